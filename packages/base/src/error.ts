@@ -1,0 +1,37 @@
+/** How a command ended when it did not do what was asked. Each has its own exit code. */
+export type FailureStatus = 'failed' | 'usage' | 'invalid' | 'refused' | 'unavailable' | 'uncertain';
+
+export interface FareroErrorOptions {
+  /** The next step, as a person would take it. */
+  hint: string;
+  /** Further receipt fields, such as a package's diagnostics. */
+  details?: Record<string, unknown>;
+  cause?: unknown;
+}
+
+/** An expected failure: it is shown with its hint and without a stack trace. */
+export class FareroError extends Error {
+  override readonly name = 'FareroError';
+  readonly status: FailureStatus;
+  /** Stable, in kebab case. Programs branch on this, never on the message. */
+  readonly code: string;
+  readonly hint: string;
+  readonly details: Record<string, unknown>;
+
+  constructor(status: FailureStatus, code: string, message: string, options: FareroErrorOptions) {
+    super(message, { cause: options.cause });
+    this.status = status;
+    this.code = code;
+    this.hint = options.hint;
+    this.details = options.details ?? {};
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node and SQLite put on their errors, such as `ENOENT` or `SQLITE_BUSY`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,2 @@
+export { codeOf, FareroError, messageOf, type FailureStatus } from './error.ts';
+export { nearest, suggest } from './nearest.ts';

@@ -1,0 +1,1 @@
+export type { Level, ResolvedModel, ResolvedRole, SkippedModel } from './resolved-role.ts';
