@@ -1,0 +1,50 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+import { importDirection } from './tools/lint/import-direction.mjs';
+import { purityRules } from './tools/lint/purity.mjs';
+
+export default defineConfig(
+  globalIgnores(['**/dist/', '.nx/']),
+  {
+    name: 'all code',
+    extends: [js.configs.recommended, tseslint.configs.recommended],
+    languageOptions: { globals: globals.nodeBuiltin },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    name: 'source, with type information',
+    files: ['packages/*/src/**/*.ts', 'tools/**/*.ts'],
+    ignores: ['**/test/**'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unnecessary-condition': [
+        'error',
+        { allowConstantLoopConditions: 'only-allowed-literals' },
+      ],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': [
+        'error',
+        { allowNumber: true, allowAny: false, allowBoolean: false, allowNullish: false, allowRegExp: false },
+      ],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    name: 'import direction',
+    files: ['packages/*/**/*.{ts,js,mjs,cjs}'],
+    plugins: { farero: { rules: { 'import-direction': importDirection } } },
+    rules: { 'farero/import-direction': 'error' },
+  },
+  { name: 'pure packages', files: ['packages/{roles,workflows}/src/**/*.ts'], rules: purityRules },
+);

@@ -1,0 +1,22 @@
+/** The packages in import order: each may import only those before it. */
+export const layers = [
+  'base',
+  'manifest',
+  'roles',
+  'workflows',
+  'store',
+  'sandbox',
+  'agents',
+  'plugins',
+  'history',
+  'runner',
+  'temporal',
+  'console',
+  'cli',
+];
+
+/**
+ * Libraries that one package alone may import.
+ * @type {Map<string, string>}
+ */
+export const libraryOwners = new Map([['better-sqlite3', 'store']]);
