@@ -1,0 +1,63 @@
+import type { ResolvedModel } from '@farero/roles';
+import type { Confinement } from '@farero/sandbox';
+import type { Usage } from '@farero/workflows';
+import type { Provider } from './provider.ts';
+import type { TranscriptEntry } from './transcript-entry.ts';
+
+export interface Conversation {
+  /** Pass it as `resume` to carry on in another process. */
+  session: string;
+  /** Whether the agent remembers the conversation named by `resume`. */
+  resumed: boolean;
+  /** The model that the agent says it runs, or null if it does not say. */
+  confirmedModel: string | null;
+  /** Runs one turn. `message` is the turn's last message, and empty if there was none. */
+  prompt(text: string): Promise<{ message: string }>;
+  /** Resolves once the agent's whole process tree is gone. Safe to call again. */
+  close(): Promise<void>;
+}
+
+/** Where and how an agent's process runs. */
+export interface LaunchOptions {
+  provider: Provider;
+  cwd: string;
+  /** The engine's variables, such as `FARERO_ROLE`. */
+  env?: Record<string, string>;
+  /** A folder that belongs to this conversation. It is made writable. */
+  stateDir: string;
+  confinement?: Confinement;
+  /** Aborting it closes the conversation. What is pending rejects with the signal's reason. */
+  signal: AbortSignal;
+}
+
+export interface ConversationOptions extends LaunchOptions {
+  model: ResolvedModel;
+  /** For an agent's own deny rules. Plain ACP has none: `confinement` and `onPermission` enforce it. */
+  readOnly: boolean;
+  instructions: string;
+  tools: ToolEndpoint;
+  /** The `session` of an earlier conversation. */
+  resume?: string;
+  /** Called for each protocol message from the agent. Logs and other noise do not count. */
+  onActivity: () => void;
+  onEntry: (entry: TranscriptEntry) => void;
+  /** Each call gives what was used since the one before. */
+  onUsage: (usage: Usage) => void;
+  /** Not asked about the engine's own tools. */
+  onPermission: (request: PermissionRequest) => Promise<boolean> | boolean;
+}
+
+/** The engine's MCP server, over Streamable HTTP. */
+export interface ToolEndpoint {
+  url: string;
+  token: string;
+}
+
+export interface PermissionRequest {
+  title: string;
+  /** ACP's tool kind, such as `read`, `edit`, `execute` or `other`. */
+  kind: string;
+  /** The files that the agent says the call touches, as absolute paths. */
+  paths: string[];
+  input?: unknown;
+}

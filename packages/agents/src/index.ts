@@ -1,0 +1,4 @@
+export { AgentError } from './agent-error.ts';
+export type { Conversation, ConversationOptions, PermissionRequest } from './conversation.ts';
+export type { Provider } from './provider.ts';
+export type { TranscriptEntry } from './transcript-entry.ts';
