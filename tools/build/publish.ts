@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { dist } from '../paths.mjs';
+
+export interface DistFile {
+  readonly name: string;
+  readonly text: string;
+  readonly executable?: boolean;
+}
+
+/** Puts files into `dist/` by rename, so that a starting process never reads half of one. */
+export async function publish(files: readonly DistFile[]): Promise<void> {
+  await mkdir(dist, { recursive: true });
+  await Promise.all(
+    files.map(async ({ name, text, executable }) => {
+      const draft = path.join(dist, `.${randomUUID()}`);
+      await writeFile(draft, text, { mode: executable ? 0o755 : 0o644 });
+      await rename(draft, path.join(dist, name));
+    }),
+  );
+}
