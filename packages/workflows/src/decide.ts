@@ -1,0 +1,42 @@
+import { Draft } from './draft.ts';
+import type { Effect } from './effects.ts';
+import type { RunEvent } from './events.ts';
+import type { Input } from './inputs.ts';
+import type { Plan } from './plan.ts';
+import { refuse, type Reply } from './reply.ts';
+import { onAttemptInput } from './rules/attempt-inputs.ts';
+import { onHostInput } from './rules/host-inputs.ts';
+import { nextDeadline, settle } from './rules/settle.ts';
+import { findTask, type RunState } from './state.ts';
+
+export interface Decision {
+  /** To be stored, all or none, before any effect is carried out. */
+  events: RunEvent[];
+  state: RunState;
+  effects: Effect[];
+  reply: Reply;
+  /** When the host must send a `tick`, if nothing else happens first. */
+  deadline?: number;
+}
+
+/** Takes one input at time `now`, and everything that follows from it. */
+export function decide(plan: Plan, state: RunState, input: Input, now: number): Decision {
+  const draft = new Draft(plan, state, now);
+  const reply = take(draft, input);
+  settle(draft);
+  return {
+    events: draft.events,
+    state: draft.state,
+    effects: draft.effects,
+    reply,
+    deadline: nextDeadline(draft),
+  };
+}
+
+function take(draft: Draft, input: Input): Reply {
+  if (!('attempt' in input)) return onHostInput(draft, input);
+  const task = findTask(draft.state, input.task);
+  if (task?.phase === 'inTurn' && task.attemptCount === input.attempt)
+    return onAttemptInput(draft, task, input);
+  return refuse('turn-over', 'Your turn is over. Tools work only during a turn.');
+}

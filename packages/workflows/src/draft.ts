@@ -1,0 +1,47 @@
+import { turnOf, type Effect } from './effects.ts';
+import type { EventBody, RunEvent } from './events.ts';
+import { evolve } from './evolve.ts';
+import type { Action } from './machines/step.ts';
+import type { Plan } from './plan.ts';
+import { findTask, type LiveTask, type RunState } from './state.ts';
+
+/** A decision in the making. Each event is applied at once, so the next rule sees its result. */
+export class Draft {
+  readonly plan: Plan;
+  readonly now: number;
+  readonly events: RunEvent[] = [];
+  readonly effects: Effect[] = [];
+  state: RunState;
+
+  constructor(plan: Plan, state: RunState, now: number) {
+    this.plan = plan;
+    this.state = state;
+    // A clock that was set back must not make events go back in time.
+    this.now = Math.max(now, state.at);
+  }
+
+  emit(body: EventBody): Action[] {
+    const event = { seq: this.state.seq + 1, at: this.now, ...body };
+    const { state, actions } = evolve(this.plan, this.state, event);
+    this.state = state;
+    this.events.push(event);
+    this.effects.push(...actions.flatMap((action) => this.#effectsOf(action, event)));
+    return actions;
+  }
+
+  /** A live task, as it is after the events so far. */
+  task(id: string): LiveTask {
+    const task = findTask(this.state, id);
+    if (task === undefined) throw new Error(`${id} is not live.`);
+    return task;
+  }
+
+  #effectsOf({ type }: Action, event: RunEvent): Effect[] {
+    if (type === 'finish') return [{ type }];
+    if (type === 'stopAgent' && 'task' in event) return [{ type, task: event.task }];
+    if (type === 'runTurn' && event.type === 'turn.started') {
+      return [{ type, turn: turnOf(this.task(event.task), event.opening) }];
+    }
+    return [];
+  }
+}

@@ -1,0 +1,103 @@
+import type { ResolvedModel } from '@farero/roles';
+import type { Failure } from './failure.ts';
+import type { Limits } from './limits.ts';
+import type { Usage } from './usage.ts';
+
+/** One entry of a run's journal. `seq` counts from 1, and `at` is in milliseconds since 1970. */
+export type RunEvent = EventBody & { seq: number; at: number };
+
+export type EventBody = LifecycleEvent | TaskEvent | RecordEvent;
+
+/** Names a stored text by its SHA-256, so that events stay small whatever agents write. */
+export interface TextRef {
+  digest: string;
+  length: number;
+}
+
+/** Why a run paused, failed or was cancelled. */
+export interface Reason {
+  code: string;
+  message: string;
+  /** With code `limit`. */
+  limit?: keyof Limits;
+  /** With code `signal`, such as `SIGINT`. */
+  signal?: string;
+}
+
+export type Outcome = 'completed' | 'failed' | 'cancelled';
+
+export type LifecycleEvent =
+  | { type: 'run.started' }
+  | { type: 'run.waiting' }
+  | { type: 'run.paused'; reason: Reason }
+  | { type: 'run.resumed'; limits: Limits }
+  /** The outcome is decided. The run ends once its agents are gone and its changes are known. */
+  | { type: 'run.ending'; outcome: Outcome; reason?: Reason }
+  | { type: `run.${Outcome}`; reason?: Reason; changes?: Changes };
+
+/** Files that differ from when the run, or the turn, began. */
+export interface Changes {
+  /** The first of them, if there are very many. */
+  files: string[];
+  count: number;
+}
+
+/** An agent's own name for a conversation, with the model it was held on. */
+export interface Session {
+  id: string;
+  model: ResolvedModel;
+}
+
+/** A finished task whose conversation a new task goes on with. */
+export interface Continuation {
+  task: string;
+  /** The task that began the conversation. */
+  conversation: string;
+  session?: Session;
+}
+
+/** What a turn begins with: the brief, the brief and all that happened since, or only what is new. */
+export type Opening = 'brief' | 'recap' | 'news';
+
+export type TaskEvent = { task: string } & (
+  | {
+      type: 'task.created';
+      role: string;
+      prompt: TextRef;
+      parent?: string;
+      maker?: string;
+      continues?: Continuation;
+    }
+  | { type: 'task.started' }
+  | { type: 'task.completed'; report?: TextRef }
+  | { type: 'task.failed'; failure: Failure }
+  | { type: 'task.cancelled'; reason: string }
+  | { type: 'attempt.started'; attempt: number; model: ResolvedModel }
+  | { type: 'attempt.connected'; attempt: number; session: string; confirmedModel: string | null }
+  /** Without `retryAt`, the task does not try that model again. */
+  | { type: 'attempt.failed'; attempt: number; failure: Failure; retryAt?: number; confirmedModel?: string }
+  | { type: 'attempt.stopped'; attempt: number; outcome: 'suspended' | 'interrupted' }
+  | { type: 'turn.started'; opening: Opening }
+  | { type: 'turn.ended'; message?: TextRef }
+  /** The task repeated a delegation of its cut turn, and was given `child` again. */
+  | { type: 'delegation.repeated'; child: string }
+  /** The task was shown its children that ended up to event `through`. */
+  | { type: 'reports.listed'; through: number }
+  | { type: 'question.asked'; question: string; text: TextRef }
+  | { type: 'question.answered'; question: string; text: TextRef }
+  | { type: 'message.sent'; text: TextRef }
+  | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef }
+);
+
+/** Facts that stay true whatever has become of the task, and so are never dropped as late. */
+export type RecordEvent =
+  | { type: 'usage.recorded'; task: string; attempt: number; usage: Usage }
+  | ({ type: 'violation.recorded' } & Violation);
+
+/** Files changed while a read-only task worked at level `copy`. */
+export interface Violation extends Changes {
+  task: string;
+  where: 'clone' | 'workspace';
+  /** Tasks that may write and were at work too, so the change may be theirs. */
+  writers: string[];
+}

@@ -1,0 +1,87 @@
+import type { TaskEvent } from './events.ts';
+import { modelKey, type LiveTask, type Mail, type Note } from './state.ts';
+
+type Created = Extract<TaskEvent, { type: 'task.created' }>;
+
+export function createTask({ task, role, parent, maker, continues }: Created): LiveTask {
+  return {
+    id: task,
+    role,
+    parent,
+    maker,
+    phase: 'queued',
+    conversation: continues?.conversation ?? task,
+    session: continues?.session,
+    attemptCount: 0,
+    strikes: {},
+    refused: [],
+    mail: { latest: 0, seen: 0, delivered: 0, listed: 0, notes: [], notesSeen: 0 },
+    questions: [],
+  };
+}
+
+/** What an event changes in its task, apart from the phase. `taskCount` is the run's. */
+export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): Partial<LiveTask> {
+  const { mail, attempt, turn } = task;
+  switch (event.type) {
+    case 'attempt.started':
+      return { attemptCount: event.attempt, attempt: { model: event.model, turns: 0 } };
+    case 'attempt.connected':
+      return { session: attempt && { id: event.session, model: attempt.model } };
+    case 'attempt.stopped':
+      return closeAttempt(task, taskCount);
+    case 'attempt.failed':
+      return { ...closeAttempt(task, taskCount), ...strike(task, event.retryAt), lastFailure: event.failure };
+    case 'turn.started':
+      return {
+        attempt: attempt && { ...attempt, turns: attempt.turns + 1 },
+        turn: turn ?? { after: taskCount, cutAt: taskCount, repeated: [] },
+        mail: { ...mail, seen: Math.max(mail.seen, mail.latest), notesSeen: mail.notes.length },
+      };
+    case 'turn.ended':
+      return {
+        turn: undefined,
+        strikes: {},
+        mail: { ...mail, delivered: mail.seen, notes: mail.notes.slice(mail.notesSeen), notesSeen: 0 },
+      };
+    case 'delegation.repeated':
+      return {
+        turn: turn && { ...turn, repeated: [...turn.repeated, event.child] },
+        // The agent takes the child for new, so it expects a report that its recap may have held.
+        mail: { ...mail, seen: Math.max(mail.delivered, mail.listed) },
+      };
+    case 'reports.listed':
+      return { mail: { ...mail, listed: event.through, seen: Math.max(mail.seen, event.through) } };
+    case 'question.asked':
+      return { questions: [...task.questions, event.question] };
+    case 'question.answered':
+      return {
+        questions: task.questions.filter((id) => id !== event.question),
+        mail: addNote(mail, { question: event.question, text: event.text }),
+      };
+    case 'message.sent':
+      return { mail: addNote(mail, { text: event.text }) };
+    default:
+      return {};
+  }
+}
+
+/** What an open turn was shown counts as not delivered. */
+function closeAttempt({ mail, turn }: LiveTask, taskCount: number): Partial<LiveTask> {
+  return {
+    attempt: undefined,
+    turn: turn && { after: turn.after, cutAt: taskCount, repeated: [] },
+    mail: { ...mail, seen: mail.delivered, listed: Math.min(mail.listed, mail.delivered), notesSeen: 0 },
+  };
+}
+
+function strike({ attempt, strikes, refused }: LiveTask, retryAt: number | undefined): Partial<LiveTask> {
+  if (attempt === undefined) return {};
+  const key = modelKey(attempt.model);
+  if (retryAt === undefined) return { refused: [...refused, key] };
+  return { strikes: { ...strikes, [key]: (strikes[key] ?? 0) + 1 } };
+}
+
+function addNote(mail: Mail, note: Note): Mail {
+  return { ...mail, notes: [...mail.notes, note] };
+}

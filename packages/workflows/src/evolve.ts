@@ -1,0 +1,89 @@
+import type { LifecycleEvent, RunEvent, TaskEvent } from './events.ts';
+import { changeOf, createTask } from './evolve-task.ts';
+import { createRunMachine } from './machines/run-machine.ts';
+import { step, type Action } from './machines/step.ts';
+import { taskMachine, type TaskPhase } from './machines/task-machine.ts';
+import type { Plan } from './plan.ts';
+import { findTask, initialState, modelKey, type LiveTask, type RunState } from './state.ts';
+import { addUsage } from './usage.ts';
+
+export interface Evolved {
+  state: RunState;
+  actions: Action[];
+}
+
+const ENDED: readonly TaskPhase[] = ['completed', 'failed', 'cancelled'];
+
+/** The state that a journal leads to. Nothing is decided here, so later rules replay it the same. */
+export function replay(
+  plan: Plan,
+  events: Iterable<RunEvent>,
+  from: RunState = initialState(plan),
+): RunState {
+  let state = from;
+  for (const event of events) state = evolve(plan, state, event).state;
+  return state;
+}
+
+export function evolve(plan: Plan, before: RunState, event: RunEvent): Evolved {
+  const state = advanceClock(before, event);
+  if (event.type === 'usage.recorded') {
+    return { state: { ...state, usage: addUsage(state.usage, event.usage) }, actions: [] };
+  }
+  if (event.type === 'violation.recorded') return { state, actions: [] };
+  return 'task' in event ? evolveTask(state, event) : evolveRun(plan, state, event);
+}
+
+function advanceClock(state: RunState, event: RunEvent): RunState {
+  // Between an owner's death and the first event of the next one, nothing was running.
+  const running = state.phase === 'running' && event.type !== 'run.resumed';
+  const runningMs = state.runningMs + (running ? event.at - state.at : 0);
+  return { ...state, seq: event.seq, at: event.at, runningMs };
+}
+
+function evolveRun(plan: Plan, state: RunState, event: LifecycleEvent): Evolved {
+  const { phase, actions } = step(createRunMachine(plan.roles[0].selector), state.phase, event.type);
+  return { state: { ...state, ...runChangeOf(state, event), phase }, actions };
+}
+
+function runChangeOf(state: RunState, event: LifecycleEvent): Partial<RunState> {
+  if (event.type === 'run.ending') return { ending: { outcome: event.outcome, reason: event.reason } };
+  if (event.type !== 'run.resumed') return {};
+  if (state.phase !== 'paused') return { limits: event.limits };
+  // Whoever resumes a paused run may have logged in or raised a quota, so every model gets a new chance.
+  const tasks = state.tasks.map((task) => ({ ...task, strikes: {}, refused: [] }));
+  return { limits: event.limits, cooldowns: {}, tasks };
+}
+
+function evolveTask(state: RunState, event: TaskEvent & RunEvent): Evolved {
+  if (event.type === 'task.created') {
+    const tasks = [...state.tasks, createTask(event)];
+    return { state: { ...state, tasks, taskCount: state.taskCount + 1 }, actions: [] };
+  }
+  const task = findTask(state, event.task);
+  if (task === undefined) throw new Error(`Event ${event.seq} names ${event.task}, which is not live.`);
+  const { phase, actions } = step(taskMachine, task.phase, event.type);
+  const next = { ...task, ...changeOf(task, event, state.taskCount), phase };
+  const tasks = ENDED.includes(phase)
+    ? removeTask(state.tasks, task, event)
+    : state.tasks.map((other) => (other === task ? next : other));
+  return { state: { ...state, ...sharedChangeOf(state, task, event), tasks }, actions };
+}
+
+function removeTask(tasks: LiveTask[], ended: LiveTask, event: RunEvent): LiveTask[] {
+  const others = tasks.filter((task) => task !== ended);
+  // Only an ancestor cancels a task, and needs no telling.
+  if (event.type === 'task.cancelled') return others;
+  return others.map((task) =>
+    task.id === ended.parent ? { ...task, mail: { ...task.mail, latest: event.seq } } : task,
+  );
+}
+
+/** What a task's event changes for the whole run. */
+function sharedChangeOf(state: RunState, task: LiveTask, event: TaskEvent): Partial<RunState> {
+  if (event.type === 'question.asked') return { questionCount: state.questionCount + 1 };
+  if (event.type === 'result.submitted') return { verdict: event.outcome };
+  if (event.type !== 'attempt.failed' || event.retryAt === undefined || task.attempt === undefined) return {};
+  const key = modelKey(task.attempt.model);
+  return { cooldowns: { ...state.cooldowns, [key]: Math.max(event.retryAt, state.cooldowns[key] ?? 0) } };
+}

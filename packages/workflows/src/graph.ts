@@ -1,0 +1,59 @@
+import type { AnyStateMachine } from 'xstate';
+import { createRunMachine } from './machines/run-machine.ts';
+import { taskMachine } from './machines/task-machine.ts';
+import { delegatesOf, type Seat } from './roster.ts';
+
+/** Mermaid source, one diagram each. */
+export interface Graph {
+  delegation: string;
+  run: string;
+  task: string;
+}
+
+/** Draws a template's delegation edges, and the very machines that would run it. */
+export function drawGraph(roles: readonly [Seat, ...Seat[]]): Graph {
+  return {
+    delegation: drawDelegation(roles),
+    run: drawMachine(createRunMachine(roles[0].selector)),
+    task: drawMachine(taskMachine),
+  };
+}
+
+function drawDelegation(roles: readonly Seat[]): string {
+  const id = (role: Seat): string => `r${roles.indexOf(role)}`;
+  const nodes = roles.map((role, index) => {
+    const traits = [...(index === 0 ? ['root'] : []), role.readOnly ? 'read-only' : 'may write'];
+    return `${id(role)}["${escape(role.selector)}<br>${traits.join(', ')}"]`;
+  });
+  const edges = roles.flatMap((from) =>
+    delegatesOf({ roles }, from.selector).map((to) => `${id(from)} --> ${id(to)}`),
+  );
+  return diagram('flowchart LR', [...nodes, ...edges]);
+}
+
+function drawMachine({ root }: AnyStateMachine): string {
+  const edges = Object.values(root.states).flatMap((from) => {
+    if (from.type === 'final') return [`${from.key} --> [*]`];
+    return [...from.transitions.values()].flat().map(({ target, eventType, actions }) => {
+      const to = target?.[0] ?? from;
+      const done = [...actions, ...(target ? to.entry : [])].map((action) => ` / ${describeAction(action)}`);
+      return `${from.key} --> ${to.key}: ${eventType}${done.join('')}`;
+    });
+  });
+  return diagram('stateDiagram-v2', [`[*] --> ${root.initial.target[0]?.key ?? ''}`, ...edges]);
+}
+
+function describeAction(action: unknown): string {
+  if (typeof action === 'string') return action;
+  const { type, params } = action as { type: string; params: { role: string } };
+  return `${type}(${escape(params.role)})`;
+}
+
+function diagram(kind: string, lines: string[]): string {
+  return [kind, ...lines.map((line) => `  ${line}`)].join('\n');
+}
+
+/** Mermaid reads `#NUMBER;` as that character, wherever it stands. */
+function escape(text: string): string {
+  return text.replace(/[^\w/.-]/gu, (character) => `#${character.codePointAt(0) ?? 0};`);
+}

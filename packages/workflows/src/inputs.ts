@@ -1,0 +1,68 @@
+import type { Changes, Continuation, Reason, RecordEvent, TextRef } from './events.ts';
+import type { Failure } from './failure.ts';
+import type { Limits } from './limits.ts';
+import type { Usage } from './usage.ts';
+
+/** Something that happened outside the machines. */
+export type Input = HostInput | AgentInput | ToolInput;
+
+/** From a person, or from the process that owns the run. */
+export type HostInput =
+  | { type: 'start'; objective: TextRef }
+  /** A new owner takes over. Whatever the last one had running is gone. */
+  | { type: 'resume'; limits?: Partial<Limits> }
+  | { type: 'pause'; reason: Reason }
+  | { type: 'cancel'; reason: Reason }
+  /** The owner of a waiting run lets go of its agents. */
+  | { type: 'release' }
+  | { type: 'answer'; question: string; text: TextRef }
+  | { type: 'send'; text: TextRef }
+  /** A deadline has come. */
+  | { type: 'tick' }
+  | { type: 'record'; event: RecordEvent }
+  | { type: 'finish'; changes?: Changes };
+
+/** What comes from an attempt that is over is dropped. */
+export interface Caller {
+  task: string;
+  attempt: number;
+}
+
+export type AgentInput = Caller &
+  (
+    | { type: 'connected'; session: string; confirmedModel: string | null }
+    /**
+     * `message` is absent when the turn's last message was blank. The turn's last `usage` comes with it,
+     * so that reaching a limit does not cut a turn that is already paid for.
+     */
+    | { type: 'turnEnded'; message?: TextRef; usage?: Usage }
+    | { type: 'failed'; failure: Failure; confirmedModel?: string }
+  );
+
+export type ToolInput = Caller &
+  (
+    | Delegation
+    | { type: 'listed'; through: number }
+    | { type: 'cancelTask'; child: string }
+    | { type: 'ask'; text: TextRef }
+    | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef }
+  );
+
+/** The state holds live tasks only, so the host looks up what is needed about ended ones. */
+export interface Delegation {
+  type: 'delegate';
+  /** As the agent wrote it: a bare name or a selector. */
+  role: string;
+  prompt: TextRef;
+  maker?: string;
+  /** The caller's children with this very prompt, oldest first. */
+  twins?: Child[];
+  /** The caller's child that `continue` named. */
+  continues?: Child & Continuation;
+}
+
+export interface Child {
+  task: string;
+  role: string;
+  maker?: string;
+}

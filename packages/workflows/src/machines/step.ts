@@ -1,0 +1,23 @@
+import { transition, type AnyMachineSnapshot, type AnyStateMachine } from 'xstate';
+
+/** What a machine asks for on a transition. It performs none of it. */
+export type Action =
+  { type: 'startRoot'; params: { role: string } } | { type: 'finish' | 'runTurn' | 'stopAgent' };
+
+export interface Step<Phase> {
+  phase: Phase;
+  actions: Action[];
+}
+
+/** Moves a machine by one event. An event that it has no transition for anywhere leaves it alone. */
+export function step<Phase extends string>(
+  machine: AnyStateMachine,
+  phase: Phase,
+  type: string,
+): Step<Phase> {
+  if (!machine.events.includes(type)) return { phase, actions: [] };
+  const from = machine.resolveState({ value: phase, context: {} }) as AnyMachineSnapshot;
+  if (!from.can({ type })) throw new Error(`A ${machine.id} that is ${phase} cannot take ${type}.`);
+  const [to, actions]: [{ value: unknown }, unknown[]] = transition(machine, from, { type });
+  return { phase: to.value as Phase, actions: actions as Action[] };
+}

@@ -1,0 +1,34 @@
+import { createMachine } from 'xstate';
+
+export type TaskPhase = 'queued' | 'ready' | 'inTurn' | 'waiting' | 'completed' | 'failed' | 'cancelled';
+
+const cancel = { 'task.cancelled': 'cancelled' };
+
+/** Between turns a task may get a new attempt, and fails if no model is left for one. */
+const betweenTurns = { ...cancel, 'turn.started': 'inTurn', 'task.failed': 'failed' };
+
+const ended = { type: 'final', entry: 'stopAgent' } as const;
+
+export const taskMachine = createMachine({
+  id: 'task',
+  initial: 'queued',
+  states: {
+    queued: { on: { 'task.started': 'ready', ...cancel } },
+    ready: { on: betweenTurns },
+    inTurn: {
+      entry: 'runTurn',
+      on: {
+        'turn.ended': 'waiting',
+        'attempt.failed': { target: 'ready', actions: 'stopAgent' },
+        'attempt.stopped': { target: 'ready', actions: 'stopAgent' },
+        ...cancel,
+      },
+    },
+    waiting: {
+      on: { ...betweenTurns, 'attempt.stopped': { actions: 'stopAgent' }, 'task.completed': 'completed' },
+    },
+    completed: ended,
+    failed: ended,
+    cancelled: ended,
+  },
+});

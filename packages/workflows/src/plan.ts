@@ -1,0 +1,72 @@
+import type { ResolvedRole } from '@farero/roles';
+import type { Limits } from './limits.ts';
+
+/** Everything a run was started with. It is stored once, never changes, and holds no secret. */
+export interface Plan {
+  /** `package/template`. */
+  workflow: string;
+  /** The digest of the template's package. */
+  revision: string;
+  /** The configuration of the template's package, with defaults filled in. */
+  config: PlanConfig;
+  /** Every package that a role comes from. */
+  packages: PlanPackage[];
+  template: PlanTemplate;
+  objective: string;
+  workspace: PlanWorkspace;
+  limits: Limits;
+  /** The first is the root. */
+  roles: [PlanRole, ...PlanRole[]];
+  /** What a role that may write can change outside the workspace, at level `os`. */
+  writable: string[];
+  /** Grants every permission request of a role that may write, at level `copy` too. */
+  allowAll: boolean;
+  /** Present when the built-in `simulate` agent plays every role. */
+  simulate?: { script?: string };
+  engineVersion: string;
+}
+
+export type PlanConfig = Record<string, string | number | boolean>;
+
+export interface PlanPackage {
+  name: string;
+  version?: string;
+  revision: string;
+  source: string;
+  config: PlanConfig;
+  /** Given to each of the package's roles. */
+  instructions?: string;
+}
+
+export interface PlanTemplate {
+  name: string;
+  title?: string;
+  description?: string;
+  roles: string[];
+  objective?: string;
+}
+
+export interface PlanWorkspace {
+  /** The folder that agents start in. */
+  path: string;
+  /** The top of its git work tree, if it has one. */
+  root?: string;
+  gitDirs: string[];
+  commit?: string;
+  branch?: string;
+  base?: string;
+  mergeBase?: string;
+}
+
+/** `os` prevents writes; `copy` diverts and detects them. */
+export type Enforcement = 'os' | 'copy';
+
+export interface PlanRole extends ResolvedRole {
+  enforcement: Enforcement;
+}
+
+export function roleOf(plan: Plan, selector: string): PlanRole {
+  const role = plan.roles.find((candidate) => candidate.selector === selector);
+  if (role === undefined) throw new Error(`The plan has no role ${selector}.`);
+  return role;
+}

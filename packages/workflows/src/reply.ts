@@ -1,0 +1,11 @@
+/** What the sender of an input is told. */
+export interface Reply {
+  task?: string;
+  question?: string;
+  refusal?: { code: string; message: string };
+}
+
+/** `message` says what would be accepted. */
+export function refuse(code: string, message: string): Reply {
+  return { refusal: { code, message } };
+}

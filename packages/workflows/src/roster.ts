@@ -1,0 +1,21 @@
+import type { PlanRole } from './plan.ts';
+
+/** What decides a role's place in a team. It is known before any model is chosen. */
+export type Seat = Pick<PlanRole, 'selector' | 'readOnly' | 'delegation'>;
+
+/** The roles that `selector` may delegate to. Edges only point down the template, so waits form no cycle. */
+export function delegatesOf<Role extends Seat>(
+  { roles }: { roles: readonly Role[] },
+  selector: string,
+): Role[] {
+  const index = roles.findIndex((role) => role.selector === selector);
+  const from = roles[index];
+  if (!from?.delegation) return [];
+  const mayReachWriters = index === 0 || !from.readOnly;
+  return roles.slice(index + 1).filter((role) => mayReachWriters || role.readOnly);
+}
+
+/** The makers that a fanout role has a chain for. None for any other role. */
+export function makersOf({ fanout, models }: PlanRole): string[] {
+  return fanout === undefined ? [] : [...new Set(models.map((model) => model.maker))];
+}

@@ -1,0 +1,53 @@
+import type { Draft } from '../draft.ts';
+import type { Opening } from '../events.ts';
+import type { Failure } from '../failure.ts';
+import { hasNews, ROOT_TASK, type LiveTask } from '../state.ts';
+import { allowsFallback, nextModel, retryTime } from './fallback.ts';
+import { failTask, pauseRun } from './stopping.ts';
+
+const COOLING: Failure = { kind: 'rate-limit', message: 'Every model of the role asked for a long wait.' };
+
+export function wantsTurn(task: LiveTask): boolean {
+  return task.phase === 'ready' || (task.phase === 'waiting' && hasNews(task));
+}
+
+/** Begins the task's next turn, on a new attempt if need be, unless it has to wait for a model. */
+export function takeTurn(draft: Draft, task: LiveTask): void {
+  if (task.attempt === undefined) {
+    const next = nextModel(draft.plan, draft.state, task, draft.now);
+    if (next === undefined) return giveUp(draft, task);
+    if (next.at > draft.now) return;
+    draft.emit({ type: 'attempt.started', task: task.id, attempt: task.attemptCount + 1, model: next.model });
+  }
+  draft.emit({ type: 'turn.started', task: task.id, opening: openingOf(task) });
+}
+
+export function failAttempt(draft: Draft, task: LiveTask, failure: Failure, confirmedModel?: string): void {
+  const retryAt = retryTime(task, failure, draft.now);
+  draft.emit({
+    type: 'attempt.failed',
+    task: task.id,
+    attempt: task.attemptCount,
+    failure,
+    retryAt,
+    confirmedModel,
+  });
+  if (allowsFallback(failure)) return;
+  if (failure.kind === 'idle' && task.id === ROOT_TASK) {
+    pauseRun(draft, { code: 'limit', limit: 'idleTimeoutMs', message: `${task.role}: ${failure.message}` });
+    return;
+  }
+  failTask(draft, task, failure);
+}
+
+function openingOf(task: LiveTask): Opening {
+  if (task.attempt !== undefined) return 'news';
+  return task.attemptCount === 0 ? 'brief' : 'recap';
+}
+
+/** A person can log in or wait for a quota, so the root pauses. An agent that swaps models stays wrong. */
+function giveUp(draft: Draft, task: LiveTask): void {
+  const failure = task.lastFailure ?? COOLING;
+  if (task.id !== ROOT_TASK || failure.kind === 'model-mismatch') failTask(draft, task, failure);
+  else pauseRun(draft, { code: 'no-model', message: `${task.role} has no model left: ${failure.message}` });
+}

@@ -1,0 +1,79 @@
+import type { Draft } from '../draft.ts';
+import type { TextRef } from '../events.ts';
+import type { HostInput } from '../inputs.ts';
+import type { Limits } from '../limits.ts';
+import { refuse, type Reply } from '../reply.ts';
+import { ROOT_TASK } from '../state.ts';
+import { cancelRun, pauseRun, stopAttempts } from './stopping.ts';
+
+export function onHostInput(draft: Draft, input: HostInput): Reply {
+  const { phase, ending } = draft.state;
+  if (ending !== undefined && phase !== 'ending')
+    return refuse('run-ended', `The run has ${describe(phase)}.`);
+  switch (input.type) {
+    case 'start':
+      return start(draft, input.objective);
+    case 'resume':
+      return resume(draft, input.limits);
+    case 'record':
+      draft.emit(input.event);
+      return {};
+    case 'finish':
+      if (ending)
+        draft.emit({ type: `run.${ending.outcome}`, reason: ending.reason, changes: input.changes });
+      return {};
+    case 'tick':
+      return {};
+    default:
+      return ending ? refuse('run-ended', `The run has ${describe(ending.outcome)}.`) : steer(draft, input);
+  }
+}
+
+type Steering = Extract<HostInput, { type: 'pause' | 'cancel' | 'release' | 'send' | 'answer' }>;
+
+function steer(draft: Draft, input: Steering): Reply {
+  switch (input.type) {
+    case 'pause':
+      if (draft.state.phase !== 'paused') pauseRun(draft, input.reason);
+      return {};
+    case 'cancel':
+      cancelRun(draft, input.reason);
+      return {};
+    case 'release':
+      if (draft.state.phase === 'waiting') stopAttempts(draft, 'suspended');
+      return {};
+    case 'send':
+      draft.emit({ type: 'message.sent', task: ROOT_TASK, text: input.text });
+      return {};
+    case 'answer':
+      return answer(draft, input.question, input.text);
+  }
+}
+
+function start(draft: Draft, objective: TextRef): Reply {
+  for (const action of draft.emit({ type: 'run.started' })) {
+    if (action.type !== 'startRoot') continue;
+    draft.emit({ type: 'task.created', task: ROOT_TASK, role: action.params.role, prompt: objective });
+  }
+  return { task: ROOT_TASK };
+}
+
+function resume(draft: Draft, limits: Partial<Limits> | undefined): Reply {
+  draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...limits } });
+  stopAttempts(draft, 'interrupted');
+  return {};
+}
+
+function answer(draft: Draft, question: string, text: TextRef): Reply {
+  const asker = draft.state.tasks.find((task) => task.questions.includes(question));
+  if (asker === undefined) {
+    const open = draft.state.tasks.flatMap((task) => task.questions).join(', ') || 'none';
+    return refuse('question-not-open', `${question} is not an open question. Open questions: ${open}.`);
+  }
+  draft.emit({ type: 'question.answered', task: asker.id, question, text });
+  return {};
+}
+
+function describe(outcome: string): string {
+  return outcome === 'cancelled' ? 'been cancelled' : outcome;
+}

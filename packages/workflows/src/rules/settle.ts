@@ -1,0 +1,47 @@
+import type { Draft } from '../draft.ts';
+import { findTask, type RunState } from '../state.ts';
+import { takeTurn, wantsTurn } from './attempts.ts';
+import { reachedLimit, timeUpAt } from './budget.ts';
+import { nextModel } from './fallback.ts';
+import { nextToStart } from './scheduler.ts';
+import { pauseRun } from './stopping.ts';
+
+/** Moves everything that can move without another input. */
+export function settle(draft: Draft): void {
+  if (draft.state.phase === 'waiting' && !needsPerson(draft.state)) {
+    draft.emit({ type: 'run.resumed', limits: draft.state.limits });
+  }
+  // A task that has no model left ends here, which may free another.
+  for (let seq = -1; draft.state.phase === 'running' && seq !== draft.state.seq;) {
+    seq = draft.state.seq;
+    advance(draft);
+  }
+}
+
+export function nextDeadline({ plan, state, now }: Draft): number | undefined {
+  if (state.phase !== 'running') return undefined;
+  const retries = state.tasks.filter(wantsTurn).map((task) => nextModel(plan, state, task, now)?.at ?? now);
+  const deadline = Math.min(timeUpAt(state), ...retries);
+  return deadline === Infinity ? undefined : deadline;
+}
+
+function advance(draft: Draft): void {
+  const limit = reachedLimit(draft.state, draft.now);
+  if (limit !== undefined) return pauseRun(draft, limit);
+
+  for (let task; (task = nextToStart(draft.plan, draft.state));) {
+    draft.emit({ type: 'task.started', task: task.id });
+  }
+  for (const { id } of draft.state.tasks.filter(wantsTurn)) {
+    const task = findTask(draft.state, id);
+    if (task !== undefined && draft.state.phase === 'running') takeTurn(draft, task);
+  }
+  if (draft.state.phase === 'running' && needsPerson(draft.state)) draft.emit({ type: 'run.waiting' });
+}
+
+function needsPerson({ tasks }: RunState): boolean {
+  const stuck = tasks.every(
+    (task) => task.phase === 'queued' || (task.phase === 'waiting' && !wantsTurn(task)),
+  );
+  return stuck && tasks.some((task) => task.questions.length > 0);
+}
