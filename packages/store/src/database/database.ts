@@ -1,0 +1,79 @@
+import Sqlite from 'better-sqlite3';
+import { createHome, type Home } from '../home.ts';
+import { explainStoreFailure } from '../store-failure.ts';
+import { checkVersion, migrate } from './migrate.ts';
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** Parameters are values for each `?`, or one object for `@name`s. */
+export interface Statement<Row> {
+  get(...parameters: unknown[]): Row | undefined;
+  all(...parameters: unknown[]): Row[];
+  run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
+}
+
+/** A fault of the disk or the file is thrown as an `unavailable` FareroError. Transactions nest. */
+export interface Database {
+  /** Prepared once for each text, so values belong in parameters. */
+  statement<Row = unknown>(sql: string): Statement<Row>;
+  /** Runs `work` as the only writer. It is on disk when this returns, and undone if `work` throws. */
+  write<T>(work: () => T): T;
+  /** Runs `work` on one consistent snapshot, holding up no writer. */
+  read<T>(work: () => T): T;
+  close(): void;
+}
+
+/** Opens the home's database, creating or migrating it if need be. */
+export function openDatabase(home: Home): Database {
+  const explained = <T>(action: () => T): T => {
+    try {
+      return action();
+    } catch (error) {
+      throw error instanceof Sqlite.SqliteError ? explainStoreFailure(home.database, error) : error;
+    }
+  };
+
+  createHome(home);
+  const connection = explained(() => connect(home.database));
+  const transaction = connection.transaction((work: () => unknown) => work());
+  const version = connection.prepare<[], number>('PRAGMA user_version').pluck();
+  const statements = new Map<string, Statement<unknown>>();
+
+  function prepare(sql: string): Statement<unknown> {
+    const prepared = explained(() => connection.prepare(sql));
+    const statement: Statement<unknown> = {
+      get: (...parameters) => explained(() => prepared.get(...parameters)),
+      all: (...parameters) => explained(() => prepared.all(...parameters)),
+      run: (...parameters) => explained(() => prepared.run(...parameters)),
+    };
+    statements.set(sql, statement);
+    return statement;
+  }
+
+  return {
+    statement: <Row>(sql: string) => (statements.get(sql) ?? prepare(sql)) as Statement<Row>,
+    write: <T>(work: () => T) =>
+      explained(() =>
+        transaction.immediate(() => {
+          // A run can outlast an upgrade, and a newer release may have migrated the store since it was opened.
+          checkVersion(home.database, version.get() ?? 0);
+          return work();
+        }),
+      ) as T,
+    read: <T>(work: () => T) => explained(() => transaction.deferred(work)) as T,
+    close: () => void connection.close(),
+  };
+}
+
+function connect(file: string): Sqlite.Database {
+  const connection = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  try {
+    connection.pragma('synchronous = FULL');
+    connection.pragma('foreign_keys = ON');
+    migrate(connection);
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}

@@ -1,0 +1,42 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import envPaths from 'env-paths';
+import { explainStoreFailure } from './store-failure.ts';
+
+/** Where state is kept. Every path is absolute, and none need exist yet. */
+export interface Home {
+  readonly folder: string;
+  readonly database: string;
+  readonly settingsFile: string;
+  /** Holds one immutable folder per package revision. */
+  readonly revisions: string;
+  /** Holds one folder per run. */
+  readonly runs: string;
+  /** Work in progress. Nothing here is needed once its process has ended. */
+  readonly scratch: string;
+}
+
+/** `FARERO_HOME`, else the platform's data folder for this user. Touches no file. */
+export function resolveHome(env: NodeJS.ProcessEnv): Home {
+  const chosen = env.FARERO_HOME ?? '';
+  const folder = path.resolve(chosen === '' ? envPaths('farero', { suffix: '' }).data : chosen);
+  return {
+    folder,
+    database: path.join(folder, 'farero.db'),
+    settingsFile: path.join(folder, 'settings.json'),
+    revisions: path.join(folder, 'revisions'),
+    runs: path.join(folder, 'runs'),
+    scratch: path.join(folder, 'scratch'),
+  };
+}
+
+/** Creates whichever of the home's folders are missing, for their owner alone. */
+export function createHome(home: Home): void {
+  try {
+    for (const folder of [home.folder, home.revisions, home.runs, home.scratch]) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+    }
+  } catch (error) {
+    throw explainStoreFailure(home.folder, error);
+  }
+}

@@ -1,0 +1,5 @@
+import { packages } from './001-packages.ts';
+import { runs } from './002-runs.ts';
+
+/** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
+export const migrations: readonly string[] = [packages, runs];
