@@ -1,0 +1,58 @@
+import type { ModelChoice, PackageRole } from '@farero/manifest';
+
+/** Everything that roles are resolved against. The caller reads it from disk. */
+export interface RoleContext {
+  /** By selector. */
+  packageRoles: ReadonlyMap<string, PackageRole>;
+  /** When several offer a model, the earliest runs it. */
+  providers: readonly ProviderOffer[];
+  user: RoleSettings;
+  project: RoleSettings;
+  /** Why the role's `requires.commands` or `requires.browser` cannot be met, if so. */
+  unmet: (role: PackageRole, selector: string) => string | undefined;
+}
+
+export interface ProviderOffer {
+  name: string;
+  profile?: string;
+  models: readonly OfferedModel[];
+  /** The `--simulate` agent: it offers whatever is asked for, and meets any `provider` requirement. */
+  standsIn?: boolean;
+}
+
+export interface OfferedModel {
+  id: string;
+  /** By default, told from the model's name. */
+  maker?: string;
+  /** Another name of the same model. */
+  sameAs?: string;
+  efforts?: readonly string[];
+  fast?: boolean;
+  /** Listed by the user, not by the agent: any effort or `fast` is passed on, and the agent decides. */
+  unverified?: boolean;
+}
+
+/** What one settings file says about roles. */
+export interface RoleSettings {
+  roles?: Record<string, LocalRole>;
+  /** From a package role's selector to a local role's name. */
+  bindings?: Record<string, string>;
+  /** By selector. */
+  models?: Record<string, ModelChoice[]>;
+  defaultModels?: ModelChoice[];
+  independence?: Independence;
+}
+
+/** What independent roles may not share. */
+export type Independence = 'model' | 'maker';
+
+export interface LocalRole {
+  title?: string;
+  description?: string;
+  /** The text itself, also where the settings name a file. */
+  instructions?: string;
+  readOnly?: boolean;
+  delegation?: boolean;
+  concurrent?: boolean;
+  models?: ModelChoice[];
+}
