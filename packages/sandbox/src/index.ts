@@ -1,0 +1,13 @@
+export type { Confinement } from './confinement/confinement.ts';
+export { probeSandbox, type SandboxStatus } from './confinement/probe.ts';
+export { programFolders } from './confinement/program-folders.ts';
+export { baseEnvironment } from './process/environment.ts';
+export { findProgram } from './process/find-program.ts';
+export { runProcess, type RunOptions, type RunResult } from './process/run-process.ts';
+export {
+  startProcess,
+  type ProcessExit,
+  type ProcessOptions,
+  type RunningProcess,
+} from './process/start-process.ts';
+export { workspaceConfinement, type Workspace } from './workspace/workspace.ts';

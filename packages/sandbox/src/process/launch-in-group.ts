@@ -1,0 +1,30 @@
+import { spawn } from 'node:child_process';
+import { descendantsOf } from './descendants.ts';
+import { gated, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
+import { sendSignal } from './send-signal.ts';
+
+/**
+ * A shell that kills the process group when the lifeline ends. It is forked twice, so that the program does not
+ * find a child that it never made.
+ */
+const KEEPER = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
+
+/** Runs a program in a process group of its own, after `prefix`. The best there is without a pid namespace. */
+export function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Launch {
+  const [command = '', ...args] = [...prefix, ...gated(argv, KEEPER)];
+  const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  // Remembered between signals: one that has left the group cannot be found again once its parent has ended.
+  const descendants = new Set<number>();
+
+  return {
+    child,
+    async signalTree(signal) {
+      if (child.pid === undefined) return;
+      if (child.exitCode === null && child.signalCode === null) {
+        for (const pid of await descendantsOf(child.pid)) descendants.add(pid);
+      }
+      sendSignal(-child.pid, signal);
+      if (signal === 'SIGKILL') for (const pid of descendants) sendSignal(pid, signal);
+    },
+  };
+}

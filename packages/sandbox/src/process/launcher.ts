@@ -1,0 +1,32 @@
+import type { ChildProcess } from 'node:child_process';
+
+/** A program with everything resolved: an absolute command and a real working folder. */
+export interface Program {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+/** A started wrapper that becomes the program once it is told to go. */
+export interface Launch {
+  child: ChildProcess;
+  /** Signals every process that can be found. Call it only after the wrapper has said that it is ready. */
+  signalTree(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
+}
+
+/** The wrapper's line to the engine. It reads as ended once the engine has died, however it died. */
+export const LIFELINE_FD = 3;
+
+/**
+ * A shell that says "ready", waits for "go", runs `prelude` and becomes the program. An engine that dies before
+ * the wrapper is set up to die with it never says "go", so nothing is left running.
+ */
+export function gated(argv: string[], prelude = ':'): string[] {
+  const script = [
+    '[ -x "$1" ] || { echo "it is not visible inside the sandbox" >&2; exit 127; }',
+    `echo >&${LIFELINE_FD} && read -r farero_go <&${LIFELINE_FD} || exit`,
+    prelude,
+    `exec "$@" ${LIFELINE_FD}<&-`,
+  ];
+  return ['/bin/sh', '-c', script.join('\n'), 'farero', ...argv];
+}

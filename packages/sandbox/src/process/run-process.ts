@@ -1,0 +1,65 @@
+import type { Readable } from 'node:stream';
+import { startProcess, type ProcessExit, type ProcessOptions } from './start-process.ts';
+
+export interface RunOptions extends ProcessOptions {
+  /** Written to stdin, which is then closed. */
+  input?: string;
+  /** Default: no limit. */
+  timeoutMs?: number;
+  /** Stops the process. The call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** How much of the start of stdout, and of stderr, to keep. Default: 1 MiB each. */
+  maxOutputBytes?: number;
+}
+
+export interface RunResult extends ProcessExit {
+  stdout: string;
+  stderr: string;
+  /** Whether either output was longer than `maxOutputBytes`. */
+  truncated: boolean;
+  timedOut: boolean;
+}
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a command to its end. Its failure is a result; only one that cannot start, or an abort, rejects. */
+export async function runProcess(options: RunOptions): Promise<RunResult> {
+  const { input, signal, timeoutMs = Infinity, maxOutputBytes = 1024 * 1024 } = options;
+  signal?.throwIfAborted();
+  const running = await startProcess(options);
+  const stop = (): void => void running.stop();
+
+  let timedOut = false;
+  const timer = setTimeout(
+    () => {
+      timedOut = true;
+      stop();
+    },
+    Math.min(timeoutMs, LONGEST_TIMER_MS),
+  );
+  signal?.addEventListener('abort', stop);
+  if (signal?.aborted) stop();
+  running.stdin.end(input);
+
+  const [stdout, stderr, exit] = await Promise.all([
+    capture(running.stdout, maxOutputBytes),
+    capture(running.stderr, maxOutputBytes),
+    running.exited.finally(() => clearTimeout(timer)),
+  ]);
+  signal?.removeEventListener('abort', stop);
+  signal?.throwIfAborted();
+  const truncated = stdout.truncated || stderr.truncated;
+  return { ...exit, stdout: stdout.text, stderr: stderr.text, truncated, timedOut };
+}
+
+/** Reads on past the limit, so that the process never blocks on a full pipe. */
+async function capture(output: Readable, limit: number): Promise<{ text: string; truncated: boolean }> {
+  const kept: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of output as AsyncIterable<Buffer>) {
+    if (size < limit) kept.push(chunk);
+    size += chunk.length;
+  }
+  return { text: Buffer.concat(kept, Math.min(size, limit)).toString(), truncated: size > limit };
+}

@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import type { Duplex, Readable, Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { FareroError, messageOf } from '@farero/base';
+import type { Confinement } from '../confinement/confinement.ts';
+import { seatbeltOptions } from '../confinement/seatbelt.ts';
+import { launchInGroup } from './launch-in-group.ts';
+import { launchInNamespace } from './launch-in-namespace.ts';
+import { LIFELINE_FD, type Launch, type Program } from './launcher.ts';
+import { relayOutput } from './relay-output.ts';
+import { cannotStart, resolveProgram, type Command } from './resolve-program.ts';
+
+export interface ProcessOptions extends Command {
+  /** Without one, the process can do whatever the user can. */
+  confinement?: Confinement;
+}
+
+/** Under bubblewrap, death by a signal shows as it does in a shell: as the code 128 plus the signal's number. */
+export interface ProcessExit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+export interface RunningProcess {
+  stdin: Writable;
+  /** Read both outputs, or a talkative process blocks. They end soon after the process does. */
+  stdout: Readable;
+  stderr: Readable;
+  /** Resolves when the program itself ends. Whatever it leaves running is killed. Never rejects. */
+  exited: Promise<ProcessExit>;
+  /** Sends SIGTERM, and SIGKILL to the whole tree once the program has ended or had a second to. */
+  stop: () => Promise<void>;
+}
+
+const GRACE_MS = 1000;
+
+/** Starts a program in a session of its own, out of reach of the terminal's Ctrl-C. It dies with this process. */
+export async function startProcess(options: ProcessOptions): Promise<RunningProcess> {
+  const launched = await launch(options);
+  const [stdin, out, err] = launched.child.stdio as unknown as [Writable, Readable, Readable];
+  const lifeline = launched.child.stdio[LIFELINE_FD] as Duplex;
+  // Writing to a process that has ended breaks the pipe. `exited` is where that is reported.
+  for (const pipe of [stdin, lifeline]) pipe.on('error', () => undefined);
+
+  const ended = new Promise<ProcessExit>((resolve) => {
+    launched.child.once('exit', (code, signal) => resolve({ code, signal }));
+  });
+  const [stdout, stderr] = [relayOutput(out, ended), relayOutput(err, ended)];
+  if (!(await saysReady(lifeline))) {
+    const reason = (await text(stderr)).trim() || 'it ended while being set up';
+    throw cannotStart(options.command, reason, 'Check the sandbox with `farero doctor`.');
+  }
+  lifeline.write('\n');
+
+  const exited = ended.then(async (exit) => {
+    await launched.signalTree('SIGKILL');
+    lifeline.destroy();
+    return exit;
+  });
+  let stopping: Promise<void> | undefined;
+  return { stdin, stdout, stderr, exited, stop: () => (stopping ??= stop(launched, exited)) };
+}
+
+async function launch(options: ProcessOptions): Promise<Launch> {
+  const program = resolveProgram(options);
+  try {
+    const launched = launchOnThisPlatform(program, options.confinement);
+    await once(launched.child, 'spawn');
+    return launched;
+  } catch (error) {
+    if (error instanceof FareroError) throw error;
+    throw cannotStart(
+      options.command,
+      messageOf(error),
+      'Check its arguments and the limits of this machine.',
+    );
+  }
+}
+
+function launchOnThisPlatform(program: Program, confinement: Confinement | undefined): Launch {
+  if (confinement === undefined) return launchInGroup(program);
+  if (process.platform !== 'darwin') return launchInNamespace(program, confinement);
+  return launchInGroup(program, ['/usr/bin/sandbox-exec', ...seatbeltOptions(confinement)]);
+}
+
+function saysReady(lifeline: Duplex): Promise<boolean> {
+  return new Promise((resolve) => {
+    lifeline.once('data', () => resolve(true)).once('close', () => resolve(false));
+  });
+}
+
+async function stop(launched: Launch, exited: Promise<ProcessExit>): Promise<void> {
+  // The ids of a process that ended long ago may belong to others by now.
+  if (launched.child.exitCode === null && launched.child.signalCode === null) {
+    await launched.signalTree('SIGTERM');
+  }
+  const timer = setTimeout(() => void launched.signalTree('SIGKILL'), GRACE_MS);
+  await exited;
+  clearTimeout(timer);
+}
