@@ -1,0 +1,46 @@
+import { suggest } from '@farero/base';
+import type { RoleContext } from './context.ts';
+import type { RoleProblem } from './problem.ts';
+import { unknownRole } from './selector.ts';
+import { localRoleNames, localRoleOf } from './settings.ts';
+
+/** What stands against binding the package role `selector` to the local role `name`. Empty if nothing does. */
+export function checkBinding(context: RoleContext, selector: string, name: string): RoleProblem[] {
+  const role = context.packageRoles.get(selector);
+  const local = localRoleOf(context, name);
+  const roles = [selector, name];
+  const undo = `farero roles reset ${selector}`;
+
+  if (role === undefined) {
+    if (localRoleOf(context, selector) === undefined) {
+      return [unknownRole(selector, [...context.packageRoles.keys()])];
+    }
+    const message = `${selector} is a local role, and only a package's role can be bound.`;
+    return [{ code: 'invalid-binding', roles, message, hint: `Remove the binding: ${undo}` }];
+  }
+  if (local === undefined) {
+    const message = `${selector} cannot be bound to ${name}: there is no such local role.`;
+    const hint = suggest(name, localRoleNames(context), `Create it: farero roles create ${name}`);
+    return [{ code: 'invalid-binding', roles, message, hint }];
+  }
+
+  const problems: RoleProblem[] = [];
+  if (role.readOnly && local.readOnly !== true) {
+    problems.push({
+      code: 'binding-widens-access',
+      roles,
+      message: `${selector} is read-only, so it cannot be bound to ${name}, which may write.`,
+      hint: `Give ${name} "readOnly": true, or leave the role unbound: ${undo}`,
+    });
+  }
+  // An undeclared role may delegate as a root only, but a binding holds in every template.
+  if (local.delegation === true && role.delegation !== true) {
+    problems.push({
+      code: 'binding-adds-delegation',
+      roles,
+      message: `${selector} does not declare delegation, so it cannot be bound to ${name}, which does.`,
+      hint: `Remove "delegation" from ${name}, or leave the role unbound: ${undo}`,
+    });
+  }
+  return problems;
+}

@@ -1,0 +1,102 @@
+import type { ModelChoice } from '@farero/manifest';
+import type { ProviderOffer } from '../context.ts';
+import type { ResolvedModel, SkippedModel } from '../resolved-role.ts';
+import { listingOf, type Catalog, type Listing } from './catalog.ts';
+import { formatModelChoice } from './choice.ts';
+import { readName, type ModelName } from './name.ts';
+
+/** A choice that a provider can run. */
+export interface Candidate {
+  choice: ModelChoice;
+  model: ResolvedModel;
+  /** As in `Listing`. */
+  names: readonly ModelName[];
+}
+
+export interface Availability {
+  candidates: Candidate[];
+  skipped: SkippedModel[];
+}
+
+/** Sorts a list into what can run and what cannot. `required` is the role's `provider`. */
+export function checkChoices(
+  catalog: Catalog,
+  choices: readonly ModelChoice[],
+  required?: string,
+): Availability {
+  const candidates = new Map<string, Candidate>();
+  const skipped: SkippedModel[] = [];
+  for (const choice of choices) {
+    const offers = offersOf(catalog, choice.model);
+    const listing = offers.find((offer) => obstacleTo(choice, offer, required) === undefined);
+    if (listing === undefined) {
+      skipped.push({ model: formatModelChoice(choice), reason: explain(choice, offers, required) });
+      continue;
+    }
+    const candidate = candidateOf(choice, listing);
+    const key = formatModelChoice(candidate.model);
+    if (!candidates.has(key)) candidates.set(key, candidate);
+  }
+  return { candidates: [...candidates.values()], skipped };
+}
+
+export function candidateOf(choice: ModelChoice, { provider, model, maker, names }: Listing): Candidate {
+  const { effort, fast } = choice;
+  const options = { ...(effort !== undefined && { effort }), ...(fast === true && { fast }) };
+  return { choice, model: { provider: provider.name, model: model.id, maker, ...options }, names };
+}
+
+export function meets({ name, profile, standsIn }: ProviderOffer, required: string | undefined): boolean {
+  return required === undefined || standsIn === true || required === name || required === profile;
+}
+
+/** The listings that are the model asked for, the most literal reading first. */
+function offersOf({ providers, listings }: Catalog, asked: string): Listing[] {
+  const named = providers.find(({ name }) => asked.startsWith(`${name}/`));
+  const id = named === undefined ? asked : asked.slice(named.name.length + 1);
+  const pool = named === undefined ? listings : listings.filter(({ provider }) => provider === named);
+  const standIns = providers.filter((provider) => provider.standsIn === true);
+  const suffix = `/${id}`;
+  return [
+    ...pool.filter(({ model }) => model.id === id),
+    // A gateway's own prefix may equal the name of another provider.
+    ...(named === undefined ? [] : listings.filter(({ model }) => model.id === asked)),
+    ...pool.filter(({ model }) => model.id.endsWith(suffix)),
+    ...pool.filter(({ model }) => model.sameAs === id),
+    ...versionsOf(id, pool),
+    ...standIns.map((provider) =>
+      listingOf(provider, { id: provider === named ? id : asked, unverified: true }),
+    ),
+  ];
+}
+
+/** A family alias means the newest version. Any fuller id means itself, however alike another one is. */
+function versionsOf(id: string, listings: Listing[]): Listing[] {
+  const { family } = readName(id);
+  if (family !== id) return [];
+  return listings
+    .filter(({ name }) => name.family === family && /^[\d.]+$/.test(name.version))
+    .sort((a, b) => b.name.version.localeCompare(a.name.version, 'en', { numeric: true }));
+}
+
+function obstacleTo(
+  choice: ModelChoice,
+  { provider, model }: Listing,
+  required?: string,
+): string | undefined {
+  if (!meets(provider, required)) return `the role requires the provider ${String(required)}`;
+  if (model.unverified === true) return undefined;
+  const { efforts = [] } = model;
+  if (choice.effort !== undefined && !efforts.includes(choice.effort)) {
+    const accepted =
+      efforts.length === 0 ? 'takes no effort' : `takes only the efforts ${efforts.join(', ')}`;
+    return `${model.id} on ${provider.name} ${accepted}`;
+  }
+  if (choice.fast === true && model.fast !== true) return `${model.id} on ${provider.name} has no fast mode`;
+  return undefined;
+}
+
+function explain(choice: ModelChoice, offers: Listing[], required?: string): string {
+  const closest = offers.find(({ provider }) => meets(provider, required)) ?? offers[0];
+  return (closest && obstacleTo(choice, closest, required)) ?? 'no provider offers it';
+}
