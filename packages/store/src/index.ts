@@ -1,4 +1,14 @@
 export { openDatabase, type Database, type Statement } from './database/database.ts';
 export { createHome, resolveHome, type Home } from './home.ts';
+export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';
+export { readOfferedModels, saveOfferedModels, type CachedModels } from './offered-models.ts';
+export { findRevision, placeRevision, withStagingFolder, type Revision } from './revisions.ts';
 export * from './runs/index.ts';
+export { parseDuration } from './settings/duration.ts';
+export type { SettingsEdit } from './settings/edit-text.ts';
+export { editSettings, type EditedSettings } from './settings/edit.ts';
+export { loadSettings } from './settings/load.ts';
+export { settingsFileFor } from './settings/locate.ts';
+export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
+export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';
 export { explainStoreFailure } from './store-failure.ts';

@@ -1,0 +1,31 @@
+import path from 'node:path';
+import type { Home } from '../home.ts';
+import { findProjectFile, isPresent } from './locate.ts';
+import { parseProjectSettings, parseUserSettings } from './parse.ts';
+import { projectReader, userReader, type Reader } from './readers.ts';
+import { refuseSettings } from './refusal.ts';
+import type { Settings, UserSettings } from './settings.ts';
+
+/** Reads and checks the user's settings, and the project file that governs `cwd`. Creates nothing. */
+export async function loadSettings(home: Home, cwd: string): Promise<Settings> {
+  const user = await loadUserSettings(home.settingsFile);
+  const projectFile = await findProjectFile(cwd);
+  if (projectFile === undefined) return { user, project: {} };
+
+  const read = projectReader(projectFile, home.folder);
+  const project = await parseProjectSettings(projectFile, await readSettingsFile(projectFile, read), read);
+  return { user, project, projectFile };
+}
+
+export async function readSettingsFile(file: string, read: Reader): Promise<Uint8Array> {
+  const result = await read(path.basename(file));
+  if (result.ok) return result.bytes;
+  const message = `The file ${result.problem}.`;
+  throw refuseSettings([{ severity: 'error', code: 'unreadable-file', file, message, fix: result.fix }]);
+}
+
+async function loadUserSettings(file: string): Promise<UserSettings> {
+  if (!(await isPresent(file))) return {};
+  const read = userReader(file);
+  return parseUserSettings(file, await readSettingsFile(file, read), read);
+}

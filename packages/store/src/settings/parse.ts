@@ -1,0 +1,124 @@
+import {
+  decodeText,
+  quote,
+  readDocument,
+  toPointer,
+  type Diagnostic,
+  type JsonDocument,
+  type JsonPath,
+  type Validator,
+} from '@farero/base';
+import type { LocalRole } from '@farero/roles';
+import { DURATION_HINT, durationOf } from './duration.ts';
+import { expandTilde, type Reader } from './readers.ts';
+import { refuseSettings } from './refusal.ts';
+import type { ProjectFile, UserFile } from './settings.schema.ts';
+import type { ProjectSettings, UserSettings } from './settings.ts';
+import { isProjectFile, isUserFile } from './settings.validators.ts';
+
+type Complaint = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
+
+/** Keys that the other file would accept deserve better than "unknown key". By pointer. */
+const NOT_FOR_USER = new Map([
+  ['/plugins', misplaced('Only a project file can pin packages.', "Move it to the project's farero.json.")],
+]);
+const TO_USER_SETTINGS = 'Move it to your own settings.json.';
+const NOT_FOR_PROJECT = new Map([
+  ['/providers', misplaced('A project file cannot name providers.', TO_USER_SETTINGS)],
+  ['/writable', misplaced('A project file cannot make folders writable.', TO_USER_SETTINGS)],
+  ['/sandbox', misplaced('A project file can only set sandbox to "required".', TO_USER_SETTINGS)],
+]);
+
+export async function parseUserSettings(
+  file: string,
+  bytes: Uint8Array,
+  read: Reader,
+): Promise<UserSettings> {
+  const { value, document } = checkShape(file, bytes, isUserFile, NOT_FOR_USER);
+  for (const [name, { profile, command }] of Object.entries(value.providers ?? {})) {
+    if (profile !== undefined || command !== undefined) continue;
+    refuse(document, ['providers', name], {
+      code: 'missing-key',
+      message: `The provider ${name} names no agent.`,
+      fix: 'Add "profile" or "command".',
+    });
+  }
+  const settings = await complete(value, document, read);
+  return { ...settings, ...(value.writable && { writable: value.writable.map(expandTilde) }) };
+}
+
+export async function parseProjectSettings(
+  file: string,
+  bytes: Uint8Array,
+  read: Reader,
+): Promise<ProjectSettings> {
+  const { value, document } = checkShape(file, bytes, isProjectFile, NOT_FOR_PROJECT);
+  return complete(value, document, read);
+}
+
+function checkShape<File>(
+  file: string,
+  bytes: Uint8Array,
+  validator: Validator<File>,
+  rewordings: ReadonlyMap<string | undefined, Complaint>,
+): { value: File; document: JsonDocument } {
+  const result = readDocument(bytes, validator, { file, comments: true });
+  if (result.ok) return result;
+  throw refuseSettings(result.diagnostics.map((found) => ({ ...found, ...rewordings.get(found.pointer) })));
+}
+
+/** The part that a schema cannot do, for the keys that both files have. */
+async function complete<File extends UserFile | ProjectFile>(
+  value: File,
+  document: JsonDocument,
+  read: Reader,
+): Promise<File> {
+  for (const key of ['timeout', 'idleTimeout'] as const) {
+    const text = value.limits?.[key];
+    if (text === undefined || durationOf(text) !== undefined) continue;
+    const message = `${key} cannot be ${quote(text)}.`;
+    refuse(document, ['limits', key], { code: 'invalid-value', message, fix: DURATION_HINT });
+  }
+  if (value.roles === undefined) return value;
+
+  const roles = new Map<string, LocalRole>();
+  for (const [name, { instructionsFile, ...role }] of Object.entries(value.roles)) {
+    if (instructionsFile !== undefined) {
+      const at = ['roles', name, 'instructionsFile'];
+      if (role.instructions !== undefined) {
+        const message = `The role ${name} has both instructions and instructionsFile.`;
+        refuse(document, at, { code: 'conflicting-keys', message, fix: 'Keep one of the two.' });
+      }
+      role.instructions = await readInstructions(instructionsFile, read, (complaint) =>
+        refuse(document, at, complaint),
+      );
+    }
+    roles.set(name, role);
+  }
+  return { ...value, roles: Object.fromEntries(roles) };
+}
+
+async function readInstructions(
+  name: string,
+  read: Reader,
+  fail: (complaint: Complaint) => never,
+): Promise<string> {
+  const file = await read(name);
+  if (!file.ok) fail({ code: 'unreadable-file', message: `${quote(name)} ${file.problem}.`, fix: file.fix });
+  const decoded = decodeText(file.bytes, name);
+  if (!decoded.ok)
+    fail({ code: 'not-utf8', message: `${quote(name)} is not UTF-8 text.`, fix: 'Save it as UTF-8.' });
+  // A checkout on Windows must give the same plan.
+  return decoded.text.replaceAll('\r\n', '\n');
+}
+
+function refuse(document: JsonDocument, at: JsonPath, complaint: Complaint): never {
+  const pointer = toPointer(at);
+  throw refuseSettings([
+    { severity: 'error', file: document.file, line: document.lineOf(pointer), pointer, ...complaint },
+  ]);
+}
+
+function misplaced(message: string, fix: string): Complaint {
+  return { code: 'not-allowed-here', message, fix };
+}

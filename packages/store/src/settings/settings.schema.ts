@@ -1,0 +1,160 @@
+import {
+  Type,
+  type Static,
+  type TObject,
+  type TPartial,
+  type TProperties,
+  type TRecord,
+  type TSchema,
+  type TString,
+} from '@sinclair/typebox';
+
+const closed = { additionalProperties: false };
+
+/** An object with only these keys, each of them optional. */
+function section<T extends TProperties>(properties: T, options: object = {}): TPartial<TObject<T>> {
+  return Type.Partial(Type.Object(properties), { ...closed, ...options });
+}
+
+function map<T extends TSchema>(
+  key: TString,
+  value: T,
+  description: string,
+  options: object = {},
+): TRecord<TString, T> {
+  return Type.Record(Type.String(), value, { propertyNames: key, description, ...options });
+}
+
+function text(pattern: string, patternErrorMessage: string): TString {
+  return Type.String({ pattern, patternErrorMessage });
+}
+
+const word = Type.String({ minLength: 1 });
+const count = (description: string): ReturnType<typeof Type.Integer> =>
+  Type.Integer({ minimum: 1, description });
+const name = text('^\\w[\\w.-]*$', 'Use letters, digits, _, . and -, such as security-review.');
+const selector = text('^[^/]+(/[^/]+)?$', "Write PACKAGE/ROLE, or a local role's name.");
+const variable = text('^[A-Za-z_]\\w*$', 'Write the name of a variable, such as MY_API_KEY.');
+const price = Type.Number({ minimum: 0 });
+
+const models = Type.Array(
+  Type.Object({ model: word, effort: Type.Optional(word), fast: Type.Optional(Type.Boolean()) }, closed),
+  { minItems: 1, maxItems: 16, description: 'Model choices, in order of preference.' },
+);
+
+const localRole = section({
+  title: Type.String(),
+  description: Type.String(),
+  instructions: Type.String(),
+  instructionsFile: Type.String({ minLength: 1, description: "Relative to this file's folder." }),
+  readOnly: Type.Boolean(),
+  delegation: Type.Boolean(),
+  concurrent: Type.Boolean(),
+  models,
+});
+
+const template = Type.Object(
+  {
+    title: Type.Optional(Type.String()),
+    description: Type.Optional(Type.String()),
+    roles: Type.Array(selector, {
+      minItems: 1,
+      maxItems: 256,
+      uniqueItems: true,
+      description: 'The first is the root.',
+    }),
+    objective: Type.Optional(Type.String()),
+  },
+  closed,
+);
+
+const limits = section({
+  maxParallel: count('Tasks at work at one time.'),
+  maxTasks: count('Tasks in a whole run.'),
+  maxTokens: count('Tokens in a whole run.'),
+  maxCost: Type.Number({ exclusiveMinimum: 0, description: 'US dollars for a whole run.' }),
+  timeout: Type.String({ description: 'How long a run may take, such as 2h.' }),
+  idleTimeout: Type.String({ description: 'How long an agent may stay silent, such as 10m.' }),
+});
+
+const provider = section({
+  profile: Type.String({ minLength: 1, description: 'An agent that farero knows, such as claude.' }),
+  command: Type.Array(Type.String(), { minItems: 1, description: 'An ACP agent and its arguments.' }),
+  env: map(variable, Type.String(), 'Variables to set for the agent.'),
+  passEnv: Type.Array(variable, { description: 'Variables of your own that the agent may see.' }),
+  models: Type.Array(
+    Type.Object({ id: word, maker: Type.Optional(word), sameAs: Type.Optional(word) }, closed),
+    {
+      description: 'The models it offers. By default the agent is asked.',
+    },
+  ),
+});
+
+const pin = Type.Object(
+  {
+    source: word,
+    digest: text('^sha256:[0-9a-f]{64}$', 'Write sha256: and 64 hexadecimal digits.'),
+    skillSourceCommit: Type.Optional(word),
+  },
+  closed,
+);
+
+const shared = {
+  $schema: Type.String(),
+  roles: map(name, localRole, 'Local roles, by name.', { maxProperties: 256 }),
+  bindings: map(
+    text('^[^/]+/[^/]+$', 'Write PACKAGE/ROLE.'),
+    name,
+    'The local role bound to each package role.',
+  ),
+  models: map(selector, models, 'Model choices, by role.'),
+  workflows: map(name, template, 'Your own templates, by name.'),
+  config: map(
+    word,
+    Type.Record(Type.String(), Type.Union([Type.String(), Type.Number(), Type.Boolean()])),
+    'Configuration values, by package. Never a secret.',
+  ),
+  defaultModels: models,
+  independence: Type.Union([Type.Literal('model'), Type.Literal('maker')], {
+    description: 'What independent roles may not share.',
+  }),
+  limits,
+  prices: map(
+    word,
+    Type.Object({ input: price, output: price }, closed),
+    'US dollars per million tokens, by model.',
+  ),
+};
+
+const $schema = 'http://json-schema.org/draft-07/schema#';
+
+export const UserFileSchema = section(
+  {
+    ...shared,
+    sandbox: Type.Union([Type.Literal('required'), Type.Literal('auto'), Type.Literal('off')]),
+    writable: Type.Array(
+      text('^(~$|~?/|[A-Za-z]:[/\\\\])', 'Write an absolute path, or one that starts with ~/.'),
+      {
+        description: 'Folders outside the workspace that a role may change, unless it is read-only.',
+      },
+    ),
+    providers: map(name, provider, 'The agent programs that may be launched, by name.'),
+  },
+  { $schema, title: 'farero user settings (settings.json)' },
+);
+
+export const ProjectFileSchema = section(
+  {
+    ...shared,
+    sandbox: Type.Literal('required'),
+    plugins: map(word, pin, 'The revision of each package that the team uses.'),
+  },
+  { $schema, title: 'farero project file (farero.json)' },
+);
+
+export type UserFile = Static<typeof UserFileSchema>;
+export type ProjectFile = Static<typeof ProjectFileSchema>;
+/** Has a `profile`, a `command`, or both. */
+export type ProviderSettings = Static<typeof provider>;
+/** Read its durations with `parseDuration`. */
+export type LimitSettings = Static<typeof limits>;
