@@ -1,0 +1,22 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Provider } from '../../provider.ts';
+
+export interface SimulateOptions {
+  /** The path of a script. The agent reads it at each turn, so a sandbox must leave it readable. */
+  script?: string;
+  /** The model that the agent stands in for. */
+  model: string;
+}
+
+export function simulateProvider({ script, model }: SimulateOptions): Provider {
+  const program = fileURLToPath(new URL('./simulate-agent.js', import.meta.url));
+  return {
+    name: 'simulate',
+    command: [process.execPath, program],
+    env: {
+      FARERO_SIMULATE_MODEL: model,
+      ...(script !== undefined && { FARERO_SIMULATE_SCRIPT: path.resolve(script) }),
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { Type, type Static } from '@sinclair/typebox';
+
+const closed = { additionalProperties: false };
+const name = Type.String({ minLength: 1 });
+const count = Type.Integer({ minimum: 0 });
+
+const oneOf = <const Value extends string>(...values: Value[]): ReturnType<typeof Type.Unsafe<Value>> =>
+  Type.Unsafe<Value>({ enum: values });
+
+const say = Type.Object({ say: Type.String() }, closed);
+const call = Type.Object(
+  { call: name, arguments: Type.Optional(Type.Record(Type.String(), Type.Unknown())) },
+  closed,
+);
+const wait = Type.Object({ wait: oneOf('reports', 'prompt') }, closed);
+const run = Type.Object(
+  { run: Type.Array(Type.String(), { minItems: 1 }), ask: Type.Optional(Type.Boolean()) },
+  closed,
+);
+const fail = Type.Object(
+  {
+    fail: oneOf('auth', 'rate-limit', 'outage', 'unknown-model', 'rejected', 'crashed'),
+    model: Type.Optional(name),
+    message: Type.Optional(Type.String()),
+    retryAfterMs: Type.Optional(count),
+  },
+  closed,
+);
+const usage = Type.Object(
+  {
+    usage: Type.Object(
+      { inputTokens: count, outputTokens: count, cost: Type.Optional(Type.Number({ minimum: 0 })) },
+      closed,
+    ),
+  },
+  closed,
+);
+
+const step = Type.Union([say, call, wait, run, fail, usage]);
+export const script = Type.Object({ roles: Type.Record(Type.String(), Type.Array(step)) }, closed);
+
+// Checked first, so that a misspelt key is compared with the keys of every kind of step.
+const stepKeys = step.anyOf.flatMap(({ properties }) => Object.keys(properties));
+const anyStep = Type.Object(Object.fromEntries(stepKeys.map((key) => [key, Type.Optional(Type.Unknown())])), {
+  ...closed,
+  minProperties: 1,
+});
+export const outline = Type.Object({ roles: Type.Record(Type.String(), Type.Array(anyStep)) }, closed);
+
+export type Script = Static<typeof script>;
+export type Step = Static<typeof step>;
+export type RunStep = Static<typeof run>;
+export type FailStep = Static<typeof fail>;
