@@ -1,1 +1,7 @@
-export {};
+export { Journal, readCheckpoint, readEvents, readEventsOfType, type StoredEvent } from './journal.ts';
+export { hasOwner, lockRun, runFolder, type RunLock } from './ownership.ts';
+export { leaveRequest, readOpenRequests, readReply, saveReply, type Request } from './requests.ts';
+export { readPlan, readRun, readRuns, type RunRow } from './run-rows.ts';
+export { TaskRows, type AttemptRow, type TaskRow } from './task-rows.ts';
+export { nameText, readText, type Text } from './texts.ts';
+export { appendTranscript, readTranscript, type TranscriptRow } from './transcripts.ts';

@@ -1,0 +1,52 @@
+import { FareroError, nearest } from '@farero/base';
+import { hasOwner, readRun, readRuns, type Database, type Home, type RunRow } from '@farero/store';
+import type { RunStatus } from './run-view.ts';
+
+/** Where runs are read from. */
+export interface Archive {
+  home: Home;
+  database: Database;
+}
+
+const SUGGESTED_FROM = 1000;
+
+/** The id of the run that `name` means: an id, a unique prefix of one, or `last`. */
+export function findRun({ database }: Archive, name: string): string {
+  const filter = name === 'last' ? { limit: 1 } : { idPrefix: name, limit: 5 };
+  const ids = name === '' ? [] : readRuns(database, filter).map((run) => run.id);
+  const [id] = ids;
+  if (id !== undefined && ids.length === 1) return id;
+  if (id !== undefined) {
+    throw new FareroError(
+      'usage',
+      'ambiguous-run',
+      `More than one run starts with ${name}: ${ids.join(', ')}.`,
+      {
+        hint: 'Give more of the id.',
+      },
+    );
+  }
+  const recent = readRuns(database, { limit: SUGGESTED_FROM }).map((run) => run.id);
+  if (recent.length === 0) {
+    throw new FareroError('usage', 'unknown-run', 'There are no runs yet.', { hint: 'Try one: farero demo' });
+  }
+  const match = nearest(name, ['last', ...recent]);
+  throw new FareroError('usage', 'unknown-run', `No run is named ${name}.`, {
+    hint: match === undefined ? 'See the runs: farero runs list' : `Did you mean ${match}?`,
+  });
+}
+
+export function requireRun({ database }: Archive, id: string): RunRow {
+  const row = readRun(database, id);
+  if (row !== undefined) return row;
+  throw new FareroError('usage', 'unknown-run', `No run is named ${id}.`, {
+    hint: 'See the runs: farero runs list',
+  });
+}
+
+/** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
+export function statusOf(archive: Archive, row: RunRow): RunStatus {
+  if (row.status !== 'running' || hasOwner(archive.home, row.id)) return row.status;
+  const { status } = requireRun(archive, row.id);
+  return status === 'running' ? 'interrupted' : status;
+}

@@ -1,0 +1,34 @@
+import { setTimeout } from 'node:timers/promises';
+import { hasOwner, readEvents, type StoredEvent } from '@farero/store';
+import type { Archive } from './find-run.ts';
+
+/** There is no daemon to be told by, so readers look. A look costs a few microseconds. */
+export const POLL_MS = 50;
+const PAGE = 1000;
+
+export interface EventOptions {
+  /** Goes on until no process owns the run. */
+  follow?: boolean;
+  signal?: AbortSignal;
+}
+
+export async function* runEvents(
+  { home, database }: Archive,
+  id: string,
+  { follow, signal }: EventOptions = {},
+): AsyncGenerator<StoredEvent> {
+  for (let after = 0; ;) {
+    // Asked before reading, so that an owner's last events are not missed.
+    const live = follow === true && hasOwner(home, id);
+    const events = readEvents(database, id, after, PAGE);
+    yield* events;
+    after = events.at(-1)?.seq ?? after;
+    if (events.length === PAGE) continue;
+    if (!live) return;
+    await setTimeout(POLL_MS, undefined, { signal });
+  }
+}
+
+export async function untilUnowned({ home }: Archive, id: string, signal?: AbortSignal): Promise<void> {
+  while (hasOwner(home, id)) await setTimeout(POLL_MS, undefined, { signal });
+}

@@ -1,0 +1,103 @@
+import type {
+  Changes,
+  Enforcement,
+  Failure,
+  Limits,
+  Plan,
+  Reason,
+  Usage,
+  Violation,
+} from '@farero/workflows';
+
+export const RUN_STATUSES = [
+  'running',
+  'waiting',
+  'paused',
+  'interrupted',
+  'completed',
+  'failed',
+  'cancelled',
+] as const;
+
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export type TaskStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'failed' | 'cancelled';
+
+/** A run in a list. Times are ISO 8601. */
+export interface RunListing {
+  id: string;
+  workflow: string;
+  status: RunStatus;
+  startedAt: string;
+  endedAt?: string;
+  /** The start of the objective. */
+  title: string;
+  taskCount: number;
+  usage: Usage;
+}
+
+/** All that is known about a run, apart from its journal and transcripts. */
+export interface RunView extends RunListing {
+  /** Why it paused, failed or was cancelled. */
+  reason?: Reason;
+  /** The root's final report. */
+  report?: string;
+  /** What the root gave `submit_result`. */
+  result?: unknown;
+  plan: Plan;
+  /** The plan's limits, unless a resume has changed them. */
+  limits: Limits;
+  tasks: TaskView[];
+  questions: QuestionView[];
+  unusedRoles: string[];
+  /** Files of the workspace that changed during the run. Absent until it ends, or if that is unknown. */
+  changes?: Changes;
+  violations: Violation[];
+  /** The engine's own account, a line each: who reported on which model, fallbacks, changes, cost. */
+  summary: string[];
+  /** The path of the run's log file. */
+  log: string;
+}
+
+export interface TaskView {
+  id: string;
+  role: string;
+  parent?: string;
+  maker?: string;
+  /** The task whose conversation it goes on with. */
+  continues?: string;
+  status: TaskStatus;
+  prompt: string;
+  report?: string;
+  error?: TaskError;
+  startedAt?: string;
+  endedAt?: string;
+  attempts: AttemptView[];
+}
+
+/** Why a task failed or was cancelled. */
+export type TaskError = Failure | { kind: 'cancelled'; message: string };
+
+export interface AttemptView {
+  provider: string;
+  model: string;
+  maker: string;
+  effort?: string;
+  fast?: boolean;
+  /** The model that the agent said it ran, or null if it did not say. */
+  confirmedModel: string | null;
+  enforcement: Enforcement;
+  outcome: AttemptOutcome;
+  error?: Failure;
+  usage: Usage;
+}
+
+/** `suspended` was stopped cleanly, to go on later; `interrupted` lost its owner. */
+export type AttemptOutcome = 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
+
+export interface QuestionView {
+  id: string;
+  task: string;
+  text: string;
+  answer?: string;
+}

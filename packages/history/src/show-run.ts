@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { readEventsOfType, readPlan, readText, runFolder, TaskRows } from '@farero/store';
+import type { AttemptRow, Home, TaskRow } from '@farero/store';
+import { roleOf, type Enforcement } from '@farero/workflows';
+import { requireRun, statusOf, type Archive } from './find-run.ts';
+import { isoTime, listingOf } from './list-runs.ts';
+import type { AttemptView, RunView, TaskView } from './run-view.ts';
+import { summarize } from './summary.ts';
+
+export function logFile(home: Home, run: string): string {
+  return path.join(runFolder(home, run), 'run.log');
+}
+
+export function showRun(archive: Archive, id: string): RunView {
+  const ownerDied = statusOf(archive, requireRun(archive, id)) === 'interrupted';
+  const run = archive.database.read(() => readView(archive, id));
+  const view = ownerDied && run.status === 'running' ? interrupt(run) : run;
+  return { ...view, summary: summarize(view) };
+}
+
+function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
+  const { home, database } = archive;
+  const row = requireRun(archive, id);
+  const plan = readPlan(database, row);
+  const rows = new TaskRows(database, id);
+  const text = (digest: string): string => readText(database, id, digest);
+  const tasks = rows.all().map((task) => {
+    const { enforcement } = roleOf(plan, task.role);
+    const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
+    return taskView(task, attempts, text);
+  });
+  const used = new Set(tasks.map((task) => task.role));
+  return {
+    ...listingOf(row, row.status),
+    reason: row.reason,
+    report: tasks[0]?.report,
+    result: row.result === undefined ? undefined : JSON.parse(text(row.result)),
+    plan,
+    limits: row.limits,
+    tasks,
+    questions: rows.questions().map((question) => ({
+      ...question,
+      text: text(question.text),
+      answer: question.answer && text(question.answer),
+    })),
+    unusedRoles: plan.roles.map((role) => role.selector).filter((selector) => !used.has(selector)),
+    changes: row.changes,
+    violations: readEventsOfType(database, id, 'violation.recorded').map(
+      ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),
+    ),
+    log: logFile(home, id),
+  };
+}
+
+function taskView(row: TaskRow, attempts: AttemptView[], text: (digest: string) => string): TaskView {
+  const { id, role, parent, maker, continues, status, error } = row;
+  const texts = { prompt: text(row.prompt), report: row.report && text(row.report) };
+  const times = { startedAt: isoTime(row.startedAt), endedAt: isoTime(row.endedAt) };
+  return { id, role, parent, maker, continues, status, ...texts, error, ...times, attempts };
+}
+
+function attemptView(
+  { model, confirmedModel, outcome, error, usage }: AttemptRow,
+  enforcement: Enforcement,
+): AttemptView {
+  return { ...model, confirmedModel: confirmedModel ?? null, enforcement, outcome, error, usage };
+}
+
+/** The journal of a run whose owner died still has turns open, but nothing is at work. */
+function interrupt(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
+  const tasks = run.tasks.map((task): TaskView => ({
+    ...task,
+    status: task.status === 'running' ? 'waiting' : task.status,
+    attempts: task.attempts.map((attempt) =>
+      attempt.outcome === 'running' ? { ...attempt, outcome: 'interrupted' } : attempt,
+    ),
+  }));
+  return { ...run, status: 'interrupted', tasks };
+}

@@ -1,0 +1,75 @@
+import { totalTokens, type Changes, type Violation } from '@farero/workflows';
+import type { AttemptView, RunView, TaskView } from './run-view.ts';
+
+type Facts = Omit<RunView, 'summary'>;
+
+const FILES_NAMED = 5;
+
+/** The engine's own account of a run. It grows with the roles and models used, not with the tasks. */
+export function summarize(run: Facts): string[] {
+  return [
+    ...tally(run.tasks.map(describeTask), 'tasks'),
+    ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
+    ...(run.unusedRoles.length > 0 ? [`Never used: ${run.unusedRoles.join(', ')}`] : []),
+    ...tally(
+      run.violations.map((violation) => describeViolation(run, violation)),
+      'times',
+    ),
+    ...(run.changes ? [`Files changed: ${describeChanges(run.changes)}`] : []),
+    describeUsage(run),
+  ];
+}
+
+function tally(lines: string[], unit: string): string[] {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return [...counts].map(([line, count]) => (count === 1 ? line : `${line} (${count} ${unit})`));
+}
+
+function describeTask({ role, status, error, attempts }: TaskView): string {
+  const last = attempts.at(-1);
+  const model = last ? ` on ${nameOf(last)}` : '';
+  if (status === 'completed') return `${role} reported${model}`;
+  if (status === 'failed') return `${role} failed${model}: ${error?.kind ?? 'unknown'}`;
+  return status === 'cancelled' ? `${role} was cancelled` : `${role} is ${status}${model}`;
+}
+
+function describeFallbacks({ role, attempts }: TaskView): string[] {
+  return attempts.flatMap((attempt, index) => {
+    const next = attempts[index + 1];
+    if (attempt.error === undefined || next === undefined) return [];
+    const [from, to] = [nameOf(attempt), nameOf(next)];
+    const move = from === to ? `tried ${from} again` : `fell back from ${from} to ${to}`;
+    return [`${role} ${move} after: ${attempt.error.kind}`];
+  });
+}
+
+function describeViolation(run: Facts, violation: Violation): string {
+  const roleOf = (id: string): string => run.tasks.find((task) => task.id === id)?.role ?? id;
+  const [role, files] = [roleOf(violation.task), describeChanges(violation)];
+  if (violation.where === 'clone') return `Violation: read-only ${role} changed its private clone: ${files}`;
+  const writers = [...new Set(violation.writers.map(roleOf))].join(', ');
+  const doubt = writers === '' ? '' : ` (as did ${writers}, which may write)`;
+  return `Violation: the workspace changed while read-only ${role} worked${doubt}: ${files}`;
+}
+
+function describeChanges({ files, count }: Changes): string {
+  if (count === 0) return 'none';
+  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : '';
+  return `${files.slice(0, FILES_NAMED).join(', ')}${more}`;
+}
+
+function describeUsage({ usage, tasks }: Facts): string {
+  const tokens = `Tokens: ${totalTokens(usage)?.toLocaleString('en-US') ?? 'unknown'}`;
+  if (usage.cost === null) return `${tokens}. Cost: unknown`;
+  const unpriced = tasks.filter(
+    (task) => task.attempts.length > 0 && task.attempts.every((attempt) => attempt.usage.cost === null),
+  );
+  const roles = [...new Set(unpriced.map((task) => task.role))].join(', ');
+  const cost = `$${usage.cost.toFixed(usage.cost > 0 && usage.cost < 0.1 ? 4 : 2)} (${usage.costSource})`;
+  return `${tokens}. Cost: ${cost}${roles === '' ? '' : `, plus an unknown amount for ${roles}`}`;
+}
+
+function nameOf({ provider, model }: AttemptView): string {
+  return `${provider}/${model}`;
+}

@@ -1,0 +1,32 @@
+import type { TranscriptEntry } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import { shortName } from '@farero/roles';
+import { readTranscript, TaskRows } from '@farero/store';
+import type { Archive } from './find-run.ts';
+
+export interface TaskTranscript {
+  task: string;
+  role: string;
+  entries: (TranscriptEntry & { attempt: number; at: string })[];
+}
+
+/** The conversations of a run, or only those of one task or role. */
+export function runTranscripts({ database }: Archive, run: string, taskOrRole?: string): TaskTranscript[] {
+  const all = new TaskRows(database, run).all();
+  const namesOf = ({ id, role }: { id: string; role: string }): string[] => [id, shortName(role), role];
+  const tasks = all.filter((task) => taskOrRole === undefined || namesOf(task).includes(taskOrRole));
+  if (taskOrRole !== undefined && tasks.length === 0) {
+    throw new FareroError('usage', 'unknown-task', `Run ${run} has no task or role ${taskOrRole}.`, {
+      hint: `Name a task from t1 to t${all.length}, or a role: ${[...new Set(all.map((task) => shortName(task.role)))].join(', ')}.`,
+    });
+  }
+  return tasks.map(({ id, role }) => ({
+    task: id,
+    role,
+    entries: readTranscript<TranscriptEntry>(database, run, id).map(({ attempt, at, entry }) => ({
+      attempt,
+      at: new Date(at).toISOString(),
+      ...entry,
+    })),
+  }));
+}

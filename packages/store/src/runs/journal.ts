@@ -1,0 +1,127 @@
+import { FareroError } from '@farero/base';
+import { NO_USAGE, type Plan, type RunEvent, type RunState } from '@farero/workflows';
+import type { Database } from '../database/database.ts';
+import { project } from './projections.ts';
+import { nameText, saveText, sha256, type Text } from './texts.ts';
+
+const EVENT_VERSION = 1;
+const CHECKPOINT_EVERY = 500;
+const TITLE_LENGTH = 200;
+
+export type StoredEvent = RunEvent & { version: number; hash: string };
+
+/** One decision: its events, the texts they name, and the state they lead to. */
+export interface Commit {
+  events: RunEvent[];
+  texts: Text[];
+  state: RunState;
+}
+
+/** The writing end of a run, for the holder of its lock. */
+export class Journal {
+  readonly #database: Database;
+  readonly #run: string;
+  readonly #epoch: number;
+  readonly #engine: string;
+
+  /** Stores a new run. Call it in the transaction of the first `append`. */
+  static create(database: Database, run: string, plan: Plan, engine: string): Journal {
+    const stored = nameText(JSON.stringify(plan));
+    const title = plan.objective.trim().slice(0, TITLE_LENGTH);
+    database
+      .statement(
+        `INSERT INTO runs (id, plan, epoch, workflow, title, status, started_at, task_count, usage, limits)
+         VALUES (?, ?, 1, ?, ?, 'running', 0, 0, ?, ?)`,
+      )
+      .run(
+        run,
+        stored.ref.digest,
+        plan.workflow,
+        title,
+        JSON.stringify(NO_USAGE),
+        JSON.stringify(plan.limits),
+      );
+    saveText(database, run, stored);
+    return new Journal(database, run, 1, engine);
+  }
+
+  /** Takes over a run. From now on, an earlier owner that lost its lock unawares cannot append. */
+  static takeOver(database: Database, run: string, engine: string): Journal {
+    const raise = database.statement<{ epoch: number }>(
+      'UPDATE runs SET epoch = epoch + 1 WHERE id = ? RETURNING epoch',
+    );
+    return new Journal(database, run, database.write(() => raise.get(run))?.epoch ?? 0, engine);
+  }
+
+  private constructor(database: Database, run: string, epoch: number, engine: string) {
+    this.#database = database;
+    this.#run = run;
+    this.#epoch = epoch;
+    this.#engine = engine;
+  }
+
+  append({ events, texts, state }: Commit): void {
+    if (events.length === 0) return;
+    this.#database.write(() => {
+      let hash = this.#lastHash();
+      for (const text of texts) saveText(this.#database, this.#run, text);
+      for (const event of events) {
+        const body = JSON.stringify(event);
+        hash = sha256(`${hash}\n${EVENT_VERSION}\n${body}`);
+        this.#database
+          .statement('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)')
+          .run(this.#run, event.seq, EVENT_VERSION, event.type, body, hash);
+        project(this.#database, this.#run, event);
+      }
+      if (events.some((event) => event.seq % CHECKPOINT_EVERY === 0)) this.#checkpoint(state);
+    });
+  }
+
+  #lastHash(): string {
+    const row = this.#database
+      .statement<{ hash: string }>(
+        `SELECT coalesce((SELECT hash FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1), plan) AS hash
+         FROM runs WHERE id = ? AND epoch = ?`,
+      )
+      .get(this.#run, this.#epoch);
+    if (row !== undefined) return row.hash;
+    throw new FareroError('uncertain', 'run-taken-over', `Another process has taken over run ${this.#run}.`, {
+      hint: `See how it ends: farero runs wait ${this.#run}`,
+    });
+  }
+
+  #checkpoint(state: RunState): void {
+    this.#database
+      .statement('INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)')
+      .run(this.#run, this.#engine, JSON.stringify(state));
+  }
+}
+
+/** Up to `limit` events that come after event `after`. */
+export function readEvents(database: Database, run: string, after = 0, limit = -1): StoredEvent[] {
+  return database
+    .statement<{ body: string; version: number; hash: string }>(
+      'SELECT body, version, hash FROM events WHERE run = ? AND seq > ? ORDER BY seq LIMIT ?',
+    )
+    .all(run, after, limit)
+    .map(({ body, version, hash }) => ({ ...(JSON.parse(body) as RunEvent), version, hash }));
+}
+
+export function readEventsOfType<Type extends RunEvent['type']>(
+  database: Database,
+  run: string,
+  type: Type,
+): Extract<RunEvent, { type: Type }>[] {
+  return database
+    .statement<{ body: string }>('SELECT body FROM events WHERE run = ? AND type = ? ORDER BY seq')
+    .all(run, type)
+    .map(({ body }) => JSON.parse(body) as Extract<RunEvent, { type: Type }>);
+}
+
+/** The state's shape is private to an engine version, so another version replays from the start. */
+export function readCheckpoint(database: Database, run: string, engine: string): RunState | undefined {
+  const row = database
+    .statement<{ state: string }>('SELECT state FROM checkpoints WHERE run = ? AND engine = ?')
+    .get(run, engine);
+  return row && (JSON.parse(row.state) as RunState);
+}

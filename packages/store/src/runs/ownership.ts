@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '@farero/base';
+import Sqlite from 'better-sqlite3';
+import type { Home } from '../home.ts';
+import { explainStoreFailure } from '../store-failure.ts';
+
+/** Long enough to outlast another process's look at the lock. */
+const CLAIM_TIMEOUT_MS = 250;
+
+/** Keep it referenced: the lock goes with the handle. */
+export interface RunLock {
+  release(): void;
+}
+
+export function runFolder(home: Home, run: string): string {
+  return path.join(home.runs, run);
+}
+
+/** Takes the run's lock, unless it has an owner. The OS frees it on death, whatever becomes of the pid. */
+export function lockRun(home: Home, run: string): RunLock | undefined {
+  let connection: Sqlite.Database | undefined;
+  try {
+    mkdirSync(runFolder(home, run), { recursive: true, mode: 0o700 });
+    connection = new Sqlite(lockFile(home, run), { timeout: CLAIM_TIMEOUT_MS });
+    connection.pragma('journal_mode = MEMORY');
+    connection.exec('BEGIN EXCLUSIVE');
+    return { release: () => void connection?.close() };
+  } catch (error) {
+    connection?.close();
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+    throw explainStoreFailure(runFolder(home, run), error);
+  }
+}
+
+export function hasOwner(home: Home, run: string): boolean {
+  if (!existsSync(lockFile(home, run))) return false;
+  const connection = new Sqlite(lockFile(home, run), { readonly: true, timeout: 0 });
+  try {
+    // A read needs only a shared lock, so two that look at once do not take each other for the owner.
+    connection.pragma('schema_version');
+    return false;
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') return true;
+    throw error;
+  } finally {
+    connection.close();
+  }
+}
+
+/** Only SQLite may open it: closing any other handle on it would drop the lock. */
+function lockFile(home: Home, run: string): string {
+  return path.join(runFolder(home, run), 'owner.lock');
+}
