@@ -38,6 +38,8 @@ export interface ConversationOptions extends LaunchOptions {
   tools: ToolEndpoint;
   /** The `session` of an earlier conversation. */
   resume?: string;
+  /** US dollars already reported for that session, which the agent's running total may still include. */
+  resumedCost?: number;
   /** Called for each protocol message from the agent. Logs and other noise do not count. */
   onActivity: () => void;
   onEntry: (entry: TranscriptEntry) => void;

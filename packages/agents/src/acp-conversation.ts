@@ -1,0 +1,118 @@
+import type { RunningProcess } from '@farero/sandbox';
+import { Connection } from './acp/connection.ts';
+import { parseUpdate } from './acp/schemas.ts';
+import { AgentError } from './agent-error.ts';
+import type { Conversation, ConversationOptions } from './conversation.ts';
+import type { Profile } from './profile.ts';
+import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
+import { SessionConfig } from './session/session-config.ts';
+import { startSession } from './session/start-session.ts';
+import { CostMeter } from './session/usage-meter.ts';
+import { CANCELLED } from './turn/decide-permission.ts';
+import { Turn } from './turn/turn.ts';
+
+/** One session with one agent process. It takes prompts once `start` has resolved. */
+export class AcpConversation implements Conversation {
+  session: string;
+  resumed = false;
+  readonly #options: ConversationOptions;
+  readonly #profile: Profile;
+  readonly #connection: Connection;
+  #cost: CostMeter;
+  #config: SessionConfig | undefined;
+  #phase: 'starting' | 'ready' | 'prompted' = 'starting';
+  #preface = '';
+  #turn: Turn | undefined;
+  #closing: { reason: unknown; done: Promise<void> } | undefined;
+
+  constructor(agent: RunningProcess, options: ConversationOptions, profile: Profile) {
+    this.session = options.resume ?? '';
+    this.#options = options;
+    this.#profile = profile;
+    this.#cost = new CostMeter(options.resumedCost ?? 0);
+    this.#connection = new Connection(agent, {
+      failureOf: profile.failureOf,
+      onActivity: options.onActivity,
+      onUpdate: (params) => this.#receive(params),
+      onPermission: async (params) => (await this.#turn?.permit(params)) ?? CANCELLED,
+    });
+    options.signal.addEventListener('abort', this.#onAbort);
+  }
+
+  get confirmedModel(): string | null {
+    return this.#config === undefined ? null : reportedModel(this.#config);
+  }
+
+  async start(): Promise<void> {
+    this.#options.signal.throwIfAborted();
+    const started = await startSession(this.#connection, this.#options, this.#profile);
+    this.session = started.sessionId;
+    this.resumed = started.resumed;
+    this.#preface = started.preface;
+    if (!started.resumed) this.#cost = new CostMeter(0);
+    this.#config = new SessionConfig(this.#connection, started, this.#profile);
+    await selectModel(this.#config, this.#options.model);
+    this.#phase = 'ready';
+  }
+
+  async prompt(text: string): Promise<{ message: string }> {
+    if (this.#turn) throw new Error('A conversation runs one turn at a time.');
+    this.#throwIfClosed();
+    this.#options.onEntry({ type: 'prompt', text });
+    this.#turn = new Turn(this.#connection, this.session, this.#preface + text, this.#options);
+    this.#phase = 'prompted';
+    this.#preface = '';
+    try {
+      return { message: await this.#turn.result };
+    } finally {
+      this.#turn = undefined;
+      this.#recordStderr();
+      // Whatever the agent made of being cancelled, the caller hears why it was.
+      this.#throwIfClosed();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#close(new AgentError({ kind: 'rejected', message: 'The conversation was closed.' }));
+  }
+
+  // A failure to close reaches whoever calls `close`.
+  readonly #onAbort = (): void => void this.#close(this.#options.signal.reason).catch(() => undefined);
+
+  #close(reason: unknown): Promise<void> {
+    this.#closing ??= { reason, done: this.#stop(reason) };
+    return this.#closing.done;
+  }
+
+  async #stop(reason: unknown): Promise<void> {
+    this.#options.signal.removeEventListener('abort', this.#onAbort);
+    await this.#turn?.cancel();
+    await this.#connection.close(reason);
+    await this.#turn?.result.catch(() => undefined);
+    this.#recordStderr();
+  }
+
+  #throwIfClosed(): void {
+    if (this.#closing) throw this.#closing.reason;
+  }
+
+  #receive(params: unknown): void {
+    const { sessionId, update } = parseUpdate(params) ?? {};
+    if (update === undefined || sessionId !== this.session) return;
+    if (update.sessionUpdate === 'config_option_update') {
+      this.#config?.observe(update);
+      if (this.#config && this.#phase !== 'starting') checkModel(this.#config, this.#options.model);
+    } else if (update.sessionUpdate === 'usage_update') {
+      const usage = this.#cost.advance(update.cost);
+      // Before the first prompt, a total is part of the replayed history.
+      if (usage && this.#phase === 'prompted') this.#options.onUsage(usage);
+    } else {
+      this.#turn?.receive(update);
+    }
+  }
+
+  #recordStderr(): void {
+    const text = this.#connection.stderr.take();
+    if (text.trim() !== '') this.#options.onEntry({ type: 'stderr', text });
+  }
+}

@@ -1,0 +1,106 @@
+import {
+  client,
+  RequestError,
+  type AgentRequestParamsByMethod,
+  type ClientConnection,
+  type RequestPermissionResponse,
+} from '@agentclientprotocol/sdk/unstable';
+import type { ProcessExit, RunningProcess } from '@farero/sandbox';
+import type * as z from 'zod';
+import { AgentError } from '../agent-error.ts';
+import type { Profile } from '../profile.ts';
+import { messageStream, type StreamListeners } from './message-stream.ts';
+import { parse, permissionRequest, type PermissionParams } from './schemas.ts';
+import { StderrTail } from './stderr-tail.ts';
+import { waitAtMost } from './wait-at-most.ts';
+
+/** How far apart an agent's exit and the end of its output may lie. */
+const EXIT_GRACE_MS = 1000;
+
+interface Requests extends AgentRequestParamsByMethod {
+  'session/set_model': { sessionId: string; modelId: string };
+}
+
+export interface ConnectionOptions extends StreamListeners {
+  onPermission: (params: PermissionParams) => Promise<RequestPermissionResponse>;
+  failureOf: Profile['failureOf'];
+}
+
+/** An agent's process and the JSON-RPC connection to it. Whichever ends first ends the other. */
+export class Connection {
+  readonly stderr = new StderrTail();
+  readonly #agent: RunningProcess;
+  readonly #rpc: ClientConnection;
+  readonly #failureOf: Profile['failureOf'];
+  readonly #stderrRead: Promise<void>;
+  /** Gives the reason for the end, once the process tree is gone. */
+  readonly #ended: Promise<unknown>;
+
+  constructor(agent: RunningProcess, options: ConnectionOptions) {
+    this.#agent = agent;
+    this.#failureOf = options.failureOf;
+    this.#rpc = client({ name: 'farero' })
+      .onRequest('session/request_permission', permissionRequest, ({ params }) =>
+        options.onPermission(params).catch((error: unknown) => {
+          this.abort(error);
+          throw error;
+        }),
+      )
+      .connect(messageStream(agent.stdin, agent.stdout, options));
+    this.#ended = this.#rpc.closed.then(() => this.#end(this.#rpc.signal.reason));
+    // `request` and `close` pass a failure to stop on, but nobody may be waiting yet.
+    this.#ended.catch(() => undefined);
+    this.#stderrRead = this.#readStderr().catch((error: unknown) => this.abort(error));
+  }
+
+  /** Rejects with an AgentError, or with the reason that the connection was closed for. */
+  async request<Method extends keyof Requests, Result>(
+    method: Method,
+    params: Requests[Method],
+    schema: z.ZodType<Result>,
+  ): Promise<Result> {
+    try {
+      const result = await this.#rpc.agent.request<unknown, unknown>(method, params);
+      return parse(schema, result ?? {}, `answer to ${method}`);
+    } catch (error) {
+      if (error instanceof RequestError) throw new AgentError(this.#failureOf(error));
+      this.abort(error);
+      throw await this.#ended;
+    }
+  }
+
+  cancel(sessionId: string): Promise<void> {
+    return this.#rpc.agent.notify('session/cancel', { sessionId });
+  }
+
+  /** Begins to close. What is pending rejects with `reason`. */
+  abort(reason: unknown): void {
+    this.#rpc.close(reason);
+  }
+
+  /** Resolves once the process tree is gone. */
+  async close(reason?: unknown): Promise<void> {
+    this.abort(reason);
+    await this.#ended;
+  }
+
+  async #readStderr(): Promise<void> {
+    for await (const chunk of this.#agent.stderr.setEncoding('utf8')) this.stderr.add(chunk as string);
+  }
+
+  async #end(reason: unknown): Promise<unknown> {
+    const agent = this.#agent;
+    const crashed = reason instanceof AgentError && reason.failure.kind === 'crashed';
+    const exit = crashed ? await waitAtMost(EXIT_GRACE_MS, agent.exited.then(describeExit)) : undefined;
+    await agent.stop();
+    await waitAtMost(EXIT_GRACE_MS, this.#stderrRead);
+    for (const pipe of [agent.stdin, agent.stdout, agent.stderr]) pipe.destroy();
+    if (!crashed) return reason;
+    const stderr = this.stderr.text && `\nIts standard error ends with:\n${this.stderr.text}`;
+    return new AgentError({ kind: 'crashed', message: reason.message + (exit ?? '') + stderr });
+  }
+}
+
+function describeExit({ code, signal }: ProcessExit): string {
+  return signal ? `\nIt was ended by ${signal}.` : `\nIts exit code was ${String(code)}.`;
+}

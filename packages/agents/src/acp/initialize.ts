@@ -1,0 +1,23 @@
+import { PROTOCOL_VERSION } from '@agentclientprotocol/sdk/unstable';
+import { AgentError } from '../agent-error.ts';
+import type { Connection } from './connection.ts';
+import { greeting, type Capabilities } from './schemas.ts';
+
+export async function initialize(connection: Connection): Promise<Capabilities> {
+  const { protocolVersion, agentCapabilities } = await connection.request(
+    'initialize',
+    {
+      protocolVersion: PROTOCOL_VERSION,
+      clientCapabilities: {
+        // The engine would do these on the agent's behalf, outside its sandbox.
+        fs: { readTextFile: false, writeTextFile: false },
+        terminal: false,
+        session: { configOptions: { boolean: {} } },
+      },
+    },
+    greeting,
+  );
+  if (protocolVersion === PROTOCOL_VERSION) return agentCapabilities ?? {};
+  const message = `The agent speaks ACP version ${protocolVersion}, and farero speaks version ${PROTOCOL_VERSION}.`;
+  throw new AgentError({ kind: 'crashed', message });
+}

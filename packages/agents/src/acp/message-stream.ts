@@ -1,0 +1,73 @@
+import type { Readable, Writable } from 'node:stream';
+import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
+import * as z from 'zod';
+import { AgentError } from '../agent-error.ts';
+import { excerpt } from '../excerpt.ts';
+import { readLines } from './read-lines.ts';
+
+const envelope = z.looseObject({
+  jsonrpc: z.literal('2.0'),
+  id: z.union([z.string(), z.number(), z.null()]).optional(),
+  method: z.string().optional(),
+});
+
+export interface StreamListeners {
+  onActivity: () => void;
+  /** Gets the params of each `session/update`, in order with the other messages. */
+  onUpdate: (params: unknown) => void;
+}
+
+/**
+ * Stands in for the SDK's `ndJsonStream`, which reads ahead without bound and passes over garbage. Updates
+ * and stray responses stop here, since the SDK would print those it dislikes on the person's terminal.
+ */
+export function messageStream(stdin: Writable, stdout: Readable, listeners: StreamListeners): Stream {
+  const awaited = new Set<unknown>();
+
+  async function* receive(): AsyncGenerator<AnyMessage, never> {
+    for await (const line of readLines(stdout)) {
+      if (line.trim() === '') continue;
+      const message = parseLine(line);
+      if (message.method === undefined && !awaited.delete(message.id)) {
+        throw broken('an answer to no request', line);
+      }
+      listeners.onActivity();
+      if (message.method === 'session/update') listeners.onUpdate(message.params);
+      else yield message as AnyMessage;
+    }
+    throw new AgentError({ kind: 'crashed', message: 'The agent stopped before it answered.' });
+  }
+
+  const messages = receive();
+  const readable = new ReadableStream<AnyMessage>(
+    {
+      async pull(controller): Promise<void> {
+        controller.enqueue((await messages.next()).value);
+      },
+    },
+    // With no reading ahead, a response takes effect before the update that follows it.
+    { highWaterMark: 0 },
+  );
+
+  // A broken pipe says less than the exit that comes with it.
+  stdin.on('error', () => undefined);
+  const writable = new WritableStream<AnyMessage>({
+    write(message): void {
+      if ('method' in message && 'id' in message) awaited.add(message.id);
+      stdin.write(`${JSON.stringify(message)}\n`);
+    },
+  });
+  return { readable, writable };
+}
+
+function parseLine(line: string): z.infer<typeof envelope> {
+  try {
+    return envelope.parse(JSON.parse(line));
+  } catch {
+    throw broken('a line that is not JSON-RPC', line);
+  }
+}
+
+function broken(what: string, line: string): AgentError {
+  return new AgentError({ kind: 'crashed', message: `The agent sent ${what}: ${excerpt(line, 200)}` });
+}

@@ -1,0 +1,26 @@
+import { enforce, limits } from '../limits.ts';
+
+const KEPT = 4000;
+
+/** The end of an agent's standard error, which is where a crash explains itself. */
+export class StderrTail {
+  #text = '';
+  #untaken = 0;
+
+  get text(): string {
+    return this.#text.trim();
+  }
+
+  add(chunk: string): void {
+    this.#text = (this.#text + chunk).slice(-KEPT);
+    this.#untaken += chunk.length;
+    enforce(limits.stderr, this.#untaken);
+  }
+
+  /** What is kept of the text that came since the last call. */
+  take(): string {
+    const text = this.#text.slice(Math.max(0, this.#text.length - this.#untaken));
+    this.#untaken = 0;
+    return text;
+  }
+}

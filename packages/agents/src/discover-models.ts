@@ -1,0 +1,78 @@
+import { FareroError } from '@farero/base';
+import type { OfferedModel } from '@farero/roles';
+import { Connection } from './acp/connection.ts';
+import { initialize } from './acp/initialize.ts';
+import { newSession } from './acp/schemas.ts';
+import { AgentError } from './agent-error.ts';
+import type { LaunchOptions } from './conversation.ts';
+import { launch } from './launch.ts';
+import { plainAcp } from './profile.ts';
+import { SessionConfig } from './session/session-config.ts';
+import { CANCELLED } from './turn/decide-permission.ts';
+
+export interface DiscoveryOptions extends LaunchOptions {
+  /** How long the agent has to name its models. Default: 30 seconds. */
+  timeoutMs?: number;
+}
+
+export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
+  const { name } = options.provider;
+  const listThem = `list its models in your settings, under providers.${name}.models`;
+  const models = await ask(options).catch((cause: unknown) => {
+    if (!(cause instanceof AgentError)) throw cause;
+    const [code, hint] =
+      cause.failure.kind === 'auth'
+        ? [
+            'provider-login',
+            `Log in with the agent's own program, or name its key in providers.${name}.passEnv.`,
+          ]
+        : ['provider-failed', `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`];
+    const message = `Provider ${name} did not list its models. ${cause.message}`;
+    throw new FareroError('refused', code, message, { hint, cause });
+  });
+  if (models.length > 0) return models;
+  throw new FareroError('refused', 'provider-no-models', `Provider ${name} offers no choice of model.`, {
+    hint: `To use it, ${listThem}.`,
+  });
+}
+
+async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
+  const { cwd, signal, timeoutMs = 30_000 } = options;
+  signal.throwIfAborted();
+  const connection = new Connection(await launch(options), {
+    failureOf: plainAcp.failureOf,
+    onActivity: () => undefined,
+    onUpdate: () => undefined,
+    onPermission: () => Promise.resolve(CANCELLED),
+  });
+  const late = new AgentError({ kind: 'idle', message: `The agent took over ${timeoutMs / 1000} s.` });
+  const deadline = setTimeout(() => connection.abort(late), timeoutMs);
+  const onAbort = (): void => connection.abort(signal.reason);
+  signal.addEventListener('abort', onAbort);
+  try {
+    signal.throwIfAborted();
+    await initialize(connection);
+    const session = await connection.request('session/new', { cwd, mcpServers: [] }, newSession);
+    return await tryEachModel(new SessionConfig(connection, session, plainAcp));
+  } finally {
+    clearTimeout(deadline);
+    signal.removeEventListener('abort', onAbort);
+    await connection.close();
+  }
+}
+
+/** An agent shows the efforts and fast of its current model only. */
+async function tryEachModel(config: SessionConfig): Promise<OfferedModel[]> {
+  const models: OfferedModel[] = [];
+  for (const id of new Set(config.choices('model').map(String))) {
+    try {
+      await config.set('model', id);
+    } catch (error) {
+      if (error instanceof AgentError && ['rejected', 'unknown-model'].includes(error.failure.kind)) continue;
+      throw error;
+    }
+    const efforts = config.choices('effort').map(String);
+    models.push({ id, efforts, fast: config.fastChoice(true) !== undefined });
+  }
+  return models;
+}

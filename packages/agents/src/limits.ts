@@ -1,0 +1,23 @@
+import { AgentError } from './agent-error.ts';
+
+const MEBI = 1024 * 1024;
+
+export interface Limit {
+  most: number;
+  /** Completes "The agent sent more than ...". */
+  wording: string;
+}
+
+/** What the engine accepts from an agent. */
+export const limits = {
+  line: { most: 32 * MEBI, wording: '32 MiB in one line' },
+  turnText: { most: 16 * MEBI, wording: `${16 * MEBI} characters of messages and thoughts in one turn` },
+  stderr: { most: 16 * MEBI, wording: `${16 * MEBI} characters of standard error in one turn` },
+  toolCalls: { most: 10_000, wording: '10000 tool calls in one turn' },
+  openCalls: { most: 64 * MEBI, wording: `${64 * MEBI} characters in unfinished tool calls` },
+} satisfies Record<string, Limit>;
+
+export function enforce(limit: Limit, amount: number): void {
+  if (amount <= limit.most) return;
+  throw new AgentError({ kind: 'flooded', message: `The agent sent more than ${limit.wording}.` });
+}

@@ -1,0 +1,23 @@
+import { AcpConversation } from './acp-conversation.ts';
+import type { Conversation, ConversationOptions } from './conversation.ts';
+import { launch } from './launch.ts';
+import { plainAcp, type Profile } from './profile.ts';
+import { SessionLost } from './session/start-session.ts';
+
+export async function openConversation(
+  options: ConversationOptions,
+  profile: Profile = plainAcp,
+): Promise<Conversation> {
+  options.signal.throwIfAborted();
+  const agent = await launch({ ...options, env: { ...profile.launchEnv?.(options), ...options.env } });
+  const conversation = new AcpConversation(agent, options, profile);
+  try {
+    await conversation.start();
+    return conversation;
+  } catch (error) {
+    await conversation.close();
+    // In a new process, since the attempt to load may have killed this one or left half a session in it.
+    if (error instanceof SessionLost) return openConversation({ ...options, resume: undefined }, profile);
+    throw error;
+  }
+}

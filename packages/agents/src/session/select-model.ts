@@ -1,0 +1,58 @@
+import { confirmsModel, type ResolvedModel } from '@farero/roles';
+import { AgentError } from '../agent-error.ts';
+import { excerpt } from '../excerpt.ts';
+import type { SessionConfig, Setting, SettingValue } from './session-config.ts';
+
+/** Puts a session on the model, then on its effort and fast, whose choices depend on the model. */
+export async function selectModel(config: SessionConfig, wanted: ResolvedModel): Promise<void> {
+  const { model, effort, fast } = wanted;
+  // An agent with no list runs whatever its command makes it run.
+  if (config.choices('model').length > 0) await choose(config, 'model', model, `the model ${model}`);
+  checkModel(config, wanted);
+
+  if (effort !== undefined) await choose(config, 'effort', effort, `${model} with effort ${effort}`);
+  const speed = fast === undefined ? undefined : config.fastChoice(fast);
+  if (speed !== undefined) await choose(config, 'fast', speed, `${model} with fast ${fast ? 'on' : 'off'}`);
+  else if (fast) throw unknownModel(`The agent does not offer ${model} with fast on.`);
+  checkModel(config, wanted);
+}
+
+/** Fails if the agent says that it runs another model. */
+export function checkModel(config: SessionConfig, { model }: ResolvedModel): void {
+  const reported = reportedModel(config);
+  if (reported === null || confirmsModel(model, reported)) return;
+  const message = `The agent was asked for ${model}, but reports ${excerpt(reported, 200)}.`;
+  throw new AgentError({ kind: 'model-mismatch', message }, reported);
+}
+
+export function reportedModel(config: SessionConfig): string | null {
+  const current = config.current('model');
+  return typeof current === 'string' && current !== '' ? current : null;
+}
+
+async function choose(
+  config: SessionConfig,
+  setting: Setting,
+  value: SettingValue,
+  what: string,
+): Promise<void> {
+  const choices = config.choices(setting);
+  if (!choices.includes(value)) {
+    const offer = choices.length === 0 ? '' : ` It offers: ${excerpt(choices.join(', '), 500)}.`;
+    throw unknownModel(`The agent does not offer ${what}.${offer}`);
+  }
+  try {
+    await config.set(setting, value);
+  } catch (error) {
+    if (!(error instanceof AgentError && error.failure.kind === 'rejected')) throw error;
+    throw unknownModel(`The agent refused ${what}. ${error.message}`);
+  }
+  // A model has aliases, so `checkModel` judges that one.
+  if (setting !== 'model' && (config.current(setting) ?? value) !== value) {
+    throw unknownModel(`The agent did not switch to ${what}.`);
+  }
+}
+
+function unknownModel(message: string): AgentError {
+  return new AgentError({ kind: 'unknown-model', message });
+}

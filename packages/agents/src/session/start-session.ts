@@ -1,0 +1,49 @@
+import type { NewSessionRequest } from '@agentclientprotocol/sdk/unstable';
+import type { Connection } from '../acp/connection.ts';
+import { initialize } from '../acp/initialize.ts';
+import { configState, newSession, type ConfigState } from '../acp/schemas.ts';
+import { AgentError } from '../agent-error.ts';
+import type { ConversationOptions } from '../conversation.ts';
+import type { Profile } from '../profile.ts';
+import { toolServer } from './tool-server.ts';
+
+export interface StartedSession extends ConfigState {
+  sessionId: string;
+  resumed: boolean;
+  /** Instructions that the agent had no system prompt for, to go at the top of the first prompt. */
+  preface: string;
+}
+
+/** The agent no longer has the session to resume, or cannot read it. */
+export class SessionLost extends Error {}
+
+export async function startSession(
+  connection: Connection,
+  options: ConversationOptions,
+  profile: Profile,
+): Promise<StartedSession> {
+  const { cwd, instructions, resume, tools } = options;
+  const capabilities = await initialize(connection);
+  const request: NewSessionRequest = {
+    cwd,
+    mcpServers: [toolServer(tools, capabilities)],
+    _meta: profile.sessionMeta?.(options),
+  };
+  if (capabilities.sessionCapabilities?.systemPrompt && instructions !== '') {
+    request.systemPrompt = { mode: 'append', content: [{ type: 'text', text: instructions }] };
+  }
+  const preface = request.systemPrompt || instructions === '' ? '' : `${instructions}\n\n`;
+
+  if (resume === undefined || !capabilities.loadSession) {
+    return { ...(await connection.request('session/new', request, newSession)), resumed: false, preface };
+  }
+  try {
+    const state = await connection.request('session/load', { ...request, sessionId: resume }, configState);
+    return { ...state, sessionId: resume, resumed: true, preface };
+  } catch (error) {
+    // A refused login or an outage says nothing about the session, so it is not given up for those.
+    const lost =
+      error instanceof AgentError && ['rejected', 'crashed', 'flooded'].includes(error.failure.kind);
+    throw lost ? new SessionLost(error.message) : error;
+  }
+}

@@ -1,0 +1,23 @@
+import { fileURLToPath } from 'node:url';
+import type { McpServer } from '@agentclientprotocol/sdk/unstable';
+import type { Capabilities } from '../acp/schemas.ts';
+import { TOKEN_VARIABLE, URL_VARIABLE } from '../bridge/variables.ts';
+import type { ToolEndpoint } from '../conversation.ts';
+
+export const SERVER_NAME = 'farero';
+
+/** The build puts `bridge/main.ts` here, beside the engine's bundle. */
+export const toolBridge = fileURLToPath(new URL('./tool-bridge.js', import.meta.url));
+
+/** The engine's MCP server, in a form that the agent can connect to. */
+export function toolServer({ url, token }: ToolEndpoint, capabilities: Capabilities): McpServer {
+  if (capabilities.mcpCapabilities?.http) {
+    const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+    return { type: 'http', name: SERVER_NAME, url, headers };
+  }
+  const env = [
+    { name: URL_VARIABLE, value: url },
+    { name: TOKEN_VARIABLE, value: token },
+  ];
+  return { name: SERVER_NAME, command: process.execPath, args: [toolBridge], env };
+}

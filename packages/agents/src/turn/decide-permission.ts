@@ -1,0 +1,28 @@
+import path from 'node:path';
+import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
+import type { PermissionParams } from '../acp/schemas.ts';
+import type { ConversationOptions } from '../conversation.ts';
+import { isEngineTool } from './engine-tools.ts';
+import type { ToolCall } from './tool-call.ts';
+
+export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
+
+export async function decidePermission(
+  call: ToolCall,
+  offered: PermissionParams['options'],
+  { cwd, onPermission }: Pick<ConversationOptions, 'cwd' | 'onPermission'>,
+): Promise<{ granted: boolean; response: RequestPermissionResponse }> {
+  const find = (kind: string): string | undefined => offered.find((option) => option.kind === kind)?.optionId;
+  const { title, kind = 'other', input } = call;
+  const paths = call.paths.map((file) => path.resolve(cwd, file));
+
+  // Never `allow_always`: the agent would stop asking, also about calls that would be refused.
+  const allow = find('allow_once');
+  const granted =
+    allow !== undefined && (isEngineTool(call) || (await onPermission({ title, kind, paths, input })));
+  const optionId = granted ? allow : (find('reject_once') ?? find('reject_always'));
+  return {
+    granted,
+    response: optionId === undefined ? CANCELLED : { outcome: { outcome: 'selected', optionId } },
+  };
+}

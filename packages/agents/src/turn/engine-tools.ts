@@ -1,0 +1,45 @@
+import { SERVER_NAME } from '../session/tool-server.ts';
+import type { ToolCall } from './tool-call.ts';
+
+/** The engine's tools and their arguments. A tool that is missing here is asked about like any other. */
+const ARGUMENTS = new Map([
+  ['list_roles', []],
+  ['delegate_task', ['role', 'prompt', 'maker', 'continue']],
+  ['list_delegations', ['wait', 'all', 'offset']],
+  ['read_report', ['task', 'offset', 'max_chars']],
+  ['cancel_task', ['task']],
+  ['ask_user', ['question']],
+  ['submit_result', ['outcome', 'result']],
+  ['plugin_guide', ['plugin', 'skill', 'file', 'offset', 'max_chars']],
+  ['plugin_prepare', ['handle', 'command', 'input', 'intent']],
+  ['plugin_run', ['ticket']],
+  ['plugin_status', ['ticket']],
+]);
+
+/** Every way in which an agent spells a tool of the engine's server, with that tool's arguments. */
+const SPELLINGS = new Map(
+  [...ARGUMENTS].flatMap(([tool, names]) =>
+    [
+      `mcp__${SERVER_NAME}__${tool}`,
+      `mcp_${SERVER_NAME}_${tool}`,
+      `${SERVER_NAME}_${tool}`,
+      `${SERVER_NAME}.${tool}`,
+      `${SERVER_NAME}/${tool}`,
+      `${tool} (${SERVER_NAME} MCP Server)`,
+    ].map((spelling): [string, string[]] => [spelling, names]),
+  ),
+);
+
+/** A model can choose the title of a command or an edit, so the rest of the call must bear the title out. */
+export function isEngineTool(call: ToolCall): boolean {
+  const accepted = SPELLINGS.get(call.name ?? call.title);
+  if (accepted === undefined) return false;
+  if ((call.kind ?? 'other') !== 'other' || call.hasEffects || call.paths.length > 0) return false;
+  if (call.input === undefined) return call.name !== undefined || call.kind !== undefined;
+  if (typeof call.input !== 'object' || call.input === null) return false;
+
+  const given = Object.keys(call.input);
+  // `command` alone is what a shell takes. `plugin_prepare` takes it with a `handle`.
+  if (given.includes('command') && !given.includes('handle')) return false;
+  return given.every((name) => accepted.includes(name));
+}

@@ -1,0 +1,61 @@
+import type { ToolCallUpdate } from '../acp/schemas.ts';
+import { excerpt } from '../excerpt.ts';
+import type { TranscriptEntry } from '../transcript-entry.ts';
+
+const KEPT = 4000;
+
+/** All that the agent has said about one tool call. */
+export interface ToolCall {
+  title: string;
+  name?: string;
+  kind?: string;
+  status: string;
+  paths: string[];
+  /** Whether it ever showed a diff or a terminal. */
+  hasEffects: boolean;
+  input?: unknown;
+  /** The length of `input` as JSON. */
+  inputSize: number;
+  output?: string;
+}
+
+export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdate): ToolCall {
+  const content = update.content ?? [];
+  const paths = [...(update.locations ?? []), ...content].flatMap(({ path }) => path ?? []);
+  const input = update.rawInput ?? call?.input;
+  const output = content.flatMap((part) => part.content?.text ?? []).join('\n') || update.rawOutput;
+  return {
+    title: update.title ?? call?.title ?? update.name ?? '',
+    name: update.name ?? call?.name,
+    // A call once announced as a command or an edit does not become harmless by a later `other`.
+    kind: update.kind === 'other' ? (call?.kind ?? 'other') : (update.kind ?? call?.kind),
+    status: update.status ?? call?.status ?? 'pending',
+    paths: [...new Set([...(call?.paths ?? []), ...paths])],
+    hasEffects: (call?.hasEffects ?? false) || content.some(({ type }) => type !== 'content'),
+    input,
+    inputSize: input === call?.input ? (call?.inputSize ?? 0) : JSON.stringify(input).length,
+    output: brief(output) ?? call?.output,
+  };
+}
+
+/** Roughly what it takes to keep a call, in characters. */
+export function sizeOf(call: ToolCall | undefined): number {
+  return call === undefined ? 0 : call.title.length + call.inputSize;
+}
+
+export function toolEntry(call: ToolCall): TranscriptEntry {
+  const { status, input, output } = call;
+  return { type: 'tool', ...heading(call), status, input: brief(input), output };
+}
+
+export function permissionEntry(call: ToolCall, granted: boolean): TranscriptEntry {
+  return { type: 'permission', ...heading(call), granted };
+}
+
+function heading({ title, kind = 'other' }: ToolCall): { title: string; kind: string } {
+  return { title: excerpt(title, KEPT), kind };
+}
+
+function brief(value: unknown): string | undefined {
+  return value === undefined || value === null ? undefined : excerpt(value, KEPT);
+}

@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
+import type { Connection } from '../acp/connection.ts';
+import { turnEnd, type PermissionParams, type SessionUpdate } from '../acp/schemas.ts';
+import { waitAtMost } from '../acp/wait-at-most.ts';
+import { AgentError } from '../agent-error.ts';
+import type { ConversationOptions } from '../conversation.ts';
+import { excerpt } from '../excerpt.ts';
+import { usageOfTokens } from '../session/usage-meter.ts';
+import { CANCELLED, decidePermission } from './decide-permission.ts';
+import { permissionEntry } from './tool-call.ts';
+import { TurnLog } from './turn-log.ts';
+
+/** How long an agent has to answer a cancel, which lets it save its session and report what it used. */
+const CANCEL_GRACE_MS = 500;
+
+/** One prompt, and everything that the agent does until it answers. */
+export class Turn {
+  /** The turn's last message. */
+  readonly result: Promise<string>;
+  readonly #connection: Connection;
+  readonly #sessionId: string;
+  readonly #options: ConversationOptions;
+  readonly #log: TurnLog;
+  /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
+  readonly #granting = new AbortController();
+  readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
+
+  constructor(connection: Connection, sessionId: string, text: string, options: ConversationOptions) {
+    this.#connection = connection;
+    this.#sessionId = sessionId;
+    this.#options = options;
+    this.#log = new TurnLog(options.onEntry);
+    this.result = this.#run(text);
+  }
+
+  receive(update: SessionUpdate): void {
+    if ('toolCallId' in update) {
+      this.#log.addToolCall(update, update.sessionUpdate === 'tool_call');
+    } else if ('content' in update && update.content.type === 'text') {
+      const type = update.sessionUpdate === 'agent_message_chunk' ? 'message' : 'thought';
+      this.#log.addText(type, update.content.text ?? '', update.messageId ?? undefined);
+    }
+  }
+
+  async permit({ toolCall, options }: PermissionParams): Promise<RequestPermissionResponse> {
+    if (this.#granting.signal.aborted) return CANCELLED;
+    const call = this.#log.addToolCall(toolCall);
+    const decision = await Promise.race([this.#withdrawn, decidePermission(call, options, this.#options)]);
+    if (decision === undefined) return CANCELLED;
+    this.#options.onEntry(permissionEntry(call, decision.granted));
+    return decision.response;
+  }
+
+  async cancel(): Promise<void> {
+    const answered = this.#connection.cancel(this.#sessionId).then(() => this.result);
+    this.#granting.abort();
+    await waitAtMost(CANCEL_GRACE_MS, answered);
+  }
+
+  async #run(text: string): Promise<string> {
+    const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
+    try {
+      const { stopReason, usage } = await this.#connection.request('session/prompt', request, turnEnd);
+      if (usage) this.#options.onUsage(usageOfTokens(usage));
+      const message = this.#log.end();
+      if (stopReason === 'end_turn') return message;
+      const lastWords = message && ` Its last message: ${excerpt(message, 1000)}`;
+      const reason = `The agent's turn ended early: ${excerpt(stopReason, 100)}.`;
+      throw new AgentError({ kind: 'rejected', message: reason + lastWords });
+    } finally {
+      this.#granting.abort();
+      this.#log.end();
+    }
+  }
+}
