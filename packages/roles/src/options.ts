@@ -70,9 +70,14 @@ export function noModel({ providers }: Catalog, role: Definition, skipped: Skipp
   const { selector, provider: required } = role;
   const roles = [selector];
   if (providers.length === 0) return noProvider(roles);
-  if (required !== undefined && !providers.some((provider) => meets(provider, required))) {
+  const allowed = providers.filter((provider) => meets(provider, required));
+  if (required !== undefined && allowed.length === 0) {
     const message = `${selector} requires the provider ${required}, which has not been added.`;
     return { code: 'no-model', roles, message, hint: `Add it: farero providers add ${required}` };
+  }
+  if (allowed.every(({ models, standsIn }) => models.length === 0 && standsIn !== true)) {
+    const message = `${selector} has no model: ${allowed.map(({ name }) => name).join(', ')} offered none.`;
+    return { code: 'no-model', roles, message, hint: 'List the provider\'s "models" in your settings.' };
   }
 
   const reasons = skipped.map(({ model, reason }) => `${model} (${reason})`).join('; ');

@@ -1,8 +1,8 @@
 import type { ModelChoice } from '@farero/manifest';
-import type { RoleContext } from './context.ts';
+import type { Independence, RoleContext } from './context.ts';
 import { definitionOf, type Definition } from './definition.ts';
 import { assign } from './independence/assign.ts';
-import { eligible, seatAll, type Assignment, type Seat } from './independence/seat.ts';
+import { connectedGroups, eligible, seatAll, type Assignment, type Seat } from './independence/seat.ts';
 import { MAX_CHOICES } from './limits.ts';
 import { checkChoices, type Candidate } from './models/availability.ts';
 import { catalogOf, type Catalog } from './models/catalog.ts';
@@ -10,6 +10,9 @@ import { firstOfEachMaker, noModel, noProvider, offeredTo, optionsOf } from './o
 import { refuse, type Outcome } from './problem.ts';
 import { parseSelector } from './selector.ts';
 import { independenceOf, modelListOf } from './settings.ts';
+
+/** Each round is a full search. After these, every role connected to a conflict is freed at once. */
+const CAREFUL_ROUNDS = 2;
 
 export interface ProposedModels {
   selector: string;
@@ -33,9 +36,7 @@ export function proposeModels(context: RoleContext, packageName: string): Propos
   const stranded = seats.filter(({ candidates }) => candidates.length === 0);
   if (stranded.length > 0) return refuse(...stranded.map(({ role }) => noModel(catalog, role, [])));
 
-  // Roles whose lists work go first, so that a substitute does not take their model.
-  const byClaim = seats.toSorted((a, b) => Number(a.current.length === 0) - Number(b.current.length === 0));
-  const assigned = assign(byClaim, independenceOf(context));
+  const assigned = assignKeepingLists(seats, independenceOf(context));
   if (!assigned.ok) return assigned;
 
   const proposed = seats.map((seat): ProposedModels => {
@@ -52,6 +53,29 @@ interface Entry extends Omit<Seat, 'rivals'> {
   /** The role's list as it stands, and what is available of it. */
   choices: readonly ModelChoice[];
   current: Candidate[];
+  /** Everything it could run on, starting with `current`. */
+  possible: Candidate[];
+}
+
+/** Holds each role to its own list, and frees only those that turn out to be part of a conflict. */
+function assignKeepingLists(seats: (Entry & Seat)[], independence: Independence): ReturnType<typeof assign> {
+  const held = new Set(seats.filter(({ current }) => current.length > 0));
+  // Roles whose lists work go first, so that a substitute does not take their first choice.
+  const order = [...held, ...seats.filter((seat) => !held.has(seat))];
+  for (let round = 1; ; round++) {
+    for (const seat of seats) seat.candidates = held.has(seat) ? seat.current : seat.possible;
+    const assigned = assign(order, independence);
+    if (assigned.ok) return assigned;
+    const inConflict = new Set(assigned.problems.flatMap(({ roles }) => roles));
+    const isInConflict = ({ role }: Seat): boolean => inConflict.has(role.selector);
+    const blamed =
+      round <= CAREFUL_ROUNDS
+        ? seats.filter(isInConflict)
+        : connectedGroups(seats).flatMap((group) => (group.some(isInConflict) ? group : []));
+    const freed = [...held].filter((seat) => blamed.includes(seat));
+    if (freed.length === 0) return assigned;
+    for (const seat of freed) held.delete(seat);
+  }
 }
 
 /** Prefers the role's list, then the package's, then the package's without options, then anything offered. */
@@ -61,12 +85,8 @@ function entryOf(context: RoleContext, catalog: Catalog, role: Definition, posit
   const packaged = context.packageRoles.get(role.selector)?.models ?? [];
   const plain = packaged.map(({ model }) => ({ model }));
   const close = checkChoices(catalog, [...packaged, ...plain], role.provider).candidates;
-  return {
-    role,
-    choices: list.choices,
-    current,
-    candidates: [...current, ...close, ...offeredTo(catalog, role)],
-  };
+  const possible = [...current, ...close, ...offeredTo(catalog, role)];
+  return { role, choices: list.choices, current, possible, candidates: possible };
 }
 
 /** A fanout role also gets a model of each other maker. A run leaves out those that its rivals have. */

@@ -38,7 +38,7 @@ export function findRole(name: string, selectors: readonly string[]): FoundRole 
 }
 
 export function unknownRole(name: string, selectors: readonly string[]): RoleProblem {
-  const names = name.includes('/') ? selectors : displayNames(selectors);
+  const names = name.includes('/') ? selectors : [...new Set(selectors.map(shortName))];
   return {
     code: 'unknown-role',
     roles: [name],

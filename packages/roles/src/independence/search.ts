@@ -1,8 +1,8 @@
 import type { Candidate } from '../models/availability.ts';
 import { eligible, type Assignment, type Clash, type Seat } from './seat.ts';
 
-/** The problem contains graph colouring, so only a bound keeps every input quick. */
-const MAX_COMPARISONS = 2_000_000;
+/** What backtracking may cost. The problem contains graph colouring, so only a bound keeps every input quick. */
+const SPARE_COMPARISONS = 2_000_000;
 
 export type SearchResult =
   | { outcome: 'found'; assignment: Assignment }
@@ -34,7 +34,11 @@ interface DeadEnd {
  */
 export function search(seats: readonly Seat[], clash: Clash, order: Order): SearchResult {
   const slots = slotsOf(seats);
-  let comparisons = 0;
+  const onePass = slots.reduce(
+    (sum, { open, rivals }) => sum + slots.length + rivals.length * open.length,
+    0,
+  );
+  let budget = onePass + SPARE_COMPARISONS;
 
   function extend(): 'found' | 'gave-up' | DeadEnd {
     const slot = order === 'listed' ? slots.find(isFree) : tightest(slots);
@@ -42,8 +46,8 @@ export function search(seats: readonly Seat[], clash: Clash, order: Order): Sear
     const deadEnd = deadEndAt(slot);
     for (const candidate of slot.open) {
       // Finding the next slot takes a pass over all of them.
-      comparisons += slots.length;
-      if (comparisons > MAX_COMPARISONS) return 'gave-up';
+      budget -= slots.length;
+      if (budget < 0) return 'gave-up';
       const result = attempt(slot, candidate);
       if (typeof result === 'string' || !result.culprits.delete(slot)) return result;
       for (const culprit of result.culprits) deadEnd.culprits.add(culprit);
@@ -56,7 +60,7 @@ export function search(seats: readonly Seat[], clash: Clash, order: Order): Sear
     slot.taken = candidate;
     const before = new Map<Slot, readonly Candidate[]>();
     for (const rival of slot.rivals) {
-      comparisons += isFree(rival) ? rival.open.length : 1;
+      budget -= isFree(rival) ? rival.open.length : 1;
       if (!isFree(rival) || !rival.open.some((other) => clash(candidate, other))) continue;
       before.set(rival, rival.open);
       rival.open = rival.open.filter((other) => !clash(candidate, other));

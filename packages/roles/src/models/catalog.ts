@@ -18,16 +18,11 @@ export interface Listing {
   names: ModelName[];
 }
 
-/** From a name's key to the names that some provider says it is the same as. */
+/** From a name's key to the names that some provider's `sameAs` joins it with, in either direction. */
 type Aliases = Map<string, ModelName[]>;
 
 export function catalogOf(providers: readonly ProviderOffer[]): Catalog {
-  const aliases: Aliases = new Map();
-  for (const { id, sameAs } of providers.flatMap((provider) => provider.models)) {
-    if (sameAs === undefined) continue;
-    const key = keyOf(readName(id));
-    aliases.set(key, [...(aliases.get(key) ?? []), readName(sameAs)]);
-  }
+  const aliases = aliasesOf(providers);
   const listings = providers.flatMap((provider) =>
     provider.models.map((model) => listingOf(provider, model, aliases)),
   );
@@ -37,15 +32,24 @@ export function catalogOf(providers: readonly ProviderOffer[]): Catalog {
 export function listingOf(provider: ProviderOffer, model: OfferedModel, aliases?: Aliases): Listing {
   const { id, sameAs } = model;
   const name = readName(id);
-  const maker =
-    model.maker?.toLowerCase() ??
-    makerOf(sameAs ?? '') ??
-    makerOf(id) ??
-    makerOf(provider.profile ?? '') ??
-    provider.name;
-  // What `default` means on one provider says nothing about `default` on another.
-  const start = isRouting(name) && sameAs !== undefined ? readName(sameAs) : name;
-  return { provider, model, maker, name, names: namesFrom(start, aliases) };
+  const names = namesFrom(isRouting(name) && sameAs !== undefined ? readName(sameAs) : name, aliases);
+  const clues = [sameAs, id, ...names.map(({ family }) => family), provider.profile];
+  const maker = model.maker?.toLowerCase() ?? clues.map((clue) => clue && makerOf(clue)).find(Boolean);
+  return { provider, model, maker: maker ?? provider.name, name, names };
+}
+
+function aliasesOf(providers: readonly ProviderOffer[]): Aliases {
+  const aliases: Aliases = new Map();
+  const link = (from: ModelName, to: ModelName): void => {
+    aliases.set(keyOf(from), [...(aliases.get(keyOf(from)) ?? []), to]);
+  };
+  for (const { id, sameAs } of providers.flatMap((provider) => provider.models)) {
+    // What `default` means on one provider says nothing about `default` on another.
+    if (sameAs === undefined || isRouting(readName(id))) continue;
+    link(readName(id), readName(sameAs));
+    link(readName(sameAs), readName(id));
+  }
+  return aliases;
 }
 
 function namesFrom(start: ModelName, aliases?: Aliases): ModelName[] {

@@ -9,14 +9,15 @@ export interface ModelName {
 /** Aliases with which the agent or the gateway picks a model itself. */
 const ROUTING_ALIAS = /^(default|auto|best|opusplan)$|^auto-/;
 
-/** Removed in this order, so the ones that come last in an id are first. */
+/** Removed in this order, since one can hide another. */
 const DECORATIONS = [
   /^.*\//s, // openrouter/anthropic/
   /^([a-z-]{2,6}\.)?(anthropic|openai|google|amazon|meta|mistral|cohere|deepseek|qwen)\./, // us.anthropic.
   /\[\w{1,8}\]$/, // [1m]
   /:(free|beta|thinking|online|nitro|floor|extended|exacto)$/,
   /-v\d:\d$|-v\d(?=@)/, // -v1:0, -v2@
-  /[-@_](20\d\d-?\d\d-?\d\d|\d\d-20\d\d|0\d-\d\d|1[0-2]-[0-3]\d|\d{4}|00\d)$/, // dates and snapshots
+  /[-@_]20\d\d-?\d\d-?\d\d\b/, // -20251101, -2025-11-01
+  /[-@_](\d\d-20\d\d|0\d-\d\d|1[0-2]-[0-3]\d|\d{4}|00\d)\b/, // -09-2025, -05-06, -0613, -001
 ];
 
 /** Words for a release channel. */

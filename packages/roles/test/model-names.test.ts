@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { confirmsModel, formatModelChoice, makerOf, parseModelChoice, sameModel } from '../src/index.ts';
+import { provider } from './fixtures.ts';
+
+describe('parseModelChoice', () => {
+  test.each([
+    ['opus', { model: 'opus' }],
+    ['opus:high', { model: 'opus', effort: 'high' }],
+    ['opus:fast', { model: 'opus', fast: true }],
+    ['claude/opus:ultra:fast', { model: 'claude/opus', effort: 'ultra', fast: true }],
+    ['fast', { model: 'fast' }],
+    ['ollama/qwen3:8b', { model: 'ollama/qwen3:8b' }],
+    ['opencode/ollama/qwen3:8b:low', { model: 'opencode/ollama/qwen3:8b', effort: 'low' }],
+    ['qwen3:latest', { model: 'qwen3:latest' }],
+    ['us.anthropic.claude-opus-4-5-v1:0', { model: 'us.anthropic.claude-opus-4-5-v1:0' }],
+  ])('reads %s and writes it back', (text, choice) => {
+    expect(parseModelChoice(text)).toStrictEqual(choice);
+    expect(formatModelChoice(choice)).toBe(text);
+  });
+
+  test('keeps a word that is part of an offered id', () => {
+    const providers = [provider('local', 'ollama/phi3:medium')];
+    expect(parseModelChoice('phi3:medium', providers)).toEqual({ model: 'phi3:medium' });
+    expect(parseModelChoice('phi3:medium:high', providers)).toEqual({ model: 'phi3:medium', effort: 'high' });
+  });
+
+  test.each(['', ' ', ':high', 'opus:', 'opus::fast', 'claude/', '/opus'])('refuses "%s"', (text) => {
+    expect(() => parseModelChoice(text)).toThrow(
+      expect.objectContaining({ status: 'usage', code: 'invalid-model' }),
+    );
+  });
+});
+
+describe('sameModel', () => {
+  test.each([
+    ['opus', 'claude-opus-4-5'],
+    ['opus', 'claude-3-opus-20240229'],
+    ['opus[1m]', 'Opus'],
+    ['claude-opus-4-5', 'openrouter/anthropic/claude-opus-4.5'],
+    ['claude-opus-4-5', 'us.anthropic.claude-opus-4-5-20251101-v1:0'],
+    ['claude-opus-4-5', 'claude-opus-4-5@20251101'],
+    ['claude-opus-4-5', 'claude-4.5-opus'],
+    ['claude-opus-4', 'claude-opus-4-0'],
+    ['claude-3-5-sonnet-latest', 'claude-3-5-sonnet-v2@20241022'],
+    ['gpt-6.1-sol', 'openai/gpt-6.1-sol-2026-08-01'],
+    ['gpt-4', 'gpt-4-0613'],
+    ['claude-opus-4-10', 'claude-opus-4-10-2027-01-01'],
+    ['gemini-2.5-flash', 'gemini-2.5-flash-preview-09-2025'],
+    ['gpt-4', 'gpt-4-1106-preview'],
+    ['gemini-2.5-pro', 'models/gemini-2.5-pro-preview-05-06'],
+    ['gemini-flash-latest', 'gemini-2.0-flash-001'],
+    ['gpt-oss:20b', 'openai/gpt-oss-20b:free'],
+    ['qwen3:latest', 'ollama/qwen3:8b'],
+    ['default', 'gpt-6-astra'],
+    ['openrouter/auto', 'haiku'],
+    ['opusplan', 'sonnet'],
+  ])('%s may be %s', (a, b) => {
+    expect([sameModel(a, b), sameModel(b, a)]).toEqual([true, true]);
+  });
+
+  test.each([
+    ['opus', 'sonnet'],
+    ['claude-opus-4-1', 'claude-opus-4-5'],
+    ['claude-opus-4-20250514', 'claude-opus-4-1-20250805'],
+    ['gpt-6.1-sol', 'gpt-6.2-sol'],
+    ['gpt-6.1-sol', 'gpt-6.1-terra'],
+    ['gpt-5', 'gpt-5-mini'],
+    ['gpt-5-pro', 'pro'],
+    ['flash', 'gemini-2.5-flash-lite'],
+    ['qwen3:8b', 'qwen3:32b'],
+    ['m1', 'm2'],
+    ['model-1', 'model-2'],
+    ['constructor', '__proto__'],
+  ])('%s is not %s', (a, b) => {
+    expect([sameModel(a, b), sameModel(b, a)]).toEqual([false, false]);
+  });
+});
+
+test.each([
+  ['opus', 'claude-opus-4-5-20251101', true],
+  ['openai/gpt-6-astra', 'gpt-6-astra', true],
+  ['default', 'claude-sonnet-4-5', true],
+  ['opus', 'default', false],
+  ['opus', 'claude-sonnet-4-5', false],
+  ['gpt-6.1-sol', 'gpt-6.2-sol', false],
+])('asked for %s and told %s: confirmed is %s', (requested, reported, confirmed) => {
+  expect(confirmsModel(requested, reported)).toBe(confirmed);
+});
+
+test.each([
+  ['fable', 'anthropic'],
+  ['bedrock/us.anthropic.claude-novel-9', 'anthropic'],
+  ['gpt-6.1-sol', 'openai'],
+  ['o3-mini', 'openai'],
+  ['gemini-3-ultra', 'google'],
+  ['openai/qwen3:8b', 'alibaba'],
+  ['m1', undefined],
+  ['constructor', undefined],
+])('the maker of %s is %s', (id, maker) => {
+  expect(makerOf(id)).toBe(maker);
+});
