@@ -11,3 +11,16 @@ export {
   type RunningProcess,
 } from './process/start-process.ts';
 export { workspaceConfinement, type Workspace } from './workspace/workspace.ts';
+export {
+  inspectWorkspace,
+  type InspectedWorkspace,
+  type InspectOptions,
+} from './workspace/inspect-workspace.ts';
+export {
+  changedFiles,
+  snapshotWorkspace,
+  type FileChange,
+  type Snapshot,
+  type SnapshotOptions,
+} from './snapshot/snapshot.ts';
+export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';

@@ -1,0 +1,92 @@
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
+import { askGit, readSettings, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { listIndex, listUntracked } from '../git/list-files.ts';
+import { realPathOf, statsOf } from '../paths.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import { copyFiles } from './copy-files.ts';
+
+/** The settings that decide what counts as a change, and who commits. None of them names a program. */
+const CARRIED_SETTINGS =
+  '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
+const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
+
+/**
+ * Makes what `git clone --shared` would, with no remote, from parts. That keeps the index and the remote-tracking
+ * refs, shares the objects of a shallow clone too, and copies files as they are, with no checkout and no filter.
+ */
+export async function cloneRepository(
+  source: Git,
+  dest: string,
+  isExcluded: (path: string) => boolean,
+): Promise<void> {
+  const root = source.cwd;
+  const [index, untracked] = await Promise.all([listIndex(source), listUntracked(source)]);
+  const folders = gitFoldersOf(root);
+  if (folders === undefined) throw new Error(`${root} no longer has a .git`);
+  const clone = { cwd: dest, env: source.env };
+  await makeGitDir(source, folders, clone);
+
+  const files = index.filter((entry) => !entry.isSubmodule).map(({ path }) => join(root, path));
+  const skip = (path: string): boolean => isExcluded(path) || path.endsWith('/.git');
+  const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
+  await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
+
+  for (const path of new Set(index.filter((entry) => entry.isSubmodule).map((entry) => entry.path))) {
+    const cwd = join(root, path);
+    if (realPathOf(cwd) !== cwd || !statsOf(cwd)?.isDirectory()) continue;
+    await mkdir(join(dest, path), { recursive: true });
+    if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), isExcluded);
+  }
+  // The copies have new times. Without this, each `git status` on a read-only mount would read them all again.
+  await runGit(await withoutFilters(clone), [
+    'update-index',
+    '-q',
+    '--unmerged',
+    '--ignore-submodules',
+    '--refresh',
+  ]);
+}
+
+async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git): Promise<void> {
+  const [format, branch, commit, refs, settings] = await Promise.all([
+    runGit(source, ['rev-parse', '--show-object-format']),
+    askGit(source, ['symbolic-ref', '--quiet', 'HEAD']),
+    askGit(source, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+    runGit(source, [
+      'for-each-ref',
+      '--format=%(objectname) %(refname)',
+      'refs/heads',
+      'refs/remotes',
+      'refs/tags',
+    ]),
+    readSettings(source, CARRIED_SETTINGS),
+  ]);
+  const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };
+  await runGit({ ...clone, variables }, [
+    'init',
+    '--quiet',
+    '--template=',
+    `--object-format=${format.trim()}`,
+  ]);
+  for (const [key, value] of new Map(settings)) await runGit(clone, ['config', '--', key, value]);
+
+  const gitDir = join(clone.cwd, '.git');
+  const indexFiles = (await readdir(own)).filter(
+    (name) => name === 'index' || name.startsWith('sharedindex.'),
+  );
+  await copyFiles(
+    own,
+    gitDir,
+    [...indexFiles, 'info/sparse-checkout'].map((name) => join(own, name)),
+  );
+  await copyFiles(
+    common,
+    gitDir,
+    CARRIED_FILES.map((name) => join(common, name)),
+  );
+  await writeFile(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+  await writeFile(join(gitDir, 'packed-refs'), refs);
+  await writeFile(join(gitDir, 'HEAD'), `${branch === undefined ? (commit ?? '') : `ref: ${branch}`}\n`);
+}

@@ -1,0 +1,33 @@
+import { constants } from 'node:fs';
+import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { realPathOf, statsOf } from '../paths.ts';
+
+const PARALLEL_COPIES = 8;
+
+/** Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. */
+export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
+  const folders = new Map<string, Promise<boolean>>();
+  const prepare = async (folder: string): Promise<boolean> => {
+    // Git still lists the files of a folder that a link has replaced. Copying them would write through the link.
+    if (realPathOf(folder) !== folder) return false;
+    await mkdir(join(dest, relative(source, folder)), { recursive: true });
+    return true;
+  };
+  const copy = async (file: string): Promise<void> => {
+    const folder = dirname(file);
+    if (!folders.has(folder)) folders.set(folder, prepare(folder));
+    const stats = (await folders.get(folder)) ? statsOf(file) : undefined;
+    const target = join(dest, relative(source, file));
+    if (stats?.isSymbolicLink()) await symlink(await readlink(file), target);
+    else if (stats?.isFile()) await copyFile(file, target, constants.COPYFILE_FICLONE);
+  };
+
+  const queue = new Set(files).values();
+  const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
+    for (const file of queue) await copy(file);
+  });
+  // Even after a failure, wait for all: the caller is about to remove `dest`.
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+}

@@ -1,0 +1,75 @@
+import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { FareroError, messageOf } from '@farero/base';
+import { statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { findBase } from '../workspace/base.ts';
+import { exclusionOf } from '../workspace/exclusion.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import { workspaceConfinement, type Workspace } from '../workspace/workspace.ts';
+import { cloneRepository } from './clone-repository.ts';
+import { copyFiles } from './copy-files.ts';
+
+export interface CloneOptions {
+  /** Whether git reads the workspace from inside the sandbox. Default: false. */
+  sandboxed?: boolean;
+  /** Folders to leave out, such as a home folder inside the workspace. `dest` always is. */
+  exclude?: string[];
+  /** Where git is found and whose git settings apply. Default: this process's. */
+  env?: Environment;
+}
+
+/**
+ * Copies a workspace to `dest`, a new or empty folder: the same HEAD and refs, no remote, and uncommitted changes
+ * still uncommitted. Ignored files stay behind. A folder that is not in a repository is copied whole.
+ */
+export async function createPrivateClone(
+  workspace: Workspace,
+  dest: string,
+  options: CloneOptions = {},
+): Promise<Workspace> {
+  await mkdir(dest, { recursive: true });
+  if ((await readdir(dest)).length > 0) {
+    throw new FareroError(
+      'failed',
+      'clone-exists',
+      `Cannot make a private clone in ${dest}: it is not empty.`,
+      {
+        hint: 'It may hold unsaved work. Look through it, then move or remove it.',
+      },
+    );
+  }
+  try {
+    return await fill(await realpath(dest), workspace, options);
+  } catch (error) {
+    await rm(dest, { recursive: true, force: true });
+    const message = `Cannot make a private clone of ${workspace.path}: ${messageOf(error)}`;
+    throw new FareroError('failed', 'clone-failed', message, {
+      hint: 'Check that its files are readable and that the disk has room.',
+      cause: error,
+    });
+  }
+}
+
+async function fill(dest: string, workspace: Workspace, options: CloneOptions): Promise<Workspace> {
+  const { sandboxed = false, exclude = [], env = process.env } = options;
+  const { root, base, ...rest } = workspace;
+  const isExcluded = exclusionOf(root ?? workspace.path, [dest, ...exclude]);
+  if (root === undefined) {
+    // A `.git` that is a file or a link would lead the copy's git to a real repository.
+    const isPointer = (path: string): boolean => path.endsWith('/.git') && !statsOf(path)?.isDirectory();
+    const files = walkFiles(await realpath(workspace.path), (path) => isExcluded(path) || isPointer(path));
+    await copyFiles(workspace.path, dest, files);
+    return { path: dest, gitDirs: [], private: true };
+  }
+
+  const confinement = sandboxed ? workspaceConfinement(workspace, { writable: false }) : undefined;
+  await cloneRepository({ cwd: root, env, confinement }, dest, isExcluded);
+  const path = join(dest, relative(root, workspace.path));
+  await mkdir(path, { recursive: true });
+
+  // A name such as `@{upstream}` means nothing without the source's settings.
+  const name = base !== undefined && (await findBase({ cwd: dest, env }, base)) ? base : workspace.mergeBase;
+  const gitDirs = workspace.private ? [join(root, '.git'), ...workspace.gitDirs] : workspace.gitDirs;
+  return { ...rest, path, root: dest, gitDirs, ...(name && { base: name }), private: true };
+}

@@ -1,0 +1,90 @@
+import { FareroError } from '@farero/base';
+import type { Confinement } from '../confinement/confinement.ts';
+import { baseEnvironment, type Environment } from '../process/environment.ts';
+import { runProcess, type RunResult } from '../process/run-process.ts';
+
+/** Where and how git runs. */
+export interface Git {
+  cwd: string;
+  /** The caller's environment. Only the allow-list is passed on, so a stray `GIT_DIR` has no effect. */
+  env: Environment;
+  confinement?: Confinement;
+  /** Git's own variables, passed as they are. */
+  variables?: Record<string, string>;
+  /** Settings that override the repository's. */
+  settings?: [key: string, value: string][];
+}
+
+/** A repository's settings can name programs. None of them is run, and nothing is fetched. */
+const INERT: [string, string][] = [
+  ['core.hooksPath', '/dev/null'],
+  ['core.fsmonitor', 'false'],
+];
+
+/** Runs git. A failure is a result. */
+export function tryGit(git: Git, args: string[]): Promise<RunResult> {
+  const settings = git.settings ?? INERT;
+  return runProcess({
+    command: 'git',
+    args,
+    cwd: git.cwd,
+    confinement: git.confinement,
+    maxOutputBytes: Infinity,
+    // A named pipe planted in place of a file would block git for ever.
+    timeoutMs: 10 * 60_000,
+    env: {
+      ...baseEnvironment(git.env),
+      XDG_CONFIG_HOME: git.env.XDG_CONFIG_HOME,
+      LC_ALL: 'C',
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_ALLOW_PROTOCOL: '',
+      // Unlike `-c`, these take a key with "=" in it, which a filter's name may have.
+      GIT_CONFIG_COUNT: String(settings.length),
+      ...Object.fromEntries(
+        settings.flatMap(([key, value], index): [string, string][] => [
+          [`GIT_CONFIG_KEY_${index}`, key],
+          [`GIT_CONFIG_VALUE_${index}`, value],
+        ]),
+      ),
+      ...git.variables,
+    },
+  });
+}
+
+export async function runGit(git: Git, args: string[]): Promise<string> {
+  const result = await tryGit(git, args);
+  if (result.code === 0) return result.stdout;
+  const message = `git ${args[0] ?? ''} failed in ${git.cwd}: ${complaintOf(result)}`;
+  throw new FareroError('failed', 'git-failed', message, {
+    hint: 'Check that the repository there is whole.',
+  });
+}
+
+/** The one line that a query prints, or nothing if it has no answer. */
+export async function askGit(git: Git, args: string[]): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(git, args);
+  return code === 0 && stdout !== '' ? stdout.replace(/\n$/, '') : undefined;
+}
+
+/** The settings whose keys match a regular expression, in the order git reads them. */
+export async function readSettings(git: Git, pattern: string): Promise<[key: string, value: string][]> {
+  const { stdout } = await tryGit(git, ['config', '--null', '--get-regexp', pattern]);
+  return recordsOf(stdout).map((record) => {
+    const [key = '', ...lines] = record.split('\n');
+    return [key, lines.length > 0 ? lines.join('\n') : 'true'];
+  });
+}
+
+/** The same git with every filter off, for commands that read the content of files. */
+export async function withoutFilters(git: Git): Promise<Git> {
+  const filters = await readSettings(git, '^filter\\..*\\.(clean|smudge|process|required)$');
+  return { ...git, settings: [...INERT, ...filters.map(([key]): [string, string] => [key, ''])] };
+}
+
+export function recordsOf(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+export function complaintOf({ stderr, timedOut }: RunResult): string {
+  return timedOut ? 'it did not finish' : (stderr.trim().split('\n')[0] ?? '').replace(/^fatal: /, '');
+}

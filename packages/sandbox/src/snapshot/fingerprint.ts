@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, type Stats } from 'node:fs';
+import { readlink } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+
+/** `file`: tracked, or untracked and not ignored. `git`: a ref, the index, a setting or a hook. */
+export type FileKind = 'file' | 'ignored' | 'git';
+
+export interface Fingerprint {
+  kind: FileKind;
+  /** Differs after any write. It holds the change time, which a process cannot set back. */
+  stamp?: string;
+  /** The mode and the content's id, where the content was worth knowing. */
+  content?: string;
+}
+
+/** By absolute path. */
+export type Fingerprints = Map<string, Fingerprint>;
+
+export function isSame(a: Fingerprint, b: Fingerprint): boolean {
+  return a.content !== undefined && b.content !== undefined ? a.content === b.content : a.stamp === b.stamp;
+}
+
+export function fingerprintOf(kind: FileKind, stats: Stats, id?: string): Fingerprint {
+  const stamp = `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return id === undefined ? { kind, stamp } : { kind, stamp, content: `${stats.mode} ${id}` };
+}
+
+/** Larger files are told apart by their stamps alone. */
+const LARGEST_HASHED = 64 * 1024 * 1024;
+
+/** The id that git would give the content, so that it compares with ids from the index. */
+export async function contentIdOf(
+  path: string,
+  stats: Stats,
+  algorithm = 'sha1',
+): Promise<string | undefined> {
+  const hash = createHash(algorithm).update(`blob ${stats.size}\0`);
+  try {
+    if (stats.isSymbolicLink()) hash.update(await readlink(path, 'buffer'));
+    else if (stats.isFile() && stats.size <= LARGEST_HASHED) await pipeline(createReadStream(path), hash);
+    else return undefined;
+  } catch {
+    // Unreadable, or just removed: the stamp still tells.
+    return undefined;
+  }
+  return hash.digest('hex');
+}
+
+export function textFingerprint(text: string): Fingerprint {
+  return { kind: 'git', content: createHash('sha256').update(text).digest('hex') };
+}

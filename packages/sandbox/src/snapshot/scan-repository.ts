@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
+import { recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { listIndex, listUntracked } from '../git/list-files.ts';
+import { realPathOf, statsOf } from '../paths.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
+
+export interface Scan {
+  found: Fingerprints;
+  isExcluded: (path: string) => boolean;
+}
+
+/** Adds the files that git does not ignore, and git's own state, for the work tree at `base.cwd` and below. */
+export async function scanRepository(base: Git, scan: Scan): Promise<void> {
+  const root = base.cwd;
+  // Named outright, so that a planted `core.worktree` or a removed `.git` cannot lead git elsewhere.
+  const git = await withoutFilters({
+    ...base,
+    variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root },
+  });
+  const [index, untracked, modified, refs, algorithm] = await Promise.all([
+    listIndex(git),
+    listUntracked(git),
+    runGit(git, ['ls-files', '-z', '--modified']).then((output) => new Set(recordsOf(output))),
+    runGit(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
+    runGit(git, ['rev-parse', '--show-object-format']).then((output) => output.trim()),
+  ]);
+
+  const addFiles = async (path: string, knownId?: string): Promise<void> => {
+    for (const file of walkFiles(path, (other) => scan.isExcluded(other) || other.endsWith('/.git'))) {
+      const stats = statsOf(file);
+      if (stats === undefined) continue;
+      const id = (file === path ? knownId : undefined) ?? (await contentIdOf(file, stats, algorithm));
+      scan.found.set(file, fingerprintOf('file', stats, id));
+    }
+  };
+  for (const entry of index) {
+    const path = join(root, entry.path);
+    if (entry.isSubmodule && realPathOf(path) === path && gitFoldersOf(path)) {
+      await scanRepository({ ...base, cwd: path }, scan);
+    } else {
+      await addFiles(path, entry.isWatched && !modified.has(entry.path) ? entry.id : undefined);
+    }
+  }
+  for (const path of untracked) await addFiles(join(root, path));
+
+  // Refs and the index count by meaning, not by file: `git gc` and `git status` rewrite the files.
+  scan.found.set(join(root, '.git/index'), textFingerprint(JSON.stringify(index)));
+  for (const line of refs.split('\n').filter(Boolean)) {
+    const [ref = '', id] = line.split(' ');
+    scan.found.set(join(root, '.git', ref), { kind: 'git', content: id });
+  }
+  const folders = gitFoldersOf(root);
+  if (folders) await scanControlFiles(root, folders, scan.found);
+}
+
+const OWN_FILES = ['HEAD', 'commondir', 'config.worktree'];
+const COMMON_FILES = ['config', 'hooks', 'info/attributes', 'info/exclude', 'objects/info/alternates'];
+
+/** Listed under `.git`, wherever they really are, since that is the name by which people know them. */
+async function scanControlFiles(
+  root: string,
+  { own, common }: GitFolders,
+  found: Fingerprints,
+): Promise<void> {
+  const dotGit = join(root, '.git');
+  const places = [
+    ...(statsOf(dotGit)?.isDirectory() ? [] : [{ folder: dotGit, name: '' }]),
+    ...OWN_FILES.map((name) => ({ folder: own, name })),
+    ...COMMON_FILES.map((name) => ({ folder: common, name })),
+  ];
+  for (const { folder, name } of places) {
+    for (const file of walkFiles(join(folder, name), () => false)) {
+      const stats = statsOf(file);
+      if (stats === undefined) continue;
+      found.set(
+        dotGit + file.slice(folder.length),
+        fingerprintOf('git', stats, await contentIdOf(file, stats)),
+      );
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
+import { statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { exclusionOf } from '../workspace/exclusion.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import { workspaceConfinement, type Workspace } from '../workspace/workspace.ts';
+import { fingerprintOf, isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
+import { scanRepository, type Scan } from './scan-repository.ts';
+
+export interface SnapshotOptions {
+  /** Where the snapshot is stored. Agents should not be able to write there. */
+  scratch: string;
+  /** Whether to run git inside the sandbox. */
+  sandboxed: boolean;
+  /** Whether to cover ignored files too, at one `lstat` each. Default: only without a sandbox. */
+  ignored?: boolean;
+  /** Folders to leave out, such as a home folder inside the workspace. `scratch` always is. */
+  exclude?: string[];
+  /** Where git is found and whose git settings apply. Default: this process's. */
+  env?: Environment;
+}
+
+/** Plain JSON, so it survives a restart. It is valid for as long as its file, in `scratch`, exists. */
+export interface Snapshot {
+  file: string;
+}
+
+export interface FileChange {
+  /** Relative to the work tree's root, or to the folder if it is not in a repository. */
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+  kind: FileKind;
+}
+
+/** Records the state of a workspace. Nothing in it is written to, and no program that it names is run. */
+export async function snapshotWorkspace(workspace: Workspace, options: SnapshotOptions): Promise<Snapshot> {
+  const { scratch, sandboxed, ignored = !sandboxed, exclude = [], env = process.env } = options;
+  const { root } = workspace;
+  const top = root ?? workspace.path;
+  await mkdir(scratch, { recursive: true });
+  const scan: Scan = { found: new Map(), isExcluded: exclusionOf(top, [scratch, ...exclude]) };
+
+  if (root === undefined) {
+    scanRest(top, 'file', scan);
+  } else {
+    const confinement = sandboxed ? workspaceConfinement(workspace, { writable: false }) : undefined;
+    await scanRepository({ cwd: root, env, confinement }, scan);
+    if (ignored) scanRest(top, 'ignored', scan);
+  }
+
+  const file = resolve(scratch, `snapshot-${randomUUID()}.json`);
+  await writeFile(file, JSON.stringify([...scan.found].map(([path, print]) => [relative(top, path), print])));
+  return { file };
+}
+
+/** Adds what git did not list. These can be many and large, so their content is not read. */
+function scanRest(top: string, kind: FileKind, { found, isExcluded }: Scan): void {
+  const isScannedGitDir = (path: string): boolean => path.endsWith('/.git') && found.has(join(path, 'index'));
+  for (const path of walkFiles(top, (other) => isExcluded(other) || isScannedGitDir(other))) {
+    const stats = found.has(path) ? undefined : statsOf(path);
+    if (stats) found.set(path, fingerprintOf(kind, stats));
+  }
+}
+
+/** What differs between two snapshots of one workspace, taken with the same options. Sorted by path. */
+export async function changedFiles(before: Snapshot, after: Snapshot): Promise<FileChange[]> {
+  const [old, now] = await Promise.all([readSnapshot(before), readSnapshot(after)]);
+  const changes: FileChange[] = [];
+  for (const [path, print] of now) {
+    const was = old.get(path);
+    if (was === undefined) changes.push({ path, change: 'added', kind: print.kind });
+    else if (!isSame(was, print)) changes.push({ path, change: 'modified', kind: print.kind });
+  }
+  for (const [path, { kind }] of old) {
+    if (!now.has(path)) changes.push({ path, change: 'deleted', kind });
+  }
+  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function readSnapshot({ file }: Snapshot): Promise<Map<string, Fingerprint>> {
+  return new Map(JSON.parse(await readFile(file, 'utf8')) as [string, Fingerprint][]);
+}

@@ -1,0 +1,81 @@
+import { FareroError } from '@farero/base';
+import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
+import { realPathOf, statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { findProgram } from '../process/find-program.ts';
+import { detectBase, requireBase, unknownBase } from './base.ts';
+import { findGitDirs, gitDirsOf } from './git-dirs.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface InspectOptions {
+  /** The ref to compare with. Default: the repository's default branch. */
+  base?: string;
+  /** Where git is found and whose git settings apply. Default: this process's. */
+  env?: Environment;
+}
+
+export interface InspectedWorkspace {
+  workspace: Workspace;
+  warnings: string[];
+}
+
+/** Describes the folder that a run will work in. Reads refs and the index, never the content of a file. */
+export async function inspectWorkspace(
+  dir: string,
+  { base, env = process.env }: InspectOptions = {},
+): Promise<InspectedWorkspace> {
+  const path = realPathOf(dir);
+  if (path === undefined || !statsOf(path)?.isDirectory()) {
+    throw new FareroError('usage', 'no-workspace', `There is no folder ${dir}.`, {
+      hint: 'Run the command in an existing folder, or name one with -C.',
+    });
+  }
+
+  const found = await findRoot({ cwd: path, env });
+  if ('problem' in found) {
+    if (base !== undefined) throw unknownBase(base, found.problem);
+    // A repository that git will not open now may be opened later, so it is protected all the same.
+    const workspace = { path, gitDirs: gitDirsOf(path) };
+    return { workspace, warnings: [`There is no base to compare with: ${found.problem}.`] };
+  }
+
+  const git = { cwd: found.root, env };
+  const [gitDirs, { warnings, ...history }] = await Promise.all([findGitDirs(git), readHistory(git, base)]);
+  return { workspace: { path, root: found.root, gitDirs, ...history }, warnings };
+}
+
+async function findRoot(git: Git): Promise<{ root: string } | { problem: string }> {
+  if (findProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
+  const result = await tryGit(git, ['rev-parse', '--is-inside-git-dir', '--show-toplevel']);
+  const [isInGitDir, ...root] = result.stdout.split('\n').slice(0, -1);
+  if (isInGitDir === 'true') {
+    throw new FareroError('refused', 'no-work-tree', `${git.cwd} is a git directory, or inside one.`, {
+      hint: 'Run the command in a checkout of the repository.',
+    });
+  }
+  if (result.code === 0) return { root: root.join('\n') };
+  const complaint = complaintOf(result);
+  return complaint.startsWith('not a git repository (or any')
+    ? { problem: `${git.cwd} is not in a git repository` }
+    : { problem: `git cannot open ${git.cwd} (${complaint})` };
+}
+
+type History = Pick<Workspace, 'commit' | 'branch' | 'base' | 'mergeBase'> & { warnings: string[] };
+
+async function readHistory(git: Git, wanted: string | undefined): Promise<History> {
+  const [commit, branch] = await Promise.all([
+    askGit(git, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+    askGit(git, ['branch', '--show-current']),
+  ]);
+  const base = wanted === undefined ? await detectBase(git, branch) : await requireBase(git, wanted);
+  const known = { ...(commit && { commit }), ...(branch && { branch }), ...(base && { base: base.name }) };
+  if (commit === undefined) return { ...known, warnings: ['The repository has no commit yet.'] };
+  if (base === undefined) {
+    return { ...known, warnings: ['No default branch was found to compare with. Name one with --base.'] };
+  }
+
+  const mergeBase = base.commit === commit ? commit : await askGit(git, ['merge-base', commit, base.commit]);
+  if (mergeBase !== undefined) return { ...known, mergeBase, warnings: [] };
+  const warning = `HEAD shares no history with ${base.name}. If this is a shallow clone, run: git fetch --unshallow`;
+  return { ...known, warnings: [warning] };
+}
