@@ -82,9 +82,9 @@ test('gives up on a hard instance, and says that it did', () => {
 });
 
 test('proposes models for 256 independent roles that all list the same two', () => {
-  const { roles } = proposeModels(
-    team(256, () => [0, 1], range),
-    'p',
-  );
-  expect(new Set(roles.map(({ models }) => models[0].model)).size).toBe(256);
+  const context = team(256, () => [0, 1], range);
+  const changes = proposeModels(context, 'p').roles.filter(({ changed }) => changed);
+  expect(changes).toHaveLength(254);
+  context.user.models = Object.fromEntries(changes.map(({ selector, models }) => [selector, models]));
+  expectDisjoint(rolesOf(context));
 });
