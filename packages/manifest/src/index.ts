@@ -1,5 +1,7 @@
 export type { Field } from './field.schema.ts';
-export type { McpServer } from './mcp.schema.ts';
+export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
+export { expandStdioServer } from './mcp/expand.ts';
+export type { McpServer } from './mcp/mcp.schema.ts';
 export type {
   Command,
   Component,

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '@farero/base';
 import type { Field } from './field.schema.ts';
-import type { McpServer } from './mcp.schema.ts';
+import type { McpServer } from './mcp/mcp.schema.ts';
 
 /**
  * A valid package, with its defaults filled in and its instruction files read. It is plain JSON.

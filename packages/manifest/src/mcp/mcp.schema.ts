@@ -30,3 +30,5 @@ export const McpServerSchema = Type.Union([
 
 /** A server as `mcp.json` declares it, with its placeholders not yet expanded. */
 export type McpServer = Static<typeof McpServerSchema>;
+export type StdioServer = Extract<McpServer, { type: 'stdio' }>;
+export type RemoteServer = Exclude<McpServer, StdioServer>;

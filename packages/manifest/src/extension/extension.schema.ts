@@ -1,0 +1,119 @@
+import {
+  Type,
+  type ObjectOptions,
+  type Static,
+  type TObject,
+  type TOptional,
+  type TProperties,
+  type TRecord,
+  type TSchema,
+  type TString,
+} from '@sinclair/typebox';
+import { FieldSchema } from '../field.schema.ts';
+import { MAX_MODEL_CHOICES, MAX_ROLES } from '../limits.ts';
+import { SkillNameSchema } from '../skills/skill.schema.ts';
+
+// These names appear in selectors, in `KEY=VALUE` arguments and in file names.
+const NameSchema = Type.String({
+  maxLength: 64,
+  pattern: '^[A-Za-z0-9][A-Za-z0-9._-]*$',
+  patternErrorMessage:
+    'Start with a letter or digit, then use letters, digits, dots, hyphens and underscores.',
+});
+
+const text = Type.Optional(Type.String());
+const word = Type.String({ minLength: 1 });
+const flag = Type.Optional(Type.Boolean());
+const names = Type.Optional(Type.Array(Type.String(), { uniqueItems: true }));
+// Node's timers overflow past 32 bits.
+const amount = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
+
+const CommandSchema = closed({
+  description: text,
+  runtime: Type.Literal('node'),
+  entry: word,
+  workspace: Type.Optional(Type.Union([Type.Literal('required'), Type.Literal('none')])),
+  platforms: Type.Optional(
+    Type.Array(Type.Union([Type.Literal('darwin'), Type.Literal('linux'), Type.Literal('win32')]), {
+      minItems: 1,
+    }),
+  ),
+  readOnly: flag,
+  browser: Type.Optional(Type.Union([Type.Boolean(), Type.Object({})])),
+  inputs: named(FieldSchema),
+  argv: Type.Optional(
+    Type.Array(Type.Union([Type.String(), closed({ input: word }), closed({ config: word })])),
+  ),
+  stdin: Type.Optional(closed({ credentials: names })),
+  limits: Type.Optional(closed({ timeoutMs: amount, outputBytes: amount })),
+  dataDestinations: Type.Optional(Type.Array(word)),
+});
+
+const RoleSchema = closed({
+  title: text,
+  description: text,
+  instructions: text,
+  instructionsFile: Type.Optional(word),
+  readOnly: flag,
+  delegation: flag,
+  concurrent: flag,
+  fanout: Type.Optional(Type.Literal('per-vendor')),
+  provider: Type.Optional(word),
+  models: Type.Optional(
+    Type.Array(closed({ model: word, effort: Type.Optional(word), fast: flag }), {
+      maxItems: MAX_MODEL_CHOICES,
+    }),
+  ),
+  requires: Type.Optional(closed({ commands: names, browser: flag, independentFrom: names })),
+});
+
+const TemplateSchema = closed({
+  title: text,
+  description: text,
+  roles: Type.Array(Type.String(), { minItems: 1, uniqueItems: true }),
+  objective: text,
+});
+
+const SkillSourceSchema = closed({
+  repository: Type.String({
+    pattern: '^[A-Za-z0-9][A-Za-z0-9-]*/(?!\\.\\.?$)[A-Za-z0-9._-]+$',
+    patternErrorMessage: 'Name a GitHub repository as OWNER/REPO.',
+  }),
+  branch: Type.Optional(word),
+  root: Type.String(),
+  skills: Type.Array(SkillNameSchema, { uniqueItems: true }),
+  references: Type.Optional(Type.Record(Type.String(), Type.String())),
+});
+
+/** The version alone, which decides whether the rest can be read. */
+export const VersionSchema = Type.Object({ version: Type.String() });
+
+/** Open at the top: an unknown key there is a component of a later release. */
+export const ExtensionSchema = Type.Object({
+  version: Type.String(),
+  displayName: Type.Optional(word),
+  instructions: text,
+  instructionsFile: Type.Optional(word),
+  config: named(FieldSchema),
+  credentials: named(closed({ description: text, required: flag, maxBytes: amount })),
+  commands: named(CommandSchema),
+  skills: Type.Optional(
+    Type.Record(Type.String(), closed({ requiresCommands: names, delegation: flag, browser: flag })),
+  ),
+  skillSource: Type.Optional(SkillSourceSchema),
+  roles: named(RoleSchema, { maxProperties: MAX_ROLES }),
+  workflows: named(TemplateSchema),
+});
+
+export type Extension = Static<typeof ExtensionSchema>;
+export type DeclaredCommand = Static<typeof CommandSchema>;
+export type DeclaredRole = Static<typeof RoleSchema>;
+export type DeclaredSkillSource = Static<typeof SkillSourceSchema>;
+
+function closed<T extends TProperties>(properties: T): TObject<T> {
+  return Type.Object(properties, { additionalProperties: false });
+}
+
+function named<T extends TSchema>(item: T, options: ObjectOptions = {}): TOptional<TRecord<TString, T>> {
+  return Type.Optional(Type.Record(Type.String(), item, { propertyNames: NameSchema, ...options }));
+}

@@ -1,0 +1,57 @@
+import { quote, suggest, type JsonDocument, type JsonPath } from '@farero/base';
+import { placeOf, type Findings, type Problem } from '../findings.ts';
+import type { Tree } from '../tree/tree.ts';
+
+interface Reading {
+  document: JsonDocument;
+  tree: Tree;
+  findings: Findings;
+}
+
+/** One value in the manifest, as the place where problems with it are reported. */
+export class Scope {
+  readonly reading: Reading;
+  readonly #path: JsonPath;
+
+  constructor(reading: Reading, path: JsonPath) {
+    this.reading = reading;
+    this.#path = path;
+  }
+
+  at(...path: JsonPath): Scope {
+    return new Scope(this.reading, [...this.#path, ...path]);
+  }
+
+  error(problem: Problem): void {
+    this.reading.findings.error(placeOf(this.reading.document, this.#path), problem);
+  }
+
+  warn(problem: Problem): void {
+    this.reading.findings.warn(placeOf(this.reading.document, this.#path), problem);
+  }
+
+  /** This value is `name`, which must be a key of `declared`. */
+  refersTo(kind: string, name: string, declared: object = {}): void {
+    if (Object.hasOwn(declared, name) || this.reading.findings.full) return;
+    this.error({
+      code: 'unknown-reference',
+      message: `No ${kind} is named ${quote(name)}.`,
+      fix: suggest(name, Object.keys(declared), 'Declare it, or remove this reference.'),
+    });
+  }
+
+  /** This value is a list of `names`, which must be keys of `declared`. */
+  refersToEach(kind: string, names: readonly string[], declared?: object): void {
+    names.forEach((name, index) => this.at(index).refersTo(kind, name, declared));
+  }
+
+  /** This value is a record. Reads each entry in its own scope. */
+  mapEntries<T, R>(
+    record: Record<string, T> | undefined,
+    read: (item: T, scope: Scope, name: string) => R,
+  ): Record<string, R> {
+    return Object.fromEntries(
+      Object.entries(record ?? {}).map(([name, item]) => [name, read(item, this.at(name), name)]),
+    );
+  }
+}

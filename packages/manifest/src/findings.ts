@@ -1,0 +1,71 @@
+import { toPointer, type Diagnostic, type JsonDocument, type JsonPath } from '@farero/base';
+import type { Component } from './package.ts';
+
+const MAX_ERRORS = 100;
+
+export interface Problem {
+  code: string;
+  message: string;
+  fix: string;
+}
+
+export type Place = Pick<Diagnostic, 'file' | 'line' | 'pointer'>;
+
+export function placeOf(document: JsonDocument, path: JsonPath): Place {
+  const pointer = toPointer(path);
+  return { file: document.file, line: document.lineOf(pointer), pointer };
+}
+
+export function errorAt(place: Place, problem: Problem): Diagnostic {
+  return { severity: 'error', ...place, ...problem };
+}
+
+/** What reading a package has turned up so far. */
+export class Findings {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly components: Component[] = [];
+  #errors = 0;
+
+  get failed(): boolean {
+    return this.#errors > 0;
+  }
+
+  /** No further error is recorded, so none is worth the work of describing. */
+  get full(): boolean {
+    return this.#errors >= MAX_ERRORS;
+  }
+
+  add(diagnostics: readonly Diagnostic[]): void {
+    for (const diagnostic of diagnostics) {
+      if (diagnostic.severity === 'error' && this.#errors++ >= MAX_ERRORS) continue;
+      this.diagnostics.push(diagnostic);
+    }
+  }
+
+  error(place: Place, problem: Problem): void {
+    this.add([errorAt(place, problem)]);
+  }
+
+  warn(place: Place, problem: Problem): void {
+    this.add([{ severity: 'warning', ...place, ...problem }]);
+  }
+
+  /** Records faults that the package survives, each with what it costs. */
+  tolerate(diagnostics: readonly Diagnostic[], consequence: string): void {
+    this.add(diagnostics.map((d) => ({ ...d, severity: 'warning', message: `${d.message} ${consequence}` })));
+  }
+
+  skip(kind: 'skill' | 'mcpServer', name: string, diagnostics: readonly Diagnostic[]): void {
+    this.tolerate(diagnostics, `The ${kind === 'skill' ? 'skill' : 'server'} is skipped.`);
+    this.components.push({ kind, name, status: 'skipped', reason: diagnostics[0]?.message });
+  }
+
+  /** Lists a well-formed component. With a reason, it is unavailable. */
+  list(kind: Component['kind'], name: string, reason?: string): void {
+    this.components.push(
+      reason === undefined
+        ? { kind, name, status: 'available' }
+        : { kind, name, status: 'unavailable', reason },
+    );
+  }
+}

@@ -1,0 +1,26 @@
+import { Type, type Static } from '@sinclair/typebox';
+
+const text = Type.Optional(Type.String());
+
+/** Open at the top, and silent on `extensions`: the specification makes those two faults non-fatal. */
+export const ManifestSchema = Type.Object({
+  $schema: Type.Literal('https://agent-plugins.org/schemas/1.0.0/plugin.schema.json'),
+  name: Type.String({
+    maxLength: 64,
+    pattern: '^(?!.*(--|\\.\\.))[a-z0-9]([a-z0-9.-]*[a-z0-9])?$',
+    patternErrorMessage:
+      'Use a-z, 0-9, hyphens and dots, with a letter or digit at each end and no -- or .. in it.',
+  }),
+  version: text,
+  description: text,
+  author: Type.Optional(Type.Object({ name: text, email: text, url: text }, { additionalProperties: false })),
+  homepage: text,
+  repository: text,
+  license: text,
+  keywords: Type.Optional(Type.Array(Type.String())),
+  extensions: Type.Optional(Type.Unknown()),
+});
+
+export const NamespacesSchema = Type.Record(Type.String(), Type.Object({}));
+
+export type Manifest = Static<typeof ManifestSchema>;

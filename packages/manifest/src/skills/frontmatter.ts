@@ -1,0 +1,76 @@
+import { messageOf, type JsonDocument, type Rejected } from '@farero/base';
+import { isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type YAMLMap } from 'yaml';
+import { countCharacters } from '../characters.ts';
+import { errorAt } from '../findings.ts';
+import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
+
+const OPENING = /^---[ \t]*\n/;
+const CLOSING = /\n---[ \t]*(\n|$)/;
+
+const QUOTE_IT = 'Put the value in double quotes if it holds ": " or starts with a symbol.';
+const FIXES: Partial<Record<ErrorCode, string>> = {
+  DUPLICATE_KEY: 'Keep one of the two.',
+  TAB_AS_INDENT: 'Indent with spaces.',
+  MISSING_CHAR: 'Close any open quote or bracket, and indent the later lines of a long value.',
+};
+
+export interface Frontmatter extends JsonDocument {
+  /** YAML took the end of the description for a comment, as in `Fixes issue #12`. */
+  descriptionIsCut: boolean;
+}
+
+/** Parses the YAML between a skill's `---` lines. */
+export function parseFrontmatter(
+  text: string,
+  file: string,
+): { ok: true; frontmatter: Frontmatter } | Rejected {
+  const reject = (line: number, message: string, fix: string): Rejected => ({
+    ok: false,
+    diagnostics: [errorAt({ file, line }, { code: 'invalid-frontmatter', message, fix })],
+  });
+
+  if (!OPENING.test(text)) {
+    const fix = 'Make --- the very first line, with name and description below it.';
+    return reject(1, 'The file does not start with a --- line.', fix);
+  }
+  const end = text.search(CLOSING);
+  if (end < 0) return reject(1, 'The frontmatter is never closed.', 'End it with a --- line.');
+  // With its opening line, which is YAML too, so that line numbers are those of the file.
+  const source = text.slice(0, end + 1);
+  if (countCharacters(source) > MAX_FRONTMATTER_CHARACTERS) {
+    const message = `The frontmatter is over the limit of ${MAX_FRONTMATTER_CHARACTERS} characters.`;
+    return reject(1, message, 'Move the detail into the body.');
+  }
+
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  try {
+    const yaml = parseDocument(source, { lineCounter, prettyErrors: false, logLevel: 'error' });
+    const {
+      contents,
+      errors: [error],
+    } = yaml;
+    if (error !== undefined) {
+      const message = `The frontmatter is not valid YAML: ${error.message}.`;
+      return reject(lineAt(Math.min(error.pos[0], end)), message, FIXES[error.code] ?? QUOTE_IT);
+    }
+    if (!isMap(contents))
+      return reject(2, 'The frontmatter has no keys.', 'Write name: and description: lines.');
+
+    const lineOf = (pointer: string): number => lineAt(offsetOfKey(contents, pointer.split('/')[1]));
+    const descriptionIsCut = endsInComment(contents.get('description', true));
+    return { ok: true, frontmatter: { file, value: yaml.toJS(), lineOf, descriptionIsCut } };
+  } catch (error) {
+    // The library throws for an alias that is unknown, or that multiplies without bound.
+    return reject(1, `The frontmatter is not valid YAML: ${messageOf(error)}.`, QUOTE_IT);
+  }
+}
+
+function offsetOfKey(map: YAMLMap.Parsed, name: string | undefined): number {
+  return map.items.find(({ key }) => isScalar(key) && key.source === name)?.key.range[0] ?? 0;
+}
+
+// A comment that is meant as one has a space after its #.
+function endsInComment(node: unknown): boolean {
+  return isScalar(node) && node.type === 'PLAIN' && /^\S/.test(node.comment ?? '');
+}

@@ -1,0 +1,64 @@
+import type { Dirent } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { invalidPackage } from '../invalid-package.ts';
+import { errorAt, type Findings } from '../findings.ts';
+import { MAX_FILES } from '../limits.ts';
+import { followLink } from './follow-link.ts';
+import { checkNames, isGitFolder } from './portable-names.ts';
+import type { Tree } from './tree.ts';
+
+/** Walks a package folder without opening a file. `root` is a real path. */
+export async function listTree(root: string, findings: Findings): Promise<Tree> {
+  const tree: Tree = { files: new Map(), folders: new Set(), links: [], leftOut: new Map() };
+
+  const leaveOut = (file: string, reason: string): void => {
+    tree.leftOut.set(file, reason);
+    const fix = 'Remove it, or put a regular file or folder in its place.';
+    findings.warn({ file }, { code: 'left-out', message: `${reason} It is no part of the package.`, fix });
+  };
+
+  const walk = async (folder: string, prefix: string, above: readonly string[]): Promise<void> => {
+    const trail = [...above, folder];
+    const entries = await entriesOf(folder);
+    checkNames(
+      prefix,
+      entries.map(({ name }) => name),
+      findings,
+    );
+
+    for (const entry of entries) {
+      const file = prefix + entry.name;
+      const here = path.join(folder, entry.name);
+      if (entry.isSymbolicLink()) tree.links.push(file);
+      const target = entry.isSymbolicLink()
+        ? await followLink(here, root, trail)
+        : { real: here, kind: entry };
+
+      if ('refusal' in target) leaveOut(file, target.refusal);
+      else if (target.kind.isFile()) tree.files.set(file, target.real);
+      else if (target.kind.isDirectory()) tree.folders.add(file);
+      else leaveOut(file, 'This is a pipe, a socket or a device.');
+
+      enforceCount(tree);
+      if ('real' in target && target.kind.isDirectory()) await walk(target.real, `${file}/`, trail);
+    }
+  };
+
+  await walk(root, '', []);
+  return tree;
+}
+
+/** Sorted, so that a report does not depend on the file system's order. */
+async function entriesOf(folder: string): Promise<Dirent[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  return entries.filter(({ name }) => !isGitFolder(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+// Folders count too: a few links between them can multiply into any number.
+function enforceCount({ files, folders, leftOut }: Tree): void {
+  if (files.size + leftOut.size <= MAX_FILES && folders.size <= MAX_FILES) return;
+  const message = `The package is over the limit of ${MAX_FILES} ${folders.size > MAX_FILES ? 'folders' : 'files'}.`;
+  const fix = 'Remove what it does not need to run.';
+  throw invalidPackage([errorAt({ file: '.' }, { code: 'too-many-files', message, fix })]);
+}

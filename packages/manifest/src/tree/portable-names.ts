@@ -1,0 +1,46 @@
+import { quote } from '@farero/base';
+import type { Findings } from '../findings.ts';
+
+const RULES: [RegExp, string][] = [
+  // eslint-disable-next-line no-control-regex -- these are the characters to find
+  [
+    /[<>:"\\|?*\u0000-\u001f]/,
+    'has a character that Windows forbids: < > : " \\ | ? * or a control character',
+  ],
+  [/[. ]$/, 'ends in a dot or a space, which Windows drops'],
+  [/^(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)/i, 'is the name of a device on Windows'],
+  // What Node puts in the place of bytes that it cannot decode.
+  [/\ufffd/, 'is not UTF-8'],
+];
+
+/** Checks that the entries of one folder can be written, and told apart, on every platform. */
+export function checkNames(prefix: string, names: readonly string[], findings: Findings): void {
+  const seen = new Map<string, string>();
+  for (const name of names) {
+    const place = { file: prefix + name };
+    const fault = whyNotPortable(name);
+    if (fault !== undefined)
+      findings.error(place, { code: 'nonportable-name', message: fault, fix: 'Rename it.' });
+
+    const folded = fold(name);
+    const twin = seen.get(folded);
+    seen.set(folded, name);
+    if (twin === undefined) continue;
+    const message = `${quote(name)} and ${quote(twin)} differ only in case or Unicode form, so some systems keep only one.`;
+    findings.error(place, { code: 'name-collision', message, fix: 'Rename one of them.' });
+  }
+}
+
+export function whyNotPortable(name: string): string | undefined {
+  const rule = RULES.find(([pattern]) => pattern.test(name));
+  return rule && `${quote(name)} ${rule[1]}.`;
+}
+
+export function isGitFolder(name: string): boolean {
+  return name.toLowerCase() === '.git';
+}
+
+// Both ways round, so that ß meets ss and ς meets σ.
+function fold(name: string): string {
+  return name.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
+}
