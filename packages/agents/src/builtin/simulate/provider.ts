@@ -7,15 +7,18 @@ export interface SimulateOptions {
   script?: string;
   /** The model that the agent stands in for. */
   model: string;
+  /** Offered beside the usual efforts, since a client picks only from what is listed. */
+  effort?: string;
 }
 
-export function simulateProvider({ script, model }: SimulateOptions): Provider {
+export function simulateProvider({ script, model, effort }: SimulateOptions): Provider {
   const program = fileURLToPath(new URL('./simulate-agent.js', import.meta.url));
   return {
     name: 'simulate',
     command: [process.execPath, program],
     env: {
       FARERO_SIMULATE_MODEL: model,
+      ...(effort !== undefined && { FARERO_SIMULATE_EFFORT: effort }),
       ...(script !== undefined && { FARERO_SIMULATE_SCRIPT: path.resolve(script) }),
     },
   };

@@ -1,0 +1,70 @@
+import { git, GitError, gitLine } from './git.ts';
+
+/** The working tree as it differs from a commit: committed, staged, unstaged and untracked work together. */
+export interface Change {
+  root: string;
+  /** Absent when there is no commit yet, and every file is new. */
+  base: string | undefined;
+  /** Deleted files are left out. */
+  files: ChangedFile[];
+}
+
+export interface ChangedFile {
+  /** From the root. Bytes, since a name need not be UTF-8. */
+  path: Buffer;
+  /** The file in the base, under its old name if it was renamed. Absent for a new file. */
+  baseBlob?: string;
+}
+
+export class NothingToReview extends Error {
+  override readonly name = 'NothingToReview';
+}
+
+/** One record of `git diff --raw -z`: the old mode, the old blob, and the last of one or two paths. */
+const RAW_RECORD = /:(\d+) \d+ (\w+) \w+ (?:[RC]\d+\0[^\0]+|[A-Z]\d*)\0([^\0]+)\0/g;
+
+export async function findChange(cwd: string, given: string | undefined): Promise<Change> {
+  const root = await findRoot(cwd);
+  const base = await findBase(root, given);
+  const tracked = base === undefined ? [] : await listDiffering(root, base);
+  const unborn = base === undefined ? ['--cached', '--deduplicate'] : [];
+  const others = await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...unborn]);
+  const names = others.toString('latin1').split('\0').slice(0, -1);
+  return { root, base, files: [...tracked, ...names.map((name) => ({ path: Buffer.from(name, 'latin1') }))] };
+}
+
+async function findRoot(cwd: string): Promise<string> {
+  try {
+    return await gitLine(cwd, ['rev-parse', '--show-toplevel']);
+  } catch (error) {
+    if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
+    throw new NothingToReview('This folder is not a git repository, so it has no change to review.');
+  }
+}
+
+async function findBase(root: string, given: string | undefined): Promise<string | undefined> {
+  const name = `${given ?? 'HEAD'}^{commit}`;
+  const commit = await gitLine(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
+  if (commit !== '') return commit;
+  if (given === undefined) return undefined;
+  throw new Error(`The base ${given} is not a commit of this repository.`);
+}
+
+async function listDiffering(root: string, base: string): Promise<ChangedFile[]> {
+  // Each flag pins something that the user's git config could change.
+  const flags = ['--raw', '-z', '--no-abbrev', '--no-color', '--find-renames', '--ignore-submodules=all'];
+  const raw = await git(root, [
+    '-c',
+    'diff.autoRefreshIndex=true',
+    'diff',
+    ...flags,
+    '--diff-filter=d',
+    base,
+    '--',
+  ]);
+  return Array.from(raw.toString('latin1').matchAll(RAW_RECORD), ([, mode = '', blob, name = '']) => ({
+    path: Buffer.from(name, 'latin1'),
+    // Only a regular file has lines: not a link, a submodule, or the mode 000000 of a new file.
+    baseBlob: mode.startsWith('100') ? blob : undefined,
+  }));
+}

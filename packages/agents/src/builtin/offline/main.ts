@@ -1,0 +1,26 @@
+import { modelSetting } from '../shell/config-options.ts';
+import { serve } from '../shell/serve.ts';
+import type { Turn } from '../shell/turn.ts';
+import { findChange, NothingToReview } from './change.ts';
+import { lead } from './lead.ts';
+import { OFFLINE_MODELS } from './provider.ts';
+import { formatNotReviewed, formatReview } from './report.ts';
+import { review } from './review.ts';
+
+await serve({
+  name: 'offline',
+  settings: () => ({ model: modelSetting(OFFLINE_MODELS.map(({ id }) => id)) }),
+  takeTurn: async (turn) => turn.say(await report(turn)),
+});
+
+async function report(turn: Turn): Promise<string> {
+  const { model, cwd } = turn;
+  try {
+    const change = await findChange(cwd, process.env.FARERO_BASE);
+    if (model !== 'reviewer' && model !== 'skeptic') return await lead(turn, change);
+    return formatReview(change, await review(turn, change, model));
+  } catch (error) {
+    if (error instanceof NothingToReview) return formatNotReviewed(error.message);
+    throw error;
+  }
+}

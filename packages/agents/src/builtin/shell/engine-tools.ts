@@ -1,0 +1,57 @@
+import type { McpServer, McpServerHttp } from '@agentclientprotocol/sdk/unstable';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+
+// Not the SDK's one minute: a package command may take longer, and the engine keeps its own deadlines.
+const TIMEOUT_MS = 24 * 60 * 60 * 1000;
+
+/** The engine answered a call with a tool error. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+}
+
+/** The session's MCP server named `farero`. Most tasks never call it, so the SDK loads on first use. */
+export class EngineTools {
+  readonly #server: McpServerHttp | undefined;
+  #client: Promise<Client> | undefined;
+
+  constructor(servers: McpServer[]) {
+    this.#server = servers.filter((server) => 'type' in server && server.type === 'http').find(isEngine);
+  }
+
+  async has(tool: string, signal: AbortSignal): Promise<boolean> {
+    if (this.#server === undefined) return false;
+    const { tools } = await (await this.#connect()).listTools({}, { signal: forOneRequest(signal) });
+    return tools.some(({ name }) => name === tool);
+  }
+
+  /** Gives the result's structured content, or throws a `Refusal`. */
+  async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
+    const client = await this.#connect();
+    const options = { signal: forOneRequest(signal), timeout: TIMEOUT_MS };
+    const result = (await client.callTool(
+      { name: tool, arguments: args },
+      undefined,
+      options,
+    )) as CallToolResult;
+    if (result.isError !== true) return result.structuredContent ?? {};
+    throw new Refusal(
+      result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n'),
+    );
+  }
+
+  async #connect(): Promise<Client> {
+    const server = this.#server;
+    if (server === undefined) throw new Error('The session has no HTTP MCP server named farero.');
+    return (this.#client ??= import('./mcp-client.ts').then(({ connect }) => connect(server)));
+  }
+}
+
+function isEngine({ name }: McpServerHttp): boolean {
+  return name === 'farero';
+}
+
+/** The SDK never removes its listener, and Node warns of a leak once a signal has more than ten. */
+function forOneRequest(signal: AbortSignal): AbortSignal {
+  return AbortSignal.any([signal]);
+}

@@ -1,0 +1,11 @@
+import { blockQuote, nameOf, type Outcome } from '../shell/team.ts';
+
+export function describeOutcomes(outcomes: Outcome[]): string {
+  return outcomes
+    .map((outcome) =>
+      'report' in outcome
+        ? `${nameOf(outcome)} reported:\n\n${blockQuote(outcome.report)}`
+        : `${nameOf(outcome)} ${outcome.problem}`,
+    )
+    .join('\n\n');
+}

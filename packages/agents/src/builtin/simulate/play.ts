@@ -1,0 +1,52 @@
+import { Refusal } from '../shell/engine-tools.ts';
+import { awaitTasks } from '../shell/team.ts';
+import type { Turn } from '../shell/turn.ts';
+import { describeOutcomes } from './describe-outcomes.ts';
+import { fail } from './fail.ts';
+import { fillArguments, fillText } from './placeholders.ts';
+import { runCommand } from './run-command.ts';
+import type { Step } from './script.schema.ts';
+
+export interface Progress {
+  /** The index of the step that the next turn starts with. */
+  next: number;
+  /** What the latest step with a result gave. */
+  result: unknown;
+}
+
+/** Performs one turn's steps. */
+export async function play(turn: Turn, steps: Step[], progress?: Progress): Promise<Progress> {
+  let { next, result }: Progress = progress ?? { next: 0, result: '' };
+  // An empty turn would be a failure, so a role that is woken after its last step repeats its report.
+  const ahead = next < steps.length ? steps.slice(next) : steps.filter((step) => 'say' in step).slice(-1);
+  for (const step of ahead) {
+    turn.signal.throwIfAborted();
+    next += 1;
+    if ('wait' in step && step.wait === 'prompt') break;
+    result = await perform(turn, step, result);
+  }
+  return { next, result };
+}
+
+/** Gives the step's result, or the one before it if it has none. */
+async function perform(turn: Turn, step: Step, result: unknown): Promise<unknown> {
+  const values = { prompt: turn.prompt, result };
+  if ('call' in step) return call(turn, step.call, fillArguments(step.arguments ?? {}, values));
+  if ('wait' in step) return describeOutcomes([...(await awaitTasks(turn)).values()]);
+  if ('run' in step) return runCommand(turn, step);
+
+  if ('say' in step) await turn.say(fillText(step.say, values));
+  else if ('usage' in step) await turn.spend(step.usage);
+  else if (step.model === undefined || step.model === turn.model) fail(step);
+  return result;
+}
+
+/** A model reads a refusal and carries on, and so does a script. */
+async function call(turn: Turn, tool: string, args: Record<string, unknown>): Promise<unknown> {
+  try {
+    return await turn.callTool(tool, args);
+  } catch (error) {
+    if (error instanceof Refusal) return { error: error.message };
+    throw error;
+  }
+}
