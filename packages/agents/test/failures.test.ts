@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { agentWith, failureOf, isRunning, open, runTurn } from './harness.ts';
+
+test.each([
+  [{ code: -32000 }, { kind: 'auth' }],
+  [{ code: 401 }, { kind: 'auth' }],
+  [
+    { code: 429, data: { retryAfter: '2' } },
+    { kind: 'rate-limit', retryAfterMs: 2000 },
+  ],
+  [
+    { code: -32603, data: { status: 429, retryAfterMs: 750 } },
+    { kind: 'rate-limit', retryAfterMs: 750 },
+  ],
+  [{ code: -32603, data: { errorKind: 'rate_limit', retryAfter: 'soon' } }, { kind: 'rate-limit' }],
+  [{ code: 503 }, { kind: 'outage' }],
+  [{ code: -32603, data: { statusCode: 529 } }, { kind: 'outage' }],
+  [{ code: -32603, data: { errorKind: 'overloaded' } }, { kind: 'outage' }],
+  [{ code: -32603, data: { errorKind: 'model_not_found' } }, { kind: 'unknown-model' }],
+  [{ code: 400 }, { kind: 'rejected' }],
+  [{ code: -32603, data: '429 rate_limit' }, { kind: 'rejected' }],
+])('the error %j is %j', async (error, expected) => {
+  const agent = agentWith(
+    { prompt: (_, { data }) => Promise.reject(data) },
+    { ...error, message: '401? 429?' },
+  );
+  expect(await failureOf(runTurn(agent))).toEqual({
+    ...expected,
+    message: expect.stringContaining('401? 429?'),
+  });
+});
+
+test('an answer that speaks of rate limits stands', async () => {
+  const agent = agentWith({ prompt: (_, { say }) => void say('Error 429: rate limit exceeded') });
+  expect((await runTurn(agent)).message).toBe('Error 429: rate limit exceeded');
+});
+
+test.each([
+  ['exits at once', { initialize: () => process.exit(0) }, 'exit code was 0'],
+  ['exits in mid-turn', { prompt: (_, { say }) => say('Done.') && process.exit(0) }, 'exit code was 0'],
+  ['is killed', { prompt: () => process.kill(process.pid, 'SIGKILL') }, 'SIGKILL'],
+  [
+    'sends half a line',
+    { prompt: () => process.stdout.write('{"jsonrpc":') && process.exit(0) },
+    'middle of a line',
+  ],
+  ['prints garbage', { prompt: () => console.log('Welcome!') }, 'not JSON-RPC: Welcome!'],
+  ['prints other JSON', { prompt: () => console.log('{"level":1}') }, 'not JSON-RPC'],
+  ['answers no request', { prompt: (_, { send }) => send({ id: 99, result: {} }) }, 'no request'],
+  ['gives no session id', { new: () => ({}) }, 'malformed answer to session/new'],
+  ['gives no stop reason', { prompt: () => ({ stopReason: null }) }, 'malformed answer to session/prompt'],
+  ['sends a malformed chunk', { prompt: (_, { say }) => say(7) }, 'malformed agent_message_chunk'],
+  ['speaks another version', { initialize: () => ({ protocolVersion: 2 }) }, 'version 2'],
+  ['closes its output and lives', { prompt: (_, { fs, never }) => fs.closeSync(1) ?? never() }, 'stopped'],
+])('an agent that %s has crashed', async (_, handlers, words) => {
+  const agent = agentWith(handlers);
+  expect(await failureOf(runTurn(agent))).toEqual({
+    kind: 'crashed',
+    message: expect.stringContaining(words),
+  });
+  expect(isRunning(agent)).toBe(false);
+});
+
+test('a crash tells the end of standard error, and keeps what was said', async () => {
+  const agent = agentWith({
+    prompt: (_, { say, never }) => {
+      say('Half done.');
+      process.stderr.write(`${'noise\n'.repeat(100_000)}out of memory\n`, () => process.exit(3));
+      return never();
+    },
+  });
+  const { conversation, entries } = await open(agent);
+  const { message } = await failureOf(conversation.prompt('Go.'));
+  expect(message).toMatch(/exit code was 3\.[^]*out of memory$/);
+  expect(message.length).toBeLessThan(5000);
+  expect(entries).toContainEqual({ type: 'message', text: 'Half done.' });
+  expect(await failureOf(conversation.prompt('Again.'))).toMatchObject({ kind: 'crashed' });
+});
+
+test('a child that holds the output open does not hide the exit', async () => {
+  const agent = agentWith({
+    prompt: (_, { spawn, fs }) => {
+      const child = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { stdio: 'inherit' });
+      fs.writeFileSync('child', String(child.pid));
+      process.exit(0);
+    },
+  });
+  expect(await failureOf(runTurn(agent))).toMatchObject({ kind: 'crashed' });
+  await expect.poll(() => isRunning(agent, 'child')).toBe(false);
+});
+
+test('an answer given just before the exit stands', async () => {
+  const agent = agentWith({
+    prompt: (_, { say }) => {
+      say('Done.');
+      setImmediate(() => process.exit(0));
+    },
+  });
+  expect((await runTurn(agent)).message).toBe('Done.');
+});
+
+test.each([
+  ['one line', (_, { never }) => process.stdout.write('x'.repeat(33 * 2 ** 20)) || never()],
+  ['messages', (_, { say }) => Array.from({ length: 17 }, () => say('x'.repeat(2 ** 20)))],
+  ['standard error', (_, { never }) => process.stderr.write('x'.repeat(17 * 2 ** 20)) || never()],
+  [
+    'tool calls',
+    (_, { update }) => {
+      for (let id = 0; id <= 10_000; id++) update({ sessionUpdate: 'tool_call', toolCallId: String(id) });
+    },
+  ],
+  [
+    'unfinished tool calls',
+    (_, { update }) => {
+      const rawInput = 'x'.repeat(22 * 2 ** 20);
+      for (const toolCallId of 'abc') update({ sessionUpdate: 'tool_call', toolCallId, rawInput });
+    },
+  ],
+])('too much in %s is a flood', async (words, prompt) => {
+  const agent = agentWith({ prompt });
+  expect(await failureOf(runTurn(agent))).toEqual({
+    kind: 'flooded',
+    message: expect.stringContaining(words),
+  });
+  expect(isRunning(agent)).toBe(false);
+});

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { probeSandbox } from '@farero/sandbox';
+import { afterEach, expect, test, vi } from 'vitest';
+import { agentWith, failureOf, inspect, open, runTurn } from './harness.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+test('the agent sees the allow-list, its own variables and nothing else', async () => {
+  vi.stubEnv('UNRELATED_SECRET', 'dummy');
+  vi.stubEnv('CLAUDECODE', '1');
+  vi.stubEnv('MY_KEY', 'dummy-key');
+  const agent = agentWith();
+  agent.provider.passEnv = ['MY_KEY', 'NOT_SET'];
+  Object.assign(agent.provider.env, { COLOUR: 'blue', FARERO_ROLE: 'forged' });
+  const { env } = await inspect(agent, { env: { FARERO_ROLE: 'panel/lead' } });
+  expect(env).toMatchObject({
+    PATH: process.env.PATH,
+    MY_KEY: 'dummy-key',
+    COLOUR: 'blue',
+    FARERO_ROLE: 'panel/lead',
+    TMPDIR: path.join(agent.stateDir, 'tmp'),
+  });
+  expect(['UNRELATED_SECRET', 'CLAUDECODE', 'NOT_SET'].filter((name) => name in env)).toEqual([]);
+});
+
+test('an agent that is not installed is named', async () => {
+  const agent = agentWith();
+  agent.provider.command = [path.join(agent.cwd, 'missing')];
+  const failure = await failureOf(open(agent));
+  expect(failure).toMatchObject({ kind: 'crashed', message: expect.stringMatching(/fixture.*missing/) });
+});
+
+test.runIf((await probeSandbox()).available)(
+  'a confined agent starts from a hidden folder, and writes only to its own space',
+  async () => {
+    const agent = agentWith({
+      prompt: async (_, { fs, say }) => {
+        const files = [`${process.env.TMPDIR}/note`, 'note'];
+        const writes = await Promise.allSettled(files.map((file) => fs.promises.writeFile(file, '')));
+        say(writes.map(({ status }) => status).join());
+      },
+    });
+    const confinement = { writable: [], readable: [agent.cwd], hidden: [path.dirname(agent.cwd)] };
+    expect((await runTurn(agent, { confinement })).message).toBe('fulfilled,rejected');
+    expect(existsSync(path.join(agent.stateDir, 'tmp', 'note'))).toBe(true);
+  },
+);

@@ -1,0 +1,154 @@
+import { expect, test } from 'vitest';
+import { agentWith, failureOf, open, runTurn } from './harness.ts';
+
+test('the message is the last one, and the transcript has the rest in order', async () => {
+  const agent = agentWith({
+    prompt: (_, { say, update }) => {
+      update({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: 'Hm.' } });
+      say('Let me ');
+      say('look.');
+      update({
+        sessionUpdate: 'tool_call',
+        toolCallId: 'a',
+        title: 'ls',
+        kind: 'execute',
+        rawInput: { n: 1 },
+      });
+      update({ sessionUpdate: 'tool_call', toolCallId: 'b', title: 'watch' });
+      update({
+        sessionUpdate: 'tool_call_update',
+        toolCallId: 'a',
+        status: 'completed',
+        rawOutput: 'x'.repeat(9000),
+      });
+      say('All ');
+      update({ sessionUpdate: 'tool_call_update', toolCallId: 'b', status: 'in_progress' });
+      update({ sessionUpdate: 'tool_call_update', toolCallId: 'a', status: 'completed' });
+      update({ sessionUpdate: 'a_kind_from_the_future' });
+      update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Aside.' } }, 'another');
+      say('good.');
+    },
+  });
+  const { message, entries } = await runTurn(agent);
+  expect(message).toBe('All good.');
+  expect(entries).toEqual([
+    { type: 'prompt', text: 'Go.' },
+    { type: 'thought', text: 'Hm.' },
+    { type: 'message', text: 'Let me look.' },
+    {
+      type: 'tool',
+      title: 'ls',
+      kind: 'execute',
+      status: 'completed',
+      input: '{"n":1}',
+      output: `${'x'.repeat(4000)}…`,
+    },
+    { type: 'tool', title: 'watch', kind: 'other', status: 'in_progress' },
+    { type: 'message', text: 'All good.' },
+  ]);
+});
+
+test('a new message id starts a new message, and blank text replaces none', async () => {
+  const agent = agentWith({
+    prompt: (_, { say }) => ['Draft.', 'Final.', '\n'].forEach((text) => say(text, { messageId: text })),
+  });
+  expect((await runTurn(agent)).message).toBe('Final.');
+});
+
+test('an empty turn does not repeat the turn before', async () => {
+  const agent = agentWith({
+    prompt: ({ prompt }, { say }) => void (prompt[0].text === 'Go.' && say('First.')),
+  });
+  const { conversation, message } = await runTurn(agent);
+  expect([message, await conversation.prompt('Again.')]).toEqual(['First.', { message: '' }]);
+});
+
+test('a long message arrives whole, from many chunks and from one', async () => {
+  const agent = agentWith({
+    prompt: (_, { say }) => {
+      for (let chunk = 0; chunk < 50_000; chunk++) say('é');
+      say('🦉'.repeat(2_000_000));
+    },
+  });
+  expect((await runTurn(agent)).message === 'é'.repeat(50_000) + '🦉'.repeat(2_000_000)).toBe(true);
+});
+
+test.each(['refusal', 'max_tokens', 'max_turn_requests', 'cancelled', 'novel'])(
+  'the stop reason %s is no success, but its tokens count',
+  async (stopReason) => {
+    const result = { stopReason, usage: { inputTokens: 5, outputTokens: 2 } };
+    const { conversation, usage } = await open(agentWith({ prompt: (_, { data }) => data }, result));
+    const failure = await failureOf(conversation.prompt('Go.'));
+    expect(failure).toEqual({ kind: 'rejected', message: `The agent's turn ended early: ${stopReason}.` });
+    expect(usage).toMatchObject([{ inputTokens: 5, outputTokens: 2 }]);
+  },
+);
+
+test('cached and thought tokens count, and a cost not given stays unknown', async () => {
+  const tokens = {
+    inputTokens: 10,
+    cachedReadTokens: 100,
+    cachedWriteTokens: 1,
+    outputTokens: 3,
+    thoughtTokens: 4,
+  };
+  const { usage } = await runTurn(agentWith({ prompt: (_, { data }) => data }, { usage: tokens }));
+  expect(usage).toEqual([{ inputTokens: 111, outputTokens: 7, cost: null, costSource: 'unknown' }]);
+});
+
+test('tokens that make no sense are unknown, and the turn stands', async () => {
+  const { usage } = await runTurn(
+    agentWith({ prompt: () => ({ usage: { inputTokens: -1, outputTokens: 2 } }) }),
+  );
+  expect(usage).toEqual([]);
+});
+
+const dollars = (...amounts) => amounts.map((amount) => ({ amount, currency: 'USD' }));
+test.each([
+  ['a running total', {}, dollars(0.5, 2), [0.5, 1.5]],
+  ['other units and nonsense', {}, [{ amount: 9, currency: 'credits' }, null, ...dollars(-1)], []],
+  ['a resumed total that goes on', { resume: 's1', resumedCost: 2 }, dollars(3), [1]],
+  ['a resumed total that starts again', { resume: 's1', resumedCost: 2 }, dollars(0.5), [0.5]],
+  ['a new session in place of the resumed one', { resumedCost: 2 }, dollars(3), [3]],
+])('cost is given in increments: %s', async (_, options, costs, increments) => {
+  const agent = agentWith(
+    {
+      prompt: (_, { data, update }) =>
+        data.costs.forEach((cost) => update({ sessionUpdate: 'usage_update', cost })),
+    },
+    { costs, capabilities: { loadSession: true } },
+  );
+  const { usage } = await runTurn(agent, options);
+  expect(usage).toEqual(
+    increments.map((cost) => ({ inputTokens: null, outputTokens: null, cost, costSource: 'reported' })),
+  );
+});
+
+test('each protocol message is activity, and logs and blank lines are not', async () => {
+  let activity = 0;
+  const agent = agentWith({
+    prompt: (_, { say }) => {
+      console.error('a log line');
+      console.log('\r');
+      say('One.');
+    },
+  });
+  const { conversation, entries } = await open(agent, { onActivity: () => activity++ });
+  activity = 0;
+  await conversation.prompt('Go.');
+  await conversation.close();
+  expect(activity).toBe(2);
+  expect(entries.filter(({ type }) => type === 'stderr')).toEqual([{ type: 'stderr', text: 'a log line\n' }]);
+});
+
+test("a listener's own error fails the turn as itself", async () => {
+  const full = new Error('The disk is full.');
+  const agent = agentWith({
+    prompt: (_, { update }) =>
+      void update({ sessionUpdate: 'tool_call', toolCallId: 'a', status: 'completed' }),
+  });
+  const onEntry = ({ type }) => {
+    if (type === 'tool') throw full;
+  };
+  await expect(runTurn(agent, { onEntry })).rejects.toBe(full);
+});
