@@ -1,6 +1,6 @@
-import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
+import { makeFolder } from './make-folder.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
 /** Where state is kept. Every path is absolute, and none need exist yet. */
@@ -33,9 +33,7 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
 /** Creates whichever of the home's folders are missing, for their owner alone. */
 export function createHome(home: Home): void {
   try {
-    for (const folder of [home.folder, home.revisions, home.runs, home.scratch]) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-    }
+    for (const folder of [home.folder, home.revisions, home.runs, home.scratch]) makeFolder(folder);
   } catch (error) {
     throw explainStoreFailure(home.folder, error);
   }

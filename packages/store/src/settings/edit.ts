@@ -1,6 +1,7 @@
-import { mkdir, realpath } from 'node:fs/promises';
+import { realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, messageOf, parseDocument } from '@farero/base';
+import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { editText, type SettingsEdit } from './edit-text.ts';
 import { readSettingsFile } from './load.ts';
@@ -30,7 +31,7 @@ export async function editSettings(
   try {
     // Refuses a link that leads out of the repository before a lock is put beside its target.
     await readText(file, read);
-    await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(file));
     await withFileLock((await isPresent(file)) ? await realpath(file) : file, async (confirmLock) => {
       const before = await readText(file, read);
       const after = edits.reduce(editText, before.text);
@@ -62,7 +63,9 @@ async function readText(file: string, read: Reader): Promise<{ bom: string; text
 
 async function replaceFile(file: string, bytes: Uint8Array): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(file, Buffer.from(bytes));
+  // Given the bytes itself, the library takes a short write to a full disk for success. It awaits this hook.
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises
+  await writeFileAtomic(file, '', { tmpfileCreated: (draft) => writeFile(draft, bytes) });
 }
 
 function tooLarge(file: string): FareroError {
