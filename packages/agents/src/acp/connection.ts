@@ -60,7 +60,7 @@ export class Connection {
     schema: z.ZodType<Result>,
   ): Promise<Result> {
     try {
-      const result = await this.#rpc.agent.request<unknown>(method, params);
+      const result: unknown = await this.#rpc.agent.request(method, params);
       return parse(schema, result ?? {}, `answer to ${method}`);
     } catch (error) {
       if (error instanceof RequestError) throw new AgentError(this.#failureOf(error));
