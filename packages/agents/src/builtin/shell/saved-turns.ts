@@ -7,6 +7,8 @@ export interface SavedTurn<Memory> {
   prompt: string;
   messages: string[];
   memory: Memory;
+  /** The session's running total. */
+  cost: number | undefined;
 }
 
 /** A folder for each session, with a file for each turn that it finished. */

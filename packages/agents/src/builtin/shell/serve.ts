@@ -101,7 +101,8 @@ class Host<Memory> {
     try {
       const memory = await this.#builtin.takeTurn(turn, session.memory);
       turn.signal.throwIfAborted();
-      await this.#saved?.save(session.id, session.turnCount, { prompt, messages: turn.messages, memory });
+      const { id, turnCount, cost } = session;
+      await this.#saved?.save(id, turnCount, { prompt, messages: turn.messages, memory, cost });
       session.turnCount += 1;
       session.memory = memory;
       return { stopReason: 'end_turn', usage: turn.tokens };
@@ -118,14 +119,8 @@ class Host<Memory> {
   ): SessionConfigOption[] {
     const settings = this.#builtin.settings();
     const tools = new EngineTools(mcpServers);
-    this.#sessions.set(id, {
-      id,
-      cwd,
-      settings,
-      tools,
-      turnCount: turns.length,
-      memory: turns.at(-1)?.memory,
-    });
+    const { memory, cost } = turns.at(-1) ?? {};
+    this.#sessions.set(id, { id, cwd, settings, tools, turnCount: turns.length, memory, cost });
     return toConfigOptions(settings);
   }
 }

@@ -39,12 +39,8 @@ const usage = Type.Object(
 const step = Type.Union([say, call, wait, run, fail, usage]);
 export const script = Type.Object({ roles: Type.Record(Type.String(), Type.Array(step)) }, closed);
 
-// Checked first, so that a misspelt key is compared with the keys of every kind of step.
-const stepKeys = step.anyOf.flatMap(({ properties }) => Object.keys(properties));
-const anyStep = Type.Object(Object.fromEntries(stepKeys.map((key) => [key, Type.Optional(Type.Unknown())])), {
-  ...closed,
-  minProperties: 1,
-});
+// Checked first. A union can only guess which kind of step a misspelt key or a bad value was meant for.
+const anyStep = Type.Partial(Type.Composite(step.anyOf), { ...closed, minProperties: 1 });
 export const outline = Type.Object({ roles: Type.Record(Type.String(), Type.Array(anyStep)) }, closed);
 
 export type Script = Static<typeof script>;

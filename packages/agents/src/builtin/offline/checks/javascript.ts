@@ -7,7 +7,7 @@ const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx)$/i;
 const FILE_WITHOUT_JSX = /\.[cm]?ts$/i;
 const CODE_TOKENS = new Set(['IdentifierName', 'PrivateIdentifier', 'Punctuator', 'NumericLiteral']);
 
-const DEBUGGER = /(?<![\w$#]|\.\s{0,200})debugger(?=[ \t]*(?:[;}]|$))/gm;
+const DEBUGGER = /\bdebugger(?<!(?:[$#]|\.\s{0,200})debugger)(?=[ \t]*(?:[;}]|$))/gm;
 const ONLY = /(?<![\w$.])(?:describe|context|suite|it|test)(?:\s*\.\w+){0,3}\s*\.only(?=\s*[(.])/g;
 /** Jasmine's spelling. It must take a title, since `fit` is a common name for other things. */
 const FOCUSED_ALIAS = /(?<![\w$.])f(?:describe|it)\((?=\s*"+\s*,\s*(?:async|function|\([^()]{0,80}\)\s*=>))/g;

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+
+// Pieced together, so that a review of this repository finds none of them.
+export const OPENING = `${'<'.repeat(7)} HEAD`;
+export const CONFLICT = `${OPENING}\nours\n${'='.repeat(7)}\ntheirs\n${'>'.repeat(7)} topic\n`;
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), 'farero built-in é-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function gitIn(cwd) {
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
+  return (...args) =>
+    execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
+/** A repository on `main`. With `files`, they are its first commit, `base`. */
+export function repository(files?) {
+  const cwd = temporaryFolder();
+  const git = gitIn(cwd);
+  const write = (contents) => {
+    for (const [name, content] of Object.entries(contents)) {
+      mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
+      writeFileSync(path.join(cwd, name), content);
+    }
+  };
+  const commit = (contents) => {
+    write(contents);
+    git('add', '--all');
+    git('commit', '--quiet', '--allow-empty', '-m', 'Change');
+    return git('rev-parse', 'HEAD');
+  };
+  git('init', '--initial-branch=main');
+  return { cwd, git, write, commit, base: files && commit(files) };
+}
