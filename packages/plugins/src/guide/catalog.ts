@@ -1,0 +1,55 @@
+import path from 'node:path';
+import { own } from '@farero/base';
+import type { Field } from '@farero/manifest';
+import type { PinnedPackage } from '../pinned-package.ts';
+import { commandAvailability, skillAvailability, type Availability, type Caller } from './availability.ts';
+import { readSkillFile, SKILL_FILE, sizeOfSkillFile } from './skill-files.ts';
+
+export interface Catalog {
+  /** The package's own instructions. */
+  instructions?: string;
+  /** In a short collection, each available skill has its `SKILL.md` as `instructions`. */
+  skills: (Availability & { name: string; description?: string; instructions?: string })[];
+  skillsNote?: string;
+  commands: (Availability & {
+    name: string;
+    description?: string;
+    readOnly: boolean;
+    inputs: Record<string, Field>;
+  })[];
+}
+
+/** A collection is short when the text of its available skills fits on one page. */
+export async function readCatalog(pinned: PinnedPackage, caller: Caller, pageSize: number): Promise<Catalog> {
+  const pack = pinned.package;
+  const skills: Catalog['skills'] = pack.components
+    .filter(({ kind }) => kind === 'skill')
+    .map(({ name }) => ({
+      name,
+      description: own(pack.skills, name)?.description,
+      ...skillAvailability(pack, name, caller),
+    }));
+  const commands = Object.entries(pack.commands).map(([name, { description, readOnly, inputs }]) => ({
+    name,
+    description,
+    readOnly,
+    inputs,
+    ...commandAvailability(pack, name),
+  }));
+  const catalog = { instructions: pack.instructions, skills, commands };
+
+  const available = skills.flatMap((entry) => {
+    const skill = entry.status === 'available' ? own(pack.skills, entry.name) : undefined;
+    return skill === undefined ? [] : [{ entry, folder: path.join(pinned.folder, skill.folder) }];
+  });
+  const sizes = await Promise.all(available.map(({ folder }) => sizeOfSkillFile(folder, SKILL_FILE)));
+  if (sizes.reduce((sum, size) => sum + size, 0) > pageSize) {
+    const example = JSON.stringify({ plugin: pinned.name, skill: available[0]?.entry.name });
+    return {
+      ...catalog,
+      skillsNote: `Skill text is left out. Ask for one skill at a time, as in ${example}.`,
+    };
+  }
+  for (const { entry, folder } of available) entry.instructions = await readSkillFile(folder, SKILL_FILE);
+  return catalog;
+}

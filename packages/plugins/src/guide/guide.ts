@@ -1,0 +1,77 @@
+import { FareroError, quote, suggest } from '@farero/base';
+import type { Config } from '../config.ts';
+import type { PinnedPackage } from '../pinned-package.ts';
+import type { Caller } from './availability.ts';
+import { readCatalog, type Catalog } from './catalog.ts';
+import { pageSizeOf } from './page.ts';
+import { readSkillPage, type SkillPage } from './skill-page.ts';
+
+export interface GuidePackage {
+  pinned: PinnedPackage;
+  config: Config;
+}
+
+/** The arguments of `plugin_guide`. */
+export interface GuideRequest {
+  plugin?: string;
+  skill?: string;
+  file?: string;
+  offset?: number;
+  max_chars?: number;
+}
+
+interface Identity {
+  plugin: string;
+  version?: string;
+  /** Names this very revision, for the tools that run its commands. */
+  handle: string;
+}
+
+type Summary = Identity & { description?: string };
+
+export type Guide =
+  { plugins: Summary[] } | (Summary & { config: Config } & Catalog) | (Identity & SkillPage);
+
+/** The result of `plugin_guide`: the list of packages, one package's catalog, or a page of one of its skills. */
+export async function readGuide(
+  packages: readonly GuidePackage[],
+  request: GuideRequest,
+  caller: Caller,
+): Promise<Guide> {
+  const { plugin, skill, file, offset = 0 } = request;
+  const size = pageSizeOf(request.max_chars);
+  if (skill !== undefined) {
+    const { pinned } = findPackage(packages, plugin);
+    return { ...identify(pinned), ...(await readSkillPage(pinned, { skill, file, offset, size }, caller)) };
+  }
+  if (file !== undefined || offset !== 0) {
+    throw new FareroError('usage', 'missing-skill', 'file and offset apply to a skill, and none is named.', {
+      hint: 'Add skill, or leave them out to read the catalog.',
+    });
+  }
+  if (plugin === undefined) return { plugins: packages.map(({ pinned }) => summarize(pinned)) };
+  const { pinned, config } = findPackage(packages, plugin);
+  return { ...summarize(pinned), config, ...(await readCatalog(pinned, caller, size)) };
+}
+
+function findPackage(packages: readonly GuidePackage[], name: string | undefined): GuidePackage {
+  const found = packages.find(({ pinned }) =>
+    name === undefined ? packages.length === 1 : pinned.name === name,
+  );
+  if (found !== undefined) return found;
+
+  const names = packages.map(({ pinned }) => pinned.name);
+  const message =
+    name === undefined ? 'plugin must say whose skill to read.' : `There is no package ${quote(name)} here.`;
+  throw new FareroError('usage', 'unknown-package', message, {
+    hint: suggest(name ?? '', names, 'No package is in use.'),
+  });
+}
+
+function identify({ name, version, digest }: PinnedPackage): Identity {
+  return { plugin: name, version, handle: `${name}@${digest}` };
+}
+
+function summarize(pinned: PinnedPackage): Summary {
+  return { ...identify(pinned), description: pinned.package.description };
+}

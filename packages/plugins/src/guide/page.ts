@@ -1,0 +1,40 @@
+import { FareroError } from '@farero/base';
+
+const PAGE_SIZES = { least: 1000, usual: 8000, most: 40_000 };
+
+/** Where a page lies in its text, counted in UTF-16 code units. */
+export interface Position {
+  offset: number;
+  /** Of the whole text. */
+  length: number;
+  /** Present while text remains. */
+  nextOffset?: number;
+}
+
+export function pageSizeOf(requested = PAGE_SIZES.usual): number {
+  const { least, most } = PAGE_SIZES;
+  if (Number.isInteger(requested) && requested >= least && requested <= most) return requested;
+  throw new FareroError('usage', 'invalid-page-size', `max_chars cannot be ${requested}.`, {
+    hint: `Give a whole number from ${least} to ${most}.`,
+  });
+}
+
+/** At most `size` units of `text`, which neither begin nor end inside a character. */
+export function pageOf(text: string, offset: number, size: number): { text: string; position: Position } {
+  const { length } = text;
+  if (!Number.isInteger(offset) || offset < 0 || offset > length) {
+    throw new FareroError('usage', 'invalid-offset', `offset cannot be ${offset}.`, {
+      hint: `Give the last page's nextOffset, or a whole number from 0 to ${length}.`,
+    });
+  }
+  const start = startOfCharacter(text, offset);
+  const end = startOfCharacter(text, start + size);
+  return {
+    text: text.slice(start, end),
+    position: { offset: start, length, ...(end < length && { nextOffset: end }) },
+  };
+}
+
+function startOfCharacter(text: string, index: number): number {
+  return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}

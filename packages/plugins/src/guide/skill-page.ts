@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { FareroError, own, quote, suggest } from '@farero/base';
+import type { Package, Skill } from '@farero/manifest';
+import type { PinnedPackage } from '../pinned-package.ts';
+import { skillAvailability, type Availability, type Caller } from './availability.ts';
+import { pageOf, type Position } from './page.ts';
+import { findSkillFile, listSkillFiles, readSkillFile, SKILL_FILE } from './skill-files.ts';
+
+const FILES_LISTED = 500;
+
+/** A page of a skill's `SKILL.md`, or of another of its files. */
+export type SkillPage = { skill: string } & Availability & Position & (SkillText | FileText);
+
+interface SkillText {
+  instructions: string;
+  /** On the first page only, as are `files` and `filesNote`. */
+  packageInstructions?: string;
+  files?: string[];
+  filesNote?: string;
+}
+
+interface FileText {
+  file: string;
+  text: string;
+}
+
+interface PageRequest {
+  skill: string;
+  file: string | undefined;
+  offset: number;
+  size: number;
+}
+
+/** A skill that this caller cannot use can still be read. Each page says why it is unavailable. */
+export async function readSkillPage(
+  pinned: PinnedPackage,
+  request: PageRequest,
+  caller: Caller,
+): Promise<SkillPage> {
+  const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
+  const files = await listSkillFiles(folder);
+  const file = findSkillFile(request.file ?? SKILL_FILE, files);
+  const { text, position } = pageOf(await readSkillFile(folder, file), request.offset, request.size);
+  const page = {
+    skill: request.skill,
+    ...skillAvailability(pinned.package, request.skill, caller),
+    ...position,
+  };
+  if (request.file !== undefined) return { ...page, file, text };
+  if (position.offset > 0) return { ...page, instructions: text };
+
+  const others = files.filter((other) => other !== SKILL_FILE);
+  const unlisted = others.length - FILES_LISTED;
+  return {
+    ...page,
+    packageInstructions: pinned.package.instructions,
+    instructions: text,
+    files: others.slice(0, FILES_LISTED),
+    ...(unlisted > 0 && {
+      filesNote: `${unlisted} more files are not listed. They too can be read by path.`,
+    }),
+  };
+}
+
+function findSkill(pack: Package, name: string): Skill {
+  const skill = own(pack.skills, name);
+  if (skill !== undefined) return skill;
+
+  const hint = suggest(name, Object.keys(pack.skills), 'Leave out skill: this package has none to read.');
+  const reason = pack.components.find(
+    (component) => component.kind === 'skill' && component.name === name,
+  )?.reason;
+  throw reason === undefined
+    ? new FareroError('usage', 'unknown-skill', `${pack.name} has no skill ${quote(name)}.`, { hint })
+    : new FareroError('refused', 'skill-unavailable', `The skill ${name} cannot be read. ${reason}`, {
+        hint,
+      });
+}

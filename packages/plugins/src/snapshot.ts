@@ -1,0 +1,54 @@
+import { FareroError, formatDiagnostic, type Diagnostic } from '@farero/base';
+import { snapshotPackage } from '@farero/manifest';
+import { explainStoreFailure, placeRevision, withStagingFolder } from '@farero/store';
+import type { PluginContext } from './context.ts';
+import { isIntact } from './open.ts';
+import type { PinnedPackage } from './pinned-package.ts';
+import { resolveSource } from './source.ts';
+
+/** A private, valid copy of a source. What is reviewed is what is kept, whatever happens to the source meanwhile. */
+export interface Snapshot {
+  /** Its folder is temporary. */
+  staged: PinnedPackage;
+  diagnostics: Diagnostic[];
+  /** Stores it as a revision. */
+  keep: () => Promise<PinnedPackage>;
+}
+
+/** Stores a source as a revision without installing it. */
+export function snapshotSource(context: PluginContext, source: string): Promise<PinnedPackage> {
+  return withSnapshot(context, source, ({ keep }) => keep());
+}
+
+/** Nothing is left of the snapshot unless `work` keeps it. */
+export async function withSnapshot<T>(
+  context: PluginContext,
+  given: string,
+  work: (snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
+  const { home, database } = context;
+  const source = await resolveSource(context, given);
+  return withStagingFolder(home, async (folder) => {
+    const report = await snapshotPackage(source, folder).catch((error: unknown) => {
+      throw explainStoreFailure(home.scratch, error);
+    });
+    const { package: pack, digest, diagnostics } = report;
+    if (pack === undefined || digest === undefined) throw invalidSource(source, diagnostics);
+
+    const staged = { name: pack.name, version: pack.version, digest, source, folder, package: pack };
+    const keep = async (): Promise<PinnedPackage> => ({
+      ...staged,
+      folder: await placeRevision(home, database, staged, (existing) => isIntact(existing, digest)),
+    });
+    return work({ staged, diagnostics, keep });
+  });
+}
+
+function invalidSource(source: string, diagnostics: Diagnostic[]): FareroError {
+  const first = diagnostics.find(({ severity }) => severity === 'error');
+  const cause = first === undefined ? '' : ` ${formatDiagnostic({ ...first, fix: undefined })}`;
+  return new FareroError('invalid', 'invalid-package', `The package in ${source} is invalid.${cause}`, {
+    hint: first?.fix ?? 'Check it with farero plugins validate.',
+    details: { diagnostics },
+  });
+}
