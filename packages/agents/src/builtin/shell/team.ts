@@ -16,7 +16,7 @@ const delegation = z.object({
   status: z.string(),
   report: z.string().nullish(),
   nextOffset: z.number().nullish(),
-  error: z.string().nullish(),
+  error: z.object({ message: z.string() }).nullish(),
 });
 const delegationPage = z.object({ delegations: z.array(delegation), nextOffset: z.number().nullish() });
 type Delegation = z.infer<typeof delegation>;
@@ -78,7 +78,7 @@ async function outcomeOf(turn: Turn, ended: Delegation): Promise<Outcome> {
   const { task, role, status, error } = ended;
   if (status === 'cancelled') return { role, problem: 'was cancelled.' };
   if (status !== 'completed')
-    return { role, problem: `failed: ${error ?? ended.report ?? 'no reason given.'}` };
+    return { role, problem: `failed: ${error?.message ?? ended.report ?? 'no reason given.'}` };
 
   let report = ended.report ?? '';
   let offset = ended.nextOffset;

@@ -66,7 +66,7 @@ export function serveTeam(roles) {
         .then(work)
         .then(
           (report) => Object.assign(task, { status: 'completed', report }),
-          (error) => Object.assign(task, { status: 'failed', error: error.message }),
+          ({ message }) => Object.assign(task, { status: 'failed', error: { kind: 'crashed', message } }),
         );
       tasks.push(task);
       return { task: task.task };
