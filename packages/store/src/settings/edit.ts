@@ -1,4 +1,4 @@
-import { realpath, writeFile } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, messageOf, parseDocument } from '@farero/base';
 import { makeFolder } from '../make-folder.ts';
@@ -10,6 +10,7 @@ import { withFileLock } from './lock.ts';
 import { parseProjectSettings, parseUserSettings } from './parse.ts';
 import { MAX_FILE_BYTES, projectReader, userReader, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';
+import { replaceFile } from './replace-file.ts';
 import type { Settings, SettingsKind } from './settings.ts';
 
 const BOM = '\uFEFF';
@@ -32,7 +33,8 @@ export async function editSettings(
     // Refuses a link that leads out of the repository before a lock is put beside its target.
     await readText(file, read);
     makeFolder(path.dirname(file));
-    await withFileLock((await isPresent(file)) ? await realpath(file) : file, async (confirmLock) => {
+    const target = (await isPresent(file)) ? await realpath(file) : file;
+    await withFileLock(target, async (confirmLock) => {
       const before = await readText(file, read);
       const after = edits.reduce(editText, before.text);
       const bytes = Buffer.from(before.bom + after);
@@ -44,7 +46,7 @@ export async function editSettings(
           : { project: await parseProjectSettings(file, bytes, read) };
       await check?.(edited);
       confirmLock();
-      if (after !== before.text) await replaceFile(file, bytes);
+      if (after !== before.text) await replaceFile(target, bytes, kind === 'user' ? 0o600 : 0o666);
     });
   } catch (error) {
     throw kind === 'user' ? explainStoreFailure(file, error) : explainProjectFailure(file, error);
@@ -59,13 +61,6 @@ async function readText(file: string, read: Reader): Promise<{ bom: string; text
   if (!parsed.ok) throw refuseSettings(parsed.diagnostics);
   const text = Buffer.from(bytes).toString();
   return text.startsWith(BOM) ? { bom: BOM, text: text.slice(1) } : { bom: '', text };
-}
-
-async function replaceFile(file: string, bytes: Uint8Array): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  // Given the bytes itself, the library takes a short write to a full disk for success. It awaits this hook.
-  // eslint-disable-next-line @typescript-eslint/no-misused-promises
-  await writeFileAtomic(file, '', { tmpfileCreated: (draft) => writeFile(draft, bytes) });
 }
 
 function tooLarge(file: string): FareroError {

@@ -1,4 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
 import { editSettings, loadSettings } from '../../src/index.ts';
 import { race, startChild } from '../fixtures/processes.ts';
@@ -16,6 +19,7 @@ test('creates the file, in a private home', async () => {
   const { user } = await loadSettings(home, repo);
   expect(JSON.stringify(user)).toBe('{"limits":{"maxCost":5},"config":{"__proto__":{"a":1}}}');
   expect(statSync(home.folder).mode & 0o777).toBe(0o700);
+  expect(statSync(home.settingsFile).mode & 0o777).toBe(0o600);
   expect(readdirSync(home.folder)).toEqual(['settings.json']);
 });
 
@@ -100,4 +104,23 @@ test('a write that runs out of room half way leaves the old file', async () => {
   expect(await go()).toMatchObject({ status: 'unavailable' });
   expect(textOf(home.settingsFile)).toBe('{}');
   expect(readdirSync(home.folder)).toEqual(['settings.json']);
+});
+
+test('works when bundled as an ES module, as the command is', async () => {
+  const { at, home } = temporary();
+  await build({
+    stdin: {
+      contents: `import { editSettings } from './edit.ts';
+        await editSettings(process.argv[2], 'user', [{ path: ['sandbox'], value: 'auto' }]);`,
+      resolveDir: path.join(import.meta.dirname, '../../src/settings'),
+    },
+    outfile: at('edit.mjs'),
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+  });
+  await execaNode(at('edit.mjs'), [home.settingsFile]);
+  expect(JSON.parse(textOf(home.settingsFile))).toEqual({ sandbox: 'auto' });
 });
