@@ -76,17 +76,15 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
   const indexFiles = (await readdir(own)).filter(
     (name) => name === 'index' || name.startsWith('sharedindex.'),
   );
-  await copyFiles(
-    own,
-    gitDir,
-    [...indexFiles, 'info/sparse-checkout'].map((name) => join(own, name)),
-  );
-  await copyFiles(
-    common,
-    gitDir,
-    CARRIED_FILES.map((name) => join(common, name)),
-  );
+  await copyGitFiles(own, gitDir, [...indexFiles, 'info/sparse-checkout']);
+  await copyGitFiles(common, gitDir, CARRIED_FILES);
   await writeFile(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
   await writeFile(join(gitDir, 'packed-refs'), refs);
   await writeFile(join(gitDir, 'HEAD'), `${branch === undefined ? (commit ?? '') : `ref: ${branch}`}\n`);
+}
+
+/** Links are left out: git would write through them. */
+function copyGitFiles(source: string, dest: string, names: string[]): Promise<void> {
+  const files = names.map((name) => join(source, name)).filter((file) => statsOf(file)?.isFile());
+  return copyFiles(source, dest, files);
 }
