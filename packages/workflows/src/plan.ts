@@ -5,9 +5,9 @@ import type { Limits } from './limits.ts';
 export interface Plan {
   /** `package/template`. */
   workflow: string;
-  /** The digest of the template's package. */
-  revision: string;
-  /** The configuration of the template's package, with defaults filled in. */
+  /** The digest of the first of `packages`. Null if every role is local. */
+  revision: string | null;
+  /** The configuration of the first of `packages`, with defaults filled in. */
   config: PlanConfig;
   /** Every package that a role comes from. */
   packages: PlanPackage[];
@@ -15,6 +15,8 @@ export interface Plan {
   objective: string;
   workspace: PlanWorkspace;
   limits: Limits;
+  /** US dollars per million tokens, by model, for agents that report no cost. */
+  prices: Record<string, { input: number; output: number }>;
   /** The first is the root. */
   roles: [PlanRole, ...PlanRole[]];
   /** What a role that may write can change outside the workspace, at level `os`. */
@@ -65,8 +67,16 @@ export interface PlanRole extends ResolvedRole {
   enforcement: Enforcement;
 }
 
+/** The scheduler looks up the role of every open task in every decision. A plan never changes. */
+const rolesBySelector = new WeakMap<Plan, Map<string, PlanRole>>();
+
 export function roleOf(plan: Plan, selector: string): PlanRole {
-  const role = plan.roles.find((candidate) => candidate.selector === selector);
+  let roles = rolesBySelector.get(plan);
+  if (roles === undefined) {
+    roles = new Map(plan.roles.map((role) => [role.selector, role]));
+    rolesBySelector.set(plan, roles);
+  }
+  const role = roles.get(selector);
   if (role === undefined) throw new Error(`The plan has no role ${selector}.`);
   return role;
 }

@@ -1,6 +1,13 @@
 export { Journal, readCheckpoint, readEvents, readEventsOfType, type StoredEvent } from './journal.ts';
-export { hasOwner, lockRun, runFolder, type RunLock } from './ownership.ts';
-export { leaveRequest, readOpenRequests, readReply, saveReply, type Request } from './requests.ts';
+export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './ownership.ts';
+export {
+  leaveRequest,
+  readOpenRequests,
+  readReply,
+  saveReply,
+  withdrawRequest,
+  type Request,
+} from './requests.ts';
 export { readPlan, readRun, readRuns, type RunRow } from './run-rows.ts';
 export { TaskRows, type AttemptRow, type TaskRow } from './task-rows.ts';
 export { nameText, readText, type Text } from './texts.ts';

@@ -4,12 +4,13 @@ import { codeOf } from '@farero/base';
 import Sqlite from 'better-sqlite3';
 import type { Home } from '../home.ts';
 import { explainStoreFailure } from '../store-failure.ts';
+import { sha256 } from './texts.ts';
 
 /** Long enough to outlast another process's look at the lock. */
 const CLAIM_TIMEOUT_MS = 250;
 
 /** Keep it referenced: the lock goes with the handle. */
-export interface RunLock {
+export interface Lock {
   release(): void;
 }
 
@@ -17,20 +18,14 @@ export function runFolder(home: Home, run: string): string {
   return path.join(home.runs, run);
 }
 
-/** Takes the run's lock, unless it has an owner. The OS frees it on death, whatever becomes of the pid. */
-export function lockRun(home: Home, run: string): RunLock | undefined {
-  let connection: Sqlite.Database | undefined;
-  try {
-    mkdirSync(runFolder(home, run), { recursive: true, mode: 0o700 });
-    connection = new Sqlite(lockFile(home, run), { timeout: CLAIM_TIMEOUT_MS });
-    connection.pragma('journal_mode = MEMORY');
-    connection.exec('BEGIN EXCLUSIVE');
-    return { release: () => void connection?.close() };
-  } catch (error) {
-    connection?.close();
-    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
-    throw explainStoreFailure(runFolder(home, run), error);
-  }
+/** Takes the run's lock, unless it has an owner. */
+export function lockRun(home: Home, run: string): Lock | undefined {
+  return tryLock(lockFile(home, run));
+}
+
+/** Takes the right to have members write in a checkout, unless another run has it. */
+export function lockCheckout(home: Home, checkout: string): Lock | undefined {
+  return tryLock(path.join(home.scratch, `checkout-${sha256(checkout)}.lock`));
 }
 
 export function hasOwner(home: Home, run: string): boolean {
@@ -51,4 +46,20 @@ export function hasOwner(home: Home, run: string): boolean {
 /** Only SQLite may open it: closing any other handle on it would drop the lock. */
 function lockFile(home: Home, run: string): string {
   return path.join(runFolder(home, run), 'owner.lock');
+}
+
+/** The OS frees the lock when its process dies, whatever becomes of the pid. */
+function tryLock(file: string): Lock | undefined {
+  let connection: Sqlite.Database | undefined;
+  try {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    connection = new Sqlite(file, { timeout: CLAIM_TIMEOUT_MS });
+    connection.pragma('journal_mode = MEMORY');
+    connection.exec('BEGIN EXCLUSIVE');
+    return { release: () => void connection?.close() };
+  } catch (error) {
+    connection?.close();
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+    throw explainStoreFailure(file, error);
+  }
 }

@@ -33,3 +33,7 @@ export function readReply(database: Database, number: number): Reply | undefined
     .get(number);
   return row && (JSON.parse(row.reply) as Reply);
 }
+
+export function withdrawRequest(database: Database, number: number): void {
+  database.statement('DELETE FROM requests WHERE number = ?').run(number);
+}

@@ -61,6 +61,10 @@ export class TaskRows {
     return this.#tasks('AND parent = ? ORDER BY created_seq', parent);
   }
 
+  childrenWithPrompt(parent: string, digest: string): TaskRow[] {
+    return this.#tasks('AND parent = ? AND prompt = ? ORDER BY created_seq', parent, digest);
+  }
+
   openChildren(parent: string): TaskRow[] {
     return this.#tasks('AND parent = ? AND ended_seq IS NULL ORDER BY created_seq', parent);
   }
@@ -78,6 +82,17 @@ export class TaskRows {
       )
       .all(this.#run, task)
       .map((row) => decodeRow(row, ['model', 'error', 'usage']) as AttemptRow);
+  }
+
+  /** The cost that an agent has reported so far for one of its sessions, in US dollars. */
+  sessionCost(conversation: string, session: string): number {
+    const row = this.#database
+      .statement<{ cost: number }>(
+        `SELECT total(usage ->> 'cost') AS cost FROM attempts JOIN tasks ON tasks.run = attempts.run AND id = task
+         WHERE attempts.run = ? AND session = ? AND conversation = ? AND usage ->> 'costSource' = 'reported'`,
+      )
+      .get(this.#run, session, conversation);
+    return row?.cost ?? 0;
   }
 
   questions(): QuestionRow[] {

@@ -1,0 +1,97 @@
+import type { EventOptions, RunListing, RunQuery, RunView, TaskTranscript } from '@farero/history';
+import type { RoleDescription } from '@farero/roles';
+import type { StoredEvent } from '@farero/store';
+import type { Graph, Plan } from '@farero/workflows';
+import type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
+import type { Plugins } from './plugins.ts';
+
+export interface FareroOptions {
+  /** By default `FARERO_HOME`, else the platform's data folder. */
+  home?: string;
+  /** The working folder. Relative paths start there. */
+  cwd?: string;
+}
+
+/** Everything that a front end can do. An expected failure is thrown as a `FareroError`. */
+export interface Farero {
+  plugins: Plugins;
+  providers: Providers;
+  roles: Roles;
+  workflows: Workflows;
+  runs: Runs;
+  /** Reviews a repository, or else a sample, with the `offline` agent. */
+  demo(
+    repository: string | undefined,
+    options?: DriveOptions & Pick<PlanOptions, 'base' | 'sandbox'>,
+  ): Promise<RunView>;
+  close(): void;
+}
+
+export interface Providers {
+  /** Saves an ACP agent in the user's settings, once it has started and named its models. */
+  add(name: string, options: NewProvider): Promise<ProviderListing>;
+  remove(name: string): Promise<void>;
+  list(): Promise<ProviderListing[]>;
+}
+
+export interface NewProvider {
+  command?: string[];
+  /** Variables of the caller's environment that the agent may see. */
+  passEnv?: string[];
+  /** For an agent that does not name its models. */
+  models?: string[];
+}
+
+export interface ProviderListing {
+  name: string;
+  command: string[];
+  models: { id: string; maker: string }[];
+  /** Why its models could not be learned. */
+  problem?: string;
+}
+
+export interface Roles {
+  list(): Promise<RoleDescription[]>;
+  /** Takes a selector, or a bare name that only one role has. */
+  show(name: string): Promise<RoleDescription>;
+}
+
+export interface Workflows {
+  list(): Promise<WorkflowListing[]>;
+  graph(workflow: string, options?: Pick<PlanOptions, 'from'>): Promise<Graph>;
+  /** Resolves everything, and starts nothing. */
+  plan(workflow: string, options?: PlanOptions): Promise<Plan>;
+  /** Resolves when the run has ended, paused or come to wait for a person, and its agents are gone. */
+  start(workflow: string, options?: StartOptions): Promise<RunView>;
+}
+
+export interface WorkflowListing {
+  /** `package/template`. */
+  name: string;
+  title?: string;
+  description?: string;
+  objective?: string;
+  roles: string[];
+  status: 'available' | 'unavailable';
+  reason?: string;
+  hint?: string;
+}
+
+/** A run is named by its id, a unique prefix, or `last`. */
+export interface Runs {
+  list(query?: RunQuery): Promise<RunListing[]>;
+  show(run: string): Promise<RunView>;
+  events(run: string, options?: EventOptions): AsyncIterable<StoredEvent>;
+  transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;
+  /** Resolves once no process owns the run. */
+  wait(run: string, options?: { signal?: AbortSignal }): Promise<RunView>;
+  /** Carries on a run that has no owner, as `start` does. One that has ended is returned as it is. */
+  resume(run: string, options?: ResumeOptions): Promise<RunView>;
+  /** Hands the answer to the run's owner. If it has none, carries the run on as `resume` does. */
+  answer(run: string, question: string, text: string, options?: DriveOptions): Promise<RunView>;
+  /** Leaves a message for the root. A run that has no owner gets it when it is resumed. */
+  send(run: string, text: string): Promise<RunView>;
+  /** Both resolve once the run's agents are gone. */
+  pause(run: string): Promise<RunView>;
+  cancel(run: string): Promise<RunView>;
+}

@@ -1,0 +1,50 @@
+import type { PermissionRequest, TranscriptEntry } from '@farero/agents';
+import type { Limits, Plan, RunEvent } from '@farero/workflows';
+
+export type SandboxMode = 'required' | 'auto' | 'off';
+
+export interface PlanOptions {
+  /** Fills the objective's placeholder, or else is added after it. */
+  text?: string;
+  /** Replaces the template's objective. */
+  objective?: string;
+  /** A package folder to use a snapshot of, without installing it. */
+  from?: string;
+  /** Has the built-in `simulate` agent play every role; from a script, if this is the path of one. */
+  simulate?: boolean | string;
+  /** Choices such as `opus:high`, in order, by bare role name or selector. */
+  models?: Record<string, string[]>;
+  /** The git ref to compare with. By default it is detected. */
+  base?: string;
+  sandbox?: SandboxMode;
+  /** At level `copy`, grants every permission request of a role that may write. */
+  allowAll?: boolean;
+  limits?: Partial<Limits>;
+  onWarning?: (warning: string) => void;
+}
+
+/** How the process that owns a run keeps in touch with a person. A callback that throws interrupts the run. */
+export interface DriveOptions {
+  /** Called before any event. */
+  onStart?: (run: { id: string; plan: Plan }) => void;
+  /** Called for each new event, once it is stored. */
+  onEvent?: (event: RunEvent) => void;
+  onEntry?: (task: string, entry: TranscriptEntry) => void;
+  onWarning?: (warning: string) => void;
+  /** Without it, a run that needs an answer stops as `waiting`. `signal` aborts if none is needed any more. */
+  ask?: (question: { id: string; role: string; text: string }, signal: AbortSignal) => Promise<string>;
+  /** Decides a writer's request at level `copy`. Without it, such a request is rejected. */
+  permit?: (request: PermissionRequest & { role: string }, signal: AbortSignal) => Promise<boolean>;
+  /** Aborting it pauses the run. A reason such as `'SIGINT'` is recorded as the signal. */
+  signal?: AbortSignal;
+}
+
+export interface StartOptions extends PlanOptions, DriveOptions {
+  /** Asked for the text when the objective is missing or has an unfilled placeholder. */
+  askText?: (placeholder: string | undefined) => Promise<string>;
+}
+
+export interface ResumeOptions extends DriveOptions {
+  /** Replace those of the same name. */
+  limits?: Partial<Limits>;
+}

@@ -1,0 +1,12 @@
+import type { ConfigChange, ConfigView, Installed, InstallOptions } from '@farero/plugins';
+import type { Installation } from '@farero/store';
+
+export interface Plugins {
+  /** Copies a folder into a revision, and installs it if `approve` accepts the review. */
+  install(source: string, options: InstallOptions): Promise<Installed>;
+  /** By default, from where the package was installed. Runs in progress keep their revision. */
+  update(name: string, options: InstallOptions & { source?: string }): Promise<Installed>;
+  list(): Promise<Installation[]>;
+  /** Saves all of the change or none of it. With no change, it only shows. */
+  config(name: string, change?: ConfigChange): Promise<ConfigView>;
+}

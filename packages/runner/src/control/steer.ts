@@ -1,0 +1,110 @@
+import { setTimeout } from 'node:timers/promises';
+import { FareroError } from '@farero/base';
+import { POLL_MS, requireRun, showRun, untilUnowned, type RunView } from '@farero/history';
+import { hasOwner, leaveRequest, readReply, TaskRows, withdrawRequest, type Request } from '@farero/store';
+import type { Decision, Reply } from '@farero/workflows';
+import type { DriveOptions } from '../api/options.ts';
+import type { OwnedRun } from '../driving/owned-run.ts';
+import { inputOf } from '../driving/person.ts';
+import type { Engine } from '../engine.ts';
+import { takeOver } from './take-over.ts';
+
+export async function answerQuestion(
+  engine: Engine,
+  id: string,
+  question: string,
+  text: string,
+  options: DriveOptions,
+): Promise<RunView> {
+  const questions = new TaskRows(engine.database, id).questions();
+  const asked = questions.find((candidate) => candidate.id === question);
+  const open = questions
+    .filter((candidate) => candidate.answer === undefined)
+    .map((candidate) => candidate.id);
+  if (asked === undefined) {
+    throw new FareroError('usage', 'unknown-question', `Run ${id} has no question ${question}.`, {
+      hint: `Open questions: ${open.join(', ') || 'none'}.`,
+    });
+  }
+  if (asked.answer !== undefined) {
+    throw new FareroError('refused', 'question-not-open', `${question} has been answered already.`, {
+      hint: `Add to it with: farero runs send ${id} TEXT`,
+    });
+  }
+  return steer(engine, id, { type: 'answer', question, text: requireText(text) }, options);
+}
+
+export async function sendMessage(engine: Engine, id: string, text: string): Promise<RunView> {
+  return steer(engine, id, { type: 'send', text: requireText(text) });
+}
+
+export async function stopRun(engine: Engine, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
+  if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
+  await steer(engine, id, { type });
+  await untilUnowned(engine, id);
+  return showRun(engine, id);
+}
+
+/** Has the run's owner take the request, and becomes that owner if there is none. */
+async function steer(
+  engine: Engine,
+  id: string,
+  request: Request,
+  options: DriveOptions = {},
+): Promise<RunView> {
+  for (;;) {
+    const { endedAt, status } = requireRun(engine, id);
+    if (endedAt !== undefined)
+      throw refusalOf(id, { code: 'run-ended', message: `Run ${id} is over: ${status}.` });
+
+    if (!hasOwner(engine.home, id)) {
+      // It waits in the store for whoever resumes the run.
+      if (request.type === 'send') {
+        leaveRequest(engine.database, id, request);
+        return showRun(engine, id);
+      }
+      const begin = (run: OwnedRun): Decision[] => apply(run, request);
+      const view = await takeOver(engine, id, { launches: request.type === 'answer', begin, options });
+      if (view !== undefined) return view;
+    }
+    const reply = await askOwner(engine, id, request);
+    if (reply?.refusal) throw refusalOf(id, reply.refusal);
+    if (reply) return showRun(engine, id);
+  }
+}
+
+/** Undefined if the owner left without taking the request. */
+async function askOwner(
+  { home, database }: Engine,
+  id: string,
+  request: Request,
+): Promise<Reply | undefined> {
+  const number = leaveRequest(database, id, request);
+  while (readReply(database, number) === undefined && hasOwner(home, id)) await setTimeout(POLL_MS);
+  return database.write(() => {
+    const reply = readReply(database, number);
+    withdrawRequest(database, number);
+    return reply;
+  });
+}
+
+function apply(run: OwnedRun, request: Request): Decision[] {
+  // An owner died while ending the run. All that is left is to finish that.
+  if (run.state.phase === 'ending') return [run.commit({ type: 'resume' })];
+  const resumed =
+    request.type === 'answer' && run.state.phase !== 'waiting' ? [run.commit({ type: 'resume' })] : [];
+  const decision = run.commit(...inputOf(request));
+  if (decision.reply.refusal) throw refusalOf(run.id, decision.reply.refusal);
+  return [...resumed, decision];
+}
+
+function refusalOf(id: string, { code, message }: NonNullable<Reply['refusal']>): FareroError {
+  return new FareroError('refused', code, message, { hint: `See where it stands: farero runs show ${id}` });
+}
+
+function requireText(text: string): string {
+  if (text.trim() !== '') return text;
+  throw new FareroError('usage', 'text-needed', 'The text is empty.', {
+    hint: 'Give it in quotes, as the last argument.',
+  });
+}

@@ -1,0 +1,120 @@
+import { AgentError, openConversation, type Conversation, type TranscriptEntry } from '@farero/agents';
+import { nameText } from '@farero/store';
+import { roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
+import prettyMs from 'pretty-ms';
+import { writeInstructions } from '../prompts/instructions.ts';
+import { preparePrompt } from '../prompts/turn-prompt.ts';
+import type { ToolServer } from '../tools/server.ts';
+import type { Host } from './host.ts';
+import { Meter } from './meter.ts';
+import { decidePermission } from './permissions.ts';
+import { Station } from './station.ts';
+import { Watchdog } from './watchdog.ts';
+
+/** One task on one model: an agent process, from its start to its end. */
+export class Attempt {
+  readonly role: PlanRole;
+  readonly conversation: string;
+  readonly #host: Host;
+  readonly #tools: ToolServer;
+  readonly #caller: Caller;
+  readonly #station: Station;
+  readonly #meter: Meter;
+  readonly #watchdog: Watchdog;
+  readonly #abort = new AbortController();
+  #agent: Conversation | undefined;
+  #work: Promise<unknown>;
+
+  /** Nothing starts before `after` resolves. */
+  constructor(host: Host, tools: ToolServer, first: Turn, after: Promise<unknown>) {
+    const { plan, state } = host.run;
+    this.role = roleOf(plan, first.role);
+    this.conversation = first.conversation;
+    this.#host = host;
+    this.#tools = tools;
+    this.#caller = { task: first.task, attempt: first.attempt };
+    this.#station = new Station(host, first);
+    this.#work = after;
+    this.#meter = new Meter(plan, first.model, (usage) => this.#record(usage));
+    const { idleTimeoutMs } = state.limits;
+    this.#watchdog = new Watchdog(idleTimeoutMs, () => {
+      this.#fail(
+        new AgentError({ kind: 'idle', message: `The agent was silent for ${prettyMs(idleTimeoutMs)}.` }),
+      );
+    });
+  }
+
+  take(turn: Turn): void {
+    // Read now, so that the prompt holds exactly the reports that the journal says it does.
+    const prompt = preparePrompt(this.#host, turn);
+    this.#work = this.#work.then(() => this.#play(turn, prompt)).catch((error: unknown) => this.#fail(error));
+  }
+
+  /** Resolves once its processes are gone. */
+  async stop(): Promise<void> {
+    this.#abort.abort();
+    await this.#work;
+    await this.#agent?.close();
+    this.#meter.flush();
+    await this.#station.leave();
+  }
+
+  async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
+    this.#abort.signal.throwIfAborted();
+    await this.#station.beginTurn();
+    const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
+    const { message } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
+    const usage = this.#meter.take();
+    await this.#station.endTurn();
+
+    const report = message.trim() === '' ? undefined : nameText(message);
+    const ended = { type: 'turnEnded', ...this.#caller, message: report?.ref, usage } as const;
+    const { refusal } = this.#host.dispatch(ended, report && [report]);
+    if (refusal && usage) this.#record(usage);
+  }
+
+  async #connect({ model, session }: Turn): Promise<Conversation> {
+    const { run } = this.#host;
+    const { signal } = this.#abort;
+    const agent = await openConversation({
+      ...(await this.#station.launchOptions()),
+      model,
+      readOnly: this.role.readOnly,
+      instructions: writeInstructions(run.plan, this.role, this.#station.workspace),
+      tools: this.#tools.admit({ ...this.#caller, role: this.role, watchdog: this.#watchdog, signal }),
+      resume: session,
+      resumedCost: session === undefined ? undefined : run.tasks.sessionCost(this.conversation, session),
+      signal,
+      onActivity: () => this.#watchdog.reset(),
+      onEntry: (entry) => this.#note(entry),
+      onUsage: (usage) => this.#meter.add(usage),
+      onPermission: (request) =>
+        this.#watchdog.excuse(() =>
+          decidePermission(this.#host, this.role, this.#station.workspace, request, signal),
+        ),
+    });
+    const { confirmedModel } = agent;
+    this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
+    return agent;
+  }
+
+  #note(entry: TranscriptEntry): void {
+    this.#host.transcriber.add(this.#caller, entry);
+    try {
+      this.#host.options.onEntry?.(this.#caller.task, entry);
+    } catch (error) {
+      this.#host.abandon(error);
+    }
+  }
+
+  #record(usage: Usage): void {
+    this.#host.dispatch({ type: 'record', event: { type: 'usage.recorded', ...this.#caller, usage } });
+  }
+
+  #fail(error: unknown): void {
+    if (this.#abort.signal.aborted) return;
+    if (!(error instanceof AgentError)) return this.#host.abandon(error);
+    const { failure, confirmedModel } = error;
+    this.#host.dispatch({ type: 'failed', ...this.#caller, failure, confirmedModel });
+  }
+}

@@ -1,0 +1,54 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { changedFiles, snapshotWorkspace, type FileChange, type Snapshot } from '@farero/sandbox';
+import { runFolder, type Home } from '@farero/store';
+import type { Changes, Plan } from '@farero/workflows';
+import type { Host } from './host.ts';
+
+const FILES_KEPT = 1000;
+
+/** Records the workspace as a run finds it. It is kept in the run's folder, for whichever process ends the run. */
+export async function recordBaseline(home: Home, run: string, plan: Plan): Promise<void> {
+  if (!canChangeFiles(plan)) return;
+  await writeFile(baselineFile(home, run), JSON.stringify(await snapshot(home, run, plan)));
+}
+
+/** Undefined if it cannot be told, which is no reason to fail a run. */
+export async function findChanges({
+  engine: { home },
+  run: { id, plan },
+  log,
+}: Host): Promise<Changes | undefined> {
+  if (!canChangeFiles(plan)) return toChanges([]);
+  try {
+    const before = JSON.parse(await readFile(baselineFile(home, id), 'utf8')) as Snapshot;
+    const changes = await changedFiles(before, await snapshot(home, id, plan));
+    await rm(path.dirname(baselineFile(home, id)), { recursive: true });
+    return toChanges(changes.filter((change) => change.kind === 'file'));
+  } catch (error) {
+    log.warn({ err: error }, 'could not tell which files changed');
+    return undefined;
+  }
+}
+
+export function toChanges(changes: FileChange[]): Changes {
+  return { files: changes.slice(0, FILES_KEPT).map((change) => change.path), count: changes.length };
+}
+
+function canChangeFiles({ roles }: Plan): boolean {
+  return roles.some((role) => !role.readOnly || role.enforcement !== 'os');
+}
+
+function snapshot(home: Home, run: string, { workspace, roles }: Plan): Promise<Snapshot> {
+  const scratch = path.dirname(baselineFile(home, run));
+  return snapshotWorkspace(workspace, {
+    scratch,
+    sandboxed: roles[0].enforcement === 'os',
+    ignored: false,
+    exclude: [home.folder],
+  });
+}
+
+function baselineFile(home: Home, run: string): string {
+  return path.join(runFolder(home, run), 'snapshots', 'baseline.json');
+}

@@ -1,0 +1,127 @@
+import { EventEmitter, once } from 'node:events';
+import type { Text } from '@farero/store';
+import type { Decision, Effect, Input, Reply } from '@farero/workflows';
+import type { Logger } from 'pino';
+import type { DriveOptions } from '../api/options.ts';
+import type { Engine } from '../engine.ts';
+import { Alarm } from './alarm.ts';
+import { findChanges } from './changes.ts';
+import { Crew } from './crew.ts';
+import type { Host } from './host.ts';
+import type { Kit } from './kit.ts';
+import { logEvent, openLog } from './log.ts';
+import type { OwnedRun } from './owned-run.ts';
+import { Person } from './person.ts';
+import { Transcriber } from './transcriber.ts';
+
+const LET_GO: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
+
+/** Carries a run forward: each input is decided and stored, and only then are its effects carried out. */
+export class Driver implements Host {
+  readonly engine: Engine;
+  readonly run: OwnedRun;
+  readonly options: DriveOptions;
+  readonly kit: Kit;
+  readonly transcriber: Transcriber;
+  readonly log: Logger;
+  readonly #closeLog: () => void;
+  readonly #crew = new Crew(this);
+  readonly #person = new Person(this);
+  readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #stop = new AbortController();
+  #fault: { error: unknown } | undefined;
+
+  constructor(engine: Engine, run: OwnedRun, kit: Kit, options: DriveOptions) {
+    this.engine = engine;
+    this.run = run;
+    this.options = options;
+    this.kit = kit;
+    this.transcriber = new Transcriber(run, (error) => this.abandon(error));
+    [this.log, this.#closeLog] = openLog(engine.home, run.id);
+  }
+
+  /** Acts on the decisions made so far, and resolves when the run has stopped and its agents are gone. */
+  async drive(decisions: Decision[]): Promise<void> {
+    const stopped = once(this.#stop.signal, 'abort');
+    this.#guard(() => {
+      this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
+      for (const decision of decisions) this.#act(decision);
+      this.#person.attend(this.#stop.signal);
+      this.#stopIfDue();
+    });
+    await stopped;
+    await this.#crew.dismiss();
+    this.#alarm.clear();
+    this.#guard(() => this.transcriber.flush());
+    this.#closeLog();
+    if (this.#fault) throw this.#fault.error;
+  }
+
+  dispatch(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
+    // Agents that are being ended may still report what they used.
+    if (this.#fault || (this.#stop.signal.aborted && input.type !== 'record')) return LET_GO;
+    let reply = LET_GO;
+    this.#guard(() => {
+      const decision = this.run.commit(input, texts, (made) => {
+        // In the same transaction, so that a task seen to have ended has its whole transcript.
+        this.transcriber.flush();
+        alongside?.(made);
+      });
+      ({ reply } = decision);
+      this.#act(decision);
+      this.#stopIfDue();
+    });
+    return reply;
+  }
+
+  async changed(signal: AbortSignal): Promise<void> {
+    await once(this.#changes, 'change', { signal }).catch(() => undefined);
+  }
+
+  abandon(error: unknown): void {
+    this.#fault ??= { error };
+    this.log.error({ err: error }, 'the owner gives up the run');
+    this.#stop.abort();
+  }
+
+  #act({ events, effects, deadline }: Decision): void {
+    if (deadline === undefined) this.#alarm.clear();
+    else this.#alarm.set(deadline - Date.now());
+    for (const effect of effects) this.#carryOut(effect);
+    for (const event of events) {
+      logEvent(this.log, event);
+      this.options.onEvent?.(event);
+    }
+    if (events.length > 0) this.#changes.emit('change');
+  }
+
+  #carryOut(effect: Effect): void {
+    if (effect.type === 'runTurn') this.#crew.runTurn(effect.turn);
+    else if (effect.type === 'stopAgent') this.#crew.stop(effect.task);
+    else this.#finish().catch((error: unknown) => this.abandon(error));
+  }
+
+  async #finish(): Promise<void> {
+    await this.#crew.dismiss();
+    this.dispatch({ type: 'finish', changes: await findChanges(this) });
+  }
+
+  #stopIfDue(): void {
+    const { phase } = this.run.state;
+    if (phase === 'running' || phase === 'ending') return;
+    if (phase === 'waiting') {
+      if (this.options.ask !== undefined) return;
+      this.#act(this.run.commit({ type: 'release' }));
+    }
+    this.#stop.abort();
+  }
+
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.abandon(error);
+    }
+  }
+}

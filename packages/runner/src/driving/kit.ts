@@ -1,0 +1,44 @@
+import type { Provider } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import { openRevision, type GuidePackage } from '@farero/plugins';
+import { loadSettings } from '@farero/store';
+import type { Plan } from '@farero/workflows';
+import type { Engine } from '../engine.ts';
+import { chooseEnforcement } from '../planning/access.ts';
+import { BUILT_IN, toProvider } from '../providers/provider.ts';
+
+/** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
+export interface Kit {
+  packages: GuidePackage[];
+  providers: ReadonlyMap<string, Provider>;
+}
+
+/** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
+export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
+  if (plan.roles.some((role) => role.enforcement === 'os'))
+    await chooseEnforcement('required', () => undefined);
+  const packages = await Promise.all(
+    plan.packages.map(async ({ revision, config }) => ({
+      pinned: await openRevision(engine, revision),
+      config,
+    })),
+  );
+  const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
+  const own = [...names].filter((name) => !BUILT_IN.includes(name));
+  // From the home folder, since the project file says nothing about providers and may have changed.
+  const settings = own.length === 0 ? undefined : await loadSettings(engine.home, engine.home.folder);
+  const defined = new Map(Object.entries(settings?.user.providers ?? {}));
+  const providers = own.map((name) => {
+    const definition = defined.get(name);
+    if (definition !== undefined) return toProvider(name, definition);
+    throw new FareroError(
+      'refused',
+      'provider-missing',
+      `The run needs provider ${name}, which has been removed.`,
+      {
+        hint: `Add it again: farero providers add ${name} -- COMMAND...`,
+      },
+    );
+  });
+  return { packages, providers: new Map(providers.map((provider) => [provider.name, provider])) };
+}

@@ -1,0 +1,88 @@
+import { addAbortListener } from 'node:events';
+import { POLL_MS } from '@farero/history';
+import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
+import type { Input, Reason } from '@farero/workflows';
+import type { Host } from './host.ts';
+
+/** Brings a person's word to a run: from this process, or left in the store by another. */
+export class Person {
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  attend(until: AbortSignal): void {
+    const { signal, ask } = this.#host.options;
+    const timer = setInterval(() => this.#takeRequests(), POLL_MS);
+    const pause = (): void => void this.#host.dispatch({ type: 'pause', reason: reasonOf(signal?.reason) });
+    const listener = signal && addAbortListener(signal, pause);
+    addAbortListener(until, () => {
+      clearInterval(timer);
+      listener?.[Symbol.dispose]();
+    });
+    if (ask) this.#askEach(ask, until).catch((error: unknown) => this.#host.abandon(error));
+    this.#takeRequests();
+  }
+
+  #takeRequests(): void {
+    const { database, id } = this.#host.run;
+    try {
+      for (const { number, request } of readOpenRequests(database, id)) {
+        const [input, texts] = inputOf(request);
+        this.#host.dispatch(input, texts, ({ reply }) => saveReply(database, number, reply));
+      }
+    } catch (error) {
+      this.#host.abandon(error);
+    }
+  }
+
+  /** One question at a time, since they share a terminal. */
+  async #askEach(ask: NonNullable<Host['options']['ask']>, until: AbortSignal): Promise<void> {
+    const { run } = this.#host;
+    while (!until.aborted) {
+      const asker = run.state.tasks.find((task) => task.questions.length > 0);
+      const question = asker && run.tasks.questions().find(({ id }) => id === asker.questions[0]);
+      if (asker === undefined || question === undefined) {
+        await this.#host.changed(until);
+        continue;
+      }
+      const moot = new AbortController();
+      const closed = this.#whileOpen(question.id, until).then(() => moot.abort());
+      try {
+        const text = await ask(
+          { id: question.id, role: asker.role, text: run.text(question.text) },
+          moot.signal,
+        );
+        this.#host.dispatch(...inputOf({ type: 'answer', question: question.id, text }));
+      } catch (error) {
+        if (!moot.signal.aborted && !this.#host.options.signal?.aborted) throw error;
+      }
+      await closed;
+    }
+  }
+
+  async #whileOpen(question: string, until: AbortSignal): Promise<void> {
+    const isOpen = (): boolean =>
+      this.#host.run.state.tasks.some((task) => task.questions.includes(question));
+    while (isOpen() && !until.aborted) await this.#host.changed(until);
+  }
+}
+
+export function inputOf(request: Request): [Input, Text[]] {
+  if (request.type === 'send' || request.type === 'answer') {
+    const text = nameText(request.text);
+    return [{ ...request, text: text.ref }, [text]];
+  }
+  if (request.type === 'pause') return [{ type: 'pause', reason: reasonOf(undefined) }, []];
+  return [
+    { type: 'cancel', reason: { code: 'cancelled', message: 'The run was cancelled on request.' } },
+    [],
+  ];
+}
+
+function reasonOf(cause: unknown): Reason {
+  return typeof cause === 'string' && /^SIG[A-Z0-9]+$/.test(cause)
+    ? { code: 'signal', signal: cause, message: `The run was paused by ${cause}.` }
+    : { code: 'requested', message: 'The run was paused on request.' };
+}

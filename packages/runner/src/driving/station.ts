@@ -1,0 +1,128 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import {
+  AgentError,
+  offlineProvider,
+  simulateProvider,
+  type ConversationOptions,
+  type Provider,
+} from '@farero/agents';
+import { messageOf } from '@farero/base';
+import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
+import { runFolder } from '@farero/store';
+import { roleOf, type PlanRole, type Turn } from '@farero/workflows';
+import type { Host } from './host.ts';
+import { Sentry } from './sentry.ts';
+
+type LaunchOptions = Pick<ConversationOptions, 'provider' | 'cwd' | 'env' | 'stateDir' | 'confinement'>;
+
+/** Where an attempt works, and what it can reach from there. */
+export class Station {
+  readonly #host: Host;
+  readonly #turn: Turn;
+  readonly #role: PlanRole;
+  /** Lasts as long as the conversation. Agents find their sessions by working folder, so a clone's path does too. */
+  readonly #folder: string;
+  #workspace: Workspace;
+  #sentry: Sentry | undefined;
+
+  constructor(host: Host, first: Turn) {
+    this.#host = host;
+    this.#turn = first;
+    this.#role = roleOf(host.run.plan, first.role);
+    this.#folder = path.join(runFolder(host.engine.home, host.run.id), first.conversation);
+    this.#workspace = host.run.plan.workspace;
+  }
+
+  /** The run's workspace or, from the first turn on, the attempt's private clone of it. */
+  get workspace(): Workspace {
+    return this.#workspace;
+  }
+
+  async beginTurn(): Promise<void> {
+    if (!this.#role.readOnly || this.#role.enforcement === 'os') return;
+    await asFailure('The private clone could not be prepared', async () => {
+      if (this.#sentry === undefined) {
+        const clone = path.join(this.#folder, 'clone');
+        await rm(clone, { recursive: true, force: true });
+        this.#workspace = await createPrivateClone(this.#workspace, clone, {
+          exclude: [this.#host.engine.home.folder],
+        });
+        this.#sentry = new Sentry(
+          this.#host,
+          this.#turn.task,
+          this.#workspace,
+          path.join(this.#folder, 'snapshots'),
+        );
+      }
+      await this.#sentry.watch();
+    });
+  }
+
+  async endTurn(): Promise<void> {
+    await this.#sentry?.report();
+  }
+
+  async leave(): Promise<void> {
+    await this.endTurn();
+    for (const name of ['clone', 'snapshots']) {
+      // An agent may have left files that cannot be removed. They cost space, and nothing else.
+      await rm(path.join(this.#folder, name), { recursive: true, force: true }).catch((error: unknown) => {
+        this.#host.log.warn({ err: error }, 'could not clean up after a task');
+      });
+    }
+  }
+
+  async launchOptions(): Promise<LaunchOptions> {
+    const { task, model } = this.#turn;
+    const { mergeBase } = this.#host.run.plan.workspace;
+    const stateDir = path.join(this.#folder, 'state', model.provider);
+    await mkdir(stateDir, { recursive: true, mode: 0o700 });
+    return {
+      provider: await this.#provider(),
+      cwd: this.#workspace.path,
+      stateDir,
+      env: {
+        FARERO_ROLE: this.#role.selector,
+        FARERO_TASK: task,
+        FARERO_STATE_DIR: stateDir,
+        ...(mergeBase && { FARERO_BASE: mergeBase }),
+      },
+      confinement: this.#role.enforcement === 'os' ? this.#confinement() : undefined,
+    };
+  }
+
+  #confinement(): Confinement {
+    const { engine, run, kit } = this.#host;
+    const mayWrite = !this.#role.readOnly;
+    const { writable, readable } = workspaceConfinement(this.#workspace, { writable: mayWrite });
+    return {
+      writable: [...writable, ...(mayWrite ? run.plan.writable : [])],
+      readable: [...readable, ...kit.packages.map(({ pinned }) => pinned.folder), this.#scriptFile()],
+      hidden: [engine.home.folder],
+    };
+  }
+
+  async #provider(): Promise<Provider> {
+    const { provider: name, model, effort } = this.#turn.model;
+    const { simulate } = this.#host.run.plan;
+    if (simulate?.script !== undefined) {
+      await writeFile(this.#scriptFile(), simulate.script);
+      return simulateProvider({ model, effort, script: this.#scriptFile() });
+    }
+    if (simulate !== undefined) return simulateProvider({ model, effort });
+    return this.#host.kit.providers.get(name) ?? offlineProvider();
+  }
+
+  #scriptFile(): string {
+    return path.join(this.#folder, 'script.json');
+  }
+}
+
+async function asFailure(what: string, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    throw new AgentError({ kind: 'crashed', message: `${what}: ${messageOf(error)}` });
+  }
+}

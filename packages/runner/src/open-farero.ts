@@ -1,0 +1,68 @@
+import type { Farero, FareroOptions, Runs } from './api/farero.ts';
+import { Engine } from './engine.ts';
+
+// Each part is loaded when first called, so that a command pays only for the code it uses.
+const plugins = (): Promise<typeof import('@farero/plugins')> => import('@farero/plugins');
+const history = (): Promise<typeof import('@farero/history')> => import('@farero/history');
+const providers = (): Promise<typeof import('./providers/manage.ts')> => import('./providers/manage.ts');
+const listings = (): Promise<typeof import('./planning/listings.ts')> => import('./planning/listings.ts');
+const steer = (): Promise<typeof import('./control/steer.ts')> => import('./control/steer.ts');
+
+/** Opens a home folder. Nothing is read or created until a method needs it. */
+export function openFarero(options: FareroOptions = {}): Farero {
+  const engine = new Engine(options);
+  return {
+    plugins: {
+      install: async (source, { approve }) => (await plugins()).installPackage(engine, source, { approve }),
+      update: async (name, { source, approve }) =>
+        (await plugins()).updatePackage(engine, name, { source, approve }),
+      list: async () => (await plugins()).listPackages(engine),
+      config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
+    },
+    providers: {
+      add: async (name, provider) => (await providers()).addProvider(engine, name, provider),
+      remove: async (name) => (await providers()).removeProvider(engine, name),
+      list: async () => (await providers()).listProviders(engine),
+    },
+    roles: {
+      list: async () => (await listings()).listRoles(engine),
+      show: async (name) => (await listings()).showRole(engine, name),
+    },
+    workflows: {
+      list: async () => (await listings()).listWorkflows(engine),
+      graph: async (name, { from } = {}) => (await listings()).graphWorkflow(engine, name, from),
+      plan: async (name, choices = {}) =>
+        (await (await import('./planning/make-plan.ts')).makePlan(engine, name, choices)).plan,
+      start: async (name, choices = {}) =>
+        (await import('./control/start.ts')).startWorkflow(engine, name, choices),
+    },
+    runs: openRuns(engine),
+    demo: async (repository, choices = {}) =>
+      (await import('./control/demo.ts')).runDemo(engine, repository, choices),
+    close: () => engine.close(),
+  };
+}
+
+function openRuns(engine: Engine): Runs {
+  const idOf = async (run: string): Promise<string> => (await history()).findRun(engine, run);
+  return {
+    list: async (query) => (await history()).listRuns(engine, query),
+    show: async (run) => (await history()).showRun(engine, await idOf(run)),
+    async *events(run, options) {
+      yield* (await history()).runEvents(engine, await idOf(run), options);
+    },
+    transcript: async (run, task) => (await history()).runTranscripts(engine, await idOf(run), task),
+    wait: async (run, { signal } = {}) => {
+      const [{ untilUnowned, showRun }, id] = [await history(), await idOf(run)];
+      await untilUnowned(engine, id, signal);
+      return showRun(engine, id);
+    },
+    resume: async (run, options = {}) =>
+      (await import('./control/take-over.ts')).resumeRun(engine, await idOf(run), options),
+    answer: async (run, question, text, options = {}) =>
+      (await steer()).answerQuestion(engine, await idOf(run), question, text, options),
+    send: async (run, text) => (await steer()).sendMessage(engine, await idOf(run), text),
+    pause: async (run) => (await steer()).stopRun(engine, await idOf(run), 'pause'),
+    cancel: async (run) => (await steer()).stopRun(engine, await idOf(run), 'cancel'),
+  };
+}

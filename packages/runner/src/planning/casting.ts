@@ -1,0 +1,74 @@
+import { OFFLINE_MODELS } from '@farero/agents';
+import type { ModelChoice } from '@farero/manifest';
+import {
+  findRole,
+  parseModelChoice,
+  resolveRoles,
+  type ProviderOffer,
+  type ResolvedRole,
+} from '@farero/roles';
+import type { Settings } from '@farero/store';
+import type { PlanOptions } from '../api/options.ts';
+import type { Engine } from '../engine.ts';
+import { gatherOffers, type Offer } from '../providers/offers.ts';
+import { roleContext, toRefusal } from './role-context.ts';
+import type { FoundWorkflow } from './templates.ts';
+
+const SIMULATE: ProviderOffer = { name: 'simulate', models: [], standsIn: true };
+const OFFLINE: ProviderOffer = { name: 'offline', models: OFFLINE_MODELS };
+
+export interface Cast {
+  roles: ResolvedRole[];
+  offers: Offer[];
+}
+
+/** Gives each role of a workflow its chain of models, or refuses. */
+export async function castRoles(
+  engine: Engine,
+  settings: Settings,
+  { selectors, packages }: FoundWorkflow,
+  options: PlanOptions,
+): Promise<Cast> {
+  const flags = new Map(
+    Object.entries(options.models ?? {}).map(([name, list]) => [selectorOf(name, selectors), list]),
+  );
+  const allOffline = selectors.every((selector) => flags.get(selector)?.every(isOffline));
+  const offers = options.simulate
+    ? [SIMULATE]
+    : allOffline
+      ? [OFFLINE]
+      : await offersFor(engine, settings, [...flags.values()].flat());
+
+  const models = new Map(
+    [...flags].map(([selector, list]): [string, ModelChoice[]] => [
+      selector,
+      list.map((text) => parseModelChoice(text, offers)),
+    ]),
+  );
+  const resolution = resolveRoles(roleContext(packages, offers, settings), { selectors, models });
+  if (!resolution.ok) throw toRefusal(resolution.problems, offers);
+  return { roles: resolution.roles, offers };
+}
+
+/** The user's providers, and the `offline` agent only if a flag or a setting names it. */
+export async function offersFor(engine: Engine, settings: Settings, flags: string[] = []): Promise<Offer[]> {
+  const chosen = [settings.user, settings.project].flatMap(
+    ({ models = {}, roles = {}, defaultModels = [] }) => [
+      ...Object.values(models).flat(),
+      ...Object.values(roles).flatMap((role) => role.models ?? []),
+      ...defaultModels,
+    ],
+  );
+  const wantsOffline = [...flags, ...chosen.map((choice) => choice.model)].some(isOffline);
+  return [...(await gatherOffers(engine, settings)), ...(wantsOffline ? [OFFLINE] : [])];
+}
+
+export function selectorOf(name: string, selectors: readonly string[]): string {
+  const found = findRole(name, selectors);
+  if (!found.ok) throw toRefusal([found.problem]);
+  return found.selector;
+}
+
+function isOffline(model: string): boolean {
+  return model.startsWith(`${OFFLINE.name}/`);
+}

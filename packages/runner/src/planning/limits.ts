@@ -1,0 +1,52 @@
+import { FareroError } from '@farero/base';
+import { parseDuration, type LimitSettings, type Settings } from '@farero/store';
+import { DEFAULT_LIMITS, type Limits } from '@farero/workflows';
+
+const NAMES = ['maxParallel', 'maxTasks', 'maxTokens', 'maxCost', 'timeoutMs', 'idleTimeoutMs'] as const;
+
+/** The defaults, then the user's settings, then the project's where they are lower, then the caller's. */
+export function resolveLimits(
+  { user, project }: Settings,
+  asked: Partial<Limits> = {},
+  warn: (text: string) => void,
+): Limits {
+  const limits = { ...DEFAULT_LIMITS, ...fromSettings(user.limits) };
+  const ofProject = fromSettings(project.limits);
+  for (const name of NAMES) {
+    const [value, ceiling = Infinity] = [ofProject[name], limits[name]];
+    if (value === undefined) continue;
+    if (value <= ceiling) limits[name] = value;
+    else
+      warn(
+        `The project file cannot raise limits.${name.replace(/Ms$/, '')}. Raise it in your own settings, or with its flag.`,
+      );
+  }
+  return { ...limits, ...checkLimits(asked) };
+}
+
+/** Those that are given. */
+export function checkLimits(limits: Partial<Limits>): Partial<Limits> {
+  const checked: Partial<Limits> = {};
+  for (const name of NAMES) {
+    const value = limits[name];
+    if (value === undefined) continue;
+    const isCount = name !== 'maxCost';
+    if (!(value > 0 && (isCount ? Number.isSafeInteger(value) : Number.isFinite(value)))) {
+      throw new FareroError('refused', 'bad-limit', `${name} cannot be ${value}.`, {
+        hint: `Give a ${isCount ? 'whole ' : ''}number above zero.`,
+      });
+    }
+    checked[name] = value;
+  }
+  return checked;
+}
+
+function fromSettings({ timeout, idleTimeout, ...counts }: LimitSettings = {}): Partial<Limits> {
+  const millisecondsOf = (text?: string): number | undefined =>
+    text === undefined ? undefined : parseDuration(text);
+  return checkLimits({
+    ...counts,
+    timeoutMs: millisecondsOf(timeout),
+    idleTimeoutMs: millisecondsOf(idleTimeout),
+  });
+}

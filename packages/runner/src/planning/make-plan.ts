@@ -1,0 +1,90 @@
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { FareroError } from '@farero/base';
+import { resolveConfig, type GuidePackage } from '@farero/plugins';
+import { inspectWorkspace, type Workspace } from '@farero/sandbox';
+import { loadSettings, type Settings } from '@farero/store';
+import type { Plan, PlanPackage } from '@farero/workflows';
+import type { PlanOptions } from '../api/options.ts';
+import type { Kit } from '../driving/kit.ts';
+import type { Engine } from '../engine.ts';
+import { BUILT_IN } from '../providers/provider.ts';
+import { engineVersion } from '../version.ts';
+import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
+import { castRoles } from './casting.ts';
+import { resolveLimits } from './limits.ts';
+import { composeObjective } from './objective.ts';
+import { readSimulation } from './simulation.ts';
+import { findWorkflow } from './templates.ts';
+
+export interface Planned {
+  plan: Plan;
+  kit: Kit;
+}
+
+/** Makes every choice that a run depends on. The objective may still have a gap. */
+export async function makePlan(
+  engine: Engine,
+  name: string,
+  options: PlanOptions,
+  place?: { folder: string; settings: Settings },
+): Promise<Planned> {
+  const warn = options.onWarning ?? (() => undefined);
+  const settings = place?.settings ?? (await loadSettings(engine.home, engine.cwd));
+  const limits = resolveLimits(settings, options.limits, warn);
+  const workflow = await findWorkflow(engine, settings, name, options.from);
+  const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
+  const simulate = options.simulate
+    ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
+    : undefined;
+
+  const { roles, offers } = await castRoles(engine, settings, workflow, options);
+  for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
+  const onlyBuiltIn = roles.every((role) => role.models.every((model) => BUILT_IN.includes(model.provider)));
+  const [enforcement, { workspace, warnings }] = await Promise.all([
+    chooseEnforcement(sandboxMode(settings, options.sandbox, onlyBuiltIn), warn),
+    inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }),
+  ]);
+  if (place === undefined) await keepOutOfHome(engine, workspace);
+  warnings.forEach((warning) => warn(warning));
+
+  const plan: Plan = {
+    workflow: workflow.name,
+    revision: packages[0]?.pinned.digest ?? null,
+    config: packages[0]?.config ?? {},
+    packages: packages.map(toPlanPackage),
+    template: workflow.template,
+    objective: composeObjective(workflow.template.objective, options).text,
+    workspace,
+    limits,
+    // The project's prices could hide spending from the user's cap, so the user's own win.
+    prices: { ...settings.project.prices, ...settings.user.prices },
+    roles: roles.map((role) => ({ ...role, enforcement })) as Plan['roles'],
+    writable: writableFolders(settings),
+    allowAll: options.allowAll ?? false,
+    simulate,
+    engineVersion,
+  };
+  const providers = new Map(
+    offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
+  );
+  return { plan, kit: { packages, providers } };
+}
+
+function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
+  const { name, version, digest, source } = pinned;
+  return { name, version, revision: digest, source, config, instructions: pinned.package.instructions };
+}
+
+/** Agents could change the database, the settings or a revision there. */
+async function keepOutOfHome({ home }: Engine, workspace: Workspace): Promise<void> {
+  if (path.relative(await realpath(home.folder), workspace.path).split(path.sep)[0] === '..') return;
+  throw new FareroError(
+    'refused',
+    'workspace-in-home',
+    `${workspace.path} is in farero's home folder, which agents may not see.`,
+    {
+      hint: 'Start the run in another folder, or set FARERO_HOME to one that holds no work of yours.',
+    },
+  );
+}

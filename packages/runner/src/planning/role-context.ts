@@ -1,0 +1,41 @@
+import { FareroError } from '@farero/base';
+import type { PackageRole } from '@farero/manifest';
+import type { PinnedPackage } from '@farero/plugins';
+import type { ProviderOffer, RoleContext, RoleProblem } from '@farero/roles';
+import type { Settings } from '@farero/store';
+import type { Offer } from '../providers/offers.ts';
+
+export function roleContext(
+  packages: readonly PinnedPackage[],
+  providers: readonly ProviderOffer[],
+  { user, project }: Settings,
+): RoleContext {
+  const roles = packages.flatMap(({ name, package: { roles: declared } }) =>
+    Object.entries(declared).map(([role, definition]): [string, PackageRole] => [
+      `${name}/${role}`,
+      definition,
+    ]),
+  );
+  return { packageRoles: new Map(roles), providers, user, project, unmet };
+}
+
+function unmet({ requires }: PackageRole): string | undefined {
+  if (requires.browser) return 'it needs a browser, and this release of farero has none to give it';
+  if (requires.commands.length === 0) return undefined;
+  return `it needs the command ${requires.commands.join(', ')}, and this release of farero does not run package commands`;
+}
+
+/** The first problem that adding a provider would not mend, else the first. */
+export function toRefusal(problems: readonly RoleProblem[], offers: readonly Offer[] = []): FareroError {
+  const lacksModel = ({ code }: RoleProblem): boolean => code === 'no-provider' || code === 'no-model';
+  const problem = problems.find((other) => !lacksModel(other)) ?? problems[0];
+  if (problem === undefined) throw new Error('A refusal needs a problem.');
+  const status = problem.code === 'unknown-role' || problem.code === 'ambiguous-role' ? 'usage' : 'refused';
+  // A broken provider is the likelier cause of a missing model.
+  const cause = lacksModel(problem) ? offers.find((offer) => offer.problem)?.problem : undefined;
+  const message = cause === undefined ? problem.message : `${problem.message} ${cause.message}`;
+  return new FareroError(status, problem.code, message, {
+    hint: (cause ?? problem).hint,
+    details: { problems },
+  });
+}

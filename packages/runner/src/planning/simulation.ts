@@ -1,0 +1,42 @@
+import { readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { parseScript } from '@farero/agents';
+import { FareroError, messageOf } from '@farero/base';
+import { findRole } from '@farero/roles';
+import type { Plan } from '@farero/workflows';
+
+const LARGEST_SCRIPT = 32 * 1024 * 1024;
+
+/** The script is frozen into the plan, so that a resumed run plays the same one. */
+export async function readSimulation(
+  cwd: string,
+  script: true | string,
+  selectors: string[],
+  warn: (text: string) => void,
+): Promise<Plan['simulate']> {
+  if (script === true) return {};
+  const bytes = await readScript(path.resolve(cwd, script));
+  for (const name of Object.keys(parseScript(bytes, script).roles)) {
+    const found = findRole(name, selectors);
+    if (!found.ok)
+      warn(`${script} has steps for ${name}, which is no role of this run. ${found.problem.hint}`);
+  }
+  return { script: new TextDecoder().decode(bytes) };
+}
+
+async function readScript(file: string): Promise<Uint8Array> {
+  try {
+    if ((await stat(file)).size > LARGEST_SCRIPT) throw new Error('it is over the limit of 32 MiB');
+    return await readFile(file);
+  } catch (cause) {
+    throw new FareroError(
+      'usage',
+      'unreadable-script',
+      `The script ${file} cannot be read: ${messageOf(cause)}`,
+      {
+        hint: 'A word after --simulate is the path of a script. Put the text of the task before the flag.',
+        cause,
+      },
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import { parseSelector, shortName } from '@farero/roles';
+import type { Workspace } from '@farero/sandbox';
+import { delegatesOf, makersOf, type Plan, type PlanRole } from '@farero/workflows';
+
+const LONGEST_DESCRIPTION = 300;
+
+/** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
+export function writeInstructions(plan: Plan, role: PlanRole, place: Workspace): string {
+  const owner = plan.packages.find(({ name }) => name === parseSelector(role.selector).package);
+  const preamble = [
+    '# This run',
+    describeJob(plan, role),
+    describeWorkspace(plan, role, place),
+    describeRoster(plan, role),
+    describeAsking(plan, role),
+    owner &&
+      `Read the skills and the configuration of the package with plugin_guide, plugin "${owner.name}".`,
+  ];
+  const own = role.instructions === '' ? [] : ['# Your role', role.instructions];
+  const shared =
+    owner?.instructions === undefined ? [] : [`# From the package ${owner.name}`, owner.instructions];
+  return [...preamble, ...own, ...shared].filter(Boolean).join('\n\n');
+}
+
+function describeJob(plan: Plan, role: PlanRole): string {
+  const reader =
+    role === plan.roles[0] ? 'the person who started the run' : 'the agent that gave you the task';
+  return (
+    `You are the role ${role.selector} in the workflow ${plan.workflow}. The engine's tools are on the MCP server "farero". ` +
+    `The last message of your last turn is your report. It is all that ${reader} gets from you, so make it complete.`
+  );
+}
+
+function describeWorkspace({ workspace, roles }: Plan, role: PlanRole, place: Workspace): string {
+  const { base, mergeBase } = workspace;
+  const comparison =
+    mergeBase === undefined
+      ? 'There is no base to compare with.'
+      : `The base to compare with is ${base ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
+  const access = role.readOnly
+    ? `You are read-only: change no file there. Keep scratch files in $TMPDIR.`
+    : 'You may edit files there. Leave your changes uncommitted.';
+  const diverted = place.path !== workspace.path && roles.some((other) => !other.readOnly);
+  const original = diverted
+    ? ` It is a copy: what other roles change, you can read in ${workspace.path}.`
+    : '';
+  return `You work in ${place.path}.${original} ${access} ${comparison}`;
+}
+
+function describeRoster(plan: Plan, role: PlanRole): string {
+  const delegates = delegatesOf(plan, role.selector);
+  if (delegates.length === 0)
+    return 'You cannot delegate. Where your instructions give a job to another agent, do it yourself.';
+  return [
+    'You may delegate to these roles:',
+    ...delegates.map(describeDelegate),
+    '',
+    'Where your instructions give a job to a role, agent or reviewer, call delegate_task, whatever means they name. ' +
+      'A role sees only the prompt that you write. The call returns at once, so start tasks that can run together first. ' +
+      'Then wait with list_delegations, or end your turn: you will be woken with the reports.',
+  ].join('\n');
+}
+
+function describeDelegate(role: PlanRole): string {
+  const makers = makersOf(role);
+  const traits = [
+    role.selector,
+    role.readOnly ? 'read-only' : 'may write',
+    ...(role.concurrent ? ['takes several tasks at once'] : []),
+    ...(makers.length > 0 ? [`one per maker: ${makers.join(', ')}`] : []),
+  ];
+  const about = (role.description ?? role.title)?.slice(0, LONGEST_DESCRIPTION).replace(/\s+/g, ' ');
+  return `- ${shortName(role.selector)} (${traits.join('; ')})${about === undefined ? '' : `: ${about}`}`;
+}
+
+function describeAsking(plan: Plan, role: PlanRole): string {
+  return role === plan.roles[0]
+    ? 'There is no chat. Where your instructions say to ask the person, call ask_user and end your turn: the answer will wake you.'
+    : 'You cannot reach the person. Where your instructions say to ask them, put the question in your report.';
+}

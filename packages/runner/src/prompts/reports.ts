@@ -1,0 +1,49 @@
+import { pageOf } from './page.ts';
+import type { TaskRow } from '@farero/store';
+import type { OwnedRun } from '../driving/owned-run.ts';
+
+/** Characters of one report, and of all that is given at once. The rest is read with `read_report`. */
+export const REPORT_PAGE = 16_000;
+const TOTAL = 60_000;
+/** Children given at once. With `TOTAL`, each still gets a useful share. */
+export const MOST_CHILDREN = 60;
+
+/** A child, as its parent is shown it. */
+export interface Delegation {
+  task: string;
+  role: string;
+  status: TaskRow['status'];
+  report?: string;
+  nextOffset?: number;
+  error?: TaskRow['error'];
+  /** The model that did the work. Absent while the task is queued. */
+  source?: { reviewer: { maker: string; model: string } };
+}
+
+/** At most `MOST_CHILDREN` children, with their reports cut to share a bounded space. */
+export function describeChildren(run: OwnedRun, children: TaskRow[]): Delegation[] {
+  const size = Math.min(REPORT_PAGE, Math.floor(TOTAL / children.filter(hasReport).length));
+  return children.map((child) => {
+    const model = run.tasks.attempts(child.id).at(-1)?.model;
+    const page = hasReport(child) ? pageOf(reportOf(run, child), 0, size) : undefined;
+    return {
+      task: child.id,
+      role: child.role,
+      status: child.status,
+      report: page?.text,
+      nextOffset: page?.nextOffset,
+      error: child.error && { kind: child.error.kind, message: pageOf(child.error.message, 0, 200).text },
+      source: model && { reviewer: { maker: model.maker, model: model.model } },
+    };
+  });
+}
+
+/** A failure is a report too. */
+export function reportOf(run: OwnedRun, { report, error, status }: TaskRow): string {
+  if (report !== undefined) return run.text(report);
+  return `The task ${status === 'failed' ? 'failed' : 'was cancelled'}, and gave no report. ${error?.message ?? ''}`;
+}
+
+function hasReport(task: TaskRow): boolean {
+  return task.endedSeq !== undefined;
+}

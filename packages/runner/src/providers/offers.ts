@@ -1,0 +1,68 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { discoverModels, type Provider } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import type { OfferedModel, ProviderOffer } from '@farero/roles';
+import { probeSandbox } from '@farero/sandbox';
+import {
+  createHome,
+  readOfferedModels,
+  saveOfferedModels,
+  type ProviderSettings,
+  type Settings,
+} from '@farero/store';
+import type { Engine } from '../engine.ts';
+import { toProvider } from './provider.ts';
+
+/** One of the user's providers. One with a `problem` offers nothing. */
+export interface Offer extends ProviderOffer {
+  provider?: Provider;
+  problem?: FareroError;
+}
+
+/** What each provider offers, in the order of the settings. Only one that has never been asked is launched. */
+export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[]> {
+  return Promise.all(
+    Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
+      try {
+        const provider = toProvider(name, definition);
+        const known =
+          listedModels(definition) ?? readOfferedModels(engine.database, name, definition)?.models;
+        return {
+          name,
+          profile: definition.profile,
+          provider,
+          models: known ?? (await askForModels(engine, provider, definition)),
+        };
+      } catch (error) {
+        if (!(error instanceof FareroError) || error.status !== 'refused') throw error;
+        return { name, profile: definition.profile, models: [], problem: error };
+      }
+    }),
+  );
+}
+
+export function listedModels({ models }: ProviderSettings): OfferedModel[] | undefined {
+  return models?.map((model) => ({ ...model, unverified: true }));
+}
+
+/** Starts the agent in an empty folder, where no repository can configure it, and caches what it offers. */
+export async function askForModels(
+  engine: Engine,
+  provider: Provider,
+  definition: ProviderSettings,
+): Promise<OfferedModel[]> {
+  const { home } = engine;
+  createHome(home);
+  const folder = await mkdtemp(path.join(home.scratch, 'provider-'));
+  try {
+    const { available } = await probeSandbox();
+    const confinement = available ? { writable: [], readable: [], hidden: [home.folder] } : undefined;
+    const { signal } = new AbortController();
+    const models = await discoverModels({ provider, cwd: folder, stateDir: folder, confinement, signal });
+    saveOfferedModels(engine.database, provider.name, definition, models);
+    return models;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

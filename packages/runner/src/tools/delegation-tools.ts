@@ -1,0 +1,114 @@
+import { pageOf } from '../prompts/page.ts';
+import { nameText, type TaskRow } from '@farero/store';
+import {
+  delegatesOf,
+  findTask,
+  makersOf,
+  type Delegation,
+  type Plan,
+  type PlanRole,
+} from '@farero/workflows';
+import { z } from 'zod';
+import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
+import { callerOf, defineTool, maxChars, offset, Refusal, someText, submit, type Call } from './tool.ts';
+
+const IDS_LISTED = 20;
+
+export function mayDelegate(plan: Plan, role: PlanRole): boolean {
+  return delegatesOf(plan, role.selector).length > 0;
+}
+
+export const listRoles = defineTool({
+  name: 'list_roles',
+  description: 'List the roles that you may delegate to.',
+  input: {},
+  offeredTo: mayDelegate,
+  run: ({ host, bearer }) => ({
+    roles: delegatesOf(host.run.plan, bearer.role.selector).map((role) => {
+      const { selector, title, description, readOnly, concurrent, fanout } = role;
+      return {
+        role: selector,
+        title,
+        description,
+        readOnly,
+        concurrent,
+        panel: fanout && { makers: makersOf(role) },
+      };
+    }),
+  }),
+});
+
+export const delegateTask = defineTool({
+  name: 'delegate_task',
+  description:
+    'Give a task to a role. Returns its id at once. Wait with list_delegations, or end your turn to be woken with the report.',
+  input: {
+    role: z.string().describe('A role from list_roles, by bare name or in full.'),
+    prompt: someText.describe('The whole brief. The role sees nothing else of your conversation.'),
+    maker: z.string().optional().describe('For a role with a panel, one of panel.makers.'),
+    continue: z
+      .string()
+      .optional()
+      .describe('A finished task of yours and of that role, whose conversation goes on.'),
+  },
+  offeredTo: mayDelegate,
+  run: (call, input) => {
+    const prompt = nameText(input.prompt);
+    const request: Delegation = {
+      type: 'delegate',
+      role: input.role,
+      maker: input.maker,
+      prompt: prompt.ref,
+      twins: twinsOf(call, prompt.ref.digest),
+      continues: input.continue === undefined ? undefined : continuationOf(call, input.continue),
+    };
+    return { task: submit(call, { ...callerOf(call), ...request }, [prompt]).task };
+  },
+});
+
+export const readReport = defineTool({
+  name: 'read_report',
+  description: 'Read a page of a report that was too long to be given whole.',
+  input: { task: z.string(), offset, max_chars: maxChars },
+  offeredTo: mayDelegate,
+  run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
+    const report = reportOf(call.host.run, endedChild(call, task));
+    if (from > report.length) throw new Refusal(`The offset must be from 0 to ${report.length}.`);
+    return { task, length: report.length, ...pageOf(report, from, size) };
+  },
+});
+
+export const cancelTask = defineTool({
+  name: 'cancel_task',
+  description: 'Cancel a task that you delegated, and the tasks below it.',
+  input: { task: z.string() },
+  offeredTo: mayDelegate,
+  run: (call, { task }) => {
+    submit(call, { type: 'cancelTask', ...callerOf(call), child: task });
+    return { task, status: 'cancelled' };
+  },
+});
+
+function twinsOf({ host: { run }, bearer }: Call, digest: string): Delegation['twins'] {
+  const turn = findTask(run.state, bearer.task)?.turn;
+  // Only a cut turn can be repeated, and reading every child at each delegation would be quadratic.
+  if (turn === undefined || turn.cutAt === turn.after) return [];
+  return run.tasks
+    .childrenWithPrompt(bearer.task, digest)
+    .map(({ id, role, maker }) => ({ task: id, role, maker }));
+}
+
+function continuationOf(call: Call, id: string): Delegation['continues'] {
+  const { role, maker, conversation } = endedChild(call, id);
+  const last = call.host.run.tasks.attempts(id).findLast((attempt) => attempt.session !== undefined);
+  const session = last?.session === undefined ? undefined : { id: last.session, model: last.model };
+  return { task: id, role, maker, conversation, session };
+}
+
+function endedChild({ host: { run }, bearer }: Call, id: string): TaskRow {
+  const task = run.tasks.get(id);
+  if (task?.parent === bearer.task && task.endedSeq !== undefined) return task;
+  const ended = run.tasks.childrenEndedAfter(bearer.task, 0).slice(-IDS_LISTED);
+  const ids = ended.map((child) => child.id).join(', ') || 'none';
+  throw new Refusal(`That is not a finished task of yours. Your latest finished tasks: ${ids}.`);
+}

@@ -1,0 +1,79 @@
+import { findTask } from '@farero/workflows';
+import { z } from 'zod';
+import { Alarm } from '../driving/alarm.ts';
+import { describeChildren, MOST_CHILDREN } from '../prompts/reports.ts';
+import { mayDelegate } from './delegation-tools.ts';
+import { callerOf, defineTool, offset, submit, type Call } from './tool.ts';
+
+/** Below the shortest tool-call timeout among the agents, which is 60 s. */
+const LONGEST_WAIT_MS = 50_000;
+
+export const listDelegations = defineTool({
+  name: 'list_delegations',
+  description:
+    'List your open tasks, and those that ended since your last call, with their reports. ' +
+    'If "more" is true, call again for further ended tasks.',
+  input: {
+    wait: z.boolean().optional().describe('Return only when a task has ended, or after 50 seconds.'),
+    all: z.boolean().optional().describe('List every task of yours, in pages.'),
+    offset,
+  },
+  offeredTo: mayDelegate,
+  run: async (call, { wait, all, offset: from = 0 }) => {
+    if (wait) await waitForNews(call);
+    // A report counts as seen once listed, so none is listed for an agent that has hung up.
+    call.signal.throwIfAborted();
+    return all ? listAll(call, from) : listNews(call);
+  },
+});
+
+async function waitForNews({ host, bearer, signal }: Call): Promise<void> {
+  const late = new AbortController();
+  const alarm = new Alarm(() => late.abort());
+  alarm.set(LONGEST_WAIT_MS);
+  const until = AbortSignal.any([signal, late.signal]);
+  const isQuiet = (): boolean => {
+    const { state } = host.run;
+    const mail = findTask(state, bearer.task)?.mail;
+    return (
+      mail !== undefined &&
+      mail.latest <= mail.listed &&
+      state.tasks.some((task) => task.parent === bearer.task)
+    );
+  };
+  while (isQuiet() && !until.aborted) await host.changed(until);
+  alarm.clear();
+}
+
+function listNews(call: Call): object {
+  const { run } = call.host;
+  const ended = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
+  const open = run.tasks.openChildren(call.bearer.task);
+  const shown = ended.slice(0, MOST_CHILDREN);
+  markListed(call, shown.at(-1)?.endedSeq);
+  return {
+    delegations: describeChildren(run, [...shown, ...open.slice(0, MOST_CHILDREN)]),
+    open: open.length,
+    more: ended.length > shown.length,
+  };
+}
+
+function listAll(call: Call, from: number): object {
+  const { run } = call.host;
+  const children = run.tasks.children(call.bearer.task);
+  const page = children.slice(from, from + MOST_CHILDREN);
+  // The cursor can pass only reports that are on this page, or it would skip one that was never shown.
+  const news = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
+  const missing = news.findIndex(({ id }) => !page.some((child) => child.id === id));
+  markListed(call, (missing === -1 ? news : news.slice(0, missing)).at(-1)?.endedSeq);
+  const next = from + MOST_CHILDREN;
+  return { delegations: describeChildren(run, page), nextOffset: next < children.length ? next : undefined };
+}
+
+function listedOf({ host, bearer }: Call): number {
+  return findTask(host.run.state, bearer.task)?.mail.listed ?? 0;
+}
+
+function markListed(call: Call, through: number | undefined): void {
+  if (through !== undefined) submit(call, { type: 'listed', ...callerOf(call), through });
+}

@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import { addAbortListener, once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { ConversationOptions } from '@farero/agents';
+import type { Host } from '../driving/host.ts';
+import type { Bearer } from './tool.ts';
+
+/** The engine's MCP server for one run. It listens on loopback, and a token says who is calling. */
+export class ToolServer {
+  readonly #host: Host;
+  readonly #bearers = new Map<string, Bearer>();
+  // An agent that reuses a connection just as the server drops it gets ECONNRESET, so none is ever dropped.
+  readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    this.#serve(request, response).catch((error: unknown) => {
+      this.#host.log.warn({ err: error }, 'a request to the tool server failed');
+      response.destroy();
+    });
+  });
+  #listening: Promise<unknown> | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  listen(): Promise<unknown> {
+    return (this.#listening ??= once(this.#server.listen(0, '127.0.0.1'), 'listening'));
+  }
+
+  admit(bearer: Bearer): ConversationOptions['tools'] {
+    const token = randomBytes(32).toString('base64url');
+    this.#bearers.set(token, bearer);
+    addAbortListener(bearer.signal, () => this.#bearers.delete(token));
+    return { url: `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/mcp`, token };
+  }
+
+  async close(): Promise<void> {
+    if (!this.#server.listening) return;
+    const closed = once(this.#server.close(), 'close');
+    this.#server.closeAllConnections();
+    await closed;
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const bearer = this.#bearers.get(request.headers.authorization?.replace(/^Bearer +/i, '') ?? '');
+    if (bearer === undefined)
+      return void response.writeHead(401).end('The token is unknown, or its task is over.');
+    // Being stateless, it has no stream to offer on GET and no session to DELETE.
+    if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
+
+    const hungUp = new AbortController();
+    response.once('close', () => hungUp.abort());
+    const signal = AbortSignal.any([hungUp.signal, bearer.signal]);
+    // Loaded on the first call: the SDK is slow to import, and the root's process is starting meanwhile.
+    const { answer } = await import('./mcp.ts');
+    await answer({ host: this.#host, bearer, signal }, request, response);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Text } from '@farero/store';
+import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
+import { z } from 'zod';
+import type { Host } from '../driving/host.ts';
+import type { Watchdog } from '../driving/watchdog.ts';
+
+/** The attempt that a bearer token stands for. */
+export interface Bearer extends Caller {
+  role: PlanRole;
+  watchdog: Watchdog;
+  /** Aborts when the attempt is over, which voids its token. */
+  signal: AbortSignal;
+}
+
+export interface Call {
+  host: Host;
+  bearer: Bearer;
+  /** Aborts when the agent no longer waits for the result. */
+  signal: AbortSignal;
+}
+
+export interface Tool<Arguments = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Arguments>;
+  /** Whether the tool exists for this role. */
+  offeredTo(plan: Plan, role: PlanRole): boolean;
+  run(call: Call, input: Arguments): Promise<object> | object;
+}
+
+/** Shown to the agent as a tool error. Its message says what would be accepted. */
+export class Refusal extends Error {}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  tool: Omit<Tool<z.infer<z.ZodObject<Shape>>>, 'input'> & { input: Shape },
+): Tool {
+  return { ...tool, input: z.strictObject(tool.input) };
+}
+
+/** Sends an input to the run, and throws its refusal. */
+export function submit({ host }: Call, input: Input, texts?: Text[]): Reply {
+  const reply = host.dispatch(input, texts);
+  if (reply.refusal) throw new Refusal(reply.refusal.message);
+  return reply;
+}
+
+export function callerOf({ bearer: { task, attempt } }: Call): Caller {
+  return { task, attempt };
+}
+
+export const someText = z.string().regex(/\S/, 'must not be blank');
+export const offset = z.int().min(0).optional().describe('The nextOffset of the page before.');
+export const maxChars = z.int().min(1000).max(40_000).optional().describe('The size of the page.');
