@@ -27,7 +27,7 @@ export function decide(plan: Plan, state: RunState, input: Input, now: number): 
   return {
     events: draft.events,
     state: draft.state,
-    effects: draft.effects,
+    effects: withoutCutTurns(draft.effects),
     reply,
     deadline: nextDeadline(draft),
   };
@@ -35,8 +35,24 @@ export function decide(plan: Plan, state: RunState, input: Input, now: number): 
 
 function take(draft: Draft, input: Input): Reply {
   if (!('attempt' in input)) return onHostInput(draft, input);
+  if (input.type === 'turnEnded' && input.usage) {
+    // A turn that was cut just as it ended is paid for all the same.
+    const { task, attempt, usage } = input;
+    onHostInput(draft, { type: 'record', event: { type: 'usage.recorded', task, attempt, usage } });
+  }
   const task = findTask(draft.state, input.task);
   if (task?.phase === 'inTurn' && task.attemptCount === input.attempt)
     return onAttemptInput(draft, task, input);
   return refuse('turn-over', 'Your turn is over. Tools work only during a turn.');
+}
+
+/** A decision may begin a turn and then cut it. No agent is started only to be stopped. */
+function withoutCutTurns(effects: Effect[]): Effect[] {
+  const stoppedAt = new Map<string, number>();
+  effects.forEach((effect, index) => {
+    if (effect.type === 'stopAgent') stoppedAt.set(effect.task, index);
+  });
+  return effects.filter(
+    (effect, index) => effect.type !== 'runTurn' || index > (stoppedAt.get(effect.turn.task) ?? -1),
+  );
 }

@@ -1,7 +1,8 @@
 import type { TaskEvent } from './events.ts';
-import { modelKey, type LiveTask, type Mail, type Note } from './state.ts';
+import { choiceKey, modelKey, type LiveTask, type Mail, type Note } from './state.ts';
 
 type Created = Extract<TaskEvent, { type: 'task.created' }>;
+type Failed = Extract<TaskEvent, { type: 'attempt.failed' }>;
 
 export function createTask({ task, role, parent, maker, continues }: Created): LiveTask {
   return {
@@ -25,13 +26,17 @@ export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): P
   const { mail, attempt, turn } = task;
   switch (event.type) {
     case 'attempt.started':
-      return { attemptCount: event.attempt, attempt: { model: event.model, turns: 0 } };
+      return {
+        attemptCount: event.attempt,
+        attempt: { model: event.model, turns: 0 },
+        lastFailure: undefined,
+      };
     case 'attempt.connected':
       return { session: attempt && { id: event.session, model: attempt.model } };
     case 'attempt.stopped':
       return closeAttempt(task, taskCount);
     case 'attempt.failed':
-      return { ...closeAttempt(task, taskCount), ...strike(task, event.retryAt), lastFailure: event.failure };
+      return { ...closeAttempt(task, taskCount), ...strike(task, event), lastFailure: event.failure };
     case 'turn.started':
       return {
         attempt: attempt && { ...attempt, turns: attempt.turns + 1 },
@@ -75,8 +80,10 @@ function closeAttempt({ mail, turn }: LiveTask, taskCount: number): Partial<Live
   };
 }
 
-function strike({ attempt, strikes, refused }: LiveTask, retryAt: number | undefined): Partial<LiveTask> {
+function strike({ attempt, strikes, refused }: LiveTask, { failure, retryAt }: Failed): Partial<LiveTask> {
   if (attempt === undefined) return {};
+  // The provider may still offer the model with another effort, or without fast.
+  if (failure.kind === 'unknown-model') return { refused: [...refused, choiceKey(attempt.model)] };
   const key = modelKey(attempt.model);
   if (retryAt === undefined) return { refused: [...refused, key] };
   return { strikes: { ...strikes, [key]: (strikes[key] ?? 0) + 1 } };

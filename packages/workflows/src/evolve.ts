@@ -1,3 +1,4 @@
+import type { AnyStateMachine } from 'xstate';
 import type { LifecycleEvent, RunEvent, TaskEvent } from './events.ts';
 import { changeOf, createTask } from './evolve-task.ts';
 import { createRunMachine } from './machines/run-machine.ts';
@@ -13,6 +14,8 @@ export interface Evolved {
 }
 
 const ENDED: readonly TaskPhase[] = ['completed', 'failed', 'cancelled'];
+
+const runMachines = new WeakMap<Plan, AnyStateMachine>();
 
 /** The state that a journal leads to. Nothing is decided here, so later rules replay it the same. */
 export function replay(
@@ -42,7 +45,9 @@ function advanceClock(state: RunState, event: RunEvent): RunState {
 }
 
 function evolveRun(plan: Plan, state: RunState, event: LifecycleEvent): Evolved {
-  const { phase, actions } = step(createRunMachine(plan.roles[0].selector), state.phase, event.type);
+  const machine = runMachines.get(plan) ?? createRunMachine(plan.roles[0].selector);
+  runMachines.set(plan, machine);
+  const { phase, actions } = step(machine, state.phase, event.type);
   return { state: { ...state, ...runChangeOf(state, event), phase }, actions };
 }
 
@@ -66,7 +71,7 @@ function evolveTask(state: RunState, event: TaskEvent & RunEvent): Evolved {
   const next = { ...task, ...changeOf(task, event, state.taskCount), phase };
   const tasks = ENDED.includes(phase)
     ? removeTask(state.tasks, task, event)
-    : state.tasks.map((other) => (other === task ? next : other));
+    : state.tasks.with(state.tasks.indexOf(task), next);
   return { state: { ...state, ...sharedChangeOf(state, task, event), tasks }, actions };
 }
 

@@ -37,7 +37,7 @@ function drawMachine({ root }: AnyStateMachine): string {
     return [...from.transitions.values()].flat().map(({ target, eventType, actions }) => {
       const to = target?.[0] ?? from;
       const done = [...actions, ...(target ? to.entry : [])].map((action) => ` / ${describeAction(action)}`);
-      return `${from.key} --> ${to.key}: ${eventType}${done.join('')}`;
+      return `${from.key} --> ${to.key}: ${String(eventType)}${done.join('')}`;
     });
   });
   return diagram('stateDiagram-v2', [`[*] --> ${root.initial.target[0]?.key ?? ''}`, ...edges]);

@@ -22,7 +22,7 @@ export type HostInput =
   | { type: 'record'; event: RecordEvent }
   | { type: 'finish'; changes?: Changes };
 
-/** What comes from an attempt that is over is dropped. */
+/** What comes from an attempt that is over is dropped, apart from its usage. */
 export interface Caller {
   task: string;
   attempt: number;

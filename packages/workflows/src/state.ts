@@ -43,8 +43,9 @@ export interface LiveTask {
   attempt?: { model: ResolvedModel; turns: number };
   /** Failures since the last good turn, by `modelKey`. */
   strikes: Record<string, number>;
-  /** Models that are not worth another try, by `modelKey`. */
+  /** What is not worth another try: a whole model by `modelKey`, or one way to run it by `choiceKey`. */
   refused: string[];
+  /** Why the last attempt failed, if it did. */
   lastFailure?: Failure;
   mail: Mail;
   /** Unanswered questions. */
@@ -102,6 +103,10 @@ export function hasNews({ mail }: LiveTask): boolean {
 
 export function modelKey({ provider, model }: ResolvedModel): string {
   return `${provider}/${model}`;
+}
+
+export function choiceKey(model: ResolvedModel): string {
+  return `${modelKey(model)}:${model.effort ?? ''}:${model.fast === true ? 'fast' : ''}`;
 }
 
 export function taskNumber(id: string): number {

@@ -9,15 +9,25 @@ export interface Step<Phase> {
   actions: Action[];
 }
 
+/** The machines have no context and no guards, so a phase and an event always lead to the same step. */
+const knownSteps = new WeakMap<AnyStateMachine, Map<string, Step<string>>>();
+
 /** Moves a machine by one event. An event that it has no transition for anywhere leaves it alone. */
 export function step<Phase extends string>(
   machine: AnyStateMachine,
   phase: Phase,
   type: string,
 ): Step<Phase> {
+  const known = knownSteps.get(machine) ?? new Map<string, Step<string>>();
+  const key = `${phase} ${type}`;
+  if (!known.has(key)) knownSteps.set(machine, known.set(key, computeStep(machine, phase, type)));
+  return known.get(key) as Step<Phase>;
+}
+
+function computeStep(machine: AnyStateMachine, phase: string, type: string): Step<string> {
   if (!machine.events.includes(type)) return { phase, actions: [] };
   const from = machine.resolveState({ value: phase, context: {} }) as AnyMachineSnapshot;
   if (!from.can({ type })) throw new Error(`A ${machine.id} that is ${phase} cannot take ${type}.`);
   const [to, actions]: [{ value: unknown }, unknown[]] = transition(machine, from, { type });
-  return { phase: to.value as Phase, actions: actions as Action[] };
+  return { phase: to.value as string, actions: actions as Action[] };
 }

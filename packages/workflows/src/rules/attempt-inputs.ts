@@ -14,8 +14,6 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
       draft.emit({ ...input, type: 'attempt.connected' });
       return {};
     case 'turnEnded':
-      if (input.usage)
-        draft.emit({ type: 'usage.recorded', task: task.id, attempt: input.attempt, usage: input.usage });
       endTurn(draft, task.id, input.message);
       return {};
     case 'failed':

@@ -15,7 +15,10 @@ export function wantsTurn(task: LiveTask): boolean {
 export function takeTurn(draft: Draft, task: LiveTask): void {
   if (task.attempt === undefined) {
     const next = nextModel(draft.plan, draft.state, task, draft.now);
-    if (next === undefined) return giveUp(draft, task);
+    if (next === undefined) {
+      giveUp(draft, task);
+      return;
+    }
     if (next.at > draft.now) return;
     draft.emit({ type: 'attempt.started', task: task.id, attempt: task.attemptCount + 1, model: next.model });
   }

@@ -14,7 +14,8 @@ export function delegate(draft: Draft, parent: LiveTask, request: Delegation): R
   if (role === undefined) return refuseRole(allowed);
 
   const makers = makersOf(role);
-  const maker = request.maker ?? request.continues?.maker ?? makers[0];
+  const continued = request.continues?.role === role.selector ? request.continues : undefined;
+  const maker = request.maker ?? continued?.maker ?? makers[0];
   if (maker !== undefined && !makers.includes(maker)) return refuseMaker(role, makers);
 
   const twin = request.twins?.find((child) => isRepeat(parent, child, role, maker));

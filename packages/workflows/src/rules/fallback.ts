@@ -1,7 +1,7 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Failure } from '../failure.ts';
 import { roleOf, type Plan } from '../plan.ts';
-import { modelKey, type LiveTask, type RunState } from '../state.ts';
+import { choiceKey, modelKey, type LiveTask, type RunState } from '../state.ts';
 
 /** The wait after a model's first and second passing failure. After a third, the task gives it up. */
 const BACKOFF_MS = [2000, 8000];
@@ -33,7 +33,8 @@ export function nextModel(plan: Plan, state: RunState, task: LiveTask, now: numb
   const isNew = (model: ResolvedModel): number =>
     Number(task.session === undefined || modelKey(task.session.model) !== modelKey(model));
   return chainOf(plan, task)
-    .filter((model) => !task.refused.includes(modelKey(model)) && strikesOf(model) <= BACKOFF_MS.length)
+    .filter((model) => !task.refused.includes(modelKey(model)) && !task.refused.includes(choiceKey(model)))
+    .filter((model) => strikesOf(model) <= BACKOFF_MS.length)
     .map((model) => ({ model, at: Math.max(now, state.cooldowns[modelKey(model)] ?? 0) }))
     .filter(({ at }) => at - now <= LONGEST_WAIT_MS)
     .sort((a, b) => a.at - b.at || strikesOf(a.model) - strikesOf(b.model) || isNew(a.model) - isNew(b.model))

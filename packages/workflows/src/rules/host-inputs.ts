@@ -10,6 +10,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
   const { phase, ending } = draft.state;
   if (ending !== undefined && phase !== 'ending')
     return refuse('run-ended', `The run has ${describe(phase)}.`);
+  if (phase === 'planned' && input.type !== 'start') return refuse('not-started', 'The run has not started.');
   switch (input.type) {
     case 'start':
       return start(draft, input.objective);
@@ -51,6 +52,7 @@ function steer(draft: Draft, input: Steering): Reply {
 }
 
 function start(draft: Draft, objective: TextRef): Reply {
+  if (draft.state.phase !== 'planned') return refuse('already-started', 'The run has already started.');
   for (const action of draft.emit({ type: 'run.started' })) {
     if (action.type !== 'startRoot') continue;
     draft.emit({ type: 'task.created', task: ROOT_TASK, role: action.params.role, prompt: objective });
@@ -58,8 +60,10 @@ function start(draft: Draft, objective: TextRef): Reply {
   return { task: ROOT_TASK };
 }
 
-function resume(draft: Draft, limits: Partial<Limits> | undefined): Reply {
-  draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...limits } });
+function resume(draft: Draft, limits: Partial<Limits> = {}): Reply {
+  // A flag that was not given arrives as undefined, and must not lift its limit.
+  const given = Object.entries<number | undefined>(limits).filter(([, value]) => value !== undefined);
+  draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...Object.fromEntries(given) } });
   stopAttempts(draft, 'interrupted');
   return {};
 }

@@ -1,29 +1,37 @@
 import { roleOf, type Plan, type PlanRole } from '../plan.ts';
-import { findTask, type LiveTask, type RunState } from '../state.ts';
+import type { LiveTask, RunState } from '../state.ts';
 
-/** The oldest queued task that can have its role, a slot and the write turn all at once. */
-export function nextToStart(plan: Plan, state: RunState): LiveTask | undefined {
-  const started = state.tasks.filter((task) => task.phase !== 'queued');
-  if (started.length === state.tasks.length) return undefined;
+/**
+ * The queued tasks that can have their role, a slot and the write turn all at once, oldest first.
+ * One pass is enough, because a start frees nothing for an older task.
+ */
+export function tasksToStart(plan: Plan, { tasks, limits }: RunState): LiveTask[] {
+  const started = tasks.filter((task) => task.phase !== 'queued');
+  if (started.length === tasks.length) return [];
 
-  const parents = new Set(state.tasks.map((task) => task.parent));
-  if (started.filter((task) => !parents.has(task.id)).length >= state.limits.maxParallel) return undefined;
-
+  const parents = new Set(tasks.map((task) => task.parent));
+  const freeSlots = limits.maxParallel - started.filter((task) => !parents.has(task.id)).length;
   const heldRoles = new Set(started.map((task) => task.role));
-  const writers = started.filter((task) => needsWriteTurn(task, roleOf(plan, task.role)));
-  return state.tasks.find((task) => {
-    if (task.phase !== 'queued') return false;
+  // Those that hold the write turn descend from one another, so the newest stands for them all.
+  let writer = started.findLast((task) => needsWriteTurn(task, roleOf(plan, task.role)));
+
+  const starting: LiveTask[] = [];
+  for (const task of tasks) {
+    if (starting.length >= freeSlots) break;
+    if (task.phase !== 'queued') continue;
     const role = roleOf(plan, task.role);
-    if (heldRoles.has(task.role) && !role.concurrent && role.fanout === undefined) return false;
-    return !needsWriteTurn(task, role) || writers.every((writer) => descendsFrom(state, task, writer.id));
-  });
+    if (heldRoles.has(task.role) && !role.concurrent && role.fanout === undefined) continue;
+    if (needsWriteTurn(task, role)) {
+      // A read-only member delegates to no writer, so a writer that descends from the newest is its child.
+      if (writer !== undefined && writer.id !== task.parent) continue;
+      writer = task;
+    }
+    heldRoles.add(task.role);
+    starting.push(task);
+  }
+  return starting;
 }
 
 function needsWriteTurn(task: LiveTask, role: PlanRole): boolean {
   return task.parent !== undefined && !role.readOnly;
-}
-
-function descendsFrom(state: RunState, task: LiveTask, ancestor: string): boolean {
-  const parent = findTask(state, task.parent);
-  return parent !== undefined && (parent.id === ancestor || descendsFrom(state, parent, ancestor));
 }

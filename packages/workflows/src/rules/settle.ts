@@ -3,7 +3,7 @@ import { findTask, type RunState } from '../state.ts';
 import { takeTurn, wantsTurn } from './attempts.ts';
 import { reachedLimit, timeUpAt } from './budget.ts';
 import { nextModel } from './fallback.ts';
-import { nextToStart } from './scheduler.ts';
+import { tasksToStart } from './scheduler.ts';
 import { pauseRun } from './stopping.ts';
 
 /** Moves everything that can move without another input. */
@@ -27,9 +27,12 @@ export function nextDeadline({ plan, state, now }: Draft): number | undefined {
 
 function advance(draft: Draft): void {
   const limit = reachedLimit(draft.state, draft.now);
-  if (limit !== undefined) return pauseRun(draft, limit);
+  if (limit !== undefined) {
+    pauseRun(draft, limit);
+    return;
+  }
 
-  for (let task; (task = nextToStart(draft.plan, draft.state));) {
+  for (const task of tasksToStart(draft.plan, draft.state)) {
     draft.emit({ type: 'task.started', task: task.id });
   }
   for (const { id } of draft.state.tasks.filter(wantsTurn)) {
