@@ -44,16 +44,21 @@ export function explainSchemaError(raw: ErrorObject): Problem {
       return { code: 'missing-key', pointer: below(key), message, fix: `Add ${quote(key)}.` };
     }
     case 'type': {
-      const wanted = [error.params.type].flat().map((type) => TYPE_NAMES[type] ?? type);
-      const fix = `Write ${wanted.join(' or ')}${typeof data === 'string' ? ', without quotes around it' : ''}.`;
-      return { ...invalid(`must be ${wanted.join(' or ')}, not ${quote(data)}`, fix), code: 'wrong-type' };
+      const wanted = [error.params.type]
+        .flat()
+        .map((type) => TYPE_NAMES[type] ?? type)
+        .join(' or ');
+      return {
+        ...invalid(`must be ${wanted}, not ${quote(data)}`, fixType(data, wanted)),
+        code: 'wrong-type',
+      };
     }
     case 'const':
       return invalid(`cannot be ${quote(data)}`, `Use ${quote(error.params.allowedValue)}.`);
     case 'enum':
       return invalid(
         `cannot be ${quote(data)}`,
-        suggest(quoteless(data), error.params.allowedValues.map(String), ''),
+        suggest(asText(data), error.params.allowedValues.map(String), ''),
       );
     case 'pattern': {
       const rule = parentSchema?.patternErrorMessage as string | undefined;
@@ -85,7 +90,15 @@ export function explainSchemaError(raw: ErrorObject): Problem {
   }
 }
 
-function quoteless(data: unknown): string {
+// Most wrong types are a pair of quotes too many or too few.
+function fixType(data: unknown, wanted: string): string {
+  if (typeof data === 'string' && /^(true|false|-?[\d.]+)$/.test(data))
+    return `Write ${wanted}, without quotes.`;
+  const isBare = typeof data === 'number' || typeof data === 'boolean';
+  return isBare && wanted === TYPE_NAMES.string ? 'Put it in double quotes.' : `Write ${wanted}.`;
+}
+
+function asText(data: unknown): string {
   return typeof data === 'string' ? data : quote(data);
 }
 

@@ -57,6 +57,12 @@ export function explainSyntaxError(error: ParseErrorCode, token: string, before:
 }
 
 function explainStrayText(token: string): Explanation {
+  if (token.startsWith('```')) {
+    return { message: 'A Markdown code fence is not JSON.', fix: 'Remove the lines that start with ```.' };
+  }
+  if (/^(NaN|Infinity|undefined|None|True|False)$/.test(token)) {
+    return { message: `JSON has no ${token}.`, fix: 'Write a number, true, false or null.' };
+  }
   const invisible = /^[\p{Z}\p{C}]/u.exec(token)?.[0].codePointAt(0);
   if (invisible === undefined) {
     return { message: `${quote(token)} is not JSON.`, fix: 'Put keys and text in straight double quotes.' };

@@ -5,7 +5,8 @@ import type { Rejected } from './diagnostic.ts';
 export function decodeText(bytes: Uint8Array, file: string): { ok: true; text: string } | Rejected {
   // No text holds a zero byte, and UTF-16 would otherwise pass as UTF-8 when it has no mark.
   if (isUtf8(bytes) && !bytes.includes(0)) return { ok: true, text: new TextDecoder().decode(bytes) };
-  const message = 'The file is not UTF-8 text. It may be in UTF-16 or a legacy code page.';
+  const message =
+    'The file is not UTF-8 text. It may be UTF-16, be in a legacy code page, or hold a zero byte.';
   return {
     ok: false,
     diagnostics: [{ severity: 'error', code: 'not-utf8', file, message, fix: 'Save it as UTF-8.' }],

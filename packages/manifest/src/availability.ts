@@ -2,6 +2,9 @@ import { own } from '@farero/base';
 import type { Findings } from './findings.ts';
 import type { Command, Component, Package, PackageRole, Template } from './package.ts';
 
+/** From a component's name to the reason it is unavailable, if it is. */
+type Obstacles = Map<string, string | undefined>;
+
 /**
  * Lists the well-formed components, with what the package and the platform alone rule out.
  * Models, keys and browsers depend on settings, and are judged when a run is planned.
@@ -11,14 +14,25 @@ export function listComponents(pkg: Package, findings: Findings): void {
     kind: Component['kind'],
     declared: Record<string, T>,
     obstacle: (item: T) => string | undefined,
-  ): void => {
-    for (const [name, item] of Object.entries(declared)) findings.list(kind, name, obstacle(item));
+  ): Obstacles => {
+    const obstacles = new Map(Object.entries(declared).map(([name, item]) => [name, obstacle(item)]));
+    for (const [name, reason] of obstacles) findings.list(kind, name, reason);
+    return obstacles;
   };
-  list('skill', pkg.skills, (skill) => requirementObstacle(pkg, skill.requires.commands));
+
+  const commands = list('command', pkg.commands, commandObstacle);
+  list('skill', pkg.skills, ({ requires }) => inherited('command', requires.commands, commands));
   list('mcpServer', pkg.mcpServers, () => undefined);
-  list('command', pkg.commands, commandObstacle);
-  list('role', pkg.roles, (role) => roleObstacle(pkg, role));
-  list('workflow', pkg.workflows, (template) => templateObstacle(pkg, template));
+  const roles = list(
+    'role',
+    pkg.roles,
+    (role) => accessObstacle(pkg, role) ?? inherited('command', role.requires.commands, commands),
+  );
+  list(
+    'workflow',
+    pkg.workflows,
+    (template) => rootObstacle(pkg, template) ?? inherited('role', template.roles, roles),
+  );
 }
 
 function commandObstacle({ browser, platforms }: Command): string | undefined {
@@ -27,35 +41,21 @@ function commandObstacle({ browser, platforms }: Command): string | undefined {
   return `It runs on ${platforms.join(' and ')}, and this is ${process.platform}.`;
 }
 
-function requirementObstacle(pkg: Package, commands: readonly string[]): string | undefined {
-  return firstObstacle('command', commands, pkg.commands, commandObstacle);
-}
-
-function roleObstacle(pkg: Package, { readOnly, requires }: PackageRole): string | undefined {
+function accessObstacle(pkg: Package, { readOnly, requires }: PackageRole): string | undefined {
   const writer = requires.commands.find((name) => own(pkg.commands, name)?.readOnly === false);
-  if (readOnly && writer !== undefined)
-    return `It is read-only, and needs the command ${writer}, which is not.`;
-  return requirementObstacle(pkg, requires.commands);
+  if (!readOnly || writer === undefined) return undefined;
+  return `It is read-only, and needs the command ${writer}, which is not.`;
 }
 
-function templateObstacle(pkg: Package, { roles }: Template): string | undefined {
-  const [root = '', ...members] = roles;
-  if (members.length > 0 && own(pkg.roles, root)?.delegation === false) {
-    return `Its root, ${root}, may not delegate, so no task could reach its other roles.`;
-  }
-  return firstObstacle('role', roles, pkg.roles, (role) => roleObstacle(pkg, role));
+function rootObstacle(pkg: Package, { roles: [root = '', ...members] }: Template): string | undefined {
+  if (members.length === 0 || own(pkg.roles, root)?.delegation !== false) return undefined;
+  return `Its root, ${root}, may not delegate, so no task could reach its other roles.`;
 }
 
-function firstObstacle<T>(
-  kind: string,
-  names: readonly string[],
-  declared: Record<string, T>,
-  obstacle: (item: T) => string | undefined,
-): string | undefined {
-  for (const name of names) {
-    const item = own(declared, name);
-    const reason = item && obstacle(item);
-    if (reason) return `The ${kind} ${name} is unavailable. ${reason}`;
+function inherited(kind: string, needed: readonly string[], obstacles: Obstacles): string | undefined {
+  for (const name of needed) {
+    const reason = obstacles.get(name);
+    if (reason !== undefined) return `The ${kind} ${name} is unavailable. ${reason}`;
   }
   return undefined;
 }

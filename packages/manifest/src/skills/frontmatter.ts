@@ -6,6 +6,8 @@ import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
 
 const OPENING = /^---[ \t]*\n/;
 const CLOSING = /\n---[ \t]*(\n|$)/;
+/** Invisible, and so baffling in the parser's words: a control character, or a no-break space after a key. */
+const STRAY = /[^\P{Cc}\t\n]|^[\w-]+:\u00a0/mu;
 
 const QUOTE_IT = 'Put the value in double quotes if it holds ": " or starts with a symbol.';
 const FIXES: Partial<Record<ErrorCode, string>> = {
@@ -19,29 +21,42 @@ export interface Frontmatter extends JsonDocument {
   descriptionIsCut: boolean;
 }
 
-/** Parses the YAML between a skill's `---` lines. */
-export function parseFrontmatter(
-  text: string,
-  file: string,
-): { ok: true; frontmatter: Frontmatter } | Rejected {
-  const reject = (line: number, message: string, fix: string): Rejected => ({
-    ok: false,
-    diagnostics: [errorAt({ file, line }, { code: 'invalid-frontmatter', message, fix })],
-  });
+type Parsed = { ok: true; frontmatter: Frontmatter } | Rejected;
 
+/** Parses the YAML between a skill's `---` lines. */
+export function parseFrontmatter(content: string, file: string): Parsed {
+  // YAML counts a lone CR as a line break too.
+  const text = content.replaceAll('\r', '\n');
   if (!OPENING.test(text)) {
     const fix = 'Make --- the very first line, with name and description below it.';
-    return reject(1, 'The file does not start with a --- line.', fix);
+    return reject(file, 1, 'The file does not start with a --- line.', fix);
   }
   const end = text.search(CLOSING);
-  if (end < 0) return reject(1, 'The frontmatter is never closed.', 'End it with a --- line.');
+  if (end < 0) return reject(file, 1, 'The frontmatter is never closed.', 'End it with a --- line.');
   // With its opening line, which is YAML too, so that line numbers are those of the file.
   const source = text.slice(0, end + 1);
   if (countCharacters(source) > MAX_FRONTMATTER_CHARACTERS) {
     const message = `The frontmatter is over the limit of ${MAX_FRONTMATTER_CHARACTERS} characters.`;
-    return reject(1, message, 'Move the detail into the body.');
+    return reject(file, 1, message, 'Move the detail into the body.');
   }
 
+  const stray = STRAY.exec(source);
+  if (stray !== null) {
+    const what = stray[0].endsWith('\u00a0')
+      ? 'a no-break space where YAML needs a plain one'
+      : 'a control character';
+    return reject(
+      file,
+      source.slice(0, stray.index).split('\n').length,
+      `The frontmatter has ${what}.`,
+      'Retype the line.',
+    );
+  }
+
+  return parseYaml(source, file);
+}
+
+function parseYaml(source: string, file: string): Parsed {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   try {
@@ -52,18 +67,27 @@ export function parseFrontmatter(
     } = yaml;
     if (error !== undefined) {
       const message = `The frontmatter is not valid YAML: ${error.message}.`;
-      return reject(lineAt(Math.min(error.pos[0], end)), message, FIXES[error.code] ?? QUOTE_IT);
+      return reject(
+        file,
+        lineAt(Math.min(error.pos[0], source.length - 1)),
+        message,
+        FIXES[error.code] ?? QUOTE_IT,
+      );
     }
     if (!isMap(contents))
-      return reject(2, 'The frontmatter has no keys.', 'Write name: and description: lines.');
+      return reject(file, 2, 'The frontmatter has no keys.', 'Write name: and description: lines.');
 
     const lineOf = (pointer: string): number => lineAt(offsetOfKey(contents, pointer.split('/')[1]));
     const descriptionIsCut = endsInComment(contents.get('description', true));
     return { ok: true, frontmatter: { file, value: yaml.toJS(), lineOf, descriptionIsCut } };
   } catch (error) {
     // The library throws for an alias that is unknown, or that multiplies without bound.
-    return reject(1, `The frontmatter is not valid YAML: ${messageOf(error)}.`, QUOTE_IT);
+    return reject(file, 1, `The frontmatter is not valid YAML: ${messageOf(error)}.`, QUOTE_IT);
   }
+}
+
+function reject(file: string, line: number, message: string, fix: string): Rejected {
+  return { ok: false, diagnostics: [errorAt({ file, line }, { code: 'invalid-frontmatter', message, fix })] };
 }
 
 function offsetOfKey(map: YAMLMap.Parsed, name: string | undefined): number {
