@@ -177,6 +177,16 @@ test('leaves nothing behind when it fails', async () => {
 });
 
 describeSandboxed('in the sandbox', () => {
+  test("a writer cannot swap its clone's git directory for a link", async () => {
+    const clone = await cloneOf(repository());
+    await shell(
+      'mv .git old && ln -s /etc .git',
+      clone.path,
+      workspaceConfinement(clone, { writable: true }),
+    );
+    expect(readdirSync(clone.path).sort()).toEqual(['.git', 'a.txt']);
+  });
+
   test('a writer commits in a clone of a clone under a hidden folder, and cannot reach the source', async () => {
     const [root, home] = [await dirtyRepository(), temporaryFolder()];
     git(root, 'config', 'user.name', 'Local');

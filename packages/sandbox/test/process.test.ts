@@ -95,6 +95,13 @@ function processSuite(confinement) {
     expect(await running.exited).toEqual({ code: 5, signal: null });
   });
 
+  test('reports running out of file descriptors instead of crashing', async () => {
+    const script = `ulimit -n 256 && exec "$0" --import tsx exhausted.ts "$1"`;
+    const args = ['-c', script, process.execPath, JSON.stringify(sh(':'))];
+    const result = await runProcess({ command: 'sh', args, cwd: join(import.meta.dirname, 'fixtures'), env });
+    expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('EMFILE') });
+  });
+
   test.each([
     [{ command: 'no-such-program' }, 'no-such-program: it is not on PATH'],
     [{ command: '/etc/passwd' }, 'not an executable file'],

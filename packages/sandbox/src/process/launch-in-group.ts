@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { descendantsOf } from './descendants.ts';
-import { gated, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
+import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
 import { sendSignal } from './send-signal.ts';
 
 /**
@@ -10,9 +11,10 @@ import { sendSignal } from './send-signal.ts';
 const KEEPER = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
 
 /** Runs a program in a process group of its own, after `prefix`. The best there is without a pid namespace. */
-export function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Launch {
+export async function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Promise<Launch> {
   const [command = '', ...args] = [...prefix, ...gated(argv, KEEPER)];
   const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+  await once(child, 'spawn');
   // Remembered between signals: one that has left the group cannot be found again once its parent has ended.
   const descendants = new Set<number>();
 
@@ -20,7 +22,7 @@ export function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []
     child,
     async signalTree(signal) {
       if (child.pid === undefined) return;
-      if (child.exitCode === null && child.signalCode === null) {
+      if (isRunning(child)) {
         for (const pid of await descendantsOf(child.pid)) descendants.add(pid);
       }
       sendSignal(-child.pid, signal);

@@ -1,18 +1,22 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { FareroError } from '@farero/base';
 import { bubblewrapOptions } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findProgram } from './find-program.ts';
-import { gated, type Launch, type Program } from './launcher.ts';
+import { gated, isRunning, type Launch, type Program } from './launcher.ts';
 import { sendSignal } from './send-signal.ts';
 
 const OPTIONS_FD = 4;
 const INFO_FD = 5;
 
 /** Runs a program under bubblewrap, in a pid namespace: when its first process ends, the kernel ends the rest. */
-export function launchInNamespace({ argv, cwd, env }: Program, confinement: Confinement): Launch {
+export async function launchInNamespace(
+  { argv, cwd, env }: Program,
+  confinement: Confinement,
+): Promise<Launch> {
   // Variables go by pipe: argv would show secrets, and in bwrap's own environment LD_PRELOAD would act unconfined.
   const options = [
     ...bubblewrapOptions(confinement),
@@ -25,6 +29,7 @@ export function launchInNamespace({ argv, cwd, env }: Program, confinement: Conf
     detached: true,
     stdio: Array<'pipe'>(INFO_FD + 1).fill('pipe'),
   });
+  await once(child, 'spawn');
   const pipe = (fd: number): Duplex => child.stdio.at(fd) as Duplex;
   // If bwrap fails early, both pipes break. Its stderr gives the reason.
   pipe(OPTIONS_FD)
@@ -38,7 +43,7 @@ export function launchInNamespace({ argv, cwd, env }: Program, confinement: Conf
     async signalTree(signal) {
       const { 'child-pid': firstProcess } = JSON.parse(await info) as { 'child-pid': number };
       // The first process leads the program's group. It ignores SIGTERM, which leaves the program its grace.
-      if (child.exitCode === null && child.signalCode === null) sendSignal(-firstProcess, signal);
+      if (isRunning(child)) sendSignal(-firstProcess, signal);
     },
   };
 }

@@ -30,3 +30,7 @@ export function gated(argv: string[], prelude = ':'): string[] {
   ];
   return ['/bin/sh', '-c', script.join('\n'), 'farero', ...argv];
 }
+
+export function isRunning(child: ChildProcess): boolean {
+  return child.exitCode === null && child.signalCode === null;
+}

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { FareroError, messageOf } from '@farero/base';
@@ -6,7 +5,7 @@ import type { Confinement } from '../confinement/confinement.ts';
 import { seatbeltOptions } from '../confinement/seatbelt.ts';
 import { launchInGroup } from './launch-in-group.ts';
 import { launchInNamespace } from './launch-in-namespace.ts';
-import { LIFELINE_FD, type Launch, type Program } from './launcher.ts';
+import { isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
 import { relayOutput } from './relay-output.ts';
 import { cannotStart, resolveProgram, type Command } from './resolve-program.ts';
 
@@ -64,9 +63,7 @@ export async function startProcess(options: ProcessOptions): Promise<RunningProc
 async function launch(options: ProcessOptions): Promise<Launch> {
   const program = resolveProgram(options);
   try {
-    const launched = launchOnThisPlatform(program, options.confinement);
-    await once(launched.child, 'spawn');
-    return launched;
+    return await launchOnThisPlatform(program, options.confinement);
   } catch (error) {
     if (error instanceof FareroError) throw error;
     throw cannotStart(
@@ -77,7 +74,7 @@ async function launch(options: ProcessOptions): Promise<Launch> {
   }
 }
 
-function launchOnThisPlatform(program: Program, confinement: Confinement | undefined): Launch {
+function launchOnThisPlatform(program: Program, confinement: Confinement | undefined): Promise<Launch> {
   if (confinement === undefined) return launchInGroup(program);
   if (process.platform !== 'darwin') return launchInNamespace(program, confinement);
   return launchInGroup(program, ['/usr/bin/sandbox-exec', ...seatbeltOptions(confinement)]);
@@ -91,9 +88,7 @@ function saysReady(lifeline: Duplex): Promise<boolean> {
 
 async function stop(launched: Launch, exited: Promise<ProcessExit>): Promise<void> {
   // The ids of a process that ended long ago may belong to others by now.
-  if (launched.child.exitCode === null && launched.child.signalCode === null) {
-    await launched.signalTree('SIGTERM');
-  }
+  if (isRunning(launched.child)) await launched.signalTree('SIGTERM');
   const timer = setTimeout(() => void launched.signalTree('SIGKILL'), GRACE_MS);
   await exited;
   clearTimeout(timer);

@@ -1,5 +1,5 @@
+import { join } from 'node:path';
 import type { Confinement } from '../confinement/confinement.ts';
-import { isWithin } from '../paths.ts';
 
 /** Where a run works. Plain JSON; every path is real and absolute. */
 export interface Workspace {
@@ -25,8 +25,8 @@ export interface Workspace {
 }
 
 export function workspaceConfinement(workspace: Workspace, { writable }: { writable: boolean }): Confinement {
-  const { path, root = path, gitDirs } = workspace;
-  const folder = workspace.private ? root : path;
-  const mayWrite = writable && !gitDirs.some((gitDir) => isWithin(gitDir, folder));
-  return { writable: mayWrite ? [folder] : [], readable: [root, ...gitDirs], hidden: [] };
+  const { path, root, gitDirs } = workspace;
+  // Listing a clone's `.git` keeps it in place. Swapped for a link, it would uncover the target to its own clones.
+  const own = workspace.private && root !== undefined ? [root, join(root, '.git')] : [path];
+  return { writable: writable ? own : [], readable: [root ?? path, ...gitDirs], hidden: [] };
 }
