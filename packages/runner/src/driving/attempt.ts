@@ -68,9 +68,10 @@ export class Attempt {
     await this.#station.endTurn();
 
     const report = message.trim() === '' ? undefined : nameText(message);
-    const ended = { type: 'turnEnded', ...this.#caller, message: report?.ref, usage } as const;
-    const { refusal } = this.#host.dispatch(ended, report && [report]);
-    if (refusal && usage) this.#record(usage);
+    this.#host.dispatch(
+      { type: 'turnEnded', ...this.#caller, message: report?.ref, usage },
+      report && [report],
+    );
   }
 
   async #connect({ model, session }: Turn): Promise<Conversation> {

@@ -59,8 +59,7 @@ export class Driver implements Host {
   }
 
   dispatch(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
-    // Agents that are being ended may still report what they used.
-    if (this.#fault || (this.#stop.signal.aborted && input.type !== 'record')) return LET_GO;
+    if (this.#fault) return LET_GO;
     let reply = LET_GO;
     this.#guard(() => {
       const decision = this.run.commit(input, texts, (made) => {

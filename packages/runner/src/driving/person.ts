@@ -14,7 +14,7 @@ export class Person {
 
   attend(until: AbortSignal): void {
     const { signal, ask } = this.#host.options;
-    const timer = setInterval(() => this.#takeRequests(), POLL_MS);
+    const timer = setInterval(() => this.#takeRequests(until), POLL_MS);
     const pause = (): void => void this.#host.dispatch({ type: 'pause', reason: reasonOf(signal?.reason) });
     const listener = signal && addAbortListener(signal, pause);
     addAbortListener(until, () => {
@@ -22,13 +22,15 @@ export class Person {
       listener?.[Symbol.dispose]();
     });
     if (ask) this.#askEach(ask, until).catch((error: unknown) => this.#host.abandon(error));
-    this.#takeRequests();
+    this.#takeRequests(until);
   }
 
-  #takeRequests(): void {
+  #takeRequests(until: AbortSignal): void {
     const { database, id } = this.#host.run;
     try {
       for (const { number, request } of readOpenRequests(database, id)) {
+        // Once this owner is leaving, the rest are for the next one.
+        if (until.aborted) return;
         const [input, texts] = inputOf(request);
         this.#host.dispatch(input, texts, ({ reply }) => saveReply(database, number, reply));
       }
