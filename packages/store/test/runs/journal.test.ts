@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { decide, DEFAULT_LIMITS, initialState, replay } from '@farero/workflows';
+import { expect, onTestFinished, test } from 'vitest';
+import * as store from '../../src/index.ts';
+
+const role = {
+  selector: 'p/lead',
+  readOnly: false,
+  delegation: true,
+  models: [{ provider: 'x', model: 'm1', maker: 'acme' }],
+};
+const plan = { workflow: 'p/w', objective: 'Go.', roles: [role], limits: DEFAULT_LIMITS };
+
+function startRun() {
+  const home = store.resolveHome({ FARERO_HOME: mkdtempSync(path.join(tmpdir(), 'farero-')) });
+  const database = store.openDatabase(home);
+  onTestFinished(() => {
+    database.close();
+    rmSync(home.folder, { recursive: true });
+  });
+  const run = {
+    home,
+    database,
+    journal: store.Journal.create(database, 'r1', plan, '1.0.0'),
+    state: initialState(plan),
+  };
+  run.feed = (type, text, field = 'text') => {
+    const named = store.nameText(text);
+    const decision = decide(plan, run.state, { type, [field]: named.ref }, 1000);
+    run.journal.append({ ...decision, texts: [named] });
+    run.state = decision.state;
+  };
+  run.feed('start', plan.objective, 'objective');
+  return run;
+}
+
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+
+test('each event hashes the one before it, and the first hashes the plan', () => {
+  const { database, feed } = startRun();
+  feed('send', 'Hello');
+  let previous = sha256(JSON.stringify(plan));
+  const events = store.readEvents(database, 'r1');
+  for (const { hash, version, ...event } of events) {
+    expect(hash).toBe(sha256(`${previous}\n${version}\n${JSON.stringify(event)}`));
+    previous = hash;
+  }
+  expect(events.at(-1)).toMatchObject({ type: 'message.sent', text: { digest: sha256('Hello') } });
+});
+
+test('a text comes back whole, whatever it holds', () => {
+  const { database, feed } = startRun();
+  const text = `'); DROP TABLE runs; --\0after a zero \u001b[2J 🧑‍🚀`;
+  feed('send', text);
+  expect(store.readText(database, 'r1', sha256(text))).toBe(text);
+});
+
+test('an owner that has been replaced cannot append', () => {
+  const { database, feed } = startRun();
+  const before = store.readEvents(database, 'r1');
+  store.Journal.takeOver(database, 'r1', '1.0.0');
+  expect(() => feed('send', 'Late')).toThrow(expect.objectContaining({ code: 'run-taken-over' }));
+  expect(store.readEvents(database, 'r1')).toEqual(before);
+});
+
+test('a checkpoint and the tail after it give the state, and only its own engine version uses it', () => {
+  const run = startRun();
+  run.database.write(() => {
+    for (let count = 0; count < 600; count++) run.feed('send', 'Again');
+  });
+  const checkpoint = store.readCheckpoint(run.database, 'r1', '1.0.0');
+  expect(checkpoint.seq).toBe(500);
+  expect(replay(plan, store.readEvents(run.database, 'r1', 500), checkpoint)).toEqual(run.state);
+  expect(store.readCheckpoint(run.database, 'r1', '2.0.0')).toBeUndefined();
+});
+
+test("a run's lock has one holder, and looking at it does not take or drop it", () => {
+  const { home } = startRun();
+  expect(store.hasOwner(home, 'r1')).toBe(false);
+  const lock = store.lockRun(home, 'r1');
+  expect([store.hasOwner(home, 'r1'), store.lockRun(home, 'r1'), store.hasOwner(home, 'r1')]).toEqual([
+    true,
+    undefined,
+    true,
+  ]);
+  lock.release();
+  expect(store.hasOwner(home, 'r1')).toBe(false);
+});
