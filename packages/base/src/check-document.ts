@@ -7,6 +7,8 @@ import { explainSchemaError } from './schema-error.ts';
 import { narrowUnions } from './unions.ts';
 
 const MAX_DIAGNOSTICS = 100;
+// Plenty for those, though a union takes several errors to make one diagnostic.
+const MAX_ERRORS_READ = 10_000;
 
 /** Parses a file's bytes and checks them against a schema. */
 export function readDocument<T>(
@@ -29,7 +31,7 @@ export function checkDocument<T>(
   const value = valueAt(document.value, at);
   if (validator(value)) return { ok: true, value };
 
-  const diagnostics = narrowUnions(validator.errors ?? [])
+  const diagnostics = narrowUnions(validator.errors?.slice(0, MAX_ERRORS_READ) ?? [])
     // This one only repeats the error before it, which says what is wrong with the name.
     .filter(({ keyword }) => keyword !== 'propertyNames')
     .slice(0, MAX_DIAGNOSTICS)

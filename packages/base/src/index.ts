@@ -6,4 +6,4 @@ export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
-export { decodeText } from './text.ts';
+export { countCharacters, decodeText } from './text.ts';

@@ -2,9 +2,11 @@ import { visit } from 'jsonc-parser';
 import { quote, type Diagnostic, type Rejected } from './diagnostic.ts';
 import { fromPointer } from './pointer.ts';
 import { explainSyntaxError } from './syntax-error.ts';
-import { decodeText } from './text.ts';
+import { countCharacters, decodeText } from './text.ts';
 
 const MAX_DEPTH = 64;
+// Every error below a key repeats that key in its pointer.
+const MAX_KEY_LENGTH = 256;
 
 /** Parsed JSON that remembers where each value was written. */
 export interface JsonDocument {
@@ -89,10 +91,7 @@ function parseTree(text: string, comments: boolean): Node {
       onLiteralValue: (value, _offset, _length, row) => void add(value, row + 1),
       onObjectProperty: (name, _offset, _length, row) => {
         key = { name, line: row + 1 };
-        const first = open.at(-1)?.members?.get(name);
-        if (first === undefined) return;
-        const message = `The key ${quote(name)} is already set on line ${first.line}.`;
-        throw new Stop({ code: 'duplicate-key', line: key.line, message, fix: 'Keep one of the two.' });
+        checkKey(name, key.line, open.at(-1));
       },
       onError: (error, offset, length, row) => {
         const explanation = explainSyntaxError(
@@ -106,6 +105,17 @@ function parseTree(text: string, comments: boolean): Node {
     { disallowComments: !comments, allowTrailingComma: comments },
   );
   return root;
+}
+
+function checkKey(name: string, line: number, parent: Node | undefined): void {
+  if (countCharacters(name) > MAX_KEY_LENGTH) {
+    const message = `The key ${quote(name)} is over the limit of ${MAX_KEY_LENGTH} characters.`;
+    throw new Stop({ code: 'key-too-long', line, message, fix: 'Shorten it.' });
+  }
+  const first = parent?.members?.get(name);
+  if (first === undefined) return;
+  const message = `The key ${quote(name)} is already set on line ${first.line}.`;
+  throw new Stop({ code: 'duplicate-key', line, message, fix: 'Keep one of the two.' });
 }
 
 function lineOf(root: Node, pointer: string): number {

@@ -12,3 +12,8 @@ export function decodeText(bytes: Uint8Array, file: string): { ok: true; text: s
     diagnostics: [{ severity: 'error', code: 'not-utf8', file, message, fix: 'Save it as UTF-8.' }],
   };
 }
+
+/** Counts Unicode characters, as JSON Schema does. `length` would count an emoji twice. */
+export function countCharacters(text: string): number {
+  return text.replace(/[\u{10000}-\u{10ffff}]/gu, '.').length;
+}

@@ -47,6 +47,7 @@ test.each([
   ['```json\n{}\n```', 1, 'code fence'],
   ['{"a": 1', 1, 'end of the file'],
   ['{"a": 1,\n"a": 2}', 2, 'already set on line 1'],
+  [`{"${'k'.repeat(257)}": 1}`, 1, 'limit of 256 characters'],
   ['['.repeat(65), 1, 'more than 64 levels'],
 ])('names the cause in %j', (text, line, cause) => {
   const { diagnostics } = parse(text);

@@ -1,5 +1,4 @@
-import { own, quote, suggest } from '@farero/base';
-import { countCharacters } from './characters.ts';
+import { countCharacters, own, quote, suggest } from '@farero/base';
 import type { Field } from './field.schema.ts';
 
 export type FieldValue = string | number | boolean;

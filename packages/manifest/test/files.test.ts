@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { snapshotPackage, validatePackage } from '../src/index.ts';
@@ -102,4 +102,15 @@ describe.runIf(process.platform === 'linux')('nonportable names', () => {
   test('names that only resemble those are fine', async () => {
     expect((await validate({ console: '', com10: '', '.hidden': '', 'é 🙂': '' })).diagnostics).toEqual([]);
   });
+});
+
+test('a file that cannot be read is an error in the report', async () => {
+  const folder = packageFolder({ secret: '' });
+  chmodSync(folder, 0o755);
+  chmodSync(path.join(folder, 'secret'), 0);
+  const user = process.geteuid();
+  // No mode keeps root out.
+  if (user === 0) process.seteuid(65534);
+  const report = await validatePackage(folder).finally(() => process.seteuid(user));
+  expect(report.diagnostics).toMatchObject([{ severity: 'error', code: 'unreadable', file: 'secret' }]);
 });

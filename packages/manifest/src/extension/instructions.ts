@@ -1,4 +1,4 @@
-import { countCharacters } from '../characters.ts';
+import { countCharacters } from '@farero/base';
 import { readText } from '../tree/read-file.ts';
 import { readFilePath } from './paths.ts';
 import type { Scope } from './scope.ts';

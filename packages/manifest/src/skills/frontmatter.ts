@@ -1,6 +1,5 @@
-import { messageOf, type JsonDocument, type Rejected } from '@farero/base';
+import { countCharacters, messageOf, type JsonDocument, type Rejected } from '@farero/base';
 import { isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type YAMLMap } from 'yaml';
-import { countCharacters } from '../characters.ts';
 import { errorAt } from '../findings.ts';
 import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
 

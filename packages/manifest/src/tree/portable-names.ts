@@ -2,11 +2,7 @@ import { quote } from '@farero/base';
 import type { Findings } from '../findings.ts';
 
 const RULES: [RegExp, string][] = [
-  // eslint-disable-next-line no-control-regex -- these are the characters to find
-  [
-    /[<>:"\\|?*\u0000-\u001f]/,
-    'has a character that Windows forbids: < > : " \\ | ? * or a control character',
-  ],
+  [/[<>:"\\|?*\p{Cc}]/u, 'has a character that Windows forbids: < > : " \\ | ? * or a control character'],
   [/[. ]$/, 'ends in a dot or a space, which Windows drops'],
   [/^(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)/i, 'is the name of a device on Windows'],
   // What Node puts in the place of bytes that it cannot decode.
