@@ -10,7 +10,8 @@ export interface Bundle {
   readonly entries: DistFile[];
   /** Named by their content, so those of different builds can lie side by side. */
   readonly chunks: DistFile[];
-  readonly metafile: Metafile;
+  /** The absolute path of each file that gave the bundle some code. */
+  readonly inputs: string[];
 }
 
 const shebang = '#!/usr/bin/env node\n';
@@ -43,7 +44,15 @@ export async function compile(entryPoints: Entry[]): Promise<Bundle> {
   });
   const files = outputFiles.map((file) => toDistFile(path.basename(file.path), file.text));
   const isEntry = (file: DistFile): boolean => entryPoints.some(({ out }) => file.name === `${out}.js`);
-  return { entries: files.filter(isEntry), chunks: files.filter((file) => !isEntry(file)), metafile };
+  const chunks = files.filter((file) => !isEntry(file));
+  return { entries: files.filter(isEntry), chunks, inputs: usedInputs(metafile) };
+}
+
+function usedInputs({ outputs }: Metafile): string[] {
+  return Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .map(([file]) => path.resolve(root, file));
 }
 
 function toDistFile(name: string, text: string): DistFile {

@@ -1,0 +1,3 @@
+import { ensureDriver, ensurePackages } from './steps.mjs';
+
+if (!(ensurePackages() && ensureDriver())) process.exit(1);
