@@ -1,0 +1,72 @@
+import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
+import type { SandboxMode } from '@farero/runner';
+import { count, dollars, duration, modelLists } from './values.ts';
+
+export interface WorkspaceFlags {
+  base?: string;
+  sandbox?: SandboxMode;
+}
+
+/** Durations are in milliseconds. */
+export interface LimitFlags {
+  maxParallel?: number;
+  maxTasks?: number;
+  maxTokens?: number;
+  maxCost?: number;
+  timeout?: number;
+  idleTimeout?: number;
+}
+
+export interface PlanFlags extends WorkspaceFlags, LimitFlags {
+  objective?: string;
+  objectiveFile?: string;
+  from?: string;
+  simulate?: string | true;
+  model?: Record<string, string[]>;
+  allowAll?: true;
+}
+
+export const FROM = ['--from <DIR>', 'use a snapshot of this package, without installing it'] as const;
+
+export function withWorkspaceFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): Command<Args, Flags & WorkspaceFlags> {
+  const modes = ['required', 'auto', 'off'] satisfies SandboxMode[];
+  command
+    .option('--base <REF>', 'the git ref to compare with (default: detected)')
+    .addOption(new Option('--sandbox <MODE>', 'whether agents must be confined').choices(modes));
+  return command;
+}
+
+export function withLimitFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): Command<Args, Flags & LimitFlags> {
+  command
+    .optionsGroup('Limits:')
+    .option('--max-parallel <N>', 'tasks at work at one time', count)
+    .option('--max-tasks <N>', 'pause at this many tasks', count)
+    .option('--max-tokens <N>', 'pause at this many tokens', count)
+    .option('--max-cost <USD>', 'pause at this cost', dollars)
+    .option('--timeout <DURATION>', 'pause after this much running time, such as 30m', duration)
+    .option('--idle-timeout <DURATION>', 'how long an agent may stay silent in a turn', duration)
+    .optionsGroup('Options:');
+  return command;
+}
+
+export function withPlanFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): Command<Args, Flags & PlanFlags> {
+  command
+    .addOption(
+      new Option('--objective <TEXT>', "replace the template's objective").conflicts('objectiveFile'),
+    )
+    .option('--objective-file <FILE>', 'read the objective from FILE; - is stdin')
+    .option(...FROM)
+    .option('--simulate [SCRIPT]', 'have a scripted agent play every role, with no model')
+    .option('--model <ROLE=MODEL[,MODEL]>', "a role's models, in order (repeatable)", modelLists);
+  withWorkspaceFlags(command).option(
+    '--allow-all',
+    'with no sandbox, grant all that a writing role asks for',
+  );
+  return withLimitFlags(command);
+}

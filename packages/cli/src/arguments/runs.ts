@@ -1,0 +1,110 @@
+import { Option, type Command } from '@commander-js/extra-typings';
+import { RUN_STATUSES } from '@farero/runner';
+import { lazily, type Select } from './define.ts';
+import { examples } from './examples.ts';
+import { withLimitFlags } from './flags.ts';
+import { count } from './values.ts';
+
+const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
+
+export function defineRuns(program: Command, select: Select): void {
+  const group = program
+    .command('runs')
+    .description('inspect runs, and steer those that have not ended')
+    .helpCommand(false)
+    .addHelpText(
+      'after',
+      examples(['runs show last', 'See the latest run'], ['runs resume last', 'Carry it on after a pause']),
+    );
+  defineReading(group, select);
+  defineSteering(group, select);
+}
+
+function defineReading(group: Command, select: Select): void {
+  const call = lazily(select, () => import('../commands/read-runs.ts'));
+
+  group
+    .command('list')
+    .description('list runs, newest first')
+    .addOption(new Option('--status <STATUS>', 'only runs with this status').choices(RUN_STATUSES))
+    .option('--workflow <WORKFLOW>', 'only runs of this template or package')
+    .option('--limit <N>', 'only the newest N', count)
+    .addHelpText('after', examples(['runs list --status waiting', 'See which runs need an answer']))
+    .action((flags) => call(({ list }) => list(flags)));
+
+  group
+    .command('show')
+    .description('show what a run was given, what it did, and its report')
+    .argument(...RUN)
+    .addHelpText(
+      'after',
+      examples(['runs show last', 'See the latest run'], ['runs show last --json', 'Get all of it as JSON']),
+    )
+    .action((run) => call(({ show }) => show(run)));
+
+  group
+    .command('events')
+    .description("print a run's journal")
+    .argument(...RUN)
+    .option('--follow', 'go on until the run stops; with --json, print one event a line')
+    .addHelpText('after', examples(['runs events last --follow', 'Watch a run from another terminal']))
+    .action((run, flags) =>
+      call(({ events, follow }, format) => (flags.follow ? follow(run, format) : events(run))),
+    );
+
+  group
+    .command('transcript')
+    .description('print what the agents were told, said and did')
+    .argument(...RUN)
+    .argument('[TASK]', 'a task id or a role (default: all tasks)')
+    .addHelpText('after', examples(['runs transcript last reviewer', "Read one role's conversations"]))
+    .action((run, task) => call(({ transcript }) => transcript(run, task)));
+}
+
+function defineSteering(group: Command, select: Select): void {
+  const call = lazily(select, () => import('../commands/steer-runs.ts'));
+
+  group
+    .command('wait')
+    .description('wait until a run stops, and exit by its status')
+    .argument(...RUN)
+    .addHelpText('after', examples(['runs wait last > report.md', 'Keep the report of a run in progress']))
+    .action((run) => call(({ wait }) => wait(run)));
+
+  group
+    .command('answer')
+    .description('answer a question, and carry the run on if it had stopped')
+    .argument(...RUN)
+    .argument('<QUESTION>', 'the id of the question')
+    .argument('<TEXT>', 'the answer')
+    .addHelpText('after', examples(['runs answer last q1 "Use Postgres"', 'Answer the first question']))
+    .action((run, question, text) => call(({ answer }) => answer(run, question, text)));
+
+  group
+    .command('send')
+    .description("send a message to a run's root role")
+    .argument(...RUN)
+    .argument('<TEXT>', 'the message')
+    .addHelpText('after', examples(['runs send last "Skip the generated files"', 'Steer a run in progress']))
+    .action((run, text) => call(({ send }) => send(run, text)));
+
+  group
+    .command('pause')
+    .description('stop a run so that it can be resumed')
+    .argument(...RUN)
+    .addHelpText('after', examples(['runs pause last', 'Pause a run from another terminal']))
+    .action((run) => call(({ pause }) => pause(run)));
+
+  withLimitFlags(group.command('resume'))
+    .description('carry on a run that is paused or interrupted')
+    .argument(...RUN)
+    .addHelpText('after', examples(['runs resume last --max-cost 10', 'Go on with a larger budget']))
+    .action((run, flags) => call(({ resume }) => resume(run, flags)));
+
+  group
+    .command('cancel')
+    .description('end a run for good')
+    .argument(...RUN)
+    .addHelpText('after', examples(['runs cancel last', 'End the latest run and its agents']))
+    .action((run) => call(({ cancel }) => cancel(run)));
+}

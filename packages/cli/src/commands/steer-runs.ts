@@ -1,0 +1,64 @@
+import type { RunView } from '@farero/runner';
+import type { LimitFlags } from '../arguments/flags.ts';
+import { drive } from '../driving/drive.ts';
+import { limitsOf } from '../driving/limits.ts';
+import { outcomeOf } from '../driving/run-outcome.ts';
+import { catchSignals } from '../driving/signals.ts';
+import type { Outcome } from '../outcome.ts';
+import { line } from '../output/blocks.ts';
+import { nextStep } from '../views/next-steps.ts';
+import { withFarero } from './with-farero.ts';
+
+export function wait(name: string): Promise<Outcome> {
+  return withFarero(async ({ runs }) => {
+    const signals = catchSignals();
+    // By id from here on, since `last` may come to mean another run.
+    const { id } = await runs.show(name);
+    const run = await runs.wait(id, { signal: signals.signal }).catch((error: unknown) => {
+      if (signals.caught() === undefined) throw error;
+      return runs.show(id);
+    });
+    return outcomeOf({ run, signal: signals.caught() });
+  });
+}
+
+export function resume(name: string, flags: LimitFlags): Promise<Outcome> {
+  return withFarero(async ({ runs }) => {
+    const before = await runs.show(name);
+    const limits = limitsOf(flags);
+    return outcomeOf(await drive((options) => runs.resume(before.id, { ...options, limits }), before));
+  });
+}
+
+export function answer(name: string, question: string, text: string): Promise<Outcome> {
+  return withFarero(async ({ runs }) => {
+    const before = await runs.show(name);
+    const driven = await drive((options) => runs.answer(before.id, question, text, options), before);
+    return driven.owned ? outcomeOf(driven) : done(driven.run, `Answered ${question} of run ${before.id}.`);
+  });
+}
+
+export function send(name: string, text: string): Promise<Outcome> {
+  return withFarero(async ({ runs }) => {
+    const run = await runs.send(name, text);
+    const when = run.status === 'running' ? '' : ' It arrives when the run goes on.';
+    return done(run, `Sent the message to run ${run.id}.${when}`);
+  });
+}
+
+export function pause(name: string): Promise<Outcome> {
+  return withFarero(async ({ runs }) => stopped(await runs.pause(name)));
+}
+
+export function cancel(name: string): Promise<Outcome> {
+  return withFarero(async ({ runs }) => stopped(await runs.cancel(name)));
+}
+
+function stopped(run: RunView): Outcome {
+  return done(run, `Run ${run.id} is ${run.status}.`);
+}
+
+function done(run: RunView, message: string): Outcome {
+  const next = run.status === 'running' ? undefined : nextStep(run);
+  return { fields: { run }, stdout: [line(message)], stderr: next === undefined ? [] : [line(next)] };
+}

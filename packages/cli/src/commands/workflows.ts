@@ -1,0 +1,50 @@
+import type { PlanOptions } from '@farero/runner';
+import type { PlanFlags } from '../arguments/flags.ts';
+import { drive } from '../driving/drive.ts';
+import { limitsOf } from '../driving/limits.ts';
+import { outcomeOf } from '../driving/run-outcome.ts';
+import type { Outcome } from '../outcome.ts';
+import { paragraph } from '../output/blocks.ts';
+import { stderr } from '../output/channel.ts';
+import { warning } from '../views/diagnostics.ts';
+import { planView } from '../views/plan.ts';
+import { graphMarkdown, workflowList } from '../views/workflows.ts';
+import { readObjective } from './read-objective.ts';
+import { withFarero } from './with-farero.ts';
+
+export async function start(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
+  const planning = await planOptionsOf(text, flags);
+  return withFarero(async ({ workflows }) =>
+    outcomeOf(await drive((options) => workflows.start(workflow, { ...planning, ...options }))),
+  );
+}
+
+export async function plan(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
+  const planning = await planOptionsOf(text, flags);
+  const onWarning = (message: string): void => void stderr.print([warning(message)]);
+  return withFarero(async ({ workflows }) => {
+    const plan = await workflows.plan(workflow, { ...planning, onWarning });
+    return { fields: { plan }, stdout: planView(plan) };
+  });
+}
+
+export function list(): Promise<Outcome> {
+  return withFarero(async (farero) => {
+    const workflows = await farero.workflows.list();
+    return { fields: { workflows }, ...workflowList(workflows) };
+  });
+}
+
+export function graph(workflow: string, { from }: { from?: string }): Promise<Outcome> {
+  return withFarero(async ({ workflows }) => {
+    const graph = await workflows.graph(workflow, { from });
+    const mermaid = graphMarkdown(graph);
+    return { fields: { mermaid, graph }, stdout: [paragraph(mermaid)] };
+  });
+}
+
+async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<PlanOptions> {
+  const { from, simulate, model, base, sandbox, allowAll, objectiveFile } = flags;
+  const objective = objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile);
+  return { text, objective, from, simulate, models: model, base, sandbox, allowAll, limits: limitsOf(flags) };
+}

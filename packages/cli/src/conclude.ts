@@ -1,0 +1,35 @@
+import { exitCodeOf, receiptOf, type Outcome, type Problem } from './outcome.ts';
+import { bold, dim, line, paragraph, red, yellow, type Block } from './output/blocks.ts';
+import { stderr, stdout } from './output/channel.ts';
+
+let concluded = false;
+
+/** Prints the outcome and ends the process. Only the first call counts, so there is never a second receipt. */
+export async function conclude(outcome: Outcome, json: boolean): Promise<void> {
+  if (concluded) return;
+  concluded = true;
+  const { fields, problem } = outcome;
+
+  if (json) {
+    if (fields !== undefined) await stdout.printJson(receiptOf(outcome), { indent: stdout.isTerminal });
+    if (process.env.FARERO_DEBUG === '1') await stderr.print(outcome.stderr ?? []);
+  } else {
+    await stdout.print(outcome.stdout ?? []);
+    await stderr.print([...(outcome.stderr ?? []), ...(problem ? explain(problem) : [])]);
+  }
+
+  const lost = stdout.fault && lostOutput(stdout.fault);
+  if (lost) await stderr.print(explain(lost));
+  await stderr.flush();
+  process.exit(exitCodeOf(problem ?? lost));
+}
+
+function explain({ status, message, hint }: Problem): Block[] {
+  const label = status === 'pending' ? bold(yellow('pending: ')) : bold(red('error: '));
+  return [paragraph(message, { label }), line(dim('hint: '), hint)];
+}
+
+function lostOutput({ message }: Error): Problem {
+  const hint = 'The command itself was carried out. Check where its output goes.';
+  return { status: 'failed', code: 'output-lost', message: `Cannot write the output: ${message}`, hint };
+}

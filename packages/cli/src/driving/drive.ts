@@ -1,0 +1,56 @@
+import type { RunView, StartOptions } from '@farero/runner';
+import { Stopped } from '../outcome.ts';
+import { line, yellow } from '../output/blocks.ts';
+import { stderr } from '../output/channel.ts';
+import { LiveTree } from '../terminal/live-tree.ts';
+import { canPrompt } from '../terminal/prompt.ts';
+import { warning } from '../views/diagnostics.ts';
+import { runHeading } from '../views/progress.ts';
+import { Board } from './board.ts';
+import { PlainLines, type Display } from './display.ts';
+import { personAt } from './person.ts';
+import { catchSignals } from './signals.ts';
+
+export interface Driven {
+  run: RunView;
+  /** The signal that this process got meanwhile. */
+  signal?: NodeJS.Signals;
+}
+
+/** Shows a run's progress while `carry` drives it, and lets a person answer it or pause it. */
+export async function drive(
+  carry: (options: StartOptions) => Promise<RunView>,
+  before?: RunView,
+): Promise<Driven & { owned: boolean }> {
+  const board = new Board(before?.tasks);
+  const display: Display = stderr.isTerminal ? new LiveTree(board) : new PlainLines(board);
+  const signals = catchSignals();
+  let owned = false;
+
+  signals.signal.addEventListener('abort', () => {
+    if (owned) display.print([line(yellow('Pausing the run. A second signal exits at once.'))]);
+  });
+  try {
+    const run = await carry({
+      signal: signals.signal,
+      onStart: ({ id, plan }) => {
+        owned = true;
+        board.roster = plan.roles.map(({ selector }) => selector);
+        display.print(runHeading(id, plan));
+      },
+      onEvent: (event) => {
+        board.apply(event);
+        display.show(event);
+      },
+      onEntry: (task, entry) => board.note(task, entry),
+      onWarning: (message) => display.print([warning(message)]),
+      ...(canPrompt() ? personAt(display, signals) : {}),
+    });
+    return { run, owned, signal: signals.caught() };
+  } catch (error) {
+    const signal = signals.caught();
+    throw signal === undefined || owned ? error : new Stopped(signal);
+  } finally {
+    await display.close();
+  }
+}

@@ -1,0 +1,43 @@
+import truncate from 'cli-truncate';
+import widthOf from 'string-width';
+import wrap from 'wrap-ansi';
+
+const GAP = '  ';
+/** Prose wrapped any narrower is harder to read than prose on lines of its own. */
+const NARROWEST_COLUMN = 24;
+
+/** Aligns cells in columns. Where they do not fit, the last one wraps, or else each row is stacked. */
+export function layOut(rows: readonly string[][], columns: number, clip = false): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, index) => {
+      const isLast = index === row.length - 1;
+      widths[index] = Math.max(widths[index] ?? 0, isLast ? 0 : widthOf(cell));
+    });
+  }
+
+  const lead = (row: string[]): string =>
+    row
+      .slice(0, -1)
+      .map((cell, index) => (widths[index] ? cell + ' '.repeat(widths[index] - widthOf(cell)) + GAP : ''))
+      .join('');
+  const aligned = rows.map((row) => (lead(row) + (row.at(-1) ?? '')).trimEnd());
+  if (columns === Infinity || aligned.every((row) => widthOf(row) <= columns)) return aligned;
+  if (clip) return aligned.map((row) => truncate(row, columns));
+
+  return rows.flatMap((row) => {
+    const start = lead(row);
+    const margin = widthOf(start);
+    if (columns - margin >= NARROWEST_COLUMN) return hang(start, margin, row.at(-1) ?? '', columns);
+    const [first = '', ...rest] = row.filter((cell) => cell !== '');
+    return [first, ...(rest.length > 0 ? hang(GAP, GAP.length, rest.join(GAP), columns) : [])];
+  });
+}
+
+/** Breaks at spaces only, so that a path or a digest can still be copied whole. */
+function hang(start: string, margin: number, text: string, columns: number): string[] {
+  return wrap(text, columns - margin)
+    .split('\n')
+    .filter((part, index) => index === 0 || part !== '')
+    .map((part, index) => ((index === 0 ? start : ' '.repeat(margin)) + part).trimEnd());
+}

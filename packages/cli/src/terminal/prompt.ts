@@ -1,0 +1,38 @@
+import { createInterface } from 'node:readline/promises';
+import { Stopped } from '../outcome.ts';
+import { blank, type Block } from '../output/blocks.ts';
+import { stderr } from '../output/channel.ts';
+
+export function canPrompt(): boolean {
+  return process.stdin.isTTY && stderr.isTerminal;
+}
+
+/** Asks until the answer is not blank. */
+export async function askLine(request: Block[], signal?: AbortSignal): Promise<string> {
+  let answer = await readLine(request, '> ', signal);
+  while (answer.trim() === '') answer = await readLine([], '> ', signal);
+  return answer;
+}
+
+/** Anything but yes is no. `question` must be our own text. */
+export async function confirm(request: Block[], question: string, signal?: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await readLine(request, `${question} [y/N] `, signal)).trim());
+}
+
+/** Ctrl-C and Ctrl-D both close the prompt, and count as SIGINT. */
+async function readLine(request: Block[], prompt: string, signal?: AbortSignal): Promise<string> {
+  signal?.throwIfAborted();
+  await stderr.print(request);
+  const terminal = createInterface({ input: process.stdin, output: stderr.stream });
+  try {
+    return await new Promise<string>((resolve, reject) => {
+      const stop = (): void => reject(new Stopped('SIGINT'));
+      terminal.on('close', stop).on('error', stop).question(prompt, { signal }).then(resolve, reject);
+    });
+  } catch (error) {
+    if (error instanceof Stopped) await stderr.print([blank]);
+    throw error;
+  } finally {
+    terminal.close();
+  }
+}

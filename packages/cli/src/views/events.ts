@@ -1,0 +1,50 @@
+import { formatModelChoice, type RunEvent } from '@farero/runner';
+import { dim, line, type Block } from '../output/blocks.ts';
+import { limitWords, localTime, plural } from './words.ts';
+
+/** Fixed widths, so that a journal lines up while it is still being written. */
+export function eventLine(event: RunEvent): Block {
+  const task = 'task' in event ? event.task : '';
+  const columns = `${task.padEnd(4)} ${event.type.padEnd(19)} ${detailOf(event)}`.trimEnd();
+  return line(dim(`${String(event.seq).padStart(4)}  ${localTime(event.at)}  `), columns);
+}
+
+function detailOf(event: RunEvent): string {
+  switch (event.type) {
+    case 'run.paused':
+    case 'run.completed':
+    case 'run.failed':
+    case 'run.cancelled':
+      return event.reason?.message ?? '';
+    case 'run.resumed':
+      return limitWords(event.limits);
+    case 'run.ending':
+    case 'attempt.stopped':
+    case 'result.submitted':
+      return event.outcome;
+    case 'task.created':
+      return event.parent === undefined ? event.role : `${event.role}, for ${event.parent}`;
+    case 'task.failed':
+    case 'attempt.failed':
+      return `${event.failure.kind}: ${event.failure.message}`;
+    case 'task.cancelled':
+      return event.reason;
+    case 'attempt.started':
+      return formatModelChoice(event.model);
+    case 'attempt.connected':
+      return event.confirmedModel === null ? 'model not confirmed' : `confirmed ${event.confirmedModel}`;
+    case 'turn.started':
+      return event.opening;
+    case 'delegation.repeated':
+      return event.child;
+    case 'question.asked':
+    case 'question.answered':
+      return event.question;
+    case 'usage.recorded':
+      return `tokens in ${event.usage.inputTokens ?? 'unknown'}, out ${event.usage.outputTokens ?? 'unknown'}`;
+    case 'violation.recorded':
+      return `${plural(event.count, 'file')} in the ${event.where}`;
+    default:
+      return '';
+  }
+}

@@ -1,0 +1,44 @@
+import type { RunView } from '@farero/runner';
+import { LIMIT_FLAGS } from '../driving/limits.ts';
+import type { Outcome } from '../outcome.ts';
+import { cyan, dim, line, section, table, type Block } from '../output/blocks.ts';
+
+/** A command as this person would type it: in a checkout, `farero` is not on the path. */
+export function commandLine(words: string): string {
+  const { npm_lifecycle_event: script, npm_package_name: name } = process.env;
+  return `${script === 'start' && name === 'farero-workflows' ? 'npm start --' : 'farero'} ${words}`;
+}
+
+/** Stdout stays empty, so that a list can be piped whatever its length. */
+export function emptyList(advice: string, words: string): Pick<Outcome, 'stderr'> {
+  return { stderr: [line(`${advice}: `, cyan(commandLine(words)))] };
+}
+
+export function openQuestions({ questions, tasks }: RunView): RunView['questions'] {
+  const live = new Set(tasks.filter((task) => task.endedAt === undefined).map((task) => task.id));
+  return questions.filter(({ answer, task }) => answer === undefined && live.has(task));
+}
+
+/** How to go on with a run that has not ended. */
+export function nextStep(run: RunView): string | undefined {
+  const { id, status, reason } = run;
+  const [question] = openQuestions(run);
+  if (status === 'running') return `Wait for it: ${commandLine(`runs wait ${id}`)}`;
+  if (status === 'waiting' && question)
+    return `Answer it: ${commandLine(`runs answer ${id} ${question.id} TEXT`)}`;
+  if (status !== 'waiting' && status !== 'paused' && status !== 'interrupted') return undefined;
+  return reason?.limit === undefined
+    ? `Carry it on: ${commandLine(`runs resume ${id}`)}`
+    : `Carry it on with a higher limit: ${commandLine(`runs resume ${id} ${LIMIT_FLAGS[reason.limit]}`)}`;
+}
+
+export function afterDemo({ id }: RunView, repository: string | undefined): Block[] {
+  const steps: [words: string, purpose: string][] = [
+    [`runs show ${id}`, 'roles, models and tasks of this run'],
+    [`runs transcript ${id}`, 'what each agent was told and said'],
+    ['providers add --help', 'bring an agent with real models'],
+  ];
+  if (repository === undefined) steps.splice(2, 0, ['demo PATH', 'review a repository of your own']);
+  const rows = steps.map(([words, purpose]) => [cyan(commandLine(words)), dim(purpose)]);
+  return section('Try next', [table(rows, { indent: 2 })]);
+}

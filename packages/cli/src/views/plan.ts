@@ -1,0 +1,46 @@
+import type { Plan } from '@farero/runner';
+import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
+import { roleFacts } from './role-facts.ts';
+import { limitWords, plural } from './words.ts';
+
+const LONGEST_OBJECTIVE = 4000;
+
+export function planView(plan: Plan): Block[] {
+  return [
+    line(bold('Plan'), dim(' nothing was started')),
+    facts(planFacts(plan), 2),
+    ...objectiveView(plan),
+    ...plan.roles.flatMap((role, index) => [
+      blank,
+      line(bold(role.selector), dim(index === 0 ? ' root' : '')),
+      facts(roleFacts(role), 2),
+    ]),
+  ];
+}
+
+export function planFacts(plan: Plan): [string, Text | undefined][] {
+  const { workflow, template, revision, config, workspace, simulate } = plan;
+  const { path, branch, commit, base } = workspace;
+  const settings = Object.entries(config).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  const origin = plan.packages.find((pack) => pack.revision === revision);
+  return [
+    ['Template', [workflow, dim(template.title === undefined ? '' : ` (${template.title})`)]],
+    ['Package', origin && [[origin.name, origin.version].join(' ').trim(), dim(` from ${origin.source}`)]],
+    ['Revision', revision ?? undefined],
+    ['Config', settings.join(', ') || dim('none')],
+    ['Workspace', path],
+    ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
+    ['Base', base],
+    ['Limits', limitWords(plan.limits)],
+    ['Agents', simulate && 'simulated; no model is called'],
+    ['Requests', plan.allowAll ? 'all granted to roles that may write' : undefined],
+  ];
+}
+
+export function objectiveView({ objective }: Plan): Block[] {
+  const more = objective.length - LONGEST_OBJECTIVE;
+  return [
+    ...quotation('Objective', objective.slice(0, LONGEST_OBJECTIVE)),
+    ...(more > 0 ? [line(dim(`  … and ${plural(more, 'more character')}, which --json gives`))] : []),
+  ];
+}

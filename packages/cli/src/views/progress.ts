@@ -1,0 +1,38 @@
+import { shortName, type Plan, type RunEvent } from '@farero/runner';
+import type { Board, Card } from '../driving/board.ts';
+import { bold, dim, line, type Block } from '../output/blocks.ts';
+import { elapsed, plural } from './words.ts';
+
+export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
+  return [line(bold(workflow), dim(` run ${id}${simulate ? ' (simulated)' : ''}`))];
+}
+
+/** A line for an event that a person would want to hear of, else none. */
+export function progressLines(event: RunEvent, { cards }: Board): Block[] {
+  const card = 'task' in event ? cards.get(event.task) : undefined;
+  const news = card && newsOf(event, card);
+  return card && news ? [line(`${shortName(card.role)} `, dim(card.id), ` ${news}`)] : [];
+}
+
+function newsOf(event: RunEvent, { model = '', startedAt = event.at }: Card): string | undefined {
+  switch (event.type) {
+    case 'attempt.started':
+      return `started on ${model}`;
+    case 'attempt.failed':
+      return `could not go on with ${model} (${event.failure.kind}): ${event.failure.message}`;
+    case 'question.asked':
+      return `asked ${event.question}`;
+    case 'question.answered':
+      return `got the answer to ${event.question}`;
+    case 'violation.recorded':
+      return `is read-only, but ${plural(event.count, 'file')} changed in the ${event.where}`;
+    case 'task.completed':
+      return `completed in ${elapsed(event.at - startedAt)}`;
+    case 'task.failed':
+      return `failed (${event.failure.kind})`;
+    case 'task.cancelled':
+      return `was cancelled: ${event.reason}`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import type { RoleDescription } from '@farero/roles';
+import type { Outcome } from '../outcome.ts';
+import { bold, facts, line, quotation, table, yellow, type Block, type Text } from '../output/blocks.ts';
+import { emptyList } from './next-steps.ts';
+import { accessOf, chainOf, roleFacts } from './role-facts.ts';
+
+export function roleList(roles: RoleDescription[]): Outcome {
+  if (roles.length === 0)
+    return emptyList('No roles yet. Install a package that has some', 'plugins install SOURCE');
+  const rows = roles.map((role) => [
+    role.selector,
+    accessOf(role),
+    role.available ? chainOf(role.models) : [yellow('unavailable: '), role.reason ?? ''],
+  ]);
+  return { stdout: [table(rows, { head: ['ROLE', 'ACCESS', 'MODELS'] })] };
+}
+
+export function roleView(role: RoleDescription): Block[] {
+  const problems = role.problems.flatMap(({ message, hint }): [string, Text][] => [
+    ['Problem', message],
+    ['Next', hint],
+  ]);
+  return [
+    line(bold(role.selector), role.available ? '' : yellow(' unavailable')),
+    facts(
+      [
+        ['Title', role.title],
+        ['About', role.description],
+        ...roleFacts(role),
+        ['Provider', role.provider],
+        ...problems,
+      ],
+      2,
+    ),
+    ...quotation('Instructions', role.instructions),
+  ];
+}

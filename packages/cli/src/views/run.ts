@@ -1,0 +1,96 @@
+import { formatModelChoice, shortName, type AttemptView, type RunView, type TaskView } from '@farero/runner';
+import {
+  bold,
+  dim,
+  facts,
+  line,
+  paragraph,
+  quotation,
+  red,
+  section,
+  table,
+  type Block,
+  type Text,
+} from '../output/blocks.ts';
+import { nextStep } from './next-steps.ts';
+import { objectiveView, planFacts } from './plan.ts';
+import { accessOf, chainOf } from './role-facts.ts';
+import { timeTaken } from './run-list.ts';
+import { branches } from './tree.ts';
+import { localTime, statusMark, statusWord } from './words.ts';
+
+export function runView(run: RunView): Block[] {
+  const { id, status, plan, result } = run;
+  const took = timeTaken(run);
+  const roles = plan.roles.map((role) => [role.selector, accessOf(role), chainOf(role.models)]);
+  return [
+    line(bold(`Run ${id}`), ' ', statusWord(status)),
+    facts(
+      [
+        ['Reason', run.reason?.message],
+        ['Next', nextStep(run)],
+        ['Started', localTime(run.startedAt) + (took === undefined ? '' : `, took ${took}`)],
+        ...planFacts({ ...plan, limits: run.limits }),
+        ['Log', run.log],
+      ],
+      2,
+    ),
+    ...objectiveView(plan),
+    ...section('Roles', [table(roles, { indent: 2 })]),
+    ...section('Tasks', [taskTree(run.tasks)]),
+    ...section('Questions', questionList(run, run.questions)),
+    ...section('Summary', [
+      table(
+        run.summary.map((text) => [text]),
+        { indent: 2 },
+      ),
+    ]),
+    ...quotation('Result', result === undefined ? undefined : JSON.stringify(result, undefined, 2)),
+    ...quotation('Report', run.report),
+  ];
+}
+
+export function questionList({ tasks }: RunView, questions: RunView['questions']): Block[] {
+  const roles = new Map(tasks.map(({ id, role }) => [id, shortName(role)]));
+  return questions.flatMap(({ id, task, text, answer }) => [
+    line(`  ${id} `, dim(`from ${roles.get(task) ?? task}${answer === undefined ? ', not answered' : ''}`)),
+    paragraph(text, { indent: 4 }),
+    ...(answer === undefined ? [] : [paragraph(answer, { indent: 4, label: dim('Answer: ') })]),
+  ]);
+}
+
+/** A task with one attempt takes one row. With more, each has a row below it. */
+function taskTree(tasks: TaskView[]): Block {
+  const rows = branches(tasks).flatMap(({ item: task, lead, below }): Text[][] => {
+    const { id, role, status, attempts, error } = task;
+    const head = [
+      [dim(lead), statusMark(status), ` ${shortName(role)} `, dim(id)],
+      statusWord(status),
+      timeTaken(task) ?? '',
+    ];
+    const why = error?.kind === 'cancelled' ? dim(error.message) : '';
+    const [only] = attempts;
+    if (only && attempts.length === 1)
+      return [[...head, [attemptWords({ ...only, error: only.error ?? error })]]];
+    return [
+      [...head, why],
+      ...attempts.map((attempt, index) => [
+        dim(`${below}attempt ${index + 1}`),
+        dim(attempt.outcome),
+        '',
+        attemptWords(attempt),
+      ]),
+    ];
+  });
+  return table(rows, { indent: 2 });
+}
+
+function attemptWords(attempt: Omit<AttemptView, 'error'> & Pick<TaskView, 'error'>): Text {
+  const { model, confirmedModel, error } = attempt;
+  const confirmation = confirmedModel === null ? ' (not confirmed)' : ` (ran as ${confirmedModel})`;
+  return [
+    formatModelChoice(attempt),
+    dim(confirmedModel === model ? '' : confirmation),
+    error ? red(` ${error.kind}: ${error.message}`) : '',
+  ];
+}

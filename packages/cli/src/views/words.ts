@@ -1,0 +1,66 @@
+import type { Limits, RunStatus, TaskView } from '@farero/runner';
+import prettyMilliseconds from 'pretty-ms';
+import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
+
+type Status = RunStatus | TaskView['status'];
+
+const LOOKS: Record<Status, { mark: string; colour: (text: Text) => Text }> = {
+  queued: { mark: '○', colour: dim },
+  running: { mark: '●', colour: cyan },
+  waiting: { mark: '◌', colour: yellow },
+  paused: { mark: '◌', colour: yellow },
+  interrupted: { mark: '!', colour: red },
+  completed: { mark: '✓', colour: green },
+  failed: { mark: '✗', colour: red },
+  cancelled: { mark: '-', colour: dim },
+};
+
+export const statusWord = (status: Status): Text => LOOKS[status].colour(status);
+export const statusMark = (status: Status): Text => LOOKS[status].colour(LOOKS[status].mark);
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function elapsed(ms: number): string {
+  return prettyMilliseconds(Math.max(0, ms), { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
+}
+
+/** In the local time zone. Year first, which sorts and is never misread. */
+export function localTime(time: string | number): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace('T', ' ');
+}
+
+/** Enough of a digest to tell revisions apart by eye. */
+export function shortDigest(digest: string): string {
+  return digest.slice(0, 'sha256:'.length + 12);
+}
+
+export function limitWords({
+  maxParallel,
+  maxTasks,
+  maxTokens,
+  maxCost,
+  timeoutMs,
+  idleTimeoutMs,
+}: Limits): string {
+  return [
+    plural(maxTasks, 'task'),
+    `${maxParallel} at a time`,
+    ...(maxTokens === undefined ? [] : [plural(maxTokens, 'token')]),
+    ...(maxCost === undefined ? [] : [`$${maxCost}`]),
+    ...(timeoutMs === undefined ? [] : [`${prettyMilliseconds(timeoutMs)} in all`]),
+    `${prettyMilliseconds(idleTimeoutMs)} of silence`,
+  ].join(', ');
+}
+
+/** Arguments as they could be typed again, so that where each one ends stays plain. */
+export function commandWords(command: readonly string[]): string {
+  return command
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+}

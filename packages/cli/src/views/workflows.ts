@@ -1,0 +1,33 @@
+import { shortName, type WorkflowListing } from '@farero/runner';
+import type { Graph } from '@farero/workflows';
+import type { Outcome } from '../outcome.ts';
+import { bold, facts, line, spaced, yellow, type Block } from '../output/blocks.ts';
+import { emptyList } from './next-steps.ts';
+
+export function workflowList(workflows: WorkflowListing[]): Outcome {
+  if (workflows.length === 0) {
+    return emptyList('No templates yet. Install a package that has some', 'plugins install SOURCE');
+  }
+  return { stdout: spaced(workflows.map(workflowView)) };
+}
+
+function workflowView({ name, title, description, roles, status, reason, hint }: WorkflowListing): Block[] {
+  return [
+    line(bold(name), status === 'available' ? '' : yellow(' unavailable')),
+    facts(
+      [
+        ['About', description ?? title],
+        ['Roles', roles.map(shortName).join(', ')],
+        ['Reason', reason],
+        ['Next', hint],
+      ],
+      2,
+    ),
+  ];
+}
+
+export function graphMarkdown({ delegation, run, task }: Graph): string {
+  return Object.entries({ Delegation: delegation, 'Run machine': run, 'Task machine': task })
+    .map(([title, diagram]) => `## ${title}\n\n\`\`\`mermaid\n${diagram}\n\`\`\`\n`)
+    .join('\n');
+}
