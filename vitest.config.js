@@ -3,7 +3,9 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['packages/*/test/**/*.test.ts', 'tools/**/test/**/*.test.ts'],
-    exclude: ['**/node_modules/**'],
+    // The install test takes minutes, and has its own command.
+    exclude: ['**/node_modules/**', 'tools/install/**'],
+    globalSetup: 'tools/setup/before-tests.mjs',
     // A backstop for a hung process, not a measure of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
