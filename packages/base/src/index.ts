@@ -4,6 +4,7 @@ export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagn
 export { codeOf, FareroError, messageOf, type FailureStatus } from './error.ts';
 export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';
+export { pageOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { countCharacters, decodeText } from './text.ts';

@@ -1,5 +1,6 @@
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
+export { invalidPackage } from './invalid-package.ts';
 export { expandStdioServer } from './mcp/expand.ts';
 export type { McpServer } from './mcp/mcp.schema.ts';
 export type {

@@ -1,5 +1,5 @@
-import { FareroError, formatDiagnostic, type Diagnostic } from '@farero/base';
-import { snapshotPackage } from '@farero/manifest';
+import type { Diagnostic } from '@farero/base';
+import { invalidPackage, snapshotPackage } from '@farero/manifest';
 import { explainStoreFailure, placeRevision, withStagingFolder } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { isIntact } from './open.ts';
@@ -33,7 +33,8 @@ export async function withSnapshot<T>(
       throw explainStoreFailure(home.scratch, error);
     });
     const { package: pack, digest, diagnostics } = report;
-    if (pack === undefined || digest === undefined) throw invalidSource(source, diagnostics);
+    if (pack === undefined || digest === undefined)
+      throw invalidPackage(diagnostics, `The package in ${source}`);
 
     const staged = { name: pack.name, version: pack.version, digest, source, folder, package: pack };
     const keep = async (): Promise<PinnedPackage> => ({
@@ -41,14 +42,5 @@ export async function withSnapshot<T>(
       folder: await placeRevision(home, database, staged, (existing) => isIntact(existing, digest)),
     });
     return work({ staged, diagnostics, keep });
-  });
-}
-
-function invalidSource(source: string, diagnostics: Diagnostic[]): FareroError {
-  const first = diagnostics.find(({ severity }) => severity === 'error');
-  const cause = first === undefined ? '' : ` ${formatDiagnostic({ ...first, fix: undefined })}`;
-  return new FareroError('invalid', 'invalid-package', `The package in ${source} is invalid.${cause}`, {
-    hint: first?.fix ?? 'Check it with farero plugins validate.',
-    details: { diagnostics },
   });
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageOf } from '../src/guide/page.ts';
+import { requestedPage } from '../src/guide/page.ts';
 import { readGuide, snapshotSource } from '../src/index.ts';
 import { failureOf, searchCommand, workbench } from './fixtures/workbench.ts';
 
@@ -85,7 +85,7 @@ test('no page splits a character, wherever it is asked to start', () => {
   const texts = fc.string({ unit: fc.constantFrom('a', '🙂'), minLength: 1, maxLength: 30 });
   fc.assert(
     fc.property(texts, fc.nat(), fc.integer({ min: 2, max: 9 }), (whole, start, size) => {
-      const { text, position } = pageOf(whole, start % whole.length, size);
+      const { text, position } = requestedPage(whole, start % whole.length, size);
       expect(text.isWellFormed()).toBe(true);
       expect(text.length).toBeOneOf(Array.from({ length: size }, (_, i) => i + 1));
       expect(whole.slice(position.offset, position.nextOffset)).toBe(text);

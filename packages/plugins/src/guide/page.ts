@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { FareroError, pageOf } from '@farero/base';
 
 const PAGE_SIZES = { least: 1000, usual: 8000, most: 40_000 };
 
@@ -19,22 +19,17 @@ export function pageSizeOf(requested = PAGE_SIZES.usual): number {
   });
 }
 
-/** At most `size` units of `text`, which neither begin nor end inside a character. */
-export function pageOf(text: string, offset: number, size: number): { text: string; position: Position } {
+export function requestedPage(
+  text: string,
+  offset: number,
+  size: number,
+): { text: string; position: Position } {
   const { length } = text;
   if (!Number.isInteger(offset) || offset < 0 || offset > length) {
     throw new FareroError('usage', 'invalid-offset', `offset cannot be ${offset}.`, {
       hint: `Give the last page's nextOffset, or a whole number from 0 to ${length}.`,
     });
   }
-  const start = startOfCharacter(text, offset);
-  const end = startOfCharacter(text, start + size);
-  return {
-    text: text.slice(start, end),
-    position: { offset: start, length, ...(end < length && { nextOffset: end }) },
-  };
-}
-
-function startOfCharacter(text: string, index: number): number {
-  return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+  const { text: page, ...position } = pageOf(text, offset, size);
+  return { text: page, position: { ...position, length } };
 }

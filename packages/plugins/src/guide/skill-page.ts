@@ -3,7 +3,7 @@ import { FareroError, own, quote, suggest } from '@farero/base';
 import type { Package, Skill } from '@farero/manifest';
 import type { PinnedPackage } from '../pinned-package.ts';
 import { skillAvailability, type Availability, type Caller } from './availability.ts';
-import { pageOf, type Position } from './page.ts';
+import { requestedPage, type Position } from './page.ts';
 import { findSkillFile, listSkillFiles, readSkillFile, SKILL_FILE } from './skill-files.ts';
 
 const FILES_LISTED = 500;
@@ -40,7 +40,7 @@ export async function readSkillPage(
   const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
   const files = await listSkillFiles(folder);
   const file = findSkillFile(request.file ?? SKILL_FILE, files);
-  const { text, position } = pageOf(await readSkillFile(folder, file), request.offset, request.size);
+  const { text, position } = requestedPage(await readSkillFile(folder, file), request.offset, request.size);
   const page = {
     skill: request.skill,
     ...skillAvailability(pinned.package, request.skill, caller),

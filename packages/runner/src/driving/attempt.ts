@@ -114,7 +114,10 @@ export class Attempt {
 
   #fail(error: unknown): void {
     if (this.#abort.signal.aborted) return;
-    if (!(error instanceof AgentError)) return this.#host.abandon(error);
+    if (!(error instanceof AgentError)) {
+      this.#host.abandon(error);
+      return;
+    }
     const { failure, confirmedModel } = error;
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure, confirmedModel });
   }

@@ -1,4 +1,4 @@
-import { pageOf } from './page.ts';
+import { pageOf } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import type { OwnedRun } from '../driving/owned-run.ts';
 

@@ -1,5 +1,5 @@
 import type { TranscriptEntry } from '@farero/agents';
-import { pageOf } from './page.ts';
+import { pageOf } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask, type Note, type Turn } from '@farero/workflows';
 import type { Host } from '../driving/host.ts';

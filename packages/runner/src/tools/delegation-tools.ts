@@ -1,4 +1,4 @@
-import { pageOf } from '../prompts/page.ts';
+import { pageOf } from '@farero/base';
 import { nameText, type TaskRow } from '@farero/store';
 import {
   delegatesOf,

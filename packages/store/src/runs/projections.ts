@@ -13,23 +13,29 @@ export function project(database: Database, run: string, event: RunEvent): void 
 function projectRun(tables: Tables, event: Exclude<RunEvent, { task: string }>): void {
   switch (event.type) {
     case 'run.started':
-      return tables.setRun({ started_at: event.at });
+      tables.setRun({ started_at: event.at });
+      break;
     case 'run.waiting':
-      return tables.setRun({ status: 'waiting' });
+      tables.setRun({ status: 'waiting' });
+      break;
     case 'run.paused':
-      return tables.setRun({ status: 'paused', reason: json(event.reason) });
+      tables.setRun({ status: 'paused', reason: json(event.reason) });
+      break;
     case 'run.resumed':
-      return tables.setRun({ status: 'running', reason: null, limits: json(event.limits) });
+      tables.setRun({ status: 'running', reason: null, limits: json(event.limits) });
+      break;
     case 'run.ending':
-      return tables.setRun({ status: 'running', reason: null });
+      tables.setRun({ status: 'running', reason: null });
+      break;
     default: {
       const status = event.type.slice('run.'.length);
-      return tables.setRun({
+      tables.setRun({
         status,
         ended_at: event.at,
         reason: json(event.reason),
         changes: json(event.changes),
       });
+      return;
     }
   }
 }
@@ -54,45 +60,60 @@ function projectTask(tables: Tables, event: Extract<RunEvent, { task: string }>)
         prompt: prompt.digest,
         created_seq: seq,
       });
-      return tables.setRun({ task_count: Number(task.slice(1)) });
+      tables.setRun({ task_count: Number(task.slice(1)) });
+      return;
     }
     case 'task.started':
-      return tables.setTask(task, { status: 'running', started_at: at });
+      tables.setTask(task, { status: 'running', started_at: at });
+      break;
     case 'turn.started':
-      return tables.setTask(task, { status: 'running' });
+      tables.setTask(task, { status: 'running' });
+      break;
     case 'turn.ended':
-      return tables.setTask(task, { status: 'waiting' });
+      tables.setTask(task, { status: 'waiting' });
+      break;
     case 'task.completed':
-      return end('completed', { report: event.report?.digest });
+      end('completed', { report: event.report?.digest });
+      break;
     case 'task.failed':
-      return end('failed', { error: json(event.failure) });
+      end('failed', { error: json(event.failure) });
+      break;
     case 'task.cancelled':
-      return end('cancelled', { error: json({ kind: 'cancelled', message: event.reason }) });
+      end('cancelled', { error: json({ kind: 'cancelled', message: event.reason }) });
+      break;
     case 'attempt.started':
-      return tables.insert('attempts', {
+      tables.insert('attempts', {
         task,
         number: event.attempt,
         model: json(event.model),
         outcome: 'running',
         usage: json(NO_USAGE),
       });
+      break;
     case 'attempt.connected':
-      return tables.setOpenAttempt(task, { session: event.session, confirmed_model: event.confirmedModel });
+      tables.setOpenAttempt(task, { session: event.session, confirmed_model: event.confirmedModel });
+      break;
     case 'attempt.failed':
       if (event.confirmedModel !== undefined)
         tables.setOpenAttempt(task, { confirmed_model: event.confirmedModel });
-      return tables.setOpenAttempt(task, { outcome: 'failed', error: json(event.failure) });
+      tables.setOpenAttempt(task, { outcome: 'failed', error: json(event.failure) });
+      break;
     case 'attempt.stopped':
       tables.setTask(task, { status: 'waiting' });
-      return tables.setOpenAttempt(task, { outcome: event.outcome });
+      tables.setOpenAttempt(task, { outcome: event.outcome });
+      break;
     case 'usage.recorded':
-      return tables.addUsage(task, event.attempt, event.usage);
+      tables.addUsage(task, event.attempt, event.usage);
+      break;
     case 'question.asked':
-      return tables.insert('questions', { id: event.question, seq, task, text: event.text.digest });
+      tables.insert('questions', { id: event.question, seq, task, text: event.text.digest });
+      break;
     case 'question.answered':
-      return tables.update('questions', { answer: event.text.digest }, { id: event.question });
+      tables.update('questions', { answer: event.text.digest }, { id: event.question });
+      break;
     case 'result.submitted':
-      return tables.setRun({ result: event.result?.digest });
+      tables.setRun({ result: event.result?.digest });
+      break;
     default:
   }
 }

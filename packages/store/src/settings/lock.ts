@@ -13,8 +13,8 @@ export async function withFileLock(
   file: string,
   work: (confirmLock: () => void) => Promise<void>,
 ): Promise<void> {
-  // Loaded late, because importing it installs signal handlers.
-  const { lock } = await import('proper-lockfile');
+  // Loaded late, because importing it installs signal handlers. Bundled CommonJS has only a default export.
+  const { lock } = (await import('proper-lockfile')).default;
   let isLost = false;
   const options = { realpath: false, stale: STALE_MS, onCompromised: () => void (isLost = true) };
 

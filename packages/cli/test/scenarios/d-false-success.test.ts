@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { createTeam } from './support/team.ts';
+
+const FAULTS = [
+  ['exits 0 with nothing', 'crashed', (agent) => agent.order('exit', 0)],
+  [
+    'sends half a line',
+    'crashed',
+    (agent) => agent.order('write', '{"jsonrpc":"2.0","id":').then(() => agent.order('exit', 0)),
+  ],
+  ['ends its turn empty', 'empty-report', (agent) => agent.end()],
+  ['ends its turn with white space', 'empty-report', (agent) => agent.end(' \n')],
+  ['runs out of tokens', 'rejected', (agent) => agent.end('Half a rep', { stopReason: 'max_tokens' })],
+];
+
+test.each(FAULTS)(
+  'a root that %s fails the run, in exit code, receipt and store alike',
+  async (_, kind, misbehave) => {
+    const team = await createTeam({ repository: false });
+    const run = team.start();
+    await misbehave(await run.working('lead'));
+    const { exitCode, receipt } = await run.done();
+    expect(exitCode).toBe(1);
+    expect(receipt).toMatchObject({ ok: false, status: 'failed', error: { code: kind } });
+    expect(receipt.run).toMatchObject({
+      status: 'failed',
+      tasks: [{ status: 'failed', attempts: [{ outcome: 'failed', error: { kind } }] }],
+    });
+    expect(receipt.run.report).toBeUndefined();
+    expect(await team.show()).toEqual(receipt.run);
+  },
+);
+
+test('members that fail in these ways are reported to the lead as failures', async () => {
+  const team = await createTeam({ repository: false });
+  const run = team.start();
+  const lead = await run.working('lead');
+  for (const [, , misbehave] of FAULTS) {
+    const task = await lead.delegate('reviewer');
+    await lead.end('Waiting.');
+    await misbehave(await run.working(task));
+    expect(await lead.turn()).toMatch(new RegExp(`${task} .*: failed\n\nThe task failed`));
+  }
+  await lead.end('Nobody reported.');
+  const { tasks } = (await run.done()).receipt.run;
+  expect(tasks.slice(1).map((task) => task.error.kind)).toEqual(FAULTS.map(([, kind]) => kind));
+});
+
+test('a program that is no agent at all fails the run', async () => {
+  const team = await createTeam({ repository: false });
+  team.saveSettings({ providers: { stage: { ...team.stage.provider, command: ['true'] } } });
+  expect(await team.start().done()).toMatchObject({
+    exitCode: 1,
+    receipt: { error: { code: 'crashed' }, run: { status: 'failed' } },
+  });
+});
+
+test("the root's verdict fails the run with its own code, and a submitted result stands in for a report", async () => {
+  const team = await createTeam({ repository: false });
+  const run = team.start();
+  const lead = await run.working('lead');
+  await lead.call('submit_result', { outcome: 'failure', result: { defects: 2 } });
+  await lead.end();
+  expect(await run.done()).toMatchObject({
+    exitCode: 1,
+    receipt: { error: { code: 'verdict' }, run: { result: { defects: 2 } } },
+  });
+});
