@@ -1,7 +1,6 @@
-import { addUsage, NO_USAGE, type RunEvent, type Usage } from '@farero/workflows';
+import { NO_USAGE, type RunEvent } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-
-type Values = Record<string, string | number | null | undefined>;
+import { json, Tables, type Values } from './tables.ts';
 
 /** Brings the tables that readers use up to date with one event. */
 export function project(database: Database, run: string, event: RunEvent): void {
@@ -35,7 +34,6 @@ function projectRun(tables: Tables, event: Exclude<RunEvent, { task: string }>):
         reason: json(event.reason),
         changes: json(event.changes),
       });
-      return;
     }
   }
 }
@@ -61,7 +59,7 @@ function projectTask(tables: Tables, event: Extract<RunEvent, { task: string }>)
         created_seq: seq,
       });
       tables.setRun({ task_count: Number(task.slice(1)) });
-      return;
+      break;
     }
     case 'task.started':
       tables.setTask(task, { status: 'running', started_at: at });
@@ -116,60 +114,4 @@ function projectTask(tables: Tables, event: Extract<RunEvent, { task: string }>)
       break;
     default:
   }
-}
-
-function json(value: unknown): string | null {
-  return value === undefined ? null : JSON.stringify(value);
-}
-
-/** The rows of one run. Table and column names come from this file alone; values are always bound. */
-class Tables {
-  readonly #database: Database;
-  readonly #run: string;
-
-  constructor(database: Database, run: string) {
-    this.#database = database;
-    this.#run = run;
-  }
-
-  insert(table: string, values: Values): void {
-    const columns = Object.keys(values);
-    const sql = `INSERT INTO ${table} (run, ${columns.join(', ')}) VALUES (?${', ?'.repeat(columns.length)})`;
-    this.#database.statement(sql).run(this.#run, ...Object.values(values));
-  }
-
-  update(table: string, values: Values, where: Values): void {
-    const key = { [table === 'runs' ? 'id' : 'run']: this.#run, ...where };
-    const sql = `UPDATE ${table} SET ${equals(values).join(', ')} WHERE ${equals(key).join(' AND ')}`;
-    this.#database.statement(sql).run(...Object.values(values), ...Object.values(key));
-  }
-
-  setRun(values: Values): void {
-    this.update('runs', values, {});
-  }
-
-  setTask(id: string, values: Values): void {
-    this.update('tasks', values, { id });
-  }
-
-  setOpenAttempt(task: string, values: Values): void {
-    this.update('attempts', values, { task, outcome: 'running' });
-  }
-
-  addUsage(task: string, number: number, usage: Usage): void {
-    const before = this.#database
-      .statement<{ run: string; attempt: string }>(
-        `SELECT runs.usage AS run, attempts.usage AS attempt FROM attempts JOIN runs ON runs.id = attempts.run
-         WHERE attempts.run = ? AND task = ? AND attempts.number = ?`,
-      )
-      .get(this.#run, task, number);
-    if (before === undefined) throw new Error(`${task} has no attempt ${number}.`);
-    const sum = (stored: string): Values => ({ usage: json(addUsage(JSON.parse(stored) as Usage, usage)) });
-    this.setRun(sum(before.run));
-    this.update('attempts', sum(before.attempt), { task, number });
-  }
-}
-
-function equals(values: Values): string[] {
-  return Object.keys(values).map((column) => `${column} = ?`);
 }
