@@ -1,3 +1,4 @@
+import { codeOf, FareroError } from '@farero/base';
 import Sqlite from 'better-sqlite3';
 import { createHome, type Home } from '../home.ts';
 import { explainStoreFailure } from '../store-failure.ts';
@@ -66,7 +67,7 @@ export function openDatabase(home: Home): Database {
 }
 
 function connect(file: string): Sqlite.Database {
-  const connection = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  const connection = openFile(file);
   try {
     connection.pragma('synchronous = FULL');
     connection.pragma('foreign_keys = ON');
@@ -75,5 +76,24 @@ function connect(file: string): Sqlite.Database {
   } catch (error) {
     connection.close();
     throw error;
+  }
+}
+
+function openFile(file: string): Sqlite.Database {
+  try {
+    return new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  } catch (cause) {
+    // The driver's loader lists the places that it tried.
+    const isMissing = cause instanceof Error && 'tries' in cause;
+    if (!isMissing && codeOf(cause) !== 'ERR_DLOPEN_FAILED') throw cause;
+    throw new FareroError(
+      'unavailable',
+      'driver-missing',
+      `The SQLite driver is not built for Node ${process.version}.`,
+      {
+        hint: 'Install farero again with this Node, and let npm run its install script.',
+        cause,
+      },
+    );
   }
 }

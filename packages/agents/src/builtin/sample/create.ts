@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { codeOf, FareroError } from '@farero/base';
 import { branchFiles, mainFiles } from './files.ts';
 
@@ -32,7 +30,8 @@ async function git(cwd: string, ...args: string[]): Promise<void> {
   // With no HOME and no GIT_ variables, none of the user's hooks, signing or ignore rules apply.
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
   try {
-    await promisify(execFile)('git', args, { cwd, env });
+    const { execa } = await import('execa');
+    await execa('git', args, { cwd, env, extendEnv: false });
   } catch (cause) {
     if (codeOf(cause) !== 'ENOENT') throw cause;
     throw new FareroError('refused', 'git-missing', 'git is not on the PATH.', {
