@@ -18,7 +18,7 @@ export async function conclude(outcome: Outcome, json: boolean): Promise<void> {
     await stderr.print([...(outcome.stderr ?? []), ...(problem ? explain(problem) : [])]);
   }
 
-  const lost = stdout.fault && lostOutput(stdout.fault);
+  const lost = stdout.fault === undefined ? undefined : lostOutput(stdout.fault);
   if (lost) await stderr.print(explain(lost));
   await stderr.flush();
   process.exit(exitCodeOf(problem ?? lost));
@@ -29,7 +29,7 @@ function explain({ status, message, hint }: Problem): Block[] {
   return [paragraph(message, { label }), line(dim('hint: '), hint)];
 }
 
-function lostOutput({ message }: Error): Problem {
+function lostOutput(cause: string): Problem {
   const hint = 'The command itself was carried out. Check where its output goes.';
-  return { status: 'failed', code: 'output-lost', message: `Cannot write the output: ${message}`, hint };
+  return { status: 'failed', code: 'output-lost', message: `Cannot write the output: ${cause}`, hint };
 }

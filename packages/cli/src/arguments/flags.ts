@@ -1,20 +1,19 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
 import type { SandboxMode } from '@farero/runner';
-import { count, dollars, duration, modelLists } from './values.ts';
+import { count, dollars, modelLists } from './values.ts';
 
 export interface WorkspaceFlags {
   base?: string;
   sandbox?: SandboxMode;
 }
 
-/** Durations are in milliseconds. */
 export interface LimitFlags {
   maxParallel?: number;
   maxTasks?: number;
   maxTokens?: number;
   maxCost?: number;
-  timeout?: number;
-  idleTimeout?: number;
+  timeout?: string;
+  idleTimeout?: string;
 }
 
 export interface PlanFlags extends WorkspaceFlags, LimitFlags {
@@ -47,8 +46,8 @@ export function withLimitFlags<Args extends unknown[], Flags extends OptionValue
     .option('--max-tasks <N>', 'pause at this many tasks', count)
     .option('--max-tokens <N>', 'pause at this many tokens', count)
     .option('--max-cost <USD>', 'pause at this cost', dollars)
-    .option('--timeout <DURATION>', 'pause after this much running time, such as 30m', duration)
-    .option('--idle-timeout <DURATION>', 'how long an agent may stay silent in a turn', duration)
+    .option('--timeout <DURATION>', 'pause after this much running time, such as 30m')
+    .option('--idle-timeout <DURATION>', 'how long an agent may stay silent in a turn')
     .optionsGroup('Options:');
   return command;
 }

@@ -1,6 +1,7 @@
+// Nothing in this folder imports the runner but for its types: that would load the engine for `--help`.
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import { codeOf, FareroError, quote } from '@farero/base';
-import { engineVersion } from '@farero/runner';
 import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import type { Select } from './define.ts';
@@ -12,6 +13,12 @@ import { defineRoles } from './roles.ts';
 import { defineRuns } from './runs.ts';
 import { usageError } from './usage-error.ts';
 import { defineWorkflows } from './workflows.ts';
+
+/** The bundle is flat, so this is the published package's manifest. */
+const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
+
+/** Every command has flags, so a list of commands need not say so. */
+const NOISE = / \[(options|command)\]/g;
 
 /** Reads the command line, and does nothing yet. Help and usage errors are jobs too. */
 export function parseArguments(argv: string[]): { json: boolean; job: Job } {
@@ -60,9 +67,10 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
 function createProgram(select: Select): Command {
   const program = new Command('farero')
     .description('Run a team of coding agents from a portable Agent Plugins package.')
-    .version(engineVersion, '-V, --version', 'show the version')
+    .version(version, '-V, --version', 'show the version')
     // Each command reads its own flags, so that a value such as `--objective -Cleanup` stays a value.
     .enablePositionalOptions()
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(NOISE, '') })
     .helpCommand('help [COMMAND]', 'show the help of a command')
     .addHelpText(
       'after',
@@ -95,7 +103,7 @@ function stoppedEarly(error: CommanderError, command: Command, printed: string):
     const asked = error.exitCode === 0;
     if (!json) await (asked ? stdout : stderr).printOwn(printed);
     if (!asked) throw usageError(error, command);
-    return { fields: error.code === 'commander.version' ? { version: engineVersion } : { help: printed } };
+    return { fields: error.code === 'commander.version' ? { version } : { help: printed } };
   };
 }
 

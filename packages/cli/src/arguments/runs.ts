@@ -1,5 +1,4 @@
-import { Option, type Command } from '@commander-js/extra-typings';
-import { RUN_STATUSES } from '@farero/runner';
+import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
 import { withLimitFlags } from './flags.ts';
@@ -26,7 +25,7 @@ function defineReading(group: Command, select: Select): void {
   group
     .command('list')
     .description('list runs, newest first')
-    .addOption(new Option('--status <STATUS>', 'only runs with this status').choices(RUN_STATUSES))
+    .option('--status <STATUS>', 'only runs with this status, such as running or failed')
     .option('--workflow <WORKFLOW>', 'only runs of this template or package')
     .option('--limit <N>', 'only the newest N', count)
     .addHelpText('after', examples(['runs list --status waiting', 'See which runs need an answer']))

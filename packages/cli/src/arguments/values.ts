@@ -1,6 +1,4 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { FareroError } from '@farero/base';
-import { parseDuration } from '@farero/runner';
 
 export function count(text: string): number {
   if (/^[1-9]\d*$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
@@ -11,14 +9,6 @@ export function dollars(text: string): number {
   const amount = Number(text);
   if (/^\d*\.?\d+$/.test(text) && amount > 0 && Number.isFinite(amount)) return amount;
   throw new InvalidArgumentError('Give an amount in US dollars, above 0, such as 5 or 0.50.');
-}
-
-export function duration(text: string): number {
-  try {
-    return parseDuration(text);
-  } catch (error) {
-    throw error instanceof FareroError ? new InvalidArgumentError(error.hint) : error;
-  }
 }
 
 export function each(text: string, earlier: string[] = []): string[] {

@@ -1,5 +1,5 @@
-import type { RunQuery } from '@farero/history';
-import type { RunEvent } from '@farero/runner';
+import { FareroError, quote } from '@farero/base';
+import { RUN_STATUSES, type RunEvent, type RunStatus } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
 import { stdout } from '../output/channel.ts';
 import { eventLine } from '../views/events.ts';
@@ -8,7 +8,9 @@ import { runView } from '../views/run.ts';
 import { transcriptView } from '../views/transcript.ts';
 import { withFarero } from './with-farero.ts';
 
-export function list({ status, workflow, limit }: RunQuery): Promise<Outcome> {
+export function list(flags: { status?: string; workflow?: string; limit?: number }): Promise<Outcome> {
+  const { workflow, limit } = flags;
+  const status = flags.status === undefined ? undefined : statusOf(flags.status);
   return withFarero(async (farero) => {
     const runs = await farero.runs.list({ status, workflow, limit });
     return { fields: { runs }, ...runList(runs, { filtered: (status ?? workflow) !== undefined }) };
@@ -44,5 +46,13 @@ export function transcript(run: string, task: string | undefined): Promise<Outco
   return withFarero(async ({ runs }) => {
     const transcripts = await runs.transcript(run, task);
     return { fields: { transcripts }, stdout: transcriptView(transcripts) };
+  });
+}
+
+function statusOf(word: string): RunStatus {
+  const status = RUN_STATUSES.find((known) => known === word);
+  if (status !== undefined) return status;
+  throw new FareroError('usage', 'bad-value', `--status cannot be ${quote(word)}.`, {
+    hint: `Choose from: ${RUN_STATUSES.join(', ')}.`,
   });
 }

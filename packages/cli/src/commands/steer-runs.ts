@@ -23,9 +23,9 @@ export function wait(name: string): Promise<Outcome> {
 }
 
 export function resume(name: string, flags: LimitFlags): Promise<Outcome> {
+  const limits = limitsOf(flags);
   return withFarero(async ({ runs }) => {
     const before = await runs.show(name);
-    const limits = limitsOf(flags);
     return outcomeOf(await drive((options) => runs.resume(before.id, { ...options, limits }), before));
   });
 }

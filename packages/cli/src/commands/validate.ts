@@ -1,4 +1,4 @@
-import { validatePackage } from '@farero/runner';
+import { validatePackage } from '@farero/manifest';
 import type { Outcome, Problem } from '../outcome.ts';
 import { plural } from '../views/words.ts';
 import { validationView } from '../views/validation.ts';

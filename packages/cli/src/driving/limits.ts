@@ -1,4 +1,5 @@
-import type { Limits } from '@farero/runner';
+import { FareroError, quote } from '@farero/base';
+import { parseDuration, type Limits } from '@farero/runner';
 import type { LimitFlags } from '../arguments/flags.ts';
 
 /** The flag that sets each limit, as a hint writes it. */
@@ -19,8 +20,18 @@ export function limitsOf(flags: LimitFlags): Partial<Limits> {
     maxTasks,
     maxTokens,
     maxCost,
-    timeoutMs: timeout,
-    idleTimeoutMs: idleTimeout,
+    timeoutMs: durationOf('--timeout', timeout),
+    idleTimeoutMs: durationOf('--idle-timeout', idleTimeout),
   };
   return Object.fromEntries(Object.entries(limits).filter(([, value]) => value !== undefined));
+}
+
+/** A flag's bad value is a usage error, whereas the same value in a settings file is a refusal. */
+function durationOf(flag: string, text: string | undefined): number | undefined {
+  try {
+    return text === undefined ? undefined : parseDuration(text);
+  } catch (error) {
+    if (!(error instanceof FareroError)) throw error;
+    throw new FareroError('usage', 'bad-value', `${flag} cannot be ${quote(text)}.`, { hint: error.hint });
+  }
 }

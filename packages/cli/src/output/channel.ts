@@ -1,4 +1,4 @@
-import { codeOf } from '@farero/base';
+import { codeOf, messageOf } from '@farero/base';
 import type { Block } from './blocks.ts';
 import { printableJson } from './printable.ts';
 import type { Surface } from './render.ts';
@@ -6,7 +6,7 @@ import type { Surface } from './render.ts';
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
 export class Channel {
   readonly stream: NodeJS.WriteStream;
-  #error?: Error;
+  #error: unknown;
   #queue = Promise.resolve();
 
   constructor(stream: NodeJS.WriteStream) {
@@ -22,8 +22,8 @@ export class Channel {
   }
 
   /** Why output was lost. A reader that has seen enough, as `head` does, is no fault. */
-  get fault(): Error | undefined {
-    return codeOf(this.#error) === 'EPIPE' ? undefined : this.#error;
+  get fault(): string | undefined {
+    return this.isClosed && codeOf(this.#error) !== 'EPIPE' ? messageOf(this.#error) : undefined;
   }
 
   get surface(): Surface {
@@ -56,15 +56,18 @@ export class Channel {
   }
 
   #send(compose: () => string | Promise<string>): Promise<void> {
-    this.#queue = this.#queue.then(async () => {
-      if (this.isClosed) return;
-      const text = await compose();
-      const error = await new Promise<Error | null | undefined>((resolve) =>
-        this.stream.write(text, resolve),
-      );
-      this.#error ??= error ?? undefined;
-    });
+    this.#queue = this.#queue
+      .then(async () => {
+        if (!this.isClosed) await this.#write(await compose());
+      })
+      .catch((error: unknown) => void (this.#error ??= error));
     return this.#queue;
+  }
+
+  #write(text: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.stream.write(text, (error) => (error ? reject(error) : resolve()));
+    });
   }
 }
 

@@ -7,12 +7,12 @@ const LONGEST_OBJECTIVE = 4000;
 
 export function planView(plan: Plan): Block[] {
   return [
-    line(bold('Plan'), dim(' nothing was started')),
+    line(bold('Plan'), dim(' (nothing was started)')),
     facts(planFacts(plan), 2),
     ...objectiveView(plan),
     ...plan.roles.flatMap((role, index) => [
       blank,
-      line(bold(role.selector), dim(index === 0 ? ' root' : '')),
+      line(bold(role.selector), dim(index === 0 ? ' (root)' : '')),
       facts(roleFacts(role), 2),
     ]),
   ];

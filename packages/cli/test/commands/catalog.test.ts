@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { createMachine, EXAMPLE } from '../support/farero.ts';
+import { AGENT } from '../support/team.ts';
+
+const REVIEW = 'change-review/change-review';
+
+test.each([
+  ['plugins', 'farero plugins install'],
+  ['providers', 'farero providers add'],
+  ['roles', 'farero plugins install'],
+  ['workflows', 'farero plugins install'],
+  ['runs', 'farero demo'],
+])('an empty list of %s says what to type next', async (noun, next) => {
+  const { run, ok } = createMachine();
+  expect(await run([noun, 'list'])).toMatchObject({
+    exitCode: 0,
+    stdout: '',
+    stderr: expect.stringContaining(next),
+  });
+  expect(await ok([noun, 'list'])).toEqual({ ok: true, status: 'completed', [noun]: [] });
+});
+
+test('a provider is added with its models, listed and removed', async () => {
+  const machine = createMachine();
+  const add = [
+    'providers',
+    'add',
+    'mine',
+    '--pass-env',
+    'A',
+    '--pass-env',
+    'B',
+    '--',
+    ...AGENT,
+    '--json',
+    '-C',
+  ];
+  const added = await machine.run(add);
+  expect(added).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^Added the provider mine/) });
+  const settings = JSON.parse(readFileSync(path.join(machine.home, 'settings.json'), 'utf8'));
+  expect(settings.providers.mine).toMatchObject({ command: [...AGENT, '--json', '-C'], passEnv: ['A', 'B'] });
+
+  const [provider] = (await machine.ok(['providers', 'list'])).providers;
+  expect(provider.models.map(({ id }) => id)).toContain('skeptic');
+  expect((await machine.run(['providers', 'list'])).stdout).toMatch(/Models +.*skeptic/);
+  await machine.ok(['providers', 'remove', 'mine']);
+  expect((await machine.ok(['providers', 'list'])).providers).toEqual([]);
+});
+
+test('roles and templates say why they are unavailable', async () => {
+  const { run, ok } = createMachine();
+  await ok(['plugins', 'install', EXAMPLE, '--yes']);
+  expect((await ok(['workflows', 'list'])).workflows).toMatchObject([
+    { name: REVIEW, status: 'unavailable' },
+  ]);
+  expect((await run(['workflows', 'list'])).stdout).toMatch(/unavailable.*Reason +No provider/s);
+  expect((await ok(['roles', 'list'])).roles).toHaveLength(3);
+  expect((await run(['roles', 'list'])).stdout).toMatch(/skeptic +read-only +unavailable: No provider/);
+});
+
+test('roles show and workflows plan explain each choice of model', async () => {
+  const { run, ok } = createMachine();
+  await ok(['plugins', 'install', EXAMPLE, '--yes']);
+  const models = ['sonnet', 'opus', 'haiku', 'fable'].flatMap((model) => ['--model', model]);
+  await ok(['providers', 'add', 'mine', ...models, '--', ...AGENT]);
+
+  expect((await ok(['roles', 'show', 'lead'])).role).toMatchObject({ selector: 'change-review/lead' });
+  const shown = (await run(['roles', 'show', 'lead'])).stdout;
+  expect(shown).toMatch(
+    /Access +read-only\n +Models +mine\/sonnet \(from the package\)\n +Skipped +gpt-6.2-sol: /,
+  );
+
+  const choices = ['--model', 'reviewer=opus,haiku', '--model', 'skeptic=opus,fable', '--sandbox', 'off'];
+  const { stdout } = await run(['workflows', 'plan', REVIEW, ...choices]);
+  const skeptic = stdout.slice(stdout.indexOf('\nchange-review/skeptic'));
+  expect(stdout).toContain('mine/opus → mine/haiku (from --model)');
+  expect(skeptic).toMatch(
+    /read-only, level copy.*mine\/fable.*Skipped +\S*opus: .*Independent of +\S+reviewer/s,
+  );
+  expect((await ok(['runs', 'list'])).runs).toEqual([]);
+});
+
+test('graph prints Markdown with three Mermaid diagrams', async () => {
+  const { run, ok } = createMachine();
+  const args = ['workflows', 'graph', REVIEW, '--from', EXAMPLE];
+  const { mermaid, graph } = await ok(args);
+  const diagrams = [...mermaid.matchAll(/```mermaid\n(.*?)\n```/gs)].map(([, diagram]) => diagram);
+  expect(diagrams).toEqual([graph.delegation, graph.run, graph.task]);
+  expect((await run(args)).stdout).toBe(mermaid);
+});
