@@ -25,16 +25,16 @@ export async function drive(
   const board = new Board(before?.tasks);
   const display: Display = stderr.isTerminal ? new LiveTree(board) : new PlainLines(board);
   const signals = catchSignals();
-  let owned = false;
+  const progress = { owned: false };
 
   signals.signal.addEventListener('abort', () => {
-    if (owned) display.print([line(yellow('Pausing the run. A second signal exits at once.'))]);
+    if (progress.owned) display.print([line(yellow('Pausing the run. A second signal exits at once.'))]);
   });
   try {
     const run = await carry({
       signal: signals.signal,
       onStart: ({ id, plan }) => {
-        owned = true;
+        progress.owned = true;
         board.roster = plan.roles.map(({ selector }) => selector);
         display.print(runHeading(id, plan));
       },
@@ -46,10 +46,10 @@ export async function drive(
       onWarning: (message) => display.print([warning(message)]),
       ...(canPrompt() ? personAt(display, signals) : {}),
     });
-    return { run, owned, signal: signals.caught() };
+    return { run, ...progress, signal: signals.caught() };
   } catch (error) {
     const signal = signals.caught();
-    throw signal === undefined || owned ? error : new Stopped(signal);
+    throw signal === undefined || progress.owned ? error : new Stopped(signal);
   } finally {
     await display.close();
   }

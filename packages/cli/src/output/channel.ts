@@ -11,6 +11,8 @@ export class Channel {
 
   constructor(stream: NodeJS.WriteStream) {
     this.stream = stream.on('error', (error: Error) => (this.#error ??= error));
+    // A terminal that was never given a size reports 0, and nothing could be drawn on it.
+    if (stream.isTTY && stream.rows * stream.columns === 0) Object.assign(stream, { columns: 80, rows: 24 });
   }
 
   get isTerminal(): boolean {
@@ -28,8 +30,7 @@ export class Channel {
 
   get surface(): Surface {
     if (!this.isTerminal) return { colors: false, columns: Infinity };
-    // A terminal that was never given a size reports 0.
-    return { colors: this.stream.hasColors(), columns: this.stream.columns || 80 };
+    return { colors: this.stream.hasColors(), columns: this.stream.columns };
   }
 
   print(blocks: readonly Block[]): Promise<void> {

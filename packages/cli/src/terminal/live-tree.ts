@@ -74,7 +74,7 @@ export class LiveTree implements Display {
 
   #rows(frame: number | undefined): Block {
     // What scrolls off the top cannot be redrawn, and the cursor needs a line too.
-    const height = Math.max(2, (stderr.stream.rows || 24) - 2);
+    const height = Math.max(2, stderr.stream.rows - 2);
     return liveRows(this.#board, { height, frame, now: Date.now() });
   }
 }
