@@ -6,6 +6,8 @@ export default defineConfig({
     // The install test takes minutes, and has its own command.
     exclude: ['**/node_modules/**', 'tools/install/**'],
     globalSetup: 'tools/setup/before-tests.mjs',
+    // Most tests wait for processes, so no core need be kept free.
+    maxWorkers: '100%',
     // A backstop for a hung process, not a measure of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -51,7 +51,9 @@ export class AcpConversation implements Conversation {
     this.#preface = started.preface;
     if (!started.resumed) this.#cost = new CostMeter(0);
     this.#config = new SessionConfig(this.#connection, started, this.#profile);
-    await selectModel(this.#config, this.#options.model);
+    await selectModel(this.#config, this.#options.model, (text) =>
+      this.#options.onEntry({ type: 'warning', text }),
+    );
     this.#phase = 'ready';
   }
 

@@ -17,7 +17,7 @@ export interface DiscoveryOptions extends LaunchOptions {
 
 export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { name } = options.provider;
-  const listThem = `list its models in your settings, under providers.${name}.models`;
+  const listThem = `name its models, with --model ID when you add it or in providers.${name}.models`;
   const models = await ask(options).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
     const [code, hint] =

@@ -1,6 +1,7 @@
 /** One thing that happened in a conversation. Streamed chunks are already joined. */
 export type TranscriptEntry =
-  | { type: 'prompt' | 'message' | 'thought' | 'stderr'; text: string }
+  /** `instructions` and `warning` come from the engine. */
+  | { type: 'instructions' | 'warning' | 'prompt' | 'message' | 'thought' | 'stderr'; text: string }
   /** Given once, when the call or its turn ends. `input` and `output` are cut to a few thousand characters. */
   | { type: 'tool'; title: string; kind: string; status: string; input?: string; output?: string }
   | { type: 'permission'; title: string; kind: string; granted: boolean };

@@ -57,13 +57,17 @@ test.each([
 test.each([
   [model('huge'), 'the model huge. It offers: small, large.'],
   [model('large', { effort: 'max' }), 'large with effort max. It offers: low, high.'],
-  [model('small', { effort: 'high' }), 'small with effort high.'],
   [model('small', { fast: true }), 'small with fast on.'],
 ])('refuses what is not offered, and leaves no process: %j', async (wanted, words) => {
   const agent = agentWith();
   const failure = await failureOf(open(agent, wanted));
   expect(failure).toEqual({ kind: 'unknown-model', message: `The agent does not offer ${words}` });
   expect(isRunning(agent)).toBe(false);
+});
+
+test('a model with no effort to set runs without one, and says so', async () => {
+  const { entries } = await open(agentWith(), model('small', { effort: 'high' }));
+  expect(entries).toEqual([{ type: 'warning', text: expect.stringContaining('runs without high') }]);
 });
 
 test('fast: false asks nothing of a model without fast', async () => {

@@ -10,7 +10,9 @@ export function summarize(run: Facts): string[] {
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
     ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
-    ...(run.unusedRoles.length > 0 ? [`Never used: ${run.unusedRoles.join(', ')}`] : []),
+    ...(run.unusedRoles.length > 0
+      ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
+      : []),
     ...tally(
       run.violations.map((violation) => describeViolation(run, violation)),
       'times',
@@ -29,7 +31,8 @@ function tally(lines: string[], unit: string): string[] {
 function describeTask({ role, status, error, attempts }: TaskView): string {
   const last = attempts.at(-1);
   const model = last ? ` on ${nameOf(last)}` : '';
-  if (status === 'completed') return `${role} reported${model}`;
+  const doubt = last?.confirmedModel === null ? ' (the agent did not confirm the model)' : '';
+  if (status === 'completed') return `${role} reported${model}${doubt}`;
   if (status === 'failed') return `${role} failed${model}: ${error?.kind ?? 'unknown'}`;
   return status === 'cancelled' ? `${role} was cancelled` : `${role} is ${status}${model}`;
 }

@@ -1,8 +1,20 @@
 // The published library. Whatever is exported here must keep working in every later release.
 export { FareroError, type Diagnostic } from '@farero/base';
-export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from '@farero/history';
+export type { PermissionRequest, TranscriptEntry } from '@farero/agents';
+export type {
+  RunQuery,
+  TaskTranscript,
+  AttemptView,
+  QuestionView,
+  RunListing,
+  RunStatus,
+  RunView,
+  TaskView,
+} from '@farero/history';
 export { validatePackage, type Component, type PackageReport } from '@farero/manifest';
-export type { Limits, Plan, RunEvent, Usage } from '@farero/workflows';
+export type { ConfigView, Installed, Review } from '@farero/plugins';
+export type { RoleDescription } from '@farero/roles';
+export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
 export type { Farero, FareroOptions } from './api/farero.ts';
 export type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './api/options.ts';
 export { openFarero } from './open-farero.ts';

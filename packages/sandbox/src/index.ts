@@ -24,3 +24,4 @@ export {
   type SnapshotOptions,
 } from './snapshot/snapshot.ts';
 export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';
+export { isWithin, realPathOf } from './paths.ts';

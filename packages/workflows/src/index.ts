@@ -4,7 +4,7 @@ export type { Changes, Reason, RunEvent, Session, TextRef, Violation } from './e
 export { replay } from './evolve.ts';
 export type { Failure, FailureKind } from './failure.ts';
 export { drawGraph, type Graph } from './graph.ts';
-export type { Caller, Delegation, Input } from './inputs.ts';
+export type { Caller, Delegation, Input, Steering } from './inputs.ts';
 export { DEFAULT_LIMITS, type Limits } from './limits.ts';
 export { roleOf, type Enforcement, type Plan, type PlanPackage, type PlanRole } from './plan.ts';
 export type { Reply } from './reply.ts';

@@ -9,18 +9,21 @@ export type Input = HostInput | AgentInput | ToolInput;
 /** From a person, or from the process that owns the run. */
 export type HostInput =
   | { type: 'start'; objective: TextRef }
-  /** A new owner takes over. Whatever the last one had running is gone. */
-  | { type: 'resume'; limits?: Partial<Limits> }
+  /** A new owner takes over. Whatever the last one had running is gone. `first` applies before any turn begins. */
+  | { type: 'resume'; limits?: Partial<Limits>; first?: Steering[] }
+  | Steering
+  /** A deadline has come. */
+  | { type: 'tick' }
+  | { type: 'record'; event: RecordEvent }
+  | { type: 'finish'; changes?: Changes };
+
+export type Steering =
   | { type: 'pause'; reason: Reason }
   | { type: 'cancel'; reason: Reason }
   /** The owner of a waiting run lets go of its agents. */
   | { type: 'release' }
   | { type: 'answer'; question: string; text: TextRef }
-  | { type: 'send'; text: TextRef }
-  /** A deadline has come. */
-  | { type: 'tick' }
-  | { type: 'record'; event: RecordEvent }
-  | { type: 'finish'; changes?: Changes };
+  | { type: 'send'; text: TextRef };
 
 /** What comes from an attempt that is over is dropped, apart from its usage. */
 export interface Caller {
@@ -36,6 +39,8 @@ export type AgentInput = Caller &
      * so that reaching a limit does not cut a turn that is already paid for.
      */
     | { type: 'turnEnded'; message?: TextRef; usage?: Usage }
+    /** The agent's process turned out to have ended between two turns, which is no failure. */
+    | { type: 'lost' }
     | { type: 'failed'; failure: Failure; confirmedModel?: string }
   );
 

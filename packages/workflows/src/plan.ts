@@ -15,7 +15,7 @@ export interface Plan {
   objective: string;
   workspace: PlanWorkspace;
   limits: Limits;
-  /** US dollars per million tokens, by model, for agents that report no cost. */
+  /** US dollars per million tokens, by `provider/model`, for agents that report no cost. */
   prices: Record<string, { input: number; output: number }>;
   /** The first is the root. */
   roles: [PlanRole, ...PlanRole[]];

@@ -4,13 +4,25 @@ import { excerpt } from '../excerpt.ts';
 import type { SessionConfig, Setting, SettingValue } from './session-config.ts';
 
 /** Puts a session on the model, then on its effort and fast, whose choices depend on the model. */
-export async function selectModel(config: SessionConfig, wanted: ResolvedModel): Promise<void> {
-  const { model, effort, fast } = wanted;
-  // An agent with no list runs whatever its command makes it run.
+export async function selectModel(
+  config: SessionConfig,
+  wanted: ResolvedModel,
+  warn: (text: string) => void,
+): Promise<void> {
+  const { provider, model, effort, fast } = wanted;
   if (config.choices('model').length > 0) await choose(config, 'model', model, `the model ${model}`);
+  else
+    warn(
+      `Provider ${provider} offers no choice of model. It runs what its command makes it run, which may not be ${model}.`,
+    );
   checkModel(config, wanted);
 
-  if (effort !== undefined) await choose(config, 'effort', effort, `${model} with effort ${effort}`);
+  if (effort !== undefined) {
+    // Planning has ruled this out, unless the model is listed in settings, which cannot name efforts.
+    if (config.choices('effort').length === 0)
+      warn(`${provider}/${model} has no effort to set, so it runs without ${effort}.`);
+    else await choose(config, 'effort', effort, `${model} with effort ${effort}`);
+  }
   const speed = fast === undefined ? undefined : config.fastChoice(fast);
   if (speed !== undefined) await choose(config, 'fast', speed, `${model} with fast ${fast ? 'on' : 'off'}`);
   else if (fast) throw unknownModel(`The agent does not offer ${model} with fast on.`);

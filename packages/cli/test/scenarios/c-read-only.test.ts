@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { watch } from '../support/farero.ts';
 import { collect, createTeam, models, PANEL, testSandboxed } from './support/team.ts';
 
 const WRITES = [
@@ -158,3 +159,26 @@ test.runIf(process.platform === 'linux')(
     expect(auto.stderr).toContain('no working sandbox');
   },
 );
+
+test('at level copy, neither a crash of the engine nor the time between turns hides a write', async () => {
+  const team = await createTeam({ roles: { ...PANEL, lead: { ...PANEL.lead, readOnly: true } } });
+  const first = team.start(['--sandbox', 'off']);
+  await (await first.working('lead')).sh(`echo x > '${team.work}/before-crash'`);
+  first.kill('SIGKILL');
+  await first.ended;
+
+  const run = team.drive(['runs', 'resume', 'last']);
+  const lead = await run.working('lead');
+  await lead.delegate('reviewer');
+  const reviewer = await run.working('reviewer');
+  const follower = watch(team.run(['runs', 'events', 'last', '--follow', '--json']).stdout);
+  await lead.end('Waiting.');
+  await follower(/turn\.ended/);
+  await lead.sh('echo x > between-turns');
+  await reviewer.end('Fine.');
+  await lead.report('Done.');
+  expect((await run.done()).receipt.run.violations).toMatchObject([
+    { task: 't1', where: 'workspace', files: ['before-crash'] },
+    { task: 't1', where: 'clone', files: ['between-turns'] },
+  ]);
+});

@@ -67,3 +67,39 @@ test.each(SANDBOX_MODES)(
     expect(await run.done()).toMatchObject({ exitCode: 1, receipt: { error: { code: 'crashed' } } });
   },
 );
+
+test('a report still wakes an agent whose own wait for it timed out', async () => {
+  const team = await createTeam();
+  const run = team.start();
+  const lead = await run.working('lead');
+  await lead.delegate('reviewer');
+  const reviewer = await run.working('reviewer');
+  const wait = (await lead.mcp()).callTool(
+    { name: 'list_delegations', arguments: { wait: true } },
+    undefined,
+    { timeout: 300 },
+  );
+  await expect(wait).rejects.toThrow('timed out');
+  // A round trip, after which the cancellation has arrived.
+  await lead.call('list_roles');
+  await reviewer.end('Not to be lost.');
+  await reviewer.gone;
+  await lead.end('Waiting.');
+  expect(await lead.report('Done.')).toContain('Not to be lost.');
+  expect((await run.done()).exitCode).toBe(0);
+});
+
+test('an agent that exits while it waits for a child is started again for the report', async () => {
+  const team = await createTeam();
+  const run = team.start();
+  const lead = await run.working('lead');
+  await lead.delegate('reviewer');
+  const reviewer = await run.working('reviewer');
+  await lead.end('Waiting.');
+  await lead.order('exit', 0);
+  await reviewer.end('Fine.');
+  const again = await run.working('lead');
+  expect([again.loaded, again.prompt]).toEqual([true, expect.stringContaining('Fine.')]);
+  await again.end('Done.');
+  expect((await run.done()).exitCode).toBe(0);
+});

@@ -49,6 +49,8 @@ test('cost pauses a run in the middle of a turn, and is not counted twice after 
 
 test('a final report that passes the limit is kept, and its cost is estimated from prices', async () => {
   const team = await createTeam({ settings: { prices: { m1: { input: 2, output: 10 } } } });
+  // A project's price, under any name, does not undercut the user's.
+  team.write('farero.json', { prices: { 'stage/m1': { input: 0, output: 0 } } });
   const run = team.start(['--max-tokens', '10']);
   await (await run.working('lead')).end('Done.', usage(1_000_000, 100_000));
   const { status, summary } = (await run.done()).receipt.run;

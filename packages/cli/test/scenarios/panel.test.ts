@@ -50,7 +50,8 @@ test.each(SANDBOX_MODES)(
     await Promise.all(team.stage.agents.map((agent) => agent.gone));
 
     const { transcripts } = await team.ok(['runs', 'transcript', 'last', 'reviewer']);
-    expect(transcripts[0].entries.map((entry) => entry.type)).toEqual(['prompt', 'message']);
+    expect(transcripts[0].entries.map((entry) => entry.type)).toEqual(['instructions', 'prompt', 'message']);
+    expect(transcripts[0].entries[0].text).toContain('Find defects.');
     const log = readFileSync(receipt.run.log, 'utf8');
     expect(JSON.parse(log.trim().split('\n').at(-1))).toMatchObject({
       msg: 'run.completed',

@@ -19,8 +19,8 @@ test('a question makes the run wait with no process, and the answer carries it o
   const again = await run.working('lead');
   expect(again.loaded).toBe(true);
   expect(again.prompt).toMatch(/Which branch\?.*The release branch\./s);
-  await again.end('Noted.');
-  expect(await again.report('Done.')).toContain('And be quick.');
+  expect(again.prompt).toContain('And be quick.');
+  await again.end('Done.');
   expect(await run.done()).toMatchObject({
     exitCode: 0,
     receipt: { run: { questions: [{ answer: 'The release branch.' }] } },
@@ -79,3 +79,31 @@ test.each([false, true])(
     expect((await run.done()).receipt.run.tasks[2]).toMatchObject({ continues: 't2', report: 'Because.' });
   },
 );
+
+test('an answer to a run that was cut in mid-turn arrives once, with the brief and earlier messages', async () => {
+  const team = await createTeam();
+  const first = team.start();
+  const lead = await first.working('lead');
+  await team.ok(['runs', 'send', 'last', 'Leave the tests alone.']);
+  await lead.end('Begun.');
+  await lead.turn();
+  await lead.call('ask_user', { question: 'Strict?' });
+  await lead.end('Asked.');
+  await first.ended;
+
+  const second = team.drive(['runs', 'answer', 'last', 'q1', 'Very.']);
+  await (await second.working('lead')).call('ask_user', { question: 'Fast?' });
+  second.kill('SIGKILL');
+  await second.ended;
+
+  const run = team.drive(['runs', 'answer', 'last', 'q2', 'Slowly.']);
+  const again = await run.working('lead');
+  expect(again.prompt.match(/Review the change|Very|Slowly|Leave the tests/g)).toEqual([
+    'Review the change',
+    'Very',
+    'Slowly',
+    'Leave the tests',
+  ]);
+  await again.end('Done.');
+  expect((await run.done()).receipt.run.report).toBe('Done.');
+});

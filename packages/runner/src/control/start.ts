@@ -27,7 +27,7 @@ export async function startRun(engine: Engine, planned: Planned, options: StartO
     // Before the run exists, so that no reader ever finds it without an owner.
     locks.push(lockRun(engine.home, id));
     const [run, first] = await create(engine, id, planned, options);
-    await new Driver(engine, run, planned.kit, options).drive([first]);
+    await new Driver(engine, run, planned.kit, options).drive(first);
     return showRun(engine, id);
   } finally {
     for (const lock of locks) lock?.release();

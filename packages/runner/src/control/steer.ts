@@ -2,12 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import { FareroError } from '@farero/base';
 import { POLL_MS, requireRun, showRun, untilUnowned, type RunView } from '@farero/history';
 import { hasOwner, leaveRequest, readReply, TaskRows, withdrawRequest, type Request } from '@farero/store';
-import type { Decision, Reply } from '@farero/workflows';
+import type { Reply } from '@farero/workflows';
 import type { DriveOptions } from '../api/options.ts';
-import type { OwnedRun } from '../driving/owned-run.ts';
-import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
-import { takeOver } from './take-over.ts';
+import { refusalOf, takeOver } from './take-over.ts';
 
 export async function answerQuestion(
   engine: Engine,
@@ -63,8 +61,8 @@ async function steer(
         leaveRequest(engine.database, id, request);
         return showRun(engine, id);
       }
-      const begin = (run: OwnedRun): Decision[] => apply(run, request);
-      const view = await takeOver(engine, id, { launches: request.type === 'answer', begin, options });
+      if (request.type === 'pause' && status === 'paused') return showRun(engine, id);
+      const view = await takeOver(engine, id, { ...options, request });
       if (view !== undefined) return view;
     }
     const reply = await askOwner(engine, id, request);
@@ -86,20 +84,6 @@ async function askOwner(
     withdrawRequest(database, number);
     return reply;
   });
-}
-
-function apply(run: OwnedRun, request: Request): Decision[] {
-  // An owner died while ending the run. All that is left is to finish that.
-  if (run.state.phase === 'ending') return [run.commit({ type: 'resume' })];
-  const resumed =
-    request.type === 'answer' && run.state.phase !== 'waiting' ? [run.commit({ type: 'resume' })] : [];
-  const decision = run.commit(...inputOf(request));
-  if (decision.reply.refusal) throw refusalOf(run.id, decision.reply.refusal);
-  return [...resumed, decision];
-}
-
-function refusalOf(id: string, { code, message }: NonNullable<Reply['refusal']>): FareroError {
-  return new FareroError('refused', code, message, { hint: `See where it stands: farero runs show ${id}` });
 }
 
 function requireText(text: string): string {

@@ -1,32 +1,25 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
-import { lockRun, readPlan, type Lock } from '@farero/store';
-import type { Decision } from '@farero/workflows';
-import type { DriveOptions, ResumeOptions } from '../api/options.ts';
+import { lockRun, readOpenRequests, readPlan, saveReply, type Lock, type Request } from '@farero/store';
+import type { Decision, Reply } from '@farero/workflows';
+import type { ResumeOptions } from '../api/options.ts';
 import { Driver } from '../driving/driver.ts';
 import { gatherKit, type Kit } from '../driving/kit.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
+import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
 import { checkLimits } from '../planning/limits.ts';
 import { claimCheckout } from './checkout.ts';
 
 const NO_KIT: Kit = { packages: [], providers: new Map() };
 
-export interface Takeover {
-  /** Whether agents will be started. Ending or pausing a run must work even if its providers are gone. */
-  launches: boolean;
-  /** The new owner's first decisions. */
-  begin: (run: OwnedRun) => Decision[];
-  options: DriveOptions;
+export interface Takeover extends ResumeOptions {
+  /** What the person wants done, if it is more than carrying on. */
+  request?: Request;
 }
 
 export async function resumeRun(engine: Engine, id: string, options: ResumeOptions): Promise<RunView> {
-  const limits = checkLimits(options.limits ?? {});
-  const view = await takeOver(engine, id, {
-    launches: true,
-    begin: (run) => [run.commit({ type: 'resume', limits })],
-    options,
-  });
+  const view = await takeOver(engine, id, { ...options, limits: checkLimits(options.limits ?? {}) });
   if (view !== undefined) return view;
   throw new FareroError('refused', 'run-owned', `Run ${id} is being carried on by another process.`, {
     hint: `Wait for it: farero runs wait ${id}`,
@@ -34,11 +27,7 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 }
 
 /** Drives a run that has no owner until it stops. Undefined if it has one. */
-export async function takeOver(
-  engine: Engine,
-  id: string,
-  { launches, begin, options }: Takeover,
-): Promise<RunView | undefined> {
+export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
   const lock = lockRun(engine.home, id);
   if (lock === undefined) return undefined;
   let checkout: Lock | undefined;
@@ -46,15 +35,36 @@ export async function takeOver(
     const row = requireRun(engine, id);
     if (row.endedAt === undefined) {
       const plan = readPlan(engine.database, row);
+      // Ending or pausing a run must work even if its providers are gone.
+      const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
       const kit = launches ? await gatherKit(engine, plan) : NO_KIT;
       checkout = launches ? claimCheckout(engine.home, plan) : undefined;
       const run = OwnedRun.takeOver(engine.database, id, plan);
-      const decisions = engine.database.write(() => begin(run));
-      await new Driver(engine, run, kit, options).drive(decisions);
+      await new Driver(engine, run, kit, takeover).drive(resume(run, takeover));
     }
     return showRun(engine, id);
   } finally {
     checkout?.release();
     lock.release();
   }
+}
+
+/** Messages that were left for the run, and the request, go in before any turn begins. */
+function resume(run: OwnedRun, { limits, request }: Takeover): Decision {
+  const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
+  const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);
+  const first = inputs.map(([input]) => input);
+  return run.commit(
+    { type: 'resume', limits, first },
+    inputs.flatMap(([, texts]) => texts),
+    ({ reply, state }) => {
+      // If an owner died while ending the run, all that is left is to finish that.
+      if (reply.refusal && state.phase !== 'ending') throw refusalOf(run.id, reply.refusal);
+      for (const { number } of left) saveReply(run.database, number, {});
+    },
+  );
+}
+
+export function refusalOf(id: string, { code, message }: NonNullable<Reply['refusal']>): FareroError {
+  return new FareroError('refused', code, message, { hint: `See where it stands: farero runs show ${id}` });
 }

@@ -4,8 +4,10 @@ import { roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@fare
 import prettyMs from 'pretty-ms';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
+import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import type { Host } from './host.ts';
+import { maskEntry, maskFor, type Mask } from './mask.ts';
 import { Meter } from './meter.ts';
 import { decidePermission } from './permissions.ts';
 import { Station } from './station.ts';
@@ -22,6 +24,10 @@ export class Attempt {
   readonly #meter: Meter;
   readonly #watchdog: Watchdog;
   readonly #abort = new AbortController();
+  readonly #calls = new OpenCalls();
+  readonly #mask: Mask;
+  /** Set from the start of a later turn until the agent is heard in it. */
+  #resting = false;
   #agent: Conversation | undefined;
   #work: Promise<unknown>;
 
@@ -34,6 +40,7 @@ export class Attempt {
     this.#tools = tools;
     this.#caller = { task: first.task, attempt: first.attempt };
     this.#station = new Station(host, first);
+    this.#mask = maskFor(host.kit.providers.get(first.model.provider));
     this.#work = after;
     this.#meter = new Meter(plan, first.model, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
@@ -62,8 +69,10 @@ export class Attempt {
   async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
     this.#abort.signal.throwIfAborted();
     await this.#station.beginTurn();
+    this.#resting = this.#agent !== undefined;
     const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
     const { message } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
+    this.#calls.cancelAll();
     const usage = this.#meter.take();
     await this.#station.endTurn();
 
@@ -77,16 +86,27 @@ export class Attempt {
   async #connect({ model, session }: Turn): Promise<Conversation> {
     const { run } = this.#host;
     const { signal } = this.#abort;
+    const instructions = writeInstructions(run.plan, this.role, this.#station.workspace);
+    this.#note({ type: 'instructions', text: instructions });
     const agent = await openConversation({
       ...(await this.#station.launchOptions()),
       model,
       readOnly: this.role.readOnly,
-      instructions: writeInstructions(run.plan, this.role, this.#station.workspace),
-      tools: this.#tools.admit({ ...this.#caller, role: this.role, watchdog: this.#watchdog, signal }),
+      instructions,
+      tools: this.#tools.admit({
+        ...this.#caller,
+        role: this.role,
+        watchdog: this.#watchdog,
+        calls: this.#calls,
+        signal,
+      }),
       resume: session,
       resumedCost: session === undefined ? undefined : run.tasks.sessionCost(this.conversation, session),
       signal,
-      onActivity: () => this.#watchdog.reset(),
+      onActivity: () => {
+        this.#resting = false;
+        this.#watchdog.reset();
+      },
       onEntry: (entry) => this.#note(entry),
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request) =>
@@ -100,12 +120,7 @@ export class Attempt {
   }
 
   #note(entry: TranscriptEntry): void {
-    this.#host.transcriber.add(this.#caller, entry);
-    try {
-      this.#host.options.onEntry?.(this.#caller.task, entry);
-    } catch (error) {
-      this.#host.abandon(error);
-    }
+    this.#host.note(this.#caller, maskEntry(entry, this.#mask));
   }
 
   #record(usage: Usage): void {
@@ -119,6 +134,11 @@ export class Attempt {
       return;
     }
     const { failure, confirmedModel } = error;
-    this.#host.dispatch({ type: 'failed', ...this.#caller, failure, confirmedModel });
+    if (failure.kind === 'crashed' && this.#resting) {
+      this.#host.dispatch({ type: 'lost', ...this.#caller });
+      return;
+    }
+    const masked = { ...failure, message: this.#mask(failure.message) };
+    this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
   }
 }

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
+import type { TranscriptEntry } from '@farero/agents';
 import type { Text } from '@farero/store';
-import type { Decision, Effect, Input, Reply } from '@farero/workflows';
+import type { Caller, Decision, Effect, Input, Reply } from '@farero/workflows';
 import type { Logger } from 'pino';
 import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
@@ -30,6 +31,7 @@ export class Driver implements Host {
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
+  readonly #warned = new Set<string>();
   #fault: { error: unknown } | undefined;
 
   constructor(engine: Engine, run: OwnedRun, kit: Kit, options: DriveOptions) {
@@ -41,12 +43,12 @@ export class Driver implements Host {
     [this.log, this.#closeLog] = openLog(engine.home, run.id);
   }
 
-  /** Acts on the decisions made so far, and resolves when the run has stopped and its agents are gone. */
-  async drive(decisions: Decision[]): Promise<void> {
+  /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
+  async drive(first: Decision): Promise<void> {
     const stopped = once(this.#stop.signal, 'abort');
     this.#guard(() => {
       this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
-      for (const decision of decisions) this.#act(decision);
+      this.#act(first);
       this.#person.attend(this.#stop.signal);
       this.#stopIfDue();
     });
@@ -72,6 +74,16 @@ export class Driver implements Host {
       this.#stopIfDue();
     });
     return reply;
+  }
+
+  note(caller: Caller, entry: TranscriptEntry): void {
+    this.transcriber.add(caller, entry);
+    this.#guard(() => {
+      this.options.onEntry?.(caller.task, entry);
+      if (entry.type !== 'warning' || this.#warned.has(entry.text)) return;
+      this.#warned.add(entry.text);
+      this.options.onWarning?.(entry.text);
+    });
   }
 
   async changed(signal: AbortSignal): Promise<void> {

@@ -15,7 +15,7 @@ export class Meter {
   #reportsCost = false;
 
   constructor({ prices }: Plan, { provider, model }: ResolvedModel, record: (usage: Usage) => void) {
-    this.#price = own(prices, `${provider}/${model}`) ?? own(prices, model);
+    this.#price = own(prices, `${provider}/${model}`);
     this.#record = record;
   }
 

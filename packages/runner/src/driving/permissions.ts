@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { PermissionRequest } from '@farero/agents';
-import type { Workspace } from '@farero/sandbox';
+import { isWithin, type Workspace } from '@farero/sandbox';
 import type { PlanRole } from '@farero/workflows';
 import type { Host } from './host.ts';
 
@@ -29,12 +29,9 @@ export async function decidePermission(
 function isWorkFile({ engine }: Host, workspace: Workspace, file: string): boolean {
   const real = resolveLinks(path.resolve(workspace.path, file));
   if (real === undefined || file.split(path.sep).includes('..')) return false;
-  const steps = path.relative(workspace.path, real).split(path.sep);
-  if (steps[0] === '..' || steps.some((step) => step.toLowerCase() === '.git')) return false;
-  const home = realpathSync(engine.home.folder);
-  const isIn = (folder: string, inner: string): boolean =>
-    path.relative(folder, inner).split(path.sep)[0] !== '..';
-  return ![...workspace.gitDirs, home].some((folder) => isIn(folder, real) && !isIn(folder, workspace.path));
+  if (!isWithin(workspace.path, real) || real.toLowerCase().split(path.sep).includes('.git')) return false;
+  const protectedFolders = [...workspace.gitDirs, realpathSync(engine.home.folder)];
+  return !protectedFolders.some((folder) => isWithin(folder, real) && !isWithin(folder, workspace.path));
 }
 
 /** Where a file is or would be created. Undefined for a broken link or a path that cannot be followed. */

@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { POLL_MS } from '@farero/history';
 import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
-import type { Input, Reason } from '@farero/workflows';
+import type { Reason, Steering } from '@farero/workflows';
 import type { Host } from './host.ts';
 
 /** Brings a person's word to a run: from this process, or left in the store by another. */
@@ -71,7 +71,7 @@ export class Person {
   }
 }
 
-export function inputOf(request: Request): [Input, Text[]] {
+export function inputOf(request: Request): [Steering, Text[]] {
   if (request.type === 'send' || request.type === 'answer') {
     const text = nameText(request.text);
     return [{ ...request, text: text.ref }, [text]];

@@ -1,4 +1,5 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { messageOf } from '@farero/base';
 import { changedFiles, snapshotWorkspace, type Snapshot, type Workspace } from '@farero/sandbox';
 import { readEvents } from '@farero/store';
@@ -6,77 +7,113 @@ import { roleOf, type Changes, type Violation } from '@farero/workflows';
 import { toChanges } from './changes.ts';
 import type { Host } from './host.ts';
 
-interface Watch {
-  before: Record<Violation['where'], Snapshot>;
+const PLACES = ['clone', 'workspace'] as const;
+
+/** How things stood at one moment. It is kept on disk, so that a crash hides no write. */
+interface Mark {
+  clone: Workspace;
+  snapshots: Partial<Record<Violation['where'], Snapshot>>;
   seq: number;
-  inTurn: string[];
+  /** The tasks that were in a turn. */
+  working: string[];
+  /** Whether the watched task's turn was about to begin. */
+  beforeTurn: boolean;
 }
 
-/** At level `copy`, detects what changes during the turns of a read-only task. */
+/** At level `copy`, detects what changes while the process of a read-only task lives. */
 export class Sentry {
   readonly #host: Host;
   readonly #task: string;
-  readonly #places: Record<Violation['where'], Workspace>;
   readonly #scratch: string;
-  #watch: Watch | undefined;
+  readonly #markFile: string;
 
-  constructor(host: Host, task: string, clone: Workspace, scratch: string) {
+  constructor(host: Host, task: string, scratch: string) {
     this.#host = host;
     this.#task = task;
-    this.#places = { clone, workspace: host.run.plan.workspace };
     this.#scratch = scratch;
+    this.#markFile = path.join(scratch, 'mark.json');
   }
 
-  async watch(): Promise<void> {
-    const { seq, tasks } = this.#host.run.state;
-    const inTurn = tasks.filter((task) => task.phase === 'inTurn').map((task) => task.id);
-    const [clone, workspace] = await Promise.all([this.#snapshot('clone'), this.#snapshot('workspace')]);
-    this.#watch = { before: { clone, workspace }, seq, inTurn };
+  /** Records what has changed since the last look, and remembers how things stand now. */
+  async look(clone: Workspace, { beforeTurn }: { beforeTurn: boolean }): Promise<void> {
+    const last = await this.#lastMark();
+    const mark = await this.#mark(clone, beforeTurn);
+    if (last) await this.#report(last, mark);
+    await writeFile(this.#markFile, JSON.stringify(mark));
+    for (const { file } of Object.values(last?.snapshots ?? {})) await rm(file, { force: true });
   }
 
-  /** Records what has changed since `watch`, once. */
-  async report(): Promise<void> {
-    const watch = this.#watch;
-    if (watch === undefined) return;
-    this.#watch = undefined;
-    for (const where of ['clone', 'workspace'] as const) {
-      const changes = await this.#compare(where, watch.before[where]);
+  /** Takes a last look, if this or an earlier owner was watching. */
+  async finish(): Promise<void> {
+    const last = await this.#lastMark();
+    if (last) await this.#report(last, await this.#mark(last.clone, false));
+    await rm(this.#scratch, { recursive: true, force: true });
+  }
+
+  async #report(before: Mark, after: Mark): Promise<void> {
+    for (const where of PLACES) {
+      const writers = where === 'workspace' ? this.#writersSince(before) : [];
+      // Between this task's turns, a change made while a writer worked is taken to be the writer's.
+      if (writers.length > 0 && !before.beforeTurn) continue;
+      const changes = await compare(before.snapshots[where], after.snapshots[where]);
       if (changes.count === 0) continue;
-      const writers = where === 'workspace' ? this.#writersSince(watch) : [];
       this.#host.dispatch({
         type: 'record',
         event: { type: 'violation.recorded', task: this.#task, where, ...changes, writers },
       });
     }
-    await rm(this.#scratch, { recursive: true, force: true });
   }
 
-  async #compare(where: Violation['where'], before: Snapshot): Promise<Changes> {
+  async #mark(clone: Workspace, beforeTurn: boolean): Promise<Mark> {
+    const { plan, state } = this.#host.run;
+    const working = state.tasks.filter((task) => task.phase === 'inTurn').map((task) => task.id);
+    const [ofClone, ofWorkspace] = await Promise.all(
+      [clone, plan.workspace].map((place) => this.#snapshot(place)),
+    );
+    return {
+      clone,
+      snapshots: { clone: ofClone, workspace: ofWorkspace },
+      seq: state.seq,
+      working,
+      beforeTurn,
+    };
+  }
+
+  async #snapshot(place: Workspace): Promise<Snapshot | undefined> {
+    const { engine, log } = this.#host;
     try {
-      return toChanges(await changedFiles(before, await this.#snapshot(where)));
+      return await snapshotWorkspace(place, {
+        scratch: this.#scratch,
+        sandboxed: false,
+        exclude: [engine.home.folder],
+      });
     } catch (error) {
-      // It could be read before the turn, so something has broken it since.
-      this.#host.log.warn(
-        { task: this.#task, where, reason: messageOf(error) },
-        'could not look for changes',
-      );
-      return { files: ['.'], count: 1 };
+      log.warn({ task: this.#task, reason: messageOf(error) }, 'could not look for changes');
+      return undefined;
     }
   }
 
-  #snapshot(where: Violation['where']): Promise<Snapshot> {
-    const exclude = [this.#host.engine.home.folder];
-    return snapshotWorkspace(this.#places[where], { scratch: this.#scratch, sandboxed: false, exclude });
+  #lastMark(): Promise<Mark | undefined> {
+    // Absent before the first look, and cut short if its writer died.
+    return readFile(this.#markFile, 'utf8')
+      .then((text) => JSON.parse(text) as Mark)
+      .catch(() => undefined);
   }
 
-  #writersSince({ seq, inTurn }: Watch): string[] {
+  #writersSince({ seq, working }: Mark): string[] {
     const { database, id, plan, tasks } = this.#host.run;
     const later = readEvents(database, id, seq).flatMap((event) =>
       event.type === 'turn.started' ? event.task : [],
     );
-    return [...new Set([...inTurn, ...later])].filter((task) => {
+    return [...new Set([...working, ...later])].filter((task) => {
       const role = tasks.get(task)?.role;
       return role !== undefined && !roleOf(plan, role).readOnly;
     });
   }
+}
+
+async function compare(before: Snapshot | undefined, after: Snapshot | undefined): Promise<Changes> {
+  if (before && after) return toChanges(await changedFiles(before, after));
+  // A place that can no longer be read has been changed.
+  return before ? { files: ['.'], count: 1 } : toChanges([]);
 }

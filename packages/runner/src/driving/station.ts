@@ -23,8 +23,9 @@ export class Station {
   readonly #role: PlanRole;
   /** Lasts as long as the conversation. Agents find their sessions by working folder, so a clone's path does too. */
   readonly #folder: string;
+  /** Only for a read-only role at level `copy`, which works in a private clone. */
+  readonly #sentry: Sentry | undefined;
   #workspace: Workspace;
-  #sentry: Sentry | undefined;
 
   constructor(host: Host, first: Turn) {
     this.#host = host;
@@ -32,6 +33,8 @@ export class Station {
     this.#role = roleOf(host.run.plan, first.role);
     this.#folder = path.join(runFolder(host.engine.home, host.run.id), first.conversation);
     this.#workspace = host.run.plan.workspace;
+    const isWatched = this.#role.readOnly && this.#role.enforcement === 'copy';
+    this.#sentry = isWatched ? new Sentry(host, first.task, path.join(this.#folder, 'snapshots')) : undefined;
   }
 
   /** The run's workspace or, from the first turn on, the attempt's private clone of it. */
@@ -40,37 +43,26 @@ export class Station {
   }
 
   async beginTurn(): Promise<void> {
-    if (!this.#role.readOnly || this.#role.enforcement === 'os') return;
-    await asFailure('The private clone could not be prepared', async () => {
-      if (this.#sentry === undefined) {
-        const clone = path.join(this.#folder, 'clone');
-        await rm(clone, { recursive: true, force: true });
-        this.#workspace = await createPrivateClone(this.#workspace, clone, {
-          exclude: [this.#host.engine.home.folder],
-        });
-        this.#sentry = new Sentry(
-          this.#host,
-          this.#turn.task,
-          this.#workspace,
-          path.join(this.#folder, 'snapshots'),
-        );
-      }
-      await this.#sentry.watch();
-    });
+    if (this.#sentry === undefined) return;
+    if (!this.#workspace.private) {
+      await this.leave();
+      this.#workspace = await this.#clone();
+    }
+    await this.#sentry.look(this.#workspace, { beforeTurn: true });
   }
 
   async endTurn(): Promise<void> {
-    await this.#sentry?.report();
+    await this.#sentry?.look(this.#workspace, { beforeTurn: false });
   }
 
+  /** Also clears up after an owner that died here. */
   async leave(): Promise<void> {
-    await this.endTurn();
-    for (const name of ['clone', 'snapshots']) {
-      // An agent may have left files that cannot be removed. They cost space, and nothing else.
-      await rm(path.join(this.#folder, name), { recursive: true, force: true }).catch((error: unknown) => {
-        this.#host.log.warn({ err: error }, 'could not clean up after a task');
-      });
-    }
+    if (this.#sentry === undefined) return;
+    await this.#sentry.finish();
+    // An agent may have left files that cannot be removed. They cost space, and nothing else.
+    await rm(path.join(this.#folder, 'clone'), { recursive: true, force: true }).catch((error: unknown) => {
+      this.#host.log.warn({ err: error }, 'could not remove a private clone');
+    });
   }
 
   async launchOptions(): Promise<LaunchOptions> {
@@ -90,6 +82,19 @@ export class Station {
       },
       confinement: this.#role.enforcement === 'os' ? this.#confinement() : undefined,
     };
+  }
+
+  async #clone(): Promise<Workspace> {
+    try {
+      return await createPrivateClone(this.#workspace, path.join(this.#folder, 'clone'), {
+        exclude: [this.#host.engine.home.folder],
+      });
+    } catch (error) {
+      throw new AgentError({
+        kind: 'crashed',
+        message: `The private clone could not be made: ${messageOf(error)}`,
+      });
+    }
   }
 
   #confinement(): Confinement {
@@ -116,13 +121,5 @@ export class Station {
 
   #scriptFile(): string {
     return path.join(this.#folder, 'script.json');
-  }
-}
-
-async function asFailure(what: string, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    throw new AgentError({ kind: 'crashed', message: `${what}: ${messageOf(error)}` });
   }
 }

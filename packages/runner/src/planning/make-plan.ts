@@ -1,8 +1,7 @@
-import { realpath } from 'node:fs/promises';
-import path from 'node:path';
-import { FareroError } from '@farero/base';
+import { FareroError, own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
-import { inspectWorkspace, type Workspace } from '@farero/sandbox';
+import type { ResolvedRole } from '@farero/roles';
+import { inspectWorkspace, isWithin, realPathOf, type Workspace } from '@farero/sandbox';
 import { loadSettings, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
@@ -45,7 +44,7 @@ export async function makePlan(
     chooseEnforcement(sandboxMode(settings, options.sandbox, onlyBuiltIn), warn),
     inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }),
   ]);
-  if (place === undefined) await keepOutOfHome(engine, workspace);
+  if (place === undefined) keepOutOfHome(engine, workspace);
   warnings.forEach((warning) => warn(warning));
 
   const plan: Plan = {
@@ -57,8 +56,7 @@ export async function makePlan(
     objective: composeObjective(workflow.template.objective, options).text,
     workspace,
     limits,
-    // The project's prices could hide spending from the user's cap, so the user's own win.
-    prices: { ...settings.project.prices, ...settings.user.prices },
+    prices: pricesOf(roles, settings),
     roles: roles.map((role) => ({ ...role, enforcement })) as Plan['roles'],
     writable: writableFolders(settings),
     allowAll: options.allowAll ?? false,
@@ -71,14 +69,28 @@ export async function makePlan(
   return { plan, kit: { packages, providers } };
 }
 
+/** The project's prices could hide spending from the user's cap, so the user's win under either name. */
+function pricesOf(roles: ResolvedRole[], { user, project }: Settings): Plan['prices'] {
+  const priced = roles
+    .flatMap((role) => role.models)
+    .flatMap(({ provider, model }) => {
+      const key = `${provider}/${model}`;
+      const price = [user, project]
+        .flatMap(({ prices }) => own(prices, key) ?? own(prices, model) ?? [])
+        .at(0);
+      return price ? [[key, price] as const] : [];
+    });
+  return Object.fromEntries(priced);
+}
+
 function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
   const { name, version, digest, source } = pinned;
   return { name, version, revision: digest, source, config, instructions: pinned.package.instructions };
 }
 
 /** Agents could change the database, the settings or a revision there. */
-async function keepOutOfHome({ home }: Engine, workspace: Workspace): Promise<void> {
-  if (path.relative(await realpath(home.folder), workspace.path).split(path.sep)[0] === '..') return;
+function keepOutOfHome({ home }: Engine, workspace: Workspace): void {
+  if (!isWithin(realPathOf(home.folder) ?? home.folder, workspace.path)) return;
   throw new FareroError(
     'refused',
     'workspace-in-home',

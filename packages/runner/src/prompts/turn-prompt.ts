@@ -1,6 +1,6 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { pageOf } from '@farero/base';
-import type { TaskRow } from '@farero/store';
+import { readEventsOfType, type TaskRow } from '@farero/store';
 import { findTask, type Note, type Turn } from '@farero/workflows';
 import type { Host } from '../driving/host.ts';
 import type { OwnedRun } from '../driving/owned-run.ts';
@@ -53,15 +53,17 @@ function describeNews(run: OwnedRun, turn: Turn): string {
 }
 
 function describeProgress(run: OwnedRun, turn: Turn): string {
-  const pending = new Set(turn.notes.map((note) => note.question));
   const answered = run.tasks.questions().flatMap(({ id, task, answer }) => {
-    if (task !== turn.task || answer === undefined || pending.has(id)) return [];
+    if (task !== turn.task || answer === undefined) return [];
     return describeAnswer(run, id, run.text(answer));
   });
+  const sent = readEventsOfType(run.database, run.id, 'message.sent').filter(
+    ({ task }) => task === turn.task,
+  );
   return join([
     describeReports(run, run.tasks.childrenEndedAfter(turn.task, 0)),
     ...answered,
-    ...turn.notes.map((note) => describeNote(run, note)),
+    ...sent.map(({ text }) => describeNote(run, { text })),
     describeOpen(run, turn),
   ]);
 }

@@ -69,7 +69,7 @@ export const delegateTask = defineTool({
 export const readReport = defineTool({
   name: 'read_report',
   description: 'Read a page of a report that was too long to be given whole.',
-  input: { task: z.string(), offset, max_chars: maxChars },
+  input: { task: z.string(), offset, max_chars: maxChars(2) },
   offeredTo: mayDelegate,
   run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
     const report = reportOf(call.host.run, endedChild(call, task));

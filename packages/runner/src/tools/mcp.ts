@@ -1,7 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  CancelledNotificationSchema,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { engineVersion } from '../version.ts';
 import type { Call } from './tool.ts';
@@ -19,9 +23,13 @@ export async function answer(call: Call, request: IncomingMessage, response: Ser
     { capabilities: { tools: {} }, jsonSchemaValidator },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(call) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    callTool(call, params.name, params.arguments),
+  const { calls } = call.bearer;
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId }) =>
+    calls.track(requestId, (cancelled) =>
+      callTool({ ...call, signal: AbortSignal.any([call.signal, cancelled]) }, params.name, params.arguments),
+    ),
   );
+  server.setNotificationHandler(CancelledNotificationSchema, ({ params }) => calls.cancel(params.requestId));
 
   const transport = new StreamableHTTPServerTransport({
     enableJsonResponse: true,

@@ -12,7 +12,7 @@ export const pluginGuide = defineTool({
     skill: z.string().optional(),
     file: z.string().optional().describe("One of the files that the skill's first page lists."),
     offset,
-    max_chars: maxChars,
+    max_chars: maxChars(1000),
   },
   offeredTo: () => true,
   run: ({ host, bearer }, request) => {

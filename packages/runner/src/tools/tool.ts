@@ -3,11 +3,13 @@ import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
 import type { Host } from '../driving/host.ts';
 import type { Watchdog } from '../driving/watchdog.ts';
+import type { OpenCalls } from './open-calls.ts';
 
 /** The attempt that a bearer token stands for. */
 export interface Bearer extends Caller {
   role: PlanRole;
   watchdog: Watchdog;
+  calls: OpenCalls;
   /** Aborts when the attempt is over, which voids its token. */
   signal: AbortSignal;
 }
@@ -50,4 +52,5 @@ export function callerOf({ bearer: { task, attempt } }: Call): Caller {
 
 export const someText = z.string().regex(/\S/, 'must not be blank');
 export const offset = z.int().min(0).optional().describe('The nextOffset of the page before.');
-export const maxChars = z.int().min(1000).max(40_000).optional().describe('The size of the page.');
+export const maxChars = (least: number): z.ZodOptional<z.ZodInt> =>
+  z.int().min(least).max(40_000).optional().describe('The size of the page.');

@@ -38,7 +38,7 @@ export async function callTool(call: Call, name: string, input: unknown): Promis
     const text = explain(error);
     if (text === undefined && !call.signal.aborted) host.abandon(error);
     host.log.warn({ task: bearer.task, tool: name, refusal: text }, 'tool refused');
-    return { content: [{ type: 'text', text: text ?? 'The run has stopped.' }], isError: true };
+    return { content: [{ type: 'text', text: text ?? 'The call was cut short.' }], isError: true };
   }
 }
 

@@ -4,6 +4,7 @@ import type { Database } from '../database/database.ts';
 import { project } from './projections.ts';
 import { nameText, saveText, sha256, type Text } from './texts.ts';
 
+/** Raise it only with a migration, so that an older release refuses the store. */
 const EVENT_VERSION = 1;
 const CHECKPOINT_EVERY = 500;
 const TITLE_LENGTH = 200;

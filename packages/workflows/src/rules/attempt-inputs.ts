@@ -16,6 +16,9 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
     case 'turnEnded':
       endTurn(draft, task.id, input.message);
       return {};
+    case 'lost':
+      draft.emit({ type: 'attempt.stopped', task: task.id, attempt: input.attempt, outcome: 'interrupted' });
+      return {};
     case 'failed':
       failAttempt(draft, task, input.failure, input.confirmedModel);
       return {};

@@ -94,7 +94,7 @@ function checkContinuation(
 function checkRoom(draft: Draft): Reply | undefined {
   const { tasks, taskCount, limits } = draft.state;
   if (taskCount >= limits.maxTasks) {
-    const message = `The run reached its limit of ${limits.maxTasks} tasks.`;
+    const message = `The run reached its limit on tasks, which is ${limits.maxTasks}.`;
     pauseRun(draft, { code: 'limit', limit: 'maxTasks', message });
     return refuse('limit', `${message} It is paused.`);
   }

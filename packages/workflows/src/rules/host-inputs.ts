@@ -1,6 +1,6 @@
 import type { Draft } from '../draft.ts';
 import type { TextRef } from '../events.ts';
-import type { HostInput } from '../inputs.ts';
+import type { HostInput, Steering } from '../inputs.ts';
 import type { Limits } from '../limits.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK } from '../state.ts';
@@ -15,7 +15,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
     case 'start':
       return start(draft, input.objective);
     case 'resume':
-      return resume(draft, input.limits);
+      return resume(draft, input.limits, input.first);
     case 'record':
       draft.emit(input.event);
       return {};
@@ -29,8 +29,6 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
       return ending ? refuse('run-ended', `The run has ${describe(ending.outcome)}.`) : steer(draft, input);
   }
 }
-
-type Steering = Extract<HostInput, { type: 'pause' | 'cancel' | 'release' | 'send' | 'answer' }>;
 
 function steer(draft: Draft, input: Steering): Reply {
   switch (input.type) {
@@ -60,12 +58,12 @@ function start(draft: Draft, objective: TextRef): Reply {
   return { task: ROOT_TASK };
 }
 
-function resume(draft: Draft, limits: Partial<Limits> = {}): Reply {
+function resume(draft: Draft, limits: Partial<Limits> = {}, first: Steering[] = []): Reply {
   // A flag that was not given arrives as undefined, and must not lift its limit.
   const given = Object.entries<number | undefined>(limits).filter(([, value]) => value !== undefined);
   draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...Object.fromEntries(given) } });
   stopAttempts(draft, 'interrupted');
-  return {};
+  return first.map((input) => onHostInput(draft, input)).at(-1) ?? {};
 }
 
 function answer(draft: Draft, question: string, text: TextRef): Reply {

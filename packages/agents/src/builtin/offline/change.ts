@@ -5,6 +5,8 @@ export interface Change {
   root: string;
   /** Absent when there is no commit yet, and every file is new. */
   base: string | undefined;
+  /** Nothing differed from the base that was given, so the last commit stands in. */
+  isLastCommit?: true;
   /** Deleted files are left out. */
   files: ChangedFile[];
 }
@@ -25,7 +27,17 @@ const RAW_RECORD = /:(\d+) \d+ (\w+) \w+ (?:[RC]\d+\0[^\0]+|[A-Z]\d*)\0([^\0]+)\
 
 export async function findChange(cwd: string, given: string | undefined): Promise<Change> {
   const root = await findRoot(cwd);
-  const base = await findBase(root, given);
+  const change = await compare(root, await findBase(root, given));
+  if (
+    change.files.length > 0 ||
+    change.base === undefined ||
+    change.base !== (await findCommit(root, 'HEAD'))
+  )
+    return change;
+  return { ...(await compare(root, await findCommit(root, 'HEAD~1'))), isLastCommit: true };
+}
+
+async function compare(root: string, base: string | undefined): Promise<Change> {
   const tracked = base === undefined ? [] : await listDiffering(root, base);
   const unborn = base === undefined ? ['--cached', '--deduplicate'] : [];
   const others = await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...unborn]);
@@ -43,11 +55,20 @@ async function findRoot(cwd: string): Promise<string> {
 }
 
 async function findBase(root: string, given: string | undefined): Promise<string | undefined> {
-  const name = `${given ?? 'HEAD'}^{commit}`;
-  const commit = await gitLine(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
-  if (commit !== '') return commit;
-  if (given === undefined) return undefined;
+  const commit = await findCommit(root, given ?? 'HEAD');
+  if (commit !== undefined || given === undefined) return commit;
   throw new Error(`The base ${given} is not a commit of this repository.`);
+}
+
+async function findCommit(root: string, name: string): Promise<string | undefined> {
+  const commit = await gitLine(root, [
+    'rev-parse',
+    '--verify',
+    '--quiet',
+    '--end-of-options',
+    `${name}^{commit}`,
+  ]);
+  return commit === '' ? undefined : commit;
 }
 
 async function listDiffering(root: string, base: string): Promise<ChangedFile[]> {

@@ -74,10 +74,10 @@ export function printable(text: string): string {
   );
 }
 
-function summarise({ base, files }: Change, found: number, complete: boolean): string {
+function summarise({ base, files, isLastCommit }: Change, found: number, complete: boolean): string {
   const against =
     base === undefined ? 'with no commit to compare with' : `compared with ${base.slice(0, 12)}`;
-  const scope = `${count(files.length, 'changed file')}, ${against}`;
+  const scope = `${count(files.length, 'changed file')}${isLastCommit ? ' of the last commit' : ''}, ${against}`;
   if (complete) return `${found === 0 ? 'No findings' : count(found, 'finding')} in ${scope}.`;
   const soFar = found === 0 ? '' : ` ${count(found, 'finding')} so far.`;
   return `**This review is incomplete**: see "Not covered" below.${soFar}\nIt concerns ${scope}.`;

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { createMachine } from '../support/farero.ts';
+
+const MARKED = ['<'.repeat(7) + ' ours', 'a', '='.repeat(7), 'b', '>'.repeat(7) + ' theirs', ''].join('\n');
+
+test.each([1, 2])(
+  'on a branch with nothing new, the demo reviews the last of %i commits',
+  async (commits) => {
+    const { git, write, ok, work } = createMachine();
+    await git('init', '--initial-branch=main');
+    for (const text of ['clean\n', MARKED].slice(-commits)) {
+      write('notes.txt', text);
+      await git('add', '.');
+      await git('commit', '-m', 'Write');
+    }
+    expect((await ok(['demo', work])).run.report).toMatch(
+      /1 finding in 1 changed file of the last commit.*notes\.txt:1/s,
+    );
+  },
+);
+
+test('a template of local roles is simulated before there is any home folder', async () => {
+  const { write, ok } = createMachine();
+  write('farero.json', {
+    roles: { solo: { instructions: 'Work alone.' } },
+    workflows: { alone: { roles: ['solo'] } },
+  });
+  expect((await ok(['workflows', 'start', 'alone', 'Go.', '--simulate'])).run).toMatchObject({
+    status: 'completed',
+    plan: { revision: null },
+  });
+});
