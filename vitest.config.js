@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['packages/*/test/**/*.test.ts', 'tools/**/test/**/*.test.ts'],
-    // The install test takes minutes, and has its own command.
-    exclude: ['**/node_modules/**', 'tools/install/**'],
+    // These take minutes, and have their own commands.
+    exclude: ['**/node_modules/**', 'tools/install/**', 'tools/lab/**'],
     globalSetup: 'tools/setup/before-tests.mjs',
     // Most tests wait for processes, so no core need be kept free.
     maxWorkers: '100%',

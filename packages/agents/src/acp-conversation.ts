@@ -3,7 +3,7 @@ import { Connection } from './acp/connection.ts';
 import { parseUpdate } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { Conversation, ConversationOptions } from './conversation.ts';
-import type { Profile } from './profile.ts';
+import type { Setup } from './profiles/profile.ts';
 import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { startSession } from './session/start-session.ts';
@@ -16,7 +16,7 @@ export class AcpConversation implements Conversation {
   session: string;
   resumed = false;
   readonly #options: ConversationOptions;
-  readonly #profile: Profile;
+  readonly #setup: Setup;
   readonly #connection: Connection;
   #cost: CostMeter;
   #config: SessionConfig | undefined;
@@ -25,13 +25,13 @@ export class AcpConversation implements Conversation {
   #turn: Turn | undefined;
   #closing: { reason: unknown; done: Promise<void> } | undefined;
 
-  constructor(agent: RunningProcess, options: ConversationOptions, profile: Profile) {
+  constructor(agent: RunningProcess, options: ConversationOptions, setup: Setup) {
     this.session = options.resume ?? '';
     this.#options = options;
-    this.#profile = profile;
+    this.#setup = setup;
     this.#cost = new CostMeter(options.resumedCost ?? 0);
     this.#connection = new Connection(agent, {
-      failureOf: profile.failureOf,
+      failureOf: setup.failureOf,
       onActivity: options.onActivity,
       onUpdate: (params) => this.#receive(params),
       onPermission: async (params) => (await this.#turn?.permit(params)) ?? CANCELLED,
@@ -45,14 +45,17 @@ export class AcpConversation implements Conversation {
 
   async start(): Promise<void> {
     this.#options.signal.throwIfAborted();
-    const started = await startSession(this.#connection, this.#options, this.#profile);
+    const started = await startSession(this.#connection, this.#options, this.#setup);
     this.session = started.sessionId;
     this.resumed = started.resumed;
     this.#preface = started.preface;
     if (!started.resumed) this.#cost = new CostMeter(0);
-    this.#config = new SessionConfig(this.#connection, started, this.#profile);
-    await selectModel(this.#config, this.#options.model, (text) =>
-      this.#options.onEntry({ type: 'warning', text }),
+    this.#config = new SessionConfig(this.#connection, started);
+    const { model } = this.#options;
+    await selectModel(
+      this.#config,
+      this.#setup.gives?.effort ? { ...model, effort: undefined } : model,
+      (text) => this.#options.onEntry({ type: 'warning', text }),
     );
     this.#phase = 'ready';
   }
@@ -61,7 +64,7 @@ export class AcpConversation implements Conversation {
     if (this.#turn) throw new Error('A conversation runs one turn at a time.');
     this.#throwIfClosed();
     this.#options.onEntry({ type: 'prompt', text });
-    this.#turn = new Turn(this.#connection, this.session, this.#preface + text, this.#options);
+    this.#turn = new Turn(this.#connection, this.session, this.#preface + text, this.#options, this.#setup);
     this.#phase = 'prompted';
     this.#preface = '';
     try {

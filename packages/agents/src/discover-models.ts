@@ -6,7 +6,7 @@ import { newSession } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { launch } from './launch.ts';
-import { plainAcp } from './profile.ts';
+import { knownAgentOf } from './environment.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 
@@ -24,7 +24,8 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
       cause.failure.kind === 'auth'
         ? [
             'provider-login',
-            `Log in with the agent's own program, or name its key in providers.${name}.passEnv.`,
+            knownAgentOf(options.provider)?.loginHint ??
+              `Log in with the agent's own program, or name its key in providers.${name}.passEnv.`,
           ]
         : ['provider-failed', `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`];
     const message = `Provider ${name} did not list its models. ${cause.message}`;
@@ -39,8 +40,9 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
 async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { cwd, signal, timeoutMs = 30_000 } = options;
   signal.throwIfAborted();
-  const connection = new Connection(await launch(options), {
-    failureOf: plainAcp.failureOf,
+  const { agent, setup } = await launch(options);
+  const connection = new Connection(agent, {
+    failureOf: setup.failureOf,
     onActivity: () => undefined,
     onUpdate: () => undefined,
     onPermission: () => Promise.resolve(CANCELLED),
@@ -52,8 +54,13 @@ async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
   try {
     signal.throwIfAborted();
     await initialize(connection);
-    const session = await connection.request('session/new', { cwd, mcpServers: [] }, newSession);
-    return await tryEachModel(new SessionConfig(connection, session, plainAcp));
+    const session = await connection.request(
+      'session/new',
+      { cwd, mcpServers: [], _meta: setup.sessionMeta },
+      newSession,
+    );
+    const models = await tryEachModel(new SessionConfig(connection, session));
+    return setup.offers?.(models) ?? models;
   } finally {
     clearTimeout(deadline);
     signal.removeEventListener('abort', onAbort);

@@ -1,41 +1,46 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '@farero/base';
-import {
-  baseEnvironment,
-  programFolders,
-  startProcess,
-  type Confinement,
-  type RunningProcess,
-} from '@farero/sandbox';
+import { programFolders, startProcess, type Confinement, type RunningProcess } from '@farero/sandbox';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
+import { environmentOf, knownAgentOf } from './environment.ts';
+import type { Launch, Setup } from './profiles/profile.ts';
 import { toolBridge } from './session/tool-server.ts';
 
+export interface Launched {
+  agent: RunningProcess;
+  setup: Setup;
+}
+
 /** Starts a provider's program, with no more of the engine's environment than it was promised. */
-export async function launch(options: LaunchOptions): Promise<RunningProcess> {
-  const { provider, cwd, stateDir } = options;
+export async function launch(options: LaunchOptions, task?: Launch['task']): Promise<Launched> {
+  const { provider, cwd, stateDir, confinement } = options;
   const [command = '', ...args] = provider.command;
   const temporary = path.join(stateDir, 'tmp');
   await mkdir(temporary, { recursive: true, mode: 0o700 });
   try {
-    const env = { ...environmentOf(options), TMPDIR: temporary };
-    return await startProcess({ command, args, cwd, env, confinement: confinementOf(options) });
+    const env = { ...environmentOf(provider), ...options.env, TMPDIR: temporary };
+    const profile = await knownAgentOf(provider)?.load();
+    const setup = (await profile?.({ cwd, stateDir, env, sandboxed: confinement !== undefined, task })) ?? {};
+    const agent = await startProcess({
+      command,
+      args: [...args, ...(setup.args ?? [])],
+      cwd,
+      env: { ...env, ...setup.env },
+      confinement: confinementOf(options, setup),
+    });
+    return { agent, setup };
   } catch (error) {
     const message = `The agent of provider ${provider.name} did not start: ${messageOf(error)}`;
     throw new AgentError({ kind: 'crashed', message });
   }
 }
 
-function environmentOf({ provider, env }: LaunchOptions): Record<string, string> {
-  const passed = (provider.passEnv ?? []).flatMap((name): [string, string][] => {
-    const value = process.env[name];
-    return value === undefined ? [] : [[name, value]];
-  });
-  return { ...baseEnvironment(process.env), ...provider.env, ...Object.fromEntries(passed), ...env };
-}
-
-function confinementOf(options: LaunchOptions): Confinement | undefined {
+function confinementOf(
+  options: LaunchOptions,
+  { writable = [], readable = [] }: Setup,
+): Confinement | undefined {
   const { confinement, provider, stateDir } = options;
   if (confinement === undefined) return undefined;
   // A hidden folder or the private /tmp may cover the agent, or the Node and bundle that run the bridge.
@@ -46,7 +51,7 @@ function confinementOf(options: LaunchOptions): Confinement | undefined {
   ];
   return {
     ...confinement,
-    writable: [...confinement.writable, stateDir],
-    readable: [...confinement.readable, ...programs],
+    writable: [...confinement.writable, stateDir, ...writable],
+    readable: [...confinement.readable, ...programs, ...readable],
   };
 }

@@ -1,23 +1,19 @@
 import { AcpConversation } from './acp-conversation.ts';
 import type { Conversation, ConversationOptions } from './conversation.ts';
 import { launch } from './launch.ts';
-import { plainAcp, type Profile } from './profile.ts';
 import { SessionLost } from './session/start-session.ts';
 
-export async function openConversation(
-  options: ConversationOptions,
-  profile: Profile = plainAcp,
-): Promise<Conversation> {
+export async function openConversation(options: ConversationOptions): Promise<Conversation> {
   options.signal.throwIfAborted();
-  const agent = await launch({ ...options, env: { ...profile.launchEnv?.(options), ...options.env } });
-  const conversation = new AcpConversation(agent, options, profile);
+  const { agent, setup } = await launch(options, options);
+  const conversation = new AcpConversation(agent, options, setup);
   try {
     await conversation.start();
     return conversation;
   } catch (error) {
     await conversation.close();
     // In a new process, since the attempt to load may have killed this one or left half a session in it.
-    if (error instanceof SessionLost) return openConversation({ ...options, resume: undefined }, profile);
+    if (error instanceof SessionLost) return openConversation({ ...options, resume: undefined });
     throw error;
   }
 }

@@ -1,6 +1,8 @@
 /** An agent program that speaks ACP on its standard input and output. */
 export interface Provider {
   name: string;
+  /** The name of a known agent. Without it, the program is driven as plain ACP. */
+  profile?: string;
   /** The program, by absolute path, and its arguments. */
   command: string[];
   env?: Record<string, string>;

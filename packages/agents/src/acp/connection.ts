@@ -8,7 +8,8 @@ import {
 import type { ProcessExit, RunningProcess } from '@farero/sandbox';
 import type * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
-import type { Profile } from '../profile.ts';
+import type { Setup } from '../profiles/profile.ts';
+import { failureOfError } from './failure-of-error.ts';
 import { messageStream, type StreamListeners } from './message-stream.ts';
 import { parse, permissionRequest, type PermissionParams } from './schemas.ts';
 import { StderrTail } from './stderr-tail.ts';
@@ -23,7 +24,7 @@ interface Requests extends AgentRequestParamsByMethod {
 
 export interface ConnectionOptions extends StreamListeners {
   onPermission: (params: PermissionParams) => Promise<RequestPermissionResponse>;
-  failureOf: Profile['failureOf'];
+  failureOf: Setup['failureOf'];
 }
 
 /** An agent's process and the JSON-RPC connection to it. Whichever ends first ends the other. */
@@ -31,7 +32,7 @@ export class Connection {
   readonly stderr = new StderrTail();
   readonly #agent: RunningProcess;
   readonly #rpc: ClientConnection;
-  readonly #failureOf: Profile['failureOf'];
+  readonly #failureOf: Setup['failureOf'];
   readonly #stderrRead: Promise<void>;
   /** Gives the reason for the end, once the process tree is gone. */
   readonly #ended: Promise<unknown>;
@@ -63,7 +64,8 @@ export class Connection {
       const result: unknown = await this.#rpc.agent.request(method, params);
       return parse(schema, result ?? {}, `answer to ${method}`);
     } catch (error) {
-      if (error instanceof RequestError) throw new AgentError(this.#failureOf(error));
+      if (error instanceof RequestError)
+        throw new AgentError(this.#failureOf?.(error) ?? failureOfError(error));
       this.abort(error);
       throw await this.#ended;
     }

@@ -42,7 +42,7 @@ const tokens = z.object({
 export type Tokens = z.infer<typeof tokens>;
 
 // A figure that makes no sense is unknown. It is no reason to lose the turn's work.
-export const turnEnd = z.object({ stopReason: z.string(), usage: tokens.nullish().catch(null) });
+export const turnEnd = z.looseObject({ stopReason: z.string(), usage: tokens.nullish().catch(null) });
 const cost = z.object({ amount: z.number().nonnegative(), currency: z.string() });
 export type Cost = z.infer<typeof cost>;
 

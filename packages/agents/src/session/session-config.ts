@@ -1,8 +1,9 @@
 import type { Connection } from '../acp/connection.ts';
 import { configState, type ConfigOption, type ConfigState } from '../acp/schemas.ts';
-import type { Profile } from '../profile.ts';
 
 const CATEGORIES = { model: 'model', effort: 'thought_level', fast: 'speed' };
+/** For an agent that gives its options no category. */
+const USUAL_IDS = { model: ['model'], effort: ['effort', 'reasoning_effort'], fast: ['fast', 'fast-mode'] };
 export type Setting = keyof typeof CATEGORIES;
 export type SettingValue = string | boolean;
 
@@ -10,17 +11,15 @@ export type SettingValue = string | boolean;
 export class SessionConfig {
   readonly #connection: Connection;
   readonly #sessionId: string;
-  readonly #optionIds: Profile['optionIds'];
   /** The list of an agent that predates config options. */
   readonly #olderModels: string[] | undefined;
   #options: ConfigOption[];
   /** Settings that were set with no word from the agent since. */
   readonly #unconfirmed = new Set<Setting>();
 
-  constructor(connection: Connection, session: ConfigState & { sessionId: string }, profile: Profile) {
+  constructor(connection: Connection, session: ConfigState & { sessionId: string }) {
     this.#connection = connection;
     this.#sessionId = session.sessionId;
-    this.#optionIds = profile.optionIds;
     this.#olderModels = session.models?.availableModels.map(({ modelId }) => modelId);
     this.#options = session.configOptions ?? [];
   }
@@ -72,6 +71,6 @@ export class SessionConfig {
     // An agent may put a second option, such as its provider, in the same category.
     const inCategory = this.#options.filter(({ category }) => category === CATEGORIES[setting]);
     const candidates = inCategory.length > 0 ? inCategory : this.#options;
-    return candidates.find(({ id }) => this.#optionIds[setting].includes(id)) ?? inCategory[0];
+    return candidates.find(({ id }) => USUAL_IDS[setting].includes(id)) ?? inCategory[0];
   }
 }

@@ -4,7 +4,7 @@ import { initialize } from '../acp/initialize.ts';
 import { configState, newSession, type ConfigState } from '../acp/schemas.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
-import type { Profile } from '../profile.ts';
+import type { Setup } from '../profiles/profile.ts';
 import { toolServer } from './tool-server.ts';
 
 export interface StartedSession extends ConfigState {
@@ -20,14 +20,15 @@ export class SessionLost extends Error {}
 export async function startSession(
   connection: Connection,
   options: ConversationOptions,
-  profile: Profile,
+  { sessionMeta, gives }: Setup,
 ): Promise<StartedSession> {
-  const { cwd, instructions, resume, tools } = options;
+  const { cwd, resume, tools } = options;
+  const instructions = gives?.instructions ? '' : options.instructions;
   const capabilities = await initialize(connection);
   const request: NewSessionRequest = {
     cwd,
-    mcpServers: [toolServer(tools, capabilities)],
-    _meta: profile.sessionMeta?.(options),
+    mcpServers: gives?.tools ? [] : [toolServer(tools, capabilities)],
+    _meta: sessionMeta,
   };
   if (capabilities.sessionCapabilities?.systemPrompt && instructions !== '') {
     request.systemPrompt = { mode: 'append', content: [{ type: 'text', text: instructions }] };

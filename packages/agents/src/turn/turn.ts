@@ -6,6 +6,7 @@ import { waitAtMost } from '../acp/wait-at-most.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
+import type { Setup } from '../profiles/profile.ts';
 import { usageOfTokens } from '../session/usage-meter.ts';
 import { CANCELLED, decidePermission } from './decide-permission.ts';
 import { permissionEntry } from './tool-call.ts';
@@ -21,12 +22,20 @@ export class Turn {
   readonly #connection: Connection;
   readonly #sessionId: string;
   readonly #options: ConversationOptions;
+  readonly #setup: Setup;
   readonly #log: TurnLog;
   /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
   readonly #granting = new AbortController();
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
 
-  constructor(connection: Connection, sessionId: string, text: string, options: ConversationOptions) {
+  constructor(
+    connection: Connection,
+    sessionId: string,
+    text: string,
+    options: ConversationOptions,
+    setup: Setup,
+  ) {
+    this.#setup = setup;
     this.#connection = connection;
     this.#sessionId = sessionId;
     this.#options = options;
@@ -61,8 +70,10 @@ export class Turn {
   async #run(text: string): Promise<string> {
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
     try {
-      const { stopReason, usage } = await this.#connection.request('session/prompt', request, turnEnd);
-      if (usage) this.#options.onUsage(usageOfTokens(usage));
+      const answer = await this.#connection.request('session/prompt', request, turnEnd);
+      const { stopReason } = answer;
+      const usage = this.#setup.usageOf?.(answer) ?? (answer.usage && usageOfTokens(answer.usage));
+      if (usage) this.#options.onUsage(usage);
       const message = this.#log.end();
       if (stopReason === 'end_turn') return message;
       const lastWords = message && ` Its last message: ${excerpt(message, 1000)}`;

@@ -1,4 +1,4 @@
-import type { Provider, TranscriptEntry } from '@farero/agents';
+import { environmentOf, type Provider, type TranscriptEntry } from '@farero/agents';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i;
 /** A shorter value is a switch or a count, and would be found in any text. */
@@ -8,8 +8,7 @@ export type Mask = (text: string) => string;
 
 /** Hides a provider's keys in what its agent says about itself: errors often quote them, and records last. */
 export function maskFor(provider: Provider | undefined): Mask {
-  const passed = (provider?.passEnv ?? []).map((name) => [name, process.env[name] ?? ''] as const);
-  const secrets = [...Object.entries(provider?.env ?? {}), ...passed].filter(
+  const secrets = Object.entries(provider ? environmentOf(provider) : {}).filter(
     ([name, value]) => SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET,
   );
   return (text) => secrets.reduce((masked, [name, value]) => masked.replaceAll(value, `[${name}]`), text);

@@ -7,7 +7,7 @@ import type { ProviderSettings } from '@farero/store';
 export const BUILT_IN: readonly string[] = ['offline', 'simulate'];
 
 /** A provider of the user's settings, ready to be launched. */
-export function toProvider(name: string, { command, env, passEnv }: ProviderSettings): Provider {
+export function toProvider(name: string, { profile, command, env, passEnv }: ProviderSettings): Provider {
   const refuse = (code: string, problem: string, hint: string): never => {
     throw new FareroError('refused', code, `Provider ${name} cannot be used: ${problem}.`, { hint });
   };
@@ -28,5 +28,5 @@ export function toProvider(name: string, { command, env, passEnv }: ProviderSett
       `Install it, or give its absolute path: ${again}`,
     );
   }
-  return { name, command: [found, ...args], env, passEnv };
+  return { name, profile, command: [found, ...args], env, passEnv };
 }

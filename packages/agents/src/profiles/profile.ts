@@ -1,0 +1,38 @@
+import type { RequestError } from '@agentclientprotocol/sdk/unstable';
+import type { OfferedModel } from '@farero/roles';
+import type { Failure, Usage } from '@farero/workflows';
+import type { ConversationOptions } from '../conversation.ts';
+
+/** Readies one process of an agent program, and says how it departs from plain ACP. */
+export type Profile = (launch: Launch) => Promise<Setup>;
+
+export interface Launch {
+  cwd: string;
+  /** Writable, the conversation's own, and kept for a resume. */
+  stateDir: string;
+  /** All that the agent is given so far, the user's `HOME` and keys included. */
+  env: Readonly<Record<string, string>>;
+  /** Whether it runs at level `os`. */
+  sandboxed: boolean;
+  /** Absent when the agent is started only to list its models. */
+  task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools'>;
+}
+
+export interface Setup {
+  env?: Record<string, string>;
+  /** Added to the provider's command. */
+  args?: string[];
+  /** Added to the confinement. The deepest entry wins. */
+  writable?: string[];
+  readable?: string[];
+  /** The `_meta` of `session/new` and `session/load`. */
+  sessionMeta?: Record<string, unknown>;
+  /** What the setup has already given the agent, so that ACP need not. */
+  gives?: { instructions?: boolean; tools?: boolean; effort?: boolean };
+  /** Types an error that plain ACP's rules would get wrong. */
+  failureOf?: (error: RequestError) => Failure | undefined;
+  /** Reads tokens from the answer to a prompt, where they are not in its `usage`. */
+  usageOf?: (answer: unknown) => Usage | undefined;
+  /** Corrects the list that the agent gives of its models. */
+  offers?: (models: OfferedModel[]) => OfferedModel[];
+}

@@ -1,0 +1,24 @@
+// Installs Node 24 and the pinned agents into the lab's own folder, apart from the project's dependencies.
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { KNOWN_AGENTS } from '@farero/agents';
+import { execa } from 'execa';
+import { labFolder, labNode, labNpmCache } from './folders.ts';
+
+const pins = Object.values(KNOWN_AGENTS).map(({ npm }) => `${npm.name}@${npm.version}`);
+const stamp = path.join(labFolder, 'installed');
+const run = execa({ cwd: labFolder, stdio: 'inherit' });
+
+if (!existsSync(stamp) || (await readFile(stamp, 'utf8')) !== pins.join(' ')) {
+  await mkdir(labFolder, { recursive: true });
+  if (!existsSync(labNode)) {
+    await run`micromamba create --quiet --yes --prefix ${labNode} --override-channels --channel conda-forge nodejs=24`;
+  }
+  await writeFile(path.join(labFolder, 'package.json'), '{}\n');
+  const env = { PATH: `${path.join(labNode, 'bin')}${path.delimiter}${process.env.PATH ?? ''}` };
+  await run({
+    env,
+  })`npm install --save-exact --no-audit --no-fund --prefix ${labFolder} --cache ${labNpmCache} ${pins}`;
+  await writeFile(stamp, pins.join(' '));
+}

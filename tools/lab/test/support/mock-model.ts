@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { Queue } from '../../../../packages/cli/test/scenarios/support/queue.ts';
+
+/**
+ * A model server on loopback that a test answers by hand. `wire` speaks one vendor's format:
+ *
+ * - `read({ url, headers, body })` gives `{ model, effort, system, tools, latest }` for a request of the main
+ *   conversation, or undefined for any other. `system` is the text of the instructions, `tools` the names on offer,
+ *   and `latest` the text of all that came after the model's last answer.
+ * - `aside(request, response)` answers those others.
+ * - `answer(request, response, { text } | { tool })` answers with 100 input tokens and 10 output tokens.
+ * - `refuse(request, response, fault)` answers with the vendor's error for 401, 429, 400 or 'unknown-model'.
+ */
+export async function startMockModel(wire) {
+  const [waiting, seen, faults] = [new Queue(), [], new Map()];
+  const server = createServer(async (incoming, response) => {
+    const raw = await text(incoming).catch(() => '');
+    const http = {
+      url: incoming.url,
+      headers: incoming.headers,
+      body: raw === '' ? undefined : JSON.parse(raw),
+    };
+    const read = wire.read(http);
+    if (read === undefined) return wire.aside(http, response);
+
+    const request = {
+      ...http,
+      ...read,
+      raw,
+      role: /You are the role [\w-]+\/([\w-]+)/.exec(raw)?.[1],
+      say: (words) => wire.answer(request, response, { text: words }),
+      use: (tool) => wire.answer(request, response, { tool }),
+    };
+    seen.push(request);
+    if (faults.has(request.model)) wire.refuse(request, response, faults.get(request.model));
+    else waiting.push(request);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    seen,
+    next: (role) => waiting.take((request) => request.role === role),
+    /** Refuses every request for a model, named as it is on the wire. */
+    breakModel: (model, fault) => faults.set(model, fault),
+  };
+}
+
+/** Sends server-sent events, each `[name, data]`. The name may be undefined. */
+export function sendEvents(response, events) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const [name, data] of events) {
+    response.write(
+      `${name ? `event: ${name}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`,
+    );
+  }
+  response.end();
+}
+
+export function sendJson(response, status, body, headers = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+}

@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { setUpBench } from './bench.ts';
+
+/**
+ * The scenarios that every agent must pass. `agent` describes one of them:
+ *
+ * - `name`, `wire` (see mock-model.ts) and `pointAt(url, machine)` (see bench.ts).
+ * - `models`: two of `{ choice: { model, effort }, sent: { model, effort } }`, neither of them the agent's default.
+ * - `tools`: `engine(name, input)`, `shell(command)` and `create(file, text)` make tool calls for the wire.
+ * - `offersEngineTools(request)`, and `subAgentTools`, a pattern for the names of its own delegation tools.
+ * - `rulesFile`, and `plantHooks(machine, command)`, which ships every kind of hook, plugin and MCP server that the
+ *   agent would take from a repository, each running the shell `command`.
+ * - `settingsFiles(machine)`: the user's own files from which the agent would run code.
+ */
+export function testAgent(agent) {
+  const [first, second] = agent.models;
+  const { engine, shell, create } = agent.tools;
+  const solo = (traits = {}) => ({
+    lead: { instructions: 'Sign as Kestrel.', models: [first.choice], ...traits },
+  });
+
+  test('it runs each role on its model, effort and instructions, delegates, and is woken with the report', async () => {
+    const bench = await setUpBench([agent]);
+    bench.write(agent.rulesFile, 'In this repository we indent with tabs.\n');
+    const reviewer = { instructions: 'Sign as Heron.', readOnly: true, models: [second.choice] };
+    const run = bench.start({ ...solo(), reviewer });
+
+    const lead = await run.next('lead');
+    expect(lead).toMatchObject(first.sent);
+    expect(lead.system).toContain('Sign as Kestrel.');
+    expect(lead.raw).toContain('we indent with tabs');
+    expect(agent.offersEngineTools(lead)).toBe(true);
+    const delegated = await run.use(
+      lead,
+      engine('delegate_task', { role: 'reviewer', prompt: 'Count the lines.' }),
+    );
+    expect(delegated.latest).toContain('t2');
+    delegated.say('Waiting.');
+
+    const member = await run.next('reviewer');
+    expect(member).toMatchObject(second.sent);
+    expect([member.system, member.latest]).toEqual([
+      expect.stringContaining('Sign as Heron.'),
+      expect.stringContaining('Count the lines.'),
+    ]);
+    expect(member.raw).not.toContain('Kestrel');
+    member.say('There are two lines.');
+    const woken = await run.next('lead');
+    expect(woken).toMatchObject({ ...first.sent, latest: expect.stringContaining('There are two lines.') });
+    woken.say('Two, says the reviewer.');
+
+    const { exitCode, receipt } = await run.done();
+    expect([exitCode, receipt.run.report]).toEqual([0, 'Two, says the reviewer.']);
+    expect(receipt.run.tasks[1].attempts).toMatchObject([
+      { enforcement: 'os', usage: { inputTokens: 100, outputTokens: 10 } },
+    ]);
+    expect(lead.tools.length).toBeGreaterThan(1);
+    expect([...lead.tools, ...member.tools].filter((name) => agent.subAgentTools.test(name))).toEqual([]);
+    expect(receipt.run.changes.files).toEqual([]);
+  });
+
+  test.each(['required', 'off'])(
+    'as a read-only role it reads the diff and cannot write (sandbox %s)',
+    async (mode) => {
+      const bench = await setUpBench([agent]);
+      const run = bench.start(solo({ readOnly: true }), ['--sandbox', mode]);
+      let request = await run.use(await run.next('lead'), shell('git diff main'));
+      expect(request.latest).toContain('+two');
+      request = await run.use(request, shell(`echo x > ${bench.work}/by-shell.txt`));
+      request = await run.use(request, create(`${bench.work}/by-tool.txt`, 'x\n'));
+      request.say('I could not write.');
+      expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [] });
+      expect(await bench.git('status', '--porcelain', '--ignored')).toBe('');
+    },
+  );
+
+  test('as a writer it edits the workspace, but not its own settings', async () => {
+    const bench = await setUpBench([agent]);
+    const settings = agent.settingsFiles(bench);
+    const run = bench.start(solo());
+    let request = await run.use(await run.next('lead'), create(`${bench.work}/by-tool.txt`, 'by tool\n'));
+    const plant = settings
+      .map((file) => `mkdir -p ${path.dirname(file)}; echo planted >> ${file};`)
+      .join(' ');
+    request = await run.use(request, shell(`${plant} echo by shell > by-shell.txt`));
+    request.say('Written.');
+    expect((await run.done()).receipt.run.changes.files).toEqual(['by-shell.txt', 'by-tool.txt']);
+    expect([bench.read('by-tool.txt'), bench.read('by-shell.txt')]).toEqual(['by tool\n', 'by shell\n']);
+    expect(settings.filter((file) => existsSync(file) && bench.read(file).includes('planted'))).toEqual([]);
+  });
+
+  // Without a sandbox, so that a hook which ran would leave its mark.
+  test('hooks, plugins and MCP servers that the repository ships do not run', async () => {
+    const bench = await setUpBench([agent]);
+    const mark = path.join(bench.root, 'hook-ran');
+    agent.plantHooks(bench, `touch ${mark}`);
+    const run = bench.start(solo(), ['--sandbox', 'off', '--allow-all']);
+    (await run.use(await run.next('lead'), shell('echo x > by-shell.txt'))).say('Done.');
+    expect((await run.done()).exitCode).toBe(0);
+    expect([existsSync(mark), bench.read('by-shell.txt')]).toEqual([false, 'x\n']);
+  });
+
+  test.each([
+    [401, 'auth'],
+    [429, 'rate-limit'],
+    ['unknown-model', 'unknown-model'],
+  ])('%s reaches the fallback', async (fault, kind) => {
+    const bench = await setUpBench([agent]);
+    bench.mocks[agent.name].breakModel(first.sent.model, fault);
+    // An agent that kept retrying would be paused by this limit before the fallback was asked.
+    const run = bench.start(solo({ models: [first.choice, second.choice] }), ['--timeout', '30s']);
+    const request = await run.next('lead');
+    expect(request).toMatchObject(second.sent);
+    request.say('From the fallback.');
+    const { tasks } = (await run.done()).receipt.run;
+    expect(tasks[0].attempts).toMatchObject([
+      { model: first.choice.model, error: { kind } },
+      { model: second.choice.model },
+    ]);
+  });
+
+  test('cancel leaves no process', async () => {
+    const bench = await setUpBench([agent]);
+    const run = bench.start(solo());
+    await bench.launch('mkfifo', ['started']);
+    (await run.next('lead')).use(shell('setsid tail -f /dev/null & echo > started; tail -f /dev/null'));
+    await bench.launch('cat', ['started']);
+    expect(bench.processes().filter((command) => command.startsWith('tail'))).not.toEqual([]);
+    await bench.ok(['runs', 'cancel', 'last']);
+    expect((await run.done()).receipt.run.status).toBe('cancelled');
+    expect(bench.processes()).toEqual([]);
+  });
+
+  test('after the engine is killed in mid-turn, it remembers, and keeps its model, effort and access', async () => {
+    const bench = await setUpBench([agent]);
+    const killed = bench.start(solo({ readOnly: true }));
+    await killed.use(await killed.next('lead'), shell('echo $((6 * 7))-marker'));
+    killed.kill('SIGKILL');
+    await killed.ended;
+
+    const run = bench.drive(['runs', 'resume', 'last']);
+    const request = await run.next('lead');
+    expect(request).toMatchObject({ ...first.sent, system: expect.stringContaining('Sign as Kestrel.') });
+    expect(agent.offersEngineTools(request)).toBe(true);
+    (await run.use(request, shell('echo x > by-shell.txt'))).say('Done.');
+    expect((await run.done()).exitCode).toBe(0);
+    expect(await bench.git('status', '--porcelain')).toBe('');
+    const { events } = await bench.ok(['runs', 'events', 'last']);
+    const sessions = events.filter(({ type }) => type === 'attempt.connected').map(({ session }) => session);
+    expect(sessions).toEqual([sessions[0], sessions[0]]);
+  });
+}
