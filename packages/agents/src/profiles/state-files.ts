@@ -1,0 +1,25 @@
+// The agent can write to its state folder, and the engine then writes there from outside the sandbox.
+// So whatever is found in the way is replaced, never followed.
+import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+
+/** Writes the file `name`, which may lie in subfolders of `stateDir`, and returns its path. */
+export async function writeStateFile(stateDir: string, name: string, text: string): Promise<string> {
+  const file = path.join(await makeStateFolder(stateDir, path.dirname(name)), path.basename(name));
+  await rm(file, { recursive: true, force: true });
+  await writeFile(file, text, { flag: 'wx', mode: 0o600 });
+  return file;
+}
+
+/** Makes each step of the relative path `name` a real folder, keeping those that are. Returns the last. */
+export async function makeStateFolder(stateDir: string, name: string): Promise<string> {
+  let folder = stateDir;
+  for (const step of path.normalize(name).split(path.sep)) {
+    folder = path.join(folder, step);
+    const found = await lstat(folder).catch(() => undefined);
+    if (found?.isDirectory()) continue;
+    await rm(folder, { force: true });
+    await mkdir(folder, { mode: 0o700 });
+  }
+  return folder;
+}
