@@ -52,7 +52,7 @@ export function noProvider(roles: string[]): RoleProblem {
     code: 'no-provider',
     roles,
     message: 'No provider has been added, so there is no model to run a role on.',
-    hint: 'Add an agent: farero providers add NAME -- COMMAND... Or try the template without one: --simulate',
+    hint: 'Add one: farero providers add claude (or codex, gemini, opencode). To try a template with none, start it with --simulate.',
   };
 }
 

@@ -56,7 +56,7 @@ describe('a review panel', () => {
     const [problem, ...others] = problemsOf(contextOf(panel, []));
     expect(others).toEqual([]);
     expect(problem.code).toBe('no-provider');
-    expect(problem.hint).toMatch(/farero providers add NAME -- COMMAND\.\.\..*--simulate/);
+    expect(problem.hint).toMatch(/farero providers add claude.*--simulate/);
   });
 
   test('is refused with a role whose requirement is not met', () => {

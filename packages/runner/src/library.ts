@@ -15,6 +15,6 @@ export { validatePackage, type Component, type PackageReport } from '@farero/man
 export type { ConfigView, Installed, Review } from '@farero/plugins';
 export type { RoleDescription } from '@farero/roles';
 export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
-export type { Farero, FareroOptions } from './api/farero.ts';
+export type { Check, Farero, FareroOptions, ProviderListing, WorkflowListing } from './api/farero.ts';
 export type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './api/options.ts';
 export { openFarero } from './open-farero.ts';

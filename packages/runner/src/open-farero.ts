@@ -20,7 +20,7 @@ export function openFarero(options: FareroOptions = {}): Farero {
       config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
     },
     providers: {
-      add: async (name, provider) => (await providers()).addProvider(engine, name, provider),
+      add: async (name, provider = {}) => (await providers()).addProvider(engine, name, provider),
       remove: async (name) => (await providers()).removeProvider(engine, name),
       list: async () => (await providers()).listProviders(engine),
     },
@@ -39,6 +39,7 @@ export function openFarero(options: FareroOptions = {}): Farero {
     runs: openRuns(engine),
     demo: async (repository, choices = {}) =>
       (await import('./control/demo.ts')).runDemo(engine, repository, choices),
+    doctor: async () => (await import('./doctor.ts')).runDoctor(engine),
     close: () => engine.close(),
   };
 }

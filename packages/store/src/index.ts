@@ -1,3 +1,4 @@
+export { checkStore } from './database/check.ts';
 export { openDatabase, type Database, type Statement } from './database/database.ts';
 export { createHome, resolveHome, type Home } from './home.ts';
 export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';

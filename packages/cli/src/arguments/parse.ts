@@ -6,6 +6,7 @@ import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import type { Select } from './define.ts';
 import { defineDemo } from './demo.ts';
+import { defineDoctor } from './doctor.ts';
 import { examples } from './examples.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
@@ -88,6 +89,7 @@ function createProgram(select: Select): Command {
     definePlugins,
     defineProviders,
     defineRoles,
+    defineDoctor,
   ]) {
     define(program, select);
   }

@@ -11,24 +11,24 @@ export function defineProviders(program: Command, select: Select): void {
     .helpCommand(false)
     .addHelpText(
       'after',
-      examples(
-        ['providers add mine -- my-agent --acp', 'Add an ACP agent'],
-        ['providers list', 'See its models'],
-      ),
+      examples(['providers add claude', 'Add Claude Code'], ['providers list', 'See its models']),
     );
 
   group
     .command('add')
-    .description('add an agent that speaks ACP, and learn its models')
-    .usage('[options] <NAME> -- <COMMAND...>')
-    .argument('<NAME>', 'what to call it')
-    .argument('[COMMAND...]', 'the program that starts it, with its arguments')
+    .description('add an agent, and learn its models')
+    .usage('[options] <NAME> [-- COMMAND...]')
+    .argument('<NAME>', 'claude, codex, gemini or opencode; with COMMAND, any name')
+    .argument('[COMMAND...]', 'any agent that speaks ACP, with its arguments')
+    .option('--profile <AGENT>', 'which of those four it is, if NAME does not say or COMMAND is given')
+    .option('--install', 'install and use the tested release, even if you have the program')
     .option('--pass-env <VAR>', 'let the agent see this variable of yours (repeatable)', each)
     .option('--model <ID>', 'a model, for an agent that does not name its own (repeatable)', each)
     .addHelpText(
       'after',
       examples(
-        ['providers add mine -- my-agent --acp', 'Add an agent'],
+        ['providers add codex', 'Use your Codex login'],
+        ['providers add mine -- my-agent --acp', 'Add any ACP agent'],
         [
           'providers add mine --pass-env MY_API_KEY --model m1 -- node agent.mjs',
           'Give it a key, and name its model',

@@ -1,16 +1,35 @@
-import type { Outcome } from '../outcome.ts';
+import { catchSignals } from '../driving/signals.ts';
+import { Stopped, type Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
+import { stderr } from '../output/channel.ts';
 import { providerAdded, providerList } from '../views/providers.ts';
 import { withFarero } from './with-farero.ts';
 
 export function add(
   name: string,
   command: string[],
-  { passEnv, model }: { passEnv?: string[]; model?: string[] },
+  {
+    passEnv,
+    model,
+    profile,
+    install,
+  }: { passEnv?: string[]; model?: string[]; profile?: string; install?: boolean },
 ): Promise<Outcome> {
   return withFarero(async ({ providers }) => {
-    const options = { command: command.length > 0 ? command : undefined, passEnv, models: model };
-    const provider = await providers.add(name, options);
+    const options = {
+      command: command.length > 0 ? command : undefined,
+      passEnv,
+      models: model,
+      profile,
+      install,
+    };
+    const onProgress = (text: string): void => void stderr.print([line(text)]);
+    // Caught, so that a download that is cut short is cleared away.
+    const { signal, caught } = catchSignals();
+    const provider = await providers.add(name, { ...options, onProgress, signal }).catch((error: unknown) => {
+      const stoppedBy = caught();
+      throw stoppedBy === undefined ? error : new Stopped(stoppedBy);
+    });
     return { fields: { provider }, stdout: providerAdded(provider) };
   });
 }

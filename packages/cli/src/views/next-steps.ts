@@ -36,7 +36,7 @@ export function afterDemo({ id }: RunView, repository: string | undefined): Bloc
   const steps: [words: string, purpose: string][] = [
     [`runs show ${id}`, 'roles, models and tasks of this run'],
     [`runs transcript ${id}`, 'what each agent was told and said'],
-    ['providers add --help', 'bring an agent with real models'],
+    ['providers add claude', 'bring real models: or codex, gemini, opencode'],
   ];
   if (repository === undefined) steps.splice(2, 0, ['demo PATH', 'review a repository of your own']);
   const rows = steps.map(([words, purpose]) => [cyan(commandLine(words)), dim(purpose)]);

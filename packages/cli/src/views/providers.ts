@@ -6,7 +6,7 @@ import { commandWords } from './words.ts';
 
 export function providerList(providers: ProviderListing[]): Outcome {
   if (providers.length === 0)
-    return emptyList('No providers yet. Add an ACP agent', 'providers add NAME -- COMMAND...');
+    return emptyList('No providers yet. Add claude, codex, gemini or opencode', 'providers add claude');
   return {
     stdout: spaced(providers.map((provider) => [line(bold(provider.name)), providerFacts(provider)])),
   };

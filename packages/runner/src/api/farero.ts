@@ -24,18 +24,36 @@ export interface Farero {
     repository: string | undefined,
     options?: DriveOptions & Pick<PlanOptions, 'base' | 'sandbox'>,
   ): Promise<RunView>;
+  /** Checks everything that a run needs. It starts each provider, and prompts none. */
+  doctor(): Promise<Check[]>;
   close(): void;
 }
 
 export interface Providers {
   /** Saves an ACP agent in the user's settings, once it has started and named its models. */
-  add(name: string, options: NewProvider): Promise<ProviderListing>;
+  add(name: string, options?: NewProvider): Promise<ProviderListing>;
   remove(name: string): Promise<void>;
   list(): Promise<ProviderListing[]>;
 }
 
+export interface Check {
+  name: 'node' | 'git' | 'store' | 'settings' | 'sandbox' | 'providers' | 'program' | 'login' | 'models';
+  /** The provider that it concerns, if any. */
+  provider?: string;
+  status: 'ok' | 'warning' | 'problem';
+  detail: string;
+  fix?: string;
+}
+
 export interface NewProvider {
+  /** Without it, the provider is the known agent of that name: your own copy, or else one that is now installed. */
   command?: string[];
+  /** The known agent that it is, if its name does not say. */
+  profile?: string;
+  /** Installs and uses the pinned release even if you have a copy. */
+  install?: boolean;
+  onProgress?: (text: string) => void;
+  signal?: AbortSignal;
   /** Variables of the caller's environment that the agent may see. */
   passEnv?: string[];
   /** For an agent that does not name its models. */
@@ -44,9 +62,10 @@ export interface NewProvider {
 
 export interface ProviderListing {
   name: string;
+  profile?: string;
   command: string[];
   models: { id: string; maker: string }[];
-  /** Why its models could not be learned. */
+  /** What keeps it from working, and the fix. */
   problem?: string;
 }
 

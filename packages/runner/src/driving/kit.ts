@@ -28,17 +28,18 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
   // From the home folder, since the project file says nothing about providers and may have changed.
   const settings = own.length === 0 ? undefined : await loadSettings(engine.home, engine.home.folder);
   const defined = new Map(Object.entries(settings?.user.providers ?? {}));
-  const providers = own.map((name) => {
+  const launchable = own.map(async (name) => {
     const definition = defined.get(name);
-    if (definition !== undefined) return toProvider(name, definition);
+    if (definition !== undefined) return toProvider(engine.home, name, definition);
     throw new FareroError(
       'refused',
       'provider-missing',
       `The run needs provider ${name}, which has been removed.`,
       {
-        hint: `Add it again: farero providers add ${name} -- COMMAND...`,
+        hint: `Add it again: farero providers add ${name}`,
       },
     );
   });
+  const providers = await Promise.all(launchable);
   return { packages, providers: new Map(providers.map((provider) => [provider.name, provider])) };
 }

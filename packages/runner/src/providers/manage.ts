@@ -1,35 +1,68 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import type { KnownAgent } from '@farero/agents';
 import { FareroError, own, suggest } from '@farero/base';
 import { makerOf, type OfferedModel } from '@farero/roles';
-import { editSettings, loadSettings, type ProviderSettings } from '@farero/store';
+import { findProgram } from '@farero/sandbox';
+import { editSettings, loadSettings, type Home, type ProviderSettings } from '@farero/store';
 import type { NewProvider, ProviderListing } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
+import { installAdapter } from './adapter.ts';
+import { loginOf } from './login.ts';
 import { askForModels, gatherOffers, listedModels } from './offers.ts';
-import { toProvider } from './provider.ts';
+import { checkProvider, toProvider } from './provider.ts';
 
 export async function addProvider(
   engine: Engine,
   name: string,
-  { command, passEnv, models }: NewProvider,
+  options: NewProvider,
 ): Promise<ProviderListing> {
-  const { user } = await loadSettings(engine.home, engine.cwd);
-  const given: ProviderSettings = {
-    // Adding it again changes what is given, and keeps the rest.
-    ...own(user.providers, name),
-    ...(command?.length && { command: command.map((word, index) => anchor(engine.cwd, word, index)) }),
-    ...(passEnv?.length && { passEnv }),
-    ...(models?.length && { models: models.map((id) => ({ id })) }),
-  };
-  const provider = toProvider(name, given);
-  const definition = { ...given, command: provider.command };
-  const offered = listedModels(definition) ?? (await askForModels(engine, provider, definition));
+  const { home } = engine;
+  const { user } = await loadSettings(home, engine.cwd);
+  // Adding it again changes what is given, and keeps the rest.
+  const given = { ...own(user.providers, name), ...settingsOf(engine.cwd, options) };
+  if (given.command === undefined) given.profile ??= name;
+  const known = checkProvider(name, given);
+  if (known && !options.command) given.command = await chooseProgram(home, known, given, options);
+
+  const provider = await toProvider(home, name, given);
+  const definition = known ? given : { ...given, command: provider.command };
+  const offered =
+    listedModels(definition) ?? (await askForModels(engine, provider, definition, options.signal));
   const edits = Object.entries(definition).map(([key, value]) => ({
     path: ['providers', name, key] as const,
     value,
   }));
-  await editSettings(engine.home.settingsFile, 'user', edits);
-  return toListing(name, definition, offered);
+  await editSettings(home.settingsFile, 'user', edits);
+
+  const login = await loginOf(provider);
+  const problem = login && !login.found ? `No key or stored login was found. ${login.hint}` : undefined;
+  return { ...toListing(name, provider, offered), problem };
+}
+
+function settingsOf(cwd: string, { profile, command, passEnv, models }: NewProvider): ProviderSettings {
+  return {
+    ...(profile !== undefined && { profile }),
+    ...(command?.length && { command: command.map((word, index) => anchor(cwd, word, index)) }),
+    ...(passEnv?.length && { passEnv }),
+    ...(models?.length && { models: models.map((id) => ({ id })) }),
+  };
+}
+
+/** The user's own program, by absolute path. Else undefined, which means the pinned release, now installed. */
+async function chooseProgram(
+  home: Home,
+  known: KnownAgent,
+  saved: ProviderSettings,
+  options: NewProvider,
+): Promise<string[] | undefined> {
+  const candidates = options.install ? [] : [saved.command ?? [], known.command];
+  for (const [program, ...args] of candidates) {
+    const found = program && findProgram(program, process.env);
+    if (found) return [found, ...args];
+  }
+  await installAdapter(home, known, options);
+  return undefined;
 }
 
 export async function removeProvider(engine: Engine, name: string): Promise<void> {
@@ -44,19 +77,24 @@ export async function removeProvider(engine: Engine, name: string): Promise<void
 
 export async function listProviders(engine: Engine): Promise<ProviderListing[]> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  return (await gatherOffers(engine, settings)).map(({ name, models, problem }) => ({
-    ...toListing(name, own(settings.user.providers, name) ?? {}, models),
+  return (await gatherOffers(engine, settings)).map(({ name, provider, models, problem }) => ({
+    ...toListing(name, provider ?? own(settings.user.providers, name) ?? {}, models),
     problem: problem && `${problem.message} ${problem.hint}`,
   }));
 }
 
 function toListing(
   name: string,
-  { command = [] }: ProviderSettings,
+  { profile, command = [] }: ProviderSettings,
   models: readonly OfferedModel[],
 ): ProviderListing {
   const makerFor = ({ id, maker, sameAs }: OfferedModel): string => maker ?? makerOf(sameAs ?? id) ?? name;
-  return { name, command, models: models.map((model) => ({ id: model.id, maker: makerFor(model) })) };
+  return {
+    name,
+    profile,
+    command,
+    models: models.map((model) => ({ id: model.id, maker: makerFor(model) })),
+  };
 }
 
 /** The agent will start in other folders, so a word that names a file here is saved as that file's full path. */

@@ -25,7 +25,7 @@ export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[
   return Promise.all(
     Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
       try {
-        const provider = toProvider(name, definition);
+        const provider = await toProvider(engine.home, name, definition);
         const known =
           listedModels(definition) ?? readOfferedModels(engine.database, name, definition)?.models;
         return {
@@ -51,6 +51,7 @@ export async function askForModels(
   engine: Engine,
   provider: Provider,
   definition: ProviderSettings,
+  signal = new AbortController().signal,
 ): Promise<OfferedModel[]> {
   const { home } = engine;
   createHome(home);
@@ -58,7 +59,6 @@ export async function askForModels(
   try {
     const { available } = await probeSandbox();
     const confinement = available ? { writable: [], readable: [], hidden: [home.folder] } : undefined;
-    const { signal } = new AbortController();
     const models = await discoverModels({ provider, cwd: folder, stateDir: folder, confinement, signal });
     saveOfferedModels(engine.database, provider.name, definition, models);
     return models;

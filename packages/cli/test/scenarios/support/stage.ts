@@ -53,5 +53,6 @@ export async function openStage({ models = ['m1', 'm2', 'm3', 'm4'], manner = ()
     agent: (name) => arrivals.take(({ role, task }) => role === name || task === name),
     /** Waits for a child made by the order `spawnStray`. Gives `{ gone }`. */
     stray: () => strays.take(),
+    close: () => server.close(),
   };
 }

@@ -1,0 +1,128 @@
+import { knownAgentOf, type Provider } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import { findProgram, probeSandbox } from '@farero/sandbox';
+import { checkStore, loadSettings, type ProviderSettings, type Settings } from '@farero/store';
+import type { Check } from './api/farero.ts';
+import type { Engine } from './engine.ts';
+import { sandboxMode } from './planning/access.ts';
+import { loginOf } from './providers/login.ts';
+import { findNode } from './providers/node.ts';
+import { askForModels, listedModels } from './providers/offers.ts';
+import { toProvider } from './providers/provider.ts';
+
+type Finding = Omit<Check, 'name' | 'provider'>;
+
+const MODELS_NAMED = 12;
+
+/** Looks at everything that a run needs. One problem does not hide the next. */
+export async function runDoctor(engine: Engine): Promise<Check[]> {
+  let settings: Settings = { user: {}, project: {} };
+  const checks = [
+    await check('node', () => ok(process.version)),
+    await check('git', checkGit),
+    await check('store', () => {
+      checkStore(engine.home, engine.database);
+      return ok(engine.home.folder);
+    }),
+    await check('settings', async () => {
+      settings = await loadSettings(engine.home, engine.cwd);
+      return ok([engine.home.settingsFile, settings.projectFile].filter(Boolean).join(' and '));
+    }),
+    await check('sandbox', () => checkSandbox(settings)),
+  ];
+  const providers = Object.entries(settings.user.providers ?? {});
+  if (providers.length === 0 && checks.every(({ name, status }) => name !== 'settings' || status === 'ok')) {
+    const fix = 'Add one: farero providers add claude (or codex, gemini, opencode)';
+    checks.push({
+      name: 'providers',
+      status: 'warning',
+      detail: 'None has been added, so only the demo and --simulate can run.',
+      fix,
+    });
+  }
+  const ofProviders = await Promise.all(
+    providers.map(([name, definition]) => examine(engine, name, definition)),
+  );
+  return [...checks, ...ofProviders.flat()];
+}
+
+function checkGit(): Finding {
+  const git = findProgram('git', process.env);
+  return git
+    ? ok(git)
+    : {
+        status: 'warning',
+        detail: 'git is not on the PATH, so runs have no base to compare with.',
+        fix: 'Install git.',
+      };
+}
+
+async function checkSandbox(settings: Settings): Promise<Finding> {
+  const mode = sandboxMode(settings, undefined, false);
+  const weaker = 'Level copy: writes by read-only roles are diverted and detected, not prevented.';
+  if (mode === 'off')
+    return { status: 'warning', detail: weaker, fix: 'Remove "sandbox": "off" from your settings.' };
+  const sandbox = await probeSandbox();
+  if (sandbox.available) return ok(`Level os, by ${sandbox.kind}.`);
+  if (mode === 'auto') return { status: 'warning', detail: `${weaker} ${sandbox.reason}`, fix: sandbox.fix };
+  return {
+    status: 'problem',
+    detail: `Runs will be refused. ${sandbox.reason}`,
+    fix: `${sandbox.fix} Or start them with --sandbox auto.`,
+  };
+}
+
+async function examine(engine: Engine, name: string, definition: ProviderSettings): Promise<Check[]> {
+  const known = knownAgentOf(definition);
+  const launchable = (): Promise<Provider> => toProvider(engine.home, name, definition);
+  const checks: Check[] = [];
+  const isSound = (): boolean => checks.every(({ status }) => status !== 'problem');
+
+  if (known?.node !== undefined) {
+    const needs = `it needs ${known.node} or later`;
+    checks.push(await check('node', async () => ok(`${(await findNode(known)).version}; ${needs}.`)));
+  }
+  if (isSound()) checks.push(await check('program', async () => ok((await launchable()).command.join(' '))));
+  if (isSound()) {
+    const provider = await launchable();
+    if (known) checks.push(await check('login', () => checkLogin(provider)));
+    checks.push(await check('models', () => checkModels(engine, provider, definition)));
+  }
+  return checks.map((found) => ({ provider: name, ...found }));
+}
+
+async function checkLogin(provider: Provider): Promise<Finding> {
+  const login = await loginOf(provider);
+  return login?.found
+    ? ok(login.found)
+    : { status: 'problem', detail: 'No key or stored login was found.', fix: login?.hint };
+}
+
+/** Starts the agent even if its models are cached or listed, which also refreshes the cache. */
+async function checkModels(
+  engine: Engine,
+  provider: Provider,
+  definition: ProviderSettings,
+): Promise<Finding> {
+  const listed = listedModels(definition);
+  const asked = await askForModels(engine, provider, definition).catch((error: unknown) => {
+    if (listed && error instanceof FareroError && error.code === 'provider-no-models') return listed;
+    throw error;
+  });
+  const ids = (listed ?? asked).map((model) => model.id);
+  const more = ids.length > MODELS_NAMED ? ` and ${ids.length - MODELS_NAMED} more` : '';
+  return ok(`It starts, and offers ${ids.slice(0, MODELS_NAMED).join(', ')}${more}.`);
+}
+
+async function check(name: Check['name'], look: () => Promise<Finding> | Finding): Promise<Check> {
+  try {
+    return { name, ...(await look()) };
+  } catch (error) {
+    if (!(error instanceof FareroError)) throw error;
+    return { name, status: 'problem', detail: error.message, fix: error.hint };
+  }
+}
+
+function ok(detail: string): Finding {
+  return { status: 'ok', detail };
+}
