@@ -34,6 +34,10 @@ export class AcpConversation implements Conversation {
       failureOf: setup.failureOf,
       onActivity: options.onActivity,
       onUpdate: (params) => this.#receive(params),
+      onNotification: (params) => {
+        const failure = setup.onNotification?.(params);
+        if (failure) throw new AgentError(failure);
+      },
       onPermission: async (params) => (await this.#turn?.permit(params)) ?? CANCELLED,
     });
     options.signal.addEventListener('abort', this.#onAbort);

@@ -30,6 +30,7 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
       env: { ...env, ...setup.env },
       confinement: confinementOf(options, setup),
     });
+    if (setup.cleanUp) void agent.exited.then(setup.cleanUp).catch(() => undefined);
     return { agent, setup };
   } catch (error) {
     const message = `The agent of provider ${provider.name} did not start: ${messageOf(error)}`;

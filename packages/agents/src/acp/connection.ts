@@ -20,6 +20,7 @@ const EXIT_GRACE_MS = 1000;
 
 interface Requests extends AgentRequestParamsByMethod {
   'session/set_model': { sessionId: string; modelId: string };
+  'session/set_title': { sessionId: string; title: string };
 }
 
 export interface ConnectionOptions extends StreamListeners {

@@ -3,7 +3,10 @@ import { AgentError } from '../agent-error.ts';
 import type { Connection } from './connection.ts';
 import { greeting, type Capabilities } from './schemas.ts';
 
-export async function initialize(connection: Connection): Promise<Capabilities> {
+export async function initialize(
+  connection: Connection,
+  clientMeta?: Record<string, unknown>,
+): Promise<Capabilities> {
   const { protocolVersion, agentCapabilities } = await connection.request(
     'initialize',
     {
@@ -13,6 +16,7 @@ export async function initialize(connection: Connection): Promise<Capabilities> 
         fs: { readTextFile: false, writeTextFile: false },
         terminal: false,
         session: { configOptions: { boolean: {} } },
+        _meta: clientMeta,
       },
     },
     greeting,

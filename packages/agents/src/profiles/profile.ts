@@ -3,6 +3,9 @@ import type { OfferedModel } from '@farero/roles';
 import type { Failure, Usage } from '@farero/workflows';
 import type { ConversationOptions } from '../conversation.ts';
 
+/** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
+export const LONGEST_WAIT_MS = 5000;
+
 /** Readies one process of an agent program, and says how it departs from plain ACP. */
 export type Profile = (launch: Launch) => Promise<Setup>;
 
@@ -25,12 +28,28 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
+  /** Called once the process has exited. */
+  cleanUp?: () => void;
+  /** The `_meta` of the client's capabilities. */
+  clientMeta?: Record<string, unknown>;
   /** The `_meta` of `session/new` and `session/load`. */
   sessionMeta?: Record<string, unknown>;
+  /** The working folder as those two requests spell it. */
+  sessionCwd?: string;
+  /** Set on each new or loaded session. */
+  mode?: string;
+  /** Set on each new session, so that the agent asks no model for one. */
+  title?: string;
+  /** The text of the repository's rules files, if the agent does not read them. It follows the instructions. */
+  rules?: string;
   /** What the setup has already given the agent, so that ACP need not. */
   gives?: { instructions?: boolean; tools?: boolean; effort?: boolean };
   /** Types an error that plain ACP's rules would get wrong. */
   failureOf?: (error: RequestError) => Failure | undefined;
+  /** Finds a failure in an answer to a prompt that looks like success. */
+  failureOfAnswer?: (answer: unknown) => Failure | undefined;
+  /** Gets the params of each notification. A failure ends the conversation at once. */
+  onNotification?: (params: unknown) => Failure | undefined;
   /** Reads tokens from the answer to a prompt, where they are not in its `usage`. */
   usageOf?: (answer: unknown) => Usage | undefined;
   /** Corrects the list that the agent gives of its models. */

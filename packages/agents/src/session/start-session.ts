@@ -20,13 +20,28 @@ export class SessionLost extends Error {}
 export async function startSession(
   connection: Connection,
   options: ConversationOptions,
-  { sessionMeta, gives }: Setup,
+  setup: Setup,
+): Promise<StartedSession> {
+  const session = await openSession(connection, options, setup);
+  const { sessionId } = session;
+  const { mode, title } = setup;
+  if (mode !== undefined)
+    await connection.request('session/set_mode', { sessionId, modeId: mode }, configState);
+  if (title !== undefined && !session.resumed)
+    await connection.request('session/set_title', { sessionId, title }, configState);
+  return session;
+}
+
+async function openSession(
+  connection: Connection,
+  options: ConversationOptions,
+  { clientMeta, sessionMeta, sessionCwd, rules, gives }: Setup,
 ): Promise<StartedSession> {
   const { cwd, resume, tools } = options;
-  const instructions = gives?.instructions ? '' : options.instructions;
-  const capabilities = await initialize(connection);
+  const instructions = [gives?.instructions ? '' : options.instructions, rules].filter(Boolean).join('\n\n');
+  const capabilities = await initialize(connection, clientMeta);
   const request: NewSessionRequest = {
-    cwd,
+    cwd: sessionCwd ?? cwd,
     mcpServers: gives?.tools ? [] : [toolServer(tools, capabilities)],
     _meta: sessionMeta,
   };

@@ -16,6 +16,8 @@ const ARGUMENTS = new Map([
   ['plugin_status', ['ticket']],
 ]);
 
+export const TOOL_NAMES = [...ARGUMENTS.keys()];
+
 /** Every way in which an agent spells a tool of the engine's server, with that tool's arguments. */
 const SPELLINGS = new Map(
   [...ARGUMENTS].flatMap(([tool, names]) =>

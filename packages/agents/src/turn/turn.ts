@@ -15,6 +15,9 @@ import { TurnLog } from './turn-log.ts';
 /** How long an agent has to answer a cancel, which lets it save its session and report what it used. */
 const CANCEL_GRACE_MS = 500;
 
+const CARRY_ON =
+  'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
+
 /** One prompt, and everything that the agent does until it answers. */
 export class Turn {
   /** The turn's last message. */
@@ -27,6 +30,8 @@ export class Turn {
   /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
   readonly #granting = new AbortController();
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
+  /** Whether a permission was refused since the agent was last prompted. */
+  #refused = false;
 
   constructor(
     connection: Connection,
@@ -57,6 +62,7 @@ export class Turn {
     const call = this.#log.addToolCall(toolCall);
     const decision = await Promise.race([this.#withdrawn, decidePermission(call, options, this.#options)]);
     if (decision === undefined) return CANCELLED;
+    this.#refused ||= !decision.granted;
     this.#options.onEntry(permissionEntry(call, decision.granted));
     return decision.response;
   }
@@ -68,12 +74,14 @@ export class Turn {
   }
 
   async #run(text: string): Promise<string> {
-    const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
     try {
-      const answer = await this.#connection.request('session/prompt', request, turnEnd);
-      const { stopReason } = answer;
-      const usage = this.#setup.usageOf?.(answer) ?? (answer.usage && usageOfTokens(answer.usage));
-      if (usage) this.#options.onUsage(usage);
+      let stopReason = await this.#ask(text);
+      // Some agents take a refusal for a person's wish to step in, and cancel their own turn.
+      while (stopReason === 'cancelled' && this.#refused && !this.#granting.signal.aborted) {
+        this.#log.end();
+        this.#options.onEntry({ type: 'prompt', text: CARRY_ON });
+        stopReason = await this.#ask(CARRY_ON);
+      }
       const message = this.#log.end();
       if (stopReason === 'end_turn') return message;
       const lastWords = message && ` Its last message: ${excerpt(message, 1000)}`;
@@ -83,5 +91,17 @@ export class Turn {
       this.#granting.abort();
       this.#log.end();
     }
+  }
+
+  /** Gives the reason why the agent stopped. */
+  async #ask(text: string): Promise<string> {
+    this.#refused = false;
+    const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
+    const answer = await this.#connection.request('session/prompt', request, turnEnd);
+    const usage = this.#setup.usageOf?.(answer) ?? (answer.usage && usageOfTokens(answer.usage));
+    if (usage) this.#options.onUsage(usage);
+    const failure = this.#setup.failureOfAnswer?.(answer);
+    if (failure) throw new AgentError(failure);
+    return answer.stopReason;
   }
 }

@@ -12,10 +12,10 @@ import { Queue } from '../../../../packages/cli/test/scenarios/support/queue.ts'
  *   and `latest` the text of all that came after the model's last answer.
  * - `aside(request, response)` answers those others.
  * - `answer(request, response, { text } | { tool })` answers with 100 input tokens and 10 output tokens.
- * - `refuse(request, response, fault)` answers with the vendor's error for 401, 429, 400 or 'unknown-model'.
+ * - `refuse(request, response, fault, headers)` answers with the vendor's error for 401, 429, 400 or 'unknown-model'.
  */
 export async function startMockModel(wire) {
-  const [waiting, seen, faults] = [new Queue(), [], new Map()];
+  const [waiting, seen, asides, faults] = [new Queue(), [], [], new Map()];
   const server = createServer(async (incoming, response) => {
     const raw = await text(incoming).catch(() => '');
     const http = {
@@ -24,7 +24,10 @@ export async function startMockModel(wire) {
       body: raw === '' ? undefined : JSON.parse(raw),
     };
     const read = wire.read(http);
-    if (read === undefined) return wire.aside(http, response);
+    if (read === undefined) {
+      asides.push(http);
+      return wire.aside(http, response);
+    }
 
     const request = {
       ...http,
@@ -33,9 +36,10 @@ export async function startMockModel(wire) {
       role: /You are the role [\w-]+\/([\w-]+)/.exec(raw)?.[1],
       say: (words) => wire.answer(request, response, { text: words }),
       use: (tool) => wire.answer(request, response, { tool }),
+      refuse: (fault) => wire.refuse(request, response, fault),
     };
     seen.push(request);
-    if (faults.has(request.model)) wire.refuse(request, response, faults.get(request.model));
+    if (faults.has(request.model)) wire.refuse(request, response, ...faults.get(request.model));
     else waiting.push(request);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -43,9 +47,11 @@ export async function startMockModel(wire) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     seen,
+    /** The requests that were no part of a main conversation. */
+    asides,
     next: (role) => waiting.take((request) => request.role === role),
     /** Refuses every request for a model, named as it is on the wire. */
-    breakModel: (model, fault) => faults.set(model, fault),
+    breakModel: (model, fault, headers) => faults.set(model, [fault, headers]),
   };
 }
 

@@ -1,12 +1,13 @@
 import type { KnownAgent } from '../known-agent.ts';
+import { VARIABLES } from './variables.ts';
 
 export const claude: KnownAgent = {
   title: 'Claude Code',
   npm: { name: '@agentclientprotocol/claude-agent-acp', version: '0.101.0' },
   command: ['claude-agent-acp'],
   node: 22,
-  variables: [],
-  findLogin: () => Promise.resolve(undefined),
-  loginHint: '',
-  load: () => Promise.resolve(() => Promise.resolve({})),
+  variables: VARIABLES,
+  findLogin: async (env) => (await import('./login.ts')).findLogin(env),
+  loginHint: 'Run `claude` and log in, or export ANTHROPIC_API_KEY.',
+  load: async () => (await import('./profile.ts')).profile,
 };

@@ -5,8 +5,17 @@ export const codex: KnownAgent = {
   npm: { name: '@agentclientprotocol/codex-acp', version: '2.13.0' },
   command: ['codex-acp'],
   node: 20,
-  variables: [],
-  findLogin: () => Promise.resolve(undefined),
-  loginHint: '',
-  load: () => Promise.resolve(() => Promise.resolve({})),
+  variables: [
+    'CODEX_API_KEY',
+    'OPENAI_API_KEY',
+    'CODEX_HOME',
+    'CODEX_PATH',
+    'CODEX_CA_CERTIFICATE',
+    'OPENAI_ORGANIZATION',
+    'OPENAI_PROJECT',
+  ],
+  findLogin: async (env) => (await import('./login.ts')).findLogin(env),
+  loginHint:
+    'Run `codex login`, with the login stored in a file and not the keyring, or export OPENAI_API_KEY.',
+  load: async () => (await import('./profile.ts')).profile,
 };

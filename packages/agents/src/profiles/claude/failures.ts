@@ -1,0 +1,53 @@
+import type { RequestError } from '@agentclientprotocol/sdk/unstable';
+import type { Failure } from '@farero/workflows';
+import * as z from 'zod';
+import { failureOfError } from '../../acp/failure-of-error.ts';
+import { LONGEST_WAIT_MS, type Setup } from '../profile.ts';
+
+/** The messages of Claude's SDK that carry a retry time. The adapter passes them on when asked. */
+export const RETRY_MESSAGES = [{ type: 'system', subtype: 'api_retry' }, { type: 'rate_limit_event' }];
+
+const retry = z.object({
+  message: z.object({ retry_delay_ms: z.number(), error_status: z.number().nullable() }),
+});
+const planLimit = z.object({
+  message: z.object({ rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional() }) }),
+});
+const accountError = z.object({
+  errorKind: z.enum([
+    'oauth_org_not_allowed',
+    'account_on_hold',
+    'verification_required',
+    'billing_error',
+    'cloud_credential_error',
+  ]),
+});
+
+export function watchFailures(): Pick<Setup, 'failureOf' | 'onNotification'> {
+  /** When a subscription's spent allowance comes back, in seconds since the epoch. */
+  let resetsAt: number | undefined;
+  return {
+    onNotification(params): Failure | undefined {
+      const limit = planLimit.safeParse(params).data?.message.rate_limit_info;
+      if (limit) resetsAt = limit.status === 'rejected' ? limit.resetsAt : undefined;
+      return failureOfLongWait(params);
+    },
+    failureOf(error: RequestError): Failure {
+      const failure = failureOfError(error);
+      if (accountError.safeParse(error.data).success) return { ...failure, kind: 'auth' };
+      if (failure.kind !== 'rate-limit' || resetsAt === undefined) return failure;
+      return { ...failure, retryAfterMs: Math.max(0, Math.ceil(resetsAt * 1000 - Date.now())) };
+    },
+  };
+}
+
+function failureOfLongWait(params: unknown): Failure | undefined {
+  const wait = retry.safeParse(params).data?.message;
+  if (wait === undefined || wait.retry_delay_ms <= LONGEST_WAIT_MS) return undefined;
+  const { error_status: status, retry_delay_ms: ms } = wait;
+  return {
+    kind: status === 429 ? 'rate-limit' : 'outage',
+    message: `Claude's request failed (${status ?? 'no answer'}), and is not to be repeated for ${Math.ceil(ms / 1000)} s.`,
+    retryAfterMs: Math.ceil(ms),
+  };
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import type { OfferedModel } from '@farero/roles';
+import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
+import { SERVER_NAME } from '../../session/tool-server.ts';
+import type { Launch, Setup } from '../profile.ts';
+import { repositoryRules } from '../repository-rules.ts';
+import { writeStateFile } from '../state-files.ts';
+import { RETRY_MESSAGES, watchFailures } from './failures.ts';
+import { shareLogin } from './login.ts';
+import { readUserSettings } from './user-settings.ts';
+
+// Named one by one, so that no tool for sub-agents, plans or schedules comes with a new release.
+const READING_TOOLS = ['Bash', 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch'];
+const WRITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+
+const SWITCHES = {
+  ENABLE_TOOL_SEARCH: 'false',
+  ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
+  CLAUDE_CODE_MAX_RETRIES: '2',
+  CLAUDE_CODE_DISABLE_WORKFLOWS: '1',
+  CLAUDE_CODE_DISABLE_CRON: '1',
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  // Each of these would bring in a model that the plan does not name.
+  CLAUDE_CODE_DISABLE_ADVISOR_TOOL: '1',
+  CLAUDE_CODE_DISABLE_MODEL_ACCESS_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
+  DISABLE_AUTOUPDATER: '1',
+};
+
+export async function profile(launch: Launch): Promise<Setup> {
+  const { cwd, stateDir, task } = launch;
+  const user = await readUserSettings(launch.env);
+  const login = await shareLogin(user, launch);
+  const settings = await writeStateFile(stateDir, 'claude/settings.json', JSON.stringify(user.connection));
+  return {
+    ...login,
+    ...watchFailures(),
+    env: {
+      ...user.env,
+      ...login.env,
+      ...SWITCHES,
+      CLAUDE_CONFIG_DIR: path.dirname(settings),
+      CLAUDE_CODE_TMPDIR: path.join(stateDir, 'tmp'),
+      // Unless it starts on the model, a loaded session lists it by its full id and not by the alias.
+      ...(task && { ANTHROPIC_MODEL: task.model.model, [TOKEN_VARIABLE]: task.tools.token }),
+    },
+    readable: [settings],
+    sessionMeta: { claudeCode: { options: optionsFor(task), emitRawSDKMessages: RETRY_MESSAGES } },
+    // Mode `auto` asks a model about each command, and a repository's settings can name a mode.
+    mode: 'default',
+    rules:
+      task &&
+      (await repositoryRules(cwd, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
+    gives: { tools: true },
+    offers: withoutDefaults,
+  };
+}
+
+function optionsFor(task: Launch['task']): Record<string, unknown> {
+  // The SDK puts its servers on a command line. Claude fills the variable in.
+  const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
+  return {
+    // The "user" is the private folder.
+    settingSources: ['user'],
+    strictMcpConfig: true,
+    mcpServers: task && { [SERVER_NAME]: { type: 'http', url: task.tools.url, headers } },
+    allowedTools: [`mcp__${SERVER_NAME}`],
+    tools: task?.readOnly === false ? [...READING_TOOLS, ...WRITING_TOOLS] : READING_TOOLS,
+    allowDangerouslySkipPermissions: false,
+    title: 'farero',
+    promptSuggestions: false,
+  };
+}
+
+/** `default` names no model and no effort. */
+function withoutDefaults(models: OfferedModel[]): OfferedModel[] {
+  return models
+    .filter(({ id }) => id !== 'default')
+    .map((model) => ({ ...model, efforts: model.efforts?.filter((effort) => effort !== 'default') }));
+}

@@ -1,0 +1,43 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import * as z from 'zod';
+import type { Launch } from '../profile.ts';
+import { readUserFile } from '../read-user-file.ts';
+import { VARIABLES } from './variables.ts';
+
+const command = z.string().optional();
+
+/** What it takes to reach a model. Parsing drops the rest: permissions, hooks, plugins and choices of model. */
+const settingsFile = z.object({
+  env: z.record(z.string(), z.coerce.string()).default({}),
+  apiKeyHelper: command,
+  proxyAuthHelper: command,
+  awsAuthRefresh: command,
+  awsCredentialExport: command,
+  gcpAuthRefresh: command,
+  modelOverrides: z.record(z.string(), z.string()).optional(),
+});
+
+/** `primaryApiKey` is what a Console login leaves. The account tells Claude that its keychain has a login. */
+const accountFile = z.object({ primaryApiKey: z.string().nullish(), oauthAccount: z.unknown().optional() });
+
+const NETWORK = /^((https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
+
+export interface UserSettings {
+  folder: string;
+  /** The given variables, overridden by those of the settings file as in Claude itself. */
+  env: Record<string, string>;
+  connection: Omit<z.infer<typeof settingsFile>, 'env'>;
+  account: z.infer<typeof accountFile>;
+}
+
+export async function readUserSettings(given: Launch['env']): Promise<UserSettings> {
+  const home = given.HOME ?? homedir();
+  const folder = given.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+  const [{ env, ...connection }, account] = await Promise.all([
+    readUserFile(path.join(folder, 'settings.json'), JSON.parse, settingsFile),
+    readUserFile(path.join(given.CLAUDE_CONFIG_DIR || home, '.claude.json'), JSON.parse, accountFile),
+  ]);
+  const kept = Object.entries(env).filter(([name]) => VARIABLES.includes(name) || NETWORK.test(name));
+  return { folder, env: { ...given, ...Object.fromEntries(kept) }, connection, account };
+}

@@ -1,0 +1,22 @@
+/** Each of these is a login by itself. The clouds bring their own credentials. */
+export const LOGIN_VARIABLES = [
+  ...['BEDROCK', 'VERTEX', 'FOUNDRY'].map((cloud) => `CLAUDE_CODE_USE_${cloud}`),
+  ...['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
+];
+
+/** Not the keys of a whole cloud account, which would reach every command: the user names those in `passEnv`. */
+export const VARIABLES = [
+  ...LOGIN_VARIABLES,
+  ...['CLAUDE_CONFIG_DIR', 'CLAUDE_SECURESTORAGE_CONFIG_DIR', 'CLAUDE_CODE_EXECUTABLE'],
+  ...['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CODE_API_KEY_HELPER_TTL_MS'],
+  ...['CLAUDE_CODE_CLIENT_CERT', 'CLAUDE_CODE_CLIENT_KEY', 'CLAUDE_CODE_CLIENT_KEY_PASSPHRASE'],
+  ...['BEDROCK', 'VERTEX', 'FOUNDRY'].flatMap((cloud) => [
+    `ANTHROPIC_${cloud}_BASE_URL`,
+    `CLAUDE_CODE_SKIP_${cloud}_AUTH`,
+  ]),
+  ...['AWS_REGION', 'AWS_PROFILE', 'AWS_BEARER_TOKEN_BEDROCK'],
+  ...['ANTHROPIC_VERTEX_PROJECT_ID', 'CLOUD_ML_REGION'],
+  ...['ANTHROPIC_FOUNDRY_API_KEY', 'ANTHROPIC_FOUNDRY_RESOURCE'],
+  ...['CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'],
+  ...['DISABLE_TELEMETRY', 'DISABLE_ERROR_REPORTING'],
+];

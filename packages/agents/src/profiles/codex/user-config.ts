@@ -1,0 +1,56 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+import * as z from 'zod';
+import type { Launch } from '../profile.ts';
+import { readUserFile } from '../read-user-file.ts';
+
+const modelProvider = z.looseObject({
+  env_key: z.string().optional(),
+  env_http_headers: z.record(z.string(), z.string()).optional(),
+  requires_openai_auth: z.boolean().optional(),
+});
+export type ModelProvider = z.infer<typeof modelProvider>;
+
+const asGiven = z.unknown().optional();
+
+/** What it takes to reach a model, and what may be sent where. Parsing drops the rest. */
+const configFile = z.object({
+  model_provider: z.string().optional(),
+  model_providers: z.record(z.string(), modelProvider).default({}),
+  model_catalog_json: z.string().optional(),
+  openai_base_url: asGiven,
+  chatgpt_base_url: asGiven,
+  forced_login_method: asGiven,
+  forced_chatgpt_workspace_id: asGiven,
+  analytics: asGiven,
+  feedback: asGiven,
+  web_search: asGiven,
+});
+
+export interface UserConfig {
+  folder: string;
+  connection: Omit<z.infer<typeof configFile>, 'model_providers'>;
+  /** The user's definition of the chosen model provider, unless that is one of Codex's own. */
+  provider: ModelProvider | undefined;
+  /** The given variables, and those that this definition names. */
+  env: Record<string, string>;
+}
+
+export async function readUserConfig(given: Launch['env']): Promise<UserConfig> {
+  const folder = given.CODEX_HOME || path.join(given.HOME ?? homedir(), '.codex');
+  const { model_providers: providers, ...connection } = await readUserFile(
+    path.join(folder, 'config.toml'),
+    parse,
+    configFile,
+  );
+  if (connection.model_catalog_json?.startsWith('~') === false) {
+    connection.model_catalog_json = path.resolve(folder, connection.model_catalog_json);
+  }
+  const provider = providers[connection.model_provider ?? 'openai'];
+  const names = [provider?.env_key, ...Object.values(provider?.env_http_headers ?? {})];
+  const named = Object.entries(process.env).filter((entry): entry is [string, string] =>
+    names.includes(entry[0]),
+  );
+  return { folder, connection, provider, env: { ...Object.fromEntries(named), ...given } };
+}

@@ -1,0 +1,41 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { isWithin } from '@farero/sandbox';
+
+/** Characters of each file that go into the system prompt. */
+const KEPT = 40_000;
+
+/**
+ * The text of the rules files called `names`, from the repository's root down to `cwd`. It is for agents that
+ * read these only together with the repository's hooks and settings.
+ */
+export async function repositoryRules(cwd: string, names: string[]): Promise<string> {
+  const folders = await foldersFromRoot(await realpath(cwd));
+  const [root = cwd] = folders;
+  const candidates = folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const found = await Promise.all(candidates.map((file) => fileWithin(root, file)));
+  const files = new Set(found.filter((file) => file !== undefined));
+  return (await Promise.all([...files].map(section))).join('\n\n');
+}
+
+/** Outside a repository, only `cwd` itself. */
+async function foldersFromRoot(cwd: string): Promise<string[]> {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== folders[0]; folder = path.dirname(folder)) {
+    folders.unshift(folder);
+    if (await stat(path.join(folder, '.git')).catch(() => undefined)) return folders;
+  }
+  return [cwd];
+}
+
+/** The engine reads outside the sandbox, so it follows no link out of the repository. */
+async function fileWithin(root: string, file: string): Promise<string | undefined> {
+  const real = await realpath(file).catch(() => undefined);
+  return real !== undefined && isWithin(root, real) && (await stat(real)).isFile() ? real : undefined;
+}
+
+async function section(file: string): Promise<string> {
+  const text = await readFile(file, 'utf8');
+  const rest = text.length > KEPT ? '\n[Read the file for the rest.]' : '';
+  return `The repository's rules, from ${file}:\n\n${text.slice(0, KEPT).trim()}${rest}`;
+}

@@ -1,0 +1,107 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { claude } from './agents/claude.ts';
+import { setUpBench } from './support/bench.ts';
+import { testHooksRunUnprotected } from './support/control.ts';
+import { startLoginProxy } from './support/login-proxy.ts';
+import { testAgent } from './support/suite.ts';
+
+testAgent(claude);
+testHooksRunUnprotected(claude, 'claude-agent-acp');
+
+const { shell, engine } = claude.tools;
+const [first, second] = claude.models;
+const solo = (traits = {}) => ({ lead: { instructions: 'Lead.', models: [first.choice], ...traits } });
+const reviewer = { instructions: 'Review.', readOnly: true, models: [second.choice] };
+const userFile = (bench, name) => path.join(bench.env.HOME, '.claude', name);
+
+test('it runs fast, reports each turn’s cost, asks no model on the side, and shows its token to nobody', async () => {
+  const bench = await setUpBench([claude]);
+  const run = bench.start(solo({ models: [{ model: 'opus', fast: true }] }));
+  const request = await run.use(await run.next('lead'), shell('echo "<$FARERO_TOOLS_TOKEN>"'));
+  expect(request.body.speed).toBe('fast');
+  const [, token] = /<([\w-]{16,})>/.exec(request.latest);
+  const commands = bench.processes().join('\n');
+  expect([commands.includes('--mcp-config'), commands.includes(token)]).toEqual([true, false]);
+  request.say('Done.');
+  const [{ usage }] = (await run.done()).receipt.run.tasks[0].attempts;
+  expect(usage).toMatchObject({ inputTokens: 200, outputTokens: 20, costSource: 'reported' });
+  expect(usage.cost).toBeGreaterThan(0);
+  expect(bench.mocks.claude.asides.filter(({ body }) => body?.max_tokens > 1)).toEqual([]);
+});
+
+test('of the user’s settings, the endpoint and key helper apply, and no model, permission or hook', async () => {
+  const bench = await setUpBench([claude], { add: false });
+  const { ANTHROPIC_BASE_URL } = bench.env;
+  const otherModel = { ANTHROPIC_MODEL: 'haiku', ANTHROPIC_DEFAULT_FABLE_MODEL: 'claude-haiku-4-5' };
+  Object.assign(bench.env, otherModel, { ANTHROPIC_BASE_URL: undefined, ANTHROPIC_API_KEY: undefined });
+  const lax = {
+    model: 'haiku',
+    effortLevel: 'high',
+    permissions: { allow: ['Bash'], defaultMode: 'acceptEdits' },
+    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${bench.work}/by-hook.txt` }] }] },
+  };
+  const env = { ANTHROPIC_BASE_URL, ...otherModel };
+  bench.write(userFile(bench, 'settings.json'), { ...lax, env, apiKeyHelper: 'echo key-from-helper' });
+  bench.write('.claude/settings.json', lax);
+  await bench.ok(['providers', 'add', 'claude']);
+
+  const run = bench.start({ ...solo({ readOnly: true }), reviewer }, ['--sandbox', 'off']);
+  const request = await run.next('lead');
+  expect(request).toMatchObject({ ...first.sent, headers: { 'x-api-key': 'key-from-helper' } });
+  const refused = await run.use(request, shell(`touch in-clone.txt; touch ${bench.work}/by-shell.txt`));
+  const listed = await run.use(refused, engine('list_roles', {}));
+  expect(listed.latest).toContain('reviewer');
+  listed.say('Done.');
+  expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [] });
+  expect(await bench.git('status', '--porcelain')).toBe('?? .claude/\n');
+});
+
+test.each(['required', 'off'])(
+  'a login that it renews reaches the user’s file (sandbox %s)',
+  async (mode) => {
+    const bench = await setUpBench([claude]);
+    const tokens = {
+      access_token: 'new-access',
+      refresh_token: 'new-refresh',
+      expires_in: 28_800,
+      scope: 'user:inference',
+    };
+    const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', tokens);
+    Object.assign(bench.env, proxy.env, { ANTHROPIC_API_KEY: undefined });
+    const claudeAiOauth = {
+      accessToken: 'old-access',
+      refreshToken: 'old-refresh',
+      expiresAt: 1,
+      scopes: ['user:inference'],
+    };
+    const file = bench.write(userFile(bench, '.credentials.json'), { claudeAiOauth });
+
+    const run = bench.start(solo(), ['--sandbox', mode]);
+    const request = await run.next('lead');
+    expect(request.headers.authorization).toBe('Bearer new-access');
+    expect([claude.offersEngineTools(request), proxy.plain]).toEqual([true, []]);
+    request.say('Done.');
+    await run.done();
+    expect(JSON.parse(bench.read(file)).claudeAiOauth.refreshToken).toBe('new-refresh');
+    expect(readdirSync(path.dirname(file))).toEqual(['.credentials.json']);
+    expect((await bench.launch('grep', ['-rl', 'new-refresh', bench.home])).stdout).toBe('');
+  },
+);
+
+test('a long wait that the server asks for goes to the engine', async () => {
+  const bench = await setUpBench([claude]);
+  bench.mocks.claude.breakModel(first.sent.model, 429, { 'retry-after': '50' });
+  const run = bench.start(solo({ models: [first.choice, second.choice] }), ['--timeout', '30s']);
+  (await run.next('lead')).say('From the fallback.');
+  const [{ error }] = (await run.done()).receipt.run.tasks[0].attempts;
+  expect(error).toMatchObject({ kind: 'rate-limit', retryAfterMs: 50_000 });
+});
+
+test('as a writer without a sandbox it edits the workspace unasked', async () => {
+  const bench = await setUpBench([claude]);
+  const run = bench.start(solo(), ['--sandbox', 'off']);
+  (await run.use(await run.next('lead'), claude.tools.create(`${bench.work}/new.txt`, 'x\n'))).say('Done.');
+  expect((await run.done()).receipt.run.changes.files).toEqual(['new.txt']);
+});
