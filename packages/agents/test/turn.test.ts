@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agentWith, failureOf, open, runTurn } from './harness.ts';
+import { agentWith, failureOf, inspect, open, runTurn } from './harness.ts';
 
 test('the message is the last one, and the transcript has the rest in order', async () => {
   const agent = agentWith({
@@ -152,3 +152,11 @@ test("a listener's own error fails the turn as itself", async () => {
   };
   await expect(runTurn(agent, { onEntry })).rejects.toBe(full);
 });
+
+test.each(['/init the project', ' $HOME is unset'])(
+  'the prompt "%s" is not sent as a command',
+  async (text) => {
+    const { paramsOf } = await inspect(agentWith(), { instructions: '' }, text);
+    expect(paramsOf('session/prompt')[0].prompt).toEqual([{ type: 'text', text: `Your task:\n\n${text}` }]);
+  },
+);

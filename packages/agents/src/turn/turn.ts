@@ -18,6 +18,9 @@ const CANCEL_GRACE_MS = 500;
 const CARRY_ON =
   'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
 
+/** Agents run a prompt that begins like this as a command of their own, such as `/extensions install`. */
+const LIKE_A_COMMAND = /^\s*[/$]/;
+
 /** One prompt, and everything that the agent does until it answers. */
 export class Turn {
   /** The turn's last message. */
@@ -75,7 +78,7 @@ export class Turn {
 
   async #run(text: string): Promise<string> {
     try {
-      let stopReason = await this.#ask(text);
+      let stopReason = await this.#ask(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
       // Some agents take a refusal for a person's wish to step in, and cancel their own turn.
       while (stopReason === 'cancelled' && this.#refused && !this.#granting.signal.aborted) {
         this.#log.end();
