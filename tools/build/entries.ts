@@ -7,6 +7,7 @@ const entries = new Map([
   ['offline-agent', 'packages/agents/src/builtin/offline/main.ts'],
   ['simulate-agent', 'packages/agents/src/builtin/simulate/main.ts'],
   ['tool-bridge', 'packages/agents/src/bridge/main.ts'],
+  ['tool-command', 'packages/agents/src/profiles/gemini/tool-command.ts'],
 ]);
 
 export interface Entry {

@@ -5,8 +5,18 @@ export const gemini: KnownAgent = {
   npm: { name: '@google/gemini-cli', version: '0.72.0' },
   command: ['gemini', '--acp'],
   node: 20,
-  variables: [],
-  findLogin: () => Promise.resolve(undefined),
-  loginHint: '',
-  load: () => Promise.resolve(() => Promise.resolve({})),
+  variables: [
+    ...[
+      'GEMINI_API_KEY',
+      'GOOGLE_API_KEY',
+      'GOOGLE_APPLICATION_CREDENTIALS',
+      'GEMINI_API_KEY_AUTH_MECHANISM',
+    ],
+    ...['GOOGLE_GENAI_USE_VERTEXAI', 'GOOGLE_GENAI_USE_GCA', 'GOOGLE_GENAI_API_VERSION'],
+    ...['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_PROJECT_ID', 'GOOGLE_CLOUD_LOCATION'],
+    ...['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', 'GEMINI_CLI_CUSTOM_HEADERS', 'GEMINI_CLI_HOME'],
+  ],
+  findLogin: async (env) => (await import('./login.ts')).findLogin(env),
+  loginHint: 'Run `gemini` and log in, or export GEMINI_API_KEY.',
+  load: async () => (await import('./profile.ts')).profile,
 };

@@ -1,0 +1,26 @@
+import { stringify } from 'smol-toml';
+import { TOOL_NAMES } from '../../turn/engine-tools.ts';
+import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
+
+const FOR_ALL = [
+  { toolName: TOOL_NAMES.map((name) => `discovered_tool_${name}`), decision: 'allow' },
+  { toolName: ['invoke_agent', 'enter_plan_mode', 'exit_plan_mode', 'activate_skill'], decision: 'deny' },
+];
+
+// A pattern cannot look ahead, and is matched against the command as a JSON string, up to its closing quote.
+const plainArguments = `[^${SHELL_MARKS.join('').replace('\\', '\\\\')}]*`;
+const FOR_READERS = [
+  { toolName: ['write_file', 'replace'], decision: 'deny' },
+  { toolName: 'run_shell_command', commandRegex: `git [^"]*${OUTPUT_OPTION}`, decision: 'ask_user' },
+  {
+    toolName: 'run_shell_command',
+    commandRegex: `git (${READING_GIT.join('|')})("| ${plainArguments}")`,
+    decision: 'allow',
+  },
+];
+
+/** Gemini's rules for tools, strongest first. A denied tool is not shown to the model. */
+export function policy(readOnly: boolean): string {
+  const rules = readOnly ? [...FOR_ALL, ...FOR_READERS] : FOR_ALL;
+  return stringify({ rule: rules.map((rule, index) => ({ ...rule, priority: 900 - index })) });
+}
