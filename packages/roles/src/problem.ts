@@ -1,6 +1,7 @@
 export type RoleProblemCode =
   | 'unknown-role'
   | 'ambiguous-role'
+  | 'missing-role'
   | 'too-many-roles'
   | 'too-many-models'
   | 'invalid-binding'

@@ -2,11 +2,15 @@ import type { Farero, FareroOptions, Runs } from './api/farero.ts';
 import { Engine } from './engine.ts';
 
 // Each part is loaded when first called, so that a command pays only for the code it uses.
-const plugins = (): Promise<typeof import('@farero/plugins')> => import('@farero/plugins');
-const history = (): Promise<typeof import('@farero/history')> => import('@farero/history');
-const providers = (): Promise<typeof import('./providers/manage.ts')> => import('./providers/manage.ts');
-const listings = (): Promise<typeof import('./planning/listings.ts')> => import('./planning/listings.ts');
-const steer = (): Promise<typeof import('./control/steer.ts')> => import('./control/steer.ts');
+const lazily = <Module>(load: () => Promise<Module>): typeof load => load;
+const plugins = lazily(() => import('@farero/plugins'));
+const history = lazily(() => import('@farero/history'));
+const providers = lazily(() => import('./providers/manage.ts'));
+const listings = lazily(() => import('./planning/listings.ts'));
+const localRoles = lazily(() => import('./choices/local-roles.ts'));
+const packageRoles = lazily(() => import('./choices/package-roles.ts'));
+const start = lazily(() => import('./control/start.ts'));
+const steer = lazily(() => import('./control/steer.ts'));
 
 /** Opens a home folder. Nothing is read or created until a method needs it. */
 export function openFarero(options: FareroOptions = {}): Farero {
@@ -27,14 +31,21 @@ export function openFarero(options: FareroOptions = {}): Farero {
     roles: {
       list: async () => (await listings()).listRoles(engine),
       show: async (name) => (await listings()).showRole(engine, name),
+      create: async (name, role = {}) => (await localRoles()).createRole(engine, name, role),
+      remove: async (name, where = {}) => (await localRoles()).removeRole(engine, name, where),
+      setModels: async (role, models, where = {}) =>
+        (await packageRoles()).setModels(engine, role, models, where),
+      bind: async (role, local, where = {}) => (await packageRoles()).bindRole(engine, role, local, where),
+      reset: async (role, where = {}) => (await packageRoles()).resetRole(engine, role, where),
+      setup: async (name, where = {}) => (await packageRoles()).setUpPackage(engine, name, where),
+      run: async (role, choices = {}) => (await start()).startWorkflow(engine, { role }, choices),
     },
     workflows: {
       list: async () => (await listings()).listWorkflows(engine),
       graph: async (name, { from } = {}) => (await listings()).graphWorkflow(engine, name, from),
       plan: async (name, choices = {}) =>
-        (await (await import('./planning/make-plan.ts')).makePlan(engine, name, choices)).plan,
-      start: async (name, choices = {}) =>
-        (await import('./control/start.ts')).startWorkflow(engine, name, choices),
+        (await (await import('./planning/make-plan.ts')).makePlan(engine, { workflow: name }, choices)).plan,
+      start: async (name, choices = {}) => (await start()).startWorkflow(engine, { workflow: name }, choices),
     },
     runs: openRuns(engine),
     demo: async (repository, choices = {}) =>

@@ -1,5 +1,10 @@
+import type { NewRole, Roles, SavedRoles, SaveOptions } from '@farero/runner';
+import type { PlanFlags } from '../arguments/flags.ts';
+import { drive } from '../driving/drive.ts';
+import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Outcome } from '../outcome.ts';
-import { roleList, roleView } from '../views/roles.ts';
+import { roleList, roleView, savedView } from '../views/roles.ts';
+import { planOptionsOf } from './plan-options.ts';
 import { withFarero } from './with-farero.ts';
 
 export function list(): Promise<Outcome> {
@@ -14,4 +19,47 @@ export function show(selector: string): Promise<Outcome> {
     const role = await roles.show(selector);
     return { fields: { role }, stdout: roleView(role) };
   });
+}
+
+export function setup(name: string, where: SaveOptions): Promise<Outcome> {
+  return save((roles) => roles.setup(name, where));
+}
+
+export function setModel(selector: string, models: string[], where: SaveOptions): Promise<Outcome> {
+  return save((roles) => roles.setModels(selector, splitModels(models), where));
+}
+
+export function create(name: string, { model, ...role }: NewRole & { model?: string[] }): Promise<Outcome> {
+  return save((roles) => roles.create(name, { ...role, models: model && splitModels(model) }));
+}
+
+export function bind(selector: string, local: string, where: SaveOptions): Promise<Outcome> {
+  return save((roles) => roles.bind(selector, local, where));
+}
+
+export function reset(selector: string, where: SaveOptions): Promise<Outcome> {
+  return save((roles) => roles.reset(selector, where));
+}
+
+export function remove(name: string, where: SaveOptions): Promise<Outcome> {
+  return save((roles) => roles.remove(name, where));
+}
+
+export async function run(selector: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
+  const planning = await planOptionsOf(text, flags);
+  return withFarero(async ({ roles }) =>
+    outcomeOf(await drive((options) => roles.run(selector, { ...planning, ...options }))),
+  );
+}
+
+function save(change: (roles: Roles) => Promise<SavedRoles>): Promise<Outcome> {
+  return withFarero(async ({ roles }) => {
+    const saved = await change(roles);
+    return { fields: saved, stdout: savedView(saved) };
+  });
+}
+
+/** Commas separate models in `--model ROLE=A,B`, so people type them here too. */
+function splitModels(words: string[]): string[] {
+  return words.flatMap((word) => word.split(',')).filter((word) => word.trim() !== '');
 }

@@ -1,7 +1,5 @@
-import type { PlanOptions } from '@farero/runner';
 import type { PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
-import { limitsOf } from '../driving/limits.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';
@@ -9,7 +7,7 @@ import { stderr } from '../output/channel.ts';
 import { warning } from '../views/diagnostics.ts';
 import { planView } from '../views/plan.ts';
 import { graphMarkdown, workflowList } from '../views/workflows.ts';
-import { readObjective } from './read-objective.ts';
+import { planOptionsOf } from './plan-options.ts';
 import { withFarero } from './with-farero.ts';
 
 export async function start(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
@@ -41,10 +39,4 @@ export function graph(workflow: string, { from }: { from?: string }): Promise<Ou
     const mermaid = graphMarkdown(graph);
     return { fields: { mermaid, graph }, stdout: [paragraph(mermaid)] };
   });
-}
-
-async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<PlanOptions> {
-  const { from, simulate, model, base, sandbox, allowAll, objectiveFile } = flags;
-  const objective = objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile);
-  return { text, objective, from, simulate, models: model, base, sandbox, allowAll, limits: limitsOf(flags) };
 }

@@ -1,6 +1,17 @@
 import type { RoleDescription } from '@farero/roles';
+import type { SavedRoles } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
-import { bold, facts, line, quotation, table, yellow, type Block, type Text } from '../output/blocks.ts';
+import {
+  bold,
+  facts,
+  line,
+  quotation,
+  section,
+  table,
+  yellow,
+  type Block,
+  type Text,
+} from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
 import { accessOf, chainOf, roleFacts } from './role-facts.ts';
 
@@ -13,6 +24,13 @@ export function roleList(roles: RoleDescription[]): Outcome {
     role.available ? chainOf(role.models) : [yellow('unavailable: '), role.reason ?? ''],
   ]);
   return { stdout: [table(rows, { head: ['ROLE', 'ACCESS', 'MODELS'] })] };
+}
+
+export function savedView({ file, roles }: SavedRoles): Block[] {
+  const head = line(file === undefined ? 'Nothing had to change.' : `Saved in ${file}.`);
+  const describe = (role: RoleDescription): Block =>
+    facts([...roleFacts(role), ['Problem', role.reason && yellow(role.reason)]], 2);
+  return [head, ...roles.flatMap((role) => section(role.selector, [describe(role)]))];
 }
 
 export function roleView(role: RoleDescription): Block[] {

@@ -9,7 +9,7 @@ test('every command has help with examples, and help opens no home folder', asyn
     const { exitCode, stdout } = await machine.run([...command, '--help']);
     expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/\nExamples:\n {2}# .+\n {2}farero /)]);
     const listing = /\nCommands:\n(.*?)\n\n/s.exec(stdout)?.[1] ?? '';
-    const names = [...listing.matchAll(/^ {2}(\w+)/gm)]
+    const names = [...listing.matchAll(/^ {2}([\w-]+)/gm)]
       .map(([, name]) => name)
       .filter((name) => name !== 'help');
     const below = await Promise.all(names.map((name) => visit([...command, name])));

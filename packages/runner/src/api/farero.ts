@@ -1,9 +1,9 @@
 import type { EventOptions, RunListing, RunQuery, RunView, TaskTranscript } from '@farero/history';
-import type { RoleDescription } from '@farero/roles';
 import type { StoredEvent } from '@farero/store';
 import type { Graph, Plan } from '@farero/workflows';
 import type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
 import type { Plugins } from './plugins.ts';
+import type { Roles } from './roles.ts';
 
 export interface FareroOptions {
   /** By default `FARERO_HOME`, else the platform's data folder. */
@@ -67,12 +67,6 @@ export interface ProviderListing {
   models: { id: string; maker: string }[];
   /** What keeps it from working, and the fix. */
   problem?: string;
-}
-
-export interface Roles {
-  list(): Promise<RoleDescription[]>;
-  /** Takes a selector, or a bare name that only one role has. */
-  show(name: string): Promise<RoleDescription>;
 }
 
 export interface Workflows {

@@ -24,7 +24,12 @@ export async function runDemo(
   const place = { folder, settings: { user: {}, project: {} } };
   return startRun(
     engine,
-    await makePlan(engine, 'change-review/change-review', { ...options, from: EXAMPLE, models }, place),
+    await makePlan(
+      engine,
+      { workflow: 'change-review/change-review' },
+      { ...options, from: EXAMPLE, models },
+      place,
+    ),
     options,
   );
 }

@@ -11,10 +11,11 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import type { Engine } from '../engine.ts';
 import { makePlan, type Planned } from '../planning/make-plan.ts';
 import { requireObjective } from '../planning/objective.ts';
+import type { Target } from '../planning/templates.ts';
 import { claimCheckout } from './checkout.ts';
 
-export async function startWorkflow(engine: Engine, name: string, options: StartOptions): Promise<RunView> {
-  const { plan, kit } = await makePlan(engine, name, options);
+export async function startWorkflow(engine: Engine, target: Target, options: StartOptions): Promise<RunView> {
+  const { plan, kit } = await makePlan(engine, target, options);
   const objective = await requireObjective(plan.template.objective, options);
   return startRun(engine, { plan: { ...plan, objective }, kit }, options);
 }

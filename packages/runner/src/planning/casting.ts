@@ -1,20 +1,14 @@
 import { OFFLINE_MODELS } from '@farero/agents';
 import type { ModelChoice } from '@farero/manifest';
-import {
-  findRole,
-  parseModelChoice,
-  resolveRoles,
-  type ProviderOffer,
-  type ResolvedRole,
-} from '@farero/roles';
+import { parseModelChoice, resolveRoles, type ProviderOffer, type ResolvedRole } from '@farero/roles';
 import type { Settings } from '@farero/store';
 import type { PlanOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { gatherOffers, type Offer } from '../providers/offers.ts';
-import { roleContext, toRefusal } from './role-context.ts';
+import { roleContext, selectorOf, toRefusal } from './role-context.ts';
 import type { FoundWorkflow } from './templates.ts';
 
-const SIMULATE: ProviderOffer = { name: 'simulate', models: [], standsIn: true };
+export const SIMULATE: ProviderOffer = { name: 'simulate', models: [], standsIn: true };
 const OFFLINE: ProviderOffer = { name: 'offline', models: OFFLINE_MODELS };
 
 export interface Cast {
@@ -61,12 +55,6 @@ export async function offersFor(engine: Engine, settings: Settings, flags: strin
   );
   const wantsOffline = [...flags, ...chosen.map((choice) => choice.model)].some(isOffline);
   return [...(await gatherOffers(engine, settings)), ...(wantsOffline ? [OFFLINE] : [])];
-}
-
-export function selectorOf(name: string, selectors: readonly string[]): string {
-  const found = findRole(name, selectors);
-  if (!found.ok) throw toRefusal([found.problem]);
-  return found.selector;
 }
 
 function isOffline(model: string): boolean {

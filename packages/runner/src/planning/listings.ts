@@ -1,17 +1,16 @@
-import { openAllPackages } from '@farero/plugins';
-import { describeRole, resolveRoles, type RoleContext, type RoleDescription } from '@farero/roles';
+import { describeRole, resolveRoles, type RoleDescription } from '@farero/roles';
 import { loadSettings } from '@farero/store';
 import { drawGraph, type Graph, type Seat } from '@farero/workflows';
 import type { WorkflowListing } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
-import { offersFor, selectorOf } from './casting.ts';
-import { roleContext, toRefusal } from './role-context.ts';
+import { roleContext, selectorOf, selectorsOf, toRefusal } from './role-context.ts';
 import { findWorkflow, ownWorkflows, workflowsOf } from './templates.ts';
+import { contextOf, readWorld } from './world.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
-  const settings = await loadSettings(engine.home, engine.cwd);
-  const [{ packages }, offers] = await Promise.all([openAllPackages(engine), offersFor(engine, settings)]);
-  const context = roleContext(packages, offers, settings);
+  const world = await readWorld(engine);
+  const { packages, offers, settings } = world;
+  const context = contextOf(world);
   return [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)].map(
     ({ name, template, selectors }) => {
       const { title, description, objective } = template;
@@ -27,7 +26,7 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
 /** Needs no provider: who may delegate to whom does not depend on models. */
 export async function graphWorkflow(engine: Engine, name: string, from?: string): Promise<Graph> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  const { packages, selectors } = await findWorkflow(engine, settings, name, from);
+  const { packages, selectors } = await findWorkflow(engine, settings, { workflow: name }, { from });
   const context = roleContext(packages, [], settings);
   const seats = selectors.map((selector, position): Seat => {
     const { readOnly, delegation = position === 0 } = describeRole(context, selector);
@@ -37,21 +36,11 @@ export async function graphWorkflow(engine: Engine, name: string, from?: string)
 }
 
 export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
-  const context = await wholeContext(engine);
+  const context = contextOf(await readWorld(engine));
   return selectorsOf(context).map((selector) => describeRole(context, selector));
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const context = await wholeContext(engine);
+  const context = contextOf(await readWorld(engine));
   return describeRole(context, selectorOf(name, selectorsOf(context)));
-}
-
-async function wholeContext(engine: Engine): Promise<RoleContext> {
-  const settings = await loadSettings(engine.home, engine.cwd);
-  const [{ packages }, offers] = await Promise.all([openAllPackages(engine), offersFor(engine, settings)]);
-  return roleContext(packages, offers, settings);
-}
-
-function selectorsOf({ packageRoles, user, project }: RoleContext): string[] {
-  return [...packageRoles.keys(), ...Object.keys({ ...user.roles, ...project.roles })];
 }

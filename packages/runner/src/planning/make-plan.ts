@@ -14,7 +14,7 @@ import { castRoles } from './casting.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
 import { readSimulation } from './simulation.ts';
-import { findWorkflow } from './templates.ts';
+import { findWorkflow, type Target } from './templates.ts';
 
 export interface Planned {
   plan: Plan;
@@ -24,14 +24,14 @@ export interface Planned {
 /** Makes every choice that a run depends on. The objective may still have a gap. */
 export async function makePlan(
   engine: Engine,
-  name: string,
+  target: Target,
   options: PlanOptions,
   place?: { folder: string; settings: Settings },
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
   const settings = place?.settings ?? (await loadSettings(engine.home, engine.cwd));
   const limits = resolveLimits(settings, options.limits, warn);
-  const workflow = await findWorkflow(engine, settings, name, options.from);
+  const workflow = await findWorkflow(engine, settings, target, options);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)

@@ -1,7 +1,7 @@
 import { FareroError } from '@farero/base';
 import type { PackageRole } from '@farero/manifest';
 import type { PinnedPackage } from '@farero/plugins';
-import type { ProviderOffer, RoleContext, RoleProblem } from '@farero/roles';
+import { findRole, type ProviderOffer, type RoleContext, type RoleProblem } from '@farero/roles';
 import type { Settings } from '@farero/store';
 import type { Offer } from '../providers/offers.ts';
 
@@ -17,6 +17,16 @@ export function roleContext(
     ]),
   );
   return { packageRoles: new Map(roles), providers, user, project, unmet };
+}
+
+export function selectorsOf({ packageRoles, user, project }: RoleContext): string[] {
+  return [...packageRoles.keys(), ...Object.keys({ ...user.roles, ...project.roles })];
+}
+
+export function selectorOf(name: string, selectors: readonly string[]): string {
+  const found = findRole(name, selectors);
+  if (!found.ok) throw toRefusal([found.problem]);
+  return found.selector;
 }
 
 function unmet({ requires }: PackageRole): string | undefined {

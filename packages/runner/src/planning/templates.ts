@@ -1,15 +1,12 @@
 import { FareroError, suggest } from '@farero/base';
-import {
-  listPackages,
-  openAllPackages,
-  openPackage,
-  snapshotSource,
-  type PinnedPackage,
-} from '@farero/plugins';
+import { snapshotSource, type PinnedPackage } from '@farero/plugins';
 import { parseSelector } from '@farero/roles';
 import type { Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
+import type { PlanOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
+import { roleContext, selectorOf, selectorsOf } from './role-context.ts';
+import { Shelf } from './shelf.ts';
 
 /** A template under the name that starts it. */
 export interface Workflow {
@@ -19,7 +16,7 @@ export interface Workflow {
 }
 
 export interface FoundWorkflow extends Workflow {
-  /** Those that its roles come from, the root's first. Each is read once, so an update cannot mix two revisions. */
+  /** Those that its roles come from, the root's first. */
   packages: PinnedPackage[];
 }
 
@@ -40,32 +37,44 @@ export function ownWorkflows({ user, project }: Settings): Workflow[] {
   }));
 }
 
+/** What a run is of: a template, or one role alone. */
+export type Target = { workflow: string } | { role: string };
+
 /** `from` is a source that stands in for the installed package of the same name. */
 export async function findWorkflow(
   engine: Engine,
   settings: Settings,
-  name: string,
-  from?: string,
+  target: Target,
+  { from }: Pick<PlanOptions, 'from'>,
 ): Promise<FoundWorkflow> {
-  const snapshot = from === undefined ? undefined : await snapshotSource(engine, from);
-  const open = async (owner: string): Promise<PinnedPackage> =>
-    snapshot?.name === owner ? snapshot : openPackage(engine, owner);
+  const shelf = new Shelf(engine, from === undefined ? undefined : await snapshotSource(engine, from));
+  const workflow =
+    'role' in target
+      ? soloOf(await findSelector(shelf, settings, target.role))
+      : await findTemplate(shelf, settings, target.workflow);
+  const owners = new Set(workflow.selectors.flatMap((selector) => parseSelector(selector).package ?? []));
+  return { ...workflow, packages: await Promise.all([...owners].map((owner) => shelf.open(owner))) };
+}
 
-  const local = ownWorkflows(settings).find((workflow) => workflow.name === name);
-  if (local !== undefined) {
-    const owners = new Set(local.selectors.flatMap((selector) => parseSelector(selector).package ?? []));
-    return { ...local, packages: await Promise.all([...owners].map(open)) };
-  }
-
+async function findTemplate(shelf: Shelf, settings: Settings, name: string): Promise<Workflow> {
   const owner = parseSelector(name).package;
-  const known = snapshot ? [snapshot] : listPackages(engine);
-  const pinned =
-    owner !== undefined && known.some((other) => other.name === owner) ? await open(owner) : undefined;
-  const workflow = pinned && workflowsOf(pinned).find((candidate) => candidate.name === name);
-  if (pinned && workflow) return { ...workflow, packages: [pinned] };
+  const candidates =
+    owner === undefined
+      ? ownWorkflows(settings)
+      : shelf.has(owner)
+        ? workflowsOf(await shelf.open(owner))
+        : [];
+  const workflow = candidates.find((candidate) => candidate.name === name);
+  if (workflow !== undefined) return workflow;
+  throw unknownWorkflow(name, [...(await shelf.browse()).flatMap(workflowsOf), ...ownWorkflows(settings)]);
+}
 
-  const packages = snapshot ? [snapshot] : (await openAllPackages(engine)).packages;
-  throw unknownWorkflow(name, [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)]);
+async function findSelector(shelf: Shelf, settings: Settings, name: string): Promise<string> {
+  return selectorOf(name, selectorsOf(roleContext(await shelf.browse(), [], settings)));
+}
+
+function soloOf(selector: string): Workflow {
+  return { name: selector, template: { name: selector, roles: [selector] }, selectors: [selector] };
 }
 
 function unknownWorkflow(name: string, workflows: Workflow[]): FareroError {
