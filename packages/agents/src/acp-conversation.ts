@@ -34,8 +34,8 @@ export class AcpConversation implements Conversation {
       failureOf: setup.failureOf,
       onActivity: options.onActivity,
       onUpdate: (params) => this.#receive(params),
-      onNotification: (params) => {
-        const failure = setup.onNotification?.(params);
+      onNotification: (method, params) => {
+        const failure = setup.onExtension?.(method, params);
         if (failure) throw new AgentError(failure);
       },
       onPermission: async (params) => (await this.#turn?.permit(params)) ?? CANCELLED,

@@ -1,12 +1,20 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '@farero/base';
-import { programFolders, startProcess, type Confinement, type RunningProcess } from '@farero/sandbox';
+import {
+  programFolders,
+  runProcess,
+  startProcess,
+  type Confinement,
+  type RunningProcess,
+} from '@farero/sandbox';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
 import type { Launch, Setup } from './profiles/profile.ts';
 import { toolBridge } from './session/tool-server.ts';
+
+const ERRAND_TIMEOUT_MS = 20_000;
 
 export interface Launched {
   agent: RunningProcess;
@@ -23,6 +31,15 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
     const env = { ...environmentOf(provider), ...options.env, TMPDIR: temporary };
     const profile = await knownAgentOf(provider)?.load();
     const setup = (await profile?.({ cwd, stateDir, env, sandboxed: confinement !== undefined, task })) ?? {};
+    // It is not cancelled, which could lose a login half renewed. If it fails, the agent says what is wrong.
+    if (setup.errand) {
+      await runProcess({
+        ...setup.errand,
+        command,
+        args: [...args, ...setup.errand.args],
+        timeoutMs: ERRAND_TIMEOUT_MS,
+      });
+    }
     const agent = await startProcess({
       command,
       args: [...args, ...(setup.args ?? [])],
@@ -33,6 +50,7 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
     if (setup.cleanUp) void agent.exited.then(setup.cleanUp).catch(() => undefined);
     return { agent, setup };
   } catch (error) {
+    if (error instanceof AgentError) throw error;
     const message = `The agent of provider ${provider.name} did not start: ${messageOf(error)}`;
     throw new AgentError({ kind: 'crashed', message });
   }

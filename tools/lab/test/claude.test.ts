@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { claude } from './agents/claude.ts';
@@ -69,7 +68,10 @@ test.each(['required', 'off'])(
       scope: 'user:inference',
     };
     const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', tokens);
-    Object.assign(bench.env, proxy.env, { ANTHROPIC_API_KEY: undefined });
+    bench.env.ANTHROPIC_API_KEY = undefined;
+    // A proxy may be named in either place.
+    if (mode === 'off') bench.write(userFile(bench, 'settings.json'), { env: proxy.env });
+    else Object.assign(bench.env, proxy.env);
     const claudeAiOauth = {
       accessToken: 'old-access',
       refreshToken: 'old-refresh',
@@ -85,7 +87,6 @@ test.each(['required', 'off'])(
     request.say('Done.');
     await run.done();
     expect(JSON.parse(bench.read(file)).claudeAiOauth.refreshToken).toBe('new-refresh');
-    expect(readdirSync(path.dirname(file))).toEqual(['.credentials.json']);
     expect((await bench.launch('grep', ['-rl', 'new-refresh', bench.home])).stdout).toBe('');
   },
 );

@@ -93,33 +93,52 @@ test('with no login it says how to log in, and a key from the environment works 
   expect((await bench.launch('grep', ['-rl', 'key-from-shell', bench.root])).stdout).toBe('');
 });
 
-test('a login that it renews in the sandbox reaches the user’s file', async () => {
+/** A bench with an expired login, and an issuer that gives a new refresh token for each renewal. */
+async function setUpExpiredLogin() {
   const bench = await setUpForLogin();
   const claims = {
     'https://api.openai.com/auth': { chatgpt_plan_type: 'pro', chatgpt_account_id: 'account' },
   };
   const jwt = (exp) => `e30.${Buffer.from(JSON.stringify({ ...claims, exp })).toString('base64url')}.dummy`;
   const tokens = (exp, refresh_token) => ({ id_token: jwt(exp), access_token: jwt(exp), refresh_token });
-  const renewed = tokens(2 ** 32, 'new-refresh');
-  const issuer = createServer((_request, response) => sendJson(response, 200, renewed));
+  let issued = 0;
+  const issuer = createServer((_request, response) =>
+    sendJson(response, 200, tokens(2 ** 32, `refresh-${++issued}`)),
+  );
   await once(issuer.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => issuer.close().closeAllConnections());
   const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: `http://127.0.0.1:${issuer.address().port}` };
   bench.write(path.join(bench.home, 'settings.json'), { providers: { codex: { profile: 'codex', env } } });
+  await bench.ok(['providers', 'add', 'codex'], { env: { OPENAI_API_KEY: 'dummy-key' } });
   const file = bench.write(path.join(bench.env.HOME, '.codex/auth.json'), {
     auth_mode: 'chatgpt',
-    tokens: { ...tokens(1, 'old-refresh'), account_id: 'account' },
+    tokens: { ...tokens(1, 'refresh-0'), account_id: 'account' },
     last_refresh: '2020-01-01T00:00:00Z',
   });
-  await bench.ok(['providers', 'add', 'codex']);
 
-  const run = bench.start(solo());
-  (await run.next('lead')).refuse(401);
-  const request = await run.next('lead');
-  expect(request.headers.authorization).toBe(`Bearer ${renewed.access_token}`);
-  request.say('Done.');
+  const stored = () => JSON.parse(bench.read(file)).tokens;
+  return { bench, stored, issued: () => issued };
+}
+
+test('a login that it renews without a sandbox reaches the user’s file', async () => {
+  const { bench, stored, issued } = await setUpExpiredLogin();
+  const run = bench.start(solo(), ['--sandbox', 'off']);
+  (await run.next('lead')).say('Done.');
   await run.done();
-  expect(JSON.parse(bench.read(file)).tokens.refresh_token).toBe('new-refresh');
+  expect(issued()).toBeGreaterThan(0);
+  expect(stored().refresh_token).toBe(`refresh-${issued()}`);
+});
+
+test('for the sandbox a login is renewed first, and no refresh token is spent inside', async () => {
+  const { bench, stored, issued } = await setUpExpiredLogin();
+  // A refusal makes Codex try to renew in mid-conversation.
+  bench.mocks.codex.breakModel(first.sent.model, 401);
+  const run = bench.start(solo({ models: [first.choice, second.choice] }));
+  const request = await run.next('lead');
+  request.say('Done.');
+  expect((await run.done()).receipt.run.tasks[0].attempts[0].error.kind).toBe('auth');
+  expect([issued(), stored().refresh_token]).toEqual([1, 'refresh-1']);
+  expect(request.headers.authorization).toBe(`Bearer ${stored().access_token}`);
 });
 
 test.each([

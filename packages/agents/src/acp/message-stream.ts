@@ -15,8 +15,8 @@ export interface StreamListeners {
   onActivity: () => void;
   /** Gets the params of each `session/update`, in order with the other messages. */
   onUpdate: (params: unknown) => void;
-  /** Gets the params of each notification, those that are no part of ACP included. */
-  onNotification?: (params: unknown) => void;
+  /** Gets each notification, those that are no part of ACP included. */
+  onNotification?: (method: string, params: unknown) => void;
 }
 
 /**
@@ -34,7 +34,8 @@ export function messageStream(stdin: Writable, stdout: Readable, listeners: Stre
         throw broken('an answer to no request', line);
       }
       listeners.onActivity();
-      if (message.id === undefined) listeners.onNotification?.(message.params);
+      if (message.method && message.id === undefined)
+        listeners.onNotification?.(message.method, message.params);
       if (message.method === 'session/update') listeners.onUpdate(message.params);
       else yield message as AnyMessage;
     }

@@ -28,6 +28,8 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
+  /** A run of the provider's command that comes first, outside the sandbox. It must read nothing that an agent wrote. */
+  errand?: { args: string[]; cwd: string; env: Record<string, string> };
   /** Called once the process has exited. */
   cleanUp?: () => void;
   /** The `_meta` of the client's capabilities. */
@@ -48,8 +50,8 @@ export interface Setup {
   failureOf?: (error: RequestError) => Failure | undefined;
   /** Finds a failure in an answer to a prompt that looks like success. */
   failureOfAnswer?: (answer: unknown) => Failure | undefined;
-  /** Gets the params of each notification. A failure ends the conversation at once. */
-  onNotification?: (params: unknown) => Failure | undefined;
+  /** Reads the agent's own additions to ACP from each notification. A failure ends the conversation at once. */
+  onExtension?: (method: string, params: unknown) => Failure | undefined;
   /** Reads tokens from the answer to a prompt, where they are not in its `usage`. */
   usageOf?: (answer: unknown) => Usage | undefined;
   /** Corrects the list that the agent gives of its models. */

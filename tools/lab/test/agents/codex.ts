@@ -7,7 +7,7 @@ const ERRORS = {
   401: [401, 'invalid_api_key'],
   429: [429, 'rate_limit_exceeded'],
   500: [500, 'server_error'],
-  'unknown-model': [404, 'model_not_found'],
+  'unknown-model': [404, 'model_not_found', 'The model does not exist.'],
 };
 
 let lastId = 0;
@@ -69,8 +69,8 @@ const wire = {
         ['response.failed', { type: 'response.failed', response: { error: fault.inStream } }],
       ]);
     }
-    const [status, code] = ERRORS[fault];
-    sendJson(response, status, { error: { code, message: 'Refused.' } }, headers);
+    const [status, code, message = 'Refused.'] = ERRORS[fault];
+    sendJson(response, status, { error: { code, message } }, headers);
   },
 };
 

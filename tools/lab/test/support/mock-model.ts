@@ -36,7 +36,6 @@ export async function startMockModel(wire) {
       role: /You are the role [\w-]+\/([\w-]+)/.exec(raw)?.[1],
       say: (words) => wire.answer(request, response, { text: words }),
       use: (tool) => wire.answer(request, response, { tool }),
-      refuse: (fault) => wire.refuse(request, response, fault),
     };
     seen.push(request);
     if (faults.has(request.model)) wire.refuse(request, response, ...faults.get(request.model));

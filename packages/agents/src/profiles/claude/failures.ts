@@ -23,11 +23,11 @@ const accountError = z.object({
   ]),
 });
 
-export function watchFailures(): Pick<Setup, 'failureOf' | 'onNotification'> {
+export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
   /** When a subscription's spent allowance comes back, in seconds since the epoch. */
   let resetsAt: number | undefined;
   return {
-    onNotification(params): Failure | undefined {
+    onExtension(_method, params): Failure | undefined {
       const limit = planLimit.safeParse(params).data?.message.rate_limit_info;
       if (limit) resetsAt = limit.status === 'rejected' ? limit.resetsAt : undefined;
       return failureOfLongWait(params);

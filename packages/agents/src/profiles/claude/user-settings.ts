@@ -39,5 +39,14 @@ export async function readUserSettings(given: Launch['env']): Promise<UserSettin
     readUserFile(path.join(given.CLAUDE_CONFIG_DIR || home, '.claude.json'), JSON.parse, accountFile),
   ]);
   const kept = Object.entries(env).filter(([name]) => VARIABLES.includes(name) || NETWORK.test(name));
-  return { folder, env: { ...given, ...Object.fromEntries(kept) }, connection, account };
+  const own = Object.fromEntries(kept);
+  return { folder, env: { ...given, ...own, ...bypassProxy(own, given) }, connection, account };
+}
+
+/** The engine has kept loopback off the proxies that it knew of. This does so for one in the settings file. */
+function bypassProxy(own: Launch['env'], given: Launch['env']): Record<string, string> {
+  if (!Object.keys(own).some((name) => /_proxy$/i.test(name))) return {};
+  const listed = own.no_proxy ?? own.NO_PROXY ?? given.no_proxy ?? given.NO_PROXY;
+  const hosts = listed === '*' ? listed : [listed, '127.0.0.1,localhost'].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }

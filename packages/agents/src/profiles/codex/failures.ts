@@ -24,22 +24,31 @@ const UNKNOWN_MODEL =
   /^unexpected status 404\b|model_not_found|\bmodel\b.* (does not exist|is not supported)/;
 const RETRY_TIME = /try again in (\d+(?:\.\d+)?) ?(ms|s)/;
 
+/** What Codex says when it would renew its login in the sandbox, where it has no address for that. */
+const CANNOT_RENEW = 'builder error';
+
 export function failureOfAnswer(answer: unknown): Failure | undefined {
   const reported = withFailure.safeParse(answer).data;
   return reported && failureOf(reported);
 }
 
-/** Codex announces each retry, and then waits for as long as the server said. */
+/** Codex announces each retry, and then waits for as long as the server said. It does not always tell how long. */
 export function failureOfLongWait(params: unknown): Failure | undefined {
   const reported = notice.safeParse(params).data?.update;
-  const failure = reported && failureOf(reported);
-  return (failure?.retryAfterMs ?? 0) > LONGEST_WAIT_MS
-    ? failure && { ...failure, kind: 'rate-limit' }
-    : undefined;
+  if (reported === undefined) return undefined;
+  const failure = failureOf(reported);
+  if (failure.retryAfterMs === undefined) return failure.kind === 'rate-limit' ? failure : undefined;
+  return failure.retryAfterMs > LONGEST_WAIT_MS ? { ...failure, kind: 'rate-limit' } : undefined;
 }
 
 function failureOf(reported: SessionFailure): Failure {
   const text = reported.details ?? reported.title;
+  if (text === CANNOT_RENEW) {
+    return {
+      kind: 'auth',
+      message: "Codex's login has run out or was refused. If a resume does not renew it, run `codex login`.",
+    };
+  }
   const [, wait, unit] = RETRY_TIME.exec(text) ?? [];
   return {
     kind: kindOf(reported),

@@ -1,10 +1,24 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Launch } from '../profile.ts';
-import { readUserConfig } from './user-config.ts';
+import * as z from 'zod';
+import type { Launch, Setup } from '../profile.ts';
+import { readUserFile } from '../read-user-file.ts';
+import { shareFiles } from '../shared-login.ts';
+import { readUserConfig, type UserConfig } from './user-config.ts';
 
-/** Codex renews a login by writing this file in place, so a link to it holds. */
-export const LOGIN_FILE = 'auth.json';
+const LOGIN_FILE = 'auth.json';
+
+/** Codex renews a token that has less than this left. */
+const RENEWAL_WINDOW_MS = 5 * 60_000;
+
+const loginFile = z.object({ tokens: z.object({ access_token: z.string() }).nullish() });
+
+export interface Login extends Pick<Setup, 'env' | 'errand'> {
+  /** Where Codex is to keep it. */
+  store: 'file' | 'ephemeral';
+  readable: string[];
+}
 
 export async function findLogin(given: Launch['env']): Promise<string | undefined> {
   const { folder, connection, provider, env } = await readUserConfig(given);
@@ -15,6 +29,36 @@ export async function findLogin(given: Launch['env']): Promise<string | undefine
   return existsSync(file) ? file : keyVariable(env);
 }
 
-export function keyVariable(env: Launch['env']): string | undefined {
+/** Lets a Codex whose home is `folder` use the user's stored login, or else their key. */
+export async function shareLogin(user: UserConfig, folder: string, { sandboxed }: Launch): Promise<Login> {
+  const readable = await shareFiles(user.folder, folder, [LOGIN_FILE]);
+  const [file] = readable;
+  if (file === undefined) {
+    const env = keyVariable(user.env) ? { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' } : undefined;
+    return { store: 'ephemeral', readable, env };
+  }
+  if (!sandboxed) return { store: 'file', readable };
+
+  // Codex follows the link, and renames a renewed login into the user's folder. That holds their settings, so it is
+  // read-only in the sandbox, where Codex would spend the refresh token and lose the new one. So there it gets no
+  // address to renew at, and a login that is due is renewed first, by a command that needs one and runs no model.
+  const errand = {
+    args: ['cli', 'debug', 'models'],
+    cwd: user.folder,
+    env: { ...user.env, TMPDIR: tmpdir() },
+  };
+  const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' };
+  return { store: 'file', readable, env, errand: (await isDue(file)) ? errand : undefined };
+}
+
+function keyVariable(env: Launch['env']): string | undefined {
   return ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
+}
+
+async function isDue(file: string): Promise<boolean> {
+  const { tokens } = await readUserFile(file, JSON.parse, loginFile);
+  if (!tokens) return false;
+  const [, claims = ''] = tokens.access_token.split('.');
+  const [, expiry = 0] = /"exp":\s*(\d+)/.exec(Buffer.from(claims, 'base64url').toString()) ?? [];
+  return Number(expiry) * 1000 < Date.now() + RENEWAL_WINDOW_MS;
 }

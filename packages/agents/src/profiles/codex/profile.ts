@@ -7,10 +7,9 @@ import { SERVER_NAME } from '../../session/tool-server.ts';
 import { usageOfTokens } from '../../session/usage-meter.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
-import { shareFiles } from '../shared-login.ts';
 import { writeStateFile } from '../state-files.ts';
 import { failureOfAnswer, failureOfLongWait, TYPED_FAILURES } from './failures.ts';
-import { keyVariable, LOGIN_FILE } from './login.ts';
+import { shareLogin } from './login.ts';
 import { readUserConfig, type UserConfig } from './user-config.ts';
 
 const FEATURES_OFF = [
@@ -35,13 +34,11 @@ export async function profile(launch: Launch): Promise<Setup> {
   const { cwd, stateDir, task } = launch;
   const user = await readUserConfig(launch.env);
   const folder = path.join(stateDir, 'codex');
-  const login = await shareFiles(user.folder, folder, [LOGIN_FILE]);
-  const usesKey = login.length === 0 && keyVariable(user.env) !== undefined;
+  const { store, ...login } = await shareLogin(user, folder, launch);
   const config = {
     ...connectionOf(user),
     ...SWITCHES,
-    // A key from the environment is never saved.
-    cli_auth_credentials_store: usesKey ? 'ephemeral' : 'file',
+    cli_auth_credentials_store: store,
     projects: { [cwd]: { trust_level: 'untrusted' } },
     mcp_servers: task && { [SERVER_NAME]: toolServer(task.tools.url) },
   };
@@ -49,15 +46,15 @@ export async function profile(launch: Launch): Promise<Setup> {
   return {
     env: {
       ...user.env,
+      ...login.env,
       CODEX_HOME: folder,
       INITIAL_AGENT_MODE: modeOf(launch),
       CODEX_ACP_PROMPT_SUGGESTIONS: 'false',
       NO_BROWSER: '1',
-      ...(usesKey && { DEFAULT_AUTH_REQUEST: JSON.stringify({ methodId: 'api-key' }) }),
       ...(task && { [TOKEN_VARIABLE]: task.tools.token }),
     },
-    writable: login,
-    readable: [configFile],
+    errand: login.errand,
+    readable: [configFile, ...login.readable],
     clientMeta: TYPED_FAILURES,
     // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. It files that
     // under the path as spelled here, and Codex looks it up by the plain one.
@@ -67,7 +64,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     rules: task && (await repositoryRules(cwd, ['AGENTS.md', 'AGENTS.override.md'])),
     gives: { tools: true },
     failureOfAnswer,
-    onNotification: failureOfLongWait,
+    onExtension: (_method, params) => failureOfLongWait(params),
     usageOf,
   };
 }
