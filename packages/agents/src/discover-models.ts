@@ -6,7 +6,7 @@ import { newSession } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { launch } from './launch.ts';
-import { knownAgentOf } from './environment.ts';
+import { environmentOf, knownAgentOf } from './environment.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 
@@ -32,6 +32,12 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
     throw new FareroError('refused', code, message, { hint, cause });
   });
   if (models.length > 0) return models;
+  const known = knownAgentOf(options.provider);
+  if (known !== undefined && (await known.findLogin(environmentOf(options.provider))) === undefined) {
+    throw new FareroError('refused', 'provider-login', `Provider ${name} has no login, and so no models.`, {
+      hint: known.loginHint,
+    });
+  }
   throw new FareroError('refused', 'provider-no-models', `Provider ${name} offers no choice of model.`, {
     hint: `To use it, ${listThem}.`,
   });

@@ -22,6 +22,9 @@ export async function selectModel(
     if (config.choices('effort').length === 0)
       warn(`${provider}/${model} has no effort to set, so it runs without ${effort}.`);
     else await choose(config, 'effort', effort, `${model} with effort ${effort}`);
+  } else if (config.choices('effort').includes('default') && config.current('effort') !== 'default') {
+    // opencode starts a model on the first of its efforts, which is the lowest.
+    await choose(config, 'effort', 'default', `${model} with its default effort`);
   }
   const speed = fast === undefined ? undefined : config.fastChoice(fast);
   if (speed !== undefined) await choose(config, 'fast', speed, `${model} with fast ${fast ? 'on' : 'off'}`);

@@ -1,12 +1,12 @@
 import type { KnownAgent } from '../known-agent.ts';
+import { VARIABLES } from './variables.ts';
 
 export const opencode: KnownAgent = {
   title: 'opencode',
   npm: { name: 'opencode-ai', version: '1.19.5' },
   command: ['opencode', 'acp'],
-
-  variables: [],
-  findLogin: () => Promise.resolve(undefined),
-  loginHint: '',
-  load: () => Promise.resolve(() => Promise.resolve({})),
+  variables: VARIABLES,
+  findLogin: async (env) => (await import('./user-config.ts')).findLogin(env),
+  loginHint: "Run `opencode auth login`, export a provider's key, or add a local model to opencode's config.",
+  load: async () => (await import('./profile.ts')).profile,
 };
