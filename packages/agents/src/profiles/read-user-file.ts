@@ -14,8 +14,8 @@ export async function readUserFile<Value>(
   } catch (cause) {
     if (codeOf(cause) === 'ENOENT') return schema.parse({});
     // A parser goes on to quote the file, which may hold a key.
-    const reason =
-      cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause).split(/\n|, (\.{3})?"/)[0];
+    const [reason = ''] =
+      cause instanceof z.ZodError ? [z.prettifyError(cause)] : messageOf(cause).split(/\n|, (\.{3})?"/);
     throw new FareroError('invalid', 'agent-settings', `${file} cannot be read: ${reason}`, {
       hint: 'Repair that file, or move it away.',
       cause,
