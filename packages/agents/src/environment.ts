@@ -3,8 +3,7 @@ import { baseEnvironment } from '@farero/sandbox';
 import type { KnownAgent } from './profiles/known-agent.ts';
 import { KNOWN_AGENTS } from './profiles/known-agents.ts';
 import type { Provider } from './provider.ts';
-
-const LOOPBACK = '127.0.0.1,localhost';
+import { bypassProxy } from './proxy.ts';
 
 export function knownAgentOf({ profile }: Pick<Provider, 'profile'>): KnownAgent | undefined {
   return profile === undefined ? undefined : own(KNOWN_AGENTS, profile);
@@ -25,12 +24,4 @@ function pick(names: readonly string[] = []): Record<string, string> {
   return Object.fromEntries(
     names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
   );
-}
-
-/** The engine's tools are on loopback, and their token is not for a proxy to see. */
-function bypassProxy(env: Record<string, string>): Record<string, string> {
-  if (!Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {};
-  const listed = env.no_proxy ?? env.NO_PROXY;
-  const hosts = listed === '*' ? listed : [listed, LOOPBACK].filter(Boolean).join(',');
-  return { NO_PROXY: hosts, no_proxy: hosts };
 }

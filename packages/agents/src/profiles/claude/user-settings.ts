@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { bypassProxy } from '../../proxy.ts';
 import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
 import { VARIABLES } from './variables.ts';
@@ -40,13 +41,8 @@ export async function readUserSettings(given: Launch['env']): Promise<UserSettin
   ]);
   const kept = Object.entries(env).filter(([name]) => VARIABLES.includes(name) || NETWORK.test(name));
   const own = Object.fromEntries(kept);
-  return { folder, env: { ...given, ...own, ...bypassProxy(own, given) }, connection, account };
-}
-
-/** The engine has kept loopback off the proxies that it knew of. This does so for one in the settings file. */
-function bypassProxy(own: Launch['env'], given: Launch['env']): Record<string, string> {
-  if (!Object.keys(own).some((name) => /_proxy$/i.test(name))) return {};
-  const listed = own.no_proxy ?? own.NO_PROXY ?? given.no_proxy ?? given.NO_PROXY;
-  const hosts = listed === '*' ? listed : [listed, '127.0.0.1,localhost'].filter(Boolean).join(',');
-  return { NO_PROXY: hosts, no_proxy: hosts };
+  // The engine has set both spellings, and the user's list in the settings file must win over either.
+  const listed = own.no_proxy ?? own.NO_PROXY;
+  const merged = { ...given, ...own, ...(listed !== undefined && { no_proxy: listed }) };
+  return { folder, env: { ...merged, ...bypassProxy(merged) }, connection, account };
 }
