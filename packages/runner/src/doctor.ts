@@ -9,6 +9,7 @@ import { loginOf } from './providers/login.ts';
 import { findNode } from './providers/node.ts';
 import { askForModels, listedModels } from './providers/offers.ts';
 import { toProvider } from './providers/provider.ts';
+import { releaseWarning } from './providers/release.ts';
 
 type Finding = Omit<Check, 'name' | 'provider'>;
 
@@ -82,13 +83,18 @@ async function examine(engine: Engine, name: string, definition: ProviderSetting
     const needs = `it needs ${known.node} or later`;
     checks.push(await check('node', async () => ok(`${(await findNode(known)).version}; ${needs}.`)));
   }
-  if (isSound()) checks.push(await check('program', async () => ok((await launchable()).command.join(' '))));
+  if (isSound()) checks.push(await check('program', async () => checkProgram(await launchable())));
   if (isSound()) {
     const provider = await launchable();
     if (known) checks.push(await check('login', () => checkLogin(provider)));
     checks.push(await check('models', () => checkModels(engine, provider, definition)));
   }
   return checks.map((found) => ({ provider: name, ...found }));
+}
+
+async function checkProgram(provider: Provider): Promise<Finding> {
+  const warning = await releaseWarning(provider);
+  return warning ? { status: 'warning', ...warning } : ok(provider.command.join(' '));
 }
 
 async function checkLogin(provider: Provider): Promise<Finding> {

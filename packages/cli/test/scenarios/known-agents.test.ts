@@ -137,3 +137,25 @@ test('doctor still reports when the settings and the store are broken', async ()
     { status: 'problem', detail: expect.stringContaining('providres') },
   ]);
 });
+
+test("the user's own copy of an agent is used, with a warning if it is not the tested release", async () => {
+  const team = await createTeam({ repository: false });
+  team.saveSettings({ providers: { opencode: { profile: 'opencode', env: team.stage.provider.env } } });
+  const env = await barePath(team);
+  const program = team.write('../copy/agent.mjs', `#!${process.execPath}\n${puppet}`);
+  await team.launch('sh', ['-c', 'chmod +x "$0" && ln -s "$0" "$1/opencode"', program, env.PATH]);
+
+  team.write('../copy/package.json', { name: npm.name, version: '0.0.1' });
+  const { receipt, stderr } = await team.json(['providers', 'add', 'opencode'], { env });
+  expect([receipt.provider.command[0], stderr]).toEqual([
+    path.join(env.PATH, 'opencode'),
+    expect.stringContaining('runs 0.0.1 of'),
+  ]);
+  team.write('../copy/package.json', npm);
+  const { checks } = (await team.json(['doctor'], { env })).receipt;
+  expect(checks.filter(({ provider }) => provider).map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'program ok',
+    'login problem',
+    'models ok',
+  ]);
+});

@@ -11,6 +11,7 @@ import { installAdapter } from './adapter.ts';
 import { loginOf } from './login.ts';
 import { askForModels, gatherOffers, listedModels } from './offers.ts';
 import { checkProvider, toProvider } from './provider.ts';
+import { releaseWarning } from './release.ts';
 
 export async function addProvider(
   engine: Engine,
@@ -35,6 +36,8 @@ export async function addProvider(
   }));
   await editSettings(home.settingsFile, 'user', edits);
 
+  const warning = await releaseWarning(provider);
+  if (warning) options.onProgress?.(`${warning.detail} ${warning.fix}`);
   const login = await loginOf(provider);
   const problem = login && !login.found ? `No key or stored login was found. ${login.hint}` : undefined;
   return { ...toListing(name, provider, offered), problem };
