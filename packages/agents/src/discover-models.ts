@@ -17,6 +17,7 @@ export interface DiscoveryOptions extends LaunchOptions {
 
 export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { name } = options.provider;
+  const known = knownAgentOf(options.provider);
   const listThem = `name its models, with --model ID when you add it or in providers.${name}.models`;
   const models = await ask(options).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
@@ -24,15 +25,19 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
       cause.failure.kind === 'auth'
         ? [
             'provider-login',
-            knownAgentOf(options.provider)?.loginHint ??
+            known?.loginHint ??
               `Log in with the agent's own program, or name its key in providers.${name}.passEnv.`,
           ]
-        : ['provider-failed', `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`];
+        : [
+            'provider-failed',
+            known
+              ? `Try the release that farero is tested with: farero providers add ${name} --install`
+              : `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`,
+          ];
     const message = `Provider ${name} did not list its models. ${cause.message}`;
     throw new FareroError('refused', code, message, { hint, cause });
   });
   if (models.length > 0) return models;
-  const known = knownAgentOf(options.provider);
   if (known !== undefined && (await known.findLogin(environmentOf(options.provider))) === undefined) {
     throw new FareroError('refused', 'provider-login', `Provider ${name} has no login, and so no models.`, {
       hint: known.loginHint,

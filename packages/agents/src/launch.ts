@@ -1,20 +1,14 @@
+import { rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '@farero/base';
-import {
-  programFolders,
-  runProcess,
-  startProcess,
-  type Confinement,
-  type RunningProcess,
-} from '@farero/sandbox';
+import { programFolders, startProcess, type Confinement, type RunningProcess } from '@farero/sandbox';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
 import type { Launch, Setup } from './profiles/profile.ts';
+import { keepRenewed, renewIfDue } from './renewal.ts';
 import { toolBridge } from './session/tool-server.ts';
-
-const ERRAND_TIMEOUT_MS = 20_000;
 
 export interface Launched {
   agent: RunningProcess;
@@ -31,15 +25,7 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
     const env = { ...environmentOf(provider), ...options.env, TMPDIR: temporary };
     const profile = await knownAgentOf(provider)?.load();
     const setup = (await profile?.({ cwd, stateDir, env, sandboxed: confinement !== undefined, task })) ?? {};
-    // It is not cancelled, which could lose a login half renewed. If it fails, the agent says what is wrong.
-    if (setup.errand) {
-      await runProcess({
-        ...setup.errand,
-        command,
-        args: [...args, ...setup.errand.args],
-        timeoutMs: ERRAND_TIMEOUT_MS,
-      });
-    }
+    if (setup.renewal) await renewIfDue(provider.command, setup.renewal);
     const agent = await startProcess({
       command,
       args: [...args, ...(setup.args ?? [])],
@@ -47,7 +33,11 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
       env: { ...env, ...setup.env },
       confinement: confinementOf(options, setup),
     });
-    if (setup.cleanUp) void agent.exited.then(setup.cleanUp).catch(() => undefined);
+    if (setup.renewal) keepRenewed(provider.command, setup.renewal, agent.exited);
+    // At once, so that it cannot remove what a next process has written.
+    void agent.exited
+      .then(() => setup.secretFiles?.forEach((file) => rmSync(file, { force: true })))
+      .catch(() => undefined);
     return { agent, setup };
   } catch (error) {
     if (error instanceof AgentError) throw error;

@@ -1,4 +1,6 @@
+import { watch } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { claude } from './agents/claude.ts';
 import { setUpBench } from './support/bench.ts';
@@ -57,39 +59,77 @@ test('of the user’s settings, the endpoint and key helper apply, and no model,
   expect(await bench.git('status', '--porcelain')).toBe('?? .claude/\n');
 });
 
-test.each(['required', 'off'])(
-  'a login that it renews reaches the user’s file (sandbox %s)',
-  async (mode) => {
-    const bench = await setUpBench([claude]);
-    const tokens = {
-      access_token: 'new-access',
-      refresh_token: 'new-refresh',
+/** A stored login that expires at `expiresAt`, and an issuer that is slow and makes a new token each time. */
+async function setUpLogin(bench, expiresAt) {
+  const issuer = { count: 0 };
+  const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', async () => {
+    const count = ++issuer.count;
+    // Long enough for two agents that start together to overlap, and for a renewal that is not awaited to be cut.
+    await setTimeout(3000);
+    return {
+      access_token: `access-${count}`,
+      refresh_token: `refresh-${count}`,
       expires_in: 28_800,
       scope: 'user:inference',
     };
-    const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', tokens);
-    bench.env.ANTHROPIC_API_KEY = undefined;
+  });
+  bench.env.ANTHROPIC_API_KEY = undefined;
+  const claudeAiOauth = {
+    accessToken: 'access-0',
+    refreshToken: 'refresh-0',
+    expiresAt,
+    scopes: ['user:inference'],
+  };
+  const file = bench.write(userFile(bench, '.credentials.json'), { claudeAiOauth });
+  return {
+    proxy,
+    file,
+    issued: () => issuer.count,
+    stored: () => JSON.parse(bench.read(file)).claudeAiOauth.refreshToken,
+  };
+}
+
+test.each(['required', 'off'])(
+  'two runs at once renew a login once, in the user’s file (sandbox %s)',
+  async (mode) => {
+    const bench = await setUpBench([claude]);
+    const { proxy, issued, stored } = await setUpLogin(bench, 1);
     // A proxy may be named in either place.
     if (mode === 'off') bench.write(userFile(bench, 'settings.json'), { env: proxy.env });
     else Object.assign(bench.env, proxy.env);
-    const claudeAiOauth = {
-      accessToken: 'old-access',
-      refreshToken: 'old-refresh',
-      expiresAt: 1,
-      scopes: ['user:inference'],
-    };
-    const file = bench.write(userFile(bench, '.credentials.json'), { claudeAiOauth });
 
-    const run = bench.start(solo(), ['--sandbox', mode]);
-    const request = await run.next('lead');
-    expect(request.headers.authorization).toBe('Bearer new-access');
-    expect([claude.offersEngineTools(request), proxy.plain]).toEqual([true, []]);
-    request.say('Done.');
-    await run.done();
-    expect(JSON.parse(bench.read(file)).claudeAiOauth.refreshToken).toBe('new-refresh');
-    expect((await bench.launch('grep', ['-rl', 'new-refresh', bench.home])).stdout).toBe('');
+    const runs = [0, 1].map(() => bench.start(solo(), ['--sandbox', mode]));
+    const requests = await Promise.all(runs.map((run) => run.next('lead')));
+    for (const request of requests) {
+      expect([request.headers.authorization, claude.offersEngineTools(request)]).toEqual([
+        'Bearer access-1',
+        true,
+      ]);
+      request.say('Done.');
+    }
+    await Promise.all(runs.map((run) => run.done()));
+    expect([issued(), stored(), proxy.plain]).toEqual([1, 'refresh-1', []]);
+    expect((await bench.launch('grep', ['-rl', 'refresh-1', bench.home])).stdout).toBe('');
   },
 );
+
+test('a login that falls due in the sandbox is renewed outside it, and the agent takes it up', async () => {
+  const bench = await setUpBench([claude]);
+  const { proxy, file, issued, stored } = await setUpLogin(bench, Date.now() + 3_600_000);
+  Object.assign(bench.env, proxy.env);
+  const run = bench.start(solo());
+  const request = await run.next('lead');
+  expect(request.headers.authorization).toBe('Bearer access-0');
+
+  const { claudeAiOauth } = JSON.parse(bench.read(file));
+  const changes = watch(path.dirname(file));
+  bench.write(file, { claudeAiOauth: { ...claudeAiOauth, expiresAt: 1 } });
+  for await (const _ of changes) if (bench.read(file).includes('refresh-1')) break;
+  const later = await run.use(request, shell('true'));
+  expect([later.headers.authorization, issued(), stored()]).toEqual(['Bearer access-1', 1, 'refresh-1']);
+  later.say('Done.');
+  await run.done();
+});
 
 test('a long wait that the server asks for goes to the engine', async () => {
   const bench = await setUpBench([claude]);

@@ -138,6 +138,9 @@ test('for the sandbox a login is renewed first, and no refresh token is spent in
   request.say('Done.');
   expect((await run.done()).receipt.run.tasks[0].attempts[0].error.kind).toBe('auth');
   expect([issued(), stored().refresh_token]).toEqual([1, 'refresh-1']);
+  expect((await bench.launch('find', [bench.home, '-name', 'config.toml', '-path', '*/runs/*'])).stdout).toBe(
+    '',
+  );
   expect(request.headers.authorization).toBe(`Bearer ${stored().access_token}`);
 });
 

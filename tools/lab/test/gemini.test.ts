@@ -80,10 +80,10 @@ test('each model on offer is the one asked, and only once; the retry time is pas
 
 test('it uses a stored Google login inside the sandbox', async () => {
   const bench = await setUpBench([geminiWithGoogleLogin], { add: false });
-  const proxy = await startLoginProxy(bench, 'https://oauth2.googleapis.com/tokeninfo', {
+  const proxy = await startLoginProxy(bench, 'https://oauth2.googleapis.com/tokeninfo', () => ({
     expires_in: 3600,
     scope: '',
-  });
+  }));
   Object.assign(bench.env, proxy.env);
   bench.write(settingsFile(bench), {
     ...QUIET_SETTINGS,

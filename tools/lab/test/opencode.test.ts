@@ -89,7 +89,10 @@ test('it loads a provider package that the user named', async () => {
 test('a login that it renews inside the sandbox is renewed for the user too', async () => {
   const bench = await setUpBench([opencode], { add: false });
   const tokens = { access_token: 'new-access', refresh_token: 'new-refresh', expires_in: 3600 };
-  Object.assign(bench.env, (await startLoginProxy(bench, 'https://auth.openai.com/oauth/token', tokens)).env);
+  Object.assign(
+    bench.env,
+    (await startLoginProxy(bench, 'https://auth.openai.com/oauth/token', () => tokens)).env,
+  );
   const login = bench.write(path.join(bench.env.HOME, '.local/share/opencode/auth.json'), {
     openai: { type: 'oauth', access: 'old-access', refresh: 'old-refresh', expires: 1 },
     local: { type: 'api', key: 'stored-key' },

@@ -2,6 +2,7 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { OfferedModel } from '@farero/roles';
 import type { Failure, Usage } from '@farero/workflows';
 import type { ConversationOptions } from '../conversation.ts';
+import type { Renewal } from '../renewal.ts';
 
 /** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
 export const LONGEST_WAIT_MS = 5000;
@@ -28,10 +29,9 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
-  /** A run of the provider's command that comes first, outside the sandbox. It must read nothing that an agent wrote. */
-  errand?: { args: string[]; cwd: string; env: Record<string, string> };
-  /** Called once the process has exited. */
-  cleanUp?: () => void;
+  renewal?: Renewal;
+  /** Config files that may quote a key of the user's. They are removed once the process has exited. */
+  secretFiles?: string[];
   /** The `_meta` of the client's capabilities. */
   clientMeta?: Record<string, unknown>;
   /** The `_meta` of `session/new` and `session/load`. */

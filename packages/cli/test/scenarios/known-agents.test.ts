@@ -151,6 +151,10 @@ test("the user's own copy of an agent is used, with a warning if it is not the t
     path.join(env.PATH, 'opencode'),
     expect.stringContaining('runs 0.0.1 of'),
   ]);
+  team.stage.models.push('m5');
+  team.write(program, `#!${process.execPath}\n${puppet}// An upgrade.`);
+  expect((await team.ok(['providers', 'list'], { env })).providers[0].models.at(-1).id).toBe('m5');
+
   team.write('../copy/package.json', npm);
   const { checks } = (await team.json(['doctor'], { env })).receipt;
   expect(checks.filter(({ provider }) => provider).map(({ name, status }) => `${name} ${status}`)).toEqual([

@@ -1,4 +1,11 @@
-import { AgentError, openConversation, type Conversation, type TranscriptEntry } from '@farero/agents';
+import {
+  AgentError,
+  knownAgentOf,
+  openConversation,
+  type Conversation,
+  type Provider,
+  type TranscriptEntry,
+} from '@farero/agents';
 import { nameText } from '@farero/store';
 import { roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
@@ -25,6 +32,7 @@ export class Attempt {
   readonly #watchdog: Watchdog;
   readonly #abort = new AbortController();
   readonly #calls = new OpenCalls();
+  readonly #provider: Provider | undefined;
   readonly #mask: Mask;
   /** Set from the start of a later turn until the agent is heard in it. */
   #resting = false;
@@ -40,7 +48,8 @@ export class Attempt {
     this.#tools = tools;
     this.#caller = { task: first.task, attempt: first.attempt };
     this.#station = new Station(host, first);
-    this.#mask = maskFor(host.kit.providers.get(first.model.provider));
+    this.#provider = host.kit.providers.get(first.model.provider);
+    this.#mask = maskFor(this.#provider);
     this.#work = after;
     this.#meter = new Meter(plan, first.model, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
@@ -138,7 +147,9 @@ export class Attempt {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }
-    const masked = { ...failure, message: this.#mask(failure.message) };
+    const hint =
+      failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
+    const masked = { ...failure, message: [this.#mask(failure.message), hint].filter(Boolean).join('\n') };
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
   }
 }

@@ -1,9 +1,10 @@
+import { statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { discoverModels, type Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import type { OfferedModel, ProviderOffer } from '@farero/roles';
-import { probeSandbox } from '@farero/sandbox';
+import { probeSandbox, realPathOf } from '@farero/sandbox';
 import {
   createHome,
   readOfferedModels,
@@ -27,7 +28,8 @@ export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[
       try {
         const provider = await toProvider(engine.home, name, definition);
         const known =
-          listedModels(definition) ?? readOfferedModels(engine.database, name, definition)?.models;
+          listedModels(definition) ??
+          readOfferedModels(engine.database, name, cacheKey(provider, definition))?.models;
         return {
           name,
           profile: definition.profile,
@@ -60,9 +62,16 @@ export async function askForModels(
     const { available } = await probeSandbox();
     const confinement = available ? { writable: [], readable: [], hidden: [home.folder] } : undefined;
     const models = await discoverModels({ provider, cwd: folder, stateDir: folder, confinement, signal });
-    saveOfferedModels(engine.database, provider.name, definition, models);
+    saveOfferedModels(engine.database, provider.name, cacheKey(provider, definition), models);
     return models;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** An upgrade replaces the agent's files, and may bring new models. */
+function cacheKey({ command }: Provider, definition: ProviderSettings): object {
+  const files = command.filter((word) => path.isAbsolute(word)).flatMap((word) => realPathOf(word) ?? []);
+  const programs = files.map((file) => [file, statSync(file)] as const).filter(([, stats]) => stats.isFile());
+  return { definition, programs: programs.map(([file, { mtimeMs, size }]) => [file, mtimeMs, size]) };
 }

@@ -6,10 +6,10 @@ import { onTestFinished } from 'vitest';
 import { sendJson } from './mock-model.ts';
 
 /**
- * A proxy on loopback that forwards nothing. It plays the token endpoint at `url` itself, and answers with `tokens`.
+ * A proxy on loopback that forwards nothing. It plays the token endpoint at `url` itself, and answers with `await issue()`.
  * `env` makes an agent use and trust it. `plain` collects the requests that came without TLS.
  */
-export async function startLoginProxy(bench, url, tokens) {
+export async function startLoginProxy(bench, url, issue) {
   const { hostname, pathname } = new URL(url);
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => path.join(bench.root, name));
   await bench.launch('openssl', [
@@ -18,8 +18,8 @@ export async function startLoginProxy(bench, url, tokens) {
   ]);
   const endpoint = createSecureServer(
     { key: bench.read(key), cert: bench.read(cert) },
-    (request, response) =>
-      request.url === pathname ? sendJson(response, 200, tokens) : sendJson(response, 404, {}),
+    async (request, response) =>
+      request.url === pathname ? sendJson(response, 200, await issue()) : sendJson(response, 404, {}),
   );
 
   const plain = [];

@@ -143,7 +143,7 @@ export function testAgent(agent) {
     const run = bench.drive(['runs', 'resume', 'last']);
     const request = await run.next('lead');
     expect(request).toMatchObject({ ...first.sent, system: expect.stringContaining('Sign as Kestrel.') });
-    expect(agent.offersEngineTools(request)).toBe(true);
+    expect([agent.offersEngineTools(request), request.raw.includes('6 * 7')]).toEqual([true, true]);
     (await run.use(request, shell('echo x > by-shell.txt'))).say('Done.');
     expect((await run.done()).exitCode).toBe(0);
     expect(await bench.git('status', '--porcelain')).toBe('');

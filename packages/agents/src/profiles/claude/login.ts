@@ -1,12 +1,15 @@
-import { existsSync, rmSync } from 'node:fs';
-import { link, realpath, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import * as z from 'zod';
+import type { Renewal } from '../../renewal.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { makeStateFolder } from '../state-files.ts';
+import { readUserFile } from '../read-user-file.ts';
 import { readUserSettings, type UserSettings } from './user-settings.ts';
 import { LOGIN_VARIABLES } from './variables.ts';
 
 const CREDENTIALS = '.credentials.json';
+
+const credentials = z.object({ claudeAiOauth: z.object({ expiresAt: z.number().nullish() }).nullish() });
 
 export async function findLogin(env: Launch['env']): Promise<string | undefined> {
   const user = await readUserSettings(env);
@@ -19,7 +22,7 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
 }
 
 /** Lets a Claude whose config folder is private use the user's login. */
-export async function shareLogin(user: UserSettings, { stateDir, sandboxed }: Launch): Promise<Setup> {
+export function shareLogin(user: UserSettings, { sandboxed }: Launch): Setup {
   const { primaryApiKey } = user.account;
   const env = {
     // This also names the keychain entry on macOS. Empty stands for the usual one.
@@ -27,25 +30,19 @@ export async function shareLogin(user: UserSettings, { stateDir, sandboxed }: La
       user.env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? user.env.CLAUDE_CONFIG_DIR ?? '',
     ...(primaryApiKey && keyOf(user) === undefined && { ANTHROPIC_API_KEY: primaryApiKey }),
   };
-  if (!sandboxed || process.platform !== 'linux') return { env };
+  const file = credentialsOf(user);
+  if (!sandboxed || keyOf(user) !== undefined || !existsSync(file)) return { env };
 
-  // Claude renews a login by taking a lock beside the file and renaming a new file over it. The user's folder
-  // holds their settings, so it stays read-only, and a symbolic link would just be replaced. A hard link that is
-  // a mount point cannot be, and then Claude writes in place.
-  const folder = await makeStateFolder(stateDir, 'claude-login');
-  const shared = path.join(folder, CREDENTIALS);
-  await rm(shared, { recursive: true, force: true });
-  try {
-    await link(await realpath(credentialsOf(user)), shared);
-  } catch {
-    // No stored login, or one on another file system. Claude can read that, and without a lock never renews it.
-    return { env };
-  }
-  return {
-    env: { ...env, CLAUDE_SECURESTORAGE_CONFIG_DIR: folder },
-    writable: [shared],
-    cleanUp: () => rmSync(shared, { force: true }),
+  // Claude renews a login only under a lock beside the file. In the sandbox that folder is read-only, so there it
+  // never does, but it sees a file that was renewed outside. The folder, since a renewal replaces the file.
+  const renewal: Renewal = {
+    file,
+    expiresAt: async () =>
+      (await readUserFile(file, JSON.parse, credentials)).claudeAiOauth?.expiresAt ?? undefined,
+    args: ['--cli', 'auth', 'status'],
+    env: (scratch) => ({ ...user.env, ...env, CLAUDE_CONFIG_DIR: scratch }),
   };
+  return { env, readable: [path.dirname(file)], renewal };
 }
 
 function keyOf({ env, connection }: UserSettings): string | undefined {

@@ -31,7 +31,7 @@ const SWITCHES = {
 export async function profile(launch: Launch): Promise<Setup> {
   const { cwd, stateDir, task } = launch;
   const user = await readUserSettings(launch.env);
-  const login = await shareLogin(user, launch);
+  const login = shareLogin(user, launch);
   const settings = await writeStateFile(stateDir, 'claude/settings.json', JSON.stringify(user.connection));
   return {
     ...login,
@@ -45,7 +45,7 @@ export async function profile(launch: Launch): Promise<Setup> {
       // Unless it starts on the model, a loaded session lists it by its full id and not by the alias.
       ...(task && { ANTHROPIC_MODEL: task.model.model, [TOKEN_VARIABLE]: task.tools.token }),
     },
-    readable: [settings],
+    readable: [settings, ...(login.readable ?? [])],
     sessionMeta: { claudeCode: { options: optionsFor(task), emitRawSDKMessages: RETRY_MESSAGES } },
     // Mode `auto` asks a model about each command, and a repository's settings can name a mode.
     mode: 'default',

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
 import type { Launch, Setup } from '../profile.ts';
@@ -9,12 +8,9 @@ import { readUserConfig, type UserConfig } from './user-config.ts';
 
 const LOGIN_FILE = 'auth.json';
 
-/** Codex renews a token that has less than this left. */
-const RENEWAL_WINDOW_MS = 5 * 60_000;
-
 const loginFile = z.object({ tokens: z.object({ access_token: z.string() }).nullish() });
 
-export interface Login extends Pick<Setup, 'env' | 'errand'> {
+export interface Login extends Pick<Setup, 'env' | 'renewal'> {
   /** Where Codex is to keep it. */
   store: 'file' | 'ephemeral';
   readable: string[];
@@ -42,23 +38,24 @@ export async function shareLogin(user: UserConfig, folder: string, { sandboxed }
   // Codex follows the link, and renames a renewed login into the user's folder. That holds their settings, so it is
   // read-only in the sandbox, where Codex would spend the refresh token and lose the new one. So there it gets no
   // address to renew at, and a login that is due is renewed first, by a command that needs one and runs no model.
-  const errand = {
+  const renewal = {
+    file,
+    expiresAt: () => expiryOf(file),
     args: ['cli', 'debug', 'models'],
-    cwd: user.folder,
-    env: { ...user.env, TMPDIR: tmpdir() },
+    env: () => user.env,
   };
   const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' };
-  return { store: 'file', readable, env, errand: (await isDue(file)) ? errand : undefined };
+  return { store: 'file', readable, env, renewal };
 }
 
 function keyVariable(env: Launch['env']): string | undefined {
   return ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
 }
 
-async function isDue(file: string): Promise<boolean> {
+async function expiryOf(file: string): Promise<number | undefined> {
   const { tokens } = await readUserFile(file, JSON.parse, loginFile);
-  if (!tokens) return false;
+  if (!tokens) return undefined;
   const [, claims = ''] = tokens.access_token.split('.');
   const [, expiry = 0] = /"exp":\s*(\d+)/.exec(Buffer.from(claims, 'base64url').toString()) ?? [];
-  return Number(expiry) * 1000 < Date.now() + RENEWAL_WINDOW_MS;
+  return Number(expiry) * 1000;
 }

@@ -53,7 +53,8 @@ export async function profile(launch: Launch): Promise<Setup> {
       NO_BROWSER: '1',
       ...(task && { [TOKEN_VARIABLE]: task.tools.token }),
     },
-    errand: login.errand,
+    renewal: login.renewal,
+    secretFiles: [configFile],
     readable: [configFile, ...login.readable],
     clientMeta: TYPED_FAILURES,
     // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. It files that

@@ -31,7 +31,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const user = await readUserConfig(launch.env);
   const folders = await privateFolders(launch);
   const config = { ...user.providers, ...configFor(task) };
-  await write('opencode.json', JSON.stringify(config));
+  const configFile = await write('opencode.json', JSON.stringify(config));
   if (task) {
     // The "user's" AGENTS.md is added to the system prompt as it is, with no `{file:}` filled in.
     const repository = await repositoryRules(cwd, ['AGENTS.md', 'CLAUDE.md']);
@@ -45,6 +45,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     env: { ...folders.env, ...SWITCHES, OPENCODE_SERVER_PASSWORD: randomUUID() },
     writable: folders.writable,
     readable: [...folders.readable, ...user.references],
+    secretFiles: [configFile],
     gives: { instructions: true },
     offers: withoutDefaultEffort,
   };

@@ -47,6 +47,7 @@ export async function openStage({ models = ['m1', 'm2', 'm3', 'm4'], manner = ()
       env: { PUPPET_PORT: String(server.address().port) },
       models: models.map((id) => ({ id })),
     },
+    models,
     /** Every agent that has been started for a task, in order. */
     agents,
     /** Waits for the next process of a role or a task. */

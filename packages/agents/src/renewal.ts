@@ -1,0 +1,73 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { runProcess } from '@farero/sandbox';
+
+/** Claude and Codex both renew a token that has less than this left. */
+const DUE_WITHIN_MS = 5 * 60_000;
+const TIMEOUT_MS = 60_000;
+/** How often a living agent's login is looked at. A renewal that failed is tried less often. */
+const LOOK_EVERY_MS = 5000;
+const RETRY_AFTER_MS = 60_000;
+
+/**
+ * How to have an agent renew the user's stored login outside the sandbox. Inside, it could spend the refresh token
+ * and then fail to save the new one, or do so behind the back of the user's own agent.
+ */
+export interface Renewal {
+  file: string;
+  /** In milliseconds since 1970. Undefined if the login does not expire. */
+  expiresAt(): Promise<number | undefined>;
+  /** Added to the provider's command. That must run no model, and read nothing that an agent wrote. */
+  args: string[];
+  /** `scratch` is an empty folder, which is also the working folder. */
+  env(scratch: string): Record<string, string>;
+}
+
+/** The latest renewal of each login file. A refresh token works once, so they take turns. */
+const latest = new Map<string, Promise<unknown>>();
+
+/** Renews the login if it is due, and says whether it still is. The agent itself reports a login that is no good. */
+export function renewIfDue(command: string[], renewal: Renewal): Promise<boolean> {
+  const next = Promise.resolve(latest.get(renewal.file))
+    .then(async () => {
+      if (!(await isDue(renewal))) return false;
+      await renew(command, renewal);
+      return isDue(renewal);
+    })
+    .catch(() => true);
+  latest.set(renewal.file, next);
+  return next;
+}
+
+/** Goes on renewing the login until `exited` resolves. */
+export function keepRenewed(command: string[], renewal: Renewal, exited: Promise<unknown>): void {
+  let timer: NodeJS.Timeout | undefined;
+  const lookIn = (delayMs: number): void => {
+    timer = setTimeout(() => {
+      void renewIfDue(command, renewal).then(
+        (stillDue) => timer && lookIn(stillDue ? RETRY_AFTER_MS : LOOK_EVERY_MS),
+      );
+    }, delayMs);
+  };
+  lookIn(LOOK_EVERY_MS);
+  void exited.then(() => {
+    clearTimeout(timer);
+    timer = undefined;
+  });
+}
+
+async function isDue(renewal: Renewal): Promise<boolean> {
+  return ((await renewal.expiresAt()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
+}
+
+/** It takes no abort signal, since stopping half way would lose the login. */
+async function renew([command = '', ...args]: string[], renewal: Renewal): Promise<void> {
+  const cwd = await mkdtemp(path.join(tmpdir(), 'farero-login-'));
+  try {
+    const env = { ...renewal.env(cwd), TMPDIR: tmpdir() };
+    await runProcess({ command, args: [...args, ...renewal.args], cwd, env, timeoutMs: TIMEOUT_MS });
+  } finally {
+    await rm(cwd, { recursive: true, force: true });
+  }
+}
