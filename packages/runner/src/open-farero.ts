@@ -19,7 +19,7 @@ export function openFarero(options: FareroOptions = {}): Farero {
     plugins: {
       install: async (source, { approve }) => (await plugins()).installPackage(engine, source, { approve }),
       update: async (name, { source, approve }) =>
-        (await plugins()).updatePackage(engine, name, { source, approve }),
+        (await import('./choices/update.ts')).updateKeepingChoices(engine, name, { source, approve }),
       list: async () => (await plugins()).listPackages(engine),
       config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
     },

@@ -25,3 +25,4 @@ export {
 } from './snapshot/snapshot.ts';
 export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';
 export { isWithin, realPathOf } from './paths.ts';
+export { openCommit } from './git/committed-files.ts';

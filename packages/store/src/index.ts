@@ -8,7 +8,7 @@ export * from './runs/index.ts';
 export { parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';
-export { loadSettings } from './settings/load.ts';
+export { loadSettings, loadSettingsAt } from './settings/load.ts';
 export { settingsFileFor } from './settings/locate.ts';
 export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
 export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';

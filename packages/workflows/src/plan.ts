@@ -14,6 +14,8 @@ export interface Plan {
   template: PlanTemplate;
   objective: string;
   workspace: PlanWorkspace;
+  /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
+  projectFile?: string;
   limits: Limits;
   /** US dollars per million tokens, by `provider/model`, for agents that report no cost. */
   prices: Record<string, { input: number; output: number }>;

@@ -1,6 +1,6 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
 import type { SandboxMode } from '@farero/runner';
-import { count, dollars, modelLists } from './values.ts';
+import { count, dollars, each, modelLists } from './values.ts';
 
 export interface WorkspaceFlags {
   base?: string;
@@ -22,6 +22,9 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   from?: string;
   simulate?: string | true;
   model?: Record<string, string[]>;
+  with?: string[];
+  readOnly?: true;
+  projectRef?: string;
   allowAll?: true;
 }
 
@@ -62,7 +65,10 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
     .option('--objective-file <FILE>', 'read the objective from FILE; - is stdin')
     .option(...FROM)
     .option('--simulate [SCRIPT]', 'have a scripted agent play every role, with no model')
-    .option('--model <ROLE=MODEL[,MODEL]>', "a role's models, in order (repeatable)", modelLists);
+    .option('--model <ROLE=MODEL[,MODEL]>', "a role's models, in order (repeatable)", modelLists)
+    .option('--with <SELECTOR>', 'add a role to the run (repeatable)', each)
+    .option('--read-only', 'let no role write')
+    .option('--project-ref <REF>', 'read farero.json and its files from this git ref');
   withWorkspaceFlags(command).option(
     '--allow-all',
     'with no sandbox, grant all that a writing role asks for',

@@ -28,6 +28,13 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Package', origin && [[origin.name, origin.version].join(' ').trim(), dim(` from ${origin.source}`)]],
     ['Revision', revision ?? undefined],
     ['Config', settings.join(', ') || dim('none')],
+    ...plan.packages
+      .filter((pack) => pack !== origin)
+      .map((pack): [string, Text] => [
+        'With',
+        [[pack.name, pack.version].join(' ').trim(), dim(` ${pack.revision}`)],
+      ]),
+    ['Project', plan.projectFile],
     ['Workspace', path],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
     ['Base', base],

@@ -1,22 +1,6 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeam, models, PANEL } from './support/team.ts';
-
-async function installed(options) {
-  const team = await createTeam(options);
-  await team.ok(['plugins', 'install', team.source, '--yes']);
-  const chains = async (...flags) => {
-    const { plan } = await team.ok(['workflows', 'plan', 'team/go', ...flags]);
-    return plan.roles.map((role) => `${role.models.map(({ model }) => model)} ${role.modelsFrom}`);
-  };
-  return {
-    ...team,
-    chains,
-    say: (words) => team.ok(words.split(' ')),
-    read: (file) => readFileSync(path.resolve(team.work, file), 'utf8'),
-  };
-}
+import { installed } from './support/installed.ts';
+import { models, PANEL } from './support/team.ts';
 
 test("one command takes a user with none of a package's models to a run", async () => {
   const team = await installed({ stage: { models: ['alpha', 'beta'] } });

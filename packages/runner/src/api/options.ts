@@ -14,6 +14,12 @@ export interface PlanOptions {
   simulate?: boolean | string;
   /** Choices such as `opus:high`, in order, by bare role name or selector. */
   models?: Record<string, string[]>;
+  /** Roles to add to the run, after the template's own. */
+  with?: string[];
+  /** Makes every role read-only. */
+  readOnly?: boolean;
+  /** Reads the project file and its instruction files from this git ref, not from the work tree. */
+  projectRef?: string;
   /** The git ref to compare with. By default it is detected. */
   base?: string;
   sandbox?: SandboxMode;

@@ -4,7 +4,7 @@ import type { Installation } from '@farero/store';
 export interface Plugins {
   /** Copies a folder into a revision, and installs it if `approve` accepts the review. */
   install(source: string, options: InstallOptions): Promise<Installed>;
-  /** By default, from where the package was installed. Runs in progress keep their revision. */
+  /** By default, from where the package was installed. Refused if it conflicts with saved choices. */
   update(name: string, options: InstallOptions & { source?: string }): Promise<Installed>;
   list(): Promise<Installation[]>;
   /** Saves all of the change or none of it. With no change, it only shows. */

@@ -10,6 +10,7 @@ import {
 import type { Settings } from '@farero/store';
 import { SIMULATE } from '../planning/casting.ts';
 import { roleContext, selectorsOf } from '../planning/role-context.ts';
+import { strayChoices } from '../planning/stray-choices.ts';
 import { ownWorkflows, workflowsOf, type Workflow } from '../planning/templates.ts';
 import type { World } from '../planning/world.ts';
 
@@ -20,7 +21,9 @@ export function findConflicts({ packages, offers, settings }: World): RoleProble
   // Lists that overlap by name conflict for everyone, whichever providers this machine has.
   const byName = { ...real, providers: [SIMULATE] };
   const problems = [
-    ...checkNames(byName, settings, packages),
+    ...strayChoices(packages, settings),
+    ...checkBindings(byName, settings),
+    ...checkTemplates(byName, settings, packages),
     ...workflows.flatMap((workflow) => [real, byName].flatMap((context) => checkWorkflow(context, workflow))),
     ...(offers.length === 0 ? [] : checkSavedLists(real)),
   ];
@@ -37,46 +40,32 @@ function keyOf({ code, roles }: RoleProblem): string {
   return JSON.stringify([code, ...roles.toSorted()]);
 }
 
-/** Choices for a package that is not installed are kept for when it is. */
-function checkNames(
+function checkBindings(context: RoleContext, { user, project }: Settings): RoleProblem[] {
+  return [user, project]
+    .flatMap(({ bindings = {} }) => Object.entries(bindings))
+    .flatMap(([selector, local]) =>
+      context.packageRoles.has(selector) ? checkBinding(context, selector, local) : [],
+    );
+}
+
+/** A template may name a package that is not installed yet. */
+function checkTemplates(
   context: RoleContext,
   settings: Settings,
   packages: readonly PinnedPackage[],
 ): RoleProblem[] {
-  const installed = new Set([undefined, ...packages.map(({ name }) => name)]);
+  const known = new Set([undefined, ...packages.map(({ name }) => name)]);
   const defined = new Set(selectorsOf(context));
-  const isJudged = (selector: string): boolean => installed.has(parseSelector(selector).package);
-  const missing = (selector: string, user: string, hint: string): RoleProblem[] =>
-    isJudged(selector) && !defined.has(selector)
-      ? [
-          {
-            code: 'missing-role',
-            roles: [selector],
-            message: `${user} needs the role ${selector}, which would not exist.`,
-            hint,
-          },
-        ]
-      : [];
-
-  const ofChoices = (['user', 'project'] as const).flatMap((kind) => {
-    const { bindings = {}, models = {} } = settings[kind];
-    const reset = (selector: string): string =>
-      `Drop the choice first: farero roles reset ${selector}${kind === 'project' ? ' --project' : ''}`;
-    return [
-      ...Object.keys({ ...bindings, ...models }).flatMap((selector) =>
-        missing(selector, 'A saved choice', reset(selector)),
-      ),
-      ...Object.entries(bindings).flatMap(([selector, local]) =>
-        defined.has(selector) ? checkBinding(context, selector, local) : [],
-      ),
-    ];
-  });
-  const ofTemplates = ownWorkflows(settings).flatMap(({ name, selectors }) =>
-    selectors.flatMap((selector) =>
-      missing(selector, `The template ${name}`, `Take it out of workflows.${name} first.`),
-    ),
+  return ownWorkflows(settings).flatMap(({ name, selectors }) =>
+    selectors
+      .filter((selector) => known.has(parseSelector(selector).package) && !defined.has(selector))
+      .map((selector): RoleProblem => ({
+        code: 'missing-role',
+        roles: [selector],
+        message: `The template ${name} lists ${selector}, which would not exist.`,
+        hint: `Take it out of workflows.${name} first.`,
+      })),
   );
-  return [...ofChoices, ...ofTemplates];
 }
 
 /** Leaves out roles that cannot run at all, whose own problem would hide a conflict between the rest. */

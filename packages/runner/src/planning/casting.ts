@@ -39,7 +39,11 @@ export async function castRoles(
       list.map((text) => parseModelChoice(text, offers)),
     ]),
   );
-  const resolution = resolveRoles(roleContext(packages, offers, settings), { selectors, models });
+  const resolution = resolveRoles(roleContext(packages, offers, settings), {
+    selectors,
+    models,
+    readOnly: options.readOnly,
+  });
   if (!resolution.ok) throw toRefusal(resolution.problems, offers);
   return { roles: resolution.roles, offers };
 }

@@ -1,8 +1,8 @@
 import { FareroError, own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import type { ResolvedRole } from '@farero/roles';
-import { inspectWorkspace, isWithin, realPathOf, type Workspace } from '@farero/sandbox';
-import { loadSettings, type Settings } from '@farero/store';
+import { inspectWorkspace, isWithin, openCommit, realPathOf, type Workspace } from '@farero/sandbox';
+import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
 import type { Kit } from '../driving/kit.ts';
@@ -14,6 +14,7 @@ import { castRoles } from './casting.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
 import { readSimulation } from './simulation.ts';
+import { refuseStrayChoices } from './stray-choices.ts';
 import { findWorkflow, type Target } from './templates.ts';
 
 export interface Planned {
@@ -29,9 +30,10 @@ export async function makePlan(
   place?: { folder: string; settings: Settings },
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
-  const settings = place?.settings ?? (await loadSettings(engine.home, engine.cwd));
+  const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
+  refuseStrayChoices(workflow.packages, settings);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
@@ -55,6 +57,7 @@ export async function makePlan(
     template: workflow.template,
     objective: composeObjective(workflow.template.objective, options).text,
     workspace,
+    projectFile: settings.projectFile,
     limits,
     prices: pricesOf(roles, settings),
     roles: roles.map((role) => ({ ...role, enforcement })) as Plan['roles'],
@@ -67,6 +70,18 @@ export async function makePlan(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
   return { plan, kit: { packages, providers } };
+}
+
+async function readSettings(
+  { home, cwd }: Engine,
+  ref: string | undefined,
+  warn: (text: string) => void,
+): Promise<Settings> {
+  if (ref === undefined) return loadSettings(home, cwd);
+  const settings = await loadSettingsAt(home, cwd, await openCommit(cwd, ref));
+  if (settings.projectFile === undefined)
+    warn(`There is no farero.json at ${ref}, so no project file applies.`);
+  return settings;
 }
 
 /** The project's prices could hide spending from the user's cap, so the user's win under either name. */

@@ -45,15 +45,21 @@ export async function findWorkflow(
   engine: Engine,
   settings: Settings,
   target: Target,
-  { from }: Pick<PlanOptions, 'from'>,
+  { from, with: extra = [] }: Pick<PlanOptions, 'from' | 'with'>,
 ): Promise<FoundWorkflow> {
   const shelf = new Shelf(engine, from === undefined ? undefined : await snapshotSource(engine, from));
   const workflow =
     'role' in target
       ? soloOf(await findSelector(shelf, settings, target.role))
       : await findTemplate(shelf, settings, target.workflow);
-  const owners = new Set(workflow.selectors.flatMap((selector) => parseSelector(selector).package ?? []));
-  return { ...workflow, packages: await Promise.all([...owners].map((owner) => shelf.open(owner))) };
+  const added = await Promise.all(extra.map((name) => findSelector(shelf, settings, name)));
+  const selectors = [...new Set([...workflow.selectors, ...added])];
+  const owners = new Set(selectors.flatMap((selector) => parseSelector(selector).package ?? []));
+  return {
+    ...workflow,
+    selectors,
+    packages: await Promise.all([...owners].map((owner) => shelf.open(owner))),
+  };
 }
 
 async function findTemplate(shelf: Shelf, settings: Settings, name: string): Promise<Workflow> {

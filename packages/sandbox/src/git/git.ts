@@ -1,7 +1,7 @@
 import { FareroError } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { baseEnvironment, type Environment } from '../process/environment.ts';
-import { runProcess, type RunResult } from '../process/run-process.ts';
+import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
 
 /** Where and how git runs. */
 export interface Git {
@@ -22,9 +22,14 @@ const INERT: [string, string][] = [
 ];
 
 /** Runs git. A failure is a result. */
-export function tryGit(git: Git, args: string[]): Promise<RunResult> {
+export function tryGit(
+  git: Git,
+  args: string[],
+  io?: Pick<RunOptions, 'input' | 'encoding'>,
+): Promise<RunResult> {
   const settings = git.settings ?? INERT;
   return runProcess({
+    ...io,
     command: 'git',
     args,
     cwd: git.cwd,

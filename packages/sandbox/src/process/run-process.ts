@@ -10,6 +10,8 @@ export interface RunOptions extends ProcessOptions {
   signal?: AbortSignal;
   /** How much of the start of stdout, and of stderr, to keep. Default: 1 MiB each. */
   maxOutputBytes?: number;
+  /** Of stdout. Default: UTF-8. */
+  encoding?: BufferEncoding;
 }
 
 export interface RunResult extends ProcessExit {
@@ -43,7 +45,7 @@ export async function runProcess(options: RunOptions): Promise<RunResult> {
   running.stdin.end(input);
 
   const [stdout, stderr, exit] = await Promise.all([
-    capture(running.stdout, maxOutputBytes),
+    capture(running.stdout, maxOutputBytes, options.encoding),
     capture(running.stderr, maxOutputBytes),
     running.exited.finally(() => clearTimeout(timer)),
   ]);
@@ -54,12 +56,16 @@ export async function runProcess(options: RunOptions): Promise<RunResult> {
 }
 
 /** Reads on past the limit, so that the process never blocks on a full pipe. */
-async function capture(output: Readable, limit: number): Promise<{ text: string; truncated: boolean }> {
+async function capture(
+  output: Readable,
+  limit: number,
+  encoding?: BufferEncoding,
+): Promise<{ text: string; truncated: boolean }> {
   const kept: Buffer[] = [];
   let size = 0;
   for await (const chunk of output as AsyncIterable<Buffer>) {
     if (size < limit) kept.push(chunk);
     size += chunk.length;
   }
-  return { text: Buffer.concat(kept, Math.min(size, limit)).toString(), truncated: size > limit };
+  return { text: Buffer.concat(kept, Math.min(size, limit)).toString(encoding), truncated: size > limit };
 }

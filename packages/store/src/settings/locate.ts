@@ -4,7 +4,7 @@ import { codeOf } from '@farero/base';
 import type { Home } from '../home.ts';
 import type { SettingsKind } from './settings.ts';
 
-const PROJECT_FILE = 'farero.json';
+export const PROJECT_FILE = 'farero.json';
 
 /** The file that a choice is saved in. A project that has none yet gets it at the top of its repository. */
 export async function settingsFileFor(home: Home, cwd: string, kind: SettingsKind): Promise<string> {

@@ -28,10 +28,35 @@ export function projectReader(projectFile: string, hidden?: string): Reader {
     const isSecret = secrets !== undefined && contains(secrets, target) && !contains(secrets, folder);
     return contains(root, target) && !isGitData && !isSecret;
   };
-  return async (name) =>
-    path.isAbsolute(name) || name.startsWith('~/')
-      ? OUTSIDE
-      : readSmallFile(path.resolve(folder, name), isAllowed);
+  return async (name) => (isRooted(name) ? OUTSIDE : readSmallFile(path.resolve(folder, name), isAllowed));
+}
+
+/** A commit's files, by their paths from the top of the repository. */
+export interface Commit {
+  root: string;
+  commit: string;
+  read(
+    file: string,
+    maxBytes: number,
+  ): Promise<Uint8Array | 'missing' | 'outside' | 'not-a-file' | 'too-large'>;
+}
+
+/** Reads from a commit, for a project file in `folder` of it. The work tree plays no part. */
+export function commitReader(source: Commit, folder: string): Reader {
+  const missing = unreadable(
+    `is not in commit ${source.commit.slice(0, 12)}`,
+    'Commit it there, or correct the path.',
+  );
+  const problems = { missing, outside: OUTSIDE, 'not-a-file': NOT_A_FILE, 'too-large': TOO_LARGE };
+  return async (name) => {
+    if (isRooted(name)) return OUTSIDE;
+    const found = await source.read(path.posix.join(folder, name), MAX_FILE_BYTES);
+    return typeof found === 'string' ? problems[found] : { ok: true, bytes: found };
+  };
+}
+
+function isRooted(name: string): boolean {
+  return path.isAbsolute(name) || name.startsWith('~/');
 }
 
 export function expandTilde(file: string): string {
@@ -42,6 +67,8 @@ const OUTSIDE = unreadable(
   "is not among the repository's own files",
   'Keep the file in the repository, and name it by a relative path. A link may not lead out.',
 );
+const NOT_A_FILE = unreadable('is not a regular file', 'Put a text file in its place.');
+const TOO_LARGE = unreadable('is over the limit of 1 MiB', 'Shorten it.');
 
 async function readSmallFile(
   file: string,
@@ -51,8 +78,8 @@ async function readSmallFile(
     const target = await realpath(file);
     if (!(await isAllowed(target))) return OUTSIDE;
     const stats = await stat(target);
-    if (!stats.isFile()) return unreadable('is not a regular file', 'Put a text file in its place.');
-    if (stats.size > MAX_FILE_BYTES) return unreadable('is over the limit of 1 MiB', 'Shorten it.');
+    if (!stats.isFile()) return NOT_A_FILE;
+    if (stats.size > MAX_FILE_BYTES) return TOO_LARGE;
     return { ok: true, bytes: await readFile(target) };
   } catch (error) {
     return codeOf(error) === 'ENOENT'

@@ -27,11 +27,14 @@ export const PANEL = {
 };
 
 /** The manifest of a package `team`, whose template `go` lists `listed`, or else every role. */
-export function manifest(roles, { listed = Object.keys(roles), version = '1.0.0', ...extension } = {}) {
+export function manifest(
+  roles,
+  { name = 'team', listed = Object.keys(roles), version = '1.0.0', ...extension } = {},
+) {
   const workflows = { go: { title: 'Go', roles: listed, objective: 'Review the change.' } };
   return {
     $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json',
-    name: 'team',
+    name,
     version,
     extensions: { 'ai.farero': { version: '0.1', roles, workflows, ...extension } },
   };

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { createTeam } from './team.ts';
+
+/** A team whose package is installed. `chains` gives each role's models and their level; `say` runs a command. */
+export async function installed(options) {
+  const team = await createTeam(options);
+  await team.ok(['plugins', 'install', team.source, '--yes']);
+  const chains = async (...flags) => {
+    const { plan } = await team.ok(['workflows', 'plan', 'team/go', ...flags]);
+    return plan.roles.map((role) => `${role.models.map(({ model }) => model)} ${role.modelsFrom}`);
+  };
+  return {
+    ...team,
+    chains,
+    say: (words) => team.ok(words.split(' ')),
+    read: (file) => readFileSync(path.resolve(team.work, file), 'utf8'),
+  };
+}

@@ -1,0 +1,32 @@
+import { nearest } from '@farero/base';
+import type { PinnedPackage } from '@farero/plugins';
+import { parseSelector, type RoleProblem } from '@farero/roles';
+import type { Settings } from '@farero/store';
+import { roleContext, selectorsOf, toRefusal } from './role-context.ts';
+
+/** Bindings and model lists for a role that one of `packages` does not have. Those for other packages are kept. */
+export function strayChoices(packages: readonly PinnedPackage[], settings: Settings): RoleProblem[] {
+  const owners = new Set<string | undefined>(packages.map(({ name }) => name));
+  const defined = selectorsOf(roleContext(packages, [], settings));
+  return (['user', 'project'] as const).flatMap((kind) => {
+    const [place, flag] =
+      kind === 'user' ? ['Your settings have', ''] : ['The project file has', ' --project'];
+    return Object.keys({ ...settings[kind].bindings, ...settings[kind].models })
+      .filter((selector) => owners.has(parseSelector(selector).package) && !defined.includes(selector))
+      .map((selector): RoleProblem => {
+        const meant = nearest(selector, defined);
+        return {
+          code: 'missing-role',
+          roles: [selector],
+          message: `${place} a choice for ${selector}, and the package has no such role.`,
+          hint: `${meant === undefined ? '' : `Did you mean ${meant}? `}To drop the choice: farero roles reset ${selector}${flag}`,
+        };
+      });
+  });
+}
+
+/** Passing over a mistyped binding would run the package without the team's own rules. */
+export function refuseStrayChoices(packages: readonly PinnedPackage[], settings: Settings): void {
+  const problems = strayChoices(packages, settings);
+  if (problems.length > 0) throw toRefusal(problems);
+}
