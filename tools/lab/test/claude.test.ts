@@ -124,7 +124,9 @@ test('a login that falls due in the sandbox is renewed outside it, and the agent
   const { claudeAiOauth } = JSON.parse(bench.read(file));
   const changes = watch(path.dirname(file));
   bench.write(file, { claudeAiOauth: { ...claudeAiOauth, expiresAt: 1 } });
-  for await (const _ of changes) if (bench.read(file).includes('refresh-1')) break;
+  for await (const { filename } of changes) {
+    if (filename === path.basename(file) && bench.read(file).includes('refresh-1')) break;
+  }
   const later = await run.use(request, shell('true'));
   expect([later.headers.authorization, issued(), stored()]).toEqual(['Bearer access-1', 1, 'refresh-1']);
   later.say('Done.');

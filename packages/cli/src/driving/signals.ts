@@ -3,7 +3,7 @@ import { exitCodeOfSignal } from '../outcome.ts';
 export interface Signals {
   /** Aborts at the first signal, with its name as the reason. */
   signal: AbortSignal;
-  caught(): NodeJS.Signals | undefined;
+  caught: () => NodeJS.Signals | undefined;
   /** For Ctrl-C at a prompt, which arrives as a key. */
   raise(name: NodeJS.Signals): void;
 }
