@@ -1,15 +1,19 @@
 import { suggest } from '@farero/base';
+import { fileFlag } from './commands.ts';
 import type { RoleContext } from './context.ts';
 import type { RoleProblem } from './problem.ts';
 import { unknownRole } from './selector.ts';
-import { localRoleNames, localRoleOf } from './settings.ts';
+import { bindingLevel, localRoleNames, localRoleOf } from './settings.ts';
 
 /** What stands against binding the package role `selector` to the local role `name`. Empty if nothing does. */
 export function checkBinding(context: RoleContext, selector: string, name: string): RoleProblem[] {
   const role = context.packageRoles.get(selector);
   const local = localRoleOf(context, name);
   const roles = [selector, name];
-  const undo = `farero roles reset ${selector}`;
+  const level = bindingLevel(context, selector, name);
+  const undo = `farero roles reset ${selector}${fileFlag(level)}`;
+  // For a binding that is only asked for, a reset would drop the one that is there.
+  const otherwise = level === undefined ? 'bind another role.' : `leave the role unbound: ${undo}`;
 
   if (role === undefined) {
     if (localRoleOf(context, selector) === undefined) {
@@ -20,7 +24,11 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
   }
   if (local === undefined) {
     const message = `${selector} cannot be bound to ${name}: there is no such local role.`;
-    const hint = suggest(name, localRoleNames(context), `Create it: farero roles create ${name}`);
+    const hint = suggest(
+      name,
+      localRoleNames(context),
+      `Create it: farero roles create ${name}${fileFlag(level)}`,
+    );
     return [{ code: 'invalid-binding', roles, message, hint }];
   }
 
@@ -30,7 +38,7 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
       code: 'binding-widens-access',
       roles,
       message: `${selector} is read-only, so it cannot be bound to ${name}, which may write.`,
-      hint: `Give ${name} "readOnly": true, or leave the role unbound: ${undo}`,
+      hint: `Give ${name} "readOnly": true, or ${otherwise}`,
     });
   }
   // An undeclared role may delegate as a root only, but a binding holds in every template.
@@ -39,7 +47,7 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
       code: 'binding-adds-delegation',
       roles,
       message: `${selector} does not declare delegation, so it cannot be bound to ${name}, which does.`,
-      hint: `Remove "delegation" from ${name}, or leave the role unbound: ${undo}`,
+      hint: `Remove "delegation" from ${name}, or ${otherwise}`,
     });
   }
   return problems;

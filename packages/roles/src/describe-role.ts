@@ -7,10 +7,12 @@ import { optionsOf } from './options.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, ResolvedModel, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
-import { modelListOf } from './settings.ts';
+import { localRoleLevel, modelListOf } from './settings.ts';
 
 /** One role taken alone. In a run, independence may shorten its chain. */
 export interface RoleDescription extends Definition {
+  /** The file that a local role comes from. */
+  definedAt?: Level;
   available: boolean;
   /** Why it is unavailable, in a line. */
   reason?: string;
@@ -37,6 +39,7 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
   const problems = checkDefinition(context, selector).concat(problem ?? []);
   return {
     ...role,
+    definedAt: localRoleLevel(context, selector),
     available: problems.length === 0,
     reason: problems[0]?.message,
     problems,

@@ -1,4 +1,6 @@
+import { replaceModels } from './commands.ts';
 import type { RoleProblem } from './problem.ts';
+import type { Level } from './resolved-role.ts';
 
 const MAX_ROLES = 256;
 export const MAX_CHOICES = 16;
@@ -9,12 +11,12 @@ export function checkRoleCount(count: number): RoleProblem | undefined {
   return { code: 'too-many-roles', roles: [], message, hint: 'Split the template into smaller ones.' };
 }
 
-export function checkChoiceCount(selector: string, count: number): RoleProblem | undefined {
+export function checkChoiceCount(selector: string, count: number, level: Level): RoleProblem | undefined {
   if (count <= MAX_CHOICES) return undefined;
   return {
     code: 'too-many-models',
     roles: [selector],
     message: `A role can list at most ${MAX_CHOICES} models, and ${selector} lists ${count}.`,
-    hint: `Give it a shorter list: farero roles set-model ${selector} MODEL...`,
+    hint: `Give it a shorter list: ${replaceModels(selector, level)}`,
   };
 }

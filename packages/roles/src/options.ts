@@ -1,3 +1,4 @@
+import { fileFlag, replaceModels } from './commands.ts';
 import type { Definition } from './definition.ts';
 import { checkChoiceCount } from './limits.ts';
 import {
@@ -9,7 +10,7 @@ import {
 } from './models/availability.ts';
 import { listingOf, type Catalog } from './models/catalog.ts';
 import type { RoleProblem } from './problem.ts';
-import type { SkippedModel } from './resolved-role.ts';
+import type { Level, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
 import type { ModelList } from './settings.ts';
 
@@ -20,15 +21,22 @@ export interface Options extends Availability {
 }
 
 /** `position` is the role's place in its run, which keeps made-up models apart. */
-export function optionsOf(catalog: Catalog, role: Definition, { choices }: ModelList, position = 0): Options {
-  const problem = checkChoiceCount(role.selector, choices.length);
+export function optionsOf(
+  catalog: Catalog,
+  role: Definition,
+  { choices, level }: ModelList,
+  position = 0,
+): Options {
+  const problem = checkChoiceCount(role.selector, choices.length, level);
   if (problem !== undefined) return { candidates: [], skipped: [], problem };
 
   const found =
     choices.length > 0
       ? checkChoices(catalog, choices, role.provider)
       : { candidates: withoutList(catalog, role, position), skipped: [] };
-  return found.candidates.length > 0 ? found : { ...found, problem: noModel(catalog, role, found.skipped) };
+  return found.candidates.length > 0
+    ? found
+    : { ...found, problem: noModel(catalog, role, found.skipped, level) };
 }
 
 /** Every model that the role's `provider` requirement allows, routing aliases last. */
@@ -66,7 +74,12 @@ function withoutList(catalog: Catalog, role: Definition, position: number): Cand
   });
 }
 
-export function noModel({ providers }: Catalog, role: Definition, skipped: SkippedModel[]): RoleProblem {
+export function noModel(
+  { providers }: Catalog,
+  role: Definition,
+  skipped: SkippedModel[],
+  level?: Level,
+): RoleProblem {
   const { selector, provider: required } = role;
   const roles = [selector];
   if (providers.length === 0) return noProvider(roles);
@@ -82,12 +95,15 @@ export function noModel({ providers }: Catalog, role: Definition, skipped: Skipp
 
   const reasons = skipped.map(({ model, reason }) => `${model} (${reason})`).join('; ');
   const { package: name } = parseSelector(selector);
-  const setup = name === undefined ? '' : `, or for the whole package: farero roles setup ${name}`;
+  const setup =
+    name === undefined || level === 'flag'
+      ? ''
+      : `, or for the whole package: farero roles setup ${name}${fileFlag(level)}`;
   return {
     code: 'no-model',
     roles,
     message:
       reasons === '' ? `${selector} lists no model.` : `${selector} has no available model: ${reasons}.`,
-    hint: `Choose one that your providers offer: farero roles set-model ${selector} MODEL${setup}`,
+    hint: `Choose one that your providers offer: ${replaceModels(selector, level)}${setup}`,
   };
 }

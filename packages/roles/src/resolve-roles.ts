@@ -41,7 +41,7 @@ export function resolveRoles(context: RoleContext, request: RoleRequest): Resolu
   const seats = seatAll(
     roles.map((role, position) => {
       const list = modelListOf(context, role.selector, request.models?.get(role.selector));
-      return { role, list, ...optionsOf(catalog, role, list, position) };
+      return { role, level: list.level, ...optionsOf(catalog, role, list, position) };
     }),
   );
   problems.push(...seats.flatMap(({ problem }) => problem ?? []));
@@ -60,7 +60,7 @@ export function resolveRoles(context: RoleContext, request: RoleRequest): Resolu
       readOnly: role.readOnly || request.readOnly === true,
       delegation: mayDelegate(role, position),
       models: kept.map(({ model }) => model),
-      modelsFrom: seat.list.level,
+      modelsFrom: seat.level,
       skipped: [...seat.skipped, ...skipped],
       independentFrom: seat.rivals.map((rival) => rival.role.selector),
     });

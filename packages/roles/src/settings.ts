@@ -28,6 +28,15 @@ export function localRoleOf(context: RoleContext, name: string): LocalRole | und
   return own(context.project.roles, name) ?? own(context.user.roles, name);
 }
 
+export function localRoleLevel(context: RoleContext, name: string): Level | undefined {
+  return FILES.find((level) => own(context[level].roles, name) !== undefined);
+}
+
+/** The first file that holds this very binding, even if another binding hides it. */
+export function bindingLevel(context: RoleContext, selector: string, name: string): Level | undefined {
+  return FILES.find((level) => own(context[level].bindings, selector) === name);
+}
+
 export function localRoleNames(context: RoleContext): string[] {
   return [...new Set(FILES.flatMap((level) => Object.keys(context[level].roles ?? {})))];
 }

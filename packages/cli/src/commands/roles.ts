@@ -1,9 +1,11 @@
+import type { RoleDescription } from '@farero/roles';
 import type { NewRole, Roles, SavedRoles, SaveOptions } from '@farero/runner';
 import type { PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Outcome } from '../outcome.ts';
-import { roleList, roleView, savedView } from '../views/roles.ts';
+import type { Block } from '../output/blocks.ts';
+import { hiddenNote, leftNote, roleList, roleView, savedView } from '../views/roles.ts';
 import { planOptionsOf } from './plan-options.ts';
 import { withFarero } from './with-farero.ts';
 
@@ -26,19 +28,31 @@ export function setup(name: string, where: SaveOptions): Promise<Outcome> {
 }
 
 export function setModel(selector: string, models: string[], where: SaveOptions): Promise<Outcome> {
-  return save((roles) => roles.setModels(selector, splitModels(models), where));
+  return save(
+    (roles) => roles.setModels(selector, splitModels(models), where),
+    ifHidden('modelsFrom', where),
+  );
 }
 
 export function create(name: string, { model, ...role }: NewRole & { model?: string[] }): Promise<Outcome> {
-  return save((roles) => roles.create(name, { ...role, models: model && splitModels(model) }));
+  return save(
+    (roles) => roles.create(name, { ...role, models: model && splitModels(model) }),
+    ifHidden('definedAt', role),
+  );
 }
 
 export function bind(selector: string, local: string, where: SaveOptions): Promise<Outcome> {
-  return save((roles) => roles.bind(selector, local, where));
+  return save((roles) => roles.bind(selector, local, where), ifHidden('boundAt', where));
 }
 
 export function reset(selector: string, where: SaveOptions): Promise<Outcome> {
-  return save((roles) => roles.reset(selector, where));
+  const other = where.project ? 'user' : 'project';
+  return save(
+    (roles) => roles.reset(selector, where),
+    // A local role's own list is no choice that a reset drops.
+    ({ boundAt, modelsFrom, definedAt }) =>
+      boundAt === other || (modelsFrom === other && definedAt === undefined) ? [leftNote(other)] : [],
+  );
 }
 
 export function remove(name: string, where: SaveOptions): Promise<Outcome> {
@@ -52,10 +66,16 @@ export async function run(selector: string, text: string | undefined, flags: Pla
   );
 }
 
-function save(change: (roles: Roles) => Promise<SavedRoles>): Promise<Outcome> {
+type Notes = (role: RoleDescription) => Block[];
+
+function ifHidden(level: 'modelsFrom' | 'boundAt' | 'definedAt', { project }: SaveOptions): Notes {
+  return (role) => (!project && role[level] === 'project' ? [hiddenNote()] : []);
+}
+
+function save(change: (roles: Roles) => Promise<SavedRoles>, notes: Notes = () => []): Promise<Outcome> {
   return withFarero(async ({ roles }) => {
     const saved = await change(roles);
-    return { fields: saved, stdout: savedView(saved) };
+    return { fields: saved, stdout: savedView(saved), stderr: saved.roles.flatMap(notes) };
   });
 }
 

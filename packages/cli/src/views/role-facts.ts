@@ -28,6 +28,7 @@ export function roleFacts(role: Role): [string, Text | undefined][] {
     ['Models', [chainOf(models), dim(models.length > 0 ? ` (from ${LEVELS[role.modelsFrom]})` : '')]],
     ...skipped.map(({ model, reason }): [string, Text] => ['Skipped', [model, dim(`: ${reason}`)]]),
     ['Independent of', role.independentFrom.join(', ')],
+    ['Defined in', 'definedAt' in role ? role.definedAt && LEVELS[role.definedAt] : undefined],
     ['Bound to', boundTo && [boundTo, dim(boundAt ? ` (from ${LEVELS[boundAt]})` : '')]],
     ['Delegates', role.delegation === undefined ? 'only as the root' : role.delegation ? 'yes' : undefined],
     [

@@ -33,6 +33,24 @@ export function savedView({ file, roles }: SavedRoles): Block[] {
   return [head, ...roles.flatMap((role) => section(role.selector, [describe(role)]))];
 }
 
+/** For a choice in the user's settings that has no effect here. */
+export function hiddenNote(): Block {
+  return line(
+    yellow('The project file has its own choice, which wins here. To change that one, add --project.'),
+  );
+}
+
+/** For a reset that leaves a choice in the other file. */
+export function leftNote(other: 'user' | 'project'): Block {
+  return line(
+    yellow(
+      other === 'project'
+        ? 'The project file still has a choice for it. To drop that one, add --project.'
+        : 'Your settings still have a choice for it. To drop that one, leave out --project.',
+    ),
+  );
+}
+
 export function roleView(role: RoleDescription): Block[] {
   const problems = role.problems.flatMap(({ message, hint }): [string, Text][] => [
     ['Problem', message],

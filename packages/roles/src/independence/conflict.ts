@@ -1,3 +1,4 @@
+import { replaceModels } from '../commands.ts';
 import type { Independence } from '../context.ts';
 import type { RoleProblem } from '../problem.ts';
 import { displayNames } from '../selector.ts';
@@ -23,7 +24,7 @@ export function conflict(seats: readonly Seat[], independence: Independence): Ro
     code: 'not-independent',
     roles,
     message: `${list(displayNames(roles))} must be independent, but ${cause}.`,
-    hint: `Give one ${another}: ${setModel(roles)}`,
+    hint: `Give one ${another}: ${setModel(seats)}`,
   };
 }
 
@@ -35,7 +36,7 @@ export function onlyRouting(seat: Seat): RoleProblem {
     code: 'not-independent',
     roles: [selector, ...rivals],
     message: `${selector} must be independent of ${list(rivals)}, but ${aliases} could be any model.`,
-    hint: `Name a model: ${setModel([selector])}`,
+    hint: `Name a model: ${setModel([seat])}`,
   };
 }
 
@@ -45,7 +46,7 @@ export function searchLimit(seats: readonly Seat[]): RoleProblem {
     code: 'search-limit',
     roles,
     message: `The search for independent models for ${list(displayNames(roles))} reached its limit. An assignment may still exist.`,
-    hint: `Give some of these roles a model that no other lists: ${setModel(roles)}`,
+    hint: `Give some of these roles a model that no other lists: ${setModel(seats)}`,
   };
 }
 
@@ -54,8 +55,12 @@ function selectorsOf(seats: readonly Seat[]): string[] {
 }
 
 /** Names the last role, since earlier ones get their way first. */
-function setModel(roles: readonly string[]): string {
-  return `farero roles set-model ${roles.at(-1) ?? 'SELECTOR'} MODEL`;
+function setModel(seats: readonly Seat[]): string {
+  const last = seats.at(-1);
+  const levels = new Set(seats.map(({ level }) => level));
+  // The project file has to hold without anyone's own settings.
+  const isTeams = levels.has('project') && !levels.has('user') && !levels.has('flag');
+  return replaceModels(last?.role.selector ?? 'SELECTOR', isTeams ? 'project' : last?.level);
 }
 
 function list(names: readonly string[]): string {

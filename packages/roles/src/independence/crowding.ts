@@ -1,7 +1,7 @@
 import type { Independence } from '../context.ts';
 import type { Candidate } from '../models/availability.ts';
 import { keyOf } from '../models/name.ts';
-import { eligible, type Seat } from './seat.ts';
+import { eligible, makerKey, type Seat } from './seat.ts';
 
 /**
  * Looks for roles that are all independent of each other and outnumber their models, such as a panel of twelve
@@ -26,6 +26,6 @@ export function findCrowd(seats: readonly Seat[], independence: Independence): S
 }
 
 /** Two candidates with one place always clash. */
-function placeOf({ model, names }: Candidate, independence: Independence): string {
-  return independence === 'maker' ? model.maker : names.slice(0, 1).map(keyOf).join();
+function placeOf(candidate: Candidate, independence: Independence): string {
+  return independence === 'maker' ? makerKey(candidate) : candidate.names.slice(0, 1).map(keyOf).join();
 }

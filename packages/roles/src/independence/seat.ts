@@ -2,6 +2,7 @@ import type { Independence } from '../context.ts';
 import type { Definition } from '../definition.ts';
 import type { Candidate } from '../models/availability.ts';
 import { overlap } from '../models/name.ts';
+import type { Level } from '../resolved-role.ts';
 
 /** A role that needs a model, as a node in the graph of who is independent of whom. */
 export interface Seat {
@@ -9,6 +10,8 @@ export interface Seat {
   /** In order of preference. */
   candidates: readonly Candidate[];
   rivals: Seat[];
+  /** Where the candidates were chosen. */
+  level?: Level;
 }
 
 /** One model for each seat. */
@@ -18,7 +21,12 @@ export type Assignment = Map<Seat, Candidate>;
 export type Clash = (a: Candidate, b: Candidate) => boolean;
 
 export function clashUnder(independence: Independence): Clash {
-  return independence === 'maker' ? (a, b) => a.model.maker === b.model.maker || shareName(a, b) : shareName;
+  return independence === 'maker' ? (a, b) => makerKey(a) === makerKey(b) || shareName(a, b) : shareName;
+}
+
+/** Two models of unknown makers are not taken to share one. */
+export function makerKey({ model, makerUnknown }: Candidate): string {
+  return makerUnknown ? `maker of ${model.model}` : model.maker;
 }
 
 /** Makes independence symmetric, and drops what was declared about roles that are not among `entries`. */

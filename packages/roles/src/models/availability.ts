@@ -11,6 +11,7 @@ export interface Candidate {
   model: ResolvedModel;
   /** As in `Listing`. */
   names: readonly ModelName[];
+  makerUnknown?: true;
 }
 
 export interface Availability {
@@ -40,10 +41,16 @@ export function checkChoices(
   return { candidates: [...candidates.values()], skipped };
 }
 
-export function candidateOf(choice: ModelChoice, { provider, model, maker, names }: Listing): Candidate {
+export function candidateOf(choice: ModelChoice, listing: Listing): Candidate {
+  const { provider, model, maker, names, makerUnknown } = listing;
   const { effort, fast } = choice;
   const options = { ...(effort !== undefined && { effort }), ...(fast === true && { fast }) };
-  return { choice, model: { provider: provider.name, model: model.id, maker, ...options }, names };
+  return {
+    choice,
+    model: { provider: provider.name, model: model.id, maker, ...options },
+    names,
+    makerUnknown,
+  };
 }
 
 export function meets({ name, profile, standsIn }: ProviderOffer, required: string | undefined): boolean {

@@ -13,6 +13,8 @@ export interface Listing {
   provider: ProviderOffer;
   model: OfferedModel;
   maker: string;
+  /** Set where `maker` is only the stand-in's name, which says nothing of who makes the model. */
+  makerUnknown?: true;
   name: ModelName;
   /** Every name it goes by. Empty for a routing alias, which could be any model. */
   names: ModelName[];
@@ -35,7 +37,15 @@ export function listingOf(provider: ProviderOffer, model: OfferedModel, aliases?
   const names = namesFrom(isRouting(name) && sameAs !== undefined ? readName(sameAs) : name, aliases);
   const clues = [sameAs, id, ...names.map(({ family }) => family), provider.profile];
   const maker = model.maker?.toLowerCase() ?? clues.map((clue) => clue && makerOf(clue)).find(Boolean);
-  return { provider, model, maker: maker ?? provider.name, name, names };
+  const unknown = maker === undefined && provider.standsIn === true;
+  return {
+    provider,
+    model,
+    maker: maker ?? provider.name,
+    ...(unknown && { makerUnknown: true }),
+    name,
+    names,
+  };
 }
 
 function aliasesOf(providers: readonly ProviderOffer[]): Aliases {

@@ -19,7 +19,8 @@ export function findConflicts({ packages, offers, settings }: World): RoleProble
   const workflows = [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)];
   const real = { ...roleContext(packages, offers, settings), unmet: () => undefined };
   // Lists that overlap by name conflict for everyone, whichever providers this machine has.
-  const byName = { ...real, providers: [SIMULATE] };
+  // Its own come first, since they declare makers and aliases that a name does not tell.
+  const byName = { ...real, providers: [...offers, SIMULATE] };
   const problems = [
     ...strayChoices(packages, settings),
     ...checkBindings(byName, settings),

@@ -11,11 +11,9 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
   const kind = kindOf(role);
   const world = await readWorld(engine, role.models);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
-  if (own(world.settings[kind].roles, name) !== undefined) {
-    throw new FareroError('refused', 'role-exists', `There is a role ${name} already.`, {
-      hint: `Edit it in ${file}, or remove it first.`,
-    });
-  }
+  const ifPresent = new FareroError('refused', 'role-exists', `There is a role ${name} already.`, {
+    hint: `Edit it in ${file}, or remove it first.`,
+  });
   const { title, description, instructions, readOnly, delegation, concurrent } = role;
   const source =
     role.instructionsFile === undefined ? undefined : path.resolve(engine.cwd, role.instructionsFile);
@@ -32,7 +30,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
     instructionsFile,
     models,
   };
-  await saveChoices(engine, world, kind, [{ path: ['roles', name], value }]);
+  await saveChoices(engine, world, kind, [{ path: ['roles', name], value, ifPresent }]);
   return describeSaved(engine, file, [name]);
 }
 

@@ -64,6 +64,8 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
   const selector = selectorOf(name, [
     ...new Set([...selectorsOf(contextOf(world)), ...Object.keys({ ...bindings, ...models })]),
   ]);
+  if (own(bindings, selector) === undefined && own(models, selector) === undefined)
+    return describeSaved(engine, undefined, [selector]);
   const edits = (['bindings', 'models'] as const).map((key): SettingsEdit => ({
     path: [key, selector],
     value: undefined,

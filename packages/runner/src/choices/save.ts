@@ -1,5 +1,11 @@
 import { describeRole } from '@farero/roles';
-import { editSettings, settingsFileFor, type SettingsEdit, type SettingsKind } from '@farero/store';
+import {
+  editSettings,
+  settingsFileFor,
+  type EditedSettings,
+  type SettingsEdit,
+  type SettingsKind,
+} from '@farero/store';
 import type { SavedRoles, SaveOptions } from '../api/roles.ts';
 import type { Engine } from '../engine.ts';
 import { selectorsOf, toRefusal } from '../planning/role-context.ts';
@@ -22,7 +28,7 @@ export async function saveChoices(
   chosen: string[] = [],
 ): Promise<string> {
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
-  await editSettings(file, kind, edits, (edited) => {
+  const check = (edited: EditedSettings): void => {
     // Each file must also hold alone: the project's for a teammate, and the user's in another project.
     for (const others of [world.settings, { user: {}, project: {}, [kind]: world.settings[kind] }]) {
       const before = findConflicts({ ...world, settings: others }).filter(
@@ -31,7 +37,8 @@ export async function saveChoices(
       const problems = newConflicts(findConflicts({ ...world, settings: { ...others, ...edited } }), before);
       if (problems.length > 0) throw toRefusal(problems, world.offers);
     }
-  });
+  };
+  await editSettings(file, kind, edits, check, engine.home.folder);
   return file;
 }
 

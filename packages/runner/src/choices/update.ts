@@ -17,14 +17,14 @@ export function updateKeepingChoices(
 
 async function checkChoices(engine: Engine, next: Package): Promise<void> {
   const world = await readWorld(engine);
-  const { user } = world.settings;
+  const { user, project } = world.settings;
   const packages = world.packages.map((pinned) =>
     pinned.name === next.name ? { ...pinned, package: next } : pinned,
   );
   // What the package cannot do with no choice saved is not the fault of a choice.
   const ofPackage = findConflicts({ ...world, packages, settings: { user: {}, project: {} } });
-  // The user's choices also apply in other projects, where this one's do not hide them.
-  const problems = [world.settings, { user, project: {} }].flatMap((settings) =>
+  // Each file must also hold alone: the project's for a teammate, and the user's in another project.
+  const problems = [world.settings, { user, project: {} }, { user: {}, project }].flatMap((settings) =>
     newConflicts(
       findConflicts({ ...world, packages, settings }),
       findConflicts({ ...world, settings }),

@@ -5,13 +5,15 @@ export interface SettingsEdit {
   path: readonly [string, ...string[]];
   /** `undefined` removes the key. */
   value: unknown;
+  /** Thrown if the key has a value already. */
+  ifPresent?: Error;
 }
 
 /**
  * Applies one edit to a JSON object with comments, and touches no other byte.
  * jsonc-parser's own `modify` drops the comments around a removed key and moves those before an added one.
  */
-export function editText(text: string, { path, value }: SettingsEdit): string {
+export function editText(text: string, { path, value, ifPresent }: SettingsEdit): string {
   let node = parseTree(text, [], { allowTrailingComma: true });
   if (node === undefined) throw new Error('Only a JSON document can be edited.');
   let depth = 0;
@@ -23,6 +25,7 @@ export function editText(text: string, { path, value }: SettingsEdit): string {
   }
 
   const [missing, ...below] = path.slice(depth);
+  if (missing === undefined && ifPresent) throw ifPresent;
   if (value === undefined) {
     return missing === undefined && node.parent ? applyEdits(text, removal(text, node.parent)) : text;
   }

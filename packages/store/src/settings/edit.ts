@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, FareroError, messageOf, parseDocument } from '@farero/base';
+import { codeOf, FareroError, messageOf, parseDocument, type Diagnostic } from '@farero/base';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { editText, type SettingsEdit } from './edit-text.ts';
@@ -21,14 +21,20 @@ export type EditedSettings = Partial<Pick<Settings, 'user' | 'project'>>;
 /**
  * Makes all of the edits or none, creating the file if need be, and keeps the rest as its author wrote it.
  * `check` sees the result before it is written, while no other edit can happen, and may throw to stop it.
+ * `hidden` is the folder that a project file may not read from.
  */
 export async function editSettings(
   file: string,
   kind: SettingsKind,
   edits: readonly SettingsEdit[],
   check?: (edited: EditedSettings) => void | Promise<void>,
+  hidden?: string,
 ): Promise<void> {
-  const read = kind === 'user' ? userReader(file) : projectReader(file);
+  const read = kind === 'user' ? userReader(file) : projectReader(file, hidden);
+  const parse = async (bytes: Uint8Array): Promise<EditedSettings> =>
+    kind === 'user'
+      ? { user: await parseUserSettings(file, bytes, read) }
+      : { project: await parseProjectSettings(file, bytes, read) };
   try {
     // Refuses a link that leads out of the repository before a lock is put beside its target.
     await readText(file, read);
@@ -40,10 +46,11 @@ export async function editSettings(
       const bytes = Buffer.from(before.bom + after);
       if (bytes.length > MAX_FILE_BYTES) throw tooLarge(file);
 
-      const edited =
-        kind === 'user'
-          ? { user: await parseUserSettings(file, bytes, read) }
-          : { project: await parseProjectSettings(file, bytes, read) };
+      const edited = await parse(bytes).catch(async (error: unknown) => {
+        // A fault that the file has already is reported at its own line.
+        await parse(Buffer.from(before.text));
+        throw withoutLines(error);
+      });
       await check?.(edited);
       confirmLock();
       if (after !== before.text) await replaceFile(target, bytes, kind === 'user' ? 0o600 : 0o666);
@@ -61,6 +68,13 @@ async function readText(file: string, read: Reader): Promise<{ bom: string; text
   if (!parsed.ok) throw refuseSettings(parsed.diagnostics);
   const text = Buffer.from(bytes).toString();
   return text.startsWith(BOM) ? { bom: BOM, text: text.slice(1) } : { bom: '', text };
+}
+
+/** For a fault in text that was never written. */
+function withoutLines(error: unknown): unknown {
+  if (!(error instanceof FareroError) || error.code !== 'invalid-settings') return error;
+  const diagnostics = error.details.diagnostics as Diagnostic[];
+  return refuseSettings(diagnostics.map(({ line: _, ...diagnostic }) => diagnostic));
 }
 
 function tooLarge(file: string): FareroError {
