@@ -39,11 +39,16 @@ export function findRole(name: string, selectors: readonly string[]): FoundRole 
 
 export function unknownRole(name: string, selectors: readonly string[]): RoleProblem {
   const names = name.includes('/') ? selectors : [...new Set(selectors.map(shortName))];
+  // Settings take no bare name for a package's role.
+  const inFull = selectors.filter((selector) => shortName(selector) === name);
   return {
     code: 'unknown-role',
     roles: [name],
     message: `There is no role ${name}.`,
-    hint: suggest(name, names, 'Install a package that has roles: farero plugins install SOURCE'),
+    hint:
+      inFull.length > 0
+        ? `Name it in full: ${inFull.join(', ')}.`
+        : suggest(name, names, 'Install a package that has roles: farero plugins install SOURCE'),
   };
 }
 

@@ -123,3 +123,8 @@ test("an update waits for a conflict in the project file that the user's setting
     hint: expect.stringMatching(/--project$/),
   });
 });
+
+test("a bare name in a team's template is answered with the selector", async () => {
+  const team = await installed({ settings: { workflows: { ours: { roles: ['team/lead', 'skeptic'] } } } });
+  expect((await errorOf(team, 'workflows plan ours')).hint).toBe('Name it in full: team/skeptic.');
+});
