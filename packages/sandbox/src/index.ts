@@ -24,5 +24,8 @@ export {
   type SnapshotOptions,
 } from './snapshot/snapshot.ts';
 export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';
+export { markStart } from './save/mark-start.ts';
+export type { WorkOptions } from './save/open-clone.ts';
+export { saveWork, type SavedWork, type SaveOptions, type SaveResult } from './save/save-work.ts';
 export { isWithin, realPathOf } from './paths.ts';
 export { openCommit } from './git/committed-files.ts';

@@ -16,17 +16,15 @@ export interface Git {
 }
 
 /** A repository's settings can name programs. None of them is run, and nothing is fetched. */
-const INERT: [string, string][] = [
+export const INERT: [string, string][] = [
   ['core.hooksPath', '/dev/null'],
   ['core.fsmonitor', 'false'],
 ];
 
+type GitIo = Pick<RunOptions, 'input' | 'encoding'>;
+
 /** Runs git. A failure is a result. */
-export function tryGit(
-  git: Git,
-  args: string[],
-  io?: Pick<RunOptions, 'input' | 'encoding'>,
-): Promise<RunResult> {
+export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult> {
   const settings = git.settings ?? INERT;
   return runProcess({
     ...io,
@@ -56,8 +54,8 @@ export function tryGit(
   });
 }
 
-export async function runGit(git: Git, args: string[]): Promise<string> {
-  const result = await tryGit(git, args);
+export async function runGit(git: Git, args: string[], io?: GitIo): Promise<string> {
+  const result = await tryGit(git, args, io);
   if (result.code === 0) return result.stdout;
   const message = `git ${args[0] ?? ''} failed in ${git.cwd}: ${complaintOf(result)}`;
   throw new FareroError('failed', 'git-failed', message, {
@@ -83,7 +81,10 @@ export async function readSettings(git: Git, pattern: string): Promise<[key: str
 /** The same git with every filter off, for commands that read the content of files. */
 export async function withoutFilters(git: Git): Promise<Git> {
   const filters = await readSettings(git, '^filter\\..*\\.(clean|smudge|process|required)$');
-  return { ...git, settings: [...INERT, ...filters.map(([key]): [string, string] => [key, ''])] };
+  return {
+    ...git,
+    settings: [...(git.settings ?? INERT), ...filters.map(([key]): [string, string] => [key, ''])],
+  };
 }
 
 export function recordsOf(output: string): string[] {

@@ -1,9 +1,9 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { startProcess, type ProcessExit, type ProcessOptions } from './start-process.ts';
 
 export interface RunOptions extends ProcessOptions {
   /** Written to stdin, which is then closed. */
-  input?: string;
+  input?: string | Uint8Array | Readable;
   /** Default: no limit. */
   timeoutMs?: number;
   /** Stops the process. The call then rejects with the signal's reason. */
@@ -42,7 +42,8 @@ export async function runProcess(options: RunOptions): Promise<RunResult> {
   );
   signal?.addEventListener('abort', stop);
   if (signal?.aborted) stop();
-  running.stdin.end(input);
+  if (input instanceof Readable) input.once('error', stop).pipe(running.stdin);
+  else running.stdin.end(input);
 
   const [stdout, stderr, exit] = await Promise.all([
     capture(running.stdout, maxOutputBytes, options.encoding),

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { FareroError } from '@farero/base';
+import { runGit, type Git } from '../git/git.ts';
+import { realPathOf, statsOf } from '../paths.ts';
+import type { Fingerprints } from '../snapshot/fingerprint.ts';
+import { scanRepository } from '../snapshot/scan-repository.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import type { OpenClone } from './open-clone.ts';
+import { fileAt, runRaw } from './raw-paths.ts';
+import { notesOf, type Note } from './start-notes.ts';
+import type { WorkTree } from './work-tree.ts';
+
+/** Notes what a clone came with, so that it is not taken for the agent's work. */
+export async function noteInherited(git: Git, work: WorkTree): Promise<Note[]> {
+  const refs = await runRaw(git, ['for-each-ref', '--format=%(objectname)%00']);
+  const notes = [...new Set(refs.map((id) => id.trim()))].map((id) => ({ kind: 'tip', path: id, value: id }));
+  for (const path of work.nested) {
+    const value = await digestOf(git, fileAt(git, path));
+    if (value) notes.push({ kind: 'nested', path, value });
+  }
+  return notes;
+}
+
+/** Whether the clone holds work that a commit on top of its HEAD does not carry. */
+export async function leavesWorkBehind(
+  { git, gitDir }: OpenClone,
+  work: WorkTree,
+  notes: Note[],
+): Promise<boolean> {
+  // The files of the clone's own linked worktrees are not read.
+  if (statsOf(join(gitDir, 'worktrees'))) return true;
+
+  const digests = notesOf(notes, 'nested');
+  for (const path of work.nested) {
+    const [folder, digest] = [fileAt(git, path), digests.get(path)];
+    if (!isEmpty(folder) && (digest === undefined || digest !== (await digestOf(git, folder)))) return true;
+  }
+
+  const known = [...notesOf(notes, 'tip').values(), ...(work.head ? [work.head] : [])];
+  const refs = ['--exclude=refs/farero/*', '--exclude=refs/remotes/*', '--all'];
+  const input = known.map((id) => `^${id}\n`).join('');
+  return (await runGit(git, ['rev-list', '-1', '--ignore-missing', ...refs, '--stdin'], { input })) !== '';
+}
+
+/** No files and no objects: a submodule that is not checked out, or what `git init` alone makes. */
+function isEmpty(folder: string): boolean {
+  const gitDir = join(folder, '.git');
+  if (!statsOf(folder)?.isDirectory()) return true;
+  return [folder, join(gitDir, 'objects')].every(
+    (top) => walkFiles(top, (path) => path === gitDir).next().done,
+  );
+}
+
+/** Covers a repository's files, refs and index. Absent if git cannot read it. */
+async function digestOf({ env, confinement }: Git, cwd: string): Promise<string | undefined> {
+  const gitDir = join(cwd, '.git');
+  if (realPathOf(gitDir) !== gitDir || !statsOf(gitDir)?.isDirectory()) return undefined;
+  const found: Fingerprints = new Map();
+  try {
+    await scanRepository({ cwd, env, confinement }, { found, isExcluded: () => false });
+  } catch (error) {
+    if (error instanceof FareroError && error.code === 'git-failed') return undefined;
+    throw error;
+  }
+  const lines = [...found]
+    .map(([path, { content, stamp }]) => JSON.stringify([path, content ?? stamp]))
+    .sort();
+  return createHash('sha256').update(lines.join('\n')).digest('hex');
+}

@@ -1,0 +1,28 @@
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { FareroError } from '@farero/base';
+import { complaintOf, runGit, tryGit, type Git } from '../git/git.ts';
+import type { OpenClone } from './open-clone.ts';
+
+/**
+ * Carries `commits` to the repository, less the history of `known`. They travel as the pack of a bundle without its
+ * header: `git fetch` does not check a bundle's objects before git 2.46, and `unpack-objects --strict` does.
+ */
+export async function sendObjects(
+  { git, temporary }: OpenClone,
+  repository: Git,
+  { commits, known }: { commits: string[]; known: string[] },
+): Promise<void> {
+  const revisions = [...commits, ...known.map((id) => `^${id}`)].join('\n');
+  const prefix = join(temporary, 'work');
+  const name = await runGit(git, ['pack-objects', '--quiet', '--revs', prefix], { input: `${revisions}\n` });
+  const input = createReadStream(`${prefix}-${name.trim()}.pack`);
+  const result = await tryGit(repository, ['unpack-objects', '-q', '--strict'], { input }).finally(() =>
+    input.destroy(),
+  );
+  if (result.code === 0) return;
+  const message = `Cannot bring the work in ${git.cwd} into ${repository.cwd}: ${complaintOf(result)}`;
+  throw new FareroError('failed', 'work-rejected', message, {
+    hint: 'The work is still in the clone. Check that the disk has room, or copy the files you need from there.',
+  });
+}

@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FareroError } from '@farero/base';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { complaintOf, runGit, tryGit, type Git } from '../git/git.ts';
+import { unlessOutOfReach } from '../paths.ts';
+
+interface Ref {
+  id: string;
+  tree: string;
+  parents: string;
+  isCheckedOut: boolean;
+}
+
+/** The newest branch of a piece of work. */
+export interface WorkBranch {
+  name: string;
+  /** The name to take if this branch must not move. */
+  nextName: string;
+  tip?: Ref;
+  /** What the last save from the same start put there. */
+  saved?: Ref;
+  /** Commits that the repository has. */
+  known: string[];
+}
+
+export async function findBranch(git: Git, wanted: string, start: string): Promise<WorkBranch> {
+  const format =
+    '--format=%(refname)%00%(objectname)%00%(tree)%00%(parent)%00%(if)%(worktreepath)%(then)*%(end)';
+  const patterns = ['refs/heads', `refs/farero/${wanted}`, `refs/farero/${wanted}-v*/*`];
+  const output = await runGit(git, ['for-each-ref', format, ...patterns]);
+  const refs = new Map<string, Ref>();
+  for (const line of output.split('\n').filter(Boolean)) {
+    const [name = '', id = '', tree = '', parents = '', mark] = line.split('\0');
+    refs.set(name, { id, tree, parents, isCheckedOut: mark === '*' });
+  }
+
+  const isTaken = (name: string): boolean =>
+    refs.has(`refs/heads/${name}`) || refs.has(`refs/farero/${name}/to`);
+  let [name, next] = [wanted, 2];
+  while (isTaken(`${wanted}-v${next}`)) name = `${wanted}-v${next++}`;
+  const isOurs = refs.get(`refs/farero/${name}/from`)?.id === start;
+  return {
+    name,
+    nextName: `${wanted}-v${next}`,
+    tip: refs.get(`refs/heads/${name}`),
+    saved: isOurs ? refs.get(`refs/farero/${name}/to`) : undefined,
+    known: [...new Set([...refs.values()].map(({ id }) => id))],
+  };
+}
+
+/** Points the branch at `to`, or a new one if the person has changed it or is using it. Returns the name. */
+export async function moveBranch(git: Git, branch: WorkBranch, from: string, to: string): Promise<string> {
+  const { tip, saved } = branch;
+  const mayMove =
+    !tip || (tip.id === saved?.id && !tip.isCheckedOut && !isBeingRebased(git.cwd, branch.name));
+  const name = mayMove ? branch.name : branch.nextName;
+  // One transaction, which fails if the branch has changed since it was read.
+  const commands = [
+    tip && mayMove ? `update refs/heads/${name}\0${to}\0${tip.id}\0` : `create refs/heads/${name}\0${to}\0`,
+    `update refs/farero/${name}/from\0${from}\0\0`,
+    `update refs/farero/${name}/to\0${to}\0\0`,
+  ];
+  const args = ['update-ref', '--no-deref', '-m', 'farero: save work', '-z', '--stdin'];
+  const result = await tryGit(git, args, { input: commands.join('') });
+  if (result.code === 0) return name;
+  const message = `Cannot save work as the branch ${name} in ${git.cwd}: ${complaintOf(result)}`;
+  throw new FareroError('failed', 'branch-unavailable', message, {
+    hint: 'The work is still in its clone. Rename the branch that is in the way, or let the other git command finish.',
+  });
+}
+
+/** HEAD is detached during a rebase, so git does not list the branch as checked out. */
+function isBeingRebased(root: string, name: string): boolean {
+  const common = gitFoldersOf(root)?.common;
+  if (common === undefined) return false;
+  const linked = unlessOutOfReach(() => readdirSync(join(common, 'worktrees'))) ?? [];
+  return [common, ...linked.map((id) => join(common, 'worktrees', id))]
+    .flatMap((folder) => ['rebase-merge', 'rebase-apply'].map((state) => join(folder, state, 'head-name')))
+    .some((file) => unlessOutOfReach(() => readFileSync(file, 'utf8'))?.trim() === `refs/heads/${name}`);
+}

@@ -1,0 +1,101 @@
+import { utimes, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { runGit, type Git } from '../git/git.ts';
+import { ancestorsOf, statsOf } from '../paths.ts';
+import { readCommits } from './commits.ts';
+import type { OpenClone } from './open-clone.ts';
+import { readPlainFile } from './plain-file.ts';
+import { fileAt, runRaw } from './raw-paths.ts';
+
+/** Index entries by path, each as "MODE ID". */
+export type Entries = Map<string, string>;
+
+/** How the files of a clone differ from its index. */
+export interface WorkTree {
+  head?: string;
+  index: Entries;
+  /** Files to read again, new ones included. */
+  changed: Set<string>;
+  /** Entries to set without reading a file. */
+  settled: Entries;
+  /** Submodules and other repositories. Git is never started in one, where it would run that one's filters. */
+  nested: Set<string>;
+}
+
+const SUBMODULE = '160000';
+const ABSENT = '000000';
+const STATUS = [
+  ...['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
+  ...['--untracked-files=all', '--ignore-submodules=dirty'],
+];
+
+/** `tracked` are files to follow even if they are ignored by now. */
+export async function readWorkTree(clone: OpenClone, tracked: Entries = new Map()): Promise<WorkTree> {
+  const { git } = clone;
+  const index = await prepareIndex(clone, tracked);
+  const work: WorkTree = { index, changed: new Set(), settled: new Map(), nested: findNested(git, index) };
+  for (const record of await runRaw(git, STATUS)) {
+    const [kind, ...fields] = record.split(' ');
+    if (kind === '#' && fields[0] === 'branch.oid' && fields[1] !== '(initial)') work.head = fields[1];
+    if (kind === '?' && record.endsWith('/')) work.nested.add(record.slice(2, -1));
+    else if (kind === '?') work.changed.add(record.slice(2));
+    if (kind !== '1' || fields[0]?.endsWith('.')) continue;
+
+    const [, , , staged, found, , id = '', ...name] = fields;
+    const path = name.join(' ');
+    if (found === SUBMODULE) work.nested.add(path);
+    if (found !== SUBMODULE && found !== ABSENT) work.changed.add(path);
+    else if (found !== staged) work.settled.set(path, `${ABSENT} ${id}`);
+  }
+  return work;
+}
+
+export async function writeTree(git: Git, { changed, settled }: WorkTree): Promise<string> {
+  await setEntries(git, settled);
+  const paths = [...changed].filter((path) => !settled.has(path));
+  if (paths.length > 0)
+    await runRaw(git, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths);
+  return (await runGit(git, ['write-tree'])).trim();
+}
+
+/** Copies the index, whose file times spare git from reading every file, and clears its conflicts and blind spots. */
+async function prepareIndex({ git, gitDir, index: copy }: OpenClone, tracked: Entries): Promise<Entries> {
+  const original = await readPlainFile(join(gitDir, 'index'));
+  if (original) {
+    await writeFile(copy, original.content);
+    // Git distrusts the times of files that are as new as the index. A later time would hide their changes.
+    const seconds = Math.floor(original.modifiedMs / 1000);
+    await utimes(copy, seconds, seconds);
+  } else if ((await readCommits(git, ['HEAD'])).length > 0) {
+    await runGit(git, ['read-tree', 'HEAD']);
+  }
+
+  const index: Entries = new Map();
+  const renewed: Entries = new Map();
+  for (const record of await runRaw(git, ['ls-files', '-z', '-v', '--stage'])) {
+    const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
+    index.set(path, entry);
+    const isSparse = /s/i.test(tag) && !statsOf(fileAt(git, path));
+    if (tag !== 'H' && !isSparse) renewed.set(path, entry);
+  }
+  for (const [path, entry] of tracked) {
+    if (!index.has(path) && statsOf(fileAt(git, path))?.isDirectory() === false) renewed.set(path, entry);
+  }
+  await setEntries(git, renewed);
+  return index;
+}
+
+async function setEntries(git: Git, entries: Entries): Promise<void> {
+  const records = [...entries].map(([path, entry]) => `${entry}\t${path}`);
+  if (records.length > 0) await runRaw(git, ['update-index', '-z', '--index-info'], records);
+}
+
+/** Git does not report a repository that was made in a folder of tracked files. */
+function findNested(git: Git, index: Entries): Set<string> {
+  const parents = new Set([...index.keys()].map((path) => dirname(path)));
+  const folders = new Set([...parents].flatMap((folder) => [folder, ...ancestorsOf(folder)]));
+  return new Set([
+    ...[...index].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path),
+    ...[...folders].filter((folder) => folder !== '.' && statsOf(fileAt(git, `${folder}/.git`))),
+  ]);
+}
