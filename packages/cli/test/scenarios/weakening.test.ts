@@ -124,3 +124,15 @@ test('a project file cannot name a program, read outside the repository or relax
     'invalid-settings',
   ]);
 });
+
+test.each([
+  [{ models: { skeptic: models('m4') } }, 'team/go', 'Did you mean team/skeptic?'],
+  [{ models: { 'team/auditor': models('m4') } }, 'team/go', /^To drop the choice/],
+  [{ workflows: { own: { roles: ['team/lead', 'skeptic'] } } }, 'own', 'team/skeptic'],
+])('a role that %j misnames is refused', async (project, workflow, hint) => {
+  const team = await installed();
+  team.write('farero.json', project);
+  const { exitCode, receipt } = await team.json(['workflows', 'plan', workflow]);
+  expect(exitCode).toBe(4);
+  expect(receipt.error.hint).toMatch(hint);
+});

@@ -25,8 +25,9 @@ export function selectorsOf({ packageRoles, user, project }: RoleContext): strin
 
 export function selectorOf(name: string, selectors: readonly string[]): string {
   const found = findRole(name, selectors);
-  if (!found.ok) throw toRefusal([found.problem]);
-  return found.selector;
+  if (found.ok) return found.selector;
+  const { code, message, hint } = found.problem;
+  throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
 }
 
 function unmet({ requires }: PackageRole): string | undefined {
@@ -40,11 +41,10 @@ export function toRefusal(problems: readonly RoleProblem[], offers: readonly Off
   const lacksModel = ({ code }: RoleProblem): boolean => code === 'no-provider' || code === 'no-model';
   const problem = problems.find((other) => !lacksModel(other)) ?? problems[0];
   if (problem === undefined) throw new Error('A refusal needs a problem.');
-  const status = problem.code === 'unknown-role' || problem.code === 'ambiguous-role' ? 'usage' : 'refused';
   // A broken provider is the likelier cause of a missing model.
   const cause = lacksModel(problem) ? offers.find((offer) => offer.problem)?.problem : undefined;
   const message = cause === undefined ? problem.message : `${problem.message} ${cause.message}`;
-  return new FareroError(status, problem.code, message, {
+  return new FareroError('refused', problem.code, message, {
     hint: (cause ?? problem).hint,
     details: { problems },
   });
