@@ -4,6 +4,7 @@ export const libraryEntry = 'packages/runner/src/library.ts';
 const entries = new Map([
   ['farero', 'packages/cli/src/main.ts'],
   ['index', libraryEntry],
+  ['owner', 'packages/runner/src/control/owner.ts'],
   ['offline-agent', 'packages/agents/src/builtin/offline/main.ts'],
   ['simulate-agent', 'packages/agents/src/builtin/simulate/main.ts'],
   ['tool-bridge', 'packages/agents/src/bridge/main.ts'],

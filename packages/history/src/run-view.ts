@@ -5,6 +5,7 @@ import type {
   Limits,
   Plan,
   Reason,
+  SavedWork,
   Usage,
   Violation,
 } from '@farero/workflows';
@@ -52,6 +53,12 @@ export interface RunView extends RunListing {
   unusedRoles: string[];
   /** Files of the workspace that changed during the run. Absent until it ends, or if that is unknown. */
   changes?: Changes;
+  /** Work that came back from private clones. `apply` is a command to run at the top of the checkout. */
+  branches: (SavedWork & { task: string; apply: string })[];
+  /** Private clones that hold something which is on no branch. */
+  unsaved: { task: string; path: string; reason: string }[];
+  /** The run that follows this one up. */
+  continuedBy?: string;
   violations: Violation[];
   /** The engine's own account, a line each: who reported on which model, fallbacks, changes, cost. */
   summary: string[];
@@ -100,4 +107,6 @@ export interface QuestionView {
   task: string;
   text: string;
   answer?: string;
+  /** Present if it asks for permission to make a tool call. */
+  permission?: 'asked' | 'granted' | 'refused';
 }

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { readEventsOfType, readPlan, readText, runFolder, TaskRows } from '@farero/store';
-import type { AttemptRow, Home, TaskRow } from '@farero/store';
+import { findFollowUp, readEventsOfType, readPlan, readText, runFolder, TaskRows } from '@farero/store';
+import type { AttemptRow, Home, QuestionRow, TaskRow } from '@farero/store';
 import { roleOf, type Enforcement } from '@farero/workflows';
 import { requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
-import type { AttemptView, RunView, TaskView } from './run-view.ts';
+import type { AttemptView, QuestionView, RunView, TaskView } from './run-view.ts';
 import { summarize } from './summary.ts';
+import { workOf } from './work.ts';
 
 export function logFile(home: Home, run: string): string {
   return path.join(runFolder(home, run), 'run.log');
@@ -24,7 +25,8 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
   const text = (digest: string): string => readText(database, id, digest);
-  const tasks = rows.all().map((task) => {
+  const taskRows = rows.all();
+  const tasks = taskRows.map((task) => {
     const { enforcement } = roleOf(plan, task.role);
     const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
     return taskView(task, attempts, text);
@@ -38,13 +40,11 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
     plan,
     limits: row.limits,
     tasks,
-    questions: rows.questions().map((question) => ({
-      ...question,
-      text: text(question.text),
-      answer: question.answer && text(question.answer),
-    })),
+    questions: rows.questions().map((question) => questionView(question, text)),
     unusedRoles: plan.roles.map((role) => role.selector).filter((selector) => !used.has(selector)),
     changes: row.changes,
+    ...workOf(taskRows),
+    continuedBy: findFollowUp(database, id),
     violations: readEventsOfType(database, id, 'violation.recorded').map(
       ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),
     ),
@@ -57,6 +57,12 @@ function taskView(row: TaskRow, attempts: AttemptView[], text: (digest: string) 
   const texts = { prompt: text(row.prompt), report: row.report && text(row.report) };
   const times = { startedAt: isoTime(row.startedAt), endedAt: isoTime(row.endedAt) };
   return { id, role, parent, maker, continues, status, ...texts, error, ...times, attempts };
+}
+
+function questionView(row: QuestionRow, text: (digest: string) => string): QuestionView {
+  const { id, task, answer, call, granted } = row;
+  const permission = answer === undefined ? 'asked' : granted ? 'granted' : 'refused';
+  return { id, task, text: text(row.text), answer: answer && text(answer), ...(call && { permission }) };
 }
 
 function attemptView(

@@ -5,7 +5,7 @@ type Facts = Omit<RunView, 'summary'>;
 
 const FILES_NAMED = 5;
 
-/** The engine's own account of a run. It grows with the roles and models used, not with the tasks. */
+/** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: Facts): string[] {
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
@@ -17,7 +17,12 @@ export function summarize(run: Facts): string[] {
       run.violations.map((violation) => describeViolation(run, violation)),
       'times',
     ),
-    ...(run.changes ? [`Files changed: ${describeChanges(run.changes)}`] : []),
+    ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
+    ...run.branches.flatMap((work) => [
+      `Branch ${work.branch} has the work of ${work.task}: ${describeChanges(work)}`,
+      ...(work.count > 0 ? [`  Apply it at the top of the checkout: ${work.apply}`] : []),
+    ]),
+    ...run.unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
     describeUsage(run),
   ];
 }

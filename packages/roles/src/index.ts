@@ -5,6 +5,7 @@ export { formatModelChoice, parseModelChoice } from './models/choice.ts';
 export { makerOf } from './models/maker.ts';
 export { confirmsModel, sameModel } from './models/name.ts';
 export type { RoleProblem, RoleProblemCode } from './problem.ts';
+export { independenceOf } from './settings.ts';
 export { proposeModels, type Proposal, type ProposedModels } from './propose-models.ts';
 export { resolveRoles, type Resolution, type RoleRequest } from './resolve-roles.ts';
 export type { Level, ResolvedModel, ResolvedRole, SkippedModel } from './resolved-role.ts';

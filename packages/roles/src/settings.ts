@@ -58,7 +58,7 @@ export function modelListOf(
 }
 
 /** Either file can make the rule stricter, and neither can loosen it again. */
-export function independenceOf(context: RoleContext): Independence {
+export function independenceOf(context: Pick<RoleContext, 'user' | 'project'>): Independence {
   return FILES.some((level) => context[level].independence === 'maker') ? 'maker' : 'model';
 }
 

@@ -16,6 +16,12 @@ export type { ConfigView, Installed, Review } from '@farero/plugins';
 export type { RoleDescription } from '@farero/roles';
 export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
 export type { Check, Farero, FareroOptions, ProviderListing, WorkflowListing } from './api/farero.ts';
-export type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './api/options.ts';
+export type {
+  ContinueOptions,
+  DriveOptions,
+  PlanOptions,
+  ResumeOptions,
+  StartOptions,
+} from './api/options.ts';
 export type { NewRole, SavedRoles } from './api/roles.ts';
 export { openFarero } from './open-farero.ts';

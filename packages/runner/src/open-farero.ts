@@ -71,6 +71,8 @@ function openRuns(engine: Engine): Runs {
     },
     resume: async (run, options = {}) =>
       (await import('./control/take-over.ts')).resumeRun(engine, await idOf(run), options),
+    continue: async (run, text, options = {}) =>
+      (await import('./control/follow-up.ts')).continueRun(engine, await idOf(run), text, options),
     answer: async (run, question, text, options = {}) =>
       (await steer()).answerQuestion(engine, await idOf(run), question, text, options),
     send: async (run, text) => (await steer()).sendMessage(engine, await idOf(run), text),

@@ -27,7 +27,7 @@ export function decide(plan: Plan, state: RunState, input: Input, now: number): 
   return {
     events: draft.events,
     state: draft.state,
-    effects: withoutCutTurns(draft.effects),
+    effects: withoutCutWork(draft),
     reply,
     deadline: nextDeadline(draft),
   };
@@ -46,13 +46,14 @@ function take(draft: Draft, input: Input): Reply {
   return refuse('turn-over', 'Your turn is over. Tools work only during a turn.');
 }
 
-/** A decision may begin a turn and then cut it. No agent is started only to be stopped. */
-function withoutCutTurns(effects: Effect[]): Effect[] {
+/** A decision may begin a turn or a check and then cut it. Nothing is started only to be stopped. */
+function withoutCutWork({ effects, state }: Draft): Effect[] {
   const stoppedAt = new Map<string, number>();
   effects.forEach((effect, index) => {
     if (effect.type === 'stopAgent') stoppedAt.set(effect.task, index);
   });
-  return effects.filter(
-    (effect, index) => effect.type !== 'runTurn' || index > (stoppedAt.get(effect.turn.task) ?? -1),
-  );
+  return effects.filter((effect, index) => {
+    if (effect.type === 'runChecks') return state.phase === 'running';
+    return effect.type !== 'runTurn' || index > (stoppedAt.get(effect.turn.task) ?? -1);
+  });
 }

@@ -37,7 +37,7 @@ export class Draft {
   }
 
   #effectsOf({ type }: Action, event: RunEvent): Effect[] {
-    if (type === 'finish') return [{ type }];
+    if (type === 'finish' || type === 'runChecks') return [{ type }];
     if (type === 'stopAgent' && 'task' in event) return [{ type, task: event.task }];
     if (type === 'runTurn' && event.type === 'turn.started') {
       return [{ type, turn: turnOf(this.task(event.task), event.opening) }];

@@ -7,6 +7,8 @@ export type Effect =
   /** Answered by `turnEnded` or `failed`. The first turn of an attempt starts its agent. */
   | { type: 'runTurn'; turn: Turn }
   | { type: 'stopAgent'; task: string }
+  /** Answered by `checked`. */
+  | { type: 'runChecks' }
   /** Answered by `finish`, once every agent is gone. */
   | { type: 'finish' };
 

@@ -67,6 +67,8 @@ export type TaskEvent = { task: string } & (
       parent?: string;
       maker?: string;
       continues?: Continuation;
+      /** The root's, if it comes from an earlier run. */
+      session?: Session;
     }
   | { type: 'task.started' }
   | { type: 'task.completed'; report?: TextRef }
@@ -83,16 +85,55 @@ export type TaskEvent = { task: string } & (
   | { type: 'delegation.repeated'; child: string }
   /** The task was shown its children that ended up to event `through`. */
   | { type: 'reports.listed'; through: number }
-  | { type: 'question.asked'; question: string; text: TextRef }
-  | { type: 'question.answered'; question: string; text: TextRef }
+  /** With `call`, it asks for permission to make the tool call of that digest. */
+  | { type: 'question.asked'; question: string; text: TextRef; call?: string }
+  | { type: 'question.answered'; question: string; text: TextRef; granted?: boolean }
+  | { type: 'permission.used'; call: string }
   | { type: 'message.sent'; text: TextRef }
   | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef }
+  /** The root's `report` is held back while the plan's checks run. */
+  | { type: 'check.started'; report?: TextRef }
+  | { type: 'check.ended'; passed: boolean }
+  | { type: 'requirement.missed'; miss: Miss }
 );
+
+/** What kept the root's report from completing the run. */
+export interface Miss {
+  /** Required roles that have not reported. */
+  roles?: string[];
+  /** A result is required, and none was submitted. */
+  result?: true;
+  check?: FailedCheck;
+}
+
+export interface FailedCheck {
+  command: string;
+  /** How it ended, as in "exited with 1". */
+  ending: string;
+  /** The end of what it printed. */
+  output: TextRef;
+}
 
 /** Facts that stay true whatever has become of the task, and so are never dropped as late. */
 export type RecordEvent =
   | { type: 'usage.recorded'; task: string; attempt: number; usage: Usage }
-  | ({ type: 'violation.recorded' } & Violation);
+  | ({ type: 'violation.recorded' } & Violation)
+  | { type: 'work.recorded'; task: string; work: Work };
+
+/** What has become of the changes in a writer's private clone. */
+export interface Work {
+  /** Absent if nothing has changed, or nothing could be saved. */
+  saved?: SavedWork;
+  /** Present if the clone holds something that is not on the branch. It is then never removed. */
+  unsaved?: { path: string; reason: string };
+}
+
+/** `from` and `to` are commits in the workspace's repository, and the change is what lies between them. */
+export interface SavedWork extends Changes {
+  branch: string;
+  from: string;
+  to: string;
+}
 
 /** Files changed while a read-only task worked at level `copy`. */
 export interface Violation extends Changes {

@@ -2,9 +2,10 @@ import type { TaskEvent } from './events.ts';
 import { choiceKey, modelKey, type LiveTask, type Mail, type Note } from './state.ts';
 
 type Created = Extract<TaskEvent, { type: 'task.created' }>;
+type Answered = Extract<TaskEvent, { type: 'question.answered' }>;
 type Failed = Extract<TaskEvent, { type: 'attempt.failed' }>;
 
-export function createTask({ task, role, parent, maker, continues }: Created): LiveTask {
+export function createTask({ task, role, parent, maker, continues, session }: Created): LiveTask {
   return {
     id: task,
     role,
@@ -12,12 +13,14 @@ export function createTask({ task, role, parent, maker, continues }: Created): L
     maker,
     phase: 'queued',
     conversation: continues?.conversation ?? task,
-    session: continues?.session,
+    session: continues?.session ?? session,
     attemptCount: 0,
     strikes: {},
     refused: [],
     mail: { latest: 0, seen: 0, delivered: 0, listed: 0, notes: [], notesSeen: 0 },
     questions: [],
+    requests: {},
+    grants: [],
   };
 }
 
@@ -58,12 +61,19 @@ export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): P
     case 'reports.listed':
       return { mail: { ...mail, listed: event.through, seen: Math.max(mail.seen, event.through) } };
     case 'question.asked':
-      return { questions: [...task.questions, event.question] };
-    case 'question.answered':
       return {
-        questions: task.questions.filter((id) => id !== event.question),
-        mail: addNote(mail, { question: event.question, text: event.text }),
+        questions: [...task.questions, event.question],
+        requests:
+          event.call === undefined ? task.requests : { ...task.requests, [event.question]: event.call },
       };
+    case 'question.answered':
+      return closeQuestion(task, event);
+    case 'permission.used':
+      return { grants: task.grants.toSpliced(task.grants.indexOf(event.call), 1) };
+    case 'check.started':
+      return { held: event.report };
+    case 'requirement.missed':
+      return { mail: addNote(mail, { miss: event.miss }) };
     case 'message.sent':
       return { mail: addNote(mail, { text: event.text }) };
     default:
@@ -77,6 +87,16 @@ function closeAttempt({ mail, turn }: LiveTask, taskCount: number): Partial<Live
     attempt: undefined,
     turn: turn && { after: turn.after, cutAt: taskCount, repeated: [] },
     mail: { ...mail, seen: mail.delivered, listed: Math.min(mail.listed, mail.delivered), notesSeen: 0 },
+  };
+}
+
+function closeQuestion(task: LiveTask, { question, text, granted }: Answered): Partial<LiveTask> {
+  const { [question]: call, ...requests } = task.requests;
+  return {
+    questions: task.questions.filter((id) => id !== question),
+    requests,
+    grants: granted && call !== undefined ? [...task.grants, call] : task.grants,
+    mail: addNote(task.mail, { question, text }),
   };
 }
 

@@ -33,7 +33,7 @@ export function evolve(plan: Plan, before: RunState, event: RunEvent): Evolved {
   if (event.type === 'usage.recorded') {
     return { state: { ...state, usage: addUsage(state.usage, event.usage) }, actions: [] };
   }
-  if (event.type === 'violation.recorded') return { state, actions: [] };
+  if (event.type === 'violation.recorded' || event.type === 'work.recorded') return { state, actions: [] };
   return 'task' in event ? evolveTask(state, event) : evolveRun(plan, state, event);
 }
 
@@ -88,6 +88,9 @@ function removeTask(tasks: LiveTask[], ended: LiveTask, event: RunEvent): LiveTa
 function sharedChangeOf(state: RunState, task: LiveTask, event: TaskEvent): Partial<RunState> {
   if (event.type === 'question.asked') return { questionCount: state.questionCount + 1 };
   if (event.type === 'result.submitted') return { verdict: event.outcome };
+  if (event.type === 'requirement.missed') return { missCount: state.missCount + 1 };
+  if (event.type === 'task.completed')
+    return { awaitedRoles: state.awaitedRoles.filter((role) => role !== task.role) };
   if (event.type !== 'attempt.failed' || event.retryAt === undefined || task.attempt === undefined) return {};
   const key = modelKey(task.attempt.model);
   return { cooldowns: { ...state.cooldowns, [key]: Math.max(event.retryAt, state.cooldowns[key] ?? 0) } };

@@ -17,6 +17,8 @@ export type FailureKind =
   | 'idle'
   /** The agent sent more than the engine accepts. */
   | 'flooded'
+  /** The task's private clone could not be made or set up. */
+  | 'setup-failed'
   /** The last turn ended with no message. */
   | 'empty-report';
 

@@ -1,13 +1,32 @@
+export { cloneOwners, hasOwnClone } from './clones.ts';
 export { decide, type Decision } from './decide.ts';
 export type { Effect, Turn } from './effects.ts';
-export type { Changes, Reason, RunEvent, Session, TextRef, Violation } from './events.ts';
+export type {
+  Changes,
+  FailedCheck,
+  Miss,
+  Reason,
+  RunEvent,
+  SavedWork,
+  Session,
+  TextRef,
+  Violation,
+  Work,
+} from './events.ts';
 export { replay } from './evolve.ts';
 export type { Failure, FailureKind } from './failure.ts';
 export { drawGraph, type Graph } from './graph.ts';
 export type { Caller, Delegation, Input, Steering } from './inputs.ts';
 export { DEFAULT_LIMITS, type Limits } from './limits.ts';
-export { roleOf, type Enforcement, type Plan, type PlanPackage, type PlanRole } from './plan.ts';
+export {
+  roleOf,
+  type Enforcement,
+  type Plan,
+  type PlanPackage,
+  type PlanRole,
+  type Requirements,
+} from './plan.ts';
 export type { Reply } from './reply.ts';
 export { delegatesOf, makersOf, type Seat } from './roster.ts';
-export { findTask, initialState, ROOT_TASK, type Note, type RunState } from './state.ts';
+export { findTask, initialState, ROOT_TASK, STATE_VERSION, type Note, type RunState } from './state.ts';
 export { addUsage, NO_USAGE, totalTokens, type Usage } from './usage.ts';

@@ -1,4 +1,4 @@
-import type { Changes, Continuation, Reason, RecordEvent, TextRef } from './events.ts';
+import type { Changes, Continuation, FailedCheck, Reason, RecordEvent, Session, TextRef } from './events.ts';
 import type { Failure } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { Usage } from './usage.ts';
@@ -8,13 +8,17 @@ export type Input = HostInput | AgentInput | ToolInput;
 
 /** From a person, or from the process that owns the run. */
 export type HostInput =
-  | { type: 'start'; objective: TextRef }
+  /** With `session`, the root goes on with the conversation of an earlier run. */
+  | { type: 'start'; objective: TextRef; session?: Session }
   /** A new owner takes over. Whatever the last one had running is gone. `first` applies before any turn begins. */
   | { type: 'resume'; limits?: Partial<Limits>; first?: Steering[] }
   | Steering
   /** A deadline has come. */
   | { type: 'tick' }
   | { type: 'record'; event: RecordEvent }
+  /** These tasks are in mid-turn, but only wait for their children, and nobody is there to answer questions. */
+  | { type: 'stalled'; tasks: string[] }
+  | { type: 'checked'; failed?: FailedCheck }
   | { type: 'finish'; changes?: Changes };
 
 export type Steering =
@@ -22,7 +26,8 @@ export type Steering =
   | { type: 'cancel'; reason: Reason }
   /** The owner of a waiting run lets go of its agents. */
   | { type: 'release' }
-  | { type: 'answer'; question: string; text: TextRef }
+  /** `approves` counts only if the question asks for a permission. */
+  | { type: 'answer'; question: string; text: TextRef; approves?: boolean }
   | { type: 'send'; text: TextRef };
 
 /** What comes from an attempt that is over is dropped, apart from its usage. */
@@ -50,6 +55,8 @@ export type ToolInput = Caller &
     | { type: 'listed'; through: number }
     | { type: 'cancelTask'; child: string }
     | { type: 'ask'; text: TextRef }
+    /** Nobody can decide `call` now. It is granted if it was approved earlier, and else put to the person. */
+    | { type: 'permission'; call: string; text: TextRef }
     | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef }
   );
 

@@ -12,7 +12,18 @@ export interface Limits {
   idleTimeoutMs: number;
 }
 
-export const DEFAULT_LIMITS: Limits = { maxParallel: 4, maxTasks: 200, idleTimeoutMs: 15 * 60_000 };
+/** Far above an ordinary run, and low enough to stop one that has got away. */
+export const DEFAULT_LIMITS: Limits = {
+  maxParallel: 4,
+  maxTasks: 200,
+  maxTokens: 200_000_000,
+  maxCost: 100,
+  timeoutMs: 12 * 3_600_000,
+  idleTimeoutMs: 15 * 60_000,
+};
+
+/** How often the root is sent back for a missed requirement. */
+export const MAX_ROUNDS = 3;
 
 /** Bounds the state, and with it the cost of each decision. */
 export const MAX_OPEN_TASKS = 1000;

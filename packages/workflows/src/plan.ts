@@ -25,9 +25,30 @@ export interface Plan {
   writable: string[];
   /** Grants every permission request of a role that may write, at level `copy` too. */
   allowAll: boolean;
+  /** What independent roles may not share. */
+  independence: 'model' | 'maker';
+  /** The whole run works in a private clone of the workspace. */
+  worktree: boolean;
+  /** A shell command that prepares each private clone of a writer. */
+  setup?: string;
+  /** Nobody will answer, so agents cannot ask. */
+  unattended: boolean;
+  requirements: Requirements;
+  /** The run that this one follows up, and the first of that line, whose folder holds what they share. */
+  continues?: { run: string; origin: string };
   /** Present when the built-in `simulate` agent plays every role. */
   simulate?: { script?: string };
   engineVersion: string;
+}
+
+/** What must hold before the root's report completes the run. */
+export interface Requirements {
+  /** Selectors of roles that must have reported. */
+  roles: string[];
+  /** Shell commands that must exit 0. */
+  checks: string[];
+  /** A JSON Schema, if the root must submit a result. */
+  resultSchema?: unknown;
 }
 
 export type PlanConfig = Record<string, string | number | boolean>;

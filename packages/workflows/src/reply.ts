@@ -2,6 +2,7 @@
 export interface Reply {
   task?: string;
   question?: string;
+  granted?: true;
   refusal?: { code: string; message: string };
 }
 

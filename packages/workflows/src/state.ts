@@ -1,5 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Outcome, Reason, Session, TextRef } from './events.ts';
+import type { Miss, Outcome, Reason, Session, TextRef } from './events.ts';
 import type { Failure } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { RunPhase } from './machines/run-machine.ts';
@@ -8,6 +8,9 @@ import type { Plan } from './plan.ts';
 import { NO_USAGE, type Usage } from './usage.ts';
 
 export const ROOT_TASK = 't1';
+
+/** Raise it with any change to the state's shape, so that older checkpoints are passed over. */
+export const STATE_VERSION = 1;
 
 /** What decisions need to know. Plain JSON, and no larger for a long run than for a short one. */
 export interface RunState {
@@ -25,6 +28,10 @@ export interface RunState {
   runningMs: number;
   /** Models that asked to be left alone, by `modelKey`, and until when. */
   cooldowns: Record<string, number>;
+  /** Required roles that have not reported yet. */
+  awaitedRoles: string[];
+  /** How often the root has missed a requirement. */
+  missCount: number;
   verdict?: 'success' | 'failure';
   ending?: { outcome: Outcome; reason?: Reason };
 }
@@ -50,6 +57,12 @@ export interface LiveTask {
   mail: Mail;
   /** Unanswered questions. */
   questions: string[];
+  /** The calls that those questions ask permission for, by question. */
+  requests: Record<string, string>;
+  /** Calls that the person has approved, each for one use. */
+  grants: string[];
+  /** The report that waits for the checks. */
+  held?: TextRef;
   /** Set while a turn is open or cut. Tasks numbered above `after` were created since it began. */
   turn?: { after: number; cutAt: number; repeated: string[] };
 }
@@ -68,11 +81,8 @@ export interface Mail {
   notesSeen: number;
 }
 
-/** From the person: an answer if it names a question, else a message. */
-export interface Note {
-  text: TextRef;
-  question?: string;
-}
+/** From the person, an answer if it names a question and else a message. From the engine, a miss. */
+export type Note = { text: TextRef; question?: string } | { miss: Miss };
 
 export function initialState(plan: Plan): RunState {
   return {
@@ -86,6 +96,8 @@ export function initialState(plan: Plan): RunState {
     usage: NO_USAGE,
     runningMs: 0,
     cooldowns: {},
+    awaitedRoles: plan.requirements.roles,
+    missCount: 0,
   };
 }
 

@@ -16,6 +16,8 @@ const CASES = [
   ...['repeated an open delegation', 'repeated a finished delegation', 'continued a conversation'],
   ...['a cut turn held a report', 'listed a new report', 'news arrived in mid-turn', 'empty report'],
   ...['fell back', 'retried a model', 'no model left', 'failed by verdict'],
+  ...['wrote beside another writer', 'used a permission', 'ran out of rounds', 'stalled'],
+  ...['passed the checks', 'failed a check', 'repeated the checks'],
   ...FAILURE_KINDS.map((kind) => `failed with ${kind}`),
   ...['maxTasks', 'maxTokens', 'maxCost', 'timeoutMs', 'idleTimeoutMs', 'no-model', 'signal'].map(
     (reason) => `paused by ${reason}`,
@@ -39,7 +41,7 @@ test('a run always ends, and while running has an open turn or a deadline ahead'
   forAllRuns({ seed: 1, numRuns: 400 }, (host) => {
     host.onDecision = ({ state, deadline, effects }) => {
       for (const { turn } of effects) assert(turn === undefined || host.turns.get(turn.task) === turn);
-      if (state.phase === 'running') assert(host.turns.size > 0 || deadline !== undefined);
+      if (state.phase === 'running') assert(host.turns.size > 0 || host.checking || deadline !== undefined);
       else assert(host.turns.size === 0 && deadline === undefined);
       assert(deadline === undefined || deadline > host.now);
       if (state.phase !== 'running' && state.phase !== 'waiting') assert.equal(host.agents.size, 0);
@@ -100,7 +102,8 @@ test('before a task completes, turns that ended were handed every report, and ea
       for (const { type, task, through } of events) {
         if (type === 'reports.listed') shown.get(task).push(...reports(task, 0, through));
         if (type === 'turn.ended') delivered.set(task, [...(delivered.get(task) ?? []), ...shown.get(task)]);
-        if (type !== 'task.completed') continue;
+        // A root that has run out of rounds gets no further turn.
+        if (type !== 'task.completed' || host.state.missCount > 3) continue;
         const sent = host.events.filter((it) => it.task === task && /answered|sent/.test(it.type));
         const notes = sent.map(({ text }) => text.digest);
         assert.deepEqual(
@@ -114,7 +117,7 @@ test('before a task completes, turns that ended were handed every report, and ea
       for (const { turn } of effects.filter(({ type }) => type === 'runTurn')) {
         shown.set(turn.task, [
           ...reports(turn.task, turn.reportsAfter),
-          ...turn.notes.map(({ text }) => text.digest),
+          ...turn.notes.map(({ text }) => text?.digest),
         ]);
       }
     };

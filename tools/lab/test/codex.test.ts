@@ -73,7 +73,7 @@ test('no model, permission or MCP server of the user’s or the repository’s a
 
 test('as a writer without a sandbox it edits the workspace unasked, and nothing outside it', async () => {
   const bench = await setUpBench([codex]);
-  const run = bench.start(solo(), ['--sandbox', 'off']);
+  const run = bench.start(solo(), ['--sandbox', 'off', '--unattended']);
   const request = await run.use(await run.next('lead'), create(`${bench.work}/new.txt`, 'x\n'));
   (await run.use(request, create(`${bench.root}/outside.txt`, 'x\n'))).say('Done.');
   expect((await run.done()).receipt.run.changes.files).toEqual(['new.txt']);

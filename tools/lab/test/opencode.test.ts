@@ -63,6 +63,7 @@ test('without a sandbox, a writer edits, but runs no command that nobody allowed
   const run = bench.start(solo({ models: [first.choice, { model: second.choice.model }] }), [
     '--sandbox',
     'off',
+    '--unattended',
   ]);
   const refused = await run.use(await run.next('lead'), shell('touch by-shell.txt'));
   expect(refused).toMatchObject({ model: second.sent.model, effort: undefined });

@@ -26,9 +26,23 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   readOnly?: true;
   projectRef?: string;
   allowAll?: true;
+  worktree?: true;
+  setup?: string;
+  unattended?: true;
+  requireRole?: string[];
+  check?: string[];
+  resultSchema?: string;
+  detach?: true;
 }
 
 export const FROM = ['--from <DIR>', 'use a snapshot of this package, without installing it'] as const;
+
+export const DETACH = ['--detach', 'leave the run to a background process'] as const;
+export const MODEL = [
+  '--model <ROLE=MODEL[,MODEL]>',
+  "a role's models, in order (repeatable)",
+  modelLists,
+] as const;
 
 export function withWorkspaceFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
@@ -65,13 +79,19 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
     .option('--objective-file <FILE>', 'read the objective from FILE; - is stdin')
     .option(...FROM)
     .option('--simulate [SCRIPT]', 'have a scripted agent play every role, with no model')
-    .option('--model <ROLE=MODEL[,MODEL]>', "a role's models, in order (repeatable)", modelLists)
+    .option(...MODEL)
     .option('--with <SELECTOR>', 'add a role to the run (repeatable)', each)
     .option('--read-only', 'let no role write')
     .option('--project-ref <REF>', 'read farero.json and its files from this git ref');
-  withWorkspaceFlags(command).option(
-    '--allow-all',
-    'with no sandbox, grant all that a writing role asks for',
-  );
+  withWorkspaceFlags(command)
+    .option('--worktree', 'work in a private clone, and bring the changes back as a branch')
+    .option('--setup <COMMAND>', 'prepare each private clone, as with npm ci')
+    .option('--allow-all', 'with no sandbox, grant all that a writing role asks for')
+    .option(...DETACH)
+    .optionsGroup('For scripts and CI:')
+    .option('--unattended', 'tell agents that nobody will answer')
+    .option('--require-role <ROLE>', 'a role that must report, or all (repeatable)', each)
+    .option('--check <COMMAND>', 'a command that must pass at the end (repeatable)', each)
+    .option('--result-schema <FILE>', 'a JSON Schema for the result that the root must submit');
   return withLimitFlags(command);
 }

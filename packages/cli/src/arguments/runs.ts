@@ -1,7 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
-import { withLimitFlags } from './flags.ts';
+import { DETACH, MODEL, withLimitFlags } from './flags.ts';
 import { count } from './values.ts';
 
 const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
@@ -75,9 +75,10 @@ function defineSteering(group: Command, select: Select): void {
     .description('answer a question, and carry the run on if it had stopped')
     .argument(...RUN)
     .argument('<QUESTION>', 'the id of the question')
-    .argument('<TEXT>', 'the answer')
+    .argument('<TEXT>', 'the answer; yes grants a permission')
+    .option(...DETACH)
     .addHelpText('after', examples(['runs answer last q1 "Use Postgres"', 'Answer the first question']))
-    .action((run, question, text) => call(({ answer }) => answer(run, question, text)));
+    .action((run, question, text, flags) => call(({ answer }) => answer(run, question, text, flags)));
 
   group
     .command('send')
@@ -97,8 +98,24 @@ function defineSteering(group: Command, select: Select): void {
   withLimitFlags(group.command('resume'))
     .description('carry on a run that is paused or interrupted')
     .argument(...RUN)
+    .option(...DETACH)
     .addHelpText('after', examples(['runs resume last --max-cost 10', 'Go on with a larger budget']))
     .action((run, flags) => call(({ resume }) => resume(run, flags)));
+
+  withLimitFlags(group.command('continue'))
+    .description("start a run that goes on with this one's root conversation and workspace")
+    .argument(...RUN)
+    .argument('<TEXT>', 'what to do next')
+    .option(...MODEL)
+    .option(...DETACH)
+    .addHelpText(
+      'after',
+      examples(
+        ['runs continue last "Now fix finding 2"', 'Follow a run up'],
+        ['runs continue last "Go on" --model lead=sonnet', 'Rescue a run whose model is out of quota'],
+      ),
+    )
+    .action((run, text, flags) => call(({ followUp }) => followUp(run, text, flags)));
 
   group
     .command('cancel')

@@ -1,23 +1,18 @@
-import type { PlanOptions } from '@farero/runner';
+import type { StartOptions } from '@farero/runner';
 import type { PlanFlags } from '../arguments/flags.ts';
 import { limitsOf } from '../driving/limits.ts';
 import { readObjective } from './read-objective.ts';
 
-export async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<PlanOptions> {
-  const { from, simulate, model, base, sandbox, allowAll, readOnly, projectRef, objectiveFile } = flags;
-  const objective = objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile);
+/** Most flags have the name of their option. */
+export async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<StartOptions> {
+  const { objectiveFile, model, requireRole, check, ...same } = flags;
   return {
+    ...same,
     text,
-    objective,
-    from,
-    simulate,
+    objective: objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile),
     models: model,
-    base,
-    sandbox,
-    allowAll,
-    with: flags.with,
-    readOnly,
-    projectRef,
+    requireRoles: requireRole,
+    checks: check,
     limits: limitsOf(flags),
   };
 }

@@ -1,5 +1,5 @@
 import type { RunView } from '@farero/runner';
-import type { LimitFlags } from '../arguments/flags.ts';
+import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { limitsOf } from '../driving/limits.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
@@ -8,6 +8,8 @@ import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { nextStep } from '../views/next-steps.ts';
 import { withFarero } from './with-farero.ts';
+
+type Detach = Pick<PlanFlags, 'detach'>;
 
 export function wait(name: string): Promise<Outcome> {
   return withFarero(async ({ runs }) => {
@@ -22,19 +24,35 @@ export function wait(name: string): Promise<Outcome> {
   });
 }
 
-export function resume(name: string, flags: LimitFlags): Promise<Outcome> {
-  const limits = limitsOf(flags);
+export function resume(name: string, flags: LimitFlags & Detach): Promise<Outcome> {
+  const choices = { limits: limitsOf(flags), detach: flags.detach };
   return withFarero(async ({ runs }) => {
     const before = await runs.show(name);
-    return outcomeOf(await drive((options) => runs.resume(before.id, { ...options, limits }), before));
+    return outcomeOf(await drive((options) => runs.resume(before.id, { ...options, ...choices }), before));
   });
 }
 
-export function answer(name: string, question: string, text: string): Promise<Outcome> {
+export function followUp(
+  name: string,
+  text: string,
+  flags: LimitFlags & Detach & Pick<PlanFlags, 'model'>,
+): Promise<Outcome> {
+  const choices = { limits: limitsOf(flags), detach: flags.detach, models: flags.model };
+  return withFarero(async ({ runs }) =>
+    outcomeOf(await drive((options) => runs.continue(name, text, { ...options, ...choices }))),
+  );
+}
+
+export function answer(name: string, question: string, text: string, { detach }: Detach): Promise<Outcome> {
   return withFarero(async ({ runs }) => {
     const before = await runs.show(name);
-    const driven = await drive((options) => runs.answer(before.id, question, text, options), before);
-    return driven.owned ? outcomeOf(driven) : done(driven.run, `Answered ${question} of run ${before.id}.`);
+    const driven = await drive(
+      (options) => runs.answer(before.id, question, text, { ...options, detach }),
+      before,
+    );
+    return driven.owned || detach
+      ? outcomeOf(driven)
+      : done(driven.run, `Answered ${question} of run ${before.id}.`);
   });
 }
 

@@ -1,5 +1,6 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { formatModelChoice, type RunEvent, type TaskView } from '@farero/runner';
+import { missWords } from '../views/words.ts';
 
 /** More than any window is wide. */
 const LONGEST_ACTIVITY = 400;
@@ -62,6 +63,10 @@ function changeOf(event: RunEvent, card: Card): Partial<Card> {
     case 'turn.ended':
     case 'attempt.stopped':
       return { status: 'waiting', activity: undefined };
+    case 'check.started':
+      return { status: 'running', activity: 'The checks are running.' };
+    case 'requirement.missed':
+      return { activity: glimpse(missWords(event.miss)) };
     case 'attempt.failed':
       return { activity: glimpse(event.failure.message) };
     case 'task.completed':

@@ -14,7 +14,7 @@ export function outcomeOf({ run, signal }: Driven): Outcome {
     stdout: run.report === undefined ? [] : [paragraph(run.report)],
     stderr: [
       ...(stderr.isTerminal && run.report !== undefined ? [blank] : []),
-      ...run.summary.map((text) => line(dim(text))),
+      ...(run.status === 'running' ? [] : run.summary).map((text) => line(dim(text))),
       ...section('Questions', run.status === 'waiting' ? questionList(run, openQuestions(run)) : []),
       ...(problem ? [blank] : []),
     ],
@@ -36,7 +36,7 @@ function problemOf(run: RunView): Problem | undefined {
     case 'paused':
       return { status: 'pending', code, message, hint };
     case 'running':
-      return { status: 'pending', code: status, message: `Run ${id} is still running.`, hint };
+      return { status: 'pending', code: status, message: `Run ${id} is running.`, hint };
     case 'waiting':
       return { status: 'pending', code: status, message: `Run ${id} is waiting for an answer.`, hint };
     case 'interrupted':

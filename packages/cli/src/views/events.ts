@@ -1,6 +1,6 @@
 import { formatModelChoice, type RunEvent } from '@farero/runner';
 import { dim, line, type Block } from '../output/blocks.ts';
-import { limitWords, localTime, plural } from './words.ts';
+import { limitWords, localTime, missWords, plural } from './words.ts';
 
 /** Fixed widths, so that a journal lines up while it is still being written. */
 export function eventLine(event: RunEvent): Block {
@@ -42,6 +42,12 @@ function detailOf(event: RunEvent): string {
       return event.question;
     case 'usage.recorded':
       return `tokens in ${event.usage.inputTokens ?? 'unknown'}, out ${event.usage.outputTokens ?? 'unknown'}`;
+    case 'check.ended':
+      return event.passed ? 'passed' : 'failed';
+    case 'requirement.missed':
+      return missWords(event.miss);
+    case 'work.recorded':
+      return event.work.saved?.branch ?? event.work.unsaved?.reason ?? '';
     case 'violation.recorded':
       return `${plural(event.count, 'file')} in the ${event.where}`;
     default:

@@ -27,6 +27,10 @@ export function nextStep(run: RunView): string | undefined {
   if (status === 'waiting' && question)
     return `Answer it: ${commandLine(`runs answer ${id} ${question.id} TEXT`)}`;
   if (status !== 'waiting' && status !== 'paused' && status !== 'interrupted') return undefined;
+  if (reason?.code === 'no-model') {
+    const rescue = commandLine(`runs continue ${id} "Go on" --model ROLE=MODEL`);
+    return `Carry it on later: ${commandLine(`runs resume ${id}`)}. Or now, on another model: ${rescue}`;
+  }
   return reason?.limit === undefined
     ? `Carry it on: ${commandLine(`runs resume ${id}`)}`
     : `Carry it on with a higher limit: ${commandLine(`runs resume ${id} ${LIMIT_FLAGS[reason.limit]}`)}`;

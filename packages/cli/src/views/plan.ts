@@ -19,7 +19,7 @@ export function planView(plan: Plan): Block[] {
 }
 
 export function planFacts(plan: Plan): [string, Text | undefined][] {
-  const { workflow, template, revision, config, workspace, simulate } = plan;
+  const { workflow, template, revision, config, workspace, simulate, requirements } = plan;
   const { path, branch, commit, base } = workspace;
   const settings = Object.entries(config).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const origin = plan.packages.find((pack) => pack.revision === revision);
@@ -35,10 +35,16 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
         [[pack.name, pack.version].join(' ').trim(), dim(` ${pack.revision}`)],
       ]),
     ['Project', plan.projectFile],
-    ['Workspace', path],
+    ['Continues', plan.continues?.run],
+    ['Workspace', [path, dim(plan.worktree ? ' (in a private clone)' : '')]],
+    ['Setup', plan.setup],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
     ['Base', base],
     ['Limits', limitWords(plan.limits)],
+    ['Required', requirements.roles.join(', ') || undefined],
+    ...requirements.checks.map((command): [string, Text] => ['Check', command]),
+    ['Result', requirements.resultSchema === undefined ? undefined : 'must fit a schema'],
+    ['Questions', plan.unattended ? 'none: the run is unattended' : undefined],
     ['Agents', simulate && 'simulated; no model is called'],
     ['Requests', plan.allowAll ? 'all granted to roles that may write' : undefined],
   ];

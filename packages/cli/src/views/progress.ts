@@ -1,7 +1,7 @@
 import { shortName, type Plan, type RunEvent } from '@farero/runner';
 import type { Board, Card } from '../driving/board.ts';
 import { bold, dim, line, type Block } from '../output/blocks.ts';
-import { elapsed, plural } from './words.ts';
+import { elapsed, missWords, plural } from './words.ts';
 
 export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
   return [line(bold(workflow), dim(` run ${id}${simulate ? ' (simulated)' : ''}`))];
@@ -26,6 +26,10 @@ function newsOf(event: RunEvent, { model = '', startedAt = event.at }: Card): st
       return `got the answer to ${event.question}`;
     case 'violation.recorded':
       return `is read-only, but ${plural(event.count, 'file')} changed in the ${event.where}`;
+    case 'check.started':
+      return 'has reported, and the checks are running';
+    case 'requirement.missed':
+      return `missed a requirement: ${missWords(event.miss)}`;
     case 'task.completed':
       return `completed in ${elapsed(event.at - startedAt)}`;
     case 'task.failed':

@@ -29,6 +29,7 @@ export function runView(run: RunView): Block[] {
       [
         ['Reason', run.reason?.message],
         ['Next', nextStep(run)],
+        ['Follow-up', run.continuedBy],
         ['Started', localTime(run.startedAt) + (took === undefined ? '' : `, took ${took}`)],
         ...planFacts({ ...plan, limits: run.limits }),
         ['Log', run.log],

@@ -1,4 +1,4 @@
-import type { Limits, RunStatus, TaskView } from '@farero/runner';
+import type { Limits, RunEvent, RunStatus, TaskView } from '@farero/runner';
 import prettyMilliseconds from 'pretty-ms';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
 
@@ -56,6 +56,16 @@ export function limitWords({
     ...(timeoutMs === undefined ? [] : [`${prettyMilliseconds(timeoutMs)} in all`]),
     `${prettyMilliseconds(idleTimeoutMs)} of silence`,
   ].join(', ');
+}
+
+export function missWords({ roles, result, check }: Extract<RunEvent, { miss: unknown }>['miss']): string {
+  return [
+    roles && `no report from ${roles.join(', ')}`,
+    result && 'no result',
+    check && `${check.command} ${check.ending}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** Arguments as they could be typed again, so that where each one ends stays plain. */

@@ -105,7 +105,7 @@ test('at level copy, a writer is granted edits in the workspace and nothing else
   const team = await createTeam();
   symlinkSync(team.env.HOME, path.join(team.work, 'out'));
   symlinkSync(path.join(team.env.HOME, 'absent'), path.join(team.work, 'broken'));
-  const run = team.start(['--sandbox', 'off']);
+  const run = team.start(['--sandbox', 'off', '--unattended']);
   const lead = await run.working('lead');
   const edit = (...files) =>
     lead.askPermission({

@@ -1,7 +1,7 @@
 import type { EventOptions, RunListing, RunQuery, RunView, TaskTranscript } from '@farero/history';
 import type { StoredEvent } from '@farero/store';
 import type { Graph, Plan } from '@farero/workflows';
-import type { DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
+import type { ContinueOptions, DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
 import type { Plugins } from './plugins.ts';
 import type { Roles } from './roles.ts';
 
@@ -100,6 +100,8 @@ export interface Runs {
   wait(run: string, options?: { signal?: AbortSignal }): Promise<RunView>;
   /** Carries on a run that has no owner, as `start` does. One that has ended is returned as it is. */
   resume(run: string, options?: ResumeOptions): Promise<RunView>;
+  /** Starts a run that goes on with this one's root conversation, workspace and pinned plan. */
+  continue(run: string, text: string, options?: ContinueOptions): Promise<RunView>;
   /** Hands the answer to the run's owner. If it has none, carries the run on as `resume` does. */
   answer(run: string, question: string, text: string, options?: DriveOptions): Promise<RunView>;
   /** Leaves a message for the root. A run that has no owner gets it when it is resumed. */

@@ -25,12 +25,26 @@ export interface PlanOptions {
   sandbox?: SandboxMode;
   /** At level `copy`, grants every permission request of a role that may write. */
   allowAll?: boolean;
+  /** Has the run work in a private clone. Its changes come back as a branch. */
+  worktree?: boolean;
+  /** A shell command that prepares each private clone of a writer. */
+  setup?: string;
+  /** Tells agents that nobody will answer, so that the run never waits. */
+  unattended?: boolean;
+  /** Roles that must report before the run can complete. `all` is every member. */
+  requireRoles?: string[];
+  /** Shell commands that must exit 0 before the run can complete. */
+  checks?: string[];
+  /** The path of a JSON Schema. The root must submit a result that fits it. */
+  resultSchema?: string;
   limits?: Partial<Limits>;
   onWarning?: (warning: string) => void;
 }
 
 /** How the process that owns a run keeps in touch with a person. A callback that throws interrupts the run. */
 export interface DriveOptions {
+  /** Hands the run to a new background process, and returns once that owns it. It calls none of these callbacks. */
+  detach?: boolean;
   /** Called before any event. */
   onStart?: (run: { id: string; plan: Plan }) => void;
   /** Called for each new event, once it is stored. */
@@ -39,7 +53,7 @@ export interface DriveOptions {
   onWarning?: (warning: string) => void;
   /** Without it, a run that needs an answer stops as `waiting`. `signal` aborts if none is needed any more. */
   ask?: (question: { id: string; role: string; text: string }, signal: AbortSignal) => Promise<string>;
-  /** Decides a writer's request at level `copy`. Without it, such a request is rejected. */
+  /** Decides a writer's request at level `copy`. Without it, such a request is rejected and becomes a question. */
   permit?: (request: PermissionRequest & { role: string }, signal: AbortSignal) => Promise<boolean>;
   /** Aborting it pauses the run. A reason such as `'SIGINT'` is recorded as the signal. */
   signal?: AbortSignal;
@@ -54,3 +68,5 @@ export interface ResumeOptions extends DriveOptions {
   /** Replace those of the same name. */
   limits?: Partial<Limits>;
 }
+
+export type ContinueOptions = ResumeOptions & Pick<PlanOptions, 'models'>;

@@ -1,18 +1,28 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import { messageOf } from '@farero/base';
+import { FareroError, messageOf } from '@farero/base';
 import { showRun, type RunView } from '@farero/history';
-import { lockRun, runFolder, type Lock } from '@farero/store';
-import type { Decision } from '@farero/workflows';
-import type { StartOptions } from '../api/options.ts';
+import {
+  createHome,
+  findFollowUp,
+  lockRun,
+  readRun,
+  runFolder,
+  type Database,
+  type Lock,
+} from '@farero/store';
+import type { Decision, Plan } from '@farero/workflows';
+import type { DriveOptions, StartOptions } from '../api/options.ts';
 import { recordBaseline } from '../driving/changes.ts';
 import { Driver } from '../driving/driver.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
+import { WriterClone } from '../driving/writer-clone.ts';
 import type { Engine } from '../engine.ts';
 import { makePlan, type Planned } from '../planning/make-plan.ts';
 import { requireObjective } from '../planning/objective.ts';
 import type { Target } from '../planning/templates.ts';
 import { claimCheckout } from './checkout.ts';
+import { detach } from './detach.ts';
 
 export async function startWorkflow(engine: Engine, target: Target, options: StartOptions): Promise<RunView> {
   const { plan, kit } = await makePlan(engine, target, options);
@@ -20,34 +30,72 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
   return startRun(engine, { plan: { ...plan, objective }, kit }, options);
 }
 
-export async function startRun(engine: Engine, planned: Planned, options: StartOptions): Promise<RunView> {
+export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
   const id = randomBytes(6).toString('hex');
-  const locks: (Lock | undefined)[] = [];
+  if (!options.detach) return ownNewRun(engine, id, planned, options);
+  createHome(engine.home);
+  await detach(engine, { home: engine.home.folder, run: id, plan: planned.plan }).catch((error: unknown) => {
+    // If the owner died after all, the store has the last word.
+    if (readRun(engine.database, id) === undefined) throw error;
+  });
+  return showRun(engine, id);
+}
+
+/** Creates the run, and drives it until it stops. */
+export async function ownNewRun(
+  engine: Engine,
+  id: string,
+  { plan, kit }: Planned,
+  options: DriveOptions,
+): Promise<RunView> {
+  const checkout = claimCheckout(engine.home, plan);
+  let lock: Lock | undefined;
   try {
-    locks.push(claimCheckout(engine.home, planned.plan));
     // Before the run exists, so that no reader ever finds it without an owner.
-    locks.push(lockRun(engine.home, id));
-    const [run, first] = await create(engine, id, planned, options);
-    await new Driver(engine, run, planned.kit, options).drive(first);
+    lock = lockRun(engine.home, id);
+    // The detached owner of an operation that is being repeated may have got here first.
+    if (readRun(engine.database, id) !== undefined) return showRun(engine, id);
+    if (lock === undefined) {
+      throw new FareroError('uncertain', 'run-owned', `Another process is starting run ${id}.`, {
+        hint: `Wait for it: farero runs wait ${id}`,
+      });
+    }
+    const [run, first] = await create(engine, id, plan, options);
+    await new Driver(engine, run, kit, options).drive(first);
     return showRun(engine, id);
   } finally {
-    for (const lock of locks) lock?.release();
+    checkout?.release();
+    lock?.release();
   }
 }
 
 async function create(
-  engine: Engine,
+  { home, database }: Engine,
   id: string,
-  { plan }: Planned,
-  options: StartOptions,
+  plan: Plan,
+  options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
-  await recordBaseline(engine.home, id, plan).catch((error: unknown) => {
+  await recordBaseline(home, id, plan).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });
   try {
-    return OwnedRun.create(engine.database, id, plan);
+    // Now, since the person may go on editing the checkout as soon as the run has started.
+    if (plan.worktree) await WriterClone.ofRun(home, id, plan).make(plan.workspace);
+    return database.write(() => {
+      if (plan.continues) refuseSecondFollowUp(database, plan.continues.run);
+      return OwnedRun.create(database, id, plan);
+    });
   } catch (error) {
-    await rm(runFolder(engine.home, id), { recursive: true, force: true });
+    await rm(runFolder(home, id), { recursive: true, force: true });
     throw error;
   }
+}
+
+/** Two runs cannot share one conversation. */
+export function refuseSecondFollowUp(database: Database, id: string): void {
+  const next = findFollowUp(database, id);
+  if (next === undefined) return;
+  throw new FareroError('refused', 'already-continued', `Run ${id} has been continued already, by ${next}.`, {
+    hint: `Go on from that one: farero runs continue ${next} TEXT`,
+  });
 }

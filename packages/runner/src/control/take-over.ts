@@ -9,7 +9,9 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
 import { checkLimits } from '../planning/limits.ts';
+import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
+import { detach } from './detach.ts';
 
 const NO_KIT: Kit = { packages: [], providers: new Map() };
 
@@ -28,6 +30,11 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 
 /** Drives a run that has no owner until it stops. Undefined if it has one. */
 export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
+  if (takeover.detach) {
+    const { limits, request } = takeover;
+    const taken = await detach(engine, { home: engine.home.folder, run: id, limits, request });
+    return taken ? showRun(engine, id) : undefined;
+  }
   const lock = lockRun(engine.home, id);
   if (lock === undefined) return undefined;
   let checkout: Lock | undefined;
@@ -38,6 +45,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       // Ending or pausing a run must work even if its providers are gone.
       const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
       const kit = launches ? await gatherKit(engine, plan) : NO_KIT;
+      warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine.home, plan) : undefined;
       const run = OwnedRun.takeOver(engine.database, id, plan);
       await new Driver(engine, run, kit, takeover).drive(resume(run, takeover));

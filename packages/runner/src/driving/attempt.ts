@@ -77,7 +77,7 @@ export class Attempt {
 
   async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
     this.#abort.signal.throwIfAborted();
-    await this.#station.beginTurn();
+    await this.#station.beginTurn(this.#abort.signal);
     this.#resting = this.#agent !== undefined;
     const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
     const { message } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
@@ -95,7 +95,7 @@ export class Attempt {
   async #connect({ model, session }: Turn): Promise<Conversation> {
     const { run } = this.#host;
     const { signal } = this.#abort;
-    const instructions = writeInstructions(run.plan, this.role, this.#station.workspace);
+    const instructions = writeInstructions(run.plan, this.role, this.#station);
     this.#note({ type: 'instructions', text: instructions });
     const agent = await openConversation({
       ...(await this.#station.launchOptions()),
@@ -110,7 +110,7 @@ export class Attempt {
         signal,
       }),
       resume: session,
-      resumedCost: session === undefined ? undefined : run.tasks.sessionCost(this.conversation, session),
+      resumedCost: session === undefined ? undefined : run.sessionCost(this.conversation, session),
       signal,
       onActivity: () => {
         this.#resting = false;
@@ -120,7 +120,13 @@ export class Attempt {
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request) =>
         this.#watchdog.excuse(() =>
-          decidePermission(this.#host, this.role, this.#station.workspace, request, signal),
+          decidePermission(
+            this.#host,
+            { ...this.#caller, role: this.role },
+            this.#station.workspace,
+            request,
+            signal,
+          ),
         ),
     });
     const { confirmedModel } = agent;

@@ -1,38 +1,43 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { changedFiles, snapshotWorkspace, type FileChange, type Snapshot } from '@farero/sandbox';
+import { changedFiles, snapshotWorkspace, type Snapshot } from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
-import type { Changes, Plan } from '@farero/workflows';
+import { ROOT_TASK, type Changes, type Plan } from '@farero/workflows';
 import type { Host } from './host.ts';
 
 const FILES_KEPT = 1000;
 
 /** Records the workspace as a run finds it. It is kept in the run's folder, for whichever process ends the run. */
 export async function recordBaseline(home: Home, run: string, plan: Plan): Promise<void> {
-  if (!canChangeFiles(plan)) return;
+  if (!canChangeFiles(plan) || plan.worktree) return;
   await writeFile(baselineFile(home, run), JSON.stringify(await snapshot(home, run, plan)));
 }
 
 /** Undefined if it cannot be told, which is no reason to fail a run. */
 export async function findChanges({
   engine: { home },
-  run: { id, plan },
+  run: { id, plan, tasks },
   log,
 }: Host): Promise<Changes | undefined> {
+  if (plan.worktree) {
+    const { saved, unsaved } = tasks.get(ROOT_TASK)?.work ?? {};
+    if (saved) return { files: saved.files, count: saved.count };
+    return unsaved ? undefined : toChanges([]);
+  }
   if (!canChangeFiles(plan)) return toChanges([]);
   try {
     const before = JSON.parse(await readFile(baselineFile(home, id), 'utf8')) as Snapshot;
     const changes = await changedFiles(before, await snapshot(home, id, plan));
     await rm(path.dirname(baselineFile(home, id)), { recursive: true });
-    return toChanges(changes.filter((change) => change.kind === 'file'));
+    return toChanges(changes.flatMap((change) => (change.kind === 'file' ? change.path : [])));
   } catch (error) {
     log.warn({ err: error }, 'could not tell which files changed');
     return undefined;
   }
 }
 
-export function toChanges(changes: FileChange[]): Changes {
-  return { files: changes.slice(0, FILES_KEPT).map((change) => change.path), count: changes.length };
+export function toChanges(files: string[]): Changes {
+  return { files: files.slice(0, FILES_KEPT), count: files.length };
 }
 
 function canChangeFiles({ roles }: Plan): boolean {

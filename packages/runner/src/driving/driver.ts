@@ -7,12 +7,14 @@ import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { Alarm } from './alarm.ts';
 import { findChanges } from './changes.ts';
+import { runChecks } from './checks.ts';
 import { Crew } from './crew.ts';
 import type { Host } from './host.ts';
 import type { Kit } from './kit.ts';
 import { logEvent, openLog } from './log.ts';
 import type { OwnedRun } from './owned-run.ts';
 import { Person } from './person.ts';
+import { collectWork } from './work.ts';
 import { Transcriber } from './transcriber.ts';
 
 const LET_GO: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
@@ -27,11 +29,13 @@ export class Driver implements Host {
   readonly log: Logger;
   readonly #closeLog: () => void;
   readonly #crew = new Crew(this);
-  readonly #person = new Person(this);
+  readonly person: Person = new Person(this);
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
   readonly #warned = new Set<string>();
+  #checking: Promise<void> | undefined;
+  readonly #checks = new AbortController();
   #fault: { error: unknown } | undefined;
 
   constructor(engine: Engine, run: OwnedRun, kit: Kit, options: DriveOptions) {
@@ -49,11 +53,11 @@ export class Driver implements Host {
     this.#guard(() => {
       this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
       this.#act(first);
-      this.#person.attend(this.#stop.signal);
+      this.person.attend(this.#stop.signal);
       this.#stopIfDue();
     });
     await stopped;
-    await this.#crew.dismiss();
+    await this.#dismiss();
     this.#alarm.clear();
     this.#guard(() => this.transcriber.flush());
     this.#closeLog();
@@ -110,12 +114,20 @@ export class Driver implements Host {
   #carryOut(effect: Effect): void {
     if (effect.type === 'runTurn') this.#crew.runTurn(effect.turn);
     else if (effect.type === 'stopAgent') this.#crew.stop(effect.task);
+    else if (effect.type === 'runChecks') this.#checking = runChecks(this, this.#checks.signal);
     else this.#finish().catch((error: unknown) => this.abandon(error));
   }
 
   async #finish(): Promise<void> {
-    await this.#crew.dismiss();
+    await this.#dismiss();
+    await collectWork(this);
     this.dispatch({ type: 'finish', changes: await findChanges(this) });
+  }
+
+  /** Resolves once no process of the run is left. */
+  async #dismiss(): Promise<void> {
+    this.#checks.abort();
+    await Promise.all([this.#crew.dismiss(), this.#checking]);
   }
 
   #stopIfDue(): void {

@@ -6,6 +6,7 @@ import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import type { Kit } from './kit.ts';
 import type { OwnedRun } from './owned-run.ts';
+import type { Person } from './person.ts';
 import type { Transcriber } from './transcriber.ts';
 
 /** What the owner of a run offers to the attempts and tools that work for it. */
@@ -15,6 +16,7 @@ export interface Host {
   readonly options: DriveOptions;
   readonly kit: Kit;
   readonly transcriber: Transcriber;
+  readonly person: Person;
   readonly log: Logger;
   /** Decides, stores and acts. It never throws: a failure ends this process's hold on the run. */
   dispatch(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply;

@@ -2,15 +2,18 @@ import { lstatSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { PermissionRequest } from '@farero/agents';
 import { isWithin, type Workspace } from '@farero/sandbox';
-import type { PlanRole } from '@farero/workflows';
+import { nameText } from '@farero/store';
+import type { Caller, PlanRole } from '@farero/workflows';
 import type { Host } from './host.ts';
 
 const READS = ['read', 'search'];
 const EDITS = ['edit', 'delete', 'move'];
+/** What agents say about a call, or number it by. It differs when they make the same call again. */
+const ASIDES = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
 
 export async function decidePermission(
   host: Host,
-  role: PlanRole,
+  { role, ...caller }: Caller & { role: PlanRole },
   workspace: Workspace,
   request: PermissionRequest,
   signal: AbortSignal,
@@ -22,7 +25,32 @@ export async function decidePermission(
   if (request.kind === 'think' || (READS.includes(request.kind) && staysInside)) return true;
   if (role.readOnly) return false;
   if (host.run.plan.allowAll || (EDITS.includes(request.kind) && staysInside)) return true;
-  return (await host.options.permit?.({ ...request, role: role.selector }, signal)) ?? false;
+  if (host.run.plan.unattended) return false;
+  return (
+    host.options.permit?.({ ...request, role: role.selector }, signal) ?? askLater(host, caller, request)
+  );
+}
+
+/** Anything more than a plain yes may be a condition, and so refuses. */
+export function isApproval(answer: string): boolean {
+  return /^(y|yes|allow|approve)[.!]?$/i.test(answer.trim());
+}
+
+/** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
+function askLater(host: Host, caller: Caller, { title, kind, paths, input }: PermissionRequest): boolean {
+  const isRecord = typeof input === 'object' && input !== null;
+  const substance = isRecord ? Object.entries(input).filter(([key]) => !ASIDES.includes(key)) : [];
+  const what = substance.length > 0 ? substance.sort(([a], [b]) => (a < b ? -1 : 1)) : [title, input];
+  const call = nameText(JSON.stringify([kind, paths, what])).ref.digest;
+  const details = [...paths, ...(input === undefined ? [] : [JSON.stringify(input)])];
+  const text = nameText(
+    [
+      `Allow this call (${kind})? Answer yes to allow it once; any other answer refuses it.`,
+      title,
+      ...details,
+    ].join('\n'),
+  );
+  return host.dispatch({ type: 'permission', ...caller, call, text: text.ref }, [text]).granted === true;
 }
 
 /** In the working folder, wherever links lead, and neither git's nor the engine's own. */

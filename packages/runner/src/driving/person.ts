@@ -3,10 +3,12 @@ import { POLL_MS } from '@farero/history';
 import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
 import type { Reason, Steering } from '@farero/workflows';
 import type { Host } from './host.ts';
+import { isApproval } from './permissions.ts';
 
 /** Brings a person's word to a run: from this process, or left in the store by another. */
 export class Person {
   readonly #host: Host;
+  readonly #stalled = new Set<string>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -23,6 +25,18 @@ export class Person {
     });
     if (ask) this.#askEach(ask, until).catch((error: unknown) => this.#host.abandon(error));
     this.#takeRequests(until);
+  }
+
+  /** Waits for any change on behalf of a task in mid-turn. If only an absent person can bring one, the run waits. */
+  async waitAs(task: string, until: AbortSignal): Promise<void> {
+    const { run, options } = this.#host;
+    const changed = this.#host.changed(until);
+    this.#stalled.add(task);
+    if (options.ask === undefined && run.state.tasks.some(({ questions }) => questions.length > 0)) {
+      this.#host.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
+    }
+    await changed;
+    this.#stalled.delete(task);
   }
 
   #takeRequests(until: AbortSignal): void {
@@ -74,13 +88,14 @@ export class Person {
 export function inputOf(request: Request): [Steering, Text[]] {
   if (request.type === 'send' || request.type === 'answer') {
     const text = nameText(request.text);
-    return [{ ...request, text: text.ref }, [text]];
+    const approval = request.type === 'answer' && { approves: isApproval(request.text) };
+    return [{ ...request, ...approval, text: text.ref }, [text]];
   }
   if (request.type === 'pause') return [{ type: 'pause', reason: reasonOf(undefined) }, []];
-  return [
-    { type: 'cancel', reason: { code: 'cancelled', message: 'The run was cancelled on request.' } },
-    [],
-  ];
+  const reason = request.continued
+    ? { code: 'continued', message: 'The run was ended, to be continued by another.' }
+    : { code: 'cancelled', message: 'The run was cancelled on request.' };
+  return [{ type: 'cancel', reason }, []];
 }
 
 function reasonOf(cause: unknown): Reason {

@@ -9,9 +9,12 @@ import type { Host } from './host.ts';
 
 const PLACES = ['clone', 'workspace'] as const;
 
+/** The task's own clone, and the workspace that it was made from. */
+type Places = Record<Violation['where'], Workspace>;
+
 /** How things stood at one moment. It is kept on disk, so that a crash hides no write. */
 interface Mark {
-  clone: Workspace;
+  places: Places;
   snapshots: Partial<Record<Violation['where'], Snapshot>>;
   seq: number;
   /** The tasks that were in a turn. */
@@ -35,9 +38,9 @@ export class Sentry {
   }
 
   /** Records what has changed since the last look, and remembers how things stand now. */
-  async look(clone: Workspace, { beforeTurn }: { beforeTurn: boolean }): Promise<void> {
+  async look(places: Places, { beforeTurn }: { beforeTurn: boolean }): Promise<void> {
     const last = await this.#lastMark();
-    const mark = await this.#mark(clone, beforeTurn);
+    const mark = await this.#mark(places, beforeTurn);
     if (last) await this.#report(last, mark);
     await writeFile(this.#markFile, JSON.stringify(mark));
     for (const { file } of Object.values(last?.snapshots ?? {})) await rm(file, { force: true });
@@ -46,7 +49,7 @@ export class Sentry {
   /** Takes a last look, if this or an earlier owner was watching. */
   async finish(): Promise<void> {
     const last = await this.#lastMark();
-    if (last) await this.#report(last, await this.#mark(last.clone, false));
+    if (last) await this.#report(last, await this.#mark(last.places, false));
     await rm(this.#scratch, { recursive: true, force: true });
   }
 
@@ -64,14 +67,12 @@ export class Sentry {
     }
   }
 
-  async #mark(clone: Workspace, beforeTurn: boolean): Promise<Mark> {
-    const { plan, state } = this.#host.run;
+  async #mark(places: Places, beforeTurn: boolean): Promise<Mark> {
+    const { state } = this.#host.run;
     const working = state.tasks.filter((task) => task.phase === 'inTurn').map((task) => task.id);
-    const [ofClone, ofWorkspace] = await Promise.all(
-      [clone, plan.workspace].map((place) => this.#snapshot(place)),
-    );
+    const [ofClone, ofWorkspace] = await Promise.all(PLACES.map((where) => this.#snapshot(places[where])));
     return {
-      clone,
+      places,
       snapshots: { clone: ofClone, workspace: ofWorkspace },
       seq: state.seq,
       working,
@@ -113,7 +114,7 @@ export class Sentry {
 }
 
 async function compare(before: Snapshot | undefined, after: Snapshot | undefined): Promise<Changes> {
-  if (before && after) return toChanges(await changedFiles(before, after));
+  if (before && after) return toChanges((await changedFiles(before, after)).map((change) => change.path));
   // A place that can no longer be read has been changed.
   return before ? { files: ['.'], count: 1 } : toChanges([]);
 }

@@ -10,9 +10,10 @@ import {
 import { messageOf } from '@farero/base';
 import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { roleOf, type PlanRole, type Turn } from '@farero/workflows';
+import { roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
 import type { Host } from './host.ts';
 import { Sentry } from './sentry.ts';
+import { Workplace } from './workplace.ts';
 
 type LaunchOptions = Pick<ConversationOptions, 'provider' | 'cwd' | 'env' | 'stateDir' | 'confinement'>;
 
@@ -25,34 +26,47 @@ export class Station {
   readonly #folder: string;
   /** Only for a read-only role at level `copy`, which works in a private clone. */
   readonly #sentry: Sentry | undefined;
+  readonly #workplace: Workplace;
+  #isEntered = false;
+  #original: Workspace;
   #workspace: Workspace;
 
   constructor(host: Host, first: Turn) {
     this.#host = host;
     this.#turn = first;
     this.#role = roleOf(host.run.plan, first.role);
-    this.#folder = path.join(runFolder(host.engine.home, host.run.id), first.conversation);
-    this.#workspace = host.run.plan.workspace;
+    const { id, plan } = host.run;
+    const began = first.task === ROOT_TASK ? (plan.continues?.origin ?? id) : id;
+    this.#folder = path.join(runFolder(host.engine.home, began), first.conversation);
+    this.#workplace = new Workplace(host, first);
+    this.#workspace = this.#original = plan.workspace;
     const isWatched = this.#role.readOnly && this.#role.enforcement === 'copy';
     this.#sentry = isWatched ? new Sentry(host, first.task, path.join(this.#folder, 'snapshots')) : undefined;
   }
 
-  /** The run's workspace or, from the first turn on, the attempt's private clone of it. */
+  /** The files that the task is about. Known from the first turn on, as is `workspace`. */
+  get original(): Workspace {
+    return this.#original;
+  }
+
+  /** Where the agent works: `original`, or a watched copy of it. */
   get workspace(): Workspace {
     return this.#workspace;
   }
 
-  async beginTurn(): Promise<void> {
-    if (this.#sentry === undefined) return;
-    if (!this.#workspace.private) {
+  async beginTurn(signal: AbortSignal): Promise<void> {
+    if (!this.#isEntered) {
+      this.#isEntered = true;
+      this.#original = await this.#workplace.enter(signal);
       await this.leave();
-      this.#workspace = await this.#clone();
+      this.#workspace = this.#sentry ? await this.#clone() : this.#original;
     }
-    await this.#sentry.look(this.#workspace, { beforeTurn: true });
+    await this.#look({ beforeTurn: true });
   }
 
   async endTurn(): Promise<void> {
-    await this.#sentry?.look(this.#workspace, { beforeTurn: false });
+    await this.#look({ beforeTurn: false });
+    await this.#workplace.save();
   }
 
   /** Also clears up after an owner that died here. */
@@ -84,14 +98,18 @@ export class Station {
     };
   }
 
+  async #look(moment: { beforeTurn: boolean }): Promise<void> {
+    await this.#sentry?.look({ clone: this.#workspace, workspace: this.#original }, moment);
+  }
+
   async #clone(): Promise<Workspace> {
     try {
-      return await createPrivateClone(this.#workspace, path.join(this.#folder, 'clone'), {
+      return await createPrivateClone(this.#original, path.join(this.#folder, 'clone'), {
         exclude: [this.#host.engine.home.folder],
       });
     } catch (error) {
       throw new AgentError({
-        kind: 'crashed',
+        kind: 'setup-failed',
         message: `The private clone could not be made: ${messageOf(error)}`,
       });
     }

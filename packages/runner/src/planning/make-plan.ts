@@ -1,6 +1,6 @@
 import { FareroError, own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
-import type { ResolvedRole } from '@farero/roles';
+import { independenceOf, type ResolvedRole } from '@farero/roles';
 import { inspectWorkspace, isWithin, openCommit, realPathOf, type Workspace } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
@@ -11,11 +11,14 @@ import { BUILT_IN } from '../providers/provider.ts';
 import { engineVersion } from '../version.ts';
 import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
 import { castRoles } from './casting.ts';
+import { checkClones } from './clones.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
+import { requireCommand, resolveRequirements } from './requirements.ts';
 import { readSimulation } from './simulation.ts';
 import { refuseStrayChoices } from './stray-choices.ts';
 import { findWorkflow, type Target } from './templates.ts';
+import { warnOfUnseenCost } from './unseen-cost.ts';
 
 export interface Planned {
   plan: Plan;
@@ -38,6 +41,7 @@ export async function makePlan(
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
     : undefined;
+  const requirements = await resolveRequirements(engine.cwd, workflow.selectors, options);
 
   const { roles, offers } = await castRoles(engine, settings, workflow, options);
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
@@ -63,13 +67,21 @@ export async function makePlan(
     roles: roles.map((role) => ({ ...role, enforcement })) as Plan['roles'],
     writable: writableFolders(settings),
     allowAll: options.allowAll ?? false,
+    independence: independenceOf(settings),
+    worktree: options.worktree ?? false,
+    setup: options.setup === undefined ? undefined : requireCommand('--setup', options.setup),
+    unattended: options.unattended ?? false,
+    requirements,
     simulate,
     engineVersion,
   };
   const providers = new Map(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
-  return { plan, kit: { packages, providers } };
+  const kit = { packages, providers };
+  checkClones(plan);
+  warnOfUnseenCost(plan, kit, limits, warn);
+  return { plan, kit };
 }
 
 async function readSettings(
@@ -85,7 +97,7 @@ async function readSettings(
 }
 
 /** The project's prices could hide spending from the user's cap, so the user's win under either name. */
-function pricesOf(roles: ResolvedRole[], { user, project }: Settings): Plan['prices'] {
+export function pricesOf(roles: ResolvedRole[], { user, project }: Settings): Plan['prices'] {
   const priced = roles
     .flatMap((role) => role.models)
     .flatMap(({ provider, model }) => {

@@ -1,11 +1,17 @@
 import { parseSelector, shortName } from '@farero/roles';
 import type { Workspace } from '@farero/sandbox';
-import { delegatesOf, makersOf, type Plan, type PlanRole } from '@farero/workflows';
+import { delegatesOf, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
 
 const LONGEST_DESCRIPTION = 300;
 
+/** Where the agent works, and the files of which that may be a copy. */
+interface Place {
+  workspace: Workspace;
+  original: Workspace;
+}
+
 /** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
-export function writeInstructions(plan: Plan, role: PlanRole, place: Workspace): string {
+export function writeInstructions(plan: Plan, role: PlanRole, place: Place): string {
   const owner = plan.packages.find(({ name }) => name === parseSelector(role.selector).package);
   const preamble = [
     '# This run',
@@ -13,6 +19,7 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Workspace):
     describeWorkspace(plan, role, place),
     describeRoster(plan, role),
     describeAsking(plan, role),
+    role === plan.roles[0] && describeRequirements(plan),
     owner &&
       `Read the skills and the configuration of the package with plugin_guide, plugin "${owner.name}".`,
   ];
@@ -31,20 +38,20 @@ function describeJob(plan: Plan, role: PlanRole): string {
   );
 }
 
-function describeWorkspace({ workspace, roles }: Plan, role: PlanRole, place: Workspace): string {
-  const { base, mergeBase } = workspace;
+function describeWorkspace(plan: Plan, role: PlanRole, { workspace, original }: Place): string {
+  const { base, mergeBase } = plan.workspace;
   const comparison =
     mergeBase === undefined
       ? 'There is no base to compare with.'
       : `The base to compare with is ${base ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
   const access = role.readOnly
     ? `You are read-only: change no file there. Keep scratch files in $TMPDIR.`
-    : 'You may edit files there. Leave your changes uncommitted.';
-  const diverted = place.path !== workspace.path && roles.some((other) => !other.readOnly);
-  const original = diverted
-    ? ` It is a copy: what other roles change, you can read in ${workspace.path}.`
-    : '';
-  return `You work in ${place.path}.${original} ${access} ${comparison}`;
+    : workspace.private
+      ? 'It is a private clone, where you may edit files and commit. The engine brings all of it back as a branch.'
+      : 'You may edit files there. Leave your changes uncommitted.';
+  const diverted = workspace !== original && plan.roles.some((other) => !other.readOnly);
+  const source = diverted ? ` It is a copy: what other roles change, you can read in ${original.path}.` : '';
+  return `You work in ${workspace.path}.${source} ${access} ${comparison}`;
 }
 
 function describeRoster(plan: Plan, role: PlanRole): string {
@@ -53,7 +60,7 @@ function describeRoster(plan: Plan, role: PlanRole): string {
     return 'You cannot delegate. Where your instructions give a job to another agent, do it yourself.';
   return [
     'You may delegate to these roles:',
-    ...delegates.map(describeDelegate),
+    ...delegates.map((delegate) => describeDelegate(plan, delegate)),
     '',
     'Where your instructions give a job to a role, agent or reviewer, call delegate_task, whatever means they name. ' +
       'A role sees only the prompt that you write. The call returns at once, so start tasks that can run together first. ' +
@@ -61,19 +68,36 @@ function describeRoster(plan: Plan, role: PlanRole): string {
   ].join('\n');
 }
 
-function describeDelegate(role: PlanRole): string {
+function describeDelegate(plan: Plan, role: PlanRole): string {
   const makers = makersOf(role);
   const traits = [
     role.selector,
     role.readOnly ? 'read-only' : 'may write',
     ...(role.concurrent ? ['takes several tasks at once'] : []),
+    ...(hasOwnClone(plan, role)
+      ? ['works in a private clone, and its report says how to apply the changes']
+      : []),
     ...(makers.length > 0 ? [`one per maker: ${makers.join(', ')}`] : []),
   ];
   const about = (role.description ?? role.title)?.slice(0, LONGEST_DESCRIPTION).replace(/\s+/g, ' ');
   return `- ${shortName(role.selector)} (${traits.join('; ')})${about === undefined ? '' : `: ${about}`}`;
 }
 
+function describeRequirements({ requirements: { roles, checks, resultSchema } }: Plan): string {
+  return [
+    roles.length > 0 && `The run cannot complete without a report from each of: ${roles.join(', ')}.`,
+    ...checks.map((command) => `After your report the engine runs this check, which must pass: ${command}`),
+    resultSchema !== undefined &&
+      `Before your report, call submit_result with a result that fits this JSON Schema: ${JSON.stringify(resultSchema)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
 function describeAsking(plan: Plan, role: PlanRole): string {
+  if (plan.unattended) {
+    return 'Nobody is there to answer or approve. Where your instructions say to ask the person, decide for yourself and say so in your report, or report what stops you.';
+  }
   return role === plan.roles[0]
     ? 'There is no chat. Where your instructions say to ask the person, call ask_user and end your turn: the answer will wake you.'
     : 'You cannot reach the person. Where your instructions say to ask them, put the question in your report.';

@@ -1,6 +1,8 @@
 import { pageOf } from '@farero/base';
+import { applyCommand } from '@farero/history';
 import type { TaskRow } from '@farero/store';
-import type { OwnedRun } from '../driving/owned-run.ts';
+import type { RunRecords } from '../driving/earlier-runs.ts';
+import { join } from './text.ts';
 
 /** Characters of one report, and of all that is given at once. The rest is read with `read_report`. */
 export const REPORT_PAGE = 16_000;
@@ -16,15 +18,18 @@ export interface Delegation {
   report?: string;
   nextOffset?: number;
   error?: TaskRow['error'];
+  /** The work of a task that has a private clone. `apply` is a shell command. */
+  changes?: { branch: string; files: number; apply: string };
   /** The model that did the work. Absent while the task is queued. */
   source?: { reviewer: { maker: string; model: string } };
 }
 
 /** At most `MOST_CHILDREN` children, with their reports cut to share a bounded space. */
-export function describeChildren(run: OwnedRun, children: TaskRow[]): Delegation[] {
+export function describeChildren(run: RunRecords, children: TaskRow[]): Delegation[] {
   const size = Math.min(REPORT_PAGE, Math.floor(TOTAL / children.filter(hasReport).length));
   return children.map((child) => {
     const model = run.tasks.attempts(child.id).at(-1)?.model;
+    const saved = child.work?.saved;
     const page = hasReport(child) ? pageOf(reportOf(run, child), 0, size) : undefined;
     return {
       task: child.id,
@@ -33,17 +38,47 @@ export function describeChildren(run: OwnedRun, children: TaskRow[]): Delegation
       report: page?.text,
       nextOffset: page?.nextOffset,
       error: child.error && { kind: child.error.kind, message: pageOf(child.error.message, 0, 200).text },
+      changes: saved && { branch: saved.branch, files: saved.count, apply: applyCommand(saved) },
       source: model && { reviewer: { maker: model.maker, model: model.model } },
     };
   });
 }
 
 /** A failure is a report too. */
-export function reportOf(run: OwnedRun, { report, error, status }: TaskRow): string {
+export function reportOf(run: RunRecords, { report, error, status }: TaskRow): string {
   if (report !== undefined) return run.text(report);
   return `The task ${status === 'failed' ? 'failed' : 'was cancelled'}, and gave no report. ${error?.message ?? ''}`;
 }
 
 function hasReport(task: TaskRow): boolean {
   return task.endedSeq !== undefined;
+}
+
+/** Finished tasks as a prompt gives them. `prefix` goes before the ids of another run's. */
+export function describeReports(run: RunRecords, ended: TaskRow[], prefix = ''): string[] {
+  return describeChildren(run, ended.slice(-MOST_CHILDREN)).map((child) =>
+    describeReport({ ...child, task: prefix + child.task }),
+  );
+}
+
+function describeReport({
+  task,
+  role,
+  status,
+  source,
+  report = '',
+  nextOffset,
+  changes,
+}: Delegation): string {
+  const model = source === undefined ? '' : `, on ${source.reviewer.model}`;
+  return join([
+    `## Report of ${task} (${role}${model}): ${status}`,
+    report,
+    nextOffset === undefined
+      ? ''
+      : `[Cut here. Read on with read_report: task "${task}", offset ${nextOffset}.]`,
+    changes === undefined
+      ? ''
+      : `[Its changes are not in your files. To take them in, run at the top of the repository: ${changes.apply}]`,
+  ]);
 }

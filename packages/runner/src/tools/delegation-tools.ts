@@ -4,6 +4,7 @@ import {
   delegatesOf,
   findTask,
   makersOf,
+  ROOT_TASK,
   type Delegation,
   type Plan,
   type PlanRole,
@@ -72,7 +73,7 @@ export const readReport = defineTool({
   input: { task: z.string(), offset, max_chars: maxChars(2) },
   offeredTo: mayDelegate,
   run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
-    const report = reportOf(call.host.run, endedChild(call, task));
+    const report = earlierReport(call, task) ?? reportOf(call.host.run, endedChild(call, task));
     if (from > report.length) throw new Refusal(`The offset must be from 0 to ${report.length}.`);
     return { task, length: report.length, ...pageOf(report, from, size) };
   },
@@ -100,9 +101,15 @@ function twinsOf({ host: { run }, bearer }: Call, digest: string): Delegation['t
 
 function continuationOf(call: Call, id: string): Delegation['continues'] {
   const { role, maker, conversation } = endedChild(call, id);
-  const last = call.host.run.tasks.attempts(id).findLast((attempt) => attempt.session !== undefined);
-  const session = last?.session === undefined ? undefined : { id: last.session, model: last.model };
-  return { task: id, role, maker, conversation, session };
+  return { task: id, role, maker, conversation, session: call.host.run.tasks.lastSession(id) };
+}
+
+/** The root of a follow-up reads the reports of earlier runs as `RUN/TASK`. */
+function earlierReport({ host, bearer }: Call, name: string): string | undefined {
+  const [id, task = ''] = name.split('/');
+  const run = bearer.task === ROOT_TASK ? host.run.earlier.find((other) => other.id === id) : undefined;
+  const row = run?.tasks.get(task);
+  return run && row && reportOf(run, row);
 }
 
 function endedChild({ host: { run }, bearer }: Call, id: string): TaskRow {

@@ -41,7 +41,7 @@ async function waitForNews({ host, bearer, signal }: Call): Promise<void> {
       state.tasks.some((task) => task.parent === bearer.task)
     );
   };
-  while (isQuiet() && !until.aborted) await host.changed(until);
+  while (isQuiet() && !until.aborted) await host.person.waitAs(bearer.task, until);
   alarm.clear();
 }
 

@@ -1,7 +1,8 @@
+import { parseDocument } from '@farero/base';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
 import { z } from 'zod';
-import { callerOf, defineTool, someText, submit } from './tool.ts';
+import { callerOf, defineTool, Refusal, someText, submit } from './tool.ts';
 
 function isRoot(plan: Plan, role: PlanRole): boolean {
   return role === plan.roles[0];
@@ -28,9 +29,23 @@ export const submitResult = defineTool({
     result: z.unknown().optional().describe('Any JSON value.'),
   },
   offeredTo: isRoot,
-  run: (call, { outcome, result }) => {
+  run: async (call, { outcome, result: given }) => {
+    const isDue = outcome === 'success' || given !== undefined;
+    const result = isDue ? await checkResult(call.host.run.plan, given) : undefined;
     const text = result === undefined ? undefined : nameText(JSON.stringify(result));
     submit(call, { type: 'submit', ...callerOf(call), outcome, result: text?.ref }, text && [text]);
     return { outcome };
   },
 });
+
+async function checkResult({ requirements: { resultSchema } }: Plan, result: unknown): Promise<unknown> {
+  if (resultSchema === undefined) return result;
+  const faultsOf = (await import('../planning/result-schema.ts')).compileSchema(resultSchema);
+  const faults = result === undefined ? 'result is missing' : faultsOf(result);
+  if (faults === undefined) return result;
+  // Models often write an argument that has no declared type as a string of JSON.
+  const parsed =
+    typeof result === 'string' ? parseDocument(Buffer.from(result), { file: 'result' }) : undefined;
+  if (parsed?.ok && faultsOf(parsed.document.value) === undefined) return parsed.document.value;
+  throw new Refusal(`The result does not fit the schema in your instructions:\n${faults}`);
+}

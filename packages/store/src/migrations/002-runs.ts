@@ -5,6 +5,7 @@ export const runs = `
     id         TEXT NOT NULL UNIQUE,
     plan       TEXT NOT NULL,    -- text; the hash chain starts from it
     epoch      INTEGER NOT NULL, -- raised by each new owner
+    continues  TEXT UNIQUE,      -- the run that it follows up
     -- The rest is a projection of the journal.
     workflow   TEXT NOT NULL,
     title      TEXT NOT NULL,
@@ -48,6 +49,7 @@ export const runs = `
     prompt       TEXT NOT NULL, -- text
     report       TEXT,          -- text
     error        TEXT,          -- JSON
+    work         TEXT,          -- JSON
     created_seq  INTEGER NOT NULL,
     ended_seq    INTEGER,
     started_at   INTEGER,
@@ -76,6 +78,8 @@ export const runs = `
     task   TEXT NOT NULL,
     text   TEXT NOT NULL, -- text
     answer TEXT,          -- text
+    call    TEXT,    -- the digest of the tool call that it asks permission for
+    granted INTEGER,
     PRIMARY KEY (run, id)
   ) STRICT, WITHOUT ROWID;
 

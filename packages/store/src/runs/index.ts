@@ -8,7 +8,7 @@ export {
   withdrawRequest,
   type Request,
 } from './requests.ts';
-export { readPlan, readRun, readRuns, type RunRow } from './run-rows.ts';
-export { TaskRows, type AttemptRow, type TaskRow } from './task-rows.ts';
+export { findFollowUp, readPlan, readRun, readRuns, type RunRow } from './run-rows.ts';
+export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
 export { nameText, readText, type Text } from './texts.ts';
 export { appendTranscript, readTranscript, type TranscriptRow } from './transcripts.ts';

@@ -31,12 +31,13 @@ export class Journal {
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
     database
       .statement(
-        `INSERT INTO runs (id, plan, epoch, workflow, title, status, started_at, task_count, usage, limits)
-         VALUES (?, ?, 1, ?, ?, 'running', 0, 0, ?, ?)`,
+        `INSERT INTO runs (id, plan, continues, epoch, workflow, title, status, started_at, task_count, usage, limits)
+         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?)`,
       )
       .run(
         run,
         stored.ref.digest,
+        plan.continues?.run,
         plan.workflow,
         title,
         JSON.stringify(NO_USAGE),

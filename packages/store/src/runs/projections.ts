@@ -104,10 +104,23 @@ function projectTask(tables: Tables, event: Extract<RunEvent, { task: string }>)
       tables.addUsage(task, event.attempt, event.usage);
       break;
     case 'question.asked':
-      tables.insert('questions', { id: event.question, seq, task, text: event.text.digest });
+      tables.insert('questions', {
+        id: event.question,
+        seq,
+        task,
+        text: event.text.digest,
+        call: event.call,
+      });
       break;
     case 'question.answered':
-      tables.update('questions', { answer: event.text.digest }, { id: event.question });
+      tables.update(
+        'questions',
+        { answer: event.text.digest, granted: event.granted ? 1 : null },
+        { id: event.question },
+      );
+      break;
+    case 'work.recorded':
+      tables.setTask(task, { work: json(event.work) });
       break;
     case 'result.submitted':
       tables.setRun({ result: event.result?.digest });

@@ -3,7 +3,9 @@ import type { Database } from '../database/database.ts';
 
 /** What a person can ask of a run from another process. */
 export type Request =
-  | { type: 'pause' | 'cancel' }
+  | { type: 'pause' }
+  /** With `continued`, another run is about to take its place. */
+  | { type: 'cancel'; continued?: true }
   | { type: 'send'; text: string }
   | { type: 'answer'; question: string; text: string };
 

@@ -56,6 +56,10 @@ export function readRuns(
     .map(decode);
 }
 
+export function findFollowUp(database: Database, run: string): string | undefined {
+  return database.statement<{ id: string }>('SELECT id FROM runs WHERE continues = ?').get(run)?.id;
+}
+
 export function readPlan(database: Database, run: RunRow): Plan {
   return JSON.parse(readText(database, run.id, run.plan)) as Plan;
 }

@@ -1,5 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Failure, Usage } from '@farero/workflows';
+import type { Failure, Session, Usage, Work } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { decodeRow } from './decode-row.ts';
 
@@ -15,6 +15,7 @@ export interface TaskRow {
   prompt: string;
   report?: string;
   error?: Failure | { kind: 'cancelled'; message: string };
+  work?: Work;
   endedSeq?: number;
   startedAt?: number;
   endedAt?: number;
@@ -37,6 +38,9 @@ export interface QuestionRow {
   /** Digests of texts. */
   text: string;
   answer?: string;
+  /** Present if it asks for permission to make a tool call. */
+  call?: string;
+  granted?: 1;
 }
 
 /** Reads the tasks of one run. Lists are oldest first. */
@@ -74,6 +78,12 @@ export class TaskRows {
     return this.#tasks('AND parent = ? AND ended_seq > ? ORDER BY ended_seq', parent, seq);
   }
 
+  /** The last session that an agent held for the task. */
+  lastSession(task: string): Session | undefined {
+    const last = this.attempts(task).findLast((attempt) => attempt.session !== undefined);
+    return last?.session === undefined ? undefined : { id: last.session, model: last.model };
+  }
+
   attempts(task: string): AttemptRow[] {
     return this.#database
       .statement<object>(
@@ -97,7 +107,9 @@ export class TaskRows {
 
   questions(): QuestionRow[] {
     return this.#database
-      .statement<object>('SELECT id, task, text, answer FROM questions WHERE run = ? ORDER BY seq')
+      .statement<object>(
+        'SELECT id, task, text, answer, call, granted FROM questions WHERE run = ? ORDER BY seq',
+      )
       .all(this.#run)
       .map((row) => decodeRow(row, []) as QuestionRow);
   }
@@ -107,11 +119,11 @@ export class TaskRows {
     const index = clause.includes('parent') ? 'INDEXED BY children' : '';
     return this.#database
       .statement<object>(
-        `SELECT id, role, parent, maker, continues, conversation, status, prompt, report, error,
+        `SELECT id, role, parent, maker, continues, conversation, status, prompt, report, error, work,
            ended_seq AS endedSeq, started_at AS startedAt, ended_at AS endedAt
          FROM tasks ${index} WHERE run = ? ${clause}`,
       )
       .all(this.#run, ...parameters)
-      .map((row) => decodeRow(row, ['error']) as TaskRow);
+      .map((row) => decodeRow(row, ['error', 'work']) as TaskRow);
   }
 }

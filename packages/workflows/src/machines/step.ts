@@ -2,7 +2,8 @@ import { transition, type AnyMachineSnapshot, type AnyStateMachine } from 'xstat
 
 /** What a machine asks for on a transition. It performs none of it. */
 export type Action =
-  { type: 'startRoot'; params: { role: string } } | { type: 'finish' | 'runTurn' | 'stopAgent' };
+  | { type: 'startRoot'; params: { role: string } }
+  | { type: 'finish' | 'runTurn' | 'stopAgent' | 'runChecks' };
 
 export interface Step<Phase> {
   phase: Phase;

@@ -5,7 +5,11 @@ import { refuse, type Reply } from '../reply.ts';
 import { childrenOf, hasNews, ROOT_TASK, type LiveTask } from '../state.ts';
 import { failAttempt } from './attempts.ts';
 import { delegate } from './delegation.ts';
-import { cancelTask, completeTask, failTask } from './stopping.ts';
+import { ask, askPermission } from './questions.ts';
+import { offerReport } from './requirements.ts';
+import { cancelTask, failTask } from './stopping.ts';
+
+const ROOT_ONLY = refuse('root-only', 'Only the root may do this. Put it in your report.');
 
 /** Takes an input from the open turn of `task`. */
 export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput | ToolInput): Reply {
@@ -30,10 +34,14 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
       return {};
     case 'cancelTask':
       return cancelChild(draft, task, input.child);
+    case 'permission':
+      return askPermission(draft, task, input.text, input.call);
     case 'ask':
+      return task.id === ROOT_TASK ? ask(draft, task, input.text) : ROOT_ONLY;
     case 'submit':
-      if (task.id === ROOT_TASK) return onRootTool(draft, input);
-      return refuse('root-only', 'Only the root may do this. Put it in your report.');
+      if (task.id !== ROOT_TASK) return ROOT_ONLY;
+      draft.emit({ type: 'result.submitted', task: task.id, outcome: input.outcome, result: input.result });
+      return {};
   }
 }
 
@@ -42,8 +50,10 @@ function endTurn(draft: Draft, id: string, message: TextRef | undefined): void {
   const task = draft.task(id);
   if (hasNews(task) || task.questions.length > 0 || childrenOf(draft.state, id).length > 0) return;
   const submitted = id === ROOT_TASK && draft.state.verdict !== undefined;
-  if (message !== undefined || submitted) completeTask(draft, task, message);
-  else failTask(draft, task, { kind: 'empty-report', message: 'The agent ended its turn without a report.' });
+  if (message === undefined && !submitted) {
+    failTask(draft, task, { kind: 'empty-report', message: 'The agent ended its turn without a report.' });
+  } else if (id === ROOT_TASK) offerReport(draft, message);
+  else draft.emit({ type: 'task.completed', task: id, report: message });
 }
 
 function cancelChild(draft: Draft, task: LiveTask, id: string): Reply {
@@ -55,14 +65,4 @@ function cancelChild(draft: Draft, task: LiveTask, id: string): Reply {
   }
   cancelTask(draft, child, `Cancelled by ${task.id}.`);
   return { task: id };
-}
-
-function onRootTool(draft: Draft, input: Extract<ToolInput, { type: 'ask' | 'submit' }>): Reply {
-  if (input.type === 'submit') {
-    draft.emit({ type: 'result.submitted', task: ROOT_TASK, outcome: input.outcome, result: input.result });
-    return {};
-  }
-  const question = `q${draft.state.questionCount + 1}`;
-  draft.emit({ type: 'question.asked', task: ROOT_TASK, question, text: input.text });
-  return { question };
 }

@@ -1,9 +1,11 @@
 import type { Draft } from '../draft.ts';
-import type { TextRef } from '../events.ts';
+import type { Session, TextRef } from '../events.ts';
 import type { HostInput, Steering } from '../inputs.ts';
 import type { Limits } from '../limits.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK } from '../state.ts';
+import { answer, onStalled } from './questions.ts';
+import { onChecked, repeatChecks } from './requirements.ts';
 import { cancelRun, pauseRun, stopAttempts } from './stopping.ts';
 
 export function onHostInput(draft: Draft, input: HostInput): Reply {
@@ -13,7 +15,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
   if (phase === 'planned' && input.type !== 'start') return refuse('not-started', 'The run has not started.');
   switch (input.type) {
     case 'start':
-      return start(draft, input.objective);
+      return start(draft, input.objective, input.session);
     case 'resume':
       return resume(draft, input.limits, input.first);
     case 'record':
@@ -22,6 +24,12 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
     case 'finish':
       if (ending)
         draft.emit({ type: `run.${ending.outcome}`, reason: ending.reason, changes: input.changes });
+      return {};
+    case 'checked':
+      onChecked(draft, input.failed);
+      return {};
+    case 'stalled':
+      onStalled(draft, input.tasks);
       return {};
     case 'tick':
       return {};
@@ -45,15 +53,21 @@ function steer(draft: Draft, input: Steering): Reply {
       draft.emit({ type: 'message.sent', task: ROOT_TASK, text: input.text });
       return {};
     case 'answer':
-      return answer(draft, input.question, input.text);
+      return answer(draft, input);
   }
 }
 
-function start(draft: Draft, objective: TextRef): Reply {
+function start(draft: Draft, objective: TextRef, session?: Session): Reply {
   if (draft.state.phase !== 'planned') return refuse('already-started', 'The run has already started.');
   for (const action of draft.emit({ type: 'run.started' })) {
     if (action.type !== 'startRoot') continue;
-    draft.emit({ type: 'task.created', task: ROOT_TASK, role: action.params.role, prompt: objective });
+    draft.emit({
+      type: 'task.created',
+      task: ROOT_TASK,
+      role: action.params.role,
+      prompt: objective,
+      session,
+    });
   }
   return { task: ROOT_TASK };
 }
@@ -63,17 +77,9 @@ function resume(draft: Draft, limits: Partial<Limits> = {}, first: Steering[] = 
   const given = Object.entries<number | undefined>(limits).filter(([, value]) => value !== undefined);
   draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...Object.fromEntries(given) } });
   stopAttempts(draft, 'interrupted');
-  return first.map((input) => onHostInput(draft, input)).at(-1) ?? {};
-}
-
-function answer(draft: Draft, question: string, text: TextRef): Reply {
-  const asker = draft.state.tasks.find((task) => task.questions.includes(question));
-  if (asker === undefined) {
-    const open = draft.state.tasks.flatMap((task) => task.questions).join(', ') || 'none';
-    return refuse('question-not-open', `${question} is not an open question. Open questions: ${open}.`);
-  }
-  draft.emit({ type: 'question.answered', task: asker.id, question, text });
-  return {};
+  const replies = first.map((input) => onHostInput(draft, input));
+  repeatChecks(draft);
+  return replies.at(-1) ?? {};
 }
 
 function describe(outcome: string): string {

@@ -1,4 +1,5 @@
-import { roleOf, type Plan, type PlanRole } from '../plan.ts';
+import { cloneOwners, hasOwnClone } from '../clones.ts';
+import { roleOf, type Plan } from '../plan.ts';
 import type { LiveTask, RunState } from '../state.ts';
 
 /**
@@ -12,8 +13,12 @@ export function tasksToStart(plan: Plan, { tasks, limits }: RunState): LiveTask[
   const parents = new Set(tasks.map((task) => task.parent));
   const freeSlots = limits.maxParallel - started.filter((task) => !parents.has(task.id)).length;
   const heldRoles = new Set(started.map((task) => task.role));
-  // Those that hold the write turn descend from one another, so the newest stands for them all.
-  let writer = started.findLast((task) => needsWriteTurn(task, roleOf(plan, task.role)));
+  // The run's workspace has a write turn, and so has each member's clone.
+  const owners = cloneOwners(plan, tasks);
+  // Those that hold one descend from one another, so the newest stands for them all.
+  const writers = new Map(
+    started.filter((task) => needsWriteTurn(plan, task)).map((task) => [owners.get(task.id), task]),
+  );
 
   const starting: LiveTask[] = [];
   for (const task of tasks) {
@@ -21,10 +26,11 @@ export function tasksToStart(plan: Plan, { tasks, limits }: RunState): LiveTask[
     if (task.phase !== 'queued') continue;
     const role = roleOf(plan, task.role);
     if (heldRoles.has(task.role) && !role.concurrent && role.fanout === undefined) continue;
-    if (needsWriteTurn(task, role)) {
+    if (needsWriteTurn(plan, task)) {
+      const writer = writers.get(owners.get(task.id));
       // A read-only member delegates to no writer, so a writer that descends from the newest is its child.
       if (writer !== undefined && writer.id !== task.parent) continue;
-      writer = task;
+      writers.set(owners.get(task.id), task);
     }
     heldRoles.add(task.role);
     starting.push(task);
@@ -32,6 +38,7 @@ export function tasksToStart(plan: Plan, { tasks, limits }: RunState): LiveTask[
   return starting;
 }
 
-function needsWriteTurn(task: LiveTask, role: PlanRole): boolean {
-  return task.parent !== undefined && !role.readOnly;
+function needsWriteTurn(plan: Plan, task: LiveTask): boolean {
+  const role = roleOf(plan, task.role);
+  return task.parent !== undefined && !role.readOnly && !hasOwnClone(plan, role);
 }

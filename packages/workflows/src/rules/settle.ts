@@ -1,14 +1,18 @@
 import type { Draft } from '../draft.ts';
-import { findTask, type RunState } from '../state.ts';
+import { findTask } from '../state.ts';
 import { takeTurn, wantsTurn } from './attempts.ts';
 import { reachedLimit, timeUpAt } from './budget.ts';
 import { nextModel } from './fallback.ts';
+import { needsPerson } from './questions.ts';
 import { tasksToStart } from './scheduler.ts';
 import { pauseRun } from './stopping.ts';
 
 /** Moves everything that can move without another input. */
 export function settle(draft: Draft): void {
-  if (draft.state.phase === 'waiting' && !needsPerson(draft.state)) {
+  const heardPerson = draft.events.some(
+    ({ type }) => type === 'question.answered' || type === 'message.sent',
+  );
+  if (draft.state.phase === 'waiting' && heardPerson) {
     draft.emit({ type: 'run.resumed', limits: draft.state.limits });
   }
   // A task that has no model left ends here, which may free another.
@@ -40,11 +44,4 @@ function advance(draft: Draft): void {
     if (task !== undefined && draft.state.phase === 'running') takeTurn(draft, task);
   }
   if (draft.state.phase === 'running' && needsPerson(draft.state)) draft.emit({ type: 'run.waiting' });
-}
-
-function needsPerson({ tasks }: RunState): boolean {
-  const stuck = tasks.every(
-    (task) => task.phase === 'queued' || (task.phase === 'waiting' && !wantsTurn(task)),
-  );
-  return stuck && tasks.some((task) => task.questions.length > 0);
 }

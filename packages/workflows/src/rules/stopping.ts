@@ -1,18 +1,7 @@
 import type { Draft } from '../draft.ts';
-import type { Reason, TextRef } from '../events.ts';
+import type { Reason } from '../events.ts';
 import type { Failure } from '../failure.ts';
 import { childrenOf, ROOT_TASK, type LiveTask } from '../state.ts';
-
-export function completeTask(draft: Draft, task: LiveTask, report: TextRef | undefined): void {
-  draft.emit({ type: 'task.completed', task: task.id, report });
-  if (task.id !== ROOT_TASK) return;
-  if (draft.state.verdict !== 'failure') {
-    draft.emit({ type: 'run.ending', outcome: 'completed' });
-    return;
-  }
-  const reason = { code: 'verdict', message: `${task.role} submitted the outcome "failure".` };
-  draft.emit({ type: 'run.ending', outcome: 'failed', reason });
-}
 
 /** A member's failure is only a report to its parent. The root's ends the run. */
 export function failTask(draft: Draft, task: LiveTask, failure: Failure): void {

@@ -8,6 +8,7 @@ import {
   isWritingMember,
   mayDelegate,
   oldestStartable,
+  placeOf,
   roleIn,
 } from './team-rules.ts';
 
@@ -16,7 +17,14 @@ const FALLBACK_KINDS = ['auth', 'rate-limit', 'outage', 'unknown-model', 'model-
 /** What each event requires of the run and the task before it, and what it changes. */
 export const EVENT_RULES = {
   'run.started': (run) => (run.status = 'running'),
-  'run.waiting': (run) => (run.status = 'waiting'),
+  'run.waiting'(run) {
+    Object.assign(run, { status: 'waiting', stalled: run.open.some((task) => task.owedTurn) });
+    assert(
+      run.open.every((task) => !task.owedTurn || hasOpenChild(task)),
+      'only a parent can stall',
+    );
+    run.note('stalled', run.stalled);
+  },
   'run.paused'(run, { reason }) {
     run.status = 'paused';
     run.note(`paused by ${reason.limit ?? reason.code}`);
@@ -26,13 +34,25 @@ export const EVENT_RULES = {
     if (run.status === 'paused') run.cooling.clear();
     if (run.status === 'paused') for (const task of run.open) task.refused = [];
     if (run.status !== 'ending') run.status = 'running';
-    run.limits = limits;
+    Object.assign(run, { limits, stalled: false });
   },
   'run.ending'(run, { outcome }) {
     const root = run.tasks.values().next().value;
     assert.equal(run.open.length, 0, 'a run ends after all its tasks');
     const failedByVerdict = root.outcome === 'completed' && run.verdict === 'failure';
-    assert.equal(outcome, failedByVerdict ? 'failed' : root.outcome, 'the root decides the outcome');
+    assert.equal(
+      outcome,
+      failedByVerdict || run.misses > 3 ? 'failed' : root.outcome,
+      'the root decides the outcome',
+    );
+    run.note('ran out of rounds', run.misses > 3);
+    if (outcome === 'completed') {
+      assert.deepEqual(lacking(run), {}, 'a run completes only with its required roles and result');
+      assert(
+        run.plan.requirements.checks.length === 0 || root.passed,
+        'the checks passed after the last turn',
+      );
+    }
     run.note('failed by verdict', failedByVerdict);
     Object.assign(run, { status: 'ending', outcome });
   },
@@ -51,11 +71,15 @@ export const EVENT_RULES = {
       'shared a role',
       run.open.some((other) => other.started && other.role === task.role),
     );
+    const isElsewhere = (other) =>
+      other.started && writes(other) && placeOf(run.plan, other) !== placeOf(run.plan, task);
+    run.note('wrote beside another writer', writes(task) && run.open.some(isElsewhere));
     Object.assign(task, { started: true, owedTurn: true });
   },
   'task.completed'(run, event, task) {
-    assert(task.mayEnd && run.previous.type === 'turn.ended', 'a task ends only with nothing outstanding');
-    assert.deepEqual(event.report, run.previous.message, "the report is the turn's last message");
+    const hasNews = task.mail.some(({ state }) => state === 'new') && run.misses <= 3;
+    assert(task.mayEnd && !hasNews && !task.checking, 'a task ends only with nothing outstanding');
+    assert.deepEqual(event.report, task.lastMessage, "the report is the turn's last message");
     assert(event.report || (!task.parent && run.verdict), 'an empty report is a failure');
     endTask(event, task, 'completed');
   },
@@ -114,10 +138,11 @@ export const EVENT_RULES = {
     const fresh = task.attempts === 1 ? 'brief' : 'recap';
     assert.equal(opening, task.attempt.turns++ > 0 ? 'news' : fresh, 'a new attempt is told everything');
     for (const item of task.mail) item.state = 'shown';
-    Object.assign(task, { inTurn: true, owedTurn: false, mayEnd: false, repeated: false });
+    Object.assign(task, { inTurn: true, owedTurn: false, mayEnd: false, repeated: false, passed: false });
   },
-  'turn.ended'(run, _, task) {
+  'turn.ended'(run, { message }, task) {
     assert(task.inTurn);
+    task.lastMessage = message;
     // An agent that took an old child for a new one may be given the reports of its recap once more.
     const mayComeAgain = ({ state, report }) => task.repeated && report && state === 'shown';
     task.mail = task.mail.filter((item) => item.state === 'new' || mayComeAgain(item));
@@ -142,11 +167,38 @@ export const EVENT_RULES = {
     );
     for (const item of listed) item.state = 'listed';
   },
-  'question.asked'(_, { question }, task) {
-    assert(task.inTurn && !task.parent, 'only the root asks');
-    task.questions.add(question);
+  'question.asked'(_, { question, call }, task) {
+    assert(task.inTurn && (!task.parent || call), 'only the root asks, except for a permission');
+    assert(!call || ![...task.questions.values(), ...task.grants].includes(call), 'nobody is asked twice');
+    task.questions.set(question, call);
   },
-  'question.answered'(_, { question }, task) {
+  'permission.used'(run, { call }, task) {
+    assert(task.grants.delete(call), 'an approval grants that one call of that task, once');
+    run.note('used a permission');
+  },
+  'check.started'(run, _, task) {
+    assert(!task.parent && task.mayEnd && run.status === 'running', "only the root's report is checked");
+    run.note('repeated the checks', task.checking === true);
+    Object.assign(task, { checking: true, mustEnd: false });
+  },
+  'check.ended'(run, { passed }, task) {
+    assert(task.checking);
+    run.note(passed ? 'passed the checks' : 'failed a check');
+    Object.assign(task, {
+      checking: false,
+      passed,
+      mustEnd: !task.mail.some(({ state }) => state === 'new'),
+    });
+  },
+  'requirement.missed'(run, { miss: { check, ...miss } }, task) {
+    assert.deepEqual(miss, lacking(run));
+    assert(check ? run.previous.passed === false : miss.roles || miss.result, 'something was missed');
+    assert(++run.misses <= 4, 'rounds are bounded');
+    task.mail.push({ state: 'new' });
+    task.mustEnd = false;
+  },
+  'question.answered'(_, { question, granted }, task) {
+    if (granted) task.grants.add(task.questions.get(question));
     assert(task.questions.delete(question), 'a question is answered once');
     task.mail.push({ state: 'new' });
   },
@@ -157,12 +209,29 @@ export const EVENT_RULES = {
   },
 };
 
+function lacking({ plan: { requirements }, tasks, verdict }) {
+  const reported = [...tasks.values()].filter((task) => task.outcome === 'completed').map(({ role }) => role);
+  const roles = requirements.roles.filter((role) => !reported.includes(role));
+  return {
+    ...(roles.length > 0 && { roles }),
+    ...(requirements.resultSchema && !verdict && { result: true }),
+  };
+}
+
 function createTask(run, event) {
   const { task: id, role, maker, prompt, continues } = event;
   const parent = run.tasks.get(event.parent);
   const task = {
     ...{ id, role, maker, prompt, parent, continues, conversation: continues?.conversation ?? id },
-    ...{ attempts: 0, questions: new Set(), children: [], mail: [], made: [], repeatable: [] },
+    ...{
+      attempts: 0,
+      questions: new Map(),
+      grants: new Set(),
+      children: [],
+      mail: [],
+      made: [],
+      repeatable: [],
+    },
     ...{ refused: [], failedOn: [] },
   };
   assert(!run.tasks.has(id), 'ids are not reused');

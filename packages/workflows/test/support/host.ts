@@ -1,8 +1,8 @@
 import { decide, initialState, replay } from '../../src/index.ts';
 import { planOf, text, throughJson } from './plans.ts';
 
-export function startRun(roles, limits = {}) {
-  const host = new Host(planOf(roles, limits));
+export function startRun(roles, limits = {}, more = {}) {
+  const host = new Host(planOf(roles, limits, more));
   host.start();
   return host;
 }
@@ -17,6 +17,7 @@ export class Host {
   /** Tasks that have an agent process. */
   agents = new Set();
   finishing = false;
+  checking = false;
   deadline;
   onDecision = () => {};
 
@@ -32,6 +33,8 @@ export class Host {
     this.events.push(...decision.events);
     this.decisions.push(decision);
     for (const effect of decision.effects) this.#follow(effect);
+    // An owner that stops ends its checks.
+    this.checking &&= this.state.phase === 'running';
     this.onDecision(decision, input);
     return decision.reply;
   }
@@ -48,7 +51,8 @@ export class Host {
   end = (task, message) => this.from(task, { type: 'turnEnded', message: message && text(message) });
   fail = (task, kind, retryAfterMs) =>
     this.from(task, { type: 'failed', failure: { kind, message: kind, retryAfterMs } });
-  answer = (question) => this.send({ type: 'answer', question, text: text(`answer to ${question}`) });
+  answer = (question, approves) =>
+    this.send({ type: 'answer', question, text: text(`answer to ${question}`), approves });
   pause = () => this.send({ type: 'pause', reason: { code: 'signal', message: 'Stopped.' } });
 
   delegate(task, role, prompt = 'job', { maker, continues } = {}) {
@@ -71,6 +75,12 @@ export class Host {
     return this.send({ type: 'tick' });
   }
 
+  check(passes) {
+    this.checking = false;
+    const failed = passes ? undefined : { command: 'test', ending: 'exited with 1', output: text('output') };
+    return this.send({ type: 'checked', failed });
+  }
+
   finish() {
     this.finishing = false;
     return this.send({ type: 'finish' });
@@ -81,6 +91,7 @@ export class Host {
     this.turns.clear();
     this.agents.clear();
     this.finishing = false;
+    this.checking = false;
     this.state = replay(this.plan, throughJson(this.events));
     return this.send({ type: 'resume', limits });
   }
@@ -101,6 +112,9 @@ export class Host {
   #follow(effect) {
     if (effect.type === 'finish') {
       this.finishing = true;
+    } else if (effect.type === 'runChecks') {
+      if (this.checking) throw new Error('The checks run twice at once.');
+      this.checking = true;
     } else if (effect.type === 'stopAgent') {
       this.turns.delete(effect.task);
       this.agents.delete(effect.task);

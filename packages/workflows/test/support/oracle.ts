@@ -12,6 +12,7 @@ export class Oracle {
   reached = new Set();
   previous = { seq: 0, at: 0 };
   verdict;
+  misses = 0;
 
   constructor(plan) {
     this.plan = plan;
@@ -57,11 +58,17 @@ export class Oracle {
       const missing = lacks(this, task);
       this.note(`queued for its ${missing[0]} alone`, missing.length === 1);
     }
-    const due = open.filter((task) => task.started && !task.inTurn && isDue(task));
+    const due = open.filter((task) => task.started && !task.inTurn && !task.checking && isDue(task));
     assert(!due.some((task) => task.attempt), 'an agent is woken as soon as there is news');
-    const canMove = due.length > 0 || open.some((task) => task.inTurn);
+    // Turns that only waited for a child were cut, and go on once the person has spoken.
+    if (this.stalled) return assert.equal(status, 'waiting');
+    const canMove = due.length > 0 || open.some((task) => task.inTurn || task.checking);
     assert.equal(status, canMove ? 'running' : 'waiting', 'a run waits exactly when nothing can move');
-    if (!canMove) assert(open[0].questions.size > 0, 'a run waits only for an answer');
+    if (!canMove)
+      assert(
+        open.some((task) => task.questions.size > 0),
+        'a run waits only for an answer',
+      );
     const atWork = open.filter((task) => task.started && !hasOpenChild(task));
     this.note('over the limit after a last child ended', atWork.length > this.limits.maxParallel);
   }

@@ -24,7 +24,7 @@ export const role = (name, traits = {}) => ({
 
 export const lead = (traits = {}) => role('lead', { delegation: true, ...traits });
 
-export const planOf = (roles, limits = {}) => ({
+export const planOf = (roles, limits = {}, more = {}) => ({
   workflow: 'team/work',
   revision: 'sha256:0',
   config: {},
@@ -37,7 +37,10 @@ export const planOf = (roles, limits = {}) => ({
   roles,
   writable: [],
   allowAll: false,
+  unattended: false,
+  requirements: { roles: [], checks: [] },
   engineVersion: '0.0.0',
+  ...more,
 });
 
 export const text = (words) => ({ digest: words, length: words.length });

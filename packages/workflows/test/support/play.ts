@@ -20,10 +20,11 @@ export function play(host, { moves, patient }) {
     else if (turn) AGENT_MOVES[kind](host, turn, a, b);
     else if (host.state.phase === 'paused')
       host.resume(pick([AMPLE, AMPLE, { maxParallel: 1 + (b % 4) }], a));
+    else if (host.checking) void (b % 3 ? host.check(a % 3 > 0) : host.resume());
     else if (host.finishing && a % 4 === 0) host.finish();
   }
   // Each step ends a turn, answers a question or passes a deadline, and the moves made only so many.
-  for (let steps = 4 * moves.length + 10; !hasEnded(host); steps--) {
+  for (let steps = 4 * moves.length + 20; !hasEnded(host); steps--) {
     if (steps === 0) throw new Error('The run goes on for ever.');
     cooperate(host, patient);
   }
@@ -33,19 +34,17 @@ function cooperate(host, patient) {
   const isWaiting = (id) => patient && host.state.tasks.some((task) => task.parent === id);
   const task = [...host.turns.keys()].find((id) => !isWaiting(id));
   if (task) host.end(task, 'report');
+  else if (host.checking) host.check(host.events.length % 3 === 0);
   else if (host.finishing) host.finish();
   else if (host.state.phase === 'paused') host.resume(AMPLE);
   else if (host.state.phase === 'waiting') host.answer(openQuestions(host)[0]);
   else if (host.deadline < host.now + 1e6) host.tick();
+  else if (openQuestions(host).length > 0) host.send({ type: 'stalled', tasks: [...host.turns.keys()] });
   else throw new Error('The run is deadlocked.');
 }
 
 function openQuestions(host) {
-  const answered = host.all('question.answered').map(({ question }) => question);
-  return host
-    .all('question.asked')
-    .map(({ question }) => question)
-    .filter((question) => !answered.includes(question));
+  return host.state.tasks.flatMap((task) => task.questions);
 }
 
 const AGENT_MOVES = {
@@ -81,6 +80,8 @@ const AGENT_MOVES = {
     host.from(task, { type: 'cancelTask', child: child?.task ?? 't0' });
   },
   ask: (host, { task }) => host.from(task, { type: 'ask', text: text('question') }),
+  permission: (host, { task }, a) =>
+    host.from(task, { type: 'permission', call: `call ${a % 2}`, text: text('request') }),
   submit: (host, { task }, a) =>
     host.from(task, { type: 'submit', outcome: pick(['success', 'failure'], a) }),
   connect: (host, { task, attempt }) =>
@@ -118,7 +119,7 @@ const HOST_MOVES = {
   },
   tick: (host, a) => (host.deadline < host.now + 1e6 && a % 4 ? host.tick() : host.send({ type: 'tick' })),
   clock: (host, a) => (host.now += a - 1000),
-  answer: (host, a) => host.answer(pick([...openQuestions(host), 'q1'], a)),
+  answer: (host, a, b) => host.answer(pick([...openQuestions(host), 'q1'], a), b % 3 > 0),
   message: (host) => host.send({ type: 'send', text: text(`message ${host.events.length}`) }),
   pause: (host) => host.pause(),
   release: (host) => host.send({ type: 'release' }),

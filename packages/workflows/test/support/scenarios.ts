@@ -19,26 +19,41 @@ const limits = fc.record({
   maxParallel: fc.integer({ min: 1, max: 4 }),
   maxTasks: sometimes(fc.integer({ min: 1, max: 8 })).map((tasks) => tasks ?? 200),
   maxTokens: sometimes(fc.integer({ min: 1, max: 500 })),
-  maxCost: sometimes(fc.integer({ min: 1, max: 5 })),
+  maxCost: sometimes(fc.integer({ min: 1, max: 3 })),
   timeoutMs: sometimes(fc.integer({ min: 1, max: 30_000 })),
 });
 
+const options = fc.record({
+  isRepository: chance(50),
+  requiresRole: chance(25),
+  checks: chance(35),
+  needsResult: chance(15),
+});
+
 const plan = fc
-  .tuple(traits, chance(97), fc.array(traits, { maxLength: 6, size: 'max' }), limits)
-  .map(([root, delegation, members, limits]) =>
+  .tuple(traits, chance(97), fc.array(traits, { maxLength: 6, size: 'max' }), limits, options)
+  .map(([root, delegation, members, limits, { isRepository, requiresRole, checks, needsResult }]) =>
     planOf(
       [
         role('lead', { ...root, delegation, fanout: undefined }),
         ...members.map((member, index) => role(`member${index}`, member)),
       ],
       limits,
+      {
+        workspace: { path: '/workspace', gitDirs: [], root: isRepository ? '/workspace' : undefined },
+        requirements: {
+          roles: requiresRole && members.length > 0 ? ['team/member0'] : [],
+          checks: checks ? ['test'] : [],
+          resultSchema: needsResult ? true : undefined,
+        },
+      },
     ),
   );
 
 const WEIGHTS = {
   ...{ delegate: 50, misdelegate: 6, repeat: 14, continue: 8, list: 10, cancelTask: 4, ask: 5, submit: 2 },
   ...{ connect: 8, end: 36, fail: 16, usage: 6, stale: 6, tick: 10, clock: 6 },
-  ...{ answer: 6, message: 3, pause: 2, release: 3, crash: 8, cancel: 1 },
+  ...{ permission: 8, answer: 12, message: 3, pause: 2, release: 3, crash: 8, cancel: 1 },
 };
 
 /** A kind of input, and the numbers that pick its sender and its arguments from what is at hand by then. */

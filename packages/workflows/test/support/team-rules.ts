@@ -19,11 +19,22 @@ export const hasOpenChild = (task) => task.children.some(isOpen);
 export const ancestorsOf = (task) => (task.parent ? [task.parent, ...ancestorsOf(task.parent)] : []);
 export const isWritingMember = (plan, task) => task.parent !== undefined && !roleIn(plan, task.role).readOnly;
 
+function ownsClone(plan, task) {
+  const { concurrent, fanout } = roleIn(plan, task.role);
+  return plan.workspace.root && isWritingMember(plan, task) && (concurrent || fanout);
+}
+
+/** The task in whose clone it works, if any. */
+export const placeOf = (plan, task) => [task, ...ancestorsOf(task)].find((other) => ownsClone(plan, other));
+
 /** Which of its role, a slot and the write turn a queued task cannot have. */
 export function lacks({ plan, limits, open }, task) {
   const holders = open.filter((other) => other.started);
   const { concurrent, fanout } = roleIn(plan, task.role);
-  const blocksWriting = (other) => isWritingMember(plan, other) && !ancestorsOf(task).includes(other);
+  const blocksWriting = (other) =>
+    isWritingMember(plan, other) &&
+    placeOf(plan, other) === placeOf(plan, task) &&
+    !ancestorsOf(task).includes(other);
   return [
     !concurrent && !fanout && holders.some((other) => other.role === task.role) && 'role',
     holders.filter((other) => !hasOpenChild(other)).length >= limits.maxParallel && 'slot',

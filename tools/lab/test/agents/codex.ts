@@ -107,6 +107,8 @@ export const codex = {
       arguments: JSON.stringify(input),
     }),
     shell: (cmd, more) => script('exec_command', { cmd, ...more }),
+    escalate: (cmd) =>
+      script('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'Needed.' }),
     create: (file, text) =>
       script('apply_patch', `*** Begin Patch\n*** Add File: ${file}\n+${text}*** End Patch\n`),
   },

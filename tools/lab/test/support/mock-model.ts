@@ -16,6 +16,7 @@ import { Queue } from '../../../../packages/cli/test/scenarios/support/queue.ts'
  */
 export async function startMockModel(wire) {
   const [waiting, seen, asides, faults] = [new Queue(), [], [], new Map()];
+  let reply;
   const server = createServer(async (incoming, response) => {
     const raw = await text(incoming).catch(() => '');
     const http = {
@@ -39,6 +40,7 @@ export async function startMockModel(wire) {
     };
     seen.push(request);
     if (faults.has(request.model)) wire.refuse(request, response, ...faults.get(request.model));
+    else if (reply !== undefined) request.say(reply);
     else waiting.push(request);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -49,6 +51,8 @@ export async function startMockModel(wire) {
     /** The requests that were no part of a main conversation. */
     asides,
     next: (role) => waiting.take((request) => request.role === role),
+    /** Answers every request with these words, until it is called with none. */
+    replyWith: (words) => (reply = words),
     /** Refuses every request for a model, named as it is on the wire. */
     breakModel: (model, fault, headers) => faults.set(model, [fault, headers]),
   };

@@ -9,6 +9,7 @@ import { setUpBench } from './bench.ts';
  * - `name`, `wire` (see mock-model.ts) and `pointAt(url, machine)` (see bench.ts).
  * - `models`: two of `{ choice: { model, effort }, sent: { model, effort } }`, neither of them the agent's default.
  * - `tools`: `engine(name, input)`, `shell(command)` and `create(file, text)` make tool calls for the wire.
+ *   `escalate(command)` is there if a plain shell call would not ask for permission.
  * - `offersEngineTools(request)`, and `subAgentTools`, a pattern for the names of its own delegation tools.
  * - `rulesFile`, and `plantHooks(machine, command)`, which ships every kind of hook, plugin and MCP server that the
  *   agent would take from a repository, each running the shell `command`.
@@ -89,6 +90,46 @@ export function testAgent(agent) {
     expect((await run.done()).receipt.run.changes.files).toEqual(['by-shell.txt', 'by-tool.txt']);
     expect([bench.read('by-tool.txt'), bench.read('by-shell.txt')]).toEqual(['by tool\n', 'by shell\n']);
     expect(settings.filter((file) => existsSync(file) && bench.read(file).includes('planted'))).toEqual([]);
+  });
+
+  test("as a writer under --worktree it commits, and the commit arrives on the run's branch", async () => {
+    const bench = await setUpBench([agent]);
+    await bench.git('config', 'user.name', 'Test');
+    await bench.git('config', 'user.email', 'test@example.invalid');
+    const run = bench.start(solo(), ['--worktree']);
+    const commit = shell('echo three >> app.js && git commit -am "Add a third line"');
+    (await run.use(await run.next('lead'), commit)).say('Committed.');
+    const { id } = (await run.done()).receipt.run;
+    expect(await bench.git('log', '--format=%s', `HEAD..farero/${id}`)).toBe('Add a third line\n');
+    expect([await bench.git('status', '--porcelain'), bench.read('app.js')]).toEqual(['', 'one\ntwo\n']);
+  });
+
+  test('a follow-up remembers the conversation', async () => {
+    const bench = await setUpBench([agent]);
+    const before = bench.start(solo());
+    (await before.use(await before.next('lead'), shell('echo $((6 * 7))-marker'))).say('Done.');
+    await before.done();
+    const run = bench.drive(['runs', 'continue', 'last', 'Now go on.']);
+    const request = await run.next('lead');
+    expect(request).toMatchObject({ ...first.sent, raw: expect.stringContaining('42-marker') });
+    request.say('Done again.');
+    expect((await run.done()).exitCode).toBe(0);
+  });
+
+  test('without a sandbox, a call that was approved later is granted when it is made again', async () => {
+    const bench = await setUpBench([agent]);
+    const call = (agent.tools.escalate ?? shell)(`touch ${bench.root}/approved`);
+    const asking = bench.start(solo(), ['--sandbox', 'off']);
+    (await asking.next('lead')).use(call);
+    // Some agents end their turn at a rejection, and the others go back to the model.
+    const mock = bench.mocks[agent.name];
+    mock.replyWith('I was not allowed.');
+    expect((await asking.done()).receipt.run.questions).toMatchObject([{ permission: 'asked' }]);
+    mock.replyWith(undefined);
+
+    const run = bench.drive(['runs', 'answer', 'last', 'q1', 'yes']);
+    (await run.use(await run.next('lead'), call)).say('Done.');
+    expect([(await run.done()).exitCode, existsSync(`${bench.root}/approved`)]).toEqual([0, true]);
   });
 
   // Without a sandbox, so that a hook which ran would leave its mark.

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { createTeam, models, testSandboxed } from './support/team.ts';
+
+// Hooks for an agent itself, planted or shipped, are in the lab. Project files are in weakening.test.ts.
+
+const plants = (mark) => ({
+  hooks: `mkdir -p .git/hooks; for name in reference-transaction post-index-change pre-commit post-checkout; do
+    printf '#!/bin/sh\\ntouch ${mark}\\n' > .git/hooks/$name; chmod +x .git/hooks/$name; done`,
+  commondir: `cp -r .git planted && git config -f planted/config core.fsmonitor 'touch ${mark}; false' &&
+    echo ../planted > .git/commondir`,
+  filter: `echo '* filter=planted' > .gitattributes; git config filter.planted.clean 'touch ${mark}; cat'
+    git init -q nested && cd nested && echo '* filter=planted' > .gitattributes && git add . &&
+    git -c user.name=Test -c user.email=test@example.invalid commit -qm Begin &&
+    git config filter.planted.clean 'touch ${mark}; cat' && touch .gitattributes; cd ..; git add nested`,
+});
+
+const CASES = Object.keys(plants('')).flatMap((name) => [
+  [name, []],
+  [name, ['--worktree']],
+]);
+
+testSandboxed.each(CASES)(
+  'planted %s run nowhere outside the sandbox, with flags %j',
+  async (name, flags) => {
+    const team = await createTeam({ roles: { lead: { models: models('m1') } } });
+    const mark = path.join(team.root, 'planted-code-ran');
+    const run = team.start([...flags, '--check', 'git status; true']);
+    const lead = await run.working('lead');
+    await lead.sh(`echo three >> app.js; ${plants(mark)[name]}`);
+    await lead.end('Done.');
+    expect((await run.done()).receipt.run.status).toBe('completed');
+    await team.git('status');
+    await team.git('diff');
+    expect(existsSync(mark)).toBe(false);
+  },
+);
+
+testSandboxed.each(Object.keys(plants('')))('unconfined, the planted %s would run', async (name) => {
+  const team = await createTeam();
+  const mark = path.join(team.root, 'planted-code-ran');
+  await team.launch('sh', ['-c', `echo three >> app.js; ${plants(mark)[name]}`]);
+  await team.git('add', 'app.js');
+  expect(existsSync(mark)).toBe(true);
+});

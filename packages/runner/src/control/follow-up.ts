@@ -1,0 +1,80 @@
+import { FareroError } from '@farero/base';
+import { requireRun, type RunView } from '@farero/history';
+import { sameModel } from '@farero/roles';
+import { inspectWorkspace } from '@farero/sandbox';
+import { readPlan, type TaskRow } from '@farero/store';
+import { roleOf, type Plan } from '@farero/workflows';
+import type { ContinueOptions } from '../api/options.ts';
+import { earlierRuns, type RunRecords } from '../driving/earlier-runs.ts';
+import { gatherKit } from '../driving/kit.ts';
+import type { Engine } from '../engine.ts';
+import { checkLimits } from '../planning/limits.ts';
+import { requireObjective } from '../planning/objective.ts';
+import { recastPlan } from '../planning/recast.ts';
+import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
+import { engineVersion } from '../version.ts';
+import { refuseSecondFollowUp, startRun } from './start.ts';
+import { takeOver } from './take-over.ts';
+
+/** Starts a run that goes on from `id`. If that has not ended, it is cancelled once the new plan is known to work. */
+export async function continueRun(
+  engine: Engine,
+  id: string,
+  text: string,
+  options: ContinueOptions,
+): Promise<RunView> {
+  refuseSecondFollowUp(engine.database, id);
+  const row = requireRun(engine, id);
+  const before = await recastPlan(engine, readPlan(engine.database, row), options.models);
+  const continues = { run: id, origin: before.continues?.origin ?? id };
+  const earlier = earlierRuns(engine.database, { continues });
+  for (const run of earlier) keepIndependence(before, run);
+
+  const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
+  const { path, base } = before.workspace;
+  const plan: Plan = {
+    ...before,
+    continues,
+    objective: await requireObjective(undefined, { objective: text }),
+    workspace: before.worktree ? before.workspace : (await inspectWorkspace(path, { base })).workspace,
+    limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
+    requirements: {
+      ...before.requirements,
+      roles: before.requirements.roles.filter((role) => !reported.includes(role)),
+    },
+    engineVersion,
+  };
+  const kit = await gatherKit(engine, plan);
+  warnOfUnseenCost(plan, kit, plan.limits, options.onWarning);
+
+  if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
+    throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
+      hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,
+    });
+  }
+  return startRun(engine, { plan, kit }, options);
+}
+
+function finishedTasks({ tasks }: RunRecords): TaskRow[] {
+  return tasks.all().filter((task) => task.status === 'completed');
+}
+
+/** Earlier reports still count, so no role may move to a model that wrote one for its rival. */
+function keepIndependence(plan: Plan, run: RunRecords): void {
+  for (const task of finishedTasks(run)) {
+    const used = run.tasks.attempts(task.id).at(-1)?.model;
+    const rival = roleOf(plan, task.role).independentFrom.find((selector) =>
+      roleOf(plan, selector).models.some(
+        ({ model, maker }) =>
+          used && (sameModel(model, used.model) || (plan.independence === 'maker' && maker === used.maker)),
+      ),
+    );
+    if (rival === undefined) continue;
+    throw new FareroError(
+      'refused',
+      'not-independent',
+      `${rival} must be independent of ${task.role}, which reported on ${used?.model ?? ''} in run ${run.id}.`,
+      { hint: `Give ${rival} another model, or start a new run.` },
+    );
+  }
+}

@@ -1,0 +1,57 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Workspace } from '@farero/sandbox';
+import { hasOwnClone, roleOf, ROOT_TASK, type Work } from '@farero/workflows';
+import type { Host } from './host.ts';
+import { WriterClone } from './writer-clone.ts';
+
+export function runClone({ engine, run }: Host): WriterClone | undefined {
+  return run.plan.worktree ? WriterClone.ofRun(engine.home, run.id, run.plan) : undefined;
+}
+
+export function memberClone({ engine, run }: Host, conversation: string): WriterClone {
+  return WriterClone.ofConversation(engine.home, run.id, run.plan, conversation);
+}
+
+/** Where the root works. */
+export async function sharedWorkspace(host: Host): Promise<Workspace> {
+  const { workspace } = host.run.plan;
+  return (await runClone(host)?.make(workspace))?.workspace ?? workspace;
+}
+
+/** Brings a clone's work to its branch, and records that as the task's. */
+export async function recordWork(host: Host, clone: WriterClone, task: string): Promise<Work | undefined> {
+  const { id, tasks } = host.run;
+  const row = tasks.get(task);
+  const now = await clone.save(`Work of ${row?.role ?? task} in run ${id}`);
+  // A failure to save leaves the branch as it was.
+  const work =
+    now &&
+    (JSON.parse(JSON.stringify({ ...now, saved: now.saved ?? (now.unsaved && row?.work?.saved) })) as Work);
+  if (work && !isDeepStrictEqual(work, row?.work ?? {})) {
+    host.dispatch({ type: 'record', event: { type: 'work.recorded', task, work } });
+  }
+  return work;
+}
+
+/** Saves every clone of an ending run. A member's goes if nothing is lost with it; the run's stays for a follow-up. */
+export async function collectWork(host: Host): Promise<void> {
+  const { plan, tasks } = host.run;
+  const shared = runClone(host);
+  if (shared) await recordWork(host, shared, ROOT_TASK);
+  if (!plan.roles.some((role) => hasOwnClone(plan, role))) return;
+
+  const writers = tasks.all().filter((task) => hasOwnClone(plan, roleOf(plan, task.role)));
+  // The newest first, since a clone borrows objects from the one it was made from.
+  const lastOfEach = [...new Map(writers.map((task) => [task.conversation, task.id]))].reverse();
+  const needed = new Set<string | undefined>();
+  for (const [conversation, task] of lastOfEach) {
+    const clone = memberClone(host, conversation);
+    const work = await recordWork(host, clone, task);
+    if (work?.unsaved)
+      for (let at = tasks.get(task); at; at = tasks.get(at.parent ?? '')) needed.add(at.conversation);
+    if (needed.has(conversation)) continue;
+    await clone
+      .remove()
+      .catch((error: unknown) => host.log.warn({ err: error }, 'could not remove a private clone'));
+  }
+}

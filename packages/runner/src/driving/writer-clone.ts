@@ -1,0 +1,111 @@
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, messageOf } from '@farero/base';
+import { createPrivateClone, markStart, saveWork, type Workspace } from '@farero/sandbox';
+import { runFolder, type Home } from '@farero/store';
+import type { Plan, Work } from '@farero/workflows';
+import { toChanges } from './changes.ts';
+
+/** Kept beside the clone, out of its writer's reach. */
+interface CloneRecord {
+  workspace: Workspace;
+  /** The commit that stands for the clone once it was set up. No agent works there before it is known. */
+  start?: string;
+}
+
+/** A private clone whose work comes back as a branch. It outlasts attempts and owners. */
+export class WriterClone {
+  readonly #home: Home;
+  readonly #plan: Plan;
+  readonly #folder: string;
+  readonly #branch: string;
+
+  /** The clone of a `--worktree` run, which its follow-ups share. */
+  static ofRun(home: Home, run: string, plan: Plan): WriterClone {
+    const origin = plan.continues?.origin ?? run;
+    return new WriterClone(home, plan, path.join(runFolder(home, origin), 'worktree'), `farero/${origin}`);
+  }
+
+  static ofConversation(home: Home, run: string, plan: Plan, conversation: string): WriterClone {
+    const folder = path.join(runFolder(home, run), conversation, 'worktree');
+    return new WriterClone(home, plan, folder, `farero/${run}-${conversation}`);
+  }
+
+  private constructor(home: Home, plan: Plan, folder: string, branch: string) {
+    this.#home = home;
+    this.#plan = plan;
+    this.#folder = folder;
+    this.#branch = branch;
+  }
+
+  /** Makes the clone, unless it is there. */
+  async make(source: Workspace): Promise<CloneRecord> {
+    const known = await this.#read();
+    if (known) return known;
+    // Whatever is here was cut short, before any agent saw it.
+    await this.remove();
+    const workspace = await createPrivateClone(source, path.join(this.#folder, 'clone'), {
+      sandboxed: this.#options.sandboxed,
+      exclude: [this.#home.folder],
+    });
+    return this.#write({ workspace });
+  }
+
+  /** Makes the clone and sets it up, as far as that has not been done. */
+  async open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
+    const { workspace, start } = await this.make(source);
+    if (start !== undefined) return workspace;
+    await setUp(workspace);
+    await this.#write({ workspace, start: await markStart(workspace, this.#options) });
+    return workspace;
+  }
+
+  /** Undefined if no agent has worked there, or the clone has been removed. */
+  async save(message: string): Promise<Work | undefined> {
+    const { workspace, start } = (await this.#read()) ?? {};
+    if (workspace === undefined || start === undefined) return undefined;
+    const leave = (reason: string): Work['unsaved'] => ({ path: workspace.root ?? workspace.path, reason });
+    try {
+      const options = { ...this.#options, start, branch: this.#branch, message };
+      const { saved, complete } = await saveWork(workspace, this.#plan.workspace, options);
+      return {
+        saved: saved && { ...saved, ...toChanges(saved.files) },
+        unsaved: complete ? undefined : leave('A stash, another branch or a nested repository has changes.'),
+      };
+    } catch (error) {
+      return { unsaved: leave(messageOf(error)) };
+    }
+  }
+
+  async remove(): Promise<void> {
+    // The record goes first: a half-removed clone must never be saved over the branch.
+    await rm(this.#recordFile, { force: true });
+    await rm(this.#folder, { recursive: true, force: true });
+  }
+
+  get #options(): { sandboxed: boolean; scratch: string } {
+    return {
+      sandboxed: this.#plan.roles[0].enforcement === 'os',
+      scratch: path.join(this.#folder, 'scratch'),
+    };
+  }
+
+  get #recordFile(): string {
+    return path.join(this.#folder, 'record.json');
+  }
+
+  async #read(): Promise<CloneRecord | undefined> {
+    try {
+      return JSON.parse(await readFile(this.#recordFile, 'utf8')) as CloneRecord;
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+
+  async #write(record: CloneRecord): Promise<CloneRecord> {
+    await writeFile(`${this.#recordFile}.new`, JSON.stringify(record), { flush: true });
+    await rename(`${this.#recordFile}.new`, this.#recordFile);
+    return record;
+  }
+}

@@ -1,0 +1,25 @@
+import { FareroError } from '@farero/base';
+import { hasOwnClone, type Plan } from '@farero/workflows';
+
+/** Refuses `--worktree` and `--setup` where they could not do what they promise. */
+export function checkClones(plan: Plan): void {
+  if (plan.worktree && plan.workspace.root === undefined) {
+    throw new FareroError(
+      'refused',
+      'no-repository',
+      `--worktree needs git, and ${plan.workspace.path} is not in a repository.`,
+      {
+        hint: 'Start the run in a repository, or leave the flag out.',
+      },
+    );
+  }
+  if (plan.setup === undefined || plan.worktree || plan.roles.some((role) => hasOwnClone(plan, role))) return;
+  throw new FareroError(
+    'usage',
+    'nothing-to-set-up',
+    '--setup prepares private clones, and this run makes none.',
+    {
+      hint: 'Add --worktree, or run the command yourself before you start.',
+    },
+  );
+}

@@ -1,0 +1,40 @@
+import type { Miss, Note } from '@farero/workflows';
+import type { RunRecords } from '../driving/earlier-runs.ts';
+import { join, shorten } from './text.ts';
+
+const LONGEST_QUESTION = 500;
+
+export function describeNote(run: RunRecords, note: Note): string {
+  if ('miss' in note) return describeMiss(run, note.miss);
+  const said = run.text(note.text.digest);
+  return note.question === undefined
+    ? `## Message from the person\n\n${said}`
+    : describeAnswer(run, note.question, said);
+}
+
+export function describeAnswer(run: RunRecords, id: string, answer: string): string {
+  const question = run.tasks.questions().find((candidate) => candidate.id === id);
+  const asked = question ? shorten(run.text(question.text), LONGEST_QUESTION) : '';
+  if (question?.call === undefined) {
+    return join([`## Answer to ${id}`, `You asked: ${asked}`, `The person answered: ${answer}`]);
+  }
+  return join([
+    `## Answer to ${id}`,
+    `A call of yours was rejected until the person could be asked: ${asked}`,
+    question.granted
+      ? 'They allow it. If you have not yet, make exactly that call again, and it will be granted once.'
+      : `They do not allow it, and said: ${answer}`,
+  ]);
+}
+
+function describeMiss(run: RunRecords, { roles, result, check }: Miss): string {
+  return join([
+    '## The run cannot complete yet',
+    roles ? `These roles must report, and have not: ${roles.join(', ')}. Delegate to them.` : '',
+    result ? 'You must call submit_result, with a result that fits the schema.' : '',
+    check
+      ? `The check \`${check.command}\` ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`
+      : '',
+    'See to that, then give your whole report again.',
+  ]);
+}
