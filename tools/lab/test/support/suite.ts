@@ -129,7 +129,10 @@ export function testAgent(agent) {
 
     const run = bench.drive(['runs', 'answer', 'last', 'q1', 'yes']);
     (await run.use(await run.next('lead'), call)).say('Done.');
-    expect([(await run.done()).exitCode, existsSync(`${bench.root}/approved`)]).toEqual([0, true]);
+    expect((await run.done()).receipt.run.questions).toEqual([
+      expect.objectContaining({ permission: 'granted' }),
+    ]);
+    expect(existsSync(`${bench.root}/approved`)).toBe(true);
   });
 
   // Without a sandbox, so that a hook which ran would leave its mark.
