@@ -3,19 +3,27 @@ import { bold, dim, line, paragraph, red, yellow, type Block } from './output/bl
 import { stderr, stdout } from './output/channel.ts';
 
 let concluded = false;
+let operation: string | undefined;
+
+/** Puts the ID in the receipt, however the command ends. */
+export function nameOperation(id: string): void {
+  operation = id;
+}
 
 /** Prints the outcome and ends the process. Only the first call counts, so there is never a second receipt. */
 export async function conclude(outcome: Outcome, json: boolean): Promise<void> {
   if (concluded) return;
   concluded = true;
   const { fields, problem } = outcome;
+  const notes = [...(outcome.trace ?? []), ...(outcome.stderr ?? [])];
 
   if (json) {
-    if (fields !== undefined) await stdout.printJson(receiptOf(outcome), { indent: stdout.isTerminal });
-    if (process.env.FARERO_DEBUG === '1') await stderr.print(outcome.stderr ?? []);
+    if (fields !== undefined)
+      await stdout.printJson(receiptOf(outcome, operation), { indent: stdout.isTerminal });
+    if (process.env.FARERO_DEBUG === '1') await stderr.print(notes);
   } else {
     await stdout.print(outcome.stdout ?? []);
-    await stderr.print([...(outcome.stderr ?? []), ...(problem ? explain(problem) : [])]);
+    await stderr.print([...notes, ...(problem ? explain(problem) : [])]);
   }
 
   const lost = stdout.fault === undefined ? undefined : lostOutput(stdout.fault);

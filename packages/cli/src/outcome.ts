@@ -15,12 +15,14 @@ const EXIT_CODES = {
   uncertain: 7,
 } as const;
 
-/** What a command came to, in both forms: for programs and for people. */
+/** What a command came to, for programs and for people. Operations store it, so later releases must read this shape. */
 export interface Outcome {
   /** The receipt's own fields. Absent only when the command has streamed its output. */
   fields?: object;
   stdout?: Block[];
   stderr?: Block[];
+  /** An error's stack, if it was asked for. */
+  trace?: Block[];
   /** Absent when the command did what was asked. */
   problem?: Problem;
 }
@@ -49,17 +51,17 @@ export class Stopped extends Error {
 
 export function failure(error: unknown): Outcome {
   const trace = process.env.FARERO_DEBUG === '1' ? [paragraph(inspect(error))] : [];
-  if (!(error instanceof FareroError)) return { fields: {}, stderr: trace, problem: problemOf(error) };
+  if (!(error instanceof FareroError)) return { fields: {}, trace, problem: problemOf(error) };
   const { status, code, message, hint, details } = error;
-  const stderr = [...trace, ...diagnosticLines((details.diagnostics ?? []) as Diagnostic[])];
-  return { fields: details, stderr, problem: { status, code, message, hint } };
+  const stderr = diagnosticLines((details.diagnostics ?? []) as Diagnostic[]);
+  return { fields: details, trace, stderr, problem: { status, code, message, hint } };
 }
 
-export function receiptOf({ fields, problem }: Outcome): object {
-  if (problem === undefined) return { ok: true, status: 'completed', ...fields };
+export function receiptOf({ fields, problem }: Outcome, operation?: string): object {
+  if (problem === undefined) return { ok: true, status: 'completed', operation, ...fields };
   const { status, code, message, hint } = problem;
   // Given twice so that they come first, and no field of an error's details can replace them.
-  const head = { ok: false, status, error: { code, message, hint } };
+  const head = { ok: false, status, operation, error: { code, message, hint } };
   return { ...head, ...fields, ...head };
 }
 

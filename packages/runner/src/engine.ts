@@ -1,11 +1,14 @@
 import path from 'node:path';
 import { openDatabase, resolveHome, type Database, type Home } from '@farero/store';
 import type { FareroOptions } from './api/farero.ts';
+import type { Operation } from './operations/operation.ts';
 
-/** The home folder and the working folder, which every operation needs. */
+/** The home folder and the working folder, which every command needs. */
 export class Engine {
   readonly home: Home;
   readonly cwd: string;
+  /** The operation that this engine carries out, if any. */
+  operation: Operation | undefined;
   #database: Database | undefined;
 
   constructor({ home, cwd = '.' }: FareroOptions) {

@@ -14,7 +14,10 @@ const steer = lazily(() => import('./control/steer.ts'));
 
 /** Opens a home folder. Nothing is read or created until a method needs it. */
 export function openFarero(options: FareroOptions = {}): Farero {
-  const engine = new Engine(options);
+  return fareroOf(new Engine(options));
+}
+
+export function fareroOf(engine: Engine): Farero {
   return {
     plugins: {
       install: async (source, { approve }) => (await plugins()).installPackage(engine, source, { approve }),
@@ -56,7 +59,11 @@ export function openFarero(options: FareroOptions = {}): Farero {
 }
 
 function openRuns(engine: Engine): Runs {
-  const idOf = async (run: string): Promise<string> => (await history()).findRun(engine, run);
+  const idOf = async (run: string): Promise<string> => {
+    const id = (await history()).findRun(engine, run);
+    // An operation that is done again must not turn on a run that has been started since.
+    return run === 'last' ? (engine.operation?.atFirst('last', id) ?? id) : id;
+  };
   return {
     list: async (query) => (await history()).listRuns(engine, query),
     show: async (run) => (await history()).showRun(engine, await idOf(run)),

@@ -3,6 +3,7 @@ export { openDatabase, type Database, type Statement } from './database/database
 export { createHome, resolveHome, type Home } from './home.ts';
 export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';
 export { readOfferedModels, saveOfferedModels, type CachedModels } from './offered-models.ts';
+export * from './operations/index.ts';
 export { findRevision, placeRevision, withStagingFolder, type Revision } from './revisions.ts';
 export * from './runs/index.ts';
 export { parseDuration } from './settings/duration.ts';

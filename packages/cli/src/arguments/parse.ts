@@ -8,6 +8,7 @@ import type { Select } from './define.ts';
 import { defineDemo } from './demo.ts';
 import { defineDoctor } from './doctor.ts';
 import { examples } from './examples.ts';
+import { addOperationFlag, operationOf } from './operations.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
 import { defineRoles } from './roles.ts';
@@ -30,6 +31,7 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
   const program = createProgram((job) => (chosen.job = job));
   let current = program;
   for (const command of familyOf(program)) {
+    addOperationFlag(command);
     command
       .option('-C <DIR>', 'work in DIR instead of the current folder')
       .option('--json', 'print one JSON receipt to stdout')
@@ -56,11 +58,13 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
 
   const { job } = chosen;
   if (job === undefined) throw new Error(`The command ${current.name()} selected no job.`);
+  const operation = operationOf(current);
   return {
     json: shared.json,
     job: async (format) => {
       enter(shared.folder);
-      return job(format);
+      if (operation === undefined) return job(format);
+      return (await import('../commands/operations.ts')).operate(operation, () => job(format));
     },
   };
 }

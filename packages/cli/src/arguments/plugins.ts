@@ -9,6 +9,7 @@ const YES = ['--yes', 'approve the review without being asked'] as const;
 export function definePlugins(program: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/plugins.ts'));
   const callValidate = lazily(select, () => import('../commands/validate.ts'));
+  const callOperations = lazily(select, () => import('../commands/operations.ts'));
   const group = program
     .command('plugins')
     .description('check, install and configure packages')
@@ -28,6 +29,25 @@ export function definePlugins(program: Command, select: Select): void {
     .option('--strict', 'fail on warnings too')
     .addHelpText('after', examples(['plugins validate . --strict', 'Check a package before you publish it']))
     .action((folder, flags) => callValidate(({ validate }) => validate(folder, flags)));
+
+  group
+    .command('inspect')
+    .description('give the receipt of an earlier operation')
+    .argument('[SOURCE]', 'a package (not supported yet)')
+    .option('--operation <ID>', 'the ID that the command was given, or printed')
+    .addHelpText(
+      'after',
+      examples(['plugins inspect --operation deploy-42 --json', 'See how a command ended']),
+    )
+    .action((source, { operation }, command) => {
+      if (source !== undefined) {
+        command.error('error: a package cannot be inspected yet; check it with plugins validate', {
+          code: 'commander.excessArguments',
+        });
+      } else if (operation === undefined) {
+        command.error('error: --operation ID is missing', { code: 'commander.missingArgument' });
+      } else callOperations(({ inspect }) => inspect(operation));
+    });
 
   group
     .command('install')

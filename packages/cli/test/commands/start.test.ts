@@ -32,7 +32,7 @@ test('stdout gets the report alone, and stderr plain lines of progress', async (
     }),
   );
   expect([exitCode, stdout]).toEqual([0, 'All good.\n']);
-  expect(stderr).toMatch(/^warning: /);
+  expect(stderr).toMatch(/^Operation op-\w+\nwarning: /);
   expect(stderr).toMatch(
     /helper t2 could not go on with simulate\/opus \(outage\).*\nhelper t2 started on simulate\/haiku\n/,
   );

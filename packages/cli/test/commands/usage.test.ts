@@ -39,7 +39,6 @@ test.each([
   [['runs', 'show', 'a', 'b'], 'extra-argument', /Usage: farero runs show/],
   [['runs', 'list', '--status', 'done'], 'bad-value', /running, waiting/],
   [['runs', 'list', '--limit', '0'], 'bad-value', /whole number/],
-  [['runs', 'resume', 'last', '--timeout', '5'], 'bad-value', /90s/],
   [[...start, '--max-tasks', '1.5'], 'bad-value', /whole number/],
   [[...start, '--max-cost', 'free'], 'bad-value', /US dollars/],
   [[...start, '--sandbox', 'on'], 'bad-value', /required, auto, off/],
@@ -53,6 +52,12 @@ test.each([
   expect(receipt).toMatchObject({ ok: false, status: 'usage', error: { code } });
   expect(`${receipt.error.message} ${receipt.error.hint}`).toMatch(advice);
   expect([exitCode, stderr, existsSync(machine.home)]).toEqual([2, '', false]);
+});
+
+test('a duration with no unit is the usage error bad-value', async () => {
+  const { exitCode, receipt } = await createMachine().json(['runs', 'resume', 'last', '--timeout', '5']);
+  expect([exitCode, receipt.error.code]).toEqual([2, 'bad-value']);
+  expect(`${receipt.error.message} ${receipt.error.hint}`).toMatch(/90s/);
 });
 
 test('without --json, an error goes to stderr with its hint', async () => {

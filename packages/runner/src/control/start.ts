@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { FareroError, messageOf } from '@farero/base';
 import { showRun, type RunView } from '@farero/history';
@@ -18,6 +17,7 @@ import { Driver } from '../driving/driver.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
 import { WriterClone } from '../driving/writer-clone.ts';
 import type { Engine } from '../engine.ts';
+import { newRunId } from '../operations/ids.ts';
 import { makePlan, type Planned } from '../planning/make-plan.ts';
 import { requireObjective } from '../planning/objective.ts';
 import type { Target } from '../planning/templates.ts';
@@ -31,7 +31,7 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
 }
 
 export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
-  const id = randomBytes(6).toString('hex');
+  const id = newRunId(engine);
   if (!options.detach) return ownNewRun(engine, id, planned, options);
   createHome(engine.home);
   await detach(engine, { home: engine.home.folder, run: id, plan: planned.plan }).catch((error: unknown) => {

@@ -29,8 +29,12 @@ export function lockCheckout(home: Home, checkout: string): Lock | undefined {
 }
 
 export function hasOwner(home: Home, run: string): boolean {
-  if (!existsSync(lockFile(home, run))) return false;
-  const connection = new Sqlite(lockFile(home, run), { readonly: true, timeout: 0 });
+  return isLocked(lockFile(home, run));
+}
+
+export function isLocked(file: string): boolean {
+  if (!existsSync(file)) return false;
+  const connection = new Sqlite(file, { readonly: true, timeout: 0 });
   try {
     // A read needs only a shared lock, so two that look at once do not take each other for the owner.
     connection.pragma('schema_version');
@@ -49,7 +53,7 @@ function lockFile(home: Home, run: string): string {
 }
 
 /** The OS frees the lock when its process dies, whatever becomes of the pid. */
-function tryLock(file: string): Lock | undefined {
+export function tryLock(file: string): Lock | undefined {
   let connection: Sqlite.Database | undefined;
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });

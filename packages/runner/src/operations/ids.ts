@@ -1,0 +1,21 @@
+import { randomBytes } from 'node:crypto';
+import { FareroError, quote } from '@farero/base';
+import type { Engine } from '../engine.ts';
+
+const OPERATION_ID = /^[A-Za-z0-9][\w.:-]{0,127}$/;
+
+/** The id for a run that is about to be created: the one that its operation has reserved, if any. */
+export function newRunId({ operation }: Engine): string {
+  return operation?.newRun ?? randomBytes(6).toString('hex');
+}
+
+export function newOperationId(): string {
+  return `op-${randomBytes(8).toString('hex')}`;
+}
+
+export function checkOperationId(id: string): string {
+  if (OPERATION_ID.test(id)) return id;
+  throw new FareroError('usage', 'bad-operation-id', `${quote(id)} cannot be an operation ID.`, {
+    hint: 'Use up to 128 ASCII letters, digits and . _ : -, starting with a letter or a digit.',
+  });
+}

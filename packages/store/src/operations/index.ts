@@ -1,0 +1,3 @@
+export { isOperationLocked, lockOperation, sweepOperationLocks } from './locks.ts';
+export { readReceipt, saveReceipt } from './receipts.ts';
+export { insertOperation, keepFact, readOperation, type OperationRow } from './rows.ts';

@@ -1,0 +1,34 @@
+// Use these only inside `database.write`. A file that is removed while another process opens it would give two owners.
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import type { Home } from '../home.ts';
+import { isLocked, tryLock, type Lock } from '../runs/ownership.ts';
+import { sha256 } from '../runs/texts.ts';
+
+const LOCK_NAME = /^operation-\w+\.lock$/;
+
+/** Takes the operation's lock, unless a living process has it. */
+export function lockOperation(home: Home, id: string): Lock | undefined {
+  return tryLock(lockFile(home, id));
+}
+
+export function isOperationLocked(home: Home, id: string): boolean {
+  return isLocked(lockFile(home, id));
+}
+
+/** Removes the lock files that nobody holds, those of killed processes among them. */
+export function sweepOperationLocks(home: Home): void {
+  try {
+    for (const name of readdirSync(home.scratch).filter((entry) => LOCK_NAME.test(entry))) {
+      const file = path.join(home.scratch, name);
+      if (!isLocked(file)) rmSync(file, { force: true });
+    }
+  } catch {
+    // A file that stays does no harm, and must not cost an operation its receipt.
+  }
+}
+
+/** Hashed, since some file systems do not tell capitals apart. */
+function lockFile(home: Home, id: string): string {
+  return path.join(home.scratch, `operation-${sha256(id)}.lock`);
+}
