@@ -1,10 +1,12 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { programFolders, startProcess } from '../src/index.ts';
-import { confine, env } from './support/files.ts';
+import { findProgram } from '../src/process/find-program.ts';
+import { confine, env, temporaryFolder, write } from './support/files.ts';
 import { rollCall } from './support/roll-call.ts';
 import { describeSandboxed } from './support/sandbox.ts';
 
@@ -15,7 +17,35 @@ describe('without confinement', () => orphanSuite(undefined, 'group'));
 describeSandboxed('with confinement', () => {
   const confinement = confine({ readable: programFolders([process.execPath, stubborn]) });
   orphanSuite(confinement, process.platform === 'linux' ? 'session' : 'group');
+
+  test.runIf(process.platform === 'linux')('an engine killed while bwrap starts leaves nothing', async () => {
+    const folder = temporaryFolder();
+    const alive = join(folder, 'alive');
+    execFileSync('mkfifo', [alive]);
+    // It takes its options, holds the named pipe, and becomes the real one when the engine has died.
+    const steps = [`cat <&4 >'${folder}/options'`, `exec 9>'${alive}'`, 'cat <&3'];
+    const bwrap = `exec '${findProgram('bwrap', env)}' "$@" 4<'${folder}/options'`;
+    write(folder, { bwrap: ['#!/bin/sh', ...steps, bwrap].join('\n') });
+    const engine = startEngine(
+      { command: 'true', args: [], cwd: '/', env, confinement },
+      `${folder}:${env.PATH}`,
+    );
+    const pipe = await open(alive);
+    onTestFinished(() => void pipe.close());
+
+    engine.kill('SIGKILL');
+
+    // The pipe ends when the last process that holds it has.
+    expect(await pipe.readFile('utf8')).toBe('');
+  });
 });
+
+function startEngine(options, PATH = env.PATH) {
+  const args = ['--import', 'tsx', 'engine.ts', JSON.stringify(options)];
+  const engine = spawn(process.execPath, args, { cwd: fixtures, env: { PATH }, detached: true });
+  onTestFinished(() => void engine.kill('SIGKILL'));
+  return engine;
+}
 
 /** `reach` is how far a child may stray and still die with a killed engine. */
 function orphanSuite(confinement, reach) {
@@ -26,13 +56,6 @@ function orphanSuite(confinement, reach) {
     env,
     confinement,
   });
-
-  function startEngine(options) {
-    const args = ['--import', 'tsx', 'engine.ts', JSON.stringify(options)];
-    const engine = spawn(process.execPath, args, { cwd: fixtures, env, detached: true });
-    onTestFinished(() => void engine.kill('SIGKILL'));
-    return engine;
-  }
 
   test('stop ends an agent that ignores SIGTERM and its child in a new session, and no one else', async () => {
     const roll = await rollCall();

@@ -6,11 +6,21 @@ import { FareroError } from '@farero/base';
 import { bubblewrapOptions } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findProgram } from './find-program.ts';
-import { gated, isRunning, type Launch, type Program } from './launcher.ts';
+import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
 import { sendSignal } from './send-signal.ts';
 
 const OPTIONS_FD = 4;
 const INFO_FD = 5;
+const KEEPER_FD = 6;
+
+/**
+ * Becomes bwrap, leaving a shell that kills its process group when the keeper's pipe ends. If the engine dies while
+ * bwrap is starting, the namespace's first process waits for its dead parent for ever, and is still in that group.
+ */
+const KEEPER = [
+  `( { read -r farero_end <&${KEEPER_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- & )`,
+  `exec "$@" ${KEEPER_FD}<&-`,
+].join('\n');
 
 /** Runs a program under bubblewrap, in a pid namespace: when its first process ends, the kernel ends the rest. */
 export async function launchInNamespace(
@@ -23,14 +33,16 @@ export async function launchInNamespace(
     ...['--chdir', cwd, '--info-fd', String(INFO_FD)],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
-  const child = spawn(findBubblewrap(), ['--args', String(OPTIONS_FD), '--', ...gated(argv)], {
+  const bwrap = [findBubblewrap(), '--args', String(OPTIONS_FD), '--', ...gated(argv)];
+  const child = spawn('/bin/sh', ['-c', KEEPER, 'farero', ...bwrap], {
     cwd: '/',
     env: {},
     detached: true,
-    stdio: Array<'pipe'>(INFO_FD + 1).fill('pipe'),
+    stdio: Array<'pipe'>(KEEPER_FD + 1).fill('pipe'),
   });
   await once(child, 'spawn');
   const pipe = (fd: number): Duplex => child.stdio.at(fd) as Duplex;
+  child.once('exit', () => pipe(KEEPER_FD).destroy());
   // If bwrap fails early, both pipes break. Its stderr gives the reason.
   pipe(OPTIONS_FD)
     .on('error', () => undefined)
