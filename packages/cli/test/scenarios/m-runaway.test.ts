@@ -56,3 +56,34 @@ test('a final report that passes the limit is kept, and its cost is estimated fr
   const { status, summary } = (await run.done()).receipt.run;
   expect([status, summary.at(-1)]).toEqual(['completed', 'Tokens: 1,100,000. Cost: $3.00 (estimated)']);
 });
+
+test('with no limit given, a root that delegates for ever is paused by the default one', async () => {
+  const team = await createTeam();
+  const run = team.start();
+  const lead = await run.working('lead');
+  const delegateForEver = async () => {
+    for (;;) await lead.delegate('reviewer');
+  };
+  await expect(delegateForEver()).rejects.toThrow();
+  expect(await run.done()).toMatchObject({
+    exitCode: 6,
+    receipt: { run: { status: 'paused', reason: { limit: 'maxTasks' }, taskCount: 200 } },
+  });
+});
+
+test('tokens spent before a SIGKILL count towards the limit after it, and their cost shows as unknown', async () => {
+  const team = await createTeam();
+  const first = team.start(['--max-tokens', '200']);
+  const lead = await first.working('lead');
+  for (const role of ['reviewer', 'skeptic']) await lead.delegate(role);
+  await first.working('skeptic');
+  await (await first.working('reviewer')).end('Fine.', usage(100, 10));
+  await collect(lead, 1);
+  first.kill('SIGKILL');
+  await first.ended;
+
+  const run = team.drive(['runs', 'resume', 'last']);
+  await (await run.working('skeptic')).end('Fine.', usage(100, 10));
+  expect((await run.done()).receipt.run).toMatchObject({ status: 'paused', reason: { limit: 'maxTokens' } });
+  expect((await team.run(['runs', 'show', 'last'])).stdout).toContain('Tokens: 220. Cost: unknown');
+});

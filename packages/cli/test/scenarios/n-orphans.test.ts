@@ -66,7 +66,7 @@ describe.each(SANDBOX_MODES)('sandbox %s', (mode) => {
     const { team, run, lead, reviewer, stray, expectGone } = await startStubborn(['--sandbox', mode]);
     run.kill('SIGKILL');
     // Without a sandbox, a child in a new session outlives a killed engine, as the docs say.
-    await expectGone(lead, reviewer, ...(mode === 'off' ? [] : [stray]));
+    await Promise.all([lead, reviewer, ...(mode === 'off' ? [] : [stray])].map(({ gone }) => gone));
     expect((await team.show()).status).toBe('interrupted');
 
     const resumed = team.drive(['runs', 'resume', 'last']);
@@ -80,5 +80,6 @@ describe.each(SANDBOX_MODES)('sandbox %s', (mode) => {
     expect(tasks.map((task) => task.attempts.map((attempt) => attempt.outcome))).toEqual(
       Array(2).fill(['interrupted', 'completed']),
     );
+    await expectGone(again, member);
   });
 });
