@@ -104,3 +104,25 @@ testInNamespace('a disk that fills mid-run is named, and the run resumes once th
   });
   expect(team.stage.agents.filter(({ role }) => role === 'reviewer')).toHaveLength(1);
 });
+
+testInNamespace('a disk that is full when an agent is due to start does not fail its task', async () => {
+  const team = await createTeam();
+  team.saveSettings({ sandbox: 'off' }, team.root);
+  // Uncommitted, so that the reviewer's private clone needs more room than is left, while the journal has enough.
+  team.write('large.txt', 'x'.repeat(3_000_000));
+  const { sh, start } = openShell(team, smallDisk(team.home, 8 * 1024 * 1024));
+  await sh('cp ../settings.json "$FARERO_HOME"; head -c 6000000 /dev/zero >"$FARERO_HOME/filler"');
+  const first = await start('workflows start team/go --from ../team');
+  const lead = await team.stage.agent('lead');
+  await lead.turn();
+  await lead.delegate('reviewer');
+  await lead.end('Waiting.');
+  void lead.report('Gave up.');
+  expect(await first.done()).toMatchObject({ exitCode: 5, receipt: { error: { code: 'disk-full' } } });
+
+  await sh('rm "$FARERO_HOME/filler"');
+  const resumed = await start('runs resume last');
+  await (await team.stage.agent('reviewer')).report('Fine.');
+  expect(await (await team.stage.agent('lead')).report('Done.')).toContain('Fine.');
+  expect((await resumed.done()).exitCode).toBe(0);
+});

@@ -13,6 +13,7 @@ import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
 import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
+import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
 import { maskEntry, maskFor, type Mask } from './mask.ts';
 import { Meter } from './meter.ts';
@@ -144,7 +145,8 @@ export class Attempt {
 
   #fail(error: unknown): void {
     if (this.#abort.signal.aborted) return;
-    if (!(error instanceof AgentError)) {
+    const isSetup = error instanceof AgentError && error.failure.kind === 'setup-failed';
+    if (!(error instanceof AgentError) || (isSetup && asFullDisk(this.#host.engine.home, error))) {
       this.#host.abandon(error);
       return;
     }

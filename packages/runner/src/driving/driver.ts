@@ -9,6 +9,7 @@ import { Alarm } from './alarm.ts';
 import { findChanges } from './changes.ts';
 import { runChecks } from './checks.ts';
 import { Crew } from './crew.ts';
+import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
 import type { Kit } from './kit.ts';
 import { logEvent, openLog } from './log.ts';
@@ -95,7 +96,7 @@ export class Driver implements Host {
   }
 
   abandon(error: unknown): void {
-    this.#fault ??= { error };
+    this.#fault ??= { error: asFullDisk(this.engine.home, error) ?? error };
     this.log.error({ err: error }, 'the owner gives up the run');
     this.#stop.abort();
   }

@@ -5,6 +5,7 @@ import { changedFiles, snapshotWorkspace, type Snapshot, type Workspace } from '
 import { readEvents } from '@farero/store';
 import { roleOf, type Changes, type Violation } from '@farero/workflows';
 import { toChanges } from './changes.ts';
+import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
 
 const PLACES = ['clone', 'workspace'] as const;
@@ -89,6 +90,7 @@ export class Sentry {
         exclude: [engine.home.folder],
       });
     } catch (error) {
+      if (asFullDisk(engine.home, error)) throw error;
       log.warn({ task: this.#task, reason: messageOf(error) }, 'could not look for changes');
       return undefined;
     }

@@ -108,10 +108,7 @@ export class Station {
         exclude: [this.#host.engine.home.folder],
       });
     } catch (error) {
-      throw new AgentError({
-        kind: 'setup-failed',
-        message: `The private clone could not be made: ${messageOf(error)}`,
-      });
+      throw new AgentError({ kind: 'setup-failed', message: messageOf(error) });
     }
   }
 

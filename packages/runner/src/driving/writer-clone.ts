@@ -5,6 +5,7 @@ import { createPrivateClone, markStart, saveWork, type Workspace } from '@farero
 import { runFolder, type Home } from '@farero/store';
 import type { Plan, Work } from '@farero/workflows';
 import { toChanges } from './changes.ts';
+import { asFullDisk } from './full-disk.ts';
 
 /** Kept beside the clone, out of its writer's reach. */
 interface CloneRecord {
@@ -73,6 +74,7 @@ export class WriterClone {
         unsaved: complete ? undefined : leave('A stash, another branch or a nested repository has changes.'),
       };
     } catch (error) {
+      if (asFullDisk(this.#home, error)) throw error;
       return { unsaved: leave(messageOf(error)) };
     }
   }
