@@ -46,7 +46,7 @@ export interface ConversationOptions extends LaunchOptions {
   /** Each call gives what was used since the one before. */
   onUsage: (usage: Usage) => void;
   /** Not asked about the engine's own tools. */
-  onPermission: (request: PermissionRequest) => Promise<boolean> | boolean;
+  onPermission: (request: PermissionRequest, callId: string) => Promise<boolean> | boolean;
 }
 
 /** The engine's MCP server, over Streamable HTTP. */

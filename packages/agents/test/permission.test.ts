@@ -62,7 +62,10 @@ test('a request with only an id is filled in from its call, and goes on record',
   const onPermission = vi.fn(async () => true);
   const { message, entries } = await runTurn(agent, { onPermission });
   const paths = [path.join(agent.cwd, 'a'), path.join(agent.cwd, '../b')];
-  expect(onPermission).toHaveBeenCalledWith({ title: 'Edit', kind: 'edit', paths, input: { n: 1 } });
+  expect(onPermission).toHaveBeenCalledWith(
+    { title: 'Edit', kind: 'edit', paths, input: { n: 1 } },
+    expect.any(String),
+  );
   expect(message).toBe('allow_once');
   expect(entries).toContainEqual({ type: 'permission', title: 'Edit', kind: 'edit', granted: true });
 });

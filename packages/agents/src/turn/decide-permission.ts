@@ -8,7 +8,7 @@ import type { ToolCall } from './tool-call.ts';
 export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 
 export async function decidePermission(
-  call: ToolCall,
+  call: ToolCall & { id: string },
   offered: PermissionParams['options'],
   { cwd, onPermission }: Pick<ConversationOptions, 'cwd' | 'onPermission'>,
 ): Promise<{ granted: boolean; response: RequestPermissionResponse }> {
@@ -19,7 +19,8 @@ export async function decidePermission(
   // Never `allow_always`: the agent would stop asking, also about calls that would be refused.
   const allow = find('allow_once');
   const granted =
-    allow !== undefined && (isEngineTool(call) || (await onPermission({ title, kind, paths, input })));
+    allow !== undefined &&
+    (isEngineTool(call) || (await onPermission({ title, kind, paths, input }, call.id)));
   const optionId = granted ? allow : (find('reject_once') ?? find('reject_always'));
   return {
     granted,

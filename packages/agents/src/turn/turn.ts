@@ -63,7 +63,10 @@ export class Turn {
   async permit({ toolCall, options }: PermissionParams): Promise<RequestPermissionResponse> {
     if (this.#granting.signal.aborted) return CANCELLED;
     const call = this.#log.addToolCall(toolCall);
-    const decision = await Promise.race([this.#withdrawn, decidePermission(call, options, this.#options)]);
+    const decision = await Promise.race([
+      this.#withdrawn,
+      decidePermission({ ...call, id: toolCall.toolCallId }, options, this.#options),
+    ]);
     if (decision === undefined) return CANCELLED;
     this.#refused ||= !decision.granted;
     this.#options.onEntry(permissionEntry(call, decision.granted));

@@ -17,7 +17,7 @@ import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
 import { maskEntry, maskFor, type Mask } from './mask.ts';
 import { Meter } from './meter.ts';
-import { decidePermission } from './permissions.ts';
+import { Permissions } from './permissions.ts';
 import { Station } from './station.ts';
 import { Watchdog } from './watchdog.ts';
 
@@ -98,6 +98,7 @@ export class Attempt {
     const { signal } = this.#abort;
     const instructions = writeInstructions(run.plan, this.role, this.#station);
     this.#note({ type: 'instructions', text: instructions });
+    const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
     const agent = await openConversation({
       ...(await this.#station.launchOptions()),
       model,
@@ -119,16 +120,8 @@ export class Attempt {
       },
       onEntry: (entry) => this.#note(entry),
       onUsage: (usage) => this.#meter.add(usage),
-      onPermission: (request) =>
-        this.#watchdog.excuse(() =>
-          decidePermission(
-            this.#host,
-            { ...this.#caller, role: this.role },
-            this.#station.workspace,
-            request,
-            signal,
-          ),
-        ),
+      onPermission: (request, callId) =>
+        this.#watchdog.excuse(() => permissions.decide(request, callId, this.#station.workspace)),
     });
     const { confirmedModel } = agent;
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });

@@ -11,24 +11,43 @@ const EDITS = ['edit', 'delete', 'move'];
 /** What agents say about a call, or number it by. It differs when they make the same call again. */
 const ASIDES = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
 
-export async function decidePermission(
-  host: Host,
-  { role, ...caller }: Caller & { role: PlanRole },
-  workspace: Workspace,
-  request: PermissionRequest,
-  signal: AbortSignal,
-): Promise<boolean> {
-  // The sandbox is the guard, whatever the agent is allowed to try.
-  if (role.enforcement === 'os') return true;
-  const staysInside =
-    request.paths.length > 0 && request.paths.every((file) => isWorkFile(host, workspace, file));
-  if (request.kind === 'think' || (READS.includes(request.kind) && staysInside)) return true;
-  if (role.readOnly) return false;
-  if (host.run.plan.allowAll || (EDITS.includes(request.kind) && staysInside)) return true;
-  if (host.run.plan.unattended) return false;
-  return (
-    host.options.permit?.({ ...request, role: role.selector }, signal) ?? askLater(host, caller, request)
-  );
+/** Decides the permission requests of one attempt. */
+export class Permissions {
+  readonly #host: Host;
+  readonly #caller: Caller;
+  readonly #role: PlanRole;
+  readonly #signal: AbortSignal;
+  /** An agent may ask about one call several times, as for its folder and then for its command. */
+  readonly #approved = new Set<string>();
+
+  constructor(host: Host, caller: Caller, role: PlanRole, signal: AbortSignal) {
+    this.#host = host;
+    this.#caller = caller;
+    this.#role = role;
+    this.#signal = signal;
+  }
+
+  async decide(request: PermissionRequest, callId: string, workspace: Workspace): Promise<boolean> {
+    const { enforcement, readOnly } = this.#role;
+    const { allowAll, unattended } = this.#host.run.plan;
+    // The sandbox is the guard, whatever the agent is allowed to try.
+    if (enforcement === 'os') return true;
+    const staysInside =
+      request.paths.length > 0 && request.paths.every((file) => isWorkFile(this.#host, workspace, file));
+    if (request.kind === 'think' || (READS.includes(request.kind) && staysInside)) return true;
+    if (readOnly) return false;
+    if (allowAll || (EDITS.includes(request.kind) && staysInside)) return true;
+    if (unattended) return false;
+
+    const call = JSON.stringify([callId, request.title, request.paths]);
+    if (!this.#approved.has(call) && (await this.#askPerson(request))) this.#approved.add(call);
+    return this.#approved.has(call);
+  }
+
+  #askPerson(request: PermissionRequest): Promise<boolean> | boolean {
+    const asked = this.#host.options.permit?.({ ...request, role: this.#role.selector }, this.#signal);
+    return asked ?? askLater(this.#host, this.#caller, request);
+  }
 }
 
 /** Anything more than a plain yes may be a condition, and so refuses. */

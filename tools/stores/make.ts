@@ -1,0 +1,50 @@
+// Saves a home folder as this build writes it, for every later release to open: tsx tools/stores/make.ts
+import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { execa } from 'execa';
+import { dist, root } from '../paths.mjs';
+
+/** A plan holds absolute paths, so whoever resumes the run makes this folder again. */
+const PLACE = '/tmp/farero-stored';
+const [home, work] = [path.join(PLACE, 'home'), path.join(PLACE, 'work')];
+
+const delegate = (role: string): object[] => [
+  { call: 'delegate_task', arguments: { role, prompt: `Be the ${role}.` } },
+  { wait: 'reports' },
+];
+const roles = {
+  lead: [...delegate('reviewer'), ...delegate('skeptic'), { say: 'The review.\n{{result}}' }],
+  reviewer: [{ usage: { inputTokens: 100, outputTokens: 10, cost: 0.5 } }, { say: 'One defect.' }],
+  skeptic: [{ say: 'It stands.' }],
+};
+
+await rm(home, { recursive: true, force: true });
+await mkdir(work, { recursive: true });
+await cp(path.join(root, 'examples/change-review'), path.join(PLACE, 'package'), { recursive: true });
+await writeFile(path.join(PLACE, 'script.json'), JSON.stringify({ roles }));
+
+const start = 'workflows start change-review/change-review --simulate ../script.json --sandbox off';
+for (const words of [
+  'plugins install ../package --yes',
+  `${start} --operation first`,
+  `${start} --max-tasks 2`,
+]) {
+  const env = { PATH: process.env.PATH, HOME: work, FARERO_HOME: home };
+  const options = { cwd: work, env, extendEnv: false, reject: false, stdio: 'inherit' } as const;
+  await execa(process.execPath, [path.join(dist, 'farero.js'), ...words.split(' ')], options);
+}
+
+const database = new Sqlite(path.join(home, 'farero.db'));
+const target = path.join(
+  root,
+  'tools/stores/test/homes',
+  String(database.pragma('user_version', { simple: true })),
+);
+database.close();
+// Fails if the version has a fixture already: a released one is never replaced.
+await mkdir(target);
+for (const name of await readdir(home)) {
+  const filter = (file: string): boolean => !/\.(lock|log)$/.test(file);
+  await cp(path.join(home, name), path.join(target, name), { recursive: true, filter });
+}
