@@ -12,7 +12,13 @@ const role = {
   delegation: true,
   models: [{ provider: 'x', model: 'm1', maker: 'acme' }],
 };
-const plan = { workflow: 'p/w', objective: 'Go.', roles: [role], limits: DEFAULT_LIMITS };
+const plan = {
+  workflow: 'p/w',
+  objective: 'Go.',
+  roles: [role],
+  limits: DEFAULT_LIMITS,
+  requirements: { roles: [], checks: [] },
+};
 
 function startRun() {
   const home = store.resolveHome({ FARERO_HOME: mkdtempSync(path.join(tmpdir(), 'farero-')) });

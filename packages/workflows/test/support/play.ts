@@ -20,7 +20,7 @@ export function play(host, { moves, patient }) {
     else if (turn) AGENT_MOVES[kind](host, turn, a, b);
     else if (host.state.phase === 'paused')
       host.resume(pick([AMPLE, AMPLE, { maxParallel: 1 + (b % 4) }], a));
-    else if (host.checking) void (b % 3 ? host.check(a % 3 > 0) : host.resume());
+    else if (host.checking) host.check(a % 3 > 0);
     else if (host.finishing && a % 4 === 0) host.finish();
   }
   // Each step ends a turn, answers a question or passes a deadline, and the moves made only so many.
@@ -34,6 +34,8 @@ function cooperate(host, patient) {
   const isWaiting = (id) => patient && host.state.tasks.some((task) => task.parent === id);
   const task = [...host.turns.keys()].find((id) => !isWaiting(id));
   if (task) host.end(task, 'report');
+  else if (host.checking && host.events.length % 2 === 0 && host.all('check.started').length === 1)
+    host.resume();
   else if (host.checking) host.check(host.events.length % 3 === 0);
   else if (host.finishing) host.finish();
   else if (host.state.phase === 'paused') host.resume(AMPLE);
