@@ -5,4 +5,4 @@ export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
 export { logFile, showRun } from './show-run.ts';
 export { runTranscripts, type TaskTranscript } from './transcript.ts';
-export { applyCommand } from './work.ts';
+export { applyCommand, incrementOf, type Increment } from './work.ts';

@@ -9,6 +9,7 @@ import type {
   Usage,
   Violation,
 } from '@farero/workflows';
+import type { Increment } from './work.ts';
 
 export const RUN_STATUSES = [
   'running',
@@ -53,8 +54,8 @@ export interface RunView extends RunListing {
   unusedRoles: string[];
   /** Files of the workspace that changed during the run. Absent until it ends, or if that is unknown. */
   changes?: Changes;
-  /** Work that came back from private clones. `apply` is a command to run at the top of the checkout. */
-  branches: (SavedWork & { task: string; apply: string })[];
+  /** Work that came back from private clones. `apply` is a shell command to run in the checkout. */
+  branches: (SavedWork & { task: string; apply: string; increment?: Increment })[];
   /** Private clones that hold something which is on no branch. */
   unsaved: { task: string; path: string; reason: string }[];
   /** The run that follows this one up. */

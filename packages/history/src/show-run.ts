@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { findFollowUp, readEventsOfType, readPlan, readText, runFolder, TaskRows } from '@farero/store';
 import type { AttemptRow, Home, QuestionRow, TaskRow } from '@farero/store';
-import { roleOf, type Enforcement } from '@farero/workflows';
+import { roleOf, ROOT_TASK, type Enforcement } from '@farero/workflows';
 import { requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import type { AttemptView, QuestionView, RunView, TaskView } from './run-view.ts';
@@ -31,6 +31,7 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
     const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
     return taskView(task, attempts, text);
   });
+  const followed = plan.continues?.run;
   const used = new Set(tasks.map((task) => task.role));
   return {
     ...listingOf(row, row.status),
@@ -43,7 +44,12 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
     questions: rows.questions().map((question) => questionView(question, text)),
     unusedRoles: plan.roles.map((role) => role.selector).filter((selector) => !used.has(selector)),
     changes: row.changes,
-    ...workOf(taskRows),
+    ...workOf(
+      taskRows,
+      followed === undefined
+        ? undefined
+        : { id: followed, root: new TaskRows(database, followed).get(ROOT_TASK) },
+    ),
     continuedBy: findFollowUp(database, id),
     violations: readEventsOfType(database, id, 'violation.recorded').map(
       ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),

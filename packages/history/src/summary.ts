@@ -20,7 +20,10 @@ export function summarize(run: Facts): string[] {
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...run.branches.flatMap((work) => [
       `Branch ${work.branch} has the work of ${work.task}: ${describeChanges(work)}`,
-      ...(work.count > 0 ? [`  Apply it at the top of the checkout: ${work.apply}`] : []),
+      ...(work.count > 0 ? [`  Apply it: ${work.apply}`] : []),
+      ...(work.increment
+        ? [`  Or, if you have applied run ${work.increment.after}: ${work.increment.apply}`]
+        : []),
     ]),
     ...run.unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
     describeUsage(run),

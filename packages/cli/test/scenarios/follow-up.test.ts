@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { collect, createTeam, SANDBOX_MODES } from './support/team.ts';
+import { collect, createTeam, models, SANDBOX_MODES } from './support/team.ts';
 
 const spend = (agent, amount) =>
   agent.update({ sessionUpdate: 'usage_update', used: 1, size: 100, cost: { amount, currency: 'USD' } });
@@ -70,4 +70,40 @@ test('a run whose root is out of quota is rescued on another model, with its fin
     'm3',
   ]);
   expect((await team.ok(['runs', 'show', paused.id])).run.reason.code).toBe('continued');
+});
+
+test('a follow-up that finds the checkout busy leaves the run as it was', async () => {
+  const team = await createTeam({
+    roles: { lead: { models: models('m1') }, builder: { models: models('m2') } },
+  });
+  const first = team.start();
+  await first.working('lead');
+  expect((await team.json(['runs', 'continue', 'last', 'Go on.'])).receipt.error.code).toBe('run-owned');
+  const { id } = (await team.ok(['runs', 'pause', 'last'])).run;
+  await first.ended;
+  await team.start().working('lead');
+  expect((await team.json(['runs', 'continue', id, 'Go on.'])).receipt.error.code).toBe('checkout-busy');
+  expect((await team.ok(['runs', 'show', id])).run.status).toBe('paused');
+});
+
+test("the person's answers and messages reach a follow-up, also past one that got nowhere", async () => {
+  const team = await createTeam();
+  const first = team.start();
+  const lead = await first.working('lead');
+  await lead.call('ask_user', { question: 'Which database?' });
+  await team.ok(['runs', 'pause', 'last']);
+  await first.ended;
+  await team.ok(['runs', 'send', 'last', 'Leave the API alone.']);
+  const second = team.drive(['runs', 'answer', 'last', 'q1', 'SQLite.']);
+  await (await second.working('lead')).fail(429, { retryAfterMs: 3_600_000 });
+  await second.ended;
+  await team.ok(['runs', 'send', 'last', 'Keep it short.']);
+
+  for (const flags of [[], [], ['--model', 'lead=m4']]) {
+    const next = team.drive(['runs', 'continue', 'last', 'Go on.', ...flags]);
+    const root = await next.working('lead');
+    expect(root.prompt).toMatch(/SQLite\.[^]*Leave the API alone\.[^]*Keep it short\.[^]*Go on\.$/);
+    await root.fail(429, { retryAfterMs: 3_600_000 });
+    await next.ended;
+  }
 });

@@ -138,3 +138,11 @@ test('a cost limit warns of the roles whose spending it may not see', async () =
   );
   expect((await plan()).stderr).toBe('');
 });
+
+test("a failed check's hint leads to its output", async () => {
+  const team = await createTeam();
+  const { error } = (await team.start(['--simulate', '--check', 'echo $((6 * 7)) broken; exit 1']).done())
+    .receipt;
+  const { stdout } = await team.run(error.hint.split('farero ')[1].split(' '));
+  expect(stdout.trimEnd()).toMatch(/42 broken$/);
+});

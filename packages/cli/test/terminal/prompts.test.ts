@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { createMachine } from '../support/farero.ts';
@@ -83,4 +83,17 @@ test.for([
   terminal.type(keys);
   expect((await terminal.ended()).exitCode).toBe(exitCode);
   expect((await machine.ok(['runs', 'list'])).runs.map(({ title }) => title)).toEqual(titles);
+});
+
+test('a call that was approved as a question is not asked about again, but its repeat is', async () => {
+  const machine = createMachine();
+  const call = { run: ['sh', '-c', 'echo ran >> calls'], ask: true };
+  const lead = [call, { wait: 'prompt' }, call, call, { say: 'Done.' }];
+  expect((await machine.json(scripted(machine, { lead }))).exitCode).toBe(6);
+  const terminal = onTerminal(machine, ['runs', 'answer', 'last', 'q1', 'yes']);
+  await terminal.sees(/\[y\/N\]/);
+  expect(existsSync(path.join(machine.work, 'calls'))).toBe(true);
+  terminal.type('\r');
+  expect((await terminal.ended()).exitCode).toBe(0);
+  expect(readFileSync(path.join(machine.work, 'calls'), 'utf8')).toBe('ran\n');
 });

@@ -10,6 +10,6 @@ export function claimCheckout(home: Home, plan: Plan): Lock | undefined {
   const lock = lockCheckout(home, checkout);
   if (lock !== undefined) return lock;
   throw new FareroError('refused', 'checkout-busy', `Another run has members that write in ${checkout}.`, {
-    hint: 'Wait for it to end, or add --worktree. Find it with: farero runs list --status running',
+    hint: 'Wait for it to end, or start a new run with --worktree. Find it with: farero runs list --status running',
   });
 }

@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import { requireRun, type RunView } from '@farero/history';
 import { sameModel } from '@farero/roles';
 import { inspectWorkspace } from '@farero/sandbox';
-import { readPlan, type TaskRow } from '@farero/store';
+import { hasOwner, readPlan, type TaskRow } from '@farero/store';
 import { roleOf, type Plan } from '@farero/workflows';
 import type { ContinueOptions } from '../api/options.ts';
 import { earlierRuns, type RunRecords } from '../driving/earlier-runs.ts';
@@ -13,6 +13,7 @@ import { requireObjective } from '../planning/objective.ts';
 import { recastPlan } from '../planning/recast.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { engineVersion } from '../version.ts';
+import { claimCheckout } from './checkout.ts';
 import { refuseSecondFollowUp, startRun } from './start.ts';
 import { takeOver } from './take-over.ts';
 
@@ -47,6 +48,8 @@ export async function continueRun(
   const kit = await gatherKit(engine, plan);
   warnOfUnseenCost(plan, kit, plan.limits, options.onWarning);
 
+  // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
+  if (!hasOwner(engine.home, id)) claimCheckout(engine.home, plan)?.release();
   if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
     throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
       hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,

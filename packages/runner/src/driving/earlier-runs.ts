@@ -4,6 +4,7 @@ import type { Plan } from '@farero/workflows';
 /** What prompts and tools read of a run. */
 export interface RunRecords {
   readonly id: string;
+  readonly database: Database;
   readonly plan: Plan;
   readonly tasks: TaskRows;
   text(digest: string): string;
@@ -21,7 +22,7 @@ export function earlierRuns(database: Database, { continues }: Pick<Plan, 'conti
   const plan = readPlan(database, row);
   const text = (digest: string): string => readText(database, id, digest);
   return [
-    { id, plan, tasks: new TaskRows(database, id), text, completed: status === 'completed' },
+    { id, database, plan, tasks: new TaskRows(database, id), text, completed: status === 'completed' },
     ...earlierRuns(database, plan),
   ];
 }

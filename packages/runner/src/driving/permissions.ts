@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PermissionRequest } from '@farero/agents';
 import { isWithin, type Workspace } from '@farero/sandbox';
 import { nameText } from '@farero/store';
-import type { Caller, PlanRole } from '@farero/workflows';
+import { findTask, type Caller, type PlanRole } from '@farero/workflows';
 import type { Host } from './host.ts';
 
 const READS = ['read', 'search'];
@@ -45,8 +45,13 @@ export class Permissions {
   }
 
   #askPerson(request: PermissionRequest): Promise<boolean> | boolean {
-    const asked = this.#host.options.permit?.({ ...request, role: this.#role.selector }, this.#signal);
-    return asked ?? askLater(this.#host, this.#caller, request);
+    const { options, run } = this.#host;
+    const call = digestOf(request);
+    const task = findTask(run.state, this.#caller.task);
+    // A call that was put to the person as a question is settled by that answer, also on a terminal.
+    const wasAsked = task?.grants.includes(call) || task?.questions.some((id) => task.requests[id] === call);
+    if (options.permit === undefined || wasAsked) return askLater(this.#host, this.#caller, request, call);
+    return options.permit({ ...request, role: this.#role.selector }, this.#signal);
   }
 }
 
@@ -55,12 +60,21 @@ export function isApproval(answer: string): boolean {
   return /^(y|yes|allow|approve)[.!]?$/i.test(answer.trim());
 }
 
-/** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
-function askLater(host: Host, caller: Caller, { title, kind, paths, input }: PermissionRequest): boolean {
+/** The same whenever an agent makes the same call. */
+function digestOf({ title, kind, paths, input }: PermissionRequest): string {
   const isRecord = typeof input === 'object' && input !== null;
   const substance = isRecord ? Object.entries(input).filter(([key]) => !ASIDES.includes(key)) : [];
   const what = substance.length > 0 ? substance.sort(([a], [b]) => (a < b ? -1 : 1)) : [title, input];
-  const call = nameText(JSON.stringify([kind, paths, what])).ref.digest;
+  return nameText(JSON.stringify([kind, paths, what])).ref.digest;
+}
+
+/** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
+function askLater(
+  host: Host,
+  caller: Caller,
+  { title, kind, paths, input }: PermissionRequest,
+  call: string,
+): boolean {
   const details = [...paths, ...(input === undefined ? [] : [JSON.stringify(input)])];
   const text = nameText(
     [

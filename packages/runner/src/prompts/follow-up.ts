@@ -1,5 +1,6 @@
 import { ROOT_TASK } from '@farero/workflows';
 import type { EarlierRun } from '../driving/earlier-runs.ts';
+import { describeWordOfPerson } from './notes.ts';
 import { describeReports, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
 
@@ -8,11 +9,11 @@ const RUNS_RECALLED = 2;
 
 /** What the root of a follow-up is told before its new brief. `earlier` has the latest run first. */
 export function describeEarlierRuns(earlier: EarlierRun[], remembers: boolean): string {
-  const [previous] = earlier;
-  if (previous === undefined || (remembers && previous.completed)) return '';
-  const recalled = remembers
-    ? [previous]
-    : earlier.filter((_, index) => index < RUNS_RECALLED || index === earlier.length - 1);
+  // Only a run that completed is sure to have got all that came before into the conversation.
+  const known = remembers ? earlier.findIndex((run) => run.completed) : -1;
+  const untold = known === -1 ? earlier : earlier.slice(0, known);
+  if (untold.length === 0) return '';
+  const recalled = untold.filter((_, index) => index < RUNS_RECALLED || index === untold.length - 1);
   return join([
     'This follows up on earlier work of yours. Tasks that were still open then have been cancelled. Do not repeat finished ones.',
     ...recalled.reverse().map(describeRun),
@@ -27,6 +28,8 @@ function describeRun(run: EarlierRun): string {
     `# Your task in run ${run.id}`,
     shorten(run.plan.objective, REPORT_PAGE),
     ...describeReports(run, finished, `${run.id}/`),
+    // A grant ends with its run.
+    shorten(join(describeWordOfPerson(run, ROOT_TASK, { grants: false })), REPORT_PAGE),
     report === undefined ? '' : `## Your report\n\n${shorten(run.text(report), REPORT_PAGE)}`,
   ]);
 }

@@ -1,3 +1,4 @@
+import { readEventsOfType } from '@farero/store';
 import type { Miss, Note } from '@farero/workflows';
 import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join, shorten } from './text.ts';
@@ -12,7 +13,21 @@ export function describeNote(run: RunRecords, note: Note): string {
     : describeAnswer(run, note.question, said);
 }
 
-export function describeAnswer(run: RunRecords, id: string, answer: string): string {
+/** Every answer and message that the person has given a task. */
+export function describeWordOfPerson(
+  run: RunRecords,
+  task: string,
+  { grants }: { grants: boolean },
+): string[] {
+  const answers = run.tasks.questions().flatMap(({ id, task: asker, answer, granted }) => {
+    if (asker !== task || answer === undefined || (granted && !grants)) return [];
+    return describeAnswer(run, id, run.text(answer));
+  });
+  const sent = readEventsOfType(run.database, run.id, 'message.sent').filter((event) => event.task === task);
+  return [...answers, ...sent.map(({ text }) => describeNote(run, { text }))];
+}
+
+function describeAnswer(run: RunRecords, id: string, answer: string): string {
   const question = run.tasks.questions().find((candidate) => candidate.id === id);
   const asked = question ? shorten(run.text(question.text), LONGEST_QUESTION) : '';
   if (question?.call === undefined) {

@@ -1,5 +1,5 @@
 import { pageOf } from '@farero/base';
-import { applyCommand } from '@farero/history';
+import { applyCommand, incrementOf, type Increment } from '@farero/history';
 import type { TaskRow } from '@farero/store';
 import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join } from './text.ts';
@@ -19,7 +19,7 @@ export interface Delegation {
   nextOffset?: number;
   error?: TaskRow['error'];
   /** The work of a task that has a private clone. `apply` is a shell command. */
-  changes?: { branch: string; files: number; apply: string };
+  changes?: { branch: string; files: number; apply: string; increment?: Increment };
   /** The model that did the work. Absent while the task is queued. */
   source?: { reviewer: { maker: string; model: string } };
 }
@@ -38,10 +38,22 @@ export function describeChildren(run: RunRecords, children: TaskRow[]): Delegati
       report: page?.text,
       nextOffset: page?.nextOffset,
       error: child.error && { kind: child.error.kind, message: pageOf(child.error.message, 0, 200).text },
-      changes: saved && { branch: saved.branch, files: saved.count, apply: applyCommand(saved) },
+      changes: saved && {
+        branch: saved.branch,
+        files: saved.count,
+        apply: applyCommand(saved),
+        increment: sinceContinued(run, child),
+      },
       source: model && { reviewer: { maker: model.maker, model: model.model } },
     };
   });
+}
+
+/** A continued task shares its clone with the earlier one, whose changes the parent may have taken in. */
+function sinceContinued(run: RunRecords, { work, continues }: TaskRow): Increment | undefined {
+  let earlier = run.tasks.get(continues ?? '');
+  while (earlier && !earlier.work?.saved) earlier = run.tasks.get(earlier.continues ?? '');
+  return work?.saved && earlier && incrementOf(work.saved, earlier.id, earlier.work?.saved);
 }
 
 /** A failure is a report too. */
@@ -79,6 +91,9 @@ function describeReport({
       : `[Cut here. Read on with read_report: task "${task}", offset ${nextOffset}.]`,
     changes === undefined
       ? ''
-      : `[Its changes are not in your files. To take them in, run at the top of the repository: ${changes.apply}]`,
+      : `[Its changes are not in your files. To take them in, run: ${changes.apply}]`,
+    changes?.increment === undefined
+      ? ''
+      : `[If you have taken in those of ${changes.increment.after}, run this instead: ${changes.increment.apply}]`,
   ]);
 }

@@ -1,10 +1,10 @@
 import type { TranscriptEntry } from '@farero/agents';
-import { readEventsOfType, type TaskRow } from '@farero/store';
+import type { TaskRow } from '@farero/store';
 import { findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { Host } from '../driving/host.ts';
 import type { OwnedRun } from '../driving/owned-run.ts';
 import { describeEarlierRuns } from './follow-up.ts';
-import { describeAnswer, describeNote } from './notes.ts';
+import { describeNote, describeWordOfPerson } from './notes.ts';
 import { describeReports, MOST_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
 import { join, shorten } from './text.ts';
 
@@ -58,17 +58,9 @@ function describeNews(run: OwnedRun, turn: Turn): string {
 }
 
 function describeProgress(run: OwnedRun, turn: Turn): string {
-  const answered = run.tasks.questions().flatMap(({ id, task, answer }) => {
-    if (task !== turn.task || answer === undefined) return [];
-    return describeAnswer(run, id, run.text(answer));
-  });
-  const sent = readEventsOfType(run.database, run.id, 'message.sent').filter(
-    ({ task }) => task === turn.task,
-  );
   return join([
     describeEnded(run, run.tasks.childrenEndedAfter(turn.task, 0)),
-    ...answered,
-    ...sent.map(({ text }) => describeNote(run, { text })),
+    ...describeWordOfPerson(run, turn.task, { grants: true }),
     ...turn.notes.filter((note) => 'miss' in note).map((note) => describeNote(run, note)),
     describeOpen(run, turn),
   ]);
