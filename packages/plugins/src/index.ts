@@ -14,3 +14,6 @@ export { listPackages, openAllPackages, openPackage, openRevision, type OpenedPa
 export type { PinnedPackage } from './pinned-package.ts';
 export type { Review } from './review.ts';
 export { snapshotSource } from './snapshot.ts';
+export * from './sources/index.ts';
+export * from './commands/index.ts';
+export * from './servers/index.ts';

@@ -9,6 +9,7 @@ import {
 } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import type { PinnedPackage } from './pinned-package.ts';
+import { skillSourceCommitOf } from './sources/skill-source-commit.ts';
 
 export interface OpenedPackages {
   packages: PinnedPackage[];
@@ -84,7 +85,11 @@ function requireRevision({ home, database }: PluginContext, digest: string): Rev
 
 async function load(revision: Revision): Promise<PinnedPackage> {
   try {
-    return { ...revision, package: await loadPackage(revision.folder) };
+    return {
+      ...revision,
+      package: await loadPackage(revision.folder),
+      skillSourceCommit: await skillSourceCommitOf(revision.folder),
+    };
   } catch (error) {
     throw error instanceof FareroError ? damaged(revision, error.message) : error;
   }

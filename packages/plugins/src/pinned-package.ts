@@ -6,6 +6,8 @@ export interface PinnedPackage {
   version?: string;
   digest: string;
   source: string;
+  /** The commit that the skills of its `skillSource` were fetched at. */
+  skillSourceCommit?: string;
   folder: string;
   package: Package;
 }

@@ -15,6 +15,13 @@ export interface Snapshot {
   keep: () => Promise<PinnedPackage>;
 }
 
+export interface SourceOptions {
+  /** Of an archive, in hex. */
+  sha256?: string;
+  /** Where to fetch a `skillSource` at. By default, at the tip of its branch. */
+  skillSourceCommit?: string;
+}
+
 /** Stores a source as a revision without installing it. */
 export function snapshotSource(context: PluginContext, source: string): Promise<PinnedPackage> {
   return withSnapshot(context, source, ({ keep }) => keep());
@@ -25,6 +32,7 @@ export async function withSnapshot<T>(
   context: PluginContext,
   given: string,
   work: (snapshot: Snapshot) => Promise<T>,
+  _options: SourceOptions = {},
 ): Promise<T> {
   const { home, database } = context;
   const source = await resolveSource(context, given);

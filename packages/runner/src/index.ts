@@ -1,5 +1,7 @@
 export type * from './api/farero.ts';
 export type * from './api/options.ts';
+export type * from './api/plugin-commands.ts';
+export type * from './api/plugin-sources.ts';
 export type * from './api/plugins.ts';
 export type * from './api/roles.ts';
 export * from './library.ts';

@@ -1,9 +1,9 @@
 import type { Farero, FareroOptions, Runs } from './api/farero.ts';
 import { Engine } from './engine.ts';
+import { openPlugins } from './open/plugins.ts';
 
 // Each part is loaded when first called, so that a command pays only for the code it uses.
 const lazily = <Module>(load: () => Promise<Module>): typeof load => load;
-const plugins = lazily(() => import('@farero/plugins'));
 const history = lazily(() => import('@farero/history'));
 const providers = lazily(() => import('./providers/manage.ts'));
 const listings = lazily(() => import('./planning/listings.ts'));
@@ -19,13 +19,7 @@ export function openFarero(options: FareroOptions = {}): Farero {
 
 export function fareroOf(engine: Engine): Farero {
   return {
-    plugins: {
-      install: async (source, { approve }) => (await plugins()).installPackage(engine, source, { approve }),
-      update: async (name, { source, approve }) =>
-        (await import('./choices/update.ts')).updateKeepingChoices(engine, name, { source, approve }),
-      list: async () => (await plugins()).listPackages(engine),
-      config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
-    },
+    plugins: openPlugins(engine),
     providers: {
       add: async (name, provider = {}) => (await providers()).addProvider(engine, name, provider),
       remove: async (name) => (await providers()).removeProvider(engine, name),

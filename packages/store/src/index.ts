@@ -14,3 +14,5 @@ export { settingsFileFor } from './settings/locate.ts';
 export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
 export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';
 export { explainStoreFailure } from './store-failure.ts';
+export * from './directories/index.ts';
+export * from './commands/index.ts';

@@ -58,6 +58,7 @@ export interface PlanPackage {
   version?: string;
   revision: string;
   source: string;
+  skillSourceCommit?: string;
   config: PlanConfig;
   /** Given to each of the package's roles. */
   instructions?: string;

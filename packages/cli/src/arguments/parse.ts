@@ -9,6 +9,7 @@ import { defineDemo } from './demo.ts';
 import { defineDoctor } from './doctor.ts';
 import { examples } from './examples.ts';
 import { addOperationFlag, operationOf } from './operations.ts';
+import { defineMcp } from './mcp.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
 import { defineRoles } from './roles.ts';
@@ -94,6 +95,7 @@ function createProgram(select: Select): Command {
     defineProviders,
     defineRoles,
     defineDoctor,
+    defineMcp,
   ]) {
     define(program, select);
   }

@@ -1,6 +1,9 @@
 import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
+import { definePluginAuthoring } from './plugin-authoring.ts';
+import { definePluginCommands } from './plugin-commands.ts';
+import { definePluginSources } from './plugin-sources.ts';
 import { each, settings } from './values.ts';
 
 const NAME = ['<NAME>', 'an installed package'] as const;
@@ -8,7 +11,6 @@ const YES = ['--yes', 'approve the review without being asked'] as const;
 
 export function definePlugins(program: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/plugins.ts'));
-  const callValidate = lazily(select, () => import('../commands/validate.ts'));
   const callOperations = lazily(select, () => import('../commands/operations.ts'));
   const group = program
     .command('plugins')
@@ -21,14 +23,6 @@ export function definePlugins(program: Command, select: Select): void {
         ['plugins install ./my-team', 'Install it'],
       ),
     );
-
-  group
-    .command('validate')
-    .description('check a package, and run none of its code')
-    .argument('<DIR>', "the package's folder")
-    .option('--strict', 'fail on warnings too')
-    .addHelpText('after', examples(['plugins validate . --strict', 'Check a package before you publish it']))
-    .action((folder, flags) => callValidate(({ validate }) => validate(folder, flags)));
 
   group
     .command('inspect')
@@ -93,4 +87,7 @@ export function definePlugins(program: Command, select: Select): void {
       ),
     )
     .action((name, flags) => call(({ config }) => config(name, flags)));
+
+  for (const define of [definePluginCommands, definePluginSources, definePluginAuthoring])
+    define(group, select);
 }

@@ -12,6 +12,7 @@ import { engineVersion } from '../version.ts';
 import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
 import { castRoles } from './casting.ts';
 import { checkClones } from './clones.ts';
+import { refuseUnmetCommands } from './command-needs.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
@@ -38,6 +39,7 @@ export async function makePlan(
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
+  await refuseUnmetCommands(engine, workflow.packages, workflow.selectors);
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
     : undefined;
@@ -111,8 +113,16 @@ export function pricesOf(roles: ResolvedRole[], { user, project }: Settings): Pl
 }
 
 function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
-  const { name, version, digest, source } = pinned;
-  return { name, version, revision: digest, source, config, instructions: pinned.package.instructions };
+  const { name, version, digest, source, skillSourceCommit } = pinned;
+  return {
+    name,
+    version,
+    revision: digest,
+    source,
+    skillSourceCommit,
+    config,
+    instructions: pinned.package.instructions,
+  };
 }
 
 /** Agents could change the database, the settings or a revision there. */

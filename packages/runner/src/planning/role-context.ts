@@ -32,8 +32,7 @@ export function selectorOf(name: string, selectors: readonly string[]): string {
 
 function unmet({ requires }: PackageRole): string | undefined {
   if (requires.browser) return 'it needs a browser, and this release of farero has none to give it';
-  if (requires.commands.length === 0) return undefined;
-  return `it needs the command ${requires.commands.join(', ')}, and this release of farero does not run package commands`;
+  return undefined;
 }
 
 /** The first problem that adding a provider would not mend, else the first. */

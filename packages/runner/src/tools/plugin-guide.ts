@@ -1,5 +1,6 @@
 import { readGuide } from '@farero/plugins';
 import { z } from 'zod';
+import { hasBrowser } from '../driving/browser.ts';
 import { mayDelegate } from './delegation-tools.ts';
 import { defineTool, maxChars, offset } from './tool.ts';
 
@@ -16,7 +17,10 @@ export const pluginGuide = defineTool({
   },
   offeredTo: () => true,
   run: ({ host, bearer }, request) => {
-    const caller = { delegation: mayDelegate(host.run.plan, bearer.role), browser: false };
+    const caller = {
+      delegation: mayDelegate(host.run.plan, bearer.role),
+      browser: hasBrowser(host.run.plan, bearer.role),
+    };
     return readGuide(host.kit.packages, request, caller);
   },
 });
