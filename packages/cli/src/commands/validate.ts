@@ -2,6 +2,7 @@ import { validatePackage } from '@farero/manifest';
 import type { Outcome, Problem } from '../outcome.ts';
 import { plural } from '../views/words.ts';
 import { validationView } from '../views/validation.ts';
+import { readSources } from './read-sources.ts';
 
 /** Needs no home folder, so it works in any build job. */
 export async function validate(folder: string, { strict }: { strict?: true }): Promise<Outcome> {
@@ -11,7 +12,10 @@ export async function validate(folder: string, { strict }: { strict?: true }): P
   const problem = problemOf(folder, errors, strict ? diagnostics.length - errors : 0);
   return {
     fields: { name, version, digest, diagnostics, components },
-    stdout: validationView(folder, report, { accepted: problem === undefined }),
+    stdout: validationView(folder, report, {
+      accepted: problem === undefined,
+      sources: await readSources(folder, diagnostics),
+    }),
     problem,
   };
 }

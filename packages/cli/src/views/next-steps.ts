@@ -3,6 +3,8 @@ import { LIMIT_FLAGS } from '../driving/limits.ts';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, section, table, type Block } from '../output/blocks.ts';
 
+type Step = [words: string, purpose: string];
+
 /** A command as this person would type it: in a checkout, `farero` is not on the path. */
 export function commandLine(words: string): string {
   const { npm_lifecycle_event: script, npm_package_name: name } = process.env;
@@ -37,12 +39,16 @@ export function nextStep(run: RunView): string | undefined {
 }
 
 export function afterDemo({ id }: RunView, repository: string | undefined): Block[] {
-  const steps: [words: string, purpose: string][] = [
+  const steps: Step[] = [
     [`runs show ${id}`, 'roles, models and tasks of this run'],
     [`runs transcript ${id}`, 'what each agent was told and said'],
     ['providers add claude', 'bring real models: or codex, gemini, opencode'],
   ];
   if (repository === undefined) steps.splice(2, 0, ['demo PATH', 'review a repository of your own']);
+  return tryNext(steps);
+}
+
+export function tryNext(steps: Step[]): Block[] {
   const rows = steps.map(([words, purpose]) => [cyan(commandLine(words)), dim(purpose)]);
   return section('Try next', [table(rows, { indent: 2 })]);
 }

@@ -1,18 +1,19 @@
 import path from 'node:path';
 import type { Component, PackageReport } from '@farero/runner';
 import { bold, dim, green, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
-import { diagnosticLines } from './diagnostics.ts';
+import { diagnosticLines, excerpt } from './diagnostics.ts';
 
 export function validationView(
   folder: string,
   report: PackageReport,
-  { accepted }: { accepted: boolean },
+  { accepted, sources }: { accepted: boolean; sources: Map<string, string[]> },
 ): Block[] {
   const { name = folder, version, digest = '', diagnostics, components } = report;
   // From the working folder, so that an editor or a terminal can open each place.
-  const located = diagnosticLines(
-    diagnostics.map((fault) => ({ ...fault, file: path.join(folder, fault.file) })),
-  );
+  const located = diagnostics.flatMap((fault) => [
+    ...diagnosticLines([{ ...fault, file: path.join(folder, fault.file) }]),
+    ...excerpt(sources.get(fault.file), fault.line),
+  ]);
   if (!accepted) return located;
   return [
     ...located,

@@ -31,22 +31,29 @@ const amount = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }))
 const CommandSchema = closed({
   description: text,
   runtime: Type.Literal('node'),
-  entry: word,
-  workspace: Type.Optional(Type.Union([Type.Literal('required'), Type.Literal('none')])),
+  entry: about('The script to run, a file of the package.', word),
+  workspace: about(
+    'Whether it runs in the workspace, or in scratch space.',
+    Type.Optional(Type.Union([Type.Literal('required'), Type.Literal('none')])),
+  ),
   platforms: Type.Optional(
     Type.Array(Type.Union([Type.Literal('darwin'), Type.Literal('linux'), Type.Literal('win32')]), {
       minItems: 1,
     }),
   ),
-  readOnly: flag,
+  readOnly: about('It cannot write, so read-only roles may run it.', flag),
   browser: Type.Optional(Type.Union([Type.Boolean(), Type.Object({})])),
-  inputs: named(FieldSchema),
-  argv: Type.Optional(
-    Type.Array(Type.Union([Type.String(), closed({ input: word }), closed({ config: word })])),
+  inputs: about('Fields that the caller fills in.', named(FieldSchema)),
+  argv: about(
+    'One argument for each item. No shell reads them.',
+    Type.Optional(Type.Array(Type.Union([Type.String(), closed({ input: word }), closed({ config: word })]))),
   ),
   stdin: Type.Optional(closed({ credentials: names })),
   limits: Type.Optional(closed({ timeoutMs: amount, outputBytes: amount })),
-  dataDestinations: Type.Optional(Type.Array(word)),
+  dataDestinations: about(
+    'Where it sends data. Shown in the review, and not enforced.',
+    Type.Optional(Type.Array(word)),
+  ),
 });
 
 const RoleSchema = closed({
@@ -54,24 +61,30 @@ const RoleSchema = closed({
   description: text,
   instructions: text,
   instructionsFile: Type.Optional(word),
-  readOnly: flag,
-  delegation: flag,
-  concurrent: flag,
-  fanout: Type.Optional(Type.Literal('per-vendor')),
-  provider: Type.Optional(word),
+  readOnly: about('The engine keeps it from writing.', flag),
+  delegation: about('It may give tasks to later roles. When absent, only the root may.', flag),
+  concurrent: about('It may have several tasks at once.', flag),
+  fanout: about('One chain of models for each model maker.', Type.Optional(Type.Literal('per-vendor'))),
+  provider: about('The provider, or provider profile, that it must run on.', Type.Optional(word)),
   models: Type.Optional(
     Type.Array(closed({ model: word, effort: Type.Optional(word), fast: flag }), {
       maxItems: MAX_MODEL_CHOICES,
     }),
   ),
-  requires: Type.Optional(closed({ commands: names, browser: flag, independentFrom: names })),
+  requires: Type.Optional(
+    closed({
+      commands: names,
+      browser: flag,
+      independentFrom: about('Roles that it may share no model with.', names),
+    }),
+  ),
 });
 
 const TemplateSchema = closed({
   title: text,
   description: text,
-  roles: Type.Array(Type.String(), { minItems: 1, uniqueItems: true }),
-  objective: text,
+  roles: about('The first is the root.', Type.Array(Type.String(), { minItems: 1, uniqueItems: true })),
+  objective: about("The root's task. A <placeholder> is filled in at the start.", text),
 });
 
 const SkillSourceSchema = closed({
@@ -109,6 +122,11 @@ export type Extension = Static<typeof ExtensionSchema>;
 export type DeclaredCommand = Static<typeof CommandSchema>;
 export type DeclaredRole = Static<typeof RoleSchema>;
 export type DeclaredSkillSource = Static<typeof SkillSourceSchema>;
+
+/** Editors show it. */
+function about<T extends TSchema>(description: string, schema: T): T {
+  return { ...schema, description };
+}
 
 function closed<T extends TProperties>(properties: T): TObject<T> {
   return Type.Object(properties, { additionalProperties: false });
