@@ -17,7 +17,8 @@ import {
 } from '@farero/store';
 import { mergedConfig, savedConfig, wrongValues, type Config } from './config.ts';
 import type { PluginContext } from './context.ts';
-import { openInstallation, requireInstallation } from './open.ts';
+import { requireInForce } from './in-force.ts';
+import { openListing } from './open.ts';
 
 export interface ConfigChange {
   /** Values as typed on a command line. Each is read as its field's type. */
@@ -45,9 +46,9 @@ export async function configurePackage(
   change: ConfigChange = {},
 ): Promise<ConfigView> {
   const { home, cwd } = context;
-  const pinned = await openInstallation(context, requireInstallation(context, name));
   const kind = change.project === true ? 'project' : 'user';
   const settings = await loadSettings(home, cwd);
+  const pinned = await openListing(context, settings, requireInForce(context, settings, name));
 
   const edits = toEdits(pinned.package, savedConfig(settings, kind, name), change);
   if (edits.length === 0) return view(pinned.package, settings);

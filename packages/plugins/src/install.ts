@@ -1,109 +1,114 @@
 import { FareroError } from '@farero/base';
-import type { Package } from '@farero/manifest';
-import { activateRevision, findInstallation, loadSettings, type Installation } from '@farero/store';
-import { checkSavedConfig } from './config.ts';
+import {
+  activateRevision,
+  approveRevision,
+  findInstallation,
+  holdReplaced,
+  listInstallations,
+  loadSettings,
+  type Installation,
+  type Settings,
+} from '@farero/store';
+import { changedMeanwhile, keepApproved } from './approve.ts';
 import type { PluginContext } from './context.ts';
-import { requireInstallation } from './open.ts';
-import { reviewOf, type Review } from './review.ts';
-import { withSnapshot, type Snapshot } from './snapshot.ts';
-
-export interface InstallOptions {
-  /** Not asked when the same files are installed already. */
-  approve: (review: Review) => Promise<boolean>;
-}
-
-export interface UpdateOptions extends InstallOptions {
-  /** Default: where the package was installed from. */
-  source?: string;
-  /** Called before approval is asked for. It may throw to keep the current revision. */
-  check?: (next: Package) => void | Promise<void>;
-}
-
-export interface Installed extends Installation {
-  /** False when these files were installed already. */
-  changed: boolean;
-  review: Review;
-}
+import { unknownPackage } from './in-force.ts';
+import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
+import { installPin, updatePin } from './install-pin.ts';
+import { openRevision } from './open.ts';
+import type { PinnedPackage } from './pinned-package.ts';
+import { pinOf } from './pins.ts';
+import { alreadyInstalled, checkReplacement } from './replacement.ts';
+import type { Snapshot } from './snapshot.ts';
+import { withSourceOrDigest } from './stored-snapshot.ts';
+import { sweepRevisions } from './sweep.ts';
 
 export function installPackage(
   context: PluginContext,
   source: string,
-  { approve }: InstallOptions,
+  options: InstallOptions,
 ): Promise<Installed> {
-  return withSnapshot(context, source, async (snapshot) => {
-    const { name, digest } = snapshot.staged;
-    const current = findInstallation(context.database, name);
-    if (current !== undefined && current.digest !== digest) {
-      throw new FareroError(
-        'refused',
-        'already-installed',
-        `${name} is already installed, with other files.`,
-        {
-          hint: `Replace it: farero plugins update ${name} --source ${JSON.stringify(snapshot.staged.source)}`,
-        },
-      );
-    }
-    return activate(context, snapshot, current, approve);
+  if (options.project) return installPin(context, source, options);
+  return withSourceOrDigest(context, source, options.sha256, async (snapshot) => {
+    const { staged } = snapshot;
+    const current = findInstallation(context.database, staged.name);
+    if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, false);
+    return install(context, snapshot, current, options);
   });
 }
 
 export async function updatePackage(
   context: PluginContext,
   name: string,
-  { source, approve, check }: UpdateOptions,
+  options: UpdateOptions,
 ): Promise<Installed> {
-  const current = requireInstallation(context, name);
-  return withSnapshot(context, source ?? current.source, async (snapshot) => {
-    const { staged } = snapshot;
-    if (staged.name !== name) {
-      throw new FareroError(
-        'refused',
-        'other-package',
-        `${staged.source} holds ${staged.name}, not ${name}.`,
-        {
-          hint: `Install it under its own name, or give the folder of ${name} with --source.`,
-        },
-      );
-    }
-    if (staged.digest !== current.digest) {
-      checkSavedConfig(staged.package, await loadSettings(context.home, context.cwd));
-      await check?.(staged.package);
-    }
-    return activate(context, snapshot, current, approve);
+  if (options.project) return updatePin(context, name, options);
+  const { current, settings } = await requireInstallation(context, name);
+  return withSourceOrDigest(context, options.source ?? current.source, options.sha256, async (snapshot) => {
+    await checkReplacement(context, current, snapshot.staged, settings, options.check);
+    return install(context, snapshot, current, options);
   });
 }
 
-async function activate(
+/** Swaps the current revision and the one before it. That was approved once, so nobody is asked. */
+export async function rollBackPackage(
+  context: PluginContext,
+  name: string,
+  check?: UpdateOptions['check'],
+): Promise<Installation> {
+  const { current, settings } = await requireInstallation(context, name);
+  if (current.previous === undefined) {
+    throw new FareroError('refused', 'no-previous-revision', `${name} has had no other revision.`, {
+      hint: `Name the one that you want: farero plugins update ${name} --source SOURCE`,
+    });
+  }
+  const next = { ...(await openRevision(context, current.previous.digest)), ...current.previous };
+  await checkReplacement(context, current, next, settings, check);
+  return activate(context, next, current).installation;
+}
+
+/** With the settings that it runs with: those of a project that pins the package are for the pin. */
+async function requireInstallation(
+  { home, cwd, database }: PluginContext,
+  name: string,
+): Promise<{ current: Installation; settings: Settings }> {
+  const settings = await loadSettings(home, cwd);
+  const isPinned = pinOf(settings, name) !== undefined;
+  const current = findInstallation(database, name);
+  if (current) return { current, settings: isPinned ? { user: settings.user, project: {} } : settings };
+  if (!isPinned) throw unknownPackage(name, listInstallations(database));
+  throw new FareroError(
+    'usage',
+    'only-pinned',
+    `${name} is pinned by this project, and not installed outside it.`,
+    {
+      hint: `Move the pin: farero plugins update ${name} --project. To go back, restore farero.json and run: farero plugins sync`,
+    },
+  );
+}
+
+async function install(
   context: PluginContext,
   snapshot: Snapshot,
   current: Installation | undefined,
-  approve: InstallOptions['approve'],
+  { approve }: Approval,
 ): Promise<Installed> {
-  const { database } = context;
-  const review = await reviewOf(snapshot);
-  const { name, digest } = snapshot.staged;
-  if (digest !== current?.digest && !(await approve(review))) {
-    throw new FareroError('refused', 'approval-needed', `${name} was not approved, so nothing has changed.`, {
-      hint: 'Read the review, then run the command again with --yes.',
-      details: { review },
-    });
-  }
+  const review = await keepApproved(context, snapshot, current?.digest, approve);
+  const { installation, changed } = activate(context, snapshot.staged, current);
+  await sweepRevisions(context);
+  return { ...installation, changed, review };
+}
 
-  // Also when nothing is new: this is what repairs a damaged copy.
-  const pinned = await snapshot.keep();
+function activate(
+  { database }: PluginContext,
+  next: PinnedPackage,
+  current: Installation | undefined,
+): { installation: Installation; changed: boolean } {
+  const { name, digest } = next;
   return database.write(() => {
     const latest = findInstallation(database, name)?.digest;
-    if (latest !== current?.digest && latest !== digest) {
-      throw new FareroError(
-        'refused',
-        'changed-meanwhile',
-        `Another command changed ${name} during this one.`,
-        {
-          hint: 'See what is installed with farero plugins list, then try again.',
-        },
-      );
-    }
-    activateRevision(database, pinned);
-    return { ...requireInstallation(context, name), changed: latest !== digest, review };
+    if ((latest !== current?.digest && latest !== digest) || !approveRevision(database, digest))
+      throw changedMeanwhile(name);
+    if (latest !== undefined) holdReplaced(database, latest);
+    return { installation: activateRevision(database, next), changed: latest !== digest };
   });
 }

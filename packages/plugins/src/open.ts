@@ -1,112 +1,80 @@
-import { FareroError, quote, suggest } from '@farero/base';
-import { digestPackage, loadPackage } from '@farero/manifest';
-import {
-  findInstallation,
-  findRevision,
-  listInstallations,
-  type Installation,
-  type Revision,
-} from '@farero/store';
+import { codeOf, FareroError } from '@farero/base';
+import { isEnabled, listInstallations, loadSettings, type Installation, type Settings } from '@farero/store';
 import type { PluginContext } from './context.ts';
+import { listInForce, requireInForce, type PackageListing } from './in-force.ts';
+import { load, requireRevision, verified } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
-import { skillSourceCommitOf } from './sources/skill-source-commit.ts';
+import { syncCommand } from './pins.ts';
+
+export { findIntact, isIntact, openRevision } from './open-revision.ts';
 
 export interface OpenedPackages {
   packages: PinnedPackage[];
   damaged: { name: string; error: FareroError }[];
+  /** Those that are disabled, which come with their declarations, and pins that are not synced. */
+  withheld: { name: string; error: FareroError; pinned?: PinnedPackage }[];
 }
 
-/** What is installed, by name. It reads no package's files. */
+/** What the user has installed, whatever a project pins. It reads no package's files. */
 export function listPackages({ database }: PluginContext): Installation[] {
   return listInstallations(database);
 }
 
-/** An installed package, with its files checked against its digest. */
-export async function openPackage(context: PluginContext, name: string): Promise<PinnedPackage> {
-  return verified(await openInstallation(context, requireInstallation(context, name)));
+/**
+ * The revision that a name stands for here, with its files checked against its digest. Refused if it is disabled.
+ * The pins are those of `given`, by default the settings that govern the working folder.
+ */
+export async function openPackage(
+  context: PluginContext,
+  name: string,
+  given?: Settings,
+): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  const listing = requireInForce(context, settings, name);
+  refuseDisabled(context, name);
+  return verified(context, await openListing(context, settings, listing), repairOf(settings, listing));
 }
 
-/** Any stored revision, installed or not, with its files checked against its digest. */
-export async function openRevision(context: PluginContext, digest: string): Promise<PinnedPackage> {
-  return verified(await load(requireRevision(context, digest)));
-}
-
-/** Every installed package, for listings: to stay quick it reads their declarations and hashes nothing. */
-export async function openAllPackages(context: PluginContext): Promise<OpenedPackages> {
-  const opened: OpenedPackages = { packages: [], damaged: [] };
-  for (const installation of listPackages(context)) {
+/** Every package in force here, for listings: to stay quick it reads their declarations and hashes nothing. */
+export async function openAllPackages(context: PluginContext, given?: Settings): Promise<OpenedPackages> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  const opened: OpenedPackages = { packages: [], damaged: [], withheld: [] };
+  for (const listing of listInForce(context, settings)) {
+    const { name, enabled, problem } = listing;
     try {
-      opened.packages.push(await openInstallation(context, installation));
+      const pinned = await openListing(context, settings, listing);
+      if (enabled) opened.packages.push(pinned);
+      else opened.withheld.push({ name, error: disabled(name), pinned });
     } catch (error) {
-      if (!(error instanceof FareroError) || error.code !== 'revision-damaged') throw error;
-      opened.damaged.push({ name: installation.name, error });
+      if (codeOf(error) === 'revision-removed') continue;
+      if (!(error instanceof FareroError) || (!problem && error.code !== 'revision-damaged')) throw error;
+      (problem ? opened.withheld : opened.damaged).push({ name, error });
     }
   }
   return opened;
 }
 
-export function requireInstallation(context: PluginContext, name: string): Installation {
-  const installation = findInstallation(context.database, name);
-  if (installation !== undefined) return installation;
-  const names = listPackages(context).map((installed) => installed.name);
-  throw new FareroError('usage', 'unknown-package', `No package named ${quote(name)} is installed.`, {
-    hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
-  });
-}
-
-export async function openInstallation(
+/** Its declarations, even if it is disabled. Its files are not checked. */
+export async function openListing(
   context: PluginContext,
-  { digest, source }: Installation,
+  settings: Settings,
+  listing: PackageListing,
 ): Promise<PinnedPackage> {
-  return load({ ...requireRevision(context, digest), source });
+  const { digest, source, problem } = listing;
+  if (problem) throw new FareroError('refused', problem.code, problem.message, { hint: problem.hint });
+  return load(context, { ...requireRevision(context, digest), source }, repairOf(settings, listing));
 }
 
-export async function isIntact(folder: string, digest: string): Promise<boolean> {
-  try {
-    return (await digestPackage(folder)) === digest;
-  } catch (error) {
-    if (error instanceof FareroError) return false;
-    throw error;
-  }
+export function refuseDisabled({ database }: PluginContext, name: string): void {
+  if (!isEnabled(database, name)) throw disabled(name);
 }
 
-function requireRevision({ home, database }: PluginContext, digest: string): Revision {
-  const revision = findRevision(home, database, digest);
-  if (revision !== undefined) return revision;
-  throw new FareroError(
-    'usage',
-    'unknown-revision',
-    `No revision ${quote(digest)} is stored in ${home.folder}.`,
-    {
-      hint: 'See the installed ones: farero plugins list',
-    },
-  );
+function repairOf(settings: Settings, { pinnedBy }: PackageListing): string | undefined {
+  return pinnedBy === undefined ? undefined : `Fetch it again: ${syncCommand(settings)}`;
 }
 
-async function load(revision: Revision): Promise<PinnedPackage> {
-  try {
-    return {
-      ...revision,
-      package: await loadPackage(revision.folder),
-      skillSourceCommit: await skillSourceCommitOf(revision.folder),
-    };
-  } catch (error) {
-    throw error instanceof FareroError ? damaged(revision, error.message) : error;
-  }
-}
-
-async function verified(pinned: PinnedPackage): Promise<PinnedPackage> {
-  if (await isIntact(pinned.folder, pinned.digest)) return pinned;
-  throw damaged(pinned, 'Its files no longer match its digest.');
-}
-
-function damaged({ name, folder, source }: Revision, cause: string): FareroError {
-  return new FareroError(
-    'unavailable',
-    'revision-damaged',
-    `The stored copy of ${name} in ${folder} is damaged. ${cause}`,
-    {
-      hint: `Installing the same files again repairs it. They came from ${source}.`,
-    },
-  );
+function disabled(name: string): FareroError {
+  return new FareroError('refused', 'package-disabled', `${name} is disabled.`, {
+    hint: `Enable it: farero plugins enable ${name}`,
+  });
 }

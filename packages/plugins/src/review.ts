@@ -1,7 +1,9 @@
-import { readdir } from 'node:fs/promises';
 import type { Diagnostic } from '@farero/base';
 import type { Command, Component, Credential, McpServer, PackageRole, Template } from '@farero/manifest';
+import { compareFiles, listFiles, type FileChanges, type PackageFile } from './files.ts';
+import type { PinnedPackage } from './pinned-package.ts';
 import type { Snapshot } from './snapshot.ts';
+import { widenedAccess, type Widening } from './widened-access.ts';
 
 type Named<T> = { name: string } & T;
 
@@ -13,6 +15,9 @@ export interface Review {
   source: string;
   /** How many. */
   files: number;
+  bytes: number;
+  contents: PackageFile[];
+  skillSourceCommit?: string;
   commands: Named<Command>[];
   keys: Named<Credential>[];
   /** As declared. Nothing enforces them. */
@@ -22,18 +27,29 @@ export interface Review {
   workflows: Named<Template>[];
   diagnostics: Diagnostic[];
   components: Component[];
+  /** Present when the user has approved another revision of the package. */
+  changes?: Changes;
 }
 
-export async function reviewOf({ staged, diagnostics }: Snapshot): Promise<Review> {
-  const { name, version, digest, source, folder, package: pack } = staged;
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+export interface Changes {
+  from: { version?: string; digest: string };
+  files: FileChanges;
+  widened: Widening[];
+}
+
+export async function reviewOf({ staged, diagnostics }: Snapshot, before?: PinnedPackage): Promise<Review> {
+  const { name, version, digest, source, folder, skillSourceCommit, package: pack } = staged;
+  const contents = await listFiles(folder);
   const commands = named(pack.commands);
   return {
     name,
     version,
     digest,
     source,
-    files: entries.filter((entry) => entry.isFile()).length,
+    files: contents.length,
+    bytes: contents.reduce((sum, file) => sum + file.bytes, 0),
+    contents,
+    skillSourceCommit,
     commands,
     keys: named(pack.credentials),
     dataDestinations: [...new Set(commands.flatMap((command) => command.dataDestinations))],
@@ -42,6 +58,11 @@ export async function reviewOf({ staged, diagnostics }: Snapshot): Promise<Revie
     workflows: named(pack.workflows),
     diagnostics,
     components: pack.components,
+    changes: before && {
+      from: { version: before.version, digest: before.digest },
+      files: await compareFiles(before.folder, folder, contents),
+      widened: widenedAccess(before.package, pack),
+    },
   };
 }
 

@@ -149,7 +149,7 @@ describe('updating', () => {
     [
       'the check throws',
       {},
-      { check: ({ version }) => Promise.reject(new Error(`No ${version}`)) },
+      { check: ({ next }) => Promise.reject(new Error(`No ${next.version}`)) },
       /No 2.0.0/,
     ],
     ['the source is another package', { name: 'other' }, {}, /holds other, not demo/],

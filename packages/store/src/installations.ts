@@ -25,7 +25,8 @@ interface InstallationRow extends Choice {
   updated_at: number;
 }
 
-const SELECT = 'SELECT i.*, r.version FROM installations i JOIN revisions r USING (digest)';
+const SELECT = `SELECT i.*, r.version, i.name NOT IN (SELECT name FROM disabled_packages) AS enabled
+  FROM installations i JOIN revisions r USING (digest)`;
 
 export function listInstallations(database: Database): Installation[] {
   return database.statement<InstallationRow>(`${SELECT} ORDER BY i.name`).all().map(toInstallation);
@@ -37,20 +38,21 @@ export function findInstallation(database: Database, name: string): Installation
 }
 
 /** Makes a stored revision the current one of its name. If it replaces another, that becomes the previous one. */
-export function activateRevision(database: Database, { name, digest, source }: Choice): void {
-  database.write(() =>
+export function activateRevision(database: Database, { name, digest, source }: Choice): Installation {
+  return database.write(() => {
     database
       .statement(
-        `INSERT INTO installations (name, digest, source, enabled, installed_at, updated_at)
-         VALUES (@name, @digest, @source, 1, @now, @now)
+        `INSERT INTO installations (name, digest, source, installed_at, updated_at)
+         VALUES (@name, @digest, @source, @now, @now)
          ON CONFLICT (name) DO UPDATE SET
            previous_digest = iif(digest = @digest, previous_digest, digest),
            previous_source = iif(digest = @digest, previous_source, source),
            digest = @digest, source = @source, updated_at = @now
          WHERE digest != @digest OR source != @source`,
       )
-      .run({ name, digest, source, now: Date.now() }),
-  );
+      .run({ name, digest, source, now: Date.now() });
+    return findInstallation(database, name) as Installation;
+  });
 }
 
 function toInstallation(row: InstallationRow): Installation {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { renameSync } from 'node:fs';
 import { lstat, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '@farero/base';
@@ -9,6 +10,8 @@ import { explainStoreFailure } from './store-failure.ts';
 const STAGING_PREFIX = 'revision-';
 /** Far longer than anyone leaves a review open. */
 const ABANDONED_AFTER_MS = 7 * 24 * 3_600_000;
+const HOLD_MS = 24 * 3_600_000;
+const REPLACED_HOLD_MS = 3_600_000;
 
 /** One exact set of a package's files, kept for as long as a run may refer to it. */
 export interface Revision {
@@ -46,7 +49,7 @@ export async function withStagingFolder<T>(home: Home, work: (staged: string) =>
 }
 
 /**
- * Moves a staged folder into place in one step, records it, and returns its new path.
+ * Moves a staged folder into place in one step, records and holds it, and returns its new path.
  * A folder that is there already is kept if `isIntact` says so, since a run may be reading it.
  */
 export async function placeRevision(
@@ -57,21 +60,35 @@ export async function placeRevision(
 ): Promise<string> {
   const folder = folderOf(home, staged.digest);
   try {
-    if (!(await moveUnlessTaken(staged.folder, folder)) && !(await isIntact(folder))) {
+    // As the only writer, so that a sweep never meets the folder without its row.
+    const isNew = database.write(() => {
+      database
+        .statement(
+          'INSERT INTO revisions (digest, name, version, source, stored_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+        )
+        .run(staged.digest, staged.name, staged.version ?? null, staged.source, Date.now());
+      holdRevision(database, staged.digest);
+      return moveUnlessTaken(staged.folder, folder);
+    });
+    if (!isNew && !(await isIntact(folder))) {
       await rename(folder, path.join(path.dirname(staged.folder), randomUUID()));
-      await moveUnlessTaken(staged.folder, folder);
+      moveUnlessTaken(staged.folder, folder);
     }
   } catch (error) {
     throw explainStoreFailure(home.revisions, error);
   }
-  database.write(() =>
-    database
-      .statement(
-        'INSERT INTO revisions (digest, name, version, source, stored_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
-      )
-      .run(staged.digest, staged.name, staged.version ?? null, staged.source, Date.now()),
-  );
   return folder;
+}
+
+/** Keeps a revision for a day from now, whether or not anything needs it. */
+export function holdRevision(database: Database, digest: string, ms = HOLD_MS): void {
+  const hold = database.statement('UPDATE revisions SET held_until = ? WHERE digest = ?');
+  database.write(() => hold.run(Date.now() + ms, digest));
+}
+
+/** Call it before a name stops standing for a revision: a command that has just looked it up must still find it. */
+export function holdReplaced(database: Database, digest: string): void {
+  holdRevision(database, digest, REPLACED_HOLD_MS);
 }
 
 // A colon would split the path in PATH-like variables, and Windows forbids it.
@@ -79,9 +96,9 @@ function folderOf(home: Home, digest: string): string {
   return path.join(home.revisions, digest.replace(':', '-'));
 }
 
-async function moveUnlessTaken(from: string, to: string): Promise<boolean> {
+function moveUnlessTaken(from: string, to: string): boolean {
   try {
-    await rename(from, to);
+    renameSync(from, to);
     return true;
   } catch (error) {
     if (['ENOTEMPTY', 'EEXIST', 'ENOTDIR'].includes(codeOf(error) ?? '')) return false;

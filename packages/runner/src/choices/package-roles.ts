@@ -4,7 +4,7 @@ import type { SettingsEdit } from '@farero/store';
 import type { SavedRoles, SaveOptions } from '../api/roles.ts';
 import type { Engine } from '../engine.ts';
 import { selectorOf, selectorsOf, toRefusal } from '../planning/role-context.ts';
-import { contextOf, readWorld } from '../planning/world.ts';
+import { contextOf, readWorld, readWorldOf } from '../planning/world.ts';
 import { describeSaved, kindOf, saveChoices } from './save.ts';
 
 export async function setModels(
@@ -13,7 +13,7 @@ export async function setModels(
   models: string[],
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const world = await readWorld(engine, models);
+  const world = await readWorldOf(engine, name, models);
   const selector = selectorOf(name, selectorsOf(contextOf(world)));
   const value = models.map((text) => parseModelChoice(text, world.offers));
   const file = await saveChoices(
@@ -32,7 +32,7 @@ export async function bindRole(
   local: string,
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const world = await readWorld(engine);
+  const world = await readWorldOf(engine, name);
   const context = contextOf(world);
   const selector = selectorOf(name, [...context.packageRoles.keys()]);
   const problems = checkBinding(context, selector, local);
@@ -77,6 +77,8 @@ export async function setUpPackage(engine: Engine, name: string, options: SaveOp
   const world = await readWorld(engine);
   const names = world.packages.map((pinned) => pinned.name);
   if (!names.includes(name)) {
+    const absent = world.withheld.find((other) => other.name === name);
+    if (absent) throw absent.error;
     throw new FareroError('usage', 'unknown-package', `No package named ${name} is installed.`, {
       hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
     });

@@ -1,5 +1,6 @@
 import { FareroError } from '@farero/base';
 import { requireRun, type RunView } from '@farero/history';
+import { refuseDisabled } from '@farero/plugins';
 import { sameModel } from '@farero/roles';
 import { inspectWorkspace } from '@farero/sandbox';
 import { hasOwner, readPlan, type TaskRow } from '@farero/store';
@@ -27,6 +28,7 @@ export async function continueRun(
   refuseSecondFollowUp(engine.database, id);
   const row = requireRun(engine, id);
   const before = await recastPlan(engine, readPlan(engine.database, row), options.models);
+  for (const { name } of before.packages) refuseDisabled(engine, name);
   const continues = { run: id, origin: before.continues?.origin ?? id };
   const earlier = earlierRuns(engine.database, { continues });
   for (const run of earlier) keepIndependence(before, run);

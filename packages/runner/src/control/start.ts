@@ -5,6 +5,7 @@ import {
   createHome,
   findFollowUp,
   lockRun,
+  pinRevisions,
   readRun,
   runFolder,
   type Database,
@@ -83,7 +84,9 @@ async function create(
     if (plan.worktree) await WriterClone.ofRun(home, id, plan).make(plan.workspace);
     return database.write(() => {
       if (plan.continues) refuseSecondFollowUp(database, plan.continues.run);
-      return OwnedRun.create(database, id, plan);
+      const created = OwnedRun.create(database, id, plan);
+      pinRevisions(database, id, plan);
+      return created;
     });
   } catch (error) {
     await rm(runFolder(home, id), { recursive: true, force: true });

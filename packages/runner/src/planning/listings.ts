@@ -5,16 +5,20 @@ import type { WorkflowListing } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
 import { roleContext, selectorOf, selectorsOf, toRefusal } from './role-context.ts';
 import { findWorkflow, ownWorkflows, workflowsOf } from './templates.ts';
-import { contextOf, readWorld } from './world.ts';
+import { contextOf, readWorld, readWorldOf } from './world.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
   const world = await readWorld(engine);
   const { packages, offers, settings } = world;
   const context = contextOf(world);
-  return [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)].map(
+  const disabled = world.withheld.flatMap(({ pinned }) => pinned ?? []);
+  return [...[...packages, ...disabled].flatMap(workflowsOf), ...ownWorkflows(settings)].map(
     ({ name, template, selectors }) => {
       const { title, description, objective } = template;
       const listing = { name, title, description, objective, roles: selectors };
+      const { error } =
+        world.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+      if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
       const resolution = resolveRoles(context, { selectors });
       if (resolution.ok) return { ...listing, status: 'available' };
       const { message, hint } = toRefusal(resolution.problems, offers);
@@ -41,6 +45,6 @@ export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const context = contextOf(await readWorld(engine));
+  const context = contextOf(await readWorldOf(engine, name));
   return describeRole(context, selectorOf(name, selectorsOf(context)));
 }

@@ -1,33 +1,39 @@
-import { listPackages, openAllPackages, openPackage, type PinnedPackage } from '@farero/plugins';
+import { listInForce, openAllPackages, openPackage, type PinnedPackage } from '@farero/plugins';
+import type { Settings } from '@farero/store';
 import type { Engine } from '../engine.ts';
 
-/** The packages that one plan may draw on: those installed, and a snapshot that hides the one of its name. */
+/** The packages that one plan may draw on: those pinned or installed, and a snapshot that hides the one of its name. */
 export class Shelf {
   readonly #engine: Engine;
+  readonly #settings: Settings;
   readonly #snapshot: PinnedPackage | undefined;
   readonly #opened = new Map<string, Promise<PinnedPackage>>();
 
-  constructor(engine: Engine, snapshot: PinnedPackage | undefined) {
+  constructor(engine: Engine, settings: Settings, snapshot: PinnedPackage | undefined) {
     this.#engine = engine;
+    this.#settings = settings;
     this.#snapshot = snapshot;
     if (snapshot) this.#opened.set(snapshot.name, Promise.resolve(snapshot));
   }
 
   has(name: string): boolean {
-    return this.#opened.has(name) || listPackages(this.#engine).some((installed) => installed.name === name);
+    return (
+      this.#opened.has(name) || listInForce(this.#engine, this.#settings).some((other) => other.name === name)
+    );
   }
 
   /** Each is read once, so that an update meanwhile cannot mix two revisions. */
   open(name: string): Promise<PinnedPackage> {
-    const pinned = this.#opened.get(name) ?? openPackage(this.#engine, name);
+    const pinned = this.#opened.get(name) ?? openPackage(this.#engine, name, this.#settings);
     this.#opened.set(name, pinned);
     return pinned;
   }
 
-  /** For looking up names only: their files are not checked. */
+  /** For looking up names only: their files are not checked. A disabled one is here, so that opening it says why. */
   async browse(): Promise<PinnedPackage[]> {
-    const { packages } = await openAllPackages(this.#engine);
+    const { packages, withheld } = await openAllPackages(this.#engine, this.#settings);
+    const all = [...packages, ...withheld.flatMap(({ pinned }) => pinned ?? [])];
     const snapshot = this.#snapshot;
-    return snapshot ? [snapshot, ...packages.filter(({ name }) => name !== snapshot.name)] : packages;
+    return snapshot ? [snapshot, ...all.filter(({ name }) => name !== snapshot.name)] : all;
   }
 }

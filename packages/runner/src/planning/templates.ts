@@ -47,7 +47,11 @@ export async function findWorkflow(
   target: Target,
   { from, with: extra = [] }: Pick<PlanOptions, 'from' | 'with'>,
 ): Promise<FoundWorkflow> {
-  const shelf = new Shelf(engine, from === undefined ? undefined : await snapshotSource(engine, from));
+  const shelf = new Shelf(
+    engine,
+    settings,
+    from === undefined ? undefined : await snapshotSource(engine, from),
+  );
   const workflow =
     'role' in target
       ? soloOf(await findSelector(shelf, settings, target.role))
@@ -76,6 +80,9 @@ async function findTemplate(shelf: Shelf, settings: Settings, name: string): Pro
 }
 
 async function findSelector(shelf: Shelf, settings: Settings, name: string): Promise<string> {
+  const owner = parseSelector(name).package;
+  // Opened first, so that a package that cannot be used says why.
+  if (owner !== undefined && shelf.has(owner)) await shelf.open(owner);
   return selectorOf(name, selectorsOf(roleContext(await shelf.browse(), [], settings)));
 }
 

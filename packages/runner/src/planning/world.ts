@@ -1,26 +1,35 @@
-import { openAllPackages, type PinnedPackage } from '@farero/plugins';
-import type { RoleContext } from '@farero/roles';
+import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
+import { parseSelector, type RoleContext } from '@farero/roles';
 import { loadSettings, type Settings } from '@farero/store';
 import type { Engine } from '../engine.ts';
 import type { Offer } from '../providers/offers.ts';
 import { offersFor } from './casting.ts';
 import { roleContext } from './role-context.ts';
 
-/** Every installed package, provider and setting: what listings show, and saved choices are judged against. */
+/** Every usable package, provider and setting: what listings show, and saved choices are judged against. */
 export interface World {
   packages: readonly PinnedPackage[];
   offers: readonly Offer[];
   settings: Settings;
+  withheld: OpenedPackages['withheld'];
 }
 
 /** `models` are choices about to be saved, which may name the `offline` agent. */
 export async function readWorld(engine: Engine, models: string[] = []): Promise<World> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  const [{ packages }, offers] = await Promise.all([
-    openAllPackages(engine),
+  const [{ packages, withheld }, offers] = await Promise.all([
+    openAllPackages(engine, settings),
     offersFor(engine, settings, models),
   ]);
-  return { packages, offers, settings };
+  return { packages, offers, settings, withheld };
+}
+
+/** The same, for a command about one role. If its package is disabled or not synced, that is the answer. */
+export async function readWorldOf(engine: Engine, selector: string, models?: string[]): Promise<World> {
+  const world = await readWorld(engine, models);
+  const absent = world.withheld.find(({ name }) => name === parseSelector(selector).package);
+  if (absent) throw absent.error;
+  return world;
 }
 
 export function contextOf({ packages, offers, settings }: World): RoleContext {

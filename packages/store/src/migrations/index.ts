@@ -3,6 +3,7 @@ import { runs } from './002-runs.ts';
 import { operations } from './003-operations.ts';
 import { directories } from './004-directories.ts';
 import { commands } from './005-commands.ts';
+import { lifecycle } from './006-lifecycle.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
-export const migrations: readonly string[] = [packages, runs, operations, directories, commands];
+export const migrations: readonly string[] = [packages, runs, operations, directories, commands, lifecycle];

@@ -20,15 +20,18 @@ export function userReader(settingsFile: string): Reader {
 /** A project file comes with a cloned repository, so it reaches only that work tree, and nothing in `hidden`. */
 export function projectReader(projectFile: string, hidden?: string): Reader {
   const folder = path.dirname(projectFile);
-  const isAllowed = async (target: string): Promise<boolean> => {
-    const root = await realpath((await repositoryOf(folder)) ?? folder);
-    const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
-    // A CI checkout keeps its access token in .git/config.
-    const isGitData = path.relative(root, target).toLowerCase().split(path.sep).includes('.git');
-    const isSecret = secrets !== undefined && contains(secrets, target) && !contains(secrets, folder);
-    return contains(root, target) && !isGitData && !isSecret;
-  };
+  const isAllowed = (target: string): Promise<boolean> => isProjectsOwn(folder, target, hidden);
   return async (name) => (isRooted(name) ? OUTSIDE : readSmallFile(path.resolve(folder, name), isAllowed));
+}
+
+/** Whether a project file in `folder` may name `target`, which is a real path. */
+export async function isProjectsOwn(folder: string, target: string, hidden?: string): Promise<boolean> {
+  const root = await realpath((await repositoryOf(folder)) ?? folder);
+  const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
+  // A CI checkout keeps its access token in .git/config.
+  const isGitData = path.relative(root, target).toLowerCase().split(path.sep).includes('.git');
+  const isSecret = secrets !== undefined && contains(secrets, target) && !contains(secrets, folder);
+  return contains(root, target) && !isGitData && !isSecret;
 }
 
 /** A commit's files, by their paths from the top of the repository. */

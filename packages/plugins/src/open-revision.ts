@@ -1,0 +1,87 @@
+import { FareroError, quote } from '@farero/base';
+import { digestPackage, loadPackage } from '@farero/manifest';
+import { findRevision, revisionRemoved, type Revision } from '@farero/store';
+import type { PluginContext } from './context.ts';
+import type { PinnedPackage } from './pinned-package.ts';
+import { skillSourceCommitOf } from './sources/skill-source-commit.ts';
+
+/** Any stored revision, installed or not, with its files checked against its digest. */
+export async function openRevision(context: PluginContext, digest: string): Promise<PinnedPackage> {
+  return verified(context, await load(context, requireRevision(context, digest)));
+}
+
+/** The same, or nothing if it is not stored or is damaged. */
+export function findIntact(context: PluginContext, digest: string): Promise<PinnedPackage | undefined> {
+  return openRevision(context, digest).catch((error: unknown) => {
+    if (
+      error instanceof FareroError &&
+      ['unknown-revision', 'revision-removed', 'revision-damaged'].includes(error.code)
+    )
+      return undefined;
+    throw error;
+  });
+}
+
+export async function isIntact(folder: string, digest: string): Promise<boolean> {
+  try {
+    return (await digestPackage(folder)) === digest;
+  } catch (error) {
+    if (error instanceof FareroError) return false;
+    throw error;
+  }
+}
+
+export function requireRevision({ home, database }: PluginContext, digest: string): Revision {
+  const revision = findRevision(home, database, digest);
+  if (revision !== undefined) return revision;
+  throw new FareroError(
+    'usage',
+    'unknown-revision',
+    `No revision ${quote(digest)} is stored in ${home.folder}.`,
+    {
+      hint: 'Store it by inspecting its source: farero plugins inspect SOURCE',
+    },
+  );
+}
+
+export async function load(
+  context: PluginContext,
+  revision: Revision,
+  repair?: string,
+): Promise<PinnedPackage> {
+  try {
+    return {
+      ...revision,
+      package: await loadPackage(revision.folder),
+      skillSourceCommit: await skillSourceCommitOf(revision.folder),
+    };
+  } catch (error) {
+    throw error instanceof FareroError ? damaged(context, revision, error.message, repair) : error;
+  }
+}
+
+export async function verified(
+  context: PluginContext,
+  pinned: PinnedPackage,
+  repair?: string,
+): Promise<PinnedPackage> {
+  if (await isIntact(pinned.folder, pinned.digest)) return pinned;
+  throw damaged(context, pinned, 'Its files no longer match its digest.', repair);
+}
+
+function damaged(
+  { home, database }: PluginContext,
+  { name, digest, folder, source }: Revision,
+  cause: string,
+  repair?: string,
+): FareroError {
+  if (findRevision(home, database, digest) === undefined) return revisionRemoved(name, digest);
+  return new FareroError(
+    'unavailable',
+    'revision-damaged',
+    `The stored copy of ${name} in ${folder} is damaged. ${cause}`,
+    {
+      hint: repair ?? `Installing the same files again repairs it. They came from ${source}.`,
+    },
+  );
+}

@@ -1,0 +1,40 @@
+import type { Database } from './database/database.ts';
+
+/** Records that the user has accepted a revision's review. False if it is no longer stored. */
+export function approveRevision(database: Database, digest: string): boolean {
+  const update = database.statement('UPDATE revisions SET approved_at = ? WHERE digest = ?');
+  return database.write(() => update.run(Date.now(), digest)).changes > 0;
+}
+
+/** The digests of a package's approved revisions, the latest approval first. */
+export function approvedRevisions(database: Database, name: string): string[] {
+  return database
+    .statement<{ digest: string }>(
+      'SELECT digest FROM revisions WHERE name = ? AND approved_at IS NOT NULL ORDER BY approved_at DESC',
+    )
+    .all(name)
+    .map(({ digest }) => digest);
+}
+
+export function isEnabled(database: Database, name: string): boolean {
+  return database.statement('SELECT 1 FROM disabled_packages WHERE name = ?').get(name) === undefined;
+}
+
+/** False if it was so already. */
+export function setEnabled(database: Database, name: string, enabled: boolean): boolean {
+  const change = database.statement(
+    enabled
+      ? 'DELETE FROM disabled_packages WHERE name = ?'
+      : 'INSERT OR IGNORE INTO disabled_packages VALUES (?)',
+  );
+  return database.write(() => change.run(name)).changes > 0;
+}
+
+/** Undoes the installation and every approval of a package. Its files stay until they are swept. */
+export function forgetPackage(database: Database, name: string): void {
+  database.write(() => {
+    database.statement('DELETE FROM installations WHERE name = ?').run(name);
+    database.statement('UPDATE revisions SET approved_at = NULL, held_until = 0 WHERE name = ?').run(name);
+    setEnabled(database, name, true);
+  });
+}
