@@ -1,9 +1,19 @@
-import type { ConfigChange, Installed, InstallOptions } from '@farero/plugins';
+import { codeOf } from '@farero/base';
+import type { Approval, ConfigChange, Installed, PackageListing } from '@farero/plugins';
+import type { Plugins } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
-import { blank } from '../output/blocks.ts';
+import { blank, line, type Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
 import { canPrompt, confirm } from '../terminal/prompt.ts';
-import { configView, installedView, pluginList } from '../views/plugins.ts';
+import {
+  configView,
+  installedView,
+  pluginList,
+  removalView,
+  revisionTitle,
+  syncedView,
+  whyNotUsed,
+} from '../views/plugins.ts';
 import { reviewView } from '../views/review.ts';
 import { withFarero } from './with-farero.ts';
 
@@ -11,15 +21,80 @@ interface ApprovalFlags {
   yes?: true;
 }
 
-export function install(source: string, flags: ApprovalFlags): Promise<Outcome> {
+interface InstallFlags extends ApprovalFlags {
+  sha256?: string;
+  project?: true;
+}
+
+export function inspect(given: string, options: { sha256?: string }): Promise<Outcome> {
+  return withFarero(async ({ plugins }) => {
+    const review = await plugins.inspect(given, options);
+    const { name, version, digest, source, diagnostics, components } = review;
+    return {
+      fields: { name, version, digest, source, diagnostics, components, review },
+      stdout: reviewView(review, { withFiles: true }),
+    };
+  });
+}
+
+export function install(source: string, { sha256, project, yes }: InstallFlags): Promise<Outcome> {
+  const options = { ...approval('Install it?', { yes }), sha256, project };
   return withFarero(async ({ plugins }) =>
-    outcomeOf(await plugins.install(source, approval('Install it?', flags)), 'Installed'),
+    outcomeOf(plugins, await plugins.install(source, options), 'Installed'),
   );
 }
 
-export function update(name: string, flags: ApprovalFlags & { source?: string }): Promise<Outcome> {
-  const options = { ...approval('Update to it?', flags), source: flags.source };
-  return withFarero(async ({ plugins }) => outcomeOf(await plugins.update(name, options), 'Updated'));
+export function update(
+  name: string,
+  { source, sha256, project, yes }: InstallFlags & { source?: string },
+): Promise<Outcome> {
+  const options = { ...approval('Update to it?', { yes }), source, sha256, project };
+  return withFarero(async ({ plugins }) =>
+    outcomeOf(plugins, await plugins.update(name, options), 'Updated'),
+  );
+}
+
+export function sync({ projectRef, yes }: ApprovalFlags & { projectRef?: string }): Promise<Outcome> {
+  return withFarero(async (farero) => {
+    const plugins = await farero.plugins.sync({ ...approval('Install it?', { yes }), projectRef });
+    return { fields: { plugins }, ...syncedView(plugins) };
+  });
+}
+
+export function rollback(name: string): Promise<Outcome> {
+  return withFarero(async ({ plugins }) => {
+    const installed = await plugins.rollback(name);
+    const { version, digest, source } = installed;
+    return {
+      fields: { name, version, digest, source },
+      stdout: [line('Rolled back to ', revisionTitle(installed))],
+      stderr: whyNotUsed(installed, await listedHere(plugins, name)),
+    };
+  });
+}
+
+export function setEnabled(name: string, enabled: boolean): Promise<Outcome> {
+  return withFarero(async ({ plugins }) => {
+    const fields = await (enabled ? plugins.enable(name) : plugins.disable(name));
+    const state = enabled ? 'enabled' : 'disabled';
+    return {
+      fields,
+      stdout: [line(fields.changed ? `${name} is now ${state}.` : `${name} is ${state} already.`)],
+    };
+  });
+}
+
+export function remove(name: string, { project, yes }: ApprovalFlags & { project?: true }): Promise<Outcome> {
+  return withFarero(async ({ plugins }) => {
+    const fields = await plugins.remove(name, {
+      project,
+      approve: (removal) => ask(removalView(removal), 'Remove it?', { yes }),
+    });
+    return {
+      fields,
+      stdout: [line(`Removed ${name}`, fields.file === undefined ? '' : ` from ${fields.file}`)],
+    };
+  });
 }
 
 export function list(): Promise<Outcome> {
@@ -36,17 +111,33 @@ export function config(name: string, { set, unset, project }: ConfigChange): Pro
   });
 }
 
-/** The review is shown even with `--yes`, so that a log records what was approved. */
-function approval(question: string, { yes }: ApprovalFlags): InstallOptions {
+function approval(question: string, flags: ApprovalFlags): Approval {
+  return { approve: (review) => ask([...reviewView(review), blank], question, flags) };
+}
+
+/** `request` is shown even with `--yes`, so that a log records what was approved. */
+async function ask(request: Block[], question: string, { yes }: ApprovalFlags): Promise<boolean> {
+  await stderr.print(request);
+  return yes ?? (canPrompt() && confirm([], question));
+}
+
+async function outcomeOf(
+  plugins: Plugins,
+  installed: Installed,
+  verb: 'Installed' | 'Updated',
+): Promise<Outcome> {
+  const { name, version, digest, source, changed, pinnedBy, review } = installed;
   return {
-    approve: async (review) => {
-      await stderr.print([...reviewView(review), blank]);
-      return yes ?? (canPrompt() && confirm([], question));
-    },
+    fields: { name, version, digest, source, changed, pinnedBy, review },
+    ...installedView(installed, verb, await listedHere(plugins, name)),
   };
 }
 
-function outcomeOf(installed: Installed, verb: 'Installed' | 'Updated'): Outcome {
-  const { name, version, digest, source, changed, review } = installed;
-  return { fields: { name, version, digest, source, changed, review }, ...installedView(installed, verb) };
+/** The work is done by now, so a broken settings file must not make it look failed. */
+async function listedHere(plugins: Plugins, name: string): Promise<PackageListing | undefined> {
+  const listings = await plugins.list().catch((error: unknown) => {
+    if (codeOf(error) === 'invalid-settings') return [];
+    throw error;
+  });
+  return listings.find((listing) => listing.name === name);
 }

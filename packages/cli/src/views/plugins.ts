@@ -1,7 +1,6 @@
-import type { ConfigView, Installed } from '@farero/plugins';
-import type { Farero } from '@farero/runner';
+import type { ConfigView, Installed, PackageListing, Removal, Synced } from '@farero/plugins';
 import type { Outcome } from '../outcome.ts';
-import { cyan, dim, line, table } from '../output/blocks.ts';
+import { cyan, dim, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { warning } from './diagnostics.ts';
 import { commandLine, emptyList } from './next-steps.ts';
 import { packageTitle } from './validation.ts';
@@ -9,29 +8,84 @@ import { shortDigest } from './words.ts';
 
 const ORIGINS = { user: 'your settings', project: 'project file', default: 'default' };
 
-export function pluginList(plugins: Awaited<ReturnType<Farero['plugins']['list']>>): Outcome {
+export function pluginList(plugins: PackageListing[]): Outcome {
   if (plugins.length === 0) return emptyList('No packages yet. Install one', 'plugins install SOURCE');
-  const rows = plugins.map(({ name, version = '-', digest, source }) => [
-    name,
-    version,
-    shortDigest(digest),
-    source,
+  const rows = plugins.map((plugin) => [
+    plugin.name,
+    plugin.version ?? '-',
+    shortDigest(plugin.digest),
+    stateOf(plugin),
+    plugin.source,
   ]);
-  return { stdout: [table(rows, { head: ['PACKAGE', 'VERSION', 'REVISION', 'SOURCE'] })] };
+  return {
+    stdout: [table(rows, { head: ['PACKAGE', 'VERSION', 'REVISION', 'STATE', 'SOURCE'] })],
+    stderr: plugins.flatMap(({ problem }) =>
+      problem ? [warning(`${problem.message} ${problem.hint}`)] : [],
+    ),
+  };
 }
 
-export function installedView(installed: Installed, verb: 'Installed' | 'Updated'): Outcome {
-  const { name, digest, changed, review } = installed;
-  const title = [packageTitle(installed), dim(` ${shortDigest(digest)}`)];
-  if (!changed) return { stdout: [line(title, ' is installed already, with these very files.')] };
+function stateOf({ enabled, pinnedBy, problem }: PackageListing): Text {
+  if (problem) return yellow('not synced');
+  if (!enabled) return yellow('disabled');
+  return pinnedBy === undefined ? 'installed' : 'pinned';
+}
+
+export function revisionTitle(revision: Pick<PackageListing, 'name' | 'version' | 'digest'>): Text {
+  return [packageTitle(revision), dim(` ${shortDigest(revision.digest)}`)];
+}
+
+/** `here` is what the name stands for in the working folder. */
+export function installedView(
+  installed: Installed,
+  verb: 'Installed' | 'Updated',
+  here?: PackageListing,
+): Outcome {
+  const { name, changed, review, pinnedBy } = installed;
+  const title = revisionTitle(installed);
+  const notes = whyNotUsed(installed, here);
+  const state = pinnedBy === undefined ? 'installed' : 'pinned';
+  if (!changed)
+    return { stdout: [line(title, ` is ${state} already, with these very files.`)], stderr: notes };
   const template = review.components.find(
     ({ kind, status }) => kind === 'workflow' && status === 'available',
   );
   const next = template && commandLine(`workflows plan ${name}/${template.name}`);
   return {
-    stdout: [line(`${verb} `, title)],
-    stderr: next === undefined ? [] : [line('See how it would run: ', cyan(next))],
+    stdout: [pinnedBy === undefined ? line(`${verb} `, title) : line('Pinned ', title, ` in ${pinnedBy}`)],
+    stderr: next === undefined || notes.length > 0 ? notes : [line('See how it would run: ', cyan(next))],
   };
+}
+
+export function whyNotUsed({ name, digest, enabled }: PackageListing, here?: PackageListing): Block[] {
+  if (!enabled) return [warning(`${name} is disabled. Enable it: ${commandLine(`plugins enable ${name}`)}`)];
+  if (here?.pinnedBy === undefined || here.digest === digest) return [];
+  const move = commandLine(`plugins update ${name} --project`);
+  return [
+    warning(
+      `${here.pinnedBy} pins another revision, which this project goes on using. Move the pin: ${move}`,
+    ),
+  ];
+}
+
+export function syncedView(plugins: Synced[]): Outcome {
+  if (plugins.length === 0)
+    return emptyList('The project pins nothing. Pin a package', 'plugins install SOURCE --project');
+  return {
+    stdout: plugins.map((plugin) =>
+      plugin.changed
+        ? line('Installed ', revisionTitle(plugin))
+        : line(revisionTitle(plugin), ' is installed already.'),
+    ),
+  };
+}
+
+export function removalView({ name, file }: Removal): Block[] {
+  if (file !== undefined) return [line(`This takes the pin of ${name} out of ${file}.`)];
+  return [
+    line(`This removes ${name}. A project that pins it will need plugins sync again.`),
+    line(dim('Stored runs keep their revisions, and your settings are left as they are.')),
+  ];
 }
 
 export function configView({ name, fields, problems, file }: ConfigView): Outcome {

@@ -1,12 +1,24 @@
 import type { Review } from '@farero/plugins';
 import { formatModelChoice } from '@farero/runner';
+import prettyBytes from 'pretty-bytes';
 import { dim, facts, line, section, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines } from './diagnostics.ts';
 import { componentRow, packageTitle } from './validation.ts';
-import { commandWords, plural } from './words.ts';
+import { commandWords, plural, shortDigest } from './words.ts';
+
+const FILES_SHOWN = 40;
+
+const KINDS = {
+  command: 'command',
+  key: 'key',
+  dataDestination: 'data destination',
+  mcpServer: 'MCP server',
+  role: 'role',
+  workflow: 'template',
+};
 
 /** What a person reads before approving a package. What could run or send data comes last, next to the question. */
-export function reviewView(review: Review): Block[] {
+export function reviewView(review: Review, { withFiles = false } = {}): Block[] {
   const { source, digest, files, roles, workflows, commands, mcpServers, keys, dataDestinations } = review;
   const unusable = review.components.filter(({ status }) => status !== 'available');
   const skills = review.components.filter(({ kind, status }) => kind === 'skill' && status === 'available');
@@ -16,23 +28,38 @@ export function reviewView(review: Review): Block[] {
       [
         ['Source', source],
         ['Digest', digest],
-        ['Holds', `${plural(files, 'file')}, ${plural(skills.length, 'skill')}`],
+        ['Skills at', review.skillSourceCommit],
+        [
+          'Holds',
+          `${plural(files, 'file')} (${prettyBytes(review.bytes)}), ${plural(skills.length, 'skill')}`,
+        ],
         ['Code', commands.length + mcpServers.length === 0 ? 'no commands and no MCP servers' : undefined],
       ],
       2,
     ),
+    ...section('Files', withFiles ? bounded(review.contents.map(fileRow)) : []),
     ...listed('Templates', workflows, ({ name, roles }) => [name, roles.join(', ')]),
-    ...listed('Roles', roles, ({ name, readOnly, models }) => [
+    ...listed('Roles', roles, ({ name, readOnly, models, requires }) => [
       name,
-      access(readOnly),
-      models.map(formatModelChoice).join(', '),
+      [access(readOnly), requires.browser ? yellow(', uses a browser') : ''],
+      [models.map(formatModelChoice).join(', '), aside('independent of', requires.independentFrom)],
     ]),
     ...listed('Not usable', unusable, componentRow),
     ...section('Warnings', diagnosticLines(review.diagnostics)),
-    ...listed('Commands', commands, ({ name, readOnly, entry }) => [name, access(readOnly), entry]),
+    ...listed('Commands', commands, ({ name, readOnly, entry, credentials }) => [
+      name,
+      access(readOnly),
+      [entry, aside('receives', credentials)],
+    ]),
     ...listed('MCP servers', mcpServers, (server) => [
       server.name,
-      'url' in server ? server.url : commandWords([server.command, ...(server.args ?? [])]),
+      'url' in server
+        ? server.url
+        : commandWords([
+            ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),
+            server.command,
+            ...(server.args ?? []),
+          ]),
     ]),
     ...listed('Keys', keys, ({ name, required, description }) => [
       name,
@@ -40,7 +67,39 @@ export function reviewView(review: Review): Block[] {
       dim(description ?? ''),
     ]),
     ...listed('Sends data to, by its own account', dataDestinations, (destination) => [destination]),
+    ...(review.changes ? changesView(review.changes) : []),
   ];
+}
+
+function changesView({ from, files, widened }: NonNullable<Review['changes']>): Block[] {
+  const since = [from.version, shortDigest(from.digest)].filter(Boolean).join(' ');
+  const kinds = ['changed', 'added', 'removed'] as const;
+  const counts = kinds.map((kind) => `${files[kind].length} ${kind}`).join(', ');
+  const rows = widened.map(({ kind, name, change }) => [dim(KINDS[kind]), name, yellow(change)]);
+  return [
+    ...section(
+      `Files since ${since}: ${counts}`,
+      bounded(kinds.flatMap((kind) => files[kind].map((file) => [dim(kind), file]))),
+    ),
+    // Never cut short: a long list could hide the one that matters.
+    ...section('Wider access', [rows.length > 0 ? table(rows, { indent: 2 }) : line('  None is declared.')]),
+  ];
+}
+
+function fileRow({ path, bytes, executable }: Review['contents'][number]): Text[] {
+  return [dim(prettyBytes(bytes)), [path, executable ? yellow(' executable') : '']];
+}
+
+function bounded(rows: Text[][]): Block[] {
+  const more = rows.length - FILES_SHOWN;
+  return [
+    table(rows.slice(0, FILES_SHOWN), { indent: 2 }),
+    ...(more > 0 ? [line(dim(`  and ${plural(more, 'more file')}, which --json lists`))] : []),
+  ];
+}
+
+function aside(words: string, names: string[]): Text {
+  return names.length === 0 ? '' : dim(` (${words} ${names.join(', ')})`);
 }
 
 function listed<Item>(title: string, items: Item[], rowOf: (item: Item) => Text[]): Block[] {
