@@ -1,6 +1,7 @@
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, type Diagnostic } from '@farero/base';
+import { isArchive, withUnpacked } from './archive/archive.ts';
 import { errorAt, Findings } from './findings.ts';
 import { invalidPackage } from './invalid-package.ts';
 import type { Package, PackageReport } from './package.ts';
@@ -13,16 +14,18 @@ import type { Tree } from './tree/tree.ts';
 
 const UNREADABLE = new Set(['EACCES', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ENOENT', 'ENOTDIR', 'EPERM']);
 
-/** Checks and digests a folder. Whatever is wrong with the package is in the report, not thrown. */
-export function validatePackage(folder: string): Promise<PackageReport> {
-  return asReport(withTree(folder, reportOn));
+/** Checks and digests a folder or an archive. Whatever is wrong with the package is in the report, not thrown. */
+export async function validatePackage(source: string): Promise<PackageReport> {
+  const check = (folder: string): Promise<PackageReport> => withTree(folder, reportOn);
+  return asReport((await isArchive(source)) ? withUnpacked(source, check) : check(source));
 }
 
 /**
  * Copies a package into `dest`, which is empty or absent, and reports on the copy: the digest is that of the
  * files in `dest` even if the folder changes meanwhile. Unless the report has a `package`, discard `dest`.
+ * `except` is the real path of a file to leave out.
  */
-export async function snapshotPackage(folder: string, dest: string): Promise<PackageReport> {
+export async function snapshotPackage(folder: string, dest: string, except?: string): Promise<PackageReport> {
   await mkdir(dest, { recursive: true });
   if ((await readdir(dest)).length > 0) {
     throw new FareroError('usage', 'folder-not-empty', `${dest} is not empty.`, {
@@ -30,9 +33,10 @@ export async function snapshotPackage(folder: string, dest: string): Promise<Pac
     });
   }
   return asReport(
-    withTree(folder, async (tree, findings) =>
-      reportOn(findings.failed ? tree : await copyTree(tree, dest), findings),
-    ),
+    withTree(folder, async (tree, findings) => {
+      for (const [file, real] of tree.files) if (real === except) tree.files.delete(file);
+      return reportOn(findings.failed ? tree : await copyTree(tree, dest), findings);
+    }),
   );
 }
 

@@ -1,3 +1,5 @@
+export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive } from './archive/archive.ts';
+export { packPackage, type Packed } from './archive/pack.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
 export { invalidPackage } from './invalid-package.ts';
@@ -15,6 +17,7 @@ export type {
   SkillSource,
   Template,
 } from './package.ts';
+export { Inventory } from './tree/inventory.ts';
 export {
   checkValues,
   parseFieldText,

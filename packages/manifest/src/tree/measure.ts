@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
-import { errorAt } from '../findings.ts';
-import { invalidPackage } from '../invalid-package.ts';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
 import { inBatches } from './in-batches.ts';
+import { refuseSize } from './inventory.ts';
 import type { Tree } from './tree.ts';
 
 export interface PackageFile {
   path: string;
   real: string;
+  size: number;
   executable: boolean;
 }
 
@@ -17,9 +17,7 @@ export function measure(tree: Tree): Promise<PackageFile[]> {
   return inBatches([...tree.files], async ([path, real]) => {
     const { size, mode } = await stat(real);
     total += size;
-    if (total <= MAX_PACKAGE_BYTES) return { path, real, executable: (mode & 0o100) !== 0 };
-    const message = `The package is over the limit of ${MAX_PACKAGE_BYTES / 2 ** 30} GiB.`;
-    const fix = 'Remove what it does not need to run.';
-    throw invalidPackage([errorAt({ file: '.' }, { code: 'package-too-large', message, fix })]);
+    if (total <= MAX_PACKAGE_BYTES) return { path, real, size, executable: (mode & 0o100) !== 0 };
+    refuseSize();
   });
 }

@@ -1,5 +1,5 @@
 import { quote } from '@farero/base';
-import type { Findings } from '../findings.ts';
+import type { Findings, Problem } from '../findings.ts';
 
 const RULES: [RegExp, string][] = [
   [/[<>:"\\|?*\p{Cc}]/u, 'has a character that Windows forbids: < > : " \\ | ? * or a control character'],
@@ -21,10 +21,13 @@ export function checkNames(prefix: string, names: readonly string[], findings: F
     const folded = fold(name);
     const twin = seen.get(folded);
     seen.set(folded, name);
-    if (twin === undefined) continue;
-    const message = `${quote(name)} and ${quote(twin)} differ only in case or Unicode form, so some systems keep only one.`;
-    findings.error(place, { code: 'name-collision', message, fix: 'Rename one of them.' });
+    if (twin !== undefined) findings.error(place, collision(name, twin));
   }
+}
+
+export function collision(name: string, twin: string): Problem {
+  const message = `${quote(name)} and ${quote(twin)} differ only in case or Unicode form, so some systems keep only one.`;
+  return { code: 'name-collision', message, fix: 'Rename one of them.' };
 }
 
 export function whyNotPortable(name: string): string | undefined {
@@ -37,6 +40,6 @@ export function isGitFolder(name: string): boolean {
 }
 
 // Both ways round, so that ß meets ss and ς meets σ.
-function fold(name: string): string {
+export function fold(name: string): string {
   return name.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
 }

@@ -1,0 +1,51 @@
+import { mkdtemp, open, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { MAX_PACKAGE_BYTES } from '../limits.ts';
+
+/** The folder that holds every file of an archive. */
+export const TOP = 'package';
+/** Compressed or not: the largest package, with room for its headers. */
+export const MAX_ARCHIVE_BYTES = MAX_PACKAGE_BYTES * 1.25;
+
+/** Downloads lose their names, so any file is tried, but for a manifest named in place of its folder. */
+export async function isArchive(source: string): Promise<boolean> {
+  return !source.endsWith('.json') && (await stat(source).catch(() => undefined))?.isFile() === true;
+}
+
+/** Writes the package in an archive to `dest`, which is empty or absent. If it throws, discard `dest`. */
+export async function unpackArchive(archive: string, dest: string): Promise<void> {
+  // Loaded here so that a folder does not wait for the tar parser.
+  return (await import('./unpack.ts')).unpack(archive, dest);
+}
+
+export function withUnpacked<T>(archive: string, work: (folder: string) => Promise<T>): Promise<T> {
+  return withTemporaryFolder(async (folder) => {
+    await unpackArchive(archive, folder);
+    return work(folder);
+  });
+}
+
+export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'farero-archive-'));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** macOS's tar adds one beside each file that has extended attributes. */
+export async function isAppleDouble(file: string): Promise<boolean> {
+  return path.basename(file).startsWith('._') && (await magicOf(file)) === '00051607';
+}
+
+/** A file's first four bytes, in hex. */
+export async function magicOf(file: string): Promise<string> {
+  const handle = await open(file);
+  try {
+    return (await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer.toString('hex');
+  } finally {
+    await handle.close();
+  }
+}

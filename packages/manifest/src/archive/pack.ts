@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, realpath, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, FareroError, quote, type Diagnostic } from '@farero/base';
+import { Findings } from '../findings.ts';
+import { snapshotPackage } from '../folder.ts';
+import { invalidPackage } from '../invalid-package.ts';
+import { refuse } from '../tree/inventory.ts';
+import { listTree } from '../tree/list-tree.ts';
+import { measure, type PackageFile } from '../tree/measure.ts';
+import { isAppleDouble, withTemporaryFolder } from './archive.ts';
+
+export interface Packed {
+  name: string;
+  version?: string;
+  /** Absolute. */
+  path: string;
+  /** Of the archive, in hex. */
+  sha256: string;
+  digest: string;
+  diagnostics: Diagnostic[];
+}
+
+/** Writes a valid package as an archive, in one step. The same files give the same bytes. */
+export async function packPackage(folder: string, out: string): Promise<Packed> {
+  // This also keeps a slip from replacing one of the package's own files.
+  if (!/\.(tgz|tar\.gz)$/i.test(out)) {
+    throw new FareroError('usage', 'not-an-archive-name', `${quote(out)} does not end in .tgz or .tar.gz.`, {
+      hint: 'Name the archive as in --out my-team.tgz.',
+    });
+  }
+  const earlier = await realpath(out).catch(() => undefined);
+  // From a copy, so that the digest is that of the packed bytes even if the folder changes meanwhile.
+  return withTemporaryFolder(async (copy) => {
+    const { package: pack, digest, diagnostics } = await snapshotPackage(folder, copy, earlier);
+    if (pack === undefined || digest === undefined) {
+      throw invalidPackage(diagnostics, `The package in ${folder}`);
+    }
+    const files = await measure(await listTree(copy, new Findings()));
+    await refuseAppleDoubles(files);
+    const target = path.resolve(out);
+    const sha256 = await replace(target, files);
+    return { name: pack.name, version: pack.version, path: target, sha256, digest, diagnostics };
+  });
+}
+
+/** Unpacking drops them, so the archive would not have the folder's digest. */
+async function refuseAppleDoubles(files: readonly PackageFile[]): Promise<void> {
+  for (const { path: file, real } of files) {
+    if (!(await isAppleDouble(real))) continue;
+    const message = 'This file holds macOS metadata, which an archive does not carry.';
+    refuse(file, { code: 'macos-metadata', message, fix: 'Delete it, or run dot_clean on the folder.' });
+  }
+}
+
+async function replace(target: string, files: readonly PackageFile[]): Promise<string> {
+  const { writeArchive } = await import('./write-archive.ts');
+  const draft = `${target}.${randomUUID()}`;
+  try {
+    await mkdir(path.dirname(target), { recursive: true });
+    const sha256 = await writeArchive(files, draft);
+    await rename(draft, target);
+    return sha256;
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    if (codeOf(cause) === undefined) throw cause;
+    throw new FareroError('failed', 'unwritable', `${target} cannot be written (${String(codeOf(cause))}).`, {
+      hint: 'Check the path, its permissions and the free space.',
+      cause,
+    });
+  }
+}

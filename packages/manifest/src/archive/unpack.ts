@@ -1,0 +1,108 @@
+import { closeSync, createReadStream, fchmodSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { codeOf, messageOf } from '@farero/base';
+import { Parser, type ReadEntry } from 'tar';
+import { MAX_FILES } from '../limits.ts';
+import { Inventory, refuse, refuseSize } from '../tree/inventory.ts';
+import { isAppleDouble, magicOf, MAX_ARCHIVE_BYTES } from './archive.ts';
+import { admitEntry, REPACK } from './entry-path.ts';
+
+const GZIP = '1f8b';
+const ZIP = '504b';
+/** Entries that are left out take time too. */
+const MAX_ENTRIES = 4 * MAX_FILES;
+
+export async function unpack(archive: string, dest: string): Promise<void> {
+  await requireGzip(archive);
+  await mkdir(dest, { recursive: true });
+  const inventory = new Inventory();
+  const written: string[] = [];
+  const open = new Set<number>();
+  try {
+    // Writes are synchronous, so the parser never holds more than the chunk that it was given.
+    await readEntries(archive, (entry) => {
+      const file = admitEntry(entry, inventory);
+      if (file === undefined) {
+        entry.resume();
+        return;
+      }
+      const descriptor = create(dest, file);
+      open.add(descriptor);
+      written.push(path.join(dest, file));
+      fchmodSync(descriptor, (entry.mode ?? 0) & 0o100 ? 0o755 : 0o644);
+      entry.on('end', () => {
+        if (open.delete(descriptor)) closeSync(descriptor);
+      });
+      entry.on('data', (chunk) => writeFileSync(descriptor, chunk));
+    });
+  } finally {
+    for (const descriptor of open) closeSync(descriptor);
+  }
+  for (const file of written) if (await isAppleDouble(file)) await rm(file);
+}
+
+async function requireGzip(archive: string): Promise<void> {
+  const magic = await magicOf(archive).catch((error: unknown) => {
+    const message = `The archive cannot be read (${String(codeOf(error))}).`;
+    refuse('.', { code: 'unreadable', message, fix: 'Check its permissions.' });
+  });
+  if (magic.startsWith(ZIP)) refuseArchive('it is a zip file');
+  if (!magic.startsWith(GZIP)) refuseArchive('it is not compressed with gzip');
+}
+
+async function readEntries(archive: string, onEntry: (entry: ReadEntry) => void): Promise<void> {
+  const seen = { bytes: 0, entries: 0, end: false };
+  const parser = new Parser({ zstd: false, onwarn: (_code, message) => refuseArchive(messageOf(message)) });
+  parser.on('eof', () => (seen.end = true));
+  parser.on('ignoredEntry', ({ type }: ReadEntry) => refuseArchive(`it has an entry of type ${type}`));
+  const count = (): void => {
+    if (++seen.entries <= MAX_ENTRIES) return;
+    const message = `The archive is over the limit of ${MAX_ENTRIES} entries.`;
+    refuse('.', { code: 'too-many-files', message, fix: REPACK });
+  };
+  parser.on('meta', count).on('entry', count).on('entry', onEntry);
+
+  try {
+    // The loop meets any error of the pipeline.
+    const chunks: AsyncIterable<Buffer> = pipeline(
+      createReadStream(archive),
+      createGunzip(),
+      () => undefined,
+    );
+    for await (const chunk of chunks) {
+      // The parser would inflate a second layer itself, and all at once.
+      if (seen.bytes === 0 && chunk.toString('hex', 0, 2) === GZIP) refuseArchive('it is compressed twice');
+      seen.bytes += chunk.length;
+      if (seen.bytes > MAX_ARCHIVE_BYTES) refuseSize();
+      // What follows the last entry is read only for gzip's checksum.
+      if (!seen.end) parser.write(chunk);
+    }
+  } catch (error) {
+    if (codeOf(error)?.startsWith('Z_')) refuseArchive(`it is damaged or cut short: ${messageOf(error)}`);
+    throw error;
+  }
+  if (!seen.end) refuseArchive('what it holds is not a whole tar file');
+}
+
+function create(dest: string, file: string): number {
+  try {
+    mkdirSync(path.dirname(path.join(dest, file)), { recursive: true });
+    return openSync(path.join(dest, file), 'wx');
+  } catch (error) {
+    if (codeOf(error) !== 'ENAMETOOLONG') throw error;
+    const message = 'The path is too long for this system.';
+    refuse(file, { code: 'nonportable-name', message, fix: 'Shorten it.' });
+  }
+}
+
+function refuseArchive(cause: string): never {
+  const message = `The file cannot be read as a gzip tar archive (${cause}).`;
+  refuse('.', {
+    code: 'invalid-archive',
+    message,
+    fix: `Download it again, or make it with farero plugins pack.`,
+  });
+}
