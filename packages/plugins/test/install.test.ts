@@ -75,8 +75,8 @@ describe('installing', () => {
   });
 
   test.each([
-    ['github:acme/demo@abc', 'refused', 'unsupported-source'],
-    ['demo.tgz', 'refused', 'unsupported-source'],
+    ['http://localhost/demo.tgz', 'refused', 'unsupported-source'],
+    ['demo.tgz', 'usage', 'no-such-folder'],
     ['..', 'refused', 'home-in-source'],
     ['absent', 'usage', 'no-such-folder'],
     ['', 'usage', 'no-such-folder'],

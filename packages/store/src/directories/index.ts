@@ -1,1 +1,8 @@
-export {};
+export {
+  deleteDirectory,
+  listDirectories,
+  raiseSequence,
+  saveDirectory,
+  type Directory,
+  type TrustedKey,
+} from './rows.ts';
