@@ -5,8 +5,8 @@ import { openRevision } from './open.ts';
 import { withPinnedSnapshot } from './pinned-snapshot.ts';
 import { pinOf } from './pins.ts';
 import type { Review } from './review.ts';
-import type { Snapshot } from './snapshot.ts';
-import { storedSnapshot, withSourceOrDigest } from './stored-snapshot.ts';
+import { withSnapshot, type Snapshot } from './snapshot.ts';
+import { storedSnapshot } from './stored-snapshot.ts';
 import { sweepRevisions } from './sweep.ts';
 
 /**
@@ -38,5 +38,5 @@ export async function inspectPackage(
       return inspect(await storedSnapshot(context, stored));
     }
   }
-  return withSourceOrDigest(context, given, sha256, inspect);
+  return withSnapshot(context, given, { sha256 }, inspect);
 }

@@ -15,8 +15,7 @@ import type { Approval, Installed, InstallOptions, UpdateOptions } from './insta
 import { fromPinSource, toPinSource } from './pin-source.ts';
 import { pinOf, requirePin, type Pin } from './pins.ts';
 import { alreadyInstalled, checkReplacement } from './replacement.ts';
-import type { Snapshot } from './snapshot.ts';
-import { withSourceOrDigest } from './stored-snapshot.ts';
+import { withSnapshot, type Snapshot } from './snapshot.ts';
 import { sweepRevisions } from './sweep.ts';
 
 export async function installPin(
@@ -25,7 +24,7 @@ export async function installPin(
   options: InstallOptions,
 ): Promise<Installed> {
   const settings = await loadSettings(context.home, context.cwd);
-  return withSourceOrDigest(context, source, options.sha256, async (snapshot) => {
+  return withSnapshot(context, source, options, async (snapshot) => {
     const { staged } = snapshot;
     const current = pinOf(settings, staged.name);
     if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, true);
@@ -48,7 +47,7 @@ export async function updatePin(
     database: context.database,
     cwd: options.source === undefined ? path.dirname(file) : cwd,
   };
-  return withSourceOrDigest(from, source, options.sha256, async (snapshot) => {
+  return withSnapshot(from, source, options, async (snapshot) => {
     await checkReplacement(
       context,
       { name, digest: current.digest },

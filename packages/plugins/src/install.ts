@@ -18,8 +18,7 @@ import { openRevision } from './open.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { pinOf } from './pins.ts';
 import { alreadyInstalled, checkReplacement } from './replacement.ts';
-import type { Snapshot } from './snapshot.ts';
-import { withSourceOrDigest } from './stored-snapshot.ts';
+import { withSnapshot, type Snapshot } from './snapshot.ts';
 import { sweepRevisions } from './sweep.ts';
 
 export function installPackage(
@@ -28,7 +27,7 @@ export function installPackage(
   options: InstallOptions,
 ): Promise<Installed> {
   if (options.project) return installPin(context, source, options);
-  return withSourceOrDigest(context, source, options.sha256, async (snapshot) => {
+  return withSnapshot(context, source, options, async (snapshot) => {
     const { staged } = snapshot;
     const current = findInstallation(context.database, staged.name);
     if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, false);
@@ -43,7 +42,7 @@ export async function updatePackage(
 ): Promise<Installed> {
   if (options.project) return updatePin(context, name, options);
   const { current, settings } = await requireInstallation(context, name);
-  return withSourceOrDigest(context, options.source ?? current.source, options.sha256, async (snapshot) => {
+  return withSnapshot(context, options.source ?? current.source, options, async (snapshot) => {
     await checkReplacement(context, current, snapshot.staged, settings, options.check);
     return install(context, snapshot, current, options);
   });

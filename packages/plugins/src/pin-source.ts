@@ -12,7 +12,7 @@ const LOOKS_LIKE_A_PATH = /^[.~]|^[^:]*[/\\]/;
 export async function toPinSource(
   { home }: PluginContext,
   file: string,
-  { staged: { source } }: Snapshot,
+  { pinnedSource: source }: Snapshot,
 ): Promise<string> {
   if (!path.isAbsolute(source)) return source;
   const folder = await realpath(path.dirname(file));

@@ -30,21 +30,21 @@ export interface SourceOptions {
 export function snapshotSource(
   context: PluginContext,
   source: string,
-  options?: SourceOptions,
+  options: SourceOptions = {},
 ): Promise<PinnedPackage> {
   const keepPinned = async ({ keep, pinnedSource }: Snapshot): Promise<PinnedPackage> => ({
     ...(await keep()),
     source: pinnedSource,
   });
-  return withSnapshot(context, source, keepPinned, options);
+  return withSnapshot(context, source, options, keepPinned);
 }
 
 /** Nothing is left of the snapshot unless `work` keeps it. */
 export function withSnapshot<T>(
   context: PluginContext,
   given: string,
+  options: SourceOptions,
   work: (snapshot: Snapshot) => Promise<T>,
-  options: SourceOptions = {},
 ): Promise<T> {
   const { home } = context;
   return withStagingFolder(home, async (folder) => {

@@ -84,8 +84,9 @@ function moveStrayFolders(home: Home, database: Database, bin: string): void {
   try {
     database.write(() => {
       for (const name of readdirSync(home.revisions)) {
-        if (!/^sha256-[0-9a-f]{64}$/.test(name) || findRevision(home, database, name.replace('-', ':')))
-          continue;
+        // A note beside a folder has its name, and an extension.
+        const hex = /^sha256-([0-9a-f]{64})(\.|$)/.exec(name)?.[1];
+        if (hex === undefined || findRevision(home, database, `sha256:${hex}`)) continue;
         renameSync(path.join(home.revisions, name), `${bin}-${name}`);
       }
     });

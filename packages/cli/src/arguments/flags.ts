@@ -35,7 +35,7 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   detach?: true;
 }
 
-export const FROM = ['--from <DIR>', 'use a snapshot of this package, without installing it'] as const;
+export const FROM = ['--from <SOURCE>', 'use a snapshot of this package, without installing it'] as const;
 
 export const DETACH = ['--detach', 'leave the run to a background process'] as const;
 export const MODEL = [

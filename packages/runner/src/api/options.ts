@@ -8,7 +8,7 @@ export interface PlanOptions {
   text?: string;
   /** Replaces the template's objective. */
   objective?: string;
-  /** A package folder to use a snapshot of, without installing it. */
+  /** A package's source to use a snapshot of, without installing it. */
   from?: string;
   /** Has the built-in `simulate` agent play every role; from a script, if this is the path of one. */
   simulate?: boolean | string;
