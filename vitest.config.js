@@ -6,6 +6,8 @@ export default defineConfig({
     // These take minutes, and have their own commands.
     exclude: ['**/node_modules/**', 'tools/install/**', 'tools/lab/**'],
     globalSetup: 'tools/setup/before-tests.mjs',
+    // No test may reach a developer's keychain.
+    env: { FARERO_KEY_STORE: 'file' },
     // Most tests wait for processes, so no core need be kept free.
     maxWorkers: '100%',
     // A backstop for a hung process, not a measure of speed.

@@ -35,7 +35,7 @@ export async function compile(entryPoints: Entry[]): Promise<Bundle> {
     target: 'node20.19',
     // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
     mainFields: ['module', 'main'],
-    external: Object.keys(manifest.dependencies),
+    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
     banner: { js: requireShim },
     legalComments: 'none',
     plugins: [standaloneValidators],

@@ -7,6 +7,7 @@ const entries = new Map([
   ['owner', 'packages/runner/src/control/owner.ts'],
   ['offline-agent', 'packages/agents/src/builtin/offline/main.ts'],
   ['simulate-agent', 'packages/agents/src/builtin/simulate/main.ts'],
+  ['strip-types', 'packages/plugins/src/commands/strip-types.ts'],
   ['tool-bridge', 'packages/agents/src/bridge/main.ts'],
   ['tool-command', 'packages/agents/src/profiles/gemini/tool-command.ts'],
 ]);

@@ -20,6 +20,7 @@ export type {
 export { Inventory } from './tree/inventory.ts';
 export {
   checkValues,
+  describeField,
   parseFieldText,
   type CheckedValues,
   type FieldValue,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { requestedPage } from '../src/guide/page.ts';
-import { readGuide, snapshotSource } from '../src/index.ts';
+import { PERSON, readGuide, snapshotSource } from '../src/index.ts';
 import { failureOf, searchCommand, workbench } from './fixtures/workbench.ts';
 
 const skill = (name, body = 'Do it.') => `---\nname: ${name}\ndescription: About ${name}.\n---\n${body}`;
@@ -12,14 +12,17 @@ async function guideOf(declarations) {
     context,
     writePackage('demo', { instructions: 'Be brief.', ...declarations }),
   );
-  const read = (request, caller = { delegation: false, browser: false }) =>
-    readGuide([{ pinned, config: { depth: 2 } }], request, caller);
+  const read = (request, caller = {}) =>
+    readGuide([{ pinned, config: { depth: 2 } }], request, { ...PERSON, hasKey: () => false, ...caller });
   return { read, handle: `demo@${pinned.digest}` };
 }
 
 test('the catalog gives instructions, configuration, inputs, and what this caller can use', async () => {
   const { read, handle } = await guideOf({
-    commands: { search: searchCommand },
+    credentials: { token: { required: true } },
+    commands: { search: { ...searchCommand, stdin: { credentials: ['token'] } } },
+    roles: { finder: { requires: { commands: ['search'] } } },
+    workflows: { go: { roles: ['finder'] } },
     skills: { team: { delegation: true }, web: { browser: true }, find: { requiresCommands: ['search'] } },
     files: {
       'search.mjs': '',
@@ -51,6 +54,16 @@ test('the catalog gives instructions, configuration, inputs, and what this calle
     web: 'available',
     find: 'unavailable',
   });
+  expect(catalog.components.filter(({ kind }) => kind !== 'extension')).toMatchObject([
+    { name: 'finder', status: 'unavailable', reason: expect.stringContaining('keys set demo token') },
+    { name: 'go', status: 'unavailable', reason: expect.stringContaining('the role finder') },
+  ]);
+
+  const withKey = await read({ plugin: 'demo' }, { hasKey: () => true });
+  expect([statuses(withKey).find, withKey.commands[0].status]).toEqual(['available', 'available']);
+  const asReader = await read({ plugin: 'demo' }, { hasKey: () => true, readOnly: true });
+  expect(asReader.skills.find(({ name }) => name === 'find').reason).toContain('read-only role cannot');
+  expect(asReader.components.find(({ name }) => name === 'go').status).toBe('available');
   expect(await read({})).toMatchObject({ plugins: [{ plugin: 'demo', handle }] });
 });
 
@@ -79,6 +92,21 @@ test('a long skill is left out of the catalog, and arrives whole in pages', asyn
     text: 'A',
     length: 1,
   });
+});
+
+test('following nextOffset returns any text whole', () => {
+  const texts = fc.oneof(fc.string({ unit: 'binary', size: 'medium' }), fc.string({ unit: 'grapheme' }));
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 2, max: 9 }), (whole, size) => {
+      const pages = [];
+      for (let offset = 0; offset !== undefined; offset = pages.at(-1).position.nextOffset) {
+        pages.push(requestedPage(whole, offset, size));
+      }
+      expect(pages.map(({ text }) => text).join('')).toBe(whole);
+      expect(pages.every(({ text }) => text.isWellFormed())).toBe(true);
+    }),
+    { seed: 2, numRuns: 300 },
+  );
 });
 
 test('no page splits a character, wherever it is asked to start', () => {

@@ -1,37 +1,118 @@
 import { own } from '@farero/base';
-import type { Component, Package } from '@farero/manifest';
+import type { Component } from '@farero/manifest';
+import type { GuidePackage } from './guide.ts';
 
 /** What the agent that reads the guide is able to do. */
 export interface Caller {
   delegation: boolean;
   browser: boolean;
+  readOnly: boolean;
+  hasKey: (plugin: string, key: string) => boolean;
+  /** Why the caller is not given one of a package's MCP servers, if it is not. */
+  lacksServer: (plugin: string, server: string) => string | undefined;
 }
+
+/** A person at the command line or in a chat of their own, where no run lends them a team or a browser. */
+export const PERSON: Omit<Caller, 'hasKey'> = {
+  delegation: false,
+  browser: false,
+  readOnly: false,
+  lacksServer: () => 'It is given only to the roles of a run.',
+};
 
 export type Availability = Pick<Component, 'status' | 'reason'>;
 
-const NO_COMMANDS = 'This release of farero does not run package commands.';
+type Subject = Pick<GuidePackage, 'pinned' | 'configProblem'>;
+type Runner = Pick<Caller, 'readOnly' | 'hasKey'>;
 
-export function commandAvailability(pack: Package, name: string): Availability {
-  return declaredProblem(pack, 'command', name) ?? unavailable(NO_COMMANDS);
+interface Obstacle {
+  code: string;
+  reason: string;
+  fix?: string;
 }
 
-export function skillAvailability(pack: Package, name: string, caller: Caller): Availability {
-  const declared = declaredProblem(pack, 'skill', name);
+const AVAILABLE: Availability = { status: 'available' };
+
+export function commandObstacle(subject: Subject, name: string, caller: Runner): Obstacle | undefined {
+  const { name: plugin, package: pack } = subject.pinned;
+  const command = own(pack.commands, name);
+  const declared = declaredProblem(subject, 'command', name)?.reason;
+  if (declared !== undefined) return { code: 'command-unavailable', reason: declared };
+  if (caller.readOnly && !command?.readOnly)
+    return { code: 'command-writes', reason: 'It may write, so a read-only role cannot run it.' };
+  if (subject.configProblem !== undefined) {
+    const { code, message, hint } = subject.configProblem;
+    return { code, reason: message, fix: hint };
+  }
+  const key = command?.credentials.find(
+    (it) => own(pack.credentials, it)?.required && !caller.hasKey(plugin, it),
+  );
+  return key === undefined ? undefined : missingKey(plugin, key);
+}
+
+export function missingKey(plugin: string, key: string): Required<Obstacle> {
+  return {
+    code: 'missing-key',
+    reason: `It needs the key ${key}, which is not set.`,
+    fix: `Set it in a terminal, never in a chat: farero plugins keys set ${plugin} ${key}`,
+  };
+}
+
+export function commandAvailability(subject: Subject, name: string, caller: Runner): Availability {
+  const obstacle = commandObstacle(subject, name, caller);
+  return obstacle ? unavailable([obstacle.reason, obstacle.fix ?? []].flat().join(' ')) : AVAILABLE;
+}
+
+/** Models are not judged here, nor a role's browser: that takes a plan. */
+export function availabilityOf(
+  subject: Subject,
+  kind: Component['kind'],
+  name: string,
+  caller: Caller,
+): Availability {
+  const { name: plugin, package: pack } = subject.pinned;
+  const needs = (needed: 'command' | 'role', names: string[] = [], by = caller): Availability => {
+    for (const other of names) {
+      const { reason } = availabilityOf(subject, needed, other, by);
+      if (reason !== undefined) return unavailable(`It needs the ${needed} ${other}. ${reason}`);
+    }
+    return AVAILABLE;
+  };
+  const declared = declaredProblem(subject, kind, name);
   if (declared !== undefined) return declared;
 
-  const requires = own(pack.skills, name)?.requires;
-  if (requires?.delegation && !caller.delegation) return unavailable('It needs a caller that may delegate.');
-  if (requires?.browser && !caller.browser) return unavailable('It needs a caller that has a browser.');
-  for (const command of requires?.commands ?? []) {
-    const { reason } = commandAvailability(pack, command);
-    if (reason !== undefined) return unavailable(`It needs the command ${command}. ${reason}`);
+  switch (kind) {
+    case 'command':
+      return commandAvailability(subject, name, caller);
+    case 'skill': {
+      const requires = own(pack.skills, name)?.requires;
+      if (requires?.delegation && !caller.delegation)
+        return unavailable('It needs a caller that may delegate.');
+      if (requires?.browser && !caller.browser) return unavailable('It needs a caller that has a browser.');
+      return needs('command', requires?.commands);
+    }
+    case 'role': {
+      const role = own(pack.roles, name);
+      return needs('command', role?.requires.commands, { ...caller, readOnly: role?.readOnly ?? false });
+    }
+    case 'workflow':
+      return needs('role', own(pack.workflows, name)?.roles);
+    case 'mcpServer': {
+      const reason = caller.lacksServer(plugin, name);
+      return reason === undefined ? AVAILABLE : unavailable(reason);
+    }
+    case 'extension':
+      return AVAILABLE;
   }
-  return { status: 'available' };
 }
 
 /** Why no caller can use the component, if so. */
-function declaredProblem(pack: Package, kind: Component['kind'], name: string): Availability | undefined {
-  const found = pack.components.find((component) => component.kind === kind && component.name === name);
+function declaredProblem(
+  { pinned }: Subject,
+  kind: Component['kind'],
+  name: string,
+): Availability | undefined {
+  const found = pinned.package.components.find((other) => other.kind === kind && other.name === name);
   return found === undefined || found.status === 'available'
     ? undefined
     : { status: found.status, reason: found.reason };

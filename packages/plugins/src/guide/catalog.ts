@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { own } from '@farero/base';
-import type { Field } from '@farero/manifest';
-import type { PinnedPackage } from '../pinned-package.ts';
-import { commandAvailability, skillAvailability, type Availability, type Caller } from './availability.ts';
+import type { Component, Field } from '@farero/manifest';
+import { availabilityOf, type Availability, type Caller } from './availability.ts';
+import type { GuidePackage } from './guide.ts';
 import { readSkillFile, SKILL_FILE, sizeOfSkillFile } from './skill-files.ts';
 
 export interface Catalog {
@@ -17,26 +17,32 @@ export interface Catalog {
     readOnly: boolean;
     inputs: Record<string, Field>;
   })[];
+  /** The rest: roles, templates, MCP servers and extensions. */
+  components: Component[];
 }
 
 /** A collection is short when the text of its available skills fits on one page. */
-export async function readCatalog(pinned: PinnedPackage, caller: Caller, pageSize: number): Promise<Catalog> {
+export async function readCatalog(subject: GuidePackage, caller: Caller, pageSize: number): Promise<Catalog> {
+  const { pinned } = subject;
   const pack = pinned.package;
   const skills: Catalog['skills'] = pack.components
     .filter(({ kind }) => kind === 'skill')
     .map(({ name }) => ({
       name,
       description: own(pack.skills, name)?.description,
-      ...skillAvailability(pack, name, caller),
+      ...availabilityOf(subject, 'skill', name, caller),
     }));
   const commands = Object.entries(pack.commands).map(([name, { description, readOnly, inputs }]) => ({
     name,
     description,
     readOnly,
     inputs,
-    ...commandAvailability(pack, name),
+    ...availabilityOf(subject, 'command', name, caller),
   }));
-  const catalog = { instructions: pack.instructions, skills, commands };
+  const components = pack.components
+    .filter(({ kind }) => kind !== 'skill' && kind !== 'command')
+    .map(({ kind, name }) => ({ kind, name, ...availabilityOf(subject, kind, name, caller) }));
+  const catalog = { instructions: pack.instructions, skills, commands, components };
 
   const available = skills.flatMap((entry) => {
     const skill = entry.status === 'available' ? own(pack.skills, entry.name) : undefined;

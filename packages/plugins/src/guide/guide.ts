@@ -9,6 +9,8 @@ import { readSkillPage, type SkillPage } from './skill-page.ts';
 export interface GuidePackage {
   pinned: PinnedPackage;
   config: Config;
+  /** Outside a run, the saved configuration may be unfit. Skills can then be read, and no command run. */
+  configProblem?: FareroError;
 }
 
 /** The arguments of `plugin_guide`. */
@@ -41,8 +43,11 @@ export async function readGuide(
   const { plugin, skill, file, offset = 0 } = request;
   const size = pageSizeOf(request.max_chars);
   if (skill !== undefined) {
-    const { pinned } = findPackage(packages, plugin);
-    return { ...identify(pinned), ...(await readSkillPage(pinned, { skill, file, offset, size }, caller)) };
+    const found = findPackage(packages, plugin);
+    return {
+      ...identify(found.pinned),
+      ...(await readSkillPage(found, { skill, file, offset, size }, caller)),
+    };
   }
   if (file !== undefined || offset !== 0) {
     throw new FareroError('usage', 'missing-skill', 'file and offset apply to a skill, and none is named.', {
@@ -50,8 +55,12 @@ export async function readGuide(
     });
   }
   if (plugin === undefined) return { plugins: packages.map(({ pinned }) => summarize(pinned)) };
-  const { pinned, config } = findPackage(packages, plugin);
-  return { ...summarize(pinned), config, ...(await readCatalog(pinned, caller, size)) };
+  const found = findPackage(packages, plugin);
+  return { ...summarize(found.pinned), config: found.config, ...(await readCatalog(found, caller, size)) };
+}
+
+export function handleOf({ name, digest }: Pick<PinnedPackage, 'name' | 'digest'>): string {
+  return `${name}@${digest}`;
 }
 
 function findPackage(packages: readonly GuidePackage[], name: string | undefined): GuidePackage {
@@ -68,8 +77,8 @@ function findPackage(packages: readonly GuidePackage[], name: string | undefined
   });
 }
 
-function identify({ name, version, digest }: PinnedPackage): Identity {
-  return { plugin: name, version, handle: `${name}@${digest}` };
+function identify(pinned: PinnedPackage): Identity {
+  return { plugin: pinned.name, version: pinned.version, handle: handleOf(pinned) };
 }
 
 function summarize(pinned: PinnedPackage): Summary {

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { FareroError, own, quote, suggest } from '@farero/base';
 import type { Package, Skill } from '@farero/manifest';
-import type { PinnedPackage } from '../pinned-package.ts';
-import { skillAvailability, type Availability, type Caller } from './availability.ts';
+import { availabilityOf, type Availability, type Caller } from './availability.ts';
+import type { GuidePackage } from './guide.ts';
 import { requestedPage, type Position } from './page.ts';
 import { findSkillFile, listSkillFiles, readSkillFile, SKILL_FILE } from './skill-files.ts';
 
@@ -33,17 +33,18 @@ interface PageRequest {
 
 /** A skill that this caller cannot use can still be read. Each page says why it is unavailable. */
 export async function readSkillPage(
-  pinned: PinnedPackage,
+  subject: GuidePackage,
   request: PageRequest,
   caller: Caller,
 ): Promise<SkillPage> {
+  const { pinned } = subject;
   const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
   const files = await listSkillFiles(folder);
   const file = findSkillFile(request.file ?? SKILL_FILE, files);
   const { text, position } = requestedPage(await readSkillFile(folder, file), request.offset, request.size);
   const page = {
     skill: request.skill,
-    ...skillAvailability(pinned.package, request.skill, caller),
+    ...availabilityOf(subject, 'skill', request.skill, caller),
     ...position,
   };
   if (request.file !== undefined) return { ...page, file, text };

@@ -1,1 +1,12 @@
-export {};
+export { findKey, listKeys, readKey, removeKey, saveKey, type KeyPlace } from '../keys/keys.ts';
+export { cacheFolder, openCallFolder, type CallFolder } from './folders.ts';
+export {
+  claimTicket,
+  findTicket,
+  finishTicket,
+  issueTicket,
+  readRunTickets,
+  type CommandResult,
+  type Ticket,
+  type TicketHolder,
+} from './tickets.ts';

@@ -1,0 +1,34 @@
+import { FareroError, own, suggest } from '@farero/base';
+import type { PluginContext } from '../context.ts';
+import { openPackage } from '../open.ts';
+
+/** Whatever a package declares. */
+const MOST_KEY_BYTES = 64 * 1024;
+
+export interface ChosenKey {
+  key: string;
+  description?: string;
+  maxBytes: number;
+}
+
+/** The declared key that `key` names. It may be left out if the package declares just one. */
+export async function chooseKey(context: PluginContext, plugin: string, key?: string): Promise<ChosenKey> {
+  const { credentials } = (await openPackage(context, plugin)).package;
+  const chosen = chooseName(plugin, Object.keys(credentials), key);
+  const { description, maxBytes = 0 } = own(credentials, chosen) ?? {};
+  return { key: chosen, description, maxBytes: Math.min(maxBytes, MOST_KEY_BYTES) };
+}
+
+/** The refusal does not repeat `key`, since a person may have typed the value in its place. */
+export function chooseName(plugin: string, names: readonly string[], key: string | undefined): string {
+  const chosen = names.find((name) => (key === undefined ? names.length === 1 : name === key));
+  if (chosen !== undefined) return chosen;
+  const message =
+    key === undefined && names.length > 0
+      ? `${plugin} has several keys, so one must be named.`
+      : `${plugin} has no such key.`;
+  const choices = names.length > 0 ? suggest(key ?? '', names, '') : 'It declares none.';
+  throw new FareroError('usage', 'unknown-key', message, {
+    hint: `${choices} A key's value is never an argument: it is asked for, or read from stdin.`,
+  });
+}

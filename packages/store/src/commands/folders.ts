@@ -1,0 +1,67 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { Database } from '../database/database.ts';
+import type { Home } from '../home.ts';
+import { makeFolder } from '../make-folder.ts';
+import { isLocked, tryLock } from '../runs/ownership.ts';
+import { explainStoreFailure } from '../store-failure.ts';
+
+const PREFIX = 'command-';
+const LOCK = 'owner.lock';
+
+/** The folders that one call of a package command may write to. */
+export interface CallFolder {
+  privateDir: string;
+  /** The working folder of a command that needs no workspace. */
+  scratch: string;
+  /** Shared by the package's commands. It outlasts the call. */
+  cache: string;
+  close(): Promise<void>;
+}
+
+export function cacheFolder(home: Home, plugin: string): string {
+  return path.join(home.folder, 'cache', plugin);
+}
+
+/** Until it is closed, or this process dies, the call counts as alive. */
+export function openCallFolder(home: Home, database: Database, plugin: string, id: string): CallFolder {
+  const folder = path.join(home.scratch, PREFIX + id);
+  const privateDir = path.join(folder, 'private');
+  const scratch = path.join(folder, 'work');
+  const cache = cacheFolder(home, plugin);
+  // As the only writer, so that no sweep takes the folder before it is locked.
+  const lock = database.write(() => {
+    sweep(home);
+    try {
+      for (const made of [privateDir, scratch, cache]) makeFolder(made);
+    } catch (error) {
+      throw explainStoreFailure(home.folder, error);
+    }
+    return tryLock(path.join(folder, LOCK));
+  });
+
+  const close = async (): Promise<void> => {
+    await Promise.allSettled([privateDir, scratch].map((made) => rm(made, { recursive: true })));
+    lock?.release();
+    database.write(() => sweep(home));
+  };
+  return { privateDir, scratch, cache, close };
+}
+
+/** Call it as the only writer, so that no sweep removes the lock meanwhile. */
+export function isCallAlive(home: Home, id: string): boolean {
+  return isLocked(path.join(home.scratch, PREFIX + id, LOCK));
+}
+
+/** Removes the folders that nobody holds, those of killed processes among them. */
+function sweep(home: Home): void {
+  for (const name of readdirSync(home.scratch).filter((entry) => entry.startsWith(PREFIX))) {
+    const folder = path.join(home.scratch, name);
+    try {
+      if (!isLocked(path.join(folder, LOCK))) rmSync(folder, { recursive: true });
+    } catch {
+      // A command may have left files that cannot be removed. They must not stop the next one.
+    }
+  }
+}

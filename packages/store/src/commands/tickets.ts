@@ -1,0 +1,116 @@
+import { randomBytes } from 'node:crypto';
+import type { Database } from '../database/database.ts';
+import type { Home } from '../home.ts';
+import { decodeRow } from '../runs/decode-row.ts';
+import { isCallAlive, openCallFolder, type CallFolder } from './folders.ts';
+
+/** A run's tickets go with the run. */
+const CHAT_TICKETS_KEPT_MS = 30 * 24 * 3_600_000;
+
+/** How a package command ended. Its keys have been taken out of every text. */
+export interface CommandResult {
+  status: 'completed' | 'failed' | 'cancelled';
+  /** Null if it was stopped, or did not start. */
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+  /** Why it did not complete. */
+  reason?: string;
+}
+
+/** A task of a run, or a chat in a folder. */
+export interface TicketHolder {
+  run?: string;
+  caller: string;
+  folder?: string;
+}
+
+interface TicketRequest extends TicketHolder {
+  package: string;
+  revision: string;
+  command: string;
+  input: Record<string, string | number | boolean>;
+  args: string[];
+}
+
+/** Leave to run one command once. It is `uncertain` if the process that ran it died. */
+export interface Ticket extends TicketRequest, Partial<Omit<CommandResult, 'status'>> {
+  id: string;
+  status: 'prepared' | 'running' | 'uncertain' | CommandResult['status'];
+  /** Milliseconds since 1970, as is `endedAt`. */
+  startedAt?: number;
+  endedAt?: number;
+}
+
+/** Gives the id of the caller's latest ticket for this very call, unless there is none or `isNew`. */
+export function issueTicket(database: Database, request: TicketRequest, isNew: boolean): string {
+  const { run = null, folder = null, input, args } = request;
+  const row = { ...request, run, folder, input: JSON.stringify(input), args: JSON.stringify(args) };
+  const latest = database.statement<{ id: string }>(
+    `SELECT id FROM tickets WHERE run IS @run AND caller = @caller AND revision = @revision
+     AND command = @command AND input = @input AND args = @args ORDER BY number DESC LIMIT 1`,
+  );
+  const insert = database.statement(
+    `INSERT INTO tickets (id, run, caller, folder, package, revision, command, input, args, status, prepared_at)
+     VALUES (@id, @run, @caller, @folder, @package, @revision, @command, @input, @args, 'prepared', @now)`,
+  );
+  const expire = database.statement('DELETE FROM tickets WHERE run IS NULL AND prepared_at < ?');
+  return database.write(() => {
+    const earlier = isNew ? undefined : latest.get(row);
+    if (earlier !== undefined) return earlier.id;
+    const [id, now] = [`ticket-${randomBytes(8).toString('hex')}`, Date.now()];
+    if (run === null) expire.run(now - CHAT_TICKETS_KEPT_MS);
+    insert.run({ ...row, id, now });
+    return id;
+  });
+}
+
+/** Uses the ticket up, on disk, before anything starts. Undefined if it has been used. */
+export function claimTicket(home: Home, database: Database, ticket: Ticket): CallFolder | undefined {
+  const claim = database.statement(
+    `UPDATE tickets SET status = 'running', started_at = ? WHERE id = ? AND status = 'prepared'`,
+  );
+  return database.write(() =>
+    claim.run(Date.now(), ticket.id).changes === 0
+      ? undefined
+      : openCallFolder(home, database, ticket.package, ticket.id),
+  );
+}
+
+/** Call it before the ticket's folder is closed, or the ticket would be `uncertain` in between. */
+export function finishTicket(database: Database, id: string, result: CommandResult): void {
+  const finish = database.statement(
+    `UPDATE tickets SET status = @status, ended_at = @now, exit_code = @exitCode, reason = @reason,
+     stdout = @stdout, stderr = @stderr WHERE id = @id`,
+  );
+  database.write(() => finish.run({ ...result, reason: result.reason ?? null, id, now: Date.now() }));
+}
+
+export function findTicket(home: Home, database: Database, id: string): Ticket | undefined {
+  const select = database.statement<object>(
+    `SELECT id, run, caller, folder, package, revision, command, input, args, status, started_at AS startedAt,
+     ended_at AS endedAt, exit_code AS exitCode, reason, stdout, stderr FROM tickets WHERE id = ?`,
+  );
+  const read = (): Ticket | undefined => {
+    const row = select.get(id);
+    return row && (decodeRow(row, ['input', 'args']) as Ticket);
+  };
+  const seen = read();
+  if (seen?.status !== 'running') return seen;
+  // As the only writer, so that it cannot finish between the look at the row and the look at the lock.
+  return database.write(() => {
+    const ticket = read();
+    return ticket?.status === 'running' && !isCallAlive(home, id)
+      ? { ...ticket, status: 'uncertain' }
+      : ticket;
+  });
+}
+
+/** Every command that a run's tasks prepared, oldest first. One at a time, since each holds its output. */
+export function* readRunTickets(home: Home, database: Database, run: string): Generator<Ticket> {
+  const select = database.statement<{ id: string }>('SELECT id FROM tickets WHERE run = ? ORDER BY number');
+  for (const { id } of select.all(run)) {
+    const ticket = findTicket(home, database, id);
+    if (ticket !== undefined) yield ticket;
+  }
+}
