@@ -5,6 +5,7 @@ export type * from './api/plugin-sources.ts';
 export type * from './api/plugins.ts';
 export type * from './api/roles.ts';
 export * from './library.ts';
+export { serveChat } from './chat/index.ts';
 export { beginOperation, inspectOperation } from './operations/begin.ts';
 export type { EarlierOperation, OperationRequest, RepeatRule } from './operations/begin.ts';
 export { checkOperationId, newOperationId } from './operations/ids.ts';

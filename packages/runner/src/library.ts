@@ -23,5 +23,6 @@ export type {
   ResumeOptions,
   StartOptions,
 } from './api/options.ts';
+export type { CommandOutput, KeyStatus } from './api/plugin-commands.ts';
 export type { NewRole, SavedRoles } from './api/roles.ts';
 export { openFarero } from './open-farero.ts';

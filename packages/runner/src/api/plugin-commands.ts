@@ -1,1 +1,37 @@
-export interface PluginCommands {}
+import type { ChosenKey, Guide, GuideRequest, KeyStatus } from '@farero/plugins';
+
+export type { KeyStatus };
+
+export interface PluginCommands {
+  /**
+   * Runs a command of an installed package in the working folder.
+   * One that fails or is stopped is thrown, with its `CommandOutput` as the error's details.
+   */
+  run(name: string, command: string, options?: CommandOptions): Promise<CommandOutput>;
+  /** What `plugin_guide` gives. */
+  guide(request?: GuideRequest): Promise<Guide>;
+  keys: Keys;
+}
+
+export interface CommandOptions {
+  inputs?: Record<string, unknown>;
+  /** Stops the command. */
+  signal?: AbortSignal;
+  onWarning?: (text: string) => void;
+}
+
+export interface CommandOutput {
+  /** Null if it was stopped. */
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Nothing here gives a value back. `key` may be left out for a package that has just one. */
+export interface Keys {
+  list(name: string): Promise<KeyStatus[]>;
+  /** What `set` would accept, for a front end that is about to ask for the value. */
+  describe(name: string, key?: string): Promise<ChosenKey>;
+  set(name: string, key: string | undefined, value: string): Promise<KeyStatus>;
+  unset(name: string, key?: string): Promise<KeyStatus>;
+}

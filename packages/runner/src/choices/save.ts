@@ -8,8 +8,9 @@ import {
 } from '@farero/store';
 import type { SavedRoles, SaveOptions } from '../api/roles.ts';
 import type { Engine } from '../engine.ts';
+import { listingContext } from '../planning/listings.ts';
 import { selectorsOf, toRefusal } from '../planning/role-context.ts';
-import { contextOf, readWorld, type World } from '../planning/world.ts';
+import type { World } from '../planning/world.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
 
 export function kindOf({ project }: SaveOptions): SettingsKind {
@@ -48,7 +49,7 @@ export async function describeSaved(
   file: string | undefined,
   selectors: string[],
 ): Promise<SavedRoles> {
-  const context = contextOf(await readWorld(engine));
+  const context = await listingContext(engine);
   const defined = new Set(selectorsOf(context));
   return {
     file,

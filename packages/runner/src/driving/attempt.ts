@@ -9,6 +9,7 @@ import {
 import { nameText } from '@farero/store';
 import { roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
+import { RunningCommands } from '../commands/running-commands.ts';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
 import { OpenCalls } from '../tools/open-calls.ts';
@@ -33,6 +34,7 @@ export class Attempt {
   readonly #watchdog: Watchdog;
   readonly #abort = new AbortController();
   readonly #calls = new OpenCalls();
+  readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
   readonly #provider: Provider | undefined;
   readonly #mask: Mask;
   /** Set from the start of a later turn until the agent is heard in it. */
@@ -70,7 +72,7 @@ export class Attempt {
   /** Resolves once its processes are gone. */
   async stop(): Promise<void> {
     this.#abort.abort();
-    await this.#work;
+    await Promise.all([this.#work, this.#commands.stop()]);
     await this.#agent?.close();
     this.#meter.flush();
     await this.#station.leave();
@@ -109,6 +111,8 @@ export class Attempt {
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
+        workspace: this.#station.workspace,
+        commands: this.#commands,
         signal,
       }),
       resume: session,

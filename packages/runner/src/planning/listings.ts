@@ -1,8 +1,9 @@
-import { describeRole, resolveRoles, type RoleDescription } from '@farero/roles';
+import { describeRole, resolveRoles, type RoleContext, type RoleDescription } from '@farero/roles';
 import { loadSettings } from '@farero/store';
 import { drawGraph, type Graph, type Seat } from '@farero/workflows';
 import type { WorkflowListing } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
+import { withCommandNeeds } from './command-needs.ts';
 import { roleContext, selectorOf, selectorsOf, toRefusal } from './role-context.ts';
 import { findWorkflow, ownWorkflows, workflowsOf } from './templates.ts';
 import { contextOf, readWorld, readWorldOf } from './world.ts';
@@ -10,7 +11,7 @@ import { contextOf, readWorld, readWorldOf } from './world.ts';
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
   const world = await readWorld(engine);
   const { packages, offers, settings } = world;
-  const context = contextOf(world);
+  const context = withCommandNeeds(engine, packages, contextOf(world));
   const disabled = world.withheld.flatMap(({ pinned }) => pinned ?? []);
   return [...[...packages, ...disabled].flatMap(workflowsOf), ...ownWorkflows(settings)].map(
     ({ name, template, selectors }) => {
@@ -40,11 +41,18 @@ export async function graphWorkflow(engine: Engine, name: string, from?: string)
 }
 
 export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
-  const context = contextOf(await readWorld(engine));
+  const context = await listingContext(engine);
   return selectorsOf(context).map((selector) => describeRole(context, selector));
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const context = contextOf(await readWorldOf(engine, name));
+  const world = await readWorldOf(engine, name);
+  const context = withCommandNeeds(engine, world.packages, contextOf(world));
   return describeRole(context, selectorOf(name, selectorsOf(context)));
+}
+
+/** Every role, judged as a plan would judge it now. */
+export async function listingContext(engine: Engine): Promise<RoleContext> {
+  const world = await readWorld(engine);
+  return withCommandNeeds(engine, world.packages, contextOf(world));
 }

@@ -39,7 +39,7 @@ export async function makePlan(
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
-  await refuseUnmetCommands(engine, workflow.packages, workflow.selectors);
+  refuseUnmetCommands(engine, settings, workflow, options.readOnly);
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
     : undefined;

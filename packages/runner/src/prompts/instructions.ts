@@ -21,7 +21,7 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     describeAsking(plan, role),
     role === plan.roles[0] && describeRequirements(plan),
     owner &&
-      `Read the skills and the configuration of the package with plugin_guide, plugin "${owner.name}".`,
+      `Read the skills, commands and configuration of the package with plugin_guide, plugin "${owner.name}".`,
   ];
   const own = role.instructions === '' ? [] : ['# Your role', role.instructions];
   const shared =

@@ -11,7 +11,8 @@ import {
 } from '@farero/workflows';
 import { z } from 'zod';
 import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
-import { callerOf, defineTool, maxChars, offset, Refusal, someText, submit, type Call } from './tool.ts';
+import { Refusal } from './definition.ts';
+import { callerOf, defineTool, maxChars, offset, someText, submit, type Call } from './tool.ts';
 
 const IDS_LISTED = 20;
 

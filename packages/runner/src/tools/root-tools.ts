@@ -2,7 +2,8 @@ import { parseDocument } from '@farero/base';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
 import { z } from 'zod';
-import { callerOf, defineTool, Refusal, someText, submit } from './tool.ts';
+import { Refusal } from './definition.ts';
+import { callerOf, defineTool, someText, submit } from './tool.ts';
 
 function isRoot(plan: Plan, role: PlanRole): boolean {
   return role === plan.roles[0];

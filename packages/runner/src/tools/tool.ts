@@ -1,8 +1,12 @@
+import type { Workspace } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
+import type { RunningCommands } from '../commands/running-commands.ts';
 import type { Host } from '../driving/host.ts';
+import type { Kit } from '../driving/kit.ts';
 import type { Watchdog } from '../driving/watchdog.ts';
+import { Refusal, type Definition } from './definition.ts';
 import type { OpenCalls } from './open-calls.ts';
 
 /** The attempt that a bearer token stands for. */
@@ -10,6 +14,8 @@ export interface Bearer extends Caller {
   role: PlanRole;
   watchdog: Watchdog;
   calls: OpenCalls;
+  workspace: Workspace;
+  commands: RunningCommands;
   /** Aborts when the attempt is over, which voids its token. */
   signal: AbortSignal;
 }
@@ -21,17 +27,10 @@ export interface Call {
   signal: AbortSignal;
 }
 
-export interface Tool<Arguments = unknown> {
-  name: string;
-  description: string;
-  input: z.ZodType<Arguments>;
+export interface Tool<Arguments = unknown> extends Definition<Call, Arguments> {
   /** Whether the tool exists for this role. */
-  offeredTo(plan: Plan, role: PlanRole): boolean;
-  run(call: Call, input: Arguments): Promise<object> | object;
+  offeredTo(plan: Plan, role: PlanRole, kit: Kit): boolean;
 }
-
-/** Shown to the agent as a tool error. Its message says what would be accepted. */
-export class Refusal extends Error {}
 
 export function defineTool<Shape extends z.ZodRawShape>(
   tool: Omit<Tool<z.infer<z.ZodObject<Shape>>>, 'input'> & { input: Shape },

@@ -1,0 +1,18 @@
+import type { Caller, Guide, GuidePackage, GuideRequest, Site } from '@farero/plugins';
+import type { TicketHolder } from '@farero/store';
+import type { Engine } from '../engine.ts';
+import type { RunningCommands } from './running-commands.ts';
+
+/** What the package tools need of whoever calls them: a task of a run, or a person's own chat. */
+export interface Desk {
+  engine: Engine;
+  caller: Caller;
+  holder: TicketHolder;
+  commands: RunningCommands;
+  /** Aborts when the agent no longer waits for the result. */
+  signal: AbortSignal;
+  guide(request: GuideRequest): Promise<Guide>;
+  /** The revision of that package which is in use here. */
+  open(plugin: string): Promise<GuidePackage | undefined>;
+  site(): Promise<Site>;
+}

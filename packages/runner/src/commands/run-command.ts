@@ -1,0 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import { FareroError } from '@farero/base';
+import { executeCommand, prepareCommand, requireCommand } from '@farero/plugins';
+import { openCallFolder } from '@farero/store';
+import type { CommandOptions, CommandOutput } from '../api/plugin-commands.ts';
+import type { Engine } from '../engine.ts';
+import { ownSite } from './own-site.ts';
+import { openConfigured, personOf } from './person.ts';
+
+export async function runCommand(
+  engine: Engine,
+  plugin: string,
+  name: string,
+  { inputs = {}, signal = new AbortController().signal, onWarning = () => undefined }: CommandOptions,
+): Promise<CommandOutput> {
+  const [pack, caller] = [await openConfigured(engine, plugin), personOf(engine)];
+  const command = requireCommand(pack, name, caller);
+  const { args } = prepareCommand(pack, name, inputs, caller);
+  const site = await ownSite(engine, onWarning);
+  const folder = openCallFolder(engine.home, engine.database, plugin, randomUUID());
+  const launch = { pinned: pack.pinned, command, args, site, folder };
+  const execution = await executeCommand(engine, launch, signal).finally(() => folder.close());
+
+  const { code, reason = '', exitCode, stdout, stderr } = execution;
+  if (code === undefined) return { exitCode, stdout, stderr };
+  throw new FareroError('failed', code, `The command ${name} of ${plugin} did not complete. ${reason}`, {
+    hint: 'See what it printed, and check what it changed before you run it again.',
+    details: { exitCode, stdout, stderr },
+  });
+}

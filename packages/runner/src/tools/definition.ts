@@ -1,0 +1,59 @@
+// What the run's server and the chat's have in common.
+import { FareroError } from '@farero/base';
+import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+
+export interface Definition<Context, Arguments = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Arguments>;
+  run(context: Context, input: Arguments): Promise<object> | object;
+}
+
+/** Shown to the agent as a tool error. Its message says what would be accepted. */
+export class Refusal extends Error {}
+
+export function define<Context, Shape extends z.ZodRawShape>(
+  tool: Omit<Definition<Context, z.infer<z.ZodObject<Shape>>>, 'input'> & { input: Shape },
+): Definition<Context> {
+  return { ...tool, input: z.strictObject(tool.input) };
+}
+
+export function listingOf({ name, description, input }: Definition<never>): Listing {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(input);
+  return { name, description, inputSchema: inputSchema as Listing['inputSchema'] };
+}
+
+export async function invoke<Context>(
+  tools: readonly Definition<Context>[],
+  context: Context,
+  name: string,
+  input: unknown,
+): Promise<CallToolResult> {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool === undefined) {
+    throw new Refusal(
+      `The server has no such tool for you. It has: ${tools.map((other) => other.name).join(', ')}.`,
+    );
+  }
+  const parsed = tool.input.safeParse(input ?? {});
+  if (!parsed.success) {
+    const accepted = Object.keys(z.toJSONSchema(tool.input).properties ?? {}).join(', ') || 'no arguments';
+    throw new Refusal(`${z.prettifyError(parsed.error)}\n${name} takes: ${accepted}.`);
+  }
+  const text = JSON.stringify(await tool.run(context, parsed.data));
+  return {
+    content: [{ type: 'text', text }],
+    structuredContent: JSON.parse(text) as Record<string, unknown>,
+  };
+}
+
+/** What to tell the agent. Undefined for a fault of the engine. */
+export function explain(error: unknown): string | undefined {
+  if (error instanceof Refusal) return error.message;
+  return error instanceof FareroError ? `${error.message} ${error.hint}` : undefined;
+}
+
+export function toolError(text: string): CallToolResult {
+  return { content: [{ type: 'text', text }], isError: true };
+}

@@ -1,0 +1,43 @@
+import { keyChecker, readGuide, type Caller } from '@farero/plugins';
+import type { Desk } from '../commands/desk.ts';
+import { hasBrowser } from '../driving/browser.ts';
+import type { Definition } from './definition.ts';
+import { mayDelegate } from './delegation-tools.ts';
+import { COMMAND_TOOLS, pluginGuide } from './package-tools.ts';
+import type { Call, Tool } from './tool.ts';
+
+const hasCommands: Tool['offeredTo'] = (_plan, _role, { packages }) =>
+  packages.some(({ pinned }) => Object.keys(pinned.package.commands).length > 0);
+
+export const PACKAGE_TOOLS_OF_TASK = [
+  forTask(pluginGuide, () => true),
+  ...COMMAND_TOOLS.map((tool) => forTask(tool, hasCommands)),
+];
+
+function forTask(tool: Definition<Desk>, offeredTo: Tool['offeredTo']): Tool {
+  return { ...tool, offeredTo, run: (call, input) => tool.run(deskOf(call), input) };
+}
+
+/** A task has the run's pinned revisions and configuration, and its own workspace. */
+function deskOf({ host: { engine, run, kit }, bearer, signal }: Call): Desk {
+  const { role, workspace } = bearer;
+  const caller: Caller = {
+    delegation: mayDelegate(run.plan, role),
+    browser: hasBrowser(run.plan, role),
+    readOnly: role.readOnly,
+    hasKey: keyChecker(engine),
+    lacksServer: () =>
+      role.readOnly ? 'A read-only role is not given it unless the user allows that.' : undefined,
+  };
+  return {
+    engine,
+    caller,
+    holder: { run: run.id, caller: bearer.task },
+    commands: bearer.commands,
+    signal,
+    guide: (request) => readGuide(kit.packages, request, caller),
+    open: (plugin) => Promise.resolve(kit.packages.find(({ pinned }) => pinned.name === plugin)),
+    site: () =>
+      Promise.resolve({ workspace, sandboxed: role.enforcement === 'os', writable: run.plan.writable }),
+  };
+}
