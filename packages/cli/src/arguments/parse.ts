@@ -64,6 +64,7 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
     json: shared.json,
     job: async (format) => {
       enter(shared.folder);
+      await job.vet?.();
       if (operation === undefined) return job(format);
       return (await import('../commands/operations.ts')).operate(operation, () => job(format));
     },

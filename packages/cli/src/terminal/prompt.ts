@@ -19,6 +19,18 @@ export async function confirm(request: Block[], question: string, signal?: Abort
   return /^y(es)?$/i.test((await readLine(request, `${question} [y/N] `, signal)).trim());
 }
 
+/** Shows nothing of what is typed. */
+export async function askSecret(request: Block[]): Promise<string> {
+  // With no output it echoes nothing. It is made first, so that the terminal's own echo is off once the request shows.
+  const terminal = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
+  const answer = new Promise<string>((resolve, reject) => {
+    const stop = (): void => reject(new Stopped('SIGINT'));
+    terminal.on('close', stop).on('error', stop).once('line', resolve);
+  });
+  const [secret] = await Promise.all([answer, stderr.print(request)]).finally(() => terminal.close());
+  return secret;
+}
+
 /** Ctrl-C and Ctrl-D both close the prompt, and count as SIGINT. */
 async function readLine(request: Block[], prompt: string, signal?: AbortSignal): Promise<string> {
   signal?.throwIfAborted();

@@ -23,7 +23,8 @@ export type Machine = ReturnType<typeof createMachine>;
 
 /**
  * A computer on which farero has never run: its own HOME, FARERO_HOME and working folder, and no other
- * variable but PATH. Call it inside a test. When that ends, so do its processes, and its files go.
+ * variable but PATH and the one that keeps keys out of the real keychain.
+ * Call it inside a test. When that ends, so do its processes, and its files go.
  */
 export function createMachine() {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'farero-cli-')));
@@ -33,6 +34,7 @@ export function createMachine() {
     PATH: [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter),
     HOME: userHome,
     FARERO_HOME: home,
+    FARERO_KEY_STORE: 'file',
   };
 
   const children = [];

@@ -1,0 +1,100 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { openLeash, withCommands } from '../support/commands.ts';
+import { FARERO } from '../support/farero.ts';
+
+async function openChat({ env, work }, cwd = work) {
+  const client = new Client({ name: 'chat', version: '0' });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [FARERO, 'mcp'],
+    env,
+    cwd,
+    stderr: 'ignore',
+  });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  const call = async (name, input = {}) => {
+    const result = await client.callTool({ name, arguments: input });
+    return result.isError ? { error: result.content[0].text } : result.structuredContent;
+  };
+  const prepare = async (code) => {
+    const { handle } = await call('plugin_guide', { plugin: 'team' });
+    return (await call('plugin_prepare', { handle, command: 'edit', input: { code } })).ticket;
+  };
+  return { client, transport, call, prepare };
+}
+
+test('a chat gets the guide and commands, and no tool that starts a run', async () => {
+  const machine = await withCommands();
+  const { client, call, prepare } = await openChat(machine);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    'plugin_guide',
+    'plugin_prepare',
+    'plugin_run',
+    'plugin_status',
+    'list_runs',
+    'read_run',
+  ]);
+  expect((await call('delegate_task', { role: 'lead', prompt: 'Go.' })).error).toContain('no such tool');
+  expect(await call('plugin_guide')).toMatchObject({ plugins: [{ plugin: 'team' }] });
+  const ticket = await prepare('console.log(process.cwd())');
+  expect(await call('plugin_run', { ticket })).toMatchObject({
+    status: 'completed',
+    stdout: `${machine.work}\n`,
+  });
+  const elsewhere = await openChat(machine, machine.source);
+  expect((await elsewhere.call('plugin_status', { ticket })).error).toContain('not a ticket of yours');
+
+  const stale = await prepare('console.log(1)');
+  machine.write('team/new.txt', 'An update.');
+  await machine.ok(['plugins', 'update', 'team', '--yes']);
+  expect((await call('plugin_run', { ticket: stale })).error).toContain(
+    'not the handle of a revision in use',
+  );
+});
+
+test('leaving cancels a command, and a kill leaves it uncertain for the next chat', async () => {
+  const [machine, leash] = [await withCommands(), await openLeash()];
+  let chat = await openChat(machine);
+  for (const status of ['cancelled', 'uncertain']) {
+    const ticket = await chat.prepare(leash.code);
+    const running = chat.call('plugin_run', { ticket }).catch(() => {});
+    const command = await leash.next();
+    if (status === 'uncertain') process.kill(chat.transport.pid, 'SIGKILL');
+    else await chat.client.close();
+    await Promise.all([command.gone, running]);
+    chat = await openChat(machine);
+    expect((await chat.call('plugin_run', { ticket })).status).toBe(status);
+  }
+  expect(leash.count()).toBe(2);
+});
+
+test('a chat reads a run in pages, with the commands that it made', async () => {
+  const machine = await withCommands();
+  const { handle } = await machine.ok(['plugins', 'guide', 'team']);
+  const report = 'a🙂'.repeat(1000);
+  const prepared = { call: 'plugin_prepare', arguments: { handle, command: 'look', input: { code: '1' } } };
+  const script = machine.write('script.json', { roles: { lead: [prepared, { say: report }] } });
+  const { run } = await machine.ok(['workflows', 'start', 'team/build', '--simulate', script]);
+  const { call } = await openChat(machine);
+  const read = (input) => call('read_run', { run: 'last', ...input });
+
+  expect(await call('list_runs')).toEqual({ runs: [expect.objectContaining({ id: run.id })] });
+  expect(await call('list_runs', { offset: 1 })).toEqual({ runs: [] });
+  expect((await read({})).text).toContain('t1 team/lead completed');
+  const pages = [];
+  for (let offset = 0; offset !== undefined; offset = pages.at(-1).nextOffset) {
+    pages.push(await read({ part: 'report', offset, max_chars: 1000 }));
+  }
+  expect([pages.length > 2, pages.map(({ text }) => text).join('')]).toEqual([true, report]);
+  expect((await read({ part: 'transcript' })).text).toContain('You are the role team/lead');
+  expect(JSON.parse((await read({ part: 'commands' })).text)).toMatchObject({
+    task: 't1',
+    command: 'look',
+    status: 'prepared',
+  });
+  expect((await read({ task: 't9' })).error).toContain('no such task');
+  expect((await read({ offset: 1e6 })).error).toContain('The offset must be');
+});
