@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { mergeDeep } from 'remeda';
+import deepmerge from 'deepmerge';
 import * as z from 'zod';
 import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
@@ -43,7 +43,7 @@ export async function readUserConfig(env: Launch['env']): Promise<UserConfig> {
     const anchored: unknown = JSON.parse(JSON.stringify(layer), (_, value: unknown) =>
       typeof value === 'string' ? value.replace(/\{file:([^}]+)\}/g, anchor) : value,
     );
-    providers = mergeDeep(providers, providerConfig.parse(anchored));
+    providers = deepmerge(providers, providerConfig.parse(anchored), { arrayMerge: (_, later: unknown[]) => later });
   }
   if (!(await usesZen(env, providers))) {
     providers.disabled_providers = [...(providers.disabled_providers ?? []), ZEN];
