@@ -36,6 +36,8 @@ export interface ConversationOptions extends LaunchOptions {
   readOnly: boolean;
   instructions: string;
   tools: ToolEndpoint;
+  /** The tools of other MCP servers that `tools` offers too. They are granted as the engine's own are. */
+  relayed?: readonly RelayedTool[];
   /** The `session` of an earlier conversation. */
   resume?: string;
   /** US dollars already reported for that session, which the agent's running total may still include. */
@@ -53,6 +55,11 @@ export interface ConversationOptions extends LaunchOptions {
 export interface ToolEndpoint {
   url: string;
   token: string;
+}
+
+export interface RelayedTool {
+  name: string;
+  inputSchema: { properties?: object };
 }
 
 export interface PermissionRequest {

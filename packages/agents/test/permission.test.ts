@@ -30,6 +30,16 @@ test.each([
 });
 
 test.each([
+  [{ title: 'farero_notes__add', rawInput: { text: 'x' } }, 'allow_once'],
+  [{ title: 'farero_notes__add', rawInput: { file_path: 'note' } }, 'reject_once'],
+  [{ title: 'farero_notes__add', kind: 'execute', rawInput: { text: 'x' } }, 'reject_once'],
+  [{ title: 'farero_notes__drop', rawInput: { text: 'x' } }, 'reject_once'],
+])("a relayed tool is granted on the same terms as the engine's own: %j", async (call, answer) => {
+  const relayed = [{ name: 'notes__add', inputSchema: { properties: { text: {} } } }];
+  expect((await runTurn(asking(call), { relayed, onPermission: () => false })).message).toBe(answer);
+});
+
+test.each([
   ['a command', { title, kind: 'execute', rawInput }],
   ['an edit', { title, kind: 'edit' }],
   ['a command with no kind', { title, rawInput: { command: 'touch note' } }],

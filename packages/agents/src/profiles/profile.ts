@@ -19,7 +19,7 @@ export interface Launch {
   /** Whether it runs at level `os`. */
   sandboxed: boolean;
   /** Absent when the agent is started only to list its models. */
-  task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools'>;
+  task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools' | 'relayed'>;
 }
 
 export interface Setup {

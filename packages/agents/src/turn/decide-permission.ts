@@ -10,7 +10,7 @@ export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cance
 export async function decidePermission(
   call: ToolCall & { id: string },
   offered: PermissionParams['options'],
-  { cwd, onPermission }: Pick<ConversationOptions, 'cwd' | 'onPermission'>,
+  { cwd, relayed, onPermission }: Pick<ConversationOptions, 'cwd' | 'relayed' | 'onPermission'>,
 ): Promise<{ granted: boolean; response: RequestPermissionResponse }> {
   const find = (kind: string): string | undefined => offered.find((option) => option.kind === kind)?.optionId;
   const { title, kind = 'other', input } = call;
@@ -20,7 +20,7 @@ export async function decidePermission(
   const allow = find('allow_once');
   const granted =
     allow !== undefined &&
-    (isEngineTool(call) || (await onPermission({ title, kind, paths, input }, call.id)));
+    (isEngineTool(call, relayed) || (await onPermission({ title, kind, paths, input }, call.id)));
   const optionId = granted ? allow : (find('reject_once') ?? find('reject_always'));
   return {
     granted,

@@ -1,3 +1,4 @@
+import type { RelayedTool } from '../conversation.ts';
 import { SERVER_NAME } from '../session/tool-server.ts';
 import type { ToolCall } from './tool-call.ts';
 
@@ -18,23 +19,14 @@ const ARGUMENTS = new Map([
 
 export const TOOL_NAMES = [...ARGUMENTS.keys()];
 
-/** Every way in which an agent spells a tool of the engine's server, with that tool's arguments. */
-const SPELLINGS = new Map(
-  [...ARGUMENTS].flatMap(([tool, names]) =>
-    [
-      `mcp__${SERVER_NAME}__${tool}`,
-      `mcp_${SERVER_NAME}_${tool}`,
-      `${SERVER_NAME}_${tool}`,
-      `${SERVER_NAME}.${tool}`,
-      `${SERVER_NAME}/${tool}`,
-      `${tool} (${SERVER_NAME} MCP Server)`,
-    ].map((spelling): [string, string[]] => [spelling, names]),
-  ),
-);
-
 /** A model can choose the title of a command or an edit, so the rest of the call must bear the title out. */
-export function isEngineTool(call: ToolCall): boolean {
-  const accepted = SPELLINGS.get(call.name ?? call.title);
+export function isEngineTool(call: ToolCall, relayed: readonly RelayedTool[] = []): boolean {
+  const others = relayed.map(({ name, inputSchema }): [string, string[]] => [
+    name,
+    Object.keys(inputSchema.properties ?? {}),
+  ]);
+  const [, accepted] =
+    [...ARGUMENTS, ...others].find(([tool]) => spellingsOf(tool).includes(call.name ?? call.title)) ?? [];
   if (accepted === undefined) return false;
   if ((call.kind ?? 'other') !== 'other' || call.hasEffects || call.paths.length > 0) return false;
   if (call.input === undefined) return call.name !== undefined || call.kind !== undefined;
@@ -44,4 +36,16 @@ export function isEngineTool(call: ToolCall): boolean {
   // `command` alone is what a shell takes. `plugin_prepare` takes it with a `handle`.
   if (given.includes('command') && !given.includes('handle')) return false;
   return given.every((name) => accepted.includes(name));
+}
+
+/** Every way in which an agent spells a tool of the engine's server. */
+function spellingsOf(tool: string): string[] {
+  return [
+    `mcp__${SERVER_NAME}__${tool}`,
+    `mcp_${SERVER_NAME}_${tool}`,
+    `${SERVER_NAME}_${tool}`,
+    `${SERVER_NAME}.${tool}`,
+    `${SERVER_NAME}/${tool}`,
+    `${tool} (${SERVER_NAME} MCP Server)`,
+  ];
 }

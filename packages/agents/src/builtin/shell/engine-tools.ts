@@ -25,7 +25,7 @@ export class EngineTools {
     return tools.some(({ name }) => name === tool);
   }
 
-  /** Gives the result's structured content, or throws a `Refusal`. */
+  /** Gives the result's structured content, or else its `text`, or throws a `Refusal`. */
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
     const options = { signal: forOneRequest(signal), timeout: TIMEOUT_MS };
@@ -34,10 +34,9 @@ export class EngineTools {
       undefined,
       options,
     )) as CallToolResult;
-    if (result.isError !== true) return result.structuredContent ?? {};
-    throw new Refusal(
-      result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n'),
-    );
+    const text = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
+    if (result.isError === true) throw new Refusal(text);
+    return result.structuredContent ?? { text };
   }
 
   async #connect(): Promise<Client> {

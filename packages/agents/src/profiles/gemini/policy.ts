@@ -1,9 +1,9 @@
 import { stringify } from 'smol-toml';
+import type { RelayedTool } from '../../conversation.ts';
 import { TOOL_NAMES } from '../../turn/engine-tools.ts';
 import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
 
 const FOR_ALL = [
-  { toolName: TOOL_NAMES.map((name) => `discovered_tool_${name}`), decision: 'allow' },
   { toolName: ['invoke_agent', 'enter_plan_mode', 'exit_plan_mode', 'activate_skill'], decision: 'deny' },
 ];
 
@@ -20,7 +20,12 @@ const FOR_READERS = [
 ];
 
 /** Gemini's rules for tools, strongest first. A denied tool is not shown to the model. */
-export function policy(readOnly: boolean): string {
-  const rules = readOnly ? [...FOR_ALL, ...FOR_READERS] : FOR_ALL;
+export function policy(readOnly: boolean, relayed: readonly RelayedTool[] = []): string {
+  const served = [...TOOL_NAMES, ...relayed.map(({ name }) => name)];
+  const rules = [
+    { toolName: served.map((name) => `discovered_tool_${name}`), decision: 'allow' },
+    ...FOR_ALL,
+    ...(readOnly ? FOR_READERS : []),
+  ];
   return stringify({ rule: rules.map((rule, index) => ({ ...rule, priority: 900 - index })) });
 }

@@ -22,7 +22,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     writeStateFile(stateDir, `gemini/.gemini/${name}`, text);
   const home = await makeStateFolder(stateDir, 'gemini');
   const settings = await write('settings.json', JSON.stringify(await settingsFor(launch)));
-  const rules = await write('policy.toml', policy(task?.readOnly ?? true));
+  const rules = await write('policy.toml', policy(task?.readOnly ?? true, task?.relayed));
   if (task) {
     // The "user's" GEMINI.md is the one text that Gemini adds to its own system prompt.
     const repository = await repositoryRules(cwd, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
