@@ -4,7 +4,7 @@ export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
 export { invalidPackage } from './invalid-package.ts';
 export { expandStdioServer } from './mcp/expand.ts';
-export type { McpServer } from './mcp/mcp.schema.ts';
+export type { McpServer, RemoteServer, StdioServer } from './mcp/mcp.schema.ts';
 export type {
   Command,
   Component,

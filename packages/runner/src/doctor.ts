@@ -3,13 +3,16 @@ import { FareroError } from '@farero/base';
 import { findProgram, probeSandbox } from '@farero/sandbox';
 import { checkStore, loadSettings, type ProviderSettings, type Settings } from '@farero/store';
 import type { Check } from './api/farero.ts';
+import { BROWSER } from './driving/browser.ts';
 import type { Engine } from './engine.ts';
 import { sandboxMode } from './planning/access.ts';
+import { requireBrowser } from './providers/browser.ts';
 import { loginOf } from './providers/login.ts';
 import { findNode } from './providers/node.ts';
 import { askForModels, listedModels } from './providers/offers.ts';
 import { toProvider } from './providers/provider.ts';
 import { releaseWarning } from './providers/release.ts';
+import { tryBrowser } from './providers/try-browser.ts';
 
 type Finding = Omit<Check, 'name' | 'provider'>;
 
@@ -44,7 +47,15 @@ export async function runDoctor(engine: Engine): Promise<Check[]> {
   const ofProviders = await Promise.all(
     providers.map(([name, definition]) => examine(engine, name, definition)),
   );
-  return [...checks, ...ofProviders.flat()];
+  if (settings.user.browser === undefined) return [...checks, ...ofProviders.flat()];
+  const browser = await check('program', () => checkBrowser(engine, settings));
+  return [...checks, ...ofProviders.flat(), { provider: BROWSER, ...browser }];
+}
+
+async function checkBrowser({ home }: Engine, settings: Settings): Promise<Finding> {
+  const browser = requireBrowser(home, settings.user);
+  await tryBrowser(home, settings, browser);
+  return ok(`${browser.executable} starts, and opens a page.`);
 }
 
 function checkGit(): Finding {

@@ -24,6 +24,7 @@ export {
   type Plan,
   type PlanPackage,
   type PlanRole,
+  type PlanServer,
   type Requirements,
 } from './plan.ts';
 export type { Reply } from './reply.ts';

@@ -89,6 +89,17 @@ export type Enforcement = 'os' | 'copy';
 
 export interface PlanRole extends ResolvedRole {
   enforcement: Enforcement;
+  /** Absent if the run has no MCP server and the role no browser. */
+  servers?: PlanServer[];
+}
+
+/** How to reach it is in the pinned revision, or for the browser in the user's settings. */
+export interface PlanServer {
+  /** `package/server`, or `browser`. */
+  name: string;
+  type: 'stdio' | 'streamable-http' | 'sse';
+  /** Why the role does not get it, if it does not. */
+  withheld?: string;
 }
 
 /** The scheduler looks up the role of every open task in every decision. A plan never changes. */

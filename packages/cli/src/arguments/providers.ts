@@ -16,18 +16,20 @@ export function defineProviders(program: Command, select: Select): void {
 
   group
     .command('add')
-    .description('add an agent, and learn its models')
+    .description('add an agent and learn its models, or add the browser')
     .usage('[options] <NAME> [-- COMMAND...]')
-    .argument('<NAME>', 'claude, codex, gemini or opencode; with COMMAND, any name')
+    .argument('<NAME>', 'claude, codex, gemini, opencode or browser; with COMMAND, any name')
     .argument('[COMMAND...]', 'any agent that speaks ACP, with its arguments')
     .option('--profile <AGENT>', 'which of those four it is, if NAME does not say or COMMAND is given')
     .option('--install', 'install and use the tested release, even if you have the program')
     .option('--pass-env <VAR>', 'let the agent see this variable of yours (repeatable)', each)
     .option('--model <ID>', 'a model, for an agent that does not name its own (repeatable)', each)
+    .option('--executable <PATH>', 'for browser: the Chromium or Chrome to use')
     .addHelpText(
       'after',
       examples(
         ['providers add codex', 'Use your Codex login'],
+        ['providers add browser', 'Let the roles that need a browser use your Chromium'],
         ['providers add mine -- my-agent --acp', 'Add any ACP agent'],
         [
           'providers add mine --pass-env MY_API_KEY --model m1 -- node agent.mjs',

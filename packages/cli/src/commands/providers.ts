@@ -13,7 +13,8 @@ export function add(
     model,
     profile,
     install,
-  }: { passEnv?: string[]; model?: string[]; profile?: string; install?: boolean },
+    executable,
+  }: { passEnv?: string[]; model?: string[]; profile?: string; install?: boolean; executable?: string },
 ): Promise<Outcome> {
   return withFarero(async ({ providers }) => {
     const options = {
@@ -22,6 +23,7 @@ export function add(
       models: model,
       profile,
       install,
+      executable,
     };
     const onProgress = (text: string): void => void stderr.print([line(text)]);
     // Caught, so that a download that is cut short is cleared away.

@@ -13,9 +13,17 @@ export function planView(plan: Plan): Block[] {
     ...plan.roles.flatMap((role, index) => [
       blank,
       line(bold(role.selector), dim(index === 0 ? ' (root)' : '')),
-      facts(roleFacts(role), 2),
+      facts([...roleFacts(role), ...serverFacts(role)], 2),
     ]),
   ];
+}
+
+function serverFacts({ servers = [] }: Plan['roles'][number]): [string, Text][] {
+  return servers.map(({ name, type, withheld }) =>
+    withheld === undefined
+      ? ['MCP server', [name, dim(` (${type})`)]]
+      : ['Withheld', [name, dim(`: ${withheld}`)]],
+  );
 }
 
 export function planFacts(plan: Plan): [string, Text | undefined][] {

@@ -16,12 +16,12 @@ export function providerAdded(provider: ProviderListing): Block[] {
   return [line('Added the provider ', bold(provider.name), '.'), providerFacts(provider)];
 }
 
-function providerFacts({ command, models, problem }: ProviderListing): Block {
+function providerFacts({ name, command, models, problem }: ProviderListing): Block {
   const offered = models.map(({ id, maker }, index) => [index === 0 ? '' : ', ', id, dim(` (${maker})`)]);
   return facts(
     [
       ['Command', commandWords(command)],
-      ['Models', offered.length > 0 ? offered : dim('none')],
+      ['Models', offered.length > 0 ? offered : name === 'browser' ? undefined : dim('none')],
       ['Problem', problem && yellow(problem)],
     ],
     2,

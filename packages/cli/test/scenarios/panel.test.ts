@@ -139,7 +139,11 @@ test('a template with a role that needs a browser is unavailable, with that reas
     team.saveSettings(settings);
     const { workflows } = await team.ok(['workflows', 'list']);
     expect(workflows).toMatchObject([
-      { name: 'team/go', status: 'unavailable', reason: expect.stringMatching(/team\/ui.*browser/) },
+      {
+        name: 'team/go',
+        status: 'unavailable',
+        reason: expect.stringMatching(/team\/ui.*farero providers add browser/),
+      },
     ]);
     expect((await team.start().done()).exitCode).toBe(4);
   }

@@ -1,1 +1,2 @@
-export {};
+export { removeDataFolder } from './data-folder.ts';
+export { prepareStdioServer, type PreparedServer } from './prepare-stdio.ts';

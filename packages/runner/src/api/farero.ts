@@ -30,7 +30,7 @@ export interface Farero {
 }
 
 export interface Providers {
-  /** Saves an ACP agent in the user's settings, once it has started and named its models. */
+  /** Saves an ACP agent in the user's settings, once it has started and named its models. `browser` is the browser. */
   add(name: string, options?: NewProvider): Promise<ProviderListing>;
   remove(name: string): Promise<void>;
   list(): Promise<ProviderListing[]>;
@@ -58,6 +58,8 @@ export interface NewProvider {
   passEnv?: string[];
   /** For an agent that does not name its models. */
   models?: string[];
+  /** For `browser` only: the Chromium or Chrome to use. By default it is looked for. */
+  executable?: string;
 }
 
 export interface ProviderListing {

@@ -12,6 +12,7 @@ import prettyMs from 'pretty-ms';
 import { RunningCommands } from '../commands/running-commands.ts';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
+import type { TaskServers } from '../servers/task-servers.ts';
 import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import { asFullDisk } from './full-disk.ts';
@@ -40,6 +41,7 @@ export class Attempt {
   /** Set from the start of a later turn until the agent is heard in it. */
   #resting = false;
   #agent: Conversation | undefined;
+  #servers: TaskServers | undefined;
   #work: Promise<unknown>;
 
   /** Nothing starts before `after` resolves. */
@@ -73,7 +75,7 @@ export class Attempt {
   async stop(): Promise<void> {
     this.#abort.abort();
     await Promise.all([this.#work, this.#commands.stop()]);
-    await this.#agent?.close();
+    await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
     this.#meter.flush();
     await this.#station.leave();
   }
@@ -98,7 +100,12 @@ export class Attempt {
   async #connect({ model, session }: Turn): Promise<Conversation> {
     const { run } = this.#host;
     const { signal } = this.#abort;
-    const instructions = writeInstructions(run.plan, this.role, this.#station);
+    const servers = (this.#servers ??= await this.#watchdog.excuse(() =>
+      this.#station.startServers(signal, (text) => this.#note({ type: 'warning', text })),
+    ));
+    const instructions = [writeInstructions(run.plan, this.role, this.#station), servers?.instructions]
+      .filter(Boolean)
+      .join('\n\n');
     this.#note({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
     const agent = await openConversation({
@@ -113,8 +120,10 @@ export class Attempt {
         calls: this.#calls,
         workspace: this.#station.workspace,
         commands: this.#commands,
+        servers,
         signal,
       }),
+      relayed: servers?.tools,
       resume: session,
       resumedCost: session === undefined ? undefined : run.sessionCost(this.conversation, session),
       signal,

@@ -5,12 +5,16 @@ import { loadSettings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
 import { chooseEnforcement } from '../planning/access.ts';
+import { requireBrowser, type Browser } from '../providers/browser.ts';
 import { BUILT_IN, toProvider } from '../providers/provider.ts';
+import { needsBrowser } from './browser.ts';
 
 /** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
 export interface Kit {
   packages: GuidePackage[];
   providers: ReadonlyMap<string, Provider>;
+  /** Present if a role has one. */
+  browser?: Browser;
 }
 
 /** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
@@ -26,7 +30,8 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
   const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
   const own = [...names].filter((name) => !BUILT_IN.includes(name));
   // From the home folder, since the project file says nothing about providers and may have changed.
-  const settings = own.length === 0 ? undefined : await loadSettings(engine.home, engine.home.folder);
+  const settings =
+    own.length === 0 && !needsBrowser(plan) ? undefined : await loadSettings(engine.home, engine.home.folder);
   const defined = new Map(Object.entries(settings?.user.providers ?? {}));
   const launchable = own.map(async (name) => {
     const definition = defined.get(name);
@@ -41,5 +46,6 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
     );
   });
   const providers = await Promise.all(launchable);
-  return { packages, providers: new Map(providers.map((provider) => [provider.name, provider])) };
+  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings?.user ?? {}) : undefined;
+  return { packages, providers: new Map(providers.map((provider) => [provider.name, provider])), browser };
 }

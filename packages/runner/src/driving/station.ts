@@ -11,6 +11,7 @@ import { messageOf } from '@farero/base';
 import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import type { TaskServers } from '../servers/task-servers.ts';
 import type { Host } from './host.ts';
 import { Sentry } from './sentry.ts';
 import { Workplace } from './workplace.ts';
@@ -94,8 +95,25 @@ export class Station {
         FARERO_STATE_DIR: stateDir,
         ...(mergeBase && { FARERO_BASE: mergeBase }),
       },
-      confinement: this.#role.enforcement === 'os' ? this.#confinement() : undefined,
+      confinement: this.#confinement(),
     };
+  }
+
+  /** Starts the role's MCP servers. Most roles have none, and the MCP client is slow to load. */
+  async startServers(signal: AbortSignal, warn: (text: string) => void): Promise<TaskServers | undefined> {
+    if (!this.#role.servers?.some(({ withheld }) => withheld === undefined)) return undefined;
+    const { engine, kit, run } = this.#host;
+    const { TaskServers } = await import('../servers/task-servers.ts');
+    return TaskServers.start(this.#role, {
+      home: engine.home,
+      kit,
+      workspace: this.#workspace.path,
+      confinement: this.#confinement(),
+      output: this.#browserFolder(),
+      patienceMs: run.state.limits.idleTimeoutMs,
+      signal,
+      warn,
+    });
   }
 
   async #look(moment: { beforeTurn: boolean }): Promise<void> {
@@ -112,13 +130,19 @@ export class Station {
     }
   }
 
-  #confinement(): Confinement {
+  #confinement(): Confinement | undefined {
+    if (this.#role.enforcement !== 'os') return undefined;
     const { engine, run, kit } = this.#host;
     const mayWrite = !this.#role.readOnly;
     const { writable, readable } = workspaceConfinement(this.#workspace, { writable: mayWrite });
     return {
       writable: [...writable, ...(mayWrite ? run.plan.writable : [])],
-      readable: [...readable, ...kit.packages.map(({ pinned }) => pinned.folder), this.#scriptFile()],
+      readable: [
+        ...readable,
+        ...kit.packages.map(({ pinned }) => pinned.folder),
+        this.#scriptFile(),
+        this.#browserFolder(),
+      ],
       hidden: [engine.home.folder],
     };
   }
@@ -132,6 +156,11 @@ export class Station {
     }
     if (simulate !== undefined) return simulateProvider({ model, effort });
     return this.#host.kit.providers.get(name) ?? offlineProvider();
+  }
+
+  /** The agent can only read it: if it could put a link here, the next browser would write wherever that leads. */
+  #browserFolder(): string {
+    return path.join(this.#folder, 'browser');
   }
 
   #scriptFile(): string {

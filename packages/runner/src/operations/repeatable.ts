@@ -18,7 +18,11 @@ export function repeatable(engine: Engine, farero: Farero): Farero {
     providers: {
       ...providers,
       remove: async (name) => {
-        const isDone = await cameTrue(engine, ({ user }) => own(user.providers, name) === undefined);
+        const isDone = await cameTrue(
+          engine,
+          ({ user }) =>
+            own(user.providers, name) === undefined && (name !== 'browser' || user.browser === undefined),
+        );
         if (!isDone) await providers.remove(name);
       },
     },

@@ -5,8 +5,10 @@ import { inspectWorkspace, isWithin, openCommit, realPathOf, type Workspace } fr
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
+import { needsBrowser } from '../driving/browser.ts';
 import type { Kit } from '../driving/kit.ts';
 import type { Engine } from '../engine.ts';
+import { requireBrowser } from '../providers/browser.ts';
 import { BUILT_IN } from '../providers/provider.ts';
 import { engineVersion } from '../version.ts';
 import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
@@ -16,6 +18,7 @@ import { refuseUnmetCommands } from './command-needs.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
+import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
 import { refuseStrayChoices } from './stray-choices.ts';
 import { findWorkflow, type Target } from './templates.ts';
@@ -66,7 +69,11 @@ export async function makePlan(
     projectFile: settings.projectFile,
     limits,
     prices: pricesOf(roles, settings),
-    roles: roles.map((role) => ({ ...role, enforcement })) as Plan['roles'],
+    roles: roles.map((role) => ({
+      ...role,
+      enforcement,
+      servers: planServers(role, workflow.packages, settings.user),
+    })) as Plan['roles'],
     writable: writableFolders(settings),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
@@ -80,7 +87,8 @@ export async function makePlan(
   const providers = new Map(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
-  const kit = { packages, providers };
+  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings.user) : undefined;
+  const kit = { packages, providers, browser };
   checkClones(plan);
   warnOfUnseenCost(plan, kit, limits, warn);
   return { plan, kit };

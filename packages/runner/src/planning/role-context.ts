@@ -3,6 +3,7 @@ import type { PackageRole } from '@farero/manifest';
 import type { PinnedPackage } from '@farero/plugins';
 import { findRole, type ProviderOffer, type RoleContext, type RoleProblem } from '@farero/roles';
 import type { Settings } from '@farero/store';
+import { ADD_BROWSER, whyNoBrowser } from '../providers/browser.ts';
 import type { Offer } from '../providers/offers.ts';
 
 export function roleContext(
@@ -16,7 +17,7 @@ export function roleContext(
       definition,
     ]),
   );
-  return { packageRoles: new Map(roles), providers, user, project, unmet };
+  return { packageRoles: new Map(roles), providers, user, project, unmet: (role) => unmet(role, user) };
 }
 
 export function selectorsOf({ packageRoles, user, project }: RoleContext): string[] {
@@ -30,9 +31,9 @@ export function selectorOf(name: string, selectors: readonly string[]): string {
   throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
 }
 
-function unmet({ requires }: PackageRole): string | undefined {
-  if (requires.browser) return 'it needs a browser, and this release of farero has none to give it';
-  return undefined;
+function unmet({ requires }: PackageRole, user: Settings['user']): string | undefined {
+  const lack = requires.browser ? whyNoBrowser(user) : undefined;
+  return lack && `it needs a browser, and ${lack} (run: ${ADD_BROWSER})`;
 }
 
 /** The first problem that adding a provider would not mend, else the first. */

@@ -8,21 +8,25 @@ import { findNode } from './node.ts';
 
 const PROGRESS_EVERY_MS = 5000;
 
+/** A program that farero installs from npm. `megabytes` is its size, if it is much smaller than an agent. */
+export type Installable = Pick<KnownAgent, 'title' | 'npm' | 'command' | 'node'> & { megabytes?: number };
+
 export interface InstallProgress {
   onProgress?: (text: string) => void;
   signal?: AbortSignal;
 }
 
 /** Where the pinned release of an agent is, once installed. */
-export function adapterProgram(home: Home, agent: KnownAgent): string {
+export function adapterProgram(home: Home, agent: Installable): string {
   return path.join(adapterFolder(home, agent), 'node_modules', '.bin', agent.command[0]);
 }
 
-/** Installs the pinned release under the home folder, whole or not at all. */
+/** Installs the pinned release under the home folder, whole or not at all. `otherwise` ends a failure's hint. */
 export async function installAdapter(
   home: Home,
-  agent: KnownAgent,
+  agent: Installable,
   progress: InstallProgress,
+  otherwise = `, or install it yourself and add it again: npm install -g ${agent.npm.name}@${agent.npm.version}`,
 ): Promise<void> {
   if (existsSync(adapterProgram(home, agent))) return;
   const node = await findNode(agent);
@@ -32,7 +36,7 @@ export async function installAdapter(
   const draft = await mkdtemp(path.join(home.scratch, 'agent-'));
   try {
     progress.onProgress?.(
-      `Installing ${agent.npm.name} ${agent.npm.version} into ${folder}. It takes up to 450 MB.`,
+      `Installing ${agent.npm.name} ${agent.npm.version} into ${folder}. It takes up to ${agent.megabytes ?? 450} MB.`,
     );
     await runNpm(draft, agent, path.dirname(node.path), progress);
     await rename(draft, folder);
@@ -45,7 +49,7 @@ export async function installAdapter(
       'install-failed',
       `${agent.title} could not be installed. ${messageOf(cause)}`,
       {
-        hint: `Check that npm can reach its registry, or install it yourself and add it again: npm install -g ${agent.npm.name}@${agent.npm.version}`,
+        hint: `Check that npm can reach its registry${otherwise}`,
         cause,
       },
     );
@@ -54,13 +58,13 @@ export async function installAdapter(
   }
 }
 
-function adapterFolder(home: Home, { command, npm }: KnownAgent): string {
+function adapterFolder(home: Home, { command, npm }: Installable): string {
   return path.join(home.folder, 'agents', `${command[0]}-${npm.version}`);
 }
 
 async function runNpm(
   cwd: string,
-  { npm }: KnownAgent,
+  { npm }: Installable,
   nodeFolder: string,
   { onProgress, signal }: InstallProgress,
 ): Promise<void> {

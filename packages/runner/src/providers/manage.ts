@@ -6,9 +6,11 @@ import { makerOf, type OfferedModel } from '@farero/roles';
 import { findProgram } from '@farero/sandbox';
 import { editSettings, loadSettings, type Home, type ProviderSettings } from '@farero/store';
 import type { NewProvider, ProviderListing } from '../api/farero.ts';
+import { BROWSER } from '../driving/browser.ts';
 import type { Engine } from '../engine.ts';
 import { installAdapter } from './adapter.ts';
 import { loginOf } from './login.ts';
+import { addBrowser, listBrowser } from './manage-browser.ts';
 import { askForModels, gatherOffers, listedModels } from './offers.ts';
 import { checkProvider, toProvider } from './provider.ts';
 import { releaseWarning } from './release.ts';
@@ -18,6 +20,12 @@ export async function addProvider(
   name: string,
   options: NewProvider,
 ): Promise<ProviderListing> {
+  if (name === BROWSER) return addBrowser(engine, options);
+  if (options.executable !== undefined) {
+    throw new FareroError('usage', 'not-a-browser', `--executable is for the browser, not for ${name}.`, {
+      hint: `Give an agent's program as its command: farero providers add ${name} -- COMMAND...`,
+    });
+  }
   const { home } = engine;
   const { user } = await loadSettings(home, engine.cwd);
   // Adding it again changes what is given, and keeps the rest.
@@ -70,6 +78,8 @@ async function chooseProgram(
 
 export async function removeProvider(engine: Engine, name: string): Promise<void> {
   const { user } = await loadSettings(engine.home, engine.cwd);
+  if (name === BROWSER && user.browser !== undefined)
+    return editSettings(engine.home.settingsFile, 'user', [{ path: [BROWSER], value: undefined }]);
   if (own(user.providers, name) === undefined) {
     throw new FareroError('usage', 'unknown-provider', `There is no provider ${name}.`, {
       hint: suggest(name, Object.keys(user.providers ?? {}), 'None has been added.'),
@@ -80,10 +90,11 @@ export async function removeProvider(engine: Engine, name: string): Promise<void
 
 export async function listProviders(engine: Engine): Promise<ProviderListing[]> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  return (await gatherOffers(engine, settings)).map(({ name, provider, models, problem }) => ({
+  const agents = (await gatherOffers(engine, settings)).map(({ name, provider, models, problem }) => ({
     ...toListing(name, provider ?? own(settings.user.providers, name) ?? {}, models),
     problem: problem && `${problem.message} ${problem.hint}`,
   }));
+  return [...agents, ...listBrowser(engine.home, settings.user)];
 }
 
 function toListing(

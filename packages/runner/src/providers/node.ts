@@ -10,7 +10,10 @@ export interface NodeProgram {
 }
 
 /** A Node that is new enough for an agent: farero's own, else the first such on the PATH. */
-export async function findNode({ title, node: least = 0 }: KnownAgent): Promise<NodeProgram> {
+export async function findNode({
+  title,
+  node: least = 0,
+}: Pick<KnownAgent, 'title' | 'node'>): Promise<NodeProgram> {
   const isEnough = (version: string): boolean => Number.parseInt(version.slice(1), 10) >= least;
   if (isEnough(process.version)) return { path: process.execPath, version: process.version };
 

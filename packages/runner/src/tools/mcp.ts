@@ -22,12 +22,18 @@ export async function answer(call: Call, request: IncomingMessage, response: Ser
     { name: 'farero', version: engineVersion },
     { capabilities: { tools: {} }, jsonSchemaValidator },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(call) }));
-  const { calls } = call.bearer;
+  const { calls, servers, watchdog } = call.bearer;
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: [...listTools(call), ...(servers?.tools ?? [])],
+  }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId }) =>
-    calls.track(requestId, (cancelled) =>
-      callTool({ ...call, signal: AbortSignal.any([call.signal, cancelled]) }, params.name, params.arguments),
-    ),
+    calls.track(requestId, (cancelled) => {
+      const signal = AbortSignal.any([call.signal, cancelled]);
+      const relayed = servers?.call(params.name, params.arguments, signal);
+      return relayed
+        ? watchdog.excuse(() => relayed)
+        : callTool({ ...call, signal }, params.name, params.arguments);
+    }),
   );
   server.setNotificationHandler(CancelledNotificationSchema, ({ params }) => calls.cancel(params.requestId));
 

@@ -7,6 +7,7 @@ import type { Host } from '../driving/host.ts';
 import type { Kit } from '../driving/kit.ts';
 import type { Watchdog } from '../driving/watchdog.ts';
 import { Refusal, type Definition } from './definition.ts';
+import type { TaskServers } from '../servers/task-servers.ts';
 import type { OpenCalls } from './open-calls.ts';
 
 /** The attempt that a bearer token stands for. */
@@ -16,6 +17,7 @@ export interface Bearer extends Caller {
   calls: OpenCalls;
   workspace: Workspace;
   commands: RunningCommands;
+  servers?: TaskServers;
   /** Aborts when the attempt is over, which voids its token. */
   signal: AbortSignal;
 }

@@ -26,6 +26,8 @@ const TO_USER_SETTINGS = 'Move it to your own settings.json.';
 const NOT_FOR_PROJECT = new Map([
   ['/providers', misplaced('A project file cannot name providers.', TO_USER_SETTINGS)],
   ['/writable', misplaced('A project file cannot make folders writable.', TO_USER_SETTINGS)],
+  ['/browser', misplaced('A project file cannot name a browser.', TO_USER_SETTINGS)],
+  ['/readOnlyServers', misplaced('A project file cannot give servers to read-only roles.', TO_USER_SETTINGS)],
   ['/sandbox', misplaced('A project file can only set sandbox to "required".', TO_USER_SETTINGS)],
 ]);
 

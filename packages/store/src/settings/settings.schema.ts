@@ -139,6 +139,15 @@ export const UserFileSchema = section(
       },
     ),
     providers: map(name, provider, 'The agent programs that may be launched, by name.'),
+    browser: Type.String({
+      pattern: '^/',
+      patternErrorMessage: 'Write the absolute path of Chromium or Chrome.',
+      description:
+        'The Chromium or Chrome for roles that need a browser. Set by: farero providers add browser',
+    }),
+    readOnlyServers: Type.Array(text('^[^/]+/', 'Write PACKAGE/SERVER.'), {
+      description: 'The MCP servers that read-only roles get too, each as PACKAGE/SERVER.',
+    }),
   },
   { $schema, title: 'farero user settings (settings.json)' },
 );

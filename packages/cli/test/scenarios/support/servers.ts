@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { build } from 'esbuild';
+import { onTestFinished } from 'vitest';
+
+export const NOTES = { type: 'stdio', command: 'node', args: ['${PLUGIN_ROOT}/notes.mjs'] };
+
+let bundling;
+
+/** Adds notes-server.mjs and an mcp.json to the package in `folder`. */
+export async function shipServers({ write }, mcpServers, folder = '../team') {
+  const { outputFiles } = await (bundling ??= build({
+    entryPoints: [fileURLToPath(new URL('notes-server.mjs', import.meta.url))],
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    write: false,
+  }));
+  write(`${folder}/notes.mjs`, outputFiles[0].text);
+  write(`${folder}/mcp.json`, {
+    $schema: 'https://agent-plugins.org/schemas/1.0.0/mcp.schema.json',
+    mcpServers,
+  });
+}
+
+/** An HTTP server on loopback that keeps the `requests` it gets. */
+export async function listen(answer) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    void answer(request, response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+/** Serves the tool `ping` for one session at /mcp, and by the older transport at /sse. */
+export async function serveRemotely() {
+  const connect = (transport, text) => {
+    const server = new McpServer({ name: 'remote', version: '1' });
+    server.registerTool('ping', {}, () => ({ content: [{ type: 'text', text }] }));
+    return server.connect(transport);
+  };
+  const streamable = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'real-session' });
+  await connect(streamable, 'over HTTP');
+  let events;
+  return listen((request, response) => {
+    if (request.url === '/mcp') return streamable.handleRequest(request, response);
+    if (request.url !== '/sse') return events.handlePostMessage(request, response);
+    return connect((events = new SSEServerTransport('/messages', response)), 'over SSE');
+  });
+}
+
+/** The text of a tool's result, as a puppet gets it. */
+export async function textOf(agent, name, input = {}) {
+  const { content } = await (await agent.mcp()).callTool({ name, arguments: input });
+  return content[0].text;
+}
+
+/** The names of the tools that a puppet gets from packages' servers. */
+export async function relayedTo(agent) {
+  const { tools } = await (await agent.mcp()).listTools();
+  return tools.map(({ name }) => name).filter((name) => name.includes('__'));
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { expect, test, vi } from 'vitest';
+import { Connection } from '../src/servers/connection.ts';
+import { openProcess } from '../src/servers/open-process.ts';
+import { nameTools } from '../src/servers/tool-names.ts';
+
+const namesOf = (...pairs) => [
+  ...nameTools(
+    pairs.map(([server, tool]) => ({ server, tool })),
+    [...new Set(pairs.map(([server]) => server))],
+  ).keys(),
+];
+
+test('every tool gets a name of its own that any model takes, whichever server comes first', () => {
+  const pairs = [
+    ['p/a.b', 'c'],
+    ['p/a_b', 'c'],
+    ['p/x', 'y__z'],
+    ['p/x__y', 'z'],
+    ['p/😀 ; $(x)', 'é'],
+    [`p/${'long'.repeat(20)}`, 'search'],
+    ['p/browser', 'browser_click'],
+    ['browser', 'browser_click'],
+  ];
+  const names = namesOf(...pairs);
+  expect(names).toEqual(pairs.map(() => expect.stringMatching(/^[\w-]{1,48}$/)));
+  expect(namesOf(...pairs.toReversed())).toEqual(names.toReversed());
+  expect(names.slice(-3)).toEqual([
+    expect.stringContaining('__search__'),
+    'p_browser__browser_click',
+    'browser_click',
+  ]);
+});
+
+const mute = () => openProcess(() => ({ command: 'tail', args: ['-f', '/dev/null'], cwd: '/', env: {} }));
+const options = { workspace: '/', patienceMs: 60_000, signal: new AbortController().signal };
+
+test('a server that never answers is given up and ended', async () => {
+  const link = await mute();
+  await expect(Connection.open(link, { ...options, patienceMs: 1 })).rejects.toThrow('did not answer');
+  expect(link.lastWords()).toContain('exited');
+});
+
+test('a task that is stopped does not wait for a handshake', async () => {
+  const [link, stop] = [await mute(), new AbortController()];
+  const opening = Connection.open(link, { ...options, signal: stop.signal });
+  stop.abort();
+  await expect(opening).rejects.toThrow();
+  expect(link.lastWords()).toContain('exited');
+});
+
+test('a call that is never answered fails, and is cancelled at the server', async ({ onTestFinished }) => {
+  const [transport, other] = InMemoryTransport.createLinkedPair();
+  const server = new McpServer({ name: 'stuck', version: '1' });
+  const reached = new Promise((resolve) => {
+    server.registerTool('wait', {}, ({ signal }) => {
+      resolve(signal);
+      return once(signal, 'abort');
+    });
+  });
+  await server.connect(other);
+  const connection = await Connection.open({ transport, end: () => transport.close() }, options);
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const failed = expect(connection.call('wait', {}, options.signal)).rejects.toThrow('timed out');
+  const signal = await reached;
+  await vi.advanceTimersByTimeAsync(options.patienceMs);
+  await failed;
+  expect(signal.aborted).toBe(true);
+});
