@@ -1,10 +1,13 @@
-// Installs Node 24 and the pinned agents into the lab's own folder, apart from the project's dependencies.
+// Installs Node 24 and the pinned agents and browser server into the lab's own folder, apart from the project's dependencies.
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { KNOWN_AGENTS } from '@farero/agents';
+import { resolveHome } from '@farero/store';
 import { execa } from 'execa';
-import { labFolder, labNode, labNpmCache } from './folders.ts';
+import { installAdapter } from '../../packages/runner/src/providers/adapter.ts';
+import { PLAYWRIGHT } from '../../packages/runner/src/providers/browser.ts';
+import { labBrowser, labFolder, labNode, labNpmCache } from './folders.ts';
 
 const pins = Object.values(KNOWN_AGENTS).map(({ npm }) => `${npm.name}@${npm.version}`);
 const stamp = path.join(labFolder, 'installed');
@@ -22,3 +25,5 @@ if (!existsSync(stamp) || (await readFile(stamp, 'utf8')) !== pins.join(' ')) {
   })`npm install --save-exact --no-audit --no-fund --prefix ${labFolder} --cache ${labNpmCache} ${pins}`;
   await writeFile(stamp, pins.join(' '));
 }
+
+await installAdapter(resolveHome({ FARERO_HOME: labBrowser }), PLAYWRIGHT, {});

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
 import { setUpBench } from './bench.ts';
 
 /**
@@ -102,6 +103,23 @@ export function testAgent(agent) {
     const { id } = (await run.done()).receipt.run;
     expect(await bench.git('log', '--format=%s', `HEAD..farero/${id}`)).toBe('Add a third line\n');
     expect([await bench.git('status', '--porcelain'), bench.read('app.js')]).toEqual(['', 'one\ntwo\n']);
+  });
+
+  // A read-only role without a sandbox is refused whatever it asks for, so a call that works needed no permission.
+  test("it calls the tools of a package's MCP server, which keeps its state between calls", async () => {
+    const bench = await setUpBench([agent]);
+    await shipServers(bench, { notes: NOTES, broken: { type: 'stdio', command: 'false' } });
+    const file = path.join(bench.home, 'settings.json');
+    bench.write(file, { ...JSON.parse(bench.read(file)), readOnlyServers: ['team/notes', 'team/broken'] });
+    const run = bench.start(solo({ readOnly: true }), ['--sandbox', 'off']);
+    let request = await run.next('lead');
+    expect(request.tools).toContainEqual(expect.stringMatching(/notes__add$/));
+    request = await run.use(request, engine('notes__add', { text: 'first' }));
+    request = await run.use(request, engine('notes__add', { text: 'second' }));
+    expect(request.latest).toContain('Call 2: first second');
+    request.say('Noted.');
+    expect((await run.done()).exitCode).toBe(0);
+    expect(bench.processes()).toEqual([]);
   });
 
   test('a follow-up remembers the conversation', async () => {
