@@ -25,7 +25,9 @@ export async function withPinnedSnapshot<T>(
   const stored = await findIntact(context, pin.digest);
   if (stored !== undefined) return checked(await storedSnapshot(context, stored), false);
   const from = { home: context.home, database: context.database, cwd: path.dirname(file) };
-  return withSnapshot(from, source, { skillSourceCommit: pin.skillSourceCommit }, (snapshot) => checked(snapshot, true));
+  return withSnapshot(from, source, { skillSourceCommit: pin.skillSourceCommit }, (snapshot) =>
+    checked(snapshot, true),
+  );
 }
 
 function differs(name: string, { source, digest }: Pin, found: string): FareroError {

@@ -11,7 +11,9 @@ import {
 } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { unknownPackage } from './in-force.ts';
+import { forgetPackageData } from './keys/keys.ts';
 import { requirePin } from './pins.ts';
+import { removeDataFolder } from './servers/data-folder.ts';
 import { sweepRevisions } from './sweep.ts';
 
 export interface Enabled {
@@ -62,15 +64,15 @@ export async function removePackage(
     );
   }
 
-  if (file === undefined) forgetPackage(database, name);
-  else
-    await editSettings(
-      file,
-      'project',
-      [{ path: ['plugins', name], value: undefined }],
-      undefined,
-      home.folder,
-    );
+  if (file === undefined) {
+    // First, so that no later package of this name finds them, however this command ends.
+    await forgetPackageData(context, name);
+    await removeDataFolder(home, name);
+    forgetPackage(database, name);
+  } else {
+    const unpin = { path: ['plugins', name] as const, value: undefined };
+    await editSettings(file, 'project', [unpin], undefined, home.folder);
+  }
   await sweepRevisions(context);
   return { name, file };
 }

@@ -83,7 +83,9 @@ export function syncedView(plugins: Synced[]): Outcome {
 export function removalView({ name, file }: Removal): Block[] {
   if (file !== undefined) return [line(`This takes the pin of ${name} out of ${file}.`)];
   return [
-    line(`This removes ${name}. A project that pins it will need plugins sync again.`),
+    line(
+      `This removes ${name}, with its keys and saved data. A project that pins it will need plugins sync again.`,
+    ),
     line(dim('Stored runs keep their revisions, and your settings are left as they are.')),
   ];
 }

@@ -107,3 +107,11 @@ terminalTest('the prompt shows nothing of the key', async () => {
   expect([exitCode, text.includes('MARKED')]).toEqual([0, false]);
   expect(readFileSync((await machine.ok(LIST)).keys[0].file, 'utf8')).toBe(KEY);
 });
+
+test('removing a package removes its keys and data', async () => {
+  const { ok, write, home } = await withCommands();
+  await ok(SET, { input: KEY });
+  const saved = ['plugin-data', 'cache'].map((folder) => write(path.join(home, folder, 'team/kept'), ''));
+  await ok(['plugins', 'remove', 'team', '--yes']);
+  expect([...saved, path.join(home, 'keys/team/token')].filter(existsSync)).toEqual([]);
+});

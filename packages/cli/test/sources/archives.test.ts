@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { expect, test } from 'vitest';
 import { createMachine, EXAMPLE } from '../support/farero.ts';
-import { expectRefusal, serveHttps, writeGreeter } from '../support/sources.ts';
+import { expectGreeting, expectRefusal, serveHttps, writeGreeter } from '../support/sources.ts';
 
 const install = (source) => ['plugins', 'install', source, '--yes'];
 const update = (source) => ['plugins', 'update', 'greeter', '--source', source, '--yes'];
@@ -28,9 +28,11 @@ test('a package has one digest as a folder, an archive, a download and a stored 
     source: at('g.tgz'),
     changed: true,
   });
+  await expectGreeting(machine);
   expect(await machine.ok(['plugins', 'update', 'greeter'])).toMatchObject({ digest, changed: false });
   for (const source of [packed.path, folder]) {
     expect(await machine.ok(install(source))).toMatchObject({ digest, source });
+    await expectGreeting(machine);
   }
   await machine.ok(update(writeGreeter(machine, 'next', { version: '2.0.0' })));
   expect(await machine.ok(update(digest))).toMatchObject({ version: '1.0.0', digest, source: at('g.tgz') });

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
-import { expectRefusal, serveHttps, writeGreeter } from '../support/sources.ts';
+import { expectGreeting, expectRefusal, serveHttps, writeGreeter } from '../support/sources.ts';
 
 const UPDATE = ['plugins', 'update', 'greeter', '--yes'];
 const install = (source) => ['plugins', 'install', source, '--yes'];
@@ -69,6 +69,10 @@ test('a team goes from nothing to a directory that is searched, installed from a
   ]);
   const source = 'directory:team/greeter';
   expect(await machine.ok(install('greeter'))).toMatchObject({ digest: first.digest, source });
+  await expectGreeting(machine);
+  await machine.ok([...install('greeter'), '--project']);
+  expect(readFileSync(path.join(machine.work, 'farero.json'), 'utf8')).toContain(`#sha256=${first.sha256}`);
+  await machine.ok(['plugins', 'remove', 'greeter', '--project', '--yes']);
 
   const second = await pack('1.10.0');
   await pack('2.0.0-beta.1');

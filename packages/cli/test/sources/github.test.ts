@@ -31,6 +31,7 @@ test.each(['', '/plugins/@team/greeter'])('an earlier commit installs from %j', 
   const env = { GIT_DIR: path.join(machine.root, 'other'), GIT_INDEX_FILE: path.join(machine.root, 'index') };
   expect(await machine.ok(install(source), { env })).toMatchObject({ version: '1.0.0', digest, source });
   expect(existsSync(env.GIT_INDEX_FILE)).toBe(false);
+  await expectGreeting(machine);
 });
 
 test('a branch, a tag or a short commit is refused, and its commit offered', async () => {

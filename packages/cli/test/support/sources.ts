@@ -100,3 +100,10 @@ export async function expectRefusal(machine: Machine, args: string[], exitCode: 
   expect(await state()).toEqual(before);
   return receipt;
 }
+
+/** Runs the installed greeter with a name that a shell would act on. */
+export async function expectGreeting(machine: Machine) {
+  const inputs = JSON.stringify({ who: '; $(x)' });
+  const { stdout } = await machine.ok(['plugins', 'run', 'greeter', 'greet', '--inputs', inputs]);
+  expect(stdout).toBe('Welcome, ; $(x)\n');
+}

@@ -23,11 +23,13 @@ function deskOf({ host: { engine, run, kit }, bearer, signal }: Call): Desk {
   const { role, workspace } = bearer;
   const caller: Caller = {
     delegation: mayDelegate(run.plan, role),
-    browser: hasBrowser(run.plan, role),
+    browser: hasBrowser(role),
     readOnly: role.readOnly,
     hasKey: keyChecker(engine),
-    lacksServer: () =>
-      role.readOnly ? 'A read-only role is not given it unless the user allows that.' : undefined,
+    lacksServer: (plugin, server) => {
+      const planned = role.servers?.find(({ name }) => name === `${plugin}/${server}`);
+      return planned === undefined ? 'The run was planned without it.' : planned.withheld;
+    },
   };
   return {
     engine,

@@ -43,7 +43,9 @@ export async function readUserConfig(env: Launch['env']): Promise<UserConfig> {
     const anchored: unknown = JSON.parse(JSON.stringify(layer), (_, value: unknown) =>
       typeof value === 'string' ? value.replace(/\{file:([^}]+)\}/g, anchor) : value,
     );
-    providers = deepmerge(providers, providerConfig.parse(anchored), { arrayMerge: (_, later: unknown[]) => later });
+    providers = deepmerge(providers, providerConfig.parse(anchored), {
+      arrayMerge: (_, later: unknown[]) => later,
+    });
   }
   if (!(await usesZen(env, providers))) {
     providers.disabled_providers = [...(providers.disabled_providers ?? []), ZEN];
