@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
 import {
   createUpstream,
+  expectGreeting,
   expectRefusal,
   revisionFolder,
   serveHttps,

@@ -41,5 +41,5 @@ export async function readSkillFile(folder: string, file: string): Promise<strin
   const decoded = decodeText(await readFile(path.join(folder, file)), file);
   if (!decoded.ok)
     throw new FareroError('refused', 'not-utf8', `${quote(file)} is not UTF-8 text.`, { hint });
-  return decoded.text;
+  return decoded.text.replaceAll('\r\n', '\n');
 }
