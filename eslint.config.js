@@ -18,7 +18,7 @@ export default defineConfig(
   },
   {
     name: 'source, with type information',
-    files: ['packages/*/src/**/*.ts', 'tools/**/*.ts'],
+    files: ['packages/*/src/**/*.{ts,tsx}', 'tools/**/*.ts'],
     ignores: ['**/test/**'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -42,7 +42,7 @@ export default defineConfig(
   },
   {
     name: 'import direction',
-    files: ['packages/*/**/*.{ts,js,mjs,cjs}'],
+    files: ['packages/*/**/*.{ts,tsx,js,mjs,cjs}'],
     plugins: { farero: { rules: { 'import-direction': importDirection } } },
     rules: { 'farero/import-direction': 'error' },
   },

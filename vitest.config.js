@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['packages/*/test/**/*.test.ts', 'tools/**/test/**/*.test.ts'],
     // These take minutes, and have their own commands.
-    exclude: ['**/node_modules/**', 'tools/install/**', 'tools/lab/**'],
+    exclude: ['**/node_modules/**', 'tools/console/**', 'tools/install/**', 'tools/lab/**'],
     globalSetup: 'tools/setup/before-tests.mjs',
     // No test may reach a developer's keychain.
     env: { FARERO_KEY_STORE: 'file' },

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { dist, root } from '../paths.mjs';
 import { compile } from './compile.ts';
+import { compileConsolePage } from './console-page.ts';
 import { selectEntries } from './entries.ts';
 import { publish, type DistFile } from './publish.ts';
 import { digestSources, writeStamp } from './stamp.mjs';
@@ -14,8 +15,8 @@ const { values, positionals } = parseArgs({
 const { release } = values;
 
 const sources = digestSources(root);
-const { chunks, entries, inputs } = await compile(selectEntries(positionals));
-const extras = release ? await releaseFiles(inputs) : [];
+const [{ chunks, entries, inputs }, page] = await Promise.all([compile(selectEntries(positionals)), compileConsolePage()]);
+const extras = [...page.entries, ...(release ? await releaseFiles([...inputs, ...page.inputs]) : [])];
 
 // Only a release removes old chunks: a process started from an earlier build may yet import them.
 if (release) await rm(dist, { recursive: true, force: true });

@@ -48,7 +48,7 @@ export async function compile(entryPoints: Entry[]): Promise<Bundle> {
   return { entries: files.filter(isEntry), chunks, inputs: usedInputs(metafile) };
 }
 
-function usedInputs({ outputs }: Metafile): string[] {
+export function usedInputs({ outputs }: Metafile): string[] {
   return Object.values(outputs)
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)

@@ -14,3 +14,5 @@ export { RUN_STATUSES } from '@farero/history';
 export { formatModelChoice, shortName } from '@farero/roles';
 export { parseDuration } from '@farero/store';
 export { engineVersion } from './version.ts';
+export { Engine } from './engine.ts';
+export { fareroOf } from './open-farero.ts';

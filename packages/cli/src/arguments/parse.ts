@@ -12,6 +12,7 @@ import { addOperationFlag, operationOf } from './operations.ts';
 import { defineMcp } from './mcp.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
+import { defineUi } from './ui.ts';
 import { defineRoles } from './roles.ts';
 import { defineRuns } from './runs.ts';
 import { usageError } from './usage-error.ts';
@@ -96,6 +97,7 @@ function createProgram(select: Select): Command {
     defineProviders,
     defineRoles,
     defineDoctor,
+    defineUi,
     defineMcp,
   ]) {
     define(program, select);

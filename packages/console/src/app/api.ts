@@ -1,0 +1,52 @@
+import {
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import type * as z from 'zod';
+import type { Procedures } from '../server/procedures.ts';
+
+type Name = keyof Procedures;
+export type Input<N extends Name> = z.infer<Procedures[N]['input']>;
+export type Output<N extends Name> = Awaited<ReturnType<Procedures[N]['call']>>;
+
+export class Refusal extends Error {
+  readonly hint: string | undefined;
+
+  constructor({ message, hint }: { message: string; hint?: string }) {
+    super(message);
+    this.hint = hint;
+  }
+}
+
+/** The path is relative, and so carries the token. */
+export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
+  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input) }).catch(() => undefined);
+  if (response === undefined || response.status === 401) {
+    const hint = 'Runs are not affected. Start farero ui again, and open the new address.';
+    throw new Refusal({ message: 'The console has stopped.', hint });
+  }
+  const { result, error } = (await response.json()) as { result: Output<N>; error?: Refusal };
+  if (error) throw new Refusal(error);
+  return result;
+}
+
+export function useRead<N extends Name>(
+  name: N,
+  input: Input<N>,
+  options?: Partial<UseQueryOptions<Output<N>>>,
+): UseQueryResult<Output<N>> {
+  return useQuery({ queryKey: [name, input], queryFn: () => call(name, input), ...options });
+}
+
+/** Whatever is on show is read again afterwards, since one choice can affect any role or template. */
+export function useChange<N extends Name>(name: N): UseMutationResult<Output<N>, Error, Input<N>> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (input: Input<N>) => call(name, input),
+    onSuccess: () => void client.invalidateQueries(),
+  });
+}

@@ -1,0 +1,49 @@
+import { totalTokens, type PlanRole, type Usage } from '@farero/workflows';
+import prettyMilliseconds from 'pretty-ms';
+
+export interface Span {
+  startedAt?: string;
+  endedAt?: string;
+}
+
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export const when = (time: string): string => moment.format(new Date(time));
+export const count = (amount: number): string => amount.toLocaleString('en-US');
+export const shortRole = (selector: string): string => selector.slice(selector.indexOf('/') + 1);
+export const shortDigest = (digest: string): string => digest.slice(0, 'sha256:'.length + 12);
+
+export function elapsed(ms: number): string {
+  return prettyMilliseconds(Math.max(0, ms), { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
+}
+
+/** What has not ended has a duration only while it runs. */
+export function duration({ startedAt, endedAt, status }: Span & { status: string }): string {
+  if (startedAt === undefined || (endedAt === undefined && status !== 'running')) return '–';
+  return elapsed((endedAt === undefined ? Date.now() : Date.parse(endedAt)) - Date.parse(startedAt));
+}
+
+export function tokens(usage: Usage): string {
+  const total = totalTokens(usage);
+  return total === null ? 'unknown' : compact.format(total);
+}
+
+export function cost({ cost, costSource }: Usage): string {
+  if (cost === null) return 'unknown';
+  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}${costSource === 'estimated' ? ' est.' : ''}`;
+}
+
+/** As it is typed. */
+export function modelName(choice: Pick<PlanRole['models'][number], 'model' | 'effort' | 'fast'> & { provider?: string }): string {
+  const { provider, model, effort, fast } = choice;
+  return [provider === undefined ? model : `${provider}/${model}`, effort, fast && 'fast'].filter(Boolean).join(':');
+}
+
+export const LEVELS: Record<PlanRole['modelsFrom'], string> = {
+  flag: 'the command line',
+  project: 'the project file',
+  user: 'your settings',
+  package: 'the package',
+  default: 'the default models',
+};

@@ -1,0 +1,33 @@
+/// <reference lib="dom" />
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { HashRouter, Navigate, Route, Routes } from 'react-router';
+import { PackagesPage } from './packages/packages-page.tsx';
+import { RolesPage } from './roles/roles-page.tsx';
+import { ComparePage } from './runs/compare-page.tsx';
+import { RunPage } from './runs/run-page.tsx';
+import { RunsPage } from './runs/runs-page.tsx';
+import { Shell } from './shell.tsx';
+import { TemplatesPage } from './templates/templates-page.tsx';
+
+// Loopback works with no network, and a refusal is no better for being asked again.
+const local = { retry: false, networkMode: 'always' } as const;
+const client = new QueryClient({ defaultOptions: { queries: local, mutations: { ...local, gcTime: 0 } } });
+
+createRoot(document.getElementById('root') ?? document.body).render(
+  <QueryClientProvider client={client}>
+    <HashRouter useTransitions={false}>
+      <Routes>
+        <Route element={<Shell />}>
+          <Route path="runs" element={<RunsPage />} />
+          <Route path="runs/:run" element={<RunPage />} />
+          <Route path="runs/:before/against/:after" element={<ComparePage />} />
+          <Route path="templates/*" element={<TemplatesPage />} />
+          <Route path="roles/*" element={<RolesPage />} />
+          <Route path="packages/*" element={<PackagesPage />} />
+          <Route path="*" element={<Navigate to="/runs" replace />} />
+        </Route>
+      </Routes>
+    </HashRouter>
+  </QueryClientProvider>,
+);

@@ -1,0 +1,54 @@
+import type { KeyStatus } from '@farero/runner';
+import { useState, type ReactNode } from 'react';
+import { useChange, useRead } from '../api.ts';
+import { Badge } from '../parts/badges.tsx';
+import { Form } from '../parts/controls.tsx';
+import { Card } from '../parts/layout.tsx';
+import { Failure, Loaded } from '../parts/states.tsx';
+
+export function Keys({ name }: { name: string }): ReactNode {
+  return (
+    <Card title="Keys">
+      <Loaded query={useRead('keys', { name })}>
+        {(keys) => (
+          <>
+            <p className="muted">{keys.length > 0 ? 'A saved key reaches only the commands that ask for it. It cannot be read back.' : 'It asks for no key.'}</p>
+            {keys.map((status) => (
+              <Key key={status.key} name={name} status={status} />
+            ))}
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Key({ name, status: { key, description, required, set, store } }: { name: string; status: KeyStatus }): ReactNode {
+  const [value, setValue] = useState('');
+  const [save, unset] = [useChange('setKey'), useChange('unsetKey')];
+  const forget = (): void => {
+    setValue('');
+    save.reset();
+  };
+  const place = store === 'file' ? 'Kept in a file that only you can read. It is not encrypted.' : store && 'Kept in your keychain.';
+  return (
+    <>
+      <Form className="field" onSubmit={() => save.mutate({ name, key, value }, { onSuccess: forget })}>
+        <span>
+          {key} <Badge tone={set ? 'good' : required ? 'warn' : 'plain'}>{set ? 'set' : required ? 'required' : 'optional'}</Badge>
+          <small>{[description, place].filter(Boolean).join(' ')}</small>
+        </span>
+        <input type="password" autoComplete="off" aria-label={`Value of ${key}`} placeholder={set ? 'Paste a new value to replace it' : 'Paste the value'} required value={value} onChange={({ target }) => setValue(target.value)} />
+        <div className="row">
+          <button aria-label={`Save ${key}`} disabled={save.isPending}>Save</button>
+          {set && (
+            <button type="button" aria-label={`Remove ${key}`} onClick={() => unset.mutate({ name, key })}>
+              Remove
+            </button>
+          )}
+        </div>
+      </Form>
+      <Failure error={save.error ?? unset.error} />
+    </>
+  );
+}

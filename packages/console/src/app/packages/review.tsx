@@ -1,0 +1,57 @@
+import type { Review } from '@farero/runner';
+import prettyBytes from 'pretty-bytes';
+import type { ReactNode } from 'react';
+import { useRead } from '../api.ts';
+import { count } from '../format.ts';
+import { AccessBadge } from '../parts/badges.tsx';
+import { Card, Facts, Folded } from '../parts/layout.tsx';
+import { Loaded, Notice } from '../parts/states.tsx';
+
+export function ReviewCard({ name, digest }: { name: string; digest: string }): ReactNode {
+  // It hashes every file, so it is read once for each revision.
+  const query = useRead('review', { name }, { queryKey: ['review', digest], staleTime: 'static' });
+  return (
+    <Loaded query={query}>
+      {(review) => (
+        <Card title={`${review.name} ${review.version ?? ''}`}>
+          <Facts of={factsOf(review)} />
+          {review.diagnostics.slice(0, 20).map(({ file, message, fix }, index) => (
+            <Notice key={index} tone="warn" message={`${file}: ${message}`} hint={fix} />
+          ))}
+          <Folded title={`${count(review.files)} files, ${prettyBytes(review.bytes)}`} text={review.contents.map(({ path }) => path).join('\n')} />
+        </Card>
+      )}
+    </Loaded>
+  );
+}
+
+function factsOf(review: Review): Record<string, ReactNode> {
+  const { roles, commands, mcpServers, components } = review;
+  return {
+    Source: review.source,
+    Digest: <code>{review.digest}</code>,
+    Templates: review.workflows.map(({ name, roles }) => `${name}: ${roles.join(', ')}`).join('\n'),
+    Roles: roles.length > 0 && roles.map((role) => <Part key={role.name} {...role} note={role.requires.browser ? 'uses a browser' : ''} />),
+    Skills: components.filter(({ kind, status }) => kind === 'skill' && status === 'available').map(({ name }) => name).join(', '),
+    Commands: commands.length === 0 ? 'None' : commands.map((command) => {
+      const keys = command.credentials.length > 0 ? `, receives ${command.credentials.join(', ')}` : '';
+      return <Part key={command.name} {...command} note={command.entry + keys} />;
+    }),
+    'MCP servers': mcpServers.map((server) => `${server.name}: ${reachOf(server)}`).join('\n') || 'None',
+    'Sends data to': review.dataDestinations.join('\n') || 'Nowhere, by its own account',
+    'Not usable': components.filter(({ status }) => status !== 'available').map(({ kind, name, reason = '' }) => `${kind} ${name}: ${reason}`).join('\n'),
+  };
+}
+
+function reachOf(server: Review['mcpServers'][number]): string {
+  if ('url' in server) return server.url;
+  return [...Object.entries(server.env ?? {}).map((pair) => pair.join('=')), server.command, ...(server.args ?? [])].join(' ');
+}
+
+function Part({ name, readOnly, note }: { name: string; readOnly: boolean; note: string }): ReactNode {
+  return (
+    <div className="row">
+      {name} <AccessBadge readOnly={readOnly} /> <small>{note}</small>
+    </div>
+  );
+}

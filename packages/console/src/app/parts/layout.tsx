@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+
+interface Titled {
+  title: string;
+  /** Put at the end of the title's line. */
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+/** Its children are the line below the title. */
+export function PageHead({ title, actions, children }: Titled): ReactNode {
+  return (
+    <header className="page-head">
+      <title>{`${title} · farero`}</title>
+      <div>
+        <h1 title={title}>{title}</h1>
+        <div className="row muted">{children}</div>
+      </div>
+      <div className="row">{actions}</div>
+    </header>
+  );
+}
+
+export function Card({ title, actions, children }: Titled): ReactNode {
+  return (
+    <section className="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {actions}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Labelled values, without those that are absent. */
+export function Facts({ of, className = 'facts' }: { of: Record<string, ReactNode>; className?: string }): ReactNode {
+  return (
+    <dl className={className}>
+      {Object.entries(of)
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export function Table({ head, rows }: { head: string[]; rows: ReactNode[][] }): ReactNode {
+  return (
+    <div className="scroll">
+      <table>
+        <thead>
+          <tr>
+            {head.map((title, index) => (
+              <th key={index}>{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, column) => (
+                <td key={column}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function Folded({ title, text }: { title: string; text: string | undefined }): ReactNode {
+  if (!text) return null;
+  return (
+    <details>
+      <summary>{title}</summary>
+      <pre>{text}</pre>
+    </details>
+  );
+}

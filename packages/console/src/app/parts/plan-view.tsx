@@ -1,0 +1,84 @@
+import type { Plan, PlanRole } from '@farero/workflows';
+import type { ReactNode } from 'react';
+import { count, elapsed, LEVELS, modelName, shortRole } from '../format.ts';
+import { AccessBadge, Badge } from './badges.tsx';
+import { Card, Facts, Folded } from './layout.tsx';
+
+export function PlanView({ plan }: { plan: Plan }): ReactNode {
+  const { workspace, limits, requirements } = plan;
+  const bounds = [
+    `${count(limits.maxTasks)} tasks, ${limits.maxParallel} at a time`,
+    limits.maxTokens && `${count(limits.maxTokens)} tokens`,
+    limits.maxCost && `$${limits.maxCost}`,
+    limits.timeoutMs && elapsed(limits.timeoutMs),
+  ];
+  return (
+    <>
+      <Card title="Roles">
+        {plan.roles.map((role, index) => (
+          <Role key={role.selector} role={role} isRoot={index === 0} />
+        ))}
+      </Card>
+      {plan.packages.map(({ name, version, revision, source, config, instructions }) => (
+        <Card key={name} title={`Package ${name} ${version ?? ''}`}>
+          <Facts
+            of={{
+              Revision: <code>{revision}</code>,
+              Source: source,
+              Configuration: Object.entries(config).map(([key, value]) => `${key} = ${JSON.stringify(value)}`).join('\n'),
+            }}
+          />
+          <Folded title="Instructions" text={instructions} />
+        </Card>
+      ))}
+      <Card title="Workspace and limits">
+        <Facts
+          of={{
+            Folder: `${workspace.path}${plan.worktree ? ', in a private clone' : ''}`,
+            Commit: workspace.commit && <code>{`${workspace.commit.slice(0, 12)} ${workspace.branch ?? ''}`}</code>,
+            Base: workspace.base,
+            'Project file': plan.projectFile,
+            Limits: bounds.filter(Boolean).join(' · '),
+            'Required roles': requirements.roles.join(', '),
+            Checks: requirements.checks.join('\n'),
+            Engine: plan.engineVersion,
+          }}
+        />
+      </Card>
+    </>
+  );
+}
+
+function Role({ role, isRoot }: { role: PlanRole; isRoot: boolean }): ReactNode {
+  return (
+    <div className="item">
+      <div className="row">
+        <h3 title={role.selector}>{shortRole(role.selector)}</h3>
+        {isRoot && <Badge tone="busy">root</Badge>}
+        <AccessBadge readOnly={role.readOnly} />
+        {role.enforcement === 'os' ? <Badge>sandboxed</Badge> : <Badge tone="warn">no sandbox</Badge>}
+      </div>
+      <Facts
+        of={{
+          ...modelFacts(role),
+          Servers: role.servers?.map(({ name, withheld }) => (withheld ? `${name}: withheld. ${withheld}` : name)).join('\n'),
+        }}
+      />
+      <Folded title="Instructions" text={role.instructions} />
+    </div>
+  );
+}
+
+export function modelFacts(role: Pick<PlanRole, 'models' | 'modelsFrom' | 'skipped' | 'boundTo' | 'boundAt' | 'independentFrom'>): Record<string, ReactNode> {
+  return {
+    Models: (
+      <>
+        {role.models.length === 0 ? 'None is available' : <code>{role.models.map(modelName).join(' → ')}</code>}
+        <span className="muted"> from {LEVELS[role.modelsFrom]}</span>
+      </>
+    ),
+    Skipped: role.skipped.map(({ model, reason }) => `${model}: ${reason}`).join('\n'),
+    'Bound to': role.boundTo && role.boundAt && `${role.boundTo}, by ${LEVELS[role.boundAt]}`,
+    'Independent of': role.independentFrom.map(shortRole).join(', '),
+  };
+}

@@ -1,0 +1,58 @@
+import type { RoleDescription } from '@farero/runner';
+import { useState, type ReactNode } from 'react';
+import { useChange } from '../api.ts';
+import { modelName } from '../format.ts';
+import { Form, Select } from '../parts/controls.tsx';
+import { Card } from '../parts/layout.tsx';
+import { Failure, Saved } from '../parts/states.tsx';
+
+interface Props {
+  role: RoleDescription;
+  /** The names of the local roles. */
+  locals: string[];
+  project: boolean;
+}
+
+export function Choices({ role, locals, project }: Props): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  const [local, setLocal] = useState(role.boundTo ?? '');
+  const [setModels, bind, reset, remove] = [useChange('setModels'), useChange('bind'), useChange('reset'), useChange('removeRole')];
+  const [latest] = [setModels, bind, reset, remove].sort((a, b) => b.submittedAt - a.submittedAt);
+  const target = { role: role.selector, project };
+  const models = typed ?? role.choices.map(modelName).join(', ');
+  const showSaved = { onSuccess: (): void => setTyped(undefined) };
+  const isLocal = role.definedAt !== undefined;
+
+  const undo = isLocal ? (
+    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' })}>Remove the role</button>
+  ) : (
+    <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
+  );
+  return (
+    <Card title="Your choices" actions={undo}>
+      <Form className="field" onSubmit={() => setModels.mutate({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)}>
+        <span>
+          Models <small>In order, such as opus:high, sonnet</small>
+        </span>
+        <input aria-label="Models" required value={models} onChange={(event) => setTyped(event.target.value)} />
+        <button disabled={setModels.isPending}>Save models</button>
+      </Form>
+      {!isLocal && (
+        <Form className="field" onSubmit={() => bind.mutate({ ...target, local })}>
+          <span>
+            Binding <small>Adds a local role's instructions and models</small>
+          </span>
+          <Select<string>
+            label="Local role"
+            options={{ '': locals.length > 0 ? 'Choose a local role' : 'Create a local role first', ...Object.fromEntries(locals.map((name) => [name, name])) }}
+            value={local}
+            onChange={setLocal}
+          />
+          <button disabled={local === '' || bind.isPending}>Bind</button>
+        </Form>
+      )}
+      <Failure error={latest?.error} />
+      <Saved file={latest?.data?.file} />
+    </Card>
+  );
+}

@@ -1,0 +1,61 @@
+import type { RoleDescription } from '@farero/runner';
+import { useState, type ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { useRead } from '../api.ts';
+import { shortRole } from '../format.ts';
+import { AccessBadge, Badge } from '../parts/badges.tsx';
+import { Picker, SaveIn } from '../parts/controls.tsx';
+import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
+import { modelFacts } from '../parts/plan-view.tsx';
+import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
+import { Choices } from './choices.tsx';
+import { NewRole } from './new-role.tsx';
+
+export function RolesPage(): ReactNode {
+  const { '*': wanted } = useParams();
+  const [project, setProject] = useState(false);
+  return (
+    <>
+      <PageHead title="Roles" actions={<SaveIn value={project} onChange={setProject} />}>
+        Choose models, and bind a package's roles to your own. A choice can narrow a role, and never widen it.
+      </PageHead>
+      <Loaded query={useRead('roles', {})}>
+        {(roles) => {
+          const current = roles.find(({ selector }) => selector === wanted) ?? roles[0];
+          if (current === undefined) return <NoPackages title="No roles yet" />;
+          const locals = roles.filter(({ definedAt }) => definedAt !== undefined).map(({ selector }) => selector);
+          return (
+            <Picker label="Roles" base="/roles" current={current.selector} items={roles.map(itemOf)}>
+              <Role role={current} />
+              <Choices key={current.selector} role={current} locals={locals} project={project} />
+              <NewRole project={project} />
+            </Picker>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): Parameters<typeof Picker>[0]['items'][number] {
+  const note = definedAt ? 'local role' : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
+  return { name: selector, title: shortRole(selector), note, badge: !available && <Badge tone="warn">unavailable</Badge> };
+}
+
+function Role({ role }: { role: RoleDescription }): ReactNode {
+  // A conflict between two roles shows only when a template brings them together.
+  const templates = useRead('templates', {}).data ?? [];
+  const blocked = role.available ? templates.filter(({ roles, reason }) => reason && roles.includes(role.selector)) : [];
+  return (
+    <Card title={role.selector} actions={<AccessBadge readOnly={role.readOnly} />}>
+      {role.problems.map(({ message, hint }) => (
+        <Notice key={message} tone="warn" message={message} hint={hint} />
+      ))}
+      {blocked.map(({ name, reason = '', hint }) => (
+        <Notice key={name} tone="warn" message={`${name} cannot start. ${reason}`} hint={hint} />
+      ))}
+      <Facts of={{ About: role.description, ...modelFacts(role) }} />
+      <Folded title="Instructions" text={role.instructions} />
+    </Card>
+  );
+}

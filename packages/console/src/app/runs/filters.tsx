@@ -1,0 +1,60 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { Input } from '../api.ts';
+import { Select } from '../parts/controls.tsx';
+import { useAddressState } from './address-state.ts';
+
+type Query = Input<'runs'>;
+
+const STATUSES: Record<NonNullable<Query['status']> | '', string> = {
+  '': 'Any status',
+  running: 'Running',
+  waiting: 'Waiting',
+  paused: 'Paused',
+  interrupted: 'Interrupted',
+  completed: 'Completed',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+const AGES = { '': 'Any time', '1d': 'Last day', '7d': 'Last 7 days', '30d': 'Last 30 days' };
+const SORTS = { '': 'Newest first', oldest: 'Oldest first', cost: 'Highest cost', tokens: 'Most tokens', duration: 'Longest' };
+
+export function useRunQuery(): Query {
+  const [{ label = '', page, ...given }] = useAddressState();
+  const [, key, value = ''] = /^([^=]+)=(.*)$/.exec(label.trim()) ?? [];
+  // The server checks whatever was typed into the address.
+  return { ...given, labels: key === undefined ? undefined : { [key]: value }, page: Number(page ?? 0) };
+}
+
+export function Filters(): ReactNode {
+  const [values, update] = useAddressState();
+  const field = (key: string): { value: string; onChange: (value: string) => void } => ({
+    value: values[key] ?? '',
+    onChange: (value) => update({ [key]: value, page: undefined }),
+  });
+  const text = (key: string): React.ComponentProps<'input'> => ({
+    value: field(key).value,
+    onChange: ({ target }) => field(key).onChange(target.value),
+  });
+
+  const search = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox')) return;
+      event.preventDefault();
+      search.current?.focus();
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+
+  return (
+    <div className="row filters" role="search">
+      <input ref={search} type="search" aria-label="Search" placeholder="Search objectives and reports ( / )" {...text('search')} />
+      <input aria-label="Template or package" placeholder="Template or package" {...text('workflow')} />
+      <input aria-label="Label" placeholder="Label, as key=value" {...text('label')} />
+      <Select<string> label="Status" options={STATUSES} {...field('status')} />
+      <Select<string> label="Started" options={AGES} {...field('since')} />
+      <Select<string> label="Order" options={SORTS} {...field('sort')} />
+    </div>
+  );
+}

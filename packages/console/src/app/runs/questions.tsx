@@ -1,0 +1,52 @@
+import type { QuestionView } from '@farero/runner';
+import { MessageCircleQuestion } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { RunOutline } from '../../server/outline.ts';
+import { useChange } from '../api.ts';
+import { shortRole } from '../format.ts';
+import { Form } from '../parts/controls.tsx';
+import { Failure } from '../parts/states.tsx';
+
+/** Those that can still be answered. */
+export function Questions({ run }: { run: RunOutline }): ReactNode {
+  return run.questions
+    .filter(({ answer }) => answer === undefined)
+    .map((question) => {
+      const asker = run.tasks.find(({ id, endedAt }) => id === question.task && endedAt === undefined);
+      return asker && <Question key={question.id} run={run.id} role={shortRole(asker.role)} question={question} />;
+    });
+}
+
+function Question({ run, role, question }: { run: string; role: string; question: QuestionView }): ReactNode {
+  const [text, setText] = useState('');
+  const answer = useChange('answer');
+  const send = (words: string): void => answer.mutate({ run, question: question.id, text: words });
+  const disabled = answer.isPending || answer.isSuccess;
+  return (
+    <section className="notice warn" aria-label={`Question from ${role}`}>
+      <MessageCircleQuestion />
+      <div className="stack">
+        <h2>{role} asks</h2>
+        <p>{question.text}</p>
+        {question.permission ? (
+          <div className="row">
+            <button className="primary" disabled={disabled} onClick={() => send('yes')}>
+              Allow once
+            </button>
+            <button disabled={disabled} onClick={() => send('no')}>
+              Refuse
+            </button>
+          </div>
+        ) : (
+          <Form onSubmit={() => send(text)}>
+            <textarea aria-label="Your answer" rows={1} required value={text} onChange={({ target }) => setText(target.value)} />
+            <button className="primary" disabled={disabled}>
+              Answer
+            </button>
+          </Form>
+        )}
+        <Failure error={answer.error} />
+      </div>
+    </section>
+  );
+}

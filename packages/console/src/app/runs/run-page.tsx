@@ -1,0 +1,85 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { call, useRead, type Output } from '../api.ts';
+import { Labels, StatusBadge } from '../parts/badges.tsx';
+import { Tabs } from '../parts/controls.tsx';
+import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
+import { PlanView } from '../parts/plan-view.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { useAddressState } from './address-state.ts';
+import { Graph } from './graph.tsx';
+import { Questions } from './questions.tsx';
+import { Steering, Stoppage } from './steering.tsx';
+import { TaskPanel } from './task-panel.tsx';
+import { Timeline } from './timeline.tsx';
+import { totalsOf } from './totals.ts';
+import { Verification } from './verification.tsx';
+
+type Run = NonNullable<Output<'run'>>;
+
+const VIEWS = { activity: 'Activity', plan: 'Pinned plan', verify: 'Verify' };
+
+export function RunPage(): ReactNode {
+  const { run = '' } = useParams();
+  const client = useQueryClient();
+  const query = useQuery({
+    queryKey: ['run', run],
+    queryFn: async ({ queryKey }) => {
+      const known = client.getQueryData<Run>(queryKey);
+      return (await call('run', { run, known: known?.version })) ?? known;
+    },
+    refetchInterval: ({ state }) => (state.data?.endedAt === undefined ? 1000 : false),
+  });
+  // Reading the time of the last answer makes each one redraw the clocks, changed or not.
+  return <Loaded query={query}>{(data) => data && <RunBody key={data.id} run={data} now={query.dataUpdatedAt} />}</Loaded>;
+}
+
+function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
+  const [{ view = 'activity', task = 't1' }, update] = useAddressState();
+  const select = (id: string): void => update({ task: id });
+  return (
+    <>
+      <PageHead title={run.title} actions={<Steering run={run} />}>
+        <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow} <Labels labels={run.labels} />
+        {run.continuedBy && <Link to={`/runs/${run.continuedBy}`}>Continued by {run.continuedBy}</Link>}
+      </PageHead>
+      <Stoppage run={run} />
+      <Questions run={run} />
+      <Facts className="totals" of={totalsOf(run)} />
+      <Tabs<string> label="View" options={VIEWS} value={view} onChange={(next) => update({ view: next })} />
+      {view === 'plan' && <PinnedPlan run={run.id} />}
+      {view === 'verify' && <Verification run={run.id} />}
+      {view === 'activity' && (
+        <>
+          <Timeline run={run} now={now} selected={task} onSelect={select} />
+          <div className="halves">
+            <div className="stack">
+              <Graph tasks={run.tasks} selected={task} onSelect={select} />
+              <Card title="Summary">
+                <p className="lines">{run.summary.join('\n')}</p>
+                <Folded title="Submitted result" text={JSON.stringify(run.result, undefined, 2)} />
+              </Card>
+            </div>
+            <TaskPanel key={task} run={run} task={task} />
+          </div>
+        </>
+      )}
+    </>
+  );
+}
+
+function PinnedPlan({ run }: { run: string }): ReactNode {
+  return (
+    <Loaded query={useRead('pinnedPlan', { run }, { staleTime: Infinity })}>
+      {(plan) => (
+        <>
+          <Card title="Objective">
+            <p className="lines">{plan.objective}</p>
+          </Card>
+          <PlanView plan={plan} />
+        </>
+      )}
+    </Loaded>
+  );
+}

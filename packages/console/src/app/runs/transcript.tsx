@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from 'react';
+import { useRead, type Output } from '../api.ts';
+import { Pager } from '../parts/controls.tsx';
+import { Folded } from '../parts/layout.tsx';
+import { Loaded } from '../parts/states.tsx';
+
+type Entry = Output<'transcript'>['entries'][number];
+
+const TITLES = {
+  instructions: 'Instructions',
+  prompt: 'Was told',
+  message: 'Said',
+  thought: 'Thought',
+  warning: 'Warning',
+  stderr: 'Standard error',
+  tool: 'Tool call',
+  permission: 'Permission',
+};
+
+export function Transcript({ run, task, isLive }: { run: string; task: string; isLive: boolean }): ReactNode {
+  const [page, setPage] = useState(0);
+  const query = useRead('transcript', { run, task, page }, { refetchInterval: isLive && 1000 });
+  return (
+    <Loaded query={query}>
+      {({ entries, more }) => (
+        <>
+          {entries.length === 0 && <p className="muted">Nothing has been said.</p>}
+          <ol className="transcript">
+            {entries.map((entry, index) => (
+              <li key={index} className={entry.type}>
+                <small>
+                  {TITLES[entry.type]} · {new Date(entry.at).toLocaleTimeString()}
+                  {entry.attempt > 1 && ` · attempt ${entry.attempt}`}
+                </small>
+                <Body entry={entry} />
+              </li>
+            ))}
+          </ol>
+          <Pager label={`Page ${page + 1}`} value={page} more={more} onChange={setPage} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Body({ entry }: { entry: Entry }): ReactNode {
+  switch (entry.type) {
+    case 'tool':
+      return <Folded title={`${entry.title} (${entry.status})`} text={[entry.input, entry.output].filter(Boolean).join('\n\n') || 'No details.'} />;
+    case 'permission':
+      return <p>{`${entry.granted ? 'Granted' : 'Refused'}: ${entry.title}`}</p>;
+    case 'instructions':
+    case 'thought':
+    case 'stderr':
+      return <Folded title={`${entry.text.slice(0, 70)}…`} text={entry.text} />;
+    default:
+      return <p className="lines">{entry.text}</p>;
+  }
+}

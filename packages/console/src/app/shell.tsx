@@ -1,0 +1,58 @@
+import { Activity, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { NavLink, Outlet } from 'react-router';
+import { useRead } from './api.ts';
+
+const PAGES = [
+  ['runs', 'Runs', Activity],
+  ['templates', 'Templates', Workflow],
+  ['roles', 'Roles', Users],
+  ['packages', 'Packages', Package],
+] as const;
+
+export function Shell(): ReactNode {
+  const about = useRead('about', {}, { staleTime: Infinity }).data;
+  const main = useRef<HTMLElement>(null);
+  return (
+    <div className="shell">
+      <button className="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
+      <aside>
+        <div className="brand">
+          <img src="console.svg" alt="" /> farero
+        </div>
+        <nav aria-label="Pages">
+          {PAGES.map(([path, title, Icon]) => (
+            <NavLink key={path} to={path}>
+              <Icon /> {title}
+            </NavLink>
+          ))}
+        </nav>
+        <ThemeSwitch />
+        <footer>
+          Version {about?.version}, working in <code>{about?.cwd}</code>
+        </footer>
+      </aside>
+      <main ref={main} tabIndex={-1}>
+        <Outlet />
+      </main>
+    </div>
+  );
+}
+
+/** The page follows the system until a theme is chosen. */
+function ThemeSwitch(): ReactNode {
+  const [chosen, choose] = useState(localStorage.getItem('theme'));
+  useLayoutEffect(() => {
+    if (chosen === null) return;
+    document.documentElement.style.colorScheme = chosen;
+    localStorage.setItem('theme', chosen);
+  }, [chosen]);
+  const isDark = chosen === null ? matchMedia('(prefers-color-scheme: dark)').matches : chosen === 'dark';
+  return (
+    <button className="theme" onClick={() => choose(isDark ? 'light' : 'dark')}>
+      {isDark ? <Sun /> : <Moon />} {isDark ? 'Light' : 'Dark'} theme
+    </button>
+  );
+}

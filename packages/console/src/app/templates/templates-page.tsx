@@ -1,0 +1,88 @@
+import type { WorkflowListing } from '@farero/runner';
+import { keepPreviousData } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import { useChange, useRead } from '../api.ts';
+import { Badge } from '../parts/badges.tsx';
+import { Checkbox, Form, Picker } from '../parts/controls.tsx';
+import { Card, PageHead } from '../parts/layout.tsx';
+import { PlanView } from '../parts/plan-view.tsx';
+import { Failure, Loaded, NoPackages, Notice } from '../parts/states.tsx';
+
+const SWITCHES = {
+  simulate: 'Simulate, with no model',
+  readOnly: 'Make every role read-only',
+  worktree: 'Work in a private clone',
+};
+
+export function TemplatesPage(): ReactNode {
+  const { '*': wanted } = useParams();
+  return (
+    <>
+      <PageHead title="Templates">See who would run on what, then start.</PageHead>
+      <Loaded query={useRead('templates', {})}>
+        {(templates) => {
+          const current = templates.find(({ name }) => name === wanted) ?? templates[0];
+          if (current === undefined) return <NoPackages title="No templates yet" />;
+          const items = templates.map(({ name, title = name, status }) => {
+            return { name, title, note: name, badge: status === 'unavailable' && <Badge tone="warn">unavailable</Badge> };
+          });
+          return (
+            <Picker label="Templates" base="/templates" current={current.name} items={items}>
+              <Template key={current.name} template={current} />
+            </Picker>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function Template({ template }: { template: WorkflowListing }): ReactNode {
+  const [switches, setSwitches] = useState({ simulate: false, readOnly: false, worktree: false });
+  // Unset until it is edited, so that a placeholder which is still there is refused.
+  const [objective, setObjective] = useState<string>();
+  const choices = { workflow: template.name, ...switches };
+  const planned = useRead('plan', choices, { placeholderData: keepPreviousData });
+  const start = useChange('start');
+  const navigate = useNavigate();
+  const submit = (): void => start.mutate({ ...choices, objective }, { onSuccess: (id) => void navigate(`/runs/${id}`) });
+
+  return (
+    <>
+      <Card title={template.title ?? template.name}>
+        <Form className="stack" onSubmit={submit}>
+          {template.description && <p className="muted">{template.description}</p>}
+          <textarea
+            aria-label="Objective"
+            placeholder="What should the team do?"
+            rows={4}
+            required
+            value={objective ?? template.objective ?? ''}
+            onChange={({ target: { value } }) => setObjective(value === template.objective ? undefined : value)}
+          />
+          <div className="row wide">
+            {(Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]).map((key) => (
+              <Checkbox key={key} label={SWITCHES[key]} value={switches[key]} onChange={(on) => setSwitches({ ...switches, [key]: on })} />
+            ))}
+            <button className="primary last" disabled={!planned.isSuccess || start.isPending}>
+              <Play /> Start
+            </button>
+          </div>
+          <Failure error={start.error} />
+        </Form>
+      </Card>
+      <Loaded query={planned}>
+        {({ plan, warnings }) => (
+          <>
+            {warnings.map((warning) => (
+              <Notice key={warning} tone="warn" message={warning} />
+            ))}
+            <PlanView plan={plan} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,1 @@
+export { serveConsole, type ConsoleServer } from './server/serve.ts';

@@ -1,0 +1,42 @@
+import { timingSafeEqual } from 'hono/utils/buffer';
+import type { MiddlewareHandler } from 'hono';
+import { secureHeaders } from 'hono/secure-headers';
+
+export interface Access {
+  port: number;
+  token: string;
+}
+
+const [NONE, SELF] = [["'none'"], ["'self'"]];
+
+export const strictHeaders = secureHeaders({
+  strictTransportSecurity: false,
+  xFrameOptions: 'DENY',
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+  },
+});
+
+/** The token is the first part of every path. A cookie would go to every other server on this machine too. */
+export function guard({ port, token }: Access): MiddlewareHandler {
+  // Another name that leads here is a page that has rebound its own.
+  const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
+  return async (context, next) => {
+    const { host = '', origin } = context.req.header();
+    context.header('Cache-Control', 'no-store');
+    if (!hosts.includes(host) || (origin !== undefined && origin !== `http://${host}`)) {
+      return context.text('The console answers only its own page.', 403);
+    }
+    if (!(await timingSafeEqual(context.req.path.split('/')[1] ?? '', token))) {
+      return context.text('Open the address that farero ui printed. It is new each time.', 401);
+    }
+    return next();
+  };
+}

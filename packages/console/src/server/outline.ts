@@ -1,0 +1,37 @@
+import { pageOf } from '@farero/base';
+import { renderMarkdown, type RunView, type TaskView } from '@farero/history';
+
+const LONGEST_DOCUMENT = 200_000;
+const LONGEST_ENTRY = 20_000;
+
+export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | 'startedAt' | 'endedAt'> & {
+  model?: string;
+};
+
+/** A run without its long texts. */
+export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan'> & { tasks: TaskOutline[] };
+
+export type TaskDetail = Omit<TaskView, 'report'> & { reportHtml?: string };
+
+export function outlineOf({ tasks, report, plan, ...run }: RunView): RunOutline {
+  return {
+    ...run,
+    tasks: tasks.map(({ id, role, parent, status, startedAt, endedAt, attempts }) => {
+      return { id, role, parent, status, startedAt, endedAt, model: attempts.at(-1)?.model };
+    }),
+  };
+}
+
+export function detailOf({ report, prompt, ...task }: TaskView): TaskDetail {
+  return { ...task, prompt: cut(prompt), reportHtml: report && renderMarkdown(cut(report)) };
+}
+
+export function cutEntry<Entry extends object>(entry: Entry): Entry {
+  if (!('text' in entry) || typeof entry.text !== 'string') return entry;
+  return { ...entry, text: cut(entry.text, LONGEST_ENTRY) };
+}
+
+export function cut(whole: string, longest = LONGEST_DOCUMENT): string {
+  const { text, nextOffset } = pageOf(whole, 0, longest);
+  return nextOffset === undefined ? text : `${text}\n\n[Cut here. For all of it: farero runs export]`;
+}

@@ -1,0 +1,15 @@
+import { engineVersion } from '@farero/runner';
+import { packageProcedures } from './packages.ts';
+import { procedure } from './procedure.ts';
+import { runProcedures } from './runs.ts';
+import { teamProcedures } from './teams.ts';
+
+/** Private to the page that ships with them. None gives a key back. */
+export const procedures = {
+  about: procedure({}, ({ cwd }) => ({ cwd, version: engineVersion })),
+  ...runProcedures,
+  ...teamProcedures,
+  ...packageProcedures,
+};
+
+export type Procedures = typeof procedures;

@@ -1,0 +1,65 @@
+import { FareroError, quote } from '@farero/base';
+import { RUN_STATUSES, transcriptPage } from '@farero/history';
+import * as z from 'zod';
+import { cut, cutEntry, detailOf, outlineOf } from './outline.ts';
+import { procedure } from './procedure.ts';
+
+const PAGE = 50;
+
+const [run, text] = [z.string(), z.string()];
+const page = z.int().min(0);
+// A run must not end with the console, so it always gets a process of its own.
+const detach = true;
+
+export const runProcedures = {
+  runs: procedure(
+    {
+      status: z.enum(RUN_STATUSES).optional(),
+      workflow: text.optional(),
+      labels: z.record(text, text).optional(),
+      since: text.optional(),
+      search: text.optional(),
+      sort: z.enum(['newest', 'oldest', 'cost', 'tokens', 'duration']).optional(),
+      page,
+    },
+    async ({ farero }, { page, ...query }) => {
+      const runs = await farero.runs.list({ ...query, offset: page * PAGE, limit: PAGE + 1 });
+      return { runs: runs.slice(0, PAGE), more: runs.length > PAGE };
+    },
+  ),
+
+  /** Null if it is still at the version that the page has. */
+  run: procedure({ run, known: text.optional() }, ({ latest }, { run, known }) => {
+    const { version, view } = latest.get(run);
+    return version === known ? null : { version, ...outlineOf(view) };
+  }),
+  pinnedPlan: procedure({ run }, ({ latest }, { run }) => {
+    const { plan } = latest.get(run).view;
+    return { ...plan, objective: cut(plan.objective) };
+  }),
+  task: procedure({ run, task: text }, ({ latest }, { run, task }) => {
+    const found = latest.get(run).view.tasks.find(({ id }) => id === task);
+    if (found) return detailOf(found);
+    const hint = 'Choose one in the graph.';
+    throw new FareroError('usage', 'unknown-task', `The run has no task ${quote(task)}.`, { hint });
+  }),
+  transcript: procedure({ run, task: text, page }, ({ archive }, { run, task, page }) => {
+    const entries = transcriptPage(archive, run, task, { offset: page * PAGE, limit: PAGE + 1 });
+    return { entries: entries.slice(0, PAGE).map(cutEntry), more: entries.length > PAGE };
+  }),
+  diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) => farero.runs.diff(before, after)),
+  verify: procedure({ run }, ({ farero }, { run }) => farero.runs.verify(run)),
+
+  answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {
+    await farero.runs.answer(run, question, text, { detach });
+  }),
+  resume: procedure(
+    { run, limits: z.partialRecord(z.enum(['maxTasks', 'maxTokens', 'maxCost', 'timeoutMs']), z.number()) },
+    async ({ farero }, { run, limits }) => {
+      await farero.runs.resume(run, { limits, detach });
+    },
+  ),
+  stop: procedure({ run, how: z.enum(['pause', 'cancel']) }, async ({ farero }, { run, how }) => {
+    await farero.runs[how](run);
+  }),
+};

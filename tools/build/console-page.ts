@@ -1,0 +1,24 @@
+import path from 'node:path';
+import { build } from 'esbuild';
+import { dist, root } from '../paths.mjs';
+import { usedInputs, type Bundle } from './compile.ts';
+
+const SOURCES = ['main.tsx', 'styles/index.css', 'index.html', 'icon.svg'];
+
+/** Bundles the console's page in memory, as `console.js`, `.css`, `.html` and `.svg`. */
+export async function compileConsolePage(): Promise<Pick<Bundle, 'entries' | 'inputs'>> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: SOURCES.map((file) => ({ in: `packages/console/src/app/${file}`, out: 'console' })),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    outdir: dist,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+  });
+  const entries = outputFiles.map(({ path: file, text }) => ({ name: path.basename(file), text }));
+  return { entries, inputs: usedInputs(metafile) };
+}

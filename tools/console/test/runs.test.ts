@@ -1,0 +1,145 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { createTeam, models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { openConsole } from './support.ts';
+
+async function installedTeam(options) {
+  const team = await createTeam(options);
+  await team.ok(['plugins', 'install', team.source, '--yes']);
+  return team;
+}
+
+test('a template is started, watched, answered, paused and resumed, and compared with another run', async () => {
+  const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
+  const team = await installedTeam({ roles });
+  const { page, button, link, card, sees, shoot } = await openConsole(team);
+  const working = async (name) => {
+    const agent = await team.stage.agent(name);
+    return Object.assign(agent, { prompt: await agent.turn() });
+  };
+  await sees('No runs yet');
+  await shoot('empty');
+
+  await link('Start a template').click();
+  await sees('stage/m2 → stage/m4', card('Roles'));
+  await page.getByLabel('Objective').fill('Review the new parser.');
+  await shoot('templates');
+  await button('Start').click();
+
+  const lead = await working('lead');
+  expect(lead.prompt).toContain('Review the new parser.');
+  await lead.delegate('reviewer');
+  await (await working('reviewer')).fail(429);
+  const reviewer = await working('reviewer');
+  await button(/reviewer.*m4.*running/, card('Delegation')).waitFor();
+  await button('t2', page.getByRole('group', { name: 'team/reviewer' })).click();
+  await sees('A brief for reviewer.', card('Task t2: reviewer'));
+  await reviewer.end('## Found\n\nAn **empty** input crashes it.');
+  await card('Task t2: reviewer').getByRole('heading', { name: 'Found' }).waitFor();
+  await button('Attempts').click();
+  await sees('rate-limit', card('Task t2: reviewer'));
+
+  await lead.call('list_delegations');
+  await lead.call('ask_user', { question: 'Is an empty input allowed?' });
+  await lead.end('Waiting.');
+  await page.locator('.page-head').getByText('waiting').waitFor();
+  await page.getByLabel('Your answer').fill('It is.');
+  await shoot('question');
+  await button('Answer').click();
+  expect((await working('lead')).prompt).toContain('It is.');
+
+  await button('Pause').click();
+  await sees('The run was paused on request.');
+  await button('Resume').click();
+  await (await working('lead')).end('One defect stands.');
+  await button(/lead.*completed/, card('Delegation')).click();
+  await sees('One defect stands.', card('Task t1: lead'));
+  await sees('fell back from stage/m2 to stage/m4', card('Summary'));
+  await shoot('run');
+  await button('Pinned plan').click();
+  await sees(/^sha256:/);
+  await shoot('plan');
+  await button('Verify').click();
+  await sees('The record holds together.');
+  await shoot('verify');
+  const [download] = await Promise.all([page.waitForEvent('download'), link('Export').click()]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain('One defect stands.');
+
+  await team.ok(['roles', 'create', 'strict', '--read-only', '--instructions', 'Trust no input.']);
+  await team.ok(['roles', 'bind', 'team/skeptic', 'strict']);
+  await team.json(['workflows', 'start', 'team/go', '--simulate', '--model', 'lead=m5', '--label', 'pr=7']);
+  await link('Runs').click();
+  await sees('pr=7');
+  await page.keyboard.press('/');
+  await page.keyboard.type('crashes');
+  await page.getByText('pr=7').waitFor({ state: 'detached' });
+  await page.getByRole('checkbox').check();
+  await page.getByLabel('Search').clear();
+  await page.getByRole('row', { name: /pr=7/ }).getByRole('checkbox').check();
+  await shoot('runs');
+  await button('Compare').click();
+  await sees('+Trust no input.', card('Differences'));
+  await sees(/m5/, card('Differences'));
+  await sees('One defect stands.');
+  await shoot('compare');
+});
+
+test('a limit is raised, a run is cancelled, and a stopped console says so', async () => {
+  const team = await installedTeam();
+  const start = ['workflows', 'start', 'team/go', '--simulate', '--max-tasks', '2'];
+  const [first, second] = [await team.json(start), await team.json(start)].map(({ receipt }) => receipt.run.id);
+  const { page, go, stop, button, link, card, sees, shoot } = await openConsole(team);
+
+  await go(`/runs/${first}`);
+  await button('Resume with this limit').waitFor();
+  await shoot('limit');
+  await button('Resume with this limit').click();
+  await button(/lead.*completed/, card('Delegation')).waitFor();
+  expect((await team.ok(['runs', 'wait', first])).run.limits.maxTasks).toBe(4);
+
+  await go(`/runs/${second}`);
+  await button('Cancel').click();
+  await button('Cancel the run').click();
+  await sees('The run was cancelled on request.');
+
+  await go('/runs/nothing');
+  await sees('No run is named nothing.', page.getByRole('alert'));
+  await stop();
+  await link('Roles').click();
+  await sees('The console has stopped.');
+  await shoot('stopped');
+});
+
+test("agents' and packages' text stays text", async () => {
+  const hostile = [
+    '<img src=x onerror=alert(1)><script>alert(2)</script>',
+    '[click](javascript:alert(3)) ![pixel](http://127.0.0.1:1/pixel.png)',
+    '\u001b[2J\u202eMARK',
+  ].join(' ');
+  const team = await installedTeam({ roles: { lead: { description: hostile, instructions: hostile, models: models('m1') } } });
+  const script = team.write('../script.json', { roles: { lead: [{ say: hostile }] } });
+  const { run } = await team.ok(['workflows', 'start', 'team/go', '--objective', hostile, '--simulate', script]);
+  const { page, go, button, sees } = await openConsole(team);
+
+  const expectInert = async () => {
+    await page.getByText('\\u001b[2J\\u202eMARK').first().waitFor({ state: 'attached' });
+    expect(await page.locator('main').textContent()).toContain('<script>alert(2)</script>');
+    expect(await page.locator('main :is(img, script, [href^="javascript"])').count()).toBe(0);
+  };
+  for (const [route, landmark] of [
+    ['/runs', 'Compare'],
+    ['/roles', 'Your choices'],
+    ['/templates', 'Workspace and limits'],
+    [`/runs/${run.id}/against/${run.id}`, 'Nothing differs.'],
+    [`/runs/${run.id}?view=plan`, 'Workspace and limits'],
+    [`/runs/${run.id}`, 'Task t1: lead'],
+  ]) {
+    await go(route);
+    await sees(landmark);
+    await expectInert();
+  }
+  expect(await page.locator('.report').textContent()).toContain('<script>');
+  await button('Transcript').click();
+  await sees(/^Said/);
+  await expectInert();
+});
