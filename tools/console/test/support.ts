@@ -7,7 +7,7 @@ import { startConsole } from '../../../packages/cli/test/support/console.ts';
 /** Opens a machine's console in Chromium. A script error, a dialog or a request elsewhere fails the test. */
 export async function openConsole(machine) {
   const { url, stop } = await startConsole(machine);
-  const executablePath = await findProgram('chromium');
+  const executablePath = findProgram('chromium', process.env);
   if (executablePath === undefined) throw new Error('These tests need chromium on the PATH.');
   const args = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
   const browser = await chromium.launch({ executablePath, args, env: machine.env });

@@ -1,4 +1,4 @@
-import { totalTokens, type PlanRole, type Usage } from '@farero/workflows';
+import type { PlanRole, Usage } from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
 
 export interface Span {
@@ -24,9 +24,8 @@ export function duration({ startedAt, endedAt, status }: Span & { status: string
   return elapsed((endedAt === undefined ? Date.now() : Date.parse(endedAt)) - Date.parse(startedAt));
 }
 
-export function tokens(usage: Usage): string {
-  const total = totalTokens(usage);
-  return total === null ? 'unknown' : compact.format(total);
+export function tokens({ inputTokens, outputTokens }: Usage): string {
+  return (inputTokens ?? outputTokens) === null ? 'unknown' : compact.format((inputTokens ?? 0) + (outputTokens ?? 0));
 }
 
 export function cost({ cost, costSource }: Usage): string {
