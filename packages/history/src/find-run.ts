@@ -1,5 +1,13 @@
 import { FareroError, nearest } from '@farero/base';
-import { hasOwner, readRun, readRuns, type Database, type Home, type RunRow } from '@farero/store';
+import {
+  hasOwner,
+  readRun,
+  readRunIds,
+  readRuns,
+  type Database,
+  type Home,
+  type RunRow,
+} from '@farero/store';
 import type { RunStatus } from './run-view.ts';
 
 /** Where runs are read from. */
@@ -12,8 +20,7 @@ const SUGGESTED_FROM = 1000;
 
 /** The id of the run that `name` means: an id, a unique prefix of one, or `last`. */
 export function findRun({ database }: Archive, name: string): string {
-  const filter = name === 'last' ? { limit: 1 } : { idPrefix: name, limit: 5 };
-  const ids = name === '' ? [] : readRuns(database, filter).map((run) => run.id);
+  const ids = idsNamed(database, name);
   const [id] = ids;
   if (id !== undefined && ids.length === 1) return id;
   if (id !== undefined) {
@@ -34,6 +41,11 @@ export function findRun({ database }: Archive, name: string): string {
   throw new FareroError('usage', 'unknown-run', `No run is named ${name}.`, {
     hint: match === undefined ? 'See the runs: farero runs list' : `Did you mean ${match}?`,
   });
+}
+
+function idsNamed(database: Database, name: string): string[] {
+  if (name === 'last') return readRuns(database, { limit: 1 }).map((run) => run.id);
+  return name === '' ? [] : readRunIds(database, name, 5);
 }
 
 export function requireRun({ database }: Archive, id: string): RunRow {

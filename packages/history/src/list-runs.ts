@@ -1,31 +1,40 @@
-import { readRuns, type RunRow } from '@farero/store';
+import { quote } from '@farero/base';
+import { readRuns, RUN_SORTS, type RunRow } from '@farero/store';
 import { statusOf, type Archive } from './find-run.ts';
+import { badValue, filterOf, oneOf, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
 
-export interface RunQuery {
-  status?: RunStatus;
-  /** `package/template`, or a package. */
-  workflow?: string;
+export interface RunQuery extends RunSelection {
+  /** By default `newest`. The last three put the largest first, and the unknown last. */
+  sort?: 'newest' | 'oldest' | 'cost' | 'tokens' | 'duration';
+  /** By default there is none. */
   limit?: number;
+  offset?: number;
 }
 
-/** Newest first. */
-export function listRuns(archive: Archive, { status, workflow, limit }: RunQuery = {}): RunListing[] {
-  // The store cannot tell these two apart, so the limit has to wait.
-  const needsOwner = status === 'running' || status === 'interrupted';
-  const filter = needsOwner ? { status: 'running' as const, workflow } : { status, workflow, limit };
-  return readRuns(archive.database, filter)
-    .map((row) => listingOf(row, statusOf(archive, row)))
-    .filter((run) => status === undefined || run.status === status)
-    .slice(0, limit);
+export function listRuns(archive: Archive, query: RunQuery = {}): RunListing[] {
+  const page = {
+    sort: oneOf('--sort', query.sort, RUN_SORTS),
+    limit: wholeNumber('limit', query.limit),
+    offset: wholeNumber('offset', query.offset),
+  };
+  const filter = filterOf(archive, query);
+  return readRuns(archive.database, { ...filter, ...page }).map((row) =>
+    listingOf(row, statusOf(archive, row)),
+  );
 }
 
 export function listingOf(row: RunRow, status: RunStatus): RunListing {
-  const { id, workflow, title, taskCount, usage } = row;
-  const startedAt = new Date(row.startedAt).toISOString();
-  return { id, workflow, status, startedAt, endedAt: isoTime(row.endedAt), title, taskCount, usage };
+  const { id, workflow, title, labels, repository, taskCount, usage } = row;
+  const times = { startedAt: new Date(row.startedAt).toISOString(), endedAt: isoTime(row.endedAt) };
+  return { id, workflow, status, ...times, title, labels, repository, taskCount, usage };
 }
 
 export function isoTime(time: number | undefined): string | undefined {
   return time === undefined ? undefined : new Date(time).toISOString();
+}
+
+function wholeNumber(name: string, value: number | undefined): number | undefined {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= 0)) return value;
+  throw badValue(`The ${name} cannot be ${quote(value)}.`, 'Give a whole number, 0 or more.');
 }

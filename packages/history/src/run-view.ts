@@ -34,6 +34,9 @@ export interface RunListing {
   endedAt?: string;
   /** The start of the objective. */
   title: string;
+  labels: Record<string, string>;
+  /** The top of the workspace's git work tree, or else its folder. */
+  repository: string;
   taskCount: number;
   usage: Usage;
 }
@@ -51,6 +54,8 @@ export interface RunView extends RunListing {
   limits: Limits;
   tasks: TaskView[];
   questions: QuestionView[];
+  /** The package commands that its tasks prepared, oldest first, without their output. */
+  commands: CommandView[];
   unusedRoles: string[];
   /** Files of the workspace that changed during the run. Absent until it ends, or if that is unknown. */
   changes?: Changes;
@@ -102,6 +107,18 @@ export interface AttemptView {
 
 /** `suspended` was stopped cleanly, to go on later; `interrupted` lost its owner. */
 export type AttemptOutcome = 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
+
+export interface CommandView {
+  task: string;
+  plugin: string;
+  command: string;
+  args: string[];
+  /** `prepared` was never run; `uncertain` lost the process that ran it. */
+  status: 'prepared' | 'running' | 'uncertain' | 'completed' | 'failed' | 'cancelled';
+  exitCode?: number;
+  /** Why it did not complete. */
+  reason?: string;
+}
 
 export interface QuestionView {
   id: string;

@@ -1,10 +1,18 @@
 import path from 'node:path';
-import { findFollowUp, readEventsOfType, readPlan, readText, runFolder, TaskRows } from '@farero/store';
-import type { AttemptRow, Home, QuestionRow, TaskRow } from '@farero/store';
+import {
+  findFollowUp,
+  readEventsOfType,
+  readPlan,
+  readRunTickets,
+  readText,
+  runFolder,
+  TaskRows,
+} from '@farero/store';
+import type { AttemptRow, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
 import { roleOf, ROOT_TASK, type Enforcement } from '@farero/workflows';
 import { requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
-import type { AttemptView, QuestionView, RunView, TaskView } from './run-view.ts';
+import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
 import { summarize } from './summary.ts';
 import { workOf } from './work.ts';
 
@@ -14,12 +22,14 @@ export function logFile(home: Home, run: string): string {
 
 export function showRun(archive: Archive, id: string): RunView {
   const ownerDied = statusOf(archive, requireRun(archive, id)) === 'interrupted';
-  const run = archive.database.read(() => readView(archive, id));
+  // Outside the snapshot, since a look at a running command takes the write lock.
+  const commands = Array.from(readRunTickets(archive.home, archive.database, id), commandView);
+  const run = { ...archive.database.read(() => readView(archive, id)), commands };
   const view = ownerDied && run.status === 'running' ? interrupt(run) : run;
   return { ...view, summary: summarize(view) };
 }
 
-function readView(archive: Archive, id: string): Omit<RunView, 'summary'> {
+function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'commands'> {
   const { home, database } = archive;
   const row = requireRun(archive, id);
   const plan = readPlan(database, row);
@@ -63,6 +73,11 @@ function taskView(row: TaskRow, attempts: AttemptView[], text: (digest: string) 
   const texts = { prompt: text(row.prompt), report: row.report && text(row.report) };
   const times = { startedAt: isoTime(row.startedAt), endedAt: isoTime(row.endedAt) };
   return { id, role, parent, maker, continues, status, ...texts, error, ...times, attempts };
+}
+
+function commandView(ticket: Ticket): CommandView {
+  const { caller: task, package: plugin, command, args, status, exitCode, reason } = ticket;
+  return { task, plugin, command, args, status, exitCode: exitCode ?? undefined, reason };
 }
 
 function questionView(row: QuestionRow, text: (digest: string) => string): QuestionView {

@@ -7,6 +7,7 @@ const FILES_NAMED = 5;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: Facts): string[] {
+  const roles = new Map(run.tasks.map(({ id, role }) => [id, role]));
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
     ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
@@ -14,7 +15,7 @@ export function summarize(run: Facts): string[] {
       ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
       : []),
     ...tally(
-      run.violations.map((violation) => describeViolation(run, violation)),
+      run.violations.map((violation) => describeViolation(roles, violation)),
       'times',
     ),
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
@@ -55,8 +56,8 @@ function describeFallbacks({ role, attempts }: TaskView): string[] {
   });
 }
 
-function describeViolation(run: Facts, violation: Violation): string {
-  const roleOf = (id: string): string => run.tasks.find((task) => task.id === id)?.role ?? id;
+function describeViolation(roles: Map<string, string>, violation: Violation): string {
+  const roleOf = (id: string): string => roles.get(id) ?? id;
   const [role, files] = [roleOf(violation.task), describeChanges(violation)];
   if (violation.where === 'clone') return `Violation: read-only ${role} changed its private clone: ${files}`;
   const writers = [...new Set(violation.writers.map(roleOf))].join(', ');

@@ -10,7 +10,6 @@ export { beginOperation, inspectOperation } from './operations/begin.ts';
 export type { EarlierOperation, OperationRequest, RepeatRule } from './operations/begin.ts';
 export { checkOperationId, newOperationId } from './operations/ids.ts';
 export type { Operation } from './operations/operation.ts';
-export { RUN_STATUSES } from '@farero/history';
 export { formatModelChoice, shortName } from '@farero/roles';
 export { parseDuration } from '@farero/store';
 export { engineVersion } from './version.ts';

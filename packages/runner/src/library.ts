@@ -7,8 +7,11 @@ export type {
   AttemptView,
   QuestionView,
   RunListing,
+  RunStats,
   RunStatus,
+  RunTotals,
   RunView,
+  StatsQuery,
   TaskView,
 } from '@farero/history';
 export { validatePackage, type Component, type PackageReport } from '@farero/manifest';

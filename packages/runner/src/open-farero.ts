@@ -60,6 +60,7 @@ function openRuns(engine: Engine): Runs {
   };
   return {
     list: async (query) => (await history()).listRuns(engine, query),
+    stats: async (query) => (await history()).runStats(engine, query),
     show: async (run) => (await history()).showRun(engine, await idOf(run)),
     async *events(run, options) {
       yield* (await history()).runEvents(engine, await idOf(run), options);

@@ -15,7 +15,7 @@ export {
   type Revision,
 } from './revisions.ts';
 export * from './runs/index.ts';
-export { parseDuration } from './settings/duration.ts';
+export { durationOf, parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';
 export { loadSettings, loadSettingsAt } from './settings/load.ts';

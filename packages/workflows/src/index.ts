@@ -19,6 +19,7 @@ export { drawGraph, type Graph } from './graph.ts';
 export type { Caller, Delegation, Input, Steering } from './inputs.ts';
 export { DEFAULT_LIMITS, type Limits } from './limits.ts';
 export {
+  MAX_LABELS,
   roleOf,
   type Enforcement,
   type Plan,

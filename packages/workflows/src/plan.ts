@@ -1,6 +1,8 @@
 import type { ResolvedRole } from '@farero/roles';
 import type { Limits } from './limits.ts';
 
+export const MAX_LABELS = 32;
+
 /** Everything a run was started with. It is stored once, never changes, and holds no secret. */
 export interface Plan {
   /** `package/template`. */
@@ -13,6 +15,8 @@ export interface Plan {
   packages: PlanPackage[];
   template: PlanTemplate;
   objective: string;
+  /** A person's own marks, to find and total runs by. Absent if there are none. */
+  labels?: Record<string, string>;
   workspace: PlanWorkspace;
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;

@@ -1,6 +1,6 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
 import type { SandboxMode } from '@farero/runner';
-import { count, dollars, each, modelLists } from './values.ts';
+import { count, dollars, each, modelLists, settings } from './values.ts';
 
 export interface WorkspaceFlags {
   base?: string;
@@ -19,6 +19,7 @@ export interface LimitFlags {
 export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   objective?: string;
   objectiveFile?: string;
+  label?: Record<string, string>;
   from?: string;
   simulate?: string | true;
   model?: Record<string, string[]>;
@@ -77,6 +78,7 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
       new Option('--objective <TEXT>', "replace the template's objective").conflicts('objectiveFile'),
     )
     .option('--objective-file <FILE>', 'read the objective from FILE; - is stdin')
+    .option('--label <KEY=VALUE>', 'mark the run, to find and total it by (repeatable)', settings)
     .option(...FROM)
     .option('--simulate [SCRIPT]', 'have a scripted agent play every role, with no model')
     .option(...MODEL)

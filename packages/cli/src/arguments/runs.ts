@@ -2,9 +2,11 @@ import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
 import { DETACH, MODEL, withLimitFlags } from './flags.ts';
+import { withSelectionFlags } from './selection-flags.ts';
 import { count } from './values.ts';
 
 const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
+const RUNS_LISTED = 50;
 
 export function defineRuns(program: Command, select: Select): void {
   const group = program
@@ -22,24 +24,35 @@ export function defineRuns(program: Command, select: Select): void {
 function defineReading(group: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/read-runs.ts'));
 
-  group
-    .command('list')
+  withSelectionFlags(group.command('list'))
     .description('list runs, newest first')
-    .option('--status <STATUS>', 'only runs with this status, such as running or failed')
-    .option('--workflow <WORKFLOW>', 'only runs of this template or package')
-    .option('--limit <N>', 'only the newest N', count)
-    .addHelpText('after', examples(['runs list --status waiting', 'See which runs need an answer']))
+    .option('--sort <ORDER>', 'newest, oldest, cost, tokens or duration')
+    .option('--limit <N>', 'only the first N', count, RUNS_LISTED)
+    .addHelpText(
+      'after',
+      examples(
+        ['runs list --status waiting', 'See which runs need an answer'],
+        ['runs list --search "src/login.ts timeout" --since 7d', 'Find the runs that spoke of it'],
+      ),
+    )
     .action((flags) => call(({ list }) => list(flags)));
+
+  withSelectionFlags(group.command('stats'))
+    .description('total the outcomes, time, tokens and cost of runs')
+    .option('--by <GROUP>', 'day, repository, label, label:KEY, template, role or model')
+    .addHelpText('after', examples(['runs stats --by model --since 30d', 'See what each model cost']))
+    .action((flags) => call(({ stats }) => stats(flags)));
 
   group
     .command('show')
     .description('show what a run was given, what it did, and its report')
     .argument(...RUN)
+    .option('--all', 'show every task and command of a large run')
     .addHelpText(
       'after',
       examples(['runs show last', 'See the latest run'], ['runs show last --json', 'Get all of it as JSON']),
     )
-    .action((run) => call(({ show }) => show(run)));
+    .action((run, flags) => call(({ show }) => show(run, flags)));
 
   group
     .command('events')

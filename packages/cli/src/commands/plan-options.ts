@@ -5,11 +5,12 @@ import { readObjective } from './read-objective.ts';
 
 /** Most flags have the name of their option. */
 export async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<StartOptions> {
-  const { objectiveFile, model, requireRole, check, ...same } = flags;
+  const { objectiveFile, label, model, requireRole, check, ...same } = flags;
   return {
     ...same,
     text,
     objective: objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile),
+    labels: label,
     models: model,
     requireRoles: requireRole,
     checks: check,

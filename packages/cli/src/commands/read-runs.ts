@@ -1,26 +1,39 @@
-import { FareroError, quote } from '@farero/base';
-import { RUN_STATUSES, type RunEvent, type RunStatus } from '@farero/runner';
+import type { RunEvent, RunQuery, StatsQuery } from '@farero/runner';
+import type { SelectionFlags } from '../arguments/selection-flags.ts';
 import type { Outcome } from '../outcome.ts';
 import { stdout } from '../output/channel.ts';
 import { eventLine } from '../views/events.ts';
-import { runList } from '../views/run-list.ts';
+import { noRuns, runList } from '../views/run-list.ts';
+import { statsView } from '../views/run-stats.ts';
 import { runView } from '../views/run.ts';
 import { transcriptView } from '../views/transcript.ts';
 import { withFarero } from './with-farero.ts';
 
-export function list(flags: { status?: string; workflow?: string; limit?: number }): Promise<Outcome> {
-  const { workflow, limit } = flags;
-  const status = flags.status === undefined ? undefined : statusOf(flags.status);
+// The engine checks the words that `list` and `stats` pass on.
+export function list(flags: SelectionFlags & { sort?: string; limit: number }): Promise<Outcome> {
+  const { label, limit, ...same } = flags;
   return withFarero(async (farero) => {
-    const runs = await farero.runs.list({ status, workflow, limit });
-    return { fields: { runs }, ...runList(runs, { filtered: (status ?? workflow) !== undefined }) };
+    const query = { ...same, labels: label, limit: Math.min(limit + 1, Number.MAX_SAFE_INTEGER) };
+    const found = await farero.runs.list(query as RunQuery);
+    const [runs, more] = [found.slice(0, limit), found.length > limit];
+    const view = runs.length === 0 ? noRuns(isFiltered(flags)) : runList(runs, { more, sort: flags.sort });
+    return { fields: { runs, more }, ...view };
   });
 }
 
-export function show(name: string): Promise<Outcome> {
+export function stats(flags: SelectionFlags & { by?: string }): Promise<Outcome> {
+  const { label, ...same } = flags;
+  return withFarero(async ({ runs }) => {
+    const stats = await runs.stats({ ...same, labels: label } as StatsQuery);
+    const view = stats.total.runs === 0 ? noRuns(isFiltered(flags)) : { stdout: statsView(stats, flags.by) };
+    return { fields: { stats }, ...view };
+  });
+}
+
+export function show(name: string, flags: { all?: true }): Promise<Outcome> {
   return withFarero(async ({ runs }) => {
     const run = await runs.show(name);
-    return { fields: { run }, stdout: runView(run) };
+    return { fields: { run }, stdout: runView(run, flags) };
   });
 }
 
@@ -49,10 +62,6 @@ export function transcript(run: string, task: string | undefined): Promise<Outco
   });
 }
 
-function statusOf(word: string): RunStatus {
-  const status = RUN_STATUSES.find((known) => known === word);
-  if (status !== undefined) return status;
-  throw new FareroError('usage', 'bad-value', `--status cannot be ${quote(word)}.`, {
-    hint: `Choose from: ${RUN_STATUSES.join(', ')}.`,
-  });
+function isFiltered({ status, workflow, label, since, search }: SelectionFlags): boolean {
+  return (status ?? workflow ?? label ?? since ?? search) !== undefined;
 }

@@ -1,7 +1,7 @@
 import type { Plan } from '@farero/runner';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';
-import { limitWords, plural } from './words.ts';
+import { labelWords, limitWords, plural } from './words.ts';
 
 const LONGEST_OBJECTIVE = 4000;
 
@@ -33,6 +33,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
   const origin = plan.packages.find((pack) => pack.revision === revision);
   return [
     ['Template', [workflow, dim(template.title === undefined ? '' : ` (${template.title})`)]],
+    ['Labels', labelWords(plan.labels)],
     ['Package', origin && [[origin.name, origin.version].join(' ').trim(), dim(` from ${origin.source}`)]],
     ['Revision', revision ?? undefined],
     ['Config', settings.join(', ') || dim('none')],

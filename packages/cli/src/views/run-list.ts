@@ -1,28 +1,36 @@
 import type { RunListing } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
-import { dim, table } from '../output/blocks.ts';
+import { dim, line, table } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
-import { elapsed, localTime, statusWord } from './words.ts';
+import { costFigure, tokenFigure } from './usage.ts';
+import { elapsed, labelWords, localTime, statusWord } from './words.ts';
 
-export function runList(runs: RunListing[], { filtered }: { filtered: boolean }): Outcome {
-  if (runs.length === 0) {
-    return filtered
-      ? emptyList('No run matches. See them all', 'runs list')
-      : emptyList('No runs yet. Try one', 'demo');
-  }
+export function noRuns(filtered: boolean): Outcome {
+  return filtered
+    ? emptyList('No run matches. See them all', 'runs list')
+    : emptyList('No runs yet. Try one', 'demo');
+}
+
+export function runList(runs: RunListing[], { more, sort }: { more: boolean; sort?: string }): Outcome {
+  const [title, figure] = sort === 'tokens' ? ['TOKENS', tokenFigure] : ['COST', costFigure];
   const rows = runs.map((run) => [
     run.id,
     statusWord(run.status),
     run.workflow,
     localTime(run.startedAt).slice(0, -':00'.length),
     timeTaken(run) ?? '',
-    dim(run.title),
+    figure(run.usage),
+    [labelTag(run), dim(run.title)],
   ]);
-  return {
-    stdout: [
-      table(rows, { head: ['RUN', 'STATUS', 'WORKFLOW', 'STARTED', 'TOOK', 'OBJECTIVE'], clip: true }),
-    ],
-  };
+  const head = ['RUN', 'STATUS', 'WORKFLOW', 'STARTED', 'TOOK', title, 'OBJECTIVE'];
+  const advice = `There are more than these ${runs.length}. Raise --limit, or narrow the list with --since or --search.`;
+  return { stdout: [table(rows, { head, clip: true })], stderr: more ? [line(dim(advice))] : [] };
+}
+
+/** Not a column, which one long label would widen for every run. */
+function labelTag({ labels }: RunListing): string {
+  const words = labelWords(labels);
+  return words === '' ? '' : `[${words}] `;
 }
 
 export function timeTaken({

@@ -12,14 +12,17 @@ import {
   type Block,
   type Text,
 } from '../output/blocks.ts';
+import { foldTasks } from './fold-tasks.ts';
 import { nextStep } from './next-steps.ts';
 import { objectiveView, planFacts } from './plan.ts';
 import { accessOf, chainOf } from './role-facts.ts';
+import { commandList } from './run-commands.ts';
 import { timeTaken } from './run-list.ts';
 import { branches } from './tree.ts';
-import { localTime, statusMark, statusWord } from './words.ts';
+import { usageWords } from './usage.ts';
+import { localTime, plural, statusMark, statusWord } from './words.ts';
 
-export function runView(run: RunView): Block[] {
+export function runView(run: RunView, { all = false } = {}): Block[] {
   const { id, status, plan, result } = run;
   const took = timeTaken(run);
   const roles = plan.roles.map((role) => [role.selector, accessOf(role), chainOf(role.models)]);
@@ -31,6 +34,7 @@ export function runView(run: RunView): Block[] {
         ['Next', nextStep(run)],
         ['Follow-up', run.continuedBy],
         ['Started', localTime(run.startedAt) + (took === undefined ? '' : `, took ${took}`)],
+        ['Totals', totalWords(run)],
         ...planFacts({ ...plan, limits: run.limits }),
         ['Log', run.log],
       ],
@@ -38,7 +42,8 @@ export function runView(run: RunView): Block[] {
     ),
     ...objectiveView(plan),
     ...section('Roles', [table(roles, { indent: 2 })]),
-    ...section('Tasks', [taskTree(run.tasks)]),
+    ...section('Tasks', taskList(run.tasks, all)),
+    ...section('Commands', commandList(run.commands, all)),
     ...section('Questions', questionList(run, run.questions)),
     ...section('Summary', [
       table(
@@ -58,6 +63,17 @@ export function questionList({ tasks }: RunView, questions: RunView['questions']
     paragraph(text, { indent: 4 }),
     ...(answer === undefined ? [] : [paragraph(answer, { indent: 4, label: dim('Answer: ') })]),
   ]);
+}
+
+function totalWords({ tasks }: RunView): string {
+  const attempts = tasks.reduce((sum, task) => sum + task.attempts.length, 0);
+  return [plural(tasks.length, 'task'), plural(attempts, 'attempt')].join(', ');
+}
+
+function taskList(tasks: TaskView[], all: boolean): Block[] {
+  const { shown, hidden } = foldTasks(tasks, all);
+  const rest = [...hidden].map(([kind, count]) => line(`  … and ${plural(count, 'more task')}: ${kind}`));
+  return [taskTree(shown), ...rest, ...(rest.length > 0 ? [line(dim('  --all shows every task.'))] : [])];
 }
 
 /** A task with one attempt takes one row. With more, each has a row below it. */
@@ -88,10 +104,12 @@ function taskTree(tasks: TaskView[]): Block {
 
 function attemptWords(attempt: Omit<AttemptView, 'error'> & Pick<TaskView, 'error'>): Text {
   const { model, confirmedModel, error } = attempt;
+  const used = usageWords(attempt.usage).join(', ');
   const confirmation = confirmedModel === null ? ' (not confirmed)' : ` (ran as ${confirmedModel})`;
   return [
     formatModelChoice(attempt),
     dim(confirmedModel === model ? '' : confirmation),
+    dim(used === '' ? '' : `, ${used}`),
     error ? red(` ${error.kind}: ${error.message}`) : '',
   ];
 }

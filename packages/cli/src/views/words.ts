@@ -40,6 +40,12 @@ export function shortDigest(digest: string): string {
   return digest.slice(0, 'sha256:'.length + 12);
 }
 
+export function labelWords(labels: Record<string, string> = {}): string {
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(', ');
+}
+
 export function limitWords({
   maxParallel,
   maxTasks,

@@ -1,4 +1,12 @@
-import type { EventOptions, RunListing, RunQuery, RunView, TaskTranscript } from '@farero/history';
+import type {
+  EventOptions,
+  RunListing,
+  RunQuery,
+  RunStats,
+  RunView,
+  StatsQuery,
+  TaskTranscript,
+} from '@farero/history';
 import type { StoredEvent } from '@farero/store';
 import type { Graph, Plan } from '@farero/workflows';
 import type { ContinueOptions, DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
@@ -95,6 +103,7 @@ export interface WorkflowListing {
 /** A run is named by its id, a unique prefix, or `last`. */
 export interface Runs {
   list(query?: RunQuery): Promise<RunListing[]>;
+  stats(query?: StatsQuery): Promise<RunStats>;
   show(run: string): Promise<RunView>;
   events(run: string, options?: EventOptions): AsyncIterable<StoredEvent>;
   transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;

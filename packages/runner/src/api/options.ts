@@ -8,6 +8,8 @@ export interface PlanOptions {
   text?: string;
   /** Replaces the template's objective. */
   objective?: string;
+  /** Marks to find and total runs by. A follow-up inherits them. */
+  labels?: Record<string, string>;
   /** A package's source to use a snapshot of, without installing it. */
   from?: string;
   /** Has the built-in `simulate` agent play every role; from a script, if this is the path of one. */

@@ -21,8 +21,8 @@ const listRunsTool = define({
   },
   run: ({ engine }: Desk, { status, workflow, offset: from = 0 }) => {
     const next = from + RUNS_LISTED;
-    const runs = listRuns(engine, { status, workflow, limit: next + 1 });
-    return { runs: runs.slice(from, next), nextOffset: runs.length > next ? next : undefined };
+    const runs = listRuns(engine, { status, workflow, limit: RUNS_LISTED + 1, offset: from });
+    return { runs: runs.slice(0, RUNS_LISTED), nextOffset: runs.length > RUNS_LISTED ? next : undefined };
   },
 });
 

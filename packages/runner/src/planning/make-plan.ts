@@ -15,6 +15,7 @@ import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
 import { castRoles } from './casting.ts';
 import { checkClones } from './clones.ts';
 import { refuseUnmetCommands } from './command-needs.ts';
+import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
 import { composeObjective } from './objective.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
@@ -37,6 +38,7 @@ export async function makePlan(
   place?: { folder: string; settings: Settings },
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
+  const labels = checkLabels(options.labels);
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
@@ -65,6 +67,7 @@ export async function makePlan(
     packages: packages.map(toPlanPackage),
     template: workflow.template,
     objective: composeObjective(workflow.template.objective, options).text,
+    labels,
     workspace,
     projectFile: settings.projectFile,
     limits,

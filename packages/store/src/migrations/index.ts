@@ -4,6 +4,15 @@ import { operations } from './003-operations.ts';
 import { directories } from './004-directories.ts';
 import { commands } from './005-commands.ts';
 import { lifecycle } from './006-lifecycle.ts';
+import { queries } from './007-queries.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
-export const migrations: readonly string[] = [packages, runs, operations, directories, commands, lifecycle];
+export const migrations: readonly string[] = [
+  packages,
+  runs,
+  operations,
+  directories,
+  commands,
+  lifecycle,
+  queries,
+];

@@ -8,7 +8,11 @@ export {
   withdrawRequest,
   type Request,
 } from './requests.ts';
-export { findFollowUp, readPlan, readRun, readRuns, type RunRow } from './run-rows.ts';
+export type { RunFilter } from './run-filter.ts';
+export { findFollowUp, readPlan, readRun, readRunIds, readRuns, RUN_SORTS, type RunRow } from './run-rows.ts';
+export { updateSearchIndex } from './search-index.ts';
 export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
 export { nameText, readText, type Text } from './texts.ts';
+export { readTotals, type TotalsRow } from './totals.ts';
 export { appendTranscript, readTranscript, type TranscriptRow } from './transcripts.ts';
+export { searchTerms } from './words.ts';

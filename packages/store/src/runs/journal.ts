@@ -29,10 +29,11 @@ export class Journal {
   static create(database: Database, run: string, plan: Plan, engine: string): Journal {
     const stored = nameText(JSON.stringify(plan));
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
-    database
+    const { lastInsertRowid: number } = database
       .statement(
-        `INSERT INTO runs (id, plan, continues, epoch, workflow, title, status, started_at, task_count, usage, limits)
-         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?)`,
+        `INSERT INTO runs (id, plan, continues, epoch, workflow, title, status, started_at, task_count, usage, limits,
+           repository)
+         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?, ?)`,
       )
       .run(
         run,
@@ -42,7 +43,11 @@ export class Journal {
         title,
         JSON.stringify(NO_USAGE),
         JSON.stringify(plan.limits),
+        plan.workspace.root ?? plan.workspace.path,
       );
+    for (const label of Object.entries(plan.labels ?? {}))
+      database.statement('INSERT INTO run_labels VALUES (?, ?, ?)').run(number, ...label);
+    database.statement('INSERT INTO search_backlog (number) VALUES (?)').run(number);
     saveText(database, run, stored);
     return new Journal(database, run, 1, engine);
   }

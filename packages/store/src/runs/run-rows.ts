@@ -1,12 +1,15 @@
 import type { Changes, Limits, Plan, Reason, Usage } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { decodeRow } from './decode-row.ts';
+import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
 import { readText } from './texts.ts';
 
 export interface RunRow {
   id: string;
   workflow: string;
   title: string;
+  labels: Record<string, string>;
+  repository: string;
   /** As the journal has it: `running` even if the owner has died. */
   status: 'running' | 'waiting' | 'paused' | 'completed' | 'failed' | 'cancelled';
   startedAt: number;
@@ -21,39 +24,56 @@ export interface RunRow {
   result?: string;
 }
 
-export interface RunFilter {
-  status?: RunRow['status'];
-  /** `package/template`, or a package. */
-  workflow?: string;
-  idPrefix?: string;
+export const RUN_SORTS = ['newest', 'oldest', 'cost', 'tokens', 'duration'] as const;
+
+interface Page {
+  sort?: (typeof RUN_SORTS)[number];
   limit?: number;
+  offset?: number;
 }
 
 const COLUMNS = `id, workflow, title, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
-  usage, limits, reason, changes, plan, result`;
+  usage, limits, reason, changes, plan, result, repository,
+  (SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels`;
 
-const decode = (row: object): RunRow => decodeRow(row, ['usage', 'limits', 'reason', 'changes']) as RunRow;
+const decode = (row: object): RunRow =>
+  decodeRow(row, ['usage', 'limits', 'reason', 'changes', 'labels']) as RunRow;
 
 export function readRun(database: Database, id: string): RunRow | undefined {
   const row = database.statement<object>(`SELECT ${COLUMNS} FROM runs WHERE id = ?`).get(id);
   return row && decode(row);
 }
 
-/** Newest first. */
-export function readRuns(
-  database: Database,
-  { status, workflow, idPrefix = '', limit = -1 }: RunFilter,
-): RunRow[] {
+/** Newest first, unless `sort` says otherwise. */
+export function readRuns(database: Database, query: RunFilter & Page): RunRow[] {
+  const { sort = 'newest', limit = -1, offset = 0 } = query;
+  const [sql, ...values] = inOrder(sort, conditionOf(query));
+  // Numbers first, so that whole rows are read for the page alone.
+  const page = database.statement<{ number: number }>(`${sql} LIMIT ? OFFSET ?`);
+  const row = database.statement<object>(`SELECT ${COLUMNS} FROM runs WHERE number = ?`);
+  return database.read(() =>
+    page.all(...values, limit, offset).flatMap(({ number }) => row.all(number).map(decode)),
+  );
+}
+
+function inOrder(sort: NonNullable<Page['sort']>, [condition, ...values]: Clause): Clause {
+  if (sort === 'newest' || sort === 'oldest') {
+    const direction = sort === 'newest' ? 'DESC' : 'ASC';
+    return [`SELECT number FROM runs WHERE ${condition} ORDER BY number ${direction}`, ...values];
+  }
+  // The figure's index leaves out the runs at work.
+  const select = `SELECT number, ${sort} FROM runs WHERE ${condition} AND status`;
+  const merged = `${select} != 'running' UNION ALL ${select} = 'running' ORDER BY 2 DESC, 1 DESC`;
+  return [merged, ...values, ...values];
+}
+
+export function readRunIds(database: Database, prefix: string, limit: number): string[] {
   return database
-    .statement<object>(
-      `SELECT ${COLUMNS} FROM runs
-       WHERE (@status IS NULL OR status = @status)
-         AND (@workflow IS NULL OR workflow = @workflow OR instr(workflow, @workflow || '/') = 1)
-         AND instr(id, @idPrefix) = 1
-       ORDER BY number DESC LIMIT @limit`,
+    .statement<{ id: string }>(
+      'SELECT id FROM runs WHERE id >= @prefix AND id < @prefix || char(0x10ffff) ORDER BY id LIMIT @limit',
     )
-    .all({ status, workflow, idPrefix, limit })
-    .map(decode);
+    .all({ prefix, limit })
+    .map(({ id }) => id);
 }
 
 export function findFollowUp(database: Database, run: string): string | undefined {

@@ -15,6 +15,7 @@ const role = {
 const plan = {
   workflow: 'p/w',
   objective: 'Go.',
+  workspace: { path: '/work' },
   roles: [role],
   limits: DEFAULT_LIMITS,
   requirements: { roles: [], checks: [] },

@@ -1,0 +1,45 @@
+import type { RunStats, RunTotals } from '@farero/runner';
+import { blank, bold, dim, facts, line, table, type Block, type Text } from '../output/blocks.ts';
+import { costFigure, tokenFigure } from './usage.ts';
+import { elapsed, plural } from './words.ts';
+
+export function statsView({ groups, total }: RunStats, by: string | undefined): Block[] {
+  const summary = facts([
+    ['Runs', `${figure(total.runs)} (${outcomeWords(total)})`],
+    ['Tasks', figure(total.tasks)],
+    ['Time', timeWords(total)],
+    ['Tokens', tokenFigure(total.usage)],
+    ['Cost', costWords(total, ` for ${plural(total.unpricedTasks, 'task')}`)],
+  ]);
+  if (by === undefined) return [summary];
+  const outcomes = by === 'role' || by === 'model' ? 'TASK OUTCOMES' : 'OUTCOMES';
+  const head = [by.toUpperCase(), 'RUNS', 'TASKS', 'TIME', 'TOKENS', 'COST', outcomes];
+  const rows = groups.map((group): Text[] => [
+    group.key ?? dim('(none)'),
+    figure(group.runs),
+    figure(group.tasks),
+    timeWords(group),
+    tokenFigure(group.usage),
+    costWords(group),
+    outcomeWords(group),
+  ]);
+  return [table(rows, { head }), blank, line(bold('In all')), summary];
+}
+
+function figure(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+function outcomeWords({ outcomes }: RunTotals): string {
+  return Object.entries(outcomes)
+    .map(([outcome, count]) => `${figure(count)} ${outcome}`)
+    .join(', ');
+}
+
+function timeWords({ durationMs }: RunTotals): string {
+  return durationMs === null ? '-' : elapsed(durationMs);
+}
+
+function costWords({ usage, unpricedTasks }: RunTotals, detail = ''): string {
+  return costFigure(usage) + (usage.cost !== null && unpricedTasks > 0 ? ` + unknown${detail}` : '');
+}

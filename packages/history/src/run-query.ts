@@ -1,0 +1,86 @@
+import { FareroError, quote } from '@farero/base';
+import { durationOf, readRuns, searchTerms, updateSearchIndex, type RunFilter } from '@farero/store';
+import { MAX_LABELS } from '@farero/workflows';
+import { isValid } from 'date-fns/isValid';
+import { parseISO } from 'date-fns/parseISO';
+import { statusOf, type Archive } from './find-run.ts';
+import { RUN_STATUSES, type RunStatus } from './run-view.ts';
+
+const LONGEST_SEARCH = 1000;
+const MOST_WORDS = 32;
+/** The parser would read `30` as a century, and passes over a zone that it does not know. */
+const ISO_DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$/;
+
+/** Which runs. A run must meet all that is given. */
+export interface RunSelection {
+  status?: RunStatus;
+  /** `package/template`, or a package. */
+  workflow?: string;
+  labels?: Record<string, string>;
+  /** The earliest start: a length of time such as `7d`, or an ISO 8601 date, local unless it has a zone. */
+  since?: string;
+  /** Words that must each be in the objective or in a report. */
+  search?: string;
+}
+
+/** Checks a selection and readies the store for it. Call it outside a snapshot. */
+export function filterOf(archive: Archive, selection: RunSelection): RunFilter {
+  const { workflow, labels, since, search = '' } = selection;
+  const status = oneOf('--status', selection.status, RUN_STATUSES);
+  if (Object.keys(labels ?? {}).length > MAX_LABELS)
+    throw badValue(`No run has more than ${MAX_LABELS} labels.`, 'Give fewer.');
+  const filter = {
+    workflow,
+    labels,
+    since: since === undefined ? since : timeOf(since),
+    terms: termsOf(search),
+  };
+  if (filter.terms.length > 0) updateSearchIndex(archive.database);
+  // The store cannot tell these two apart.
+  return status === 'running' || status === 'interrupted'
+    ? { ...filter, ids: unstoppedRuns(archive, status) }
+    : { ...filter, status };
+}
+
+export function unstoppedRuns(archive: Archive, status: 'running' | 'interrupted'): string[] {
+  return readRuns(archive.database, { status: 'running' })
+    .filter((row) => statusOf(archive, row) === status)
+    .map(({ id }) => id);
+}
+
+export function oneOf<Word extends string>(
+  flag: string,
+  word: Word | undefined,
+  choices: readonly Word[],
+): Word | undefined {
+  if (word === undefined || choices.includes(word)) return word;
+  throw badValue(`${flag} cannot be ${quote(word)}.`, `Choose from: ${choices.join(', ')}.`);
+}
+
+export function badValue(message: string, hint: string): FareroError {
+  return new FareroError('usage', 'bad-value', message, { hint });
+}
+
+function timeOf(since: string): number {
+  const ago = durationOf(since);
+  if (ago !== undefined) return Date.now() - ago;
+  const date = parseISO(ISO_DATE.test(since.trim()) ? since.trim() : '');
+  if (isValid(date)) return date.getTime();
+  throw badValue(
+    `--since cannot be ${quote(since)}.`,
+    'Give a length of time such as 12h, 7d or 2w, or a date such as 2026-03-31 or 2026-03-31T14:00Z.',
+  );
+}
+
+function termsOf(search: string): string[] {
+  const terms = search.length > LONGEST_SEARCH ? undefined : searchTerms(search);
+  if (terms === undefined || terms.length > MOST_WORDS) {
+    const message = `The search ${quote(search)} is over ${MOST_WORDS} words or ${LONGEST_SEARCH} characters.`;
+    throw badValue(message, 'Keep its rarest words.');
+  }
+  if (terms.length > 0 || search.trim() === '') return terms;
+  throw badValue(
+    `The search ${quote(search)} has no word.`,
+    'Punctuation is not searched. Give letters or digits.',
+  );
+}

@@ -1,0 +1,95 @@
+import type { Database } from '../database/database.ts';
+import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
+
+export type Grouping = 'day' | 'repository' | 'template' | 'role' | 'model' | 'label' | `label:${string}`;
+
+/** A sum of nothing but unknown figures is null. */
+export interface TotalsRow {
+  key: string | null;
+  runs: number;
+  outcomes: Record<string, number>;
+  tasks: number;
+  durationMs: number | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cost: number | null;
+  estimated: 0 | 1 | null;
+  unpricedTasks: number;
+}
+
+const OUTCOMES = 'completed failed cancelled running waiting queued paused suspended interrupted'.split(' ');
+
+const RUN_KEYS: Record<string, string> = {
+  day: `date(started_at / 1000, 'unixepoch', 'localtime')`,
+  repository: 'repository',
+  template: 'workflow',
+  label: `run_labels.key || '=' || run_labels.value`,
+};
+
+const ATTEMPT_SUMS = `sum(attempts.usage ->> 'inputTokens') AS input, sum(attempts.usage ->> 'outputTokens') AS output,
+  sum(attempts.usage ->> 'cost') AS cost, sum(attempts.usage ->> 'costSource' = 'estimated') > 0 AS estimated,
+  count(attempts.number) > 0 AND count(attempts.usage ->> 'cost') = 0 AS unpriced`;
+
+/** One row a group; with no grouping, one for all, or none. `interrupted` has the ids of runs that lost their owner. */
+export function readTotals(
+  database: Database,
+  filter: RunFilter,
+  by: Grouping | undefined,
+  interrupted: string[],
+): TotalsRow[] {
+  const [units, ...values] = unitsOf(by, conditionOf(filter));
+  const counts = OUTCOMES.map((outcome) => `'${outcome}', nullif(sum(outcome = '${outcome}'), 0)`);
+  return database
+    .statement<Omit<TotalsRow, 'outcomes'> & { outcomes: string }>(
+      // Materialized, or each figure would be worked out again wherever it is named.
+      `WITH units AS MATERIALIZED (${units})
+       SELECT key, count(DISTINCT run) AS runs, json_patch('{}', json_object(${counts.join(', ')})) AS outcomes,
+         sum(tasks) AS tasks, sum(ms) AS durationMs, sum(input) AS inputTokens, sum(output) AS outputTokens,
+         sum(cost) AS cost, max(estimated) AS estimated, sum(unpriced) AS unpricedTasks
+       FROM (SELECT *, iif(state = 'running' AND run IN (SELECT value FROM json_each(?)), 'interrupted', state) AS outcome
+             FROM units)
+       GROUP BY key ORDER BY ${by === 'day' ? 'key DESC' : 'key IS NULL, runs DESC, key'}`,
+    )
+    .all(...values, JSON.stringify(interrupted))
+    .map((row) => ({ ...row, outcomes: JSON.parse(row.outcomes) as TotalsRow['outcomes'] }));
+}
+
+/** What is added up: runs, or tasks, or the part of each task that one model did. */
+function unitsOf(by: Grouping | undefined, [condition, ...values]: Clause): Clause {
+  if (by === 'role') return [taskUnits(condition), ...values];
+  if (by === 'model') return [modelUnits(condition), ...values];
+  const labels = 'LEFT JOIN run_labels ON run_labels.number = runs.number';
+  if (by?.startsWith('label:')) {
+    const key = by.slice('label:'.length);
+    return [runUnits('run_labels.value', `${labels} AND run_labels.key = ?`, condition), key, ...values];
+  }
+  return [runUnits(RUN_KEYS[by ?? ''] ?? 'NULL', by === 'label' ? labels : '', condition), ...values];
+}
+
+function runUnits(key: string, join: string, condition: string): string {
+  return `SELECT ${key} AS key, runs.id AS run, status AS state, task_count AS tasks, duration AS ms,
+      usage ->> 'inputTokens' AS input, usage ->> 'outputTokens' AS output, cost,
+      usage ->> 'costSource' = 'estimated' AS estimated,
+      (SELECT count(*) FROM (SELECT 1 FROM attempts WHERE run = runs.id GROUP BY task
+                             HAVING count(attempts.usage ->> 'cost') = 0)) AS unpriced
+    FROM runs ${join} WHERE ${condition}`;
+}
+
+function taskUnits(condition: string): string {
+  return `SELECT role AS key, runs.id AS run, tasks.status AS state, 1 AS tasks,
+      tasks.ended_at - tasks.started_at AS ms, ${ATTEMPT_SUMS}
+    FROM runs CROSS JOIN tasks ON tasks.run = runs.id
+    LEFT JOIN attempts ON attempts.run = runs.id AND task = tasks.id
+    WHERE ${condition} GROUP BY runs.id, tasks.id`;
+}
+
+/** With one `max`, SQLite takes `outcome` from that row. Attempts have no times, so a task's goes to its last model. */
+function modelUnits(condition: string): string {
+  return `SELECT (model ->> 'provider') || '/' || (model ->> 'model') AS key, runs.id AS run,
+      attempts.outcome AS state, max(attempts.number), 1 AS tasks, ${ATTEMPT_SUMS},
+      (SELECT ended_at - started_at FROM tasks WHERE run = runs.id AND id = attempts.task AND NOT EXISTS (
+        SELECT 1 FROM attempts AS later WHERE later.run = runs.id AND later.task = tasks.id
+          AND later.number > attempts.number)) AS ms
+    FROM runs CROSS JOIN attempts ON attempts.run = runs.id
+    WHERE ${condition} GROUP BY runs.id, task, key`;
+}
