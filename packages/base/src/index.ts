@@ -8,3 +8,4 @@ export { pageOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { countCharacters, decodeText } from './text.ts';
+export { shellWord } from './shell-word.ts';

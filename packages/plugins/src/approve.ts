@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import { approvedRevisions } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import type { Approval } from './install-options.ts';
-import { findIntact } from './open.ts';
+import { findIntact } from './open-revision.ts';
 import { reviewOf, type Review } from './review.ts';
 import type { Snapshot } from './snapshot.ts';
 

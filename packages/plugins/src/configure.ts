@@ -17,8 +17,7 @@ import {
 } from '@farero/store';
 import { mergedConfig, savedConfig, wrongValues, type Config } from './config.ts';
 import type { PluginContext } from './context.ts';
-import { requireInForce } from './in-force.ts';
-import { openListing } from './open.ts';
+import { openDeclared } from './open.ts';
 
 export interface ConfigChange {
   /** Values as typed on a command line. Each is read as its field's type. */
@@ -48,7 +47,7 @@ export async function configurePackage(
   const { home, cwd } = context;
   const kind = change.project === true ? 'project' : 'user';
   const settings = await loadSettings(home, cwd);
-  const pinned = await openListing(context, settings, requireInForce(context, settings, name));
+  const pinned = await openDeclared(context, name, settings);
 
   const edits = toEdits(pinned.package, savedConfig(settings, kind, name), change);
   if (edits.length === 0) return view(pinned.package, settings);

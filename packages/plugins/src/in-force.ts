@@ -27,11 +27,7 @@ export function listInForce(context: PluginContext, settings: Settings): Package
   return [...names].sort().flatMap((name) => findInForce(context, settings, name) ?? []);
 }
 
-export function findInForce(
-  context: PluginContext,
-  settings: Settings,
-  name: string,
-): PackageListing | undefined {
+function findInForce(context: PluginContext, settings: Settings, name: string): PackageListing | undefined {
   const { home, database } = context;
   const pin = pinOf(settings, name);
   if (pin === undefined) return findInstallation(database, name);

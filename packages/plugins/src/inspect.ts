@@ -1,7 +1,7 @@
 import { findInstallation, loadSettings } from '@farero/store';
 import { reviewAgainst } from './approve.ts';
 import type { PluginContext } from './context.ts';
-import { openRevision } from './open.ts';
+import { openRevision } from './open-revision.ts';
 import { withPinnedSnapshot } from './pinned-snapshot.ts';
 import { pinOf } from './pins.ts';
 import type { Review } from './review.ts';

@@ -28,7 +28,10 @@ export async function installPin(
     const { staged } = snapshot;
     const current = pinOf(settings, staged.name);
     if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, true);
-    return savePin(context, snapshot, current, options);
+    // Only an update moves a pin. The commit that it has gives these same files.
+    const skillSourceCommit =
+      staged.skillSourceCommit && (current?.skillSourceCommit ?? staged.skillSourceCommit);
+    return savePin(context, { ...snapshot, staged: { ...staged, skillSourceCommit } }, current, options);
   });
 }
 

@@ -14,7 +14,7 @@ import type { PluginContext } from './context.ts';
 import { unknownPackage } from './in-force.ts';
 import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
 import { installPin, updatePin } from './install-pin.ts';
-import { openRevision } from './open.ts';
+import { openRevision } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { pinOf } from './pins.ts';
 import { alreadyInstalled, checkReplacement } from './replacement.ts';

@@ -1,23 +1,16 @@
 import { codeOf, FareroError } from '@farero/base';
-import { isEnabled, listInstallations, loadSettings, type Installation, type Settings } from '@farero/store';
+import { isEnabled, loadSettings, type Settings } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { listInForce, requireInForce, type PackageListing } from './in-force.ts';
 import { load, requireRevision, verified } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { syncCommand } from './pins.ts';
 
-export { findIntact, isIntact, openRevision } from './open-revision.ts';
-
 export interface OpenedPackages {
   packages: PinnedPackage[];
   damaged: { name: string; error: FareroError }[];
   /** Those that are disabled, which come with their declarations, and pins that are not synced. */
   withheld: { name: string; error: FareroError; pinned?: PinnedPackage }[];
-}
-
-/** What the user has installed, whatever a project pins. It reads no package's files. */
-export function listPackages({ database }: PluginContext): Installation[] {
-  return listInstallations(database);
 }
 
 /**
@@ -54,8 +47,17 @@ export async function openAllPackages(context: PluginContext, given?: Settings):
   return opened;
 }
 
-/** Its declarations, even if it is disabled. Its files are not checked. */
-export async function openListing(
+/** For setting a package up: its declarations, even if it is disabled. Its files are not checked. */
+export async function openDeclared(
+  context: PluginContext,
+  name: string,
+  given?: Settings,
+): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  return openListing(context, settings, requireInForce(context, settings, name));
+}
+
+async function openListing(
   context: PluginContext,
   settings: Settings,
   listing: PackageListing,

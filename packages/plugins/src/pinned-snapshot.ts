@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FareroError } from '@farero/base';
 import type { PluginContext } from './context.ts';
-import { findIntact } from './open.ts';
+import { findIntact } from './open-revision.ts';
 import { fromPinSource } from './pin-source.ts';
 import { misnamedPin, type Pin } from './pins.ts';
 import { withSnapshot, type Snapshot } from './snapshot.ts';
@@ -36,7 +36,7 @@ function differs(name: string, { source, digest }: Pin, found: string): FareroEr
     'pin-mismatch',
     `${name} is pinned at ${digest}, but ${source} holds ${found}.`,
     {
-      hint: 'Restore the files that were pinned; ignored files and line endings count. Or move the pin to these: farero plugins update NAME --project',
+      hint: `Restore the files that were pinned; ignored files and line endings count. Or move the pin to these: farero plugins update ${name} --project`,
     },
   );
 }

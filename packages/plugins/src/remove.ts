@@ -11,9 +11,8 @@ import {
 } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { unknownPackage } from './in-force.ts';
-import { forgetPackageData } from './keys/keys.ts';
+import { forgetPackageData, hasPackageData } from './package-data.ts';
 import { requirePin } from './pins.ts';
-import { removeDataFolder } from './servers/data-folder.ts';
 import { sweepRevisions } from './sweep.ts';
 
 export interface Enabled {
@@ -51,7 +50,8 @@ export async function removePackage(
 ): Promise<Removal> {
   const { home, cwd, database } = context;
   if (project) requirePin(await loadSettings(home, cwd), name);
-  else requireKnown(context, name);
+  // Keys and data can outlast the last revision of a package that was only pinned.
+  else if (!hasPackageData(context, name)) requireKnown(context, name);
   const file = project ? await settingsFileFor(home, cwd, 'project') : undefined;
   if (!(await approve({ name, file }))) {
     throw new FareroError(
@@ -67,7 +67,6 @@ export async function removePackage(
   if (file === undefined) {
     // First, so that no later package of this name finds them, however this command ends.
     await forgetPackageData(context, name);
-    await removeDataFolder(home, name);
     forgetPackage(database, name);
   } else {
     const unpin = { path: ['plugins', name] as const, value: undefined };

@@ -1,9 +1,9 @@
-import { FareroError } from '@farero/base';
+import { FareroError, shellWord } from '@farero/base';
 import { approvedRevisions, type Settings } from '@farero/store';
 import { checkSavedConfig } from './config.ts';
 import type { PluginContext } from './context.ts';
 import type { UpdateOptions } from './install-options.ts';
-import { findIntact } from './open.ts';
+import { findIntact } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 
 /** Refuses `next` unless it is the same package as `current`, and suits what is saved in `settings`. */
@@ -27,9 +27,8 @@ export async function checkReplacement(
 
 /** The refusal of an install that would replace other files. */
 export function alreadyInstalled({ name, source }: PinnedPackage, project: boolean): FareroError {
-  const word = /^[\w@%+=:,./-]+$/.test(source) ? source : `'${source.replaceAll("'", "'\\''")}'`;
   const state = project ? 'pinned' : 'installed';
   return new FareroError('refused', 'already-installed', `${name} is already ${state}, with other files.`, {
-    hint: `Replace it: farero plugins update ${name} --source ${word}${project ? ' --project' : ''}`,
+    hint: `Replace it: farero plugins update ${name} --source ${shellWord(source)}${project ? ' --project' : ''}`,
   });
 }

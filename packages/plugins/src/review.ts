@@ -10,6 +10,7 @@ type Named<T> = { name: string } & T;
 /** What a person sees before approving a package. Every text in it is the author's. */
 export interface Review {
   name: string;
+  displayName?: string;
   version?: string;
   digest: string;
   source: string;
@@ -43,6 +44,7 @@ export async function reviewOf({ staged, diagnostics }: Snapshot, before?: Pinne
   const commands = named(pack.commands);
   return {
     name,
+    displayName: pack.displayName,
     version,
     digest,
     source,

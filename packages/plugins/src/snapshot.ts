@@ -3,7 +3,7 @@ import { FareroError, type Diagnostic } from '@farero/base';
 import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
 import { explainStoreFailure, placeRevision, withStagingFolder } from '@farero/store';
 import type { PluginContext } from './context.ts';
-import { isIntact } from './open.ts';
+import { isIntact } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { fetchSource } from './source.ts';
 import { saveSkillSourceCommit } from './sources/skill-source-commit.ts';

@@ -4,7 +4,7 @@ import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { isArchive } from '@farero/manifest';
 import { listDirectories } from '@farero/store';
 import type { PluginContext } from './context.ts';
-import { openRevision } from './open.ts';
+import { openRevision } from './open-revision.ts';
 import { parseChecksum, withoutSecrets } from './sources/address.ts';
 
 /** Where a package's files are, once they are on this machine. */

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import path from 'node:path';
+import { listInstallations } from '@farero/store';
 import { execaNode } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   configurePackage,
   installPackage,
-  listPackages,
   openAllPackages,
   openPackage,
   openRevision,
@@ -37,7 +37,7 @@ describe('installing', () => {
       roles: [{ name: 'lead', readOnly: true }],
       workflows: [{ name: 'solo' }],
     });
-    expect(listPackages(context)).toMatchObject([
+    expect(listInstallations(context.database)).toMatchObject([
       { name: 'demo', version: '1.0.0', digest, source, enabled: true },
     ]);
     const { folder } = await openPackage(context, 'demo');
@@ -54,13 +54,13 @@ describe('installing', () => {
       code: 'approval-needed',
       hint: expect.stringContaining('--yes'),
     });
-    expect([...listPackages(context), ...storedFolders()]).toEqual([]);
+    expect([...listInstallations(context.database), ...storedFolders()]).toEqual([]);
   });
 
   test('the same files again asks nothing and changes nothing; other files need update', async () => {
     const { context, writePackage } = workbench();
     await installPackage(context, writePackage('demo'), { approve });
-    const before = listPackages(context);
+    const before = listInstallations(context.database);
     expect(await installPackage(context, 'demo', { approve: async () => false })).toMatchObject({
       changed: false,
     });
@@ -71,7 +71,7 @@ describe('installing', () => {
       code: 'already-installed',
       hint: expect.stringContaining('plugins update demo'),
     });
-    expect(listPackages(context)).toEqual(before);
+    expect(listInstallations(context.database)).toEqual(before);
   });
 
   test.each([
@@ -103,7 +103,7 @@ describe('installing', () => {
     const rival = () => installPackage(context, writePackage('rival', { version: '2.0.0' }), { approve });
     const error = await failureOf(installPackage(context, writePackage('demo'), { approve: rival }));
     expect(error.code).toBe('changed-meanwhile');
-    expect(listPackages(context)).toMatchObject([{ version: '2.0.0' }]);
+    expect(listInstallations(context.database)).toMatchObject([{ version: '2.0.0' }]);
   });
 
   test('works after a killed attempt, whose leftovers go once they are old', async () => {
@@ -164,12 +164,12 @@ describe('updating', () => {
     const { context, writePackage, storedFolders } = workbench();
     await installPackage(context, writePackage('demo', { config }), { approve });
     await configurePackage(context, 'demo', { set: { depth: '5' } });
-    const before = [listPackages(context), storedFolders()];
+    const before = [listInstallations(context.database), storedFolders()];
 
     const source = writePackage('next', { version: '2.0.0', config, ...next });
     const error = await failureOf(updatePackage(context, 'demo', { source, approve, ...options }));
     expect(`${error.message} ${error.hint}`).toMatch(words);
-    expect([listPackages(context), storedFolders()]).toEqual(before);
+    expect([listInstallations(context.database), storedFolders()]).toEqual(before);
   });
 
   test('may add a required field, which can only be set afterwards', async () => {
@@ -196,7 +196,7 @@ describe('opening', () => {
     const pinned = await snapshotSource(context, writePackage('demo'));
     rmSync(pinned.source, { recursive: true });
     expect(await openRevision(context, pinned.digest)).toEqual(pinned);
-    expect(listPackages(context)).toEqual([]);
+    expect(listInstallations(context.database)).toEqual([]);
   });
 
   test('a missing revision does not hide the others', async () => {

@@ -7,7 +7,9 @@ import { stderr } from '../output/channel.ts';
 import { canPrompt, confirm } from '../terminal/prompt.ts';
 import {
   configView,
+  fixedSourceNote,
   installedView,
+  keysToSet,
   pluginList,
   removalView,
   revisionTitle,
@@ -49,15 +51,21 @@ export function update(
   { source, sha256, project, yes }: InstallFlags & { source?: string },
 ): Promise<Outcome> {
   const options = { ...approval('Update to it?', { yes }), source, sha256, project };
-  return withFarero(async ({ plugins }) =>
-    outcomeOf(plugins, await plugins.update(name, options), 'Updated'),
-  );
+  return withFarero(async ({ plugins }) => {
+    const updated = await plugins.update(name, options);
+    return outcomeOf(plugins, updated, 'Updated', source === undefined ? fixedSourceNote(updated) : []);
+  });
 }
 
 export function sync({ projectRef, yes }: ApprovalFlags & { projectRef?: string }): Promise<Outcome> {
   return withFarero(async (farero) => {
     const plugins = await farero.plugins.sync({ ...approval('Install it?', { yes }), projectRef });
-    return { fields: { plugins }, ...syncedView(plugins) };
+    const notes: Block[] = [];
+    for (const { name, digest } of plugins) {
+      const here = await listedHere(farero.plugins, name);
+      if (here?.digest === digest) notes.push(...(await obstacles(farero.plugins, here)));
+    }
+    return { fields: { plugins }, ...syncedView(plugins, notes) };
   });
 }
 
@@ -68,7 +76,7 @@ export function rollback(name: string): Promise<Outcome> {
     return {
       fields: { name, version, digest, source },
       stdout: [line('Rolled back to ', revisionTitle(installed))],
-      stderr: whyNotUsed(installed, await listedHere(plugins, name)),
+      stderr: await obstacles(plugins, installed),
     };
   });
 }
@@ -125,12 +133,21 @@ async function outcomeOf(
   plugins: Plugins,
   installed: Installed,
   verb: 'Installed' | 'Updated',
+  notes: Block[] = [],
 ): Promise<Outcome> {
   const { name, version, digest, source, changed, pinnedBy, review } = installed;
   return {
     fields: { name, version, digest, source, changed, pinnedBy, review },
-    ...installedView(installed, verb, await listedHere(plugins, name)),
+    ...installedView(installed, verb, [...notes, ...(await obstacles(plugins, installed))]),
   };
+}
+
+/** What keeps a revision that has just been installed from being used in the working folder. */
+async function obstacles(plugins: Plugins, installed: PackageListing): Promise<Block[]> {
+  const { name, digest } = installed;
+  const here = await listedHere(plugins, name);
+  const keys = here?.digest === digest ? await plugins.keys.list(name) : [];
+  return [...whyNotUsed(installed, here), ...keysToSet(name, keys)];
 }
 
 /** The work is done by now, so a broken settings file must not make it look failed. */

@@ -23,9 +23,18 @@ export function guideView(guide: Guide): Outcome {
 }
 
 function catalogView(catalog: Catalog): Block[] {
-  const { plugin, version = '', description, instructions, commands, skills, components } = catalog;
+  const {
+    plugin,
+    version = '',
+    displayName,
+    description,
+    instructions,
+    commands,
+    skills,
+    components,
+  } = catalog;
   return [
-    line(bold(plugin), ` ${version}`),
+    line(bold(plugin), ` ${version}`, displayName === undefined ? '' : `  ${displayName}`),
     ...(description === undefined ? [] : [paragraph(description)]),
     ...quotation('Instructions', instructions),
     ...section('Commands', commands.flatMap(commandView)),

@@ -1,4 +1,5 @@
-import type { ConfigView, Installed, PackageListing, Removal, Synced } from '@farero/plugins';
+import { shellWord } from '@farero/base';
+import type { ConfigView, Installed, KeyStatus, PackageListing, Removal, Synced } from '@farero/plugins';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { warning } from './diagnostics.ts';
@@ -35,15 +36,10 @@ export function revisionTitle(revision: Pick<PackageListing, 'name' | 'version' 
   return [packageTitle(revision), dim(` ${shortDigest(revision.digest)}`)];
 }
 
-/** `here` is what the name stands for in the working folder. */
-export function installedView(
-  installed: Installed,
-  verb: 'Installed' | 'Updated',
-  here?: PackageListing,
-): Outcome {
+/** `notes` say what stands in the way of its use. */
+export function installedView(installed: Installed, verb: 'Installed' | 'Updated', notes: Block[]): Outcome {
   const { name, changed, review, pinnedBy } = installed;
   const title = revisionTitle(installed);
-  const notes = whyNotUsed(installed, here);
   const state = pinnedBy === undefined ? 'installed' : 'pinned';
   if (!changed)
     return { stdout: [line(title, ` is ${state} already, with these very files.`)], stderr: notes };
@@ -57,10 +53,14 @@ export function installedView(
   };
 }
 
-export function whyNotUsed({ name, digest, enabled }: PackageListing, here?: PackageListing): Block[] {
+/** `here` is what the name stands for in the working folder. */
+export function whyNotUsed(
+  { name, digest, source, enabled }: PackageListing,
+  here?: PackageListing,
+): Block[] {
   if (!enabled) return [warning(`${name} is disabled. Enable it: ${commandLine(`plugins enable ${name}`)}`)];
   if (here?.pinnedBy === undefined || here.digest === digest) return [];
-  const move = commandLine(`plugins update ${name} --project`);
+  const move = commandLine(`plugins update ${name} --project --source ${shellWord(source)}`);
   return [
     warning(
       `${here.pinnedBy} pins another revision, which this project goes on using. Move the pin: ${move}`,
@@ -68,7 +68,22 @@ export function whyNotUsed({ name, digest, enabled }: PackageListing, here?: Pac
   ];
 }
 
-export function syncedView(plugins: Synced[]): Outcome {
+export function keysToSet(name: string, keys: KeyStatus[]): Block[] {
+  return keys
+    .filter(({ required, set }) => required && !set)
+    .map(({ key }) =>
+      line(`${name} needs a key. Set it: `, cyan(commandLine(`plugins keys set ${name} ${key}`))),
+    );
+}
+
+/** Without it, an update that found nothing would read as if there were no newer release. */
+export function fixedSourceNote({ name, source, changed, pinnedBy }: Installed): Block[] {
+  if (changed || !/^(github|https):/i.test(source)) return [];
+  const update = `plugins update ${name}${pinnedBy === undefined ? '' : ' --project'} --source SOURCE`;
+  return [line('Its source names one release. For another: ', cyan(commandLine(update)))];
+}
+
+export function syncedView(plugins: Synced[], notes: Block[]): Outcome {
   if (plugins.length === 0)
     return emptyList('The project pins nothing. Pin a package', 'plugins install SOURCE --project');
   return {
@@ -77,11 +92,17 @@ export function syncedView(plugins: Synced[]): Outcome {
         ? line('Installed ', revisionTitle(plugin))
         : line(revisionTitle(plugin), ' is installed already.'),
     ),
+    stderr: notes,
   };
 }
 
 export function removalView({ name, file }: Removal): Block[] {
-  if (file !== undefined) return [line(`This takes the pin of ${name} out of ${file}.`)];
+  if (file !== undefined) {
+    return [
+      line(`This takes the pin of ${name} out of ${file}.`),
+      line(dim(`Its keys and saved data stay, until: ${commandLine(`plugins remove ${name}`)}`)),
+    ];
+  }
   return [
     line(
       `This removes ${name}, with its keys and saved data. A project that pins it will need plugins sync again.`,

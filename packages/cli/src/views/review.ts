@@ -26,6 +26,7 @@ export function reviewView(review: Review, { withFiles = false } = {}): Block[] 
     line(packageTitle(review)),
     facts(
       [
+        ['Title', review.displayName],
         ['Source', source],
         ['Digest', digest],
         ['Skills at', review.skillSourceCommit],
@@ -46,9 +47,9 @@ export function reviewView(review: Review, { withFiles = false } = {}): Block[] 
     ]),
     ...listed('Not usable', unusable, componentRow),
     ...section('Warnings', diagnosticLines(review.diagnostics)),
-    ...listed('Commands', commands, ({ name, readOnly, entry, credentials }) => [
+    ...listed('Commands', commands, ({ name, readOnly, workspace, entry, credentials }) => [
       name,
-      access(readOnly),
+      [access(readOnly), workspace === 'required' ? ', in the workspace' : ''],
       [entry, aside('receives', credentials)],
     ]),
     ...listed('MCP servers', mcpServers, (server) => [

@@ -1,3 +1,4 @@
+import { shellWord } from '@farero/base';
 import type { Limits, RunEvent, RunStatus, TaskView } from '@farero/runner';
 import prettyMilliseconds from 'pretty-ms';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
@@ -76,7 +77,5 @@ export function missWords({ roles, result, check }: Extract<RunEvent, { miss: un
 
 /** Arguments as they could be typed again, so that where each one ends stays plain. */
 export function commandWords(command: readonly string[]): string {
-  return command
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
+  return command.map(shellWord).join(' ');
 }

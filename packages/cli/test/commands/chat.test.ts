@@ -53,6 +53,20 @@ test('a chat gets the guide and commands, and no tool that starts a run', async 
   expect((await call('plugin_run', { ticket: stale })).error).toContain(
     'not the handle of a revision in use',
   );
+
+  const prepared = await prepare('console.log(1)');
+  await machine.ok(['plugins', 'disable', 'team']);
+  machine.write('farero.json', {
+    plugins: { other: { source: './other', digest: `sha256:${'0'.repeat(64)}` } },
+  });
+  expect((await call('plugin_run', { ticket: prepared })).error).toContain('team is disabled');
+  expect(await call('plugin_guide')).toEqual({
+    plugins: [],
+    unavailable: [
+      { plugin: 'other', reason: expect.stringContaining('farero plugins sync') },
+      { plugin: 'team', reason: expect.stringContaining('farero plugins enable team') },
+    ],
+  });
 });
 
 test('leaving cancels a command, and a kill leaves it uncertain for the next chat', async () => {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { openDatabase, resolveHome } from '@farero/store';
 import { expect, test } from 'vitest';
 import { filesHolding, KEY, withCommands } from '../support/commands.ts';
 import { onTerminal, terminalTest } from '../support/terminal.ts';
@@ -52,7 +53,7 @@ test('a bad value is refused, and the earlier key stays', async () => {
 });
 
 test('a value typed as an argument is not repeated, and begins no operation', async () => {
-  const { json, home } = await withCommands();
+  const { json, env } = await withCommands();
   for (const words of [['token', KEY], [KEY], [`token=${KEY}`], ['token', `--value=${KEY}`], []]) {
     const { exitCode, stdout, stderr } = await json(['plugins', 'keys', 'set', 'team', ...words], {
       input: 'x',
@@ -60,7 +61,10 @@ test('a value typed as an argument is not repeated, and begins no operation', as
     expect(exitCode).toBe(2);
     expect(stdout + stderr).not.toMatch(/MARKED|op-/);
   }
-  expect(filesHolding(home, 'plugins keys set')).toEqual([]);
+  const database = openDatabase(resolveHome(env));
+  const operations = database.statement('SELECT command FROM operations').all();
+  database.close();
+  expect(operations).toEqual([{ command: 'plugins install' }]);
 });
 
 test('a key is in no argument, variable, receipt or file, even when the command prints it', async () => {

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { removeDataFolder } from '@farero/plugins';
-import { resolveHome } from '@farero/store';
 import { expect, test } from 'vitest';
 import { listen, NOTES, relayedTo, serveRemotely, shipServers, textOf } from './support/servers.ts';
 import { createTeam, manifest, PANEL, SANDBOX_MODES, testSandboxed } from './support/team.ts';
@@ -116,7 +114,7 @@ test('a simulated role calls a server, whose data outlasts an update and whose c
 
   await shipServers(team, {});
   await team.ok(['plugins', 'update', 'team', '--yes']);
-  await removeDataFolder(resolveHome(team.env), 'team');
+  rmSync(path.join(team.env.FARERO_HOME, 'plugin-data/team'), { recursive: true });
   expect((await team.ok(['runs', 'continue', first.id, 'Again.'])).run.report).toBe('Call 1: x');
 });
 

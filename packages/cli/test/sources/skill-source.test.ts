@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { snapshotSource } from '@farero/plugins';
-import { openDatabase, resolveHome } from '@farero/store';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
+import { projectText, refusal } from '../support/lifecycle.ts';
 import { createUpstream, expectRefusal, revisionFolder, writeGreeter } from '../support/sources.ts';
 
 const INSTALL = ['plugins', 'install', 'greeter', '--yes'];
@@ -58,23 +57,25 @@ test('an update moves on only if a fetched file has changed, and a stored revisi
   expect(await machine.ok([...UPDATE, '--source', digest])).toMatchObject({ digest });
 });
 
-test('a pinned commit gives the same digest in another home after the repository has moved on', async () => {
+test('sync gives the pinned digest in another home after the repository has moved on', async () => {
   const { machine, upstream, first } = await setUp();
-  const { digest } = await machine.ok(INSTALL);
+  await machine.git('init');
+  const { digest } = await machine.ok([...INSTALL, '--project']);
+  await upstream.commit({ 'kit/triage-more/SKILL.md': skill('Changed.') });
+  await machine.ok([...INSTALL, '--project']);
+  const text = projectText(machine);
+  expect(JSON.parse(text).plugins).toEqual({
+    greeter: { source: './greeter', digest, skillSourceCommit: first },
+  });
   await upstream.commit({ 'kit/triage/SKILL.md': skill('Second.') });
 
-  for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
-  for (const [name, value] of Object.entries(machine.env)) vi.stubEnv(name, value);
-  const home = resolveHome({ FARERO_HOME: path.join(machine.root, 'other') });
-  const context = { home, database: openDatabase(home), cwd: machine.work };
-  onTestFinished(() => {
-    context.database.close();
-    vi.unstubAllEnvs();
-  });
-  const at = (skillSourceCommit) => snapshotSource(context, 'greeter', { skillSourceCommit });
-  expect(await at(first)).toMatchObject({ digest, skillSourceCommit: first });
-  expect((await at(undefined)).digest).not.toBe(digest);
-  await expect(at('main')).rejects.toMatchObject({ code: 'commit-needed' });
+  const other = { env: { FARERO_HOME: path.join(machine.root, 'other') } };
+  const sync = ['plugins', 'sync', '--yes'];
+  machine.write('farero.json', text.replace(first, 'main'));
+  expect(await refusal(machine, sync, other)).toMatchObject({ code: 'commit-needed' });
+  machine.write('farero.json', text);
+  expect((await machine.ok(sync, other)).plugins).toMatchObject([{ digest, changed: true }]);
+  expect((await machine.ok([...UPDATE, '--project'], other)).digest).not.toBe(digest);
 });
 
 test("the named branch is used, the package's own skill is kept, and a missing one only warns", async () => {

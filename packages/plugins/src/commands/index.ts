@@ -1,6 +1,6 @@
 export { handleOf } from '../guide/guide.ts';
 export { commandAvailability, PERSON } from '../guide/availability.ts';
-export { forgetPackageData, keyChecker, listPackageKeys, setKey, unsetKey } from '../keys/keys.ts';
+export { keyChecker, listPackageKeys, setKey, unsetKey } from '../keys/keys.ts';
 export type { KeyStatus } from '../keys/keys.ts';
 export { chooseKey, type ChosenKey } from '../keys/choose-key.ts';
 export { executeCommand, type Execution } from './execute.ts';

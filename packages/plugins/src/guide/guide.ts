@@ -29,10 +29,12 @@ interface Identity {
   handle: string;
 }
 
-type Summary = Identity & { description?: string };
+type Summary = Identity & { displayName?: string; description?: string };
 
 export type Guide =
-  { plugins: Summary[] } | (Summary & { config: Config } & Catalog) | (Identity & SkillPage);
+  | { plugins: Summary[]; unavailable?: { plugin: string; reason: string }[] }
+  | (Summary & { config: Config } & Catalog)
+  | (Identity & SkillPage);
 
 /** The result of `plugin_guide`: the list of packages, one package's catalog, or a page of one of its skills. */
 export async function readGuide(
@@ -82,5 +84,6 @@ function identify(pinned: PinnedPackage): Identity {
 }
 
 function summarize(pinned: PinnedPackage): Summary {
-  return { ...identify(pinned), description: pinned.package.description };
+  const { displayName, description } = pinned.package;
+  return { ...identify(pinned), displayName, description };
 }

@@ -1,6 +1,6 @@
 import { FareroError, own, suggest } from '@farero/base';
 import type { PluginContext } from '../context.ts';
-import { openPackage } from '../open.ts';
+import { openDeclared } from '../open.ts';
 
 /** Whatever a package declares. */
 const MOST_KEY_BYTES = 64 * 1024;
@@ -13,7 +13,7 @@ export interface ChosenKey {
 
 /** The declared key that `key` names. It may be left out if the package declares just one. */
 export async function chooseKey(context: PluginContext, plugin: string, key?: string): Promise<ChosenKey> {
-  const { credentials } = (await openPackage(context, plugin)).package;
+  const { credentials } = (await openDeclared(context, plugin)).package;
   const chosen = chooseName(plugin, Object.keys(credentials), key);
   const { description, maxBytes = 0 } = own(credentials, chosen) ?? {};
   return { key: chosen, description, maxBytes: Math.min(maxBytes, MOST_KEY_BYTES) };

@@ -1,10 +1,9 @@
-import { rm } from 'node:fs/promises';
-import { FareroError, own } from '@farero/base';
-import type { Command } from '@farero/manifest';
-import { cacheFolder, findKey, listKeys, readKey, removeKey, saveKey } from '@farero/store';
+import { codeOf, FareroError, own } from '@farero/base';
+import type { Command, Credential } from '@farero/manifest';
+import { findKey, listKeys, readKey, removeKey, saveKey } from '@farero/store';
 import type { PluginContext } from '../context.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
-import { openPackage } from '../open.ts';
+import { openDeclared } from '../open.ts';
 import type { PinnedPackage } from '../pinned-package.ts';
 import { chooseKey, chooseName } from './choose-key.ts';
 
@@ -19,10 +18,18 @@ export interface KeyStatus {
   file?: string;
 }
 
-/** The declared keys, and any that an earlier revision left. */
+/** The declared keys, and any that an earlier revision, or a pin that is gone, has left. */
 export async function listPackageKeys(context: PluginContext, plugin: string): Promise<KeyStatus[]> {
-  const { credentials } = (await openPackage(context, plugin)).package;
-  return [...new Set([...Object.keys(credentials), ...listKeys(context, plugin)])].map((key) => {
+  const stored = listKeys(context, plugin);
+  const credentials = await openDeclared(context, plugin).then(
+    (pinned) => pinned.package.credentials,
+    (error: unknown): Record<string, Credential> => {
+      const isAbsent = ['unknown-package', 'pin-not-synced'].includes(codeOf(error) ?? '');
+      if (isAbsent && stored.length > 0) return {};
+      throw error;
+    },
+  );
+  return [...new Set([...Object.keys(credentials), ...stored])].map((key) => {
     const { description, required = false } = own(credentials, key) ?? {};
     const place = findKey(context, plugin, key);
     return { key, description, required, set: place !== undefined, ...place };
@@ -53,12 +60,6 @@ export async function unsetKey(context: PluginContext, plugin: string, name?: st
   const { key, description, required } = statusOf(await listPackageKeys(context, plugin), plugin, name);
   await removeKey(context, plugin, key);
   return { key, description, required, set: false };
-}
-
-/** Deletes a package's keys and its commands' cache, whether or not it is still installed. */
-export async function forgetPackageData(context: PluginContext, plugin: string): Promise<void> {
-  for (const key of listKeys(context, plugin)) await removeKey(context, plugin, key);
-  await rm(cacheFolder(context.home, plugin), { recursive: true, force: true });
 }
 
 export function keyChecker(context: PluginContext): Caller['hasKey'] {

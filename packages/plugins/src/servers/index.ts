@@ -1,2 +1,1 @@
-export { removeDataFolder } from './data-folder.ts';
 export { prepareStdioServer, type PreparedServer } from './prepare-stdio.ts';

@@ -1,4 +1,4 @@
-// What a person has outside any run: the installed packages, as they are configured now.
+// What a person has outside any run: the packages that are pinned or installed here, as they are configured now.
 import { FareroError } from '@farero/base';
 import {
   keyChecker,
@@ -30,16 +30,18 @@ export async function openConfigured(engine: Engine, name: string): Promise<Guid
   }
 }
 
-export async function readOwnGuide(engine: Engine, request: GuideRequest): Promise<Guide> {
-  return readGuide(await packagesFor(engine, request), request, personOf(engine));
-}
-
 /** A package whose text is to be read is checked against its digest. A list needs no such work. */
-async function packagesFor(engine: Engine, { plugin, skill }: GuideRequest): Promise<GuidePackage[]> {
-  if (plugin !== undefined) return [await openConfigured(engine, plugin)];
-  const { packages } = await openAllPackages(engine);
-  const only = skill !== undefined && packages.length === 1 ? packages[0] : undefined;
-  return only
-    ? [await openConfigured(engine, only.name)]
-    : packages.map((pinned) => ({ pinned, config: {} }));
+export async function readOwnGuide(engine: Engine, request: GuideRequest): Promise<Guide> {
+  const read = (packages: GuidePackage[]): Promise<Guide> => readGuide(packages, request, personOf(engine));
+  if (request.plugin !== undefined) return read([await openConfigured(engine, request.plugin)]);
+  const { packages, withheld, damaged } = await openAllPackages(engine);
+  const only = request.skill !== undefined && packages.length === 1 ? packages[0] : undefined;
+  if (only) return read([await openConfigured(engine, only.name)]);
+
+  const guide = await read(packages.map((pinned) => ({ pinned, config: {} })));
+  const unavailable = [...withheld, ...damaged].map(({ name, error }) => ({
+    plugin: name,
+    reason: `${error.message} ${error.hint}`,
+  }));
+  return unavailable.length > 0 ? { ...guide, unavailable } : guide;
 }
