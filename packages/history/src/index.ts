@@ -1,3 +1,5 @@
+export { diffRuns, type RunDiff } from './diff/diff-runs.ts';
+export type { Difference } from './diff/difference.ts';
 export { findRun, requireRun, statusOf, type Archive } from './find-run.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, type RunQuery } from './list-runs.ts';
@@ -6,4 +8,6 @@ export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
 export { logFile, showRun } from './show-run.ts';
 export { runTranscripts, type TaskTranscript } from './transcript.ts';
+export type { RunCheck } from './verify/findings.ts';
+export { findRunToVerify, verifyRun, type RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf, type Increment } from './work.ts';

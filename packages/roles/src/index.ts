@@ -3,7 +3,7 @@ export type { LocalRole, OfferedModel, ProviderOffer, RoleContext, RoleSettings 
 export { describeRole, type RoleDescription } from './describe-role.ts';
 export { formatModelChoice, parseModelChoice } from './models/choice.ts';
 export { makerOf } from './models/maker.ts';
-export { confirmsModel, sameModel } from './models/name.ts';
+export { confirmsModel, isRoutingAlias, sameModel } from './models/name.ts';
 export type { RoleProblem, RoleProblemCode } from './problem.ts';
 export { independenceOf } from './settings.ts';
 export { proposeModels, type Proposal, type ProposedModels } from './propose-models.ts';

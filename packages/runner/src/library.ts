@@ -14,10 +14,12 @@ export type {
   StatsQuery,
   TaskView,
 } from '@farero/history';
+export type { Difference, RunCheck, RunDiff, RunVerification } from '@farero/history';
 export { validatePackage, type Component, type PackageReport } from '@farero/manifest';
 export type { ConfigView, Installed, Review } from '@farero/plugins';
 export type { RoleDescription } from '@farero/roles';
 export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
+export type { PruneOptions, Pruning, RerunOptions, SkippedRun } from './api/audit.ts';
 export type { Check, Farero, FareroOptions, ProviderListing, WorkflowListing } from './api/farero.ts';
 export type {
   ContinueOptions,

@@ -1,5 +1,6 @@
 import type { Farero, FareroOptions, Runs } from './api/farero.ts';
 import { Engine } from './engine.ts';
+import { openAudit } from './open/audit.ts';
 import { openPlugins } from './open/plugins.ts';
 
 // Each part is loaded when first called, so that a command pays only for the code it uses.
@@ -71,6 +72,7 @@ function openRuns(engine: Engine): Runs {
       await untilUnowned(engine, id, signal);
       return showRun(engine, id);
     },
+    ...openAudit(engine, idOf),
     resume: async (run, options = {}) =>
       (await import('./control/take-over.ts')).resumeRun(engine, await idOf(run), options),
     continue: async (run, text, options = {}) =>

@@ -24,6 +24,7 @@ export {
   type SnapshotOptions,
 } from './snapshot/snapshot.ts';
 export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';
+export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';
 export type { WorkOptions } from './save/open-clone.ts';
 export { saveWork, type SavedWork, type SaveOptions, type SaveResult } from './save/save-work.ts';

@@ -30,5 +30,13 @@ export {
 } from './plan.ts';
 export type { Reply } from './reply.ts';
 export { delegatesOf, makersOf, type Seat } from './roster.ts';
-export { findTask, initialState, ROOT_TASK, STATE_VERSION, type Note, type RunState } from './state.ts';
+export {
+  findTask,
+  initialState,
+  ROOT_TASK,
+  STATE_VERSION,
+  type LiveTask,
+  type Note,
+  type RunState,
+} from './state.ts';
 export { addUsage, NO_USAGE, totalTokens, type Usage } from './usage.ts';

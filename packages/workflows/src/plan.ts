@@ -40,6 +40,8 @@ export interface Plan {
   requirements: Requirements;
   /** The run that this one follows up, and the first of that line, whose folder holds what they share. */
   continues?: { run: string; origin: string };
+  /** The run whose plan this one was made from, by `runs rerun`. That run may have been pruned since. */
+  repeats?: string;
   /** Present when the built-in `simulate` agent plays every role. */
   simulate?: { script?: string };
   engineVersion: string;

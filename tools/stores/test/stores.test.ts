@@ -34,6 +34,7 @@ test.each(readdirSync(HOMES))(
       { report: 'One defect.', attempts: [{ outcome: 'completed' }] },
       { report: 'It stands.' },
     ]);
+    for (const { id } of [paused, finished]) expect((await ok(['runs', 'verify', id])).verified).toBe(true);
   },
 );
 

@@ -14,6 +14,8 @@ const OPERATIONS: Record<string, Row> = {
   'workflows start': { repeat: 'start' },
   'roles run': { repeat: 'start' },
   'runs continue': { repeat: 'start' },
+  'runs rerun': { repeat: 'start' },
+  'runs prune': { repeat: 'again', when: ({ dryRun }) => dryRun !== true },
   'runs resume': { repeat: 'again' },
   'runs pause': { repeat: 'again' },
   'runs cancel': { repeat: 'again' },

@@ -1,4 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
+import { defineAuditing } from './audit-runs.ts';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
 import { DETACH, MODEL, withLimitFlags } from './flags.ts';
@@ -19,6 +20,7 @@ export function defineRuns(program: Command, select: Select): void {
     );
   defineReading(group, select);
   defineSteering(group, select);
+  defineAuditing(group, select);
 }
 
 function defineReading(group: Command, select: Select): void {

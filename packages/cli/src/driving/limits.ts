@@ -27,7 +27,7 @@ export function limitsOf(flags: LimitFlags): Partial<Limits> {
 }
 
 /** A flag's bad value is a usage error, whereas the same value in a settings file is a refusal. */
-function durationOf(flag: string, text: string | undefined): number | undefined {
+export function durationOf(flag: string, text: string | undefined): number | undefined {
   try {
     return text === undefined ? undefined : parseDuration(text);
   } catch (error) {

@@ -45,6 +45,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
       ]),
     ['Project', plan.projectFile],
     ['Continues', plan.continues?.run],
+    ['Repeats', plan.repeats],
     ['Workspace', [path, dim(plan.worktree ? ' (in a private clone)' : '')]],
     ['Setup', plan.setup],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],

@@ -38,6 +38,11 @@ export function confirmsModel(requested: string, reported: string): boolean {
   return isRouting(asked) || overlap(asked, readName(reported));
 }
 
+/** Whether the id leaves the choice of a model to the agent or the gateway. */
+export function isRoutingAlias(id: string): boolean {
+  return isRouting(readName(id));
+}
+
 export function readName(id: string): ModelName {
   const bare = DECORATIONS.reduce(
     (rest, decoration) => rest.replace(decoration, ''),

@@ -9,6 +9,7 @@ import type {
 } from '@farero/history';
 import type { StoredEvent } from '@farero/store';
 import type { Graph, Plan } from '@farero/workflows';
+import type { AuditRuns } from './audit.ts';
 import type { ContinueOptions, DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
 import type { Plugins } from './plugins.ts';
 import type { Roles } from './roles.ts';
@@ -101,7 +102,7 @@ export interface WorkflowListing {
 }
 
 /** A run is named by its id, a unique prefix, or `last`. */
-export interface Runs {
+export interface Runs extends AuditRuns {
   list(query?: RunQuery): Promise<RunListing[]>;
   stats(query?: StatsQuery): Promise<RunStats>;
   show(run: string): Promise<RunView>;

@@ -38,6 +38,7 @@ export async function continueRun(
   const plan: Plan = {
     ...before,
     continues,
+    repeats: undefined,
     objective: await requireObjective(undefined, { objective: text }),
     workspace: before.worktree ? before.workspace : (await inspectWorkspace(path, { base })).workspace,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },

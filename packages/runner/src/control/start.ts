@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { FareroError, messageOf } from '@farero/base';
-import { showRun, type RunView } from '@farero/history';
+import { requireRun, showRun, type RunView } from '@farero/history';
 import {
   createHome,
   findFollowUp,
@@ -83,7 +83,11 @@ async function create(
     // Now, since the person may go on editing the checkout as soon as the run has started.
     if (plan.worktree) await WriterClone.ofRun(home, id, plan).make(plan.workspace);
     return database.write(() => {
-      if (plan.continues) refuseSecondFollowUp(database, plan.continues.run);
+      if (plan.continues) {
+        // It may have been pruned since it was read. From this transaction on, it cannot be.
+        requireRun({ home, database }, plan.continues.run);
+        refuseSecondFollowUp(database, plan.continues.run);
+      }
       const created = OwnedRun.create(database, id, plan);
       pinRevisions(database, id, plan);
       return created;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { FareroError } from '@farero/base';
 import type { RunView } from '@farero/history';
 import {
+  findPrunedRun,
   hasOwner,
   insertOperation,
   isOperationLocked,
@@ -95,6 +96,8 @@ function claim(
 /** Call it as the only writer, so that the operation cannot finish between one look and the next. */
 function standingOf({ home, database }: Engine, row: OperationRow): EarlierOperation<string> {
   const { id, command, newRun } = row;
+  const pruned = findPrunedRun(database, id);
+  if (pruned !== undefined) throw runPruned(id, pruned);
   const receipt = readReceipt(database, id);
   if (receipt !== undefined) return { state: 'finished', receipt };
   const run = newRun === undefined ? undefined : readRun(database, newRun)?.id;
@@ -115,4 +118,9 @@ function conflict({ id, command }: OperationRow): FareroError {
   return new FareroError('refused', 'operation-conflict', message, {
     hint: `Use a new ID, or see the first receipt: farero plugins inspect --operation ${id}`,
   });
+}
+
+function runPruned(id: string, run: string): FareroError {
+  const message = `Operation ${id} has been carried out. Its run ${run} has been pruned since, and its receipt with it.`;
+  return new FareroError('refused', 'run-pruned', message, { hint: 'To do it again, use a new ID.' });
 }

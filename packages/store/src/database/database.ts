@@ -10,6 +10,8 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface Statement<Row> {
   get(...parameters: unknown[]): Row | undefined;
   all(...parameters: unknown[]): Row[];
+  /** One row at a time. Until the loop ends, the same database can be read and not written. */
+  iterate(...parameters: unknown[]): Iterable<Row>;
   run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
 }
 
@@ -45,6 +47,7 @@ export function openDatabase(home: Home): Database {
     const statement: Statement<unknown> = {
       get: (...parameters) => explained(() => prepared.get(...parameters)),
       all: (...parameters) => explained(() => prepared.all(...parameters)),
+      iterate: (...parameters) => explained(() => prepared.iterate(...parameters)),
       run: (...parameters) => explained(() => prepared.run(...parameters)),
     };
     statements.set(sql, statement);

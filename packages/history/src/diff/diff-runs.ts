@@ -1,0 +1,43 @@
+import { readPlan } from '@farero/store';
+import { requireRun, statusOf, type Archive } from '../find-run.ts';
+import { listingOf } from '../list-runs.ts';
+import type { RunListing } from '../run-view.ts';
+import { compareFacts, type Difference } from './difference.ts';
+import { planFacts } from './plan-facts.ts';
+import { resultFacts } from './result-facts.ts';
+
+export interface RunDiff {
+  runs: [RunListing, RunListing];
+  /** Grouped by section. `before` is of the first run. */
+  differences: Difference[];
+}
+
+const SECTIONS: Difference['section'][] = [
+  'revision',
+  'configuration',
+  'objective',
+  'roles',
+  'models',
+  'settings',
+  'outcome',
+  'usage',
+];
+
+export function diffRuns(archive: Archive, first: string, second: string): RunDiff {
+  const { database } = archive;
+  const [a, b] = [requireRun(archive, first), requireRun(archive, second)];
+  const [statusA, statusB] = [statusOf(archive, a), statusOf(archive, b)];
+  const facts = database.read(() => {
+    const [planA, planB] = [readPlan(database, a), readPlan(database, b)];
+    return [
+      [...planFacts(planA, a.limits, planB), ...resultFacts(database, a, statusA)],
+      [...planFacts(planB, b.limits, planA), ...resultFacts(database, b, statusB)],
+    ] satisfies [unknown, unknown];
+  });
+  return {
+    runs: [listingOf(a, statusA), listingOf(b, statusB)],
+    differences: compareFacts(...facts).sort(
+      (one, other) => SECTIONS.indexOf(one.section) - SECTIONS.indexOf(other.section),
+    ),
+  };
+}

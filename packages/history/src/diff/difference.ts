@@ -1,0 +1,69 @@
+import { structuredPatch } from 'diff';
+
+/** One thing that two runs do not share. `before` or `after` is absent if that run does not have it. */
+export interface Difference {
+  section: 'revision' | 'configuration' | 'objective' | 'roles' | 'models' | 'settings' | 'outcome' | 'usage';
+  subject: string;
+  before?: string;
+  after?: string;
+  /** The hunks of a unified diff. Only for a text, and absent if that is too long or too much changed. */
+  patch?: string;
+}
+
+/** Something that is true of one run. Runs are compared by the facts of the same section and subject. */
+export interface Fact extends Pick<Difference, 'section' | 'subject'> {
+  value: string | undefined;
+  /** Compared line by line, however short it is. */
+  isText?: true;
+}
+
+const VALUE_LENGTH = 200;
+const LONGEST_TEXT = 2 ** 21;
+const LONGEST_PATCH = 2 ** 18;
+/** A diff costs the length of the texts times the number of changed lines. */
+const EFFORT = { maxEditLength: 2000, timeout: 2000 };
+
+export function compareFacts(first: Fact[], second: Fact[]): Difference[] {
+  const byKey = (facts: Fact[]): Map<string, Fact> =>
+    new Map(facts.map((fact) => [`${fact.section} ${fact.subject}`, fact]));
+  const [a, b] = [byKey(first), byKey(second)];
+  return [...new Map([...a, ...b])].flatMap(([key, { section, subject, isText }]) => {
+    const [before, after] = [a.get(key)?.value, b.get(key)?.value];
+    if (before === after) return [];
+    const needsPatch = isText ?? [before, after].some((value) => value !== undefined && !isShort(value));
+    const patch = needsPatch ? patchOf(before ?? '', after ?? '') : undefined;
+    return {
+      section,
+      subject,
+      ...(before !== undefined && { before: shorten(before) }),
+      ...(after !== undefined && { after: shorten(after) }),
+      ...(patch && { patch }),
+    };
+  });
+}
+
+function isShort(value: string): boolean {
+  return value.length <= VALUE_LENGTH && !value.includes('\n');
+}
+
+function shorten(value: string): string {
+  return isShort(value) ? value : `${value.length.toLocaleString('en-US')} characters`;
+}
+
+function patchOf(before: string, after: string): string | undefined {
+  if (Math.max(before.length, after.length) > LONGEST_TEXT) return undefined;
+  // Most of these texts are not files, and a note on their last line end would be noise.
+  const end = [before, after].every((text) => text === '' || text.endsWith('\n')) ? '' : '\n';
+  const hunks = structuredPatch('', '', before && before + end, after && after + end, '', '', {
+    ...EFFORT,
+    context: 3,
+  })?.hunks;
+  const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
+  const patch = hunks
+    ?.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+      ...lines,
+    ])
+    .join('\n');
+  return patch !== undefined && patch.length <= LONGEST_PATCH ? patch : undefined;
+}

@@ -1,0 +1,58 @@
+import { formatModelChoice } from '@farero/roles';
+import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
+import type { Usage } from '@farero/workflows';
+import prettyMilliseconds from 'pretty-ms';
+import type { RunStatus } from '../run-view.ts';
+import type { Fact } from './difference.ts';
+import { factsOf, listOf } from './plan-facts.ts';
+
+/** What a run did. Of its texts, only the final report and the result are read. */
+export function resultFacts(database: Database, run: RunRow, status: RunStatus): Fact[] {
+  const rows = new TaskRows(database, run.id);
+  const tasks = rows.all();
+  const roles = new Map<string, { models: Set<string>; endings: Map<string, number> }>();
+  for (const task of tasks) {
+    const role = roles.get(task.role) ?? { models: new Set<string>(), endings: new Map<string, number>() };
+    roles.set(task.role, role);
+    for (const attempt of rows.attempts(task.id)) role.models.add(describeAttempt(attempt));
+    const ending = task.status === 'failed' ? `failed (${task.error?.kind ?? 'unknown'})` : task.status;
+    role.endings.set(ending, (role.endings.get(ending) ?? 0) + 1);
+  }
+  const text = (digest: string | undefined): string | undefined =>
+    digest && readText(database, run.id, digest);
+  const result = text(run.result);
+  return [
+    ...[...roles].flatMap(([role, { models }]) =>
+      factsOf('models', [[`${role} used`, listOf([...models].sort())]]),
+    ),
+    ...factsOf('outcome', [
+      ['status', status],
+      ['reason', run.reason?.message],
+      ['files changed', run.changes && listOf(run.changes.files, '\n')],
+      ['result', result && JSON.stringify(JSON.parse(result), undefined, 2)],
+    ]),
+    ...[...roles].flatMap(([role, { endings }]) =>
+      factsOf('outcome', [
+        [`${role} tasks`, listOf([...endings].sort().map(([ending, count]) => `${count} ${ending}`))],
+      ]),
+    ),
+    { section: 'outcome', subject: 'report', value: text(tasks[0]?.report), isText: true },
+    ...factsOf('usage', [
+      ['time', run.endedAt === undefined ? undefined : prettyMilliseconds(run.endedAt - run.startedAt)],
+      ['tasks', run.taskCount],
+      ['input tokens', run.usage.inputTokens?.toLocaleString('en-US') ?? 'unknown'],
+      ['output tokens', run.usage.outputTokens?.toLocaleString('en-US') ?? 'unknown'],
+      ['cost', describeCost(run.usage)],
+    ]),
+  ];
+}
+
+function describeAttempt({ model, confirmedModel, error }: AttemptRow): string {
+  const confirmed =
+    confirmedModel === undefined || confirmedModel === model.model ? '' : ` as ${confirmedModel}`;
+  return `${formatModelChoice(model)}${confirmed}${error ? ` (${error.kind})` : ''}`;
+}
+
+function describeCost({ cost, costSource }: Usage): string {
+  return cost === null ? 'unknown' : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)} (${costSource})`;
+}

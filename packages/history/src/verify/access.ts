@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import { confirmsModel, formatModelChoice, type ResolvedModel } from '@farero/roles';
+import { roleOf, type LiveTask, type Plan, type RunEvent, type Violation } from '@farero/workflows';
+import { counted, type Findings } from './findings.ts';
+
+/** Checks that each attempt stayed within what the plan gave its role. */
+export class AccessCheck {
+  readonly #plan: Plan;
+  readonly #findings: Findings;
+  /** The number of attempts with each access. */
+  readonly #attempts = new Map<string, number>();
+  #doubts = 0;
+
+  constructor(plan: Plan, findings: Findings) {
+    this.#plan = plan;
+    this.#findings = findings;
+  }
+
+  /** `task` is the event's task as it was before the event, or for a new task its parent. */
+  see(event: RunEvent, task: LiveTask | undefined): void {
+    if (event.type === 'violation.recorded') this.#seeViolation(event);
+    if (task === undefined) return;
+    if (event.type === 'task.created') this.#seeDelegation(task, event.role);
+    if (event.type === 'attempt.started') this.#seeAttempt(task, event.model);
+    if (event.type === 'attempt.connected' && event.confirmedModel !== null) {
+      const asked = task.attempt?.model.model ?? '';
+      if (!confirmsModel(asked, event.confirmedModel))
+        this.#findings.fail(`${task.id} asked for ${asked}, and went on with ${event.confirmedModel}.`);
+    }
+  }
+
+  finish(): void {
+    const levels = [...this.#attempts].map(([access, count]) => `${counted(count, 'attempt')} ${access}`);
+    const doubts = `${counted(this.#doubts, 'change')} to the workspace that a writer may have made`;
+    this.#findings.finish(
+      `${levels.join('; ') || 'no attempt'}; ${this.#doubts > 0 ? doubts : 'no violation'}`,
+    );
+  }
+
+  #seeAttempt({ id, role, maker }: LiveTask, model: ResolvedModel): void {
+    const { models, readOnly, enforcement } = roleOf(this.#plan, role);
+    const access = `${readOnly ? 'read-only' : 'with writes'} at level ${enforcement}`;
+    this.#attempts.set(access, (this.#attempts.get(access) ?? 0) + 1);
+    const chain = models.filter((planned) => maker === undefined || planned.maker === maker);
+    if (chain.some((planned) => isDeepStrictEqual(planned, model))) return;
+    this.#findings.fail(`${id} ran on ${formatModelChoice(model)}, which is not in the chain of ${role}.`);
+  }
+
+  #seeDelegation(parent: LiveTask, role: string): void {
+    const isBound = parent.parent !== undefined && roleOf(this.#plan, parent.role).readOnly;
+    if (isBound && !roleOf(this.#plan, role).readOnly)
+      this.#findings.fail(`Read-only ${parent.id} delegated to ${role}, which may write.`);
+  }
+
+  #seeViolation({ task, where, files, writers }: Violation): void {
+    if (where === 'clone')
+      this.#findings.fail(`Read-only ${task} changed its private clone: ${files.join(', ')}`);
+    else if (writers.length > 0) this.#doubts++;
+    else this.#findings.fail(`The workspace changed while read-only ${task} worked: ${files.join(', ')}`);
+  }
+}

@@ -1,0 +1,61 @@
+import { messageOf } from '@farero/base';
+
+export interface RunCheck {
+  name: 'plan' | 'journal' | 'texts' | 'revisions' | 'replay' | 'projections' | 'access' | 'independence';
+  /** A check is `skipped` only if another has failed. */
+  status: 'ok' | 'failed' | 'skipped';
+  /** What was confirmed, how much is wrong, or why it was skipped. */
+  detail: string;
+  /** The first few things that are wrong. */
+  problems: string[];
+}
+
+const PROBLEMS_KEPT = 10;
+const PROBLEM_LENGTH = 400;
+
+/** What one check has found so far. */
+export class Findings {
+  readonly #name: RunCheck['name'];
+  readonly #problems: string[] = [];
+  #count = 0;
+  #confirmed: string | undefined;
+
+  constructor(name: RunCheck['name']) {
+    this.#name = name;
+  }
+
+  get failed(): boolean {
+    return this.#count > 0;
+  }
+
+  fail(problem: string): void {
+    if (this.#count++ >= PROBLEMS_KEPT) return;
+    this.#problems.push(problem.length > PROBLEM_LENGTH ? `${problem.slice(0, PROBLEM_LENGTH)}…` : problem);
+  }
+
+  /** The check has been carried through. `confirmed` is what that shows, unless something failed. */
+  finish(confirmed: string): void {
+    this.#confirmed = confirmed;
+  }
+
+  /** An edited record can have any shape, so whatever `work` throws is a finding. */
+  guard<T>(subject: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.fail(`${subject}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  toCheck(): RunCheck {
+    const [name, problems] = [this.#name, this.#problems];
+    if (this.failed) return { name, status: 'failed', detail: counted(this.#count, 'problem'), problems };
+    if (this.#confirmed !== undefined) return { name, status: 'ok', detail: this.#confirmed, problems };
+    return { name, status: 'skipped', detail: 'it needs what failed above', problems };
+  }
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,64 @@
+import { isRoutingAlias, sameModel } from '@farero/roles';
+import type { LiveTask, Plan, RunEvent } from '@farero/workflows';
+import { counted, type Findings } from './findings.ts';
+
+/** Checks that independent roles shared no model, of those they asked for and those their agents confirmed. */
+export class IndependenceCheck {
+  readonly #plan: Plan;
+  readonly #findings: Findings;
+  /** By role, the makers of its models by their names. */
+  readonly #used = new Map<string, Map<string, string | undefined>>();
+  #unconfirmed = 0;
+
+  constructor(plan: Plan, findings: Findings) {
+    this.#plan = plan;
+    this.#findings = findings;
+  }
+
+  see(event: RunEvent, task: LiveTask | undefined): void {
+    if (task === undefined) return;
+    if (event.type === 'attempt.started') {
+      const { model, maker, provider } = event.model;
+      // The simulated agent gives its own name for a maker that is not known.
+      this.#note(task.role, model, this.#plan.simulate && maker === provider ? undefined : maker);
+    }
+    if (event.type !== 'attempt.connected') return;
+    if (event.confirmedModel === null || isRoutingAlias(event.confirmedModel)) this.#unconfirmed++;
+    else this.#note(task.role, event.confirmedModel, undefined);
+  }
+
+  finish(): void {
+    const { roles, independence } = this.#plan;
+    const pairs = roles.flatMap(({ selector, independentFrom }) =>
+      independentFrom.filter((rival) => selector < rival).map((rival) => [selector, rival] as const),
+    );
+    for (const [role, rival] of pairs) this.#compare(role, rival);
+    const doubt =
+      this.#unconfirmed > 0 ? `; ${counted(this.#unconfirmed, 'attempt')} confirmed no model` : '';
+    this.#findings.finish(
+      pairs.length === 0
+        ? 'no role had to be independent'
+        : `${counted(pairs.length, 'pair')} of roles shared no ${independence}${doubt}`,
+    );
+  }
+
+  #note(role: string, model: string, maker: string | undefined): void {
+    // Only settings said what such an alias stood for, and they are not in the record.
+    if (isRoutingAlias(model)) return;
+    const models = this.#used.get(role) ?? new Map<string, string | undefined>();
+    this.#used.set(role, models.set(model, maker ?? models.get(model)));
+  }
+
+  #compare(role: string, rival: string): void {
+    for (const [model, maker] of this.#used.get(role) ?? []) {
+      for (const [other, otherMaker] of this.#used.get(rival) ?? []) {
+        const sharesMaker =
+          this.#plan.independence === 'maker' && maker !== undefined && maker === otherMaker;
+        if (!sharesMaker && !sameModel(model, other)) continue;
+        this.#findings.fail(
+          `${role} ran on ${model} and ${rival} on ${other}, but they must be independent.`,
+        );
+      }
+    }
+  }
+}

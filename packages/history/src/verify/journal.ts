@@ -1,0 +1,36 @@
+import { followsFrom, iterateRawEvents, type Database, type RawRun } from '@farero/store';
+import type { RunEvent } from '@farero/workflows';
+import { counted, type Findings } from './findings.ts';
+
+const ENDINGS = ['completed', 'failed', 'cancelled'];
+
+/** Checks the chain while it gives each event that can be read. */
+export function* walkJournal(
+  database: Database,
+  id: string,
+  run: RawRun,
+  findings: Findings,
+): Generator<RunEvent> {
+  let last = { seq: 0, type: '', hash: run.plan };
+  for (const row of iterateRawEvents(database, id)) {
+    if (row.seq !== last.seq + 1) findings.fail(`Event ${last.seq + 1} is missing: the next is ${row.seq}.`);
+    else if (!followsFrom(last.hash, row)) findings.fail(`Event ${row.seq} does not match its hash.`);
+    last = row;
+    const event = findings.guard(`Event ${row.seq} cannot be read`, () => {
+      const parsed = JSON.parse(row.body) as RunEvent;
+      // The hash covers neither column.
+      if (parsed.seq !== row.seq || parsed.type !== row.type)
+        findings.fail(`Event ${row.seq} is filed as ${row.type}, and its body says otherwise.`);
+      return parsed;
+    });
+    if (event !== undefined) yield event;
+  }
+
+  // A chain that has lost its tail is still a chain, so only the rows beside it can tell.
+  if (last.seq === 0) findings.fail('The journal is empty.');
+  else if (run.lastReferred > last.seq)
+    findings.fail(`The journal ends at event ${last.seq}, but the run refers to event ${run.lastReferred}.`);
+  else if (ENDINGS.includes(run.status) && !ENDINGS.some((ending) => last.type === `run.${ending}`))
+    findings.fail(`The run is ${run.status}, but its journal ends at event ${last.seq}, with ${last.type}.`);
+  findings.finish(`${counted(last.seq, 'event')} in one chain, ending in ${last.hash}`);
+}

@@ -1,0 +1,54 @@
+import { Replica, type Mismatch, type Text } from '@farero/store';
+import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
+import type { Archive } from '../find-run.ts';
+import { AccessCheck } from './access.ts';
+import type { Findings } from './findings.ts';
+import { IndependenceCheck } from './independence.ts';
+
+export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'independence', Findings>;
+
+const VALUE_LENGTH = 120;
+
+/** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
+export function checkReplay(
+  { home, database }: Archive,
+  id: string,
+  plan: Plan,
+  events: Iterable<[RunEvent, Text[]]>,
+  findings: ReplayFindings,
+): void {
+  const access = new AccessCheck(plan, findings.access);
+  const independence = new IndependenceCheck(plan, findings.independence);
+  let state = initialState(plan);
+
+  Replica.with(home, id, plan, (replica) => {
+    for (const [event, texts] of events) {
+      if (findings.replay.failed) continue;
+      findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
+        const subject =
+          event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
+        const task = findTask(state, subject);
+        state = replay(plan, [event], state);
+        replica.append({ events: [event], texts, state });
+        access.see(event, task);
+        independence.see(event, task);
+      });
+    }
+    if (findings.replay.failed) return;
+    findings.replay.finish(`the journal leads to a run that is ${state.phase}`);
+    for (const mismatch of replica.compare(database)) findings.projections.fail(describe(mismatch));
+    findings.projections.finish('status, tasks, attempts, questions and usage follow from the journal');
+    access.finish();
+    independence.finish();
+  });
+}
+
+function describe(mismatch: Mismatch): string {
+  const row = `${mismatch.table.slice(0, -1)} ${mismatch.row}`;
+  if (mismatch.kind !== 'changed')
+    return mismatch.kind === 'missing' ? `The row of ${row} is missing.` : `The journal has no ${row}.`;
+  const [stored, replayed] = [mismatch.stored, mismatch.replayed].map((value) =>
+    String(value).slice(0, VALUE_LENGTH),
+  ) as [string, string];
+  return `The ${mismatch.column} of ${row} is stored as ${stored}, but the journal gives ${replayed}.`;
+}

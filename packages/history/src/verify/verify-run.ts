@@ -1,0 +1,106 @@
+import { FareroError, messageOf } from '@farero/base';
+import {
+  findRevision,
+  findText,
+  nameText,
+  readRawRun,
+  readRunIds,
+  type RawRun,
+  type Text,
+} from '@farero/store';
+import type { Plan, RunEvent } from '@farero/workflows';
+import { findRun, type Archive } from '../find-run.ts';
+import { counted, Findings, type RunCheck } from './findings.ts';
+import { walkJournal } from './journal.ts';
+import { checkReplay } from './replay.ts';
+import { TextCheck } from './texts.ts';
+
+export interface RunVerification {
+  id: string;
+  /** Whether every check is `ok`. */
+  verified: boolean;
+  checks: RunCheck[];
+}
+
+type AllFindings = Record<RunCheck['name'], Findings>;
+
+/** As `findRun`, but it finds a run whose row can no longer be read. */
+export function findRunToVerify(archive: Archive, name: string): string {
+  const [id, other] = name === '' ? [] : readRunIds(archive.database, name === 'last' ? '' : name);
+  return id !== undefined && (other === undefined || name === 'last') ? id : findRun(archive, name);
+}
+
+/** Detects edits to a run's record, not a forgery that also recomputes its hashes. */
+export async function verifyRun(archive: Archive, id: string): Promise<RunVerification> {
+  const findings: AllFindings = {
+    plan: new Findings('plan'),
+    journal: new Findings('journal'),
+    texts: new Findings('texts'),
+    revisions: new Findings('revisions'),
+    replay: new Findings('replay'),
+    projections: new Findings('projections'),
+    access: new Findings('access'),
+    independence: new Findings('independence'),
+  };
+  // One snapshot, so that a live run's rows and journal are seen at the same moment.
+  const plan = archive.database.read(() => checkRecord(archive, id, findings));
+  if (plan !== undefined) await checkRevisions(archive, plan, findings.revisions);
+  const checks = Object.values(findings).map((found) => found.toCheck());
+  return { id, verified: checks.every((check) => check.status === 'ok'), checks };
+}
+
+function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan | undefined {
+  const { database } = archive;
+  const run = readRawRun(database, id);
+  if (run === undefined) {
+    throw new FareroError('usage', 'unknown-run', `No run is named ${id}.`, {
+      hint: 'See the runs: farero runs list',
+    });
+  }
+  const plan = checkPlan(archive, id, run, findings.plan);
+  const texts = new TextCheck(database, id, run.plan, findings.texts);
+  function* events(start: RawRun): Generator<[RunEvent, Text[]]> {
+    for (const event of walkJournal(database, id, start, findings.journal)) {
+      yield [event, findings.texts.guard(`Event ${event.seq}`, () => texts.see(event)) ?? []];
+    }
+    texts.finish();
+  }
+  const walk = events(run);
+  if (plan !== undefined)
+    findings.replay.guard('The run cannot be replayed', () => checkReplay(archive, id, plan, walk, findings));
+  // The journal and the texts are checked even with no plan to replay them on.
+  while (!walk.next().done);
+  return plan;
+}
+
+/** Gives the plan only if it is intact: nothing can be confirmed against an edited one. */
+function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Findings): Plan | undefined {
+  const text = findText(database, id, run.plan);
+  if (text === undefined) findings.fail('The plan is missing.');
+  else if (nameText(text).ref.digest !== run.plan) findings.fail('The plan does not match its digest.');
+  else {
+    return findings.guard('The plan cannot be read', () => {
+      const plan = JSON.parse(text) as Plan;
+      const parts = `${counted(plan.roles.length, 'role')} and ${counted(plan.packages.length, 'package')}`;
+      findings.finish(`it matches its digest, with ${parts}`);
+      return plan;
+    });
+  }
+  return undefined;
+}
+
+async function checkRevisions({ home, database }: Archive, plan: Plan, findings: Findings): Promise<void> {
+  // Loaded here, so that the commands which only read runs do not pay for it.
+  const { digestPackage } = await import('@farero/manifest');
+  try {
+    for (const { name, revision } of plan.packages) {
+      const folder = findRevision(home, database, revision)?.folder;
+      if (folder === undefined) findings.fail(`${name} at ${revision} is not stored.`);
+      else if ((await digestPackage(folder)) !== revision)
+        findings.fail(`The files of ${name} no longer match their digest. They are in ${folder}.`);
+    }
+  } catch (error) {
+    findings.fail(`A revision cannot be read: ${messageOf(error)}`);
+  }
+  findings.finish(`${counted(plan.packages.length, 'revision')}, each with its digest`);
+}

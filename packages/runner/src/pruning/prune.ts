@@ -1,0 +1,111 @@
+import { setTimeout } from 'node:timers/promises';
+import { FareroError } from '@farero/base';
+import { sweepRevisions } from '@farero/plugins';
+import {
+  deleteRun,
+  dropPrunedReceipts,
+  findWorkRepository,
+  hasOwner,
+  readLine,
+  readUnfinishedStarts,
+  selectOldRuns,
+  tieToRun,
+} from '@farero/store';
+import type { PruneOptions, Pruning } from '../api/audit.ts';
+import type { Engine } from '../engine.ts';
+import { clearAway, readNotes, writeNote, type Leftover } from './leftovers.ts';
+import { obstaclesTo } from './obstacles.ts';
+
+/** A transaction takes no further run after so many, or so long. */
+const BATCH = { runs: 500, ms: 100 };
+/** SQLite keeps no queue of writers: one that waits gets its turn only if the lock is free when it looks. */
+const PAUSE_MS = 25;
+
+export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {
+  const planned = planPruning(engine, options);
+  if (options.dryRun) return planned;
+  if (planned.pruned.length > 0 && options.approve && !(await options.approve(planned))) {
+    throw new FareroError(
+      'refused',
+      'approval-needed',
+      'Pruning was not confirmed, so nothing has changed.',
+      {
+        hint: 'Run the command again with --yes.',
+      },
+    );
+  }
+
+  const { home, database } = engine;
+  const warn = options.onWarning ?? (() => undefined);
+  for (const note of readNotes(engine)) await clearAway(home, note, warn);
+  const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
+  const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
+  while (waiting.size > 0) {
+    const note = database.write(() => writeNote(home, deleteBatch(engine, waiting, starts, done)));
+    await Promise.all([clearAway(home, note, warn), setTimeout(PAUSE_MS)]);
+  }
+  for (const steps = dropPrunedReceipts(database); !steps.next().done;) await setTimeout(PAUSE_MS);
+  await sweepRevisions(engine);
+  return done;
+}
+
+function planPruning(engine: Engine, options: PruneOptions): Pruning {
+  checkSelection(options);
+  const { database } = engine;
+  const before = options.olderThanMs === undefined ? Infinity : Date.now() - options.olderThanMs;
+  return database.read(() => {
+    const pruning: Pruning = { pruned: [], skipped: [] };
+    const waiting = new Set(selectOldRuns(database, options.keep ?? 0, before));
+    for (const id of waiting) {
+      const line = readLine(database, id);
+      const obstacles = obstaclesTo(database, line, waiting);
+      pruning.skipped.push(...obstacles);
+      if (obstacles.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+      for (const run of line) waiting.delete(run.id);
+    }
+    return pruning;
+  });
+}
+
+/** Looks at each run again, since it may have been continued while the person was asked. */
+function deleteBatch(
+  { home, database }: Engine,
+  waiting: Set<string>,
+  starts: Map<string, string>,
+  done: Pruning,
+): Leftover[] {
+  const leftovers: Leftover[] = [];
+  const deadline = performance.now() + BATCH.ms;
+  for (const first of waiting) {
+    // A run that a process still holds is ending, or about to be continued.
+    const line = readLine(database, first).map((run) =>
+      hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
+    );
+    const obstacles = obstaclesTo(database, line, waiting);
+    done.skipped.push(...obstacles);
+    for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
+    for (const { id } of obstacles.length === 0 ? line : []) {
+      leftovers.push({ run: id, repository: findWorkRepository(database, id) });
+      const operation = starts.get(id);
+      if (operation !== undefined) tieToRun(database, operation);
+      deleteRun(database, id);
+      done.pruned.push(id);
+    }
+    if (leftovers.length >= BATCH.runs || performance.now() > deadline) break;
+  }
+  return leftovers;
+}
+
+function checkSelection({ olderThanMs, keep }: PruneOptions): void {
+  if (olderThanMs === undefined && keep === undefined) {
+    throw new FareroError('usage', 'selection-needed', 'Nothing says which runs to prune.', {
+      hint: 'Give --older-than DURATION, --keep N, or both.',
+    });
+  }
+  for (const [name, value] of Object.entries({ olderThanMs, keep })) {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= 0)) continue;
+    throw new FareroError('usage', 'bad-value', `${name} cannot be ${value}.`, {
+      hint: 'Give a whole number, 0 or more.',
+    });
+  }
+}

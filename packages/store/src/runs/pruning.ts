@@ -1,0 +1,62 @@
+import type { Database } from '../database/database.ts';
+
+export interface LinkedRun {
+  id: string;
+  /** Null until it has ended. */
+  endedAt: number | null;
+  continues: string | null;
+}
+
+/** The runs that are not among the newest `keep`, and that ended, or else started, before a time. Oldest first. */
+export function selectOldRuns(database: Database, keep: number, before: number): string[] {
+  return database
+    .statement<{ id: string }>(
+      `SELECT id FROM runs
+       WHERE number <= (SELECT number FROM runs ORDER BY number DESC LIMIT 1 OFFSET ?)
+         AND coalesce(ended_at, started_at) < ?
+       ORDER BY number`,
+    )
+    .all(keep, before)
+    .map(({ id }) => id);
+}
+
+/** A run with all that it follows up and all that follow it up, oldest first. Empty if it is not stored. */
+export function readLine(database: Database, run: string): LinkedRun[] {
+  return database
+    .statement<LinkedRun>(
+      `WITH RECURSIVE line (id, continues) AS (
+         SELECT id, continues FROM runs WHERE id = ?
+         UNION SELECT runs.id, runs.continues FROM line JOIN runs ON runs.id = line.continues
+         UNION SELECT runs.id, runs.continues FROM line JOIN runs ON runs.continues = line.id)
+       SELECT runs.id, ended_at AS endedAt, runs.continues FROM line CROSS JOIN runs USING (id) ORDER BY +number`,
+    )
+    .all(run);
+}
+
+/** The private clones that held something unsaved when the last task of their conversation left them. */
+export function readUnsavedClones(database: Database, run: string): string[] {
+  return database
+    .statement<{ path: string | null }>(
+      `SELECT work ->> '$.unsaved.path' AS path, max(created_seq) FROM tasks
+       WHERE run = ? AND work IS NOT NULL GROUP BY conversation`,
+    )
+    .all(run)
+    .flatMap(({ path }) => path ?? []);
+}
+
+/** The checkout whose repository has branches of the run, if it saved any. */
+export function findWorkRepository(database: Database, run: string): string | undefined {
+  const row = database
+    .statement<{ root: string | null }>(
+      `SELECT iif(json_valid(text), text ->> '$.workspace.root', NULL) AS root
+       FROM runs JOIN texts ON texts.run = runs.id AND digest = plan
+       WHERE id = @run AND EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)`,
+    )
+    .get({ run });
+  return row?.root ?? undefined;
+}
+
+/** The rows of other tables follow. */
+export function deleteRun(database: Database, run: string): void {
+  database.statement('DELETE FROM runs WHERE id = ?').run(run);
+}
