@@ -7,5 +7,6 @@ export { own } from './own.ts';
 export { pageOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
+export { printable, printableJson, printableLine } from './printable.ts';
 export { countCharacters, decodeText } from './text.ts';
 export { shellWord } from './shell-word.ts';

@@ -7,6 +7,9 @@ export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-
 export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
 export { logFile, showRun } from './show-run.ts';
+export type { ExportOptions } from './export/export-run.ts';
+export { exportRun, loadRenderMarkdown, loadTraceSender } from './on-demand.ts';
+export { traceTarget } from './traces/target.ts';
 export { runTranscripts, type TaskTranscript } from './transcript.ts';
 export type { RunCheck } from './verify/findings.ts';
 export { findRunToVerify, verifyRun, type RunVerification } from './verify/verify-run.ts';

@@ -13,6 +13,7 @@ export type {
   RunView,
   StatsQuery,
   TaskView,
+  ExportOptions,
 } from '@farero/history';
 export type { Difference, RunCheck, RunDiff, RunVerification } from '@farero/history';
 export { validatePackage, type Component, type PackageReport } from '@farero/manifest';

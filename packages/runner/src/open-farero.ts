@@ -67,6 +67,9 @@ function openRuns(engine: Engine): Runs {
       yield* (await history()).runEvents(engine, await idOf(run), options);
     },
     transcript: async (run, task) => (await history()).runTranscripts(engine, await idOf(run), task),
+    async *export(run, options) {
+      yield* await (await history()).exportRun(engine, await idOf(run), options);
+    },
     wait: async (run, { signal } = {}) => {
       const [{ untilUnowned, showRun }, id] = [await history(), await idOf(run)];
       await untilUnowned(engine, id, signal);

@@ -2,6 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { defineAuditing } from './audit-runs.ts';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
+import { defineExport } from './export-run.ts';
 import { DETACH, MODEL, withLimitFlags } from './flags.ts';
 import { withSelectionFlags } from './selection-flags.ts';
 import { count } from './values.ts';
@@ -19,6 +20,7 @@ export function defineRuns(program: Command, select: Select): void {
       examples(['runs show last', 'See the latest run'], ['runs resume last', 'Carry it on after a pause']),
     );
   defineReading(group, select);
+  defineExport(group, select);
   defineSteering(group, select);
   defineAuditing(group, select);
 }

@@ -1,6 +1,5 @@
-import { codeOf, messageOf } from '@farero/base';
+import { codeOf, messageOf, printableJson } from '@farero/base';
 import type { Block } from './blocks.ts';
-import { printableJson } from './printable.ts';
 import type { Surface } from './render.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
@@ -46,7 +45,7 @@ export class Channel {
     return this.#send(() => `${printableJson(value, indent)}\n`);
   }
 
-  /** For help alone, which holds no text from outside. */
+  /** For help, which holds no text from outside, and exports, whose controls are spelled out already. */
   printOwn(text: string): Promise<void> {
     return this.#send(() => text);
   }

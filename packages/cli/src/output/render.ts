@@ -1,7 +1,7 @@
+import { printable, printableLine } from '@farero/base';
 import picocolors from 'picocolors';
 import type { Block, Text } from './blocks.ts';
 import { layOut } from './lay-out.ts';
-import { printable, printableLine } from './printable.ts';
 
 export interface Surface {
   colors: boolean;

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { openFarero } from '@farero/runner';
+import { expect, onTestFinished, test } from 'vitest';
 import { COMMANDS, filesHolding, KEY, openLeash, writeEvaluator } from '../support/commands.ts';
 import { createTeam, models, PANEL, SANDBOX_MODES } from './support/team.ts';
 
@@ -154,4 +156,14 @@ test('a role is unavailable, in listings and plans alike, until its command is; 
   expect(done.exitCode).toBe(0);
   expect(JSON.stringify([done.stdout, done.stderr, agent.env, agent.received])).not.toContain('MARKED');
   expect(filesHolding(team.home, 'MARKED')).toEqual(['keys/team/token']);
+
+  const farero = openFarero({ home: team.home });
+  onTestFinished(() => farero.close());
+  for (const format of ['markdown', 'json', 'html']) {
+    const exported = await text(farero.runs.export('last', { format, transcripts: true }));
+    expect(exported).toContain('redacted');
+    expect(exported).not.toContain('MARKED');
+    if (format === 'json')
+      expect(JSON.parse(exported).commands).toMatchObject([{ command: 'keyed', stdout }]);
+  }
 });

@@ -1,5 +1,6 @@
 import type {
   EventOptions,
+  ExportOptions,
   RunListing,
   RunQuery,
   RunStats,
@@ -108,6 +109,8 @@ export interface Runs extends AuditRuns {
   show(run: string): Promise<RunView>;
   events(run: string, options?: EventOptions): AsyncIterable<StoredEvent>;
   transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;
+  /** The run as one document, in pieces to be joined. */
+  export(run: string, options: ExportOptions): AsyncIterable<string>;
   /** Resolves once no process owns the run. */
   wait(run: string, options?: { signal?: AbortSignal }): Promise<RunView>;
   /** Carries on a run that has no owner, as `start` does. One that has ended is returned as it is. */

@@ -16,6 +16,7 @@ import { logEvent, openLog } from './log.ts';
 import type { OwnedRun } from './owned-run.ts';
 import { Person } from './person.ts';
 import { collectWork } from './work.ts';
+import { startTracing } from './tracing.ts';
 import { Transcriber } from './transcriber.ts';
 
 const LET_GO: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
@@ -57,10 +58,12 @@ export class Driver implements Host {
       this.person.attend(this.#stop.signal);
       this.#stopIfDue();
     });
+    const stopTracing = startTracing(this);
     await stopped;
     await this.#dismiss();
     this.#alarm.clear();
     this.#guard(() => this.transcriber.flush());
+    await stopTracing();
     this.#closeLog();
     if (this.#fault) throw this.#fault.error;
   }

@@ -1,0 +1,25 @@
+import { FareroError, own, quote } from '@farero/base';
+import type { Archive } from '../find-run.ts';
+import { showRun } from '../show-run.ts';
+import { htmlPage } from './html.ts';
+import { jsonRecord, transcriptsOf } from './json.ts';
+import { markdownPage } from './markdown.ts';
+
+export interface ExportOptions {
+  format: 'markdown' | 'json' | 'html';
+  /** Adds each task's conversation to Markdown and HTML. JSON always has them. */
+  transcripts?: boolean;
+}
+
+const PAGES = { markdown: markdownPage, html: htmlPage };
+
+export function exportPieces(archive: Archive, id: string, options: ExportOptions): Iterable<string> {
+  const { format, transcripts } = options;
+  const run = showRun(archive, id);
+  if (format === 'json') return jsonRecord(archive, run);
+  const page = own(PAGES, format);
+  if (page !== undefined) return page(run, transcripts ? transcriptsOf(archive, run) : undefined);
+  throw new FareroError('usage', 'bad-value', `A run cannot be exported as ${quote(format)}.`, {
+    hint: 'Choose from: markdown, json, html.',
+  });
+}

@@ -1,0 +1,50 @@
+import { printable } from '@farero/base';
+import MarkdownIt, { type Token } from 'markdown-it';
+
+/** Parsing takes far more memory than the text, and nobody reads this much as prose. */
+const LONGEST_PARSED = 200_000;
+const CELLS_PER_CHARACTER = 2;
+
+// A reference repeats its address wherever it is used, so the output could grow with the square of the input.
+const parser = new MarkdownIt({ html: false, linkify: false, maxNesting: 100 }).disable([
+  'image',
+  'reference',
+]);
+parser.validateLink = (address) => /^(https?:\/\/|mailto:)/i.test(address);
+
+/** HTML with no script, image, style or raw HTML, whose only links are http, https and mailto. */
+export function renderMarkdown(text: string): string {
+  const tokens = parseMarkdown(text);
+  if (tokens === undefined) return `<pre>${escapeHtml(text)}</pre>\n`;
+  for (const token of tokens) {
+    // Alignment comes as a style, which a strict policy refuses.
+    const style = token.attrGet('style');
+    if (style !== null) token.attrs = [['align', String(style).replace('text-align:', '')]];
+    for (const child of token.children ?? [])
+      if (child.type === 'link_open') child.attrSet('rel', 'noreferrer');
+  }
+  // Again, since an entity can name a control character.
+  return printable(parser.renderer.render(tokens, parser.options, {}));
+}
+
+/** Undefined for a text that is too costly to parse, which is then shown as it is. */
+export function parseMarkdown(text: string): Token[] | undefined {
+  if (text.length > LONGEST_PARSED || mostCells(text) > text.length * CELLS_PER_CHARACTER) return undefined;
+  const tokens = parser.parse(printable(text), {});
+  // The parser drops whatever lies deeper than its limit.
+  return tokens.some(({ level }) => level >= 32) ? undefined : tokens;
+}
+
+export function escapeHtml(text: string): string {
+  return parser.utils.escapeHtml(printable(text));
+}
+
+/** Short rows are filled up to the width of the head, so a small table can stand for a great many cells. */
+function mostCells(text: string): number {
+  let [cells, width] = [0, 0];
+  for (const line of text.split('\n')) {
+    width = /^[ \t]*\r?$/.test(line) ? 0 : Math.max(width, line.split('|').length - 1);
+    cells += width;
+  }
+  return cells;
+}

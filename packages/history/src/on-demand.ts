@@ -1,0 +1,22 @@
+// These need large libraries, which a static import would make every reader of runs load.
+import type { ExportOptions } from './export/export-run.ts';
+import type { Archive } from './find-run.ts';
+import type { TraceSender } from './traces/send.ts';
+
+/** Rejects for an unknown run or format. The store must stay open until the last piece is taken. */
+export async function exportRun(
+  archive: Archive,
+  id: string,
+  options: ExportOptions,
+): Promise<Iterable<string>> {
+  return (await import('./export/export-run.ts')).exportPieces(archive, id, options);
+}
+
+/** Gives the function that turns an agent's Markdown into HTML that is safe to put in a page. */
+export async function loadRenderMarkdown(): Promise<(text: string) => string> {
+  return (await import('./export/render-markdown.ts')).renderMarkdown;
+}
+
+export async function loadTraceSender(): Promise<typeof TraceSender> {
+  return (await import('./traces/send.ts')).TraceSender;
+}

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { readEvents, readPlan, runFolder } from '@farero/store';
+import { ExportResultCode, type ExportResult } from '@opentelemetry/core';
+import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
+import {
+  defaultResource,
+  detectResources,
+  envDetector,
+  resourceFromAttributes,
+} from '@opentelemetry/resources';
+import type { SpanExporter } from '@opentelemetry/sdk-trace';
+import { requireRun, type Archive } from '../find-run.ts';
+import { readableSpan, type Origin } from './readable-span.ts';
+import { Spans } from './spans.ts';
+import type { TraceTarget } from './target.ts';
+
+const PAGE = 1000;
+
+/** Sends a run's spans as they end. Only for the holder of the run's lock. */
+export class TraceSender {
+  readonly #archive: Archive;
+  readonly #run: string;
+  readonly #spans: Spans;
+  readonly #origin: Origin;
+  readonly #exporter: SpanExporter;
+  /** Holds the last event whose spans have left, so that the next owner neither repeats nor skips any. */
+  readonly #markFile: string;
+  readonly #inherited: number;
+  #read = 0;
+
+  constructor(archive: Archive, run: string, { protocol, url }: TraceTarget, version: string) {
+    const row = requireRun(archive, run);
+    const service = resourceFromAttributes({ 'service.name': 'farero', 'service.version': version });
+    this.#archive = archive;
+    this.#run = run;
+    this.#spans = new Spans(run, readPlan(archive.database, row));
+    this.#origin = {
+      seed: `${run}/${row.startedAt}`,
+      resource: defaultResource()
+        .merge(service)
+        .merge(detectResources({ detectors: [envDetector] })),
+      instrumentationScope: { name: 'farero', version },
+    };
+    this.#exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({ url });
+    this.#markFile = path.join(runFolder(archive.home, run), 'traced');
+    this.#inherited = existsSync(this.#markFile) ? Number(readFileSync(this.#markFile, 'utf8')) : 0;
+  }
+
+  /** Sends what has ended since the last call. Once `signal` aborts, it touches the home folder no more. */
+  async send(signal?: AbortSignal): Promise<void> {
+    while (!signal?.aborted) {
+      const events = readEvents(this.#archive.database, this.#run, this.#read, PAGE);
+      if (events.length === 0) return;
+      for (const event of events) this.#spans.apply(event);
+      this.#read += events.length;
+      const spans = this.#spans.take(this.#inherited).map((span) => readableSpan(span, this.#origin));
+      if (spans.length === 0) continue;
+      // Beforehand, since a collector that gave no answer may still have taken them.
+      writeFileSync(`${this.#markFile}.new`, String(this.#read), { mode: 0o600 });
+      renameSync(`${this.#markFile}.new`, this.#markFile);
+      const { code, error } = await new Promise<ExportResult>((done) => this.#exporter.export(spans, done));
+      if (code !== ExportResultCode.SUCCESS) throw error ?? new Error('The collector refused them.');
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#exporter.shutdown();
+  }
+}

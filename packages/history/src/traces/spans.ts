@@ -1,0 +1,167 @@
+import { own } from '@farero/base';
+import { addUsage, NO_USAGE, roleOf, type Plan, type RunEvent, type Usage } from '@farero/workflows';
+
+/** A stretch of a run. It holds names, codes and figures, and never what an agent or a person wrote. */
+export interface Span {
+  kind: 'run' | 'task' | 'attempt';
+  /** Unique in the run, and the same in every process. */
+  key: string;
+  parent?: string;
+  name: string;
+  start: number;
+  end: number;
+  attributes: Record<string, string | number | boolean | undefined>;
+  events: { name: string; at: number }[];
+  usage: Usage;
+}
+
+type TaskEvent = Extract<RunEvent, { task: string }>;
+
+/** The conventions' names for makers, where they differ from ours. */
+const PROVIDER_NAMES = { google: 'gcp.gemini', xai: 'x_ai', mistral: 'mistral_ai' };
+
+/** Folds a journal into spans, and keeps only those that have not been taken. */
+export class Spans {
+  readonly #run: string;
+  readonly #plan: Plan;
+  readonly #held = new Map<string, Span>();
+  /** The key of each task's open attempt. */
+  readonly #attempts = new Map<string, string>();
+  #ended: { span: Span; seq: number }[] = [];
+  #now = 0;
+  /** When the decision before this one was made. */
+  #before = 0;
+
+  constructor(run: string, plan: Plan) {
+    this.#run = run;
+    this.#plan = plan;
+  }
+
+  apply(event: RunEvent): void {
+    if (event.at !== this.#now) [this.#before, this.#now] = [this.#now, event.at];
+    if ('task' in event) this.#applyToTask(event);
+    else if (event.type === 'run.started') this.#openRun();
+    else if (event.type === 'run.failed') this.#close('run', event, 'failed', event.reason?.code ?? '_OTHER');
+    else if (event.type === 'run.completed') this.#close('run', event, 'completed');
+    else if (event.type === 'run.cancelled') this.#close('run', event, 'cancelled');
+    else this.#held.get('run')?.events.push({ name: event.type, at: event.at });
+  }
+
+  /** Lets go of the spans that have ended, and gives those that did so after event `after`. */
+  take(after: number): Span[] {
+    const ended = this.#ended;
+    this.#ended = [];
+    for (const { span } of ended) this.#held.delete(span.key);
+    return ended.filter(({ seq }) => seq > after).map(({ span }) => span);
+  }
+
+  #applyToTask(event: TaskEvent): void {
+    const { task } = event;
+    switch (event.type) {
+      case 'task.created':
+        this.#open('task', task, event.parent ?? 'run', `task ${event.role}`, {
+          'gen_ai.agent.name': event.role,
+          'farero.task.id': task,
+          'farero.role.read_only': roleOf(this.#plan, event.role).readOnly,
+          'farero.role.enforcement': roleOf(this.#plan, event.role).enforcement,
+        });
+        break;
+      case 'task.started':
+      case 'question.asked':
+      case 'question.answered':
+      case 'violation.recorded':
+        this.#held.get(task)?.events.push({ name: event.type, at: event.at });
+        break;
+      case 'task.completed':
+      case 'task.failed':
+      case 'task.cancelled': {
+        const outcome = event.type.slice('task.'.length);
+        const error = event.type === 'task.failed' ? event.failure.kind : undefined;
+        this.#closeAttempt(event, outcome, error);
+        this.#close(task, event, outcome, error);
+        break;
+      }
+      case 'attempt.started':
+        this.#openAttempt(event);
+        break;
+      case 'attempt.connected':
+        this.#describe(`${task}/${event.attempt}`, {
+          'gen_ai.conversation.id': event.session,
+          'gen_ai.response.model': event.confirmedModel ?? undefined,
+        });
+        break;
+      case 'attempt.failed':
+        if (event.confirmedModel !== undefined)
+          this.#describe(`${task}/${event.attempt}`, { 'gen_ai.response.model': event.confirmedModel });
+        this.#closeAttempt(event, 'failed', event.failure.kind);
+        break;
+      case 'attempt.stopped':
+        this.#closeAttempt(event, event.outcome);
+        break;
+      case 'usage.recorded':
+        for (const key of ['run', task, `${task}/${event.attempt}`]) {
+          const span = this.#held.get(key);
+          if (span) span.usage = addUsage(span.usage, event.usage);
+        }
+        break;
+      default:
+    }
+  }
+
+  #openRun(): void {
+    const { workflow, revision, continues } = this.#plan;
+    this.#open('run', 'run', undefined, `invoke_workflow ${workflow}`, {
+      'gen_ai.operation.name': 'invoke_workflow',
+      'gen_ai.workflow.name': workflow,
+      'farero.revision': revision ?? undefined,
+      'farero.run.continues': continues?.run,
+    });
+  }
+
+  #openAttempt({ task, attempt, model }: Extract<RunEvent, { type: 'attempt.started' }>): void {
+    const role = String(this.#held.get(task)?.attributes['gen_ai.agent.name']);
+    // A simulated model has its real maker, which was never called.
+    const maker = this.#plan.simulate ? model.provider : model.maker;
+    this.#attempts.set(task, `${task}/${attempt}`);
+    this.#open('attempt', `${task}/${attempt}`, task, `invoke_agent ${role}`, {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': role,
+      'gen_ai.provider.name': own(PROVIDER_NAMES, maker) ?? maker,
+      'gen_ai.request.model': model.model,
+      'farero.provider': model.provider,
+      'farero.task.id': task,
+      'farero.attempt.number': attempt,
+    });
+  }
+
+  #open(
+    kind: Span['kind'],
+    key: string,
+    parent: string | undefined,
+    name: string,
+    more: Span['attributes'],
+  ): void {
+    const attributes = { 'farero.run.id': this.#run, ...more };
+    const times = { start: this.#now, end: this.#now };
+    this.#held.set(key, { kind, key, parent, name, ...times, attributes, events: [], usage: NO_USAGE });
+  }
+
+  #describe(key: string, attributes: Span['attributes']): void {
+    Object.assign(this.#held.get(key)?.attributes ?? {}, attributes);
+  }
+
+  #closeAttempt(event: TaskEvent, outcome: string, error?: string): void {
+    const key = this.#attempts.get(event.task);
+    this.#attempts.delete(event.task);
+    if (key !== undefined) this.#close(key, event, outcome, error);
+  }
+
+  #close(key: string, { seq, at }: RunEvent, outcome: string, error?: string): void {
+    const span = this.#held.get(key);
+    if (span === undefined) return;
+    // A death is recorded when it is found, which may be days after the last sign of life.
+    span.end = Math.max(span.start, outcome === 'interrupted' ? this.#before : at);
+    this.#describe(key, { 'farero.outcome': outcome, 'error.type': error });
+    this.#ended.push({ span, seq });
+  }
+}
