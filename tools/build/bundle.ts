@@ -15,7 +15,10 @@ const { values, positionals } = parseArgs({
 const { release } = values;
 
 const sources = digestSources(root);
-const [{ chunks, entries, inputs }, page] = await Promise.all([compile(selectEntries(positionals)), compileConsolePage()]);
+const [{ chunks, entries, inputs }, page] = await Promise.all([
+  compile(selectEntries(positionals)),
+  compileConsolePage(),
+]);
 const extras = [...page.entries, ...(release ? await releaseFiles([...inputs, ...page.inputs]) : [])];
 
 // Only a release removes old chunks: a process started from an earlier build may yet import them.

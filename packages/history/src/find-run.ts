@@ -2,8 +2,8 @@ import { FareroError, nearest } from '@farero/base';
 import {
   hasOwner,
   readRun,
+  readLatestRunIds,
   readRunIds,
-  readRuns,
   type Database,
   type Home,
   type RunRow,
@@ -33,7 +33,7 @@ export function findRun({ database }: Archive, name: string): string {
       },
     );
   }
-  const recent = readRuns(database, { limit: SUGGESTED_FROM }).map((run) => run.id);
+  const recent = readLatestRunIds(database, SUGGESTED_FROM);
   if (recent.length === 0) {
     throw new FareroError('usage', 'unknown-run', 'There are no runs yet.', { hint: 'Try one: farero demo' });
   }
@@ -44,7 +44,7 @@ export function findRun({ database }: Archive, name: string): string {
 }
 
 function idsNamed(database: Database, name: string): string[] {
-  if (name === 'last') return readRuns(database, { limit: 1 }).map((run) => run.id);
+  if (name === 'last') return readLatestRunIds(database, 1);
   return name === '' ? [] : readRunIds(database, name, 5);
 }
 

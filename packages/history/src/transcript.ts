@@ -1,7 +1,7 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import { shortName } from '@farero/roles';
-import { readTranscript, TaskRows } from '@farero/store';
+import { readTranscript, readTranscriptPage, TaskRows, type TranscriptRow } from '@farero/store';
 import type { Archive } from './find-run.ts';
 
 export interface TaskTranscript {
@@ -23,10 +23,19 @@ export function runTranscripts({ database }: Archive, run: string, taskOrRole?: 
   return tasks.map(({ id, role }) => ({
     task: id,
     role,
-    entries: readTranscript<TranscriptEntry>(database, run, id).map(({ attempt, at, entry }) => ({
-      attempt,
-      at: new Date(at).toISOString(),
-      ...entry,
-    })),
+    entries: readTranscript<TranscriptEntry>(database, run, id).map(entryOf),
   }));
+}
+
+export function transcriptPage(
+  { database }: Archive,
+  run: string,
+  task: string,
+  page: { offset: number; limit: number },
+): TaskTranscript['entries'] {
+  return readTranscriptPage<TranscriptEntry>(database, run, task, page).map(entryOf);
+}
+
+function entryOf({ attempt, at, entry }: TranscriptRow<TranscriptEntry>): TaskTranscript['entries'][number] {
+  return { attempt, at: new Date(at).toISOString(), ...entry };
 }

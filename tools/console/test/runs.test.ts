@@ -87,7 +87,9 @@ test('a template is started, watched, answered, paused and resumed, and compared
 test('a limit is raised, a run is cancelled, and a stopped console says so', async () => {
   const team = await installedTeam();
   const start = ['workflows', 'start', 'team/go', '--simulate', '--max-tasks', '2'];
-  const [first, second] = [await team.json(start), await team.json(start)].map(({ receipt }) => receipt.run.id);
+  const [first, second] = [await team.json(start), await team.json(start)].map(
+    ({ receipt }) => receipt.run.id,
+  );
   const { page, go, stop, button, link, card, sees, shoot } = await openConsole(team);
 
   await go(`/runs/${first}`);
@@ -116,9 +118,19 @@ test("agents' and packages' text stays text", async () => {
     '[click](javascript:alert(3)) ![pixel](http://127.0.0.1:1/pixel.png)',
     '\u001b[2J\u202eMARK',
   ].join(' ');
-  const team = await installedTeam({ roles: { lead: { description: hostile, instructions: hostile, models: models('m1') } } });
+  const team = await installedTeam({
+    roles: { lead: { description: hostile, instructions: hostile, models: models('m1') } },
+  });
   const script = team.write('../script.json', { roles: { lead: [{ say: hostile }] } });
-  const { run } = await team.ok(['workflows', 'start', 'team/go', '--objective', hostile, '--simulate', script]);
+  const { run } = await team.ok([
+    'workflows',
+    'start',
+    'team/go',
+    '--objective',
+    hostile,
+    '--simulate',
+    script,
+  ]);
   const { page, go, button, sees } = await openConsole(team);
 
   const expectInert = async () => {

@@ -12,7 +12,7 @@ export async function openConsole(machine) {
   const args = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
   const browser = await chromium.launch({ executablePath, args, env: machine.env });
   const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, reducedMotion: 'reduce' });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
 
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
@@ -24,8 +24,12 @@ export async function openConsole(machine) {
     expect(faults).toEqual([]);
   });
   await page.goto(url);
+  await page.waitForURL(/\/runs$/);
 
-  const named = (role) => (name, within = page) => within.getByRole(role, { name, exact: typeof name === 'string' });
+  const named =
+    (role) =>
+    (name, within = page) =>
+      within.getByRole(role, { name, exact: typeof name === 'string' });
   return {
     page,
     stop,

@@ -11,7 +11,9 @@ export async function ui({ port }: { port?: number }, { json }: { json: boolean 
   const stopped = once(catchSignals().signal, 'abort');
   const { url } = server;
   await (json ? stdout.printJson(receiptOf({ fields: { url } })) : stdout.print([line(url)]));
-  await stderr.print([line('Open that address, and keep it to yourself. Ctrl-C ends the console; runs go on.')]);
+  await stderr.print([
+    line('Open that address, and keep it to yourself. Ctrl-C ends the console; runs go on.'),
+  ]);
   await stopped;
   server.close();
   return {};

@@ -24,7 +24,9 @@ export class Refusal extends Error {
 
 /** The path is relative, and so carries the token. */
 export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
-  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input) }).catch(() => undefined);
+  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input) }).catch(
+    () => undefined,
+  );
   if (response === undefined || response.status === 401) {
     const hint = 'Runs are not affected. Start farero ui again, and open the new address.';
     throw new Refusal({ message: 'The console has stopped.', hint });

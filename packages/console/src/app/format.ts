@@ -25,7 +25,9 @@ export function duration({ startedAt, endedAt, status }: Span & { status: string
 }
 
 export function tokens({ inputTokens, outputTokens }: Usage): string {
-  return (inputTokens ?? outputTokens) === null ? 'unknown' : compact.format((inputTokens ?? 0) + (outputTokens ?? 0));
+  return (inputTokens ?? outputTokens) === null
+    ? 'unknown'
+    : compact.format((inputTokens ?? 0) + (outputTokens ?? 0));
 }
 
 export function cost({ cost, costSource }: Usage): string {
@@ -34,9 +36,13 @@ export function cost({ cost, costSource }: Usage): string {
 }
 
 /** As it is typed. */
-export function modelName(choice: Pick<PlanRole['models'][number], 'model' | 'effort' | 'fast'> & { provider?: string }): string {
+export function modelName(
+  choice: Pick<PlanRole['models'][number], 'model' | 'effort' | 'fast'> & { provider?: string },
+): string {
   const { provider, model, effort, fast } = choice;
-  return [provider === undefined ? model : `${provider}/${model}`, effort, fast && 'fast'].filter(Boolean).join(':');
+  return [provider === undefined ? model : `${provider}/${model}`, effort, fast && 'fast']
+    .filter(Boolean)
+    .join(':');
 }
 
 export const LEVELS: Record<PlanRole['modelsFrom'], string> = {

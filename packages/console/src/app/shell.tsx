@@ -1,5 +1,5 @@
 import { Activity, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { NavLink, Outlet } from 'react-router';
 import { useRead } from './api.ts';
 
@@ -9,6 +9,8 @@ const PAGES = [
   ['roles', 'Roles', Users],
   ['packages', 'Packages', Package],
 ] as const;
+
+const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
 
 export function Shell(): ReactNode {
   const about = useRead('about', {}, { staleTime: Infinity }).data;
@@ -49,10 +51,16 @@ function ThemeSwitch(): ReactNode {
     document.documentElement.style.colorScheme = chosen;
     localStorage.setItem('theme', chosen);
   }, [chosen]);
-  const isDark = chosen === null ? matchMedia('(prefers-color-scheme: dark)').matches : chosen === 'dark';
+  const prefersDark = useSyncExternalStore(watchSystemTheme, () => SYSTEM_DARK.matches);
+  const isDark = chosen === null ? prefersDark : chosen === 'dark';
   return (
     <button className="theme" onClick={() => choose(isDark ? 'light' : 'dark')}>
       {isDark ? <Sun /> : <Moon />} {isDark ? 'Light' : 'Dark'} theme
     </button>
   );
+}
+
+function watchSystemTheme(onChange: () => void): () => void {
+  SYSTEM_DARK.addEventListener('change', onChange);
+  return () => SYSTEM_DARK.removeEventListener('change', onChange);
 }

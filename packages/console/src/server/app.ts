@@ -26,7 +26,7 @@ export function createApp(context: Context, access: Access): Hono {
     .get('/:token/export/:run', async (c) => {
       const id = findRun(context.archive, c.req.param('run'));
       c.header('Content-Disposition', `attachment; filename="run-${id}.html"`);
-      return c.html(await exportRun(context.archive, id, { format: 'html' }));
+      return c.html([...(await exportRun(context.archive, id, { format: 'html' }))].join(''));
     })
     .post('/:token/api/:name', limit, async (c) => {
       const procedure = own<Procedure>(procedures, c.req.param('name'));
@@ -44,7 +44,9 @@ export function createApp(context: Context, access: Access): Hono {
 
 /** Controls are spelled out here, once, so that no text can reorder itself on the page. */
 function reply(status: number, body: object): Response {
-  const json = JSON.stringify(body, (_, value: unknown) => (typeof value === 'string' ? printable(value) : value));
+  const json = JSON.stringify(body, (_, value: unknown) =>
+    typeof value === 'string' ? printable(value) : value,
+  );
   return new Response(json, { status, headers: { 'Content-Type': 'application/json' } });
 }
 

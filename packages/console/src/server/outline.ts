@@ -1,5 +1,5 @@
 import { pageOf } from '@farero/base';
-import { renderMarkdown, type RunView, type TaskView } from '@farero/history';
+import { loadRenderMarkdown, type RunView, type TaskView } from '@farero/history';
 
 const LONGEST_DOCUMENT = 200_000;
 const LONGEST_ENTRY = 20_000;
@@ -9,11 +9,11 @@ export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | '
 };
 
 /** A run without its long texts. */
-export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan'> & { tasks: TaskOutline[] };
+export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'> & { tasks: TaskOutline[] };
 
 export type TaskDetail = Omit<TaskView, 'report'> & { reportHtml?: string };
 
-export function outlineOf({ tasks, report, plan, ...run }: RunView): RunOutline {
+export function outlineOf({ tasks, report, plan, commands, ...run }: RunView): RunOutline {
   return {
     ...run,
     tasks: tasks.map(({ id, role, parent, status, startedAt, endedAt, attempts }) => {
@@ -22,7 +22,8 @@ export function outlineOf({ tasks, report, plan, ...run }: RunView): RunOutline 
   };
 }
 
-export function detailOf({ report, prompt, ...task }: TaskView): TaskDetail {
+export async function detailOf({ report, prompt, ...task }: TaskView): Promise<TaskDetail> {
+  const renderMarkdown = await loadRenderMarkdown();
   return { ...task, prompt: cut(prompt), reportHtml: report && renderMarkdown(cut(report)) };
 }
 

@@ -19,5 +19,7 @@ export const packageProcedures = {
   setKey: procedure({ name, key: text, value: text }, ({ farero }, { name, key, value }) =>
     farero.plugins.keys.set(name, key, value),
   ),
-  unsetKey: procedure({ name, key: text }, ({ farero }, { name, key }) => farero.plugins.keys.unset(name, key)),
+  unsetKey: procedure({ name, key: text }, ({ farero }, { name, key }) =>
+    farero.plugins.keys.unset(name, key),
+  ),
 };

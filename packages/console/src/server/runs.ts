@@ -47,7 +47,9 @@ export const runProcedures = {
     const entries = transcriptPage(archive, run, task, { offset: page * PAGE, limit: PAGE + 1 });
     return { entries: entries.slice(0, PAGE).map(cutEntry), more: entries.length > PAGE };
   }),
-  diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) => farero.runs.diff(before, after)),
+  diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
+    farero.runs.diff(before, after),
+  ),
   verify: procedure({ run }, ({ farero }, { run }) => farero.runs.verify(run)),
 
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {

@@ -15,7 +15,10 @@ export interface ConsoleServer {
 }
 
 /** Listens on loopback. With no port, on any that is free. */
-export async function serveConsole({ port = 0, ...options }: FareroOptions & { port?: number }): Promise<ConsoleServer> {
+export async function serveConsole({
+  port = 0,
+  ...options
+}: FareroOptions & { port?: number }): Promise<ConsoleServer> {
   const engine = new Engine(options);
   // Opens the store, so that a broken one is reported in the terminal.
   const archive = { home: engine.home, database: engine.database };
@@ -29,13 +32,21 @@ export async function serveConsole({ port = 0, ...options }: FareroOptions & { p
     await once(server.listen(port, '127.0.0.1'), 'listening');
   } catch (cause) {
     close();
-    throw new FareroError('unavailable', 'port-unavailable', `Port ${port} cannot be used (${String(codeOf(cause))}).`, {
-      hint: 'Give another, or leave out --port.',
-      cause,
-    });
+    throw new FareroError(
+      'unavailable',
+      'port-unavailable',
+      `Port ${port} cannot be used (${String(codeOf(cause))}).`,
+      {
+        hint: 'Give another, or leave out --port.',
+        cause,
+      },
+    );
   }
 
-  const access = { port: (server.address() as AddressInfo).port, token: randomBytes(24).toString('base64url') };
+  const access = {
+    port: (server.address() as AddressInfo).port,
+    token: randomBytes(24).toString('base64url'),
+  };
   const context = { farero: fareroOf(engine), archive, cwd: engine.cwd, latest: new LatestRun(archive) };
   const listener = getRequestListener(createApp(context, access).fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void listener(request, response));

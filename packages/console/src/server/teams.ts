@@ -8,12 +8,18 @@ export const teamProcedures = {
   templates: procedure({}, ({ farero }) => farero.workflows.list()),
   plan: procedure(choices, async ({ farero }, { workflow, ...options }) => {
     const warnings: string[] = [];
-    const plan = await farero.workflows.plan(workflow, { ...options, onWarning: (text) => warnings.push(text) });
+    const plan = await farero.workflows.plan(workflow, {
+      ...options,
+      onWarning: (text) => warnings.push(text),
+    });
     return { plan, warnings };
   }),
-  start: procedure({ ...choices, objective: text.optional() }, async ({ farero }, { workflow, ...options }) => {
-    return (await farero.workflows.start(workflow, { ...options, detach: true })).id;
-  }),
+  start: procedure(
+    { ...choices, objective: text.optional() },
+    async ({ farero }, { workflow, ...options }) => {
+      return (await farero.workflows.start(workflow, { ...options, detach: true })).id;
+    },
+  ),
 
   roles: procedure({}, ({ farero }) => farero.roles.list()),
   setModels: procedure({ role, models: z.array(text), project }, ({ farero }, { role, models, project }) =>
@@ -22,9 +28,14 @@ export const teamProcedures = {
   bind: procedure({ role, local: role, project }, ({ farero }, { role, local, project }) =>
     farero.roles.bind(role, local, { project }),
   ),
-  reset: procedure({ role, project }, ({ farero }, { role, project }) => farero.roles.reset(role, { project })),
-  createRole: procedure({ role, instructions: text.optional(), readOnly: z.boolean(), project }, ({ farero }, { role, ...rest }) =>
-    farero.roles.create(role, rest),
+  reset: procedure({ role, project }, ({ farero }, { role, project }) =>
+    farero.roles.reset(role, { project }),
   ),
-  removeRole: procedure({ role, project }, ({ farero }, { role, project }) => farero.roles.remove(role, { project })),
+  createRole: procedure(
+    { role, instructions: text.optional(), readOnly: z.boolean(), project },
+    ({ farero }, { role, ...rest }) => farero.roles.create(role, rest),
+  ),
+  removeRole: procedure({ role, project }, ({ farero }, { role, project }) =>
+    farero.roles.remove(role, { project }),
+  ),
 };

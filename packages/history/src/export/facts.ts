@@ -43,6 +43,7 @@ export function planFacts({ plan, limits }: RunView): Fact[] {
   const { workspace, requirements } = plan;
   return known([
     ['Template', plan.workflow],
+    ['Labels', pairs(plan.labels ?? {})],
     ...plan.packages.flatMap(({ name, version, source, revision, config }): Fact[] => [
       ['Package', `${[name, version].join(' ').trim()} from ${source}`],
       ['Revision', revision],

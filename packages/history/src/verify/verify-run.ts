@@ -1,15 +1,7 @@
 import { FareroError, messageOf } from '@farero/base';
-import {
-  findRevision,
-  findText,
-  nameText,
-  readRawRun,
-  readRunIds,
-  type RawRun,
-  type Text,
-} from '@farero/store';
+import { findRevision, findText, nameText, readRawRun, type RawRun, type Text } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
-import { findRun, type Archive } from '../find-run.ts';
+import { type Archive } from '../find-run.ts';
 import { counted, Findings, type RunCheck } from './findings.ts';
 import { walkJournal } from './journal.ts';
 import { checkReplay } from './replay.ts';
@@ -23,12 +15,6 @@ export interface RunVerification {
 }
 
 type AllFindings = Record<RunCheck['name'], Findings>;
-
-/** As `findRun`, but it finds a run whose row can no longer be read. */
-export function findRunToVerify(archive: Archive, name: string): string {
-  const [id, other] = name === '' ? [] : readRunIds(archive.database, name === 'last' ? '' : name);
-  return id !== undefined && (other === undefined || name === 'last') ? id : findRun(archive, name);
-}
 
 /** Detects edits to a run's record, not a forgery that also recomputes its hashes. */
 export async function verifyRun(archive: Archive, id: string): Promise<RunVerification> {

@@ -5,10 +5,7 @@ export function openAudit(engine: Engine, idOf: (run: string) => Promise<string>
   return {
     diff: async (first, second) =>
       (await import('@farero/history')).diffRuns(engine, await idOf(first), await idOf(second)),
-    verify: async (run) => {
-      const { findRunToVerify, verifyRun } = await import('@farero/history');
-      return verifyRun(engine, findRunToVerify(engine, run));
-    },
+    verify: async (run) => (await import('@farero/history')).verifyRun(engine, await idOf(run)),
     rerun: async (run, options = {}) =>
       (await import('../control/rerun.ts')).rerun(engine, await idOf(run), options),
     prune: async (options) => (await import('../pruning/prune.ts')).pruneRuns(engine, options),

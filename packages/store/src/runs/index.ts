@@ -1,4 +1,11 @@
-export { Journal, readCheckpoint, readEvents, readEventsOfType, type StoredEvent } from './journal.ts';
+export {
+  Journal,
+  readCheckpoint,
+  readEvents,
+  readEventsOfType,
+  readLastSeq,
+  type StoredEvent,
+} from './journal.ts';
 export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './ownership.ts';
 export * from './pruning.ts';
 export * from './raw-record.ts';
@@ -12,10 +19,19 @@ export {
   type Request,
 } from './requests.ts';
 export type { RunFilter } from './run-filter.ts';
-export { findFollowUp, readPlan, readRun, readRunIds, readRuns, RUN_SORTS, type RunRow } from './run-rows.ts';
+export {
+  findFollowUp,
+  readLatestRunIds,
+  readPlan,
+  readRun,
+  readRunIds,
+  readRuns,
+  RUN_SORTS,
+  type RunRow,
+} from './run-rows.ts';
 export { updateSearchIndex } from './search-index.ts';
 export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
 export { nameText, readText, type Text } from './texts.ts';
 export { readTotals, type TotalsRow } from './totals.ts';
-export { appendTranscript, readTranscript, type TranscriptRow } from './transcripts.ts';
+export { appendTranscript, readTranscript, readTranscriptPage, type TranscriptRow } from './transcripts.ts';
 export { searchTerms } from './words.ts';

@@ -132,3 +132,8 @@ export function readCheckpoint(database: Database, run: string, engine: string):
     .get(run, engine);
   return row && (JSON.parse(row.state) as RunState);
 }
+
+export function readLastSeq(database: Database, run: string): number {
+  const last = database.statement<{ seq: number | null }>('SELECT max(seq) AS seq FROM events WHERE run = ?');
+  return last.get(run)?.seq ?? 0;
+}

@@ -83,3 +83,9 @@ export function findFollowUp(database: Database, run: string): string | undefine
 export function readPlan(database: Database, run: RunRow): Plan {
   return JSON.parse(readText(database, run.id, run.plan)) as Plan;
 }
+
+/** It decodes no row, so a damaged run can still be named. */
+export function readLatestRunIds(database: Database, limit: number): string[] {
+  const latest = database.statement<{ id: string }>('SELECT id FROM runs ORDER BY number DESC LIMIT ?');
+  return latest.all(limit).map(({ id }) => id);
+}

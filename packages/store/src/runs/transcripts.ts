@@ -35,5 +35,23 @@ export function readTranscript<Entry>(
     )
     .all(run, task, last)
     .reverse()
-    .map((row) => ({ ...row, entry: JSON.parse(row.entry) as Entry }));
+    .map(decode<Entry>);
+}
+
+export function readTranscriptPage<Entry>(
+  database: Database,
+  run: string,
+  task: string,
+  { offset, limit }: { offset: number; limit: number },
+): TranscriptRow<Entry>[] {
+  return database
+    .statement<TranscriptRow<string>>(
+      'SELECT task, attempt, at, entry FROM transcript WHERE run = ? AND task = ? ORDER BY number LIMIT ? OFFSET ?',
+    )
+    .all(run, task, limit, offset)
+    .map(decode<Entry>);
+}
+
+function decode<Entry>(row: TranscriptRow<string>): TranscriptRow<Entry> {
+  return { ...row, entry: JSON.parse(row.entry) as Entry };
 }

@@ -12,7 +12,10 @@ export function Configuration({ name }: { name: string }): ReactNode {
   const [project, setProject] = useState(false);
   const query = useRead('config', { name });
   return (
-    <Card title="Configuration" actions={Boolean(query.data?.fields.length) && <SaveIn value={project} onChange={setProject} />}>
+    <Card
+      title="Configuration"
+      actions={Boolean(query.data?.fields.length) && <SaveIn value={project} onChange={setProject} />}
+    >
       <Loaded query={query}>
         {({ fields, problems }) => (
           <>
@@ -35,23 +38,41 @@ function Setting({ name, field, project }: { name: string; field: Field; project
   const configure = useChange('configure');
   const value = typed ?? String(field.value ?? '');
   const showSaved = { onSuccess: (): void => setTyped(undefined) };
-  const choices = field.type === 'boolean' ? ['true', 'false'] : field.type === 'string' ? field.enum : undefined;
+  const choices =
+    field.type === 'boolean' ? ['true', 'false'] : field.type === 'string' ? field.enum : undefined;
   const from = field.from === 'default' ? undefined : field.from;
   return (
     <>
-      <Form className="field" onSubmit={() => configure.mutate({ name, set: { [field.name]: value }, project }, showSaved)}>
+      <Form
+        className="field"
+        onSubmit={() => configure.mutate({ name, set: { [field.name]: value }, project }, showSaved)}
+      >
         <span>
-          {field.name} <small>{[field.description, from && `From ${LEVELS[from]}.`].filter(Boolean).join(' ')}</small>
+          {field.name}{' '}
+          <small>{[field.description, from && `From ${LEVELS[from]}.`].filter(Boolean).join(' ')}</small>
         </span>
         {choices ? (
-          <Select<string> label={field.name} options={Object.fromEntries([value, ...choices].map((choice) => [choice, choice]))} value={value} onChange={setTyped} />
+          <Select<string>
+            label={field.name}
+            options={Object.fromEntries([value, ...choices].map((choice) => [choice, choice]))}
+            value={value}
+            onChange={setTyped}
+          />
         ) : (
           <input aria-label={field.name} value={value} onChange={({ target }) => setTyped(target.value)} />
         )}
         <div className="row">
-          <button aria-label={`Save ${field.name}`} disabled={configure.isPending}>Save</button>
+          <button aria-label={`Save ${field.name}`} disabled={configure.isPending}>
+            Save
+          </button>
           {from && (
-            <button type="button" aria-label={`Unset ${field.name}`} onClick={() => configure.mutate({ name, unset: [field.name], project: from === 'project' }, showSaved)}>
+            <button
+              type="button"
+              aria-label={`Unset ${field.name}`}
+              onClick={() =>
+                configure.mutate({ name, unset: [field.name], project: from === 'project' }, showSaved)
+              }
+            >
               Unset
             </button>
           )}

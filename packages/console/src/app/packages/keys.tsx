@@ -12,7 +12,11 @@ export function Keys({ name }: { name: string }): ReactNode {
       <Loaded query={useRead('keys', { name })}>
         {(keys) => (
           <>
-            <p className="muted">{keys.length > 0 ? 'A saved key reaches only the commands that ask for it. It cannot be read back.' : 'It asks for no key.'}</p>
+            <p className="muted">
+              {keys.length > 0
+                ? 'A saved key reaches only the commands that ask for it. It cannot be read back.'
+                : 'It asks for no key.'}
+            </p>
             {keys.map((status) => (
               <Key key={status.key} name={name} status={status} />
             ))}
@@ -23,24 +27,46 @@ export function Keys({ name }: { name: string }): ReactNode {
   );
 }
 
-function Key({ name, status: { key, description, required, set, store } }: { name: string; status: KeyStatus }): ReactNode {
+function Key({
+  name,
+  status: { key, description, required, set, store },
+}: {
+  name: string;
+  status: KeyStatus;
+}): ReactNode {
   const [value, setValue] = useState('');
   const [save, unset] = [useChange('setKey'), useChange('unsetKey')];
   const forget = (): void => {
     setValue('');
     save.reset();
   };
-  const place = store === 'file' ? 'Kept in a file that only you can read. It is not encrypted.' : store && 'Kept in your keychain.';
+  const place =
+    store === 'file'
+      ? 'Kept in a file that only you can read. It is not encrypted.'
+      : store && 'Kept in your keychain.';
   return (
     <>
       <Form className="field" onSubmit={() => save.mutate({ name, key, value }, { onSuccess: forget })}>
         <span>
-          {key} <Badge tone={set ? 'good' : required ? 'warn' : 'plain'}>{set ? 'set' : required ? 'required' : 'optional'}</Badge>
+          {key}{' '}
+          <Badge tone={set ? 'good' : required ? 'warn' : 'plain'}>
+            {set ? 'set' : required ? 'required' : 'optional'}
+          </Badge>
           <small>{[description, place].filter(Boolean).join(' ')}</small>
         </span>
-        <input type="password" autoComplete="off" aria-label={`Value of ${key}`} placeholder={set ? 'Paste a new value to replace it' : 'Paste the value'} required value={value} onChange={({ target }) => setValue(target.value)} />
+        <input
+          type="password"
+          autoComplete="off"
+          aria-label={`Value of ${key}`}
+          placeholder={set ? 'Paste a new value to replace it' : 'Paste the value'}
+          required
+          value={value}
+          onChange={({ target }) => setValue(target.value)}
+        />
         <div className="row">
-          <button aria-label={`Save ${key}`} disabled={save.isPending}>Save</button>
+          <button aria-label={`Save ${key}`} disabled={save.isPending}>
+            Save
+          </button>
           {set && (
             <button type="button" aria-label={`Remove ${key}`} onClick={() => unset.mutate({ name, key })}>
               Remove

@@ -18,7 +18,10 @@ export function ReviewCard({ name, digest }: { name: string; digest: string }): 
           {review.diagnostics.slice(0, 20).map(({ file, message, fix }, index) => (
             <Notice key={index} tone="warn" message={`${file}: ${message}`} hint={fix} />
           ))}
-          <Folded title={`${count(review.files)} files, ${prettyBytes(review.bytes)}`} text={review.contents.map(({ path }) => path).join('\n')} />
+          <Folded
+            title={`${count(review.files)} files, ${prettyBytes(review.bytes)}`}
+            text={review.contents.map(({ path }) => path).join('\n')}
+          />
         </Card>
       )}
     </Loaded>
@@ -31,21 +34,38 @@ function factsOf(review: Review): Record<string, ReactNode> {
     Source: review.source,
     Digest: <code>{review.digest}</code>,
     Templates: review.workflows.map(({ name, roles }) => `${name}: ${roles.join(', ')}`).join('\n'),
-    Roles: roles.length > 0 && roles.map((role) => <Part key={role.name} {...role} note={role.requires.browser ? 'uses a browser' : ''} />),
-    Skills: components.filter(({ kind, status }) => kind === 'skill' && status === 'available').map(({ name }) => name).join(', '),
-    Commands: commands.length === 0 ? 'None' : commands.map((command) => {
-      const keys = command.credentials.length > 0 ? `, receives ${command.credentials.join(', ')}` : '';
-      return <Part key={command.name} {...command} note={command.entry + keys} />;
-    }),
+    Roles:
+      roles.length > 0 &&
+      roles.map((role) => (
+        <Part key={role.name} {...role} note={role.requires.browser ? 'uses a browser' : ''} />
+      )),
+    Skills: components
+      .filter(({ kind, status }) => kind === 'skill' && status === 'available')
+      .map(({ name }) => name)
+      .join(', '),
+    Commands:
+      commands.length === 0
+        ? 'None'
+        : commands.map((command) => {
+            const keys = command.credentials.length > 0 ? `, receives ${command.credentials.join(', ')}` : '';
+            return <Part key={command.name} {...command} note={command.entry + keys} />;
+          }),
     'MCP servers': mcpServers.map((server) => `${server.name}: ${reachOf(server)}`).join('\n') || 'None',
     'Sends data to': review.dataDestinations.join('\n') || 'Nowhere, by its own account',
-    'Not usable': components.filter(({ status }) => status !== 'available').map(({ kind, name, reason = '' }) => `${kind} ${name}: ${reason}`).join('\n'),
+    'Not usable': components
+      .filter(({ status }) => status !== 'available')
+      .map(({ kind, name, reason = '' }) => `${kind} ${name}: ${reason}`)
+      .join('\n'),
   };
 }
 
 function reachOf(server: Review['mcpServers'][number]): string {
   if ('url' in server) return server.url;
-  return [...Object.entries(server.env ?? {}).map((pair) => pair.join('=')), server.command, ...(server.args ?? [])].join(' ');
+  return [
+    ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),
+    server.command,
+    ...(server.args ?? []),
+  ].join(' ');
 }
 
 function Part({ name, readOnly, note }: { name: string; readOnly: boolean; note: string }): ReactNode {

@@ -1,5 +1,17 @@
 import type { RunStatus, TaskView } from '@farero/runner';
-import { Ban, Check, CircleDashed, Clock, Eye, LoaderCircle, Pause, Pencil, Unplug, X, type LucideIcon } from 'lucide-react';
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  Clock,
+  Eye,
+  LoaderCircle,
+  Pause,
+  Pencil,
+  Unplug,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 
 export type Status = RunStatus | TaskView['status'] | 'suspended';

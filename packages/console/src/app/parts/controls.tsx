@@ -45,7 +45,14 @@ export function Checkbox({ label, value, onChange }: Choosing<boolean>): ReactNo
 /** True is the project file. */
 export function SaveIn({ value, onChange }: Omit<Choosing<boolean>, 'label'>): ReactNode {
   const options = { user: 'Save in your settings', project: 'Save in the project file' };
-  return <Select label="Where to save" options={options} value={value ? 'project' : 'user'} onChange={(file) => onChange(file === 'project')} />;
+  return (
+    <Select
+      label="Where to save"
+      options={options}
+      value={value ? 'project' : 'user'}
+      onChange={(file) => onChange(file === 'project')}
+    />
+  );
 }
 
 /** Pages count from 0. */
@@ -64,7 +71,15 @@ export function Pager({ label, value, more, onChange }: Choosing<number> & { mor
   );
 }
 
-export function Form({ className = 'row', onSubmit, children }: { className?: string; onSubmit: () => void; children: ReactNode }): ReactNode {
+export function Form({
+  className = 'row',
+  onSubmit,
+  children,
+}: {
+  className?: string;
+  onSubmit: () => void;
+  children: ReactNode;
+}): ReactNode {
   return (
     <form
       className={className}

@@ -34,7 +34,13 @@ export function Card({ title, actions, children }: Titled): ReactNode {
 }
 
 /** Labelled values, without those that are absent. */
-export function Facts({ of, className = 'facts' }: { of: Record<string, ReactNode>; className?: string }): ReactNode {
+export function Facts({
+  of,
+  className = 'facts',
+}: {
+  of: Record<string, ReactNode>;
+  className?: string;
+}): ReactNode {
   return (
     <dl className={className}>
       {Object.entries(of)

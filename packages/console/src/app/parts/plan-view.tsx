@@ -25,7 +25,9 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
             of={{
               Revision: <code>{revision}</code>,
               Source: source,
-              Configuration: Object.entries(config).map(([key, value]) => `${key} = ${JSON.stringify(value)}`).join('\n'),
+              Configuration: Object.entries(config)
+                .map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
+                .join('\n'),
             }}
           />
           <Folded title="Instructions" text={instructions} />
@@ -35,7 +37,9 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
         <Facts
           of={{
             Folder: `${workspace.path}${plan.worktree ? ', in a private clone' : ''}`,
-            Commit: workspace.commit && <code>{`${workspace.commit.slice(0, 12)} ${workspace.branch ?? ''}`}</code>,
+            Commit: workspace.commit && (
+              <code>{`${workspace.commit.slice(0, 12)} ${workspace.branch ?? ''}`}</code>
+            ),
             Base: workspace.base,
             'Project file': plan.projectFile,
             Limits: bounds.filter(Boolean).join(' · '),
@@ -61,7 +65,9 @@ function Role({ role, isRoot }: { role: PlanRole; isRoot: boolean }): ReactNode 
       <Facts
         of={{
           ...modelFacts(role),
-          Servers: role.servers?.map(({ name, withheld }) => (withheld ? `${name}: withheld. ${withheld}` : name)).join('\n'),
+          Servers: role.servers
+            ?.map(({ name, withheld }) => (withheld ? `${name}: withheld. ${withheld}` : name))
+            .join('\n'),
         }}
       />
       <Folded title="Instructions" text={role.instructions} />
@@ -69,11 +75,17 @@ function Role({ role, isRoot }: { role: PlanRole; isRoot: boolean }): ReactNode 
   );
 }
 
-export function modelFacts(role: Pick<PlanRole, 'models' | 'modelsFrom' | 'skipped' | 'boundTo' | 'boundAt' | 'independentFrom'>): Record<string, ReactNode> {
+export function modelFacts(
+  role: Pick<PlanRole, 'models' | 'modelsFrom' | 'skipped' | 'boundTo' | 'boundAt' | 'independentFrom'>,
+): Record<string, ReactNode> {
   return {
     Models: (
       <>
-        {role.models.length === 0 ? 'None is available' : <code>{role.models.map(modelName).join(' → ')}</code>}
+        {role.models.length === 0 ? (
+          'None is available'
+        ) : (
+          <code>{role.models.map(modelName).join(' → ')}</code>
+        )}
         <span className="muted"> from {LEVELS[role.modelsFrom]}</span>
       </>
     ),

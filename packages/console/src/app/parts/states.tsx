@@ -4,7 +4,13 @@ import type { ReactNode } from 'react';
 import { Refusal } from '../api.ts';
 
 /** What was read stays on show beside a later error. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }): ReactNode {
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
   if (query.isPending) return <div className="loading" role="status" aria-label="Loading" />;
   return (
     <>
@@ -16,7 +22,9 @@ export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>;
 
 export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
   if (!error) return null;
-  return <Notice tone="bad" message={error.message} hint={error instanceof Refusal ? error.hint : undefined} />;
+  return (
+    <Notice tone="bad" message={error.message} hint={error instanceof Refusal ? error.hint : undefined} />
+  );
 }
 
 interface NoticeProps {
@@ -50,7 +58,8 @@ export function Empty({ title, children }: { title: string; children: ReactNode 
 export function NoPackages({ title }: { title: string }): ReactNode {
   return (
     <Empty title={title}>
-      Install a package with <code>farero plugins install SOURCE</code>, or write one with <code>farero plugins init DIR</code>.
+      Install a package with <code>farero plugins install SOURCE</code>, or write one with{' '}
+      <code>farero plugins init DIR</code>.
     </Empty>
   );
 }

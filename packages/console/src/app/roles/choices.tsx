@@ -16,7 +16,12 @@ interface Props {
 export function Choices({ role, locals, project }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const [local, setLocal] = useState(role.boundTo ?? '');
-  const [setModels, bind, reset, remove] = [useChange('setModels'), useChange('bind'), useChange('reset'), useChange('removeRole')];
+  const [setModels, bind, reset, remove] = [
+    useChange('setModels'),
+    useChange('bind'),
+    useChange('reset'),
+    useChange('removeRole'),
+  ];
   const [latest] = [setModels, bind, reset, remove].sort((a, b) => b.submittedAt - a.submittedAt);
   const target = { role: role.selector, project };
   const models = typed ?? role.choices.map(modelName).join(', ');
@@ -24,17 +29,29 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   const isLocal = role.definedAt !== undefined;
 
   const undo = isLocal ? (
-    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' })}>Remove the role</button>
+    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' })}>
+      Remove the role
+    </button>
   ) : (
     <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
   );
   return (
     <Card title="Your choices" actions={undo}>
-      <Form className="field" onSubmit={() => setModels.mutate({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)}>
+      <Form
+        className="field"
+        onSubmit={() =>
+          setModels.mutate({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)
+        }
+      >
         <span>
           Models <small>In order, such as opus:high, sonnet</small>
         </span>
-        <input aria-label="Models" required value={models} onChange={(event) => setTyped(event.target.value)} />
+        <input
+          aria-label="Models"
+          required
+          value={models}
+          onChange={(event) => setTyped(event.target.value)}
+        />
         <button disabled={setModels.isPending}>Save models</button>
       </Form>
       {!isLocal && (
@@ -44,7 +61,10 @@ export function Choices({ role, locals, project }: Props): ReactNode {
           </span>
           <Select<string>
             label="Local role"
-            options={{ '': locals.length > 0 ? 'Choose a local role' : 'Create a local role first', ...Object.fromEntries(locals.map((name) => [name, name])) }}
+            options={{
+              '': locals.length > 0 ? 'Choose a local role' : 'Create a local role first',
+              ...Object.fromEntries(locals.map((name) => [name, name])),
+            }}
             value={local}
             onChange={setLocal}
           />

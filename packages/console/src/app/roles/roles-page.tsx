@@ -23,7 +23,9 @@ export function RolesPage(): ReactNode {
         {(roles) => {
           const current = roles.find(({ selector }) => selector === wanted) ?? roles[0];
           if (current === undefined) return <NoPackages title="No roles yet" />;
-          const locals = roles.filter(({ definedAt }) => definedAt !== undefined).map(({ selector }) => selector);
+          const locals = roles
+            .filter(({ definedAt }) => definedAt !== undefined)
+            .map(({ selector }) => selector);
           return (
             <Picker label="Roles" base="/roles" current={current.selector} items={roles.map(itemOf)}>
               <Role role={current} />
@@ -37,15 +39,29 @@ export function RolesPage(): ReactNode {
   );
 }
 
-function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): Parameters<typeof Picker>[0]['items'][number] {
-  const note = definedAt ? 'local role' : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
-  return { name: selector, title: shortRole(selector), note, badge: !available && <Badge tone="warn">unavailable</Badge> };
+function itemOf({
+  selector,
+  definedAt,
+  available,
+  boundTo,
+}: RoleDescription): Parameters<typeof Picker>[0]['items'][number] {
+  const note = definedAt
+    ? 'local role'
+    : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
+  return {
+    name: selector,
+    title: shortRole(selector),
+    note,
+    badge: !available && <Badge tone="warn">unavailable</Badge>,
+  };
 }
 
 function Role({ role }: { role: RoleDescription }): ReactNode {
   // A conflict between two roles shows only when a template brings them together.
   const templates = useRead('templates', {}).data ?? [];
-  const blocked = role.available ? templates.filter(({ roles, reason }) => reason && roles.includes(role.selector)) : [];
+  const blocked = role.available
+    ? templates.filter(({ roles, reason }) => reason && roles.includes(role.selector))
+    : [];
   return (
     <Card title={role.selector} actions={<AccessBadge readOnly={role.readOnly} />}>
       {role.problems.map(({ message, hint }) => (

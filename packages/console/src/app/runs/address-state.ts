@@ -7,7 +7,9 @@ export function useAddressState(): [Values, (change: Values) => void] {
   const [params, setParams] = useSearchParams();
   const values = Object.fromEntries(params);
   const update = (change: Values): void => {
-    const kept = Object.entries({ ...values, ...change }).flatMap(([key, value]): [string, string][] => (value ? [[key, value]] : []));
+    const kept = Object.entries({ ...values, ...change }).flatMap(([key, value]): [string, string][] =>
+      value ? [[key, value]] : [],
+    );
     setParams(kept, { replace: true });
   };
   return [values, update];

@@ -56,12 +56,22 @@ export function ComparePage(): ReactNode {
 function Side({ run }: { run: RunListing }): ReactNode {
   return (
     <Card title={`Run ${run.id}`} actions={<StatusBadge status={run.status} />}>
-      <Facts of={{ Objective: <Link to={`/runs/${run.id}`}>{run.title}</Link>, Template: run.workflow, ...totalsOf(run) }} />
+      <Facts
+        of={{
+          Objective: <Link to={`/runs/${run.id}`}>{run.title}</Link>,
+          Template: run.workflow,
+          ...totalsOf(run),
+        }}
+      />
     </Card>
   );
 }
 
-function Change({ difference: { section, subject, before, after, patch } }: { difference: Difference }): ReactNode {
+function Change({
+  difference: { section, subject, before, after, patch },
+}: {
+  difference: Difference;
+}): ReactNode {
   return (
     <div className="item">
       <div className="row">

@@ -16,7 +16,13 @@ const STATUSES: Record<NonNullable<Query['status']> | '', string> = {
   cancelled: 'Cancelled',
 };
 const AGES = { '': 'Any time', '1d': 'Last day', '7d': 'Last 7 days', '30d': 'Last 30 days' };
-const SORTS = { '': 'Newest first', oldest: 'Oldest first', cost: 'Highest cost', tokens: 'Most tokens', duration: 'Longest' };
+const SORTS = {
+  '': 'Newest first',
+  oldest: 'Oldest first',
+  cost: 'Highest cost',
+  tokens: 'Most tokens',
+  duration: 'Longest',
+};
 
 export function useRunQuery(): Query {
   const [{ label = '', page, ...given }] = useAddressState();
@@ -39,7 +45,8 @@ export function Filters(): ReactNode {
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox')) return;
+      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox'))
+        return;
       event.preventDefault();
       search.current?.focus();
     };
@@ -49,7 +56,13 @@ export function Filters(): ReactNode {
 
   return (
     <div className="row filters" role="search">
-      <input ref={search} type="search" aria-label="Search" placeholder="Search objectives and reports ( / )" {...text('search')} />
+      <input
+        ref={search}
+        type="search"
+        aria-label="Search"
+        placeholder="Search objectives and reports ( / )"
+        {...text('search')}
+      />
       <input aria-label="Template or package" placeholder="Template or package" {...text('workflow')} />
       <input aria-label="Label" placeholder="Label, as key=value" {...text('label')} />
       <Select<string> label="Status" options={STATUSES} {...field('status')} />

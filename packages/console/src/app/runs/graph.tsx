@@ -27,15 +27,32 @@ export function Graph({ tasks, ...selection }: { tasks: TaskOutline[] } & Select
   const childrenOf = useMemo(() => {
     const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
     const matches = tasks.filter((task) => words.every((word) => fits(task, word)));
-    const shown = withAncestors(byId, matches.map(({ id }) => id));
-    const children: Tree['childrenOf'] = new Map([[undefined, []], ...tasks.map(({ id }): [string, TaskOutline[]] => [id, []])]);
+    const shown = withAncestors(
+      byId,
+      matches.map(({ id }) => id),
+    );
+    const children: Tree['childrenOf'] = new Map([
+      [undefined, []],
+      ...tasks.map(({ id }): [string, TaskOutline[]] => [id, []]),
+    ]);
     for (const task of tasks) if (shown.has(task.id)) children.get(task.parent)?.push(task);
     return children;
   }, [tasks, byId, filter]);
 
-  const tree = { ...selection, childrenOf, path: withAncestors(byId, [selection.selected]), isLarge: tasks.length > ALL_UNFOLDED_UP_TO };
+  const tree = {
+    ...selection,
+    childrenOf,
+    path: withAncestors(byId, [selection.selected]),
+    isLarge: tasks.length > ALL_UNFOLDED_UP_TO,
+  };
   const finder = tasks.length > PAGE && (
-    <input type="search" aria-label="Find tasks" placeholder="Task, role or status" value={filter} onChange={({ target }) => setFilter(target.value)} />
+    <input
+      type="search"
+      aria-label="Find tasks"
+      placeholder="Task, role or status"
+      value={filter}
+      onChange={({ target }) => setFilter(target.value)}
+    />
   );
   return (
     <Card title="Delegation" actions={finder}>
@@ -51,7 +68,12 @@ function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode 
   const tasks = tree.childrenOf.get(parent) ?? [];
   // A page that was turned to holds only until another task is selected.
   const [turned, turn] = useState<{ page: number; selected: string }>();
-  const ofSelected = Math.floor(Math.max(0, tasks.findIndex(({ id }) => tree.path.has(id))) / PAGE);
+  const ofSelected = Math.floor(
+    Math.max(
+      0,
+      tasks.findIndex(({ id }) => tree.path.has(id)),
+    ) / PAGE,
+  );
   const page = turned?.selected === tree.selected ? turned.page : ofSelected;
   const [from, to] = [page * PAGE, Math.min(tasks.length, (page + 1) * PAGE)];
   if (tasks.length === 0) return null;
@@ -64,7 +86,12 @@ function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode 
           </li>
         ))}
       </ul>
-      <Pager label={`${count(from + 1)} to ${count(to)} of ${count(tasks.length)}`} value={page} more={to < tasks.length} onChange={(next) => turn({ page: next, selected: tree.selected })} />
+      <Pager
+        label={`${count(from + 1)} to ${count(to)} of ${count(tasks.length)}`}
+        value={page}
+        more={to < tasks.length}
+        onChange={(next) => turn({ page: next, selected: tree.selected })}
+      />
     </>
   );
 }
@@ -75,7 +102,11 @@ function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
   const notes = [task.id, task.model, task.endedAt && duration(task), folded > 0 && `${count(folded)} below`];
   return (
     <>
-      <button className="node" aria-pressed={task.id === tree.selected} onClick={() => tree.onSelect(task.id)}>
+      <button
+        className="node"
+        aria-pressed={task.id === tree.selected}
+        onClick={() => tree.onSelect(task.id)}
+      >
         <strong>{shortRole(task.role)}</strong>
         <small>{notes.filter(Boolean).join(' · ')}</small>
         <StatusBadge status={task.status} />

@@ -15,7 +15,8 @@ export interface Bar {
 
 /** Rows of bars by role. Their number is bounded, however many tasks there are. */
 export function lanesOf(tasks: TaskOutline[], start: number, end: number): Map<string, Bar[][]> {
-  const place = (time?: string): number => ((time === undefined ? end : Date.parse(time)) - start) / Math.max(1, end - start);
+  const place = (time?: string): number =>
+    ((time === undefined ? end : Date.parse(time)) - start) / Math.max(1, end - start);
   const bars = tasks
     .filter(({ startedAt }) => startedAt !== undefined)
     .map((task): Bar => ({ task, count: 1, from: place(task.startedAt), to: place(task.endedAt) }))

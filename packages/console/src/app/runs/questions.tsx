@@ -13,7 +13,9 @@ export function Questions({ run }: { run: RunOutline }): ReactNode {
     .filter(({ answer }) => answer === undefined)
     .map((question) => {
       const asker = run.tasks.find(({ id, endedAt }) => id === question.task && endedAt === undefined);
-      return asker && <Question key={question.id} run={run.id} role={shortRole(asker.role)} question={question} />;
+      return (
+        asker && <Question key={question.id} run={run.id} role={shortRole(asker.role)} question={question} />
+      );
     });
 }
 
@@ -39,7 +41,13 @@ function Question({ run, role, question }: { run: string; role: string; question
           </div>
         ) : (
           <Form onSubmit={() => send(text)}>
-            <textarea aria-label="Your answer" rows={1} required value={text} onChange={({ target }) => setText(target.value)} />
+            <textarea
+              aria-label="Your answer"
+              rows={1}
+              required
+              value={text}
+              onChange={({ target }) => setText(target.value)}
+            />
             <button className="primary" disabled={disabled}>
               Answer
             </button>

@@ -32,7 +32,11 @@ export function RunPage(): ReactNode {
     refetchInterval: ({ state }) => (state.data?.endedAt === undefined ? 1000 : false),
   });
   // Reading the time of the last answer makes each one redraw the clocks, changed or not.
-  return <Loaded query={query}>{(data) => data && <RunBody key={data.id} run={data} now={query.dataUpdatedAt} />}</Loaded>;
+  return (
+    <Loaded query={query}>
+      {(data) => data && <RunBody key={data.id} run={data} now={query.dataUpdatedAt} />}
+    </Loaded>
+  );
 }
 
 function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
@@ -41,7 +45,8 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
   return (
     <>
       <PageHead title={run.title} actions={<Steering run={run} />}>
-        <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow} <Labels labels={run.labels} />
+        <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow}{' '}
+        <Labels labels={run.labels} />
         {run.continuedBy && <Link to={`/runs/${run.continuedBy}`}>Continued by {run.continuedBy}</Link>}
       </PageHead>
       <Stoppage run={run} />
@@ -57,7 +62,11 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
             <div className="stack">
               <Graph tasks={run.tasks} selected={task} onSelect={select} />
               <Card title="Summary">
-                <p className="lines">{run.summary.join('\n')}</p>
+                <ul className="summary">
+                  {run.summary.map((line, index) => (
+                    <li key={index}>{line}</li>
+                  ))}
+                </ul>
                 <Folded title="Submitted result" text={JSON.stringify(run.result, undefined, 2)} />
               </Card>
             </div>

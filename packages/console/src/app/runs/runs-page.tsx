@@ -25,7 +25,10 @@ export function RunsPage(): ReactNode {
     const others = ticked.filter(({ id }) => id !== run.id);
     const isTicked = others.length < ticked.length;
     const toggle = (): void => setTicked(isTicked ? others : [...others, run].slice(-2));
-    return [<input type="checkbox" aria-label={`Select run ${run.id}`} checked={isTicked} onChange={toggle} />, ...cellsOf(run)];
+    return [
+      <input type="checkbox" aria-label={`Select run ${run.id}`} checked={isTicked} onChange={toggle} />,
+      ...cellsOf(run),
+    ];
   };
   const compare = (): void => {
     const ids = ticked.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).map(({ id }) => id);
@@ -52,9 +55,18 @@ export function RunsPage(): ReactNode {
         {({ runs, more }) => (
           <>
             <div className="card runs">
-              {runs.length > 0 ? <Table head={HEAD} rows={runs.map(rowOf)} /> : <NoRuns isFiltered={Object.keys(filters).length > 0} />}
+              {runs.length > 0 ? (
+                <Table head={HEAD} rows={runs.map(rowOf)} />
+              ) : (
+                <NoRuns isFiltered={Object.keys(filters).length > 0} />
+              )}
             </div>
-            <Pager label={`Page ${count(query.page + 1)}`} value={query.page} more={more} onChange={(page) => update({ page: page === 0 ? undefined : String(page) })} />
+            <Pager
+              label={`Page ${count(query.page + 1)}`}
+              value={query.page}
+              more={more}
+              onChange={(page) => update({ page: page === 0 ? undefined : String(page) })}
+            />
           </>
         )}
       </Loaded>

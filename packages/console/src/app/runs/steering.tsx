@@ -26,7 +26,11 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
     return (
       <>
         A cancelled run cannot be resumed.
-        <button className="danger" disabled={isBusy} onClick={() => stop.mutate({ run: id, how: 'cancel' }, { onError: () => setAsking(false) })}>
+        <button
+          className="danger"
+          disabled={isBusy}
+          onClick={() => stop.mutate({ run: id, how: 'cancel' }, { onError: () => setAsking(false) })}
+        >
           Cancel the run
         </button>
         <button autoFocus onClick={() => setAsking(false)}>
@@ -63,11 +67,23 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
 /** Why the run is not going on, if it has not simply completed. */
 export function Stoppage({ run }: { run: RunOutline }): ReactNode {
   if (run.status === 'interrupted') {
-    return <Notice tone="bad" message="The run's process died." hint="No finished work is lost. Resume it to go on." />;
+    return (
+      <Notice
+        tone="bad"
+        message="The run's process died."
+        hint="No finished work is lost. Resume it to go on."
+      />
+    );
   }
   if (run.reason === undefined) return null;
   const limit = limitOf(run);
-  return <Notice tone={run.status === 'failed' ? 'bad' : 'warn'} message={run.reason.message} hint={limit && <Raise key={limit} run={run} limit={limit} />} />;
+  return (
+    <Notice
+      tone={run.status === 'failed' ? 'bad' : 'warn'}
+      message={run.reason.message}
+      hint={limit && <Raise key={limit} run={run} limit={limit} />}
+    />
+  );
 }
 
 function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
@@ -77,7 +93,14 @@ function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
   return (
     <Form onSubmit={() => resume.mutate({ run: run.id, limits: { [limit]: Number(amount) * size } })}>
       <label className="row">
-        {unit} <input type="number" step="any" required value={amount} onChange={({ target }) => setAmount(target.value)} />
+        {unit}{' '}
+        <input
+          type="number"
+          step="any"
+          required
+          value={amount}
+          onChange={({ target }) => setAmount(target.value)}
+        />
       </label>
       <button className="primary" disabled={resume.isPending}>
         <Play /> Resume with this limit

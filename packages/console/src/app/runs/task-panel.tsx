@@ -25,12 +25,23 @@ export function TaskPanel({ run, task }: { run: { id: string; version: string };
       {(detail) => {
         const part = chosen ?? (detail.reportHtml === undefined ? 'transcript' : 'report');
         return (
-          <Card title={`Task ${task}: ${shortRole(detail.role)}`} actions={<Tabs label="Part" options={PARTS} value={part} onChange={choose} />}>
+          <Card
+            title={`Task ${task}: ${shortRole(detail.role)}`}
+            actions={<Tabs label="Part" options={PARTS} value={part} onChange={choose} />}
+          >
             {detail.error && <Notice tone="bad" message={detail.error.message} hint={detail.error.kind} />}
             {part === 'report' && <Report task={detail} />}
-            {part === 'transcript' && <Transcript key={detail.status} run={run.id} task={task} isLive={detail.endedAt === undefined} />}
+            {part === 'transcript' && (
+              <Transcript
+                key={detail.status}
+                run={run.id}
+                task={task}
+                isLive={detail.endedAt === undefined}
+              />
+            )}
             {part === 'brief' && <p className="lines">{detail.prompt}</p>}
-            {part === 'attempts' && detail.attempts.map((attempt, index) => <Attempt key={index} attempt={attempt} />)}
+            {part === 'attempts' &&
+              detail.attempts.map((attempt, index) => <Attempt key={index} attempt={attempt} />)}
           </Card>
         );
       }}
@@ -43,7 +54,8 @@ export function FinalReport({ run }: { run: string }): ReactNode {
 }
 
 function Report({ task: { reportHtml, endedAt } }: { task: TaskDetail }): ReactNode {
-  if (reportHtml === undefined) return <p className="muted">{endedAt ? 'It gave no report.' : 'It has not reported yet.'}</p>;
+  if (reportHtml === undefined)
+    return <p className="muted">{endedAt ? 'It gave no report.' : 'It has not reported yet.'}</p>;
   // The server's renderer lets no markup, image or script link through.
   return <div className="report" dangerouslySetInnerHTML={{ __html: reportHtml }} />;
 }

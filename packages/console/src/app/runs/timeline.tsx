@@ -8,10 +8,17 @@ import { lanesOf, type Bar } from './lanes.ts';
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 
-export function Timeline({ run, now, ...selection }: { run: RunOutline; now: number } & Selection): ReactNode {
+export function Timeline({
+  run,
+  now,
+  ...selection
+}: { run: RunOutline; now: number } & Selection): ReactNode {
   const start = Date.parse(run.startedAt);
   const end = run.endedAt === undefined ? now : Date.parse(run.endedAt);
-  const lanes = [...lanesOf(run.tasks, start, end), ...run.unusedRoles.map((role): [string, Bar[][]] => [role, [[]]])];
+  const lanes = [
+    ...lanesOf(run.tasks, start, end),
+    ...run.unusedRoles.map((role): [string, Bar[][]] => [role, [[]]]),
+  ];
   return (
     <Card title="Timeline">
       <div className="timeline">

@@ -46,7 +46,12 @@ export function Transcript({ run, task, isLive }: { run: string; task: string; i
 function Body({ entry }: { entry: Entry }): ReactNode {
   switch (entry.type) {
     case 'tool':
-      return <Folded title={`${entry.title} (${entry.status})`} text={[entry.input, entry.output].filter(Boolean).join('\n\n') || 'No details.'} />;
+      return (
+        <Folded
+          title={`${entry.title} (${entry.status})`}
+          text={[entry.input, entry.output].filter(Boolean).join('\n\n') || 'No details.'}
+        />
+      );
     case 'permission':
       return <p>{`${entry.granted ? 'Granted' : 'Refused'}: ${entry.title}`}</p>;
     case 'instructions':

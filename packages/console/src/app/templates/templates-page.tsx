@@ -26,7 +26,12 @@ export function TemplatesPage(): ReactNode {
           const current = templates.find(({ name }) => name === wanted) ?? templates[0];
           if (current === undefined) return <NoPackages title="No templates yet" />;
           const items = templates.map(({ name, title = name, status }) => {
-            return { name, title, note: name, badge: status === 'unavailable' && <Badge tone="warn">unavailable</Badge> };
+            return {
+              name,
+              title,
+              note: name,
+              badge: status === 'unavailable' && <Badge tone="warn">unavailable</Badge>,
+            };
           });
           return (
             <Picker label="Templates" base="/templates" current={current.name} items={items}>
@@ -47,7 +52,8 @@ function Template({ template }: { template: WorkflowListing }): ReactNode {
   const planned = useRead('plan', choices, { placeholderData: keepPreviousData });
   const start = useChange('start');
   const navigate = useNavigate();
-  const submit = (): void => start.mutate({ ...choices, objective }, { onSuccess: (id) => void navigate(`/runs/${id}`) });
+  const submit = (): void =>
+    start.mutate({ ...choices, objective }, { onSuccess: (id) => void navigate(`/runs/${id}`) });
 
   return (
     <>
@@ -60,11 +66,18 @@ function Template({ template }: { template: WorkflowListing }): ReactNode {
             rows={4}
             required
             value={objective ?? template.objective ?? ''}
-            onChange={({ target: { value } }) => setObjective(value === template.objective ? undefined : value)}
+            onChange={({ target: { value } }) =>
+              setObjective(value === template.objective ? undefined : value)
+            }
           />
           <div className="row wide">
             {(Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]).map((key) => (
-              <Checkbox key={key} label={SWITCHES[key]} value={switches[key]} onChange={(on) => setSwitches({ ...switches, [key]: on })} />
+              <Checkbox
+                key={key}
+                label={SWITCHES[key]}
+                value={switches[key]}
+                onChange={(on) => setSwitches({ ...switches, [key]: on })}
+              />
             ))}
             <button className="primary last" disabled={!planned.isSuccess || start.isPending}>
               <Play /> Start

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { createMachine } from '../../../packages/cli/test/support/farero.ts';
+import { seedLargeRun, seedRuns } from '../../bench/seed.ts';
+import { openConsole } from './support.ts';
+
+// 100,000 take a minute and 1 GB to make.
+const RUNS = Number(process.env.FARERO_TEST_RUNS ?? 300);
+const MOST_ELEMENTS = 2000;
+
+test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async () => {
+  const machine = createMachine();
+  const ids = seedRuns(machine.home, RUNS);
+  const large = seedLargeRun(machine.home, 10_000);
+  const { page, go, button, card, sees, shoot } = await openConsole(machine);
+  const size = () => page.locator('main *').count();
+
+  await sees(large);
+  await shoot('many-runs');
+  await button('Next page').click();
+  await sees(ids.at(-50));
+  await page.getByLabel('Order').selectOption('oldest');
+  await sees(ids[0]);
+  expect(await size()).toBeLessThan(MOST_ELEMENTS);
+
+  await go(`/runs/${large}`);
+  await sees('1 to 10 of 9,999');
+  await page.getByLabel('Find tasks').fill('failed');
+  await button(/t9001.*failed/, card('Delegation')).click();
+  await card('Task t9001: reviewer').getByRole('alert').waitFor();
+  await page.getByLabel('Find tasks').clear();
+  await sees('8,991 to 9,000 of 9,999');
+  expect(await size()).toBeLessThan(MOST_ELEMENTS);
+  await shoot('large-run');
+});
