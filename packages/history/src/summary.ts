@@ -1,5 +1,5 @@
-import { totalTokens, type Changes, type Violation } from '@farero/workflows';
-import type { AttemptView, RunView, TaskView } from './run-view.ts';
+import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
+import type { RunView, TaskView } from './run-view.ts';
 
 type Facts = Omit<RunView, 'summary'>;
 
@@ -39,7 +39,7 @@ function tally(lines: string[], unit: string): string[] {
 
 function describeTask({ role, status, error, attempts }: TaskView): string {
   const last = attempts.at(-1);
-  const model = last ? ` on ${nameOf(last)}` : '';
+  const model = last ? ` on ${modelKey(last)}` : '';
   const doubt = last?.confirmedModel === null ? ' (the agent did not confirm the model)' : '';
   if (status === 'completed') return `${role} reported${model}${doubt}`;
   if (status === 'failed') return `${role} failed${model}: ${error?.kind ?? 'unknown'}`;
@@ -50,7 +50,7 @@ function describeFallbacks({ role, attempts }: TaskView): string[] {
   return attempts.flatMap((attempt, index) => {
     const next = attempts[index + 1];
     if (attempt.error === undefined || next === undefined) return [];
-    const [from, to] = [nameOf(attempt), nameOf(next)];
+    const [from, to] = [modelKey(attempt), modelKey(next)];
     const move = from === to ? `tried ${from} again` : `fell back from ${from} to ${to}`;
     return [`${role} ${move} after: ${attempt.error.kind}`];
   });
@@ -72,16 +72,11 @@ function describeChanges({ files, count }: Changes): string {
 }
 
 function describeUsage({ usage, tasks }: Facts): string {
-  const tokens = `Tokens: ${totalTokens(usage)?.toLocaleString('en-US') ?? 'unknown'}`;
+  const tokens = `Tokens: ${tokenFigure(usage)}`;
   if (usage.cost === null) return `${tokens}. Cost: unknown`;
   const unpriced = tasks.filter(
     (task) => task.attempts.length > 0 && task.attempts.every((attempt) => attempt.usage.cost === null),
   );
   const roles = [...new Set(unpriced.map((task) => task.role))].join(', ');
-  const cost = `$${usage.cost.toFixed(usage.cost > 0 && usage.cost < 0.1 ? 4 : 2)} (${usage.costSource})`;
-  return `${tokens}. Cost: ${cost}${roles === '' ? '' : `, plus an unknown amount for ${roles}`}`;
-}
-
-function nameOf({ provider, model }: AttemptView): string {
-  return `${provider}/${model}`;
+  return `${tokens}. Cost: ${costFigure(usage)}${roles === '' ? '' : `, plus an unknown amount for ${roles}`}`;
 }

@@ -33,10 +33,12 @@ export { delegatesOf, makersOf, type Seat } from './roster.ts';
 export {
   findTask,
   initialState,
+  modelKey,
   ROOT_TASK,
   STATE_VERSION,
   type LiveTask,
   type Note,
   type RunState,
 } from './state.ts';
+export { costFigure, tokenFigure } from './figures.ts';
 export { addUsage, NO_USAGE, totalTokens, type Usage } from './usage.ts';

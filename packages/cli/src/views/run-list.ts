@@ -1,8 +1,8 @@
 import type { RunListing } from '@farero/runner';
+import { costFigure, tokenFigure } from '@farero/workflows';
 import type { Outcome } from '../outcome.ts';
 import { dim, line, table } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
-import { costFigure, tokenFigure } from './usage.ts';
 import { elapsed, labelWords, localTime, statusWord } from './words.ts';
 
 export function noRuns(filtered: boolean): Outcome {

@@ -1,6 +1,6 @@
 import type { RunStats, RunTotals } from '@farero/runner';
+import { costFigure, tokenFigure } from '@farero/workflows';
 import { blank, bold, dim, facts, line, table, type Block, type Text } from '../output/blocks.ts';
-import { costFigure, tokenFigure } from './usage.ts';
 import { elapsed, plural } from './words.ts';
 
 export function statsView({ groups, total }: RunStats, by: string | undefined): Block[] {

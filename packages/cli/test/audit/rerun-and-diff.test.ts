@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { applyPatch } from 'diff';
 import { expect, test } from 'vitest';
 import { createRepository } from '../scenarios/support/team.ts';
@@ -67,9 +68,17 @@ test('a rerun needs no package and keeps its constraints, and diff tells the two
     ['outcome', 'team/helper tasks', '1 failed (auth)', '1 completed'],
     ['usage', 'input tokens', 'unknown', '9'],
     ['usage', 'output tokens', 'unknown', '1'],
-    ['usage', 'cost', 'unknown', '$2.00 (reported)'],
+    ['usage', 'cost', 'unknown', '$2.00'],
   ]);
+  expect(await text(runs.export(second.id, { format: 'markdown' }))).toContain(first.id);
   expect((await runs.diff(first.id, first.id)).differences).toEqual([]);
+
+  copyRun(first.id, 'labelled', { plan: (plan) => ({ ...plan, labels: { pr: '7' } }) });
+  expect((await runs.diff(first.id, 'labelled')).differences).toContainEqual({
+    section: 'settings',
+    subject: 'label pr',
+    after: '7',
+  });
 
   // Another revision, whose texts are long, wholly changed, or hold escapes.
   const lines = (word, length) => Array.from({ length }, (_, index) => `${word} ${index}\n`).join('');

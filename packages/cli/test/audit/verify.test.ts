@@ -48,7 +48,12 @@ const EDITS = [
     ['projections'],
     /status of run \w+ is stored as failed, but the journal gives completed/,
   ],
-  [`UPDATE runs SET usage = 'free' WHERE id = ?`, ['projections'], /usage of run/],
+  [`UPDATE runs SET usage = '{}' WHERE id = ?`, ['projections'], /usage of run/],
+  [
+    `INSERT INTO run_labels SELECT number, 'pr', '7' FROM runs WHERE id = ?`,
+    ['projections'],
+    /labels of run \w+ .*pr/,
+  ],
   [`UPDATE tasks SET report = prompt WHERE run = ? AND id = 't2'`, ['projections'], /report of task t2/],
   [
     `UPDATE tasks SET id = 't9' WHERE run = ? AND id = 't2'`,

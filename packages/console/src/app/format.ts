@@ -1,3 +1,4 @@
+// The page cannot import the engine's code, which needs Node. A test keeps its twins here in step.
 import type { PlanRole, Usage } from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
 
@@ -11,6 +12,8 @@ const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 
 export const when = (time: string): string => moment.format(new Date(time));
 export const count = (amount: number): string => amount.toLocaleString('en-US');
+export const plural = (amount: number, noun: string): string =>
+  `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 export const shortRole = (selector: string): string => selector.slice(selector.indexOf('/') + 1);
 export const shortDigest = (digest: string): string => digest.slice(0, 'sha256:'.length + 12);
 
@@ -32,7 +35,9 @@ export function tokens({ inputTokens, outputTokens }: Usage): string {
 
 export function cost({ cost, costSource }: Usage): string {
   if (cost === null) return 'unknown';
-  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}${costSource === 'estimated' ? ' est.' : ''}`;
+  const digits = cost > 0 && cost < 0.1 ? 4 : 2;
+  const amount = Number(cost.toFixed(digits)).toLocaleString('en-US', { minimumFractionDigits: digits });
+  return `$${amount}${costSource === 'estimated' ? ' (estimated)' : ''}`;
 }
 
 /** As it is typed. */

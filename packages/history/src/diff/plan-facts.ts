@@ -65,6 +65,7 @@ function settingFacts(plan: Plan, limits: Limits): Fact[] {
   const { workspace, requirements } = plan;
   const prices = Object.entries(plan.prices);
   return factsOf('settings', [
+    ...Object.entries(plan.labels ?? {}).map(([key, value]): [string, Value] => [`label ${key}`, value]),
     ['workspace', workspace.path],
     ['branch', workspace.branch],
     ['commit', workspace.commit],

@@ -1,6 +1,6 @@
 import { formatModelChoice } from '@farero/roles';
 import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
-import type { Usage } from '@farero/workflows';
+import { costFigure } from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
 import type { RunStatus } from '../run-view.ts';
 import type { Fact } from './difference.ts';
@@ -42,7 +42,7 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
       ['tasks', run.taskCount],
       ['input tokens', run.usage.inputTokens?.toLocaleString('en-US') ?? 'unknown'],
       ['output tokens', run.usage.outputTokens?.toLocaleString('en-US') ?? 'unknown'],
-      ['cost', describeCost(run.usage)],
+      ['cost', costFigure(run.usage)],
     ]),
   ];
 }
@@ -51,8 +51,4 @@ function describeAttempt({ model, confirmedModel, error }: AttemptRow): string {
   const confirmed =
     confirmedModel === undefined || confirmedModel === model.model ? '' : ` as ${confirmedModel}`;
   return `${formatModelChoice(model)}${confirmed}${error ? ` (${error.kind})` : ''}`;
-}
-
-function describeCost({ cost, costSource }: Usage): string {
-  return cost === null ? 'unknown' : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)} (${costSource})`;
 }

@@ -1,6 +1,14 @@
 // What the Markdown and the HTML both say, as plain text that each then escapes.
 import { formatModelChoice } from '@farero/roles';
-import { addUsage, NO_USAGE, totalTokens, type Plan, type Usage } from '@farero/workflows';
+import {
+  addUsage,
+  costFigure,
+  NO_USAGE,
+  tokenFigure,
+  totalTokens,
+  type Plan,
+  type Usage,
+} from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
 import type { AttemptView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
@@ -14,8 +22,8 @@ export function totals(run: RunView): Fact[] {
     ['Started', `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`],
     ['Took', timeTaken(run)],
     ['Tasks', run.tasks.length.toLocaleString('en-US')],
-    ['Tokens', tokenWords(run.usage)],
-    ['Cost', costWords(run.usage)],
+    ['Tokens', tokenFigure(run.usage)],
+    ['Cost', costFigure(run.usage)],
   ]);
 }
 
@@ -34,7 +42,7 @@ export function roleRows({ plan, tasks }: RunView): string[][] {
       selector,
       `${readOnly ? 'read-only' : 'may write'}, level ${enforcement}`,
       models.map(formatModelChoice).join(' → '),
-      ...(use ? [String(use.count), tokenWords(use.usage), costWords(use.usage)] : ['0', '–', '–']),
+      ...(use ? [String(use.count), tokenFigure(use.usage), costFigure(use.usage)] : ['0', '–', '–']),
     ];
   });
 }
@@ -53,6 +61,7 @@ export function planFacts({ plan, limits }: RunView): Fact[] {
     ['Commit', workspace.commit && [workspace.commit, workspace.branch].filter(Boolean).join(' on ')],
     ['Base', workspace.base],
     ['Continues', plan.continues?.run],
+    ['Repeats', plan.repeats],
     ['Limits', pairs(limits)],
     ['Required', requirements.roles.join(', ')],
     ...requirements.checks.map((command): Fact => ['Check', command]),
@@ -81,8 +90,8 @@ export function attemptWords(attempt: AttemptView, before: AttemptView | undefin
     name + (confirmedModel === model ? '' : confirmation),
     before && formatModelChoice(before) !== name && 'fallback',
     error ? `${outcome}, ${error.kind}: ${error.message}` : outcome,
-    totalTokens(usage) !== null && `${tokenWords(usage)} tokens`,
-    usage.cost !== null && costWords(usage),
+    totalTokens(usage) !== null && `${tokenFigure(usage)} tokens`,
+    usage.cost !== null && costFigure(usage),
   ]
     .filter(Boolean)
     .join(' · ');
@@ -113,15 +122,6 @@ export function entryFact(entry: TaskTranscript['entries'][number]): Fact {
   if (entry.type === 'permission') return [label, `${entry.title}: ${entry.granted ? 'granted' : 'refused'}`];
   if (entry.type !== 'tool') return [label, entry.text];
   return [label, [`${entry.title}: ${entry.status}`, entry.input, entry.output].filter(Boolean).join('\n')];
-}
-
-function tokenWords(usage: Usage): string {
-  return totalTokens(usage)?.toLocaleString('en-US') ?? 'unknown';
-}
-
-function costWords({ cost, costSource }: Usage): string {
-  if (cost === null) return 'unknown';
-  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}${costSource === 'estimated' ? ' (estimated)' : ''}`;
 }
 
 function pairs(values: object): string {

@@ -2,6 +2,7 @@ import type { Plan } from '@farero/workflows';
 import { openDatabase, type Database } from '../database/database.ts';
 import type { Home } from '../home.ts';
 import { Journal, type Commit } from './journal.ts';
+import { LABELS } from './run-rows.ts';
 
 type Row = Record<string, unknown>;
 
@@ -47,7 +48,7 @@ export class Replica {
   /** Where the rows of `store` differ from the replica's. */
   *compare(store: Database): Generator<Mismatch> {
     for (const { table, owner, key } of PROJECTIONS) {
-      const all = `SELECT * FROM ${table} WHERE ${owner} = ?`;
+      const all = `SELECT *${table === 'runs' ? `, ${LABELS}` : ''} FROM ${table} WHERE ${owner} = ?`;
       const one = `${all} AND ${key.map((column) => `${column} = ?`).join(' AND ')}`;
       const keyOf = (row: Row): unknown[] => key.map((column) => row[column]);
       const twinOf = (row: Row, other: Database): Row | undefined =>

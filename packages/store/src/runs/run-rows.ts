@@ -32,9 +32,12 @@ interface Page {
   offset?: number;
 }
 
+/** In the order of their keys, which is the table's. */
+export const LABELS =
+  '(SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels';
 const COLUMNS = `id, workflow, title, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
   usage, limits, reason, changes, plan, result, repository,
-  (SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels`;
+  ${LABELS}`;
 
 const decode = (row: object): RunRow =>
   decodeRow(row, ['usage', 'limits', 'reason', 'changes', 'labels']) as RunRow;
