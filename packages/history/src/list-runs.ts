@@ -1,5 +1,5 @@
 import { quote } from '@farero/base';
-import { readRuns, RUN_SORTS, type RunRow } from '@farero/store';
+import { readRuns, RUN_SORTS, updateSearchIndexGently, type RunRow } from '@farero/store';
 import { statusOf, type Archive } from './find-run.ts';
 import { badValue, filterOf, oneOf, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
@@ -22,6 +22,11 @@ export function listRuns(archive: Archive, query: RunQuery = {}): RunListing[] {
   return readRuns(archive.database, { ...filter, ...page }).map((row) =>
     listingOf(row, statusOf(archive, row)),
   );
+}
+
+/** Does a search's indexing ahead of it, without holding up the rest of the process. */
+export function prepareSearch({ database }: Archive): Promise<void> {
+  return updateSearchIndexGently(database);
 }
 
 export function listingOf(row: RunRow, status: RunStatus): RunListing {

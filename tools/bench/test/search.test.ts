@@ -1,11 +1,13 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Journal, nameText, readEvents } from '@farero/store';
 import { decide, replay } from '@farero/workflows';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { copyRun } from '../copy-run.ts';
 import { seedLargeRun, seedPlan, seedRuns } from '../seed.ts';
-import { listRuns } from '@farero/history';
+import { listRuns, prepareSearch } from '@farero/history';
 import { createArchive } from './support.ts';
 
 const HOMES = path.join(import.meta.dirname, '../../stores/test/homes');
@@ -65,6 +67,21 @@ test('a backlog of many transactions is indexed whole, and the next search write
   expect(database.statement(`SELECT count(*) AS n FROM run_words('defect')`).get().n).toBe(599);
   const readOnly = { home, database: { ...database, write: () => expect.unreachable() } };
   expect(listRuns(readOnly, { search: 'file-598.ts' })).toHaveLength(1);
+});
+
+test('searches that are prepared at once let other work in, and index each text once', async () => {
+  const { home, database } = createArchive();
+  const [id] = seedRuns(home.folder, 1);
+  copyRun(
+    database,
+    id,
+    Array.from({ length: 700 }, (_, index) => `copy${index}`),
+  );
+  const indexed = () => database.statement(`SELECT count(*) AS n FROM run_words('review')`).get().n;
+  const meanwhile = setImmediate().then(indexed);
+  await Promise.all([prepareSearch({ home, database }), prepareSearch({ home, database })]);
+  expect(await meanwhile).toBeLessThan(701);
+  expect(indexed()).toBe(701);
 });
 
 test("a deleted run's words and labels do not pass to the run that gets its number", () => {

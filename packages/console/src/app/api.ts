@@ -23,8 +23,12 @@ export class Refusal extends Error {
 }
 
 /** The path is relative, and so carries the token. */
-export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
-  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input) }).catch(
+export async function call<N extends Name>(
+  name: N,
+  input: Input<N>,
+  signal?: AbortSignal,
+): Promise<Output<N>> {
+  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input), signal }).catch(
     () => undefined,
   );
   if (response === undefined || response.status === 401) {
@@ -41,7 +45,12 @@ export function useRead<N extends Name>(
   input: Input<N>,
   options?: Partial<UseQueryOptions<Output<N>>>,
 ): UseQueryResult<Output<N>> {
-  return useQuery({ queryKey: [name, input], queryFn: () => call(name, input), ...options });
+  // A browser has six connections to a server, and slow reads that nobody awaits would fill them.
+  return useQuery({
+    queryKey: [name, input],
+    queryFn: ({ signal }) => call(name, input, signal),
+    ...options,
+  });
 }
 
 /** Whatever is on show is read again afterwards, since one choice can affect any role or template. */

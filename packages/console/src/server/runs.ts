@@ -1,5 +1,5 @@
 import { FareroError, quote } from '@farero/base';
-import { RUN_STATUSES, transcriptPage } from '@farero/history';
+import { prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
 import * as z from 'zod';
 import { cut, cutEntry, detailOf, outlineOf } from './outline.ts';
 import { procedure } from './procedure.ts';
@@ -22,7 +22,8 @@ export const runProcedures = {
       sort: z.enum(['newest', 'oldest', 'cost', 'tokens', 'duration']).optional(),
       page,
     },
-    async ({ farero }, { page, ...query }) => {
+    async ({ farero, archive }, { page, ...query }) => {
+      if (query.search) await prepareSearch(archive);
       const runs = await farero.runs.list({ ...query, offset: page * PAGE, limit: PAGE + 1 });
       return { runs: runs.slice(0, PAGE), more: runs.length > PAGE };
     },

@@ -29,7 +29,7 @@ export {
   RUN_SORTS,
   type RunRow,
 } from './run-rows.ts';
-export { updateSearchIndex } from './search-index.ts';
+export { updateSearchIndex, updateSearchIndexGently } from './search-index.ts';
 export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
 export { nameText, readText, type Text } from './texts.ts';
 export { readTotals, type TotalsRow } from './totals.ts';

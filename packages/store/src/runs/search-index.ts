@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { ROOT_TASK } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { partsOf, wordsOf } from './words.ts';
@@ -16,6 +17,24 @@ interface Behind {
 
 /** Indexes the objectives and reports that have come since the last call. With none, it takes no lock. */
 export function updateSearchIndex(database: Database): void {
+  Array.from(transactions(database));
+}
+
+const underWay = new WeakMap<Database, Promise<void>>();
+
+/** The same, for a server: it answers other requests between the transactions, however many searches wait. */
+export function updateSearchIndexGently(database: Database): Promise<void> {
+  const update = underWay.get(database) ?? takeTurns(database).finally(() => underWay.delete(database));
+  underWay.set(database, update);
+  return update;
+}
+
+async function takeTurns(database: Database): Promise<void> {
+  const steps = transactions(database);
+  while (!steps.next().done) await setImmediate();
+}
+
+function* transactions(database: Database): Generator<void> {
   const behind = database.statement<Behind>(
     `SELECT number, id, through, ended_at AS endedAt, (SELECT max(seq) FROM events WHERE run = runs.id) AS last
      FROM search_backlog CROSS JOIN runs USING (number)
@@ -34,6 +53,7 @@ export function updateSearchIndex(database: Database): void {
         if (room === 0) break;
       }
     });
+    yield;
   }
 }
 
