@@ -10,6 +10,7 @@ export { beginOperation, inspectOperation } from './operations/begin.ts';
 export type { EarlierOperation, OperationRequest, RepeatRule } from './operations/begin.ts';
 export { checkOperationId, newOperationId } from './operations/ids.ts';
 export type { Operation } from './operations/operation.ts';
+export { placeholdersIn } from './planning/objective.ts';
 export { formatModelChoice, shortName } from '@farero/roles';
 export { parseDuration } from '@farero/store';
 export { engineVersion } from './version.ts';

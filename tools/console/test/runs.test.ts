@@ -11,7 +11,8 @@ async function installedTeam(options) {
 
 test('a template is started, watched, answered, paused and resumed, and compared with another run', async () => {
   const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
-  const team = await installedTeam({ roles });
+  const workflows = { go: { title: 'Go', roles: Object.keys(roles), objective: 'Review <what>.' } };
+  const team = await installedTeam({ roles, extension: { workflows } });
   const { page, button, link, card, sees, shoot } = await openConsole(team);
   const working = async (name) => {
     const agent = await team.stage.agent(name);
@@ -22,6 +23,9 @@ test('a template is started, watched, answered, paused and resumed, and compared
 
   await link('Start a template').click();
   await sees('stage/m2 → stage/m4', card('Roles'));
+  await page.getByLabel('Objective').fill('Review <what>. Be brief.');
+  await button('Start').click();
+  await sees('Replace it with your own words.');
   await page.getByLabel('Objective').fill('Review the new parser.');
   await shoot('templates');
   await button('Start').click();
@@ -67,7 +71,17 @@ test('a template is started, watched, answered, paused and resumed, and compared
 
   await team.ok(['roles', 'create', 'strict', '--read-only', '--instructions', 'Trust no input.']);
   await team.ok(['roles', 'bind', 'team/skeptic', 'strict']);
-  await team.json(['workflows', 'start', 'team/go', '--simulate', '--model', 'lead=m5', '--label', 'pr=7']);
+  await team.json([
+    'workflows',
+    'start',
+    'team/go',
+    'it',
+    '--simulate',
+    '--model',
+    'lead=m5',
+    '--label',
+    'pr=7',
+  ]);
   await link('Runs').click();
   await sees('pr=7');
   await page.keyboard.press('/');
@@ -99,11 +113,35 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await button(/lead.*completed/, card('Delegation')).waitFor();
   expect((await team.ok(['runs', 'wait', first])).run.limits.maxTasks).toBe(4);
 
-  await go(`/runs/${second}`);
-  await button('Cancel').click();
+  await go(`/runs/${second}?view=nothing`);
+  await card('Timeline').waitFor();
+  await button('Cancel').press('Enter');
+  for (const name of ['Keep it', 'Cancel']) await button(name).and(page.locator(':focus')).press('Enter');
   await button('Cancel the run').click();
   await sees('The run was cancelled on request.');
 
+  await button('Pinned plan').click();
+  await sees('Simulated. No model is called.');
+
+  await go('/runs?status=odd&page=x&label=pr');
+  await sees('filters nothing');
+  expect(await page.getByLabel('Status').inputValue()).toBe('odd');
+  await link('Clear the filters').click();
+  await sees(first);
+  await team.ok(['plugins', 'disable', 'team']);
+  await go('/packages');
+  await sees('farero plugins enable team');
+  await go('/roles');
+  await page.getByLabel('Name').fill('mine');
+  await button('Create').click();
+  await link(/^mine/).click();
+  await button('Remove the role').click();
+  await page.waitForURL(/roles$/);
+  await sees('No roles yet');
+  for (const route of ['/templates', '/packages']) {
+    await go(`${route}/nothing`);
+    await sees('Nothing has that name');
+  }
   await go('/runs/nothing');
   await sees('No run is named nothing.', page.getByRole('alert'));
   await stop();

@@ -22,6 +22,10 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await sees(ids[0]);
   expect(await size()).toBeLessThan(MOST_ELEMENTS);
 
+  await page.locator('a.title').last().click();
+  await card('Timeline').waitFor();
+  expect(await page.evaluate(() => [scrollY, document.activeElement.tagName])).toEqual([0, 'MAIN']);
+
   await go(`/runs/${large}`);
   await sees('1 to 10 of 9,999');
   await page.getByLabel('Find tasks').fill('failed');

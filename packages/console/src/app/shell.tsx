@@ -1,6 +1,6 @@
 import { Activity, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, useSyncExternalStore, type ReactNode } from 'react';
-import { NavLink, Outlet } from 'react-router';
+import { NavigationType, NavLink, Outlet, useLocation, useNavigationType } from 'react-router';
 import { useRead } from './api.ts';
 
 const PAGES = [
@@ -15,6 +15,13 @@ const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
 export function Shell(): ReactNode {
   const about = useRead('about', {}, { staleTime: Infinity }).data;
   const main = useRef<HTMLElement>(null);
+  const [{ pathname }, how] = [useLocation(), useNavigationType()];
+  // A link should do what it does between real pages. On Back, the browser restores the place itself.
+  useLayoutEffect(() => {
+    if (how !== NavigationType.Push) return;
+    scrollTo(0, 0);
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, [pathname, how]);
   return (
     <div className="shell">
       <button className="skip" onClick={() => main.current?.focus()}>

@@ -18,7 +18,8 @@ export function createApp(context: Context, access: Access): Hono {
       throw new FareroError('refused', 'too-large', `The text is over ${MAX_REQUEST_MIB} MiB.`, { hint });
     },
   });
-  return new Hono()
+  const app = new Hono();
+  app
     .use(strictHeaders, guard(access))
     .get('/:token', (c) => c.redirect(`/${access.token}/`))
     .get('/:token/', () => asset('console.html'))
@@ -40,6 +41,7 @@ export function createApp(context: Context, access: Access): Hono {
       const { code, message, hint } = error;
       return reply(400, { error: { code, message, hint } });
     });
+  return app;
 }
 
 /** Controls are spelled out here, once, so that no text can reorder itself on the page. */

@@ -30,13 +30,15 @@ export function guard({ port, token }: Access): MiddlewareHandler {
   const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
   return async (context, next) => {
     const { host = '', origin } = context.req.header();
-    context.header('Cache-Control', 'no-store');
     if (!hosts.includes(host) || (origin !== undefined && origin !== `http://${host}`)) {
       return context.text('The console answers only its own page.', 403);
     }
     if (!(await timingSafeEqual(context.req.path.split('/')[1] ?? '', token))) {
       return context.text('Open the address that farero ui printed. It is new each time.', 401);
     }
-    return next();
+    await next();
+    // Set before, it would miss a handler's own Response.
+    context.header('Cache-Control', 'no-store');
+    return context.res;
   };
 }

@@ -1,3 +1,5 @@
+import { FareroError } from '@farero/base';
+import { placeholdersIn } from '@farero/runner';
 import * as z from 'zod';
 import { procedure } from './procedure.ts';
 
@@ -17,6 +19,8 @@ export const teamProcedures = {
   start: procedure(
     { ...choices, objective: text.optional() },
     async ({ farero }, { workflow, ...options }) => {
+      const template = (await farero.workflows.list()).find(({ name }) => name === workflow);
+      refuseGaps(template?.objective ?? '', options.objective);
       return (await farero.workflows.start(workflow, { ...options, detach: true })).id;
     },
   ),
@@ -39,3 +43,13 @@ export const teamProcedures = {
     farero.roles.remove(role, { project }),
   ),
 };
+
+/** The engine takes a person's own objective as it is, but here that began as the template's. */
+function refuseGaps(original: string, edited = original): void {
+  const refusal = (message: string, hint: string): FareroError =>
+    new FareroError('usage', 'objective-needed', message, { hint });
+  if (edited.trim() === '') throw refusal('The run has no objective.', 'Say what the team should do.');
+  const left = placeholdersIn(original).find((placeholder) => placeholdersIn(edited).includes(placeholder));
+  if (left)
+    throw refusal(`The objective has an unfilled placeholder: ${left}`, 'Replace it with your own words.');
+}

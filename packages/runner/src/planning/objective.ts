@@ -13,11 +13,15 @@ export interface Objective {
   gap?: { placeholder?: string };
 }
 
+export const placeholdersIn = (text: string): string[] => [
+  ...new Set(text.match(new RegExp(PLACEHOLDER, 'gu'))),
+];
+
 export function composeObjective(fromTemplate: string | undefined, { text, objective }: Words): Objective {
   const given = isBlank(text) ? undefined : text;
   const start = objective ?? fromTemplate ?? '';
   // A person's own objective is taken as it is: it may well hold markup.
-  const placeholders = objective === undefined ? new Set(start.match(new RegExp(PLACEHOLDER, 'gu'))) : [];
+  const placeholders = objective === undefined ? placeholdersIn(start) : [];
   const [placeholder, another] = placeholders;
 
   if (given === undefined)

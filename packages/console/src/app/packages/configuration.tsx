@@ -54,7 +54,7 @@ function Setting({ name, field, project }: { name: string; field: Field; project
         {choices ? (
           <Select<string>
             label={field.name}
-            options={Object.fromEntries([value, ...choices].map((choice) => [choice, choice]))}
+            options={Object.fromEntries(choices.map((choice) => [choice, choice]))}
             value={value}
             onChange={setTyped}
           />

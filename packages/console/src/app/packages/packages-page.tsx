@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { useRead } from '../api.ts';
+import { useRead, type Output } from '../api.ts';
 import { shortDigest } from '../format.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Picker } from '../parts/controls.tsx';
@@ -17,28 +17,37 @@ export function PackagesPage(): ReactNode {
       <PageHead title="Packages">What each may do, its configuration, and its keys.</PageHead>
       <Loaded query={useRead('packages', {})}>
         {(packages) => {
-          const current = packages.find(({ name }) => name === wanted) ?? packages[0];
-          if (current === undefined) return <NoPackages title="No packages yet" />;
+          const current = packages.find(({ name }) => !wanted || name === wanted);
+          if (packages.length === 0) return <NoPackages title="No packages yet" />;
           const items = packages.map(({ name, version, digest, enabled, pinnedBy }) => {
             const badge = enabled ? pinnedBy && <Badge>pinned</Badge> : <Badge tone="warn">disabled</Badge>;
             return { name, title: name, note: version ?? shortDigest(digest), badge };
           });
-          const { name, digest, problem } = current;
           return (
-            <Picker label="Packages" base="/packages" current={name} items={items}>
-              {problem ? (
-                <Notice tone="warn" message={problem.message} hint={problem.hint} />
-              ) : (
-                <div key={digest} className="stack">
-                  <ReviewCard name={name} digest={digest} />
-                  <Configuration name={name} />
-                  <Keys name={name} />
-                </div>
-              )}
+            <Picker label="Packages" base="/packages" current={current?.name} items={items}>
+              {current && <Details key={current.digest} {...current} />}
             </Picker>
           );
         }}
       </Loaded>
+    </>
+  );
+}
+
+function Details({ name, digest, enabled, problem }: Output<'packages'>[number]): ReactNode {
+  if (problem) return <Notice tone="warn" message={problem.message} hint={problem.hint} />;
+  return (
+    <>
+      {!enabled && (
+        <Notice
+          tone="warn"
+          message={`${name} is disabled.`}
+          hint={`Enable it: farero plugins enable ${name}`}
+        />
+      )}
+      <ReviewCard name={name} digest={digest} />
+      <Configuration name={name} />
+      <Keys name={name} />
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { Review } from '@farero/runner';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
 import { useRead } from '../api.ts';
-import { count } from '../format.ts';
+import { plural } from '../format.ts';
 import { AccessBadge } from '../parts/badges.tsx';
 import { Card, Facts, Folded } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
@@ -19,7 +19,7 @@ export function ReviewCard({ name, digest }: { name: string; digest: string }): 
             <Notice key={index} tone="warn" message={`${file}: ${message}`} hint={fix} />
           ))}
           <Folded
-            title={`${count(review.files)} files, ${prettyBytes(review.bytes)}`}
+            title={`${plural(review.files, 'file')}, ${prettyBytes(review.bytes)}`}
             text={review.contents.map(({ path }) => path).join('\n')}
           />
         </Card>

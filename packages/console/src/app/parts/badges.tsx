@@ -53,5 +53,7 @@ export function AccessBadge({ readOnly }: { readOnly: boolean }): ReactNode {
 }
 
 export function Labels({ labels }: { labels: Record<string, string> }): ReactNode {
-  return Object.entries(labels).map(([key, value]) => <Badge key={key}>{`${key}=${value}`}</Badge>);
+  return Object.entries(labels).map(([key, value]) => (
+    <span key={key} className="badge plain label" title={`${key}=${value}`}>{`${key}=${value}`}</span>
+  ));
 }

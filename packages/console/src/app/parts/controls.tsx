@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { Empty } from './states.tsx';
 
 interface Choosing<Value> {
   label: string;
@@ -13,6 +14,8 @@ type Among<Value extends string> = Choosing<Value> & { options: Partial<Record<V
 export function Select<Value extends string>({ label, value, options, onChange }: Among<Value>): ReactNode {
   return (
     <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+      {/* The browser would show the first option in place of a value that is not among them. */}
+      {!Object.hasOwn(options, value) && <option value={value}>{value}</option>}
       {(Object.keys(options) as Value[]).map((key) => (
         <option key={key} value={key}>
           {options[key]}
@@ -97,7 +100,8 @@ interface PickerProps {
   label: string;
   /** The path that an item's name is added to. */
   base: string;
-  current: string;
+  /** Undefined if the address names none of the items. */
+  current: string | undefined;
   items: { name: string; title: string; note: string; badge?: ReactNode }[];
   children: ReactNode;
 }
@@ -115,7 +119,13 @@ export function Picker({ label, base, current, items, children }: PickerProps): 
           </Link>
         ))}
       </nav>
-      <div className="stack">{children}</div>
+      <div className="stack">
+        {current === undefined ? (
+          <Empty title="Nothing has that name">Choose from the list.</Empty>
+        ) : (
+          children
+        )}
+      </div>
     </div>
   );
 }

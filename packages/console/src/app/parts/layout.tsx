@@ -44,7 +44,7 @@ export function Facts({
   return (
     <dl className={className}>
       {Object.entries(of)
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([label, value]) => (
           <div key={label}>
             <dt>{label}</dt>

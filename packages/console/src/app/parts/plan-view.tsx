@@ -1,14 +1,15 @@
 import type { Plan, PlanRole } from '@farero/workflows';
 import type { ReactNode } from 'react';
-import { count, elapsed, LEVELS, modelName, shortRole } from '../format.ts';
+import { Link } from 'react-router';
+import { elapsed, LEVELS, modelName, plural, shortRole } from '../format.ts';
 import { AccessBadge, Badge } from './badges.tsx';
 import { Card, Facts, Folded } from './layout.tsx';
 
 export function PlanView({ plan }: { plan: Plan }): ReactNode {
   const { workspace, limits, requirements } = plan;
   const bounds = [
-    `${count(limits.maxTasks)} tasks, ${limits.maxParallel} at a time`,
-    limits.maxTokens && `${count(limits.maxTokens)} tokens`,
+    `${plural(limits.maxTasks, 'task')}, ${limits.maxParallel} at a time`,
+    limits.maxTokens && plural(limits.maxTokens, 'token'),
     limits.maxCost && `$${limits.maxCost}`,
     limits.timeoutMs && elapsed(limits.timeoutMs),
   ];
@@ -45,12 +46,19 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
             Limits: bounds.filter(Boolean).join(' · '),
             'Required roles': requirements.roles.join(', '),
             Checks: requirements.checks.join('\n'),
+            Continues: runLink(plan.continues?.run),
+            Repeats: runLink(plan.repeats),
+            Agents: plan.simulate && 'Simulated. No model is called.',
             Engine: plan.engineVersion,
           }}
         />
       </Card>
     </>
   );
+}
+
+function runLink(run: string | undefined): ReactNode {
+  return run && <Link to={`/runs/${run}`}>{run}</Link>;
 }
 
 function Role({ role, isRoot }: { role: PlanRole; isRoot: boolean }): ReactNode {

@@ -1,5 +1,6 @@
 import type { RoleDescription } from '@farero/runner';
 import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
 import { useChange } from '../api.ts';
 import { modelName } from '../format.ts';
 import { Form, Select } from '../parts/controls.tsx';
@@ -26,10 +27,12 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   const target = { role: role.selector, project };
   const models = typed ?? role.choices.map(modelName).join(', ');
   const showSaved = { onSuccess: (): void => setTyped(undefined) };
+  const navigate = useNavigate();
+  const leave = { onSuccess: (): void => void navigate('/roles', { replace: true }) };
   const isLocal = role.definedAt !== undefined;
 
   const undo = isLocal ? (
-    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' })}>
+    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' }, leave)}>
       Remove the role
     </button>
   ) : (

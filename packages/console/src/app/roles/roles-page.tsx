@@ -21,15 +21,21 @@ export function RolesPage(): ReactNode {
       </PageHead>
       <Loaded query={useRead('roles', {})}>
         {(roles) => {
-          const current = roles.find(({ selector }) => selector === wanted) ?? roles[0];
-          if (current === undefined) return <NoPackages title="No roles yet" />;
+          const current = roles.find(({ selector }) => !wanted || selector === wanted);
+          if (roles.length === 0)
+            return (
+              <>
+                <NoPackages title="No roles yet" />
+                <NewRole project={project} />
+              </>
+            );
           const locals = roles
             .filter(({ definedAt }) => definedAt !== undefined)
             .map(({ selector }) => selector);
           return (
-            <Picker label="Roles" base="/roles" current={current.selector} items={roles.map(itemOf)}>
-              <Role role={current} />
-              <Choices key={current.selector} role={current} locals={locals} project={project} />
+            <Picker label="Roles" base="/roles" current={current?.selector} items={roles.map(itemOf)}>
+              {current && <Role role={current} />}
+              {current && <Choices key={current.selector} role={current} locals={locals} project={project} />}
               <NewRole project={project} />
             </Picker>
           );

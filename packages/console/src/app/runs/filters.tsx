@@ -5,6 +5,7 @@ import { useAddressState } from './address-state.ts';
 
 type Query = Input<'runs'>;
 
+const LABEL = /^([^=]+)=(.*)$/;
 const STATUSES: Record<NonNullable<Query['status']> | '', string> = {
   '': 'Any status',
   running: 'Running',
@@ -25,10 +26,14 @@ const SORTS = {
 };
 
 export function useRunQuery(): Query {
-  const [{ label = '', page, ...given }] = useAddressState();
-  const [, key, value = ''] = /^([^=]+)=(.*)$/.exec(label.trim()) ?? [];
+  const [{ label = '', page = '', ...given }] = useAddressState();
+  const [, key, value = ''] = LABEL.exec(label.trim()) ?? [];
   // The server checks whatever was typed into the address.
-  return { ...given, labels: key === undefined ? undefined : { [key]: value }, page: Number(page ?? 0) };
+  return {
+    ...given,
+    labels: key === undefined ? undefined : { [key]: value },
+    page: /^\d{1,9}$/.test(page) ? Number(page) : 0,
+  };
 }
 
 export function Filters(): ReactNode {
@@ -41,6 +46,8 @@ export function Filters(): ReactNode {
     value: field(key).value,
     onChange: ({ target }) => field(key).onChange(target.value),
   });
+
+  const label = field('label').value.trim();
 
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -63,11 +70,14 @@ export function Filters(): ReactNode {
         placeholder="Search objectives and reports ( / )"
         {...text('search')}
       />
-      <input aria-label="Template or package" placeholder="Template or package" {...text('workflow')} />
-      <input aria-label="Label" placeholder="Label, as key=value" {...text('label')} />
+      <input aria-label="Template or package" placeholder="package/template" {...text('workflow')} />
+      <input aria-label="Label" placeholder="Label: key=value" {...text('label')} />
       <Select<string> label="Status" options={STATUSES} {...field('status')} />
       <Select<string> label="Started" options={AGES} {...field('since')} />
       <Select<string> label="Order" options={SORTS} {...field('sort')} />
+      {label !== '' && !LABEL.test(label) && (
+        <small role="status">The label filters nothing until it is written as key=value.</small>
+      )}
     </div>
   );
 }

@@ -40,7 +40,8 @@ export function RunPage(): ReactNode {
 }
 
 function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
-  const [{ view = 'activity', task = 't1' }, update] = useAddressState();
+  const [{ view: wanted = '', task = 't1' }, update] = useAddressState();
+  const view = Object.hasOwn(VIEWS, wanted) ? wanted : 'activity';
   const select = (id: string): void => update({ task: id });
   return (
     <>

@@ -17,9 +17,15 @@ const HEAD = ['', 'Objective', 'Status', 'Started', 'Time', 'Tasks', 'Tokens', '
 export function RunsPage(): ReactNode {
   const query = useRunQuery();
   const [filters, update] = useAddressState();
-  const listing = useRead('runs', query, { refetchInterval: 2000, placeholderData: keepPreviousData });
+  const listing = useRead('runs', query, {
+    refetchInterval: 2000,
+    placeholderData: keepPreviousData,
+    // The clocks of running runs move on, even if the answer is the same.
+    notifyOnChangeProps: 'all',
+  });
   const [ticked, setTicked] = useState<RunListing[]>([]);
   const navigate = useNavigate();
+  const isFiltered = Object.keys(filters).length > 0;
 
   const rowOf = (run: RunListing): ReactNode[] => {
     const others = ticked.filter(({ id }) => id !== run.id);
@@ -51,14 +57,15 @@ export function RunsPage(): ReactNode {
         Everything that has run from this home folder. Tick two to compare them.
       </PageHead>
       <Filters />
+      {listing.isError && isFiltered && <Link to="/runs">Clear the filters</Link>}
       <Loaded query={listing}>
         {({ runs, more }) => (
           <>
-            <div className="card runs">
+            <div className="card runs" aria-busy={listing.isPlaceholderData}>
               {runs.length > 0 ? (
                 <Table head={HEAD} rows={runs.map(rowOf)} />
               ) : (
-                <NoRuns isFiltered={Object.keys(filters).length > 0} />
+                <NoRuns isFiltered={isFiltered} />
               )}
             </div>
             <Pager

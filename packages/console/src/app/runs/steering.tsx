@@ -1,5 +1,5 @@
 import { Ban, Download, Pause, Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
 import { Form } from '../parts/controls.tsx';
@@ -18,13 +18,15 @@ type Limit = keyof typeof RAISES;
 export function Steering({ run }: { run: RunOutline }): ReactNode {
   const { id, status, endedAt } = run;
   const [stop, resume] = [useChange('stop'), useChange('resume')];
-  const [isAsking, setAsking] = useState(false);
+  // Undefined until it has first asked. After that, the focus goes back to Cancel.
+  const [isAsking, setAsking] = useState<boolean>();
   const isBusy = stop.isPending || resume.isPending;
   const isOpen = endedAt === undefined;
 
   if (isAsking && isOpen) {
     return (
-      <>
+      // Without the key, these would take over the buttons of the other form, and their focus.
+      <Fragment key="asking">
         A cancelled run cannot be resumed.
         <button
           className="danger"
@@ -36,7 +38,7 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
         <button autoFocus onClick={() => setAsking(false)}>
           Keep it
         </button>
-      </>
+      </Fragment>
     );
   }
   return (
@@ -53,7 +55,7 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
         </button>
       )}
       {isOpen && (
-        <button disabled={isBusy} onClick={() => setAsking(true)}>
+        <button autoFocus={isAsking === false} disabled={isBusy} onClick={() => setAsking(true)}>
           <Ban /> Cancel
         </button>
       )}

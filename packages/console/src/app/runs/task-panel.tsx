@@ -32,12 +32,7 @@ export function TaskPanel({ run, task }: { run: { id: string; version: string };
             {detail.error && <Notice tone="bad" message={detail.error.message} hint={detail.error.kind} />}
             {part === 'report' && <Report task={detail} />}
             {part === 'transcript' && (
-              <Transcript
-                key={detail.status}
-                run={run.id}
-                task={task}
-                isLive={detail.endedAt === undefined}
-              />
+              <Transcript run={run.id} task={task} isLive={detail.endedAt === undefined} />
             )}
             {part === 'brief' && <p className="lines">{detail.prompt}</p>}
             {part === 'attempts' &&

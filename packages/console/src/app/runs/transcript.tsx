@@ -1,3 +1,4 @@
+import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useRead, type Output } from '../api.ts';
 import { Pager } from '../parts/controls.tsx';
@@ -19,7 +20,16 @@ const TITLES = {
 
 export function Transcript({ run, task, isLive }: { run: string; task: string; isLive: boolean }): ReactNode {
   const [page, setPage] = useState(0);
-  const query = useRead('transcript', { run, task, page }, { refetchInterval: isLive && 1000 });
+  const query = useRead(
+    'transcript',
+    { run, task, page },
+    {
+      // The end of the task is a new key, so that its last words are read.
+      queryKey: ['transcript', run, task, page, isLive],
+      refetchInterval: isLive && 1000,
+      placeholderData: keepPreviousData,
+    },
+  );
   return (
     <Loaded query={query}>
       {({ entries, more }) => (

@@ -23,8 +23,8 @@ export function TemplatesPage(): ReactNode {
       <PageHead title="Templates">See who would run on what, then start.</PageHead>
       <Loaded query={useRead('templates', {})}>
         {(templates) => {
-          const current = templates.find(({ name }) => name === wanted) ?? templates[0];
-          if (current === undefined) return <NoPackages title="No templates yet" />;
+          const current = templates.find(({ name }) => !wanted || name === wanted);
+          if (templates.length === 0) return <NoPackages title="No templates yet" />;
           const items = templates.map(({ name, title = name, status }) => {
             return {
               name,
@@ -34,8 +34,8 @@ export function TemplatesPage(): ReactNode {
             };
           });
           return (
-            <Picker label="Templates" base="/templates" current={current.name} items={items}>
-              <Template key={current.name} template={current} />
+            <Picker label="Templates" base="/templates" current={current?.name} items={items}>
+              {current && <Template key={current.name} template={current} />}
             </Picker>
           );
         }}
@@ -46,7 +46,7 @@ export function TemplatesPage(): ReactNode {
 
 function Template({ template }: { template: WorkflowListing }): ReactNode {
   const [switches, setSwitches] = useState({ simulate: false, readOnly: false, worktree: false });
-  // Unset until it is edited, so that a placeholder which is still there is refused.
+  // Unset until it is edited, since the page has the template's text with its controls spelled out.
   const [objective, setObjective] = useState<string>();
   const choices = { workflow: template.name, ...switches };
   const planned = useRead('plan', choices, { placeholderData: keepPreviousData });
