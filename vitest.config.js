@@ -4,12 +4,18 @@ export default defineConfig({
   test: {
     include: ['packages/*/test/**/*.test.ts', 'tools/**/test/**/*.test.ts'],
     // These take minutes, and have their own commands.
-    exclude: ['**/node_modules/**', 'tools/console/**', 'tools/install/**', 'tools/lab/**'],
+    exclude: [
+      '**/node_modules/**',
+      'tools/console/**',
+      'tools/install/**',
+      'tools/lab/**',
+      'tools/temporal/**',
+    ],
     globalSetup: 'tools/setup/before-tests.mjs',
     // No test may reach a developer's keychain.
     env: { FARERO_KEY_STORE: 'file' },
-    // Most tests wait for processes, so no core need be kept free.
-    maxWorkers: '100%',
+    // Most tests wait for processes, so there can be more of them than cores.
+    maxWorkers: '150%',
     // A backstop for a hung process, not a measure of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

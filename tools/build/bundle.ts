@@ -7,6 +7,7 @@ import { compileConsolePage } from './console-page.ts';
 import { selectEntries } from './entries.ts';
 import { publish, type DistFile } from './publish.ts';
 import { digestSources, writeStamp } from './stamp.mjs';
+import { compileTemporalWorkflow } from './temporal-workflow.ts';
 
 const { values, positionals } = parseArgs({
   options: { release: { type: 'boolean', default: false } },
@@ -15,11 +16,16 @@ const { values, positionals } = parseArgs({
 const { release } = values;
 
 const sources = digestSources(root);
-const [{ chunks, entries, inputs }, page] = await Promise.all([
+const [{ chunks, entries, inputs }, page, workflow] = await Promise.all([
   compile(selectEntries(positionals)),
   compileConsolePage(),
+  compileTemporalWorkflow(),
 ]);
-const extras = [...page.entries, ...(release ? await releaseFiles([...inputs, ...page.inputs]) : [])];
+const extras = [
+  ...page.entries,
+  ...workflow,
+  ...(release ? await releaseFiles([...inputs, ...page.inputs]) : []),
+];
 
 // Only a release removes old chunks: a process started from an earlier build may yet import them.
 if (release) await rm(dist, { recursive: true, force: true });

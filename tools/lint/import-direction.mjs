@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { layers, libraryOwners } from './layers.mjs';
+import { furtherEntries, layers, libraryOwners } from './layers.mjs';
 
 /** @import { Rule } from 'eslint' */
 /** @import { Node } from 'estree' */
@@ -47,7 +47,7 @@ function findProblem(specifier, file) {
   }
   const [head = '', target = '', ...subpath] = specifier.split('/');
   if (head === '@farero') {
-    if (subpath.length > 0) return { messageId: 'deep', data: { target } };
+    if (subpath.length > 0 && !furtherEntries.has(specifier)) return { messageId: 'deep', data: { target } };
     // A package's tests use its own entry; in its source that would be a cycle.
     const allowed = layers.slice(0, layers.indexOf(own) + (isSource(file) ? 0 : 1));
     return allowed.includes(target) ? undefined : { messageId: 'direction', data: { own, target } };

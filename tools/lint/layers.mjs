@@ -20,3 +20,6 @@ export const layers = [
  * @type {Map<string, string>}
  */
 export const libraryOwners = new Map([['better-sqlite3', 'store']]);
+
+/** Entries beside a package's main one. */
+export const furtherEntries = new Set(['@farero/runner/hosting']);

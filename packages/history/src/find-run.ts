@@ -1,6 +1,7 @@
 import { FareroError, nearest } from '@farero/base';
 import {
   hasOwner,
+  isMirror,
   readRun,
   readLatestRunIds,
   readRunIds,
@@ -58,7 +59,8 @@ export function requireRun({ database }: Archive, id: string): RunRow {
 
 /** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
 export function statusOf(archive: Archive, row: RunRow): RunStatus {
-  if (row.status !== 'running' || hasOwner(archive.home, row.id)) return row.status;
+  if (row.status !== 'running' || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id))
+    return row.status;
   const { status } = requireRun(archive, row.id);
   return status === 'running' ? 'interrupted' : status;
 }

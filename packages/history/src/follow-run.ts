@@ -16,10 +16,11 @@ export async function* runEvents(
   { home, database }: Archive,
   id: string,
   { follow, signal }: EventOptions = {},
+  isLive = (): boolean => hasOwner(home, id),
 ): AsyncGenerator<StoredEvent> {
   for (let after = 0; ;) {
     // Asked before reading, so that an owner's last events are not missed.
-    const live = follow === true && hasOwner(home, id);
+    const live = follow === true && isLive();
     const events = readEvents(database, id, after, PAGE);
     yield* events;
     after = events.at(-1)?.seq ?? after;

@@ -14,6 +14,8 @@ const ISO_DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\
 /** Which runs. A run must meet all that is given. */
 export interface RunSelection {
   status?: RunStatus;
+  /** `temporal` also fetches the runs that other machines have started. */
+  engine?: 'local' | 'temporal';
   /** `package/template`, or a package. */
   workflow?: string;
   labels?: Record<string, string>;
@@ -30,6 +32,7 @@ export function filterOf(archive: Archive, selection: RunSelection): RunFilter {
   if (Object.keys(labels ?? {}).length > MAX_LABELS)
     throw badValue(`No run has more than ${MAX_LABELS} labels.`, 'Give fewer.');
   const filter = {
+    engine: oneOf('--engine', selection.engine, ['local', 'temporal'] as const),
     workflow,
     labels,
     since: since === undefined ? since : timeOf(since),

@@ -1,5 +1,6 @@
 import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
 import type { RunView, TaskView } from './run-view.ts';
+import { fetchCommand } from './work.ts';
 
 type Facts = Omit<RunView, 'summary'>;
 
@@ -21,6 +22,9 @@ export function summarize(run: Facts): string[] {
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...run.branches.flatMap((work) => [
       `Branch ${work.branch} has the work of ${work.task}: ${describeChanges(work)}`,
+      ...(run.plan.workspace.remote
+        ? [`  Fetch it: ${fetchCommand(run.plan.workspace.remote.name, work)}`]
+        : []),
       ...(work.count > 0 ? [`  Apply it: ${work.apply}`] : []),
       ...(work.increment
         ? [`  Or, if you have applied run ${work.increment.after}: ${work.increment.apply}`]

@@ -1,3 +1,4 @@
+import { shellWord } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
@@ -16,6 +17,12 @@ export interface Increment {
 export function applyCommand({ from, to }: Pick<SavedWork, 'from' | 'to'>): string {
   const patch = `git diff-tree -p --binary ${from.slice(0, 12)} ${to.slice(0, 12)}`;
   return `(cd "$(git rev-parse --show-toplevel)" && ${patch} | git apply)`;
+}
+
+/** For work that a worker has pushed. `from` may be on no branch. */
+export function fetchCommand(remote: string, { branch }: SavedWork): string {
+  const refs = `refs/farero/${branch}/*`;
+  return ['git', 'fetch', remote, branch, `+${refs}:${refs}`].map(shellWord).join(' ');
 }
 
 /** Undefined unless there was earlier work, and `now` adds to it. */

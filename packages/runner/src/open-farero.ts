@@ -1,17 +1,15 @@
-import type { Farero, FareroOptions, Runs } from './api/farero.ts';
+import type { Farero, FareroOptions } from './api/farero.ts';
 import { Engine } from './engine.ts';
-import { openAudit } from './open/audit.ts';
 import { openPlugins } from './open/plugins.ts';
+import { openRuns } from './open/runs.ts';
 
 // Each part is loaded when first called, so that a command pays only for the code it uses.
 const lazily = <Module>(load: () => Promise<Module>): typeof load => load;
-const history = lazily(() => import('@farero/history'));
 const providers = lazily(() => import('./providers/manage.ts'));
 const listings = lazily(() => import('./planning/listings.ts'));
 const localRoles = lazily(() => import('./choices/local-roles.ts'));
 const packageRoles = lazily(() => import('./choices/package-roles.ts'));
 const start = lazily(() => import('./control/start.ts'));
-const steer = lazily(() => import('./control/steer.ts'));
 
 /** Opens a home folder. Nothing is read or created until a method needs it. */
 export function openFarero(options: FareroOptions = {}): Farero {
@@ -50,40 +48,5 @@ export function fareroOf(engine: Engine): Farero {
       (await import('./control/demo.ts')).runDemo(engine, repository, choices),
     doctor: async () => (await import('./doctor.ts')).runDoctor(engine),
     close: () => engine.close(),
-  };
-}
-
-function openRuns(engine: Engine): Runs {
-  const idOf = async (run: string): Promise<string> => {
-    const id = (await history()).findRun(engine, run);
-    // An operation that is done again must not turn on a run that has been started since.
-    return run === 'last' ? (engine.operation?.atFirst('last', id) ?? id) : id;
-  };
-  return {
-    list: async (query) => (await history()).listRuns(engine, query),
-    stats: async (query) => (await history()).runStats(engine, query),
-    show: async (run) => (await history()).showRun(engine, await idOf(run)),
-    async *events(run, options) {
-      yield* (await history()).runEvents(engine, await idOf(run), options);
-    },
-    transcript: async (run, task) => (await history()).runTranscripts(engine, await idOf(run), task),
-    async *export(run, options) {
-      yield* await (await history()).exportRun(engine, await idOf(run), options);
-    },
-    wait: async (run, { signal } = {}) => {
-      const [{ untilUnowned, showRun }, id] = [await history(), await idOf(run)];
-      await untilUnowned(engine, id, signal);
-      return showRun(engine, id);
-    },
-    ...openAudit(engine, idOf),
-    resume: async (run, options = {}) =>
-      (await import('./control/take-over.ts')).resumeRun(engine, await idOf(run), options),
-    continue: async (run, text, options = {}) =>
-      (await import('./control/follow-up.ts')).continueRun(engine, await idOf(run), text, options),
-    answer: async (run, question, text, options = {}) =>
-      (await steer()).answerQuestion(engine, await idOf(run), question, text, options),
-    send: async (run, text) => (await steer()).sendMessage(engine, await idOf(run), text),
-    pause: async (run) => (await steer()).stopRun(engine, await idOf(run), 'pause'),
-    cancel: async (run) => (await steer()).stopRun(engine, await idOf(run), 'cancel'),
   };
 }

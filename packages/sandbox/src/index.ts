@@ -30,3 +30,5 @@ export type { WorkOptions } from './save/open-clone.ts';
 export { saveWork, type SavedWork, type SaveOptions, type SaveResult } from './save/save-work.ts';
 export { isWithin, realPathOf } from './paths.ts';
 export { openCommit } from './git/committed-files.ts';
+export { findRemote } from './remote/find-remote.ts';
+export { RemoteCheckout } from './remote/remote-checkout.ts';

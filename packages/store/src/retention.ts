@@ -11,7 +11,7 @@ import { explainStoreFailure } from './store-failure.ts';
 /** Call it in the transaction that creates the run: a sweep then comes wholly before it or wholly after. */
 export function pinRevisions(database: Database, run: string, { packages }: Plan): void {
   const pin = database.statement(
-    'INSERT INTO run_revisions SELECT ?, digest FROM revisions WHERE digest = ?',
+    'INSERT OR REPLACE INTO run_revisions SELECT ?, digest FROM revisions WHERE digest = ?',
   );
   for (const { name, revision } of packages) {
     if (pin.run(run, revision).changes === 0) throw revisionRemoved(name, revision);

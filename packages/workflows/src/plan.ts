@@ -44,6 +44,8 @@ export interface Plan {
   repeats?: string;
   /** Present when the built-in `simulate` agent plays every role. */
   simulate?: { script?: string };
+  /** Absent if the run is hosted by a local process. */
+  engine?: 'temporal';
   engineVersion: string;
 }
 
@@ -88,6 +90,8 @@ export interface PlanWorkspace {
   branch?: string;
   base?: string;
   mergeBase?: string;
+  /** Where workers clone it from, and push to. */
+  remote?: { name: string; url: string };
 }
 
 /** `os` prevents writes; `copy` diverts and detects them. */

@@ -34,6 +34,7 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   check?: string[];
   resultSchema?: string;
   detach?: true;
+  engine?: 'local' | 'temporal';
 }
 
 export const FROM = ['--from <SOURCE>', 'use a snapshot of this package, without installing it'] as const;
@@ -90,6 +91,7 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
     .option('--setup <COMMAND>', 'prepare each private clone, as with npm ci')
     .option('--allow-all', 'with no sandbox, grant all that a writing role asks for')
     .option(...DETACH)
+    .addOption(new Option('--engine <ENGINE>', 'where to run it').choices(['local', 'temporal']))
     .optionsGroup('For scripts and CI:')
     .option('--unattended', 'tell agents that nobody will answer')
     .option('--require-role <ROLE>', 'a role that must report, or all (repeatable)', each)

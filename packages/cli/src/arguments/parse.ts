@@ -12,6 +12,7 @@ import { addOperationFlag, operationOf } from './operations.ts';
 import { defineMcp } from './mcp.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
+import { defineTemporal } from './temporal.ts';
 import { defineUi } from './ui.ts';
 import { defineRoles } from './roles.ts';
 import { defineRuns } from './runs.ts';
@@ -99,6 +100,7 @@ function createProgram(select: Select): Command {
     defineDoctor,
     defineUi,
     defineMcp,
+    defineTemporal,
   ]) {
     define(program, select);
   }

@@ -7,6 +7,7 @@ export interface SelectionFlags {
   label?: Record<string, string>;
   since?: string;
   search?: string;
+  engine?: string;
 }
 
 export function withSelectionFlags<Args extends unknown[], Flags extends OptionValues>(
@@ -17,6 +18,7 @@ export function withSelectionFlags<Args extends unknown[], Flags extends OptionV
     .option('--workflow <WORKFLOW>', 'only runs of this template or package')
     .option('--label <KEY=VALUE>', 'only runs with this label (repeatable)', settings)
     .option('--since <WHEN>', 'only runs started since then, such as 7d or 2026-03-31')
-    .option('--search <TEXT>', 'only runs with these words in their objective or reports');
+    .option('--search <TEXT>', 'only runs with these words in their objective or reports')
+    .option('--engine <ENGINE>', 'only local runs, or all of those on temporal');
   return command;
 }

@@ -15,13 +15,13 @@ import { dim, line } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
 import { warning } from '../views/diagnostics.ts';
 import { unfinishedProblem } from '../views/operations.ts';
-import { workThrough } from './with-farero.ts';
+import { engineOptions, workThrough } from './with-farero.ts';
 
 /** Does `work` and keeps its outcome, unless the ID has been used before. */
 export async function operate(asked: AskedOperation, work: () => Promise<Outcome>): Promise<Outcome> {
   const id = checkOperationId(asked.id ?? newOperationId());
   nameOperation(id);
-  const begun = await beginOperation({ ...asked, id }, { cwd: process.cwd() });
+  const begun = await beginOperation({ ...asked, id }, engineOptions());
   if (begun.state !== 'begun') return repeated(id, begun);
 
   if (asked.id === undefined) await note(`Operation ${id}`);

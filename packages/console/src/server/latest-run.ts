@@ -1,18 +1,19 @@
-import { findRun, showRun, versionOf, type Archive, type RunView } from '@farero/history';
+import { showRun, versionOf, type RunView } from '@farero/history';
+import { locateRun, type Engine } from '@farero/runner';
 
 /** The run that was last looked at. A page asks every second, and a large run is slow to read. */
 export class LatestRun {
-  readonly #archive: Archive;
+  readonly #engine: Engine;
   #known: { version: string; view: RunView } | undefined;
 
-  constructor(archive: Archive) {
-    this.#archive = archive;
+  constructor(engine: Engine) {
+    this.#engine = engine;
   }
 
-  get(run: string): { version: string; view: RunView } {
-    const id = findRun(this.#archive, run);
-    const version = versionOf(this.#archive, id);
-    if (this.#known?.version !== version) this.#known = { version, view: showRun(this.#archive, id) };
+  async get(run: string): Promise<{ version: string; view: RunView }> {
+    const id = await locateRun(this.#engine, run);
+    const version = versionOf(this.#engine, id);
+    if (this.#known?.version !== version) this.#known = { version, view: showRun(this.#engine, id) };
     return this.#known;
   }
 }

@@ -15,6 +15,7 @@ export const runProcedures = {
   runs: procedure(
     {
       status: z.enum(RUN_STATUSES).optional(),
+      engine: z.enum(['local', 'temporal']).optional(),
       workflow: text.optional(),
       labels: z.record(text, text).optional(),
       since: text.optional(),
@@ -30,16 +31,16 @@ export const runProcedures = {
   ),
 
   /** Null if it is still at the version that the page has. */
-  run: procedure({ run, known: text.optional() }, ({ latest }, { run, known }) => {
-    const { version, view } = latest.get(run);
+  run: procedure({ run, known: text.optional() }, async ({ latest }, { run, known }) => {
+    const { version, view } = await latest.get(run);
     return version === known ? null : { version, ...outlineOf(view) };
   }),
-  pinnedPlan: procedure({ run }, ({ latest }, { run }) => {
-    const { plan } = latest.get(run).view;
+  pinnedPlan: procedure({ run }, async ({ latest }, { run }) => {
+    const { plan } = (await latest.get(run)).view;
     return { ...plan, objective: cut(plan.objective) };
   }),
-  task: procedure({ run, task: text }, ({ latest }, { run, task }) => {
-    const found = latest.get(run).view.tasks.find(({ id }) => id === task);
+  task: procedure({ run, task: text }, async ({ latest }, { run, task }) => {
+    const found = (await latest.get(run)).view.tasks.find(({ id }) => id === task);
     if (found) return detailOf(found);
     const hint = 'Choose one in the graph.';
     throw new FareroError('usage', 'unknown-task', `The run has no task ${quote(task)}.`, { hint });

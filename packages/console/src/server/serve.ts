@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, FareroError } from '@farero/base';
-import { Engine, fareroOf, type FareroOptions } from '@farero/runner';
+import { Engine, fareroOf, type EngineOptions } from '@farero/runner';
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
 import { LatestRun } from './latest-run.ts';
@@ -18,7 +18,7 @@ export interface ConsoleServer {
 export async function serveConsole({
   port = 0,
   ...options
-}: FareroOptions & { port?: number }): Promise<ConsoleServer> {
+}: EngineOptions & { port?: number }): Promise<ConsoleServer> {
   const engine = new Engine(options);
   // Opens the store, so that a broken one is reported in the terminal.
   const archive = { home: engine.home, database: engine.database };
@@ -47,7 +47,7 @@ export async function serveConsole({
     port: (server.address() as AddressInfo).port,
     token: randomBytes(24).toString('base64url'),
   };
-  const context = { farero: fareroOf(engine), archive, cwd: engine.cwd, latest: new LatestRun(archive) };
+  const context = { farero: fareroOf(engine), archive, cwd: engine.cwd, latest: new LatestRun(engine) };
   const listener = getRequestListener(createApp(context, access).fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void listener(request, response));
   return { url: `http://127.0.0.1:${access.port}/${access.token}/`, close };

@@ -40,6 +40,8 @@ export interface PlanOptions {
   /** The path of a JSON Schema. The root must submit a result that fits it. */
   resultSchema?: string;
   limits?: Partial<Limits>;
+  /** Where the run is hosted. Only the command line can start one on Temporal. */
+  engine?: 'local' | 'temporal';
   onWarning?: (warning: string) => void;
 }
 

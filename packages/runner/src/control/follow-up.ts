@@ -15,6 +15,7 @@ import { recastPlan } from '../planning/recast.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { engineVersion } from '../version.ts';
 import { claimCheckout } from './checkout.ts';
+import { refuseMirror } from './refusal.ts';
 import { refuseSecondFollowUp, startRun } from './start.ts';
 import { takeOver } from './take-over.ts';
 
@@ -25,6 +26,7 @@ export async function continueRun(
   text: string,
   options: ContinueOptions,
 ): Promise<RunView> {
+  refuseMirror(engine, id, 'continue');
   refuseSecondFollowUp(engine.database, id);
   const row = requireRun(engine, id);
   const before = await recastPlan(engine, readPlan(engine.database, row), options.models);

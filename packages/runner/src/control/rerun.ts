@@ -13,10 +13,12 @@ import { checkLimits } from '../planning/limits.ts';
 import { recastPlan } from '../planning/recast.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { engineVersion } from '../version.ts';
+import { refuseMirror } from './refusal.ts';
 import { startRun } from './start.ts';
 
 /** Starts a run with the plan of `id` and none of its conversations. That run is left as it is. */
 export async function rerun(engine: Engine, id: string, options: RerunOptions): Promise<RunView> {
+  refuseMirror(engine, id, 'rerun');
   const row = requireRun(engine, id);
   const before = readIntactPlan(engine, row);
   if (before.continues) {

@@ -24,6 +24,7 @@ import { requireObjective } from '../planning/objective.ts';
 import type { Target } from '../planning/templates.ts';
 import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
+import { startRemote } from './remote.ts';
 
 export async function startWorkflow(engine: Engine, target: Target, options: StartOptions): Promise<RunView> {
   const { plan, kit } = await makePlan(engine, target, options);
@@ -33,6 +34,7 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
 
 export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
   const id = newRunId(engine);
+  if (planned.plan.engine === 'temporal') return startRemote(engine, id, planned.plan, options);
   if (!options.detach) return ownNewRun(engine, id, planned, options);
   createHome(engine.home);
   await detach(engine, { home: engine.home.folder, run: id, plan: planned.plan }).catch((error: unknown) => {

@@ -1,11 +1,21 @@
 import { setTimeout } from 'node:timers/promises';
 import { FareroError } from '@farero/base';
 import { POLL_MS, requireRun, showRun, untilUnowned, type RunView } from '@farero/history';
-import { hasOwner, leaveRequest, readReply, TaskRows, withdrawRequest, type Request } from '@farero/store';
+import {
+  hasOwner,
+  isMirror,
+  leaveRequest,
+  readReply,
+  TaskRows,
+  withdrawRequest,
+  type Request,
+} from '@farero/store';
 import type { Reply } from '@farero/workflows';
 import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
-import { refusalOf, takeOver } from './take-over.ts';
+import { refusalOf } from './refusal.ts';
+import { steerRemote, waitForRemote } from './remote.ts';
+import { takeOver } from './take-over.ts';
 
 export async function answerQuestion(
   engine: Engine,
@@ -39,7 +49,7 @@ export async function sendMessage(engine: Engine, id: string, text: string): Pro
 export async function stopRun(engine: Engine, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
   if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
   await steer(engine, id, { type });
-  await untilUnowned(engine, id);
+  await (isMirror(engine.database, id) ? waitForRemote : untilUnowned)(engine, id);
   return showRun(engine, id);
 }
 
@@ -54,6 +64,7 @@ async function steer(
     const { endedAt, status } = requireRun(engine, id);
     if (endedAt !== undefined)
       throw refusalOf(id, { code: 'run-ended', message: `Run ${id} is over: ${status}.` });
+    if (isMirror(engine.database, id)) return steerRemote(engine, id, request, options);
 
     if (!hasOwner(engine.home, id)) {
       // It waits in the store for whoever resumes the run.

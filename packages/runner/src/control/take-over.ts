@@ -1,7 +1,15 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
-import { lockRun, readOpenRequests, readPlan, saveReply, type Lock, type Request } from '@farero/store';
-import type { Decision, Reply } from '@farero/workflows';
+import {
+  isMirror,
+  lockRun,
+  readOpenRequests,
+  readPlan,
+  saveReply,
+  type Lock,
+  type Request,
+} from '@farero/store';
+import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../api/options.ts';
 import { Driver } from '../driving/driver.ts';
 import { gatherKit, type Kit } from '../driving/kit.ts';
@@ -12,6 +20,8 @@ import { checkLimits } from '../planning/limits.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
+import { refusalOf } from './refusal.ts';
+import { steerRemote } from './remote.ts';
 
 const NO_KIT: Kit = { packages: [], providers: new Map() };
 
@@ -21,7 +31,9 @@ export interface Takeover extends ResumeOptions {
 }
 
 export async function resumeRun(engine: Engine, id: string, options: ResumeOptions): Promise<RunView> {
-  const view = await takeOver(engine, id, { ...options, limits: checkLimits(options.limits ?? {}) });
+  const limits = checkLimits(options.limits ?? {});
+  if (isMirror(engine.database, id)) return steerRemote(engine, id, { type: 'resume', limits }, options);
+  const view = await takeOver(engine, id, { ...options, limits });
   if (view !== undefined) return view;
   throw new FareroError('refused', 'run-owned', `Run ${id} is being carried on by another process.`, {
     hint: `Wait for it: farero runs wait ${id}`,
@@ -71,8 +83,4 @@ function resume(run: OwnedRun, { limits, request }: Takeover): Decision {
       for (const { number } of left) saveReply(run.database, number, {});
     },
   );
-}
-
-export function refusalOf(id: string, { code, message }: NonNullable<Reply['refusal']>): FareroError {
-  return new FareroError('refused', code, message, { hint: `See where it stands: farero runs show ${id}` });
 }

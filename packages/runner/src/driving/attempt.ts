@@ -65,10 +65,12 @@ export class Attempt {
     });
   }
 
-  take(turn: Turn): void {
+  /** Resolves when the turn is over, however it ends. */
+  take(turn: Turn): Promise<void> {
     // Read now, so that the prompt holds exactly the reports that the journal says it does.
     const prompt = preparePrompt(this.#host, turn);
-    this.#work = this.#work.then(() => this.#play(turn, prompt)).catch((error: unknown) => this.#fail(error));
+    const played = this.#work.then(() => this.#play(turn, prompt));
+    return (this.#work = played.catch((error: unknown) => this.#fail(error)));
   }
 
   /** Resolves once its processes are gone. */

@@ -15,11 +15,11 @@ export class Crew {
     this.#tools = new ToolServer(host);
   }
 
-  runTurn(turn: Turn): void {
+  runTurn(turn: Turn): Promise<void> {
     const attempt =
       this.#working.get(turn.task) ?? new Attempt(this.#host, this.#tools, turn, this.#handover(turn));
     this.#working.set(turn.task, attempt);
-    attempt.take(turn);
+    return attempt.take(turn);
   }
 
   stop(task: string): void {

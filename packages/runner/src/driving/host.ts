@@ -1,29 +1,157 @@
+import { EventEmitter, once } from 'node:events';
 import type { TranscriptEntry } from '@farero/agents';
 import type { Text } from '@farero/store';
-import type { Caller, Decision, Input, Reply } from '@farero/workflows';
+import type { Caller, Effect, Input, Reply, RunEvent } from '@farero/workflows';
 import type { Logger } from 'pino';
 import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
+import { findChanges } from './changes.ts';
+import { runChecks } from './checks.ts';
+import { Crew } from './crew.ts';
+import { asFullDisk } from './full-disk.ts';
 import type { Kit } from './kit.ts';
-import type { OwnedRun } from './owned-run.ts';
-import type { Person } from './person.ts';
-import type { Transcriber } from './transcriber.ts';
+import type { LiveRun } from './live-run.ts';
+import { logEvent, openLog } from './log.ts';
+import { Transcriber } from './transcriber.ts';
+import { collectWork, type Shipper } from './work.ts';
 
-/** What the owner of a run offers to the attempts and tools that work for it. */
-export interface Host {
+export const LET_GO: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
+
+/** Carries out a run's effects, and serves the attempts and tools that work for it. A subclass has its inputs decided. */
+export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly engine: Engine;
-  readonly run: OwnedRun;
+  readonly run: Run;
   readonly options: DriveOptions;
   readonly kit: Kit;
   readonly transcriber: Transcriber;
-  readonly person: Person;
   readonly log: Logger;
-  /** Decides, stores and acts. It never throws: a failure ends this process's hold on the run. */
-  dispatch(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply;
+  /** Present where the run may move to another machine. */
+  readonly shipper?: Shipper;
+  readonly #closeLog: () => void;
+  readonly #crew: Crew = new Crew(this);
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #stop = new AbortController();
+  readonly #warned = new Set<string>();
+  readonly #stalled = new Set<string>();
+  readonly #checks = new AbortController();
+  #checking: Promise<void> | undefined;
+  #fault: { error: unknown } | undefined;
+
+  constructor(engine: Engine, run: Run, kit: Kit, options: DriveOptions) {
+    this.engine = engine;
+    this.run = run;
+    this.options = options;
+    this.kit = kit;
+    this.transcriber = new Transcriber(run, (error) => this.abandon(error));
+    [this.log, this.#closeLog] = openLog(engine.home, run.id);
+  }
+
+  /** Resolves once the input is decided and `run` shows it. It never rejects: a failure ends the hold on the run. */
+  abstract request(input: Input, texts?: Text[]): Promise<Reply>;
+
+  /** For an input whose reply does not matter. Inputs are decided in the order of the calls. */
+  dispatch(input: Input, texts?: Text[]): void {
+    void this.request(input, texts);
+  }
+
   /** Adds to a transcript. */
-  note(caller: Caller, entry: TranscriptEntry): void;
+  note(caller: Caller, entry: TranscriptEntry): void {
+    this.transcriber.add(caller, entry);
+    this.guard(() => {
+      this.options.onEntry?.(caller.task, entry);
+      if (entry.type !== 'warning' || this.#warned.has(entry.text)) return;
+      this.#warned.add(entry.text);
+      this.options.onWarning?.(entry.text);
+    });
+  }
+
   /** Resolves after the next decision that has events, or when `signal` aborts. */
-  changed(signal: AbortSignal): Promise<void>;
+  async changed(signal: AbortSignal): Promise<void> {
+    await once(this.#changes, 'change', { signal }).catch(() => undefined);
+  }
+
+  /** Waits for any change on behalf of a task in mid-turn. If only an absent person can bring one, the run waits. */
+  async waitAs(task: string, until: AbortSignal): Promise<void> {
+    const changed = this.changed(until);
+    this.#stalled.add(task);
+    if (
+      this.options.ask === undefined &&
+      this.run.state.tasks.some(({ questions }) => questions.length > 0)
+    ) {
+      this.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
+    }
+    await changed;
+    this.#stalled.delete(task);
+  }
+
   /** Gives up the run after a fault of the engine or the store, leaving it to be resumed. */
-  abandon(error: unknown): void;
+  abandon(error: unknown): void {
+    this.#fault ??= { error: asFullDisk(this.engine.home, error) ?? error };
+    this.log.error({ err: error }, 'the owner gives up the run');
+    this.stop();
+  }
+
+  protected get stopped(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  protected get hasFailed(): boolean {
+    return this.#fault !== undefined;
+  }
+
+  protected stop(): void {
+    this.#stop.abort();
+  }
+
+  protected announce(events: RunEvent[]): void {
+    for (const event of events) {
+      logEvent(this.log, event);
+      this.options.onEvent?.(event);
+    }
+    if (events.length > 0) this.#changes.emit('change');
+  }
+
+  /** Begins at once, and resolves when the turn, the checks or the finish are over. */
+  protected carryOut(effect: Effect): Promise<void> {
+    switch (effect.type) {
+      case 'runTurn':
+        return this.#crew.runTurn(effect.turn);
+      case 'stopAgent':
+        this.#crew.stop(effect.task);
+        return Promise.resolve();
+      case 'runChecks':
+        return (this.#checking = runChecks(this, this.#checks.signal));
+      case 'finish':
+        return this.#finish().catch((error: unknown) => this.abandon(error));
+    }
+  }
+
+  /** Resolves once no process of the run is left. */
+  protected async dismiss(): Promise<void> {
+    this.#checks.abort();
+    await Promise.all([this.#crew.dismiss(), this.#checking]);
+  }
+
+  /** Ends the hold on the run, and throws the fault that stopped it, if any. */
+  protected async close(last?: () => Promise<void>): Promise<void> {
+    await this.dismiss();
+    this.guard(() => this.transcriber.flush());
+    await last?.();
+    this.#closeLog();
+    if (this.#fault) throw this.#fault.error;
+  }
+
+  protected guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.abandon(error);
+    }
+  }
+
+  async #finish(): Promise<void> {
+    await this.dismiss();
+    await collectWork(this);
+    await this.request({ type: 'finish', changes: await findChanges(this) });
+  }
 }

@@ -1,13 +1,4 @@
-import {
-  Journal,
-  nameText,
-  readCheckpoint,
-  readEvents,
-  readText,
-  TaskRows,
-  type Database,
-  type Text,
-} from '@farero/store';
+import { Journal, nameText, readCheckpoint, readEvents, type Database, type Text } from '@farero/store';
 import {
   decide,
   initialState,
@@ -21,18 +12,12 @@ import {
   type Session,
 } from '@farero/workflows';
 import { engineVersion } from '../version.ts';
-import { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
+import { LiveRun } from './live-run.ts';
 
 const CHECKPOINT_FORMAT = `${engineVersion}/${STATE_VERSION}`;
 
 /** A run whose lock this process holds: its state, and the only way to change it. */
-export class OwnedRun implements RunRecords {
-  readonly id: string;
-  readonly plan: Plan;
-  readonly database: Database;
-  readonly tasks: TaskRows;
-  /** The runs that it follows up, the latest first. */
-  readonly earlier: EarlierRun[];
+export class OwnedRun extends LiveRun {
   readonly #journal: Journal;
   #state: RunState;
 
@@ -59,11 +44,7 @@ export class OwnedRun implements RunRecords {
   }
 
   private constructor(database: Database, id: string, plan: Plan, journal: Journal, state: RunState) {
-    this.id = id;
-    this.plan = plan;
-    this.database = database;
-    this.tasks = new TaskRows(database, id);
-    this.earlier = earlierRuns(database, plan);
+    super(database, id, plan);
     this.#journal = journal;
     this.#state = state;
   }
@@ -81,18 +62,6 @@ export class OwnedRun implements RunRecords {
     });
     this.#state = decision.state;
     return decision;
-  }
-
-  text(digest: string): string {
-    return readText(this.database, this.id, digest);
-  }
-
-  /** What an agent has reported so far for one of its sessions. The root's may go back to earlier runs. */
-  sessionCost(conversation: string, session: string): number {
-    return [this, ...this.earlier].reduce(
-      (sum, { tasks }) => sum + tasks.sessionCost(conversation, session),
-      0,
-    );
   }
 
   /** A task stays on its session's model, so a session is dropped if the person has just chosen another. */

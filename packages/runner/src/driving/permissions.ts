@@ -44,7 +44,7 @@ export class Permissions {
     return this.#approved.has(call);
   }
 
-  #askPerson(request: PermissionRequest): Promise<boolean> | boolean {
+  #askPerson(request: PermissionRequest): Promise<boolean> {
     const { options, run } = this.#host;
     const call = digestOf(request);
     const task = findTask(run.state, this.#caller.task);
@@ -69,12 +69,12 @@ function digestOf({ title, kind, paths, input }: PermissionRequest): string {
 }
 
 /** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
-function askLater(
+async function askLater(
   host: Host,
   caller: Caller,
   { title, kind, paths, input }: PermissionRequest,
   call: string,
-): boolean {
+): Promise<boolean> {
   const details = [...paths, ...(input === undefined ? [] : [JSON.stringify(input)])];
   const text = nameText(
     [
@@ -83,7 +83,9 @@ function askLater(
       ...details,
     ].join('\n'),
   );
-  return host.dispatch({ type: 'permission', ...caller, call, text: text.ref }, [text]).granted === true;
+  return (
+    (await host.request({ type: 'permission', ...caller, call, text: text.ref }, [text])).granted === true
+  );
 }
 
 /** In the working folder, wherever links lead, and neither git's nor the engine's own. */

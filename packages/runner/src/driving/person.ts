@@ -2,22 +2,21 @@ import { addAbortListener } from 'node:events';
 import { POLL_MS } from '@farero/history';
 import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
 import type { Reason, Steering } from '@farero/workflows';
-import type { Host } from './host.ts';
+import type { Driver } from './driver.ts';
 import { isApproval } from './permissions.ts';
 
 /** Brings a person's word to a run: from this process, or left in the store by another. */
 export class Person {
-  readonly #host: Host;
-  readonly #stalled = new Set<string>();
+  readonly #host: Driver;
 
-  constructor(host: Host) {
+  constructor(host: Driver) {
     this.#host = host;
   }
 
   attend(until: AbortSignal): void {
     const { signal, ask } = this.#host.options;
     const timer = setInterval(() => this.#takeRequests(until), POLL_MS);
-    const pause = (): void => void this.#host.dispatch({ type: 'pause', reason: reasonOf(signal?.reason) });
+    const pause = (): void => this.#host.dispatch({ type: 'pause', reason: reasonOf(signal?.reason) });
     const listener = signal && addAbortListener(signal, pause);
     addAbortListener(until, () => {
       clearInterval(timer);
@@ -27,18 +26,6 @@ export class Person {
     this.#takeRequests(until);
   }
 
-  /** Waits for any change on behalf of a task in mid-turn. If only an absent person can bring one, the run waits. */
-  async waitAs(task: string, until: AbortSignal): Promise<void> {
-    const { run, options } = this.#host;
-    const changed = this.#host.changed(until);
-    this.#stalled.add(task);
-    if (options.ask === undefined && run.state.tasks.some(({ questions }) => questions.length > 0)) {
-      this.#host.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
-    }
-    await changed;
-    this.#stalled.delete(task);
-  }
-
   #takeRequests(until: AbortSignal): void {
     const { database, id } = this.#host.run;
     try {
@@ -46,7 +33,7 @@ export class Person {
         // Once this owner is leaving, the rest are for the next one.
         if (until.aborted) return;
         const [input, texts] = inputOf(request);
-        this.#host.dispatch(input, texts, ({ reply }) => saveReply(database, number, reply));
+        this.#host.decide(input, texts, ({ reply }) => saveReply(database, number, reply));
       }
     } catch (error) {
       this.#host.abandon(error);
@@ -54,7 +41,7 @@ export class Person {
   }
 
   /** One question at a time, since they share a terminal. */
-  async #askEach(ask: NonNullable<Host['options']['ask']>, until: AbortSignal): Promise<void> {
+  async #askEach(ask: NonNullable<Driver['options']['ask']>, until: AbortSignal): Promise<void> {
     const { run } = this.#host;
     while (!until.aborted) {
       const asker = run.state.tasks.find((task) => task.questions.length > 0);

@@ -67,7 +67,7 @@ export class Station {
 
   async endTurn(): Promise<void> {
     await this.#look({ beforeTurn: false });
-    await this.#workplace.save();
+    await this.#workplace.save({ mayWrite: !this.#role.readOnly });
   }
 
   /** Also clears up after an owner that died here. */

@@ -2,17 +2,17 @@ import type { TranscriptEntry } from '@farero/agents';
 import { appendTranscript, readTranscript, type TranscriptRow } from '@farero/store';
 import type { Caller } from '@farero/workflows';
 import { Alarm } from './alarm.ts';
-import type { OwnedRun } from './owned-run.ts';
+import type { LiveRun } from './live-run.ts';
 
 const BATCH_MS = 250;
 
 /** Stores transcripts in batches, since each write waits for the disk. */
 export class Transcriber {
-  readonly #run: OwnedRun;
+  readonly #run: LiveRun;
   readonly #alarm: Alarm;
   #rows: TranscriptRow<TranscriptEntry>[] = [];
 
-  constructor(run: OwnedRun, onError: (error: unknown) => void) {
+  constructor(run: LiveRun, onError: (error: unknown) => void) {
     this.#run = run;
     this.#alarm = new Alarm(() => {
       try {

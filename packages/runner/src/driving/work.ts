@@ -4,6 +4,12 @@ import { hasOwnClone, roleOf, ROOT_TASK, type Work } from '@farero/workflows';
 import type { Host } from './host.ts';
 import { WriterClone } from './writer-clone.ts';
 
+/** Takes saved work to where it outlasts this machine. */
+export interface Shipper {
+  /** Calls `save`, and gives the task's work as it is to be recorded. */
+  ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined>;
+}
+
 export function runClone({ engine, run }: Host): WriterClone | undefined {
   return run.plan.worktree ? WriterClone.ofRun(engine.home, run.id, run.plan) : undefined;
 }
@@ -22,22 +28,27 @@ export async function sharedWorkspace(host: Host): Promise<Workspace> {
 export async function recordWork(host: Host, clone: WriterClone, task: string): Promise<Work | undefined> {
   const { id, tasks } = host.run;
   const row = tasks.get(task);
-  const now = await clone.save(`Work of ${row?.role ?? task} in run ${id}`);
+  const save = (): Promise<Work | undefined> => clone.save(`Work of ${row?.role ?? task} in run ${id}`);
+  const now = await (host.shipper?.ship(task, save) ?? save());
   // A failure to save leaves the branch as it was.
   const work =
     now &&
     (JSON.parse(JSON.stringify({ ...now, saved: now.saved ?? (now.unsaved && row?.work?.saved) })) as Work);
   if (work && !isDeepStrictEqual(work, row?.work ?? {})) {
-    host.dispatch({ type: 'record', event: { type: 'work.recorded', task, work } });
+    await host.request({ type: 'record', event: { type: 'work.recorded', task, work } });
   }
   return work;
+}
+
+export async function saveRunClone(host: Host): Promise<void> {
+  const shared = runClone(host);
+  if (shared) await recordWork(host, shared, ROOT_TASK);
 }
 
 /** Saves every clone of an ending run. A member's goes if nothing is lost with it; the run's stays for a follow-up. */
 export async function collectWork(host: Host): Promise<void> {
   const { plan, tasks } = host.run;
-  const shared = runClone(host);
-  if (shared) await recordWork(host, shared, ROOT_TASK);
+  await saveRunClone(host);
   if (!plan.roles.some((role) => hasOwnClone(plan, role))) return;
 
   const writers = tasks.all().filter((task) => hasOwnClone(plan, roleOf(plan, task.role)));

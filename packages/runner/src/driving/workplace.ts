@@ -4,7 +4,7 @@ import type { Workspace } from '@farero/sandbox';
 import { cloneOwners, findTask, type Caller } from '@farero/workflows';
 import type { Host } from './host.ts';
 import { runShell } from './shell.ts';
-import { memberClone, recordWork, runClone } from './work.ts';
+import { memberClone, recordWork, runClone, saveRunClone } from './work.ts';
 import type { WriterClone } from './writer-clone.ts';
 
 const OUTPUT_QUOTED = 2000;
@@ -43,8 +43,10 @@ export class Workplace {
   }
 
   /** After each turn, so that a report never arrives before the work that it speaks of. */
-  async save(): Promise<void> {
+  async save({ mayWrite }: { mayWrite: boolean }): Promise<void> {
     if (this.#own) await recordWork(this.#host, this.#own, this.#caller.task);
+    // On one machine the run's clone outlasts a crash, and is saved only at the end.
+    else if (mayWrite && this.#host.shipper) await saveRunClone(this.#host);
   }
 
   async #setUp(clone: Workspace, signal: AbortSignal): Promise<void> {

@@ -12,8 +12,7 @@ import {
   readRun,
   type OperationRow,
 } from '@farero/store';
-import type { FareroOptions } from '../api/farero.ts';
-import { Engine } from '../engine.ts';
+import { Engine, type EngineOptions } from '../engine.ts';
 import { newRunId } from './ids.ts';
 import { Operation } from './operation.ts';
 
@@ -38,7 +37,7 @@ export type EarlierOperation<Run = RunView> =
 /** Makes this process the one that carries the operation out, unless it is not to be carried out (again). */
 export async function beginOperation(
   request: OperationRequest,
-  options: FareroOptions,
+  options: EngineOptions,
 ): Promise<{ state: 'begun'; operation: Operation; again: boolean } | EarlierOperation> {
   const engine = new Engine(options);
   try {
@@ -49,7 +48,7 @@ export async function beginOperation(
   }
 }
 
-export async function inspectOperation(id: string, options: FareroOptions): Promise<EarlierOperation> {
+export async function inspectOperation(id: string, options: EngineOptions): Promise<EarlierOperation> {
   const engine = new Engine(options);
   try {
     const earlier = engine.database.write(() => {

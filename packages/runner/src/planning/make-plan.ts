@@ -44,7 +44,9 @@ export async function makePlan(
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
-  refuseUnmetCommands(engine, settings, workflow, options.readOnly);
+  // Keys and the sandbox are then the workers'.
+  const isRemote = options.engine === 'temporal';
+  if (!isRemote) refuseUnmetCommands(engine, settings, workflow, options.readOnly);
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
     : undefined;
@@ -53,8 +55,9 @@ export async function makePlan(
   const { roles, offers } = await castRoles(engine, settings, workflow, options);
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
   const onlyBuiltIn = roles.every((role) => role.models.every((model) => BUILT_IN.includes(model.provider)));
+  const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
   const [enforcement, { workspace, warnings }] = await Promise.all([
-    chooseEnforcement(sandboxMode(settings, options.sandbox, onlyBuiltIn), warn),
+    isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
     inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }),
   ]);
   if (place === undefined) keepOutOfHome(engine, workspace);
@@ -80,17 +83,18 @@ export async function makePlan(
     writable: writableFolders(settings),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
-    worktree: options.worktree ?? false,
+    worktree: options.worktree ?? (isRemote && roles.some((role) => !role.readOnly)),
     setup: options.setup === undefined ? undefined : requireCommand('--setup', options.setup),
     unattended: options.unattended ?? false,
     requirements,
     simulate,
+    engine: isRemote ? 'temporal' : undefined,
     engineVersion,
   };
   const providers = new Map(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
-  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings.user) : undefined;
+  const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
   const kit = { packages, providers, browser };
   checkClones(plan);
   warnOfUnseenCost(plan, kit, limits, warn);

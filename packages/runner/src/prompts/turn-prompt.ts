@@ -2,7 +2,7 @@ import type { TranscriptEntry } from '@farero/agents';
 import type { TaskRow } from '@farero/store';
 import { findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { Host } from '../driving/host.ts';
-import type { OwnedRun } from '../driving/owned-run.ts';
+import type { LiveRun } from '../driving/live-run.ts';
 import { describeEarlierRuns } from './follow-up.ts';
 import { describeNote, describeWordOfPerson } from './notes.ts';
 import { describeReports, MOST_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
@@ -44,7 +44,7 @@ export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => s
     ]);
 }
 
-function describeNews(run: OwnedRun, turn: Turn): string {
+function describeNews(run: LiveRun, turn: Turn): string {
   const seen = findTask(run.state, turn.task)?.mail.seen ?? Infinity;
   const ended = run.tasks
     .childrenEndedAfter(turn.task, turn.reportsAfter)
@@ -57,7 +57,7 @@ function describeNews(run: OwnedRun, turn: Turn): string {
   ]);
 }
 
-function describeProgress(run: OwnedRun, turn: Turn): string {
+function describeProgress(run: LiveRun, turn: Turn): string {
   return join([
     describeEnded(run, run.tasks.childrenEndedAfter(turn.task, 0)),
     ...describeWordOfPerson(run, turn.task, { grants: true }),
@@ -66,7 +66,7 @@ function describeProgress(run: OwnedRun, turn: Turn): string {
   ]);
 }
 
-function describeEnded(run: OwnedRun, ended: TaskRow[]): string {
+function describeEnded(run: LiveRun, ended: TaskRow[]): string {
   const left = ended.length - MOST_CHILDREN;
   return join([
     left > 0 ? `${left} more tasks ended before these. See them with list_delegations, all: true.` : '',
@@ -74,7 +74,7 @@ function describeEnded(run: OwnedRun, ended: TaskRow[]): string {
   ]);
 }
 
-function describeOpen(run: OwnedRun, turn: Turn): string {
+function describeOpen(run: LiveRun, turn: Turn): string {
   const tasks = run.tasks.openChildren(turn.task).map(({ id, role }) => `${id} (${role})`);
   const open = [...tasks, ...(findTask(run.state, turn.task)?.questions ?? []).map((id) => `question ${id}`)];
   if (open.length === 0) return '';
@@ -83,7 +83,7 @@ function describeOpen(run: OwnedRun, turn: Turn): string {
 }
 
 /** For an agent that has lost the conversation which this task continues. */
-function describeContinued(run: OwnedRun, { continues }: TaskRow): string {
+function describeContinued(run: LiveRun, { continues }: TaskRow): string {
   const previous = continues === undefined ? undefined : run.tasks.get(continues);
   if (previous === undefined) return '';
   return join([

@@ -54,7 +54,7 @@ export const delegateTask = defineTool({
       .describe('A finished task of yours and of that role, whose conversation goes on.'),
   },
   offeredTo: mayDelegate,
-  run: (call, input) => {
+  run: async (call, input) => {
     const prompt = nameText(input.prompt);
     const request: Delegation = {
       type: 'delegate',
@@ -64,7 +64,7 @@ export const delegateTask = defineTool({
       twins: twinsOf(call, prompt.ref.digest),
       continues: input.continue === undefined ? undefined : continuationOf(call, input.continue),
     };
-    return { task: submit(call, { ...callerOf(call), ...request }, [prompt]).task };
+    return { task: (await submit(call, { ...callerOf(call), ...request }, [prompt])).task };
   },
 });
 
@@ -85,8 +85,8 @@ export const cancelTask = defineTool({
   description: 'Cancel a task that you delegated, and the tasks below it.',
   input: { task: z.string() },
   offeredTo: mayDelegate,
-  run: (call, { task }) => {
-    submit(call, { type: 'cancelTask', ...callerOf(call), child: task });
+  run: async (call, { task }) => {
+    await submit(call, { type: 'cancelTask', ...callerOf(call), child: task });
     return { task, status: 'cancelled' };
   },
 });

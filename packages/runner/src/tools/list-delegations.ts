@@ -41,16 +41,16 @@ async function waitForNews({ host, bearer, signal }: Call): Promise<void> {
       state.tasks.some((task) => task.parent === bearer.task)
     );
   };
-  while (isQuiet() && !until.aborted) await host.person.waitAs(bearer.task, until);
+  while (isQuiet() && !until.aborted) await host.waitAs(bearer.task, until);
   alarm.clear();
 }
 
-function listNews(call: Call): object {
+async function listNews(call: Call): Promise<object> {
   const { run } = call.host;
   const ended = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
   const open = run.tasks.openChildren(call.bearer.task);
   const shown = ended.slice(0, MOST_CHILDREN);
-  markListed(call, shown.at(-1)?.endedSeq);
+  await markListed(call, shown.at(-1)?.endedSeq);
   return {
     delegations: describeChildren(run, [...shown, ...open.slice(0, MOST_CHILDREN)]),
     open: open.length,
@@ -58,14 +58,14 @@ function listNews(call: Call): object {
   };
 }
 
-function listAll(call: Call, from: number): object {
+async function listAll(call: Call, from: number): Promise<object> {
   const { run } = call.host;
   const children = run.tasks.children(call.bearer.task);
   const page = children.slice(from, from + MOST_CHILDREN);
   // The cursor can pass only reports that are on this page, or it would skip one that was never shown.
   const news = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
   const missing = news.findIndex(({ id }) => !page.some((child) => child.id === id));
-  markListed(call, (missing === -1 ? news : news.slice(0, missing)).at(-1)?.endedSeq);
+  await markListed(call, (missing === -1 ? news : news.slice(0, missing)).at(-1)?.endedSeq);
   const next = from + MOST_CHILDREN;
   return { delegations: describeChildren(run, page), nextOffset: next < children.length ? next : undefined };
 }
@@ -74,6 +74,6 @@ function listedOf({ host, bearer }: Call): number {
   return findTask(host.run.state, bearer.task)?.mail.listed ?? 0;
 }
 
-function markListed(call: Call, through: number | undefined): void {
-  if (through !== undefined) submit(call, { type: 'listed', ...callerOf(call), through });
+async function markListed(call: Call, through: number | undefined): Promise<void> {
+  if (through !== undefined) await submit(call, { type: 'listed', ...callerOf(call), through });
 }

@@ -15,9 +15,11 @@ export const askUser = defineTool({
     'Ask the person who started the run. Returns at once; end your turn, and the answer will wake you.',
   input: { question: someText.describe('The question, with all that is needed to answer it.') },
   offeredTo: isRoot,
-  run: (call, { question }) => {
+  run: async (call, { question }) => {
     const text = nameText(question);
-    return { question: submit(call, { type: 'ask', ...callerOf(call), text: text.ref }, [text]).question };
+    return {
+      question: (await submit(call, { type: 'ask', ...callerOf(call), text: text.ref }, [text])).question,
+    };
   },
 });
 
@@ -34,7 +36,7 @@ export const submitResult = defineTool({
     const isDue = outcome === 'success' || given !== undefined;
     const result = isDue ? await checkResult(call.host.run.plan, given) : undefined;
     const text = result === undefined ? undefined : nameText(JSON.stringify(result));
-    submit(call, { type: 'submit', ...callerOf(call), outcome, result: text?.ref }, text && [text]);
+    await submit(call, { type: 'submit', ...callerOf(call), outcome, result: text?.ref }, text && [text]);
     return { outcome };
   },
 });

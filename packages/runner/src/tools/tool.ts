@@ -41,8 +41,8 @@ export function defineTool<Shape extends z.ZodRawShape>(
 }
 
 /** Sends an input to the run, and throws its refusal. */
-export function submit({ host }: Call, input: Input, texts?: Text[]): Reply {
-  const reply = host.dispatch(input, texts);
+export async function submit({ host }: Call, input: Input, texts?: Text[]): Promise<Reply> {
+  const reply = await host.request(input, texts);
   if (reply.refusal) throw new Refusal(reply.refusal.message);
   return reply;
 }

@@ -22,6 +22,13 @@ export interface Workspace {
   mergeBase?: string;
   /** Set on a private clone, whose own git directory a writer may change. */
   private?: true;
+  remote?: Remote;
+}
+
+/** Where other machines get the workspace. */
+export interface Remote {
+  name: string;
+  url: string;
 }
 
 export function workspaceConfinement(workspace: Workspace, { writable }: { writable: boolean }): Confinement {

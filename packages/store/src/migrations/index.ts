@@ -5,6 +5,7 @@ import { directories } from './004-directories.ts';
 import { commands } from './005-commands.ts';
 import { lifecycle } from './006-lifecycle.ts';
 import { queries } from './007-queries.ts';
+import { mirrors } from './008-mirrors.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -15,4 +16,5 @@ export const migrations: readonly string[] = [
   commands,
   lifecycle,
   queries,
+  mirrors,
 ];

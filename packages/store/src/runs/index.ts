@@ -35,3 +35,4 @@ export { nameText, readText, type Text } from './texts.ts';
 export { readTotals, type TotalsRow } from './totals.ts';
 export { appendTranscript, readTranscript, readTranscriptPage, type TranscriptRow } from './transcripts.ts';
 export { searchTerms } from './words.ts';
+export * from './mirrors.ts';

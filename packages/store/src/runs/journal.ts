@@ -15,7 +15,8 @@ export type StoredEvent = RunEvent & { version: number; hash: string };
 export interface Commit {
   events: RunEvent[];
   texts: Text[];
-  state: RunState;
+  /** A mirror keeps no checkpoint. */
+  state?: RunState;
 }
 
 /** The writing end of a run, for the holder of its lock. */
@@ -60,6 +61,11 @@ export class Journal {
     return new Journal(database, run, database.write(() => raise.get(run))?.epoch ?? 0, engine);
   }
 
+  /** A mirror is never taken over: all who write to it copy the same events. */
+  static ofMirror(database: Database, run: string): Journal {
+    return new Journal(database, run, 1, '');
+  }
+
   private constructor(database: Database, run: string, epoch: number, engine: string) {
     this.#database = database;
     this.#run = run;
@@ -80,7 +86,7 @@ export class Journal {
           .run(this.#run, event.seq, EVENT_VERSION, event.type, body, hash);
         project(this.#database, this.#run, event);
       }
-      if (events.some((event) => event.seq % CHECKPOINT_EVERY === 0)) this.#checkpoint(state);
+      if (state && events.some((event) => event.seq % CHECKPOINT_EVERY === 0)) this.#checkpoint(state);
     });
   }
 

@@ -3,6 +3,7 @@ import type { RunRow } from './run-rows.ts';
 export interface RunFilter {
   status?: RunRow['status'];
   ids?: string[];
+  engine?: 'local' | 'temporal';
   /** `package/template`, or a package. */
   workflow?: string;
   labels?: Record<string, string>;
@@ -16,10 +17,20 @@ export interface RunFilter {
 export type Clause = [sql: string, ...values: unknown[]];
 
 /** A condition on `runs`. It names only what is asked for, so that SQLite can pick an index. */
-export function conditionOf({ status, ids, workflow, labels = {}, since, terms = [] }: RunFilter): Clause {
+export function conditionOf({
+  status,
+  ids,
+  engine,
+  workflow,
+  labels = {},
+  since,
+  terms = [],
+}: RunFilter): Clause {
   const clauses: Clause[] = [];
   if (status !== undefined) clauses.push(['runs.status = ?', status]);
   if (ids !== undefined) clauses.push(['runs.id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
+  if (engine !== undefined)
+    clauses.push([`runs.id ${engine === 'local' ? 'NOT ' : ''}IN (SELECT run FROM mirrors)`]);
   if (workflow !== undefined)
     clauses.push([workflow.includes('/') ? 'runs.workflow = ?' : 'runs.package = ?', workflow]);
   for (const label of Object.entries(labels))

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import { FareroError } from '@farero/base';
+import type { Engine } from '@farero/runner';
+import { findRemote, isWithin, realPathOf } from '@farero/sandbox';
+import { findRevision } from '@farero/store';
+import type { Plan, PlanPackage } from '@farero/workflows';
+
+const FETCHABLE = /^(github:|https:)/;
+
+/** The plan as any worker can run it. Refused, with the fix, if it needs something that only this machine has. */
+export async function portablePlan(engine: Engine, plan: Plan): Promise<Plan> {
+  const remote = await findRemote(plan.workspace);
+  const packages = plan.packages.map((pinned) => ({ ...pinned, source: sourceOf(engine, plan, pinned) }));
+  return { ...plan, packages, writable: [], workspace: { ...plan.workspace, remote } };
+}
+
+function sourceOf(
+  { home, database }: Engine,
+  { workspace }: Plan,
+  { name, source, revision }: PlanPackage,
+): string {
+  const known = [source, findRevision(home, database, revision)?.source ?? ''];
+  const fetchable = known.find((candidate) => FETCHABLE.test(candidate));
+  if (fetchable !== undefined) return fetchable;
+
+  const [root = '', real] = [workspace.root, realPathOf(path.resolve(source))];
+  if (real !== undefined && isWithin(root, real)) return `./${path.relative(root, real)}`;
+  throw new FareroError(
+    'refused',
+    'source-not-shared',
+    `${name} comes from ${source}, which workers cannot read.`,
+    {
+      hint: 'Commit the package to this repository, or install it from a github: or https: source.',
+    },
+  );
+}

@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { FareroError } from '@farero/base';
+import type { DriveOptions, Engine } from '@farero/runner';
+import { inputOf, type RemoteRuns } from '@farero/runner/hosting';
+import { isMirror, readEvents, readLastSeq, readRun, type Request, type Text } from '@farero/store';
+import type { Input, Limits, Plan, Reply } from '@farero/workflows';
+import { expired, Mirror } from '../mirror/mirror.ts';
+import { argumentsOf } from '../mirror/packed-plan.ts';
+import { TASK_QUEUE, WORKFLOW_ID_PREFIX, WORKFLOW_TYPE } from '../protocol.ts';
+import { loadSdk } from '../sdk.ts';
+import { Server } from '../server.ts';
+import { portablePlan } from './portable-plan.ts';
+
+/** Starts, steers and follows runs on Temporal. What it learns goes into the local store. */
+export class TemporalRuns implements RemoteRuns {
+  readonly #engine: Engine;
+  /** How far each run has been read, since the console asks every second. */
+  readonly #heads = new Map<string, string>();
+  #server: Promise<Server> | undefined;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  async start(id: string, plan: Plan, options: DriveOptions): Promise<void> {
+    const args = [argumentsOf(id, await portablePlan(this.#engine, plan))];
+    await this.#using(async (server) => {
+      const choices = {
+        workflowId: WORKFLOW_ID_PREFIX + id,
+        taskQueue: TASK_QUEUE,
+        args,
+        workflowIdReusePolicy: 'REJECT_DUPLICATE',
+      } as const;
+      await server.client.workflow.start(WORKFLOW_TYPE, choices).catch((error: unknown) => {
+        // An operation that is done again finds the run that its first try started.
+        if (!(error instanceof loadSdk(server.home, 'client').WorkflowExecutionAlreadyStartedError))
+          throw error;
+      });
+      await warnIfUnstaffed(server, options);
+    });
+    await this.refresh(id);
+  }
+
+  refresh(id: string): Promise<void> {
+    return this.#using(async (server) => {
+      const mirror = await Mirror.open(server, this.#engine.database, id);
+      if (mirror === undefined && isMirror(this.#engine.database, id)) throw expired(id);
+      if (mirror === undefined || this.#heads.get(id) === mirror.head) return;
+      await mirror.catchUp();
+      this.#heads.set(id, mirror.head);
+    });
+  }
+
+  async refreshAll(): Promise<void> {
+    const ids = await this.#using(async ({ client }) => {
+      const query = `WorkflowType = '${WORKFLOW_TYPE}' AND ExecutionStatus != 'ContinuedAsNew'`;
+      const found: string[] = [];
+      for await (const { workflowId } of client.workflow.list({ query }))
+        found.push(workflowId.slice(WORKFLOW_ID_PREFIX.length));
+      return found.reverse();
+    });
+    for (const id of ids) {
+      if (readRun(this.#engine.database, id)?.endedAt !== undefined) continue;
+      await this.refresh(id).catch((error: unknown) => {
+        if (!(error instanceof FareroError) || error.code !== 'history-gone') throw error;
+      });
+    }
+  }
+
+  async follow(id: string, { after, onEvent, signal }: Parameters<RemoteRuns['follow']>[1]): Promise<void> {
+    const { database } = this.#engine;
+    let shown = after ?? readLastSeq(database, id);
+    await this.#readUntil(id, signal, (mirror) => {
+      for (const event of readEvents(database, id, shown)) {
+        shown = event.seq;
+        onEvent?.(event);
+      }
+      return mirror.isCurrent && mirror.entry?.busy === false;
+    });
+  }
+
+  async steer(
+    id: string,
+    request: Request | { type: 'resume'; limits?: Partial<Limits> },
+    options: DriveOptions,
+  ): Promise<Reply> {
+    const [input, texts]: [Input, Text[]] = request.type === 'resume' ? [request, []] : inputOf(request);
+    const message = { id: randomUUID(), input };
+    return this.#using(async (server) => {
+      // Opened first, so that it cannot begin after the reply.
+      const mirror = await this.#open(server, id);
+      await server.send(id, message, texts);
+      await warnIfUnstaffed(server, options);
+      while (!mirror.isClosed) {
+        const entry = (await mirror.read(options.signal)).find(
+          ({ answers }) => answers?.message === message.id,
+        );
+        if (entry?.answers) return entry.answers.reply;
+      }
+      return { refusal: { code: 'run-ended', message: `Run ${id} is over.` } };
+    });
+  }
+
+  async close(): Promise<void> {
+    await (await this.#server?.catch(() => undefined))?.close();
+  }
+
+  #readUntil(
+    id: string,
+    signal: AbortSignal | undefined,
+    isDone: (mirror: Mirror) => boolean,
+  ): Promise<void> {
+    return this.#using(async (server) => {
+      const mirror = await this.#open(server, id);
+      while (!isDone(mirror) && !mirror.isClosed) await mirror.read(signal);
+    });
+  }
+
+  async #open(server: Server, id: string): Promise<Mirror> {
+    const mirror = await Mirror.open(server, this.#engine.database, id);
+    if (mirror === undefined) throw expired(id);
+    return mirror;
+  }
+
+  async #using<Result>(use: (server: Server) => Promise<Result>): Promise<Result> {
+    this.#server ??= Server.connect(this.#engine.home).catch((error: unknown) => {
+      this.#server = undefined;
+      throw error;
+    });
+    const server = await this.#server;
+    return use(server).catch((error: unknown) => {
+      throw server.explain(error);
+    });
+  }
+}
+
+async function warnIfUnstaffed(server: Server, { onWarning }: DriveOptions): Promise<void> {
+  if (!(await server.hasWorkers()))
+    onWarning?.('No worker is connected, so nothing moves yet. Start one: farero worker');
+}

@@ -1,0 +1,3 @@
+export { TemporalRuns } from './client/temporal-runs.ts';
+export { installSdk } from './sdk.ts';
+export { runWorker } from './worker/worker.ts';

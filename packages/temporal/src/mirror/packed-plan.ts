@@ -1,0 +1,30 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { FareroError } from '@farero/base';
+import { nameText } from '@farero/store';
+import type { Plan } from '@farero/workflows';
+import type { RunArguments } from '../protocol.ts';
+
+/** Temporal takes 2 MiB. */
+const LARGEST_ARGUMENTS = 1_800_000;
+
+export function argumentsOf(run: string, plan: Plan): RunArguments {
+  const roles = plan.roles.map((role) => ({ ...role, instructions: '' })) as Plan['roles'];
+  const rules = { ...plan, roles, objective: '', packages: [], simulate: undefined };
+  const first = {
+    plan: gzipSync(JSON.stringify(plan)).toString('base64'),
+    objective: nameText(plan.objective).ref,
+  };
+  if (Buffer.byteLength(JSON.stringify([rules, first])) <= LARGEST_ARGUMENTS) return { run, rules, first };
+  throw new FareroError(
+    'refused',
+    'plan-too-large',
+    'The objective and instructions are over 1.8 MB, even compressed.',
+    {
+      hint: 'Commit the material as a file, and name that file in the objective.',
+    },
+  );
+}
+
+export function unpackPlan(packed: string): Plan {
+  return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()) as Plan;
+}

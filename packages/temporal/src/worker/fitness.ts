@@ -1,0 +1,18 @@
+import { FareroError } from '@farero/base';
+import type { Engine } from '@farero/runner';
+import { gatherKit, type Kit } from '@farero/runner/hosting';
+import type { Settings } from '@farero/store';
+import type { Plan } from '@farero/workflows';
+
+/** This worker cannot take the run, and another may. */
+export class Unfit extends Error {}
+
+/** The providers and the browser of a run, if this worker has them and allows its access level. */
+export async function requireFitness(engine: Engine, { user }: Settings, plan: Plan): Promise<Kit> {
+  if (plan.roles.some((role) => role.enforcement !== 'os') && (user.sandbox ?? 'required') === 'required') {
+    throw new Unfit('It was started without a sandbox, which the settings of this worker require.');
+  }
+  return gatherKit(engine, { ...plan, packages: [] }).catch((error: unknown) => {
+    throw error instanceof FareroError ? new Unfit(`${error.message} ${error.hint}`) : error;
+  });
+}

@@ -1,0 +1,25 @@
+import { LiveRun } from '@farero/runner/hosting';
+import { readEvents, type Database } from '@farero/store';
+import { initialState, replay, type Plan, type RunEvent, type RunState } from '@farero/workflows';
+
+/** A run whose decisions are made in its workflow. Its state follows the local copy of the journal. */
+export class MirroredRun extends LiveRun {
+  #state: RunState;
+
+  constructor(database: Database, id: string, plan: Plan) {
+    super(database, id, plan);
+    this.#state = initialState(plan);
+    this.catchUp();
+  }
+
+  get state(): RunState {
+    return this.#state;
+  }
+
+  /** Gives the events that are new. */
+  catchUp(): RunEvent[] {
+    const events = readEvents(this.database, this.id, this.#state.seq);
+    this.#state = replay(this.plan, events, this.#state);
+    return events;
+  }
+}

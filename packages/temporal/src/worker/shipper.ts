@@ -1,0 +1,30 @@
+import { toChanges, type Shipper } from '@farero/runner/hosting';
+import type { RemoteCheckout } from '@farero/sandbox';
+import { ROOT_TASK, type Work } from '@farero/workflows';
+
+/** Pushes saved work to the remote, where the next worker and the person find it. */
+export class BranchShipper implements Shipper {
+  readonly #checkout: RemoteCheckout;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(checkout: RemoteCheckout) {
+    this.#checkout = checkout;
+  }
+
+  /** One at a time, since the root and a member may end their turns in the same clone. */
+  ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined> {
+    const shipped = this.#last.then(async () => this.#push(task, await save()));
+    this.#last = shipped.catch(() => undefined);
+    return shipped;
+  }
+
+  async #push(task: string, work: Work | undefined): Promise<Work | undefined> {
+    if (task !== ROOT_TASK) {
+      if (work?.saved) await this.#checkout.pushSideBranch(work.saved.branch);
+      return work;
+    }
+    // The run's work began at the pinned commit, whichever workers did it.
+    const whole = await this.#checkout.pushBranch(work?.saved?.to);
+    return whole ? { ...work, saved: { ...whole, ...toChanges(whole.files) } } : work;
+  }
+}

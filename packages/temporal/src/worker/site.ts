@@ -1,0 +1,14 @@
+import type { Engine } from '@farero/runner';
+import type { Server } from '../server.ts';
+
+/** What every run on one worker shares. */
+export interface Site {
+  engine: Engine;
+  server: Server;
+  /** This worker's own task queue. */
+  queue: string;
+  /** A line for the worker's operator. */
+  note: (text: string) => void;
+  /** Aborts when the worker is to stop. */
+  signal: AbortSignal;
+}

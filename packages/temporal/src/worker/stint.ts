@@ -1,0 +1,53 @@
+import { requireRun } from '@farero/history';
+import { writableFolders } from '@farero/runner/hosting';
+import { RemoteCheckout } from '@farero/sandbox';
+import { loadSettings, readPlan, runFolder } from '@farero/store';
+import { expired, Mirror } from '../mirror/mirror.ts';
+import type { StintName } from '../protocol.ts';
+import { fetchPackages } from './fetch-packages.ts';
+import { requireFitness } from './fitness.ts';
+import { HostedRun } from './hosted-run.ts';
+import { Link } from './link.ts';
+import { MirroredRun } from './mirrored-run.ts';
+import { checkoutIn, clearCutStint, clearStint } from './run-folder.ts';
+import { BranchShipper } from './shipper.ts';
+import type { Site } from './site.ts';
+
+/** Builds the run up from its history and its branch, and hosts it until the stint is over. */
+export async function serveStint(
+  site: Site,
+  name: StintName,
+  onHost: (host: HostedRun) => void,
+): Promise<void> {
+  const { engine, server } = site;
+  const { home, database } = engine;
+  const { run: id } = name;
+  // It becomes part of paths and branch names.
+  const mirror = /^\w+$/.test(id) ? await Mirror.open(server, database, id) : undefined;
+  if (mirror === undefined) throw expired(id);
+  await mirror.catchUp();
+  const pinned = readPlan(database, requireRun(engine, id));
+  const settings = await loadSettings(home, home.folder);
+  const kit = await requireFitness(engine, settings, pinned);
+
+  const folder = runFolder(home, id);
+  await clearCutStint(folder);
+  const checkout = await RemoteCheckout.open(pinned.workspace, checkoutIn(folder), `farero/${id}`);
+  const packages = await fetchPackages(engine, id, pinned, checkout.root);
+  const plan = {
+    ...pinned,
+    workspace: await checkout.catchUp(),
+    writable: writableFolders(settings),
+    continues: undefined,
+  };
+
+  const run = new MirroredRun(database, id, plan);
+  const link = new Link(server, mirror, name);
+  const host = new HostedRun(site, run, { ...kit, packages }, link, new BranchShipper(checkout));
+  onHost(host);
+  site.note(`Run ${id} is here: ${plan.workflow}`);
+  await host.serve();
+  const isAllPushed = !link.isSuperseded && !run.tasks.all().some(({ work }) => work?.unsaved);
+  if (isAllPushed) await clearStint(folder, { hasEnded: run.state.ending !== undefined });
+  site.note(`Run ${id} has left, ${run.state.phase}.`);
+}

@@ -1,0 +1,21 @@
+// The entry of the workflow bundle.
+import { continueAsNew, defineSignal, setHandler } from '@temporalio/workflow';
+import { initialState } from '@farero/workflows';
+import { MESSAGE_SIGNAL, type Message, type RunArguments } from '../protocol.ts';
+import { Conductor } from './conductor.ts';
+
+/** Gives how the run ended. */
+export async function fareroRun({ run, rules, first, checkpoint }: RunArguments): Promise<string> {
+  const inbox: Message[] = first
+    ? [{ id: 'start', input: { type: 'start', objective: first.objective } }]
+    : [];
+  const conductor = new Conductor(
+    run,
+    rules,
+    checkpoint ?? { state: initialState(rules), inbox, left: [], stints: 0, losses: 0 },
+  );
+  setHandler(defineSignal<[Message]>(MESSAGE_SIGNAL), ({ pieces, ...message }) => conductor.receive(message));
+
+  const outcome = await conductor.conduct();
+  return outcome ?? continueAsNew<typeof fareroRun>({ run, rules, checkpoint: conductor.checkpoint() });
+}

@@ -1,0 +1,97 @@
+import { describe, expect, test } from 'vitest';
+import { collect, createTeam, models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { createCluster } from './cluster.ts';
+
+const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
+
+async function onTemporal(options) {
+  const cluster = await createCluster(options);
+  await cluster.addWorker();
+  return cluster;
+}
+
+describe.each([
+  ['a local process', createTeam],
+  ['Temporal', onTemporal],
+])('on %s', (_, open) => {
+  test('the root delegates, a member falls back, a wrong role is refused, and a check is run', async () => {
+    const team = await open({ roles });
+    const run = team.start(['--check', 'grep -q two app.js']);
+    const lead = await run.working('lead');
+    expect((await lead.call('delegate_task', { role: 'nobody', prompt: 'Go.' })).error).toContain('reviewer');
+    await lead.delegate('reviewer');
+    await lead.delegate('skeptic');
+    await (await run.working('reviewer')).fail(429);
+    await (await run.working('reviewer')).end('A defect.');
+    expect((await collect(lead, 1)).t2.report).toBe('A defect.');
+    await lead.end('Waiting.');
+    await (await run.working('skeptic')).end('A doubt.');
+    expect(await lead.report('Two findings.')).toContain('A doubt.');
+
+    const { exitCode, receipt } = await run.done();
+    expect([exitCode, receipt.run.report]).toEqual([0, 'Two findings.']);
+    expect(receipt.run.tasks[1].attempts).toMatchObject([
+      { model: 'm2', error: { kind: 'rate-limit' } },
+      { model: 'm4', outcome: 'completed' },
+    ]);
+    expect((await team.ok(['runs', 'verify', 'last'])).verified).toBe(true);
+  });
+
+  test('a question frees the agents, and its answer comes with a message that was left', async () => {
+    const team = await open();
+    const run = team.start();
+    const lead = await run.working('lead');
+    await lead.call('ask_user', { question: 'Which file?' });
+    await lead.end('Waiting.');
+    expect(await run.done()).toMatchObject({ exitCode: 6, receipt: { run: { status: 'waiting' } } });
+    await lead.gone;
+
+    await team.ok(['runs', 'send', 'last', 'Be brief.']);
+    const answered = team.drive(['runs', 'answer', 'last', 'q1', 'app.js']);
+    const again = await answered.working('lead');
+    expect([again.prompt.includes('app.js'), again.prompt.includes('Be brief.')]).toEqual([true, true]);
+    await again.end('Done.');
+    expect((await answered.done()).exitCode).toBe(0);
+  });
+
+  test('a limit pauses the run, and so does a signal; each is resumed', async () => {
+    const team = await open();
+    const run = team.start(['--timeout', '2s']);
+    expect((await run.done()).receipt.run).toMatchObject({
+      status: 'paused',
+      reason: { limit: 'timeoutMs' },
+    });
+    for (const early of [...team.stage.agents]) await (await team.stage.agent(early.task)).gone;
+
+    const second = team.drive(['runs', 'resume', 'last', '--timeout', '1h', '--max-tasks', '1']);
+    await (
+      await second.working('lead')
+    )
+      .call('delegate_task', { role: 'reviewer', prompt: 'Go.' })
+      .catch(() => {});
+    expect((await second.done()).receipt.run.reason.limit).toBe('maxTasks');
+
+    const third = team.drive(['runs', 'resume', 'last', '--max-tasks', '2']);
+    await third.working('lead');
+    third.kill('SIGINT');
+    expect(await third.done()).toMatchObject({ exitCode: 130, receipt: { run: { status: 'paused' } } });
+    expect((await team.ok(['runs', 'cancel', 'last'])).run.status).toBe('cancelled');
+  });
+
+  test('a cancelled task and a cancelled run leave no agent', async () => {
+    const team = await open();
+    const run = team.start();
+    const lead = await run.working('lead');
+    await lead.delegate('reviewer');
+    await lead.delegate('skeptic');
+    const [reviewer, skeptic] = [await run.working('reviewer'), await run.working('skeptic')];
+    await lead.call('cancel_task', { task: 't2' });
+    await reviewer.gone;
+
+    expect((await team.json(['runs', 'resume', 'last'])).receipt.error.code).toBe('run-owned');
+    const { tasks } = (await team.ok(['runs', 'cancel', 'last'])).run;
+    await Promise.all([lead.gone, skeptic.gone]);
+    expect(tasks.map(({ status }) => status)).toEqual(['cancelled', 'cancelled', 'cancelled']);
+    expect((await run.done()).exitCode).toBe(1);
+  });
+});
