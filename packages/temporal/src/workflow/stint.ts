@@ -109,9 +109,8 @@ export class Stint {
       await condition(() => this.isPlaced && this.#waiting.length > 0);
       const order = this.#waiting.shift() as Order;
       this.#open.add(order);
-      const done = this.#activities()
-        [order.effect.type](this.name, order)
-        .then(() => this.#open.delete(order));
+      const activity = this.#activities()[order.effect.type];
+      const done = activity(this.name, order).then(() => this.#open.delete(order));
       // The task's next agent must not start before this one is told to stop.
       if (order.effect.type === 'stopAgent') await done;
       else this.#watch(done);

@@ -17,6 +17,7 @@ const STATUSES: Record<NonNullable<Query['status']> | '', string> = {
   cancelled: 'Cancelled',
 };
 const AGES = { '': 'Any time', '1d': 'Last day', '7d': 'Last 7 days', '30d': 'Last 30 days' };
+const ENGINES = { '': 'Any engine', local: 'Local', temporal: 'Temporal' };
 const SORTS = {
   '': 'Newest first',
   oldest: 'Oldest first',
@@ -74,6 +75,7 @@ export function Filters(): ReactNode {
       <input aria-label="Label" placeholder="Label: key=value" {...text('label')} />
       <Select<string> label="Status" options={STATUSES} {...field('status')} />
       <Select<string> label="Started" options={AGES} {...field('since')} />
+      <Select<string> label="Engine" options={ENGINES} {...field('engine')} />
       <Select<string> label="Order" options={SORTS} {...field('sort')} />
       {label !== '' && !LABEL.test(label) && (
         <small role="status">The label filters nothing until it is written as key=value.</small>

@@ -34,7 +34,11 @@ export function Transcript({ run, task, isLive }: { run: string; task: string; i
     <Loaded query={query}>
       {({ entries, more }) => (
         <>
-          {entries.length === 0 && <p className="muted">Nothing has been said.</p>}
+          {entries.length === 0 && (
+            <p className="muted">
+              No transcript is stored here. That of a run on Temporal stays on its worker.
+            </p>
+          )}
           <ol className="transcript">
             {entries.map((entry, index) => (
               <li key={index} className={entry.type}>
