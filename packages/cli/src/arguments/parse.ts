@@ -4,6 +4,7 @@ import { Command, CommanderError } from '@commander-js/extra-typings';
 import { codeOf, FareroError, quote } from '@farero/base';
 import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
+import { defineCompletion } from './completion.ts';
 import type { Select } from './define.ts';
 import { defineDemo } from './demo.ts';
 import { defineDoctor } from './doctor.ts';
@@ -101,6 +102,7 @@ function createProgram(select: Select): Command {
     defineUi,
     defineMcp,
     defineTemporal,
+    defineCompletion,
   ]) {
     define(program, select);
   }
