@@ -63,16 +63,41 @@ test('a killed worker, a restarted server and a stopped worker lose and repeat n
   expect(readFileSync(path.join(cluster.work, 'app.js'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\n');
 });
 
-test('a push that the remote refuses pauses the run with the cause', async () => {
+test('a push that the remote refuses pauses the run, and a worker that has lost the run pushes nothing', async () => {
   const cluster = await createCluster({ roles });
-  await cluster.addWorker();
+  const worker = await cluster.addWorker();
   const run = cluster.start();
   const lead = await run.working('lead');
   await cluster.remote('branch', 'farero', 'main');
   await lead.sh('echo three >> app.js');
   await lead.end('Built.');
-  expect((await run.done()).receipt.run).toMatchObject({
+  const paused = (await run.done()).receipt.run;
+  expect(paused).toMatchObject({
     status: 'paused',
     reason: { code: 'worker-failed', message: expect.stringContaining('git push failed') },
   });
+
+  await cluster.remote('branch', '-D', 'farero');
+  const resumed = cluster.drive(['runs', 'resume', paused.id]);
+  const again = await resumed.working('lead');
+  await again.delegate('helper');
+  const helper = await resumed.working('helper');
+  await helper.sh('echo aside > aside.txt');
+  await cluster.remote('branch', `farero/${paused.id}-t2`, 'main');
+  await helper.end('Helped.');
+  expect((await resumed.done()).receipt.run.reason.code).toBe('worker-failed');
+  await cluster.remote('branch', '-D', `farero/${paused.id}-t2`);
+
+  const last = cluster.drive(['runs', 'resume', paused.id]);
+  const late = await last.working('lead');
+  await late.sh('echo late >> app.js');
+  worker.end('SIGSTOP');
+  await late.end('Built.');
+  await cluster.temporal(`workflow terminate --workflow-id farero-${paused.id}`);
+  const ended = (await last.done()).receipt.run;
+  worker.end('SIGCONT');
+  expect(ended).toMatchObject({ status: 'cancelled', reason: { code: 'workflow-closed' } });
+  await late.gone;
+  await worker.end('SIGTERM');
+  expect(await cluster.remote('branch', '--list', 'farero/*')).toBe('');
 });

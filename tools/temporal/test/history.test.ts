@@ -13,6 +13,17 @@ test('a long run continues as new under its agents, and a report past the payloa
   await cluster.addWorker();
   const run = cluster.start();
   const lead = await run.working('lead');
+  const { id } = (await cluster.ok(['runs', 'show', 'last'])).run;
+  const signal = (input) =>
+    cluster.temporal(
+      `workflow signal --workflow-id farero-${id} --name message --input ${JSON.stringify(input)}`,
+    );
+  const malformed = [
+    null,
+    { id: 'a', input: 'pause', pieces: 7 },
+    { id: 'b', input: { type: 'send' }, pieces: [null] },
+  ];
+  await Promise.all(malformed.map(signal));
   const reports = ['First.', 'a🗼"'.repeat(700_000), 'Third.'];
   for (const report of reports) {
     await lead.delegate('reviewer');
@@ -20,7 +31,7 @@ test('a long run continues as new under its agents, and a report past the payloa
     await collect(lead, 1);
   }
   await lead.end('Done.');
-  const { id } = (await run.done()).receipt.run;
+  expect((await run.done()).exitCode).toBe(0);
 
   expect((await cluster.temporal('workflow list')).match(/ContinuedAsNew/g).length).toBeGreaterThan(2);
   const { tasks } = (await cluster.addMachine().ok(['runs', 'show', id])).run;

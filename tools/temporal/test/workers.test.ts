@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createTeam, manifest, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
@@ -18,6 +18,8 @@ test('a review goes to the worker that has its provider, read-only holds there, 
   const bare = await cluster.addWorker({ settings: { providers: {} } });
   const run = cluster.drive(['workflows', 'start', 'team/go', '--engine', 'temporal', '--label', 'pr=7']);
   await bare.says(/left to other workers: The run needs provider stage/);
+  writeFileSync(path.join(bare.home, 'settings.json'), '{');
+  await bare.says(/left to other workers: .*settings\.json/);
   const { provider } = cluster.stage;
   const keyed = { ...provider, env: { ...provider.env, API_KEY: 'sk-MARKED-on-the-worker' } };
   const worker = await cluster.addWorker({ settings: { providers: { stage: keyed } } });

@@ -47,7 +47,7 @@ export async function findRemote({ root, commit }: Workspace): Promise<Remote> {
 
 /** An ssh address keeps its user name, which is no secret. */
 export function withoutLogin(text: string): string {
-  return text.replace(/(https?:\/\/)\S*@/g, '$1').replace(/(ssh:\/\/[^:@/\s]+):\S*@/g, '$1@');
+  return text.replace(/(https?:\/\/)[^/\s]*@/g, '$1').replace(/(ssh:\/\/[^:@/\s]+):[^/\s]*@/g, '$1@');
 }
 
 async function refuseUncommitted(git: Git): Promise<void> {

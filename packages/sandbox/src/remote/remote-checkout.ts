@@ -96,13 +96,16 @@ export class RemoteCheckout {
     return { branch: this.#branch, from, to: tip, files: recordsOf(files) };
   }
 
-  /** With the commits that its change lies between. */
+  /** With the commits that its change lies between. Refused if someone else has moved it. */
   async pushSideBranch(name: string): Promise<void> {
+    const [ref, seen] = [`refs/heads/${name}`, `${REMOTE_BRANCHES}/${name}`];
+    const pushed = await askGit(this.#git, ['rev-parse', '--verify', '--quiet', seen]);
     await this.#online(
       'push',
-      ['--atomic'],
-      [`+refs/heads/${name}:refs/heads/${name}`, `+refs/farero/${name}/*:refs/farero/${name}/*`],
+      ['--atomic', `--force-with-lease=${ref}:${pushed ?? ''}`],
+      [`${ref}:${ref}`, `+refs/farero/${name}/*:refs/farero/${name}/*`],
     );
+    await runGit(this.#git, ['update-ref', seen, ref]);
   }
 
   async #checkOut(commit: string): Promise<void> {

@@ -89,7 +89,10 @@ export class TemporalRuns implements RemoteRuns {
     return this.#using(async (server) => {
       // Opened first, so that it cannot begin after the reply.
       const mirror = await this.#open(server, id);
-      await server.send(id, message, texts);
+      await server.send(id, message, texts).catch((error: unknown) => {
+        // It has just ended, as the rest of its history shows.
+        if (!(error instanceof loadSdk(server.home, 'client').WorkflowNotFoundError)) throw error;
+      });
       await warnIfUnstaffed(server, options);
       while (!mirror.isClosed) {
         const entry = (await mirror.read(options.signal)).find(

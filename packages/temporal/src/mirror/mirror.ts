@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { FareroError } from '@farero/base';
 import {
   advanceMirror,
@@ -8,9 +9,11 @@ import {
   type Database,
 } from '@farero/store';
 import type { Client, Payload } from '@temporalio/client';
-import { WORKFLOW_ID_PREFIX, type Entry, type Message, type RunArguments } from '../protocol.ts';
+import { WORKFLOW_ID_PREFIX, type Entry, type RunArguments } from '../protocol.ts';
 import { loadSdk } from '../sdk.ts';
 import type { Server } from '../server.ts';
+import { piecesIn } from '../well-formed.ts';
+import { endClosedRun } from './closed-run.ts';
 import { unpackPlan } from './packed-plan.ts';
 import { Assembly } from './pieces.ts';
 
@@ -19,6 +22,12 @@ type HistoryPage = Awaited<ReturnType<Service['getWorkflowExecutionHistory']>>;
 type HistoryEvent = NonNullable<NonNullable<HistoryPage['history']>['events']>[number];
 
 const NOT_FOUND = 5;
+const CUT_SHORT = [
+  'workflowExecutionTerminatedEventAttributes',
+  'workflowExecutionCanceledEventAttributes',
+  'workflowExecutionFailedEventAttributes',
+  'workflowExecutionTimedOutEventAttributes',
+] as const;
 
 /** Copies a run's history into the local store. Any number of processes may do so at once. */
 export class Mirror {
@@ -64,6 +73,11 @@ export class Mirror {
     return `${this.#head.execution}/${this.#head.length}`;
   }
 
+  /** Whether the workflow is known to have taken the run from that stint's worker. */
+  isPast(stint: number): boolean {
+    return this.isClosed || (this.entry?.stints ?? 0) >= stint;
+  }
+
   async catchUp(): Promise<void> {
     while (!this.isCurrent) await this.read();
   }
@@ -79,12 +93,17 @@ export class Mirror {
       waitNewEvent: true,
     };
     const fetch = (): Promise<HistoryPage> => client.workflowService.getWorkflowExecutionHistory(request);
-    // The SDK leaves a listener on the signal that it is given.
-    const page = await (signal ? client.withAbortSignal(AbortSignal.any([signal]), fetch) : fetch()).catch(
-      (error: unknown) => {
+    // The SDK misses an abort that came before the call, and leaves a listener on the signal that it is given.
+    // With that listener, a signal from `AbortSignal.any` is never collected.
+    signal?.throwIfAborted();
+    const call = new AbortController();
+    const listener = signal && addAbortListener(signal, () => call.abort());
+    const page = await client
+      .withAbortSignal(call.signal, fetch)
+      .catch((error: unknown) => {
         throw (error as { code?: unknown }).code === NOT_FOUND ? expired(this.#run) : error;
-      },
-    );
+      })
+      .finally(() => listener?.[Symbol.dispose]());
 
     const events = page.history?.events ?? [];
     const reached = Number(events.at(-1)?.eventId ?? 0);
@@ -110,10 +129,12 @@ export class Mirror {
       });
       appendToMirror(database, run, [], [nameText(plan.objective)]);
     }
-    const pieces = this.#decode<Message>(event.workflowExecutionSignaledEventAttributes?.input)?.pieces ?? [];
+    const pieces = piecesIn(this.#decode(event.workflowExecutionSignaledEventAttributes?.input));
     const texts = pieces.flatMap((piece) => this.#assembly.add(piece) ?? []);
     const entry = this.#decode<Entry>(event.markerRecordedEventAttributes?.details?.result);
     if (entry ?? texts.length > 0) appendToMirror(database, run, entry?.events ?? [], texts);
+    if (CUT_SHORT.some((kind) => event[kind]))
+      endClosedRun(database, run, 1000 * Number(event.eventTime?.seconds));
     return entry;
   }
 

@@ -32,8 +32,11 @@ export function activitiesOf(site: Site): { shared: SharedActivities; own: OwnAc
   }
 
   function host({ run, stint }: StintName): Promise<void> {
+    const known = stays.get(run);
+    // One that comes late must not take the place of the stint that gets the orders.
+    if (known && known.stint >= stint) return beating(known.stint === stint ? known.over : Promise.resolve());
     // An earlier stint of the run may still be leaving the same folder.
-    const before = stays.get(run)?.over.catch(() => undefined);
+    const before = known?.over.catch(() => undefined);
     const serve = async (): Promise<void> => {
       await before;
       try {

@@ -12,7 +12,10 @@ export async function requireFitness(engine: Engine, { user }: Settings, plan: P
   if (plan.roles.some((role) => role.enforcement !== 'os') && (user.sandbox ?? 'required') === 'required') {
     throw new Unfit('It was started without a sandbox, which the settings of this worker require.');
   }
-  return gatherKit(engine, { ...plan, packages: [] }).catch((error: unknown) => {
-    throw error instanceof FareroError ? new Unfit(`${error.message} ${error.hint}`) : error;
-  });
+  return gatherKit(engine, { ...plan, packages: [] }).catch(asUnfit);
+}
+
+/** For a fault of this worker's own set-up, which must not pause the run. */
+export function asUnfit(error: unknown): never {
+  throw error instanceof FareroError ? new Unfit(`${error.message} ${error.hint}`) : error;
 }

@@ -23,7 +23,7 @@ export class Link {
 
   /** Whether the workflow has taken the run from this worker. */
   get isSuperseded(): boolean {
-    return this.#mirror.isClosed || (this.#mirror.entry?.stints ?? 0) >= this.#name.stint;
+    return this.#mirror.isPast(this.#name.stint);
   }
 
   /** Messages arrive in the order of the calls. After one has failed, no other is sent. */

@@ -5,9 +5,11 @@ import { ROOT_TASK, type Work } from '@farero/workflows';
 /** Pushes saved work to the remote, where the next worker and the person find it. */
 export class BranchShipper implements Shipper {
   readonly #checkout: RemoteCheckout;
+  readonly #requireLease: () => Promise<void>;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(checkout: RemoteCheckout) {
+  constructor(checkout: RemoteCheckout, requireLease: () => Promise<void>) {
+    this.#requireLease = requireLease;
     this.#checkout = checkout;
   }
 
@@ -19,6 +21,7 @@ export class BranchShipper implements Shipper {
   }
 
   async #push(task: string, work: Work | undefined): Promise<Work | undefined> {
+    if (work?.saved) await this.#requireLease();
     if (task !== ROOT_TASK) {
       if (work?.saved) await this.#checkout.pushSideBranch(work.saved.branch);
       return work;

@@ -5,7 +5,7 @@ import { loadSettings, readPlan, runFolder } from '@farero/store';
 import { expired, Mirror } from '../mirror/mirror.ts';
 import type { StintName } from '../protocol.ts';
 import { fetchPackages } from './fetch-packages.ts';
-import { requireFitness } from './fitness.ts';
+import { asUnfit, requireFitness } from './fitness.ts';
 import { HostedRun } from './hosted-run.ts';
 import { Link } from './link.ts';
 import { MirroredRun } from './mirrored-run.ts';
@@ -27,7 +27,7 @@ export async function serveStint(
   if (mirror === undefined) throw expired(id);
   await mirror.catchUp();
   const pinned = readPlan(database, requireRun(engine, id));
-  const settings = await loadSettings(home, home.folder);
+  const settings = await loadSettings(home, home.folder).catch(asUnfit);
   const kit = await requireFitness(engine, settings, pinned);
 
   const folder = runFolder(home, id);
@@ -43,11 +43,20 @@ export async function serveStint(
 
   const run = new MirroredRun(database, id, plan);
   const link = new Link(server, mirror, name);
-  const host = new HostedRun(site, run, { ...kit, packages }, link, new BranchShipper(checkout));
+  const shipper = new BranchShipper(checkout, () => requireLease(site, name));
+  const host = new HostedRun(site, run, { ...kit, packages }, link, shipper);
   onHost(host);
   site.note(`Run ${id} is here: ${plan.workflow}`);
   await host.serve();
   const isAllPushed = !link.isSuperseded && !run.tasks.all().some(({ work }) => work?.unsaved);
   if (isAllPushed) await clearStint(folder, { hasEnded: run.state.ending !== undefined });
   site.note(`Run ${id} has left, ${run.state.phase}.`);
+}
+
+/** Asks the server anew: a worker that was frozen or cut off may not have heard that the run has moved. */
+async function requireLease({ server, engine }: Site, { run, stint }: StintName): Promise<void> {
+  const mirror = await Mirror.open(server, engine.database, run);
+  await mirror?.catchUp();
+  if (mirror?.isPast(stint) !== false)
+    throw new Error('It was taken from this worker, so nothing is pushed.');
 }

@@ -1,6 +1,7 @@
 import { decide, type Decision, type Input, type Plan, type Reply } from '@farero/workflows';
 import { condition, proxyLocalActivities, workflowInfo } from '@temporalio/workflow';
 import type { Checkpoint, Entry, Message, Order, SharedActivities } from '../protocol.ts';
+import { messageIn } from '../well-formed.ts';
 import { Stint, type Ending } from './stint.ts';
 
 const MOST_LOSSES = 5;
@@ -26,8 +27,9 @@ export class Conductor {
     this.#stint = stint && new Stint({ run, stint: now.stints + 1 }, stint);
   }
 
-  receive(message: Message): void {
-    if (message.input ?? message.queue) this.#now.inbox.push(message);
+  receive(signal: unknown): void {
+    const message = messageIn(signal);
+    if (message) this.#now.inbox.push(message);
   }
 
   /** Gives the run's outcome, or nothing if the history has grown long enough for a new one. */
@@ -36,13 +38,13 @@ export class Conductor {
     // A reader that begins at this execution must learn where the run stands.
     if (now.state.phase !== 'planned') await this.#commit();
     while (this.#isBusy() || now.state.ending === undefined || now.inbox.length > 0) {
-      const hasWork = (): boolean => this.#next() !== -1 || this.#stint?.ending !== undefined;
+      const hasWork = (): boolean =>
+        this.#next() !== -1 || this.#stint?.ending !== undefined || this.#isLong();
       await (now.deadline === undefined
         ? condition(hasWork)
         : condition(hasWork, Math.max(1, now.deadline - Date.now())));
       await this.#commit(this.#step());
-      if (workflowInfo().continueAsNewSuggested && now.state.ending === undefined && !this.#stint?.ending)
-        return undefined;
+      if (this.#isLong() && !this.#stint?.ending) return undefined;
     }
     return now.state.phase;
   }
@@ -54,10 +56,15 @@ export class Conductor {
     return { ...this.#now, stints: this.#now.stints + skipped, stint };
   }
 
+  /** A history also grows with no message, while the run is offered to workers that cannot take it. */
+  #isLong(): boolean {
+    return workflowInfo().continueAsNewSuggested && this.#now.state.ending === undefined;
+  }
+
   #step(): Entry['answers'] {
     const next = this.#next();
     const [message] = next === -1 ? [] : this.#now.inbox.splice(next, 1);
-    if (message) return { message: message.id, reply: this.#answer(message) };
+    if (message) return { message: message.id, reply: this.#tryToAnswer(message) };
     if (this.#stint?.ending) this.#afterStint(this.#stint.ending);
     else this.#take({ type: 'tick' });
     return undefined;
@@ -66,6 +73,18 @@ export class Conductor {
   /** A person waits while a worker is leaving, so that no two ever have the run. */
   #next(): number {
     return this.#now.inbox.findIndex(({ stint }) => stint !== undefined || !this.#stint?.isLeaving);
+  }
+
+  /** An error that left the workflow would come again at every try, and the run could not even be cancelled. */
+  #tryToAnswer(message: Message): Reply {
+    try {
+      return this.#answer(message);
+    } catch (error) {
+      const refusal = { code: 'bad-message', message: `A message could not be taken: ${String(error)}` };
+      // The turn that it speaks of would otherwise stay open for ever.
+      if (message.stint !== undefined && this.#stint) this.#stint.ending ??= { stuck: refusal.message };
+      return { refusal };
+    }
   }
 
   #answer({ stint, queue, input }: Message): Reply {

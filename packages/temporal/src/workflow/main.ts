@@ -14,7 +14,7 @@ export async function fareroRun({ run, rules, first, checkpoint }: RunArguments)
     rules,
     checkpoint ?? { state: initialState(rules), inbox, left: [], stints: 0, losses: 0 },
   );
-  setHandler(defineSignal<[Message]>(MESSAGE_SIGNAL), ({ pieces, ...message }) => conductor.receive(message));
+  setHandler(defineSignal<[unknown]>(MESSAGE_SIGNAL), (signal) => conductor.receive(signal));
 
   const outcome = await conductor.conduct();
   return outcome ?? continueAsNew<typeof fareroRun>({ run, rules, checkpoint: conductor.checkpoint() });

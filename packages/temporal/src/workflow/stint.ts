@@ -4,9 +4,9 @@ import {
   ApplicationFailure,
   CancellationScope,
   condition,
-  isCancellation,
   proxyActivities,
   sleep,
+  TimeoutFailure,
   type ActivityOptions,
 } from '@temporalio/workflow';
 import {
@@ -90,7 +90,8 @@ export class Stint {
         await host(this.name);
         return;
       } catch (error) {
-        if (this.#queue !== undefined || isCancellation(error)) throw error;
+        // If that worker began, it may yet settle, and would have the run with no lease.
+        if (!wasNeverTaken(error) && causeOf(error)?.type !== UNFIT) throw error;
       }
     }
     for (let wait = 200; ; wait = Math.min(1.5 * wait, LONGEST_PLACING_WAIT_MS)) {
@@ -132,6 +133,11 @@ export class Stint {
   #end(cause?: ApplicationFailure): void {
     this.ending ??= { stuck: cause?.type === STUCK ? cause.message : undefined };
   }
+}
+
+function wasNeverTaken(error: unknown): boolean {
+  const cause = error instanceof ActivityFailure && error.cause;
+  return cause instanceof TimeoutFailure && cause.timeoutType === 'SCHEDULE_TO_START';
 }
 
 function causeOf(error: unknown): ApplicationFailure | undefined {

@@ -1,0 +1,40 @@
+// Anyone in the namespace can signal a run, and a history keeps the signal for good. A wrong one must stop nothing.
+import type { Message, Piece } from './protocol.ts';
+
+/** The message without its pieces, if the workflow can take it. Only a worker's input goes unchecked. */
+export function messageIn(signal: unknown): Message | undefined {
+  const { id, stint, input, queue } = fieldsOf(signal);
+  const isSound =
+    typeof stint === 'number' ? typeof queue === 'string' || typeof input === 'object' : isRequest(input);
+  return typeof id === 'string' && isSound ? ({ id, stint, input, queue } as Message) : undefined;
+}
+
+export function piecesIn(signal: unknown): Piece[] {
+  const { pieces } = fieldsOf(signal);
+  return Array.isArray(pieces) ? pieces.filter(isPiece) : [];
+}
+
+function isRequest(input: unknown): boolean {
+  const { type, text, reason, limits, first } = fieldsOf(input);
+  switch (type) {
+    case 'send':
+    case 'answer':
+      return typeof fieldsOf(text).digest === 'string';
+    case 'pause':
+    case 'cancel':
+      return typeof fieldsOf(reason).code === 'string' && typeof fieldsOf(reason).message === 'string';
+    case 'resume':
+      return first === undefined && Object.values(fieldsOf(limits)).every((at) => typeof at === 'number');
+    default:
+      return false;
+  }
+}
+
+function isPiece(piece: unknown): piece is Piece {
+  const { digest, index, count, text } = fieldsOf(piece);
+  return typeof digest === 'string' && typeof text === 'string' && [index, count].every(Number.isInteger);
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return Object(value) as Record<string, unknown>;
+}
