@@ -66,7 +66,8 @@ test('a killed worker, a restarted server and a stopped worker lose and repeat n
 test('a push that the remote refuses pauses the run, and a worker that has lost the run pushes nothing', async () => {
   const cluster = await createCluster({ roles });
   const worker = await cluster.addWorker();
-  const run = cluster.start();
+  // It fails if two tasks that come to a worker together both set up the run's clone.
+  const run = cluster.start(['--setup', 'mkdir made']);
   const lead = await run.working('lead');
   await cluster.remote('branch', 'farero', 'main');
   await lead.sh('echo three >> app.js');
@@ -87,6 +88,18 @@ test('a push that the remote refuses pauses the run, and a worker that has lost 
   await helper.end('Helped.');
   expect((await resumed.done()).receipt.run.reason.code).toBe('worker-failed');
   await cluster.remote('branch', '-D', `farero/${paused.id}-t2`);
+
+  const misled = cluster.drive(['runs', 'resume', paused.id]);
+  await Promise.all([misled.working('lead'), misled.working('helper')]);
+  const impossible = {
+    id: 'a',
+    stint: 3,
+    input: { type: 'record', event: { type: 'task.started', task: 't9' } },
+  };
+  await cluster.temporal(
+    `workflow signal --workflow-id farero-${paused.id} --name message --input ${JSON.stringify(impossible)}`,
+  );
+  expect((await misled.done()).receipt.run.reason.message).toContain('t9, which is not live');
 
   const last = cluster.drive(['runs', 'resume', paused.id]);
   const late = await last.working('lead');

@@ -10,8 +10,12 @@ const HISTORIES = path.join(import.meta.dirname, 'histories');
 
 test('a long run continues as new under its agents, and a report past the payload limit arrives whole', async () => {
   const cluster = await createCluster({ serverSettings: ['limit.historyCount.suggestContinueAsNew=40'] });
-  await cluster.addWorker();
+  const unfit = await cluster.addWorker({ settings: { providers: {} } });
   const run = cluster.start();
+  // Offers that come to nothing fill a history too.
+  do await unfit.says(/left to other workers/);
+  while (!(await cluster.temporal('workflow list')).includes('ContinuedAsNew'));
+  await Promise.all([unfit.end('SIGTERM'), cluster.addWorker()]);
   const lead = await run.working('lead');
   const { id } = (await cluster.ok(['runs', 'show', 'last'])).run;
   const signal = (input) =>

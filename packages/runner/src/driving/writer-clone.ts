@@ -14,6 +14,9 @@ interface CloneRecord {
   start?: string;
 }
 
+/** By folder. When a run comes to a worker, all its open tasks ask for the same clone at once. */
+const lastInLine = new Map<string, Promise<unknown>>();
+
 /** A private clone whose work comes back as a branch. It outlasts attempts and owners. */
 export class WriterClone {
   readonly #home: Home;
@@ -40,7 +43,25 @@ export class WriterClone {
   }
 
   /** Makes the clone, unless it is there. */
-  async make(source: Workspace): Promise<CloneRecord> {
+  make(source: Workspace): Promise<CloneRecord> {
+    return this.#alone(() => this.#make(source));
+  }
+
+  /** Makes the clone and sets it up, as far as that has not been done. */
+  open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
+    return this.#alone(() => this.#open(source, setUp));
+  }
+
+  #alone<Result>(work: () => Promise<Result>): Promise<Result> {
+    const before = lastInLine.get(this.#folder) ?? Promise.resolve();
+    const done: Promise<Result> = before.then(work, work).finally(() => {
+      if (lastInLine.get(this.#folder) === done) lastInLine.delete(this.#folder);
+    });
+    lastInLine.set(this.#folder, done);
+    return done;
+  }
+
+  async #make(source: Workspace): Promise<CloneRecord> {
     const known = await this.#read();
     if (known) return known;
     // Whatever is here was cut short, before any agent saw it.
@@ -52,9 +73,8 @@ export class WriterClone {
     return this.#write({ workspace });
   }
 
-  /** Makes the clone and sets it up, as far as that has not been done. */
-  async open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
-    const { workspace, start } = await this.make(source);
+  async #open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
+    const { workspace, start } = await this.#make(source);
     if (start !== undefined) return workspace;
     await setUp(workspace);
     await this.#write({ workspace, start: await markStart(workspace, this.#options) });
