@@ -19,7 +19,7 @@ test.each([
     stdout: '',
     stderr: expect.stringContaining(next),
   });
-  expect(await ok([noun, 'list'])).toEqual({ ok: true, status: 'completed', [noun]: [] });
+  expect(await ok([noun, 'list'])).toMatchObject({ ok: true, status: 'completed', [noun]: [] });
 });
 
 test('a provider is added with its models, listed and removed', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
 import { findRun, type RunQuery } from '@farero/history';
 import { isMirror, readUnendedMirrors } from '@farero/store';
@@ -28,7 +29,9 @@ export async function locateRun(engine: Engine, name: string): Promise<string> {
 /** Unless Temporal's runs are asked for, a server that is down must not hide the local ones. */
 export async function refreshListed(engine: Engine, query: Pick<RunQuery, 'engine'> = {}): Promise<void> {
   if (query.engine === 'temporal') return (await engine.temporal)?.refreshAll();
-  for (const id of query.engine === 'local' ? [] : readUnendedMirrors(engine.database)) {
+  // The query has yet to be checked, and a wrong one must not create a home folder.
+  if (query.engine === 'local' || !existsSync(engine.home.database)) return;
+  for (const id of readUnendedMirrors(engine.database)) {
     try {
       await (await engine.temporal)?.refresh(id);
     } catch (error) {
