@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -15,7 +16,10 @@ export default defineConfig({
     // No test may reach a developer's keychain.
     env: { FARERO_KEY_STORE: 'file' },
     // Most tests wait for processes, so there can be more of them than cores.
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 1,
+    // No test mocks a module, and loading the packages anew for each file is a tenth of the time.
+    isolate: false,
+    unstubEnvs: true,
     // A backstop for a hung process, not a measure of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

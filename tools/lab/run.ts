@@ -22,6 +22,7 @@ const env = {
   HOME: scratch,
   TMPDIR: scratch,
   NO_COLOR: process.env.NO_COLOR,
+  FARERO_TEST_SHORT: process.env.FARERO_TEST_SHORT,
   FARERO_LAB: labFolder,
   FARERO_LAB_PANEL: process.env.FARERO_LAB_PANEL && path.resolve(process.env.FARERO_LAB_PANEL),
 };

@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { thoroughSuite, thoroughTest } from '../../ci/test/thorough.ts';
 import { root } from '../../paths.mjs';
 import { outsideTheCheckout } from './support.ts';
 
@@ -99,7 +100,7 @@ describe('from `npm pack` in a fresh clone', () => {
 describe('from a git URL', () => {
   const url = `git+file://${repository}`;
 
-  test('a local install runs the demo', async () => {
+  thoroughTest('a local install runs the demo', async () => {
     await expectDemo(path.join(await installLocally(url), 'node_modules/.bin/farero'));
   });
 
@@ -108,7 +109,7 @@ describe('from a git URL', () => {
   });
 });
 
-describe('`npm start` in a fresh clone', () => {
+thoroughSuite('`npm start` in a fresh clone', () => {
   let checkout, first;
   const start = (args, options) =>
     npm(['start', '--silent', '--prefix', checkout, '--', ...args], { cwd: checkout, ...options });

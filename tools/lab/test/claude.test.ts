@@ -1,7 +1,8 @@
 import { watch } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
+import { thoroughTest as test } from '../../ci/test/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';
