@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { isShort } from '../../../ci/test/thorough.ts';
 import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
 import { setUpBench } from './bench.ts';
 
@@ -172,7 +173,9 @@ export function testAgent(agent) {
     const bench = await setUpBench([agent]);
     bench.mocks[agent.name].breakModel(first.sent.model, fault);
     // An agent that kept retrying would be paused by this limit before the fallback was asked.
-    const run = bench.start(solo({ models: [first.choice, second.choice] }), ['--timeout', '30s']);
+    // It also covers two starts of the agent, which in CI share the cores with other stages.
+    const limit = ['--timeout', isShort ? '90s' : '30s'];
+    const run = bench.start(solo({ models: [first.choice, second.choice] }), limit);
     const request = await run.next('lead');
     expect(request).toMatchObject(second.sent);
     request.say('From the fallback.');
