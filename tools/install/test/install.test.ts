@@ -64,6 +64,11 @@ describe('from `npm pack` in a fresh clone', () => {
     }
   });
 
+  test("it leaves out Temporal's SDK", () => {
+    const files = readdirSync(path.join(project, 'node_modules'), { recursive: true });
+    expect(files.filter((file) => file.includes('@temporalio'))).toEqual([]);
+  });
+
   test('JavaScript can import the library', async () => {
     const script = `
       import { openFarero, validatePackage } from 'farero-workflows';
