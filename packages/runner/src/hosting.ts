@@ -1,5 +1,5 @@
 // What a second host builds on. It is an entry of its own so that commands which host nothing do not load it.
-export type { RemoteRuns } from './control/remote.ts';
+export type { RemoteRequest, RemoteRuns } from './control/remote.ts';
 export { toChanges } from './driving/changes.ts';
 export { Host, LET_GO } from './driving/host.ts';
 export { gatherKit, type Kit } from './driving/kit.ts';

@@ -1,10 +1,9 @@
 import type { Farero, FareroOptions } from './api/farero.ts';
 import { Engine } from './engine.ts';
+import { lazily } from './open/lazily.ts';
 import { openPlugins } from './open/plugins.ts';
 import { openRuns } from './open/runs.ts';
 
-// Each part is loaded when first called, so that a command pays only for the code it uses.
-const lazily = <Module>(load: () => Promise<Module>): typeof load => load;
 const providers = lazily(() => import('./providers/manage.ts'));
 const listings = lazily(() => import('./planning/listings.ts'));
 const localRoles = lazily(() => import('./choices/local-roles.ts'));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
-import { findRun, type RunQuery } from '@farero/history';
+import { findRun, requireRun, type RunQuery } from '@farero/history';
 import { isMirror, readUnendedMirrors } from '@farero/store';
 import type { Engine } from '../engine.ts';
 
@@ -21,7 +21,7 @@ export async function locateRun(engine: Engine, name: string): Promise<string> {
   }
   // An operation that is done again must not turn on a run that has been started since.
   if (name === 'last') id = engine.operation?.atFirst('last', id) ?? id;
-  if (isMirror(engine.database, id) && readUnendedMirrors(engine.database).includes(id))
+  if (isMirror(engine.database, id) && requireRun(engine, id).endedAt === undefined)
     await (await engine.temporal)?.refresh(id);
   return id;
 }

@@ -2,8 +2,8 @@ import { isMirror } from '@farero/store';
 import type { Runs } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
 import { openAudit } from './audit.ts';
+import { lazily } from './lazily.ts';
 
-const lazily = <Module>(load: () => Promise<Module>): typeof load => load;
 const history = lazily(() => import('@farero/history'));
 const locate = lazily(() => import('../control/locate.ts'));
 const remote = lazily(() => import('../control/remote.ts'));

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { FareroError } from '@farero/base';
 import type { DriveOptions, Engine } from '@farero/runner';
-import { inputOf, type RemoteRuns } from '@farero/runner/hosting';
-import { isMirror, readEvents, readLastSeq, readRun, type Request, type Text } from '@farero/store';
-import type { Input, Limits, Plan, Reply } from '@farero/workflows';
+import { inputOf, type RemoteRequest, type RemoteRuns } from '@farero/runner/hosting';
+import { isMirror, readEvents, readLastSeq, readRun, type Text } from '@farero/store';
+import type { Input, Plan, Reply } from '@farero/workflows';
 import { expired, Mirror } from '../mirror/mirror.ts';
 import { argumentsOf } from '../mirror/packed-plan.ts';
 import { TASK_QUEUE, WORKFLOW_ID_PREFIX, WORKFLOW_TYPE } from '../protocol.ts';
@@ -70,20 +70,20 @@ export class TemporalRuns implements RemoteRuns {
   async follow(id: string, { after, onEvent, signal }: Parameters<RemoteRuns['follow']>[1]): Promise<void> {
     const { database } = this.#engine;
     let shown = after ?? readLastSeq(database, id);
-    await this.#readUntil(id, signal, (mirror) => {
-      for (const event of readEvents(database, id, shown)) {
-        shown = event.seq;
-        onEvent?.(event);
+    await this.#using(async (server) => {
+      const mirror = await this.#open(server, id);
+      for (;;) {
+        for (const event of readEvents(database, id, shown)) {
+          shown = event.seq;
+          onEvent?.(event);
+        }
+        if (mirror.isClosed || (mirror.isCurrent && mirror.entry?.busy === false)) return;
+        await mirror.read(signal);
       }
-      return mirror.isCurrent && mirror.entry?.busy === false;
     });
   }
 
-  async steer(
-    id: string,
-    request: Request | { type: 'resume'; limits?: Partial<Limits> },
-    options: DriveOptions,
-  ): Promise<Reply> {
+  async steer(id: string, request: RemoteRequest, options: DriveOptions): Promise<Reply> {
     const [input, texts]: [Input, Text[]] = request.type === 'resume' ? [request, []] : inputOf(request);
     const message = { id: randomUUID(), input };
     return this.#using(async (server) => {
@@ -106,17 +106,6 @@ export class TemporalRuns implements RemoteRuns {
 
   async close(): Promise<void> {
     await (await this.#server?.catch(() => undefined))?.close();
-  }
-
-  #readUntil(
-    id: string,
-    signal: AbortSignal | undefined,
-    isDone: (mirror: Mirror) => boolean,
-  ): Promise<void> {
-    return this.#using(async (server) => {
-      const mirror = await this.#open(server, id);
-      while (!isDone(mirror) && !mirror.isClosed) await mirror.read(signal);
-    });
   }
 
   async #open(server: Server, id: string): Promise<Mirror> {
