@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { dist } from '../../paths.mjs';
+
+export const CLI = path.join(dist, 'farero.js');
+
+/** Has a Node process write its peak memory, in kilobytes, to its fourth stream. */
+const REPORT_PEAK = `data:text/javascript,import { writeSync } from 'node:fs';
+  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+
+export interface RunOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  /** The exit code that shows that the process did what is being measured. */
+  exitCode?: number;
+}
+
+export interface Timed {
+  /** Wall time, from the start of the process to its end. */
+  ms: number;
+  stdout: string;
+}
+
+/** A temporary folder, and processes that run in it with an empty environment. */
+export class Site {
+  readonly root = mkdtempSync(path.join(tmpdir(), 'farero-bench-'));
+  readonly env = { PATH: process.env.PATH ?? '', HOME: this.folder('user'), FARERO_KEY_STORE: 'file' };
+
+  /** Makes a new, empty folder. */
+  folder(name: string): string {
+    const folder = path.join(this.root, name);
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  time(program: string, args: string[], options: RunOptions = {}): Timed {
+    return this.#run(program, args, options);
+  }
+
+  farero(home: string, args: string[], options: RunOptions = {}): Timed {
+    return this.time(process.execPath, [CLI, ...args], {
+      ...options,
+      env: { FARERO_HOME: home, ...options.env },
+    });
+  }
+
+  /** Runs Node, and also gives its own peak memory. */
+  weigh(args: string[], options: RunOptions = {}): Timed & { mb: number } {
+    const { extra, ...timed } = this.#run(process.execPath, ['--import', REPORT_PEAK, ...args], options);
+    return { ...timed, mb: Number(extra) / 1024 };
+  }
+
+  remove(): void {
+    rmSync(this.root, { recursive: true, force: true });
+  }
+
+  #run(program: string, args: string[], { cwd, env, exitCode = 0 }: RunOptions): Timed & { extra: string } {
+    const began = performance.now();
+    const { status, error, stdout, stderr, output } = spawnSync(program, args, {
+      cwd: cwd ?? this.root,
+      env: { ...this.env, ...env },
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    });
+    const ms = performance.now() - began;
+    if (status !== exitCode) {
+      throw new Error(`${[program, ...args].join(' ')} ended with ${String(status)}.\n${stdout}${stderr}`, {
+        cause: error,
+      });
+    }
+    return { ms, stdout, extra: output[3] ?? '' };
+  }
+}

@@ -1,0 +1,27 @@
+import type { Figure } from '../harness/figure.ts';
+import { medianOf, sideBySide } from '../harness/sample.ts';
+import type { Site } from '../harness/site.ts';
+import { seedRuns } from '../seed.ts';
+
+/** Reading a store of 100,000 runs against one of 100. */
+export async function measure(site: Site): Promise<Figure[]> {
+  const [small, large] = [site.folder('small'), site.folder('large')];
+  const [ofSmall = '', ofLarge = ''] = [seedRuns(small, 100)[50], seedRuns(large, 100_000)[50_000]];
+  const compare = async (what: string, args: (run: string) => string[]): Promise<Figure> => {
+    const samples = await sideBySide(31, {
+      small: () => site.farero(small, args(ofSmall)),
+      large: () => site.farero(large, args(ofLarge)),
+    });
+    return {
+      what: `\`${what}\` with 100,000 runs`,
+      unit: 'ms',
+      ours: medianOf(samples.large, 'ms'),
+      against: { name: '100 runs', value: medianOf(samples.small, 'ms') },
+      atMost: 1.2,
+    };
+  };
+  return [
+    await compare('runs list', () => ['runs', 'list']),
+    await compare('runs show', (run) => ['runs', 'show', run]),
+  ];
+}

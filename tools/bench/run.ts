@@ -1,0 +1,30 @@
+// Usage: run.ts [MEASURE...], each the name of a file in `measures`.
+import { readdirSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import path from 'node:path';
+import { formatFigure, HEADING, type Figure } from './harness/figure.ts';
+import { Site } from './harness/site.ts';
+
+interface Measure {
+  measure: (site: Site) => Promise<Figure[]>;
+}
+
+const known = readdirSync(path.join(import.meta.dirname, 'measures')).map((file) => path.parse(file).name);
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !known.includes(name));
+if (unknown !== undefined) {
+  console.error(`No measure is named ${unknown}. Choose from: ${known.join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? 'unknown'}\n`);
+console.log(HEADING.join('\n'));
+for (const name of asked.length > 0 ? asked : known) {
+  const site = new Site();
+  try {
+    const { measure } = (await import(`./measures/${name}.ts`)) as Measure;
+    for (const figure of await measure(site)) console.log(formatFigure(figure));
+  } finally {
+    site.remove();
+  }
+}
