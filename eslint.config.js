@@ -47,5 +47,11 @@ export default defineConfig(
     plugins: { farero: { rules: { 'import-direction': importDirection } } },
     rules: { 'farero/import-direction': 'error' },
   },
+  {
+    name: 'launchers',
+    files: ['tools/build/launch/*.cjs'],
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   { name: 'pure packages', files: ['packages/{roles,workflows}/src/**/*.ts'], rules: purityRules },
 );

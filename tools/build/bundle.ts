@@ -1,39 +1,39 @@
-// Usage: bundle.ts [--release | ENTRY...]
+// Usage: bundle.ts [--release]
+import { execFileSync } from 'node:child_process';
 import { rm } from 'node:fs/promises';
+import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { dist, root } from '../paths.mjs';
 import { compile } from './compile.ts';
 import { compileConsolePage } from './console-page.ts';
-import { selectEntries } from './entries.ts';
+import { bundles } from './entries.ts';
+import { launchFiles } from './launchers.ts';
 import { publish, type DistFile } from './publish.ts';
 import { digestSources, writeStamp } from './stamp.mjs';
 import { compileTemporalWorkflow } from './temporal-workflow.ts';
 
-const { values, positionals } = parseArgs({
-  options: { release: { type: 'boolean', default: false } },
-  allowPositionals: true,
-});
-const { release } = values;
+const { release } = parseArgs({ options: { release: { type: 'boolean', default: false } } }).values;
 
 const sources = digestSources(root);
-const [{ chunks, entries, inputs }, page, workflow] = await Promise.all([
-  compile(selectEntries(positionals)),
-  compileConsolePage(),
+const [workflow, ...built] = await Promise.all([
   compileTemporalWorkflow(),
+  compileConsolePage(),
+  ...bundles.map(compile),
 ]);
-const extras = [
-  ...page.entries,
+const parts = [
+  ...built.flatMap(({ chunks }) => chunks),
   ...workflow,
-  ...(release ? await releaseFiles([...inputs, ...page.inputs]) : []),
+  ...launchFiles(),
+  ...(release ? await releaseFiles(built.flatMap(({ inputs }) => inputs)) : []),
 ];
+const entries = built.flatMap((bundle) => bundle.entries);
 
-// Only a release removes old chunks: a process started from an earlier build may yet import them.
+// Only a release removes old chunks: a process started from an earlier build may yet load them.
 if (release) await rm(dist, { recursive: true, force: true });
-await publish([...chunks, ...extras]);
+await publish(parts);
 await publish(entries);
-if (positionals.length === 0) {
-  writeStamp(root, { sources, release, files: [...chunks, ...extras, ...entries] });
-}
+execFileSync(process.execPath, [path.join(dist, 'precompile.cjs')]);
+writeStamp(root, { sources, release, files: [...parts, ...entries] });
 
 /** Loaded on demand, because the type checker is slow to start. */
 async function releaseFiles(bundled: string[]): Promise<DistFile[]> {

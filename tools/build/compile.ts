@@ -1,8 +1,7 @@
-import path from 'node:path';
-import { build, type Metafile } from 'esbuild';
-import manifest from '../../package.json' with { type: 'json' };
-import { dist, root } from '../paths.mjs';
-import type { Entry } from './entries.ts';
+import { build, type OutputChunk, type Plugin } from 'rolldown';
+import { root } from '../paths.mjs';
+import { imported } from './entries.ts';
+import { launcher } from './launchers.ts';
 import type { DistFile } from './publish.ts';
 import { standaloneValidators } from './standalone-validators.ts';
 
@@ -14,48 +13,60 @@ export interface Bundle {
   readonly inputs: string[];
 }
 
-const shebang = '#!/usr/bin/env node\n';
+const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
 
-// Bundled CommonJS code requires Node's built-in modules, and an ES module has no `require`.
-const requireShim =
-  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+/** The driver's JavaScript is bundled, so its own search for the addon would start from the wrong folder. */
+const sqliteAddon: Plugin = {
+  name: 'sqlite-addon',
+  resolveId: { filter: { id: /^bindings$/ }, handler: () => '\0bindings' },
+  load: {
+    filter: { id: /^\0bindings$/ },
+    handler: () => `module.exports = () => require('${SQLITE_ADDON}');`,
+  },
+};
 
-/** Bundles the entries in memory. */
-export async function compile(entryPoints: Entry[]): Promise<Bundle> {
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints,
-    outdir: dist,
-    // Flat, so that `../package.json` and `../examples` mean the same from every chunk.
-    chunkNames: 'chunk-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+/**
+ * Bundles entries in memory. Rolldown splits by the modules that are used; esbuild splits by those that can be
+ * reached, and so would load a whole package for one of its exports.
+ */
+export async function compile(input: Record<string, string>): Promise<Bundle> {
+  const { output } = await build({
+    cwd: root,
+    input,
     platform: 'node',
-    target: 'node20.19',
+    transform: { target: 'node20.19' },
     // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
-    mainFields: ['module', 'main'],
-    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
-    banner: { js: requireShim },
-    legalComments: 'none',
-    plugins: [standaloneValidators],
-    metafile: true,
+    resolve: { mainFields: ['module', 'main'] },
+    external: [SQLITE_ADDON, '@napi-rs/keyring'],
+    plugins: [standaloneValidators, sqliteAddon],
+    // Such as an import that is not found, which would otherwise fail only when it is reached.
+    onLog: (level, log, report) => {
+      if (level === 'warn' && log.code !== 'INEFFECTIVE_CHUNK_OPTIMIZATION') report('error', log);
+    },
     write: false,
+    output: {
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      comments: false,
+      // Flat, so that `../package.json` and `../examples` mean the same from every chunk.
+      chunkFileNames: 'chunk-[name]-[hash].js',
+      entryFileNames: ({ name }) => (imported.has(name) ? '[name].js' : 'chunk-[name]-[hash].js'),
+    },
   });
-  const files = outputFiles.map((file) => toDistFile(path.basename(file.path), file.text));
-  const isEntry = (file: DistFile): boolean => entryPoints.some(({ out }) => file.name === `${out}.js`);
-  const chunks = files.filter((file) => !isEntry(file));
-  return { entries: files.filter(isEntry), chunks, inputs: usedInputs(metafile) };
+  const files = output.filter((file) => file.type === 'chunk');
+  const isImported = ({ isEntry, name }: OutputChunk): boolean => isEntry && imported.has(name);
+  return {
+    entries: files
+      .filter(({ isEntry }) => isEntry)
+      .map((file) => (isImported(file) ? toDistFile(file) : launcher(file.name, file.fileName))),
+    chunks: files.filter((file) => !isImported(file)).map(toDistFile),
+    inputs: files.flatMap(({ modules }) =>
+      Object.entries(modules).flatMap(([file, { renderedLength }]) => (renderedLength > 0 ? file : [])),
+    ),
+  };
 }
 
-export function usedInputs({ outputs }: Metafile): string[] {
-  return Object.values(outputs)
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .map(([file]) => path.resolve(root, file));
-}
-
-function toDistFile(name: string, text: string): DistFile {
-  if (name !== path.basename(manifest.bin.farero)) return { name, text };
-  return { name, text: text.startsWith('#!') ? text : shebang + text, executable: true };
+function toDistFile({ fileName, code }: OutputChunk): DistFile {
+  return { name: fileName, text: code };
 }

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { build } from 'esbuild';
 import { dist, root } from '../paths.mjs';
-import { usedInputs, type Bundle } from './compile.ts';
+import type { Bundle } from './compile.ts';
 
 const SOURCES = ['main.tsx', 'styles/index.css', 'index.html', 'icon.svg'];
 
 /** Bundles the console's page in memory, as `console.js`, `.css`, `.html` and `.svg`. */
-export async function compileConsolePage(): Promise<Pick<Bundle, 'entries' | 'inputs'>> {
+export async function compileConsolePage(): Promise<Bundle> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: SOURCES.map((file) => ({ in: `packages/console/src/app/${file}`, out: 'console' })),
@@ -20,5 +20,8 @@ export async function compileConsolePage(): Promise<Pick<Bundle, 'entries' | 'in
     write: false,
   });
   const entries = outputFiles.map(({ path: file, text }) => ({ name: path.basename(file), text }));
-  return { entries, inputs: usedInputs(metafile) };
+  const inputs = Object.values(metafile.outputs)
+    .flatMap((output) => Object.entries(output.inputs))
+    .flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? path.resolve(root, file) : []));
+  return { entries, chunks: [], inputs };
 }

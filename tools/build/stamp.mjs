@@ -56,7 +56,9 @@ export function digestSources(checkout) {
       listFiles(checkout, folder),
     ),
   ];
-  return digest(JSON.stringify(files.sort().map((file) => [file, digestFile(path.join(checkout, file))])));
+  const digests = files.sort().map((file) => [file, digestFile(path.join(checkout, file))]);
+  // The build makes bytecode for the Node that runs it.
+  return digest(JSON.stringify([process.version, digests]));
 }
 
 /**

@@ -5,4 +5,6 @@ import { failure } from './outcome.ts';
 const { json, job } = parseArguments(process.argv.slice(2));
 
 process.on('uncaughtException', (error) => void conclude(failure(error), json));
-await conclude(await job({ json }).catch(failure), json);
+void job({ json })
+  .catch(failure)
+  .then((outcome) => conclude(outcome, json));

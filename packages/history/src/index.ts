@@ -1,4 +1,4 @@
-export { diffRuns, type RunDiff } from './diff/diff-runs.ts';
+export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
 export { findRun, requireRun, statusOf, type Archive } from './find-run.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
@@ -8,10 +8,10 @@ export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
 export { logFile, showRun } from './show-run.ts';
 export type { ExportOptions } from './export/export-run.ts';
-export { exportRun, loadRenderMarkdown, loadTraceSender } from './on-demand.ts';
+export { diffRuns, exportRun, loadRenderMarkdown, loadTraceSender, verifyRun } from './on-demand.ts';
 export { traceTarget } from './traces/target.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
 export type { RunCheck } from './verify/findings.ts';
-export { verifyRun, type RunVerification } from './verify/verify-run.ts';
+export type { RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf, type Increment } from './work.ts';
 export { versionOf } from './version.ts';

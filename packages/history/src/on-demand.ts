@@ -1,7 +1,17 @@
 // These need large libraries, which a static import would make every reader of runs load.
+import type { RunDiff } from './diff/diff-runs.ts';
 import type { ExportOptions } from './export/export-run.ts';
 import type { Archive } from './find-run.ts';
 import type { TraceSender } from './traces/send.ts';
+import type { RunVerification } from './verify/verify-run.ts';
+
+export async function diffRuns(archive: Archive, first: string, second: string): Promise<RunDiff> {
+  return (await import('./diff/diff-runs.ts')).diffRuns(archive, first, second);
+}
+
+export async function verifyRun(archive: Archive, id: string): Promise<RunVerification> {
+  return (await import('./verify/verify-run.ts')).verifyRun(archive, id);
+}
 
 /** Rejects for an unknown run or format. The store must stay open until the last piece is taken. */
 export async function exportRun(

@@ -1,30 +1,31 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { validatePackage } from '@farero/manifest';
-import { build } from 'esbuild';
 import { execa } from 'execa';
+import { build } from 'rolldown';
 import { expect, test } from 'vitest';
 import { emptyFolder, extended, mcp, packageFolder, skill } from '../../../packages/manifest/test/fixture.ts';
 import { root } from '../../paths.mjs';
 import { standaloneValidators } from '../standalone-validators.ts';
 
 test("a bundle gives the same report without ajv's compiler or TypeBox", async () => {
-  const contents = `import { validatePackage } from '@farero/manifest';
-    validatePackage(process.argv[2]).then((report) => console.log(JSON.stringify(report)));`;
-  const { outputFiles, metafile } = await build({
-    stdin: { contents, resolveDir: root },
-    bundle: true,
+  const { output } = await build({
+    input: path.join(root, 'packages/manifest/src/index.ts'),
     platform: 'node',
-    mainFields: ['module', 'main'],
+    resolve: { mainFields: ['module', 'main'] },
     plugins: [standaloneValidators],
-    metafile: true,
     write: false,
+    output: { format: 'cjs', codeSplitting: false },
   });
-  const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const [{ code, modules }] = output;
+  const bundled = Object.keys(modules).filter((file) => modules[file].renderedLength > 0);
   expect(bundled.filter((file) => /typebox|ajv\/dist\/(?!runtime)/.test(file))).toEqual([]);
 
   const script = path.join(emptyFolder(), 'validate.cjs');
-  writeFileSync(script, outputFiles[0].text);
+  writeFileSync(
+    script,
+    `${code}\nvalidatePackage(process.argv[2]).then((report) => console.log(JSON.stringify(report)));`,
+  );
   const folder = packageFolder({
     'plugin.json': extended({ roles: { 'a/b': { readonly: true } }, config: { f: { type: 'text' } } }),
     'mcp.json': mcp({ a: { type: 'stdio', command: 'x', env: { 'a\nb': 1 } } }),

@@ -26,8 +26,7 @@ engine.onmessage = (message) => {
 };
 process.stdin.once('end', () => void engine.close());
 
-await engine.start();
-await agent.start();
+void engine.start().then(() => agent.start());
 
 async function forward(message: JSONRPCMessage): Promise<void> {
   try {

@@ -1,7 +1,7 @@
 // Nothing in this folder imports the runner but for its types: that would load the engine for `--help`.
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { codeOf, FareroError, quote } from '@farero/base';
+import { codeOf, FareroError, own, quote } from '@farero/base';
 import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import { defineCompletion } from './completion.ts';
@@ -23,6 +23,20 @@ import { defineWorkflows } from './workflows.ts';
 /** The bundle is flat, so this is the published package's manifest. */
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 
+/** In the order of the help, each under the word that begins its commands. */
+const GROUPS: Record<string, (program: Command, select: Select) => void> = {
+  demo: defineDemo,
+  workflows: defineWorkflows,
+  runs: defineRuns,
+  plugins: definePlugins,
+  providers: defineProviders,
+  roles: defineRoles,
+  doctor: defineDoctor,
+  ui: defineUi,
+  mcp: defineMcp,
+  temporal: defineTemporal,
+};
+
 /** Every command has flags, so a list of commands need not say so. */
 const NOISE = / \[(options|command)\]/g;
 
@@ -32,7 +46,7 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
   const shared = { json: false, folder: '.' };
   let printed = '';
 
-  const program = createProgram((job) => (chosen.job = job));
+  const program = createProgram(argv, (job) => (chosen.job = job));
   let current = program;
   for (const command of familyOf(program)) {
     addOperationFlag(command);
@@ -74,7 +88,7 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
   };
 }
 
-function createProgram(select: Select): Command {
+function createProgram(argv: string[], select: Select): Command {
   const program = new Command('farero')
     .description('Run a team of coding agents from a portable Agent Plugins package.')
     .version(version, '-V, --version', 'show the version')
@@ -91,21 +105,10 @@ function createProgram(select: Select): Command {
         ['runs show last', 'See what happened'],
       ),
     );
-  for (const define of [
-    defineDemo,
-    defineWorkflows,
-    defineRuns,
-    definePlugins,
-    defineProviders,
-    defineRoles,
-    defineDoctor,
-    defineUi,
-    defineMcp,
-    defineTemporal,
-    defineCompletion,
-  ]) {
+  // Defining every command takes as long as listing runs does.
+  const asked = own(GROUPS, argv.find((word) => word !== '--json') ?? '');
+  for (const define of asked ? [asked] : [...Object.values(GROUPS), defineCompletion])
     define(program, select);
-  }
   return program;
 }
 

@@ -1,5 +1,4 @@
 import type { PlanFlags } from '../arguments/flags.ts';
-import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';
@@ -12,6 +11,7 @@ import { withFarero } from './with-farero.ts';
 
 export async function start(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
   const planning = await planOptionsOf(text, flags);
+  const { drive } = await import('../driving/drive.ts');
   return withFarero(async ({ workflows }) =>
     outcomeOf(await drive((options) => workflows.start(workflow, { ...planning, ...options }))),
   );

@@ -2,7 +2,6 @@ import type { RunView, StartOptions } from '@farero/runner';
 import { Stopped } from '../outcome.ts';
 import { line, yellow } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
-import { LiveTree } from '../terminal/live-tree.ts';
 import { canPrompt } from '../terminal/prompt.ts';
 import { warning } from '../views/diagnostics.ts';
 import { runHeading } from '../views/progress.ts';
@@ -23,7 +22,9 @@ export async function drive(
   before?: RunView,
 ): Promise<Driven & { owned: boolean }> {
   const board = new Board(before?.tasks);
-  const display: Display = stderr.isTerminal ? new LiveTree(board) : new PlainLines(board);
+  const display: Display = stderr.isTerminal
+    ? new (await import('../terminal/live-tree.ts')).LiveTree(board)
+    : new PlainLines(board);
   const signals = catchSignals();
   const progress = { owned: false };
 

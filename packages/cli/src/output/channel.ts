@@ -1,6 +1,6 @@
 import { codeOf, messageOf, printableJson } from '@farero/base';
 import type { Block } from './blocks.ts';
-import type { Surface } from './render.ts';
+import { renderLightly, type Surface } from './render.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
 export class Channel {
@@ -34,11 +34,7 @@ export class Channel {
 
   print(blocks: readonly Block[]): Promise<void> {
     if (blocks.length === 0) return this.#queue;
-    return this.#send(async () => {
-      // Measuring text is slow to load, and receipts and help have no need of it.
-      const { render } = await import('./render.ts');
-      return render(blocks, this.surface).join('\n') + '\n';
-    });
+    return this.#send(async () => `${(await renderLightly(blocks, this.surface)).join('\n')}\n`);
   }
 
   printJson(value: unknown, { indent = false } = {}): Promise<void> {

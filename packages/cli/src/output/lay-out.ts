@@ -1,32 +1,20 @@
 import truncate from 'cli-truncate';
 import widthOf from 'string-width';
 import wrap from 'wrap-ansi';
+import { GAP, joined, leadsOf } from './align.ts';
 
-const GAP = '  ';
 /** Prose wrapped any narrower is harder to read than prose on lines of its own. */
 const NARROWEST_COLUMN = 24;
 
 /** Aligns cells in columns. Where they do not fit, the last one wraps, or else each row is stacked. */
 export function layOut(rows: readonly string[][], columns: number, clip = false): string[] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    row.forEach((cell, index) => {
-      const isLast = index === row.length - 1;
-      widths[index] = Math.max(widths[index] ?? 0, isLast ? 0 : widthOf(cell));
-    });
-  }
-
-  const lead = (row: string[]): string =>
-    row
-      .slice(0, -1)
-      .map((cell, index) => (widths[index] ? cell + ' '.repeat(widths[index] - widthOf(cell)) + GAP : ''))
-      .join('');
-  const aligned = rows.map((row) => (lead(row) + (row.at(-1) ?? '')).trimEnd());
+  const leads = leadsOf(rows, widthOf);
+  const aligned = joined(rows, leads);
   if (columns === Infinity || aligned.every((row) => widthOf(row) <= columns)) return aligned;
   if (clip) return aligned.map((row) => truncate(row, columns));
 
-  return rows.flatMap((row) => {
-    const start = lead(row);
+  return rows.flatMap((row, index) => {
+    const start = leads[index] ?? '';
     const margin = widthOf(start);
     if (columns - margin >= NARROWEST_COLUMN) return hang(start, margin, row.at(-1) ?? '', columns);
     const [first = '', ...rest] = row.filter((cell) => cell !== '');

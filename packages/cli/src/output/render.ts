@@ -1,7 +1,7 @@
 import { printable, printableLine } from '@farero/base';
 import picocolors from 'picocolors';
+import { alignPlainly } from './align.ts';
 import type { Block, Text } from './blocks.ts';
-import { layOut } from './lay-out.ts';
 
 export interface Surface {
   colors: boolean;
@@ -9,8 +9,21 @@ export interface Surface {
   columns: number;
 }
 
+type LayOut = (rows: string[][], columns: number, clip?: boolean) => string[];
+
+/** Loads the libraries that measure and wrap text only for a table that needs them. */
+export async function renderLightly(blocks: readonly Block[], surface: Surface): Promise<string[]> {
+  const plainly = { failed: false };
+  const lines = render(blocks, surface, (rows, columns) => {
+    const aligned = alignPlainly(rows, columns);
+    plainly.failed ||= aligned === undefined;
+    return aligned ?? [];
+  });
+  return plainly.failed ? render(blocks, surface, (await import('./lay-out.ts')).layOut) : lines;
+}
+
 /** The one place where text becomes output for people. No control character but our own colours gets past it. */
-export function render(blocks: readonly Block[], { colors, columns }: Surface): string[] {
+export function render(blocks: readonly Block[], { colors, columns }: Surface, layOut: LayOut): string[] {
   const palette = picocolors.createColors(colors);
   const paint = (text: Text): string => {
     if (typeof text === 'string') return printableLine(text);

@@ -4,6 +4,7 @@ import type { Board } from '../driving/board.ts';
 import type { Display } from '../driving/display.ts';
 import { blank, type Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
+import { layOut } from '../output/lay-out.ts';
 import { render } from '../output/render.ts';
 import { liveRows } from '../views/live-rows.ts';
 import { progressLines } from '../views/progress.ts';
@@ -61,7 +62,7 @@ export class LiveTree implements Display {
 
   #draw(frame: number): void {
     if (this.#held || stderr.isClosed) return;
-    this.#region(render([this.#rows(frame)], stderr.surface).join('\n'));
+    this.#region(render([this.#rows(frame)], stderr.surface, layOut).join('\n'));
   }
 
   /** Prints where the tree was. The next frame draws it again below. */
@@ -69,7 +70,7 @@ export class LiveTree implements Display {
     if (stderr.isClosed) return;
     this.#region.clear();
     this.#region.done();
-    if (blocks.length > 0) stderr.stream.write(`${render(blocks, stderr.surface).join('\n')}\n`);
+    if (blocks.length > 0) stderr.stream.write(`${render(blocks, stderr.surface, layOut).join('\n')}\n`);
   }
 
   #rows(frame: number | undefined): Block {

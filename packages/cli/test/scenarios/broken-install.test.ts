@@ -3,13 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine, FARERO, withReceipt } from '../support/farero.ts';
 
-const PARTS = [
-  'package.json',
-  'dist',
-  ...['better-sqlite3/lib', 'better-sqlite3/package.json', 'bindings', 'file-uri-to-path'].map(
-    (name) => `node_modules/${name}`,
-  ),
-];
+const PARTS = ['package.json', 'dist', 'node_modules/better-sqlite3/package.json'];
 
 test.each([
   ['was never built', false],

@@ -1,5 +1,4 @@
 // The program that owns a detached run. It takes one order, acknowledges it, and is on its own from then on.
-import { once } from 'node:events';
 import { FareroError, messageOf } from '@farero/base';
 import { gatherKit } from '../driving/kit.ts';
 import { Engine } from '../engine.ts';
@@ -12,31 +11,34 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => sto
 // Nobody reads it once the order is acknowledged. Faults go to the run's log.
 process.stderr.on('error', () => undefined);
 
-const [order] = (await once(process, 'message')) as [Order];
-const engine = new Engine({ home: order.home });
-const options = { signal: stop.signal, onStart: (): void => acknowledge({ taken: true }) };
-try {
-  const view =
-    'plan' in order
-      ? await ownNewRun(
-          engine,
-          order.run,
-          { plan: order.plan, kit: await gatherKit(engine, order.plan) },
-          options,
-        )
-      : await takeOver(engine, order.run, { ...options, limits: order.limits, request: order.request });
-  acknowledge({ taken: view !== undefined });
-} catch (error) {
-  const unexpected = {
-    status: 'failed',
-    code: 'unexpected',
-    hint: 'Try it without --detach.',
-    details: {},
-  } as const;
-  const { status, code, hint, details } = error instanceof FareroError ? error : unexpected;
-  acknowledge({ error: { status, code, message: messageOf(error), hint, details } });
-} finally {
-  engine.close();
+process.once('message', (order: Order) => void carryOut(order));
+
+async function carryOut(order: Order): Promise<void> {
+  const engine = new Engine({ home: order.home });
+  const options = { signal: stop.signal, onStart: (): void => acknowledge({ taken: true }) };
+  try {
+    const view =
+      'plan' in order
+        ? await ownNewRun(
+            engine,
+            order.run,
+            { plan: order.plan, kit: await gatherKit(engine, order.plan) },
+            options,
+          )
+        : await takeOver(engine, order.run, { ...options, limits: order.limits, request: order.request });
+    acknowledge({ taken: view !== undefined });
+  } catch (error) {
+    const unexpected = {
+      status: 'failed',
+      code: 'unexpected',
+      hint: 'Try it without --detach.',
+      details: {},
+    } as const;
+    const { status, code, hint, details } = error instanceof FareroError ? error : unexpected;
+    acknowledge({ error: { status, code, message: messageOf(error), hint, details } });
+  } finally {
+    engine.close();
+  }
 }
 
 /** The sender hangs up after the first, and may have died before it. */

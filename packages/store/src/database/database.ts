@@ -86,9 +86,7 @@ function openFile(file: string): Sqlite.Database {
   try {
     return new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
   } catch (cause) {
-    // The driver's loader lists the places that it tried.
-    const isMissing = cause instanceof Error && 'tries' in cause;
-    if (!isMissing && codeOf(cause) !== 'ERR_DLOPEN_FAILED') throw cause;
+    if (codeOf(cause) !== 'MODULE_NOT_FOUND' && codeOf(cause) !== 'ERR_DLOPEN_FAILED') throw cause;
     throw new FareroError(
       'unavailable',
       'driver-missing',

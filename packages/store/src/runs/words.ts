@@ -1,15 +1,9 @@
 // SQLite's tokenizers split neither Chinese nor camelCase, so they get text that is already cut into words.
 // A change here needs a migration that rebuilds the index.
 
-/** Accents and the like, apart from the two marks that make another Japanese syllable. */
-const ACCENT = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
 /** Letters that Unicode does not take apart. */
 const PLAIN: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', ß: 'ss', ς: 'σ' };
 const ODD_LETTER = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
-/** Where spaces do not part words, each character counts as one, and a word is looked for as a phrase. */
-const STANDS_ALONE =
-  /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{ExtPict}]/gu;
-const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 const IDENTIFIER = /[A-Za-z\d]{2,200}/g;
 /** A shorter word would be the start of too many. */
@@ -17,14 +11,21 @@ const OPEN_ENDED = /\S{3}$/;
 
 /** The words of a text, with no case and no accents, and with spaces between them. */
 export function wordsOf(text: string): string {
+  // These three are not at the top, where every command would wait for their Unicode tables.
+  // Accents and the like, apart from the two marks that make another Japanese syllable.
+  const accent = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
+  const separator = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
+  // Where spaces do not part words, each character counts as one, and a word is looked for as a phrase.
+  const standsAlone =
+    /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{ExtPict}]/gu;
   return text
     .normalize('NFKD')
     .toLowerCase()
-    .replace(ACCENT, '')
+    .replace(accent, '')
     .normalize('NFC')
     .replace(ODD_LETTER, (letter) => PLAIN[letter] ?? letter)
-    .replace(SEPARATOR, ' ')
-    .replace(STANDS_ALONE, ' $& ');
+    .replace(separator, ' ')
+    .replace(standsAlone, ' $& ');
 }
 
 /** The parts of a text's camelCase identifiers. */

@@ -7,7 +7,7 @@ import { OFFLINE_MODELS } from './provider.ts';
 import { formatNotReviewed, formatReview } from './report.ts';
 import { review } from './review.ts';
 
-await serve({
+void serve({
   name: 'offline',
   settings: () => ({ model: modelSetting(OFFLINE_MODELS.map(({ id }) => id)) }),
   takeTurn: async (turn) => turn.say(await report(turn)),

@@ -14,7 +14,7 @@ const role = process.env.FARERO_ROLE ?? 'agent';
 const model = process.env.FARERO_SIMULATE_MODEL ?? 'simulated';
 const effort = process.env.FARERO_SIMULATE_EFFORT ?? 'medium';
 
-await serve<{ progress?: Progress; assignments?: Assignment[] }>({
+void serve<{ progress?: Progress; assignments?: Assignment[] }>({
   name: 'simulate',
   settings: () => ({
     model: modelSetting([model]),

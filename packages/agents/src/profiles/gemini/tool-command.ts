@@ -13,15 +13,17 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 const { [URL_VARIABLE]: url = '', [TOKEN_VARIABLE]: token = '' } = process.env;
 const [tool] = process.argv.slice(2);
 const engine = new Client({ name: 'farero-tool-command', version: '1' });
-try {
+main()
+  .catch((error: unknown) => {
+    console.error(`The call to farero failed: ${messageOf(error)}`);
+    process.exitCode = 1;
+  })
+  .finally(() => void engine.close());
+
+async function main(): Promise<void> {
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
   await engine.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
   await (tool === undefined ? list() : call(tool));
-} catch (error) {
-  console.error(`The call to farero failed: ${messageOf(error)}`);
-  process.exitCode = 1;
-} finally {
-  await engine.close();
 }
 
 async function list(): Promise<void> {
