@@ -1,0 +1,41 @@
+// Finds files, exports and dependencies that nothing uses.
+const fixtures = 'test/{fixtures,scenarios/support}/*.{ts,mjs}';
+
+/** @type {import('knip').KnipConfig} */
+export default {
+  includeEntryExports: true,
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  ignoreIssues: {
+    'packages/runner/src/library.ts': ['exports', 'types'],
+    'packages/plugins/src/commands/strip-types.ts': ['exports'],
+    'packages/temporal/src/workflow/main.ts': ['exports'],
+    'tools/*/vitest.config.js': ['exports'],
+    'tools/bench/measures/*.ts': ['exports'],
+    'tools/build/launch/chunks.cjs': ['exports'],
+  },
+  ignoreBinaries: ['bwrap', 'script'],
+  workspaces: {
+    '.': {
+      project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js'],
+      entry: [
+        'tools/*/vitest.config.js',
+        'tools/bench/measures/*.ts',
+        'tools/build/launch/*.cjs',
+        'tools/ci/*.mjs',
+        'tools/setup/start.mjs',
+        'tools/soak/test/faulty-farero.mjs',
+        'tools/stores/make.ts',
+      ],
+      // Workspaces are linked without being listed.
+      ignoreDependencies: ['@farero/.+'],
+    },
+    'packages/*': { entry: [fixtures] },
+    'packages/agents': { entry: ['src/**/main.ts', 'src/profiles/gemini/tool-command.ts', fixtures] },
+    'packages/cli': { entry: ['src/main.ts', fixtures] },
+    'packages/console': { entry: ['src/app/main.tsx'] },
+    'packages/plugins': { entry: ['src/commands/strip-types.ts', fixtures] },
+    'packages/runner': { entry: ['src/control/owner.ts'] },
+    // The SDK is installed apart, in `sdk`.
+    'packages/temporal': { entry: ['src/workflow/main.ts'], ignoreDependencies: ['@temporalio/.+'] },
+  },
+};
