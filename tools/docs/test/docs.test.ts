@@ -1,14 +1,9 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
 import { root } from '../../paths.mjs';
-
-const read = (file) => readFileSync(path.resolve(root, file), 'utf8');
-const manual = readdirSync(path.join(root, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', 'CONTRIBUTING.md', ...manual.map((name) => `docs/${name}`)];
-const blocks = (file, language) =>
-  [...read(file).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(([, code]) => code);
+import { blocksOf, commandsOf, manual, pages, read } from './pages.ts';
 
 function anchorsOf(file) {
   const headings = [...read(file).matchAll(/^#+ (.*)/gm)];
@@ -17,6 +12,17 @@ function anchorsOf(file) {
       .toLowerCase()
       .replace(/[^\w -]/g, '')
       .replaceAll(' ', '-'),
+  );
+}
+
+/** The subcommands and flags of each command, such as `farero runs`, as the completion script has them. */
+async function commandTree() {
+  const { script } = await createMachine().ok(['completion', 'bash']);
+  return new Map(
+    [...script.matchAll(/'(farero.*)'\) commands='(.*)' flags='(.*)'/g)].map(([, name, commands, flags]) => [
+      name,
+      { commands, flags: flags.split(' ') },
+    ]),
   );
 }
 
@@ -30,45 +36,45 @@ test('every link leads somewhere, and the README lists every page', () => {
     }),
   );
   expect(broken).toEqual([]);
-  expect(manual.filter((name) => !read('README.md').includes(`(docs/${name})`))).toEqual([]);
+  expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
 });
 
 test('every command and flag in an example exists', async () => {
-  const { script } = await createMachine().ok(['completion', 'bash']);
-  const offers = new Map(
-    [...script.matchAll(/'(farero.*)'\) commands='(.*)' flags='(.*)'/g)].map(([, name, ...offer]) => [
-      name,
-      offer,
-    ]),
-  );
-  const examples = pages.flatMap((page) =>
-    blocks(page, 'sh').flatMap(
-      (code) => code.replaceAll('\\\n', '').match(/^farero .*?(?= #| -- | \||$)/gm) ?? [],
-    ),
-  );
+  const tree = await commandTree();
+  const examples = pages
+    .flatMap(blocksOf)
+    .flatMap(({ language, code }) => (language === 'sh' ? commandsOf(code) : []))
+    .flatMap((command) => /^farero .*?(?= -- | \||$)/.exec(command) ?? []);
   const unknown = examples.filter((example) => {
     const words = example.replace(/"[^"]*"|'[^']*'/g, 'TEXT').split(/ +/);
     const name = words
       .slice(1)
-      .reduce((found, word) => (offers.has(`${found} ${word}`) ? `${found} ${word}` : found), 'farero');
-    const [commands, flags] = offers.get(name);
+      .reduce((found, word) => (tree.has(`${found} ${word}`) ? `${found} ${word}` : found), 'farero');
+    const { commands, flags } = tree.get(name);
     return (
-      commands !== '' ||
-      words.some((word) => word.startsWith('--') && !flags.split(' ').includes(word.split('=')[0]))
+      commands !== '' || words.some((word) => word.startsWith('--') && !flags.includes(word.split('=')[0]))
     );
   });
   expect([examples.length > 50, unknown]).toEqual([true, []]);
 });
 
-test("the README shows the demo's real output, and the library's example runs", async () => {
-  const machine = createMachine();
-  const [, shown] = /report begins:\n\n```\n([^]*?)```/.exec(read('README.md'));
-  const withoutCommit = (text) => text.replace(/\b[0-9a-f]{12}\b/, '');
-  expect(withoutCommit((await machine.run(['demo'])).stdout)).toContain(withoutCommit(shown));
+test('the reference has every command and flag', async () => {
+  const tree = await commandTree();
+  const reference = read('docs/cli.md');
+  const missing = [...tree].flatMap(([name, { flags }]) => {
+    const words = name.split(' ').slice(1);
+    // A row may name several commands, as in `plugins enable\|disable`.
+    const row = new RegExp(`^\\| \`${words.map((word) => `(\\w+\\\\\\|)*${word}`).join(' ')}\\b`, 'm');
+    const unnamed = flags.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(reference));
+    return row.test(reference) ? unnamed : [name];
+  });
+  expect([tree.size > 50, missing]).toEqual([true, []]);
+});
 
-  mkdirSync(path.join(machine.work, 'node_modules'));
-  symlinkSync(root, path.join(machine.work, 'node_modules/farero-workflows'));
-  cpSync(path.join(root, 'examples'), path.join(machine.work, 'examples'), { recursive: true });
-  const program = machine.write('example.mjs', blocks('docs/library.md', 'js')[0]);
-  expect((await machine.launch(process.execPath, [program])).stdout).toBe('completed 3\n');
+test('the reference has every key of the settings', () => {
+  const keys = ['settings', 'farero'].flatMap((name) =>
+    Object.keys(JSON.parse(read(`schemas/${name}.schema.json`)).properties),
+  );
+  const reference = read('docs/settings.md');
+  expect([keys.length > 20, keys.filter((key) => !reference.includes(`\`${key}\``))]).toEqual([true, []]);
 });

@@ -11,7 +11,7 @@ test('takes comments, trailing commas, CRLF and a byte-order mark', () => {
 
 test('takes the script in the manual', () => {
   const manual = readFileSync(new URL('../../../../docs/simulate.md', import.meta.url), 'utf8');
-  const [, text] = /```jsonc\n([^]*?)```/.exec(manual);
+  const [, text] = /```jsonc simulate.json\n([^]*?)```/.exec(manual);
   expect(Object.keys(parse(text).roles)).toEqual(['lead', 'reviewer']);
 });
 
