@@ -57,7 +57,9 @@ export function failure(error: unknown): Outcome {
   const trace = process.env.FARERO_DEBUG === '1' ? [paragraph(inspect(error))] : [];
   if (!(error instanceof FareroError)) return { fields: {}, trace, problem: problemOf(error) };
   const { status, code, message, hint, details } = error;
-  const stderr = diagnosticLines((details.diagnostics ?? []) as Diagnostic[]);
+  const diagnostics = (details.diagnostics ?? []) as Diagnostic[];
+  const isSaid = diagnostics.length === 1 && diagnostics.every((only) => message.includes(only.message));
+  const stderr = isSaid ? [] : diagnosticLines(diagnostics);
   return { fields: details, trace, stderr, problem: { status, code, message, hint } };
 }
 

@@ -80,3 +80,11 @@ test('an unexpected error is a receipt, with a stack trace only under FARERO_DEB
   });
   expect((await call({ FARERO_DEBUG: '1' })).stderr).toMatch(/Error: Boom\n +at /);
 });
+
+test('one fault in a file is told once, and several are each given a line', async () => {
+  const machine = createMachine();
+  machine.write('farero.json', { limts: {} });
+  expect((await machine.run(['roles', 'list'])).stderr.match(/Unknown key/g)).toHaveLength(1);
+  machine.write('farero.json', { limts: {}, rolse: {} });
+  expect((await machine.run(['roles', 'list'])).stderr).toMatch(/:2: error: .*limts.*\n.*:3: error: .*rolse/);
+});
