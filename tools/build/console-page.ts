@@ -13,6 +13,8 @@ export async function compileConsolePage(): Promise<Pick<Bundle, 'entries' | 'in
     loader: { '.html': 'copy', '.svg': 'copy' },
     outdir: dist,
     bundle: true,
+    // The pure packages share an entry with code that needs Node. The page uses none of that, so it is dropped.
+    external: ['node:*'],
     minify: true,
     format: 'esm',
     legalComments: 'none',

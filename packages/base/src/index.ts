@@ -10,3 +10,4 @@ export { toPointer, type JsonPath } from './pointer.ts';
 export { printable, printableJson, printableLine } from './printable.ts';
 export { countCharacters, decodeText } from './text.ts';
 export { shellWord } from './shell-word.ts';
+export { elapsed, figure, plural, shortDigest } from './words.ts';

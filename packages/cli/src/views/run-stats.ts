@@ -1,3 +1,4 @@
+import { figure } from '@farero/base';
 import type { RunStats, RunTotals } from '@farero/runner';
 import { costFigure, tokenFigure } from '@farero/workflows';
 import { blank, bold, dim, facts, line, table, type Block, type Text } from '../output/blocks.ts';
@@ -24,10 +25,6 @@ export function statsView({ groups, total }: RunStats, by: string | undefined): 
     outcomeWords(group),
   ]);
   return [table(rows, { head }), blank, line(bold('In all')), summary];
-}
-
-function figure(count: number): string {
-  return count.toLocaleString('en-US');
 }
 
 function outcomeWords({ outcomes }: RunTotals): string {

@@ -1,7 +1,9 @@
-import { shellWord } from '@farero/base';
+import { plural, shellWord } from '@farero/base';
 import type { Limits, RunEvent, RunStatus, TaskView } from '@farero/runner';
 import prettyMilliseconds from 'pretty-ms';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
+
+export { elapsed, plural, shortDigest } from '@farero/base';
 
 type Status = RunStatus | TaskView['status'];
 
@@ -19,14 +21,6 @@ const LOOKS: Record<Status, { mark: string; colour: (text: Text) => Text }> = {
 export const statusWord = (status: Status): Text => LOOKS[status].colour(status);
 export const statusMark = (status: Status): Text => LOOKS[status].colour(LOOKS[status].mark);
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function elapsed(ms: number): string {
-  return prettyMilliseconds(Math.max(0, ms), { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
-}
-
 /** In the local time zone. Year first, which sorts and is never misread. */
 export function localTime(time: string | number): string {
   const date = new Date(time);
@@ -34,11 +28,6 @@ export function localTime(time: string | number): string {
     .toISOString()
     .slice(0, 19)
     .replace('T', ' ');
-}
-
-/** Enough of a digest to tell revisions apart by eye. */
-export function shortDigest(digest: string): string {
-  return digest.slice(0, 'sha256:'.length + 12);
 }
 
 export function labelWords(labels: Record<string, string> = {}): string {

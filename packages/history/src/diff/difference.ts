@@ -1,3 +1,4 @@
+import { plural } from '@farero/base';
 import { structuredPatch } from 'diff';
 
 /** One thing that two runs do not share. `before` or `after` is absent if that run does not have it. */
@@ -47,7 +48,7 @@ function isShort(value: string): boolean {
 }
 
 function shorten(value: string): string {
-  return isShort(value) ? value : `${value.length.toLocaleString('en-US')} characters`;
+  return isShort(value) ? value : plural(value.length, 'character');
 }
 
 function patchOf(before: string, after: string): string | undefined {

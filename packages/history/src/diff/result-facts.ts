@@ -1,7 +1,7 @@
+import { elapsed, figure } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
 import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
 import { costFigure } from '@farero/workflows';
-import prettyMilliseconds from 'pretty-ms';
 import type { RunStatus } from '../run-view.ts';
 import type { Fact } from './difference.ts';
 import { factsOf, listOf } from './plan-facts.ts';
@@ -21,6 +21,7 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
   const text = (digest: string | undefined): string | undefined =>
     digest && readText(database, run.id, digest);
   const result = text(run.result);
+  const { inputTokens, outputTokens } = run.usage;
   return [
     ...[...roles].flatMap(([role, { models }]) =>
       factsOf('models', [[`${role} used`, listOf([...models].sort())]]),
@@ -38,10 +39,10 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
     ),
     { section: 'outcome', subject: 'report', value: text(tasks[0]?.report), isText: true },
     ...factsOf('usage', [
-      ['time', run.endedAt === undefined ? undefined : prettyMilliseconds(run.endedAt - run.startedAt)],
+      ['time', run.endedAt === undefined ? undefined : elapsed(run.endedAt - run.startedAt)],
       ['tasks', run.taskCount],
-      ['input tokens', run.usage.inputTokens?.toLocaleString('en-US') ?? 'unknown'],
-      ['output tokens', run.usage.outputTokens?.toLocaleString('en-US') ?? 'unknown'],
+      ['input tokens', inputTokens === null ? 'unknown' : figure(inputTokens)],
+      ['output tokens', outputTokens === null ? 'unknown' : figure(outputTokens)],
       ['cost', costFigure(run.usage)],
     ]),
   ];

@@ -1,4 +1,5 @@
 // What the Markdown and the HTML both say, as plain text that each then escapes.
+import { elapsed, figure } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
 import {
   addUsage,
@@ -9,7 +10,6 @@ import {
   type Plan,
   type Usage,
 } from '@farero/workflows';
-import prettyMilliseconds from 'pretty-ms';
 import type { AttemptView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 
@@ -21,7 +21,7 @@ export function totals(run: RunView): Fact[] {
   return known([
     ['Started', `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`],
     ['Took', timeTaken(run)],
-    ['Tasks', run.tasks.length.toLocaleString('en-US')],
+    ['Tasks', figure(run.tasks.length)],
     ['Tokens', tokenFigure(run.usage)],
     ['Cost', costFigure(run.usage)],
   ]);
@@ -107,7 +107,7 @@ export function timeTaken({
   endedAt,
 }: Pick<TaskView, 'startedAt' | 'endedAt'>): string | undefined {
   if (startedAt === undefined || endedAt === undefined) return undefined;
-  return prettyMilliseconds(Math.max(0, Date.parse(endedAt) - Date.parse(startedAt)), { unitCount: 2 });
+  return elapsed(Date.parse(endedAt) - Date.parse(startedAt));
 }
 
 /** Tasks by their parent. The root is under `undefined`. */

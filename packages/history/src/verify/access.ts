@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { plural } from '@farero/base';
 import { confirmsModel, formatModelChoice, type ResolvedModel } from '@farero/roles';
 import { roleOf, type LiveTask, type Plan, type RunEvent, type Violation } from '@farero/workflows';
-import { counted, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 
 /** Checks that each attempt stayed within what the plan gave its role. */
 export class AccessCheck {
@@ -30,8 +31,8 @@ export class AccessCheck {
   }
 
   finish(): void {
-    const levels = [...this.#attempts].map(([access, count]) => `${counted(count, 'attempt')} ${access}`);
-    const doubts = `${counted(this.#doubts, 'change')} to the workspace that a writer may have made`;
+    const levels = [...this.#attempts].map(([access, count]) => `${plural(count, 'attempt')} ${access}`);
+    const doubts = `${plural(this.#doubts, 'change')} to the workspace that a writer may have made`;
     this.#findings.finish(
       `${levels.join('; ') || 'no attempt'}; ${this.#doubts > 0 ? doubts : 'no violation'}`,
     );

@@ -55,7 +55,3 @@ export class Findings {
     return { name, status: 'skipped', detail: 'it needs what failed above', problems };
   }
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,6 +1,7 @@
+import { plural } from '@farero/base';
 import { isRoutingAlias, sameModel } from '@farero/roles';
 import type { LiveTask, Plan, RunEvent } from '@farero/workflows';
-import { counted, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 
 /** Checks that independent roles shared no model, of those they asked for and those their agents confirmed. */
 export class IndependenceCheck {
@@ -33,12 +34,11 @@ export class IndependenceCheck {
       independentFrom.filter((rival) => selector < rival).map((rival) => [selector, rival] as const),
     );
     for (const [role, rival] of pairs) this.#compare(role, rival);
-    const doubt =
-      this.#unconfirmed > 0 ? `; ${counted(this.#unconfirmed, 'attempt')} confirmed no model` : '';
+    const doubt = this.#unconfirmed > 0 ? `; ${plural(this.#unconfirmed, 'attempt')} confirmed no model` : '';
     this.#findings.finish(
       pairs.length === 0
         ? 'no role had to be independent'
-        : `${counted(pairs.length, 'pair')} of roles shared no ${independence}${doubt}`,
+        : `${plural(pairs.length, 'pair')} of roles shared no ${independence}${doubt}`,
     );
   }
 

@@ -1,6 +1,7 @@
+import { plural } from '@farero/base';
 import { followsFrom, iterateRawEvents, type Database, type RawRun } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
-import { counted, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 
 const ENDINGS = ['completed', 'failed', 'cancelled'];
 
@@ -32,5 +33,5 @@ export function* walkJournal(
     findings.fail(`The journal ends at event ${last.seq}, but the run refers to event ${run.lastReferred}.`);
   else if (ENDINGS.includes(run.status) && !ENDINGS.some((ending) => last.type === `run.${ending}`))
     findings.fail(`The run is ${run.status}, but its journal ends at event ${last.seq}, with ${last.type}.`);
-  findings.finish(`${counted(last.seq, 'event')} in one chain, ending in ${last.hash}`);
+  findings.finish(`${plural(last.seq, 'event')} in one chain, ending in ${last.hash}`);
 }

@@ -1,6 +1,7 @@
+import { plural } from '@farero/base';
 import { findText, hashTexts, type Database, type Text } from '@farero/store';
 import type { RunEvent, TextRef } from '@farero/workflows';
-import { counted, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 
 /** Checks each stored text against its digest, and that each one which an event names is stored. */
 export class TextCheck {
@@ -40,7 +41,7 @@ export class TextCheck {
     for (const [digest, isNamed] of this.#edited) {
       if (!isNamed) this.#findings.fail(`Text ${digest} does not match its digest.`);
     }
-    this.#findings.finish(`${counted(this.#count, 'text')}, each with its digest`);
+    this.#findings.finish(`${plural(this.#count, 'text')}, each with its digest`);
   }
 }
 

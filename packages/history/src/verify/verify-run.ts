@@ -1,8 +1,8 @@
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, messageOf, plural } from '@farero/base';
 import { findRevision, findText, nameText, readRawRun, type RawRun, type Text } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
 import { type Archive } from '../find-run.ts';
-import { counted, Findings, type RunCheck } from './findings.ts';
+import { Findings, type RunCheck } from './findings.ts';
 import { walkJournal } from './journal.ts';
 import { checkReplay } from './replay.ts';
 import { TextCheck } from './texts.ts';
@@ -67,7 +67,7 @@ function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Fin
   else {
     return findings.guard('The plan cannot be read', () => {
       const plan = JSON.parse(text) as Plan;
-      const parts = `${counted(plan.roles.length, 'role')} and ${counted(plan.packages.length, 'package')}`;
+      const parts = `${plural(plan.roles.length, 'role')} and ${plural(plan.packages.length, 'package')}`;
       findings.finish(`it matches its digest, with ${parts}`);
       return plan;
     });
@@ -88,5 +88,5 @@ async function checkRevisions({ home, database }: Archive, plan: Plan, findings:
   } catch (error) {
     findings.fail(`A revision cannot be read: ${messageOf(error)}`);
   }
-  findings.finish(`${counted(plan.packages.length, 'revision')}, each with its digest`);
+  findings.finish(`${plural(plan.packages.length, 'revision')}, each with its digest`);
 }

@@ -1,7 +1,7 @@
+import { shortDigest } from '@farero/base';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead, type Output } from '../api.ts';
-import { shortDigest } from '../format.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Picker } from '../parts/controls.tsx';
 import { PageHead } from '../parts/layout.tsx';

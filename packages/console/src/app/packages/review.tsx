@@ -1,8 +1,8 @@
+import { plural } from '@farero/base';
 import type { Review } from '@farero/runner';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
 import { useRead } from '../api.ts';
-import { plural } from '../format.ts';
 import { AccessBadge } from '../parts/badges.tsx';
 import { Card, Facts, Folded } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';

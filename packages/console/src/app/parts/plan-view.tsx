@@ -1,7 +1,9 @@
+import { elapsed, plural } from '@farero/base';
+import { formatModelChoice, shortName } from '@farero/roles';
 import type { Plan, PlanRole } from '@farero/workflows';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { elapsed, LEVELS, modelName, plural, shortRole } from '../format.ts';
+import { LEVELS } from '../format.ts';
 import { AccessBadge, Badge } from './badges.tsx';
 import { Card, Facts, Folded } from './layout.tsx';
 
@@ -65,7 +67,7 @@ function Role({ role, isRoot }: { role: PlanRole; isRoot: boolean }): ReactNode 
   return (
     <div className="item">
       <div className="row">
-        <h3 title={role.selector}>{shortRole(role.selector)}</h3>
+        <h3 title={role.selector}>{shortName(role.selector)}</h3>
         {isRoot && <Badge tone="busy">root</Badge>}
         <AccessBadge readOnly={role.readOnly} />
         {role.enforcement === 'os' ? <Badge>sandboxed</Badge> : <Badge tone="warn">no sandbox</Badge>}
@@ -92,13 +94,13 @@ export function modelFacts(
         {role.models.length === 0 ? (
           'None is available'
         ) : (
-          <code>{role.models.map(modelName).join(' → ')}</code>
+          <code>{role.models.map(formatModelChoice).join(' → ')}</code>
         )}
         <span className="muted"> from {LEVELS[role.modelsFrom]}</span>
       </>
     ),
     Skipped: role.skipped.map(({ model, reason }) => `${model}: ${reason}`).join('\n'),
     'Bound to': role.boundTo && role.boundAt && `${role.boundTo}, by ${LEVELS[role.boundAt]}`,
-    'Independent of': role.independentFrom.map(shortRole).join(', '),
+    'Independent of': role.independentFrom.map(shortName).join(', '),
   };
 }

@@ -1,8 +1,8 @@
+import { formatModelChoice } from '@farero/roles';
 import type { RoleDescription } from '@farero/runner';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useChange } from '../api.ts';
-import { modelName } from '../format.ts';
 import { Form, Select } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure, Saved } from '../parts/states.tsx';
@@ -25,7 +25,7 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   ];
   const [latest] = [setModels, bind, reset, remove].sort((a, b) => b.submittedAt - a.submittedAt);
   const target = { role: role.selector, project };
-  const models = typed ?? role.choices.map(modelName).join(', ');
+  const models = typed ?? role.choices.map(formatModelChoice).join(', ');
   const showSaved = { onSuccess: (): void => setTyped(undefined) };
   const navigate = useNavigate();
   const leave = { onSuccess: (): void => void navigate('/roles', { replace: true }) };

@@ -1,8 +1,8 @@
+import { shortName } from '@farero/roles';
 import type { RoleDescription } from '@farero/runner';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead } from '../api.ts';
-import { shortRole } from '../format.ts';
 import { AccessBadge, Badge } from '../parts/badges.tsx';
 import { Picker, SaveIn } from '../parts/controls.tsx';
 import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
@@ -56,7 +56,7 @@ function itemOf({
     : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
   return {
     name: selector,
-    title: shortRole(selector),
+    title: shortName(selector),
     note,
     badge: !available && <Badge tone="warn">unavailable</Badge>,
   };

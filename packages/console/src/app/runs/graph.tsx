@@ -1,6 +1,8 @@
+import { figure } from '@farero/base';
+import { shortName } from '@farero/roles';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { TaskOutline } from '../../server/outline.ts';
-import { count, duration, shortRole } from '../format.ts';
+import { duration } from '../format.ts';
 import { StatusBadge } from '../parts/badges.tsx';
 import { Pager } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
@@ -87,7 +89,7 @@ function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode 
         ))}
       </ul>
       <Pager
-        label={`${count(from + 1)} to ${count(to)} of ${count(tasks.length)}`}
+        label={`${figure(from + 1)} to ${figure(to)} of ${figure(tasks.length)}`}
         value={page}
         more={to < tasks.length}
         onChange={(next) => turn({ page: next, selected: tree.selected })}
@@ -99,7 +101,12 @@ function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode 
 function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
   const isUnfolded = !tree.isLarge || task.parent === undefined || tree.path.has(task.id);
   const folded = isUnfolded ? 0 : (tree.childrenOf.get(task.id)?.length ?? 0);
-  const notes = [task.id, task.model, task.endedAt && duration(task), folded > 0 && `${count(folded)} below`];
+  const notes = [
+    task.id,
+    task.model,
+    task.endedAt && duration(task),
+    folded > 0 && `${figure(folded)} below`,
+  ];
   return (
     <>
       <button
@@ -107,7 +114,7 @@ function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
         aria-pressed={task.id === tree.selected}
         onClick={() => tree.onSelect(task.id)}
       >
-        <strong>{shortRole(task.role)}</strong>
+        <strong>{shortName(task.role)}</strong>
         <small>{notes.filter(Boolean).join(' · ')}</small>
         <StatusBadge status={task.status} />
       </button>
@@ -117,7 +124,7 @@ function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
 }
 
 function fits({ id, role, status }: TaskOutline, word: string): boolean {
-  return id === word || status.startsWith(word) || shortRole(role).toLowerCase().includes(word);
+  return id === word || status.startsWith(word) || shortName(role).toLowerCase().includes(word);
 }
 
 function withAncestors(byId: Map<string, TaskOutline>, ids: string[]): Set<string> {

@@ -1,9 +1,9 @@
+import { shortName } from '@farero/roles';
 import type { QuestionView } from '@farero/runner';
 import { MessageCircleQuestion } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
-import { shortRole } from '../format.ts';
 import { Form } from '../parts/controls.tsx';
 import { Failure } from '../parts/states.tsx';
 
@@ -14,7 +14,7 @@ export function Questions({ run }: { run: RunOutline }): ReactNode {
     .map((question) => {
       const asker = run.tasks.find(({ id, endedAt }) => id === question.task && endedAt === undefined);
       return (
-        asker && <Question key={question.id} run={run.id} role={shortRole(asker.role)} question={question} />
+        asker && <Question key={question.id} run={run.id} role={shortName(asker.role)} question={question} />
       );
     });
 }

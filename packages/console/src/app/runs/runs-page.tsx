@@ -1,10 +1,12 @@
+import { figure } from '@farero/base';
 import type { RunListing } from '@farero/runner';
+import { costFigure } from '@farero/workflows';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Columns2, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { useRead } from '../api.ts';
-import { cost, count, duration, tokens, when } from '../format.ts';
+import { duration, tokens, when } from '../format.ts';
 import { Labels, StatusBadge } from '../parts/badges.tsx';
 import { Pager } from '../parts/controls.tsx';
 import { PageHead, Table } from '../parts/layout.tsx';
@@ -69,7 +71,7 @@ export function RunsPage(): ReactNode {
               )}
             </div>
             <Pager
-              label={`Page ${count(query.page + 1)}`}
+              label={`Page ${figure(query.page + 1)}`}
               value={query.page}
               more={more}
               onChange={(page) => update({ page: page === 0 ? undefined : String(page) })}
@@ -94,9 +96,9 @@ function cellsOf(run: RunListing): ReactNode[] {
     <StatusBadge status={run.status} />,
     when(run.startedAt),
     duration(run),
-    count(run.taskCount),
+    figure(run.taskCount),
     tokens(run.usage),
-    cost(run.usage),
+    costFigure(run.usage),
   ];
 }
 

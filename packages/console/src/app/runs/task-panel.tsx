@@ -1,9 +1,11 @@
+import { formatModelChoice, shortName } from '@farero/roles';
 import type { AttemptView } from '@farero/runner';
+import { costFigure } from '@farero/workflows';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { TaskDetail } from '../../server/outline.ts';
 import { call, useRead } from '../api.ts';
-import { cost, modelName, shortRole, tokens } from '../format.ts';
+import { tokens } from '../format.ts';
 import { StatusBadge } from '../parts/badges.tsx';
 import { Tabs } from '../parts/controls.tsx';
 import { Card, Facts } from '../parts/layout.tsx';
@@ -26,7 +28,7 @@ export function TaskPanel({ run, task }: { run: { id: string; version: string };
         const part = chosen ?? (detail.reportHtml === undefined ? 'transcript' : 'report');
         return (
           <Card
-            title={`Task ${task}: ${shortRole(detail.role)}`}
+            title={`Task ${task}: ${shortName(detail.role)}`}
             actions={<Tabs label="Part" options={PARTS} value={part} onChange={choose} />}
           >
             {detail.error && <Notice tone="bad" message={detail.error.message} hint={detail.error.kind} />}
@@ -60,14 +62,14 @@ function Attempt({ attempt }: { attempt: AttemptView }): ReactNode {
   return (
     <div className="item">
       <div className="row">
-        <code>{modelName(attempt)}</code> <StatusBadge status={outcome} />
+        <code>{formatModelChoice(attempt)}</code> <StatusBadge status={outcome} />
       </div>
       <Facts
         of={{
           'Confirmed model': confirmedModel ?? 'The agent did not say',
           'Access level': enforcement,
           Tokens: tokens(usage),
-          Cost: cost(usage),
+          Cost: costFigure(usage),
           Failure: error && `${error.kind}: ${error.message}`,
         }}
       />

@@ -1,6 +1,7 @@
+import { elapsed, figure } from '@farero/base';
+import { shortName } from '@farero/roles';
 import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
-import { count, elapsed, shortRole } from '../format.ts';
 import { toneOf } from '../parts/badges.tsx';
 import { Card } from '../parts/layout.tsx';
 import type { Selection } from './graph.tsx';
@@ -24,7 +25,7 @@ export function Timeline({
       <div className="timeline">
         {lanes.map(([role, rows]) => (
           <div key={role} className="lane" role="group" aria-label={role}>
-            <span title={role}>{shortRole(role)}</span>
+            <span title={role}>{shortName(role)}</span>
             <div>
               {rows.map((bars, index) => (
                 <div key={index} className="track">
@@ -48,7 +49,7 @@ export function Timeline({
 
 function BarButton({ bar, selected, onSelect }: { bar: Bar } & Selection): ReactNode {
   const { id, status } = bar.task;
-  const name = bar.count === 1 ? id : `${id} and ${count(bar.count - 1)} more`;
+  const name = bar.count === 1 ? id : `${id} and ${figure(bar.count - 1)} more`;
   return (
     <button
       className={`bar ${toneOf(status)}`}

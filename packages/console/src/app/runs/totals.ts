@@ -1,12 +1,14 @@
+import { figure } from '@farero/base';
 import type { RunListing } from '@farero/runner';
-import { cost, count, duration, tokens, when } from '../format.ts';
+import { costFigure } from '@farero/workflows';
+import { duration, tokens, when } from '../format.ts';
 
 export function totalsOf(run: RunListing): Record<string, string> {
   return {
     Started: when(run.startedAt),
     Time: duration(run),
-    Tasks: count(run.taskCount),
+    Tasks: figure(run.taskCount),
     Tokens: tokens(run.usage),
-    Cost: cost(run.usage),
+    Cost: costFigure(run.usage),
   };
 }

@@ -1,0 +1,21 @@
+// The console's page uses these too, so they need nothing of Node.
+import prettyMilliseconds from 'pretty-ms';
+
+/** A whole number in groups of three. `toLocaleString` would add the loading of its data to a command's start. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Rounded for reading, and never negative, since a clock may be set back. */
+export function elapsed(ms: number): string {
+  return prettyMilliseconds(Math.max(0, ms), { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
+}
+
+/** Enough of a digest to tell revisions apart by eye. */
+export function shortDigest(digest: string): string {
+  return digest.slice(0, 'sha256:'.length + 12);
+}
