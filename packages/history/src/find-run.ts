@@ -38,10 +38,7 @@ export function findRun({ database }: Archive, name: string): string {
   if (recent.length === 0) {
     throw new FareroError('usage', 'unknown-run', 'There are no runs yet.', { hint: 'Try one: farero demo' });
   }
-  const match = nearest(name, ['last', ...recent]);
-  throw new FareroError('usage', 'unknown-run', `No run is named ${name}.`, {
-    hint: match === undefined ? 'See the runs: farero runs list' : `Did you mean ${match}?`,
-  });
+  throw unknownRun(name, nearest(name, ['last', ...recent]));
 }
 
 function idsNamed(database: Database, name: string): string[] {
@@ -52,8 +49,12 @@ function idsNamed(database: Database, name: string): string[] {
 export function requireRun({ database }: Archive, id: string): RunRow {
   const row = readRun(database, id);
   if (row !== undefined) return row;
-  throw new FareroError('usage', 'unknown-run', `No run is named ${id}.`, {
-    hint: 'See the runs: farero runs list',
+  throw unknownRun(id);
+}
+
+export function unknownRun(name: string, match?: string): FareroError {
+  return new FareroError('usage', 'unknown-run', `No run is named ${name}.`, {
+    hint: match === undefined ? 'See the runs: farero runs list' : `Did you mean ${match}?`,
   });
 }
 

@@ -11,8 +11,8 @@ export interface TaskTranscript {
 }
 
 /** The conversations of a run, or only those of one task or role. */
-export function runTranscripts({ database }: Archive, run: string, taskOrRole?: string): TaskTranscript[] {
-  const all = new TaskRows(database, run).all();
+export function runTranscripts(archive: Archive, run: string, taskOrRole?: string): TaskTranscript[] {
+  const all = new TaskRows(archive.database, run).all();
   const namesOf = ({ id, role }: { id: string; role: string }): string[] => [id, shortName(role), role];
   const tasks = all.filter((task) => taskOrRole === undefined || namesOf(task).includes(taskOrRole));
   if (taskOrRole !== undefined && tasks.length === 0) {
@@ -20,11 +20,17 @@ export function runTranscripts({ database }: Archive, run: string, taskOrRole?: 
       hint: `Name a task from t1 to t${all.length}, or a role: ${[...new Set(all.map((task) => shortName(task.role)))].join(', ')}.`,
     });
   }
-  return tasks.map(({ id, role }) => ({
-    task: id,
-    role,
-    entries: readTranscript<TranscriptEntry>(database, run, id).map(entryOf),
-  }));
+  return [...transcriptsOf(archive, run, tasks)];
+}
+
+/** One task at a time, so that a whole run's need not be held. */
+export function* transcriptsOf(
+  { database }: Archive,
+  run: string,
+  tasks: { id: string; role: string }[],
+): Generator<TaskTranscript> {
+  for (const { id, role } of tasks)
+    yield { task: id, role, entries: readTranscript<TranscriptEntry>(database, run, id).map(entryOf) };
 }
 
 export function transcriptPage(

@@ -26,6 +26,11 @@ const EDITS = [
   ],
   [`UPDATE events SET body = '{' WHERE run = ? AND seq = 2`, ['journal', 'replay'], /Event 2 cannot be read/],
   [`UPDATE events SET body = '7' WHERE run = ? AND seq = 2`, ['journal', 'replay'], /Event 2 does not match/],
+  [
+    `UPDATE events SET body = json_set(body, '$.attempt', 9) WHERE run = ? AND body LIKE '%0.25%'`,
+    ['journal', 'replay'],
+    /Event \d\d cannot be replayed: t1 has no attempt 9/,
+  ],
   [`UPDATE events SET type = 'x' WHERE run = ? AND seq = 3`, ['journal'], /Event 3 is filed as x/],
   [`DELETE FROM events WHERE run = ? AND seq = 2`, ['journal', 'replay'], /Event 2 is missing/],
   [

@@ -1,8 +1,9 @@
 import { FareroError, own, quote } from '@farero/base';
 import type { Archive } from '../find-run.ts';
 import { showRun } from '../show-run.ts';
+import { transcriptsOf } from '../transcript.ts';
 import { htmlPage } from './html.ts';
-import { jsonRecord, transcriptsOf } from './json.ts';
+import { jsonRecord } from './json.ts';
 import { markdownPage } from './markdown.ts';
 
 export interface ExportOptions {
@@ -18,7 +19,8 @@ export function exportPieces(archive: Archive, id: string, options: ExportOption
   const run = showRun(archive, id);
   if (format === 'json') return jsonRecord(archive, run);
   const page = own(PAGES, format);
-  if (page !== undefined) return page(run, transcripts ? transcriptsOf(archive, run) : undefined);
+  if (page !== undefined)
+    return page(run, transcripts ? transcriptsOf(archive, run.id, run.tasks) : undefined);
   throw new FareroError('usage', 'bad-value', `A run cannot be exported as ${quote(format)}.`, {
     hint: 'Choose from: markdown, json, html.',
   });

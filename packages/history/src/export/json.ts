@@ -1,9 +1,9 @@
-import type { TranscriptEntry } from '@farero/agents';
 import { printableJson } from '@farero/base';
-import { readEvents, readRunTickets, readText, readTranscript, type StoredEvent } from '@farero/store';
+import { readEvents, readRunTickets, readText, type StoredEvent } from '@farero/store';
 import type { Archive } from '../find-run.ts';
 import type { RunView } from '../run-view.ts';
-import type { TaskTranscript } from '../transcript.ts';
+import { referencesOf } from '../text-references.ts';
+import { transcriptsOf } from '../transcript.ts';
 
 /** Raise it when a field is removed or changes its meaning. */
 const VERSION = 1;
@@ -18,7 +18,7 @@ export function* jsonRecord(archive: Archive, view: RunView): Generator<string> 
   function* events(): Generator<StoredEvent> {
     for (let after: number | undefined = 0; after !== undefined;) {
       const page = readEvents(database, run.id, after, PAGE);
-      collectDigests(page, digests);
+      for (const [, { digest }] of referencesOf(page)) digests.add(digest);
       yield* page;
       after = page.at(-1)?.seq;
     }
@@ -30,22 +30,9 @@ export function* jsonRecord(archive: Archive, view: RunView): Generator<string> 
   yield `{"version":${VERSION},\n"run":${printableJson(run, false)},\n"plan":${printableJson(plan, false)}`;
   yield* list('events', events());
   yield* list('texts', texts());
-  yield* list('transcripts', transcriptsOf(archive, view));
+  yield* list('transcripts', transcriptsOf(archive, run.id, run.tasks));
   yield* list('commands', readRunTickets(home, database, run.id));
   yield '}\n';
-}
-
-/** One task at a time. */
-export function* transcriptsOf({ database }: Archive, run: RunView): Generator<TaskTranscript> {
-  for (const { id, role } of run.tasks) {
-    const rows = readTranscript<TranscriptEntry>(database, run.id, id);
-    const entries = rows.map(({ attempt, at, entry }) => ({
-      attempt,
-      at: new Date(at).toISOString(),
-      ...entry,
-    }));
-    yield { task: id, role, entries };
-  }
 }
 
 function* list(name: string, items: Iterable<object>): Generator<string> {
@@ -56,10 +43,4 @@ function* list(name: string, items: Iterable<object>): Generator<string> {
     separator = ',\n';
   }
   yield '\n]';
-}
-
-function collectDigests(value: unknown, digests: Set<string>): void {
-  if (typeof value !== 'object' || value === null) return;
-  if ('digest' in value && 'length' in value) digests.add(String(value.digest));
-  else for (const inner of Object.values(value)) collectDigests(inner, digests);
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '@farero/base';
+import { messageOf, pageOf, plural } from '@farero/base';
 
 export interface RunCheck {
   name: 'plan' | 'journal' | 'texts' | 'revisions' | 'replay' | 'projections' | 'access' | 'independence';
@@ -30,7 +30,8 @@ export class Findings {
 
   fail(problem: string): void {
     if (this.#count++ >= PROBLEMS_KEPT) return;
-    this.#problems.push(problem.length > PROBLEM_LENGTH ? `${problem.slice(0, PROBLEM_LENGTH)}…` : problem);
+    const { text, nextOffset } = pageOf(problem, 0, PROBLEM_LENGTH);
+    this.#problems.push(nextOffset === undefined ? text : `${text}…`);
   }
 
   /** The check has been carried through. `confirmed` is what that shows, unless something failed. */
@@ -50,7 +51,7 @@ export class Findings {
 
   toCheck(): RunCheck {
     const [name, problems] = [this.#name, this.#problems];
-    if (this.failed) return { name, status: 'failed', detail: counted(this.#count, 'problem'), problems };
+    if (this.failed) return { name, status: 'failed', detail: plural(this.#count, 'problem'), problems };
     if (this.#confirmed !== undefined) return { name, status: 'ok', detail: this.#confirmed, problems };
     return { name, status: 'skipped', detail: 'it needs what failed above', problems };
   }

@@ -1,4 +1,4 @@
-import { Replica, type Mismatch, type Text } from '@farero/store';
+import { Replica, type Mismatch } from '@farero/store';
 import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
 import type { Archive } from '../find-run.ts';
 import { AccessCheck } from './access.ts';
@@ -8,31 +8,40 @@ import { IndependenceCheck } from './independence.ts';
 export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'independence', Findings>;
 
 const VALUE_LENGTH = 120;
+/** Each append is a transaction, which costs more than one event does. */
+const APPENDED_AT_ONCE = 500;
 
 /** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
 export function checkReplay(
   { home, database }: Archive,
   id: string,
   plan: Plan,
-  events: Iterable<[RunEvent, Text[]]>,
+  events: Iterable<RunEvent>,
   findings: ReplayFindings,
 ): void {
   const access = new AccessCheck(plan, findings.access);
   const independence = new IndependenceCheck(plan, findings.independence);
   let state = initialState(plan);
 
+  function follow(event: RunEvent): void {
+    const subject = event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
+    const task = findTask(state, subject);
+    state = replay(plan, [event], state);
+    access.see(event, task);
+    independence.see(event, task);
+  }
+
   Replica.with(home, id, plan, (replica) => {
-    for (const [event, texts] of events) {
-      if (findings.replay.failed) continue;
-      findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
-        const subject =
-          event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
-        const task = findTask(state, subject);
-        state = replay(plan, [event], state);
-        replica.append({ events: [event], texts, state });
-        access.see(event, task);
-        independence.see(event, task);
-      });
+    for (const batch of batchesOf(events)) {
+      const isStored = !findings.replay.failed && tryToAppend(replica, batch);
+      for (const event of batch) {
+        if (findings.replay.failed) break;
+        findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
+          follow(event);
+          // One by one, to name the event that the batch failed on.
+          if (!isStored) replica.append({ events: [event], texts: [] });
+        });
+      }
     }
     if (findings.replay.failed) return;
     findings.replay.finish(`the journal leads to a run that is ${state.phase}`);
@@ -41,6 +50,22 @@ export function checkReplay(
     access.finish();
     independence.finish();
   });
+}
+
+function* batchesOf(events: Iterable<RunEvent>): Generator<RunEvent[]> {
+  const batch: RunEvent[] = [];
+  for (const event of events) if (batch.push(event) === APPENDED_AT_ONCE) yield batch.splice(0);
+  yield batch;
+}
+
+/** All or none. Projections hold only the digests of texts, so the replica needs no text. */
+function tryToAppend(replica: Replica, events: RunEvent[]): boolean {
+  try {
+    replica.append({ events, texts: [] });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function describe(mismatch: Mismatch): string {

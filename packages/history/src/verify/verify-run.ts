@@ -1,7 +1,7 @@
-import { FareroError, messageOf, plural } from '@farero/base';
-import { findRevision, findText, nameText, readRawRun, type RawRun, type Text } from '@farero/store';
+import { messageOf, plural } from '@farero/base';
+import { findRevision, findText, nameText, readRawRun, type RawRun } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
-import { type Archive } from '../find-run.ts';
+import { unknownRun, type Archive } from '../find-run.ts';
 import { Findings, type RunCheck } from './findings.ts';
 import { walkJournal } from './journal.ts';
 import { checkReplay } from './replay.ts';
@@ -38,16 +38,13 @@ export async function verifyRun(archive: Archive, id: string): Promise<RunVerifi
 function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan | undefined {
   const { database } = archive;
   const run = readRawRun(database, id);
-  if (run === undefined) {
-    throw new FareroError('usage', 'unknown-run', `No run is named ${id}.`, {
-      hint: 'See the runs: farero runs list',
-    });
-  }
+  if (run === undefined) throw unknownRun(id);
   const plan = checkPlan(archive, id, run, findings.plan);
   const texts = new TextCheck(database, id, run.plan, findings.texts);
-  function* events(start: RawRun): Generator<[RunEvent, Text[]]> {
+  function* events(start: RawRun): Generator<RunEvent> {
     for (const event of walkJournal(database, id, start, findings.journal)) {
-      yield [event, findings.texts.guard(`Event ${event.seq}`, () => texts.see(event)) ?? []];
+      findings.texts.guard(`Event ${event.seq}`, () => texts.see(event));
+      yield event;
     }
     texts.finish();
   }
