@@ -3,6 +3,7 @@ import { requireRun, statusOf, type Archive } from '../find-run.ts';
 import { listingOf } from '../list-runs.ts';
 import type { RunListing } from '../run-view.ts';
 import { compareFacts, type Difference } from './difference.ts';
+import { SECTIONS } from './fact.ts';
 import { planFacts } from './plan-facts.ts';
 import { resultFacts } from './result-facts.ts';
 
@@ -11,17 +12,6 @@ export interface RunDiff {
   /** Grouped by section. `before` is of the first run. */
   differences: Difference[];
 }
-
-const SECTIONS: Difference['section'][] = [
-  'revision',
-  'configuration',
-  'objective',
-  'roles',
-  'models',
-  'settings',
-  'outcome',
-  'usage',
-];
 
 export function diffRuns(archive: Archive, first: string, second: string): RunDiff {
   const { database } = archive;

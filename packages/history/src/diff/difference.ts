@@ -1,21 +1,15 @@
 import { plural } from '@farero/base';
 import { structuredPatch } from 'diff';
+import type { Fact } from './fact.ts';
 
 /** One thing that two runs do not share. `before` or `after` is absent if that run does not have it. */
 export interface Difference {
-  section: 'revision' | 'configuration' | 'objective' | 'roles' | 'models' | 'settings' | 'outcome' | 'usage';
+  section: Fact['section'];
   subject: string;
   before?: string;
   after?: string;
   /** The hunks of a unified diff. Only for a text, and absent if that is too long or too much changed. */
   patch?: string;
-}
-
-/** Something that is true of one run. Runs are compared by the facts of the same section and subject. */
-export interface Fact extends Pick<Difference, 'section' | 'subject'> {
-  value: string | undefined;
-  /** Compared line by line, however short it is. */
-  isText?: true;
 }
 
 const VALUE_LENGTH = 200;

@@ -1,13 +1,7 @@
 import { formatModelChoice, parseSelector } from '@farero/roles';
 import type { Limits, Plan, PlanPackage, PlanRole } from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
-import type { Fact } from './difference.ts';
-
-type Value = string | number | boolean | undefined;
-
-export function factsOf(section: Fact['section'], values: [subject: string, value: Value][]): Fact[] {
-  return values.map(([subject, value]) => ({ section, subject, value: value?.toString() }));
-}
+import { factsOf, listOf, type Fact, type Value } from './fact.ts';
 
 /** What a run was given. `other` is the plan that it will be compared with. */
 export function planFacts(plan: Plan, limits: Limits, other: Plan): Fact[] {
@@ -96,8 +90,4 @@ function settingFacts(plan: Plan, limits: Limits): Fact[] {
     ['repeats', plan.repeats],
     ['engine', plan.engineVersion],
   ]);
-}
-
-export function listOf(items: string[] | undefined, separator = ', '): string | undefined {
-  return items?.length ? items.join(separator) : undefined;
 }

@@ -3,8 +3,7 @@ import { formatModelChoice } from '@farero/roles';
 import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
 import { costFigure } from '@farero/workflows';
 import type { RunStatus } from '../run-view.ts';
-import type { Fact } from './difference.ts';
-import { factsOf, listOf } from './plan-facts.ts';
+import { factsOf, listOf, type Fact } from './fact.ts';
 
 /** What a run did. Of its texts, only the final report and the result are read. */
 export function resultFacts(database: Database, run: RunRow, status: RunStatus): Fact[] {
