@@ -3,6 +3,7 @@ export type { Difference } from './diff/difference.ts';
 export { findRun, requireRun, statusOf, type Archive } from './find-run.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
+export { openQuestions } from './open-questions.ts';
 export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
 export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
@@ -14,4 +15,4 @@ export { runTranscripts, transcriptPage, type TaskTranscript } from './transcrip
 export type { RunCheck } from './verify/findings.ts';
 export { verifyRun, type RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf, type Increment } from './work.ts';
-export { versionOf } from './version.ts';
+export { lastEventAt, versionOf } from './version.ts';

@@ -1,8 +1,9 @@
+import { openQuestions } from '@farero/history';
 import type { RunView } from '@farero/runner';
 import type { Outcome, Problem } from '../outcome.ts';
 import { blank, dim, line, paragraph, section } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
-import { commandLine, nextStep, openQuestions } from '../views/next-steps.ts';
+import { commandLine, nextStep } from '../views/next-steps.ts';
 import { questionList } from '../views/run.ts';
 import type { Driven } from './drive.ts';
 

@@ -1,3 +1,4 @@
+import { openQuestions } from '@farero/history';
 import type { RunView } from '@farero/runner';
 import { LIMIT_FLAGS } from '../driving/limits.ts';
 import type { Outcome } from '../outcome.ts';
@@ -14,11 +15,6 @@ export function commandLine(words: string): string {
 /** Stdout stays empty, so that a list can be piped whatever its length. */
 export function emptyList(advice: string, words: string): Pick<Outcome, 'stderr'> {
   return { stderr: [line(`${advice}: `, cyan(commandLine(words)))] };
-}
-
-export function openQuestions({ questions, tasks }: RunView): RunView['questions'] {
-  const live = new Set(tasks.filter((task) => task.endedAt === undefined).map((task) => task.id));
-  return questions.filter(({ answer, task }) => answer === undefined && live.has(task));
 }
 
 /** How to go on with a run that has not ended. */

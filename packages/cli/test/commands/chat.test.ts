@@ -2,7 +2,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLeash, withCommands } from '../support/commands.ts';
-import { FARERO } from '../support/farero.ts';
+import { createMachine, FARERO } from '../support/farero.ts';
+import { scripted } from '../support/team.ts';
 
 async function openChat({ env, work }, cwd = work) {
   const client = new Client({ name: 'chat', version: '0' });
@@ -111,4 +112,14 @@ test('a chat reads a run in pages, with the commands that it made', async () => 
   });
   expect((await read({ task: 't9' })).error).toContain('no such task');
   expect((await read({ offset: 1e6 })).error).toContain('The offset must be');
+});
+
+test('a chat is not told of a question that can no longer be answered', async () => {
+  const machine = createMachine();
+  const lead = [{ call: 'ask_user', arguments: { question: 'Which one?' } }, { wait: 'prompt' }];
+  await machine.json(scripted(machine, { lead }));
+  const { call } = await openChat(machine);
+  expect((await call('read_run', { run: 'last' })).text).toContain('q1 asks: Which one?');
+  await machine.ok(['runs', 'cancel', 'last']);
+  expect((await call('read_run', { run: 'last' })).text).not.toContain('Which one?');
 });

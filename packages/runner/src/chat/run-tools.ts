@@ -1,5 +1,13 @@
-import { findRun, listRuns, RUN_STATUSES, runTranscripts, showRun, type RunView } from '@farero/history';
-import { readRunTickets } from '@farero/store';
+import {
+  findRun,
+  listRuns,
+  openQuestions,
+  RUN_STATUSES,
+  runTranscripts,
+  showRun,
+  type RunView,
+} from '@farero/history';
+import { readRunTickets, type Ticket } from '@farero/store';
 import { z } from 'zod';
 import type { Desk } from '../commands/desk.ts';
 import type { Engine } from '../engine.ts';
@@ -72,37 +80,19 @@ function* piecesOf(
   else if (part === 'transcript') {
     for (const { entries } of runTranscripts(engine, view.id, task?.id)) yield* entries.map(jsonLine);
   } else {
-    for (const ticket of readRunTickets(engine.home, engine.database, view.id)) {
-      const {
-        id: name,
-        caller,
-        package: plugin,
-        command,
-        input,
-        status,
-        exitCode,
-        reason,
-        stdout,
-        stderr,
-      } = ticket;
-      if (id !== undefined && caller !== id) continue;
-      yield jsonLine({
-        ticket: name,
-        task: caller,
-        plugin,
-        command,
-        input,
-        status,
-        exitCode,
-        reason,
-        stdout,
-        stderr,
-      });
-    }
+    for (const ticket of readRunTickets(engine.home, engine.database, view.id))
+      if (id === undefined || ticket.caller === id) yield commandLine(ticket);
   }
 }
 
-function overviewOf({ workflow, title, reason, summary, tasks, questions }: RunView): string[] {
+function commandLine(ticket: Ticket): string {
+  const { id, caller, package: plugin, command, input, status, exitCode, reason, stdout, stderr } = ticket;
+  const ending = { status, exitCode, reason, stdout, stderr };
+  return jsonLine({ ticket: id, task: caller, plugin, command, input, ...ending });
+}
+
+function overviewOf(view: RunView): string[] {
+  const { workflow, title, reason, summary, tasks } = view;
   return [
     `${workflow}: ${title}`,
     ...(reason ? [reason.message] : []),
@@ -110,7 +100,7 @@ function overviewOf({ workflow, title, reason, summary, tasks, questions }: RunV
     ...tasks.map(
       ({ id, role, status, error }) => `${id} ${role} ${status}${error ? `: ${error.message}` : ''}`,
     ),
-    ...questions.flatMap(({ id, text, answer }) => (answer === undefined ? `${id} asks: ${text}` : [])),
+    ...openQuestions(view).map(({ id, text }) => `${id} asks: ${text}`),
   ].map((text) => `${text}\n`);
 }
 
