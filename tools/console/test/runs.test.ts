@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { elapsed } from '@farero/base';
 import { expect, test } from 'vitest';
 import { createTeam, models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
 import { openConsole } from './support.ts';
@@ -108,6 +109,10 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
 
   await go(`/runs/${first}`);
   await button('Resume with this limit').waitFor();
+  const { events } = await team.ok(['runs', 'events', first]);
+  expect(await page.locator('.ticks small').last().textContent()).toBe(
+    elapsed(events.at(-1).at - events[0].at),
+  );
   await shoot('limit');
   await button('Resume with this limit').click();
   await button(/lead.*completed/, card('Delegation')).waitFor();
@@ -117,6 +122,7 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await card('Timeline').waitFor();
   await button('Cancel').press('Enter');
   for (const name of ['Keep it', 'Cancel']) await button(name).and(page.locator(':focus')).press('Enter');
+  await shoot('cancel');
   await button('Cancel the run').click();
   await sees('The run was cancelled on request.');
 
@@ -135,6 +141,11 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await page.getByLabel('Name').fill('mine');
   await button('Create').click();
   await link(/^mine/).click();
+  await button('Remove the role…').click();
+  await shoot('remove-role');
+  await page.keyboard.press('Escape');
+  expect((await team.ok(['roles', 'show', 'mine'])).role.selector).toBe('mine');
+  await button('Remove the role…').click();
   await button('Remove the role').click();
   await page.waitForURL(/roles$/);
   await sees('No roles yet');

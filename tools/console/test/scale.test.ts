@@ -35,4 +35,13 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await sees('8,991 to 9,000 of 9,999');
   expect(await size()).toBeLessThan(MOST_ELEMENTS);
   await shoot('large-run');
+
+  // The plan is asked for later, and must not wait its turn.
+  await Promise.all([page.waitForRequest(/verify$/), button('Verify').click()]);
+  await page.request.post(new URL('api/pinnedPlan', page.url()).href, {
+    data: { run: large },
+    failOnStatusCode: true,
+  });
+  expect(await page.getByRole('status', { name: 'Loading' }).count()).toBe(1);
+  await card('The record holds together.').waitFor({ timeout: 0 });
 });

@@ -42,12 +42,17 @@ test('a role is bound, a weakening is refused, and a conflict is shown', async (
 
 test("a package's review is shown, its configuration checked, and its key saved", async () => {
   const team = await createTeam({ extension: COMMANDS });
+  team.write(path.join(team.source, 'mcp.json'), {
+    $schema: 'https://agent-plugins.org/schemas/1.0.0/mcp.schema.json',
+    mcpServers: { notes: { type: 'stdio', command: 'node', args: ['one two', 'three'] } },
+  });
   writeEvaluator(team, team.source);
   const { digest } = await team.ok(['plugins', 'install', team.source, '--yes']);
   const { page, button, link, card, sees, shoot } = await openConsole(team);
   await link('Packages').click();
   await sees(digest);
   await sees('receives token, spare');
+  await sees("node 'one two' three");
 
   await page.getByLabel('depth', { exact: true }).fill('10');
   await button('Save depth').click();
@@ -63,4 +68,15 @@ test("a package's review is shown, its configuration checked, and its key saved"
   expect(readFileSync(path.join(team.home, 'keys/team/token'), 'utf8')).toBe(KEY);
   expect(await page.content()).not.toContain('MARKED');
   await shoot('packages');
+
+  await button('Remove token').click();
+  await shoot('remove-key');
+  await button('Keep it').click();
+  expect((await team.ok(['plugins', 'keys', 'list', 'team'])).keys).toContainEqual(
+    expect.objectContaining({ key: 'token', set: true }),
+  );
+  await button('Remove token').click();
+  await button('Remove the key').click();
+  await button('Remove token').waitFor({ state: 'detached' });
+  expect(existsSync(path.join(team.home, 'keys/team/token'))).toBe(false);
 });

@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { openHome } from '../audit/support.ts';
 import { filesHolding, KEY, withCommands } from '../support/commands.ts';
 import { startConsole } from '../support/console.ts';
 import { createMachine } from '../support/farero.ts';
+import { scripted } from '../support/team.ts';
 
 /** `fetch` would not let a test set Host. */
 async function ask(url, { body, headers } = {}) {
@@ -59,4 +61,16 @@ test('a key goes in and never comes out, not even in a complaint', async () => {
     expect(answer.text).not.toContain('MARKED');
   }
   expect(filesHolding(machine.home, 'MARKED')).toEqual(['keys/team/token']);
+});
+
+test('a record that does not verify is a result, and an unknown run is refused', async () => {
+  const machine = createMachine();
+  const { run } = await machine.ok(scripted(machine, { lead: [{ say: 'Done.' }] }));
+  const { runs, sql } = openHome(machine);
+  sql(`UPDATE runs SET status = 'failed' WHERE id = ?`, run.id);
+  const { url } = await startConsole(machine);
+  const verify = async (run) =>
+    JSON.parse((await ask(`${url}api/verify`, { body: JSON.stringify({ run }) })).text);
+  expect(await verify('last')).toEqual({ result: { ...(await runs.verify(run.id)), verified: false } });
+  expect(await verify('--help')).toMatchObject({ error: { code: 'unknown-run' } });
 });

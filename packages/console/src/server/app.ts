@@ -10,7 +10,7 @@ import { procedures } from './procedures.ts';
 
 const MAX_REQUEST_MIB = 32;
 
-export function createApp(context: Context, access: Access): Hono {
+export function createApp(context: Omit<Context, 'signal'>, access: Access): Hono {
   const limit = bodyLimit({
     maxSize: MAX_REQUEST_MIB * 2 ** 20,
     onError: () => {
@@ -34,7 +34,7 @@ export function createApp(context: Context, access: Access): Hono {
       if (procedure === undefined) return c.notFound();
       // The parser's own message would quote the body, which may hold a key.
       const input: unknown = await c.req.json().catch(() => undefined);
-      return reply(200, { result: await procedure.call(context, input) });
+      return reply(200, { result: await procedure.call({ ...context, signal: c.req.raw.signal }, input) });
     })
     .onError((error) => {
       if (!(error instanceof FareroError)) return reply(500, { error: { message: messageOf(error) } });

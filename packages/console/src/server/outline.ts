@@ -1,5 +1,5 @@
 import { pageOf } from '@farero/base';
-import { loadRenderMarkdown, type RunView, type TaskView } from '@farero/history';
+import { loadRenderMarkdown, openQuestions, type RunView, type TaskView } from '@farero/history';
 
 const LONGEST_DOCUMENT = 200_000;
 const LONGEST_ENTRY = 20_000;
@@ -8,14 +8,21 @@ export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | '
   model?: string;
 };
 
-/** A run without its long texts. */
-export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'> & { tasks: TaskOutline[] };
+/** A run without its long texts, and with only the questions that can still be answered. */
+export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'> & {
+  tasks: TaskOutline[];
+  /** When anything last happened, in milliseconds since 1970. */
+  lastEventAt?: number;
+};
 
 export type TaskDetail = Omit<TaskView, 'report'> & { reportHtml?: string };
 
-export function outlineOf({ tasks, report, plan, commands, ...run }: RunView): RunOutline {
+export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOutline {
+  const { tasks, report, plan, commands, ...run } = view;
   return {
     ...run,
+    lastEventAt,
+    questions: openQuestions(view),
     tasks: tasks.map(({ id, role, parent, status, startedAt, endedAt, attempts }) => {
       return { id, role, parent, status, startedAt, endedAt, model: attempts.at(-1)?.model };
     }),

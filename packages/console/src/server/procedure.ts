@@ -9,6 +9,8 @@ export interface Context {
   archive: Archive;
   cwd: string;
   latest: LatestRun;
+  /** Aborts if the page stops waiting for the answer. */
+  signal: AbortSignal;
 }
 
 /** Something that the page can ask for. */

@@ -1,8 +1,9 @@
 import { FareroError, quote } from '@farero/base';
-import { prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
+import { findRun, lastEventAt, prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
 import * as z from 'zod';
 import { cut, cutEntry, detailOf, outlineOf } from './outline.ts';
 import { procedure } from './procedure.ts';
+import { verifyApart } from './verify-apart.ts';
 
 const PAGE = 50;
 
@@ -31,9 +32,9 @@ export const runProcedures = {
   ),
 
   /** Null if it is still at the version that the page has. */
-  run: procedure({ run, known: text.optional() }, async ({ latest }, { run, known }) => {
+  run: procedure({ run, known: text.optional() }, async ({ latest, archive }, { run, known }) => {
     const { version, view } = await latest.get(run);
-    return version === known ? null : { version, ...outlineOf(view) };
+    return version === known ? null : { version, ...outlineOf(view, lastEventAt(archive, view.id)) };
   }),
   pinnedPlan: procedure({ run }, async ({ latest }, { run }) => {
     const { plan } = (await latest.get(run)).view;
@@ -52,7 +53,9 @@ export const runProcedures = {
   diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
     farero.runs.diff(before, after),
   ),
-  verify: procedure({ run }, ({ farero }, { run }) => farero.runs.verify(run)),
+  verify: procedure({ run }, ({ archive, signal }, { run }) =>
+    verifyApart(archive.home.folder, findRun(archive, run), signal),
+  ),
 
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {
     await farero.runs.answer(run, question, text, { detach });

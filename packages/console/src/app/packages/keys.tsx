@@ -2,6 +2,7 @@ import type { KeyStatus } from '@farero/runner';
 import { useState, type ReactNode } from 'react';
 import { useChange, useRead } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
+import { Confirm } from '../parts/confirm.tsx';
 import { Form } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure, Loaded } from '../parts/states.tsx';
@@ -68,9 +69,16 @@ function Key({
             Save
           </button>
           {set && (
-            <button type="button" aria-label={`Remove ${key}`} onClick={() => unset.mutate({ name, key })}>
+            <Confirm
+              label={`Remove ${key}`}
+              disabled={unset.isPending}
+              question={`Remove the key ${key} of ${name}?`}
+              loss="To set it again, you will need its value from elsewhere."
+              action="Remove the key"
+              onConfirm={() => unset.mutate({ name, key })}
+            >
               Remove
-            </button>
+            </Confirm>
           )}
         </div>
       </Form>

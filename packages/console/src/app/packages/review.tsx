@@ -1,4 +1,4 @@
-import { plural } from '@farero/base';
+import { plural, shellWord } from '@farero/base';
 import type { Review } from '@farero/runner';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
@@ -59,13 +59,16 @@ function factsOf(review: Review): Record<string, ReactNode> {
   };
 }
 
+/** Quoted, so that where each argument ends stays plain. */
 function reachOf(server: Review['mcpServers'][number]): string {
   if ('url' in server) return server.url;
   return [
     ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),
     server.command,
     ...(server.args ?? []),
-  ].join(' ');
+  ]
+    .map(shellWord)
+    .join(' ');
 }
 
 function Part({ name, readOnly, note }: { name: string; readOnly: boolean; note: string }): ReactNode {

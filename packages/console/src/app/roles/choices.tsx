@@ -3,6 +3,8 @@ import type { RoleDescription } from '@farero/runner';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useChange } from '../api.ts';
+import { LEVELS } from '../format.ts';
+import { Confirm } from '../parts/confirm.tsx';
 import { Form, Select } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure, Saved } from '../parts/states.tsx';
@@ -29,12 +31,19 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   const showSaved = { onSuccess: (): void => setTyped(undefined) };
   const navigate = useNavigate();
   const leave = { onSuccess: (): void => void navigate('/roles', { replace: true }) };
-  const isLocal = role.definedAt !== undefined;
+  const { definedAt } = role;
+  const isLocal = definedAt !== undefined;
 
   const undo = isLocal ? (
-    <button onClick={() => remove.mutate({ ...target, project: role.definedAt === 'project' }, leave)}>
-      Remove the role
-    </button>
+    <Confirm
+      disabled={remove.isPending}
+      question={`Remove the role ${role.selector}?`}
+      loss={`Its definition is deleted from ${LEVELS[definedAt]}.`}
+      action="Remove the role"
+      onConfirm={() => remove.mutate({ ...target, project: definedAt === 'project' }, leave)}
+    >
+      Remove the role…
+    </Confirm>
   ) : (
     <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
   );

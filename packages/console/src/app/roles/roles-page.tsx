@@ -4,8 +4,9 @@ import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead } from '../api.ts';
 import { AccessBadge, Badge } from '../parts/badges.tsx';
-import { Picker, SaveIn } from '../parts/controls.tsx';
+import { SaveIn } from '../parts/controls.tsx';
 import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
+import { Picker, type PickerItem } from '../parts/picker.tsx';
 import { modelFacts } from '../parts/plan-view.tsx';
 import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
 import { Choices } from './choices.tsx';
@@ -45,12 +46,7 @@ export function RolesPage(): ReactNode {
   );
 }
 
-function itemOf({
-  selector,
-  definedAt,
-  available,
-  boundTo,
-}: RoleDescription): Parameters<typeof Picker>[0]['items'][number] {
+function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): PickerItem {
   const note = definedAt
     ? 'local role'
     : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;

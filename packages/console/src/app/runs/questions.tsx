@@ -7,16 +7,11 @@ import { useChange } from '../api.ts';
 import { Form } from '../parts/controls.tsx';
 import { Failure } from '../parts/states.tsx';
 
-/** Those that can still be answered. */
 export function Questions({ run }: { run: RunOutline }): ReactNode {
-  return run.questions
-    .filter(({ answer }) => answer === undefined)
-    .map((question) => {
-      const asker = run.tasks.find(({ id, endedAt }) => id === question.task && endedAt === undefined);
-      return (
-        asker && <Question key={question.id} run={run.id} role={shortName(asker.role)} question={question} />
-      );
-    });
+  return run.questions.map((question) => {
+    const role = run.tasks.find(({ id }) => id === question.task)?.role ?? question.task;
+    return <Question key={question.id} run={run.id} role={shortName(role)} question={question} />;
+  });
 }
 
 function Question({ run, role, question }: { run: string; role: string; question: QuestionView }): ReactNode {

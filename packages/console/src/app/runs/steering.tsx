@@ -1,46 +1,15 @@
 import { Ban, Download, Pause, Play } from 'lucide-react';
-import { Fragment, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
-import { Form } from '../parts/controls.tsx';
-import { Failure, Notice } from '../parts/states.tsx';
-
-/** The limits that pause a run: what a person is asked for, and how many stored units one of theirs is. */
-const RAISES = {
-  maxTasks: ['Tasks', 1],
-  maxTokens: ['Tokens', 1],
-  maxCost: ['US dollars', 1],
-  timeoutMs: ['Minutes', 60_000],
-} as const;
-
-type Limit = keyof typeof RAISES;
+import { Confirm } from '../parts/confirm.tsx';
+import { Failure } from '../parts/states.tsx';
+import { limitOf } from './stoppage.tsx';
 
 export function Steering({ run }: { run: RunOutline }): ReactNode {
   const { id, status, endedAt } = run;
   const [stop, resume] = [useChange('stop'), useChange('resume')];
-  // Undefined until it has first asked. After that, the focus goes back to Cancel.
-  const [isAsking, setAsking] = useState<boolean>();
   const isBusy = stop.isPending || resume.isPending;
-  const isOpen = endedAt === undefined;
-
-  if (isAsking && isOpen) {
-    return (
-      // Without the key, these would take over the buttons of the other form, and their focus.
-      <Fragment key="asking">
-        A cancelled run cannot be resumed.
-        <button
-          className="danger"
-          disabled={isBusy}
-          onClick={() => stop.mutate({ run: id, how: 'cancel' }, { onError: () => setAsking(false) })}
-        >
-          Cancel the run
-        </button>
-        <button autoFocus onClick={() => setAsking(false)}>
-          Keep it
-        </button>
-      </Fragment>
-    );
-  }
   return (
     <>
       <Failure error={stop.error ?? resume.error} />
@@ -54,65 +23,20 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
           <Play /> Resume
         </button>
       )}
-      {isOpen && (
-        <button autoFocus={isAsking === false} disabled={isBusy} onClick={() => setAsking(true)}>
+      {endedAt === undefined && (
+        <Confirm
+          disabled={isBusy}
+          question={`Cancel run ${id}?`}
+          loss="A cancelled run cannot be resumed."
+          action="Cancel the run"
+          onConfirm={() => stop.mutate({ run: id, how: 'cancel' })}
+        >
           <Ban /> Cancel
-        </button>
+        </Confirm>
       )}
       <a className="button" href={`export/${id}`}>
         <Download /> Export
       </a>
     </>
   );
-}
-
-/** Why the run is not going on, if it has not simply completed. */
-export function Stoppage({ run }: { run: RunOutline }): ReactNode {
-  if (run.status === 'interrupted') {
-    return (
-      <Notice
-        tone="bad"
-        message="The run's process died."
-        hint="No finished work is lost. Resume it to go on."
-      />
-    );
-  }
-  if (run.reason === undefined) return null;
-  const limit = limitOf(run);
-  return (
-    <Notice
-      tone={run.status === 'failed' ? 'bad' : 'warn'}
-      message={run.reason.message}
-      hint={limit && <Raise key={limit} run={run} limit={limit} />}
-    />
-  );
-}
-
-function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
-  const [unit, size] = RAISES[limit];
-  const [amount, setAmount] = useState(String((2 * (run.limits[limit] ?? 0)) / size));
-  const resume = useChange('resume');
-  return (
-    <Form onSubmit={() => resume.mutate({ run: run.id, limits: { [limit]: Number(amount) * size } })}>
-      <label className="row">
-        {unit}{' '}
-        <input
-          type="number"
-          step="any"
-          required
-          value={amount}
-          onChange={({ target }) => setAmount(target.value)}
-        />
-      </label>
-      <button className="primary" disabled={resume.isPending}>
-        <Play /> Resume with this limit
-      </button>
-      <Failure error={resume.error} />
-    </Form>
-  );
-}
-
-function limitOf({ reason, status }: RunOutline): Limit | undefined {
-  const limit = reason?.limit;
-  return status === 'paused' && limit !== undefined && limit in RAISES ? (limit as Limit) : undefined;
 }

@@ -15,7 +15,8 @@ export function Timeline({
   ...selection
 }: { run: RunOutline; now: number } & Selection): ReactNode {
   const start = Date.parse(run.startedAt);
-  const end = run.endedAt === undefined ? now : Date.parse(run.endedAt);
+  // A run that has stood still for days would otherwise have its work squeezed into the left edge.
+  const end = run.status === 'running' ? now : (run.lastEventAt ?? start);
   const lanes = [
     ...lanesOf(run.tasks, start, end),
     ...run.unusedRoles.map((role): [string, Bar[][]] => [role, [[]]]),

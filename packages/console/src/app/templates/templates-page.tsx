@@ -5,8 +5,9 @@ import { useState, type ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useChange, useRead } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
-import { Checkbox, Form, Picker } from '../parts/controls.tsx';
+import { Checkbox, Form } from '../parts/controls.tsx';
 import { Card, PageHead } from '../parts/layout.tsx';
+import { Picker } from '../parts/picker.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
 import { Failure, Loaded, NoPackages, Notice } from '../parts/states.tsx';
 
