@@ -1,9 +1,8 @@
-import { InvalidArgumentError, type Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
-import { DETACH, MODEL, withLimitFlags } from './flags.ts';
-
-const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
+import { DETACH, MODEL, RUN, withLimitFlags } from './flags.ts';
+import { wholeNumber } from './values.ts';
 
 export function defineAuditing(group: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/audit-runs.ts'));
@@ -49,9 +48,4 @@ export function defineAuditing(group: Command, select: Select): void {
       ),
     )
     .action((flags) => call(({ prune }) => prune(flags)));
-}
-
-function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 0 or more.');
 }

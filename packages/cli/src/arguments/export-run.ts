@@ -1,6 +1,7 @@
 import { Option, type Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
+import { RUN } from './flags.ts';
 
 export function defineExport(group: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/export-run.ts'));
@@ -9,7 +10,7 @@ export function defineExport(group: Command, select: Select): void {
   group
     .command('export')
     .description('write a run as Markdown, JSON or one HTML page')
-    .argument('<RUN>', 'an id, a unique prefix of one, or last')
+    .argument(...RUN)
     .addOption(format.choices(['markdown', 'json', 'html'] as const))
     .option('--out <FILE>', 'write to this file instead of stdout')
     .option('--transcripts', "add the agents' conversations, which JSON always has")

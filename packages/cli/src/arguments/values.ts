@@ -5,6 +5,11 @@ export function count(text: string): number {
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
+export function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 0 or more.');
+}
+
 export function dollars(text: string): number {
   const amount = Number(text);
   if (/^\d*\.?\d+$/.test(text) && amount > 0 && Number.isFinite(amount)) return amount;

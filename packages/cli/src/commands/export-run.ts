@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { codeOf, FareroError, own, quote } from '@farero/base';
+import { FareroError, own, quote } from '@farero/base';
 import type { ExportOptions } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { stdout } from '../output/channel.ts';
+import { saveFile } from './save-file.ts';
 import { withFarero } from './with-farero.ts';
 
 type Format = ExportOptions['format'];
@@ -28,7 +27,7 @@ export function exportRun(
   return withFarero(async ({ runs }) => {
     const pieces = runs.export(run, { format, transcripts });
     if (out !== undefined) {
-      await save(out, pieces);
+      await saveFile(out, pieces);
       return { fields: { format, path: path.resolve(out) }, stderr: [line(`Exported the run to ${out}`)] };
     }
     if (json) return { fields: { format, text: await text(pieces) } };
@@ -46,31 +45,4 @@ function formatOf(file: string): Format {
   throw new FareroError('usage', 'format-needed', `The name ${quote(file)} does not tell the format.`, {
     hint: 'End it with .md, .json or .html, or give --format.',
   });
-}
-
-async function save(file: string, pieces: AsyncIterable<string>): Promise<void> {
-  try {
-    const existing = await stat(file).catch(() => undefined);
-    // A pipe or a device is written to, never replaced.
-    if (existing && !existing.isFile()) await writeFile(file, pieces);
-    else await replace(existing ? await realpath(file) : file, pieces, existing?.mode);
-  } catch (cause) {
-    if (cause instanceof FareroError || codeOf(cause) === undefined) throw cause;
-    throw new FareroError('failed', 'unwritable', `${file} cannot be written (${String(codeOf(cause))}).`, {
-      hint: 'Check the path, its permissions and the free space.',
-      cause,
-    });
-  }
-}
-
-/** In one step, so that a failure leaves an earlier file as it was. */
-async function replace(file: string, pieces: AsyncIterable<string>, mode: number | undefined): Promise<void> {
-  const draft = path.join(path.dirname(file), `.farero-${randomUUID()}`);
-  try {
-    await writeFile(draft, pieces, { mode, flush: true });
-    if (mode !== undefined) await chmod(draft, mode);
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
 }

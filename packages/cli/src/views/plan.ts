@@ -1,3 +1,4 @@
+import { pageOf } from '@farero/base';
 import type { Plan } from '@farero/runner';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';
@@ -61,9 +62,10 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
 }
 
 export function objectiveView({ objective }: Plan): Block[] {
-  const more = objective.length - LONGEST_OBJECTIVE;
+  const { text } = pageOf(objective, 0, LONGEST_OBJECTIVE);
+  const more = objective.length - text.length;
   return [
-    ...quotation('Objective', objective.slice(0, LONGEST_OBJECTIVE)),
+    ...quotation('Objective', text),
     ...(more > 0 ? [line(dim(`  … and ${plural(more, 'more character')}, which --json gives`))] : []),
   ];
 }
