@@ -6,6 +6,9 @@ export const WORKFLOW_TYPE = 'fareroRun';
 export const MESSAGE_SIGNAL = 'message';
 export const WORKFLOW_ID_PREFIX = 'farero-';
 
+/** The sources of packages that a worker downloads. Any other in a plan is a folder of the repository. */
+export const FETCHABLE = /^(github|https):/;
+
 /** A worker that is silent for so long has lost its runs. */
 export const HEARTBEAT_TIMEOUT_MS = 15_000;
 

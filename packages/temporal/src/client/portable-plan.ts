@@ -4,8 +4,7 @@ import type { Engine } from '@farero/runner';
 import { findRemote, isWithin, realPathOf } from '@farero/sandbox';
 import { findRevision } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
-
-const FETCHABLE = /^(github:|https:)/;
+import { FETCHABLE } from '../protocol.ts';
 
 /** The plan as any worker can run it. Refused, with the fix, if it needs something that only this machine has. */
 export async function portablePlan(engine: Engine, plan: Plan): Promise<Plan> {

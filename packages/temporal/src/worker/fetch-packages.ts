@@ -5,6 +5,7 @@ import type { Engine } from '@farero/runner';
 import { isWithin, realPathOf } from '@farero/sandbox';
 import { pinRevisions } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
+import { FETCHABLE } from '../protocol.ts';
 
 /** The run's revisions. `root` is a checkout at the pinned commit, for those that the repository holds. */
 export async function fetchPackages(
@@ -31,7 +32,7 @@ async function fetchPackage(
   root: string,
 ): Promise<PinnedPackage> {
   const inside = source.startsWith('./') ? realPathOf(path.join(root, source)) : undefined;
-  const given = /^(github|https):/.test(source)
+  const given = FETCHABLE.test(source)
     ? source
     : inside && isWithin(realPathOf(root) ?? root, inside) && inside;
   const pinned = given ? await snapshotSource(engine, given, { skillSourceCommit }) : undefined;

@@ -1,13 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { readFile, realpath } from 'node:fs/promises';
-import path from 'node:path';
+import { randomUUID } from 'node:crypto';
 import type { Engine } from '@farero/runner';
-import { replaceFile, type Home } from '@farero/store';
 import { TASK_QUEUE } from '../protocol.ts';
-import { loadSdk, sdkFolder } from '../sdk.ts';
+import { loadSdk } from '../sdk.ts';
 import { Server } from '../server.ts';
 import { activitiesOf } from './activities.ts';
+import { bundleWorkflow } from './bundle-workflow.ts';
 import type { Site } from './site.ts';
 
 export interface WorkerOptions extends Pick<Site, 'note' | 'signal'> {
@@ -57,25 +54,4 @@ export async function runWorker(engine: Engine, { maxRuns, note, signal }: Worke
   } finally {
     await Promise.allSettled([connection.close(), server.close()]);
   }
-}
-
-/** The SDK joins our workflow with its own runtime. That takes seconds, so the result is kept. */
-async function bundleWorkflow(home: Home): Promise<string> {
-  const source = await readFile(new URL('temporal-workflow.js', import.meta.url));
-  // Beside the SDK, so that its import is found. The bundler fails on a path with a link in it.
-  const folder = await realpath(path.join(sdkFolder(home), 'node_modules'));
-  const stem = path.join(
-    folder,
-    `.workflow-${createHash('sha256').update(source).digest('hex').slice(0, 16)}`,
-  );
-  if (!existsSync(`${stem}.bundle.js`)) {
-    const { bundleWorkflowCode, DefaultLogger } = loadSdk(home, 'worker');
-    await replaceFile(`${stem}.js`, source, 0o644);
-    const { code } = await bundleWorkflowCode({
-      workflowsPath: `${stem}.js`,
-      logger: new DefaultLogger('ERROR'),
-    });
-    await replaceFile(`${stem}.bundle.js`, Buffer.from(code), 0o644);
-  }
-  return `${stem}.bundle.js`;
 }

@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readFile, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { replaceFile, type Home } from '@farero/store';
+import { loadSdk, sdkFolder } from '../sdk.ts';
+
+/** The SDK joins our workflow with its own runtime. That takes seconds, so the result is kept. */
+export async function bundleWorkflow(home: Home): Promise<string> {
+  const source = await readFile(new URL('temporal-workflow.js', import.meta.url));
+  // Beside the SDK, so that its import is found. The bundler fails on a path with a link in it.
+  const folder = await realpath(path.join(sdkFolder(home), 'node_modules'));
+  const stem = path.join(
+    folder,
+    `.workflow-${createHash('sha256').update(source).digest('hex').slice(0, 16)}`,
+  );
+  if (!existsSync(`${stem}.bundle.js`)) {
+    const { bundleWorkflowCode, DefaultLogger } = loadSdk(home, 'worker');
+    await replaceFile(`${stem}.js`, source, 0o644);
+    const { code } = await bundleWorkflowCode({
+      workflowsPath: `${stem}.js`,
+      logger: new DefaultLogger('ERROR'),
+    });
+    await replaceFile(`${stem}.bundle.js`, Buffer.from(code), 0o644);
+  }
+  return `${stem}.bundle.js`;
+}
