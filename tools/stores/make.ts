@@ -4,9 +4,11 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { execa } from 'execa';
 import { dist, root } from '../paths.mjs';
+import { ensureBuild } from '../setup/steps.mjs';
 
 /** A plan holds absolute paths, so whoever resumes the run makes this folder again. */
 const PLACE = '/tmp/farero-stored';
+const PAUSED = 6;
 const [home, work] = [path.join(PLACE, 'home'), path.join(PLACE, 'work')];
 
 const delegate = (role: string): object[] => [
@@ -19,20 +21,27 @@ const roles = {
   skeptic: [{ say: 'It stands.' }],
 };
 
+if (!ensureBuild()) process.exit(1);
 await rm(home, { recursive: true, force: true });
 await mkdir(work, { recursive: true });
 await cp(path.join(root, 'examples/change-review'), path.join(PLACE, 'package'), { recursive: true });
 await writeFile(path.join(PLACE, 'script.json'), JSON.stringify({ roles }));
 
 const start = 'workflows start change-review/change-review --simulate ../script.json --sandbox off';
-for (const words of [
-  'plugins install ../package --yes',
-  `${start} --operation first`,
-  `${start} --max-tasks 2`,
-]) {
+for (const [words, expected] of [
+  ['plugins install ../package --yes', 0],
+  [`${start} --operation first`, 0],
+  [`${start} --max-tasks 2`, PAUSED],
+] as const) {
   const env = { PATH: process.env.PATH, HOME: work, FARERO_HOME: home };
   const options = { cwd: work, env, extendEnv: false, reject: false, stdio: 'inherit' } as const;
-  await execa(process.execPath, [path.join(dist, 'farero.js'), ...words.split(' ')], options);
+  const { exitCode } = await execa(
+    process.execPath,
+    [path.join(dist, 'farero.js'), ...words.split(' ')],
+    options,
+  );
+  if (exitCode !== expected)
+    throw new Error(`farero ${words} exited ${String(exitCode)}, so nothing is saved.`);
 }
 
 const database = new Sqlite(path.join(home, 'farero.db'));
