@@ -1,8 +1,8 @@
-import { FareroError, messageOf } from '@farero/base';
-import { findRevision, findText, nameText, readRawRun, type RawRun, type Text } from '@farero/store';
+import { messageOf, plural } from '@farero/base';
+import { findRevision, findText, nameText, readRawRun, type RawRun } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
-import { type Archive } from '../find-run.ts';
-import { counted, Findings, type RunCheck } from './findings.ts';
+import { unknownRun, type Archive } from '../find-run.ts';
+import { Findings, type RunCheck } from './findings.ts';
 import { walkJournal } from './journal.ts';
 import { checkReplay } from './replay.ts';
 import { TextCheck } from './texts.ts';
@@ -38,16 +38,13 @@ export async function verifyRun(archive: Archive, id: string): Promise<RunVerifi
 function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan | undefined {
   const { database } = archive;
   const run = readRawRun(database, id);
-  if (run === undefined) {
-    throw new FareroError('usage', 'unknown-run', `No run is named ${id}.`, {
-      hint: 'See the runs: farero runs list',
-    });
-  }
+  if (run === undefined) throw unknownRun(id);
   const plan = checkPlan(archive, id, run, findings.plan);
   const texts = new TextCheck(database, id, run.plan, findings.texts);
-  function* events(start: RawRun): Generator<[RunEvent, Text[]]> {
+  function* events(start: RawRun): Generator<RunEvent> {
     for (const event of walkJournal(database, id, start, findings.journal)) {
-      yield [event, findings.texts.guard(`Event ${event.seq}`, () => texts.see(event)) ?? []];
+      findings.texts.guard(`Event ${event.seq}`, () => texts.see(event));
+      yield event;
     }
     texts.finish();
   }
@@ -67,7 +64,7 @@ function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Fin
   else {
     return findings.guard('The plan cannot be read', () => {
       const plan = JSON.parse(text) as Plan;
-      const parts = `${counted(plan.roles.length, 'role')} and ${counted(plan.packages.length, 'package')}`;
+      const parts = `${plural(plan.roles.length, 'role')} and ${plural(plan.packages.length, 'package')}`;
       findings.finish(`it matches its digest, with ${parts}`);
       return plan;
     });
@@ -88,5 +85,5 @@ async function checkRevisions({ home, database }: Archive, plan: Plan, findings:
   } catch (error) {
     findings.fail(`A revision cannot be read: ${messageOf(error)}`);
   }
-  findings.finish(`${counted(plan.packages.length, 'revision')}, each with its digest`);
+  findings.finish(`${plural(plan.packages.length, 'revision')}, each with its digest`);
 }

@@ -1,10 +1,10 @@
+import { shortDigest } from '@farero/base';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead, type Output } from '../api.ts';
-import { shortDigest } from '../format.ts';
 import { Badge } from '../parts/badges.tsx';
-import { Picker } from '../parts/controls.tsx';
 import { PageHead } from '../parts/layout.tsx';
+import { Picker } from '../parts/picker.tsx';
 import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
 import { Configuration } from './configuration.tsx';
 import { Keys } from './keys.tsx';
