@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Site } from '../harness/site.ts';
+
+export const WORKFLOW = 'team/work';
+
+/** The command that starts one of the programs in this folder. */
+export function commandOf(program: string, ...args: string[]): string[] {
+  return [process.execPath, path.join(import.meta.dirname, program), ...args];
+}
+
+/** Makes a home folder with a package whose lead may write and whose members may not, all played by `command`. */
+export function installTeam(site: Site, command: string[], members: string[]): string {
+  const [home, source] = [site.folder('home'), site.folder('team')];
+  const roles = ['lead', ...members];
+  const models = [{ model: 'm1' }];
+  const define = (role: string): [string, object] => [
+    role,
+    { description: `The ${role}.`, instructions: 'Do your part.', readOnly: role !== 'lead', models },
+  ];
+  const extension = {
+    version: '0.1',
+    roles: Object.fromEntries(roles.map(define)),
+    workflows: { work: { title: 'Work', roles, objective: 'Lead the team.' } },
+  };
+  writeJson(path.join(source, 'plugin.json'), {
+    $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json',
+    name: 'team',
+    version: '1.0.0',
+    extensions: { 'ai.farero': extension },
+  });
+  writeJson(path.join(home, 'settings.json'), {
+    providers: { bench: { command, models: [{ id: 'm1', maker: 'acme' }] } },
+    sandbox: 'required',
+  });
+  site.farero(home, ['plugins', 'install', source, '--yes']);
+  return home;
+}
+
+/** Makes a git repository of 100 small files. */
+export function makeRepository(site: Site): string {
+  const cwd = site.folder('repository');
+  for (let file = 0; file < 100; file++) writeFileSync(path.join(cwd, `${file}.txt`), `File ${file}\n`);
+  const author = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
+  site.time('git', ['init', '--initial-branch=main'], { cwd });
+  site.time('git', ['add', '.'], { cwd });
+  site.time('git', [...author, 'commit', '--message=Begin'], { cwd });
+  return cwd;
+}
+
+function writeJson(file: string, value: object): void {
+  writeFileSync(file, JSON.stringify(value));
+}
