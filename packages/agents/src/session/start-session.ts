@@ -5,6 +5,7 @@ import { configState, newSession, type ConfigState } from '../acp/schemas.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Setup } from '../profiles/profile.ts';
+import { SessionLost } from './session-lost.ts';
 import { toolServer } from './tool-server.ts';
 
 export interface StartedSession extends ConfigState {
@@ -13,9 +14,6 @@ export interface StartedSession extends ConfigState {
   /** Instructions that the agent had no system prompt for, to go at the top of the first prompt. */
   preface: string;
 }
-
-/** The agent no longer has the session to resume, or cannot read it. */
-export class SessionLost extends Error {}
 
 export async function startSession(
   connection: Connection,
