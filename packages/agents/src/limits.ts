@@ -11,10 +11,13 @@ export interface Limit {
 /** What the engine accepts from an agent. */
 export const limits = {
   line: { most: 32 * MEBI, wording: '32 MiB in one line' },
+  output: { most: 384 * MEBI, wording: '384 MiB of output in one turn' },
   turnText: { most: 16 * MEBI, wording: `${16 * MEBI} characters of messages and thoughts in one turn` },
   stderr: { most: 16 * MEBI, wording: `${16 * MEBI} characters of standard error in one turn` },
   toolCalls: { most: 10_000, wording: '10000 tool calls in one turn' },
   openCalls: { most: 64 * MEBI, wording: `${64 * MEBI} characters in unfinished tool calls` },
+  requests: { most: 50_000, wording: '50000 requests in one turn' },
+  openRequests: { most: 64 * MEBI, wording: `${64 * MEBI} characters in requests with no answer read` },
 } satisfies Record<string, Limit>;
 
 export function enforce(limit: Limit, amount: number): void {

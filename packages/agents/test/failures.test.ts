@@ -98,29 +98,3 @@ test('an answer given just before the exit stands', async () => {
   });
   expect((await runTurn(agent)).message).toBe('Done.');
 });
-
-test.each([
-  ['one line', (_, { never }) => process.stdout.write('x'.repeat(33 * 2 ** 20)) || never()],
-  ['messages', (_, { say }) => Array.from({ length: 17 }, () => say('x'.repeat(2 ** 20)))],
-  ['standard error', (_, { never }) => process.stderr.write('x'.repeat(17 * 2 ** 20)) || never()],
-  [
-    'tool calls',
-    (_, { update }) => {
-      for (let id = 0; id <= 10_000; id++) update({ sessionUpdate: 'tool_call', toolCallId: String(id) });
-    },
-  ],
-  [
-    'unfinished tool calls',
-    (_, { update }) => {
-      const rawInput = 'x'.repeat(22 * 2 ** 20);
-      for (const toolCallId of 'abc') update({ sessionUpdate: 'tool_call', toolCallId, rawInput });
-    },
-  ],
-])('too much in %s is a flood', async (words, prompt) => {
-  const agent = agentWith({ prompt });
-  expect(await failureOf(runTurn(agent))).toEqual({
-    kind: 'flooded',
-    message: expect.stringContaining(words),
-  });
-  expect(isRunning(agent)).toBe(false);
-});

@@ -9,8 +9,8 @@ export function commandOf(program: string, ...args: string[]): string[] {
   return [process.execPath, path.join(import.meta.dirname, program), ...args];
 }
 
-/** Makes a home folder with a package whose lead may write and whose members may not, all played by `command`. */
-export function installTeam(site: Site, command: string[], members: string[]): string {
+/** Makes a home folder with a package whose lead may write and whose members may not. */
+export function installTeam(site: Site, members: string[]): string {
   const [home, source] = [site.folder('home'), site.folder('team')];
   const roles = ['lead', ...members];
   const models = [{ model: 'm1' }];
@@ -29,12 +29,16 @@ export function installTeam(site: Site, command: string[], members: string[]): s
     version: '1.0.0',
     extensions: { 'ai.farero': extension },
   });
+  site.farero(home, ['plugins', 'install', source, '--yes']);
+  return home;
+}
+
+/** Has `command` play every role, in the sandbox. */
+export function setAgent(home: string, command: string[]): void {
   writeJson(path.join(home, 'settings.json'), {
     providers: { bench: { command, models: [{ id: 'm1', maker: 'acme' }] } },
     sandbox: 'required',
   });
-  site.farero(home, ['plugins', 'install', source, '--yes']);
-  return home;
 }
 
 /** Makes a git repository of 100 small files. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { commandOf, installTeam, makeRepository, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sideBySide } from '../harness/sample.ts';
 import type { Site } from '../harness/site.ts';
@@ -15,7 +15,8 @@ interface Receipt {
 export async function measure(site: Site): Promise<Figure[]> {
   const agent = commandOf('steady-agent.mjs', ...MEMBERS);
   const [node = '', ...client] = commandOf('bare-client.mjs', String(MEMBERS.length), ...agent);
-  const [home, cwd] = [installTeam(site, agent, MEMBERS), makeRepository(site)];
+  const [home, cwd] = [installTeam(site, MEMBERS), makeRepository(site)];
+  setAgent(home, agent);
   const samples = await sideBySide(3, {
     ours() {
       const timed = site.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });

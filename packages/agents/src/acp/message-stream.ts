@@ -3,6 +3,7 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
+import { Intake } from './intake.ts';
 import { readLines } from './read-lines.ts';
 
 const envelope = z.looseObject({
@@ -25,17 +26,20 @@ export interface StreamListeners {
  */
 export function messageStream(stdin: Writable, stdout: Readable, listeners: StreamListeners): Stream {
   const awaited = new Set<unknown>();
+  const intake = new Intake();
 
   async function* receive(): AsyncGenerator<AnyMessage, never> {
-    for await (const line of readLines(stdout)) {
+    for await (const line of readLines(intake.count(stdout))) {
       if (line.trim() === '') continue;
       const message = parseLine(line);
       if (message.method === undefined && !awaited.delete(message.id)) {
         throw broken('an answer to no request', line);
       }
       listeners.onActivity();
-      if (message.method && message.id === undefined)
-        listeners.onNotification?.(message.method, message.params);
+      if (message.method !== undefined) {
+        if (message.id === undefined) listeners.onNotification?.(message.method, message.params);
+        else intake.openRequest(line.length);
+      }
       if (message.method === 'session/update') listeners.onUpdate(message.params);
       else yield message as AnyMessage;
     }
@@ -57,8 +61,11 @@ export function messageStream(stdin: Writable, stdout: Readable, listeners: Stre
   stdin.on('error', () => undefined);
   const writable = new WritableStream<AnyMessage>({
     write(message): void {
-      if ('method' in message && 'id' in message) awaited.add(message.id);
-      stdin.write(`${JSON.stringify(message)}\n`);
+      const line = `${JSON.stringify(message)}\n`;
+      if (!('method' in message)) return void stdin.write(line, () => intake.closeRequest());
+      if ('id' in message) awaited.add(message.id);
+      if (message.method === 'session/prompt') intake.beginTurn();
+      stdin.write(line);
     },
   });
   return { readable, writable };

@@ -3,6 +3,8 @@ import { excerpt } from '../excerpt.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
 
 const KEPT = 4000;
+/** Of a kind or a status, which is one word from any agent that keeps to the protocol. */
+const WORD = 100;
 
 /** All that the agent has said about one tool call. */
 export interface ToolCall {
@@ -40,12 +42,14 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
 
 /** Roughly what it takes to keep a call, in characters. */
 export function sizeOf(call: ToolCall | undefined): number {
-  return call === undefined ? 0 : call.title.length + call.inputSize;
+  if (call === undefined) return 0;
+  const { title, name = '', kind = '', status, paths, inputSize } = call;
+  return [title, name, kind, status, ...paths].reduce((size, text) => size + text.length, inputSize);
 }
 
 export function toolEntry(call: ToolCall): TranscriptEntry {
   const { status, input, output } = call;
-  return { type: 'tool', ...heading(call), status, input: brief(input), output };
+  return { type: 'tool', ...heading(call), status: excerpt(status, WORD), input: brief(input), output };
 }
 
 export function permissionEntry(call: ToolCall, granted: boolean): TranscriptEntry {
@@ -53,7 +57,7 @@ export function permissionEntry(call: ToolCall, granted: boolean): TranscriptEnt
 }
 
 function heading({ title, kind = 'other' }: ToolCall): { title: string; kind: string } {
-  return { title: excerpt(title, KEPT), kind };
+  return { title: excerpt(title, KEPT), kind: excerpt(kind, WORD) };
 }
 
 function brief(value: unknown): string | undefined {

@@ -1,7 +1,11 @@
 import type { ToolCallUpdate } from '../acp/schemas.ts';
+import { excerpt } from '../excerpt.ts';
 import { enforce, limits } from '../limits.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
 import { sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
+
+/** Ids are remembered until the turn ends. */
+const LONGEST_ID = 1000;
 
 interface Passage {
   type: 'message' | 'thought';
@@ -16,6 +20,7 @@ export class TurnLog {
   readonly #endedCalls = new Set<string>();
   #passage: Passage | undefined;
   #characters = 0;
+  #calls = 0;
   #openSize = 0;
   #lastMessage = '';
 
@@ -36,19 +41,21 @@ export class TurnLog {
 
   /** Returns the call with all its earlier updates, since each may carry no more than an id. */
   addToolCall(update: ToolCallUpdate, announced = false): ToolCall {
-    const id = update.toolCallId;
+    const id = excerpt(update.toolCallId, LONGEST_ID);
     // Some agents give every call the same id.
     if (announced) this.#endedCalls.delete(id);
     const known = this.#openCalls.get(id);
     const call = updateToolCall(known, update);
     if (this.#endedCalls.has(id)) return call;
 
-    // A new call ends a message. Progress of a call that runs alongside does not.
-    if (known === undefined) this.#endPassage();
+    if (known === undefined) {
+      // A new call ends a message. Progress of a call that runs alongside does not.
+      this.#endPassage();
+      enforce(limits.toolCalls, ++this.#calls);
+    }
     this.#openCalls.set(id, call);
     this.#openSize += sizeOf(call) - sizeOf(known);
     enforce(limits.openCalls, this.#openSize);
-    enforce(limits.toolCalls, this.#openCalls.size + this.#endedCalls.size);
     if (call.status === 'completed' || call.status === 'failed') this.#endCall(id, call);
     return call;
   }

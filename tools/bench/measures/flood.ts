@@ -1,0 +1,42 @@
+import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
+import type { Figure } from '../harness/figure.ts';
+import { CLI, type Site } from '../harness/site.ts';
+
+const MEGABYTES = 500;
+const FLOODS = {
+  messages: 'message chunks',
+  thoughts: 'thoughts',
+  line: 'one endless line',
+  stderr: 'standard error',
+  output: "one tool call's output",
+  calls: 'finished tool calls',
+  paths: 'paths of unfinished tool calls',
+  requests: 'requests, with no answer read',
+};
+
+/** The engine's peak memory while its one agent streams 500 MB in each way, against a run whose agent is quiet. */
+export function measure(site: Site): Promise<Figure[]> {
+  const [home, cwd] = [installTeam(site, []), makeRepository(site)];
+  const run = (flood: string, megabytes: number, exitCode: number): { mb: number; stdout: string } => {
+    setAgent(home, commandOf('flooding-agent.mjs', flood, String(megabytes)));
+    const args = [CLI, 'workflows', 'start', WORKFLOW, '--json'];
+    return site.weigh(args, { cwd, env: { FARERO_HOME: home }, exitCode });
+  };
+  const quiet = run('messages', 0, 0);
+  const figures = Object.entries(FLOODS).map(([flood, name]): Figure => {
+    const { mb, stdout } = run(flood, MEGABYTES, 1);
+    return {
+      what: `Peak memory, ${MEGABYTES} MB as ${name}: stopped at ${limitNamedIn(stdout)}`,
+      unit: 'MB',
+      ours: mb,
+      against: { name: 'a quiet agent', value: quiet.mb },
+    };
+  });
+  return Promise.resolve(figures);
+}
+
+function limitNamedIn(receipt: string): string {
+  const limit = /The agent sent more than ([^."]+)\./.exec(receipt)?.[1];
+  if (limit === undefined) throw new Error(`The run did not stop at a limit.\n${receipt.slice(0, 2000)}`);
+  return limit;
+}
