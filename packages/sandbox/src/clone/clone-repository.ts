@@ -2,7 +2,8 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { askGit, readSettings, runGit, withoutFilters, type Git } from '../git/git.ts';
-import { listIndex, listUntracked } from '../git/list-files.ts';
+import { listFiles } from '../git/list-files.ts';
+import { objectFormatOf } from '../git/object-format.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { copyFiles } from './copy-files.ts';
@@ -22,7 +23,7 @@ export async function cloneRepository(
   isExcluded: (path: string) => boolean,
 ): Promise<void> {
   const root = source.cwd;
-  const [index, untracked] = await Promise.all([listIndex(source), listUntracked(source)]);
+  const { index, untracked } = await listFiles(source, 'untracked');
   const folders = gitFoldersOf(root);
   if (folders === undefined) throw new Error(`${root} no longer has a .git`);
   const clone = { cwd: dest, env: source.env };
@@ -50,8 +51,7 @@ export async function cloneRepository(
 }
 
 async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git): Promise<void> {
-  const [format, branch, commit, refs, settings] = await Promise.all([
-    runGit(source, ['rev-parse', '--show-object-format']),
+  const [branch, commit, refs, settings] = await Promise.all([
     askGit(source, ['symbolic-ref', '--quiet', 'HEAD']),
     askGit(source, ['rev-parse', '--quiet', '--verify', 'HEAD']),
     runGit(source, [
@@ -64,12 +64,8 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
     readSettings(source, CARRIED_SETTINGS),
   ]);
   const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };
-  await runGit({ ...clone, variables }, [
-    'init',
-    '--quiet',
-    '--template=',
-    `--object-format=${format.trim()}`,
-  ]);
+  const format = await objectFormatOf(source, commit);
+  await runGit({ ...clone, variables }, ['init', '--quiet', '--template=', `--object-format=${format}`]);
   for (const [key, value] of new Map(settings)) await runGit(clone, ['config', '--', key, value]);
 
   const gitDir = join(clone.cwd, '.git');

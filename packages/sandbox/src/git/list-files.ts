@@ -10,22 +10,36 @@ export interface IndexEntry {
   isWatched: boolean;
 }
 
+/** What git lists of a work tree. But for the index, a part is empty unless it was asked for. */
+export interface Listing {
+  index: IndexEntry[];
+  /** Neither tracked nor ignored. A nested repository is listed as its folder. */
+  untracked: string[];
+  /** Tracked, and not as the index has them. To tell, git may read them: turn filters off. */
+  modified: Set<string>;
+}
+
+const FLAGS = { untracked: ['--others', '--exclude-standard'], modified: ['--modified'] };
 const SUBMODULE_MODE = '160000';
 
 /** Git never stages such a path, but lists it from an index that something else has written. */
 const LEAVES_WORK_TREE = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 
-export async function listIndex(git: Git): Promise<IndexEntry[]> {
-  const entries = recordsOf(await runGit(git, ['ls-files', '-z', '-v', '--stage'])).map((record) => {
+/** Lists the index and `more` with one process, since starting each costs more than most listings do. */
+export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Promise<Listing> {
+  const args = ['ls-files', '-z', '-v', '--stage', ...more.flatMap((part) => FLAGS[part])];
+  const listing: Listing = { index: [], untracked: [], modified: new Set() };
+  for (const record of recordsOf(await runGit(git, args))) {
+    if (record.startsWith('? ')) {
+      listing.untracked.push(record.slice(2).replace(/\/$/, ''));
+      continue;
+    }
     const tab = record.indexOf('\t');
     const [tag, mode, id = ''] = record.slice(0, tab).split(' ');
-    return { path: record.slice(tab + 1), id, isSubmodule: mode === SUBMODULE_MODE, isWatched: tag === 'H' };
-  });
-  return entries.filter(({ path }) => !LEAVES_WORK_TREE.test(path));
-}
-
-/** Files that are neither tracked nor ignored. A nested repository is listed as its folder. */
-export async function listUntracked(git: Git): Promise<string[]> {
-  const paths = recordsOf(await runGit(git, ['ls-files', '-z', '--others', '--exclude-standard']));
-  return paths.map((path) => path.replace(/\/$/, ''));
+    const path = record.slice(tab + 1);
+    if (tag === 'C' || tag === 'c') listing.modified.add(path);
+    else if (!LEAVES_WORK_TREE.test(path))
+      listing.index.push({ path, id, isSubmodule: mode === SUBMODULE_MODE, isWatched: tag === 'H' });
+  }
+  return listing;
 }

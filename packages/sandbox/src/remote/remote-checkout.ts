@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError } from '@farero/base';
 import { askGit, complaintOf, recordsOf, runGit, tryGit, withoutFilters, type Git } from '../git/git.ts';
+import { formatOfId } from '../git/object-format.ts';
 import { isWithin, realPathOf } from '../paths.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
@@ -27,12 +28,7 @@ export class RemoteCheckout {
     const checkout = new RemoteCheckout(pinned, folder, branch);
     const git = checkout.#git;
     const { commit = '' } = pinned;
-    await runGit(git, [
-      'init',
-      '--quiet',
-      '--template=',
-      `--object-format=${commit.length === 64 ? 'sha256' : 'sha1'}`,
-    ]);
+    await runGit(git, ['init', '--quiet', '--template=', `--object-format=${formatOfId(commit)}`]);
     await checkout.#online(
       'fetch',
       ['--no-tags'],

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
-import { recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
-import { listIndex, listUntracked } from '../git/list-files.ts';
+import { runGit, withoutFilters, type Git } from '../git/git.ts';
+import { listFiles } from '../git/list-files.ts';
+import { objectFormatOf } from '../git/object-format.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
@@ -15,17 +16,12 @@ export interface Scan {
 export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   const root = base.cwd;
   // Named outright, so that a planted `core.worktree` or a removed `.git` cannot lead git elsewhere.
-  const git = await withoutFilters({
-    ...base,
-    variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root },
-  });
-  const [index, untracked, modified, refs, algorithm] = await Promise.all([
-    listIndex(git),
-    listUntracked(git),
-    runGit(git, ['ls-files', '-z', '--modified']).then((output) => new Set(recordsOf(output))),
+  const git = { ...base, variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root } };
+  const [{ index, untracked, modified }, refs] = await Promise.all([
+    withoutFilters(git).then((plain) => listFiles(plain, 'untracked', 'modified')),
     runGit(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
-    runGit(git, ['rev-parse', '--show-object-format']).then((output) => output.trim()),
   ]);
+  const algorithm = await objectFormatOf(git, index[0]?.id);
 
   const addFiles = async (path: string, knownId?: string): Promise<void> => {
     for (const file of walkFiles(path, (other) => scan.isExcluded(other) || other.endsWith('/.git'))) {

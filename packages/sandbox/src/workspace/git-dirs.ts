@@ -1,13 +1,13 @@
 import { join, resolve } from 'node:path';
 import { alternatesOf, gitFoldersOf } from '../git/git-folders.ts';
 import { askGit, type Git } from '../git/git.ts';
-import { listIndex } from '../git/list-files.ts';
+import { listFiles } from '../git/list-files.ts';
 import { ancestorsOf, isWithin, realPathOf, statsOf } from '../paths.ts';
 
 /** Every path through which a writer could make the user's git run code in the work tree at `git.cwd`. */
 export async function findGitDirs(git: Git): Promise<string[]> {
   const root = git.cwd;
-  const [index, hooks] = await Promise.all([listIndex(git), hooksFolderOf(git)]);
+  const [{ index }, hooks] = await Promise.all([listFiles(git), hooksFolderOf(git)]);
   const submodules = new Set(index.filter((entry) => entry.isSubmodule).map(({ path }) => join(root, path)));
   const nested = await Promise.all(
     [...submodules].filter(isRealFolder).map(async (cwd) =>

@@ -40,20 +40,27 @@ export async function inspectWorkspace(
   }
 
   const git = { cwd: found.root, env };
-  const [gitDirs, { warnings, ...history }] = await Promise.all([findGitDirs(git), readHistory(git, base)]);
+  const [gitDirs, { warnings, ...history }] = await Promise.all([
+    findGitDirs(git),
+    readHistory(git, found.commit, base),
+  ]);
   return { workspace: { path, root: found.root, gitDirs, ...history }, warnings };
 }
 
-async function findRoot(git: Git): Promise<{ root: string } | { problem: string }> {
+/** With the commit of HEAD, if there is one. */
+async function findRoot(git: Git): Promise<{ root: string; commit?: string } | { problem: string }> {
   if (findProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
-  const result = await tryGit(git, ['rev-parse', '--is-inside-git-dir', '--show-toplevel']);
-  const [isInGitDir, ...root] = result.stdout.split('\n').slice(0, -1);
+  const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
+  const result = await tryGit(git, ['rev-parse', ...queries]);
+  const [isInGitDir, ...lines] = result.stdout.split('\n').slice(0, -1);
   if (isInGitDir === 'true') {
     throw new FareroError('refused', 'no-work-tree', `${git.cwd} is a git directory, or inside one.`, {
       hint: 'Run the command in a checkout of the repository.',
     });
   }
-  if (result.code === 0) return { root: root.join('\n') };
+  if (result.code === 0) return { root: lines.slice(0, -1).join('\n'), commit: lines.at(-1) };
+  // Only HEAD failed to verify.
+  if (result.code === 1 && lines.length > 0) return { root: lines.join('\n') };
   const complaint = complaintOf(result);
   return complaint.startsWith('not a git repository (or any')
     ? { problem: `${git.cwd} is not in a git repository` }
@@ -62,11 +69,12 @@ async function findRoot(git: Git): Promise<{ root: string } | { problem: string 
 
 type History = Pick<Workspace, 'commit' | 'branch' | 'base' | 'mergeBase'> & { warnings: string[] };
 
-async function readHistory(git: Git, wanted: string | undefined): Promise<History> {
-  const [commit, branch] = await Promise.all([
-    askGit(git, ['rev-parse', '--quiet', '--verify', 'HEAD']),
-    askGit(git, ['branch', '--show-current']),
-  ]);
+async function readHistory(
+  git: Git,
+  commit: string | undefined,
+  wanted: string | undefined,
+): Promise<History> {
+  const branch = await askGit(git, ['branch', '--show-current']);
   const base = wanted === undefined ? await detectBase(git, branch) : await requireBase(git, wanted);
   const known = { ...(commit && { commit }), ...(branch && { branch }), ...(base && { base: base.name }) };
   if (commit === undefined) return { ...known, warnings: ['The repository has no commit yet.'] };
