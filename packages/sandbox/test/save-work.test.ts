@@ -24,7 +24,7 @@ import { hasSandbox } from './support/sandbox.ts';
 import { apply, begin, everythingIn, filesOf } from './support/saving.ts';
 
 describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed) => {
-  const open = (root, more = {}) => begin(root, { sandboxed, ...more });
+  const open = (root) => begin(root, { sandboxed });
 
   test('saves commits and the rest, so that the diff applies to a dirty checkout', async () => {
     const root = repository({ a: '1\n', gone: '1', 'dir/x': '1', file: '1', '.gitignore': '*.log\n' });
@@ -58,6 +58,55 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect({ ...filesOf(root), 'x.log': '' }).toEqual(filesOf(work));
   });
 
+  test('runs no program that the clone, its submodule or the repository names', async () => {
+    const [root, { program, mark }] = [repository(), tripwire()];
+    addSubmodule(root, 'sub');
+    const { clone, work, save, options } = await open(root);
+    for (const folder of [join(work, 'sub'), work, root]) {
+      const hooks = ['reference-transaction', 'post-index-change', 'pre-commit', 'pre-auto-gc'];
+      write(
+        join(folder, '.git/hooks'),
+        Object.fromEntries(hooks.map((name) => [name, readFileSync(program, 'utf8')])),
+      );
+      write(folder, { '.git/info/attributes': '* filter=x diff=x\n', 'a.txt': 'two\n' });
+      // In the sandbox no mark can be left, but this filter would still alter what is saved.
+      git(folder, 'config', 'filter.x.clean', `${program}; echo filtered`);
+      for (const key of ['core.fsmonitor', 'gpg.program', 'diff.x.textconv'])
+        git(folder, 'config', key, program);
+      for (const key of ['commit.gpgsign', 'filter.x.required']) git(folder, 'config', key, 'true');
+    }
+    git(work, 'config', 'core.worktree', temporaryFolder({ secret: '1' }));
+    expect((await save()).saved.files).toEqual(['a.txt']);
+    await markStart(clone, options);
+    expect(existsSync(mark)).toBe(false);
+    expect(git(root, 'cat-file', 'blob', 'farero/t1:a.txt')).toBe('two');
+  });
+
+  test('writes nothing through a planted commondir or link', async () => {
+    const [root, other] = [repository(), temporaryFolder()];
+    const { clone, work, save, options } = await open(root);
+    git(other, 'clone', '--quiet', root, '.');
+    const before = everythingIn(other);
+    for (const name of ['index', 'objects/pack', 'refs/farero']) {
+      rmSync(join(work, '.git', name), { recursive: true });
+      symlinkSync(join(other, '.git', name), join(work, '.git', name));
+    }
+    write(work, { b: '1' });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: true });
+    await expect(markStart(clone, options)).rejects.toMatchObject({ code: 'clone-damaged' });
+    write(work, { '.git/commondir': join(other, '.git') });
+    await expect(save()).rejects.toMatchObject({ code: 'clone-damaged' });
+    rmSync(join(work, '.git'), { recursive: true });
+    symlinkSync(join(other, '.git'), join(work, '.git'));
+    await expect(save()).rejects.toMatchObject({ code: 'clone-damaged' });
+    expect(everythingIn(other)).toEqual(before);
+  });
+});
+
+// The same commands run either way, and only in a sandbox can git miss a folder that it needs.
+describe('what git must reach', () => {
+  const open = (root, more = {}) => begin(root, { sandboxed: hasSandbox, ...more });
+
   test('starts at HEAD when clean, and makes no branch for no work', async () => {
     const root = repository();
     const clean = await open(root);
@@ -69,17 +118,6 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect(await markStart(dirty.clone, dirty.options)).toBe(dirty.start);
     expect([await clean.save(), await dirty.save()]).toEqual([{ complete: true }, { complete: true }]);
     expect(git(root, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
-  });
-
-  test('follows later turns, also one that undoes the work', async () => {
-    const root = repository();
-    const { work, start, save } = await open(root);
-    write(work, { b: '1' });
-    await save();
-    const own = commit(work, { b: '2' });
-    expect((await save()).saved).toMatchObject({ branch: 'farero/t1', to: own });
-    git(work, 'switch', '--detach', start);
-    expect((await save()).saved).toMatchObject({ branch: 'farero/t1', to: start, files: [] });
   });
 
   const initialised = (...args) => {
@@ -129,19 +167,6 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect(git(root, 'ls-tree', '--name-only', 'farero/t1')).toBe('a.txt\nfirst\nloose\nsecond');
   });
 
-  test('saves a merge conflict as it stands', async () => {
-    const root = repository();
-    git(root, 'switch', '--create', 'other');
-    commit(root, { 'a.txt': 'theirs\n' });
-    git(root, 'switch', 'main');
-    const { work, save } = await open(root);
-    commit(work, { 'a.txt': 'ours\n' });
-    expect(() => git(work, 'merge', 'other')).toThrow();
-    expect((await save()).complete).toBe(true);
-    expect(git(root, 'show', 'farero/t1:a.txt')).toContain('<<<<<<<');
-    expect(git(work, 'status', '--short')).toBe('UU a.txt');
-  });
-
   test('saves a file whose name is not UTF-8', async ({ skip }) => {
     if (process.platform !== 'linux') skip();
     const root = repository();
@@ -151,26 +176,16 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('"\\351"');
   });
 
-  test.each([
-    ['an empty nested repository', true, (work) => git(work, 'init', 'inner')],
-    ['a nested repository', false, (work) => repository(undefined, join(work, 'inner'))],
-    ['a repository in a tracked folder', false, (work) => repository({}, join(work, 'dir'))],
-    ['a stash', false, (work) => git(write(work, { 'dir/a': '2' }), 'stash')],
-    ['an edit in a submodule', false, (work) => write(work, { 'sub/a.txt': 'edit' })],
-    ['a commit in a submodule', false, (work) => commit(join(work, 'sub'), {})],
-    [
-      'a commit on another branch',
-      false,
-      (work) =>
-        git(work, 'branch', 'side', git(work, 'commit-tree', '-m', 'Side', '-p', 'HEAD', 'HEAD^{tree}')),
-    ],
-  ])('with %s, complete is %s', async (_, complete, act) => {
-    const root = repository({ 'dir/a': '1' });
+  test('a submodule counts as left behind only once the agent has edited it or committed there', async () => {
+    const root = repository();
     write(addSubmodule(root, 'sub'), { 'a.txt': 'dirty before the start' });
     const { work, save } = await open(root);
-    act(work);
     write(work, { b: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: true });
+    write(work, { 'sub/a.txt': 'edit' });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: false });
+    commit(join(work, 'sub'), { 'a.txt': 'dirty before the start' });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: false });
   });
 
   test('keeps the stored form of a filtered file until it is changed', async () => {
@@ -186,6 +201,53 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect(saved.files).toEqual(['b.big']);
     apply(root, saved);
     expect(filesOf(root)).toEqual(filesOf(work));
+  });
+});
+
+describe('what is saved, and where', () => {
+  const open = (root, more = {}) => begin(root, { sandboxed: false, ...more });
+
+  test('follows later turns, also one that undoes the work', async () => {
+    const root = repository();
+    const { work, start, save } = await open(root);
+    write(work, { b: '1' });
+    await save();
+    const own = commit(work, { b: '2' });
+    expect((await save()).saved).toMatchObject({ branch: 'farero/t1', to: own });
+    git(work, 'switch', '--detach', start);
+    expect((await save()).saved).toMatchObject({ branch: 'farero/t1', to: start, files: [] });
+  });
+
+  test('saves a merge conflict as it stands', async () => {
+    const root = repository();
+    git(root, 'switch', '--create', 'other');
+    commit(root, { 'a.txt': 'theirs\n' });
+    git(root, 'switch', 'main');
+    const { work, save } = await open(root);
+    commit(work, { 'a.txt': 'ours\n' });
+    expect(() => git(work, 'merge', 'other')).toThrow();
+    expect((await save()).complete).toBe(true);
+    expect(git(root, 'show', 'farero/t1:a.txt')).toContain('<<<<<<<');
+    expect(git(work, 'status', '--short')).toBe('UU a.txt');
+  });
+
+  test.each([
+    ['an empty nested repository', true, (work) => git(work, 'init', 'inner')],
+    ['a nested repository', false, (work) => repository(undefined, join(work, 'inner'))],
+    ['a repository in a tracked folder', false, (work) => repository({}, join(work, 'dir'))],
+    ['a stash', false, (work) => git(write(work, { 'dir/a': '2' }), 'stash')],
+    [
+      'a commit on another branch',
+      false,
+      (work) =>
+        git(work, 'branch', 'side', git(work, 'commit-tree', '-m', 'Side', '-p', 'HEAD', 'HEAD^{tree}')),
+    ],
+  ])('with %s, complete is %s', async (_, complete, act) => {
+    const root = repository({ 'dir/a': '1' });
+    const { work, save } = await open(root);
+    act(work);
+    write(work, { b: '1' });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete });
   });
 
   test.each([
@@ -233,50 +295,6 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     expect(results.map(({ saved }) => git(root, 'diff', '--name-only', saved.from, saved.branch))).toEqual(
       names,
     );
-  });
-
-  test('runs no program that the clone, its submodule or the repository names', async () => {
-    const [root, { program, mark }] = [repository(), tripwire()];
-    addSubmodule(root, 'sub');
-    const { clone, work, save, options } = await open(root);
-    for (const folder of [join(work, 'sub'), work, root]) {
-      const hooks = ['reference-transaction', 'post-index-change', 'pre-commit', 'pre-auto-gc'];
-      write(
-        join(folder, '.git/hooks'),
-        Object.fromEntries(hooks.map((name) => [name, readFileSync(program, 'utf8')])),
-      );
-      write(folder, { '.git/info/attributes': '* filter=x diff=x\n', 'a.txt': 'two\n' });
-      // In the sandbox no mark can be left, but this filter would still alter what is saved.
-      git(folder, 'config', 'filter.x.clean', `${program}; echo filtered`);
-      for (const key of ['core.fsmonitor', 'gpg.program', 'diff.x.textconv'])
-        git(folder, 'config', key, program);
-      for (const key of ['commit.gpgsign', 'filter.x.required']) git(folder, 'config', key, 'true');
-    }
-    git(work, 'config', 'core.worktree', temporaryFolder({ secret: '1' }));
-    expect((await save()).saved.files).toEqual(['a.txt']);
-    await markStart(clone, options);
-    expect(existsSync(mark)).toBe(false);
-    expect(git(root, 'cat-file', 'blob', 'farero/t1:a.txt')).toBe('two');
-  });
-
-  test('writes nothing through a planted commondir or link', async () => {
-    const [root, other] = [repository(), temporaryFolder()];
-    const { clone, work, save, options } = await open(root);
-    git(other, 'clone', '--quiet', root, '.');
-    const before = everythingIn(other);
-    for (const name of ['index', 'objects/pack', 'refs/farero']) {
-      rmSync(join(work, '.git', name), { recursive: true });
-      symlinkSync(join(other, '.git', name), join(work, '.git', name));
-    }
-    write(work, { b: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: true });
-    await expect(markStart(clone, options)).rejects.toMatchObject({ code: 'clone-damaged' });
-    write(work, { '.git/commondir': join(other, '.git') });
-    await expect(save()).rejects.toMatchObject({ code: 'clone-damaged' });
-    rmSync(join(work, '.git'), { recursive: true });
-    symlinkSync(join(other, '.git'), join(work, '.git'));
-    await expect(save()).rejects.toMatchObject({ code: 'clone-damaged' });
-    expect(everythingIn(other)).toEqual(before);
   });
 
   test('refuses a malformed commit', async () => {

@@ -25,9 +25,48 @@ async function changesBy(script, folder, options) {
   return changes.map(({ change, kind, path }) => `${change} ${kind} ${path}`);
 }
 
+test.each([
+  ['echo ONE > a.txt', ['modified file a.txt']],
+  ['chmod 600 a.txt', ['modified file a.txt']],
+  ['rm -r src', ['deleted file src/b.txt']],
+  ['rm a.txt; mkdir a.txt; touch a.txt/x', ['deleted file a.txt', 'added file a.txt/x']],
+  ['echo again >> dirty.txt', ['modified file dirty.txt']],
+  [`touch -- '-é "x"\n'; ln -s /nowhere link`, ['added file -é "x"\n', 'added file link']],
+  ['echo more >> old.log; touch new.log', ['added ignored new.log', 'modified ignored old.log']],
+  ['git tag planted', ['added git .git/refs/tags/planted']],
+  ['git switch -qc other', ['modified git .git/HEAD', 'added git .git/refs/heads/other']],
+  ['git add dirty.txt', ['modified git .git/index']],
+  ['git config a.b c', ['modified git .git/config']],
+  ['mkdir -p .git/hooks; touch .git/hooks/pre-commit', ['added git .git/hooks/pre-commit']],
+  [
+    'git update-index --assume-unchanged a.txt; echo x > a.txt',
+    ['modified git .git/index', 'modified file a.txt'],
+  ],
+  ['git status; git diff; git gc -q; echo x > a.txt; echo one > a.txt; touch dirty.txt', []],
+])('sees what %j does', async (script, expected) => {
+  const root = write(repository(FILES), { 'dirty.txt': 'dirty', 'old.log': 'old' });
+  expect(await changesBy(script, root, { sandboxed: false })).toEqual(expected);
+});
+
+test('staging the first file of a SHA-256 repository does not change the file', async () => {
+  const root = temporaryFolder({ 'a.txt': 'one\n' });
+  git(root, 'init', '--object-format=sha256');
+  expect(await changesBy('git add a.txt', root, { sandboxed: false })).toEqual(['modified git .git/index']);
+});
+
 describe('without a sandbox', () => snapshotSuite({ sandboxed: false }));
 describeSandboxed('with a sandbox', () => {
   snapshotSuite({ sandboxed: true, ignored: true });
+
+  test('sees changed, new and ignored files, and refs', async () => {
+    const script = 'echo ONE > a.txt; touch new new.log; git tag planted';
+    expect(await changesBy(script, repository(FILES), { sandboxed: true, ignored: true })).toEqual([
+      'added git .git/refs/tags/planted',
+      'modified file a.txt',
+      'added file new',
+      'added ignored new.log',
+    ]);
+  });
 
   test('leaves ignored files out by default', async () => {
     expect(await changesBy('touch new new.log', repository(FILES), { sandboxed: true })).toEqual([
@@ -37,29 +76,6 @@ describeSandboxed('with a sandbox', () => {
 });
 
 function snapshotSuite(options) {
-  test.each([
-    ['echo ONE > a.txt', ['modified file a.txt']],
-    ['chmod 600 a.txt', ['modified file a.txt']],
-    ['rm -r src', ['deleted file src/b.txt']],
-    ['rm a.txt; mkdir a.txt; touch a.txt/x', ['deleted file a.txt', 'added file a.txt/x']],
-    ['echo again >> dirty.txt', ['modified file dirty.txt']],
-    [`touch -- '-é "x"\n'; ln -s /nowhere link`, ['added file -é "x"\n', 'added file link']],
-    ['echo more >> old.log; touch new.log', ['added ignored new.log', 'modified ignored old.log']],
-    ['git tag planted', ['added git .git/refs/tags/planted']],
-    ['git switch -qc other', ['modified git .git/HEAD', 'added git .git/refs/heads/other']],
-    ['git add dirty.txt', ['modified git .git/index']],
-    ['git config a.b c', ['modified git .git/config']],
-    ['mkdir -p .git/hooks; touch .git/hooks/pre-commit', ['added git .git/hooks/pre-commit']],
-    [
-      'git update-index --assume-unchanged a.txt; echo x > a.txt',
-      ['modified git .git/index', 'modified file a.txt'],
-    ],
-    ['git status; git diff; git gc -q; echo x > a.txt; echo one > a.txt; touch dirty.txt', []],
-  ])('sees what %j does', async (script, expected) => {
-    const root = write(repository(FILES), { 'dirty.txt': 'dirty', 'old.log': 'old' });
-    expect(await changesBy(script, root, options)).toEqual(expected);
-  });
-
   test('looks into submodules and nested repositories', async () => {
     const root = repository();
     addSubmodule(root, 'lib');

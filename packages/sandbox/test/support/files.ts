@@ -24,7 +24,12 @@ export function write(folder, files) {
   return folder;
 }
 
-const GIT_SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+const GIT_SETTINGS = [
+  'user.name=Test',
+  'user.email=test@example.com',
+  'protocol.file.allow=always',
+  'maintenance.auto=false',
+];
 
 /** Git as a person would run it: on the host, with hooks and filters on. */
 export function git(cwd, ...args) {
@@ -32,21 +37,26 @@ export function git(cwd, ...args) {
   return execFileSync('git', [...settings, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
 }
 
-export function commit(folder, files) {
+function commitAll(folder, files) {
   git(write(folder, files), 'add', '--all');
   git(folder, 'commit', '--message', 'Change');
+}
+
+/** Gives the commit's id. */
+export function commit(folder, files) {
+  commitAll(folder, files);
   return git(folder, 'rev-parse', 'HEAD');
 }
 
 export function repository(files: object = { 'a.txt': 'one\n' }, folder = temporaryFolder()) {
   git(write(folder, {}), 'init', '--initial-branch=main');
-  commit(folder, files);
+  commitAll(folder, files);
   return folder;
 }
 
 export function addSubmodule(folder, path, source = repository()) {
   git(folder, 'submodule', 'add', source, path);
-  commit(folder, {});
+  git(folder, 'commit', '--message', 'Add a submodule');
   return join(folder, path);
 }
 
