@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { OFFLINE_MODELS, simulateProvider } from '../../src/builtin/index.ts';
 import { startAgent } from './support/agent.ts';
@@ -37,10 +38,19 @@ test('simulate offers the model it stands in for, at any effort and fast', async
   expect(optionOf(await agent.set('fast', 'on'), 'fast').currentValue).toBe('on');
 });
 
-test('a cancel ends a turn that is waiting on a tool', async () => {
-  const engine = await serveTools({ list_roles: () => new Promise(() => agent.cancel()) });
+test('a cancel ends a turn that is waiting on a tool, and withdraws that call and no finished one', async () => {
+  let waiting;
+  const engine = await serveTools({
+    list_roles: (_, id) =>
+      new Promise(() => {
+        waiting = id;
+        agent.cancel();
+      }),
+  });
+  const firstWithdrawn = once(engine.events, 'cancelled');
   const agent = await startAgent('simulate', { engine });
   expect(await agent.prompt()).toMatchObject({ stopReason: 'cancelled', messages: [] });
+  expect(await firstWithdrawn).toEqual([waiting]);
 });
 
 test.each(['unknown', '..'])('the session %s cannot be loaded', async (resume) => {

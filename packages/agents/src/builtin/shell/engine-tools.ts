@@ -21,18 +21,16 @@ export class EngineTools {
 
   async has(tool: string, signal: AbortSignal): Promise<boolean> {
     if (this.#server === undefined) return false;
-    const { tools } = await (await this.#connect()).listTools({}, { signal: forOneRequest(signal) });
+    const client = await this.#connect();
+    const { tools } = await forOneRequest(signal, (own) => client.listTools({}, { signal: own }));
     return tools.some(({ name }) => name === tool);
   }
 
   /** Gives the result's structured content, or else its `text`, or throws a `Refusal`. */
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
-    const options = { signal: forOneRequest(signal), timeout: TIMEOUT_MS };
-    const result = (await client.callTool(
-      { name: tool, arguments: args },
-      undefined,
-      options,
+    const result = (await forOneRequest(signal, (own) =>
+      client.callTool({ name: tool, arguments: args }, undefined, { signal: own, timeout: TIMEOUT_MS }),
     )) as CallToolResult;
     const text = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
     if (result.isError === true) throw new Refusal(text);
@@ -50,7 +48,18 @@ function isEngine({ name }: McpServerHttp): boolean {
   return name === 'farero';
 }
 
-/** The SDK never removes its listener, and Node warns of a leak once a signal has more than ten. */
-function forOneRequest(signal: AbortSignal): AbortSignal {
-  return AbortSignal.any([signal]);
+/** The SDK never removes its listener, so with the turn's own signal it would keep, and cancel, finished requests. */
+async function forOneRequest<Result>(
+  signal: AbortSignal,
+  request: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const own = new AbortController();
+  const abort = (): void => own.abort(signal.reason);
+  signal.addEventListener('abort', abort);
+  try {
+    return await request(own.signal);
+  } finally {
+    signal.removeEventListener('abort', abort);
+  }
 }

@@ -1,8 +1,12 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  CancelledNotificationSchema,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { onTestFinished } from 'vitest';
 
 const AUTHORIZATION = 'Bearer test-token';
@@ -10,7 +14,7 @@ const PAGE = 200;
 
 /** Serves `tools` as the engine does. A tool refuses by throwing. */
 export async function serveTools(tools) {
-  const calls = [];
+  const [calls, events] = [[], new EventEmitter()];
   const http = createServer(async (request, response) => {
     if (request.headers.authorization !== AUTHORIZATION) return response.writeHead(401).end();
     if (request.method !== 'POST') return response.writeHead(405).end();
@@ -18,15 +22,19 @@ export async function serveTools(tools) {
     mcp.setRequestHandler(ListToolsRequestSchema, () => ({
       tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' } })),
     }));
-    mcp.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    mcp.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
       calls.push([params.name, params.arguments]);
       try {
-        const result = await tools[params.name](params.arguments);
+        const result = await tools[params.name](params.arguments, requestId);
         return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
       } catch (error) {
         return { isError: true, content: [{ type: 'text', text: error.message }] };
       }
     });
+    mcp.setNotificationHandler(
+      CancelledNotificationSchema,
+      ({ params }) => void events.emit('cancelled', params.requestId),
+    );
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await mcp.connect(transport);
     await transport.handleRequest(request, response);
@@ -35,7 +43,7 @@ export async function serveTools(tools) {
   onTestFinished(() => http.close().closeAllConnections());
   const url = `http://127.0.0.1:${http.address().port}/mcp`;
   const headers = [{ name: 'Authorization', value: AUTHORIZATION }];
-  return { calls, server: { type: 'http', name: 'farero', url, headers } };
+  return { calls, events, server: { type: 'http', name: 'farero', url, headers } };
 }
 
 /**
