@@ -7,10 +7,10 @@ import { startAgent } from './support/agent.ts';
 import { serveTeam, serveTools } from './support/engine.ts';
 import { temporaryFolder } from './support/folders.ts';
 
-function simulate(roles, { role = 'p/lead', standIn = 'opus', ...options } = {}) {
+function simulate(roles, { role = 'p/lead', standIn = 'opus', alone, ...options } = {}) {
   const script = roles && path.join(temporaryFolder(), 'script.json');
   if (script) writeFileSync(script, JSON.stringify({ roles }));
-  const { env } = simulateProvider({ script, model: standIn });
+  const { env } = simulateProvider({ script, model: standIn, alone });
   return startAgent('simulate', { ...options, env: { ...env, FARERO_ROLE: role } });
 }
 
@@ -19,6 +19,12 @@ describe('with no script', () => {
     const agent = await simulate(undefined, { engine: await serveTools({}) });
     const { report } = await agent.prompt();
     expect(report).toBe('Simulated report from p/lead, standing in for opus. No model was called.');
+  });
+
+  test('a role that is known to be alone asks the engine nothing', async () => {
+    const engine = await serveTeam({ 'p/a': { work: () => 'Done.' } });
+    const { report } = await (await simulate(undefined, { engine, alone: true })).prompt();
+    expect([report, engine.calls]).toEqual([expect.stringMatching(/No model was called\.$/), []]);
   });
 
   test('each role and each maker is called once, however many turns follow', async () => {
@@ -120,14 +126,17 @@ describe('with a script', () => {
     expect(readdirSync(cwd)).toEqual(['yes']);
   });
 
-  test.each(['auth', 'rate-limit', 'outage', 'unknown-model', 'rejected'])(
-    'the engine reads %s',
-    async (kind) => {
-      const agent = await simulate({ lead: [{ fail: kind, message: 'Not now.', retryAfterMs: 1500 }] });
+  test('the engine reads each kind of failure', async () => {
+    const kinds = ['auth', 'rate-limit', 'outage', 'unknown-model', 'rejected'];
+    const script = path.join(temporaryFolder(), 'script.json');
+    const agent = await startAgent('simulate', simulateProvider({ script, model: 'opus' }));
+    for (const kind of kinds) {
+      const steps = [{ fail: kind, message: 'Not now.', retryAfterMs: 1500 }];
+      writeFileSync(script, JSON.stringify({ roles: { agent: steps } }));
       const failure = await agent.prompt().catch(failureOfError);
       expect(failure).toEqual({ kind, message: expect.stringContaining('Not now.'), retryAfterMs: 1500 });
-    },
-  );
+    }
+  });
 
   test('a crash on one model spares the others', async () => {
     const roles = { lead: [{ fail: 'crashed', model: 'opus' }, { say: 'Fine.' }] };

@@ -10,7 +10,7 @@ import {
 import { messageOf } from '@farero/base';
 import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import { delegatesOf, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
 import type { TaskServers } from '../servers/task-servers.ts';
 import type { Host } from './host.ts';
 import { Sentry } from './sentry.ts';
@@ -149,13 +149,12 @@ export class Station {
 
   async #provider(): Promise<Provider> {
     const { provider: name, model, effort } = this.#turn.model;
-    const { simulate } = this.#host.run.plan;
-    if (simulate?.script !== undefined) {
-      await writeFile(this.#scriptFile(), simulate.script);
-      return simulateProvider({ model, effort, script: this.#scriptFile() });
-    }
-    if (simulate !== undefined) return simulateProvider({ model, effort });
-    return this.#host.kit.providers.get(name) ?? offlineProvider();
+    const { plan } = this.#host.run;
+    if (plan.simulate === undefined) return this.#host.kit.providers.get(name) ?? offlineProvider();
+    const standIn = { model, effort, alone: delegatesOf(plan, this.#role.selector).length === 0 };
+    if (plan.simulate.script === undefined) return simulateProvider(standIn);
+    await writeFile(this.#scriptFile(), plan.simulate.script);
+    return simulateProvider({ ...standIn, script: this.#scriptFile() });
   }
 
   /** The agent can only read it: if it could put a link here, the next browser would write wherever that leads. */

@@ -13,6 +13,7 @@ const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const role = process.env.FARERO_ROLE ?? 'agent';
 const model = process.env.FARERO_SIMULATE_MODEL ?? 'simulated';
 const effort = process.env.FARERO_SIMULATE_EFFORT ?? 'medium';
+const isAlone = process.env.FARERO_SIMULATE_ALONE !== undefined;
 
 await serve<{ progress?: Progress; assignments?: Assignment[] }>({
   name: 'simulate',
@@ -23,8 +24,8 @@ await serve<{ progress?: Progress; assignments?: Assignment[] }>({
   }),
   async takeTurn(turn, memory) {
     const steps = await readSteps(process.env.FARERO_SIMULATE_SCRIPT);
-    if (steps === undefined) return { assignments: await improvise(turn, role, memory?.assignments) };
-    return { progress: await play(turn, steps, memory?.progress) };
+    if (steps !== undefined) return { progress: await play(turn, steps, memory?.progress) };
+    return { assignments: await improvise(turn, role, isAlone ? [] : memory?.assignments) };
   },
 });
 

@@ -9,9 +9,11 @@ export interface SimulateOptions {
   model: string;
   /** Offered beside the usual efforts, since a client picks only from what is listed. */
   effort?: string;
+  /** Whether the role has nobody to delegate to. Asking the engine would be two fifths of the agent's work. */
+  alone?: boolean;
 }
 
-export function simulateProvider({ script, model, effort }: SimulateOptions): Provider {
+export function simulateProvider({ script, model, effort, alone }: SimulateOptions): Provider {
   const program = fileURLToPath(new URL('./simulate-agent.js', import.meta.url));
   return {
     name: 'simulate',
@@ -19,6 +21,7 @@ export function simulateProvider({ script, model, effort }: SimulateOptions): Pr
     env: {
       FARERO_SIMULATE_MODEL: model,
       ...(effort !== undefined && { FARERO_SIMULATE_EFFORT: effort }),
+      ...(alone === true && { FARERO_SIMULATE_ALONE: '1' }),
       ...(script !== undefined && { FARERO_SIMULATE_SCRIPT: path.resolve(script) }),
     },
   };
