@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf, FareroError } from '@farero/base';
 import { branchFiles, mainFiles } from './files.ts';
 
@@ -30,8 +32,7 @@ async function git(cwd: string, ...args: string[]): Promise<void> {
   // With no HOME and no GIT_ variables, none of the user's hooks, signing or ignore rules apply.
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
   try {
-    const { execa } = await import('execa');
-    await execa('git', args, { cwd, env, extendEnv: false });
+    await promisify(execFile)('git', args, { cwd, env });
   } catch (cause) {
     if (codeOf(cause) !== 'ENOENT') throw cause;
     throw new FareroError('refused', 'git-missing', 'git is not on the PATH.', {
