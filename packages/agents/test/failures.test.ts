@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { agentWith, failureOf, isRunning, open, runTurn } from './harness.ts';
 
-test.each([
+const ERRORS = [
   [{ code: -32000 }, { kind: 'auth' }],
   [{ code: 401 }, { kind: 'auth' }],
   [
@@ -19,15 +19,16 @@ test.each([
   [{ code: -32603, data: { errorKind: 'model_not_found' } }, { kind: 'unknown-model' }],
   [{ code: 400 }, { kind: 'rejected' }],
   [{ code: -32603, data: '429 rate_limit' }, { kind: 'rejected' }],
-])('the error %j is %j', async (error, expected) => {
-  const agent = agentWith(
-    { prompt: (_, { data }) => Promise.reject(data) },
-    { ...error, message: '401? 429?' },
-  );
-  expect(await failureOf(runTurn(agent))).toEqual({
-    ...expected,
-    message: expect.stringContaining('401? 429?'),
-  });
+];
+
+test('an error is typed by its code and data, never by its text', async () => {
+  const agent = agentWith({ prompt: ({ prompt }) => Promise.reject(JSON.parse(prompt[0].text)) });
+  const { conversation } = await open(agent);
+  for (const [error, expected] of ERRORS) {
+    const sent = JSON.stringify({ ...error, message: '401? 429?' });
+    const message = expect.stringContaining('401? 429?');
+    expect.soft(await failureOf(conversation.prompt(sent)), sent).toEqual({ ...expected, message });
+  }
 });
 
 test('an answer that speaks of rate limits stands', async () => {

@@ -2,15 +2,20 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { offlineReport, placesIn } from './support/agent.ts';
+import { offlineReport, offlineReports, placesIn } from './support/agent.ts';
 import { CONFLICT, repository, temporaryFolder } from './support/folders.ts';
 
 const LINES = Array.from({ length: 30 }, (_, index) => `line ${index}\n`).join('');
 const READ_ONLY = ['bwrap', '--ro-bind', '/', '/', '--dev', '/dev', '--cap-drop', 'ALL'];
 const hasBubblewrap = spawnSync(READ_ONLY[0], [...READ_ONLY.slice(1), 'true']).status === 0;
 
-describe.each(['reviewer', 'skeptic'])('%s', (model) => {
-  const places = async (repo, options?) => placesIn(await offlineReport(model, repo, options));
+describe('each pass', () => {
+  const reports = (repo, options?) => offlineReports(['reviewer', 'skeptic'], repo, options);
+  const places = async (repo, options?) => {
+    const [ofReviewer, ofSkeptic] = (await reports(repo, options)).map(placesIn);
+    expect(ofSkeptic).toEqual(ofReviewer);
+    return ofReviewer;
+  };
 
   test('covers committed, staged, unstaged and untracked work, from a subfolder', async () => {
     const repo = repository({ '.gitignore': 'ignored\n', 'sub/unstaged': 'a\n', deleted: LINES + CONFLICT });
@@ -92,9 +97,10 @@ describe.each(['reviewer', 'skeptic'])('%s', (model) => {
       path.join(home, '.gitconfig'),
       ['[color]', 'ui=always', '[diff]', ...diff, ...more].join('\n'),
     );
-    const report = await offlineReport(model, repo, { env: { HOME: home } });
-    expect(placesIn(report)).toEqual(['sub/a:31']);
-    expect(report).toContain('1 changed file,');
+    for (const report of await reports(repo, { env: { HOME: home } })) {
+      expect(placesIn(report)).toEqual(['sub/a:31']);
+      expect(report).toContain('1 changed file,');
+    }
   });
 
   test('follows no link and enters no nested repository', async () => {
@@ -102,7 +108,7 @@ describe.each(['reviewer', 'skeptic'])('%s', (model) => {
     const nested = repository({ a: CONFLICT });
     symlinkSync(path.join(nested.cwd, 'a'), path.join(repo.cwd, 'link'));
     repo.git('clone', nested.cwd, 'nested');
-    expect(await offlineReport(model, repo)).toContain('No findings');
+    for (const report of await reports(repo)) expect(report).toContain('No findings');
   });
 
   test('finds one marker in a very large change', async () => {

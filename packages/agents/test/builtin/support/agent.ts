@@ -59,9 +59,20 @@ export async function startAgent(name, options = {}) {
   return { ...session, greeting, updates, child, exited, set, prompt, cancel, kill, stderr: () => stderr };
 }
 
-export async function offlineReport(model, { cwd, base }, options = {}) {
+export async function offlineReport(model, place, options) {
+  return (await offlineReports([model], place, options))[0];
+}
+
+/** The report of each model in turn, from one process. */
+export async function offlineReports(models, { cwd, base }, options = {}) {
   const env = { ...(base && { FARERO_BASE: base }), ...options.env };
-  return (await (await startAgent('offline', { ...options, cwd, model, env })).prompt()).report;
+  const agent = await startAgent('offline', { ...options, cwd, env });
+  const reports = [];
+  for (const model of models) {
+    await agent.set('model', model);
+    reports.push((await agent.prompt()).report);
+  }
+  return reports;
 }
 
 /** The `path:line` of each finding in a report. */

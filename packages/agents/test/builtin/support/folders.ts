@@ -15,10 +15,11 @@ export function temporaryFolder() {
 }
 
 export function gitIn(cwd) {
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'maintenance.auto=false'];
+  const flags = settings.flatMap((setting) => ['-c', setting]);
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
   return (...args) =>
-    execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    execFileSync('git', [...flags, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
 }
 
 /** A repository on `main`. With `files`, they are its first commit, `base`. */
