@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import which from 'which';
 import type { Environment } from './environment.ts';
@@ -9,5 +10,8 @@ export function findProgram(name: string, env: Environment): string | undefined 
   // A relative entry means the current folder, where a cloned repository could supply the program.
   const folders = (env.PATH ?? DEFAULT_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
   const candidates = name.includes('/') ? [resolve(name)] : folders.map((folder) => resolve(folder, name));
-  return candidates.find((candidate) => which.sync(candidate, { nothrow: true }) !== null);
+  // For each that is absent, `which` would build two errors, and git is looked for many times a run.
+  return candidates.find(
+    (candidate) => existsSync(candidate) && which.sync(candidate, { nothrow: true }) !== null,
+  );
 }
