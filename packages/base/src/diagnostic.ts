@@ -1,3 +1,5 @@
+import { spell } from './printable.ts';
+
 const LONGEST_QUOTE = 80;
 
 /** One problem in a file, placed as closely as it is known. */
@@ -26,10 +28,7 @@ export function formatDiagnostic({ severity, code, file, line, message, fix }: D
   const place = line === undefined ? file : `${file}:${line}`;
   const advice = fix === undefined ? message : `${message} ${fix}`;
   // File names and keys come from strangers, and must not steer the terminal.
-  return `${place}: ${severity}: ${advice} [${code}]`.replace(
-    /\p{Cc}/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return `${place}: ${severity}: ${advice} [${code}]`.replace(/\p{Cc}/gu, spell);
 }
 
 /** A value as a message shows it: as JSON, and cut short if it is long. */

@@ -15,6 +15,6 @@ export function printableJson(value: unknown, indent: boolean): string {
   return JSON.stringify(value, undefined, indent ? 2 : 0).replace(UNPRINTABLE, spell);
 }
 
-function spell(character: string): string {
+export function spell(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -1,5 +1,6 @@
 export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive } from './archive/archive.ts';
 export { packPackage, type Packed } from './archive/pack.ts';
+export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
 export { invalidPackage } from './invalid-package.ts';
@@ -17,7 +18,10 @@ export type {
   SkillSource,
   Template,
 } from './package.ts';
+export { hashFile } from './tree/hash-file.ts';
 export { Inventory } from './tree/inventory.ts';
+export { listFiles } from './tree/list-files.ts';
+export type { PackageFile } from './tree/measure.ts';
 export {
   checkValues,
   describeField,

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { digestPackage, snapshotPackage, validatePackage } from '../src/index.ts';
+import { digestPackage, hashFile, snapshotPackage, validatePackage } from '../src/index.ts';
 import { emptyFolder, packageFolder } from './fixture.ts';
 
 const digest = (files) => digestPackage(packageFolder(files));
@@ -13,6 +13,17 @@ test('has the documented form', async () => {
   const lines = `755 ${sha256('x')} a.b\n644 ${sha256('y')} a/b\n644 ${sha256('{}')} plugin.json\n`;
   expect(await digest({ 'plugin.json': '{}', 'a/b': 'y', 'a.b': withMode(0o700) })).toBe(
     `sha256:${sha256(lines)}`,
+  );
+});
+
+test('large files are copied whole, and hashed apart when several are read at once', async () => {
+  const contents = [randomBytes(5 * 2 ** 20 + 1), randomBytes(2 ** 20)];
+  const copies = [emptyFolder(), emptyFolder()];
+  await Promise.all(
+    copies.map((copy, index) => snapshotPackage(packageFolder({ big: contents[index] }), copy)),
+  );
+  expect(await Promise.all(copies.map((copy) => hashFile(path.join(copy, 'big'))))).toEqual(
+    contents.map(sha256),
   );
 });
 

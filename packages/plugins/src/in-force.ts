@@ -14,6 +14,8 @@ type Times = 'installedAt' | 'updatedAt';
 
 /** The revision that a name stands for in one folder: the project's pin, else the user's installation. */
 export interface PackageListing extends Omit<Installation, Times>, Partial<Pick<Installation, Times>> {
+  /** The package's title. Only `list` gives it. */
+  displayName?: string;
   /** The project file that pins it. */
   pinnedBy?: string;
   /** Why the pin cannot be used yet. */

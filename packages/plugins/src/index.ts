@@ -7,6 +7,7 @@ export { listInForce, type PackageListing } from './in-force.ts';
 export { inspectPackage } from './inspect.ts';
 export { installPackage, rollBackPackage, updatePackage } from './install.ts';
 export type { Approval, Installed, InstallOptions, Replacement, UpdateOptions } from './install-options.ts';
+export { listPackages } from './list.ts';
 export { openAllPackages, openPackage, refuseDisabled, type OpenedPackages } from './open.ts';
 export { openRevision } from './open-revision.ts';
 export { enablePackage, removePackage, type Enabled, type Removal, type RemoveOptions } from './remove.ts';

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError } from '@farero/base';
+import { FareroError, isWithin } from '@farero/base';
 import { isPresent, isProjectsOwn } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -22,7 +22,7 @@ export async function toPinSource(
     throw new FareroError('usage', 'no-such-folder', `${source} is no longer there.`, { hint, cause });
   });
   if (!(await isProjectsOwn(folder, target, home.folder))) throw outside(file, source);
-  if (path.join(folder, path.sep).startsWith(path.join(target, path.sep))) {
+  if (isWithin(target, folder)) {
     throw new FareroError(
       'refused',
       'pin-inside-package',

@@ -1,6 +1,14 @@
 import type { Diagnostic } from '@farero/base';
-import type { Command, Component, Credential, McpServer, PackageRole, Template } from '@farero/manifest';
-import { compareFiles, listFiles, type FileChanges, type PackageFile } from './files.ts';
+import {
+  listFiles,
+  type Command,
+  type Component,
+  type Credential,
+  type McpServer,
+  type PackageRole,
+  type Template,
+} from '@farero/manifest';
+import { compareFiles, type FileChanges } from './file-changes.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import type { Snapshot } from './snapshot.ts';
 import { widenedAccess, type Widening } from './widened-access.ts';
@@ -17,7 +25,7 @@ export interface Review {
   /** How many. */
   files: number;
   bytes: number;
-  contents: PackageFile[];
+  contents: ReviewedFile[];
   skillSourceCommit?: string;
   commands: Named<Command>[];
   keys: Named<Credential>[];
@@ -32,6 +40,13 @@ export interface Review {
   changes?: Changes;
 }
 
+export interface ReviewedFile {
+  /** From the package's root, with `/`. */
+  path: string;
+  bytes: number;
+  executable: boolean;
+}
+
 export interface Changes {
   from: { version?: string; digest: string };
   files: FileChanges;
@@ -40,7 +55,7 @@ export interface Changes {
 
 export async function reviewOf({ staged, diagnostics }: Snapshot, before?: PinnedPackage): Promise<Review> {
   const { name, version, digest, source, folder, skillSourceCommit, package: pack } = staged;
-  const contents = await listFiles(folder);
+  const files = await listFiles(folder);
   const commands = named(pack.commands);
   return {
     name,
@@ -48,9 +63,9 @@ export async function reviewOf({ staged, diagnostics }: Snapshot, before?: Pinne
     version,
     digest,
     source,
-    files: contents.length,
-    bytes: contents.reduce((sum, file) => sum + file.bytes, 0),
-    contents,
+    files: files.length,
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    contents: files.map(({ path, size, executable }) => ({ path, bytes: size, executable })),
     skillSourceCommit,
     commands,
     keys: named(pack.credentials),
@@ -62,7 +77,7 @@ export async function reviewOf({ staged, diagnostics }: Snapshot, before?: Pinne
     components: pack.components,
     changes: before && {
       from: { version: before.version, digest: before.digest },
-      files: await compareFiles(before.folder, folder, contents),
+      files: await compareFiles(await listFiles(before.folder), files),
       widened: widenedAccess(before.package, pack),
     },
   };

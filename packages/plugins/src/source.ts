@@ -1,11 +1,11 @@
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, quote, type Diagnostic } from '@farero/base';
+import { FareroError, isWithin, quote, withoutSecrets, type Diagnostic } from '@farero/base';
 import { isArchive } from '@farero/manifest';
 import { listDirectories } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { openRevision } from './open-revision.ts';
-import { parseChecksum, withoutSecrets } from './sources/address.ts';
+import { parseChecksum } from './sources/address.ts';
 
 /** Where a package's files are, once they are on this machine. */
 export interface Fetched {
@@ -66,8 +66,7 @@ function isListed({ database }: PluginContext, given: string): boolean {
 
 /** Each snapshot would take in the store, and with it the settings and the snapshots before. */
 async function refuseHome({ home }: PluginContext, folder: string): Promise<void> {
-  const inside = path.join(await realpath(folder), path.sep);
-  if (!path.join(await realpath(home.folder), path.sep).startsWith(inside)) return;
+  if (!isWithin(await realpath(folder), await realpath(home.folder))) return;
   throw new FareroError('refused', 'home-in-source', `${folder} holds the home folder, ${home.folder}.`, {
     hint: "Name the package's own folder, or set FARERO_HOME to a place outside it.",
   });

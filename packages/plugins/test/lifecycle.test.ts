@@ -2,7 +2,14 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { openDatabase, resolveHome } from '@farero/store';
 import { expect, onTestFinished, test } from 'vitest';
-import { installPackage, listInForce, removePackage, sweepRevisions, updatePackage } from '../src/index.ts';
+import {
+  installPackage,
+  listInForce,
+  listPackages,
+  removePackage,
+  sweepRevisions,
+  updatePackage,
+} from '../src/index.ts';
 import { approve, failureOf, searchCommand, workbench } from './fixtures/workbench.ts';
 
 const key = { maxBytes: 100 };
@@ -115,4 +122,18 @@ test('in a home from before approvals, what is installed is approved and runs ke
   context.database.statement('DELETE FROM runs').run();
   expect(await sweepRevisions(context)).toEqual([digest]);
   expect(readdirSync(home.revisions)).toEqual([]);
+});
+
+test('a listing has the titles, and outlives a damaged manifest', async () => {
+  const { context, home, writePackage } = workbench();
+  const install = (name, more) => installPackage(context, writePackage(name, { name, ...more }), { approve });
+  await install('plain');
+  await install('titled', { displayName: 'A title' });
+  const { digest } = await install('damaged', { displayName: 'Lost' });
+  rmSync(path.join(home.revisions, digest.replace(':', '-'), 'plugin.json'));
+  expect((await listPackages(context)).map(({ name, displayName }) => [name, displayName])).toEqual([
+    ['damaged', undefined],
+    ['plain', undefined],
+    ['titled', 'A title'],
+  ]);
 });

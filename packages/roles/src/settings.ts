@@ -1,3 +1,4 @@
+import { own } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
 import type { Independence, LocalRole, RoleContext } from './context.ts';
 import type { Level } from './resolved-role.ts';
@@ -79,9 +80,4 @@ function savedLists(context: RoleContext, selector: string, binding?: Binding): 
 
 function firstList(lists: MaybeList[]): ModelList | undefined {
   return lists.find((list): list is ModelList => list.choices !== undefined && list.choices.length > 0);
-}
-
-/** Names come from people, and `constructor` is as good as any. */
-function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
-  return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { OfferedModel } from '@farero/roles';
 import type { Database } from './database/database.ts';
+import { sha256 } from './runs/texts.ts';
 
 export interface CachedModels {
   models: OfferedModel[];
@@ -37,5 +37,5 @@ export function saveOfferedModels(
 
 // Only a hash is stored, since a definition's `env` may hold a key.
 function fingerprintOf(definition: object): string {
-  return createHash('sha256').update(JSON.stringify(definition)).digest('hex');
+  return sha256(JSON.stringify(definition));
 }

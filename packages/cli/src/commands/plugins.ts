@@ -31,9 +31,9 @@ interface InstallFlags extends ApprovalFlags {
 export function inspect(given: string, options: { sha256?: string }): Promise<Outcome> {
   return withFarero(async ({ plugins }) => {
     const review = await plugins.inspect(given, options);
-    const { name, version, digest, source, diagnostics, components } = review;
+    const { name, displayName, version, digest, source, diagnostics, components } = review;
     return {
-      fields: { name, version, digest, source, diagnostics, components, review },
+      fields: { name, displayName, version, digest, source, diagnostics, components, review },
       stdout: reviewView(review, { withFiles: true }),
     };
   });

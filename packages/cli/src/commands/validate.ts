@@ -11,7 +11,7 @@ export async function validate(folder: string, { strict }: { strict?: true }): P
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const problem = problemOf(folder, errors, strict ? diagnostics.length - errors : 0);
   return {
-    fields: { name, version, digest, diagnostics, components },
+    fields: { name, displayName: report.package?.displayName, version, digest, diagnostics, components },
     stdout: validationView(folder, report, {
       accepted: problem === undefined,
       sources: await readSources(folder, diagnostics),

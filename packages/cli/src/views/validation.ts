@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Component, PackageReport } from '@farero/runner';
-import { bold, dim, green, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
+import { bold, dim, facts, green, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines, excerpt } from './diagnostics.ts';
 
 export function validationView(
@@ -15,9 +15,11 @@ export function validationView(
     ...excerpt(sources.get(fault.file), fault.line),
   ]);
   if (!accepted) return located;
+  const title = report.package?.displayName;
   return [
     ...located,
     line(green('✓ '), packageTitle({ name, version }), ' is valid ', dim(digest)),
+    ...(title === undefined ? [] : [facts([['Title', title]], 2)]),
     ...(components.length > 0 ? [table(components.map(componentRow), { indent: 2 })] : []),
   ];
 }

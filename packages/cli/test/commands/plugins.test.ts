@@ -7,10 +7,12 @@ import { writeTeam } from '../support/team.ts';
 test('validate reports on a package, and creates no home folder', async () => {
   const machine = createMachine();
   const receipt = await machine.ok(['plugins', 'validate', EXAMPLE, '--strict']);
-  expect(receipt).toMatchObject({ name: 'change-review', diagnostics: [] });
+  expect(receipt).toMatchObject({ name: 'change-review', displayName: 'Change review', diagnostics: [] });
   expect(receipt.digest).toMatch(/^sha256:[\da-f]{64}$/);
   expect(receipt.components).toContainEqual({ kind: 'role', name: 'lead', status: 'available' });
-  expect((await machine.run(['plugins', 'validate', EXAMPLE])).stdout).toMatch(/change-review \S+ is valid/);
+  expect((await machine.run(['plugins', 'validate', EXAMPLE])).stdout).toMatch(
+    /change-review \S+ is valid .*\n +Title +Change review\n/,
+  );
   expect(existsSync(machine.home)).toBe(false);
 });
 

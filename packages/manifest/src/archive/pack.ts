@@ -2,12 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, quote, type Diagnostic } from '@farero/base';
-import { Findings } from '../findings.ts';
 import { snapshotPackage } from '../folder.ts';
 import { invalidPackage } from '../invalid-package.ts';
 import { refuse } from '../tree/inventory.ts';
-import { listTree } from '../tree/list-tree.ts';
-import { measure, type PackageFile } from '../tree/measure.ts';
+import { listFiles } from '../tree/list-files.ts';
+import type { PackageFile } from '../tree/measure.ts';
 import { isAppleDouble, withTemporaryFolder } from './archive.ts';
 
 export interface Packed {
@@ -36,7 +35,7 @@ export async function packPackage(folder: string, out: string): Promise<Packed> 
     if (pack === undefined || digest === undefined) {
       throw invalidPackage(diagnostics, `The package in ${folder}`);
     }
-    const files = await measure(await listTree(copy, new Findings()));
+    const files = await listFiles(copy);
     await refuseAppleDoubles(files);
     const target = path.resolve(out);
     const sha256 = await replace(target, files);

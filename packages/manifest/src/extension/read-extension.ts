@@ -42,15 +42,12 @@ export interface Declarations extends Omit<
 
 /** What `ai.farero` declares: nothing, when it is absent or cannot be read. */
 export async function readExtension(
-  { document, namespaces }: PortableManifest,
+  manifest: PortableManifest,
   tree: Tree,
   findings: Findings,
 ): Promise<Declarations> {
-  for (const other of namespaces.filter((namespace) => namespace !== NAMESPACE)) {
-    findings.list('extension', other, 'It is for another client.');
-  }
-  const scope = new Scope({ document, tree, findings }, PATH);
-  const extension = namespaces.includes(NAMESPACE) ? checkExtension(scope) : NOTHING;
+  const extension = declaredExtension(manifest, tree, findings);
+  const scope = new Scope({ document: manifest.document, tree, findings }, PATH);
   return {
     displayName: extension.displayName,
     instructions: await readInstructions(extension, scope, MAX_INSTRUCTION_CHARACTERS),
@@ -66,6 +63,20 @@ export async function readExtension(
       .at('workflows')
       .mapEntries(extension.workflows, (item, at) => readTemplate(item, at, extension)),
   };
+}
+
+/** The extension as it is written: its shape is checked, and none of its references. */
+export function declaredExtension(
+  { document, namespaces }: PortableManifest,
+  tree: Tree,
+  findings: Findings,
+): Extension {
+  for (const other of namespaces.filter((namespace) => namespace !== NAMESPACE)) {
+    findings.list('extension', other, 'It is for another client.');
+  }
+  return namespaces.includes(NAMESPACE)
+    ? checkExtension(new Scope({ document, tree, findings }, PATH))
+    : NOTHING;
 }
 
 function checkExtension(scope: Scope): Extension {

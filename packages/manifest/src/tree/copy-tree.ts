@@ -1,21 +1,28 @@
-import { constants } from 'node:fs';
-import { chmod, copyFile, mkdir } from 'node:fs/promises';
+import { chmodSync, constants, copyFileSync, mkdirSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
-import { inBatches } from './in-batches.ts';
+import { giveWay } from './give-way.ts';
 import { measure } from './measure.ts';
 import type { Tree } from './tree.ts';
 
+const NEW_OR_CLONED = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
+/** A copy cannot give way halfway, so a larger one is left to another thread. */
+const LARGEST_IN_ONE_CALL = 4 * 2 ** 20;
+
 /** Writes a tree's files under `dest` as regular files, and gives the same tree backed by the copies. */
 export async function copyTree(tree: Tree, dest: string): Promise<Tree> {
-  const files = await measure(tree);
-  for (const folder of new Set(files.map((file) => path.dirname(file.path)))) {
-    await mkdir(path.join(dest, folder), { recursive: true });
-  }
-  const copies = await inBatches(files, async (file) => {
+  const copies = new Map<string, string>();
+  const folders = new Set<string>();
+  for (const file of await measure(tree)) {
+    await giveWay();
     const copy = path.join(dest, file.path);
-    await copyFile(file.real, copy, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-    await chmod(copy, file.executable ? 0o755 : 0o644);
-    return [file.path, copy] as const;
-  });
-  return { ...tree, files: new Map(copies) };
+    const folder = path.dirname(copy);
+    if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
+    folders.add(folder);
+    if (file.size > LARGEST_IN_ONE_CALL) await copyFile(file.real, copy, NEW_OR_CLONED);
+    else copyFileSync(file.real, copy, NEW_OR_CLONED);
+    chmodSync(copy, file.executable ? 0o755 : 0o644);
+    copies.set(file.path, copy);
+  }
+  return { ...tree, files: copies };
 }

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '@farero/base';
+import { codeOf, isWithin } from '@farero/base';
 import { isGitFolder } from './portable-names.ts';
 
 /** What a link stands for in the package. `trail` is the real folders that the walk came through. */
@@ -16,15 +16,11 @@ export async function followLink(
   } catch (error) {
     return { refusal: `This link leads nowhere (${codeOf(error) ?? 'unknown error'}).` };
   }
-  if (!contains(root, real)) return { refusal: 'This link leads out of the package.' };
+  if (!isWithin(root, real)) return { refusal: 'This link leads out of the package.' };
   if (path.relative(root, real).split(path.sep).some(isGitFolder))
     return { refusal: 'This link leads into .git.' };
-  if (trail.some((folder) => contains(real, folder))) {
+  if (trail.some((folder) => isWithin(real, folder))) {
     return { refusal: 'This link leads to a folder that holds it.' };
   }
   return { real, kind: await stat(real) };
-}
-
-function contains(folder: string, file: string): boolean {
-  return path.join(file, path.sep).startsWith(path.join(folder, path.sep));
 }

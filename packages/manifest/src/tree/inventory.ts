@@ -42,8 +42,7 @@ export class Inventory {
     if (twin === undefined) {
       this.#seen.set(key, { path, kind });
       if (++this.#counts[kind] <= MAX_FILES) return true;
-      const message = `The package is over the limit of ${MAX_FILES} ${kind}s.`;
-      refuse('.', { code: 'too-many-files', message, fix: TRIM });
+      refuseCount(kind);
     }
     if (twin.path !== path) refuse(path, collision(path, twin.path));
     if (kind === 'folder' && twin.kind === 'folder') return false;
@@ -58,6 +57,11 @@ export function refuse(file: string, problem: Problem): never {
 export function refuseTraversal(path: string): never {
   const message = 'This path is absolute or goes up through "..".';
   refuse(path, { code: 'invalid-path', message, fix: 'Keep every file inside the package.' });
+}
+
+export function refuseCount(kind: Kind): never {
+  const message = `The package is over the limit of ${MAX_FILES} ${kind}s.`;
+  refuse('.', { code: 'too-many-files', message, fix: TRIM });
 }
 
 export function refuseSize(): never {

@@ -1,16 +1,16 @@
-import type { Dirent } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdirSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import { invalidPackage } from '../invalid-package.ts';
-import { errorAt, type Findings } from '../findings.ts';
+import type { Findings } from '../findings.ts';
 import { MAX_FILES } from '../limits.ts';
 import { followLink } from './follow-link.ts';
+import { giveWay } from './give-way.ts';
+import { refuseCount } from './inventory.ts';
 import { checkNames, isGitFolder } from './portable-names.ts';
-import type { Tree } from './tree.ts';
+import { emptyTree, type Tree } from './tree.ts';
 
 /** Walks a package folder without opening a file. `root` is a real path. */
 export async function listTree(root: string, findings: Findings): Promise<Tree> {
-  const tree: Tree = { files: new Map(), folders: new Set(), links: [], leftOut: new Map() };
+  const tree = emptyTree();
 
   const leaveOut = (file: string, reason: string): void => {
     tree.leftOut.set(file, reason);
@@ -51,14 +51,13 @@ export async function listTree(root: string, findings: Findings): Promise<Tree> 
 
 /** Sorted, so that a report does not depend on the file system's order. */
 async function entriesOf(folder: string): Promise<Dirent[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
+  await giveWay();
+  const entries = readdirSync(folder, { withFileTypes: true });
   return entries.filter(({ name }) => !isGitFolder(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 // Folders count too: a few links between them can multiply into any number.
 function enforceCount({ files, folders, leftOut }: Tree): void {
-  if (files.size + leftOut.size <= MAX_FILES && folders.size <= MAX_FILES) return;
-  const message = `The package is over the limit of ${MAX_FILES} ${folders.size > MAX_FILES ? 'folders' : 'files'}.`;
-  const fix = 'Remove what it does not need to run.';
-  throw invalidPackage([errorAt({ file: '.' }, { code: 'too-many-files', message, fix })]);
+  if (folders.size > MAX_FILES) refuseCount('folder');
+  if (files.size + leftOut.size > MAX_FILES) refuseCount('file');
 }

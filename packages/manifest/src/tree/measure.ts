@@ -1,23 +1,28 @@
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
-import { inBatches } from './in-batches.ts';
+import { giveWay } from './give-way.ts';
 import { refuseSize } from './inventory.ts';
 import type { Tree } from './tree.ts';
 
 export interface PackageFile {
+  /** From the top of the tree, with `/`. */
   path: string;
+  /** The file that holds its bytes. */
   real: string;
   size: number;
   executable: boolean;
 }
 
 /** The files of a tree, refused before any is read if they are too large together. */
-export function measure(tree: Tree): Promise<PackageFile[]> {
+export async function measure(tree: Tree): Promise<PackageFile[]> {
+  const files: PackageFile[] = [];
   let total = 0;
-  return inBatches([...tree.files], async ([path, real]) => {
-    const { size, mode } = await stat(real);
+  for (const [path, real] of tree.files) {
+    await giveWay();
+    const { size, mode } = statSync(real);
     total += size;
-    if (total <= MAX_PACKAGE_BYTES) return { path, real, size, executable: (mode & 0o100) !== 0 };
-    refuseSize();
-  });
+    if (total > MAX_PACKAGE_BYTES) refuseSize();
+    files.push({ path, real, size, executable: (mode & 0o100) !== 0 });
+  }
+  return files;
 }

@@ -8,6 +8,10 @@ export interface Tree {
   leftOut: Map<string, string>;
 }
 
+export function emptyTree(): Tree {
+  return { files: new Map(), folders: new Set(), links: [], leftOut: new Map() };
+}
+
 export function exists(tree: Tree, path: string): boolean {
   return tree.files.has(path) || tree.folders.has(path) || tree.leftOut.has(path);
 }

@@ -1,18 +1,9 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText, FareroError, quote, suggest } from '@farero/base';
 
 export const SKILL_FILE = 'SKILL.md';
 const MAX_BYTES = 1024 * 1024;
-
-/** Every regular file in a skill's folder, by its path from there. */
-export async function listSkillFiles(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)).replaceAll(path.sep, '/'))
-    .sort();
-}
 
 /** The one of `files` that `requested` names. Nothing else is ever opened, so no path leads out of the skill. */
 export function findSkillFile(requested: string, files: readonly string[]): string {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { FareroError, own, quote, suggest } from '@farero/base';
-import type { Package, Skill } from '@farero/manifest';
+import { listFiles, type Package, type Skill } from '@farero/manifest';
 import { availabilityOf, type Availability, type Caller } from './availability.ts';
 import type { GuidePackage } from './guide.ts';
 import { requestedPage, type Position } from './page.ts';
-import { findSkillFile, listSkillFiles, readSkillFile, SKILL_FILE } from './skill-files.ts';
+import { findSkillFile, readSkillFile, SKILL_FILE } from './skill-files.ts';
 
 const FILES_LISTED = 500;
 
@@ -39,7 +39,7 @@ export async function readSkillPage(
 ): Promise<SkillPage> {
   const { pinned } = subject;
   const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
-  const files = await listSkillFiles(folder);
+  const files = (await listFiles(folder)).map((found) => found.path);
   const file = findSkillFile(request.file ?? SKILL_FILE, files);
   const { text, position } = requestedPage(await readSkillFile(folder, file), request.offset, request.size);
   const page = {

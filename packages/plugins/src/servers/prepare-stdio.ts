@@ -1,6 +1,6 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { quote } from '@farero/base';
+import { isWithin, quote } from '@farero/base';
 import { expandStdioServer, type StdioServer } from '@farero/manifest';
 import type { Home } from '@farero/store';
 import type { PinnedPackage } from '../pinned-package.ts';
@@ -31,7 +31,7 @@ async function makeInside(data: string, folder: string): Promise<void> {
     const next = path.join(reached, name);
     await mkdir(next, { recursive: true });
     reached = await realpath(next);
-    if (!`${reached}${path.sep}`.startsWith(`${data}${path.sep}`))
+    if (!isWithin(data, reached))
       throw new Error(`Its cwd, ${quote(folder)}, leads out of the package's data folder.`);
   }
 }

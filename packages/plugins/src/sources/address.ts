@@ -1,4 +1,4 @@
-import { FareroError, quote } from '@farero/base';
+import { FareroError, quote, withoutSecrets } from '@farero/base';
 
 const SECRET_PARAMETER = /token|secret|password|credential|signature|(^|[-_]|api)key$|^(sig|auth|jwt)$/i;
 
@@ -21,11 +21,6 @@ export function parseAddress(text: string): URL {
   throw new FareroError('refused', 'credentials-in-url', message, {
     hint: 'Download the file yourself and name it, or use a github: source, which has your git credentials.',
   });
-}
-
-/** Text with the login and the query taken out of each address in it. */
-export function withoutSecrets(text: string): string {
-  return text.replace(/\/\/\S*@/g, '//').replace(/\?[^\s']+/g, '');
 }
 
 export function parseChecksum(text: string): string {

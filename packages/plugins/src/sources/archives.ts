@@ -1,9 +1,7 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, type Diagnostic } from '@farero/base';
-import { invalidPackage, MAX_ARCHIVE_BYTES, unpackArchive } from '@farero/manifest';
+import { hashFile, invalidPackage, MAX_ARCHIVE_BYTES, unpackArchive } from '@farero/manifest';
 import type { Fetched, FetchRequest } from '../source.ts';
 import { parseAddress, parseChecksum } from './address.ts';
 import { download } from './download.ts';
@@ -31,17 +29,13 @@ export async function fetchHttps({ given, scratch, sha256: option }: FetchReques
   return unpack(archive, scratch, `${url.href}${FRAGMENT}${sha256}`);
 }
 
-export async function checksumOf(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  try {
-    for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-  } catch (cause) {
+export function checksumOf(file: string): Promise<string> {
+  return hashFile(file).catch((cause: unknown) => {
     throw new FareroError('failed', 'unreadable', `${file} cannot be read (${String(codeOf(cause))}).`, {
       hint: 'Check its permissions.',
       cause,
     });
-  }
-  return hash.digest('hex');
+  });
 }
 
 async function requireChecksum(file: string, expected: string, origin: string): Promise<void> {

@@ -1,5 +1,4 @@
 import type * as Module from '@farero/plugins';
-import { loadSettings } from '@farero/store';
 import type { Plugins } from '../api/plugins.ts';
 import type { Engine } from '../engine.ts';
 import { openPluginCommands } from './plugin-commands.ts';
@@ -21,7 +20,7 @@ export function openPlugins(engine: Engine): Plugins {
     remove: async (name, options) =>
       (await import('../packages/remove.ts')).removeOnce(engine, name, options),
     sync: async (options) => (await import('../packages/sync.ts')).syncProject(engine, options),
-    list: async () => (await plugins()).listInForce(engine, await loadSettings(engine.home, engine.cwd)),
+    list: async () => (await plugins()).listPackages(engine),
     config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
   };
 }

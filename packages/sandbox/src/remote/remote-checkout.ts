@@ -1,12 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError } from '@farero/base';
+import { FareroError, withoutSecrets } from '@farero/base';
 import { askGit, complaintOf, recordsOf, runGit, tryGit, withoutFilters, type Git } from '../git/git.ts';
 import { isWithin, realPathOf } from '../paths.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { withoutLogin } from './find-remote.ts';
 
 /** What git's credential helpers and ssh look for. */
 const LOGIN_VARIABLES = /^(SSH_|GIT_SSH|GIT_SSL|GIT_ASKPASS|GCM_|GH_|GITHUB_TOKEN|DBUS_|XDG_)/;
@@ -131,7 +130,7 @@ export class RemoteCheckout {
     throw new FareroError(
       'failed',
       `${verb}-failed`,
-      withoutLogin(`git ${verb} failed for ${url}: ${complaint}`),
+      withoutSecrets(`git ${verb} failed for ${url}: ${complaint}`),
       {
         hint: "Check that the worker's git can reach it, and may push to farero/ branches.",
       },

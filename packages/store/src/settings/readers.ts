@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { codeOf, messageOf } from '@farero/base';
+import { codeOf, isWithin, messageOf } from '@farero/base';
 import { repositoryOf } from './locate.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
@@ -30,8 +30,8 @@ export async function isProjectsOwn(folder: string, target: string, hidden?: str
   const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
   // A CI checkout keeps its access token in .git/config.
   const isGitData = path.relative(root, target).toLowerCase().split(path.sep).includes('.git');
-  const isSecret = secrets !== undefined && contains(secrets, target) && !contains(secrets, folder);
-  return contains(root, target) && !isGitData && !isSecret;
+  const isSecret = secrets !== undefined && isWithin(secrets, target) && !isWithin(secrets, folder);
+  return isWithin(root, target) && !isGitData && !isSecret;
 }
 
 /** A commit's files, by their paths from the top of the repository. */
@@ -93,9 +93,4 @@ async function readSmallFile(
 
 function unreadable(problem: string, fix: string): FileRead {
   return { ok: false, problem, fix };
-}
-
-function contains(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }

@@ -8,7 +8,7 @@ import {
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, isWithin, messageOf } from '@farero/base';
 import type { TrustedKey } from '@farero/store';
 
 export interface SigningKey {
@@ -19,7 +19,7 @@ export interface SigningKey {
 
 /** Reads a private key, or makes one that only its owner can read. `hosted` is the real path of what is published. */
 export async function openSigningKey(file: string, hosted: string): Promise<SigningKey> {
-  if ((await realPlaceOf(file)).startsWith(path.join(hosted, path.sep))) {
+  if (isWithin(hosted, await realPlaceOf(file))) {
     throw new FareroError(
       'refused',
       'key-in-directory',

@@ -7,7 +7,7 @@ import {
   fetchCommit,
   findCommit,
   FULL_COMMIT,
-  listFiles,
+  listCommitted,
   SUBMODULE,
   writeFiles,
 } from './repository.ts';
@@ -28,7 +28,7 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
   if (commit !== ref.toLowerCase()) throw notACommit(given, place, commit);
 
   const prefix = root === '' ? '' : `${root}/`;
-  const listed = (await listFiles(repository, commit, [prefix])).map((file) => ({
+  const listed = (await listCommitted(repository, commit, [prefix])).map((file) => ({
     ...file,
     path: file.path.slice(prefix.length),
   }));

@@ -47,7 +47,11 @@ export async function findCommit(repository: Repository, ref: string): Promise<s
 }
 
 /** The files at and below some paths of a commit. An empty path is the top. */
-export async function listFiles(repository: Repository, commit: string, paths: string[]): Promise<GitFile[]> {
+export async function listCommitted(
+  repository: Repository,
+  commit: string,
+  paths: string[],
+): Promise<GitFile[]> {
   const only = paths.includes('') ? [] : paths;
   const listing = await gitOffline(repository, ['ls-tree', '-r', '-l', '-z', commit, '--', ...only]);
   return [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)].map(

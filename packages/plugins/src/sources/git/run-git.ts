@@ -1,6 +1,5 @@
-import { FareroError } from '@farero/base';
+import { FareroError, withoutSecrets } from '@farero/base';
 import { execa } from 'execa';
-import { withoutSecrets } from '../address.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
 /** Set when farero is called from a git hook. They would turn git to the caller's repository. */

@@ -1,14 +1,13 @@
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
-import { invalidPackage, Inventory, type SkillSource } from '@farero/manifest';
+import { invalidPackage, Inventory, listFiles, type SkillSource } from '@farero/manifest';
 import { submodule } from './github.ts';
 import {
   createRepository,
   fetchCommit,
   FULL_COMMIT,
   LINK,
-  listFiles,
+  listCommitted,
   SUBMODULE,
   writeFiles,
   type GitFile,
@@ -39,7 +38,10 @@ export async function fetchSkills(
 
   const repository = await createRepository(source.repository, scratch);
   const commit = await fetchCommit(repository, refOf(source, pinned));
-  const listed = await listFiles(repository, commit, [source.root, ...references.map(({ from }) => from)]);
+  const listed = await listCommitted(repository, commit, [
+    source.root,
+    ...references.map(({ from }) => from),
+  ]);
   const upstream = groupUnder(wanted, listed);
   const origin = `${source.repository} at ${commit}`;
 
@@ -63,12 +65,9 @@ export async function fetchSkills(
 
 /** The package's own files, which fetched ones must not collide with. */
 async function takeStock(folder: string, inventory: Inventory): Promise<Set<string>> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const files = entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)));
-  for (const file of files) inventory.admit(file, 'file');
-  return new Set(files);
+  const files = await listFiles(folder);
+  for (const file of files) inventory.admit(file.path, 'file', file.size);
+  return new Set(files.map((file) => file.path));
 }
 
 /** From each wanted path to the files at or below it. */

@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { codeOf } from '@farero/base';
+import { declaredExtension } from './extension/read-extension.ts';
+import { Findings } from './findings.ts';
+import { MANIFEST, readManifest } from './read-manifest.ts';
+import { emptyTree } from './tree/tree.ts';
+
+/** A package's title, for listings. It opens the manifest alone, and gives nothing if that cannot be read. */
+export async function readDisplayName(folder: string): Promise<string | undefined> {
+  const tree = { ...emptyTree(), files: new Map([[MANIFEST, path.join(folder, MANIFEST)]]) };
+  const findings = new Findings();
+  const manifest = await readManifest(tree, findings).catch((error: unknown) => {
+    if (codeOf(error) === undefined) throw error;
+    return undefined;
+  });
+  return manifest && declaredExtension(manifest, tree, findings).displayName;
+}

@@ -1,0 +1,15 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 10;
+
+let sliceEnds = 0;
+
+/**
+ * Await it between synchronous calls to the file system. They cost a fraction of the asynchronous ones, and this
+ * keeps a long series of them from holding up the timers, signals and agents of the same process.
+ */
+export async function giveWay(): Promise<void> {
+  if (performance.now() < sliceEnds) return;
+  await setImmediate();
+  sliceEnds = performance.now() + SLICE_MS;
+}

@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { giveWay } from './give-way.ts';
+
+// A stream would allocate every chunk. Callers can share this one, since it holds nothing across an `await`.
+const chunk = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** The SHA-256 of a file, in hex. */
+export async function hashFile(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  const descriptor = openSync(file, 'r');
+  try {
+    for (;;) {
+      await giveWay();
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return hash.digest('hex');
+      hash.update(chunk.subarray(0, length));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
