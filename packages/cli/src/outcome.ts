@@ -62,10 +62,9 @@ export function failure(error: unknown): Outcome {
 }
 
 export function receiptOf({ fields, problem }: Outcome, operation?: string): object {
-  if (problem === undefined) return { ok: true, status: 'completed', operation, ...fields };
-  const { status, code, message, hint } = problem;
-  // Given twice so that they come first, and no field of an error's details can replace them.
-  const head = { ok: false, status, operation, error: { code, message, hint } };
+  const { status = 'completed', code, message, hint } = problem ?? {};
+  // Given twice so that they come first, and no field of a result or of an error's details can replace them.
+  const head = { ok: !problem, status, operation, ...(problem && { error: { code, message, hint } }) };
   return { ...head, ...fields, ...head };
 }
 

@@ -29,8 +29,10 @@ export function run(name: string, command: string, text = '{}'): Promise<Outcome
 
 export function guide(request: GuideRequest): Promise<Outcome> {
   return withFarero(async ({ plugins }) => {
-    const fields = await plugins.guide(request);
-    return { fields, ...guideView(fields) };
+    const result = await plugins.guide(request);
+    // In a receipt, `status` says how the command ended.
+    const fields = 'skill' in result ? { ...result, skillStatus: result.status } : result;
+    return { fields, ...guideView(result) };
   });
 }
 

@@ -77,6 +77,7 @@ test('the guide lists inputs and pages a skill, even while configuration is miss
   expect((await run(guide)).stdout).toMatch(/times +a whole number from 1 to 3 +optional/);
 
   const first = await ok([...guide, 'manners', '--max-chars', '1000']);
+  expect(first).toMatchObject({ status: 'completed', skillStatus: 'available' });
   const second = await ok([...guide, 'manners', '--offset', String(first.nextOffset)]);
   expect(first.instructions + second.instructions).toMatch(/^---.*---\n(🙂){600}$/su);
   expect((await run([...guide, 'manners', '--file', 'more.md'])).stdout).toBe('Bow.\n');
