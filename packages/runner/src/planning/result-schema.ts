@@ -1,9 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
 import { FareroError, messageOf, parseDocument } from '@farero/base';
 import { Ajv, type AnySchema } from 'ajv';
 import formats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { readUpTo } from './read-up-to.ts';
 
 /** The whole schema goes into the root's instructions. */
 const LARGEST_SCHEMA = 64 * 1024;
@@ -43,8 +43,9 @@ export function compileSchema(schema: unknown): (result: unknown) => string | un
 
 async function readBytes(file: string): Promise<Uint8Array> {
   try {
-    if ((await stat(file)).size > LARGEST_SCHEMA) throw new Error('It is over the limit of 64 KiB.');
-    return await readFile(file);
+    const bytes = await readUpTo(file, LARGEST_SCHEMA);
+    if (bytes === undefined) throw new Error('It is over the limit of 64 KiB.');
+    return bytes;
   } catch (error) {
     throw badSchema(file, messageOf(error));
   }

@@ -1,9 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parseScript } from '@farero/agents';
 import { FareroError, messageOf } from '@farero/base';
 import { findRole } from '@farero/roles';
 import type { Plan } from '@farero/workflows';
+import { readUpTo } from './read-up-to.ts';
 
 const LARGEST_SCRIPT = 32 * 1024 * 1024;
 
@@ -26,8 +26,9 @@ export async function readSimulation(
 
 async function readScript(file: string): Promise<Uint8Array> {
   try {
-    if ((await stat(file)).size > LARGEST_SCRIPT) throw new Error('it is over the limit of 32 MiB');
-    return await readFile(file);
+    const bytes = await readUpTo(file, LARGEST_SCRIPT);
+    if (bytes === undefined) throw new Error('it is over the limit of 32 MiB');
+    return bytes;
   } catch (cause) {
     throw new FareroError(
       'usage',

@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readResultSchema } from '../src/planning/result-schema.ts';
+import { readSimulation } from '../src/planning/simulation.ts';
+
+/** Reads `text` through a pipe, as a shell's `<(...)` gives it. */
+async function piped(text, read) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'farero-pipe-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const pipe = path.join(folder, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  return (await Promise.all([read(pipe), writeFile(pipe, text)]))[0];
+}
+
+test('a result schema may come through a pipe, up to its limit', async () => {
+  expect(await piped('{}'.padEnd(64 * 1024), readResultSchema)).toEqual({});
+  await expect(piped('{}'.padEnd(64 * 1024 + 1), readResultSchema)).rejects.toThrow('limit of 64 KiB');
+});
+
+test('a script through a pipe is refused past its limit', async () => {
+  const read = (pipe) => readSimulation('/', pipe, [], () => undefined);
+  await expect(piped('{}'.padEnd(32 * 2 ** 20 + 1), read)).rejects.toThrow('limit of 32 MiB');
+});
