@@ -1,6 +1,7 @@
 export { checkBinding } from './binding.ts';
 export type { LocalRole, OfferedModel, ProviderOffer, RoleContext, RoleSettings } from './context.ts';
 export { describeRole, type RoleDescription } from './describe-role.ts';
+export { withMakers } from './models/catalog.ts';
 export { formatModelChoice, parseModelChoice } from './models/choice.ts';
 export { makerOf } from './models/maker.ts';
 export { confirmsModel, isRoutingAlias, sameModel } from './models/name.ts';

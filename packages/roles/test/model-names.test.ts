@@ -1,5 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { confirmsModel, formatModelChoice, makerOf, parseModelChoice, sameModel } from '../src/index.ts';
+import {
+  confirmsModel,
+  formatModelChoice,
+  makerOf,
+  parseModelChoice,
+  sameModel,
+  withMakers,
+} from '../src/index.ts';
 import { provider } from './fixtures.ts';
 
 describe('parseModelChoice', () => {
@@ -98,4 +105,10 @@ test.each([
   ['constructor', undefined],
 ])('the maker of %s is %s', (id, maker) => {
   expect(makerOf(id)).toBe(maker);
+});
+
+test("a provider's listing has the makers that a plan has, also where only its profile tells", () => {
+  const models = [{ id: 'default' }, { id: 'gpt-5' }, { id: 'm1', maker: 'Acme' }];
+  const makers = withMakers({ name: 'work', profile: 'claude', models }).map(({ maker }) => maker);
+  expect(makers).toEqual(['anthropic', 'openai', 'acme']);
 });

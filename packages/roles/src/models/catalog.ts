@@ -31,6 +31,11 @@ export function catalogOf(providers: readonly ProviderOffer[]): Catalog {
   return { providers, listings };
 }
 
+/** A provider's models, each with the maker that a plan gives it. */
+export function withMakers(provider: ProviderOffer): { id: string; maker: string }[] {
+  return catalogOf([provider]).listings.map(({ model, maker }) => ({ id: model.id, maker }));
+}
+
 export function listingOf(provider: ProviderOffer, model: OfferedModel, aliases?: Aliases): Listing {
   const { id, sameAs } = model;
   const name = readName(id);

@@ -21,7 +21,7 @@ export function personOf(engine: Engine): Caller {
 
 export async function openConfigured(engine: Engine, name: string): Promise<GuidePackage> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  const pinned = await openPackage(engine, name);
+  const pinned = await openPackage(engine, name, settings);
   try {
     return { pinned, config: resolveConfig(pinned, settings) };
   } catch (error) {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { KnownAgent } from '@farero/agents';
 import { FareroError, own, suggest } from '@farero/base';
-import { makerOf, type OfferedModel } from '@farero/roles';
+import { withMakers, type OfferedModel } from '@farero/roles';
 import { findProgram } from '@farero/sandbox';
 import { editSettings, loadSettings, type Home, type ProviderSettings } from '@farero/store';
 import type { NewProvider, ProviderListing } from '../api/farero.ts';
@@ -102,13 +102,7 @@ function toListing(
   { profile, command = [] }: ProviderSettings,
   models: readonly OfferedModel[],
 ): ProviderListing {
-  const makerFor = ({ id, maker, sameAs }: OfferedModel): string => maker ?? makerOf(sameAs ?? id) ?? name;
-  return {
-    name,
-    profile,
-    command,
-    models: models.map((model) => ({ id: model.id, maker: makerFor(model) })),
-  };
+  return { name, profile, command, models: withMakers({ name, profile, models }) };
 }
 
 /** The agent will start in other folders, so a word that names a file here is saved as that file's full path. */
