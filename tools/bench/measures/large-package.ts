@@ -14,30 +14,27 @@ export async function measure(site: Site): Promise<Figure[]> {
 async function measureTime(site: Site): Promise<Figure[]> {
   const source = site.folder('source');
   writePackage(source, spreadSizes(3000, 250 * MB));
-  const { ours, tools } = await sideBySide(5, {
-    ours: () => {
-      const home = site.folder('home');
-      const validate = site.farero(home, ['plugins', 'validate', source]).ms;
-      const install = site.farero(home, ['plugins', 'install', source, '--yes']).ms;
-      return { validate, install, both: validate + install };
-    },
+  const { validate, install, tools } = await sideBySide(5, {
+    validate: () => site.farero(site.folder('home'), ['plugins', 'validate', source]),
+    install: () => site.farero(site.folder('home'), ['plugins', 'install', source, '--yes']),
     tools: () => {
       const copy = path.join(site.folder('copy'), 'package');
       const hashing = site.time('find', [source, '-type', 'f', '-exec', 'sha256sum', '{}', '+']);
-      return { ms: hashing.ms + site.time('cp', ['-r', source, copy]).ms };
+      return { ...hashing, ms: hashing.ms + site.time('cp', ['-r', source, copy]).ms };
     },
   });
-  const figure = (what: string, key: 'validate' | 'install' | 'both'): Figure => ({
+  const figure = (what: string, ours: number): Figure => ({
     what: `${what}, 3,000 files and 250 MB`,
     unit: 'ms',
-    ours: medianOf(ours, key),
+    ours,
     against: { name: '`sha256sum` and `cp -r`', value: medianOf(tools, 'ms') },
     atMost: 2,
   });
+  const [validating, installing] = [medianOf(validate, 'ms'), medianOf(install, 'ms')];
   return [
-    figure('`plugins validate`', 'validate'),
-    figure('`plugins install`', 'install'),
-    figure('One after the other', 'both'),
+    figure('`plugins validate`', validating),
+    figure('`plugins install`', installing),
+    figure('Validate and install together', validating + installing),
   ];
 }
 
