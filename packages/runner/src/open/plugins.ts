@@ -20,7 +20,7 @@ export function openPlugins(engine: Engine): Plugins {
     remove: async (name, options) =>
       (await import('../packages/remove.ts')).removeOnce(engine, name, options),
     sync: async (options) => (await import('../packages/sync.ts')).syncProject(engine, options),
-    list: async () => (await import('../packages/list.ts')).listPackages(engine),
+    list: async () => (await plugins()).listPackages(engine),
     config: async (name, change) => (await plugins()).configurePackage(engine, name, change),
   };
 }
