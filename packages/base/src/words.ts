@@ -1,9 +1,9 @@
 // The console's page uses these too, so they need nothing of Node.
 import prettyMilliseconds from 'pretty-ms';
 
-/** A whole number in groups of three. `toLocaleString` would add the loading of its data to a command's start. */
-export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+/** With its whole part in groups of three. `toLocaleString` would add the loading of its data to a command's start. */
+export function figure(amount: number | string): string {
+  return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',');
 }
 
 export function plural(count: number, noun: string): string {

@@ -39,7 +39,7 @@ export function fareroOf(engine: Engine): Farero {
       list: async () => (await listings()).listWorkflows(engine),
       graph: async (name, { from } = {}) => (await listings()).graphWorkflow(engine, name, from),
       plan: async (name, choices = {}) =>
-        (await (await import('./planning/make-plan.ts')).makePlan(engine, { workflow: name }, choices)).plan,
+        (await import('./planning/preview.ts')).previewPlan(engine, name, choices),
       start: async (name, choices = {}) => (await start()).startWorkflow(engine, { workflow: name }, choices),
     },
     runs: openRuns(engine),

@@ -28,7 +28,7 @@ export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';
 export type { WorkOptions } from './save/open-clone.ts';
 export { saveWork, type SavedWork, type SaveOptions, type SaveResult } from './save/save-work.ts';
-export { isWithin, realPathOf } from './paths.ts';
+export { realPathOf } from './paths.ts';
 export { openCommit } from './git/committed-files.ts';
 export { findRemote } from './remote/find-remote.ts';
 export { RemoteCheckout } from './remote/remote-checkout.ts';

@@ -1,11 +1,6 @@
 import { lstatSync, realpathSync, type Stats } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { codeOf } from '@farero/base';
-
-/** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 /** The folders above `path`, nearest first. */
 export function ancestorsOf(path: string): string[] {

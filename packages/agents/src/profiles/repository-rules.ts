@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { isWithin } from '@farero/sandbox';
+import { isWithin } from '@farero/base';
 
 /** Characters of each file that go into the system prompt. */
 const KEPT = 40_000;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createMachine } from '../support/farero.ts';
+import { createMachine, EXAMPLE } from '../support/farero.ts';
 import { delegate, scripted, writeTeam } from '../support/team.ts';
 
 test('the demo reviews its sample, and ends with the commands to try', async () => {
@@ -110,4 +110,12 @@ test('with no terminal, a missing objective is a usage error', async () => {
   const start = scripted(machine, {}, { extension: { workflows: { build: { roles: ['lead'] } } } });
   expect((await machine.json(start, { input: 'Build it.\n' })).exitCode).toBe(2);
   expect((await machine.ok(['runs', 'list'])).runs).toEqual([]);
+});
+
+test('a plan for Temporal warns of what its start would be refused for', async () => {
+  const machine = createMachine();
+  const plan = ['workflows', 'plan', 'change-review/change-review', '--from', EXAMPLE, '--simulate'];
+  const { exitCode, stderr } = await machine.run([...plan, '--engine', 'temporal']);
+  expect(exitCode).toBe(0);
+  expect(stderr).toContain('warning: A start would be refused. Workers clone the workspace');
 });

@@ -1,6 +1,6 @@
-import { FareroError } from '@farero/base';
+import { FareroError, isWithin } from '@farero/base';
 import type { Site } from '@farero/plugins';
-import { inspectWorkspace, isWithin, probeSandbox, realPathOf } from '@farero/sandbox';
+import { inspectWorkspace, probeSandbox, realPathOf } from '@farero/sandbox';
 import { loadSettings } from '@farero/store';
 import type { Engine } from '../engine.ts';
 import { sandboxMode, writableFolders } from '../planning/access.ts';

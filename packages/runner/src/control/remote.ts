@@ -10,6 +10,8 @@ export type RemoteRequest = Request | { type: 'resume'; limits?: Partial<Limits>
 
 /** Runs that are hosted elsewhere. Each call brings the run's mirror in the store up to date. */
 export interface RemoteRuns {
+  /** Refuses, with no call to a server, a plan that `start` would. */
+  vet(plan: Plan): Promise<void>;
   start(id: string, plan: Plan, options: DriveOptions): Promise<void>;
   /** Does nothing for a run that neither side has. */
   refresh(id: string): Promise<void>;

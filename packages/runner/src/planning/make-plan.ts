@@ -1,7 +1,7 @@
-import { FareroError, own } from '@farero/base';
+import { FareroError, isWithin, own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { independenceOf, type ResolvedRole } from '@farero/roles';
-import { inspectWorkspace, isWithin, openCommit, realPathOf, type Workspace } from '@farero/sandbox';
+import { inspectWorkspace, openCommit, realPathOf, type Workspace } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';

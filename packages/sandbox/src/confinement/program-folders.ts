@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { ancestorsOf, isWithin, realPathOf, statsOf } from '../paths.ts';
+import { isWithin } from '@farero/base';
+import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
 import { PRIVATE_FOLDERS } from './bubblewrap.ts';
 
 /**

@@ -1,4 +1,5 @@
-import { ancestorsOf, isWithin, realPathOf } from '../paths.ts';
+import { isWithin } from '@farero/base';
+import { ancestorsOf, realPathOf } from '../paths.ts';
 import type { Confinement } from './confinement.ts';
 
 /** `private` is an empty folder of the process's own, in place of one that the machine shares. */

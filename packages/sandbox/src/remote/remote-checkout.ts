@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, withoutSecrets } from '@farero/base';
+import { FareroError, isWithin, withoutSecrets } from '@farero/base';
 import { askGit, complaintOf, recordsOf, runGit, tryGit, withoutFilters, type Git } from '../git/git.ts';
 import { formatOfId } from '../git/object-format.ts';
-import { isWithin, realPathOf } from '../paths.ts';
+import { realPathOf } from '../paths.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { isWithin } from '@farero/base';
 import type { Git } from '../git/git.ts';
-import { isWithin, realPathOf, statsOf } from '../paths.ts';
+import { realPathOf, statsOf } from '../paths.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
 import { fileAt, runRaw } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';

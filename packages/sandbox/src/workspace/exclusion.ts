@@ -1,4 +1,5 @@
-import { isWithin, realPathOf } from '../paths.ts';
+import { isWithin } from '@farero/base';
+import { realPathOf } from '../paths.ts';
 
 /** A test for the paths under `top` that lie in one of `folders`. A folder that holds `top` excludes nothing. */
 export function exclusionOf(top: string, folders: string[]): (path: string) => boolean {

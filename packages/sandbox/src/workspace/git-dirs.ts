@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
+import { isWithin } from '@farero/base';
 import { alternatesOf, gitFoldersOf } from '../git/git-folders.ts';
 import { askGit, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
-import { ancestorsOf, isWithin, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
 
 /** Every path through which a writer could make the user's git run code in the work tree at `git.cwd`. */
 export async function findGitDirs(git: Git): Promise<string[]> {

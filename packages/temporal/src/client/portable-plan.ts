@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { FareroError } from '@farero/base';
+import { FareroError, isWithin } from '@farero/base';
 import type { Engine } from '@farero/runner';
-import { findRemote, isWithin, realPathOf } from '@farero/sandbox';
+import { findRemote, realPathOf } from '@farero/sandbox';
 import { findRevision } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import { FETCHABLE } from '../protocol.ts';

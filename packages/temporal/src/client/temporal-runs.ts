@@ -22,6 +22,10 @@ export class TemporalRuns implements RemoteRuns {
     this.#engine = engine;
   }
 
+  async vet(plan: Plan): Promise<void> {
+    await portablePlan(this.#engine, plan);
+  }
+
   async start(id: string, plan: Plan, options: DriveOptions): Promise<void> {
     const args = [argumentsOf(id, await portablePlan(this.#engine, plan))];
     await this.#using(async (server) => {
