@@ -3,13 +3,14 @@ import { finishTicket, issueTicket } from '@farero/store';
 import { expect, test } from 'vitest';
 import { seedLargeRun, seedRuns } from '../seed.ts';
 import { createArchive } from './support.ts';
+import { layOut } from '../../../packages/cli/src/output/lay-out.ts';
 import { render } from '../../../packages/cli/src/output/render.ts';
 import { runView } from '../../../packages/cli/src/views/run.ts';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
 import { scripted } from '../../../packages/cli/test/support/team.ts';
 
 const ESCAPE = '\x1b[2J';
-const print = (blocks) => render(blocks, { colors: false, columns: Infinity }).join('\n');
+const print = (blocks) => render(blocks, { colors: false, columns: Infinity }, layOut).join('\n');
 
 test('a labelled run and its follow-up are found and totalled, and their escapes stay inert', async () => {
   const machine = createMachine();

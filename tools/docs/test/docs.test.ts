@@ -19,10 +19,9 @@ function anchorsOf(file) {
 async function commandTree() {
   const { script } = await createMachine().ok(['completion', 'bash']);
   return new Map(
-    [...script.matchAll(/'(farero.*)'\) commands='(.*)' flags='(.*)'/g)].map(([, name, commands, flags]) => [
-      name,
-      { commands, flags: flags.split(' ') },
-    ]),
+    [...script.matchAll(/'(farero(?: \w[\w-]*)*)'\) names='(.*)' flags='(.*)'/g)].map(
+      ([, name, commands, flags]) => [name, { commands, flags: flags.split(' ') }],
+    ),
   );
 }
 
@@ -51,9 +50,8 @@ test('every command and flag in an example exists', async () => {
       .slice(1)
       .reduce((found, word) => (tree.has(`${found} ${word}`) ? `${found} ${word}` : found), 'farero');
     const { commands, flags } = tree.get(name);
-    return (
-      commands !== '' || words.some((word) => word.startsWith('--') && !flags.includes(word.split('=')[0]))
-    );
+    const isGroup = commands.split(' ').some((command) => tree.has(`${name} ${command}`));
+    return isGroup || words.some((word) => word.startsWith('--') && !flags.includes(word.split('=')[0]));
   });
   expect([examples.length > 50, unknown]).toEqual([true, []]);
 });

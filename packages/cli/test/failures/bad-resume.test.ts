@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { collect, createTeam, manifest, models, PANEL } from './support/team.ts';
+import { collect, createTeam, manifest, models, PANEL } from '../scenarios/support/team.ts';
 
-const PRELOAD = new URL('./support/kill-after-commit.mjs', import.meta.url);
+const PRELOAD = new URL('../scenarios/support/kill-after-commit.mjs', import.meta.url);
 const AUTH_REQUIRED = -32000;
 const ROLES = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
 

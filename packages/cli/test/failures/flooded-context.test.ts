@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createTeam, PANEL } from './support/team.ts';
+import { createTeam, PANEL } from '../scenarios/support/team.ts';
 
 test("ten reports of 1 MB leave the root's prompt bounded, and the store has them whole", async () => {
   const team = await createTeam({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createTeam } from './support/team.ts';
+import { createTeam } from '../scenarios/support/team.ts';
 
 const answersIn = (prompt) => prompt.match(/You asked: .*\n\nThe person answered: .*/g) ?? [];
 const pair = (question, answer) => `You asked: ${question}\n\nThe person answered: ${answer}`;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { collect, createTeam, models, PANEL, SANDBOX_MODES } from './support/team.ts';
+import { collect, createTeam, models, PANEL, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 // Long enough for a process to start on a busy machine, which counts as silence.
 const IDLE = ['--idle-timeout', '5s'];

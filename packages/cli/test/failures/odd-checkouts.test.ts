@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { collect, createRepository, createTeam, SANDBOX_MODES } from './support/team.ts';
+import { collect, createRepository, createTeam, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 // Each makes a checkout whose app.js has the line "two", and gives the options that start a run in it.
 // All of them lie under the temporary folder, which the sandbox replaces.

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { watch } from '../support/farero.ts';
-import { openShell, testInNamespace } from './support/namespace.ts';
-import { createTeam } from './support/team.ts';
+import { openShell, testInNamespace } from '../scenarios/support/namespace.ts';
+import { createTeam } from '../scenarios/support/team.ts';
 
 test('a killed owner leaves its run interrupted at the first look, and releases whoever follows it', async () => {
   const team = await createTeam({ repository: false });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam, models, PANEL } from './support/team.ts';
+import { collect, createTeam, models, PANEL } from '../scenarios/support/team.ts';
 
 const toolsOf = async (agent) => (await (await agent.mcp()).listTools()).tools;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createTeam, models } from './support/team.ts';
+import { createTeam, models } from '../scenarios/support/team.ts';
 
 const roles = { lead: { models: models('m1', 'm2', 'm3') } };
 

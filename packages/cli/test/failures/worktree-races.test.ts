@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { collect, createTeam, models, SANDBOX_MODES } from './support/team.ts';
+import { collect, createTeam, models, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 const roles = {
   lead: { models: models('m1') },

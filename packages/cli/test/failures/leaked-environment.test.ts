@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { createTeam, models, PANEL, SANDBOX_MODES } from './support/team.ts';
+import { createTeam, models, PANEL, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 const env = {
   AWS_SECRET_ACCESS_KEY: 'unrelated-secret',

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createTeam, SANDBOX_MODES } from './support/team.ts';
+import { createTeam, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 /** A run whose lead and reviewer ignore signals, the reviewer with a child in a new session, beside a bystander. */
 async function startStubborn(args) {

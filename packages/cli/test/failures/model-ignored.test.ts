@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam, models, PANEL } from './support/team.ts';
+import { collect, createTeam, models, PANEL } from '../scenarios/support/team.ts';
 
 test("each agent gets its role's model and effort, whatever the environment and its own default say", async () => {
   const roles = { lead: { models: [{ model: 'm3', effort: 'high' }] }, reviewer: PANEL.reviewer };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createTeam } from './support/team.ts';
+import { createTeam } from '../scenarios/support/team.ts';
 
 const FAULTS = [
   ['exits 0 with nothing', 'crashed', (agent) => agent.order('exit', 0)],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam, models } from './support/team.ts';
+import { collect, createTeam, models } from '../scenarios/support/team.ts';
 
 const ODD = `--help "double" 'single' $(touch planted) \`id\` %s $& \\ 🧑‍🚀 \u001b[2J\u001b]0;title\u0007 \u009b31m`;
 const CONTROLS = /[^\P{Cc}\n\t]/u;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam } from './support/team.ts';
+import { collect, createTeam } from '../scenarios/support/team.ts';
 
 const usage = (inputTokens, outputTokens) => ({
   usage: { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens },

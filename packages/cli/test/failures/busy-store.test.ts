@@ -3,8 +3,8 @@ import path from 'node:path';
 import { openDatabase, readEvents, resolveHome } from '@farero/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { watch } from '../support/farero.ts';
-import { openShell, smallDisk, testInNamespace } from './support/namespace.ts';
-import { collect, createTeam, PANEL } from './support/team.ts';
+import { openShell, smallDisk, testInNamespace } from '../scenarios/support/namespace.ts';
+import { collect, createTeam, PANEL } from '../scenarios/support/team.ts';
 
 const CALLS = 5;
 

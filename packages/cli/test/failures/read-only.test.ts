@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { watch } from '../support/farero.ts';
-import { collect, createTeam, models, PANEL, testSandboxed } from './support/team.ts';
+import { collect, createTeam, models, PANEL, testSandboxed } from '../scenarios/support/team.ts';
 
 const WRITES = [
   'echo x > app.js',

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { createTeam, models, testSandboxed } from './support/team.ts';
+import { createTeam, models, testSandboxed } from '../scenarios/support/team.ts';
 
 // Hooks for an agent itself, planted or shipped, are in the lab. Project files are in weakening.test.ts.
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam, models, PANEL } from './support/team.ts';
+import { collect, createTeam, models, PANEL } from '../scenarios/support/team.ts';
 
 const OFFERED = ['m1', 'opus', 'claude-opus-5-20260801', 'gateway/claude-opus-5', 'sonnet', 'auto'];
 const LISTED = ['opus', 'claude-opus-5-20260801', 'gateway/claude-opus-5', 'opus:high', 'auto'];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
 import { AGENT, askUser, scripted, writeTeam } from '../support/team.ts';
-import { killAt, lockFiles, query } from './support.ts';
+import { killAt, lockFiles, query } from '../operations/support.ts';
 
 const ID = ['--operation', 'once'];
 
