@@ -4,12 +4,13 @@ import {
   readEventsOfType,
   readPlan,
   readRunTickets,
+  readTaskTexts,
   readText,
   runFolder,
   TaskRows,
 } from '@farero/store';
-import type { AttemptRow, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
-import { roleOf, ROOT_TASK, type Enforcement } from '@farero/workflows';
+import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
+import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
 import { requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
@@ -34,11 +35,12 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
   const row = requireRun(archive, id);
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
-  const text = (digest: string): string => readText(database, id, digest);
+  const [texts, attemptRows] = [readTaskTexts(database, id), rows.attemptsByTask()];
+  const text = (digest: string): string => texts.get(digest) ?? readText(database, id, digest);
   const taskRows = rows.all();
   const tasks = taskRows.map((task) => {
     const { enforcement } = roleOf(plan, task.role);
-    const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
+    const attempts = (attemptRows.get(task.id) ?? []).map((attempt) => attemptView(attempt, enforcement));
     return taskView(task, attempts, text);
   });
   const followed = plan.continues?.run;
@@ -61,18 +63,23 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
         : { id: followed, root: new TaskRows(database, followed).get(ROOT_TASK) },
     ),
     continuedBy: findFollowUp(database, id),
-    violations: readEventsOfType(database, id, 'violation.recorded').map(
-      ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),
-    ),
+    violations: plan.roles.some(isWatched) ? readViolations(database, id) : [],
     log: logFile(home, id),
   };
 }
 
+/** It reads the whole journal. */
+function readViolations(database: Database, id: string): Violation[] {
+  return readEventsOfType(database, id, 'violation.recorded').map(
+    ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),
+  );
+}
+
 function taskView(row: TaskRow, attempts: AttemptView[], text: (digest: string) => string): TaskView {
   const { id, role, parent, maker, continues, status, error } = row;
-  const texts = { prompt: text(row.prompt), report: row.report && text(row.report) };
-  const times = { startedAt: isoTime(row.startedAt), endedAt: isoTime(row.endedAt) };
-  return { id, role, parent, maker, continues, status, ...texts, error, ...times, attempts };
+  const [prompt, report] = [text(row.prompt), row.report && text(row.report)];
+  const [startedAt, endedAt] = [isoTime(row.startedAt), isoTime(row.endedAt)];
+  return { id, role, parent, maker, continues, status, prompt, report, error, startedAt, endedAt, attempts };
 }
 
 function commandView(ticket: Ticket): CommandView {
@@ -90,7 +97,14 @@ function attemptView(
   { model, confirmedModel, outcome, error, usage }: AttemptRow,
   enforcement: Enforcement,
 ): AttemptView {
-  return { ...model, confirmedModel: confirmedModel ?? null, enforcement, outcome, error, usage };
+  // Not a spread, since V8 is slow to add properties to a copy.
+  return Object.assign({}, model, {
+    confirmedModel: confirmedModel ?? null,
+    enforcement,
+    outcome,
+    error,
+    usage,
+  });
 }
 
 /** The journal of a run whose owner died still has turns open, but nothing is at work. */

@@ -8,10 +8,10 @@ const FILES_NAMED = 5;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: Facts): string[] {
-  const roles = new Map(run.tasks.map(({ id, role }) => [id, role]));
+  const roles = new Map(run.violations.length > 0 ? run.tasks.map(({ id, role }) => [id, role]) : []);
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
-    ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
+    ...tally(run.tasks.filter(({ attempts }) => attempts.length > 1).flatMap(describeFallbacks), 'times'),
     ...(run.unusedRoles.length > 0
       ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
       : []),

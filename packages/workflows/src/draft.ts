@@ -25,7 +25,7 @@ export class Draft {
     const { state, actions } = evolve(this.plan, this.state, event);
     this.state = state;
     this.events.push(event);
-    this.effects.push(...actions.flatMap((action) => this.#effectsOf(action, event)));
+    for (const action of actions) this.effects.push(...this.#effectsOf(action, event));
     return actions;
   }
 

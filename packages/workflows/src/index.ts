@@ -20,6 +20,7 @@ export type { Caller, Delegation, Input, Steering } from './inputs.ts';
 export { DEFAULT_LIMITS, type Limits } from './limits.ts';
 export {
   MAX_LABELS,
+  isWatched,
   roleOf,
   type Enforcement,
   type Plan,
@@ -31,6 +32,7 @@ export {
 export type { Reply } from './reply.ts';
 export { delegatesOf, makersOf, type Seat } from './roster.ts';
 export {
+  childrenOf,
   findTask,
   initialState,
   modelKey,

@@ -112,6 +112,11 @@ export interface PlanServer {
   withheld?: string;
 }
 
+/** Whether the role works in a copy that is watched for changes. No other has violations. */
+export function isWatched({ readOnly, enforcement }: PlanRole): boolean {
+  return readOnly && enforcement === 'copy';
+}
+
 /** The scheduler looks up the role of every open task in every decision. A plan never changes. */
 const rolesBySelector = new WeakMap<Plan, Map<string, PlanRole>>();
 

@@ -23,6 +23,9 @@ import { Permissions } from './permissions.ts';
 import { Station } from './station.ts';
 import { Watchdog } from './watchdog.ts';
 
+/** Shared, since a reason of its own would take a stack trace for each attempt. */
+const STOPPED = new DOMException('The attempt was stopped.', 'AbortError');
+
 /** One task on one model: an agent process, from its start to its end. */
 export class Attempt {
   readonly role: PlanRole;
@@ -75,7 +78,7 @@ export class Attempt {
 
   /** Resolves once its processes are gone. */
   async stop(): Promise<void> {
-    this.#abort.abort();
+    this.#abort.abort(STOPPED);
     await Promise.all([this.#work, this.#commands.stop()]);
     await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
     this.#meter.flush();
@@ -110,13 +113,12 @@ export class Attempt {
       .join('\n\n');
     this.#note({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
+    const launchOptions = await this.#station.launchOptions();
     const agent = await openConversation({
-      ...(await this.#station.launchOptions()),
       model,
       readOnly: this.role.readOnly,
       instructions,
       tools: this.#tools.admit({
-        ...this.#caller,
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
@@ -124,6 +126,7 @@ export class Attempt {
         commands: this.#commands,
         servers,
         signal,
+        ...this.#caller,
       }),
       relayed: servers?.tools,
       resume: session,
@@ -137,6 +140,8 @@ export class Attempt {
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
         this.#watchdog.excuse(() => permissions.decide(request, callId, this.#station.workspace)),
+      // Last, since V8 is slow to add properties to a copy.
+      ...launchOptions,
     });
     const { confirmedModel } = agent;
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });

@@ -10,6 +10,7 @@ import { startTracing } from './tracing.ts';
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
 export class Driver extends Host<OwnedRun> {
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
+  #deadline: number | undefined;
 
   /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
   async drive(first: Decision): Promise<void> {
@@ -51,7 +52,8 @@ export class Driver extends Host<OwnedRun> {
 
   #act({ events, effects, deadline }: Decision): void {
     if (deadline === undefined) this.#alarm.clear();
-    else this.#alarm.set(deadline - Date.now());
+    else if (deadline !== this.#deadline || !this.#alarm.isSet) this.#alarm.set(deadline - Date.now());
+    this.#deadline = deadline;
     for (const effect of effects) void this.carryOut(effect);
     this.announce(events);
   }

@@ -11,7 +11,7 @@ import { Crew } from './crew.ts';
 import { asFullDisk } from './full-disk.ts';
 import type { Kit } from './kit.ts';
 import type { LiveRun } from './live-run.ts';
-import { logEvent, openLog } from './log.ts';
+import { RunLog } from './log.ts';
 import { Transcriber } from './transcriber.ts';
 import { collectWork, type Shipper } from './work.ts';
 
@@ -27,7 +27,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly log: Logger;
   /** Present where the run may move to another machine. */
   readonly shipper?: Shipper;
-  readonly #closeLog: () => void;
+  readonly #runLog: RunLog;
   readonly #crew: Crew = new Crew(this);
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
@@ -43,7 +43,8 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     this.options = options;
     this.kit = kit;
     this.transcriber = new Transcriber(run, (error) => this.abandon(error));
-    [this.log, this.#closeLog] = openLog(engine.home, run.id);
+    this.#runLog = new RunLog(engine.home, run.id);
+    this.log = this.#runLog.logger;
   }
 
   /** Resolves once the input is decided and `run` shows it. It never rejects: a failure ends the hold on the run. */
@@ -104,10 +105,8 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   }
 
   protected announce(events: RunEvent[]): void {
-    for (const event of events) {
-      logEvent(this.log, event);
-      this.options.onEvent?.(event);
-    }
+    this.#runLog.addEvents(events);
+    for (const event of events) this.options.onEvent?.(event);
     if (events.length > 0) this.#changes.emit('change');
   }
 
@@ -137,7 +136,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     await this.dismiss();
     this.guard(() => this.transcriber.flush());
     await last?.();
-    this.#closeLog();
+    this.#runLog.close();
     if (this.#fault) throw this.#fault.error;
   }
 

@@ -10,19 +10,38 @@ const WARNINGS: readonly RunEvent['type'][] = [
   'run.failed',
 ];
 
-/** A run's log, and the way to close it. It is for diagnosis: the journal is the record. */
-export function openLog(home: Home, run: string): [Logger, () => void] {
-  const file = destination({ dest: logFile(home, run), sync: true, mode: 0o600, retryEAGAIN: () => false });
-  // A full disk is reported by the store, with its remedy.
-  file.on('error', () => undefined);
-  const log = pino({ base: { run, pid: process.pid }, timestamp: stdTimeFunctions.isoTime }, file);
-  const close = (): void => {
-    log.level = 'silent';
-    file.destroy();
-  };
-  return [log, close];
-}
+const omit = (): undefined => undefined;
 
-export function logEvent(log: Logger, { type, at: _, ...facts }: RunEvent): void {
-  log[WARNINGS.includes(type) ? 'warn' : 'info'](facts, type);
+/** A run's log. It is for diagnosis: the journal is the record. */
+export class RunLog {
+  readonly logger: Logger;
+  readonly #file: ReturnType<typeof destination>;
+  readonly #ofEvents: Logger;
+  #lines = '';
+
+  constructor(home: Home, run: string) {
+    this.#file = destination({ dest: logFile(home, run), sync: true, mode: 0o600, retryEAGAIN: () => false });
+    // A full disk is reported by the store, with its remedy.
+    this.#file.on('error', () => undefined);
+    const options = { base: { run, pid: process.pid }, timestamp: stdTimeFunctions.isoTime };
+    this.logger = pino(options, this.#file);
+    // A line has its own time, and the type as its message.
+    const serializers = { type: omit, at: omit };
+    this.#ofEvents = pino({ ...options, serializers }, { write: (line) => void (this.#lines += line) });
+  }
+
+  /** A line each, in one write. */
+  addEvents(events: RunEvent[]): void {
+    if (events.length === 0 || this.logger.level === 'silent') return;
+    for (const event of events)
+      this.#ofEvents[WARNINGS.includes(event.type) ? 'warn' : 'info'](event, event.type);
+    const lines = this.#lines;
+    this.#lines = '';
+    this.#file.write(lines);
+  }
+
+  close(): void {
+    this.logger.level = 'silent';
+    this.#file.destroy();
+  }
 }

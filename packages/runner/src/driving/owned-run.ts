@@ -57,7 +57,7 @@ export class OwnedRun extends LiveRun {
   commit(input: Input, texts: Text[] = [], alongside?: (decision: Decision) => void): Decision {
     const decision = decide(this.plan, this.#state, input, Date.now());
     this.database.write(() => {
-      this.#journal.append({ ...decision, texts });
+      this.#journal.append({ events: decision.events, state: decision.state, texts });
       alongside?.(decision);
     });
     this.#state = decision.state;

@@ -10,7 +10,7 @@ import {
 import { messageOf } from '@farero/base';
 import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import { isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
 import type { TaskServers } from '../servers/task-servers.ts';
 import type { Host } from './host.ts';
 import { Sentry } from './sentry.ts';
@@ -41,8 +41,9 @@ export class Station {
     this.#folder = path.join(runFolder(host.engine.home, began), first.conversation);
     this.#workplace = new Workplace(host, first);
     this.#workspace = this.#original = plan.workspace;
-    const isWatched = this.#role.readOnly && this.#role.enforcement === 'copy';
-    this.#sentry = isWatched ? new Sentry(host, first.task, path.join(this.#folder, 'snapshots')) : undefined;
+    this.#sentry = isWatched(this.#role)
+      ? new Sentry(host, first.task, path.join(this.#folder, 'snapshots'))
+      : undefined;
   }
 
   /** The files that the task is about. Known from the first turn on, as is `workspace`. */
@@ -84,7 +85,6 @@ export class Station {
     const { task, model } = this.#turn;
     const { mergeBase } = this.#host.run.plan.workspace;
     const stateDir = path.join(this.#folder, 'state', model.provider);
-    await mkdir(stateDir, { recursive: true, mode: 0o700 });
     return {
       provider: await this.#provider(),
       cwd: this.#workspace.path,
@@ -151,6 +151,7 @@ export class Station {
     const { provider: name, model, effort } = this.#turn.model;
     const { simulate } = this.#host.run.plan;
     if (simulate?.script !== undefined) {
+      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
       await writeFile(this.#scriptFile(), simulate.script);
       return simulateProvider({ model, effort, script: this.#scriptFile() });
     }

@@ -23,8 +23,8 @@ export class Transcriber {
     });
   }
 
-  add(caller: Caller, entry: TranscriptEntry): void {
-    this.#rows.push({ ...caller, at: Date.now(), entry });
+  add({ task, attempt }: Caller, entry: TranscriptEntry): void {
+    this.#rows.push({ task, attempt, at: Date.now(), entry });
     if (!this.#alarm.isSet) this.#alarm.set(BATCH_MS);
   }
 

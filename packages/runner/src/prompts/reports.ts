@@ -66,11 +66,9 @@ function hasReport(task: TaskRow): boolean {
   return task.endedSeq !== undefined;
 }
 
-/** Finished tasks as a prompt gives them. `prefix` goes before the ids of another run's. */
+/** At most `MOST_CHILDREN` finished tasks, as a prompt gives them. `prefix` goes before the ids of another run's. */
 export function describeReports(run: RunRecords, ended: TaskRow[], prefix = ''): string[] {
-  return describeChildren(run, ended.slice(-MOST_CHILDREN)).map((child) =>
-    describeReport({ ...child, task: prefix + child.task }),
-  );
+  return describeChildren(run, ended).map((child) => describeReport({ ...child, task: prefix + child.task }));
 }
 
 function describeReport({

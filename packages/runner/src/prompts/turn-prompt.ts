@@ -1,6 +1,6 @@
 import type { TranscriptEntry } from '@farero/agents';
-import type { TaskRow } from '@farero/store';
-import { findTask, ROOT_TASK, type Turn } from '@farero/workflows';
+import type { Ended, TaskRow } from '@farero/store';
+import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { Host } from '../driving/host.ts';
 import type { LiveRun } from '../driving/live-run.ts';
 import { describeEarlierRuns } from './follow-up.ts';
@@ -14,13 +14,12 @@ const LONGEST_STEP = 500;
 /** The text that a turn begins with. It depends on whether the agent turns out to remember its conversation. */
 export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => string {
   const { run } = host;
-  const task = run.tasks.get(turn.task);
-  if (task === undefined) throw new Error(`${turn.task} is not stored.`);
-
   if (turn.opening === 'news') {
     const news = describeNews(run, turn);
     return () => news;
   }
+  const task = run.tasks.get(turn.task);
+  if (task === undefined) throw new Error(`${turn.task} is not stored.`);
   const brief = run.text(task.prompt);
   const earlier = (remembers: boolean): string => {
     if (task.id === ROOT_TASK) return describeEarlierRuns(run.earlier, remembers);
@@ -45,13 +44,10 @@ export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => s
 }
 
 function describeNews(run: LiveRun, turn: Turn): string {
-  const seen = findTask(run.state, turn.task)?.mail.seen ?? Infinity;
-  const ended = run.tasks
-    .childrenEndedAfter(turn.task, turn.reportsAfter)
-    .filter(({ endedSeq = 0 }) => endedSeq <= seen);
+  const through = findTask(run.state, turn.task)?.mail.seen;
   const open = describeOpen(run, turn);
   return join([
-    describeEnded(run, ended),
+    describeEnded(run, { parent: turn.task, after: turn.reportsAfter, through }),
     ...turn.notes.map((note) => describeNote(run, note)),
     open === '' ? 'Nothing else is open. Carry on; if your task is done, give your whole report now.' : open,
   ]);
@@ -59,15 +55,16 @@ function describeNews(run: LiveRun, turn: Turn): string {
 
 function describeProgress(run: LiveRun, turn: Turn): string {
   return join([
-    describeEnded(run, run.tasks.childrenEndedAfter(turn.task, 0)),
+    describeEnded(run, { parent: turn.task, after: 0 }),
     ...describeWordOfPerson(run, turn.task, { grants: true }),
     ...turn.notes.filter((note) => 'miss' in note).map((note) => describeNote(run, note)),
     describeOpen(run, turn),
   ]);
 }
 
-function describeEnded(run: LiveRun, ended: TaskRow[]): string {
-  const left = ended.length - MOST_CHILDREN;
+function describeEnded(run: LiveRun, which: Ended): string {
+  const ended = run.tasks.lastEnded(which, MOST_CHILDREN);
+  const left = ended.length < MOST_CHILDREN ? 0 : run.tasks.countEnded(which) - ended.length;
   return join([
     left > 0 ? `${left} more tasks ended before these. See them with list_delegations, all: true.` : '',
     ...describeReports(run, ended),
@@ -75,7 +72,7 @@ function describeEnded(run: LiveRun, ended: TaskRow[]): string {
 }
 
 function describeOpen(run: LiveRun, turn: Turn): string {
-  const tasks = run.tasks.openChildren(turn.task).map(({ id, role }) => `${id} (${role})`);
+  const tasks = childrenOf(run.state, turn.task).map(({ id, role }) => `${id} (${role})`);
   const open = [...tasks, ...(findTask(run.state, turn.task)?.questions ?? []).map((id) => `question ${id}`)];
   if (open.length === 0) return '';
   const more = open.length > MOST_CHILDREN ? ` and ${open.length - MOST_CHILDREN} more` : '';

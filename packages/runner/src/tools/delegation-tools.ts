@@ -5,6 +5,7 @@ import {
   findTask,
   makersOf,
   ROOT_TASK,
+  type Caller,
   type Delegation,
   type Plan,
   type PlanRole,
@@ -56,15 +57,16 @@ export const delegateTask = defineTool({
   offeredTo: mayDelegate,
   run: async (call, input) => {
     const prompt = nameText(input.prompt);
-    const request: Delegation = {
+    const request: Delegation & Caller = {
       type: 'delegate',
       role: input.role,
       maker: input.maker,
       prompt: prompt.ref,
       twins: twinsOf(call, prompt.ref.digest),
       continues: input.continue === undefined ? undefined : continuationOf(call, input.continue),
+      ...callerOf(call),
     };
-    return { task: (await submit(call, { ...callerOf(call), ...request }, [prompt])).task };
+    return { task: (await submit(call, request, [prompt])).task };
   },
 });
 
@@ -116,7 +118,7 @@ function earlierReport({ host, bearer }: Call, name: string): string | undefined
 function endedChild({ host: { run }, bearer }: Call, id: string): TaskRow {
   const task = run.tasks.get(id);
   if (task?.parent === bearer.task && task.endedSeq !== undefined) return task;
-  const ended = run.tasks.childrenEndedAfter(bearer.task, 0).slice(-IDS_LISTED);
+  const ended = run.tasks.lastEnded({ parent: bearer.task, after: 0 }, IDS_LISTED);
   const ids = ended.map((child) => child.id).join(', ') || 'none';
   throw new Refusal(`That is not a finished task of yours. Your latest finished tasks: ${ids}.`);
 }

@@ -1,3 +1,4 @@
+import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
 import { z } from 'zod';
 import { Alarm } from '../driving/alarm.ts';
@@ -47,7 +48,7 @@ async function waitForNews({ host, bearer, signal }: Call): Promise<void> {
 
 async function listNews(call: Call): Promise<object> {
   const { run } = call.host;
-  const ended = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
+  const ended = unlisted(call);
   const open = run.tasks.openChildren(call.bearer.task);
   const shown = ended.slice(0, MOST_CHILDREN);
   await markListed(call, shown.at(-1)?.endedSeq);
@@ -60,18 +61,20 @@ async function listNews(call: Call): Promise<object> {
 
 async function listAll(call: Call, from: number): Promise<object> {
   const { run } = call.host;
-  const children = run.tasks.children(call.bearer.task);
-  const page = children.slice(from, from + MOST_CHILDREN);
+  const children = run.tasks.children(call.bearer.task, { offset: from, limit: MOST_CHILDREN + 1 });
+  const page = children.slice(0, MOST_CHILDREN);
   // The cursor can pass only reports that are on this page, or it would skip one that was never shown.
-  const news = run.tasks.childrenEndedAfter(call.bearer.task, listedOf(call));
+  const news = unlisted(call);
   const missing = news.findIndex(({ id }) => !page.some((child) => child.id === id));
   await markListed(call, (missing === -1 ? news : news.slice(0, missing)).at(-1)?.endedSeq);
-  const next = from + MOST_CHILDREN;
-  return { delegations: describeChildren(run, page), nextOffset: next < children.length ? next : undefined };
+  const nextOffset = children.length > page.length ? from + page.length : undefined;
+  return { delegations: describeChildren(run, page), nextOffset };
 }
 
-function listedOf({ host, bearer }: Call): number {
-  return findTask(host.run.state, bearer.task)?.mail.listed ?? 0;
+/** A page of the ended children that have not been listed, and one more if there is one. */
+function unlisted({ host: { run }, bearer }: Call): TaskRow[] {
+  const after = findTask(run.state, bearer.task)?.mail.listed ?? 0;
+  return run.tasks.firstEnded({ parent: bearer.task, after }, MOST_CHILDREN + 1);
 }
 
 async function markListed(call: Call, through: number | undefined): Promise<void> {

@@ -17,21 +17,24 @@ export class ToolServer {
       response.destroy();
     });
   });
-  #listening: Promise<unknown> | undefined;
+  #listening: Promise<void> | undefined;
+  #url = '';
 
   constructor(host: Host) {
     this.#host = host;
   }
 
-  listen(): Promise<unknown> {
-    return (this.#listening ??= once(this.#server.listen(0, '127.0.0.1'), 'listening'));
+  listen(): Promise<void> {
+    return (this.#listening ??= once(this.#server.listen(0, '127.0.0.1'), 'listening').then(() => {
+      this.#url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/mcp`;
+    }));
   }
 
   admit(bearer: Bearer): ConversationOptions['tools'] {
     const token = randomBytes(32).toString('base64url');
     this.#bearers.set(token, bearer);
     addAbortListener(bearer.signal, () => this.#bearers.delete(token));
-    return { url: `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/mcp`, token };
+    return { url: this.#url, token };
   }
 
   async close(): Promise<void> {

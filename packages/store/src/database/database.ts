@@ -10,6 +10,8 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface Statement<Row> {
   get(...parameters: unknown[]): Row | undefined;
   all(...parameters: unknown[]): Row[];
+  /** Each row as an array, which the driver builds in half the time. */
+  tuples(...parameters: unknown[]): Row[];
   /** One row at a time. Until the loop ends, the same database can be read and not written. */
   iterate(...parameters: unknown[]): Iterable<Row>;
   run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
@@ -21,6 +23,8 @@ export interface Database {
   statement<Row = unknown>(sql: string): Statement<Row>;
   /** Runs `work` as the only writer. It is on disk when this returns, and undone if `work` throws. */
   write<T>(work: () => T): T;
+  /** As `write`, but inside another it sets no savepoint, which copies each page. If it throws, so must that one. */
+  join<T>(work: () => T): T;
   /** Runs `work` on one consistent snapshot, holding up no writer. */
   read<T>(work: () => T): T;
   close(): void;
@@ -47,6 +51,14 @@ export function openDatabase(home: Home): Database {
     const statement: Statement<unknown> = {
       get: (...parameters) => explained(() => prepared.get(...parameters)),
       all: (...parameters) => explained(() => prepared.all(...parameters)),
+      tuples: (...parameters) =>
+        explained(() => {
+          try {
+            return prepared.raw().all(...parameters);
+          } finally {
+            prepared.raw(false);
+          }
+        }),
       iterate: (...parameters) => explained(() => prepared.iterate(...parameters)),
       run: (...parameters) => explained(() => prepared.run(...parameters)),
     };
@@ -54,16 +66,19 @@ export function openDatabase(home: Home): Database {
     return statement;
   }
 
+  const write = <T>(work: () => T): T =>
+    explained(() =>
+      transaction.immediate(() => {
+        // A run can outlast an upgrade, and a newer release may have migrated the store since it was opened.
+        checkVersion(home.database, version.get() ?? 0);
+        return work();
+      }),
+    ) as T;
+
   return {
     statement: <Row>(sql: string) => (statements.get(sql) ?? prepare(sql)) as Statement<Row>,
-    write: <T>(work: () => T) =>
-      explained(() =>
-        transaction.immediate(() => {
-          // A run can outlast an upgrade, and a newer release may have migrated the store since it was opened.
-          checkVersion(home.database, version.get() ?? 0);
-          return work();
-        }),
-      ) as T,
+    write,
+    join: (work) => (connection.inTransaction ? work() : write(work)),
     read: <T>(work: () => T) => explained(() => transaction.deferred(work)) as T,
     close: () => void connection.close(),
   };

@@ -30,8 +30,9 @@ export {
   type RunRow,
 } from './run-rows.ts';
 export { updateSearchIndex, updateSearchIndexGently } from './search-index.ts';
-export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
-export { nameText, readText, type Text } from './texts.ts';
+export type { AttemptRow, TaskRow } from './task-row.ts';
+export { TaskRows, type Ended, type QuestionRow } from './task-rows.ts';
+export { nameText, readTaskTexts, readText, type Text } from './texts.ts';
 export { readTotals, type TotalsRow } from './totals.ts';
 export { appendTranscript, readTranscript, readTranscriptPage, type TranscriptRow } from './transcripts.ts';
 export { searchTerms } from './words.ts';

@@ -75,7 +75,7 @@ export class Journal {
 
   append({ events, texts, state }: Commit): void {
     if (events.length === 0) return;
-    this.#database.write(() => {
+    this.#database.join(() => {
       let hash = this.#lastHash();
       for (const text of texts) saveText(this.#database, this.#run, text);
       for (const event of events) {

@@ -1,36 +1,14 @@
-import type { ResolvedModel } from '@farero/roles';
-import type { Failure, Session, Usage, Work } from '@farero/workflows';
+import type { Session } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { decodeRow } from './decode-row.ts';
-
-export interface TaskRow {
-  id: string;
-  role: string;
-  parent?: string;
-  maker?: string;
-  continues?: string;
-  conversation: string;
-  status: 'queued' | 'running' | 'waiting' | 'completed' | 'failed' | 'cancelled';
-  /** Digests of texts. */
-  prompt: string;
-  report?: string;
-  error?: Failure | { kind: 'cancelled'; message: string };
-  work?: Work;
-  endedSeq?: number;
-  startedAt?: number;
-  endedAt?: number;
-}
-
-export interface AttemptRow {
-  task: string;
-  number: number;
-  model: ResolvedModel;
-  session?: string;
-  confirmedModel?: string;
-  outcome: 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
-  error?: Failure;
-  usage: Usage;
-}
+import {
+  ATTEMPT_COLUMNS,
+  TASK_COLUMNS,
+  toAttemptRow,
+  toTaskRow,
+  type AttemptRow,
+  type TaskRow,
+} from './task-row.ts';
 
 export interface QuestionRow {
   id: string;
@@ -41,6 +19,32 @@ export interface QuestionRow {
   /** Present if it asks for permission to make a tool call. */
   call?: string;
   granted?: 1;
+}
+
+// Without statistics SQLite prefers the primary key, and would read every task of the run.
+const OF_PARENT = 'FROM tasks INDEXED BY children WHERE run = ? AND parent = ?';
+const ENDED = `${OF_PARENT} AND ended_seq > ? AND ended_seq <= ?`;
+// With a bare parameter here, SQLite compiles the statement again at each use.
+const LIMIT = 'LIMIT ? + 0';
+
+const SELECT = {
+  all: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? ORDER BY created_seq`,
+  one: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? AND id = ?`,
+  page: `SELECT ${TASK_COLUMNS} ${OF_PARENT} ORDER BY created_seq ${LIMIT} OFFSET ?`,
+  withPrompt: `SELECT ${TASK_COLUMNS} ${OF_PARENT} AND prompt = ? ORDER BY created_seq`,
+  open: `SELECT ${TASK_COLUMNS} ${OF_PARENT} AND ended_seq IS NULL ORDER BY created_seq`,
+  firstEnded: `SELECT ${TASK_COLUMNS} ${ENDED} ORDER BY ended_seq ${LIMIT}`,
+  lastEnded: `SELECT ${TASK_COLUMNS} ${ENDED} ORDER BY ended_seq DESC ${LIMIT}`,
+  countEnded: `SELECT count(*) AS count ${ENDED}`,
+  attempts: `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? AND task = ? ORDER BY number`,
+  allAttempts: `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? ORDER BY task, number`,
+};
+
+/** The children of `parent` that ended after one event, and no later than another. */
+export interface Ended {
+  parent: string;
+  after: number;
+  through?: number;
 }
 
 /** Reads the tasks of one run. Lists are oldest first. */
@@ -54,28 +58,37 @@ export class TaskRows {
   }
 
   all(): TaskRow[] {
-    return this.#tasks('ORDER BY created_seq');
+    return this.#tasks(SELECT.all);
   }
 
   get(id: string): TaskRow | undefined {
-    return this.#tasks('AND id = ?', id)[0];
+    return this.#tasks(SELECT.one, id)[0];
   }
 
-  children(parent: string): TaskRow[] {
-    return this.#tasks('AND parent = ? ORDER BY created_seq', parent);
+  children(parent: string, { offset, limit }: { offset: number; limit: number }): TaskRow[] {
+    return this.#tasks(SELECT.page, parent, limit, offset);
   }
 
   childrenWithPrompt(parent: string, digest: string): TaskRow[] {
-    return this.#tasks('AND parent = ? AND prompt = ? ORDER BY created_seq', parent, digest);
+    return this.#tasks(SELECT.withPrompt, parent, digest);
   }
 
   openChildren(parent: string): TaskRow[] {
-    return this.#tasks('AND parent = ? AND ended_seq IS NULL ORDER BY created_seq', parent);
+    return this.#tasks(SELECT.open, parent);
   }
 
-  /** In the order that they ended. */
-  childrenEndedAfter(parent: string, seq: number): TaskRow[] {
-    return this.#tasks('AND parent = ? AND ended_seq > ? ORDER BY ended_seq', parent, seq);
+  /** In the order that they ended, as is `lastEnded`. */
+  firstEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
+    return this.#tasks(SELECT.firstEnded, parent, after, through, limit);
+  }
+
+  lastEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
+    return this.#tasks(SELECT.lastEnded, parent, after, through, limit).reverse();
+  }
+
+  countEnded({ parent, after, through = Infinity }: Ended): number {
+    const count = this.#database.statement<{ count: number }>(SELECT.countEnded);
+    return count.get(this.#run, parent, after, through)?.count ?? 0;
   }
 
   /** The last session that an agent held for the task. */
@@ -85,13 +98,19 @@ export class TaskRows {
   }
 
   attempts(task: string): AttemptRow[] {
-    return this.#database
-      .statement<object>(
-        `SELECT task, number, model, session, confirmed_model AS confirmedModel, outcome, error, usage
-         FROM attempts WHERE run = ? AND task = ? ORDER BY number`,
-      )
-      .all(this.#run, task)
-      .map((row) => decodeRow(row, ['model', 'error', 'usage']) as AttemptRow);
+    return this.#database.statement<unknown[]>(SELECT.attempts).tuples(this.#run, task).map(toAttemptRow);
+  }
+
+  /** Those of every task that has any, in one query. */
+  attemptsByTask(): Map<string, AttemptRow[]> {
+    const byTask = new Map<string, AttemptRow[]>();
+    for (const values of this.#database.statement<unknown[]>(SELECT.allAttempts).tuples(this.#run)) {
+      const attempt = toAttemptRow(values);
+      const others = byTask.get(attempt.task);
+      if (others) others.push(attempt);
+      else byTask.set(attempt.task, [attempt]);
+    }
+    return byTask;
   }
 
   /** The cost that an agent has reported so far for one of its sessions, in US dollars. */
@@ -114,16 +133,10 @@ export class TaskRows {
       .map((row) => decodeRow(row, []) as QuestionRow);
   }
 
-  #tasks(clause: string, ...parameters: unknown[]): TaskRow[] {
-    // Without statistics SQLite prefers the primary key, and would read every task of the run.
-    const index = clause.includes('parent') ? 'INDEXED BY children' : '';
+  #tasks(sql: string, ...parameters: unknown[]): TaskRow[] {
     return this.#database
-      .statement<object>(
-        `SELECT id, role, parent, maker, continues, conversation, status, prompt, report, error, work,
-           ended_seq AS endedSeq, started_at AS startedAt, ended_at AS endedAt
-         FROM tasks ${index} WHERE run = ? ${clause}`,
-      )
-      .all(this.#run, ...parameters)
-      .map((row) => decodeRow(row, ['error', 'work']) as TaskRow);
+      .statement<unknown[]>(sql)
+      .tuples(this.#run, ...parameters)
+      .map(toTaskRow);
   }
 }

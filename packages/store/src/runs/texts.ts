@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { TextRef } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 
@@ -13,7 +13,7 @@ export function nameText(text: string): Text {
 }
 
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }
 
 export function saveText(database: Database, run: string, { ref, text }: Text): void {
@@ -26,4 +26,13 @@ export function readText(database: Database, run: string, digest: string): strin
     .get(run, digest);
   if (row === undefined) throw new Error(`Run ${run} has lost its text ${digest}.`);
   return row.text;
+}
+
+/** The prompts and reports of a run's tasks, by digest, in one query. */
+export function readTaskTexts(database: Database, run: string): Map<string, string> {
+  const texts = database.statement<[digest: string, text: string]>(
+    `SELECT digest, text FROM tasks CROSS JOIN texts ON texts.run = tasks.run AND digest IN (prompt, report)
+     WHERE tasks.run = ?`,
+  );
+  return new Map(texts.tuples(run));
 }

@@ -16,7 +16,7 @@ export function appendTranscript(
   const insert = database.statement(
     'INSERT INTO transcript (run, task, attempt, at, entry) VALUES (?, ?, ?, ?, ?)',
   );
-  database.write(() => {
+  database.join(() => {
     for (const { task, attempt, at, entry } of rows)
       insert.run(run, task, attempt, at, JSON.stringify(entry));
   });

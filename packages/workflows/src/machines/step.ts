@@ -11,7 +11,7 @@ export interface Step<Phase> {
 }
 
 /** The machines have no context and no guards, so a phase and an event always lead to the same step. */
-const knownSteps = new WeakMap<AnyStateMachine, Map<string, Step<string>>>();
+const knownSteps = new WeakMap<AnyStateMachine, Record<string, Record<string, Step<string>>>>();
 
 /** Moves a machine by one event. An event that it has no transition for anywhere leaves it alone. */
 export function step<Phase extends string>(
@@ -19,10 +19,9 @@ export function step<Phase extends string>(
   phase: Phase,
   type: string,
 ): Step<Phase> {
-  const known = knownSteps.get(machine) ?? new Map<string, Step<string>>();
-  const key = `${phase} ${type}`;
-  if (!known.has(key)) knownSteps.set(machine, known.set(key, computeStep(machine, phase, type)));
-  return known.get(key) as Step<Phase>;
+  let known = knownSteps.get(machine);
+  if (known === undefined) knownSteps.set(machine, (known = {}));
+  return ((known[phase] ??= {})[type] ??= computeStep(machine, phase, type)) as Step<Phase>;
 }
 
 function computeStep(machine: AnyStateMachine, phase: string, type: string): Step<string> {
