@@ -5,16 +5,14 @@ import type { Plan } from '@farero/workflows';
 import type { Database } from './database/database.ts';
 import type { Home } from './home.ts';
 import { findRevision, withStagingFolder } from './revisions.ts';
+import { pinRevision } from './runs/pin-revision.ts';
 import { MAX_FILE_BYTES } from './settings/readers.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
 /** Call it in the transaction that creates the run: a sweep then comes wholly before it or wholly after. */
 export function pinRevisions(database: Database, run: string, { packages }: Plan): void {
-  const pin = database.statement(
-    'INSERT OR REPLACE INTO run_revisions SELECT ?, digest FROM revisions WHERE digest = ?',
-  );
   for (const { name, revision } of packages) {
-    if (pin.run(run, revision).changes === 0) throw revisionRemoved(name, revision);
+    if (!pinRevision(database, run, revision)) throw revisionRemoved(name, revision);
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { FareroError } from '@farero/base';
-import { POLL_MS, requireRun, showRun, untilUnowned, type RunView } from '@farero/history';
+import { POLL_MS, requireRun, showRun, type RunView } from '@farero/history';
 import {
   hasOwner,
   isMirror,
@@ -14,8 +14,9 @@ import type { Reply } from '@farero/workflows';
 import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { refusalOf } from './refusal.ts';
-import { steerRemote, waitForRemote } from './remote.ts';
+import { steerRemote } from './remote.ts';
 import { takeOver } from './take-over.ts';
+import { waitForRun } from './wait.ts';
 
 export async function answerQuestion(
   engine: Engine,
@@ -49,8 +50,7 @@ export async function sendMessage(engine: Engine, id: string, text: string): Pro
 export async function stopRun(engine: Engine, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
   if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
   await steer(engine, id, { type });
-  await (isMirror(engine.database, id) ? waitForRemote : untilUnowned)(engine, id);
-  return showRun(engine, id);
+  return waitForRun(engine, id);
 }
 
 /** Has the run's owner take the request, and becomes that owner if there is none. */

@@ -31,15 +31,8 @@ export function openRuns(engine: Engine): Runs {
     async *export(run, options) {
       yield* await (await history()).exportRun(engine, await idOf(run), options);
     },
-    wait: async (run, { signal } = {}) => {
-      const [{ untilUnowned, showRun }, id] = [await history(), await idOf(run)];
-      await (isMirror(engine.database, id) ? (await remote()).waitForRemote : untilUnowned)(
-        engine,
-        id,
-        signal,
-      );
-      return showRun(engine, id);
-    },
+    wait: async (run, { signal } = {}) =>
+      (await import('../control/wait.ts')).waitForRun(engine, await idOf(run), signal),
     ...openAudit(engine, idOf),
     resume: async (run, options = {}) =>
       (await import('../control/take-over.ts')).resumeRun(engine, await idOf(run), options),

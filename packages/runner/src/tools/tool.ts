@@ -6,8 +6,8 @@ import type { RunningCommands } from '../commands/running-commands.ts';
 import type { Host } from '../driving/host.ts';
 import type { Kit } from '../driving/kit.ts';
 import type { Watchdog } from '../driving/watchdog.ts';
-import { Refusal, type Definition } from './definition.ts';
 import type { TaskServers } from '../servers/task-servers.ts';
+import { Refusal, type Definition } from './definition.ts';
 import type { OpenCalls } from './open-calls.ts';
 
 /** The attempt that a bearer token stands for. */

@@ -1,14 +1,8 @@
-export {
-  Journal,
-  readCheckpoint,
-  readEvents,
-  readEventsOfType,
-  readLastSeq,
-  type StoredEvent,
-} from './journal.ts';
+export { Journal } from './journal.ts';
 export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './ownership.ts';
 export * from './pruning.ts';
 export * from './raw-record.ts';
+export * from './read-journal.ts';
 export { Replica, type Mismatch } from './replica.ts';
 export {
   leaveRequest,

@@ -1,6 +1,8 @@
 import type { Plan, RunEvent } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-import { Journal, readLastSeq } from './journal.ts';
+import { Journal } from './journal.ts';
+import { pinRevision } from './pin-revision.ts';
+import { readLastSeq } from './read-journal.ts';
 import { saveText, type Text } from './texts.ts';
 
 /** Stores a run that is decided elsewhere. Its first event may be long in coming. */
@@ -13,10 +15,8 @@ export function createMirror(
   Journal.create(database, run, plan, '');
   database.statement('UPDATE runs SET started_at = ? WHERE id = ?').run(startedAt, run);
   database.statement('INSERT INTO mirrors VALUES (?, ?)').run(run, execution);
-  const pin = database.statement(
-    'INSERT INTO run_revisions SELECT ?, digest FROM revisions WHERE digest = ?',
-  );
-  for (const { revision } of plan.packages) pin.run(run, revision);
+  // This machine need not have them.
+  for (const { revision } of plan.packages) pinRevision(database, run, revision);
 }
 
 /** Passes over what is stored already. Call it in a transaction. */

@@ -73,6 +73,16 @@ test('an owner that has been replaced cannot append', () => {
   expect(store.readEvents(database, 'r1')).toEqual(before);
 });
 
+test('an append that fails halfway stores nothing, alone or in a wider transaction', () => {
+  const { database, journal, state } = startRun();
+  const before = store.readEvents(database, 'r1');
+  const sent = { seq: state.seq + 1, at: 1000, type: 'message.sent', task: 't1' };
+  const append = () => journal.append({ events: [sent, sent], texts: [] });
+  expect(append).toThrow();
+  expect(() => database.write(append)).toThrow();
+  expect(store.readEvents(database, 'r1')).toEqual(before);
+});
+
 test('a checkpoint and the tail after it give the state, and only its own engine version uses it', () => {
   const run = startRun();
   run.database.write(() => {
