@@ -1,0 +1,29 @@
+// Takes the place of the runner's tool server in the benchmark's bundle.
+import type { ConversationOptions } from '@farero/agents';
+import type { Host } from '../../../packages/runner/src/driving/host.ts';
+import { ToolServer as HttpToolServer } from '../../../packages/runner/src/tools/server.ts';
+import type { Bearer } from '../../../packages/runner/src/tools/tool.ts';
+import { callTool } from '../../../packages/runner/src/tools/toolbox.ts';
+
+type Endpoint = ConversationOptions['tools'];
+
+/** The tools, for an agent in this process. */
+export interface NearEndpoint extends Endpoint {
+  call(name: string, input: object): ReturnType<typeof callTool>;
+}
+
+/** Still listens and issues tokens, but a call skips HTTP and MCP's framing. */
+export class ToolServer extends HttpToolServer {
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    super(host);
+    this.#host = host;
+  }
+
+  override admit(bearer: Bearer): NearEndpoint {
+    const call = { host: this.#host, bearer, signal: bearer.signal };
+    const { url, token } = super.admit(bearer);
+    return { url, token, call: (name, input) => callTool(call, name, input) };
+  }
+}
