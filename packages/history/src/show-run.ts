@@ -36,12 +36,19 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
   const [texts, attemptRows] = [readTaskTexts(database, id), rows.attemptsByTask()];
-  const text = (digest: string): string => texts.get(digest) ?? readText(database, id, digest);
+  const text = (digest: string): string => readText(database, id, digest);
   const taskRows = rows.all();
   const tasks = taskRows.map((task) => {
     const { enforcement } = roleOf(plan, task.role);
     const attempts = (attemptRows.get(task.id) ?? []).map((attempt) => attemptView(attempt, enforcement));
-    return taskView(task, attempts, text);
+    const [prompt, report] = texts.get(task.id) ?? [];
+    // `text` says which one is lost.
+    return taskView(
+      task,
+      attempts,
+      prompt ?? text(task.prompt),
+      report ?? (task.report && text(task.report)),
+    );
   });
   const followed = plan.continues?.run;
   const used = new Set(tasks.map((task) => task.role));
@@ -75,9 +82,8 @@ function readViolations(database: Database, id: string): Violation[] {
   );
 }
 
-function taskView(row: TaskRow, attempts: AttemptView[], text: (digest: string) => string): TaskView {
+function taskView(row: TaskRow, attempts: AttemptView[], prompt: string, report?: string): TaskView {
   const { id, role, parent, maker, continues, status, error } = row;
-  const [prompt, report] = [text(row.prompt), row.report && text(row.report)];
   const [startedAt, endedAt] = [isoTime(row.startedAt), isoTime(row.endedAt)];
   return { id, role, parent, maker, continues, status, prompt, report, error, startedAt, endedAt, attempts };
 }

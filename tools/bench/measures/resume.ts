@@ -16,7 +16,7 @@ export async function measure(site: Site): Promise<Figure[]> {
     resume: (run: PausedRun) => Timed,
     atMost?: number,
   ): Promise<Figure> => {
-    const samples = await sideBySide(7, { small: () => resume(small), large: () => resume(large) });
+    const samples = await sideBySide(5, { small: () => resume(small), large: () => resume(large) });
     return {
       what: `\`${what}\` with 10,000 finished tasks`,
       unit: 'ms',

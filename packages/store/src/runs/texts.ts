@@ -28,11 +28,12 @@ export function readText(database: Database, run: string, digest: string): strin
   return row.text;
 }
 
-/** The prompts and reports of a run's tasks, by digest, in one query. */
-export function readTaskTexts(database: Database, run: string): Map<string, string> {
-  const texts = database.statement<[digest: string, text: string]>(
-    `SELECT digest, text FROM tasks CROSS JOIN texts ON texts.run = tasks.run AND digest IN (prompt, report)
-     WHERE tasks.run = ?`,
+/** The prompt and the report of each of a run's tasks, in one query. Null where the store has none. */
+export function readTaskTexts(database: Database, run: string): Map<string, (string | null)[]> {
+  const texts = database.statement<[task: string, prompt: string | null, report: string | null]>(
+    `SELECT id, (SELECT text FROM texts WHERE run = tasks.run AND digest = prompt),
+       (SELECT text FROM texts WHERE run = tasks.run AND digest = report)
+     FROM tasks WHERE run = ?`,
   );
-  return new Map(texts.tuples(run));
+  return new Map(texts.tuples(run).map(([task, prompt, report]) => [task, [prompt, report]]));
 }
