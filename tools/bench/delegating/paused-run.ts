@@ -1,6 +1,8 @@
-import { closeSync, cpSync, fsyncSync, openSync, rmSync } from 'node:fs';
+import assert from 'node:assert/strict';
+import { closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { resolveHome } from '@farero/store';
+import { resolveHome, runFolder, type Home } from '@farero/store';
+import { ROOT_TASK } from '@farero/workflows';
 import type { Site, Timed } from '../harness/site.ts';
 import { runEngine } from './contenders.ts';
 
@@ -8,32 +10,39 @@ import { runEngine } from './contenders.ts';
 export class PausedRun {
   readonly finished: number;
   readonly #site: Site;
-  readonly #home: string;
-  readonly #saved: string;
+  readonly #home: Home;
   readonly #id: string;
+  /** What a resume changes, each with a copy beside it. */
+  readonly #saved: string[];
 
   constructor(site: Site, program: string, finished: number) {
     const folder = site.folder(`paused-${finished}`);
     this.finished = finished;
     this.#site = site;
-    this.#home = path.join(folder, 'home');
-    this.#saved = path.join(folder, 'saved');
+    this.#home = resolveHome({ FARERO_HOME: path.join(folder, 'home') });
     this.#id = runEngine(
       site,
       program,
       { count: finished, roles: 3, synchronous: 'NORMAL', pause: true },
       folder,
     ).run;
-    cpSync(this.#home, this.#saved, { recursive: true });
+    this.#saved = [this.#home.database, path.join(runFolder(this.#home, this.#id), ROOT_TASK)];
+    for (const file of this.#saved) cpSync(file, `${file}.saved`, { recursive: true });
   }
 
   resume(...flags: string[]): Timed {
-    rmSync(this.#home, { recursive: true });
-    cpSync(this.#saved, this.#home, { recursive: true });
+    for (const file of this.#saved) {
+      rmSync(file, { recursive: true });
+      cpSync(`${file}.saved`, file, { recursive: true });
+    }
+    assert.ok(
+      !existsSync(`${this.#home.database}-wal`),
+      'The last resume left a log, which would undo the copy.',
+    );
     // Or the command's first sync would write out the whole copy.
-    const database = openSync(resolveHome({ FARERO_HOME: this.#home }).database, 'r+');
+    const database = openSync(this.#home.database, 'r+');
     fsyncSync(database);
     closeSync(database);
-    return this.#site.farero(this.#home, ['runs', 'resume', this.#id, ...flags]);
+    return this.#site.farero(this.#home.folder, ['runs', 'resume', this.#id, ...flags]);
   }
 }
