@@ -11,7 +11,7 @@ export interface Step<Phase> {
 }
 
 /** The machines have no context and no guards, so a phase and an event always lead to the same step. */
-const knownSteps = new WeakMap<AnyStateMachine, Record<string, Record<string, Step<string>>>>();
+const knownSteps = new WeakMap<AnyStateMachine, Record<string, Map<string, Step<string>>>>();
 
 /** Moves a machine by one event. An event that it has no transition for anywhere leaves it alone. */
 export function step<Phase extends string>(
@@ -21,7 +21,9 @@ export function step<Phase extends string>(
 ): Step<Phase> {
   let known = knownSteps.get(machine);
   if (known === undefined) knownSteps.set(machine, (known = {}));
-  return ((known[phase] ??= {})[type] ??= computeStep(machine, phase, type)) as Step<Phase>;
+  const byType = (known[phase] ??= new Map<string, Step<string>>());
+  if (!byType.has(type)) byType.set(type, computeStep(machine, phase, type));
+  return byType.get(type) as Step<Phase>;
 }
 
 function computeStep(machine: AnyStateMachine, phase: string, type: string): Step<string> {
