@@ -6,7 +6,7 @@ export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
 export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
 export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
-export { logFile, showRun } from './show-run.ts';
+export { logFile, showLiveTasks, showRun } from './show-run.ts';
 export type { ExportOptions } from './export/export-run.ts';
 export { exportRun, loadRenderMarkdown, loadTraceSender } from './on-demand.ts';
 export { traceTarget } from './traces/target.ts';

@@ -30,6 +30,18 @@ export function showRun(archive: Archive, id: string): RunView {
   return { ...view, summary: summarize(view) };
 }
 
+/** The tasks that have not ended, at a cost that hardly grows with those that have. */
+export function showLiveTasks(archive: Archive, id: string): TaskView[] {
+  const { database } = archive;
+  const plan = readPlan(database, requireRun(archive, id));
+  const rows = new TaskRows(database, id);
+  return rows.live().map((task) => {
+    const { enforcement } = roleOf(plan, task.role);
+    const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
+    return taskView(task, attempts, readText(database, id, task.prompt));
+  });
+}
+
 function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'commands'> {
   const { home, database } = archive;
   const row = requireRun(archive, id);

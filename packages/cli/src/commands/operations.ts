@@ -26,7 +26,7 @@ export async function operate(asked: AskedOperation, work: () => Promise<Outcome
 
   if (asked.id === undefined) await note(`Operation ${id}`);
   if (begun.again) await note(`Operation ${id} died with no receipt, and is done again.`);
-  workThrough(begun.operation.farero);
+  workThrough(begun.operation);
   const outcome = await work().catch(failure);
   await keep(begun.operation, outcome);
   return outcome;

@@ -1,4 +1,5 @@
-import type { RunView } from '@farero/runner';
+import { showLiveTasks, showRun } from '@farero/history';
+import { locateRun, type RunView } from '@farero/runner';
 import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { limitsOf } from '../driving/limits.ts';
@@ -6,6 +7,7 @@ import { outcomeOf } from '../driving/run-outcome.ts';
 import { catchSignals } from '../driving/signals.ts';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
+import { stderr } from '../output/channel.ts';
 import { nextStep } from '../views/next-steps.ts';
 import { withFarero } from './with-farero.ts';
 
@@ -26,9 +28,11 @@ export function wait(name: string): Promise<Outcome> {
 
 export function resume(name: string, flags: LimitFlags & Detach): Promise<Outcome> {
   const choices = { limits: limitsOf(flags), detach: flags.detach };
-  return withFarero(async ({ runs }) => {
-    const before = await runs.show(name);
-    return outcomeOf(await drive((options) => runs.resume(before.id, { ...options, ...choices }), before));
+  return withFarero(async ({ runs }, engine) => {
+    const id = await locateRun(engine, name);
+    // Only a terminal's tree shows the tasks that have ended, and a long run has many to read.
+    const tasks = stderr.isTerminal ? showRun(engine, id).tasks : showLiveTasks(engine, id);
+    return outcomeOf(await drive((options) => runs.resume(id, { ...options, ...choices }), { tasks }));
   });
 }
 

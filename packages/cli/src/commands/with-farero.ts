@@ -1,8 +1,8 @@
-import { Engine, fareroOf, type EngineOptions, type Farero } from '@farero/runner';
+import { Engine, fareroOf, type EngineOptions, type Farero, type Operation } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
 
 /** A process carries out one command, and so at most one operation. */
-let ofOperation: Farero | undefined;
+let current: Operation | undefined;
 
 export function engineOptions(): EngineOptions {
   return {
@@ -12,16 +12,18 @@ export function engineOptions(): EngineOptions {
 }
 
 /** Has the command use its operation's API, which the operation closes. */
-export function workThrough(farero: Farero): void {
-  ofOperation = farero;
+export function workThrough(operation: Operation): void {
+  current = operation;
 }
 
-export async function withFarero(use: (farero: Farero) => Promise<Outcome>): Promise<Outcome> {
-  if (ofOperation !== undefined) return use(ofOperation);
-  const farero = fareroOf(new Engine(engineOptions()));
+export async function withFarero(
+  use: (farero: Farero, engine: Engine) => Promise<Outcome>,
+): Promise<Outcome> {
+  if (current !== undefined) return use(current.farero, current.engine);
+  const engine = new Engine(engineOptions());
   try {
-    return await use(farero);
+    return await use(fareroOf(engine), engine);
   } finally {
-    farero.close();
+    engine.close();
   }
 }

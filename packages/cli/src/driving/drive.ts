@@ -20,7 +20,7 @@ export interface Driven {
 /** Shows a run's progress while `carry` drives it, and lets a person answer it or pause it. */
 export async function drive(
   carry: (options: StartOptions) => Promise<RunView>,
-  before?: RunView,
+  before?: Pick<RunView, 'tasks'>,
 ): Promise<Driven & { owned: boolean }> {
   const board = new Board(before?.tasks);
   const display: Display = stderr.isTerminal ? new LiveTree(board) : new PlainLines(board);

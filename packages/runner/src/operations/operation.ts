@@ -11,26 +11,26 @@ export class Operation {
   readonly newRun: string | undefined;
   /** What is done through this belongs to the operation. */
   readonly farero: Farero;
-  readonly #engine: Engine;
+  readonly engine: Engine;
   readonly #lock: Lock;
 
   constructor(engine: Engine, { id, newRun }: OperationRow, lock: Lock) {
     this.id = id;
     this.newRun = newRun;
     this.farero = repeatable(engine, fareroOf(engine));
-    this.#engine = engine;
+    this.engine = engine;
     this.#lock = lock;
     engine.operation = this;
   }
 
   /** What the first process to get this far found: `found`, unless the operation is being done again. */
   atFirst<Value>(name: string, found: Value): Value {
-    return keepFact(this.#engine.database, this.id, name, found);
+    return keepFact(this.engine.database, this.id, name, found);
   }
 
   /** Keeps the receipt for repeats, and lets go. `run` is the one whose texts it quotes. */
   finish(receipt: object, run?: string): void {
-    const engine = this.#engine;
+    const { engine } = this;
     try {
       engine.database.write(() => {
         saveReceipt(engine.database, this.id, receipt, run);

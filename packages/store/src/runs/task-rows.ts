@@ -29,6 +29,7 @@ const LIMIT = 'LIMIT ? + 0';
 
 const SELECT = {
   all: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? ORDER BY created_seq`,
+  live: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? AND ended_seq IS NULL ORDER BY created_seq`,
   one: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? AND id = ?`,
   page: `SELECT ${TASK_COLUMNS} ${OF_PARENT} ORDER BY created_seq ${LIMIT} OFFSET ?`,
   withPrompt: `SELECT ${TASK_COLUMNS} ${OF_PARENT} AND prompt = ? ORDER BY created_seq`,
@@ -59,6 +60,10 @@ export class TaskRows {
 
   all(): TaskRow[] {
     return this.#tasks(SELECT.all);
+  }
+
+  live(): TaskRow[] {
+    return this.#tasks(SELECT.live);
   }
 
   get(id: string): TaskRow | undefined {
