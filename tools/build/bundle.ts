@@ -18,7 +18,7 @@ const sources = digestSources(root);
 const [workflow, ...built] = await Promise.all([
   compileTemporalWorkflow(),
   compileConsolePage(),
-  ...bundles.map(compile),
+  ...bundles.map((input) => compile(input)),
 ]);
 const parts = [
   ...built.flatMap(({ chunks }) => chunks),

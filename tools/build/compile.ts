@@ -29,7 +29,7 @@ const sqliteAddon: Plugin = {
  * Bundles entries in memory. Rolldown splits by the modules that are used; esbuild splits by those that can be
  * reached, and so would load a whole package for one of its exports.
  */
-export async function compile(input: Record<string, string>): Promise<Bundle> {
+export async function compile(input: Record<string, string>, plugins: Plugin[] = []): Promise<Bundle> {
   const { output } = await build({
     cwd: root,
     input,
@@ -38,7 +38,7 @@ export async function compile(input: Record<string, string>): Promise<Bundle> {
     // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
     resolve: { mainFields: ['module', 'main'] },
     external: [SQLITE_ADDON, '@napi-rs/keyring'],
-    plugins: [standaloneValidators, sqliteAddon],
+    plugins: [...plugins, standaloneValidators, sqliteAddon],
     // Such as an import that is not found, which would otherwise fail only when it is reached.
     onLog: (level, log, report) => {
       if (level === 'warn' && log.code !== 'INEFFECTIVE_CHUNK_OPTIMIZATION') report('error', log);

@@ -1,14 +1,8 @@
-export {
-  Journal,
-  readCheckpoint,
-  readEvents,
-  readEventsOfType,
-  readLastSeq,
-  type StoredEvent,
-} from './journal.ts';
+export { Journal } from './journal.ts';
 export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './ownership.ts';
 export * from './pruning.ts';
 export * from './raw-record.ts';
+export * from './read-journal.ts';
 export { Replica, type Mismatch } from './replica.ts';
 export {
   leaveRequest,
@@ -30,8 +24,9 @@ export {
   type RunRow,
 } from './run-rows.ts';
 export { updateSearchIndex, updateSearchIndexGently } from './search-index.ts';
-export { TaskRows, type AttemptRow, type QuestionRow, type TaskRow } from './task-rows.ts';
-export { nameText, readText, type Text } from './texts.ts';
+export type { AttemptRow, TaskRow } from './task-row.ts';
+export { TaskRows, type Ended, type QuestionRow } from './task-rows.ts';
+export { nameText, readTaskTexts, readText, type Text } from './texts.ts';
 export { readTotals, type TotalsRow } from './totals.ts';
 export { appendTranscript, readTranscript, readTranscriptPage, type TranscriptRow } from './transcripts.ts';
 export { searchTerms } from './words.ts';

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { TextRef } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 
@@ -13,7 +13,7 @@ export function nameText(text: string): Text {
 }
 
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }
 
 export function saveText(database: Database, run: string, { ref, text }: Text): void {
@@ -26,4 +26,14 @@ export function readText(database: Database, run: string, digest: string): strin
     .get(run, digest);
   if (row === undefined) throw new Error(`Run ${run} has lost its text ${digest}.`);
   return row.text;
+}
+
+/** The prompt and the report of each of a run's tasks, in one query. Null where the store has none. */
+export function readTaskTexts(database: Database, run: string): Map<string, (string | null)[]> {
+  const texts = database.statement<[task: string, prompt: string | null, report: string | null]>(
+    `SELECT id, (SELECT text FROM texts WHERE run = tasks.run AND digest = prompt),
+       (SELECT text FROM texts WHERE run = tasks.run AND digest = report)
+     FROM tasks WHERE run = ?`,
+  );
+  return new Map(texts.tuples(run).map(([task, prompt, report]) => [task, [prompt, report]]));
 }

@@ -1,0 +1,32 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Plugin } from 'rolldown';
+import { compile } from '../../build/compile.ts';
+import { launchFiles } from '../../build/launchers.ts';
+import { root } from '../../paths.mjs';
+
+const here = (file: string): string => path.join(import.meta.dirname, file);
+
+/** All that differs from the product. */
+const STAND_INS = [
+  ['/open-conversation.ts', here('no-op-agent.ts')],
+  ['/tools/server.ts', here('tool-server.ts')],
+] as const;
+
+const standIns: Plugin = {
+  name: 'stand-ins',
+  resolveId: (name, importer) =>
+    STAND_INS.find(([end, file]) => name.endsWith(end) && importer !== file)?.[1],
+};
+
+/** Bundles the engine with the no-op agent, laid out as the published package is. Gives the program's path. */
+export async function bundleProgram(folder: string): Promise<string> {
+  const dist = path.join(folder, 'dist');
+  mkdirSync(dist);
+  for (const name of ['package.json', 'node_modules'])
+    symlinkSync(path.join(root, name), path.join(folder, name));
+  const { entries, chunks } = await compile({ program: here('program.ts') }, [standIns]);
+  for (const { name, text } of [...launchFiles(), ...chunks, ...entries])
+    writeFileSync(path.join(dist, name), text);
+  return path.join(dist, 'program.js');
+}

@@ -1,0 +1,20 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { run } from './run.mjs';
+
+/**
+ * Installs a folder's own lockfile, unless that is done. No install script runs. It exits if npm fails.
+ * @param {string} folder
+ * @param {string} what
+ * @returns {void}
+ */
+export function installApart(folder, what) {
+  const stamp = path.join(folder, 'node_modules/.installed');
+  const wanted = readFileSync(path.join(folder, 'package-lock.json'), 'utf8');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+
+  console.error(`Installing ${what}.`);
+  const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  if (!run('npm', ['ci', ...flags], `Could not install ${what}. The reason is above.`)) process.exit(1);
+  writeFileSync(stamp, wanted);
+}
