@@ -1,10 +1,15 @@
 import assert from 'node:assert/strict';
 import { closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { resolveHome, runFolder, type Home } from '@farero/store';
+import { openDatabase, readEvents, readLastSeq, resolveHome, runFolder, type Home } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
 import type { Site, Timed } from '../harness/site.ts';
 import { runEngine } from './contenders.ts';
+
+export interface Resumed extends Timed {
+  /** From the start of the command to the lead's report, as the journal has it. The receipt is built after that. */
+  untilReport: number;
+}
 
 /** A run that the engine has paused after `finished` delegations, to be resumed from there again and again. */
 export class PausedRun {
@@ -30,7 +35,7 @@ export class PausedRun {
     for (const file of this.#saved) cpSync(file, `${file}.saved`, { recursive: true });
   }
 
-  resume(...flags: string[]): Timed {
+  resume(...flags: string[]): Resumed {
     for (const file of this.#saved) {
       rmSync(file, { recursive: true });
       cpSync(`${file}.saved`, file, { recursive: true });
@@ -43,6 +48,17 @@ export class PausedRun {
     const database = openSync(this.#home.database, 'r+');
     fsyncSync(database);
     closeSync(database);
-    return this.#site.farero(this.#home.folder, ['runs', 'resume', this.#id, ...flags]);
+    const began = Date.now();
+    const timed = this.#site.farero(this.#home.folder, ['runs', 'resume', this.#id, ...flags]);
+    return { ...timed, untilReport: this.#reportedAt() - began };
+  }
+
+  #reportedAt(): number {
+    const database = openDatabase(this.#home);
+    const last = readEvents(database, this.#id, readLastSeq(database, this.#id) - 10);
+    database.close();
+    const reported = last.find((event) => event.type === 'task.completed' && event.task === ROOT_TASK);
+    assert.ok(reported);
+    return reported.at;
   }
 }
