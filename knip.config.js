@@ -10,16 +10,18 @@ export default {
     'packages/plugins/src/commands/strip-types.ts': ['exports'],
     'packages/temporal/src/workflow/main.ts': ['exports'],
     'tools/*/vitest.config.js': ['exports'],
-    'tools/bench/measures/*.ts': ['exports'],
+    'tools/bench/{measures/*,delegating/no-op-agent,delegating/tool-server}.ts': ['exports'],
     'tools/build/launch/chunks.cjs': ['exports'],
   },
   ignoreBinaries: ['bwrap', 'script'],
   workspaces: {
     '.': {
-      project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js'],
+      project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js', '!tools/bench/peers'],
       entry: [
         'tools/*/vitest.config.js',
         'tools/bench/measures/*.ts',
+        'tools/bench/agents/*.mjs',
+        'tools/bench/delegating/program.ts',
         'tools/build/launch/*.cjs',
         'tools/ci/*.mjs',
         'tools/setup/start.mjs',

@@ -1,4 +1,5 @@
 import { build, type OutputChunk, type Plugin } from 'rolldown';
+import { exactRegex } from 'rolldown/filter';
 import { root } from '../paths.mjs';
 import { imported } from './entries.ts';
 import { launcher } from './launchers.ts';
@@ -15,15 +16,25 @@ export interface Bundle {
 
 const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
 
-/** The driver's JavaScript is bundled, so its own search for the addon would start from the wrong folder. */
-const sqliteAddon: Plugin = {
-  name: 'sqlite-addon',
-  resolveId: { filter: { id: /^bindings$/ }, handler: () => '\0bindings' },
-  load: {
-    filter: { id: /^\0bindings$/ },
-    handler: () => `module.exports = () => require('${SQLITE_ADDON}');`,
-  },
-};
+/** Modules that a library asks for, and what it gets in their place. */
+const SUBSTITUTES = [
+  // The driver's JavaScript is bundled, so its own search for the addon would start from the wrong folder.
+  { library: 'better-sqlite3', name: 'bindings', code: `module.exports = () => require('${SQLITE_ADDON}');` },
+  // Slow to load, and needed only for subcommands that are programs of their own.
+  { library: 'commander', name: 'node:child_process', code: 'module.exports = {};' },
+];
+
+const substitutes = SUBSTITUTES.map(({ library, name, code }): Plugin => {
+  const id = `\0${library}:${name}`;
+  return {
+    name: id,
+    resolveId: {
+      filter: { id: exactRegex(name) },
+      handler: (_name, importer) => (importer?.includes(`/node_modules/${library}/`) ? id : null),
+    },
+    load: { filter: { id: exactRegex(id) }, handler: () => code },
+  };
+});
 
 /**
  * Bundles entries in memory. Rolldown splits by the modules that are used; esbuild splits by those that can be
@@ -38,7 +49,7 @@ export async function compile(input: Record<string, string>, plugins: Plugin[] =
     // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
     resolve: { mainFields: ['module', 'main'] },
     external: [SQLITE_ADDON, '@napi-rs/keyring'],
-    plugins: [...plugins, standaloneValidators, sqliteAddon],
+    plugins: [...plugins, standaloneValidators, ...substitutes],
     // Such as an import that is not found, which would otherwise fail only when it is reached.
     onLog: (level, log, report) => {
       if (level === 'warn' && log.code !== 'INEFFECTIVE_CHUNK_OPTIMIZATION') report('error', log);

@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
+import manifest from '../../../package.json' with { type: 'json' };
 
-/** The bundle is flat, so this is the published package's manifest from any chunk. */
-const manifest = new URL('../package.json', import.meta.url);
-
-export const engineVersion = (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version;
+export const engineVersion: string = manifest.version;

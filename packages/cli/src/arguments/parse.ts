@@ -1,7 +1,6 @@
-// Nothing in this folder imports the runner but for its types: that would load the engine for `--help`.
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import { codeOf, FareroError, own, quote } from '@farero/base';
+import { engineVersion } from '@farero/runner';
 import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import { defineCompletion } from './completion.ts';
@@ -19,9 +18,6 @@ import { defineRoles } from './roles.ts';
 import { defineRuns } from './runs.ts';
 import { usageError } from './usage-error.ts';
 import { defineWorkflows } from './workflows.ts';
-
-/** The bundle is flat, so this is the published package's manifest. */
-const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 
 /** In the order of the help, each under the word that begins its commands. */
 const GROUPS: Record<string, (program: Command, select: Select) => void> = {
@@ -91,7 +87,7 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
 function createProgram(argv: string[], select: Select): Command {
   const program = new Command('farero')
     .description('Run a team of coding agents from a portable Agent Plugins package.')
-    .version(version, '-V, --version', 'show the version')
+    .version(engineVersion, '-V, --version', 'show the version')
     // Each command reads its own flags, so that a value such as `--objective -Cleanup` stays a value.
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(NOISE, '') })
@@ -121,7 +117,7 @@ function stoppedEarly(error: CommanderError, command: Command, printed: string):
     const asked = error.exitCode === 0;
     if (!json) await (asked ? stdout : stderr).printOwn(printed);
     if (!asked) throw usageError(error, command);
-    return { fields: error.code === 'commander.version' ? { version } : { help: printed } };
+    return { fields: error.code === 'commander.version' ? { version: engineVersion } : { help: printed } };
   };
 }
 

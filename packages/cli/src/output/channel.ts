@@ -3,7 +3,7 @@ import type { Block } from './blocks.ts';
 import { renderLightly, type Surface } from './render.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
-export class Channel {
+class Channel {
   readonly stream: NodeJS.WriteStream;
   #error: unknown;
   #queue = Promise.resolve();

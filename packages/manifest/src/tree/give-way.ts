@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 10;
+const SLICE_SECONDS = 0.01;
 
 let sliceEnds = 0;
 
@@ -9,7 +9,7 @@ let sliceEnds = 0;
  * keeps a long series of them from holding up the timers, signals and agents of the same process.
  */
 export async function giveWay(): Promise<void> {
-  if (performance.now() < sliceEnds) return;
+  if (process.uptime() < sliceEnds) return;
   await setImmediate();
-  sliceEnds = performance.now() + SLICE_MS;
+  sliceEnds = process.uptime() + SLICE_SECONDS;
 }

@@ -3,7 +3,8 @@ import { readText, sha256 } from '../runs/texts.ts';
 
 /** The fields that a run keeps as a text of JSON. */
 const DOCUMENTS = new Set(['plan', 'result']);
-const SHORT = 64;
+/** A text that is no longer is saved as it is. */
+const DIGEST_LENGTH = 64;
 const REFERENCE = /^@(text|json):(\w+)$/;
 
 /**
@@ -11,10 +12,11 @@ const REFERENCE = /^@(text|json):(\w+)$/;
  * so the receipt stays as it was when the run goes on. A string's own leading `@` is doubled.
  */
 export function saveReceipt(database: Database, id: string, receipt: object, run?: string): void {
-  const digestOf = textFinder(database, run ?? null);
+  const stored = database.statement('SELECT 1 FROM texts WHERE run = ? AND digest = ?');
   const refer = (kind: 'text' | 'json', text: string): string | undefined => {
-    const digest = digestOf(text);
-    return digest && `@${kind}:${digest}`;
+    if (text.length <= DIGEST_LENGTH) return undefined;
+    const digest = sha256(text);
+    return stored.get(run ?? null, digest) === undefined ? undefined : `@${kind}:${digest}`;
   };
   const packed = JSON.stringify(receipt, (key, value: unknown) => {
     const document =
@@ -25,19 +27,6 @@ export function saveReceipt(database: Database, id: string, receipt: object, run
   database
     .statement('UPDATE operations SET receipt = ?, receipt_run = ? WHERE id = ?')
     .run(packed, run ?? null, id);
-}
-
-/** Gives the digest of a text that the run holds. A large run's receipt has too many short strings to hash each. */
-function textFinder(database: Database, run: string | null): (text: string) => string | undefined {
-  // A UTF-16 unit is at most three bytes.
-  const short = database.statement<[text: string, digest: string]>(
-    'SELECT text, digest FROM texts WHERE run = ? AND octet_length(text) <= 3 * ?',
-  );
-  const digests = new Map(short.tuples(run, SHORT));
-  const stored = database.statement<{ digest: string }>(
-    'SELECT digest FROM texts WHERE run = ? AND digest = ?',
-  );
-  return (text) => (text.length <= SHORT ? digests.get(text) : stored.get(run, sha256(text))?.digest);
 }
 
 export function readReceipt(database: Database, id: string): object | undefined {
