@@ -5,6 +5,7 @@ const fixtures = 'test/{fixtures,scenarios/support}/*.{ts,mjs}';
 export default {
   includeEntryExports: true,
   ignoreExportsUsedInFile: { interface: true, type: true },
+  // The public library, and what is loaded by a name that knip cannot follow.
   ignoreIssues: {
     'packages/runner/src/library.ts': ['exports', 'types'],
     'packages/plugins/src/commands/strip-types.ts': ['exports'],
@@ -12,6 +13,7 @@ export default {
     'tools/*/vitest.config.js': ['exports'],
     'tools/bench/{measures/*,delegating/no-op-agent,delegating/tool-server}.ts': ['exports'],
     'tools/build/launch/chunks.cjs': ['exports'],
+    'packages/agents/test/fixtures/agent.mjs': ['exports'],
   },
   ignoreBinaries: ['bwrap', 'script'],
   workspaces: {
@@ -24,6 +26,7 @@ export default {
         'tools/bench/delegating/program.ts',
         'tools/build/launch/*.cjs',
         'tools/ci/*.mjs',
+        'tools/docs/test/vendor-agent.mjs',
         'tools/setup/start.mjs',
         'tools/soak/test/faulty-farero.mjs',
         'tools/stores/make.ts',

@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, type Plan, type PlanRole, type Usage } from '@farero/wo
 import { copyRun } from './copy-run.ts';
 import { playRun, type Script } from './play-run.ts';
 
-export { playRun, type Script };
+export { playRun };
 
 const MOST_PLAYED = 1000;
 const PLAYED_AT_ONCE = 100;

@@ -1,7 +1,7 @@
 export { checkDocument, readDocument } from './check-document.ts';
 export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';
-export { codeOf, FareroError, messageOf, type FailureStatus } from './error.ts';
+export { codeOf, FareroError, messageOf } from './error.ts';
 export { isWithin } from './is-within.ts';
 export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';

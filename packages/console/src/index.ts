@@ -1,1 +1,1 @@
-export { serveConsole, type ConsoleServer } from './server/serve.ts';
+export { serveConsole } from './server/serve.ts';

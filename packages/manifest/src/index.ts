@@ -1,5 +1,5 @@
 export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive } from './archive/archive.ts';
-export { packPackage, type Packed } from './archive/pack.ts';
+export { packPackage } from './archive/pack.ts';
 export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
@@ -22,11 +22,4 @@ export { hashFile } from './tree/hash-file.ts';
 export { Inventory } from './tree/inventory.ts';
 export { listFiles } from './tree/list-files.ts';
 export type { PackageFile } from './tree/measure.ts';
-export {
-  checkValues,
-  describeField,
-  parseFieldText,
-  type CheckedValues,
-  type FieldValue,
-  type ValueProblem,
-} from './values.ts';
+export { checkValues, describeField, parseFieldText, type FieldValue, type ValueProblem } from './values.ts';

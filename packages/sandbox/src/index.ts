@@ -1,9 +1,9 @@
 export type { Confinement } from './confinement/confinement.ts';
-export { probeSandbox, type SandboxStatus } from './confinement/probe.ts';
+export { probeSandbox } from './confinement/probe.ts';
 export { programFolders } from './confinement/program-folders.ts';
 export { baseEnvironment } from './process/environment.ts';
 export { findProgram } from './process/find-program.ts';
-export { runProcess, type RunOptions, type RunResult } from './process/run-process.ts';
+export { runProcess } from './process/run-process.ts';
 export {
   startProcess,
   type ProcessExit,
@@ -11,23 +11,12 @@ export {
   type RunningProcess,
 } from './process/start-process.ts';
 export { workspaceConfinement, type Workspace } from './workspace/workspace.ts';
-export {
-  inspectWorkspace,
-  type InspectedWorkspace,
-  type InspectOptions,
-} from './workspace/inspect-workspace.ts';
-export {
-  changedFiles,
-  snapshotWorkspace,
-  type FileChange,
-  type Snapshot,
-  type SnapshotOptions,
-} from './snapshot/snapshot.ts';
-export { createPrivateClone, type CloneOptions } from './clone/private-clone.ts';
+export { inspectWorkspace } from './workspace/inspect-workspace.ts';
+export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
+export { createPrivateClone } from './clone/private-clone.ts';
 export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';
-export type { WorkOptions } from './save/open-clone.ts';
-export { saveWork, type SavedWork, type SaveOptions, type SaveResult } from './save/save-work.ts';
+export { saveWork } from './save/save-work.ts';
 export { realPathOf } from './paths.ts';
 export { openCommit } from './git/committed-files.ts';
 export { findRemote } from './remote/find-remote.ts';

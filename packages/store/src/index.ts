@@ -1,9 +1,9 @@
 export { approvedRevisions, approveRevision, forgetPackage, isEnabled, setEnabled } from './approvals.ts';
 export { checkStore } from './database/check.ts';
-export { openDatabase, type Database, type Statement } from './database/database.ts';
+export { openDatabase, type Database } from './database/database.ts';
 export { createHome, resolveHome, type Home } from './home.ts';
 export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';
-export { readOfferedModels, saveOfferedModels, type CachedModels } from './offered-models.ts';
+export { readOfferedModels, saveOfferedModels } from './offered-models.ts';
 export * from './operations/index.ts';
 export { deleteUnneededRevisions, pinRevisions, rememberProject, revisionRemoved } from './retention.ts';
 export {

@@ -3,7 +3,6 @@ export { decide, type Decision } from './decide.ts';
 export type { Effect, Turn } from './effects.ts';
 export type {
   Changes,
-  FailedCheck,
   Miss,
   Reason,
   RunEvent,

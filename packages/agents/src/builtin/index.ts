@@ -3,4 +3,3 @@ export { OFFLINE_MODELS, offlineProvider } from './offline/provider.ts';
 export { createSampleRepository } from './sample/create.ts';
 export { parseScript } from './simulate/parse-script.ts';
 export { simulateProvider } from './simulate/provider.ts';
-export type { Script } from './simulate/script.schema.ts';

@@ -46,7 +46,7 @@ export class Board {
   }
 }
 
-export function cardOf({ id, role, parent, status, attempts, startedAt, endedAt }: TaskView): Card {
+function cardOf({ id, role, parent, status, attempts, startedAt, endedAt }: TaskView): Card {
   const attempt = attempts.at(-1);
   const timeOf = (time?: string): number | undefined => (time === undefined ? undefined : Date.parse(time));
   const model = attempt && formatModelChoice(attempt);

@@ -39,7 +39,7 @@ export function liveRows({ cards, roster }: Board, moment: Moment): Block {
 }
 
 /** A task in a tree: who, status, time, model, and what it did last. */
-export function taskRow(card: Card, lead: string, { now, frame }: Omit<Moment, 'height'>): Text[] {
+function taskRow(card: Card, lead: string, { now, frame }: Omit<Moment, 'height'>): Text[] {
   const { id, role, status, model = '', startedAt, endedAt = now, activity = '' } = card;
   const spinning = status === 'running' && frame !== undefined;
   const mark = spinning ? cyan(SPINNER.charAt(frame % SPINNER.length)) : statusMark(status);
