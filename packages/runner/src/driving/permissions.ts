@@ -2,7 +2,7 @@ import { lstatSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '@farero/base';
 import type { PermissionRequest } from '@farero/agents';
-import { type Workspace } from '@farero/sandbox';
+import type { Workspace } from '@farero/sandbox';
 import { nameText } from '@farero/store';
 import { findTask, type Caller, type PlanRole } from '@farero/workflows';
 import type { Host } from './host.ts';
