@@ -11,18 +11,16 @@ const ORIGINS = { user: 'your settings', project: 'project file', default: 'defa
 
 export function pluginList(plugins: PackageListing[]): Outcome {
   if (plugins.length === 0) return emptyList('No packages yet. Install one', 'plugins install SOURCE');
-  const hasTitles = plugins.some(({ displayName }) => displayName !== undefined);
-  const title = (text = '-'): string[] => (hasTitles ? [text] : []);
   const rows = plugins.map((plugin) => [
     plugin.name,
     plugin.version ?? '-',
     shortDigest(plugin.digest),
     stateOf(plugin),
-    ...title(plugin.displayName),
-    plugin.source,
+    // In the one column that can wrap.
+    [plugin.source, plugin.displayName === undefined ? '' : dim(` (${plugin.displayName})`)],
   ]);
   return {
-    stdout: [table(rows, { head: ['PACKAGE', 'VERSION', 'REVISION', 'STATE', ...title('TITLE'), 'SOURCE'] })],
+    stdout: [table(rows, { head: ['PACKAGE', 'VERSION', 'REVISION', 'STATE', 'SOURCE'] })],
     stderr: plugins.flatMap(({ problem }) =>
       problem ? [warning(`${problem.message} ${problem.hint}`)] : [],
     ),

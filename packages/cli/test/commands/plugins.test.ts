@@ -16,6 +16,12 @@ test('validate reports on a package, and creates no home folder', async () => {
   expect(existsSync(machine.home)).toBe(false);
 });
 
+test('the list gives a title after the source', async () => {
+  const machine = createMachine();
+  await machine.ok(['plugins', 'install', EXAMPLE, '--yes']);
+  expect((await machine.run(['plugins', 'list'])).stdout).toContain(`${EXAMPLE} (Change review)\n`);
+});
+
 test('a warning fails validation only with --strict', async () => {
   const machine = createMachine();
   writeTeam(machine);

@@ -4,7 +4,7 @@ import { codeOf } from '@farero/base';
 import type { Database } from '../database/database.ts';
 import type { Home } from '../home.ts';
 import { makeFolder } from '../make-folder.ts';
-import { replaceFile } from '../settings/replace-file.ts';
+import { replaceFile } from '../replace-file.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { choosesKeychain, withKeychain } from './keychain.ts';
 

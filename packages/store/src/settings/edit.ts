@@ -10,7 +10,7 @@ import { withFileLock } from './lock.ts';
 import { parseProjectSettings, parseUserSettings } from './parse.ts';
 import { MAX_FILE_BYTES, projectReader, userReader, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';
-import { replaceFile } from './replace-file.ts';
+import { replaceFile } from '../replace-file.ts';
 import type { Settings, SettingsKind } from './settings.ts';
 
 const BOM = '\uFEFF';
