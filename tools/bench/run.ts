@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import path from 'node:path';
+import { ensureBuild } from '../setup/steps.mjs';
 import { formatFigure, HEADING, type Figure } from './harness/figure.ts';
 import { Site } from './harness/site.ts';
 
@@ -17,6 +18,9 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
+if (!ensureBuild()) process.exit(1);
+
+// A missed target is in the report and not in the exit code, since a busy machine can miss any.
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? 'unknown'}\n`);
 console.log(HEADING.join('\n'));
 for (const name of asked.length > 0 ? asked : known) {

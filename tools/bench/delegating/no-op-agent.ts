@@ -7,6 +7,8 @@ import { ROOT_TASK } from '@farero/workflows';
 import { SavedTurns } from '../../../packages/agents/src/builtin/shell/saved-turns.ts';
 import type { NearEndpoint } from './tool-server.ts';
 
+const LAP = 2000;
+
 /** What the lead is to do, and how far it has got. */
 export const lead = {
   count: 0,
@@ -15,6 +17,8 @@ export const lead = {
   onLastReport: (): void => undefined,
   delegated: 0,
   began: NaN,
+  /** The time at the start, and after each `LAP` delegations. */
+  laps: [] as number[],
   ended: NaN,
 };
 
@@ -45,6 +49,7 @@ export async function openConversation(options: ConversationOptions): Promise<Co
 
 /** Reads the last report, delegates once, and ends its turn to be woken. */
 async function leadTurn({ tools, onEntry }: ConversationOptions, news: string): Promise<string> {
+  if (lead.delegated % LAP === 0) lead.laps.push(performance.now());
   if (lead.delegated === 0) lead.began = performance.now();
   else assert.ok(news.includes(reportOn(promptOf(lead.delegated))), news);
   if (lead.delegated === lead.count) {

@@ -18,6 +18,8 @@ export interface Order {
 export interface Result {
   /** From the lead's first prompt to the one that holds the last report. */
   ms: number;
+  /** What each 2,000 delegations took. */
+  laps: number[];
   /** The pragma, read after the run. */
   synchronous: number;
   /** The database and the run's log. */
@@ -58,6 +60,7 @@ async function delegate({ count, roles, synchronous, pause = false }: Order): Pr
   }
   const result: Result = {
     ms: lead.ended - lead.began,
+    laps: lead.laps.slice(1).map((time, index) => time - (lead.laps[index] ?? NaN)),
     synchronous: pragma('synchronous'),
     bytes: pragma('page_count') * pragma('page_size') + statSync(run.log).size,
     run: run.id,

@@ -30,6 +30,8 @@ export function measure(site: Site): Promise<Figure[]> {
       unit: 'MB',
       ours: mb,
       against: { name: 'a quiet agent', value: quiet.mb },
+      // Holding what was sent would be about seven times.
+      atMost: 4,
     };
   });
   return Promise.resolve(figures);

@@ -8,9 +8,12 @@ import type { Site } from '../harness/site.ts';
 export async function measure(site: Site): Promise<Figure[]> {
   const program = await bundleProgram(site.folder('engine'));
   // At `FULL` the wait for the disk, which is the same for each, would hide what grows.
-  const perDelegation = (count: number, roles: number): { ms: number; bytes: number } => {
-    const { ms, bytes } = runEngine(site, program, { count, roles, synchronous: 'NORMAL' });
-    return { ms: ms / count, bytes: bytes / count };
+  const perDelegation = (
+    count: number,
+    roles: number,
+  ): Record<'ms' | 'bytes' | 'second' | 'last', number> => {
+    const { ms, bytes, laps } = runEngine(site, program, { count, roles, synchronous: 'NORMAL' });
+    return { ms: ms / count, bytes: bytes / count, second: laps[1] ?? NaN, last: laps.at(-1) ?? NaN };
   };
   const samples = await sideBySide(3, {
     base: () => perDelegation(2000, 3),
@@ -25,5 +28,13 @@ export async function measure(site: Site): Promise<Figure[]> {
       against: { name, value: medianOf(samples.base, unit) },
       atMost: 1.2,
     }));
-  return [...compare('20,000 in a run', 'long', '2,000'), ...compare('64 roles', 'wide', '3 roles')];
+  // A short run has more of V8's warming up in each delegation, which could hide growth.
+  const warmed: Figure = {
+    what: 'The last 2,000 delegations of 20,000',
+    unit: 'ms',
+    ours: medianOf(samples.long, 'last'),
+    against: { name: 'the second 2,000', value: medianOf(samples.long, 'second') },
+    atMost: 1.2,
+  };
+  return [...compare('20,000 in a run', 'long', '2,000'), warmed, ...compare('64 roles', 'wide', '3 roles')];
 }

@@ -25,7 +25,7 @@ export async function measure(site: Site): Promise<Figure[]> {
   const { node, ...commands } = await sideBySide(41, {
     node: () => site.time(process.execPath, ['-e', '0']),
     [`\`plugins validate\` on ${name}`]: () => site.farero(home, ['plugins', 'validate', PACKAGE]),
-    '`workflows plan`': () =>
+    '`workflows plan --simulate`': () =>
       site.farero(home, ['workflows', 'plan', `${name}/${name}`, '--simulate'], { cwd }),
     '`runs list`': () => site.farero(home, ['runs', 'list']),
   });

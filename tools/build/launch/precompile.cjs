@@ -15,6 +15,7 @@ setFlagsFromString('--lazy');
 mkdirSync(bytecodeFolder, { recursive: true });
 for (const [name, script] of scripts) {
   const draft = `${bytecodeFolder}/.${process.pid}`;
-  writeFileSync(draft, script.createCachedData());
+  // V8 notices bytecode that is cut short, but not a hole in it.
+  writeFileSync(draft, script.createCachedData(), { flush: true });
   renameSync(draft, `${bytecodeFolder}/${name}`);
 }

@@ -88,3 +88,14 @@ test('one fault in a file is told once, and several are each given a line', asyn
   machine.write('farero.json', { limts: {}, rolse: {} });
   expect((await machine.run(['roles', 'list'])).stderr).toMatch(/:2: error: .*limts.*\n.*:3: error: .*rolse/);
 });
+
+test('a command that is left waiting for nothing does not exit 0', async () => {
+  const machine = createMachine();
+  const stall = machine.write(
+    'stall.cjs',
+    `const files = require('node:fs/promises');
+    files.stat = files.realpath = () => new Promise(() => {});`,
+  );
+  const result = await machine.launch(process.execPath, ['-r', stall, FARERO, 'plugins', 'validate', '.']);
+  expect(result).toMatchObject({ exitCode: 1, stdout: '', stderr: '' });
+});

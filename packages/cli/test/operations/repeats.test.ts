@@ -19,13 +19,15 @@ test('without the flag an ID is made, printed first, and good for a repeat', asy
 test('a repeat gives the same report, of which the store has no second copy', async () => {
   const machine = createMachine();
   const result = { note: `@text:${'0'.repeat(64)}`, finding: 'A loose bolt.' };
+  // A text that is shorter than a digest is not worth referring to.
+  const report = `@all: it is built.${' Truly.'.repeat(10)}`;
   const submit = { call: 'submit_result', arguments: { outcome: 'success', result } };
-  const start = [...scripted(machine, { lead: [submit, { say: '@all: it is built.' }] }), ...ID];
+  const start = [...scripted(machine, { lead: [submit, { say: report }] }), ...ID];
   const first = await machine.json([...start, '--objective', 'Mind the bolts.']);
   expect(first.receipt.run.result).toEqual(result);
 
   const again = await machine.run([...start, '--objective', 'Mind the bolts.']);
-  expect(again).toMatchObject({ exitCode: 0, stdout: '@all: it is built.\n' });
+  expect(again).toMatchObject({ exitCode: 0, stdout: `${report}\n` });
   expect(again.stderr).toContain('repeat of operation once');
   expect((await machine.json(INSPECT)).stdout).toBe(first.stdout);
   expect(query(machine, 'SELECT id FROM runs')).toHaveLength(1);

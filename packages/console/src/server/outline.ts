@@ -8,9 +8,10 @@ export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | '
   model?: string;
 };
 
-/** A run without its long texts, and with only the questions that can still be answered. */
+/** A run without its long texts. */
 export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'> & {
   tasks: TaskOutline[];
+  openQuestions: RunView['questions'];
   /** When anything last happened, in milliseconds since 1970. */
   lastEventAt?: number;
 };
@@ -22,7 +23,7 @@ export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOu
   return {
     ...run,
     lastEventAt,
-    questions: openQuestions(view),
+    openQuestions: openQuestions(view),
     tasks: tasks.map(({ id, role, parent, status, startedAt, endedAt, attempts }) => {
       return { id, role, parent, status, startedAt, endedAt, model: attempts.at(-1)?.model };
     }),

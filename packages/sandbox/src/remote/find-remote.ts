@@ -1,4 +1,4 @@
-import { FareroError, withoutSecrets } from '@farero/base';
+import { FareroError } from '@farero/base';
 import { askGit, recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
 import type { Remote, Workspace } from '../workspace/workspace.ts';
 
@@ -37,12 +37,17 @@ export async function findRemote({ root, commit }: Workspace): Promise<Remote> {
   }
   // As it is written: an `insteadOf` rule is this user's own, and often adds a token.
   const written = (await askGit(git, ['config', `remote.${name}.url`])) ?? '';
-  if (NETWORK_ADDRESS.test(written)) return { name, url: withoutSecrets(written) };
+  if (NETWORK_ADDRESS.test(written)) return { name, url: withoutLogin(written) };
   throw refusal(
     'remote-not-shared',
     `The remote ${name} is ${written}, which workers cannot reach.`,
     `Give it an https or ssh address: git remote set-url ${name} URL`,
   );
+}
+
+/** Unlike a message's `withoutSecrets`, it leaves an address that still works: its path, query and ssh user stay. */
+export function withoutLogin(address: string): string {
+  return address.replace(/^(https?:\/\/)[^/]*@/, '$1').replace(/^(ssh:\/\/[^:@/]+):[^/]*@/, '$1@');
 }
 
 async function refuseUncommitted(git: Git): Promise<void> {

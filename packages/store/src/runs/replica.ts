@@ -41,8 +41,9 @@ export class Replica {
     this.#journal = Journal.create(database, run, plan, '');
   }
 
+  /** All or none, since a caller goes on after a failure to find the event that caused it. */
   append(commit: Commit): void {
-    this.#journal.append(commit);
+    this.#database.write(() => this.#journal.append(commit));
   }
 
   /** Where the rows of `store` differ from the replica's. */

@@ -13,11 +13,9 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 const { [URL_VARIABLE]: url = '', [TOKEN_VARIABLE]: token = '' } = process.env;
 const [tool] = process.argv.slice(2);
 const engine = new Client({ name: 'farero-tool-command', version: '1' });
+process.exitCode = 1;
 main()
-  .catch((error: unknown) => {
-    console.error(`The call to farero failed: ${messageOf(error)}`);
-    process.exitCode = 1;
-  })
+  .catch((error: unknown) => console.error(`The call to farero failed: ${messageOf(error)}`))
   .finally(() => void engine.close());
 
 async function main(): Promise<void> {
@@ -34,11 +32,12 @@ async function list(): Promise<void> {
     parametersJsonSchema: inputSchema,
   }));
   console.log(JSON.stringify(declarations));
+  process.exitCode = 0;
 }
 
 async function call(name: string): Promise<void> {
   const request = { name, arguments: (await json(process.stdin)) as Record<string, unknown> };
   const result = (await engine.callTool(request, undefined, { timeout: NO_TIMEOUT_MS })) as CallToolResult;
   console.log(result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'));
-  if (result.isError) process.exitCode = 1;
+  if (!result.isError) process.exitCode = 0;
 }

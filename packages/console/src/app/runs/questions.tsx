@@ -8,7 +8,7 @@ import { Form } from '../parts/controls.tsx';
 import { Failure } from '../parts/states.tsx';
 
 export function Questions({ run }: { run: RunOutline }): ReactNode {
-  return run.questions.map((question) => {
+  return run.openQuestions.map((question) => {
     const role = run.tasks.find(({ id }) => id === question.task)?.role ?? question.task;
     return <Question key={question.id} run={run.id} role={shortName(role)} question={question} />;
   });
