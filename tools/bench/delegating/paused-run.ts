@@ -7,7 +7,7 @@ import type { Site, Timed } from '../harness/site.ts';
 import { runEngine } from './contenders.ts';
 
 export interface Resumed extends Timed {
-  /** From the start of the command to the lead's report, as the journal has it. The receipt is built after that. */
+  /** From just before the command to the lead's report, as the journal has it. The receipt is built after that. */
   untilReport: number;
 }
 

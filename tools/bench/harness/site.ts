@@ -10,6 +10,12 @@ export const CLI = path.join(dist, 'farero.js');
 const REPORT_PEAK = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
 
+/**
+ * Bash starts and times each process, and writes the seconds to the fifth stream. One that this process started would
+ * pay for copying its memory, and would count that memory as its own peak.
+ */
+const TIMED = 'TIMEFORMAT=%3R; { time "$@" 2>&5; } 5>&2 2>&4';
+
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
@@ -58,20 +64,22 @@ export class Site {
   }
 
   #run(program: string, args: string[], { cwd, env, exitCode = 0 }: RunOptions): Timed & { extra: string } {
-    const began = performance.now();
-    const { status, error, stdout, stderr, output } = spawnSync(program, args, {
-      cwd: cwd ?? this.root,
-      env: { ...this.env, ...env },
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-    });
-    const ms = performance.now() - began;
+    const { status, error, stdout, stderr, output } = spawnSync(
+      'bash',
+      ['-c', TIMED, 'bash', program, ...args],
+      {
+        cwd: cwd ?? this.root,
+        env: { ...this.env, ...env },
+        stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
+        encoding: 'utf8',
+        maxBuffer: Infinity,
+      },
+    );
     if (status !== exitCode) {
       throw new Error(`${[program, ...args].join(' ')} ended with ${String(status)}.\n${stdout}${stderr}`, {
         cause: error,
       });
     }
-    return { ms, stdout, extra: output[3] ?? '' };
+    return { ms: Number(output[4]) * 1000, stdout, extra: output[3] ?? '' };
   }
 }
