@@ -9,6 +9,7 @@ const REVIEW = 'change-review/change-review';
 
 export function defineWorkflows(program: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/workflows.ts'));
+  const callStart = lazily(select, () => import('../commands/start.ts'));
   const group = program
     .command('workflows')
     .description("start a package's templates, or look at them first")
@@ -33,7 +34,7 @@ export function defineWorkflows(program: Command, select: Select): void {
         ['workflows start my-team/build --from ./my-team --simulate', 'Try a package that you are writing'],
       ),
     )
-    .action((workflow, text, flags) => call(({ start }) => start(workflow, text, flags)));
+    .action((workflow, text, flags) => callStart(({ start }) => start(workflow, text, flags)));
 
   withPlanFlags(group.command('plan'))
     .description('show the roles, models and access that start would use')

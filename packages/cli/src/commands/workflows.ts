@@ -1,5 +1,4 @@
 import type { PlanFlags } from '../arguments/flags.ts';
-import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
@@ -8,14 +7,6 @@ import { planView } from '../views/plan.ts';
 import { graphMarkdown, workflowList } from '../views/workflows.ts';
 import { planOptionsOf } from './plan-options.ts';
 import { withFarero } from './with-farero.ts';
-
-export async function start(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
-  const planning = await planOptionsOf(text, flags);
-  const { drive } = await import('../driving/drive.ts');
-  return withFarero(async ({ workflows }) =>
-    outcomeOf(await drive((options) => workflows.start(workflow, { ...planning, ...options }))),
-  );
-}
 
 export async function plan(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
   const planning = await planOptionsOf(text, flags);

@@ -5,7 +5,7 @@ import { layOut } from '../../src/output/lay-out.ts';
 
 test('a table that is aligned without the libraries looks the same as with them', () => {
   const latin = Array.from({ length: 0x260 - 0x20 }, (_, index) => String.fromCharCode(0x20 + index));
-  const odd = [...'…—→○●◌✓✗日😀\u0301\u200b', '\x1b[1mbold\x1b[22m'];
+  const odd = [...'…→─│└├○●◌✓✗日😀\u0301\u200b', '\x1b[1mbold\x1b[22m'];
   const cell = fc.string({
     unit: fc.oneof(fc.constantFrom(...latin), fc.constantFrom(...odd)),
     maxLength: 3,
