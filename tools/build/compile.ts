@@ -16,6 +16,9 @@ export interface Bundle {
 
 const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
 
+/** Warnings of code that would fail only when it is reached. Others, such as of a slow build, must not stop an install. */
+const FAULTS = new Set<string | undefined>(['UNRESOLVED_IMPORT', 'IMPORT_IS_UNDEFINED', 'EMPTY_IMPORT_META']);
+
 /** Modules that a library asks for, and what it gets in their place. */
 const SUBSTITUTES = [
   // The driver's JavaScript is bundled, so its own search for the addon would start from the wrong folder.
@@ -50,9 +53,8 @@ export async function compile(input: Record<string, string>, plugins: Plugin[] =
     resolve: { mainFields: ['module', 'main'] },
     external: [SQLITE_ADDON, '@napi-rs/keyring'],
     plugins: [...plugins, standaloneValidators, ...substitutes],
-    // Such as an import that is not found, which would otherwise fail only when it is reached.
-    onLog: (level, log, report) => {
-      if (level === 'warn' && log.code !== 'INEFFECTIVE_CHUNK_OPTIMIZATION') report('error', log);
+    onLog: (_level, log, report) => {
+      if (FAULTS.has(log.code)) report('error', log);
     },
     write: false,
     output: {

@@ -1,0 +1,25 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../packages/manifest/test/fixture.ts';
+import { compile } from '../compile.ts';
+
+function program(code) {
+  const file = path.join(emptyFolder(), 'main.js');
+  writeFileSync(file, code);
+  return { main: file };
+}
+
+test('an import that is not found stops the build', async () => {
+  await expect(compile(program(`import 'no-such-library';`))).rejects.toThrow(/no-such-library/);
+});
+
+test('a warning that the build is slow does not', async () => {
+  const slow = {
+    name: 'slow',
+    buildStart() {
+      this.warn({ code: 'PLUGIN_TIMINGS', message: 'Slow.' });
+    },
+  };
+  expect((await compile(program('console.log(1);'), [slow])).entries).toHaveLength(1);
+});
