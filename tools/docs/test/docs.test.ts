@@ -58,7 +58,7 @@ test('every command and flag in an example exists', async () => {
 
 test('the reference has every command and flag', async () => {
   const tree = await commandTree();
-  const reference = read('docs/cli.md');
+  const reference = read('docs/reference/cli.md');
   const missing = [...tree].flatMap(([name, { flags }]) => {
     const words = name.split(' ').slice(1);
     // A row may name several commands, as in `plugins enable\|disable`.
@@ -73,6 +73,6 @@ test('the reference has every key of the settings', () => {
   const keys = ['settings', 'farero'].flatMap((name) =>
     Object.keys(JSON.parse(read(`schemas/${name}.schema.json`)).properties),
   );
-  const reference = read('docs/settings.md');
+  const reference = read('docs/reference/settings.md');
   expect([keys.length > 20, keys.filter((key) => !reference.includes(`\`${key}\``))]).toEqual([true, []]);
 });

@@ -4,11 +4,13 @@ import { root } from '../../paths.mjs';
 
 export const read = (file: string) => readFileSync(path.resolve(root, file), 'utf8');
 
-export const manual = readdirSync(path.join(root, 'docs'))
+export const manual = readdirSync(path.join(root, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
-export const pages = ['README.md', 'CONTRIBUTING.md', ...manual];
+const packageReadmes = readdirSync(path.join(root, 'packages')).map((name) => `packages/${name}/README.md`);
+
+export const pages = ['README.md', 'CONTRIBUTING.md', ...packageReadmes, ...manual];
 
 /** A page's fenced blocks, in order. A word after the language, which readers do not see, is its `kind`. */
 export function blocksOf(page: string) {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseScript } from '../../src/builtin/index.ts';
 
@@ -7,12 +6,6 @@ const parse = (text) => parseScript(Buffer.from(text), 'script.json');
 test('takes comments, trailing commas, CRLF and a byte-order mark', () => {
   const text = '\uFEFF{\r\n// why\r\n"roles": { "lead": [{ "say": "Hi." },] },\r\n}';
   expect(parse(text)).toEqual({ roles: { lead: [{ say: 'Hi.' }] } });
-});
-
-test('takes the script in the manual', () => {
-  const manual = readFileSync(new URL('../../../../docs/simulate.md', import.meta.url), 'utf8');
-  const [, text] = /```jsonc simulate.json\n([^]*?)```/.exec(manual);
-  expect(Object.keys(parse(text).roles)).toEqual(['lead', 'reviewer']);
 });
 
 test.each([

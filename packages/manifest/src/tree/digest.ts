@@ -3,7 +3,7 @@ import { hashFile } from './hash-file.ts';
 import { measure } from './measure.ts';
 import type { Tree } from './tree.ts';
 
-/** Pins and stored revisions depend on this exact form, which docs/packages.md sets out. */
+/** Pins and stored revisions depend on this exact form, which docs/reference/format.md sets out. */
 export async function digestTree(tree: Tree): Promise<string> {
   // Some file systems hand back names decomposed.
   const files = (await measure(tree))
