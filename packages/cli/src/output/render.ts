@@ -11,19 +11,39 @@ export interface Surface {
 
 type LayOut = (rows: string[][], columns: number, clip?: boolean) => string[];
 
+/** A table whose cells are painted, and not yet aligned. */
+interface Grid {
+  rows: string[][];
+  margin: string;
+  columns: number;
+  clip?: boolean;
+}
+
+export function render(blocks: readonly Block[], surface: Surface, layOut: LayOut): string[] {
+  return paintBlocks(blocks, surface).flatMap((part) =>
+    typeof part === 'string' ? part : indented(part, layOut(part.rows, part.columns, part.clip)),
+  );
+}
+
 /** Loads the libraries that measure and wrap text only for a table that needs them. */
 export async function renderLightly(blocks: readonly Block[], surface: Surface): Promise<string[]> {
-  const plainly = { failed: false };
-  const lines = render(blocks, surface, (rows, columns) => {
-    const aligned = alignPlainly(rows, columns);
-    plainly.failed ||= aligned === undefined;
-    return aligned ?? [];
+  const parts = paintBlocks(blocks, surface).map(async (part) => {
+    if (typeof part === 'string') return part;
+    const { rows, columns, clip } = part;
+    return indented(
+      part,
+      alignPlainly(rows, columns) ?? (await import('./lay-out.ts')).layOut(rows, columns, clip),
+    );
   });
-  return plainly.failed ? render(blocks, surface, (await import('./lay-out.ts')).layOut) : lines;
+  return (await Promise.all(parts)).flat();
+}
+
+function indented({ margin }: Grid, lines: string[]): string[] {
+  return lines.map((row) => margin + row);
 }
 
 /** The one place where text becomes output for people. No control character but our own colours gets past it. */
-export function render(blocks: readonly Block[], { colors, columns }: Surface, layOut: LayOut): string[] {
+function paintBlocks(blocks: readonly Block[], { colors, columns }: Surface): (string | Grid)[] {
   const palette = picocolors.createColors(colors);
   const paint = (text: Text): string => {
     if (typeof text === 'string') return printableLine(text);
@@ -31,13 +51,13 @@ export function render(blocks: readonly Block[], { colors, columns }: Surface, l
     return text.text === '' ? '' : palette[text.style](paint(text.text));
   };
 
-  return blocks.flatMap((block) => {
+  return blocks.map((block) => {
     if (block.kind === 'line') return paint(block.text);
     const margin = ' '.repeat(block.indent ?? 0);
     if (block.kind === 'table') {
       const head = block.head ? [block.head.map((title) => palette.dim(title))] : [];
       const rows = [...head, ...block.rows.map((row) => row.map(paint))];
-      return layOut(rows, columns - margin.length, block.clip).map((row) => margin + row);
+      return { rows, margin, columns: columns - margin.length, clip: block.clip };
     }
     const text = printable(block.text).replace(/\n$/, '');
     const body = paint(block.label ?? '') + (block.style ? palette[block.style](text) : text);
