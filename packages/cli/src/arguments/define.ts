@@ -7,6 +7,6 @@ export type Select = (job: Job) => void;
 export function lazily<Module>(
   select: Select,
   load: () => Promise<Module>,
-): (call: (module: Module, format: { json: boolean }) => Promise<Outcome>) => void {
+): (call: (module: Module, format: { json: boolean }) => Outcome | Promise<Outcome>) => void {
   return (call) => select(async (format) => call(await load(), format));
 }

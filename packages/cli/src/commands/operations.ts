@@ -21,7 +21,7 @@ import { engineOptions, workThrough } from './with-farero.ts';
 export async function operate(asked: AskedOperation, work: () => Promise<Outcome>): Promise<Outcome> {
   const id = checkOperationId(asked.id ?? newOperationId());
   nameOperation(id);
-  const begun = await beginOperation({ ...asked, id }, engineOptions());
+  const begun = beginOperation({ ...asked, id }, engineOptions());
   if (begun.state !== 'begun') return repeated(id, begun);
 
   if (asked.id === undefined) await note(`Operation ${id}`);
@@ -32,8 +32,8 @@ export async function operate(asked: AskedOperation, work: () => Promise<Outcome
   return outcome;
 }
 
-export async function inspect(id: string): Promise<Outcome> {
-  const earlier = await inspectOperation(checkOperationId(id), { cwd: process.cwd() });
+export function inspect(id: string): Outcome {
+  const earlier = inspectOperation(checkOperationId(id), { cwd: process.cwd() });
   nameOperation(id);
   return earlierOutcome(id, earlier);
 }
@@ -53,7 +53,7 @@ function earlierOutcome(id: string, earlier: EarlierOperation): Outcome {
 async function keep(operation: Operation, outcome: Outcome): Promise<void> {
   const { run } = (outcome.fields ?? {}) as { run?: RunView };
   try {
-    operation.finish({ ...outcome, trace: undefined }, run?.id);
+    operation.finish({ ...outcome, trace: undefined }, run);
   } catch (error) {
     await stderr.print([
       warning(`The receipt of operation ${operation.id} was not kept. ${messageOf(error)}`),

@@ -16,9 +16,9 @@ test('without the flag an ID is made, printed first, and good for a repeat', asy
   expect(lockFiles(machine)).toEqual([]);
 });
 
-test('a repeat gives the same report, of which the store has no second copy', async () => {
+test('a repeat gives the same report and tasks, of which the store has no second copy', async () => {
   const machine = createMachine();
-  const result = { note: `@text:${'0'.repeat(64)}`, finding: 'A loose bolt.' };
+  const result = { note: `@text:${'0'.repeat(64)}`, see: '@tasks', finding: 'A loose bolt.' };
   // A text that is shorter than a digest is not worth referring to.
   const report = `@all: it is built.${' Truly.'.repeat(10)}`;
   const submit = { call: 'submit_result', arguments: { outcome: 'success', result } };
@@ -32,7 +32,7 @@ test('a repeat gives the same report, of which the store has no second copy', as
   expect((await machine.json(INSPECT)).stdout).toBe(first.stdout);
   expect(query(machine, 'SELECT id FROM runs')).toHaveLength(1);
   expect(JSON.stringify(query(machine, 'SELECT * FROM operations'))).not.toMatch(
-    /is built|loose bolt|Lead\./,
+    /is built|loose bolt|Lead\.|attempts/,
   );
 });
 

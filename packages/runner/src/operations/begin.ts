@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { FareroError } from '@farero/base';
-import type { RunView } from '@farero/history';
+import { showRun, type RunView } from '@farero/history';
 import {
   findPrunedRun,
   hasOwner,
@@ -35,27 +35,27 @@ export type EarlierOperation<Run = RunView> =
   { state: 'finished'; receipt: object } | { state: 'running' | 'died'; command: string; run?: Run };
 
 /** Makes this process the one that carries the operation out, unless it is not to be carried out (again). */
-export async function beginOperation(
+export function beginOperation(
   request: OperationRequest,
   options: EngineOptions,
-): Promise<{ state: 'begun'; operation: Operation; again: boolean } | EarlierOperation> {
+): { state: 'begun'; operation: Operation; again: boolean } | EarlierOperation {
   const engine = new Engine(options);
   try {
     const claimed = engine.database.write(() => claim(engine, request));
-    return claimed.state === 'begun' ? claimed : await withRun(engine, claimed);
+    return claimed.state === 'begun' ? claimed : withRun(engine, claimed);
   } finally {
     if (engine.operation === undefined) engine.close();
   }
 }
 
-export async function inspectOperation(id: string, options: EngineOptions): Promise<EarlierOperation> {
+export function inspectOperation(id: string, options: EngineOptions): EarlierOperation {
   const engine = new Engine(options);
   try {
     const earlier = engine.database.write(() => {
       const row = readOperation(engine.database, id);
       return row && standingOf(engine, row);
     });
-    if (earlier !== undefined) return await withRun(engine, earlier);
+    if (earlier !== undefined) return withRun(engine, earlier);
     throw new FareroError('usage', 'unknown-operation', `There is no operation ${id}.`, {
       hint: 'No command has begun with that ID in this home folder. Check the ID and FARERO_HOME.',
     });
@@ -97,7 +97,7 @@ function standingOf({ home, database }: Engine, row: OperationRow): EarlierOpera
   const { id, command, newRun } = row;
   const pruned = findPrunedRun(database, id);
   if (pruned !== undefined) throw runPruned(id, pruned);
-  const receipt = readReceipt(database, id);
+  const receipt = readReceipt(database, id, (run) => showRun({ home, database }, run).tasks);
   if (receipt !== undefined) return { state: 'finished', receipt };
   const run = newRun === undefined ? undefined : readRun(database, newRun)?.id;
   // A process that the operation started may outlive it, and be about to create the run.
@@ -105,11 +105,11 @@ function standingOf({ home, database }: Engine, row: OperationRow): EarlierOpera
   return { state: isCreating || isOperationLocked(home, id) ? 'running' : 'died', command, run };
 }
 
-async function withRun(engine: Engine, earlier: EarlierOperation<string>): Promise<EarlierOperation> {
+function withRun(engine: Engine, earlier: EarlierOperation<string>): EarlierOperation {
   if (earlier.state === 'finished') return earlier;
   const { run, ...rest } = earlier;
   if (run === undefined) return rest;
-  return { ...rest, run: (await import('@farero/history')).showRun(engine, run) };
+  return { ...rest, run: showRun(engine, run) };
 }
 
 function conflict({ id, command }: OperationRow): FareroError {

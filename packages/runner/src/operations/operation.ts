@@ -1,3 +1,4 @@
+import type { RunView } from '@farero/history';
 import { keepFact, saveReceipt, sweepOperationLocks, type Lock, type OperationRow } from '@farero/store';
 import type { Farero } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
@@ -28,8 +29,8 @@ export class Operation {
     return keepFact(this.engine.database, this.id, name, found);
   }
 
-  /** Keeps the receipt for repeats, and lets go. `run` is the one whose texts it quotes. */
-  finish(receipt: object, run?: string): void {
+  /** Keeps the receipt for repeats, and lets go. `run` is the one that it quotes. */
+  finish(receipt: object, run?: RunView): void {
     const { engine } = this;
     try {
       engine.database.write(() => {

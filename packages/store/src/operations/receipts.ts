@@ -6,19 +6,29 @@ const DOCUMENTS = new Set(['plan', 'result']);
 /** A text that is no longer is saved as it is. */
 const DIGEST_LENGTH = 64;
 const REFERENCE = /^@(text|json):(\w+)$/;
+const TASKS = '@tasks';
+
+/** The run that a receipt quotes. */
+interface QuotedRun {
+  id: string;
+  endedAt?: string;
+  tasks: unknown[];
+}
 
 /**
  * Whatever `run` holds already, such as its reports, is saved as `@text:DIGEST` or `@json:DIGEST`. Those never change,
- * so the receipt stays as it was when the run goes on. A string's own leading `@` is doubled.
+ * so the receipt stays as it was when the run goes on. Nor do the tasks of a run that has ended, which are saved as
+ * `@tasks`. A string's own leading `@` is doubled.
  */
-export function saveReceipt(database: Database, id: string, receipt: object, run?: string): void {
+export function saveReceipt(database: Database, id: string, receipt: object, run?: QuotedRun): void {
   const stored = database.statement('SELECT 1 FROM texts WHERE run = ? AND digest = ?');
   const refer = (kind: 'text' | 'json', text: string): string | undefined => {
     if (text.length <= DIGEST_LENGTH) return undefined;
     const digest = sha256(text);
-    return stored.get(run ?? null, digest) === undefined ? undefined : `@${kind}:${digest}`;
+    return stored.get(run?.id ?? null, digest) === undefined ? undefined : `@${kind}:${digest}`;
   };
   const packed = JSON.stringify(receipt, (key, value: unknown) => {
+    if (run?.endedAt !== undefined && value === run.tasks) return TASKS;
     const document =
       DOCUMENTS.has(key) && value !== undefined ? refer('json', JSON.stringify(value)) : undefined;
     if (document !== undefined || typeof value !== 'string') return document ?? value;
@@ -26,10 +36,14 @@ export function saveReceipt(database: Database, id: string, receipt: object, run
   });
   database
     .statement('UPDATE operations SET receipt = ?, receipt_run = ? WHERE id = ?')
-    .run(packed, run ?? null, id);
+    .run(packed, run?.id ?? null, id);
 }
 
-export function readReceipt(database: Database, id: string): object | undefined {
+export function readReceipt(
+  database: Database,
+  id: string,
+  tasksOf: (run: string) => unknown[],
+): object | undefined {
   const row = database
     .statement<{ receipt: string; run: string | null }>(
       'SELECT receipt, receipt_run AS run FROM operations WHERE id = ? AND receipt IS NOT NULL',
@@ -38,6 +52,7 @@ export function readReceipt(database: Database, id: string): object | undefined 
   if (row === undefined) return undefined;
   return JSON.parse(row.receipt, (_key, value: unknown): unknown => {
     if (typeof value !== 'string') return value;
+    if (value === TASKS && row.run !== null) return tasksOf(row.run);
     const [, kind, digest] = REFERENCE.exec(value) ?? [];
     if (digest === undefined || row.run === null) return value.replace(/^@@/, '@');
     const text = readText(database, row.run, digest);
