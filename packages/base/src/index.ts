@@ -9,6 +9,7 @@ export { pageOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { printable, printableJson, printableLine } from './printable.ts';
+export { replaceFile, unwritable } from './replace-file.ts';
 export { countCharacters, decodeText } from './text.ts';
 export { shellWord } from './shell-word.ts';
 export { elapsed, figure, plural, shortDigest } from './words.ts';

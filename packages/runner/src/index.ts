@@ -12,7 +12,7 @@ export { checkOperationId, newOperationId } from './operations/ids.ts';
 export type { Operation } from './operations/operation.ts';
 export { placeholdersIn } from './planning/objective.ts';
 export { formatModelChoice, shortName } from '@farero/roles';
-export { parseDuration, replaceFile } from '@farero/store';
+export { parseDuration } from '@farero/store';
 export { engineVersion } from './version.ts';
 export { locateRun } from './control/locate.ts';
 export { Engine, type EngineOptions } from './engine.ts';

@@ -21,7 +21,6 @@ export { editSettings, type EditedSettings } from './settings/edit.ts';
 export { loadSettings, loadSettingsAt } from './settings/load.ts';
 export { findProjectFile, isPresent, settingsFileFor } from './settings/locate.ts';
 export { isProjectsOwn } from './settings/readers.ts';
-export { replaceFile } from './replace-file.ts';
 export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
 export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';
 export { explainStoreFailure } from './store-failure.ts';

@@ -1,6 +1,5 @@
 import { realpath, stat, writeFile } from 'node:fs/promises';
-import { codeOf, FareroError } from '@farero/base';
-import { replaceFile } from '@farero/runner';
+import { replaceFile, unwritable } from '@farero/base';
 
 export async function saveFile(file: string, pieces: AsyncIterable<string>): Promise<void> {
   try {
@@ -9,10 +8,6 @@ export async function saveFile(file: string, pieces: AsyncIterable<string>): Pro
     if (existing && !existing.isFile()) await writeFile(file, pieces);
     else await replaceFile(existing ? await realpath(file) : file, pieces, 0o666);
   } catch (cause) {
-    if (cause instanceof FareroError || codeOf(cause) === undefined) throw cause;
-    throw new FareroError('failed', 'unwritable', `${file} cannot be written (${String(codeOf(cause))}).`, {
-      hint: 'Check the path, its permissions and the free space.',
-      cause,
-    });
+    throw unwritable(file, cause);
   }
 }

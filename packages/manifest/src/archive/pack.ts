@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, realpath, rename, rm } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, FareroError, quote, type Diagnostic } from '@farero/base';
+import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { snapshotPackage } from '../folder.ts';
 import { invalidPackage } from '../invalid-package.ts';
 import { refuse } from '../tree/inventory.ts';
@@ -38,7 +37,7 @@ export async function packPackage(folder: string, out: string): Promise<Packed> 
     const files = await listFiles(copy);
     await refuseAppleDoubles(files);
     const target = path.resolve(out);
-    const sha256 = await replace(target, files);
+    const sha256 = await (await import('./write-archive.ts')).writeArchive(files, target);
     return { name: pack.name, version: pack.version, path: target, sha256, digest, diagnostics };
   });
 }
@@ -49,23 +48,5 @@ async function refuseAppleDoubles(files: readonly PackageFile[]): Promise<void> 
     if (!(await isAppleDouble(real))) continue;
     const message = 'This file holds macOS metadata, which an archive does not carry.';
     refuse(file, { code: 'macos-metadata', message, fix: 'Delete it, or run dot_clean on the folder.' });
-  }
-}
-
-async function replace(target: string, files: readonly PackageFile[]): Promise<string> {
-  const { writeArchive } = await import('./write-archive.ts');
-  const draft = `${target}.${randomUUID()}`;
-  try {
-    await mkdir(path.dirname(target), { recursive: true });
-    const sha256 = await writeArchive(files, draft);
-    await rename(draft, target);
-    return sha256;
-  } catch (cause) {
-    await rm(draft, { force: true }).catch(() => undefined);
-    if (codeOf(cause) === undefined) throw cause;
-    throw new FareroError('failed', 'unwritable', `${target} cannot be written (${String(codeOf(cause))}).`, {
-      hint: 'Check the path, its permissions and the free space.',
-      cause,
-    });
   }
 }

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { replaceFile, unwritable } from '@farero/base';
 import { Header, Pax } from 'tar';
 import type { PackageFile } from '../tree/measure.ts';
 import { TOP } from './archive.ts';
@@ -10,11 +13,21 @@ const BLOCK = 512;
 /** Some programs take a time of zero for a fault. */
 const MTIME = new Date('2000-01-01T00:00:00Z');
 
-/** Writes a new file, and gives its SHA-256. Only what the digest covers goes in: no times, owners or folders. */
+/** Replaces `out`, and gives its SHA-256. Only what the digest covers goes in: no times, owners or folders. */
 export async function writeArchive(files: readonly PackageFile[], out: string): Promise<string> {
   const hash = createHash('sha256');
-  const gzip = createGzip().on('data', (chunk: Buffer) => hash.update(chunk));
-  await pipeline(blocksOf(files), gzip, createWriteStream(out, { flags: 'wx', flush: true }));
+  async function* hashed(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    await mkdir(dirname(out), { recursive: true });
+    await pipeline(blocksOf(files), createGzip(), hashed, (chunks) => replaceFile(out, chunks, 0o666));
+  } catch (cause) {
+    throw unwritable(out, cause);
+  }
   return hash.digest('hex');
 }
 

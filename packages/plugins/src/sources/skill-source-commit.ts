@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { codeOf } from '@farero/base';
-import { explainStoreFailure, replaceFile } from '@farero/store';
+import { codeOf, replaceFile } from '@farero/base';
+import { explainStoreFailure } from '@farero/store';
 
 /** The commit that a stored revision's `skillSource` was last fetched at, if it has one. */
 export async function skillSourceCommitOf(folder: string): Promise<string | undefined> {

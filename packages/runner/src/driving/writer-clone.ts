@@ -1,6 +1,6 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, messageOf } from '@farero/base';
+import { codeOf, messageOf, replaceFile } from '@farero/base';
 import { createPrivateClone, markStart, saveWork, type Workspace } from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
 import type { Plan, Work } from '@farero/workflows';
@@ -126,8 +126,7 @@ export class WriterClone {
   }
 
   async #write(record: CloneRecord): Promise<CloneRecord> {
-    await writeFile(`${this.#recordFile}.new`, JSON.stringify(record), { flush: true });
-    await rename(`${this.#recordFile}.new`, this.#recordFile);
+    await replaceFile(this.#recordFile, JSON.stringify(record), 0o666);
     return record;
   }
 }

@@ -1,10 +1,9 @@
 import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '@farero/base';
+import { codeOf, replaceFile } from '@farero/base';
 import type { Database } from '../database/database.ts';
 import type { Home } from '../home.ts';
 import { makeFolder } from '../make-folder.ts';
-import { replaceFile } from '../replace-file.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { choosesKeychain, withKeychain } from './keychain.ts';
 

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, FareroError, messageOf, parseDocument, type Diagnostic } from '@farero/base';
+import { codeOf, FareroError, messageOf, parseDocument, replaceFile, type Diagnostic } from '@farero/base';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { editText, type SettingsEdit } from './edit-text.ts';
@@ -10,7 +10,6 @@ import { withFileLock } from './lock.ts';
 import { parseProjectSettings, parseUserSettings } from './parse.ts';
 import { MAX_FILE_BYTES, projectReader, userReader, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';
-import { replaceFile } from '../replace-file.ts';
 import type { Settings, SettingsKind } from './settings.ts';
 
 const BOM = '\uFEFF';

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { replaceFile, type Home } from '@farero/store';
+import { replaceFile } from '@farero/base';
+import type { Home } from '@farero/store';
 import { loadSdk, sdkFolder } from '../sdk.ts';
 
 /** The SDK joins our workflow with its own runtime. That takes seconds, so the result is kept. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { codeOf, FareroError } from './error.ts';
 
 /**
  * Replaces a file in one step and keeps its mode. A new one gets `newMode`, less the umask.
@@ -8,7 +9,7 @@ import path from 'node:path';
  */
 export async function replaceFile(
   file: string,
-  content: Uint8Array | AsyncIterable<string>,
+  content: Parameters<typeof writeFile>[1],
   newMode: number,
 ): Promise<void> {
   const mode = (await stat(file).catch(() => undefined))?.mode;
@@ -21,4 +22,13 @@ export async function replaceFile(
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** What to throw when writing a file that a person named has failed. Only the system's errors are reworded. */
+export function unwritable(file: string, cause: unknown): unknown {
+  if (cause instanceof FareroError || codeOf(cause) === undefined) return cause;
+  return new FareroError('failed', 'unwritable', `${file} cannot be written (${String(codeOf(cause))}).`, {
+    hint: 'Check the path, its permissions and the free space.',
+    cause,
+  });
 }
