@@ -23,5 +23,6 @@ export default defineConfig({
     // A backstop for a hung process, not a measure of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

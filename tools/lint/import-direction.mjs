@@ -5,6 +5,7 @@ import { furtherEntries, layers, libraryOwners } from './layers.mjs';
 /** @import { Node } from 'estree' */
 
 const packagesFolder = path.resolve(import.meta.dirname, '../../packages');
+const testHelpers = path.resolve(import.meta.dirname, '../testing');
 
 /**
  * ESLint's own `no-restricted-imports` sees neither `import()` nor where a relative path leads.
@@ -42,8 +43,9 @@ export const importDirection = {
 function findProblem(specifier, file) {
   const own = packageOf(file);
   if (specifier.startsWith('.') || path.isAbsolute(specifier)) {
-    const reached = packageOf(path.resolve(path.dirname(file), specifier));
-    return reached === own ? undefined : { messageId: 'escape', data: { own, specifier } };
+    const reached = path.resolve(path.dirname(file), specifier);
+    const isTestHelper = !isSource(file) && path.dirname(reached) === testHelpers;
+    return packageOf(reached) === own || isTestHelper ? undefined : { messageId: 'escape', data: { own, specifier } };
   }
   const [head = '', target = '', ...subpath] = specifier.split('/');
   if (head === '@farero') {

@@ -50,7 +50,7 @@ test.each(['initialize', 'load'])('aborting ends an agent that never answers %s'
   const agent = agentWith({ [method]: hang }, { capabilities: { loadSession: true } });
   const abort = new AbortController();
   const opening = open(agent, { signal: abort.signal, resume: 's1' });
-  await expect.poll(() => existsSync(path.join(agent.cwd, 'hanging')), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => existsSync(path.join(agent.cwd, 'hanging'))).toBe(true);
   abort.abort(reason);
   await expect(opening).rejects.toBe(reason);
   expect(isRunning(agent)).toBe(false);

@@ -42,7 +42,7 @@ test("an abort rejects with the signal's reason", async () => {
   const abort = new AbortController();
   const agent = agentWith({ new: (_, { fs, never }) => fs.writeFileSync('hanging', '') ?? never() });
   const pending = discoverModels({ ...agent, signal: abort.signal });
-  await expect.poll(() => existsSync(path.join(agent.cwd, 'hanging')), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => existsSync(path.join(agent.cwd, 'hanging'))).toBe(true);
   abort.abort(new Error('Interrupted.'));
   await expect(pending).rejects.toBe(abort.signal.reason);
   expect(isRunning(agent)).toBe(false);

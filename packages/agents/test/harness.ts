@@ -1,25 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { AgentError, openConversation } from '../src/index.ts';
 
 const fixture = new URL('./fixtures/agent.mjs', import.meta.url);
-
-export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'farero-agents-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /**
  * Launch options for an agent process that differs from the fixture by `handlers`. These are arrow functions
  * that run in that process, so they see none of the test's variables: pass those as `data`.
  */
 export function agentWith(handlers = {}, data = {}) {
-  const root = temporaryFolder();
+  const root = emptyFolder();
   const [cwd, home, program] = ['work', 'home', 'program'].map((name) => path.join(root, name));
   for (const folder of [cwd, home, program]) mkdirSync(folder);
   const main = path.join(program, 'main.mjs');

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { probeSandbox } from '@farero/sandbox';
 import { afterEach, expect, test, vi } from 'vitest';
+import { hasSandbox } from '../../../tools/testing/sandbox.ts';
 import { agentWith, failureOf, inspect, open, runTurn } from './harness.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -31,7 +31,7 @@ test('an agent that is not installed is named', async () => {
   expect(failure).toMatchObject({ kind: 'crashed', message: expect.stringMatching(/fixture.*missing/) });
 });
 
-test.runIf((await probeSandbox()).available)(
+test.runIf(hasSandbox)(
   'a confined agent starts from a hidden folder, and writes only to its own space',
   async () => {
     const agent = agentWith({

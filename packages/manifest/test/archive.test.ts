@@ -13,8 +13,9 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { packPackage, unpackArchive, validatePackage } from '../src/index.ts';
-import { emptyFolder, manifest, packageFolder, skill } from './fixture.ts';
+import { manifest, packageFolder, skill } from './fixture.ts';
 import { tarOf } from './tar-of.ts';
 
 const MANIFEST = { path: 'package/plugin.json', text: JSON.stringify(manifest()) };

@@ -2,8 +2,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { digestPackage, hashFile, snapshotPackage, validatePackage } from '../src/index.ts';
-import { emptyFolder, packageFolder } from './fixture.ts';
+import { packageFolder } from './fixture.ts';
 
 const digest = (files) => digestPackage(packageFolder(files));
 const withMode = (mode) => (file) => writeFileSync(file, 'x', { mode });

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { snapshotPackage, validatePackage } from '../src/index.ts';
-import { emptyFolder, extended, link, packageFolder, skill, statuses, validate } from './fixture.ts';
+import { extended, link, packageFolder, skill, statuses, validate } from './fixture.ts';
 
 async function snapshot(files) {
   const dest = emptyFolder();

@@ -1,7 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { validatePackage } from '../src/index.ts';
 
 export const manifest = (more = {}) => ({
@@ -17,12 +16,6 @@ export const mcp = (mcpServers) => ({
 export const skill = (name, more = '') =>
   `---\nname: ${name}\ndescription: Does things.\n${more}---\n\nBody.\n`;
 export const link = (target) => (file) => symlinkSync(target, file);
-
-export function emptyFolder() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'farero-manifest-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** A package with a minimal manifest and these files: text, bytes, JSON, or a function that makes the file. */
 export function packageFolder(files = {}) {

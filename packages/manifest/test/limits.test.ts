@@ -1,16 +1,8 @@
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { snapshotPackage } from '../src/index.ts';
-import {
-  emptyFolder,
-  extended,
-  link,
-  manifest,
-  packageFolder,
-  skill,
-  statuses,
-  validate,
-} from './fixture.ts';
+import { extended, link, manifest, packageFolder, skill, statuses, validate } from './fixture.ts';
 
 const MiB = 2 ** 20;
 const numbered = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, n) => entry(n)));

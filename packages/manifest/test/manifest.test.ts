@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { loadPackage, validatePackage } from '../src/index.ts';
-import { emptyFolder, manifest, packageFolder, skill, statuses, validate } from './fixture.ts';
+import { manifest, packageFolder, skill, statuses, validate } from './fixture.ts';
 
 test('reads a manifest, whatever its version string says', async () => {
   const report = await validate({ 'plugin.json': manifest({ version: 'next', description: 'Café' }) });

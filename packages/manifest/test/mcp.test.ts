@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { expandStdioServer } from '../src/index.ts';
-import { emptyFolder, link, mcp, skill, statuses, validate } from './fixture.ts';
+import { link, mcp, skill, statuses, validate } from './fixture.ts';
 
 const stdio = (more = {}) => ({ type: 'stdio', command: 'node', ...more });
 const http = (url, headers) => ({ type: 'streamable-http', url, headers });

@@ -1,16 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { readResultSchema } from '../src/planning/result-schema.ts';
 import { readSimulation } from '../src/planning/simulation.ts';
 
 /** Reads `text` through a pipe, as a shell's `<(...)` gives it. */
 async function piped(text, read) {
-  const folder = mkdtempSync(path.join(tmpdir(), 'farero-pipe-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = emptyFolder();
   const pipe = path.join(folder, 'pipe');
   execFileSync('mkfifo', [pipe]);
   return (await Promise.all([read(pipe), writeFile(pipe, text)]))[0];

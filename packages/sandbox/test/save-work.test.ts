@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { hasSandbox } from '../../../tools/testing/sandbox.ts';
 import { markStart } from '../src/index.ts';
 import {
   addSubmodule,
@@ -20,7 +21,6 @@ import {
   tripwire,
   write,
 } from './support/files.ts';
-import { hasSandbox } from './support/sandbox.ts';
 import { apply, begin, everythingIn, filesOf } from './support/saving.ts';
 
 describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed) => {

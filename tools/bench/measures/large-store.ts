@@ -1,7 +1,7 @@
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sideBySide } from '../harness/sample.ts';
 import type { Site } from '../harness/site.ts';
-import { seedRuns } from '../seed.ts';
+import { seedRuns } from '../../testing/seed.ts';
 
 /** Reading a store of 100,000 runs against one of 100. */
 export async function measure(site: Site): Promise<Figure[]> {

@@ -4,7 +4,7 @@ import { root } from '../../paths.mjs';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sideBySide } from '../harness/sample.ts';
 import type { Site } from '../harness/site.ts';
-import { seedRuns } from '../seed.ts';
+import { seedRuns } from '../../testing/seed.ts';
 
 /** Other people's packages are not part of the repository. Any with a template of its own name will do. */
 const PACKAGE = path.resolve(process.env.FARERO_BENCH_PACKAGE ?? path.join(root, 'examples/change-review'));

@@ -2,8 +2,8 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { emptyFolder } from '../../../packages/manifest/test/fixture.ts';
 import { dist } from '../../paths.mjs';
+import { emptyFolder } from '../../testing/empty-folder.ts';
 
 const node = (args, cwd) => execa(process.execPath, args, { cwd, env: {}, extendEnv: false });
 

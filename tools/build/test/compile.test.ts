@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { emptyFolder } from '../../../packages/manifest/test/fixture.ts';
+import { emptyFolder } from '../../testing/empty-folder.ts';
 import { compile } from '../compile.ts';
 
 function program(code) {

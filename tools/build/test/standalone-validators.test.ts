@@ -4,8 +4,9 @@ import { validatePackage } from '@farero/manifest';
 import { execa } from 'execa';
 import { build } from 'rolldown';
 import { expect, test } from 'vitest';
-import { emptyFolder, extended, mcp, packageFolder, skill } from '../../../packages/manifest/test/fixture.ts';
+import { extended, mcp, packageFolder, skill } from '../../../packages/manifest/test/fixture.ts';
 import { root } from '../../paths.mjs';
+import { emptyFolder } from '../../testing/empty-folder.ts';
 import { standaloneValidators } from '../standalone-validators.ts';
 
 test("a bundle gives the same report without ajv's compiler or TypeBox", async () => {
@@ -31,7 +32,7 @@ test("a bundle gives the same report without ajv's compiler or TypeBox", async (
     'mcp.json': mcp({ a: { type: 'stdio', command: 'x', env: { 'a\nb': 1 } } }),
     'skills/a/SKILL.md': skill('A'),
   });
-  const report = JSON.parse((await execa(process.execPath, [script, folder])).stdout);
+  const report = JSON.parse((await execa(process.execPath, [script, folder], { extendEnv: false, env: {} })).stdout);
   expect(report.diagnostics).toHaveLength(5);
   expect(report).toEqual(await validatePackage(folder));
 });

@@ -1,15 +1,14 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execaNode } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../testing/empty-folder.ts';
 
 function run(script, argument, files) {
-  const cwd = mkdtempSync(path.join(tmpdir(), 'farero-ci-'));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const cwd = emptyFolder();
   for (const [name, value] of Object.entries(files))
     writeFileSync(path.join(cwd, name), JSON.stringify(value));
-  return execaNode(new URL(`../${script}`, import.meta.url), [argument], { cwd, reject: false });
+  return execaNode(new URL(`../${script}`, import.meta.url), [argument], { cwd, extendEnv: false, env: {}, reject: false });
 }
 
 const results = (numPassedTests, numFailedTests, numPendingTests = 0) => ({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
-import { seedLargeRun, seedRuns } from '../../bench/seed.ts';
+import { seedLargeRun, seedRuns } from '../../testing/seed.ts';
 import { openConsole } from './support.ts';
 
 // 100,000 take a minute and 1 GB to make.
@@ -37,11 +37,14 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await shoot('large-run');
 
   // The plan is asked for later, and must not wait its turn.
+  const answered = [];
+  page.on('response', (response) => response.url().endsWith('/verify') && answered.push('verify'));
   await Promise.all([page.waitForRequest(/verify$/), button('Verify').click()]);
   await page.request.post(new URL('api/pinnedPlan', page.url()).href, {
     data: { run: large },
     failOnStatusCode: true,
   });
-  expect(await page.getByRole('status', { name: 'Loading' }).count()).toBe(1);
+  answered.push('plan');
   await card('The record holds together.').waitFor({ timeout: 0 });
+  expect(answered).toEqual(['plan', 'verify']);
 });

@@ -13,6 +13,8 @@ test('names each package that differs from its expected result, and fails', asyn
   });
   const script = path.join(import.meta.dirname, '../check.ts');
   const { stdout, exitCode } = await execa(process.execPath, ['--import', 'tsx', script, corpus], {
+    extendEnv: false,
+    env: { PATH: process.env.PATH },
     reject: false,
   });
   expect(stdout).toContain('exit: expected 0, got 3');

@@ -31,12 +31,12 @@ export async function outsideTheCheckout(scratch) {
   return { folder, repository, clone, npm, run };
 }
 
-/** Undoes `npm run`, which would lend the checkout's programs and settings to the install. */
+/** What npm needs to reach its registry and to compile: no key, and nothing that `npm run` lends of the checkout. */
 function shellEnvironment() {
-  const lent = /^(npm_(package|lifecycle)_.*|npm_config_(local_prefix|loglevel)|INIT_CWD|NODE_(ENV|PATH))$/;
+  const needed = /^(HOME|TMPDIR|npm_config_(?!local_prefix|loglevel).*|NODE_EXTRA_CA_CERTS|\w+_proxy)$/i;
   const folders = process.env.PATH.split(path.delimiter).filter((name) => !name.includes('node_modules'));
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !lent.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => needed.test(name))),
     PATH: folders.join(path.delimiter),
   };
 }

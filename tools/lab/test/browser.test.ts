@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { listen } from '../../../packages/cli/test/scenarios/support/servers.ts';
 import { manifest, models } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { listen } from '../../testing/listen.ts';
 import { labBrowser } from '../folders.ts';
 import { claude } from './agents/claude.ts';
 import { setUpBench } from './support/bench.ts';

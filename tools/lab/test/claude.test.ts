@@ -65,7 +65,8 @@ async function setUpLogin(bench, expiresAt) {
   const issuer = { count: 0 };
   const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', async () => {
     const count = ++issuer.count;
-    // Long enough for two agents that start together to overlap, and for a renewal that is not awaited to be cut.
+    // The slowness is the case under test, and an agent that waits gives no signal.
+    // It is long enough for two agents that start together to overlap, and for a renewal that is not awaited to be cut.
     await setTimeout(3000);
     return {
       access_token: `access-${count}`,
@@ -110,7 +111,7 @@ test.each(['required', 'off'])(
     }
     await Promise.all(runs.map((run) => run.done()));
     expect([issued(), stored(), proxy.plain]).toEqual([1, 'refresh-1', []]);
-    expect((await bench.launch('grep', ['-rl', 'refresh-1', bench.home])).stdout).toBe('');
+    expect(await bench.launch('grep', ['-rl', 'refresh-1', bench.home])).toMatchObject({ exitCode: 1, stdout: '' });
   },
 );
 

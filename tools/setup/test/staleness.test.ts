@@ -1,13 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { digestSources, isBuilt, writeStamp } from '../../build/stamp.mjs';
+import { emptyFolder } from '../../testing/empty-folder.ts';
 import { missingPackages } from '../missing-packages.mjs';
 
 function checkoutWith(files) {
-  const root = mkdtempSync(path.join(tmpdir(), 'farero-setup-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = emptyFolder();
   const write = (name, text) => {
     mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
     writeFileSync(path.join(root, name), text);

@@ -1,11 +1,14 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
 
 const HOMES = path.join(import.meta.dirname, 'homes');
+/** The workspace that the saved plans name. */
 const WORK = '/tmp/farero-stored/work';
+
+afterAll(() => rmSync(WORK, { recursive: true, force: true }));
 
 function restore(version) {
   const machine = createMachine();

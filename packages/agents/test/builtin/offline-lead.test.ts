@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { createSampleRepository } from '../../src/builtin/index.ts';
 import { offlineReport, placesIn } from './support/agent.ts';
 import { serveTeam, serveTools } from './support/engine.ts';
-import { CONFLICT, gitIn, repository, temporaryFolder } from './support/folders.ts';
+import { CONFLICT, gitIn, repository } from './support/folders.ts';
 
 const member = (model, repo) => ({ work: () => offlineReport(model, repo) });
 
 test('the lead starts both members before it waits, then ranks their findings and says who agrees', async () => {
-  const cwd = temporaryFolder();
+  const cwd = emptyFolder();
   await createSampleRepository(cwd);
   const repo = { cwd, base: gitIn(cwd)('merge-base', 'main', 'HEAD') };
   const engine = await serveTeam({
@@ -80,7 +81,7 @@ test('a lead that may not delegate takes both passes itself', async () => {
 
 test('outside a repository the lead says so, and starts nobody', async () => {
   const engine = await serveTeam({ 'p/reviewer': { work: () => 'Unused.' } });
-  const report = await offlineReport('lead', { cwd: temporaryFolder() }, { engine });
+  const report = await offlineReport('lead', { cwd: emptyFolder() }, { engine });
   expect(report).toMatch(/^# Nothing was reviewed\n\nThis folder is not a git repository/);
   expect(engine.calls).toEqual([]);
 });

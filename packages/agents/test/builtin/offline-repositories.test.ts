@@ -1,13 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import { rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
+import { hasSandbox } from '../../../../tools/testing/sandbox.ts';
 import { offlineReport, offlineReports, placesIn } from './support/agent.ts';
-import { CONFLICT, repository, temporaryFolder } from './support/folders.ts';
+import { CONFLICT, repository } from './support/folders.ts';
 
 const LINES = Array.from({ length: 30 }, (_, index) => `line ${index}\n`).join('');
 const READ_ONLY = ['bwrap', '--ro-bind', '/', '/', '--dev', '/dev', '--cap-drop', 'ALL'];
-const hasBubblewrap = spawnSync(READ_ONLY[0], [...READ_ONLY.slice(1), 'true']).status === 0;
 
 describe('each pass', () => {
   const reports = (repo, options?) => offlineReports(['reviewer', 'skeptic'], repo, options);
@@ -90,7 +90,7 @@ describe('each pass', () => {
     const repo = repository({ '.gitattributes': '* -diff\n', 'sub/a': LINES, touched: LINES });
     repo.write({ 'sub/a': `${LINES}${CONFLICT}` });
     utimesSync(path.join(repo.cwd, 'touched'), 1, 1);
-    const home = temporaryFolder();
+    const home = emptyFolder();
     const diff = ['noprefix', 'mnemonicPrefix', 'relative', 'suppressBlankEmpty', 'external=false'];
     const more = ['renames=copies', 'autoRefreshIndex=false', 'interHunkContext=9', 'context=9'];
     writeFileSync(
@@ -119,11 +119,11 @@ describe('each pass', () => {
     expect(await places(repo)).toEqual(['big:200001']);
   });
 
-  test.runIf(hasBubblewrap)('works on a read-only mount', async () => {
+  test.runIf(hasSandbox)('works on a read-only mount', async () => {
     const repo = repository({ a: 'a\n', touched: 'b\n' });
     repo.write({ a: `a\n${CONFLICT}` });
     utimesSync(path.join(repo.cwd, 'touched'), 1, 1);
-    const stateDir = temporaryFolder();
+    const stateDir = emptyFolder();
     const wrapper = [...READ_ONLY, '--die-with-parent', '--bind', stateDir, stateDir];
     expect(await places(repo, { stateDir, wrapper })).toEqual(['a:2']);
   });

@@ -1,14 +1,14 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { failureOfError } from '../../src/acp/failure-of-error.ts';
 import { simulateProvider } from '../../src/builtin/index.ts';
 import { startAgent } from './support/agent.ts';
 import { serveTeam, serveTools } from './support/engine.ts';
-import { temporaryFolder } from './support/folders.ts';
 
 function simulate(roles, { role = 'p/lead', standIn = 'opus', alone, ...options } = {}) {
-  const script = roles && path.join(temporaryFolder(), 'script.json');
+  const script = roles && path.join(emptyFolder(), 'script.json');
   if (script) writeFileSync(script, JSON.stringify({ roles }));
   const { env } = simulateProvider({ script, model: standIn, alone });
   return startAgent('simulate', { ...options, env: { ...env, FARERO_ROLE: role } });
@@ -86,7 +86,7 @@ describe('with a script', () => {
   });
 
   test('after a kill, finished turns stay done and the cut turn starts again', async () => {
-    const [stateDir, seen] = [temporaryFolder(), []];
+    const [stateDir, seen] = [emptyFolder(), []];
     const engine = await serveTools({
       note: async ({ turn }) => {
         if (seen.push(turn) === 2) await first.kill();
@@ -106,7 +106,7 @@ describe('with a script', () => {
   });
 
   test('a command runs in the workspace with no shell, and the script outlives its failure', async () => {
-    const cwd = temporaryFolder();
+    const cwd = emptyFolder();
     const lead = [
       { run: ['touch', '$HOME {{prompt}}'] },
       { run: ['sh', '-c', 'cat; echo out; exit 3'] },
@@ -120,7 +120,7 @@ describe('with a script', () => {
   });
 
   test('a command that asks runs only when permitted', async () => {
-    const cwd = temporaryFolder();
+    const cwd = emptyFolder();
     const lead = ['yes', 'no'].map((file) => ({ run: ['touch', file], ask: true }));
     await (await simulate({ lead }, { cwd, permit: ({ title }) => title === 'touch yes' })).prompt();
     expect(readdirSync(cwd)).toEqual(['yes']);
@@ -128,7 +128,7 @@ describe('with a script', () => {
 
   test('the engine reads each kind of failure', async () => {
     const kinds = ['auth', 'rate-limit', 'outage', 'unknown-model', 'rejected'];
-    const script = path.join(temporaryFolder(), 'script.json');
+    const script = path.join(emptyFolder(), 'script.json');
     const agent = await startAgent('simulate', simulateProvider({ script, model: 'opus' }));
     for (const kind of kinds) {
       const steps = [{ fail: kind, message: 'Not now.', retryAfterMs: 1500 }];
@@ -157,7 +157,7 @@ describe('with a script', () => {
 
   test('the cost of a loaded session goes on from where it was', async () => {
     const spend = { usage: { inputTokens: 1, outputTokens: 1, cost: 0.25 } };
-    const [roles, stateDir] = [{ lead: [spend, { wait: 'prompt' }, spend] }, temporaryFolder()];
+    const [roles, stateDir] = [{ lead: [spend, { wait: 'prompt' }, spend] }, emptyFolder()];
     const first = await simulate(roles, { stateDir });
     await first.prompt();
     await first.kill();

@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { KNOWN_AGENTS } from '../../src/index.ts';
-import { agentWith, failureOf, runTurn, temporaryFolder } from '../harness.ts';
+import { agentWith, failureOf, runTurn } from '../harness.ts';
 
 function write(home, name, text) {
   const file = path.join(home, name);
@@ -48,7 +49,7 @@ test.each([
     undefined,
   ],
 ])('the login of %s with %j and %j is %s', async (name, env, files, login) => {
-  const HOME = temporaryFolder();
+  const HOME = emptyFolder();
   for (const [file, text] of Object.entries(files)) write(HOME, file, text);
   expect(await KNOWN_AGENTS[name].findLogin({ HOME, ...env })).toEqual(login && expect.stringMatching(login));
 });

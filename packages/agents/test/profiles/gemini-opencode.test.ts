@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { RequestError } from '@agentclientprotocol/sdk/unstable';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { gemini } from '../../src/profiles/gemini/agent.ts';
 import { failureOf } from '../../src/profiles/gemini/answers.ts';
 import { opencode } from '../../src/profiles/opencode/agent.ts';
@@ -14,8 +14,7 @@ const OPENCODE_LOGIN = '.local/share/opencode/auth.json';
 const google = { [GEMINI_SETTINGS]: '{ "security": { "auth": { "selectedType": "oauth-personal" } } }' };
 
 function homeWith(files) {
-  const HOME = mkdtempSync(path.join(tmpdir(), 'farero-user-'));
-  onTestFinished(() => rmSync(HOME, { recursive: true }));
+  const HOME = emptyFolder();
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(HOME, name)), { recursive: true });
     writeFileSync(path.join(HOME, name), text);

@@ -1,11 +1,11 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { repositoryRules } from '../../src/profiles/repository-rules.ts';
-import { temporaryFolder } from '../harness.ts';
 
 function repository() {
-  const outside = temporaryFolder();
+  const outside = emptyFolder();
   const root = path.join(outside, 'repository');
   for (const folder of ['.git', 'app']) mkdirSync(path.join(root, folder), { recursive: true });
   writeFileSync(path.join(outside, 'AGENTS.md'), 'Outside.');

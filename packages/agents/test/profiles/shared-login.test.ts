@@ -1,22 +1,12 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { shareFiles } from '../../src/profiles/shared-login.ts';
 import { writeStateFile } from '../../src/profiles/state-files.ts';
 
 function folders() {
-  const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'farero-login-')));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = emptyFolder();
   const [user, state] = ['user', 'state'].map((name) => path.join(root, name));
   for (const folder of [user, state]) mkdirSync(folder);
   const login = path.join(user, 'auth.json');

@@ -26,9 +26,9 @@ const greeter = (extension = {}) =>
 
 test('a command prints its greeting, and each value is one literal argument', async () => {
   const { run, words, call, ok } = await greeter();
-  expect(await run(words('greet', { who: 'Ada' }))).toMatchObject({
+  expect(await run(words('greet', { who: 'world' }))).toMatchObject({
     exitCode: 0,
-    stdout: 'Good day, Ada! ["false","2"]\n',
+    stdout: 'Good day, world! ["false","2"]\n',
   });
 
   await ok(['plugins', 'config', 'team', '--set', 'depth=5']);
@@ -46,9 +46,9 @@ test('bad input is refused with its cause, and nothing runs', async () => {
   const elsewhere = { ...greet, platforms: ['win32'] };
   const { call, json } = await greeter({ commands: { greet, elsewhere } });
   for (const [inputs, cause] of [
-    [{ who: 'Ada', times: '2' }, 'times cannot be "2"'],
-    [{ who: 'Ada', times: 4 }, 'times cannot be 4'],
-    [{ who: 'Ada', tims: 2 }, 'no field "tims"'],
+    [{ who: 'world', times: '2' }, 'times cannot be "2"'],
+    [{ who: 'world', times: 4 }, 'times cannot be 4'],
+    [{ who: 'world', tims: 2 }, 'no field "tims"'],
     [{}, 'who is required'],
     [{ who: 'a\0b' }, 'zero byte'],
   ]) {
@@ -56,12 +56,12 @@ test('bad input is refused with its cause, and nothing runs', async () => {
     expect([exitCode, receipt.error.code, receipt.stdout]).toEqual([4, 'invalid-input', undefined]);
     expect(receipt.error.message).toContain(cause);
   }
-  expect(await call('elsewhere', { who: 'Ada' })).toMatchObject({
+  expect(await call('elsewhere', { who: 'world' })).toMatchObject({
     exitCode: 4,
     receipt: { error: { code: 'command-unavailable' } },
   });
   expect((await call('gret')).receipt.error.hint).toBe('Did you mean greet?');
-  expect((await json(['plugins', 'run', 'team', 'greet', '--inputs', '{who:Ada}'])).exitCode).toBe(2);
+  expect((await json(['plugins', 'run', 'team', 'greet', '--inputs', '{who:world}'])).exitCode).toBe(2);
 });
 
 test('the guide lists inputs and pages a skill, even while configuration is missing', async () => {
@@ -73,7 +73,7 @@ test('the guide lists inputs and pages a skill, even while configuration is miss
     status: 'unavailable',
     reason: expect.stringContaining('--set depth=VALUE'),
   });
-  expect((await call('greet', { who: 'Ada' })).receipt.error.code).toBe('missing-config');
+  expect((await call('greet', { who: 'world' })).receipt.error.code).toBe('missing-config');
   expect((await run(guide)).stdout).toMatch(/times +a whole number from 1 to 3 +optional/);
 
   const first = await ok([...guide, 'manners', '--max-chars', '1000']);
@@ -94,7 +94,7 @@ test('a TypeScript entry runs, with the files that it imports', async () => {
   expect((await call('typed')).receipt).toMatchObject({ exitCode: 0, stdout: '42 --version\n', stderr: '' });
 });
 
-test('Q: a command sees only the allow-list; its private folder goes, and its cache lasts', async () => {
+test('a command sees only the allow-list; its private folder goes, and its cache lasts', async () => {
   const { code, work, home } = await withCommands({ commands: { aside: evaluate({ workspace: 'none' }) } });
   const report = `const { env } = process;
     for (const dir of [env.FARERO_PLUGIN_PRIVATE_DIR, env.FARERO_PLUGIN_CACHE_DIR]) fs.appendFileSync(dir + '/note', 'x');

@@ -87,15 +87,6 @@ test('a second signal exits at once, and leaves a run that can be resumed', asyn
   expect(['paused', 'interrupted']).toContain((await machine.ok(['runs', 'show', 'last'])).run.status);
 });
 
-test('wait exits 7 for a run whose owner died', async () => {
-  const { machine, owner } = await heldRun();
-  owner.kill('SIGKILL');
-  await owner;
-  const { exitCode, receipt } = await machine.json(['runs', 'wait', 'last']);
-  expect([exitCode, receipt.status, receipt.run.status]).toEqual([7, 'uncertain', 'interrupted']);
-  expect(receipt.error.hint).toContain('farero runs resume');
-});
-
 test('a run outlives the reader of its stderr', async () => {
   const machine = createMachine();
   const gate = await createGate(machine);

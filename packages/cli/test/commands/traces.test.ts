@@ -1,20 +1,12 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { listen } from '../../../../tools/testing/listen.ts';
 import { createMachine } from '../support/farero.ts';
 import { askUser, scripted } from '../support/team.ts';
 
-async function listen(handle) {
-  const server = createServer(handle).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 test('a run that a detached process finishes is one trace', async () => {
   const [machine, spans, senders] = [createMachine(), [], []];
-  const url = await listen(async (request, response) => {
+  const { url } = await listen(async (request, response) => {
     const [{ resource, scopeSpans }] = (await json(request)).resourceSpans;
     const service = resource.attributes.find(({ key }) => key === 'service.name').value.stringValue;
     senders.push(`${request.url} ${request.headers['x-team']} ${service}`);
@@ -44,7 +36,7 @@ test('a run that a detached process finishes is one trace', async () => {
 });
 
 test('a collector that never answers costs a warning, and not the run', async () => {
-  const [machine, url] = [createMachine(), await listen(() => {})];
+  const [machine, { url }] = [createMachine(), await listen(() => {})];
   // Far beyond the test's own limit, so only farero's patience can end the wait.
   const env = { OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_TIMEOUT: '3600000' };
   const done = await machine.run(scripted(machine, { lead: [{ say: 'Done.' }] }), { env });

@@ -24,6 +24,7 @@ test('a killed owner leaves its run interrupted at the first look, and releases 
   expect(shown).toMatchObject({ status: 'interrupted', tasks: [{ attempts: [{ outcome: 'interrupted' }] }] });
   expect([running.runs, interrupted.runs]).toMatchObject([[], [{ id: shown.id, status: 'interrupted' }]]);
   expect(waited).toMatchObject({ exitCode: 7, receipt: { status: 'uncertain' } });
+  expect(waited.receipt.error.hint).toContain('farero runs resume');
 });
 
 // As when a container restarts: a new pid namespace hands out the same pids again.

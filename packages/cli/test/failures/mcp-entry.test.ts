@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { listen, NOTES, relayedTo, shipServers, textOf } from '../scenarios/support/servers.ts';
+import { listen } from '../../../../tools/testing/listen.ts';
+import { NOTES, relayedTo, shipServers, textOf } from '../scenarios/support/servers.ts';
 import { createTeam, PANEL } from '../scenarios/support/team.ts';
 
 const roles = { lead: PANEL.lead };

@@ -15,8 +15,9 @@ const WRITES = [
 
 /** Every file's mode, size, times and content, those of the git directory included. */
 async function stateOf({ launch }) {
-  return (await launch('sh', ['-c', 'find . -type f -printf "%p %m %s %C@ " -exec cksum {} \\; | sort']))
-    .stdout;
+  const { stdout } = await launch('sh', ['-c', 'find . -type f -printf "%p %m %s %C@ " -exec cksum {} \\; | sort']);
+  expect(stdout).toContain('app.js');
+  return stdout;
 }
 
 async function withReviewer(team, args, work) {

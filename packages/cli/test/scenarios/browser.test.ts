@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { listen } from '../../../../tools/testing/listen.ts';
 import { createMachine } from '../support/farero.ts';
-import { listen } from './support/servers.ts';
 import { createTeam, PANEL } from './support/team.ts';
 
 test.each([

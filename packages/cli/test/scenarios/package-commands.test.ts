@@ -51,7 +51,7 @@ test("a ticket runs once, for its own task, with the run's revision and configur
 });
 
 test.each(SANDBOX_MODES)(
-  'C: a read-only role cannot write through a command (--sandbox %s)',
+  'a read-only role cannot write through a command (--sandbox %s)',
   async (mode) => {
     const team = await teamWithCommands();
     const run = team.start(['--sandbox', mode]);

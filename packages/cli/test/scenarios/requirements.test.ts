@@ -89,10 +89,10 @@ test.each(['SIGKILL', 'SIGTERM'])(
 
 test('a silent check fails by the idle limit', async () => {
   const team = await createTeam();
-  const run = team.start(['--check', 'tail -f /dev/null', '--idle-timeout', '3s']);
+  const run = team.start(['--check', 'tail -f /dev/null', '--idle-timeout', '5s']);
   const lead = await run.working('lead');
   await lead.end('Done.');
-  expect(await lead.turn()).toContain('printed nothing for 3s');
+  expect(await lead.turn()).toContain('printed nothing for 5s');
 });
 
 test('a result must fit the schema, and the verdict has a code of its own', async () => {

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { listen, NOTES, relayedTo, serveRemotely, shipServers, textOf } from './support/servers.ts';
+import { listen } from '../../../../tools/testing/listen.ts';
+import { NOTES, relayedTo, serveRemotely, shipServers, textOf } from './support/servers.ts';
 import { createTeam, manifest, PANEL, SANDBOX_MODES, testSandboxed } from './support/team.ts';
 
 const { lead: LEAD, reviewer: REVIEWER } = PANEL;

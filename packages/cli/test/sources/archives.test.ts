@@ -121,6 +121,7 @@ test('a login in an address is refused, and is neither shown nor stored', async 
     expect(stdout + stderr).not.toContain('hush');
   }
   const stored = readdirSync(machine.home).filter((file) => file.startsWith('farero.db'));
+  expect(stored).toContain('farero.db');
   expect(stored.map((file) => readFileSync(path.join(machine.home, file), 'latin1')).join()).not.toContain(
     'hush',
   );

@@ -1,9 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { appendTranscript, Journal, nameText, openDatabase, resolveHome, runFolder } from '@farero/store';
+import { mkdirSync } from 'node:fs';
+import { appendTranscript, Journal, nameText, runFolder } from '@farero/store';
 import { decide, DEFAULT_LIMITS, initialState } from '@farero/workflows';
-import { onTestFinished } from 'vitest';
+import { openHome } from '../../../../tools/testing/open-home.ts';
 
 const role = (name, instructions, models) => ({
   selector: `team/${name}`,
@@ -18,12 +16,7 @@ export const START = Date.UTC(2026, 0, 1);
 
 /** A run `r1` in a real store. Each input comes a second after the last, and `words` is every text in it. */
 export function recordRun(words: string) {
-  const home = resolveHome({ FARERO_HOME: mkdtempSync(path.join(tmpdir(), 'farero-history-')) });
-  const database = openDatabase(home);
-  onTestFinished(() => {
-    database.close();
-    rmSync(home.folder, { recursive: true });
-  });
+  const { home, database } = openHome();
   const plan = {
     workflow: 'team/work',
     roles: [role('lead', words, ['acme-a']), role('helper', words, ['google-a', 'acme-b'])],

@@ -1,18 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { runProcess } from '../../src/index.ts';
 
 /** No HOME, so git reads no user's settings. */
 export const env = { PATH: process.env.PATH };
 
-export function temporaryFolder(files = {}, parent = tmpdir()) {
-  const folder = realpathSync(mkdtempSync(join(parent, 'farero-sandbox-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return write(folder, files);
-}
+export const temporaryFolder = (files = {}, parent?) => write(emptyFolder(parent), files);
 
 /** Writes files by relative path. One that starts with `#!` is made executable. */
 export function write(folder, files) {

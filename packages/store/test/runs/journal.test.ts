@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { decide, DEFAULT_LIMITS, initialState, replay } from '@farero/workflows';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { openHome } from '../../../../tools/testing/open-home.ts';
 import * as store from '../../src/index.ts';
 
 const role = {
@@ -15,19 +13,14 @@ const role = {
 const plan = {
   workflow: 'p/w',
   objective: 'Go.',
-  workspace: { path: '/work' },
+  workspace: { path: '/repository' },
   roles: [role],
   limits: DEFAULT_LIMITS,
   requirements: { roles: [], checks: [] },
 };
 
 function startRun() {
-  const home = store.resolveHome({ FARERO_HOME: mkdtempSync(path.join(tmpdir(), 'farero-')) });
-  const database = store.openDatabase(home);
-  onTestFinished(() => {
-    database.close();
-    rmSync(home.folder, { recursive: true });
-  });
+  const { home, database } = openHome();
   const run = {
     home,
     database,

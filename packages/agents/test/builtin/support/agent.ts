@@ -4,13 +4,13 @@ import { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { client, ndJsonStream } from '@agentclientprotocol/sdk/unstable';
 import { onTestFinished } from 'vitest';
-import { temporaryFolder } from './folders.ts';
+import { emptyFolder } from '../../../../../tools/testing/empty-folder.ts';
 
 /** Starts a built agent and opens a session with it, or loads the session `resume`. */
 export async function startAgent(name, options = {}) {
   const {
-    cwd = temporaryFolder(),
-    stateDir = temporaryFolder(),
+    cwd = emptyFolder(),
+    stateDir = emptyFolder(),
     env,
     model,
     engine,

@@ -1,18 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { emptyFolder } from '../../../../../tools/testing/empty-folder.ts';
 
 // Pieced together, so that a review of this repository finds none of them.
 export const OPENING = `${'<'.repeat(7)} HEAD`;
 export const CONFLICT = `${OPENING}\nours\n${'='.repeat(7)}\ntheirs\n${'>'.repeat(7)} topic\n`;
-
-export function temporaryFolder() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'farero built-in é-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export function gitIn(cwd) {
   const settings = ['user.name=Test', 'user.email=test@example.com', 'maintenance.auto=false'];
@@ -24,7 +17,7 @@ export function gitIn(cwd) {
 
 /** A repository on `main`. With `files`, they are its first commit, `base`. */
 export function repository(files?) {
-  const cwd = temporaryFolder();
+  const cwd = emptyFolder();
   const git = gitIn(cwd);
   const write = (contents) => {
     for (const [name, content] of Object.entries(contents)) {

@@ -17,3 +17,17 @@ export async function installed(options) {
     read: (file) => readFileSync(path.resolve(team.work, file), 'utf8'),
   };
 }
+
+export const planOf = async (team, ...flags) => (await team.ok(['workflows', 'plan', 'team/go', ...flags])).plan;
+
+export async function withSecurityBound() {
+  const team = await installed();
+  team.write('roles/security.md', 'Think like a thief.');
+  await team.say(
+    'roles create security --read-only --model m4 --instructions-file roles/security.md --project',
+  );
+  await team.say('roles bind team/skeptic security --project');
+  await team.git('add', '.');
+  await team.git('commit', '-m', 'Choose our reviewer');
+  return team;
+}

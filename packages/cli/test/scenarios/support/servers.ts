@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { build } from 'esbuild';
-import { onTestFinished } from 'vitest';
+import { listen } from '../../../../../tools/testing/listen.ts';
 
 export const NOTES = { type: 'stdio', command: 'node', args: ['${PLUGIN_ROOT}/notes.mjs'] };
 
@@ -25,18 +23,6 @@ export async function shipServers({ write }, mcpServers, folder = '../team') {
     $schema: 'https://agent-plugins.org/schemas/1.0.0/mcp.schema.json',
     mcpServers,
   });
-}
-
-/** An HTTP server on loopback that keeps the `requests` it gets. */
-export async function listen(answer) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request);
-    void answer(request, response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
 /** Serves the tool `ping` for one session at /mcp, and by the older transport at /sse. */

@@ -1,17 +1,13 @@
 import path from 'node:path';
-import { probeSandbox } from '@farero/sandbox';
 import { test } from 'vitest';
+import { hasSandbox } from '../../../../../tools/testing/sandbox.ts';
 import { createMachine, withReceipt } from '../../support/farero.ts';
 import { openStage } from './stage.ts';
 
-const sandbox = await probeSandbox();
-const mayLack = !sandbox.available && process.env.FARERO_TEST_REQUIRE_SANDBOX !== '1';
-if (mayLack) process.stderr.write(`Skipping the scenarios at level os. ${sandbox.reason} ${sandbox.fix}\n`);
-
 /** `test`, for what only a sandbox can do. */
-export const testSandboxed = test.skipIf(mayLack);
+export const testSandboxed = test.runIf(hasSandbox);
 /** Values of `--sandbox` that give each level which this machine has. */
-export const SANDBOX_MODES = mayLack ? ['off'] : ['required', 'off'];
+export const SANDBOX_MODES = hasSandbox ? ['required', 'off'] : ['off'];
 
 export const models = (...ids) => ids.map((model) => ({ model }));
 

@@ -1,13 +1,13 @@
 import { showRun } from '@farero/history';
 import { finishTicket, issueTicket } from '@farero/store';
 import { expect, test } from 'vitest';
-import { seedLargeRun, seedRuns } from '../seed.ts';
-import { createArchive } from './support.ts';
-import { layOut } from '../../../packages/cli/src/output/lay-out.ts';
-import { render } from '../../../packages/cli/src/output/render.ts';
-import { runView } from '../../../packages/cli/src/views/run.ts';
-import { createMachine } from '../../../packages/cli/test/support/farero.ts';
-import { scripted } from '../../../packages/cli/test/support/team.ts';
+import { openHome } from '../../../../tools/testing/open-home.ts';
+import { seedLargeRun, seedRuns } from '../../../../tools/testing/seed.ts';
+import { layOut } from '../../src/output/lay-out.ts';
+import { render } from '../../src/output/render.ts';
+import { runView } from '../../src/views/run.ts';
+import { createMachine } from '../support/farero.ts';
+import { scripted } from '../support/team.ts';
 
 const ESCAPE = '\x1b[2J';
 const print = (blocks) => render(blocks, { colors: false, columns: Infinity }, layOut).join('\n');
@@ -53,7 +53,7 @@ test('a labelled run and its follow-up are found and totalled, and their escapes
 });
 
 test('a large run shows its odd tasks and its commands, and counts the rest', () => {
-  const archive = createArchive();
+  const archive = openHome();
   const id = seedLargeRun(archive.home.folder, 1001);
   const call = {
     run: id,

@@ -5,10 +5,10 @@ import { Journal, nameText, readEvents } from '@farero/store';
 import { decide, replay } from '@farero/workflows';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { copyRun } from '../copy-run.ts';
-import { seedLargeRun, seedPlan, seedRuns } from '../seed.ts';
-import { listRuns, prepareSearch } from '@farero/history';
-import { createArchive } from './support.ts';
+import { copyRun } from '../../../tools/testing/copy-run.ts';
+import { seedLargeRun, seedPlan, seedRuns } from '../../../tools/testing/seed.ts';
+import { listRuns, prepareSearch } from '../src/index.ts';
+import { createArchive } from './support/archive.ts';
 
 const HOMES = path.join(import.meta.dirname, '../../stores/test/homes');
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runStats } from '@farero/history';
-import { createArchive, used } from './support.ts';
+import { runStats } from '../src/index.ts';
+import { createArchive, used } from './support/archive.ts';
 
 const at = (day, hour) => new Date(2026, 0, day, hour, 30).getTime();
 

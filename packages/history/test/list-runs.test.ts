@@ -1,9 +1,9 @@
 import { lockRun, readEvents } from '@farero/store';
 import { expect, test } from 'vitest';
-import { copyRun } from '../copy-run.ts';
-import { seedRuns } from '../seed.ts';
-import { findRun, listRuns, showRun } from '@farero/history';
-import { createArchive, used } from './support.ts';
+import { copyRun } from '../../../tools/testing/copy-run.ts';
+import { seedRuns } from '../../../tools/testing/seed.ts';
+import { findRun, listRuns, showRun } from '../src/index.ts';
+import { createArchive, used } from './support/archive.ts';
 
 const DAY = 24 * 3_600_000;
 

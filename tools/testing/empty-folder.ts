@@ -1,0 +1,12 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+
+/** A real path, removed after the test and after whatever else it has to clean up. */
+export function emptyFolder(parent: string = tmpdir()): string {
+  // A space and an accent, which every path has to survive.
+  const folder = realpathSync(mkdtempSync(path.join(parent, 'farero é-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
