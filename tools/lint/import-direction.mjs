@@ -45,7 +45,9 @@ function findProblem(specifier, file) {
   if (specifier.startsWith('.') || path.isAbsolute(specifier)) {
     const reached = path.resolve(path.dirname(file), specifier);
     const isTestHelper = !isSource(file) && path.dirname(reached) === testHelpers;
-    return packageOf(reached) === own || isTestHelper ? undefined : { messageId: 'escape', data: { own, specifier } };
+    return packageOf(reached) === own || isTestHelper
+      ? undefined
+      : { messageId: 'escape', data: { own, specifier } };
   }
   const [head = '', target = '', ...subpath] = specifier.split('/');
   if (head === '@farero') {

@@ -32,7 +32,9 @@ test("a bundle gives the same report without ajv's compiler or TypeBox", async (
     'mcp.json': mcp({ a: { type: 'stdio', command: 'x', env: { 'a\nb': 1 } } }),
     'skills/a/SKILL.md': skill('A'),
   });
-  const report = JSON.parse((await execa(process.execPath, [script, folder], { extendEnv: false, env: {} })).stdout);
+  const report = JSON.parse(
+    (await execa(process.execPath, [script, folder], { extendEnv: false, env: {} })).stdout,
+  );
   expect(report.diagnostics).toHaveLength(5);
   expect(report).toEqual(await validatePackage(folder));
 });

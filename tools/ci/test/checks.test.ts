@@ -8,7 +8,12 @@ function run(script, argument, files) {
   const cwd = emptyFolder();
   for (const [name, value] of Object.entries(files))
     writeFileSync(path.join(cwd, name), JSON.stringify(value));
-  return execaNode(new URL(`../${script}`, import.meta.url), [argument], { cwd, extendEnv: false, env: {}, reject: false });
+  return execaNode(new URL(`../${script}`, import.meta.url), [argument], {
+    cwd,
+    extendEnv: false,
+    env: {},
+    reject: false,
+  });
 }
 
 const results = (numPassedTests, numFailedTests, numPendingTests = 0) => ({

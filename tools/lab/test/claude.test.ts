@@ -111,7 +111,10 @@ test.each(['required', 'off'])(
     }
     await Promise.all(runs.map((run) => run.done()));
     expect([issued(), stored(), proxy.plain]).toEqual([1, 'refresh-1', []]);
-    expect(await bench.launch('grep', ['-rl', 'refresh-1', bench.home])).toMatchObject({ exitCode: 1, stdout: '' });
+    expect(await bench.launch('grep', ['-rl', 'refresh-1', bench.home])).toMatchObject({
+      exitCode: 1,
+      stdout: '',
+    });
   },
 );
 

@@ -30,6 +30,7 @@ describe('import direction', () => {
     ['store/src/a.ts', `import '@farero/base/src/error.ts';`, 'deep'],
     ['store/src/a.ts', `import '../../base/src/index.ts';`, 'escape'],
     ['store/src/a.ts', `await import('../../../tools/build/bundle.ts');`, 'escape'],
+    ['store/src/a.ts', `import '../../../tools/testing/seed.ts';`, 'escape'],
     ['runner/src/a.ts', `import 'better-sqlite3';`, 'library'],
     ['unheard-of/src/a.ts', `export {};`, 'unlisted'],
   ])('%s refuses %s', async (file, code, messageId) => {
@@ -41,6 +42,7 @@ describe('import direction', () => {
     ['store/src/a.ts', `import 'better-sqlite3';`],
     ['store/src/deep/a.ts', `import '../b.ts';`],
     ['store/test/a.test.ts', `import '@farero/store';`],
+    ['store/test/a.test.ts', `import '../../../tools/testing/seed.ts';`],
   ])('%s accepts %s', async (file, code) => {
     expect(await lint(file, code)).toEqual([]);
   });

@@ -8,6 +8,9 @@ import { createCluster, SDK } from './cluster.ts';
 
 const HISTORIES = path.join(import.meta.dirname, 'histories');
 
+const { Runtime, Worker, DefaultLogger, bundleWorkflowCode } = createRequire(`${SDK}/`)('@temporalio/worker');
+Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'ERROR' } } });
+
 test('a long run continues as new under its agents, and a report past the payload limit arrives whole', async () => {
   const cluster = await createCluster({ serverSettings: ['limit.historyCount.suggestContinueAsNew=40'] });
   const unfit = await cluster.addWorker({ settings: { providers: {} } });
@@ -44,11 +47,9 @@ test('a long run continues as new under its agents, and a report past the payloa
 });
 
 // A run that is in flight when workers are upgraded is replayed by the new code. Never replace a released history.
-test.each(readdirSync(HISTORIES))('the recorded history %s replays', async (name) => {
-  const { Runtime, Worker, DefaultLogger, bundleWorkflowCode } = createRequire(`${SDK}/`)(
-    '@temporalio/worker',
-  );
-  Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'ERROR' } } });
+test.each(readdirSync(HISTORIES))('the recorded history %s replays', expectReplay);
+
+async function expectReplay(name) {
   const workflowsPath = path.join(SDK, 'node_modules/.workflow-replayed.js');
   copyFileSync(path.join(dist, 'temporal-workflow.js'), workflowsPath);
   const workflowBundle = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('ERROR') });
@@ -57,7 +58,7 @@ test.each(readdirSync(HISTORIES))('the recorded history %s replays', async (name
 
   await replay(text);
   await expect(replay(text.replace('"stopAgent"', '"runChecks"'))).rejects.toThrow(/determinis/i);
-});
+}
 
 // With FARERO_RECORD=NAME, this saves its history for the test above.
 if (process.env.FARERO_RECORD) test('a history is recorded', record);
@@ -83,4 +84,5 @@ async function record() {
   );
   const anonymous = JSON.stringify(history).replace(/\d+@[\w.-]+/g, 'worker');
   writeFileSync(path.join(HISTORIES, `${process.env.FARERO_RECORD}.json`), anonymous, { flag: 'wx' });
+  await expectReplay(`${process.env.FARERO_RECORD}.json`);
 }
