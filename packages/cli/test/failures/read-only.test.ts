@@ -15,7 +15,10 @@ const WRITES = [
 
 /** Every file's mode, size, times and content, those of the git directory included. */
 async function stateOf({ launch }) {
-  const { stdout } = await launch('sh', ['-c', 'find . -type f -printf "%p %m %s %C@ " -exec cksum {} \\; | sort']);
+  const { stdout } = await launch('sh', [
+    '-c',
+    'find . -type f -printf "%p %m %s %C@ " -exec cksum {} \\; | sort',
+  ]);
   expect(stdout).toContain('app.js');
   return stdout;
 }

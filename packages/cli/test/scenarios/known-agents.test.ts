@@ -77,4 +77,3 @@ test.runIf(Number.parseInt(process.versions.node) < KNOWN_AGENTS.claude.node)(
     expect([exitCode, receipt.error.message]).toEqual([4, expect.stringContaining('needs Node 22')]);
   },
 );
-

@@ -50,29 +50,26 @@ test("a ticket runs once, for its own task, with the run's revision and configur
   }
 });
 
-test.each(SANDBOX_MODES)(
-  'a read-only role cannot write through a command (--sandbox %s)',
-  async (mode) => {
-    const team = await teamWithCommands();
-    const run = team.start(['--sandbox', mode]);
-    await (await run.working('lead')).delegate('reviewer');
-    const reviewer = await run.working('reviewer');
+test.each(SANDBOX_MODES)('a read-only role cannot write through a command (--sandbox %s)', async (mode) => {
+  const team = await teamWithCommands();
+  const run = team.start(['--sandbox', mode]);
+  await (await run.working('lead')).delegate('reviewer');
+  const reviewer = await run.working('reviewer');
 
-    const { commands } = await reviewer.call('plugin_guide', { plugin: 'team' });
-    expect(commands.slice(0, 2).map(({ status }) => status)).toEqual(['unavailable', 'available']);
-    expect((await prepare(reviewer, 'edit', '')).error).toContain('a read-only role cannot run it');
-    const result = await execute(
-      reviewer,
-      'look',
-      `console.log(process.cwd()); fs.writeFileSync('planted', '')`,
-    );
-    expect(result).toMatchObject({
-      stdout: `${reviewer.cwd}\n`,
-      status: mode === 'off' ? 'completed' : 'failed',
-    });
-    expect(await team.git('status', '--porcelain')).toBe('');
-  },
-);
+  const { commands } = await reviewer.call('plugin_guide', { plugin: 'team' });
+  expect(commands.slice(0, 2).map(({ status }) => status)).toEqual(['unavailable', 'available']);
+  expect((await prepare(reviewer, 'edit', '')).error).toContain('a read-only role cannot run it');
+  const result = await execute(
+    reviewer,
+    'look',
+    `console.log(process.cwd()); fs.writeFileSync('planted', '')`,
+  );
+  expect(result).toMatchObject({
+    stdout: `${reviewer.cwd}\n`,
+    status: mode === 'off' ? 'completed' : 'failed',
+  });
+  expect(await team.git('status', '--porcelain')).toBe('');
+});
 
 test("a concurrent writer's command works in its private clone", async () => {
   const team = await teamWithCommands({

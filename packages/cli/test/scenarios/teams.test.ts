@@ -109,4 +109,3 @@ test('a project file as people save it gives the same plan, and keeps its looks 
     [{ line, fix: expect.stringContaining('bindings') }],
   ]);
 });
-

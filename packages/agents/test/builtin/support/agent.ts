@@ -8,15 +8,7 @@ import { emptyFolder } from '../../../../../tools/testing/empty-folder.ts';
 
 /** Starts a built agent and opens a session with it, or loads the session `resume`. */
 export async function startAgent(name, options = {}) {
-  const {
-    cwd = emptyFolder(),
-    stateDir = emptyFolder(),
-    env,
-    model,
-    engine,
-    resume,
-    permit,
-  } = options;
+  const { cwd = emptyFolder(), stateDir = emptyFolder(), env, model, engine, resume, permit } = options;
   const program = fileURLToPath(new URL(`../../../../../dist/${name}-agent.js`, import.meta.url));
   const [command, ...args] = [...(options.wrapper ?? []), process.execPath, program];
   const child = spawn(command, args, {

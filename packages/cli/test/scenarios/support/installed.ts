@@ -18,7 +18,8 @@ export async function installed(options) {
   };
 }
 
-export const planOf = async (team, ...flags) => (await team.ok(['workflows', 'plan', 'team/go', ...flags])).plan;
+export const planOf = async (team, ...flags) =>
+  (await team.ok(['workflows', 'plan', 'team/go', ...flags])).plan;
 
 export async function withSecurityBound() {
   const team = await installed();
