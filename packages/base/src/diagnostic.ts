@@ -1,3 +1,4 @@
+import { headOf } from './page.ts';
 import { spell } from './printable.ts';
 
 const LONGEST_QUOTE = 80;
@@ -39,5 +40,5 @@ export function quote(value: unknown): string {
 }
 
 export function shorten(text: string): string {
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return text.length > LONGEST_QUOTE ? `${headOf(text, LONGEST_QUOTE)}…` : text;
 }

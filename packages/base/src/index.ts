@@ -5,7 +5,7 @@ export { codeOf, FareroError, messageOf } from './error.ts';
 export { isWithin } from './is-within.ts';
 export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';
-export { pageOf } from './page.ts';
+export { headOf, pageOf, tailOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { printable, printableJson, printableLine } from './printable.ts';

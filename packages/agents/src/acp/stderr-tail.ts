@@ -1,3 +1,4 @@
+import { tailOf } from '@farero/base';
 import { enforce, limits } from '../limits.ts';
 
 const KEPT = 4000;
@@ -12,7 +13,7 @@ export class StderrTail {
   }
 
   add(chunk: string): void {
-    this.#text = (this.#text + chunk).slice(-KEPT);
+    this.#text = tailOf(this.#text + chunk, KEPT);
     this.#untaken += chunk.length;
     enforce(limits.stderr, this.#untaken);
   }

@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { isWithin } from '@farero/base';
+import { headOf, isWithin } from '@farero/base';
 
 /** Characters of each file that go into the system prompt. */
 const KEPT = 40_000;
@@ -37,5 +37,5 @@ async function fileWithin(root: string, file: string): Promise<string | undefine
 async function section(file: string): Promise<string> {
   const text = await readFile(file, 'utf8');
   const rest = text.length > KEPT ? '\n[Read the file for the rest.]' : '';
-  return `The repository's rules, from ${file}:\n\n${text.slice(0, KEPT).trim()}${rest}`;
+  return `The repository's rules, from ${file}:\n\n${headOf(text, KEPT).trim()}${rest}`;
 }

@@ -27,8 +27,8 @@ test('a link out of the repository, and a folder, are passed over', async () => 
   expect(await repositoryRules(root, ['CLAUDE.md', 'app'])).toBe('');
 });
 
-test('a long file is cut, and says so', async () => {
+test('a long file is cut between characters, and says so', async () => {
   const { root } = repository();
-  writeFileSync(path.join(root, 'AGENTS.md'), `${'x'.repeat(50_000)}END`);
-  expect(await repositoryRules(root, ['AGENTS.md'])).toMatch(/x\n\[Read the file for the rest\.\]$/);
+  writeFileSync(path.join(root, 'AGENTS.md'), `x${'🗼'.repeat(25_000)}END`);
+  expect(await repositoryRules(root, ['AGENTS.md'])).toMatch(/🗼\n\[Read the file for the rest\.\]$/);
 });

@@ -1,5 +1,5 @@
 import type { TranscriptEntry } from '@farero/agents';
-import { pageOf } from '@farero/base';
+import { headOf } from '@farero/base';
 import { formatModelChoice, type RunEvent, type TaskView } from '@farero/runner';
 import { missWords } from '../views/words.ts';
 
@@ -82,5 +82,5 @@ function changeOf(event: RunEvent, card: Card): Partial<Card> {
 }
 
 function glimpse(text: string): string {
-  return pageOf(text, 0, LONGEST_ACTIVITY).text.trim();
+  return headOf(text, LONGEST_ACTIVITY).trim();
 }

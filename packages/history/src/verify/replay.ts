@@ -1,3 +1,4 @@
+import { headOf } from '@farero/base';
 import { Replica, type Mismatch } from '@farero/store';
 import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
 import type { Archive } from '../find-run.ts';
@@ -73,7 +74,7 @@ function describe(mismatch: Mismatch): string {
   if (mismatch.kind !== 'changed')
     return mismatch.kind === 'missing' ? `The row of ${row} is missing.` : `The journal has no ${row}.`;
   const [stored, replayed] = [mismatch.stored, mismatch.replayed].map((value) =>
-    String(value).slice(0, VALUE_LENGTH),
+    headOf(String(value), VALUE_LENGTH),
   ) as [string, string];
   return `The ${mismatch.column} of ${row} is stored as ${stored}, but the journal gives ${replayed}.`;
 }

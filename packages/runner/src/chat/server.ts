@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
-import { messageOf } from '@farero/base';
+import { headOf, messageOf } from '@farero/base';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -38,7 +38,7 @@ export async function serve(options: ChatOptions): Promise<void> {
     calls.add(call);
     return call;
   });
-  server.onerror = (error) => onWarning(`A message was not understood: ${error.message.slice(0, 200)}`);
+  server.onerror = (error) => onWarning(`A message was not understood: ${headOf(error.message, 200)}`);
 
   const left = new Promise<unknown>((resolve) => {
     server.onclose = () => resolve(undefined);

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, headOf, messageOf } from '@farero/base';
 import type { Request } from '@farero/store';
 import type { Limits, Plan } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
@@ -34,7 +34,7 @@ export async function detach(engine: Engine, order: Order): Promise<boolean> {
       once(child, 'disconnect'),
     ])) as Acknowledgement[];
     if (answer === undefined)
-      throw new Error((await complaint)?.trim().slice(0, 2000) || 'It ended without a word.');
+      throw new Error(headOf((await complaint)?.trim() ?? '', 2000) || 'It ended without a word.');
     if ('taken' in answer) return answer.taken;
     const { status, code, message, hint, details } = answer.error;
     throw new FareroError(status, code, message, { hint, details });

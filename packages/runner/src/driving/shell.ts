@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
+import { tailOf } from '@farero/base';
 import {
   baseEnvironment,
   startProcess,
@@ -62,7 +63,7 @@ async function watch(running: RunningProcess, idleMs: number, signal: AbortSigna
   });
   const outputs = [running.stdout, running.stderr].map((stream) =>
     stream.setEncoding('utf8').on('data', (text: string) => {
-      result.output = (result.output + text).slice(-OUTPUT_KEPT);
+      result.output = tailOf(result.output + text, OUTPUT_KEPT);
       watchdog.reset();
     }),
   );
@@ -74,5 +75,5 @@ async function watch(running: RunningProcess, idleMs: number, signal: AbortSigna
   listener[Symbol.dispose]();
   signal.throwIfAborted();
   if (exit.code !== 0) result.failure ??= `exited with ${exit.code ?? exit.signal ?? ''}`;
-  return { ...result, output: result.output.toWellFormed() };
+  return result;
 }

@@ -1,5 +1,5 @@
 import { AgentError } from '@farero/agents';
-import { FareroError } from '@farero/base';
+import { FareroError, tailOf } from '@farero/base';
 import type { Workspace } from '@farero/sandbox';
 import { cloneOwners, findTask, type Caller } from '@farero/workflows';
 import type { Host } from './host.ts';
@@ -62,7 +62,7 @@ export class Workplace {
       output,
     });
     if (failure === undefined) return;
-    const message = `The setup command ${failure}.\n${output.slice(-OUTPUT_QUOTED)}`.trim();
+    const message = `The setup command ${failure}.\n${tailOf(output, OUTPUT_QUOTED)}`.trim();
     throw new AgentError({ kind: 'setup-failed', message });
   }
 }

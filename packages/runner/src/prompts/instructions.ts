@@ -1,3 +1,4 @@
+import { headOf } from '@farero/base';
 import { parseSelector, shortName } from '@farero/roles';
 import type { Workspace } from '@farero/sandbox';
 import { delegatesOf, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
@@ -79,8 +80,8 @@ function describeDelegate(plan: Plan, role: PlanRole): string {
       : []),
     ...(makers.length > 0 ? [`one per maker: ${makers.join(', ')}`] : []),
   ];
-  const about = (role.description ?? role.title)?.slice(0, LONGEST_DESCRIPTION).replace(/\s+/g, ' ');
-  return `- ${shortName(role.selector)} (${traits.join('; ')})${about === undefined ? '' : `: ${about}`}`;
+  const about = headOf(role.description ?? role.title ?? '', LONGEST_DESCRIPTION).replace(/\s+/g, ' ');
+  return `- ${shortName(role.selector)} (${traits.join('; ')})${about && `: ${about}`}`;
 }
 
 function describeRequirements({ requirements: { roles, checks, resultSchema } }: Plan): string {

@@ -1,4 +1,4 @@
-import { pageOf } from '@farero/base';
+import { headOf, pageOf } from '@farero/base';
 import { applyCommand, incrementOf, type Increment } from '@farero/history';
 import type { TaskRow } from '@farero/store';
 import type { RunRecords } from '../driving/earlier-runs.ts';
@@ -37,7 +37,7 @@ export function describeChildren(run: RunRecords, children: TaskRow[]): Delegati
       status: child.status,
       report: page?.text,
       nextOffset: page?.nextOffset,
-      error: child.error && { kind: child.error.kind, message: pageOf(child.error.message, 0, 200).text },
+      error: child.error && { kind: child.error.kind, message: headOf(child.error.message, 200) },
       changes: saved && {
         branch: saved.branch,
         files: saved.count,

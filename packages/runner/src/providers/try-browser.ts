@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, headOf, messageOf } from '@farero/base';
 import { probeSandbox } from '@farero/sandbox';
 import { createHome, type Home, type Settings } from '@farero/store';
 import { sandboxMode } from '../planning/access.ts';
@@ -34,12 +34,11 @@ export async function tryBrowser(
     // Playwright quotes the browser's whole command line, and then repeats its log.
     const reason = messageOf(cause)
       .replace(/^(### Error\n|<launch.*\n|Call log:[^]*)/gm, '')
-      .trim()
-      .slice(0, QUOTED);
+      .trim();
     throw new FareroError(
       'refused',
       'browser-failed',
-      `${browser.executable} did not open a page. ${reason}`,
+      `${browser.executable} did not open a page. ${headOf(reason, QUOTED)}`,
       {
         hint: `Choose another Chromium or Chrome: ${ADD_BROWSER} --executable PATH`,
         cause,

@@ -1,3 +1,4 @@
+import { headOf } from '@farero/base';
 import { BROWSER } from '../driving/browser.ts';
 import type { Started } from './task-servers.ts';
 import type { ServerTool } from './tool-names.ts';
@@ -18,7 +19,7 @@ export function describeServers(
     const about =
       server.name === BROWSER
         ? `Where your instructions speak of a browser, use this one. It is headless, has no logins, and saves its files in ${output}.`
-        : server.connection.instructions?.slice(0, LONGEST_INSTRUCTIONS);
+        : headOf(server.connection.instructions ?? '', LONGEST_INSTRUCTIONS);
     return [heading, `Tools: ${names.join(', ') || 'none'}.`, about].filter(Boolean).join('\n\n');
   });
   return ['# Other MCP servers', 'Their tools are on the server "farero" too.', ...sections].join('\n\n');

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
+import { tailOf } from '@farero/base';
 import { baseEnvironment, startProcess, type ProcessOptions } from '@farero/sandbox';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Link } from './link.ts';
@@ -28,7 +29,7 @@ export async function openProcess(describe: (temporary: string) => ProcessOption
   let lastWords: string | undefined;
   server.stderr
     .setEncoding('utf8')
-    .on('data', (text: string) => (stderr = (stderr + text).slice(-STDERR_KEPT)));
+    .on('data', (text: string) => (stderr = tailOf(stderr + text, STDERR_KEPT)));
   // The SDK's client transport would start the process itself, unconfined. This one takes any two streams.
   const transport = new StdioServerTransport(server.stdout, server.stdin);
   const drained = finished(server.stderr).catch(() => undefined);

@@ -1,4 +1,4 @@
-import { messageOf, own } from '@farero/base';
+import { headOf, messageOf, own } from '@farero/base';
 import type { Confinement } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
@@ -112,5 +112,5 @@ function routesOf(server: string, connection: Connection): Route[] {
 }
 
 function reasonOf(error: unknown): string {
-  return messageOf(error).slice(0, LONGEST_REASON);
+  return headOf(messageOf(error), LONGEST_REASON);
 }

@@ -27,6 +27,7 @@ export class Journal {
   /** Stores a new run. Call it in the transaction of the first `append`. */
   static create(database: Database, run: string, plan: Plan, engine: string): Journal {
     const stored = nameText(JSON.stringify(plan));
+    // Verifying makes the title again, so this cut must stay as it is for stored runs.
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
     const { lastInsertRowid: number } = database
       .statement(

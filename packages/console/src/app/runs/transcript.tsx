@@ -1,4 +1,4 @@
-import { pageOf } from '@farero/base';
+import { headOf } from '@farero/base';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useRead, type Output } from '../api.ts';
@@ -72,7 +72,7 @@ function Body({ entry }: { entry: Entry }): ReactNode {
     case 'instructions':
     case 'thought':
     case 'stderr':
-      return <Folded title={`${pageOf(entry.text, 0, 70).text}…`} text={entry.text} />;
+      return <Folded title={`${headOf(entry.text, 70)}…`} text={entry.text} />;
     default:
       return <p className="lines">{entry.text}</p>;
   }
