@@ -10,7 +10,7 @@ import { seedLargeRun, seedPlan, seedRuns } from '../../../tools/testing/seed.ts
 import { listRuns, prepareSearch } from '../src/index.ts';
 import { createArchive } from './support/archive.ts';
 
-const HOMES = path.join(import.meta.dirname, '../../stores/test/homes');
+const HOMES = path.join(import.meta.dirname, '../../../tools/stores/test/homes');
 
 test('words are found as people type them', () => {
   const { add, ids } = createArchive();

@@ -69,7 +69,7 @@ describeSandboxed('a confined process', () => {
     const server = createServer().listen(join(folder, 'socket'));
     onTestFinished(() => void server.close());
     await once(server, 'listening');
-    const script = `test -e ${folder}/socket || echo unseen; mkdir -p ${folder} && touch ${folder}/new`;
+    const script = `test -e '${folder}/socket' || echo unseen; mkdir -p '${folder}' && touch '${folder}/new'`;
     expect(await shell(script, '/', confine())).toMatchObject({ code: 0, stdout: 'unseen\n' });
     expect(existsSync(join(folder, 'new'))).toBe(false);
   });

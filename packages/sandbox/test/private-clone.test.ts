@@ -196,7 +196,7 @@ describeSandboxed('in the sandbox', () => {
     const clone = await createPrivateClone(first, join(home, 'second'), { env, sandboxed: true });
     const confinement = { ...workspaceConfinement(clone, { writable: true }), hidden: [home] };
 
-    const script = `touch ${root}/.git/planted; touch new && git add new && git commit -qm Work && git log --format=%an`;
+    const script = `touch '${root}/.git/planted'; touch new && git add new && git commit -qm Work && git log --format=%an`;
     const { stdout } = await shell(script, clone.path, confinement);
 
     expect(stdout).toBe('Local\nTest\nTest\nTest\n');

@@ -134,13 +134,13 @@ describe('what git must reach', () => {
   test.each([
     ['no commit', () => initialised()],
     ['sha256', () => repository(undefined, initialised('--object-format=sha256'))],
-    ['a shallow history', made((source) => `git clone --depth=1 file://${source} x`)],
-    ['a linked worktree', made((source) => `git -C ${source} worktree add "$PWD/x"`)],
+    ['a shallow history', made((source) => `git clone --depth=1 'file://${source}' x`)],
+    ['a linked worktree', made((source) => `git -C '${source}' worktree add "$PWD/x"`)],
     [
       'a sparse checkout',
-      made((source) => `git clone ${source} x && git -C x sparse-checkout set --sparse-index y`),
+      made((source) => `git clone '${source}' x && git -C x sparse-checkout set --sparse-index y`),
     ],
-    ['a split index', made((source) => `git clone ${source} x && git -C x update-index --split-index`)],
+    ['a split index', made((source) => `git clone '${source}' x && git -C x update-index --split-index`)],
   ])('saves into a repository with %s', async (_, make) => {
     const root = await make();
     const { work, save } = await open(root);

@@ -106,7 +106,7 @@ function snapshotSuite(options) {
   test('works before the first commit, and in a linked worktree', async () => {
     const [empty, worktree] = [temporaryFolder(), temporaryFolder()];
     git(empty, 'init');
-    git(repository(), 'worktree', 'add', worktree);
+    git(repository(), 'worktree', 'add', '-b', 'linked', worktree);
     expect(await changesBy('touch new', empty, options)).toEqual(['added file new']);
     expect(await changesBy('git config a.b c', worktree, options)).toEqual(['modified git .git/config']);
   });

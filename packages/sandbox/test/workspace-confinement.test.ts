@@ -48,7 +48,7 @@ describeSandboxed('a read-only role', () => {
   test('reads diffs and history, also from a subfolder of a linked worktree of a borrowing clone', async () => {
     const [clone, worktree] = [temporaryFolder(), temporaryFolder()];
     git(clone, 'clone', '--shared', repository({ 'src/a.txt': 'one\n' }), '.');
-    git(clone, 'worktree', 'add', worktree);
+    git(clone, 'worktree', 'add', '-b', 'linked', worktree);
     write(worktree, { 'src/a.txt': 'two\n' });
     const run = await agentIn(join(worktree, 'src'), { writable: false });
     expect((await run('git log --format=%s && git diff')).stdout).toMatch(/^Change\n.*-one\n\+two\n$/s);
@@ -72,7 +72,7 @@ describeSandboxed('a writer', () => {
     'a repository': (program) => ({ root: repository(), script: plant(program) }),
     'a linked worktree': (program) => {
       const root = temporaryFolder();
-      git(repository(), 'worktree', 'add', root);
+      git(repository(), 'worktree', 'add', '-b', 'linked', root);
       return { root, script: plant(program) };
     },
     'hooks kept in the work tree': (program) => {

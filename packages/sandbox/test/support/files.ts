@@ -57,7 +57,8 @@ export function addSubmodule(folder, path, source = repository()) {
 
 /** A program that leaves a mark when it is run, and passes its input through as a filter would. */
 export function tripwire() {
-  const folder = temporaryFolder();
+  // With no space, since git reads a setting that names it as a shell command.
+  const folder = emptyFolder(undefined, 'farero-tripwire-');
   const mark = join(folder, 'mark');
   write(folder, { program: `#!/bin/sh\necho ran > '${mark}'\n[ $# -gt 0 ] || cat\n` });
   return { program: join(folder, 'program'), mark };
