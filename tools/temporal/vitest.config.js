@@ -7,6 +7,7 @@ export default defineConfig({
     include: ['tools/temporal/test/*.test.ts'],
     globalSetup: ['tools/setup/before-tests.mjs', 'tools/temporal/install.ts'],
     maxWorkers: 2,
+    unstubEnvs: true,
     // A backstop for a hung worker, not a measure of speed.
     testTimeout: 180_000,
   },
