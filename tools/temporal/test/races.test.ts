@@ -1,8 +1,10 @@
 import { openDatabase, resolveHome } from '@farero/store';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { models } from '../../../packages/cli/test/scenarios/support/team.ts';
 import { Mirror } from '../../../packages/temporal/src/mirror/mirror.ts';
 import { TASK_QUEUE } from '../../../packages/temporal/src/protocol.ts';
 import { Server } from '../../../packages/temporal/src/server.ts';
+import { listen } from '../../testing/listen.ts';
 import { createCluster } from './cluster.ts';
 
 test('a request to host that comes late leaves the run alone, and an abort that comes early is heard', async () => {
@@ -36,4 +38,24 @@ test('a request to host that comes late leaves the run alone, and an abort that 
     ['completed', 1],
     ['completed', 1],
   ]);
+});
+
+test('a worker that is stopped pushes its work, however slowly a task ends', async () => {
+  const roles = { lead: { models: models('m1') }, helper: { concurrent: true, models: models('m2') } };
+  const cluster = await createCluster({ roles });
+  const worker = await cluster.addWorker();
+  const { url, requests } = await listen(() => {});
+  const stubborn = `process.on("SIGTERM", () => {}); fetch("${url}")`;
+  const setup = `test ! -e slow || exec '${process.execPath}' -e '${stubborn}'`;
+  const { id } = (await cluster.start(['--detach', '--setup', setup]).done()).receipt.run;
+
+  const lead = await cluster.working('lead');
+  // To carry the workflow on meanwhile.
+  await cluster.addWorker();
+  await lead.sh('touch slow');
+  await lead.delegate('helper');
+  await vi.waitUntil(() => requests.length > 0, 60_000);
+  await lead.sh('echo three >> app.js');
+  expect((await worker.end('SIGTERM')).stderr).toContain(`Run ${id} has left`);
+  expect(await cluster.remote('show', `farero/${id}:app.js`)).toBe('one\ntwo\nthree\n');
 });

@@ -73,7 +73,13 @@ export function activitiesOf(site: Site): { shared: SharedActivities; own: OwnAc
   /** An order for a stint that has ended needs no answer of its own: the lease has given it. */
   async function obey(name: StintName, order: Order): Promise<void> {
     const done = stayOf(name)?.host?.obey(order);
-    if (done) await beating(Promise.race([done, Context.current().cancelled]));
+    if (done === undefined) return;
+    // A shutdown cancels it too. To fail then would end the stint before its work is pushed.
+    const dropped = Context.current().cancelled.catch((error: unknown) => {
+      if (site.signal.aborted) return done;
+      throw error;
+    });
+    await beating(Promise.race([done, dropped]));
   }
 
   return {
