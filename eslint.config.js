@@ -41,6 +41,8 @@ export default defineConfig(
       ],
     },
   },
+  // No type checker reads them, and some are skipped in CI.
+  { name: 'tests', files: ['**/test/**/*.ts'], rules: { 'no-undef': 'error' } },
   {
     name: 'import direction',
     files: ['packages/*/**/*.{ts,tsx,js,mjs,cjs}'],

@@ -1,3 +1,4 @@
+/* global document, scrollY */
 import { expect, test } from 'vitest';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
 import { seedLargeRun, seedRuns } from '../../testing/seed.ts';

@@ -7,13 +7,17 @@ import { describe, expect, test } from 'vitest';
 const eslint = new ESLint({
   cwd: path.resolve(import.meta.dirname, '../../..'),
   overrideConfig: tseslint.configs.disableTypeChecked,
-  ruleFilter: ({ ruleId }) => /^(farero\/|no-restricted-)/.test(ruleId),
+  ruleFilter: ({ ruleId }) => /^(farero\/|no-restricted-|no-undef$)/.test(ruleId),
 });
 
 async function lint(file, code) {
   const [result] = await eslint.lintText(code, { filePath: `packages/${file}` });
   return result.messages;
 }
+
+test('a test may use no name that is not defined', async () => {
+  expect(await lint('store/test/a.test.ts', 'missing(process);')).toMatchObject([{ ruleId: 'no-undef' }]);
+});
 
 describe('import direction', () => {
   test.each([

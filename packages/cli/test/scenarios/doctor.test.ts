@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { KNOWN_AGENTS } from '@farero/agents';
 import { expect, test } from 'vitest';
 import { barePath } from '../support/bare-path.ts';
 import { createMachine } from '../support/farero.ts';
@@ -56,6 +58,8 @@ test("the user's own copy of an agent is used, with a warning if it is not the t
   const team = await createTeam({ repository: false });
   team.saveSettings({ providers: { opencode: { profile: 'opencode', env: team.stage.provider.env } } });
   const env = await barePath(team);
+  const { npm } = KNOWN_AGENTS.opencode;
+  const puppet = readFileSync(new URL('support/puppet.mjs', import.meta.url), 'utf8');
   const program = team.write('../copy/agent.mjs', `#!${process.execPath}\n${puppet}`);
   await team.launch('sh', ['-c', 'chmod +x "$0" && ln -s "$0" "$1/opencode"', program, env.PATH]);
 

@@ -104,7 +104,7 @@ export function withReceipt<Result extends { stdout: string; stderr: string }>(r
 }
 
 /** Gives a function that resolves once the stream has shown a pattern, after what the last call matched. */
-export function watch(stream: NodeJS.ReadableStream) {
+export function watch(stream) {
   let text = '';
   let ended = false;
   let wake = () => {};
