@@ -56,6 +56,8 @@ export function createMachine() {
       extendEnv: false,
       reject: false,
       stripFinalNewline: false,
+      // Or a slow but clean stop would be cut short by SIGKILL.
+      forceKillAfterDelay: false,
     });
     children.push(child);
     return child;
