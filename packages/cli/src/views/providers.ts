@@ -1,6 +1,6 @@
 import type { ProviderListing } from '@farero/runner';
 import type { Outcome } from '../outcome.ts';
-import { bold, dim, facts, line, spaced, yellow, type Block } from '../output/blocks.ts';
+import { bold, dim, facts, line, spaced, yellow, type Block, type Text } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
 import { commandWords } from './words.ts';
 
@@ -17,13 +17,22 @@ export function providerAdded(provider: ProviderListing): Block[] {
 }
 
 function providerFacts({ name, command, models, problem }: ProviderListing): Block {
-  const offered = models.map(({ id, maker }, index) => [index === 0 ? '' : ', ', id, dim(` (${maker})`)]);
+  const [first, ...rest] = byMaker(models);
   return facts(
     [
       ['Command', commandWords(command)],
-      ['Models', offered.length > 0 ? offered : name === 'browser' ? undefined : dim('none')],
+      ['Models', first ?? (name === 'browser' ? undefined : dim('none'))],
+      ...rest.map((row): [string, Text] => ['', row]),
       ['Problem', problem && yellow(problem)],
     ],
     2,
   );
+}
+
+/** A row for each maker, since opencode can offer over a hundred models. */
+function byMaker(models: ProviderListing['models']): Text[] {
+  return [...new Set(models.map(({ maker }) => maker))].map((maker) => [
+    dim(`${maker}: `),
+    models.flatMap((model) => (model.maker === maker ? model.id : [])).join(', '),
+  ]);
 }

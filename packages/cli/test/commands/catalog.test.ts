@@ -49,6 +49,15 @@ test('a provider is added with its models, listed and removed', async () => {
   expect((await machine.ok(['providers', 'list'])).providers).toEqual([]);
 });
 
+test("a provider's models are listed by maker", async () => {
+  const { run, ok } = createMachine();
+  const models = ['opus', 'gpt-6-astra', 'haiku'].flatMap((model) => ['--model', model]);
+  await ok(['providers', 'add', 'mine', ...models, '--', ...AGENT]);
+  expect((await run(['providers', 'list'])).stdout).toMatch(
+    /Models +anthropic: opus, haiku\n +openai: gpt-6-astra\n$/,
+  );
+});
+
 test('roles and templates say why they are unavailable', async () => {
   const { run, ok } = createMachine();
   await ok(['plugins', 'install', EXAMPLE, '--yes']);
