@@ -1,0 +1,23 @@
+/** What a sandbox needs so that the person's programs work in it. Paths are absolute, and nothing holds a token. */
+export interface Toolchains {
+  /** Folders and files of the programs on `PATH`, as they are named: links on the way are made again inside. */
+  readable: string[];
+  /** Folders outside `HOME` in which a tool keeps its state, such as `CARGO_HOME`. Inside, each starts empty. */
+  stateFolders: string[];
+  /** The tools' settings files, with only what is safe to show, by path. Each lies in `HOME` or a state folder. */
+  settingsFiles: Record<string, string>;
+  caches: Cache[];
+  /** The addresses of the package registries in the person's settings, as URLs with no login. */
+  registries: string[];
+}
+
+/** A folder where a package manager keeps what it has downloaded or built. It need not exist yet. */
+export interface Cache {
+  /** One word that no other cache has. It names the folders of this cache's layers. */
+  name: string;
+  path: string;
+  /** The variables that tell the tool where it is. Each is set to `path`. */
+  variables: string[];
+  /** Whether builds read dependencies straight from it, so that a read-only view is better than an empty folder. */
+  holdsSources: boolean;
+}
