@@ -26,6 +26,8 @@ export interface LaunchOptions {
   /** A folder that belongs to this conversation. It is made writable. */
   stateDir: string;
   confinement?: Confinement;
+  /** Told each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
+  onSecret?: (name: string, value: string) => void;
   /** Aborting it closes the conversation. What is pending rejects with the signal's reason. */
   signal: AbortSignal;
 }

@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { FareroError, Masker } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
 import { Connection } from './acp/connection.ts';
 import { initialize } from './acp/initialize.ts';
@@ -19,7 +19,10 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
   const { name } = options.provider;
   const known = knownAgentOf(options.provider);
   const listThem = `name its models, with --model ID when you add it or in providers.${name}.models`;
-  const models = await ask(options).catch((cause: unknown) => {
+  const masker = new Masker();
+  masker.addVariables(environmentOf(options.provider), options.provider.passEnv);
+  const onSecret = (variable: string, value: string): void => masker.add(variable, value);
+  const models = await ask({ ...options, onSecret }).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
     const [code, hint] =
       cause.failure.kind === 'auth'
@@ -34,8 +37,9 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
               ? `Try the release that farero is tested with: farero providers add ${name} --install`
               : `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`,
           ];
-    const message = `Provider ${name} did not list its models. ${cause.message}`;
-    throw new FareroError('refused', code, message, { hint, cause });
+    const message = `Provider ${name} did not list its models. ${masker.mask(cause.message)}`;
+    // No `cause`: it holds the agent's words unmasked.
+    throw new FareroError('refused', code, message, { hint });
   });
   if (models.length > 0) return models;
   if (known !== undefined && (await known.findLogin(environmentOf(options.provider))) === undefined) {

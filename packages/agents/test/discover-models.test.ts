@@ -33,6 +33,12 @@ test.each([
   });
 });
 
+test("a key in the agent's standard error is masked", async () => {
+  const agent = agentWith({ new: () => console.error('Bad key', process.env.MY_KEY) ?? process.exit(2) });
+  agent.provider.env.MY_KEY = 'dummy-key-1234';
+  await expect(discoverModels(agent)).rejects.toThrow('Bad key [MY_KEY]');
+});
+
 test('gives up on a silent agent at the deadline', async () => {
   const agent = agentWith({ initialize: (_, { never }) => never() });
   await expect(discoverModels({ ...agent, timeoutMs: 100 })).rejects.toThrow('took over 0.1 s');

@@ -40,5 +40,5 @@ export function quote(value: unknown): string {
 }
 
 export function shorten(text: string): string {
-  return text.length > LONGEST_QUOTE ? `${headOf(text, LONGEST_QUOTE)}…` : text;
+  return headOf(text, LONGEST_QUOTE);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { chmod, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError } from './error.ts';
-import { headOf } from './page.ts';
+import { pageOf } from './page.ts';
 
 /**
  * Replaces a file in one step and keeps its mode. A new one gets `newMode`, less the umask.
@@ -15,7 +15,7 @@ export async function replaceFile(
 ): Promise<void> {
   const mode = (await stat(file).catch(() => undefined))?.mode;
   // It begins as the file's name does, so that a revision's stray draft is swept up with it, and is never too long.
-  const draft = path.join(path.dirname(file), `${headOf(path.basename(file), 72)}.${randomUUID()}`);
+  const draft = path.join(path.dirname(file), `${pageOf(path.basename(file), 0, 72).text}.${randomUUID()}`);
   try {
     await writeFile(draft, content, { mode: mode ?? newMode, flush: true });
     if (mode !== undefined) await chmod(draft, mode);

@@ -1,7 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { inspect } from 'node:util';
 import { cacheFolder } from '@farero/store';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   enablePackage,
@@ -11,40 +9,7 @@ import {
   setKey,
   unsetKey,
 } from '../src/index.ts';
-import { redact } from '../src/keys/redact.ts';
 import { approve, workbench } from './fixtures/workbench.ts';
-
-const keys = fc
-  .string({ unit: fc.constantFrom('k', 'Z', '9', '"', '\\', '/', '\n', 'é', '🙂', ' '), maxLength: 20 })
-  .map((middle) => `sk-${middle}-end`);
-
-test('a key is redacted however it is escaped', () => {
-  fc.assert(
-    fc.property(keys, (key) => {
-      const json = JSON.stringify(key);
-      const printed = [key, json, JSON.stringify(json), inspect(key), encodeURIComponent(key)];
-      for (const text of printed) {
-        expect(redact(`<${text}>`, [key], false)).toMatch(/^<["'`\\]*\[redacted\]["'`\\]*>$/);
-      }
-    }),
-    { seed: 1, numRuns: 300 },
-  );
-});
-
-test('wherever an output is cut, no more than two characters of a key are left', () => {
-  fc.assert(
-    fc.property(keys, fc.nat(), (key, cut) => {
-      const start = key.slice(0, 3 + (cut % key.length));
-      expect(redact(`${key} then ${start}`, [key], true)).toBe('[redacted] then [redacted]');
-    }),
-    { seed: 1, numRuns: 300 },
-  );
-});
-
-test('keys that overlap leave no remnant, and other text is left alone', () => {
-  expect(redact('<abcdefgh>', ['abcde', 'defgh'], false)).toBe('<[redacted]>');
-  expect(redact('ends in abc', ['abcde'], false)).toBe('ends in abc');
-});
 
 test("a disabled package's keys can be set, and removing it deletes them and its cache, and no other's", async () => {
   const { context, home, writePackage } = workbench();

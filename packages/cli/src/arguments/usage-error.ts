@@ -1,5 +1,5 @@
 import type { Command, CommanderError, CommandUnknownOpts } from '@commander-js/extra-typings';
-import { FareroError, headOf, own, suggest, tailOf } from '@farero/base';
+import { FareroError, own, pageOf, suggest, tailOf } from '@farero/base';
 
 const CODES: Record<string, string> = {
   'commander.unknownOption': 'unknown-flag',
@@ -33,7 +33,7 @@ export function usageError(error: CommanderError, command: Command): FareroError
 function usage(code: string, message: string, hint: string): FareroError {
   const half = LONGEST_MESSAGE / 2;
   const short =
-    message.length > LONGEST_MESSAGE ? `${headOf(message, half)}…${tailOf(message, half)}` : message;
+    message.length > LONGEST_MESSAGE ? pageOf(message, 0, half).text + tailOf(message, half) : message;
   return new FareroError('usage', code, short, { hint });
 }
 

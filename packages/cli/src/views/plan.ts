@@ -1,4 +1,4 @@
-import { headOf } from '@farero/base';
+import { pageOf } from '@farero/base';
 import type { Plan } from '@farero/runner';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';
@@ -62,7 +62,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
 }
 
 export function objectiveView({ objective }: Plan): Block[] {
-  const text = headOf(objective, LONGEST_OBJECTIVE);
+  const { text } = pageOf(objective, 0, LONGEST_OBJECTIVE);
   const more = objective.length - text.length;
   return [
     ...quotation('Objective', text),

@@ -1,12 +1,13 @@
 import { addAbortListener } from 'node:events';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { Masker } from '@farero/base';
 import type { Command } from '@farero/manifest';
 import { startProcess, type RunningProcess } from '@farero/sandbox';
 import type { CommandResult } from '@farero/store';
 import type { PluginContext } from '../context.ts';
 import { readCommandKeys } from '../keys/keys.ts';
-import { redact } from '../keys/redact.ts';
+import { commandMasker } from '../keys/mask-keys.ts';
 import { processOptionsOf, type Launch } from './launch.ts';
 
 /** Whatever a package declares: output is held in memory, and stored. */
@@ -30,20 +31,22 @@ export async function executeCommand(
   context: PluginContext,
   launch: Launch,
   signal: AbortSignal,
+  runMasker = new Masker(),
 ): Promise<Execution> {
   const { pinned, command } = launch;
   const credentials = await unlessAborted(readCommandKeys(context, pinned, command), signal);
   if (credentials === undefined) return { ...CANCELLED, exitCode: null, stdout: '', stderr: '' };
 
+  const masker = commandMasker(runMasker, Object.values(credentials));
   const running = await startProcess(processOptionsOf(context.home, launch));
   running.stdin.end(command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined);
-  return supervise(running, command.limits, Object.values(credentials), signal);
+  return supervise(running, command.limits, masker, signal);
 }
 
 async function supervise(
   running: RunningProcess,
   { timeoutMs, outputBytes }: Command['limits'],
-  keys: string[],
+  masker: Masker,
   signal: AbortSignal,
 ): Promise<Execution> {
   const limit = Math.min(outputBytes, MOST_OUTPUT_BYTES);
@@ -67,7 +70,7 @@ async function supervise(
 
   const [stopped] = stops;
   const isCut = stopped !== undefined || exit.code !== 0;
-  const output = { stdout: redact(out, keys, isCut), stderr: redact(err, keys, isCut) };
+  const output = { stdout: masker.mask(out, { isCut }), stderr: masker.mask(err, { isCut }) };
   if (stopped !== undefined) return { ...stopped, exitCode: null, ...output };
   if (exit.code === 0) return { status: 'completed', exitCode: 0, ...output };
   const how = exit.signal === null ? `exited with ${exit.code ?? ''}` : `was ended by ${exit.signal}`;

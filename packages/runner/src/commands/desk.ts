@@ -1,3 +1,4 @@
+import type { Masker } from '@farero/base';
 import type { Caller, Guide, GuidePackage, GuideRequest, Site } from '@farero/plugins';
 import type { TicketHolder } from '@farero/store';
 import type { Engine } from '../engine.ts';
@@ -8,6 +9,8 @@ export interface Desk {
   engine: Engine;
   caller: Caller;
   holder: TicketHolder;
+  /** The run's, for commands' output. */
+  masker?: Masker;
   commands: RunningCommands;
   /** Aborts when the agent no longer waits for the result. */
   signal: AbortSignal;

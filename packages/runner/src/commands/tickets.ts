@@ -32,7 +32,7 @@ export async function prepareTicket(
 
 /** Starts the ticket's command, unless that has ever been done. A refusal leaves the ticket unused. */
 export async function startTicket(desk: Desk, id: string): Promise<void> {
-  const { engine, commands } = desk;
+  const { engine, commands, masker } = desk;
   const ticket = requireTicket(desk, id);
   if (ticket.status !== 'prepared') return;
   const pack = await openHandle(desk, handleOf({ name: ticket.package, digest: ticket.revision }));
@@ -50,7 +50,8 @@ export async function startTicket(desk: Desk, id: string): Promise<void> {
   const launch = { pinned: pack.pinned, command, args: ticket.args, site, folder };
   commands.start(id, async (signal) => {
     try {
-      finishTicket(engine.database, id, await executeCommand(engine, launch, signal).catch(notStarted));
+      const result = await executeCommand(engine, launch, signal, masker).catch(notStarted);
+      finishTicket(engine.database, id, result);
     } finally {
       await folder.close();
     }

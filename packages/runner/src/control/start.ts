@@ -15,6 +15,7 @@ import type { Decision, Plan } from '@farero/workflows';
 import type { DriveOptions, StartOptions } from '../api/options.ts';
 import { recordBaseline } from '../driving/changes.ts';
 import { Driver } from '../driving/driver.ts';
+import { maskerFor } from '../driving/known-secrets.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
 import { WriterClone } from '../driving/writer-clone.ts';
 import type { Engine } from '../engine.ts';
@@ -34,10 +35,12 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
 
 export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
   const id = newRunId(engine);
-  if (planned.plan.engine === 'temporal') return startRemote(engine, id, planned.plan, options);
-  if (!options.detach) return ownNewRun(engine, id, planned, options);
+  const { kit } = planned;
+  const plan = { ...planned.plan, objective: maskerFor(engine, kit).mask(planned.plan.objective) };
+  if (plan.engine === 'temporal') return startRemote(engine, id, plan, options);
+  if (!options.detach) return ownNewRun(engine, id, { plan, kit }, options);
   createHome(engine.home);
-  await detach(engine, { home: engine.home.folder, run: id, plan: planned.plan }).catch((error: unknown) => {
+  await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {
     // If the owner died after all, the store has the last word.
     if (readRun(engine.database, id) === undefined) throw error;
   });

@@ -17,7 +17,6 @@ import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
-import { maskEntry, maskFor, type Mask } from './mask.ts';
 import { Meter } from './meter.ts';
 import { Permissions } from './permissions.ts';
 import { Station } from './station.ts';
@@ -40,7 +39,6 @@ export class Attempt {
   readonly #calls = new OpenCalls();
   readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
   readonly #provider: Provider | undefined;
-  readonly #mask: Mask;
   /** Set from the start of a later turn until the agent is heard in it. */
   #resting = false;
   #agent: Conversation | undefined;
@@ -57,7 +55,6 @@ export class Attempt {
     this.#caller = { task: first.task, attempt: first.attempt };
     this.#station = new Station(host, first);
     this.#provider = host.kit.providers.get(first.model.provider);
-    this.#mask = maskFor(this.#provider);
     this.#work = after;
     this.#meter = new Meter(plan, first.model, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
@@ -95,7 +92,7 @@ export class Attempt {
     const usage = this.#meter.take();
     await this.#station.endTurn();
 
-    const report = message.trim() === '' ? undefined : nameText(message);
+    const report = message.trim() === '' ? undefined : nameText(this.#host.masker.mask(message));
     this.#host.dispatch(
       { type: 'turnEnded', ...this.#caller, message: report?.ref, usage },
       report && [report],
@@ -137,19 +134,20 @@ export class Attempt {
         this.#watchdog.reset();
       },
       onEntry: (entry) => this.#note(entry),
+      onSecret: (name, value) => this.#host.masker.add(name, value),
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
         this.#watchdog.excuse(() => permissions.decide(request, callId, this.#station.workspace)),
       // Last, since V8 is slow to add properties to a copy.
       ...launchOptions,
     });
-    const { confirmedModel } = agent;
+    const confirmedModel = this.#host.masker.maskJson(agent.confirmedModel);
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
     return agent;
   }
 
   #note(entry: TranscriptEntry): void {
-    this.#host.note(this.#caller, maskEntry(entry, this.#mask));
+    this.#host.note(this.#caller, entry);
   }
 
   #record(usage: Usage): void {
@@ -163,14 +161,16 @@ export class Attempt {
       this.#host.abandon(error);
       return;
     }
-    const { failure, confirmedModel } = error;
+    const { masker } = this.#host;
+    const { failure } = error;
     if (failure.kind === 'crashed' && this.#resting) {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }
     const hint =
       failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
-    const masked = { ...failure, message: [this.#mask(failure.message), hint].filter(Boolean).join('\n') };
+    const masked = { ...failure, message: [masker.mask(failure.message), hint].filter(Boolean).join('\n') };
+    const confirmedModel = masker.maskJson(error.confirmedModel);
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
   }
 }

@@ -16,7 +16,7 @@ export async function runChecks(host: Host, signal: AbortSignal): Promise<void> 
       const status = failure === undefined ? 'completed' : 'failed';
       host.note(root, { type: 'tool', title: `check: ${command}`, kind: 'execute', status, output });
       if (failure === undefined) continue;
-      const text = nameText(output);
+      const text = nameText(host.masker.mask(output));
       host.dispatch({ type: 'checked', failed: { command, ending: failure, output: text.ref } }, [text]);
       return;
     }

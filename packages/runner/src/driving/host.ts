@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { TranscriptEntry } from '@farero/agents';
+import type { Masker } from '@farero/base';
 import type { Text } from '@farero/store';
 import type { Caller, Effect, Input, Reply, RunEvent } from '@farero/workflows';
 import type { Logger } from 'pino';
@@ -10,6 +11,7 @@ import { runChecks } from './checks.ts';
 import { Crew } from './crew.ts';
 import { asFullDisk } from './full-disk.ts';
 import type { Kit } from './kit.ts';
+import { maskerFor } from './known-secrets.ts';
 import type { LiveRun } from './live-run.ts';
 import { RunLog } from './log.ts';
 import { Transcriber } from './transcriber.ts';
@@ -23,6 +25,8 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly run: Run;
   readonly options: DriveOptions;
   readonly kit: Kit;
+  /** Whatever an agent or a program says goes through it before it is named by digest, stored or shown. */
+  readonly masker: Masker;
   readonly transcriber: Transcriber;
   readonly log: Logger;
   /** Present where the run may move to another machine. */
@@ -42,8 +46,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     this.run = run;
     this.options = options;
     this.kit = kit;
+    this.masker = maskerFor(engine, kit);
     this.transcriber = new Transcriber(run, (error) => this.abandon(error));
-    this.#runLog = new RunLog(engine.home, run.id);
+    this.#runLog = new RunLog(engine.home, run.id, this.masker);
     this.log = this.#runLog.logger;
   }
 
@@ -55,8 +60,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     void this.request(input, texts);
   }
 
-  /** Adds to a transcript. */
-  note(caller: Caller, entry: TranscriptEntry): void {
+  /** Masks an entry, and adds it to a transcript. */
+  note(caller: Caller, unmasked: TranscriptEntry): void {
+    const entry = this.masker.maskJson(unmasked);
     this.transcriber.add(caller, entry);
     this.guard(() => {
       this.options.onEntry?.(caller.task, entry);

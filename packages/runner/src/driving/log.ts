@@ -1,3 +1,4 @@
+import type { Masker } from '@farero/base';
 import { logFile } from '@farero/history';
 import type { Home } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
@@ -19,11 +20,12 @@ export class RunLog {
   readonly #ofEvents: Logger;
   #lines = '';
 
-  constructor(home: Home, run: string) {
+  constructor(home: Home, run: string, masker: Masker) {
     this.#file = destination({ dest: logFile(home, run), sync: true, mode: 0o600, retryEAGAIN: () => false });
     // A full disk is reported by the store, with its remedy.
     this.#file.on('error', () => undefined);
-    const options = { base: { run, pid: process.pid }, timestamp: stdTimeFunctions.isoTime };
+    const hooks = { streamWrite: (line: string) => masker.mask(line) };
+    const options = { base: { run, pid: process.pid }, timestamp: stdTimeFunctions.isoTime, hooks };
     this.logger = pino(options, this.#file);
     // A line has its own time, and the type as its message.
     const serializers = { type: omit, at: omit };

@@ -46,13 +46,14 @@ export class Permissions {
   }
 
   #askPerson(request: PermissionRequest): Promise<boolean> {
-    const { options, run } = this.#host;
+    const { masker, options, run } = this.#host;
     const call = digestOf(request);
+    const shown = masker.maskJson(request);
     const task = findTask(run.state, this.#caller.task);
     // A call that was put to the person as a question is settled by that answer, also on a terminal.
     const wasAsked = task?.grants.includes(call) || task?.questions.some((id) => task.requests[id] === call);
-    if (options.permit === undefined || wasAsked) return askLater(this.#host, this.#caller, request, call);
-    return options.permit({ ...request, role: this.#role.selector }, this.#signal);
+    if (options.permit === undefined || wasAsked) return askLater(this.#host, this.#caller, shown, call);
+    return options.permit({ ...shown, role: this.#role.selector }, this.#signal);
   }
 }
 

@@ -19,7 +19,7 @@ function forTask(tool: Definition<Desk>, offeredTo: Tool['offeredTo']): Tool {
 }
 
 /** A task has the run's pinned revisions and configuration, and its own workspace. */
-function deskOf({ host: { engine, run, kit }, bearer, signal }: Call): Desk {
+function deskOf({ host: { engine, run, kit, masker }, bearer, signal }: Call): Desk {
   const { role, workspace } = bearer;
   const caller: Caller = {
     delegation: mayDelegate(run.plan, role),
@@ -35,6 +35,7 @@ function deskOf({ host: { engine, run, kit }, bearer, signal }: Call): Desk {
     engine,
     caller,
     holder: { run: run.id, caller: bearer.task },
+    masker,
     commands: bearer.commands,
     signal,
     guide: (request) => readGuide(kit.packages, request, caller),

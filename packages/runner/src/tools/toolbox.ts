@@ -25,7 +25,9 @@ export function listTools(call: Call): Listing[] {
 export async function callTool(call: Call, name: string, input: unknown): Promise<CallToolResult> {
   const { host, bearer } = call;
   try {
-    const result = await bearer.watchdog.excuse(() => invoke(toolsOf(call), call, name, input));
+    // Briefs, questions, results and commands' inputs are all stored.
+    const masked = host.masker.maskJson(input);
+    const result = await bearer.watchdog.excuse(() => invoke(toolsOf(call), call, name, masked));
     host.log.info({ task: bearer.task, tool: name }, 'tool called');
     return result;
   } catch (error) {

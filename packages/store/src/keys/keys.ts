@@ -1,4 +1,5 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
 import type { Database } from '../database/database.ts';
@@ -51,11 +52,18 @@ export async function readKey(keys: Keys, plugin: string, name: string): Promise
   const account = accountOf(keys.database, plugin, name);
   if (account === undefined) return undefined;
   if (account !== null) return (await withKeychain(account, (entry) => entry.getPassword())) ?? undefined;
-  const file = fileOf(keys.home, plugin, name);
-  return readFile(file, 'utf8').catch((error: unknown) => {
+  return readKeyFile(keys, plugin, name);
+}
+
+/** Undefined unless the key is kept in a file. */
+export function readKeyFile({ home }: Keys, plugin: string, name: string): string | undefined {
+  const file = fileOf(home, plugin, name);
+  try {
+    return readFileSync(file, 'utf8');
+  } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw explainStoreFailure(file, error);
-  });
+  }
 }
 
 /** The row goes last, so that a value which could not be deleted is still listed. */

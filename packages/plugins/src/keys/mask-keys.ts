@@ -1,0 +1,29 @@
+import { Masker, SHORTEST_SECRET } from '@farero/base';
+import { baseEnvironment } from '@farero/sandbox';
+import { readKeyFile } from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import type { PinnedPackage } from '../pinned-package.ts';
+
+const MARK = 'redacted';
+
+/** Adds a package's keys that are in files. A keychain may ask the person, so it is read only for a command. */
+export function maskStoredKeys(context: PluginContext, pinned: PinnedPackage, runMasker: Masker): void {
+  for (const key of Object.keys(pinned.package.credentials))
+    addToRun(runMasker, readKeyFile(context, pinned.name, key) ?? '');
+}
+
+/** The masker for the output of a command that is given `keys`. The run's masker learns them too. */
+export function commandMasker(runMasker: Masker, keys: readonly string[]): Masker {
+  const masker = new Masker(runMasker);
+  masker.addVariables(baseEnvironment(process.env));
+  for (const key of keys) {
+    masker.add(MARK, key);
+    addToRun(runMasker, key);
+  }
+  return masker;
+}
+
+/** A short key is masked in its command's output alone, since it would be found in any report. */
+function addToRun(runMasker: Masker, key: string): void {
+  if (key.length >= SHORTEST_SECRET) runMasker.add(MARK, key);
+}

@@ -1,0 +1,15 @@
+import { environmentOf } from '@farero/agents';
+import { Masker } from '@farero/base';
+import { maskStoredKeys } from '@farero/plugins';
+import { baseEnvironment } from '@farero/sandbox';
+import type { Engine } from '../engine.ts';
+import type { Kit } from './kit.ts';
+
+/** A masker for the secrets that are known before a run's first agent starts. */
+export function maskerFor(engine: Engine, { providers, packages }: Kit): Masker {
+  const masker = new Masker();
+  masker.addVariables(baseEnvironment(process.env));
+  for (const provider of providers.values()) masker.addVariables(environmentOf(provider), provider.passEnv);
+  for (const { pinned } of packages) maskStoredKeys(engine, pinned, masker);
+  return masker;
+}
