@@ -13,14 +13,14 @@ export async function decidePermission(
   { cwd, relayed, onPermission }: Pick<ConversationOptions, 'cwd' | 'relayed' | 'onPermission'>,
 ): Promise<{ granted: boolean; response: RequestPermissionResponse }> {
   const find = (kind: string): string | undefined => offered.find((option) => option.kind === kind)?.optionId;
-  const { title, kind = 'other', input } = call;
+  const { name: tool, title, kind = 'other', input } = call;
   const paths = call.paths.map((file) => path.resolve(cwd, file));
+  const request = { tool, title, kind, paths, input };
 
   // Never `allow_always`: the agent would stop asking, also about calls that would be refused.
   const allow = find('allow_once');
   const granted =
-    allow !== undefined &&
-    (isEngineTool(call, relayed) || (await onPermission({ title, kind, paths, input }, call.id)));
+    allow !== undefined && (isEngineTool(call, relayed) || (await onPermission(request, call.id)));
   const optionId = granted ? allow : (find('reject_once') ?? find('reject_always'));
   return {
     granted,

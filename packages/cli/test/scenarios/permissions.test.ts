@@ -51,3 +51,38 @@ test('an unattended run tells agents to decide, and never waits', async () => {
   await lead.end('I chose the first.');
   expect(await run.done()).toMatchObject({ exitCode: 0, receipt: { run: { questions: [] } } });
 });
+
+test('an approval is for one tool with its arguments, whatever a command is said to do', async () => {
+  const tool = (title, rawInput, more) => ({ kind: 'other', title, rawInput, ...more });
+  const described = (description) => ({ ...shell('npm test', description), title: description });
+  const pairs = [
+    [tool('get_issue', { id: 5 }), tool('delete_issue', { id: 5 })],
+    [tool('Call', { id: 6 }, { name: 'get_issue' }), tool('Call', { id: 6 }, { name: 'delete_issue' })],
+    [tool('edit_issue', { id: 5, description: 'One' }), tool('edit_issue', { id: 5, description: 'Two' })],
+    [
+      { ...shell('reboot'), title: 'ssh_staging' },
+      { ...shell('reboot'), title: 'ssh_production' },
+    ],
+  ];
+  const team = await createTeam({ roles });
+  const first = team.start(['--sandbox', 'off']);
+  const lead = await first.working('lead');
+  for (const call of [...pairs.map(([approved]) => approved), described('Run the tests')])
+    await lead.askPermission(call);
+  for (const { id } of (await team.show()).questions) await team.ok(['runs', 'answer', 'last', id, 'yes']);
+
+  const answers = [];
+  for (const [approved, other] of pairs)
+    answers.push([await lead.askPermission(other), await lead.askPermission(approved)]);
+  expect(answers).toEqual(pairs.map(() => [false, true]));
+  expect(await lead.askPermission(described('Test'))).toBe(true);
+});
+
+test('an agent that gives every call the same id gets no other call granted by it', async () => {
+  const team = await createTeam({ roles });
+  const lead = await team.start(['--sandbox', 'off']).working('lead');
+  const call = (id) => ({ toolCallId: 'same', kind: 'other', title: 'delete_issue', rawInput: { id } });
+  await lead.askPermission(call(5));
+  await team.ok(['runs', 'answer', 'last', 'q1', 'yes']);
+  expect([await lead.askPermission(call(5)), await lead.askPermission(call(6))]).toEqual([true, false]);
+});

@@ -6,11 +6,10 @@ import type { Workspace } from '@farero/sandbox';
 import { nameText } from '@farero/store';
 import { findTask, type Caller, type PlanRole } from '@farero/workflows';
 import type { Host } from './host.ts';
+import { digestOf, keyOfOpenCall } from './identify-call.ts';
 
 const READS = ['read', 'search'];
 const EDITS = ['edit', 'delete', 'move'];
-/** What agents say about a call, or number it by. It differs when they make the same call again. */
-const ASIDES = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
 
 /** Decides the permission requests of one attempt. */
 export class Permissions {
@@ -40,7 +39,7 @@ export class Permissions {
     if (allowAll || (EDITS.includes(request.kind) && staysInside)) return true;
     if (unattended) return false;
 
-    const call = JSON.stringify([callId, request.title, request.paths]);
+    const call = keyOfOpenCall(request, callId);
     if (!this.#approved.has(call) && (await this.#askPerson(request))) this.#approved.add(call);
     return this.#approved.has(call);
   }
@@ -60,14 +59,6 @@ export class Permissions {
 /** Anything more than a plain yes may be a condition, and so refuses. */
 export function isApproval(answer: string): boolean {
   return /^(y|yes|allow|approve)[.!]?$/i.test(answer.trim());
-}
-
-/** The same whenever an agent makes the same call. */
-function digestOf({ title, kind, paths, input }: PermissionRequest): string {
-  const isRecord = typeof input === 'object' && input !== null;
-  const substance = isRecord ? Object.entries(input).filter(([key]) => !ASIDES.includes(key)) : [];
-  const what = substance.length > 0 ? substance.sort(([a], [b]) => (a < b ? -1 : 1)) : [title, input];
-  return nameText(JSON.stringify([kind, paths, what])).ref.digest;
 }
 
 /** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
