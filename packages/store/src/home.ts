@@ -1,6 +1,7 @@
 import path from 'node:path';
 import envPaths from 'env-paths';
 import { makeFolder } from './make-folder.ts';
+import { protectHome } from './protect-home.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
 /** Where state is kept. Every path is absolute, and none need exist yet. */
@@ -30,10 +31,11 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
   };
 }
 
-/** Creates whichever of the home's folders are missing, for their owner alone. */
+/** Creates whichever of the home's folders are missing, and keeps other users out of all that it holds. */
 export function createHome(home: Home): void {
   try {
     for (const folder of [home.folder, home.revisions, home.runs, home.scratch]) makeFolder(folder);
+    protectHome(home.folder);
   } catch (error) {
     throw explainStoreFailure(home.folder, error);
   }

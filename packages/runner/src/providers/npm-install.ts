@@ -32,7 +32,7 @@ export async function installFromNpm(
   const { title, megabytes, folder, files, node = process.execPath, otherwise = '.' } = install;
   if (existsSync(folder)) return;
   createHome(home);
-  await mkdir(path.dirname(folder), { recursive: true });
+  await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
   const draft = await mkdtemp(path.join(home.scratch, 'npm-'));
   try {
     progress.onProgress?.(`Installing ${title} into ${folder}. It takes up to ${megabytes} MB.`);

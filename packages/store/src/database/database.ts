@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
 import Sqlite from 'better-sqlite3';
 import { createHome, type Home } from '../home.ts';
@@ -84,7 +85,18 @@ export function openDatabase(home: Home): Database {
   };
 }
 
+/** SQLite would make it readable by all, and gives its log and index the same mode. */
+function createPrivately(file: string): void {
+  try {
+    // Never opens one that exists: closing it would drop this process's locks on it.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch {
+    // It exists, or else SQLite reports why it cannot.
+  }
+}
+
 function connect(file: string): Sqlite.Database {
+  createPrivately(file);
   const connection = openFile(file);
   try {
     connection.pragma('synchronous = FULL');
