@@ -1,4 +1,4 @@
-export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive } from './archive/archive.ts';
+export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive, withUnpacked } from './archive/archive.ts';
 export { packPackage } from './archive/pack.ts';
 export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';

@@ -19,8 +19,15 @@ export interface Packed {
   diagnostics: Diagnostic[];
 }
 
-/** Writes a valid package as an archive, in one step. The same files give the same bytes. */
-export async function packPackage(folder: string, out: string): Promise<Packed> {
+/**
+ * Writes a valid package as an archive, in one step. The same files give the same bytes.
+ * `check` sees the files first, and may throw to refuse them.
+ */
+export async function packPackage(
+  folder: string,
+  out: string,
+  check?: (files: readonly PackageFile[]) => Promise<void>,
+): Promise<Packed> {
   // This also keeps a slip from replacing one of the package's own files.
   if (!/\.(tgz|tar\.gz)$/i.test(out)) {
     throw new FareroError('usage', 'not-an-archive-name', `${quote(out)} does not end in .tgz or .tar.gz.`, {
@@ -36,6 +43,7 @@ export async function packPackage(folder: string, out: string): Promise<Packed> 
     }
     const files = await listFiles(copy);
     await refuseAppleDoubles(files);
+    await check?.(files);
     const target = path.resolve(out);
     const sha256 = await (await import('./write-archive.ts')).writeArchive(files, target);
     return { name: pack.name, version: pack.version, path: target, sha256, digest, diagnostics };

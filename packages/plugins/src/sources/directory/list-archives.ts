@@ -1,8 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError } from '@farero/base';
-import { invalidPackage, validatePackage } from '@farero/manifest';
+import { invalidPackage, listFiles, validatePackage, withUnpacked } from '@farero/manifest';
 import { checksumOf } from '../archives.ts';
+import { refuseSecretFiles } from '../private-files.ts';
 import type { Entry } from './index.schema.ts';
 
 export const releaseOf = ({ name, version }: Entry): string => `${name}@${version}`;
@@ -28,6 +29,8 @@ export async function listArchives(folder: string, base: URL): Promise<Entry[]> 
 async function entryOf(archive: string, url: URL): Promise<Entry> {
   const { package: pack, digest, diagnostics } = await validatePackage(archive);
   if (pack === undefined) throw invalidPackage(diagnostics, `The package in ${archive}`);
+  // It may have been made by tar or npm, or by a release that did not check.
+  await withUnpacked(archive, async (folder) => refuseSecretFiles(archive, await listFiles(folder)));
   const { name, version, description } = pack;
   if (!version) {
     throw new FareroError('refused', 'version-needed', `The package in ${archive} has no version.`, {

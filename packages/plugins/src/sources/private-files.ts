@@ -1,0 +1,115 @@
+// A package takes in every file of its folder, so these checks stand between an author's secrets and publication.
+import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { FareroError, plural } from '@farero/base';
+import type { PackageFile } from '@farero/manifest';
+import { execa } from 'execa';
+
+const FILES_NAMED = 10;
+const SECRET_FILE = /^(\.env(\..+)?|\.envrc|\.netrc|\.git-credentials|\.pypirc|id_(rsa|dsa|ecdsa|ed25519))$/i;
+const SAMPLE = /\.(example|sample|template|dist|defaults|schema)$/i;
+const NPM_LOGIN = /^[^#;\n]*_(auth|authToken|password)\s*=\s*(?!\$\{)\S/m;
+/** As with `node_modules`, git usually ignores these, and a package needs them to run. */
+const BUILT_FOLDERS = ['dist', 'build', 'lib', 'out', 'vendor'];
+/** A git hook sets these, and they would lead git to another repository. */
+const NO_STRAY_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** Refuses files that usually hold secrets, and those that git ignores. `files` are a copy of those in `folder`. */
+export async function refusePrivateFiles(folder: string, files: readonly PackageFile[]): Promise<void> {
+  await refuseSecretFiles(folder, files);
+  const paths = files.map((file) => file.path);
+  const ignored = await listIgnored(folder, paths);
+  // The whole package is then a build's output.
+  if (ignored.has('plugin.json')) return;
+  const isIgnored = (file: string): boolean => ignored.has(file.normalize());
+  // A folder that git keeps a file of is source code, whatever its name. `.gitkeep` and its like only hold a place.
+  const sources = new Set(foldersOf(paths.filter((file) => !isIgnored(file) && !/\/\.git\w+$/.test(file))));
+  const isBuilt = (inner: string): boolean =>
+    BUILT_FOLDERS.includes(path.posix.basename(inner)) && !sources.has(inner);
+  const unwanted = paths.filter(
+    (file) => isIgnored(file) && !isDependency(file) && !foldersOf([file]).some(isBuilt),
+  );
+  if (unwanted.length === 0) return;
+  throw refusal(
+    folder,
+    unwanted,
+    'that git ignores',
+    'Move out what is private. To publish a file, track it with git add --force, or build it into dist/.',
+  );
+}
+
+/** Goes by the usual names, and so needs no repository. What is in `node_modules` has been published already. */
+export async function refuseSecretFiles(source: string, files: readonly PackageFile[]): Promise<void> {
+  const secret: string[] = [];
+  for (const { path: file, real } of files) {
+    const name = path.posix.basename(file);
+    if (isDependency(file) || SAMPLE.test(name)) continue;
+    if (SECRET_FILE.test(name) || (name === '.npmrc' && NPM_LOGIN.test(await readFile(real, 'utf8'))))
+      secret.push(file);
+  }
+  if (secret.length === 0) return;
+  throw refusal(
+    source,
+    secret,
+    'of a kind that holds secrets',
+    'Move out what is private, and pack again. To publish a sample, end its name in .example.',
+  );
+}
+
+/** Git does not look into a submodule, so each repository is asked by itself. */
+async function listIgnored(folder: string, paths: readonly string[]): Promise<Set<string>> {
+  const nested = foldersOf(paths).filter((inner) => existsSync(path.join(folder, inner, '.git')));
+  const hasRules = paths.some((file) => path.posix.basename(file) === '.gitignore');
+  const ignored: string[][] = [];
+  for (const inner of ['.', ...nested.filter((other) => !isDependency(other))]) {
+    const cwd = path.join(folder, inner);
+    const listed = (await askGit(cwd)) ?? (hasRules ? await askGitWithoutRepository(cwd) : []);
+    ignored.push(listed.map((file) => path.posix.join(inner, file).normalize()));
+  }
+  return new Set(ignored.flat());
+}
+
+/** Undefined if there is no repository, or no git. */
+async function askGit(cwd: string, options: string[] = []): Promise<string[] | undefined> {
+  // In a container the checkout is often another user's. With no monitor, listing runs none of its programs.
+  const settings = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*'];
+  const args = [...settings, ...options, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
+  const { failed, stdout } = await execa('git', args, { cwd, env: NO_STRAY_REPOSITORY, reject: false });
+  return failed ? undefined : stdout.split('\0').slice(0, -1);
+}
+
+/** A folder's own `.gitignore` counts before `git init` too, and in a download of the sources. */
+async function askGitWithoutRepository(cwd: string): Promise<string[]> {
+  const empty = await mkdtemp(path.join(tmpdir(), 'farero-'));
+  try {
+    await execa('git', ['init', '--bare', empty], { env: NO_STRAY_REPOSITORY, reject: false });
+    const listed = await askGit(cwd, ['--git-dir', empty, '--work-tree', '.']);
+    if (listed !== undefined) return listed;
+    throw new FareroError('refused', 'git-failed', `git could not list the files that ${cwd} ignores.`, {
+      hint: 'Install git. It is needed to keep ignored files from being published.',
+    });
+  } finally {
+    await rm(empty, { recursive: true, force: true });
+  }
+}
+
+function foldersOf(paths: readonly string[]): string[] {
+  const folders = new Set<string>();
+  for (const file of paths) {
+    for (let at = path.posix.dirname(file); at !== '.' && !folders.has(at); at = path.posix.dirname(at))
+      folders.add(at);
+  }
+  return [...folders];
+}
+
+function isDependency(file: string): boolean {
+  return file.split('/').includes('node_modules');
+}
+
+function refusal(source: string, files: string[], which: string, hint: string): FareroError {
+  const named = files.slice(0, FILES_NAMED).join(', ') + (files.length > FILES_NAMED ? ' and more' : '');
+  const message = `${source} has ${plural(files.length, 'file')} ${which}, which would be published: ${named}`;
+  return new FareroError('refused', 'private-files', message, { hint, details: { files } });
+}
