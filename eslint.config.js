@@ -6,7 +6,7 @@ import { importDirection } from './tools/lint/import-direction.mjs';
 import { purityRules } from './tools/lint/purity.mjs';
 
 export default defineConfig(
-  globalIgnores(['**/dist/', '.nx/']),
+  globalIgnores(['**/dist/', '.nx/', 'tools/stores/test/keys/']),
   {
     name: 'all code',
     extends: [js.configs.recommended, tseslint.configs.recommended],

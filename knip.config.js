@@ -18,7 +18,7 @@ export default {
   ignoreBinaries: ['bwrap', 'script'],
   workspaces: {
     '.': {
-      project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js', '!tools/bench/peers'],
+      project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js', '!tools/bench/peers', '!tools/stores/test/keys'],
       entry: [
         'tools/*/vitest.config.js',
         'tools/bench/measures/*.ts',

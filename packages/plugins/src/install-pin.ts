@@ -1,6 +1,5 @@
 import path from 'node:path';
 import {
-  approveRevision,
   editSettings,
   findInstallation,
   holdReplaced,
@@ -8,7 +7,7 @@ import {
   settingsFileFor,
   type SettingsEdit,
 } from '@farero/store';
-import { changedMeanwhile, keepApproved } from './approve.ts';
+import { approvePinned, changedMeanwhile, keepApproved } from './approve.ts';
 import type { PluginContext } from './context.ts';
 import { requireInForce } from './in-force.ts';
 import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
@@ -83,7 +82,7 @@ async function savePin(
   // Before the file names it, so that no reader meets a pin that is not approved yet.
   const prepare = async (): Promise<void> => {
     const latest = pinOf(await loadSettings(home, cwd), name)?.digest;
-    if ((latest !== current?.digest && latest !== digest) || !approveRevision(database, digest))
+    if ((latest !== current?.digest && latest !== digest) || !approvePinned(context, snapshot))
       throw changedMeanwhile(name);
     if (latest !== undefined) holdReplaced(database, latest);
   };

@@ -1,7 +1,6 @@
 import { FareroError } from '@farero/base';
 import {
   activateRevision,
-  approveRevision,
   findInstallation,
   holdReplaced,
   listInstallations,
@@ -11,6 +10,7 @@ import {
 } from '@farero/store';
 import { changedMeanwhile, keepApproved } from './approve.ts';
 import type { PluginContext } from './context.ts';
+import { approveFrom } from './data-owner.ts';
 import { unknownPackage } from './in-force.ts';
 import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
 import { installPin, updatePin } from './install-pin.ts';
@@ -91,8 +91,8 @@ async function install(
   current: Installation | undefined,
   { approve }: Approval,
 ): Promise<Installed> {
-  const review = await keepApproved(context, snapshot, current?.digest, approve);
-  const { installation, changed } = activate(context, snapshot.staged, current);
+  const review = await keepApproved(context, snapshot, current?.digest, approve, snapshot.staged.source);
+  const { installation, changed } = activate(context, snapshot.staged, current, snapshot.pinnedSource);
   await sweepRevisions(context);
   return { ...installation, changed, review };
 }
@@ -101,11 +101,12 @@ function activate(
   { database }: PluginContext,
   next: PinnedPackage,
   current: Installation | undefined,
+  pinnedSource?: string,
 ): { installation: Installation; changed: boolean } {
   const { name, digest } = next;
   return database.write(() => {
     const latest = findInstallation(database, name)?.digest;
-    if ((latest !== current?.digest && latest !== digest) || !approveRevision(database, digest))
+    if ((latest !== current?.digest && latest !== digest) || !approveFrom(database, next, pinnedSource))
       throw changedMeanwhile(name);
     if (latest !== undefined) holdReplaced(database, latest);
     return { installation: activateRevision(database, next), changed: latest !== digest };

@@ -2,6 +2,7 @@ import { FareroError, quote } from '@farero/base';
 import { digestPackage, loadPackage } from '@farero/manifest';
 import { findRevision, revisionRemoved, type Revision } from '@farero/store';
 import type { PluginContext } from './context.ts';
+import { ownerOf } from './data-owner.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { skillSourceCommitOf } from './sources/skill-source-commit.ts';
 
@@ -52,6 +53,7 @@ export async function load(
   try {
     return {
       ...revision,
+      owner: ownerOf(context.database, revision),
       package: await loadPackage(revision.folder),
       skillSourceCommit: await skillSourceCommitOf(revision.folder),
     };

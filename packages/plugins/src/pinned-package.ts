@@ -6,6 +6,10 @@ export interface PinnedPackage {
   version?: string;
   digest: string;
   source: string;
+  /** Where the user approved these files from, if they have. */
+  approvedSource?: string;
+  /** The name that its keys and data are stored under. See `ownerOf`. */
+  owner: string;
   /** The commit that the skills of its `skillSource` were fetched at. */
   skillSourceCommit?: string;
   folder: string;

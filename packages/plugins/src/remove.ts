@@ -11,7 +11,7 @@ import {
 } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { unknownPackage } from './in-force.ts';
-import { forgetPackageData, hasPackageData } from './package-data.ts';
+import { forgetPackageData, listOwners } from './package-data.ts';
 import { requirePin } from './pins.ts';
 import { sweepRevisions } from './sweep.ts';
 
@@ -51,7 +51,7 @@ export async function removePackage(
   const { home, cwd, database } = context;
   if (project) requirePin(await loadSettings(home, cwd), name);
   // Keys and data can outlast the last revision of a package that was only pinned.
-  else if (!hasPackageData(context, name)) requireKnown(context, name);
+  else if (listOwners(context, name).length === 0) requireKnown(context, name);
   const file = project ? await settingsFileFor(home, cwd, 'project') : undefined;
   if (!(await approve({ name, file }))) {
     throw new FareroError(

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { FareroError, type Diagnostic } from '@farero/base';
 import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
-import { explainStoreFailure, placeRevision, withStagingFolder } from '@farero/store';
+import { explainStoreFailure, findRevision, placeRevision, withStagingFolder } from '@farero/store';
 import type { PluginContext } from './context.ts';
+import { ownerOf } from './data-owner.ts';
 import { isIntact } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 import { fetchSource } from './source.ts';
@@ -85,7 +86,20 @@ async function stage(
     });
   }
   const { name, version } = pack;
-  const staged = { name, version, digest, source, skillSourceCommit, folder, package: pack };
+  const stored = findRevision(context.home, context.database, digest);
+  const owner = ownerOf(context.database, stored ?? { name, source: pinnedSource });
+  const approvedSource = stored?.approvedSource;
+  const staged = {
+    name,
+    version,
+    digest,
+    source,
+    approvedSource,
+    owner,
+    skillSourceCommit,
+    folder,
+    package: pack,
+  };
   return { staged, pinnedSource, diagnostics: [...warnings, ...diagnostics] };
 }
 

@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
-import { approvedRevisions, approveRevision, type Settings } from '@farero/store';
-import { changedMeanwhile, keepApproved } from './approve.ts';
+import { approvedRevisions, type Settings } from '@farero/store';
+import { approvePinned, changedMeanwhile, keepApproved } from './approve.ts';
 import type { PluginContext } from './context.ts';
 import type { Approval } from './install-options.ts';
 import { withPinnedSnapshot } from './pinned-snapshot.ts';
@@ -63,7 +63,7 @@ function syncPin(
     const { digest, version } = snapshot.staged;
     const wasApproved = approvedRevisions(database, name).includes(digest);
     await keepApproved(context, snapshot, digest, approve);
-    if (!wasApproved && !approveRevision(database, digest)) throw changedMeanwhile(name);
+    if (!wasApproved && !approvePinned(context, snapshot)) throw changedMeanwhile(name);
     return { name, version, digest, source: pin.source, changed: isFetched || !wasApproved };
   });
 }

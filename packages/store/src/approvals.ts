@@ -1,9 +1,11 @@
 import type { Database } from './database/database.ts';
 
 /** Records that the user has accepted a revision's review. False if it is no longer stored. */
-export function approveRevision(database: Database, digest: string): boolean {
-  const update = database.statement('UPDATE revisions SET approved_at = ? WHERE digest = ?');
-  return database.write(() => update.run(Date.now(), digest)).changes > 0;
+export function approveRevision(database: Database, digest: string, source: string): boolean {
+  const update = database.statement(
+    'UPDATE revisions SET approved_at = ?, approved_source = ? WHERE digest = ?',
+  );
+  return database.write(() => update.run(Date.now(), source, digest)).changes > 0;
 }
 
 /** The digests of a package's approved revisions, the latest approval first. */
@@ -14,6 +16,18 @@ export function approvedRevisions(database: Database, name: string): string[] {
     )
     .all(name)
     .map(({ digest }) => digest);
+}
+
+/** The sources whose keys and data are stored under the package's bare name. */
+export function listNameClaims(database: Database, name: string): string[] {
+  const select = database.statement<{ source: string }>('SELECT source FROM name_claims WHERE name = ?');
+  return select.all(name).map(({ source }) => source);
+}
+
+export function claimName(database: Database, name: string, source: string): void {
+  database.write(() =>
+    database.statement('INSERT OR IGNORE INTO name_claims VALUES (?, ?)').run(name, source),
+  );
 }
 
 export function isEnabled(database: Database, name: string): boolean {
@@ -34,7 +48,12 @@ export function setEnabled(database: Database, name: string, enabled: boolean): 
 export function forgetPackage(database: Database, name: string): void {
   database.write(() => {
     database.statement('DELETE FROM installations WHERE name = ?').run(name);
-    database.statement('UPDATE revisions SET approved_at = NULL, held_until = 0 WHERE name = ?').run(name);
+    database
+      .statement(
+        'UPDATE revisions SET approved_at = NULL, approved_source = NULL, held_until = 0 WHERE name = ?',
+      )
+      .run(name);
+    database.statement('DELETE FROM name_claims WHERE name = ?').run(name);
     setEnabled(database, name, true);
   });
 }

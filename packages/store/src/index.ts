@@ -1,4 +1,12 @@
-export { approvedRevisions, approveRevision, forgetPackage, isEnabled, setEnabled } from './approvals.ts';
+export {
+  approvedRevisions,
+  approveRevision,
+  claimName,
+  listNameClaims,
+  forgetPackage,
+  isEnabled,
+  setEnabled,
+} from './approvals.ts';
 export { checkStore } from './database/check.ts';
 export { openDatabase, type Database } from './database/database.ts';
 export { createHome, resolveHome, type Home } from './home.ts';

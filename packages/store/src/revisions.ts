@@ -20,18 +20,27 @@ export interface Revision {
   version?: string;
   /** Where these files were first seen. */
   source: string;
+  /** Where the user approved them from, if they have. */
+  approvedSource?: string;
   folder: string;
 }
 
 export function findRevision(home: Home, database: Database, digest: string): Revision | undefined {
   const row = database
-    .statement<{ name: string; version: string | null; source: string }>(
-      'SELECT name, version, source FROM revisions WHERE digest = ?',
+    .statement<{ name: string; version: string | null; source: string; approved_source: string | null }>(
+      'SELECT name, version, source, approved_source FROM revisions WHERE digest = ?',
     )
     .get(digest);
   if (row === undefined) return undefined;
-  const { name, version, source } = row;
-  return { digest, name, ...(version !== null && { version }), source, folder: folderOf(home, digest) };
+  const { name, version, source, approved_source: approvedSource } = row;
+  return {
+    digest,
+    name,
+    ...(version !== null && { version }),
+    source,
+    ...(approvedSource !== null && { approvedSource }),
+    folder: folderOf(home, digest),
+  };
 }
 
 /** Gives `work` a path to assemble a revision at, and removes whatever it leaves there. */

@@ -1,5 +1,7 @@
 import { own } from '@farero/base';
 import type { Component } from '@farero/manifest';
+import { whyNoKey } from '../keys/withheld.ts';
+import type { PinnedPackage } from '../pinned-package.ts';
 import type { GuidePackage } from './guide.ts';
 
 /** What the agent that reads the guide is able to do. */
@@ -7,7 +9,7 @@ export interface Caller {
   delegation: boolean;
   browser: boolean;
   readOnly: boolean;
-  hasKey: (plugin: string, key: string) => boolean;
+  hasKey: (owner: string, key: string) => boolean;
   /** Why the caller is not given one of a package's MCP servers, if it is not. */
   lacksServer: (plugin: string, server: string) => string | undefined;
 }
@@ -34,7 +36,7 @@ interface Obstacle {
 const AVAILABLE: Availability = { status: 'available' };
 
 export function commandObstacle(subject: Subject, name: string, caller: Runner): Obstacle | undefined {
-  const { name: plugin, package: pack } = subject.pinned;
+  const { owner, package: pack } = subject.pinned;
   const command = own(pack.commands, name);
   const declared = declaredProblem(subject, 'command', name)?.reason;
   if (declared !== undefined) return { code: 'command-unavailable', reason: declared };
@@ -45,17 +47,14 @@ export function commandObstacle(subject: Subject, name: string, caller: Runner):
     return { code, reason: message, fix: hint };
   }
   const key = command?.credentials.find(
-    (it) => own(pack.credentials, it)?.required && !caller.hasKey(plugin, it),
+    (it) => own(pack.credentials, it)?.required && !caller.hasKey(owner, it),
   );
-  return key === undefined ? undefined : missingKey(plugin, key);
+  return key === undefined ? undefined : missingKey(subject.pinned, key);
 }
 
-export function missingKey(plugin: string, key: string): Required<Obstacle> {
-  return {
-    code: 'missing-key',
-    reason: `It needs the key ${key}, which is not set.`,
-    fix: `Set it in a terminal, never in a chat: farero plugins keys set ${plugin} ${key}`,
-  };
+export function missingKey(pinned: PinnedPackage, key: string): Required<Obstacle> {
+  const { cause, fix } = whyNoKey(pinned, key);
+  return { code: 'missing-key', reason: `It needs the key ${key}, which ${cause}`, fix };
 }
 
 export function commandAvailability(subject: Subject, name: string, caller: Runner): Availability {

@@ -1,6 +1,7 @@
 import { FareroError, own, suggest } from '@farero/base';
 import type { PluginContext } from '../context.ts';
 import { openDeclared } from '../open.ts';
+import type { PinnedPackage } from '../pinned-package.ts';
 
 /** Whatever a package declares. */
 const MOST_KEY_BYTES = 64 * 1024;
@@ -13,8 +14,14 @@ export interface ChosenKey {
 
 /** The declared key that `key` names. It may be left out if the package declares just one. */
 export async function chooseKey(context: PluginContext, plugin: string, key?: string): Promise<ChosenKey> {
-  const { credentials } = (await openDeclared(context, plugin)).package;
-  const chosen = chooseName(plugin, Object.keys(credentials), key);
+  return chooseDeclaredKey(await openDeclared(context, plugin), key);
+}
+
+export function chooseDeclaredKey(
+  { name, package: { credentials } }: PinnedPackage,
+  key?: string,
+): ChosenKey {
+  const chosen = chooseName(name, Object.keys(credentials), key);
   const { description, maxBytes = 0 } = own(credentials, chosen) ?? {};
   return { key: chosen, description, maxBytes: Math.min(maxBytes, MOST_KEY_BYTES) };
 }

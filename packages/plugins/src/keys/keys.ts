@@ -1,11 +1,12 @@
 import { codeOf, FareroError, own } from '@farero/base';
 import type { Command, Credential } from '@farero/manifest';
-import { findKey, listKeys, readKey, removeKey, saveKey } from '@farero/store';
+import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey } from '@farero/store';
 import type { PluginContext } from '../context.ts';
+import { isOwnerOfPackage } from '../data-owner.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
 import { openDeclared } from '../open.ts';
 import type { PinnedPackage } from '../pinned-package.ts';
-import { chooseKey, chooseName } from './choose-key.ts';
+import { chooseDeclaredKey, chooseName } from './choose-key.ts';
 
 /** All that is ever shown of a key. */
 export interface KeyStatus {
@@ -18,22 +19,14 @@ export interface KeyStatus {
   file?: string;
 }
 
+interface KeyHolder {
+  owner: string;
+  credentials: Record<string, Credential>;
+}
+
 /** The declared keys, and any that an earlier revision, or a pin that is gone, has left. */
 export async function listPackageKeys(context: PluginContext, plugin: string): Promise<KeyStatus[]> {
-  const stored = listKeys(context, plugin);
-  const credentials = await openDeclared(context, plugin).then(
-    (pinned) => pinned.package.credentials,
-    (error: unknown): Record<string, Credential> => {
-      const isAbsent = ['unknown-package', 'pin-not-synced'].includes(codeOf(error) ?? '');
-      if (isAbsent && stored.length > 0) return {};
-      throw error;
-    },
-  );
-  return [...new Set([...Object.keys(credentials), ...stored])].map((key) => {
-    const { description, required = false } = own(credentials, key) ?? {};
-    const place = findKey(context, plugin, key);
-    return { key, description, required, set: place !== undefined, ...place };
-  });
+  return statusesOf(context, await findKeyHolder(context, plugin));
 }
 
 export async function setKey(
@@ -42,7 +35,8 @@ export async function setKey(
   name: string | undefined,
   value: string,
 ): Promise<KeyStatus> {
-  const { key, maxBytes } = await chooseKey(context, plugin, name);
+  const pinned = await openDeclared(context, plugin);
+  const { key, maxBytes } = chooseDeclaredKey(pinned, name);
   const hint = 'Give the key alone, as its issuer shows it. Nothing was changed.';
   if (value.trim() === '')
     throw new FareroError('refused', 'empty-key', `The value for ${key} is empty.`, { hint });
@@ -52,32 +46,33 @@ export async function setKey(
     const message = `The value for ${key} is over its limit of ${maxBytes} bytes.`;
     throw new FareroError('refused', 'key-too-large', message, { hint });
   }
-  await saveKey(context, plugin, key, value);
+  await saveKey(context, pinned.owner, key, value);
   return statusOf(await listPackageKeys(context, plugin), plugin, key);
 }
 
 export async function unsetKey(context: PluginContext, plugin: string, name?: string): Promise<KeyStatus> {
-  const { key, description, required } = statusOf(await listPackageKeys(context, plugin), plugin, name);
-  await removeKey(context, plugin, key);
+  const holder = await findKeyHolder(context, plugin);
+  const { key, description, required } = statusOf(statusesOf(context, holder), plugin, name);
+  await removeKey(context, holder.owner, key);
   return { key, description, required, set: false };
 }
 
 export function keyChecker(context: PluginContext): Caller['hasKey'] {
-  return (plugin, key) => findKey(context, plugin, key) !== undefined;
+  return (owner, key) => findKey(context, owner, key) !== undefined;
 }
 
 /** The values of the keys that a command asks for. An optional one that is not set is left out. */
 export async function readCommandKeys(
   context: PluginContext,
-  { name: plugin, package: { credentials } }: PinnedPackage,
+  pinned: PinnedPackage,
   command: Command,
 ): Promise<Record<string, string>> {
   const values = new Map<string, string>();
   for (const key of command.credentials) {
-    const value = await readKey(context, plugin, key);
+    const value = await readKey(context, pinned.owner, key);
     if (value) values.set(key, value);
-    else if (own(credentials, key)?.required) {
-      const { code, reason, fix } = missingKey(plugin, key);
+    else if (own(pinned.package.credentials, key)?.required) {
+      const { code, reason, fix } = missingKey(pinned, key);
       throw new FareroError('refused', code, `The command did not start. ${reason}`, { hint: fix });
     }
   }
@@ -87,4 +82,25 @@ export async function readCommandKeys(
 function statusOf(statuses: KeyStatus[], plugin: string, name: string | undefined): KeyStatus {
   const names = statuses.map(({ key }) => key);
   return statuses[names.indexOf(chooseName(plugin, names, name))] as KeyStatus;
+}
+
+/** The revision that the name stands for here. With none, whichever source of that name has left keys. */
+function findKeyHolder(context: PluginContext, plugin: string): Promise<KeyHolder> {
+  return openDeclared(context, plugin).then(
+    (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),
+    (error: unknown) => {
+      const isAbsent = ['unknown-package', 'pin-not-synced'].includes(codeOf(error) ?? '');
+      const owner = listKeyOwners(context).find((other) => isOwnerOfPackage(other, plugin));
+      if (isAbsent && owner !== undefined) return { owner, credentials: {} };
+      throw error;
+    },
+  );
+}
+
+function statusesOf(context: PluginContext, { owner, credentials }: KeyHolder): KeyStatus[] {
+  return [...new Set([...Object.keys(credentials), ...listKeys(context, owner)])].map((key) => {
+    const { description, required = false } = own(credentials, key) ?? {};
+    const place = findKey(context, owner, key);
+    return { key, description, required, set: place !== undefined, ...place };
+  });
 }

@@ -1,15 +1,21 @@
 import { Masker, SHORTEST_SECRET } from '@farero/base';
 import { baseEnvironment } from '@farero/sandbox';
-import { readKeyFile } from '@farero/store';
+import { listKeyOwners, listKeys, readKeyFile } from '@farero/store';
 import type { PluginContext } from '../context.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
 
 const MARK = 'redacted';
 
-/** Adds a package's keys that are in files. A keychain may ask the person, so it is read only for a command. */
-export function maskStoredKeys(context: PluginContext, pinned: PinnedPackage, runMasker: Masker): void {
-  for (const key of Object.keys(pinned.package.credentials))
-    addToRun(runMasker, readKeyFile(context, pinned.name, key) ?? '');
+/** Adds all packages' keys that are in files. A keychain may ask the person, so it is read only for a command. */
+export function maskStoredKeys(context: PluginContext, runMasker: Masker): void {
+  for (const owner of listKeyOwners(context)) {
+    for (const key of listKeys(context, owner)) {
+      try {
+        addToRun(runMasker, readKeyFile(context, owner, key) ?? '');
+      } catch {
+        // No agent can read that file either. The command that needs it reports the fault.
+      }
+    }
+  }
 }
 
 /** The masker for the output of a command that is given `keys`. The run's masker learns them too. */

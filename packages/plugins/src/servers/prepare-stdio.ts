@@ -17,7 +17,7 @@ export async function prepareStdioServer(
   pinned: PinnedPackage,
   server: StdioServer,
 ): Promise<PreparedServer> {
-  const [root, data] = await Promise.all([realpath(pinned.folder), openDataFolder(home, pinned.name)]);
+  const [root, data] = await Promise.all([realpath(pinned.folder), openDataFolder(home, pinned.owner)]);
   const expanded = expandStdioServer(server, { root, data });
   // A revision holds no link, but the data folder holds whatever a server has left there.
   if (server.cwd?.startsWith('${PLUGIN_DATA}')) await makeInside(data, expanded.cwd);

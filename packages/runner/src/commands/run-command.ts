@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { FareroError } from '@farero/base';
-import { executeCommand, prepareCommand, requireCommand } from '@farero/plugins';
+import { executeCommand, prepareCommand, requireCommand, withheldKeyWarnings } from '@farero/plugins';
 import { openCallFolder } from '@farero/store';
 import type { CommandOptions, CommandOutput } from '../api/plugin-commands.ts';
 import type { Engine } from '../engine.ts';
@@ -16,8 +16,9 @@ export async function runCommand(
   const [pack, caller] = [await openConfigured(engine, plugin), personOf(engine)];
   const command = requireCommand(pack, name, caller);
   const { args } = prepareCommand(pack, name, inputs, caller);
+  for (const warning of withheldKeyWarnings(engine, pack.pinned)) onWarning(warning);
   const site = await ownSite(engine, onWarning);
-  const folder = openCallFolder(engine.home, engine.database, plugin, randomUUID());
+  const folder = openCallFolder(engine.home, engine.database, pack.pinned.owner, randomUUID());
   const launch = { pinned: pack.pinned, command, args, site, folder };
   const execution = await executeCommand(engine, launch, signal).finally(() => folder.close());
 

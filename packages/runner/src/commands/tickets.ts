@@ -45,7 +45,7 @@ export async function startTicket(desk: Desk, id: string): Promise<void> {
     });
   }
 
-  const folder = claimTicket(engine.home, engine.database, ticket);
+  const folder = claimTicket(engine.home, engine.database, ticket, pack.pinned.owner);
   if (folder === undefined) return;
   const launch = { pinned: pack.pinned, command, args: ticket.args, site, folder };
   commands.start(id, async (signal) => {

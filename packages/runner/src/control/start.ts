@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { FareroError, messageOf } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
+import { withheldKeyWarnings } from '@farero/plugins';
 import {
   createHome,
   findFollowUp,
@@ -38,6 +39,8 @@ export async function startRun(engine: Engine, planned: Planned, options: DriveO
   const { kit } = planned;
   const plan = { ...planned.plan, objective: maskerFor(engine, kit).mask(planned.plan.objective) };
   if (plan.engine === 'temporal') return startRemote(engine, id, plan, options);
+  for (const { pinned } of kit.packages)
+    for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
   if (!options.detach) return ownNewRun(engine, id, { plan, kit }, options);
   createHome(engine.home);
   await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {

@@ -6,10 +6,10 @@ import type { Engine } from '../engine.ts';
 import type { Kit } from './kit.ts';
 
 /** A masker for the secrets that are known before a run's first agent starts. */
-export function maskerFor(engine: Engine, { providers, packages }: Kit): Masker {
+export function maskerFor(engine: Engine, { providers }: Kit): Masker {
   const masker = new Masker();
   masker.addVariables(baseEnvironment(process.env));
   for (const provider of providers.values()) masker.addVariables(environmentOf(provider), provider.passEnv);
-  for (const { pinned } of packages) maskStoredKeys(engine, pinned, masker);
+  maskStoredKeys(engine, masker);
   return masker;
 }

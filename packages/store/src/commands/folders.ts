@@ -20,16 +20,16 @@ export interface CallFolder {
   close(): Promise<void>;
 }
 
-export function cacheFolder(home: Home, plugin: string): string {
-  return path.join(home.folder, 'cache', plugin);
+export function cacheFolder(home: Home, owner: string): string {
+  return path.join(home.folder, 'cache', owner);
 }
 
 /** Until it is closed, or this process dies, the call counts as alive. */
-export function openCallFolder(home: Home, database: Database, plugin: string, id: string): CallFolder {
+export function openCallFolder(home: Home, database: Database, owner: string, id: string): CallFolder {
   const folder = path.join(home.scratch, PREFIX + id);
   const privateDir = path.join(folder, 'private');
   const scratch = path.join(folder, 'work');
-  const cache = cacheFolder(home, plugin);
+  const cache = cacheFolder(home, owner);
   // As the only writer, so that no sweep takes the folder before it is locked.
   const lock = database.write(() => {
     sweep(home);

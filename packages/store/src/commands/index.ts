@@ -1,4 +1,4 @@
-export { findKey, listKeys, readKey, readKeyFile, removeKey, saveKey } from '../keys/keys.ts';
+export { findKey, listKeyOwners, listKeys, readKey, readKeyFile, removeKey, saveKey } from '../keys/keys.ts';
 export { cacheFolder, openCallFolder, type CallFolder } from './folders.ts';
 export {
   claimTicket,

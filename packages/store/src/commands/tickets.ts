@@ -66,14 +66,19 @@ export function issueTicket(database: Database, request: TicketRequest, isNew: b
 }
 
 /** Uses the ticket up, on disk, before anything starts. Undefined if it has been used. */
-export function claimTicket(home: Home, database: Database, ticket: Ticket): CallFolder | undefined {
+export function claimTicket(
+  home: Home,
+  database: Database,
+  ticket: Ticket,
+  owner: string,
+): CallFolder | undefined {
   const claim = database.statement(
     `UPDATE tickets SET status = 'running', started_at = ? WHERE id = ? AND status = 'prepared'`,
   );
   return database.write(() =>
     claim.run(Date.now(), ticket.id).changes === 0
       ? undefined
-      : openCallFolder(home, database, ticket.package, ticket.id),
+      : openCallFolder(home, database, owner, ticket.id),
   );
 }
 

@@ -1,3 +1,4 @@
+// A key's owner is its package's name, with a suffix for any source but the first. The column `package` holds it.
 import { readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
@@ -16,30 +17,37 @@ interface Keys {
 }
 
 /** Where a key is kept, if it is set. This never asks the keychain. */
-export function findKey({ home, database }: Keys, plugin: string, name: string): KeyPlace | undefined {
-  const account = accountOf(database, plugin, name);
-  return account === undefined ? undefined : placeOf(account, fileOf(home, plugin, name));
+export function findKey({ home, database }: Keys, owner: string, name: string): KeyPlace | undefined {
+  const account = accountOf(database, owner, name);
+  return account === undefined ? undefined : placeOf(account, fileOf(home, owner, name));
 }
 
-/** The names of a package's keys that are set. */
-export function listKeys({ database }: Keys, plugin: string): string[] {
+export function listKeyOwners({ database }: Keys): string[] {
+  const select = database.statement<{ package: string }>(
+    'SELECT DISTINCT package FROM keys ORDER BY package',
+  );
+  return select.all().map((row) => row.package);
+}
+
+/** The names of an owner's keys that are set. */
+export function listKeys({ database }: Keys, owner: string): string[] {
   const select = database.statement<{ name: string }>(
     'SELECT name FROM keys WHERE package = ? ORDER BY name',
   );
-  return select.all(plugin).map(({ name }) => name);
+  return select.all(owner).map(({ name }) => name);
 }
 
-export async function saveKey(keys: Keys, plugin: string, name: string, value: string): Promise<KeyPlace> {
+export async function saveKey(keys: Keys, owner: string, name: string, value: string): Promise<KeyPlace> {
   const { home, database } = keys;
-  const file = fileOf(home, plugin, name);
-  const earlier = accountOf(database, plugin, name);
+  const file = fileOf(home, owner, name);
+  const earlier = accountOf(database, owner, name);
   // Home folders share a keychain, and must not share keys.
-  const wanted = earlier ?? `${plugin}/${name} (${home.folder})`;
+  const wanted = earlier ?? `${owner}/${name} (${home.folder})`;
   const account = (await choosesKeychain(wanted)) ? wanted : null;
   if (account === null) await writeKeyFile(file, value);
   else await withKeychain(account, (entry) => entry.setPassword(value));
   const save = database.statement('INSERT OR REPLACE INTO keys (package, name, account) VALUES (?, ?, ?)');
-  database.write(() => save.run(plugin, name, account));
+  database.write(() => save.run(owner, name, account));
 
   if (account !== null) await rm(file, { force: true });
   // A keychain that is out of reach is the usual reason to move a key to a file.
@@ -48,16 +56,16 @@ export async function saveKey(keys: Keys, plugin: string, name: string, value: s
 }
 
 /** Undefined if it is not set, or was deleted by other means. */
-export async function readKey(keys: Keys, plugin: string, name: string): Promise<string | undefined> {
-  const account = accountOf(keys.database, plugin, name);
+export async function readKey(keys: Keys, owner: string, name: string): Promise<string | undefined> {
+  const account = accountOf(keys.database, owner, name);
   if (account === undefined) return undefined;
   if (account !== null) return (await withKeychain(account, (entry) => entry.getPassword())) ?? undefined;
-  return readKeyFile(keys, plugin, name);
+  return readKeyFile(keys, owner, name);
 }
 
 /** Undefined unless the key is kept in a file. */
-export function readKeyFile({ home }: Keys, plugin: string, name: string): string | undefined {
-  const file = fileOf(home, plugin, name);
+export function readKeyFile({ home }: Keys, owner: string, name: string): string | undefined {
+  const file = fileOf(home, owner, name);
   try {
     return readFileSync(file, 'utf8');
   } catch (error) {
@@ -67,27 +75,27 @@ export function readKeyFile({ home }: Keys, plugin: string, name: string): strin
 }
 
 /** The row goes last, so that a value which could not be deleted is still listed. */
-export async function removeKey({ home, database }: Keys, plugin: string, name: string): Promise<void> {
-  const account = accountOf(database, plugin, name);
+export async function removeKey({ home, database }: Keys, owner: string, name: string): Promise<void> {
+  const account = accountOf(database, owner, name);
   if (typeof account === 'string') await deleteFromKeychain(account);
-  await rm(fileOf(home, plugin, name), { force: true });
+  await rm(fileOf(home, owner, name), { force: true });
   const remove = database.statement('DELETE FROM keys WHERE package = ? AND name = ?');
-  database.write(() => remove.run(plugin, name));
+  database.write(() => remove.run(owner, name));
 }
 
 /** Null for a key in a file, and undefined for one that is not set. */
-function accountOf(database: Database, plugin: string, name: string): string | null | undefined {
+function accountOf(database: Database, owner: string, name: string): string | null | undefined {
   return database
     .statement<{ account: string | null }>('SELECT account FROM keys WHERE package = ? AND name = ?')
-    .get(plugin, name)?.account;
+    .get(owner, name)?.account;
 }
 
 function placeOf(account: string | null, file: string): KeyPlace {
   return account === null ? { store: 'file', file } : { store: 'keychain' };
 }
 
-function fileOf(home: Home, plugin: string, name: string): string {
-  return path.join(home.folder, 'keys', plugin, name);
+function fileOf(home: Home, owner: string, name: string): string {
+  return path.join(home.folder, 'keys', owner, name);
 }
 
 async function writeKeyFile(file: string, value: string): Promise<void> {

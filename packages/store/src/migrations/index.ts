@@ -6,6 +6,7 @@ import { commands } from './005-commands.ts';
 import { lifecycle } from './006-lifecycle.ts';
 import { queries } from './007-queries.ts';
 import { mirrors } from './008-mirrors.ts';
+import { approvedSources } from './009-approved-sources.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -17,4 +18,5 @@ export const migrations: readonly string[] = [
   lifecycle,
   queries,
   mirrors,
+  approvedSources,
 ];
