@@ -1,6 +1,6 @@
 export type { Confinement } from './confinement/confinement.ts';
 export { probeSandbox } from './confinement/probe.ts';
-export { programFolders } from './confinement/program-folders.ts';
+export { programFolders } from './toolchains/program-folders.ts';
 export { baseEnvironment } from './process/environment.ts';
 export { findProgram } from './process/find-program.ts';
 export { runProcess } from './process/run-process.ts';

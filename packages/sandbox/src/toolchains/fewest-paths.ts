@@ -1,0 +1,57 @@
+import { readlinkSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isWithin } from '@farero/base';
+import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { expand } from './folders.ts';
+
+/** Leaves out the files and folders in `excluded`, by listing the other children of each folder above one. */
+export function pathsAround(paths: string[], excluded: string[]): string[] {
+  const holes = excluded.map(locationOf);
+  const holders = new Set(holes.flatMap(ancestorsOf));
+  const around = (path: string): string[] => {
+    const real = realPathOf(path);
+    if (real === undefined || holes.includes(real) || holes.includes(locationOf(path))) return [];
+    if (!holders.has(real)) return [path];
+    // Listing a link shows its target, which the whole folder would not have shown.
+    return expand(path, '*')
+      .filter((child) => isWithin(real, dirname(realPathOf(child) ?? '/')))
+      .flatMap(around);
+  };
+  return paths.flatMap(around);
+}
+
+/** Drops each path whose target, and every link on the way to it, is already there. Each costs a mount. */
+export function fewestPaths(paths: string[], isSystem: (path: string) => boolean): string[] {
+  const entries = [...new Set(paths)]
+    .flatMap((path) => {
+      const real = realPathOf(path);
+      return real === undefined ? [] : [{ path, real, links: real === path ? [] : linksOnTheWay(path) }];
+    })
+    .sort((a, b) => a.real.length - b.real.length || b.links.length - a.links.length);
+  const targets = new Set(entries.map(({ real }) => real));
+  const kept = new Set<string>();
+  const isThere = (path: string): boolean =>
+    kept.has(path) || isSystem(path) || ancestorsOf(path).some((folder) => targets.has(folder));
+  return entries.flatMap(({ path, real, links }) => {
+    if ([real, ...links].every(isThere)) return [];
+    for (const step of [real, ...links]) kept.add(step);
+    return [path];
+  });
+}
+
+/** Where `path` itself is or would be, with the links above it resolved. */
+function locationOf(path: string): string {
+  const folder = dirname(path);
+  return folder === path ? path : join(realPathOf(folder) ?? locationOf(folder), basename(path));
+}
+
+/** `path` must resolve, so that no links form a loop. */
+function linksOnTheWay(path: string): string[] {
+  return [path, ...ancestorsOf(path)]
+    .filter((step) => statsOf(step)?.isSymbolicLink())
+    .flatMap((step) => {
+      const [link, target] = [locationOf(step), readlinkSync(step)];
+      // Not joined, since `..` after a link leaves the link's target.
+      return [link, ...linksOnTheWay(isAbsolute(target) ? target : `${dirname(link)}/${target}`)];
+    });
+}

@@ -1,0 +1,91 @@
+import { readdirSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { ancestorsOf, realPathOf, unlessOutOfReach } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+
+/** A person's environment, and the folders in which their tools keep things. */
+export interface UserFolders {
+  env: Environment;
+  home: string;
+  config: string;
+  cache: string;
+  data: string;
+  state: string;
+}
+
+/** Every sandbox has these whole. */
+const SYSTEM_FOLDERS = [
+  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt'],
+  ...['/nix/store', '/gnu/store', '/snap', '/sys'],
+];
+
+const SHARED_IN_HOME = [
+  ...['.config', '.cache', '.local/share', '.local/state', 'Desktop', 'Documents', 'Downloads'],
+  ...['Library/Application Support', 'Library/Caches', 'Library/Preferences'],
+];
+
+export function userFolders(env: Environment): UserFolders | undefined {
+  const home = absolute(env.HOME);
+  if (home === undefined) return undefined;
+  return {
+    env,
+    home,
+    config: absolute(env.XDG_CONFIG_HOME) ?? join(home, '.config'),
+    cache: absolute(env.XDG_CACHE_HOME) ?? join(home, '.cache'),
+    data: absolute(env.XDG_DATA_HOME) ?? join(home, '.local/share'),
+    state: absolute(env.XDG_STATE_HOME) ?? join(home, '.local/state'),
+  };
+}
+
+/** Makes a test of whether a real path holds the files of many programs, and so must never be shown whole. */
+export function sharedFolderTest(env: Environment): (path: string) => boolean {
+  const home = absolute(env.HOME) ?? homedir();
+  const { XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, XDG_STATE_HOME, XDG_RUNTIME_DIR, TMPDIR } = env;
+  const shared = [
+    ...['/tmp', '/var/tmp', '/run', tmpdir(), home, ...SHARED_IN_HOME.map((name) => join(home, name))],
+    ...[XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, XDG_STATE_HOME, XDG_RUNTIME_DIR, TMPDIR],
+  ]
+    .flatMap((folder) => absolute(folder) ?? [])
+    .map((folder) => realPathOf(folder) ?? folder);
+  const holders = new Set(shared.flatMap((folder) => [folder, ...ancestorsOf(folder)]));
+  return (path) => holders.has(path);
+}
+
+/** Makes a test of whether a real path is in every sandbox anyway. A state folder starts empty, even in `/usr`. */
+export function systemFolderTest(stateFolders: string[]): (path: string) => boolean {
+  const emptied = stateFolders.map((folder) => realPathOf(folder) ?? folder);
+  return (path) => isInAny(SYSTEM_FOLDERS, path) && !isInAny(emptied, path);
+}
+
+/** `isWithin` for real paths, which need no normalizing. A start asks this of every link on `PATH`. */
+export function isInAny(folders: string[], path: string): boolean {
+  return folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
+}
+
+/** A setting as a path. With `home`, a leading `~` or `${HOME}` stands for it. A relative path is no answer. */
+export function absolute(value: unknown, home?: string): string | undefined {
+  if (typeof value !== 'string' || value.includes('\0')) return undefined;
+  const path = home === undefined ? value : value.replace(/^(~|\$\{(HOME|user\.home)\})(?=\/)/, () => home);
+  return isAbsolute(path) ? resolve(path) : undefined;
+}
+
+/** `~/Library/NAME` on macOS, for the tools that follow its conventions, and `elsewhere` on other systems. */
+export function nativeFolder(home: string, name: string, elsewhere: string): string {
+  return process.platform === 'darwin' ? join(home, 'Library', name) : elsewhere;
+}
+
+export function namesIn(folder: string): string[] {
+  return unlessOutOfReach(() => readdirSync(folder)) ?? [];
+}
+
+/** The paths under `folder` that a pattern such as `versions/*` stands for. Only `*` looks at the disk. */
+export function expand(folder: string, pattern: string): string[] {
+  return pattern
+    .split('/')
+    .reduce(
+      (paths, step) =>
+        paths.flatMap((path) => (step === '*' ? namesIn(path) : [step]).map((name) => join(path, name))),
+      [folder],
+    );
+}

@@ -1,0 +1,23 @@
+import { isAbsolute } from 'node:path';
+import { realPathOf, statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { fewestPaths } from './fewest-paths.ts';
+import { sharedFolderTest, systemFolderTest } from './folders.ts';
+import { nodePackageOf } from './installation.ts';
+import { ProgramPaths } from './programs.ts';
+
+/**
+ * What to list as `readable` so that a command can start wherever it is installed: each file that it names by
+ * absolute path, with that file's Node package or the least that it needs of its installation.
+ */
+export function programFolders(command: string[], env: Environment = process.env): string[] {
+  const [isShared, isSystem] = [sharedFolderTest(env), systemFolderTest([])];
+  const programs = new ProgramPaths(isShared, isSystem);
+  const packages = command.flatMap((word) => {
+    const file = isAbsolute(word) ? realPathOf(word) : undefined;
+    if (file === undefined || !statsOf(file)?.isFile()) return [];
+    programs.addProgram(word);
+    return nodePackageOf(file, isShared) ?? [];
+  });
+  return fewestPaths([...programs.paths, ...packages], isSystem);
+}

@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { decodeText, own } from '@farero/base';
+import { realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
+import type { Filter } from './addresses.ts';
+
+export type Settings = Record<string, unknown>;
+
+export interface Format {
+  parse: (text: string) => unknown;
+  stringify: (settings: Settings) => string;
+}
+
+/** The keys to keep, each with the filter for its value. `*` stands for any key. A list is filtered item by item. */
+export interface AllowedKeys {
+  [key: string]: Filter | AllowedKeys;
+}
+
+export const ini = (): Promise<Format> => import('ini');
+export const toml = (): Promise<Format> => import('smol-toml');
+export async function yaml(): Promise<Format> {
+  const { parse, stringify } = await import('yaml');
+  // A warning would print the line, which may hold a token.
+  return { parse: (text): unknown => parse(text, { logLevel: 'error' }), stringify };
+}
+
+export function readText(file: string): string | undefined {
+  // `/dev/null` is the usual way to turn a settings file off.
+  if (!statsOf(realPathOf(file) ?? file)?.isFile()) return undefined;
+  const bytes = unlessOutOfReach(() => readFileSync(file));
+  const decoded = bytes && decodeText(bytes, file);
+  return decoded?.ok ? decoded.text.replaceAll('\r\n', '\n') : undefined;
+}
+
+/** A file that is missing or does not parse has no settings. Its own tool is the one to complain. */
+export async function readSettings(file: string, format: () => Promise<Format>): Promise<Settings> {
+  const text = readText(file);
+  if (text === undefined) return {};
+  const { parse } = await format();
+  try {
+    return tableOf(parse(text));
+  } catch {
+    return {};
+  }
+}
+
+/** An entry of `settingsFiles`, or none if there is nothing to say. */
+export async function settingsFile(
+  file: string,
+  settings: Settings,
+  format: () => Promise<Format>,
+): Promise<Record<string, string>> {
+  return Object.keys(settings).length === 0 ? {} : { [file]: (await format()).stringify(settings) };
+}
+
+export function keepAllowed(settings: Settings, allowed: AllowedKeys): Settings {
+  return Object.fromEntries(
+    Object.entries(settings).flatMap(([key, value]) => {
+      const rule = own(allowed, key) ?? allowed['*'];
+      const kept = rule && keepValue(value, rule);
+      return kept === undefined ? [] : [[key, kept]];
+    }),
+  );
+}
+
+export function tableOf(value: unknown): Settings {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Settings) : {};
+}
+
+function keepValue(value: unknown, rule: Filter | AllowedKeys): unknown {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => keepValue(item, rule)).filter((item) => item !== undefined);
+    return items.length === 0 ? undefined : items;
+  }
+  if (typeof rule !== 'function') {
+    const table = keepAllowed(tableOf(value), rule);
+    return Object.keys(table).length === 0 ? undefined : table;
+  }
+  if (typeof value === 'string') return rule(value);
+  return typeof value === 'boolean' || typeof value === 'number' ? value : undefined;
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { address } from '../addresses.ts';
+import { absolute, type UserFolders } from '../folders.ts';
+import { keepAllowed, readSettings, settingsFile, tableOf, toml } from '../settings.ts';
+import { downloadCache, type ToolNeeds } from './tool.ts';
+
+export async function bunNeeds({ env, home, config }: UserFolders): Promise<ToolNeeds> {
+  const settings = await readSettings(join(env.XDG_CONFIG_HOME ? config : home, '.bunfig.toml'), toml);
+  const { registry, scopes, cache } = tableOf(settings.install);
+  // A registry is a URL, or a table with one and a login.
+  const urlOf = (value: unknown): unknown => tableOf(value).url ?? value;
+  const scoped = Object.entries(tableOf(scopes)).map(([scope, value]) => [scope, urlOf(value)] as const);
+  const kept = keepAllowed(
+    { install: { registry: urlOf(registry), scopes: Object.fromEntries(scoped) } },
+    { install: { registry: address, scopes: { '*': address } } },
+  );
+  const root = absolute(env.BUN_INSTALL) ?? join(absolute(env.XDG_CACHE_HOME) ?? home, '.bun');
+  const path =
+    absolute(env.BUN_INSTALL_CACHE_DIR ?? tableOf(cache).dir ?? cache, home) ?? join(root, 'install/cache');
+  return {
+    caches: [downloadCache('bun', path, 'BUN_INSTALL_CACHE_DIR')],
+    settingsFiles: await settingsFile(join(home, '.bunfig.toml'), kept, toml),
+  };
+}

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { address, asItIs } from '../addresses.ts';
+import { absolute, type UserFolders } from '../folders.ts';
+import { keepAllowed, readSettings, settingsFile, toml, type AllowedKeys } from '../settings.ts';
+import { sourceCache, type ToolNeeds } from './tool.ts';
+
+/** Not `build.target-dir` or `build.rustc-wrapper`, whose folder and server a sandbox does not have. */
+const KEYS: AllowedKeys = {
+  registry: { default: asItIs },
+  registries: { '*': { index: address, protocol: asItIs } },
+  source: { '*': { registry: address, 'replace-with': asItIs, directory: asItIs, 'local-registry': asItIs } },
+  net: { offline: asItIs, retry: asItIs, 'git-fetch-with-cli': asItIs },
+  build: { jobs: asItIs, target: asItIs, rustflags: asItIs },
+  target: { '*': { linker: asItIs, rustflags: asItIs } },
+};
+
+export async function cargoNeeds({ env, home }: UserFolders): Promise<ToolNeeds> {
+  const folder = absolute(env.CARGO_HOME) ?? join(home, '.cargo');
+  const [older, file] = [join(folder, 'config'), join(folder, 'config.toml')];
+  const settings = await readSettings(existsSync(older) ? older : file, toml);
+  return {
+    caches: [sourceCache('cargo', join(folder, 'registry')), sourceCache('cargogit', join(folder, 'git'))],
+    settingsFiles: await settingsFile(file, keepAllowed(settings, KEYS), toml),
+    stateFolders: [folder],
+  };
+}

@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { address, asItIs } from '../addresses.ts';
+import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
+import {
+  ini,
+  keepAllowed,
+  readSettings,
+  settingsFile,
+  yaml,
+  type AllowedKeys,
+  type Settings,
+} from '../settings.ts';
+import { downloadCache, type ToolNeeds } from './tool.ts';
+
+const NPMRC_KEYS = [
+  ...['strict-ssl', 'ignore-scripts', 'before', 'min-release-age', 'minimum-release-age', 'engine-strict'],
+  ...['legacy-peer-deps', 'save-exact', 'save-prefix', 'audit', 'fund', 'update-notifier'],
+  ...['omit-lockfile-registry-resolved', 'replace-registry-host', 'node-linker', 'shamefully-hoist'],
+];
+
+const PNPM_KEYS: AllowedKeys = {
+  registry: address,
+  registries: { '*': address },
+  ...{ strictSsl: asItIs, ignoreScripts: asItIs, minimumReleaseAge: asItIs, saveExact: asItIs },
+};
+
+/** macOS cannot mount a layer over a cache, so a settings file must not name the person's. */
+const CACHES_IN_PLACE = process.platform !== 'darwin';
+
+/** npm and pnpm, which both read `.npmrc`. */
+export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
+  const { home } = user;
+  const npmrc = await readSettings(pathVariable(user, 'npm_config_userconfig') ?? join(home, '.npmrc'), ini);
+  const cache = pathVariable(user, 'npm_config_cache') ?? absolute(npmrc.cache, home) ?? join(home, '.npm');
+  const certificates = absolute(npmrc.cafile, home);
+  const kept = {
+    ...keepNpmrc(npmrc),
+    ...(certificates && { cafile: certificates }),
+    ...(CACHES_IN_PLACE && cache !== join(home, '.npm') && { cache }),
+  };
+  const pnpm = await pnpmNeeds(user, npmrc);
+  return {
+    // Not the whole folder: its `_logs` quote each `npm config set`, token and all.
+    caches: [
+      downloadCache('npm', join(cache, '_cacache')),
+      downloadCache('npx', join(cache, '_npx')),
+      ...(pnpm.caches ?? []),
+    ],
+    stateFolders: [cache],
+    settingsFiles: { ...(await settingsFile(join(home, '.npmrc'), kept, ini)), ...pnpm.settingsFiles },
+    readable: certificates === undefined ? [] : [certificates],
+  };
+}
+
+async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds> {
+  const { env, home } = user;
+  const inside = join(nativeFolder(home, 'Preferences', join(home, '.config')), 'pnpm');
+  const folder = env.XDG_CONFIG_HOME ? join(user.config, 'pnpm') : inside;
+  // pnpm 10 reads `rc`, and later releases read the other two.
+  const rc = await readSettings(join(folder, 'rc'), ini);
+  const auth = await readSettings(join(folder, 'auth.ini'), ini);
+  const config = await readSettings(join(folder, 'config.yaml'), yaml);
+  const setting = (kind: string): string | undefined =>
+    pathVariable(user, `pnpm_config_${kind}_dir`) ??
+    pathVariable(user, `npm_config_${kind}_dir`) ??
+    absolute(config[`${kind}Dir`] ?? npmrc[`${kind}-dir`] ?? rc[`${kind}-dir`], home);
+  const data = env.XDG_DATA_HOME ? user.data : nativeFolder(home, '', user.data);
+  const caches = env.XDG_CACHE_HOME ? user.cache : nativeFolder(home, 'Caches', user.cache);
+  const store = setting('store') ?? join(absolute(env.PNPM_HOME) ?? join(data, 'pnpm'), 'store');
+  const cache = setting('cache') ?? join(caches, 'pnpm');
+  // Unless the store is named, pnpm moves it to where it can make hard links. pnpm 10 is told in a file, because
+  // npm warns of `npm_config_store_dir` at every command.
+  const named = CACHES_IN_PLACE ? { 'store-dir': store, 'cache-dir': cache } : {};
+  return {
+    caches: [
+      downloadCache('pnpm', store, 'pnpm_config_store_dir'),
+      downloadCache('pnpmmetadata', cache, 'pnpm_config_cache_dir'),
+    ],
+    settingsFiles: {
+      ...(await settingsFile(join(inside, 'rc'), { ...keepNpmrc(rc), ...named }, ini)),
+      ...(await settingsFile(join(inside, 'auth.ini'), keepNpmrc(auth), ini)),
+      ...(await settingsFile(join(inside, 'config.yaml'), keepAllowed(config, PNPM_KEYS), yaml)),
+    },
+  };
+}
+
+function keepNpmrc(settings: Settings): Settings {
+  const registries = Object.keys(settings).filter((key) => /^(@[\w.-]+:)?registry$/.test(key));
+  return keepAllowed(settings, {
+    ...Object.fromEntries(NPMRC_KEYS.map((key) => [key, asItIs])),
+    ...Object.fromEntries(registries.map((key) => [key, address])),
+  });
+}
+
+/** These tools take their variables' names in either case. */
+function pathVariable({ env, home }: UserFolders, name: string): string | undefined {
+  return absolute(env[name] ?? env[name.toUpperCase()], home);
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { address, asItIs } from '../addresses.ts';
+import { absolute, type UserFolders } from '../folders.ts';
+import { keepAllowed, readSettings, settingsFile, tableOf, toml, type AllowedKeys } from '../settings.ts';
+import { downloadCache, type ToolNeeds } from './tool.ts';
+
+const INDEX_KEYS: AllowedKeys = {
+  ...{ 'index-url': address, 'extra-index-url': address, 'index-strategy': asItIs },
+  ...{ 'exclude-newer': asItIs, 'no-build': asItIs },
+};
+
+const KEYS: AllowedKeys = {
+  ...INDEX_KEYS,
+  index: { name: asItIs, url: address, default: asItIs, explicit: asItIs, format: asItIs },
+  pip: INDEX_KEYS,
+  ...{ 'native-tls': asItIs, 'system-certs': asItIs, 'allow-insecure-host': asItIs },
+  ...{ 'python-preference': asItIs, 'python-downloads': asItIs },
+};
+
+export async function uvNeeds({ env, home, config, cache }: UserFolders): Promise<ToolNeeds> {
+  const settings = await readSettings(absolute(env.UV_CONFIG_FILE) ?? join(config, 'uv/uv.toml'), toml);
+  const { index, ...kept } = keepAllowed(settings, KEYS);
+  // An index that is a folder has lost its URL, and uv would refuse the whole file for that.
+  const indexes = Array.isArray(index) ? index.filter((entry) => 'url' in tableOf(entry)) : [];
+  const path = absolute(env.UV_CACHE_DIR ?? settings['cache-dir'], home) ?? join(cache, 'uv');
+  return {
+    caches: [downloadCache('uv', path, 'UV_CACHE_DIR')],
+    settingsFiles: await settingsFile(
+      join(home, '.config/uv/uv.toml'),
+      { ...kept, ...(indexes.length > 0 && { index: indexes }) },
+      toml,
+    ),
+  };
+}

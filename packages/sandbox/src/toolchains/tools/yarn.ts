@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { address, asItIs } from '../addresses.ts';
+import { absolute, type UserFolders } from '../folders.ts';
+import { keepAllowed, readSettings, readText, settingsFile, yaml, type AllowedKeys } from '../settings.ts';
+import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
+
+const KEYS: AllowedKeys = {
+  npmRegistryServer: address,
+  npmScopes: { '*': { npmRegistryServer: address } },
+  ...{ unsafeHttpWhitelist: asItIs, enableStrictSsl: asItIs, enableScripts: asItIs, enableTelemetry: asItIs },
+  ...{ enableGlobalCache: asItIs, nodeLinker: asItIs, npmMinimalAgeGate: asItIs },
+};
+
+export async function yarnNeeds(user: UserFolders): Promise<ToolNeeds> {
+  const { env, home } = user;
+  const [file, classicFile] = [join(home, '.yarnrc.yml'), join(home, '.yarnrc')];
+  const settings = await readSettings(file, yaml);
+  const globalFolder =
+    absolute(env.YARN_GLOBAL_FOLDER ?? settings.globalFolder, home) ??
+    (env.XDG_DATA_HOME ? join(user.data, 'yarn/berry') : join(home, '.yarn/berry'));
+
+  const classic = parseClassic(readText(classicFile) ?? '');
+  const registries = [...classic].flatMap(([key, value]) => {
+    const url = /^(@[\w.-]+:)?registry$/.test(key) ? address(value) : undefined;
+    return url === undefined ? [] : [`${JSON.stringify(key)} ${JSON.stringify(url)}\n`];
+  });
+  const usualCache = (caches: string): string =>
+    process.platform === 'darwin' ? join(home, 'Library/Caches/Yarn') : join(caches, 'yarn');
+  const cache =
+    absolute(env.YARN_CACHE_FOLDER ?? classic.get('cache-folder'), home) ?? usualCache(user.cache);
+  // Set only where needed, since it also takes a later Yarn away from the cache that a project has committed.
+  const variables = cache === usualCache(join(home, '.cache')) ? [] : ['YARN_CACHE_FOLDER'];
+
+  return {
+    caches: [
+      downloadCache('yarn', cache, ...variables),
+      sourceCache('berry', globalFolder, 'YARN_GLOBAL_FOLDER'),
+    ],
+    settingsFiles: {
+      ...(await settingsFile(file, keepAllowed(settings, KEYS), yaml)),
+      ...(registries.length > 0 && { [classicFile]: registries.join('') }),
+    },
+  };
+}
+
+/** Yarn 1 has a `KEY VALUE` a line, either of which may be quoted. */
+function parseClassic(text: string): Map<string, string> {
+  const lines = text.matchAll(/^"?([^\s"]+)"?[ \t]+(?:"(.*?)"|(\S+))/gm);
+  return new Map([...lines].map(([, key = '', quoted, bare = '']) => [key, quoted ?? bare]));
+}

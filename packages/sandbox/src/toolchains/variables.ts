@@ -1,0 +1,47 @@
+import { own } from '@farero/base';
+import type { Environment } from '../process/environment.ts';
+import { address, addressList, asItIs, type Filter } from './addresses.ts';
+import { userFolders } from './folders.ts';
+import { GO_SETTINGS } from './tools/go.ts';
+import { MANAGER_VARIABLES, movedManagers } from './version-managers.ts';
+
+/** Each names an installation, whose `bin` need not be on `PATH`. */
+export const PREFIX_VARIABLES = [
+  ...['JAVA_HOME', 'GRAALVM_HOME', 'MAVEN_HOME', 'M2_HOME', 'GRADLE_HOME', 'GOROOT'],
+  ...['VIRTUAL_ENV', 'CONDA_PREFIX', 'ASDF_DIR'],
+];
+
+const PLAIN = new Set([
+  ...PREFIX_VARIABLES,
+  ...MANAGER_VARIABLES,
+  ...['CARGO_HOME', 'RUSTUP_TOOLCHAIN', 'RUSTFLAGS', 'CARGO_REGISTRY_DEFAULT', 'GRADLE_USER_HOME'],
+  ...['CONDA_DEFAULT_ENV', 'UV_PYTHON', 'UV_PYTHON_PREFERENCE', 'UV_INDEX_STRATEGY', 'UV_NATIVE_TLS'],
+  ...['UV_INSECURE_HOST', 'UV_EXCLUDE_NEWER', 'PIP_TRUSTED_HOST', 'BUN_INSTALL', 'NVM_BIN'],
+  ...['FNM_MULTISHELL_PATH', 'SDKMAN_CANDIDATES_DIR', 'HOMEBREW_PREFIX', 'HOMEBREW_CELLAR', 'NIX_PROFILES'],
+  ...['DEVELOPER_DIR', 'SDKROOT'],
+]);
+
+// By pattern only where the name's end says what the value is: a prefix such as `ASDF_` also starts tokens' names.
+const PATTERNS: [RegExp, Filter][] = [
+  [/^((PY|RB|NOD|GO|J)ENV|(ASDF|MISE)_\w+)_VERSION$/, asItIs],
+  [/^p?npm_config_(@[\w.-]+:)?registry$/i, address],
+  [/^(YARN_REGISTRY|YARN_NPM_REGISTRY_SERVER|COREPACK_NPM_REGISTRY|BUN_CONFIG_REGISTRY)$/, address],
+  [/^((PIP|UV)_(EXTRA_)?INDEX_URL|UV_(DEFAULT_)?INDEX)$/, addressList],
+  [/^CARGO_REGISTRIES_\w+_INDEX$/, address],
+];
+
+/** The variables that say where the person's toolchains and registries are. None holds a token. */
+export function toolchainVariables(env: Environment): Record<string, string> {
+  const user = userFolders(env);
+  const variables = user === undefined ? {} : movedManagers(user);
+  for (const [name, value] of Object.entries(env)) {
+    const safe = value === undefined || value === '' ? undefined : filterFor(name)?.(value);
+    if (safe !== undefined) variables[name] = safe;
+  }
+  return variables;
+}
+
+function filterFor(name: string): Filter | undefined {
+  if (PLAIN.has(name)) return asItIs;
+  return own(GO_SETTINGS, name) ?? PATTERNS.find(([pattern]) => pattern.test(name))?.[1];
+}

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { absolute, expand, nativeFolder, userFolders, type UserFolders } from './folders.ts';
+
+interface VersionManager {
+  /** The variable that names its folder. */
+  variable: string;
+  defaults: (user: UserFolders) => string[];
+  /** What its programs read in that folder. By default, each installation. */
+  parts?: string[];
+  /** A pattern for the prefixes that it has installed. */
+  installations?: string;
+}
+
+const rbenvStyle = (name: string): VersionManager => ({
+  variable: `${name.toUpperCase()}_ROOT`,
+  defaults: ({ home }) => [join(home, `.${name}`)],
+  parts: ['bin', 'libexec', 'shims', 'plugins', `${name}.d`, 'version', 'versions'],
+  installations: 'versions/*',
+});
+
+const MANAGERS: VersionManager[] = [
+  ...['pyenv', 'rbenv', 'nodenv', 'goenv', 'jenv'].map(rbenvStyle),
+  {
+    variable: 'RUSTUP_HOME',
+    defaults: ({ home }) => [join(home, '.rustup')],
+    parts: ['settings.toml', 'toolchains'],
+    installations: 'toolchains/*',
+  },
+  {
+    variable: 'NVM_DIR',
+    defaults: ({ home, config }) => [join(home, '.nvm'), join(config, 'nvm')],
+    parts: ['nvm.sh', 'nvm-exec', 'alias', 'versions'],
+    installations: 'versions/*/*',
+  },
+  {
+    variable: 'FNM_DIR',
+    defaults: ({ home, data }) => [
+      join(data, 'fnm'),
+      join(home, '.fnm'),
+      join(nativeFolder(home, 'Application Support', data), 'fnm'),
+    ],
+    parts: ['aliases', 'node-versions'],
+    installations: 'node-versions/*/installation',
+  },
+  {
+    variable: 'VOLTA_HOME',
+    defaults: ({ home }) => [join(home, '.volta')],
+    parts: ['bin', 'tools', 'layout.v3', 'layout.v4'],
+    installations: 'tools/image/node/*',
+  },
+  {
+    variable: 'ASDF_DATA_DIR',
+    defaults: ({ home }) => [join(home, '.asdf')],
+    parts: ['installs', 'plugins', 'shims'],
+    installations: 'installs/*/*',
+  },
+  {
+    variable: 'MISE_DATA_DIR',
+    defaults: ({ data }) => [join(data, 'mise')],
+    parts: ['installs', 'plugins', 'shims'],
+    installations: 'installs/*/*',
+  },
+  {
+    variable: 'SDKMAN_DIR',
+    defaults: ({ home }) => [join(home, '.sdkman')],
+    parts: ['candidates'],
+    installations: 'candidates/*/*',
+  },
+  {
+    variable: 'UV_PYTHON_INSTALL_DIR',
+    defaults: ({ data }) => [join(data, 'uv/python')],
+    // Not the whole folder, so that uv can still take its lock in it.
+    installations: '*',
+  },
+  {
+    variable: 'PIPX_HOME',
+    defaults: ({ home, data }) => [
+      join(home, '.local/pipx'),
+      join(nativeFolder(home, 'Application Support', data), 'pipx'),
+    ],
+    parts: ['shared/lib'],
+  },
+  {
+    variable: 'PNPM_HOME',
+    defaults: ({ home, data }) => [join(nativeFolder(home, '', data), 'pnpm')],
+    parts: ['.tools', 'global', 'nodejs'],
+    installations: 'nodejs/*',
+  },
+];
+
+/** The files in HOME that choose a version where a project does not. */
+const VERSION_FILES = [
+  '.tool-versions',
+  '.asdfrc',
+  '.nvmrc',
+  '.node-version',
+  '.python-version',
+  '.ruby-version',
+];
+
+export const MANAGER_VARIABLES: string[] = MANAGERS.map(({ variable }) => variable);
+
+export interface ManagedFiles {
+  readable: string[];
+  installations: string[];
+}
+
+/** What the person's version managers need, which their shims reach by no link that could be followed. */
+export function managedFiles(user: UserFolders): ManagedFiles {
+  const readable = VERSION_FILES.map((name) => join(user.home, name));
+  const installations: string[] = [];
+  for (const manager of MANAGERS) {
+    const folder = folderOf(manager, user);
+    if (folder === undefined) continue;
+    const prefixes = manager.installations === undefined ? [] : expand(folder, manager.installations);
+    const installed = prefixes.filter((prefix) => existsSync(join(prefix, 'bin')));
+    readable.push(...(manager.parts?.map((part) => join(folder, part)) ?? installed));
+    installations.push(...installed);
+  }
+  return { readable, installations };
+}
+
+/** Names each manager's folder that a sandbox would not find, since it has no `XDG_` variables. */
+export function movedManagers(user: UserFolders): Record<string, string> {
+  const plain = userFolders({ HOME: user.home }) ?? user;
+  return Object.fromEntries(
+    MANAGERS.flatMap((manager) => {
+      const folder = folderOf(manager, user);
+      return folder === undefined || manager.defaults(plain).includes(folder)
+        ? []
+        : [[manager.variable, folder]];
+    }),
+  );
+}
+
+function folderOf({ variable, defaults }: VersionManager, user: UserFolders): string | undefined {
+  return absolute(user.env[variable]) ?? defaults(user).find((folder) => existsSync(folder));
+}
