@@ -1,5 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Confinement } from '@farero/sandbox';
+import type { Confinement, SandboxPolicy } from '@farero/sandbox';
 import type { Usage } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { TranscriptEntry } from './transcript-entry.ts';
@@ -25,7 +25,14 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** A folder that belongs to this conversation. It is made writable. */
   stateDir: string;
-  confinement?: Confinement;
+  /** The path for a folder that lasts as long as the process. */
+  scratchDir: string;
+  /** The role's. What the agent itself needs is added. Absent at level `copy`. */
+  sandbox?: SandboxPolicy;
+  /** Where the engine can read what the agent finds at `cwd`, if that is a copy. */
+  filesAt?: string;
+  /** Told the confinement of each process that is started. */
+  onConfined?: (confinement: Confinement) => void;
   /** Told each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
   onSecret?: (name: string, value: string) => void;
   /** Aborting it closes the conversation. What is pending rejects with the signal's reason. */
@@ -34,7 +41,7 @@ export interface LaunchOptions {
 
 export interface ConversationOptions extends LaunchOptions {
   model: ResolvedModel;
-  /** For an agent's own deny rules. Plain ACP has none: `confinement` and `onPermission` enforce it. */
+  /** For an agent's own deny rules. Plain ACP has none: `sandbox` and `onPermission` enforce it. */
   readOnly: boolean;
   instructions: string;
   tools: ToolEndpoint;

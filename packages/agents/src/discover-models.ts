@@ -1,5 +1,6 @@
 import { FareroError, Masker } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
+import { explainFailure, type Confinement } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
 import { initialize } from './acp/initialize.ts';
 import { newSession } from './acp/schemas.ts';
@@ -21,8 +22,11 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
   const listThem = `name its models, with --model ID when you add it or in providers.${name}.models`;
   const masker = new Masker();
   masker.addVariables(environmentOf(options.provider), options.provider.passEnv);
+  masker.addVariables(options.env ?? {}, Object.keys(options.env ?? {}));
   const onSecret = (variable: string, value: string): void => masker.add(variable, value);
-  const models = await ask({ ...options, onSecret }).catch((cause: unknown) => {
+  let confinement: Confinement | undefined;
+  const onConfined = (made: Confinement): void => void (confinement = made);
+  const models = await ask({ ...options, onSecret, onConfined }).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
     const [code, hint] =
       cause.failure.kind === 'auth'
@@ -37,7 +41,8 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
               ? `Try the release that farero is tested with: farero providers add ${name} --install`
               : `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`,
           ];
-    const message = `Provider ${name} did not list its models. ${masker.mask(cause.message)}`;
+    const reason = `${cause.message}\n${explainFailure(confinement, cause.message, '--host')}`.trim();
+    const message = `Provider ${name} did not list its models. ${masker.mask(reason)}`;
     // No `cause`: it holds the agent's words unmasked.
     throw new FareroError('refused', code, message, { hint });
   });

@@ -1,5 +1,5 @@
 import { own } from '@farero/base';
-import { baseEnvironment } from '@farero/sandbox';
+import { baseEnvironment, pickVariables } from '@farero/sandbox';
 import type { KnownAgent } from './profiles/known-agent.ts';
 import { KNOWN_AGENTS } from './profiles/known-agents.ts';
 import type { Provider } from './provider.ts';
@@ -13,15 +13,9 @@ export function knownAgentOf({ profile }: Pick<Provider, 'profile'>): KnownAgent
 export function environmentOf(provider: Provider): Record<string, string> {
   const env = {
     ...baseEnvironment(process.env),
-    ...pick(knownAgentOf(provider)?.variables),
+    ...pickVariables(process.env, knownAgentOf(provider)?.variables ?? []),
     ...provider.env,
-    ...pick(provider.passEnv),
+    ...pickVariables(process.env, provider.passEnv ?? []),
   };
   return { ...env, ...bypassProxy(env) };
-}
-
-function pick(names: readonly string[] = []): Record<string, string> {
-  return Object.fromEntries(
-    names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
-  );
 }

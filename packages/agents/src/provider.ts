@@ -8,4 +8,7 @@ export interface Provider {
   env?: Record<string, string>;
   /** Variables of the engine's own environment that the agent may see. */
   passEnv?: string[];
+  /** What the agent needs in any role, at level `os`. */
+  hosts?: string[];
+  writable?: string[];
 }

@@ -2,6 +2,14 @@ export { checkDocument, readDocument } from './check-document.ts';
 export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';
 export { codeOf, FareroError, messageOf } from './error.ts';
+export {
+  ANY_HOST,
+  checkHostEntry,
+  hostOfUrl,
+  isLoopback,
+  parseHostRule,
+  type HostRule,
+} from './host-rule.ts';
 export { isWithin } from './is-within.ts';
 export { Masker } from './masker.ts';
 export { nearest, suggest } from './nearest.ts';

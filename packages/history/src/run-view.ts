@@ -66,6 +66,8 @@ export interface RunView extends RunListing {
   /** The run that follows this one up. */
   continuedBy?: string;
   violations: Violation[];
+  /** What its sandboxes were refused, each as the entry of `hosts` that would allow it. */
+  refusedHosts: string[];
   /** The engine's own account, a line each: who reported on which model, fallbacks, changes, cost. */
   summary: string[];
   /** The path of the run's log file. */

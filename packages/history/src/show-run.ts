@@ -83,6 +83,7 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
     ),
     continuedBy: findFollowUp(database, id),
     violations: plan.roles.some(isWatched) ? readViolations(database, id) : [],
+    refusedHosts: [...new Set(readEventsOfType(database, id, 'host.refused').map(({ host }) => host))],
     log: logFile(home, id),
   };
 }

@@ -1,3 +1,4 @@
+import { shellWord } from '@farero/base';
 import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
 import type { RunView, TaskView } from './run-view.ts';
 import { fetchCommand } from './work.ts';
@@ -19,6 +20,7 @@ export function summarize(run: Facts): string[] {
       run.violations.map((violation) => describeViolation(roles, violation)),
       'times',
     ),
+    ...describeRefusals(run.refusedHosts),
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...run.branches.flatMap((work) => [
       `Branch ${work.branch} has the work of ${work.task}: ${describeChanges(work)}`,
@@ -67,6 +69,13 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
   const writers = [...new Set(violation.writers.map(roleOf))].join(', ');
   const doubt = writers === '' ? '' : ` (as did ${writers}, which may write)`;
   return `Violation: the workspace changed while read-only ${role} worked${doubt}: ${files}`;
+}
+
+function describeRefusals(hosts: string[]): string[] {
+  const [first] = hosts;
+  if (first === undefined) return [];
+  const named = describeChanges({ files: hosts, count: hosts.length });
+  return [`Refused hosts: ${named}. To allow one: --allow-host ${shellWord(first)}`];
 }
 
 function describeChanges({ files, count }: Changes): string {

@@ -1,7 +1,16 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
 import { knownAgentOf, type Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
-import { findProgram, probeSandbox } from '@farero/sandbox';
-import { checkStore, loadSettings, type ProviderSettings, type Settings } from '@farero/store';
+import { findProgram, openScratch, probeOverlay, probeSandbox, requireGitVersion } from '@farero/sandbox';
+import {
+  checkStore,
+  createHome,
+  loadSettings,
+  type Home,
+  type ProviderSettings,
+  type Settings,
+} from '@farero/store';
 import type { Check } from './api/farero.ts';
 import { BROWSER } from './driving/browser.ts';
 import type { Engine } from './engine.ts';
@@ -32,7 +41,7 @@ export async function runDoctor(engine: Engine): Promise<Check[]> {
       settings = await loadSettings(engine.home, engine.cwd);
       return ok([engine.home.settingsFile, settings.projectFile].filter(Boolean).join(' and '));
     }),
-    await check('sandbox', () => checkSandbox(settings)),
+    await check('sandbox', () => checkSandbox(engine, settings)),
   ];
   const providers = Object.entries(settings.user.providers ?? {});
   if (providers.length === 0 && checks.every(({ name, status }) => name !== 'settings' || status === 'ok')) {
@@ -58,10 +67,10 @@ async function checkBrowser({ home }: Engine, settings: Settings): Promise<Findi
   return ok(`${browser.executable} starts, and opens a page.`);
 }
 
-function checkGit(): Finding {
+async function checkGit(): Promise<Finding> {
   const git = findProgram('git', process.env);
   return git
-    ? ok(git)
+    ? ok(`${git}, ${await requireGitVersion(process.env)}`)
     : {
         status: 'warning',
         detail: 'git is not on the PATH, so runs have no base to compare with.',
@@ -69,19 +78,32 @@ function checkGit(): Finding {
       };
 }
 
-async function checkSandbox(settings: Settings): Promise<Finding> {
+async function checkSandbox({ home }: Engine, settings: Settings): Promise<Finding> {
   const mode = sandboxMode(settings, undefined, false);
   const weaker = 'Level copy: writes by read-only roles are diverted and detected, not prevented.';
   if (mode === 'off')
     return { status: 'warning', detail: weaker, fix: 'Remove "sandbox": "off" from your settings.' };
   const sandbox = await probeSandbox();
-  if (sandbox.available) return ok(`Level os, by ${sandbox.kind}.`);
+  if (sandbox.available) {
+    const layers = (await hasOverlays(home))
+      ? 'an overlay'
+      : 'a private copy, which is slower than the overlay of bubblewrap 0.11 or later';
+    return ok(
+      `Level os, by ${sandbox.kind}. It stopped a write, a read and a connection. Read-only roles build in ${layers}.`,
+    );
+  }
   if (mode === 'auto') return { status: 'warning', detail: `${weaker} ${sandbox.reason}`, fix: sandbox.fix };
   return {
     status: 'problem',
     detail: `Runs will be refused. ${sandbox.reason}`,
     fix: `${sandbox.fix} Or start them with --sandbox auto.`,
   };
+}
+
+async function hasOverlays(home: Home): Promise<boolean> {
+  createHome(home);
+  const scratch = await openScratch(path.join(home.scratch, `doctor-${randomUUID()}`));
+  return probeOverlay(scratch.folder).finally(() => scratch.close());
 }
 
 async function examine(engine: Engine, name: string, definition: ProviderSettings): Promise<Check[]> {

@@ -6,5 +6,4 @@ export { gatherKit, type Kit } from './driving/kit.ts';
 export { LiveRun } from './driving/live-run.ts';
 export { inputOf } from './driving/person.ts';
 export { saveRunClone, type Shipper } from './driving/work.ts';
-export { writableFolders } from './planning/access.ts';
 export { installFromNpm, type InstallProgress } from './providers/npm-install.ts';

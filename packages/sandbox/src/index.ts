@@ -1,7 +1,18 @@
 export type { Confinement } from './confinement/confinement.ts';
 export { probeSandbox } from './confinement/probe.ts';
+export { probeOverlay } from './confinement/probe-overlay.ts';
+export { upstreamProxyFor } from './network/upstream-proxy.ts';
+export { startConfined, type ConfinedProcess } from './seal/start-confined.ts';
+export type { Command } from './process/resolve-program.ts';
+export { explainFailure } from './seal/explain.ts';
+export type { SandboxPolicy, WorkspaceView } from './seal/policy.ts';
+export { openScratch, removeFolder, type Scratch } from './seal/scratch.ts';
+export { UserEnvironment } from './seal/user-environment.ts';
+export { workspaceInside } from './seal/workspace-view.ts';
+export { freezeWorkspace, type FrozenWorkspace } from './freeze/freeze-workspace.ts';
+export { requireGitVersion } from './git/version.ts';
 export { programFolders } from './toolchains/program-folders.ts';
-export { baseEnvironment } from './process/environment.ts';
+export { baseEnvironment, pickVariables } from './process/environment.ts';
 export { findProgram } from './process/find-program.ts';
 export { runProcess } from './process/run-process.ts';
 export {
@@ -10,7 +21,7 @@ export {
   type ProcessOptions,
   type RunningProcess,
 } from './process/start-process.ts';
-export { workspaceConfinement, type Workspace } from './workspace/workspace.ts';
+export { topOf, type Workspace } from './workspace/workspace.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { createPrivateClone } from './clone/private-clone.ts';

@@ -1,6 +1,9 @@
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { codeOf } from '@farero/base';
+
+/** As many as Linux follows in one path. */
+const MAX_LINKS = 40;
 
 /** The folders above `path`, nearest first. */
 export function ancestorsOf(path: string): string[] {
@@ -12,9 +15,49 @@ export function realPathOf(path: string): string | undefined {
   return unlessOutOfReach(() => realpathSync.native(path));
 }
 
+/** The real path that `path` has, or would have once it is created. */
+export function futurePathOf(path: string): string {
+  return realPathOf(path) ?? join(futurePathOf(dirname(path)), basename(path));
+}
+
 /** What is at `path` itself, without following a final link. */
 export function statsOf(path: string): Stats | undefined {
   return unlessOutOfReach(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Whether `path` is a folder, with no link on the way to it. */
+export function isRealFolder(path: string): boolean {
+  return realPathOf(path) === path && statsOf(path)?.isDirectory() === true;
+}
+
+/** The names in a folder. One that is missing has none. */
+export function namesIn(folder: string): string[] {
+  return unlessOutOfReach(() => readdirSync(folder)) ?? [];
+}
+
+export interface Link {
+  /** Where the link itself lies. Its folder is a real path. */
+  path: string;
+  target: string;
+}
+
+/** Each symbolic link that the system follows to reach `path`. */
+export function linksOnTheWay(path: string): Link[] {
+  const links: Link[] = [];
+  const steps = path.split('/');
+  let reached = '/';
+  for (let step = steps.shift(); step !== undefined && links.length < MAX_LINKS; step = steps.shift()) {
+    const next = join(reached, step);
+    if (statsOf(next)?.isSymbolicLink()) {
+      const target = readlinkSync(next);
+      links.push({ path: next, target });
+      steps.unshift(...target.split('/'));
+      if (isAbsolute(target)) reached = '/';
+    } else {
+      reached = next;
+    }
+  }
+  return links;
 }
 
 const OUT_OF_REACH = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG']);

@@ -34,3 +34,4 @@ export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './se
 export { explainStoreFailure } from './store-failure.ts';
 export * from './directories/index.ts';
 export * from './commands/index.ts';
+export { expandTilde } from './settings/readers.ts';

@@ -15,7 +15,7 @@ export function piecesIn(signal: unknown): Piece[] {
 }
 
 function isRequest(input: unknown): boolean {
-  const { type, text, reason, limits, first } = fieldsOf(input);
+  const { type, text, reason, limits, allowHosts = [], first } = fieldsOf(input);
   switch (type) {
     case 'send':
     case 'answer':
@@ -24,7 +24,12 @@ function isRequest(input: unknown): boolean {
     case 'cancel':
       return typeof fieldsOf(reason).code === 'string' && typeof fieldsOf(reason).message === 'string';
     case 'resume':
-      return first === undefined && Object.values(fieldsOf(limits)).every((at) => typeof at === 'number');
+      return (
+        first === undefined &&
+        Object.values(fieldsOf(limits)).every((at) => typeof at === 'number') &&
+        Array.isArray(allowHosts) &&
+        allowHosts.every((host) => typeof host === 'string')
+      );
     default:
       return false;
   }

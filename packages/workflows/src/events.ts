@@ -30,7 +30,8 @@ export type LifecycleEvent =
   | { type: 'run.started' }
   | { type: 'run.waiting' }
   | { type: 'run.paused'; reason: Reason }
-  | { type: 'run.resumed'; limits: Limits }
+  /** `allowHosts` are allowed from here on, beside those before. */
+  | { type: 'run.resumed'; limits: Limits; allowHosts?: string[] }
   /** The outcome is decided. The run ends once its agents are gone and its changes are known. */
   | { type: 'run.ending'; outcome: Outcome; reason?: Reason }
   | { type: `run.${Outcome}`; reason?: Reason; changes?: Changes };
@@ -118,7 +119,9 @@ export interface FailedCheck {
 export type RecordEvent =
   | { type: 'usage.recorded'; task: string; attempt: number; usage: Usage }
   | ({ type: 'violation.recorded' } & Violation)
-  | { type: 'work.recorded'; task: string; work: Work };
+  | { type: 'work.recorded'; task: string; work: Work }
+  /** `host` is the entry of `hosts` that would have allowed the connection. */
+  | { type: 'host.refused'; task: string; host: string };
 
 /** What has become of the changes in a writer's private clone. */
 export interface Work {

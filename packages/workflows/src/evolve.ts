@@ -33,7 +33,8 @@ export function evolve(plan: Plan, before: RunState, event: RunEvent): Evolved {
   if (event.type === 'usage.recorded') {
     return { state: { ...state, usage: addUsage(state.usage, event.usage) }, actions: [] };
   }
-  if (event.type === 'violation.recorded' || event.type === 'work.recorded') return { state, actions: [] };
+  if (event.type === 'violation.recorded' || event.type === 'work.recorded' || event.type === 'host.refused')
+    return { state, actions: [] };
   return 'task' in event ? evolveTask(state, event) : evolveRun(plan, state, event);
 }
 
@@ -54,10 +55,12 @@ function evolveRun(plan: Plan, state: RunState, event: LifecycleEvent): Evolved 
 function runChangeOf(state: RunState, event: LifecycleEvent): Partial<RunState> {
   if (event.type === 'run.ending') return { ending: { outcome: event.outcome, reason: event.reason } };
   if (event.type !== 'run.resumed') return {};
-  if (state.phase !== 'paused') return { limits: event.limits };
+  const { limits, allowHosts } = event;
+  const given = { limits, ...(allowHosts && { allowHosts: [...(state.allowHosts ?? []), ...allowHosts] }) };
+  if (state.phase !== 'paused') return given;
   // Whoever resumes a paused run may have logged in or raised a quota, so every model gets a new chance.
   const tasks = state.tasks.map((task) => ({ ...task, strikes: {}, refused: [] }));
-  return { limits: event.limits, cooldowns: {}, tasks };
+  return { ...given, cooldowns: {}, tasks };
 }
 
 function evolveTask(state: RunState, event: TaskEvent & RunEvent): Evolved {

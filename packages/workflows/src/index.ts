@@ -19,7 +19,9 @@ export type { Caller, Delegation, Input, Steering } from './inputs.ts';
 export { DEFAULT_LIMITS, type Limits } from './limits.ts';
 export {
   MAX_LABELS,
+  hasWriter,
   isWatched,
+  type Grants,
   roleOf,
   type Enforcement,
   type Plan,

@@ -11,7 +11,7 @@ export type HostInput =
   /** With `session`, the root goes on with the conversation of an earlier run. */
   | { type: 'start'; objective: TextRef; session?: Session }
   /** A new owner takes over. Whatever the last one had running is gone. `first` applies before any turn begins. */
-  | { type: 'resume'; limits?: Partial<Limits>; first?: Steering[] }
+  | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; first?: Steering[] }
   | Steering
   /** A deadline has come. */
   | { type: 'tick' }

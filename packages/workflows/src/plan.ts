@@ -3,8 +3,20 @@ import type { Limits } from './limits.ts';
 
 export const MAX_LABELS = 32;
 
-/** Everything a run was started with. It is stored once, never changes, and holds no secret. */
-export interface Plan {
+/** What the person's settings give to a run's sandboxes. */
+export interface Grants {
+  readable: string[];
+  /** Only for roles that may write. */
+  writable: string[];
+  hosts: string[];
+  passEnv: string[];
+}
+
+/**
+ * Everything a run was started with. It is stored once, never changes, and holds no secret. Its grants are a record:
+ * whoever takes the run up gives those of their settings as they then are.
+ */
+export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'writable'> {
   /** `package/template`. */
   workflow: string;
   /** The digest of the first of `packages`. Null if every role is local. */
@@ -25,8 +37,10 @@ export interface Plan {
   prices: Record<string, { input: number; output: number }>;
   /** The first is the root. */
   roles: [PlanRole, ...PlanRole[]];
-  /** What a role that may write can change outside the workspace, at level `os`. */
-  writable: string[];
+  /** What each provider's agent was given beside that, in any role. */
+  providers?: Record<string, Pick<Grants, 'hosts' | 'writable'>>;
+  /** Hosts that were allowed for this run alone. */
+  allowHosts?: string[];
   /** Grants every permission request of a role that may write, at level `copy` too. */
   allowAll: boolean;
   /** What independent roles may not share. */
@@ -110,6 +124,10 @@ export interface PlanServer {
   type: 'stdio' | 'streamable-http' | 'sse';
   /** Why the role does not get it, if it does not. */
   withheld?: string;
+}
+
+export function hasWriter({ roles }: Pick<Plan, 'roles'>): boolean {
+  return roles.some((role) => !role.readOnly);
 }
 
 /** Whether the role works in a copy that is watched for changes. No other has violations. */

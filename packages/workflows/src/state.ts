@@ -24,6 +24,8 @@ export interface RunState {
   questionCount: number;
   /** The plan's, unless a resume has changed them. */
   limits: Limits;
+  /** Hosts that resumes have allowed, beside the plan's. */
+  allowHosts?: string[];
   usage: Usage;
   runningMs: number;
   /** Models that asked to be left alone, by `modelKey`, and until when. */

@@ -12,8 +12,12 @@ export type Profile = (launch: Launch) => Promise<Setup>;
 
 export interface Launch {
   cwd: string;
+  /** Where the engine can read what the agent finds at `cwd`. */
+  filesAt: string;
   /** Writable, the conversation's own, and kept for a resume. */
   stateDir: string;
+  /** Goes with the process, even if the engine is killed. The agent sees only the parts that a setup names. */
+  scratchDir: string;
   /** All that the agent is given so far, the user's `HOME` and keys included. */
   env: Readonly<Record<string, string>>;
   /** Whether it runs at level `os`. */
@@ -29,6 +33,10 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
+  /** Entries of `hosts` for the endpoints that the user has configured. */
+  hosts?: string[];
+  /** The vendor's own hosts. Unlike `hosts`, one that resolves to a private address is refused. */
+  usualHosts?: string[];
   renewal?: Renewal;
   /** Config files that may quote a key of the user's. They are removed once the process has exited. */
   secretFiles?: string[];

@@ -1,7 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
-import { DETACH, MODEL, RUN, withLimitFlags } from './flags.ts';
+import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from './flags.ts';
 import { wholeNumber } from './values.ts';
 
 export function defineAuditing(group: Command, select: Select): void {
@@ -26,6 +26,7 @@ export function defineAuditing(group: Command, select: Select): void {
     .description("start a fresh run from this one's pinned plan, in its workspace as that is now")
     .argument(...RUN)
     .option(...MODEL)
+    .option(...ALLOW_HOST)
     .option(...DETACH)
     .addHelpText(
       'after',

@@ -27,6 +27,7 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   readOnly?: true;
   projectRef?: string;
   allowAll?: true;
+  allowHost?: string[];
   worktree?: true;
   setup?: string;
   unattended?: true;
@@ -41,6 +42,11 @@ export const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
 export const FROM = ['--from <SOURCE>', 'use a snapshot of this package, without installing it'] as const;
 
 export const DETACH = ['--detach', 'leave the run to a background process'] as const;
+export const ALLOW_HOST = [
+  '--allow-host <HOST[:PORT]>',
+  'let this run reach a host (repeatable)',
+  each,
+] as const;
 export const MODEL = [
   '--model <ROLE=MODEL[,MODEL]>',
   "a role's models, in order (repeatable)",
@@ -90,6 +96,7 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
   withWorkspaceFlags(command)
     .option('--worktree', 'work in a private clone, and bring the changes back as a branch')
     .option('--setup <COMMAND>', 'prepare each private clone, as with npm ci')
+    .option(...ALLOW_HOST)
     .option('--allow-all', 'with no sandbox, grant all that a writing role asks for')
     .option(...DETACH)
     .addOption(new Option('--engine <ENGINE>', 'where to run it').choices(['local', 'temporal']))

@@ -23,6 +23,8 @@ export function defineProviders(program: Command, select: Select): void {
     .option('--profile <AGENT>', 'which of those four it is, if NAME does not say or COMMAND is given')
     .option('--install', 'install and use the tested release, even if you have the program')
     .option('--pass-env <VAR>', 'let the agent see this variable of yours (repeatable)', each)
+    .option('--host <HOST[:PORT]>', 'let the agent reach this host in any role (repeatable)', each)
+    .option('--writable <DIR>', 'let the agent change this folder in any role (repeatable)', each)
     .option('--model <ID>', 'a model, for an agent that does not name its own (repeatable)', each)
     .option('--executable <PATH>', 'for browser: the Chromium or Chrome to use')
     .addHelpText(

@@ -1,7 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { lazily, type Select } from './define.ts';
 import { examples } from './examples.ts';
-import { DETACH, MODEL, RUN, withLimitFlags } from './flags.ts';
+import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from './flags.ts';
 
 export function defineSteering(group: Command, select: Select): void {
   const call = lazily(select, () => import('../commands/steer-runs.ts'));
@@ -41,6 +41,7 @@ export function defineSteering(group: Command, select: Select): void {
   withLimitFlags(group.command('resume'))
     .description('carry on a run that is paused or interrupted')
     .argument(...RUN)
+    .option(...ALLOW_HOST)
     .option(...DETACH)
     .addHelpText('after', examples(['runs resume last --max-cost 10', 'Go on with a larger budget']))
     .action((run, flags) => call(({ resume }) => resume(run, flags)));
@@ -50,6 +51,7 @@ export function defineSteering(group: Command, select: Select): void {
     .argument(...RUN)
     .argument('<TEXT>', 'what to do next')
     .option(...MODEL)
+    .option(...ALLOW_HOST)
     .option(...DETACH)
     .addHelpText(
       'after',

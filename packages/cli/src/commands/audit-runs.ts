@@ -31,9 +31,14 @@ export function verify(name: string): Promise<Outcome> {
 
 export function rerun(
   name: string,
-  flags: LimitFlags & Pick<PlanFlags, 'model' | 'detach'>,
+  flags: LimitFlags & Pick<PlanFlags, 'model' | 'allowHost' | 'detach'>,
 ): Promise<Outcome> {
-  const choices = { limits: limitsOf(flags), detach: flags.detach, models: flags.model };
+  const choices = {
+    limits: limitsOf(flags),
+    allowHosts: flags.allowHost,
+    detach: flags.detach,
+    models: flags.model,
+  };
   return withFarero(async ({ runs }) =>
     outcomeOf(await drive((options) => runs.rerun(name, { ...options, ...choices }))),
   );

@@ -5,7 +5,7 @@ import { readObjective } from './read-objective.ts';
 
 /** Most flags have the name of their option. */
 export async function planOptionsOf(text: string | undefined, flags: PlanFlags): Promise<StartOptions> {
-  const { objectiveFile, label, model, requireRole, check, ...same } = flags;
+  const { objectiveFile, label, model, requireRole, check, allowHost, ...same } = flags;
   return {
     ...same,
     text,
@@ -14,6 +14,7 @@ export async function planOptionsOf(text: string | undefined, flags: PlanFlags):
     models: model,
     requireRoles: requireRole,
     checks: check,
+    allowHosts: allowHost,
     limits: limitsOf(flags),
   };
 }

@@ -5,25 +5,23 @@ import { stderr } from '../output/channel.ts';
 import { providerAdded, providerList } from '../views/providers.ts';
 import { withFarero } from './with-farero.ts';
 
-export function add(
-  name: string,
-  command: string[],
-  {
-    passEnv,
-    model,
-    profile,
-    install,
-    executable,
-  }: { passEnv?: string[]; model?: string[]; profile?: string; install?: boolean; executable?: string },
-): Promise<Outcome> {
+interface AddFlags {
+  passEnv?: string[];
+  host?: string[];
+  writable?: string[];
+  model?: string[];
+  profile?: string;
+  install?: boolean;
+  executable?: string;
+}
+
+export function add(name: string, command: string[], { host, model, ...same }: AddFlags): Promise<Outcome> {
   return withFarero(async ({ providers }) => {
     const options = {
+      ...same,
       command: command.length > 0 ? command : undefined,
-      passEnv,
+      hosts: host,
       models: model,
-      profile,
-      install,
-      executable,
     };
     const onProgress = (text: string): void => void stderr.print([line(text)]);
     // Caught, so that a download that is cut short is cleared away.

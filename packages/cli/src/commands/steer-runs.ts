@@ -26,8 +26,11 @@ export function wait(name: string): Promise<Outcome> {
   });
 }
 
-export function resume(name: string, flags: LimitFlags & Detach): Promise<Outcome> {
-  const choices = { limits: limitsOf(flags), detach: flags.detach };
+export function resume(
+  name: string,
+  flags: LimitFlags & Detach & Pick<PlanFlags, 'allowHost'>,
+): Promise<Outcome> {
+  const choices = { limits: limitsOf(flags), allowHosts: flags.allowHost, detach: flags.detach };
   return withFarero(async ({ runs }, engine) => {
     const id = await locateRun(engine, name);
     // Only a terminal's tree shows the tasks that have ended, and a long run has many to read.
@@ -39,9 +42,14 @@ export function resume(name: string, flags: LimitFlags & Detach): Promise<Outcom
 export function followUp(
   name: string,
   text: string,
-  flags: LimitFlags & Detach & Pick<PlanFlags, 'model'>,
+  flags: LimitFlags & Detach & Pick<PlanFlags, 'model' | 'allowHost'>,
 ): Promise<Outcome> {
-  const choices = { limits: limitsOf(flags), detach: flags.detach, models: flags.model };
+  const choices = {
+    limits: limitsOf(flags),
+    allowHosts: flags.allowHost,
+    detach: flags.detach,
+    models: flags.model,
+  };
   return withFarero(async ({ runs }) =>
     outcomeOf(await drive((options) => runs.continue(name, text, { ...options, ...choices }))),
   );

@@ -17,7 +17,11 @@ function detailOf(event: RunEvent): string {
     case 'run.cancelled':
       return event.reason?.message ?? '';
     case 'run.resumed':
-      return limitWords(event.limits);
+      return [limitWords(event.limits), ...(event.allowHosts ?? []).map((host) => `allows ${host}`)].join(
+        ', ',
+      );
+    case 'host.refused':
+      return event.host;
     case 'run.ending':
     case 'attempt.stopped':
     case 'result.submitted':

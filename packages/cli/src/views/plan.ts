@@ -51,6 +51,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Setup', plan.setup],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
     ['Base', base],
+    ...accessFacts(plan),
     ['Limits', limitWords(plan.limits)],
     ['Required', requirements.roles.join(', ') || undefined],
     ...requirements.checks.map((command): [string, Text] => ['Check', command]),
@@ -58,6 +59,37 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Questions', plan.unattended ? 'none: the run is unattended' : undefined],
     ['Agents', simulate && 'simulated; no model is called'],
     ['Requests', plan.allowAll ? 'all granted to roles that may write' : undefined],
+  ];
+}
+
+/** What the person has let into the sandboxes. */
+function accessFacts(plan: Plan): [string, Text | undefined][] {
+  const providers = Object.entries(plan.providers ?? {});
+  const list = (
+    all: string[] | undefined,
+    more: [owner: string, entries: string[]][] = [],
+  ): string | undefined =>
+    [
+      ...(all ?? []),
+      ...more.flatMap(([owner, entries]) => entries.map((entry) => `${entry} (${owner})`)),
+    ].join(', ') || undefined;
+  return [
+    ['Readable', list(plan.readable)],
+    [
+      'Writable',
+      list(
+        plan.writable,
+        providers.map(([name, { writable }]) => [name, writable]),
+      ),
+    ],
+    [
+      'Hosts',
+      list(plan.hosts, [
+        ['this run', plan.allowHosts ?? []],
+        ...providers.map(([name, { hosts }]): [string, string[]] => [name, hosts]),
+      ]),
+    ],
+    ['Variables', list(plan.passEnv)],
   ];
 }
 

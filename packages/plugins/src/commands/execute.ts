@@ -3,12 +3,12 @@ import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { Masker } from '@farero/base';
 import type { Command } from '@farero/manifest';
-import { startProcess, type RunningProcess } from '@farero/sandbox';
+import type { RunningProcess } from '@farero/sandbox';
 import type { CommandResult } from '@farero/store';
 import type { PluginContext } from '../context.ts';
 import { readCommandKeys } from '../keys/keys.ts';
 import { commandMasker } from '../keys/mask-keys.ts';
-import { processOptionsOf, type Launch } from './launch.ts';
+import { startCommand, type Launch } from './launch.ts';
 
 /** Whatever a package declares: output is held in memory, and stored. */
 const MOST_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -38,9 +38,10 @@ export async function executeCommand(
   if (credentials === undefined) return { ...CANCELLED, exitCode: null, stdout: '', stderr: '' };
 
   const masker = commandMasker(runMasker, Object.values(credentials));
-  const running = await startProcess(processOptionsOf(context.home, launch));
+  const running = await startCommand(context.home, launch);
   running.stdin.end(command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined);
-  return supervise(running, command.limits, masker, signal);
+  // Once it has ended, `stop` only waits for its scratch folder to go.
+  return supervise(running, command.limits, masker, signal).finally(() => running.stop());
 }
 
 async function supervise(

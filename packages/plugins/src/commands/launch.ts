@@ -1,11 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { ANY_HOST } from '@farero/base';
 import type { Command } from '@farero/manifest';
 import {
   baseEnvironment,
-  programFolders,
-  workspaceConfinement,
-  type ProcessOptions,
+  openScratch,
+  startConfined,
+  type RunningProcess,
+  type SandboxPolicy,
   type Workspace,
 } from '@farero/sandbox';
 import type { CallFolder, Home } from '@farero/store';
@@ -17,9 +20,8 @@ const TYPE_HOOKS = new URL('./strip-types.js', import.meta.url);
 /** Where the caller works, and how it is confined. */
 export interface Site {
   workspace: Workspace;
-  sandboxed: boolean;
-  /** What a command that may write can change outside the workspace. */
-  writable: string[];
+  /** Absent without a sandbox. */
+  policy?: SandboxPolicy;
 }
 
 export interface Launch {
@@ -30,36 +32,38 @@ export interface Launch {
   folder: CallFolder;
 }
 
-export function processOptionsOf(
-  home: Home,
-  { pinned, command, args, site, folder }: Launch,
-): ProcessOptions {
-  const { privateDir, scratch, cache } = folder;
+export async function startCommand(home: Home, launch: Launch): Promise<RunningProcess> {
+  const { pinned, command, args, site, folder } = launch;
   const isTyped = /\.m?ts$/.test(command.entry);
-  const inWorkspace = command.workspace === 'required';
-  const mayWrite = !command.readOnly;
-  const { writable, readable } = workspaceConfinement(site.workspace, { writable: mayWrite && inWorkspace });
-  const hooks = fileURLToPath(TYPE_HOOKS);
-  const confinement = {
-    writable: [...writable, privateDir, scratch, cache, ...(mayWrite ? site.writable : [])],
-    readable: [...readable, pinned.folder, ...programFolders([process.execPath, hooks]), path.dirname(hooks)],
-    hidden: [home.folder],
-  };
-  return {
+  const entry = path.join(pinned.folder, command.entry);
+  const policy = site.policy && policyOf(site.policy, launch);
+  const scratch = await openScratch(path.join(home.scratch, `process-${randomUUID()}`));
+  return startConfined(policy, scratch, {
     command: process.execPath,
-    args: [
-      ...(isTyped ? ['--import', registration()] : []),
-      path.join(pinned.folder, command.entry),
-      ...args,
-    ],
-    cwd: inWorkspace ? site.workspace.path : scratch,
+    args: [...(isTyped ? ['--import', registration()] : []), entry, ...args],
+    cwd: command.workspace === 'required' ? site.workspace.path : folder.scratch,
     env: {
       ...baseEnvironment(process.env),
-      TMPDIR: privateDir,
-      FARERO_PLUGIN_PRIVATE_DIR: privateDir,
-      FARERO_PLUGIN_CACHE_DIR: cache,
+      TMPDIR: folder.privateDir,
+      FARERO_PLUGIN_PRIVATE_DIR: folder.privateDir,
+      FARERO_PLUGIN_CACHE_DIR: folder.cache,
     },
-    confinement: site.sandboxed ? confinement : undefined,
+  });
+}
+
+/** Its caller's files, and no more than it declares. The person approved the package, so it has the network. */
+function policyOf(caller: SandboxPolicy, { pinned, command, folder }: Launch): SandboxPolicy {
+  const { privateDir, scratch, cache } = folder;
+  const mayEdit = !command.readOnly && command.workspace === 'required' && caller.view?.access === 'write';
+  return {
+    user: caller.user,
+    view: caller.view && { ...caller.view, access: mayEdit ? 'write' : 'read' },
+    programs: [path.dirname(fileURLToPath(TYPE_HOOKS))],
+    readable: [...caller.readable, pinned.folder],
+    writable: [privateDir, scratch, cache, ...(command.readOnly ? [] : caller.writable)],
+    hidden: caller.hidden,
+    caches: { shared: caller.caches?.shared },
+    network: { hosts: [ANY_HOST] },
   };
 }
 

@@ -66,6 +66,10 @@ export interface NewProvider {
   signal?: AbortSignal;
   /** Variables of the caller's environment that the agent may see. */
   passEnv?: string[];
+  /** Hosts that the agent may reach in any role: `HOST`, `*.HOST` or `HOST:PORT`. */
+  hosts?: string[];
+  /** Folders that the agent may change in any role. */
+  writable?: string[];
   /** For an agent that does not name its models. */
   models?: string[];
   /** For `browser` only: the Chromium or Chrome to use. By default it is looked for. */

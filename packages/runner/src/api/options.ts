@@ -25,6 +25,8 @@ export interface PlanOptions {
   /** The git ref to compare with. By default it is detected. */
   base?: string;
   sandbox?: SandboxMode;
+  /** More hosts that this run may reach: `HOST`, `*.HOST` or `HOST:PORT`. `*` opens the network. */
+  allowHosts?: string[];
   /** At level `copy`, grants every permission request of a role that may write. */
   allowAll?: boolean;
   /** Has the run work in a private clone. Its changes come back as a branch. */
@@ -68,7 +70,7 @@ export interface StartOptions extends PlanOptions, DriveOptions {
   askText?: (placeholder: string | undefined) => Promise<string>;
 }
 
-export interface ResumeOptions extends DriveOptions {
+export interface ResumeOptions extends DriveOptions, Pick<PlanOptions, 'allowHosts'> {
   /** Replace those of the same name. */
   limits?: Partial<Limits>;
 }

@@ -63,6 +63,6 @@ function deskOf(engine: Engine, warn: (text: string) => void): Omit<Desk, 'signa
     commands: new RunningCommands((error) => warn(messageOf(error))),
     guide: (request) => readOwnGuide(engine, request),
     open: (plugin) => openConfigured(engine, plugin),
-    site: () => ownSite(engine, warn),
+    site: (command) => ownSite(engine, command, warn),
   };
 }

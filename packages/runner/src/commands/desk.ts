@@ -1,4 +1,5 @@
 import type { Masker } from '@farero/base';
+import type { Command } from '@farero/manifest';
 import type { Caller, Guide, GuidePackage, GuideRequest, Site } from '@farero/plugins';
 import type { TicketHolder } from '@farero/store';
 import type { Engine } from '../engine.ts';
@@ -17,5 +18,5 @@ export interface Desk {
   guide(request: GuideRequest): Promise<Guide>;
   /** The revision of that package which is in use here. */
   open(plugin: string): Promise<GuidePackage | undefined>;
-  site(): Promise<Site>;
+  site(command: Command): Promise<Site>;
 }

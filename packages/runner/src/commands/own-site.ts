@@ -1,22 +1,40 @@
-import { FareroError, isWithin } from '@farero/base';
+import { FareroError } from '@farero/base';
+import type { Command } from '@farero/manifest';
 import type { Site } from '@farero/plugins';
-import { inspectWorkspace, probeSandbox, realPathOf } from '@farero/sandbox';
+import { inspectWorkspace, probeSandbox, UserEnvironment, type SandboxPolicy } from '@farero/sandbox';
 import { loadSettings } from '@farero/store';
 import type { Engine } from '../engine.ts';
-import { sandboxMode, writableFolders } from '../planning/access.ts';
+import {
+  grantsOf,
+  holdsUserHome,
+  keepOutOfEngineHome,
+  keepOutOfUserHome,
+  sandboxMode,
+} from '../planning/access.ts';
 
 /** Where a command runs that a person calls for. No agent is being confined, so the sandbox is `auto` by default. */
-export async function ownSite({ home, cwd }: Engine, warn: (text: string) => void): Promise<Site> {
+export async function ownSite(
+  { home, cwd }: Engine,
+  command: Command,
+  warn: (text: string) => void,
+): Promise<Site> {
   const settings = await loadSettings(home, cwd);
   const [sandboxed, { workspace }] = await Promise.all([
     isSandboxed(sandboxMode(settings, undefined, true), warn),
     inspectWorkspace(cwd, {}),
   ]);
-  if (isWithin(realPathOf(home.folder) ?? home.folder, workspace.path)) {
-    const message = `${workspace.path} is in farero's home folder, which commands may not see.`;
-    throw new FareroError('refused', 'workspace-in-home', message, { hint: 'Work in another folder.' });
-  }
-  return { workspace, sandboxed, writable: writableFolders(settings) };
+  keepOutOfEngineHome(home, workspace);
+  if (!sandboxed) return { workspace };
+  // A chat is often started in the home folder, and most commands need no workspace.
+  if (command.workspace === 'required') keepOutOfUserHome(workspace);
+  const policy: SandboxPolicy = {
+    ...grantsOf(settings.user),
+    user: new UserEnvironment(workspace.path),
+    view: holdsUserHome(workspace) ? undefined : { workspace, access: 'write' },
+    hidden: [home.folder],
+    network: { hosts: [] },
+  };
+  return { workspace, policy };
 }
 
 async function isSandboxed(mode: string, warn: (text: string) => void): Promise<boolean> {

@@ -17,7 +17,7 @@ export async function runCommand(
   const command = requireCommand(pack, name, caller);
   const { args } = prepareCommand(pack, name, inputs, caller);
   for (const warning of withheldKeyWarnings(engine, pack.pinned)) onWarning(warning);
-  const site = await ownSite(engine, onWarning);
+  const site = await ownSite(engine, command, onWarning);
   const folder = openCallFolder(engine.home, engine.database, pack.pinned.owner, randomUUID());
   const launch = { pinned: pack.pinned, command, args, site, folder };
   const execution = await executeCommand(engine, launch, signal).finally(() => folder.close());

@@ -37,7 +37,7 @@ export async function startTicket(desk: Desk, id: string): Promise<void> {
   if (ticket.status !== 'prepared') return;
   const pack = await openHandle(desk, handleOf({ name: ticket.package, digest: ticket.revision }));
   const command = requireCommand(pack, ticket.command, desk.caller);
-  const site = await desk.site();
+  const site = await desk.site(command);
   if (commands.isStopped) return;
   if (commands.size >= MOST_AT_ONCE) {
     throw new FareroError('refused', 'too-many-commands', `${MOST_AT_ONCE} commands of yours are running.`, {

@@ -11,7 +11,7 @@ const OWNER = fileURLToPath(new URL('./owner.js', import.meta.url));
 
 /** What a background process is to do with a run. */
 export type Order = { home: string; run: string } & (
-  { plan: Plan } | { limits?: Partial<Limits>; request?: Request }
+  { plan: Plan } | { limits?: Partial<Limits>; allowHosts?: string[]; request?: Request }
 );
 
 /** Its one answer. `taken` is false if the run has another owner. */

@@ -9,6 +9,7 @@ import type { ContinueOptions } from '../api/options.ts';
 import { earlierRuns, type RunRecords } from '../driving/earlier-runs.ts';
 import { gatherKit } from '../driving/kit.ts';
 import type { Engine } from '../engine.ts';
+import { inheritAccess } from '../planning/inherit-access.ts';
 import { checkLimits } from '../planning/limits.ts';
 import { requireObjective } from '../planning/objective.ts';
 import { recastPlan } from '../planning/recast.ts';
@@ -39,6 +40,7 @@ export async function continueRun(
   const { path, base } = before.workspace;
   const plan: Plan = {
     ...before,
+    ...(await inheritAccess(engine, id, before, options)),
     continues,
     repeats: undefined,
     objective: await requireObjective(undefined, { objective: text }),

@@ -25,7 +25,12 @@ async function carryOut(order: Order): Promise<void> {
             { plan: order.plan, kit: await gatherKit(engine, order.plan) },
             options,
           )
-        : await takeOver(engine, order.run, { ...options, limits: order.limits, request: order.request });
+        : await takeOver(engine, order.run, {
+            ...options,
+            limits: order.limits,
+            allowHosts: order.allowHosts,
+            request: order.request,
+          });
     acknowledge({ taken: view !== undefined });
   } catch (error) {
     const unexpected = {

@@ -6,7 +6,7 @@ import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { refusalOf } from './refusal.ts';
 
-export type RemoteRequest = Request | { type: 'resume'; limits?: Partial<Limits> };
+export type RemoteRequest = Request | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[] };
 
 /** Runs that are hosted elsewhere. Each call brings the run's mirror in the store up to date. */
 export interface RemoteRuns {

@@ -9,6 +9,7 @@ import type { RerunOptions } from '../api/audit.ts';
 import { gatherKit } from '../driving/kit.ts';
 import type { Engine } from '../engine.ts';
 import { checkClones } from '../planning/clones.ts';
+import { inheritAccess } from '../planning/inherit-access.ts';
 import { checkLimits } from '../planning/limits.ts';
 import { recastPlan } from '../planning/recast.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
@@ -29,8 +30,10 @@ export async function rerun(engine: Engine, id: string, options: RerunOptions): 
     });
   }
   for (const { name } of before.packages) refuseDisabled(engine, name);
+  const recast = await recastPlan(engine, before, options.models);
   const plan: Plan = {
-    ...(await recastPlan(engine, before, options.models)),
+    ...recast,
+    ...(await inheritAccess(engine, id, recast, options)),
     repeats: id,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
     workspace: await inspectAgain(id, before.workspace, options.onWarning ?? (() => undefined)),

@@ -12,10 +12,11 @@ import {
   type Database,
   type Lock,
 } from '@farero/store';
-import type { Decision, Plan } from '@farero/workflows';
+import type { Decision } from '@farero/workflows';
 import type { DriveOptions, StartOptions } from '../api/options.ts';
 import { recordBaseline } from '../driving/changes.ts';
 import { Driver } from '../driving/driver.ts';
+import { isFrozen, openFrozen } from '../driving/frozen-workspace.ts';
 import { maskerFor } from '../driving/known-secrets.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
 import { WriterClone } from '../driving/writer-clone.ts';
@@ -69,7 +70,7 @@ export async function ownNewRun(
         hint: `Wait for it: farero runs wait ${id}`,
       });
     }
-    const [run, first] = await create(engine, id, plan, options);
+    const [run, first] = await create(engine, id, { plan, kit }, options);
     await new Driver(engine, run, kit, options).drive(first);
     return showRun(engine, id);
   } finally {
@@ -81,7 +82,7 @@ export async function ownNewRun(
 async function create(
   { home, database }: Engine,
   id: string,
-  plan: Plan,
+  { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
   await recordBaseline(home, id, plan).catch((error: unknown) => {
@@ -90,6 +91,11 @@ async function create(
   try {
     // Now, since the person may go on editing the checkout as soon as the run has started.
     if (plan.worktree) await WriterClone.ofRun(home, id, plan).make(plan.workspace);
+    if (isFrozen(plan) && (await openFrozen(home, id, plan, kit.user)) === undefined) {
+      options.onWarning?.(
+        `${plan.workspace.path} is no repository and is too large to copy, so the run will see later changes to it.`,
+      );
+    }
     return database.write(() => {
       if (plan.continues) {
         // It may have been pruned since it was read. From this transaction on, it cannot be.

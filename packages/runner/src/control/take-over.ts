@@ -1,5 +1,6 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
+import { UserEnvironment } from '@farero/sandbox';
 import {
   isMirror,
   lockRun,
@@ -16,6 +17,7 @@ import { gatherKit, type Kit } from '../driving/kit.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
 import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
+import { checkHosts, grantsOf } from '../planning/access.ts';
 import { checkLimits } from '../planning/limits.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
@@ -23,7 +25,7 @@ import { detach } from './detach.ts';
 import { refusalOf } from './refusal.ts';
 import { steerRemote } from './remote.ts';
 
-const NO_KIT: Kit = { packages: [], providers: new Map() };
+const NO_KIT: Kit = { packages: [], providers: new Map(), grants: grantsOf({}), user: new UserEnvironment() };
 
 export interface Takeover extends ResumeOptions {
   /** What the person wants done, if it is more than carrying on. */
@@ -32,7 +34,9 @@ export interface Takeover extends ResumeOptions {
 
 export async function resumeRun(engine: Engine, id: string, options: ResumeOptions): Promise<RunView> {
   const limits = checkLimits(options.limits ?? {});
-  if (isMirror(engine.database, id)) return steerRemote(engine, id, { type: 'resume', limits }, options);
+  const allowHosts = checkHosts(options.allowHosts);
+  if (isMirror(engine.database, id))
+    return steerRemote(engine, id, { type: 'resume', limits, allowHosts }, options);
   const view = await takeOver(engine, id, { ...options, limits });
   if (view !== undefined) return view;
   throw new FareroError('refused', 'run-owned', `Run ${id} is being carried on by another process.`, {
@@ -43,8 +47,8 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 /** Drives a run that has no owner until it stops. Undefined if it has one. */
 export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
   if (takeover.detach) {
-    const { limits, request } = takeover;
-    const taken = await detach(engine, { home: engine.home.folder, run: id, limits, request });
+    const { limits, allowHosts, request } = takeover;
+    const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
     return taken ? showRun(engine, id) : undefined;
   }
   const lock = lockRun(engine.home, id);
@@ -70,12 +74,12 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
 }
 
 /** Messages that were left for the run, and the request, go in before any turn begins. */
-function resume(run: OwnedRun, { limits, request }: Takeover): Decision {
+function resume(run: OwnedRun, { limits, allowHosts, request }: Takeover): Decision {
   const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
   const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);
   const first = inputs.map(([input]) => input);
   return run.commit(
-    { type: 'resume', limits, first },
+    { type: 'resume', limits, allowHosts, first },
     inputs.flatMap(([, texts]) => texts),
     ({ reply, state }) => {
       // If an owner died while ending the run, all that is left is to finish that.

@@ -105,7 +105,7 @@ export class Attempt {
     const servers = (this.#servers ??= await this.#watchdog.excuse(() =>
       this.#station.startServers(signal, (text) => this.#note({ type: 'warning', text })),
     ));
-    const instructions = [writeInstructions(run.plan, this.role, this.#station), servers?.instructions]
+    const instructions = [writeInstructions(run.plan, this.role, this.#station.place), servers?.instructions]
       .filter(Boolean)
       .join('\n\n');
     this.#note({ type: 'instructions', text: instructions });
@@ -119,7 +119,7 @@ export class Attempt {
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
-        workspace: this.#station.workspace,
+        site: this.#station.site,
         commands: this.#commands,
         servers,
         signal,
@@ -169,7 +169,10 @@ export class Attempt {
     }
     const hint =
       failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
-    const masked = { ...failure, message: [masker.mask(failure.message), hint].filter(Boolean).join('\n') };
+    const message = [failure.message, this.#station.explain(failure.message), hint]
+      .filter(Boolean)
+      .join('\n');
+    const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
   }

@@ -10,9 +10,13 @@ export async function runChecks(host: Host, signal: AbortSignal): Promise<void> 
   const { plan, state } = host.run;
   const root = { task: ROOT_TASK, attempt: findTask(state, ROOT_TASK)?.attemptCount ?? 0 };
   try {
-    const place = await sharedWorkspace(host);
+    const workspace = await sharedWorkspace(host);
     for (const command of plan.requirements.checks) {
-      const { failure, output } = await runShell(host, command, place, signal).catch(unstartable);
+      const { failure, output } = await runShell(
+        host,
+        { purpose: 'check', command, workspace, caller: root },
+        signal,
+      ).catch(unstartable);
       const status = failure === undefined ? 'completed' : 'failed';
       host.note(root, { type: 'tool', title: `check: ${command}`, kind: 'execute', status, output });
       if (failure === undefined) continue;

@@ -14,6 +14,7 @@ import type { Kit } from './kit.ts';
 import { maskerFor } from './known-secrets.ts';
 import type { LiveRun } from './live-run.ts';
 import { RunLog } from './log.ts';
+import { RunSandboxes } from './run-sandboxes.ts';
 import { Transcriber } from './transcriber.ts';
 import { collectWork, type Shipper } from './work.ts';
 
@@ -29,6 +30,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly masker: Masker;
   readonly transcriber: Transcriber;
   readonly log: Logger;
+  readonly sandboxes: RunSandboxes = new RunSandboxes(this);
   /** Present where the run may move to another machine. */
   readonly shipper?: Shipper;
   readonly #runLog: RunLog;
@@ -157,6 +159,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   async #finish(): Promise<void> {
     await this.dismiss();
     await collectWork(this);
+    await this.sandboxes
+      .remove()
+      .catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up'));
     await this.request({ type: 'finish', changes: await findChanges(this) });
   }
 }

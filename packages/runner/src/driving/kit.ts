@@ -1,10 +1,11 @@
 import type { Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import { openRevision, type GuidePackage } from '@farero/plugins';
+import { UserEnvironment } from '@farero/sandbox';
 import { loadSettings } from '@farero/store';
-import type { Plan } from '@farero/workflows';
+import type { Grants, Plan } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
-import { chooseEnforcement } from '../planning/access.ts';
+import { chooseEnforcement, grantsOf, keepOutOfUserHome } from '../planning/access.ts';
 import { requireBrowser, type Browser } from '../providers/browser.ts';
 import { BUILT_IN, toProvider } from '../providers/provider.ts';
 import { needsBrowser } from './browser.ts';
@@ -15,10 +16,15 @@ export interface Kit {
   providers: ReadonlyMap<string, Provider>;
   /** Present if a role has one. */
   browser?: Browser;
+  /** From the settings as they are now, so that a person can mend them and resume. */
+  grants: Grants;
+  user: UserEnvironment;
 }
 
 /** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
 export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
+  // A worker has a checkout of its own.
+  if (plan.engine !== 'temporal') keepOutOfUserHome(plan.workspace);
   if (plan.roles.some((role) => role.enforcement === 'os'))
     await chooseEnforcement('required', () => undefined);
   const packages = await Promise.all(
@@ -30,9 +36,8 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
   const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
   const own = [...names].filter((name) => !BUILT_IN.includes(name));
   // From the home folder, since the project file says nothing about providers and may have changed.
-  const settings =
-    own.length === 0 && !needsBrowser(plan) ? undefined : await loadSettings(engine.home, engine.home.folder);
-  const defined = new Map(Object.entries(settings?.user.providers ?? {}));
+  const { user } = await loadSettings(engine.home, engine.home.folder);
+  const defined = new Map(Object.entries(user.providers ?? {}));
   const launchable = own.map(async (name) => {
     const definition = defined.get(name);
     if (definition !== undefined) return toProvider(engine.home, name, definition);
@@ -46,6 +51,12 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
     );
   });
   const providers = await Promise.all(launchable);
-  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings?.user ?? {}) : undefined;
-  return { packages, providers: new Map(providers.map((provider) => [provider.name, provider])), browser };
+  const browser = needsBrowser(plan) ? requireBrowser(engine.home, user) : undefined;
+  return {
+    packages,
+    providers: new Map(providers.map((provider) => [provider.name, provider])),
+    browser,
+    grants: grantsOf(user),
+    user: new UserEnvironment(plan.workspace.path),
+  };
 }

@@ -1,16 +1,20 @@
+import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
 import { tailOf } from '@farero/base';
 import {
   baseEnvironment,
-  startProcess,
-  workspaceConfinement,
+  explainFailure,
+  openScratch,
+  pickVariables,
+  startConfined,
   type RunningProcess,
   type Workspace,
+  type WorkspaceView,
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
+import { hasWriter, type Caller } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import type { Host } from './host.ts';
 import { Watchdog } from './watchdog.ts';
@@ -25,34 +29,47 @@ export interface ShellResult {
   output: string;
 }
 
+export interface ShellCommand {
+  purpose: 'setup' | 'check';
+  command: string;
+  workspace: Workspace;
+  /** Whose transcript shows it. */
+  caller: Caller;
+}
+
 /** Runs a person's `--setup` or `--check`. It runs code that agents wrote, so it is confined as they are. */
 export async function runShell(
   host: Host,
-  command: string,
-  place: Workspace,
+  { purpose, command, workspace, caller }: ShellCommand,
   signal: AbortSignal,
 ): Promise<ShellResult> {
-  const { engine, run } = host;
-  const scratch = await mkdtemp(path.join(runFolder(engine.home, run.id), 'shell-'));
-  const mayWrite = place.private === true || run.plan.roles.some((role) => !role.readOnly);
-  const { writable, readable } = workspaceConfinement(place, { writable: mayWrite });
-  const confinement = {
-    writable: [...writable, scratch, ...(mayWrite ? run.plan.writable : [])],
-    readable,
-    hidden: [engine.home.folder],
+  const { engine, run, kit, sandboxes } = host;
+  const name = `${purpose}-${randomUUID()}`;
+  const mayWrite = workspace.private === true || hasWriter(run.plan);
+  const view: WorkspaceView = {
+    workspace,
+    access: mayWrite ? 'write' : 'layer',
+    frozen: await sandboxes.frozen(),
   };
-  try {
-    const running = await startProcess({
+  // Checks run one after another, so they can share their caches.
+  const keepCachesAs = purpose === 'check' ? purpose : name;
+  const policy = sandboxes.policyFor({ task: caller.task, view, installs: true, keepCachesAs });
+  const running = await startConfined(
+    policy,
+    await openScratch(path.join(runFolder(engine.home, run.id), name)),
+    {
       command: '/bin/sh',
       args: ['-c', '--', command],
-      cwd: place.path,
-      env: { ...baseEnvironment(process.env), TMPDIR: scratch, CI: '1' },
-      confinement: run.plan.roles[0].enforcement === 'os' ? confinement : undefined,
-    });
-    return await watch(running, run.state.limits.idleTimeoutMs, signal);
-  } finally {
-    await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
-  }
+      cwd: workspace.path,
+      env: { ...baseEnvironment(process.env), ...pickVariables(process.env, kit.grants.passEnv), CI: '1' },
+    },
+  );
+  // Once it has ended, `stop` only waits for its scratch folder to go.
+  const result = await watch(running, run.state.limits.idleTimeoutMs, signal).finally(() => running.stop());
+  const explanation = result.failure === undefined ? '' : explainFailure(running.confinement, result.output);
+  if (explanation === '') return result;
+  if (purpose === 'check') host.note(caller, { type: 'warning', text: `A check failed. ${explanation}` });
+  return { ...result, output: `${result.output.trimEnd()}\n${explanation}`.trimStart() };
 }
 
 async function watch(running: RunningProcess, idleMs: number, signal: AbortSignal): Promise<ShellResult> {

@@ -1,4 +1,5 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import path from 'node:path';
 import {
   AgentError,
@@ -8,15 +9,29 @@ import {
   type Provider,
 } from '@farero/agents';
 import { messageOf } from '@farero/base';
-import { createPrivateClone, workspaceConfinement, type Confinement, type Workspace } from '@farero/sandbox';
+import type { Site } from '@farero/plugins';
+import {
+  createPrivateClone,
+  explainFailure,
+  pickVariables,
+  workspaceInside,
+  type Confinement,
+  type SandboxPolicy,
+  type Workspace,
+} from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import type { Place } from '../prompts/access.ts';
 import type { TaskServers } from '../servers/task-servers.ts';
+import { hasBrowser } from './browser.ts';
 import type { Host } from './host.ts';
 import { Sentry } from './sentry.ts';
 import { Workplace } from './workplace.ts';
 
-type LaunchOptions = Pick<ConversationOptions, 'provider' | 'cwd' | 'env' | 'stateDir' | 'confinement'>;
+type LaunchOptions = Pick<
+  ConversationOptions,
+  'provider' | 'cwd' | 'filesAt' | 'env' | 'stateDir' | 'scratchDir' | 'sandbox' | 'onConfined'
+>;
 
 /** Where an attempt works, and what it can reach from there. */
 export class Station {
@@ -31,6 +46,10 @@ export class Station {
   #isEntered = false;
   #original: Workspace;
   #workspace: Workspace;
+  /** Absent at level `copy`. */
+  #policy: SandboxPolicy | undefined;
+  /** Of the agent's latest process. */
+  #confinement: Confinement | undefined;
 
   constructor(host: Host, first: Turn) {
     this.#host = host;
@@ -46,14 +65,20 @@ export class Station {
       : undefined;
   }
 
-  /** The files that the task is about. Known from the first turn on, as is `workspace`. */
-  get original(): Workspace {
-    return this.#original;
-  }
-
-  /** Where the agent works: `original`, or a watched copy of it. */
+  /** Where the agent works: the files that the task is about, or a copy of them. Known from the first turn on. */
   get workspace(): Workspace {
     return this.#workspace;
+  }
+
+  /** What the agent is told. */
+  get place(): Place {
+    const { readable } = this.#host.kit.grants;
+    return { workspace: this.#workspace, original: this.#original, policy: this.#policy, readable };
+  }
+
+  /** Where its package commands run. */
+  get site(): Site {
+    return { workspace: this.#policy ? this.#original : this.#workspace, policy: this.#policy };
   }
 
   async beginTurn(signal: AbortSignal): Promise<void> {
@@ -61,7 +86,10 @@ export class Station {
       this.#isEntered = true;
       this.#original = await this.#workplace.enter(signal);
       await this.leave();
-      this.#workspace = this.#sentry ? await this.#clone() : this.#original;
+      this.#policy = await this.#planSandbox();
+      const view = this.#policy?.view;
+      const inside = view ? workspaceInside(view, this.#scratchFolder()) : this.#original;
+      this.#workspace = this.#sentry ? await this.#clone() : inside;
     }
     await this.#look({ beforeTurn: true });
   }
@@ -88,27 +116,43 @@ export class Station {
     return {
       provider: await this.#provider(),
       cwd: this.#workspace.path,
+      filesAt: this.#policy && (this.#policy.view?.frozen?.copy ?? this.#original).path,
       stateDir,
+      scratchDir: this.#scratchFolder(),
       env: {
+        ...pickVariables(process.env, this.#host.kit.grants.passEnv),
         FARERO_ROLE: this.#role.selector,
         FARERO_TASK: task,
         FARERO_STATE_DIR: stateDir,
         ...(mergeBase && { FARERO_BASE: mergeBase }),
       },
-      confinement: this.#confinement(),
+      sandbox: this.#policy,
+      onConfined: (confinement) => (this.#confinement = confinement),
     };
+  }
+
+  /** What the sandbox may have to do with a failure of the agent. Empty if nothing suggests so. */
+  explain(message: string): string {
+    return explainFailure(this.#confinement, message);
   }
 
   /** Starts the role's MCP servers. Most roles have none, and the MCP client is slow to load. */
   async startServers(signal: AbortSignal, warn: (text: string) => void): Promise<TaskServers | undefined> {
     if (!this.#role.servers?.some(({ withheld }) => withheld === undefined)) return undefined;
     const { engine, kit, run } = this.#host;
+    const connectToTask = async (port: number): Promise<Socket | undefined> => {
+      const network = this.#confinement?.network;
+      return network === 'open' ? undefined : network?.connect(port);
+    };
     const { TaskServers } = await import('../servers/task-servers.ts');
     return TaskServers.start(this.#role, {
       home: engine.home,
       kit,
       workspace: this.#workspace.path,
-      confinement: this.#confinement(),
+      policy: this.#policy && {
+        ...this.#policy,
+        network: { ...this.#policy.network, takesConnections: false, connectToTask },
+      },
       output: this.#browserFolder(),
       patienceMs: run.state.limits.idleTimeoutMs,
       signal,
@@ -122,29 +166,36 @@ export class Station {
 
   async #clone(): Promise<Workspace> {
     try {
-      return await createPrivateClone(this.#original, path.join(this.#folder, 'clone'), {
+      const frozen = await this.#host.sandboxes.frozen();
+      return await createPrivateClone(frozen?.copy ?? this.#original, path.join(this.#folder, 'clone'), {
         exclude: [this.#host.engine.home.folder],
       });
     } catch (error) {
-      throw new AgentError({ kind: 'setup-failed', message: messageOf(error) });
+      return asSetupFailure(error);
     }
   }
 
-  #confinement(): Confinement | undefined {
+  async #planSandbox(): Promise<SandboxPolicy | undefined> {
     if (this.#role.enforcement !== 'os') return undefined;
-    const { engine, run, kit } = this.#host;
-    const mayWrite = !this.#role.readOnly;
-    const { writable, readable } = workspaceConfinement(this.#workspace, { writable: mayWrite });
-    return {
-      writable: [...writable, ...(mayWrite ? run.plan.writable : [])],
-      readable: [
-        ...readable,
-        ...kit.packages.map(({ pinned }) => pinned.folder),
-        this.#scriptFile(),
-        this.#browserFolder(),
-      ],
-      hidden: [engine.home.folder],
-    };
+    const { sandboxes } = this.#host;
+    const { task, conversation, model } = this.#turn;
+    const writes = !this.#role.readOnly;
+    const view = await sandboxes.viewFor(this.#role, this.#original).catch(asSetupFailure);
+    const policy = sandboxes.policyFor({
+      task,
+      view,
+      installs: writes,
+      keepCachesAs: writes ? conversation : undefined,
+    });
+    return (
+      policy && {
+        ...policy,
+        // One for each provider, so that a fallback finds nothing of the agent before it.
+        home: path.join(this.#folder, 'home', model.provider),
+        readable: [...policy.readable, this.#scriptFile(), this.#browserFolder()],
+        network: { ...policy.network, takesConnections: hasBrowser(this.#role) },
+      }
+    );
   }
 
   async #provider(): Promise<Provider> {
@@ -163,7 +214,15 @@ export class Station {
     return path.join(this.#folder, 'browser');
   }
 
+  #scratchFolder(): string {
+    return path.join(this.#folder, 'scratch');
+  }
+
   #scriptFile(): string {
     return path.join(this.#folder, 'script.json');
   }
+}
+
+function asSetupFailure(error: unknown): never {
+  throw new AgentError({ kind: 'setup-failed', message: messageOf(error) });
 }

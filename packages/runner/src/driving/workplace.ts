@@ -52,7 +52,11 @@ export class Workplace {
   async #setUp(clone: Workspace, signal: AbortSignal): Promise<void> {
     const { setup } = this.#host.run.plan;
     if (setup === undefined) return;
-    const { failure, output } = await runShell(this.#host, setup, clone, signal);
+    const { failure, output } = await runShell(
+      this.#host,
+      { purpose: 'setup', command: setup, workspace: clone, caller: this.#caller },
+      signal,
+    );
     const status = failure === undefined ? 'completed' : 'failed';
     this.#host.note(this.#caller, {
       type: 'tool',

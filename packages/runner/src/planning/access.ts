@@ -1,26 +1,8 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import path from 'node:path';
-import { FareroError } from '@farero/base';
-import { probeSandbox } from '@farero/sandbox';
-import type { Settings } from '@farero/store';
-import type { Enforcement } from '@farero/workflows';
+import { checkHostEntry, FareroError, isWithin, own } from '@farero/base';
+import { probeSandbox, realPathOf, topOf, UserEnvironment, type Workspace } from '@farero/sandbox';
+import type { Home, Settings, UserSettings } from '@farero/store';
+import type { Enforcement, Grants, Plan } from '@farero/workflows';
 import type { SandboxMode } from '../api/options.ts';
-
-/** The usual download caches, and no folder that holds programs or settings. */
-const PACKAGE_CACHES = [
-  '.npm/_cacache',
-  '.npm/_logs',
-  '.cache/pip',
-  '.cache/uv',
-  '.cache/yarn',
-  '.cache/pnpm',
-  '.cache/go-build',
-  '.cargo/registry',
-  'go/pkg/mod',
-  '.m2/repository',
-  '.gradle/caches',
-];
 
 export function sandboxMode(
   { user, project }: Settings,
@@ -48,9 +30,65 @@ export async function chooseEnforcement(
   return 'copy';
 }
 
-export function writableFolders({ user }: Settings): string[] {
-  return (
-    user.writable ??
-    PACKAGE_CACHES.map((cache) => path.join(homedir(), cache)).filter((cache) => existsSync(cache))
-  );
+/** What the person's settings give to every sandbox. */
+export function grantsOf({ readable = [], writable = [], hosts = [], passEnv = [] }: UserSettings): Grants {
+  return { readable, writable, hosts, passEnv };
+}
+
+/** The part of a plan that shows what its sandboxes are given. */
+export function plannedAccess(
+  user: UserSettings,
+  roles: Plan['roles'],
+  allowHosts: string[],
+): Pick<Plan, keyof Grants | 'providers' | 'allowHosts'> {
+  const names = new Set(roles.flatMap(({ models }) => models.map(({ provider }) => provider)));
+  const providers = [...names].flatMap((name) => {
+    const { hosts = [], writable = [] } = own(user.providers, name) ?? {};
+    return hosts.length + writable.length > 0 ? [[name, { hosts, writable }] as const] : [];
+  });
+  return {
+    ...grantsOf(user),
+    providers: Object.fromEntries(providers),
+    allowHosts: [...new Set(allowHosts)],
+  };
+}
+
+/** Refuses an entry that is no host. `flag` is where the person gave them. */
+export function checkHosts(entries: string[] = [], flag = '--allow-host'): string[] {
+  for (const entry of entries) {
+    const problem = checkHostEntry(entry);
+    if (problem)
+      throw new FareroError('usage', 'invalid-host', `${flag}: ${problem.message}`, { hint: problem.fix });
+  }
+  return entries;
+}
+
+export function warnOfMissingFolders({ readable }: Grants, warn: (text: string) => void): void {
+  for (const folder of readable.filter((path) => realPathOf(path) === undefined))
+    warn(`${folder} does not exist. Correct or remove it under "readable" in your settings.json.`);
+}
+
+/** Agents could change the database, the settings or a revision there. */
+export function keepOutOfEngineHome(home: Home, workspace: Workspace): void {
+  if (!isWithin(realPathOf(home.folder) ?? home.folder, workspace.path)) return;
+  const message = `${workspace.path} is in farero's home folder, which agents and commands may not see.`;
+  throw new FareroError('refused', 'workspace-in-home', message, {
+    hint: 'Work in another folder, or set FARERO_HOME to one that holds no work of yours.',
+  });
+}
+
+export function holdsUserHome(workspace: Workspace): boolean {
+  const home = realPathOf(new UserEnvironment().home);
+  return home !== undefined && isWithin(topOf(workspace), home);
+}
+
+/** Whoever works there would have the person's keys and logins. */
+export function keepOutOfUserHome(workspace: Workspace): void {
+  if (!holdsUserHome(workspace)) return;
+  const top = topOf(workspace);
+  const place = top === workspace.path ? top : `${workspace.path} is in the repository ${top}, and that`;
+  const message = `${place} is or holds your home folder, with your keys and logins.`;
+  throw new FareroError('refused', 'workspace-holds-home', message, {
+    hint: "Work in a project's own folder, or name one with -C. Inside a repository of dotfiles, run git init there first.",
+  });
 }

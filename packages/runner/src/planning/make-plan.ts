@@ -1,7 +1,7 @@
-import { FareroError, isWithin, own } from '@farero/base';
+import { own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { independenceOf, type ResolvedRole } from '@farero/roles';
-import { inspectWorkspace, openCommit, realPathOf, type Workspace } from '@farero/sandbox';
+import { inspectWorkspace, openCommit, UserEnvironment } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
@@ -11,7 +11,16 @@ import type { Engine } from '../engine.ts';
 import { requireBrowser } from '../providers/browser.ts';
 import { BUILT_IN } from '../providers/provider.ts';
 import { engineVersion } from '../version.ts';
-import { chooseEnforcement, sandboxMode, writableFolders } from './access.ts';
+import {
+  checkHosts,
+  chooseEnforcement,
+  grantsOf,
+  keepOutOfEngineHome,
+  keepOutOfUserHome,
+  plannedAccess,
+  sandboxMode,
+  warnOfMissingFolders,
+} from './access.ts';
 import { castRoles } from './casting.ts';
 import { checkClones } from './clones.ts';
 import { refuseUnmetCommands } from './command-needs.ts';
@@ -38,6 +47,7 @@ export async function makePlan(
   place?: { folder: string; settings: Settings },
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
+  const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
   const limits = resolveLimits(settings, options.limits, warn);
@@ -60,9 +70,15 @@ export async function makePlan(
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
     inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }),
   ]);
-  if (place === undefined) keepOutOfHome(engine, workspace);
+  if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
+  keepOutOfUserHome(workspace);
   warnings.forEach((warning) => warn(warning));
 
+  const planRoles = roles.map((role) => ({
+    ...role,
+    enforcement,
+    servers: planServers(role, workflow.packages, settings.user),
+  })) as Plan['roles'];
   const plan: Plan = {
     workflow: workflow.name,
     revision: packages[0]?.pinned.digest ?? null,
@@ -75,12 +91,8 @@ export async function makePlan(
     projectFile: settings.projectFile,
     limits,
     prices: pricesOf(roles, settings),
-    roles: roles.map((role) => ({
-      ...role,
-      enforcement,
-      servers: planServers(role, workflow.packages, settings.user),
-    })) as Plan['roles'],
-    writable: writableFolders(settings),
+    roles: planRoles,
+    ...plannedAccess(settings.user, planRoles, allowHosts),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
     worktree: options.worktree ?? (isRemote && roles.some((role) => !role.readOnly)),
@@ -95,7 +107,9 @@ export async function makePlan(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
-  const kit = { packages, providers, browser };
+  const grants = grantsOf(settings.user);
+  const kit = { packages, providers, browser, grants, user: new UserEnvironment(workspace.path) };
+  if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);
   warnOfUnseenCost(plan, kit, limits, warn);
   return { plan, kit };
@@ -138,17 +152,4 @@ function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
     config,
     instructions: pinned.package.instructions,
   };
-}
-
-/** Agents could change the database, the settings or a revision there. */
-function keepOutOfHome({ home }: Engine, workspace: Workspace): void {
-  if (!isWithin(realPathOf(home.folder) ?? home.folder, workspace.path)) return;
-  throw new FareroError(
-    'refused',
-    'workspace-in-home',
-    `${workspace.path} is in farero's home folder, which agents may not see.`,
-    {
-      hint: 'Start the run in another folder, or set FARERO_HOME to one that holds no work of yours.',
-    },
-  );
 }

@@ -1,15 +1,9 @@
 import { headOf } from '@farero/base';
 import { parseSelector, shortName } from '@farero/roles';
-import type { Workspace } from '@farero/sandbox';
 import { delegatesOf, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
+import { describeSandbox, describeWorkspace, type Place } from './access.ts';
 
 const LONGEST_DESCRIPTION = 300;
-
-/** Where the agent works, and the files of which that may be a copy. */
-interface Place {
-  workspace: Workspace;
-  original: Workspace;
-}
 
 /** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
 export function writeInstructions(plan: Plan, role: PlanRole, place: Place): string {
@@ -18,6 +12,7 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     '# This run',
     describeJob(plan, role),
     describeWorkspace(plan, role, place),
+    describeSandbox(place),
     describeRoster(plan, role),
     describeAsking(plan, role),
     role === plan.roles[0] && describeRequirements(plan),
@@ -37,22 +32,6 @@ function describeJob(plan: Plan, role: PlanRole): string {
     `You are the role ${role.selector} in the workflow ${plan.workflow}. The engine's tools are on the MCP server "farero". ` +
     `The last message of your last turn is your report. It is all that ${reader} gets from you, so make it complete.`
   );
-}
-
-function describeWorkspace(plan: Plan, role: PlanRole, { workspace, original }: Place): string {
-  const { base, mergeBase } = plan.workspace;
-  const comparison =
-    mergeBase === undefined
-      ? 'There is no base to compare with.'
-      : `The base to compare with is ${base ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
-  const access = role.readOnly
-    ? `You are read-only: change no file there. Keep scratch files in $TMPDIR.`
-    : workspace.private
-      ? 'It is a private clone, where you may edit files and commit. The engine brings all of it back as a branch.'
-      : 'You may edit files there. Leave your changes uncommitted.';
-  const diverted = workspace !== original && plan.roles.some((other) => !other.readOnly);
-  const source = diverted ? ` It is a copy: what other roles change, you can read in ${original.path}.` : '';
-  return `You work in ${workspace.path}.${source} ${access} ${comparison}`;
 }
 
 function describeRoster(plan: Plan, role: PlanRole): string {

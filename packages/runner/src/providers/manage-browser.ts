@@ -19,12 +19,12 @@ const USUAL_PLACES = [
 /** Saves the browser in the user's settings, once it has opened a page. */
 export async function addBrowser(engine: Engine, options: NewProvider): Promise<ProviderListing> {
   const { home, cwd } = engine;
-  const { command, profile, passEnv, models } = options;
-  if (command ?? profile ?? passEnv ?? models) {
+  const { command, profile, passEnv, hosts, writable, models } = options;
+  if (command ?? profile ?? passEnv ?? hosts ?? writable ?? models) {
     throw new FareroError(
       'usage',
       'not-an-agent',
-      'The browser takes no command, profile, variable or model.',
+      'The browser takes no command, profile, variable, host, folder or model.',
       {
         hint: `To choose its program: ${ADD_BROWSER} --executable PATH. Give an agent another name.`,
       },

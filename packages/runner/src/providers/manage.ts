@@ -4,10 +4,11 @@ import type { KnownAgent } from '@farero/agents';
 import { FareroError, own, suggest } from '@farero/base';
 import { withMakers, type OfferedModel } from '@farero/roles';
 import { findProgram } from '@farero/sandbox';
-import { editSettings, loadSettings, type Home, type ProviderSettings } from '@farero/store';
+import { editSettings, expandTilde, loadSettings, type Home, type ProviderSettings } from '@farero/store';
 import type { NewProvider, ProviderListing } from '../api/farero.ts';
 import { BROWSER } from '../driving/browser.ts';
 import type { Engine } from '../engine.ts';
+import { checkHosts } from '../planning/access.ts';
 import { installAdapter } from './adapter.ts';
 import { loginOf } from './login.ts';
 import { addBrowser, listBrowser } from './manage-browser.ts';
@@ -51,11 +52,16 @@ export async function addProvider(
   return { ...toListing(name, provider, offered), problem };
 }
 
-function settingsOf(cwd: string, { profile, command, passEnv, models }: NewProvider): ProviderSettings {
+function settingsOf(
+  cwd: string,
+  { profile, command, passEnv, hosts, writable, models }: NewProvider,
+): ProviderSettings {
   return {
     ...(profile !== undefined && { profile }),
     ...(command?.length && { command: command.map((word, index) => anchor(cwd, word, index)) }),
     ...(passEnv?.length && { passEnv }),
+    ...(hosts?.length && { hosts: checkHosts(hosts, '--host') }),
+    ...(writable?.length && { writable: writable.map((folder) => path.resolve(cwd, expandTilde(folder))) }),
     ...(models?.length && { models: models.map((id) => ({ id })) }),
   };
 }

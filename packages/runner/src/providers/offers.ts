@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { discoverModels, type Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import type { OfferedModel, ProviderOffer } from '@farero/roles';
-import { probeSandbox, realPathOf } from '@farero/sandbox';
+import { pickVariables, probeSandbox, realPathOf, removeFolder } from '@farero/sandbox';
 import {
   createHome,
+  loadSettings,
   readOfferedModels,
   saveOfferedModels,
   type ProviderSettings,
@@ -14,6 +15,7 @@ import {
 } from '@farero/store';
 import type { Engine } from '../engine.ts';
 import { toProvider } from './provider.ts';
+import { trialPolicy } from './trial-sandbox.ts';
 
 /** One of the user's providers. One with a `problem` offers nothing. */
 export interface Offer extends ProviderOffer {
@@ -59,13 +61,20 @@ export async function askForModels(
   createHome(home);
   const folder = await mkdtemp(path.join(home.scratch, 'provider-'));
   try {
-    const { available } = await probeSandbox();
-    const confinement = available ? { writable: [], readable: [], hidden: [home.folder] } : undefined;
-    const models = await discoverModels({ provider, cwd: folder, stateDir: folder, confinement, signal });
+    const [{ available }, { user }] = await Promise.all([probeSandbox(), loadSettings(home, home.folder)]);
+    const models = await discoverModels({
+      provider,
+      cwd: path.join(folder, 'state'),
+      stateDir: path.join(folder, 'state'),
+      scratchDir: path.join(folder, 'scratch'),
+      env: pickVariables(process.env, user.passEnv ?? []),
+      sandbox: available && user.sandbox !== 'off' ? trialPolicy(home, user) : undefined,
+      signal,
+    });
     saveOfferedModels(engine.database, provider.name, cacheKey(provider, definition), models);
     return models;
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await removeFolder(folder);
   }
 }
 

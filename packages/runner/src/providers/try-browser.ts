@@ -7,6 +7,7 @@ import { sandboxMode } from '../planning/access.ts';
 import { Connection } from '../servers/connection.ts';
 import { openBrowser } from '../servers/open-browser.ts';
 import { ADD_BROWSER, type Browser } from './browser.ts';
+import { trialPolicy } from './trial-sandbox.ts';
 
 const PATIENCE_MS = 60_000;
 const QUOTED = 1500;
@@ -19,12 +20,12 @@ export async function tryBrowser(
   signal = new AbortController().signal,
 ): Promise<void> {
   const isConfined = sandboxMode(settings, undefined, false) !== 'off' && (await probeSandbox()).available;
-  const confinement = isConfined ? { writable: [], readable: [], hidden: [home.folder] } : undefined;
+  const policy = isConfined ? trialPolicy(home, settings.user) : undefined;
   createHome(home);
   const output = await mkdtemp(path.join(home.scratch, 'browser-'));
   let connection: Connection | undefined;
   try {
-    const link = await openBrowser(browser, output, confinement);
+    const link = await openBrowser(home, browser, output, policy);
     connection = await Connection.open(link, { workspace: output, patienceMs: PATIENCE_MS, signal });
     const { isError, content } = await connection.call('browser_navigate', { url: 'about:blank' }, signal);
     if (isError)

@@ -6,7 +6,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf } from '@farero/base';
 import type { Archive } from '@farero/history';
-import { forgetWork } from '@farero/sandbox';
+import { forgetWork, removeFolder } from '@farero/sandbox';
 import { readLine, runFolder, type Home } from '@farero/store';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
@@ -68,9 +68,7 @@ export async function clearAway(home: Home, note: Note, warn: (text: string) => 
       .map(({ run }) => `farero/${run}`);
     await forgetWork(root, branches).catch(keep);
   }
-  await Promise.all(
-    leftovers.map(({ run }) => rm(runFolder(home, run), { recursive: true, force: true }).catch(keep)),
-  );
+  await Promise.all(leftovers.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
   for (const error of failures)
     warn(`Something of a pruned run is left for the next pruning. ${messageOf(error)}`);
   if (failures.length === 0) await rm(note.file, { force: true });

@@ -1,5 +1,7 @@
 import { mkdir } from 'node:fs/promises';
-import { programFolders, type Confinement } from '@farero/sandbox';
+import path from 'node:path';
+import { programFolders, type SandboxPolicy } from '@farero/sandbox';
+import type { Home } from '@farero/store';
 import type { Browser } from '../providers/browser.ts';
 import type { Link } from './link.ts';
 import { openProcess } from './open-process.ts';
@@ -7,15 +9,19 @@ import { openProcess } from './open-process.ts';
 /** It runs any program as the user, which a role without a sandbox would have to ask for. */
 export const UNSAFE_BROWSER_TOOL = 'browser_run_code_unsafe';
 
-/** Starts Playwright's server, which starts the browser at its first call, with background networking off. */
+/**
+ * Starts Playwright's server, which starts the browser at its first call, with background networking off. Of its
+ * role's `policy` it gets the network, and none of the files.
+ */
 export async function openBrowser(
+  home: Home,
   { server, executable }: Browser,
   output: string,
-  confinement: Confinement | undefined,
+  policy: SandboxPolicy | undefined,
 ): Promise<Link> {
   await mkdir(output, { recursive: true, mode: 0o700 });
   // Chromium's own sandbox cannot start as root, nor inside Seatbelt.
-  const isSandboxable = process.getuid?.() !== 0 && !(confinement && process.platform === 'darwin');
+  const isSandboxable = process.getuid?.() !== 0 && !(policy && process.platform === 'darwin');
   const args = [
     ...['--executable-path', executable, '--headless', '--isolated'],
     isSandboxable ? '--sandbox' : '--no-sandbox',
@@ -24,15 +30,16 @@ export async function openBrowser(
     // A page could add tools of its own.
     '--no-webmcp',
   ];
-  return openProcess((temporary) => ({
-    command: process.execPath,
-    args: [server, ...args],
-    cwd: output,
-    env: { HOME: temporary },
-    confinement: confinement && {
-      hidden: confinement.hidden,
-      writable: [output],
-      readable: programFolders([process.execPath, server, executable]),
-    },
-  }));
+  const own = policy && {
+    user: policy.user,
+    programs: programFolders([server, executable]),
+    readable: [],
+    writable: [output],
+    hidden: policy.hidden,
+    // Playwright then sends loopback to the proxy too, which is how it reaches the task's own pages.
+    network: { ...policy.network, proxyVariable: 'PLAYWRIGHT_MCP_PROXY_SERVER' },
+  };
+  // Without a sandbox too, Chromium must leave the person's own profile and certificates alone.
+  const env = { HOME: path.join(output, '.home') };
+  return openProcess(home, own, { command: process.execPath, args: [server, ...args], cwd: output, env });
 }

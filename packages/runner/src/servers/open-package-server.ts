@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { ANY_HOST } from '@farero/base';
 import type { McpServer, RemoteServer } from '@farero/manifest';
 import { prepareStdioServer, type PinnedPackage } from '@farero/plugins';
-import { findProgram, programFolders, type Confinement } from '@farero/sandbox';
+import { findProgram, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -14,35 +15,33 @@ const PROTOCOL_HEADER =
   /^(mcp-session-id|mcp-protocol-version|last-event-id|accept|content-type|content-length|transfer-encoding|connection|host)$/i;
 const FAREWELL_MS = 1000;
 
-/** A stdio server can reach what its role can, and the package's data folder. */
+/** A stdio server has its role's files and the package's data folder. The person approved it, so it has the network. */
 export async function openPackageServer(
   home: Home,
   pinned: PinnedPackage,
   server: McpServer,
-  confinement: Confinement | undefined,
+  role: SandboxPolicy | undefined,
 ): Promise<Link> {
   if (server.type !== 'stdio') return openRemote(server);
   const { command, args, cwd, env, root, data } = await prepareStdioServer(home, pinned, server);
-  // On the user's PATH and not the package's, since the sandbox is opened up for the program's folder.
+  // On the user's PATH and not the package's, since only that is in the sandbox.
   const program = findProgram(command, process.env);
   if (program === undefined)
     throw new Error(
       `${server.command} is not ${path.isAbsolute(command) ? 'an executable file' : 'on the PATH'}.`,
     );
-  const programs = path.isAbsolute(command) ? [] : programFolders([program]);
-  // Launchers such as npx install into a cache, and the user's own is read-only in the sandbox.
+  const policy: SandboxPolicy | undefined = role && {
+    user: role.user,
+    view: role.view?.access === 'layer' ? { ...role.view, access: 'read' } : role.view,
+    readable: [...role.readable, root],
+    writable: [...role.writable, data],
+    hidden: role.hidden,
+    network: { hosts: [ANY_HOST] },
+  };
+  // Launchers such as npx and uvx install into a cache. This one lasts, and is the package's own.
   const cache = path.join(data, '.cache');
-  return openProcess(() => ({
-    command: program,
-    args,
-    cwd,
-    env: { XDG_CACHE_HOME: cache, npm_config_cache: path.join(cache, 'npm'), ...env },
-    confinement: confinement && {
-      ...confinement,
-      writable: [...confinement.writable, data],
-      readable: [...confinement.readable, root, ...programs],
-    },
-  }));
+  const caches = { XDG_CACHE_HOME: cache, npm_config_cache: path.join(cache, 'npm') };
+  return openProcess(home, policy, { command: program, args, cwd, env: { ...caches, ...env } });
 }
 
 /** Both transports refuse a redirect or an endpoint at another origin, which keeps the headers from it. */

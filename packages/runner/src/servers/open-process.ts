@@ -1,29 +1,30 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
 import { tailOf } from '@farero/base';
-import { baseEnvironment, startProcess, type ProcessOptions } from '@farero/sandbox';
+import {
+  baseEnvironment,
+  explainFailure,
+  openScratch,
+  startConfined,
+  type Command,
+  type SandboxPolicy,
+} from '@farero/sandbox';
+import type { Home } from '@farero/store';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Link } from './link.ts';
 
 const STDERR_KEPT = 1000;
 
-/** Starts a stdio server with a temporary folder of its own, and none of an agent's keys. */
-export async function openProcess(describe: (temporary: string) => ProcessOptions): Promise<Link> {
-  // Not under the run's folder: Chromium makes a socket here, and the path of a socket is limited to about 100 bytes.
-  const temporary = await mkdtemp(path.join(tmpdir(), 'farero-'));
-  // A server may have left files that cannot be removed. They cost space, and nothing else.
-  const clear = (): Promise<void> => rm(temporary, { recursive: true, force: true }).catch(() => undefined);
-  const { env, confinement, ...command } = describe(temporary);
-  const server = await startProcess({
-    ...command,
-    env: { ...baseEnvironment(process.env), TMPDIR: temporary, ...env },
-    confinement: confinement && { ...confinement, writable: [...confinement.writable, temporary] },
-  }).catch(async (error: unknown) => {
-    await clear();
-    throw error;
-  });
+/** Starts a stdio server, with none of an agent's keys. */
+export async function openProcess(
+  home: Home,
+  policy: SandboxPolicy | undefined,
+  command: Command,
+): Promise<Link> {
+  const scratch = await openScratch(path.join(home.scratch, `process-${randomUUID()}`));
+  const env = { ...baseEnvironment(process.env), ...command.env };
+  const server = await startConfined(policy, scratch, { ...command, env });
 
   let stderr = '';
   let lastWords: string | undefined;
@@ -34,7 +35,8 @@ export async function openProcess(describe: (temporary: string) => ProcessOption
   const transport = new StdioServerTransport(server.stdout, server.stdin);
   const drained = finished(server.stderr).catch(() => undefined);
   const gone = Promise.all([server.exited, drained]).then(([{ code, signal }]) => {
-    lastWords = `It exited with ${signal ?? `code ${String(code)}`}. ${stderr}`.trim();
+    const ending = `It exited with ${signal ?? `code ${String(code)}`}.`;
+    lastWords = [ending, explainFailure(server.confinement, stderr), stderr.trim()].filter(Boolean).join(' ');
     return transport.close();
   });
   return {
@@ -44,7 +46,6 @@ export async function openProcess(describe: (temporary: string) => ProcessOption
       server.stdin.end();
       await server.stop();
       await gone;
-      await clear();
     },
   };
 }

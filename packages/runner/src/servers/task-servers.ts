@@ -1,5 +1,5 @@
 import { headOf, messageOf, own } from '@farero/base';
-import type { Confinement } from '@farero/sandbox';
+import type { SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
@@ -18,7 +18,7 @@ export interface ServerSite extends ConnectOptions {
   home: Home;
   kit: Kit;
   /** The role's own. */
-  confinement: Confinement | undefined;
+  policy: SandboxPolicy | undefined;
   /** Where the browser saves files. */
   output: string;
   warn: (text: string) => void;
@@ -97,12 +97,12 @@ async function startServer(name: string, site: ServerSite): Promise<Started> {
   }
 }
 
-function openLink(name: string, { home, kit, confinement, output }: ServerSite): Promise<Link> {
-  if (name === BROWSER && kit.browser) return openBrowser(kit.browser, output, confinement);
+function openLink(name: string, { home, kit, policy, output }: ServerSite): Promise<Link> {
+  if (name === BROWSER && kit.browser) return openBrowser(home, kit.browser, output, policy);
   const { pinned } = kit.packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
   const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
   if (pinned === undefined || server === undefined) throw new Error('No package of the run declares it.');
-  return openPackageServer(home, pinned, server, confinement);
+  return openPackageServer(home, pinned, server, policy);
 }
 
 function routesOf(server: string, connection: Connection): Route[] {

@@ -20,7 +20,7 @@ function forTask(tool: Definition<Desk>, offeredTo: Tool['offeredTo']): Tool {
 
 /** A task has the run's pinned revisions and configuration, and its own workspace. */
 function deskOf({ host: { engine, run, kit, masker }, bearer, signal }: Call): Desk {
-  const { role, workspace } = bearer;
+  const { role, site } = bearer;
   const caller: Caller = {
     delegation: mayDelegate(run.plan, role),
     browser: hasBrowser(role),
@@ -40,7 +40,6 @@ function deskOf({ host: { engine, run, kit, masker }, bearer, signal }: Call): D
     signal,
     guide: (request) => readGuide(kit.packages, request, caller),
     open: (plugin) => Promise.resolve(kit.packages.find(({ pinned }) => pinned.name === plugin)),
-    site: () =>
-      Promise.resolve({ workspace, sandboxed: role.enforcement === 'os', writable: run.plan.writable }),
+    site: () => Promise.resolve(site),
   };
 }

@@ -1,4 +1,4 @@
-import type { Workspace } from '@farero/sandbox';
+import type { Site } from '@farero/plugins';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
@@ -15,7 +15,8 @@ export interface Bearer extends Caller {
   role: PlanRole;
   watchdog: Watchdog;
   calls: OpenCalls;
-  workspace: Workspace;
+  /** For the package commands that it runs. */
+  site: Site;
   commands: RunningCommands;
   servers?: TaskServers;
   /** Aborts when the attempt is over, which voids its token. */

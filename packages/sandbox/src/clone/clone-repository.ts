@@ -13,15 +13,18 @@ const CARRIED_SETTINGS =
   '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
+/** Lets a caller shape a clone. Paths are the source's. */
+export interface CloneHooks {
+  leavesOut: (path: string) => boolean;
+  /** Called for the repository and for each submodule, once its clone in `dest` is whole. */
+  complete?: (source: Git, dest: string) => Promise<void>;
+}
+
 /**
  * Makes what `git clone --shared` would, with no remote, from parts. That keeps the index and the remote-tracking
  * refs, shares the objects of a shallow clone too, and copies files as they are, with no checkout and no filter.
  */
-export async function cloneRepository(
-  source: Git,
-  dest: string,
-  isExcluded: (path: string) => boolean,
-): Promise<void> {
+export async function cloneRepository(source: Git, dest: string, hooks: CloneHooks): Promise<void> {
   const root = source.cwd;
   const { index, untracked } = await listFiles(source, 'untracked');
   const folders = gitFoldersOf(root);
@@ -30,7 +33,7 @@ export async function cloneRepository(
   await makeGitDir(source, folders, clone);
 
   const files = index.filter((entry) => !entry.isSubmodule).map(({ path }) => join(root, path));
-  const skip = (path: string): boolean => isExcluded(path) || path.endsWith('/.git');
+  const skip = (path: string): boolean => hooks.leavesOut(path) || path.endsWith('/.git');
   const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
   await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
 
@@ -38,9 +41,9 @@ export async function cloneRepository(
     const cwd = join(root, path);
     if (realPathOf(cwd) !== cwd || !statsOf(cwd)?.isDirectory()) continue;
     await mkdir(join(dest, path), { recursive: true });
-    if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), isExcluded);
+    if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), hooks);
   }
-  // The copies have new times. Without this, each `git status` on a read-only mount would read them all again.
+  // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
   await runGit(await withoutFilters(clone), [
     'update-index',
     '-q',
@@ -48,6 +51,7 @@ export async function cloneRepository(
     '--ignore-submodules',
     '--refresh',
   ]);
+  await hooks.complete?.(source, dest);
 }
 
 async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git): Promise<void> {

@@ -1,11 +1,14 @@
-import { constants } from 'node:fs';
+import { constants, lutimesSync } from 'node:fs';
 import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { realPathOf, statsOf } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
 
-/** Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. */
+/**
+ * Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. Times are
+ * kept, since build tools go by them.
+ */
 export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
   const folders = new Map<string, Promise<boolean>>();
   const prepare = async (folder: string): Promise<boolean> => {
@@ -20,7 +23,9 @@ export async function copyFiles(source: string, dest: string, files: Iterable<st
     const stats = (await folders.get(folder)) ? statsOf(file) : undefined;
     const target = join(dest, relative(source, file));
     if (stats?.isSymbolicLink()) await symlink(await readlink(file), target);
-    else if (stats?.isFile()) await copyFile(file, target, constants.COPYFILE_FICLONE);
+    if (!stats?.isFile()) return;
+    await copyFile(file, target, constants.COPYFILE_FICLONE);
+    lutimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   };
 
   const queue = new Set(files).values();

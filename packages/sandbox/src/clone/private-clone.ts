@@ -1,13 +1,14 @@
 import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
+import { confineGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findBase } from '../workspace/base.ts';
 import { exclusionOf } from '../workspace/exclusion.ts';
 import { walkFiles } from '../workspace/walk.ts';
-import { workspaceConfinement, type Workspace } from '../workspace/workspace.ts';
-import { cloneRepository } from './clone-repository.ts';
+import { readOnlyPaths, topOf, type Workspace } from '../workspace/workspace.ts';
+import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyFiles } from './copy-files.ts';
 
 export interface CloneOptions {
@@ -17,6 +18,8 @@ export interface CloneOptions {
   exclude?: string[];
   /** Where git is found and whose git settings apply. Default: this process's. */
   env?: Environment;
+  /** In place of `exclude`. */
+  hooks?: CloneHooks;
 }
 
 /**
@@ -54,17 +57,20 @@ export async function createPrivateClone(
 async function fill(dest: string, workspace: Workspace, options: CloneOptions): Promise<Workspace> {
   const { sandboxed = false, exclude = [], env = process.env } = options;
   const { root, base, ...rest } = workspace;
-  const isExcluded = exclusionOf(root ?? workspace.path, [dest, ...exclude]);
+  const hooks = options.hooks ?? { leavesOut: exclusionOf(topOf(workspace), [dest, ...exclude]) };
   if (root === undefined) {
     // A `.git` that is a file or a link would lead the copy's git to a real repository.
     const isPointer = (path: string): boolean => path.endsWith('/.git') && !statsOf(path)?.isDirectory();
-    const files = walkFiles(await realpath(workspace.path), (path) => isExcluded(path) || isPointer(path));
+    const files = walkFiles(
+      await realpath(workspace.path),
+      (path) => hooks.leavesOut(path) || isPointer(path),
+    );
     await copyFiles(workspace.path, dest, files);
     return { path: dest, gitDirs: [], private: true };
   }
 
-  const confinement = sandboxed ? workspaceConfinement(workspace, { writable: false }) : undefined;
-  await cloneRepository({ cwd: root, env, confinement }, dest, isExcluded);
+  const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
+  await cloneRepository({ cwd: root, env, confinement }, dest, hooks);
   const path = join(dest, relative(root, workspace.path));
   await mkdir(path, { recursive: true });
 

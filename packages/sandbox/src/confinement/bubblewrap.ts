@@ -1,53 +1,49 @@
-import { basename, dirname, join } from 'node:path';
-import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { statsOf } from '../paths.ts';
 import type { Confinement } from './confinement.ts';
-import { accessAt, foldersToPin, rulesFor, shallowestFirst, type Rule } from './rules.ts';
-
-/** A read-only mount does not stop a process from connecting to the sockets that live in these. */
-export const PRIVATE_FOLDERS = ['/tmp', '/run'];
-
-/** Often links into `/run`: the name servers, and every program on NixOS. */
-const SYSTEM_PATHS = ['/etc/resolv.conf', '/run/current-system'];
+import { placeLinks, prepareMountPoints } from './private-folders.ts';
+import { foldersToPin, linksToRestore, rulesFor, shallowestFirst, type Rule } from './rules.ts';
 
 const ISOLATION = [
   // Without this, root can remount the workspace writable.
   ['--cap-drop', 'ALL'],
   ['--unshare-pid', '--unshare-ipc', '--new-session', '--die-with-parent'],
+  ['--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp', '--tmpfs', '/run'],
 ].flat();
 
-export function bubblewrapOptions(confinement: Confinement): string[] {
-  const readable = [...SYSTEM_PATHS, ...confinement.readable];
-  const rules = rulesFor({ ...confinement, readable }, [...PRIVATE_FOLDERS, '/dev', '/proc']);
+/** Readies the private folders of a confinement, and returns bubblewrap's options for it. */
+export function prepareBubblewrap(confinement: Confinement): string[] {
+  const rules = rulesFor(confinement);
   const pins = foldersToPin(rules)
     .filter((path) => !rules.some((rule) => rule.path === path))
     .map((path): Rule => ({ path, access: 'writable' }));
+  prepareMountPoints(rules);
+  const links = placeLinks(rules, linksToRestore(confinement, rules));
   return [
     ...ISOLATION,
+    ...(confinement.network === 'open' ? [] : ['--unshare-net']),
     // A mount point cannot be renamed, so binding a folder to itself pins it.
     ...[...rules, ...pins].sort(shallowestFirst).flatMap(mount),
-    ...restoreLinks([...readable, ...confinement.writable], rules),
+    ...links.flatMap(({ path, target }) => ['--symlink', target, path]),
     // Last, because the mounts above need their mount points made in these.
-    ...rules.flatMap(({ path, access }) => (access === 'hidden' ? ['--remount-ro', path] : [])),
+    ...['/', ...rules.filter(isLockedLast).map(({ path }) => path)].flatMap((path) => ['--remount-ro', path]),
   ];
 }
 
-function mount({ path, access }: Rule): string[] {
-  if (access === 'readable') return ['--ro-bind', path, path];
-  if (access === 'writable') return ['--bind', path, path];
-  if (path === '/dev') return ['--dev', path];
-  if (path === '/proc') return ['--proc', path];
-  return ['--tmpfs', path];
+function mount({ path, access, source = path, overlay }: Rule): string[] {
+  if (overlay !== undefined) {
+    // bubblewrap takes the lowest layer first.
+    const lowers = overlay.lowers.toReversed().flatMap((lower) => ['--overlay-src', lower]);
+    return [...lowers, '--overlay', source, overlay.work, path];
+  }
+  if (access === 'hidden') return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  return [access === 'readable' ? '--ro-bind' : '--bind', source, path];
 }
 
-/** Mounts go by real path. A link on the way to one, in a folder that is now empty, has to be made again. */
-function restoreLinks(paths: string[], rules: Rule[]): string[] {
-  const links = new Map<string, string>();
-  for (const step of new Set(paths.flatMap((path) => [path, ...ancestorsOf(path)]))) {
-    if (!statsOf(step)?.isSymbolicLink()) continue;
-    const [folder, target] = [realPathOf(dirname(step)), realPathOf(step)];
-    if (folder === undefined || target === undefined) continue;
-    const access = accessAt(rules, folder);
-    if (access === 'hidden' || access === 'private') links.set(join(folder, basename(step)), target);
-  }
-  return [...links].flatMap(([link, target]) => ['--symlink', target, link]);
+/** Whether it is one of the engine's own read-only folders, which may have to take mount points. */
+function isLockedLast({ path, access }: Rule): boolean {
+  return access === 'frozen' || (access === 'hidden' && isFolder(path));
+}
+
+function isFolder(path: string): boolean {
+  return statsOf(path)?.isDirectory() === true;
 }

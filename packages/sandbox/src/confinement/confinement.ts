@@ -1,13 +1,34 @@
+import type { TaskNetwork } from '../network/task-network.ts';
+
 /**
- * What a process may do with files. By default it can read everything and write nothing; the network is open.
+ * All that a process can reach. Beside the system's own folders, whatever is not listed is absent.
  *
- * The deepest entry wins. For one path listed twice, `hidden` beats `writable`, which beats `readable`.
- * Paths are absolute, and one that does not exist is skipped.
+ * The deepest entry wins. For one path listed twice, `hidden` beats `writable`, which beats `mounts`, which beat
+ * `readable`. Paths are absolute. One that does not exist is skipped, unless something is mounted there.
  */
 export interface Confinement {
-  writable: string[];
-  /** Read-only, even under a hidden, private or writable folder. */
   readable: string[];
-  /** Folders that appear empty. */
+  writable: string[];
+  /** Appear empty, although they lie in a readable or writable folder. */
   hidden: string[];
+  mounts?: Mount[];
+  /** Default: none. */
+  network?: 'open' | TaskNetwork;
+}
+
+/** Shows `source` at another path. macOS has no mounts, and there `source` is reached at its own path. */
+export interface Mount {
+  path: string;
+  source: string;
+  /**
+   * The last two stand in for a folder of the person's, parts of which may be mounted in them. A `frozen` one is a
+   * read-only copy. A `private` one is writable, and holds nothing of theirs.
+   */
+  access: 'readable' | 'writable' | 'frozen' | 'private';
+  /** With it, `source` holds only what the process changes. `lowers` are read first to last, and never written. */
+  overlay?: { lowers: string[]; work: string };
+}
+
+export function hasMounts(): boolean {
+  return process.platform !== 'darwin';
 }

@@ -1,12 +1,32 @@
+import { once } from 'node:events';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
 import { runProcess } from '../process/run-process.ts';
+import { programFolders } from '../toolchains/program-folders.ts';
 
 export type SandboxStatus =
   { available: true; kind: 'bubblewrap' | 'seatbelt' } | { available: false; reason: string; fix: string };
 
+/** Tries each of three things that a sandbox must stop, and prints what it read. */
+const CANARIES = `
+const fs = require('node:fs');
+const [shown, secret, port] = process.argv.slice(1);
+const attempt = (action) => { try { return action(); } catch { return ''; } };
+attempt(() => fs.appendFileSync(shown, 'written'));
+const read = [shown, secret].map((file) => attempt(() => fs.readFileSync(file, 'utf8'))).join(' ');
+const end = (more) => { fs.writeSync(1, read + more); process.exit(); };
+require('node:net').connect(Number(port), '127.0.0.1', () => end(' connected')).on('error', () => end(''));
+`;
+
 let status: Promise<SandboxStatus> | undefined;
 
-/** Starts a confined process, once: an installed sandbox may still be forbidden by the host. */
+/**
+ * Starts a confined process, once, which tries a write, a read and a connection. An installed sandbox may still be
+ * forbidden by the host, or do less on a platform where nobody has tested it.
+ */
 export function probeSandbox(): Promise<SandboxStatus> {
   return (status ??= probe());
 }
@@ -16,20 +36,52 @@ async function probe(): Promise<SandboxStatus> {
   const fix =
     kind === 'seatbelt'
       ? 'Run farero outside any other sandbox: Seatbelt does not nest.'
-      : 'Allow user namespaces: on Ubuntu, give bwrap an AppArmor profile; in a container, relax its seccomp, AppArmor and /proc restrictions.';
+      : 'Allow user and network namespaces: on Ubuntu, give bwrap an AppArmor profile; in a container, relax its seccomp, AppArmor and /proc restrictions.';
   try {
-    const result = await runProcess({
-      command: '/bin/sh',
-      args: ['-c', ':'],
-      cwd: '/',
-      env: {},
-      confinement: { writable: [], readable: [], hidden: [] },
-      timeoutMs: 10_000,
-    });
-    if (result.code === 0) return { available: true, kind };
-    return { available: false, reason: `A confined command failed. ${result.stderr}`.trim(), fix };
+    const escapes = await tryCanaries();
+    if (escapes.length === 0) return { available: true, kind };
+    const reason = `A confined command could ${escapes.join(', and ')}.`;
+    return {
+      available: false,
+      reason,
+      fix: `Check that this machine's ${kind} is the real one, and up to date.`,
+    };
   } catch (error) {
     const isMissing = error instanceof FareroError && error.code === 'sandbox-missing';
     return { available: false, reason: messageOf(error), fix: isMissing ? error.hint : fix };
+  }
+}
+
+/** What a confined process could do and must not. */
+async function tryCanaries(): Promise<string[]> {
+  const folder = await mkdtemp(join(tmpdir(), 'farero-probe-'));
+  const service = createServer((socket) => socket.destroy());
+  try {
+    const [shown, secret] = [join(folder, 'shown/file'), join(folder, 'secret')];
+    await Promise.all([mkdir(join(folder, 'shown')), once(service.listen(0, '127.0.0.1'), 'listening')]);
+    await Promise.all([writeFile(shown, 'shown'), writeFile(secret, 'secret')]);
+    const port = String((service.address() as AddressInfo).port);
+    const { stdout, stderr } = await runProcess({
+      command: process.execPath,
+      args: ['--input-type=commonjs', '--eval', CANARIES, shown, secret, port],
+      cwd: '/',
+      env: {},
+      confinement: {
+        readable: [join(folder, 'shown'), ...programFolders([process.execPath])],
+        writable: [],
+        hidden: [],
+      },
+      timeoutMs: 60_000,
+    });
+    // A command that did nothing has proved nothing.
+    if (!stdout.startsWith('shown')) throw new Error(`A confined command failed. ${stderr}`.trim());
+    return [
+      (await readFile(shown, 'utf8')) !== 'shown' && 'write to a read-only file',
+      stdout.includes('secret') && 'read a file that it was not given',
+      stdout.includes('connected') && 'connect to a service of this machine',
+    ].filter((escape) => escape !== false);
+  } finally {
+    service.close();
+    await rm(folder, { recursive: true, force: true });
   }
 }

@@ -1,44 +1,75 @@
 import { isWithin } from '@farero/base';
-import { ancestorsOf, realPathOf } from '../paths.ts';
-import type { Confinement } from './confinement.ts';
+import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf, type Link } from '../paths.ts';
+import type { Confinement, Mount } from './confinement.ts';
+import { systemFolders, systemSecrets } from './system-folders.ts';
 
-/** `private` is an empty folder of the process's own, in place of one that the machine shares. */
-export type Access = 'readable' | 'writable' | 'hidden' | 'private';
-
-export interface Rule {
+/** What a process finds at a real path, and below it. With no `source`, that is the machine's own file or folder. */
+export interface Rule extends Partial<Pick<Mount, 'source' | 'overlay'>> {
   path: string;
-  access: Access;
+  access: Mount['access'] | 'hidden';
 }
 
-/** One rule for each real path, shallowest first, so that applying them in order lets the deepest win. */
-export function rulesFor(confinement: Confinement, privateFolders: string[] = []): Rule[] {
-  const weakestFirst: [Access, string[]][] = [
-    ['readable', ['/']],
-    ['private', privateFolders],
-    ['readable', confinement.readable],
-    ['writable', confinement.writable],
-    ['hidden', confinement.hidden],
+/** One rule for each path that needs one, shallowest first, so that applying them in order lets the deepest win. */
+export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinement): Rule[] {
+  const existing = (paths: string[], access: Rule['access']): Rule[] =>
+    paths.flatMap((path) => realPathOf(path) ?? []).map((path) => ({ path, access }));
+  const weakestFirst = [
+    ...existing([...systemFolders(), ...readable], 'readable'),
+    ...mounts.map((mount) => ({ ...mount, path: futurePathOf(mount.path) })),
+    ...existing(writable, 'writable'),
+    ...existing(hidden, 'hidden'),
   ];
-  const rules = new Map<string, Rule>();
-  for (const [access, paths] of weakestFirst) {
-    for (const path of paths.map(realPathOf)) {
-      if (path !== undefined) rules.set(path, { path, access });
-    }
+  const listed = new Set(weakestFirst.map(({ path }) => path));
+  const secrets = existing(systemSecrets(), 'hidden').filter(({ path }) => !listed.has(path));
+
+  const rules: Rule[] = [];
+  for (const rule of new Map([...secrets, ...weakestFirst].sort(shallowestFirst).map(byPath)).values()) {
+    if (isNeeded(rule, ruleAt(rules, rule.path))) rules.push(rule);
   }
-  return [...rules.values()].sort(shallowestFirst);
+  return rules;
 }
 
-export function accessAt(rules: Rule[], path: string): Access | undefined {
-  return rules.findLast((rule) => isWithin(rule.path, path))?.access;
+function byPath(rule: Rule): [string, Rule] {
+  return [rule.path, rule];
+}
+
+function isNeeded(rule: Rule, above: Rule | undefined): boolean {
+  if (rule.access === 'hidden') return showsOwnFiles(above);
+  if (!showsOwnFiles(above)) return true;
+  // A mount point would have to be made in one of the person's folders.
+  if (rule.source !== undefined) return realPathOf(rule.path) !== undefined;
+  return rule.access !== 'readable' || above?.access !== 'readable';
+}
+
+/** Whether the rule shows what the machine itself has at its path. */
+export function showsOwnFiles(rule: Rule | undefined): boolean {
+  return rule !== undefined && rule.source === undefined && rule.access !== 'hidden';
+}
+
+export function ruleAt(rules: Rule[], path: string): Rule | undefined {
+  return rules.findLast((rule) => isWithin(rule.path, path));
+}
+
+/** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */
+export function linksToRestore({ readable, writable, mounts = [] }: Confinement, rules: Rule[]): Link[] {
+  const named = new Set([...systemFolders(), ...readable, ...writable, ...mounts.map(({ path }) => path)]);
+  const links = new Map([...named].flatMap(linksOnTheWay).map((link) => [link.path, link]));
+  return [...links.values()].filter(({ path }) => {
+    const access = ruleAt(rules, path)?.access;
+    return access === undefined || access === 'hidden' || access === 'private';
+  });
 }
 
 /**
- * The writable folders that lead to a protected path. They must not be renamed: that would carry the
+ * The person's writable folders that lead to a protected path. They must not be renamed: that would carry the
  * protection away, and leave the path free for a replacement.
  */
 export function foldersToPin(rules: Rule[]): string[] {
   const above = rules.filter((rule) => rule.access !== 'writable').flatMap((rule) => ancestorsOf(rule.path));
-  return [...new Set(above)].filter((folder) => accessAt(rules, folder) === 'writable');
+  return [...new Set(above)].filter((folder) => {
+    const rule = ruleAt(rules, folder);
+    return showsOwnFiles(rule) && rule?.access === 'writable';
+  });
 }
 
 export function shallowestFirst(a: Rule, b: Rule): number {

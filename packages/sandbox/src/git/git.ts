@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
-import { baseEnvironment, type Environment } from '../process/environment.ts';
+import { baseEnvironment, gitSettingVariables, type Environment } from '../process/environment.ts';
 import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
 
 /** Where and how git runs. */
@@ -41,14 +41,7 @@ export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult>
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',
       GIT_ALLOW_PROTOCOL: '',
-      // Unlike `-c`, these take a key with "=" in it, which a filter's name may have.
-      GIT_CONFIG_COUNT: String(settings.length),
-      ...Object.fromEntries(
-        settings.flatMap(([key, value], index): [string, string][] => [
-          [`GIT_CONFIG_KEY_${index}`, key],
-          [`GIT_CONFIG_VALUE_${index}`, value],
-        ]),
-      ),
+      ...gitSettingVariables(git.env, settings),
       ...git.variables,
     },
   });

@@ -12,7 +12,7 @@ const KEEPER = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KIL
 
 /** Runs a program in a process group of its own, after `prefix`. The best there is without a pid namespace. */
 export async function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Promise<Launch> {
-  const [command = '', ...args] = [...prefix, ...gated(argv, KEEPER)];
+  const [command = '', ...args] = [...prefix, ...gated(argv, { afterGo: KEEPER })];
   const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
   await once(child, 'spawn');
   // Remembered between signals: one that has left the group cannot be found again once its parent has ended.

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { FareroError } from '@farero/base';
-import { bubblewrapOptions } from '../confinement/bubblewrap.ts';
+import { FareroError, shellWord } from '@farero/base';
+import { prepareBubblewrap } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findProgram } from './find-program.ts';
 import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
@@ -12,13 +12,15 @@ import { sendSignal } from './send-signal.ts';
 const OPTIONS_FD = 4;
 const INFO_FD = 5;
 const KEEPER_FD = 6;
+/** Node's IPC channel, over which the network's helper passes sockets out. */
+const CHANNEL_FD = 7;
 
 /**
  * Becomes bwrap, leaving a shell that kills its process group when the keeper's pipe ends. If the engine dies while
  * bwrap is starting, the namespace's first process waits for its dead parent for ever, and is still in that group.
  */
 const KEEPER = [
-  `( { read -r farero_end <&${KEEPER_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- & )`,
+  `( { read -r farero_end <&${KEEPER_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- ${CHANNEL_FD}<&- & )`,
   `exec "$@" ${KEEPER_FD}<&-`,
 ].join('\n');
 
@@ -27,19 +29,23 @@ export async function launchInNamespace(
   { argv, cwd, env }: Program,
   confinement: Confinement,
 ): Promise<Launch> {
+  const network = confinement.network === 'open' ? undefined : confinement.network;
   // Variables go by pipe: argv would show secrets, and in bwrap's own environment LD_PRELOAD would act unconfined.
   const options = [
-    ...bubblewrapOptions(confinement),
+    ...prepareBubblewrap(confinement),
     ...['--chdir', cwd, '--info-fd', String(INFO_FD)],
+    ...['--unsetenv', 'NODE_CHANNEL_FD', '--unsetenv', 'NODE_CHANNEL_SERIALIZATION_MODE'],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
-  const bwrap = [findBubblewrap(), '--args', String(OPTIONS_FD), '--', ...gated(argv)];
+  const gate = gated(argv, { beforeReady: network && inBackground(network.helperCommand) });
+  const bwrap = [findBubblewrap(), '--args', String(OPTIONS_FD), '--', ...gate];
   const child = spawn('/bin/sh', ['-c', KEEPER, 'farero', ...bwrap], {
     cwd: '/',
     env: {},
     detached: true,
-    stdio: Array<'pipe'>(KEEPER_FD + 1).fill('pipe'),
+    stdio: [...Array<'pipe'>(CHANNEL_FD).fill('pipe'), ...(network ? (['ipc'] as const) : [])],
   });
+  const isSetUp = network?.attach(child);
   await once(child, 'spawn');
   const pipe = (fd: number): Duplex => child.stdio.at(fd) as Duplex;
   child.once('exit', () => pipe(KEEPER_FD).destroy());
@@ -52,12 +58,19 @@ export async function launchInNamespace(
 
   return {
     child,
+    isSetUp,
     async signalTree(signal) {
       const { 'child-pid': firstProcess } = JSON.parse(await info) as { 'child-pid': number };
       // The first process leads the program's group. It ignores SIGTERM, which leaves the program its grace.
       if (isRunning(child)) sendSignal(-firstProcess, signal);
     },
   };
+}
+
+/** Shell lines that start the helper with the channel, and keep that from the program. Two forks disown it. */
+function inBackground(helper: string[]): string {
+  const command = ['/usr/bin/env', '-i', `NODE_CHANNEL_FD=${CHANNEL_FD}`, ...helper].map(shellWord).join(' ');
+  return `( cd /; ${command} >/dev/null ${LIFELINE_FD}<&- & )\nexec ${CHANNEL_FD}<&-`;
 }
 
 function findBubblewrap(): string {

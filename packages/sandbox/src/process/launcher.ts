@@ -10,6 +10,8 @@ export interface Program {
 /** A started wrapper that becomes the program once it is told to go. */
 export interface Launch {
   child: ChildProcess;
+  /** Present if more than the wrapper must be ready before it is told to go. */
+  isSetUp?: Promise<boolean>;
   /** Signals every process that can be found. Call it only after the wrapper has said that it is ready. */
   signalTree(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
 }
@@ -18,14 +20,15 @@ export interface Launch {
 export const LIFELINE_FD = 3;
 
 /**
- * A shell that says "ready", waits for "go", runs `prelude` and becomes the program. An engine that dies before
+ * A shell that says "ready", waits for "go" and becomes the program. An engine that dies before
  * the wrapper is set up to die with it never says "go", so nothing is left running.
  */
-export function gated(argv: string[], prelude = ':'): string[] {
+export function gated(argv: string[], { beforeReady = ':', afterGo = ':' }): string[] {
   const script = [
     '[ -x "$1" ] || { echo "it is not visible inside the sandbox" >&2; exit 127; }',
+    beforeReady,
     `echo >&${LIFELINE_FD} && read -r farero_go <&${LIFELINE_FD} || exit`,
-    prelude,
+    afterGo,
     `exec "$@" ${LIFELINE_FD}<&-`,
   ];
   return ['/bin/sh', '-c', script.join('\n'), 'farero', ...argv];

@@ -2,7 +2,7 @@ import type { Duplex, Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { FareroError, messageOf } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
-import { seatbeltOptions } from '../confinement/seatbelt.ts';
+import { prepareSeatbelt } from '../confinement/seatbelt.ts';
 import { launchInGroup } from './launch-in-group.ts';
 import { launchInNamespace } from './launch-in-namespace.ts';
 import { isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
@@ -35,6 +35,19 @@ const GRACE_MS = 1000;
 
 /** Starts a program in a session of its own, out of reach of the terminal's Ctrl-C. It dies with this process. */
 export async function startProcess(options: ProcessOptions): Promise<RunningProcess> {
+  const { network } = options.confinement ?? {};
+  const closeNetwork = (): void => (network === 'open' ? undefined : network?.close());
+  try {
+    const running = await start(options);
+    void running.exited.then(closeNetwork);
+    return running;
+  } catch (error) {
+    closeNetwork();
+    throw error;
+  }
+}
+
+async function start(options: ProcessOptions): Promise<RunningProcess> {
   const launched = await launch(options);
   const [stdin, out, err] = launched.child.stdio as unknown as [Writable, Readable, Readable];
   const lifeline = launched.child.stdio[LIFELINE_FD] as Duplex;
@@ -45,7 +58,8 @@ export async function startProcess(options: ProcessOptions): Promise<RunningProc
     launched.child.once('exit', (code, signal) => resolve({ code, signal }));
   });
   const [stdout, stderr] = [relayOutput(out, ended), relayOutput(err, ended)];
-  if (!(await saysReady(lifeline))) {
+  if (!(await saysReady(lifeline)) || (await launched.isSetUp) === false) {
+    lifeline.destroy();
     const reason = (await text(stderr)).trim() || 'it ended while being set up';
     throw cannotStart(options.command, reason, 'Check the sandbox with `farero doctor`.');
   }
@@ -77,7 +91,7 @@ async function launch(options: ProcessOptions): Promise<Launch> {
 function launchOnThisPlatform(program: Program, confinement: Confinement | undefined): Promise<Launch> {
   if (confinement === undefined) return launchInGroup(program);
   if (process.platform !== 'darwin') return launchInNamespace(program, confinement);
-  return launchInGroup(program, ['/usr/bin/sandbox-exec', ...seatbeltOptions(confinement)]);
+  return launchInGroup(program, ['/usr/bin/sandbox-exec', ...prepareSeatbelt(confinement)]);
 }
 
 function saysReady(lifeline: Duplex): Promise<boolean> {

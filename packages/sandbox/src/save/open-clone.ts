@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
+import { confineGit } from '../git/confine-git.ts';
 import { INERT, withoutFilters, type Git } from '../git/git.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -53,15 +54,14 @@ export async function withClone<T>(
     const [index, objects] = [join(temporary, 'index'), join(temporary, 'objects')];
     await mkdir(join(objects, 'info'), { recursive: true });
     await writeFile(join(objects, 'info/alternates'), `${join(gitDir, 'objects')}\n`);
-    const confinement = {
+    const paths = {
       writable: writable ? [temporary, gitDir] : [temporary],
       readable: [root, ...clone.gitDirs],
-      hidden: [],
     };
     const git = await withoutFilters({
       cwd: root,
       env,
-      confinement: sandboxed ? confinement : undefined,
+      confinement: sandboxed ? await confineGit(paths, env) : undefined,
       settings: [...INERT, ...PLAIN],
       // Named outright, so that a planted `core.worktree` or graft cannot lead git elsewhere.
       variables: {

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
+import { confineGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { exclusionOf } from '../workspace/exclusion.ts';
 import { walkFiles } from '../workspace/walk.ts';
-import { workspaceConfinement, type Workspace } from '../workspace/workspace.ts';
+import { readOnlyPaths, type Workspace } from '../workspace/workspace.ts';
 import { fingerprintOf, isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
 import { scanRepository, type Scan } from './scan-repository.ts';
 
@@ -45,7 +46,7 @@ export async function snapshotWorkspace(workspace: Workspace, options: SnapshotO
   if (root === undefined) {
     scanRest(top, 'file', scan);
   } else {
-    const confinement = sandboxed ? workspaceConfinement(workspace, { writable: false }) : undefined;
+    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
     await scanRepository({ cwd: root, env, confinement }, scan);
     if (ignored) scanRest(top, 'ignored', scan);
   }

@@ -1,5 +1,6 @@
 import { FareroError } from '@farero/base';
 import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
+import { requireGitVersion } from '../git/version.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
@@ -51,7 +52,7 @@ export async function inspectWorkspace(
 async function findRoot(git: Git): Promise<{ root: string; commit?: string } | { problem: string }> {
   if (findProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
   const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
-  const result = await tryGit(git, ['rev-parse', ...queries]);
+  const [result] = await Promise.all([tryGit(git, ['rev-parse', ...queries]), requireGitVersion(git.env)]);
   const [isInGitDir, ...lines] = result.stdout.split('\n').slice(0, -1);
   if (isInGitDir === 'true') {
     throw new FareroError('refused', 'no-work-tree', `${git.cwd} is a git directory, or inside one.`, {

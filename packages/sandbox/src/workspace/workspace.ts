@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Confinement } from '../confinement/confinement.ts';
 
 /** Where a run works. Plain JSON; every path is real and absolute. */
@@ -8,7 +7,7 @@ export interface Workspace {
   /** The top of the git work tree. Absent if the folder is not in a repository. */
   root?: string;
   /**
-   * The paths from which the user's git takes objects, settings and hooks: readable, and never writable.
+   * The paths from which the user's git takes objects, settings and hooks, or would if they existed. Never writable.
    * For a private clone these are its source's, since it borrows their objects.
    */
   gitDirs: string[];
@@ -31,9 +30,12 @@ export interface Remote {
   url: string;
 }
 
-export function workspaceConfinement(workspace: Workspace, { writable }: { writable: boolean }): Confinement {
-  const { path, root, gitDirs } = workspace;
-  // Listing a clone's `.git` keeps it in place. Swapped for a link, it would uncover the target to its own clones.
-  const own = workspace.private && root !== undefined ? [root, join(root, '.git')] : [path];
-  return { writable: writable ? own : [], readable: [root ?? path, ...gitDirs], hidden: [] };
+/** The top of the work tree, or else the folder itself. */
+export function topOf({ root, path }: Workspace): string {
+  return root ?? path;
+}
+
+/** What the engine's own git needs to read a workspace. */
+export function readOnlyPaths(workspace: Workspace): Pick<Confinement, 'readable' | 'writable'> {
+  return { readable: [topOf(workspace), ...workspace.gitDirs], writable: [] };
 }

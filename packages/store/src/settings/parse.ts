@@ -1,4 +1,5 @@
 import {
+  checkHostEntry,
   decodeText,
   quote,
   readDocument,
@@ -26,6 +27,9 @@ const TO_USER_SETTINGS = 'Move it to your own settings.json.';
 const NOT_FOR_PROJECT = new Map([
   ['/providers', misplaced('A project file cannot name providers.', TO_USER_SETTINGS)],
   ['/writable', misplaced('A project file cannot make folders writable.', TO_USER_SETTINGS)],
+  ['/readable', misplaced('A project file cannot make folders readable.', TO_USER_SETTINGS)],
+  ['/hosts', misplaced('A project file cannot allow hosts.', TO_USER_SETTINGS)],
+  ['/passEnv', misplaced('A project file cannot pass variables.', TO_USER_SETTINGS)],
   ['/browser', misplaced('A project file cannot name a browser.', TO_USER_SETTINGS)],
   ['/readOnlyServers', misplaced('A project file cannot give servers to read-only roles.', TO_USER_SETTINGS)],
   ['/sandbox', misplaced('A project file can only set sandbox to "required".', TO_USER_SETTINGS)],
@@ -37,7 +41,10 @@ export async function parseUserSettings(
   read: Reader,
 ): Promise<UserSettings> {
   const { value, document } = checkShape(file, bytes, isUserFile, NOT_FOR_USER);
-  for (const [name, { profile, command }] of Object.entries(value.providers ?? {})) {
+  checkHosts(document, ['hosts'], value.hosts);
+  const providers = Object.entries(value.providers ?? {});
+  for (const [name, { profile, command, hosts }] of providers) {
+    checkHosts(document, ['providers', name, 'hosts'], hosts);
     if (profile !== undefined || command !== undefined) continue;
     refuse(document, ['providers', name], {
       code: 'missing-key',
@@ -45,8 +52,28 @@ export async function parseUserSettings(
       fix: 'Add "profile" or "command".',
     });
   }
-  const settings = await complete(value, document, read);
-  return { ...settings, ...(value.writable && { writable: value.writable.map(expandTilde) }) };
+  const settings = withFullPaths(await complete(value, document, read));
+  if (value.providers === undefined) return settings;
+  return {
+    ...settings,
+    providers: Object.fromEntries(providers.map(([name, one]) => [name, withFullPaths(one)])),
+  };
+}
+
+function checkHosts(document: JsonDocument, at: JsonPath, hosts: string[] = []): void {
+  for (const [index, entry] of hosts.entries()) {
+    const problem = checkHostEntry(entry);
+    if (problem) refuse(document, [...at, index], { code: 'invalid-value', ...problem });
+  }
+}
+
+function withFullPaths<Section extends Pick<UserFile, 'readable' | 'writable'>>(section: Section): Section {
+  const { readable, writable } = section;
+  return {
+    ...section,
+    ...(readable && { readable: readable.map(expandTilde) }),
+    ...(writable && { writable: writable.map(expandTilde) }),
+  };
 }
 
 export async function parseProjectSettings(

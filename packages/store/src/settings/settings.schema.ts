@@ -1,6 +1,7 @@
 import {
   Type,
   type Static,
+  type TArray,
   type TObject,
   type TPartial,
   type TProperties,
@@ -35,6 +36,14 @@ const count = (description: string): ReturnType<typeof Type.Integer> =>
 const name = text('^\\w[\\w.-]*$', 'Use letters, digits, _, . and -, such as security-review.');
 const selector = text('^[^/]+(/[^/]+)?$', "Write PACKAGE/ROLE, or a local role's name.");
 const variable = text('^[A-Za-z_]\\w*$', 'Write the name of a variable, such as MY_API_KEY.');
+const folders = (description: string): TArray<TString> =>
+  Type.Array(text('^(~$|~?/|[A-Za-z]:[/\\\\])', 'Write an absolute path, or one that starts with ~/.'), {
+    description,
+  });
+const hosts = (description: string): TArray<TString> =>
+  Type.Array(Type.String(), {
+    description: `${description} Each is HOST, *.HOST or HOST:PORT; * opens the network.`,
+  });
 const price = Type.Number({ minimum: 0 });
 
 const models = Type.Array(
@@ -82,6 +91,8 @@ const provider = section({
   command: Type.Array(Type.String(), { minItems: 1, description: 'An ACP agent and its arguments.' }),
   env: map(variable, Type.String(), 'Variables to set for the agent.'),
   passEnv: Type.Array(variable, { description: 'Variables of your own that the agent may see.' }),
+  hosts: hosts('Hosts that the agent may reach in any role.'),
+  writable: folders('Folders that the agent may change in any role.'),
   models: Type.Array(
     Type.Object({ id: word, maker: Type.Optional(word), sameAs: Type.Optional(word) }, closed),
     {
@@ -132,12 +143,10 @@ export const UserFileSchema = section(
   {
     ...shared,
     sandbox: Type.Union([Type.Literal('required'), Type.Literal('auto'), Type.Literal('off')]),
-    writable: Type.Array(
-      text('^(~$|~?/|[A-Za-z]:[/\\\\])', 'Write an absolute path, or one that starts with ~/.'),
-      {
-        description: 'Folders outside the workspace that a role may change, unless it is read-only.',
-      },
-    ),
+    readable: folders('Folders and files outside the workspace that every role may read.'),
+    writable: folders('Folders outside the workspace that a role may change, unless it is read-only.'),
+    hosts: hosts('Hosts that every role may reach.'),
+    passEnv: Type.Array(variable, { description: 'Variables of your own for agents, checks and set-up.' }),
     providers: map(name, provider, 'The agent programs that may be launched, by name.'),
     browser: Type.String({
       pattern: '^/',

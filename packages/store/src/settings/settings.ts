@@ -7,7 +7,7 @@ export type SettingsKind = 'user' | 'project';
 /** A file's contents, with each local role's `instructionsFile` read into its `instructions`. */
 type Loaded<File> = Omit<File, 'roles'> & { roles?: Record<string, LocalRole> };
 
-/** Its `writable` paths are absolute. */
+/** Its `readable` and `writable` paths are absolute. */
 export type UserSettings = Loaded<UserFile>;
 export type ProjectSettings = Loaded<ProjectFile>;
 

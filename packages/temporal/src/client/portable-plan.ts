@@ -10,7 +10,9 @@ import { FETCHABLE } from '../protocol.ts';
 export async function portablePlan(engine: Engine, plan: Plan): Promise<Plan> {
   const remote = await findRemote(plan.workspace);
   const packages = plan.packages.map((pinned) => ({ ...pinned, source: sourceOf(engine, plan, pinned) }));
-  return { ...plan, packages, writable: [], workspace: { ...plan.workspace, remote } };
+  // Each worker gives what its own settings grant.
+  const grants = { readable: [], writable: [], hosts: [], passEnv: [], providers: {} };
+  return { ...plan, ...grants, packages, workspace: { ...plan.workspace, remote } };
 }
 
 function sourceOf(

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { removeFolder } from '@farero/sandbox';
 
 const LOG = 'run.log';
 
@@ -21,6 +22,6 @@ export function clearStint(folder: string, { hasEnded }: { hasEnded: boolean }):
 
 async function clear(folder: string, keeps: (name: string) => boolean): Promise<void> {
   for (const name of await readdir(folder)) {
-    if (name !== LOG && !keeps(name)) await rm(path.join(folder, name), { recursive: true, force: true });
+    if (name !== LOG && !keeps(name)) await removeFolder(path.join(folder, name));
   }
 }

@@ -1,5 +1,4 @@
 import { requireRun } from '@farero/history';
-import { writableFolders } from '@farero/runner/hosting';
 import { RemoteCheckout } from '@farero/sandbox';
 import { loadSettings, readPlan, runFolder } from '@farero/store';
 import { expired, Mirror } from '../mirror/mirror.ts';
@@ -37,7 +36,6 @@ export async function serveStint(
   const plan = {
     ...pinned,
     workspace: await checkout.catchUp(),
-    writable: writableFolders(settings),
     continues: undefined,
   };
 

@@ -1,7 +1,6 @@
 import type { Draft } from '../draft.ts';
 import type { Session, TextRef } from '../events.ts';
 import type { HostInput, Steering } from '../inputs.ts';
-import type { Limits } from '../limits.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK } from '../state.ts';
 import { answer, onStalled } from './questions.ts';
@@ -17,7 +16,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
     case 'start':
       return start(draft, input.objective, input.session);
     case 'resume':
-      return resume(draft, input.limits, input.first);
+      return resume(draft, input);
     case 'record':
       draft.emit(input.event);
       return {};
@@ -72,10 +71,17 @@ function start(draft: Draft, objective: TextRef, session?: Session): Reply {
   return { task: ROOT_TASK };
 }
 
-function resume(draft: Draft, limits: Partial<Limits> = {}, first: Steering[] = []): Reply {
+function resume(
+  draft: Draft,
+  { limits = {}, allowHosts = [], first = [] }: Extract<HostInput, { type: 'resume' }>,
+): Reply {
   // A flag that was not given arrives as undefined, and must not lift its limit.
   const given = Object.entries<number | undefined>(limits).filter(([, value]) => value !== undefined);
-  draft.emit({ type: 'run.resumed', limits: { ...draft.state.limits, ...Object.fromEntries(given) } });
+  draft.emit({
+    type: 'run.resumed',
+    limits: { ...draft.state.limits, ...Object.fromEntries(given) },
+    ...(allowHosts.length > 0 && { allowHosts }),
+  });
   stopAttempts(draft, 'interrupted');
   const replies = first.map((input) => onHostInput(draft, input));
   repeatChecks(draft);

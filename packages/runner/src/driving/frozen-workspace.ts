@@ -1,0 +1,43 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, replaceFile } from '@farero/base';
+import { freezeWorkspace, removeFolder, type FrozenWorkspace, type UserEnvironment } from '@farero/sandbox';
+import { runFolder, type Home } from '@farero/store';
+import { hasWriter, type Plan } from '@farero/workflows';
+
+/** Written last, so that a copy which was cut short has none. */
+interface FrozenRecord {
+  /** Absent if the workspace was too large to copy. */
+  frozen?: FrozenWorkspace;
+}
+
+export function frozenFolder(home: Home, run: string): string {
+  return path.join(runFolder(home, run), 'frozen');
+}
+
+/** Whether the run works on its files as they were at its start. A clone, or a worker's checkout, is that already. */
+export function isFrozen(plan: Plan): boolean {
+  return !hasWriter(plan) && !plan.worktree && plan.engine !== 'temporal';
+}
+
+/** The run's copy of its workspace, which is made now if it has none. */
+export async function openFrozen(
+  home: Home,
+  run: string,
+  plan: Plan,
+  user: UserEnvironment,
+): Promise<FrozenWorkspace | undefined> {
+  if (!isFrozen(plan)) return undefined;
+  const folder = frozenFolder(home, run);
+  const recordFile = path.join(folder, 'record.json');
+  try {
+    return (JSON.parse(await readFile(recordFile, 'utf8')) as FrozenRecord).frozen;
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+  await removeFolder(folder);
+  const options = { user, hidden: [home.folder], sandboxed: plan.roles[0].enforcement === 'os' };
+  const record: FrozenRecord = { frozen: await freezeWorkspace(plan.workspace, folder, options) };
+  await replaceFile(recordFile, JSON.stringify(record), 0o600);
+  return record.frozen;
+}

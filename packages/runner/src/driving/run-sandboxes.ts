@@ -1,0 +1,80 @@
+import path from 'node:path';
+import {
+  removeFolder,
+  type FrozenWorkspace,
+  type SandboxPolicy,
+  type Workspace,
+  type WorkspaceView,
+} from '@farero/sandbox';
+import { runFolder } from '@farero/store';
+import { hasWriter, type PlanRole } from '@farero/workflows';
+import { frozenFolder, openFrozen } from './frozen-workspace.ts';
+import type { Host } from './host.ts';
+
+/** One process of a run, as far as that decides its sandbox. */
+export interface Job {
+  /** The task whose record shows the hosts that it is refused. */
+  task: string;
+  view: WorkspaceView;
+  /** Whether it may reach package registries. */
+  installs: boolean;
+  /** A name for what it adds to package caches, if the run's later tasks are to have that. */
+  keepCachesAs?: string;
+}
+
+/** Decides what each process of a run can see and reach. */
+export class RunSandboxes {
+  readonly #host: Pick<Host, 'engine' | 'run' | 'kit' | 'masker' | 'dispatch'>;
+  #frozen: Promise<FrozenWorkspace | undefined> | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** Those of the person's settings, and those that were allowed for this run. */
+  get hosts(): string[] {
+    const { kit, run } = this.#host;
+    return [...kit.grants.hosts, ...(run.plan.allowHosts ?? []), ...(run.state.allowHosts ?? [])];
+  }
+
+  /** The workspace as it was at the start, if the run works on that. */
+  frozen(): Promise<FrozenWorkspace | undefined> {
+    const { engine, run, kit } = this.#host;
+    return (this.#frozen ??= openFrozen(engine.home, run.id, run.plan, kit.user));
+  }
+
+  async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
+    if (!role.readOnly) return { workspace, access: 'write' };
+    const { plan } = this.#host.run;
+    // A layer goes stale when the files below it change, and the root lasts as long as its writers do.
+    const access = role === plan.roles[0] && hasWriter(plan) ? 'read' : 'layer';
+    return { workspace, access, frozen: await this.frozen() };
+  }
+
+  /** Undefined at level `copy`. */
+  policyFor({ task, view, installs, keepCachesAs }: Job): SandboxPolicy | undefined {
+    const { engine, run, kit, masker } = this.#host;
+    if (run.plan.roles[0].enforcement !== 'os') return undefined;
+    const onRefused = (host: string): void =>
+      this.#host.dispatch({ type: 'record', event: { type: 'host.refused', task, host: masker.mask(host) } });
+    return {
+      user: kit.user,
+      view,
+      readable: [...kit.grants.readable, ...kit.packages.map(({ pinned }) => pinned.folder)],
+      writable: view.access === 'write' ? kit.grants.writable : [],
+      hidden: [engine.home.folder],
+      caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },
+      network: { hosts: this.hosts, registries: installs, onRefused },
+    };
+  }
+
+  /** Call it when the run ends, once its processes are gone. */
+  async remove(): Promise<void> {
+    const { engine, run } = this.#host;
+    await Promise.all([frozenFolder(engine.home, run.id), this.#cachesFolder].map(removeFolder));
+  }
+
+  get #cachesFolder(): string {
+    return path.join(runFolder(this.#host.engine.home, this.#host.run.id), 'caches');
+  }
+}

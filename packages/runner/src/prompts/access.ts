@@ -1,0 +1,69 @@
+import { ANY_HOST } from '@farero/base';
+import type { SandboxPolicy, Workspace } from '@farero/sandbox';
+import { hasWriter, type Plan, type PlanRole } from '@farero/workflows';
+
+/** Where an agent works. */
+export interface Place {
+  workspace: Workspace;
+  /** The files of which `workspace` may be a copy. */
+  original: Workspace;
+  /** Absent at level `copy`. */
+  policy?: SandboxPolicy;
+  /** What the person has made readable. */
+  readable: string[];
+}
+
+export function describeWorkspace(
+  plan: Plan,
+  role: PlanRole,
+  { workspace, original, policy }: Place,
+): string {
+  const { base, mergeBase } = plan.workspace;
+  const comparison =
+    mergeBase === undefined
+      ? 'There is no base to compare with.'
+      : `The base to compare with is ${base ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
+  const isDiverted = policy === undefined && workspace !== original && hasWriter(plan);
+  return [
+    `You work in ${workspace.path}.`,
+    isDiverted && `It is a copy: what other roles change, you can read in ${original.path}.`,
+    policy?.view?.frozen &&
+      'The files are as they were when the run began, without ignored ones such as .env.',
+    describeAccess(role, workspace, policy),
+    comparison,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeAccess(role: PlanRole, workspace: Workspace, policy: SandboxPolicy | undefined): string {
+  if (policy?.view?.access === 'layer') {
+    return 'You are read-only, but you can build and run tests there to prove a point: whatever you write is thrown away, and nobody else sees it.';
+  }
+  if (role.readOnly) return 'You are read-only: change no file there. Keep scratch files in $TMPDIR.';
+  return workspace.private
+    ? 'It is a private clone, where you may edit files and commit. The engine brings all of it back as a branch.'
+    : 'You may edit files there. Leave your changes uncommitted.';
+}
+
+/** Empty at level `copy`. */
+export function describeSandbox({ policy, readable }: Place): string {
+  if (policy === undefined) return '';
+  const { hosts, registries } = policy.network;
+  const reach = [...(registries ? ['package registries'] : []), ...hosts];
+  const network = hosts.includes(ANY_HOST)
+    ? ['The network is open.']
+    : [
+        reach.length === 0
+          ? 'Your commands cannot reach the network.'
+          : `Through the proxy in $HTTPS_PROXY your commands can reach only: ${reach.join(', ')}.`,
+        'Your localhost is your own, so servers that you start there work.',
+        'If the task needs a host that is refused, do not look for a way round: name it in your report.',
+      ];
+  return [
+    "You are in a sandbox, with the person's installed tools and a HOME of your own. Their other files and logins are absent.",
+    ...(readable.length > 0 ? [`You can also read ${readable.join(', ')}.`] : []),
+    ...(policy.writable.length > 0 ? [`You can also change ${policy.writable.join(', ')}.`] : []),
+    ...network,
+  ].join(' ');
+}

@@ -1,0 +1,52 @@
+// A process could write to a private folder before this one did, and the engine now works there from outside the
+// sandbox. So whatever is found in the way is replaced, never followed.
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { statsOf, type Link } from '../paths.ts';
+import { ruleAt, type Rule } from './rules.ts';
+
+/** Makes the mount points that lie in private folders. bubblewrap would follow a link that was planted there. */
+export function prepareMountPoints(rules: Rule[]): void {
+  for (const { path, source = path } of rules) {
+    const place = makeWayTo(rules, path);
+    if (place === undefined) continue;
+    if (statsOf(source)?.isDirectory()) makeRealFolder(place);
+    else writeFileSync(cleared(place), '', { flag: 'wx' });
+  }
+}
+
+/** Makes those of the links that lie in private folders, and returns the others. */
+export function placeLinks(rules: Rule[], links: Link[]): Link[] {
+  return links.filter(({ path, target }) => {
+    const place = makeWayTo(rules, path);
+    if (place !== undefined) symlinkSync(target, cleared(place));
+    return place === undefined;
+  });
+}
+
+/** Writes those of the files that lie in private folders. */
+export function placeFiles(rules: Rule[], files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) {
+    const place = makeWayTo(rules, path);
+    if (place !== undefined) writeFileSync(cleared(place), text, { flag: 'wx', mode: 0o600 });
+  }
+}
+
+/** Where `path` is kept outside, with real folders leading there. Undefined if it lies in no private folder. */
+function makeWayTo(rules: Rule[], path: string): string | undefined {
+  const rule = ruleAt(rules, dirname(path));
+  if (rule?.access !== 'private' || rule.source === undefined) return undefined;
+  let place = rule.source;
+  for (const step of relative(rule.path, path).split('/')) place = join(makeRealFolder(place), step);
+  return place;
+}
+
+function makeRealFolder(path: string): string {
+  if (!statsOf(path)?.isDirectory()) mkdirSync(cleared(path), { mode: 0o700 });
+  return path;
+}
+
+function cleared(path: string): string {
+  rmSync(path, { recursive: true, force: true });
+  return path;
+}

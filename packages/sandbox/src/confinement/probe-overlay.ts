@@ -1,0 +1,43 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { statsOf } from '../paths.ts';
+import { runProcess } from '../process/run-process.ts';
+import { hasMounts, type Mount } from './confinement.ts';
+
+const worksByDevice = new Map<number | undefined, Promise<boolean>>();
+
+/**
+ * Whether overlays work with their changes on the file system of `folder`, where it leaves a few files. They need
+ * bubblewrap 0.11, and neither a network file system nor a container's own overlay can take their changes.
+ */
+export function probeOverlay(folder: string): Promise<boolean> {
+  const device = statsOf(folder)?.dev;
+  const works = worksByDevice.get(device) ?? (hasMounts() ? probe(folder) : Promise.resolve(false));
+  worksByDevice.set(device, works);
+  return works;
+}
+
+async function probe(parent: string): Promise<boolean> {
+  const folder = await mkdtemp(join(parent, 'probe-'));
+  const at = (name: string): string => join(folder, name);
+  for (const name of ['lower/folder', 'first', 'first-work', 'second', 'second-work'])
+    await mkdir(at(name), { recursive: true });
+  await writeFile(at('lower/folder/file'), '');
+  const layer = (name: string, lower: string): Mount => ({
+    path: `/${name}`,
+    source: at(name),
+    access: 'writable',
+    overlay: { lowers: [at(lower)], work: at(`${name}-work`) },
+  });
+  // The second reads the changes of the first, as a task reads the caches of a writer that is still at work.
+  const mounts = [layer('first', 'lower'), layer('second', 'first')];
+  const result = await runProcess({
+    command: '/bin/sh',
+    args: ['-c', 'echo changed >/first/folder/file'],
+    cwd: '/',
+    env: {},
+    confinement: { readable: [], writable: [], hidden: [], mounts },
+    timeoutMs: 10_000,
+  }).catch(() => undefined);
+  return result?.code === 0 && statsOf(at('lower/folder/file'))?.size === 0;
+}

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { namesIn, statsOf } from '../paths.ts';
+
+const ON_LINUX = [
+  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt', '/sys'],
+  ...['/nix/store', '/run/current-system', '/gnu/store', '/snap', '/var/cache/fontconfig'],
+  // Often a link out of /etc.
+  '/etc/resolv.conf',
+];
+
+const ON_MACOS = [
+  ...['/usr', '/bin', '/sbin', '/etc', '/opt', '/dev', '/nix/store', '/Applications', '/Library/Apple'],
+  ...['/Library/Developer', '/Library/Frameworks', '/Library/Java', '/Library/Fonts', '/Library/Preferences'],
+  // Not all of /System: /System/Volumes/Data is a second path to every home folder.
+  ...['/System/Library', '/System/Cryptexes', '/System/Volumes/Preboot/Cryptexes'],
+  ...['/var/select', '/var/db/timezone', '/var/db/dyld', '/var/db/xcode_select_link'],
+];
+
+/** Images keep applications' code in the first two, and the others may hold a login although anyone can read them. */
+const ALWAYS_HIDDEN = ['/usr/src', '/usr/local/src', '/etc/gitconfig', '/etc/npmrc', '/usr/local/etc/npmrc'];
+
+const READABLE_BY_ALL = 0o004;
+
+let secrets: string[] | undefined;
+
+/** The programs and settings that every confined process can read. */
+export function systemFolders(): string[] {
+  return process.platform === 'darwin' ? ON_MACOS : ON_LINUX;
+}
+
+/** What is hidden in those folders. */
+export function systemSecrets(): string[] {
+  // Root owns /etc/shadow and the host's keys, so it could read them with no capability.
+  return (secrets ??= [...ALWAYS_HIDDEN, ...(process.getuid?.() === 0 ? notReadableByAll('/etc') : [])]);
+}
+
+function notReadableByAll(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = statsOf(path);
+    if (stats === undefined || stats.isSymbolicLink()) return [];
+    if ((stats.mode & READABLE_BY_ALL) === 0) return path;
+    return stats.isDirectory() ? notReadableByAll(path) : [];
+  });
+}

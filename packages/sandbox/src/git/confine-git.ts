@@ -1,0 +1,37 @@
+import { isWithin } from '@farero/base';
+import type { Confinement } from '../confinement/confinement.ts';
+import { systemFolders } from '../confinement/system-folders.ts';
+import { realPathOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { findProgram } from '../process/find-program.ts';
+import { findToolchains } from '../toolchains/find-toolchains.ts';
+import { includedFiles, personalFiles, readAllSettings } from './settings.ts';
+
+const filesByEnvironment = new WeakMap<Environment, Promise<string[]>>();
+
+/**
+ * Confines the engine's own git, where it reads files that an agent has had. It has no network, and beside `paths`
+ * it sees only its installation and the person's git settings. No agent's program runs there.
+ */
+export async function confineGit(
+  paths: Pick<Confinement, 'readable' | 'writable'>,
+  env: Environment,
+): Promise<Confinement> {
+  const files = filesByEnvironment.get(env) ?? findFilesOfGit(env);
+  filesByEnvironment.set(env, files);
+  return { readable: [...paths.readable, ...(await files)], writable: paths.writable, hidden: [] };
+}
+
+async function findFilesOfGit(env: Environment): Promise<string[]> {
+  const settings = await readAllSettings({ cwd: '/', env });
+  const program = findProgram('git', env) ?? '';
+  const isOfSystem = [program, realPathOf(program) ?? ''].every((path) =>
+    systemFolders().some((folder) => isWithin(folder, path)),
+  );
+  return [
+    ...new Set(settings.flatMap(({ file }) => file ?? [])),
+    ...includedFiles(settings, env),
+    ...Object.values(personalFiles(settings, env)),
+    ...(isOfSystem ? [] : (await findToolchains(env)).readable),
+  ];
+}

@@ -1,0 +1,60 @@
+import type { GitSetting } from './settings.ts';
+
+/** How files are compared and who commits. No credential, helper, signing key, hook or rewritten address. */
+const FOR_ANY_COPY = [
+  '(user|author|committer)\\.(name|email)',
+  'core\\.(autocrlf|eol|safecrlf|ignorecase|precomposeunicode|quotepath|whitespace|abbrev)',
+  'init\\.defaultbranch',
+  'safe\\.directory',
+  'filter\\..*\\.(clean|smudge|process|required)',
+  'diff\\.(algorithm|renames|renamelimit|.*\\.(textconv|xfuncname|wordregex|binary))',
+  'merge\\.(conflictstyle|renames)',
+  'branch\\..*\\.(remote|merge)',
+  'remote\\..*\\.(url|fetch)',
+];
+
+/** How one git directory is laid out. These would be wrong for a clone of it. */
+const OF_THE_LAYOUT = [
+  'core\\.(repositoryformatversion|bare|worktree|filemode|symlinks|sparsecheckout|sparsecheckoutcone)',
+  'core\\.(checkstat|trustctime)',
+  'extensions\\..*',
+  'index\\.sparse',
+  'remote\\..*\\.(promisor|partialclonefilter)',
+  'submodule\\.(.*\\.)?(url|active|ignore)',
+];
+
+const ANY_COPY = new RegExp(`^(${FOR_ANY_COPY.join('|')})$`);
+const LAYOUT = new RegExp(`^(${OF_THE_LAYOUT.join('|')})$`);
+
+/** The text of a git settings file with those of the settings that an agent may see. */
+export function safeSettingsText(settings: GitSetting[], { layout }: { layout: boolean }): string {
+  return settings
+    .filter(({ key }) => ANY_COPY.test(key) || (layout && LAYOUT.test(key)))
+    .map(({ key, value }) => settingText(key, withoutLogin(value)))
+    .join('');
+}
+
+/** Whether a settings file could give away a login, where it cannot be replaced by a safe copy. */
+export function holdsCredentials(settings: GitSetting[]): boolean {
+  return settings.some(
+    ({ key, value }) =>
+      /(header|token|secret|pass(word)?)$/.test(key) || withoutLogin(`${key} ${value}`) !== `${key} ${value}`,
+  );
+}
+
+export function settingText(key: string, value: string): string {
+  const [, section = '', subsection, name = ''] = /^([^.]*)\.(?:(.*)\.)?([^.]*)$/.exec(key) ?? [];
+  const heading = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
+  return `[${heading}]\n\t${name} = ${quoted(value)}\n`;
+}
+
+/** The user of an ssh address is no secret, and stays. */
+function withoutLogin(text: string): string {
+  return text
+    .replace(/(https?:\/\/)(?:\S*@)?([^\s?]*)\S*/gi, '$1$2')
+    .replace(/(:\/\/[^\s:/@]*):\S*@/g, '$1@');
+}
+
+function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}

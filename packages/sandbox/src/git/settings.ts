@@ -1,0 +1,76 @@
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { findProgram } from '../process/find-program.ts';
+import { recordsOf, tryGit, type Git } from './git.ts';
+
+export interface GitSetting {
+  /** `system`, `global`, `local`, `worktree` or `command`. */
+  scope: string;
+  /** The file that sets it, if a file does. */
+  file?: string;
+  /** The section and the name are in lower case. */
+  key: string;
+  value: string;
+}
+
+const LIST = ['config', '--list', '--null', '--show-scope', '--show-origin'];
+
+/** Every setting that applies in `git.cwd`, in the order git reads them. */
+export function readAllSettings(git: Git): Promise<GitSetting[]> {
+  return list(git, LIST);
+}
+
+/** The settings of one file, and of those that it includes. */
+export async function readSettingsFile(file: string, env: Environment): Promise<GitSetting[]> {
+  return statsOf(file) ? list({ cwd: dirname(file), env }, [...LIST, '--includes', '--file', file]) : [];
+}
+
+async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
+  if (findProgram('git', env) === undefined) return [];
+  // With none of the engine's overrides. This query runs no hook.
+  const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, args)).stdout);
+  const settings: GitSetting[] = [];
+  for (let at = 0; at < fields.length; at += 3) {
+    const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);
+    const [key = '', ...lines] = entry.split('\n');
+    const file = origin.startsWith('file:') ? resolve(cwd, origin.slice('file:'.length)) : undefined;
+    settings.push({ scope, file, key, value: lines.length > 0 ? lines.join('\n') : 'true' });
+  }
+  return settings;
+}
+
+export function isOfRepository({ scope }: GitSetting): boolean {
+  return scope === 'local' || scope === 'worktree';
+}
+
+/** A setting's value as git reads a path, from `folder` if it is relative. */
+export function pathOf({ value }: GitSetting, folder: string, { HOME }: Environment): string {
+  return value.startsWith('~/') && HOME !== undefined ? join(HOME, value.slice(1)) : resolve(folder, value);
+}
+
+/** The files that these settings include, whether or not they exist. */
+export function includedFiles(settings: GitSetting[], env: Environment): string[] {
+  return settings.flatMap((setting) =>
+    setting.file !== undefined && /^include(if\..*)?\.path$/s.test(setting.key)
+      ? pathOf(setting, dirname(setting.file), env)
+      : [],
+  );
+}
+
+/** The person's own lists of ignored files and of attributes, whether or not they exist. */
+export function personalFiles(
+  settings: GitSetting[],
+  env: Environment,
+): { ignore: string; attributes: string } {
+  const folder = join(env.XDG_CONFIG_HOME || join(env.HOME ?? '/', '.config'), 'git');
+  const find = (key: string, usual: string): string => {
+    const setting = settings.findLast((other) => other.key === key && !isOfRepository(other));
+    const isNamed = setting !== undefined && (isAbsolute(setting.value) || setting.value.startsWith('~/'));
+    return isNamed ? pathOf(setting, '/', env) : join(folder, usual);
+  };
+  return {
+    ignore: find('core.excludesfile', 'ignore'),
+    attributes: find('core.attributesfile', 'attributes'),
+  };
+}

@@ -1,0 +1,82 @@
+// A socket belongs to the network namespace in which it was made, whichever process holds it later. So a short-lived
+// Node program inside the sandbox makes the listening sockets and passes them out, and the engine serves them.
+import type { ChildProcess } from 'node:child_process';
+import { Server, Socket } from 'node:net';
+import { canonical, type Address } from './allowed-hosts.ts';
+
+/**
+ * It runs before the confined program does. An address that cannot be had, such as `::1` without IPv6, is left out.
+ * With `stays`, it lives on and connects to ports of the sandbox's loopback when the engine asks.
+ */
+const PROGRAM = `
+const net = require('node:net');
+const { addresses, stays } = JSON.parse(process.argv[1]);
+process.channel.ref();
+const listen = ({ host, port, index }) => new Promise((done) => {
+  const server = net.createServer().on('error', done);
+  server.listen({ host, port }, () => process.send({ index }, server, () => server.close(done)));
+});
+if (stays) process.on('message', ({ id, port }) => {
+  const socket = net.connect({ host: 'localhost', port, autoSelectFamily: true }).pause();
+  socket.on('connect', () => process.send({ id }, socket)).on('error', () => process.send({ id }));
+});
+Promise.all(addresses.map(listen)).then(() => process.send({ ready: true }, () => stays || process.exit()));
+`;
+
+interface Message {
+  index?: number;
+  id?: number;
+  ready?: true;
+}
+
+/** The engine's end of the helper of one sandbox. */
+export class NamespaceHelper {
+  /** The helper's command. It needs Node's IPC channel to the engine. */
+  readonly argv: string[];
+  readonly #addresses: Address[];
+  readonly #connecting = new Map<number, (socket: Socket | undefined) => void>();
+  #child: ChildProcess | undefined;
+  #lastId = 0;
+
+  constructor(addresses: Address[], { stays }: { stays: boolean }) {
+    this.#addresses = addresses;
+    const sockets = addresses.flatMap(({ name, port }, index) =>
+      (canonical(name) === 'localhost' ? ['127.0.0.1', '::1'] : [name]).map((host) => ({
+        host,
+        port,
+        index,
+      })),
+    );
+    const order = JSON.stringify({ addresses: sockets, stays });
+    this.argv = [process.execPath, '--input-type=commonjs', '--eval', PROGRAM, order];
+  }
+
+  /** Gives each listening socket to `serve`. Resolves with whether the helper got to its end. */
+  receive(child: ChildProcess, serve: (server: Server, address: Address) => void): Promise<boolean> {
+    this.#child = child;
+    return new Promise((resolve) => {
+      child.on('message', ({ index = -1, id = -1, ready }: Message, handle) => {
+        const address = this.#addresses[index];
+        if (ready) resolve(true);
+        else if (address && handle instanceof Server) serve(handle, address);
+        else this.#connecting.get(id)?.(handle instanceof Socket ? handle : undefined);
+      });
+      child.once('disconnect', () => {
+        resolve(false);
+        for (const settle of this.#connecting.values()) settle(undefined);
+      });
+    });
+  }
+
+  /** Undefined if nothing listens there, or the helper is gone. */
+  async connect(port: number): Promise<Socket | undefined> {
+    const [child, id] = [this.#child, ++this.#lastId];
+    if (!child?.connected) return undefined;
+    const socket = await new Promise<Socket | undefined>((resolve) => {
+      this.#connecting.set(id, resolve);
+      child.send({ id, port }, (error) => error && resolve(undefined));
+    });
+    this.#connecting.delete(id);
+    return socket?.on('error', () => undefined);
+  }
+}

@@ -1,0 +1,56 @@
+import { mkdir, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Mount } from '../confinement/confinement.ts';
+import { namesIn, realPathOf, statsOf } from '../paths.ts';
+import type { Cache } from '../toolchains/toolchains.ts';
+import { isQuickToCopy } from '../workspace/size.ts';
+import { canOverlay, copyFolder, overlayAt } from './layer.ts';
+import type { CacheLayers } from './policy.ts';
+
+/** Each layer slows a miss down, and what is left out is only downloaded again. */
+const MAX_LAYERS = 24;
+
+/**
+ * Shows a package cache with all that the person and the run's earlier writers have in it. No write reaches theirs.
+ */
+export async function layerCache(
+  cache: Cache,
+  { shared, keepAs }: CacheLayers,
+  scratch: string,
+): Promise<Mount> {
+  const { name, path } = cache;
+  const own = join(scratch, 'caches', name);
+  const kept = shared !== undefined && keepAs !== undefined ? join(shared, keepAs, name) : undefined;
+  const upper = kept ?? own;
+  const lowers = [...writersLayers(name, shared).filter((layer) => layer !== upper), realPathOf(path) ?? []]
+    .flat()
+    .filter((folder) => namesIn(folder).length > 0);
+  const [newest] = lowers;
+  const plain: Mount = { path, source: upper, access: 'writable' };
+  await mkdir(upper, { recursive: true });
+  if (newest === undefined) return plain;
+  if ((await Promise.all(lowers.map((lower) => canOverlay(lower, scratch)))).every(Boolean))
+    return overlayAt(path, lowers, upper, `${own}-work`);
+
+  // Each copy began as one of the layer before it, so the newest is enough.
+  if (namesIn(upper).length > 0) return plain;
+  if (!isQuickToCopy(newest))
+    return cache.holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;
+  // Whole or not at all: half a package in a cache is worse than none.
+  await copyFolder(newest, own);
+  await mkdir(dirname(upper), { recursive: true });
+  await rename(own, upper);
+  return plain;
+}
+
+/** Newest first. */
+function writersLayers(name: string, shared: string | undefined): string[] {
+  if (shared === undefined) return [];
+  return namesIn(shared)
+    .map((owner) => join(shared, owner, name))
+    .filter((layer) => namesIn(layer).length > 0)
+    .map((layer) => ({ layer, made: statsOf(layer)?.ctimeMs ?? 0 }))
+    .sort((a, b) => b.made - a.made)
+    .slice(0, MAX_LAYERS)
+    .map(({ layer }) => layer);
+}

@@ -1,0 +1,89 @@
+import { dirname } from 'node:path';
+import { isWithin, shellWord } from '@farero/base';
+import type { Confinement } from '../confinement/confinement.ts';
+import { ruleAt, rulesFor } from '../confinement/rules.ts';
+import { ancestorsOf, futurePathOf, realPathOf, statsOf } from '../paths.ts';
+
+const NOT_FOUND = /ENOENT|no such file|cannot find|not found|not visible|can't cd|cannot open/i;
+const NOT_WRITABLE = /EROFS|read-only file system/i;
+/** In quotes a path may have spaces. */
+const PATH =
+  /(?<=['"‘`])\/[^'"’`\n]+(?=['"’`])|(?<![\w./:])\/[^\s'"’`:,;()]+|(?<=file:\/\/)\/[^\s'"`:,;()]+/g;
+const LOCAL_PORT =
+  /(?:ECONNREFUSED|connect to|dial tcp) (?:127\.0\.0\.1|localhost|\[?::1\]?)(?::| port )(\d{1,5})\b/;
+const NO_NAME_SERVER = /EAI_AGAIN|ENOTFOUND|ENETUNREACH|could not resolve host|failure in name resolution/i;
+
+/**
+ * Why the sandbox may have caused a failure that printed `output`, and what lifts it. Empty if nothing suggests so.
+ * `flag` is the one by which the person's command allows a host.
+ */
+export function explainFailure(
+  confinement: Confinement | undefined,
+  output: string,
+  flag = '--allow-host',
+): string {
+  if (confinement === undefined) return '';
+  return [...explainNetwork(confinement, output, flag), ...explainFiles(confinement, output)].join('\n');
+}
+
+/** The flag and the setting that allow these hosts. */
+function howToAllow(hosts: string[], flag: string): string {
+  const flags = hosts.map((host) => `${flag} ${shellWord(host)}`).join(' ');
+  return `${flags}, or add ${hosts.map((host) => `"${host}"`).join(', ')} to "hosts" in your settings.json`;
+}
+
+function explainNetwork({ network }: Confinement, output: string, flag: string): string[] {
+  if (network === undefined || network === 'open') return [];
+  const port = Number(LOCAL_PORT.exec(output)?.[1]);
+  const isAllowed = network.addresses.some((address) => address.port === port);
+  const refused = [...network.refused];
+  return [
+    refused.length > 0 &&
+      `The sandbox refused ${refused.join(', ')}. To allow that, pass ${howToAllow(refused, flag)}.`,
+    port > 0 &&
+      !isAllowed &&
+      `The sandbox has a loopback of its own. If port ${port} is a service of yours, pass ${howToAllow([`localhost:${port}`], flag)}.`,
+    NO_NAME_SERVER.test(output) &&
+      `The only way out of the sandbox is the proxy in HTTPS_PROXY. For a program that ignores it, pass ${howToAllow(['*'], flag)}.`,
+  ].filter((line) => line !== false);
+}
+
+function explainFiles(confinement: Confinement, output: string): string[] {
+  const lines = output.split('\n');
+  const pathsWith = (pattern: RegExp): string[] =>
+    lines.filter((line) => pattern.test(line)).flatMap((line) => [...(line.match(PATH) ?? [])]);
+  const [missing, unwritable] = [pathsWith(NOT_FOUND), pathsWith(NOT_WRITABLE)];
+  if (missing.length + unwritable.length === 0) return [];
+
+  const rules = rulesFor(confinement);
+  const engineFolders = confinement.hidden.map(futurePathOf);
+  const isGrantable = (path: string): boolean =>
+    !/^\/(dev|proc)\//.test(path) && !engineFolders.some((folder) => isWithin(folder, path));
+  const absent = missing
+    .flatMap((path) => realPathOf(path) ?? [])
+    .filter(isGrantable)
+    .find((path) => {
+      const rule = ruleAt(rules, path);
+      return (
+        (rule === undefined || rule.access === 'private') &&
+        !rules.some((other) => isWithin(path, other.path))
+      );
+    });
+  const locked = unwritable
+    .map(futurePathOf)
+    .filter(isGrantable)
+    .find((path) => !path.includes('/.git/') && ruleAt(rules, path)?.source === undefined);
+  return [
+    absent &&
+      `${absent} is not in the sandbox. To show it, add "${absent}" to "readable" in your settings.json.`,
+    locked &&
+      `${locked} is read-only in the sandbox. To let writers change it, add "${folderOf(locked)}" to "writable" in your settings.json.`,
+  ].filter((line) => line !== undefined);
+}
+
+/** The folder to list so that `path` can be written: itself if it is one or a parent is missing, else its parent. */
+function folderOf(path: string): string {
+  if (statsOf(path)?.isDirectory()) return path;
+  const missing = ancestorsOf(path).filter((folder) => !statsOf(folder));
+  return missing.at(-1) ?? dirname(path);
+}

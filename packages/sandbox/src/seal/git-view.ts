@@ -1,0 +1,101 @@
+// A git directory holds more than history: CI checkouts keep a token in its settings, and people keep logins in its
+// remotes and reflogs. Covering single files would not last, since git replaces them by renaming. So a process sees a
+// copy of the parts that it needs, around the real objects.
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { copyFiles } from '../clone/copy-files.ts';
+import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
+import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
+import { isOfRepository, personalFiles } from '../git/settings.ts';
+import { isRealFolder, namesIn, statsOf } from '../paths.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import type { UserEnvironment } from './user-environment.ts';
+
+const COPIED =
+  /^((?!FETCH_)[A-Z_]*HEAD|index|sharedindex\..*|shallow|packed-refs|commondir|gitdir|refs|reftable|git-crypt)$/;
+const COPIED_INFO = ['info/exclude', 'info/attributes', 'info/sparse-checkout'];
+const SETTINGS_FILES = ['config', 'config.worktree'];
+
+export type Files = Required<Omit<Confinement, 'network'>>;
+
+export function isGitDir(path: string): boolean {
+  return statsOf(join(path, 'HEAD'))?.isFile() === true;
+}
+
+/** Shows `gitDir` read-only through a copy in `folder`. Of its linked work trees, only that of `ownDir` is there. */
+export async function viewGitDir(
+  gitDir: string,
+  ownDir: string | undefined,
+  folder: string,
+  user: UserEnvironment,
+): Promise<Files> {
+  const all = gitDirsUnder(gitDir, ownDir);
+  if (!hasMounts())
+    return { readable: [gitDir], writable: [], hidden: await secretFiles(all, user), mounts: [] };
+  const copy = join(folder, 'copy');
+  const mounts: Mount[] = [{ path: gitDir, source: copy, access: 'frozen' }];
+  for (const [index, dir] of all.entries()) {
+    await copyGitDir(dir, join(copy, relative(gitDir, dir)), user);
+    // Git LFS stores each file that it looks at, even for `git status`.
+    const lfs = join(folder, `lfs-${index}`);
+    await mkdir(lfs);
+    mounts.push({ path: join(dir, 'lfs'), source: lfs, access: 'writable' });
+  }
+  return { readable: all.map((dir) => join(dir, 'objects')), writable: [], hidden: [], mounts };
+}
+
+/** All that a clone borrows from `gitDir` and its submodules. */
+export function objectStoresOf(gitDir: string): string[] {
+  const worktrees = namesIn(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
+  return [gitDir, ...worktrees]
+    .flatMap((dir) => gitDirsUnder(dir))
+    .flatMap((dir) => [join(dir, 'objects'), join(dir, 'lfs/objects')]);
+}
+
+/** The person's own git settings for a private `HOME`, by path. */
+export async function personalGitFiles(user: UserEnvironment): Promise<Record<string, string>> {
+  const settings = await user.gitSettings();
+  const { ignore, attributes } = personalFiles(settings, user.env);
+  const read = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
+  const own = settings.filter((setting) => !isOfRepository(setting));
+  return {
+    [join(user.home, '.gitconfig')]: [
+      safeSettingsText(own, { layout: false }),
+      // Named outright, since an agent may have its own XDG_CONFIG_HOME.
+      settingText('core.excludesFile', '~/.config/git/ignore'),
+      settingText('core.attributesFile', '~/.config/git/attributes'),
+    ].join(''),
+    [join(user.home, '.config/git/ignore')]: await read(ignore),
+    [join(user.home, '.config/git/attributes')]: await read(attributes),
+  };
+}
+
+function gitDirsUnder(gitDir: string, ownDir?: string): string[] {
+  // A submodule's name may have slashes.
+  const submodules = (folder: string): string[] =>
+    (isRealFolder(folder) ? namesIn(folder) : [])
+      .map((name) => join(folder, name))
+      .flatMap((path) => (isGitDir(path) ? gitDirsUnder(path) : submodules(path)));
+  const linked =
+    ownDir !== undefined && join(ownDir, '../..') === gitDir && isGitDir(ownDir) ? gitDirsUnder(ownDir) : [];
+  return [...new Set([gitDir, ...linked, ...submodules(join(gitDir, 'modules'))])];
+}
+
+async function copyGitDir(dir: string, dest: string, user: UserEnvironment): Promise<void> {
+  const names = [...namesIn(dir).filter((name) => COPIED.test(name)), ...COPIED_INFO];
+  const files = names.flatMap((name) => [...walkFiles(join(dir, name), () => false)]);
+  await mkdir(join(dest, 'refs'), { recursive: true });
+  await copyFiles(dir, dest, files);
+  for (const name of SETTINGS_FILES) {
+    const settings = await user.gitSettingsIn(join(dir, name));
+    if (settings.length > 0) await writeFile(join(dest, name), safeSettingsText(settings, { layout: true }));
+  }
+}
+
+/** With no mounts there is no copy to show. Git then cannot open a repository whose settings hold a login. */
+async function secretFiles(gitDirs: string[], user: UserEnvironment): Promise<string[]> {
+  const secret = gitDirs.map((dir) => join(dir, 'logs'));
+  for (const file of gitDirs.flatMap((dir) => SETTINGS_FILES.map((name) => join(dir, name))))
+    if (holdsCredentials(await user.gitSettingsIn(file))) secret.push(file);
+  return secret;
+}

@@ -1,0 +1,42 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { FareroError, isWithin } from '@farero/base';
+import { futurePathOf, linksOnTheWay, statsOf } from '../paths.ts';
+import { codePathsOf } from '../workspace/code-paths.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { UserEnvironment } from './user-environment.ts';
+
+/**
+ * The paths that a writer in the person's own checkout must not change, since their git would run what it put there.
+ * Only what exists can be mounted, so a missing one is created, empty.
+ */
+export async function protectGit(
+  { path, root, gitDirs }: Workspace,
+  user: UserEnvironment,
+): Promise<string[]> {
+  if (root === undefined) return [];
+  const named = codePathsOf(root, await user.gitSettings(), user.env);
+  const inReach = (paths: string[]): string[] => paths.map(futurePathOf).filter((one) => isWithin(path, one));
+  const [folders, files] = [inReach([...named.folders, ...gitDirs]), inReach(named.files)];
+  const isFree = (one: string): boolean =>
+    isWithin(path, one) && !folders.some((folder) => isWithin(folder, one));
+
+  // A link cannot be mounted over, and the workspace itself has to stay writable.
+  const links = [join(root, '.git'), ...named.folders, ...named.files].flatMap(linksOnTheWay);
+  const exposed = folders.includes(path) ? path : links.map((link) => link.path).find(isFree);
+  if (exposed !== undefined) {
+    const message = `Git runs code from ${exposed}, which cannot be kept from a role that writes there.`;
+    throw new FareroError('refused', 'hooks-exposed', message, {
+      hint: 'Start the run with --worktree, or keep the hooks in a folder of their own, with no link on the way.',
+    });
+  }
+
+  const isInGitDir = (one: string): boolean => one.split('/').includes('.git');
+  for (const folder of folders.filter((one) => !isInGitDir(one) && !statsOf(one)))
+    await mkdir(folder, { recursive: true });
+  for (const file of files.filter((one) => isFree(one) && !statsOf(one))) {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, '', { flag: 'wx' });
+  }
+  return [...folders.filter((one) => !isInGitDir(one)), ...files.filter(isFree)];
+}

@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Folders for one process. They go when this is closed, or when the engine dies, however it dies. */
+export interface Scratch {
+  /** The engine's own: the process sees only the parts that its confinement names. */
+  folder: string;
+  /** Adds one among the system's temporary files, since the path of a socket is limited to about 100 bytes. */
+  addShortFolder(): Promise<string>;
+  /** Call it once the process has ended. It never rejects. */
+  close(): Promise<void>;
+}
+
+/**
+ * Removes its arguments, and the folders named by its input, when that ends. Each is renamed first, which frees its
+ * name for a resumed run at once. Go's caches and an overlay's work folder need the `chmod`, and a process that is
+ * being killed may yet add a file.
+ */
+const REMOVER = `
+trap '' HUP INT TERM
+while IFS= read -r more; do set -- "$@" "$more"; done
+for folder do
+  mv "$folder" "$folder.$$" || continue
+  rm -rf "$folder.$$" || for again in 1 2 3; do
+    chmod -R u+rwX "$folder.$$"
+    rm -rf "$folder.$$" && break
+    sleep 1
+  done
+done`;
+
+/** Where the system's own `cp`, `mv` and `rm` are. */
+export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
+
+/** `folder` is emptied first, in case the machine went down while it was in use. */
+export async function openScratch(folder: string): Promise<Scratch> {
+  await removeFolder(folder);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const real = await realpath(folder);
+  const { add, finish } = startRemover(real);
+  return {
+    folder: real,
+    async addShortFolder() {
+      const short = await realpath(await mkdtemp(join(tmpdir(), 'farero-')));
+      // The remover reads lines, and must never be given part of a path.
+      if (!short.includes('\n')) add(short);
+      return short;
+    },
+    close: finish,
+  };
+}
+
+/** Removes a folder that agents have written to, whatever modes they left. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
+  await remove().catch(() => startRemover(folder).finish().then(remove));
+}
+
+function startRemover(folder: string): { add: (more: string) => void; finish: () => Promise<void> } {
+  const remover = spawn('/bin/sh', ['-c', REMOVER, 'farero', folder], {
+    cwd: '/',
+    env: { PATH: SYSTEM_PATH },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const ended = once(remover, 'exit').catch(() => undefined);
+  remover.stdin.on('error', () => undefined);
+  return {
+    add: (more) => void remover.stdin.write(`${more}\n`),
+    async finish() {
+      remover.stdin.end();
+      await ended;
+    },
+  };
+}

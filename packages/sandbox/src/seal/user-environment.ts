@@ -1,0 +1,47 @@
+import { isAbsolute } from 'node:path';
+import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
+import { futurePathOf, statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import { findToolchains } from '../toolchains/find-toolchains.ts';
+import type { Toolchains } from '../toolchains/toolchains.ts';
+
+/** For an account with no home folder of its own, as in many containers. */
+const STAND_IN_HOME = '/home/farero';
+
+/** What the sandboxes of one run take from the person's machine. Each part is looked up once, when it is needed. */
+export class UserEnvironment {
+  readonly env: Environment;
+  readonly #folder: string;
+  readonly #gitFiles = new Map<string, Promise<GitSetting[]>>();
+  #toolchains: Promise<Toolchains> | undefined;
+  #gitSettings: Promise<GitSetting[]> | undefined;
+
+  /** `folder` is where the person works, since their git settings may depend on it. */
+  constructor(folder = '/', env: Environment = process.env) {
+    this.#folder = folder;
+    this.env = env;
+  }
+
+  /** The path of `HOME` inside a sandbox. */
+  get home(): string {
+    const { HOME: home = '' } = this.env;
+    return isAbsolute(home) && futurePathOf(home) !== '/' ? home : STAND_IN_HOME;
+  }
+
+  toolchains(): Promise<Toolchains> {
+    return (this.#toolchains ??= findToolchains({ ...this.env, HOME: this.home }));
+  }
+
+  /** All that apply in the person's folder. */
+  gitSettings(): Promise<GitSetting[]> {
+    const cwd = statsOf(this.#folder) ? this.#folder : '/';
+    return (this.#gitSettings ??= readAllSettings({ cwd, env: this.env }));
+  }
+
+  /** Those of one of a repository's own files. */
+  gitSettingsIn(file: string): Promise<GitSetting[]> {
+    const settings = this.#gitFiles.get(file) ?? readSettingsFile(file, this.env);
+    this.#gitFiles.set(file, settings);
+    return settings;
+  }
+}

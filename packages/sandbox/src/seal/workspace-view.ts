@@ -1,0 +1,128 @@
+import { mkdir } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { isWithin } from '@farero/base';
+import { hasMounts, type Mount } from '../confinement/confinement.ts';
+import { frozenRoot, freezeWorkspace, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
+import { isGitDir, objectStoresOf, viewGitDir, type Files } from './git-view.ts';
+import { canOverlay, copyFolder, overlayAt } from './layer.ts';
+import type { SandboxPolicy, WorkspaceView } from './policy.ts';
+import { protectGit } from './protect-git.ts';
+
+type Context = Pick<SandboxPolicy, 'user' | 'hidden'> & { scratch: string };
+
+/** The workspace as a process finds it. Only where there are no mounts is that not at its own path. */
+export function workspaceInside({ workspace, access, frozen }: WorkspaceView, scratch: string): Workspace {
+  if (hasMounts()) return workspace;
+  const top = access === 'layer' ? layerRoot(futurePathOf(scratch)) : frozen && topOf(frozen.copy);
+  if (top === undefined) return workspace;
+  const path = join(top, relative(topOf(workspace), workspace.path));
+  return { ...workspace, path, root: workspace.root && top };
+}
+
+/** The files of a view. What it has to copy or write goes to `scratch`. */
+export async function viewWorkspace(view: WorkspaceView, context: Context): Promise<Files> {
+  const { workspace, access, frozen } = view;
+  const top = topOf(workspace);
+  if (access === 'write')
+    return merge(await viewGitDirs(workspace, context), await writableIn(workspace, context));
+  if (frozen) return viewFrozen(view, frozen, context);
+  if (access === 'read') return merge(await viewGitDirs(workspace, context), { readable: [top] });
+
+  // A layer would uncover the hidden folders in the workspace.
+  const hidden = context.hidden.flatMap((folder) => realPathOf(folder) ?? []);
+  if (
+    workspace.private ||
+    (!hidden.some((folder) => isWithin(top, folder)) && (await canOverlay(top, context.scratch)))
+  )
+    return merge(await viewGitDirs(workspace, context), { mounts: [await layerOver(top, top, context)] });
+  const own = await freezeWorkspace(workspace, layerFolder(context.scratch), { ...context, sandboxed: true });
+  return own ? viewFrozen(view, own, context) : merge({ readable: [top] });
+}
+
+async function writableIn(workspace: Workspace, { user }: Context): Promise<Partial<Files>> {
+  const { path, root } = workspace;
+  if (!workspace.private || root === undefined)
+    return { writable: [path], readable: [topOf(workspace), ...(await protectGit(workspace, user))] };
+  // A mount point stays in place. Swapped for a link, these would uncover the target to the clone's own clones.
+  return { writable: [root, join(root, '.git'), join(root, '.git/objects')] };
+}
+
+async function viewGitDirs({ root, gitDirs, private: isClone }: Workspace, context: Context): Promise<Files> {
+  const { user, scratch, hidden } = context;
+  if (isClone) return merge({ readable: gitDirs.flatMap((dir) => borrowedFrom(dir, hidden)) });
+  const ownDir = root === undefined ? undefined : gitFoldersOf(root)?.own;
+  const views = gitDirs.map(async (dir, index) =>
+    isGitDir(dir) ? viewGitDir(dir, ownDir, join(scratch, `git-${index}`), user) : { readable: [dir] },
+  );
+  return merge(...(await Promise.all(views)));
+}
+
+/** What a clone needs of one of its source's `gitDirs`: the objects, and no settings or hooks. */
+function borrowedFrom(dir: string, hidden: string[]): string[] {
+  // One of the engine's own clones holds no secret, and its writer could swap a folder in it for a link.
+  if (hidden.some((folder) => isWithin(realPathOf(folder) ?? folder, dir))) return [dir];
+  if (isGitDir(dir)) return objectStoresOf(dir);
+  return statsOf(join(dir, 'pack')) ? [dir] : [];
+}
+
+async function viewFrozen(
+  { workspace, access }: WorkspaceView,
+  frozen: FrozenWorkspace,
+  context: Context,
+): Promise<Files> {
+  const [top, source] = [topOf(workspace), topOf(frozen.copy)];
+  const files: Mount =
+    access === 'layer' ? await layerOver(top, source, context) : { path: top, source, access: 'frozen' };
+  const attached: Mount[] = [];
+  for (const [index, { path: name, kind }] of frozen.attached.entries()) {
+    const path = join(top, name);
+    if (realPathOf(path) !== path) continue;
+    const folder = join(context.scratch, `attached-${index}`);
+    if (access === 'read' || kind === 'file') attached.push({ path, source: path, access: 'readable' });
+    else if (await canOverlay(path, context.scratch))
+      attached.push(await overlayAt(path, [path], folder, `${folder}-work`));
+    // A build makes its output again, which is quicker than copying much of it.
+    else if (kind === 'dependencies' && files.overlay === undefined)
+      await copyFolder(path, join(files.source, name));
+    else if (kind === 'dependencies') attached.push(await copyAt(path, path, folder));
+  }
+  const borrowed = frozen.borrowed.filter((store) => realPathOf(store.source) === store.source);
+  // The stores that the workspace's own objects borrow from.
+  const readable = workspace.gitDirs.filter((dir) => !isWithin(top, dir) && statsOf(join(dir, 'pack')));
+  return merge({ readable, mounts: [files, ...attached, ...borrowed] });
+}
+
+async function layerOver(path: string, source: string, { scratch }: Context): Promise<Mount> {
+  const upper = layerRoot(scratch);
+  // A copy that was made for this process alone.
+  if (source === upper) return { path, source, access: 'writable' };
+  return (await canOverlay(source, scratch))
+    ? overlayAt(path, [source], upper, `${upper}-work`)
+    : copyAt(path, source, upper);
+}
+
+async function copyAt(path: string, source: string, copy: string): Promise<Mount> {
+  await mkdir(copy, { recursive: true });
+  await copyFolder(source, copy);
+  return { path, source: copy, access: 'writable' };
+}
+
+function layerFolder(scratch: string): string {
+  return join(scratch, 'layer');
+}
+
+function layerRoot(scratch: string): string {
+  return frozenRoot(layerFolder(scratch));
+}
+
+export function merge(...parts: Partial<Files>[]): Files {
+  return {
+    readable: parts.flatMap(({ readable = [] }) => readable),
+    writable: parts.flatMap(({ writable = [] }) => writable),
+    hidden: parts.flatMap(({ hidden = [] }) => hidden),
+    mounts: parts.flatMap(({ mounts = [] }) => mounts),
+  };
+}
