@@ -67,7 +67,7 @@ test("an objective, a brief, a report, a result and a command's or check's outpu
   await expectNoSecret(team, done);
 });
 
-test('a question and a request for permission hold no known secret', async () => {
+test("a question, a request for permission and a person's message hold no known secret", async () => {
   const team = await createTeamWithSecrets();
   const run = team.start([]);
   const lead = await run.working('lead');
@@ -76,6 +76,7 @@ test('a question and a request for permission hold no known secret', async () =>
   await lead.end('Waiting.');
   const done = await run.done();
   expect(done.receipt.run.questions.map(({ text }) => text.includes(MASKED))).toEqual([true, true]);
+  await team.ok(['runs', 'send', 'last', QUOTED], { env });
   await expectNoSecret(team, done);
 });
 

@@ -12,6 +12,7 @@ import {
 } from '@farero/store';
 import type { Reply } from '@farero/workflows';
 import type { DriveOptions } from '../api/options.ts';
+import { maskerOfSettings } from '../driving/known-secrets.ts';
 import type { Engine } from '../engine.ts';
 import { refusalOf } from './refusal.ts';
 import { steerRemote } from './remote.ts';
@@ -40,11 +41,11 @@ export async function answerQuestion(
       hint: `Add to it with: farero runs send ${id} TEXT`,
     });
   }
-  return steer(engine, id, { type: 'answer', question, text: requireText(text) }, options);
+  return steer(engine, id, { type: 'answer', question, text: await toStore(engine, text) }, options);
 }
 
 export async function sendMessage(engine: Engine, id: string, text: string): Promise<RunView> {
-  return steer(engine, id, { type: 'send', text: requireText(text) });
+  return steer(engine, id, { type: 'send', text: await toStore(engine, text) });
 }
 
 export async function stopRun(engine: Engine, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
@@ -97,8 +98,9 @@ async function askOwner(
   });
 }
 
-function requireText(text: string): string {
-  if (text.trim() !== '') return text;
+/** A person's text as it may be stored. */
+async function toStore(engine: Engine, text: string): Promise<string> {
+  if (text.trim() !== '') return (await maskerOfSettings(engine)).mask(text);
   throw new FareroError('usage', 'text-needed', 'The text is empty.', {
     hint: 'Give it in quotes, as the last argument.',
   });

@@ -42,7 +42,7 @@ export class Person {
 
   /** One question at a time, since they share a terminal. */
   async #askEach(ask: NonNullable<Driver['options']['ask']>, until: AbortSignal): Promise<void> {
-    const { run } = this.#host;
+    const { run, masker } = this.#host;
     while (!until.aborted) {
       const asker = run.state.tasks.find((task) => task.questions.length > 0);
       const question = asker && run.tasks.questions().find(({ id }) => id === asker.questions[0]);
@@ -57,7 +57,7 @@ export class Person {
           { id: question.id, role: asker.role, text: run.text(question.text) },
           moot.signal,
         );
-        this.#host.dispatch(...inputOf({ type: 'answer', question: question.id, text }));
+        this.#host.dispatch(...inputOf({ type: 'answer', question: question.id, text: masker.mask(text) }));
       } catch (error) {
         if (!moot.signal.aborted && !this.#host.options.signal?.aborted) throw error;
       }
