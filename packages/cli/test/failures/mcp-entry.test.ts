@@ -15,6 +15,7 @@ test('placeholders are expanded once, and nothing else is', async () => {
   const args = [...NOTES.args, '${PLUGIN_ROOT}', '${HOME} $HOME; $(x)', '${PLUGIN_DATA}/a'];
   const env = { WHERE: '${PLUGIN_DATA}', KEPT: '${PATH}' };
   await shipServers(team, { notes: { ...NOTES, args, env }, deep: { ...NOTES, cwd: '${PLUGIN_DATA}/a/b' } });
+  await team.ok(['plugins', 'install', team.source, '--yes'], { env: { FARERO_HOME: home } });
   const run = team.start([], { env: { FARERO_HOME: home } });
   const lead = await run.working('lead');
 
@@ -92,6 +93,7 @@ test('a cwd that a link leads out of the data folder is refused', async () => {
   const data = path.dirname(team.write(path.join(team.home, 'plugin-data/team/notes.txt'), ''));
   await team.launch('ln', ['-s', team.work, path.join(data, 'out')]);
   await shipServers(team, { notes: { ...NOTES, cwd: '${PLUGIN_DATA}/out/made' } });
+  await team.ok(['plugins', 'install', team.source, '--yes']);
   const run = team.start();
   await (await run.working('lead')).end('Done.');
   expect((await run.done()).stderr).toContain("leads out of the package's data folder");
