@@ -72,6 +72,8 @@ export interface RelayedTool {
 }
 
 export interface PermissionRequest {
+  /** The tool's own name, which only some agents give. The others put it in the title. */
+  tool?: string;
   title: string;
   /** ACP's tool kind, such as `read`, `edit`, `execute` or `other`. */
   kind: string;

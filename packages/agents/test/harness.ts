@@ -28,6 +28,7 @@ export function agentWith(handlers = {}, data = {}) {
     provider: { name: 'fixture', command: [process.execPath, main], env: { HOME: home } },
     cwd,
     stateDir: path.join(root, 'state'),
+    scratchDir: path.join(root, 'scratch'),
     signal: new AbortController().signal,
   };
 }

@@ -4,11 +4,8 @@ import { nameText } from '@farero/store';
 /** What agents say about a command or an edit, or number it by. It differs when they make the same call again. */
 const ASIDES = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
 
-/** `tool` is the tool's own name, which only some agents give. The others put it in the title. */
-type Request = PermissionRequest & { tool?: string };
-
 /** The same whenever an agent calls the same tool with the same arguments. */
-export function digestOf(request: Request): string {
+export function digestOf(request: PermissionRequest): string {
   const { tool, title, kind, paths, input } = request;
   const isCommand = kind === 'execute' && commandOf(request) !== undefined;
   // For any other tool, such as `update_issue`, a description or a reason is an argument like the rest.
@@ -26,7 +23,7 @@ export function digestOf(request: Request): string {
  * The same for each request about one call in progress. An agent may ask for a folder and then for the command, with
  * other input each time. `callId` is not enough, since some agents give every call the same id.
  */
-export function keyOfOpenCall(request: Request, callId: string): string {
+export function keyOfOpenCall(request: PermissionRequest, callId: string): string {
   const { tool, title, paths, input } = request;
   return JSON.stringify([
     callId,
@@ -37,7 +34,7 @@ export function keyOfOpenCall(request: Request, callId: string): string {
   ]);
 }
 
-function commandOf({ input }: Request): unknown {
+function commandOf({ input }: PermissionRequest): unknown {
   return fieldsOf(input).find(([key]) => key === 'command' || key === 'cmd')?.[1];
 }
 

@@ -45,6 +45,7 @@ export async function openStage({ models = ['m1', 'm2', 'm3', 'm4'], manner = ()
     provider: {
       command: [process.execPath, PUPPET],
       env: { PUPPET_PORT: String(server.address().port) },
+      hosts: [`127.0.0.1:${server.address().port}`],
       models: models.map((id) => ({ id })),
     },
     models,
