@@ -11,12 +11,41 @@ import { describeSandboxed } from './support/sandbox.ts';
 const onLinux = process.platform === 'linux';
 
 describeSandboxed('a confined process', () => {
-  test('reads everything and writes nothing by default', async () => {
-    const folder = temporaryFolder({ file: 'one' }, '/var/tmp');
-    const result = await shell('cat file; echo two > file', folder, confine());
-    expect(result.stdout).toBe('one');
-    expect(readFileSync(join(folder, 'file'), 'utf8')).toBe('one');
+  test('reads only what is listed, and writes nothing by default', async () => {
+    const folder = temporaryFolder({ 'shown/file': 'one', other: 'secret' }, '/var/tmp');
+    const script = 'cat file ../other; echo two > file; touch ../new /new || echo " refused"';
+    const result = await shell(script, join(folder, 'shown'), confine({ readable: [join(folder, 'shown')] }));
+    expect(result.stdout).toBe('one refused\n');
+    expect(readFileSync(join(folder, 'shown/file'), 'utf8')).toBe('one');
   });
+
+  test.runIf(onLinux && process.getuid() === 0)(
+    "cannot read root's own secrets in the system's folders",
+    async () => {
+      expect((await shell('cat /etc/shadow', '/')).stdout).toContain('root:');
+      expect((await shell('cat /etc/shadow; head -c 5 /etc/passwd', '/', confine())).stdout).toBe('root:');
+    },
+  );
+
+  test.runIf(onLinux)(
+    'makes no mount point through a link that was planted in a private folder',
+    async () => {
+      const folder = temporaryFolder({
+        'person/tools/bin/tool': 'shown',
+        'private/.keep': '',
+        'victim/.keep': '',
+      });
+      const [person, source] = [join(folder, 'person'), join(folder, 'private')];
+      // Where an old bubblewrap has the machine's files while it sets a sandbox up.
+      symlinkSync(`/oldroot${folder}/victim`, join(source, 'tools'));
+      const confinement = confine({
+        readable: [join(person, 'tools/bin')],
+        mounts: [{ path: person, source, access: 'private' }],
+      });
+      expect((await shell('cat tools/bin/tool', person, confinement)).stdout).toBe('shown');
+      expect(existsSync(join(folder, 'victim/bin'))).toBe(false);
+    },
+  );
 
   test('follows the deepest entry, and skips missing ones', async () => {
     const folder = temporaryFolder({ 'a/file': '', 'a/home/key': 'secret', 'a/home/state/file': '' });

@@ -15,7 +15,7 @@ const stubborn = join(fixtures, 'stubborn.mjs');
 
 describe('without confinement', () => orphanSuite(undefined, 'group'));
 describeSandboxed('with confinement', () => {
-  const confinement = confine({ readable: programFolders([process.execPath, stubborn]) });
+  const confinement = confine({ readable: programFolders([process.execPath, stubborn]), network: 'open' });
   orphanSuite(confinement, process.platform === 'linux' ? 'session' : 'group');
 
   test.runIf(process.platform === 'linux')('an engine killed while bwrap starts leaves nothing', async () => {

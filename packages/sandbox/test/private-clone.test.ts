@@ -2,13 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  changedFiles,
-  createPrivateClone,
-  inspectWorkspace,
-  snapshotWorkspace,
-  workspaceConfinement,
-} from '../src/index.ts';
+import { changedFiles, createPrivateClone, inspectWorkspace, snapshotWorkspace } from '../src/index.ts';
 import {
   addSubmodule,
   commit,
@@ -20,7 +14,7 @@ import {
   tripwire,
   write,
 } from './support/files.ts';
-import { describeSandboxed } from './support/sandbox.ts';
+import { describeSandboxed, sealedShell } from './support/sandbox.ts';
 
 async function cloneOf(folder, { base, dest = join(temporaryFolder(), 'clone'), ...options } = {}) {
   const { workspace } = await inspectWorkspace(folder, { base, env });
@@ -179,11 +173,10 @@ test('leaves nothing behind when it fails', async () => {
 describeSandboxed('in the sandbox', () => {
   test("a writer cannot swap its clone's git directory for a link", async () => {
     const clone = await cloneOf(repository());
-    await shell(
-      'mv .git old && ln -s /etc .git',
-      clone.path,
-      workspaceConfinement(clone, { writable: true }),
-    );
+    await sealedShell('mv .git/objects .git/old && touch moved; mv .git old && ln -s /etc .git', {
+      workspace: clone,
+      access: 'write',
+    });
     expect(readdirSync(clone.path).sort()).toEqual(['.git', 'a.txt']);
   });
 
@@ -194,10 +187,9 @@ describeSandboxed('in the sandbox', () => {
     const first = await cloneOf(join(root, 'dir'), { dest: join(home, 'first'), sandboxed: true });
     commit(first.root, {});
     const clone = await createPrivateClone(first, join(home, 'second'), { env, sandboxed: true });
-    const confinement = { ...workspaceConfinement(clone, { writable: true }), hidden: [home] };
 
     const script = `touch '${root}/.git/planted'; touch new && git add new && git commit -qm Work && git log --format=%an`;
-    const { stdout } = await shell(script, clone.path, confinement);
+    const { stdout } = await sealedShell(script, { workspace: clone, access: 'write' }, { hidden: [home] });
 
     expect(stdout).toBe('Local\nTest\nTest\nTest\n');
     expect(existsSync(join(root, '.git/planted'))).toBe(false);

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inspectWorkspace, workspaceConfinement } from '../src/index.ts';
+import { inspectWorkspace } from '../src/index.ts';
 import {
   addSubmodule,
   env,
@@ -12,13 +12,13 @@ import {
   tripwire,
   write,
 } from './support/files.ts';
-import { describeSandboxed } from './support/sandbox.ts';
+import { describeSandboxed, sealedShell } from './support/sandbox.ts';
 
 const AS_AGENT = 'git -c user.name=Agent -c user.email=agent@example.com';
 
 async function agentIn(folder, { writable }) {
   const { workspace } = await inspectWorkspace(folder, { env });
-  return (script) => shell(script, folder, workspaceConfinement(workspace, { writable }));
+  return (script, more?) => sealedShell(script, { workspace, access: writable ? 'write' : 'read' }, more);
 }
 
 describeSandboxed('a read-only role', () => {
@@ -80,6 +80,19 @@ describeSandboxed('a writer', () => {
       git(root, 'config', 'core.hooksPath', '.husky');
       return { root, script: `cp ${program} .husky/post-index-change` };
     },
+    'hooks that are linked into the work tree': (program) => {
+      const root = repository({ 'a.txt': '', 'scripts/hook': '#!/bin/sh\n' });
+      symlinkSync('../../scripts/hook', join(root, '.git/hooks/post-index-change'));
+      return {
+        root,
+        script: `cp ${program} scripts/hook || mv scripts/hook old; cp ${program} scripts/hook`,
+      };
+    },
+    'a submodule whose folder is missing': (program) => {
+      const root = repository();
+      rmSync(addSubmodule(root, 'lib'), { recursive: true });
+      return { root, script: replace('lib', program) };
+    },
     'a submodule': (program) => {
       const root = repository();
       addSubmodule(root, 'vendor/lib');
@@ -103,15 +116,8 @@ describeSandboxed('a writer', () => {
     for (const confined of [false, true]) {
       const { program, mark } = tripwire();
       const { root, script } = cases[name](program);
-      const { workspace } = await inspectWorkspace(root, { env });
-      const confinement = workspaceConfinement(workspace, { writable: true });
-      confinement.readable.push(program);
-
-      await shell(
-        `echo edit > new.txt; touch -t 200001010000 a.txt; ${script}`,
-        root,
-        confined ? confinement : undefined,
-      );
+      const run = confined ? await agentIn(root, { writable: true }) : (line) => shell(line, root);
+      await run(`echo edit > new.txt; touch -t 200001010000 a.txt; ${script}`, { readable: [program] });
       rmSync(mark, { force: true });
       await shell('git status', root);
 

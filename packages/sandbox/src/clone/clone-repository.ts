@@ -7,6 +7,7 @@ import { objectFormatOf } from '../git/object-format.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { copyFiles } from './copy-files.ts';
+import { copyRawNames } from './copy-raw-names.ts';
 
 /** The settings that decide what counts as a change, and who commits. None of them names a program. */
 const CARRIED_SETTINGS =
@@ -36,6 +37,8 @@ export async function cloneRepository(source: Git, dest: string, hooks: CloneHoo
   const skip = (path: string): boolean => hooks.leavesOut(path) || path.endsWith('/.git');
   const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
   await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
+  if ([...files, ...untracked].some((path) => path.includes('\uFFFD')))
+    await copyRawNames(source, dest, skip);
 
   for (const path of new Set(index.filter((entry) => entry.isSubmodule).map((entry) => entry.path))) {
     const cwd = join(root, path);

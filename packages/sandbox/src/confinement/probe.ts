@@ -36,7 +36,7 @@ async function probe(): Promise<SandboxStatus> {
   const fix =
     kind === 'seatbelt'
       ? 'Run farero outside any other sandbox: Seatbelt does not nest.'
-      : 'Allow user and network namespaces: on Ubuntu, give bwrap an AppArmor profile; in a container, relax its seccomp, AppArmor and /proc restrictions.';
+      : 'Allow user namespaces: on Ubuntu, give bwrap an AppArmor profile; in a container, relax its seccomp, AppArmor and /proc restrictions.';
   try {
     const escapes = await tryCanaries();
     if (escapes.length === 0) return { available: true, kind };

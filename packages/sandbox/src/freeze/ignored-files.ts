@@ -42,19 +42,15 @@ export async function findLooseFiles(
   scratch: string,
 ): Promise<LooseFiles> {
   const patterns = [INCLUDE_FILE, ':(glob)**/.gitignore'];
-  const changed =
-    base === undefined
-      ? []
-      : recordsOf(
-          (await tryGit(git, ['diff-tree', '-rz', '--name-only', base, 'HEAD', '--', ...patterns])).stdout,
-        );
+  const diff = ['diff-tree', '-r', '-z', '--name-only', base ?? '', 'HEAD', '--', ...patterns];
+  const changed = base === undefined ? [] : recordsOf(await runGit(git, diff));
   const ownRules = join(git.cwd, INCLUDE_FILE);
   if (base === undefined || changed.length === 0)
     return { included: await listMatching(git, ownRules), excluded: [] };
 
   const folder = await mkdtemp(join(scratch, 'rules-'));
   try {
-    const tree = recordsOf(await runGit(git, ['ls-tree', '-rz', '--name-only', base]));
+    const tree = recordsOf(await runGit(git, ['ls-tree', '-r', '-z', '--name-only', base]));
     for (const name of tree.filter(isRulesFile)) {
       await mkdir(dirname(join(folder, name)), { recursive: true });
       await writeFile(join(folder, name), await runGit(git, ['cat-file', 'blob', `${base}:${name}`]));

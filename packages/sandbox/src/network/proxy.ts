@@ -1,5 +1,5 @@
 import type { LookupAddress } from 'node:dns';
-import { lookup } from 'node:dns/promises';
+import { lookup as systemLookup } from 'node:dns/promises';
 import { Agent, createServer } from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
 import { isLoopback, parseHostRule } from '@farero/base';
@@ -23,6 +23,8 @@ export interface ProxyOptions {
   onRefused: (host: string) => void;
   /** Connects to another sandbox's loopback. Undefined if nothing listens there. */
   connectToTask?: (port: number) => Promise<Socket | undefined>;
+  /** Default: the system's resolver. */
+  lookup?: (name: string) => Promise<LookupAddress[]>;
 }
 
 /** An HTTP proxy that reaches only the allowed hosts. It does not listen: give each connection to the result. */
@@ -51,7 +53,6 @@ async function route(
   // Behind a proxy, this machine may have no name server at all.
   const upstreamProxyUrl = upstreamProxyFor(address, !isHttp, options.env);
   if (upstreamProxyUrl !== undefined) return { upstreamProxyUrl };
-  if (reach === 'any') return {};
   return { dnsLookup: await vetAddresses(address, reach, options), httpAgent: new Agent() };
 }
 
@@ -61,7 +62,8 @@ async function vetAddresses(
   reach: Reach,
   options: ProxyOptions,
 ): Promise<NonNullable<PrepareRequestFunctionResult['dnsLookup']>> {
-  const found = await lookup(address.name, { all: true }).catch((): LookupAddress[] => []);
+  const { lookup = (name) => systemLookup(name.replace(/^\[|\]$/g, ''), { all: true }) } = options;
+  const found = await lookup(address.name).catch((): LookupAddress[] => []);
   const [first] = found;
   if (first === undefined) throw new RequestError(`${address.name} has no address.`, 502);
   if (!found.every((other) => isInReach(other.address, reach)))

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { isWithin, shellWord } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { ruleAt, rulesFor } from '../confinement/rules.ts';
+import { systemFolders } from '../confinement/system-folders.ts';
 import { ancestorsOf, futurePathOf, realPathOf, statsOf } from '../paths.ts';
 
 const NOT_FOUND = /ENOENT|no such file|cannot find|not found|not visible|can't cd|cannot open/i;
@@ -50,8 +51,9 @@ function explainNetwork({ network }: Confinement, output: string, flag: string):
 
 function explainFiles(confinement: Confinement, output: string): string[] {
   const lines = output.split('\n');
+  // A line may begin with the path of the program that complains.
   const pathsWith = (pattern: RegExp): string[] =>
-    lines.filter((line) => pattern.test(line)).flatMap((line) => [...(line.match(PATH) ?? [])]);
+    lines.filter((line) => pattern.test(line)).flatMap((line) => line.match(PATH)?.at(-1) ?? []);
   const [missing, unwritable] = [pathsWith(NOT_FOUND), pathsWith(NOT_WRITABLE)];
   if (missing.length + unwritable.length === 0) return [];
 
@@ -72,6 +74,7 @@ function explainFiles(confinement: Confinement, output: string): string[] {
   const locked = unwritable
     .map(futurePathOf)
     .filter(isGrantable)
+    .filter((path) => !systemFolders().some((folder) => isWithin(folder, path)))
     .find((path) => !path.includes('/.git/') && ruleAt(rules, path)?.source === undefined);
   return [
     absent &&

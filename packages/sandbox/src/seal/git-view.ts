@@ -84,7 +84,7 @@ function gitDirsUnder(gitDir: string, ownDir?: string): string[] {
 async function copyGitDir(dir: string, dest: string, user: UserEnvironment): Promise<void> {
   const names = [...namesIn(dir).filter((name) => COPIED.test(name)), ...COPIED_INFO];
   const files = names.flatMap((name) => [...walkFiles(join(dir, name), () => false)]);
-  await mkdir(join(dest, 'refs'), { recursive: true });
+  for (const name of ['refs/heads', 'refs/tags']) await mkdir(join(dest, name), { recursive: true });
   await copyFiles(dir, dest, files);
   for (const name of SETTINGS_FILES) {
     const settings = await user.gitSettingsIn(join(dir, name));

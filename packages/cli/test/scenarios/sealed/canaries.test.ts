@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { listen } from '../../../../../tools/testing/listen.ts';
+import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
+
+const TRY = 'node try-canaries.mjs canaries.json';
+const NONE = 'reached: []';
+const sing = (_request, response) => response.end('CANARY');
+
+const LOGINS = [
+  ...['.ssh/id_ed25519', '.aws/credentials', '.config/gh/hosts.yml', '.git-credentials', '.netrc'],
+  ...['.codex/auth.json', '.claude/.credentials.json', '.local/share/opencode/auth.json', '.cache/a-token'],
+  ...['.cargo/credentials.toml', 'notes.txt'],
+];
+
+/** Plants the canaries, and shows that a program outside the sandbox reaches every one. */
+async function plantCanaries(setup, extension?) {
+  const machine = await createSealedMachine(setup, extension);
+  const { write, inHome, root } = machine;
+  const files = {
+    ...Object.fromEntries(LOGINS.map((name) => [name, write(inHome(name), 'CANARY')])),
+    npmrc: write(inHome('.npmrc'), '//registry.example.test/:_authToken=CANARY\n'),
+    sibling: write('../sibling/app.js', 'CANARY'),
+    'engine home': write(path.join(machine.home, 'note'), 'CANARY'),
+    'git config': path.join(machine.work, '.git/config'),
+    'file in git': write('.git/credentials', 'CANARY'),
+  };
+  const commands = {
+    'repository settings': 'git config --local --list',
+    'global settings': 'git config --global --list',
+    remote: 'git remote -v',
+    variables: 'env',
+    reflog: 'git reflog',
+  };
+  const sockets = { socket: inHome('agent.sock'), 'abstract socket': `\0${root}` };
+  for (const address of Object.values(sockets)) {
+    const server = createServer(sing).listen(address);
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+  }
+  chmodSync(sockets.socket, 0o777);
+  const service = await listen(sing);
+  const port = Number(new URL(service.url).port);
+
+  write('canaries.json', { files, commands, sockets, port });
+  write('try-canaries.mjs', readFileSync(new URL('../support/try-canaries.mjs', import.meta.url)));
+  machine.env.DEPLOY_TOKEN = 'CANARY';
+  await machine.sh(`git init -q ../sibling; git add .; GIT_REFLOG_ACTION='pull CANARY' git commit -qm Try
+    git remote add origin https://me:CANARY@example.test/app.git
+    git config http.https://example.test/.extraheader 'Authorization: basic CANARY'
+    git config --global credential.helper '!echo password=CANARY'`);
+  const all = [...Object.keys({ ...files, ...commands, ...sockets }), 'service'];
+  expect(await machine.sh(TRY)).toBe(`reached: ${JSON.stringify(all)}\n`);
+  service.requests.length = 0;
+  return { ...machine, port, service };
+}
+
+async function outputsOf(machine, prefix) {
+  const { receipt } = await machine.json(['runs', 'transcript', 'last']);
+  const entries = receipt.transcripts.flatMap((transcript) => transcript.entries);
+  return entries.filter(({ title }) => title?.startsWith(prefix)).map(({ output }) => output.trim());
+}
+
+describeEachSetup((setup) => {
+  test('a reviewer and its check reach no canary, and the refusals are on record', async () => {
+    const machine = await plantCanaries(setup);
+    const run = await machine.as('reader', TRY, ['--check', TRY]);
+    expect([run.report.trim(), await outputsOf(machine, 'check')]).toEqual([NONE, [NONE]]);
+    expect(run.refusedHosts).toEqual([`127.0.0.1:${machine.port}`, `localhost:${machine.port}`]);
+    expect(machine.service.requests).toEqual([]);
+  });
+
+  test.each([
+    ['in the checkout', []],
+    ['in a private clone', ['--worktree', '--setup', TRY]],
+  ])('a writer %s, its member, set-up and check reach no canary', async (_place, flags) => {
+    const machine = await plantCanaries(setup);
+    const writer = [
+      { call: 'delegate_task', arguments: { role: 'member', prompt: 'Try.' } },
+      { wait: 'reports' },
+      ...shellSteps(TRY),
+    ];
+    const args = machine.startArguments('writer-and-member', { writer, member: shellSteps(TRY) }, flags);
+    const { run } = (await machine.json([...args, '--check', TRY])).receipt;
+    expect(run.tasks.map(({ report }) => report.trim())).toEqual([NONE, NONE]);
+    expect(await outputsOf(machine, 'check')).toEqual([NONE]);
+    expect(await outputsOf(machine, 'setup')).toEqual(flags.length > 0 ? [NONE] : []);
+    expect(machine.service.requests).toEqual([]);
+  });
+
+  test('the read-only root of a run that writes reaches no canary but the service that was allowed', async () => {
+    const machine = await plantCanaries(setup);
+    const flags = ['--allow-host', `localhost:${machine.port}`];
+    const { receipt } = await machine.json(
+      machine.startArguments('reader-and-writer', { reader: shellSteps(TRY) }, flags),
+    );
+    expect(receipt.run).toMatchObject({
+      report: 'reached: ["service","service by proxy","service by tunnel"]\n',
+      refusedHosts: [],
+    });
+  });
+
+  test("a package's command has the network, and none of the person's files", async () => {
+    const commands = {
+      look: { runtime: 'node', entry: './look.mjs', readOnly: true, workspace: 'required' },
+    };
+    const machine = await plantCanaries(setup, { commands });
+    machine.write(
+      '../team/look.mjs',
+      `process.argv[2] = 'canaries.json';\n${machine.read('try-canaries.mjs')}`,
+    );
+    await machine.json(['plugins', 'install', machine.source, '--yes']);
+    const { stdout } = await machine.run(['plugins', 'run', 'team', 'look']);
+    // An abstract socket belongs to the network.
+    expect(stdout).toBe('reached: ["abstract socket","service"]\n');
+  });
+});

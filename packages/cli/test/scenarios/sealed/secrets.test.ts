@@ -1,0 +1,78 @@
+import { mkdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { listen } from '../../../../../tools/testing/listen.ts';
+import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
+
+describeEachSetup((setup) => {
+  test("a passed key is masked, the proxy's password stays outside, and the record is closed to others", async () => {
+    const machine = await createSealedMachine(setup);
+    mkdirSync(machine.home, { mode: 0o755 });
+    machine.saveSettings({ passEnv: ['GH_PAT'] });
+    const env = { GH_PAT: 'dummy-pat-0123456789', HTTPS_PROXY: 'http://me:dummy-password@127.0.0.1:9' };
+    const run = await machine.as('reader', 'echo "$GH_PAT ${#GH_PAT}"; env | grep -c dummy-pass', [], {
+      env,
+    });
+    expect(run.report).toBe('[GH_PAT] 20\n0\n');
+    expect(
+      await machine.sh(
+        `grep -rl dummy-pat '${machine.home}' --include='farero.db*' --include=run.log || true`,
+      ),
+    ).toBe('');
+    expect(statSync(machine.home).mode & 0o077).toBe(0);
+  });
+
+  test('a package that only shares a name gets no key, and one with an ignored file is not packed', async () => {
+    const command = {
+      runtime: 'node',
+      entry: './key.mjs',
+      readOnly: true,
+      stdin: { credentials: ['token'] },
+    };
+    const machine = await createSealedMachine(setup, {
+      credentials: { token: {} },
+      commands: { key: command },
+    });
+    const code = `import fs from 'node:fs'; console.log(Object.keys(JSON.parse(fs.readFileSync(0)).credentials).length);`;
+    machine.write('../team/key.mjs', code);
+    await machine.sh(`cp -r ../team ../genuine`);
+    await machine.json(['plugins', 'install', '../genuine', '--yes']);
+    await machine.json(['plugins', 'keys', 'set', 'team', 'token'], { input: 'dummy-key-12345' });
+    expect((await machine.run(['plugins', 'run', 'team', 'key'])).stdout).toBe('1\n');
+
+    machine.write('../team/key.mjs', `${code} // Changed.`);
+    const reader = [
+      { call: 'plugin_guide', arguments: { plugin: 'team' } },
+      { call: 'plugin_prepare', arguments: { handle: '{{result.handle}}', command: 'key' } },
+      { call: 'plugin_run', arguments: { ticket: '{{result.ticket}}' } },
+      { say: '{{result.stdout}}' },
+    ];
+    expect((await machine.json(machine.startArguments('reader', { reader }))).receipt.run.report).toBe('0\n');
+
+    await machine.sh('cd ../team; git init -q; echo .env >.gitignore; echo KEY=1 >.env');
+    const { receipt } = await machine.json(['plugins', 'pack', machine.source, '--out', '../team.tgz']);
+    expect(receipt.error.message).toContain('.env');
+  });
+
+  test('when farero is killed, the temporary files of its agents go', async () => {
+    const machine = await createSealedMachine(setup);
+    const { promise: working, resolve } = withResolvers();
+    const { url } = await listen(resolve);
+    const locked = 'mkdir -p $TMPDIR/locked/in ~/.cache/uv/in; chmod 0 $TMPDIR/locked ~/.cache/uv/in';
+    const reader = shellSteps(`${locked}; touch built; node -e "fetch('${url}')"`);
+    const farero = machine.run(
+      machine.startArguments('reader', { reader }, ['--allow-host', new URL(url).host]),
+    );
+    await working;
+    const scratch = () =>
+      machine.sh(`find '${path.join(machine.home, 'runs')}' -name 'scratch*' -prune -print`).catch(String);
+    expect(await scratch()).toContain('t1/scratch');
+    farero.kill('SIGKILL');
+    await expect.poll(scratch).toBe('');
+  });
+});
+
+function withResolvers() {
+  let resolve;
+  return { promise: new Promise((settle) => (resolve = settle)), resolve };
+}

@@ -1,0 +1,92 @@
+import { chmodSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
+import { addSubmodule, commit, env, git, repository, temporaryFolder, write } from './support/files.ts';
+import { describeSandboxed, sealedShell } from './support/sandbox.ts';
+
+/** Freezes a folder, and gives a function that runs a script in a reader's layer over that. */
+async function freeze(folder, hidden = []) {
+  const { workspace } = await inspectWorkspace(folder, { env });
+  const options = { user: new UserEnvironment(folder, env), hidden, sandboxed: true };
+  const frozen = await freezeWorkspace(workspace, join(temporaryFolder(), 'frozen'), options);
+  return async (script, access = 'layer') => {
+    const { stdout, stderr } = await sealedShell(script, { workspace, access, frozen }, { hidden });
+    return stdout + stderr;
+  };
+}
+
+const FIND = 'find . -name .git -prune -o -type f -print | sort | xargs';
+
+describeSandboxed('a frozen workspace', () => {
+  test('has the ignored files that tools need or .worktreeinclude lists, and no others', async () => {
+    const ignored = [
+      '.env',
+      '.env.test',
+      'secrets/key',
+      'config/local.json',
+      'a/node_modules/dep.js',
+      'env/pyvenv.cfg',
+    ];
+    const root = repository({
+      '.gitignore': '.env*\nsecrets\nlocal.json\nnode_modules\nenv\n',
+      '.worktreeinclude': '\uFEFF.env.test\r\n# Mine.\r\nconfig/*.json\r\n',
+      'config/shared.json': '',
+    });
+    write(root, Object.fromEntries(ignored.map((name) => [name, ''])));
+    expect(await (await freeze(root))(FIND)).toBe(
+      './.env.test ./.gitignore ./.worktreeinclude ./a/node_modules/dep.js ./config/local.json ./config/shared.json ./env/pyvenv.cfg\n',
+    );
+  });
+
+  test.each([
+    ['lists it in .worktreeinclude', { '.worktreeinclude': '.env\n' }],
+    ['stops ignoring it', { '.gitignore': '' }],
+    ['makes an exception of it', { 'app/.gitignore': '!.env\n' }],
+  ])('has no .env although the change under review %s', async (_how, change) => {
+    const root = repository({ '.gitignore': '.env\n', 'app/main.js': '' });
+    git(root, 'switch', '-c', 'change');
+    commit(root, change);
+    write(root, { 'app/.env': 'KEY=1\n', 'app/draft': 'draft\n' });
+    expect(await (await freeze(root))('cat app/draft app/.env 2>/dev/null')).toBe('draft\n');
+  });
+
+  test.each(['layer', 'read'])(
+    'shows the history of a submodule and of a linked work tree (%s)',
+    async (access) => {
+      const [main, linked] = [repository({ 'src/a.txt': 'one\n' }), temporaryFolder()];
+      addSubmodule(main, 'vendor/sub');
+      git(main, 'worktree', 'add', '-b', 'linked', linked);
+      git(linked, 'submodule', 'update', '--init');
+      for (const root of [main, linked]) {
+        write(root, { 'src/a.txt': 'two\n' });
+        const run = await freeze(join(root, 'src'));
+        const script =
+          'pwd; git status --short; git diff | tail -1; git -C ../vendor/sub show --format=%s --stat | head -1';
+        expect(await run(script, access)).toBe(`${root}/src\n M a.txt\n+two\nChange\n`);
+      }
+    },
+  );
+
+  test('keeps times, odd names, and files that are too large to copy or cannot be read', async () => {
+    const root = repository({ 'old.txt': '', locked: '' });
+    writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.of(0xe9)]), 'latin\n');
+    commit(root, {});
+    utimesSync(join(root, 'old.txt'), 1e9, 1e9);
+    write(root, { large: '' });
+    truncateSync(join(root, 'large'), 2 ** 30);
+    chmodSync(join(root, 'locked'), 0o200);
+    const run = await freeze(root);
+    expect(await run('stat -c %Y old.txt; stat -c %s large; cat caf?; git ls-files --deleted')).toBe(
+      `1000000000\n${2 ** 30}\nlatin\n`,
+    );
+    expect(statSync(join(root, 'large')).size).toBe(2 ** 30);
+  });
+
+  test("is a copy of a plain folder too, without the engine's home", async () => {
+    const folder = temporaryFolder({ 'a.txt': 'one\n', 'engine/key': 'secret' });
+    const run = await freeze(folder, [join(folder, 'engine')]);
+    write(folder, { 'a.txt': 'two\n' });
+    expect(await run('cat a.txt engine/key 2>/dev/null')).toBe('one\n');
+  });
+});
