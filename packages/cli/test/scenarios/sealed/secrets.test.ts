@@ -1,4 +1,5 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { EventEmitter, once } from 'node:events';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { listen } from '../../../../../tools/testing/listen.ts';
@@ -56,23 +57,19 @@ describeEachSetup((setup) => {
 
   test('when farero is killed, the temporary files of its agents go', async () => {
     const machine = await createSealedMachine(setup);
-    const { promise: working, resolve } = withResolvers();
-    const { url } = await listen(resolve);
+    const calls = new EventEmitter();
+    const working = once(calls, 'call');
+    const { url } = await listen(() => calls.emit('call'));
     const locked = 'mkdir -p $TMPDIR/locked/in ~/.cache/uv/in; chmod 0 $TMPDIR/locked ~/.cache/uv/in';
     const reader = shellSteps(`${locked}; touch built; node -e "fetch('${url}')"`);
     const farero = machine.run(
       machine.startArguments('reader', { reader }, ['--allow-host', new URL(url).host]),
     );
     await working;
-    const scratch = () =>
-      machine.sh(`find '${path.join(machine.home, 'runs')}' -name 'scratch*' -prune -print`).catch(String);
-    expect(await scratch()).toContain('t1/scratch');
+    const folder = path.join(machine.home, 'runs', readdirSync(path.join(machine.home, 'runs'))[0], 't1');
+    const scratch = () => readdirSync(folder).filter((name) => name.startsWith('scratch'));
+    expect(scratch()).toEqual(['scratch']);
     farero.kill('SIGKILL');
-    await expect.poll(scratch).toBe('');
+    await expect.poll(scratch).toEqual([]);
   });
 });
-
-function withResolvers() {
-  let resolve;
-  return { promise: new Promise((settle) => (resolve = settle)), resolve };
-}
