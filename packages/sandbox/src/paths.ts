@@ -17,7 +17,8 @@ export function realPathOf(path: string): string | undefined {
 
 /** The real path that `path` has, or would have once it is created. */
 export function futurePathOf(path: string): string {
-  return realPathOf(path) ?? join(futurePathOf(dirname(path)), basename(path));
+  const folder = dirname(path);
+  return realPathOf(path) ?? (folder === path ? path : join(futurePathOf(folder), basename(path)));
 }
 
 /** What is at `path` itself, without following a final link. */

@@ -1,4 +1,4 @@
-import { chmodSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
@@ -81,6 +81,19 @@ describeSandboxed('a frozen workspace', () => {
       `1000000000\n${2 ** 30}\nlatin\n`,
     );
     expect(statSync(join(root, 'large')).size).toBe(2 ** 30);
+  });
+
+  test('outlasts the folder that it was started in', async () => {
+    const root = repository({ 'new/a.txt': 'one\n' });
+    const run = await freeze(join(root, 'new'));
+    rmSync(join(root, 'new'), { recursive: true });
+    expect(await run('cat a.txt')).toBe('one\n');
+  });
+
+  test('has the history of a repository in a plain folder, and not its settings', async () => {
+    const folder = temporaryFolder();
+    git(repository(undefined, join(folder, 'app')), 'remote', 'add', 'origin', 'https://token@example.test');
+    expect(await (await freeze(folder))('git -C app log --format=%s; grep -r token@ .')).toBe('Change\n');
   });
 
   test("is a copy of a plain folder too, without the engine's home", async () => {

@@ -140,6 +140,13 @@ describe('the proxy', () => {
       '200 by proxy',
     ]);
     expect(await proxy.tunnel('other.test:443')).toBe('403');
+    await proxy.tunnel('other.test:443@usual.test:443');
+    await proxy.get('http://other.test@usual.test/b');
+    expect(seen.splice(3).map((line) => line.split(' ')[1])).toEqual([
+      'usual.test:443',
+      '/tunnel',
+      'http://usual.test/b',
+    ]);
     const login = `Basic ${btoa('me:pw')}`;
     expect(seen).toEqual([
       `GET http://usual.test/a ${login}`,

@@ -10,7 +10,7 @@ export const manual = readdirSync(path.join(root, 'docs'), { recursive: true })
 
 const packageReadmes = readdirSync(path.join(root, 'packages')).map((name) => `packages/${name}/README.md`);
 
-export const pages = ['README.md', 'CONTRIBUTING.md', ...packageReadmes, ...manual];
+export const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...packageReadmes, ...manual];
 
 /** A page's fenced blocks, in order. A word after the language, which readers do not see, is its `kind`. */
 export function blocksOf(page: string) {

@@ -1,6 +1,6 @@
 import { accessSync, constants, type Stats } from 'node:fs';
 import { appendFile, mkdir, realpath, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { CloneHooks } from '../clone/clone-repository.ts';
 import { copyFiles } from '../clone/copy-files.ts';
 import { createPrivateClone } from '../clone/private-clone.ts';
@@ -84,7 +84,7 @@ class Freezer implements CloneHooks {
 
   /** Whether a file or folder is hidden, or cannot be copied. Those that cannot are noted. */
   readonly leavesOut = (path: string): boolean => {
-    if (this.#isHidden(path) || this.#attached.has(path)) return true;
+    if (this.#isHidden(path) || this.#attached.has(path) || isPrivateToGit(path)) return true;
     const stats = statsOf(path);
     const isTools = stats?.isDirectory() && path !== topOf(this.#workspace);
     const kind = isTools ? toolFolderAt(path) : undefined;
@@ -156,6 +156,14 @@ class Freezer implements CloneHooks {
     if (hasMounts())
       await writeFile(join(gitDir, 'objects/info/alternates'), `${join(standIn, 'objects')}\n`);
   }
+}
+
+/** A folder that is no repository may hold some. Their history is copied, and their settings, hooks and logs are not. */
+function isPrivateToGit(path: string): boolean {
+  return (
+    basename(dirname(path)) === '.git' &&
+    !/^(HEAD|index|objects|refs|packed-refs|shallow)$/.test(basename(path))
+  );
 }
 
 /** A container may have left a file of root's in the checkout. */

@@ -1,6 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup as systemLookup } from 'node:dns/promises';
-import { Agent, createServer } from 'node:http';
+import { Agent, createServer, type IncomingMessage } from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
 import { isLoopback, parseHostRule } from '@farero/base';
 import {
@@ -43,6 +43,7 @@ async function route(
   const rule = hostname.length > MAX_HOST_LENGTH ? undefined : parseHostRule(hostname);
   if (rule === undefined || rule.subdomains || !port) throw new RequestError('That is not a host.', 400);
   const address = { name: rule.name, port };
+  pinTarget(request, address, isHttp);
   const reach = options.allowed.reachOf(address);
   if (reach === undefined) {
     const socket = isLoopback(address.name) ? await options.connectToTask?.(port) : undefined;
@@ -54,6 +55,20 @@ async function route(
   const upstreamProxyUrl = upstreamProxyFor(address, !isHttp, options.env);
   if (upstreamProxyUrl !== undefined) return { upstreamProxyUrl };
   return { dnsLookup: await vetAddresses(address, reach, options), httpAgent: new Agent() };
+}
+
+/** Rewrites a request to name only the address that was checked. Another proxy might read an odd one otherwise. */
+function pinTarget(request: IncomingMessage, { name, port }: Address, isHttp: boolean): void {
+  const authority = `${name}:${port}`;
+  if (!isHttp) {
+    request.url = authority;
+    return;
+  }
+  const { pathname, search } = new URL(request.url ?? '');
+  const target = new URL(`http://${authority}${pathname}${search}`);
+  request.url = target.href;
+  // The library passes on only the first of these.
+  request.rawHeaders.unshift('Host', target.host);
 }
 
 /** Resolves the name once, and gives a lookup that repeats the answer. A second answer could be another. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import { FareroError } from '@farero/base';
-import { realPathOf, statsOf } from '../paths.ts';
+import { FareroError, isWithin } from '@farero/base';
+import type { Mount } from '../confinement/confinement.ts';
+import { futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from './environment.ts';
 import { findProgram } from './find-program.ts';
 import type { Program } from './launcher.ts';
@@ -15,9 +16,11 @@ export interface Command {
 }
 
 /** Finds the reasons why a program could not start, which a wrapper would only turn into an exit code. */
-export function resolveProgram({ command, args, cwd, env }: Command): Program {
-  const folder = realPathOf(cwd);
-  if (folder === undefined || !statsOf(folder)?.isDirectory()) {
+export function resolveProgram({ command, args, cwd, env }: Command, mounts: Mount[] = []): Program {
+  const folder = futurePathOf(cwd);
+  // A copy of the workspace keeps a folder that the person's checkout has lost since.
+  const isInCopy = mounts.some(({ path, access }) => access !== 'private' && isWithin(path, folder));
+  if (!isInCopy && !statsOf(folder)?.isDirectory()) {
     throw cannotStart(
       command,
       `there is no folder ${cwd} to run it in`,

@@ -75,7 +75,7 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
 }
 
 async function launch(options: ProcessOptions): Promise<Launch> {
-  const program = resolveProgram(options);
+  const program = resolveProgram(options, options.confinement?.mounts);
   try {
     return await launchOnThisPlatform(program, options.confinement);
   } catch (error) {
