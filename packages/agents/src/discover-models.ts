@@ -41,7 +41,8 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
               ? `Try the release that farero is tested with: farero providers add ${name} --install`
               : `Check that providers.${name}.command starts an ACP agent, or ${listThem}.`,
           ];
-    const reason = `${cause.message}\n${explainFailure(confinement, cause.message, '--host')}`.trim();
+    const reason =
+      `${cause.message}\n${explainFailure(confinement, cause.message, { flag: '--host' })}`.trim();
     const message = `Provider ${name} did not list its models. ${masker.mask(reason)}`;
     // No `cause`: it holds the agent's words unmasked.
     throw new FareroError('refused', code, message, { hint });

@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
@@ -62,7 +62,7 @@ describeSandboxed('a frozen workspace', () => {
         write(root, { 'src/a.txt': 'two\n' });
         const run = await freeze(join(root, 'src'));
         const script =
-          'pwd; git status --short; git diff | tail -1; git -C ../vendor/sub show --format=%s --stat | head -1';
+          'pwd; git status --short; git submodule status | grep ^-; git diff | tail -1; git -C ../vendor/sub show --format=%s --stat | head -1';
         expect(await run(script, access)).toBe(`${root}/src\n M a.txt\n+two\nChange\n`);
       }
     },
@@ -81,6 +81,27 @@ describeSandboxed('a frozen workspace', () => {
       `1000000000\n${2 ** 30}\nlatin\n`,
     );
     expect(statSync(join(root, 'large')).size).toBe(2 ** 30);
+  });
+
+  test('has no .env that the base has ignored since the branch began, and no ignored repository', async () => {
+    const root = repository({ '.gitignore': 'secrets/\n' });
+    git(root, 'branch', 'change');
+    commit(root, { '.gitignore': 'secrets/\n.env\n' });
+    git(root, 'switch', 'change');
+    const secrets = repository({ key: 'KEY=1\n' }, join(root, 'secrets'));
+    git(root, 'update-index', '--add', '--cacheinfo', `160000,${git(secrets, 'rev-parse', 'HEAD')},secrets`);
+    git(root, 'commit', '--message', 'Link');
+    write(root, { '.env': 'KEY=1\n', ':draft': 'draft\n' });
+    expect(await (await freeze(root))('cat :draft .env secrets/key 2>/dev/null')).toBe('draft\n');
+  });
+
+  test('leaves alone a large file behind a link that has replaced its folder', async () => {
+    const [root, outside] = [repository({ 'data/model': '' }), temporaryFolder({ model: '' })];
+    truncateSync(join(outside, 'model'), 2 ** 30);
+    rmSync(join(root, 'data'), { recursive: true });
+    symlinkSync(outside, join(root, 'data'));
+    expect(await (await freeze(root))('ls data/ 2>/dev/null')).toBe('');
+    expect(statSync(join(outside, 'model')).size).toBe(2 ** 30);
   });
 
   test('outlasts the folder that it was started in', async () => {

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inspectWorkspace } from '../src/index.ts';
+import { createPrivateClone, inspectWorkspace } from '../src/index.ts';
 import {
   addSubmodule,
   env,
@@ -131,5 +131,59 @@ describeSandboxed('a writer', () => {
     const run = await agentIn(join(root, 'src'), { writable: true });
     await run('touch inside ../outside');
     expect(git(root, 'status', '--porcelain')).toBe('?? src/inside');
+  });
+});
+
+describeSandboxed('what a repository can point at', () => {
+  test.each(['objects', 'lfs/objects', 'modules/sub'])(
+    'a link named %s among committed hooks shows nothing',
+    async (name) => {
+      const [root, other] = [repository({ '.githooks/HEAD': '' }), repository({ key: 'secret' })];
+      mkdirSync(dirname(join(root, '.githooks', name)), { recursive: true });
+      symlinkSync(join(other, '.git'), join(root, '.githooks', name));
+      git(root, 'config', 'core.hooksPath', '.githooks');
+      const { workspace } = await inspectWorkspace(root, { env });
+      const clone = await createPrivateClone(workspace, temporaryFolder(), { env });
+      for (const view of [
+        { workspace, access: 'read' },
+        { workspace: clone, access: 'write' },
+      ]) {
+        const script = `cat .githooks/HEAD; git log --format=%s; ls -d '${other}'/.git/*/ .githooks/${name}/*/ 2>/dev/null`;
+        expect((await sealedShell(script, view)).stdout).toBe('Change\n');
+      }
+    },
+  );
+
+  test('a .git file that leads to no repository shows nothing', async () => {
+    const outside = temporaryFolder({ key: 'secret' });
+    const run = await agentIn(temporaryFolder({ '.git': `gitdir: ${outside}\n` }), { writable: true });
+    expect((await run(`cat '${outside}/key'; echo end`)).stdout).toBe('end\n');
+  });
+
+  test('objects that the person has moved to another disk are shown', async () => {
+    const [root, disk] = [repository(), temporaryFolder()];
+    renameSync(join(root, '.git/objects'), join(disk, 'objects'));
+    symlinkSync(join(disk, 'objects'), join(root, '.git/objects'));
+    const run = await agentIn(root, { writable: true });
+    expect((await run('git log --format=%s')).stdout).toBe('Change\n');
+  });
+});
+
+describeSandboxed('a private HOME', () => {
+  test('has its settings, and room for tools, where HOME and ~/.cargo are links', async () => {
+    const disk = temporaryFolder({
+      'home/.gitconfig': '[user]\nname = Linked\n',
+      'cargo/config.toml': '[net]\noffline = true\n[source.crates-io]\nreplace-with = "mirror"\n',
+      'cargo/registry/crate': 'warm\n',
+      'cargo/credentials.toml': 'secret',
+    });
+    symlinkSync(join(disk, 'cargo'), join(disk, 'home/.cargo'));
+    symlinkSync('home', join(disk, 'link'));
+    const { workspace } = await inspectWorkspace(repository(), { env });
+    const script =
+      'git config user.name; cd ~/.cargo; touch lock; cat registry/crate; grep -c mirror config.toml; ls';
+    const more = { env: { ...env, HOME: join(disk, 'link') }, caches: {} };
+    const { stdout } = await sealedShell(script, { workspace, access: 'write' }, more);
+    expect(stdout).toBe('Linked\nwarm\n1\nconfig.toml\ngit\nlock\nregistry\n');
   });
 });

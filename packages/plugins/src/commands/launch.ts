@@ -62,7 +62,8 @@ function policyOf(caller: SandboxPolicy, { pinned, command, folder }: Launch): S
     readable: [...caller.readable, pinned.folder],
     writable: [privateDir, scratch, cache, ...(command.readOnly ? [] : caller.writable)],
     hidden: caller.hidden,
-    caches: { shared: caller.caches?.shared },
+    // Not the writers' layers: code that one planted there would run with the network.
+    caches: {},
     network: { hosts: [ANY_HOST] },
   };
 }

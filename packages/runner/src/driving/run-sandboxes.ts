@@ -7,7 +7,7 @@ import {
   type WorkspaceView,
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { hasWriter, type PlanRole } from '@farero/workflows';
+import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
 import type { Host } from './host.ts';
 
@@ -44,11 +44,13 @@ export class RunSandboxes {
   }
 
   async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
-    if (!role.readOnly) return { workspace, access: 'write' };
     const { plan } = this.#host.run;
+    // Members' work arrives as branches while their parent is at work.
+    const liveRefs = plan.roles.some((other) => hasOwnClone(plan, other)) ? 'refs/heads/farero' : undefined;
+    if (!role.readOnly) return { workspace, access: 'write', liveRefs };
     // A layer goes stale when the files below it change, and the root lasts as long as its writers do.
     const access = role === plan.roles[0] && hasWriter(plan) ? 'read' : 'layer';
-    return { workspace, access, frozen: await this.frozen() };
+    return { workspace, access, liveRefs, frozen: await this.frozen() };
   }
 
   /** Undefined at level `copy`. */

@@ -66,7 +66,8 @@ export async function runShell(
   );
   // Once it has ended, `stop` only waits for its scratch folder to go.
   const result = await watch(running, run.state.limits.idleTimeoutMs, signal).finally(() => running.stop());
-  const explanation = result.failure === undefined ? '' : explainFailure(running.confinement, result.output);
+  const explanation =
+    result.failure === undefined ? '' : explainFailure(running.confinement, result.output, { view });
   if (explanation === '') return result;
   if (purpose === 'check') host.note(caller, { type: 'warning', text: `A check failed. ${explanation}` });
   return { ...result, output: `${result.output.trimEnd()}\n${explanation}`.trimStart() };

@@ -133,7 +133,7 @@ export class Station {
 
   /** What the sandbox may have to do with a failure of the agent. Empty if nothing suggests so. */
   explain(message: string): string {
-    return explainFailure(this.#confinement, message);
+    return explainFailure(this.#confinement, message, { view: this.#policy?.view });
   }
 
   /** Starts the role's MCP servers. Most roles have none, and the MCP client is slow to load. */

@@ -42,7 +42,7 @@ export async function cloneRepository(source: Git, dest: string, hooks: CloneHoo
 
   for (const path of new Set(index.filter((entry) => entry.isSubmodule).map((entry) => entry.path))) {
     const cwd = join(root, path);
-    if (realPathOf(cwd) !== cwd || !statsOf(cwd)?.isDirectory()) continue;
+    if (realPathOf(cwd) !== cwd || !statsOf(cwd)?.isDirectory() || hooks.leavesOut(cwd)) continue;
     await mkdir(join(dest, path), { recursive: true });
     if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), hooks);
   }

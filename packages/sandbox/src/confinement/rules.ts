@@ -13,9 +13,12 @@ export interface Rule extends Partial<Pick<Mount, 'source' | 'overlay'>> {
 export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinement): Rule[] {
   const existing = (paths: string[], access: Rule['access']): Rule[] =>
     paths.flatMap((path) => realPathOf(path) ?? []).map((path) => ({ path, access }));
+  // A copy has none of the links that the machine has at its path.
+  const copies = mounts.filter(({ access }) => access === 'frozen');
+  const isInCopy = ({ path }: Mount): boolean => copies.some((copy) => isWithin(copy.path, path));
   const weakestFirst = [
     ...existing([...systemFolders(), ...readable], 'readable'),
-    ...mounts.map((mount) => ({ ...mount, path: futurePathOf(mount.path) })),
+    ...mounts.map((mount) => (isInCopy(mount) ? mount : { ...mount, path: futurePathOf(mount.path) })),
     ...existing(writable, 'writable'),
     ...existing(hidden, 'hidden'),
   ];

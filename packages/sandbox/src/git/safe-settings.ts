@@ -11,6 +11,7 @@ const FOR_ANY_COPY = [
   'merge\\.(conflictstyle|renames)',
   'branch\\..*\\.(remote|merge)',
   'remote\\..*\\.(url|fetch)',
+  'submodule\\.(.*\\.)?(url|active|ignore)',
 ];
 
 /** How one git directory is laid out. These would be wrong for a clone of it. */
@@ -20,7 +21,6 @@ const OF_THE_LAYOUT = [
   'extensions\\..*',
   'index\\.sparse',
   'remote\\..*\\.(promisor|partialclonefilter)',
-  'submodule\\.(.*\\.)?(url|active|ignore)',
 ];
 
 const ANY_COPY = new RegExp(`^(${FOR_ANY_COPY.join('|')})$`);

@@ -1,12 +1,12 @@
 import { mkdir } from 'node:fs/promises';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
 import { placeFiles } from '../confinement/private-folders.ts';
 import { rulesFor } from '../confinement/rules.ts';
 import { USUAL_REGISTRIES } from '../network/registries.ts';
 import { TaskNetwork } from '../network/task-network.ts';
-import { futurePathOf, namesIn } from '../paths.ts';
+import { ancestorsOf, futurePathOf, namesIn, statsOf } from '../paths.ts';
 import {
   CERTIFICATE_VARIABLES,
   NO_PROXY_VARIABLES,
@@ -15,7 +15,7 @@ import {
   type Environment,
 } from '../process/environment.ts';
 import { programFolders } from '../toolchains/program-folders.ts';
-import type { Toolchains } from '../toolchains/toolchains.ts';
+import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import { layerCache } from './cache-layers.ts';
 import { personalGitFiles, type Files } from './git-view.ts';
@@ -45,7 +45,7 @@ export async function confine(
   ]);
   const programs = { readable: programFiles(policy, toolchains, env) };
   const files = merge(programs, listed, { mounts: [...folders, ...caches.mounts] }, workspace ?? {});
-  placeFiles(rulesFor(files), { ...toolchains.settingsFiles, ...gitFiles });
+  placeFiles(rulesFor(files), byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));
 
   const network = await openNetwork(policy, toolchains, env);
   const [home, temporary] = folders.map(placeOf);
@@ -98,11 +98,11 @@ function programFiles(
 /** `HOME` first, and the temporary folder second. */
 async function privateFolders(
   { user, home, readable, writable }: SandboxPolicy,
-  { stateFolders }: Toolchains,
+  { stateFolders, caches }: Toolchains,
   scratch: Scratch,
 ): Promise<Mount[]> {
   // A lasting HOME would keep all that tools cache there.
-  const throwaway = [join(user.home, '.cache'), ...stateFolders].filter(
+  const throwaway = [join(user.home, '.cache'), ...stateFolders, ...movedFolders(user.home, caches)].filter(
     (path) => ![...readable, ...writable].some((folder) => isWithin(folder, path)),
   );
   const folders = [
@@ -112,6 +112,28 @@ async function privateFolders(
   ];
   for (const { source } of folders) await mkdir(source, { recursive: true, mode: 0o700 });
   return folders.map((folder) => ({ ...folder, access: 'private' }));
+}
+
+/** The folders above caches that the person has moved out of their home and linked, as with `~/.cargo`. */
+function movedFolders(home: string, caches: Cache[]): string[] {
+  const above = new Set(caches.flatMap(({ path }) => ancestorsOf(path)));
+  return [...above].filter(
+    (folder) =>
+      isWithin(home, folder) &&
+      statsOf(folder)?.isSymbolicLink() &&
+      !isWithin(futurePathOf(home), futurePathOf(folder)),
+  );
+}
+
+/** A link below `HOME` is there inside only if something is shown through it, so each file goes to both of its ends. */
+function byRealPath(files: Record<string, string>, home: string): Record<string, string> {
+  const pathsOf = (file: string): string[] => [
+    join(futurePathOf(dirname(file)), basename(file)),
+    ...(isWithin(home, file) ? [join(futurePathOf(home), relative(home, file))] : []),
+  ];
+  return Object.fromEntries(
+    Object.entries(files).flatMap(([file, text]) => pathsOf(file).map((path) => [path, text])),
+  );
 }
 
 async function layerCaches(

@@ -1,9 +1,11 @@
-import { dirname } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { isWithin, shellWord } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { ruleAt, rulesFor } from '../confinement/rules.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
 import { ancestorsOf, futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { topOf } from '../workspace/workspace.ts';
+import type { WorkspaceView } from './policy.ts';
 
 const NOT_FOUND = /ENOENT|no such file|cannot find|not found|not visible|can't cd|cannot open/i;
 const NOT_WRITABLE = /EROFS|read-only file system/i;
@@ -14,17 +16,48 @@ const LOCAL_PORT =
   /(?:ECONNREFUSED|connect to|dial tcp) (?:127\.0\.0\.1|localhost|\[?::1\]?)(?::| port )(\d{1,5})\b/;
 const NO_NAME_SERVER = /EAI_AGAIN|ENOTFOUND|ENETUNREACH|could not resolve host|failure in name resolution/i;
 
-/**
- * Why the sandbox may have caused a failure that printed `output`, and what lifts it. Empty if nothing suggests so.
- * `flag` is the one by which the person's command allows a host.
- */
+export interface Circumstances {
+  view?: WorkspaceView;
+  /** The flag by which the person's command allows a host. */
+  flag?: string;
+}
+
+/** Why the sandbox may have caused a failure that printed `output`, and what lifts it. Empty if nothing suggests so. */
 export function explainFailure(
   confinement: Confinement | undefined,
   output: string,
-  flag = '--allow-host',
+  { view, flag = '--allow-host' }: Circumstances = {},
 ): string {
   if (confinement === undefined) return '';
-  return [...explainNetwork(confinement, output, flag), ...explainFiles(confinement, output)].join('\n');
+  const lines = output.split('\n');
+  return [
+    ...explainNetwork(confinement, output, flag),
+    ...explainFiles(confinement, lines),
+    ...explainIgnored(view, lines),
+  ].join('\n');
+}
+
+/** Names a file that the checkout has and its frozen copy lacks. */
+function explainIgnored(view: WorkspaceView | undefined, lines: string[]): string[] {
+  if (view?.frozen === undefined) return [];
+  const { workspace, frozen } = view;
+  const top = topOf(workspace);
+  const missing = lines
+    .filter((line) => NOT_FOUND.test(line))
+    .flatMap((line) => line.split(/[\s'"‘’`:,;()]+/))
+    .map((word) => resolve(workspace.path, word.replaceAll('\0', '')))
+    .filter((path) => isWithin(top, path) && statsOf(path)?.isFile())
+    .map((path) => relative(top, path))
+    .filter(
+      (name) =>
+        !name.split('/').includes('.git') &&
+        !frozen.attached.some(({ path }) => isWithin(`/${path}`, `/${name}`)),
+    )
+    .find((name) => !statsOf(join(topOf(frozen.copy), name)));
+  if (missing === undefined) return [];
+  return [
+    `${missing} is not in this run's copy of the workspace. If git ignores it, list it in .worktreeinclude.`,
+  ];
 }
 
 /** The flag and the setting that allow these hosts. */
@@ -49,8 +82,7 @@ function explainNetwork({ network }: Confinement, output: string, flag: string):
   ].filter((line) => line !== false);
 }
 
-function explainFiles(confinement: Confinement, output: string): string[] {
-  const lines = output.split('\n');
+function explainFiles(confinement: Confinement, lines: string[]): string[] {
   // A line may begin with the path of the program that complains.
   const pathsWith = (pattern: RegExp): string[] =>
     lines.filter((line) => pattern.test(line)).flatMap((line) => line.match(PATH)?.at(-1) ?? []);

@@ -3,12 +3,14 @@
 // copy of the parts that it needs, around the real objects.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
-import { isRealFolder, namesIn, statsOf } from '../paths.ts';
+import { isRealFolder, namesIn, realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
+import type { WorkspaceView } from './policy.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
 const COPIED =
@@ -18,38 +20,65 @@ const SETTINGS_FILES = ['config', 'config.worktree'];
 
 export type Files = Required<Omit<Confinement, 'network'>>;
 
-export function isGitDir(path: string): boolean {
-  return statsOf(join(path, 'HEAD'))?.isFile() === true;
+export interface GitViewOptions extends Pick<WorkspaceView, 'liveRefs'> {
+  user: UserEnvironment;
+  /** The git directory of the workspace's own work tree. Those of other linked work trees are left out. */
+  ownDir?: string;
 }
 
-/** Shows `gitDir` read-only through a copy in `folder`. Of its linked work trees, only that of `ownDir` is there. */
+export function isGitDir(path: string): boolean {
+  return isRealFolder(path) && statsOf(join(path, 'HEAD'))?.isFile() === true;
+}
+
+/** Shows `gitDir` read-only, through a copy in `folder`. */
 export async function viewGitDir(
   gitDir: string,
-  ownDir: string | undefined,
   folder: string,
-  user: UserEnvironment,
+  { user, ownDir, liveRefs }: GitViewOptions,
 ): Promise<Files> {
   const all = gitDirsUnder(gitDir, ownDir);
   if (!hasMounts())
     return { readable: [gitDir], writable: [], hidden: await secretFiles(all, user), mounts: [] };
   const copy = join(folder, 'copy');
   const mounts: Mount[] = [{ path: gitDir, source: copy, access: 'frozen' }];
+  const show = (dir: string, name: string): void => {
+    const source = partOf(dir, name);
+    if (source !== undefined) mounts.push({ path: join(dir, name), source, access: 'readable' });
+  };
   for (const [index, dir] of all.entries()) {
     await copyGitDir(dir, join(copy, relative(gitDir, dir)), user);
+    show(dir, 'objects');
     // Git LFS stores each file that it looks at, even for `git status`.
     const lfs = join(folder, `lfs-${index}`);
     await mkdir(lfs);
     mounts.push({ path: join(dir, 'lfs'), source: lfs, access: 'writable' });
   }
-  return { readable: all.map((dir) => join(dir, 'objects')), writable: [], hidden: [], mounts };
+  if (liveRefs !== undefined && ownDir !== undefined && isWithin(gitDir, ownDir)) {
+    // It fails where a branch has that name, or refs are not files.
+    await mkdir(join(gitDir, liveRefs)).catch(() => undefined);
+    show(gitDir, liveRefs);
+  }
+  return { readable: [], writable: [], hidden: [], mounts };
 }
 
 /** All that a clone borrows from `gitDir` and its submodules. */
 export function objectStoresOf(gitDir: string): string[] {
   const worktrees = namesIn(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
-  return [gitDir, ...worktrees]
+  return [gitDir, ...worktrees.filter(isGitDir)]
     .flatMap((dir) => gitDirsUnder(dir))
-    .flatMap((dir) => [join(dir, 'objects'), join(dir, 'lfs/objects')]);
+    .flatMap((dir) =>
+      ['objects', 'lfs/objects'].filter((name) => partOf(dir, name)).map((name) => join(dir, name)),
+    );
+}
+
+/**
+ * The real path of a folder in a git directory. A commit can make a folder of hooks look like one, with links to
+ * anywhere. It cannot hold a folder named `.git`, so only there are links followed.
+ */
+function partOf(gitDir: string, name: string): string | undefined {
+  const [named, real] = [join(gitDir, name), realPathOf(join(gitDir, name))];
+  const isTrusted = real === named || gitDir.split('/').includes('.git');
+  return real !== undefined && isTrusted && isRealFolder(real) ? real : undefined;
 }
 
 /** The person's own git settings for a private `HOME`, by path. */

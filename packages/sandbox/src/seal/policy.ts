@@ -34,6 +34,8 @@ export interface WorkspaceView {
   access: 'read' | 'layer' | 'write';
   /** Shown in place of the workspace's files as they are now. */
   frozen?: FrozenWorkspace;
+  /** A folder of refs, such as `refs/heads/farero`, that is shown as it changes. Other refs are those of the start. */
+  liveRefs?: string;
 }
 
 /** What a process adds to a package cache goes to a layer above the person's. */

@@ -4,7 +4,7 @@ import { isWithin } from '@farero/base';
 import { hasMounts, type Mount } from '../confinement/confinement.ts';
 import { frozenRoot, freezeWorkspace, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { futurePathOf, isRealFolder, realPathOf } from '../paths.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { isGitDir, objectStoresOf, viewGitDir, type Files } from './git-view.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
@@ -27,9 +27,9 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
   const { workspace, access, frozen } = view;
   const top = topOf(workspace);
   if (access === 'write')
-    return merge(await viewGitDirs(workspace, context), await writableIn(workspace, context));
+    return merge(await viewGitDirs(view, context), await writableIn(workspace, context));
   if (frozen) return viewFrozen(view, frozen, context);
-  if (access === 'read') return merge(await viewGitDirs(workspace, context), { readable: [top] });
+  if (access === 'read') return merge(await viewGitDirs(view, context), { readable: [top] });
 
   // A layer would uncover the hidden folders in the workspace.
   const hidden = context.hidden.flatMap((folder) => realPathOf(folder) ?? []);
@@ -37,8 +37,12 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
     workspace.private ||
     (!hidden.some((folder) => isWithin(top, folder)) && (await canOverlay(top, context.scratch)))
   )
-    return merge(await viewGitDirs(workspace, context), { mounts: [await layerOver(top, top, context)] });
-  const own = await freezeWorkspace(workspace, layerFolder(context.scratch), { ...context, sandboxed: true });
+    return merge(await viewGitDirs(view, context), { mounts: [await layerOver(top, top, context)] });
+  const own = await freezeWorkspace(workspace, layerFolder(context.scratch), {
+    ...context,
+    sandboxed: true,
+    allIgnored: true,
+  });
   return own ? viewFrozen(view, own, context) : merge({ readable: [top] });
 }
 
@@ -50,22 +54,30 @@ async function writableIn(workspace: Workspace, { user }: Context): Promise<Part
   return { writable: [root, join(root, '.git'), join(root, '.git/objects')] };
 }
 
-async function viewGitDirs({ root, gitDirs, private: isClone }: Workspace, context: Context): Promise<Files> {
+async function viewGitDirs({ workspace, liveRefs }: WorkspaceView, context: Context): Promise<Files> {
   const { user, scratch, hidden } = context;
-  if (isClone) return merge({ readable: gitDirs.flatMap((dir) => borrowedFrom(dir, hidden)) });
+  const { root, gitDirs } = workspace;
+  if (workspace.private) return merge({ readable: gitDirs.flatMap((dir) => borrowedFrom(dir, hidden)) });
   const ownDir = root === undefined ? undefined : gitFoldersOf(root)?.own;
-  const views = gitDirs.map(async (dir, index) =>
-    isGitDir(dir) ? viewGitDir(dir, ownDir, join(scratch, `git-${index}`), user) : { readable: [dir] },
-  );
+  const views = gitDirs.map(async (dir, index): Promise<Partial<Files>> => {
+    const isInside = isWithin(topOf(workspace), dir);
+    // Git does not open this folder, so a `.git` file in it may point anywhere.
+    if (root === undefined && !isInside) return {};
+    if (isGitDir(dir)) return viewGitDir(dir, join(scratch, `git-${index}`), { user, ownDir, liveRefs });
+    return { readable: isInside ? (realPathOf(dir) === dir ? [dir] : []) : [dir].filter(isObjectStore) };
+  });
   return merge(...(await Promise.all(views)));
 }
 
 /** What a clone needs of one of its source's `gitDirs`: the objects, and no settings or hooks. */
 function borrowedFrom(dir: string, hidden: string[]): string[] {
   // One of the engine's own clones holds no secret, and its writer could swap a folder in it for a link.
-  if (hidden.some((folder) => isWithin(realPathOf(folder) ?? folder, dir))) return [dir];
-  if (isGitDir(dir)) return objectStoresOf(dir);
-  return statsOf(join(dir, 'pack')) ? [dir] : [];
+  if (isRealFolder(dir) && hidden.some((folder) => isWithin(futurePathOf(folder), dir))) return [dir];
+  return isGitDir(dir) ? objectStoresOf(dir) : [dir].filter(isObjectStore);
+}
+
+function isObjectStore(dir: string): boolean {
+  return isRealFolder(join(dir, 'pack'));
 }
 
 async function viewFrozen(
@@ -81,7 +93,7 @@ async function viewFrozen(
     const path = join(top, name);
     if (realPathOf(path) !== path) continue;
     const folder = join(context.scratch, `attached-${index}`);
-    if (access === 'read' || kind === 'file') attached.push({ path, source: path, access: 'readable' });
+    if (access === 'read' || kind === undefined) attached.push({ path, source: path, access: 'readable' });
     else if (await canOverlay(path, context.scratch))
       attached.push(await overlayAt(path, [path], folder, `${folder}-work`));
     // A build makes its output again, which is quicker than copying much of it.
@@ -91,7 +103,9 @@ async function viewFrozen(
   }
   const borrowed = frozen.borrowed.filter((store) => realPathOf(store.source) === store.source);
   // The stores that the workspace's own objects borrow from.
-  const readable = workspace.gitDirs.filter((dir) => !isWithin(top, dir) && statsOf(join(dir, 'pack')));
+  const readable = workspace.gitDirs.filter(
+    (dir) => workspace.root && !isWithin(top, dir) && isObjectStore(dir),
+  );
   return merge({ readable, mounts: [files, ...attached, ...borrowed] });
 }
 

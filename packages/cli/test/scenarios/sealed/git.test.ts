@@ -53,6 +53,19 @@ describeEachSetup((setup) => {
       await machine.sh(`rm -rf ~/ran .husky team.gitconfig; mkdir .husky; ${plant}; ${commit}; ls ~/ran`);
   });
 
+  test("a root sees the branch of a member's work as soon as it is reported", async () => {
+    const machine = await createSealedMachine(setup);
+    const reader = [
+      { call: 'delegate_task', arguments: { role: 'builder', prompt: 'Go.' } },
+      { wait: 'reports' },
+      ...shellSteps("git diff --name-only HEAD $(git branch --list 'farero/*')"),
+    ];
+    const roles = { reader, builder: shellSteps('touch built; echo Done.') };
+    expect((await machine.json(machine.startArguments('reader-and-builder', roles))).receipt.run.report).toBe(
+      'built\n',
+    );
+  });
+
   test('safe.directory may come from variables, as in containers', async () => {
     const machine = await createSealedMachine(setup);
     // Git's own switch for a repository of another user, which cannot be given to the git that farero runs.

@@ -101,6 +101,17 @@ describe.runIf(hasSandbox && process.platform === 'linux')('what a person is tol
     ]);
   });
 
+  test('a check that misses an ignored file names it and .worktreeinclude, which then lets it pass', async () => {
+    const machine = await createSealedMachine();
+    machine.write('.env', '');
+    const args = machine.startArguments('reader', { reader: [{ say: 'Done.' }] }, ['--check', 'cat .env']);
+    expect((await machine.run(args)).stderr).toMatch(
+      /\.env is not in this run's copy.*list it in \.worktreeinclude/,
+    );
+    machine.write('.worktreeinclude', '.env\n');
+    expect((await machine.run(args)).exitCode).toBe(0);
+  });
+
   test('the plan and the preamble show what was granted', async () => {
     const machine = await createSealedMachine();
     machine.write('../docs/page', '');

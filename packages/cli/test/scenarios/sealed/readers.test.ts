@@ -60,14 +60,14 @@ describeEachSetup((setup) => {
       { call: 'delegate_task', arguments: { role, prompt: 'Go.' } },
       { wait: 'reports' },
     ];
-    const edit = { run: ['sh', '-c', 'echo new >next && mv next app.js'] };
+    const edit = { run: ['sh', '-c', 'echo new >next && mv next app.js; echo ignored >.env'] };
 
-    const member = shellSteps('cat app.js; echo built >out && cat out; git diff --stat | head -1');
+    const member = shellSteps('cat app.js .env; echo built >out && cat out; git diff --stat | head -1');
     const writer = [edit, ...delegate('member'), { say: 'Done.' }];
     const first = (await machine.json(machine.startArguments('writer-and-member', { writer, member })))
       .receipt.run;
     expect([first.tasks[1].report, first.changes.files]).toEqual([
-      'new\nbuilt\n app.js | 3 +--\n',
+      'new\nignored\nbuilt\n app.js | 3 +--\n',
       ['app.js'],
     ]);
 

@@ -27,11 +27,17 @@ export const describeEachSetup = (suite) =>
   );
 
 const role = (more = {}) => ({ instructions: 'Work.', models: models('m'), ...more });
-const ROLES = { reader: role({ readOnly: true }), writer: role(), member: role({ readOnly: true }) };
+const ROLES = {
+  reader: role({ readOnly: true }),
+  writer: role(),
+  member: role({ readOnly: true }),
+  builder: role({ concurrent: true }),
+};
 const WORKFLOWS = {
   reader: { roles: ['reader'], objective: 'Go.' },
   writer: { roles: ['writer'], objective: 'Go.' },
   'writer-and-member': { roles: ['writer', 'member'], objective: 'Go.' },
+  'reader-and-builder': { roles: ['reader', 'builder'], objective: 'Go.' },
   'reader-and-writer': { roles: ['reader', 'writer'], objective: 'Go.' },
 };
 
