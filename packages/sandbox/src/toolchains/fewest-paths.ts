@@ -1,7 +1,6 @@
-import { readlinkSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf } from '../paths.ts';
 import { expand } from './folders.ts';
 
 /** Leaves out the files and folders in `excluded`, by listing the other children of each folder above one. */
@@ -25,7 +24,9 @@ export function fewestPaths(paths: string[], isSystem: (path: string) => boolean
   const entries = [...new Set(paths)]
     .flatMap((path) => {
       const real = realPathOf(path);
-      return real === undefined ? [] : [{ path, real, links: real === path ? [] : linksOnTheWay(path) }];
+      return real === undefined
+        ? []
+        : [{ path, real, links: real === path ? [] : linksOnTheWay(path).map((link) => link.path) }];
     })
     .sort((a, b) => a.real.length - b.real.length || b.links.length - a.links.length);
   const targets = new Set(entries.map(({ real }) => real));
@@ -41,17 +42,5 @@ export function fewestPaths(paths: string[], isSystem: (path: string) => boolean
 
 /** Where `path` itself is or would be, with the links above it resolved. */
 function locationOf(path: string): string {
-  const folder = dirname(path);
-  return folder === path ? path : join(realPathOf(folder) ?? locationOf(folder), basename(path));
-}
-
-/** `path` must resolve, so that no links form a loop. */
-function linksOnTheWay(path: string): string[] {
-  return [path, ...ancestorsOf(path)]
-    .filter((step) => statsOf(step)?.isSymbolicLink())
-    .flatMap((step) => {
-      const [link, target] = [locationOf(step), readlinkSync(step)];
-      // Not joined, since `..` after a link leaves the link's target.
-      return [link, ...linksOnTheWay(isAbsolute(target) ? target : `${dirname(link)}/${target}`)];
-    });
+  return join(futurePathOf(dirname(path)), basename(path));
 }

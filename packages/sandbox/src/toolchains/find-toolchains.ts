@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { realPathOf, statsOf } from '../paths.ts';
+import { futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { addressesIn } from './addresses.ts';
 import { fewestPaths, pathsAround } from './fewest-paths.ts';
@@ -20,9 +20,10 @@ import type { ToolNeeds } from './tools/tool.ts';
 import { uvNeeds } from './tools/uv.ts';
 import { yarnNeeds } from './tools/yarn.ts';
 import { PREFIX_VARIABLES, toolchainVariables } from './variables.ts';
-import { managedFiles } from './version-managers.ts';
+import { managerNeeds } from './version-managers.ts';
 
 const TOOLS = [
+  managerNeeds,
   npmNeeds,
   yarnNeeds,
   bunNeeds,
@@ -49,7 +50,7 @@ const TOKEN_FILES = [
 export async function findToolchains(env: Environment): Promise<Toolchains> {
   const user = userFolders(env);
   const isShared = sharedFolderTest(env);
-  const isOwn = (path: string): boolean => !isShared(realPathOf(path) ?? path);
+  const isOwn = (path: string): boolean => !isShared(futurePathOf(path));
   const needs: ToolNeeds[] = [];
   if (user !== undefined) for (const tool of TOOLS) needs.push(await tool(user));
 
@@ -68,20 +69,20 @@ export async function findToolchains(env: Environment): Promise<Toolchains> {
     .flatMap((tool) => tool.caches ?? [])
     .filter(({ path }, index, all) => isOwn(path) && index === all.findIndex((other) => other.path === path));
 
-  const isSystem = systemFolderTest(stateFolders);
+  const isSystem = systemFolderTest([...stateFolders, ...(user ? [user.home] : [])]);
   const programs = new ProgramPaths(isShared, isSystem);
-  const managed = user === undefined ? { readable: [], installations: [] } : managedFiles(user);
+  const installations = needs.flatMap((tool) => tool.installations ?? []);
   const pathFolders = (env.PATH ?? '').split(delimiter).flatMap((folder) => absolute(folder) ?? []);
   const prefixes = [
     ...PREFIX_VARIABLES.flatMap((name) => absolute(env[name]) ?? []),
     // A manager may only link to an installation, as after `rustup toolchain link`.
-    ...managed.installations.filter((prefix) => statsOf(prefix)?.isSymbolicLink()),
+    ...installations.filter((prefix) => statsOf(prefix)?.isSymbolicLink()),
   ];
   for (const folder of [...pathFolders, ...prefixes.map((prefix) => join(prefix, 'bin'))])
     programs.addFolder(folder);
 
-  const wanted = [...programs.paths, ...managed.readable, ...needs.flatMap((tool) => tool.readable ?? [])];
-  const tokenFiles = [...managed.installations, ...toolFolders]
+  const wanted = [...programs.paths, ...needs.flatMap((tool) => tool.readable ?? [])];
+  const tokenFiles = [...installations, ...toolFolders]
     .flatMap((folder) => TOKEN_FILES.map((name) => join(folder, name)))
     .filter((file) => existsSync(file));
   // Nothing can be made in a read-only folder, so none may hold a cache or a settings file.

@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { ancestorsOf, realPathOf, unlessOutOfReach } from '../paths.ts';
+import { systemFolders, systemSecrets } from '../confinement/system-folders.ts';
+import { ancestorsOf, futurePathOf, namesIn } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 
 /** A person's environment, and the folders in which their tools keep things. */
@@ -13,12 +13,6 @@ export interface UserFolders {
   data: string;
   state: string;
 }
-
-/** Every sandbox has these whole. */
-const SYSTEM_FOLDERS = [
-  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt'],
-  ...['/nix/store', '/gnu/store', '/snap', '/sys'],
-];
 
 const SHARED_IN_HOME = [
   ...['.config', '.cache', '.local/share', '.local/state', 'Desktop', 'Documents', 'Downloads'],
@@ -47,15 +41,17 @@ export function sharedFolderTest(env: Environment): (path: string) => boolean {
     ...[XDG_CONFIG_HOME, XDG_CACHE_HOME, XDG_DATA_HOME, XDG_STATE_HOME, XDG_RUNTIME_DIR, TMPDIR],
   ]
     .flatMap((folder) => absolute(folder) ?? [])
-    .map((folder) => realPathOf(folder) ?? folder);
+    .map(futurePathOf);
   const holders = new Set(shared.flatMap((folder) => [folder, ...ancestorsOf(folder)]));
   return (path) => holders.has(path);
 }
 
-/** Makes a test of whether a real path is in every sandbox anyway. A state folder starts empty, even in `/usr`. */
-export function systemFolderTest(stateFolders: string[]): (path: string) => boolean {
-  const emptied = stateFolders.map((folder) => realPathOf(folder) ?? folder);
-  return (path) => isInAny(SYSTEM_FOLDERS, path) && !isInAny(emptied, path);
+/** Makes a test of whether a real path is in every sandbox anyway. `emptied` folders are not, even in `/opt`. */
+export function systemFolderTest(emptied: string[]): (path: string) => boolean {
+  // By name too, since `/bin` may be a link.
+  const shown = systemFolders().flatMap((folder) => [folder, futurePathOf(folder)]);
+  const covered = [...emptied, ...systemSecrets()].map(futurePathOf);
+  return (path) => isInAny(shown, path) && !isInAny(covered, path);
 }
 
 /** `isWithin` for real paths, which need no normalizing. A start asks this of every link on `PATH`. */
@@ -73,10 +69,6 @@ export function absolute(value: unknown, home?: string): string | undefined {
 /** `~/Library/NAME` on macOS, for the tools that follow its conventions, and `elsewhere` on other systems. */
 export function nativeFolder(home: string, name: string, elsewhere: string): string {
   return process.platform === 'darwin' ? join(home, 'Library', name) : elsewhere;
-}
-
-export function namesIn(folder: string): string[] {
-  return unlessOutOfReach(() => readdirSync(folder)) ?? [];
 }
 
 /** The paths under `folder` that a pattern such as `versions/*` stands for. Only `*` looks at the disk. */

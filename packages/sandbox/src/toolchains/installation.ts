@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, realPathOf } from '../paths.ts';
-import { expand, namesIn } from './folders.ts';
+import { ancestorsOf, namesIn, realPathOf } from '../paths.ts';
+import { expand } from './folders.ts';
 
 /** Whether a real path holds the files of many programs. */
 export type IsShared = (path: string) => boolean;
@@ -12,19 +12,28 @@ const PROGRAM_FOLDER = /^(bin|sbin|shims|condabin)$/;
 /** An allow-list, because tokens sit beside programs: `~/.cargo/credentials.toml`, `PREFIX/etc/npmrc`. */
 const PREFIX_PARTS = /^(s?bin|lib(32|64|exec)?|include|share)$/;
 
-/** What else an installation needs, by a path that only its kind has. */
-const PARTS_BY_MARKER: Record<string, RegExp> = {
-  'pyvenv.cfg': /^pyvenv\.cfg$/,
-  'conda-meta': /^(ssl|compiler_compat|.+-conda\w*-linux-gnu|.+-apple-darwin[\d.]*)$/,
-  // Go. Its `src` and `pkg` are not those of a GOPATH, which hold the person's repositories.
-  'pkg/tool': /^(api|go\.env|misc|pkg|src|VERSION)$/,
-  'bin/java': /^(conf|jmods|jre|release)$/,
-  'bin/m2.conf': /^boot$/,
-  // Version managers in the style of rbenv, and asdf and mise.
-  shims: /^(shims|versions?|installs|plugins|\w+env\.d)$/,
-  versions: /^versions?$/,
-  Cellar: /^(Cellar|Caskroom|Homebrew|Library|opt)$/,
-};
+interface InstallationKind {
+  /** Paths that together only this kind has, and no ordinary repository. */
+  markers: string[];
+  /** What else it needs. */
+  parts?: RegExp;
+}
+
+const MANAGER_PARTS = /^(shims|versions?|installs|plugins|\w+env\.d)$/;
+
+const KINDS: InstallationKind[] = [
+  { markers: ['pyvenv.cfg'], parts: /^pyvenv\.cfg$/ },
+  { markers: ['conda-meta'], parts: /^(ssl|compiler_compat|.+-conda\w*-linux-gnu|.+-apple-darwin[\d.]*)$/ },
+  // Go itself. The `src` and `pkg` of a GOPATH hold the person's repositories.
+  { markers: ['pkg/tool', 'src/runtime'], parts: /^(api|go\.env|misc|pkg|src|VERSION)$/ },
+  { markers: ['bin/java', 'release'], parts: /^(conf|jmods|jre|release)$/ },
+  { markers: ['bin/m2.conf'], parts: /^boot$/ },
+  // Version managers in the style of rbenv, of asdf, and nvm.
+  { markers: ['libexec', 'versions'], parts: MANAGER_PARTS },
+  { markers: ['shims', 'installs'], parts: MANAGER_PARTS },
+  { markers: ['nvm.sh'] },
+  { markers: ['Cellar'], parts: /^(Cellar|Caskroom|Homebrew|Library|opt)$/ },
+];
 
 /** Homebrew's programs find their certificates here, beside settings that may hold tokens. */
 const CERTIFICATES = ['etc/ca-certificates', 'etc/openssl@3/cert.pem'];
@@ -42,12 +51,10 @@ export function prefixParts(folder: string, isShared: IsShared): string[] {
   const prefix = dirname(folder);
   // `~/.local` is a prefix as well, though its `share` belongs to every program.
   if (!isProgramFolder(folder) || (isShared(prefix) && basename(prefix) !== '.local')) return [];
-  const own = Object.entries(PARTS_BY_MARKER).flatMap(([marker, parts]) =>
-    existsSync(join(prefix, marker)) ? [parts] : [],
-  );
+  const kinds = kindsOf(prefix);
   // The `lib` of a repository is its source code.
-  const allowed =
-    own.length === 0 && isInRepository(folder, isShared) ? [/^libexec$/] : [PREFIX_PARTS, ...own];
+  const isSource = kinds.length === 0 && isInRepository(folder, isShared);
+  const allowed = isSource ? [/^libexec$/] : [PREFIX_PARTS, ...kinds.flatMap(({ parts }) => parts ?? [])];
   const names = namesIn(prefix).filter((name) => allowed.some((parts) => parts.test(name)));
   return [...names, ...CERTIFICATES]
     .map((name) => join(prefix, name))
@@ -100,8 +107,11 @@ export function holdsRepositories(folder: string): boolean {
 /** A HOME under git does not count, and nor does the clone that a version manager or Homebrew installs into. */
 function isInRepository(path: string, isShared: IsShared): boolean {
   const root = ancestorsOf(path).find(isRepository);
-  if (root === undefined || isShared(root)) return false;
-  return !['shims', 'versions', 'Cellar'].some((name) => existsSync(join(root, name)));
+  return root !== undefined && !isShared(root) && kindsOf(root).length === 0;
+}
+
+function kindsOf(prefix: string): InstallationKind[] {
+  return KINDS.filter(({ markers }) => markers.every((marker) => existsSync(join(prefix, marker))));
 }
 
 function isInstalledModule(file: string): boolean {

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { fewestPaths } from './fewest-paths.ts';
-import { sharedFolderTest, systemFolderTest } from './folders.ts';
+import { sharedFolderTest } from './folders.ts';
 import { nodePackageOf } from './installation.ts';
 import { ProgramPaths } from './programs.ts';
 
@@ -11,7 +11,9 @@ import { ProgramPaths } from './programs.ts';
  * absolute path, with that file's Node package or the least that it needs of its installation.
  */
 export function programFolders(command: string[], env: Environment = process.env): string[] {
-  const [isShared, isSystem] = [sharedFolderTest(env), systemFolderTest([])];
+  const isShared = sharedFolderTest(env);
+  // Even a system folder may hold a hidden one, such as the engine's home with its adapters.
+  const isSystem = (): boolean => false;
   const programs = new ProgramPaths(isShared, isSystem);
   const packages = command.flatMap((word) => {
     const file = isAbsolute(word) ? realPathOf(word) : undefined;

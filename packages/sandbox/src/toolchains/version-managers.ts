@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { absolute, expand, nativeFolder, userFolders, type UserFolders } from './folders.ts';
+import type { ToolNeeds } from './tools/tool.ts';
 
 interface VersionManager {
   /** The variable that names its folder. */
@@ -10,6 +11,8 @@ interface VersionManager {
   parts?: string[];
   /** A pattern for the prefixes that it has installed. */
   installations?: string;
+  /** Whether it writes in its folder even to start a program. */
+  keepsState?: true;
 }
 
 const rbenvStyle = (name: string): VersionManager => ({
@@ -26,6 +29,7 @@ const MANAGERS: VersionManager[] = [
     defaults: ({ home }) => [join(home, '.rustup')],
     parts: ['settings.toml', 'toolchains'],
     installations: 'toolchains/*',
+    keepsState: true,
   },
   {
     variable: 'NVM_DIR',
@@ -48,6 +52,7 @@ const MANAGERS: VersionManager[] = [
     defaults: ({ home }) => [join(home, '.volta')],
     parts: ['bin', 'tools', 'layout.v3', 'layout.v4'],
     installations: 'tools/image/node/*',
+    keepsState: true,
   },
   {
     variable: 'ASDF_DATA_DIR',
@@ -101,15 +106,11 @@ const VERSION_FILES = [
 
 export const MANAGER_VARIABLES: string[] = MANAGERS.map(({ variable }) => variable);
 
-export interface ManagedFiles {
-  readable: string[];
-  installations: string[];
-}
-
 /** What the person's version managers need, which their shims reach by no link that could be followed. */
-export function managedFiles(user: UserFolders): ManagedFiles {
+export function managerNeeds(user: UserFolders): ToolNeeds {
   const readable = VERSION_FILES.map((name) => join(user.home, name));
   const installations: string[] = [];
+  const stateFolders: string[] = [];
   for (const manager of MANAGERS) {
     const folder = folderOf(manager, user);
     if (folder === undefined) continue;
@@ -117,8 +118,9 @@ export function managedFiles(user: UserFolders): ManagedFiles {
     const installed = prefixes.filter((prefix) => existsSync(join(prefix, 'bin')));
     readable.push(...(manager.parts?.map((part) => join(folder, part)) ?? installed));
     installations.push(...installed);
+    if (manager.keepsState) stateFolders.push(folder);
   }
-  return { readable, installations };
+  return { readable, installations, stateFolders };
 }
 
 /** Names each manager's folder that a sandbox would not find, since it has no `XDG_` variables. */

@@ -132,7 +132,7 @@ test.each([
       'conda/x86_64-conda-linux-gnu/sysroot/a',
       'conda/go/bin/go',
       'conda/go/pkg/tool/link',
-      'conda/go/src/fmt/a.go',
+      'conda/go/src/runtime/a.go',
     ],
     hidden: ['conda/.condarc', 'conda/conda-meta/history', 'conda/etc/npmrc', 'conda/envs/other/bin/a'],
     links: { 'conda/bin/go': 'conda/go/bin/go' },
@@ -163,7 +163,13 @@ test.each([
     shown: ['code/a/bin/a', 'code/b/b', 'code/c/bin/c', 'code/d/cli.js', 'code/d/package.json'],
     hidden: [
       ...['a', 'b', 'c', 'd'].flatMap((name) => [`code/${name}/.git/config`, `code/${name}/lib/source.js`]),
-      ...['code/b/.env', 'code/c/bin/other'],
+      ...[
+        'code/a/pkg/tool/a.go',
+        'code/a/versions/1.py',
+        'code/a/shims/a.js',
+        'code/b/.env',
+        'code/c/bin/other',
+      ],
     ],
     links: { 'bin/c': 'code/c/bin/c', 'bin/d': 'code/d/cli.js' },
   },

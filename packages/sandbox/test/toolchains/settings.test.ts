@@ -108,6 +108,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
       HOME: home,
       XDG_CACHE_HOME: '/srv/cache',
       CARGO_HOME: '/srv/cargo',
+      RUSTUP_HOME: '/srv/rustup',
       PIP_CACHE_DIR: '/srv/pip',
       GOCACHE: 'off',
     });
@@ -115,12 +116,13 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
       npm: join(home, 'n/_cacache'),
       pnpm: join(home, 'store'),
       uv: '/srv/cache/uv',
+      yarn: '/srv/cache/yarn',
       pip: '/srv/pip',
       cargo: '/srv/cargo/registry',
       gomodules: '/srv/go/pkg/mod',
       gobuild: '/srv/cache/go-build',
     });
-    expect(found.stateFolders).toEqual(['/srv/cargo', '/srv/go']);
+    expect(found.stateFolders).toEqual(['/srv/rustup', '/srv/cargo', '/srv/go']);
     expect(parseIni(found.settingsFiles[join(home, '.npmrc')]).cache).toBe(join(home, 'n'));
     expect(parseIni(found.settingsFiles[join(home, '.config/pnpm/rc')])['store-dir']).toBe(
       join(home, 'store'),

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'nod
 import { dirname, join, relative } from 'node:path';
 import { temporaryFolder } from '../support/files.ts';
 
-export const PROGRAM = '#!/bin/sh\n';
+const PROGRAM = '#!/bin/sh\n';
 export const TOKEN = 'dummy-token';
 
 /** A HOME with files and links. A link's target is relative to HOME. */

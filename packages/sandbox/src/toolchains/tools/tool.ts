@@ -7,6 +7,8 @@ export interface ToolNeeds {
   /** Where it writes besides its caches, in `HOME` or not. */
   stateFolders?: string[];
   readable?: string[];
+  /** The prefixes that it has installed, which lie in `readable`. */
+  installations?: string[];
 }
 
 /** A cache from which a tool copies what it installs. */

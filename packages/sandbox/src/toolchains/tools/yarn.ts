@@ -19,17 +19,22 @@ export async function yarnNeeds(user: UserFolders): Promise<ToolNeeds> {
     absolute(env.YARN_GLOBAL_FOLDER ?? settings.globalFolder, home) ??
     (env.XDG_DATA_HOME ? join(user.data, 'yarn/berry') : join(home, '.yarn/berry'));
 
-  const classic = parseClassic(readText(classicFile) ?? '');
+  // Yarn 1 gives root a home of its own, and reads the settings in both.
+  const classicHome = process.platform === 'linux' && process.getuid?.() === 0 ? '/usr/local/share' : home;
+  const classic = parseClassic(
+    [classicFile, join(classicHome, '.yarnrc')].map((path) => readText(path) ?? '').join('\n'),
+  );
   const registries = [...classic].flatMap(([key, value]) => {
     const url = /^(@[\w.-]+:)?registry$/.test(key) ? address(value) : undefined;
     return url === undefined ? [] : [`${JSON.stringify(key)} ${JSON.stringify(url)}\n`];
   });
-  const usualCache = (caches: string): string =>
-    process.platform === 'darwin' ? join(home, 'Library/Caches/Yarn') : join(caches, 'yarn');
+  const usualCache =
+    process.platform === 'darwin' ? join(home, 'Library/Caches/Yarn') : join(classicHome, '.cache/yarn');
   const cache =
-    absolute(env.YARN_CACHE_FOLDER ?? classic.get('cache-folder'), home) ?? usualCache(user.cache);
+    absolute(env.YARN_CACHE_FOLDER ?? classic.get('cache-folder'), home) ??
+    (env.XDG_CACHE_HOME ? join(user.cache, 'yarn') : usualCache);
   // Set only where needed, since it also takes a later Yarn away from the cache that a project has committed.
-  const variables = cache === usualCache(join(home, '.cache')) ? [] : ['YARN_CACHE_FOLDER'];
+  const variables = cache === usualCache ? [] : ['YARN_CACHE_FOLDER'];
 
   return {
     caches: [
