@@ -11,6 +11,7 @@ export default defineConfig({
       'tools/install/**',
       'tools/lab/**',
       'tools/temporal/**',
+      'tools/toolchains/**',
     ],
     globalSetup: 'tools/setup/before-tests.mjs',
     // No test may reach a developer's keychain.

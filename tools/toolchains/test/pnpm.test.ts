@@ -1,0 +1,4 @@
+import { pnpm } from './projects/node.ts';
+import { testProject } from './support/suite.ts';
+
+testProject(pnpm);

@@ -1,0 +1,4 @@
+import { uv } from './projects/uv.ts';
+import { testProject } from './support/suite.ts';
+
+testProject(uv);
