@@ -29,7 +29,7 @@ export class UserEnvironment {
   }
 
   toolchains(): Promise<Toolchains> {
-    return (this.#toolchains ??= findToolchains({ ...this.env, HOME: this.home }));
+    return (this.#toolchains ??= findToolchains({ ...this.env, HOME: this.home }, this.#folder));
   }
 
   /** All that apply in the person's folder. */

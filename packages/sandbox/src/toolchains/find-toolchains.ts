@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { futurePathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { addressesIn } from './addresses.ts';
 import { fewestPaths, pathsAround } from './fewest-paths.ts';
 import { absolute, sharedFolderTest, systemFolderTest, userFolders } from './folders.ts';
+import { isRepository } from './installation.ts';
 import { ProgramPaths } from './programs.ts';
 import type { Toolchains } from './toolchains.ts';
 import { bunNeeds } from './tools/bun.ts';
@@ -46,8 +47,11 @@ const TOKEN_FILES = [
   'credentials',
 ];
 
-/** Looks at the person's `PATH`, version managers and package managers' settings. It starts no process. */
-export async function findToolchains(env: Environment): Promise<Toolchains> {
+/**
+ * Looks at the person's `PATH`, version managers and package managers' settings. It starts no process. The checkout
+ * that holds `workspace` has no say, even where `PATH` leads into it.
+ */
+export async function findToolchains(env: Environment, workspace = '/'): Promise<Toolchains> {
   const user = userFolders(env);
   const isShared = sharedFolderTest(env);
   const isOwn = (path: string): boolean => !isShared(futurePathOf(path));
@@ -70,7 +74,9 @@ export async function findToolchains(env: Environment): Promise<Toolchains> {
     .filter(({ path }, index, all) => isOwn(path) && index === all.findIndex((other) => other.path === path));
 
   const isSystem = systemFolderTest([...stateFolders, ...(user ? [user.home] : [])]);
-  const programs = new ProgramPaths(isShared, isSystem);
+  const start = futurePathOf(workspace);
+  const checkouts = [start, ...ancestorsOf(start).filter(isRepository)].filter(isOwn);
+  const programs = new ProgramPaths(isShared, isSystem, checkouts);
   const installations = needs.flatMap((tool) => tool.installations ?? []);
   const pathFolders = (env.PATH ?? '').split(delimiter).flatMap((folder) => absolute(folder) ?? []);
   const prefixes = [

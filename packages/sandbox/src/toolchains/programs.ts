@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
+import { linksOnTheWay, realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
 import { absolute, expand, isInAny } from './folders.ts';
 import {
   holdsRepositories,
@@ -20,15 +20,18 @@ export class ProgramPaths {
   readonly #visited = new Set<string>();
   readonly #isShared: IsShared;
   readonly #isSystem: (path: string) => boolean;
+  readonly #untrusted: string[];
 
-  constructor(isShared: IsShared, isSystem: (path: string) => boolean) {
+  /** Nothing in an `untrusted` folder is followed: its links and scripts could name any of the person's files. */
+  constructor(isShared: IsShared, isSystem: (path: string) => boolean, untrusted: string[] = []) {
     this.#isShared = isShared;
     this.#isSystem = isSystem;
+    this.#untrusted = untrusted;
   }
 
   /** Adds a folder of programs, such as one on `PATH`. */
   addFolder(folder: string): void {
-    const real = realPathOf(folder);
+    const real = this.#trustedPathOf(folder);
     if (real === undefined || !statsOf(real)?.isDirectory()) return;
     if (!this.#isSystem(real) && !this.#holdsOnlyPrograms(folder, real)) {
       for (const path of expand(folder, '*')) if (isExecutable(path)) this.addProgram(path);
@@ -50,7 +53,7 @@ export class ProgramPaths {
 
   /** Adds one file, with its installation. */
   addProgram(file: string): void {
-    const real = realPathOf(file);
+    const real = this.#trustedPathOf(file);
     if (real === undefined || !statsOf(real)?.isFile()) return;
     this.paths.add(file);
     if (this.#isSystem(real) || !this.#isFirstVisit(real)) return;
@@ -58,6 +61,13 @@ export class ProgramPaths {
     for (const path of installation) this.paths.add(path);
     this.#addInterpreter(real);
     if (installation.includes(dirname(real))) this.#addBasePython(dirname(dirname(real)));
+  }
+
+  #trustedPathOf(path: string): string | undefined {
+    const real = realPathOf(path);
+    if (real === undefined || this.#untrusted.length === 0) return real;
+    const links = real === path ? [] : linksOnTheWay(path).map((link) => link.path);
+    return [real, ...links].some((step) => isInAny(this.#untrusted, step)) ? undefined : real;
   }
 
   #holdsOnlyPrograms(folder: string, real: string): boolean {
@@ -92,7 +102,9 @@ export class ProgramPaths {
   }
 
   #isFirstVisit(real: string): boolean {
-    return this.#visited.size < this.#visited.add(real).size;
+    const isFirst = !this.#visited.has(real);
+    this.#visited.add(real);
+    return isFirst;
   }
 }
 

@@ -253,3 +253,23 @@ test('finds programs with no HOME', async () => {
     registries: ['https://go.example'],
   });
 });
+
+test('follows nothing in the checkout under review, even when PATH leads into it', async () => {
+  const home = homeWith(
+    {
+      ...programs('pr/bin/tool', 'work/bin/private', 'bin/own'),
+      ...secrets('src/other/.env', 'pr/.git/HEAD', 'pr/pkg/tool/x', 'src/runtime/x', 'pr/app/x'),
+    },
+    {
+      'pr/src': 'src',
+      'pr/node_modules/.bin/tool': 'pr/bin/tool',
+      'pr/.venv/bin': 'work/bin',
+      'bin/linked': 'pr/bin/tool',
+    },
+  );
+  const PATH = ['pr/node_modules/.bin', 'bin'].map((folder) => join(home, folder)).join(':');
+  const env = { HOME: home, PATH, VIRTUAL_ENV: join(home, 'pr/.venv') };
+  const shownFrom = async (workspace) => filesShown(home, (await findToolchains(env, workspace)).readable);
+  expect(await shownFrom(home)).toEqual(expect.arrayContaining(['src/other/.env', 'work/bin/private']));
+  expect(await shownFrom(join(home, 'pr/app'))).toEqual(['bin/own']);
+});
