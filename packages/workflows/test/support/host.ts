@@ -87,13 +87,13 @@ export class Host {
   }
 
   /** A new owner, which has only the stored journal, takes the run over. */
-  resume(limits) {
+  resume(limits, allowHosts) {
     this.turns.clear();
     this.agents.clear();
     this.finishing = false;
     this.checking = false;
     this.state = replay(this.plan, throughJson(this.events));
-    return this.send({ type: 'resume', limits });
+    return this.send({ type: 'resume', limits, allowHosts });
   }
 
   all = (type) => this.events.filter((event) => event.type === type);
