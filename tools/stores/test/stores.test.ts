@@ -3,6 +3,7 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, expect, test } from 'vitest';
 import { createMachine } from '../../../packages/cli/test/support/farero.ts';
+import { hasSandbox } from '../../testing/sandbox.ts';
 
 const HOMES = path.join(import.meta.dirname, 'homes');
 /** The workspace that the saved plans name. */
@@ -40,6 +41,43 @@ test.each(readdirSync(HOMES))(
     for (const { id } of [paused, finished]) expect((await ok(['runs', 'verify', id])).verified).toBe(true);
   },
 );
+
+/** Changes the stored plan of the paused run. Only `runs verify` can tell. */
+function editPausedPlan(home, edit) {
+  const database = new Sqlite(path.join(home, 'farero.db'));
+  const isPlan = `(run, digest) = (SELECT id, plan FROM runs WHERE status = 'paused')`;
+  const plan = JSON.parse(database.prepare(`SELECT text FROM texts WHERE ${isPlan}`).pluck().get());
+  edit(plan);
+  database.prepare(`UPDATE texts SET text = ? WHERE ${isPlan}`).run(JSON.stringify(plan));
+  database.close();
+}
+
+// Up to store version 8, a plan listed the person's package caches as writable by default.
+test.runIf(hasSandbox).each([
+  ['does not write the cache that its plan lists', false, 'theirs\n'],
+  ["writes that cache if today's settings list it", true, 'theirs\nplanted\n'],
+])('a run that was paused at store version 8 resumes sealed, and %s', async (_, isListed, expected) => {
+  const { ok, write, home, env } = restore('8');
+  const entry = write(path.join(env.HOME, '.npm/_cacache/entry'), 'theirs\n');
+  const secret = write(path.join(env.HOME, '.ssh/id'), 'dummy-secret\n');
+  const writable = [path.dirname(entry)];
+  if (isListed) write(path.join(home, 'settings.json'), { writable });
+  editPausedPlan(home, (plan) => {
+    const { roles } = JSON.parse(plan.simulate.script);
+    roles.lead.unshift({
+      run: ['sh', '-c', `echo planted >> '${entry}'; cat '${entry}' '${secret}' > seen`],
+    });
+    Object.assign(plan, { writable, simulate: { script: JSON.stringify({ roles }) } });
+    for (const role of plan.roles) role.enforcement = 'os';
+    plan.roles[0].readOnly = false;
+  });
+
+  const seen = path.join(WORK, 'seen');
+  rmSync(seen, { force: true });
+  expect((await ok(['runs', 'resume', 'last', '--max-tasks', '3'])).run.status).toBe('completed');
+  expect(readFileSync(seen, 'utf8')).toBe('theirs\nplanted\n');
+  expect(readFileSync(entry, 'utf8')).toBe(expected);
+});
 
 test('a store from a newer release is refused, and left as it is', async () => {
   const { home, json } = restore('3');
