@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RunView } from '@farero/history';
 import type { RunEvent } from '@farero/workflows';
 import { readLedger } from './ledger.ts';
-import { endLeftovers } from './leftovers.ts';
+import { endLeftovers, findLeftFolders } from './leftovers.ts';
 import type { Site } from './site.ts';
 import { checkIntegrity, readStoredRun } from './store.ts';
 import { JOBS } from './team.ts';
@@ -50,7 +50,10 @@ export class Audit {
       const stored = questions.find((question) => question.id === id)?.answer;
       if (stored === undefined || stored !== answers.get(id)) faults.push(`The answer to ${id} was lost.`);
     }
-    return faults;
+    return [
+      ...faults,
+      ...findLeftFolders(this.#site.home).map((folder) => `Folder ${folder} was left behind.`),
+    ];
   }
 
   #checkJournal(): string[] {

@@ -1,7 +1,20 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
 const POLL_MS = 20;
+/** What a home folder holds only for a process, or for a run that has not ended. The remover adds `.PID` to a name. */
+const PASSING_FOLDER = /^(scratch\/[^/]+|runs\/[^/]+\/(frozen|caches|[^/]+\/scratch)(\.\d+)?)$/;
+
+/** The folders that should have gone with a run that has ended, relative to `home`. */
+export function findLeftFolders(home: string): string[] {
+  const below = (folder: string): string[] =>
+    readdirSync(path.join(home, folder), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map((entry) => path.join(folder, entry.name))
+      .flatMap((name) => (PASSING_FOLDER.test(name) ? name : below(name)));
+  return below('');
+}
 
 /** Waits for the processes of a site to end by themselves. Kills those that do not, and describes them. */
 export async function endLeftovers(folder: string, graceMs: number): Promise<string[]> {

@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  mkdirSync,
   mkdtempSync,
   openSync,
   closeSync,
@@ -126,6 +127,18 @@ describe.runIf(process.platform === 'linux')('the soak', () => {
   ])('finds: %s', async (fault, change) => {
     const { audit, answers } = await soundCopy();
     expect(audit.checkResult({ ...run, ...change(run) }, answers)).toEqual([expect.stringContaining(fault)]);
+  });
+
+  test('finds the folders that should have gone with the run', async () => {
+    const { site, audit, answers } = await soundCopy();
+    const ofRun = ['caches', 'frozen', 't1/scratch', 't2/scratch.123'].map(
+      (name) => `runs/${run.id}/${name}`,
+    );
+    const left = [...ofRun, 'scratch/process-1'];
+    for (const name of left) mkdirSync(path.join(site.home, name, 'inner'), { recursive: true });
+    expect(audit.checkResult(run, answers).sort()).toEqual(
+      left.map((name) => `Folder ${name} was left behind.`),
+    );
   });
 
   test("finds and ends a run's processes, with or without an environment, and spares another run's", async () => {
