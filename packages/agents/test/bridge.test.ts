@@ -11,9 +11,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { build } from 'esbuild';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
-import { agentWith, inspect, optionsFor } from './harness.ts';
+import { agentWith, inspect, optionsFor, sandboxFor } from './harness.ts';
 
 const TOKEN = 'dummy-token';
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
@@ -115,9 +115,11 @@ test.for([false, true])(
     const agent = agentWith();
     agent.provider.command = [process.execPath, here('./fixtures/sdk-agent.mjs')];
     const tools = { url: (await serveTools()).url, token: TOKEN };
-    const confinement = confined ? { writable: [], readable: [agent.cwd], hidden: [] } : undefined;
-    const conversation = await openConversation(optionsFor(agent, { tools, confinement }));
+    const sandbox = confined ? sandboxFor(agent) : undefined;
+    const onConfined = vi.fn();
+    const conversation = await openConversation(optionsFor(agent, { tools, sandbox, onConfined }));
     onTestFinished(() => conversation.close());
     expect(await conversation.prompt('Hello.')).toEqual({ message: 'Hello.' });
+    expect(onConfined).toHaveBeenCalledTimes(confined ? 1 : 0);
   },
 );

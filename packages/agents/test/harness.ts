@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { UserEnvironment } from '@farero/sandbox';
 import { expect, onTestFinished } from 'vitest';
 import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { AgentError, openConversation } from '../src/index.ts';
@@ -31,6 +32,12 @@ export function agentWith(handlers = {}, data = {}) {
     scratchDir: path.join(root, 'scratch'),
     signal: new AbortController().signal,
   };
+}
+
+/** A sandbox that shows the agent's working folder, read-only, and nothing of the developer's. */
+export function sandboxFor({ cwd }, more = {}) {
+  const user = new UserEnvironment(cwd, { PATH: process.env.PATH, HOME: emptyFolder() });
+  return { user, readable: [cwd], writable: [], hidden: [], network: { hosts: [] }, ...more };
 }
 
 export const model = (id, more = {}) => ({

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
-import { agentWith, failureOf, inspect, open, runTurn } from './harness.ts';
+import { agentWith, failureOf, inspect, open, runTurn, sandboxFor } from './harness.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -19,9 +19,15 @@ test('the agent sees the allow-list, its own variables and nothing else', async 
     MY_KEY: 'dummy-key',
     COLOUR: 'blue',
     FARERO_ROLE: 'panel/lead',
-    TMPDIR: path.join(agent.stateDir, 'tmp'),
   });
   expect(['UNRELATED_SECRET', 'CLAUDECODE', 'NOT_SET'].filter((name) => name in env)).toEqual([]);
+});
+
+test('the agent has a temporary folder of its own, which goes with it', async () => {
+  const { env, conversation } = await inspect(agentWith());
+  expect(readdirSync(env.TMPDIR)).toEqual([]);
+  await conversation.close();
+  expect(existsSync(env.TMPDIR)).toBe(false);
 });
 
 test('an agent that is not installed is named', async () => {
@@ -41,8 +47,10 @@ test.runIf(hasSandbox)(
         say(writes.map(({ status }) => status).join());
       },
     });
-    const confinement = { writable: [], readable: [agent.cwd], hidden: [path.dirname(agent.cwd)] };
-    expect((await runTurn(agent, { confinement })).message).toBe('fulfilled,rejected');
-    expect(existsSync(path.join(agent.stateDir, 'tmp', 'note'))).toBe(true);
+    const sandbox = sandboxFor(agent, { hidden: [path.dirname(agent.cwd)] });
+    const { message, conversation } = await runTurn(agent, { sandbox });
+    expect(message).toBe('fulfilled,rejected');
+    await conversation.close();
+    expect([readdirSync(agent.cwd), existsSync(agent.scratchDir)]).toEqual([[], false]);
   },
 );

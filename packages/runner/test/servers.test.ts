@@ -1,11 +1,19 @@
 import { once } from 'node:events';
+import { resolveHome } from '@farero/store';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { expect, test, vi } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { Connection } from '../src/servers/connection.ts';
 import { openProcess } from '../src/servers/open-process.ts';
 
-const mute = () => openProcess(() => ({ command: 'tail', args: ['-f', '/dev/null'], cwd: '/', env: {} }));
+const mute = () =>
+  openProcess(resolveHome({ FARERO_HOME: emptyFolder() }), undefined, {
+    command: 'tail',
+    args: ['-f', '/dev/null'],
+    cwd: '/',
+    env: {},
+  });
 const options = { workspace: '/', patienceMs: 60_000, signal: new AbortController().signal };
 
 test('a server that never answers is given up and ended', async () => {

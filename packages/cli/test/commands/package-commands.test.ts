@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, testSandboxed } from '../scenarios/support/team.ts';
 import { evaluate, openLeash, withCommands } from '../support/commands.ts';
+import { givenVariables } from '../support/variables.ts';
 
 const greet = {
   runtime: 'node',
@@ -101,11 +102,13 @@ test('a command sees only the allow-list; its private folder goes, and its cache
     console.log(JSON.stringify({ env, cwd: process.cwd(), stdin: fs.readFileSync(0, 'utf8'), note: fs.readFileSync(env.FARERO_PLUGIN_CACHE_DIR + '/note', 'utf8') }))`;
   const env = { CLOUD_SECRET: 'dummy', CLAUDECODE: '1', NODE_OPTIONS: '--no-warnings' };
   const first = JSON.parse((await code('look', report, { env })).receipt.stdout);
-  expect(
-    Object.keys(first.env)
-      .filter((name) => !/^(PWD|OLDPWD|SHLVL|_|__CF_.*)$/.test(name))
-      .sort(),
-  ).toEqual(['FARERO_PLUGIN_CACHE_DIR', 'FARERO_PLUGIN_PRIVATE_DIR', 'HOME', 'PATH', 'TMPDIR']);
+  expect(givenVariables(first.env)).toEqual([
+    'FARERO_PLUGIN_CACHE_DIR',
+    'FARERO_PLUGIN_PRIVATE_DIR',
+    'HOME',
+    'PATH',
+    'TMPDIR',
+  ]);
   expect(first).toMatchObject({ cwd: work, stdin: '', note: 'x' });
 
   const second = JSON.parse((await code('aside', report)).receipt.stdout);

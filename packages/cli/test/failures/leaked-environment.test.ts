@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createTeam, models, PANEL, SANDBOX_MODES } from '../scenarios/support/team.ts';
+import { givenVariables } from '../support/variables.ts';
 
 const env = {
   AWS_SECRET_ACCESS_KEY: 'unrelated-secret',
@@ -17,8 +18,7 @@ test.each(SANDBOX_MODES)(
     const run = team.start(['--sandbox', mode], { env });
     const lead = await run.working('lead');
     const engine = ['FARERO_BASE', 'FARERO_ROLE', 'FARERO_STATE_DIR', 'FARERO_TASK', 'TMPDIR'];
-    const names = Object.keys(lead.env).filter((name) => name !== 'PWD');
-    expect(names.sort()).toEqual([...engine, 'HOME', 'MY_API_KEY', 'PATH', 'PUPPET_PORT'].sort());
+    expect(givenVariables(lead.env)).toEqual([...engine, 'HOME', 'MY_API_KEY', 'PATH', 'PUPPET_PORT'].sort());
     await lead.end('Done.');
     await run.done();
   },
