@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { collect, createRepository, createTeam, SANDBOX_MODES } from '../scenarios/support/team.ts';
+import { collect, createRepository, createTeam, PANEL, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 // Each makes a checkout whose app.js has the line "two", and gives the options that start a run in it.
 // All of them lie under the temporary folder, which the sandbox replaces.
@@ -39,6 +39,52 @@ const CHECKOUTS = {
   },
 };
 
+/** Checkouts that a copy could easily get wrong. */
+const HARD_TO_COPY = {
+  'odd names, modes and links': async (team) => {
+    await createRepository(team);
+    const make = `for name in "$(printf 'caf\\351')" "$(printf 'two\\nlines')" -rf 'a,b:c\\d' '*' ' '; do
+      mkdir "./$name.d" && echo x > "./$name.d/$name" && echo y > "./$name" && git --literal-pathspecs add "./$name"; done
+      chmod +x app.js && ln -s app.js link && ln -s nowhere broken && ln -s . loop`;
+    expect((await team.launch('sh', ['-ec', make])).exitCode).toBe(0);
+  },
+  'a comma, a colon and a backslash in its path and that of the home folder': async (team) => {
+    await createRepository(team);
+    const [cwd, home] = ['a,b:c\\d', 'e,f:g\\h'].map((name) => path.join(team.root, name));
+    await team.launch('cp', ['-a', '.', cwd]);
+    team.saveSettings({}, home);
+    return { cwd, env: { FARERO_HOME: home } };
+  },
+  'a merge in conflict': async (team) => {
+    await createRepository(team);
+    await team.git('switch', '-c', 'other', 'main');
+    team.write('app.js', 'one\ndos\n');
+    await team.git('commit', '-am', 'Add another line');
+    await expect(team.git('merge', 'change')).rejects.toThrow();
+  },
+  'a sparse checkout, from a subfolder': async (team) => {
+    await createRepository(team);
+    for (const name of ['kept', 'left']) team.write(`${name}/file`, name);
+    await team.git('add', '.');
+    await team.git('commit', '-m', 'Add two folders');
+    await team.git('sparse-checkout', 'set', '--sparse-index', 'kept');
+    return { cwd: path.join(team.work, 'kept') };
+  },
+  'a file in place of a folder, and staged and deleted files': async (team) => {
+    await createRepository(team);
+    for (const name of ['folder/file', 'deleted', 'renamed']) team.write(name, name);
+    await team.git('add', '.');
+    await team.git('commit', '-m', 'Add files');
+    await team.launch('sh', [
+      '-c',
+      'rm -r folder deleted; echo x | tee folder intended; git add -N intended; git mv renamed new',
+    ]);
+  },
+};
+
+const LOOK = `git status --porcelain; git diff HEAD; git log --format=%s; git branch --show-current
+  find . -name .git -prune -o -name .farero -prune -o -type l -printf '%p %l\\n' -o -type f -printf '%p %m %s\\n' | sort`;
+
 describe.each(SANDBOX_MODES)('sandbox %s', (mode) => {
   test.each(Object.keys(CHECKOUTS))('a run works with %s', async (name) => {
     const team = await createTeam({ repository: false });
@@ -58,6 +104,21 @@ describe.each(SANDBOX_MODES)('sandbox %s', (mode) => {
       violations: [],
       changes: { files: ['new.js'] },
     });
+  });
+
+  const all = { ...CHECKOUTS, ...HARD_TO_COPY };
+  test.each(Object.keys(all))('a run with no writer sees what the person saw, with %s', async (name) => {
+    const team = await createTeam({ repository: false, roles: { lead: { ...PANEL.lead, readOnly: true } } });
+    const options = await all[name](team);
+    const outside = (await team.launch('sh', ['-c', LOOK], options)).stdout;
+    expect(outside).toMatch(/^\.\/(app\.js|file) /m);
+    const run = team.start(['--sandbox', mode], options);
+    const lead = await run.working('lead');
+    team.write(path.join(options?.cwd ?? '.', 'later'), 'x');
+    const lines = (text) => text.split('\n').filter((line) => !line.includes('.farero'));
+    expect(lines((await lead.sh(LOOK)).stdout)).toEqual(lines(outside));
+    await lead.end('Done.');
+    expect((await run.done()).exitCode).toBe(0);
   });
 });
 

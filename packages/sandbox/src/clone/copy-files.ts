@@ -1,7 +1,7 @@
 import { constants, lutimesSync } from 'node:fs';
 import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { realPathOf, statsOf } from '../paths.ts';
+import { isRealFolder, statsOf } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
 
@@ -12,8 +12,8 @@ const PARALLEL_COPIES = 8;
 export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
   const folders = new Map<string, Promise<boolean>>();
   const prepare = async (folder: string): Promise<boolean> => {
-    // Git still lists the files of a folder that a link has replaced. Copying them would write through the link.
-    if (realPathOf(folder) !== folder) return false;
+    // Git still lists the files of a folder that a file or a link has replaced. A copy would write through the link.
+    if (!isRealFolder(folder)) return false;
     await mkdir(join(dest, relative(source, folder)), { recursive: true });
     return true;
   };
