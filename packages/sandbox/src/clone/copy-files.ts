@@ -1,6 +1,7 @@
 import { constants, lutimesSync } from 'node:fs';
 import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { codeOf } from '@farero/base';
 import { isRealFolder, statsOf } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
@@ -30,9 +31,14 @@ export async function copyFiles(source: string, dest: string, files: Iterable<st
 
   const queue = new Set(files).values();
   const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
-    for (const file of queue) await copy(file);
+    for (const file of queue) await copy(file).catch(unlessRemoved);
   });
   // Even after a failure, wait for all: the caller is about to remove `dest`.
   await Promise.allSettled(workers);
   await Promise.all(workers);
+}
+
+/** A build or an editor may remove a file between the look at it and its copy. */
+function unlessRemoved(error: unknown): void {
+  if (codeOf(error) !== 'ENOENT') throw error;
 }
