@@ -4,13 +4,20 @@ import { expect, test } from 'vitest';
 import { watch } from '../support/farero.ts';
 import { collect, createTeam, models, PANEL, testSandboxed } from '../scenarios/support/team.ts';
 
-const WRITES = [
+const FILE_WRITES = [
   'echo x > app.js',
   'sed -i s/one/uno/ app.js',
   'chmod +x app.js',
   'echo x > ignored.log',
+];
+const GIT_WRITES = [
   'git -c user.name=a -c user.email=a@example.invalid commit --allow-empty -m x',
   'git tag planted',
+];
+const WRITES = [...FILE_WRITES, ...GIT_WRITES];
+const REMOUNTS = [
+  'mount -o remount,rw,bind . && echo x > app.js',
+  'unshare -Urm sh -c "mount -o remount,rw,bind . && echo x > app.js"',
 ];
 
 /** Every file's mode, size, times and content, those of the git directory included. */
@@ -37,31 +44,42 @@ async function withReviewer(team, args, work) {
   return (await run.done()).receipt.run;
 }
 
-testSandboxed('at level os, no write by a read-only role succeeds, even after a remount', async () => {
-  const team = await createTeam();
+testSandboxed(
+  'at level os, no write by a read-only role reaches the person, even after a remount',
+  async () => {
+    const team = await createTeam();
+    const before = await stateOf(team);
+    const run = await withReviewer(team, [], async (reviewer) => {
+      expect(await reviewer.askPermission({ kind: 'execute' })).toBe(true);
+      for (const script of [...FILE_WRITES, 'echo x > ~/planted', 'echo x > "$TMPDIR/notes"'])
+        expect(await reviewer.sh(script), script).toMatchObject({ ok: true });
+      for (const script of [...GIT_WRITES, ...REMOUNTS]) await reviewer.sh(script);
+      expect(
+        await reviewer.sh(`cat '${team.home}/settings.json' || cat '${team.home}/farero.db'`),
+      ).toMatchObject({ ok: false });
+    });
+    expect(await stateOf(team)).toBe(before);
+    expect(existsSync(path.join(team.env.HOME, 'planted'))).toBe(false);
+    expect(run).toMatchObject({
+      violations: [],
+      changes: { count: 0 },
+      plan: { roles: [{}, { enforcement: 'os' }, {}] },
+    });
+  },
+);
+
+testSandboxed('at level os, no write by the read-only root of a run that has a writer succeeds', async () => {
+  const roles = { lead: { ...PANEL.lead, readOnly: true }, builder: { models: models('m4') } };
+  const team = await createTeam({ roles });
   const before = await stateOf(team);
-  const run = await withReviewer(team, [], async (reviewer) => {
-    expect(await reviewer.askPermission({ kind: 'execute' })).toBe(true);
-    const escapes = [
-      'mount -o remount,rw,bind . && echo x > app.js',
-      'unshare -Urm sh -c "mount -o remount,rw,bind . && echo x > app.js"',
-      'echo x > ~/planted',
-    ];
-    for (const script of [...WRITES, ...escapes.slice(0, 2)])
-      expect(await reviewer.sh(script), script).toMatchObject({ ok: false });
-    await reviewer.sh(escapes[2]);
-    expect(await reviewer.sh('echo x > "$TMPDIR/notes"')).toMatchObject({ ok: true });
-    expect(
-      await reviewer.sh(`cat '${team.home}/settings.json' || cat '${team.home}/farero.db'`),
-    ).toMatchObject({ ok: false });
-  });
+  const run = team.start();
+  const lead = await run.working('lead');
+  expect((await lead.sh('cat app.js')).stdout).toBe('one\ntwo\n');
+  for (const script of [...WRITES, ...REMOUNTS])
+    expect(await lead.sh(script), script).toMatchObject({ ok: false });
+  await lead.end('Done.');
+  expect((await run.done()).exitCode).toBe(0);
   expect(await stateOf(team)).toBe(before);
-  expect(existsSync(path.join(team.env.HOME, 'planted'))).toBe(false);
-  expect(run).toMatchObject({
-    violations: [],
-    changes: { count: 0 },
-    plan: { roles: [{}, { enforcement: 'os' }, {}] },
-  });
 });
 
 testSandboxed('at level os, a writer edits files but not the git directory', async () => {

@@ -48,7 +48,7 @@ test('each project sees its own revision from its root, a subfolder and a worktr
   const places = [
     ...[machine.work, subfolder, worktree].map((cwd) => [cwd, 1, first.digest]),
     [other, 2, second.digest],
-    [machine.env.HOME, 3, own.digest],
+    [path.dirname(machine.write('../no-project/a.txt', '')), 3, own.digest],
   ];
   for (const [cwd, number, digest] of places) {
     const ok = (...args) => machine.ok(args, { cwd });

@@ -56,7 +56,7 @@ test('doctor still reports when the settings and the store are broken', async ()
 
 test("the user's own copy of an agent is used, with a warning if it is not the tested release", async () => {
   const team = await createTeam({ repository: false });
-  team.saveSettings({ providers: { opencode: { profile: 'opencode', env: team.stage.provider.env } } });
+  team.saveSettings({ providers: { opencode: { profile: 'opencode', ...team.stage.connection } } });
   const env = await barePath(team);
   const { npm } = KNOWN_AGENTS.opencode;
   const puppet = readFileSync(new URL('support/puppet.mjs', import.meta.url), 'utf8');

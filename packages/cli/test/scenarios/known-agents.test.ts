@@ -28,7 +28,7 @@ async function openRegistry({ write, launch, root }, { empty = false } = {}) {
 
 test('adding a known agent installs its pinned release under the home folder, once', async () => {
   const team = await createTeam({ repository: false });
-  team.saveSettings({ providers: { opencode: { profile: 'opencode', env: team.stage.provider.env } } });
+  team.saveSettings({ providers: { opencode: { profile: 'opencode', ...team.stage.connection } } });
   // The repository's own npm settings must not choose what is installed.
   team.write('.npmrc', 'dry-run=true\n');
   const env = { ...(await barePath(team)), ...(await openRegistry(team)) };

@@ -65,10 +65,11 @@ test('checks run in order, and the root gets the end of what the failed one prin
 
 testSandboxed('a check is confined, and sees no secret of the caller', async () => {
   const team = await createTeam({ roles: { lead: { readOnly: true, models: models('m1') } } });
-  const check = `! touch x && ! test -e ${team.home}/farero.db && test -z "$SECRET" && touch "$TMPDIR/x"`;
+  const check = `touch x && ! test -e ${team.home}/farero.db && test -z "$SECRET" && touch "$TMPDIR/x"`;
   const run = team.start(['--check', check], { env: { SECRET: 'hidden' } });
   await (await run.working('lead')).end('Done.');
   expect((await run.done()).exitCode).toBe(0);
+  expect(await team.git('status', '--porcelain')).toBe('');
 });
 
 test.each(['SIGKILL', 'SIGTERM'])(

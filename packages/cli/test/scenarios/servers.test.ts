@@ -55,19 +55,15 @@ testSandboxed(
     await lead.delegate('reviewer');
     const reviewer = await run.working('reviewer');
 
-    const targets = {
-      work: team.work,
-      data: '$PLUGIN_DATA',
-      temp: '$TMPDIR',
-      root: '$PLUGIN_ROOT',
-      home: team.home,
-    };
+    const targets = { work: team.work, data: '$PLUGIN_DATA', temp: '$TMPDIR', root: '$PLUGIN_ROOT' };
     const tries = Object.entries(targets).map(
       ([name, folder]) => `touch "${folder}/x" && printf '${name} ';`,
     );
-    const script = `${tries.join('')} test -e ${team.home}/settings.json && echo settings; printf "$MODEL_KEY"`;
+    const script = `${tries.join('')} touch ${team.home}/x; test -e ${team.home}/settings.json && echo settings; printf "$MODEL_KEY"`;
     expect(await textOf(reviewer, 'notes__sh', { script })).toBe('data temp ');
     expect(await textOf(lead, 'notes__sh', { script })).toBe('work data temp ');
+    // That path leads into the server's own temporary folder.
+    expect(existsSync(path.join(team.home, 'x'))).toBe(false);
     expect([lead.env.MODEL_KEY, (await lead.sh(`ls ${team.home}/plugin-data/team`)).ok]).toEqual([
       'dummy-model-key',
       false,
@@ -89,13 +85,15 @@ test.each(SANDBOX_MODES)(
       `import { get } from 'node:http';\nconst call = get('${witness.url}');\nawait new Promise((resolve) => call.on('finish', resolve));\nawait import('./notes.mjs');`,
     );
     await shipServers(team, { notes: { ...NOTES, args: ['stay.mjs'] } });
-    const run = team.start(['--sandbox', mode]);
+    const run = team.start(['--sandbox', mode], { env: { TMPDIR: team.root } });
     const lead = await run.working('lead');
-    const { TMPDIR } = (await lead.call('notes__describe')).env;
-    expect([existsSync(TMPDIR), witness.requests.length]).toEqual([true, 1]);
+    await textOf(lead, 'notes__sh', { script: 'touch "$TMPDIR/scribble"' });
+    // In a sandbox, the folder has another path.
+    const scribble = (await team.launch('find', [team.root, '-name', 'scribble'])).stdout.trim();
+    expect([existsSync(scribble), witness.requests.length]).toEqual([true, 1]);
     await lead.end('Done.');
     await Promise.all([run.done(), gone]);
-    expect(existsSync(TMPDIR)).toBe(false);
+    expect(existsSync(path.dirname(scribble))).toBe(false);
   },
 );
 

@@ -40,12 +40,15 @@ export async function openStage({ models = ['m1', 'm2', 'm3', 'm4'], manner = ()
     server.close();
     for (const socket of sockets) socket.destroy();
   });
+  const { port } = server.address();
+  const connection = { env: { PUPPET_PORT: String(port) }, hosts: [`127.0.0.1:${port}`] };
   return {
+    /** What a provider needs for a puppet to reach the test. */
+    connection,
     /** For `providers` in the user's settings. Without `models`, the engine asks the agent. */
     provider: {
       command: [process.execPath, PUPPET],
-      env: { PUPPET_PORT: String(server.address().port) },
-      hosts: [`127.0.0.1:${server.address().port}`],
+      ...connection,
       models: models.map((id) => ({ id })),
     },
     models,
