@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
@@ -13,6 +12,7 @@ import {
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
+import { Secrets } from './keys/secrets.ts';
 import type { Launch, Setup } from './profiles/profile.ts';
 import { keepRenewed, renewIfDue } from './renewal.ts';
 import { toolBridge } from './session/tool-server.ts';
@@ -29,9 +29,14 @@ export interface Launched {
 export async function launch(options: LaunchOptions, task?: Launch['task']): Promise<Launched> {
   await mkdir(options.stateDir, { recursive: true, mode: 0o700 });
   const scratch = await openScratch(options.scratchDir);
+  const cleanUps: (() => void)[] = [];
+  const cleanUp = (): void => cleanUps.splice(0).forEach((step) => step());
   try {
-    return await start(options, scratch, task);
+    const launched = await start(options, scratch, { task, onExit: (step) => void cleanUps.push(step) });
+    void launched.agent.exited.then(cleanUp);
+    return launched;
   } catch (error) {
+    cleanUp();
     await scratch.close();
     if (error instanceof AgentError) throw error;
     const reason = error instanceof FareroError ? `${error.message} ${error.hint}` : messageOf(error);
@@ -40,10 +45,11 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
   }
 }
 
-async function start(options: LaunchOptions, scratch: Scratch, task: Launch['task']): Promise<Launched> {
+async function start(options: LaunchOptions, scratch: Scratch, { task, onExit }: Pick<Launch, 'task' | 'onExit'>): Promise<Launched> {
   const { provider, cwd, stateDir, sandbox } = options;
   const [command = '', ...args] = provider.command;
   const env = { ...environmentOf(provider), ...options.env };
+  const secrets = new Secrets(options.onSecret);
   const profile = await knownAgentOf(provider)?.load();
   const setup =
     (await profile?.({
@@ -54,21 +60,22 @@ async function start(options: LaunchOptions, scratch: Scratch, task: Launch['tas
       env,
       sandboxed: sandbox !== undefined,
       task,
+      secrets,
+      onExit,
     })) ?? {};
   if (setup.renewal) await renewIfDue(provider.command, setup.renewal);
+  const given: Setup['env'] = { ...env, ...setup.env };
+  // A profile removes keys that its model does not need. One that the person passes to every role is for commands.
+  for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
   const policy = sandbox && policyOf(sandbox, options, setup, task);
   const agent = await startConfined(policy, scratch, {
     command,
     args: [...args, ...(setup.args ?? [])],
     cwd,
-    env: { ...env, ...setup.env },
+    env: secrets.withoutWithheld(given),
   });
   if (agent.confinement) options.onConfined?.(agent.confinement);
   if (setup.renewal) keepRenewed(provider.command, setup.renewal, agent.exited);
-  // At once, so that it cannot remove what a next process has written.
-  void agent.exited
-    .then(() => setup.secretFiles?.forEach((file) => rmSync(file, { force: true })))
-    .catch(() => undefined);
   return { agent, setup };
 }
 
@@ -76,11 +83,12 @@ async function start(options: LaunchOptions, scratch: Scratch, task: Launch['tas
 function policyOf(
   policy: SandboxPolicy,
   { provider, stateDir }: LaunchOptions,
-  { readable = [], writable = [], hosts = [], usualHosts }: Setup,
+  { env, readable = [], writable = [], hosts = [], usualHosts }: Setup,
   task: Launch['task'],
 ): SandboxPolicy {
+  // Where a profile has put a relay in an endpoint's place, the agent has no need to reach the endpoint.
   const endpoints = Object.entries(environmentOf(provider)).flatMap(([name, value]) =>
-    ENDPOINT_VARIABLE.test(name) ? value : [],
+    ENDPOINT_VARIABLE.test(name) ? (env?.[name] ?? value) : [],
   );
   const addresses = [...endpoints, ...(task ? [task.tools.url] : [])].flatMap((url) => hostOfUrl(url) ?? []);
   return {

@@ -11,13 +11,16 @@ const LOOK_EVERY_MS = 5000;
 const RETRY_AFTER_MS = 60_000;
 
 /**
- * How to have an agent renew the user's stored login outside the sandbox. Inside, it could spend the refresh token
- * and then fail to save the new one, or do so behind the back of the user's own agent.
+ * How to have an agent renew the user's stored login outside the sandbox. Inside, it has only a copy, without the
+ * refresh token.
  */
 export interface Renewal {
   file: string;
-  /** In milliseconds since 1970. Undefined if the login does not expire. */
-  expiresAt(): Promise<number | undefined>;
+  /**
+   * Brings the agent's copy up to date, and says when the login expires, in milliseconds since 1970. Undefined if it
+   * does not.
+   */
+  share(): Promise<number | undefined>;
   /** Added to the provider's command. That must run no model, and read nothing that an agent wrote. */
   args: string[];
   /** `scratch` is an empty folder, which is also the working folder. */
@@ -58,7 +61,7 @@ export function keepRenewed(command: string[], renewal: Renewal, exited: Promise
 }
 
 async function isDue(renewal: Renewal): Promise<boolean> {
-  return ((await renewal.expiresAt()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
+  return ((await renewal.share()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
 }
 
 /** It takes no abort signal, since stopping half way would lose the login. */

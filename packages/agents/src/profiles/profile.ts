@@ -2,6 +2,7 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { OfferedModel } from '@farero/roles';
 import type { Failure, Usage } from '@farero/workflows';
 import type { ConversationOptions } from '../conversation.ts';
+import type { Secrets } from '../keys/secrets.ts';
 import type { Renewal } from '../renewal.ts';
 
 /** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
@@ -24,10 +25,15 @@ export interface Launch {
   sandboxed: boolean;
   /** Absent when the agent is started only to list its models. */
   task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools' | 'relayed'>;
+  /** To be told each key and token that the profile reads. */
+  secrets: Secrets;
+  /** Registers a step for when the process has exited, or has failed to start. */
+  onExit(step: () => void): void;
 }
 
 export interface Setup {
-  env?: Record<string, string>;
+  /** A variable that is undefined here is removed. */
+  env?: Record<string, string | undefined>;
   /** Added to the provider's command. */
   args?: string[];
   /** Added to the confinement. The deepest entry wins. */
@@ -38,8 +44,6 @@ export interface Setup {
   /** The vendor's own hosts. Unlike `hosts`, one that resolves to a private address is refused. */
   usualHosts?: string[];
   renewal?: Renewal;
-  /** Config files that may quote a key of the user's. They are removed once the process has exited. */
-  secretFiles?: string[];
   /** The `_meta` of the client's capabilities. */
   clientMeta?: Record<string, unknown>;
   /** The `_meta` of `session/new` and `session/load`. */

@@ -1,6 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { headOf, isWithin } from '@farero/base';
+import type { Launch } from './profile.ts';
 
 /** Characters of each file that go into the system prompt. */
 const KEPT = 40_000;
@@ -9,13 +10,15 @@ const KEPT = 40_000;
  * The text of the rules files called `names`, from the repository's root down to `cwd`. It is for agents that
  * read these only together with the repository's hooks and settings.
  */
-export async function repositoryRules(cwd: string, names: string[]): Promise<string> {
-  const folders = await foldersFromRoot(await realpath(cwd));
-  const [root = cwd] = folders;
+export async function repositoryRules({ cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>, names: string[]): Promise<string> {
+  const start = await realpath(filesAt);
+  const folders = await foldersFromRoot(start);
+  const [root = start] = folders;
   const candidates = folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
   const found = await Promise.all(candidates.map((file) => fileWithin(root, file)));
   const files = new Set(found.filter((file) => file !== undefined));
-  return (await Promise.all([...files].map(section))).join('\n\n');
+  const sections = [...files].map((file) => section(file, path.join(cwd, path.relative(start, file))));
+  return (await Promise.all(sections)).join('\n\n');
 }
 
 /** Outside a repository, only `cwd` itself. */
@@ -34,8 +37,8 @@ async function fileWithin(root: string, file: string): Promise<string | undefine
   return real !== undefined && isWithin(root, real) && (await stat(real)).isFile() ? real : undefined;
 }
 
-async function section(file: string): Promise<string> {
+async function section(file: string, shownAs: string): Promise<string> {
   const text = await readFile(file, 'utf8');
   const rest = text.length > KEPT ? '\n[Read the file for the rest.]' : '';
-  return `The repository's rules, from ${file}:\n\n${headOf(text, KEPT).trim()}${rest}`;
+  return `The repository's rules, from ${shownAs}:\n\n${headOf(text, KEPT).trim()}${rest}`;
 }

@@ -1,13 +1,24 @@
 // The agent can write to its state folder, and the engine then writes there from outside the sandbox.
 // So whatever is found in the way is replaced, never followed.
-import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 
 /** Writes the file `name`, which may lie in subfolders of `stateDir`, and returns its path. */
 export async function writeStateFile(stateDir: string, name: string, text: string): Promise<string> {
+  const file = await clearStateFile(stateDir, name);
+  await writeFile(file, text, { flag: 'wx', mode: 0o600 });
+  return file;
+}
+
+/** Makes `name` a link to `target`. With no target, it only removes what is there. */
+export async function linkStateFile(stateDir: string, name: string, target?: string): Promise<void> {
+  const file = await clearStateFile(stateDir, name);
+  if (target !== undefined) await symlink(target, file);
+}
+
+async function clearStateFile(stateDir: string, name: string): Promise<string> {
   const file = path.join(await makeStateFolder(stateDir, path.dirname(name)), path.basename(name));
   await rm(file, { recursive: true, force: true });
-  await writeFile(file, text, { flag: 'wx', mode: 0o600 });
   return file;
 }
 

@@ -14,8 +14,8 @@ export const geminiWithGoogleLogin = {
       const account = { currentTier: { id: 'standard-tier' }, cloudaicompanionProject: 'dummy-project' };
       sendJson(response, 200, url.endsWith(':loadCodeAssist') ? account : {});
     },
-    answer(_, response, { text }) {
-      const candidates = [{ content: { role: 'model', parts: [{ text }] }, finishReason: 'STOP' }];
+    answer(_, response, { text, tool }) {
+      const candidates = [{ content: { role: 'model', parts: [tool ? { functionCall: tool } : { text }] }, finishReason: 'STOP' }];
       sendEvents(response, [[undefined, { response: { candidates } }]]);
     },
   },

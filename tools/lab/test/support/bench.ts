@@ -22,7 +22,7 @@ export async function setUpBench(agents, { add = true } = {}) {
   const [mocks, providers] = [{}, {}];
   for (const agent of agents) {
     mocks[agent.name] = await startMockModel(agent.wire);
-    // `shell` is what a user would export; `quiet` turns telemetry and updates off.
+    // `shell` is what a user would export; `quiet` turns telemetry and updates off, for runs without a sandbox.
     const { shell, quiet } = agent.pointAt(mocks[agent.name].url, machine);
     Object.assign(env, shell);
     providers[agent.name] = { profile: agent.name, env: quiet };

@@ -1,8 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { Queue } from '../../../../packages/cli/test/scenarios/support/queue.ts';
+import { labNode } from '../../folders.ts';
 
 /**
  * A model server on loopback that a test answers by hand. `wire` speaks one vendor's format:
@@ -17,8 +20,8 @@ import { Queue } from '../../../../packages/cli/test/scenarios/support/queue.ts'
 export async function startMockModel(wire) {
   const [waiting, seen, asides, faults] = [new Queue(), [], [], new Map()];
   let reply;
-  const server = createServer(async (incoming, response) => {
-    const raw = await text(incoming).catch(() => '');
+  const handle = async (incoming, response) => {
+    const raw = await bodyOf(incoming).catch(() => '');
     const http = {
       url: incoming.url,
       headers: incoming.headers,
@@ -42,11 +45,14 @@ export async function startMockModel(wire) {
     if (faults.has(request.model)) wire.refuse(request, response, ...faults.get(request.model));
     else if (reply !== undefined) request.say(reply);
     else waiting.push(request);
-  });
+  };
+  const server = createServer(handle);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    /** Answers a request that came to another server. */
+    handle,
     seen,
     /** The requests that were no part of a main conversation. */
     asides,
@@ -56,6 +62,14 @@ export async function startMockModel(wire) {
     /** Refuses every request for a model, named as it is on the wire. */
     breakModel: (model, fault, headers) => faults.set(model, [fault, headers]),
   };
+}
+
+/** Codex compresses what it sends to ChatGPT, in a format that Node 20 lacks. */
+async function bodyOf(request) {
+  const input = await buffer(request);
+  if (request.headers['content-encoding'] !== 'zstd') return input.toString();
+  const unpack = 'process.stdin.pipe(zlib.createZstdDecompress()).pipe(process.stdout)';
+  return execFileSync(path.join(labNode, 'bin/node'), ['-e', unpack], { input, encoding: 'utf8' });
 }
 
 /** Sends server-sent events, each `[name, data]`. The name may be undefined. */

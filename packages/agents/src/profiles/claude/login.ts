@@ -1,15 +1,22 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { readKeychain } from '../../keys/keychain.ts';
 import type { Renewal } from '../../renewal.ts';
-import type { Launch, Setup } from '../profile.ts';
+import type { Access } from '../access.ts';
+import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
+import { loginCopy, makeScratchFolder } from '../scratch-files.ts';
 import { readUserSettings, type UserSettings } from './user-settings.ts';
-import { LOGIN_VARIABLES } from './variables.ts';
+import { cloudOf, KEY_VARIABLES } from './variables.ts';
 
 const CREDENTIALS = '.credentials.json';
 
-const credentials = z.object({ claudeAiOauth: z.object({ expiresAt: z.number().nullish() }).nullish() });
+/** Parsing drops the logins to MCP servers, which are kept in the same place. */
+const credentials = z.object({ claudeAiOauth: z.looseObject({ expiresAt: z.number().nullish() }).nullish() });
+type Subscription = z.infer<typeof credentials>['claudeAiOauth'];
 
 export async function findLogin(env: Launch['env']): Promise<string | undefined> {
   const user = await readUserSettings(env);
@@ -21,32 +28,77 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
   return process.platform === 'darwin' && user.account.oauthAccount ? 'the keychain' : undefined;
 }
 
-/** Lets a Claude whose config folder is private use the user's login. */
-export function shareLogin(user: UserSettings, { sandboxed }: Launch): Setup {
-  const { primaryApiKey } = user.account;
-  const env = {
-    // This also names the keychain entry on macOS. Empty stands for the usual one.
-    CLAUDE_SECURESTORAGE_CONFIG_DIR:
-      user.env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? user.env.CLAUDE_CONFIG_DIR ?? '',
-    ...(primaryApiKey && keyOf(user) === undefined && { ANTHROPIC_API_KEY: primaryApiKey }),
-  };
-  const file = credentialsOf(user);
-  if (!sandboxed || keyOf(user) !== undefined || !existsSync(file)) return { env };
+/** Adds the key that a Console login has left, since Claude's private config folder has none. */
+export async function withStoredKey(user: UserSettings): Promise<UserSettings> {
+  if (keyOf(user) !== undefined) return user;
+  const key = user.account.primaryApiKey || (await keychainEntry(user, ''));
+  return key ? { ...user, env: { ...user.env, ANTHROPIC_API_KEY: key } } : user;
+}
 
-  // Claude renews a login only under a lock beside the file. In the sandbox that folder is read-only, so there it
-  // never does, but it sees a file that was renewed outside. The folder, since a renewal replaces the file.
+/** Lets a Claude whose config folder is private use the user's subscription. */
+export async function shareLogin(user: UserSettings, launch: Launch): Promise<Access> {
+  const env = { CLAUDE_SECURESTORAGE_CONFIG_DIR: storageOf(user) };
+  const read = (): Promise<Subscription> => readSubscription(user, launch);
+  const isUsed = keyOf(user) === undefined && Boolean(await read());
+  if (!launch.sandboxed) return { env };
+
+  const folder = await makeScratchFolder(launch, 'login');
+  const inside = { env: { CLAUDE_SECURESTORAGE_CONFIG_DIR: folder }, readable: [folder] };
+  if (!isUsed) return inside;
+  const copy = loginCopy(path.join(folder, CREDENTIALS));
   const renewal: Renewal = {
-    file,
-    expiresAt: async () =>
-      (await readUserFile(file, JSON.parse, credentials)).claudeAiOauth?.expiresAt ?? undefined,
+    file: credentialsOf(user),
+    async share() {
+      const login = await read();
+      // A file that is being written reads as empty.
+      if (login) await copy({ claudeAiOauth: { ...login, refreshToken: null } });
+      return login?.expiresAt ?? undefined;
+    },
     args: ['--cli', 'auth', 'status'],
     env: (scratch) => ({ ...user.env, ...env, CLAUDE_CONFIG_DIR: scratch }),
   };
-  return { env, readable: [path.dirname(file)], renewal };
+  // It asks there about the subscription, whatever its base URL.
+  return { ...inside, renewal, usualHosts: ['api.anthropic.com:443'] };
 }
 
+/** As in Claude, the keychain comes before the file. */
+async function readSubscription(user: UserSettings, { secrets }: Launch): Promise<Subscription> {
+  const { claudeAiOauth: login } =
+    parseEntry(await keychainEntry(user, '-credentials')) ??
+    (await readUserFile(credentialsOf(user), JSON.parse, credentials));
+  secrets.mask('CLAUDE_ACCESS_TOKEN', login?.accessToken);
+  secrets.mask('CLAUDE_REFRESH_TOKEN', login?.refreshToken);
+  return login;
+}
+
+function parseEntry(text: string | undefined): z.infer<typeof credentials> | undefined {
+  try {
+    return credentials.parse(JSON.parse(text ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names are those that Claude builds. */
+function keychainEntry(user: UserSettings, kind: string): Promise<string | undefined> {
+  if (process.platform !== 'darwin') return Promise.resolve(undefined);
+  const storage = storageOf(user).normalize('NFC');
+  const suffix = storage && `-${createHash('sha256').update(storage).digest('hex').slice(0, 8)}`;
+  const name = user.env.USER || userInfo().username;
+  const account = /^[\w.-]+$/.test(name) ? name : 'claude-code-user';
+  return readKeychain(`Claude Code${kind}${suffix}`, account, user.env);
+}
+
+/** The folder that holds the login, and that names its keychain entry. Empty stands for the usual one. */
+function storageOf({ env }: UserSettings): string {
+  return env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? env.CLAUDE_CONFIG_DIR ?? '';
+}
+
+/** The clouds bring their own credentials. */
 function keyOf({ env, connection }: UserSettings): string | undefined {
-  return LOGIN_VARIABLES.find((name) => env[name]) ?? (connection.apiKeyHelper ? 'apiKeyHelper' : undefined);
+  const cloud = cloudOf(env);
+  if (cloud !== undefined) return `CLAUDE_CODE_USE_${cloud}`;
+  return KEY_VARIABLES.find((name) => env[name]) ?? (connection.apiKeyHelper ? 'apiKeyHelper' : undefined);
 }
 
 function credentialsOf({ env, folder }: UserSettings): string {

@@ -2,11 +2,13 @@ import path from 'node:path';
 import type { OfferedModel } from '@farero/roles';
 import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { SERVER_NAME } from '../../session/tool-server.ts';
+import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
-import { writeStateFile } from '../state-files.ts';
+import { makeScratchFolder, writeSecretFile } from '../scratch-files.ts';
+import { reachModel } from './endpoint.ts';
 import { RETRY_MESSAGES, watchFailures } from './failures.ts';
-import { shareLogin } from './login.ts';
+import { shareLogin, withStoredKey } from './login.ts';
 import { readUserSettings } from './user-settings.ts';
 
 // Named one by one, so that no tool for sub-agents, plans or schedules comes with a new release.
@@ -28,30 +30,33 @@ const SWITCHES = {
   DISABLE_AUTOUPDATER: '1',
 };
 
+/** Telemetry, error reports and feature flags, whose hosts the sandbox would refuse. */
+const SANDBOX_SWITCHES = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+
 export async function profile(launch: Launch): Promise<Setup> {
-  const { cwd, stateDir, task } = launch;
-  const user = await readUserSettings(launch.env);
-  const login = shareLogin(user, launch);
-  const settings = await writeStateFile(stateDir, 'claude/settings.json', JSON.stringify(user.connection));
+  const { stateDir, sandboxed, task } = launch;
+  const user = await withStoredKey(await readUserSettings(launch.env));
+  const { access, connection } = await reachModel(user, launch);
+  const settings = await writeSecretFile(launch, 'claude/settings.json', JSON.stringify(connection));
+  const temporary = await makeScratchFolder(launch, 'tmp');
+  const env = {
+    ...SWITCHES,
+    ...(sandboxed && SANDBOX_SWITCHES),
+    CLAUDE_CONFIG_DIR: path.join(stateDir, 'claude'),
+    CLAUDE_CODE_TMPDIR: temporary,
+    // Unless it starts on the model, a loaded session lists it by its full id and not by the alias.
+    ...(task && { ANTHROPIC_MODEL: task.model.model, [TOKEN_VARIABLE]: task.tools.token }),
+  };
+  const own = { env, readable: [settings], writable: [temporary] };
   return {
-    ...login,
+    ...joinAccess({ env: user.env }, access, await shareLogin(user, launch), own),
     ...watchFailures(),
-    env: {
-      ...user.env,
-      ...login.env,
-      ...SWITCHES,
-      CLAUDE_CONFIG_DIR: path.dirname(settings),
-      CLAUDE_CODE_TMPDIR: path.join(stateDir, 'tmp'),
-      // Unless it starts on the model, a loaded session lists it by its full id and not by the alias.
-      ...(task && { ANTHROPIC_MODEL: task.model.model, [TOKEN_VARIABLE]: task.tools.token }),
-    },
-    readable: [settings, ...(login.readable ?? [])],
     sessionMeta: { claudeCode: { options: optionsFor(task), emitRawSDKMessages: RETRY_MESSAGES } },
     // Mode `auto` asks a model about each command, and a repository's settings can name a mode.
     mode: 'default',
     rules:
       task &&
-      (await repositoryRules(cwd, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
+      (await repositoryRules(launch, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
     gives: { tools: true },
     offers: withoutDefaults,
   };

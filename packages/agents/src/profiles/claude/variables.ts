@@ -1,16 +1,21 @@
-/** Each of these is a login by itself. The clouds bring their own credentials. */
-export const LOGIN_VARIABLES = [
-  ...['BEDROCK', 'VERTEX', 'FOUNDRY'].map((cloud) => `CLAUDE_CODE_USE_${cloud}`),
-  ...['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
-];
+const CLOUDS = ['BEDROCK', 'FOUNDRY', 'VERTEX'] as const;
+
+/** Each of these is a login by itself. */
+export const KEY_VARIABLES = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
+
+/** The cloud that Claude is set to use in place of Anthropic's own service. */
+export function cloudOf(env: Readonly<Record<string, string>>): (typeof CLOUDS)[number] | undefined {
+  return CLOUDS.find((cloud) => /^(1|true|yes|on)$/i.test(env[`CLAUDE_CODE_USE_${cloud}`]?.trim() ?? ''));
+}
 
 /** Not the keys of a whole cloud account, which would reach every command: the user names those in `passEnv`. */
 export const VARIABLES = [
-  ...LOGIN_VARIABLES,
+  ...KEY_VARIABLES,
   ...['CLAUDE_CONFIG_DIR', 'CLAUDE_SECURESTORAGE_CONFIG_DIR', 'CLAUDE_CODE_EXECUTABLE'],
   ...['ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CODE_API_KEY_HELPER_TTL_MS'],
   ...['CLAUDE_CODE_CLIENT_CERT', 'CLAUDE_CODE_CLIENT_KEY', 'CLAUDE_CODE_CLIENT_KEY_PASSPHRASE'],
-  ...['BEDROCK', 'VERTEX', 'FOUNDRY'].flatMap((cloud) => [
+  ...CLOUDS.flatMap((cloud) => [
+    `CLAUDE_CODE_USE_${cloud}`,
     `ANTHROPIC_${cloud}_BASE_URL`,
     `CLAUDE_CODE_SKIP_${cloud}_AUTH`,
   ]),

@@ -1,61 +1,106 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Launch, Setup } from '../profile.ts';
+import { BEARER, type ModelEndpoint } from '../../keys/model-endpoint.ts';
+import type { Access } from '../access.ts';
+import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
-import { shareFiles } from '../shared-login.ts';
+import { loginCopy, makeScratchFolder } from '../scratch-files.ts';
+import { linkStateFile } from '../state-files.ts';
 import { readUserConfig, type UserConfig } from './user-config.ts';
 
 const LOGIN_FILE = 'auth.json';
+const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
+const NO_KEYS = Object.fromEntries(KEY_VARIABLES.map((name) => [name, undefined]));
 
-const loginFile = z.object({ tokens: z.object({ access_token: z.string() }).nullish() });
+const loginFile = z.looseObject({
+  auth_mode: z.string().nullish(),
+  OPENAI_API_KEY: z.string().nullish(),
+  tokens: z.looseObject({ access_token: z.string() }).nullish(),
+});
+type StoredLogin = z.infer<typeof loginFile>;
 
-export interface Login extends Pick<Setup, 'env' | 'renewal'> {
+export interface Login extends Access {
   /** Where Codex is to keep it. */
   store: 'file' | 'ephemeral';
-  readable: string[];
+  isChatGpt?: boolean;
 }
 
 export async function findLogin(given: Launch['env']): Promise<string | undefined> {
-  const { folder, connection, provider, env } = await readUserConfig(given);
+  const user = await readUserConfig(given);
+  const { connection, provider, env } = user;
   if (provider?.env_key !== undefined) return env[provider.env_key] ? provider.env_key : undefined;
-  const { model_provider: name = 'openai' } = connection;
-  if (name !== 'openai' && !provider?.requires_openai_auth) return `the model provider ${name}`;
-  const file = path.join(folder, LOGIN_FILE);
-  return existsSync(file) ? file : keyVariable(env);
+  if (!needsLogin(user)) return `the model provider ${connection.model_provider ?? ''}`;
+  const file = path.join(user.folder, LOGIN_FILE);
+  return existsSync(file) ? file : KEY_VARIABLES.find((name) => env[name]);
 }
 
-/** Lets a Codex whose home is `folder` use the user's stored login, or else their key. */
-export async function shareLogin(user: UserConfig, folder: string, { sandboxed }: Launch): Promise<Login> {
-  const readable = await shareFiles(user.folder, folder, [LOGIN_FILE]);
-  const [file] = readable;
-  if (file === undefined) {
-    const env = keyVariable(user.env) ? { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' } : undefined;
-    return { store: 'ephemeral', readable, env };
+/** Lets a Codex whose home is private use the user's stored login, or else their key. */
+export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, launch: Launch): Promise<Login> {
+  const file = path.join(user.folder, LOGIN_FILE);
+  const link = (target?: string): Promise<void> => linkStateFile(launch.stateDir, `codex/${LOGIN_FILE}`, target);
+  await link();
+  // Bedrock's key is kept in the login file.
+  if (!needsLogin(user) && user.connection.model_provider !== 'amazon-bedrock')
+    return { store: 'ephemeral', env: NO_KEYS };
+  const withKey = (name: string, key: string | undefined): Login => ({
+    store: 'ephemeral',
+    env: {
+      ...NO_KEYS,
+      ...(key && {
+        CODEX_API_KEY: endpoint.key(name, key, BEARER),
+        DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}',
+      }),
+    },
+  });
+  if (!existsSync(file)) {
+    const name = (needsLogin(user) && KEY_VARIABLES.find((name) => user.env[name])) || '';
+    return withKey(name, user.env[name]);
   }
-  if (!sandboxed) return { store: 'file', readable };
 
-  // Codex follows the link, and renames a renewed login into the user's folder. That holds their settings, so it is
-  // read-only in the sandbox, where Codex would spend the refresh token and lose the new one. So there it gets no
-  // address to renew at, and a login that is due is renewed first, by a command that needs one and runs no model.
-  const renewal = {
-    file,
-    expiresAt: () => expiryOf(file),
-    args: ['cli', 'debug', 'models'],
-    env: () => user.env,
+  const stored = await readLogin(file, launch);
+  if (!launch.sandboxed) {
+    // Codex follows the link when it renews the login.
+    await link(file);
+    return { store: 'file', env: NO_KEYS };
+  }
+  if (stored.OPENAI_API_KEY && (stored.auth_mode ?? 'apikey') === 'apikey' && needsLogin(user))
+    return withKey('OPENAI_API_KEY', stored.OPENAI_API_KEY);
+
+  const folder = await makeScratchFolder(launch, 'login');
+  await link(path.join(folder, LOGIN_FILE));
+  const copy = loginCopy(path.join(folder, LOGIN_FILE));
+  const share = async (): Promise<number | undefined> => {
+    const login = await readLogin(file, launch);
+    const tokens = needsLogin(user) && login.tokens ? { ...login.tokens, refresh_token: '' } : undefined;
+    // A file that is being written reads as empty.
+    if (Object.keys(login).length > 0) await copy({ ...login, OPENAI_API_KEY: null, tokens });
+    return tokens && expiryOf(tokens.access_token);
   };
-  const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' };
-  return { store: 'file', readable, env, renewal };
+  return {
+    store: 'file',
+    isChatGpt: needsLogin(user),
+    readable: [folder],
+    env: { ...NO_KEYS, CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' },
+    // This command needs a login, and runs no model.
+    renewal: { file, share, args: ['cli', 'debug', 'models'], env: () => user.env },
+  };
 }
 
-function keyVariable(env: Launch['env']): string | undefined {
-  return ['CODEX_API_KEY', 'OPENAI_API_KEY'].find((name) => env[name]);
+function needsLogin({ connection, provider }: UserConfig): boolean {
+  return (connection.model_provider ?? 'openai') === 'openai' || provider?.requires_openai_auth === true;
 }
 
-async function expiryOf(file: string): Promise<number | undefined> {
-  const { tokens } = await readUserFile(file, JSON.parse, loginFile);
-  if (!tokens) return undefined;
-  const [, claims = ''] = tokens.access_token.split('.');
+async function readLogin(file: string, { secrets }: Launch): Promise<StoredLogin> {
+  const login = await readUserFile(file, JSON.parse, loginFile);
+  secrets.mask('OPENAI_API_KEY', login.OPENAI_API_KEY);
+  for (const name of ['access_token', 'refresh_token', 'id_token'])
+    secrets.mask(`CODEX_${name.toUpperCase()}`, login.tokens?.[name]);
+  return login;
+}
+
+function expiryOf(accessToken: string): number {
+  const [, claims = ''] = accessToken.split('.');
   const [, expiry = 0] = /"exp":\s*(\d+)/.exec(Buffer.from(claims, 'base64url').toString()) ?? [];
   return Number(expiry) * 1000;
 }

@@ -5,12 +5,13 @@ import { turnEnd } from '../../acp/schemas.ts';
 import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { SERVER_NAME } from '../../session/tool-server.ts';
 import { usageOfTokens } from '../../session/usage-meter.ts';
+import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
-import { writeStateFile } from '../state-files.ts';
+import { writeSecretFile } from '../scratch-files.ts';
+import { reachModel } from './endpoint.ts';
 import { failureOfAnswer, failureOfLongWait, TYPED_FAILURES } from './failures.ts';
-import { shareLogin } from './login.ts';
-import { readUserConfig, type UserConfig } from './user-config.ts';
+import { readUserConfig } from './user-config.ts';
 
 const FEATURES_OFF = [
   ...['multi_agent', 'multi_agent_v2', 'goals', 'memories'],
@@ -30,39 +31,37 @@ const SWITCHES = {
   },
 };
 
+/** The sandbox would refuse their hosts. */
+const SANDBOX_SWITCHES = { analytics: { enabled: false }, feedback: { enabled: false } };
+
 export async function profile(launch: Launch): Promise<Setup> {
-  const { cwd, stateDir, task } = launch;
+  const { cwd, stateDir, sandboxed, task } = launch;
   const user = await readUserConfig(launch.env);
-  const folder = path.join(stateDir, 'codex');
-  const { store, ...login } = await shareLogin(user, folder, launch);
+  const { access, connection } = await reachModel(user, launch);
   const config = {
-    ...connectionOf(user),
+    ...connection,
     ...SWITCHES,
-    cli_auth_credentials_store: store,
+    ...(sandboxed && SANDBOX_SWITCHES),
     projects: { [cwd]: { trust_level: 'untrusted' } },
     mcp_servers: task && { [SERVER_NAME]: toolServer(task.tools.url) },
   };
-  const configFile = await writeStateFile(stateDir, 'codex/config.toml', stringify(config));
+  const configFile = await writeSecretFile(launch, 'codex/config.toml', stringify(config));
+  const env = {
+    CODEX_HOME: path.join(stateDir, 'codex'),
+    INITIAL_AGENT_MODE: modeOf(launch),
+    CODEX_ACP_PROMPT_SUGGESTIONS: 'false',
+    NO_BROWSER: '1',
+    ...(task && { [TOKEN_VARIABLE]: task.tools.token }),
+  };
   return {
-    env: {
-      ...user.env,
-      ...login.env,
-      CODEX_HOME: folder,
-      INITIAL_AGENT_MODE: modeOf(launch),
-      CODEX_ACP_PROMPT_SUGGESTIONS: 'false',
-      NO_BROWSER: '1',
-      ...(task && { [TOKEN_VARIABLE]: task.tools.token }),
-    },
-    renewal: login.renewal,
-    secretFiles: [configFile],
-    readable: [configFile, ...login.readable],
+    ...joinAccess(access, { env, readable: [configFile] }),
     clientMeta: TYPED_FAILURES,
     // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. It files that
     // under the path as spelled here, and Codex looks it up by the plain one.
     sessionCwd: `${cwd}${path.sep}.`,
     mode: modeOf(launch),
     title: 'farero',
-    rules: task && (await repositoryRules(cwd, ['AGENTS.md', 'AGENTS.override.md'])),
+    rules: task && (await repositoryRules(launch, ['AGENTS.md', 'AGENTS.override.md'])),
     gives: { tools: true },
     failureOfAnswer,
     onExtension: (_method, params) => failureOfLongWait(params),
@@ -80,16 +79,6 @@ function usageOf(answer: unknown): Usage | undefined {
 function modeOf({ sandboxed, task }: Launch): string {
   if (sandboxed) return 'agent-full-access';
   return task?.readOnly === false ? 'workspace-write' : 'read-only';
-}
-
-function connectionOf({ connection, provider }: UserConfig): Record<string, unknown> {
-  if (provider === undefined) return connection;
-  // Codex takes a number of retries only for a provider that the user defined in full.
-  const retries = 'name' in provider && { request_max_retries: 1, stream_max_retries: 2 };
-  return {
-    ...connection,
-    model_providers: { [connection.model_provider ?? 'openai']: { ...provider, ...retries } },
-  };
 }
 
 function toolServer(url: string): Record<string, unknown> {

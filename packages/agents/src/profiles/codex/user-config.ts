@@ -6,6 +6,18 @@ import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
 
 const modelProvider = z.looseObject({
+  base_url: z.string().optional(),
+  experimental_bearer_token: z.string().optional(),
+  http_headers: z.record(z.string(), z.string()).optional(),
+  auth: z
+    .looseObject({
+      command: z.string(),
+      args: z.array(z.string()).optional(),
+      cwd: z.string().optional(),
+      refresh_interval_ms: z.number().optional(),
+    })
+    .optional(),
+  aws: z.looseObject({ region: z.string().optional() }).optional(),
   env_key: z.string().optional(),
   env_http_headers: z.record(z.string(), z.string()).optional(),
   requires_openai_auth: z.boolean().optional(),
@@ -19,8 +31,8 @@ const configFile = z.object({
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), modelProvider).default({}),
   model_catalog_json: z.string().optional(),
-  openai_base_url: asGiven,
-  chatgpt_base_url: asGiven,
+  openai_base_url: z.string().optional(),
+  chatgpt_base_url: z.string().optional(),
   forced_login_method: asGiven,
   forced_chatgpt_workspace_id: asGiven,
   analytics: asGiven,
@@ -38,15 +50,14 @@ export interface UserConfig {
 }
 
 export async function readUserConfig(given: Launch['env']): Promise<UserConfig> {
-  const folder = given.CODEX_HOME || path.join(given.HOME ?? homedir(), '.codex');
+  const home = given.HOME ?? homedir();
+  const folder = given.CODEX_HOME || path.join(home, '.codex');
   const { model_providers: providers, ...connection } = await readUserFile(
     path.join(folder, 'config.toml'),
     parse,
     configFile,
   );
-  if (connection.model_catalog_json?.startsWith('~') === false) {
-    connection.model_catalog_json = path.resolve(folder, connection.model_catalog_json);
-  }
+  connection.model_catalog_json &&= path.resolve(folder, connection.model_catalog_json.replace(/^~(?=\/)/, () => home));
   const provider = providers[connection.model_provider ?? 'openai'];
   const names = [provider?.env_key, ...Object.values(provider?.env_http_headers ?? {})];
   const named = Object.entries(process.env).filter((entry): entry is [string, string] =>

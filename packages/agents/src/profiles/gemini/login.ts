@@ -1,17 +1,21 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
+import { pickVariables } from '@farero/sandbox';
 import * as z from 'zod';
 import { AgentError } from '../../agent-error.ts';
+import type { Access } from '../access.ts';
 import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
-import { shareFiles } from '../shared-login.ts';
+import { readStoredKey } from './stored-key.ts';
 
 const GOOGLE_LOGIN = 'oauth_creds.json';
 const STORED_KEY = 'gemini-credentials.json';
+/** All that Gemini takes from a `.env` file in a folder that it does not trust. */
+const SAVED_VARIABLES = ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'];
 
 /** All that is taken from the user's settings: how they log in and pay, and what they let be reported. */
 const userSettings = z.object({
@@ -46,37 +50,41 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
   }
 }
 
-/** With no stored login, Gemini would print a link and take the protocol's first message for the code. */
-export async function checkGoogleLogin(env: Launch['env']): Promise<void> {
+/**
+ * Copies the user's Google login into `folder`, where Gemini renews it. Google's refresh token stays the same, so the
+ * user's file needs no update. Undefined if Gemini is to use GOOGLE_APPLICATION_CREDENTIALS.
+ */
+export async function shareGoogleLogin(folder: string, { env, secrets }: Launch): Promise<Access | undefined> {
   const file = path.join(folderOf(env), GOOGLE_LOGIN);
-  if (authTypeOf(await readUserSettings(env), env) !== 'oauth-personal') return;
-  if (existsSync(file) || env.GOOGLE_APPLICATION_CREDENTIALS) return;
-  throw new AgentError({
-    kind: 'auth',
-    message: `Gemini is set to log in with Google, but ${file} is missing.`,
-  });
+  if (!existsSync(file)) {
+    if (env.GOOGLE_APPLICATION_CREDENTIALS) return undefined;
+    // Gemini would print a link, and take the protocol's first message for the code.
+    const message = `Gemini is set to log in with Google, but ${file} is missing.`;
+    throw new AgentError({ kind: 'auth', message });
+  }
+  const login = await readUserFile(file, JSON.parse, z.record(z.string(), z.unknown()));
+  for (const name of ['access_token', 'refresh_token', 'id_token'])
+    secrets.mask(`GOOGLE_${name.toUpperCase()}`, login[name]);
+  await writeFile(path.join(folder, GOOGLE_LOGIN), JSON.stringify(login), { mode: 0o600 });
+  // With no account on record, it would ask another host for the user's address, which it only displays.
+  await writeFile(path.join(folder, 'google_accounts.json'), JSON.stringify({ active: 'user', old: [] }));
+  return { usualHosts: ['oauth2.googleapis.com:443'] };
 }
 
-/**
- * Links the user's login into a private home, and returns the files to make readable. None need be writable:
- * Gemini renews an access token by replacing the link, and Google's refresh token stays the same.
- */
-export async function shareLogin(env: Launch['env'], home: string): Promise<string[]> {
-  const logins = [GOOGLE_LOGIN, STORED_KEY, 'google_accounts.json'];
-  return [
-    ...(await shareFiles(folderOf(env), path.join(home, '.gemini'), logins)),
-    // From here, an untrusting Gemini takes its keys, project and location, and nothing else.
-    ...(await shareFiles(path.dirname(envFileOf(env)), home, ['.env'])),
-    ...(env.GOOGLE_APPLICATION_CREDENTIALS ? [env.GOOGLE_APPLICATION_CREDENTIALS] : []),
-  ];
+export function storedKeyOf(env: Launch['env']): Promise<string | undefined> {
+  return readStoredKey(path.join(folderOf(env), STORED_KEY), env);
+}
+
+/** Gemini's variables in the user's `.env` file, which may hold any other secret too. */
+export async function savedVariables(env: Launch['env']): Promise<Record<string, string>> {
+  // A Python environment is often a folder of that name.
+  const text = await readFile(envFileOf(env), 'utf8').catch(() => '');
+  return pickVariables({ ...parseEnv(text.trimStart()) }, SAVED_VARIABLES);
 }
 
 async function findVariable(env: Launch['env'], names: string[]): Promise<string | undefined> {
-  const exported = names.find((name) => env[name]);
-  const file = envFileOf(env);
-  if (exported !== undefined || !existsSync(file)) return exported;
-  const saved: NodeJS.Dict<string> = { ...parseEnv(await readFile(file, 'utf8')) };
-  return names.some((name) => saved[name]) ? file : undefined;
+  const saved = await savedVariables(env);
+  return names.find((name) => env[name]) ?? (names.some((name) => saved[name]) ? envFileOf(env) : undefined);
 }
 
 function envFileOf(env: Launch['env']): string {

@@ -1,9 +1,14 @@
+import { symlink } from 'node:fs/promises';
+import path from 'node:path';
+import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
+import { makeScratchFolder } from '../scratch-files.ts';
 import { makeStateFolder, writeStateFile } from '../state-files.ts';
 import { failureOf, usageOf } from './answers.ts';
+import { reachModel } from './endpoint.ts';
 import { installTools, TOOL_SETTINGS, TOOLS_NOTE } from './engine-tools.ts';
-import { authTypeOf, checkGoogleLogin, readUserSettings, shareLogin } from './login.ts';
+import { authTypeOf, readUserSettings, type UserSettings } from './login.ts';
 import { modelConfigs, offers } from './models.ts';
 import { policy } from './policy.ts';
 
@@ -16,22 +21,28 @@ const SWITCHES = {
 };
 
 export async function profile(launch: Launch): Promise<Setup> {
-  const { cwd, stateDir, env, task } = launch;
-  await checkGoogleLogin(env);
-  const write = (name: string, text: string): Promise<string> =>
-    writeStateFile(stateDir, `gemini/.gemini/${name}`, text);
-  const home = await makeStateFolder(stateDir, 'gemini');
-  const settings = await write('settings.json', JSON.stringify(await settingsFor(launch)));
+  const { stateDir, env, task } = launch;
+  const user = await readUserSettings(env);
+  // Gemini saves a renewed token in its folder, so only the part that holds its sessions is kept.
+  const home = await makeScratchFolder(launch, 'gemini');
+  const folder = await makeStateFolder(home, '.gemini');
+  await symlink(await makeStateFolder(stateDir, 'gemini/.gemini/tmp'), path.join(folder, 'tmp'));
+  const access = await reachModel(authTypeOf(user, env), folder, launch);
+  const write = (name: string, text: string): Promise<string> => writeStateFile(folder, name, text);
+  const settings = await write('settings.json', JSON.stringify(settingsFor(user, launch)));
   const rules = await write('policy.toml', policy(task?.readOnly ?? true, task?.relayed));
   if (task) {
     // The "user's" GEMINI.md is the one text that Gemini adds to its own system prompt.
-    const repository = await repositoryRules(cwd, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
+    const repository = await repositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
     await write('GEMINI.md', fence([task.instructions, TOOLS_NOTE, repository].join('\n\n').trim()));
   }
   return {
-    env: { ...SWITCHES, GEMINI_CLI_HOME: home, ...(task && (await installTools(stateDir, task.tools))) },
+    ...joinAccess(access, {
+      env: { ...SWITCHES, GEMINI_CLI_HOME: home, ...(task && (await installTools(stateDir, task.tools))) },
+      writable: [home],
+      readable: [settings, rules],
+    }),
     args: [`--policy=${rules}`, '--extensions=none', ...(task ? [`--model=${task.model.model}`] : [])],
-    readable: [settings, rules, ...(await shareLogin(env, home))],
     gives: { instructions: true, tools: true, effort: true },
     failureOf,
     usageOf,
@@ -39,10 +50,11 @@ export async function profile(launch: Launch): Promise<Setup> {
   };
 }
 
-async function settingsFor({ env, task }: Launch): Promise<object> {
-  const user = await readUserSettings(env);
+function settingsFor(user: UserSettings, { env, sandboxed, task }: Launch): object {
   return {
     ...user,
+    // The sandbox would refuse the host that takes the statistics.
+    ...(sandboxed && { privacy: { usageStatisticsEnabled: false } }),
     security: { auth: { ...user.security?.auth, selectedType: authTypeOf(user, env) } },
     // A second attempt would first wait for up to 30 s. The engine retries, and can fall back meanwhile.
     general: { maxAttempts: 1, enableAutoUpdate: false, plan: { enabled: false } },

@@ -1,8 +1,10 @@
-import { readdir, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { Launch, Setup } from '../profile.ts';
-import { shareFiles } from '../shared-login.ts';
-import { makeStateFolder, writeStateFile } from '../state-files.ts';
+import { fileURLToPath } from 'node:url';
+import { programFolders } from '@farero/sandbox';
+import type { Launch } from '../profile.ts';
+import { linkStateFile, makeStateFolder, writeStateFile } from '../state-files.ts';
 import { userFolder } from './user-config.ts';
 
 /** Relative to the state folder. */
@@ -15,29 +17,41 @@ const NOTHING_TO_INSTALL = {
   '.gitignore': '',
 };
 
+export interface Folders {
+  env: Record<string, string>;
+  readable: string[];
+  /** Where the code of the provider's packages is. */
+  modules: string[];
+  /** Whether the user's opencode has downloaded ripgrep. */
+  hasRipgrep: boolean;
+}
+
 /** Gives opencode folders of its own, since it writes to all of them, and to the config files that it reads. */
-export async function privateFolders({
-  stateDir,
-  env,
-}: Launch): Promise<Required<Pick<Setup, 'env' | 'readable' | 'writable'>>> {
+export async function privateFolders({ stateDir, env }: Launch, packages: string[]): Promise<Folders> {
   const folder = (name: string): Promise<string> => makeStateFolder(stateDir, name);
   await rm(path.join(stateDir, 'config'), { recursive: true, force: true });
   for (const [name, text] of Object.entries(NOTHING_TO_INSTALL)) {
     await writeStateFile(stateDir, `${CONFIG_FOLDER}/${name}`, text);
   }
-  const [config, data, cache] = [await folder('config'), await folder('data'), await folder('cache')];
+  const [config, cache] = [await folder('config'), await folder('cache')];
 
-  // The agent's commands inherit these variables, and git and others must still find their settings.
-  const userConfig = userFolder(env, 'XDG_CONFIG_HOME');
-  const others = (await readdir(userConfig).catch(() => [])).filter((name) => name !== 'opencode');
-  await shareFiles(userConfig, config, others);
-
-  const share = (from: string, to: string, name: string): Promise<string[]> =>
-    shareFiles(path.join(from, 'opencode'), path.join(to, 'opencode'), [name]);
+  // In the sandbox it cannot download these, so it gets what the user's own opencode has downloaded.
+  const userCache = path.join(userFolder(env, 'XDG_CACHE_HOME'), 'opencode');
+  const share = async (name: string): Promise<string[]> => {
+    if (!existsSync(path.join(userCache, name))) return [];
+    const real = await realpath(path.join(userCache, name));
+    await linkStateFile(stateDir, `cache/opencode/${name}`, real);
+    return [real];
+  };
+  const files = packages.filter((name) => name.startsWith('file://')).map((name) => fileURLToPath(name));
+  const named = packages.filter((name) => /^(@\w[\w.-]*\/)?\w[^/]*$/.test(name));
+  const installed: string[] = [];
+  for (const name of await installedAs(named, userCache)) installed.push(...(await share(name)));
+  const ripgrep = await share('bin/rg');
   return {
     env: {
       XDG_CONFIG_HOME: config,
-      XDG_DATA_HOME: data,
+      XDG_DATA_HOME: await folder('data'),
       XDG_CACHE_HOME: cache,
       XDG_STATE_HOME: await folder('state'),
       OPENCODE_CONFIG: '',
@@ -45,8 +59,18 @@ export async function privateFolders({
       // Where it looks for ~/.opencode and ~/.claude.
       OPENCODE_TEST_HOME: await folder('home'),
     },
-    // opencode renews a token by writing this file in place.
-    writable: await share(userFolder(env, 'XDG_DATA_HOME'), data, 'auth.json'),
-    readable: [config, ...(await share(userFolder(env, 'XDG_CACHE_HOME'), cache, 'models.json'))],
+    readable: [config, ...(await share('models.json')), ...ripgrep, ...installed, ...files, ...programFolders(files)],
+    modules: [...files, ...installed, ...named.map((name) => `${cache}/opencode/packages/${name}`)],
+    hasRipgrep: ripgrep.length > 0,
   };
+}
+
+/** opencode installs each package in a folder of its name, which may end in a version. */
+async function installedAs(packages: string[], cache: string): Promise<string[]> {
+  const found = packages.map(async (name) => {
+    const [parent, base] = [path.join('packages', path.dirname(name)), path.basename(name)];
+    const entries = await readdir(path.join(cache, parent)).catch(() => []);
+    return entries.filter((entry) => `${entry}@`.startsWith(`${base}@`)).map((entry) => path.join(parent, entry));
+  });
+  return (await Promise.all(found)).flat();
 }

@@ -1,13 +1,8 @@
-import { fileURLToPath } from 'node:url';
-
 /**
- * A plugin that makes every module loaded from disk after it an empty one, except the provider `packages` that the
- * user named. At the first prompt opencode imports a repository's plugins, whatever its switches say.
+ * A plugin that makes every module loaded from disk after it an empty one, except those of the provider's
+ * package, which are in `allowed`. At the first prompt opencode imports a repository's plugins, whatever its switches say.
  */
-export function moduleGuard(cacheFolder: string, packages: string[]): string {
-  const allowed = packages.map((name) =>
-    name.startsWith('file://') ? fileURLToPath(name) : `${cacheFolder}/opencode/packages/${name}`,
-  );
+export function moduleGuard(allowed: string[]): string {
   const exceptions = ['/$bunfs', ...allowed].map((start) => start.replace(/[^\w/]/g, '\\$&'));
   const filter = `^(?!(${exceptions.join('|')})([/@]|$))/`;
   return `

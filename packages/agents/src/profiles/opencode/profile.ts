@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import path from 'node:path';
 import type { OfferedModel } from '@farero/roles';
+import { findProgram } from '@farero/sandbox';
+import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
 import { repositoryRules } from '../repository-rules.ts';
+import { writeSecretFile } from '../scratch-files.ts';
 import { writeStateFile } from '../state-files.ts';
+import { reachModels } from './endpoints.ts';
 import { CONFIG_FOLDER, privateFolders } from './folders.ts';
 import { moduleGuard } from './module-guard.ts';
+import { foldersPlugin, relayPlugin } from './plugins.ts';
 import { PLUGIN, readReports } from './reports.ts';
 import { readUserConfig } from './user-config.ts';
 
@@ -21,37 +25,39 @@ const SWITCHES = {
   OPENCODE_PURE: '0',
 };
 
+/** The sandbox would refuse the host of its catalog. It has the user's copy, or else the one that it was built with. */
+const SANDBOX_SWITCHES = { OPENCODE_DISABLE_MODELS_FETCH: '1' };
+
 /** The engine keeps the time limits. opencode's own for a tool call is one minute. */
 const TOOL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
 export async function profile(launch: Launch): Promise<Setup> {
-  const { cwd, stateDir, task } = launch;
+  const { stateDir, sandboxed, task } = launch;
   const write = (name: string, text: string): Promise<string> =>
     writeStateFile(stateDir, `${CONFIG_FOLDER}/${name}`, text);
-  const user = await readUserConfig(launch.env);
-  const folders = await privateFolders(launch);
-  const config = { ...user.providers, ...configFor(task) };
-  const configFile = await write('opencode.json', JSON.stringify(config));
+  const providers = await reachModels(await readUserConfig(launch.env), launch);
+  const folders = await privateFolders(launch, providers.packages);
+  const canSearch = !sandboxed || folders.hasRipgrep || findProgram('rg', launch.env) !== undefined;
+  const config = JSON.stringify({ ...providers.config, ...configFor(task, canSearch) });
+  const configFile = await writeSecretFile(launch, `${CONFIG_FOLDER}/opencode.json`, config);
   if (task) {
     // The "user's" AGENTS.md is added to the system prompt as it is, with no `{file:}` filled in.
-    const repository = await repositoryRules(cwd, ['AGENTS.md', 'CLAUDE.md']);
+    const repository = await repositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
     await write('AGENTS.md', `${task.instructions}\n\n${repository}`);
   }
-  const packages = Object.values(user.providers.provider ?? {}).flatMap(({ npm }) => npm ?? []);
-  await write('plugin/farero.js', moduleGuard(path.join(stateDir, 'cache'), packages) + PLUGIN);
+  const plugins = [moduleGuard(folders.modules), relayPlugin(providers.relayed), foldersPlugin(launch), PLUGIN];
+  await write('plugin/farero.js', plugins.join(''));
+  // opencode also serves its sessions on loopback, by default to anyone.
+  const env = { ...SWITCHES, ...(sandboxed && SANDBOX_SWITCHES), OPENCODE_SERVER_PASSWORD: randomUUID() };
   return {
     ...readReports(),
-    // opencode also serves its sessions on loopback, by default to anyone.
-    env: { ...folders.env, ...SWITCHES, OPENCODE_SERVER_PASSWORD: randomUUID() },
-    writable: folders.writable,
-    readable: [...folders.readable, ...user.references],
-    secretFiles: [configFile],
+    ...joinAccess(providers.access, folders, { env, readable: [configFile] }),
     gives: { instructions: true },
     offers: withoutDefaultEffort,
   };
 }
 
-function configFor(task: Launch['task']): object {
+function configFor(task: Launch['task'], canSearch: boolean): object {
   const off = { disable: true };
   return {
     $schema: 'https://opencode.ai/config.json',
@@ -66,6 +72,8 @@ function configFor(task: Launch['task']): object {
       skill: 'deny',
       question: 'deny',
       webfetch: 'ask',
+      // These two would download ripgrep. The model searches with the shell instead.
+      ...(!canSearch && { grep: 'deny', glob: 'deny' }),
       ...(task?.readOnly === false
         ? { edit: 'ask', bash: 'ask' }
         : { edit: 'deny', bash: readingCommands() }),

@@ -1,10 +1,13 @@
+import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { FareroError, messageOf } from '@farero/base';
 import deepmerge from 'deepmerge';
 import * as z from 'zod';
 import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
+import { providerEntry } from './catalog.ts';
 import { KEY_VARIABLES } from './variables.ts';
 
 const USUAL_FOLDERS = { XDG_CONFIG_HOME: '.config', XDG_DATA_HOME: '.local/share', XDG_CACHE_HOME: '.cache' };
@@ -13,50 +16,79 @@ const ZEN = 'opencode';
 const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
 
 const names = z.array(z.string()).optional();
-const table = z.record(z.string(), z.unknown());
+const text = z.string().optional();
+const headers = z.record(z.string(), z.string()).optional();
+
+const providerConfig = z.looseObject({
+  ...providerEntry.shape,
+  options: z
+    .looseObject({ apiKey: text, baseURL: text, endpoint: text, region: text, location: text, resourceName: text, headers })
+    .optional(),
+  models: z
+    .record(z.string(), z.looseObject({ provider: z.looseObject({ api: text, npm: text }).optional(), headers }))
+    .optional(),
+});
+export type ProviderConfig = z.infer<typeof providerConfig>;
+
 /** All that is taken from the user's config: where the models are. */
-const providerConfig = z.object({
-  provider: z.record(z.string(), z.looseObject({ npm: z.string().optional() })).optional(),
+const userConfig = z.object({
+  provider: z.record(z.string(), providerConfig).optional(),
   enabled_providers: names,
   disabled_providers: names,
 });
+export type UserConfig = z.infer<typeof userConfig>;
 
-export interface UserConfig {
-  providers: z.infer<typeof providerConfig>;
-  /** The files that it names with `{file:}`. */
-  references: string[];
-}
+export const logins = z.record(
+  z.string(),
+  z.looseObject({ type: text, key: text, enterpriseUrl: text, metadata: z.record(z.string(), z.string()).optional() }),
+);
+export type Logins = z.infer<typeof logins>;
 
 export async function readUserConfig(env: Launch['env']): Promise<UserConfig> {
-  const references: string[] = [];
-  let providers: UserConfig['providers'] = {};
+  let providers: UserConfig = {};
   for (const file of configFiles(env)) {
-    const layer = await readUserFile(file, parseJsonc, providerConfig);
-    // A relative reference would lead elsewhere from the private folder.
+    const layer = await readUserFile(file, parseJsonc, userConfig);
+    // A reference is relative to the file that holds it.
     const anchor = (_: string, name: string): string => {
       const target = name.startsWith('~/')
         ? path.join(homeOf(env), name.slice(2))
         : path.resolve(file, '..', name);
-      references.push(target);
       return `{file:${target}}`;
     };
     const anchored: unknown = JSON.parse(JSON.stringify(layer), (_, value: unknown) =>
       typeof value === 'string' ? value.replace(/\{file:([^}]+)\}/g, anchor) : value,
     );
-    providers = deepmerge(providers, providerConfig.parse(anchored), {
+    providers = deepmerge(providers, userConfig.parse(anchored), {
       arrayMerge: (_, later: unknown[]) => later,
     });
   }
   if (!(await usesZen(env, providers))) {
     providers.disabled_providers = [...(providers.disabled_providers ?? []), ZEN];
   }
-  return { providers, references };
+  return providers;
+}
+
+/** Replaces each `{env:NAME}` and `{file:PATH}` as opencode would, so that the agent needs neither. */
+export async function fillIn(config: ProviderConfig, env: Launch['env']): Promise<ProviderConfig> {
+  const escape = (value: string): string => JSON.stringify(value).slice(1, -1);
+  let json = JSON.stringify(config).replace(/\{env:([^}]+)\}/g, (_, name: string) => escape(env[name] ?? ''));
+  for (const [reference, name = ''] of json.matchAll(/\{file:([^}]+)\}/g)) {
+    const content = await readFile(JSON.parse(`"${name}"`) as string, 'utf8').catch((cause: unknown) => {
+      const message = `opencode's config names a file that cannot be read: ${messageOf(cause)}`;
+      throw new FareroError('invalid', 'agent-settings', message, { hint: `Correct ${reference}.`, cause });
+    });
+    json = json.replace(reference, () => escape(content.trim()));
+  }
+  return providerConfig.parse(JSON.parse(json));
+}
+
+export function readLogins(env: Launch['env']): Promise<Logins> {
+  return readUserFile(loginFile(env), parseJsonc, logins);
 }
 
 export async function findLogin(env: Launch['env']): Promise<string | undefined> {
-  const stored = loginFile(env);
-  if (Object.keys(await readUserFile(stored, parseJsonc, table)).length > 0) return stored;
-  const { providers } = await readUserConfig(env);
+  if (Object.keys(await readLogins(env)).length > 0) return loginFile(env);
+  const providers = await readUserConfig(env);
   const [configured] = Object.keys(providers.provider ?? {});
   return (
     KEY_VARIABLES.find((name) => env[name]) ?? (configured && `provider ${configured} in opencode's config`)
@@ -70,13 +102,13 @@ export function userFolder(env: Launch['env'], variable: keyof typeof USUAL_FOLD
 /** Zen's free models need no login, and a plan must not pick a service that the user never chose. */
 async function usesZen(
   env: Launch['env'],
-  { provider = {}, enabled_providers = [] }: UserConfig['providers'],
+  { provider = {}, enabled_providers = [] }: UserConfig,
 ): Promise<boolean> {
-  const logins = await readUserFile(loginFile(env), parseJsonc, table);
-  return Boolean(env.OPENCODE_API_KEY) || ZEN in logins || ZEN in provider || enabled_providers.includes(ZEN);
+  const stored = await readLogins(env);
+  return Boolean(env.OPENCODE_API_KEY) || ZEN in stored || ZEN in provider || enabled_providers.includes(ZEN);
 }
 
-function loginFile(env: Launch['env']): string {
+export function loginFile(env: Launch['env']): string {
   return path.join(userFolder(env, 'XDG_DATA_HOME'), 'opencode', 'auth.json');
 }
 

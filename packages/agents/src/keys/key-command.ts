@@ -1,0 +1,48 @@
+import { runProcess, type Command } from '@farero/sandbox';
+import { excerpt } from '../excerpt.ts';
+import type { Launch } from '../profiles/profile.ts';
+import type { Secret } from './relay.ts';
+
+/** Such a command may wait for the person to unlock a vault. */
+const TIMEOUT_MS = 10 * 60_000;
+
+export interface KeyCommand extends Command {
+  /** The setting that names it. */
+  name: string;
+  /** How long its key is used, unless the server refuses it sooner. */
+  lifetimeMs: number;
+}
+
+/** A key that a command of the person's prints. The command runs outside the sandbox, when the key is first needed. */
+export function keyFromCommand(
+  { name, lifetimeMs, ...command }: KeyCommand,
+  launch: Pick<Launch, 'secrets' | 'onExit'>,
+): Omit<Secret, 'headers'> {
+  const exit = new AbortController();
+  launch.onExit(() => exit.abort());
+  let key: Promise<string> | undefined;
+  let expiresAt = Infinity;
+
+  async function run(): Promise<string> {
+    const result = await runProcess({ ...command, timeoutMs: TIMEOUT_MS, signal: exit.signal });
+    const printed = result.stdout.trim();
+    if (result.code !== 0 || !/^[ -~]+$/.test(printed))
+      throw new Error(`${name} did not print one. ${excerpt(result.stderr.trim(), 500)}`.trim());
+    launch.secrets.mask(name, printed);
+    return printed;
+  }
+
+  return {
+    read() {
+      if (key !== undefined && Date.now() < expiresAt) return key;
+      expiresAt = Infinity;
+      key = run();
+      key.then(
+        () => (expiresAt = Date.now() + lifetimeMs),
+        () => (expiresAt = 0),
+      );
+      return key;
+    },
+    onRefused: () => void (expiresAt = 0),
+  };
+}

@@ -1,0 +1,95 @@
+import { FareroError, hostOfUrl } from '@farero/base';
+import type { Launch } from '../profiles/profile.ts';
+import type { Destination } from './forward.ts';
+import { keyFromCommand, type KeyCommand } from './key-command.ts';
+import { KeyRelay, newStandIn, type Secret } from './relay.ts';
+
+/** The headers in which vendors take a key. */
+export const BEARER = { authorization: 'Bearer ' };
+export const ANTHROPIC_KEY = { 'x-api-key': '' };
+export const AZURE_KEY = { 'api-key': '' };
+export const GOOGLE_KEY = { 'x-goog-api-key': '' };
+
+/** These hold no secret, and agents add their own values to them. */
+const PLAIN_HEADER = /^(anthropic-(beta|version)|openai-beta|user-agent|accept|content-type)$/i;
+const SECRET_HEADER = /key|token|secret|auth|cookie/i;
+/** In any other header, a value shorter than this is taken for a label, and is not masked. */
+const SHORTEST_HEADER_SECRET = 20;
+
+export interface Address extends Omit<Destination, 'url'> {
+  /** The base URL that the person has set, if they have. */
+  configured: string | undefined;
+  /** The vendor's. */
+  usual: string | undefined;
+  /** Where the person sets it. */
+  setting: string;
+}
+
+/** How the agent reaches the endpoint. */
+export interface Route {
+  /** The base URL to give it. Undefined if it connects by itself. */
+  relayUrl?: string;
+  hosts: string[];
+  usualHosts: string[];
+}
+
+/**
+ * Where a model is served, and the secrets that go there. Each method takes a secret and returns what to give the
+ * agent: a stand-in at level `os`, and else the secret itself. Call `open` last.
+ */
+export class ModelEndpoint {
+  readonly #launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>;
+  readonly #secrets = new Map<string, Secret>();
+
+  constructor(launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>) {
+    this.#launch = launch;
+  }
+
+  key(name: string, value: string, headers: Secret['headers']): string {
+    this.#launch.secrets.mask(name, value.trim());
+    return this.#standInFor(value, headers);
+  }
+
+  /** The value of a header that the person has configured. */
+  header(name: string, value: string): string {
+    if (PLAIN_HEADER.test(name) || value === '') return value;
+    if (SECRET_HEADER.test(name) || value.length >= SHORTEST_HEADER_SECRET)
+      this.#launch.secrets.mask(name, value.replace(/^(Bearer|Basic) +/i, ''));
+    return this.#standInFor(value, { [name.toLowerCase()]: '' });
+  }
+
+  /** Only for level `os`. Without a sandbox, the agent runs the command itself. */
+  keyCommand(command: KeyCommand, headers: Secret['headers']): string {
+    return this.#add({ headers, ...keyFromCommand(command, this.#launch) });
+  }
+
+  async open({ configured, usual, setting, ...connection }: Address): Promise<Route> {
+    const address = configured || usual || '';
+    const host = hostOfUrl(address);
+    if (this.#secrets.size === 0) {
+      const hosts = host === undefined ? [] : [host];
+      return configured ? { hosts, usualHosts: [] } : { hosts: [], usualHosts: hosts };
+    }
+    if (host === undefined) {
+      // An address may hold a password, so it is not quoted.
+      throw new FareroError('invalid', 'agent-settings', `${setting} gives no address to send the key to.`, {
+        hint: "Set it to the model's base URL, which starts with https:// or http://.",
+      });
+    }
+    const relay = await KeyRelay.open({ ...connection, url: new URL(address) }, this.#secrets);
+    this.#launch.onExit(() => relay.close());
+    return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
+  }
+
+  #standInFor(value: string, headers: Secret['headers']): string {
+    if (!this.#launch.sandboxed) return value;
+    this.#launch.secrets.withhold(value);
+    return this.#add({ headers, read: () => value.trim() });
+  }
+
+  #add(secret: Secret): string {
+    const standIn = newStandIn();
+    this.#secrets.set(standIn, secret);
+    return standIn;
+  }
+}

@@ -1,0 +1,29 @@
+import { SHORTEST_SECRET } from '@farero/base';
+
+/** The keys and tokens that one launch has come across. */
+export class Secrets {
+  readonly #onSecret: (name: string, value: string) => void;
+  readonly #withheld = new Set<string>();
+
+  constructor(onSecret: (name: string, value: string) => void = () => undefined) {
+    this.#onSecret = onSecret;
+  }
+
+  /** A short value is what a local server takes for a key, such as `none`. Masking that would damage reports. */
+  mask(name: string, value: unknown): void {
+    if (typeof value === 'string' && value.length >= SHORTEST_SECRET) this.#onSecret(name, value);
+  }
+
+  /** Keeps a value out of the agent's variables, under whatever name. */
+  withhold(value: string): void {
+    if (value.length >= SHORTEST_SECRET) this.#withheld.add(value);
+  }
+
+  withoutWithheld(env: Record<string, string | undefined>): Record<string, string> {
+    return Object.fromEntries(
+      Object.entries(env).filter(
+        (entry): entry is [string, string] => entry[1] !== undefined && !this.#withheld.has(entry[1]),
+      ),
+    );
+  }
+}

@@ -1,0 +1,114 @@
+import { homedir } from 'node:os';
+import { ANTHROPIC_KEY, AZURE_KEY, BEARER, ModelEndpoint } from '../../keys/model-endpoint.ts';
+import type { Secret } from '../../keys/relay.ts';
+import { joinAccess, type Access } from '../access.ts';
+import { awsHosts, awsRegion } from '../aws.ts';
+import { googleCredentials, vertexUrl } from '../google-cloud.ts';
+import type { Launch } from '../profile.ts';
+import type { UserSettings } from './user-settings.ts';
+import { cloudOf } from './variables.ts';
+
+const HELPER_LIFETIME_MS = 5 * 60_000;
+
+/** Claude sends this one to any back end. */
+const GATEWAY_KEY = { ANTHROPIC_AUTH_TOKEN: BEARER };
+/** From each variable that holds a key to the headers in which Claude sends it. */
+const KEYS = {
+  ANTHROPIC: { ...GATEWAY_KEY, ANTHROPIC_API_KEY: ANTHROPIC_KEY, CLAUDE_CODE_OAUTH_TOKEN: BEARER },
+  BEDROCK: { ...GATEWAY_KEY, AWS_BEARER_TOKEN_BEDROCK: BEARER },
+  VERTEX: GATEWAY_KEY,
+  FOUNDRY: {
+    ...GATEWAY_KEY,
+    ANTHROPIC_FOUNDRY_API_KEY: { ...ANTHROPIC_KEY, ...AZURE_KEY },
+    ANTHROPIC_FOUNDRY_AUTH_TOKEN: BEARER,
+  },
+} satisfies Record<string, Record<string, Secret['headers']>>;
+
+const NO_KEYS = unset(Object.values(KEYS).flatMap(Object.keys));
+const NO_CLIENT_CERTIFICATE = unset(['CERT', 'KEY', 'KEY_PASSPHRASE'].map((end) => `CLAUDE_CODE_CLIENT_${end}`));
+
+/** Points Claude at its model. `connection` is for its settings file. */
+export async function reachModel(
+  user: UserSettings,
+  launch: Launch,
+): Promise<{ access: Access; connection: object }> {
+  const { env } = user;
+  const cloud = cloudOf(env);
+  const endpoint = new ModelEndpoint(launch);
+  const keys = Object.entries<Secret['headers']>(KEYS[cloud ?? 'ANTHROPIC']).flatMap(([name, headers]) =>
+    env[name] ? [[name, endpoint.key(name, env[name], headers)] as const] : [],
+  );
+  const headers = env.ANTHROPIC_CUSTOM_HEADERS?.replace(
+    /^\s*([^:\r\n]+?)\s*:(.*)$/gm,
+    (_, name: string, value: string) => `${name}: ${endpoint.header(name, value.trim())}`,
+  );
+  const given = { ...NO_KEYS, ...Object.fromEntries(keys), ANTHROPIC_CUSTOM_HEADERS: headers };
+  if (!launch.sandboxed) return { access: { env: given }, connection: user.connection };
+
+  const connection = {
+    ...user.connection,
+    apiKeyHelper: runHelperOutside(user, endpoint),
+    // Its proxy is the engine's.
+    proxyAuthHelper: undefined,
+    // It would ask Anthropic about each host before it fetches a page. The engine's proxy decides.
+    skipWebFetchPreflight: true,
+  };
+  const setting = cloud ? `ANTHROPIC_${cloud}_BASE_URL` : 'ANTHROPIC_BASE_URL';
+  const { CLAUDE_CODE_CLIENT_CERT: cert, CLAUDE_CODE_CLIENT_KEY: key } = env;
+  const client = { cert, key, passphrase: env.CLAUDE_CODE_CLIENT_KEY_PASSPHRASE };
+  const route = await endpoint.open({ setting, configured: env[setting], usual: usualUrl(env), env, client });
+  const sender: Access = route.relayUrl
+    ? { env: { ...NO_CLIENT_CERTIFICATE, ...throughRelay(env, setting, route.relayUrl) } }
+    : { readable: [cert ?? [], key ?? []].flat() };
+  return { access: joinAccess({ env: given }, route, sender, cloudLogin(env)), connection };
+}
+
+/** Returns the helper to give Claude, which prints a stand-in. */
+function runHelperOutside({ env, connection }: UserSettings, endpoint: ModelEndpoint): string | undefined {
+  if (!connection.apiKeyHelper) return undefined;
+  const helper = {
+    name: 'apiKeyHelper',
+    command: '/bin/sh',
+    args: ['-c', connection.apiKeyHelper],
+    // Not the workspace, which could supply a program that the helper names.
+    cwd: env.HOME ?? homedir(),
+    env,
+    lifetimeMs: Number(env.CLAUDE_CODE_API_KEY_HELPER_TTL_MS) || HELPER_LIFETIME_MS,
+  };
+  return `echo ${endpoint.keyCommand(helper, { ...ANTHROPIC_KEY, ...BEARER })}`;
+}
+
+function throughRelay(env: Launch['env'], setting: string, relayUrl: string): Access['env'] {
+  const isAnthropic = !cloudOf(env) && /^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? '');
+  return {
+    [setting]: relayUrl,
+    // Claude refuses this together with a base URL.
+    ANTHROPIC_FOUNDRY_RESOURCE: undefined,
+    // Else it takes the relay for another maker's gateway, and leaves out features.
+    ...(isAnthropic && { _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1' }),
+  };
+}
+
+function usualUrl(env: Launch['env']): string | undefined {
+  const resource = env.ANTHROPIC_FOUNDRY_RESOURCE;
+  return {
+    ANTHROPIC: 'https://api.anthropic.com',
+    BEDROCK: `https://bedrock-runtime.${awsRegion(env)}.amazonaws.com`,
+    VERTEX: `${vertexUrl(env.CLOUD_ML_REGION || 'us-east5')}/v1`,
+    FOUNDRY: resource && `https://${resource}.services.ai.azure.com/anthropic`,
+  }[cloudOf(env) ?? 'ANTHROPIC'];
+}
+
+/** What it takes to use the credentials of a cloud account, where there is no key. */
+function cloudLogin(env: Launch['env']): Access {
+  const cloud = cloudOf(env);
+  if (cloud === undefined || env[`CLAUDE_CODE_SKIP_${cloud}_AUTH`]) return {};
+  if (cloud === 'VERTEX') return googleCredentials(env);
+  if (cloud === 'BEDROCK') return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };
+  const hasKey = env.ANTHROPIC_FOUNDRY_API_KEY || env.ANTHROPIC_FOUNDRY_AUTH_TOKEN;
+  return hasKey ? {} : { usualHosts: ['login.microsoftonline.com:443'] };
+}
+
+function unset(names: string[]): Record<string, undefined> {
+  return Object.fromEntries(names.map((name) => [name, undefined]));
+}
