@@ -16,6 +16,9 @@ const ROLES = {
 };
 // Only a browser that runs the script can show the product.
 const PAGE = "<h1></h1><script>document.querySelector('h1').textContent = `Total ${6 * 7}`</script>";
+const SERVER = `require('http').createServer((_, response) =>
+  response.writeHead(200, { 'content-type': 'text/html' }).end(${JSON.stringify(PAGE.replace('6 * 7', '6 * 9'))}),
+).listen(5173, () => console.log('Listening.'));`;
 
 async function setUp(agents) {
   const bench = await setUpBench(agents);
@@ -26,12 +29,15 @@ async function setUp(agents) {
   return bench;
 }
 
-test("a panel's read-only checker reads a loopback page in Chromium", async () => {
+test("a panel's read-only checker reads in Chromium its own page and an allowed one, and no other", async () => {
   const bench = await setUp([claude]);
   const { engine, shell } = claude.tools;
   const page = await listen((_, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(PAGE),
   );
+  const canary = await listen((_, response) => response.end('A private service.'));
+  expect(await (await fetch(canary.url)).text()).toBe('A private service.');
+  bench.write('serve.cjs', SERVER);
   // FARERO_LAB_PANEL names the folder of a `review-panel` package to run in place of these roles.
   const published = process.env.FARERO_LAB_PANEL;
   const source = published ?? path.dirname(bench.write('../team/plugin.json', manifest(ROLES)));
@@ -45,7 +51,7 @@ test("a panel's read-only checker reads a loopback page in Chromium", async () =
   expect((await bench.json(start)).receipt.error.message).toContain('farero providers add browser');
   await bench.ok(['providers', 'add', 'browser']);
 
-  const run = bench.drive(start);
+  const run = bench.drive([...start, '--allow-host', `localhost:${new URL(page.url).port}`]);
   const lead = await run.next('lead');
   expect(lead.tools.filter((name) => name.includes('browser'))).toEqual([]);
   (await run.use(lead, engine('delegate_task', { role: 'ui-check', prompt: 'Read the total.' }))).say(
@@ -55,6 +61,16 @@ test("a panel's read-only checker reads a loopback page in Chromium", async () =
   expect(checker.tools.filter((name) => /browser_(navigate|run_code.*)$/.test(name))).toEqual([
     'mcp__farero__browser_navigate',
   ]);
+  checker = await run.use(checker, engine('browser_navigate', { url: canary.url }));
+  checker = await run.use(checker, engine('browser_snapshot', {}));
+  expect([checker.raw.includes('A private service.'), canary.requests.length]).toEqual([false, 1]);
+
+  const serve = 'mkfifo ready; setsid node serve.cjs > ready 2> /dev/null & head -n 1 ready';
+  checker = await run.use(checker, shell(serve));
+  checker = await run.use(checker, engine('browser_navigate', { url: 'http://localhost:5173' }));
+  checker = await run.use(checker, engine('browser_snapshot', {}));
+  expect(checker.latest).toContain('Total 54');
+
   checker = await run.use(checker, engine('browser_navigate', { url: page.url }));
   checker = await run.use(checker, engine('browser_snapshot', {}));
   expect(checker.latest).toContain('Total 42');
@@ -74,6 +90,7 @@ test("a panel's read-only checker reads a loopback page in Chromium", async () =
   const { exitCode, receipt } = await run.done();
   expect([exitCode, receipt.run.changes.files, bench.processes()]).toEqual([0, [], []]);
   expect(receipt.run.tasks[1].attempts).toMatchObject([{ enforcement: 'os' }]);
+  expect([receipt.run.refusedHosts, canary.requests.length]).toEqual([[new URL(canary.url).host], 1]);
 });
 
 test('a program that is no browser is refused, and the one that was added stays', async () => {

@@ -1,4 +1,3 @@
-import { watch } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
@@ -127,12 +126,9 @@ test('a login that falls due in the sandbox is renewed outside it, and the agent
   expect(request.headers.authorization).toBe('Bearer access-0');
 
   const { claudeAiOauth } = JSON.parse(bench.read(file));
-  const changes = watch(path.dirname(file));
   bench.write(file, { claudeAiOauth: { ...claudeAiOauth, expiresAt: 1 } });
-  for await (const { filename } of changes) {
-    if (filename === path.basename(file) && bench.read(file).includes('refresh-1')) break;
-  }
-  const later = await run.use(request, shell('true'));
+  const copy = '"$CLAUDE_SECURESTORAGE_CONFIG_DIR/.credentials.json"';
+  const later = await run.use(request, shell(`until grep -q access-1 ${copy}; do sleep 0.2; done`));
   expect([later.headers.authorization, issued(), stored()]).toEqual(['Bearer access-1', 1, 'refresh-1']);
   later.say('Done.');
   await run.done();

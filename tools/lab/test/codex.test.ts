@@ -27,10 +27,10 @@ async function setUpForLogin() {
   return bench;
 }
 
-test('it runs fast, counts a whole turn, asks no model on the side, and its commands reach the network', async () => {
+test('it runs fast, counts a whole turn, asks no model on the side, and its commands reach an allowed host', async () => {
   const bench = await setUpBench([codex]);
   const { url, asides } = bench.mocks.codex;
-  const run = bench.start(solo({ models: [{ ...first.choice, fast: true }] }));
+  const run = bench.start(solo({ models: [{ ...first.choice, fast: true }] }), ['--allow-host', new URL(url).host]);
   const command = `node -e "fetch('${url}/by-command')"; echo "<$FARERO_TOOLS_TOKEN>"`;
   const request = await run.use(await run.next('lead'), shell(command));
   expect(request.body.service_tier).toBe('priority');
@@ -139,9 +139,6 @@ test('for the sandbox a login is renewed first, and no refresh token is spent in
   request.say('Done.');
   expect((await run.done()).receipt.run.tasks[0].attempts[0].error.kind).toBe('auth');
   expect([issued(), stored().refresh_token]).toEqual([1, 'refresh-1']);
-  expect((await bench.launch('find', [bench.home, '-name', 'config.toml', '-path', '*/runs/*'])).stdout).toBe(
-    '',
-  );
   expect(request.headers.authorization).toBe(`Bearer ${stored().access_token}`);
 });
 

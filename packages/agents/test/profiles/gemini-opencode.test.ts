@@ -54,11 +54,8 @@ test("opencode's files are merged, and its hosted service is off until the user 
   });
   const key = path.join(env.HOME, 'key');
   const provider = { local: { options: { apiKey: `{file:${key}}`, baseURL: '{env:URL}' } } };
-  expect(await readUserConfig(env)).toEqual({
-    providers: { provider, disabled_providers: ['opencode'] },
-    references: [key],
-  });
-  expect((await readUserConfig({ ...env, OPENCODE_API_KEY: 'dummy' })).providers).toEqual({ provider });
+  expect(await readUserConfig(env)).toEqual({ provider, disabled_providers: ['opencode'] });
+  expect(await readUserConfig({ ...env, OPENCODE_API_KEY: 'dummy' })).toEqual({ provider });
 });
 
 test.each([

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { repositoryRules } from '../../src/profiles/repository-rules.ts';
 
+const at = (cwd) => ({ cwd, filesAt: cwd });
+
 function repository() {
   const outside = emptyFolder();
   const root = path.join(outside, 'repository');
@@ -17,18 +19,23 @@ test('rules come from the root down to the working folder, each file once', asyn
   const { root, app } = repository();
   symlinkSync('AGENTS.md', path.join(root, 'CLAUDE.md'));
   writeFileSync(path.join(app, 'CLAUDE.md'), 'In the app.');
-  const rules = await repositoryRules(app, ['CLAUDE.md', 'AGENTS.md']);
+  const rules = await repositoryRules(at(app), ['CLAUDE.md', 'AGENTS.md']);
   expect(rules.match(/Outside|At the root|In the app/g)).toEqual(['At the root', 'In the app']);
+});
+
+test('rules are read from a copy, and named as the agent sees them', async () => {
+  const rules = await repositoryRules({ cwd: '/checkout/app', filesAt: repository().app }, ['AGENTS.md']);
+  expect(rules).toBe("The repository's rules, from /checkout/AGENTS.md:\n\nAt the root.");
 });
 
 test('a link out of the repository, and a folder, are passed over', async () => {
   const { outside, root } = repository();
   symlinkSync(path.join(outside, 'AGENTS.md'), path.join(root, 'CLAUDE.md'));
-  expect(await repositoryRules(root, ['CLAUDE.md', 'app'])).toBe('');
+  expect(await repositoryRules(at(root), ['CLAUDE.md', 'app'])).toBe('');
 });
 
 test('a long file is cut between characters, and says so', async () => {
   const { root } = repository();
   writeFileSync(path.join(root, 'AGENTS.md'), `x${'🗼'.repeat(25_000)}END`);
-  expect(await repositoryRules(root, ['AGENTS.md'])).toMatch(/🗼\n\[Read the file for the rest\.\]$/);
+  expect(await repositoryRules(at(root), ['AGENTS.md'])).toMatch(/🗼\n\[Read the file for the rest\.\]$/);
 });

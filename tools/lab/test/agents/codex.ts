@@ -32,7 +32,11 @@ const wire = {
       latest: JSON.stringify(input.slice(input.findLastIndex(isFromModel) + 1)),
     };
   },
-  aside: (_request, response) => sendJson(response, 404, {}),
+  aside({ url }, response) {
+    if (!url.endsWith('/accounts/check')) return sendJson(response, 404, {});
+    const routing = { workspace_backend_origin: 'https://chatgpt.com', account_routing_override: 'NO_CONSTRAINT' };
+    sendJson(response, 200, { accounts: [{ id: 'account', ...routing }] });
+  },
   answer(_request, response, { text, tool }) {
     const id = `resp_${++lastId}`;
     const message = { type: 'message', id: `msg_${lastId}`, role: 'assistant', content: [] };

@@ -65,16 +65,18 @@ export function testAgent(agent) {
   });
 
   test.each(['required', 'off'])(
-    'as a read-only role it reads the diff and cannot write (sandbox %s)',
+    'as a read-only role it reads the diff, builds only in a sandbox, and changes no file (sandbox %s)',
     async (mode) => {
       const bench = await setUpBench([agent]);
       const run = bench.start(solo({ readOnly: true }), ['--sandbox', mode]);
       let request = await run.use(await run.next('lead'), shell('git diff main'));
       expect(request.latest).toContain('+two');
-      request = await run.use(request, shell(`echo x > ${bench.work}/by-shell.txt`));
+      const built = `${bench.work}/by-shell.txt`;
+      request = await run.use(request, shell(`node -p "6 * 7 + '-built'" > ${built} && cat ${built}`));
+      expect(request.latest.includes('42-built')).toBe(mode === 'required');
       request = await run.use(request, create(`${bench.work}/by-tool.txt`, 'x\n'));
-      request.say('I could not write.');
-      expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [] });
+      request.say('I changed nothing.');
+      expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [], refusedHosts: [] });
       expect(await bench.git('status', '--porcelain', '--ignored')).toBe('');
     },
   );

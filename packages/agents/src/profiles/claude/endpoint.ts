@@ -58,7 +58,7 @@ export async function reachModel(
   const client = { cert, key, passphrase: env.CLAUDE_CODE_CLIENT_KEY_PASSPHRASE };
   const route = await endpoint.open({ setting, configured: env[setting], usual: usualUrl(env), env, client });
   const sender: Access = route.relayUrl
-    ? { env: { ...NO_CLIENT_CERTIFICATE, ...throughRelay(env, setting, route.relayUrl) } }
+    ? throughRelay(env, setting, route.relayUrl)
     : { readable: [cert ?? [], key ?? []].flat() };
   return { access: joinAccess({ env: given }, route, sender, cloudLogin(env)), connection };
 }
@@ -78,14 +78,15 @@ function runHelperOutside({ env, connection }: UserSettings, endpoint: ModelEndp
   return `echo ${endpoint.keyCommand(helper, { ...ANTHROPIC_KEY, ...BEARER })}`;
 }
 
-function throughRelay(env: Launch['env'], setting: string, relayUrl: string): Access['env'] {
-  const isAnthropic = !cloudOf(env) && /^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? '');
+function throughRelay(env: Launch['env'], setting: string, relayUrl: string): Access {
+  // Claude refuses a Foundry resource together with a base URL.
+  const given = { ...NO_CLIENT_CERTIFICATE, [setting]: relayUrl, ANTHROPIC_FOUNDRY_RESOURCE: undefined };
+  if (cloudOf(env) || !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? '')) return { env: given };
   return {
-    [setting]: relayUrl,
-    // Claude refuses this together with a base URL.
-    ANTHROPIC_FOUNDRY_RESOURCE: undefined,
     // Else it takes the relay for another maker's gateway, and leaves out features.
-    ...(isAnthropic && { _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1' }),
+    env: { ...given, _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1' },
+    // It then asks there directly for its organization's limits, and goes on when the stand-in is refused.
+    usualHosts: ['api.anthropic.com:443'],
   };
 }
 

@@ -83,10 +83,10 @@ function withStandIns(
   return { provider: given, keys };
 }
 
-/** Codex asks there about a ChatGPT account, wherever its model is. */
+/** Codex asks there about a ChatGPT account, wherever its model is. The answer may name a region's own host. */
 function accountHosts({ connection }: UserConfig): Access {
   const configured = hostOfUrl(connection.chatgpt_base_url ?? '');
-  return configured ? { hosts: [configured] } : { usualHosts: ['chatgpt.com:443'] };
+  return configured ? { hosts: [configured] } : { usualHosts: ['chatgpt.com:443', '*.chatgpt.com:443'] };
 }
 
 /** Codex takes a number of retries only for a provider that the user defined in full. */

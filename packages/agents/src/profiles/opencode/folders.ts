@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readdir, realpath, rm } from 'node:fs/promises';
+import { chmod, readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { programFolders } from '@farero/sandbox';
+import { findProgram, programFolders } from '@farero/sandbox';
 import type { Launch } from '../profile.ts';
 import { linkStateFile, makeStateFolder, writeStateFile } from '../state-files.ts';
 import { userFolder } from './user-config.ts';
@@ -17,17 +17,20 @@ const NOTHING_TO_INSTALL = {
   '.gitignore': '',
 };
 
+/** Takes the place of ripgrep where there is none, since opencode would download it at each start. */
+const NO_RIPGREP = "#!/bin/sh\necho 'ripgrep is not installed. Use grep or find.' >&2\nexit 2\n";
+
 export interface Folders {
   env: Record<string, string>;
   readable: string[];
   /** Where the code of the provider's packages is. */
   modules: string[];
-  /** Whether the user's opencode has downloaded ripgrep. */
-  hasRipgrep: boolean;
+  /** Whether its search tools work. They need ripgrep. */
+  canSearch: boolean;
 }
 
 /** Gives opencode folders of its own, since it writes to all of them, and to the config files that it reads. */
-export async function privateFolders({ stateDir, env }: Launch, packages: string[]): Promise<Folders> {
+export async function privateFolders({ stateDir, env, sandboxed }: Launch, packages: string[]): Promise<Folders> {
   const folder = (name: string): Promise<string> => makeStateFolder(stateDir, name);
   await rm(path.join(stateDir, 'config'), { recursive: true, force: true });
   for (const [name, text] of Object.entries(NOTHING_TO_INSTALL)) {
@@ -47,7 +50,10 @@ export async function privateFolders({ stateDir, env }: Launch, packages: string
   const named = packages.filter((name) => /^(@\w[\w.-]*\/)?\w[^/]*$/.test(name));
   const installed: string[] = [];
   for (const name of await installedAs(named, userCache)) installed.push(...(await share(name)));
+  await linkStateFile(stateDir, 'cache/opencode/bin/rg');
   const ripgrep = await share('bin/rg');
+  const canSearch = !sandboxed || ripgrep.length > 0 || findProgram('rg', env) !== undefined;
+  if (!canSearch) await chmod(await writeStateFile(stateDir, 'cache/opencode/bin/rg', NO_RIPGREP), 0o700);
   return {
     env: {
       XDG_CONFIG_HOME: config,
@@ -61,7 +67,7 @@ export async function privateFolders({ stateDir, env }: Launch, packages: string
     },
     readable: [config, ...(await share('models.json')), ...ripgrep, ...installed, ...files, ...programFolders(files)],
     modules: [...files, ...installed, ...named.map((name) => `${cache}/opencode/packages/${name}`)],
-    hasRipgrep: ripgrep.length > 0,
+    canSearch,
   };
 }
 

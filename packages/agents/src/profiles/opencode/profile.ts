@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { OfferedModel } from '@farero/roles';
-import { findProgram } from '@farero/sandbox';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
@@ -37,8 +36,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     writeStateFile(stateDir, `${CONFIG_FOLDER}/${name}`, text);
   const providers = await reachModels(await readUserConfig(launch.env), launch);
   const folders = await privateFolders(launch, providers.packages);
-  const canSearch = !sandboxed || folders.hasRipgrep || findProgram('rg', launch.env) !== undefined;
-  const config = JSON.stringify({ ...providers.config, ...configFor(task, canSearch) });
+  const config = JSON.stringify({ ...providers.config, ...configFor(task, folders.canSearch) });
   const configFile = await writeSecretFile(launch, `${CONFIG_FOLDER}/opencode.json`, config);
   if (task) {
     // The "user's" AGENTS.md is added to the system prompt as it is, with no `{file:}` filled in.
@@ -72,7 +70,6 @@ function configFor(task: Launch['task'], canSearch: boolean): object {
       skill: 'deny',
       question: 'deny',
       webfetch: 'ask',
-      // These two would download ripgrep. The model searches with the shell instead.
       ...(!canSearch && { grep: 'deny', glob: 'deny' }),
       ...(task?.readOnly === false
         ? { edit: 'ask', bash: 'ask' }

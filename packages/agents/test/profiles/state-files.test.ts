@@ -1,17 +1,14 @@
 import {
   mkdirSync,
-  readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { shareFiles } from '../../src/profiles/shared-login.ts';
-import { writeStateFile } from '../../src/profiles/state-files.ts';
+import { linkStateFile, writeStateFile } from '../../src/profiles/state-files.ts';
 
 function folders() {
   const root = emptyFolder();
@@ -22,27 +19,10 @@ function folders() {
   return { user, state, login, own: path.join(state, 'agent') };
 }
 
-test('shares the files that exist, so that a renewed token reaches the user', async () => {
-  const { user, own, login } = folders();
-  expect(await shareFiles(user, own, ['auth.json', 'absent.json'])).toEqual([login]);
-  writeFileSync(path.join(own, 'auth.json'), 'new');
-  expect([readFileSync(login, 'utf8'), readdirSync(own)]).toEqual(['new', ['auth.json']]);
-});
-
-test('sharing again undoes a replaced link, and forgets a login that has ended', async () => {
-  const { user, own, login } = folders();
-  mkdirSync(own);
-  writeFileSync(path.join(own, 'auth.json'), 'stale');
-  await shareFiles(user, own, ['auth.json']);
-  expect(realpathSync(path.join(own, 'auth.json'))).toBe(login);
-  rmSync(login);
-  expect([await shareFiles(user, own, ['auth.json']), readdirSync(own)]).toEqual([[], []]);
-});
-
 test('a link in place of the private folder is not followed', async () => {
-  const { user, own, login } = folders();
+  const { user, state, own, login } = folders();
   symlinkSync(user, own);
-  await shareFiles(user, own, ['auth.json']);
+  await linkStateFile(state, 'agent/auth.json', login);
   expect([readFileSync(login, 'utf8'), realpathSync(own)]).toEqual(['old', own]);
 });
 
