@@ -74,6 +74,21 @@ test.each(CONFIGURED)(
   },
 );
 
+test("Codex's token command runs outside the sandbox", async () => {
+  const pointAt = (url, machine) => {
+    const auth = { command: 'cat', args: [machine.write(inHome(machine, 'token'), `${KEY}\n`)] };
+    const mock = { name: 'Mock', base_url: `${url}/v1`, auth };
+    machine.write(codexConfig(machine), stringify({ model_provider: 'mock', model_providers: { mock } }));
+    return { shell: {}, quiet: {} };
+  };
+  const bench = await setUpBench([{ ...codex, pointAt }]);
+  const run = bench.start({ lead: { instructions: 'Lead.', models: [codex.models[0].choice] } });
+  const request = await run.next('lead');
+  expect(request.headers.authorization).toBe(`Bearer ${KEY}`);
+  request.say(`It is ${KEY}.`);
+  expect((await run.done()).receipt.run.report).toBe('It is [auth.command].');
+});
+
 test.each([
   ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_BASE_URL', {}],
   ['CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_BASE_URL', {}],

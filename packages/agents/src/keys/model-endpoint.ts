@@ -46,7 +46,7 @@ export class ModelEndpoint {
   }
 
   key(name: string, value: string, headers: Secret['headers']): string {
-    this.#launch.secrets.mask(name, value.trim());
+    this.#keep(name, value);
     return this.#standInFor(value, headers);
   }
 
@@ -54,7 +54,7 @@ export class ModelEndpoint {
   header(name: string, value: string): string {
     if (PLAIN_HEADER.test(name) || value === '') return value;
     if (SECRET_HEADER.test(name) || value.length >= SHORTEST_HEADER_SECRET)
-      this.#launch.secrets.mask(name, value.replace(/^(Bearer|Basic) +/i, ''));
+      this.#keep(name, value);
     return this.#standInFor(value, { [name.toLowerCase()]: '' });
   }
 
@@ -81,10 +81,15 @@ export class ModelEndpoint {
     return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
   }
 
+  #keep(name: string, value: string): void {
+    const { secrets, sandboxed } = this.#launch;
+    const bare = value.replace(/^(Bearer|Basic) +/i, '').trim();
+    secrets.mask(name, bare);
+    if (sandboxed) for (const form of [value, bare]) secrets.withhold(form);
+  }
+
   #standInFor(value: string, headers: Secret['headers']): string {
-    if (!this.#launch.sandboxed) return value;
-    this.#launch.secrets.withhold(value);
-    return this.#add({ headers, read: () => value.trim() });
+    return this.#launch.sandboxed ? this.#add({ headers, read: () => value.trim() }) : value;
   }
 
   #add(secret: Secret): string {

@@ -42,7 +42,7 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
   const isUsed = keyOf(user) === undefined && Boolean(await read());
   if (!launch.sandboxed) return { env };
 
-  const folder = await makeScratchFolder(launch, 'login');
+  const folder = await makeScratchFolder(launch, 'claude-login');
   const inside = { env: { CLAUDE_SECURESTORAGE_CONFIG_DIR: folder }, readable: [folder] };
   if (!isUsed) return inside;
   const copy = loginCopy(path.join(folder, CREDENTIALS));

@@ -67,7 +67,7 @@ export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, laun
   if (stored.OPENAI_API_KEY && (stored.auth_mode ?? 'apikey') === 'apikey' && needsLogin(user))
     return withKey('OPENAI_API_KEY', stored.OPENAI_API_KEY);
 
-  const folder = await makeScratchFolder(launch, 'login');
+  const folder = await makeScratchFolder(launch, 'codex-login');
   await link(path.join(folder, LOGIN_FILE));
   const copy = loginCopy(path.join(folder, LOGIN_FILE));
   const share = async (): Promise<number | undefined> => {

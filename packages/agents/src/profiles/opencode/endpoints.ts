@@ -87,7 +87,8 @@ async function prepare(
 ): Promise<Prepared> {
   const config = written && (await fillIn(written, launch.env));
   const model = launch.task?.model.model.slice(id.length + 1) ?? '';
-  const sources = [config?.models?.[model]?.provider, config, listed?.models?.[model]?.provider, listed];
+  const own = config?.models?.[model];
+  const sources = [own?.provider, config, listed?.models?.[own?.id ?? model]?.provider, listed];
   const packages = sources.flatMap((source) => source?.npm ?? []).slice(0, 1);
   const { configured, usual } = addressOf(id, sources, config, stored, launch.env);
   const endpoint = new ModelEndpoint(launch);

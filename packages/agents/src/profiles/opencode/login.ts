@@ -1,4 +1,4 @@
-import { closeSync, ftruncateSync, openSync, readFileSync, readSync, watch, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, ftruncateSync, openSync, readFileSync, readSync, renameSync, watch, writeFileSync, writeSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -51,7 +51,10 @@ function keepInStep(file: string, copy: string, agreed: Logins, launch: Launch):
         writeSync(descriptor, JSON.stringify(agreed), 0);
       } else if (!isDeepStrictEqual(mine, before)) {
         outside[id] = { ...outside[id], ...mine };
-        writeFileSync(file, JSON.stringify(outside, undefined, 2));
+        // Not in place, since a full disk would then lose every login.
+        const next = `${file}.${process.pid}`;
+        writeFileSync(next, JSON.stringify(outside, undefined, 2), { mode: 0o600 });
+        renameSync(next, file);
         agreed[id] = { ...login, ...mine };
       }
       maskTokens(agreed[id] ?? {}, launch);
@@ -64,12 +67,10 @@ function keepInStep(file: string, copy: string, agreed: Logins, launch: Launch):
       // A file is half written, and its next change comes here again.
     }
   };
-  const watchers = [copy, path.dirname(file)].map((watched) =>
-    watch(watched, (_, name) => name === path.basename(watched === copy ? copy : file) && tryToCarry()).on(
-      'error',
-      tryToCarry,
-    ),
-  );
+  const watchers = [
+    watch(copy, tryToCarry),
+    watch(path.dirname(file), (_, name) => name === path.basename(file) && tryToCarry()),
+  ].map((watcher) => watcher.on('error', tryToCarry));
   // The user's file may have changed since it was read.
   tryToCarry();
   launch.onExit(() => {

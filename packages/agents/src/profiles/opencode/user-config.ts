@@ -25,7 +25,7 @@ const providerConfig = z.looseObject({
     .looseObject({ apiKey: text, baseURL: text, endpoint: text, region: text, location: text, resourceName: text, headers })
     .optional(),
   models: z
-    .record(z.string(), z.looseObject({ provider: z.looseObject({ api: text, npm: text }).optional(), headers }))
+    .record(z.string(), z.looseObject({ id: text, provider: z.looseObject({ api: text, npm: text }).optional(), headers }))
     .optional(),
 });
 export type ProviderConfig = z.infer<typeof providerConfig>;
