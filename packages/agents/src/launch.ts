@@ -45,7 +45,11 @@ export async function launch(options: LaunchOptions, task?: Launch['task']): Pro
   }
 }
 
-async function start(options: LaunchOptions, scratch: Scratch, { task, onExit }: Pick<Launch, 'task' | 'onExit'>): Promise<Launched> {
+async function start(
+  options: LaunchOptions,
+  scratch: Scratch,
+  { task, onExit }: Pick<Launch, 'task' | 'onExit'>,
+): Promise<Launched> {
   const { provider, cwd, stateDir, sandbox } = options;
   const [command = '', ...args] = provider.command;
   const env = { ...environmentOf(provider), ...options.env };

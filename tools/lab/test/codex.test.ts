@@ -30,7 +30,10 @@ async function setUpForLogin() {
 test('it runs fast, counts a whole turn, asks no model on the side, and its commands reach an allowed host', async () => {
   const bench = await setUpBench([codex]);
   const { url, asides } = bench.mocks.codex;
-  const run = bench.start(solo({ models: [{ ...first.choice, fast: true }] }), ['--allow-host', new URL(url).host]);
+  const run = bench.start(solo({ models: [{ ...first.choice, fast: true }] }), [
+    '--allow-host',
+    new URL(url).host,
+  ]);
   const command = `node -e "fetch('${url}/by-command')"; echo "<$FARERO_TOOLS_TOKEN>"`;
   const request = await run.use(await run.next('lead'), shell(command));
   expect(request.body.service_tier).toBe('priority');

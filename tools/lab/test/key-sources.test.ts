@@ -28,7 +28,10 @@ const CONFIGURED = [
     write(url, machine) {
       const secrets = { experimental_bearer_token: KEY, http_headers: { 'X-Gateway-Key': HEADER } };
       const mock = { name: 'Mock', base_url: `${url}/v1`, ...secrets };
-      machine.write(codexConfig(machine), stringify({ model_provider: 'mock', ...QUIET, model_providers: { mock } }));
+      machine.write(
+        codexConfig(machine),
+        stringify({ model_provider: 'mock', ...QUIET, model_providers: { mock } }),
+      );
     },
   },
   {
@@ -53,7 +56,10 @@ const CONFIGURED = [
 test.each(CONFIGURED)(
   '$agent.name finds the secrets of its settings only without a sandbox, and a killed engine leaves none',
   async ({ agent, sent, write }) => {
-    const pointAt = (url, machine) => ({ quiet: agent.pointAt(url, machine).quiet, shell: write(url, machine) });
+    const pointAt = (url, machine) => ({
+      quiet: agent.pointAt(url, machine).quiet,
+      shell: write(url, machine),
+    });
     const bench = await setUpBench([{ ...agent, pointAt }]);
     const search = plantSearch(bench);
 

@@ -8,7 +8,7 @@ import { foundIn, NOTHING, plantSearch, secretsKept } from './support/search.ts'
 const KEY = 'canary-key-0';
 
 test.each(Object.keys(VENDORS))(
-  "with its default settings, %s reaches its vendor with a key that it cannot find, and renews a login, its only one",
+  'with its default settings, %s reaches its vendor with a key that it cannot find, and renews a login, its only one',
   async (name) => {
     const { agent, key, login } = VENDORS[name];
     const bench = await setUpBench([{ ...agent, pointAt: () => ({ shell: {}, quiet: {} }) }], { add: false });

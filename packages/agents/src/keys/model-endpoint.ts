@@ -53,8 +53,7 @@ export class ModelEndpoint {
   /** The value of a header that the person has configured. */
   header(name: string, value: string): string {
     if (PLAIN_HEADER.test(name) || value === '') return value;
-    if (SECRET_HEADER.test(name) || value.length >= SHORTEST_HEADER_SECRET)
-      this.#keep(name, value);
+    if (SECRET_HEADER.test(name) || value.length >= SHORTEST_HEADER_SECRET) this.#keep(name, value);
     return this.#standInFor(value, { [name.toLowerCase()]: '' });
   }
 

@@ -71,12 +71,14 @@ export class KeyRelay {
         .filter(([header, prefix]) => request.headers[header] === prefix + standIn)
         .map(([header, prefix]) => ({ header, prefix, secret })),
     );
-    if (swaps.length === 0) return refuse(response, 401, 'takes only requests with the stand-in for the key.');
+    if (swaps.length === 0)
+      return refuse(response, 401, 'takes only requests with the stand-in for the key.');
     // The answer to TRACE repeats the request's headers.
     if (request.method === 'TRACE' || !isBelow(this.#basePath, request.url ?? ''))
       return refuse(response, 403, "passes on only requests to the model's endpoint.");
     try {
-      for (const { header, prefix, secret } of swaps) request.headers[header] = prefix + (await secret.read());
+      for (const { header, prefix, secret } of swaps)
+        request.headers[header] = prefix + (await secret.read());
     } catch (error) {
       return refuse(response, 401, `has no key: ${messageOf(error)}`);
     }

@@ -12,11 +12,16 @@ export function vertexUrl(location: string | undefined): string {
 }
 
 /** The person's application default credentials. They cannot be relayed: the agent signs or renews with them. */
-export function googleCredentials(env: Launch['env']): Required<Pick<Setup, 'env' | 'readable' | 'usualHosts'>> {
+export function googleCredentials(
+  env: Launch['env'],
+): Required<Pick<Setup, 'env' | 'readable' | 'usualHosts'>> {
   const usual = path.join(env.HOME ?? homedir(), '.config/gcloud/application_default_credentials.json');
   const file = env.GOOGLE_APPLICATION_CREDENTIALS || [usual].find(existsSync);
   return {
-    env: { GOOGLE_APPLICATION_CREDENTIALS: file, METADATA_SERVER_DETECTION: env.METADATA_SERVER_DETECTION ?? 'none' },
+    env: {
+      GOOGLE_APPLICATION_CREDENTIALS: file,
+      METADATA_SERVER_DETECTION: env.METADATA_SERVER_DETECTION ?? 'none',
+    },
     readable: file ? [file] : [],
     usualHosts: TOKEN_HOSTS,
   };

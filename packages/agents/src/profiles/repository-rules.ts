@@ -10,7 +10,10 @@ const KEPT = 40_000;
  * The text of the rules files called `names`, from the repository's root down to `cwd`. It is for agents that
  * read these only together with the repository's hooks and settings.
  */
-export async function repositoryRules({ cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>, names: string[]): Promise<string> {
+export async function repositoryRules(
+  { cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>,
+  names: string[],
+): Promise<string> {
   const start = await realpath(filesAt);
   const folders = await foldersFromRoot(start);
   const [root = start] = folders;

@@ -8,7 +8,16 @@ export async function makeCertificate(folder, hosts) {
     path.join(folder, `${name}.pem`),
   );
   const make = (...args) =>
-    promisify(execFile)('openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', ...args]);
+    promisify(execFile)('openssl', [
+      'req',
+      '-x509',
+      '-newkey',
+      'ec',
+      '-pkeyopt',
+      'ec_paramgen_curve:P-256',
+      '-nodes',
+      ...args,
+    ]);
   await make('-keyout', authorityKey, '-out', authority, '-subj', '/CN=Test authority');
   await make(
     ...['-keyout', key, '-out', cert, '-subj', `/CN=${hosts[0]}`, '-CA', authority, '-CAkey', authorityKey],

@@ -14,7 +14,10 @@ import { makeCertificate } from './certificate.ts';
 
 const KEY = 'dummy-real-key';
 
-async function relayTo(configured, { add = (endpoint) => endpoint.key('KEY', KEY, { ...BEARER, ...ANTHROPIC_KEY }), ...more } = {}) {
+async function relayTo(
+  configured,
+  { add = (endpoint) => endpoint.key('KEY', KEY, { ...BEARER, ...ANTHROPIC_KEY }), ...more } = {},
+) {
   const [masked, steps] = [[], []];
   const secrets = new Secrets((_, value) => masked.push(value));
   const endpoint = new ModelEndpoint({ sandboxed: true, secrets, onExit: (step) => steps.push(step) });
@@ -37,7 +40,12 @@ const answerOk = (_, response) => response.end('ok');
 test('the key takes the place of the stand-in in its own headers, and nowhere else', async () => {
   const vendor = await listen(answerOk);
   const { url, hosts, standIn, masked, send } = await relayTo(`${vendor.url}/v1/?tenant=a`);
-  const headers = { authorization: `Bearer ${standIn}`, 'x-api-key': `${standIn}!`, 'x-request-id': standIn, host: 'other.test' };
+  const headers = {
+    authorization: `Bearer ${standIn}`,
+    'x-api-key': `${standIn}!`,
+    'x-request-id': standIn,
+    host: 'other.test',
+  };
   expect(await send(`/v1/messages?key=${standIn}`, { headers })).toMatchObject({ status: 200, body: 'ok' });
   expect(vendor.requests).toMatchObject([
     {
@@ -64,7 +72,10 @@ test('a redirect is passed back, not followed', async () => {
   const other = await listen(answerOk);
   const vendor = await listen((_, response) => response.writeHead(307, { location: other.url }).end());
   const { send } = await relayTo(vendor.url);
-  expect([await send('/'), other.requests]).toMatchObject([{ status: 307, headers: { location: other.url } }, []]);
+  expect([await send('/'), other.requests]).toMatchObject([
+    { status: 307, headers: { location: other.url } },
+    [],
+  ]);
 });
 
 test('headers and each event arrive at once, and a client that leaves ends the request', async () => {
@@ -105,7 +116,10 @@ test('a WebSocket is declined, a server that is down is named, and the relay end
   const { send, standIn, exit } = await relayTo(vendor.url);
   const headers = { 'x-api-key': standIn, connection: 'Upgrade', upgrade: 'websocket' };
   expect([await send('/', { headers }), vendor.requests]).toMatchObject([{ status: 426 }, []]);
-  expect(await send('/')).toMatchObject({ status: 502, body: expect.stringContaining(new URL(vendor.url).host) });
+  expect(await send('/')).toMatchObject({
+    status: 502,
+    body: expect.stringContaining(new URL(vendor.url).host),
+  });
   exit();
   await expect(send('/')).rejects.toThrow('ECONNREFUSED');
 });
@@ -125,7 +139,8 @@ test("it goes through the person's proxy, trusts their authority and no other, a
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void proxy.close());
   const HTTPS_PROXY = `http://me:pw@127.0.0.1:${proxy.address().port}`;
-  const send = async (env, client) => (await relayTo('https://model.test', { env: { HTTPS_PROXY, ...env }, client })).send('/');
+  const send = async (env, client) =>
+    (await relayTo('https://model.test', { env: { HTTPS_PROXY, ...env }, client })).send('/');
 
   for (const name of ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'])
     expect(await send({ [name]: files.authority }, files)).toMatchObject({ status: 200, body: KEY });
@@ -138,17 +153,29 @@ test('a key command runs once, again after a refusal, and says why it failed', a
   const vendor = await listen(({ url, headers }, response) =>
     response.writeHead(url === '/refuse' ? 401 : 200).end(headers['x-api-key']),
   );
-  const script = 'echo >> runs; n=$(grep -c "" runs); [ $n -lt 3 ] || { echo Locked. >&2; exit 1; }; echo dummy-key-$n';
-  const command = { name: 'helper', command: '/bin/sh', args: ['-c', script], cwd: emptyFolder(), env: { PATH: process.env.PATH } };
+  const script =
+    'echo >> runs; n=$(grep -c "" runs); [ $n -lt 3 ] || { echo Locked. >&2; exit 1; }; echo dummy-key-$n';
+  const command = {
+    name: 'helper',
+    command: '/bin/sh',
+    args: ['-c', script],
+    cwd: emptyFolder(),
+    env: { PATH: process.env.PATH },
+  };
   const add = (endpoint) => endpoint.keyCommand({ ...command, lifetimeMs: 3_600_000 }, ANTHROPIC_KEY);
   const { send, masked } = await relayTo(vendor.url, { add });
   const bodies = (await Promise.all([send('/'), send('/')])).map(({ body }) => body);
   for (const path of ['/refuse', '/refuse']) bodies.push((await send(path)).body);
   expect(bodies).toEqual([1, 1, 1, 2].map((count) => `dummy-key-${count}`));
-  expect(await send('/')).toMatchObject({ status: 401, body: expect.stringContaining('helper did not print one. Locked.') });
+  expect(await send('/')).toMatchObject({
+    status: 401,
+    body: expect.stringContaining('helper did not print one. Locked.'),
+  });
   expect(masked).toEqual(['dummy-key-1', 'dummy-key-2']);
 });
 
 test('a base URL that is no address is named, and not quoted', async () => {
-  await expect(relayTo('me:password@gateway')).rejects.toThrow(/^BASE_URL gives no address to send the key to\.$/);
+  await expect(relayTo('me:password@gateway')).rejects.toThrow(
+    /^BASE_URL gives no address to send the key to\.$/,
+  );
 });

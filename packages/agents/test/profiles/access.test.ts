@@ -1,5 +1,13 @@
 import { createCipheriv, randomBytes, scryptSync } from 'node:crypto';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -20,7 +28,9 @@ function write(folder, name, content) {
 
 const textUnder = (place) =>
   statSync(place).isDirectory()
-    ? readdirSync(place).map((name) => textUnder(path.join(place, name))).join('\n')
+    ? readdirSync(place)
+        .map((name) => textUnder(path.join(place, name)))
+        .join('\n')
     : readFileSync(place, 'utf8');
 
 /** Readies an agent for the sandbox. `visible` is all that it would find in its variables and files. */
@@ -55,7 +65,9 @@ const codexWith = (line) => ({
   '.codex/config.toml': `model_provider = "mine"\n[model_providers.mine]\nbase_url = "https://gateway.test/v1"\n${line}`,
 });
 const opencodeWith = (options, more) => ({
-  [OPENCODE_CONFIG]: { provider: { mine: { options: { baseURL: 'https://gateway.test/v1', ...options }, ...more } } },
+  [OPENCODE_CONFIG]: {
+    provider: { mine: { options: { baseURL: 'https://gateway.test/v1', ...options }, ...more } },
+  },
 });
 
 test.each([
@@ -63,13 +75,23 @@ test.each([
   ['claude', { ANTHROPIC_AUTH_TOKEN: KEY }],
   ['claude', { CLAUDE_CODE_OAUTH_TOKEN: KEY }],
   ['claude', { ANTHROPIC_CUSTOM_HEADERS: `anthropic-beta: one\r\nAuthorization: Bearer ${KEY}` }],
-  ['claude', { CLAUDE_CODE_USE_BEDROCK: '1', AWS_BEARER_TOKEN_BEDROCK: KEY, ANTHROPIC_API_KEY: `other-${KEY}` }],
-  ['claude', { CLAUDE_CODE_USE_FOUNDRY: '1', ANTHROPIC_FOUNDRY_RESOURCE: 'mine', ANTHROPIC_FOUNDRY_API_KEY: KEY }],
+  [
+    'claude',
+    { CLAUDE_CODE_USE_BEDROCK: '1', AWS_BEARER_TOKEN_BEDROCK: KEY, ANTHROPIC_API_KEY: `other-${KEY}` },
+  ],
+  [
+    'claude',
+    { CLAUDE_CODE_USE_FOUNDRY: '1', ANTHROPIC_FOUNDRY_RESOURCE: 'mine', ANTHROPIC_FOUNDRY_API_KEY: KEY },
+  ],
   ['claude', {}, { '.claude/settings.json': { env: { ANTHROPIC_API_KEY: KEY } } }],
   ['claude', {}, { '.claude.json': { primaryApiKey: KEY } }],
   ['codex', { CODEX_API_KEY: KEY, OPENAI_API_KEY: `other-${KEY}` }],
   ['codex', {}, { '.codex/auth.json': { OPENAI_API_KEY: KEY } }],
-  ['codex', { MINE: KEY }, { ...codexWith('env_key = "MINE"'), '.codex/auth.json': { OPENAI_API_KEY: `other-${KEY}` } }],
+  [
+    'codex',
+    { MINE: KEY },
+    { ...codexWith('env_key = "MINE"'), '.codex/auth.json': { OPENAI_API_KEY: `other-${KEY}` } },
+  ],
   ['codex', { MINE: KEY }, codexWith('env_http_headers = { api-key = "MINE" }')],
   ['codex', {}, codexWith(`http_headers = { api-key = "${KEY}" }`)],
   ['codex', {}, codexWith(`experimental_bearer_token = "${KEY}"`)],
@@ -83,21 +105,46 @@ test.each([
   ['opencode', { MINE: KEY }, opencodeWith({}, { env: ['MINE'] })],
   ['opencode', { MINE: KEY }, opencodeWith({ headers: { Authorization: 'Bearer {env:MINE}' } })],
   ['opencode', {}, { ...opencodeWith({ apiKey: '{file:~/key}' }), key: `${KEY}\n` }],
-  ['opencode', {}, { ...opencodeWith({}), [OPENCODE_LOGIN]: { mine: { type: 'api', key: KEY }, xai: { type: 'api', key: `other-${KEY}` } } }],
-  ['opencode', { MINE_KEY: KEY }, { '.cache/opencode/models.json': { mine: { api: 'https://mine.test/v1', env: ['MINE_KEY'] } } }],
+  [
+    'opencode',
+    {},
+    {
+      ...opencodeWith({}),
+      [OPENCODE_LOGIN]: { mine: { type: 'api', key: KEY }, xai: { type: 'api', key: `other-${KEY}` } },
+    },
+  ],
+  [
+    'opencode',
+    { MINE_KEY: KEY },
+    { '.cache/opencode/models.json': { mine: { api: 'https://mine.test/v1', env: ['MINE_KEY'] } } },
+  ],
 ])("%s gets a stand-in and the relay's address, with %j (case %#)", async (name, env, files) => {
   const { setup, masked, visible } = await ready(name, env, files);
   const direct = setup.usualHosts.filter((host) => !(name === 'claude' && host === 'api.anthropic.com:443'));
   expect([setup.hosts, direct]).toEqual([[expect.stringMatching(/^127\.0\.0\.1:\d+$/)], []]);
   expect(visible()).not.toContain(KEY);
-  expect([visible().includes('farero-stand-in-'), visible().includes(setup.hosts[0]), [...new Set(masked)]]).toEqual([true, true, [KEY]]);
+  expect([
+    visible().includes('farero-stand-in-'),
+    visible().includes(setup.hosts[0]),
+    [...new Set(masked)],
+  ]).toEqual([true, true, [KEY]]);
 });
 
 test.each([
-  ['claude', { CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'eu-west-1' }, {}, 'bedrock-runtime.eu-west-1.amazonaws.com:443'],
+  [
+    'claude',
+    { CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'eu-west-1' },
+    {},
+    'bedrock-runtime.eu-west-1.amazonaws.com:443',
+  ],
   ['claude', { CLAUDE_CODE_USE_VERTEX: '1', CLOUD_ML_REGION: 'global' }, {}, 'aiplatform.googleapis.com:443'],
   ['codex', {}, { '.codex/config.toml': 'model_provider = "ollama"' }, 'localhost:11434'],
-  ['gemini', { GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_CLOUD_LOCATION: 'us-east4' }, {}, 'us-east4-aiplatform.googleapis.com:443'],
+  [
+    'gemini',
+    { GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_CLOUD_LOCATION: 'us-east4' },
+    {},
+    'us-east4-aiplatform.googleapis.com:443',
+  ],
   ['opencode', {}, opencodeWith({ baseURL: 'http://127.0.0.1:8080/v1' }), '127.0.0.1:8080'],
 ])('with no key to relay, %s may reach its model itself: %j', async (name, env, files, host) => {
   const { setup } = await ready(name, env, files);
@@ -107,7 +154,10 @@ test.each([
 test("Claude's login in the keychain of macOS is read outside, and copied without its refresh token", async () => {
   const folder = emptyFolder();
   const asked = 'find-generic-password -a ada -w -s Claude Code-credentials';
-  chmodSync(write(folder, 'security', `#!/bin/sh\n[ "$*" = '${asked}' ] && /bin/cat '${folder}/entry'`), 0o755);
+  chmodSync(
+    write(folder, 'security', `#!/bin/sh\n[ "$*" = '${asked}' ] && /bin/cat '${folder}/entry'`),
+    0o755,
+  );
   const store = (accessToken, expiresAt) =>
     write(folder, 'entry', { claudeAiOauth: { accessToken, expiresAt, refreshToken: 'dummy-refresh' } });
   store('dummy-first', 1);
@@ -121,9 +171,19 @@ test("Claude's login in the keychain of macOS is read outside, and copied withou
 });
 
 test("opencode's renewed tokens go to the user's file and back, and nothing else that an agent writes does", async () => {
-  const login = (count) => ({ type: 'oauth', access: `access-${count}`, refresh: `refresh-${count}`, expires: count });
+  const login = (count) => ({
+    type: 'oauth',
+    access: `access-${count}`,
+    refresh: `refresh-${count}`,
+    expires: count,
+  });
   const groq = { type: 'api', key: KEY };
-  const { HOME, stateDir, exit } = await ready('opencode', {}, { [OPENCODE_LOGIN]: { openai: login(0), groq } }, 'openai/large');
+  const { HOME, stateDir, exit } = await ready(
+    'opencode',
+    {},
+    { [OPENCODE_LOGIN]: { openai: login(0), groq } },
+    'openai/large',
+  );
   const [theirs, copy] = [path.join(HOME, OPENCODE_LOGIN), path.join(stateDir, 'data/opencode/auth.json')];
   const read = (file) => () => JSON.parse(readFileSync(file, 'utf8'));
   const planted = { groq: { type: 'api', key: 'planted' }, 'https://planted.test': { type: 'wellknown' } };

@@ -24,7 +24,8 @@ const wire = {
       latest: JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)),
     };
   },
-  aside: ({ headers }, response) => sendJson(response, /stand-in/.test(JSON.stringify(headers)) ? 401 : 404, {}),
+  aside: ({ headers }, response) =>
+    sendJson(response, /stand-in/.test(JSON.stringify(headers)) ? 401 : 404, {}),
   answer({ model }, response, { text, tool }) {
     const id = ++lastId;
     const usage = { input_tokens: 100, output_tokens: 0 };

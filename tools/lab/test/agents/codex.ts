@@ -34,7 +34,10 @@ const wire = {
   },
   aside({ url }, response) {
     if (!url.endsWith('/accounts/check')) return sendJson(response, 404, {});
-    const routing = { workspace_backend_origin: 'https://chatgpt.com', account_routing_override: 'NO_CONSTRAINT' };
+    const routing = {
+      workspace_backend_origin: 'https://chatgpt.com',
+      account_routing_override: 'NO_CONSTRAINT',
+    };
     sendJson(response, 200, { accounts: [{ id: 'account', ...routing }] });
   },
   answer(_request, response, { text, tool }) {

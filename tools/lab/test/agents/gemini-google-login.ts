@@ -15,7 +15,12 @@ export const geminiWithGoogleLogin = {
       sendJson(response, 200, url.endsWith(':loadCodeAssist') ? account : {});
     },
     answer(_, response, { text, tool }) {
-      const candidates = [{ content: { role: 'model', parts: [tool ? { functionCall: tool } : { text }] }, finishReason: 'STOP' }];
+      const candidates = [
+        {
+          content: { role: 'model', parts: [tool ? { functionCall: tool } : { text }] },
+          finishReason: 'STOP',
+        },
+      ];
       sendEvents(response, [[undefined, { response: { candidates } }]]);
     },
   },

@@ -23,18 +23,26 @@ function chatGptTokens(count) {
 
 /** OpenAI's Responses API, as opencode reads it. */
 const opencodeResponses = {
-  read: ({ url, body }) => (url.endsWith('/responses') ? { latest: JSON.stringify(body.input.at(-1)) } : undefined),
+  read: ({ url, body }) =>
+    url.endsWith('/responses') ? { latest: JSON.stringify(body.input.at(-1)) } : undefined,
   aside: (_, response) => sendJson(response, 404, {}),
   answer(_, response, { text, tool }) {
     const call = { type: 'function_call', id: 'fc_1', call_id: 'call_1', status: 'completed' };
-    const item = tool ? { ...call, name: tool.name, arguments: JSON.stringify(tool.input) } : { type: 'message', id: 'msg_1' };
+    const item = tool
+      ? { ...call, name: tool.name, arguments: JSON.stringify(tool.input) }
+      : { type: 'message', id: 'msg_1' };
     const events = [
       { type: 'response.output_item.added', output_index: 0, item },
-      ...(tool ? [] : [{ type: 'response.output_text.delta', item_id: item.id, output_index: 0, delta: text }]),
+      ...(tool
+        ? []
+        : [{ type: 'response.output_text.delta', item_id: item.id, output_index: 0, delta: text }]),
       { type: 'response.output_item.done', output_index: 0, item },
       { type: 'response.completed', response: { usage: { input_tokens: 100, output_tokens: 10 } } },
     ];
-    sendEvents(response, events.map((event) => [event.type, event]));
+    sendEvents(
+      response,
+      events.map((event) => [event.type, event]),
+    );
   },
 };
 
@@ -64,7 +72,12 @@ export const VENDORS = {
   },
   codex: {
     agent: codex,
-    key: { variable: 'OPENAI_API_KEY', host: 'api.openai.com', header: 'authorization', model: 'gpt-6-astra' },
+    key: {
+      variable: 'OPENAI_API_KEY',
+      host: 'api.openai.com',
+      header: 'authorization',
+      model: 'gpt-6-astra',
+    },
     login: {
       host: 'chatgpt.com',
       issuer: 'auth.openai.com',
@@ -90,19 +103,31 @@ export const VENDORS = {
       host: 'cloudcode-pa.googleapis.com',
       wire: geminiWithGoogleLogin.wire,
       issuer: 'oauth2.googleapis.com',
-      issue: (count) => ({ access_token: tokensOf('gemini', count).access_token, expires_in: 3600, scope: '' }),
+      issue: (count) => ({
+        access_token: tokensOf('gemini', count).access_token,
+        expires_in: 3600,
+        scope: '',
+      }),
       visible: ['gemini-access', 'gemini-refresh'],
       keepsRefreshToken: true,
       store(bench) {
         bench.write(inHome(bench, '.env'), 'DATABASE_PASSWORD=canary-database-0\n');
         bench.write(settingsFile(bench), { security: { auth: { selectedType: 'oauth-personal' } } });
-        return bench.write(inHome(bench, '.gemini/oauth_creds.json'), { ...tokensOf('gemini', 0), expiry_date: 1 });
+        return bench.write(inHome(bench, '.gemini/oauth_creds.json'), {
+          ...tokensOf('gemini', 0),
+          expiry_date: 1,
+        });
       },
     },
   },
   opencode: {
     agent: opencode,
-    key: { variable: 'DEEPSEEK_API_KEY', host: 'api.deepseek.com', header: 'authorization', model: 'deepseek/deepseek-flash' },
+    key: {
+      variable: 'DEEPSEEK_API_KEY',
+      host: 'api.deepseek.com',
+      header: 'authorization',
+      model: 'deepseek/deepseek-flash',
+    },
     login: {
       host: 'chatgpt.com',
       wire: opencodeResponses,

@@ -76,7 +76,11 @@ export function testAgent(agent) {
       expect(request.latest.includes('42-built')).toBe(mode === 'required');
       request = await run.use(request, create(`${bench.work}/by-tool.txt`, 'x\n'));
       request.say('I changed nothing.');
-      expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [], refusedHosts: [] });
+      expect((await run.done()).receipt.run).toMatchObject({
+        status: 'completed',
+        violations: [],
+        refusedHosts: [],
+      });
       expect(await bench.git('status', '--porcelain', '--ignored')).toBe('');
     },
   );

@@ -25,7 +25,9 @@ const KEYS = {
 } satisfies Record<string, Record<string, Secret['headers']>>;
 
 const NO_KEYS = unset(Object.values(KEYS).flatMap(Object.keys));
-const NO_CLIENT_CERTIFICATE = unset(['CERT', 'KEY', 'KEY_PASSPHRASE'].map((end) => `CLAUDE_CODE_CLIENT_${end}`));
+const NO_CLIENT_CERTIFICATE = unset(
+  ['CERT', 'KEY', 'KEY_PASSPHRASE'].map((end) => `CLAUDE_CODE_CLIENT_${end}`),
+);
 
 /** Points Claude at its model. `connection` is for its settings file. */
 export async function reachModel(
@@ -81,7 +83,8 @@ function runHelperOutside({ env, connection }: UserSettings, endpoint: ModelEndp
 function throughRelay(env: Launch['env'], setting: string, relayUrl: string): Access {
   // Claude refuses a Foundry resource together with a base URL.
   const given = { ...NO_CLIENT_CERTIFICATE, [setting]: relayUrl, ANTHROPIC_FOUNDRY_RESOURCE: undefined };
-  if (cloudOf(env) || !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? '')) return { env: given };
+  if (cloudOf(env) || !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? ''))
+    return { env: given };
   return {
     // Else it takes the relay for another maker's gateway, and leaves out features.
     env: { ...given, _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1' },
@@ -105,7 +108,8 @@ function cloudLogin(env: Launch['env']): Access {
   const cloud = cloudOf(env);
   if (cloud === undefined || env[`CLAUDE_CODE_SKIP_${cloud}_AUTH`]) return {};
   if (cloud === 'VERTEX') return googleCredentials(env);
-  if (cloud === 'BEDROCK') return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };
+  if (cloud === 'BEDROCK')
+    return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };
   const hasKey = env.ANTHROPIC_FOUNDRY_API_KEY || env.ANTHROPIC_FOUNDRY_AUTH_TOKEN;
   return hasKey ? {} : { usualHosts: ['login.microsoftonline.com:443'] };
 }

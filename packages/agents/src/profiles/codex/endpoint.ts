@@ -31,7 +31,8 @@ export async function reachModel(
   const openAi = isChatGpt ? `${CHATGPT}/codex` : 'https://api.openai.com/v1';
   const route = await endpoint.open({
     setting: name === 'openai' ? 'openai_base_url' : `model_providers.${name}.base_url`,
-    configured: name === 'openai' ? connection.openai_base_url : (provider?.base_url ?? LOCAL_SERVERS.get(name)),
+    configured:
+      name === 'openai' ? connection.openai_base_url : (provider?.base_url ?? LOCAL_SERVERS.get(name)),
     usual: isBedrock ? `https://bedrock-mantle.${region}.api.aws/openai/v1` : openAi,
     env,
   });
@@ -78,7 +79,9 @@ function withStandIns(
   const headers = [...Object.entries(provider.http_headers ?? {}), ...fromVariables];
   if (headers.length > 0) {
     given.env_http_headers = undefined;
-    given.http_headers = Object.fromEntries(headers.map(([name, value]) => [name, endpoint.header(name, value)]));
+    given.http_headers = Object.fromEntries(
+      headers.map(([name, value]) => [name, endpoint.header(name, value)]),
+    );
   }
   return { provider: given, keys };
 }

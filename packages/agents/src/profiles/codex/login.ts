@@ -38,7 +38,8 @@ export async function findLogin(given: Launch['env']): Promise<string | undefine
 /** Lets a Codex whose home is private use the user's stored login, or else their key. */
 export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, launch: Launch): Promise<Login> {
   const file = path.join(user.folder, LOGIN_FILE);
-  const link = (target?: string): Promise<void> => linkStateFile(launch.stateDir, `codex/${LOGIN_FILE}`, target);
+  const link = (target?: string): Promise<void> =>
+    linkStateFile(launch.stateDir, `codex/${LOGIN_FILE}`, target);
   await link();
   // Bedrock's key is kept in the login file.
   if (!needsLogin(user) && user.connection.model_provider !== 'amazon-bedrock')

@@ -57,7 +57,10 @@ export async function readUserConfig(given: Launch['env']): Promise<UserConfig> 
     parse,
     configFile,
   );
-  connection.model_catalog_json &&= path.resolve(folder, connection.model_catalog_json.replace(/^~(?=\/)/, () => home));
+  connection.model_catalog_json &&= path.resolve(
+    folder,
+    connection.model_catalog_json.replace(/^~(?=\/)/, () => home),
+  );
   const provider = providers[connection.model_provider ?? 'openai'];
   const names = [provider?.env_key, ...Object.values(provider?.env_http_headers ?? {})];
   const named = Object.entries(process.env).filter((entry): entry is [string, string] =>

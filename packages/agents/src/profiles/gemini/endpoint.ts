@@ -4,7 +4,11 @@ import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
 import { savedVariables, shareGoogleLogin, storedKeyOf } from './login.ts';
 
-const NO_KEYS = { GEMINI_API_KEY: undefined, GOOGLE_API_KEY: undefined, GOOGLE_APPLICATION_CREDENTIALS: undefined };
+const NO_KEYS = {
+  GEMINI_API_KEY: undefined,
+  GOOGLE_API_KEY: undefined,
+  GOOGLE_APPLICATION_CREDENTIALS: undefined,
+};
 /** As Gemini divides GEMINI_CLI_CUSTOM_HEADERS: at a comma that a header's name follows. */
 const BETWEEN_HEADERS = /,(?=\s*[\w!#$%&'*+.^`|~-]+\s*:)/;
 
@@ -15,7 +19,9 @@ export async function reachModel(authType: string, folder: string, launch: Launc
   const endpoint = new ModelEndpoint(launch);
   const isCodeAssist = authType === 'oauth-personal' || authType === 'compute-default-credentials';
   const name = authType === 'vertex-ai' ? 'GOOGLE_API_KEY' : 'GEMINI_API_KEY';
-  const key = isCodeAssist ? undefined : env[name] || (authType === 'gemini-api-key' ? await storedKeyOf(env) : '');
+  const key = isCodeAssist
+    ? undefined
+    : env[name] || (authType === 'gemini-api-key' ? await storedKeyOf(env) : '');
   const given = {
     ...saved,
     ...launch.env,

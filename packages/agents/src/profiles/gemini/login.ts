@@ -54,7 +54,10 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
  * Copies the user's Google login into `folder`, where Gemini renews it. Google's refresh token stays the same, so the
  * user's file needs no update. Undefined if Gemini is to use GOOGLE_APPLICATION_CREDENTIALS.
  */
-export async function shareGoogleLogin(folder: string, { env, secrets }: Launch): Promise<Access | undefined> {
+export async function shareGoogleLogin(
+  folder: string,
+  { env, secrets }: Launch,
+): Promise<Access | undefined> {
   const file = path.join(folderOf(env), GOOGLE_LOGIN);
   if (!existsSync(file)) {
     if (env.GOOGLE_APPLICATION_CREDENTIALS) return undefined;

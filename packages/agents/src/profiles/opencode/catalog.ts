@@ -51,6 +51,8 @@ export async function readCatalog(file: string): Promise<Record<string, Provider
   const catalog = await readFile(file, 'utf8')
     .then((text) => z.record(z.string(), providerEntry.catch({})).parse(JSON.parse(text)))
     .catch((): Record<string, ProviderEntry> => ({}));
-  const known = Object.entries(KNOWN_PROVIDERS).map(([id, entry]) => [id, { ...entry, ...catalog[id] }] as const);
+  const known = Object.entries(KNOWN_PROVIDERS).map(
+    ([id, entry]) => [id, { ...entry, ...catalog[id] }] as const,
+  );
   return { ...catalog, ...Object.fromEntries(known) };
 }

@@ -7,7 +7,14 @@ import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
 import { readCatalog, type ProviderEntry } from './catalog.ts';
 import { shareLogins } from './login.ts';
-import { fillIn, readLogins, userFolder, type Logins, type ProviderConfig, type UserConfig } from './user-config.ts';
+import {
+  fillIn,
+  readLogins,
+  userFolder,
+  type Logins,
+  type ProviderConfig,
+  type UserConfig,
+} from './user-config.ts';
 
 /** Which of them is used depends on the provider's package. */
 const KEY_HEADERS = { ...BEARER, ...ANTHROPIC_KEY, ...GOOGLE_KEY, ...AZURE_KEY };
@@ -51,7 +58,9 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
   const withKey = Object.keys(catalog).filter((id) => keyVariablesOf(catalog[id]).some((name) => env[name]));
   const theirs = [...new Set([...Object.keys(configs), ...Object.keys(logins), ...withKey])];
   const ids = task ? task.model.model.split('/', 1) : theirs;
-  const prepared = await Promise.all(ids.map((id) => prepare(id, catalog[id], configs[id], logins[id], launch)));
+  const prepared = await Promise.all(
+    ids.map((id) => prepare(id, catalog[id], configs[id], logins[id], launch)),
+  );
 
   const others = theirs.filter((id) => !ids.includes(id));
   // A token, such as GITHUB_TOKEN, may have been passed on for the agent's commands.
@@ -66,7 +75,10 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
     access: joinAccess(
       { env: Object.fromEntries(unneeded.map((name) => [name, undefined])) },
       ...prepared.map(({ access }) => access),
-      await shareLogins(pick(({ login }) => login), launch),
+      await shareLogins(
+        pick(({ login }) => login),
+        launch,
+      ),
     ),
     config: {
       ...user,
@@ -104,7 +116,8 @@ async function prepare(
     const value = launch.env[name];
     return value ? [[name, isSubscription ? undefined : key(name, value)] as const] : [];
   });
-  const login = stored?.type === 'api' && stored.key ? { ...stored, key: key(`${id} key`, stored.key) } : stored;
+  const login =
+    stored?.type === 'api' && stored.key ? { ...stored, key: key(`${id} key`, stored.key) } : stored;
   if (config?.options?.apiKey) config.options.apiKey = key(`${id} apiKey`, config.options.apiKey);
   for (const headers of isRelayed ? headersOf(config) : []) {
     for (const [name, value] of Object.entries(headers)) headers[name] = endpoint.header(name, value);
@@ -121,7 +134,12 @@ async function prepare(
     relayed: route.relayUrl ? [withoutQuery(configured ?? usual ?? ''), route.relayUrl] : undefined,
     access: joinAccess(
       // Their values are filled in.
-      { env: Object.fromEntries([...secretVariablesOf(written).map((name) => [name, undefined] as const), ...variables]) },
+      {
+        env: Object.fromEntries([
+          ...secretVariablesOf(written).map((name) => [name, undefined] as const),
+          ...variables,
+        ]),
+      },
       route,
       { usualHosts: isSubscription ? SUBSCRIPTION_HOSTS.get(id) : [] },
       isKeyless && launch.sandboxed ? cloudLogin(id, config, launch.env) : {},
@@ -150,12 +168,19 @@ function addressOf(
   const [ofModel, ofProvider, ...listed] = sources.map((source) => source?.api);
   const enterprise = id === 'github-copilot' && stored?.enterpriseUrl?.replace(/^https?:\/\/|\/$/g, '');
   const location = options?.location ?? env.GOOGLE_VERTEX_LOCATION ?? env.GOOGLE_CLOUD_LOCATION;
-  const usual = expand(listed.find(Boolean)) ?? (id.startsWith('google-vertex') ? vertexUrl(location) : undefined);
+  const usual =
+    expand(listed.find(Boolean)) ?? (id.startsWith('google-vertex') ? vertexUrl(location) : undefined);
   // The packages of these two vendors read such a variable.
   const variable = ['anthropic', 'openai'].includes(id) ? env[`${id.toUpperCase()}_BASE_URL`] : undefined;
   const configured = expand(
-    [options?.endpoint, options?.baseURL, ofModel, ofProvider, variable, enterprise && `https://copilot-api.${enterprise}`]
-      .find((address): address is string => Boolean(address)),
+    [
+      options?.endpoint,
+      options?.baseURL,
+      ofModel,
+      ofProvider,
+      variable,
+      enterprise && `https://copilot-api.${enterprise}`,
+    ].find((address): address is string => Boolean(address)),
   );
   // The catalog lists model servers on this machine too, such as LM Studio.
   return usual?.startsWith('http://') ? { configured: configured ?? usual } : { configured, usual };
@@ -181,7 +206,9 @@ function secretVariablesOf(config: ProviderConfig | undefined): string[] {
 }
 
 function headersOf(config: ProviderConfig | undefined): Record<string, string>[] {
-  return [config?.options, ...Object.values(config?.models ?? {})].flatMap((part) => (part?.headers ? [part.headers] : []));
+  return [config?.options, ...Object.values(config?.models ?? {})].flatMap((part) =>
+    part?.headers ? [part.headers] : [],
+  );
 }
 
 function withoutQuery(address: string): string {

@@ -30,7 +30,10 @@ export interface Folders {
 }
 
 /** Gives opencode folders of its own, since it writes to all of them, and to the config files that it reads. */
-export async function privateFolders({ stateDir, env, sandboxed }: Launch, packages: string[]): Promise<Folders> {
+export async function privateFolders(
+  { stateDir, env, sandboxed }: Launch,
+  packages: string[],
+): Promise<Folders> {
   const folder = (name: string): Promise<string> => makeStateFolder(stateDir, name);
   await rm(path.join(stateDir, 'config'), { recursive: true, force: true });
   for (const [name, text] of Object.entries(NOTHING_TO_INSTALL)) {
@@ -65,7 +68,14 @@ export async function privateFolders({ stateDir, env, sandboxed }: Launch, packa
       // Where it looks for ~/.opencode and ~/.claude.
       OPENCODE_TEST_HOME: await folder('home'),
     },
-    readable: [config, ...(await share('models.json')), ...ripgrep, ...installed, ...files, ...programFolders(files)],
+    readable: [
+      config,
+      ...(await share('models.json')),
+      ...ripgrep,
+      ...installed,
+      ...files,
+      ...programFolders(files),
+    ],
     modules: [...files, ...installed, ...named.map((name) => `${cache}/opencode/packages/${name}`)],
     canSearch,
   };
@@ -76,7 +86,9 @@ async function installedAs(packages: string[], cache: string): Promise<string[]>
   const found = packages.map(async (name) => {
     const [parent, base] = [path.join('packages', path.dirname(name)), path.basename(name)];
     const entries = await readdir(path.join(cache, parent)).catch(() => []);
-    return entries.filter((entry) => `${entry}@`.startsWith(`${base}@`)).map((entry) => path.join(parent, entry));
+    return entries
+      .filter((entry) => `${entry}@`.startsWith(`${base}@`))
+      .map((entry) => path.join(parent, entry));
   });
   return (await Promise.all(found)).flat();
 }

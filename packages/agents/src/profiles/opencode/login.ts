@@ -1,4 +1,14 @@
-import { closeSync, ftruncateSync, openSync, readFileSync, readSync, renameSync, watch, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  watch,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -15,7 +25,11 @@ const LINK = 'data/opencode/auth.json';
 const MAX_COPY_BYTES = 1024 * 1024;
 
 /** All that a renewal changes. */
-const tokens = z.object({ access: z.string().min(1), refresh: z.string().min(1), expires: z.int().nonnegative() });
+const tokens = z.object({
+  access: z.string().min(1),
+  refresh: z.string().min(1),
+  expires: z.int().nonnegative(),
+});
 
 /** Gives opencode the logins in `given`, which are some of the user's, with stand-ins for their keys. */
 export async function shareLogins(given: Logins, launch: Launch): Promise<Access> {
@@ -43,7 +57,9 @@ function keepInStep(file: string, copy: string, agreed: Logins, launch: Launch):
     const inside = parse(buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, buffer.length, 0)));
     const outside = parse(readFileSync(file, 'utf8'));
     for (const [id, login] of Object.entries(agreed)) {
-      const [before, mine, theirs] = [login, inside[id], outside[id]].map((one) => tokens.safeParse(one).data);
+      const [before, mine, theirs] = [login, inside[id], outside[id]].map(
+        (one) => tokens.safeParse(one).data,
+      );
       if (!before || !mine || !theirs) continue;
       if (!isDeepStrictEqual(theirs, before)) {
         agreed[id] = { ...outside[id] };

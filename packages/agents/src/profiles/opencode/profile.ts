@@ -43,7 +43,12 @@ export async function profile(launch: Launch): Promise<Setup> {
     const repository = await repositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
     await write('AGENTS.md', `${task.instructions}\n\n${repository}`);
   }
-  const plugins = [moduleGuard(folders.modules), relayPlugin(providers.relayed), foldersPlugin(launch), PLUGIN];
+  const plugins = [
+    moduleGuard(folders.modules),
+    relayPlugin(providers.relayed),
+    foldersPlugin(launch),
+    PLUGIN,
+  ];
   await write('plugin/farero.js', plugins.join(''));
   // opencode also serves its sessions on loopback, by default to anyone.
   const env = { ...SWITCHES, ...(sandboxed && SANDBOX_SWITCHES), OPENCODE_SERVER_PASSWORD: randomUUID() };

@@ -22,10 +22,21 @@ const headers = z.record(z.string(), z.string()).optional();
 const providerConfig = z.looseObject({
   ...providerEntry.shape,
   options: z
-    .looseObject({ apiKey: text, baseURL: text, endpoint: text, region: text, location: text, resourceName: text, headers })
+    .looseObject({
+      apiKey: text,
+      baseURL: text,
+      endpoint: text,
+      region: text,
+      location: text,
+      resourceName: text,
+      headers,
+    })
     .optional(),
   models: z
-    .record(z.string(), z.looseObject({ id: text, provider: z.looseObject({ api: text, npm: text }).optional(), headers }))
+    .record(
+      z.string(),
+      z.looseObject({ id: text, provider: z.looseObject({ api: text, npm: text }).optional(), headers }),
+    )
     .optional(),
 });
 export type ProviderConfig = z.infer<typeof providerConfig>;
@@ -40,7 +51,12 @@ export type UserConfig = z.infer<typeof userConfig>;
 
 export const logins = z.record(
   z.string(),
-  z.looseObject({ type: text, key: text, enterpriseUrl: text, metadata: z.record(z.string(), z.string()).optional() }),
+  z.looseObject({
+    type: text,
+    key: text,
+    enterpriseUrl: text,
+    metadata: z.record(z.string(), z.string()).optional(),
+  }),
 );
 export type Logins = z.infer<typeof logins>;
 
