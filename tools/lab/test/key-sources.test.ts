@@ -105,7 +105,9 @@ test.each([
   // Bedrock has its own paths and its own kind of stream, so only the request is looked at.
   const read = ({ url, body }) => (/messages|invoke/.test(url) && body?.tools?.length ? {} : undefined);
   const bench = await setUpBench([{ ...claude, pointAt, wire: { ...claude.wire, read } }]);
-  const run = bench.start({ lead: { instructions: 'Lead.', models: [{ model: 'opus' }] } });
+  const { providers } = await bench.ok(['providers', 'list']);
+  const { id } = providers.find(({ name }) => name === 'claude').models.find(({ id }) => /sonnet/.test(id));
+  const run = bench.start({ lead: { instructions: 'Lead.', models: [{ model: id }] } });
   const headers = JSON.stringify((await run.next('lead')).headers);
   expect([headers.includes(KEY), headers.includes('stand-in')]).toEqual([true, false]);
   await bench.ok(['runs', 'cancel', 'last']);

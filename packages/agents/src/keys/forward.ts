@@ -30,7 +30,7 @@ export async function forwardTo(destination: Destination): Promise<Forward> {
   });
   // A model may think for minutes between the headers and its first event.
   proxy.on('proxyRes', (_answer, _request, response) => {
-    process.nextTick(() => (response as ServerResponse).flushHeaders());
+    process.nextTick(() => response.flushHeaders());
   });
   // The library builds each request's options in the object that it gets as `ssl`.
   return (request, response) => proxy.web(request, response, { ssl: { secureContext } });

@@ -71,16 +71,21 @@ export class KeyRelay {
         .filter(([header, prefix]) => request.headers[header] === prefix + standIn)
         .map(([header, prefix]) => ({ header, prefix, secret })),
     );
-    if (swaps.length === 0)
-      return refuse(response, 401, 'takes only requests with the stand-in for the key.');
+    if (swaps.length === 0) {
+      refuse(response, 401, 'takes only requests with the stand-in for the key.');
+      return;
+    }
     // The answer to TRACE repeats the request's headers.
-    if (request.method === 'TRACE' || !isBelow(this.#basePath, request.url ?? ''))
-      return refuse(response, 403, "passes on only requests to the model's endpoint.");
+    if (request.method === 'TRACE' || !isBelow(this.#basePath, request.url ?? '')) {
+      refuse(response, 403, "passes on only requests to the model's endpoint.");
+      return;
+    }
     try {
       for (const { header, prefix, secret } of swaps)
         request.headers[header] = prefix + (await secret.read());
     } catch (error) {
-      return refuse(response, 401, `has no key: ${messageOf(error)}`);
+      refuse(response, 401, `has no key: ${messageOf(error)}`);
+      return;
     }
     // Its libraries and certificates load with the first request, while listing models makes none.
     this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination));
