@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { programFolders, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
@@ -8,6 +8,9 @@ import { openProcess } from './open-process.ts';
 
 /** It runs any program as the user, which a role without a sandbox would have to ask for. */
 export const UNSAFE_BROWSER_TOOL = 'browser_run_code_unsafe';
+
+/** Chromium asks Google for some components even with updates off. No request is made to an address of this kind. */
+const CONFIG = { browser: { launchOptions: { args: ['--component-updater=url-source=about:blank'] } } };
 
 /**
  * Starts Playwright's server, which starts the browser at its first call, with background networking off. Of its
@@ -20,10 +23,14 @@ export async function openBrowser(
   policy: SandboxPolicy | undefined,
 ): Promise<Link> {
   await mkdir(output, { recursive: true, mode: 0o700 });
+  // Written anew, since an earlier browser could write to this folder.
+  const config = path.join(output, '.config.json');
+  await rm(config, { recursive: true, force: true });
+  await writeFile(config, JSON.stringify(CONFIG), { flag: 'wx' });
   // Chromium's own sandbox cannot start as root, nor inside Seatbelt.
   const isSandboxable = process.getuid?.() !== 0 && !(policy && process.platform === 'darwin');
   const args = [
-    ...['--executable-path', executable, '--headless', '--isolated'],
+    ...['--executable-path', executable, '--config', config, '--headless', '--isolated'],
     isSandboxable ? '--sandbox' : '--no-sandbox',
     // Without roots, a file that the agent names goes to the working folder and not to the workspace.
     ...['--ignore-roots', '--output-dir', output, '--file-paths', 'absolute'],
