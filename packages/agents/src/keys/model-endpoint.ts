@@ -38,11 +38,14 @@ export interface Route {
  * agent: a stand-in at level `os`, and else the secret itself. Call `open` last.
  */
 export class ModelEndpoint {
-  readonly #launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>;
+  readonly #launch: Pick<Launch, 'secrets' | 'onExit'>;
+  readonly #isRelayed: boolean;
   readonly #secrets = new Map<string, Secret>();
 
-  constructor(launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>) {
+  /** A request that `isSigned`, as for AWS, cannot be relayed: the signature covers its host and its headers. */
+  constructor(launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>, { isSigned = false } = {}) {
     this.#launch = launch;
+    this.#isRelayed = launch.sandboxed && !isSigned;
   }
 
   key(name: string, value: string, headers: Secret['headers']): string {
@@ -81,14 +84,14 @@ export class ModelEndpoint {
   }
 
   #keep(name: string, value: string): void {
-    const { secrets, sandboxed } = this.#launch;
+    const { secrets } = this.#launch;
     const bare = value.replace(/^(Bearer|Basic) +/i, '').trim();
     secrets.mask(name, bare);
-    if (sandboxed) for (const form of [value, bare]) secrets.withhold(form);
+    if (this.#isRelayed) for (const form of [value, bare]) secrets.withhold(form);
   }
 
   #standInFor(value: string, headers: Secret['headers']): string {
-    return this.#launch.sandboxed ? this.#add({ headers, read: () => value.trim() }) : value;
+    return this.#isRelayed ? this.#add({ headers, read: () => value.trim() }) : value;
   }
 
   #add(secret: Secret): string {

@@ -138,6 +138,24 @@ test.each([
     'bedrock-runtime.eu-west-1.amazonaws.com:443',
   ],
   ['claude', { CLAUDE_CODE_USE_VERTEX: '1', CLOUD_ML_REGION: 'global' }, {}, 'aiplatform.googleapis.com:443'],
+  [
+    'claude',
+    { CLAUDE_CODE_USE_BEDROCK: '1', ANTHROPIC_CUSTOM_HEADERS: 'X-Amzn-Bedrock-GuardrailVersion: 1' },
+    {},
+    'bedrock-runtime.us-east-1.amazonaws.com:443',
+  ],
+  [
+    'claude',
+    { CLAUDE_CODE_USE_VERTEX: '1', ANTHROPIC_AUTH_TOKEN: KEY },
+    { '.claude/settings.json': { apiKeyHelper: `echo ${KEY}` } },
+    'us-east5-aiplatform.googleapis.com:443',
+  ],
+  [
+    'opencode',
+    {},
+    opencodeWith({}, { models: { other: { headers: { 'X-Key': KEY } } } }),
+    'gateway.test:443',
+  ],
   ['codex', {}, { '.codex/config.toml': 'model_provider = "ollama"' }, 'localhost:11434'],
   [
     'gemini',
@@ -147,8 +165,8 @@ test.each([
   ],
   ['opencode', {}, opencodeWith({ baseURL: 'http://127.0.0.1:8080/v1' }), '127.0.0.1:8080'],
 ])('with no key to relay, %s may reach its model itself: %j', async (name, env, files, host) => {
-  const { setup } = await ready(name, env, files);
-  expect([...setup.hosts, ...setup.usualHosts][0]).toBe(host);
+  const { setup, visible } = await ready(name, env, files);
+  expect([[...setup.hosts, ...setup.usualHosts][0], visible().includes(KEY)]).toEqual([host, false]);
 });
 
 test("Claude's login in the keychain of macOS is read outside, and copied without its refresh token", async () => {

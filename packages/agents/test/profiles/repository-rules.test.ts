@@ -37,5 +37,5 @@ test('a link out of the repository, and a folder, are passed over', async () => 
 test('a long file is cut between characters, and says so', async () => {
   const { root } = repository();
   writeFileSync(path.join(root, 'AGENTS.md'), `x${'🗼'.repeat(25_000)}END`);
-  expect(await repositoryRules(at(root), ['AGENTS.md'])).toMatch(/🗼\n\[Read the file for the rest\.\]$/);
+  expect(await repositoryRules(at(root), ['AGENTS.md'])).toMatch(/🗼…\n\[Read the file for the rest\.\]$/);
 });

@@ -6,19 +6,18 @@ import { awsHosts, awsRegion } from '../aws.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
 import type { UserSettings } from './user-settings.ts';
-import { cloudOf } from './variables.ts';
+import { cloudOf, isOn } from './variables.ts';
 
 const HELPER_LIFETIME_MS = 5 * 60_000;
 
-/** Claude sends this one to any back end. */
+/** On a cloud, Claude sends this one only to a gateway that logs in to the cloud for it. */
 const GATEWAY_KEY = { ANTHROPIC_AUTH_TOKEN: BEARER };
 /** From each variable that holds a key to the headers in which Claude sends it. */
 const KEYS = {
   ANTHROPIC: { ...GATEWAY_KEY, ANTHROPIC_API_KEY: ANTHROPIC_KEY, CLAUDE_CODE_OAUTH_TOKEN: BEARER },
-  BEDROCK: { ...GATEWAY_KEY, AWS_BEARER_TOKEN_BEDROCK: BEARER },
-  VERTEX: GATEWAY_KEY,
+  BEDROCK: { AWS_BEARER_TOKEN_BEDROCK: BEARER },
+  VERTEX: {},
   FOUNDRY: {
-    ...GATEWAY_KEY,
     ANTHROPIC_FOUNDRY_API_KEY: { ...ANTHROPIC_KEY, ...AZURE_KEY },
     ANTHROPIC_FOUNDRY_AUTH_TOKEN: BEARER,
   },
@@ -36,8 +35,11 @@ export async function reachModel(
 ): Promise<{ access: Access; connection: object }> {
   const { env } = user;
   const cloud = cloudOf(env);
-  const endpoint = new ModelEndpoint(launch);
-  const keys = Object.entries<Secret['headers']>(KEYS[cloud ?? 'ANTHROPIC']).flatMap(([name, headers]) =>
+  const logsInToCloud = cloud !== undefined && !isOn(env[`CLAUDE_CODE_SKIP_${cloud}_AUTH`]);
+  const isSigned = logsInToCloud && cloud === 'BEDROCK' && !env.AWS_BEARER_TOKEN_BEDROCK;
+  const endpoint = new ModelEndpoint(launch, { isSigned });
+  const used = { ...KEYS[cloud ?? 'ANTHROPIC'], ...(!logsInToCloud && GATEWAY_KEY) };
+  const keys = Object.entries<Secret['headers']>(used).flatMap(([name, headers]) =>
     env[name] ? [[name, endpoint.key(name, env[name], headers)] as const] : [],
   );
   const headers = env.ANTHROPIC_CUSTOM_HEADERS?.replace(
@@ -49,7 +51,7 @@ export async function reachModel(
 
   const connection = {
     ...user.connection,
-    apiKeyHelper: runHelperOutside(user, endpoint),
+    apiKeyHelper: logsInToCloud ? undefined : runHelperOutside(user, endpoint),
     // Its proxy is the engine's.
     proxyAuthHelper: undefined,
     // It would ask Anthropic about each host before it fetches a page. The engine's proxy decides.
@@ -62,7 +64,10 @@ export async function reachModel(
   const sender: Access = route.relayUrl
     ? throughRelay(env, setting, route.relayUrl)
     : { readable: [cert ?? [], key ?? []].flat() };
-  return { access: joinAccess({ env: given }, route, sender, cloudLogin(env)), connection };
+  return {
+    access: joinAccess({ env: given }, route, sender, logsInToCloud ? cloudLogin(env) : {}),
+    connection,
+  };
 }
 
 /** Returns the helper to give Claude, which prints a stand-in. */
@@ -106,7 +111,6 @@ function usualUrl(env: Launch['env']): string | undefined {
 /** What it takes to use the credentials of a cloud account, where there is no key. */
 function cloudLogin(env: Launch['env']): Access {
   const cloud = cloudOf(env);
-  if (cloud === undefined || env[`CLAUDE_CODE_SKIP_${cloud}_AUTH`]) return {};
   if (cloud === 'VERTEX') return googleCredentials(env);
   if (cloud === 'BEDROCK')
     return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };

@@ -5,7 +5,12 @@ export const KEY_VARIABLES = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAU
 
 /** The cloud that Claude is set to use in place of Anthropic's own service. */
 export function cloudOf(env: Readonly<Record<string, string>>): (typeof CLOUDS)[number] | undefined {
-  return CLOUDS.find((cloud) => /^(1|true|yes|on)$/i.test(env[`CLAUDE_CODE_USE_${cloud}`]?.trim() ?? ''));
+  return CLOUDS.find((cloud) => isOn(env[`CLAUDE_CODE_USE_${cloud}`]));
+}
+
+/** As Claude reads a switch. */
+export function isOn(value = ''): boolean {
+  return /^(1|true|yes|on)$/i.test(value.trim());
 }
 
 /** Not the keys of a whole cloud account, which would reach every command: the user names those in `passEnv`. */

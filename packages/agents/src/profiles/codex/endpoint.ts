@@ -22,12 +22,12 @@ export async function reachModel(
 ): Promise<{ access: Access; connection: object }> {
   const { env, connection } = user;
   const name = connection.model_provider ?? 'openai';
-  const endpoint = new ModelEndpoint(launch);
+  const isBedrock = name === 'amazon-bedrock';
+  const endpoint = new ModelEndpoint(launch, { isSigned: isBedrock });
   const { store, isChatGpt, ...login } = await shareLogin(user, endpoint, launch);
   const { provider, keys } = withStandIns(user, endpoint, launch);
 
   const region = provider?.aws?.region ?? awsRegion(env);
-  const isBedrock = name === 'amazon-bedrock';
   const openAi = isChatGpt ? `${CHATGPT}/codex` : 'https://api.openai.com/v1';
   const route = await endpoint.open({
     setting: name === 'openai' ? 'openai_base_url' : `model_providers.${name}.base_url`,

@@ -103,7 +103,10 @@ async function prepare(
   const sources = [own?.provider, config, listed?.models?.[own?.id ?? model]?.provider, listed];
   const packages = sources.flatMap((source) => source?.npm ?? []).slice(0, 1);
   const { configured, usual } = addressOf(id, sources, config, stored, launch.env);
-  const endpoint = new ModelEndpoint(launch);
+  const keyVariables = keyVariablesOf(config?.env ? config : listed).filter((name) => launch.env[name]);
+  const isKeyless = keyVariables.length === 0 && !stored && !config?.options?.apiKey;
+  const isSigned = isKeyless && (id === 'amazon-bedrock' || packages[0] === '@ai-sdk/amazon-bedrock');
+  const endpoint = new ModelEndpoint(launch, { isSigned });
   const isSubscription = stored?.type === 'oauth';
   // With no address to relay to, the agent needs the key itself. A subscription's requests go elsewhere.
   const isRelayed = Boolean(configured ?? usual) && !isSubscription;
@@ -112,20 +115,19 @@ async function prepare(
     return isRelayed ? endpoint.key(name, value, KEY_HEADERS) : value;
   };
 
-  const variables = keyVariablesOf(config?.env ? config : listed).flatMap((name) => {
-    const value = launch.env[name];
-    return value ? [[name, isSubscription ? undefined : key(name, value)] as const] : [];
-  });
+  const variables = keyVariables.map(
+    (name) => [name, isSubscription ? undefined : key(name, launch.env[name] ?? '')] as const,
+  );
   const login =
     stored?.type === 'api' && stored.key ? { ...stored, key: key(`${id} key`, stored.key) } : stored;
   if (config?.options?.apiKey) config.options.apiKey = key(`${id} apiKey`, config.options.apiKey);
+  for (const other of Object.values(config?.models ?? {})) if (other !== own) delete other.headers;
   for (const headers of isRelayed ? headersOf(config) : []) {
     for (const [name, value] of Object.entries(headers)) headers[name] = endpoint.header(name, value);
   }
 
   const setting = `provider.${id}.options.baseURL in opencode's config`;
   const route = await endpoint.open({ setting, configured, usual, env: launch.env });
-  const isKeyless = variables.length === 0 && !login && !config?.options?.apiKey;
   return {
     id,
     config,
