@@ -94,7 +94,9 @@ function policyOf(
   const endpoints = Object.entries(environmentOf(provider)).flatMap(([name, value]) =>
     ENDPOINT_VARIABLE.test(name) ? (env?.[name] ?? value) : [],
   );
-  const addresses = [...endpoints, ...(task ? [task.tools.url] : [])].flatMap((url) => hostOfUrl(url) ?? []);
+  // Ollama's address is usually written with no scheme.
+  const urls = endpoints.map((address) => (address.includes('://') ? address : `http://${address}`));
+  const addresses = [...urls, ...(task ? [task.tools.url] : [])].flatMap((url) => hostOfUrl(url) ?? []);
   return {
     ...policy,
     programs: [...programFolders(provider.command), path.dirname(toolBridge)],

@@ -74,24 +74,24 @@ describe.runIf(hasSandbox && process.platform === 'linux')('what a person is tol
 
   test('an agent that cannot reach its local server is told of --host, and gets it, its base URL and its folder', async () => {
     const machine = await createSealedMachine();
-    const [first, second] = [
+    const [first, second, third] = [
+      await listen((_, answer) => answer.end()),
       await listen((_, answer) => answer.end()),
       await listen((_, answer) => answer.end()),
     ];
-    const code = `await fetch('${first.url}'); await fetch(process.env.MY_BASE_URL);
+    const code = `await fetch('${first.url}'); await fetch(process.env.MY_BASE_URL); await fetch('${third.url}');
       (await import('node:fs')).writeFileSync('${machine.inHome('.mine/state')}', ''); console.error('All reached.');`;
     const add = (...flags) => [
       'providers',
       'add',
       'mine',
-      '--pass-env',
-      'MY_BASE_URL',
+      ...['--pass-env', 'MY_BASE_URL', '--pass-env', 'OLLAMA_HOST'],
       ...flags,
       '--',
       'node',
       machine.write('../agent/main.mjs', code),
     ];
-    const options = { env: { MY_BASE_URL: `${second.url}/v1` } };
+    const options = { env: { MY_BASE_URL: `${second.url}/v1`, OLLAMA_HOST: new URL(third.url).host } };
     const host = `localhost:${new URL(first.url).port}`;
     expect((await errorOf(machine, add(), options)).message).toContain(`pass --host ${host}, or add`);
     const { message } = await errorOf(machine, add('--host', host, '--writable', '~/.mine'), options);
