@@ -2,7 +2,7 @@ export type { Confinement } from './confinement/confinement.ts';
 export { probeSandbox } from './confinement/probe.ts';
 export { probeOverlay } from './confinement/probe-overlay.ts';
 export { upstreamProxyFor } from './network/upstream-proxy.ts';
-export { startConfined, type ConfinedProcess } from './seal/start-confined.ts';
+export { startConfined } from './seal/start-confined.ts';
 export type { Command } from './process/resolve-program.ts';
 export { explainFailure } from './seal/explain.ts';
 export type { SandboxPolicy, WorkspaceView } from './seal/policy.ts';
@@ -15,12 +15,7 @@ export { programFolders } from './toolchains/program-folders.ts';
 export { baseEnvironment, pickVariables } from './process/environment.ts';
 export { findProgram } from './process/find-program.ts';
 export { runProcess } from './process/run-process.ts';
-export {
-  startProcess,
-  type ProcessExit,
-  type ProcessOptions,
-  type RunningProcess,
-} from './process/start-process.ts';
+export { startProcess, type ProcessExit, type RunningProcess } from './process/start-process.ts';
 export { topOf, type Workspace } from './workspace/workspace.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';

@@ -2,8 +2,14 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspectWorkspace, openScratch, startConfined, UserEnvironment } from '../src/index.ts';
-import { env, repository, temporaryFolder } from './support/files.ts';
+import { addSubmodule, env, repository, temporaryFolder } from './support/files.ts';
 import { describeSandboxed } from './support/sandbox.ts';
+
+function withSubmodule() {
+  const folder = repository();
+  addSubmodule(folder, 'web', repository({ '.gitignore': 'node_modules\n' }));
+  return folder;
+}
 
 describeSandboxed('a dependency that is a hard link to a cache', () => {
   test.each([
@@ -12,6 +18,7 @@ describeSandboxed('a dependency that is a hard link to a cache', () => {
       () => repository({ '.gitignore': 'node_modules\n', 'web/a.js': '' }),
       'web/node_modules/a/a.js',
     ],
+    ['a submodule', withSubmodule, 'web/node_modules/a/a.js'],
     ['a plain folder', () => temporaryFolder(), '.venv/lib/a.py'],
   ])('is edited by a writer in %s alone', async (_, makeFolder, name) => {
     const [folder, home] = [makeFolder(), temporaryFolder({ cached: '#!original\n' })];

@@ -45,7 +45,7 @@ function isNeeded(rule: Rule, above: Rule | undefined): boolean {
 }
 
 /** Whether the rule shows what the machine itself has at its path. */
-export function showsOwnFiles(rule: Rule | undefined): boolean {
+function showsOwnFiles(rule: Rule | undefined): boolean {
   return rule !== undefined && rule.source === undefined && rule.access !== 'hidden';
 }
 

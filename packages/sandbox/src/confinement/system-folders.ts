@@ -16,8 +16,16 @@ const ON_MACOS = [
   ...['/var/select', '/var/db/timezone', '/var/db/dyld', '/var/db/xcode_select_link'],
 ];
 
-/** Images keep applications' code in the first two, and the others may hold a login although anyone can read them. */
-const ALWAYS_HIDDEN = ['/usr/src', '/usr/local/src', '/etc/gitconfig', '/etc/npmrc', '/usr/local/etc/npmrc'];
+/** Settings for the whole machine, weakest first. Anyone can read them, yet they may hold a login. */
+export const SYSTEM_SETTINGS = {
+  git: ['/etc/gitconfig'],
+  npm: ['/etc/npmrc', '/usr/etc/npmrc', '/usr/local/etc/npmrc', '/opt/homebrew/etc/npmrc'],
+  pip: ['/etc/xdg/pip/pip.conf', '/etc/pip.conf'],
+  uv: ['/etc/uv/uv.toml'],
+};
+
+/** Images keep applications' code in the first two. */
+const ALWAYS_HIDDEN = ['/usr/src', '/usr/local/src', ...Object.values(SYSTEM_SETTINGS).flat()];
 
 const READABLE_BY_ALL = 0o004;
 

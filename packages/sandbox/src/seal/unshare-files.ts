@@ -1,7 +1,7 @@
 // pnpm, uv and bun install by hard links to their caches. A writer that edits such a file in the person's checkout would
 // change the cache, and every other project that was installed from it.
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
 import { confineGit } from '../git/confine-git.ts';
@@ -41,11 +41,13 @@ export function unshareDependencies(workspace: Workspace, user: UserEnvironment)
 }
 
 async function unshare(workspace: Workspace, { env }: UserEnvironment): Promise<void> {
-  const { path, root } = workspace;
+  const { path, root, gitDirs } = workspace;
   const paths = namesIn(path).map((name) => join(path, name));
   if (root !== undefined) {
     const confinement = await confineGit(readOnlyPaths(workspace), env);
-    paths.push(...(await listIgnored({ cwd: root, env, confinement })).map((name) => join(root, name)));
+    const submodules = gitDirs.filter((dir) => basename(dir) === '.git' && isWithin(root, dir)).map(dirname);
+    for (const cwd of new Set([root, ...submodules]))
+      for (const name of await listIgnored({ cwd, env, confinement })) paths.push(join(cwd, name));
   }
   const folders = [...new Set(paths)].filter(
     (folder) => isWithin(path, folder) && toolFolderAt(folder) === 'dependencies' && isRealFolder(folder),

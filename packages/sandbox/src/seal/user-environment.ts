@@ -29,7 +29,10 @@ export class UserEnvironment {
   }
 
   toolchains(): Promise<Toolchains> {
-    return (this.#toolchains ??= findToolchains({ ...this.env, HOME: this.home }, this.#folder));
+    return (this.#toolchains ??= findToolchains(
+      { ...this.env, HOME: this.home },
+      { workspace: this.#folder },
+    ));
   }
 
   /** All that apply in the person's folder. */

@@ -51,8 +51,11 @@ const TOKEN_FILES = [
  * Looks at the person's `PATH`, version managers and package managers' settings. It starts no process. The checkout
  * that holds `workspace` has no say, even where `PATH` leads into it.
  */
-export async function findToolchains(env: Environment, workspace = '/'): Promise<Toolchains> {
-  const user = userFolders(env);
+export async function findToolchains(
+  env: Environment,
+  { workspace = '/', system = '/' } = {},
+): Promise<Toolchains> {
+  const user = userFolders(env, system);
   const isShared = sharedFolderTest(env);
   const isOwn = (path: string): boolean => !isShared(futurePathOf(path));
   const needs: ToolNeeds[] = [];

@@ -12,6 +12,8 @@ export interface UserFolders {
   cache: string;
   data: string;
   state: string;
+  /** The folder that holds `etc`, with the settings for the whole machine. */
+  system: string;
 }
 
 const SHARED_IN_HOME = [
@@ -19,7 +21,7 @@ const SHARED_IN_HOME = [
   ...['Library/Application Support', 'Library/Caches', 'Library/Preferences'],
 ];
 
-export function userFolders(env: Environment): UserFolders | undefined {
+export function userFolders(env: Environment, system = '/'): UserFolders | undefined {
   const home = absolute(env.HOME);
   if (home === undefined) return undefined;
   return {
@@ -29,6 +31,7 @@ export function userFolders(env: Environment): UserFolders | undefined {
     cache: absolute(env.XDG_CACHE_HOME) ?? join(home, '.cache'),
     data: absolute(env.XDG_DATA_HOME) ?? join(home, '.local/share'),
     state: absolute(env.XDG_STATE_HOME) ?? join(home, '.local/state'),
+    system,
   };
 }
 

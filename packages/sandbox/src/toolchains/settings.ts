@@ -43,6 +43,12 @@ export async function readSettings(file: string, format: () => Promise<Format>):
   }
 }
 
+/** A later file's key replaces an earlier one's. */
+export async function mergeSettings(files: string[], format: () => Promise<Format>): Promise<Settings> {
+  const all = await Promise.all(files.map((file) => readSettings(file, format)));
+  return Object.fromEntries(all.flatMap((settings) => Object.entries(settings)));
+}
+
 /** An entry of `settingsFiles`, or none if there is nothing to say. */
 export async function settingsFile(
   file: string,

@@ -269,7 +269,8 @@ test('follows nothing in the checkout under review, even when PATH leads into it
   );
   const PATH = ['pr/node_modules/.bin', 'bin'].map((folder) => join(home, folder)).join(':');
   const env = { HOME: home, PATH, VIRTUAL_ENV: join(home, 'pr/.venv') };
-  const shownFrom = async (workspace) => filesShown(home, (await findToolchains(env, workspace)).readable);
+  const shownFrom = async (workspace) =>
+    filesShown(home, (await findToolchains(env, { workspace })).readable);
   expect(await shownFrom(home)).toEqual(expect.arrayContaining(['src/other/.env', 'work/bin/private']));
   expect(await shownFrom(join(home, 'pr/app'))).toEqual(['bin/own']);
 });

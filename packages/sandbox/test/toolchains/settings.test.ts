@@ -3,9 +3,10 @@ import { parse as parseIni } from 'ini';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { systemSecrets } from '../../src/confinement/system-folders.ts';
 import { findToolchains } from '../../src/toolchains/find-toolchains.ts';
 import { toolchainVariables } from '../../src/toolchains/variables.ts';
-import { homeWith, programs, TOKEN } from './support.ts';
+import { filesShown, homeWith, programs, TOKEN } from './support.ts';
 
 const login = (host) => `https://me:${TOKEN}@${host}.example/r/?key=${TOKEN}`;
 const plain = (host) => `https://${host}.example/r/`;
@@ -25,6 +26,7 @@ const SETTINGS = {
   '.config/mise/config.toml': `[env]\nKEY = "${TOKEN}"\n[tools]\nnode = "24"\npython = { version = "3.13", install_env = { KEY = "${TOKEN}" } }\n`,
 };
 
+const find = (env) => findToolchains(env, { system: env.HOME });
 const pathsOf = ({ caches }) => Object.fromEntries(caches.map(({ name, path }) => [name, path]));
 
 describe.runIf(process.platform === 'linux')('findToolchains', () => {
@@ -35,7 +37,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
     const home = homeWith(
       Object.fromEntries(Object.entries(SETTINGS).map(([name, text]) => [name, save(text)])),
     );
-    const found = await findToolchains({ HOME: home });
+    const found = await find({ HOME: home });
     const file = (name) => found.settingsFiles[join(home, name)];
 
     expect(JSON.stringify(found)).not.toContain(TOKEN);
@@ -78,7 +80,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
       'xdg/uv/uv.toml': SETTINGS['.config/uv/uv.toml'],
       'xdg/go/env': SETTINGS['.config/go/env'],
     });
-    const { settingsFiles } = await findToolchains({
+    const { settingsFiles } = await find({
       HOME: home,
       XDG_CONFIG_HOME: join(home, 'xdg'),
       NPM_CONFIG_USERCONFIG: join(home, 'rc'),
@@ -88,6 +90,21 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
     );
   });
 
+  test("carries the machine's own registries in, under the person's settings, and hides their files", async () => {
+    const home = homeWith({
+      ...programs('node/bin/node'),
+      'node/etc/npmrc': SETTINGS['.npmrc'],
+      'etc/pip.conf': SETTINGS['.pip/pip.conf'],
+      'etc/uv/uv.toml': SETTINGS['.config/uv/uv.toml'],
+      '.npmrc': `registry=${plain('own')}`,
+    });
+    const found = await find({ HOME: home, PATH: join(home, 'node/bin') });
+    expect(found.registries.toSorted()).toEqual(['a', 'b', 'own', 'pip', 'scope', 'uv'].map(plain));
+    expect(JSON.stringify(found)).not.toContain(TOKEN);
+    expect(filesShown(home, found.readable)).toEqual(['node/bin/node']);
+    expect(systemSecrets()).toEqual(expect.arrayContaining(['/etc/pip.conf', '/etc/uv/uv.toml']));
+  });
+
   test('skips a settings file that does not parse, or is no file', async () => {
     const home = homeWith({
       '.cargo/config.toml': `token = "${TOKEN}`,
@@ -95,7 +112,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
       '.npmrc/a': '',
       '.config/uv/uv.toml': 'index = 1',
     });
-    const { settingsFiles } = await findToolchains({ HOME: home, PIP_CONFIG_FILE: '/dev/null' });
+    const { settingsFiles } = await find({ HOME: home, PIP_CONFIG_FILE: '/dev/null' });
     expect(Object.keys(settingsFiles)).toEqual([join(home, '.config/pnpm/rc')]);
   });
 
@@ -104,7 +121,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
       '.npmrc': 'cache=~/n\nstore-dir=${HOME}/store\n',
       '.config/go/env': 'GOPATH=/srv/go:/srv/other\n',
     });
-    const found = await findToolchains({
+    const found = await find({
       HOME: home,
       XDG_CACHE_HOME: '/srv/cache',
       CARGO_HOME: '/srv/cargo',
@@ -132,7 +149,7 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
 
   test('takes no folder that holds a token for a cache', async () => {
     const home = homeWith({});
-    const { caches } = await findToolchains({
+    const { caches } = await find({
       HOME: home,
       PIP_CACHE_DIR: home,
       UV_CACHE_DIR: join(home, '.cache'),

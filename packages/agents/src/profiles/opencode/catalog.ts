@@ -19,7 +19,7 @@ const vendor = (api: string, ...names: string[]): ProviderEntry => ({
  * The better known providers. The catalog leaves out an address that is built into a provider's package, and a user
  * who has never started opencode has no catalog.
  */
-export const KNOWN_PROVIDERS: Readonly<Record<string, ProviderEntry>> = {
+const KNOWN_PROVIDERS: Readonly<Record<string, ProviderEntry>> = {
   opencode: vendor('https://opencode.ai', 'OPENCODE'),
   anthropic: vendor('https://api.anthropic.com', 'ANTHROPIC'),
   openai: vendor('https://api.openai.com', 'OPENAI'),

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { findProgram } from '../../process/find-program.ts';
 import { address, asItIs } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import {
   ini,
   keepAllowed,
+  mergeSettings,
   readSettings,
   settingsFile,
   yaml,
@@ -30,7 +32,8 @@ const CACHES_IN_PLACE = process.platform !== 'darwin';
 /** npm and pnpm, which both read `.npmrc`. */
 export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
   const { home } = user;
-  const npmrc = await readSettings(pathVariable(user, 'npm_config_userconfig') ?? join(home, '.npmrc'), ini);
+  const own = await readSettings(pathVariable(user, 'npm_config_userconfig') ?? join(home, '.npmrc'), ini);
+  const npmrc = { ...(await mergeSettings(globalFiles(user, own), ini)), ...own };
   const cache = pathVariable(user, 'npm_config_cache') ?? absolute(npmrc.cache, home) ?? join(home, '.npm');
   const certificates = absolute(npmrc.cafile, home);
   const kept = {
@@ -50,6 +53,21 @@ export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
     settingsFiles: { ...(await settingsFile(join(home, '.npmrc'), kept, ini)), ...pnpm.settingsFiles },
     readable: certificates === undefined ? [] : [certificates],
   };
+}
+
+/** Where `npm config set --global` writes. The sandbox hides these, as they may hold a token. */
+function globalFiles(user: UserFolders, own: Settings): string[] {
+  const named = pathVariable(user, 'npm_config_globalconfig') ?? absolute(own.globalconfig, user.home);
+  if (named !== undefined) return [named];
+  const node = findProgram('node', user.env);
+  const prefix =
+    pathVariable(user, 'npm_config_prefix') ??
+    absolute(own.prefix, user.home) ??
+    (node && join(node, '../..'));
+  if (prefix === undefined) return [];
+  // Distributions move the file of their own npm to /etc.
+  const folders = prefix === '/usr' ? [user.system, join(user.system, prefix)] : [prefix];
+  return folders.map((folder) => join(folder, 'etc/npmrc'));
 }
 
 async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds> {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
 import { addressList, asItIs } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText, tableOf, type AllowedKeys } from '../settings.ts';
@@ -9,9 +10,10 @@ const SECTION_KEYS: AllowedKeys = {
   ...{ 'only-binary': asItIs, 'require-virtualenv': asItIs, 'disable-pip-version-check': asItIs },
 };
 
-export function pipNeeds({ env, home, config, cache }: UserFolders): ToolNeeds {
+export function pipNeeds({ env, home, config, cache, system }: UserFolders): ToolNeeds {
   // Weakest first.
   const files = [
+    ...SYSTEM_SETTINGS.pip.map((file) => join(system, file)),
     join(home, '.pip/pip.conf'),
     join(config, 'pip/pip.conf'),
     join(nativeFolder(home, 'Application Support', config), 'pip/pip.conf'),

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
 import { address, asItIs } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, readSettings, settingsFile, tableOf, toml, type AllowedKeys } from '../settings.ts';
+import { keepAllowed, mergeSettings, settingsFile, tableOf, toml, type AllowedKeys } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from './tool.ts';
 
 const INDEX_KEYS: AllowedKeys = {
@@ -17,8 +18,10 @@ const KEYS: AllowedKeys = {
   ...{ 'python-preference': asItIs, 'python-downloads': asItIs },
 };
 
-export async function uvNeeds({ env, home, config, cache }: UserFolders): Promise<ToolNeeds> {
-  const settings = await readSettings(absolute(env.UV_CONFIG_FILE) ?? join(config, 'uv/uv.toml'), toml);
+export async function uvNeeds({ env, home, config, cache, system }: UserFolders): Promise<ToolNeeds> {
+  const named = absolute(env.UV_CONFIG_FILE);
+  const usual = [...SYSTEM_SETTINGS.uv.map((file) => join(system, file)), join(config, 'uv/uv.toml')];
+  const settings = await mergeSettings(named === undefined ? usual : [named], toml);
   const { index, ...kept } = keepAllowed(settings, KEYS);
   // An index that is a folder has lost its URL, and uv would refuse the whole file for that.
   const indexes = Array.isArray(index) ? index.filter((entry) => 'url' in tableOf(entry)) : [];
