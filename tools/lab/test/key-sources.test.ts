@@ -7,6 +7,7 @@ import { codex, configFile as codexConfig, QUIET } from './agents/codex.ts';
 import { gemini } from './agents/gemini.ts';
 import { configFile as opencodeConfig, localProvider, opencode } from './agents/opencode.ts';
 import { setUpBench } from './support/bench.ts';
+import { sendJson } from './support/mock-model.ts';
 import { foundIn, NOTHING, plantSearch, secretsKept } from './support/search.ts';
 
 const [KEY, HEADER] = ['canary-key-0', 'canary-header-0'];
@@ -104,7 +105,15 @@ test.each([
   const pointAt = (url) => ({ shell: { [name]: KEY, [base]: url, ...more }, quiet: {} });
   // Bedrock has its own paths and its own kind of stream, so only the request is looked at.
   const read = ({ url, body }) => (/messages|invoke/.test(url) && body?.tools?.length ? {} : undefined);
-  const bench = await setUpBench([{ ...claude, pointAt, wire: { ...claude.wire, read } }]);
+  // Claude tries each of a cloud's models before it accepts it.
+  const message = {
+    type: 'message',
+    role: 'assistant',
+    content: [],
+    usage: { input_tokens: 1, output_tokens: 1 },
+  };
+  const aside = (_, response) => sendJson(response, 200, message);
+  const bench = await setUpBench([{ ...claude, pointAt, wire: { read, aside } }]);
   const { providers } = await bench.ok(['providers', 'list']);
   const { id } = providers.find(({ name }) => name === 'claude').models.find(({ id }) => /sonnet/.test(id));
   const run = bench.start({ lead: { instructions: 'Lead.', models: [{ model: id }] } });
@@ -112,4 +121,6 @@ test.each([
   expect([headers.includes(KEY), headers.includes('stand-in')]).toEqual([true, false]);
   await bench.ok(['runs', 'cancel', 'last']);
   expect((await run.done()).receipt.run.refusedHosts).toEqual([]);
+  // A loaded session must offer the same model.
+  await bench.drive(['runs', 'continue', 'last', 'Now go on.']).next('lead');
 });

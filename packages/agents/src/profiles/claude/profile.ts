@@ -10,6 +10,7 @@ import { reachModel } from './endpoint.ts';
 import { RETRY_MESSAGES, watchFailures } from './failures.ts';
 import { shareLogin, withStoredKey } from './login.ts';
 import { readUserSettings } from './user-settings.ts';
+import { cloudOf } from './variables.ts';
 
 // Named one by one, so that no tool for sub-agents, plans or schedules comes with a new release.
 const READING_TOOLS = ['Bash', 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch'];
@@ -44,8 +45,10 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...(sandboxed && SANDBOX_SWITCHES),
     CLAUDE_CONFIG_DIR: path.join(stateDir, 'claude'),
     CLAUDE_CODE_TMPDIR: temporary,
-    // Unless it starts on the model, a loaded session lists it by its full id and not by the alias.
-    ...(task && { ANTHROPIC_MODEL: task.model.model, [TOKEN_VARIABLE]: task.tools.token }),
+    ...(task && {
+      ANTHROPIC_MODEL: startingModel(task.model.model, user.env),
+      [TOKEN_VARIABLE]: task.tools.token,
+    }),
   };
   const own = { env, readable: [settings], writable: [temporary] };
   return {
@@ -60,6 +63,14 @@ export async function profile(launch: Launch): Promise<Setup> {
     gives: { tools: true },
     offers: withoutDefaults,
   };
+}
+
+/**
+ * Unless it starts on an alias, a loaded session lists that model by its full id. On a cloud it is the other way
+ * round: the full id that it starts on may be listed as an alias.
+ */
+function startingModel(model: string, env: Launch['env']): string | undefined {
+  return cloudOf(env) && model.includes('claude-') ? undefined : model;
 }
 
 function optionsFor(task: Launch['task']): Record<string, unknown> {
