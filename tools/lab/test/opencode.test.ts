@@ -88,6 +88,28 @@ test('it loads a provider package that the user named', async () => {
   expect(bench.read(mark)).toBe('yes');
 });
 
+test('in the sandbox it loads the package that the user has installed, and commands have their usual folders', async () => {
+  const bench = await setUpBench([opencode], { add: false });
+  const installed = path.join(bench.env.HOME, '.cache/opencode/packages/own/node_modules/own');
+  bench.write(`${installed}/package.json`, {
+    name: 'own',
+    version: '1.0.0',
+    type: 'module',
+    main: 'index.js',
+  });
+  bench.write(`${installed}/index.js`, "import fs from 'node:fs'; fs.writeFileSync('loaded', 'yes');");
+  const provider = { ...localProvider(bench.mocks.opencode.url), own: { npm: 'own', models: { gamma: {} } } };
+  bench.write(configFile(bench), { provider });
+  await bench.ok(['providers', 'add', 'opencode']);
+
+  // The package makes no model, so the run goes on to the next.
+  const run = bench.start(solo({ models: [{ model: 'own/gamma' }, first.choice] }));
+  const request = await run.use(await run.next('lead'), shell('echo "<$XDG_CONFIG_HOME$XDG_CACHE_HOME>"'));
+  expect([request.latest.includes('<>'), bench.read('loaded')]).toEqual([true, 'yes']);
+  request.say('Done.');
+  expect((await run.done()).receipt.run.refusedHosts).toEqual([]);
+});
+
 test('a login that it renews inside the sandbox is renewed for the user too', async () => {
   const bench = await setUpBench([opencode], { add: false });
   const tokens = { access_token: 'new-access', refresh_token: 'new-refresh', expires_in: 3600 };
