@@ -102,10 +102,13 @@ test('in the sandbox it loads the package that the user has installed, and comma
   bench.write(configFile(bench), { provider });
   await bench.ok(['providers', 'add', 'opencode']);
 
-  // The package makes no model, so the run goes on to the next.
-  const run = bench.start(solo({ models: [{ model: 'own/gamma' }, first.choice] }));
+  // The package makes no model, so this run fails once it has loaded.
+  const { receipt } = await bench.start(solo({ models: [{ model: 'own/gamma' }] })).done();
+  expect([bench.read('loaded'), receipt.run.refusedHosts]).toEqual(['yes', []]);
+
+  const run = bench.start(solo());
   const request = await run.use(await run.next('lead'), shell('echo "<$XDG_CONFIG_HOME$XDG_CACHE_HOME>"'));
-  expect([request.latest.includes('<>'), bench.read('loaded')]).toEqual([true, 'yes']);
+  expect(request.latest).toContain('<>');
   request.say('Done.');
   expect((await run.done()).receipt.run.refusedHosts).toEqual([]);
 });
