@@ -4,6 +4,7 @@ import { startProcess, type RunningProcess } from '../process/start-process.ts';
 import { confine } from './confine.ts';
 import type { SandboxPolicy } from './policy.ts';
 import type { Scratch } from './scratch.ts';
+import { unshareDependencies } from './unshare-files.ts';
 import { workspaceInside } from './workspace-view.ts';
 
 export interface ConfinedProcess extends RunningProcess {
@@ -20,10 +21,12 @@ export async function startConfined(
   command: Command,
 ): Promise<ConfinedProcess> {
   try {
+    const view = policy?.view;
+    if (policy && view?.access === 'write' && !view.workspace.private)
+      await unshareDependencies(view.workspace, policy.user);
     const { env, confinement } = policy
       ? await confine(policy, command.env, scratch)
       : { env: { TMPDIR: await scratch.addShortFolder(), ...command.env } };
-    const view = policy?.view;
     const cwd =
       command.cwd === view?.workspace.path ? workspaceInside(view, scratch.folder).path : command.cwd;
     const running = await startProcess({ ...command, cwd, env, confinement });

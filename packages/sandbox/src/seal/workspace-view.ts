@@ -10,7 +10,6 @@ import { isGitDir, objectStoresOf, viewGitDir, type Files } from './git-view.ts'
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
 import type { SandboxPolicy, WorkspaceView } from './policy.ts';
 import { protectGit } from './protect-git.ts';
-import { unshareDependencies } from './unshare-files.ts';
 
 type Context = Pick<SandboxPolicy, 'user' | 'hidden'> & { scratch: string };
 
@@ -49,7 +48,6 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
 
 async function writableIn(workspace: Workspace, { user }: Context): Promise<Partial<Files>> {
   const { path, root } = workspace;
-  if (!workspace.private) await unshareDependencies(workspace, user);
   if (!workspace.private || root === undefined)
     return { writable: [path], readable: [topOf(workspace), ...(await protectGit(workspace, user))] };
   // A mount point stays in place. Swapped for a link, these would uncover the target to the clone's own clones.

@@ -33,10 +33,13 @@ export async function findGitDirs(git: Git): Promise<string[]> {
 /** What can be found without git's help: `.git`, where it points, and the objects that it borrows. */
 export function gitDirsOf(root: string): string[] {
   const folders = gitFoldersOf(root);
-  const pointed = folders
-    ? [folders.own, folders.common, ...alternatesOf(join(folders.common, 'objects'))]
-    : [];
-  return outermost([realPathOf(join(root, '.git')) ?? [], pointed].flat());
+  const entry = realPathOf(join(root, '.git')) ?? [];
+  if (folders === undefined) return [entry].flat();
+  // The person may have moved the objects to another disk.
+  const objects = join(folders.common, 'objects');
+  return outermost(
+    [entry, folders.own, folders.common, realPathOf(objects) ?? [], alternatesOf(objects)].flat(),
+  );
 }
 
 function outermost(paths: string[]): string[] {
