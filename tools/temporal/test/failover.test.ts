@@ -65,7 +65,9 @@ test('a killed worker, a restarted server and a stopped worker lose and repeat n
 
 test('a push that the remote refuses pauses the run, and a worker that has lost the run pushes nothing', async () => {
   const cluster = await createCluster({ roles });
-  const worker = await cluster.addWorker();
+  const fifo = path.join(cluster.root, 'gate');
+  await cluster.launch('mkfifo', [fifo]);
+  const worker = await cluster.addWorker({ settings: { readable: [fifo] } });
   // It fails if two tasks that come to a worker together both set up the run's clone.
   const run = cluster.start(['--setup', 'mkdir made']);
   const lead = await run.working('lead');
@@ -104,8 +106,9 @@ test('a push that the remote refuses pauses the run, and a worker that has lost 
   const last = cluster.drive(['runs', 'resume', paused.id]);
   const late = await last.working('lead');
   await late.sh('echo late >> app.js');
+  const endTurn = await late.prepareEnd('Built.', fifo);
   worker.end('SIGSTOP');
-  await late.end('Built.');
+  await endTurn();
   await cluster.temporal(`workflow terminate --workflow-id farero-${paused.id}`);
   const ended = (await last.done()).receipt.run;
   worker.end('SIGCONT');

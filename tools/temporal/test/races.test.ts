@@ -43,8 +43,8 @@ test('a request to host that comes late leaves the run alone, and an abort that 
 test('a worker that is stopped pushes its work, however slowly a task ends', async () => {
   const roles = { lead: { models: models('m1') }, helper: { concurrent: true, models: models('m2') } };
   const cluster = await createCluster({ roles });
-  const worker = await cluster.addWorker();
   const { url, requests } = await listen(() => {});
+  const worker = await cluster.addWorker({ settings: { hosts: [new URL(url).host] } });
   const stubborn = `process.on("SIGTERM", () => {}); fetch("${url}")`;
   const setup = `test ! -e slow || exec '${process.execPath}' -e '${stubborn}'`;
   const { id } = (await cluster.start(['--detach', '--setup', setup]).done()).receipt.run;

@@ -29,8 +29,10 @@ test('a review goes to the worker that has its provider, read-only holds there, 
   const reviewer = await run.working('reviewer');
   expect((await reviewer.sh('pwd')).stdout).toContain(worker.home);
   expect((await reviewer.sh('git diff "$FARERO_BASE" -- app.js')).stdout).toContain('+two');
-  for (const write of ['echo x >> app.js', 'touch new', 'git tag planted'])
-    expect([write, (await reviewer.sh(write)).ok]).toEqual([write, false]);
+  expect((await reviewer.sh('echo x >> app.js && touch new')).ok).toBe(true);
+  await reviewer.sh('git tag planted');
+  expect(lead.cwd).toBe(reviewer.cwd);
+  expect(await lead.sh('git status --porcelain && git tag --list')).toMatchObject({ ok: true, stdout: '' });
 
   const other = cluster.addMachine();
   const [{ id, ...listed }] = (await other.ok(['runs', 'list', '--engine', 'temporal'])).runs;

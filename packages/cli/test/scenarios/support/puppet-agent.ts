@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Queue } from './queue.ts';
@@ -42,6 +43,19 @@ export class PuppetAgent {
     if (text !== undefined)
       await this.update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
     await this.#send({ id: this.#openTurn.id, result: { stopReason: 'end_turn', ...result } });
+  }
+
+  /**
+   * Gives a function that ends the turn, by way of a named pipe that the agent can see. It works while the engine is
+   * frozen, unlike other orders, which the engine carries into the sandbox.
+   */
+  async prepareEnd(text, fifo) {
+    await this.update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+    await this.order('writeAt', {
+      fifo,
+      text: lineOf({ id: this.#openTurn.id, result: { stopReason: 'end_turn' } }),
+    });
+    return () => writeFile(fifo, '').then(() => readFile(fifo));
   }
 
   /** Waits for the next turn and ends it. Gives its prompt. */
@@ -148,8 +162,12 @@ export class PuppetAgent {
   }
 
   #send(message) {
-    return this.order('write', `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+    return this.order('write', lineOf(message));
   }
+}
+
+function lineOf(message) {
+  return `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
 }
 
 function select(id, category, values, currentValue = values[0]) {

@@ -1,6 +1,7 @@
 // An agent process with no mind of its own. It relays its standard input to the test that owns the port in
 // PUPPET_PORT, and does what that test says, from inside whatever sandbox it was started in.
 import { execFile } from 'node:child_process';
+import { readFile, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 
@@ -9,6 +10,11 @@ const tell = (message) => socket.write(`${JSON.stringify(message)}\n`);
 
 const orders = {
   write: (text) => new Promise((resolve) => process.stdout.write(text, () => resolve())),
+  // Later: waits at a named pipe, writes, and says so through that pipe.
+  writeAt: ({ fifo, text }) =>
+    void readFile(fifo)
+      .then(() => orders.write(text))
+      .then(() => writeFile(fifo, '')),
   exit: (code) => process.exit(code),
   ignoreSignals: () => ['SIGTERM', 'SIGINT', 'SIGHUP'].forEach((signal) => process.on(signal, () => {})),
   sh: (script) =>
