@@ -77,7 +77,7 @@ async function vetAddresses(
   reach: Reach,
   options: ProxyOptions,
 ): Promise<NonNullable<PrepareRequestFunctionResult['dnsLookup']>> {
-  const { lookup = (name) => systemLookup(name.replace(/^\[|\]$/g, ''), { all: true }) } = options;
+  const { lookup = (name: string) => systemLookup(name.replace(/^\[|\]$/g, ''), { all: true }) } = options;
   const found = await lookup(address.name).catch((): LookupAddress[] => []);
   const [first] = found;
   if (first === undefined) throw new RequestError(`${address.name} has no address.`, 502);
