@@ -34,13 +34,17 @@ export async function endLeftovers(folder: string, graceMs: number): Promise<str
   });
 }
 
-/** By what they were started with, since an orphan has no parent to be found by. */
+/**
+ * By what they were started with, since an orphan has no parent to be found by: bubblewrap by its path, the shell that
+ * removes a scratch folder by its arguments, and the rest by their HOME.
+ */
 function findProcesses(folder: string): string[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .filter(
       (pid) =>
         readProc(pid, 'cmdline').split('\0').includes(`${folder}/bin/bwrap`) ||
+        readProc(pid, 'cmdline').includes(`\0farero\0${folder}/home/`) ||
         `\0${readProc(pid, 'environ')}`.includes(`\0HOME=${folder}/`),
     );
 }

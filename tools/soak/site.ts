@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa, type ResultPromise } from 'execa';
-import { MANIFEST } from './team.ts';
 
 const SYSTEM_PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'];
 /** A backstop for a run that hangs. */
@@ -25,14 +24,14 @@ export class Site {
   }
 
   /** Makes the folders and the repository, and installs the package. */
-  async prepare(farero: string, script: object): Promise<void> {
+  async prepare(farero: string, manifest: object, script: object): Promise<void> {
     const at = (name: string): string => path.join(this.folder, name);
     for (const name of ['bin', 'user', 'work', 'package']) await mkdir(at(name), { recursive: true });
     // bubblewrap is started with no environment, so the path that it is found by is all that can name the site.
     const bwrap = SYSTEM_PATH.map((folder) => path.join(folder, 'bwrap')).find((file) => existsSync(file));
     if (bwrap !== undefined) await symlink(bwrap, at('bin/bwrap'));
     await writeFile(this.script, JSON.stringify(script));
-    await writeFile(at('package/plugin.json'), JSON.stringify(MANIFEST));
+    await writeFile(at('package/plugin.json'), JSON.stringify(manifest));
     await writeFile(at('work/app.js'), 'one\n');
     const identity = ['-c', 'user.name=Soak', '-c', 'user.email=soak@example.invalid'];
     await this.#require('git', ['init', '--initial-branch=main']);

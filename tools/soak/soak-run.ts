@@ -4,7 +4,7 @@ import { Audit } from './audit.ts';
 import type { Random } from './random.ts';
 import type { Command, Site } from './site.ts';
 import { countEvents, readStoredRun, type StoredRun } from './store.ts';
-import { writeScript } from './team.ts';
+import { writeManifest, writeScript } from './team.ts';
 
 const MOST_KILLS = 12;
 /** A kill comes after up to this many new events and then a delay, so it can fall anywhere on any machine. */
@@ -31,7 +31,7 @@ export interface Outcome {
 
 /** Takes one run to its end, or to its first fault, killing one owner after another. */
 export async function soakRun(soak: Soak, site: Site, sandbox: string, random: Random): Promise<Outcome> {
-  await site.prepare(soak.farero, writeScript(random));
+  await site.prepare(soak.farero, writeManifest(random), writeScript(random));
   const audit = new Audit(site);
   const answers = new Map<string, string>();
   const kills: string[] = [];

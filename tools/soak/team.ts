@@ -12,7 +12,7 @@ export const JOBS = [
 /** More than any task takes. Past its last step the agent would take a turn without signing the ledger. */
 const TURNS = 50;
 
-/** Appends a line that no other turn has. A read-only agent can write nowhere but in its state folder. */
+/** Appends a line that no other turn has. Of what a read-only agent writes, only its state folder and HOME last. */
 const SIGN = {
   run: [
     'sh',
@@ -23,23 +23,26 @@ const SIGN = {
 const END_TURN = { wait: 'prompt' };
 const AWAIT_REPORTS = { wait: 'reports' };
 
-export const MANIFEST = {
-  $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json',
-  name: 'soak',
-  version: '1.0.0',
-  extensions: {
-    'ai.farero': {
-      version: '0.1',
-      roles: {
-        lead: { instructions: 'Lead.', models: [{ model: 'first' }] },
-        steady: member(),
-        limited: member(),
-        refused: member(),
+/** Half of the teams have no writer, and so work on a frozen copy. */
+export function writeManifest(random: Random): object {
+  return {
+    $schema: 'https://agent-plugins.org/schemas/1.0.0/plugin.schema.json',
+    name: 'soak',
+    version: '1.0.0',
+    extensions: {
+      'ai.farero': {
+        version: '0.1',
+        roles: {
+          lead: { instructions: 'Lead.', readOnly: random(0, 1) === 0, models: [{ model: 'first' }] },
+          steady: member(),
+          limited: member(),
+          refused: member(),
+        },
+        workflows: { go: { roles: ['lead', 'steady', 'limited', 'refused'], objective: 'Do five jobs.' } },
       },
-      workflows: { go: { roles: ['lead', 'steady', 'limited', 'refused'], objective: 'Do five jobs.' } },
     },
-  },
-};
+  };
+}
 
 /** The script for `--simulate`. A member reports its line of the ledger, and the lead quotes its members. */
 export function writeScript(random: Random): object {
