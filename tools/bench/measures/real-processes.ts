@@ -17,7 +17,7 @@ export async function measure(site: Site): Promise<Figure[]> {
   const [node = '', ...client] = commandOf('bare-client.mjs', String(MEMBERS.length), ...agent);
   const [home, cwd] = [installTeam(site, MEMBERS), makeRepository(site)];
   setAgent(home, agent);
-  const samples = await sideBySide(3, {
+  const samples = await sideBySide(5, {
     ours() {
       const timed = site.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
       const { report, tasks } = (JSON.parse(timed.stdout) as Receipt).run;

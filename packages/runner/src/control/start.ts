@@ -85,6 +85,7 @@ async function create(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
+  if (plan.roles[0].enforcement === 'os') kit.user.lookAhead();
   await recordBaseline(home, id, plan).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { namesIn, statsOf } from '../paths.ts';
+import { readdirSync } from 'node:fs';
+import { statsOf, unlessOutOfReach } from '../paths.ts';
 
 const ON_LINUX = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt', '/sys'],
@@ -43,10 +43,12 @@ export function systemSecrets(): string[] {
 }
 
 function notReadableByAll(folder: string): string[] {
-  return namesIn(folder).flatMap((name) => {
-    const path = join(folder, name);
-    const stats = statsOf(path);
-    if (stats === undefined || stats.isSymbolicLink()) return [];
+  // Most of /etc is links, which need no look.
+  const entries = unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    const stats = entry.isSymbolicLink() ? undefined : statsOf(path);
+    if (stats === undefined) return [];
     if ((stats.mode & READABLE_BY_ALL) === 0) return path;
     return stats.isDirectory() ? notReadableByAll(path) : [];
   });

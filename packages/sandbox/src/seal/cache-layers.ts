@@ -13,12 +13,13 @@ const MAX_LAYERS = 24;
 
 /**
  * Shows a package cache with all that the person and the run's earlier writers have in it. No write reaches theirs.
+ * An empty one that is not kept needs no mount where its place `isPrivate` anyway.
  */
 export async function layerCache(
   cache: Cache,
   { shared, keepAs }: CacheLayers,
-  scratch: string,
-): Promise<Mount> {
+  { scratch, isPrivate }: { scratch: string; isPrivate: boolean },
+): Promise<Mount | undefined> {
   const { name, path } = cache;
   const own = join(scratch, 'caches', name);
   const kept = shared !== undefined && keepAs !== undefined ? join(shared, keepAs, name) : undefined;
@@ -27,6 +28,7 @@ export async function layerCache(
     .flat()
     .filter((folder) => namesIn(folder).length > 0);
   const [newest] = lowers;
+  if (newest === undefined && kept === undefined && isPrivate) return undefined;
   const plain: Mount = { path, source: upper, access: 'writable' };
   await mkdir(upper, { recursive: true });
   if (newest === undefined) return plain;

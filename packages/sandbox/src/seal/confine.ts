@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
 import { placeFiles } from '../confinement/private-folders.ts';
-import { rulesFor } from '../confinement/rules.ts';
+import { ruleAt, rulesFor, type Rule } from '../confinement/rules.ts';
 import { USUAL_REGISTRIES } from '../network/registries.ts';
 import { TaskNetwork } from '../network/task-network.ts';
 import { ancestorsOf, futurePathOf, namesIn, statsOf } from '../paths.ts';
@@ -39,13 +39,13 @@ export async function confine(
     view && viewWorkspace(view, { user, hidden, scratch: scratch.folder }),
   ]);
   const listed = await listedFiles(policy);
-  const [folders, caches] = await Promise.all([
-    privateFolders(policy, toolchains, scratch),
-    layerCaches(policy, toolchains, scratch.folder),
-  ]);
+  const folders = await privateFolders(policy, toolchains, scratch);
   const programs = { readable: programFiles(policy, toolchains, env) };
-  const files = merge(programs, listed, { mounts: [...folders, ...caches.mounts] }, workspace ?? {});
-  placeFiles(rulesFor(files), byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));
+  const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
+  const rules = rulesFor(shown);
+  placeFiles(rules, byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));
+  const caches = await layerCaches(policy, toolchains, scratch.folder, rules);
+  const files = merge(shown, { mounts: caches.mounts });
 
   const network = await openNetwork(policy, toolchains, env);
   const [home, temporary] = folders.map(placeOf);
@@ -140,13 +140,16 @@ async function layerCaches(
   { caches: layers, view, writable }: SandboxPolicy,
   { caches }: Toolchains,
   scratch: string,
+  rules: Rule[],
 ): Promise<{ mounts: Mount[]; variables: Environment }> {
   const result = { mounts: [] as Mount[], variables: {} as Environment };
   if (layers === undefined) return result;
   const given = [...writable, ...(view ? [topOf(view.workspace)] : [])].map(futurePathOf);
   for (const cache of caches) {
-    const isGiven = given.some((folder) => isWithin(folder, futurePathOf(cache.path)));
-    const mount = isGiven ? undefined : await layerCache(cache, layers, scratch);
+    const real = futurePathOf(cache.path);
+    const isGiven = given.some((folder) => isWithin(folder, real));
+    const isPrivate = hasMounts() && real === cache.path && ruleAt(rules, real)?.access === 'private';
+    const mount = isGiven ? undefined : await layerCache(cache, layers, { scratch, isPrivate });
     if (mount) result.mounts.push(mount);
     for (const name of cache.variables) result.variables[name] = mount ? placeOf(mount) : cache.path;
   }

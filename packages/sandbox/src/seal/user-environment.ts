@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -26,6 +26,12 @@ export class UserEnvironment {
   get home(): string {
     const { HOME: home = '' } = this.env;
     return isAbsolute(home) && futurePathOf(home) !== '/' ? home : STAND_IN_HOME;
+  }
+
+  /** Starts the look-ups that a run's first sandbox would wait for. A failure is reported to whoever needs the part. */
+  lookAhead(): void {
+    const own = this.gitSettingsIn(join(this.#folder, '.git/config'));
+    void Promise.allSettled([this.gitSettings(), own, this.toolchains()]);
   }
 
   toolchains(): Promise<Toolchains> {
