@@ -47,6 +47,8 @@ export interface ConversationOptions extends LaunchOptions {
   tools: ToolEndpoint;
   /** The tools of other MCP servers that `tools` offers too. They are granted as the engine's own are. */
   relayed?: readonly RelayedTool[];
+  /** Called when there is nothing to do but wait for the agent's first answer. */
+  whileStarting?: () => void;
   /** The `session` of an earlier conversation. */
   resume?: string;
   /** US dollars already reported for that session, which the agent's running total may still include. */

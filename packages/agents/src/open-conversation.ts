@@ -12,6 +12,7 @@ export async function openConversation(options: ConversationOptions): Promise<Co
   });
   const conversation = new AcpConversation(agent, options, setup);
   try {
+    options.whileStarting?.();
     await conversation.start();
     return conversation;
   } catch (error) {

@@ -30,7 +30,7 @@ import { detach } from './detach.ts';
 import { startRemote } from './remote.ts';
 
 export async function startWorkflow(engine: Engine, target: Target, options: StartOptions): Promise<RunView> {
-  const { plan, kit } = await makePlan(engine, target, options);
+  const { plan, kit } = await makePlan(engine, target, options, { runsHere: !options.detach });
   const objective = await requireObjective(plan.template.objective, options);
   return startRun(engine, { plan: { ...plan, objective }, kit }, options);
 }
@@ -85,7 +85,6 @@ async function create(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
-  if (plan.roles[0].enforcement === 'os') kit.user.lookAhead();
   await recordBaseline(home, id, plan).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });

@@ -126,6 +126,7 @@ export class Attempt {
         ...this.#caller,
       }),
       relayed: servers?.tools,
+      whileStarting: () => this.#tools.prepare(),
       resume: session,
       resumedCost: session === undefined ? undefined : run.sessionCost(this.conversation, session),
       signal,

@@ -39,12 +39,19 @@ export interface Planned {
   kit: Kit;
 }
 
+interface Circumstances {
+  /** In place of the engine's folder and the settings that apply there. */
+  place?: { folder: string; settings: Settings };
+  /** Whether this process is about to run the plan. */
+  runsHere?: boolean;
+}
+
 /** Makes every choice that a run depends on. The objective may still have a gap. */
 export async function makePlan(
   engine: Engine,
   target: Target,
   options: PlanOptions,
-  place?: { folder: string; settings: Settings },
+  { place, runsHere }: Circumstances = {},
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
   const allowHosts = checkHosts(options.allowHosts);
@@ -66,9 +73,14 @@ export async function makePlan(
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
   const onlyBuiltIn = roles.every((role) => role.models.every((model) => BUILT_IN.includes(model.provider)));
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
-  const [enforcement, { workspace, warnings }] = await Promise.all([
+  const [enforcement, { workspace, warnings, user }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
-    inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }),
+    inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }).then((found) => {
+      const user = new UserEnvironment(found.workspace.path);
+      // The sandbox is still being tried, and the engine has nothing else to do.
+      if (runsHere && !isRemote && mode !== 'off') user.lookAhead();
+      return { ...found, user };
+    }),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);
@@ -108,7 +120,7 @@ export async function makePlan(
   );
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
   const grants = grantsOf(settings.user);
-  const kit = { packages, providers, browser, grants, user: new UserEnvironment(workspace.path) };
+  const kit = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);
   warnOfUnseenCost(plan, kit, limits, warn);

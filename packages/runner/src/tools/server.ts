@@ -37,6 +37,11 @@ export class ToolServer {
     return { url: this.#url, token };
   }
 
+  /** Loads the SDK, which is slow, ahead of the first call. That call reports a failure. */
+  prepare(): void {
+    import('./mcp.ts').catch(() => undefined);
+  }
+
   async close(): Promise<void> {
     if (!this.#server.listening) return;
     const closed = once(this.#server.close(), 'close');
@@ -54,7 +59,6 @@ export class ToolServer {
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
     const signal = AbortSignal.any([hungUp.signal, bearer.signal]);
-    // Loaded on the first call: the SDK is slow to import, and the root's process is starting meanwhile.
     const { answer } = await import('./mcp.ts');
     await answer({ host: this.#host, bearer, signal }, request, response);
   }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -54,12 +54,15 @@ async function probe(): Promise<SandboxStatus> {
 
 /** What a confined process could do and must not. */
 async function tryCanaries(): Promise<string[]> {
-  const folder = await mkdtemp(join(tmpdir(), 'farero-probe-'));
+  // With no wait, so that it is running before the caller's next step keeps the engine busy.
+  const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
   const service = createServer((socket) => socket.destroy());
   try {
     const [shown, secret] = [join(folder, 'shown/file'), join(folder, 'secret')];
-    await Promise.all([mkdir(join(folder, 'shown')), once(service.listen(0, '127.0.0.1'), 'listening')]);
-    await Promise.all([writeFile(shown, 'shown'), writeFile(secret, 'secret')]);
+    mkdirSync(join(folder, 'shown'));
+    writeFileSync(shown, 'shown');
+    writeFileSync(secret, 'secret');
+    await once(service.listen(0, '127.0.0.1'), 'listening');
     const port = String((service.address() as AddressInfo).port);
     const { stdout, stderr } = await runProcess({
       command: process.execPath,
@@ -76,12 +79,12 @@ async function tryCanaries(): Promise<string[]> {
     // A command that did nothing has proved nothing.
     if (!stdout.startsWith('shown')) throw new Error(`A confined command failed. ${stderr}`.trim());
     return [
-      (await readFile(shown, 'utf8')) !== 'shown' && 'write to a read-only file',
+      readFileSync(shown, 'utf8') !== 'shown' && 'write to a read-only file',
       stdout.includes('secret') && 'read a file that it was not given',
       stdout.includes('connected') && 'connect to a service of this machine',
     ].filter((escape) => escape !== false);
   } finally {
     service.close();
-    await rm(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }

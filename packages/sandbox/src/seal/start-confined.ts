@@ -23,13 +23,16 @@ export async function startConfined(
 ): Promise<ConfinedProcess> {
   try {
     const view = policy?.view;
-    if (policy && view?.access === 'write' && !view.workspace.private)
-      await unshareDependencies(view.workspace, policy.user);
+    const isInPlace = view?.access === 'write' && !view.workspace.private;
+    const unshared = policy && isInPlace ? unshareDependencies(view.workspace, policy.user) : undefined;
+    // It is awaited below, and may fail before that.
+    unshared?.catch(() => undefined);
     const { env, confinement } = policy
       ? await confine(policy, command.env, scratch)
       : { env: { TMPDIR: await scratch.addShortFolder(), ...command.env } };
     const cwd =
       command.cwd === view?.workspace.path ? workspaceInside(view, scratch.folder).path : command.cwd;
+    await unshared;
     const running = await startProcess({ ...command, cwd, env, confinement });
     // The readers that a writer delegates to need the answer, and need not wait for it.
     const probed = view?.access === 'write' && probeOverlay(scratch.folder);

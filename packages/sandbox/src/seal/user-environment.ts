@@ -1,4 +1,5 @@
 import { isAbsolute, join } from 'node:path';
+import { confineGit } from '../git/confine-git.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -31,7 +32,8 @@ export class UserEnvironment {
   /** Starts the look-ups that a run's first sandbox would wait for. A failure is reported to whoever needs the part. */
   lookAhead(): void {
     const own = this.gitSettingsIn(join(this.#folder, '.git/config'));
-    void Promise.allSettled([this.gitSettings(), own, this.toolchains()]);
+    const ofEngine = confineGit({ readable: [], writable: [] }, this.env);
+    void Promise.allSettled([ofEngine, own, this.gitSettings(), this.toolchains()]);
   }
 
   toolchains(): Promise<Toolchains> {
