@@ -60,7 +60,9 @@ const steady = (text: string) => text.replace(/\b[0-9a-f]{12}\b/g, 'ID').replace
 /** A line of `…` stands for any lines. */
 function expectShown(printed: string, shown: string) {
   let rest = `\n${steady(printed)}`;
-  for (const part of steady(shown).split(/^…\n/m).filter(Boolean)) {
+  for (const part of steady(shown)
+    .split(/(?:^| )…\n/m)
+    .filter(Boolean)) {
     expect(rest).toContain(`\n${part}`);
     rest = rest.slice(rest.indexOf(`\n${part}`) + part.length);
   }

@@ -4,11 +4,10 @@ import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
-import { confineGit } from '../git/confine-git.ts';
 import { isRealFolder, namesIn } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
 import { programFolders } from '../toolchains/program-folders.ts';
-import { readOnlyPaths, type Workspace } from '../workspace/workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
 /** Runs in a sandbox, since an agent may be changing the folders. Another user's file cannot be edited anyway. */
@@ -44,10 +43,10 @@ async function unshare(workspace: Workspace, { env }: UserEnvironment): Promise<
   const { path, root, gitDirs } = workspace;
   const paths = namesIn(path).map((name) => join(path, name));
   if (root !== undefined) {
-    const confinement = await confineGit(readOnlyPaths(workspace), env);
     const submodules = gitDirs.filter((dir) => basename(dir) === '.git' && isWithin(root, dir)).map(dirname);
+    // Like the start's other listings, this reads no file's content, so git runs no filter and needs no sandbox.
     for (const cwd of new Set([root, ...submodules]))
-      for (const name of await listIgnored({ cwd, env, confinement })) paths.push(join(cwd, name));
+      for (const name of await listIgnored({ cwd, env })) paths.push(join(cwd, name));
   }
   const folders = [...new Set(paths)].filter(
     (folder) => isWithin(path, folder) && toolFolderAt(folder) === 'dependencies' && isRealFolder(folder),
