@@ -57,7 +57,7 @@ async function type(machine: Machine, command: string, cwd: string) {
 /** Commits and durations differ from run to run, and so does the padding after them. */
 const steady = (text: string) => text.replace(/\b[0-9a-f]{12}\b/g, 'ID').replace(/\b[\d.]+m?s\b */g, 'TIME ');
 
-/** A line of `…` stands for any lines. */
+/** A `…` that ends a line stands for the rest of it, and for any lines after it. */
 function expectShown(printed: string, shown: string) {
   let rest = `\n${steady(printed)}`;
   for (const part of steady(shown)
