@@ -53,6 +53,8 @@ export async function confine(
     confinement: { ...files, network },
     env: {
       ...temporaryVariables(temporary ?? ''),
+      // Their look for a newer release would be refused, and show as a host that the run needed.
+      ...{ npm_config_update_notifier: 'false', PIP_DISABLE_PIP_VERSION_CHECK: '1' },
       ...env,
       ...caches.variables,
       HOME: home,

@@ -29,7 +29,7 @@ async function setUp({ install, addToPath, write, registry, checkout }) {
     registry.serve(`/${name}`, JSON.stringify(document), 'application/json');
     registry.serve(`/${name}.tgz`, tarball);
   }
-  write({ '.npmrc': `registry=${registry.url}/\naudit=false\nupdate-notifier=false\n` });
+  write({ '.npmrc': `registry=${registry.url}/\naudit=false\n` });
   write(
     {
       'package.json': { name: 'project', scripts: { test: 'node --test' } },

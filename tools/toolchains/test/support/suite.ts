@@ -38,7 +38,7 @@ export function testProject(project) {
       expect(read.report).toMatch(/^exit 0\n[^]*first works[^]*first works/);
       expect(read.report.includes('/code/project overlay ')).toBe(overlays);
       expect(read.report).not.toContain('token in ');
-      expect(registry.requests).toEqual([]);
+      expect([registry.requests, read.refusedHosts]).toEqual([[], []]);
       expect({ checkout: fingerprint(checkout), caches: caches() }).toEqual(before);
 
       const writer = [
