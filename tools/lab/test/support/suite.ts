@@ -196,8 +196,9 @@ export function testAgent(agent) {
     const bench = await setUpBench([agent]);
     const run = bench.start(solo());
     await bench.launch('mkfifo', ['started']);
-    (await run.next('lead')).use(shell('setsid tail -f /dev/null & echo > started; tail -f /dev/null'));
-    await bench.launch('cat', ['started']);
+    (await run.next('lead')).use(shell('setsid tail -f started /dev/null & tail -f /dev/null'));
+    // This returns once `tail` itself has opened the pipe.
+    await bench.launch('sh', ['-c', 'echo > started']);
     expect(bench.processes().filter((command) => command.startsWith('tail'))).not.toEqual([]);
     await bench.ok(['runs', 'cancel', 'last']);
     expect((await run.done()).receipt.run.status).toBe('cancelled');
