@@ -16,3 +16,8 @@ export function joinAccess(...parts: Access[]): Access {
     renewal: parts.find(({ renewal }) => renewal)?.renewal,
   };
 }
+
+/** An `env` that removes these variables. */
+export function unset(names: string[]): Record<string, undefined> {
+  return Object.fromEntries(names.map((name) => [name, undefined]));
+}

@@ -65,10 +65,13 @@ export async function askGit(git: Git, args: string[]): Promise<string | undefin
 /** The settings whose keys match a regular expression, in the order git reads them. */
 export async function readSettings(git: Git, pattern: string): Promise<[key: string, value: string][]> {
   const { stdout } = await tryGit(git, ['config', '--null', '--get-regexp', pattern]);
-  return recordsOf(stdout).map((record) => {
-    const [key = '', ...lines] = record.split('\n');
-    return [key, lines.length > 0 ? lines.join('\n') : 'true'];
-  });
+  return recordsOf(stdout).map(settingOf);
+}
+
+/** One record of `git config --null`. A key with no value is true. */
+export function settingOf(record: string): [key: string, value: string] {
+  const [key = '', ...lines] = record.split('\n');
+  return [key, lines.length > 0 ? lines.join('\n') : 'true'];
 }
 
 /** The same git with every filter off, for commands that read the content of files. */

@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
-import { recordsOf, tryGit, type Git } from './git.ts';
+import { recordsOf, settingOf, tryGit, type Git } from './git.ts';
 
 export interface GitSetting {
   /** `system`, `global`, `local`, `worktree` or `command`. */
@@ -33,9 +33,9 @@ async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
   const settings: GitSetting[] = [];
   for (let at = 0; at < fields.length; at += 3) {
     const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);
-    const [key = '', ...lines] = entry.split('\n');
+    const [key, value] = settingOf(entry);
     const file = origin.startsWith('file:') ? resolve(cwd, origin.slice('file:'.length)) : undefined;
-    settings.push({ scope, file, key, value: lines.length > 0 ? lines.join('\n') : 'true' });
+    settings.push({ scope, file, key, value });
   }
   return settings;
 }

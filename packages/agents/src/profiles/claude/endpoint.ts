@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { ANTHROPIC_KEY, AZURE_KEY, BEARER, ModelEndpoint } from '../../keys/model-endpoint.ts';
 import type { Secret } from '../../keys/relay.ts';
-import { joinAccess, type Access } from '../access.ts';
+import { joinAccess, unset, type Access } from '../access.ts';
 import { awsHosts, awsRegion } from '../aws.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
@@ -116,8 +116,4 @@ function cloudLogin(env: Launch['env']): Access {
     return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };
   const hasKey = env.ANTHROPIC_FOUNDRY_API_KEY || env.ANTHROPIC_FOUNDRY_AUTH_TOKEN;
   return hasKey ? {} : { usualHosts: ['login.microsoftonline.com:443'] };
-}
-
-function unset(names: string[]): Record<string, undefined> {
-  return Object.fromEntries(names.map((name) => [name, undefined]));
 }

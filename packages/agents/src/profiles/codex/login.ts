@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { BEARER, type ModelEndpoint } from '../../keys/model-endpoint.ts';
-import type { Access } from '../access.ts';
+import { unset, type Access } from '../access.ts';
 import type { Launch } from '../profile.ts';
 import { readUserFile } from '../read-user-file.ts';
 import { loginCopy, makeScratchFolder } from '../scratch-files.ts';
@@ -11,7 +11,7 @@ import { readUserConfig, type UserConfig } from './user-config.ts';
 
 const LOGIN_FILE = 'auth.json';
 const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
-const NO_KEYS = Object.fromEntries(KEY_VARIABLES.map((name) => [name, undefined]));
+const NO_KEYS = unset(KEY_VARIABLES);
 
 const loginFile = z.looseObject({
   auth_mode: z.string().nullish(),

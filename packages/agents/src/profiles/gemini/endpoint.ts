@@ -1,14 +1,10 @@
 import { BEARER, GOOGLE_KEY, ModelEndpoint, type Address } from '../../keys/model-endpoint.ts';
-import { joinAccess, type Access } from '../access.ts';
+import { joinAccess, unset, type Access } from '../access.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
 import { savedVariables, shareGoogleLogin, storedKeyOf } from './login.ts';
 
-const NO_KEYS = {
-  GEMINI_API_KEY: undefined,
-  GOOGLE_API_KEY: undefined,
-  GOOGLE_APPLICATION_CREDENTIALS: undefined,
-};
+const NO_KEYS = unset(['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_APPLICATION_CREDENTIALS']);
 /** As Gemini divides GEMINI_CLI_CUSTOM_HEADERS: at a comma that a header's name follows. */
 const BETWEEN_HEADERS = /,(?=\s*[\w!#$%&'*+.^`|~-]+\s*:)/;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { baseEnvironment } from '@farero/sandbox';
 import { ANTHROPIC_KEY, AZURE_KEY, BEARER, GOOGLE_KEY, ModelEndpoint } from '../../keys/model-endpoint.ts';
-import { joinAccess, type Access } from '../access.ts';
+import { joinAccess, unset, type Access } from '../access.ts';
 import { awsHosts, awsRegion } from '../aws.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
@@ -73,7 +73,7 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
   const isEnabled = (id: string): boolean => user.enabled_providers?.includes(id) ?? true;
   return {
     access: joinAccess(
-      { env: Object.fromEntries(unneeded.map((name) => [name, undefined])) },
+      { env: unset(unneeded) },
       ...prepared.map(({ access }) => access),
       await shareLogins(
         pick(({ login }) => login),
