@@ -6,6 +6,7 @@ import { FareroError, shellWord } from '@farero/base';
 import { prepareBubblewrap } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findProgram } from './find-program.ts';
+import { coverInherited } from './inherited-descriptors.ts';
 import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
 import { sendSignal } from './send-signal.ts';
 
@@ -43,7 +44,10 @@ export async function launchInNamespace(
     cwd: '/',
     env: {},
     detached: true,
-    stdio: [...Array<'pipe'>(CHANNEL_FD).fill('pipe'), ...(network ? (['ipc'] as const) : [])],
+    stdio: coverInherited([
+      ...Array<'pipe'>(CHANNEL_FD).fill('pipe'),
+      ...(network ? (['ipc'] as const) : []),
+    ]),
   });
   const isSetUp = network?.attach(child);
   await once(child, 'spawn');

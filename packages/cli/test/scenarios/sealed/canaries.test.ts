@@ -103,6 +103,20 @@ describeEachSetup((setup) => {
     });
   });
 
+  test('a role has none of the files that farero was started with', async () => {
+    const machine = await createSealedMachine(setup);
+    const secret = machine.write(machine.inHome('notes.txt'), 'CANARY');
+    const read = 'for fd in 9 200; do bash -c "cat <&$fd" 2>/dev/null; done; echo Done.';
+    const withFiles = (...command) =>
+      machine.launch('bash', ['-c', '"$@" 9<"$0" 200<"$0"', secret, ...command]);
+    expect((await withFiles('sh', '-c', read)).stdout).toBe('CANARYCANARYDone.\n');
+
+    const start = machine.startArguments('reader', { reader: shellSteps(read) }, ['--check', read]);
+    const { stdout } = await withFiles(process.execPath, machine.farero, '--json', ...start);
+    expect(JSON.parse(stdout).run.report).toBe('Done.\n');
+    expect(await outputsOf(machine, 'check')).toEqual(['Done.']);
+  });
+
   test("a package's command has the network, and none of the person's files", async () => {
     const commands = {
       look: { runtime: 'node', entry: './look.mjs', readOnly: true, workspace: 'required' },

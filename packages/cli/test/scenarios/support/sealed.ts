@@ -98,6 +98,7 @@ export async function createSealedMachine({ account, overlays = true } = {}, ext
 
   return {
     ...machine,
+    farero,
     launch,
     run,
     json,

@@ -1,0 +1,27 @@
+// A file or socket that the engine was started with, as by `200<file`, would pass through bubblewrap to the program.
+// Node keeps only the first 16 from its children, and has no way to close another for one child.
+import type { IOType } from 'node:child_process';
+import { openSync, readFileSync } from 'node:fs';
+import { namesIn, unlessOutOfReach } from '../paths.ts';
+
+const CLOSE_ON_EXEC = 0o2000000;
+
+type Stdio = (IOType | 'ipc' | number)[];
+
+let inherited: number[] | undefined;
+let nothing: number | undefined;
+
+/** Adds to a child's `stdio`, so that it has `/dev/null` in place of each such descriptor. For Linux. */
+export function coverInherited(stdio: Stdio): Stdio {
+  const open = (inherited ??= namesIn('/proc/self/fdinfo').map(Number).filter(passesToChildren));
+  return Array.from(
+    { length: Math.max(stdio.length, ...open.map((fd) => fd + 1)) },
+    (_, fd) => stdio[fd] ?? (open.includes(fd) ? (nothing ??= openSync('/dev/null', 'r')) : 'ignore'),
+  );
+}
+
+function passesToChildren(fd: number): boolean {
+  const info = unlessOutOfReach(() => readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'));
+  const flags = /^flags:\s*(\d+)/m.exec(info ?? '')?.[1];
+  return flags !== undefined && (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
+}
