@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf, type Link } from '../paths.ts';
 import type { Confinement, Mount } from './confinement.ts';
@@ -51,9 +50,7 @@ function showsOwnFiles(rule: Rule | undefined): boolean {
 }
 
 export function ruleAt(rules: Rule[], path: string): Rule | undefined {
-  // Not `isWithin`: a rule's path needs no normalizing, and a start asks this hundreds of times.
-  const folder = join(path, '/');
-  return rules.findLast((rule) => rule.path === '/' || folder.startsWith(`${rule.path}/`));
+  return rules.findLast((rule) => isWithin(rule.path, path));
 }
 
 /** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */

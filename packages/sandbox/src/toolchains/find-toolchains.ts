@@ -55,7 +55,8 @@ export async function findToolchains(
   env: Environment,
   { workspace = '/', system = '/' } = {},
 ): Promise<Toolchains> {
-  const user = userFolders(env, system);
+  const start = futurePathOf(workspace);
+  const user = userFolders(env, { system, workspace: start });
   const isShared = sharedFolderTest(env);
   const isOwn = (path: string): boolean => !isShared(futurePathOf(path));
   const needs: ToolNeeds[] = [];
@@ -77,7 +78,6 @@ export async function findToolchains(
     .filter(({ path }, index, all) => isOwn(path) && index === all.findIndex((other) => other.path === path));
 
   const isSystem = systemFolderTest([...stateFolders, ...(user ? [user.home] : [])]);
-  const start = futurePathOf(workspace);
   const checkouts = [start, ...ancestorsOf(start).filter(isRepository)].filter(isOwn);
   const programs = new ProgramPaths(isShared, isSystem, checkouts);
   const installations = needs.flatMap((tool) => tool.installations ?? []);

@@ -1,5 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
+import { isWithin } from '@farero/base';
 import { systemFolders, systemSecrets } from '../confinement/system-folders.ts';
 import { ancestorsOf, futurePathOf, namesIn } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -14,6 +15,8 @@ export interface UserFolders {
   state: string;
   /** The folder that holds `etc`, with the settings for the whole machine. */
   system: string;
+  /** Where they work, as a real path. */
+  workspace: string;
 }
 
 const SHARED_IN_HOME = [
@@ -21,7 +24,10 @@ const SHARED_IN_HOME = [
   ...['Library/Application Support', 'Library/Caches', 'Library/Preferences'],
 ];
 
-export function userFolders(env: Environment, system = '/'): UserFolders | undefined {
+export function userFolders(
+  env: Environment,
+  { system = '/', workspace = '/' } = {},
+): UserFolders | undefined {
   const home = absolute(env.HOME);
   if (home === undefined) return undefined;
   return {
@@ -32,6 +38,7 @@ export function userFolders(env: Environment, system = '/'): UserFolders | undef
     data: absolute(env.XDG_DATA_HOME) ?? join(home, '.local/share'),
     state: absolute(env.XDG_STATE_HOME) ?? join(home, '.local/state'),
     system,
+    workspace,
   };
 }
 
@@ -57,9 +64,8 @@ export function systemFolderTest(emptied: string[]): (path: string) => boolean {
   return (path) => isInAny(shown, path) && !isInAny(covered, path);
 }
 
-/** `isWithin` for real paths, which need no normalizing. A start asks this of every link on `PATH`. */
 export function isInAny(folders: string[], path: string): boolean {
-  return folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
+  return folders.some((folder) => isWithin(folder, path));
 }
 
 /** A setting as a path. With `home`, a leading `~` or `${HOME}` stands for it. A relative path is no answer. */

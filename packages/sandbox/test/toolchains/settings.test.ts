@@ -116,6 +116,14 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
     expect(Object.keys(settingsFiles)).toEqual([join(home, '.config/pnpm/rc')]);
   });
 
+  test("finds the store that pnpm keeps on a project's own disk, and follows no link to one", async () => {
+    const disk = homeWith({ '.pnpm-store/v10/file': '', 'keys/id': '' }, { 'app/.pnpm-store': 'keys' });
+    const storeFor = async (HOME) =>
+      pathsOf(await findToolchains({ HOME }, { workspace: join(disk, 'app') })).pnpm;
+    expect(await storeFor(homeWith({}))).toBe(join(disk, '.pnpm-store'));
+    expect(await storeFor(disk)).toBe(join(disk, '.local/share/pnpm/store'));
+  });
+
   test('finds each cache where variables and settings have moved it', async () => {
     const home = homeWith({
       '.npmrc': 'cache=~/n\nstore-dir=${HOME}/store\n',

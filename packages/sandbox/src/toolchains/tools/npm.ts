@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ancestorsOf, futurePathOf, isRealFolder } from '../../paths.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { address, asItIs } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
@@ -84,7 +85,10 @@ async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds>
     absolute(config[`${kind}Dir`] ?? npmrc[`${kind}-dir`] ?? rc[`${kind}-dir`], home);
   const data = env.XDG_DATA_HOME ? user.data : nativeFolder(home, '', user.data);
   const caches = env.XDG_CACHE_HOME ? user.cache : nativeFolder(home, 'Caches', user.cache);
-  const store = setting('store') ?? join(absolute(env.PNPM_HOME) ?? join(data, 'pnpm'), 'store');
+  const store =
+    setting('store') ??
+    storeOnOtherDisk(user) ??
+    join(absolute(env.PNPM_HOME) ?? join(data, 'pnpm'), 'store');
   const cache = setting('cache') ?? join(caches, 'pnpm');
   // Unless the store is named, pnpm moves it to where it can make hard links. pnpm 10 is told in a file, because
   // npm warns of `npm_config_store_dir` at every command.
@@ -100,6 +104,14 @@ async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds>
       ...(await settingsFile(join(inside, 'config.yaml'), keepAllowed(config, PNPM_KEYS), yaml)),
     },
   };
+}
+
+/** Where pnpm cannot link from `HOME`, it keeps a store on the project's disk, and then refuses to add from another. */
+function storeOnOtherDisk({ workspace, home }: UserFolders): string | undefined {
+  return [workspace, ...ancestorsOf(workspace)]
+    .filter((folder) => folder !== futurePathOf(home))
+    .map((folder) => join(folder, '.pnpm-store'))
+    .findLast(isRealFolder);
 }
 
 function keepNpmrc(settings: Settings): Settings {
