@@ -17,6 +17,7 @@ export { findProgram } from './process/find-program.ts';
 export { runProcess } from './process/run-process.ts';
 export { startProcess, type ProcessExit, type RunningProcess } from './process/start-process.ts';
 export { topOf, type Workspace } from './workspace/workspace.ts';
+export { foreignGitFolders } from './workspace/foreign-git.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { createPrivateClone } from './clone/private-clone.ts';

@@ -8,6 +8,7 @@ import {
   grantsOf,
   holdsUserHome,
   keepOutOfEngineHome,
+  keepOutOfOtherRepositories,
   keepOutOfUserHome,
   sandboxMode,
 } from '../planning/access.ts';
@@ -34,6 +35,7 @@ export async function ownSite(
     hidden: [home.folder],
     network: { hosts: [] },
   };
+  if (policy.view) await keepOutOfOtherRepositories(workspace, policy);
   return { workspace, policy };
 }
 

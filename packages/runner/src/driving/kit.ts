@@ -5,7 +5,12 @@ import { UserEnvironment } from '@farero/sandbox';
 import { loadSettings } from '@farero/store';
 import type { Grants, Plan } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
-import { chooseEnforcement, grantsOf, keepOutOfUserHome } from '../planning/access.ts';
+import {
+  chooseEnforcement,
+  grantsOf,
+  keepOutOfOtherRepositories,
+  keepOutOfUserHome,
+} from '../planning/access.ts';
 import { requireBrowser, type Browser } from '../providers/browser.ts';
 import { BUILT_IN, toProvider } from '../providers/provider.ts';
 import { needsBrowser } from './browser.ts';
@@ -23,10 +28,17 @@ export interface Kit {
 
 /** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
 export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
+  // From the home folder, since the project file says nothing about providers and may have changed.
+  const { user: settings } = await loadSettings(engine.home, engine.home.folder);
+  const [grants, user] = [grantsOf(settings), new UserEnvironment(plan.workspace.path)];
+  const isSealed = plan.roles.some((role) => role.enforcement === 'os');
   // A worker has a checkout of its own.
-  if (plan.engine !== 'temporal') keepOutOfUserHome(plan.workspace);
-  if (plan.roles.some((role) => role.enforcement === 'os'))
-    await chooseEnforcement('required', () => undefined);
+  if (plan.engine !== 'temporal') {
+    keepOutOfUserHome(plan.workspace);
+    if (isSealed)
+      await keepOutOfOtherRepositories(plan.workspace, { ...grants, user, hidden: [engine.home.folder] });
+  }
+  if (isSealed) await chooseEnforcement('required', () => undefined);
   const packages = await Promise.all(
     plan.packages.map(async ({ revision, config }) => ({
       pinned: await openRevision(engine, revision),
@@ -35,9 +47,7 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
   );
   const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
   const own = [...names].filter((name) => !BUILT_IN.includes(name));
-  // From the home folder, since the project file says nothing about providers and may have changed.
-  const { user } = await loadSettings(engine.home, engine.home.folder);
-  const defined = new Map(Object.entries(user.providers ?? {}));
+  const defined = new Map(Object.entries(settings.providers ?? {}));
   const launchable = own.map(async (name) => {
     const definition = defined.get(name);
     if (definition !== undefined) return toProvider(engine.home, name, definition);
@@ -51,12 +61,12 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
     );
   });
   const providers = await Promise.all(launchable);
-  const browser = needsBrowser(plan) ? requireBrowser(engine.home, user) : undefined;
+  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings) : undefined;
   return {
     packages,
     providers: new Map(providers.map((provider) => [provider.name, provider])),
     browser,
-    grants: grantsOf(user),
-    user: new UserEnvironment(plan.workspace.path),
+    grants,
+    user,
   };
 }

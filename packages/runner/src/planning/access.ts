@@ -1,5 +1,13 @@
 import { checkHostEntry, FareroError, isWithin, own } from '@farero/base';
-import { probeSandbox, realPathOf, topOf, UserEnvironment, type Workspace } from '@farero/sandbox';
+import {
+  foreignGitFolders,
+  probeSandbox,
+  realPathOf,
+  topOf,
+  UserEnvironment,
+  type SandboxPolicy,
+  type Workspace,
+} from '@farero/sandbox';
 import type { Home, Settings, UserSettings } from '@farero/store';
 import type { Enforcement, Grants, Plan } from '@farero/workflows';
 import type { SandboxMode } from '../api/options.ts';
@@ -90,5 +98,19 @@ export function keepOutOfUserHome(workspace: Workspace): void {
   const message = `${place} is or holds your home folder, with your keys and logins.`;
   throw new FareroError('refused', 'workspace-holds-home', message, {
     hint: "Work in a project's own folder, or name one with -C. Inside a repository of dotfiles, run git init there first.",
+  });
+}
+
+/** Agents would be shown whatever the workspace's `.git` leads to. */
+export async function keepOutOfOtherRepositories(
+  workspace: Workspace,
+  policy: Pick<SandboxPolicy, 'user' | 'readable' | 'hidden'>,
+): Promise<void> {
+  const folders = await foreignGitFolders(workspace, policy);
+  if (folders.length === 0) return;
+  const message = `Git in ${topOf(workspace)} reads from ${folders.join(' and ')}, which may belong to something else.`;
+  const entries = folders.map((folder) => JSON.stringify(folder)).join(', ');
+  throw new FareroError('refused', 'foreign-git', message, {
+    hint: `If you set that up and agents may read it, add ${entries} to "readable" in your settings.json. If you moved a worktree, run: git worktree repair`,
   });
 }

@@ -16,6 +16,7 @@ import {
   chooseEnforcement,
   grantsOf,
   keepOutOfEngineHome,
+  keepOutOfOtherRepositories,
   keepOutOfUserHome,
   plannedAccess,
   sandboxMode,
@@ -84,6 +85,9 @@ export async function makePlan(
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);
+  const grants = grantsOf(settings.user);
+  if (enforcement === 'os' && !isRemote)
+    await keepOutOfOtherRepositories(workspace, { ...grants, user, hidden: [engine.home.folder] });
   warnings.forEach((warning) => warn(warning));
 
   const planRoles = roles.map((role) => ({
@@ -119,7 +123,6 @@ export async function makePlan(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
-  const grants = grantsOf(settings.user);
   const kit = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);

@@ -4,10 +4,10 @@ import { copyFiles } from '../clone/copy-files.ts';
 import { createPrivateClone } from '../clone/private-clone.ts';
 import { hasMounts, type Mount } from '../confinement/confinement.ts';
 import { confineGit } from '../git/confine-git.ts';
-import { gitFoldersOf } from '../git/git-folders.ts';
+import { gitFoldersOf, OBJECT_STORES, partOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
-import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { futurePathOf, statsOf } from '../paths.ts';
 import type { UserEnvironment } from '../seal/user-environment.ts';
 import { sizeWithin } from '../workspace/size.ts';
 import { walkFiles } from '../workspace/walk.ts';
@@ -71,9 +71,8 @@ export async function freezeWorkspace(
     );
     const included = source.cwd === top ? (loose?.included ?? []) : [];
     await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
-    borrowed.push(
-      ...(await completeGitDir(source.cwd, dest, join(folder, `borrowed-${borrowed.length}`), user)),
-    );
+    const standIn = join(folder, `borrowed-${borrowed.length}`);
+    borrowed.push(...(await completeGitDir(source.cwd, dest, { standIn, user, gitDirs: workspace.gitDirs })));
   };
   const copy = await createPrivateClone(workspace, frozenRoot(folder), {
     ...options,
@@ -111,8 +110,7 @@ async function copyIgnored(root: string, dest: string, paths: string[], filter: 
 async function completeGitDir(
   root: string,
   dest: string,
-  standIn: string,
-  user: UserEnvironment,
+  { standIn, user, gitDirs }: { standIn: string; user: UserEnvironment; gitDirs: string[] },
 ): Promise<Mount[]> {
   const [common, gitDir] = [gitFoldersOf(root)?.common ?? '', join(dest, '.git')];
   // With its filters, a file of Git LFS or git-crypt does not look changed.
@@ -124,8 +122,8 @@ async function completeGitDir(
     walkFiles(join(common, 'git-crypt'), () => false),
   );
   if (hasMounts()) await writeFile(join(gitDir, 'objects/info/alternates'), `${join(standIn, 'objects')}\n`);
-  return ['objects', 'lfs/objects'].flatMap((name) => {
-    const source = realPathOf(join(common, name));
+  return OBJECT_STORES.flatMap((name) => {
+    const source = partOf(common, name, gitDirs);
     return source === undefined ? [] : { path: join(standIn, name), source, access: 'readable' };
   });
 }

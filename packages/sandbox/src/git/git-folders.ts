@@ -1,12 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { realPathOf, statsOf } from '../paths.ts';
+import { isRealFolder, namesIn, realPathOf, statsOf } from '../paths.ts';
+
+/** Where a git directory keeps the content of files. */
+export const OBJECT_STORES = ['objects', 'lfs/objects'];
 
 export interface GitFolders {
   /** Holds this work tree's HEAD and index. */
   own: string;
   /** Holds objects, refs, settings and hooks. The same as `own`, except in a linked worktree. */
   common: string;
+}
+
+export function isGitDir(path: string): boolean {
+  return isRealFolder(path) && statsOf(join(path, 'HEAD'))?.isFile() === true;
 }
 
 /** Follows a work tree's `.git` as git does, without the cost of starting it. */
@@ -17,6 +24,20 @@ export function gitFoldersOf(root: string): GitFolders | undefined {
   const own = pointer === undefined ? dotGit : realPathOf(resolve(root, pointer));
   if (own === undefined) return undefined;
   return { own, common: realPathOf(resolve(own, linesOf(join(own, 'commondir'))[0] ?? '.')) ?? own };
+}
+
+/** The `.git` file of each work tree that `gitDir` knows as linked to it. */
+export function linkedWorktreesOf(gitDir: string): string[] {
+  return namesIn(join(gitDir, 'worktrees'))
+    .map((name) => join(gitDir, 'worktrees', name))
+    .flatMap((own) => linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(resolve(own, line)) ?? []));
+}
+
+/** The real path of a folder in a git directory. A link is followed only to a store among the workspace's `gitDirs`. */
+export function partOf(gitDir: string, name: string, gitDirs: string[]): string | undefined {
+  const [named, real] = [join(gitDir, name), realPathOf(join(gitDir, name))];
+  if (real === undefined || !isRealFolder(real)) return undefined;
+  return real === named || (gitDirs.includes(real) && !isGitDir(real)) ? real : undefined;
 }
 
 /** The other object stores that `objects` borrows from, directly or not. */

@@ -6,9 +6,10 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
+import { isGitDir, OBJECT_STORES, partOf } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
-import { isRealFolder, namesIn, realPathOf, statsOf } from '../paths.ts';
+import { isRealFolder, namesIn } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { WorkspaceView } from './policy.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -22,19 +23,17 @@ export type Files = Required<Omit<Confinement, 'network'>>;
 
 export interface GitViewOptions extends Pick<WorkspaceView, 'liveRefs'> {
   user: UserEnvironment;
+  /** All of the workspace's. */
+  gitDirs: string[];
   /** The git directory of the workspace's own work tree. Those of other linked work trees are left out. */
   ownDir?: string;
-}
-
-export function isGitDir(path: string): boolean {
-  return isRealFolder(path) && statsOf(join(path, 'HEAD'))?.isFile() === true;
 }
 
 /** Shows `gitDir` read-only, through a copy in `folder`. */
 export async function viewGitDir(
   gitDir: string,
   folder: string,
-  { user, ownDir, liveRefs }: GitViewOptions,
+  { user, gitDirs, ownDir, liveRefs }: GitViewOptions,
 ): Promise<Files> {
   const all = gitDirsUnder(gitDir, ownDir);
   if (!hasMounts())
@@ -42,7 +41,7 @@ export async function viewGitDir(
   const copy = join(folder, 'copy');
   const mounts: Mount[] = [{ path: gitDir, source: copy, access: 'frozen' }];
   const show = (dir: string, name: string): void => {
-    const source = partOf(dir, name);
+    const source = partOf(dir, name, gitDirs);
     if (source !== undefined) mounts.push({ path: join(dir, name), source, access: 'readable' });
   };
   for (const [index, dir] of all.entries()) {
@@ -62,23 +61,13 @@ export async function viewGitDir(
 }
 
 /** All that a clone borrows from `gitDir` and its submodules. */
-export function objectStoresOf(gitDir: string): string[] {
+export function objectStoresOf(gitDir: string, gitDirs: string[]): string[] {
   const worktrees = namesIn(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
   return [gitDir, ...worktrees.filter(isGitDir)]
     .flatMap((dir) => gitDirsUnder(dir))
     .flatMap((dir) =>
-      ['objects', 'lfs/objects'].filter((name) => partOf(dir, name)).map((name) => join(dir, name)),
+      OBJECT_STORES.filter((name) => partOf(dir, name, gitDirs)).map((name) => join(dir, name)),
     );
-}
-
-/**
- * The real path of a folder in a git directory. A commit can make a folder of hooks look like one, with links to
- * anywhere. It cannot hold a folder named `.git`, so only there are links followed.
- */
-function partOf(gitDir: string, name: string): string | undefined {
-  const [named, real] = [join(gitDir, name), realPathOf(join(gitDir, name))];
-  const isTrusted = real === named || gitDir.split('/').includes('.git');
-  return real !== undefined && isTrusted && isRealFolder(real) ? real : undefined;
 }
 
 /** The person's own git settings for a private `HOME`, by path. */

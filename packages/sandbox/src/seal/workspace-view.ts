@@ -3,10 +3,10 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { hasMounts, type Mount } from '../confinement/confinement.ts';
 import { frozenRoot, freezeWorkspace, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
-import { gitFoldersOf } from '../git/git-folders.ts';
+import { gitFoldersOf, isGitDir } from '../git/git-folders.ts';
 import { futurePathOf, isRealFolder, realPathOf } from '../paths.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
-import { isGitDir, objectStoresOf, viewGitDir, type Files } from './git-view.ts';
+import { objectStoresOf, viewGitDir, type Files } from './git-view.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
 import type { SandboxPolicy, WorkspaceView } from './policy.ts';
 import { protectGit } from './protect-git.ts';
@@ -57,23 +57,25 @@ async function writableIn(workspace: Workspace, { user }: Context): Promise<Part
 async function viewGitDirs({ workspace, liveRefs }: WorkspaceView, context: Context): Promise<Files> {
   const { user, scratch, hidden } = context;
   const { root, gitDirs } = workspace;
-  if (workspace.private) return merge({ readable: gitDirs.flatMap((dir) => borrowedFrom(dir, hidden)) });
+  if (workspace.private)
+    return merge({ readable: gitDirs.flatMap((dir) => borrowedFrom(dir, gitDirs, hidden)) });
   const ownDir = root === undefined ? undefined : gitFoldersOf(root)?.own;
   const views = gitDirs.map(async (dir, index): Promise<Partial<Files>> => {
     const isInside = isWithin(topOf(workspace), dir);
     // Git does not open this folder, so a `.git` file in it may point anywhere.
     if (root === undefined && !isInside) return {};
-    if (isGitDir(dir)) return viewGitDir(dir, join(scratch, `git-${index}`), { user, ownDir, liveRefs });
+    if (isGitDir(dir))
+      return viewGitDir(dir, join(scratch, `git-${index}`), { user, gitDirs, ownDir, liveRefs });
     return { readable: isInside ? (realPathOf(dir) === dir ? [dir] : []) : [dir].filter(isObjectStore) };
   });
   return merge(...(await Promise.all(views)));
 }
 
 /** What a clone needs of one of its source's `gitDirs`: the objects, and no settings or hooks. */
-function borrowedFrom(dir: string, hidden: string[]): string[] {
+function borrowedFrom(dir: string, gitDirs: string[], hidden: string[]): string[] {
   // One of the engine's own clones holds no secret, and its writer could swap a folder in it for a link.
   if (isRealFolder(dir) && hidden.some((folder) => isWithin(futurePathOf(folder), dir))) return [dir];
-  return isGitDir(dir) ? objectStoresOf(dir) : [dir].filter(isObjectStore);
+  return isGitDir(dir) ? objectStoresOf(dir, gitDirs) : [dir].filter(isObjectStore);
 }
 
 function isObjectStore(dir: string): boolean {

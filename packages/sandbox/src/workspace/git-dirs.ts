@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { alternatesOf, gitFoldersOf } from '../git/git-folders.ts';
+import { alternatesOf, gitFoldersOf, OBJECT_STORES } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { readAllSettings } from '../git/settings.ts';
@@ -36,9 +36,9 @@ export function gitDirsOf(root: string): string[] {
   const entry = realPathOf(join(root, '.git')) ?? [];
   if (folders === undefined) return [entry].flat();
   // The person may have moved the objects to another disk.
-  const objects = join(folders.common, 'objects');
+  const stores = OBJECT_STORES.flatMap((name) => realPathOf(join(folders.common, name)) ?? []);
   return outermost(
-    [entry, folders.own, folders.common, realPathOf(objects) ?? [], alternatesOf(objects)].flat(),
+    [entry, folders.own, folders.common, stores, alternatesOf(join(folders.common, 'objects'))].flat(),
   );
 }
 
