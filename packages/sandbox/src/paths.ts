@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { codeOf } from '@farero/base';
 
@@ -12,7 +12,8 @@ export function ancestorsOf(path: string): string[] {
 }
 
 export function realPathOf(path: string): string | undefined {
-  return unlessOutOfReach(() => realpathSync.native(path));
+  // An error costs far more than a look, and most of the paths that a sandbox asks about are absent.
+  return existsSync(path) ? unlessOutOfReach(() => realpathSync.native(path)) : undefined;
 }
 
 /** The real path that `path` has, or would have once it is created. */
@@ -33,7 +34,7 @@ export function isRealFolder(path: string): boolean {
 
 /** The names in a folder. One that is missing has none. */
 export function namesIn(folder: string): string[] {
-  return unlessOutOfReach(() => readdirSync(folder)) ?? [];
+  return (existsSync(folder) && unlessOutOfReach(() => readdirSync(folder))) || [];
 }
 
 export interface Link {

@@ -56,11 +56,11 @@ test('staging the first file of a SHA-256 repository does not change the file', 
 
 describe('without a sandbox', () => snapshotSuite({ sandboxed: false }));
 describeSandboxed('with a sandbox', () => {
-  snapshotSuite({ sandboxed: true, ignored: true });
+  snapshotSuite({ sandboxed: true });
 
   test('sees changed, new and ignored files, and refs', async () => {
     const script = 'echo ONE > a.txt; touch new new.log; git tag planted';
-    expect(await changesBy(script, repository(FILES), { sandboxed: true, ignored: true })).toEqual([
+    expect(await changesBy(script, repository(FILES), { sandboxed: true })).toEqual([
       'added git .git/refs/tags/planted',
       'modified file a.txt',
       'added file new',
@@ -68,8 +68,9 @@ describeSandboxed('with a sandbox', () => {
     ]);
   });
 
-  test('leaves ignored files out by default', async () => {
-    expect(await changesBy('touch new new.log', repository(FILES), { sandboxed: true })).toEqual([
+  test("can leave out ignored files and git's own state", async () => {
+    const options = { sandboxed: true, filesOnly: true };
+    expect(await changesBy('touch new new.log; git tag planted', repository(FILES), options)).toEqual([
       'added file new',
     ]);
   });

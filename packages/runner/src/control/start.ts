@@ -85,7 +85,7 @@ async function create(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
-  await recordBaseline(home, id, plan).catch((error: unknown) => {
+  await recordBaseline(home, id, plan, kit.user).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });
   try {

@@ -1,7 +1,7 @@
 import { own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { independenceOf, type ResolvedRole } from '@farero/roles';
-import { inspectWorkspace, openCommit, UserEnvironment } from '@farero/sandbox';
+import { inspectWorkspace, openCommit, probeSandbox, realPathOf, UserEnvironment } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
@@ -58,6 +58,10 @@ export async function makePlan(
   const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
+  const sealsHere =
+    runsHere && options.engine !== 'temporal' && sandboxMode(settings, options.sandbox, true) !== 'off';
+  // The start waits longer for this than for anything else.
+  if (sealsHere) void probeSandbox();
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
@@ -74,13 +78,13 @@ export async function makePlan(
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
   const onlyBuiltIn = roles.every((role) => role.models.every((model) => BUILT_IN.includes(model.provider)));
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
-  const [enforcement, { workspace, warnings, user }] = await Promise.all([
+  const folder = place?.folder ?? engine.cwd;
+  const user = new UserEnvironment(realPathOf(folder));
+  const [enforcement, { workspace, warnings }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
-    inspectWorkspace(place?.folder ?? engine.cwd, { base: options.base }).then((found) => {
-      const user = new UserEnvironment(found.workspace.path);
+    inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }).finally(() => {
       // The sandbox is still being tried, and the engine has nothing else to do.
-      if (runsHere && !isRemote && mode !== 'off') user.lookAhead();
-      return { ...found, user };
+      if (sealsHere) user.lookAhead();
     }),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);

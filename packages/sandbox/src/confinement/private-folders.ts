@@ -47,6 +47,6 @@ function makeRealFolder(path: string): string {
 }
 
 function cleared(path: string): string {
-  rmSync(path, { recursive: true, force: true });
+  if (statsOf(path)) rmSync(path, { recursive: true, force: true });
   return path;
 }

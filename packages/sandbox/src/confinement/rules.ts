@@ -49,8 +49,10 @@ function showsOwnFiles(rule: Rule | undefined): boolean {
   return rule !== undefined && rule.source === undefined && rule.access !== 'hidden';
 }
 
+/** `path` is a real path. */
 export function ruleAt(rules: Rule[], path: string): Rule | undefined {
-  return rules.findLast((rule) => isWithin(rule.path, path));
+  const way = new Set([path, ...ancestorsOf(path)]);
+  return rules.findLast((rule) => way.has(rule.path));
 }
 
 /** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */

@@ -21,6 +21,8 @@ export const INERT: [string, string][] = [
   ['core.fsmonitor', 'false'],
 ];
 
+const FILTER = /^filter\..*\.(clean|smudge|process|required)$/s;
+
 type GitIo = Pick<RunOptions, 'input' | 'encoding'>;
 
 /** Runs git. A failure is a result. */
@@ -74,13 +76,11 @@ export function settingOf(record: string): [key: string, value: string] {
   return [key, lines.length > 0 ? lines.join('\n') : 'true'];
 }
 
-/** The same git with every filter off, for commands that read the content of files. */
-export async function withoutFilters(git: Git): Promise<Git> {
-  const filters = await readSettings(git, '^filter\\..*\\.(clean|smudge|process|required)$');
-  return {
-    ...git,
-    settings: [...(git.settings ?? INERT), ...filters.map(([key]): [string, string] => [key, ''])],
-  };
+/** The same git with every filter off, for commands that read the content of files. `known` are its settings. */
+export async function withoutFilters(git: Git, known?: { key: string }[]): Promise<Git> {
+  const keys = known?.map(({ key }) => key) ?? (await readSettings(git, FILTER.source)).map(([key]) => key);
+  const off = keys.filter((key) => FILTER.test(key)).map((key): [string, string] => [key, '']);
+  return { ...git, settings: [...(git.settings ?? INERT), ...off] };
 }
 
 export function recordsOf(output: string): string[] {

@@ -1,17 +1,11 @@
-import { BlockList, isIP } from 'node:net';
 import { isLoopback, parseHostRule, type HostRule } from '@farero/base';
+import type { Reach } from './reach.ts';
 
 /** A host as a URL spells it, and a port. */
 export interface Address {
   name: string;
   port: number;
 }
-
-/** Which of the addresses that a name resolves to may be used. */
-export type Reach = 'public' | 'private' | 'any';
-
-const THIS_MACHINE = blockList(['0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '::/127', 'fe80::/10']);
-const PRIVATE = blockList(['10.0.0.0/8', '100.64.0.0/10', '172.16.0.0/12', '192.168.0.0/16', 'fc00::/7']);
 
 /** The hosts that one process may connect to. */
 export class AllowedHosts {
@@ -39,12 +33,6 @@ export class AllowedHosts {
   }
 }
 
-export function isInReach(ip: string, reach: Reach): boolean {
-  const family = isIP(ip) === 6 ? 'ipv6' : 'ipv4';
-  if (reach === 'any') return true;
-  return !THIS_MACHINE.check(ip, family) && (reach === 'private' || !PRIVATE.check(ip, family));
-}
-
 /** The entry of `hosts` that would allow the address. */
 export function entryFor({ name, port }: Address): string {
   return port === 443 && !isLoopback(name) ? name : `${name}:${port}`;
@@ -58,11 +46,4 @@ export function matches(rule: HostRule, { name, port }: Address): boolean {
 /** People use these four names for one service. */
 export function canonical(name: string): string {
   return ['127.0.0.1', '[::1]', '0.0.0.0'].includes(name) ? 'localhost' : name;
-}
-
-function blockList(subnets: string[]): BlockList {
-  const list = new BlockList();
-  for (const [address = '', bits] of subnets.map((subnet) => subnet.split('/')))
-    list.addSubnet(address, Number(bits), isIP(address) === 6 ? 'ipv6' : 'ipv4');
-  return list;
 }

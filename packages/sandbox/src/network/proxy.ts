@@ -10,7 +10,8 @@ import {
   type PrepareRequestFunctionResult,
 } from 'proxy-chain';
 import type { Environment } from '../process/environment.ts';
-import { entryFor, isInReach, type Address, type AllowedHosts, type Reach } from './allowed-hosts.ts';
+import { entryFor, type Address, type AllowedHosts } from './allowed-hosts.ts';
+import { isInReach, type Reach } from './reach.ts';
 import { splice } from './splice.ts';
 import { upstreamProxyFor } from './upstream-proxy.ts';
 

@@ -1,4 +1,4 @@
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { confineGit } from '../git/confine-git.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
@@ -31,9 +31,8 @@ export class UserEnvironment {
 
   /** Starts the look-ups that a run's first sandbox would wait for. A failure is reported to whoever needs the part. */
   lookAhead(): void {
-    const own = this.gitSettingsIn(join(this.#folder, '.git/config'));
     const ofEngine = confineGit({ readable: [], writable: [] }, this.env);
-    void Promise.allSettled([ofEngine, own, this.gitSettings(), this.toolchains()]);
+    void Promise.allSettled([ofEngine, this.gitSettings(), this.toolchains()]);
   }
 
   toolchains(): Promise<Toolchains> {
@@ -45,14 +44,20 @@ export class UserEnvironment {
 
   /** All that apply in the person's folder. */
   gitSettings(): Promise<GitSetting[]> {
-    const cwd = statsOf(this.#folder) ? this.#folder : '/';
+    const cwd = statsOf(this.#folder)?.isDirectory() ? this.#folder : '/';
     return (this.#gitSettings ??= readAllSettings({ cwd, env: this.env }));
   }
 
   /** Those of one of a repository's own files. */
   gitSettingsIn(file: string): Promise<GitSetting[]> {
-    const settings = this.#gitFiles.get(file) ?? readSettingsFile(file, this.env);
+    const settings = this.#gitFiles.get(file) ?? this.#readGitFile(file);
     this.#gitFiles.set(file, settings);
     return settings;
+  }
+
+  async #readGitFile(file: string): Promise<GitSetting[]> {
+    // Most often it is the file that has been read with all the others.
+    const local = (await this.gitSettings()).filter(({ scope }) => scope === 'local');
+    return local[0]?.file === file ? local : readSettingsFile(file, this.env);
   }
 }

@@ -13,19 +13,18 @@ export interface Base {
   commit: string;
 }
 
-/** The default branch, or else the branch that `branch` tracks. */
-export async function detectBase(git: Git, branch: string | undefined): Promise<Base | undefined> {
-  const own = branch === undefined ? [] : [`refs/heads/${branch}`];
-  const format = '%(refname) %(objectname) %(refname:short) %(symref:short) %(upstream:short)';
-  const output = await runGit(git, ['for-each-ref', `--format=${format}`, ...CANDIDATES, ...own]);
+/** The default branch, or else the branch that the current one tracks. */
+export async function detectBase(git: Git): Promise<Base | undefined> {
+  const format = '%(refname) %(objectname) %(refname:short) %(symref:short)';
+  const output = await runGit(git, ['for-each-ref', `--format=${format}`, ...CANDIDATES]);
   const refs = output.split('\n').map((line) => {
-    const [ref = '', commit = '', name = '', target = '', upstream = ''] = line.split(' ');
-    return { ref, commit, name: target || name, upstream };
+    const [ref = '', commit = '', name = '', target = ''] = line.split(' ');
+    return { ref, commit, name: target || name };
   });
 
   const [found] = CANDIDATES.flatMap((candidate) => refs.filter(({ ref }) => ref === candidate));
   if (found) return { name: found.name, commit: found.commit };
-  const upstream = refs.find(({ ref }) => own.includes(ref))?.upstream;
+  const upstream = await askGit(git, ['rev-parse', '--abbrev-ref', '@{upstream}']);
   return upstream ? findBase(git, upstream) : undefined;
 }
 

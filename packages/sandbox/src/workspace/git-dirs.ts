@@ -8,9 +8,9 @@ import { ancestorsOf, futurePathOf, isRealFolder, realPathOf, statsOf } from '..
 import { codePathsOf } from './code-paths.ts';
 
 /** Every path through which a writer could make the user's git run code in the work tree at `git.cwd`. */
-export async function findGitDirs(git: Git): Promise<string[]> {
+export async function findGitDirs(git: Git, known = readAllSettings(git)): Promise<string[]> {
   const root = git.cwd;
-  const [{ index }, settings] = await Promise.all([listFiles(git), readAllSettings(git)]);
+  const [{ index }, settings] = await Promise.all([listFiles(git), known]);
   const { folders, files } = codePathsOf(root, settings, git.env);
   const inside = [...folders.map(futurePathOf), ...files.flatMap((file) => realPathOf(file) ?? [])].filter(
     (path) => path !== root && isWithin(root, path),

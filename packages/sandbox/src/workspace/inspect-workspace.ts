@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
+import type { GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
 import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -15,6 +16,8 @@ export interface InspectOptions {
   base?: string;
   /** Where git is found and whose git settings apply. Default: this process's. */
   env?: Environment;
+  /** The git settings that apply in the folder, if the caller is reading them anyway. */
+  settings?: Promise<GitSetting[]>;
 }
 
 export interface InspectedWorkspace {
@@ -25,7 +28,7 @@ export interface InspectedWorkspace {
 /** Describes the folder that a run will work in. Reads refs and the index, never the content of a file. */
 export async function inspectWorkspace(
   dir: string,
-  { base, env = process.env }: InspectOptions = {},
+  { base, env = process.env, settings }: InspectOptions = {},
 ): Promise<InspectedWorkspace> {
   const path = realPathOf(dir);
   if (path === undefined || !statsOf(path)?.isDirectory()) {
@@ -44,7 +47,7 @@ export async function inspectWorkspace(
 
   const git = { cwd: found.root, env };
   const [gitDirs, { warnings, ...history }] = await Promise.all([
-    findGitDirs(git),
+    findGitDirs(git, settings),
     readHistory(git, found.commit, base),
   ]);
   return { workspace: { path, root: found.root, gitDirs, ...history }, warnings };
@@ -87,8 +90,10 @@ async function readHistory(
   commit: string | undefined,
   wanted: string | undefined,
 ): Promise<History> {
-  const branch = await askGit(git, ['branch', '--show-current']);
-  const base = wanted === undefined ? await detectBase(git, branch) : await requireBase(git, wanted);
+  const [branch, base] = await Promise.all([
+    askGit(git, ['branch', '--show-current']),
+    wanted === undefined ? detectBase(git) : requireBase(git, wanted),
+  ]);
   const known = { ...(commit && { commit }), ...(branch && { branch }), ...(base && { base: base.name }) };
   if (commit === undefined) return { ...known, warnings: ['The repository has no commit yet.'] };
   if (base === undefined) {
