@@ -28,7 +28,7 @@ export async function runDemo(
       engine,
       { workflow: 'change-review/change-review' },
       { ...options, from: EXAMPLE, models },
-      { place },
+      place,
     ),
     options,
   );

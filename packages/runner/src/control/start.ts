@@ -30,7 +30,7 @@ import { detach } from './detach.ts';
 import { startRemote } from './remote.ts';
 
 export async function startWorkflow(engine: Engine, target: Target, options: StartOptions): Promise<RunView> {
-  const { plan, kit } = await makePlan(engine, target, options, { runsHere: !options.detach });
+  const { plan, kit } = await makePlan(engine, target, options);
   const objective = await requireObjective(plan.template.objective, options);
   return startRun(engine, { plan: { ...plan, objective }, kit }, options);
 }
@@ -85,6 +85,8 @@ async function create(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
+  // While git is at work below, the engine has nothing else to do. A failure is reported to the first sandbox.
+  if (plan.roles[0].enforcement === 'os') setImmediate(() => void kit.user.toolchains().catch(() => undefined));
   await recordBaseline(home, id, plan, kit.user).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });

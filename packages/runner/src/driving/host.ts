@@ -159,9 +159,10 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   async #finish(): Promise<void> {
     await this.dismiss();
     await collectWork(this);
-    await this.sandboxes
-      .remove()
-      .catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up'));
-    await this.request({ type: 'finish', changes: await findChanges(this) });
+    const [changes] = await Promise.all([
+      findChanges(this),
+      this.sandboxes.remove().catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up')),
+    ]);
+    await this.request({ type: 'finish', changes });
   }
 }

@@ -1,7 +1,7 @@
 import { own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { independenceOf, type ResolvedRole } from '@farero/roles';
-import { inspectWorkspace, openCommit, probeSandbox, realPathOf, UserEnvironment } from '@farero/sandbox';
+import { inspectWorkspace, openCommit, realPathOf, UserEnvironment } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import type { PlanOptions } from '../api/options.ts';
@@ -40,11 +40,10 @@ export interface Planned {
   kit: Kit;
 }
 
-interface Circumstances {
-  /** In place of the engine's folder and the settings that apply there. */
-  place?: { folder: string; settings: Settings };
-  /** Whether this process is about to run the plan. */
-  runsHere?: boolean;
+/** In place of the engine's folder and the settings that apply there. */
+interface Place {
+  folder: string;
+  settings: Settings;
 }
 
 /** Makes every choice that a run depends on. The objective may still have a gap. */
@@ -52,16 +51,12 @@ export async function makePlan(
   engine: Engine,
   target: Target,
   options: PlanOptions,
-  { place, runsHere }: Circumstances = {},
+  place?: Place,
 ): Promise<Planned> {
   const warn = options.onWarning ?? (() => undefined);
   const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
-  const sealsHere =
-    runsHere && options.engine !== 'temporal' && sandboxMode(settings, options.sandbox, true) !== 'off';
-  // The start waits longer for this than for anything else.
-  if (sealsHere) void probeSandbox();
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
@@ -82,10 +77,7 @@ export async function makePlan(
   const user = new UserEnvironment(realPathOf(folder));
   const [enforcement, { workspace, warnings }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
-    inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }).finally(() => {
-      // The sandbox is still being tried, and the engine has nothing else to do.
-      if (sealsHere) user.lookAhead();
-    }),
+    inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);

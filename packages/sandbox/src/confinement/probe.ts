@@ -56,6 +56,9 @@ async function probe(): Promise<SandboxStatus> {
 async function tryCanaries(): Promise<string[]> {
   // With no wait, so that it is running before the caller's next step keeps the engine busy.
   const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  // A start that is refused for another reason does not wait for the answer.
+  process.once('exit', remove);
   const service = createServer((socket) => socket.destroy());
   try {
     const [shown, secret] = [join(folder, 'shown/file'), join(folder, 'secret')];
@@ -85,6 +88,7 @@ async function tryCanaries(): Promise<string[]> {
     ].filter((escape) => escape !== false);
   } finally {
     service.close();
-    rmSync(folder, { recursive: true, force: true });
+    process.off('exit', remove);
+    remove();
   }
 }

@@ -5,25 +5,27 @@ import { realPathOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
-import { includedFiles, personalFiles, readAllSettings } from './settings.ts';
+import { includedFiles, isOfRepository, personalFiles, readAllSettings, type GitSetting } from './settings.ts';
 
 const filesByEnvironment = new WeakMap<Environment, Promise<string[]>>();
 
 /**
  * Confines the engine's own git, where it reads files that an agent has had. It has no network, and beside `paths`
- * it sees only its installation and the person's git settings. No agent's program runs there.
+ * it sees only its installation and the person's git settings. No agent's program runs there. `known` are the settings
+ * of any folder, and spare a process.
  */
 export async function confineGit(
   paths: Pick<Confinement, 'readable' | 'writable'>,
   env: Environment,
+  known?: GitSetting[],
 ): Promise<Confinement> {
-  const files = filesByEnvironment.get(env) ?? findFilesOfGit(env);
+  const files = filesByEnvironment.get(env) ?? findFilesOfGit(env, known);
   filesByEnvironment.set(env, files);
   return { readable: [...paths.readable, ...(await files)], writable: paths.writable, hidden: [] };
 }
 
-async function findFilesOfGit(env: Environment): Promise<string[]> {
-  const settings = await readAllSettings({ cwd: '/', env });
+async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined): Promise<string[]> {
+  const settings = known?.filter((one) => !isOfRepository(one)) ?? (await readAllSettings({ cwd: '/', env }));
   const program = findProgram('git', env) ?? '';
   const isOfSystem = [program, realPathOf(program) ?? ''].every((path) =>
     systemFolders().some((folder) => isWithin(folder, path)),

@@ -21,7 +21,7 @@ export const LIFELINE_FD = 3;
 
 /**
  * A shell that says "ready", waits for "go" and becomes the program. An engine that dies before
- * the wrapper is set up to die with it never says "go", so nothing is left running.
+ * the wrapper is set up to die with it cannot be told "ready", so nothing is left running.
  */
 export function gated(argv: string[], { beforeReady = ':', afterGo = ':' }): string[] {
   const script = [

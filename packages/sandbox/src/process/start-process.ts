@@ -58,12 +58,16 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
     launched.child.once('exit', (code, signal) => resolve({ code, signal }));
   });
   const [stdout, stderr] = [relayOutput(out, ended), relayOutput(err, ended)];
-  if (!(await saysReady(lifeline)) || (await launched.isSetUp) === false) {
+  // "Go" waits in the pipe, so the program starts however busy the engine is by then.
+  const goes = Promise.resolve(launched.isSetUp ?? true).then((isSetUp) => {
+    if (isSetUp) lifeline.write('\n');
+    return isSetUp;
+  });
+  if (!(await saysReady(lifeline)) || !(await goes)) {
     lifeline.destroy();
     const reason = (await text(stderr)).trim() || 'it ended while being set up';
     throw cannotStart(options.command, reason, 'Check the sandbox with `farero doctor`.');
   }
-  lifeline.write('\n');
 
   const exited = ended.then(async (exit) => {
     await launched.signalTree('SIGKILL');

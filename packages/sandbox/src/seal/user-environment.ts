@@ -1,5 +1,4 @@
 import { isAbsolute } from 'node:path';
-import { confineGit } from '../git/confine-git.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -27,12 +26,6 @@ export class UserEnvironment {
   get home(): string {
     const { HOME: home = '' } = this.env;
     return isAbsolute(home) && futurePathOf(home) !== '/' ? home : STAND_IN_HOME;
-  }
-
-  /** Starts the look-ups that a run's first sandbox would wait for. A failure is reported to whoever needs the part. */
-  lookAhead(): void {
-    const ofEngine = confineGit({ readable: [], writable: [] }, this.env);
-    void Promise.allSettled([ofEngine, this.gitSettings(), this.toolchains()]);
   }
 
   toolchains(): Promise<Toolchains> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { confineGit } from '../git/confine-git.ts';
 import type { GitSetting } from '../git/settings.ts';
@@ -43,13 +44,13 @@ export async function snapshotWorkspace(workspace: Workspace, options: SnapshotO
   const { scratch, sandboxed, filesOnly = false, settings, exclude = [], env = process.env } = options;
   const { root } = workspace;
   const top = root ?? workspace.path;
-  await mkdir(scratch, { recursive: true });
+  mkdirSync(scratch, { recursive: true });
   const scan: Scan = { found: new Map(), filesOnly, isExcluded: exclusionOf(top, [scratch, ...exclude]) };
 
   if (root === undefined) {
     scanRest(top, 'file', scan);
   } else {
-    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
+    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env, settings) : undefined;
     await scanRepository({ cwd: root, env, confinement }, scan, settings);
     if (!filesOnly) scanRest(top, 'ignored', scan);
   }
