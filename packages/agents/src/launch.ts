@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
 import {
@@ -27,7 +27,7 @@ export interface Launched {
 
 /** Starts a provider's program, with no more of the engine's environment than it was promised. */
 export async function launch(options: LaunchOptions, task?: Launch['task']): Promise<Launched> {
-  await mkdir(options.stateDir, { recursive: true, mode: 0o700 });
+  mkdirSync(options.stateDir, { recursive: true, mode: 0o700 });
   const scratch = await openScratch(options.scratchDir);
   const cleanUps: (() => void)[] = [];
   const cleanUp = (): void => cleanUps.splice(0).forEach((step) => step());

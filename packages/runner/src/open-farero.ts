@@ -18,7 +18,8 @@ export function openFarero(options: FareroOptions = {}): Farero {
 }
 
 async function start(engine: Engine, target: Target, choices: StartOptions): Promise<RunView> {
-  if (choices.sandbox !== 'off' && choices.engine !== 'temporal') await (await import('./open/try-sandbox.ts')).beginTryingSandbox();
+  if (choices.sandbox !== 'off' && choices.engine !== 'temporal')
+    await (await import('./open/try-sandbox.ts')).beginTryingSandbox();
   return (await import('./control/start.ts')).startWorkflow(engine, target, choices);
 }
 

@@ -45,6 +45,7 @@ export interface Link {
 
 /** Each symbolic link that the system follows to reach `path`. */
 export function linksOnTheWay(path: string): Link[] {
+  if (realPathOf(path) === path) return [];
   const links: Link[] = [];
   const steps = path.split('/');
   let reached = '/';

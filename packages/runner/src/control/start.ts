@@ -86,7 +86,8 @@ async function create(
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
   // While git is at work below, the engine has nothing else to do. A failure is reported to the first sandbox.
-  if (plan.roles[0].enforcement === 'os') setImmediate(() => void kit.user.toolchains().catch(() => undefined));
+  if (plan.roles[0].enforcement === 'os')
+    setImmediate(() => void kit.user.toolchains().catch(() => undefined));
   await recordBaseline(home, id, plan, kit.user).catch((error: unknown) => {
     options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
   });

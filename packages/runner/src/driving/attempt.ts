@@ -144,6 +144,7 @@ export class Attempt {
     });
     const confirmedModel = this.#host.masker.maskJson(agent.confirmedModel);
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
+    this.#host.sandboxes.tryOverlays();
     return agent;
   }
 
@@ -176,5 +177,6 @@ export class Attempt {
     const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
+    this.#host.sandboxes.tryOverlays();
   }
 }

@@ -137,6 +137,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   protected async dismiss(): Promise<void> {
     this.#checks.abort();
     await Promise.all([this.#crew.dismiss(), this.#checking]);
+    await this.sandboxes.settle();
   }
 
   /** Ends the hold on the run, and throws the fault that stopped it, if any. */

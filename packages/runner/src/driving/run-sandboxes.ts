@@ -1,5 +1,7 @@
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import {
+  probeOverlay,
   removeFolder,
   type FrozenWorkspace,
   type SandboxPolicy,
@@ -26,6 +28,7 @@ export interface Job {
 export class RunSandboxes {
   readonly #host: Pick<Host, 'engine' | 'run' | 'kit' | 'masker' | 'dispatch'>;
   #frozen: Promise<FrozenWorkspace | undefined> | undefined;
+  #trial: Promise<unknown> | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -68,6 +71,20 @@ export class RunSandboxes {
       caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },
       network: { hosts: this.hosts, registries: installs, onRefused },
     };
+  }
+
+  /** Call it once an agent is at work. The readers that a writer delegates to then need not wait for this answer. */
+  tryOverlays(): void {
+    const { roles } = this.#host.run.plan;
+    if (roles[0].enforcement !== 'os' || !roles.slice(1).some((role) => role.readOnly)) return;
+    this.#trial ??= mkdir(this.#cachesFolder, { recursive: true })
+      .then(() => probeOverlay(this.#cachesFolder))
+      .catch(() => undefined);
+  }
+
+  /** Resolves once it has no process of its own. */
+  async settle(): Promise<void> {
+    await this.#trial;
   }
 
   /** Call it when the run ends, once its processes are gone. */

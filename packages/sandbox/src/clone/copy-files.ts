@@ -1,35 +1,39 @@
-import { constants, lutimesSync } from 'node:fs';
-import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
+import { constants, copyFileSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { codeOf } from '@farero/base';
 import { isRealFolder, statsOf } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
+/** A git directory is most often this small, and copying so little at once is quicker than handing it to threads. */
+const AT_ONCE = { files: 32, bytes: 256 * 1024 };
 
 /**
  * Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. Times are
  * kept, since build tools go by them.
  */
 export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
-  const folders = new Map<string, Promise<boolean>>();
-  const prepare = async (folder: string): Promise<boolean> => {
+  const all = new Set(files);
+  const folders = new Map<string, boolean>();
+  const prepare = (folder: string): boolean => {
     // Git still lists the files of a folder that a file or a link has replaced. A copy would write through the link.
     if (!isRealFolder(folder)) return false;
-    await mkdir(join(dest, relative(source, folder)), { recursive: true });
+    mkdirSync(join(dest, relative(source, folder)), { recursive: true });
     return true;
   };
   const copy = async (file: string): Promise<void> => {
     const folder = dirname(file);
     if (!folders.has(folder)) folders.set(folder, prepare(folder));
-    const stats = (await folders.get(folder)) ? statsOf(file) : undefined;
+    const stats = folders.get(folder) ? statsOf(file) : undefined;
     const target = join(dest, relative(source, file));
-    if (stats?.isSymbolicLink()) await symlink(await readlink(file), target);
+    if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(file), target);
     if (!stats?.isFile()) return;
-    await copyFile(file, target, constants.COPYFILE_FICLONE);
+    if (all.size <= AT_ONCE.files && stats.size <= AT_ONCE.bytes) copyFileSync(file, target);
+    else await copyFile(file, target, constants.COPYFILE_FICLONE);
     lutimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   };
 
-  const queue = new Set(files).values();
+  const queue = all.values();
   const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
     for (const file of queue) await copy(file).catch(unlessRemoved);
   });

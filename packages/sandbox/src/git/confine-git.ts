@@ -5,7 +5,13 @@ import { realPathOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
-import { includedFiles, isOfRepository, personalFiles, readAllSettings, type GitSetting } from './settings.ts';
+import {
+  includedFiles,
+  isOfRepository,
+  personalFiles,
+  readAllSettings,
+  type GitSetting,
+} from './settings.ts';
 
 const filesByEnvironment = new WeakMap<Environment, Promise<string[]>>();
 

@@ -1,4 +1,5 @@
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Mount } from '../confinement/confinement.ts';
 import { namesIn, realPathOf, statsOf } from '../paths.ts';
@@ -30,7 +31,7 @@ export async function layerCache(
   const [newest] = lowers;
   if (newest === undefined && kept === undefined && isPrivate) return undefined;
   const plain: Mount = { path, source: upper, access: 'writable' };
-  await mkdir(upper, { recursive: true });
+  mkdirSync(upper, { recursive: true });
   if (newest === undefined) return plain;
   if ((await Promise.all(lowers.map((lower) => canOverlay(lower, scratch)))).every(Boolean))
     return overlayAt(path, lowers, upper, `${own}-work`);
@@ -46,7 +47,7 @@ export async function layerCache(
     return cache.holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;
   // Whole or not at all: half a package in a cache is worse than none.
   await copyFolder(newest, own);
-  await mkdir(dirname(upper), { recursive: true });
+  mkdirSync(dirname(upper), { recursive: true });
   await rename(own, upper);
   return plain;
 }

@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
@@ -26,6 +26,9 @@ import { merge, viewWorkspace } from './workspace-view.ts';
 /**
  * Builds the confinement for a policy, and the variables to go with it. `env` is what the process would get outside a
  * sandbox. A `TMPDIR` there stays.
+ *
+ * Its small steps are synchronous. Of several tasks that start together, the first is then on its way while the next is
+ * being prepared.
  */
 export async function confine(
   policy: SandboxPolicy,
@@ -38,7 +41,7 @@ export async function confine(
     view && personalGitFiles(user),
     view && viewWorkspace(view, { user, hidden, scratch: scratch.folder }),
   ]);
-  const listed = await listedFiles(policy);
+  const listed = listedFiles(policy);
   const folders = await privateFolders(policy, toolchains, scratch);
   const programs = { readable: programFiles(policy, toolchains, env) };
   const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
@@ -65,9 +68,14 @@ export async function confine(
   };
 }
 
-async function listedFiles({ user, readable, writable, hidden }: SandboxPolicy): Promise<Partial<Files>> {
-  // One that is a file, or cannot be made, is mounted as it is or skipped.
-  await Promise.allSettled(writable.map((folder) => mkdir(folder, { recursive: true })));
+function listedFiles({ user, readable, writable, hidden }: SandboxPolicy): Partial<Files> {
+  for (const folder of writable) {
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch {
+      // One that is a file, or cannot be made, is mounted as it is or skipped.
+    }
+  }
   const home = futurePathOf(user.home);
   // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
   const expand = (path: string): string[] => {
@@ -112,7 +120,7 @@ async function privateFolders(
     { path: '/tmp', source: hasMounts() ? join(scratch.folder, 'tmp') : await scratch.addShortFolder() },
     ...throwaway.map((path, index) => ({ path, source: join(scratch.folder, `state-${index}`) })),
   ];
-  for (const { source } of folders) await mkdir(source, { recursive: true, mode: 0o700 });
+  for (const { source } of folders) mkdirSync(source, { recursive: true, mode: 0o700 });
   return folders.map((folder) => ({ ...folder, access: 'private' }));
 }
 

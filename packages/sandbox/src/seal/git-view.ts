@@ -1,7 +1,8 @@
 // A git directory holds more than history: CI checkouts keep a token in its settings, and people keep logins in its
 // remotes and reflogs. Covering single files would not last, since git replaces them by renaming. So a process sees a
 // copy of the parts that it needs, around the real objects.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
@@ -9,7 +10,7 @@ import { hasMounts, type Confinement, type Mount } from '../confinement/confinem
 import { isGitDir, OBJECT_STORES, partOf } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
-import { isRealFolder, namesIn } from '../paths.ts';
+import { futurePathOf, isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { WorkspaceView } from './policy.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -49,7 +50,7 @@ export async function viewGitDir(
     show(dir, 'objects');
     // Git LFS stores each file that it looks at, even for `git status`.
     const lfs = join(folder, `lfs-${index}`);
-    await mkdir(lfs);
+    mkdirSync(lfs);
     mounts.push({ path: join(dir, 'lfs'), source: lfs, access: 'writable' });
   }
   if (liveRefs !== undefined && ownDir !== undefined && isWithin(gitDir, ownDir)) {
@@ -74,7 +75,8 @@ export function objectStoresOf(gitDir: string, gitDirs: string[]): string[] {
 export async function personalGitFiles(user: UserEnvironment): Promise<Record<string, string>> {
   const settings = await user.gitSettings();
   const { ignore, attributes } = personalFiles(settings, user.env);
-  const read = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
+  const read = (file: string): string =>
+    (statsOf(futurePathOf(file))?.isFile() && unlessOutOfReach(() => readFileSync(file, 'utf8'))) || '';
   const own = settings.filter((setting) => !isOfRepository(setting));
   return {
     [join(user.home, '.gitconfig')]: [
@@ -83,8 +85,8 @@ export async function personalGitFiles(user: UserEnvironment): Promise<Record<st
       settingText('core.excludesFile', '~/.config/git/ignore'),
       settingText('core.attributesFile', '~/.config/git/attributes'),
     ].join(''),
-    [join(user.home, '.config/git/ignore')]: await read(ignore),
-    [join(user.home, '.config/git/attributes')]: await read(attributes),
+    [join(user.home, '.config/git/ignore')]: read(ignore),
+    [join(user.home, '.config/git/attributes')]: read(attributes),
   };
 }
 
@@ -102,11 +104,11 @@ function gitDirsUnder(gitDir: string, ownDir?: string): string[] {
 async function copyGitDir(dir: string, dest: string, user: UserEnvironment): Promise<void> {
   const names = [...namesIn(dir).filter((name) => COPIED.test(name)), ...COPIED_INFO];
   const files = names.flatMap((name) => [...walkFiles(join(dir, name), () => false)]);
-  for (const name of ['refs/heads', 'refs/tags']) await mkdir(join(dest, name), { recursive: true });
+  for (const name of ['refs/heads', 'refs/tags']) mkdirSync(join(dest, name), { recursive: true });
   await copyFiles(dir, dest, files);
   for (const name of SETTINGS_FILES) {
     const settings = await user.gitSettingsIn(join(dir, name));
-    if (settings.length > 0) await writeFile(join(dest, name), safeSettingsText(settings, { layout: true }));
+    if (settings.length > 0) writeFileSync(join(dest, name), safeSettingsText(settings, { layout: true }));
   }
 }
 

@@ -1,7 +1,6 @@
 // A layer lets a process change a folder while the original stays as it is: an overlay if the machine has them, or
 // else a copy.
-import { readFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { FareroError, isWithin } from '@farero/base';
 import type { Mount } from '../confinement/confinement.ts';
 import { probeOverlay } from '../confinement/probe-overlay.ts';
@@ -18,14 +17,14 @@ export async function canOverlay(lower: string, upper: string): Promise<boolean>
 }
 
 /** Shows `lowers` at `path`, first to last. What the process changes goes to `upper`. */
-export async function overlayAt(path: string, lowers: string[], upper: string, work: string): Promise<Mount> {
-  for (const folder of [upper, work]) await mkdir(folder, { recursive: true });
+export function overlayAt(path: string, lowers: string[], upper: string, work: string): Mount {
+  for (const folder of [upper, work]) mkdirSync(folder, { recursive: true });
   return { path, source: upper, access: 'writable', overlay: { lowers, work } };
 }
 
 /** Copies a folder with its modes and times. From inside a sandbox, since an agent may be changing `source`. */
 export async function copyFolder(source: string, dest: string): Promise<void> {
-  await mkdir(dest, { recursive: true });
+  mkdirSync(dest, { recursive: true });
   const flags =
     process.platform === 'darwin' ? ['-cRPp'] : ['-RP', '--preserve=mode,timestamps', '--reflink=auto'];
   const { code, stderr } = await runProcess({

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -36,9 +37,9 @@ export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
 
 /** `folder` is emptied first, in case the machine went down while it was in use. */
 export async function openScratch(folder: string): Promise<Scratch> {
-  await removeFolder(folder);
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const real = await realpath(folder);
+  if (existsSync(folder)) await removeFolder(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const real = realpathSync(folder);
   const { add, finish } = startRemover(real);
   return {
     folder: real,

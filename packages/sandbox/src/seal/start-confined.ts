@@ -1,5 +1,4 @@
 import type { Confinement } from '../confinement/confinement.ts';
-import { probeOverlay } from '../confinement/probe-overlay.ts';
 import type { Command } from '../process/resolve-program.ts';
 import { startProcess, type RunningProcess } from '../process/start-process.ts';
 import { confine } from './confine.ts';
@@ -34,9 +33,7 @@ export async function startConfined(
       command.cwd === view?.workspace.path ? workspaceInside(view, scratch.folder).path : command.cwd;
     await unshared;
     const running = await startProcess({ ...command, cwd, env, confinement });
-    // The readers that a writer delegates to need the answer, and need not wait for it.
-    const probed = view?.access === 'write' && probeOverlay(scratch.folder);
-    const cleared = Promise.allSettled([running.exited, probed]).then(() => scratch.close());
+    const cleared = running.exited.then(() => scratch.close());
     return { ...running, confinement, stop: () => running.stop().then(() => cleared) };
   } catch (error) {
     await scratch.close();

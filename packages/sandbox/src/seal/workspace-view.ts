@@ -97,7 +97,7 @@ async function viewFrozen(
     const folder = join(context.scratch, `attached-${index}`);
     if (access === 'read' || kind === undefined) attached.push({ path, source: path, access: 'readable' });
     else if (await canOverlay(path, context.scratch))
-      attached.push(await overlayAt(path, [path], folder, `${folder}-work`));
+      attached.push(overlayAt(path, [path], folder, `${folder}-work`));
     // A build makes its output again, which is quicker than copying much of it.
     else if (kind === 'dependencies' && files.overlay === undefined)
       await copyFolder(path, join(files.source, name));
