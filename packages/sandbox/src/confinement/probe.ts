@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
 import { runProcess } from '../process/run-process.ts';
-import { programFolders } from '../toolchains/program-folders.ts';
+import { nodeFolders } from '../toolchains/program-folders.ts';
 
 export type SandboxStatus =
   { available: true; kind: 'bubblewrap' | 'seatbelt' } | { available: false; reason: string; fix: string };
@@ -73,7 +73,7 @@ async function tryCanaries(): Promise<string[]> {
       cwd: '/',
       env: {},
       confinement: {
-        readable: [join(folder, 'shown'), ...programFolders([process.execPath])],
+        readable: [join(folder, 'shown'), ...nodeFolders()],
         writable: [],
         hidden: [],
       },

@@ -51,8 +51,7 @@ function showsOwnFiles(rule: Rule | undefined): boolean {
 
 /** `path` is a real path. */
 export function ruleAt(rules: Rule[], path: string): Rule | undefined {
-  const way = new Set([path, ...ancestorsOf(path)]);
-  return rules.findLast((rule) => way.has(rule.path));
+  return rules.findLast((rule) => path.startsWith(rule.path) && isWithin(rule.path, path));
 }
 
 /** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */

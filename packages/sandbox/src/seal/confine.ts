@@ -14,7 +14,7 @@ import {
   PROXY_VARIABLES,
   type Environment,
 } from '../process/environment.ts';
-import { programFolders } from '../toolchains/program-folders.ts';
+import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import { layerCache } from './cache-layers.ts';
@@ -99,7 +99,7 @@ function programFiles(
   return [
     ...[...readable, ...certificates].filter(isOutside),
     // The engine's Node opens the sandbox's ports.
-    ...[...programFolders([process.execPath]), ...programs].filter(
+    ...[...nodeFolders(), ...programs].filter(
       (path) => basename(path) !== 'node_modules' || isOutside(path),
     ),
   ];

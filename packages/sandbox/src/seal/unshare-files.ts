@@ -6,7 +6,7 @@ import { FareroError, isWithin } from '@farero/base';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
 import { isRealFolder, namesIn } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
-import { programFolders } from '../toolchains/program-folders.ts';
+import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
@@ -57,7 +57,7 @@ async function unshare(workspace: Workspace, { env }: UserEnvironment): Promise<
     args: ['-e', REPLACE_WITH_COPIES, randomUUID(), ...folders],
     cwd: '/',
     env: {},
-    confinement: { readable: programFolders([process.execPath]), writable: [path], hidden: [] },
+    confinement: { readable: nodeFolders(), writable: [path], hidden: [] },
   });
   if (code === 0) return;
   const message = `Cannot separate the dependencies in ${path} from your package cache: ${stderr.trim()}`;

@@ -23,3 +23,10 @@ export function programFolders(command: string[], env: Environment = process.env
   });
   return fewestPaths([...programs.paths, ...packages], isSystem);
 }
+
+let ofNode: string[] | undefined;
+
+/** The same for the Node that runs the engine. */
+export function nodeFolders(): string[] {
+  return (ofNode ??= programFolders([process.execPath]));
+}
