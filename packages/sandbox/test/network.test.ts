@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer as createHttpServer, request } from 'node:http';
 import { connect, createServer } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -13,6 +14,12 @@ import { isInReach } from '../src/network/reach.ts';
 import { upstreamProxyFor } from '../src/network/upstream-proxy.ts';
 import { env, temporaryFolder } from './support/files.ts';
 import { describeSandboxed, sealedShell } from './support/sandbox.ts';
+
+const hasIpv6 =
+  process.platform === 'linux' &&
+  Object.values(networkInterfaces())
+    .flat()
+    .some(({ address }) => address === '::1');
 
 async function portOf(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -208,19 +215,22 @@ describeSandboxed("a task's network", () => {
     expect(requests).toEqual([]);
   });
 
-  test('an allowed port answers at its own address, also to a client that has finished sending', async () => {
-    const port = await portOf(
-      createServer({ allowHalfOpen: true }, (socket) => {
-        let size = 0;
-        socket.on('data', ({ length }) => (size += length)).on('end', () => socket.end(String(size)));
-      }),
-    );
-    const code = `net.connect(${port}, 'localhost').end(Buffer.alloc(5e6)).pipe(process.stdout)`;
-    const { stdout } = await sealedShell(`'${process.execPath}' -e "${code}"`, undefined, {
-      network: { hosts: [`127.0.0.1:${port}`] },
-    });
-    expect(stdout).toBe('5000000');
-  });
+  test.each(hasIpv6 ? ['127.0.0.1', '::1'] : ['127.0.0.1'])(
+    'an allowed port answers at %s, also to a client that has finished sending',
+    async (host) => {
+      const port = await portOf(
+        createServer({ allowHalfOpen: true }, (socket) => {
+          let size = 0;
+          socket.on('data', ({ length }) => (size += length)).on('end', () => socket.end(String(size)));
+        }),
+      );
+      const code = `net.connect(${port}, '${host}').end(Buffer.alloc(5e6)).pipe(process.stdout)`;
+      const { stdout } = await sealedShell(`'${process.execPath}' -e "${code}"`, undefined, {
+        network: { hosts: [`127.0.0.1:${port}`] },
+      });
+      expect(stdout).toBe('5000000');
+    },
+  );
 
   onLinux('its ports are not open on the machine, and the program has no way to the engine', async () => {
     const { confinement } = await serveInside('only');

@@ -14,7 +14,7 @@ const { addresses, stays } = JSON.parse(process.argv[1]);
 process.channel.ref();
 const listen = ({ host, port, index }) => new Promise((done) => {
   const server = net.createServer().on('error', done);
-  server.listen({ host, port }, () => process.send({ index }, server, () => server.close(done)));
+  server.listen({ host, port, ipv6Only: true }, () => process.send({ index }, server, () => server.close(done)));
 });
 if (stays) process.on('message', ({ id, port }) => {
   const socket = net.connect({ host: 'localhost', port, autoSelectFamily: true }).pause();
@@ -40,8 +40,9 @@ export class NamespaceHelper {
 
   constructor(addresses: Address[], { stays }: { stays: boolean }) {
     this.#addresses = addresses;
+    // With no host it takes IPv6's only address inside, `::1`. Node is slow to parse that when it is spelled out.
     const sockets = addresses.flatMap(({ name, port }, index) =>
-      (canonical(name) === 'localhost' ? ['127.0.0.1', '::1'] : [name]).map((host) => ({
+      (canonical(name) === 'localhost' ? ['127.0.0.1', undefined] : [name]).map((host) => ({
         host,
         port,
         index,

@@ -99,9 +99,7 @@ function programFiles(
   return [
     ...[...readable, ...certificates].filter(isOutside),
     // The engine's Node opens the sandbox's ports.
-    ...[...nodeFolders(), ...programs].filter(
-      (path) => basename(path) !== 'node_modules' || isOutside(path),
-    ),
+    ...[...nodeFolders(), ...programs].filter((path) => basename(path) !== 'node_modules' || isOutside(path)),
   ];
 }
 
