@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { codeOf } from '@farero/base';
+import { codeOf, isWithin } from '@farero/base';
 
 /** As many as Linux follows in one path. */
 const MAX_LINKS = 40;
@@ -9,6 +9,11 @@ const MAX_LINKS = 40;
 export function ancestorsOf(path: string): string[] {
   const parent = dirname(path);
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+/** `name` as read from `folder`. Unlike `resolve` it keeps each `..`, which after a link is not the folder before. */
+export function pathFrom(folder: string, name: string): string {
+  return isAbsolute(name) ? name : `${folder.replace(/\/$/, '')}/${name}`;
 }
 
 export function realPathOf(path: string): string | undefined {
@@ -61,6 +66,15 @@ export function linksOnTheWay(path: string): Link[] {
     }
   }
   return links;
+}
+
+export function isInAny(folders: string[], path: string): boolean {
+  return folders.some((folder) => isWithin(folder, path));
+}
+
+/** Whether the way to `path` passes a link in one of `folders`. */
+export function isLinkedIn(folders: string[], path: string): boolean {
+  return linksOnTheWay(path).some((link) => isInAny(folders, link.path));
 }
 
 const OUT_OF_REACH = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG']);

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { isRealFolder, namesIn, realPathOf, statsOf } from '../paths.ts';
+import { join } from 'node:path';
+import { ancestorsOf, isRealFolder, namesIn, pathFrom, realPathOf, statsOf } from '../paths.ts';
 
 /** Where a git directory keeps the content of files. */
 export const OBJECT_STORES = ['objects', 'lfs/objects'];
+export const SETTINGS_FILES = ['config', 'config.worktree'];
 
 export interface GitFolders {
   /** Holds this work tree's HEAD and index. */
@@ -21,16 +22,24 @@ export function gitFoldersOf(root: string): GitFolders | undefined {
   const dotGit = realPathOf(join(root, '.git'));
   if (dotGit === undefined) return undefined;
   const pointer = linesOf(dotGit)[0]?.replace(/^gitdir: /, '');
-  const own = pointer === undefined ? dotGit : realPathOf(resolve(root, pointer));
+  const own = pointer === undefined ? dotGit : realPathOf(pathFrom(root, pointer));
   if (own === undefined) return undefined;
-  return { own, common: realPathOf(resolve(own, linesOf(join(own, 'commondir'))[0] ?? '.')) ?? own };
+  return { own, common: realPathOf(pathFrom(own, linesOf(join(own, 'commondir'))[0] ?? '.')) ?? own };
+}
+
+/** The nearest folder with a repository, at or above the real path `folder`. */
+export function workTreeAround(folder: string): string | undefined {
+  return [folder, ...ancestorsOf(folder)].find((above) => {
+    const own = gitFoldersOf(above)?.own;
+    return own !== undefined && statsOf(join(own, 'HEAD')) !== undefined;
+  });
 }
 
 /** The `.git` file of each work tree that `gitDir` knows as linked to it. */
 export function linkedWorktreesOf(gitDir: string): string[] {
   return namesIn(join(gitDir, 'worktrees'))
     .map((name) => join(gitDir, 'worktrees', name))
-    .flatMap((own) => linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(resolve(own, line)) ?? []));
+    .flatMap((own) => linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(pathFrom(own, line)) ?? []));
 }
 
 /** The real path of a folder in a git directory. A link is followed only to a store among the workspace's `gitDirs`. */
@@ -45,7 +54,7 @@ export function alternatesOf(objects: string): string[] {
   const stores = new Set([objects]);
   for (const store of stores) {
     for (const line of linesOf(join(store, 'info/alternates'))) {
-      const other = realPathOf(resolve(store, line));
+      const other = realPathOf(pathFrom(store, line));
       if (other !== undefined) stores.add(other);
     }
   }

@@ -1,7 +1,8 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { statsOf } from '../paths.ts';
+import { dirname, isAbsolute, join } from 'node:path';
+import { futurePathOf, pathFrom, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
+import { workTreeAround } from './git-folders.ts';
 import { recordsOf, settingOf, tryGit, type Git } from './git.ts';
 
 export interface GitSetting {
@@ -30,11 +31,13 @@ async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
   if (findProgram('git', env) === undefined) return [];
   // With none of the engine's overrides. This query runs no hook.
   const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, args)).stdout);
+  // Git names the repository's own files from the top of the work tree.
+  const top = workTreeAround(futurePathOf(cwd)) ?? cwd;
   const settings: GitSetting[] = [];
   for (let at = 0; at < fields.length; at += 3) {
     const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);
     const [key, value] = settingOf(entry);
-    const file = origin.startsWith('file:') ? resolve(cwd, origin.slice('file:'.length)) : undefined;
+    const file = origin.startsWith('file:') ? pathFrom(top, origin.slice('file:'.length)) : undefined;
     settings.push({ scope, file, key, value });
   }
   return settings;
@@ -46,7 +49,9 @@ export function isOfRepository({ scope }: GitSetting): boolean {
 
 /** A setting's value as git reads a path, from `folder` if it is relative. */
 export function pathOf({ value }: GitSetting, folder: string, { HOME }: Environment): string {
-  return value.startsWith('~/') && HOME !== undefined ? join(HOME, value.slice(1)) : resolve(folder, value);
+  return value.startsWith('~/') && HOME !== undefined
+    ? pathFrom(HOME, value.slice(2))
+    : pathFrom(folder, value);
 }
 
 /** The files that these settings include, whether or not they exist. */

@@ -14,18 +14,21 @@ const MAX_LAYERS = 24;
 
 /**
  * Shows a package cache with all that the person and the run's earlier writers have in it. No write reaches theirs.
- * An empty one that is not kept needs no mount where its place `isPrivate` anyway.
+ * One that `isCold` has nothing of the person's. An empty one that is not kept needs no mount where its place `isPrivate` anyway.
  */
 export async function layerCache(
   cache: Cache,
   { shared, keepAs }: CacheLayers,
-  { scratch, isPrivate }: { scratch: string; isPrivate: boolean },
+  { scratch, isPrivate, isCold }: { scratch: string; isPrivate: boolean; isCold: boolean },
 ): Promise<Mount | undefined> {
   const { name, path } = cache;
   const own = join(scratch, 'caches', name);
   const kept = shared !== undefined && keepAs !== undefined ? join(shared, keepAs, name) : undefined;
   const upper = kept ?? own;
-  const lowers = [...writersLayers(name, shared).filter((layer) => layer !== upper), realPathOf(path) ?? []]
+  const lowers = [
+    ...writersLayers(name, shared).filter((layer) => layer !== upper),
+    (isCold ? undefined : realPathOf(path)) ?? [],
+  ]
     .flat()
     .filter((folder) => namesIn(folder).length > 0);
   const [newest] = lowers;

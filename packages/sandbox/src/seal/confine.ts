@@ -1,24 +1,18 @@
 import { mkdirSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
 import { placeFiles } from '../confinement/private-folders.ts';
 import { ruleAt, rulesFor, type Rule } from '../confinement/rules.ts';
 import { USUAL_REGISTRIES } from '../network/registries.ts';
 import { TaskNetwork } from '../network/task-network.ts';
-import { ancestorsOf, futurePathOf, namesIn, statsOf } from '../paths.ts';
-import {
-  CERTIFICATE_VARIABLES,
-  NO_PROXY_VARIABLES,
-  pickVariables,
-  PROXY_VARIABLES,
-  type Environment,
-} from '../process/environment.ts';
-import { nodeFolders } from '../toolchains/program-folders.ts';
+import { ancestorsOf, futurePathOf, isInAny, isLinkedIn, statsOf } from '../paths.ts';
+import { NO_PROXY_VARIABLES, PROXY_VARIABLES, type Environment } from '../process/environment.ts';
 import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import { layerCache } from './cache-layers.ts';
-import { personalGitFiles, type Files } from './git-view.ts';
+import { personalGitFiles } from './git-view.ts';
+import { listedFiles, programFiles } from './named-files.ts';
 import type { SandboxPolicy } from './policy.ts';
 import type { Scratch } from './scratch.ts';
 import { merge, viewWorkspace } from './workspace-view.ts';
@@ -41,7 +35,7 @@ export async function confine(
     view && personalGitFiles(user),
     view && viewWorkspace(view, { user, hidden, scratch: scratch.folder }),
   ]);
-  const listed = listedFiles(policy);
+  const listed = listedFiles(policy, toolchains);
   const folders = await privateFolders(policy, toolchains, scratch);
   const programs = { readable: programFiles(policy, toolchains, env) };
   const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
@@ -66,41 +60,6 @@ export async function confine(
       ...(network !== 'open' && proxyVariables(network, policy.network.proxyVariable)),
     },
   };
-}
-
-function listedFiles({ user, readable, writable, hidden }: SandboxPolicy): Partial<Files> {
-  for (const folder of writable) {
-    try {
-      mkdirSync(folder, { recursive: true });
-    } catch {
-      // One that is a file, or cannot be made, is mounted as it is or skipped.
-    }
-  }
-  const home = futurePathOf(user.home);
-  // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
-  const expand = (path: string): string[] => {
-    const real = futurePathOf(path);
-    if (!isWithin(real, home)) return [path];
-    return [...(real === home ? [] : [path]), ...namesIn(home).map((name) => join(home, name))];
-  };
-  return { readable: readable.flatMap(expand), writable: writable.flatMap(expand), hidden };
-}
-
-function programFiles(
-  { view, programs = [] }: SandboxPolicy,
-  { readable }: Toolchains,
-  env: Environment,
-): string[] {
-  const certificates = Object.values(pickVariables(env, CERTIFICATE_VARIABLES)).filter((path) =>
-    isAbsolute(path),
-  );
-  // The workspace's own tools and dependencies come with its view, where they may be written.
-  const isOutside = (path: string): boolean => !view || !isWithin(topOf(view.workspace), futurePathOf(path));
-  return [
-    ...[...readable, ...certificates].filter(isOutside),
-    // The engine's Node opens the sandbox's ports.
-    ...[...nodeFolders(), ...programs].filter((path) => basename(path) !== 'node_modules' || isOutside(path)),
-  ];
 }
 
 /** `HOME` first, and the temporary folder second. */
@@ -146,7 +105,7 @@ function byRealPath(files: Record<string, string>, home: string): Record<string,
 
 async function layerCaches(
   { caches: layers, view, writable }: SandboxPolicy,
-  { caches }: Toolchains,
+  { caches, checkouts }: Toolchains,
   scratch: string,
   rules: Rule[],
 ): Promise<{ mounts: Mount[]; variables: Environment }> {
@@ -157,7 +116,9 @@ async function layerCaches(
     const real = futurePathOf(cache.path);
     const isGiven = given.some((folder) => isWithin(folder, real));
     const isPrivate = hasMounts() && real === cache.path && ruleAt(rules, real)?.access === 'private';
-    const mount = isGiven ? undefined : await layerCache(cache, layers, { scratch, isPrivate });
+    // A writer could swap it for a link at any moment.
+    const isCold = isInAny(checkouts, real) || isLinkedIn(checkouts, cache.path);
+    const mount = isGiven ? undefined : await layerCache(cache, layers, { scratch, isPrivate, isCold });
     if (mount) result.mounts.push(mount);
     for (const name of cache.variables) result.variables[name] = mount ? placeOf(mount) : cache.path;
   }

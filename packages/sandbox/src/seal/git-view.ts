@@ -7,7 +7,7 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
-import { isGitDir, OBJECT_STORES, partOf } from '../git/git-folders.ts';
+import { isGitDir, OBJECT_STORES, partOf, SETTINGS_FILES } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
 import { futurePathOf, isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
@@ -18,7 +18,6 @@ import type { UserEnvironment } from './user-environment.ts';
 const COPIED =
   /^((?!FETCH_)[A-Z_]*HEAD|index|sharedindex\..*|shallow|packed-refs|commondir|gitdir|refs|reftable|git-crypt)$/;
 const COPIED_INFO = ['info/exclude', 'info/attributes', 'info/sparse-checkout'];
-const SETTINGS_FILES = ['config', 'config.worktree'];
 
 export type Files = Required<Omit<Confinement, 'network'>>;
 

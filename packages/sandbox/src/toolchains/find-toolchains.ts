@@ -100,6 +100,7 @@ export async function findToolchains(
 
   const texts = [...Object.values(toolchainVariables(env)), ...Object.values(settingsFiles)];
   return {
+    checkouts,
     readable,
     stateFolders,
     settingsFiles,

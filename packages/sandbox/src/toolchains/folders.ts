@@ -1,8 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { isWithin } from '@farero/base';
 import { systemFolders, systemSecrets } from '../confinement/system-folders.ts';
-import { ancestorsOf, futurePathOf, namesIn } from '../paths.ts';
+import { ancestorsOf, futurePathOf, isInAny, namesIn } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 
 /** A person's environment, and the folders in which their tools keep things. */
@@ -62,10 +61,6 @@ export function systemFolderTest(emptied: string[]): (path: string) => boolean {
   const shown = systemFolders().flatMap((folder) => [folder, futurePathOf(folder)]);
   const covered = [...emptied, ...systemSecrets()].map(futurePathOf);
   return (path) => isInAny(shown, path) && !isInAny(covered, path);
-}
-
-export function isInAny(folders: string[], path: string): boolean {
-  return folders.some((folder) => isWithin(folder, path));
 }
 
 /** A setting as a path. With `home`, a leading `~` or `${HOME}` stands for it. A relative path is no answer. */

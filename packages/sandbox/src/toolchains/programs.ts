@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { linksOnTheWay, realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
-import { absolute, expand, isInAny } from './folders.ts';
+import { isInAny, linksOnTheWay, realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
+import { absolute, expand } from './folders.ts';
 import {
   holdsRepositories,
   installationOf,

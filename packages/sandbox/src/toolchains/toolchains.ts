@@ -1,5 +1,7 @@
 /** What a sandbox needs so that the person's programs work in it. Paths are absolute, and nothing holds a token. */
 export interface Toolchains {
+  /** The person's folder and the repositories around it. A writer or a commit can put a link anywhere in them. */
+  checkouts: string[];
   /** Folders and files of the programs on `PATH`, as they are named: links on the way are made again inside. */
   readable: string[];
   /** Folders outside `HOME` in which a tool keeps its state, such as `CARGO_HOME`. Inside, each starts empty. */

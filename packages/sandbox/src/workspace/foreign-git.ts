@@ -1,9 +1,9 @@
 // A writer, or whoever made an archive, can leave a `.git` that leads anywhere: by a `gitdir:` line, a link, `commondir`
 // or alternates. So only the far end, which they could not write, shows that it belongs to the checkout.
-import { basename, dirname, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { linkedWorktreesOf } from '../git/git-folders.ts';
-import { futurePathOf, realPathOf } from '../paths.ts';
+import { isGitDir, linkedWorktreesOf, SETTINGS_FILES } from '../git/git-folders.ts';
+import { futurePathOf, isInAny, isLinkedIn, pathFrom, realPathOf } from '../paths.ts';
 import type { SandboxPolicy } from '../seal/policy.ts';
 import { topOf, type Workspace } from './workspace.ts';
 
@@ -17,18 +17,18 @@ export async function foreignGitFolders(
   const hiddenInside = hidden.map(futurePathOf).filter((folder) => isWithin(top, folder));
   const uncovers = (dir: string): boolean =>
     hiddenInside.some((one) => isWithin(one, dir) || (isWithin(dir, one) && basename(dir) !== '.git'));
-  const unproven = gitDirs
-    .filter((dir) => !isWithin(top, dir) || uncovers(dir))
-    .filter((dir) => !readable.some((folder) => isWithin(futurePathOf(folder), dir)))
-    .filter((dir) => !linkedWorktreesOf(dir).some((dotGit) => gitDirs.includes(dotGit)));
-  if (unproven.length === 0) return [];
-
-  // A submodule's git directory names its work tree in its settings.
   const settings = await user.gitSettings();
-  const namesTop = (dir: string): boolean =>
+  // A linked worktree is on its repository's list, and a submodule is named in its git directory's settings.
+  const namesCheckout = (dir: string): boolean =>
+    linkedWorktreesOf(dir).some((dotGit) => isWithin(top, dotGit) && gitDirs.includes(dotGit)) ||
     settings.some(
-      ({ key, value, file = '' }) =>
-        key === 'core.worktree' && dirname(file) === dir && realPathOf(resolve(dir, value)) === top,
+      ({ key, value, file }) =>
+        key === 'core.worktree' &&
+        SETTINGS_FILES.some((name) => file === join(dir, name)) &&
+        realPathOf(pathFrom(dir, value)) === top,
     );
-  return unproven.filter((dir) => !namesTop(dir));
+  const isOwn = (dir: string): boolean =>
+    isWithin(top, dir) ? !uncovers(dir) : isGitDir(dir) && namesCheckout(dir);
+  const listed = readable.filter((folder) => !isLinkedIn([top], folder)).map(futurePathOf);
+  return gitDirs.filter((dir) => !isOwn(dir) && !isInAny(listed, dir));
 }

@@ -27,7 +27,7 @@ export async function findGitDirs(git: Git, known = readAllSettings(git)): Promi
       gitFoldersOf(cwd) === undefined ? [cwd] : findGitDirs({ ...git, cwd }),
     ),
   );
-  return outermost([...gitDirsOf(root), ...inside, ...nested.flat()]);
+  return outermost(root, [...gitDirsOf(root), ...inside, ...nested.flat()]);
 }
 
 /** What can be found without git's help: `.git`, where it points, and the objects that it borrows. */
@@ -38,11 +38,15 @@ export function gitDirsOf(root: string): string[] {
   // The person may have moved the objects to another disk.
   const stores = OBJECT_STORES.flatMap((name) => realPathOf(join(folders.common, name)) ?? []);
   return outermost(
+    root,
     [entry, folders.own, folders.common, stores, alternatesOf(join(folders.common, 'objects'))].flat(),
   );
 }
 
-function outermost(paths: string[]): string[] {
+/** What lies in the work tree counts apart, since a bare repository may hold its own work trees. */
+function outermost(root: string, paths: string[]): string[] {
   const all = new Set(paths);
-  return [...all].filter((path) => !ancestorsOf(path).some((above) => all.has(above)));
+  const isCovered = (path: string): boolean =>
+    ancestorsOf(path).some((above) => all.has(above) && isWithin(root, above) === isWithin(root, path));
+  return [...all].filter((path) => !isCovered(path));
 }

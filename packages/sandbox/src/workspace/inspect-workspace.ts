@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { FareroError } from '@farero/base';
-import { gitFoldersOf } from '../git/git-folders.ts';
+import { workTreeAround } from '../git/git-folders.ts';
 import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
-import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
 import { detectBase, requireBase, unknownBase } from './base.ts';
@@ -69,18 +68,13 @@ async function findRoot(git: Git): Promise<{ root: string; commit?: string } | {
   if (result.code === 0 || (result.code === 1 && lines.length > 0)) {
     const root = lines.join('\n');
     // `core.worktree` can name any folder, and all of the root is shown to agents.
-    if (root === [git.cwd, ...ancestorsOf(git.cwd)].find(hasRepository)) return { root, commit };
+    if (root === workTreeAround(git.cwd)) return { root, commit };
     return { problem: `git's settings put the work tree of ${git.cwd} at ${root}` };
   }
   const complaint = complaintOf(result);
   return complaint.startsWith('not a git repository (or any')
     ? { problem: `${git.cwd} is not in a git repository` }
     : { problem: `git cannot open ${git.cwd} (${complaint})` };
-}
-
-function hasRepository(folder: string): boolean {
-  const folders = gitFoldersOf(folder);
-  return folders !== undefined && statsOf(join(folders.own, 'HEAD')) !== undefined;
 }
 
 type History = Pick<Workspace, 'commit' | 'branch' | 'base' | 'mergeBase'> & { warnings: string[] };

@@ -246,6 +246,7 @@ test('lists a profile that links into the system by its name, as Nix has', async
 test('finds programs with no HOME', async () => {
   const folder = homeWith(programs('tool/bin/a'));
   expect(await findToolchains({ PATH: join(folder, 'tool/bin'), GOPROXY: 'https://go.example' })).toEqual({
+    checkouts: [],
     readable: [join(folder, 'tool/bin')],
     stateFolders: [],
     settingsFiles: {},

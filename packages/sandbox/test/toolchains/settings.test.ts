@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseIni } from 'ini';
 import { parse as parseToml } from 'smol-toml';
@@ -6,6 +7,7 @@ import { parse as parseYaml } from 'yaml';
 import { systemSecrets } from '../../src/confinement/system-folders.ts';
 import { findToolchains } from '../../src/toolchains/find-toolchains.ts';
 import { toolchainVariables } from '../../src/toolchains/variables.ts';
+import { temporaryFolder } from '../support/files.ts';
 import { filesShown, homeWith, programs, TOKEN } from './support.ts';
 
 const login = (host) => `https://me:${TOKEN}@${host}.example/r/?key=${TOKEN}`;
@@ -117,11 +119,13 @@ describe.runIf(process.platform === 'linux')('findToolchains', () => {
   });
 
   test("finds the store that pnpm keeps on a project's own disk, and follows no link to one", async () => {
-    const disk = homeWith({ '.pnpm-store/v10/file': '', 'keys/id': '' }, { 'app/.pnpm-store': 'keys' });
-    const storeFor = async (HOME) =>
-      pathsOf(await findToolchains({ HOME }, { workspace: join(disk, 'app') })).pnpm;
-    expect(await storeFor(homeWith({}))).toBe(join(disk, '.pnpm-store'));
-    expect(await storeFor(disk)).toBe(join(disk, '.local/share/pnpm/store'));
+    const files = { '.pnpm-store/v10/file': '', 'app/package.json': '' };
+    const [home, otherDisk] = [homeWith({}), temporaryFolder(files, '/dev/shm')];
+    symlinkSync(otherDisk, join(otherDisk, 'app/.pnpm-store'));
+    const storeFor = async (disk) =>
+      pathsOf(await findToolchains({ HOME: home }, { workspace: join(disk, 'app') })).pnpm;
+    expect(await storeFor(otherDisk)).toBe(join(otherDisk, '.pnpm-store'));
+    expect(await storeFor(homeWith(files))).toBe(join(home, '.local/share/pnpm/store'));
   });
 
   test('finds each cache where variables and settings have moved it', async () => {

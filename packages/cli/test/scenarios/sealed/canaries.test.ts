@@ -103,6 +103,22 @@ describeEachSetup((setup) => {
     });
   });
 
+  test('a link in the checkout shows nothing, although a cache, a certificate or a setting is named by it', async () => {
+    const machine = await createSealedMachine(setup);
+    await machine.sh(
+      `for name in cache certificates listed; do mkdir ~/$name; echo CANARY >~/$name/id; ln -s ~/$name; done`,
+    );
+    machine.saveSettings({ readable: [path.join(machine.work, 'listed')] });
+    const env = {
+      UV_CACHE_DIR: path.join(machine.work, 'cache'),
+      SSL_CERT_DIR: path.join(machine.work, 'certificates'),
+    };
+    const read = 'cat ./*/id 2>/dev/null; echo Done.';
+    expect(await machine.sh(read)).toBe('CANARY\nCANARY\nCANARY\nDone.\n');
+    for (const role of ['reader', 'writer'])
+      expect((await machine.as(role, read, [], { env })).report).toBe('Done.\n');
+  });
+
   test('a role has none of the files that farero was started with', async () => {
     const machine = await createSealedMachine(setup);
     const secret = machine.write(machine.inHome('notes.txt'), 'CANARY');

@@ -6,6 +6,8 @@ import { createSealedMachine, shellSteps } from '../support/sealed.ts';
 const SEARCH = `for folder in . sub; do git -C $folder cat-file --batch-all-objects --batch; done
   grep -Rs CANARY .git/; echo Done.`;
 
+const LINK_STORE = 'git init -q; mkdir .git/lfs; ln -s';
+
 /** With a private repository and a folder of keys in the person's home, and a folder that is no repository. */
 async function createMachine() {
   const machine = await createSealedMachine();
@@ -28,7 +30,18 @@ describe.runIf(hasSandbox && process.platform === 'linux')('a .git that leads ou
       'other/.git/objects',
     ],
     ['linked objects', 'git init -q; rm -r .git/objects; ln -s ~/keys .git/objects', 'keys'],
-    ['a linked LFS store', 'git init -q; mkdir .git/lfs; ln -s ~/keys .git/lfs/objects', 'keys'],
+    ['a linked LFS store', `${LINK_STORE} ~/keys .git/lfs/objects`, 'keys'],
+    [
+      'a gitdir line with .. after a link',
+      'git init -q --bare a; ln -s ~/other/.git/objects a/l; echo gitdir: a/l/.. >.git',
+      'other/.git',
+    ],
+    [
+      'settings that seem to lie in the linked folder',
+      `${LINK_STORE} ~/keys .git/lfs/objects; mkdir -p d/e user/keys; ln -s d/e l
+      git config -f user/keys/config core.worktree "$PWD"; git config include.path "$PWD/l/../../user/keys/config"`,
+      'keys',
+    ],
     [
       'a submodule',
       `git init -q; mkdir sub; echo gitdir: ~/other/.git >sub/.git
@@ -69,6 +82,23 @@ describe.runIf(hasSandbox && process.platform === 'linux')('a .git that leads ou
       expect(run.report).toContain('Done.');
       expect(run.report).not.toContain('CANARY');
     }
+  });
+
+  test('is refused where the workspace plays the list of worktrees of the folder above it', async () => {
+    const machine = await createMachine();
+    const cwd = machine.inHome('keys/worktrees/b');
+    await machine.sh(
+      `mkdir -p '${cwd}'; cd '${cwd}'; ${LINK_STORE} ~/keys .git/lfs/objects; echo "$PWD/.git" >gitdir`,
+    );
+    expect((await machine.start('reader', SEARCH, cwd)).error.code).toBe('foreign-git');
+  });
+
+  test('is followed for a worktree inside its bare repository, and a writer cannot replace it', async () => {
+    const machine = await createMachine();
+    await machine.sh('git clone -q --bare ~/other ~/bare.git; git -C ~/bare.git worktree add -q inside');
+    const script = '{ echo gitdir: . >.git; } 2>/dev/null; git log --format=%s';
+    const { run } = await machine.start('writer', script, machine.inHome('bare.git/inside'));
+    expect(run.report).toBe('Secret\n');
   });
 
   test('is followed for a linked worktree and a submodule, whose repositories name them', async () => {

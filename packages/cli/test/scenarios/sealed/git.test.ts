@@ -53,6 +53,14 @@ describeEachSetup((setup) => {
       await machine.sh(`rm -rf ~/ran .husky team.gitconfig; mkdir .husky; ${plant}; ${commit}; ls ~/ran`);
   });
 
+  test('a writer that was started in a subfolder cannot change the settings that git includes from there', async () => {
+    const machine = await createSealedMachine(setup);
+    await machine.sh('mkdir sub; touch sub/team.gitconfig; git config include.path ../sub/team.gitconfig');
+    const options = { cwd: `${machine.work}/sub` };
+    const { report } = await machine.as('writer', 'echo [core] >>team.gitconfig; ls', [], options);
+    expect(report).toMatch(/Read-only file system\nteam.gitconfig\n$/);
+  });
+
   test("a root sees the branch of a member's work as soon as it is reported", async () => {
     const machine = await createSealedMachine(setup);
     const reader = [

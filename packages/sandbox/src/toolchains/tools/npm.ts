@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ancestorsOf, futurePathOf, isRealFolder } from '../../paths.ts';
+import { ancestorsOf, futurePathOf, isRealFolder, statsOf } from '../../paths.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { address, asItIs } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
@@ -109,9 +109,8 @@ async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds>
 /** Where pnpm cannot link from `HOME`, it keeps a store on the project's disk, and then refuses to add from another. */
 function storeOnOtherDisk({ workspace, home }: UserFolders): string | undefined {
   return [workspace, ...ancestorsOf(workspace)]
-    .filter((folder) => folder !== futurePathOf(home))
     .map((folder) => join(folder, '.pnpm-store'))
-    .findLast(isRealFolder);
+    .findLast((store) => isRealFolder(store) && statsOf(store)?.dev !== statsOf(futurePathOf(home))?.dev);
 }
 
 function keepNpmrc(settings: Settings): Settings {

@@ -1,0 +1,51 @@
+// The paths that the person's settings and variables name are never reached through a link in the checkout, which a
+// writer or a commit could point anywhere.
+import { mkdirSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
+import { isWithin } from '@farero/base';
+import { futurePathOf, isLinkedIn, namesIn } from '../paths.ts';
+import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
+import { nodeFolders } from '../toolchains/program-folders.ts';
+import type { Toolchains } from '../toolchains/toolchains.ts';
+import { topOf } from '../workspace/workspace.ts';
+import type { Files } from './git-view.ts';
+import type { SandboxPolicy } from './policy.ts';
+
+export function listedFiles(
+  { user, readable, writable, hidden }: SandboxPolicy,
+  { checkouts }: Toolchains,
+): Partial<Files> {
+  for (const folder of writable.filter((path) => !isLinkedIn(checkouts, path))) {
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch {
+      // One that is a file, or cannot be made, is mounted as it is or skipped.
+    }
+  }
+  const home = futurePathOf(user.home);
+  // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
+  const expand = (path: string): string[] => {
+    if (isLinkedIn(checkouts, path)) return [];
+    const real = futurePathOf(path);
+    if (!isWithin(real, home)) return [path];
+    return [...(real === home ? [] : [path]), ...namesIn(home).map((name) => join(home, name))];
+  };
+  return { readable: readable.flatMap(expand), writable: writable.flatMap(expand), hidden };
+}
+
+export function programFiles(
+  { view, programs = [] }: SandboxPolicy,
+  { readable, checkouts }: Toolchains,
+  env: Environment,
+): string[] {
+  const certificates = Object.values(pickVariables(env, CERTIFICATE_VARIABLES)).filter((path) =>
+    isAbsolute(path),
+  );
+  // The workspace's own tools and dependencies come with its view, where they may be written.
+  const isOutside = (path: string): boolean => !view || !isWithin(topOf(view.workspace), futurePathOf(path));
+  return [
+    ...[...readable, ...certificates].filter((path) => isOutside(path) && !isLinkedIn(checkouts, path)),
+    // The engine's Node opens the sandbox's ports.
+    ...[...nodeFolders(), ...programs].filter((path) => basename(path) !== 'node_modules' || isOutside(path)),
+  ];
+}
