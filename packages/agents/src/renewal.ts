@@ -1,11 +1,15 @@
+import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { runProcess } from '@farero/sandbox';
 
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;
 const TIMEOUT_MS = 60_000;
+/** How long to wait for another process's renewal, and how often to look at it. */
+const OTHERS = { waitMs: 15_000, lookEveryMs: 100 };
 /** How often a living agent's login is looked at. A renewal that failed is tried less often. */
 const LOOK_EVERY_MS = 5000;
 const RETRY_AFTER_MS = 60_000;
@@ -16,6 +20,8 @@ const RETRY_AFTER_MS = 60_000;
  */
 export interface Renewal {
   file: string;
+  /** Exists while any process is renewing the login. The agent's command then ends without waiting for that. */
+  lock?: string;
   /**
    * Brings the agent's copy up to date, and says when the login expires, in milliseconds since 1970. Undefined if it
    * does not.
@@ -36,6 +42,7 @@ export function renewIfDue(command: string[], renewal: Renewal): Promise<boolean
     .then(async () => {
       if (!(await isDue(renewal))) return false;
       await renew(command, renewal);
+      await awaitOthers(renewal);
       return isDue(renewal);
     })
     .catch(() => true);
@@ -62,6 +69,11 @@ export function keepRenewed(command: string[], renewal: Renewal, exited: Promise
 
 async function isDue(renewal: Renewal): Promise<boolean> {
   return ((await renewal.share()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
+}
+
+async function awaitOthers({ lock }: Renewal): Promise<void> {
+  const deadline = Date.now() + OTHERS.waitMs;
+  while (lock !== undefined && existsSync(lock) && Date.now() < deadline) await sleep(OTHERS.lookEveryMs);
 }
 
 /** It takes no abort signal, since stopping half way would lose the login. */

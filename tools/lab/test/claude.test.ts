@@ -65,8 +65,8 @@ async function setUpLogin(bench, expiresAt) {
   const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', async () => {
     const count = ++issuer.count;
     // The slowness is the case under test, and an agent that waits gives no signal.
-    // It is long enough for two agents that start together to overlap, and for a renewal that is not awaited to be cut.
-    await setTimeout(3000);
+    // It is long enough for an agent to start during another's renewal, and for one that is not awaited to be cut.
+    await setTimeout(6000);
     return {
       access_token: `access-${count}`,
       refresh_token: `refresh-${count}`,

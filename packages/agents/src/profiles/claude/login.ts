@@ -48,6 +48,7 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
   const copy = loginCopy(path.join(folder, CREDENTIALS));
   const renewal: Renewal = {
     file: credentialsOf(user),
+    lock: path.join(path.dirname(credentialsOf(user)), '.oauth_refresh.lock'),
     async share() {
       const login = await read();
       // A file that is being written reads as empty.
