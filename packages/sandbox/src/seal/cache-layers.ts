@@ -14,7 +14,8 @@ const MAX_LAYERS = 24;
 
 /**
  * Shows a package cache with all that the person and the run's earlier writers have in it. No write reaches theirs.
- * One that `isCold` has nothing of the person's. An empty one that is not kept needs no mount where its place `isPrivate` anyway.
+ * One that `isCold` has nothing of the person's. An empty one that is not kept needs no mount where its place
+ * `isPrivate` anyway.
  */
 export async function layerCache(
   cache: Cache,

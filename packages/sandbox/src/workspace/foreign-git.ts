@@ -17,10 +17,11 @@ export async function foreignGitFolders(
   const hiddenInside = hidden.map(futurePathOf).filter((folder) => isWithin(top, folder));
   const uncovers = (dir: string): boolean =>
     hiddenInside.some((one) => isWithin(one, dir) || (isWithin(dir, one) && basename(dir) !== '.git'));
+  const dotGits = [join(top, '.git'), ...gitDirs.filter((path) => isWithin(top, path))];
   const settings = await user.gitSettings();
   // A linked worktree is on its repository's list, and a submodule is named in its git directory's settings.
   const namesCheckout = (dir: string): boolean =>
-    linkedWorktreesOf(dir).some((dotGit) => isWithin(top, dotGit) && gitDirs.includes(dotGit)) ||
+    linkedWorktreesOf(dir).some((dotGit) => dotGits.includes(dotGit)) ||
     settings.some(
       ({ key, value, file }) =>
         key === 'core.worktree' &&
