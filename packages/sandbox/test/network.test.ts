@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer as createHttpServer, request } from 'node:http';
@@ -9,6 +10,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../../tools/testing/listen.ts';
 import { openScratch, startConfined, UserEnvironment } from '../src/index.ts';
 import { AllowedHosts } from '../src/network/allowed-hosts.ts';
+import { NamespaceHelper } from '../src/network/namespace-helper.ts';
 import { createProxy } from '../src/network/proxy.ts';
 import { isInReach } from '../src/network/reach.ts';
 import { upstreamProxyFor } from '../src/network/upstream-proxy.ts';
@@ -239,4 +241,17 @@ describeSandboxed("a task's network", () => {
     // The shell reads the folder through 3.
     expect((await sealedShell('cd /proc/$$/fd; echo ? $NODE_CHANNEL_FD')).stdout).toBe('0 1 2 3\n');
   });
+});
+
+test("a sandbox's helper ends if the engine dies before it has taken the ports", async () => {
+  const [command, ...args] = new NamespaceHelper([{ name: '127.0.0.1', port: 0 }], { stays: false }).argv;
+  // A plain pipe, since Node's own end of the channel would acknowledge each socket.
+  const helper = spawn(command, args, {
+    env: { NODE_CHANNEL_FD: '3' },
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
+  onTestFinished(() => void helper.kill('SIGKILL'));
+  await once(helper.stdio[3], 'data');
+  helper.stdio[3].destroy();
+  expect(await once(helper, 'exit')).toEqual([0, null]);
 });

@@ -6,18 +6,19 @@ import { canonical, type Address } from './allowed-hosts.ts';
 
 /**
  * It runs before the confined program does. An address that cannot be had, such as `::1` without IPv6, is left out.
- * With `stays`, it lives on and connects to ports of the sandbox's loopback when the engine asks.
+ * With `stays`, it lives on and connects to ports of the sandbox's loopback when the engine asks. Only the channel
+ * keeps it alive, so it ends with an engine that dies before bubblewrap is set up to die with it.
  */
 const PROGRAM = `
 const net = require('node:net');
 const { addresses, stays } = JSON.parse(process.argv[1]);
 process.channel.ref();
 const listen = ({ host, port, index }) => new Promise((done) => {
-  const server = net.createServer().on('error', done);
+  const server = net.createServer().unref().on('error', done);
   server.listen({ host, port, ipv6Only: true }, () => process.send({ index }, server, () => server.close(done)));
 });
 if (stays) process.on('message', ({ id, port }) => {
-  const socket = net.connect({ host: 'localhost', port, autoSelectFamily: true }).pause();
+  const socket = net.connect({ host: 'localhost', port, autoSelectFamily: true }).pause().unref();
   socket.on('connect', () => process.send({ id }, socket)).on('error', () => process.send({ id }));
 });
 Promise.all(addresses.map(listen)).then(() => process.send({ ready: true }, () => stays || process.exit()));
