@@ -177,6 +177,5 @@ export class Attempt {
     const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);
     this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
-    this.#host.sandboxes.tryOverlays();
   }
 }

@@ -36,7 +36,7 @@ export async function inspectWorkspace(
     });
   }
 
-  const found = await findRoot({ cwd: path, env });
+  const [found] = await Promise.all([findRoot({ cwd: path, env }), settings]);
   if ('problem' in found) {
     if (base !== undefined) throw unknownBase(base, found.problem);
     // A repository that git will not open now may be opened later, so it is protected all the same.
