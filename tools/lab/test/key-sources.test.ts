@@ -81,6 +81,33 @@ test.each(CONFIGURED)(
   },
 );
 
+test("Codex's query parameters reach the model the same with and without a sandbox", async () => {
+  const pointAt = (url, machine) => {
+    const query_params = { 'api-version': '2025-04-01', key: `${KEY}+a/b=%3D c` };
+    const mock = { name: 'Mock', base_url: `${url}/v1`, query_params };
+    machine.write(
+      codexConfig(machine),
+      stringify({ model_provider: 'mock', ...QUIET, model_providers: { mock } }),
+    );
+    return { shell: {}, quiet: {} };
+  };
+  const bench = await setUpBench([{ ...codex, pointAt }]);
+  const search = plantSearch(bench);
+  async function runSearch(command, args) {
+    const run = bench.start({ lead: { instructions: 'Lead.', models: [codex.models[0].choice] } }, args);
+    const request = await run.use(await run.next('lead'), codex.tools.shell(command));
+    request.say('Done.');
+    await run.done();
+    const query = Object.fromEntries(new URL(request.url, 'http://localhost').searchParams);
+    return { query, found: foundIn(request.latest) };
+  }
+
+  const outside = await runSearch(search.outside, ['--sandbox', 'off', '--allow-all']);
+  expect(outside.query.key).toContain(KEY);
+  expect(Object.values(outside.found).flat()).toContain('key');
+  expect(await runSearch(search.inSandbox, [])).toEqual({ query: outside.query, found: NOTHING });
+});
+
 test("Codex's token command runs outside the sandbox", async () => {
   const pointAt = (url, machine) => {
     const auth = { command: 'cat', args: [machine.write(inHome(machine, 'token'), `${KEY}\n`)] };

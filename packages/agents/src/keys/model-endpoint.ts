@@ -12,9 +12,11 @@ export const GOOGLE_KEY = { 'x-goog-api-key': '' };
 
 /** These hold no secret, and agents add their own values to them. */
 const PLAIN_HEADER = /^(anthropic-(beta|version)|openai-beta|user-agent|accept|content-type)$/i;
-const SECRET_HEADER = /key|token|secret|auth|cookie/i;
-/** In any other header, a value shorter than this is taken for a label, and is not masked. */
-const SHORTEST_HEADER_SECRET = 20;
+const SECRET_NAME = /key|token|secret|auth|cookie/i;
+/** Under any other name, a value shorter than this is taken for a label, and is not masked. */
+const SHORTEST_SECRET = 20;
+
+type Places = Pick<Secret, 'headers' | 'parameter'>;
 
 export interface Address extends Omit<Destination, 'url'> {
   /** The base URL that the person has set, if they have. */
@@ -50,14 +52,18 @@ export class ModelEndpoint {
 
   key(name: string, value: string, headers: Secret['headers']): string {
     this.#keep(name, value);
-    return this.#standInFor(value, headers);
+    return this.#standInFor(value, { headers });
   }
 
   /** The value of a header that the person has configured. */
   header(name: string, value: string): string {
-    if (PLAIN_HEADER.test(name) || value === '') return value;
-    if (SECRET_HEADER.test(name) || value.length >= SHORTEST_HEADER_SECRET) this.#keep(name, value);
-    return this.#standInFor(value, { [name.toLowerCase()]: '' });
+    if (PLAIN_HEADER.test(name)) return value;
+    return this.#configured(name, value, { headers: { [name.toLowerCase()]: '' } });
+  }
+
+  /** The value of a query parameter that the person has configured. */
+  parameter(name: string, value: string): string {
+    return this.#configured(name, value, { headers: {}, parameter: name });
   }
 
   /** Only for level `os`. Without a sandbox, the agent runs the command itself. */
@@ -83,6 +89,12 @@ export class ModelEndpoint {
     return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
   }
 
+  #configured(name: string, value: string, places: Places): string {
+    if (value === '') return value;
+    if (SECRET_NAME.test(name) || value.length >= SHORTEST_SECRET) this.#keep(name, value);
+    return this.#standInFor(value, places);
+  }
+
   #keep(name: string, value: string): void {
     const { secrets } = this.#launch;
     const bare = value.replace(/^(Bearer|Basic) +/i, '').trim();
@@ -90,8 +102,8 @@ export class ModelEndpoint {
     if (this.#isRelayed) for (const form of [value, bare]) secrets.withhold(form);
   }
 
-  #standInFor(value: string, headers: Secret['headers']): string {
-    return this.#isRelayed ? this.#add({ headers, read: () => value.trim() }) : value;
+  #standInFor(value: string, places: Places): string {
+    return this.#isRelayed ? this.#add({ ...places, read: () => value.trim() }) : value;
   }
 
   #add(secret: Secret): string {

@@ -9,6 +9,8 @@ import type { Destination, Forward } from './forward.ts';
 export interface Secret {
   /** From each header in which it is sent, in lower case, to the text before it there, such as `Bearer `. */
   headers: Readonly<Record<string, string>>;
+  /** The query parameter in which it is sent. */
+  parameter?: string;
   read(): string | Promise<string>;
   /** Called when the server has answered 401 to it. */
   onRefused?: () => void;
@@ -65,24 +67,20 @@ export class KeyRelay {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    // Only a whole value counts. A server may quote a key that is misspelt, or is in a header that it does not expect.
     const swaps = [...this.#secrets].flatMap(([standIn, secret]) =>
-      Object.entries(secret.headers)
-        .filter(([header, prefix]) => request.headers[header] === prefix + standIn)
-        .map(([header, prefix]) => ({ header, prefix, secret })),
+      placesOf(standIn, secret, request).map((put) => ({ put, secret })),
     );
     if (swaps.length === 0) {
       refuse(response, 401, 'takes only requests with the stand-in for the key.');
       return;
     }
     // The answer to TRACE repeats the request's headers.
-    if (request.method === 'TRACE' || !isBelow(this.#basePath, request.url ?? '')) {
+    if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path)) {
       refuse(response, 403, "passes on only requests to the model's endpoint.");
       return;
     }
     try {
-      for (const { header, prefix, secret } of swaps)
-        request.headers[header] = prefix + (await secret.read());
+      for (const { put, secret } of swaps) put(await secret.read());
     } catch (error) {
       refuse(response, 401, `has no key: ${messageOf(error)}`);
       return;
@@ -96,9 +94,39 @@ export class KeyRelay {
   }
 }
 
+/**
+ * For each place in the request that holds the stand-in, a function that puts the secret there. Only a whole value
+ * counts: a server may quote a key that is misspelt, or is in a place that it does not expect.
+ */
+function placesOf(
+  standIn: string,
+  { headers, parameter }: Secret,
+  request: IncomingMessage,
+): ((value: string) => void)[] {
+  const places = Object.entries(headers)
+    .filter(([header, prefix]) => request.headers[header] === prefix + standIn)
+    .map(([header, prefix]) => (value: string): void => {
+      request.headers[header] = prefix + value;
+    });
+  if (parameter === undefined) return places;
+  const pair = `${parameter}=${standIn}`;
+  if (!splitTarget(request).pairs.includes(pair)) return places;
+  // As Codex does, this takes the value to be percent-encoded already, and escapes only what a URL cannot hold.
+  const putInQuery = (value: string): void => {
+    const { path, pairs } = splitTarget(request);
+    const query = pairs.map((other) => (other === pair ? `${parameter}=${value}` : other)).join('&');
+    request.url = path + new URL(`http://localhost?${query}`).search;
+  };
+  return [...places, putInQuery];
+}
+
+function splitTarget({ url = '' }: IncomingMessage): { path: string; pairs: string[] } {
+  const [path = ''] = url.split('?');
+  return { path, pairs: url.slice(path.length + 1).split('&') };
+}
+
 /** On a shared gateway, another path can belong to another customer. */
-function isBelow(basePath: string, target: string): boolean {
-  const [path = ''] = target.split('?');
+function isBelow(basePath: string, path: string): boolean {
   return `${path}/`.startsWith(`${basePath}/`) && !/(\.|%(25)*2e){2}/i.test(path);
 }
 

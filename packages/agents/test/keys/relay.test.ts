@@ -56,6 +56,19 @@ test('the key takes the place of the stand-in in its own headers, and nowhere el
   expect([new URL(url).pathname, hosts, masked]).toEqual(['/v1', [new URL(url).host], [KEY]]);
 });
 
+test('a key that is configured as a query parameter takes the place of its stand-in there alone', async () => {
+  const vendor = await listen(answerOk);
+  const add = (endpoint) => endpoint.parameter('key', KEY);
+  const { standIn, masked, send } = await relayTo(vendor.url, { add });
+  for (const query of ['', `other=${standIn}`, `key=${standIn}x`, `a-key=${standIn}`])
+    expect(await send(`/?${query}`)).toMatchObject({ status: 401 });
+  expect(await send(`/models?key=${standIn}&other=${standIn}`)).toMatchObject({ status: 200 });
+  expect(vendor.requests).toMatchObject([
+    { url: `/models?key=${KEY}&other=${standIn}`, headers: { 'x-api-key': standIn } },
+  ]);
+  expect(masked).toEqual([KEY]);
+});
+
 test('a request without the stand-in, or for another place, goes nowhere', async () => {
   const [vendor, other] = [await listen(answerOk), await listen(answerOk)];
   const { standIn, send } = await relayTo(`${vendor.url}/mine`);

@@ -95,6 +95,7 @@ test.each([
   ['codex', { MINE: KEY }, codexWith('env_http_headers = { api-key = "MINE" }')],
   ['codex', {}, codexWith(`http_headers = { api-key = "${KEY}" }`)],
   ['codex', {}, codexWith(`experimental_bearer_token = "${KEY}"`)],
+  ['codex', {}, codexWith(`query_params = { api-version = "1", key = "${KEY}" }`)],
   ['gemini', { GEMINI_API_KEY: KEY, GOOGLE_API_KEY: `other-${KEY}` }],
   ['gemini', { GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_API_KEY: KEY }],
   ['gemini', { GEMINI_CLI_CUSTOM_HEADERS: `X-Team: a, X-Key: ${KEY}` }],

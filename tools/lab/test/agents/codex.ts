@@ -19,7 +19,7 @@ const namesOf = (tool) => tool.tools?.map(({ name }) => `${tool.name}.${name}`) 
 const wire = {
   read({ url, body }) {
     // A request for a title asks for a schema.
-    if (!url.endsWith('/responses') || body === undefined || body.text?.format) return undefined;
+    if (!/\/responses(\?|$)/.test(url) || body === undefined || body.text?.format) return undefined;
     const { model, instructions, input } = body;
     const tools = [body, ...input].flatMap((holder) => holder.tools ?? []);
     // Most models call Codex's tools from a script, and the tool that runs it describes them.

@@ -83,6 +83,9 @@ function withStandIns(
       headers.map(([name, value]) => [name, endpoint.header(name, value)]),
     );
   }
+  given.query_params &&= Object.fromEntries(
+    Object.entries(given.query_params).map(([name, value]) => [name, endpoint.parameter(name, value)]),
+  );
   return { provider: given, keys };
 }
 

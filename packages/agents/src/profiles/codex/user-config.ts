@@ -9,6 +9,7 @@ const modelProvider = z.looseObject({
   base_url: z.string().optional(),
   experimental_bearer_token: z.string().optional(),
   http_headers: z.record(z.string(), z.string()).optional(),
+  query_params: z.record(z.string(), z.string()).optional(),
   auth: z
     .looseObject({
       command: z.string(),
