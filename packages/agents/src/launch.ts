@@ -52,7 +52,8 @@ async function start(
 ): Promise<Launched> {
   const { provider, cwd, stateDir, sandbox } = options;
   const [command = '', ...args] = provider.command;
-  const env = { ...environmentOf(provider), ...options.env };
+  const providerEnv = environmentOf(provider);
+  const env = { ...providerEnv, ...options.env };
   const secrets = new Secrets(options.onSecret);
   const profile = await knownAgentOf(provider)?.load();
   const setup =
@@ -71,7 +72,7 @@ async function start(
   const given: Setup['env'] = { ...env, ...setup.env };
   // A profile removes keys that its model does not need. One that the person passes to every role is for commands.
   for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
-  const policy = sandbox && policyOf(sandbox, options, setup, task);
+  const policy = sandbox && policyOf(sandbox, options, providerEnv, setup, task);
   const agent = await startConfined(policy, scratch, {
     command,
     args: [...args, ...(setup.args ?? [])],
@@ -87,11 +88,12 @@ async function start(
 function policyOf(
   policy: SandboxPolicy,
   { provider, stateDir }: LaunchOptions,
+  providerEnv: Launch['env'],
   { env, readable = [], writable = [], hosts = [], usualHosts }: Setup,
   task: Launch['task'],
 ): SandboxPolicy {
   // Where a profile has put a relay in an endpoint's place, the agent has no need to reach the endpoint.
-  const endpoints = Object.entries(environmentOf(provider)).flatMap(([name, value]) =>
+  const endpoints = Object.entries(providerEnv).flatMap(([name, value]) =>
     ENDPOINT_VARIABLE.test(name) ? (env?.[name] ?? value) : [],
   );
   // Ollama's address is usually written with no scheme.

@@ -1,7 +1,6 @@
-import { isWithin } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
-import { realPathOf } from '../paths.ts';
+import { isInAny, realPathOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
@@ -33,9 +32,7 @@ export async function confineGit(
 async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined): Promise<string[]> {
   const settings = known?.filter((one) => !isOfRepository(one)) ?? (await readAllSettings({ cwd: '/', env }));
   const program = findProgram('git', env) ?? '';
-  const isOfSystem = [program, realPathOf(program) ?? ''].every((path) =>
-    systemFolders().some((folder) => isWithin(folder, path)),
-  );
+  const isOfSystem = [program, realPathOf(program) ?? ''].every((path) => isInAny(systemFolders(), path));
   return [
     ...new Set(settings.flatMap(({ file }) => file ?? [])),
     ...includedFiles(settings, env),

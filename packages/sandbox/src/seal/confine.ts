@@ -70,7 +70,7 @@ async function privateFolders(
 ): Promise<Mount[]> {
   // A lasting HOME would keep all that tools cache there.
   const throwaway = [join(user.home, '.cache'), ...stateFolders, ...movedFolders(user.home, caches)].filter(
-    (path) => ![...readable, ...writable].some((folder) => isWithin(folder, path)),
+    (path) => !isInAny([...readable, ...writable], path),
   );
   const folders = [
     { path: user.home, source: home ?? join(scratch.folder, 'home') },
@@ -114,7 +114,7 @@ async function layerCaches(
   const given = [...writable, ...(view ? [topOf(view.workspace)] : [])].map(futurePathOf);
   for (const cache of caches) {
     const real = futurePathOf(cache.path);
-    const isGiven = given.some((folder) => isWithin(folder, real));
+    const isGiven = isInAny(given, real);
     const isPrivate = hasMounts() && real === cache.path && ruleAt(rules, real)?.access === 'private';
     // A writer could swap it for a link at any moment.
     const isCold = isInAny(checkouts, real) || isLinkedIn(checkouts, cache.path);

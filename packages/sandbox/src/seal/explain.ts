@@ -3,7 +3,7 @@ import { isWithin, shellWord } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { ruleAt, rulesFor } from '../confinement/rules.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
-import { ancestorsOf, futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, isInAny, realPathOf, statsOf } from '../paths.ts';
 import { topOf } from '../workspace/workspace.ts';
 import type { WorkspaceView } from './policy.ts';
 
@@ -92,7 +92,7 @@ function explainFiles(confinement: Confinement, lines: string[]): string[] {
   const rules = rulesFor(confinement);
   const engineFolders = confinement.hidden.map(futurePathOf);
   const isGrantable = (path: string): boolean =>
-    !/^\/(dev|proc)\//.test(path) && !engineFolders.some((folder) => isWithin(folder, path));
+    !/^\/(dev|proc)\//.test(path) && !isInAny(engineFolders, path);
   const absent = missing
     .flatMap((path) => realPathOf(path) ?? [])
     .filter(isGrantable)
@@ -106,7 +106,7 @@ function explainFiles(confinement: Confinement, lines: string[]): string[] {
   const locked = unwritable
     .map(futurePathOf)
     .filter(isGrantable)
-    .filter((path) => !systemFolders().some((folder) => isWithin(folder, path)))
+    .filter((path) => !isInAny(systemFolders(), path))
     .find((path) => !path.includes('/.git/') && ruleAt(rules, path)?.source === undefined);
   return [
     absent &&

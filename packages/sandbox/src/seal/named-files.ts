@@ -15,7 +15,9 @@ export function listedFiles(
   { user, readable, writable, hidden }: SandboxPolicy,
   { checkouts }: Toolchains,
 ): Partial<Files> {
-  for (const folder of writable.filter((path) => !isLinkedIn(checkouts, path))) {
+  const isUnlinked = (path: string): boolean => !isLinkedIn(checkouts, path);
+  const toWrite = writable.filter(isUnlinked);
+  for (const folder of toWrite) {
     try {
       mkdirSync(folder, { recursive: true });
     } catch {
@@ -25,12 +27,11 @@ export function listedFiles(
   const home = futurePathOf(user.home);
   // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
   const expand = (path: string): string[] => {
-    if (isLinkedIn(checkouts, path)) return [];
     const real = futurePathOf(path);
     if (!isWithin(real, home)) return [path];
     return [...(real === home ? [] : [path]), ...namesIn(home).map((name) => join(home, name))];
   };
-  return { readable: readable.flatMap(expand), writable: writable.flatMap(expand), hidden };
+  return { readable: readable.filter(isUnlinked).flatMap(expand), writable: toWrite.flatMap(expand), hidden };
 }
 
 export function programFiles(

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
-import { futurePathOf, linksOnTheWay, statsOf } from '../paths.ts';
+import { futurePathOf, isInAny, linksOnTheWay, statsOf } from '../paths.ts';
 import { codePathsOf } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -18,8 +18,7 @@ export async function protectGit(
   const named = codePathsOf(root, await user.gitSettings(), user.env);
   const inReach = (paths: string[]): string[] => paths.map(futurePathOf).filter((one) => isWithin(path, one));
   const [folders, files] = [inReach([...named.folders, ...gitDirs]), inReach(named.files)];
-  const isFree = (one: string): boolean =>
-    isWithin(path, one) && !folders.some((folder) => isWithin(folder, one));
+  const isFree = (one: string): boolean => isWithin(path, one) && !isInAny(folders, one);
 
   // A link cannot be mounted over, and the workspace itself has to stay writable.
   const links = [join(root, '.git'), ...named.folders, ...named.files].flatMap(linksOnTheWay);

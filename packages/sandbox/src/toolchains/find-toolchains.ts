@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, futurePathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, isInAny, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { addressesIn } from './addresses.ts';
 import { fewestPaths, pathsAround } from './fewest-paths.ts';
@@ -71,7 +71,7 @@ export async function findToolchains(
   const settingsFiles = Object.fromEntries(
     needs
       .flatMap((tool) => Object.entries(tool.settingsFiles ?? {}))
-      .filter(([file]) => isInHome(file) || stateFolders.some((folder) => isWithin(folder, file))),
+      .filter(([file]) => isInHome(file) || isInAny(stateFolders, file)),
   );
   const caches = needs
     .flatMap((tool) => tool.caches ?? [])

@@ -1,8 +1,8 @@
 import { isWithin } from '@farero/base';
-import { realPathOf } from '../paths.ts';
+import { isInAny, realPathOf } from '../paths.ts';
 
 /** A test for the paths under `top` that lie in one of `folders`. A folder that holds `top` excludes nothing. */
 export function exclusionOf(top: string, folders: string[]): (path: string) => boolean {
   const inside = folders.flatMap((folder) => realPathOf(folder) ?? []).filter((path) => !isWithin(path, top));
-  return (path) => inside.some((folder) => isWithin(folder, path));
+  return (path) => isInAny(inside, path);
 }
