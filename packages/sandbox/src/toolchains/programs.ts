@@ -18,6 +18,7 @@ const LOCAL_FOLDERS = ['/usr/local/bin', '/usr/local/sbin'];
 export class ProgramPaths {
   readonly paths = new Set<string>();
   readonly #visited = new Set<string>();
+  readonly #interpreters = new Set<string>();
   readonly #isShared: IsShared;
   readonly #isSystem: (path: string) => boolean;
   readonly #untrusted: string[];
@@ -38,7 +39,7 @@ export class ProgramPaths {
       return;
     }
     this.paths.add(folder);
-    if ((this.#isSystem(real) && !LOCAL_FOLDERS.includes(real)) || !this.#isFirstVisit(real)) return;
+    if ((this.#isSystem(real) && !LOCAL_FOLDERS.includes(real)) || !addIfNew(this.#visited, real)) return;
     const parts = this.#isSystem(real) ? [] : prefixParts(real, this.#isShared);
     for (const part of parts) this.paths.add(part);
     // An installation's own scripts name its own interpreter. Those in `~/bin` or `~/.local/bin` may name any.
@@ -56,7 +57,7 @@ export class ProgramPaths {
     const real = this.#trustedPathOf(file);
     if (real === undefined || !statsOf(real)?.isFile()) return;
     this.paths.add(file);
-    if (this.#isSystem(real) || !this.#isFirstVisit(real)) return;
+    if (this.#isSystem(real) || !addIfNew(this.#visited, real)) return;
     const installation = installationOf(real, this.#isShared);
     for (const path of installation) this.paths.add(path);
     this.#addInterpreter(real);
@@ -85,7 +86,8 @@ export class ProgramPaths {
 
   #addInterpreter(script: string): void {
     const interpreter = absolute(/^#!\s*(\S+)/.exec(startOf(script))?.[1]);
-    if (interpreter === undefined || !isExecutable(interpreter)) return;
+    if (interpreter === undefined || !addIfNew(this.#interpreters, interpreter)) return;
+    if (!isExecutable(interpreter)) return;
     this.addProgram(interpreter);
     // A virtual environment's `python` is a link, and its packages are beside the link.
     if (statsOf(join(interpreter, '../../pyvenv.cfg'))) this.addFolder(dirname(interpreter));
@@ -100,12 +102,12 @@ export class ProgramPaths {
     if (base !== undefined && isProgramFolder(base)) this.addFolder(base);
     this.addFolder(join(prefix, 'bin'));
   }
+}
 
-  #isFirstVisit(real: string): boolean {
-    const isFirst = !this.#visited.has(real);
-    this.#visited.add(real);
-    return isFirst;
-  }
+function addIfNew(seen: Set<string>, path: string): boolean {
+  const isNew = !seen.has(path);
+  seen.add(path);
+  return isNew;
 }
 
 function isExecutable(path: string): boolean {
