@@ -3,7 +3,6 @@ import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
 import {
   openScratch,
-  programFolders,
   startConfined,
   type RunningProcess,
   type SandboxPolicy,
@@ -89,7 +88,7 @@ function policyOf(
   policy: SandboxPolicy,
   { provider, stateDir }: LaunchOptions,
   providerEnv: Launch['env'],
-  { env, readable = [], writable = [], hosts = [], usualHosts }: Setup,
+  { env, programs = [], readable = [], writable = [], hosts = [], usualHosts }: Setup,
   task: Launch['task'],
 ): SandboxPolicy {
   // Where a profile has put a relay in an endpoint's place, the agent has no need to reach the endpoint.
@@ -101,8 +100,8 @@ function policyOf(
   const addresses = [...urls, ...(task ? [task.tools.url] : [])].flatMap((url) => hostOfUrl(url) ?? []);
   return {
     ...policy,
-    programs: [...programFolders(provider.command), path.dirname(toolBridge)],
-    readable: [...policy.readable, ...readable],
+    programs: [...provider.command, ...programs],
+    readable: [...policy.readable, path.dirname(toolBridge), ...readable],
     writable: [...policy.writable, ...(provider.writable ?? []), stateDir, ...writable],
     network: {
       ...policy.network,

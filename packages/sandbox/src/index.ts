@@ -11,7 +11,6 @@ export { UserEnvironment } from './seal/user-environment.ts';
 export { workspaceInside } from './seal/workspace-view.ts';
 export { freezeWorkspace, type FrozenWorkspace } from './freeze/freeze-workspace.ts';
 export { requireGitVersion } from './git/version.ts';
-export { programFolders } from './toolchains/program-folders.ts';
 export { baseEnvironment, pickVariables } from './process/environment.ts';
 export { findProgram } from './process/find-program.ts';
 export { runProcess } from './process/run-process.ts';

@@ -4,7 +4,8 @@ import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'no
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { probeSandbox, programFolders, runProcess } from '../src/index.ts';
+import { probeSandbox, runProcess } from '../src/index.ts';
+import { programFolders } from '../src/toolchains/program-folders.ts';
 import { confine, env, shell, temporaryFolder } from './support/files.ts';
 import { describeSandboxed } from './support/sandbox.ts';
 

@@ -1,14 +1,18 @@
 import type { Setup } from './profile.ts';
 
 /** What an agent needs to reach its model. */
-export type Access = Pick<Setup, 'env' | 'readable' | 'writable' | 'hosts' | 'usualHosts' | 'renewal'>;
+export type Access = Pick<
+  Setup,
+  'env' | 'programs' | 'readable' | 'writable' | 'hosts' | 'usualHosts' | 'renewal'
+>;
 
 /** A later part's variable wins. */
 export function joinAccess(...parts: Access[]): Access {
-  const all = (name: 'readable' | 'writable' | 'hosts' | 'usualHosts'): string[] =>
+  const all = (name: Exclude<keyof Access, 'env' | 'renewal'>): string[] =>
     parts.flatMap((part) => part[name] ?? []);
   return {
     env: Object.fromEntries(parts.flatMap(({ env = {} }) => Object.entries(env))),
+    programs: all('programs'),
     readable: all('readable'),
     writable: all('writable'),
     hosts: all('hosts'),

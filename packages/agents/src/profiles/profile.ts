@@ -39,6 +39,8 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
+  /** Files of code that the agent loads. Each is shown with what it needs to run. */
+  programs?: string[];
   /** Entries of `hosts` for the endpoints that the user has configured. */
   hosts?: string[];
   /** The vendor's own hosts. Unlike `hosts`, one that resolves to a private address is refused. */

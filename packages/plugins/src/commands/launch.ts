@@ -58,8 +58,7 @@ function policyOf(caller: SandboxPolicy, { pinned, command, folder }: Launch): S
   return {
     user: caller.user,
     view: caller.view && { ...caller.view, access: mayEdit ? 'write' : 'read' },
-    programs: [path.dirname(fileURLToPath(TYPE_HOOKS))],
-    readable: [...caller.readable, pinned.folder],
+    readable: [...caller.readable, pinned.folder, path.dirname(fileURLToPath(TYPE_HOOKS))],
     writable: [privateDir, scratch, cache, ...(command.readOnly ? [] : caller.writable)],
     hidden: caller.hidden,
     // Not the writers' layers: code that one planted there would run with the network.

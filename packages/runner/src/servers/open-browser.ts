@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { programFolders, type SandboxPolicy } from '@farero/sandbox';
+import type { SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { Browser } from '../providers/browser.ts';
 import type { Link } from './link.ts';
@@ -39,7 +39,7 @@ export async function openBrowser(
   ];
   const own = policy && {
     user: policy.user,
-    programs: programFolders([server, executable]),
+    programs: [server, executable],
     readable: [],
     writable: [output],
     hidden: policy.hidden,

@@ -37,7 +37,7 @@ export async function confine(
   ]);
   const listed = listedFiles(policy, toolchains);
   const folders = await privateFolders(policy, toolchains, scratch);
-  const programs = { readable: programFiles(policy, toolchains, env) };
+  const programs = programFiles(policy, toolchains, env, workspace?.mounts);
   const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
   const rules = rulesFor(shown);
   placeFiles(rules, byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));

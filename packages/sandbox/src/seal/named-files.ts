@@ -3,9 +3,10 @@
 import { mkdirSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { futurePathOf, isLinkedIn, namesIn } from '../paths.ts';
+import type { Mount } from '../confinement/confinement.ts';
+import { futurePathOf, isInAny, isLinkedIn, namesIn, realPathOf } from '../paths.ts';
 import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
-import { nodeFolders } from '../toolchains/program-folders.ts';
+import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import type { Files } from './git-view.ts';
@@ -34,19 +35,29 @@ export function listedFiles(
   return { readable: readable.filter(isUnlinked).flatMap(expand), writable: toWrite.flatMap(expand), hidden };
 }
 
+/** `mounts` are those of the workspace's view. */
 export function programFiles(
-  { view, programs = [] }: SandboxPolicy,
+  { user, view, programs = [], ...listed }: SandboxPolicy,
   { readable, checkouts }: Toolchains,
   env: Environment,
-): string[] {
+  mounts: Mount[] = [],
+): Partial<Files> {
   const certificates = Object.values(pickVariables(env, CERTIFICATE_VARIABLES)).filter((path) =>
     isAbsolute(path),
   );
   // The workspace's own tools and dependencies come with its view, where they may be written.
   const isOutside = (path: string): boolean => !view || !isWithin(topOf(view.workspace), futurePathOf(path));
-  return [
-    ...[...readable, ...certificates].filter((path) => isOutside(path) && !isLinkedIn(checkouts, path)),
-    // The engine's Node opens the sandbox's ports.
-    ...[...nodeFolders(), ...programs].filter((path) => basename(path) !== 'node_modules' || isOutside(path)),
-  ];
+  // The engine's Node opens the sandbox's ports.
+  const own = [...nodeFolders(), ...programFolders(programs, user.env, checkouts)];
+  const given = [...listed.readable, ...listed.writable, ...mounts.map(({ path }) => path)];
+  return {
+    readable: [
+      ...[...readable, ...certificates].filter((path) => isOutside(path) && !isLinkedIn(checkouts, path)),
+      ...own.filter((path) => basename(path) !== 'node_modules' || isOutside(path)),
+    ],
+    // A program that runs from its own repository needs neither the history nor the logins in its settings.
+    hidden: own
+      .flatMap((path) => realPathOf(join(path, '.git')) ?? [])
+      .filter((git) => isOutside(git) && !isInAny(given.map(futurePathOf), git)),
+  };
 }

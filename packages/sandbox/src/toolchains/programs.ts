@@ -110,7 +110,7 @@ function addIfNew(seen: Set<string>, path: string): boolean {
   return isNew;
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   const stats = statsOf(realPathOf(path) ?? path);
   return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
 }

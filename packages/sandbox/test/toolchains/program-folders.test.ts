@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { programFolders } from '../../src/index.ts';
+import { programFolders } from '../../src/toolchains/program-folders.ts';
 import { filesShown, homeWith, programs, secrets } from './support.ts';
 
 test.each([

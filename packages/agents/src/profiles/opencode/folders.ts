@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findProgram, programFolders } from '@farero/sandbox';
+import { findProgram } from '@farero/sandbox';
 import type { Launch } from '../profile.ts';
 import { linkStateFile, makeStateFolder, writeStateFile } from '../state-files.ts';
 import { userFolder } from './user-config.ts';
@@ -23,6 +23,7 @@ const NO_RIPGREP = "#!/bin/sh\necho 'ripgrep is not installed. Use grep or find.
 export interface Folders {
   env: Record<string, string>;
   readable: string[];
+  programs: string[];
   /** Where the code of the provider's packages is. */
   modules: string[];
   /** Whether its search tools work. They need ripgrep. */
@@ -68,14 +69,8 @@ export async function privateFolders(
       // Where it looks for ~/.opencode and ~/.claude.
       OPENCODE_TEST_HOME: await folder('home'),
     },
-    readable: [
-      config,
-      ...(await share('models.json')),
-      ...ripgrep,
-      ...installed,
-      ...files,
-      ...programFolders(files),
-    ],
+    readable: [config, ...(await share('models.json')), ...ripgrep, ...installed, ...files],
+    programs: files,
     modules: [...files, ...installed, ...named.map((name) => `${cache}/opencode/packages/${name}`)],
     canSearch,
   };

@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
+import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
+import { env, git, repository, shell, temporaryFolder, write } from './support/files.ts';
+import { describeSandboxed, sealedShell } from './support/sandbox.ts';
+
+const READ_CANARIES = 'cat ~/keys/* ~/agent/.git/config ~/work/.git/config 2>/dev/null | grep -c CANARY';
+
+/** A HOME with keys, a checkout and an agent's repository. `plant` runs in the checkout. */
+async function homeWith(plant = ':') {
+  // With no space, which would end the path in a script's first line.
+  const home = emptyFolder(undefined, 'farero-home-');
+  write(home, { 'keys/id': 'CANARY\n', 'keys/deploy.sh': '#!/bin/sh\n# CANARY\n' });
+  const work = repository(undefined, join(home, 'work'));
+  const agent = repository({ 'package.json': '{}', 'main.js': 'The agent.\n' }, join(home, 'agent'));
+  for (const folder of [work, agent]) git(folder, 'config', 'http.extraHeader', 'CANARY');
+  const outside = await shell(`export HOME='${home}'; set -e; ${plant}; ${READ_CANARIES}`, work);
+  expect(outside.stdout).toBe('4\n');
+
+  const withHome = { ...env, HOME: home };
+  /** Runs a script in the sandbox of a command that names `file`. With no `access`, it has no workspace. */
+  async function inside(file, script, access?) {
+    const view = access && { workspace: (await inspectWorkspace(work, { env })).workspace, access };
+    const user = new UserEnvironment(work, withHome);
+    return (await sealedShell(script, view, { user, programs: [join(work, file)] })).stdout;
+  }
+  return { work, inside };
+}
+
+describeSandboxed('a file that a command names in the checkout', () => {
+  test.each([
+    ['a link to a key', 'ln -s ~/keys/id named', 'named'],
+    ['a link to a script', 'ln -s ~/keys/deploy.sh named', 'named'],
+    ["a link to git's settings", 'ln -s .git/config named', 'named'],
+    ['a linked folder', 'ln -s ~/keys tools', 'tools/id'],
+    ['a linked folder of programs', 'ln -s ~/keys bin', 'bin/deploy.sh'],
+    ['a link among programs', 'mkdir bin; ln -s ~/keys/deploy.sh bin/named', 'bin/named'],
+    ['its first line', 'echo "#!$HOME/keys/deploy.sh" >named', 'named'],
+    ['its package', 'echo {} >package.json; touch named.js', 'named.js'],
+  ])('shows no secret by %s', async (_name, plant, file) => {
+    const { inside } = await homeWith(plant);
+    for (const access of ['write', 'layer', undefined])
+      expect(await inside(file, READ_CANARIES, access)).toBe('0\n');
+  });
+
+  test('runs through the link that npm made, with no workspace', async () => {
+    const { work, inside } = await homeWith('mkdir -p node_modules/.bin; ln -s ../a/cli node_modules/.bin/a');
+    write(work, { 'node_modules/a/cli': '#!/bin/sh\necho Ran.\n' });
+    expect(await inside('node_modules/.bin/a', '~/work/node_modules/.bin/a')).toBe('Ran.\n');
+  });
+
+  test("runs through a virtual environment's link to a program of the system, with its packages", async () => {
+    const { work, inside } = await homeWith('mkdir -p .venv/bin; ln -s /bin/sh .venv/bin/python');
+    write(work, { '.venv/pyvenv.cfg': '', '.venv/lib/agent': 'echo Ran.\n' });
+    expect(await inside('.venv/bin/python', 'cd ~/work/.venv; bin/python lib/agent')).toBe('Ran.\n');
+  });
+});
+
+describeSandboxed('a program in a repository of its own', () => {
+  test('is shown without its git directory', async () => {
+    const { inside } = await homeWith();
+    const script = `cat ~/agent/main.js; ${READ_CANARIES}`;
+    expect(await inside('../agent/main.js', script, 'write')).toBe('The agent.\n0\n');
+  });
+
+  test('leaves git working in a linked worktree of that repository, live or frozen', async () => {
+    const agent = repository({ 'package.json': '{}', 'main.js': '' });
+    git(agent, 'config', 'http.extraHeader', 'CANARY');
+    const linked = join(temporaryFolder(), 'linked');
+    git(agent, 'worktree', 'add', linked);
+    const { workspace } = await inspectWorkspace(linked, { env });
+    const options = { user: new UserEnvironment(linked, env), hidden: [], sandboxed: true };
+    const frozen = await freezeWorkspace(workspace, join(temporaryFolder(), 'frozen'), options);
+    const script = `git log --format=%s; grep -rs CANARY '${agent}'`;
+    for (const view of [{ access: 'write' }, { access: 'layer', frozen }]) {
+      const { stdout } = await sealedShell(
+        script,
+        { workspace, ...view },
+        { programs: [join(agent, 'main.js')] },
+      );
+      expect(stdout).toBe('Change\n');
+    }
+  });
+});
