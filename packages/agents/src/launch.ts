@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
 import {
+  namesCheckout,
   openScratch,
   startConfined,
   type RunningProcess,
@@ -67,7 +68,10 @@ async function start(
       secrets,
       onExit,
     })) ?? {};
-  if (setup.renewal) await renewIfDue(provider.command, setup.renewal);
+  // A renewal runs outside the sandbox, so never with a program that a writer could have changed.
+  const isInCheckout = sandbox && provider.command.some((word) => namesCheckout(sandbox, word));
+  const renewer = isInCheckout ? undefined : provider.command;
+  if (setup.renewal) await renewIfDue(renewer, setup.renewal);
   const given: Setup['env'] = { ...env, ...setup.env };
   // A profile removes keys that its model does not need. One that the person passes to every role is for commands.
   for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
@@ -79,7 +83,7 @@ async function start(
     env: secrets.withoutWithheld(given),
   });
   if (agent.confinement) options.onConfined?.(agent.confinement);
-  if (setup.renewal) keepRenewed(provider.command, setup.renewal, agent.exited);
+  if (setup.renewal) keepRenewed(renewer, setup.renewal, agent.exited);
   return { agent, setup };
 }
 

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runProcess } from '@farero/sandbox';
+import { runProcess, withEnginePath } from '@farero/sandbox';
 
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;
@@ -36,12 +36,15 @@ export interface Renewal {
 /** The latest renewal of each login file. A refresh token works once, so they take turns. */
 const latest = new Map<string, Promise<unknown>>();
 
-/** Renews the login if it is due, and says whether it still is. The agent itself reports a login that is no good. */
-export function renewIfDue(command: string[], renewal: Renewal): Promise<boolean> {
+/**
+ * Renews the login if it is due, and says whether it still is. With no `command` it only passes on what others have
+ * renewed. The agent itself reports a login that is no good.
+ */
+export function renewIfDue(command: string[] | undefined, renewal: Renewal): Promise<boolean> {
   const next = Promise.resolve(latest.get(renewal.file))
     .then(async () => {
       if (!(await isDue(renewal))) return false;
-      await renew(command, renewal);
+      if (command) await renew(command, renewal);
       await awaitOthers(renewal);
       return isDue(renewal);
     })
@@ -51,7 +54,7 @@ export function renewIfDue(command: string[], renewal: Renewal): Promise<boolean
 }
 
 /** Goes on renewing the login until `exited` resolves. */
-export function keepRenewed(command: string[], renewal: Renewal, exited: Promise<unknown>): void {
+export function keepRenewed(command: string[] | undefined, renewal: Renewal, exited: Promise<unknown>): void {
   let timer: NodeJS.Timeout | undefined;
   const lookIn = (delayMs: number): void => {
     timer = setTimeout(() => {
@@ -80,7 +83,7 @@ async function awaitOthers({ lock }: Renewal): Promise<void> {
 async function renew([command = '', ...args]: string[], renewal: Renewal): Promise<void> {
   const cwd = await mkdtemp(path.join(tmpdir(), 'farero-login-'));
   try {
-    const env = { ...renewal.env(cwd), TMPDIR: tmpdir() };
+    const env = { ...withEnginePath(renewal.env(cwd)), TMPDIR: tmpdir() };
     await runProcess({ command, args: [...args, ...renewal.args], cwd, env, timeoutMs: TIMEOUT_MS });
   } finally {
     await rm(cwd, { recursive: true, force: true });

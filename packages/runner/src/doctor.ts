@@ -61,9 +61,9 @@ export async function runDoctor(engine: Engine): Promise<Check[]> {
   return [...checks, ...ofProviders.flat(), { provider: BROWSER, ...browser }];
 }
 
-async function checkBrowser({ home }: Engine, settings: Settings): Promise<Finding> {
-  const browser = requireBrowser(home, settings.user);
-  await tryBrowser(home, settings, browser);
+async function checkBrowser(engine: Engine, settings: Settings): Promise<Finding> {
+  const browser = requireBrowser(engine.home, settings.user);
+  await tryBrowser(engine, settings, browser);
   return ok(`${browser.executable} starts, and opens a page.`);
 }
 

@@ -68,6 +68,11 @@ export function linksOnTheWay(path: string): Link[] {
   return links;
 }
 
+/** Each place that decides where `path` leads: the links on the way, and its end. */
+export function stepsTo(path: string): string[] {
+  return [...linksOnTheWay(path).map((link) => link.path), futurePathOf(path)];
+}
+
 export function isInAny(folders: string[], path: string): boolean {
   return folders.some((folder) => isWithin(folder, path));
 }

@@ -2,10 +2,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
-import { env, git, repository, shell, temporaryFolder, write } from './support/files.ts';
+import { commit, env, git, repository, shell, temporaryFolder, write } from './support/files.ts';
 import { describeSandboxed, sealedShell } from './support/sandbox.ts';
 
 const READ_CANARIES = 'cat ~/keys/* ~/agent/.git/config ~/work/.git/config 2>/dev/null | grep -c CANARY';
+
+const freeze = (workspace, user) =>
+  freezeWorkspace(workspace, join(temporaryFolder(), 'frozen'), { user, hidden: [], sandboxed: true });
 
 /** A HOME with keys, a checkout and an agent's repository. `plant` runs in the checkout. */
 async function homeWith(plant = ':') {
@@ -20,9 +23,14 @@ async function homeWith(plant = ':') {
 
   const withHome = { ...env, HOME: home };
   /** Runs a script in the sandbox of a command that names `file`. With no `access`, it has no workspace. */
-  async function inside(file, script, access?) {
-    const view = access && { workspace: (await inspectWorkspace(work, { env })).workspace, access };
+  async function inside(file, script, access?, { isFrozen = false } = {}) {
     const user = new UserEnvironment(work, withHome);
+    const { workspace } = await inspectWorkspace(work, { env });
+    const view = access && {
+      workspace,
+      access,
+      frozen: isFrozen ? await freeze(workspace, user) : undefined,
+    };
     return (await sealedShell(script, view, { user, programs: [join(work, file)] })).stdout;
   }
   return { work, inside };
@@ -37,11 +45,31 @@ describeSandboxed('a file that a command names in the checkout', () => {
     ['a linked folder of programs', 'ln -s ~/keys bin', 'bin/deploy.sh'],
     ['a link among programs', 'mkdir bin; ln -s ~/keys/deploy.sh bin/named', 'bin/named'],
     ['its first line', 'echo "#!$HOME/keys/deploy.sh" >named', 'named'],
+    [
+      'the interpreter of a program elsewhere',
+      'ln -s ~/keys/deploy.sh sh; echo "#!$PWD/sh" >~/named',
+      '../named',
+    ],
     ['its package', 'echo {} >package.json; touch named.js', 'named.js'],
   ])('shows no secret by %s', async (_name, plant, file) => {
     const { inside } = await homeWith(plant);
     for (const access of ['write', 'layer', undefined])
       expect(await inside(file, READ_CANARIES, access)).toBe('0\n');
+  });
+
+  test('uncovers no ignored file of a frozen copy', async () => {
+    const { work, inside } = await homeWith();
+    commit(work, { '.gitignore': '.env\n', 'tool/package.json': '{}', 'tool/named.js': 'Named.\n' });
+    write(work, { 'tool/.env': 'CANARY\n' });
+    const read = 'cat tool/named.js tool/.env';
+    expect(await inside('tool/named.js', read, 'write')).toBe('Named.\nCANARY\n');
+    expect(await inside('tool/named.js', read, 'layer', { isFrozen: true })).toBe('Named.\n');
+  });
+
+  test("is found through pnpm's link to a package, with no workspace", async () => {
+    const { work, inside } = await homeWith('mkdir node_modules; ln -s .pnpm/a node_modules/a');
+    write(work, { 'node_modules/.pnpm/a/main.js': 'Found.\n' });
+    expect(await inside('node_modules/a/main.js', 'cat ~/work/node_modules/a/main.js')).toBe('Found.\n');
   });
 
   test('runs through the link that npm made, with no workspace', async () => {
@@ -70,8 +98,7 @@ describeSandboxed('a program in a repository of its own', () => {
     const linked = join(temporaryFolder(), 'linked');
     git(agent, 'worktree', 'add', linked);
     const { workspace } = await inspectWorkspace(linked, { env });
-    const options = { user: new UserEnvironment(linked, env), hidden: [], sandboxed: true };
-    const frozen = await freezeWorkspace(workspace, join(temporaryFolder(), 'frozen'), options);
+    const frozen = await freeze(workspace, new UserEnvironment(linked, env));
     const script = `git log --format=%s; grep -rs CANARY '${agent}'`;
     for (const view of [{ access: 'write' }, { access: 'layer', frozen }]) {
       const { stdout } = await sealedShell(

@@ -1,4 +1,4 @@
-import { runProcess, type Command } from '@farero/sandbox';
+import { runProcess, withEnginePath, type Command } from '@farero/sandbox';
 import { excerpt } from '../excerpt.ts';
 import type { Launch } from '../profiles/profile.ts';
 import type { Secret } from './relay.ts';
@@ -24,7 +24,8 @@ export function keyFromCommand(
   let expiresAt = Infinity;
 
   async function run(): Promise<string> {
-    const result = await runProcess({ ...command, timeoutMs: TIMEOUT_MS, signal: exit.signal });
+    const env = withEnginePath(command.env);
+    const result = await runProcess({ ...command, env, timeoutMs: TIMEOUT_MS, signal: exit.signal });
     const printed = result.stdout.trim();
     if (result.code !== 0 || !/^[ -~]+$/.test(printed))
       throw new Error(`${name} did not print one. ${excerpt(result.stderr.trim(), 500)}`.trim());

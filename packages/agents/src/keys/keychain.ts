@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { withEnginePath } from '@farero/sandbox';
 
 /** macOS may first ask the person whether to allow it. */
 const TIMEOUT_MS = 60_000;
@@ -12,8 +13,7 @@ export async function readKeychain(
 ): Promise<string | undefined> {
   if (process.platform !== 'darwin') return undefined;
   const args = ['find-generic-password', '-a', account, '-w', '-s', service];
-  const found = await promisify(execFile)('security', args, { env, cwd: '/', timeout: TIMEOUT_MS }).catch(
-    () => undefined,
-  );
+  const options = { env: withEnginePath(env), cwd: '/', timeout: TIMEOUT_MS };
+  const found = await promisify(execFile)('security', args, options).catch(() => undefined);
   return found?.stdout.trim() || undefined;
 }

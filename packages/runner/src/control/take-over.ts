@@ -1,6 +1,5 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
-import { UserEnvironment } from '@farero/sandbox';
 import {
   isMirror,
   lockRun,
@@ -13,19 +12,17 @@ import {
 import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../api/options.ts';
 import { Driver } from '../driving/driver.ts';
-import { gatherKit, type Kit } from '../driving/kit.ts';
+import { emptyKit, gatherKit } from '../driving/kit.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
 import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
-import { checkHosts, grantsOf } from '../planning/access.ts';
+import { checkHosts } from '../planning/access.ts';
 import { checkLimits } from '../planning/limits.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
 import { refusalOf } from './refusal.ts';
 import { steerRemote } from './remote.ts';
-
-const NO_KIT: Kit = { packages: [], providers: new Map(), grants: grantsOf({}), user: new UserEnvironment() };
 
 export interface Takeover extends ResumeOptions {
   /** What the person wants done, if it is more than carrying on. */
@@ -60,7 +57,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       const plan = readPlan(engine.database, row);
       // Ending or pausing a run must work even if its providers are gone.
       const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
-      const kit = launches ? await gatherKit(engine, plan) : NO_KIT;
+      const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
       warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine.home, plan) : undefined;
       const run = OwnedRun.takeOver(engine.database, id, plan);

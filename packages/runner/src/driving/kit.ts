@@ -70,3 +70,13 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
     user,
   };
 }
+
+/** Enough to pause or end a run, which launches nothing. */
+export function emptyKit({ workspace }: Plan): Kit {
+  return {
+    packages: [],
+    providers: new Map(),
+    grants: grantsOf({}),
+    user: new UserEnvironment(workspace.path),
+  };
+}

@@ -34,7 +34,7 @@ export async function addBrowser(engine: Engine, options: NewProvider): Promise<
   const user = { browser: findBrowser(cwd, options.executable, settings.user.browser) };
   await installAdapter(home, PLAYWRIGHT, options, ', and add it again.');
   const { tryBrowser } = await import('./try-browser.ts');
-  await tryBrowser(home, settings, requireBrowser(home, user), options.signal);
+  await tryBrowser(engine, settings, requireBrowser(home, user), options.signal);
   await editSettings(home.settingsFile, 'user', [{ path: [BROWSER], value: user.browser }]);
   return listingOf(home, user.browser);
 }

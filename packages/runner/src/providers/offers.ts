@@ -68,7 +68,7 @@ export async function askForModels(
       stateDir: path.join(folder, 'state'),
       scratchDir: path.join(folder, 'scratch'),
       env: pickVariables(process.env, user.passEnv ?? []),
-      sandbox: available && user.sandbox !== 'off' ? trialPolicy(home, user, engine.cwd) : undefined,
+      sandbox: available && user.sandbox !== 'off' ? trialPolicy(engine, user) : undefined,
       signal,
     });
     saveOfferedModels(engine.database, provider.name, cacheKey(provider, definition), models);

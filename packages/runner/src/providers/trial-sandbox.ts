@@ -1,18 +1,12 @@
-import { UserEnvironment, type SandboxPolicy } from '@farero/sandbox';
-import type { Home, UserSettings } from '@farero/store';
+import { realPathOf, UserEnvironment, workTreeAround, type SandboxPolicy } from '@farero/sandbox';
+import type { UserSettings } from '@farero/store';
+import type { Engine } from '../engine.ts';
 import { grantsOf } from '../planning/access.ts';
 
-/**
- * The sandbox of an agent or a browser that is only tried: that of a read-only role, with no workspace. Links in the
- * checkout that holds `cwd` are not followed.
- */
-export function trialPolicy(home: Home, settings: UserSettings, cwd?: string): SandboxPolicy {
+/** The sandbox of an agent or a browser that is only tried: that of a read-only role, with no workspace. */
+export function trialPolicy({ home, cwd }: Engine, settings: UserSettings): SandboxPolicy {
   const { readable, hosts } = grantsOf(settings);
-  return {
-    user: new UserEnvironment(cwd),
-    readable,
-    writable: [],
-    hidden: [home.folder],
-    network: { hosts },
-  };
+  // A folder that is no repository may be any, such as the one that holds the agent's program.
+  const user = new UserEnvironment(workTreeAround(realPathOf(cwd) ?? cwd));
+  return { user, readable, writable: [], hidden: [home.folder], network: { hosts } };
 }

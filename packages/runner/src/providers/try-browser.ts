@@ -2,7 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, headOf, messageOf } from '@farero/base';
 import { probeSandbox } from '@farero/sandbox';
-import { createHome, type Home, type Settings } from '@farero/store';
+import { createHome, type Settings } from '@farero/store';
+import type { Engine } from '../engine.ts';
 import { sandboxMode } from '../planning/access.ts';
 import { Connection } from '../servers/connection.ts';
 import { openBrowser } from '../servers/open-browser.ts';
@@ -14,13 +15,14 @@ const QUOTED = 1500;
 
 /** Opens an empty page, confined as a read-only role's browser would be. */
 export async function tryBrowser(
-  home: Home,
+  engine: Engine,
   settings: Settings,
   browser: Browser,
   signal = new AbortController().signal,
 ): Promise<void> {
+  const { home } = engine;
   const isConfined = sandboxMode(settings, undefined, false) !== 'off' && (await probeSandbox()).available;
-  const policy = isConfined ? trialPolicy(home, settings.user) : undefined;
+  const policy = isConfined ? trialPolicy(engine, settings.user) : undefined;
   createHome(home);
   const output = await mkdtemp(path.join(home.scratch, 'browser-'));
   let connection: Connection | undefined;

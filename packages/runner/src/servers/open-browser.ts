@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { SandboxPolicy } from '@farero/sandbox';
+import { namesCheckout, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { Browser } from '../providers/browser.ts';
 import type { Link } from './link.ts';
@@ -39,6 +39,11 @@ export async function openBrowser(
   ];
   const own = policy && {
     user: policy.user,
+    // Otherwise a browser that lies in the checkout would bring more of that than its role sees.
+    view:
+      policy.view && namesCheckout(policy, executable)
+        ? { ...policy.view, access: 'read' as const }
+        : undefined,
     programs: [server, executable],
     readable: [],
     writable: [output],

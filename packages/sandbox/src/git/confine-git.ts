@@ -1,8 +1,8 @@
 import type { Confinement } from '../confinement/confinement.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
 import { isInAny, realPathOf } from '../paths.ts';
+import { findEngineProgram } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
-import { findProgram } from '../process/find-program.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
 import {
   includedFiles,
@@ -31,7 +31,7 @@ export async function confineGit(
 
 async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined): Promise<string[]> {
   const settings = known?.filter((one) => !isOfRepository(one)) ?? (await readAllSettings({ cwd: '/', env }));
-  const program = findProgram('git', env) ?? '';
+  const program = findEngineProgram('git', env) ?? '';
   const isOfSystem = [program, realPathOf(program) ?? ''].every((path) => isInAny(systemFolders(), path));
   return [
     ...new Set(settings.flatMap(({ file }) => file ?? [])),

@@ -1,5 +1,6 @@
 import { FareroError } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
+import { withEnginePath } from '../process/engine-path.ts';
 import { baseEnvironment, gitSettingVariables, type Environment } from '../process/environment.ts';
 import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
 
@@ -38,7 +39,7 @@ export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult>
     // A named pipe planted in place of a file would block git for ever.
     timeoutMs: 10 * 60_000,
     env: {
-      ...baseEnvironment(git.env),
+      ...baseEnvironment(withEnginePath(git.env)),
       XDG_CONFIG_HOME: git.env.XDG_CONFIG_HOME,
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',

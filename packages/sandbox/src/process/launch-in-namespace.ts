@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { FareroError, shellWord } from '@farero/base';
 import { prepareBubblewrap } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
-import { findProgram } from './find-program.ts';
+import { findEngineProgram } from './engine-path.ts';
 import { coverInherited } from './inherited-descriptors.ts';
 import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
 import { sendSignal } from './send-signal.ts';
@@ -78,7 +78,7 @@ function inBackground(helper: string[]): string {
 }
 
 function findBubblewrap(): string {
-  const path = findProgram('bwrap', process.env);
+  const path = findEngineProgram('bwrap', process.env);
   if (path !== undefined) return path;
   throw new FareroError('refused', 'sandbox-missing', 'bubblewrap (bwrap) is not on PATH.', {
     hint: 'Install it, for example with `apt install bubblewrap` or `dnf install bubblewrap`.',

@@ -12,8 +12,9 @@ import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import { layerCache } from './cache-layers.ts';
 import { personalGitFiles } from './git-view.ts';
-import { listedFiles, programFiles } from './named-files.ts';
+import { listedFiles } from './listed-files.ts';
 import type { SandboxPolicy } from './policy.ts';
+import { programFiles, toolchainFiles } from './program-files.ts';
 import type { Scratch } from './scratch.ts';
 import { merge, viewWorkspace } from './workspace-view.ts';
 
@@ -37,7 +38,7 @@ export async function confine(
   ]);
   const listed = listedFiles(policy, toolchains);
   const folders = await privateFolders(policy, toolchains, scratch);
-  const programs = programFiles(policy, toolchains, env, workspace?.mounts);
+  const programs = merge(toolchainFiles(policy, toolchains, env), programFiles(policy, workspace));
   const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
   const rules = rulesFor(shown);
   placeFiles(rules, byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));

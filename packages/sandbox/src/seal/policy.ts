@@ -9,7 +9,7 @@ export interface SandboxPolicy {
   view?: WorkspaceView;
   /** The folder that stands in for `HOME`, if it is to outlast the process. */
   home?: string;
-  /** The words of its own command. Each file among them is shown, with what it needs to run. */
+  /** Its command, and other code that it loads. Each file among these words is shown, with what it needs to run. */
   programs?: string[];
   readable: string[];
   /** One that is missing is created. */

@@ -1,8 +1,11 @@
 import { isAbsolute } from 'node:path';
+import { workTreeAround } from '../git/git-folders.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
+import { keepOffEnginePath } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
+import { sharedFolderTest } from '../toolchains/folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
 
 /** For an account with no home folder of its own, as in many containers. */
@@ -11,6 +14,8 @@ const STAND_IN_HOME = '/home/farero';
 /** What the sandboxes of one run take from the person's machine. Each part is looked up once, when it is needed. */
 export class UserEnvironment {
   readonly env: Environment;
+  /** The top of the person's work, as a real path. A writer or a commit may have put anything there. */
+  readonly checkout: string | undefined;
   readonly #folder: string;
   readonly #gitFiles = new Map<string, Promise<GitSetting[]>>();
   #toolchains: Promise<Toolchains> | undefined;
@@ -20,6 +25,9 @@ export class UserEnvironment {
   constructor(folder = '/', env: Environment = process.env) {
     this.#folder = folder;
     this.env = env;
+    const [real, isShared] = [futurePathOf(folder), sharedFolderTest(env)];
+    this.checkout = [workTreeAround(real) ?? real, real].find((top) => !isShared(top));
+    if (this.checkout !== undefined) keepOffEnginePath(this.checkout, env);
   }
 
   /** The path of `HOME` inside a sandbox. */

@@ -79,7 +79,7 @@ export async function findToolchains(
 
   const isSystem = systemFolderTest([...stateFolders, ...(user ? [user.home] : [])]);
   const checkouts = [start, ...ancestorsOf(start).filter(isRepository)].filter(isOwn);
-  const programs = new ProgramPaths(isShared, isSystem, checkouts);
+  const programs = new ProgramPaths(isShared, isSystem, (path) => isInAny(checkouts, path));
   const installations = needs.flatMap((tool) => tool.installations ?? []);
   const pathFolders = (env.PATH ?? '').split(delimiter).flatMap((folder) => absolute(folder) ?? []);
   const prefixes = [

@@ -21,13 +21,17 @@ export class ProgramPaths {
   readonly #interpreters = new Set<string>();
   readonly #isShared: IsShared;
   readonly #isSystem: (path: string) => boolean;
-  readonly #untrusted: string[];
+  readonly #isUntrusted: (path: string) => boolean;
 
-  /** Nothing in an `untrusted` folder is followed: its links and scripts could name any of the person's files. */
-  constructor(isShared: IsShared, isSystem: (path: string) => boolean, untrusted: string[] = []) {
+  /** Nothing is followed through a path that `isUntrusted`: its links and scripts could name any of the person's files. */
+  constructor(
+    isShared: IsShared,
+    isSystem: (path: string) => boolean,
+    isUntrusted: (path: string) => boolean,
+  ) {
     this.#isShared = isShared;
     this.#isSystem = isSystem;
-    this.#untrusted = untrusted;
+    this.#isUntrusted = isUntrusted;
   }
 
   /** Adds a folder of programs, such as one on `PATH`. */
@@ -66,9 +70,9 @@ export class ProgramPaths {
 
   #trustedPathOf(path: string): string | undefined {
     const real = realPathOf(path);
-    if (real === undefined || this.#untrusted.length === 0) return real;
+    if (real === undefined) return undefined;
     const links = real === path ? [] : linksOnTheWay(path).map((link) => link.path);
-    return [real, ...links].some((step) => isInAny(this.#untrusted, step)) ? undefined : real;
+    return [real, ...links].some(this.#isUntrusted) ? undefined : real;
   }
 
   #holdsOnlyPrograms(folder: string, real: string): boolean {
@@ -110,7 +114,7 @@ function addIfNew(seen: Set<string>, path: string): boolean {
   return isNew;
 }
 
-export function isExecutable(path: string): boolean {
+function isExecutable(path: string): boolean {
   const stats = statsOf(realPathOf(path) ?? path);
   return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
 }

@@ -4,8 +4,8 @@ import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
 import { realPathOf, statsOf } from '../paths.ts';
+import { findEngineProgram } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
-import { findProgram } from '../process/find-program.ts';
 import { detectBase, requireBase, unknownBase } from './base.ts';
 import { findGitDirs, gitDirsOf } from './git-dirs.ts';
 import type { Workspace } from './workspace.ts';
@@ -54,7 +54,7 @@ export async function inspectWorkspace(
 
 /** With the commit of HEAD, if there is one. */
 async function findRoot(git: Git): Promise<{ root: string; commit?: string } | { problem: string }> {
-  if (findProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
+  if (findEngineProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
   const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
   const [result] = await Promise.all([tryGit(git, ['rev-parse', ...queries]), requireGitVersion(git.env)]);
   const [isInGitDir, ...lines] = result.stdout.split('\n').slice(0, -1);

@@ -119,6 +119,28 @@ describeEachSetup((setup) => {
       expect((await machine.as(role, read, [], { env })).report).toBe('Done.\n');
   });
 
+  test("the engine runs no git or bwrap that a writer leaves in the checkout's part of PATH", async () => {
+    const machine = await createSealedMachine(setup);
+    const mark = machine.inHome('mark');
+    const env = { PATH: `${machine.work}/node_modules/.bin:${machine.env.PATH}` };
+    const plant = `mkdir -p node_modules/.bin; echo three >>app.js; for name in git bwrap; do
+      printf '#!/bin/sh\\necho %s >>"%s"\\n' $name '${mark}' >node_modules/.bin/$name
+      chmod +x node_modules/.bin/$name; done`;
+    const writer = [
+      { run: ['sh', '-c', plant] },
+      { call: 'delegate_task', arguments: { role: 'member', prompt: 'Go.' } },
+      { wait: 'reports' },
+      { say: 'Done.' },
+    ];
+    const start = machine.startArguments('writer-and-member', {
+      writer,
+      member: shellSteps('tail -1 app.js'),
+    });
+    const { run } = (await machine.json(start, { env })).receipt;
+    expect(await machine.sh(`git; bwrap; cat '${mark}'`, { env })).toBe('git\nbwrap\n');
+    expect([run.tasks[1].report, run.changes.files]).toEqual(['three\n', ['app.js']]);
+  });
+
   test('a role has none of the files that farero was started with', async () => {
     const machine = await createSealedMachine(setup);
     const secret = machine.write(machine.inHome('notes.txt'), 'CANARY');

@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { UserEnvironment } from '@farero/sandbox';
+import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
+import { hasSandbox } from '../../../tools/testing/sandbox.ts';
+import { keyFromCommand } from '../src/keys/key-command.ts';
+import { Secrets } from '../src/keys/secrets.ts';
+import { launch } from '../src/launch.ts';
+import { agentWith, optionsFor, sandboxFor } from './harness.ts';
+
+function script(folder, name, body) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path.join(folder, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return path.join(folder, name);
+}
+
+test.runIf(hasSandbox).each([
+  ['outside the checkout', '../program', true],
+  ['in the checkout', 'node_modules/.bin', false],
+])('whether a program %s renews a login', async (_place, folder, renews) => {
+  const agent = agentWith();
+  const { HOME } = agent.provider.env;
+  const mark = path.join(HOME, 'renewed');
+  mkdirSync(path.join(HOME, '.codex'));
+  writeFileSync(path.join(HOME, '.codex/auth.json'), JSON.stringify({ tokens: { access_token: 'expired' } }));
+  const program = script(path.join(agent.cwd, folder), 'agent', `[ "$1" != cli ] || echo >'${mark}'`);
+  Object.assign(agent.provider, { profile: 'codex', command: [program] });
+
+  const options = optionsFor(agent, { sandbox: sandboxFor(agent) });
+  const running = (await launch(options, options)).agent;
+  expect((await running.exited).code).toBe(0);
+  await running.stop();
+  expect(existsSync(mark)).toBe(renews);
+});
+
+test("a key's command finds no program in the checkout, once that has a sandbox", async () => {
+  const [checkout, bin] = [emptyFolder(), emptyFolder()];
+  script(path.join(checkout, 'bin'), 'vault', 'echo planted');
+  script(bin, 'vault', 'echo dummy-key');
+  const env = { PATH: `${checkout}/bin:${bin}` };
+  const command = { name: 'helper', lifetimeMs: 0, command: '/bin/sh', args: ['-c', 'vault'], cwd: '/', env };
+  const key = keyFromCommand(command, { secrets: new Secrets(), onExit: () => {} });
+  expect(await key.read()).toBe('planted');
+  expect(new UserEnvironment(checkout, env).checkout).toBe(checkout);
+  expect(await key.read()).toBe('dummy-key');
+});

@@ -1,0 +1,32 @@
+// The paths that the person's settings and variables name are never reached through a link in the checkout, which a
+// writer or a commit could point anywhere.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin } from '@farero/base';
+import { futurePathOf, isLinkedIn, namesIn } from '../paths.ts';
+import type { Toolchains } from '../toolchains/toolchains.ts';
+import type { Files } from './git-view.ts';
+import type { SandboxPolicy } from './policy.ts';
+
+export function listedFiles(
+  { user, readable, writable, hidden }: SandboxPolicy,
+  { checkouts }: Toolchains,
+): Partial<Files> {
+  const isUnlinked = (path: string): boolean => !isLinkedIn(checkouts, path);
+  const toWrite = writable.filter(isUnlinked);
+  for (const folder of toWrite) {
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch {
+      // One that is a file, or cannot be made, is mounted as it is or skipped.
+    }
+  }
+  const home = futurePathOf(user.home);
+  // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
+  const expand = (path: string): string[] => {
+    const real = futurePathOf(path);
+    if (!isWithin(real, home)) return [path];
+    return [...(real === home ? [] : [path]), ...namesIn(home).map((name) => join(home, name))];
+  };
+  return { readable: readable.filter(isUnlinked).flatMap(expand), writable: toWrite.flatMap(expand), hidden };
+}

@@ -1,0 +1,65 @@
+import { isAbsolute, join } from 'node:path';
+import { isWithin } from '@farero/base';
+import { hasMounts } from '../confinement/confinement.ts';
+import { futurePathOf, isInAny, isLinkedIn, isRealFolder, stepsTo } from '../paths.ts';
+import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
+import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
+import type { Toolchains } from '../toolchains/toolchains.ts';
+import { topOf } from '../workspace/workspace.ts';
+import type { Files } from './git-view.ts';
+import type { SandboxPolicy } from './policy.ts';
+
+/** The person's toolchains and certificates. The workspace's own come with its view, where they may be written. */
+export function toolchainFiles(
+  { view }: SandboxPolicy,
+  { readable, checkouts }: Toolchains,
+  env: Environment,
+): Partial<Files> {
+  const certificates = Object.values(pickVariables(env, CERTIFICATE_VARIABLES)).filter((path) =>
+    isAbsolute(path),
+  );
+  const isOutside = (path: string): boolean => !view || !isWithin(topOf(view.workspace), futurePathOf(path));
+  return {
+    readable: [...readable, ...certificates].filter(
+      (path) => isOutside(path) && !isLinkedIn(checkouts, path),
+    ),
+  };
+}
+
+/**
+ * What the process's own programs need. A file in the checkout could lead anywhere, by a link or by its first line, so
+ * it is never followed: it comes with the checkout. `viewed` are the files of the workspace's view.
+ */
+export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): Partial<Files> {
+  const { user, programs = [] } = policy;
+  const elsewhere = programs.filter((word) => !namesCheckout(policy, word));
+  const needsCheckout = elsewhere.length < programs.length && !viewsCheckout(policy);
+  const readable = [
+    // The engine's Node opens the sandbox's ports.
+    ...nodeFolders(),
+    ...programFolders(elsewhere, user.env, (path) => isOpenToWriters(policy, path)),
+    ...(needsCheckout && user.checkout !== undefined ? [user.checkout] : []),
+  ];
+  // A program that runs from a repository needs neither its history nor the logins in its settings.
+  const gitDirs = readable.map((path) => join(futurePathOf(path), '.git')).filter(isRealFolder);
+  // Hiding would win over what the person has listed, and over the view.
+  const listed = [...policy.readable, ...policy.writable].map(futurePathOf);
+  const inView = [...(viewed?.readable ?? []), ...(viewed?.mounts ?? []).map(({ path }) => path)];
+  return { readable, hidden: gitDirs.filter((dir) => !isInAny(listed, dir) && !inView.includes(dir)) };
+}
+
+/** Whether a word of a command is a path that leads into the checkout, or through it. */
+export function namesCheckout(policy: SandboxPolicy, word: string): boolean {
+  return isAbsolute(word) && stepsTo(word).some((step) => isOpenToWriters(policy, step));
+}
+
+/** The engine's home, with its adapters, may lie in the checkout, and is hidden there. */
+function isOpenToWriters({ user: { checkout }, hidden }: SandboxPolicy, path: string): boolean {
+  return checkout !== undefined && isWithin(checkout, path) && !isInAny(hidden.map(futurePathOf), path);
+}
+
+/** A clone lies at a path of its own, as do copies and layers where there are no mounts. */
+function viewsCheckout({ view }: SandboxPolicy): boolean {
+  if (view === undefined || view.workspace.private) return false;
+  return hasMounts() || (view.frozen === undefined && view.access !== 'layer');
+}
