@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { complaintOf, recordsOf, runGit, tryGit, type Git } from '../git/git.ts';
@@ -19,7 +20,7 @@ export type ToolFolder = 'dependencies' | 'output';
 /** What a tool keeps at this path, by its name. It is a list of the harmless, since any other may hold a secret. */
 export function toolFolderAt(path: string): ToolFolder | undefined {
   const name = basename(path);
-  if (DEPENDENCIES.test(name) || statsOf(join(path, 'pyvenv.cfg'))) return 'dependencies';
+  if (DEPENDENCIES.test(name) || existsSync(join(path, 'pyvenv.cfg'))) return 'dependencies';
   return OUTPUTS.test(name) && statsOf(path)?.isDirectory() ? 'output' : undefined;
 }
 
