@@ -69,7 +69,8 @@ async function start(
       onExit,
     })) ?? {};
   // A renewal runs outside the sandbox, so never with a program that a writer could have changed.
-  const isInCheckout = sandbox && provider.command.some((word) => namesCheckout(sandbox, word));
+  const words = [...provider.command, setup.renewal?.program ?? ''];
+  const isInCheckout = sandbox && words.some((word) => namesCheckout(sandbox, word));
   const renewer = isInCheckout ? undefined : provider.command;
   if (setup.renewal) await renewIfDue(renewer, setup.renewal);
   const given: Setup['env'] = { ...env, ...setup.env };

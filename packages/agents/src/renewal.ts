@@ -27,6 +27,8 @@ export interface Renewal {
    * does not.
    */
   share(): Promise<number | undefined>;
+  /** The agent's own program, if the user has named one for the adapter to start. */
+  program?: string;
   /** Added to the provider's command. That must run no model, and read nothing that an agent wrote. */
   args: string[];
   /** `scratch` is an empty folder, which is also the working folder. */

@@ -16,9 +16,10 @@ function script(folder, name, body) {
 }
 
 test.runIf(hasSandbox).each([
-  ['outside the checkout', '../program', true],
-  ['in the checkout', 'node_modules/.bin', false],
-])('whether a program %s renews a login', async (_place, folder, renews) => {
+  ['outside the checkout', '../program', '../program', true],
+  ['in the checkout', 'node_modules/.bin', '../program', false],
+  ['that starts a Codex in the checkout', '../program', 'node_modules/.bin', false],
+])('whether an adapter %s renews a login', async (_place, folder, ofCodex, renews) => {
   const agent = agentWith();
   const { HOME } = agent.provider.env;
   const mark = path.join(HOME, 'renewed');
@@ -26,6 +27,7 @@ test.runIf(hasSandbox).each([
   writeFileSync(path.join(HOME, '.codex/auth.json'), JSON.stringify({ tokens: { access_token: 'expired' } }));
   const program = script(path.join(agent.cwd, folder), 'agent', `[ "$1" != cli ] || echo >'${mark}'`);
   Object.assign(agent.provider, { profile: 'codex', command: [program] });
+  agent.provider.env.CODEX_PATH = script(path.join(agent.cwd, ofCodex), 'codex', '');
 
   const options = optionsFor(agent, { sandbox: sandboxFor(agent) });
   const running = (await launch(options, options)).agent;

@@ -2,7 +2,14 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { knownAgentOf, type Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
-import { findProgram, openScratch, probeOverlay, probeSandbox, requireGitVersion } from '@farero/sandbox';
+import {
+  findProgram,
+  openScratch,
+  probeOverlay,
+  probeSandbox,
+  requireGitVersion,
+  withEnginePath,
+} from '@farero/sandbox';
 import {
   checkStore,
   createHome,
@@ -68,7 +75,7 @@ async function checkBrowser(engine: Engine, settings: Settings): Promise<Finding
 }
 
 async function checkGit(): Promise<Finding> {
-  const git = findProgram('git', process.env);
+  const git = findProgram('git', withEnginePath(process.env));
   return git
     ? ok(`${git}, ${await requireGitVersion(process.env)}`)
     : {

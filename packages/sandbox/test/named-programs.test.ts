@@ -72,9 +72,9 @@ describeSandboxed('a file that a command names in the checkout', () => {
     expect(await inside('node_modules/a/main.js', 'cat ~/work/node_modules/a/main.js')).toBe('Found.\n');
   });
 
-  test('runs through the link that npm made, with no workspace', async () => {
+  test('runs through the link that npm made, with none of the checkout but its modules', async () => {
     const { work, inside } = await homeWith('mkdir -p node_modules/.bin; ln -s ../a/cli node_modules/.bin/a');
-    write(work, { 'node_modules/a/cli': '#!/bin/sh\necho Ran.\n' });
+    write(work, { '.env': 'CANARY\n', 'node_modules/a/cli': '#!/bin/sh\ncat ~/work/.env; echo Ran.\n' });
     expect(await inside('node_modules/.bin/a', '~/work/node_modules/.bin/a')).toBe('Ran.\n');
   });
 

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import {
   probeOverlay,
   removeFolder,
@@ -12,6 +13,9 @@ import { runFolder } from '@farero/store';
 import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
 import type { Host } from './host.ts';
+
+/** The engine loads its code from here as it goes, and may be installed in the checkout. */
+const ENGINE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
 /** One process of a run, as far as that decides its sandbox. */
 export interface Job {
@@ -62,11 +66,13 @@ export class RunSandboxes {
     if (run.plan.roles[0].enforcement !== 'os') return undefined;
     const onRefused = (host: string): void =>
       this.#host.dispatch({ type: 'record', event: { type: 'host.refused', task, host: masker.mask(host) } });
+    const packages = kit.packages.map(({ pinned }) => pinned.folder);
+    const writes = view.access === 'write';
     return {
       user: kit.user,
       view,
-      readable: [...kit.grants.readable, ...kit.packages.map(({ pinned }) => pinned.folder)],
-      writable: view.access === 'write' ? kit.grants.writable : [],
+      readable: [...kit.grants.readable, ...packages, ...(writes ? [ENGINE_FOLDER] : [])],
+      writable: writes ? kit.grants.writable : [],
       hidden: [engine.home.folder],
       caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },
       network: { hosts: this.hosts, registries: installs, onRefused },

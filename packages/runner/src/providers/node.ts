@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { KnownAgent } from '@farero/agents';
 import { FareroError } from '@farero/base';
-import { baseEnvironment, findProgram, runProcess } from '@farero/sandbox';
+import { baseEnvironment, findProgram, runProcess, withEnginePath } from '@farero/sandbox';
 
 export interface NodeProgram {
   path: string;
@@ -17,7 +17,7 @@ export async function findNode({
   const isEnough = (version: string): boolean => Number.parseInt(version.slice(1), 10) >= least;
   if (isEnough(process.version)) return { path: process.execPath, version: process.version };
 
-  for (const folder of (process.env.PATH ?? '').split(path.delimiter)) {
+  for (const folder of (withEnginePath(process.env).PATH ?? '').split(path.delimiter)) {
     const command = findProgram('node', { PATH: folder });
     if (command === undefined || command === process.execPath) continue;
     const env = baseEnvironment(process.env);
@@ -29,7 +29,7 @@ export async function findNode({
     'node-too-old',
     `${title} needs Node ${least} or later, and this is ${process.version}.`,
     {
-      hint: `Install Node ${least} or later and put it anywhere on your PATH. farero itself can stay on this one.`,
+      hint: `Install Node ${least} or later and put it anywhere on your PATH, outside the checkout. farero itself can stay on this one.`,
     },
   );
 }

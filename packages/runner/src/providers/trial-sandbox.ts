@@ -6,7 +6,7 @@ import { grantsOf } from '../planning/access.ts';
 /** The sandbox of an agent or a browser that is only tried: that of a read-only role, with no workspace. */
 export function trialPolicy({ home, cwd }: Engine, settings: UserSettings): SandboxPolicy {
   const { readable, hosts } = grantsOf(settings);
-  // A folder that is no repository may be any, such as the one that holds the agent's program.
+  // Only a repository counts as a checkout here. People also type this in the folder of the agent's own program.
   const user = new UserEnvironment(workTreeAround(realPathOf(cwd) ?? cwd));
   return { user, readable, writable: [], hidden: [home.folder], network: { hosts } };
 }

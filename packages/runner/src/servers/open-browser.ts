@@ -14,7 +14,7 @@ const CONFIG = { browser: { launchOptions: { args: ['--component-updater=url-sou
 
 /**
  * Starts Playwright's server, which starts the browser at its first call, with background networking off. Of its
- * role's `policy` it gets the network, and none of the files.
+ * role's `policy` it gets the network, and no files unless the browser itself lies in the checkout.
  */
 export async function openBrowser(
   home: Home,
@@ -39,7 +39,7 @@ export async function openBrowser(
   ];
   const own = policy && {
     user: policy.user,
-    // Otherwise a browser that lies in the checkout would bring more of that than its role sees.
+    // With no view it would get the live checkout, whose ignored files a frozen copy leaves out.
     view:
       policy.view && namesCheckout(policy, executable)
         ? { ...policy.view, access: 'read' as const }

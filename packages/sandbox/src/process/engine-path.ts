@@ -2,27 +2,46 @@
 // `bwrap` there, which the engine would then run outside any sandbox.
 import { delimiter, isAbsolute } from 'node:path';
 import { isWithin } from '@farero/base';
-import { stepsTo } from '../paths.ts';
+import { workTreeAround } from '../git/git-folders.ts';
+import { realPathOf, stepsTo } from '../paths.ts';
+import { sharedFolderTest } from '../toolchains/folders.ts';
 import type { Environment } from './environment.ts';
 import { findProgram } from './find-program.ts';
 
 /** Kept for the whole process, since one run's writer must not reach the git of another run. */
-const distrusted = new Set<string>();
+let distrusted: Set<string> | undefined;
 
 /** Takes the folders of `PATH` that lead into a checkout off the engine's own. */
-export function keepOffEnginePath(checkout: string, { PATH = '' }: Environment): void {
-  for (const folder of PATH.split(delimiter).filter((entry) => isAbsolute(entry)))
-    if (stepsTo(folder).some((step) => isWithin(checkout, step))) distrusted.add(folder);
+export function keepOffEnginePath(checkout: string, env: Environment): void {
+  for (const folder of foldersInto(checkout, env)) distrustedFolders().add(folder);
 }
 
 /** `env` for a program that the engine runs for itself. */
 export function withEnginePath(env: Environment): Environment {
-  const folders = env.PATH?.split(delimiter).filter(
-    (folder) => isAbsolute(folder) && !distrusted.has(folder),
-  );
-  return { ...env, PATH: folders?.join(delimiter) };
+  return {
+    ...env,
+    PATH: foldersOf(env)
+      ?.filter((folder) => !distrustedFolders().has(folder))
+      .join(delimiter),
+  };
 }
 
 export function findEngineProgram(name: string, env: Environment): string | undefined {
   return findProgram(name, withEnginePath(env));
+}
+
+/** From the start, those of the repository in which the command was typed: an earlier run's writer has had it. */
+function distrustedFolders(): Set<string> {
+  if (distrusted !== undefined) return distrusted;
+  const top = workTreeAround(realPathOf('.') ?? '/');
+  const isCheckout = top !== undefined && !sharedFolderTest(process.env)(top);
+  return (distrusted = new Set(isCheckout ? foldersInto(top, process.env) : []));
+}
+
+function foldersInto(checkout: string, env: Environment): string[] {
+  return (foldersOf(env) ?? []).filter((folder) => stepsTo(folder).some((step) => isWithin(checkout, step)));
+}
+
+function foldersOf({ PATH }: Environment): string[] | undefined {
+  return PATH?.split(delimiter).filter((folder) => isAbsolute(folder));
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { hasMounts } from '../confinement/confinement.ts';
-import { futurePathOf, isInAny, isLinkedIn, isRealFolder, stepsTo } from '../paths.ts';
+import { futurePathOf, isInAny, isLinkedIn, isRealFolder, statsOf, stepsTo } from '../paths.ts';
 import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
 import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
@@ -33,12 +33,12 @@ export function toolchainFiles(
 export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): Partial<Files> {
   const { user, programs = [] } = policy;
   const elsewhere = programs.filter((word) => !namesCheckout(policy, word));
-  const needsCheckout = elsewhere.length < programs.length && !viewsCheckout(policy);
+  const inCheckout = programs.filter((word) => !elsewhere.includes(word) && isFile(word));
   const readable = [
     // The engine's Node opens the sandbox's ports.
     ...nodeFolders(),
-    ...programFolders(elsewhere, user.env, (path) => isOpenToWriters(policy, path)),
-    ...(needsCheckout && user.checkout !== undefined ? [user.checkout] : []),
+    ...programFolders(elsewhere, user.env, (path) => isInCheckout(policy, path)),
+    ...(viewsCheckout(policy) ? [] : inCheckout.flatMap((word) => partToShow(policy, word))),
   ];
   // A program that runs from a repository needs neither its history nor the logins in its settings.
   const gitDirs = readable.map((path) => join(futurePathOf(path), '.git')).filter(isRealFolder);
@@ -50,12 +50,25 @@ export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): 
 
 /** Whether a word of a command is a path that leads into the checkout, or through it. */
 export function namesCheckout(policy: SandboxPolicy, word: string): boolean {
-  return isAbsolute(word) && stepsTo(word).some((step) => isOpenToWriters(policy, step));
+  return isAbsolute(word) && stepsTo(word).some((step) => isInCheckout(policy, step));
 }
 
 /** The engine's home, with its adapters, may lie in the checkout, and is hidden there. */
-function isOpenToWriters({ user: { checkout }, hidden }: SandboxPolicy, path: string): boolean {
+function isInCheckout({ user: { checkout }, hidden }: SandboxPolicy, path: string): boolean {
   return checkout !== undefined && isWithin(checkout, path) && !isInAny(hidden.map(futurePathOf), path);
+}
+
+/** The checkout, or only its `node_modules` if that is enough. Beside a clone, a writer could swap that for a link. */
+function partToShow({ user: { checkout }, view }: SandboxPolicy, file: string): string[] {
+  if (checkout === undefined) return [];
+  const modules = join(checkout, 'node_modules');
+  const steps = stepsTo(file).filter((step) => isWithin(checkout, step));
+  const isDependency = isRealFolder(modules) && steps.every((step) => isWithin(modules, step));
+  return [isDependency && !view?.workspace.private ? modules : checkout];
+}
+
+function isFile(word: string): boolean {
+  return statsOf(futurePathOf(word))?.isFile() === true;
 }
 
 /** A clone lies at a path of its own, as do copies and layers where there are no mounts. */

@@ -55,6 +55,7 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
       if (login) await copy({ claudeAiOauth: { ...login, refreshToken: null } });
       return login?.expiresAt ?? undefined;
     },
+    program: user.env.CLAUDE_CODE_EXECUTABLE,
     args: ['--cli', 'auth', 'status'],
     env: (scratch) => ({ ...user.env, ...env, CLAUDE_CONFIG_DIR: scratch }),
   };

@@ -84,7 +84,13 @@ export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, laun
     readable: [folder],
     env: { ...NO_KEYS, CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' },
     // This command needs a login, and runs no model.
-    renewal: { file, share, args: ['cli', 'debug', 'models'], env: () => user.env },
+    renewal: {
+      file,
+      share,
+      program: user.env.CODEX_PATH,
+      args: ['cli', 'debug', 'models'],
+      env: () => user.env,
+    },
   };
 }
 

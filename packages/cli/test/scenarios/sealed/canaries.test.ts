@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../../../../tools/testing/listen.ts';
-import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
+import { copyOfFarero, createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
 
 const TRY = 'node try-canaries.mjs canaries.json';
 const NONE = 'reached: []';
@@ -137,8 +137,18 @@ describeEachSetup((setup) => {
       member: shellSteps('tail -1 app.js'),
     });
     const { run } = (await machine.json(start, { env })).receipt;
+    expect((await machine.as('reader', 'echo Again.', [], { env })).report).toBe('Again.\n');
     expect(await machine.sh(`git; bwrap; cat '${mark}'`, { env })).toBe('git\nbwrap\n');
     expect([run.tasks[1].report, run.changes.files]).toEqual(['three\n', ['app.js']]);
+  });
+
+  test('a check cannot change the engine, although that is installed in the checkout', async () => {
+    const machine = await createSealedMachine(setup);
+    const farero = copyOfFarero(path.join(machine.work, 'node_modules/farero'));
+    const check = 'touch node_modules/mark; touch node_modules/farero/dist/mark; true';
+    const start = machine.startArguments('writer', { writer: [{ say: 'Done.' }] }, ['--check', check]);
+    expect((await machine.launch(process.execPath, [farero, ...start])).failed).toBe(false);
+    expect(await machine.sh('find node_modules -name mark')).toBe('node_modules/mark\n');
   });
 
   test('a role has none of the files that farero was started with', async () => {

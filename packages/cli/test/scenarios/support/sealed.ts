@@ -117,7 +117,7 @@ export async function createSealedMachine({ account, overlays = true } = {}, ext
 }
 
 /** The checkout may lie where another user cannot read it. */
-function copyOfFarero(folder) {
+export function copyOfFarero(folder) {
   const checkout = path.resolve(FARERO, '../..');
   const driver = ['package.json', 'lib', 'build/Release/better_sqlite3.node'].map(
     (name) => `better-sqlite3/${name}`,
