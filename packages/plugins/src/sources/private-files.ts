@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { FareroError, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
+import { withEnginePath } from '@farero/sandbox';
 import { execa } from 'execa';
 
 const FILES_NAMED = 10;
@@ -76,7 +77,7 @@ async function askGit(cwd: string, options: string[] = []): Promise<string[] | u
   // In a container the checkout is often another user's. With no monitor, listing runs none of its programs.
   const settings = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*'];
   const args = [...settings, ...options, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
-  const { failed, stdout } = await execa('git', args, { cwd, env: NO_STRAY_REPOSITORY, reject: false });
+  const { failed, stdout } = await execa('git', args, { cwd, env: gitEnvironment(), reject: false });
   return failed ? undefined : stdout.split('\0').slice(0, -1);
 }
 
@@ -84,7 +85,7 @@ async function askGit(cwd: string, options: string[] = []): Promise<string[] | u
 async function askGitWithoutRepository(cwd: string): Promise<string[]> {
   const empty = await mkdtemp(path.join(tmpdir(), 'farero-'));
   try {
-    await execa('git', ['init', '--bare', empty], { env: NO_STRAY_REPOSITORY, reject: false });
+    await execa('git', ['init', '--bare', empty], { env: gitEnvironment(), reject: false });
     const listed = await askGit(cwd, ['--git-dir', empty, '--work-tree', '.']);
     if (listed !== undefined) return listed;
     throw new FareroError('refused', 'git-failed', `git could not list the files that ${cwd} ignores.`, {
@@ -112,4 +113,8 @@ function refusal(source: string, files: string[], which: string, hint: string): 
   const named = files.slice(0, FILES_NAMED).join(', ') + (files.length > FILES_NAMED ? ' and more' : '');
   const message = `${source} has ${plural(files.length, 'file')} ${which}, which would be published: ${named}`;
   return new FareroError('refused', 'private-files', message, { hint, details: { files } });
+}
+
+function gitEnvironment(): NodeJS.ProcessEnv {
+  return { ...withEnginePath(process.env), ...NO_STRAY_REPOSITORY };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
+import { withEnginePath } from '@farero/sandbox';
 import { createHome, type Home } from '@farero/store';
 
 const PROGRESS_EVERY_MS = 5000;
@@ -66,7 +67,7 @@ async function runNpm(
   const { execa } = await import('execa');
   const flags = ['--global=false', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=http'];
   // npm picks releases that suit the Node it runs on.
-  const env = { PATH: `${nodeFolder}${path.delimiter}${process.env.PATH ?? ''}` };
+  const env = { PATH: `${nodeFolder}${path.delimiter}${withEnginePath(process.env).PATH ?? ''}` };
   const install = execa('npm', ['install', '--prefix', cwd, ...flags], {
     cwd,
     env,

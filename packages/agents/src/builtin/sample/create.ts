@@ -3,6 +3,7 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, FareroError } from '@farero/base';
+import { withEnginePath } from '@farero/sandbox';
 import { branchFiles, mainFiles } from './files.ts';
 
 /** Fills a new or empty folder with a repository: `main`, and checked out, a branch with five defects. */
@@ -30,7 +31,7 @@ async function commit(folder: string, files: Record<string, string>, message: st
 
 async function git(cwd: string, ...args: string[]): Promise<void> {
   // With no HOME and no GIT_ variables, none of the user's hooks, signing or ignore rules apply.
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+  const env = withEnginePath({ PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' });
   try {
     await promisify(execFile)('git', args, { cwd, env });
   } catch (cause) {

@@ -142,6 +142,21 @@ describeEachSetup((setup) => {
     expect([run.tasks[1].report, run.changes.files]).toEqual(['three\n', ['app.js']]);
   });
 
+  test("no command runs a git from the checkout's part of PATH outside a sandbox", async () => {
+    const machine = await createSealedMachine(setup);
+    const mark = machine.write(machine.inHome('mark'), '');
+    const env = { PATH: `${machine.work}/bin:${machine.env.PATH}` };
+    const git = (await machine.sh('command -v git')).trim();
+    chmodSync(
+      machine.write('bin/git', `#!/bin/sh\n(echo "$1" >>'${mark}') 2>/dev/null\nexec ${git} "$@"\n`),
+      0o755,
+    );
+    for (const args of [['demo'], ['doctor'], ['plugins', 'pack', machine.source, '--out', '../team.tgz']])
+      expect(await machine.run(args, { env })).toMatchObject({ failed: false });
+    await machine.sh('git version', { env });
+    expect(machine.read(mark)).toBe('version\n');
+  });
+
   test('a check cannot change the engine, although that is installed in the checkout', async () => {
     const machine = await createSealedMachine(setup);
     const farero = copyOfFarero(path.join(machine.work, 'node_modules/farero'));

@@ -1,4 +1,5 @@
 import { FareroError, withoutSecrets } from '@farero/base';
+import { withEnginePath } from '@farero/sandbox';
 import { execa } from 'execa';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -36,7 +37,9 @@ export function gitOffline(repository: Repository, args: string[], input?: strin
 }
 
 function inherited(unwanted: RegExp): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name)));
+  return Object.fromEntries(
+    Object.entries(withEnginePath(process.env)).filter(([name]) => !unwanted.test(name)),
+  );
 }
 
 async function run(
