@@ -123,7 +123,7 @@ export function copyOfFarero(folder) {
     (name) => `better-sqlite3/${name}`,
   );
   const modules = [...driver, 'bindings', 'file-uri-to-path'].map((name) => `node_modules/${name}`);
-  for (const name of ['package.json', 'dist', ...modules])
+  for (const name of ['package.json', 'dist', 'examples', ...modules])
     cpSync(path.join(checkout, name), path.join(folder, name), { recursive: true });
   return path.join(folder, 'dist/farero.js');
 }
