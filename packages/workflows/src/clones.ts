@@ -10,6 +10,11 @@ export function hasOwnClone(
   return role !== roles[0] && !role.readOnly && isParallel && workspace.root !== undefined;
 }
 
+/** Whether any role may change the files of the folder that the run was started in. */
+export function writesInCheckout(plan: Pick<Plan, 'roles' | 'workspace' | 'worktree'>): boolean {
+  return !plan.worktree && plan.roles.some((role) => !role.readOnly && !hasOwnClone(plan, role));
+}
+
 /** For each live task that works in a member's clone, that member: the task itself, or its nearest such ancestor. */
 export function cloneOwners(plan: Plan, tasks: readonly LiveTask[]): Map<string | undefined, LiveTask> {
   const owners = new Map<string | undefined, LiveTask>();

@@ -1,4 +1,4 @@
-export { cloneOwners, hasOwnClone } from './clones.ts';
+export { cloneOwners, hasOwnClone, writesInCheckout } from './clones.ts';
 export { decide, type Decision } from './decide.ts';
 export type { Effect, Turn } from './effects.ts';
 export type {

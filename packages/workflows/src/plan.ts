@@ -30,6 +30,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   /** A person's own marks, to find and total runs by. Absent if there are none. */
   labels?: Record<string, string>;
   workspace: PlanWorkspace;
+  /** What in the workspace was too large or could not be read to be kept, from its top. No writer may change it. */
+  unkept?: string[];
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;
   limits: Limits;

@@ -14,7 +14,7 @@ import {
   type WorkspaceView,
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { hasWriter, type Caller } from '@farero/workflows';
+import { writesInCheckout, type Caller } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import type { Host } from './host.ts';
 import { Watchdog } from './watchdog.ts';
@@ -45,7 +45,7 @@ export async function runShell(
 ): Promise<ShellResult> {
   const { engine, run, kit, sandboxes } = host;
   const name = `${purpose}-${randomUUID()}`;
-  const mayWrite = workspace.private === true || hasWriter(run.plan);
+  const mayWrite = workspace.private === true || writesInCheckout(run.plan);
   const view: WorkspaceView = {
     workspace,
     access: mayWrite ? 'write' : 'layer',
