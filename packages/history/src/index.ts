@@ -16,3 +16,4 @@ export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf, type Increment } from './work.ts';
 export { lastEventAt, versionOf } from './version.ts';
+export { branchesToApply } from './work-to-apply.ts';

@@ -67,13 +67,6 @@ describeSandboxed('with a sandbox', () => {
       'added ignored new.log',
     ]);
   });
-
-  test("can leave out ignored files and git's own state", async () => {
-    const options = { sandboxed: true, filesOnly: true };
-    expect(await changesBy('touch new new.log; git tag planted', repository(FILES), options)).toEqual([
-      'added file new',
-    ]);
-  });
 });
 
 function snapshotSuite(options) {

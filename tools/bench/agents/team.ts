@@ -45,11 +45,16 @@ export function setAgent(home: string, command: string[]): void {
 export function makeRepository(site: Site): string {
   const cwd = site.folder('repository');
   for (let file = 0; file < 100; file++) writeFileSync(path.join(cwd, `${file}.txt`), `File ${file}\n`);
+  commitAll(site, cwd);
+  return cwd;
+}
+
+/** Makes a folder a git repository of one commit. */
+export function commitAll(site: Site, cwd: string): void {
   const author = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
   site.time('git', ['init', '--initial-branch=main'], { cwd });
   site.time('git', ['add', '.'], { cwd });
-  site.time('git', [...author, 'commit', '--message=Begin'], { cwd });
-  return cwd;
+  site.time('git', [...author, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Begin'], { cwd });
 }
 
 function writeJson(file: string, value: object): void {

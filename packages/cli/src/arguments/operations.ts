@@ -16,6 +16,8 @@ const OPERATIONS: Record<string, Row> = {
   'runs continue': { repeat: 'start' },
   'runs rerun': { repeat: 'start' },
   'runs prune': { repeat: 'again', when: ({ dryRun }) => dryRun !== true },
+  'runs apply': { repeat: 'again' },
+  'runs undo': { repeat: 'again' },
   'runs resume': { repeat: 'again' },
   'runs pause': { repeat: 'again' },
   'runs cancel': { repeat: 'again' },

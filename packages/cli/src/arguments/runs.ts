@@ -4,6 +4,7 @@ import type { Select } from './define.ts';
 import { examples } from './examples.ts';
 import { defineExport } from './export-run.ts';
 import { defineReading } from './read-runs.ts';
+import { defineWork } from './run-work.ts';
 import { defineSteering } from './steer-runs.ts';
 
 export function defineRuns(program: Command, select: Select): void {
@@ -18,5 +19,6 @@ export function defineRuns(program: Command, select: Select): void {
   defineReading(group, select);
   defineExport(group, select);
   defineSteering(group, select);
+  defineWork(group, select);
   defineAuditing(group, select);
 }

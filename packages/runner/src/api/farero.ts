@@ -14,6 +14,7 @@ import type { AuditRuns } from './audit.ts';
 import type { ContinueOptions, DriveOptions, PlanOptions, ResumeOptions, StartOptions } from './options.ts';
 import type { Plugins } from './plugins.ts';
 import type { Roles } from './roles.ts';
+import type { WorkRuns } from './work.ts';
 
 export interface FareroOptions {
   /** By default `FARERO_HOME`, else the platform's data folder. */
@@ -107,7 +108,7 @@ export interface WorkflowListing {
 }
 
 /** A run is named by its id, a unique prefix, or `last`. */
-export interface Runs extends AuditRuns {
+export interface Runs extends AuditRuns, WorkRuns {
   list(query?: RunQuery): Promise<RunListing[]>;
   stats(query?: StatsQuery): Promise<RunStats>;
   show(run: string): Promise<RunView>;

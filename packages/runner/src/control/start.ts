@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
 import { withheldKeyWarnings } from '@farero/plugins';
 import {
@@ -14,7 +14,7 @@ import {
 } from '@farero/store';
 import type { Decision } from '@farero/workflows';
 import type { DriveOptions, StartOptions } from '../api/options.ts';
-import { recordBaseline } from '../driving/changes.ts';
+import { keepCheckout } from '../checkout/record.ts';
 import { Driver } from '../driving/driver.ts';
 import { isFrozen, openFrozen } from '../driving/frozen-workspace.ts';
 import { maskerFor } from '../driving/known-secrets.ts';
@@ -88,10 +88,8 @@ async function create(
   // While git is at work below, the engine has nothing else to do. A failure is reported to the first sandbox.
   if (plan.roles[0].enforcement === 'os')
     setImmediate(() => void kit.user.toolchains().catch(() => undefined));
-  await recordBaseline(home, id, plan, kit.user).catch((error: unknown) => {
-    options.onWarning?.(`The summary will not list changed files. ${messageOf(error)}`);
-  });
   try {
+    const unkept = await keepCheckout(home, id, plan, { user: kit.user, onWarning: options.onWarning });
     // Now, since the person may go on editing the checkout as soon as the run has started.
     if (plan.worktree) await WriterClone.ofRun(home, id, plan).make(plan.workspace);
     if (isFrozen(plan) && (await openFrozen(home, id, plan, kit.user)) === undefined) {
@@ -105,7 +103,7 @@ async function create(
         requireRun({ home, database }, plan.continues.run);
         refuseSecondFollowUp(database, plan.continues.run);
       }
-      const created = OwnedRun.create(database, id, plan);
+      const created = OwnedRun.create(database, id, { ...plan, unkept });
       pinRevisions(database, id, plan);
       return created;
     });

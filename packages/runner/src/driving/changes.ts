@@ -1,43 +1,50 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { changedFiles, snapshotWorkspace, type Snapshot, type UserEnvironment } from '@farero/sandbox';
-import { runFolder, type Home } from '@farero/store';
-import { ROOT_TASK, type Changes, type Plan } from '@farero/workflows';
+import {
+  changedFiles,
+  endRound,
+  listChanges,
+  readRoundChanges,
+  snapshotWorkspace,
+  type Snapshot,
+} from '@farero/sandbox';
+import { runFolder } from '@farero/store';
+import { ROOT_TASK, type Changes } from '@farero/workflows';
+import { canChangeCheckout, isSandboxed, recordOf } from '../checkout/record.ts';
 import type { Host } from './host.ts';
 
 const FILES_KEPT = 1000;
 
-/** Records the workspace as a run finds it. It is kept in the run's folder, for whichever process ends the run. */
-export async function recordBaseline(
-  home: Home,
-  run: string,
-  plan: Plan,
-  user: UserEnvironment,
-): Promise<void> {
-  if (!canChangeFiles(plan) || plan.worktree) return;
-  await writeFile(baselineFile(home, run), JSON.stringify(await snapshot(home, run, plan, user)));
+/** Call it once the run's processes are gone. If it fails, the kept state stays for `runs undo` or a resume. */
+export async function recordChanges({ engine, run, log }: Host): Promise<void> {
+  if (!canChangeCheckout(run.plan)) return;
+  await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
+    log.warn({ err: error }, 'could not record what changed in the checkout');
+  });
 }
 
 /** Undefined if it cannot be told, which is no reason to fail a run. */
-export async function findChanges({
-  engine: { home },
-  run: { id, plan, tasks },
-  kit,
-  log,
-}: Host): Promise<Changes | undefined> {
+export async function findChanges(host: Host): Promise<Changes | undefined> {
+  const { id, plan, tasks } = host.run;
   if (plan.worktree) {
     const { saved, unsaved } = tasks.get(ROOT_TASK)?.work ?? {};
     if (saved) return { files: saved.files, count: saved.count };
     return unsaved ? undefined : toChanges([]);
   }
-  if (!canChangeFiles(plan)) return toChanges([]);
+  if (!canChangeCheckout(plan)) return toChanges([]);
+  await recordChanges(host);
   try {
-    const before = JSON.parse(await readFile(baselineFile(home, id), 'utf8')) as Snapshot;
-    const changes = await changedFiles(before, await snapshot(home, id, plan, kit.user));
-    await rm(path.dirname(baselineFile(home, id)), { recursive: true });
-    return toChanges(changes.flatMap((change) => (change.kind === 'file' ? change.path : [])));
+    const { changes = [], unkept = [] } =
+      (await readRoundChanges(recordOf(host.engine.home, id, plan))) ?? {};
+    const files = [
+      ...listChanges(changes).map((file) => file.path),
+      ...(await changedSinceBaseline(host)),
+      ...unkept,
+    ];
+    return toChanges([...new Set(files)]);
   } catch (error) {
-    log.warn({ err: error }, 'could not tell which files changed');
+    host.log.warn({ err: error }, 'could not tell which files changed');
     return undefined;
   }
 }
@@ -46,26 +53,16 @@ export function toChanges(files: string[]): Changes {
   return { files: files.slice(0, FILES_KEPT), count: files.length };
 }
 
-function canChangeFiles({ roles }: Plan): boolean {
-  return roles.some((role) => !role.readOnly || role.enforcement !== 'os');
-}
-
-async function snapshot(
-  home: Home,
-  run: string,
-  { workspace, roles }: Plan,
-  user: UserEnvironment,
-): Promise<Snapshot> {
-  const sandboxed = roles[0].enforcement === 'os';
-  return snapshotWorkspace(workspace, {
-    scratch: path.dirname(baselineFile(home, run)),
-    sandboxed,
-    filesOnly: true,
-    settings: sandboxed ? await user.gitSettings() : undefined,
+/** A run that was paused under schema 8 has a snapshot from its start, and no kept state. */
+async function changedSinceBaseline({ engine: { home }, run: { id, plan } }: Host): Promise<string[]> {
+  const scratch = path.join(runFolder(home, id), 'snapshots');
+  const file = path.join(scratch, 'baseline.json');
+  if (!existsSync(file)) return [];
+  const now = await snapshotWorkspace(plan.workspace, {
+    scratch,
+    sandboxed: isSandboxed(plan),
     exclude: [home.folder],
   });
-}
-
-function baselineFile(home: Home, run: string): string {
-  return path.join(runFolder(home, run), 'snapshots', 'baseline.json');
+  const changes = await changedFiles(JSON.parse(await readFile(file, 'utf8')) as Snapshot, now);
+  return changes.flatMap((change) => (change.kind === 'file' ? change.path : []));
 }

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Decision, Input, Reply } from '@farero/workflows';
+import { recordOf } from '../checkout/record.ts';
 import { Alarm } from './alarm.ts';
+import { recordChanges } from './changes.ts';
 import { Host, LET_GO } from './host.ts';
 import type { OwnedRun } from './owned-run.ts';
 import { Person } from './person.ts';
@@ -15,6 +18,7 @@ export class Driver extends Host<OwnedRun> {
   /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
   async drive(first: Decision): Promise<void> {
     const stopped = once(this.stopped, 'abort');
+    const stopHeartbeat = startHeartbeat(recordOf(this.engine.home, this.run.id, this.run.plan));
     this.guard(() => {
       this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
       this.#act(first);
@@ -23,9 +27,9 @@ export class Driver extends Host<OwnedRun> {
     });
     const stopTracing = startTracing(this);
     await stopped;
-    await this.close(() => {
+    await this.close(async () => {
       this.#alarm.clear();
-      return stopTracing();
+      await Promise.all([recordChanges(this).finally(stopHeartbeat), stopTracing()]);
     });
   }
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import {
   probeOverlay,
+  readUnkept,
   removeFolder,
   type FrozenWorkspace,
   type SandboxPolicy,
@@ -11,6 +12,7 @@ import {
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
+import { recordOf } from '../checkout/record.ts';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
 import type { Host } from './host.ts';
 
@@ -32,6 +34,7 @@ export interface Job {
 export class RunSandboxes {
   readonly #host: Pick<Host, 'engine' | 'run' | 'kit' | 'masker' | 'dispatch'>;
   #frozen: Promise<FrozenWorkspace | undefined> | undefined;
+  #unkept: Promise<string[]> | undefined;
   #trial: Promise<unknown> | undefined;
 
   constructor(host: Host) {
@@ -54,10 +57,18 @@ export class RunSandboxes {
     const { plan } = this.#host.run;
     // Members' work arrives as branches while their parent is at work.
     const liveRefs = plan.roles.some((other) => hasOwnClone(plan, other)) ? 'refs/heads/farero' : undefined;
-    if (!role.readOnly) return { workspace, access: 'write', liveRefs };
+    if (!role.readOnly) return { ...(await this.writerView(workspace)), liveRefs };
     // A layer goes stale when the files below it change, and the root lasts as long as its writers do.
     const access = role === plan.roles[0] && hasWriter(plan) ? 'read' : 'layer';
     return { workspace, access, liveRefs, frozen: await this.frozen() };
+  }
+
+  /** In the person's own checkout, what could not be kept stays read-only. */
+  async writerView(workspace: Workspace): Promise<WorkspaceView> {
+    const { engine, run } = this.#host;
+    if (workspace.private) return { workspace, access: 'write' };
+    this.#unkept ??= readUnkept(recordOf(engine.home, run.id, run.plan));
+    return { workspace, access: 'write', locked: await this.#unkept };
   }
 
   /** Undefined at level `copy`. */

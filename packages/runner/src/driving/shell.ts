@@ -46,11 +46,9 @@ export async function runShell(
   const { engine, run, kit, sandboxes } = host;
   const name = `${purpose}-${randomUUID()}`;
   const mayWrite = workspace.private === true || writesInCheckout(run.plan);
-  const view: WorkspaceView = {
-    workspace,
-    access: mayWrite ? 'write' : 'layer',
-    frozen: await sandboxes.frozen(),
-  };
+  const view: WorkspaceView = mayWrite
+    ? await sandboxes.writerView(workspace)
+    : { workspace, access: 'layer', frozen: await sandboxes.frozen() };
   // Checks run one after another, so they can share their caches.
   const keepCachesAs = purpose === 'check' ? purpose : name;
   const policy = sandboxes.policyFor({ task: caller.task, view, installs: true, keepCachesAs });

@@ -32,6 +32,8 @@ export interface WorkspaceView {
   workspace: Workspace;
   /** In a `layer` the process can write, and what it writes is thrown away. */
   access: 'read' | 'layer' | 'write';
+  /** Paths from its top that stay read-only even for a writer. */
+  locked?: string[];
   /** Shown in place of the workspace's files as they are now. */
   frozen?: FrozenWorkspace;
   /** A folder of refs, such as `refs/heads/farero`, that is shown as it changes. Other refs are those of the start. */

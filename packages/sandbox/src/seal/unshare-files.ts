@@ -1,60 +1,96 @@
 // pnpm, uv and bun install by hard links to their caches. A writer that edits such a file in the person's checkout would
 // change the cache, and every other project that was installed from it.
 import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
-import { isRealFolder, namesIn } from '../paths.ts';
+import { isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
-/** Runs in a sandbox, since an agent may be changing the folders. Another user's file cannot be edited anyway. */
+/** Runs in a sandbox, since an agent may be changing the folders. */
 const REPLACE_WITH_COPIES = `
 const fs = require('node:fs');
-const visit = (path) => {
-  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory() && (stats.uid === process.getuid() || stats.mode & 0o005))
-    for (const name of fs.readdirSync(path)) visit(path + '/' + name);
-  if (!stats?.isFile() || stats.nlink === 1 || stats.uid !== process.getuid()) return;
-  const copy = path.replace(/[^/]*$/, '.farero-copy-' + process.argv[1]);
-  fs.copyFileSync(path, copy, fs.constants.COPYFILE_FICLONE);
-  fs.utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
-  fs.renameSync(copy, path);
-};
 try {
-  process.argv.slice(2).forEach(visit);
+  for (const path of fs.readFileSync(0, 'utf8').split('\\0')) {
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) continue;
+    const copy = path.replace(/[^/]*$/, '.farero-copy-' + process.argv[1]);
+    fs.copyFileSync(path, copy, fs.constants.COPYFILE_FICLONE);
+    fs.utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+    fs.renameSync(copy, path);
+  }
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;
 }`;
 
+const PACKAGE = /\/node_modules\/(@[^/]+\/)?[^/.@][^/]*$/;
+
 const doneByRun = new WeakMap<UserEnvironment, Promise<void>>();
 
-/** Replaces each hard link among a workspace's installed dependencies with a copy, once in a run. */
-export function unshareDependencies(workspace: Workspace, user: UserEnvironment): Promise<void> {
-  const done = doneByRun.get(user) ?? unshare(workspace, user);
+/**
+ * Replaces each hard link among a workspace's installed dependencies with a copy, once in a run. `untracked` are the
+ * paths in which git tracks nothing, if the caller knows them.
+ */
+export function unshareDependencies(
+  workspace: Workspace,
+  user: UserEnvironment,
+  untracked?: string[],
+): Promise<void> {
+  const done = doneByRun.get(user) ?? unshare(workspace, user, untracked);
   doneByRun.set(user, done);
   return done;
 }
 
-async function unshare(workspace: Workspace, { env }: UserEnvironment): Promise<void> {
-  const { path, root, gitDirs } = workspace;
-  const paths = namesIn(path).map((name) => join(path, name));
-  if (root !== undefined) {
-    const submodules = gitDirs.filter((dir) => basename(dir) === '.git' && isWithin(root, dir)).map(dirname);
-    // Like the start's other listings, this reads no file's content, so git runs no filter and needs no sandbox.
-    for (const cwd of new Set([root, ...submodules]))
-      for (const name of await listIgnored({ cwd, env })) paths.push(join(cwd, name));
+async function listIgnoredIn({ root, gitDirs }: Workspace, { env }: UserEnvironment): Promise<string[]> {
+  if (root === undefined) return [];
+  const submodules = gitDirs.filter((dir) => basename(dir) === '.git' && isWithin(root, dir)).map(dirname);
+  const paths: string[] = [];
+  // Like the start's other listings, this reads no file's content, so git runs no filter and needs no sandbox.
+  for (const cwd of new Set([root, ...submodules]))
+    for (const name of await listIgnored({ cwd, env })) paths.push(join(cwd, name));
+  return paths;
+}
+
+/**
+ * Installers link all of a package's files or none, so one whose top files are its own is not searched. Those files come
+ * last, so that this still holds after a crash. Another user's file cannot be edited anyway.
+ */
+function* linkedFilesIn(folder: string): Generator<string> {
+  const entries = unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const linked = entries.flatMap((entry) => {
+    const stats = entry.isFile() ? statsOf(`${folder}/${entry.name}`) : undefined;
+    return stats && stats.nlink > 1 && stats.uid === process.getuid?.() ? `${folder}/${entry.name}` : [];
+  });
+  const isCopiedPackage =
+    linked.length === 0 && PACKAGE.test(folder) && entries.some((entry) => entry.isFile());
+  for (const entry of entries) {
+    if (entry.isDirectory() && (!isCopiedPackage || entry.name === 'node_modules'))
+      yield* linkedFilesIn(`${folder}/${entry.name}`);
   }
-  const folders = [...new Set(paths)].filter(
-    (folder) => isWithin(path, folder) && toolFolderAt(folder) === 'dependencies' && isRealFolder(folder),
-  );
-  if (folders.length === 0) return;
+  yield* linked;
+}
+
+async function unshare(workspace: Workspace, user: UserEnvironment, untracked?: string[]): Promise<void> {
+  const { path } = workspace;
+  const paths = [
+    ...namesIn(path).map((name) => join(path, name)),
+    ...(untracked ?? (await listIgnoredIn(workspace, user))),
+  ];
+  const files = [...new Set(paths)]
+    .filter(
+      (folder) => isWithin(path, folder) && toolFolderAt(folder) === 'dependencies' && isRealFolder(folder),
+    )
+    .flatMap((folder) => [...linkedFilesIn(folder)]);
+  if (files.length === 0) return;
   const { code, stderr } = await runProcess({
     command: process.execPath,
-    args: ['-e', REPLACE_WITH_COPIES, randomUUID(), ...folders],
+    args: ['-e', REPLACE_WITH_COPIES, randomUUID()],
+    input: files.join('\0'),
     cwd: '/',
     env: {},
     confinement: { readable: nodeFolders(), writable: [path], hidden: [] },

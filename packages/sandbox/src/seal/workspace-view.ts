@@ -26,8 +26,7 @@ export function workspaceInside({ workspace, access, frozen }: WorkspaceView, sc
 export async function viewWorkspace(view: WorkspaceView, context: Context): Promise<Files> {
   const { workspace, access, frozen } = view;
   const top = topOf(workspace);
-  if (access === 'write')
-    return merge(await viewGitDirs(view, context), await writableIn(workspace, context));
+  if (access === 'write') return merge(await viewGitDirs(view, context), await writableIn(view, context));
   if (frozen) return viewFrozen(view, frozen, context);
   if (access === 'read') return merge(await viewGitDirs(view, context), { readable: [top] });
 
@@ -46,10 +45,17 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
   return own ? viewFrozen(view, own, context) : merge({ readable: [top] });
 }
 
-async function writableIn(workspace: Workspace, { user }: Context): Promise<Partial<Files>> {
+async function writableIn(
+  { workspace, locked = [] }: WorkspaceView,
+  { user }: Context,
+): Promise<Partial<Files>> {
   const { path, root } = workspace;
-  if (!workspace.private || root === undefined)
-    return { writable: [path], readable: [topOf(workspace), ...(await protectGit(workspace, user))] };
+  if (!workspace.private || root === undefined) {
+    const top = topOf(workspace);
+    // A link in place of one would show its target.
+    const readOnly = locked.map((name) => join(top, name)).filter((one) => realPathOf(one) === one);
+    return { writable: [path], readable: [top, ...readOnly, ...(await protectGit(workspace, user))] };
+  }
   // A mount point stays in place. Swapped for a link, these would uncover the target to the clone's own clones.
   return { writable: [root, join(root, '.git'), join(root, '.git/objects')] };
 }

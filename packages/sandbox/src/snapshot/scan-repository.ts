@@ -3,25 +3,23 @@ import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/object-format.ts';
-import type { GitSetting } from '../git/settings.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
 
 export interface Scan {
   found: Fingerprints;
-  filesOnly?: boolean;
   isExcluded: (path: string) => boolean;
 }
 
 /** Adds the files that git does not ignore, and git's own state, for the work tree at `base.cwd` and below. */
-export async function scanRepository(base: Git, scan: Scan, settings?: GitSetting[]): Promise<void> {
+export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   const root = base.cwd;
   // Named outright, so that a planted `core.worktree` or a removed `.git` cannot lead git elsewhere.
   const git = { ...base, variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root } };
   const [{ index, untracked, modified }, refs] = await Promise.all([
-    withoutFilters(git, settings).then((plain) => listFiles(plain, 'untracked', 'modified')),
-    scan.filesOnly ? '' : runGit(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
+    withoutFilters(git).then((plain) => listFiles(plain, 'untracked', 'modified')),
+    runGit(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
   ]);
   const algorithm = await objectFormatOf(git, index[0]?.id);
 
@@ -42,7 +40,6 @@ export async function scanRepository(base: Git, scan: Scan, settings?: GitSettin
     }
   }
   for (const path of untracked) await addFiles(join(root, path));
-  if (scan.filesOnly) return;
 
   // Refs and the index count by meaning, not by file: `git gc` and `git status` rewrite the files.
   scan.found.set(join(root, '.git/index'), textFingerprint(JSON.stringify(index)));

@@ -3,7 +3,6 @@ import { mkdirSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { confineGit } from '../git/confine-git.ts';
-import type { GitSetting } from '../git/settings.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { exclusionOf } from '../workspace/exclusion.ts';
@@ -17,10 +16,6 @@ export interface SnapshotOptions {
   scratch: string;
   /** Whether to run git inside the sandbox. */
   sandboxed: boolean;
-  /** Leaves out ignored files, which cost one `lstat` each, and git's own state. */
-  filesOnly?: boolean;
-  /** The repository's git settings, if they have been read and no agent can have changed them. It spares a process. */
-  settings?: GitSetting[];
   /** Folders to leave out, such as a home folder inside the workspace. `scratch` always is. */
   exclude?: string[];
   /** Where git is found and whose git settings apply. Default: this process's. */
@@ -41,18 +36,18 @@ export interface FileChange {
 
 /** Records the state of a workspace. Nothing in it is written to, and no program that it names is run. */
 export async function snapshotWorkspace(workspace: Workspace, options: SnapshotOptions): Promise<Snapshot> {
-  const { scratch, sandboxed, filesOnly = false, settings, exclude = [], env = process.env } = options;
+  const { scratch, sandboxed, exclude = [], env = process.env } = options;
   const { root } = workspace;
   const top = root ?? workspace.path;
   mkdirSync(scratch, { recursive: true });
-  const scan: Scan = { found: new Map(), filesOnly, isExcluded: exclusionOf(top, [scratch, ...exclude]) };
+  const scan: Scan = { found: new Map(), isExcluded: exclusionOf(top, [scratch, ...exclude]) };
 
   if (root === undefined) {
     scanRest(top, 'file', scan);
   } else {
-    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env, settings) : undefined;
-    await scanRepository({ cwd: root, env, confinement }, scan, settings);
-    if (!filesOnly) scanRest(top, 'ignored', scan);
+    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
+    await scanRepository({ cwd: root, env, confinement }, scan);
+    scanRest(top, 'ignored', scan);
   }
 
   const file = resolve(scratch, `snapshot-${randomUUID()}.json`);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { alternatesOf, gitFoldersOf, OBJECT_STORES } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
-import { listFiles } from '../git/list-files.ts';
+import { listSubmodules } from '../git/list-files.ts';
 import { readAllSettings } from '../git/settings.ts';
 import { ancestorsOf, futurePathOf, isRealFolder, realPathOf, statsOf } from '../paths.ts';
 import { codePathsOf } from './code-paths.ts';
@@ -10,13 +10,12 @@ import { codePathsOf } from './code-paths.ts';
 /** Every path through which a writer could make the user's git run code in the work tree at `git.cwd`. */
 export async function findGitDirs(git: Git, known = readAllSettings(git)): Promise<string[]> {
   const root = git.cwd;
-  const [{ index }, settings] = await Promise.all([listFiles(git), known]);
+  const [gitlinks, settings] = await Promise.all([listSubmodules(git), known]);
   const { folders, files } = codePathsOf(root, settings, git.env);
   const inside = [...folders.map(futurePathOf), ...files.flatMap((file) => realPathOf(file) ?? [])].filter(
     (path) => path !== root && isWithin(root, path),
   );
-  const submodules = index
-    .filter((entry) => entry.isSubmodule)
+  const submodules = gitlinks
     .map(({ path, isWatched }) => ({ cwd: join(root, path), isWatched }))
     .filter(
       ({ cwd, isWatched }) => isRealFolder(cwd) || (isWatched && !statsOf(cwd) && futurePathOf(cwd) === cwd),

@@ -1,0 +1,71 @@
+/** The part of `Runs` that is about the files which a run changed. Paths are from the top of the checkout. */
+export interface WorkRuns {
+  /** What the run changed, in the checkout and on its branches. It may still be going. */
+  changes(run: string, options?: { task?: string }): Promise<RunChanges>;
+  /**
+   * Merges the work of the run's private clones into the checkout's files, or puts back what `undo` took. A conflict is a
+   * result, not an error. Repeating it finishes one that was cut short.
+   */
+  apply(run: string, options?: ApplyOptions): Promise<Applied>;
+  /** Takes back what the run, or `apply`, changed in the checkout. On a conflict it throws, and changes nothing. */
+  undo(run: string, options?: UndoOptions): Promise<Undone>;
+}
+
+export interface ApplyOptions {
+  /** Only the branch of this task. */
+  task?: string;
+  onWarning?: (warning: string) => void;
+}
+
+export interface UndoOptions {
+  /** Asked once, if there is something to take back. Without it, nothing is asked. */
+  approve?: (planned: Undone) => Promise<boolean>;
+  onWarning?: (warning: string) => void;
+}
+
+export interface ChangedFile {
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+  /** Git ignores it. */
+  ignored?: true;
+}
+
+interface InCheckout {
+  /** The run's. */
+  id: string;
+  checkout: string;
+}
+
+export interface RunChanges extends InCheckout {
+  files: (ChangedFile & {
+    /** Absent if it was changed in the checkout itself. */
+    branch?: string;
+    /** False for a file that is only named: an ignored one, since it may hold secrets, or one that is too large. */
+    inPatch: boolean;
+    /** Absent unless it is text, and in the patch. */
+    lines?: { added: number; removed: number };
+  })[];
+  /** Changed with no copy kept, such as `node_modules/`. */
+  unkept: string[];
+  /** As `git apply` takes it. */
+  patch: string;
+}
+
+export interface Applied extends InCheckout {
+  branches: string[];
+  /** Empty if all of it was there already. */
+  files: ChangedFile[];
+  /** Text has markers. Any other file is as you had it. */
+  conflicts: string[];
+}
+
+export interface Undone extends InCheckout {
+  /** `added` is a file that it brings back, and `deleted` one that it takes away. */
+  files: ChangedFile[];
+  /** HEAD and the index, which only a writer with no sandbox can change. They are `left` if you have changed them since. */
+  git: 'unchanged' | 'restored' | 'left';
+  /** Changed by the run with no copy kept, such as `node_modules/`. They stay. */
+  unkept: string[];
+  /** Changed after the run's process died. They stay. `earlier` is a copy from before the run. */
+  later: { path: string; earlier?: string }[];
+}

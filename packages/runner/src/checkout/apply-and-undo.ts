@@ -1,0 +1,98 @@
+import { FareroError } from '@farero/base';
+import { branchesToApply, showRun, type RunView } from '@farero/history';
+import {
+  applyWork,
+  readHead,
+  topOf,
+  undoSteps,
+  type CheckoutRecord,
+  type WorkToApply,
+} from '@farero/sandbox';
+import { explainStoreFailure, lockRun } from '@farero/store';
+import { ROOT_TASK } from '@farero/workflows';
+import type { Applied, ApplyOptions, UndoOptions, Undone } from '../api/work.ts';
+import { lockCheckoutOf } from '../control/checkout.ts';
+import { earlierRuns } from '../driving/earlier-runs.ts';
+import type { Engine } from '../engine.ts';
+import { isSandboxed, recordOf } from './record.ts';
+import { refuseUnkeptRun } from './refusals.ts';
+
+export function applyRun(engine: Engine, id: string, { task, onWarning }: ApplyOptions): Promise<Applied> {
+  return withRecord(engine, id, async (run, record) => {
+    const branches = branchesToApply(run, task);
+    if (branches.length === 0 && !(await record.hasRounds())) refuseNoWork(run);
+    const works: WorkToApply[] = [];
+    for (const { branch, from, to, task: owner } of branches)
+      works.push({ branch, from, to, earlier: owner === ROOT_TASK ? await earlierWork(engine, run) : [] });
+    const [began, now] = [run.plan.workspace.branch, (await readHead(record.git)).branch];
+    if (began !== now)
+      onWarning?.(
+        `Run ${id} began on ${began ?? 'no branch'}, and the checkout is on ${now ?? 'no branch'}.`,
+      );
+    const applying = await applyWork(record, {
+      works,
+      withRounds: task === undefined,
+      sandboxed: isSandboxed(run.plan),
+    });
+    return { id, checkout: record.git.cwd, branches: branches.map(({ branch }) => branch), ...applying };
+  });
+}
+
+export function undoRun(engine: Engine, id: string, { approve }: UndoOptions): Promise<Undone> {
+  return withRecord(engine, id, async (run, record) => {
+    if (!(await record.hasRounds())) refuseUnkeptRun(run);
+    const place = { id, checkout: record.git.cwd };
+    return {
+      ...place,
+      ...(await undoSteps(record, approve && ((undoing) => approve({ ...place, ...undoing })))),
+    };
+  });
+}
+
+/** Holds the run, so that it is neither resumed nor pruned, and the checkout, so that no other run writes there. */
+async function withRecord<Result>(
+  engine: Engine,
+  id: string,
+  work: (run: RunView, record: CheckoutRecord) => Promise<Result>,
+): Promise<Result> {
+  const run = showRun(engine, id);
+  const owner = lockRun(engine.home, id);
+  if (owner === undefined) {
+    throw new FareroError('refused', 'run-owned', `Another process is at work on run ${id}.`, {
+      hint: `Wait for it: farero runs wait ${id}. Or stop it first: farero runs pause ${id}`,
+    });
+  }
+  try {
+    const record = recordOf(engine.home, id, run.plan);
+    record.requireCheckout();
+    const checkout = lockCheckoutOf(engine, topOf(run.plan.workspace));
+    return await work(run, record).finally(() => checkout.release());
+  } catch (error) {
+    throw explainStoreFailure(engine.home.folder, error);
+  } finally {
+    owner.release();
+  }
+}
+
+/** A follow-up shares the clone of the runs before it, so its branch holds their work too. */
+async function earlierWork({ home, database }: Engine, { plan }: RunView): Promise<WorkToApply['earlier']> {
+  const works: WorkToApply['earlier'] = [];
+  for (const earlier of earlierRuns(database, plan)) {
+    const saved = earlier.tasks.get(ROOT_TASK)?.work?.saved;
+    const { steps } = await recordOf(home, earlier.id, earlier.plan).readLedger();
+    const isApplied = steps.some((step) => step.works.some(({ to }) => to === saved?.to));
+    if (saved) works.push({ ...saved, isApplied });
+  }
+  return works;
+}
+
+function refuseNoWork({ id, endedAt, plan, unsaved }: RunView): never {
+  const [left] = unsaved;
+  const hint =
+    endedAt === undefined && plan.worktree
+      ? `Its clone is saved when it ends: farero runs resume ${id}, or farero runs cancel ${id}`
+      : left
+        ? `Take what you need from ${left.path}. ${left.reason}`
+        : `See what it did: farero runs show ${id}`;
+  throw new FareroError('refused', 'nothing-to-apply', `Run ${id} has no work on a branch.`, { hint });
+}

@@ -1,0 +1,28 @@
+import { branchesToApply, showRun } from '@farero/history';
+import { makePatch, readBranchChanges, readRoundChanges, topOf } from '@farero/sandbox';
+import type { RunChanges } from '../api/work.ts';
+import type { Engine } from '../engine.ts';
+import { isSandboxed, recordOf } from './record.ts';
+import { refuseUnkeptRun } from './refusals.ts';
+
+export async function showChanges(engine: Engine, id: string, task: string | undefined): Promise<RunChanges> {
+  const run = showRun(engine, id);
+  const record = recordOf(engine.home, id, run.plan);
+  const inPlace = task === undefined ? await readRoundChanges(record) : undefined;
+  if (task === undefined && inPlace === undefined) refuseUnkeptRun(run);
+
+  const parts = [
+    { branch: undefined as string | undefined, ...(await makePatch(record, inPlace?.changes ?? [])) },
+  ];
+  for (const work of branchesToApply(run, task)) {
+    const changes = await readBranchChanges(record, work, { sandboxed: isSandboxed(run.plan) });
+    parts.push({ branch: work.branch, ...(await makePatch(record, changes)) });
+  }
+  return {
+    id,
+    checkout: topOf(run.plan.workspace),
+    files: parts.flatMap(({ branch, files }) => files.map((file) => ({ ...file, branch }))),
+    unkept: inPlace?.unkept ?? [],
+    patch: parts.map(({ patch }) => patch).join(''),
+  };
+}

@@ -1,0 +1,57 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { constants, createReadStream, readFileSync, type PathLike, type Stats } from 'node:fs';
+import { chmod, copyFile, mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Entry } from './entries.ts';
+
+/** Holds contents by their SHA-256. Nothing is ever taken out, so whatever a command replaces is still here. */
+export class Blobs {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  fileOf(digest: string): string {
+    return join(this.#folder, digest);
+  }
+
+  read(digest: string): Buffer {
+    return readFileSync(this.fileOf(digest));
+  }
+
+  add(content: Buffer | string): Promise<string> {
+    return this.#store((draft) => writeFile(draft, content));
+  }
+
+  addFile(file: PathLike): Promise<string> {
+    return this.#store((draft) => copyFile(file, draft, constants.COPYFILE_FICLONE));
+  }
+
+  async addEntry(file: PathLike, stats: Stats): Promise<Entry> {
+    const { mode } = stats;
+    if (stats.isFile()) return { mode, digest: await this.addFile(file) };
+    return stats.isSymbolicLink()
+      ? { mode, digest: await this.add(await readlink(file, 'buffer')) }
+      : { mode };
+  }
+
+  /** The copy is what is hashed, since the original may be changing. */
+  async #store(write: (draft: string) => Promise<void>): Promise<string> {
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    const draft = this.fileOf(`draft-${randomUUID()}`);
+    try {
+      await write(draft);
+      await chmod(draft, 0o600);
+      const hash = createHash('sha256');
+      await pipeline(createReadStream(draft), hash);
+      const digest = hash.digest('hex');
+      await rename(draft, this.fileOf(digest));
+      return digest;
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
+import type { LentPermissions } from '../permissions.ts';
+import { childrenOf, onDisk, parentOf, statsAt } from '../raw-files.ts';
+import { mergeEntry, type Merger } from './merge-entries.ts';
+
+/** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
+export class Draft {
+  readonly #merger: Merger;
+  readonly #permissions: LentPermissions;
+  /** Each path that has been looked at: `before` is on disk, and `after` on paper. */
+  readonly #paths = new Map<string, Change>();
+  readonly #children = new Map<string, string[]>();
+
+  /** The checkout is where git runs. */
+  constructor(merger: Merger, permissions: LentPermissions) {
+    this.#merger = merger;
+    this.#permissions = permissions;
+  }
+
+  /** What it takes to make the checkout so. */
+  get changes(): Change[] {
+    return [...this.#paths.values()].filter(({ before, after }) => !isSameEntry(before, after));
+  }
+
+  async entryAt(path: string): Promise<Entry | undefined> {
+    return (await this.#look(path)).after;
+  }
+
+  /** Merges each change with what is there, three-way. Gives those that conflict. */
+  async merge(changes: Change[], label?: string): Promise<Change[]> {
+    const conflicts: Change[] = [];
+    for (const change of inWorkingOrder(changes)) {
+      const place = await this.#look(change.path);
+      const { entry, conflict } = await mergeEntry(this.#merger, place.after, change, label);
+      const isPlaced = await this.#place(place, entry);
+      if (change.ignored) place.ignored = true;
+      // A folder that has been filled since, or has gone, is no reason to stop.
+      if ((conflict || !isPlaced) && concernsFile(change)) conflicts.push(change);
+    }
+    return conflicts;
+  }
+
+  /** False if something is in the way. */
+  async #place(place: Change, entry: Entry | undefined): Promise<boolean> {
+    if (isSameEntry(place.after, entry)) return true;
+    if (kindOf(place.after) === 'folder' && kindOf(entry) !== 'folder' && !this.#isEmpty(place)) return false;
+    if (entry !== undefined && !(await this.#makeFolder(parentOf(place.path)))) return false;
+    place.after = entry;
+    return true;
+  }
+
+  async #makeFolder(path: string): Promise<boolean> {
+    if (path === '') return true;
+    const place = await this.#look(path);
+    if (place.after !== undefined) return kindOf(place.after) === 'folder';
+    if (!(await this.#makeFolder(parentOf(path)))) return false;
+    const model = kindOf(place.before) === 'folder' ? place.before : statsAt(this.#merger.git.cwd, '');
+    place.after = model && { mode: model.mode };
+    return true;
+  }
+
+  #isEmpty({ path, before }: Change): boolean {
+    const onDiskNow = kindOf(before) === 'folder' ? childrenOf(this.#merger.git.cwd, path) : [];
+    return [...onDiskNow, ...(this.#children.get(path) ?? [])].every(
+      (child) => this.#paths.has(child) && this.#paths.get(child)?.after === undefined,
+    );
+  }
+
+  async #look(path: string): Promise<Change> {
+    const known = this.#paths.get(path);
+    if (known) return known;
+    const [{ git, blobs }, parent] = [this.#merger, parentOf(path)];
+    const isReachable = parent === '' || kindOf((await this.#look(parent)).before) === 'folder';
+    const stats = isReachable ? statsAt(git.cwd, path) : undefined;
+    if (stats) this.#permissions.lend(path, stats);
+    const entry = stats && (await blobs.addEntry(onDisk(git.cwd, path), stats));
+    const place = { path, before: entry, after: entry };
+    this.#paths.set(path, place);
+    const siblings = this.#children.get(parent) ?? [];
+    this.#children.set(parent, siblings);
+    siblings.push(path);
+    return place;
+  }
+}

@@ -1,0 +1,120 @@
+import { codeOf, FareroError, messageOf } from '@farero/base';
+import { byPath, type Change } from '../entries.ts';
+import { writeGitState } from '../git-state.ts';
+import { toText } from '../raw-files.ts';
+import type { CheckoutRecord, Edit, Step } from '../record.ts';
+import { Draft } from './draft.ts';
+import { draftBeside, writeChanges } from './write-changes.ts';
+
+const FILES_NAMED = 5;
+
+type Command = 'apply' | 'undo';
+
+/** A file that has been edited in a way that a change cannot be merged with. */
+interface Conflict {
+  path: string;
+  /** A copy of what the change would put there. Absent if it would remove the file. */
+  wanted?: string;
+}
+
+/** Plans on a draft of the checkout. */
+export function withDraft<Result>(
+  record: CheckoutRecord,
+  plan: (draft: Draft) => Promise<Result>,
+): Promise<Result> {
+  return record.withFiles((permissions) => plan(new Draft(record, permissions)));
+}
+
+/** Notes an edit, and then makes it. After a crash at any point, it is either not begun or `finishEdit` completes it. */
+export async function makeEdit(
+  record: CheckoutRecord,
+  command: Command,
+  edit: Edit,
+  steps: Step[],
+): Promise<void> {
+  const unfinished = { command, edit: await record.addEdit(edit) };
+  await record.writeLedger({ ...(await record.readLedger()), steps, unfinished });
+  await finishEdit(record);
+}
+
+/** Makes what is left of the noted edit, if there is one. It merges again, since the person may have edited meanwhile. */
+export async function finishEdit(
+  record: CheckoutRecord,
+): Promise<{ command: Command; edit: Edit } | undefined> {
+  const { unfinished, ...ledger } = await record.readLedger();
+  if (unfinished === undefined) return undefined;
+  const [{ command }, edit] = [unfinished, record.readEdit(unfinished.edit)];
+  await write(record, command, (draft) => removeDrafts(draft, edit.changes));
+  await write(record, command, async (draft) => {
+    const conflicts = await draft.merge(edit.changes);
+    if (conflicts.length > 0)
+      throw conflictError(record, conflicts, `An earlier ${command} was cut short, and stays so.`);
+  });
+  if (edit.git) await writeGitState(record.git, record.blobs, edit.git).catch(explain(record, command));
+  await record.writeLedger(ledger);
+  return { command, edit };
+}
+
+async function write(
+  record: CheckoutRecord,
+  command: Command,
+  plan: (draft: Draft) => Promise<void>,
+): Promise<void> {
+  const changes = await withDraft(record, (draft) => plan(draft).then(() => draft.changes));
+  await record
+    .withFiles((permissions) =>
+      Promise.resolve(writeChanges(record.git.cwd, changes, record.blobs, permissions)),
+    )
+    .catch(explain(record, command));
+}
+
+async function removeDrafts(draft: Draft, changes: Change[]): Promise<void> {
+  for (const path of new Set(changes.map((change) => draftBeside(change.path))))
+    await draft.merge([{ path, before: await draft.entryAt(path) }]);
+}
+
+function explain({ git }: CheckoutRecord, command: Command): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof FareroError || codeOf(error) === undefined) throw error;
+    const next = `then repeat the ${command} to finish it. Nothing is lost.`;
+    if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT') {
+      const hint = `Free some space there, ${next}`;
+      throw new FareroError('unavailable', 'disk-full', `${git.cwd} is on a full disk.`, {
+        hint,
+        cause: error,
+      });
+    }
+    throw new FareroError('failed', 'unwritable', `Cannot write in ${git.cwd}: ${messageOf(error)}`, {
+      hint: `Check the permissions there, ${next}`,
+      cause: error,
+    });
+  };
+}
+
+export function conflictError(
+  { blobs }: CheckoutRecord,
+  changes: Change[],
+  consequence: string,
+): FareroError {
+  // Where several edits meet at one file, the last has what it comes to.
+  const conflicts = [...new Map(changes.map((change) => [change.path, change])).values()]
+    .sort(byPath)
+    .map(({ path, after }): Conflict => ({
+      path: toText(path),
+      wanted: after?.digest && blobs.fileOf(after.digest),
+    }));
+  const more = conflicts.length > FILES_NAMED ? ` and ${conflicts.length - FILES_NAMED} more` : '';
+  const names = conflicts
+    .slice(0, FILES_NAMED)
+    .map(({ path }) => path)
+    .join(', ');
+  return new FareroError(
+    'refused',
+    'edit-conflict',
+    `Later edits are in the way in ${names}${more}. ${consequence}`,
+    {
+      hint: 'Move your version of each file aside, put its copy there if one is listed, and repeat the command.',
+      details: { conflicts },
+    },
+  );
+}

@@ -1,0 +1,114 @@
+import { isUtf8 } from 'node:buffer';
+import { writeFile } from 'node:fs/promises';
+import { runGit, type Git } from '../../git/git.ts';
+import { statsOf } from '../../paths.ts';
+import { runRaw } from '../../save/raw-paths.ts';
+import { byPath, concernsFile, kindOf, type Change, type Entry } from '../entries.ts';
+import { toText } from '../raw-files.ts';
+import type { CheckoutRecord } from '../record.ts';
+import { describeChange, type ChangedFile } from './list-changes.ts';
+
+/** The patch is held in memory. */
+const MAX_PATCHED_BYTES = 128 * 1024 * 1024;
+const IN_GIT_DIR = /(^|\/)\.git(\/|$)/i;
+
+export interface PatchedFile extends ChangedFile {
+  /** False for a file that is only named: an ignored one, since it may hold secrets, or one that is too large. */
+  inPatch: boolean;
+  /** Absent unless it is text, and in the patch. */
+  lines?: { added: number; removed: number };
+}
+
+/** A patch that `git apply` takes. */
+export async function makePatch(
+  record: CheckoutRecord,
+  changes: Change[],
+): Promise<{ files: PatchedFile[]; patch: string }> {
+  const files = changes.filter(concernsFile).sort(byPath);
+  const patched = choosePatched(record, files);
+  const { patch, lines } =
+    patched.size === 0
+      ? { patch: '', lines: undefined }
+      : await record.withScratch((cwd) => diff(record, cwd, [...patched]));
+  return {
+    patch,
+    files: files.map((change) => ({
+      ...describeChange(change),
+      inPatch: patched.has(change),
+      lines: lines?.get(change.path),
+    })),
+  };
+}
+
+function choosePatched({ blobs }: CheckoutRecord, changes: Change[]): Set<Change> {
+  const bytesOf = (entry?: Entry): number =>
+    entry?.digest ? (statsOf(blobs.fileOf(entry.digest))?.size ?? 0) : 0;
+  const sized = changes
+    .filter(({ path, ignored }) => !ignored && !IN_GIT_DIR.test(path))
+    .map((change) => ({ change, bytes: bytesOf(change.before) + bytesOf(change.after) }))
+    .sort((one, other) => one.bytes - other.bytes);
+  let room = MAX_PATCHED_BYTES;
+  return new Set(sized.filter(({ bytes }) => (room -= bytes) >= 0).map(({ change }) => change));
+}
+
+/** In a repository of its own, so that no setting or filter of the person's changes the patch. */
+async function diff(
+  record: CheckoutRecord,
+  cwd: string,
+  changes: Change[],
+): Promise<{ patch: string; lines: Map<string, PatchedFile['lines']> }> {
+  const variables = { GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+  const git: Git = {
+    cwd,
+    env: { PATH: record.git.env.PATH },
+    variables,
+    settings: [['core.protectNTFS', 'false']],
+  };
+  await runGit(git, ['init', '--quiet', '--bare', '--template=']);
+  const trees = [
+    await writeTree(record, git, changes, 'before'),
+    await writeTree(record, git, changes, 'after'),
+  ];
+
+  const lines = new Map<string, PatchedFile['lines']>();
+  for (const row of await runRaw(git, ['diff-tree', '-r', '-z', '--numstat', ...trees])) {
+    const [, added, removed, path] = /^(\d+)\t(\d+)\t(.*)$/s.exec(row) ?? [];
+    if (path !== undefined) lines.set(path, { added: Number(added), removed: Number(removed) });
+  }
+  const sectionsOf = async (settings: Git['settings']): Promise<string[]> => {
+    const all = await runGit({ ...git, settings }, ['diff-tree', '-p', '--binary', ...trees], {
+      encoding: 'latin1',
+    });
+    return all.split(/(?<=\n)(?=diff --git )/);
+  };
+  const isText = (section: string): boolean => isUtf8(Buffer.from(section, 'latin1'));
+  const [sections, allBinary] = [await sectionsOf([]), `${cwd}/all-binary`];
+  await writeFile(allBinary, '* -diff\n');
+  // Text in another encoding goes as binary, or the patch would not survive being text itself.
+  const binary = sections.every(isText) ? [] : await sectionsOf([['core.attributesFile', allBinary]]);
+  return {
+    patch: toText(sections.map((section, at) => (isText(section) ? section : binary[at])).join('')),
+    lines,
+  };
+}
+
+async function writeTree(
+  { blobs }: CheckoutRecord,
+  git: Git,
+  changes: Change[],
+  side: 'before' | 'after',
+): Promise<string> {
+  const files = changes.flatMap(({ path, [side]: entry }) =>
+    entry?.digest ? { path, ...entry, digest: entry.digest } : [],
+  );
+  const input = files.map(({ digest }) => `${blobs.fileOf(digest)}\n`).join('');
+  const ids = (await runGit(git, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input })).split(
+    '\n',
+  );
+  const modeOf = (entry: Entry): string =>
+    kindOf(entry) === 'link' ? '120000' : entry.mode & 0o100 ? '100755' : '100644';
+  const withIndex = { ...git, variables: { ...git.variables, GIT_INDEX_FILE: `${git.cwd}/index-${side}` } };
+  const records = files.map((file, at) => `${modeOf(file)} ${ids[at] ?? ''}\t${file.path}`);
+  await runRaw(withIndex, ['update-index', '-z', '--index-info'], records);
+  return (await runGit(withIndex, ['write-tree'])).trim();
+}

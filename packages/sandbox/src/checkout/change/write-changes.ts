@@ -1,0 +1,70 @@
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+} from 'node:fs';
+import type { PathLike } from 'node:fs';
+import type { Blobs } from '../blobs.ts';
+import { inWorkingOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
+import type { LentPermissions } from '../permissions.ts';
+import { childOf, onDisk, parentOf, statsAt } from '../raw-files.ts';
+
+/** Always the same, so that a repeat finds the one that a killed command left. */
+const DRAFT = '.farero-draft';
+
+/** Makes the changes of a `Draft`. Each file is replaced in one step, so it is always whole. */
+export function writeChanges(
+  top: string,
+  changes: Change[],
+  blobs: Blobs,
+  permissions: LentPermissions,
+): void {
+  const opened = new Set<string>();
+  const open = (folder: string): void => {
+    if (opened.has(folder)) return;
+    if (folder !== '') open(parentOf(folder));
+    const stats = statsAt(top, folder);
+    if (stats) permissions.lend(folder, stats);
+    opened.add(folder);
+  };
+
+  for (const { path, before, after } of inWorkingOrder(changes)) {
+    open(parentOf(path));
+    permissions.forget(path);
+    opened.delete(path);
+    const [file, draft] = [onDisk(top, path), onDisk(top, draftBeside(path))];
+    const [wasFolder, isFolder] = [before, after].map((entry) => kindOf(entry) === 'folder');
+    if (after && wasFolder && isFolder) {
+      chmodSync(file, after.mode & PERMISSIONS);
+      continue;
+    }
+    try {
+      if (after) make(draft, after, blobs);
+      if (wasFolder) rmdirSync(file);
+      else if (before && (after === undefined || isFolder)) unlinkSync(file);
+      if (after) renameSync(draft, file);
+    } catch (error) {
+      rmSync(draft, { force: true, recursive: true });
+      throw error;
+    }
+  }
+}
+
+/** Where `path` is made before it is put in place. */
+export function draftBeside(path: string): string {
+  return childOf(parentOf(path), DRAFT);
+}
+
+function make(path: PathLike, entry: Entry, blobs: Blobs): void {
+  const { mode, digest = '' } = entry;
+  if (kindOf(entry) === 'link') return symlinkSync(blobs.read(digest), path);
+  if (kindOf(entry) === 'folder') mkdirSync(path);
+  else copyFileSync(blobs.fileOf(digest), path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  chmodSync(path, mode & PERMISSIONS);
+}

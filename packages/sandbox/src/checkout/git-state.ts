@@ -1,0 +1,152 @@
+// With no sandbox, a writer can also stage, commit and switch branches.
+import { createHash } from 'node:crypto';
+import { constants } from 'node:fs';
+import { chmod, copyFile, link, rename, rm, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, FareroError, own } from '@farero/base';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { askGit, runGit, type Git } from '../git/git.ts';
+import { statsOf } from '../paths.ts';
+import type { Blobs } from './blobs.ts';
+import { PERMISSIONS } from './entries.ts';
+
+export interface Head {
+  /** Absent if HEAD is detached. */
+  branch?: string;
+  /** Absent before the first commit. */
+  commit?: string;
+}
+
+export interface GitState extends Head {
+  /** The commit of each local branch. */
+  tips: Record<string, string>;
+  /** When HEAD, its branch or the index was last written. */
+  changedMs: number;
+  /** The index file, with its time, by which git knows which of its entries to doubt. */
+  index?: { digest: string; mode: number; modifiedMs: number };
+  /** A digest of what is staged, which a mere `git status` does not change. */
+  staged: string;
+}
+
+export interface GitChange {
+  before: GitState;
+  after: GitState;
+}
+
+export async function readHead(git: Git): Promise<Head> {
+  if (gitFoldersOf(git.cwd) === undefined) return {};
+  const [branch, commit] = await Promise.all([
+    askGit(git, ['branch', '--show-current']),
+    askGit(git, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+  ]);
+  return { branch, commit };
+}
+
+/** Undefined if the folder has no repository of its own. */
+export async function readGitState(git: Git, blobs: Blobs): Promise<GitState | undefined> {
+  const gitDir = gitFoldersOf(git.cwd)?.own;
+  if (gitDir === undefined || !statsOf(join(gitDir, 'HEAD'))) return undefined;
+  const stats = statsOf(join(gitDir, 'index'));
+  const [head, refs = '', entries, digest] = await Promise.all([
+    readHead(git),
+    askGit(git, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads']),
+    askGit(git, ['ls-files', '-v', '--stage']),
+    stats?.isFile() ? blobs.addFile(join(gitDir, 'index')) : undefined,
+  ]);
+  const staged = createHash('sha256')
+    .update(entries ?? '')
+    .digest('hex');
+  const changedMs = Math.max(
+    ...['index', 'HEAD', 'logs/HEAD'].map((name) => statsOf(join(gitDir, name))?.ctimeMs ?? 0),
+  );
+  return {
+    ...head,
+    tips: Object.fromEntries(refs.split('\n').map((line) => line.split(' ') as [string, string])),
+    changedMs,
+    staged,
+    index: stats && digest ? { digest, mode: stats.mode, modifiedMs: stats.mtimeMs } : undefined,
+  };
+}
+
+/** Whether HEAD and what is staged are alike. */
+export function isSameGitState(one: GitState | undefined, other: GitState): boolean {
+  return (
+    one !== undefined &&
+    one.branch === other.branch &&
+    one.commit === other.commit &&
+    one.staged === other.staged
+  );
+}
+
+/** Follows the changes from git's state as it is now, for as long as each starts where the last one ended. */
+export async function planGitChange(
+  git: Git,
+  blobs: Blobs,
+  changes: GitChange[],
+): Promise<{ change?: GitChange; isLeft: boolean }> {
+  const now = changes.length === 0 ? undefined : await readGitState(git, blobs);
+  let [state, isLeft] = [now, false];
+  for (const { before, after } of changes) {
+    // The branch that HEAD goes to may have had commits since.
+    const isFree = [before, after].some((one) => tipOf(now, after) === tipOf(one, after));
+    if (isSameGitState(state, before) && (isFree || state?.branch === after.branch)) state = after;
+    else isLeft ||= !isSameGitState(before, after) && !isSameGitState(state, after);
+  }
+  return { change: now && state && state !== now ? { before: now, after: state } : undefined, isLeft };
+}
+
+/** Sets the index and HEAD to `after`. It may be repeated, and leaves whatever is by now neither that nor `before`. */
+export async function writeGitState(git: Git, blobs: Blobs, { before, after }: GitChange): Promise<void> {
+  const now = await readGitState(git, blobs);
+  const gitDir = gitFoldersOf(git.cwd)?.own;
+  if (now === undefined || gitDir === undefined) return;
+  if ([before.staged, after.staged].includes(now.staged)) await writeIndex(gitDir, blobs, after);
+  if (now.branch !== before.branch || now.commit !== before.commit) return;
+
+  const reason = ['-m', 'farero: take back or restore the commits of a run'];
+  const [ref, tip] = [`refs/heads/${after.branch ?? ''}`, tipOf(before, after)];
+  if (after.branch === undefined) {
+    await runGit(git, ['update-ref', ...reason, '--no-deref', 'HEAD', after.commit ?? '']);
+    return;
+  }
+  if (tip !== after.commit && tipOf(now, after) === tip)
+    await runGit(git, [
+      'update-ref',
+      ...reason,
+      ...(after.commit ? [ref, after.commit] : ['-d', ref]),
+      tip ?? '',
+    ]);
+  if (after.branch !== now.branch) await runGit(git, ['symbolic-ref', ...reason, 'HEAD', ref]);
+}
+
+/** Where `state` has the branch of `head`. */
+function tipOf(state: GitState | undefined, { branch }: Head): string | undefined {
+  return branch === undefined ? undefined : own(state?.tips, branch);
+}
+
+/** Under git's own lock. The lock is a link to the draft, so that one which a killed command left is known as ours. */
+async function writeIndex(gitDir: string, blobs: Blobs, { index }: GitState): Promise<void> {
+  const [file, lock, draft] = [
+    join(gitDir, 'index'),
+    join(gitDir, 'index.lock'),
+    join(gitDir, 'index.farero'),
+  ];
+  const left = statsOf(draft);
+  if (left && left.ino === statsOf(lock)?.ino) await rm(lock);
+  await rm(draft, { force: true });
+  if (index === undefined) return rm(file, { force: true });
+  try {
+    await copyFile(blobs.fileOf(index.digest), draft, constants.COPYFILE_EXCL);
+    await chmod(draft, index.mode & PERMISSIONS);
+    await utimes(draft, index.modifiedMs / 1000, index.modifiedMs / 1000);
+    await link(draft, lock);
+    await rename(lock, file);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    throw new FareroError('refused', 'index-locked', `Git's index is locked by ${lock}.`, {
+      hint: 'Let the other git command finish, or remove that file if none is running. Then repeat the command.',
+    });
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

@@ -1,0 +1,28 @@
+import { recordsOf, tryGit, type Git } from '../git/git.ts';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { parentOf, statsAt, toText } from './raw-files.ts';
+
+/** Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked. */
+export async function ignoredAmong(git: Git, repositories: string[], paths: string[]): Promise<Set<string>> {
+  const ignored = new Set<string>();
+  const realFolders = new Map([['', true]]);
+  const isRealFolder = (path: string): boolean => {
+    const isReal =
+      realFolders.get(path) ?? (isRealFolder(parentOf(path)) && !statsAt(git.cwd, path)?.isSymbolicLink());
+    realFolders.set(path, isReal);
+    return isReal;
+  };
+  // Git stops at a path that leads through a link.
+  const askable = paths.filter((path) => isRealFolder(parentOf(path)));
+  for (const prefix of repositories) {
+    const cwd = `${git.cwd}/${toText(prefix)}`;
+    const own = askable.filter((path) => repositories.findLast((one) => path.startsWith(one)) === prefix);
+    if (own.length === 0 || gitFoldersOf(cwd) === undefined) continue;
+    // The dot keeps a name that begins with a colon from being read as a pattern.
+    const input = Buffer.from(own.map((path) => `./${path.slice(prefix.length)}\0`).join(''), 'latin1');
+    const args = ['check-ignore', '--no-index', '-z', '--stdin'];
+    const { stdout } = await tryGit({ ...git, cwd }, args, { input, encoding: 'latin1' });
+    for (const path of recordsOf(stdout)) ignored.add(prefix + path.slice('./'.length));
+  }
+  return ignored;
+}

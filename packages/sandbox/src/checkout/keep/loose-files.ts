@@ -1,0 +1,103 @@
+import type { Stats } from 'node:fs';
+import type { Git } from '../../git/git.ts';
+import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
+import type { Size } from '../../workspace/size.ts';
+import { kindOf } from '../entries.ts';
+import { ignoredAmong } from '../ignored-paths.ts';
+import { childrenOf, isInside, statsAt, toText, walk } from '../raw-files.ts';
+import { isInScope, type Scope } from './scope.ts';
+
+export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+const MAX_KEPT: Size = { files: 50_000, bytes: 1024 * 1024 * 1024 };
+
+/** What git has no copy of. */
+export interface LooseFiles {
+  /** To be copied, with their folders. */
+  taken: Map<string, Stats>;
+  /** Folders that tools make again. */
+  rebuilt: string[];
+  /** Too large to copy, or unreadable. */
+  unkept: string[];
+}
+
+export interface LooseOptions {
+  git: Git;
+  /** The prefix of each repository, outermost first. */
+  repositories: string[];
+  /** Files that get room before any other. */
+  first?: Iterable<string>;
+  canRead: (path: string, stats: Stats) => boolean;
+}
+
+interface Part extends LooseFiles {
+  path: string;
+  size: Size;
+}
+
+/** Chooses what to copy of `paths` and all below them. The smallest go first, and each goes whole or not at all. */
+export async function chooseLooseFiles(
+  scope: Scope,
+  paths: Iterable<string>,
+  options: LooseOptions,
+): Promise<LooseFiles> {
+  const chosen: LooseFiles = { taken: new Map(), rebuilt: [], unkept: [] };
+  const outermost = [...paths].flatMap((path) => openUpTo(scope, path, chosen.taken));
+  const suspects = outermost.filter((path) => {
+    const folder = `${scope.top}/${toText(path)}`;
+    return isRebuilt(folder, { ignored: true }) && !isRebuilt(folder, { ignored: false });
+  });
+  // Only for the outermost: a project inside an ignored folder may have its sources in `lib`.
+  const ignored = await ignoredAmong(options.git, options.repositories, suspects);
+  const measure = (path: string): Part => measurePart(scope, path, ignored, options);
+  const smallestFirst = (some: Iterable<string>): Part[] =>
+    Array.from(some, measure).sort((one, other) => shareOf(one.size) - shareOf(other.size));
+
+  let used: Size = { files: 0, bytes: 0 };
+  for (const part of [...smallestFirst(options.first ?? []), ...smallestFirst(outermost)]) {
+    const total = { files: used.files + part.size.files, bytes: used.bytes + part.size.bytes };
+    // A link could not be made read-only.
+    if (shareOf(total) > 1 && !part.taken.get(part.path)?.isSymbolicLink()) {
+      chosen.unkept.push(part.path);
+      continue;
+    }
+    used = total;
+    for (const [path, stats] of part.taken) chosen.taken.set(path, stats);
+    for (const path of part.rebuilt) chosen.rebuilt.push(path);
+    for (const path of part.unkept) chosen.unkept.push(path);
+  }
+  return chosen;
+}
+
+/** A folder that holds the working folder is taken by its parts, so that one large part does not lock the others. */
+function openUpTo(scope: Scope, path: string, taken: Map<string, Stats>): string[] {
+  const stats = isInScope(scope, path) && isInside(path, scope.folder) && statsAt(scope.top, path);
+  if (!stats) return isInScope(scope, path) ? [path] : [];
+  taken.set(path, stats);
+  return childrenOf(scope.top, path).flatMap((child) => openUpTo(scope, child, taken));
+}
+
+/** Stops looking once the part is over the limit by itself. */
+function measurePart(scope: Scope, start: string, ignored: Set<string>, { canRead }: LooseOptions): Part {
+  const part: Part = { path: start, size: { files: 0, bytes: 0 }, taken: new Map(), rebuilt: [], unkept: [] };
+  const takes = (path: string, stats: Stats): boolean => {
+    if (!isInScope(scope, path) || kindOf(stats) === 'other') return false;
+    const isOfTool =
+      stats.isDirectory() && isRebuilt(`${scope.top}/${toText(path)}`, { ignored: ignored.has(path) });
+    if (isOfTool) part.rebuilt.push(path);
+    else if (stats.size > MAX_FILE_BYTES || !canRead(path, stats)) part.unkept.push(path);
+    else return true;
+    return false;
+  };
+  for (const [path, stats] of walk(scope.top, start, takes)) {
+    part.taken.set(path, stats);
+    if (stats.isDirectory()) continue;
+    part.size.files += 1;
+    part.size.bytes += stats.size;
+    if (shareOf(part.size) > 1) break;
+  }
+  return part;
+}
+
+function shareOf({ files, bytes }: Size): number {
+  return Math.max(files / MAX_KEPT.files, bytes / MAX_KEPT.bytes);
+}

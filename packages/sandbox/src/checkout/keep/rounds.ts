@@ -1,0 +1,103 @@
+// A round lasts while one process drives a run. What the person does between two rounds is not the run's.
+import { utimesSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { statsOf } from '../../paths.ts';
+import { unshareDependencies } from '../../seal/unshare-files.ts';
+import { finishEdit } from '../change/make-edit.ts';
+import { readGitState, readHead, type GitChange } from '../git-state.ts';
+import { toText } from '../raw-files.ts';
+import type { CheckoutRecord, Edit } from '../record.ts';
+import { compareWithKept } from './compare.ts';
+import { readKeptState, stateFile, writeKeptState, type KeptState } from './kept-state.ts';
+import { surveyCheckout, type KeepOptions } from './survey.ts';
+
+const HEARTBEAT_MS = 250;
+/** How long after its owner's last heartbeat a writer may still have been at work. */
+const GRACE_MS = 1000;
+
+/** Keeps the checkout's state. Call it before any writer starts. Gives what could not be kept, from the top. */
+export async function beginRound(record: CheckoutRecord, options: KeepOptions): Promise<string[]> {
+  await endCutRound(record);
+  await finishEdit(record);
+  const { workspace, git, blobs } = record;
+  const [survey, gitState] = await Promise.all([
+    surveyCheckout(workspace, options),
+    options.sandboxed || workspace.root === undefined ? undefined : readGitState(git, blobs),
+  ]);
+  if (options.sandboxed) {
+    // Now, or the copies that it makes would count as a writer's changes.
+    const untracked = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
+    await unshareDependencies(workspace, options.user, untracked);
+  }
+  const folder = await record.keptFolder();
+  await rm(folder, { recursive: true, force: true });
+  await writeKeptState(folder, survey, gitState);
+  return survey.unkept.map(toText);
+}
+
+/** What the open round could not keep, from the top. */
+export async function readUnkept(record: CheckoutRecord): Promise<string[]> {
+  return (await readKeptState(await record.keptFolder()))?.unkept.map(toText) ?? [];
+}
+
+/** Notes that the round's writers may be at work, until the function that it gives is called. */
+export function startHeartbeat(record: CheckoutRecord): () => void {
+  const beat = async (): Promise<void> =>
+    utimesSync(stateFile(await record.keptFolder()), new Date(), new Date());
+  // It fails if there is no open round.
+  const timer = setInterval(() => void beat().catch(() => clearInterval(timer)), HEARTBEAT_MS).unref();
+  return () => clearInterval(timer);
+}
+
+/** Records what the open round changed, and drops the copies of all else. Call it once its writers are gone. */
+export async function endRound(record: CheckoutRecord, until?: number): Promise<void> {
+  const folder = await record.keptFolder();
+  const state = await readKeptState(folder);
+  if (state === undefined) return;
+  const { git, blobs } = record;
+  const comparison = await record.withFiles((permissions) =>
+    compareWithKept(folder, state, { env: git.env, blobs, permissions, until }),
+  );
+  const gitChange = await gitChangeOf(record, state, until);
+  const edit = await record.addEdit({ ...comparison, git: gitChange });
+  const { rounds, steps } = await record.readLedger();
+  if (gitChange || Object.values(comparison).flat().length > 0) {
+    // After a crash, HEAD may have been moved since.
+    const { branch, commit } =
+      gitChange?.after ?? (until === undefined ? await readHead(git) : record.workspace);
+    steps.push({ edit, rounds: [rounds.length], works: [], conflicts: [], head: { branch, commit } });
+  }
+  await record.writeLedger({ rounds: [...rounds, edit], steps });
+  await rm(folder, { recursive: true, force: true });
+}
+
+/** Ends a round whose owner has died. The person may have worked on since. */
+export async function endCutRound(record: CheckoutRecord): Promise<void> {
+  const heartbeat = statsOf(stateFile(await record.keptFolder()))?.mtimeMs;
+  if (heartbeat !== undefined) await endRound(record, heartbeat + GRACE_MS);
+}
+
+/** What the open round has changed so far, if there is one. It only reads the checkout. */
+export async function peekAtRound(record: CheckoutRecord): Promise<Edit | undefined> {
+  const folder = await record.keptFolder();
+  const [state, heartbeat] = [await readKeptState(folder), statsOf(stateFile(folder))?.mtimeMs];
+  if (state === undefined || heartbeat === undefined) return undefined;
+  record.requireCheckout();
+  return compareWithKept(folder, state, {
+    env: record.git.env,
+    blobs: record.blobs,
+    until: heartbeat + GRACE_MS,
+  });
+}
+
+async function gitChangeOf(
+  { git, blobs }: CheckoutRecord,
+  { git: before }: KeptState,
+  until = Infinity,
+): Promise<GitChange | undefined> {
+  const after = before && (await readGitState(git, blobs));
+  if (after === undefined || before === undefined || after.changedMs > until) return undefined;
+  const isSame = (['branch', 'commit'] as const).every((key) => before[key] === after[key]);
+  return isSame && before.index?.digest === after.index?.digest ? undefined : { before, after };
+}

@@ -1,0 +1,43 @@
+import { accessSync, chmodSync, constants, type Stats } from 'node:fs';
+import { PERMISSIONS } from './entries.ts';
+import { onDisk } from './raw-files.ts';
+
+export function isReadable(top: string, path: string, stats: Stats): boolean {
+  try {
+    if (!stats.isSymbolicLink())
+      accessSync(onDisk(top, path), constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A writer may take the person's own permissions off their files. This gives them back for a moment. */
+export class LentPermissions {
+  readonly #top: string;
+  readonly #realModes = new Map<string, number>();
+
+  constructor(top: string) {
+    this.#top = top;
+  }
+
+  /** Makes a file readable, or a folder usable, if it is the person's. */
+  lend(path: string, stats: Stats): void {
+    const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
+    if ((stats.mode & needed) === needed || stats.uid !== process.getuid?.() || stats.uid === 0) return;
+    this.#realModes.set(path, stats.mode);
+    chmodSync(onDisk(this.#top, path), (stats.mode & PERMISSIONS) | needed);
+  }
+
+  /** For a path that is about to be replaced, or given another mode. */
+  forget(path: string): void {
+    this.#realModes.delete(path);
+  }
+
+  /** Deepest first, while the way there is still open. */
+  takeBack(): void {
+    for (const [path, mode] of [...this.#realModes].sort(([one], [other]) => other.length - one.length))
+      chmodSync(onDisk(this.#top, path), mode & PERMISSIONS);
+    this.#realModes.clear();
+  }
+}

@@ -1,0 +1,56 @@
+// A file's name need not be UTF-8. So a path here goes from the top of the checkout, with one character for each byte,
+// as `runRaw` gives it. The top itself is ''.
+import { lstatSync, readdirSync, type PathLike, type Stats } from 'node:fs';
+import { unlessOutOfReach } from '../paths.ts';
+
+const NOT_ASCII = /[\x80-\xff]/;
+
+export function onDisk(top: string, path: string): PathLike {
+  if (!NOT_ASCII.test(path)) return `${top}/${path}`;
+  return Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]);
+}
+
+export function toRaw(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+/** For people, and for programs that take a path as text. */
+export function toText(path: string): string {
+  return Buffer.from(path, 'latin1').toString();
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return folder === '' || (path.startsWith(folder) && (path[folder.length] ?? '/') === '/');
+}
+
+export function statsAt(top: string, path: string): Stats | undefined {
+  return unlessOutOfReach(() => lstatSync(onDisk(top, path), { throwIfNoEntry: false }));
+}
+
+export function childrenOf(top: string, folder: string): string[] {
+  const names = unlessOutOfReach(() => readdirSync(onDisk(top, folder), 'latin1')) ?? [];
+  return names.map((name) => childOf(folder, name));
+}
+
+/** Yields `path` and all below it, each folder before what it holds. Follows no link, and enters no folder unasked. */
+export function* walk(
+  top: string,
+  path: string,
+  takes: (path: string, stats: Stats) => boolean = () => true,
+): Generator<[path: string, stats: Stats]> {
+  const waiting = [path];
+  for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
+    const stats = statsAt(top, next);
+    if (stats === undefined || !takes(next, stats)) continue;
+    yield [next, stats];
+    if (stats.isDirectory()) for (const child of childrenOf(top, next)) waiting.push(child);
+  }
+}

@@ -1,0 +1,37 @@
+import { runGit, type Git } from '../git/git.ts';
+
+/** Of one answer from git, which is held in memory. */
+const BATCH_BYTES = 64 * 1024 * 1024;
+
+/** Yields the content of each object that git has. `size` is what the caller expects, and only bounds a batch. */
+export async function* readObjects<Wanted extends { id: string; size: number }>(
+  git: Git,
+  wanted: Wanted[],
+): AsyncGenerator<[Wanted, Buffer]> {
+  for (const batch of inBatches(wanted)) {
+    const input = batch.map(({ id }) => `${id}\n`).join('');
+    const output = await runGit(git, ['cat-file', '--batch=%(objectsize)'], { input, encoding: 'latin1' });
+    let at = 0;
+    for (const one of batch) {
+      const start = output.indexOf('\n', at) + 1;
+      // In place of a size, git says "ID missing".
+      const size = Number(output.slice(at, start));
+      at = Number.isNaN(size) ? start : start + size + 1;
+      if (!Number.isNaN(size)) yield [one, Buffer.from(output.slice(start, start + size), 'latin1')];
+    }
+  }
+}
+
+function inBatches<Sized extends { size: number }>(all: Sized[]): Sized[][] {
+  const batches: Sized[][] = [];
+  let room = -1;
+  for (const one of all) {
+    if (one.size > room) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    batches.at(-1)?.push(one);
+    room -= one.size;
+  }
+  return batches;
+}

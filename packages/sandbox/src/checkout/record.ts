@@ -1,0 +1,127 @@
+import { mkdir, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, FareroError, replaceFile } from '@farero/base';
+import { isRealFolder, statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
+import type { Git } from '../git/git.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
+import { Blobs } from './blobs.ts';
+import type { BranchWork } from './change/branch-changes.ts';
+import type { Change } from './entries.ts';
+import type { GitChange, Head } from './git-state.ts';
+import type { Comparison } from './keep/compare.ts';
+import { LentPermissions } from './permissions.ts';
+
+/** What writers, `apply` or `undo` did to a checkout in one go. */
+export interface Edit extends Partial<Comparison> {
+  changes: Change[];
+  git?: GitChange;
+}
+
+/** An edit that `undo` would take back. */
+export interface Step {
+  edit: string;
+  /** The places in `Ledger.rounds` of those that it made. */
+  rounds: number[];
+  works: BranchWork[];
+  /** Where HEAD was once it had been made. */
+  head?: Head;
+  /** The files that `apply` could not merge, each with the digest of what it left there. */
+  conflicts: { path: string; digest?: string }[];
+}
+
+/** Edits are named by their digest in the record's blobs. */
+export interface Ledger {
+  /** What the run's writers did: an edit for each time that it was started or resumed. */
+  rounds: string[];
+  /** Oldest first. */
+  steps: Step[];
+  /** Written before the first file is touched, and taken out after the last. `steps` count it as made. */
+  unfinished?: { command: 'apply' | 'undo'; edit: string };
+}
+
+/** All that one run has done to a checkout, with both sides of each change. It lies in a folder that agents cannot reach. */
+export class CheckoutRecord {
+  readonly folder: string;
+  readonly workspace: Workspace;
+  /** Runs at the top of the checkout. */
+  readonly git: Git;
+  readonly blobs: Blobs;
+
+  constructor(folder: string, workspace: Workspace, env: Environment = process.env) {
+    this.folder = folder;
+    this.workspace = workspace;
+    this.git = { cwd: topOf(workspace), env };
+    this.blobs = new Blobs(join(folder, 'blobs'));
+  }
+
+  async readLedger(): Promise<Ledger> {
+    try {
+      return JSON.parse(await readFile(this.#ledgerFile, 'utf8')) as Ledger;
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return { rounds: [], steps: [] };
+      throw error;
+    }
+  }
+
+  /** Whether the checkout's state was ever kept. */
+  async hasRounds(): Promise<boolean> {
+    return (await this.readLedger()).rounds.length > 0 || statsOf(await this.keptFolder()) !== undefined;
+  }
+
+  /** Of the open round. It is named by the round's number, so one write of the ledger both records a round and closes it. */
+  async keptFolder(): Promise<string> {
+    return join(this.folder, `kept-${(await this.readLedger()).rounds.length}`);
+  }
+
+  writeLedger(ledger: Ledger): Promise<void> {
+    return replaceFile(this.#ledgerFile, JSON.stringify(ledger), 0o600);
+  }
+
+  readEdit(digest: string): Edit {
+    return JSON.parse(this.blobs.read(digest).toString()) as Edit;
+  }
+
+  addEdit(edit: Edit): Promise<string> {
+    return this.blobs.add(JSON.stringify(edit));
+  }
+
+  /** For all work on the checkout's files. */
+  async withFiles<Result>(work: (permissions: LentPermissions) => Promise<Result>): Promise<Result> {
+    this.requireCheckout();
+    const permissions = new LentPermissions(this.git.cwd);
+    try {
+      return await work(permissions);
+    } finally {
+      permissions.takeBack();
+    }
+  }
+
+  /** Lends a new, empty folder. */
+  async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const folder = await realpath(await mkdtemp(join(this.folder, 'scratch-')));
+    try {
+      return await work(folder);
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  requireCheckout(): void {
+    const top = this.git.cwd;
+    if (isRealFolder(top)) return;
+    throw new FareroError(
+      'refused',
+      'no-workspace',
+      `The run worked in ${top}, which has been moved or removed.`,
+      {
+        hint: 'Move the folder back, or put a new clone of the repository there. Then repeat the command.',
+      },
+    );
+  }
+
+  get #ledgerFile(): string {
+    return join(this.folder, 'ledger.json');
+  }
+}

@@ -1,0 +1,21 @@
+import { combineChanges } from './change/combine.ts';
+import type { Change } from './entries.ts';
+import { peekAtRound } from './keep/rounds.ts';
+import { toText } from './raw-files.ts';
+import type { CheckoutRecord } from './record.ts';
+
+/** What the run's writers did in the checkout itself. Undefined if its state was never kept. */
+export async function readRoundChanges(
+  record: CheckoutRecord,
+): Promise<{ changes: Change[]; unkept: string[] } | undefined> {
+  const { rounds } = await record.readLedger();
+  const edits = [...rounds.map((round) => record.readEdit(round)), (await peekAtRound(record)) ?? []].flat();
+  if (edits.length === 0) return undefined;
+  return {
+    changes: await combineChanges(
+      record,
+      edits.map(({ changes }) => changes),
+    ),
+    unkept: [...new Set(edits.flatMap(({ unkept = [] }) => unkept))].map(toText).sort(),
+  };
+}

@@ -1,0 +1,199 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { treeState } from '../../../../tools/testing/tree-state.ts';
+import { readRoundChanges } from '../../src/index.ts';
+import {
+  addSubmodule,
+  commit,
+  git,
+  repository,
+  shell,
+  temporaryFolder,
+  tripwire,
+  write,
+} from '../support/files.ts';
+import { openRecord } from './support.ts';
+
+const read = (top, file) => readFileSync(join(top, file), 'utf8');
+const copiesOf = ({ record }) => readdirSync(join(record.folder, 'kept-0/files'));
+
+/** Files that were written a moment ago are copied whatever git says. */
+const settle = () => vi.setSystemTime(Date.now() + 3_600_000);
+beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true }));
+afterEach(() => void vi.useRealTimers());
+
+test('only what git lacks is copied, and once the round ends only what changed stays', async () => {
+  const top = repository({
+    '.gitignore': '.env\nnode_modules\n',
+    clean: 'clean',
+    edited: '1',
+    'dir/gone': 'gone',
+  });
+  write(top, { edited: 'mine', draft: 'draft', '.env': 'secret', 'node_modules/a/index.js': '' });
+  const run = await openRecord(top);
+  settle();
+  await run.begin();
+  expect(
+    copiesOf(run)
+      .map((name) => read(run.record.folder, `kept-0/files/${name}`))
+      .sort(),
+  ).toEqual(['draft', 'mine', 'secret']);
+
+  await run.round('rm -r dir draft');
+  expect(await run.changed()).toEqual(['deleted dir/gone', 'deleted draft']);
+  expect((await shell('grep -rl secret .', run.record.folder)).stdout).toBe('');
+});
+
+test.each([
+  ['a filter that drops something', '*.nb filter=strip', 'code\noutput\n'],
+  ['a filter that keeps the size', '*.nb filter=rot', 'code\n'],
+  ['mixed line endings', '* text=auto', 'one\r\ntwo\n'],
+  ['an ident', '*.nb ident', '$Id: anything $\n'],
+])('a file that git calls unchanged comes back as it was, with %s', async (_, attributes, content) => {
+  const top = repository({ '.gitattributes': `${attributes}\n` });
+  git(top, 'config', 'filter.strip.clean', 'grep -v output');
+  git(top, 'config', 'filter.rot.clean', 'tr a-z n-za-m');
+  utimesSync(join(write(top, { 'a.nb': content }), 'a.nb'), 1, 1);
+  commit(top, {});
+  expect(git(top, 'status', '--short')).toBe('');
+  const run = await openRecord(top);
+  settle();
+  await run.round('rm a.nb');
+  await run.undo();
+  expect(read(top, 'a.nb')).toBe(content);
+});
+
+test('a file of Git LFS is not copied, and comes back whole', async () => {
+  const top = repository({ '.gitattributes': '*.bin filter=lfs -text\n' });
+  git(top, 'lfs', 'install', '--local');
+  utimesSync(join(write(top, { 'a.bin': 'large'.repeat(1000) }), 'a.bin'), 1, 1);
+  commit(top, {});
+  const run = await openRecord(top);
+  settle();
+  await run.begin();
+  expect(copiesOf(run)).toEqual([]);
+  await run.round('echo other > a.bin');
+  await run.undo();
+  expect(read(top, 'a.bin')).toBe('large'.repeat(1000));
+});
+
+test('submodules and nested repositories come back, and no program of theirs is run', async () => {
+  const [top, { program, mark }] = [repository({ 'dir/a': '1', '.gitignore': 'inner\n' }), tripwire()];
+  write(addSubmodule(top, 'sub', repository({ a: 'a', b: 'b', '.gitignore': '.env\n' })), {
+    b: 'mine',
+    '.env': '1',
+  });
+  repository({ 'package.json': '{}', 'lib/source.js': 'only here' }, join(top, 'inner'));
+  git(join(top, 'dir'), 'init');
+  for (const folder of [top, join(top, 'sub')]) {
+    write(folder, { '.gitattributes': '* filter=x\n' });
+    for (const key of ['filter.x.clean', 'core.fsmonitor']) git(folder, 'config', key, program);
+  }
+  const run = await openRecord(top);
+  rmSync(mark, { force: true });
+  const first = treeState(top);
+  settle();
+  await run.round('rm -rf inner dir sub/a sub/b sub/.env');
+  expect(await run.changed()).toEqual(
+    expect.arrayContaining(['deleted sub/.env (ignored)', 'deleted sub/a']),
+  );
+  await run.undo();
+  expect(treeState(top)).toEqual(first);
+  expect(existsSync(mark)).toBe(false);
+});
+
+test('folders that tools rebuild are only named, and those that merely have such a name are kept', async () => {
+  const top = repository({
+    '.gitignore': 'dist\nout\nnode_modules\n',
+    'web/package.json': '{}',
+    'data/a': '',
+  });
+  write(top, {
+    'web/dist/a.js': '1',
+    'node_modules/a/a.js': '1',
+    'web/lib/new.js': '1',
+    'data/out/results': '1',
+  });
+  const run = await openRecord(top);
+  await run.round('rm -r web/dist web/lib data/out; echo 2 > node_modules/a/a.js; mkdir __pycache__');
+  expect(await run.undo()).toMatchObject({
+    files: [{ path: 'data/out/results' }, { path: 'web/lib/new.js' }],
+    unkept: ['__pycache__/', 'node_modules/', 'web/dist/'],
+  });
+});
+
+test('what is too large is named, and the rest of its folder is kept', async () => {
+  const top = write(repository(), { 'data/huge': '', 'data/small': '1' });
+  truncateSync(join(top, 'data/huge'), 300 * 1024 * 1024);
+  for (let part = 0; part < 5; part++)
+    truncateSync(join(write(top, { [`set/${part}`]: '' }), `set/${part}`), 250 * 1024 * 1024);
+  const run = await openRecord(top);
+  expect(await run.begin()).toEqual(['data/huge', 'set']);
+  expect(copiesOf(run)).toHaveLength(1);
+});
+
+test("in a sandbox, only the working folder and none of git's state is the run's", async () => {
+  const top = repository({ 'here/a': '1', 'there/a': '1' });
+  mkdirSync(join(top, 'here/home'));
+  const run = await openRecord(join(top, 'here'), { sandboxed: true, hidden: [join(top, 'here/home')] });
+  await run.round('echo 2 > a; echo 2 > ../there/a; touch home/db; git add ../there');
+  await run.undo();
+  expect([read(top, 'here/a'), git(top, 'status', '--short')]).toEqual(['1', 'M  there/a\n?? here/home/']);
+});
+
+test("what the person does between two rounds is not the run's, and is kept too", async () => {
+  const top = repository({ a: '1\n2\n3\n4\n5\n6\n7\n' });
+  const run = await openRecord(top);
+  await run.round(() => write(top, { a: 'first\n2\n3\n4\n5\n6\n7\n' }));
+  write(top, { a: 'first\n2\n3\nmine\n5\n6\n7\n', notes: 'mine' });
+  await run.round(() => rmSync(join(write(top, { a: 'first\n2\n3\nmine\n5\n6\nsecond\n' }), 'notes')));
+  expect((await run.patch()).patch).not.toContain('+mine');
+  await run.undo();
+  expect([read(top, 'a'), read(top, 'notes')]).toEqual(['1\n2\n3\nmine\n5\n6\n7\n', 'mine']);
+});
+
+test("after a crash, what was changed since the owner's last heartbeat stays", async () => {
+  const top = write(repository({ ofRun: '1', ofPerson: '1' }), { draft: 'draft' });
+  const run = await openRecord(top);
+  await run.begin();
+  rmSync(join(top, 'draft'));
+  write(top, { ofPerson: 'later', new: 'later' });
+  const longAgo = Date.now() / 1000 - 60;
+  utimesSync(join(run.record.folder, 'kept-0/state.json'), longAgo, longAgo);
+
+  const { files, later } = await run.undo();
+  expect(files).toEqual([{ path: 'draft', change: 'added' }]);
+  expect(later.map(({ path, earlier }) => [path, earlier && readFileSync(earlier, 'utf8')]).sort()).toEqual([
+    ['new', undefined],
+    ['ofPerson', '1'],
+  ]);
+  expect(read(top, 'ofPerson')).toBe('later');
+});
+
+test('uncommitted work comes back even if the writer removed the repository', async () => {
+  const top = write(repository(), { draft: 'draft' });
+  const run = await openRecord(top);
+  settle();
+  await run.round('rm -rf .git a.txt draft');
+  expect(await run.undo()).toMatchObject({ files: [{ path: 'draft' }], unkept: ['a.txt'] });
+});
+
+test('a patch applies whatever the encodings, and only names ignored files', async () => {
+  const script = String.raw`printf 'caf\351\n' >> latin; printf 'two\r\n' >> crlf; printf '\0\1' > bin; ln -s a 'né w'
+    chmod +x crlf; rm gone; mkdir gone; echo 1 > gone/a; echo SECRET > .env`;
+  const files = { '.gitignore': '.env\n', latin: 'one\n', crlf: 'one\r\n', gone: '1' };
+  const [top, other] = [repository(files), temporaryFolder(files)];
+  const run = await openRecord(top);
+  await run.round(script);
+  const { patch, files: listed } = await run.patch();
+  expect(listed.slice(0, 3)).toEqual([
+    { path: '.env', change: 'added', ignored: true, inPatch: false },
+    { path: 'bin', change: 'added', inPatch: true },
+    { path: 'crlf', change: 'modified', inPatch: true, lines: { added: 1, removed: 0 } },
+  ]);
+  git(other, 'apply', join(temporaryFolder({ patch }), 'patch'));
+  for (const name of ['.git', '.env']) rmSync(join(top, name), { recursive: true });
+  expect(treeState(other)).toEqual(treeState(top));
+  expect((await readRoundChanges(run.record)).unkept).toEqual([]);
+});

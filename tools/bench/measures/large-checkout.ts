@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { commandOf, commitAll, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
+import type { Figure } from '../harness/figure.ts';
+import { medianOf, sideBySide } from '../harness/sample.ts';
+import type { Site } from '../harness/site.ts';
+
+const SOURCES = { folders: 5000, files: 20 };
+/** 100,000 files, and 2 GB. */
+const DEPENDENCIES = { packages: 2000, files: 50, bytes: 20_000 };
+
+interface Receipt {
+  run: { report: string; changes: { count: number } };
+}
+
+/** How much longer a writer in place waits for its first prompt in a large clean checkout than in a tiny one. */
+export async function measure(site: Site): Promise<Figure[]> {
+  const [home, tiny, large] = [installTeam(site, []), makeRepository(site), makeLargeRepository(site)];
+  setAgent(home, commandOf('clock-agent.mjs'));
+  const start = (cwd: string): { ms: number; endMs: number } => {
+    const began = Date.now();
+    const { stdout } = site.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
+    const { report, changes } = (JSON.parse(stdout) as Receipt).run;
+    assert.equal(changes.count, 0);
+    return { ms: Number(report) - began, endMs: Date.now() - Number(report) };
+  };
+  const samples = await sideBySide(7, {
+    tiny: () => start(tiny),
+    large: () => start(large),
+    status: () => ({ ms: site.time('git', ['status'], { cwd: large }).ms, endMs: 0 }),
+  });
+  const beyondTiny = (key: 'ms' | 'endMs'): number =>
+    medianOf(samples.large, key) - medianOf(samples.tiny, key);
+  const against = { name: '`git status`', value: medianOf(samples.status, 'ms') };
+  const where = 'among 100,000 files and 2 GB of `node_modules`, beyond a tiny repository';
+  return [
+    { what: `A writer's start ${where}`, unit: 'ms', ours: beyondTiny('ms'), against, atMost: 3 },
+    { what: 'The end of that run, which finds what changed', unit: 'ms', ours: beyondTiny('endMs'), against },
+  ];
+}
+
+function makeLargeRepository(site: Site): string {
+  const cwd = site.folder('large');
+  const fill = (folder: string, files: number, content: (name: string) => string | Buffer): void => {
+    mkdirSync(path.join(cwd, folder), { recursive: true });
+    for (let file = 0; file < files; file++)
+      writeFileSync(path.join(cwd, folder, `file-${file}.js`), content(`${folder}/${file}`));
+  };
+  for (let folder = 0; folder < SOURCES.folders; folder++)
+    fill(`src/part-${folder % 100}/module-${folder}`, SOURCES.files, (name) => `export default '${name}';\n`);
+  const code = Buffer.alloc(DEPENDENCIES.bytes, 'x');
+  for (let number = 0; number < DEPENDENCIES.packages; number++) {
+    fill(`node_modules/package-${number}`, 4, () => code);
+    fill(`node_modules/package-${number}/lib`, DEPENDENCIES.files - 4, () => code);
+  }
+  writeFileSync(path.join(cwd, '.gitignore'), 'node_modules\n');
+  commitAll(site, cwd);
+  site.time('git', ['gc', '--quiet'], { cwd });
+  // The first look settles the index, and the writes must not go on behind the samples.
+  site.time('git', ['status'], { cwd });
+  site.time('sync', []);
+  return cwd;
+}
