@@ -20,26 +20,11 @@ test('describes a feature branch from a subfolder, in a path with spaces and acc
       commit: head,
       branch: 'feature',
       base: 'main',
+      baseReason: 'default-branch',
       mergeBase,
     },
     warnings: [],
   });
-});
-
-test("prefers the remote's default branch, whatever its name", async () => {
-  const origin = repository();
-  git(origin, 'switch', '--create', 'stable');
-  const clone = temporaryFolder();
-  git(clone, 'clone', origin, '.');
-  expect((await inspect(clone)).workspace.base).toBe('origin/stable');
-});
-
-test('falls back on the tracked branch, and warns when there is none', async () => {
-  const root = repository();
-  git(root, 'branch', '--move', 'release');
-  expect((await inspect(root)).warnings).toEqual([expect.stringContaining('--base')]);
-  git(root, 'switch', '--create', 'fix', '--track', 'release');
-  expect((await inspect(root)).workspace.base).toBe('release');
 });
 
 test('takes a given base, on a detached HEAD', async () => {
@@ -47,7 +32,7 @@ test('takes a given base, on a detached HEAD', async () => {
   const first = git(root, 'rev-parse', 'HEAD');
   git(root, 'switch', '--detach', commit(root, { b: '' }));
   const { workspace } = await inspect(root, 'HEAD~1');
-  expect(workspace).toMatchObject({ base: 'HEAD~1', mergeBase: first });
+  expect(workspace).toMatchObject({ base: 'HEAD~1', baseReason: 'given', mergeBase: first });
   expect(workspace).not.toHaveProperty('branch');
 });
 
@@ -65,6 +50,7 @@ test('only warns about a folder that is not a repository, unless a base is given
   const path = temporaryFolder();
   expect(await inspect(path)).toEqual({
     workspace: { path, gitDirs: [] },
+    missingBase: expect.anything(),
     warnings: [expect.stringContaining('not in a git repository')],
   });
   await expect(inspect(path, 'main')).rejects.toMatchObject({ code: 'unknown-base' });
@@ -96,10 +82,15 @@ test('still protects a repository that git cannot open, or when git is missing',
   const workspace = { path: root, gitDirs: [join(root, '.git')] };
   expect(await inspectWorkspace(root, { env: { PATH: '/no/such/folder' } })).toEqual({
     workspace,
+    missingBase: expect.anything(),
     warnings: [expect.stringContaining('git is not installed')],
   });
   write(root, { '.git/config': '[broken' });
-  expect(await inspect(root)).toEqual({ workspace, warnings: [expect.stringContaining('bad config')] });
+  expect(await inspect(root)).toEqual({
+    workspace,
+    missingBase: expect.anything(),
+    warnings: [expect.stringContaining('bad config')],
+  });
 });
 
 test("ignores the caller's GIT_DIR", async () => {

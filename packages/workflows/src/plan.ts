@@ -1,3 +1,4 @@
+import type { BaseReason } from '@farero/base';
 import type { ResolvedRole } from '@farero/roles';
 import type { Limits } from './limits.ts';
 
@@ -105,6 +106,9 @@ export interface PlanWorkspace {
   commit?: string;
   branch?: string;
   base?: string;
+  /** Absent in the plans of earlier releases. */
+  baseReason?: BaseReason;
+  /** Where the change begins. Without it there is nothing to compare with. */
   mergeBase?: string;
   /** Where workers clone it from, and push to. */
   remote?: { name: string; url: string };

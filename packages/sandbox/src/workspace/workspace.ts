@@ -1,3 +1,4 @@
+import type { BaseReason } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 
 /** Where a run works. Plain JSON; every path is real and absolute. */
@@ -17,7 +18,8 @@ export interface Workspace {
   branch?: string;
   /** The ref to compare with. */
   base?: string;
-  /** The last commit that `base` and `commit` share. */
+  baseReason?: BaseReason;
+  /** Where the change begins: the last commit that `base` and `commit` share, or shared before `base` merged it. */
   mergeBase?: string;
   /** Set on a private clone, whose own git directory a writer may change. */
   private?: true;
