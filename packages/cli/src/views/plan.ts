@@ -1,4 +1,4 @@
-import { pageOf } from '@farero/base';
+import { describeBase, pageOf } from '@farero/base';
 import type { Plan } from '@farero/runner';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';
@@ -29,7 +29,7 @@ function serverFacts({ servers = [] }: Plan['roles'][number]): [string, Text][] 
 
 export function planFacts(plan: Plan): [string, Text | undefined][] {
   const { workflow, template, revision, config, workspace, simulate, requirements } = plan;
-  const { path, branch, commit, base } = workspace;
+  const { path, branch, commit } = workspace;
   const settings = Object.entries(config).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const origin = plan.packages.find((pack) => pack.revision === revision);
   return [
@@ -50,7 +50,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Workspace', [path, dim(plan.worktree ? ' (in a private clone)' : '')]],
     ['Setup', plan.setup],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
-    ['Base', base],
+    ['Base', describeBase(workspace)],
     ...accessFacts(plan),
     ['Limits', limitWords(plan.limits)],
     ['Required', requirements.roles.join(', ') || undefined],

@@ -21,7 +21,7 @@ export async function runDemo(
     repository === undefined ? await sampleRepository(engine.home) : path.resolve(engine.cwd, repository);
   const models = Object.fromEntries(OFFLINE_MODELS.map(({ id }) => [id, [`offline/${id}`]]));
   // No settings apply: the demo has to work in any repository, whatever its team has chosen.
-  const place = { folder, settings: { user: {}, project: {} } };
+  const place = { folder, settings: { user: {}, project: {} }, needsBase: true };
   return startRun(
     engine,
     await makePlan(

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { codeOf, FareroError } from '@farero/base';
+import { FareroError } from '@farero/base';
 import { requireRun, type RunView } from '@farero/history';
 import { refuseDisabled } from '@farero/plugins';
 import { inspectWorkspace, type Workspace } from '@farero/sandbox';
@@ -55,17 +55,13 @@ function readIntactPlan({ database }: Engine, { id, plan }: RunRow): Plan {
 }
 
 async function inspectAgain(id: string, before: Workspace, warn: (text: string) => void): Promise<Workspace> {
-  const { path, base } = before;
+  const { path } = before;
   if (!existsSync(path)) {
     throw new FareroError('refused', 'no-workspace', `Run ${id} worked in ${path}, which is gone.`, {
       hint: 'Put a checkout there, or start a new run in another folder.',
     });
   }
-  const { workspace, warnings } = await inspectWorkspace(path, { base }).catch((error: unknown) => {
-    if (codeOf(error) !== 'unknown-base') throw error;
-    warn(`Run ${id} compared with ${base ?? ''}, which is gone, so the base is detected again.`);
-    return inspectWorkspace(path);
-  });
+  const { workspace, warnings } = await inspectWorkspace(path, { earlier: before });
   warnings.forEach((warning) => warn(warning));
   const short = (commit: string | undefined): string => commit?.slice(0, 12) ?? 'no commit';
   if (workspace.commit !== before.commit)

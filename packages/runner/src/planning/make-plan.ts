@@ -27,6 +27,7 @@ import { checkClones } from './clones.ts';
 import { refuseUnmetCommands } from './command-needs.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
+import { refuseMissingBase } from './missing-base.ts';
 import { composeObjective } from './objective.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
 import { planServers } from './servers.ts';
@@ -44,6 +45,8 @@ export interface Planned {
 interface Place {
   folder: string;
   settings: Settings;
+  /** The run reviews a change, so it is refused without a base. */
+  needsBase?: boolean;
 }
 
 /** Makes every choice that a run depends on. The objective may still have a gap. */
@@ -75,7 +78,7 @@ export async function makePlan(
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
   const folder = place?.folder ?? engine.cwd;
   const user = new UserEnvironment(realPathOf(folder));
-  const [enforcement, { workspace, warnings }] = await Promise.all([
+  const [enforcement, { workspace, missingBase, warnings }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
     inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }),
   ]);
@@ -84,6 +87,7 @@ export async function makePlan(
   const grants = grantsOf(settings.user);
   if (enforcement === 'os' && !isRemote)
     await keepOutOfOtherRepositories(workspace, { ...grants, user, hidden: [engine.home.folder] });
+  if (place?.needsBase) refuseMissingBase(missingBase);
   warnings.forEach((warning) => warn(warning));
 
   const planRoles = roles.map((role) => ({

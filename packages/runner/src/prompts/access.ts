@@ -18,11 +18,6 @@ export function describeWorkspace(
   role: PlanRole,
   { workspace, original, policy }: Place,
 ): string {
-  const { base, mergeBase } = plan.workspace;
-  const comparison =
-    mergeBase === undefined
-      ? 'There is no base to compare with.'
-      : `The base to compare with is ${base ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
   const isDiverted = policy === undefined && workspace !== original && hasWriter(plan);
   return [
     `You work in ${workspace.path}.`,
@@ -30,10 +25,20 @@ export function describeWorkspace(
     policy?.view?.frozen &&
       'The files are as they were when the run began, without ignored ones such as .env.',
     describeAccess(role, workspace, policy),
-    comparison,
+    describeComparison(plan.workspace),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function describeComparison({ commit, base, baseReason, mergeBase }: Plan['workspace']): string {
+  if (commit === undefined) return 'There is no base to compare with.';
+  if (mergeBase === undefined) {
+    return 'There is no base to compare with, so git cannot show which commits are the change. If your task needs that, say so in your report: an empty diff does not mean that nothing changed.';
+  }
+  // An agent that compared with the branch itself would find nothing.
+  const name = baseReason === 'before-merge' ? `${base ?? ''} as it was before it merged this work` : base;
+  return `The base to compare with is ${name ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
 }
 
 function describeAccess(role: PlanRole, workspace: Workspace, policy: SandboxPolicy | undefined): string {

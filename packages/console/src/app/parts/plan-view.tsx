@@ -1,4 +1,4 @@
-import { elapsed, plural } from '@farero/base';
+import { describeBase, elapsed, plural } from '@farero/base';
 import { formatModelChoice, shortName } from '@farero/roles';
 import type { Plan, PlanRole } from '@farero/workflows';
 import type { ReactNode } from 'react';
@@ -43,7 +43,7 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
             Commit: workspace.commit && (
               <code>{`${workspace.commit.slice(0, 12)} ${workspace.branch ?? ''}`}</code>
             ),
-            Base: workspace.base,
+            Base: describeBase(workspace),
             'Project file': plan.projectFile,
             Limits: bounds.filter(Boolean).join(' · '),
             'Required roles': requirements.roles.join(', '),
