@@ -1,3 +1,4 @@
+export { describeBase, type BaseReason } from './base-reason.ts';
 export { checkDocument, readDocument } from './check-document.ts';
 export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';

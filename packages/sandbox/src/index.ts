@@ -21,6 +21,7 @@ export { startProcess, type ProcessExit, type RunningProcess } from './process/s
 export { topOf, type Workspace } from './workspace/workspace.ts';
 export { foreignGitFolders } from './workspace/foreign-git.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
+export type { MissingBase } from './workspace/missing-base.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { createPrivateClone } from './clone/private-clone.ts';
 export { forgetWork } from './save/forget-work.ts';

@@ -48,6 +48,10 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Continues', plan.continues?.run],
     ['Repeats', plan.repeats],
     ['Workspace', [path, dim(plan.worktree ? ' (in a private clone)' : '')]],
+    [
+      plan.roles[0].enforcement === 'os' ? 'Read-only' : 'Not kept',
+      plan.unkept && [plan.unkept.join(', '), dim(' (too large to keep, or unreadable)')],
+    ],
     ['Setup', plan.setup],
     ['Commit', commit && [commit.slice(0, 12), branch === undefined ? '' : ` on ${branch}`]],
     ['Base', describeBase(workspace)],

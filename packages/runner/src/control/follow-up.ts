@@ -37,14 +37,17 @@ export async function continueRun(
   for (const run of earlier) keepIndependence(before, run);
 
   const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
-  const { path, base } = before.workspace;
+  const { workspace, warnings } = before.worktree
+    ? { workspace: before.workspace, warnings: [] }
+    : await inspectWorkspace(before.workspace.path, { earlier: before.workspace });
+  for (const warning of warnings) options.onWarning?.(warning);
   const plan: Plan = {
     ...before,
     ...(await inheritAccess(engine, id, before, options)),
     continues,
     repeats: undefined,
     objective: await requireObjective(undefined, { objective: text }),
-    workspace: before.worktree ? before.workspace : (await inspectWorkspace(path, { base })).workspace,
+    workspace,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
     requirements: {
       ...before.requirements,
