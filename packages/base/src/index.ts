@@ -23,5 +23,5 @@ export { replaceFile, unwritable } from './replace-file.ts';
 export { SHORTEST_SECRET } from './secret-variables.ts';
 export { countCharacters, decodeText } from './text.ts';
 export { shellWord } from './shell-word.ts';
-export { elapsed, figure, plural, shortDigest } from './words.ts';
+export { elapsed, figure, nameSome, plural, shortDigest } from './words.ts';
 export { withoutSecrets } from './without-secrets.ts';

@@ -1,6 +1,8 @@
 // The console's page uses these too, so they need nothing of Node.
 import prettyMilliseconds from 'pretty-ms';
 
+const NAMED = 5;
+
 /** With its whole part in groups of three. `toLocaleString` would add the loading of its data to a command's start. */
 export function figure(amount: number | string): string {
   return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',');
@@ -8,6 +10,11 @@ export function figure(amount: number | string): string {
 
 export function plural(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first few of `count` names, and how many more there are. */
+export function nameSome(names: string[], count = names.length): string {
+  return names.slice(0, NAMED).join(', ') + (count > NAMED ? ` and ${count - NAMED} more` : '');
 }
 
 /** Rounded for reading, and never negative, since a clock may be set back. */

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { nameSome } from '@farero/base';
 import {
   beginRound,
   CheckoutRecord,
@@ -8,8 +9,6 @@ import {
 } from '@farero/sandbox';
 import { explainStoreFailure, runFolder, type Home } from '@farero/store';
 import { writesInCheckout, type Plan } from '@farero/workflows';
-
-const PATHS_NAMED = 5;
 
 export function recordOf(home: Home, run: string, { workspace }: Plan): CheckoutRecord {
   return new CheckoutRecord(path.join(runFolder(home, run), 'checkout'), workspace);
@@ -57,8 +56,7 @@ function optionsOf(home: Home, plan: Plan, { user }: Keeping): KeepOptions {
 
 function announce(plan: Plan, unkept: string[], { onWarning }: Keeping): Plan['unkept'] {
   if (unkept.length === 0 || !writesInCheckout(plan)) return undefined;
-  const more = unkept.length > PATHS_NAMED ? ` and ${unkept.length - PATHS_NAMED} more` : '';
-  const names = unkept.slice(0, PATHS_NAMED).join(', ') + more;
+  const names = nameSome(unkept);
   onWarning?.(
     isSandboxed(plan)
       ? `Read-only for this run, since it is too large to keep or cannot be read: ${names}`

@@ -1,4 +1,4 @@
-import { ANY_HOST } from '@farero/base';
+import { ANY_HOST, nameSome } from '@farero/base';
 import type { SandboxPolicy, Workspace } from '@farero/sandbox';
 import { hasWriter, type Plan, type PlanRole } from '@farero/workflows';
 
@@ -25,10 +25,16 @@ export function describeWorkspace(
     policy?.view?.frozen &&
       'The files are as they were when the run began, without ignored ones such as .env.',
     describeAccess(role, workspace, policy),
+    describeLocked(policy?.view?.locked),
     describeComparison(plan.workspace),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function describeLocked(paths: string[] = []): string {
+  if (paths.length === 0) return '';
+  return `These are read-only, since no copy of them could be kept: ${nameSome(paths)}.`;
 }
 
 function describeComparison({ commit, base, baseReason, mergeBase }: Plan['workspace']): string {

@@ -44,6 +44,7 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
               <code>{`${workspace.commit.slice(0, 12)} ${workspace.branch ?? ''}`}</code>
             ),
             Base: describeBase(workspace),
+            'Not kept': plan.unkept?.join('\n'),
             'Project file': plan.projectFile,
             Limits: bounds.filter(Boolean).join(' · '),
             'Required roles': requirements.roles.join(', '),

@@ -1,12 +1,10 @@
-import { codeOf, FareroError, messageOf } from '@farero/base';
+import { codeOf, FareroError, messageOf, nameSome } from '@farero/base';
 import { byPath, type Change } from '../entries.ts';
 import { writeGitState } from '../git-state.ts';
 import { toText } from '../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { Draft } from './draft.ts';
 import { draftBeside, writeChanges } from './write-changes.ts';
-
-const FILES_NAMED = 5;
 
 type Command = 'apply' | 'undo';
 
@@ -103,15 +101,11 @@ export function conflictError(
       path: toText(path),
       wanted: after?.digest && blobs.fileOf(after.digest),
     }));
-  const more = conflicts.length > FILES_NAMED ? ` and ${conflicts.length - FILES_NAMED} more` : '';
-  const names = conflicts
-    .slice(0, FILES_NAMED)
-    .map(({ path }) => path)
-    .join(', ');
+  const names = nameSome(conflicts.map(({ path }) => path));
   return new FareroError(
     'refused',
     'edit-conflict',
-    `Later edits are in the way in ${names}${more}. ${consequence}`,
+    `Later edits are in the way in ${names}. ${consequence}`,
     {
       hint: 'Move your version of each file aside, put its copy there if one is listed, and repeat the command.',
       details: { conflicts },
