@@ -8,6 +8,9 @@ interface StoreFailure {
   hint: string;
 }
 
+export const RESTORE_HINT =
+  'Restore it from a backup. Or, to start with no installed packages and no past runs, move farero.db, runs and revisions out of the home folder.';
+
 const FAILURES: readonly StoreFailure[] = [
   {
     causes: /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/,
@@ -31,7 +34,7 @@ const FAILURES: readonly StoreFailure[] = [
     causes: /^SQLITE_(CORRUPT|NOTADB)/,
     code: 'store-corrupt',
     problem: 'is damaged',
-    hint: 'Restore it from a backup, or move it away to start with no installed packages and no past runs.',
+    hint: RESTORE_HINT,
   },
   {
     causes: /^SQLITE_(BUSY|PROTOCOL)/,

@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
 import Sqlite from 'better-sqlite3';
 import { createHome, type Home } from '../home.ts';
 import { explainStoreFailure } from '../store-failure.ts';
+import { refuseLostStore } from './lost-store.ts';
 import { checkVersion, migrate } from './migrate.ts';
 
 const BUSY_TIMEOUT_MS = 30_000;
@@ -33,16 +34,30 @@ export interface Database {
 
 /** Opens the home's database, creating or migrating it if need be. */
 export function openDatabase(home: Home): Database {
+  createHome(home);
+  // Before SQLite sees it, which would delete the log of an empty file. That log may be all there is to rescue.
+  refuseLostStore(home, () => !existsSync(home.database) || statSync(home.database).size === 0);
+  createPrivately(home.database);
+  return open(home.database, (connection) => {
+    refuseLostStore(home, () => connection.prepare('SELECT 1 FROM sqlite_schema').get() === undefined);
+  });
+}
+
+/** An empty database in a file that SQLite removes. */
+export function openTemporaryDatabase(): Database {
+  return open('');
+}
+
+function open(file: string, check?: (connection: Sqlite.Database) => void): Database {
   const explained = <T>(action: () => T): T => {
     try {
       return action();
     } catch (error) {
-      throw error instanceof Sqlite.SqliteError ? explainStoreFailure(home.database, error) : error;
+      throw error instanceof Sqlite.SqliteError ? explainStoreFailure(file, error) : error;
     }
   };
 
-  createHome(home);
-  const connection = explained(() => connect(home.database));
+  const connection = explained(() => connect(file, check));
   const transaction = connection.transaction((work: () => unknown) => work());
   const version = connection.prepare<[], number>('PRAGMA user_version').pluck();
   const statements = new Map<string, Statement<unknown>>();
@@ -71,7 +86,7 @@ export function openDatabase(home: Home): Database {
     explained(() =>
       transaction.immediate(() => {
         // A run can outlast an upgrade, and a newer release may have migrated the store since it was opened.
-        checkVersion(home.database, version.get() ?? 0);
+        checkVersion(file, version.get() ?? 0);
         return work();
       }),
     ) as T;
@@ -95,10 +110,10 @@ function createPrivately(file: string): void {
   }
 }
 
-function connect(file: string): Sqlite.Database {
-  createPrivately(file);
+function connect(file: string, check?: (connection: Sqlite.Database) => void): Sqlite.Database {
   const connection = openFile(file);
   try {
+    check?.(connection);
     connection.pragma('synchronous = FULL');
     connection.pragma('foreign_keys = ON');
     migrate(connection);

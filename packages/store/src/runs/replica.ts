@@ -1,6 +1,5 @@
 import type { Plan } from '@farero/workflows';
-import { openDatabase, type Database } from '../database/database.ts';
-import type { Home } from '../home.ts';
+import { openTemporaryDatabase, type Database } from '../database/database.ts';
 import { Journal, type Commit } from './journal.ts';
 import { LABELS } from './run-rows.ts';
 
@@ -26,8 +25,8 @@ export class Replica {
   readonly #run: string;
   readonly #journal: Journal;
 
-  static with<T>(home: Home, run: string, plan: Plan, work: (replica: Replica) => T): T {
-    const database = openDatabase({ ...home, database: '' });
+  static with<T>(run: string, plan: Plan, work: (replica: Replica) => T): T {
+    const database = openTemporaryDatabase();
     try {
       return database.write(() => work(new Replica(database, run, plan)));
     } finally {
