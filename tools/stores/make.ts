@@ -33,7 +33,7 @@ for (const [words, expected] of [
   [`${start} --operation first`, 0],
   [`${start} --max-tasks 2`, PAUSED],
 ] as const) {
-  const env = { PATH: process.env.PATH, HOME: work, FARERO_HOME: home };
+  const env = { PATH: process.env.PATH, HOME: path.join(PLACE, 'user'), FARERO_HOME: home };
   const options = { cwd: work, env, extendEnv: false, reject: false, stdio: 'inherit' } as const;
   const { exitCode } = await execa(
     process.execPath,
@@ -54,6 +54,7 @@ database.close();
 // Fails if the version has a fixture already: a released one is never replaced.
 await mkdir(target);
 for (const name of await readdir(home)) {
-  const filter = (file: string): boolean => !/\.(lock|log)$/.test(file);
+  // A frozen copy is recorded by its absolute path, and is made again if it is missing.
+  const filter = (file: string): boolean => !/(\.lock|\.log|\/frozen)$/.test(file);
   await cp(path.join(home, name), path.join(target, name), { recursive: true, filter });
 }

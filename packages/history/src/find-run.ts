@@ -19,7 +19,7 @@ export interface Archive {
 
 const SUGGESTED_FROM = 1000;
 
-/** The id of the run that `name` means: an id, a unique prefix of one, or `last`. */
+/** The id of the run that `name` means: an id, a unique prefix of one, or `last` for the latest of all. */
 export function findRun({ database }: Archive, name: string): string {
   const ids = idsNamed(database, name);
   const [id] = ids;

@@ -23,10 +23,15 @@ export interface RunSelection {
   since?: string;
   /** Words that must each be in the objective or in a report. */
   search?: string;
+  /** Only the runs of the working folder's repository. */
+  here?: boolean;
 }
 
+/** A query whose `here` the caller has turned into the repositories that it stands for. */
+export type Located<Query extends RunSelection> = Omit<Query, 'here'> & { repositories?: string[] };
+
 /** Checks a selection and readies the store for it. Call it outside a snapshot. */
-export function filterOf(archive: Archive, selection: RunSelection): RunFilter {
+export function filterOf(archive: Archive, selection: Located<RunSelection>): RunFilter {
   const { workflow, labels, since, search = '' } = selection;
   const status = oneOf('--status', selection.status, RUN_STATUSES);
   if (Object.keys(labels ?? {}).length > MAX_LABELS)
@@ -37,6 +42,7 @@ export function filterOf(archive: Archive, selection: RunSelection): RunFilter {
     labels,
     since: since === undefined ? since : timeOf(since),
     terms: termsOf(search),
+    repositories: selection.repositories,
   };
   if (filter.terms.length > 0) updateSearchIndex(archive.database);
   // The store cannot tell these two apart.

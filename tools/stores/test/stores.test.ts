@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, expect, test } from 'vitest';
@@ -74,7 +74,9 @@ test.runIf(hasSandbox).each([
 
   const seen = path.join(WORK, 'seen');
   rmSync(seen, { force: true });
-  expect((await ok(['runs', 'resume', 'last', '--max-tasks', '3'])).run.status).toBe('completed');
+  expect((await ok(['runs', 'resume', 'last', '--max-tasks', '3'], { cwd: WORK })).run.status).toBe(
+    'completed',
+  );
   expect(readFileSync(seen, 'utf8')).toBe('theirs\nplanted\n');
   expect(readFileSync(entry, 'utf8')).toBe(expected);
 });
@@ -93,4 +95,16 @@ test('a store from a newer release is refused, and left as it is', async () => {
     });
   }
   expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test('a store that was cut to nothing is not taken for a new one, by doctor either', async () => {
+  const { home, json } = restore('8');
+  truncateSync(path.join(home, 'farero.db'));
+  expect(await json(['runs', 'list'])).toMatchObject({
+    exitCode: 5,
+    receipt: { error: { code: 'store-corrupt' } },
+  });
+  expect((await json(['doctor'])).receipt.checks).toContainEqual(
+    expect.objectContaining({ name: 'store', status: 'problem' }),
+  );
 });

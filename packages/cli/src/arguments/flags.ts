@@ -38,7 +38,10 @@ export interface PlanFlags extends WorkspaceFlags, LimitFlags {
   engine?: 'local' | 'temporal';
 }
 
-export const RUN = ['<RUN>', 'an id, a unique prefix of one, or last'] as const;
+export const RUN = [
+  '<RUN>',
+  'an id, a unique prefix of one, or last: the latest of this repository',
+] as const;
 export const FROM = ['--from <SOURCE>', 'use a snapshot of this package, without installing it'] as const;
 
 export const DETACH = ['--detach', 'leave the run to a background process'] as const;

@@ -2,6 +2,7 @@ import type { Command, OptionValues } from '@commander-js/extra-typings';
 import { settings } from './values.ts';
 
 export interface SelectionFlags {
+  here?: true;
   status?: string;
   workflow?: string;
   label?: Record<string, string>;
@@ -14,6 +15,7 @@ export function withSelectionFlags<Args extends unknown[], Flags extends OptionV
   command: Command<Args, Flags>,
 ): Command<Args, Flags & SelectionFlags> {
   command
+    .option('--here', 'only runs of this repository')
     .option('--status <STATUS>', 'only runs with this status, such as running or failed')
     .option('--workflow <WORKFLOW>', 'only runs of this template or package')
     .option('--label <KEY=VALUE>', 'only runs with this label (repeatable)', settings)

@@ -62,6 +62,6 @@ export function transcript(run: string, task: string | undefined): Promise<Outco
   });
 }
 
-function isFiltered({ status, workflow, label, since, search, engine }: SelectionFlags): boolean {
-  return (status ?? workflow ?? label ?? since ?? search ?? engine) !== undefined;
+function isFiltered({ here, status, workflow, label, since, search, engine }: SelectionFlags): boolean {
+  return (here ?? status ?? workflow ?? label ?? since ?? search ?? engine) !== undefined;
 }

@@ -1,5 +1,5 @@
 import { showLiveTasks, showRun } from '@farero/history';
-import { locateRun, type RunView } from '@farero/runner';
+import { idToActOn, type RunView } from '@farero/runner';
 import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { limitsOf } from '../driving/limits.ts';
@@ -32,7 +32,7 @@ export function resume(
 ): Promise<Outcome> {
   const choices = { limits: limitsOf(flags), allowHosts: flags.allowHost, detach: flags.detach };
   return withFarero(async ({ runs }, engine) => {
-    const id = await locateRun(engine, name);
+    const id = await idToActOn(engine, name);
     // Only a terminal's tree shows the tasks that have ended, and a long run has many to read.
     const tasks = stderr.isTerminal ? showRun(engine, id).tasks : showLiveTasks(engine, id);
     return outcomeOf(await drive((options) => runs.resume(id, { ...options, ...choices }), { tasks }));
@@ -56,8 +56,8 @@ export function followUp(
 }
 
 export function answer(name: string, question: string, text: string, { detach }: Detach): Promise<Outcome> {
-  return withFarero(async ({ runs }) => {
-    const before = await runs.show(name);
+  return withFarero(async ({ runs }, engine) => {
+    const before = showRun(engine, await idToActOn(engine, name));
     const driven = await drive(
       (options) => runs.answer(before.id, question, text, { ...options, detach }),
       before,

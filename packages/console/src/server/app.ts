@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { FareroError, messageOf, own, printable } from '@farero/base';
-import { exportRun, findRun } from '@farero/history';
+import { exportRun } from '@farero/history';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { getMimeType } from 'hono/utils/mime';
@@ -25,7 +25,7 @@ export function createApp(context: Omit<Context, 'signal'>, access: Access): Hon
     .get('/:token/', () => asset('console.html'))
     .get('/:token/:file{console\\.(?:js|css|svg)}', (c) => asset(c.req.param('file')))
     .get('/:token/export/:run', async (c) => {
-      const id = findRun(context.archive, c.req.param('run'));
+      const id = await context.idToRead(c.req.param('run'));
       c.header('Content-Disposition', `attachment; filename="run-${id}.html"`);
       return c.html([...(await exportRun(context.archive, id, { format: 'html' }))].join(''));
     })

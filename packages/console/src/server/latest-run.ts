@@ -1,5 +1,5 @@
 import { showRun, versionOf, type RunView } from '@farero/history';
-import { locateRun, type Engine } from '@farero/runner';
+import { idToRead, type Engine } from '@farero/runner';
 
 /** The run that was last looked at. A page asks every second, and a large run is slow to read. */
 export class LatestRun {
@@ -11,7 +11,7 @@ export class LatestRun {
   }
 
   async get(run: string): Promise<{ version: string; view: RunView }> {
-    const id = await locateRun(this.#engine, run);
+    const id = await idToRead(this.#engine, run);
     const version = versionOf(this.#engine, id);
     if (this.#known?.version !== version) this.#known = { version, view: showRun(this.#engine, id) };
     return this.#known;

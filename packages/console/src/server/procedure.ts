@@ -7,6 +7,7 @@ import type { LatestRun } from './latest-run.ts';
 export interface Context {
   farero: Farero;
   archive: Archive;
+  idToRead: (run: string) => Promise<string>;
   cwd: string;
   latest: LatestRun;
   /** Aborts if the page stops waiting for the answer. */

@@ -1,5 +1,5 @@
 import { FareroError, quote } from '@farero/base';
-import { findRun, lastEventAt, prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
+import { lastEventAt, prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
 import * as z from 'zod';
 import { cut, cutEntry, detailOf, outlineOf } from './outline.ts';
 import { procedure } from './procedure.ts';
@@ -53,8 +53,8 @@ export const runProcedures = {
   diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
     farero.runs.diff(before, after),
   ),
-  verify: procedure({ run }, ({ archive, signal }, { run }) =>
-    verifyApart(archive.home.folder, findRun(archive, run), signal),
+  verify: procedure({ run }, async ({ archive, idToRead, signal }, { run }) =>
+    verifyApart(archive.home.folder, await idToRead(run), signal),
   ),
 
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, FareroError } from '@farero/base';
-import { Engine, fareroOf, type EngineOptions } from '@farero/runner';
+import { Engine, fareroOf, idToRead, type EngineOptions } from '@farero/runner';
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
 import { LatestRun } from './latest-run.ts';
@@ -19,7 +19,8 @@ export async function serveConsole({
   port = 0,
   ...options
 }: EngineOptions & { port?: number }): Promise<ConsoleServer> {
-  const engine = new Engine(options);
+  // The terminal is not where a page's user looks.
+  const engine = new Engine({ ...options, onWarning: undefined });
   // Opens the store, so that a broken one is reported in the terminal.
   const archive = { home: engine.home, database: engine.database };
   const server = createServer();
@@ -47,7 +48,13 @@ export async function serveConsole({
     port: (server.address() as AddressInfo).port,
     token: randomBytes(24).toString('base64url'),
   };
-  const context = { farero: fareroOf(engine), archive, cwd: engine.cwd, latest: new LatestRun(engine) };
+  const context = {
+    farero: fareroOf(engine),
+    archive,
+    idToRead: (run: string) => idToRead(engine, run),
+    cwd: engine.cwd,
+    latest: new LatestRun(engine),
+  };
   const listener = getRequestListener(createApp(context, access).fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void listener(request, response));
   return { url: `http://127.0.0.1:${access.port}/${access.token}/`, close };

@@ -1,16 +1,39 @@
 import { existsSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
 import { findRun, requireRun, type RunQuery } from '@farero/history';
-import { isMirror, readUnendedMirrors } from '@farero/store';
+import { isMirror, readLatestRunIds, readRepository, readUnendedMirrors } from '@farero/store';
 import type { Engine } from '../engine.ts';
+import { repositoriesHere, repositoryOf } from './repository.ts';
 
 const WHOLE_ID = /^[0-9a-f]{12}$/;
 
-/** The id of the run that `name` means. If that is on Temporal, its mirror is brought up to date. */
-export async function locateRun(engine: Engine, name: string): Promise<string> {
-  let id: string;
+/** For a command that only reads. If this repository has no run, `last` is the latest of all. */
+export async function idToRead(engine: Engine, name: string): Promise<string> {
+  const id = await locateRun(engine, name);
+  const elsewhere = name === 'last' ? otherFolderOf(engine, id) : undefined;
+  if (elsewhere !== undefined)
+    engine.warn(`${repositoryOf(engine.cwd)} has no run, so last is ${id}, of ${elsewhere}.`);
+  return refreshed(engine, id);
+}
+
+/** For a command that changes a run or its files. Only an id can name another folder's run. */
+export async function idToActOn(engine: Engine, name: string): Promise<string> {
+  const id = await locateRun(engine, name);
+  const elsewhere = otherFolderOf(engine, id);
+  if (elsewhere !== undefined && name === 'last') {
+    const message = `${repositoryOf(engine.cwd)} has no run. The latest is ${id}, of ${elsewhere}.`;
+    throw new FareroError('usage', 'no-run-here', message, {
+      hint: `If you mean that one, give ${id} in place of last.`,
+    });
+  }
+  if (elsewhere !== undefined) engine.warn(`Run ${id} belongs to another folder: ${elsewhere}`);
+  return refreshed(engine, id);
+}
+
+async function locateRun(engine: Engine, name: string): Promise<string> {
+  if (name === 'last') return lastRun(engine);
   try {
-    id = findRun(engine, name);
+    return findRun(engine, name);
   } catch (error) {
     // Another machine may have started it.
     if (codeOf(error) !== 'unknown-run' || !WHOLE_ID.test(name) || !process.env.TEMPORAL_ADDRESS) throw error;
@@ -19,15 +42,40 @@ export async function locateRun(engine: Engine, name: string): Promise<string> {
     });
     return findRun(engine, name);
   }
+}
+
+/** The latest run of this repository, or else of all. */
+function lastRun(engine: Engine): string {
+  const [here] = readLatestRunIds(engine.database, 1, { repositories: repositoriesHere(engine) });
+  const id = here ?? findRun(engine, 'last');
   // An operation that is done again must not turn on a run that has been started since.
-  if (name === 'last') id = engine.operation?.atFirst('last', id) ?? id;
+  return engine.operation?.atFirst('last', id) ?? id;
+}
+
+/** The run's repository, unless that is the working folder's. */
+function otherFolderOf(engine: Engine, id: string): string | undefined {
+  const repository = readRepository(engine.database, id);
+  return repository === undefined || repositoriesHere(engine).includes(repository) ? undefined : repository;
+}
+
+/** If the run is on Temporal, its mirror is brought up to date. */
+async function refreshed(engine: Engine, id: string): Promise<string> {
   if (isMirror(engine.database, id) && requireRun(engine, id).endedAt === undefined)
     await (await engine.temporal)?.refresh(id);
   return id;
 }
 
+/** Readies a query of `list` or `stats` for the store. */
+export async function locateQuery<Query extends Pick<RunQuery, 'engine' | 'here'>>(
+  engine: Engine,
+  query: Query,
+): Promise<Query & { repositories?: string[] }> {
+  await refreshListed(engine, query);
+  return { ...query, repositories: query.here ? repositoriesHere(engine) : undefined };
+}
+
 /** Unless Temporal's runs are asked for, a server that is down must not hide the local ones. */
-export async function refreshListed(engine: Engine, query: Pick<RunQuery, 'engine'> = {}): Promise<void> {
+async function refreshListed(engine: Engine, query: Pick<RunQuery, 'engine'>): Promise<void> {
   if (query.engine === 'temporal') return (await engine.temporal)?.refreshAll();
   // The query has yet to be checked, and a wrong one must not create a home folder.
   if (query.engine === 'local' || !existsSync(engine.home.database)) return;

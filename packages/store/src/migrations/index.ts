@@ -7,6 +7,7 @@ import { lifecycle } from './006-lifecycle.ts';
 import { queries } from './007-queries.ts';
 import { mirrors } from './008-mirrors.ts';
 import { approvedSources } from './009-approved-sources.ts';
+import { repositories } from './010-repositories.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -19,4 +20,5 @@ export const migrations: readonly string[] = [
   queries,
   mirrors,
   approvedSources,
+  repositories,
 ];

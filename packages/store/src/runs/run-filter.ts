@@ -3,6 +3,7 @@ import type { RunRow } from './run-rows.ts';
 export interface RunFilter {
   status?: RunRow['status'];
   ids?: string[];
+  repositories?: string[];
   engine?: 'local' | 'temporal';
   /** `package/template`, or a package. */
   workflow?: string;
@@ -20,6 +21,7 @@ export type Clause = [sql: string, ...values: unknown[]];
 export function conditionOf({
   status,
   ids,
+  repositories,
   engine,
   workflow,
   labels = {},
@@ -29,6 +31,9 @@ export function conditionOf({
   const clauses: Clause[] = [];
   if (status !== undefined) clauses.push(['runs.status = ?', status]);
   if (ids !== undefined) clauses.push(['runs.id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
+  // Not through JSON: with one value, SQLite knows that the index gives the runs in order.
+  if (repositories !== undefined)
+    clauses.push([`runs.repository IN (${repositories.map(() => '?').join()})`, ...repositories]);
   if (engine !== undefined)
     clauses.push([`runs.id ${engine === 'local' ? 'NOT ' : ''}IN (SELECT run FROM mirrors)`]);
   if (workflow !== undefined)

@@ -88,7 +88,26 @@ export function readPlan(database: Database, run: RunRow): Plan {
 }
 
 /** It decodes no row, so a damaged run can still be named. */
-export function readLatestRunIds(database: Database, limit: number): string[] {
-  const latest = database.statement<{ id: string }>('SELECT id FROM runs ORDER BY number DESC LIMIT ?');
-  return latest.all(limit).map(({ id }) => id);
+export function readLatestRunIds(database: Database, limit: number, filter: RunFilter = {}): string[] {
+  const [condition, ...values] = conditionOf(filter);
+  return database
+    .statement<{ id: string }>(`SELECT id FROM runs WHERE ${condition} ORDER BY number DESC LIMIT ?`)
+    .all(...values, limit)
+    .map(({ id }) => id);
+}
+
+export function readRepository(database: Database, run: string): string | undefined {
+  return database.statement<{ repository: string }>('SELECT repository FROM runs WHERE id = ?').get(run)
+    ?.repository;
+}
+
+/** The repositories and plain folders below `folder` that have runs. */
+export function readRepositoriesBelow(database: Database, folder: string): string[] {
+  return database
+    .statement<{ repository: string }>(
+      // '0' is the character after '/'.
+      `SELECT DISTINCT repository FROM runs WHERE repository > @folder || '/' AND repository < @folder || '0'`,
+    )
+    .all({ folder })
+    .map(({ repository }) => repository);
 }

@@ -1,0 +1,3 @@
+export const repositories = `
+  CREATE INDEX runs_by_repository ON runs (repository);
+`;
