@@ -9,7 +9,7 @@ import { collect, createTeam, PANEL } from '../scenarios/support/team.ts';
 const CALLS = 5;
 
 test('twenty runs start at once on a new home, and neither they nor a follower lose an event', async () => {
-  const team = await createTeam({ roles: { lead: PANEL.lead }, repository: false });
+  const team = await createTeam({ roles: { lead: { ...PANEL.lead, readOnly: true } }, repository: false });
   expect(existsSync(path.join(team.home, 'farero.db'))).toBe(false);
   const runs = Array.from({ length: 20 }, () => team.start());
   const arrivals = runs.map((run) => run.working('lead'));

@@ -23,9 +23,33 @@ export function lockRun(home: Home, run: string): Lock | undefined {
   return tryLock(lockFile(home, run));
 }
 
-/** Takes the right to have members write in a checkout, unless another run has it. */
+/**
+ * Takes the right to write in the real path `checkout`, unless someone has it there, above it or below it.
+ * The locks of the folders above are shared: /a/b and /a/c can be taken at once, and each keeps /a from being taken.
+ */
 export function lockCheckout(home: Home, checkout: string): Lock | undefined {
-  return tryLock(path.join(home.scratch, `checkout-${sha256(checkout)}.lock`));
+  const held: Lock[] = [];
+  const release = (): void => held.forEach((lock) => lock.release());
+  try {
+    for (const folder of foldersDownTo(checkout)) {
+      const file = path.join(home.scratch, `checkout-${sha256(folder)}.lock`);
+      const lock = tryLock(file, folder === checkout ? 'exclusive' : 'shared');
+      if (lock === undefined) {
+        release();
+        return undefined;
+      }
+      held.push(lock);
+    }
+    return { release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+function foldersDownTo(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [...foldersDownTo(parent), folder];
 }
 
 export function hasOwner(home: Home, run: string): boolean {
@@ -53,13 +77,13 @@ function lockFile(home: Home, run: string): string {
 }
 
 /** The OS frees the lock when its process dies, whatever becomes of the pid. */
-export function tryLock(file: string): Lock | undefined {
+export function tryLock(file: string, mode: 'exclusive' | 'shared' = 'exclusive'): Lock | undefined {
   let connection: Sqlite.Database | undefined;
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     connection = new Sqlite(file, { timeout: CLAIM_TIMEOUT_MS });
     connection.pragma('journal_mode = MEMORY');
-    connection.exec('BEGIN EXCLUSIVE');
+    connection.exec(mode === 'exclusive' ? 'BEGIN EXCLUSIVE' : 'BEGIN; PRAGMA schema_version');
     return { release: () => void connection?.close() };
   } catch (error) {
     connection?.close();
