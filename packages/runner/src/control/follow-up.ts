@@ -2,7 +2,6 @@ import { FareroError } from '@farero/base';
 import { requireRun, type RunView } from '@farero/history';
 import { refuseDisabled } from '@farero/plugins';
 import { sameModel } from '@farero/roles';
-import { inspectWorkspace } from '@farero/sandbox';
 import { hasOwner, readPlan, type TaskRow } from '@farero/store';
 import { roleOf, type Plan } from '@farero/workflows';
 import type { ContinueOptions } from '../api/options.ts';
@@ -17,6 +16,7 @@ import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { engineVersion } from '../version.ts';
 import { claimCheckout } from './checkout.ts';
 import { refuseMirror } from './refusal.ts';
+import { workspaceToContinue } from './same-workspace.ts';
 import { refuseSecondFollowUp, startRun } from './start.ts';
 import { takeOver } from './take-over.ts';
 
@@ -30,17 +30,15 @@ export async function continueRun(
   refuseMirror(engine, id, 'continue');
   refuseSecondFollowUp(engine.database, id);
   const row = requireRun(engine, id);
-  const before = await recastPlan(engine, readPlan(engine.database, row), options.models);
+  const stored = readPlan(engine.database, row);
+  const workspace = await workspaceToContinue(id, stored, options.onWarning ?? (() => undefined));
+  const before = await recastPlan(engine, stored, options.models);
   for (const { name } of before.packages) refuseDisabled(engine, name);
   const continues = { run: id, origin: before.continues?.origin ?? id };
   const earlier = earlierRuns(engine.database, { continues });
   for (const run of earlier) keepIndependence(before, run);
 
   const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
-  const { workspace, warnings } = before.worktree
-    ? { workspace: before.workspace, warnings: [] }
-    : await inspectWorkspace(before.workspace.path, { earlier: before.workspace });
-  for (const warning of warnings) options.onWarning?.(warning);
   const plan: Plan = {
     ...before,
     ...(await inheritAccess(engine, id, before, options)),
@@ -59,7 +57,7 @@ export async function continueRun(
   warnOfUnseenCost(plan, kit, plan.limits, options.onWarning);
 
   // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
-  if (!hasOwner(engine.home, id)) claimCheckout(engine.home, plan)?.release();
+  if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
   if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
     throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
       hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,

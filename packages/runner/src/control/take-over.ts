@@ -23,6 +23,7 @@ import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
 import { refusalOf } from './refusal.ts';
 import { steerRemote } from './remote.ts';
+import { requireWorkspaceToResume } from './same-workspace.ts';
 
 export interface Takeover extends ResumeOptions {
   /** What the person wants done, if it is more than carrying on. */
@@ -55,11 +56,12 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
     const row = requireRun(engine, id);
     if (row.endedAt === undefined) {
       const plan = readPlan(engine.database, row);
-      // Ending or pausing a run must work even if its providers are gone.
+      // Ending or pausing a run must work even if its providers or its workspace are gone.
       const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
+      if (launches) await requireWorkspaceToResume(id, plan);
       const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
       warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
-      checkout = launches ? claimCheckout(engine.home, plan) : undefined;
+      checkout = launches ? claimCheckout(engine, plan, id) : undefined;
       const run = OwnedRun.takeOver(engine.database, id, plan);
       await new Driver(engine, run, kit, takeover).drive(resume(run, takeover));
     }
