@@ -7,8 +7,8 @@ export class AgentError extends Error {
   /** With `model-mismatch`, the model that the agent reported. */
   readonly confirmedModel: string | undefined;
 
-  constructor(failure: Failure, confirmedModel?: string) {
-    super(failure.message);
+  constructor(failure: Failure, confirmedModel?: string, options?: ErrorOptions) {
+    super(failure.message, options);
     this.failure = failure;
     this.confirmedModel = confirmedModel;
   }

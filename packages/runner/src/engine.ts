@@ -13,16 +13,18 @@ export interface EngineOptions extends FareroOptions {
 export class Engine {
   readonly home: Home;
   readonly cwd: string;
+  readonly warn: (warning: string) => void;
   /** The operation that this engine carries out, if any. */
   operation: Operation | undefined;
   #database: Database | undefined;
   readonly #loadTemporal: EngineOptions['temporal'];
   #temporal: Promise<RemoteRuns> | undefined;
 
-  constructor({ home, cwd = '.', temporal }: EngineOptions) {
+  constructor({ home, cwd = '.', onWarning, temporal }: EngineOptions) {
     this.#loadTemporal = temporal;
     this.home = resolveHome(home === undefined ? process.env : { FARERO_HOME: home });
     this.cwd = path.resolve(cwd);
+    this.warn = onWarning ?? (() => undefined);
   }
 
   /** Opened on first use, so that a command that fails early leaves no home folder behind. */

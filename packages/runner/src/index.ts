@@ -14,6 +14,6 @@ export { placeholdersIn } from './planning/objective.ts';
 export { formatModelChoice, shortName } from '@farero/roles';
 export { parseDuration } from '@farero/store';
 export { engineVersion } from './version.ts';
-export { locateRun } from './control/locate.ts';
+export { idToActOn, idToRead } from './control/locate.ts';
 export { Engine, type EngineOptions } from './engine.ts';
 export { fareroOf } from './open-farero.ts';

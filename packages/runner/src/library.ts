@@ -31,5 +31,5 @@ export type {
 } from './api/options.ts';
 export type { CommandOutput, KeyStatus } from './api/plugin-commands.ts';
 export type { NewRole, SavedRoles } from './api/roles.ts';
-export type { Applied, ApplyOptions, ChangedFile, RunChanges, Undone, UndoOptions } from './api/work.ts';
+export type { Applied, ChangedFile, RunChanges, Undone, UndoOptions, WorkOptions } from './api/work.ts';
 export { openFarero } from './open-farero.ts';

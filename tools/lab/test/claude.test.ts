@@ -99,7 +99,7 @@ test.each(['required', 'off'])(
     if (mode === 'off') bench.write(userFile(bench, 'settings.json'), { env: proxy.env });
     else Object.assign(bench.env, proxy.env);
 
-    const runs = [0, 1].map(() => bench.start(solo(), ['--sandbox', mode]));
+    const runs = [0, 1].map(() => bench.start(solo({ readOnly: true }), ['--sandbox', mode]));
     const requests = await Promise.all(runs.map((run) => run.next('lead')));
     for (const request of requests) {
       expect([request.headers.authorization, claude.offersEngineTools(request)]).toEqual([

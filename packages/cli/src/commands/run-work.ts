@@ -1,10 +1,9 @@
-import { codeOf, FareroError, plural } from '@farero/base';
+import { FareroError, plural } from '@farero/base';
 import type { Undone } from '@farero/runner';
 import { failure, type Outcome } from '../outcome.ts';
-import { line, type Block } from '../output/blocks.ts';
+import { line } from '../output/blocks.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import { canPrompt, confirm } from '../terminal/prompt.ts';
-import { warning } from '../views/diagnostics.ts';
 import { commandLine } from '../views/next-steps.ts';
 import { appliedView, conflictList, patchNotes, patchView, statView, undoneView } from '../views/run-work.ts';
 import { withFarero } from './with-farero.ts';
@@ -29,17 +28,15 @@ export function changes(
 }
 
 export function apply(name: string, task: string | undefined): Promise<Outcome> {
-  return withWarnings((onWarning) =>
-    withFarero(async ({ runs }) => {
-      const fields = await runs.apply(name, { task, onWarning });
-      const { id, conflicts } = fields;
-      const outcome = { fields, stdout: appliedView(fields) };
-      if (conflicts.length === 0) return outcome;
-      const message = `The work of run ${id} conflicts with yours in ${plural(conflicts.length, 'file')}.`;
-      const hint = `Settle the marked lines. A file with none is as you had it. Or take it all back: ${commandLine(`runs undo ${id}`)}`;
-      return { ...outcome, problem: { status: 'failed', code: 'apply-conflict', message, hint } };
-    }),
-  );
+  return withFarero(async ({ runs }) => {
+    const fields = await runs.apply(name, { task });
+    const { id, conflicts } = fields;
+    const outcome = { fields, stdout: appliedView(fields) };
+    if (conflicts.length === 0) return outcome;
+    const message = `The work of run ${id} conflicts with yours in ${plural(conflicts.length, 'file')}.`;
+    const hint = `Settle the marked lines. A file with none is as you had it. Or take it all back: ${commandLine(`runs undo ${id}`)}`;
+    return { ...outcome, problem: { status: 'failed', code: 'apply-conflict', message, hint } };
+  }).catch(withConflicts);
 }
 
 export function undo(name: string, { yes }: { yes?: true }): Promise<Outcome> {
@@ -47,20 +44,13 @@ export function undo(name: string, { yes }: { yes?: true }): Promise<Outcome> {
     await stderr.print(undoneView(planned, { isDone: false }));
     return canPrompt() && confirm([], 'Take these changes back?');
   };
-  return withWarnings((onWarning) =>
-    withFarero(async ({ runs }) => {
-      const fields = await runs.undo(name, { approve: yes ? undefined : approve, onWarning });
-      return { fields, stdout: undoneView(fields, { isDone: true }) };
-    }),
-  );
+  return withFarero(async ({ runs }) => {
+    const fields = await runs.undo(name, { approve: yes ? undefined : approve });
+    return { fields, stdout: undoneView(fields, { isDone: true }) };
+  }).catch(withConflicts);
 }
 
-/** Adds the warnings to the outcome, and the files to an error that is about conflicts. */
-async function withWarnings(work: (onWarning: (text: string) => void) => Promise<Outcome>): Promise<Outcome> {
-  const warnings: Block[] = [];
-  const outcome = await work((text) => void warnings.push(warning(text))).catch((error: unknown): Outcome => {
-    if (!(error instanceof FareroError) || codeOf(error) !== 'edit-conflict') throw error;
-    return { ...failure(error), stderr: conflictList(error.details) };
-  });
-  return { ...outcome, stderr: [...warnings, ...(outcome.stderr ?? [])] };
+function withConflicts(error: unknown): Outcome {
+  if (!(error instanceof FareroError) || error.code !== 'edit-conflict') throw error;
+  return { ...failure(error), stderr: conflictList(error.details) };
 }

@@ -14,7 +14,7 @@ const APPENDED_AT_ONCE = 500;
 
 /** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
 export function checkReplay(
-  { home, database }: Archive,
+  { database }: Archive,
   id: string,
   plan: Plan,
   events: Iterable<RunEvent>,
@@ -32,7 +32,7 @@ export function checkReplay(
     independence.see(event, task);
   }
 
-  Replica.with(home, id, plan, (replica) => {
+  Replica.with(id, plan, (replica) => {
     for (const batch of batchesOf(events)) {
       const isStored = !findings.replay.failed && tryToAppend(replica, batch);
       for (const event of batch) {

@@ -21,6 +21,8 @@ export interface FareroOptions {
   home?: string;
   /** The working folder. Relative paths start there. */
   cwd?: string;
+  /** Told when a method that names a run reaches one of another folder. */
+  onWarning?: (warning: string) => void;
 }
 
 /** Everything that a front end can do. An expected failure is thrown as a `FareroError`. */
@@ -107,7 +109,10 @@ export interface WorkflowListing {
   hint?: string;
 }
 
-/** A run is named by its id, a unique prefix, or `last`. */
+/**
+ * A run is named by its id, a unique prefix, or `last`: the latest run of the working folder's repository.
+ * If that has none, a method that only reads takes the latest of all, and any other throws `no-run-here`.
+ */
 export interface Runs extends AuditRuns, WorkRuns {
   list(query?: RunQuery): Promise<RunListing[]>;
   stats(query?: StatsQuery): Promise<RunStats>;

@@ -1,26 +1,24 @@
 /** The part of `Runs` that is about the files which a run changed. Paths are from the top of the checkout. */
 export interface WorkRuns {
   /** What the run changed, in the checkout and on its branches. It may still be going. */
-  changes(run: string, options?: { task?: string }): Promise<RunChanges>;
+  changes(run: string, options?: WorkOptions): Promise<RunChanges>;
   /**
    * Merges the work of the run's private clones into the checkout's files, or puts back what `undo` took. A conflict is a
    * result, not an error. Repeating it finishes one that was cut short.
    */
-  apply(run: string, options?: ApplyOptions): Promise<Applied>;
+  apply(run: string, options?: WorkOptions): Promise<Applied>;
   /** Takes back what the run, or `apply`, changed in the checkout. On a conflict it throws, and changes nothing. */
   undo(run: string, options?: UndoOptions): Promise<Undone>;
 }
 
-export interface ApplyOptions {
+export interface WorkOptions {
   /** Only the branch of this task. */
   task?: string;
-  onWarning?: (warning: string) => void;
 }
 
 export interface UndoOptions {
   /** Asked once, if there is something to take back. Without it, nothing is asked. */
   approve?: (planned: Undone) => Promise<boolean>;
-  onWarning?: (warning: string) => void;
 }
 
 export interface ChangedFile {

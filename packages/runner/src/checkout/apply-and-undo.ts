@@ -1,32 +1,25 @@
 import { FareroError } from '@farero/base';
 import { branchesToApply, showRun, type RunView } from '@farero/history';
-import {
-  applyWork,
-  readHead,
-  topOf,
-  undoSteps,
-  type CheckoutRecord,
-  type WorkToApply,
-} from '@farero/sandbox';
+import { applyWork, readPosition, undoSteps, type CheckoutRecord, type WorkToApply } from '@farero/sandbox';
 import { explainStoreFailure, lockRun } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
-import type { Applied, ApplyOptions, UndoOptions, Undone } from '../api/work.ts';
+import type { Applied, UndoOptions, Undone } from '../api/work.ts';
 import { lockCheckoutOf } from '../control/checkout.ts';
 import { earlierRuns } from '../driving/earlier-runs.ts';
 import type { Engine } from '../engine.ts';
 import { isSandboxed, recordOf } from './record.ts';
 import { refuseUnkeptRun } from './refusals.ts';
 
-export function applyRun(engine: Engine, id: string, { task, onWarning }: ApplyOptions): Promise<Applied> {
+export function applyRun(engine: Engine, id: string, task: string | undefined): Promise<Applied> {
   return withRecord(engine, id, async (run, record) => {
     const branches = branchesToApply(run, task);
     if (branches.length === 0 && !(await record.hasRounds())) refuseNoWork(run);
     const works: WorkToApply[] = [];
     for (const { branch, from, to, task: owner } of branches)
       works.push({ branch, from, to, earlier: owner === ROOT_TASK ? await earlierWork(engine, run) : [] });
-    const [began, now] = [run.plan.workspace.branch, (await readHead(record.git)).branch];
+    const [began, now] = [run.plan.workspace.branch, (await readPosition(record.git)).branch];
     if (began !== now)
-      onWarning?.(
+      engine.warn(
         `Run ${id} began on ${began ?? 'no branch'}, and the checkout is on ${now ?? 'no branch'}.`,
       );
     const applying = await applyWork(record, {
@@ -65,7 +58,7 @@ async function withRecord<Result>(
   try {
     const record = recordOf(engine.home, id, run.plan);
     record.requireCheckout();
-    const checkout = lockCheckoutOf(engine, topOf(run.plan.workspace));
+    const checkout = lockCheckoutOf(engine, record.git.cwd, id);
     return await work(run, record).finally(() => checkout.release());
   } catch (error) {
     throw explainStoreFailure(engine.home.folder, error);

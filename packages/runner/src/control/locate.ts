@@ -3,7 +3,7 @@ import { codeOf, FareroError } from '@farero/base';
 import { findRun, requireRun, type RunQuery } from '@farero/history';
 import { isMirror, readLatestRunIds, readRepository, readUnendedMirrors } from '@farero/store';
 import type { Engine } from '../engine.ts';
-import { repositoriesHere, repositoryOf } from './repository.ts';
+import { repositoriesBelow, repositoriesHere, repositoryOf } from './repository.ts';
 
 const WHOLE_ID = /^[0-9a-f]{12}$/;
 
@@ -16,11 +16,11 @@ export async function idToRead(engine: Engine, name: string): Promise<string> {
   return refreshed(engine, id);
 }
 
-/** For a command that changes a run or its files. Only an id can name another folder's run. */
+/** For a command that changes a run or its files. Only an id can name a run outside the working folder. */
 export async function idToActOn(engine: Engine, name: string): Promise<string> {
   const id = await locateRun(engine, name);
   const elsewhere = otherFolderOf(engine, id);
-  if (elsewhere !== undefined && name === 'last') {
+  if (elsewhere !== undefined && name === 'last' && !repositoriesBelow(engine).includes(elsewhere)) {
     const message = `${repositoryOf(engine.cwd)} has no run. The latest is ${id}, of ${elsewhere}.`;
     throw new FareroError('usage', 'no-run-here', message, {
       hint: `If you mean that one, give ${id} in place of last.`,
@@ -44,10 +44,12 @@ async function locateRun(engine: Engine, name: string): Promise<string> {
   }
 }
 
-/** The latest run of this repository, or else of all. */
+/** The latest run of this repository, or else of the projects in this folder, or else of all. */
 function lastRun(engine: Engine): string {
-  const [here] = readLatestRunIds(engine.database, 1, { repositories: repositoriesHere(engine) });
-  const id = here ?? findRun(engine, 'last');
+  const latestOf = (repositories: string[]): string | undefined =>
+    readLatestRunIds(engine.database, 1, { repositories }).at(0);
+  const id =
+    latestOf(repositoriesHere(engine)) ?? latestOf(repositoriesBelow(engine)) ?? findRun(engine, 'last');
   // An operation that is done again must not turn on a run that has been started since.
   return engine.operation?.atFirst('last', id) ?? id;
 }

@@ -19,3 +19,9 @@ export function repositoriesHere({ cwd, database }: Engine): string[] {
   const isPart = (folder: string): boolean => existsSync(folder) && workTreeAround(folder) === top;
   return [top, ...readRepositoriesBelow(database, top).filter(isPart)];
 }
+
+/** Those that have had runs below a working folder that is in no repository, and so is no project of its own. */
+export function repositoriesBelow({ cwd, database }: Engine): string[] {
+  const folder = repositoryOf(cwd);
+  return workTreeAround(folder) === undefined ? readRepositoriesBelow(database, folder) : [];
+}

@@ -1,6 +1,6 @@
 // A plan names its workspace by path. Before a run goes on there, these make sure that it is still the same work.
 import { statSync } from 'node:fs';
-import { codeOf, FareroError, shellWord } from '@farero/base';
+import { FareroError, shellWord } from '@farero/base';
 import { inspectWorkspace, readHead, realPathOf, topOf, type Head, type Workspace } from '@farero/sandbox';
 import { writesInCheckout, type Plan } from '@farero/workflows';
 
@@ -23,20 +23,9 @@ export async function workspaceToContinue(
     if (!canContinue(head)) throw otherBranch(id, before, head, `runs continue ${id} TEXT`);
     warn(`${describeMove(id, before, head)} The follow-up works there.`);
   }
-  return (await inspectKeepingBase(id, before, warn)).workspace;
-}
-
-/** Describes the folder of run `id` as it is now, with that run's base unless its name has gone. */
-function inspectKeepingBase(
-  id: string,
-  { path, base }: Workspace,
-  warn: (text: string) => void,
-): ReturnType<typeof inspectWorkspace> {
-  return inspectWorkspace(path, { base }).catch((error: unknown) => {
-    if (codeOf(error) !== 'unknown-base') throw error;
-    warn(`Run ${id} compared with ${base ?? ''}, which is gone, so the base is detected again.`);
-    return inspectWorkspace(path);
-  });
+  const { workspace, warnings } = await inspectWorkspace(before.path, { earlier: before });
+  for (const warning of warnings) warn(warning);
+  return workspace;
 }
 
 /** Undefined for a run that began in a plain folder. */

@@ -58,7 +58,7 @@ export async function ownNewRun(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<RunView> {
-  const checkout = claimCheckout(engine.home, plan);
+  const checkout = claimCheckout(engine, plan);
   let lock: Lock | undefined;
   try {
     // Before the run exists, so that no reader ever finds it without an owner.

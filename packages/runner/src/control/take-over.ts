@@ -1,5 +1,6 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
+import { endCutRound } from '@farero/sandbox';
 import {
   isMirror,
   lockRun,
@@ -11,6 +12,7 @@ import {
 } from '@farero/store';
 import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../api/options.ts';
+import { keepCheckout, recordOf } from '../checkout/record.ts';
 import { Driver } from '../driving/driver.ts';
 import { emptyKit, gatherKit } from '../driving/kit.ts';
 import { OwnedRun } from '../driving/owned-run.ts';
@@ -62,6 +64,9 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
       warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine, plan, id) : undefined;
+      if (launches)
+        await keepCheckout(engine.home, id, plan, { user: kit.user, onWarning: takeover.onWarning });
+      else await endCutRound(recordOf(engine.home, id, plan)).catch(() => undefined);
       const run = OwnedRun.takeOver(engine.database, id, plan);
       await new Driver(engine, run, kit, takeover).drive(resume(run, takeover));
     }

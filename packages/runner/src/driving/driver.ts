@@ -9,10 +9,12 @@ import { Host, LET_GO } from './host.ts';
 import type { OwnedRun } from './owned-run.ts';
 import { Person } from './person.ts';
 import { startTracing } from './tracing.ts';
+import { WorkspaceWatch } from './workspace-watch.ts';
 
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
 export class Driver extends Host<OwnedRun> {
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
+  readonly #workspace: WorkspaceWatch = new WorkspaceWatch(this);
   #deadline: number | undefined;
 
   /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
@@ -21,6 +23,7 @@ export class Driver extends Host<OwnedRun> {
     const stopHeartbeat = startHeartbeat(recordOf(this.engine.home, this.run.id, this.run.plan));
     this.guard(() => {
       this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
+      this.#workspace.attend(this.stopped);
       this.#act(first);
       new Person(this).attend(this.stopped);
       this.#stopIfDue();
@@ -29,11 +32,15 @@ export class Driver extends Host<OwnedRun> {
     await stopped;
     await this.close(async () => {
       this.#alarm.clear();
-      await Promise.all([recordChanges(this).finally(stopHeartbeat), stopTracing()]);
+      // Whatever is in its place now is not what the run changed.
+      if (!this.#workspace.isLost) await recordChanges(this);
+      stopHeartbeat();
+      await stopTracing();
     });
   }
 
   request(input: Input, texts?: Text[]): Promise<Reply> {
+    this.#workspace.check();
     return Promise.resolve(this.decide(input, texts));
   }
 

@@ -224,5 +224,5 @@ export class Station {
 }
 
 function asSetupFailure(error: unknown): never {
-  throw new AgentError({ kind: 'setup-failed', message: messageOf(error) });
+  throw new AgentError({ kind: 'setup-failed', message: messageOf(error) }, undefined, { cause: error });
 }

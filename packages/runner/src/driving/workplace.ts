@@ -36,7 +36,7 @@ export class Workplace {
       for (const clone of this.#clones) place = await clone.open(place, (made) => this.#setUp(made, signal));
     } catch (error) {
       throw error instanceof FareroError
-        ? new AgentError({ kind: 'setup-failed', message: error.message })
+        ? new AgentError({ kind: 'setup-failed', message: error.message }, undefined, { cause: error })
         : error;
     }
     return place;

@@ -11,9 +11,14 @@ export class WorkspaceWatch {
   readonly #host: Driver;
   /** By path, as they were when this owner took the run. */
   #identities = new Map<string, string | undefined>();
+  #isLost = false;
 
   constructor(host: Driver) {
     this.#host = host;
+  }
+
+  get isLost(): boolean {
+    return this.#isLost;
   }
 
   attend(until: AbortSignal): void {
@@ -36,6 +41,7 @@ export class WorkspaceWatch {
     const [lost] =
       [...this.#identities].find(([place, was]) => was === undefined || identityOf(place) !== was) ?? [];
     if (lost === undefined) return;
+    this.#isLost = true;
     // The pause is an input too, and comes back here.
     this.#identities.clear();
     const message = `${lost} was deleted, moved or replaced during the run. Put it back before you resume.`;

@@ -5,7 +5,7 @@ import { createPrivateClone, markStart, saveWork, type Workspace } from '@farero
 import { runFolder, type Home } from '@farero/store';
 import type { Plan, Work } from '@farero/workflows';
 import { toChanges } from './changes.ts';
-import { asFullDisk } from './full-disk.ts';
+import { asFullDisk, asFullDiskAt } from './full-disk.ts';
 
 /** Kept beside the clone, out of its writer's reach. */
 interface CloneRecord {
@@ -95,7 +95,7 @@ export class WriterClone {
       };
     } catch (error) {
       if (asFullDisk(this.#home, error)) throw error;
-      return { unsaved: leave(messageOf(error)) };
+      return { unsaved: leave(messageOf(asFullDiskAt(this.#plan.workspace.path, error) ?? error)) };
     }
   }
 

@@ -3,6 +3,7 @@ import type { Runs } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
 import { openAudit, type RunIds } from './audit.ts';
 import { lazily } from './lazily.ts';
+import { openWork } from './work.ts';
 
 const history = lazily(() => import('@farero/history'));
 const locate = lazily(() => import('../control/locate.ts'));
@@ -34,6 +35,7 @@ export function openRuns(engine: Engine): Runs {
     wait: async (run, { signal } = {}) =>
       (await import('../control/wait.ts')).waitForRun(engine, await idToRead(run), signal),
     ...openAudit(engine, ids),
+    ...openWork(engine, ids),
     resume: async (run, options = {}) =>
       (await import('../control/take-over.ts')).resumeRun(engine, await idToActOn(run), options),
     continue: async (run, text, options = {}) =>

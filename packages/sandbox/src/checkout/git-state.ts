@@ -10,14 +10,15 @@ import { statsOf } from '../paths.ts';
 import type { Blobs } from './blobs.ts';
 import { PERMISSIONS } from './entries.ts';
 
-export interface Head {
+/** Where HEAD is. */
+export interface Position {
   /** Absent if HEAD is detached. */
   branch?: string;
   /** Absent before the first commit. */
   commit?: string;
 }
 
-export interface GitState extends Head {
+export interface GitState extends Position {
   /** The commit of each local branch. */
   tips: Record<string, string>;
   /** When HEAD, its branch or the index was last written. */
@@ -33,7 +34,7 @@ export interface GitChange {
   after: GitState;
 }
 
-export async function readHead(git: Git): Promise<Head> {
+export async function readPosition(git: Git): Promise<Position> {
   if (gitFoldersOf(git.cwd) === undefined) return {};
   const [branch, commit] = await Promise.all([
     askGit(git, ['branch', '--show-current']),
@@ -48,7 +49,7 @@ export async function readGitState(git: Git, blobs: Blobs): Promise<GitState | u
   if (gitDir === undefined || !statsOf(join(gitDir, 'HEAD'))) return undefined;
   const stats = statsOf(join(gitDir, 'index'));
   const [head, refs = '', entries, digest] = await Promise.all([
-    readHead(git),
+    readPosition(git),
     askGit(git, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads']),
     askGit(git, ['ls-files', '-v', '--stage']),
     stats?.isFile() ? blobs.addFile(join(gitDir, 'index')) : undefined,
@@ -120,7 +121,7 @@ export async function writeGitState(git: Git, blobs: Blobs, { before, after }: G
 }
 
 /** Where `state` has the branch of `head`. */
-function tipOf(state: GitState | undefined, { branch }: Head): string | undefined {
+function tipOf(state: GitState | undefined, { branch }: Position): string | undefined {
   return branch === undefined ? undefined : own(state?.tips, branch);
 }
 

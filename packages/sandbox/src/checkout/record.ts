@@ -8,7 +8,7 @@ import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
 import type { BranchWork } from './change/branch-changes.ts';
 import type { Change } from './entries.ts';
-import type { GitChange, Head } from './git-state.ts';
+import type { GitChange, Position } from './git-state.ts';
 import type { Comparison } from './keep/compare.ts';
 import { LentPermissions } from './permissions.ts';
 
@@ -25,7 +25,7 @@ export interface Step {
   rounds: number[];
   works: BranchWork[];
   /** Where HEAD was once it had been made. */
-  head?: Head;
+  head?: Position;
   /** The files that `apply` could not merge, each with the digest of what it left there. */
   conflicts: { path: string; digest?: string }[];
 }

@@ -17,6 +17,8 @@ export {
   findFollowUp,
   readLatestRunIds,
   readPlan,
+  readRepositoriesBelow,
+  readRepository,
   readRun,
   readRunIds,
   readRuns,

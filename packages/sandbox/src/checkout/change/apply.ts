@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { concernsFile, hasSameContent, type Change } from '../entries.ts';
-import { planGitChange, readHead } from '../git-state.ts';
+import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import { toText } from '../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
@@ -42,7 +42,7 @@ export async function applyWork(record: CheckoutRecord, request: ApplyRequest): 
     return { steps: inEffect, ...(await planApply(record, draft, request, { rounds, inEffect })) };
   });
   if (edit.changes.length > 0 || edit.git || step.conflicts.length > 0) {
-    steps.push({ ...step, edit: await record.addEdit(edit), head: await readHead(record.git) });
+    steps.push({ ...step, edit: await record.addEdit(edit), head: await readPosition(record.git) });
     await makeEdit(record, 'apply', edit, steps);
   }
   const earlier = finished?.command === 'apply' ? finished.edit.changes : [];

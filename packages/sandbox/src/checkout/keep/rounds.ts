@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { statsOf } from '../../paths.ts';
 import { unshareDependencies } from '../../seal/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
-import { readGitState, readHead, type GitChange } from '../git-state.ts';
+import { readGitState, readPosition, type GitChange } from '../git-state.ts';
 import { toText } from '../raw-files.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
@@ -65,7 +65,7 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   if (gitChange || Object.values(comparison).flat().length > 0) {
     // After a crash, HEAD may have been moved since.
     const { branch, commit } =
-      gitChange?.after ?? (until === undefined ? await readHead(git) : record.workspace);
+      gitChange?.after ?? (until === undefined ? await readPosition(git) : record.workspace);
     steps.push({ edit, rounds: [rounds.length], works: [], conflicts: [], head: { branch, commit } });
   }
   await record.writeLedger({ rounds: [...rounds, edit], steps });
