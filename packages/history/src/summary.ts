@@ -1,6 +1,7 @@
 import { shellWord } from '@farero/base';
 import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
 import type { RunView, TaskView } from './run-view.ts';
+import { branchesToApply } from './work-to-apply.ts';
 import { fetchCommand } from './work.ts';
 
 type Facts = Omit<RunView, 'summary'>;
@@ -34,7 +35,19 @@ export function summarize(run: Facts): string[] {
     ]),
     ...run.unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
     describeUsage(run),
+    ...describeNextCommands(run),
   ];
+}
+
+function describeNextCommands(run: Facts): string[] {
+  const { id, plan, changes } = run;
+  const [toApply, hasEdits] = [branchesToApply(run).length > 0, !plan.worktree && Boolean(changes?.count)];
+  const commands = [
+    `See the ${toApply ? 'work' : 'changes'}: farero runs changes ${id}`,
+    ...(toApply ? [`To take it in: farero runs apply ${id}`] : []),
+    ...(hasEdits ? [`To take ${toApply ? 'the edits' : 'them'} back: farero runs undo ${id}`] : []),
+  ];
+  return toApply || hasEdits ? [commands.join('. ')] : [];
 }
 
 function tally(lines: string[], unit: string): string[] {

@@ -80,3 +80,18 @@ test("only a command that reads takes another folder's run for last", async () =
     stderr: expect.not.stringContaining('warning'),
   });
 });
+
+test('in a plain folder with no run of its own, last is that of a project below it, which is named', async () => {
+  const { folder, startIn, json, git, work, root, write } = createProjects(askUser('Which?'));
+  const below = folder('project');
+  const id = await startIn(below);
+  await startIn(path.dirname(write(path.join(root, 'elsewhere/file'), '')));
+  expect(await json(['runs', 'send', 'last', 'Hello'])).toMatchObject({
+    receipt: { run: { id } },
+    stderr: expect.stringContaining(`Run ${id} belongs to another folder: ${below}`),
+  });
+
+  await git('init', below);
+  await git('init', work);
+  expect((await json(['runs', 'cancel', 'last'])).receipt.error.code).toBe('no-run-here');
+});
