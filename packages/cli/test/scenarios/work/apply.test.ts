@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect } from 'vitest';
 import { treeState } from '../../../../../tools/testing/tree-state.ts';
 import { createSealedMachine, shellSteps } from '../support/sealed.ts';
@@ -5,6 +7,7 @@ import { collect, createTeam, models, testSandboxed } from '../support/team.ts';
 
 const APPLY = ['runs', 'apply', 'last'];
 const UNDO = ['runs', 'undo', 'last', '--yes'];
+const role = (more = {}) => ({ instructions: 'Work.', models: models('m1'), ...more });
 
 testSandboxed.each([
   ['Git LFS', `git lfs install; git lfs track '*.dat'`],
@@ -51,7 +54,6 @@ testSandboxed("a read-only lead's builder is applied, also where it edited the p
 });
 
 testSandboxed('a branch that a writing parent passed over is applied only by name', async () => {
-  const role = (more = {}) => ({ instructions: 'Work.', models: models('m1'), ...more });
   const team = await createTeam({ roles: { lead: role(), builder: role({ concurrent: true }) } });
   const run = team.start(['--worktree']);
   const lead = await run.working('lead');
@@ -72,14 +74,20 @@ testSandboxed('a branch that a writing parent passed over is applied only by nam
 });
 
 testSandboxed('a follow-up goes on top of the applied run, and each is undone by itself', async () => {
-  const machine = await createSealedMachine();
-  const first = await machine.as('writer', 'echo more >>app.js; echo Done.', ['--worktree']);
-  await machine.ok(APPLY);
-  await machine.ok(['runs', 'continue', 'last', 'Again.']);
-  await machine.ok(APPLY);
-  expect(machine.read('app.js')).toBe('one\ntwo\nmore\nmore\n');
-  await machine.ok(UNDO);
-  expect(machine.read('app.js')).toBe('one\ntwo\nmore\n');
-  await machine.ok(['runs', 'undo', first.id, '--yes']);
-  expect(machine.read('app.js')).toBe('one\ntwo\n');
+  const team = await createTeam({ roles: { lead: role() } });
+  const append = async (run, word) => {
+    const lead = await run.working('lead');
+    await lead.sh(`echo ${word} >>app.js`);
+    await lead.end('Added.');
+    await run.done();
+    return (await team.ok(APPLY)).id;
+  };
+  const read = () => readFileSync(path.join(team.work, 'app.js'), 'utf8');
+  const first = await append(team.start(['--worktree']), 'three');
+  await append(team.drive(['runs', 'continue', 'last', 'More.']), 'four');
+  expect(read()).toBe('one\ntwo\nthree\nfour\n');
+  await team.ok(UNDO);
+  expect(read()).toBe('one\ntwo\nthree\n');
+  await team.ok(['runs', 'undo', first, '--yes']);
+  expect(read()).toBe('one\ntwo\n');
 });

@@ -65,7 +65,7 @@ testSandboxed("so is the undo of a writer's commit, where there is no sandbox", 
   await machine.sh('echo staged >>file; git add file');
   const first = machine.state();
   const script = machine.write('../own.json', {
-    roles: { writer: shellSteps('git rm -qf file; git commit -qm Tidy') },
+    roles: { writer: shellSteps('git rm -qf file; git commit -m Tidy') },
   });
   const flags = ['--from', machine.source, '--simulate', script, '--sandbox', 'off'];
   await machine.ok(['workflows', 'start', 'team/writer', ...flags]);

@@ -144,7 +144,7 @@ testInNamespace(
     await shell.sh(
       `cd '${machine.work}'; git init -qb main; echo 1 >a; seq 50000 >z; git add .; git commit -qm Begin`,
     );
-    const start = machine.startArguments('writer', { writer: shellSteps('echo 2 >a; seq 2 50000 >z') }, [
+    const start = machine.startArguments('writer', { writer: shellSteps('echo 2 >a; seq 2 50000 >z; echo Done.') }, [
       '--worktree',
     ]);
     expect((await shell.json(start.map((word) => `'${word}'`).join(' '))).exitCode).toBe(0);
