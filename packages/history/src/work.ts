@@ -1,7 +1,9 @@
-import { shellWord } from '@farero/base';
+import { printableLine, shellWord } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
+
+const FILES_NAMED = 5;
 
 /** For one who has applied the work that a conversation had done by the end of an earlier task or run. */
 export interface Increment {
@@ -31,8 +33,8 @@ export function incrementOf(
   after: string,
   before: SavedWork | undefined,
 ): Increment | undefined {
-  if (before === undefined || before.count === 0 || before.to === now.to) return undefined;
-  return { after, apply: applyCommand({ from: before.to, to: now.to }) };
+  if (before === undefined || before.count === 0 || [before.to, now.since].includes(now.to)) return undefined;
+  return { after, apply: applyCommand({ from: now.since ?? before.to, to: now.to }) };
 }
 
 /** What came of the run's private clones. Tasks of one conversation share a clone, so the last one speaks for it. */
@@ -52,4 +54,35 @@ export function workOf(
     }),
     unsaved: latest.flatMap(({ id, work }) => (work?.unsaved ? { task: id, ...work.unsaved } : [])),
   };
+}
+
+/** The summary's sentences about a run's branches, and about the clones that hold more. */
+export function describeWork({
+  plan,
+  branches,
+  unsaved,
+}: Pick<RunView, 'plan' | 'branches' | 'unsaved'>): string[] {
+  const { remote } = plan.workspace;
+  return [
+    ...branches.flatMap((work) => {
+      const { task, roles = [], uncarried, skippedHooks } = work;
+      const authors =
+        roles.length === 0 ? task : `${roles.join(', ')}${task === ROOT_TASK ? '' : ` (${task})`}`;
+      return [
+        `Branch ${work.branch} has the work of ${authors}: ${nameFiles(work.files, work.count)}`,
+        uncarried &&
+          `  Applying the work changes these too, but merging the branch does not, since they had uncommitted changes: ${nameFiles(uncarried)}`,
+        skippedHooks && `  farero did not run the repository's commit hooks: ${skippedHooks.join(', ')}`,
+        remote && `  Fetch it: ${fetchCommand(remote.name, work)}`,
+      ].flatMap((line) => line ?? []);
+    }),
+    ...unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
+  ];
+}
+
+/** The first few of `count` files, on one line. */
+export function nameFiles(files: string[], count = files.length): string {
+  if (count === 0) return 'none';
+  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : '';
+  return `${files.slice(0, FILES_NAMED).map(printableLine).join(', ')}${more}`;
 }

@@ -1,12 +1,4 @@
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
@@ -23,13 +15,15 @@ import {
 } from './support/files.ts';
 import { apply, begin, everythingIn, filesOf } from './support/saving.ts';
 
+const NESTED = { reason: 'A stash, another branch or a nested repository has changes.', files: [] };
+
 describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed) => {
   const open = (root) => begin(root, { sandboxed });
 
   test('saves commits and the rest, so that the diff applies to a dirty checkout', async () => {
     const root = repository({ a: '1\n', gone: '1', 'dir/x': '1', file: '1', '.gitignore': '*.log\n' });
     write(root, { a: 'mine\n', notes: 'mine' });
-    const { work, start, save, options } = await open(root);
+    const { work, save, options } = await open(root);
     git(work, 'switch', '--detach');
     git(write(work, { 'né w': '1' }), 'add', 'né w');
     git(work, 'commit', '--message', 'Own');
@@ -39,26 +33,28 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
     const untouched = () => [everythingIn(work), filesOf(root, /^\.git\/(objects|refs|logs\/refs)\//)];
     const before = untouched();
 
-    const { saved, complete } = await save();
+    const { saved, unsaved } = await save();
 
     const files = ['.gitignore', 'a', 'dir', 'dir/x', 'file', 'file/x', 'gone', 'né w'];
     expect(saved).toEqual({
       branch: 'farero/t1',
-      from: start,
-      to: git(root, 'rev-parse', 'farero/t1'),
+      from: git(root, 'rev-parse', 'refs/farero/farero/t1/from'),
+      to: git(root, 'rev-parse', 'refs/farero/farero/t1/to'),
+      tip: git(root, 'rev-parse', 'farero/t1'),
+      uncarried: ['a'],
       files,
     });
-    expect(complete).toBe(true);
+    expect(unsaved).toEqual([{ reason: 'Ignored files were written.', files: ['x.log'] }]);
     expect(untouched()).toEqual(before);
-    expect(readdirSync(options.scratch)).toEqual([]);
+    expect(everythingIn(options.scratch)).toEqual({});
     expect(git(root, 'log', '--format=%s', 'main..farero/t1')).toBe('Rest\nOwn');
-    expect(await save({ message: 'Another' })).toEqual({ saved, complete });
+    expect(await save({ message: 'Another' })).toEqual({ saved, unsaved });
     git(root, 'gc', '--prune=now');
     apply(root, saved);
     expect({ ...filesOf(root), 'x.log': '' }).toEqual(filesOf(work));
   });
 
-  test('runs no program that the clone, its submodule or the repository names', async () => {
+  test('runs no program that the clone, its submodule or the repository names, but for the person’s filter', async () => {
     const [root, { program, mark }] = [repository(), tripwire()];
     addSubmodule(root, 'sub');
     const { clone, work, save, options } = await open(root);
@@ -70,7 +66,7 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
       );
       write(folder, { '.git/info/attributes': '* filter=x diff=x\n', 'a.txt': 'two\n' });
       // In the sandbox no mark can be left, but this filter would still alter what is saved.
-      git(folder, 'config', 'filter.x.clean', `${program}; echo filtered`);
+      git(folder, 'config', 'filter.x.clean', folder === root ? 'cat' : `${program}; echo filtered`);
       for (const key of ['core.fsmonitor', 'gpg.program', 'diff.x.textconv'])
         git(folder, 'config', key, program);
       for (const key of ['commit.gpgsign', 'filter.x.required']) git(folder, 'config', key, 'true');
@@ -92,7 +88,7 @@ describe.each(hasSandbox ? [false, true] : [false])('sandboxed: %s', (sandboxed)
       symlinkSync(join(other, '.git', name), join(work, '.git', name));
     }
     write(work, { b: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: true });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: [] });
     await expect(markStart(clone, options)).rejects.toMatchObject({ code: 'clone-damaged' });
     write(work, { '.git/commondir': join(other, '.git') });
     await expect(save()).rejects.toMatchObject({ code: 'clone-damaged' });
@@ -115,8 +111,8 @@ describe('what git must reach', () => {
     git(dirty.work, 'gc', '--prune=now');
     expect(git(dirty.work, 'show', `${dirty.start}:new`)).toBe('1');
     expect(git(dirty.work, 'status', '--short')).toBe('?? new');
-    expect(await markStart(dirty.clone, dirty.options)).toBe(dirty.start);
-    expect([await clean.save(), await dirty.save()]).toEqual([{ complete: true }, { complete: true }]);
+    expect((await markStart(dirty.clone, dirty.options)).commit).toBe(dirty.start);
+    expect([await clean.save(), await dirty.save()]).toEqual([{ unsaved: [] }, { unsaved: [] }]);
     expect(git(root, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
   });
 
@@ -144,10 +140,10 @@ describe('what git must reach', () => {
   ])('saves into a repository with %s', async (_, make) => {
     const root = await make();
     const { work, save } = await open(root);
-    expect(await save()).toEqual({ complete: true });
+    expect(await save()).toEqual({ unsaved: [] });
     write(work, { 'a.txt': 'two\n', b: 'new' });
-    const { saved, complete } = await save();
-    expect([saved.files, complete]).toEqual([['a.txt', 'b'], true]);
+    const { saved, unsaved } = await save();
+    expect([saved.files, unsaved]).toEqual([['a.txt', 'b'], []]);
     expect((await save()).saved).toEqual(saved);
     apply(root, saved);
     expect(filesOf(root)).toEqual(filesOf(work));
@@ -159,12 +155,12 @@ describe('what git must reach', () => {
     const first = await open(root);
     commit(first.work, { first: '1' });
     write(first.work, { loose: '1' });
-    const { work, save } = await open(root, { source: first.clone });
+    const { work, save } = await open(root, { source: first });
     write(work, { second: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['second'] }, complete: true });
+    expect(await save()).toMatchObject({ saved: { files: ['second'] }, unsaved: [] });
     for (const folder of [work, first.work]) rmSync(folder, { recursive: true });
     git(root, 'fsck', '--strict');
-    expect(git(root, 'ls-tree', '--name-only', 'farero/t1')).toBe('a.txt\nfirst\nloose\nsecond');
+    expect(git(root, 'ls-tree', '--name-only', 'farero/t1')).toBe('a.txt\nfirst\nsecond');
   });
 
   test('saves a file whose name is not UTF-8', async ({ skip }) => {
@@ -176,16 +172,27 @@ describe('what git must reach', () => {
     expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('"\\351"');
   });
 
+  test('keeps a tracked file whose name is not UTF-8 when the agent commits all', async ({ skip }) => {
+    if (process.platform !== 'linux') skip();
+    const root = repository();
+    writeFileSync(Buffer.from([...Buffer.from(`${root}/caf`), 0xe9]), '1');
+    commit(root, {});
+    const { work, save } = await open(root);
+    commit(work, { b: '1' });
+    await save();
+    expect(git(root, 'diff', '--name-status', 'main', 'farero/t1')).toBe('A\tb');
+  });
+
   test('a submodule counts as left behind only once the agent has edited it or committed there', async () => {
     const root = repository();
     write(addSubmodule(root, 'sub'), { 'a.txt': 'dirty before the start' });
     const { work, save } = await open(root);
     write(work, { b: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: true });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: [] });
     write(work, { 'sub/a.txt': 'edit' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: false });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: [NESTED] });
     commit(join(work, 'sub'), { 'a.txt': 'dirty before the start' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete: false });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: [NESTED] });
   });
 
   test('keeps the stored form of a filtered file until it is changed', async () => {
@@ -194,7 +201,7 @@ describe('what git must reach', () => {
     git(root, 'config', 'filter.store.smudge', 'sed s/^pointer/content/');
     const head = commit(root, { 'a.big': 'content a\n', 'b.big': 'content b\n' });
     const { work, start, save } = await open(root);
-    expect([start, await save()]).toEqual([head, { complete: true }]);
+    expect([start, await save()]).toEqual([head, { unsaved: [] }]);
     utimesSync(join(work, 'a.big'), 1, 1);
     commit(work, { 'b.big': 'content changed\n' });
     const { saved } = await save();
@@ -226,7 +233,7 @@ describe('what is saved, and where', () => {
     const { work, save } = await open(root);
     commit(work, { 'a.txt': 'ours\n' });
     expect(() => git(work, 'merge', 'other')).toThrow();
-    expect((await save()).complete).toBe(true);
+    expect((await save()).unsaved).toEqual([]);
     expect(git(root, 'show', 'farero/t1:a.txt')).toContain('<<<<<<<');
     expect(git(work, 'status', '--short')).toBe('UU a.txt');
   });
@@ -247,7 +254,7 @@ describe('what is saved, and where', () => {
     const { work, save } = await open(root);
     act(work);
     write(work, { b: '1' });
-    expect(await save()).toMatchObject({ saved: { files: ['b'] }, complete });
+    expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: complete ? [] : [NESTED] });
   });
 
   test.each([

@@ -131,11 +131,21 @@ export interface Work {
   unsaved?: { path: string; reason: string };
 }
 
-/** `from` and `to` are commits in the workspace's repository, and the change is what lies between them. */
+/** `from` and `to` are commits in the workspace's repository, and the agents' whole change lies between them. */
 export interface SavedWork extends Changes {
   branch: string;
   from: string;
   to: string;
+  /** The branch's tip, unless `to` is. */
+  tip?: string;
+  /** What the task or run before this one saved, on top of `from`. Absent if its own `to` is that. */
+  since?: string;
+  /** Files whose change the branch lacks, since it cannot be separated from what was uncommitted at the start. */
+  uncarried?: string[];
+  /** Those that may write and have worked in the clone. */
+  roles?: string[];
+  /** The repository's commit hooks, none of which has run. */
+  skippedHooks?: string[];
 }
 
 /** Files changed while a read-only task worked at level `copy`. */

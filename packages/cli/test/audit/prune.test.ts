@@ -100,9 +100,36 @@ test('prune leaves branches alone, and drops the refs of those that are gone', a
   const { stdout } = await machine.run(['runs', 'prune', '--keep', '0', '--yes']);
   expect(stdout).toBe(`Deleted 2 runs.\n  ${kept}\n  ${dropped}\n`);
   const refs = await machine.git('for-each-ref', '--format=%(refname)', 'refs/farero', 'refs/heads/farero');
-  expect(refs).toBe(
-    `refs/farero/farero/${kept}/from\nrefs/farero/farero/${kept}/to\nrefs/heads/farero/${kept}\n`,
+  expect(refs.replace(/tip-\w+/, 'tip-START')).toBe(
+    `refs/farero/farero/${kept}/from\nrefs/farero/farero/${kept}/tip-START\nrefs/farero/farero/${kept}/to\nrefs/heads/farero/${kept}\n`,
   );
   expect(await machine.git('show', `farero/${kept}:new.js`)).toBe('new\n');
   expect(existsSync(path.join(machine.home, 'runs', kept))).toBe(false);
+});
+
+test('prune looks at a clone as it is now, and passes over what --setup and --check left there', async () => {
+  const machine = createMachine();
+  await createRepository(machine);
+  machine.write('.git/info/exclude', '*.out\n');
+  const steps = { lead: [{ run: ['sh', '-c', 'echo new > new.js'] }, { say: 'Done.' }] };
+  const commands = ['--setup', 'echo 1 > setup.out', '--check', 'echo 1 > check.out'];
+  const { run } = await machine.ok([...scripted(machine, steps), '--worktree', ...commands]);
+  expect(run.unsaved).toEqual([]);
+  const { runs } = openHome(machine);
+  const clone = path.join(machine.home, 'runs', run.id, 'worktree/clone');
+  expect(readdirSync(clone)).toEqual(expect.arrayContaining(['check.out', 'setup.out']));
+
+  // The person works there while they are being asked.
+  const approve = async () => Boolean(machine.write(path.join(clone, 'wip.txt'), 'mine'));
+  expect(await runs.prune({ keep: 0, approve })).toMatchObject({
+    pruned: [],
+    skipped: [
+      {
+        code: 'unsaved-work',
+        message: expect.stringContaining(`${clone}. It has changes that were not saved: wip.txt.`),
+      },
+    ],
+  });
+  rmSync(path.join(clone, 'wip.txt'));
+  expect((await runs.prune({ keep: 0 })).pruned).toEqual([run.id]);
 });

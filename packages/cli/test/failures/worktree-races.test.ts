@@ -52,7 +52,7 @@ describe.each(SANDBOX_MODES)('sandbox %s', (mode) => {
     const { branches, unsaved, id } = (await run.done()).receipt.run;
     expect(await team.state()).toEqual(before);
     expect(branches.map(({ branch }) => branch)).toEqual(tasks.map((task) => `farero/${id}-${task}`));
-    expect(await team.git('log', '-1', '--format=%s', `farero/${id}-t2^`)).toBe('Add mine\n');
+    expect(await team.git('log', '-1', '--format=%s', `farero/${id}-t2`)).toBe('Add mine\n');
     expect(unsaved).toMatchObject([{ task: stasher.task, path: stasher.cwd }]);
     expect(builders.filter(({ cwd }) => existsSync(cwd))).toEqual([stasher]);
     for (const { apply, task } of branches.filter(({ task }) => task !== stasher.task)) {

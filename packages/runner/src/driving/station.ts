@@ -85,7 +85,7 @@ export class Station {
     if (!this.#isEntered) {
       this.#isEntered = true;
       this.#original = await this.#workplace.enter(signal);
-      await this.leave();
+      await this.#clearUp();
       this.#policy = await this.#planSandbox();
       const view = this.#policy?.view;
       const inside = view ? workspaceInside(view, this.#scratchFolder()) : this.#original;
@@ -99,8 +99,13 @@ export class Station {
     await this.#workplace.save({ mayWrite: !this.#role.readOnly });
   }
 
-  /** Also clears up after an owner that died here. */
   async leave(): Promise<void> {
+    await this.#clearUp();
+    await this.#workplace.leave();
+  }
+
+  /** Also after an owner that died here. */
+  async #clearUp(): Promise<void> {
     if (this.#sentry === undefined) return;
     await this.#sentry.finish();
     // An agent may have left files that cannot be removed. They cost space, and nothing else.

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Workspace } from '@farero/sandbox';
+import type { TaskRow } from '@farero/store';
 import { hasOwnClone, roleOf, ROOT_TASK, type Work } from '@farero/workflows';
+import { continuedWork } from './continued-work.ts';
+import { earlierRuns } from './earlier-runs.ts';
 import type { Host } from './host.ts';
 import { WriterClone } from './writer-clone.ts';
 
@@ -10,12 +13,14 @@ export interface Shipper {
   ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined>;
 }
 
-export function runClone({ engine, run }: Host): WriterClone | undefined {
-  return run.plan.worktree ? WriterClone.ofRun(engine.home, run.id, run.plan) : undefined;
+export function runClone({ engine, run, shipper }: Host): WriterClone | undefined {
+  return run.plan.worktree
+    ? WriterClone.ofRun(engine.home, run.id, run.plan, shipper !== undefined)
+    : undefined;
 }
 
-export function memberClone({ engine, run }: Host, conversation: string): WriterClone {
-  return WriterClone.ofConversation(engine.home, run.id, run.plan, conversation);
+export function memberClone({ engine, run, shipper }: Host, conversation: string): WriterClone {
+  return WriterClone.ofConversation(engine.home, run.id, run.plan, conversation, shipper !== undefined);
 }
 
 /** Where the root works. */
@@ -26,9 +31,16 @@ export async function sharedWorkspace(host: Host): Promise<Workspace> {
 
 /** Brings a clone's work to its branch, and records that as the task's. */
 export async function recordWork(host: Host, clone: WriterClone, task: string): Promise<Work | undefined> {
-  const { id, tasks } = host.run;
+  const { id, database, plan, tasks } = host.run;
   const row = tasks.get(task);
-  const save = (): Promise<Work | undefined> => clone.save(`Work of ${row?.role ?? task} in run ${id}`);
+  const before =
+    task === ROOT_TASK ? earlierRuns(database, plan)[0]?.tasks.get(ROOT_TASK) : continuedWork(tasks, row);
+  const earlier = before?.work?.saved;
+  const roles = [...new Set([...(earlier?.roles ?? []), ...(row ? writersUnder(host, row) : [])])];
+  const message = `Work of ${roles.join(', ') || 'the team'} in run ${id}`;
+  // The next worker has only the branch to go on from.
+  const keepsMixed = task === ROOT_TASK && host.shipper !== undefined;
+  const save = (): Promise<Work | undefined> => clone.save({ message, roles, earlier, keepsMixed });
   const now = await (host.shipper?.ship(task, save) ?? save());
   // A failure to save leaves the branch as it was.
   const work =
@@ -38,6 +50,16 @@ export async function recordWork(host: Host, clone: WriterClone, task: string): 
     await host.request({ type: 'record', event: { type: 'work.recorded', task, work } });
   }
   return work;
+}
+
+/** The roles that may write and have worked in a task's clone. */
+function writersUnder(host: Host, task: TaskRow): string[] {
+  const { plan, tasks } = host.run;
+  const children = tasks
+    .children(task.id, { offset: 0, limit: Number.MAX_SAFE_INTEGER })
+    .filter((child) => !hasOwnClone(plan, roleOf(plan, child.role)));
+  const hasWritten = task.startedAt !== undefined && !roleOf(plan, task.role).readOnly;
+  return [...(hasWritten ? [task.role] : []), ...children.flatMap((child) => writersUnder(host, child))];
 }
 
 export async function saveRunClone(host: Host): Promise<void> {

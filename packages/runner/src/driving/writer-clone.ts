@@ -1,18 +1,62 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf, replaceFile } from '@farero/base';
-import { createPrivateClone, markStart, saveWork, type Workspace } from '@farero/sandbox';
+import { nameFiles } from '@farero/history';
+import {
+  createPrivateClone,
+  findUnsaved,
+  findWrittenSince,
+  markStart,
+  parkClone,
+  removeFolder,
+  saveWork,
+  stampIgnoredWork,
+  topOf,
+  unparkClone,
+  withLeftovers,
+  type Parked,
+  type PrivateClone,
+  type Start,
+  type Unsaved,
+  type Workspace,
+} from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
-import type { Plan, Work } from '@farero/workflows';
+import type { Plan, SavedWork, Work } from '@farero/workflows';
 import { toChanges } from './changes.ts';
 import { asFullDisk } from './full-disk.ts';
 
 /** Kept beside the clone, out of its writer's reach. */
 interface CloneRecord {
-  workspace: Workspace;
-  /** The commit that stands for the clone once it was set up. No agent works there before it is known. */
-  start?: string;
+  workspace: PrivateClone;
+  /** The clone once it was set up. No agent works there before it is known. */
+  start?: Start;
+  /** Present while files are missing, with the work as it was saved before. */
+  parked?: Parked & { work: Work };
 }
+
+/** What a clone is made from: the workspace, or another clone. */
+export type CloneSource = Pick<CloneRecord, 'workspace' | 'start'>;
+
+/** Runs `--setup`. With `again`, the clone has been set up before and holds an agent's work. */
+type SetUp = (clone: Workspace, how: { again: boolean }) => Promise<void>;
+
+interface Saving {
+  message: string;
+  roles: string[];
+  /** What the task or run before this one saved from this clone. */
+  earlier?: SavedWork;
+  keepsMixed: boolean;
+}
+
+interface CloneOptions {
+  repository: Workspace;
+  sandboxed: boolean;
+  scratch: string;
+  onWorker: boolean;
+}
+
+const FOLDER = 'worktree';
 
 /** By folder. When a run comes to a worker, all its open tasks ask for the same clone at once. */
 const lastInLine = new Map<string, Promise<unknown>>();
@@ -23,23 +67,46 @@ export class WriterClone {
   readonly #plan: Plan;
   readonly #folder: string;
   readonly #branch: string;
+  readonly #onWorker: boolean;
 
   /** The clone of a `--worktree` run, which its follow-ups share. */
-  static ofRun(home: Home, run: string, plan: Plan): WriterClone {
+  static ofRun(home: Home, run: string, plan: Plan, onWorker = false): WriterClone {
     const origin = plan.continues?.origin ?? run;
-    return new WriterClone(home, plan, path.join(runFolder(home, origin), 'worktree'), `farero/${origin}`);
+    const folder = path.join(runFolder(home, origin), FOLDER);
+    return new WriterClone(home, plan, folder, `farero/${origin}`, onWorker);
   }
 
-  static ofConversation(home: Home, run: string, plan: Plan, conversation: string): WriterClone {
-    const folder = path.join(runFolder(home, run), conversation, 'worktree');
-    return new WriterClone(home, plan, folder, `farero/${run}-${conversation}`);
+  static ofConversation(
+    home: Home,
+    run: string,
+    plan: Plan,
+    conversation: string,
+    onWorker = false,
+  ): WriterClone {
+    const folder = path.join(runFolder(home, run), conversation, FOLDER);
+    return new WriterClone(home, plan, folder, `farero/${run}-${conversation}`, onWorker);
   }
 
-  private constructor(home: Home, plan: Plan, folder: string, branch: string) {
+  /** Those in a run's folder. Most runs have none, and their plan is then not read. */
+  static allOf(home: Home, run: string, readPlan: () => Plan): WriterClone[] {
+    const folder = runFolder(home, run);
+    const names = existsSync(folder) ? readdirSync(folder) : [];
+    const owners = names.filter((name) => name === FOLDER || existsSync(path.join(folder, name, FOLDER)));
+    if (owners.length === 0) return [];
+    const plan = readPlan();
+    return owners.map((name) =>
+      name === FOLDER
+        ? WriterClone.ofRun(home, run, plan)
+        : WriterClone.ofConversation(home, run, plan, name),
+    );
+  }
+
+  private constructor(home: Home, plan: Plan, folder: string, branch: string, onWorker: boolean) {
     this.#home = home;
     this.#plan = plan;
     this.#folder = folder;
     this.#branch = branch;
+    this.#onWorker = onWorker;
   }
 
   /** Makes the clone, unless it is there. */
@@ -47,9 +114,56 @@ export class WriterClone {
     return this.#alone(() => this.#make(source));
   }
 
-  /** Makes the clone and sets it up, as far as that has not been done. */
-  open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
+  /** Makes the clone, sets it up and brings its files back, as far as that has not been done. */
+  open(source: CloneSource, setUp: SetUp): Promise<CloneSource> {
     return this.#alone(() => this.#open(source, setUp));
+  }
+
+  /** Undefined if no agent has worked there, or the clone has been removed. */
+  save(saving: Saving): Promise<Work | undefined> {
+    return this.#alone(() => this.#save(saving));
+  }
+
+  /** Frees the space of a clone whose `work` is saved, unless it is no longer idle. `open` undoes it. */
+  park(work: Work, isIdle: () => boolean): Promise<void> {
+    return this.#alone(async () => {
+      const { workspace, start, parked } = (await this.#read()) ?? {};
+      if (workspace === undefined || start === undefined || parked || !isIdle()) return;
+      await parkClone(workspace, { ...this.#options, start, keepIn: this.#parkedFolder }, (now) =>
+        this.#write({ workspace, start, parked: { ...now, work } }),
+      );
+    });
+  }
+
+  /** Runs a command of the person's in the clone. The ignored files that it adds are nobody's work. */
+  async disregard<Result>(run: () => Promise<Result>): Promise<Result> {
+    const record = await this.#read();
+    if (record?.start === undefined) return run();
+    const { workspace, start } = record;
+    // If they cannot be listed, they count as work, which only keeps the clone.
+    const stamp = (): Promise<Map<string, number> | undefined> =>
+      stampIgnoredWork(workspace, { ...this.#options, start }).catch(() => undefined);
+    const before = await stamp();
+    try {
+      return await run();
+    } finally {
+      const after = await stamp();
+      if (before && after) await this.#write({ ...record, start: withLeftovers(start, before, after) });
+    }
+  }
+
+  /** Looks at the clone as it is now. `reason` says what removing it would lose. */
+  async inspect(): Promise<{ path?: string; reason?: string }> {
+    const { workspace, start, parked } = (await this.#read()) ?? {};
+    if (workspace === undefined || start === undefined || !existsSync(topOf(workspace))) return {};
+    try {
+      const unsaved = parked
+        ? writtenSince(workspace, parked)
+        : await findUnsaved(workspace, { ...this.#options, start, branch: this.#branch });
+      return { path: topOf(workspace), ...leave(workspace, unsaved) };
+    } catch (error) {
+      return { path: topOf(workspace), reason: `It cannot be compared with its branch. ${messageOf(error)}` };
+    }
   }
 
   #alone<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -73,43 +187,58 @@ export class WriterClone {
     return this.#write({ workspace });
   }
 
-  async #open(source: Workspace, setUp: (clone: Workspace) => Promise<void>): Promise<Workspace> {
-    const { workspace, start } = await this.#make(source);
-    if (start !== undefined) return workspace;
-    await setUp(workspace);
-    await this.#write({ workspace, start: await markStart(workspace, this.#options) });
-    return workspace;
+  async #open(source: CloneSource, setUp: SetUp): Promise<CloneSource> {
+    const { workspace, start, parked } = await this.#make(source.workspace);
+    if (start === undefined) {
+      await setUp(workspace, { again: false });
+      const marked = await markStart(workspace, { ...this.#options, source: source.start });
+      return this.#write({ workspace, start: marked });
+    }
+    if (parked === undefined) return { workspace, start };
+
+    const options = { ...this.#options, start, parked, keepIn: this.#parkedFolder };
+    const again = (): Promise<void> => this.disregard(() => setUp(workspace, { again: true }));
+    await unparkClone(workspace, options, this.#plan.setup === undefined ? undefined : again);
+    const record = await this.#write({ workspace, start: (await this.#read())?.start });
+    await removeFolder(this.#parkedFolder);
+    return record;
   }
 
-  /** Undefined if no agent has worked there, or the clone has been removed. */
-  async save(message: string): Promise<Work | undefined> {
-    const { workspace, start } = (await this.#read()) ?? {};
+  async #save({ roles, ...saving }: Saving): Promise<Work | undefined> {
+    const { workspace, start, parked } = (await this.#read()) ?? {};
     if (workspace === undefined || start === undefined) return undefined;
-    const leave = (reason: string): Work['unsaved'] => ({ path: workspace.root ?? workspace.path, reason });
+    if (parked) return { ...parked.work, unsaved: leave(workspace, writtenSince(workspace, parked)) };
     try {
-      const options = { ...this.#options, start, branch: this.#branch, message };
-      const { saved, complete } = await saveWork(workspace, this.#plan.workspace, options);
+      const options = { ...this.#options, ...saving, start, branch: this.#branch };
+      const { saved, unsaved } = await saveWork(workspace, options);
+      const uncarried = saved?.uncarried && toChanges(saved.uncarried).files;
       return {
-        saved: saved && { ...saved, ...toChanges(saved.files) },
-        unsaved: complete ? undefined : leave('A stash, another branch or a nested repository has changes.'),
+        saved: saved && { ...saved, ...toChanges(saved.files), uncarried, roles },
+        unsaved: leave(workspace, unsaved),
       };
     } catch (error) {
       if (asFullDisk(this.#home, error)) throw error;
-      return { unsaved: leave(messageOf(error)) };
+      return { unsaved: { path: topOf(workspace), reason: messageOf(error) } };
     }
   }
 
   async remove(): Promise<void> {
     // The record goes first: a half-removed clone must never be saved over the branch.
     await rm(this.#recordFile, { force: true });
-    await rm(this.#folder, { recursive: true, force: true });
+    await removeFolder(this.#folder);
   }
 
-  get #options(): { sandboxed: boolean; scratch: string } {
+  get #options(): CloneOptions {
     return {
+      repository: this.#plan.workspace,
+      onWorker: this.#onWorker,
       sandboxed: this.#plan.roles[0].enforcement === 'os',
       scratch: path.join(this.#folder, 'scratch'),
     };
+  }
+
+  get #parkedFolder(): string {
+    return path.join(this.#folder, 'parked');
   }
 
   get #recordFile(): string {
@@ -118,7 +247,12 @@ export class WriterClone {
 
   async #read(): Promise<CloneRecord | undefined> {
     try {
-      return JSON.parse(await readFile(this.#recordFile, 'utf8')) as CloneRecord;
+      const text = await readFile(this.#recordFile, 'utf8');
+      const { start, ...record } = JSON.parse(text) as Omit<CloneRecord, 'start'> & {
+        start?: Start | string;
+      };
+      // Release 0.1 kept only the commit.
+      return { ...record, start: typeof start === 'string' ? { commit: start } : start };
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return undefined;
       throw error;
@@ -129,4 +263,16 @@ export class WriterClone {
     await replaceFile(this.#recordFile, JSON.stringify(record), 0o666);
     return record;
   }
+}
+
+function writtenSince(workspace: PrivateClone, parked: Parked): Unsaved[] {
+  const files = findWrittenSince(workspace, parked);
+  return files.length > 0 ? [{ reason: 'Files were written after its task had ended.', files }] : [];
+}
+
+function leave(workspace: Workspace, unsaved: Unsaved[]): Work['unsaved'] {
+  const reasons = unsaved.map(({ reason, files }) =>
+    files.length > 0 ? `${reason.replace(/\.$/, '')}: ${nameFiles(files)}.` : reason,
+  );
+  return reasons.length > 0 ? { path: topOf(workspace), reason: reasons.join(' ') } : undefined;
 }

@@ -1,6 +1,7 @@
 import { headOf, pageOf } from '@farero/base';
 import { applyCommand, incrementOf, type Increment } from '@farero/history';
 import type { TaskRow } from '@farero/store';
+import { continuedWork } from '../driving/continued-work.ts';
 import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join } from './text.ts';
 
@@ -20,6 +21,8 @@ export interface Delegation {
   error?: TaskRow['error'];
   /** The work of a task that has a private clone. `apply` is a shell command. */
   changes?: { branch: string; files: number; apply: string; increment?: Increment };
+  /** What is left in its clone, and is not among those changes. */
+  unsaved?: string;
   /** The model that did the work. Absent while the task is queued. */
   source?: { reviewer: { maker: string; model: string } };
 }
@@ -44,15 +47,15 @@ export function describeChildren(run: RunRecords, children: TaskRow[]): Delegati
         apply: applyCommand(saved),
         increment: sinceContinued(run, child),
       },
+      unsaved: child.work?.unsaved && headOf(child.work.unsaved.reason, 500),
       source: model && { reviewer: { maker: model.maker, model: model.model } },
     };
   });
 }
 
 /** A continued task shares its clone with the earlier one, whose changes the parent may have taken in. */
-function sinceContinued(run: RunRecords, { work, continues }: TaskRow): Increment | undefined {
-  let earlier = run.tasks.get(continues ?? '');
-  while (earlier && !earlier.work?.saved) earlier = run.tasks.get(earlier.continues ?? '');
+function sinceContinued(run: RunRecords, child: TaskRow): Increment | undefined {
+  const [{ work }, earlier] = [child, continuedWork(run.tasks, child)];
   return work?.saved && earlier && incrementOf(work.saved, earlier.id, earlier.work?.saved);
 }
 
@@ -79,6 +82,7 @@ function describeReport({
   report = '',
   nextOffset,
   changes,
+  unsaved,
 }: Delegation): string {
   const model = source === undefined ? '' : `, on ${source.reviewer.model}`;
   return join([
@@ -93,5 +97,8 @@ function describeReport({
     changes?.increment === undefined
       ? ''
       : `[If you have taken in those of ${changes.increment.after}, run this instead: ${changes.increment.apply}]`,
+    unsaved === undefined
+      ? ''
+      : `[Some of its work could not be brought back, and is kept for the user. ${unsaved}]`,
   ]);
 }

@@ -1,17 +1,16 @@
-import { existsSync } from 'node:fs';
-import { readUnsavedClones, type Database, type LinkedRun } from '@farero/store';
+import type { LinkedRun } from '@farero/store';
 import type { SkippedRun } from '../api/audit.ts';
 
 /**
  * Why the selected runs of a line of follow-ups must stay; empty if the line can go.
- * A line shares a conversation and a clone, so it goes whole or not at all.
+ * A line shares a conversation and a clone, so it goes whole or not at all. `unsaved` is from `findUnsavedClones`.
  */
 export function obstaclesTo(
-  database: Database,
   line: LinkedRun[],
   selected: ReadonlySet<string>,
+  unsaved: ReadonlyMap<string, string>,
 ): SkippedRun[] {
-  const own = new Map(line.map((run) => [run.id, obstacleTo(database, run)]));
+  const own = new Map(line.map((run) => [run.id, obstacleTo(run, unsaved.get(run.id))]));
   const kept = line.findLast(({ id }) => !selected.has(id) || own.get(id) !== undefined);
   if (kept === undefined) return [];
   const message = `It is in one line of follow-ups with ${kept.id}, which stays.`;
@@ -20,11 +19,10 @@ export function obstaclesTo(
     .map(({ id }) => own.get(id) ?? { id, code: 'linked', message });
 }
 
-function obstacleTo(database: Database, { id, endedAt }: LinkedRun): SkippedRun | undefined {
+function obstacleTo({ id, endedAt }: LinkedRun, clone: string | undefined): SkippedRun | undefined {
   if (endedAt === null)
     return { id, code: 'unfinished', message: `It has not ended. To end it: farero runs cancel ${id}` };
-  const clone = readUnsavedClones(database, id).find((folder) => existsSync(folder));
   if (clone === undefined) return undefined;
-  const message = `Work that is on no branch is left in ${clone}. Take what you need, and delete that folder.`;
+  const message = `Work that is on no branch is left in ${clone} Take what you need, and delete that folder.`;
   return { id, code: 'unsaved-work', message };
 }

@@ -10,11 +10,13 @@ import {
   readUnfinishedStarts,
   selectOldRuns,
   tieToRun,
+  type LinkedRun,
 } from '@farero/store';
 import type { PruneOptions, Pruning } from '../api/audit.ts';
 import type { Engine } from '../engine.ts';
 import { clearAway, readNotes, writeNote, type Leftover } from './leftovers.ts';
 import { obstaclesTo } from './obstacles.ts';
+import { findUnsavedClones } from './unsaved-clones.ts';
 
 /** A transaction takes no further run after so many, or so long. */
 const BATCH = { runs: 500, ms: 100 };
@@ -22,7 +24,7 @@ const BATCH = { runs: 500, ms: 100 };
 const PAUSE_MS = 25;
 
 export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {
-  const planned = planPruning(engine, options);
+  const planned = await planPruning(engine, options);
   if (options.dryRun) return planned;
   if (planned.pruned.length > 0 && options.approve && !(await options.approve(planned))) {
     throw new FareroError(
@@ -40,8 +42,12 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   for (const note of readNotes(engine)) await clearAway(home, note, warn);
   const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
   const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
+  // The person may have taken long to answer, and have worked in a clone meanwhile.
+  const unsaved = await findUnsavedIn(engine, options.approve ? readLines(engine, waiting) : []);
   while (waiting.size > 0) {
-    const note = database.write(() => writeNote(home, deleteBatch(engine, waiting, starts, done)));
+    const note = database.write(() =>
+      writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
+    );
     await Promise.all([clearAway(home, note, warn), setTimeout(PAUSE_MS)]);
   }
   for (const steps = dropPrunedReceipts(database); !steps.next().done;) await setTimeout(PAUSE_MS);
@@ -49,29 +55,50 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   return done;
 }
 
-function planPruning(engine: Engine, options: PruneOptions): Pruning {
+async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruning> {
   checkSelection(options);
-  const { database } = engine;
   const before = options.olderThanMs === undefined ? Infinity : Date.now() - options.olderThanMs;
+  const selected = new Set(selectOldRuns(engine.database, options.keep ?? 0, before));
+  const lines = readLines(engine, selected);
+  const unsaved = await findUnsavedIn(
+    engine,
+    lines.filter((line) => obstaclesTo(line, selected, new Map()).length === 0),
+  );
+  const pruning: Pruning = { pruned: [], skipped: [] };
+  for (const line of lines) {
+    const obstacles = obstaclesTo(line, selected, unsaved);
+    pruning.skipped.push(...obstacles);
+    if (obstacles.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+  }
+  return pruning;
+}
+
+/** The lines of follow-ups that `runs` are in, each once. */
+function readLines({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[][] {
+  const waiting = new Set(runs);
   return database.read(() => {
-    const pruning: Pruning = { pruned: [], skipped: [] };
-    const waiting = new Set(selectOldRuns(database, options.keep ?? 0, before));
+    const lines: LinkedRun[][] = [];
     for (const id of waiting) {
       const line = readLine(database, id);
-      const obstacles = obstaclesTo(database, line, waiting);
-      pruning.skipped.push(...obstacles);
-      if (obstacles.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+      lines.push(line);
       for (const run of line) waiting.delete(run.id);
     }
-    return pruning;
+    return lines;
   });
+}
+
+async function findUnsavedIn(engine: Engine, lines: LinkedRun[][]): Promise<Map<string, string>> {
+  const unsaved = new Map<string, string>();
+  for (const line of lines)
+    for (const [run, clone] of await findUnsavedClones(engine, line)) unsaved.set(run, clone);
+  return unsaved;
 }
 
 /** Looks at each run again, since it may have been continued while the person was asked. */
 function deleteBatch(
   { home, database }: Engine,
   waiting: Set<string>,
-  starts: Map<string, string>,
+  { starts, unsaved }: Record<'starts' | 'unsaved', Map<string, string>>,
   done: Pruning,
 ): Leftover[] {
   const leftovers: Leftover[] = [];
@@ -81,7 +108,7 @@ function deleteBatch(
     const line = readLine(database, first).map((run) =>
       hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
     );
-    const obstacles = obstaclesTo(database, line, waiting);
+    const obstacles = obstaclesTo(line, waiting, unsaved);
     done.skipped.push(...obstacles);
     for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
     for (const { id } of obstacles.length === 0 ? line : []) {

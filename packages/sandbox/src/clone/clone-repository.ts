@@ -1,17 +1,21 @@
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
+import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { askGit, readSettings, runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/object-format.ts';
+import { safeSettingsText } from '../git/safe-settings.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyRawNames } from './copy-raw-names.ts';
+import { copyFilterKeys } from './filter-keys.ts';
 
 /** The settings that decide what counts as a change, and who commits. None of them names a program. */
 const CARRIED_SETTINGS =
   '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
+/** For an agent's own git, to which a file of Git LFS or git-crypt would look changed. The engine's runs none of them. */
+const FILTER_SETTINGS = /^(filter\..*\.(clean|smudge|process|required)|diff\..*\.textconv)$/;
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
 /** Lets a caller shape a clone. Paths are the source's. */
@@ -68,20 +72,27 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
       'refs/remotes',
       'refs/tags',
     ]),
-    readSettings(source, CARRIED_SETTINGS),
+    readSettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
   ]);
   const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };
   const format = await objectFormatOf(source, commit);
   await runGit({ ...clone, variables }, ['init', '--quiet', '--template=', `--object-format=${format}`]);
-  for (const [key, value] of new Map(settings)) await runGit(clone, ['config', '--', key, value]);
+  const carried = [...new Map(settings)].map(([key, value]) => ({ scope: 'local', key, value }));
+  for (const { key, value } of carried.filter(({ key }) => !FILTER_SETTINGS.test(key)))
+    await runGit(clone, ['config', '--', key, value]);
 
   const gitDir = join(clone.cwd, '.git');
+  const filters = carried.filter(({ key }) => FILTER_SETTINGS.test(key));
+  await appendFile(join(gitDir, 'config'), safeSettingsText(filters, { layout: false }));
+  await copyFilterKeys(source.cwd, gitDir);
   const indexFiles = (await readdir(own)).filter(
     (name) => name === 'index' || name.startsWith('sharedindex.'),
   );
   await copyGitFiles(own, gitDir, [...indexFiles, 'info/sparse-checkout']);
   await copyGitFiles(common, gitDir, CARRIED_FILES);
-  await writeFile(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+  // Git LFS looks for content beside each store that is named here, but does not follow them further.
+  const stores = [join(common, 'objects'), ...alternatesOf(join(common, 'objects'))];
+  await writeFile(join(gitDir, 'objects/info/alternates'), stores.map((store) => `${store}\n`).join(''));
   await writeFile(join(gitDir, 'packed-refs'), refs);
   await writeFile(join(gitDir, 'HEAD'), `${branch === undefined ? (commit ?? '') : `ref: ${branch}`}\n`);
 }

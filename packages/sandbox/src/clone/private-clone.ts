@@ -10,6 +10,13 @@ import { walkFiles } from '../workspace/walk.ts';
 import { readOnlyPaths, topOf, type Workspace } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyFiles } from './copy-files.ts';
+import { copyIncluded } from './included-files.ts';
+
+/** Plain JSON. */
+export interface PrivateClone extends Workspace {
+  /** What it got through `.worktreeinclude`, from the top of the work tree. */
+  included?: string[];
+}
 
 export interface CloneOptions {
   /** Whether git reads the workspace from inside the sandbox. Default: false. */
@@ -18,19 +25,20 @@ export interface CloneOptions {
   exclude?: string[];
   /** Where git is found and whose git settings apply. Default: this process's. */
   env?: Environment;
-  /** In place of `exclude`. */
+  /** In place of `exclude` and `.worktreeinclude`. */
   hooks?: CloneHooks;
 }
 
 /**
  * Copies a workspace to `dest`, a new or empty folder: the same HEAD and refs, no remote, and uncommitted changes
- * still uncommitted. Ignored files stay behind. A folder that is not in a repository is copied whole.
+ * still uncommitted. Ignored files stay behind, but for those that `.worktreeinclude` lists.
+ * A folder that is not in a repository is copied whole.
  */
 export async function createPrivateClone(
-  workspace: Workspace,
+  workspace: PrivateClone,
   dest: string,
   options: CloneOptions = {},
-): Promise<Workspace> {
+): Promise<PrivateClone> {
   await mkdir(dest, { recursive: true });
   if ((await readdir(dest)).length > 0) {
     throw new FareroError(
@@ -54,7 +62,7 @@ export async function createPrivateClone(
   }
 }
 
-async function fill(dest: string, workspace: Workspace, options: CloneOptions): Promise<Workspace> {
+async function fill(dest: string, workspace: PrivateClone, options: CloneOptions): Promise<PrivateClone> {
   const { sandboxed = false, exclude = [], env = process.env } = options;
   const { root, base, ...rest } = workspace;
   const hooks = options.hooks ?? { leavesOut: exclusionOf(topOf(workspace), [dest, ...exclude]) };
@@ -70,12 +78,22 @@ async function fill(dest: string, workspace: Workspace, options: CloneOptions): 
   }
 
   const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
-  await cloneRepository({ cwd: root, env, confinement }, dest, hooks);
+  const source = { cwd: root, env, confinement };
+  await cloneRepository(source, dest, hooks);
+  const included = options.hooks ? [] : await copyIncluded(source, workspace, dest, hooks.leavesOut);
   const path = join(dest, relative(root, workspace.path));
   await mkdir(path, { recursive: true });
 
   // A name such as `@{upstream}` means nothing without the source's settings.
   const name = base !== undefined && (await findBase({ cwd: dest, env }, base)) ? base : workspace.mergeBase;
   const gitDirs = workspace.private ? [join(root, '.git'), ...workspace.gitDirs] : workspace.gitDirs;
-  return { ...rest, path, root: dest, gitDirs, ...(name && { base: name }), private: true };
+  return {
+    ...rest,
+    path,
+    root: dest,
+    gitDirs,
+    ...(name && { base: name }),
+    ...(included.length > 0 && { included }),
+    private: true,
+  };
 }

@@ -113,14 +113,8 @@ async function completeGitDir(
   { standIn, user, gitDirs }: { standIn: string; user: UserEnvironment; gitDirs: string[] },
 ): Promise<Mount[]> {
   const [common, gitDir] = [gitFoldersOf(root)?.common ?? '', join(dest, '.git')];
-  // With its filters, a file of Git LFS or git-crypt does not look changed.
   const settings = await user.gitSettingsIn(join(common, 'config'));
   await appendFile(join(gitDir, 'config'), safeSettingsText(settings, { layout: false }));
-  await copyFiles(
-    common,
-    gitDir,
-    walkFiles(join(common, 'git-crypt'), () => false),
-  );
   if (hasMounts()) await writeFile(join(gitDir, 'objects/info/alternates'), `${join(standIn, 'objects')}\n`);
   return OBJECT_STORES.flatMap((name) => {
     const source = partOf(common, name, gitDirs);

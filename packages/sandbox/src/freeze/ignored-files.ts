@@ -6,7 +6,7 @@ import { statsOf } from '../paths.ts';
 import { findBase } from '../workspace/base.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-const INCLUDE_FILE = '.worktreeinclude';
+export const INCLUDE_FILE = '.worktreeinclude';
 
 /** A build cannot do without these. */
 const DEPENDENCIES =

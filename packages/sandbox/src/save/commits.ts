@@ -7,14 +7,15 @@ export interface Commit {
   parents: string;
   /** In seconds. */
   time: string;
+  subject: string;
 }
 
 /** Those of `names` that exist, in order, each commit once. */
 export async function readCommits(git: Git, names: string[]): Promise<Commit[]> {
-  const options = ['--no-walk=unsorted', '--ignore-missing', '--encoding=UTF-8', '--format=%H,%T,%P,%ct'];
+  const options = ['--no-walk=unsorted', '--ignore-missing', '--encoding=UTF-8', '--format=%H,%T,%P,%ct,%s'];
   const output = await runGit(git, ['rev-list', ...options, ...names, '--']);
-  return [...output.matchAll(/^(\w+),(\w+),(.*),(\d*)$/gm)].map(
-    ([, id = '', tree = '', parents = '', time = '']) => ({ id, tree, parents, time }),
+  return [...output.matchAll(/^(\w+),(\w+),([\w ]*),(\d*),(.*)$/gm)].map(
+    ([, id = '', tree = '', parents = '', time = '', subject = '']) => ({ id, tree, parents, time, subject }),
   );
 }
 

@@ -1,28 +1,23 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { isWithin } from '@farero/base';
+import type { Stats } from 'node:fs';
 import type { Git } from '../git/git.ts';
-import { realPathOf, statsOf } from '../paths.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
-import { fileAt, runRaw } from './raw-paths.ts';
+import { sha256Of } from './lfs-objects.ts';
+import { rawFileAt, rawStatsOf } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';
+import type { Entries } from './trees.ts';
 import type { WorkTree } from './work-tree.ts';
 
 /**
- * With its filter off, a file of Git LFS or git-crypt always differs from what git stores for it. Its digest is
- * noted instead, and while that holds, the stored form stands for the file.
+ * With its filter off, a file of Git LFS or git-crypt always differs from what git stores for it. So its entry is
+ * noted, and stands for it until it is written to. One of `unstored`, whose filter cannot run, also gets a digest.
  */
-export async function noteFiltered(git: Git, { changed, index }: WorkTree): Promise<Note[]> {
-  const paths = [...changed].filter((path) => index.has(path));
-  if (paths.length === 0) return [];
-  const answers = await runRaw(git, ['check-attr', '-z', '--stdin', 'filter'], paths);
+export async function noteFiltered(git: Git, entries: Entries, unstored: Set<string>): Promise<Note[]> {
   const notes: Note[] = [];
-  for (const [position, path] of paths.entries()) {
-    if (['unspecified', 'unset'].includes(answers[position * 3 + 2] ?? '')) continue;
-    const file = plainFileAt(git, path);
-    if (file === undefined) continue;
-    notes.push({ kind: 'filtered', path, value: [index.get(path), file.stamp, await digestOf(file)].join() });
+  for (const [path, entry] of entries) {
+    const stats = rawStatsOf(git, path);
+    if (stats === undefined) continue;
+    const digest = unstored.has(path) ? await digestOf(git, path, stats) : '';
+    notes.push({ kind: 'filtered', path, value: [entry, fingerprintOf('file', stats).stamp, digest].join() });
   }
   return notes;
 }
@@ -30,27 +25,17 @@ export async function noteFiltered(git: Git, { changed, index }: WorkTree): Prom
 export async function settleFiltered(git: Git, work: WorkTree, notes: Note[]): Promise<void> {
   for (const [path, value] of notesOf(notes, 'filtered')) {
     const [entry = '', stamp, digest] = value.split(',');
-    const file = plainFileAt(git, path);
+    const stats = work.settled.has(path) ? undefined : rawStatsOf(git, path);
+    if (!stats?.isFile()) continue;
     // These files are often large, so one is read only if it has been written to.
-    if (file && (file.stamp === stamp || (await digestOf(file)) === digest)) work.settled.set(path, entry);
+    if (
+      fingerprintOf('file', stats).stamp === stamp ||
+      (digest && (await digestOf(git, path, stats)) === digest)
+    )
+      work.settled.set(path, entry);
   }
 }
 
-interface PlainFile {
-  path: string;
-  stamp?: string;
-  isExecutable: boolean;
-}
-
-function plainFileAt(git: Git, name: string): PlainFile | undefined {
-  const path = fileAt(git, name);
-  const stats = isWithin(git.cwd, path) && realPathOf(path) === path ? statsOf(path) : undefined;
-  if (!stats?.isFile()) return undefined;
-  return { path, stamp: fingerprintOf('file', stats).stamp, isExecutable: (stats.mode & 0o100) !== 0 };
-}
-
-async function digestOf({ path, isExecutable }: PlainFile): Promise<string> {
-  const hash = createHash('sha256').update(isExecutable ? 'x' : '-');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
+function digestOf(git: Git, path: string, { mode }: Stats): Promise<string> {
+  return sha256Of(rawFileAt(git, path), mode & 0o100 ? 'x' : '-');
 }

@@ -10,7 +10,7 @@ export async function forgetWork(root: string, prefixes: string[]): Promise<void
   const patterns = prefixes.flatMap((prefix) => [`refs/heads/${prefix}*`, `refs/farero/${prefix}*/*`]);
   const refs = new Set((await runGit(git, ['for-each-ref', '--format=%(refname)', ...patterns])).split('\n'));
   const commands = [...refs].flatMap((ref) => {
-    const branch = /^refs\/farero\/(.+)\/(from|to)$/.exec(ref)?.[1];
+    const branch = /^refs\/farero\/(.+)\/(from|to|since|tip-\w+)$/.exec(ref)?.[1];
     return branch === undefined || refs.has(`refs/heads/${branch}`) ? [] : `delete ${ref}\0\0`;
   });
   if (commands.length === 0) return;

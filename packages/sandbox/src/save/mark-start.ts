@@ -1,42 +1,66 @@
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { PrivateClone } from '../clone/private-clone.ts';
 import { runGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 import { commitTree, readCommits } from './commits.ts';
-import { noteFiltered, settleFiltered } from './filtered-files.ts';
+import { noteFiltered } from './filtered-files.ts';
+import { LFS } from './filters.ts';
+import { listIgnoredRaw } from './ignored-work.ts';
 import { noteInherited } from './left-behind.ts';
+import { lfsStorageOf } from './lfs-objects.ts';
 import { damagedClone, withClone, type WorkOptions } from './open-clone.ts';
 import { runRaw } from './raw-paths.ts';
-import { writeNotes, type Note } from './start-notes.ts';
-import { readWorkTree, writeTree } from './work-tree.ts';
+import { readFiles } from './read-files.ts';
+import { notesTimeOf, writeNotes, type Note } from './start-notes.ts';
+import { START_MESSAGE, type Start } from './start.ts';
 
-const MESSAGE = 'Record the uncommitted changes that the work starts from';
+export interface MarkOptions extends WorkOptions {
+  /** The start of the clone that this one was made from. */
+  source?: Start;
+  /** As for `saveWork`. */
+  onWorker?: boolean;
+}
 
-/**
- * The commit that stands for a clone as it is now: HEAD if it is clean, or else a commit on top of HEAD with its
- * uncommitted and untracked files. HEAD, the index and the files stay as they are.
- */
-export function markStart(clone: Workspace, options: WorkOptions): Promise<string> {
-  return withClone(clone, { ...options, writable: true }, async (open) => {
+/** Records a clone as it is now. HEAD, the index and the files stay as they are. */
+export function markStart(clone: PrivateClone, { source, ...options }: MarkOptions): Promise<Start> {
+  return withClone(clone, { ...options, writes: 'git' }, async (open) => {
     const { git, gitDir } = open;
     refuseDetours(gitDir);
-    const work = await readWorkTree(open);
-    const notes = [...(await noteFiltered(git, work)), ...(await noteInherited(git, work))];
-    await settleFiltered(git, work, notes);
-    const [tree, [head]] = await Promise.all([writeTree(git, work), readCommits(git, ['HEAD'])]);
+    const { tree, indexTree, work, stored, filtered } = await readFiles(open, { onWorker: options.onWorker });
+    const [[head], ignored, entries, ...notes] = await Promise.all([
+      readCommits(git, ['HEAD']),
+      listIgnoredRaw(git),
+      runRaw(git, ['ls-files', '-z', '--stage']),
+      noteFiltered(git, filtered, new Set(stored.failures.keys())),
+      noteInherited(git, work),
+    ]);
     // With HEAD's time, the same state always gives the same commit.
-    const commit = { tree, parent: head?.id, message: MESSAGE, time: head?.time ?? '0' };
-    const start = head?.tree === tree ? head.id : await commitTree(git, commit);
+    const uncommitted = { tree, parent: head?.id, message: START_MESSAGE, time: head?.time ?? '0' };
+    const commit = head?.tree === tree ? head.id : await commitTree(git, uncommitted);
 
-    const entries = await runRaw(git, ['ls-files', '-z', '--stage']);
     const untracked = entries.flatMap((record): Note[] => {
       const [, value = '', path = ''] = /^(\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
       return work.index.has(path) ? [] : [{ kind: 'untracked', value, path }];
     });
-    await runGit(git, ['update-ref', '--no-deref', `refs/farero/start/${start}`, start]);
-    await writeNotes(gitDir, start, [...notes, ...untracked]);
-    return start;
+    const staged = indexTree === head?.tree ? undefined : indexTree;
+    const refs = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}\n`);
+    await runGit(git, ['update-ref', '--no-deref', '--stdin'], { input: refs.join('') });
+    // A sandbox shows only what exists at its start, and the content of a child's first large file arrives later.
+    if (stored.filters.cleans(LFS)) await mkdir(join(lfsStorageOf(open), 'objects'), { recursive: true });
+    await writeNotes(gitDir, commit, [...notes.flat(), ...untracked]);
+    const outer = source
+      ? [{ ...source, leftovers: undefined, outer: undefined }, ...(source.outer ?? [])]
+      : [];
+    return {
+      commit,
+      staged,
+      ignored,
+      secrets: [...stored.secrets],
+      time: notesTimeOf(gitDir, commit),
+      outer,
+    };
   });
 }
 

@@ -1,28 +1,58 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
+import type { PrivateClone } from '../clone/private-clone.ts';
 import { confineGit } from '../git/confine-git.ts';
 import { INERT, withoutFilters, type Git } from '../git/git.ts';
-import { realPathOf, statsOf } from '../paths.ts';
+import { objectFormatOf } from '../git/object-format.ts';
+import { readAllSettings, type GitSetting } from '../git/settings.ts';
+import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export interface WorkOptions {
+  /** The person's, which gets the work and whose filters apply. */
+  repository: Workspace;
   /** Whether git reads the clone from inside the sandbox. */
   sandboxed: boolean;
-  /** A folder for temporary files, where agents cannot write. Calls may share one. */
+  /** A folder where agents cannot write, the same for all calls on a clone. Clones may share one. */
   scratch: string;
   /** Where git is found and whose git settings apply. Default: this process's. */
   env?: Environment;
 }
 
+interface OpenOptions extends WorkOptions {
+  /** What git may change in the clone. Without `git`, no link planted in `.git` is written through. */
+  writes?: 'git' | 'files';
+  /** Takes the place of the temporary folder, and stays. */
+  keepIn?: string;
+}
+
 export interface OpenClone {
-  /** Runs at the clone's root, with an index of its own. */
+  /** Runs at the clone's root, with an index of its own and no filter. */
   git: Git;
   gitDir: string;
+  /** Its own, and then those that it borrows from. */
+  gitDirs: string[];
   /** Removed when the call ends. */
   temporary: string;
   index: string;
+  /** Where new objects go. */
+  objects: string;
+  /** Where Git LFS keeps the content of the files that were uncommitted at the start. */
+  startLfs: string;
+  /** The hash that names objects. */
+  format: string;
+  included: string[];
+  /** Those of `git`, but for the ones that turn filters off. */
+  plainSettings: [string, string][];
+  /** Runs in the person's repository. */
+  repository: Git;
+  /** The person's commit at the start of the run. */
+  commit?: string;
+  /** All that apply in the person's repository. */
+  settings: GitSetting[];
 }
 
 /** Settings that would hide a change, refuse a file or leave more files than are asked for. */
@@ -37,10 +67,9 @@ const PLAIN: [string, string][] = Object.entries({
   'pack.packSizeLimit': '0',
 });
 
-/** Unless `writable`, new objects go to the temporary folder, so no link planted in `.git` is written through. */
 export async function withClone<T>(
-  clone: Workspace,
-  { sandboxed, scratch, env = process.env, writable }: WorkOptions & { writable: boolean },
+  clone: PrivateClone,
+  { repository, sandboxed, scratch, env = process.env, writes, keepIn }: OpenOptions,
   use: (clone: OpenClone) => Promise<T>,
 ): Promise<T> {
   const root = rootOf(clone);
@@ -48,21 +77,29 @@ export async function withClone<T>(
   if (realPathOf(gitDir) !== gitDir || !statsOf(gitDir)?.isDirectory()) throw damagedClone(gitDir);
   // Git takes refs from where this points, whatever its variables say.
   if (statsOf(join(gitDir, 'commondir'))) throw damagedClone(join(gitDir, 'commondir'));
-  await mkdir(scratch, { recursive: true });
-  const temporary = await realpath(await mkdtemp(join(scratch, 'work-')));
+  await mkdir(keepIn ?? scratch, { recursive: true });
+  const temporary = await realpath(keepIn ?? (await mkdtemp(join(scratch, 'work-'))));
+  const startLfs = join(futurePathOf(scratch), 'lfs');
   try {
-    const [index, objects] = [join(temporary, 'index'), join(temporary, 'objects')];
-    await mkdir(join(objects, 'info'), { recursive: true });
-    await writeFile(join(objects, 'info/alternates'), `${join(gitDir, 'objects')}\n`);
+    const index = join(temporary, `index-${randomUUID()}`);
+    const objects = join(writes === 'git' ? gitDir : temporary, 'objects');
+    await mkdir(join(temporary, 'objects/info'), { recursive: true });
+    await writeFile(join(temporary, 'objects/info/alternates'), `${join(gitDir, 'objects')}\n`);
+    if (writes === 'git') await mkdir(startLfs, { recursive: true });
     const paths = {
-      writable: writable ? [temporary, gitDir] : [temporary],
+      writable: [
+        temporary,
+        ...(writes === 'git' ? [gitDir, startLfs] : []),
+        ...(writes === 'files' ? [root] : []),
+      ],
       readable: [root, ...clone.gitDirs],
     };
-    const git = await withoutFilters({
+    const plainSettings = [...INERT, ...PLAIN];
+    const inClone: Git = {
       cwd: root,
       env,
       confinement: sandboxed ? await confineGit(paths, env) : undefined,
-      settings: [...INERT, ...PLAIN],
+      settings: plainSettings,
       // Named outright, so that a planted `core.worktree` or graft cannot lead git elsewhere.
       variables: {
         GIT_DIR: gitDir,
@@ -71,12 +108,21 @@ export async function withClone<T>(
         GIT_INDEX_FILE: index,
         GIT_GRAFT_FILE: join(temporary, 'no-grafts'),
         GIT_NO_REPLACE_OBJECTS: '1',
-        ...(!writable && { GIT_OBJECT_DIRECTORY: objects }),
+        GIT_OBJECT_DIRECTORY: objects,
       },
+    };
+    const host: Git = { cwd: rootOf(repository), env, variables: { GIT_NO_REPLACE_OBJECTS: '1' } };
+    const [git, settings] = await Promise.all([withoutFilters(inClone), readAllSettings(host)]);
+    return await use({
+      ...{ git, gitDir, temporary, index, objects, startLfs, plainSettings, settings },
+      gitDirs: [gitDir, ...clone.gitDirs],
+      format: await objectFormatOf(host, repository.commit),
+      included: clone.included ?? [],
+      repository: host,
+      commit: repository.commit,
     });
-    return await use({ git, gitDir, temporary, index });
   } finally {
-    await rm(temporary, { recursive: true, force: true });
+    if (keepIn === undefined) await rm(temporary, { recursive: true, force: true });
   }
 }
 

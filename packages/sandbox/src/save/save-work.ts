@@ -1,91 +1,119 @@
-import { FareroError } from '@farero/base';
-import { recordsOf, runGit, type Git } from '../git/git.ts';
-import type { Workspace } from '../workspace/workspace.ts';
-import { commitTree, readCommits } from './commits.ts';
-import { settleFiltered } from './filtered-files.ts';
-import { leavesWorkBehind } from './left-behind.ts';
-import { rootOf, withClone, type WorkOptions } from './open-clone.ts';
+import type { PrivateClone } from '../clone/private-clone.ts';
+import { recordsOf, runGit } from '../git/git.ts';
+import { commitEnds, type ChangeEnds } from './change-ends.ts';
+import { findCommitHooks } from './commit-hooks.ts';
+import { commitTree, type Commit } from './commits.ts';
+import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
+import { fromRaw } from './raw-paths.ts';
+import { findLeftBehind, readWork, type CloneWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { sendObjects } from './send-objects.ts';
-import { notesOf, readNotes } from './start-notes.ts';
-import { findBranch, moveBranch } from './work-branch.ts';
-import { readWorkTree, writeTree } from './work-tree.ts';
+import { diffTrees, emptyTree, type Changes } from './trees.ts';
+import { findBranch, moveBranch, type WorkBranch } from './work-branch.ts';
 
-export interface SaveOptions extends WorkOptions {
-  /** From `markStart`. */
-  start: string;
+export interface SaveOptions extends WorkOptions, ReadOptions {
   branch: string;
   /** For the commit that holds what the agent left uncommitted. */
   message: string;
+  /** A save of this clone that someone may have applied. `since` then leads on from there. */
+  earlier?: ChangeEnds;
 }
 
-export interface SavedWork {
+/** The agents' whole change lies between `from` and `to`. */
+export interface SavedWork extends ChangeEnds {
   /** The name asked for, or that with `-v2`, `-v3` and so on if the person has changed that branch or is using it. */
   branch: string;
-  /** The start. */
-  from: string;
-  /** The branch's tip. */
-  to: string;
+  /** The branch's tip, unless `to` is. */
+  tip?: string;
   /** The paths that differ between `from` and `to`, relative to the root. */
   files: string[];
+  /** Those of `files` whose change the branch lacks, since they were not as HEAD had them at the start. */
+  uncarried?: string[];
+  /** The repository's commit hooks, none of which has run. */
+  skippedHooks?: string[];
 }
 
 export interface SaveResult {
   /** Absent if the agent has changed nothing and committed nothing. */
   saved?: SavedWork;
-  /** False if removing the clone would lose something that is not on the branch. */
-  complete: boolean;
+  /** What removing the clone would lose. */
+  unsaved: Unsaved[];
 }
 
-/** Brings a clone's work into `repository` as a branch. It writes nothing in the clone, and may be repeated. */
-export async function saveWork(
-  clone: Workspace,
-  repository: Workspace,
-  options: SaveOptions,
-): Promise<SaveResult> {
-  const { start, message, env = process.env } = options;
-  const host: Git = { cwd: rootOf(repository), env, variables: { GIT_NO_REPLACE_OBJECTS: '1' } };
-  return withClone(clone, { ...options, writable: false }, async (open) => {
-    const { git } = open;
-    const notes = await readNotes(open.gitDir, start);
-    const work = await readWorkTree(open, notesOf(notes, 'untracked'));
-    await settleFiltered(git, work, notes);
-    const tree = await writeTree(git, work);
-    const commits = await readCommits(git, [start, ...(work.head ? [work.head] : [])]);
-    const [from, head] = [start, work.head].map((id) => commits.find((commit) => commit.id === id));
-    if (from === undefined) throw unknownStart(start, git.cwd);
-    const complete = !(await leavesWorkBehind(open, work, notes));
-
-    const branch = await findBranch(host, options.branch, start);
-    const { saved, tip } = branch;
-    const parent = head?.id ?? '';
-    const isUntouched = tree === from.tree && (parent === from.id || parent === from.parents);
-    if (isUntouched && !(saved && tip)) return { complete };
-
-    let to: string;
-    if (head?.tree === tree) to = head.id;
-    else if (saved?.tree === tree && saved.parents === parent) to = saved.id;
-    else to = await commitTree(git, { tree, parent, message });
-
-    if (to !== saved?.id) {
-      const known = [...branch.known, ...(repository.commit ? [repository.commit] : [])];
-      await sendObjects(open, host, { commits: [start, to], known });
-    }
-    const name = to === saved?.id && to === tip?.id ? branch.name : await moveBranch(host, branch, start, to);
-    const compare = ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', start, to, '--'];
-    return {
-      saved: { branch: name, from: start, to, files: recordsOf(await runGit(host, compare)) },
-      complete,
-    };
+/** Brings a clone's work into the repository as a branch. It writes nothing in the clone, and may be repeated. */
+export function saveWork(clone: PrivateClone, options: SaveOptions): Promise<SaveResult> {
+  return withClone(clone, options, async (open) => {
+    const [work, branch] = await Promise.all([
+      readWork(open, options),
+      findBranch(open.repository, options.branch, options.start.commit),
+    ]);
+    const isUntouched = work.changes.size === 0 && [work.base?.id, work.start.id].includes(work.work.head);
+    const saved =
+      isUntouched && !(branch.saved && branch.tip) ? undefined : await save(open, work, branch, options);
+    return { ...(saved && { saved }), unsaved: await findLeftBehind(open, options.start, work) };
   });
 }
 
-function unknownStart(start: string, root: string): FareroError {
-  return new FareroError(
-    'failed',
-    'unknown-start',
-    `The clone ${root} does not have its start commit ${start}.`,
-    {
-      hint: 'Copy the files you need out of the clone.',
-    },
-  );
+async function save(
+  clone: OpenClone,
+  work: CloneWork,
+  branch: WorkBranch,
+  { message, earlier }: SaveOptions,
+): Promise<SavedWork> {
+  const { git, repository, commit } = clone;
+  const { base, head, tree } = work.branch;
+  const [last, parents] = [branch.saved?.tip, head?.id ?? ''];
+  let tip: Pick<Commit, 'id' | 'tree'>;
+  if (head?.tree === tree) tip = head;
+  else if (last?.tree === tree && last.parents === parents) tip = last;
+  else tip = { id: await commitTree(git, { tree, parent: parents, message }), tree };
+
+  const uncommitted = await diffTrees(git, base?.tree ?? emptyTree(clone), work.start.tree);
+  const ends = await commitEnds(clone, work.stored, {
+    changes: work.changes,
+    uncommitted,
+    base,
+    tip,
+    earlier,
+  });
+  // Before the refs, so that no pointer on a branch is without its content.
+  await work.stored.sendLargeFiles();
+  const commits = [tip.id, ends.from, ends.to, ...(ends.since ? [ends.since] : [])];
+  if (commits.some((id) => !branch.known.includes(id) && id !== commit))
+    await sendObjects(clone, repository, { commits, known: [...branch.known, ...(commit ? [commit] : [])] });
+  const name = await moveBranch(repository, branch, { ...ends, tip: tip.id });
+
+  const compare = [
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--ignore-submodules=none',
+    ends.from,
+    ends.to,
+    '--',
+  ];
+  const uncarried = findUncarried(work, uncommitted, await diffTrees(git, work.tree, tree));
+  const skippedHooks = tip.id === base?.id ? [] : findCommitHooks(clone);
+  return {
+    branch: name,
+    ...ends,
+    ...(tip.id !== ends.to && { tip: tip.id }),
+    files: recordsOf(await runGit(repository, compare)),
+    ...(uncarried.length > 0 && { uncarried }),
+    ...(skippedHooks.length > 0 && { skippedHooks }),
+  };
+}
+
+/** `edits` lead from the files as they are to the branch. */
+function findUncarried(
+  { changes, mixed, stored }: CloneWork,
+  uncommitted: Changes,
+  edits: Changes,
+): string[] {
+  const lost = [...changes].filter(([path, { before, after }]) => {
+    if (stored.failures.has(path)) return false;
+    const [onBase, onBranch] = [uncommitted.get(path)?.before ?? before, edits.get(path)?.after ?? after];
+    return onBranch === onBase || (onBranch !== after && mixed.get(path)?.has(after));
+  });
+  return lost.map(([path]) => fromRaw(path));
 }

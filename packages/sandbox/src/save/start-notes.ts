@@ -1,13 +1,14 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { recordsOf } from '../git/git.ts';
+import { statsOf } from '../paths.ts';
 import { readPlainFile } from './plain-file.ts';
 
 /** What a clone held at its start that the start commit does not show. */
 export interface Note {
   /**
    * `tip`: a ref pointed at `value`. `untracked`: a file, with its index entry. `filtered`: a file, with its index
-   * entry and then its digest. `nested`: a repository inside the clone, with its digest.
+   * entry, its stamp and perhaps its digest. `nested`: a repository inside the clone, with its digest.
    */
   kind: string;
   value: string;
@@ -36,6 +37,11 @@ export function notesOf(
   kind: 'tip' | 'untracked' | 'filtered' | 'nested',
 ): Map<string, string> {
   return new Map(notes.filter((note) => note.kind === kind).map(({ path, value }) => [path, value]));
+}
+
+/** When the notes were written, by the file system's clock. */
+export function notesTimeOf(gitDir: string, start: string): number {
+  return statsOf(fileOf(gitDir, start))?.mtimeMs ?? 0;
 }
 
 function fileOf(gitDir: string, start: string): string {

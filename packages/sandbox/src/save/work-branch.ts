@@ -4,6 +4,11 @@ import { FareroError } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { complaintOf, runGit, tryGit, type Git } from '../git/git.ts';
 import { unlessOutOfReach } from '../paths.ts';
+import type { ChangeEnds } from './change-ends.ts';
+
+interface SavedRefs extends ChangeEnds {
+  tip: string;
+}
 
 interface Ref {
   id: string;
@@ -19,7 +24,9 @@ export interface WorkBranch {
   nextName: string;
   tip?: Ref;
   /** What the last save from the same start put there. */
-  saved?: Ref;
+  saved?: Omit<SavedRefs, 'tip'> & { tip: Ref };
+  /** The clone's start commit. */
+  start: string;
   /** Commits that the repository has. */
   known: string[];
 }
@@ -39,27 +46,41 @@ export async function findBranch(git: Git, wanted: string, start: string): Promi
     refs.has(`refs/heads/${name}`) || refs.has(`refs/farero/${name}/to`);
   let [name, next] = [wanted, 2];
   while (isTaken(`${wanted}-v${next}`)) name = `${wanted}-v${next++}`;
-  const isOurs = refs.get(`refs/farero/${name}/from`)?.id === start;
+  const [from, to, since, tip] = ['from', 'to', 'since', `tip-${start}`].map((end) =>
+    refs.get(`refs/farero/${name}/${end}`),
+  );
+  // A save by release 0.1 has no ref for its tip, and `from` is its start.
+  const last = tip ?? (from?.id === start ? to : undefined);
   return {
     name,
     nextName: `${wanted}-v${next}`,
     tip: refs.get(`refs/heads/${name}`),
-    saved: isOurs ? refs.get(`refs/farero/${name}/to`) : undefined,
+    saved: from && to && last && { from: from.id, to: to.id, since: since?.id, tip: last },
+    start,
     known: [...new Set([...refs.values()].map(({ id }) => id))],
   };
 }
 
-/** Points the branch at `to`, or a new one if the person has changed it or is using it. Returns the name. */
-export async function moveBranch(git: Git, branch: WorkBranch, from: string, to: string): Promise<string> {
-  const { tip, saved } = branch;
+/** Points the branch at the new tip, or a new one if the person has changed it or is using it. Returns the name. */
+export async function moveBranch(git: Git, branch: WorkBranch, now: SavedRefs): Promise<string> {
+  const { tip, saved, start } = branch;
+  const isThere = tip?.id === now.tip && saved?.tip.id === now.tip;
+  if (isThere && saved.from === now.from && saved.to === now.to && saved.since === now.since)
+    return branch.name;
   const mayMove =
-    !tip || (tip.id === saved?.id && !tip.isCheckedOut && !isBeingRebased(git.cwd, branch.name));
+    !tip ||
+    isThere ||
+    (tip.id === saved?.tip.id && !tip.isCheckedOut && !isBeingRebased(git.cwd, branch.name));
   const name = mayMove ? branch.name : branch.nextName;
   // One transaction, which fails if the branch has changed since it was read.
   const commands = [
-    tip && mayMove ? `update refs/heads/${name}\0${to}\0${tip.id}\0` : `create refs/heads/${name}\0${to}\0`,
-    `update refs/farero/${name}/from\0${from}\0\0`,
-    `update refs/farero/${name}/to\0${to}\0\0`,
+    tip && mayMove
+      ? `update refs/heads/${name}\0${now.tip}\0${tip.id}\0`
+      : `create refs/heads/${name}\0${now.tip}\0`,
+    ...Object.entries({ from: now.from, to: now.to, since: now.since, [`tip-${start}`]: now.tip }).map(
+      ([end, id]) =>
+        id ? `update refs/farero/${name}/${end}\0${id}\0\0` : `delete refs/farero/${name}/${end}\0\0`,
+    ),
   ];
   const args = ['update-ref', '--no-deref', '-m', 'farero: save work', '-z', '--stdin'];
   const result = await tryGit(git, args, { input: commands.join('') });

@@ -5,10 +5,8 @@ import { ancestorsOf, statsOf } from '../paths.ts';
 import { readCommits } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
-import { fileAt, runRaw } from './raw-paths.ts';
-
-/** Index entries by path, each as "MODE ID". */
-export type Entries = Map<string, string>;
+import { fileAt, rawStatsOf, runRaw } from './raw-paths.ts';
+import { NO_FILE, setEntries, type Entries } from './trees.ts';
 
 /** How the files of a clone differ from its index. */
 export interface WorkTree {
@@ -41,17 +39,18 @@ export async function readWorkTree(clone: OpenClone, tracked: Entries = new Map(
     else if (kind === '?') work.changed.add(record.slice(2));
     if (kind !== '1' || fields[0]?.endsWith('.')) continue;
 
-    const [, , , staged, found, , id = '', ...name] = fields;
+    const [, , , staged, found, , , ...name] = fields;
     const path = name.join(' ');
     if (found === SUBMODULE) work.nested.add(path);
     if (found !== SUBMODULE && found !== ABSENT) work.changed.add(path);
-    else if (found !== staged) work.settled.set(path, `${ABSENT} ${id}`);
+    else if (found !== staged) work.settled.set(path, NO_FILE);
   }
   return work;
 }
 
-export async function writeTree(git: Git, { changed, settled }: WorkTree): Promise<string> {
-  await setEntries(git, settled);
+export async function writeTree(clone: OpenClone, { changed, settled }: WorkTree): Promise<string> {
+  const { git } = clone;
+  await setEntries(clone, settled);
   const paths = [...changed].filter((path) => !settled.has(path));
   if (paths.length > 0)
     await runRaw(git, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths);
@@ -59,7 +58,8 @@ export async function writeTree(git: Git, { changed, settled }: WorkTree): Promi
 }
 
 /** Copies the index, whose file times spare git from reading every file, and clears its conflicts and blind spots. */
-async function prepareIndex({ git, gitDir, index: copy }: OpenClone, tracked: Entries): Promise<Entries> {
+async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries> {
+  const { git, gitDir, index: copy } = clone;
   const original = await readPlainFile(join(gitDir, 'index'));
   if (original) {
     await writeFile(copy, original.content);
@@ -75,19 +75,14 @@ async function prepareIndex({ git, gitDir, index: copy }: OpenClone, tracked: En
   for (const record of await runRaw(git, ['ls-files', '-z', '-v', '--stage'])) {
     const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
     index.set(path, entry);
-    const isSparse = /s/i.test(tag) && !statsOf(fileAt(git, path));
+    const isSparse = /s/i.test(tag) && !rawStatsOf(git, path);
     if (tag !== 'H' && !isSparse) renewed.set(path, entry);
   }
   for (const [path, entry] of tracked) {
-    if (!index.has(path) && statsOf(fileAt(git, path))?.isDirectory() === false) renewed.set(path, entry);
+    if (!index.has(path) && rawStatsOf(git, path)?.isDirectory() === false) renewed.set(path, entry);
   }
-  await setEntries(git, renewed);
+  await setEntries(clone, renewed);
   return index;
-}
-
-async function setEntries(git: Git, entries: Entries): Promise<void> {
-  const records = [...entries].map(([path, entry]) => `${entry}\t${path}`);
-  if (records.length > 0) await runRaw(git, ['update-index', '-z', '--index-info'], records);
 }
 
 /** Git does not report a repository that was made in a folder of tracked files. */

@@ -7,7 +7,7 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
 import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
-import { isGitDir, OBJECT_STORES, partOf, SETTINGS_FILES } from '../git/git-folders.ts';
+import { alternatesOf, isGitDir, OBJECT_STORES, partOf, SETTINGS_FILES } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
 import { futurePathOf, isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
@@ -52,12 +52,33 @@ export async function viewGitDir(
     mkdirSync(lfs);
     mounts.push({ path: join(dir, 'lfs'), source: lfs, access: 'writable' });
   }
+  if (liveRefs !== undefined && (await user.gitSettings()).some(({ key }) => key.startsWith('filter.lfs.')))
+    mounts.push(...(await lendLargeFiles(gitDir, folder, gitDirs)));
   if (liveRefs !== undefined && ownDir !== undefined && isWithin(gitDir, ownDir)) {
     // It fails where a branch has that name, or refs are not files.
     await mkdir(join(gitDir, liveRefs)).catch(() => undefined);
     show(gitDir, liveRefs);
   }
   return { readable: [], writable: [], hidden: [], mounts };
+}
+
+/**
+ * A parent needs the content of Git LFS to apply a member's work, and that arrives in the person's store. Git LFS looks
+ * beside each object store that a repository borrows from, so the view borrows from an empty one.
+ */
+async function lendLargeFiles(gitDir: string, folder: string, gitDirs: string[]): Promise<Mount[]> {
+  await mkdir(join(gitDir, 'lfs/objects'), { recursive: true }).catch(() => undefined);
+  const [store, objects] = ['lfs/objects', 'objects'].map((name) => partOf(gitDir, name, gitDirs));
+  if (store === undefined || objects === undefined || !isRealFolder(join(objects, 'info'))) return [];
+  const [lender, info] = ['farero-lfs', join(folder, 'info')];
+  mkdirSync(join(folder, 'copy', lender, 'objects'), { recursive: true });
+  mkdirSync(info);
+  const stores = [...alternatesOf(objects), join(gitDir, lender, 'objects')];
+  writeFileSync(join(info, 'alternates'), stores.map((path) => `${path}\n`).join(''));
+  return [
+    { path: join(gitDir, 'objects/info'), source: info, access: 'readable' },
+    { path: join(gitDir, lender, 'lfs/objects'), source: store, access: 'readable' },
+  ];
 }
 
 /** All that a clone borrows from `gitDir` and its submodules. */

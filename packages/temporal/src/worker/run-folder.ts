@@ -1,11 +1,44 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { mkdir, readdir, rename } from 'node:fs/promises';
 import path from 'node:path';
-import { removeFolder } from '@farero/sandbox';
+import { isWithin } from '@farero/base';
+import { realPathOf, removeFolder } from '@farero/sandbox';
+import type { TaskRow } from '@farero/store';
+import type { Work } from '@farero/workflows';
 
 const LOG = 'run.log';
+const KEPT = 'kept';
 
 export const checkoutIn = (folder: string): string => path.join(folder, 'checkout');
+
+/** Whether a task's work names a clone that clearing the folder would delete. */
+export function holdsUnsaved(folder: string, { work }: Pick<TaskRow, 'work'>): boolean {
+  const [top, clone] = [realPathOf(folder), work?.unsaved && realPathOf(work.unsaved.path)];
+  return (
+    top !== undefined && clone !== undefined && isWithin(top, clone) && !isWithin(path.join(top, KEPT), clone)
+  );
+}
+
+/** Moves the clones with unsaved work out of a new stint's way. Gives what each task has left unsaved, on any worker. */
+export async function setUnsavedAside(
+  folder: string,
+  stint: number,
+  tasks: Pick<TaskRow, 'id' | 'work'>[],
+): Promise<Map<string, Work['unsaved']>> {
+  const left = new Map<string, Work['unsaved']>();
+  // The latest first, since it speaks for the tasks that it continues.
+  for (const task of [...tasks].reverse()) {
+    const unsaved = task.work?.unsaved;
+    if (unsaved === undefined) continue;
+    left.set(task.id, unsaved);
+    if (!holdsUnsaved(folder, task)) continue;
+    const kept = path.join(folder, KEPT, `${stint}-${task.id}`);
+    await mkdir(path.dirname(kept), { recursive: true });
+    await rename(unsaved.path, kept);
+    left.set(task.id, { ...unsaved, path: kept });
+  }
+  return left;
+}
 
 /** After a stint that was cut short, its agents would remember edits that are on no branch. */
 export async function clearCutStint(folder: string): Promise<void> {
@@ -22,6 +55,6 @@ export function clearStint(folder: string, { hasEnded }: { hasEnded: boolean }):
 
 async function clear(folder: string, keeps: (name: string) => boolean): Promise<void> {
   for (const name of await readdir(folder)) {
-    if (name !== LOG && !keeps(name)) await removeFolder(path.join(folder, name));
+    if (name !== LOG && name !== KEPT && !keeps(name)) await removeFolder(path.join(folder, name));
   }
 }

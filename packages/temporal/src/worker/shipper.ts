@@ -6,18 +6,34 @@ import { ROOT_TASK, type Work } from '@farero/workflows';
 export class BranchShipper implements Shipper {
   readonly #checkout: RemoteCheckout;
   readonly #requireLease: () => Promise<void>;
+  readonly #left: Map<string, Work['unsaved']>;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(checkout: RemoteCheckout, requireLease: () => Promise<void>) {
+  /** `left` is what tasks have left unsaved in earlier stints, which their records go on naming. */
+  constructor(
+    checkout: RemoteCheckout,
+    requireLease: () => Promise<void>,
+    left: Map<string, Work['unsaved']>,
+  ) {
+    this.#left = left;
     this.#requireLease = requireLease;
     this.#checkout = checkout;
   }
 
   /** One at a time, since the root and a member may end their turns in the same clone. */
   ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined> {
-    const shipped = this.#last.then(async () => this.#push(task, await save()));
+    const shipped = this.#last.then(async () => this.#withLeft(task, await this.#push(task, await save())));
     this.#last = shipped.catch(() => undefined);
     return shipped;
+  }
+
+  #withLeft(task: string, work: Work | undefined): Work | undefined {
+    const [left, now] = [this.#left.get(task), work?.unsaved];
+    if (left === undefined) return work;
+    const unsaved = now
+      ? { ...now, reason: `${now.reason} More is left in ${left.path}. ${left.reason}` }
+      : left;
+    return { ...work, unsaved };
   }
 
   async #push(task: string, work: Work | undefined): Promise<Work | undefined> {
@@ -27,7 +43,8 @@ export class BranchShipper implements Shipper {
       return work;
     }
     // The run's work began at the pinned commit, whichever workers did it.
-    const whole = await this.#checkout.pushBranch(work?.saved?.to);
-    return whole ? { ...work, saved: { ...whole, ...toChanges(whole.files) } } : work;
+    const whole = await this.#checkout.pushBranch(work?.saved?.tip ?? work?.saved?.to);
+    const { roles } = work?.saved ?? {};
+    return whole ? { ...work, saved: { ...whole, ...toChanges(whole.files), roles } } : work;
   }
 }

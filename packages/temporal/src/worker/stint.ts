@@ -1,6 +1,6 @@
 import { requireRun } from '@farero/history';
 import { RemoteCheckout } from '@farero/sandbox';
-import { loadSettings, readPlan, runFolder } from '@farero/store';
+import { loadSettings, readPlan, runFolder, TaskRows } from '@farero/store';
 import { expired, Mirror } from '../mirror/mirror.ts';
 import type { StintName } from '../protocol.ts';
 import { fetchPackages } from './fetch-packages.ts';
@@ -8,7 +8,7 @@ import { asUnfit, requireFitness } from './fitness.ts';
 import { HostedRun } from './hosted-run.ts';
 import { Link } from './link.ts';
 import { MirroredRun } from './mirrored-run.ts';
-import { checkoutIn, clearCutStint, clearStint } from './run-folder.ts';
+import { checkoutIn, clearCutStint, clearStint, holdsUnsaved, setUnsavedAside } from './run-folder.ts';
 import { BranchShipper } from './shipper.ts';
 import type { Site } from './site.ts';
 
@@ -30,6 +30,7 @@ export async function serveStint(
   const kit = await requireFitness(engine, settings, pinned);
 
   const folder = runFolder(home, id);
+  const left = await setUnsavedAside(folder, name.stint, new TaskRows(database, id).all());
   await clearCutStint(folder);
   const checkout = await RemoteCheckout.open(pinned.workspace, checkoutIn(folder), `farero/${id}`);
   const packages = await fetchPackages(engine, id, pinned, checkout.root);
@@ -41,12 +42,12 @@ export async function serveStint(
 
   const run = new MirroredRun(database, id, plan);
   const link = new Link(server, mirror, name);
-  const shipper = new BranchShipper(checkout, () => requireLease(site, name));
+  const shipper = new BranchShipper(checkout, () => requireLease(site, name), left);
   const host = new HostedRun(site, run, { ...kit, packages }, link, shipper);
   onHost(host);
   site.note(`Run ${id} is here: ${plan.workflow}`);
   await host.serve();
-  const isAllPushed = !link.isSuperseded && !run.tasks.all().some(({ work }) => work?.unsaved);
+  const isAllPushed = !link.isSuperseded && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
   if (isAllPushed) await clearStint(folder, { hasEnded: run.state.ending !== undefined });
   site.note(`Run ${id} has left, ${run.state.phase}.`);
 }

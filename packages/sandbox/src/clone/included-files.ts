@@ -1,0 +1,41 @@
+import { join, relative } from 'node:path';
+import { findLooseFiles, INCLUDE_FILE } from '../freeze/ignored-files.ts';
+import type { Git } from '../git/git.ts';
+import { futurePathOf, isRealFolder, statsOf } from '../paths.ts';
+import { isRebuilt } from '../workspace/rebuilt-folders.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import { copyFiles } from './copy-files.ts';
+import type { PrivateClone } from './private-clone.ts';
+
+/**
+ * Gives the clone in `dest` the ignored files that `.worktreeinclude` lists, and returns their paths. A folder that
+ * tools rebuild is returned as one path. A clone of a clone gets what that one got, since an agent can change the list.
+ */
+export async function copyIncluded(
+  source: Git,
+  workspace: PrivateClone,
+  dest: string,
+  leavesOut: (path: string) => boolean,
+): Promise<string[]> {
+  const root = source.cwd;
+  const isListed = !workspace.private && statsOf(join(root, INCLUDE_FILE)) !== undefined;
+  const listed = isListed ? (await findLooseFiles(source, workspace, join(dest, '.git'))).included : [];
+  const skip = (path: string): boolean => leavesOut(path) || path.endsWith('/.git');
+  const isFree = (file: string): boolean => {
+    const target = join(dest, relative(root, file));
+    return !statsOf(target) && futurePathOf(target) === target;
+  };
+
+  const folders: string[] = [];
+  const skipWhole = (path: string): boolean =>
+    skip(path) || (isRealFolder(path) && isRebuilt(path, { ignored: true }) && folders.push(path) > 0);
+  const files = listed.flatMap((path) => [...walkFiles(join(root, path), skipWhole)]);
+  const included =
+    workspace.included ?? [...files, ...folders].filter(isFree).map((path) => relative(root, path));
+  await copyFiles(
+    root,
+    dest,
+    included.flatMap((path) => [...walkFiles(join(root, path), skip)]).filter(isFree),
+  );
+  return included;
+}

@@ -1,0 +1,70 @@
+import { commitTree, readCommits, type Commit } from './commits.ts';
+import type { OpenClone } from './open-clone.ts';
+import { withFoldersAbove } from './raw-paths.ts';
+import type { StoredForm } from './stored-form.ts';
+import { diffTrees, editTree, emptyTree, NO_FILE, type Changes, type Entries } from './trees.ts';
+
+export interface ChangeEnds {
+  from: string;
+  to: string;
+  /** The earlier work on top of `from`, unless its own `to` is that. */
+  since?: string;
+}
+
+export interface EndsOptions {
+  /** From the start to the files as they are. */
+  changes: Changes;
+  /** From `base` to the start. */
+  uncommitted: Changes;
+  /** HEAD at the start, as the branch has it. */
+  base?: Commit;
+  tip: Pick<Commit, 'id' | 'tree'>;
+  earlier?: ChangeEnds;
+}
+
+/** Two commits between which lies the agents' whole change. Of the uncommitted files, they hold only the changed. */
+export async function commitEnds(
+  clone: OpenClone,
+  stored: StoredForm,
+  { changes, uncommitted, base, tip, earlier }: EndsOptions,
+): Promise<ChangeEnds> {
+  const { git } = clone;
+  const ends = earlier ? await readCommits(git, [earlier.from, earlier.to]) : [];
+  const [oldFrom, oldTo] = [earlier?.from, earlier?.to].map((id) => ends.find((commit) => commit.id === id));
+  const done: Changes = oldFrom && oldTo ? await diffTrees(git, oldFrom.tree, oldTo.tree) : new Map();
+  const touched = new Set([...changes.keys(), ...done.keys()]);
+  const folders = new Set([...touched].flatMap(withFoldersAbove));
+  // A file that was replaced by a folder, or the reverse, would otherwise show as deleted by the agents.
+  const isInTheWay = (path: string): boolean =>
+    folders.has(path) || withFoldersAbove(path).some((above) => touched.has(above));
+  const needed = [...uncommitted].filter(
+    ([path, { after }]) => touched.has(path) || (after === NO_FILE && isInTheWay(path)),
+  );
+
+  await stored.learn(touched);
+  const [first, last]: [Entries, Entries] = [new Map(), new Map()];
+  for (const [path, { after }] of needed) {
+    const entry = await stored.storeEntry(path, after);
+    if (entry !== undefined) first.set(path, entry);
+  }
+  for (const [path, { before, after }] of changes) {
+    // For the content of a large file, which is needed to take the change back.
+    await stored.storeEntry(path, before);
+    const entry = await stored.storeEntry(path, after);
+    if (entry !== undefined) last.set(path, entry);
+  }
+
+  // With the base's time, the same state always gives the same commits.
+  const commit = (tree: string, parent: string | undefined, message: string): Promise<string> =>
+    commitTree(git, { tree, parent, message, time: base?.time ?? '0' });
+  const fromTree = await editTree(clone, base?.tree ?? emptyTree(clone), first);
+  const toTree = await editTree(clone, fromTree, last);
+  const from =
+    fromTree === base?.tree ? base.id : await commit(fromTree, base?.id, 'Record the files before the work');
+  const to =
+    from === base?.id && toTree === tip.tree ? tip.id : await commit(toTree, from, 'Record the whole work');
+  if (oldTo === undefined || oldFrom?.tree === fromTree) return { from, to };
+
+  const tree = await editTree(clone, fromTree, new Map([...done].map(([path, { after }]) => [path, after])));
+  return { from, to, since: tree === toTree ? to : await commit(tree, from, 'Record the earlier work') };
+}

@@ -1,0 +1,169 @@
+// A clone's settings, attributes file and git-crypt key are its agent's to change. So the person's filters run in a git
+// directory that the engine writes, which shares only the objects with the clone.
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { copyFiles } from '../clone/copy-files.ts';
+import { copyFilterKeys } from '../clone/filter-keys.ts';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { runGit, tryGit, type Git } from '../git/git.ts';
+import { settingText } from '../git/safe-settings.ts';
+import type { GitSetting } from '../git/settings.ts';
+import { statsOf } from '../paths.ts';
+import { findToolchains } from '../toolchains/find-toolchains.ts';
+import type { OpenClone } from './open-clone.ts';
+import { runRaw, toRaw } from './raw-paths.ts';
+import { setEntries, withIndex } from './trees.ts';
+
+export const LFS = 'lfs';
+
+/** Without its filter, git would store a file of these whole or as plain text. Others are often optional. */
+const isEssential = (name: string): boolean => name === LFS || encrypts(name);
+const UNCONVERTED = '-text -ident -working-tree-encoding';
+
+export function encrypts(filter = ''): boolean {
+  return /^git-crypt(-|$)/.test(filter);
+}
+
+/** Says why a filter cannot run. */
+export class FilterFailure extends Error {}
+
+/** Runs the filters of the person's repository and global settings. */
+export class Filters {
+  readonly #clone: OpenClone;
+  readonly #gitDir: string;
+  readonly #settings: GitSetting[];
+  readonly #isOff: boolean;
+  #running: Promise<Git> | undefined;
+
+  /** With `isOff`, every filter counts as one that cannot run. Git LFS writes its objects to `lfsStorage`. */
+  static async open(clone: OpenClone, lfsStorage: string, isOff: boolean): Promise<Filters> {
+    const filters = new Filters(clone, await mkdtemp(join(clone.temporary, 'git-')), isOff);
+    await filters.#makeGitDir(lfsStorage);
+    return filters;
+  }
+
+  private constructor(clone: OpenClone, gitDir: string, isOff: boolean) {
+    this.#clone = clone;
+    this.#gitDir = gitDir;
+    this.#isOff = isOff;
+    this.#settings = clone.settings.filter(({ key }) => /^filter\..*\.(clean|smudge|process)$/s.test(key));
+  }
+
+  /** The filter of each of `paths` that has one, by the attributes in `tree`, or else in the work tree. */
+  async namesOf(paths: string[], tree?: string): Promise<Map<string, string>> {
+    const names = new Map<string, string>();
+    if (paths.length === 0) return names;
+    const ask = (git: Git, ...flags: string[]): Promise<string[]> =>
+      runRaw(git, ['check-attr', ...flags, '-z', '--stdin', 'filter'], paths);
+    const git = this.#gitIn(this.#clone.git.cwd);
+    const answers = await (tree
+      ? withIndex(this.#clone, git, tree, (own) => ask(own, '--cached'))
+      : ask(git));
+    for (const [position, path] of paths.entries()) {
+      const name = answers[position * 3 + 2] ?? '';
+      const applies = this.#isOff || isEssential(name) || this.cleans(name);
+      if (applies && !['unspecified', 'unset', 'set'].includes(name)) names.set(path, name);
+    }
+    return names;
+  }
+
+  cleans(name: string): boolean {
+    return this.#settings.some(
+      ({ key, value }) => value !== '' && [`filter.${name}.clean`, `filter.${name}.process`].includes(key),
+    );
+  }
+
+  /** Stores files through a filter, or as they are, and gives their ids. `files` are absolute and raw. */
+  async store(files: string[], name?: string): Promise<string[]> {
+    // A filter's command may name a script in the work tree, which must not run outside the sandbox.
+    const { cwd, confinement } = this.#clone.git;
+    const folder = confinement ? cwd : await mkdtemp(join(this.#clone.temporary, 'empty-'));
+    const quote = (file: string): string =>
+      `"${file.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
+    const args = ['hash-object', '-w', ...(name ? [] : ['--no-filters']), '--stdin-paths'];
+    const output = await this.#run(this.#gitIn(folder), name, args, files.map(quote).join(''));
+    return output.trim().split('\n');
+  }
+
+  /** Writes blobs to temporary files, through a filter or as they are. Gives the files' raw paths. */
+  async export(ids: string[], name?: string): Promise<string[]> {
+    const folder = await mkdtemp(join(this.#clone.temporary, 'blobs-'));
+    await this.checkOut(new Map(ids.map((id, at) => [String(at), `100644 ${id}`])), folder, name);
+    return ids.map((_, at) => toRaw(join(folder, String(at))));
+  }
+
+  async checkOut(entries: Map<string, string>, folder: string, name?: string): Promise<void> {
+    await withIndex(this.#clone, this.#gitIn(folder), undefined, async (git) => {
+      await setEntries(this.#clone, entries, git);
+      await this.#run(git, name, ['checkout-index', '--all', '--force'], '', UNCONVERTED);
+    });
+  }
+
+  /** One call at a time: the attributes file is replaced for each. */
+  async #run(git: Git, name: string | undefined, args: string[], input: string, more = ''): Promise<string> {
+    if (name !== undefined && this.#isOff)
+      throw new FilterFailure(`A worker does not run the git filter ${name}.`);
+    if (name !== undefined && !this.cleans(name))
+      throw new FilterFailure(`Your git settings do not define the filter ${name}.`);
+    await writeFile(
+      join(this.#gitDir, 'info/attributes'),
+      `* ${name ? `filter=${name}` : '-filter'} ${more}\n`,
+    );
+    try {
+      if (name === undefined) return await runGit(git, args, { input });
+      const { confinement } = await (this.#running ??= this.#showPrograms());
+      // Otherwise git takes the content as it is when the filter fails.
+      const settings: Git['settings'] = [...(git.settings ?? []), [`filter.${name}.required`, 'true']];
+      const { code, stdout, stderr } = await tryGit({ ...git, confinement, settings }, args, { input });
+      if (code === 0) return stdout;
+      throw new FilterFailure(`The git filter ${name} failed: ${stderr.trim().split('\n')[0] ?? ''}`);
+    } finally {
+      await this.#copyAttributes();
+    }
+  }
+
+  async #showPrograms(): Promise<Git> {
+    const { git } = this.#clone;
+    if (git.confinement === undefined) return git;
+    const named = this.#settings
+      .flatMap(({ value }) => value.match(/"[^"]*"|'[^']*'|\S+/g) ?? [])
+      .map((word) => word.replace(/^["']|["']$/g, ''))
+      .filter((word) => isAbsolute(word) && statsOf(word)?.isDirectory() === false);
+    const readable = [...git.confinement.readable, ...(await findToolchains(git.env)).readable, ...named];
+    return { ...git, confinement: { ...git.confinement, readable } };
+  }
+
+  #gitIn(workTree: string): Git {
+    const { git, objects, plainSettings } = this.#clone;
+    const variables = {
+      ...git.variables,
+      GIT_DIR: this.#gitDir,
+      GIT_COMMON_DIR: this.#gitDir,
+      GIT_WORK_TREE: workTree,
+      GIT_OBJECT_DIRECTORY: objects,
+    };
+    return { ...git, cwd: workTree, settings: plainSettings, variables };
+  }
+
+  async #makeGitDir(lfsStorage: string): Promise<void> {
+    const { format, repository } = this.#clone;
+    for (const name of ['refs', 'info', 'objects']) await mkdir(join(this.#gitDir, name));
+    const config = [
+      settingText('core.repositoryformatversion', '1'),
+      settingText('extensions.objectformat', format),
+      settingText('lfs.storage', lfsStorage),
+      ...this.#settings.map(({ key, value }) => settingText(key, value)),
+    ];
+    await writeFile(join(this.#gitDir, 'config'), config.join(''));
+    await writeFile(join(this.#gitDir, 'HEAD'), 'ref: refs/heads/main\n');
+    await this.#copyAttributes();
+    await copyFilterKeys(repository.cwd, this.#gitDir);
+  }
+
+  async #copyAttributes(): Promise<void> {
+    const common = gitFoldersOf(this.#clone.repository.cwd)?.common;
+    await writeFile(join(this.#gitDir, 'info/attributes'), '');
+    if (common === undefined || !statsOf(join(common, 'info/attributes'))?.isFile()) return;
+    await copyFiles(common, this.#gitDir, [join(common, 'info/attributes')]);
+  }
+}

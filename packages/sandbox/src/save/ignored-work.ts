@@ -1,0 +1,77 @@
+// What git ignores is on no branch. Such a file is somebody's work if it was written after the clone's start, which
+// its change time tells: a process cannot set that back.
+import { join, relative } from 'node:path';
+import type { Git } from '../git/git.ts';
+import { statsOf } from '../paths.ts';
+import { isRebuilt } from '../workspace/rebuilt-folders.ts';
+import { walkFiles } from '../workspace/walk.ts';
+import type { OpenClone } from './open-clone.ts';
+import { fileAt, rawStatsOf, runRaw, toRaw, withFoldersAbove } from './raw-paths.ts';
+import { notesTimeOf } from './start-notes.ts';
+import type { Start } from './start.ts';
+
+/** The ignored files and outermost ignored folders. */
+export async function listIgnoredRaw(git: Git): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--directory', '--ignored', '--exclude-standard'];
+  return (await runRaw(git, args)).map((path) => path.replace(/\/$/, ''));
+}
+
+/** Those of the ignored files and of `more` that were written since the start, outside folders that tools rebuild. */
+export async function findIgnoredWork(
+  clone: OpenClone,
+  start: Start,
+  more: string[] = [],
+): Promise<string[]> {
+  const { git } = clone;
+  const { files } = walkIgnored(git, await listIgnoredRaw(git));
+  const isNew = newnessIn(clone, start);
+  return [...new Set([...files, ...more.filter((path) => rawStatsOf(git, path))])].filter(isNew).sort();
+}
+
+/** The folders that tools rebuild among `paths` and below them, and all other files there. */
+export function walkIgnored(git: Git, paths: string[]): { files: string[]; rebuilt: Set<string> } {
+  const rebuilt = new Set<string>();
+  const skip = (path: string): boolean => {
+    if (statsOf(path)?.isDirectory() && isRebuilt(path, { ignored: true })) rebuilt.add(path);
+    return rebuilt.has(path);
+  };
+  const files = paths.flatMap((path) =>
+    statsOf(fileAt(git, path))?.isDirectory()
+      ? [...walkFiles(fileAt(git, path), skip)].map((file) => toRaw(relative(git.cwd, file)))
+      : path,
+  );
+  return { files, rebuilt };
+}
+
+/**
+ * Tells which paths stay off the branch even if an agent adds them: what `.worktreeinclude` brought, and what was
+ * ignored at the start and has not been written since.
+ */
+export function withholdingIn(clone: OpenClone, start: Start): (path: string) => boolean {
+  const included = new Set(clone.included.map(toRaw));
+  const ignored = new Set([start, ...(start.outer ?? [])].flatMap((one) => one.ignored ?? []));
+  const isNew = newnessIn(clone, start);
+  const isNewOrGone = (path: string): boolean => !rawStatsOf(clone.git, path) || isNew(path);
+  return (path) => {
+    if (included.size + ignored.size === 0) return false;
+    const places = withFoldersAbove(path);
+    if (places.some((place) => included.has(place))) return true;
+    return places.some((place) => ignored.has(place)) && !isNewOrGone(path);
+  };
+}
+
+/** A file that cannot be looked at counts as new. */
+function newnessIn({ git, gitDir }: OpenClone, start: Start): (path: string) => boolean {
+  const since = start.time ?? notesTimeOf(gitDir, start.commit);
+  const leftovers = new Map(start.leftovers);
+  return (path) => {
+    const time = rawStatsOf(git, path)?.ctimeMs ?? Infinity;
+    return time >= since && time !== leftovers.get(path);
+  };
+}
+
+/** The same git with the clone's own index, for commands that only read it. */
+export function withOwnIndex(clone: OpenClone): OpenClone {
+  const variables = { ...clone.git.variables, GIT_INDEX_FILE: join(clone.gitDir, 'index') };
+  return { ...clone, git: { ...clone.git, variables } };
+}

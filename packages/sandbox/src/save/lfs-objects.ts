@@ -1,0 +1,77 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { constants, createReadStream } from 'node:fs';
+import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { gitFoldersOf } from '../git/git-folders.ts';
+import { runGit, type Git } from '../git/git.ts';
+import { realPathOf, statsOf } from '../paths.ts';
+import type { OpenClone } from './open-clone.ts';
+import { sizesOf } from './trees.ts';
+
+export interface Pointer {
+  oid: string;
+  size: number;
+}
+
+const MAX_POINTER_BYTES = 1024;
+const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([\da-f]{64})\nsize (\d+)\n$/;
+
+/** Those of the blobs that are pointers of Git LFS, by id. */
+export async function readPointers(git: Git, ids: string[]): Promise<Map<string, Pointer>> {
+  const small = [...(await sizesOf(git, ids))].filter(([, size]) => size < MAX_POINTER_BYTES);
+  const pointers = new Map<string, Pointer>();
+  if (small.length === 0) return pointers;
+  const input = small.map(([id]) => `${id}\n`).join('');
+  const output = await runGit(git, ['cat-file', '--batch'], { input, encoding: 'latin1' });
+  let at = 0;
+  for (const [id, length] of small) {
+    at = output.indexOf('\n', at) + 1;
+    const [, oid, size] = POINTER.exec(output.slice(at, at + length)) ?? [];
+    if (oid !== undefined) pointers.set(id, { oid, size: Number(size) });
+    at += length + 1;
+  }
+  return pointers;
+}
+
+/** The folder in which the person's Git LFS keeps `objects`. */
+export function lfsStorageOf({ repository, settings }: OpenClone): string {
+  const named = settings.findLast(({ key }) => key === 'lfs.storage')?.value || 'lfs';
+  return named.startsWith('/') ? named : join(gitFoldersOf(repository.cwd)?.common ?? '', named);
+}
+
+export function lfsObjectIn(storage: string, { oid }: Pointer): string {
+  return join(storage, 'objects', oid.slice(0, 2), oid.slice(2, 4), oid);
+}
+
+export function hasLfsObject(storage: string, pointer: Pointer): boolean {
+  return statsOf(lfsObjectIn(storage, pointer))?.size === pointer.size;
+}
+
+/** Copies an object from the first of `sources` that has its true content. Says whether `storage` has it now. */
+export async function copyLfsObject(pointer: Pointer, sources: string[], storage: string): Promise<boolean> {
+  if (hasLfsObject(storage, pointer)) return true;
+  const [target, draft] = [lfsObjectIn(storage, pointer), join(storage, 'tmp', randomUUID())];
+  for (const source of sources.filter((one) => hasLfsObject(one, pointer))) {
+    const file = lfsObjectIn(source, pointer);
+    // An agent could have put a link or a pipe there.
+    if (realPathOf(file) !== file || !statsOf(file)?.isFile()) continue;
+    await mkdir(dirname(draft), { recursive: true });
+    try {
+      await copyFile(file, draft, constants.COPYFILE_FICLONE);
+      if ((await sha256Of(draft)) !== pointer.oid) continue;
+      await mkdir(dirname(target), { recursive: true });
+      await rename(draft, target);
+      return true;
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+  return false;
+}
+
+export async function sha256Of(file: string | Buffer, prefix = ''): Promise<string> {
+  const hash = createHash('sha256').update(prefix);
+  await pipeline(createReadStream(file), hash);
+  return hash.digest('hex');
+}

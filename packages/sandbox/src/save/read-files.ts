@@ -1,0 +1,56 @@
+import { runGit } from '../git/git.ts';
+import { settleFiltered } from './filtered-files.ts';
+import { withholdingIn } from './ignored-work.ts';
+import type { OpenClone } from './open-clone.ts';
+import { rawStatsOf, runRaw } from './raw-paths.ts';
+import { notesOf, readNotes, type Note } from './start-notes.ts';
+import type { Start } from './start.ts';
+import { StoredForm } from './stored-form.ts';
+import { changesIn, NO_FILE, RAW_DIFF, type Changes, type Entries } from './trees.ts';
+import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
+
+/** The files of a clone as they are now. */
+export interface CloneFiles {
+  /** In their stored form. A file that is withheld, or whose filter cannot run, is as it was at the start. */
+  tree: string;
+  work: WorkTree;
+  notes: Note[];
+  stored: StoredForm;
+  /** The entries of the files that were given to a filter. */
+  filtered: Entries;
+  /** Files that git would add, but that stay off the branch. */
+  withheld: string[];
+  /** What was staged. Only at the start. */
+  indexTree?: string;
+}
+
+/** Without `start`, it reads the files that are to become the start. */
+export async function readFiles(
+  clone: OpenClone,
+  { start, onWorker }: { start?: Start; onWorker?: boolean },
+): Promise<CloneFiles> {
+  const { git, gitDir } = clone;
+  const notes = start ? await readNotes(gitDir, start.commit) : [];
+  const work = await readWorkTree(clone, notesOf(notes, 'untracked'));
+  const indexTree = start ? undefined : (await runGit(git, ['write-tree'])).trim();
+  await settleFiltered(git, work, notes);
+  const staged: Changes = start
+    ? changesIn(await runRaw(git, ['diff-index', '--cached', ...RAW_DIFF, start.commit, '--']))
+    : new Map();
+  const entryAtStart = (path: string): string => staged.get(path)?.before ?? work.index.get(path) ?? NO_FILE;
+
+  const added = [...staged].filter(([, { after }]) => after !== NO_FILE).map(([path]) => path);
+  const paths = [...new Set([...work.changed, ...added])].filter((path) => !work.settled.has(path));
+  const withheld = paths.filter(withholdingIn(clone, start ?? { commit: '', time: 0 }));
+  for (const path of withheld) work.settled.set(path, entryAtStart(path));
+
+  const stored = await StoredForm.open(clone, { start, withoutFilters: onWorker });
+  await stored.learn(paths);
+  const toFilter = paths.filter(
+    (path) => stored.filterOf(path) && !work.settled.has(path) && rawStatsOf(git, path)?.isFile(),
+  );
+  const entries = await stored.storeFiles(toFilter, work.index);
+  const filtered = new Map(toFilter.map((path) => [path, entries.get(path) ?? entryAtStart(path)]));
+  for (const [path, entry] of filtered) work.settled.set(path, entry);
+  return { tree: await writeTree(clone, work), work, notes, stored, filtered, withheld, indexTree };
+}

@@ -1,0 +1,79 @@
+import { runGit } from '../git/git.ts';
+import { commitTree, readCommits, type Commit } from './commits.ts';
+import { findIgnoredWork } from './ignored-work.ts';
+import { leavesWorkBehind } from './left-behind.ts';
+import type { OpenClone } from './open-clone.ts';
+import { fromRaw } from './raw-paths.ts';
+import { readFiles, type CloneFiles } from './read-files.ts';
+import { rewriteHistory, type Rewritten } from './rewrite-history.ts';
+import { readStart, type Start, type StartCommits } from './start.ts';
+import { diffTrees, type Changes } from './trees.ts';
+
+export interface ReadOptions {
+  start: Start;
+  /** The repository is a worker's, which has no key and pushes no content of Git LFS. So no filter runs. */
+  onWorker?: boolean;
+  /** For a branch that is all that outlasts the clone. See `RewriteOptions`. */
+  keepsMixed?: boolean;
+}
+
+/** Something in a clone that no branch has. */
+export interface Unsaved {
+  /** A sentence. */
+  reason: string;
+  /** From the top of the work tree. */
+  files: string[];
+}
+
+export interface CloneWork extends CloneFiles, StartCommits, Pick<Rewritten, 'mixed'> {
+  /** From the start to the files as they are. */
+  changes: Changes;
+  /** HEAD at the start and now, as they are for the branch, and the branch's tree. */
+  branch: { base?: Commit; head?: Commit; tree: string };
+}
+
+/** Works out what a clone's branch is to hold. */
+export async function readWork(clone: OpenClone, options: ReadOptions): Promise<CloneWork> {
+  const { git, repository, commit } = clone;
+  const { start, base } = await readStart(git, options.start);
+  const files = await readFiles(clone, options);
+  const { tree, work } = files;
+  const [draft, changes, refs] = await Promise.all([
+    commitTree(git, { tree, parent: work.head, message: 'Draft' }),
+    diffTrees(git, start.tree, tree),
+    runGit(repository, ['rev-parse', '--exclude=farero/*', '--branches', '--remotes', '--tags']),
+  ]);
+  // Only in a clone of a clone can HEAD at the start be an agent's.
+  const isPersons = options.start.outer?.length === 0;
+  const known = [...refs.split('\n'), commit, isPersons ? base?.id : undefined].flatMap((id) => id || []);
+  const tips = [draft, ...(base ? [base.id] : [])];
+  const { ids, mixed } = await rewriteHistory(clone, files, { ...options, tips, known });
+
+  const wanted = [base?.id, work.head, draft].map((id) => id && (ids.get(id) ?? id));
+  const found = await readCommits(
+    git,
+    wanted.flatMap((id) => id ?? []),
+  );
+  const [newBase, head, last] = wanted.map((id) => found.find((one) => one.id === id));
+  if (last === undefined) throw new Error(`git lost the commit ${draft} in ${git.cwd}`);
+  return { ...files, start, base, changes, mixed, branch: { base: newBase, head, tree: last.tree } };
+}
+
+/** What no save can carry. */
+export async function findLeftBehind(clone: OpenClone, start: Start, work: CloneWork): Promise<Unsaved[]> {
+  const [isBehind, ignored] = await Promise.all([
+    leavesWorkBehind(clone, work.work, work.notes),
+    findIgnoredWork(clone, start, work.withheld),
+  ]);
+  const failures = [...work.stored.failures];
+  return [
+    ...[...new Set(work.stored.failures.values())].map((reason) => ({
+      reason,
+      files: failures.filter(([, other]) => other === reason).map(([path]) => fromRaw(path)),
+    })),
+    ...(ignored.length > 0 ? [{ reason: 'Ignored files were written.', files: ignored.map(fromRaw) }] : []),
+    ...(isBehind
+      ? [{ reason: 'A stash, another branch or a nested repository has changes.', files: [] }]
+      : []),
+  ];
+}

@@ -1,0 +1,160 @@
+import { join } from 'node:path';
+import { contentIdOf } from '../snapshot/fingerprint.ts';
+import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
+import { copyLfsObject, lfsStorageOf, readPointers, sha256Of } from './lfs-objects.ts';
+import type { OpenClone } from './open-clone.ts';
+import { fileAt, rawFileAt, rawStatsOf } from './raw-paths.ts';
+import type { Start } from './start.ts';
+import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
+
+export interface StoreOptions {
+  /** Absent while it is being marked. */
+  start?: Start;
+  /** Treats every filter as one that cannot run. */
+  withoutFilters?: boolean;
+}
+
+/** Turns files and blobs into what the person's git would store: a pointer of Git LFS, or git-crypt's cipher text. */
+export class StoredForm {
+  readonly filters: Filters;
+  /** Why a path could not be stored. */
+  readonly failures = new Map<string, string>();
+  /** The ids that the encrypted files have, or had at the start, as plain text. */
+  readonly secrets: Set<string>;
+  readonly #clone: OpenClone;
+  readonly #start: string | undefined;
+  readonly #names = new Map<string, string | undefined>();
+  /** By filter and id, the id of the stored form. */
+  readonly #stored = new Map<string, string>();
+  /** The path of each pointer that `storeEntry` has given, by id. */
+  readonly #pointers = new Map<string, string>();
+  #committed: Promise<Set<string>> | undefined;
+
+  static async open(clone: OpenClone, { start, withoutFilters = false }: StoreOptions): Promise<StoredForm> {
+    // An uncommitted file's content is needed later, if an agent changes that file.
+    const storage = start === undefined ? clone.startLfs : join(clone.temporary, 'lfs');
+    return new StoredForm(clone, await Filters.open(clone, storage, withoutFilters), start);
+  }
+
+  private constructor(clone: OpenClone, filters: Filters, start: Start | undefined) {
+    this.#clone = clone;
+    this.filters = filters;
+    this.#start = start?.commit;
+    this.secrets = new Set(start?.secrets);
+  }
+
+  /** Finds the filters of `paths`. A file that was encrypted at the start stays so, whatever its attributes say now. */
+  async learn(paths: Iterable<string>): Promise<void> {
+    const fresh = [...new Set(paths)].filter((path) => !this.#names.has(path));
+    const [now, atStart] = await Promise.all([
+      this.filters.namesOf(fresh),
+      this.#start === undefined ? undefined : this.filters.namesOf(fresh, this.#start),
+    ]);
+    for (const path of fresh) {
+      const first = atStart?.get(path);
+      this.#names.set(path, first === undefined || first === LFS ? now.get(path) : first);
+    }
+  }
+
+  /** Of a path that has been learnt. */
+  filterOf(path: string): string | undefined {
+    return this.#names.get(path);
+  }
+
+  /** Stores filtered files of the work tree. One that is missing from the result is in `failures`. */
+  async storeFiles(paths: string[], index: Entries): Promise<Entries> {
+    const { git } = this.#clone;
+    for (const path of paths.filter((one) => encrypts(this.filterOf(one)))) {
+      const stats = rawStatsOf(git, path);
+      const id = stats?.size ? await contentIdOf(fileAt(git, path), stats, this.#clone.format) : undefined;
+      if (id !== undefined) this.secrets.add(id);
+    }
+    const ids = await this.#unchangedLargeFiles(paths, index);
+    for (const name of new Set(paths.map((path) => this.filterOf(path)))) {
+      const own = paths.filter((path) => this.filterOf(path) === name && !ids.has(path));
+      if (own.length === 0) continue;
+      const files = own.map((path) => rawFileAt(git, path).toString('latin1'));
+      const stored = await this.filters.store(files, name).catch(asFailure);
+      // Where the filter cannot run, the files are checked out in their stored form, and may have been moved.
+      const found = stored instanceof FilterFailure ? await this.filters.store(files) : stored;
+      for (const [at, path] of own.entries()) {
+        const id = found[at] ?? '';
+        if (stored instanceof FilterFailure && !(await this.#isCommitted(id)))
+          this.failures.set(path, stored.message);
+        else ids.set(path, id);
+      }
+    }
+    const entries: Entries = new Map();
+    for (const [path, id] of ids) {
+      this.#stored.set(`${this.filterOf(path) ?? ''} ${id}`, id);
+      entries.set(path, `${(rawStatsOf(git, path)?.mode ?? 0) & 0o100 ? '100755' : '100644'} ${id}`);
+    }
+    return entries;
+  }
+
+  /** All that leaves the clone passes here, since an agent can commit with filters off. Undefined on a failure. */
+  async storeEntry(path: string, entry: string): Promise<string | undefined> {
+    const name = this.filterOf(path);
+    // Such as the backup that `sed -i.bak` leaves.
+    if (name === undefined && this.secrets.has(idOf(entry)) && !(await this.#isCommitted(idOf(entry))))
+      return void this.failures.set(path, 'An encrypted file was copied to a path that is not encrypted.');
+    if (name === undefined || !isRegular(entry)) return entry;
+    const key = `${name} ${idOf(entry)}`;
+    const id = this.#stored.get(key) ?? (await this.#storeBlob(idOf(entry), name).catch(asFailure));
+    if (id instanceof FilterFailure) return void this.failures.set(path, id.message);
+    this.#stored.set(key, id).set(`${name} ${id}`, id);
+    if (name === LFS) this.#pointers.set(id, path);
+    return `${modeOf(entry)} ${id}`;
+  }
+
+  /** Gives the person's Git LFS the content of the pointers that `storeEntry` has given. */
+  async sendLargeFiles(): Promise<void> {
+    const { git, temporary, startLfs, gitDirs } = this.#clone;
+    const sources = [join(temporary, 'lfs'), startLfs, ...gitDirs.map((folder) => join(folder, 'lfs'))];
+    for (const [id, pointer] of await readPointers(git, [...this.#pointers.keys()])) {
+      const isThere = await copyLfsObject(pointer, sources, lfsStorageOf(this.#clone));
+      if (!isThere && !(await this.#isCommitted(id)))
+        this.failures.set(this.#pointers.get(id) ?? '', 'The content for Git LFS is missing or damaged.');
+    }
+  }
+
+  async #storeBlob(id: string, name: string): Promise<string> {
+    if (await this.#isCommitted(id)) return id;
+    const clean = async (files: string[]): Promise<string> =>
+      (await this.filters.store(files, name))[0] ?? '';
+    // Git LFS passes a pointer through, but git-crypt would encrypt its own cipher text again.
+    const smudged = name === LFS ? undefined : await this.filters.export([id], name).catch(asFailure);
+    if (Array.isArray(smudged) && (await clean(smudged)) === id) return id;
+    return clean(await this.filters.export([id]));
+  }
+
+  /** Git LFS would copy each file that it is shown, and most are as the index has them. */
+  async #unchangedLargeFiles(paths: string[], index: Entries): Promise<Map<string, string>> {
+    const { git } = this.#clone;
+    const large = paths.filter((path) => this.filterOf(path) === LFS && index.has(path));
+    const indexed = large.map((path): [string, string] => [path, idOf(index.get(path) ?? '')]);
+    const pointers = await readPointers(git, [...new Map(indexed).values()]);
+    const unchanged = new Map<string, string>();
+    for (const [path, id] of indexed) {
+      const pointer = pointers.get(id);
+      if (pointer === undefined || pointer.size !== rawStatsOf(git, path)?.size) continue;
+      // The content of an agent's own pointer may be in no store.
+      if ((await this.#isCommitted(id)) && pointer.oid === (await sha256Of(rawFileAt(git, path))))
+        unchanged.set(path, id);
+    }
+    return unchanged;
+  }
+
+  /** Whether the person's commit has this blob. */
+  async #isCommitted(id: string): Promise<boolean> {
+    const { git, commit } = this.#clone;
+    if (commit === undefined) return false;
+    this.#committed ??= listTree(git, commit).then((entries) => new Set([...entries.values()].map(idOf)));
+    return (await this.#committed).has(id);
+  }
+}
+
+export function asFailure(error: unknown): FilterFailure {
+  if (error instanceof FilterFailure) return error;
+  throw error;
+}

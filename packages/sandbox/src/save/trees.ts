@@ -1,0 +1,98 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { runGit, type Git } from '../git/git.ts';
+import type { OpenClone } from './open-clone.ts';
+import { runRaw } from './raw-paths.ts';
+
+/** By path, each as "MODE ID", or `NO_FILE`. */
+export type Entries = Map<string, string>;
+
+export const NO_FILE = '';
+
+export interface Change {
+  before: string;
+  after: string;
+}
+
+export type Changes = Map<string, Change>;
+
+export const RAW_DIFF = ['-r', '-z', '--raw', '--no-abbrev', '--ignore-submodules=none'];
+
+export function idOf(entry: string): string {
+  return entry.slice(7);
+}
+
+export function modeOf(entry: string): string {
+  return entry.slice(0, 6);
+}
+
+/** Neither a link nor a submodule. */
+export function isRegular(entry: string): boolean {
+  return entry.startsWith('100');
+}
+
+export function emptyTree({ format }: OpenClone): string {
+  return createHash(format).update('tree 0\0').digest('hex');
+}
+
+export async function diffTrees(git: Git, before: string, after: string): Promise<Changes> {
+  if (before === after) return new Map();
+  return changesIn(await runRaw(git, ['diff-tree', ...RAW_DIFF, before, after, '--']));
+}
+
+/** Reads git's raw format, where each path follows a record with its modes and ids. */
+export function changesIn(records: string[]): Changes {
+  const entry = (mode = '', id = ''): string => (mode === '000000' ? NO_FILE : `${mode} ${id}`);
+  const changes: Changes = new Map();
+  for (let at = 0; at < records.length; at += 2) {
+    const [oldMode, newMode, oldId, newId] = (records[at] ?? '').slice(1).split(' ');
+    changes.set(records[at + 1] ?? '', { before: entry(oldMode, oldId), after: entry(newMode, newId) });
+  }
+  return changes;
+}
+
+export async function listTree(git: Git, tree: string): Promise<Entries> {
+  const records = await runRaw(git, ['ls-tree', '-r', '-z', '--full-tree', tree]);
+  return new Map(
+    records.map((record) => {
+      const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(record) ?? [];
+      return [path, `${mode} ${id}`];
+    }),
+  );
+}
+
+/** Sets entries in the index of `git`. */
+export async function setEntries(clone: OpenClone, entries: Entries, git = clone.git): Promise<void> {
+  const removal = `0 ${emptyTree(clone)}`;
+  const records = [...entries].map(([path, entry]) => `${entry || removal}\t${path}`);
+  if (records.length > 0) await runRaw(git, ['update-index', '-z', '--index-info'], records);
+}
+
+/** Gives `use` a git whose index holds `tree`, or nothing. */
+export async function withIndex<T>(
+  { temporary }: OpenClone,
+  git: Git,
+  tree: string | undefined,
+  use: (git: Git) => Promise<T>,
+): Promise<T> {
+  const index = join(temporary, `index-${randomUUID()}`);
+  const own = { ...git, variables: { ...git.variables, GIT_INDEX_FILE: index } };
+  if (tree !== undefined) await runGit(own, ['read-tree', tree]);
+  return use(own).finally(() => rm(index, { force: true }));
+}
+
+export async function editTree(clone: OpenClone, tree: string, entries: Entries): Promise<string> {
+  if (entries.size === 0) return tree;
+  return withIndex(clone, clone.git, tree, async (git) => {
+    await setEntries(clone, entries, git);
+    return (await runGit(git, ['write-tree'])).trim();
+  });
+}
+
+/** The size of each blob that exists. */
+export async function sizesOf(git: Git, ids: string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const output = await runGit(git, ['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` });
+  return new Map([...output.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+}
