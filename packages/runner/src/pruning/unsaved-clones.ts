@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { messageOf } from '@farero/base';
 import { requireRun, type Archive } from '@farero/history';
-import { readPlan, readUnsavedClones, type LinkedRun } from '@farero/store';
+import { readPlan, readUnsavedClones, runFolder, type LinkedRun } from '@farero/store';
 import { WriterClone } from '../driving/writer-clone.ts';
 
 /** By run, a private clone of the line that holds work which is on no branch, and what that is. */
@@ -9,11 +10,16 @@ export async function findUnsavedClones(archive: Archive, line: LinkedRun[]): Pr
   const found = new Map<string, string>();
   const seen = new Set<string>();
   for (const { id } of line) {
-    // The person may have worked in a clone since the run ended, or have taken what was left there.
-    for (const clone of WriterClone.allOf(home, id, () => readPlan(database, requireRun(archive, id)))) {
-      const { path, reason } = await clone.inspect();
-      if (path !== undefined) seen.add(path);
-      if (path !== undefined && reason !== undefined) found.set(id, `${path}. ${reason}`);
+    try {
+      // The person may have worked in a clone since the run ended, or have taken what was left there.
+      for (const clone of WriterClone.allOf(home, id, () => readPlan(database, requireRun(archive, id)))) {
+        const { path, reason } = await clone.inspect();
+        if (path !== undefined) seen.add(path);
+        if (path !== undefined && reason !== undefined) found.set(id, `${path}. ${reason}`);
+      }
+    } catch (error) {
+      // A damaged record must not stop the pruning of other runs.
+      found.set(id, `${runFolder(home, id)}. Its clones cannot be looked at. ${messageOf(error)}`);
     }
     const other = readUnsavedClones(database, id).find((path) => !seen.has(path) && existsSync(path));
     if (other !== undefined) found.set(id, `${other}.`);
