@@ -16,9 +16,17 @@ export interface Increment {
  * Plumbing, so that no setting of the user's changes the patch. Unlike a merge, it works on a dirty checkout.
  * In a subfolder, git would pass over the files outside it and still succeed.
  */
-export function applyCommand({ from, to }: Pick<SavedWork, 'from' | 'to'>): string {
-  const patch = `git diff-tree -p --binary ${from.slice(0, 12)} ${to.slice(0, 12)}`;
-  return `(cd "$(git rev-parse --show-toplevel)" && ${patch} | git apply)`;
+export function applyCommand({ from, to, files }: Pick<SavedWork, 'from' | 'to' | 'files'>): string {
+  const ends = `${from.slice(0, 12)} ${to.slice(0, 12)}`;
+  const steps = ['cd "$(git rev-parse --show-toplevel)"', `git diff-tree -p --binary ${ends} | git apply`];
+  // Git goes by the attributes from before the patch, so a file that gets its filter there arrives in stored form.
+  if (files.some((file) => /(^|\/)\.gitattributes$/.test(file))) {
+    const blob = `"${to.slice(0, 12)}:$1"`;
+    const isStored = `test -f "$1" && test "$(git hash-object --no-filters -- "$1")" = "$(git rev-parse ${blob})"`;
+    const smudge = `if ! test -L "$1" && ${isStored}; then git cat-file --filters ${blob} > "$1"; fi`;
+    steps.push(`git diff-tree -r -z --name-only ${ends} | xargs -0 -n 1 sh -c '${smudge}' sh`);
+  }
+  return `(${steps.join(' && ')})`;
 }
 
 /** For work that a worker has pushed. `from` may be on no branch. */
@@ -34,7 +42,7 @@ export function incrementOf(
   before: SavedWork | undefined,
 ): Increment | undefined {
   if (before === undefined || before.count === 0 || [before.to, now.since].includes(now.to)) return undefined;
-  return { after, apply: applyCommand({ from: now.since ?? before.to, to: now.to }) };
+  return { after, apply: applyCommand({ ...now, from: now.since ?? before.to }) };
 }
 
 /** What came of the run's private clones. Tasks of one conversation share a clone, so the last one speaks for it. */
@@ -56,12 +64,11 @@ export function workOf(
   };
 }
 
-/** The summary's sentences about a run's branches, and about the clones that hold more. */
-export function describeWork({
-  plan,
-  branches,
-  unsaved,
-}: Pick<RunView, 'plan' | 'branches' | 'unsaved'>): string[] {
+/** The summary's sentences about a run's branches and kept clones. `more` adds lines below each branch. */
+export function describeWork(
+  { plan, branches, unsaved }: Pick<RunView, 'plan' | 'branches' | 'unsaved'>,
+  more: (work: RunView['branches'][number]) => string[] = () => [],
+): string[] {
   const { remote } = plan.workspace;
   return [
     ...branches.flatMap((work) => {
@@ -74,6 +81,7 @@ export function describeWork({
           `  Applying the work changes these too, but merging the branch does not, since they had uncommitted changes: ${nameFiles(uncarried)}`,
         skippedHooks && `  farero did not run the repository's commit hooks: ${skippedHooks.join(', ')}`,
         remote && `  Fetch it: ${fetchCommand(remote.name, work)}`,
+        ...more(work),
       ].flatMap((line) => line ?? []);
     }),
     ...unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),

@@ -31,9 +31,22 @@ test.each([[[]], [['--worktree']]])(
     expect(await lead.sh(`${apply} && cat a.bin a.key new.bin new.key`)).toMatchObject({
       stdout: 'one\ntwo\none\ntwo\ntwo\ntwo\n',
     });
+
+    await lead.delegate('builder');
+    const second = await run.working('t3');
+    await second.sh(
+      `printf '*.x filter=lfs\\n*.y filter=git-crypt\\n' >> .gitattributes; echo new | tee 'a b.x' > a.y`,
+    );
+    await second.end('Tracked more.');
+    let ended = {};
+    while (!ended.t3) ended = await collect(lead, 1);
+    expect((await lead.sh(`${ended.t3.changes.apply} && cat 'a b.x' a.y`)).stdout).toBe('new\nnew\n');
     await lead.end('Done.');
     const { branches, unsaved } = (await run.done()).receipt.run;
-    expect([branches[0].files, unsaved]).toEqual([['a.bin', 'a.key', 'new.bin', 'new.key'], []]);
+    expect([branches.find(({ task }) => task === 't2').files, unsaved]).toEqual([
+      ['a.bin', 'a.key', 'new.bin', 'new.key'],
+      [],
+    ]);
   },
 );
 

@@ -2,7 +2,7 @@ import { commitTree, readCommits, type Commit } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
 import { withFoldersAbove } from './raw-paths.ts';
 import type { StoredForm } from './stored-form.ts';
-import { diffTrees, editTree, emptyTree, NO_FILE, type Changes, type Entries } from './trees.ts';
+import { diffTrees, editTree, emptyTree, NO_FILE, type Change, type Changes, type Entries } from './trees.ts';
 
 export interface ChangeEnds {
   from: string;
@@ -31,7 +31,7 @@ export async function commitEnds(
   const { git } = clone;
   const ends = earlier ? await readCommits(git, [earlier.from, earlier.to]) : [];
   const [oldFrom, oldTo] = [earlier?.from, earlier?.to].map((id) => ends.find((commit) => commit.id === id));
-  const done: Changes = oldFrom && oldTo ? await diffTrees(git, oldFrom.tree, oldTo.tree) : new Map();
+  const done = oldFrom && oldTo ? await diffTrees(git, oldFrom.tree, oldTo.tree) : new Map<string, Change>();
   const touched = new Set([...changes.keys(), ...done.keys()]);
   const folders = new Set([...touched].flatMap(withFoldersAbove));
   // A file that was replaced by a folder, or the reverse, would otherwise show as deleted by the agents.
@@ -42,7 +42,8 @@ export async function commitEnds(
   );
 
   await stored.learn(touched);
-  const [first, last]: [Entries, Entries] = [new Map(), new Map()];
+  const first: Entries = new Map();
+  const last: Entries = new Map();
   for (const [path, { after }] of needed) {
     const entry = await stored.storeEntry(path, after);
     if (entry !== undefined) first.set(path, entry);

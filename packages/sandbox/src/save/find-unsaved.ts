@@ -3,7 +3,7 @@ import { tryGit, type Git } from '../git/git.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
 import { fromRaw } from './raw-paths.ts';
 import { findLeftBehind, readWork, type ReadOptions, type Unsaved } from './read-work.ts';
-import { diffTrees, type Changes } from './trees.ts';
+import { diffTrees, type Change } from './trees.ts';
 import { findBranch } from './work-branch.ts';
 
 /**
@@ -18,7 +18,7 @@ export function findUnsaved(
     const { git, repository } = open;
     const work = await readWork(open, options);
     const { saved } = await findBranch(repository, options.branch, options.start.commit);
-    const kept: Changes = saved ? await diffTrees(git, saved.from, saved.to) : new Map();
+    const kept = saved ? await diffTrees(git, saved.from, saved.to) : new Map<string, Change>();
     let files = [...new Set([...work.changes.keys(), ...kept.keys()])].filter(
       (path) => work.changes.get(path)?.after !== kept.get(path)?.after,
     );

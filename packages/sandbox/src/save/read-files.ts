@@ -6,7 +6,7 @@ import { rawStatsOf, runRaw } from './raw-paths.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
 import type { Start } from './start.ts';
 import { StoredForm } from './stored-form.ts';
-import { changesIn, NO_FILE, RAW_DIFF, type Changes, type Entries } from './trees.ts';
+import { changesIn, NO_FILE, RAW_DIFF, type Change, type Entries } from './trees.ts';
 import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 
 /** The files of a clone as they are now. */
@@ -34,9 +34,9 @@ export async function readFiles(
   const work = await readWorkTree(clone, notesOf(notes, 'untracked'));
   const indexTree = start ? undefined : (await runGit(git, ['write-tree'])).trim();
   await settleFiltered(git, work, notes);
-  const staged: Changes = start
+  const staged = start
     ? changesIn(await runRaw(git, ['diff-index', '--cached', ...RAW_DIFF, start.commit, '--']))
-    : new Map();
+    : new Map<string, Change>();
   const entryAtStart = (path: string): string => staged.get(path)?.before ?? work.index.get(path) ?? NO_FILE;
 
   const added = [...staged].filter(([, { after }]) => after !== NO_FILE).map(([path]) => path);
