@@ -1,7 +1,9 @@
-import { shellWord } from '@farero/base';
+import { printableLine, shellWord } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
+
+const FILES_NAMED = 5;
 
 /** For one who has applied the work that a conversation had done by the end of an earlier task or run. */
 export interface Increment {
@@ -14,9 +16,17 @@ export interface Increment {
  * Plumbing, so that no setting of the user's changes the patch. Unlike a merge, it works on a dirty checkout.
  * In a subfolder, git would pass over the files outside it and still succeed.
  */
-export function applyCommand({ from, to }: Pick<SavedWork, 'from' | 'to'>): string {
-  const patch = `git diff-tree -p --binary ${from.slice(0, 12)} ${to.slice(0, 12)}`;
-  return `(cd "$(git rev-parse --show-toplevel)" && ${patch} | git apply)`;
+export function applyCommand({ from, to, files }: Pick<SavedWork, 'from' | 'to' | 'files'>): string {
+  const ends = `${from.slice(0, 12)} ${to.slice(0, 12)}`;
+  const steps = ['cd "$(git rev-parse --show-toplevel)"', `git diff-tree -p --binary ${ends} | git apply`];
+  // Git goes by the attributes from before the patch, so a file that gets its filter there arrives in stored form.
+  if (files.some((file) => /(^|\/)\.gitattributes$/.test(file))) {
+    const blob = `"${to.slice(0, 12)}:$1"`;
+    const isStored = `test -f "$1" && test "$(git hash-object --no-filters -- "$1")" = "$(git rev-parse ${blob})"`;
+    const smudge = `if ! test -L "$1" && ${isStored}; then git cat-file --filters ${blob} > "$1"; fi`;
+    steps.push(`git diff-tree -r -z --name-only ${ends} | xargs -0 -n 1 sh -c '${smudge}' sh`);
+  }
+  return `(${steps.join(' && ')})`;
 }
 
 /** For work that a worker has pushed. `from` may be on no branch. */
@@ -31,8 +41,8 @@ export function incrementOf(
   after: string,
   before: SavedWork | undefined,
 ): Increment | undefined {
-  if (before === undefined || before.count === 0 || before.to === now.to) return undefined;
-  return { after, apply: applyCommand({ from: before.to, to: now.to }) };
+  if (before === undefined || before.count === 0 || [before.to, now.since].includes(now.to)) return undefined;
+  return { after, apply: applyCommand({ ...now, from: now.since ?? before.to }) };
 }
 
 /** What came of the run's private clones. Tasks of one conversation share a clone, so the last one speaks for it. */
@@ -52,4 +62,35 @@ export function workOf(
     }),
     unsaved: latest.flatMap(({ id, work }) => (work?.unsaved ? { task: id, ...work.unsaved } : [])),
   };
+}
+
+/** The summary's sentences about a run's branches and kept clones. `more` adds lines below each branch. */
+export function describeWork(
+  { plan, branches, unsaved }: Pick<RunView, 'plan' | 'branches' | 'unsaved'>,
+  more: (work: RunView['branches'][number]) => string[] = () => [],
+): string[] {
+  const { remote } = plan.workspace;
+  return [
+    ...branches.flatMap((work) => {
+      const { task, roles = [], uncarried, skippedHooks } = work;
+      const authors =
+        roles.length === 0 ? task : `${roles.join(', ')}${task === ROOT_TASK ? '' : ` (${task})`}`;
+      return [
+        `Branch ${work.branch} has the work of ${authors}: ${nameFiles(work.files, work.count)}`,
+        uncarried &&
+          `  Applying the work changes these too, but merging the branch does not, since they had uncommitted changes: ${nameFiles(uncarried)}`,
+        skippedHooks && `  farero did not run the repository's commit hooks: ${skippedHooks.join(', ')}`,
+        remote && `  Fetch it: ${fetchCommand(remote.name, work)}`,
+        ...more(work),
+      ].flatMap((line) => line ?? []);
+    }),
+    ...unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
+  ];
+}
+
+/** The first few of `count` files, on one line. */
+export function nameFiles(files: string[], count = files.length): string {
+  if (count === 0) return 'none';
+  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : '';
+  return `${files.slice(0, FILES_NAMED).map(printableLine).join(', ')}${more}`;
 }
