@@ -14,6 +14,6 @@ export { traceTarget } from './traces/target.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
 export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';
-export { applyCommand, incrementOf, type Increment } from './work.ts';
+export { applyCommand, incrementOf, nameFiles, type Increment } from './work.ts';
 export { lastEventAt, versionOf } from './version.ts';
 export { branchesToApply } from './work-to-apply.ts';

@@ -2,11 +2,9 @@ import { shellWord } from '@farero/base';
 import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
 import type { RunView, TaskView } from './run-view.ts';
 import { branchesToApply } from './work-to-apply.ts';
-import { fetchCommand } from './work.ts';
+import { describeWork, nameFiles } from './work.ts';
 
 type Facts = Omit<RunView, 'summary'>;
-
-const FILES_NAMED = 5;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: Facts): string[] {
@@ -23,17 +21,7 @@ export function summarize(run: Facts): string[] {
     ),
     ...describeRefusals(run.refusedHosts),
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
-    ...run.branches.flatMap((work) => [
-      `Branch ${work.branch} has the work of ${work.task}: ${describeChanges(work)}`,
-      ...(run.plan.workspace.remote
-        ? [`  Fetch it: ${fetchCommand(run.plan.workspace.remote.name, work)}`]
-        : []),
-      ...(work.count > 0 ? [`  Apply it: ${work.apply}`] : []),
-      ...(work.increment
-        ? [`  Or, if you have applied run ${work.increment.after}: ${work.increment.apply}`]
-        : []),
-    ]),
-    ...run.unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
+    ...describeWork(run),
     describeUsage(run),
     ...describeNextCommands(run),
   ];
@@ -87,14 +75,12 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
 function describeRefusals(hosts: string[]): string[] {
   const [first] = hosts;
   if (first === undefined) return [];
-  const named = describeChanges({ files: hosts, count: hosts.length });
+  const named = nameFiles(hosts);
   return [`Refused hosts: ${named}. To allow one: --allow-host ${shellWord(first)}`];
 }
 
 function describeChanges({ files, count }: Changes): string {
-  if (count === 0) return 'none';
-  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : '';
-  return `${files.slice(0, FILES_NAMED).join(', ')}${more}`;
+  return nameFiles(files, count);
 }
 
 function describeUsage({ usage, tasks }: Facts): string {

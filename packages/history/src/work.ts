@@ -1,9 +1,7 @@
-import { printableLine, shellWord } from '@farero/base';
+import { nameSome, printableLine, shellWord } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
-
-const FILES_NAMED = 5;
 
 /** For one who has applied the work that a conversation had done by the end of an earlier task or run. */
 export interface Increment {
@@ -64,11 +62,12 @@ export function workOf(
   };
 }
 
-/** The summary's sentences about a run's branches and kept clones. `more` adds lines below each branch. */
-export function describeWork(
-  { plan, branches, unsaved }: Pick<RunView, 'plan' | 'branches' | 'unsaved'>,
-  more: (work: RunView['branches'][number]) => string[] = () => [],
-): string[] {
+/** The summary's sentences about a run's branches and kept clones. */
+export function describeWork({
+  plan,
+  branches,
+  unsaved,
+}: Pick<RunView, 'plan' | 'branches' | 'unsaved'>): string[] {
   const { remote } = plan.workspace;
   return [
     ...branches.flatMap((work) => {
@@ -81,7 +80,6 @@ export function describeWork(
           `  Applying the work changes these too, but merging the branch does not, since they had uncommitted changes: ${nameFiles(uncarried)}`,
         skippedHooks && `  farero did not run the repository's commit hooks: ${skippedHooks.join(', ')}`,
         remote && `  Fetch it: ${fetchCommand(remote.name, work)}`,
-        ...more(work),
       ].flatMap((line) => line ?? []);
     }),
     ...unsaved.map(({ task, path, reason }) => `Work of ${task} is left in ${path}. ${reason}`),
@@ -90,7 +88,5 @@ export function describeWork(
 
 /** The first few of `count` files, on one line. */
 export function nameFiles(files: string[], count = files.length): string {
-  if (count === 0) return 'none';
-  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : '';
-  return `${files.slice(0, FILES_NAMED).map(printableLine).join(', ')}${more}`;
+  return count === 0 ? 'none' : printableLine(nameSome(files, count));
 }

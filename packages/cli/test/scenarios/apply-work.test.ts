@@ -42,7 +42,7 @@ test('a follow-up can be applied on top of the run before it, from any folder', 
   await team.launch('sh', ['-c', first.branches[0].apply]);
   const second = await append(team.drive(['runs', 'continue', 'last', 'More.']), 'four');
   const { increment } = second.branches[0];
-  expect(second.summary).toContain(`  Or, if you have applied run ${first.id}: ${increment.apply}`);
+  expect(increment.after).toBe(first.id);
   await team.launch('sh', ['-c', increment.apply], { cwd: path.dirname(team.write('sub/other.txt', '')) });
   expect(read(team, 'app.js')).toBe('one\ntwo\nthree\nfour\n');
 });

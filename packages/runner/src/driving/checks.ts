@@ -3,7 +3,7 @@ import { nameText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { Host } from './host.ts';
 import { runShell, type ShellResult } from './shell.ts';
-import { sharedWorkspace } from './work.ts';
+import { runClone, sharedWorkspace } from './work.ts';
 
 /** Runs the plan's checks in order, up to the first that fails, and tells the run. It never rejects. */
 export async function runChecks(host: Host, signal: AbortSignal): Promise<void> {
@@ -12,11 +12,9 @@ export async function runChecks(host: Host, signal: AbortSignal): Promise<void> 
   try {
     const workspace = await sharedWorkspace(host);
     for (const command of plan.requirements.checks) {
-      const { failure, output } = await runShell(
-        host,
-        { purpose: 'check', command, workspace, caller: root },
-        signal,
-      ).catch(unstartable);
+      const run = (): Promise<ShellResult> =>
+        runShell(host, { purpose: 'check', command, workspace, caller: root }, signal).catch(unstartable);
+      const { failure, output } = await (runClone(host)?.disregard(run) ?? run());
       const status = failure === undefined ? 'completed' : 'failed';
       host.note(root, { type: 'tool', title: `check: ${command}`, kind: 'execute', status, output });
       if (failure === undefined) continue;

@@ -53,7 +53,7 @@ function describeAccess(role: PlanRole, workspace: Workspace, policy: SandboxPol
   }
   if (role.readOnly) return 'You are read-only: change no file there. Keep scratch files in $TMPDIR.';
   return workspace.private
-    ? 'It is a private clone, where you may edit files and commit. The engine brings all of it back as a branch.'
+    ? 'It is a private clone, where you may edit files and commit. The engine brings your changes back as a branch, but for files that git ignores.'
     : 'You may edit files there. Leave your changes uncommitted.';
 }
 

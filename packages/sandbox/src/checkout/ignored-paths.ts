@@ -1,6 +1,6 @@
 import { recordsOf, tryGit, type Git } from '../git/git.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { parentOf, statsAt, toText } from './raw-files.ts';
+import { parentOf, statsAt, toText } from '../raw-files.ts';
 
 /** Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked. */
 export async function ignoredAmong(git: Git, repositories: string[], paths: string[]): Promise<Set<string>> {

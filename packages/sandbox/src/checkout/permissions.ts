@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, type Stats } from 'node:fs';
 import { PERMISSIONS } from './entries.ts';
-import { onDisk } from './raw-files.ts';
+import { onDisk } from '../raw-files.ts';
 
 export function isReadable(top: string, path: string, stats: Stats): boolean {
   try {

@@ -1,7 +1,7 @@
 import { combineChanges } from './change/combine.ts';
 import type { Change } from './entries.ts';
 import { peekAtRound } from './keep/rounds.ts';
-import { toText } from './raw-files.ts';
+import { toText } from '../raw-files.ts';
 import type { CheckoutRecord } from './record.ts';
 
 /** What the run's writers did in the checkout itself. Undefined if its state was never kept. */

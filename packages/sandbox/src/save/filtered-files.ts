@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import type { Git } from '../git/git.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
 import { sha256Of } from './lfs-objects.ts';
-import { rawFileAt, rawStatsOf } from './raw-paths.ts';
+import { onDisk, statsAt } from '../raw-files.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { Entries } from './trees.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -14,7 +14,7 @@ import type { WorkTree } from './work-tree.ts';
 export async function noteFiltered(git: Git, entries: Entries, unstored: Set<string>): Promise<Note[]> {
   const notes: Note[] = [];
   for (const [path, entry] of entries) {
-    const stats = rawStatsOf(git, path);
+    const stats = statsAt(git.cwd, path);
     if (stats === undefined) continue;
     const digest = unstored.has(path) ? await digestOf(git, path, stats) : '';
     notes.push({ kind: 'filtered', path, value: [entry, fingerprintOf('file', stats).stamp, digest].join() });
@@ -25,7 +25,7 @@ export async function noteFiltered(git: Git, entries: Entries, unstored: Set<str
 export async function settleFiltered(git: Git, work: WorkTree, notes: Note[]): Promise<void> {
   for (const [path, value] of notesOf(notes, 'filtered')) {
     const [entry = '', stamp, digest] = value.split(',');
-    const stats = work.settled.has(path) ? undefined : rawStatsOf(git, path);
+    const stats = work.settled.has(path) ? undefined : statsAt(git.cwd, path);
     if (!stats?.isFile()) continue;
     // These files are often large, so one is read only if it has been written to.
     if (
@@ -37,5 +37,5 @@ export async function settleFiltered(git: Git, work: WorkTree, notes: Note[]): P
 }
 
 function digestOf(git: Git, path: string, { mode }: Stats): Promise<string> {
-  return sha256Of(rawFileAt(git, path), mode & 0o100 ? 'x' : '-');
+  return sha256Of(onDisk(git.cwd, path), mode & 0o100 ? 'x' : '-');
 }

@@ -1,17 +1,18 @@
 // A clone's settings, attributes file and git-crypt key are its agent's to change. So the person's filters run in a git
 // directory that the engine writes, which shares only the objects with the clone.
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { copyFiles } from '../clone/copy-files.ts';
 import { copyFilterKeys } from '../clone/filter-keys.ts';
+import { filterCommandsIn, withFilterPrograms } from '../git/filter-programs.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { runGit, tryGit, type Git } from '../git/git.ts';
 import { settingText } from '../git/safe-settings.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { statsOf } from '../paths.ts';
-import { findToolchains } from '../toolchains/find-toolchains.ts';
 import type { OpenClone } from './open-clone.ts';
-import { runRaw, toRaw } from './raw-paths.ts';
+import { toRaw } from '../raw-files.ts';
+import { runRaw } from './raw-paths.ts';
 import { setEntries, withIndex } from './trees.ts';
 
 export const LFS = 'lfs';
@@ -46,7 +47,7 @@ export class Filters {
     this.#clone = clone;
     this.#gitDir = gitDir;
     this.#isOff = isOff;
-    this.#settings = clone.settings.filter(({ key }) => /^filter\..*\.(clean|smudge|process)$/s.test(key));
+    this.#settings = filterCommandsIn(clone.settings);
   }
 
   /** The filter of each of `paths` that has one, by the attributes in `tree`, or else in the work tree. */
@@ -111,7 +112,7 @@ export class Filters {
     );
     try {
       if (name === undefined) return await runGit(git, args, { input });
-      const { confinement } = await (this.#running ??= this.#showPrograms());
+      const { confinement } = await (this.#running ??= withFilterPrograms(this.#clone.git, this.#settings));
       // Otherwise git takes the content as it is when the filter fails.
       const settings: Git['settings'] = [...(git.settings ?? []), [`filter.${name}.required`, 'true']];
       const { code, stdout, stderr } = await tryGit({ ...git, confinement, settings }, args, { input });
@@ -120,17 +121,6 @@ export class Filters {
     } finally {
       await this.#copyAttributes();
     }
-  }
-
-  async #showPrograms(): Promise<Git> {
-    const { git } = this.#clone;
-    if (git.confinement === undefined) return git;
-    const named = this.#settings
-      .flatMap(({ value }) => value.match(/"[^"]*"|'[^']*'|\S+/g) ?? [])
-      .map((word) => word.replace(/^["']|["']$/g, ''))
-      .filter((word) => isAbsolute(word) && statsOf(word)?.isDirectory() === false);
-    const readable = [...git.confinement.readable, ...(await findToolchains(git.env)).readable, ...named];
-    return { ...git, confinement: { ...git.confinement, readable } };
   }
 
   #gitIn(workTree: string): Git {

@@ -1,7 +1,7 @@
 import type { PrivateClone } from '../clone/private-clone.ts';
 import { tryGit, type Git } from '../git/git.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
-import { fromRaw } from './raw-paths.ts';
+import { toText } from '../raw-files.ts';
 import { findLeftBehind, readWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { diffTrees, type Change } from './trees.ts';
 import { findBranch } from './work-branch.ts';
@@ -33,7 +33,7 @@ export function findUnsaved(
       !isFetched && head !== work.base?.id && !(await isOnRef(repository, work.branch.head?.id ?? ''));
     const reason = `It has ${hasCommits ? 'commits' : 'changes'} that were not saved.`;
     return [
-      ...(hasCommits || files.length > 0 ? [{ reason, files: files.map(fromRaw) }] : []),
+      ...(hasCommits || files.length > 0 ? [{ reason, files: files.map(toText) }] : []),
       ...(await findLeftBehind(open, options.start, work)),
     ];
   });

@@ -6,7 +6,8 @@ import { statsOf } from '../paths.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fileAt, rawStatsOf, runRaw, toRaw, withFoldersAbove } from './raw-paths.ts';
+import { statsAt, toRaw } from '../raw-files.ts';
+import { fileAt, runRaw, withFoldersAbove } from './raw-paths.ts';
 import { notesTimeOf } from './start-notes.ts';
 import type { Start } from './start.ts';
 
@@ -25,7 +26,7 @@ export async function findIgnoredWork(
   const { git } = clone;
   const { files } = walkIgnored(git, await listIgnoredRaw(git));
   const isNew = newnessIn(clone, start);
-  return [...new Set([...files, ...more.filter((path) => rawStatsOf(git, path))])].filter(isNew).sort();
+  return [...new Set([...files, ...more.filter((path) => statsAt(git.cwd, path))])].filter(isNew).sort();
 }
 
 /** The folders that tools rebuild among `paths` and below them, and all other files there. */
@@ -51,7 +52,7 @@ export function withholdingIn(clone: OpenClone, start: Start): (path: string) =>
   const included = new Set(clone.included.map(toRaw));
   const ignored = new Set([start, ...(start.outer ?? [])].flatMap((one) => one.ignored ?? []));
   const isNew = newnessIn(clone, start);
-  const isNewOrGone = (path: string): boolean => !rawStatsOf(clone.git, path) || isNew(path);
+  const isNewOrGone = (path: string): boolean => !statsAt(clone.git.cwd, path) || isNew(path);
   return (path) => {
     if (included.size + ignored.size === 0) return false;
     const places = withFoldersAbove(path);
@@ -65,7 +66,7 @@ function newnessIn({ git, gitDir }: OpenClone, start: Start): (path: string) => 
   const since = start.time ?? notesTimeOf(gitDir, start.commit);
   const leftovers = new Map(start.leftovers);
   return (path) => {
-    const time = rawStatsOf(git, path)?.ctimeMs ?? Infinity;
+    const time = statsAt(git.cwd, path)?.ctimeMs ?? Infinity;
     return time >= since && time !== leftovers.get(path);
   };
 }

@@ -1,7 +1,7 @@
 import type { PrivateClone } from '../clone/private-clone.ts';
 import { findIgnoredWork, withOwnIndex } from './ignored-work.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
-import { rawStatsOf } from './raw-paths.ts';
+import { statsAt } from '../raw-files.ts';
 import type { Start } from './start.ts';
 
 /** The ignored files that count as work now, each with its change time. */
@@ -11,7 +11,7 @@ export function stampIgnoredWork(
 ): Promise<Map<string, number>> {
   return withClone(clone, options, async (open) => {
     const paths = await findIgnoredWork(withOwnIndex(open), options.start);
-    return new Map(paths.map((path) => [path, rawStatsOf(open.git, path)?.ctimeMs ?? 0]));
+    return new Map(paths.map((path) => [path, statsAt(open.git.cwd, path)?.ctimeMs ?? 0]));
   });
 }
 

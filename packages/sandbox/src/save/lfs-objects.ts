@@ -4,7 +4,8 @@ import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { runGit, type Git } from '../git/git.ts';
+import type { Git } from '../git/git.ts';
+import { readObjects } from '../git/read-objects.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import type { OpenClone } from './open-clone.ts';
 import { sizesOf } from './trees.ts';
@@ -21,21 +22,18 @@ const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([\da-f]
 export async function readPointers(git: Git, ids: string[]): Promise<Map<string, Pointer>> {
   const small = [...(await sizesOf(git, ids))].filter(([, size]) => size < MAX_POINTER_BYTES);
   const pointers = new Map<string, Pointer>();
-  if (small.length === 0) return pointers;
-  const input = small.map(([id]) => `${id}\n`).join('');
-  const output = await runGit(git, ['cat-file', '--batch'], { input, encoding: 'latin1' });
-  let at = 0;
-  for (const [id, length] of small) {
-    at = output.indexOf('\n', at) + 1;
-    const [, oid, size] = POINTER.exec(output.slice(at, at + length)) ?? [];
+  for await (const [{ id }, content] of readObjects(
+    git,
+    small.map(([id, size]) => ({ id, size })),
+  )) {
+    const [, oid, size] = POINTER.exec(content.toString('latin1')) ?? [];
     if (oid !== undefined) pointers.set(id, { oid, size: Number(size) });
-    at += length + 1;
   }
   return pointers;
 }
 
 /** The folder in which the person's Git LFS keeps `objects`. */
-export function lfsStorageOf({ repository, settings }: OpenClone): string {
+export function lfsStorageOf({ repository, settings }: Pick<OpenClone, 'repository' | 'settings'>): string {
   const named = settings.findLast(({ key }) => key === 'lfs.storage')?.value || 'lfs';
   return named.startsWith('/') ? named : join(gitFoldersOf(repository.cwd)?.common ?? '', named);
 }

@@ -12,7 +12,8 @@ import { LFS } from './filters.ts';
 import { listIgnoredRaw, walkIgnored } from './ignored-work.ts';
 import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { rawFileAt, rawStatsOf, toRaw, withFoldersAbove } from './raw-paths.ts';
+import { onDisk, statsAt, toRaw } from '../raw-files.ts';
+import { withFoldersAbove } from './raw-paths.ts';
 import { readFiles } from './read-files.ts';
 import type { ReadOptions } from './read-work.ts';
 import { StoredForm } from './stored-form.ts';
@@ -105,7 +106,7 @@ async function findRestorable(clone: OpenClone, stored: StoredForm, all: Entries
   const isShared = ((statsOf(git.cwd)?.mode ?? 0) & 0o077) !== 0;
   return new Map(
     files.filter(([path, entry]) => {
-      const [stats, pointer] = [rawStatsOf(git, path), pointers.get(idOf(entry))];
+      const [stats, pointer] = [statsAt(git.cwd, path), pointers.get(idOf(entry))];
       // Git would bring a private file back readable by all.
       if (!stats?.isFile() || (isShared && (stats.mode & 0o077) === 0)) return false;
       // Converted line endings show in the size.
@@ -118,11 +119,11 @@ async function findRestorable(clone: OpenClone, stored: StoredForm, all: Entries
 async function removeFiles(git: Git, paths: string[]): Promise<void> {
   const folders = new Set(paths.flatMap((path) => withFoldersAbove(path).slice(1)));
   // An index that an agent wrote may list a file below a link.
-  const links = new Set([...folders].filter((folder) => rawStatsOf(git, folder)?.isSymbolicLink()));
+  const links = new Set([...folders].filter((folder) => statsAt(git.cwd, folder)?.isSymbolicLink()));
   const isInside = (path: string): boolean => !withFoldersAbove(path).some((above) => links.has(above));
-  for (const path of paths.filter(isInside)) await rm(rawFileAt(git, path), { force: true });
+  for (const path of paths.filter(isInside)) await rm(onDisk(git.cwd, path), { force: true });
   for (const folder of [...folders].filter(isInside).sort().reverse())
-    await rmdir(rawFileAt(git, folder)).catch(() => undefined);
+    await rmdir(onDisk(git.cwd, folder)).catch(() => undefined);
 }
 
 async function restoreFiles(clone: OpenClone, stored: StoredForm, files: Entries): Promise<void> {
@@ -137,10 +138,10 @@ async function restoreFiles(clone: OpenClone, stored: StoredForm, files: Entries
       const pointer = pointers.get(idOf(entry));
       const storages = [lfsStorageOf(clone), join(temporary, 'lfs'), clone.startLfs];
       const storage = pointer && storages.find((one) => hasLfsObject(one, pointer));
-      const mode = rawStatsOf(git, path)?.mode;
+      const mode = statsAt(git.cwd, path)?.mode;
       if (!pointer || !storage || !isRegular(entry) || mode === undefined) continue;
-      await copyFile(lfsObjectIn(storage, pointer), rawFileAt(git, path), constants.COPYFILE_FICLONE);
-      await chmod(rawFileAt(git, path), mode);
+      await copyFile(lfsObjectIn(storage, pointer), onDisk(git.cwd, path), constants.COPYFILE_FICLONE);
+      await chmod(onDisk(git.cwd, path), mode);
     }
   }
 }

@@ -2,7 +2,8 @@ import { runGit } from '../git/git.ts';
 import { settleFiltered } from './filtered-files.ts';
 import { withholdingIn } from './ignored-work.ts';
 import type { OpenClone } from './open-clone.ts';
-import { rawStatsOf, runRaw } from './raw-paths.ts';
+import { statsAt } from '../raw-files.ts';
+import { runRaw } from './raw-paths.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
 import type { Start } from './start.ts';
 import { StoredForm } from './stored-form.ts';
@@ -47,7 +48,7 @@ export async function readFiles(
   const stored = await StoredForm.open(clone, { start, withoutFilters: onWorker });
   await stored.learn(paths);
   const toFilter = paths.filter(
-    (path) => stored.filterOf(path) && !work.settled.has(path) && rawStatsOf(git, path)?.isFile(),
+    (path) => stored.filterOf(path) && !work.settled.has(path) && statsAt(git.cwd, path)?.isFile(),
   );
   const entries = await stored.storeFiles(toFilter, work.index);
   const filtered = new Map(toFilter.map((path) => [path, entries.get(path) ?? entryAtStart(path)]));

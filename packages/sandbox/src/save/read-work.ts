@@ -3,7 +3,7 @@ import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
 import { leavesWorkBehind } from './left-behind.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fromRaw } from './raw-paths.ts';
+import { toText } from '../raw-files.ts';
 import { readFiles, type CloneFiles } from './read-files.ts';
 import { rewriteHistory, type Rewritten } from './rewrite-history.ts';
 import { readStart, type Start, type StartCommits } from './start.ts';
@@ -69,9 +69,9 @@ export async function findLeftBehind(clone: OpenClone, start: Start, work: Clone
   return [
     ...[...new Set(work.stored.failures.values())].map((reason) => ({
       reason,
-      files: failures.filter(([, other]) => other === reason).map(([path]) => fromRaw(path)),
+      files: failures.filter(([, other]) => other === reason).map(([path]) => toText(path)),
     })),
-    ...(ignored.length > 0 ? [{ reason: 'Ignored files were written.', files: ignored.map(fromRaw) }] : []),
+    ...(ignored.length > 0 ? [{ reason: 'Ignored files were written.', files: ignored.map(toText) }] : []),
     ...(isBehind
       ? [{ reason: 'A stash, another branch or a nested repository has changes.', files: [] }]
       : []),

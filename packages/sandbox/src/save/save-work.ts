@@ -4,7 +4,7 @@ import { commitEnds, type ChangeEnds } from './change-ends.ts';
 import { findCommitHooks } from './commit-hooks.ts';
 import { commitTree, type Commit } from './commits.ts';
 import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { fromRaw } from './raw-paths.ts';
+import { toText } from '../raw-files.ts';
 import { findLeftBehind, readWork, type CloneWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { sendObjects } from './send-objects.ts';
 import { diffTrees, emptyTree, type Changes } from './trees.ts';
@@ -115,5 +115,5 @@ function findUncarried(
     const [onBase, onBranch] = [uncommitted.get(path)?.before ?? before, edits.get(path)?.after ?? after];
     return onBranch === onBase || (onBranch !== after && mixed.get(path)?.has(after));
   });
-  return lost.map(([path]) => fromRaw(path));
+  return lost.map(([path]) => toText(path));
 }

@@ -2,7 +2,8 @@
 import { tryGit } from '../git/git.ts';
 import { FilterFailure, LFS } from './filters.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fromRaw, runRaw } from './raw-paths.ts';
+import { toText } from '../raw-files.ts';
+import { runRaw } from './raw-paths.ts';
 import { readStart, type Start } from './start.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
 import { diffTrees, emptyTree, idOf, isRegular, modeOf, NO_FILE, type Change } from './trees.ts';
@@ -63,7 +64,7 @@ export async function withoutUncommitted(
   if (filter === LFS) return undefined;
   const merge = async (): Promise<string | undefined> => {
     const files = await stored.filters.export([committed, started, now], filter);
-    const { code } = await tryGit(clone.git, ['merge-file', '--quiet', ...files.map(fromRaw)]);
+    const { code } = await tryGit(clone.git, ['merge-file', '--quiet', ...files.map(toText)]);
     return code === 0 ? (await stored.filters.store(files.slice(0, 1), filter))[0] : undefined;
   };
   const id = await merge().catch(asFailure);

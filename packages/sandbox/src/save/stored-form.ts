@@ -3,7 +3,8 @@ import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
 import { copyLfsObject, lfsStorageOf, readPointers, sha256Of } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fileAt, rawFileAt, rawStatsOf } from './raw-paths.ts';
+import { onDisk, statsAt } from '../raw-files.ts';
+import { fileAt } from './raw-paths.ts';
 import type { Start } from './start.ts';
 import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
 
@@ -65,7 +66,7 @@ export class StoredForm {
   async storeFiles(paths: string[], index: Entries): Promise<Entries> {
     const { git } = this.#clone;
     for (const path of paths.filter((one) => encrypts(this.filterOf(one)))) {
-      const stats = rawStatsOf(git, path);
+      const stats = statsAt(git.cwd, path);
       const id = stats?.size ? await contentIdOf(fileAt(git, path), stats, this.#clone.format) : undefined;
       if (id !== undefined) this.secrets.add(id);
     }
@@ -73,7 +74,7 @@ export class StoredForm {
     for (const name of new Set(paths.map((path) => this.filterOf(path)))) {
       const own = paths.filter((path) => this.filterOf(path) === name && !ids.has(path));
       if (own.length === 0) continue;
-      const files = own.map((path) => rawFileAt(git, path).toString('latin1'));
+      const files = own.map((path) => onDisk(git.cwd, path).toString('latin1'));
       const stored = await this.filters.store(files, name).catch(asFailure);
       // Where the filter cannot run, the files are checked out in their stored form, and may have been moved.
       const found = stored instanceof FilterFailure ? await this.filters.store(files) : stored;
@@ -87,7 +88,7 @@ export class StoredForm {
     const entries: Entries = new Map();
     for (const [path, id] of ids) {
       this.#stored.set(`${this.filterOf(path) ?? ''} ${id}`, id);
-      entries.set(path, `${(rawStatsOf(git, path)?.mode ?? 0) & 0o100 ? '100755' : '100644'} ${id}`);
+      entries.set(path, `${(statsAt(git.cwd, path)?.mode ?? 0) & 0o100 ? '100755' : '100644'} ${id}`);
     }
     return entries;
   }
@@ -137,9 +138,9 @@ export class StoredForm {
     const unchanged = new Map<string, string>();
     for (const [path, id] of indexed) {
       const pointer = pointers.get(id);
-      if (pointer === undefined || pointer.size !== rawStatsOf(git, path)?.size) continue;
+      if (pointer === undefined || pointer.size !== statsAt(git.cwd, path)?.size) continue;
       // The content of an agent's own pointer may be in no store.
-      if ((await this.#isCommitted(id)) && pointer.oid === (await sha256Of(rawFileAt(git, path))))
+      if ((await this.#isCommitted(id)) && pointer.oid === (await sha256Of(onDisk(git.cwd, path))))
         unchanged.set(path, id);
     }
     return unchanged;

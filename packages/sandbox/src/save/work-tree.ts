@@ -5,7 +5,8 @@ import { ancestorsOf, statsOf } from '../paths.ts';
 import { readCommits } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
-import { fileAt, rawStatsOf, runRaw } from './raw-paths.ts';
+import { statsAt } from '../raw-files.ts';
+import { fileAt, runRaw } from './raw-paths.ts';
 import { NO_FILE, setEntries, type Entries } from './trees.ts';
 
 /** How the files of a clone differ from its index. */
@@ -75,11 +76,11 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
   for (const record of await runRaw(git, ['ls-files', '-z', '-v', '--stage'])) {
     const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
     index.set(path, entry);
-    const isSparse = /s/i.test(tag) && !rawStatsOf(git, path);
+    const isSparse = /s/i.test(tag) && !statsAt(git.cwd, path);
     if (tag !== 'H' && !isSparse) renewed.set(path, entry);
   }
   for (const [path, entry] of tracked) {
-    if (!index.has(path) && rawStatsOf(git, path)?.isDirectory() === false) renewed.set(path, entry);
+    if (!index.has(path) && statsAt(git.cwd, path)?.isDirectory() === false) renewed.set(path, entry);
   }
   await setEntries(clone, renewed);
   return index;

@@ -115,6 +115,15 @@ test('a conflict is marked once and named until it is settled; other kinds leave
   expect(treeState(top)).toEqual(before);
 });
 
+test("a submodule's new commit is named, since only git can take it in", async () => {
+  const top = repository();
+  const [from, other] = [git(top, 'rev-parse', 'HEAD'), commit(repository(), { b: '1' })];
+  git(top, 'update-index', '--add', '--cacheinfo', `160000,${other},sub`);
+  const to = git(top, 'commit-tree', '-m', 'Add', git(top, 'write-tree'));
+  const run = await openRecord(top);
+  expect(await run.apply({ branch: 'farero/t1', from, to })).toEqual({ files: [], conflicts: ['sub'] });
+});
+
 test('work that the person has discarded is applied again', async () => {
   const top = repository();
   const [{ saved }, run] = [await workOn(top, { 'a.txt': 'two\n' }), await openRecord(top)];

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { concernsFile, hasSameContent, type Change } from '../entries.ts';
 import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { readBranchChanges, type BranchWork } from './branch-changes.ts';
 import { changesSince } from './combine.ts';

@@ -1,6 +1,6 @@
 import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childrenOf, onDisk, parentOf, statsAt } from '../raw-files.ts';
+import { childrenOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */

@@ -1,5 +1,5 @@
 import { byPath, concernsFile, type Change } from '../entries.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 
 export interface ChangedFile {
   /** From the top of the checkout. */

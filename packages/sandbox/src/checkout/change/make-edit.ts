@@ -1,7 +1,7 @@
 import { codeOf, FareroError, messageOf, nameSome } from '@farero/base';
 import { byPath, type Change } from '../entries.ts';
 import { writeGitState } from '../git-state.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { Draft } from './draft.ts';
 import { draftBeside, writeChanges } from './write-changes.ts';

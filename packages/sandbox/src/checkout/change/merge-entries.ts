@@ -26,8 +26,10 @@ export async function mergeEntry(
   { before, after }: Change,
   label = 'theirs',
 ): Promise<Merged> {
-  if (isSameEntry(now, before)) return { entry: after, conflict: false };
   const [was, is, wanted] = [before, now, after].map(kindOf);
+  // A submodule's commit, which only git can change.
+  if (was === 'other' || wanted === 'other') return { entry: now, conflict: true };
+  if (isSameEntry(now, before)) return { entry: after, conflict: false };
   // Between a file and a folder there is a moment with nothing at the path.
   const isBetween = is === undefined && was !== wanted && [was, wanted].includes('folder');
   const isUnedited = hasSameContent(now, before) || isBetween;

@@ -4,7 +4,7 @@ import { runGit, type Git } from '../../git/git.ts';
 import { statsOf } from '../../paths.ts';
 import { runRaw } from '../../save/raw-paths.ts';
 import { byPath, concernsFile, kindOf, type Change, type Entry } from '../entries.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord } from '../record.ts';
 import { describeChange, type ChangedFile } from './list-changes.ts';
 
@@ -45,6 +45,7 @@ function choosePatched({ blobs }: CheckoutRecord, changes: Change[]): Set<Change
     entry?.digest ? (statsOf(blobs.fileOf(entry.digest))?.size ?? 0) : 0;
   const sized = changes
     .filter(({ path, ignored }) => !ignored && !IN_GIT_DIR.test(path))
+    .filter(({ before, after }) => ![before, after].map(kindOf).includes('other'))
     .map((change) => ({ change, bytes: bytesOf(change.before) + bytesOf(change.after) }))
     .sort((one, other) => one.bytes - other.bytes);
   let room = MAX_PATCHED_BYTES;

@@ -3,7 +3,7 @@ import { askGit, tryGit } from '../../git/git.ts';
 import { reversed, type Change } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
 import { conflictError, finishEdit, makeEdit, withDraft } from './make-edit.ts';

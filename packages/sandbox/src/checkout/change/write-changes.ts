@@ -13,7 +13,7 @@ import type { PathLike } from 'node:fs';
 import type { Blobs } from '../blobs.ts';
 import { inWorkingOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childOf, onDisk, parentOf, statsAt } from '../raw-files.ts';
+import { childOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 
 /** Always the same, so that a repeat finds the one that a killed command left. */
 const DRAFT = '.farero-draft';

@@ -3,14 +3,12 @@
 import { join } from 'node:path';
 import { runGit, type Git } from '../../git/git.ts';
 import { personalFiles, type GitSetting } from '../../git/settings.ts';
-import { realPathOf, statsOf } from '../../paths.ts';
+import { realPathOf } from '../../paths.ts';
+import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../../save/lfs-objects.ts';
 import { runRaw } from '../../save/raw-paths.ts';
-import { readObjects } from '../read-objects.ts';
 import { idOfRecord, pathOfRecord } from './index-records.ts';
 import type { StampTable } from './stamps.ts';
 
-const MAX_POINTER_BYTES = 1024;
-const LFS_POINTER = /^version \S+\noid sha256:((\w\w)(\w\w)\w{60})\n/;
 const FILTERED = ':(exclude,attr:!filter !working-tree-encoding)';
 
 interface Index {
@@ -28,7 +26,7 @@ export async function findConverted(
   index: Index,
 ): Promise<{ converted: string[]; lfsObjects: Record<string, string> }> {
   if (!mayConvert(git, index)) return { converted: [], lfsObjects: {} };
-  const { records, stamps, common } = index;
+  const { records, stamps, known } = index;
   const input = records.map((record) => `${idOfRecord(record)}\n`).join('');
   const [sizes, filtered] = await Promise.all([
     runGit(git, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input }).then((all) =>
@@ -39,15 +37,20 @@ export async function findConverted(
   const differing = records.flatMap((record, row) => {
     const [path, size, [, fileSize] = []] = [pathOfRecord(record), Number(sizes[row]), stamps.get(row)];
     const differs = fileSize !== undefined && (size !== fileSize || filtered.has(path));
-    return differs ? { path, id: idOfRecord(record), size, fileSize } : [];
+    return differs ? { path, id: idOfRecord(record), fileSize } : [];
   });
 
   const lfsObjects = new Map<string, string>();
-  const pointers = differing.filter(({ path, size }) => filtered.has(path) && size <= MAX_POINTER_BYTES);
-  for await (const [{ path, fileSize }, content] of readObjects(git, pointers)) {
-    const [, id, first = '', second = ''] = LFS_POINTER.exec(content.toString()) ?? [];
-    const object = id && join(common, 'lfs/objects', first, second, id);
-    if (object && statsOf(object)?.size === fileSize) lfsObjects.set(path, object);
+  const candidates = differing.filter(({ path }) => filtered.has(path));
+  const pointers = await readPointers(
+    git,
+    candidates.map(({ id }) => id),
+  );
+  const storage = lfsStorageOf({ repository: git, settings: known });
+  for (const { path, id, fileSize } of candidates) {
+    const pointer = pointers.get(id);
+    if (pointer?.size === fileSize && hasLfsObject(storage, pointer))
+      lfsObjects.set(path, lfsObjectIn(storage, pointer));
   }
   return {
     converted: differing.map(({ path }) => path).filter((path) => !lfsObjects.has(path)),

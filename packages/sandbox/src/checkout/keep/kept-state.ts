@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { codeOf } from '@farero/base';
 import { recordsOf } from '../../git/git.ts';
 import type { GitState } from '../git-state.ts';
-import { onDisk } from '../raw-files.ts';
+import { onDisk } from '../../raw-files.ts';
 import { idOfRecord, pathOfRecord } from './index-records.ts';
 import type { Scope } from './scope.ts';
 import { stampOf, StampTable, type Stamp } from './stamps.ts';

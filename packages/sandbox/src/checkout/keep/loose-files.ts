@@ -4,7 +4,7 @@ import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
 import type { Size } from '../../workspace/size.ts';
 import { kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
-import { childrenOf, isInside, statsAt, toText, walk } from '../raw-files.ts';
+import { childrenOf, isInside, statsAt, toText, walk } from '../../raw-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;

@@ -6,7 +6,7 @@ import { statsOf } from '../../paths.ts';
 import { unshareDependencies } from '../../seal/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
 import { readGitState, readPosition, type GitChange } from '../git-state.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
 import { readKeptState, stateFile, writeKeptState, type KeptState } from './kept-state.ts';

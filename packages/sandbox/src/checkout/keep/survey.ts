@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import type { UserEnvironment } from '../../seal/user-environment.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isReadable } from '../permissions.ts';
-import { toRaw, toText } from '../raw-files.ts';
+import { toRaw, toText } from '../../raw-files.ts';
 import { chooseLooseFiles, type LooseFiles } from './loose-files.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { addRepository, type TrackedFiles, type Tracking } from './tracked-files.ts';

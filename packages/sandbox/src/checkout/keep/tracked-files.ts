@@ -4,7 +4,7 @@ import { INERT, recordsOf, runGit, withoutFilters, type Git } from '../../git/gi
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { runRaw } from '../../save/raw-paths.ts';
 import { isReadable } from '../permissions.ts';
-import { parentOf, statsAt, toText } from '../raw-files.ts';
+import { parentOf, statsAt, toText } from '../../raw-files.ts';
 import { findConverted } from './converted-files.ts';
 import { pathOfRecord } from './index-records.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';

@@ -1,11 +1,11 @@
-// A file's name need not be UTF-8. So a path here goes from the top of the checkout, with one character for each byte,
+// A file's name need not be UTF-8. So a path here goes from the top of a work tree, with one character for each byte,
 // as `runRaw` gives it. The top itself is ''.
-import { lstatSync, readdirSync, type PathLike, type Stats } from 'node:fs';
-import { unlessOutOfReach } from '../paths.ts';
+import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { unlessOutOfReach } from './paths.ts';
 
 const NOT_ASCII = /[\x80-\xff]/;
 
-export function onDisk(top: string, path: string): PathLike {
+export function onDisk(top: string, path: string): string | Buffer {
   if (!NOT_ASCII.test(path)) return `${top}/${path}`;
   return Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]);
 }

@@ -1,4 +1,4 @@
-import { runGit, type Git } from '../git/git.ts';
+import { runGit, type Git } from './git.ts';
 
 /** Of one answer from git, which is held in memory. */
 const BATCH_BYTES = 64 * 1024 * 1024;
