@@ -1,7 +1,7 @@
 import { utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { runGit, type Git } from '../git/git.ts';
-import { ancestorsOf, statsOf } from '../paths.ts';
+import { ancestorsOf, namesIn, statsOf } from '../paths.ts';
 import { readCommits } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
@@ -67,6 +67,9 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
     // Git distrusts the times of files that are as new as the index. A later time would hide their changes.
     const seconds = Math.floor(original.modifiedMs / 1000);
     await utimes(copy, seconds, seconds);
+    // Filters run with another git directory, which lacks the other half.
+    if (namesIn(gitDir).some((name) => name.startsWith('sharedindex.')))
+      await runGit(git, ['update-index', '--no-split-index']);
   } else if ((await readCommits(git, ['HEAD'])).length > 0) {
     await runGit(git, ['read-tree', 'HEAD']);
   }
