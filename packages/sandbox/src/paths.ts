@@ -92,3 +92,9 @@ export function unlessOutOfReach<T>(read: () => T): T | undefined {
     throw error;
   }
 }
+
+/** For `catch`, where a file that is not there is no failure. */
+export function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT') throw error;
+  return undefined;
+}

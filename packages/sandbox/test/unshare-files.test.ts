@@ -11,6 +11,8 @@ function withSubmodule() {
   return folder;
 }
 
+const withCopiedPackage = () => temporaryFolder({ 'node_modules/@a/a/package.json': '{}' });
+
 describeSandboxed('a dependency that is a hard link to a cache', () => {
   test.each([
     [
@@ -18,6 +20,7 @@ describeSandboxed('a dependency that is a hard link to a cache', () => {
       () => repository({ '.gitignore': 'node_modules\n', 'web/a.js': '' }),
       'web/node_modules/a/a.js',
     ],
+    ['a package below a copied one', withCopiedPackage, 'node_modules/@a/a/node_modules/b/lib/b.js'],
     ['a submodule', withSubmodule, 'web/node_modules/a/a.js'],
     ['a plain folder', () => temporaryFolder(), '.venv/lib/a.py'],
   ])('is edited by a writer in %s alone', async (_, makeFolder, name) => {

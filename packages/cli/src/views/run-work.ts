@@ -68,7 +68,7 @@ export function undoneView(undone: Undone, { isDone }: { isDone: boolean }): Blo
   if (git === 'restored') rows.unshift([verbs.modified, 'HEAD and the index']);
   const staying = [
     ...(git === 'left' ? [['HEAD and the index', dim('you have committed or staged since')]] : []),
-    ...unkept.map((path) => [path, dim('no copy was kept: install or build it again')]),
+    ...unkept.map((path) => [path, dim('no copy was kept')]),
     ...later.map(({ path, earlier }) => [
       path,
       dim(`changed after the run's process died${earlier ? `; from before the run: ${earlier}` : ''}`),

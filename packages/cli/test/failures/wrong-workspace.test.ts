@@ -197,3 +197,16 @@ test('a report that comes just after the workspace was moved does not count, and
   await (await resumed.working('lead')).end('Done now.');
   expect(await resumed.done()).toMatchObject({ exitCode: 0, receipt: { run: { report: 'Done now.' } } });
 });
+
+test('a run in a clone resumes when the subfolder that it began in has gone from the checkout', async () => {
+  const team = await createTeam({ roles: WRITER });
+  const cwd = path.dirname(team.write('sub/part', ''));
+  const run = team.start(['--worktree'], { cwd });
+  await run.working('lead');
+  run.kill('SIGTERM');
+  await run.ended;
+  rmSync(cwd, { recursive: true });
+  const next = team.drive(['runs', 'resume', 'last']);
+  await (await next.working('lead')).end('Done.');
+  expect((await next.done()).exitCode).toBe(0);
+});

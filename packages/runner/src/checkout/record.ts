@@ -18,7 +18,7 @@ export function isSandboxed({ roles }: Plan): boolean {
   return roles[0].enforcement === 'os';
 }
 
-/** With no sandbox, even a read-only role could. A worker has a checkout of its own. */
+/** With no sandbox, even a read-only role could write there. A run on Temporal works in a worker's own checkout. */
 export function canChangeCheckout(plan: Plan): boolean {
   return plan.engine !== 'temporal' && (writesInCheckout(plan) || !(plan.worktree || isSandboxed(plan)));
 }

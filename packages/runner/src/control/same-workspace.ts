@@ -6,7 +6,7 @@ import { writesInCheckout, type Plan } from '@farero/workflows';
 
 /** Clones and frozen copies borrow the checkout's objects, so every run needs it. Only its writers mind the branch. */
 export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<void> {
-  const head = await requireSameRepository(id, plan.workspace);
+  const head = await requireSameRepository(id, plan.worktree ? atTop(plan.workspace) : plan.workspace);
   if (head && writesInCheckout(plan) && !isInPlace(plan.workspace, head))
     throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
 }
@@ -17,7 +17,7 @@ export async function workspaceToContinue(
   { workspace: before, worktree }: Plan,
   warn: (text: string) => void,
 ): Promise<Workspace> {
-  const head = await requireSameRepository(id, before);
+  const head = await requireSameRepository(id, worktree ? atTop(before) : before);
   if (worktree) return before;
   if (head && !isInPlace(before, head)) {
     if (!canContinue(head)) throw otherBranch(id, before, head, `runs continue ${id} TEXT`);
@@ -26,6 +26,11 @@ export async function workspaceToContinue(
   const { workspace, warnings } = await inspectWorkspace(before.path, { earlier: before });
   for (const warning of warnings) warn(warning);
   return workspace;
+}
+
+/** For a run that works in a clone. Its own subfolder may have gone with a switch of branch. */
+function atTop(workspace: Workspace): Workspace {
+  return { ...workspace, path: topOf(workspace) };
 }
 
 /** Undefined for a run that began in a plain folder. */

@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
-import { endCutRound } from '@farero/sandbox';
+import { endCutRound, endRound } from '@farero/sandbox';
 import {
   isMirror,
   lockRun,
@@ -64,11 +64,20 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
       warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine, plan, id) : undefined;
+      const record = recordOf(engine.home, id, plan);
       if (launches)
         await keepCheckout(engine.home, id, plan, { user: kit.user, onWarning: takeover.onWarning });
-      else await endCutRound(recordOf(engine.home, id, plan)).catch(() => undefined);
+      else await endCutRound(record).catch(() => undefined);
       const run = OwnedRun.takeOver(engine.database, id, plan);
-      await new Driver(engine, run, kit, takeover).drive(resume(run, takeover));
+      let first: Decision;
+      try {
+        first = resume(run, takeover);
+      } catch (error) {
+        // No writer will start, and what the person does next must not count as a writer's.
+        if (launches) await endRound(record);
+        throw error;
+      }
+      await new Driver(engine, run, kit, takeover).drive(first);
     }
     return showRun(engine, id);
   } finally {

@@ -18,6 +18,8 @@ export interface Change {
 }
 
 export const PERMISSIONS = 0o7777;
+/** Git's mode for a submodule's commit. */
+export const SUBMODULE_MODE = 0o160000;
 
 export function kindOf(entry: Entry | undefined): 'file' | 'link' | 'folder' | 'other' | undefined {
   if (entry === undefined) return undefined;

@@ -21,8 +21,8 @@ export interface Position {
 export interface GitState extends Position {
   /** The commit of each local branch. */
   tips: Record<string, string>;
-  /** When HEAD, its branch or the index was last written. */
-  changedMs: number;
+  /** When HEAD or its branch last moved. */
+  movedMs: number;
   /** The index file, with its time, by which git knows which of its entries to doubt. */
   index?: { digest: string; mode: number; modifiedMs: number };
   /** A digest of what is staged, which a mere `git status` does not change. */
@@ -57,13 +57,11 @@ export async function readGitState(git: Git, blobs: Blobs): Promise<GitState | u
   const staged = createHash('sha256')
     .update(entries ?? '')
     .digest('hex');
-  const changedMs = Math.max(
-    ...['index', 'HEAD', 'logs/HEAD'].map((name) => statsOf(join(gitDir, name))?.ctimeMs ?? 0),
-  );
+  const movedMs = Math.max(...['HEAD', 'logs/HEAD'].map((name) => statsOf(join(gitDir, name))?.ctimeMs ?? 0));
   return {
     ...head,
     tips: Object.fromEntries(refs.split('\n').map((line) => line.split(' ') as [string, string])),
-    changedMs,
+    movedMs,
     staged,
     index: stats && digest ? { digest, mode: stats.mode, modifiedMs: stats.mtimeMs } : undefined,
   };

@@ -13,10 +13,14 @@ export async function ignoredAmong(git: Git, repositories: string[], paths: stri
     return isReal;
   };
   // Git stops at a path that leads through a link.
-  const askable = paths.filter((path) => isRealFolder(parentOf(path)));
-  for (const prefix of repositories) {
+  const byRepository = new Map(repositories.map((prefix): [string, string[]] => [prefix, []]));
+  for (const path of paths.filter((one) => isRealFolder(parentOf(one)))) {
+    let folder = parentOf(path);
+    while (folder !== '' && !byRepository.has(`${folder}/`)) folder = parentOf(folder);
+    byRepository.get(folder && `${folder}/`)?.push(path);
+  }
+  for (const [prefix, own] of byRepository) {
     const cwd = `${git.cwd}/${toText(prefix)}`;
-    const own = askable.filter((path) => repositories.findLast((one) => path.startsWith(one)) === prefix);
     if (own.length === 0 || gitFoldersOf(cwd) === undefined) continue;
     // The dot keeps a name that begins with a colon from being read as a pattern.
     const input = Buffer.from(own.map((path) => `./${path.slice(prefix.length)}\0`).join(''), 'latin1');

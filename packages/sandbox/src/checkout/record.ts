@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, FareroError, replaceFile } from '@farero/base';
-import { isRealFolder, statsOf } from '../paths.ts';
+import { FareroError, replaceFile } from '@farero/base';
+import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Git } from '../git/git.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
@@ -56,12 +56,8 @@ export class CheckoutRecord {
   }
 
   async readLedger(): Promise<Ledger> {
-    try {
-      return JSON.parse(await readFile(this.#ledgerFile, 'utf8')) as Ledger;
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return { rounds: [], steps: [] };
-      throw error;
-    }
+    const text = await readFile(this.#ledgerFile, 'utf8').catch(unlessMissing);
+    return text === undefined ? { rounds: [], steps: [] } : (JSON.parse(text) as Ledger);
   }
 
   /** Whether the checkout's state was ever kept. */

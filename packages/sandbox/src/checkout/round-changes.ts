@@ -15,6 +15,7 @@ export async function readRoundChanges(
     changes: await combineChanges(
       record,
       edits.map(({ changes }) => changes),
+      'later',
     ),
     unkept: [...new Set(edits.flatMap(({ unkept = [] }) => unkept))].map(toText).sort(),
   };

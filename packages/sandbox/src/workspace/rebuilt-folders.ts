@@ -5,8 +5,8 @@ import { namesIn } from '../paths.ts';
 /** Nobody gives these names to a folder of their own. */
 const OF_A_TOOL =
   /^(node_modules|bower_components|__pycache__|__pypackages__|.*\.egg-info|\.(tox|nox|pixi|gradle|next|nuxt|svelte-kit|astro|turbo|parcel-cache|nyc_output|dart_tool|zig-cache))$/;
-/** Tools mark a virtual environment, a cache and a build folder with these. */
-const MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG', 'CMakeCache.txt'];
+/** Tools mark a virtual environment and a build folder with these. */
+const MARKERS = ['pyvenv.cfg', 'CMakeCache.txt'];
 /** An `out` or a `lib` may hold anything, unless it lies beside the file of a tool that writes there. */
 const BESIDE: [folder: RegExp, file: RegExp][] = [
   [/^(dist|build|out|lib|coverage)$/, /^package\.json$/],
@@ -23,7 +23,7 @@ const BESIDE: [folder: RegExp, file: RegExp][] = [
 /** Whether a folder in which git tracks nothing is one that a tool makes again, and so holds nobody's work. */
 export function isRebuilt(folder: string, { ignored }: { ignored: boolean }): boolean {
   const name = basename(folder);
-  if (OF_A_TOOL.test(name)) return true;
+  if (OF_A_TOOL.test(name) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
   const files = ignored ? BESIDE.filter(([names]) => names.test(name)).map(([, file]) => file) : [];
   if (files.some((file) => namesIn(dirname(folder)).some((other) => file.test(other)))) return true;
   // `python -m venv .` and `cmake .` mark a project's own folder, which git does not ignore.

@@ -1,6 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { treeState } from '../../../../tools/testing/tree-state.ts';
 import { readRoundChanges } from '../../src/index.ts';
 import {
@@ -18,11 +27,6 @@ import { openRecord } from './support.ts';
 const read = (top, file) => readFileSync(join(top, file), 'utf8');
 const copiesOf = ({ record }) => readdirSync(join(record.folder, 'kept-0/files'));
 
-/** Files that were written a moment ago are copied whatever git says. */
-const settle = () => vi.setSystemTime(Date.now() + 3_600_000);
-beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true }));
-afterEach(() => void vi.useRealTimers());
-
 test('only what git lacks is copied, and once the round ends only what changed stays', async () => {
   const top = repository({
     '.gitignore': '.env\nnode_modules\n',
@@ -32,7 +36,6 @@ test('only what git lacks is copied, and once the round ends only what changed s
   });
   write(top, { edited: 'mine', draft: 'draft', '.env': 'secret', 'node_modules/a/index.js': '' });
   const run = await openRecord(top);
-  settle();
   await run.begin();
   expect(
     copiesOf(run)
@@ -58,7 +61,6 @@ test.each([
   commit(top, {});
   expect(git(top, 'status', '--short')).toBe('');
   const run = await openRecord(top);
-  settle();
   await run.round('rm a.nb');
   await run.undo();
   expect(read(top, 'a.nb')).toBe(content);
@@ -70,7 +72,6 @@ test('a file of Git LFS is not copied, and comes back whole', async () => {
   utimesSync(join(write(top, { 'a.bin': 'large'.repeat(1000) }), 'a.bin'), 1, 1);
   commit(top, {});
   const run = await openRecord(top);
-  settle();
   await run.begin();
   expect(copiesOf(run)).toEqual([]);
   await run.round('echo other > a.bin');
@@ -93,7 +94,6 @@ test('submodules and nested repositories come back, and no program of theirs is 
   const run = await openRecord(top);
   rmSync(mark, { force: true });
   const first = treeState(top);
-  settle();
   await run.round('rm -rf inner dir sub/a sub/b sub/.env');
   expect(await run.changed()).toEqual(
     expect.arrayContaining(['deleted sub/.env (ignored)', 'deleted sub/a']),
@@ -174,7 +174,6 @@ test("after a crash, what was changed since the owner's last heartbeat stays", a
 test('uncommitted work comes back even if the writer removed the repository', async () => {
   const top = write(repository(), { draft: 'draft' });
   const run = await openRecord(top);
-  settle();
   await run.round('rm -rf .git a.txt draft');
   expect(await run.undo()).toMatchObject({ files: [{ path: 'draft' }], unkept: ['a.txt'] });
 });
@@ -196,4 +195,63 @@ test('a patch applies whatever the encodings, and only names ignored files', asy
   for (const name of ['.git', '.env']) rmSync(join(top, name), { recursive: true });
   expect(treeState(other)).toEqual(treeState(top));
   expect((await readRoundChanges(run.record)).unkept).toEqual([]);
+});
+
+test('a line ending that an old setting dropped comes back', async () => {
+  const top = repository();
+  utimesSync(join(write(top, { crlf: 'a\r\n' }), 'crlf'), 1, 1);
+  git(top, '-c', 'core.autocrlf=input', 'add', 'crlf');
+  const run = await openRecord(top);
+  await run.round('rm crlf');
+  await run.undo();
+  expect(read(top, 'crlf')).toBe('a\r\n');
+});
+
+test('an ignored file stays out of the patch when the writer removes the rules too', async () => {
+  const top = write(repository({ '.gitignore': '.env\n' }), {
+    '.env': 'SECRET',
+    'new/.gitignore': 'key',
+    'new/key': 'SECRET',
+  });
+  const run = await openRecord(top);
+  await run.round('rm -r .gitignore .env new');
+  expect((await run.patch()).patch).toMatch(/^(?![^]*SECRET)[^]*-\.env/);
+});
+
+test('a sparse, partial clone is kept without fetching', async () => {
+  const [source, parent] = [
+    repository({ '.gitattributes': '* text=auto\n', 'far/a': 'far', near: '1' }),
+    temporaryFolder(),
+  ];
+  git(source, 'config', 'uploadpack.allowFilter', 'true');
+  git(parent, 'clone', '--filter=blob:none', '--sparse', `file://${source}`, 'top');
+  const run = await openRecord(join(parent, 'top'));
+  await run.round('rm near');
+  expect((await run.undo()).files).toEqual([{ path: 'near', change: 'added' }]);
+});
+
+test('a store of data beside a tracked file is made read-only as one folder', async () => {
+  const top = write(repository({ 'data/.gitkeep': '' }), { draft: '1' });
+  for (let file = 0; file < 600; file++)
+    truncateSync(join(write(top, { [`data/${file}`]: '' }), `data/${file}`), 20_000_000);
+  const run = await openRecord(top, { sandboxed: true });
+  expect(await run.begin()).toEqual(['data']);
+  await run.round('rm draft');
+  expect(await run.changed()).toEqual(['deleted draft']);
+});
+
+test("among too many files to look at each, changes are found and files come back with git's modes", async () => {
+  const top = repository({ script: '#!one', edited: '1', same: '1', private: '1' });
+  await shell('mkdir many; cd many; seq 25000 | xargs touch; chmod 600 ../private', top);
+  git(top, 'add', '--all');
+  const run = await openRecord(top);
+  await run.round('rm script many/7; echo 2 >edited; echo 2 >private; touch same');
+  expect(await run.changed()).toEqual([
+    'modified edited',
+    'deleted many/7',
+    'modified private',
+    'deleted script',
+  ]);
+  await run.undo();
+  expect([git(top, 'diff', '--stat'), statSync(join(top, 'private')).mode]).toEqual(['', 0o100600]);
 });

@@ -10,7 +10,7 @@ const numRuns = Number(process.env.FARERO_TEST_RUNS ?? 30);
 const options = { seed: Number(process.env.FARERO_TEST_SEED ?? 1), numRuns, endOnFailure: true };
 const timeout = numRuns * 5000;
 
-/** Files that were written a moment ago are copied whatever git says. With a later clock, git's objects are used. */
+/** Files that were written a moment ago are compared by content. With a later clock, their stamps have to tell. */
 async function inAnHour(work) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000, shouldAdvanceTime: true });
   return work().finally(() => vi.useRealTimers());

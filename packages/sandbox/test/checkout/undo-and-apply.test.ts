@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, rmSync, statSync, chmodSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, rmSync, statSync, chmodSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hasSandbox } from '../../../../tools/testing/sandbox.ts';
@@ -126,7 +126,7 @@ test("a submodule's new commit is named, since only git can take it in", async (
 
 test('work that the person has discarded is applied again', async () => {
   const top = repository();
-  const [{ saved }, run] = [await workOn(top, { 'a.txt': 'two\n' }), await openRecord(top)];
+  const [{ saved }, run] = [await workOn(top, { 'a.txt': 'two\n', new: '1' }), await openRecord(top)];
   await run.apply(saved);
   git(top, 'restore', '.');
   await run.apply(saved);
@@ -146,3 +146,25 @@ test.each(['applied', 'merged', 'left'])(
     expect([read(top, 'a.txt'), existsSync(join(top, 'dropped'))]).toEqual(['one\ntwo\nthree\n', false]);
   },
 );
+
+test('after two rounds on one line, the copy from before the run settles a conflict', async () => {
+  const top = repository({ a: 'first\n' });
+  const run = await openRecord(top);
+  for (const word of ['second', 'third']) await run.round(`echo ${word} >a; echo ${word} >b`);
+  write(top, { a: 'mine\n' });
+  const [{ wanted }] = await run.undo().catch((error) => error.details.conflicts);
+  copyFileSync(wanted, join(top, 'a'));
+  await run.undo();
+  expect([read(top, 'a'), existsSync(join(top, 'b'))]).toEqual(['first\n', false]);
+});
+
+test("after a crash, the person's git status does not hide a writer's commit", async () => {
+  const top = repository();
+  const [run, first] = [await openRecord(top), git(top, 'rev-parse', 'HEAD')];
+  await run.begin();
+  commit(top, { run: '1' });
+  utimesSync(join(run.record.folder, 'kept-0/state.json'), new Date(), new Date());
+  const later = new Date(Date.now() + 60_000);
+  utimesSync(join(top, '.git/index'), later, later);
+  expect([(await run.undo()).git, git(top, 'rev-parse', 'HEAD')]).toEqual(['restored', first]);
+});

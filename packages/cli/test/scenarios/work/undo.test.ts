@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { treeState } from '../../../../../tools/testing/tree-state.ts';
 import { openShell, smallDisk, testInNamespace } from '../support/namespace.ts';
@@ -87,6 +87,8 @@ test('a paused or killed run can be undone, and work done during a pause is kept
   first.kill('SIGTERM');
   await first.ended;
 
+  expect((await team.json(['runs', 'answer', 'last', 'q9', 'Yes'])).exitCode).not.toBe(0);
+  rmSync(team.write('app.js', ''));
   team.write('during.md', 'mine');
   team.write('untouched.md', 'mine');
   const second = team.drive(['runs', 'resume', 'last']);
@@ -97,7 +99,7 @@ test('a paused or killed run can be undone, and work done during a pause is kept
     { path: 'draft.md', change: 'added' },
     { path: 'during.md', change: 'added' },
   ]);
-  expect(await team.git('status', '--short')).toBe('?? draft.md\n?? during.md\n?? untouched.md\n');
+  expect(await team.git('status', '--short')).toBe(' D app.js\n?? draft.md\n?? during.md\n?? untouched.md\n');
 });
 
 testSandboxed(
@@ -144,9 +146,11 @@ testInNamespace(
     await shell.sh(
       `cd '${machine.work}'; git init -qb main; echo 1 >a; seq 50000 >z; git add .; git commit -qm Begin`,
     );
-    const start = machine.startArguments('writer', { writer: shellSteps('echo 2 >a; seq 2 50000 >z; echo Done.') }, [
-      '--worktree',
-    ]);
+    const start = machine.startArguments(
+      'writer',
+      { writer: shellSteps('echo 2 >a; seq 2 50000 >z; echo Done.') },
+      ['--worktree'],
+    );
     expect((await shell.json(start.map((word) => `'${word}'`).join(' '))).exitCode).toBe(0);
 
     for (const [command, expected] of [
@@ -165,3 +169,15 @@ testInNamespace(
     }
   },
 );
+
+testInNamespace('an apply that cannot finish can be undone', async () => {
+  const machine = await createSealedMachine();
+  await machine.sh('mkdir locked; echo 1 >locked/a; git add .; git commit -qm More');
+  await machine.as('writer', 'echo agent | tee app.js locked/a', ['--worktree']);
+  const [first, locked] = [treeState(machine.work), `${machine.work}/locked`];
+  const shell = openShell(machine, ['--ro-bind', locked, locked]);
+  expect((await shell.json('runs apply last')).receipt.error).toMatchObject({ code: 'unwritable' });
+  expect(machine.read('app.js')).toBe('agent\n');
+  expect((await shell.json('runs undo last --yes')).exitCode).toBe(0);
+  expect(treeState(machine.work)).toEqual(first);
+});

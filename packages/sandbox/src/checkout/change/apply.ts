@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
+import { codeOf } from '@farero/base';
 import { concernsFile, hasSameContent, type Change } from '../entries.ts';
 import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import { toText } from '../../raw-files.ts';
-import type { CheckoutRecord, Edit, Step } from '../record.ts';
+import type { CheckoutRecord, Edit, Ledger, Step } from '../record.ts';
 import { readBranchChanges, type BranchWork } from './branch-changes.ts';
 import { changesSince } from './combine.ts';
 import type { Draft } from './draft.ts';
@@ -35,12 +35,8 @@ export async function applyWork(record: CheckoutRecord, request: ApplyRequest): 
   const finished = await finishEdit(record);
   await endCutRound(record);
   const ledger = await record.readLedger();
-  const { steps, step, edit } = await withDraft(record, async (draft) => {
-    const inEffect = await withoutDiscarded(record, draft, ledger.steps);
-    const made = new Set(inEffect.flatMap(({ rounds }) => rounds));
-    const rounds = request.withRounds ? [...ledger.rounds.keys()].filter((round) => !made.has(round)) : [];
-    return { steps: inEffect, ...(await planApply(record, draft, request, { rounds, inEffect })) };
-  });
+  const { steps } = ledger;
+  const { step, edit } = await withDraft(record, (draft) => planApply(record, draft, request, ledger));
   if (edit.changes.length > 0 || edit.git || step.conflicts.length > 0) {
     steps.push({ ...step, edit: await record.addEdit(edit), head: await readPosition(record.git) });
     await makeEdit(record, 'apply', edit, steps);
@@ -52,33 +48,33 @@ export async function applyWork(record: CheckoutRecord, request: ApplyRequest): 
 async function planApply(
   record: CheckoutRecord,
   draft: Draft,
-  { works, sandboxed }: ApplyRequest,
-  { rounds, inEffect }: { rounds: number[]; inEffect: Step[] },
+  { works, withRounds, sandboxed }: ApplyRequest,
+  ledger: Ledger,
 ): Promise<{ step: Omit<Step, 'edit'>; edit: Edit }> {
   const conflicting: Change[][] = [];
-  const ledger = await record.readLedger();
+  const inEffect = new Set(ledger.steps.flatMap((step) => step.rounds));
+  const rounds = withRounds ? [...ledger.rounds.keys()].filter((round) => !inEffect.has(round)) : [];
   const edits = rounds.map((round) => record.readEdit(ledger.rounds[round] ?? ''));
   for (const { changes } of edits) conflicting.push(await draft.merge(changes, 'the run'));
 
-  const applied = inEffect.flatMap((step) => step.works).reverse();
+  const applied = ledger.steps.flatMap((step) => step.works).reverse();
   const read = (work: BranchWork): Promise<Change[]> => readBranchChanges(record, work, { sandboxed });
-  const added: BranchWork[] = [];
   for (const { earlier, ...work } of works) {
-    if (applied.some((other) => isDeepStrictEqual(other, work))) continue;
     const own = applied
       .filter(({ branch }) => branch === work.branch)
       .map((one) => ({ ...one, isApplied: true }));
-    let taken: Change[] = [];
+    // File by file, since `git restore` discards edits and leaves new files, and a person may also merge a branch.
+    const taken = new Map<string, Change>();
     for (const candidate of [...own, ...earlier]) {
-      const changes = await read(candidate).catch(() => []);
-      // The person may also have merged the earlier branch.
-      const isIn = candidate.isApplied
-        ? !(await holds(draft, changes, 'before'))
-        : await holds(draft, changes, 'after');
-      if (isIn && changes.length > 0 && taken.length === 0) taken = changes;
+      for (const change of (await read(candidate).catch(unlessWorkMissing)).filter(concernsFile)) {
+        const now = await draft.entryAt(change.path);
+        const isIn = candidate.isApplied
+          ? !hasSameContent(now, change.before)
+          : hasSameContent(now, change.after);
+        if (isIn && !taken.has(change.path)) taken.set(change.path, change);
+      }
     }
-    conflicting.push(await draft.merge(changesSince(taken, await read(work)), work.branch));
-    added.push(work);
+    conflicting.push(await draft.merge(changesSince([...taken.values()], await read(work)), work.branch));
   }
 
   const conflicts: Step['conflicts'] = [];
@@ -89,25 +85,16 @@ async function planApply(
     record.blobs,
     edits.flatMap((edit) => edit.git ?? []),
   );
-  return { step: { rounds, works: added, conflicts }, edit: { changes: draft.changes, git } };
+  return {
+    step: { rounds, works: works.map(({ branch, from, to }) => ({ branch, from, to })), conflicts },
+    edit: { changes: draft.changes, git },
+  };
 }
 
-/** Leaves out the steps that the person has taken back by other means, such as `git restore`. */
-async function withoutDiscarded(record: CheckoutRecord, draft: Draft, steps: Step[]): Promise<Step[]> {
-  const inEffect = [...steps];
-  for (const { edit } of steps.toReversed()) {
-    const { changes, git } = record.readEdit(edit);
-    if (git || !(await holds(draft, changes, 'before'))) break;
-    inEffect.pop();
-  }
-  return inEffect;
-}
-
-/** Whether every file is as that side of its change has it. */
-async function holds(draft: Draft, changes: Change[], side: 'before' | 'after'): Promise<boolean> {
-  for (const change of changes.filter(concernsFile))
-    if (!hasSameContent(await draft.entryAt(change.path), change[side])) return false;
-  return true;
+/** A later save replaces the refs of an earlier one, so git may have collected its commits. */
+function unlessWorkMissing(error: unknown): Change[] {
+  if (codeOf(error) !== 'work-missing') throw error;
+  return [];
 }
 
 /** Also those of an earlier apply that nobody has touched, since it may have been killed before it could name them. */

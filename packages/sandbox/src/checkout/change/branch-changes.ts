@@ -9,7 +9,7 @@ import { onDisk, walk } from '../../raw-files.ts';
 import { lfsStorageOf } from '../../save/lfs-objects.ts';
 import { runRaw } from '../../save/raw-paths.ts';
 import { readOnlyPaths } from '../../workspace/workspace.ts';
-import { byPath, isSameEntry, type Change, type Entry } from '../entries.ts';
+import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '../entries.ts';
 import type { CheckoutRecord } from '../record.ts';
 
 /** The work of a private clone: what lies between two commits of the person's repository. */
@@ -26,7 +26,6 @@ interface Reading {
 }
 
 const ABSENT = 0;
-const SUBMODULE = 0o160000;
 
 /** The work as changes to files as a checkout has them: decrypted, out of Git LFS, with its line endings. */
 export async function readBranchChanges(
@@ -40,7 +39,7 @@ export async function readBranchChanges(
     if (!(await askGit(git, ['rev-parse', '--quiet', '--verify', `${commit}^{commit}`])))
       throw missingWork(git, work);
   const reading = { sandboxed, settings: await readAllSettings(git) };
-  const records = await runRaw(git, [
+  const rows = await runRaw(git, [
     'diff-tree',
     '-r',
     '-z',
@@ -51,16 +50,16 @@ export async function readBranchChanges(
   ]);
 
   const read = async (commit: string, side: 0 | 1): Promise<Map<string, Entry>> => {
-    // Each path follows a record of a colon, its two modes and its two ids.
-    const listed = records.flatMap((path, at) => {
-      const fields = at % 2 === 1 ? (records[at - 1]?.slice(1).split(' ') ?? []) : [];
+    // Each path follows a row with a colon, its two modes and its two ids.
+    const listed = rows.flatMap((path, at) => {
+      const fields = at % 2 === 1 ? (rows[at - 1]?.slice(1).split(' ') ?? []) : [];
       const mode = Number.parseInt(fields[side] ?? '0', 8);
       return mode === ABSENT ? [] : { path, mode, id: fields[side + 2] ?? '' };
     });
-    const files = listed.filter(({ mode }) => mode !== SUBMODULE).map(({ path }) => path);
+    const files = listed.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ path }) => path);
     const entries = await record.withScratch((folder) => checkOut(record, commit, files, folder, reading));
     for (const { path, mode, id } of listed)
-      if (mode === SUBMODULE) entries.set(path, { mode, digest: await blobs.add(id) });
+      if (mode === SUBMODULE_MODE) entries.set(path, { mode, digest: await blobs.add(id) });
     return entries;
   };
   const [before, after] = [await read(work.from, 0), await read(work.to, 1)];

@@ -1,17 +1,24 @@
 import { byPath, isSameEntry, type Change } from '../entries.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
-/** Changes that were made one after another, as one. What someone else did in between is left out, where it can be. */
-export async function combineChanges(merger: Merger, rounds: Change[][]): Promise<Change[]> {
+/**
+ * Changes that were made one after another, as one. What someone else did in between is left out. Where that overlaps,
+ * `winner` says whether the earlier change or the later one gives the result.
+ */
+export async function combineChanges(
+  merger: Merger,
+  rounds: Change[][],
+  winner: 'earlier' | 'later',
+): Promise<Change[]> {
   const all = new Map<string, Change>();
   for (const change of rounds.flat()) {
     const first = all.get(change.path);
-    const merged = first && (await mergeEntry(merger, first.after, change));
-    all.set(change.path, {
-      ...change,
-      ...(first && { before: first.before }),
-      ...(merged?.conflict === false && { after: merged.entry }),
-    });
+    if (first === undefined) all.set(change.path, change);
+    else {
+      const { entry, conflict } = await mergeEntry(merger, first.after, change);
+      const after = conflict ? (winner === 'earlier' ? first : change).after : entry;
+      all.set(change.path, { ...first, after, ignored: first.ignored ?? change.ignored });
+    }
   }
   return withoutIdle(all);
 }

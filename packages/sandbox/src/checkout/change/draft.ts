@@ -1,6 +1,6 @@
 import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childrenOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
+import { childrenOf, onDisk, parentOf, statsAt, toText } from '../../raw-files.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
@@ -9,6 +9,7 @@ export class Draft {
   readonly #permissions: LentPermissions;
   /** Each path that has been looked at: `before` is on disk, and `after` on paper. */
   readonly #paths = new Map<string, Change>();
+  readonly #byFoldedName = new Map<string, Change>();
   readonly #children = new Map<string, string[]>();
 
   /** The checkout is where git runs. */
@@ -71,11 +72,16 @@ export class Draft {
     if (known) return known;
     const [{ git, blobs }, parent] = [this.#merger, parentOf(path)];
     const isReachable = parent === '' || kindOf((await this.#look(parent)).before) === 'folder';
-    const stats = isReachable ? statsAt(git.cwd, path) : undefined;
+    const found = isReachable ? statsAt(git.cwd, path) : undefined;
+    // Where case is ignored, a file that has just been removed on paper is also found under its new spelling.
+    const name = `${found?.ino ?? ''} ${toText(path).normalize().toLowerCase()}`;
+    const twin = found && this.#byFoldedName.get(name);
+    const stats = twin && twin.after === undefined ? undefined : found;
     if (stats) this.#permissions.lend(path, stats);
     const entry = stats && (await blobs.addEntry(onDisk(git.cwd, path), stats));
     const place = { path, before: entry, after: entry };
     this.#paths.set(path, place);
+    if (stats) this.#byFoldedName.set(name, place);
     const siblings = this.#children.get(parent) ?? [];
     this.#children.set(parent, siblings);
     siblings.push(path);

@@ -42,7 +42,7 @@ export async function finishEdit(
   const { unfinished, ...ledger } = await record.readLedger();
   if (unfinished === undefined) return undefined;
   const [{ command }, edit] = [unfinished, record.readEdit(unfinished.edit)];
-  await write(record, command, (draft) => removeDrafts(draft, edit.changes));
+  await removeDrafts(record);
   await write(record, command, async (draft) => {
     const conflicts = await draft.merge(edit.changes);
     if (conflicts.length > 0)
@@ -66,9 +66,14 @@ async function write(
     .catch(explain(record, command));
 }
 
-async function removeDrafts(draft: Draft, changes: Change[]): Promise<void> {
-  for (const path of new Set(changes.map((change) => draftBeside(change.path))))
-    await draft.merge([{ path, before: await draft.entryAt(path) }]);
+/** Takes away the half-written file that the noted edit may have left. */
+export async function removeDrafts(record: CheckoutRecord): Promise<void> {
+  const { unfinished } = await record.readLedger();
+  if (unfinished === undefined) return;
+  const paths = new Set(record.readEdit(unfinished.edit).changes.map(({ path }) => draftBeside(path)));
+  await write(record, unfinished.command, async (draft) => {
+    for (const path of paths) await draft.merge([{ path, before: await draft.entryAt(path) }]);
+  });
 }
 
 function explain({ git }: CheckoutRecord, command: Command): (error: unknown) => never {
@@ -83,7 +88,7 @@ function explain({ git }: CheckoutRecord, command: Command): (error: unknown) =>
       });
     }
     throw new FareroError('failed', 'unwritable', `Cannot write in ${git.cwd}: ${messageOf(error)}`, {
-      hint: `Check the permissions there, ${next}`,
+      hint: `Check the permissions there, ${next}${command === 'apply' ? ' Or take it back with runs undo.' : ''}`,
       cause: error,
     });
   };
@@ -94,13 +99,10 @@ export function conflictError(
   changes: Change[],
   consequence: string,
 ): FareroError {
-  // Where several edits meet at one file, the last has what it comes to.
-  const conflicts = [...new Map(changes.map((change) => [change.path, change])).values()]
-    .sort(byPath)
-    .map(({ path, after }): Conflict => ({
-      path: toText(path),
-      wanted: after?.digest && blobs.fileOf(after.digest),
-    }));
+  const conflicts = changes.toSorted(byPath).map(({ path, after }): Conflict => ({
+    path: toText(path),
+    wanted: after?.digest && blobs.fileOf(after.digest),
+  }));
   const names = nameSome(conflicts.map(({ path }) => path));
   return new FareroError(
     'refused',

@@ -109,7 +109,7 @@ async function writeTree(
   const modeOf = (entry: Entry): string =>
     kindOf(entry) === 'link' ? '120000' : entry.mode & 0o100 ? '100755' : '100644';
   const withIndex = { ...git, variables: { ...git.variables, GIT_INDEX_FILE: `${git.cwd}/index-${side}` } };
-  const records = files.map((file, at) => `${modeOf(file)} ${ids[at] ?? ''}\t${file.path}`);
-  await runRaw(withIndex, ['update-index', '-z', '--index-info'], records);
+  const rows = files.map((file, at) => `${modeOf(file)} ${ids[at] ?? ''}\t${file.path}`);
+  await runRaw(withIndex, ['update-index', '-z', '--index-info'], rows);
   return (await runGit(withIndex, ['write-tree'])).trim();
 }

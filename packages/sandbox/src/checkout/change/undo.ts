@@ -1,12 +1,13 @@
 import { FareroError } from '@farero/base';
 import { askGit, tryGit } from '../../git/git.ts';
-import { reversed, type Change } from '../entries.ts';
+import { reversed } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import { toText } from '../../raw-files.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
+import { combineChanges } from './combine.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
-import { conflictError, finishEdit, makeEdit, withDraft } from './make-edit.ts';
+import { conflictError, finishEdit, makeEdit, removeDrafts, withDraft } from './make-edit.ts';
 
 /** What an undo does, or did. */
 export interface Undoing {
@@ -26,8 +27,18 @@ export async function undoSteps(
   approve?: (undoing: Undoing) => Promise<boolean>,
 ): Promise<Undoing> {
   record.requireCheckout();
-  const finished = await finishEdit(record);
-  if (finished?.command === 'undo') return describe(record, finished.edit);
+  const { unfinished } = await record.readLedger();
+  const edit = unfinished && record.readEdit(unfinished.edit);
+  // An apply may be unable to finish, and what it has not yet written needs no undoing.
+  await (unfinished?.command === 'apply' && !edit?.git ? removeDrafts(record) : finishEdit(record));
+  if (edit && unfinished.command === 'undo') return describe(record, edit);
+  return takeBack(record, approve);
+}
+
+async function takeBack(
+  record: CheckoutRecord,
+  approve?: (undoing: Undoing) => Promise<boolean>,
+): Promise<Undoing> {
   await endCutRound(record);
   const { steps } = await record.readLedger();
   await refuseOtherBranch(record, steps);
@@ -53,10 +64,15 @@ export async function undoSteps(
 
 async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: Edit; isGitLeft: boolean }> {
   const edits = steps.map((step) => record.readEdit(step.edit)).reverse();
+  // Where the person rewrote a round's change before the next round, their version is the one to go back to.
+  const reversal = await combineChanges(
+    record,
+    edits.map((edit) => edit.changes.map(reversed)),
+    'earlier',
+  );
   const changes = await withDraft(record, async (draft) => {
-    const conflicts: Change[][] = [];
-    for (const edit of edits) conflicts.push(await draft.merge(edit.changes.map(reversed)));
-    if (conflicts.flat().length > 0) throw conflictError(record, conflicts.flat(), 'Nothing has changed.');
+    const conflicts = await draft.merge(reversal);
+    if (conflicts.length > 0) throw conflictError(record, conflicts, 'Nothing has changed.');
     return draft.changes;
   });
   const gitChanges = edits.flatMap(({ git }) => (git ? { before: git.after, after: git.before } : []));

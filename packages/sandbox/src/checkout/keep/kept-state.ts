@@ -2,12 +2,12 @@ import { constants, copyFileSync, readlinkSync, writeFileSync, type Stats } from
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '@farero/base';
-import { recordsOf } from '../../git/git.ts';
+import { unlessMissing } from '../../paths.ts';
+import { onDisk, parentOf } from '../../raw-files.ts';
+import { kindOf } from '../entries.ts';
 import type { GitState } from '../git-state.ts';
-import { onDisk } from '../../raw-files.ts';
-import { idOfRecord, pathOfRecord } from './index-records.ts';
-import type { Scope } from './scope.ts';
-import { stampOf, StampTable, type Stamp } from './stamps.ts';
+import { parseListing, stampOf, type Stamp } from './index-listing.ts';
+import { isInScope, type Scope } from './scope.ts';
 import type { Survey } from './survey.ts';
 import type { TrackedFiles } from './tracked-files.ts';
 
@@ -18,16 +18,19 @@ export interface KeptState {
   at: number;
   rebuilt: string[];
   unkept: string[];
-  repositories: Omit<TrackedFiles, 'listing' | 'stamps'>[];
+  repositories: Omit<TrackedFiles, 'listing'>[];
   /** Each that is not a folder has a copy, named by its place in this list. */
-  copied: [path: string, stamp: Stamp][];
+  copied: (Stamp & Pick<KeptFile, 'mode' | 'ignored'> & { path: string })[];
   /** Absent where writers cannot change it. */
   git?: GitState;
 }
 
 /** Its content is in the file `copy`, or else in an object of git. A folder has neither. */
-export interface KeptFile {
-  stamp: Stamp;
+export interface KeptFile extends Stamp {
+  mode: number;
+  /** Nobody looked at the file, so only its kind and whether it is executable are known. */
+  isModeOfGit?: boolean;
+  ignored?: true;
   copy?: string;
   object?: { gitDir: string; id: string };
 }
@@ -37,30 +40,37 @@ export function stateFile(folder: string): string {
   return join(folder, 'state.json');
 }
 
-export async function writeKeptState(folder: string, survey: Survey, git?: GitState): Promise<void> {
+export async function writeKeptState(
+  folder: string,
+  survey: Survey,
+  { git, ignored }: { git?: GitState; ignored: Set<string> },
+): Promise<void> {
   const { scope, rebuilt, unkept, taken } = survey;
   await mkdir(join(folder, 'files'), { recursive: true, mode: 0o700 });
   const copied: KeptState['copied'] = [];
   for (const [path, stats] of taken) {
-    if (copy(scope, path, stats, join(folder, 'files', String(copied.length))))
-      copied.push([path, stampOf(stats)]);
+    if (!stats.isDirectory() && !copy(scope, path, stats, copyOf(folder, copied.length))) continue;
+    copied.push({ path, mode: stats.mode, ...stampOf(stats), ignored: ignored.has(path) || undefined });
   }
   const repositories: KeptState['repositories'] = [];
-  for (const [number, { listing, stamps, ...rest }] of survey.repositories.entries()) {
-    writeFileSync(join(folder, `listing-${number}`), listing, 'latin1');
-    writeFileSync(join(folder, `stamps-${number}`), stamps.numbers);
+  for (const { listing, ...rest } of survey.repositories) {
+    writeFileSync(join(folder, `listing-${repositories.length}`), listing, 'latin1');
     repositories.push(rest);
   }
   const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, repositories, copied, git };
-  await writeFile(join(folder, 'draft'), JSON.stringify(state));
-  await rename(join(folder, 'draft'), stateFile(folder));
+  await writeFile(`${stateFile(folder)}.new`, JSON.stringify(state));
+  await rename(`${stateFile(folder)}.new`, stateFile(folder));
+}
+
+function copyOf(folder: string, place: number): string {
+  return join(folder, 'files', String(place));
 }
 
 /** False if a build or an editor has just removed it. */
 function copy({ top }: Scope, path: string, stats: Stats, to: string): boolean {
   try {
     if (stats.isSymbolicLink()) writeFileSync(to, readlinkSync(onDisk(top, path), 'buffer'));
-    else if (stats.isFile()) copyFileSync(onDisk(top, path), to, constants.COPYFILE_FICLONE);
+    else copyFileSync(onDisk(top, path), to, constants.COPYFILE_FICLONE);
     return true;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return false;
@@ -69,37 +79,39 @@ function copy({ top }: Scope, path: string, stats: Stats, to: string): boolean {
 }
 
 export async function readKeptState(folder: string): Promise<KeptState | undefined> {
-  try {
-    return JSON.parse(await readFile(stateFile(folder), 'utf8')) as KeptState;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  const text = await readFile(stateFile(folder), 'utf8').catch(unlessMissing);
+  return text === undefined ? undefined : (JSON.parse(text) as KeptState);
 }
 
-/** All that was there, by path, less what was rebuilt or unkept. */
+/** All that was there, by path, apart from folders that tools rebuild. */
 export async function readKeptFiles(folder: string, state: KeptState): Promise<Map<string, KeptFile>> {
   const files = new Map<string, KeptFile>();
-  for (const [number, { prefix, gitDir, lfsObjects }] of state.repositories.entries()) {
-    const bytes = Uint8Array.from(await readFile(join(folder, `stamps-${number}`)));
-    const [stamps, inLfs] = [
-      new StampTable(new Float64Array(bytes.buffer)),
-      new Map(Object.entries(lfsObjects)),
+  for (const [place, file] of state.copied.entries())
+    files.set(file.path, kindOf(file) === 'folder' ? file : { ...file, copy: copyOf(folder, place) });
+  const wasReached = (path: string): boolean =>
+    (parentOf(path) === '' || kindOf(files.get(parentOf(path))) === 'folder') && isInScope(state.scope, path);
+
+  for (const [number, { prefix, gitDir, ...tracked }] of state.repositories.entries()) {
+    const [differing, modes, inLfs] = [
+      new Set(tracked.differing),
+      new Map(tracked.modes),
+      new Map(tracked.lfsObjects),
     ];
-    for (const [row, record] of recordsOf(
-      await readFile(join(folder, `listing-${number}`), 'latin1'),
-    ).entries()) {
-      const [path, stamp] = [pathOfRecord(record), stamps.get(row)];
-      if (stamp)
-        files.set(prefix + path, {
-          stamp,
-          copy: inLfs.get(path),
-          object: { gitDir, id: idOfRecord(record) },
-        });
+    const isModeOfGit = tracked.modes === undefined;
+    const { entries } = parseListing(await readFile(join(folder, `listing-${number}`), 'latin1'));
+    for (const { path, id, mode, size, changedMs, inode } of entries) {
+      if (differing.has(path) || !wasReached(prefix + path)) continue;
+      const [copy, object] = [inLfs.get(path), { gitDir, id }];
+      files.set(prefix + path, {
+        mode: modes.get(path) ?? mode,
+        isModeOfGit,
+        size,
+        changedMs,
+        inode,
+        copy,
+        object,
+      });
     }
   }
-  for (const [number, [path, stamp]] of state.copied.entries())
-    files.set(path, { stamp, copy: join(folder, 'files', String(number)) });
-  for (const path of state.unkept) files.delete(path);
   return files;
 }

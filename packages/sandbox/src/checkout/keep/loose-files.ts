@@ -4,10 +4,12 @@ import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
 import type { Size } from '../../workspace/size.ts';
 import { kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
-import { childrenOf, isInside, statsAt, toText, walk } from '../../raw-files.ts';
+import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+/** More loose files than this in one folder are a store of data, as beside a tracked `.gitkeep`. */
+const MAX_APART = 100;
 const MAX_KEPT: Size = { files: 50_000, bytes: 1024 * 1024 * 1024 };
 
 /** What git has no copy of. */
@@ -48,12 +50,14 @@ export async function chooseLooseFiles(
   });
   // Only for the outermost: a project inside an ignored folder may have its sources in `lib`.
   const ignored = await ignoredAmong(options.git, options.repositories, suspects);
-  const measure = (path: string): Part => measurePart(scope, path, ignored, options);
-  const smallestFirst = (some: Iterable<string>): Part[] =>
-    Array.from(some, measure).sort((one, other) => shareOf(one.size) - shareOf(other.size));
+  const smallestFirst = (groups: Iterable<[string, string[]]>): Part[] =>
+    Array.from(groups, (group) => measurePart(scope, group, ignored, options)).sort(
+      (one, other) => shareOf(one.size) - shareOf(other.size),
+    );
+  const first = Array.from(options.first ?? [], alone);
 
   let used: Size = { files: 0, bytes: 0 };
-  for (const part of [...smallestFirst(options.first ?? []), ...smallestFirst(outermost)]) {
+  for (const part of [...smallestFirst(first), ...smallestFirst(inGroups(scope, outermost))]) {
     const total = { files: used.files + part.size.files, bytes: used.bytes + part.size.bytes };
     // A link could not be made read-only.
     if (shareOf(total) > 1 && !part.taken.get(part.path)?.isSymbolicLink()) {
@@ -76,9 +80,32 @@ function openUpTo(scope: Scope, path: string, taken: Map<string, Stats>): string
   return childrenOf(scope.top, path).flatMap((child) => openUpTo(scope, child, taken));
 }
 
+function alone(path: string): [string, string[]] {
+  return [path, [path]];
+}
+
+/** Each group is kept whole, or else the path that names it is made read-only. */
+function inGroups(scope: Scope, paths: string[]): [name: string, paths: string[]][] {
+  const byFolder = new Map<string, string[]>();
+  for (const path of paths) {
+    const siblings = byFolder.get(parentOf(path)) ?? [];
+    byFolder.set(parentOf(path), siblings);
+    siblings.push(path);
+  }
+  return [...byFolder].flatMap((group) => {
+    const [folder, siblings] = group;
+    return siblings.length > MAX_APART && !isInside(folder, scope.folder) ? [group] : siblings.map(alone);
+  });
+}
+
 /** Stops looking once the part is over the limit by itself. */
-function measurePart(scope: Scope, start: string, ignored: Set<string>, { canRead }: LooseOptions): Part {
-  const part: Part = { path: start, size: { files: 0, bytes: 0 }, taken: new Map(), rebuilt: [], unkept: [] };
+function measurePart(
+  scope: Scope,
+  [name, starts]: [string, string[]],
+  ignored: Set<string>,
+  { canRead }: LooseOptions,
+): Part {
+  const part: Part = { path: name, size: { files: 0, bytes: 0 }, taken: new Map(), rebuilt: [], unkept: [] };
   const takes = (path: string, stats: Stats): boolean => {
     if (!isInScope(scope, path) || kindOf(stats) === 'other') return false;
     const isOfTool =
@@ -88,12 +115,14 @@ function measurePart(scope: Scope, start: string, ignored: Set<string>, { canRea
     else return true;
     return false;
   };
-  for (const [path, stats] of walk(scope.top, start, takes)) {
-    part.taken.set(path, stats);
-    if (stats.isDirectory()) continue;
-    part.size.files += 1;
-    part.size.bytes += stats.size;
-    if (shareOf(part.size) > 1) break;
+  for (const start of starts) {
+    for (const [path, stats] of walk(scope.top, start, takes)) {
+      part.taken.set(path, stats);
+      if (stats.isDirectory()) continue;
+      part.size.files += 1;
+      part.size.bytes += stats.size;
+      if (shareOf(part.size) > 1) return part;
+    }
   }
   return part;
 }

@@ -7,6 +7,7 @@ import { unshareDependencies } from '../../seal/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
 import { readGitState, readPosition, type GitChange } from '../git-state.ts';
 import { toText } from '../../raw-files.ts';
+import { ignoredAmong } from '../ignored-paths.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
 import { readKeptState, stateFile, writeKeptState, type KeptState } from './kept-state.ts';
@@ -27,12 +28,20 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   ]);
   if (options.sandboxed) {
     // Now, or the copies that it makes would count as a writer's changes.
-    const untracked = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
-    await unshareDependencies(workspace, options.user, untracked);
+    const outermost = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
+    await unshareDependencies(workspace, options.user, outermost);
   }
   const folder = await record.keptFolder();
   await rm(folder, { recursive: true, force: true });
-  await writeKeptState(folder, survey, gitState);
+  const untracked = [...survey.taken].flatMap(([path, stats]) =>
+    stats.isDirectory() || survey.edited.has(path) ? [] : path,
+  );
+  const ignored = await ignoredAmong(
+    git,
+    survey.repositories.map(({ prefix }) => prefix),
+    untracked,
+  );
+  await writeKeptState(folder, survey, { git: gitState, ignored });
   return survey.unkept.map(toText);
 }
 
@@ -45,8 +54,8 @@ export async function readUnkept(record: CheckoutRecord): Promise<string[]> {
 export function startHeartbeat(record: CheckoutRecord): () => void {
   const beat = async (): Promise<void> =>
     utimesSync(stateFile(await record.keptFolder()), new Date(), new Date());
-  // It fails if there is no open round.
-  const timer = setInterval(() => void beat().catch(() => clearInterval(timer)), HEARTBEAT_MS).unref();
+  // It fails while there is no open round. After any other failure, the next one may do.
+  const timer = setInterval(() => void beat().catch(() => undefined), HEARTBEAT_MS).unref();
   return () => clearInterval(timer);
 }
 
@@ -62,7 +71,10 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   const gitChange = await gitChangeOf(record, state, until);
   const edit = await record.addEdit({ ...comparison, git: gitChange });
   const { rounds, steps } = await record.readLedger();
-  if (gitChange || Object.values(comparison).flat().length > 0) {
+  if (
+    gitChange ||
+    [comparison.changes, comparison.later, comparison.unkept].some((found) => found.length > 0)
+  ) {
     // After a crash, HEAD may have been moved since.
     const { branch, commit } =
       gitChange?.after ?? (until === undefined ? await readPosition(git) : record.workspace);
@@ -74,21 +86,27 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
 
 /** Ends a round whose owner has died. The person may have worked on since. */
 export async function endCutRound(record: CheckoutRecord): Promise<void> {
-  const heartbeat = statsOf(stateFile(await record.keptFolder()))?.mtimeMs;
-  if (heartbeat !== undefined) await endRound(record, heartbeat + GRACE_MS);
+  const until = await lastWriteTime(record);
+  if (until !== undefined) await endRound(record, until);
 }
 
 /** What the open round has changed so far, if there is one. It only reads the checkout. */
 export async function peekAtRound(record: CheckoutRecord): Promise<Edit | undefined> {
   const folder = await record.keptFolder();
-  const [state, heartbeat] = [await readKeptState(folder), statsOf(stateFile(folder))?.mtimeMs];
-  if (state === undefined || heartbeat === undefined) return undefined;
+  const state = await readKeptState(folder);
+  if (state === undefined) return undefined;
   record.requireCheckout();
   return compareWithKept(folder, state, {
     env: record.git.env,
     blobs: record.blobs,
-    until: heartbeat + GRACE_MS,
+    until: await lastWriteTime(record),
   });
+}
+
+/** The latest time at which a writer of the open round can have been at work. */
+async function lastWriteTime(record: CheckoutRecord): Promise<number | undefined> {
+  const heartbeat = statsOf(stateFile(await record.keptFolder()))?.mtimeMs;
+  return heartbeat === undefined ? undefined : heartbeat + GRACE_MS;
 }
 
 async function gitChangeOf(
@@ -97,7 +115,9 @@ async function gitChangeOf(
   until = Infinity,
 ): Promise<GitChange | undefined> {
   const after = before && (await readGitState(git, blobs));
-  if (after === undefined || before === undefined || after.changedMs > until) return undefined;
-  const isSame = (['branch', 'commit'] as const).every((key) => before[key] === after[key]);
-  return isSame && before.index?.digest === after.index?.digest ? undefined : { before, after };
+  if (after === undefined || before === undefined || after.movedMs > until) return undefined;
+  const hasMoved = before.branch !== after.branch || before.commit !== after.commit;
+  // A mere `git status` writes the index too, so its time counts only if HEAD tells nothing.
+  const hasStaged = before.index?.digest !== after.index?.digest && (after.index?.modifiedMs ?? 0) <= until;
+  return hasMoved || hasStaged ? { before, after } : undefined;
 }

@@ -24,6 +24,8 @@ export interface Survey extends LooseFiles {
   repositories: TrackedFiles[];
   /** The outermost files and folders in which nothing is tracked. */
   untracked: Set<string>;
+  /** Tracked files that have to be copied. */
+  edited: Set<string>;
 }
 
 export async function surveyCheckout(workspace: Workspace, options: KeepOptions): Promise<Survey> {
@@ -52,6 +54,7 @@ export async function surveyCheckout(workspace: Workspace, options: KeepOptions)
     scope,
     repositories,
     untracked: others,
+    edited,
     taken: new Map([...folders, ...taken]),
     rebuilt,
     unkept: all,
@@ -69,6 +72,6 @@ function refuseUnprotectable({ top }: Scope, unkept: string[]): void {
   if (example === undefined) return;
   const message = `Files in ${top} that git does not have, such as ${toText(example)}, can be neither kept nor made read-only.`;
   throw new FareroError('refused', 'cannot-keep', message, {
-    hint: 'Commit them or move them into one folder, or start the run with --worktree.',
+    hint: 'Move them into one folder, or start the run with --worktree.',
   });
 }

@@ -1,27 +1,32 @@
 import type { Stats } from 'node:fs';
 import { gitFoldersOf } from '../../git/git-folders.ts';
-import { INERT, recordsOf, runGit, withoutFilters, type Git } from '../../git/git.ts';
+import { INERT, runGit, withoutFilters, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
-import { runRaw } from '../../save/raw-paths.ts';
-import { isReadable } from '../permissions.ts';
 import { parentOf, statsAt, toText } from '../../raw-files.ts';
-import { findConverted } from './converted-files.ts';
-import { pathOfRecord } from './index-records.ts';
+import { runRaw } from '../../save/raw-paths.ts';
+import { SUBMODULE_MODE } from '../entries.ts';
+import { isReadable } from '../permissions.ts';
+import { findConverted, mayConvert } from './converted-files.ts';
+import { LIST_INDEX, parseListing, type IndexEntry } from './index-listing.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';
 import { isInScope, type Scope } from './scope.ts';
-import { StampTable } from './stamps.ts';
 
-/** The files of one repository or submodule. */
+/** A look at each of more files would hold up the start for several times as long as `git status` takes. */
+const MAX_LOOKED_AT = 25_000;
+
+/** The files of one repository or submodule. Paths are from its own top. */
 export interface TrackedFiles {
-  /** Its folder with a slash, or '' at the top. */
+  /** Its folder with a slash, or '' at the top of the checkout. */
   prefix: string;
   gitDir: string;
-  /** What `git ls-files -z -v --stage` printed. */
+  /** What git printed for `LIST_INDEX`. */
   listing: string;
-  /** A row for each record of the listing. It is empty for a missing file, and does not count for an edited one. */
-  stamps: StampTable;
+  /** Entries that do not stand for what is at their path. */
+  differing: string[];
+  /** Of the other files, where it is not git's. Absent if there were too many to look at. */
+  modes?: [path: string, mode: number][];
   /** For files that Git LFS has, the path of its copy. */
-  lfsObjects: Record<string, string>;
+  lfsObjects: [path: string, copy: string][];
 }
 
 /** What git has of a checkout, and what it has not. */
@@ -44,8 +49,6 @@ const STRICT: [string, string][] = Object.entries({
   'core.precomposeUnicode': 'false',
   'core.trustCtime': 'true',
 });
-/** The file system's clock may be a tick behind the process's. */
-const TICK_MS = 20;
 
 /** Adds the repository at `prefix`, and its submodules. It reads no unchanged file, and runs no filter. */
 export async function addRepository(
@@ -53,40 +56,41 @@ export async function addRepository(
   scope: Scope,
   { env, prefix = '', settings }: Pick<Git, 'env'> & { prefix?: string; settings?: GitSetting[] },
 ): Promise<void> {
-  const since = Date.now() - TICK_MS;
   const cwd = `${scope.top}/${toText(prefix)}`;
   const known = settings ?? (await readAllSettings({ cwd, env }));
   const git = await withoutFilters({ cwd, env, settings: [...INERT, ...STRICT] }, known);
-  // Git compares the files while this process stamps them.
-  const comparing = runRaw(git, ['ls-files', '-z', '-t', '--modified', '--others', '--directory']);
+  // Git compares the files while this process reads the listing.
+  const comparing = runRaw(git, ['ls-files', '-z', '--modified']);
   comparing.catch(() => undefined);
-  const listing = await runGit(git, ['ls-files', '-z', '-v', '--stage'], { encoding: 'latin1' });
-  const records = recordsOf(listing);
-  const stamps = StampTable.ofLength(records.length);
-  const submodules = new Set<string>();
+  const listing = await runGit(git, LIST_INDEX, { encoding: 'latin1' });
+  const { entries, others } = parseListing(listing);
   const isUsable = folderTest(tracking, scope, prefix);
+  const isReached = (path: string): boolean =>
+    isUsable(parentOf(prefix + path)) && isInScope(scope, prefix + path);
+  const reached = entries.filter(({ path }) => isReached(path));
+  for (const path of others.filter(isReached)) tracking.others.add(prefix + path);
 
-  for (const [row, record] of records.entries()) {
-    const path = prefix + pathOfRecord(record);
-    const stats = isUsable(parentOf(path)) && isInScope(scope, path) ? statsAt(scope.top, path) : undefined;
-    if (stats === undefined) continue;
-    if (stats.isDirectory()) (isSubmodule(scope, record, path) ? submodules : tracking.others).add(path);
-    // Any other tag is a conflict, or a file that git was told not to look at.
-    else if (record.startsWith('H') && stats.ctimeMs < since && stats.size <= MAX_FILE_BYTES)
-      stamps.set(row, stats);
-    else tracking.edited.add(path);
-  }
+  const differing = new Set(await comparing);
+  const isPlain = ({ isWatched, mode, size }: IndexEntry): boolean =>
+    isWatched && mode !== SUBMODULE_MODE && size <= MAX_FILE_BYTES;
+  const clean = reached.filter((entry) => isPlain(entry) && !differing.has(entry.path));
+  const isFew = clean.length <= MAX_LOOKED_AT;
+  const hasRules = mayConvert(git, listing, known);
+  const { converted = [], lfsObjects = [] } =
+    isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
+  for (const path of converted) differing.add(path);
 
-  const { own: gitDir = '', common = '' } = gitFoldersOf(cwd) ?? {};
-  const { converted, lfsObjects } = await findConverted(git, { listing, records, stamps, common, known });
-  for (const path of converted) tracking.edited.add(prefix + path);
-  for (const record of await comparing) {
-    const path = prefix + record.slice('? '.length).replace(/\/$/, '');
-    if (!isUsable(parentOf(path)) || submodules.has(path)) continue;
-    if (record.startsWith('?')) tracking.others.add(path);
-    else if (statsAt(scope.top, path)?.isDirectory() === false) tracking.edited.add(path);
+  const submodules = new Set<string>();
+  for (const entry of reached.filter((one) => !isPlain(one) || differing.has(one.path))) {
+    const path = prefix + entry.path;
+    const stats = statsAt(scope.top, path);
+    differing.add(entry.path);
+    if (stats?.isDirectory()) (isCheckedOut(scope, entry, path) ? submodules : tracking.others).add(path);
+    else if (stats) tracking.edited.add(path);
   }
-  tracking.repositories.push({ prefix, gitDir, listing, stamps, lfsObjects });
+  const modes = isFew ? modesOf(cwd, clean) : undefined;
+  const gitDir = gitFoldersOf(cwd)?.own ?? '';
+  tracking.repositories.push({ prefix, gitDir, listing, differing: [...differing], modes, lfsObjects });
 
   for (const path of submodules) {
     scope.excluded.push(`${path}/.git`);
@@ -94,8 +98,15 @@ export async function addRepository(
   }
 }
 
-function isSubmodule({ top }: Scope, record: string, path: string): boolean {
-  return record.startsWith('160000', 'H '.length) && gitFoldersOf(`${top}/${toText(path)}`) !== undefined;
+function modesOf(top: string, entries: IndexEntry[]): [string, number][] {
+  return entries.flatMap(({ path, mode }): [string, number][] => {
+    const real = statsAt(top, path)?.mode ?? mode;
+    return real === mode ? [] : [[path, real]];
+  });
+}
+
+function isCheckedOut({ top }: Scope, { mode }: IndexEntry, path: string): boolean {
+  return mode === SUBMODULE_MODE && gitFoldersOf(`${top}/${toText(path)}`) !== undefined;
 }
 
 /** Tests whether a folder is real and readable, with no link on the way, and notes each one that it meets. */

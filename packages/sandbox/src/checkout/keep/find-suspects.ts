@@ -1,0 +1,61 @@
+import type { Stats } from 'node:fs';
+import { isInside, parentOf, statsAt, walk } from '../../raw-files.ts';
+import { kindOf } from '../entries.ts';
+import { isSameStamp, stampOf } from './index-listing.ts';
+import type { KeptFile, KeptState } from './kept-state.ts';
+import { isInScope } from './scope.ts';
+
+/** Some file systems count in steps this long, so a write just after the keeping may leave a stamp as it was. */
+const COARSEST_CLOCK_MS = 2000;
+
+export interface Suspects {
+  /** Kept, and perhaps changed. Each has its stats, unless it is gone. */
+  doubted: Map<string, Stats | undefined>;
+  /** The outermost new paths. */
+  added: Map<string, Stats>;
+  unreadable: string[];
+}
+
+/** Looks at every file's stamp, and at no file's content. */
+export function findSuspects(
+  { scope, at, rebuilt, unkept }: KeptState,
+  kept: Map<string, KeptFile>,
+  canRead: (path: string, stats: Stats) => boolean,
+): Suspects {
+  const { doubted, added, unreadable }: Suspects = { doubted: new Map(), added: new Map(), unreadable: [] };
+  const [skipped, seen, entered] = [new Set([...rebuilt, ...unkept]), new Set(['']), new Set<string>()];
+  const enters = (path: string, stats: Stats): boolean => {
+    if (path === '') return true;
+    if (skipped.has(path) || !isInScope(scope, path) || kindOf(stats) === 'other') return false;
+    const file = kept.get(path);
+    if (file === undefined) {
+      added.set(path, stats);
+      return false;
+    }
+    seen.add(path);
+    const isDoubted = stats.isDirectory()
+      ? stats.mode !== file.mode
+      : file.changedMs > at - COARSEST_CLOCK_MS || !isSameStamp(file, stampOf(stats));
+    if ((isDoubted || stats.isDirectory()) && !canRead(path, stats)) {
+      unreadable.push(path);
+      return false;
+    }
+    if (isDoubted) doubted.set(path, stats);
+    return stats.isDirectory();
+  };
+  for (const [folder] of walk(scope.top, '', enters)) entered.add(folder);
+
+  const [unseeable, newInodes] = [
+    [...unreadable, ...unkept],
+    new Set([...added.values()].map(({ ino }) => ino)),
+  ];
+  for (const path of kept.keys()) {
+    if (seen.has(path) || unseeable.some((folder) => isInside(folder, path))) continue;
+    // A file system that ignores case also finds it under another spelling. If that one is new, it was renamed.
+    const stats = entered.has(parentOf(path)) ? statsAt(scope.top, path) : undefined;
+    const isThere = stats !== undefined && kindOf(stats) !== 'other' && !newInodes.has(stats.ino);
+    if (isThere && stats.isDirectory()) entered.add(path);
+    doubted.set(path, isThere ? stats : undefined);
+  }
+  return { doubted, added, unreadable };
+}
