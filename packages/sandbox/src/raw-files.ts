@@ -19,6 +19,11 @@ export function toText(path: string): string {
   return Buffer.from(path, 'latin1').toString();
 }
 
+/** The same for all spellings of a path that a file system which ignores case, such as macOS's, takes for one. */
+export function foldCase(path: string): string {
+  return toText(path).normalize().toLowerCase();
+}
+
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }

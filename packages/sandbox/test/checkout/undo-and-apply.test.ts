@@ -168,3 +168,24 @@ test("after a crash, the person's git status does not hide a writer's commit", a
   utimesSync(join(top, '.git/index'), later, later);
   expect([(await run.undo()).git, git(top, 'rev-parse', 'HEAD')]).toEqual(['restored', first]);
 });
+
+// Both tell most where the temporary folder ignores case, as on macOS.
+test('a rename that only changes case is undone, and made again', async () => {
+  const top = write(repository({ 'Foo.ts': '1', 'Dir/a': '2' }), { 'Dir/draft': '3' });
+  const [run, first] = [await openRecord(top), treeState(top)];
+  await run.round('mv Foo.ts x; mv x foo.ts; mv Dir x; mv x dir');
+  const last = treeState(top);
+  await run.undo();
+  expect(treeState(top)).toEqual(first);
+  await run.apply();
+  expect(treeState(top)).toEqual(last);
+});
+
+test("such a rename does not overwrite the person's file of the new name", async () => {
+  const top = repository({ 'Foo.ts': 'one\n' });
+  const run = await openRecord(top);
+  await run.round('mv Foo.ts x; mv x foo.ts');
+  write(top, { 'Foo.ts': 'mine\n' });
+  await expect(run.undo()).rejects.toMatchObject({ code: 'edit-conflict' });
+  expect(read(top, 'Foo.ts')).toBe('mine\n');
+});

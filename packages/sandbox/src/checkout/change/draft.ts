@@ -1,6 +1,6 @@
 import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childrenOf, onDisk, parentOf, statsAt, toText } from '../../raw-files.ts';
+import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
@@ -67,21 +67,25 @@ export class Draft {
     );
   }
 
+  /** Where case is ignored, a file that has been removed on paper is still found on disk under its new spelling. */
+  #isRemovedAsTwin(path: string): boolean {
+    const twin = this.#byFoldedName.get(foldCase(path));
+    if (twin === undefined || twin.after !== undefined) return false;
+    const isListed = (one: string): boolean => childrenOf(this.#merger.git.cwd, parentOf(one)).includes(one);
+    return !(isListed(path) && isListed(twin.path));
+  }
+
   async #look(path: string): Promise<Change> {
     const known = this.#paths.get(path);
     if (known) return known;
     const [{ git, blobs }, parent] = [this.#merger, parentOf(path)];
     const isReachable = parent === '' || kindOf((await this.#look(parent)).before) === 'folder';
-    const found = isReachable ? statsAt(git.cwd, path) : undefined;
-    // Where case is ignored, a file that has just been removed on paper is also found under its new spelling.
-    const name = `${found?.ino ?? ''} ${toText(path).normalize().toLowerCase()}`;
-    const twin = found && this.#byFoldedName.get(name);
-    const stats = twin && twin.after === undefined ? undefined : found;
+    const stats = isReachable && !this.#isRemovedAsTwin(path) ? statsAt(git.cwd, path) : undefined;
     if (stats) this.#permissions.lend(path, stats);
     const entry = stats && (await blobs.addEntry(onDisk(git.cwd, path), stats));
     const place = { path, before: entry, after: entry };
     this.#paths.set(path, place);
-    if (stats) this.#byFoldedName.set(name, place);
+    if (stats) this.#byFoldedName.set(foldCase(path), place);
     const siblings = this.#children.get(parent) ?? [];
     this.#children.set(parent, siblings);
     siblings.push(path);

@@ -45,7 +45,7 @@ export async function compareWithKept(
     return isReadable(scope.top, path, stats);
   };
   const { doubted, added, unreadable } = findSuspects(state, kept, canRead);
-  const fresh = await chooseLooseFiles(scope, added.keys(), { git, repositories, canRead });
+  const fresh = await chooseLooseFiles(scope, added, { git, repositories, canRead });
   const changed = new Map<string, KeptFile>();
   for (const [path, stats] of doubted) {
     const file = kept.get(path);

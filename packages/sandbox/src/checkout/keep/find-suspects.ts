@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { isInside, parentOf, statsAt, walk } from '../../raw-files.ts';
+import { foldCase, isInside, parentOf, statsAt, walk } from '../../raw-files.ts';
 import { kindOf } from '../entries.ts';
 import { isSameStamp, stampOf } from './index-listing.ts';
 import type { KeptFile, KeptState } from './kept-state.ts';
@@ -12,7 +12,7 @@ export interface Suspects {
   /** Kept, and perhaps changed. Each has its stats, unless it is gone. */
   doubted: Map<string, Stats | undefined>;
   /** The outermost new paths. */
-  added: Map<string, Stats>;
+  added: string[];
   unreadable: string[];
 }
 
@@ -22,14 +22,14 @@ export function findSuspects(
   kept: Map<string, KeptFile>,
   canRead: (path: string, stats: Stats) => boolean,
 ): Suspects {
-  const { doubted, added, unreadable }: Suspects = { doubted: new Map(), added: new Map(), unreadable: [] };
+  const { doubted, added, unreadable }: Suspects = { doubted: new Map(), added: [], unreadable: [] };
   const [skipped, seen, entered] = [new Set([...rebuilt, ...unkept]), new Set(['']), new Set<string>()];
   const enters = (path: string, stats: Stats): boolean => {
     if (path === '') return true;
     if (skipped.has(path) || !isInScope(scope, path) || kindOf(stats) === 'other') return false;
     const file = kept.get(path);
     if (file === undefined) {
-      added.set(path, stats);
+      added.push(path);
       return false;
     }
     seen.add(path);
@@ -45,15 +45,12 @@ export function findSuspects(
   };
   for (const [folder] of walk(scope.top, '', enters)) entered.add(folder);
 
-  const [unseeable, newInodes] = [
-    [...unreadable, ...unkept],
-    new Set([...added.values()].map(({ ino }) => ino)),
-  ];
+  const [unseeable, newNames] = [[...unreadable, ...unkept], new Set(added.map(foldCase))];
   for (const path of kept.keys()) {
     if (seen.has(path) || unseeable.some((folder) => isInside(folder, path))) continue;
     // A file system that ignores case also finds it under another spelling. If that one is new, it was renamed.
     const stats = entered.has(parentOf(path)) ? statsAt(scope.top, path) : undefined;
-    const isThere = stats !== undefined && kindOf(stats) !== 'other' && !newInodes.has(stats.ino);
+    const isThere = stats !== undefined && kindOf(stats) !== 'other' && !newNames.has(foldCase(path));
     if (isThere && stats.isDirectory()) entered.add(path);
     doubted.set(path, isThere ? stats : undefined);
   }
