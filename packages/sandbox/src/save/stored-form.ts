@@ -3,7 +3,7 @@ import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
 import { copyLfsObject, lfsStorageOf, readPointers, sha256Of } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { onDisk, statsAt } from '../raw-files.ts';
+import { onDisk, statsAt, toRaw } from '../raw-files.ts';
 import { fileAt } from './raw-paths.ts';
 import type { Start } from './start.ts';
 import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
@@ -74,7 +74,7 @@ export class StoredForm {
     for (const name of new Set(paths.map((path) => this.filterOf(path)))) {
       const own = paths.filter((path) => this.filterOf(path) === name && !ids.has(path));
       if (own.length === 0) continue;
-      const files = own.map((path) => onDisk(git.cwd, path).toString('latin1'));
+      const files = own.map((path) => `${toRaw(git.cwd)}/${path}`);
       const stored = await this.filters.store(files, name).catch(asFailure);
       // Where the filter cannot run, the files are checked out in their stored form, and may have been moved.
       const found = stored instanceof FilterFailure ? await this.filters.store(files) : stored;
