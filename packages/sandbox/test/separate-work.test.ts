@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
-import { commit, git, repository, write } from './support/files.ts';
+import { addSubmodule, commit, git, repository, write } from './support/files.ts';
 import { apply, begin, filesOf, objectsOf } from './support/saving.ts';
 
 const open = (root, more = {}) => begin(root, { sandboxed: false, ...more });
@@ -180,4 +180,71 @@ test('.worktreeinclude brings ignored files to a clone and its clones, and never
   expect((await parent.save()).saved.files).toEqual(['.worktreeinclude']);
   expect(objectsOf(root)).not.toContain('PRIVATE');
   expect(readFileSync(join(root, '.env'), 'utf8')).toBe('PRIVATE');
+});
+
+test("the position of the person's submodule, or of a repository of --setup, stays off the branch", async () => {
+  const root = repository();
+  const sub = addSubmodule(root, 'sub');
+  const [old, bumped] = [git(sub, 'rev-parse', 'HEAD'), commit(sub, { b: '1' })];
+  commit(root, {});
+  git(sub, 'checkout', old);
+  const setUp = (work) => repository(undefined, join(work, 'tool'));
+  const { work, save } = await open(root, { sandboxed: hasSandbox, setUp });
+  commit(work, { c: '1' });
+  const { saved } = await save();
+  expect([saved.files, saved.uncarried]).toEqual([['c'], undefined]);
+  expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('c');
+  expect(git(root, 'rev-parse', 'farero/t1:sub')).toBe(bumped);
+
+  const own = commit(join(work, 'sub'), { d: '1' });
+  commit(work, {});
+  await save();
+  expect(git(root, 'rev-parse', 'farero/t1:sub')).toBe(own);
+});
+
+test.each(['uncommitted', 'committed first'])('merged work is not taken back: %s', async (how) => {
+  const root = repository({ a: '1\n2\n3\n' });
+  git(root, 'switch', '--create', 'upstream');
+  commit(root, { a: '1\nupstream\n3\n', x: 'upstream\n', y: 'upstream y\n' });
+  git(root, 'switch', 'main');
+  const { work, save } = await open(write(root, { a: 'MINE\n2\n3\n', x: 'MINE x\n', y: 'MINE y\n' }));
+  if (how === 'uncommitted') {
+    git(work, 'reset', '--hard');
+    git(work, 'clean', '--force');
+    git(work, 'merge', 'upstream');
+  } else {
+    commit(work, { own: '1' });
+    expect(() => git(work, 'merge', 'upstream')).toThrow();
+  }
+  commit(work, { a: 'MINE\nupstream\n3\n', x: 'upstream\nagent\n', y: 'MINE y\n', own: '1' });
+  expect((await save()).saved.uncarried).toEqual(['a', 'x']);
+  expect(git(root, 'diff', '--name-only', 'upstream', 'farero/t1')).toBe('own');
+  expect(history(root)).not.toContain('MINE');
+});
+
+test('a moved file whose changes cannot be separated stays where it was', async () => {
+  const root = write(repository({ a: lines(1, 'a long last line') }), {
+    a: lines('MINE', 'a long last line'),
+  });
+  const { work, save } = await open(root);
+  git(work, 'mv', 'a', 'b');
+  commit(work, { b: lines('MINE too', 'a long last line') });
+  const { saved } = await save();
+  expect([saved.uncarried, git(root, 'diff', 'main', 'farero/t1')]).toEqual([['a', 'b'], '']);
+  apply(root, saved);
+  expect(filesOf(root)).toEqual(filesOf(work));
+});
+
+test('an untracked file is in no commit, even if it is moved and later deleted or replaced', async () => {
+  const mine = { one: lines('MINE', 1), two: 'MINE two\n', empty: '', backup: 'committed\n' };
+  const root = write(repository({ a: 'committed\n' }), mine);
+  const { work, save } = await open(root);
+  for (const name of ['one', 'two', 'a']) renameSync(join(work, name), join(work, `${name}.moved`));
+  commit(work, { blank: '' });
+  commit(work, { 'one.moved': lines('MINE', 2) });
+  rmSync(join(work, 'one.moved'));
+  commit(work, { 'two.moved': 'agent\n' });
+  await save();
+  expect(history(root)).not.toContain('MINE');
+  expect(git(root, 'ls-tree', '--name-only', 'farero/t1')).toBe('a.moved\nblank\ntwo.moved');
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
 import { commit, env, git, repository, temporaryFolder, tripwire, write } from './support/files.ts';
@@ -161,4 +161,42 @@ test('outside the sandbox, a filter does not run a script of the clone', async (
   write(work, { clean: `#!/bin/sh\n${program}\n`, 'a.x': '1' });
   expect((await save()).unsaved).toMatchObject([{ files: ['a.x'] }]);
   expect(existsSync(mark)).toBe(false);
+});
+
+test.each(['moved', 'committed'])('a file is not deleted if its new path is refused: %s', async (how) => {
+  const root = filteredRepository({ 'a.key': 'PLAIN', 'gone.key': 'PLAIN other' });
+  const { work, save } = await begin(root, { sandboxed: false });
+  git(work, 'mv', 'a.key', 'b.txt');
+  git(work, 'rm', '--force', 'gone.key');
+  if (how === 'committed') git(work, 'commit', '--message=Move');
+  const { saved, unsaved } = await save();
+  expect(saved.files).toEqual(['gone.key']);
+  expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('gone.key');
+  expect(unsaved.flatMap(({ files }) => files)).toEqual(['b.txt', 'a.key']);
+  expect(objectsOf(root)).not.toContain('PLAIN');
+});
+
+test('a file is not deleted if the filter of its new path cannot run', async () => {
+  const root = repository({ '.gitattributes': '*.bin filter=lfs\n', a: lines(1, 7) });
+  const { work, save } = await begin(root, { sandboxed: false, onWorker: true });
+  renameSync(join(work, 'a'), join(work, 'a.bin'));
+  write(work, { 'a.bin': lines(1, 8), other: '1' });
+  expect((await save()).saved.files).toEqual(['other']);
+  expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('other');
+});
+
+test('a note about a file outside the clone is not followed', async () => {
+  const [root, outside] = [repository(), temporaryFolder({ x: 'outside' })];
+  const { work, start, save } = await begin(root, { sandboxed: false });
+  symlinkSync(outside, join(work, 'link'));
+  const entry = `100644 ${git(root, 'rev-parse', 'HEAD:a.txt')}`;
+  const digest = createHash('sha256').update('-outside').digest('hex');
+  for (const path of ['link/x', relative(work, join(outside, 'x'))]) {
+    const notes = `filtered\t${entry},,${digest}\t${path}\0untracked\t${entry}\t${path}\0`;
+    appendFileSync(join(work, `.git/farero-start-${start}`), notes);
+  }
+  // Reading a file sets its time of access, where the file system keeps one.
+  utimesSync(join(outside, 'x'), 1, 1);
+  expect((await save()).saved.files).toEqual(['link']);
+  expect(statSync(join(outside, 'x')).atimeMs).toBe(1000);
 });

@@ -67,13 +67,12 @@ test('a parked clone keeps only what git cannot give back, and comes back as it 
   expect(Object.keys(filesOf(work)).sort()).toEqual(['a.key', 'crlf', 'own.bin', 'private', 'setup.log']);
   expect([existsSync(join(work, 'dir')), findWrittenSince(clone, parked)]).toEqual([false, []]);
 
-  const cut = unparkClone(clone, { ...parking, parked }, () => Promise.reject(new Error('Cut short')));
-  await expect(cut).rejects.toThrow('Cut short');
   await unparkClone(clone, { ...parking, parked }, async () => {
     write(work, {
       'node_modules/x': '1',
       'dir/a': 'again',
       made: 'again',
+      '.gitattributes': '',
       'a.key': 'again',
       'own.bin': 'again',
     });
@@ -81,4 +80,32 @@ test('a parked clone keeps only what git cannot give back, and comes back as it 
   expect([filesOf(work), git(work, 'status', '--short'), await save()]).toEqual([files, status, saved]);
   expect(statSync(join(work, 'tool')).mode & 0o100).toBe(0o100);
   expect(findWrittenSince(clone, parked)).toContain('dir/a');
+});
+
+async function parked(root, change) {
+  const setUp = (clone) => write(clone, { 'node_modules/x': '1' });
+  const { clone, work, options } = await begin(root, { sandboxed: hasSandbox, setUp });
+  change(work);
+  const [files, parking] = [filesOf(work), { ...options, keepIn: temporaryFolder() }];
+  await parkClone(clone, parking, async (now) => (parking.parked = now));
+  return { work, files, unpark: (again?) => unparkClone(clone, parking, again) };
+}
+
+test('one unparking brings back the content of filtered files', async () => {
+  const root = filteredRepository({ 'a.bin': 'large', 'a.key': 'secret' });
+  const { work, files, unpark } = await parked(root, (clone) => commit(clone, { 'b.key': 'new' }));
+  await unpark();
+  expect(filesOf(work)).toEqual(files);
+});
+
+test('unparking keeps what the person has written meanwhile, also if --setup is cut short', async () => {
+  const root = repository({ ...IGNORED, edited: '1', restored: '1', 'dir/a': '1' });
+  const { work, files, unpark } = await parked(root, (clone) => write(clone, { restored: 'agent' }));
+  git(work, 'restore', 'restored');
+  write(work, { edited: 'mine', 'dir/new': 'mine' });
+  const setUp = async () => void write(work, { 'node_modules/x': '1', edited: 'setup', made: 'setup' });
+  await expect(unpark(() => setUp().then(() => Promise.reject(new Error('Cut'))))).rejects.toThrow('Cut');
+  write(work, { later: 'mine' });
+  await unpark(setUp);
+  expect(filesOf(work)).toEqual({ ...files, edited: 'mine', 'dir/new': 'mine', later: 'mine' });
 });

@@ -136,7 +136,7 @@ export interface SavedWork extends Changes {
   branch: string;
   from: string;
   to: string;
-  /** The branch's tip, unless `to` is. */
+  /** The commit that the branch points at. Absent if that is `to`. */
   tip?: string;
   /** What the task or run before this one saved, on top of `from`. Absent if its own `to` is that. */
   since?: string;

@@ -27,8 +27,12 @@ export async function copyIncluded(
   };
 
   const folders: string[] = [];
-  const skipWhole = (path: string): boolean =>
-    skip(path) || (isRealFolder(path) && isRebuilt(path, { ignored: true }) && folders.push(path) > 0);
+  const skipWhole = (path: string): boolean => {
+    if (skip(path)) return true;
+    const isWhole = isRealFolder(path) && isRebuilt(path, { ignored: true });
+    if (isWhole) folders.push(path);
+    return isWhole;
+  };
   const files = listed.flatMap((path) => [...walkFiles(join(root, path), skipWhole)]);
   const included =
     workspace.included ?? [...files, ...folders].filter(isFree).map((path) => relative(root, path));

@@ -24,9 +24,9 @@ export function toolFolderAt(path: string): ToolFolder | undefined {
   return OUTPUTS.test(name) && statsOf(path)?.isDirectory() ? 'output' : undefined;
 }
 
-/** The ignored files and outermost ignored folders, from the top of the work tree. */
-export function listIgnored(git: Git): Promise<string[]> {
-  return listOthers(git, ['--ignored', '--exclude-standard']);
+/** The ignored files and outermost ignored folders, from the top of the work tree. `latin1` gives raw paths. */
+export function listIgnored(git: Git, encoding?: 'latin1'): Promise<string[]> {
+  return listOthers(git, ['--ignored', '--exclude-standard'], encoding);
 }
 
 /** Which files that git does not track a reader may see, or must not. Paths are from the top of the work tree. */
@@ -121,7 +121,9 @@ async function listMatching(git: Git, rules: string): Promise<string[]> {
   return statsOf(rules)?.isFile() ? listOthers(git, ['--ignored', `--exclude-from=${rules}`]) : [];
 }
 
-async function listOthers(git: Git, flags: string[]): Promise<string[]> {
-  const paths = recordsOf(await runGit(git, ['ls-files', '-z', '--others', '--directory', ...flags]));
+async function listOthers(git: Git, flags: string[], encoding?: 'latin1'): Promise<string[]> {
+  const paths = recordsOf(
+    await runGit(git, ['ls-files', '-z', '--others', '--directory', ...flags], { encoding }),
+  );
   return paths.map((path) => path.replace(/\/$/, ''));
 }

@@ -2,7 +2,8 @@ import type { Stats } from 'node:fs';
 import type { Git } from '../git/git.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
 import { sha256Of } from './lfs-objects.ts';
-import { onDisk, statsAt } from '../raw-files.ts';
+import { onDisk } from '../raw-files.ts';
+import { statsInTree } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { Entries } from './trees.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -14,7 +15,7 @@ import type { WorkTree } from './work-tree.ts';
 export async function noteFiltered(git: Git, entries: Entries, unstored: Set<string>): Promise<Note[]> {
   const notes: Note[] = [];
   for (const [path, entry] of entries) {
-    const stats = statsAt(git.cwd, path);
+    const stats = statsInTree(git, path);
     if (stats === undefined) continue;
     const digest = unstored.has(path) ? await digestOf(git, path, stats) : '';
     notes.push({ kind: 'filtered', path, value: [entry, fingerprintOf('file', stats).stamp, digest].join() });
@@ -25,7 +26,7 @@ export async function noteFiltered(git: Git, entries: Entries, unstored: Set<str
 export async function settleFiltered(git: Git, work: WorkTree, notes: Note[]): Promise<void> {
   for (const [path, value] of notesOf(notes, 'filtered')) {
     const [entry = '', stamp, digest] = value.split(',');
-    const stats = work.settled.has(path) ? undefined : statsAt(git.cwd, path);
+    const stats = work.settled.has(path) ? undefined : statsInTree(git, path);
     if (!stats?.isFile()) continue;
     // These files are often large, so one is read only if it has been written to.
     if (

@@ -76,28 +76,35 @@ export class Filters {
 
   /** Stores files through a filter, or as they are, and gives their ids. `files` are absolute and raw. */
   async store(files: string[], name?: string): Promise<string[]> {
-    // A filter's command may name a script in the work tree, which must not run outside the sandbox.
-    const { cwd, confinement } = this.#clone.git;
-    const folder = confinement ? cwd : await mkdtemp(join(this.#clone.temporary, 'empty-'));
+    const git = this.#gitForFilters(await mkdtemp(join(this.#clone.temporary, 'empty-')));
     const quote = (file: string): string =>
       `"${file.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
     const args = ['hash-object', '-w', ...(name ? [] : ['--no-filters']), '--stdin-paths'];
-    const output = await this.#run(this.#gitIn(folder), name, args, files.map(quote).join(''));
+    const output = await this.#run(git, name, args, files.map(quote).join(''));
     return output.trim().split('\n');
   }
 
   /** Writes blobs to temporary files, through a filter or as they are. Gives the files' raw paths. */
   async export(ids: string[], name?: string): Promise<string[]> {
-    const folder = await mkdtemp(join(this.#clone.temporary, 'blobs-'));
-    await this.checkOut(new Map(ids.map((id, at) => [String(at), `100644 ${id}`])), folder, name);
+    const folder = await this.checkOut(new Map(ids.map((id, at) => [String(at), `100644 ${id}`])), name);
     return ids.map((_, at) => toRaw(join(folder, String(at))));
   }
 
-  async checkOut(entries: Map<string, string>, folder: string, name?: string): Promise<void> {
-    await withIndex(this.#clone, this.#gitIn(folder), undefined, async (git) => {
+  /** Writes entries to a new temporary folder, and gives that. */
+  async checkOut(entries: Map<string, string>, name?: string): Promise<string> {
+    const folder = await mkdtemp(join(this.#clone.temporary, 'blobs-'));
+    const empty = await mkdtemp(join(this.#clone.temporary, 'empty-'));
+    await withIndex(this.#clone, this.#gitForFilters(empty), undefined, async (git) => {
       await setEntries(this.#clone, entries, git);
-      await this.#run(git, name, ['checkout-index', '--all', '--force'], '', UNCONVERTED);
+      await this.#run(git, name, ['checkout-index', '--all', `--prefix=${folder}/`], '', UNCONVERTED);
     });
+    return folder;
+  }
+
+  /** A filter's command may name a script in the work tree, which must not run outside the sandbox. */
+  #gitForFilters(emptyFolder: string): Git {
+    const { cwd, confinement } = this.#clone.git;
+    return this.#gitIn(confinement ? cwd : emptyFolder);
   }
 
   /** One call at a time: the attributes file is replaced for each. */

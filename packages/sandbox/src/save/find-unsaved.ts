@@ -23,7 +23,7 @@ export function findUnsaved(
       (path) => work.changes.get(path)?.after !== kept.get(path)?.after,
     );
 
-    const { head } = work.work;
+    const { head } = work.workTree;
     const isFetched = head !== undefined && (await isOnRef(repository, head));
     if (isFetched && head !== work.base?.id) {
       const uncommitted = await diffTrees(git, head, work.tree);

@@ -1,21 +1,16 @@
 // What git ignores is on no branch. Such a file is somebody's work if it was written after the clone's start, which
 // its change time tells: a process cannot set that back.
 import { join, relative } from 'node:path';
+import { listIgnored } from '../freeze/ignored-files.ts';
 import type { Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { OpenClone } from './open-clone.ts';
-import { statsAt, toRaw } from '../raw-files.ts';
-import { fileAt, runRaw, withFoldersAbove } from './raw-paths.ts';
+import { toRaw } from '../raw-files.ts';
+import { fileAt, statsInTree, withFoldersAbove } from './raw-paths.ts';
 import { notesTimeOf } from './start-notes.ts';
 import type { Start } from './start.ts';
-
-/** The ignored files and outermost ignored folders. */
-export async function listIgnoredRaw(git: Git): Promise<string[]> {
-  const args = ['ls-files', '-z', '--others', '--directory', '--ignored', '--exclude-standard'];
-  return (await runRaw(git, args)).map((path) => path.replace(/\/$/, ''));
-}
 
 /** Those of the ignored files and of `more` that were written since the start, outside folders that tools rebuild. */
 export async function findIgnoredWork(
@@ -24,9 +19,9 @@ export async function findIgnoredWork(
   more: string[] = [],
 ): Promise<string[]> {
   const { git } = clone;
-  const { files } = walkIgnored(git, await listIgnoredRaw(git));
+  const { files } = walkIgnored(git, await listIgnored(git, 'latin1'));
   const isNew = newnessIn(clone, start);
-  return [...new Set([...files, ...more.filter((path) => statsAt(git.cwd, path))])].filter(isNew).sort();
+  return [...new Set([...files, ...more.filter((path) => statsInTree(git, path))])].filter(isNew).sort();
 }
 
 /** The folders that tools rebuild among `paths` and below them, and all other files there. */
@@ -52,7 +47,7 @@ export function withholdingIn(clone: OpenClone, start: Start): (path: string) =>
   const included = new Set(clone.included.map(toRaw));
   const ignored = new Set([start, ...(start.outer ?? [])].flatMap((one) => one.ignored ?? []));
   const isNew = newnessIn(clone, start);
-  const isNewOrGone = (path: string): boolean => !statsAt(clone.git.cwd, path) || isNew(path);
+  const isNewOrGone = (path: string): boolean => !statsInTree(clone.git, path) || isNew(path);
   return (path) => {
     if (included.size + ignored.size === 0) return false;
     const places = withFoldersAbove(path);
@@ -66,7 +61,7 @@ function newnessIn({ git, gitDir }: OpenClone, start: Start): (path: string) => 
   const since = start.time ?? notesTimeOf(gitDir, start.commit);
   const leftovers = new Map(start.leftovers);
   return (path) => {
-    const time = statsAt(git.cwd, path)?.ctimeMs ?? Infinity;
+    const time = statsInTree(git, path)?.ctimeMs ?? Infinity;
     return time >= since && time !== leftovers.get(path);
   };
 }

@@ -7,7 +7,7 @@ import type { Fingerprints } from '../snapshot/fingerprint.ts';
 import { scanRepository } from '../snapshot/scan-repository.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fileAt, runRaw } from './raw-paths.ts';
+import { fileAt, runRaw, statsInTree } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { WorkTree } from './work-tree.ts';
 
@@ -33,6 +33,7 @@ export async function leavesWorkBehind(
 
   const digests = notesOf(notes, 'nested');
   for (const path of work.nested) {
+    if (!statsInTree(git, path)?.isDirectory()) continue;
     const [folder, digest] = [fileAt(git, path), digests.get(path)];
     if (!isEmpty(folder) && (digest === undefined || digest !== (await digestOf(git, folder)))) return true;
   }
@@ -46,10 +47,9 @@ export async function leavesWorkBehind(
 /** No files and no objects: a submodule that is not checked out, or what `git init` alone makes. */
 function isEmpty(folder: string): boolean {
   const gitDir = join(folder, '.git');
-  if (!statsOf(folder)?.isDirectory()) return true;
-  return [folder, join(gitDir, 'objects')].every(
-    (top) => walkFiles(top, (path) => path === gitDir).next().done,
-  );
+  if (statsOf(gitDir)?.isSymbolicLink()) return false;
+  const tops = [folder, join(gitDir, 'objects')];
+  return tops.every((top) => walkFiles(top, (path) => path === gitDir).next().done);
 }
 
 /** Covers a repository's files, refs and index. Absent if git cannot read it. */

@@ -1,20 +1,21 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PrivateClone } from '../clone/private-clone.ts';
+import { listIgnored } from '../freeze/ignored-files.ts';
 import { runGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { commitTree, readCommits } from './commits.ts';
 import { noteFiltered } from './filtered-files.ts';
 import { LFS } from './filters.ts';
-import { listIgnoredRaw } from './ignored-work.ts';
 import { noteInherited } from './left-behind.ts';
 import { lfsStorageOf } from './lfs-objects.ts';
+import { readNestedHeads } from './nested-heads.ts';
 import { damagedClone, withClone, type WorkOptions } from './open-clone.ts';
-import { runRaw } from './raw-paths.ts';
 import { readFiles } from './read-files.ts';
 import { notesTimeOf, writeNotes, type Note } from './start-notes.ts';
 import { START_MESSAGE, type Start } from './start.ts';
+import { listIndex } from './trees.ts';
 
 export interface MarkOptions extends WorkOptions {
   /** The start of the clone that this one was made from. */
@@ -28,22 +29,24 @@ export function markStart(clone: PrivateClone, { source, ...options }: MarkOptio
   return withClone(clone, { ...options, writes: 'git' }, async (open) => {
     const { git, gitDir } = open;
     refuseDetours(gitDir);
-    const { tree, indexTree, work, stored, filtered } = await readFiles(open, { onWorker: options.onWorker });
-    const [[head], ignored, entries, ...notes] = await Promise.all([
+    const { tree, indexTree, workTree, stored, filtered } = await readFiles(open, {
+      onWorker: options.onWorker,
+    });
+    const [[head], ignored, entries, nestedHeads, ...notes] = await Promise.all([
       readCommits(git, ['HEAD']),
-      listIgnoredRaw(git),
-      runRaw(git, ['ls-files', '-z', '--stage']),
+      listIgnored(git, 'latin1'),
+      listIndex(git),
+      readNestedHeads(open, workTree.unstaged),
       noteFiltered(git, filtered, new Set(stored.failures.keys())),
-      noteInherited(git, work),
+      noteInherited(git, workTree),
     ]);
     // With HEAD's time, the same state always gives the same commit.
     const uncommitted = { tree, parent: head?.id, message: START_MESSAGE, time: head?.time ?? '0' };
     const commit = head?.tree === tree ? head.id : await commitTree(git, uncommitted);
 
-    const untracked = entries.flatMap((record): Note[] => {
-      const [, value = '', path = ''] = /^(\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
-      return work.index.has(path) ? [] : [{ kind: 'untracked', value, path }];
-    });
+    const untracked = entries
+      .filter(({ path }) => !workTree.index.has(path))
+      .map(({ path, entry }): Note => ({ kind: 'untracked', value: entry, path }));
     const staged = indexTree === head?.tree ? undefined : indexTree;
     const refs = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}\n`);
     await runGit(git, ['update-ref', '--no-deref', '--stdin'], { input: refs.join('') });
@@ -57,6 +60,7 @@ export function markStart(clone: PrivateClone, { source, ...options }: MarkOptio
       commit,
       staged,
       ignored,
+      nestedHeads,
       secrets: [...stored.secrets],
       time: notesTimeOf(gitDir, commit),
       outer,

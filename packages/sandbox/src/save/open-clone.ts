@@ -23,8 +23,8 @@ export interface WorkOptions {
 }
 
 interface OpenOptions extends WorkOptions {
-  /** What git may change in the clone. Without `git`, no link planted in `.git` is written through. */
-  writes?: 'git' | 'files';
+  /** Whether git may change the clone's `.git`. Otherwise no link planted there is written through. */
+  writes?: 'git';
   /** Takes the place of the temporary folder, and stays. */
   keepIn?: string;
 }
@@ -87,11 +87,7 @@ export async function withClone<T>(
     await writeFile(join(temporary, 'objects/info/alternates'), `${join(gitDir, 'objects')}\n`);
     if (writes === 'git') await mkdir(startLfs, { recursive: true });
     const paths = {
-      writable: [
-        temporary,
-        ...(writes === 'git' ? [gitDir, startLfs] : []),
-        ...(writes === 'files' ? [root] : []),
-      ],
+      writable: [temporary, ...(writes === 'git' ? [gitDir, startLfs] : [])],
       readable: [root, ...clone.gitDirs],
     };
     const plainSettings = [...INERT, ...PLAIN];

@@ -1,23 +1,24 @@
 // Parking frees the space of a clone that nobody works in. Only what can be put back is removed. Its `.git` stays,
 // since other clones may borrow objects from it.
-import { constants } from 'node:fs';
-import { chmod, copyFile, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { PrivateClone } from '../clone/private-clone.ts';
-import type { Git } from '../git/git.ts';
+import { listIgnored } from '../freeze/ignored-files.ts';
 import { statsOf } from '../paths.ts';
 import { removeFolder } from '../seal/scratch.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { LFS } from './filters.ts';
-import { listIgnoredRaw, walkIgnored } from './ignored-work.ts';
-import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
+import { walkIgnored } from './ignored-work.ts';
+import { hasLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { onDisk, statsAt, toRaw } from '../raw-files.ts';
-import { withFoldersAbove } from './raw-paths.ts';
+import { toRaw } from '../raw-files.ts';
+import { statsInTree, withFoldersAbove } from './raw-paths.ts';
 import { readFiles } from './read-files.ts';
 import type { ReadOptions } from './read-work.ts';
+import { removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
 import { StoredForm } from './stored-form.ts';
-import { diffTrees, idOf, isRegular, listTree, NO_FILE, sizesOf, type Entries } from './trees.ts';
+import { diffTrees, idOf, isRegular, listTree, NO_FILE, sizesOf } from './trees.ts';
+import { readWorkTree, SUBMODULE } from './work-tree.ts';
 
 export interface ParkOptions extends WorkOptions, ReadOptions {
   /** Holds the content of the files that no commit has, until they are back. */
@@ -26,12 +27,15 @@ export interface ParkOptions extends WorkOptions, ReadOptions {
 
 /** Plain JSON. */
 export interface Parked {
-  /** The clone's files. */
-  tree: string;
   /** Whether folders that tools rebuild were removed. */
   needsSetup: boolean;
   /** By the file system's clock, in milliseconds. */
   time: number;
+}
+
+interface RemovedFile extends StoredFile {
+  /** Its entry in the clone's index. */
+  indexed?: string;
 }
 
 const LIST = 'removed.json';
@@ -45,45 +49,72 @@ export async function parkClone(
   await removeFolder(options.keepIn);
   await withClone(clone, options, async (open) => {
     const { git } = open;
-    const { tree, stored } = await readFiles(open, options);
-    const files = await findRestorable(open, stored, await listTree(git, tree));
+    const { tree, stored, workTree } = await readFiles(open, options);
+    const files = await findRestorable(open, await listFiles(open, stored, tree));
+    const removed = files.map((file): RemovedFile => ({ ...file, indexed: workTree.index.get(file.path) }));
     const included = new Set(open.included.map(toRaw).flatMap(withFoldersAbove));
-    const { rebuilt } = walkIgnored(git, await listIgnoredRaw(git));
+    const { rebuilt } = walkIgnored(git, await listIgnored(git, 'latin1'));
     const folders = [...rebuilt].filter((folder) => !included.has(toRaw(relative(git.cwd, folder))));
     const list = join(open.temporary, LIST);
-    await writeFile(list, JSON.stringify([...files]), { flush: true });
-    await remember({ tree, needsSetup: folders.length > 0, time: statsOf(list)?.ctimeMs ?? 0 });
-    await removeFiles(git, [...files.keys()]);
+    await writeFile(list, JSON.stringify(removed), { flush: true });
+    await remember({ needsSetup: folders.length > 0, time: statsOf(list)?.ctimeMs ?? 0 });
+    await removeFiles(
+      git,
+      files.map(({ path }) => path),
+    );
     for (const folder of folders) await removeFolder(folder);
   });
 }
 
-/** Puts the files back, and calls `setUp` if folders have to be rebuilt. It may be repeated after a crash. */
+/**
+ * Puts the files back, and calls `setUp` if folders have to be rebuilt. What someone has written in the parked clone
+ * stays. It may be repeated after a crash.
+ */
 export async function unparkClone(
   clone: PrivateClone,
   options: ParkOptions & { parked: Parked },
   setUp?: () => Promise<void>,
 ): Promise<void> {
-  const { start, parked } = options;
-  const writing = { ...options, writes: 'files' } as const;
-  await withClone(clone, writing, async (open) => {
-    const removed = JSON.parse(await readFile(join(open.temporary, LIST), 'utf8')) as [string, string][];
-    const stored = await StoredForm.open(open, { start, withoutFilters: options.onWorker });
-    await restoreFiles(open, stored, new Map(removed));
+  await withClone(clone, options, async (open) => {
+    const removed = JSON.parse(await readFile(join(open.temporary, LIST), 'utf8')) as RemovedFile[];
+    const stored = await StoredForm.open(open, { start: options.start, withoutFilters: options.onWorker });
+    const { index, changed } = await readWorkTree(open);
+    // `git restore` in a parked clone brings back the index's version, which lacks the agent's uncommitted edits.
+    const isFromIndex = ({ path, entry, indexed }: RemovedFile): boolean =>
+      indexed !== undefined &&
+      indexed !== entry &&
+      indexed === index.get(path) &&
+      !changed.has(path) &&
+      statsInTree(open.git, path)?.isFile() === true;
+    const missing = removed.filter((file) => !statsInTree(open.git, file.path) || isFromIndex(file));
+    await restoreFiles(open, stored.filters, missing);
   });
-  if (setUp === undefined || !parked.needsSetup) return;
-  await setUp();
-  // What it has changed again would pass for the agent's work.
-  await withClone(clone, writing, async (open) => {
+  if (setUp !== undefined && options.parked.needsSetup) await undoingChanges(clone, options, setUp);
+}
+
+/** Takes back what `run` does to files that git does not ignore, which would pass for the agent's work. */
+async function undoingChanges(
+  clone: PrivateClone,
+  options: ParkOptions,
+  run: () => Promise<void>,
+): Promise<void> {
+  const first = await withClone(clone, options, async (open) => {
     const { tree, stored } = await readFiles(open, options);
-    const changes = [...(await diffTrees(open.git, parked.tree, tree))];
-    await removeFiles(
-      open.git,
-      changes.flatMap(([path, { before }]) => (before === NO_FILE ? path : [])),
-    );
-    const changed = changes.filter(([, { before }]) => before !== NO_FILE);
-    await restoreFiles(open, stored, new Map(changed.map(([path, { before }]) => [path, before])));
+    return { tree, files: await listFiles(open, stored, tree) };
   });
+  await run().finally(() =>
+    withClone(clone, options, async (open) => {
+      const { tree, stored } = await readFiles(open, options);
+      const changes = await diffTrees(open.git, first.tree, tree);
+      const added = [...changes].flatMap(([path, { before }]) => (before === NO_FILE ? path : []));
+      await removeFiles(open.git, added);
+      await restoreFiles(
+        open,
+        stored.filters,
+        first.files.filter(({ path }) => changes.has(path)),
+      );
+    }),
+  );
 }
 
 /** The files that someone has written in a parked clone. */
@@ -94,54 +125,28 @@ export function findWrittenSince(clone: PrivateClone, { time }: Parked): string[
     .map((file) => relative(root, file));
 }
 
+/** The files and links of a tree. Their filters are noted now, since `.gitattributes` may be gone when they are needed. */
+async function listFiles({ git }: OpenClone, stored: StoredForm, tree: string): Promise<StoredFile[]> {
+  const entries = [...(await listTree(git, tree))].filter(([, entry]) => !entry.startsWith(SUBMODULE));
+  await stored.learn(entries.map(([path]) => path));
+  return entries.map(([path, entry]) => ({ path, entry, filter: stored.filterOf(path) }));
+}
+
 /** The files that git, or the person's Git LFS, holds byte for byte. */
-async function findRestorable(clone: OpenClone, stored: StoredForm, all: Entries): Promise<Entries> {
+async function findRestorable(clone: OpenClone, all: StoredFile[]): Promise<StoredFile[]> {
   const { git } = clone;
-  const files = [...all].filter(([, entry]) => isRegular(entry));
-  await stored.learn(files.map(([path]) => path));
+  const files = all.filter(({ entry }) => isRegular(entry));
   const idsWith = (name: string | undefined): string[] =>
-    files.filter(([path]) => stored.filterOf(path) === name).map(([, entry]) => idOf(entry));
+    files.filter(({ filter }) => filter === name).map(({ entry }) => idOf(entry));
   const [sizes, pointers] = [await sizesOf(git, idsWith(undefined)), await readPointers(git, idsWith(LFS))];
   const storage = lfsStorageOf(clone);
   const isShared = ((statsOf(git.cwd)?.mode ?? 0) & 0o077) !== 0;
-  return new Map(
-    files.filter(([path, entry]) => {
-      const [stats, pointer] = [statsAt(git.cwd, path), pointers.get(idOf(entry))];
-      // Git would bring a private file back readable by all.
-      if (!stats?.isFile() || (isShared && (stats.mode & 0o077) === 0)) return false;
-      // Converted line endings show in the size.
-      if (stored.filterOf(path) === undefined) return stats.size === sizes.get(idOf(entry));
-      return stored.filterOf(path) === LFS && pointer?.size === stats.size && hasLfsObject(storage, pointer);
-    }),
-  );
-}
-
-async function removeFiles(git: Git, paths: string[]): Promise<void> {
-  const folders = new Set(paths.flatMap((path) => withFoldersAbove(path).slice(1)));
-  // An index that an agent wrote may list a file below a link.
-  const links = new Set([...folders].filter((folder) => statsAt(git.cwd, folder)?.isSymbolicLink()));
-  const isInside = (path: string): boolean => !withFoldersAbove(path).some((above) => links.has(above));
-  for (const path of paths.filter(isInside)) await rm(onDisk(git.cwd, path), { force: true });
-  for (const folder of [...folders].filter(isInside).sort().reverse())
-    await rmdir(onDisk(git.cwd, folder)).catch(() => undefined);
-}
-
-async function restoreFiles(clone: OpenClone, stored: StoredForm, files: Entries): Promise<void> {
-  const { git, temporary } = clone;
-  await stored.learn(files.keys());
-  for (const name of new Set([...files.keys()].map((path) => stored.filterOf(path)))) {
-    const own = new Map([...files].filter(([path]) => stored.filterOf(path) === name));
-    await stored.filters.checkOut(own, git.cwd, name === LFS ? undefined : name);
-    if (name !== LFS) continue;
-    const pointers = await readPointers(git, [...own.values()].map(idOf));
-    for (const [path, entry] of own) {
-      const pointer = pointers.get(idOf(entry));
-      const storages = [lfsStorageOf(clone), join(temporary, 'lfs'), clone.startLfs];
-      const storage = pointer && storages.find((one) => hasLfsObject(one, pointer));
-      const mode = statsAt(git.cwd, path)?.mode;
-      if (!pointer || !storage || !isRegular(entry) || mode === undefined) continue;
-      await copyFile(lfsObjectIn(storage, pointer), onDisk(git.cwd, path), constants.COPYFILE_FICLONE);
-      await chmod(onDisk(git.cwd, path), mode);
-    }
-  }
+  return files.filter(({ path, entry, filter }) => {
+    const [stats, pointer] = [statsInTree(git, path), pointers.get(idOf(entry))];
+    // Git would bring a private file back readable by all.
+    if (!stats?.isFile() || (isShared && (stats.mode & 0o077) === 0)) return false;
+    // Converted line endings show in the size.
+    if (filter === undefined) return stats.size === sizes.get(idOf(entry));
+    return filter === LFS && pointer?.size === stats.size && hasLfsObject(storage, pointer);
+  });
 }

@@ -2,8 +2,7 @@ import { runGit } from '../git/git.ts';
 import { settleFiltered } from './filtered-files.ts';
 import { withholdingIn } from './ignored-work.ts';
 import type { OpenClone } from './open-clone.ts';
-import { statsAt } from '../raw-files.ts';
-import { runRaw } from './raw-paths.ts';
+import { runRaw, statsInTree } from './raw-paths.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
 import type { Start } from './start.ts';
 import { StoredForm } from './stored-form.ts';
@@ -14,7 +13,7 @@ import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 export interface CloneFiles {
   /** In their stored form. A file that is withheld, or whose filter cannot run, is as it was at the start. */
   tree: string;
-  work: WorkTree;
+  workTree: WorkTree;
   notes: Note[];
   stored: StoredForm;
   /** The entries of the files that were given to a filter. */
@@ -48,10 +47,10 @@ export async function readFiles(
   const stored = await StoredForm.open(clone, { start, withoutFilters: onWorker });
   await stored.learn(paths);
   const toFilter = paths.filter(
-    (path) => stored.filterOf(path) && !work.settled.has(path) && statsAt(git.cwd, path)?.isFile(),
+    (path) => stored.filterOf(path) && !work.settled.has(path) && statsInTree(git, path)?.isFile(),
   );
   const entries = await stored.storeFiles(toFilter, work.index);
   const filtered = new Map(toFilter.map((path) => [path, entries.get(path) ?? entryAtStart(path)]));
   for (const [path, entry] of filtered) work.settled.set(path, entry);
-  return { tree: await writeTree(clone, work), work, notes, stored, filtered, withheld, indexTree };
+  return { tree: await writeTree(clone, work), workTree: work, notes, stored, filtered, withheld, indexTree };
 }

@@ -2,12 +2,15 @@ import { runGit } from '../git/git.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
 import { leavesWorkBehind } from './left-behind.ts';
+import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
 import { toText } from '../raw-files.ts';
+import { statsInTree } from './raw-paths.ts';
 import { readFiles, type CloneFiles } from './read-files.ts';
+import { findMovedTo } from './renames.ts';
 import { rewriteHistory, type Rewritten } from './rewrite-history.ts';
 import { readStart, type Start, type StartCommits } from './start.ts';
-import { diffTrees, type Changes } from './trees.ts';
+import { diffTrees, NO_FILE, type Changes, type Entries } from './trees.ts';
 
 export interface ReadOptions {
   start: Start;
@@ -26,7 +29,7 @@ export interface Unsaved {
 }
 
 export interface CloneWork extends CloneFiles, StartCommits, Pick<Rewritten, 'mixed'> {
-  /** From the start to the files as they are. */
+  /** From the start to the files as they are, without the deletion of a file whose new path cannot be stored. */
   changes: Changes;
   /** HEAD at the start and now, as they are for the branch, and the branch's tree. */
   branch: { base?: Commit; head?: Commit; tree: string };
@@ -37,9 +40,9 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
   const { git, repository, commit } = clone;
   const { start, base } = await readStart(git, options.start);
   const files = await readFiles(clone, options);
-  const { tree, work } = files;
+  const { tree, workTree, stored } = files;
   const [draft, changes, refs] = await Promise.all([
-    commitTree(git, { tree, parent: work.head, message: 'Draft' }),
+    commitTree(git, { tree, parent: workTree.head, message: 'Draft' }),
     diffTrees(git, start.tree, tree),
     runGit(repository, ['rev-parse', '--exclude=farero/*', '--branches', '--remotes', '--tags']),
   ]);
@@ -47,9 +50,25 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
   const isPersons = options.start.outer?.length === 0;
   const known = [...refs.split('\n'), commit, isPersons ? base?.id : undefined].flatMap((id) => id || []);
   const tips = [draft, ...(base ? [base.id] : [])];
-  const { ids, mixed } = await rewriteHistory(clone, files, { ...options, tips, known });
+  const rewrite = (undeleted?: string[]): Promise<Rewritten> =>
+    rewriteHistory(clone, files, { ...options, tips, known, undeleted });
+  const first = await rewrite();
 
-  const wanted = [base?.id, work.head, draft].map((id) => id && (ids.get(id) ?? id));
+  // A move whose new path stays off the branch must not count as a deletion.
+  const refused = new Map([...stored.refused].filter(([path]) => statsInTree(git, path)));
+  const unstored = await findMovedTo(clone, stored, changes, refused);
+  const unseparated = options.keepsMixed
+    ? []
+    : await findMovedTo(clone, stored, changes, newMixedFiles(changes, first));
+  const undeleted = [...unstored, ...unseparated];
+  const { ids, mixed } = undeleted.length > 0 ? await rewrite(undeleted) : first;
+  for (const path of unstored) {
+    stored.failures.set(path, 'A file was moved to a path that cannot be saved, so it is not deleted.');
+    changes.delete(path);
+  }
+  for (const [path, { after }] of changes) if (isNestedHead(options.start, path, after)) changes.delete(path);
+
+  const wanted = [base?.id, workTree.head, draft].map((id) => id && (ids.get(id) ?? id));
   const found = await readCommits(
     git,
     wanted.flatMap((id) => id ?? []),
@@ -59,10 +78,17 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
   return { ...files, start, base, changes, mixed, branch: { base: newBase, head, tree: last.tree } };
 }
 
+function newMixedFiles(changes: Changes, { mixed }: Rewritten): Entries {
+  const added = [...changes].filter(
+    ([path, { before, after }]) => before === NO_FILE && mixed.get(path)?.has(after),
+  );
+  return new Map(added.map(([path, { after }]) => [path, after]));
+}
+
 /** What no save can carry. */
 export async function findLeftBehind(clone: OpenClone, start: Start, work: CloneWork): Promise<Unsaved[]> {
   const [isBehind, ignored] = await Promise.all([
-    leavesWorkBehind(clone, work.work, work.notes),
+    leavesWorkBehind(clone, work.workTree, work.notes),
     findIgnoredWork(clone, start, work.withheld),
   ]);
   const failures = [...work.stored.failures];

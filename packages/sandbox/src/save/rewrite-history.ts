@@ -1,10 +1,23 @@
-import { runGit, type Git } from '../git/git.ts';
+import { askGit, runGit, type Git } from '../git/git.ts';
 import { withholdingIn } from './ignored-work.ts';
+import { mergeEntries } from './merge-files.ts';
+import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { CloneFiles } from './read-files.ts';
+import { findRenamed } from './renames.ts';
 import { readStartChanges, withoutUncommitted, type StartChanges } from './separate-work.ts';
 import type { Start } from './start.ts';
-import { changesIn, editTree, RAW_DIFF, type Changes, type Entries } from './trees.ts';
+import type { StoredForm } from './stored-form.ts';
+import {
+  changesIn,
+  editTree,
+  idOf,
+  listTree,
+  NO_FILE,
+  RAW_DIFF,
+  type Changes,
+  type Entries,
+} from './trees.ts';
 
 interface NewCommit {
   id: string;
@@ -12,6 +25,9 @@ interface NewCommit {
   /** Against each parent, or against nothing. */
   diffs: Changes[];
 }
+
+/** By commit, how its new tree differs from the original. */
+type Edits = Map<string | undefined, Entries>;
 
 export interface RewriteOptions {
   start: Start;
@@ -21,6 +37,8 @@ export interface RewriteOptions {
   known: string[];
   /** Takes a file as it is if the agents' change cannot be separated. */
   keepsMixed?: boolean;
+  /** Files that no commit may delete. */
+  undeleted?: string[];
 }
 
 export interface Rewritten {
@@ -34,7 +52,7 @@ export interface Rewritten {
 export async function rewriteHistory(
   clone: OpenClone,
   { tree, stored }: CloneFiles,
-  { start, tips, known, keepsMixed }: RewriteOptions,
+  { start, tips, known, keepsMixed, undeleted = [] }: RewriteOptions,
 ): Promise<Rewritten> {
   const { git } = clone;
   const commits = await readNewCommits(git, tips, known);
@@ -47,29 +65,50 @@ export async function rewriteHistory(
   const isWithheld = withholdingIn(clone, start);
   const result: Rewritten = { ids: new Map(), mixed: new Map() };
 
-  /** Undefined if the commit must leave the file as its parent has it. */
+  /** By path, the untracked file that a commit has put there. */
+  const movedIn: Entries = new Map();
+  const isUntracked = async (path: string, entry: string, ids: Set<string>): Promise<boolean> => {
+    if (ids.has(idOf(entry))) movedIn.set(path, entry);
+    const moved = movedIn.get(path);
+    if (moved === undefined) return false;
+    return moved === entry || (await findRenamed(clone, [moved], [entry])).length > 0;
+  };
+
+  /** Undefined if the commit must leave the file as its parents have it. */
   const convert = async (commit: string, path: string, original: string): Promise<string | undefined> => {
-    if (isWithheld(path)) return undefined;
+    if (isWithheld(path) || isNestedHead(start, path, original)) return undefined;
+    if (original === NO_FILE && undeleted.includes(path)) return undefined;
     let entry = original;
-    for (const [{ files }, since] of starts) {
-      const uncommitted = since.has(commit) ? files.get(path) : undefined;
-      if (uncommitted === undefined) continue;
-      const own = await withoutUncommitted(clone, stored, { path, entry }, uncommitted);
-      if (own === undefined)
+    for (const [{ files, untracked }, since] of starts) {
+      if (!since.has(commit)) continue;
+      const uncommitted = files.get(path);
+      const own = uncommitted ? await withoutUncommitted(clone, stored, { path, entry }, uncommitted) : entry;
+      // The file is only the person's. A parent may have one of that name from a merge.
+      if (own === NO_FILE && entry !== NO_FILE) return undefined;
+      if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, untracked)))) {
         result.mixed.set(path, (result.mixed.get(path) ?? new Set<string>()).add(original));
-      entry = own ?? (keepsMixed ? entry : uncommitted.before);
+        if (!keepsMixed) return undefined;
+      }
+      entry = own ?? entry;
     }
     return stored.storeEntry(path, entry);
   };
 
-  /** How each new tree differs from its original. */
-  const edits = new Map<string | undefined, Entries>();
-  for (const { id, parents, diffs } of commits) {
+  const edits: Edits = new Map();
+  for (const commit of commits) {
+    const { id, parents, diffs } = commit;
     const own: Entries = new Map(edits.get(parents[0]));
-    for (const [path, { before, after }] of diffs[0] ?? []) {
-      const merged = parents.find((_, at) => !diffs[at]?.has(path));
-      const entry = merged ? (edits.get(merged)?.get(path) ?? after) : await convert(id, path, after);
-      own.set(path, entry ?? own.get(path) ?? before);
+    const inherit = inheritanceOf(clone, stored, commit, edits);
+    // In a merge, a file that was edited in the first parent must be weighed against the other parents' too.
+    const contested = parents.length > 1 ? [...own.keys()] : [];
+    const unchanged = contested.length > 0 ? await listTree(git, id) : undefined;
+    for (const path of new Set([...(diffs[0]?.keys() ?? []), ...contested])) {
+      const after = diffs[0]?.get(path)?.after ?? unchanged?.get(path) ?? NO_FILE;
+      const sources = parents.filter((_, at) => !diffs[at]?.has(path));
+      let entry: string | undefined;
+      if (sources.length === 0) entry = await convert(id, path, after);
+      else if (sources.some((parent) => !edits.get(parent)?.has(path))) entry = after;
+      own.set(path, entry ?? (await inherit(path, after)));
       if (own.get(path) === after) own.delete(path);
     }
     edits.set(id, own);
@@ -77,6 +116,36 @@ export async function rewriteHistory(
       result.ids.set(id, await copyCommit(clone, id, own, result.ids));
   }
   return result;
+}
+
+/**
+ * Gives a file as the rewritten parents of a commit have it. `entry` is what the original commit has. The parents of a
+ * merge are merged again, and on a conflict the side that was merged in holds, so that its work is not taken back.
+ */
+function inheritanceOf(
+  clone: OpenClone,
+  stored: StoredForm,
+  { parents, diffs }: NewCommit,
+  edits: Edits,
+): (path: string, entry: string) => Promise<string> {
+  let baseFiles: Promise<Entries> | undefined;
+  const readBase = async (): Promise<Entries> => {
+    const base = await askGit(clone.git, ['merge-base', '--octopus', ...parents]);
+    return new Map(base ? [...(await listTree(clone.git, base)), ...(edits.get(base) ?? [])] : []);
+  };
+  return async (path, entry) => {
+    const sides = diffs.map(
+      (diff, at) => edits.get(parents[at])?.get(path) ?? diff.get(path)?.before ?? entry,
+    );
+    let ours = sides[0] ?? NO_FILE;
+    for (const theirs of sides.slice(1)) {
+      if (theirs === ours) continue;
+      const base = (await (baseFiles ??= readBase())).get(path) ?? NO_FILE;
+      await stored.learn([path]);
+      ours = (await mergeEntries(clone, stored, path, { base, ours, theirs })) ?? theirs;
+    }
+    return ours;
+  };
 }
 
 /** Each commit with its parents, oldest first. */
@@ -93,7 +162,7 @@ async function readNewCommits(git: Git, tips: string[], known: string[]): Promis
     parents,
     diffs: [],
   }));
-  // Git remembers the parent that a line gives, so each line names its own.
+  // One line for each parent. Given "COMMIT PARENT", diff-tree goes on using that parent for a later bare "COMMIT".
   const pairs = commits.flatMap((commit) =>
     (commit.parents.length > 0 ? commit.parents : ['']).map((parent) => ({ commit, parent })),
   );

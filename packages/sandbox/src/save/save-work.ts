@@ -22,7 +22,7 @@ export interface SaveOptions extends WorkOptions, ReadOptions {
 export interface SavedWork extends ChangeEnds {
   /** The name asked for, or that with `-v2`, `-v3` and so on if the person has changed that branch or is using it. */
   branch: string;
-  /** The branch's tip, unless `to` is. */
+  /** The commit that the branch points at. Absent if that is `to`. */
   tip?: string;
   /** The paths that differ between `from` and `to`, relative to the root. */
   files: string[];
@@ -46,7 +46,8 @@ export function saveWork(clone: PrivateClone, options: SaveOptions): Promise<Sav
       readWork(open, options),
       findBranch(open.repository, options.branch, options.start.commit),
     ]);
-    const isUntouched = work.changes.size === 0 && [work.base?.id, work.start.id].includes(work.work.head);
+    const isUntouched =
+      work.changes.size === 0 && [work.base?.id, work.start.id].includes(work.workTree.head);
     const saved =
       isUntouched && !(branch.saved && branch.tip) ? undefined : await save(open, work, branch, options);
     return { ...(saved && { saved }), unsaved: await findLeftBehind(open, options.start, work) };

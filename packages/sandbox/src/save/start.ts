@@ -12,7 +12,9 @@ export interface Start {
   staged?: string;
   /** The ignored files and outermost ignored folders. These paths, and those of `leftovers`, are raw. */
   ignored?: string[];
-  /** The ids that its encrypted files would have as plain text. */
+  /** The submodules and other repositories that stood at another commit than the index had. The paths are raw. */
+  nestedHeads?: [path: string, entry: string][];
+  /** The ids of its encrypted files, as plain text and as cipher text. */
   secrets?: string[];
   /** By the file system's clock, in milliseconds. */
   time?: number;

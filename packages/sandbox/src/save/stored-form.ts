@@ -3,8 +3,8 @@ import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
 import { copyLfsObject, lfsStorageOf, readPointers, sha256Of } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { onDisk, statsAt, toRaw } from '../raw-files.ts';
-import { fileAt } from './raw-paths.ts';
+import { onDisk, toRaw } from '../raw-files.ts';
+import { fileAt, statsInTree } from './raw-paths.ts';
 import type { Start } from './start.ts';
 import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
 
@@ -20,7 +20,9 @@ export class StoredForm {
   readonly filters: Filters;
   /** Why a path could not be stored. */
   readonly failures = new Map<string, string>();
-  /** The ids that the encrypted files have, or had at the start, as plain text. */
+  /** By path, the content that could not be stored, as it came. */
+  readonly refused: Entries = new Map();
+  /** The ids that the encrypted files have, or had at the start, as plain text and as cipher text. */
   readonly secrets: Set<string>;
   readonly #clone: OpenClone;
   readonly #start: string | undefined;
@@ -29,7 +31,7 @@ export class StoredForm {
   readonly #stored = new Map<string, string>();
   /** The path of each pointer that `storeEntry` has given, by id. */
   readonly #pointers = new Map<string, string>();
-  #committed: Promise<Set<string>> | undefined;
+  #committed: Promise<Map<string, string[]>> | undefined;
 
   static async open(clone: OpenClone, { start, withoutFilters = false }: StoreOptions): Promise<StoredForm> {
     // An uncommitted file's content is needed later, if an agent changes that file.
@@ -65,9 +67,10 @@ export class StoredForm {
   /** Stores filtered files of the work tree. One that is missing from the result is in `failures`. */
   async storeFiles(paths: string[], index: Entries): Promise<Entries> {
     const { git } = this.#clone;
-    for (const path of paths.filter((one) => encrypts(this.filterOf(one)))) {
-      const stats = statsAt(git.cwd, path);
-      const id = stats?.size ? await contentIdOf(fileAt(git, path), stats, this.#clone.format) : undefined;
+    const secret = paths.filter((path) => encrypts(this.filterOf(path)) && statsInTree(git, path)?.size);
+    for (const path of secret) {
+      const stats = statsInTree(git, path);
+      const id = stats ? await contentIdOf(fileAt(git, path), stats, this.#clone.format) : undefined;
       if (id !== undefined) this.secrets.add(id);
     }
     const ids = await this.#unchangedLargeFiles(paths, index);
@@ -81,14 +84,15 @@ export class StoredForm {
       for (const [at, path] of own.entries()) {
         const id = found[at] ?? '';
         if (stored instanceof FilterFailure && !(await this.#isCommitted(id)))
-          this.failures.set(path, stored.message);
+          this.#refuse(path, `100644 ${id}`, stored.message);
         else ids.set(path, id);
       }
     }
+    for (const id of secret.flatMap((path) => ids.get(path) ?? [])) this.secrets.add(id);
     const entries: Entries = new Map();
     for (const [path, id] of ids) {
       this.#stored.set(`${this.filterOf(path) ?? ''} ${id}`, id);
-      entries.set(path, `${(statsAt(git.cwd, path)?.mode ?? 0) & 0o100 ? '100755' : '100644'} ${id}`);
+      entries.set(path, `${(statsInTree(git, path)?.mode ?? 0) & 0o100 ? '100755' : '100644'} ${id}`);
     }
     return entries;
   }
@@ -96,13 +100,22 @@ export class StoredForm {
   /** All that leaves the clone passes here, since an agent can commit with filters off. Undefined on a failure. */
   async storeEntry(path: string, entry: string): Promise<string | undefined> {
     const name = this.filterOf(path);
-    // Such as the backup that `sed -i.bak` leaves.
-    if (name === undefined && this.secrets.has(idOf(entry)) && !(await this.#isCommitted(idOf(entry))))
-      return void this.failures.set(path, 'An encrypted file was copied to a path that is not encrypted.');
+    // At a path that is not encrypted, plain text would leak, and cipher text would never be decrypted.
+    if (
+      name === undefined &&
+      this.secrets.has(idOf(entry)) &&
+      !(await this.#isCommittedOpenly(idOf(entry)))
+    ) {
+      this.#refuse(path, entry, 'An encrypted file was copied to a path that is not encrypted.');
+      return undefined;
+    }
     if (name === undefined || !isRegular(entry)) return entry;
     const key = `${name} ${idOf(entry)}`;
     const id = this.#stored.get(key) ?? (await this.#storeBlob(idOf(entry), name).catch(asFailure));
-    if (id instanceof FilterFailure) return void this.failures.set(path, id.message);
+    if (id instanceof FilterFailure) {
+      this.#refuse(path, entry, id.message);
+      return undefined;
+    }
     this.#stored.set(key, id).set(`${name} ${id}`, id);
     if (name === LFS) this.#pointers.set(id, path);
     return `${modeOf(entry)} ${id}`;
@@ -117,6 +130,11 @@ export class StoredForm {
       if (!isThere && !(await this.#isCommitted(id)))
         this.failures.set(this.#pointers.get(id) ?? '', 'The content for Git LFS is missing or damaged.');
     }
+  }
+
+  #refuse(path: string, entry: string, reason: string): void {
+    this.failures.set(path, reason);
+    this.refused.set(path, entry);
   }
 
   async #storeBlob(id: string, name: string): Promise<string> {
@@ -138,7 +156,7 @@ export class StoredForm {
     const unchanged = new Map<string, string>();
     for (const [path, id] of indexed) {
       const pointer = pointers.get(id);
-      if (pointer === undefined || pointer.size !== statsAt(git.cwd, path)?.size) continue;
+      if (pointer === undefined || pointer.size !== statsInTree(git, path)?.size) continue;
       // The content of an agent's own pointer may be in no store.
       if ((await this.#isCommitted(id)) && pointer.oid === (await sha256Of(onDisk(git.cwd, path))))
         unchanged.set(path, id);
@@ -146,12 +164,27 @@ export class StoredForm {
     return unchanged;
   }
 
-  /** Whether the person's commit has this blob. */
   async #isCommitted(id: string): Promise<boolean> {
+    return (await this.#committedPathsOf(id)).length > 0;
+  }
+
+  async #isCommittedOpenly(id: string): Promise<boolean> {
+    const paths = await this.#committedPathsOf(id);
+    await this.learn(paths);
+    return paths.some((path) => !encrypts(this.filterOf(path)));
+  }
+
+  /** Where the person's commit has this blob. */
+  async #committedPathsOf(id: string): Promise<string[]> {
     const { git, commit } = this.#clone;
-    if (commit === undefined) return false;
-    this.#committed ??= listTree(git, commit).then((entries) => new Set([...entries.values()].map(idOf)));
-    return (await this.#committed).has(id);
+    if (commit === undefined) return [];
+    this.#committed ??= listTree(git, commit).then((entries) => {
+      const paths = new Map<string, string[]>();
+      for (const entry of entries.values()) paths.set(idOf(entry), []);
+      for (const [path, entry] of entries) paths.get(idOf(entry))?.push(path);
+      return paths;
+    });
+    return (await this.#committed).get(id) ?? [];
   }
 }
 

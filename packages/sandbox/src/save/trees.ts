@@ -62,6 +62,14 @@ export async function listTree(git: Git, tree: string): Promise<Entries> {
   );
 }
 
+/** `tag` is the letter of `ls-files -v`. A path in conflict is listed once for each side. */
+export async function listIndex(git: Git): Promise<{ tag: string; entry: string; path: string }[]> {
+  return (await runRaw(git, ['ls-files', '-z', '-v', '--stage'])).map((record) => {
+    const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
+    return { tag, entry, path };
+  });
+}
+
 /** Sets entries in the index of `git`. */
 export async function setEntries(clone: OpenClone, entries: Entries, git = clone.git): Promise<void> {
   const removal = `0 ${emptyTree(clone)}`;

@@ -1,13 +1,12 @@
 import { utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { runGit, type Git } from '../git/git.ts';
-import { ancestorsOf, namesIn, statsOf } from '../paths.ts';
+import { ancestorsOf, namesIn } from '../paths.ts';
 import { readCommits } from './commits.ts';
-import type { OpenClone } from './open-clone.ts';
+import { damagedClone, type OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
-import { statsAt } from '../raw-files.ts';
-import { fileAt, runRaw } from './raw-paths.ts';
-import { NO_FILE, setEntries, type Entries } from './trees.ts';
+import { fileAt, isTreePath, runRaw, statsInTree } from './raw-paths.ts';
+import { listIndex, NO_FILE, setEntries, type Entries } from './trees.ts';
 
 /** How the files of a clone differ from its index. */
 export interface WorkTree {
@@ -19,9 +18,11 @@ export interface WorkTree {
   settled: Entries;
   /** Submodules and other repositories. Git is never started in one, where it would run that one's filters. */
   nested: Set<string>;
+  /** Those of `nested` that the index lacks, or has at another commit. */
+  unstaged: Set<string>;
 }
 
-const SUBMODULE = '160000';
+export const SUBMODULE = '160000';
 const ABSENT = '000000';
 const STATUS = [
   ...['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
@@ -32,20 +33,27 @@ const STATUS = [
 export async function readWorkTree(clone: OpenClone, tracked: Entries = new Map()): Promise<WorkTree> {
   const { git } = clone;
   const index = await prepareIndex(clone, tracked);
-  const work: WorkTree = { index, changed: new Set(), settled: new Map(), nested: findNested(git, index) };
+  const work: WorkTree = {
+    index,
+    changed: new Set(),
+    settled: new Map(),
+    nested: findNested(git, index),
+    unstaged: new Set(),
+  };
   for (const record of await runRaw(git, STATUS)) {
     const [kind, ...fields] = record.split(' ');
     if (kind === '#' && fields[0] === 'branch.oid' && fields[1] !== '(initial)') work.head = fields[1];
-    if (kind === '?' && record.endsWith('/')) work.nested.add(record.slice(2, -1));
+    if (kind === '?' && record.endsWith('/')) work.unstaged.add(record.slice(2, -1));
     else if (kind === '?') work.changed.add(record.slice(2));
     if (kind !== '1' || fields[0]?.endsWith('.')) continue;
 
     const [, , , staged, found, , , ...name] = fields;
     const path = name.join(' ');
-    if (found === SUBMODULE) work.nested.add(path);
+    if (found === SUBMODULE) work.unstaged.add(path);
     if (found !== SUBMODULE && found !== ABSENT) work.changed.add(path);
     else if (found !== staged) work.settled.set(path, NO_FILE);
   }
+  for (const path of work.unstaged) work.nested.add(path);
   return work;
 }
 
@@ -76,14 +84,14 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
 
   const index: Entries = new Map();
   const renewed: Entries = new Map();
-  for (const record of await runRaw(git, ['ls-files', '-z', '-v', '--stage'])) {
-    const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
+  for (const { tag, entry, path } of await listIndex(git)) {
+    if (!isTreePath(path)) throw damagedClone(fileAt(git, path));
     index.set(path, entry);
-    const isSparse = /s/i.test(tag) && !statsAt(git.cwd, path);
+    const isSparse = /s/i.test(tag) && !statsInTree(git, path);
     if (tag !== 'H' && !isSparse) renewed.set(path, entry);
   }
   for (const [path, entry] of tracked) {
-    if (!index.has(path) && statsAt(git.cwd, path)?.isDirectory() === false) renewed.set(path, entry);
+    if (!index.has(path) && statsInTree(git, path)?.isDirectory() === false) renewed.set(path, entry);
   }
   await setEntries(clone, renewed);
   return index;
@@ -95,6 +103,6 @@ function findNested(git: Git, index: Entries): Set<string> {
   const folders = new Set([...parents].flatMap((folder) => [folder, ...ancestorsOf(folder)]));
   return new Set([
     ...[...index].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path),
-    ...[...folders].filter((folder) => folder !== '.' && statsOf(fileAt(git, `${folder}/.git`))),
+    ...[...folders].filter((folder) => folder !== '.' && statsInTree(git, `${folder}/.git`)),
   ]);
 }
