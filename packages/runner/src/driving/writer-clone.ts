@@ -1,12 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, messageOf, replaceFile } from '@farero/base';
-import { nameFiles } from '@farero/history';
+import { messageOf } from '@farero/base';
 import {
   createPrivateClone,
   findUnsaved,
-  findWrittenSince,
   markStart,
   parkClone,
   removeFolder,
@@ -15,25 +12,14 @@ import {
   topOf,
   unparkClone,
   withLeftovers,
-  type Parked,
-  type PrivateClone,
-  type Start,
-  type Unsaved,
   type Workspace,
 } from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
 import type { Plan, SavedWork, Work } from '@farero/workflows';
 import { toChanges } from './changes.ts';
+import { readCloneRecord, removeCloneRecord, writeCloneRecord, type CloneRecord } from './clone-record.ts';
 import { asFullDisk, asFullDiskAt } from './full-disk.ts';
-
-/** Kept beside the clone, out of its writer's reach. */
-interface CloneRecord {
-  workspace: PrivateClone;
-  /** The clone once it was set up. No agent works there before it is known. */
-  start?: Start;
-  /** Present while files are missing, with the work as it was saved before. */
-  parked?: Parked & { work: Work };
-}
+import { describeUnsaved, unsavedInParked } from './unsaved-wording.ts';
 
 /** What a clone is made from: the workspace, or another clone. */
 export type CloneSource = Pick<CloneRecord, 'workspace' | 'start'>;
@@ -127,17 +113,17 @@ export class WriterClone {
   /** Frees the space of a clone whose `work` is saved, unless it is no longer idle. `open` undoes it. */
   park(work: Work, isIdle: () => boolean): Promise<void> {
     return this.#alone(async () => {
-      const { workspace, start, parked } = (await this.#read()) ?? {};
+      const { workspace, start, parked } = (await readCloneRecord(this.#folder)) ?? {};
       if (workspace === undefined || start === undefined || parked || !isIdle()) return;
       await parkClone(workspace, { ...this.#options, start, keepIn: this.#parkedFolder }, (now) =>
-        this.#write({ workspace, start, parked: { ...now, work } }),
+        writeCloneRecord(this.#folder, { workspace, start, parked: { ...now, work } }),
       );
     });
   }
 
   /** Runs a command of the person's in the clone. The ignored files that it adds are nobody's work. */
   async disregard<Result>(run: () => Promise<Result>): Promise<Result> {
-    const record = await this.#read();
+    const record = await readCloneRecord(this.#folder);
     if (record?.start === undefined) return run();
     const { workspace, start } = record;
     // If they cannot be listed, they count as work, which only keeps the clone.
@@ -148,19 +134,20 @@ export class WriterClone {
       return await run();
     } finally {
       const after = await stamp();
-      if (before && after) await this.#write({ ...record, start: withLeftovers(start, before, after) });
+      if (before && after)
+        await writeCloneRecord(this.#folder, { ...record, start: withLeftovers(start, before, after) });
     }
   }
 
   /** Looks at the clone as it is now. `reason` says what removing it would lose. */
   async inspect(): Promise<{ path?: string; reason?: string }> {
-    const { workspace, start, parked } = (await this.#read()) ?? {};
+    const { workspace, start, parked } = (await readCloneRecord(this.#folder)) ?? {};
     if (workspace === undefined || start === undefined || !existsSync(topOf(workspace))) return {};
     try {
       const unsaved = parked
-        ? writtenSince(workspace, parked)
+        ? unsavedInParked(workspace, parked)
         : await findUnsaved(workspace, { ...this.#options, start, branch: this.#branch });
-      return { path: topOf(workspace), ...leave(workspace, unsaved) };
+      return { path: topOf(workspace), ...describeUnsaved(workspace, unsaved) };
     } catch (error) {
       return { path: topOf(workspace), reason: `It cannot be compared with its branch. ${messageOf(error)}` };
     }
@@ -176,7 +163,7 @@ export class WriterClone {
   }
 
   async #make(source: Workspace): Promise<CloneRecord> {
-    const known = await this.#read();
+    const known = await readCloneRecord(this.#folder);
     if (known) return known;
     // Whatever is here was cut short, before any agent saw it.
     await this.remove();
@@ -184,7 +171,7 @@ export class WriterClone {
       sandboxed: this.#options.sandboxed,
       exclude: [this.#home.folder],
     });
-    return this.#write({ workspace });
+    return writeCloneRecord(this.#folder, { workspace });
   }
 
   async #open(source: CloneSource, setUp: SetUp): Promise<CloneSource> {
@@ -192,29 +179,33 @@ export class WriterClone {
     if (start === undefined) {
       await setUp(workspace, { again: false });
       const marked = await markStart(workspace, { ...this.#options, source: source.start });
-      return this.#write({ workspace, start: marked });
+      return writeCloneRecord(this.#folder, { workspace, start: marked });
     }
     if (parked === undefined) return { workspace, start };
 
     const options = { ...this.#options, start, parked, keepIn: this.#parkedFolder };
     const again = (): Promise<void> => this.disregard(() => setUp(workspace, { again: true }));
     await unparkClone(workspace, options, this.#plan.setup === undefined ? undefined : again);
-    const record = await this.#write({ workspace, start: (await this.#read())?.start });
+    const record = await writeCloneRecord(this.#folder, {
+      workspace,
+      start: (await readCloneRecord(this.#folder))?.start,
+    });
     await removeFolder(this.#parkedFolder);
     return record;
   }
 
   async #save({ roles, ...saving }: Saving): Promise<Work | undefined> {
-    const { workspace, start, parked } = (await this.#read()) ?? {};
+    const { workspace, start, parked } = (await readCloneRecord(this.#folder)) ?? {};
     if (workspace === undefined || start === undefined) return undefined;
-    if (parked) return { ...parked.work, unsaved: leave(workspace, writtenSince(workspace, parked)) };
+    if (parked)
+      return { ...parked.work, unsaved: describeUnsaved(workspace, unsavedInParked(workspace, parked)) };
     try {
       const options = { ...this.#options, ...saving, start, branch: this.#branch };
       const { saved, unsaved } = await saveWork(workspace, options);
       const uncarried = saved?.uncarried && toChanges(saved.uncarried).files;
       return {
         saved: saved && { ...saved, ...toChanges(saved.files), uncarried, roles },
-        unsaved: leave(workspace, unsaved),
+        unsaved: describeUnsaved(workspace, unsaved),
       };
     } catch (error) {
       if (asFullDisk(this.#home, error)) throw error;
@@ -225,7 +216,7 @@ export class WriterClone {
 
   async remove(): Promise<void> {
     // The record goes first: a half-removed clone must never be saved over the branch.
-    await rm(this.#recordFile, { force: true });
+    await removeCloneRecord(this.#folder);
     await removeFolder(this.#folder);
   }
 
@@ -241,39 +232,4 @@ export class WriterClone {
   get #parkedFolder(): string {
     return path.join(this.#folder, 'parked');
   }
-
-  get #recordFile(): string {
-    return path.join(this.#folder, 'record.json');
-  }
-
-  async #read(): Promise<CloneRecord | undefined> {
-    try {
-      const text = await readFile(this.#recordFile, 'utf8');
-      const { start, ...record } = JSON.parse(text) as Omit<CloneRecord, 'start'> & {
-        start?: Start | string;
-      };
-      // Release 0.1 kept only the commit.
-      return { ...record, start: typeof start === 'string' ? { commit: start } : start };
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return undefined;
-      throw error;
-    }
-  }
-
-  async #write(record: CloneRecord): Promise<CloneRecord> {
-    await replaceFile(this.#recordFile, JSON.stringify(record), 0o666);
-    return record;
-  }
-}
-
-function writtenSince(workspace: PrivateClone, parked: Parked): Unsaved[] {
-  const files = findWrittenSince(workspace, parked);
-  return files.length > 0 ? [{ reason: 'Files were written after its task had ended.', files }] : [];
-}
-
-function leave(workspace: Workspace, unsaved: Unsaved[]): Work['unsaved'] {
-  const reasons = unsaved.map(({ reason, files }) =>
-    files.length > 0 ? `${reason.replace(/\.$/, '')}: ${nameFiles(files)}.` : reason,
-  );
-  return reasons.length > 0 ? { path: topOf(workspace), reason: reasons.join(' ') } : undefined;
 }
