@@ -19,10 +19,18 @@ test('a worker pushes no file that has a filter, and keeps it when the run comes
   const { id } = (await first.done()).receipt.run;
 
   const second = cluster.drive(['runs', 'resume', id]);
-  await (await second.working('lead')).end('Built.');
-  const { branches, unsaved } = (await second.done()).receipt.run;
+  await second.working('lead');
+  const moved = await cluster.ok(['runs', 'show', id]);
+  expect(JSON.stringify(moved)).toMatch(/\/kept\/\d+-t1/);
+  await cluster.ok(['runs', 'pause', 'last']);
+  await second.done();
+
+  const third = cluster.drive(['runs', 'resume', id]);
+  await (await third.working('lead')).end('Built.');
+  const { branches, unsaved } = (await third.done()).receipt.run;
   expect(branches[0].files).toEqual(['app.js']);
   expect(await cluster.remote('log', '--all', '-p')).not.toContain('PLAIN');
   expect(unsaved).toMatchObject([{ reason: 'A worker does not run the git filter git-crypt: a.key.' }]);
   expect(readFileSync(path.join(unsaved[0].path, 'a.key'), 'utf8')).toBe('PLAIN\n');
+  expect(await cluster.git('-C', unsaved[0].path, 'show', 'HEAD~:app.js')).toBe('one\ntwo\n');
 });

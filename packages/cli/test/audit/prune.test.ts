@@ -133,3 +133,14 @@ test('prune looks at a clone as it is now, and passes over what --setup and --ch
   rmSync(path.join(clone, 'wip.txt'));
   expect((await runs.prune({ keep: 0 })).pruned).toEqual([run.id]);
 });
+
+test('prune keeps a clone that a worker has set aside, even if no record names it', async () => {
+  const machine = createMachine();
+  const { run } = await machine.ok(scripted(machine, { lead: [{ say: 'Done.' }] }));
+  const { home, runs } = openHome(machine);
+  const kept = path.join(runFolder(home, run.id), 'kept/2-t1');
+  mkdirSync(kept, { recursive: true });
+  expect((await runs.prune({ keep: 0 })).skipped).toMatchObject([{ message: expect.stringContaining(kept) }]);
+  rmSync(kept, { recursive: true });
+  expect((await runs.prune({ keep: 0 })).pruned).toEqual([run.id]);
+});

@@ -19,10 +19,11 @@ export function obstaclesTo(
     .map(({ id }) => own.get(id) ?? { id, code: 'linked', message });
 }
 
-function obstacleTo({ id, endedAt }: LinkedRun, clone: string | undefined): SkippedRun | undefined {
+/** `unsaved` is a clone's path and what it holds, ending in a full stop. */
+function obstacleTo({ id, endedAt }: LinkedRun, unsaved: string | undefined): SkippedRun | undefined {
   if (endedAt === null)
     return { id, code: 'unfinished', message: `It has not ended. To end it: farero runs cancel ${id}` };
-  if (clone === undefined) return undefined;
-  const message = `Work that is on no branch is left in ${clone} Take what you need, and delete that folder.`;
+  if (unsaved === undefined) return undefined;
+  const message = `Work that is on no branch is left in ${unsaved} Take what you need, and delete that folder.`;
   return { id, code: 'unsaved-work', message };
 }

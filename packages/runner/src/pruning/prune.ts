@@ -14,7 +14,7 @@ import {
 } from '@farero/store';
 import type { PruneOptions, Pruning } from '../api/audit.ts';
 import type { Engine } from '../engine.ts';
-import { clearAway, readNotes, writeNote, type Leftover } from './leftovers.ts';
+import { clearAway, readNotes, writeNote, type RunRemains } from './remains.ts';
 import { obstaclesTo } from './obstacles.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
@@ -100,8 +100,8 @@ function deleteBatch(
   waiting: Set<string>,
   { starts, unsaved }: Record<'starts' | 'unsaved', Map<string, string>>,
   done: Pruning,
-): Leftover[] {
-  const leftovers: Leftover[] = [];
+): RunRemains[] {
+  const remains: RunRemains[] = [];
   const deadline = performance.now() + BATCH.ms;
   for (const first of waiting) {
     // A run that a process still holds is ending, or about to be continued.
@@ -112,15 +112,15 @@ function deleteBatch(
     done.skipped.push(...obstacles);
     for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
     for (const { id } of obstacles.length === 0 ? line : []) {
-      leftovers.push({ run: id, repository: findWorkRepository(database, id) });
+      remains.push({ run: id, repository: findWorkRepository(database, id) });
       const operation = starts.get(id);
       if (operation !== undefined) tieToRun(database, operation);
       deleteRun(database, id);
       done.pruned.push(id);
     }
-    if (leftovers.length >= BATCH.runs || performance.now() > deadline) break;
+    if (remains.length >= BATCH.runs || performance.now() > deadline) break;
   }
-  return leftovers;
+  return remains;
 }
 
 function checkSelection({ olderThanMs, keep }: PruneOptions): void {

@@ -1,8 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '@farero/base';
 import { requireRun, type Archive } from '@farero/history';
 import { readPlan, readUnsavedClones, runFolder, type LinkedRun } from '@farero/store';
 import { WriterClone } from '../driving/writer-clone.ts';
+
+/** In a run's folder, where a Temporal worker moves clones with unsaved work when the run comes back. */
+export const KEPT_CLONES = 'kept';
 
 /** By run, a private clone of the line that holds work which is on no branch, and what that is. */
 export async function findUnsavedClones(archive: Archive, line: LinkedRun[]): Promise<Map<string, string>> {
@@ -21,7 +25,11 @@ export async function findUnsavedClones(archive: Archive, line: LinkedRun[]): Pr
       // A damaged record must not stop the pruning of other runs.
       found.set(id, `${runFolder(home, id)}. Its clones cannot be looked at. ${messageOf(error)}`);
     }
-    const other = readUnsavedClones(database, id).find((path) => !seen.has(path) && existsSync(path));
+    const kept = join(runFolder(home, id), KEPT_CLONES);
+    const setAside = existsSync(kept) ? readdirSync(kept).map((name) => join(kept, name)) : [];
+    const other = [...readUnsavedClones(database, id), ...setAside].find(
+      (path) => !seen.has(path) && existsSync(path),
+    );
     if (other !== undefined) found.set(id, `${other}.`);
   }
   return found;

@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { Host, LET_GO, saveRunClone, type Kit, type Shipper } from '@farero/runner/hosting';
 import type { Text } from '@farero/store';
-import { findTask, type Input, type Reply } from '@farero/workflows';
+import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
 import type { Order } from '../protocol.ts';
 import type { Link } from './link.ts';
 import type { MirroredRun } from './mirrored-run.ts';
@@ -22,8 +22,8 @@ export class HostedRun extends Host<MirroredRun> {
     this.shipper = shipper;
   }
 
-  /** Resolves when the stint is over and its agents are gone. */
-  async serve(): Promise<void> {
+  /** Resolves when the stint is over and its agents are gone. `left` is from `setUnsavedAside`. */
+  async serve(left: Map<string, Work['unsaved']>): Promise<void> {
     const { signal, queue } = this.#site;
     const listener = addAbortListener(signal, () => this.stop());
     const listening = this.#link
@@ -33,6 +33,7 @@ export class HostedRun extends Host<MirroredRun> {
         (error: unknown) => this.stopped.aborted || this.abandon(error),
       );
     if ((await this.#send({ queue })).refusal) this.stop();
+    else await this.#recordMovedClones(left);
     await listening;
     listener[Symbol.dispose]();
     // A worker that is shutting down still hands its work over. One that has lost the run must not.
@@ -72,6 +73,18 @@ export class HostedRun extends Host<MirroredRun> {
       if (task?.phase !== 'inTurn' || task.attemptCount !== effect.turn.attempt) return;
     }
     await this.carryOut(effect);
+  }
+
+  /** At once, since the stint may end before these tasks save anything. */
+  async #recordMovedClones(left: Map<string, Work['unsaved']>): Promise<void> {
+    for (const [task, unsaved] of left) {
+      const work = this.run.tasks.get(task)?.work;
+      if (work?.unsaved?.path === unsaved?.path) continue;
+      await this.request({
+        type: 'record',
+        event: { type: 'work.recorded', task, work: { ...work, unsaved } },
+      });
+    }
   }
 
   async #leave(): Promise<void> {

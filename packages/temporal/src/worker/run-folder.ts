@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { isWithin } from '@farero/base';
-import { realPathOf, removeFolder } from '@farero/sandbox';
+import { KEPT_CLONES } from '@farero/runner/hosting';
+import { copyBorrowedObjects, realPathOf, removeFolder } from '@farero/sandbox';
 import type { TaskRow } from '@farero/store';
 import type { Work } from '@farero/workflows';
 
 const LOG = 'run.log';
-const KEPT = 'kept';
 
 export const checkoutIn = (folder: string): string => path.join(folder, 'checkout');
 
@@ -15,7 +15,10 @@ export const checkoutIn = (folder: string): string => path.join(folder, 'checkou
 export function holdsUnsaved(folder: string, { work }: Pick<TaskRow, 'work'>): boolean {
   const [top, clone] = [realPathOf(folder), work?.unsaved && realPathOf(work.unsaved.path)];
   return (
-    top !== undefined && clone !== undefined && isWithin(top, clone) && !isWithin(path.join(top, KEPT), clone)
+    top !== undefined &&
+    clone !== undefined &&
+    isWithin(top, clone) &&
+    !isWithin(path.join(top, KEPT_CLONES), clone)
   );
 }
 
@@ -25,19 +28,34 @@ export async function setUnsavedAside(
   stint: number,
   tasks: Pick<TaskRow, 'id' | 'work'>[],
 ): Promise<Map<string, Work['unsaved']>> {
+  // All before any is moved, since one may borrow from another.
+  for (const task of tasks)
+    if (task.work?.unsaved && holdsUnsaved(folder, task))
+      await copyBorrowedObjects(task.work.unsaved.path, folder);
   const left = new Map<string, Work['unsaved']>();
   // The latest first, since it speaks for the tasks that it continues.
   for (const task of [...tasks].reverse()) {
     const unsaved = task.work?.unsaved;
     if (unsaved === undefined) continue;
-    left.set(task.id, unsaved);
-    if (!holdsUnsaved(folder, task)) continue;
-    const kept = path.join(folder, KEPT, `${stint}-${task.id}`);
-    await mkdir(path.dirname(kept), { recursive: true });
-    await rename(unsaved.path, kept);
-    left.set(task.id, { ...unsaved, path: kept });
+    if (holdsUnsaved(folder, task)) {
+      await mkdir(path.join(folder, KEPT_CLONES), { recursive: true });
+      await rename(unsaved.path, path.join(folder, KEPT_CLONES, `${stint}-${task.id}`));
+    }
+    // A stint that has moved the clone may have been cut short before it recorded that.
+    const isMoved = isWithin(realPathOf(folder) ?? folder, unsaved.path) && !existsSync(unsaved.path);
+    left.set(task.id, {
+      ...unsaved,
+      path: (isMoved ? await lastKeptOf(folder, task.id) : undefined) ?? unsaved.path,
+    });
   }
   return left;
+}
+
+async function lastKeptOf(folder: string, task: string): Promise<string | undefined> {
+  const kept = path.join(folder, KEPT_CLONES);
+  const names = (existsSync(kept) ? await readdir(kept) : []).filter((name) => name.endsWith(`-${task}`));
+  const last = names.sort((one, other) => parseInt(one) - parseInt(other)).at(-1);
+  return last && path.join(kept, last);
 }
 
 /** After a stint that was cut short, its agents would remember edits that are on no branch. */
@@ -55,6 +73,6 @@ export function clearStint(folder: string, { hasEnded }: { hasEnded: boolean }):
 
 async function clear(folder: string, keeps: (name: string) => boolean): Promise<void> {
   for (const name of await readdir(folder)) {
-    if (name !== LOG && name !== KEPT && !keeps(name)) await removeFolder(path.join(folder, name));
+    if (name !== LOG && name !== KEPT_CLONES && !keeps(name)) await removeFolder(path.join(folder, name));
   }
 }

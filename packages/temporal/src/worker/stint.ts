@@ -46,7 +46,7 @@ export async function serveStint(
   const host = new HostedRun(site, run, { ...kit, packages }, link, shipper);
   onHost(host);
   site.note(`Run ${id} is here: ${plan.workflow}`);
-  await host.serve();
+  await host.serve(left);
   const isAllPushed = !link.isSuperseded && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
   if (isAllPushed) await clearStint(folder, { hasEnded: run.state.ending !== undefined });
   site.note(`Run ${id} has left, ${run.state.phase}.`);

@@ -10,28 +10,28 @@ import { forgetWork, removeFolder } from '@farero/sandbox';
 import { readLine, runFolder, type Home } from '@farero/store';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
-export interface Leftover {
+export interface RunRemains {
   run: string;
   repository?: string;
 }
 
 export interface Note {
   file: string;
-  leftovers: Leftover[];
+  remains: RunRemains[];
 }
 
 const NOTE_NAME = /^pruned-[\w-]+\.json$/;
 const RUN_ID = /^\w+$/;
 
 /** Call it in the transaction that deletes the runs. */
-export function writeNote(home: Home, leftovers: Leftover[]): Note {
+export function writeNote(home: Home, remains: RunRemains[]): Note {
   const [draft, file] = [
     path.join(home.scratch, 'pruned.json'),
     path.join(home.runs, `pruned-${randomUUID()}.json`),
   ];
-  writeFileSync(draft, JSON.stringify(leftovers), { flush: true });
+  writeFileSync(draft, JSON.stringify(remains), { flush: true });
   renameSync(draft, file);
-  return { file, leftovers };
+  return { file, remains };
 }
 
 /** The notes of prunings that were cut short, less the runs whose deletion was never committed. */
@@ -41,14 +41,14 @@ export function readNotes({ home, database }: Archive): Note[] {
   return files().map((name) =>
     database.write(() => {
       const file = path.join(home.runs, name);
-      return { file, leftovers: readNote(file).filter(({ run }) => readLine(database, run).length === 0) };
+      return { file, remains: readNote(file).filter(({ run }) => readLine(database, run).length === 0) };
     }),
   );
 }
 
-function readNote(file: string): Leftover[] {
+function readNote(file: string): RunRemains[] {
   try {
-    return JSON.parse(readFileSync(file, 'utf8')) as Leftover[];
+    return JSON.parse(readFileSync(file, 'utf8')) as RunRemains[];
   } catch (error) {
     // Another pruning has just finished with it.
     if (codeOf(error) === 'ENOENT') return [];
@@ -58,17 +58,17 @@ function readNote(file: string): Leftover[] {
 
 /** The note stays for the next pruning if anything could not be removed. */
 export async function clearAway(home: Home, note: Note, warn: (text: string) => void): Promise<void> {
-  const leftovers = note.leftovers.filter(({ run }) => RUN_ID.test(run));
+  const remains = note.remains.filter(({ run }) => RUN_ID.test(run));
   const failures: unknown[] = [];
   const keep = (error: unknown): void => void failures.push(error);
-  for (const root of new Set(leftovers.map(({ repository }) => repository))) {
+  for (const root of new Set(remains.map(({ repository }) => repository))) {
     if (root === undefined || !existsSync(path.join(root, '.git'))) continue;
-    const branches = leftovers
+    const branches = remains
       .filter(({ repository }) => repository === root)
       .map(({ run }) => `farero/${run}`);
     await forgetWork(root, branches).catch(keep);
   }
-  await Promise.all(leftovers.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
+  await Promise.all(remains.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
   for (const error of failures)
     warn(`Something of a pruned run is left for the next pruning. ${messageOf(error)}`);
   if (failures.length === 0) await rm(note.file, { force: true });
