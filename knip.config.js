@@ -15,7 +15,7 @@ export default {
     'tools/build/launch/chunks.cjs': ['exports'],
     'packages/agents/test/fixtures/agent.mjs': ['exports'],
   },
-  ignoreBinaries: ['bwrap', 'script'],
+  ignoreBinaries: ['bwrap', 'git-crypt', 'script'],
   workspaces: {
     '.': {
       project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js', '!tools/bench/peers', '!tools/stores/test/keys'],

@@ -28,7 +28,7 @@ export function applyCommand({ from, to, files }: Pick<SavedWork, 'from' | 'to' 
 }
 
 /** For work that a worker has pushed. `from` may be on no branch. */
-export function fetchCommand(remote: string, { branch }: SavedWork): string {
+function fetchCommand(remote: string, { branch }: SavedWork): string {
   const refs = `refs/farero/${branch}/*`;
   return ['git', 'fetch', remote, branch, `+${refs}:${refs}`].map(shellWord).join(' ');
 }

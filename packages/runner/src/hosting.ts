@@ -6,4 +6,5 @@ export { gatherKit, type Kit } from './driving/kit.ts';
 export { LiveRun } from './driving/live-run.ts';
 export { inputOf } from './driving/person.ts';
 export { saveRunClone, type Shipper } from './driving/work.ts';
+export { KEPT_CLONES } from './pruning/unsaved-clones.ts';
 export { installFromNpm, type InstallProgress } from './providers/npm-install.ts';

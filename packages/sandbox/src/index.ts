@@ -25,6 +25,7 @@ export type { MissingBase } from './workspace/missing-base.ts';
 export { readHead, type Head } from './workspace/read-head.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { createPrivateClone, type PrivateClone } from './clone/private-clone.ts';
+export { copyBorrowedObjects } from './clone/copy-borrowed-objects.ts';
 export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';
 export { saveWork } from './save/save-work.ts';
