@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { commandOf, commitAll, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
@@ -28,14 +28,22 @@ export async function measure(site: Site): Promise<Figure[]> {
   const samples = await sideBySide(7, {
     tiny: () => start(tiny),
     large: () => start(large),
+    converting() {
+      const attributes = path.join(large, '.git/info/attributes');
+      writeFileSync(attributes, '* text=auto\n');
+      const sample = start(large);
+      rmSync(attributes);
+      return sample;
+    },
     status: () => ({ ms: site.time('git', ['status'], { cwd: large }).ms, endMs: 0 }),
   });
-  const beyondTiny = (key: 'ms' | 'endMs'): number =>
-    medianOf(samples.large, key) - medianOf(samples.tiny, key);
+  const beyondTiny = (key: 'ms' | 'endMs', side = samples.large): number =>
+    medianOf(side, key) - medianOf(samples.tiny, key);
   const against = { name: '`git status`', value: medianOf(samples.status, 'ms') };
   const where = 'among 100,000 files and 2 GB of `node_modules`, beyond a tiny repository';
   return [
     { what: `A writer's start ${where}`, unit: 'ms', ours: beyondTiny('ms'), against, atMost: 3 },
+    { what: 'The same with `* text=auto`', unit: 'ms', ours: beyondTiny('ms', samples.converting), against },
     { what: 'The end of that run, which finds what changed', unit: 'ms', ours: beyondTiny('endMs'), against },
   ];
 }

@@ -1,11 +1,12 @@
 import { FareroError } from '@farero/base';
 import { branchesToApply, showRun, type RunView } from '@farero/history';
 import { applyWork, readPosition, undoSteps, type CheckoutRecord, type WorkToApply } from '@farero/sandbox';
-import { explainStoreFailure, lockRun } from '@farero/store';
+import { lockRun } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
 import type { Applied, UndoOptions, Undone } from '../api/work.ts';
 import { lockCheckoutOf } from '../control/checkout.ts';
 import { earlierRuns } from '../driving/earlier-runs.ts';
+import { asFullDisk } from '../driving/full-disk.ts';
 import type { Engine } from '../engine.ts';
 import { isSandboxed, recordOf } from './record.ts';
 import { refuseUnkeptRun } from './refusals.ts';
@@ -61,7 +62,7 @@ async function withRecord<Result>(
     const checkout = lockCheckoutOf(engine, record.git.cwd, id);
     return await work(run, record).finally(() => checkout.release());
   } catch (error) {
-    throw explainStoreFailure(engine.home.folder, error);
+    throw asFullDisk(engine.home, error) ?? error;
   } finally {
     owner.release();
   }

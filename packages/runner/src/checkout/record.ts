@@ -7,8 +7,9 @@ import {
   type KeepOptions,
   type UserEnvironment,
 } from '@farero/sandbox';
-import { explainStoreFailure, runFolder, type Home } from '@farero/store';
+import { runFolder, type Home } from '@farero/store';
 import { writesInCheckout, type Plan } from '@farero/workflows';
+import { asFullDisk } from '../driving/full-disk.ts';
 
 export function recordOf(home: Home, run: string, { workspace }: Plan): CheckoutRecord {
   return new CheckoutRecord(path.join(runFolder(home, run), 'checkout'), workspace);
@@ -38,7 +39,7 @@ export async function keepCheckout(
   if (!canChangeCheckout(plan)) return undefined;
   const unkept = await beginRound(recordOf(home, run, plan), optionsOf(home, plan, keeping)).catch(
     (error: unknown) => {
-      throw explainStoreFailure(home.folder, error);
+      throw asFullDisk(home, error) ?? error;
     },
   );
   return announce(plan, unkept, keeping);

@@ -24,15 +24,19 @@ export const INERT: [string, string][] = [
 
 const FILTER = /^filter\..*\.(clean|smudge|process|required)$/s;
 
-type GitIo = Pick<RunOptions, 'input' | 'encoding'>;
+interface GitIo extends Pick<RunOptions, 'input' | 'encoding'> {
+  /** Takes stdout. Git writes in small pieces, which makes a long output slow to read from a pipe. */
+  outputFile?: string;
+}
 
 /** Runs git. A failure is a result. */
-export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult> {
+export function tryGit(git: Git, args: string[], { outputFile, ...io }: GitIo = {}): Promise<RunResult> {
   const settings = git.settings ?? INERT;
   return runProcess({
     ...io,
-    command: 'git',
-    args,
+    ...(outputFile === undefined
+      ? { command: 'git', args }
+      : { command: '/bin/sh', args: ['-c', 'exec git "$@" >"$0"', outputFile, ...args] }),
     cwd: git.cwd,
     confinement: git.confinement,
     maxOutputBytes: Infinity,

@@ -12,13 +12,14 @@ import type { IndexEntry } from './index-listing.ts';
 const FILTERED = ':(exclude,attr:!filter !working-tree-encoding)';
 
 /** Whether any attribute or setting could make git convert a file. */
-export function mayConvert({ cwd, env }: Git, listing: string, known: GitSetting[]): boolean {
+export function mayConvert({ cwd, env }: Git, entries: IndexEntry[], known: GitSetting[]): boolean {
   const files = [
+    join(cwd, '.gitattributes'),
     join(gitFoldersOf(cwd)?.common ?? cwd, 'info/attributes'),
     personalFiles(known, env).attributes,
   ];
   return (
-    listing.includes('.gitattributes\0') ||
+    entries.some(({ path }) => path.endsWith('.gitattributes')) ||
     known.some(({ key }) => key === 'core.autocrlf' || key === 'core.attributesfile') ||
     files.some((file) => realPathOf(file) !== undefined)
   );
@@ -29,7 +30,7 @@ export async function findConverted(
   git: Git,
   entries: IndexEntry[],
   { known, hasRules }: { known: GitSetting[]; hasRules: boolean },
-): Promise<{ converted: string[]; lfsObjects: [path: string, copy: string][] }> {
+): Promise<{ converted: IndexEntry[]; lfsObjects: [path: string, copy: string][] }> {
   const input = entries.map(({ id }) => `${id}\n`).join('');
   const [sizes, filtered] = await Promise.all([
     runGit(git, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input }).then((all) =>
@@ -56,7 +57,7 @@ export async function findConverted(
       lfsObjects.set(path, lfsObjectIn(storage, pointer));
   }
   return {
-    converted: differing.map(({ path }) => path).filter((path) => !lfsObjects.has(path)),
+    converted: differing.filter(({ path }) => !lfsObjects.has(path)),
     lfsObjects: [...lfsObjects],
   };
 }

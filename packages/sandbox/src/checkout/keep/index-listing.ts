@@ -1,5 +1,8 @@
 // Git's index has a stamp of each tracked file. Taking those spares a look at every file.
 
+import { readFileSync } from 'node:fs';
+import { runGit, type Git } from '../../git/git.ts';
+
 /** Differs after any write, since a process cannot set the change time back. */
 export interface Stamp {
   size: number;
@@ -7,44 +10,66 @@ export interface Stamp {
   inode: number;
 }
 
-export interface IndexEntry extends Stamp {
-  path: string;
-  id: string;
+const STAMP = /ctime: (\d+):(\d+)\n.*\n.*\tino: (\d+)\n/y;
+
+/**
+ * "TAG MODE ID STAGE", a tab, the path and a NUL, and then lines such as "  size: 5\tflags: 0". There may be very many, so
+ * what a start seldom needs is read only when it is asked for.
+ */
+export class IndexEntry {
+  readonly path: string;
   /** One of git's few modes. */
-  mode: number;
+  readonly mode: number;
+  readonly size: number;
   /** False if it has a conflict, or git was told not to look at the file. */
-  isWatched: boolean;
+  readonly isWatched: boolean;
+  /** Where the next one begins in the listing. */
+  readonly end: number;
+  readonly #listing: string;
+  readonly #start: number;
+
+  constructor(listing: string, start: number) {
+    const tab = listing.indexOf('\t', start);
+    const nul = listing.indexOf('\0', tab);
+    const size = listing.indexOf('size: ', nul);
+    this.end = listing.indexOf('\n', size) + 1;
+    if (Math.min(tab, nul, size) < 0 || this.end === 0)
+      throw new Error('Git lists its index in an unknown form.');
+    this.path = listing.slice(tab + 1, nul);
+    this.mode = parseInt(listing.slice(start + 'H '.length, start + 'H 100644'.length), 8);
+    this.size = parseInt(listing.slice(size + 'size: '.length, this.end));
+    this.isWatched = listing[start] === 'H';
+    this.#listing = listing;
+    this.#start = start;
+  }
+
+  get id(): string {
+    const from = this.#start + 'H 100644 '.length;
+    return this.#listing.slice(from, this.#listing.indexOf(' ', from));
+  }
+
+  /** One that cannot be read matches no file, whose content is then compared. */
+  get stamp(): Stamp {
+    STAMP.lastIndex = this.#listing.indexOf('\0', this.#start) + '\0  '.length;
+    const [, seconds, nanoseconds, inode] = STAMP.exec(this.#listing) ?? [];
+    return {
+      size: this.size,
+      changedMs: Number(seconds) * 1000 + Number(nanoseconds) / 1e6,
+      inode: Number(inode),
+    };
+  }
 }
 
-/** Lists the index, and the outermost paths that it lacks. Ignored ones and empty folders are among them. */
-export const LIST_INDEX = ['ls-files', '-z', '-v', '--stage', '--debug', '--others', '--directory'];
+export async function writeListing(git: Git, outputFile: string): Promise<void> {
+  await runGit(git, ['ls-files', '-z', '-v', '--stage', '--debug'], { outputFile });
+}
 
-const OTHER = /\? ([^\0]*?)\/?\0/;
-const ENTRY = /(.) (\d+) (\w+) \d\t([^\0]*)\0 +ctime: (\d+):(\d+)\n.*\n.*\tino: (\d+)\n.*\n +size: (\d+).*\n/;
-
-export function parseListing(listing: string): { entries: IndexEntry[]; others: string[] } {
-  const [entries, others]: [IndexEntry[], string[]] = [[], []];
-  const pattern = new RegExp(`${OTHER.source}|${ENTRY.source}`, 'y');
-  while (pattern.lastIndex < listing.length) {
-    const match = pattern.exec(listing);
-    if (match === null) throw new Error('This version of git lists its index in an unknown form.');
-    const [, other, tag, mode = '', id = '', path = '', seconds, nanoseconds, inode, size] = match;
-    if (other !== undefined) others.push(other);
-    else {
-      const changedMs = Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
-      const isWatched = tag === 'H';
-      entries.push({
-        path,
-        id,
-        mode: parseInt(mode, 8),
-        isWatched,
-        size: Number(size),
-        changedMs,
-        inode: Number(inode),
-      });
-    }
-  }
-  return { entries, others };
+export function readListing(file: string): IndexEntry[] {
+  const listing = readFileSync(file, 'latin1');
+  const entries: IndexEntry[] = [];
+  for (let at = 0; at < listing.length; at = entries.at(-1)?.end ?? 0)
+    entries.push(new IndexEntry(listing, at));
+  return entries;
 }
 
 export function stampOf({ size, ctimeMs, ino }: { size: number; ctimeMs: number; ino: number }): Stamp {

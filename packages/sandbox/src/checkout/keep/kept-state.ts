@@ -6,7 +6,7 @@ import { unlessMissing } from '../../paths.ts';
 import { onDisk, parentOf } from '../../raw-files.ts';
 import { kindOf } from '../entries.ts';
 import type { GitState } from '../git-state.ts';
-import { parseListing, stampOf, type Stamp } from './index-listing.ts';
+import { readListing, stampOf, type Stamp } from './index-listing.ts';
 import { isInScope, type Scope } from './scope.ts';
 import type { Survey } from './survey.ts';
 import type { TrackedFiles } from './tracked-files.ts';
@@ -18,7 +18,7 @@ export interface KeptState {
   at: number;
   rebuilt: string[];
   unkept: string[];
-  repositories: Omit<TrackedFiles, 'listing'>[];
+  repositories: TrackedFiles[];
   /** Each that is not a folder has a copy, named by its place in this list. */
   copied: (Stamp & Pick<KeptFile, 'mode' | 'ignored'> & { path: string })[];
   /** Absent where writers cannot change it. */
@@ -45,17 +45,12 @@ export async function writeKeptState(
   survey: Survey,
   { git, ignored }: { git?: GitState; ignored: Set<string> },
 ): Promise<void> {
-  const { scope, rebuilt, unkept, taken } = survey;
-  await mkdir(join(folder, 'files'), { recursive: true, mode: 0o700 });
+  const { scope, rebuilt, unkept, repositories, taken } = survey;
+  await mkdir(join(folder, 'files'), { mode: 0o700 });
   const copied: KeptState['copied'] = [];
   for (const [path, stats] of taken) {
     if (!stats.isDirectory() && !copy(scope, path, stats, copyOf(folder, copied.length))) continue;
     copied.push({ path, mode: stats.mode, ...stampOf(stats), ignored: ignored.has(path) || undefined });
-  }
-  const repositories: KeptState['repositories'] = [];
-  for (const { listing, ...rest } of survey.repositories) {
-    writeFileSync(join(folder, `listing-${repositories.length}`), listing, 'latin1');
-    repositories.push(rest);
   }
   const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, repositories, copied, git };
   await writeFile(`${stateFile(folder)}.new`, JSON.stringify(state));
@@ -91,23 +86,21 @@ export async function readKeptFiles(folder: string, state: KeptState): Promise<M
   const wasReached = (path: string): boolean =>
     (parentOf(path) === '' || kindOf(files.get(parentOf(path))) === 'folder') && isInScope(state.scope, path);
 
-  for (const [number, { prefix, gitDir, ...tracked }] of state.repositories.entries()) {
+  for (const { prefix, gitDir, ...tracked } of state.repositories) {
     const [differing, modes, inLfs] = [
       new Set(tracked.differing),
       new Map(tracked.modes),
       new Map(tracked.lfsObjects),
     ];
     const isModeOfGit = tracked.modes === undefined;
-    const { entries } = parseListing(await readFile(join(folder, `listing-${number}`), 'latin1'));
-    for (const { path, id, mode, size, changedMs, inode } of entries) {
+    const entries = readListing(join(folder, tracked.listing));
+    for (const { path, id, mode, stamp } of entries) {
       if (differing.has(path) || !wasReached(prefix + path)) continue;
       const [copy, object] = [inLfs.get(path), { gitDir, id }];
       files.set(prefix + path, {
         mode: modes.get(path) ?? mode,
         isModeOfGit,
-        size,
-        changedMs,
-        inode,
+        ...stamp,
         copy,
         object,
       });

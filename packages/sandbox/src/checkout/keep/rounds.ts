@@ -1,6 +1,6 @@
 // A round lasts while one process drives a run. What the person does between two rounds is not the run's.
 import { utimesSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { statsOf } from '../../paths.ts';
 import { unshareDependencies } from '../../seal/unshare-files.ts';
@@ -22,8 +22,11 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   await endCutRound(record);
   await finishEdit(record);
   const { workspace, git, blobs } = record;
+  const folder = await record.keptFolder();
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true, mode: 0o700 });
   const [survey, gitState] = await Promise.all([
-    surveyCheckout(workspace, options),
+    surveyCheckout(workspace, folder, options),
     options.sandboxed || workspace.root === undefined ? undefined : readGitState(git, blobs),
   ]);
   if (options.sandboxed) {
@@ -31,8 +34,6 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
     const outermost = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
     await unshareDependencies(workspace, options.user, outermost);
   }
-  const folder = await record.keptFolder();
-  await rm(folder, { recursive: true, force: true });
   const untracked = [...survey.taken].flatMap(([path, stats]) =>
     stats.isDirectory() || survey.edited.has(path) ? [] : path,
   );

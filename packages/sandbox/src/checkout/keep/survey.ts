@@ -1,3 +1,6 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import type { UserEnvironment } from '../../seal/user-environment.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -28,7 +31,12 @@ export interface Survey extends LooseFiles {
   edited: Set<string>;
 }
 
-export async function surveyCheckout(workspace: Workspace, options: KeepOptions): Promise<Survey> {
+/** It leaves the listing of each repository's index in `folder`. */
+export async function surveyCheckout(
+  workspace: Workspace,
+  folder: string,
+  options: KeepOptions,
+): Promise<Survey> {
   const { user, sandboxed, hidden } = options;
   const scope = scopeOf(workspace, sandboxed, hidden);
   const tracking: Tracking = {
@@ -39,7 +47,7 @@ export async function surveyCheckout(workspace: Workspace, options: KeepOptions)
     unreadable: new Set(),
   };
   if (workspace.root !== undefined)
-    await addRepository(tracking, scope, { env: user.env, settings: await user.gitSettings() });
+    await addRepository(tracking, scope, { env: user.env, folder, settings: await user.gitSettings() });
 
   const { repositories, folders, edited, others, unreadable } = tracking;
   const { taken, rebuilt, unkept } = await chooseLooseFiles(scope, others, {
@@ -63,7 +71,12 @@ export async function surveyCheckout(workspace: Workspace, options: KeepOptions)
 
 /** What a run in this checkout could not keep, from its top. */
 export async function findUnkept(workspace: Workspace, options: KeepOptions): Promise<string[]> {
-  return (await surveyCheckout(workspace, options)).unkept.map(toText);
+  const folder = await mkdtemp(join(tmpdir(), 'farero-survey-'));
+  try {
+    return (await surveyCheckout(workspace, folder, options)).unkept.map(toText);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 function refuseUnprotectable({ top }: Scope, unkept: string[]): void {

@@ -1,13 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
+import { join } from 'node:path';
 import { gitFoldersOf } from '../../git/git-folders.ts';
-import { INERT, runGit, withoutFilters, type Git } from '../../git/git.ts';
+import { INERT, withoutFilters, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { parentOf, statsAt, toText } from '../../raw-files.ts';
 import { runRaw } from '../../save/raw-paths.ts';
 import { SUBMODULE_MODE } from '../entries.ts';
 import { isReadable } from '../permissions.ts';
 import { findConverted, mayConvert } from './converted-files.ts';
-import { LIST_INDEX, parseListing, type IndexEntry } from './index-listing.ts';
+import { readListing, writeListing, type IndexEntry } from './index-listing.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
@@ -19,7 +21,7 @@ export interface TrackedFiles {
   /** Its folder with a slash, or '' at the top of the checkout. */
   prefix: string;
   gitDir: string;
-  /** What git printed for `LIST_INDEX`. */
+  /** The name of the file with the listing of its index. */
   listing: string;
   /** Entries that do not stand for what is at their path. */
   differing: string[];
@@ -42,6 +44,13 @@ export interface Tracking {
   unreadable: Set<string>;
 }
 
+interface RepositoryOptions extends Pick<Git, 'env'> {
+  /** Gets the listings. */
+  folder: string;
+  prefix?: string;
+  settings?: GitSetting[];
+}
+
 /** Settings that would hide a change, or a file. */
 const STRICT: [string, string][] = Object.entries({
   'core.checkStat': 'default',
@@ -54,36 +63,42 @@ const STRICT: [string, string][] = Object.entries({
 export async function addRepository(
   tracking: Tracking,
   scope: Scope,
-  { env, prefix = '', settings }: Pick<Git, 'env'> & { prefix?: string; settings?: GitSetting[] },
+  { env, folder, prefix = '', settings }: RepositoryOptions,
 ): Promise<void> {
   const cwd = `${scope.top}/${toText(prefix)}`;
   const known = settings ?? (await readAllSettings({ cwd, env }));
   const git = await withoutFilters({ cwd, env, settings: [...INERT, ...STRICT] }, known);
-  // Git compares the files while this process reads the listing.
-  const comparing = runRaw(git, ['ls-files', '-z', '--modified']);
+  // Git looks at the files while this process reads the listing. With no ignore rules, it names ignored ones too.
+  const comparing = runRaw(git, ['ls-files', '-z', '-t', '--modified', '--others', '--directory']);
   comparing.catch(() => undefined);
-  const listing = await runGit(git, LIST_INDEX, { encoding: 'latin1' });
-  const { entries, others } = parseListing(listing);
+  const listing = `listing-${randomUUID()}`;
+  await writeListing(git, join(folder, listing));
+  const entries = readListing(join(folder, listing));
   const isUsable = folderTest(tracking, scope, prefix);
-  const isReached = (path: string): boolean =>
-    isUsable(parentOf(prefix + path)) && isInScope(scope, prefix + path);
-  const reached = entries.filter(({ path }) => isReached(path));
-  for (const path of others.filter(isReached)) tracking.others.add(prefix + path);
+  const isReached = (path: string): boolean => isUsable(parentOf(path)) && isInScope(scope, path);
+  const reached = entries.filter(({ path }) => isUsable(parentOf(prefix + path)));
 
-  const differing = new Set(await comparing);
-  const isPlain = ({ isWatched, mode, size }: IndexEntry): boolean =>
-    isWatched && mode !== SUBMODULE_MODE && size <= MAX_FILE_BYTES;
-  const clean = reached.filter((entry) => isPlain(entry) && !differing.has(entry.path));
+  const differing = new Set<string>();
+  for (const record of await comparing) {
+    const path = record.slice('? '.length).replace(/\/$/, '');
+    if (!record.startsWith('?')) differing.add(path);
+    else if (isReached(prefix + path)) tracking.others.add(prefix + path);
+  }
+  const [clean, doubted]: [IndexEntry[], IndexEntry[]] = [[], []];
+  for (const entry of reached) {
+    const { path, isWatched, mode, size } = entry;
+    const isClean = isWatched && mode !== SUBMODULE_MODE && size <= MAX_FILE_BYTES && !differing.has(path);
+    (isClean ? clean : doubted).push(entry);
+  }
   const isFew = clean.length <= MAX_LOOKED_AT;
-  const hasRules = mayConvert(git, listing, known);
+  const hasRules = mayConvert(git, entries, known);
   const { converted = [], lfsObjects = [] } =
     isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
-  for (const path of converted) differing.add(path);
 
   const submodules = new Set<string>();
-  for (const entry of reached.filter((one) => !isPlain(one) || differing.has(one.path))) {
+  for (const entry of [...doubted, ...converted]) {
     const path = prefix + entry.path;
-    const stats = statsAt(scope.top, path);
+    const stats = isReached(path) ? statsAt(scope.top, path) : undefined;
     differing.add(entry.path);
     if (stats?.isDirectory()) (isCheckedOut(scope, entry, path) ? submodules : tracking.others).add(path);
     else if (stats) tracking.edited.add(path);
@@ -94,7 +109,7 @@ export async function addRepository(
 
   for (const path of submodules) {
     scope.excluded.push(`${path}/.git`);
-    if (isUsable(path)) await addRepository(tracking, scope, { env, prefix: `${path}/` });
+    if (isUsable(path)) await addRepository(tracking, scope, { env, folder, prefix: `${path}/` });
   }
 }
 
@@ -122,9 +137,14 @@ function folderTest(tracking: Tracking, scope: Scope, prefix: string): (folder: 
     if (isOpen && statsAt(scope.top, `${folder}/.git`)) tracking.others.add(`${folder}/.git`);
     return isOpen;
   };
+  // The index is sorted, so most questions repeat the last.
+  let last: { folder: string; answer: boolean } | undefined;
   const isUsable = (folder: string): boolean => {
-    if (!answers.has(folder)) answers.set(folder, look(folder));
-    return answers.get(folder) === true;
+    if (last?.folder !== folder) {
+      last = { folder, answer: answers.get(folder) ?? look(folder) };
+      answers.set(folder, last.answer);
+    }
+    return last.answer;
   };
   return isUsable;
 }
