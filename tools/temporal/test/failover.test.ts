@@ -58,8 +58,10 @@ test('a killed worker, a restarted server and a stopped worker lose and repeat n
     't4',
   ]);
   expect(run.changes.files).toEqual(['app.js', 'aside.txt']);
-  const [fetch, apply] = run.summary.flatMap((line) => /(?:Fetch|Apply) it: (.*)/.exec(line)?.[1] ?? []);
-  await cluster.launch('sh', ['-c', `${fetch} && ${apply}`]);
+  expect((await cluster.json(['runs', 'apply', run.id])).receipt.error.code).toBe('work-missing');
+  for (const fetch of run.summary.flatMap((line) => /Fetch it: (.*)/.exec(line)?.[1] ?? []))
+    await cluster.launch('sh', ['-c', fetch]);
+  await cluster.ok(['runs', 'apply', run.id]);
   expect(readFileSync(path.join(cluster.work, 'app.js'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\n');
 });
 

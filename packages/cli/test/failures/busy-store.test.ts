@@ -108,10 +108,14 @@ testInNamespace('a disk that fills mid-run is named, and the run resumes once th
 testInNamespace('a disk that is full when an agent is due to start does not fail its task', async () => {
   const team = await createTeam();
   team.saveSettings({ sandbox: 'off' }, team.root);
-  // Uncommitted, so that the reviewer's private clone needs more room than is left, while the journal has enough.
+  // Uncommitted, so that it is kept. The reviewer's private clone then needs more room than is left, unlike the journal.
   team.write('large.txt', 'x'.repeat(3_000_000));
-  const { sh, start } = openShell(team, smallDisk(team.home, 8 * 1024 * 1024));
-  await sh('cp ../settings.json "$FARERO_HOME"; head -c 6000000 /dev/zero >"$FARERO_HOME/filler"');
+  const { sh, start } = openShell(team, smallDisk(team.home, 11 * 1024 * 1024));
+  await sh('cp ../settings.json "$FARERO_HOME"; head -c 9000000 /dev/zero >"$FARERO_HOME/filler"');
+  // No writer starts in a checkout that cannot be kept.
+  const refused = await (await start('workflows start team/go --from ../team')).done();
+  expect(refused).toMatchObject({ exitCode: 5, receipt: { error: { code: 'disk-full' } } });
+  await sh('truncate -s 6000000 "$FARERO_HOME/filler"');
   const first = await start('workflows start team/go --from ../team');
   const lead = await team.stage.agent('lead');
   await lead.turn();

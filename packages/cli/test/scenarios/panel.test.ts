@@ -46,6 +46,7 @@ test.each(SANDBOX_MODES)(
       'team/skeptic reported on stage/m3',
       'Files changed: app.js',
       'Tokens: unknown. Cost: unknown',
+      expect.stringContaining(`farero runs undo ${receipt.run.id}`),
     ]);
     await Promise.all(team.stage.agents.map((agent) => agent.gone));
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Decision, Input, Reply } from '@farero/workflows';
-import { recordOf } from '../checkout/record.ts';
+import { canChangeCheckout, recordOf } from '../checkout/record.ts';
 import { Alarm } from './alarm.ts';
 import { recordChanges } from './changes.ts';
 import { Host, LET_GO } from './host.ts';
@@ -20,9 +20,12 @@ export class Driver extends Host<OwnedRun> {
   /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
   async drive(first: Decision): Promise<void> {
     const stopped = once(this.stopped, 'abort');
-    const stopHeartbeat = startHeartbeat(recordOf(this.engine.home, this.run.id, this.run.plan));
+    const { id, plan } = this.run;
+    const stopHeartbeat = canChangeCheckout(plan)
+      ? startHeartbeat(recordOf(this.engine.home, id, plan))
+      : undefined;
     this.guard(() => {
-      this.options.onStart?.({ id: this.run.id, plan: this.run.plan });
+      this.options.onStart?.({ id, plan });
       this.#workspace.attend(this.stopped);
       this.#act(first);
       new Person(this).attend(this.stopped);
@@ -34,7 +37,7 @@ export class Driver extends Host<OwnedRun> {
       this.#alarm.clear();
       // Whatever is in its place now is not what the run changed.
       if (!this.#workspace.isLost) await recordChanges(this);
-      stopHeartbeat();
+      stopHeartbeat?.();
       await stopTracing();
     });
   }

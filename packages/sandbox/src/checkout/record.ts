@@ -83,7 +83,7 @@ export class CheckoutRecord {
   }
 
   /** For all work on the checkout's files. */
-  async withFiles<Result>(work: (permissions: LentPermissions) => Promise<Result>): Promise<Result> {
+  async withFiles<Result>(work: (permissions: LentPermissions) => Result | Promise<Result>): Promise<Result> {
     this.requireCheckout();
     const permissions = new LentPermissions(this.git.cwd);
     try {

@@ -139,7 +139,7 @@ describeEachSetup((setup) => {
     const { run } = (await machine.json(start, { env })).receipt;
     expect((await machine.as('reader', 'echo Again.', [], { env })).report).toBe('Again.\n');
     expect(await machine.sh(`git; bwrap; cat '${mark}'`, { env })).toBe('git\nbwrap\n');
-    expect([run.tasks[1].report, run.changes.files]).toEqual(['three\n', ['app.js']]);
+    expect([run.tasks[1].report, run.changes.files]).toEqual(['three\n', ['app.js', 'node_modules/']]);
   });
 
   test("no command runs a git from the checkout's part of PATH outside a sandbox", async () => {

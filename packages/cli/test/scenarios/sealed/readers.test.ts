@@ -68,7 +68,7 @@ describeEachSetup((setup) => {
       .receipt.run;
     expect([first.tasks[1].report, first.changes.files]).toEqual([
       'new\nignored\nbuilt\n app.js | 3 +--\n',
-      ['app.js'],
+      ['.env', 'app.js'],
     ]);
 
     await machine.sh('git checkout -q app.js');

@@ -60,9 +60,7 @@ async function write(
 ): Promise<void> {
   const changes = await withDraft(record, (draft) => plan(draft).then(() => draft.changes));
   await record
-    .withFiles((permissions) =>
-      Promise.resolve(writeChanges(record.git.cwd, changes, record.blobs, permissions)),
-    )
+    .withFiles((permissions) => writeChanges(record.git.cwd, changes, record.blobs, permissions))
     .catch(explain(record, command));
 }
 

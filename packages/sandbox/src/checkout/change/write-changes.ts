@@ -63,7 +63,10 @@ export function draftBeside(path: string): string {
 
 function make(path: PathLike, entry: Entry, blobs: Blobs): void {
   const { mode, digest = '' } = entry;
-  if (kindOf(entry) === 'link') return symlinkSync(blobs.read(digest), path);
+  if (kindOf(entry) === 'link') {
+    symlinkSync(blobs.read(digest), path);
+    return;
+  }
   if (kindOf(entry) === 'folder') mkdirSync(path);
   else copyFileSync(blobs.fileOf(digest), path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   chmodSync(path, mode & PERMISSIONS);

@@ -38,7 +38,7 @@ export async function compareWithKept(
 ): Promise<Comparison> {
   const { env, blobs, permissions, until = Infinity } = options;
   const { scope } = state;
-  const [kept, git] = [await readKeptFiles(folder, state), { cwd: scope.top, env }];
+  const [kept, git] = [readKeptFiles(folder, state), { cwd: scope.top, env }];
   const repositories = state.repositories.map(({ prefix }) => prefix);
   const canRead = (path: string, stats: Stats): boolean => {
     permissions?.lend(path, stats);

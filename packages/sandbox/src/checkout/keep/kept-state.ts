@@ -79,7 +79,7 @@ export async function readKeptState(folder: string): Promise<KeptState | undefin
 }
 
 /** All that was there, by path, apart from folders that tools rebuild. */
-export async function readKeptFiles(folder: string, state: KeptState): Promise<Map<string, KeptFile>> {
+export function readKeptFiles(folder: string, state: KeptState): Map<string, KeptFile> {
   const files = new Map<string, KeptFile>();
   for (const [place, file] of state.copied.entries())
     files.set(file.path, kindOf(file) === 'folder' ? file : { ...file, copy: copyOf(folder, place) });

@@ -86,8 +86,8 @@ export async function addRepository(
   }
   const [clean, doubted]: [IndexEntry[], IndexEntry[]] = [[], []];
   for (const entry of reached) {
-    const { path, isWatched, mode, size } = entry;
-    const isClean = isWatched && mode !== SUBMODULE_MODE && size <= MAX_FILE_BYTES && !differing.has(path);
+    const { path, isWatched, mode } = entry;
+    const isClean = isWatched && mode !== SUBMODULE_MODE && !differing.has(path);
     (isClean ? clean : doubted).push(entry);
   }
   const isFew = clean.length <= MAX_LOOKED_AT;
@@ -95,8 +95,12 @@ export async function addRepository(
   const { converted = [], lfsObjects = [] } =
     isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
 
+  // An object of git is read into memory to be restored, and one of Git LFS is not.
+  const inLfs = new Set(lfsObjects.map(([path]) => path));
+  const large = clean.filter(({ path, size }) => size > MAX_FILE_BYTES && !inLfs.has(path));
+
   const submodules = new Set<string>();
-  for (const entry of [...doubted, ...converted]) {
+  for (const entry of [...doubted, ...converted, ...large]) {
     const path = prefix + entry.path;
     const stats = isReached(path) ? statsAt(scope.top, path) : undefined;
     differing.add(entry.path);
