@@ -77,7 +77,7 @@ export function describeWork({
       return [
         `Branch ${work.branch} has the work of ${authors}: ${nameFiles(work.files, work.count)}`,
         uncarried &&
-          `  Applying the work changes these too, but merging the branch does not, since they had uncommitted changes: ${nameFiles(uncarried)}`,
+          `  Only runs apply brings these, since they are mixed with uncommitted changes: ${nameFiles(uncarried)}`,
         skippedHooks && `  farero did not run the repository's commit hooks: ${skippedHooks.join(', ')}`,
         remote && `  Fetch it: ${fetchCommand(remote.name, work)}`,
       ].flatMap((line) => line ?? []);

@@ -38,7 +38,7 @@ export { applyWork, type WorkToApply } from './checkout/change/apply.ts';
 export { readBranchChanges } from './checkout/change/branch-changes.ts';
 export { listChanges } from './checkout/change/list-changes.ts';
 export { makePatch } from './checkout/change/patch.ts';
-export { undoSteps } from './checkout/change/undo.ts';
+export { undoSteps, type Undoing } from './checkout/change/undo.ts';
 export { findUnsaved } from './save/find-unsaved.ts';
 export { stampIgnoredWork, withLeftovers } from './save/leftovers.ts';
 export { findWrittenSince, parkClone, unparkClone, type Parked } from './save/park-clone.ts';

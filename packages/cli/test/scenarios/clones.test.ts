@@ -93,7 +93,7 @@ test("a finished task's files go, and are back when it is continued, also after 
 
   const { branches, unsaved, summary } = (await run.done()).receipt.run;
   expect(branches).toMatchObject([{ files: ['built.txt', 'notes.txt'], uncarried: ['notes.txt'] }]);
-  expect(summary.join('\n')).toMatch(/merging the branch does not.*: notes\.txt/);
+  expect(summary.join('\n')).toMatch(/Only runs apply brings these.*: notes\.txt/);
   expect(unsaved).toMatchObject([{ task: 't3', path: helper.cwd }]);
   expect(await team.git('-C', helper.cwd, 'show', 'HEAD:app.js')).toBe('one\ntwo\n');
   expect(existsSync(path.join(helper.cwd, 'ignored.log'))).toBe(true);

@@ -1,6 +1,13 @@
 import { FareroError } from '@farero/base';
 import { branchesToApply, showRun, type RunView } from '@farero/history';
-import { applyWork, readPosition, undoSteps, type CheckoutRecord, type WorkToApply } from '@farero/sandbox';
+import {
+  applyWork,
+  readPosition,
+  undoSteps,
+  type CheckoutRecord,
+  type Undoing,
+  type WorkToApply,
+} from '@farero/sandbox';
 import { lockRun } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
 import type { Applied, UndoOptions, Undone } from '../api/work.ts';
@@ -9,7 +16,7 @@ import { earlierRuns } from '../driving/earlier-runs.ts';
 import { asFullDisk } from '../driving/full-disk.ts';
 import type { Engine } from '../engine.ts';
 import { isSandboxed, recordOf } from './record.ts';
-import { refuseUnkeptRun } from './refusals.ts';
+import { changedBeforeKept, refuseUnkeptRun } from './missing-record.ts';
 
 export function applyRun(engine: Engine, id: string, task: string | undefined): Promise<Applied> {
   return withRecord(engine, id, async (run, record) => {
@@ -35,11 +42,14 @@ export function applyRun(engine: Engine, id: string, task: string | undefined): 
 export function undoRun(engine: Engine, id: string, { approve }: UndoOptions): Promise<Undone> {
   return withRecord(engine, id, async (run, record) => {
     if (!(await record.hasRounds())) refuseUnkeptRun(run);
-    const place = { id, checkout: record.git.cwd };
-    return {
-      ...place,
-      ...(await undoSteps(record, approve && ((undoing) => approve({ ...place, ...undoing })))),
-    };
+    const unrecorded = await changedBeforeKept(run, record);
+    const complete = (undoing: Undoing): Undone => ({
+      id,
+      checkout: record.git.cwd,
+      ...undoing,
+      unkept: [...undoing.unkept, ...unrecorded],
+    });
+    return complete(await undoSteps(record, approve && ((undoing) => approve(complete(undoing)))));
   });
 }
 

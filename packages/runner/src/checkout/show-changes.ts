@@ -3,7 +3,7 @@ import { makePatch, readBranchChanges, readRoundChanges, topOf } from '@farero/s
 import type { RunChanges } from '../api/work.ts';
 import type { Engine } from '../engine.ts';
 import { isSandboxed, recordOf } from './record.ts';
-import { refuseUnkeptRun } from './refusals.ts';
+import { changedBeforeKept, refuseUnkeptRun } from './missing-record.ts';
 
 export async function showChanges(engine: Engine, id: string, task: string | undefined): Promise<RunChanges> {
   const run = showRun(engine, id);
@@ -22,7 +22,7 @@ export async function showChanges(engine: Engine, id: string, task: string | und
     id,
     checkout: topOf(run.plan.workspace),
     files: parts.flatMap(({ branch, files }) => files.map((file) => ({ ...file, branch }))),
-    unkept: inPlace?.unkept ?? [],
+    unkept: inPlace ? [...inPlace.unkept, ...(await changedBeforeKept(run, record))] : [],
     patch: parts.map(({ patch }) => patch).join(''),
   };
 }

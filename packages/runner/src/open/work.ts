@@ -8,7 +8,7 @@ const acting = lazily(() => import('../checkout/apply-and-undo.ts'));
 export function openWork(engine: Engine, { idToRead, idToActOn }: RunIds): WorkRuns {
   const find = (idOf: typeof idToRead, run: string): Promise<string> =>
     idOf(run).catch(async (error: unknown) => {
-      throw (await import('../checkout/refusals.ts')).explainPruned(run, error);
+      throw (await import('../checkout/missing-record.ts')).explainPruned(run, error);
     });
   return {
     changes: async (run, { task } = {}) =>

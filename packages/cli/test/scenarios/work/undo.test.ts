@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { inspectWorkspace, snapshotWorkspace } from '../../../../sandbox/src/index.ts';
 import { treeState } from '../../../../../tools/testing/tree-state.ts';
 import { openShell, smallDisk, testInNamespace } from '../support/namespace.ts';
 import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
@@ -180,4 +181,28 @@ testInNamespace('an apply that cannot finish can be undone', async () => {
   expect(machine.read('app.js')).toBe('agent\n');
   expect((await shell.json('runs undo last --yes')).exitCode).toBe(0);
   expect(treeState(machine.work)).toEqual(first);
+});
+
+test('a run that was paused under schema 8 is kept from its resume, and what it did before is named', async () => {
+  const team = await createTeam({ roles: { lead: { instructions: 'Work.', models: models('m1') } } });
+  const { workspace } = await inspectWorkspace(team.work);
+  const baseline = await snapshotWorkspace(workspace, {
+    scratch: `${team.root}/snapshots`,
+    sandboxed: false,
+  });
+  const first = team.start();
+  await (await first.working('lead')).sh('touch before');
+  first.kill('SIGTERM');
+  const folder = `${team.home}/runs/${(await first.done()).receipt.run.id}`;
+  rmSync(`${folder}/checkout`, { recursive: true });
+  team.write(`${folder}/snapshots/baseline.json`, baseline);
+
+  const second = team.drive(['runs', 'resume', 'last']);
+  const lead = await second.working('lead');
+  await lead.sh('touch after');
+  await lead.end('Done.');
+  expect((await second.done()).receipt.run.changes.files).toEqual(['after', 'before']);
+  expect(await team.ok(UNDO)).toMatchObject({ files: [{ path: 'after' }], unkept: ['before'] });
+  rmSync(`${folder}/checkout`, { recursive: true });
+  expect((await team.json(UNDO)).receipt.error.code).toBe('nothing-kept');
 });

@@ -1,12 +1,24 @@
 import { codeOf, FareroError } from '@farero/base';
 import type { RunView } from '@farero/history';
+import { listChanges, readRoundChanges, type CheckoutRecord } from '@farero/sandbox';
 
-/** Call it for a run with no kept state. One from before schema 9 may have changed files all the same. */
+/** Call it for a run with no kept state. One that ended under schema 8 may have changed files all the same. */
 export function refuseUnkeptRun({ id, changes, plan }: RunView): void {
   if (plan.worktree || !changes?.count) return;
   throw new FareroError('refused', 'nothing-kept', `No copy was kept of the files that run ${id} changed.`, {
     hint: `See their names with: farero runs show ${id}. Then use git diff and git restore.`,
   });
+}
+
+/** What the run changed before its checkout was first kept, as when it was paused under schema 8. */
+export async function changedBeforeKept(
+  { changes, plan }: RunView,
+  record: CheckoutRecord,
+): Promise<string[]> {
+  if (plan.worktree || !changes?.count) return [];
+  const { changes: recorded = [], unkept = [] } = (await readRoundChanges(record)) ?? {};
+  const known = new Set([...listChanges(recorded).map(({ path }) => path), ...unkept]);
+  return changes.files.filter((path) => !known.has(path));
 }
 
 /** A run that cannot be found has most often been pruned, and its branches are then still there. */
