@@ -1,6 +1,5 @@
 import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inspectWorkspace, snapshotWorkspace } from '../../../../sandbox/src/index.ts';
 import { treeState } from '../../../../../tools/testing/tree-state.ts';
 import { openShell, smallDisk, testInNamespace } from '../support/namespace.ts';
 import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
@@ -184,12 +183,11 @@ testInNamespace('an apply that cannot finish can be undone', async () => {
 });
 
 test('a run that was paused under schema 8 is kept from its resume, and what it did before is named', async () => {
-  const team = await createTeam({ roles: { lead: { instructions: 'Work.', models: models('m1') } } });
-  const { workspace } = await inspectWorkspace(team.work);
-  const baseline = await snapshotWorkspace(workspace, {
-    scratch: `${team.root}/snapshots`,
-    sandboxed: false,
+  const team = await createTeam({
+    roles: { lead: { instructions: 'Work.', models: models('m1') } },
+    repository: false,
   });
+  const baseline = { file: team.write('../snapshot-of-an-empty-folder.json', []) };
   const first = team.start();
   await (await first.working('lead')).sh('touch before');
   first.kill('SIGTERM');
