@@ -13,12 +13,14 @@ type Facts = Pick<RunView, 'id' | 'plan' | 'tasks' | 'branches' | 'changes'>;
 export function branchesToApply(run: Facts, task?: string): Branch[] {
   const branches = run.branches.filter(({ count }) => count > 0);
   if (task !== undefined) return [requireBranch(run, branches, task)];
+  // Every summary asks, and most runs have no branch.
+  if (branches.length === 0) return [];
+  const owners = new Set(branches.map((branch) => branch.task));
   const tasks = new Map(run.tasks.map((one) => [one.id, one]));
   const hasChosen = (id: string | undefined): boolean => {
     const parent = tasks.get(id ?? '');
     if (parent === undefined || roleOf(run.plan, parent.role).readOnly) return false;
-    const own = branches.some((branch) => branch.task === parent.id);
-    return own || (parent.id === ROOT_TASK && (run.changes?.count ?? 0) > 0);
+    return owners.has(parent.id) || (parent.id === ROOT_TASK && (run.changes?.count ?? 0) > 0);
   };
   return branches.filter((branch) => !hasChosen(tasks.get(branch.task)?.parent));
 }

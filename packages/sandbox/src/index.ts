@@ -33,7 +33,7 @@ export { CheckoutRecord } from './checkout/record.ts';
 export { beginRound, endCutRound, endRound, readUnkept, startHeartbeat } from './checkout/keep/rounds.ts';
 export { findUnkept, type KeepOptions } from './checkout/keep/survey.ts';
 export { readPosition } from './checkout/git-state.ts';
-export { readRoundChanges } from './checkout/round-changes.ts';
+export { readRoundChanges, type RoundChanges } from './checkout/round-changes.ts';
 export { applyWork, type WorkToApply } from './checkout/change/apply.ts';
 export { readBranchChanges } from './checkout/change/branch-changes.ts';
 export { listChanges } from './checkout/change/list-changes.ts';

@@ -1,19 +1,9 @@
 import type { Difference, Pruning, RunDiff, RunVerification } from '@farero/runner';
-import {
-  dim,
-  green,
-  line,
-  paragraph,
-  red,
-  section,
-  table,
-  type Block,
-  type Style,
-} from '../output/blocks.ts';
+import { dim, green, line, red, section, table, type Block } from '../output/blocks.ts';
+import { patchLines } from './patch.ts';
 import { localTime, plural, statusWord } from './words.ts';
 
 const CHECK_MARKS = { ok: green('✓'), failed: red('✗'), skipped: dim('-') };
-const PATCH_STYLES: Record<string, Style> = { '-': 'red', '+': 'green', '@': 'cyan' };
 const RUNS_NAMED = 20;
 
 export function diffView({ runs, differences }: RunDiff): Block[] {
@@ -36,11 +26,7 @@ export function diffView({ runs, differences }: RunDiff): Block[] {
 function differenceView({ subject, before, after, patch }: Difference): Block[] {
   const head = ['  ', dim(`${subject}:`)];
   if (patch === undefined) return [line(head, ' ', red(before ?? '(none)'), ' → ', green(after ?? '(none)'))];
-  const lines = patch.split('\n');
-  return [
-    line(head),
-    ...lines.map((text) => paragraph(text, { indent: 4, style: PATCH_STYLES[text.charAt(0)] })),
-  ];
+  return [line(head), ...patchLines(patch.split('\n'), 4)];
 }
 
 export function verificationView({ id, verified, checks }: RunVerification): Block[] {

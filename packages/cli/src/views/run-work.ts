@@ -1,28 +1,16 @@
 import { plural } from '@farero/base';
-import type { Applied, ChangedFile, RunChanges, Undone } from '@farero/runner';
-import {
-  cyan,
-  dim,
-  green,
-  line,
-  paragraph,
-  red,
-  section,
-  table,
-  type Block,
-  type Style,
-  type Text,
-} from '../output/blocks.ts';
+import type { Applied, RunChanges, Undone } from '@farero/runner';
+import { cyan, dim, green, line, red, section, table, type Block, type Text } from '../output/blocks.ts';
 import { commandLine } from './next-steps.ts';
+import { patchLines } from './patch.ts';
 
-const PATCH_STYLES: Record<string, Style> = { '-': 'red', '+': 'green', '@': 'cyan', d: 'bold' };
 const FILES_LISTED = 50;
 const UNDO_VERBS = { added: 'bring back', modified: 'revert', deleted: 'remove' };
 const UNDONE_VERBS = { added: 'brought back', modified: 'reverted', deleted: 'removed' };
 
 export function patchView(patch: string): Block[] {
   const lines = patch.replace(/^GIT binary patch\n.*?\n\n.*?\n\n/gms, 'The file is binary.\n').split(/\r?\n/);
-  return lines.slice(0, -1).map((text) => paragraph(text, { style: PATCH_STYLES[text.charAt(0)] }));
+  return patchLines(lines.slice(0, -1));
 }
 
 /** What the patch leaves out, as lines that `git apply` passes over. */
@@ -48,12 +36,12 @@ export function statView({ files, unkept }: RunChanges): Block[] {
 
 export function appliedView({ id, checkout, files, conflicts }: Applied): Block[] {
   if (files.length + conflicts.length === 0) return [line(`${checkout} has the work of run ${id} already.`)];
-  const isMerged = ({ path }: ChangedFile): boolean => !conflicts.includes(path);
+  const conflicting = new Set(conflicts);
   return [
     line(`Applied run ${id} to ${checkout}.`),
     ...listed([
       ...conflicts.map((path) => [red('conflict'), path]),
-      ...files.filter(isMerged).map(({ path, change }) => [change, path]),
+      ...files.filter(({ path }) => !conflicting.has(path)).map(({ path, change }) => [change, path]),
     ]),
     ...(conflicts.length > 0
       ? []

@@ -3,6 +3,7 @@ import { branchesToApply, showRun, type RunView } from '@farero/history';
 import {
   applyWork,
   readPosition,
+  readRoundChanges,
   undoSteps,
   type CheckoutRecord,
   type Undoing,
@@ -42,7 +43,7 @@ export function applyRun(engine: Engine, id: string, task: string | undefined): 
 export function undoRun(engine: Engine, id: string, { approve }: UndoOptions): Promise<Undone> {
   return withRecord(engine, id, async (run, record) => {
     if (!(await record.hasRounds())) refuseUnkeptRun(run);
-    const unrecorded = await changedBeforeKept(run, record);
+    const unrecorded = changedBeforeKept(run, run.changes && (await readRoundChanges(record)));
     const complete = (undoing: Undoing): Undone => ({
       id,
       checkout: record.git.cwd,

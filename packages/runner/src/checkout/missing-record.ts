@@ -1,6 +1,6 @@
 import { codeOf, FareroError } from '@farero/base';
 import type { RunView } from '@farero/history';
-import { listChanges, readRoundChanges, type CheckoutRecord } from '@farero/sandbox';
+import { listChanges, type RoundChanges } from '@farero/sandbox';
 
 /** Call it for a run with no kept state. One that ended under schema 8 may have changed files all the same. */
 export function refuseUnkeptRun({ id, changes, plan }: RunView): void {
@@ -11,12 +11,9 @@ export function refuseUnkeptRun({ id, changes, plan }: RunView): void {
 }
 
 /** What the run changed before its checkout was first kept, as when it was paused under schema 8. */
-export async function changedBeforeKept(
-  { changes, plan }: RunView,
-  record: CheckoutRecord,
-): Promise<string[]> {
+export function changedBeforeKept({ changes, plan }: RunView, rounds: RoundChanges | undefined): string[] {
   if (plan.worktree || !changes?.count) return [];
-  const { changes: recorded = [], unkept = [] } = (await readRoundChanges(record)) ?? {};
+  const { changes: recorded = [], unkept = [] } = rounds ?? {};
   const known = new Set([...listChanges(recorded).map(({ path }) => path), ...unkept]);
   return changes.files.filter((path) => !known.has(path));
 }

@@ -47,7 +47,7 @@ export async function keepCheckout(
 
 /** What `keepCheckout` would give now. */
 export async function previewUnkept(home: Home, plan: Plan, keeping: Keeping): Promise<Plan['unkept']> {
-  if (!canChangeCheckout(plan)) return undefined;
+  if (!canChangeCheckout(plan) || !writesInCheckout(plan)) return undefined;
   return announce(plan, await findUnkept(plan.workspace, optionsOf(home, plan, keeping)), keeping);
 }
 

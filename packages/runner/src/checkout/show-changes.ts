@@ -22,7 +22,7 @@ export async function showChanges(engine: Engine, id: string, task: string | und
     id,
     checkout: topOf(run.plan.workspace),
     files: parts.flatMap(({ branch, files }) => files.map((file) => ({ ...file, branch }))),
-    unkept: inPlace ? [...inPlace.unkept, ...(await changedBeforeKept(run, record))] : [],
+    unkept: inPlace ? [...inPlace.unkept, ...changedBeforeKept(run, inPlace)] : [],
     patch: parts.map(({ patch }) => patch).join(''),
   };
 }

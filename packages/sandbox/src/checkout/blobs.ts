@@ -1,8 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { constants, createReadStream, readFileSync, type PathLike, type Stats } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { constants, readFileSync, type PathLike, type Stats } from 'node:fs';
 import { chmod, copyFile, mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { sha256Of } from '../save/lfs-objects.ts';
 import type { Entry } from './entries.ts';
 
 /** Holds contents by their SHA-256. Nothing is ever taken out, so whatever a command replaces is still here. */
@@ -44,9 +44,7 @@ export class Blobs {
     try {
       await write(draft);
       await chmod(draft, 0o600);
-      const hash = createHash('sha256');
-      await pipeline(createReadStream(draft), hash);
-      const digest = hash.digest('hex');
+      const digest = await sha256Of(draft);
       await rename(draft, this.fileOf(digest));
       return digest;
     } catch (error) {

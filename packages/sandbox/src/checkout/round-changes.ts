@@ -4,10 +4,13 @@ import { peekAtRound } from './keep/rounds.ts';
 import { toText } from '../raw-files.ts';
 import type { CheckoutRecord } from './record.ts';
 
+export interface RoundChanges {
+  changes: Change[];
+  unkept: string[];
+}
+
 /** What the run's writers did in the checkout itself. Undefined if its state was never kept. */
-export async function readRoundChanges(
-  record: CheckoutRecord,
-): Promise<{ changes: Change[]; unkept: string[] } | undefined> {
+export async function readRoundChanges(record: CheckoutRecord): Promise<RoundChanges | undefined> {
   const { rounds } = await record.readLedger();
   const edits = [...rounds.map((round) => record.readEdit(round)), (await peekAtRound(record)) ?? []].flat();
   if (edits.length === 0) return undefined;

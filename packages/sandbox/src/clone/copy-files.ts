@@ -1,8 +1,7 @@
 import { constants, copyFileSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { codeOf } from '@farero/base';
-import { isRealFolder, statsOf } from '../paths.ts';
+import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
 /** A git directory is most often this small, and copying so little at once is quicker than handing it to threads. */
@@ -35,14 +34,10 @@ export async function copyFiles(source: string, dest: string, files: Iterable<st
 
   const queue = all.values();
   const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
-    for (const file of queue) await copy(file).catch(unlessRemoved);
+    // A build or an editor may remove a file between the look at it and its copy.
+    for (const file of queue) await copy(file).catch(unlessMissing);
   });
   // Even after a failure, wait for all: the caller is about to remove `dest`.
   await Promise.allSettled(workers);
   await Promise.all(workers);
-}
-
-/** A build or an editor may remove a file between the look at it and its copy. */
-function unlessRemoved(error: unknown): void {
-  if (codeOf(error) !== 'ENOENT') throw error;
 }
