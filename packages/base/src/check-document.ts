@@ -6,7 +6,7 @@ import { fromPointer } from './pointer.ts';
 import { explainSchemaError } from './schema-error.ts';
 import { narrowUnions } from './unions.ts';
 
-const MAX_DIAGNOSTICS = 100;
+export const MAX_DIAGNOSTICS = 100;
 // Plenty for those, though a union takes several errors to make one diagnostic.
 const MAX_ERRORS_READ = 10_000;
 

@@ -1,12 +1,16 @@
 import { visit } from 'jsonc-parser';
 import { quote, type Diagnostic, type Rejected } from './diagnostic.ts';
-import { fromPointer } from './pointer.ts';
+import { LineIndex } from './line-index.ts';
+import { toPointer } from './pointer.ts';
 import { explainSyntaxError } from './syntax-error.ts';
 import { countCharacters, decodeText } from './text.ts';
+import { figure } from './words.ts';
 
 const MAX_DEPTH = 64;
 // Every error below a key repeats that key in its pointer.
 const MAX_KEY_LENGTH = 256;
+// As many as a file of 1 MiB can hold. A schema may find several errors in each.
+const MAX_VALUES = 2 ** 19;
 
 /** Parsed JSON that remembers where each value was written. */
 export interface JsonDocument {
@@ -21,24 +25,28 @@ export interface ParseOptions {
   file: string;
   /** Accept comments and trailing commas. Default: false. */
   comments?: boolean;
+  /** Objects and lists count too. Default: 524,288. */
+  maxValues?: number;
 }
 
-interface Node {
-  line: number;
-  value: unknown;
-  members?: Map<string, Node>;
+/** An object or a list that is being read. */
+interface Container {
+  value: object;
+  /** In the `LineIndex`. */
+  number: number;
 }
 
 /** Parses JSON, stopping at the first fault: what a parser says after one is mostly noise. */
 export function parseDocument(
   bytes: Uint8Array,
-  { file, comments = false }: ParseOptions,
+  { file, comments = false, maxValues = MAX_VALUES }: ParseOptions,
 ): { ok: true; document: JsonDocument } | Rejected {
   const decoded = decodeText(bytes, file);
   if (!decoded.ok) return decoded;
   try {
-    const root = parseTree(decoded.text, comments);
-    return { ok: true, document: { file, value: root.value, lineOf: (pointer) => lineOf(root, pointer) } };
+    const lines = new LineIndex();
+    const value = parseValue(decoded.text, lines, { comments, maxValues });
+    return { ok: true, document: { file, value, lineOf: (pointer) => lines.lineOf(pointer) } };
   } catch (error) {
     if (!(error instanceof Stop)) throw error;
     return { ok: false, diagnostics: [{ severity: 'error', file, ...error.problem }] };
@@ -56,30 +64,38 @@ class Stop extends Error {
 }
 
 // The library's own `parse` lets a `__proto__` key set the prototype, and recurses without a limit.
-function parseTree(text: string, comments: boolean): Node {
-  let root: Node = { line: 1, value: undefined };
-  const open: Node[] = [];
+function parseValue(
+  text: string,
+  lines: LineIndex,
+  { comments, maxValues }: Required<Omit<ParseOptions, 'file'>>,
+): unknown {
+  let root: unknown;
+  const open: Container[] = [];
   let key: { name: string; line: number } | undefined;
 
-  const add = (value: unknown, line: number): Node => {
-    const node: Node = { line: key?.line ?? line, value };
-    const parent = open.at(-1);
-    if (parent === undefined) root = node;
-    else (parent.members ??= new Map()).set(key?.name ?? String(parent.members.size), node);
+  const add = (value: unknown, line: number): number => {
+    const parent = open.at(-1)?.value;
+    if (parent === undefined) root = value;
+    else if (key === undefined) (parent as unknown[]).push(value);
+    else
+      Object.defineProperty(parent, key.name, {
+        value,
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
+    const number = lines.add(key?.line ?? line, key?.name);
     key = undefined;
-    return node;
+    if (number < maxValues) return number;
+    const message = `The document has more than ${figure(maxValues)} values.`;
+    throw new Stop({ code: 'too-many-values', line, message, fix: 'Shorten it.' });
   };
-  const begin = (empty: object, line: number): void => {
-    if (open.push(add(empty, line)) <= MAX_DEPTH) return;
+  const begin = (value: object, line: number): void => {
+    if (open.push({ value, number: add(value, line) }) <= MAX_DEPTH) return;
     const message = `The document is nested more than ${MAX_DEPTH} levels deep.`;
     throw new Stop({ code: 'too-deep', line, message, fix: 'Flatten it.' });
   };
-  const end = (): void => {
-    const node = open.pop();
-    if (node?.members === undefined) return;
-    const entries = Array.from(node.members, ([name, { value }]) => [name, value] as const);
-    node.value = Array.isArray(node.value) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
-  };
+  const end = (): void => lines.close(open.pop()?.number ?? 0);
 
   visit(
     text,
@@ -91,7 +107,7 @@ function parseTree(text: string, comments: boolean): Node {
       onLiteralValue: (value, _offset, _length, row) => void add(value, row + 1),
       onObjectProperty: (name, _offset, _length, row) => {
         key = { name, line: row + 1 };
-        checkKey(name, key.line, open.at(-1));
+        checkKey(name, key.line, open.at(-1), lines);
       },
       onError: (error, offset, length, row) => {
         const explanation = explainSyntaxError(
@@ -107,23 +123,13 @@ function parseTree(text: string, comments: boolean): Node {
   return root;
 }
 
-function checkKey(name: string, line: number, parent: Node | undefined): void {
+function checkKey(name: string, line: number, parent: Container | undefined, lines: LineIndex): void {
   if (countCharacters(name) > MAX_KEY_LENGTH) {
     const message = `The key ${quote(name)} is over the limit of ${MAX_KEY_LENGTH} characters.`;
     throw new Stop({ code: 'key-too-long', line, message, fix: 'Shorten it.' });
   }
-  const first = parent?.members?.get(name);
-  if (first === undefined) return;
-  const message = `The key ${quote(name)} is already set on line ${first.line}.`;
+  if (parent === undefined || !Object.hasOwn(parent.value, name)) return;
+  lines.close(parent.number);
+  const message = `The key ${quote(name)} is already set on line ${lines.lineOf(toPointer([name]), parent.number)}.`;
   throw new Stop({ code: 'duplicate-key', line, message, fix: 'Keep one of the two.' });
-}
-
-function lineOf(root: Node, pointer: string): number {
-  let node = root;
-  for (const step of fromPointer(pointer)) {
-    const member = node.members?.get(step);
-    if (member === undefined) break;
-    node = member;
-  }
-  return node.line;
 }

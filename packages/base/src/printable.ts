@@ -1,3 +1,5 @@
+import { indentedJson } from './indented-json.ts';
+
 /** Control characters but for tab and line feed, and the marks that make a terminal reorder text. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -12,7 +14,7 @@ export function printableLine(text: string): string {
 
 /** `JSON.stringify` escapes the controls below space, and leaves the others. */
 export function printableJson(value: unknown, indent: boolean): string {
-  return JSON.stringify(value, undefined, indent ? 2 : 0).replace(UNPRINTABLE, spell);
+  return (indent ? indentedJson(value) : JSON.stringify(value)).replace(UNPRINTABLE, spell);
 }
 
 export function spell(character: string): string {

@@ -26,3 +26,8 @@ export function elapsed(ms: number): string {
 export function shortDigest(digest: string): string {
   return digest.slice(0, 'sha256:'.length + 12);
 }
+
+/** A time in milliseconds since 1970, as in `2026-03-31 14:00 UTC`. */
+export function utcMinute(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
