@@ -2,8 +2,16 @@ import { recordsOf, tryGit, type Git } from '../git/git.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { parentOf, statsAt, toText } from '../raw-files.ts';
 
-/** Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked. */
-export async function ignoredAmong(git: Git, repositories: string[], paths: string[]): Promise<Set<string>> {
+/**
+ * Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked.
+ * Where git fails, as in a damaged repository, a path counts as `inDoubt`: by default ignored, so its text is not shown.
+ */
+export async function ignoredAmong(
+  git: Git,
+  repositories: string[],
+  paths: string[],
+  inDoubt: 'ignored' | 'not-ignored' = 'ignored',
+): Promise<Set<string>> {
   const ignored = new Set<string>();
   const realFolders = new Map([['', true]]);
   const isRealFolder = (path: string): boolean => {
@@ -25,8 +33,10 @@ export async function ignoredAmong(git: Git, repositories: string[], paths: stri
     // The dot keeps a name that begins with a colon from being read as a pattern.
     const input = Buffer.from(own.map((path) => `./${path.slice(prefix.length)}\0`).join(''), 'latin1');
     const args = ['check-ignore', '--no-index', '-z', '--stdin'];
-    const { stdout } = await tryGit({ ...git, cwd }, args, { input, encoding: 'latin1' });
+    const { code, stdout } = await tryGit({ ...git, cwd }, args, { input, encoding: 'latin1' });
     for (const path of recordsOf(stdout)) ignored.add(prefix + path.slice('./'.length));
+    // With 1, none is ignored.
+    if (code !== 0 && code !== 1 && inDoubt === 'ignored') for (const path of own) ignored.add(path);
   }
   return ignored;
 }

@@ -255,3 +255,11 @@ test("among too many files to look at each, changes are found and files come bac
   await run.undo();
   expect([git(top, 'diff', '--stat'), statSync(join(top, 'private')).mode]).toEqual(['', 0o100600]);
 });
+
+test('where git cannot say what is ignored, a new file is not shown', async () => {
+  const top = repository({ a: '' });
+  addSubmodule(top, 'inner', repository({ '.gitignore': '.env\n' }));
+  const run = await openRecord(top);
+  await run.round('echo secret > inner/.env; echo "[broken" >> .git/modules/inner/config');
+  expect(await run.changed()).toContain('added inner/.env (ignored)');
+});

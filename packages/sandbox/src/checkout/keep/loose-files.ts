@@ -49,7 +49,7 @@ export async function chooseLooseFiles(
     return isRebuilt(folder, { ignored: true }) && !isRebuilt(folder, { ignored: false });
   });
   // Only for the outermost: a project inside an ignored folder may have its sources in `lib`.
-  const ignored = await ignoredAmong(options.git, options.repositories, suspects);
+  const ignored = await ignoredAmong(options.git, options.repositories, suspects, 'not-ignored');
   const smallestFirst = (groups: Iterable<[string, string[]]>): Part[] =>
     Array.from(groups, (group) => measurePart(scope, group, ignored, options)).sort(
       (one, other) => shareOf(one.size) - shareOf(other.size),
