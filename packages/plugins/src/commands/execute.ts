@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { Masker } from '@farero/base';
+import { Masker, setAwakeTimeout } from '@farero/base';
 import type { Command } from '@farero/manifest';
 import type { RunningProcess } from '@farero/sandbox';
 import type { CommandResult } from '@farero/store';
@@ -57,14 +57,14 @@ async function supervise(
     void running.stop();
   };
   const late = failure('command-timeout', `It was stopped at its time limit of ${timeoutMs} ms.`);
-  const timer = setTimeout(() => stop(late), timeoutMs);
+  const cancelTimeout = setAwakeTimeout(() => stop(late), timeoutMs);
   const listener = addAbortListener(signal, () => stop(CANCELLED));
   const read = (name: 'stdout' | 'stderr'): Promise<string> =>
     capture(running[name], limit, () =>
       stop(failure('command-output-limit', `It was stopped at its limit of ${limit} bytes of ${name}.`)),
     );
   const exited = running.exited.finally(() => {
-    clearTimeout(timer);
+    cancelTimeout();
     listener[Symbol.dispose]();
   });
   const [out, err, exit] = await Promise.all([read('stdout'), read('stderr'), exited]);

@@ -46,9 +46,10 @@ export async function readGuide(
   const size = pageSizeOf(request.max_chars);
   if (skill !== undefined) {
     const found = findPackage(packages, plugin);
+    const identity = identify(found.pinned);
     return {
-      ...identify(found.pinned),
-      ...(await readSkillPage(found, { skill, file, offset, size }, caller)),
+      ...identity,
+      ...(await readSkillPage(found, { skill, file, offset, size, beside: identity }, caller)),
     };
   }
   if (file !== undefined || offset !== 0) {

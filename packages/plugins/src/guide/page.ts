@@ -1,4 +1,4 @@
-import { FareroError, pageOf } from '@farero/base';
+import { FareroError, pageWithin, roomBeside } from '@farero/base';
 
 const PAGE_SIZES = { least: 1000, usual: 8000, most: 40_000 };
 
@@ -19,10 +19,12 @@ export function pageSizeOf(requested = PAGE_SIZES.usual): number {
   });
 }
 
+/** `beside` is the rest of the tool's result. The page is cut short so that the two fit together, if that leaves a useful one. */
 export function requestedPage(
   text: string,
   offset: number,
   size: number,
+  beside: object = {},
 ): { text: string; position: Position } {
   const { length } = text;
   if (!Number.isInteger(offset) || offset < 0 || offset > length) {
@@ -30,6 +32,11 @@ export function requestedPage(
       hint: `Give the last page's nextOffset, or a whole number from 0 to ${length}.`,
     });
   }
-  const { text: page, ...position } = pageOf(text, offset, size);
+  const { text: page, ...position } = pageWithin(
+    text,
+    offset,
+    size,
+    Math.max(roomBeside(beside), PAGE_SIZES.least),
+  );
   return { text: page, position: { ...position, length } };
 }

@@ -29,6 +29,8 @@ interface PageRequest {
   file: string | undefined;
   offset: number;
   size: number;
+  /** What else the result holds. */
+  beside: object;
 }
 
 /** A skill that this caller cannot use can still be read. Each page says why it is unavailable. */
@@ -41,21 +43,25 @@ export async function readSkillPage(
   const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
   const files = (await listFiles(folder)).map((found) => found.path);
   const file = findSkillFile(request.file ?? SKILL_FILE, files);
-  const { text, position } = requestedPage(await readSkillFile(folder, file), request.offset, request.size);
-  const page = {
+  const about = {
     skill: request.skill,
     ...availabilityOf(subject, 'skill', request.skill, caller),
-    ...position,
+    ...(request.file === undefined && request.offset === 0 && introduce(pinned.package, files)),
   };
-  if (request.file !== undefined) return { ...page, file, text };
-  if (position.offset > 0) return { ...page, instructions: text };
+  const whole = await readSkillFile(folder, file);
+  const { text, position } = requestedPage(whole, request.offset, request.size, {
+    ...request.beside,
+    ...about,
+    file,
+  });
+  return { ...about, ...position, ...(request.file === undefined ? { instructions: text } : { file, text }) };
+}
 
+function introduce(pack: Package, files: string[]): Omit<SkillText, 'instructions'> {
   const others = files.filter((other) => other !== SKILL_FILE);
   const unlisted = others.length - FILES_LISTED;
   return {
-    ...page,
-    packageInstructions: pinned.package.instructions,
-    instructions: text,
+    packageInstructions: pack.instructions,
     files: others.slice(0, FILES_LISTED),
     ...(unlisted > 0 && {
       filesNote: `${unlisted} more files are not listed. They too can be read by path.`,

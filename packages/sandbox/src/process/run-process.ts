@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { setAwakeTimeout } from '@farero/base';
 import { startProcess, type ProcessExit, type ProcessOptions } from './start-process.ts';
 
 export interface RunOptions extends ProcessOptions {
@@ -22,9 +23,6 @@ export interface RunResult extends ProcessExit {
   timedOut: boolean;
 }
 
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** Runs a command to its end. Its failure is a result; only one that cannot start, or an abort, rejects. */
 export async function runProcess(options: RunOptions): Promise<RunResult> {
   const { input, signal, timeoutMs = Infinity, maxOutputBytes = 1024 * 1024 } = options;
@@ -33,13 +31,10 @@ export async function runProcess(options: RunOptions): Promise<RunResult> {
   const stop = (): void => void running.stop();
 
   let timedOut = false;
-  const timer = setTimeout(
-    () => {
-      timedOut = true;
-      stop();
-    },
-    Math.min(timeoutMs, LONGEST_TIMER_MS),
-  );
+  const cancelTimeout = setAwakeTimeout(() => {
+    timedOut = true;
+    stop();
+  }, timeoutMs);
   signal?.addEventListener('abort', stop);
   if (signal?.aborted) stop();
   if (input instanceof Readable) input.once('error', stop).pipe(running.stdin);
@@ -48,7 +43,7 @@ export async function runProcess(options: RunOptions): Promise<RunResult> {
   const [stdout, stderr, exit] = await Promise.all([
     capture(running.stdout, maxOutputBytes, options.encoding),
     capture(running.stderr, maxOutputBytes),
-    running.exited.finally(() => clearTimeout(timer)),
+    running.exited.finally(cancelTimeout),
   ]);
   signal?.removeEventListener('abort', stop);
   signal?.throwIfAborted();
