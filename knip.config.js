@@ -39,7 +39,7 @@ export default {
     'packages/cli': { entry: ['src/main.ts', fixtures] },
     'packages/console': { entry: ['src/app/main.tsx'] },
     'packages/plugins': { entry: ['src/commands/strip-types.ts', fixtures] },
-    'packages/runner': { entry: ['src/control/owner.ts'] },
+    'packages/runner': { entry: ['src/control/owner.ts', 'src/checker/main.ts'] },
     // The SDK is installed apart, in `sdk`.
     'packages/temporal': { entry: ['src/workflow/main.ts'], ignoreDependencies: ['@temporalio/.+'] },
   },

@@ -7,6 +7,7 @@ export const bundles: Record<string, string>[] = [
     index: libraryEntry,
     owner: 'packages/runner/src/control/owner.ts',
   },
+  { checker: 'packages/runner/src/checker/main.ts' },
   { 'offline-agent': 'packages/agents/src/builtin/offline/main.ts' },
   { 'simulate-agent': 'packages/agents/src/builtin/simulate/main.ts' },
   {

@@ -23,9 +23,11 @@ export interface Script extends Part {
 
 /** Stores a run as its owner would, through `decide` and `Journal`, but with no agent and in one transaction. */
 export function playRun(database: Database, id: string, script: Script): void {
-  const { plan, members = [], stop } = script;
+  const { members = [], stop } = script;
+  // A root with no members to call on is not sent back for them.
+  const plan: Plan = { ...script.plan, requirements: { ...script.plan.requirements, memberReported: true } };
   database.write(() => {
-    const player = new Player(Journal.create(database, id, plan, 'seed'), script);
+    const player = new Player(Journal.create(database, id, plan, 'seed'), { ...script, plan });
     player.send({ type: 'start', objective: player.name(plan.objective) });
     for (const [index, member] of members.entries()) {
       const job = { role: plan.roles[1]?.selector ?? '', prompt: player.name(`Look at part ${index + 1}.`) };
@@ -66,9 +68,8 @@ class Player {
     return { task, attempt: findTask(this.#state, task)?.attemptCount ?? 0 };
   }
 
-  send(input: Input): Reply {
-    const { plan, startedAt, stepMs } = this.#script;
-    const { events, state, reply } = decide(plan, this.#state, input, startedAt + stepMs * this.#steps++);
+  send(input: Input, now = this.#script.startedAt + this.#script.stepMs * this.#steps++): Reply {
+    const { events, state, reply } = decide(this.#script.plan, this.#state, input, now);
     this.#journal.append({ events, state, texts: this.#texts.splice(0) });
     this.#state = state;
     return reply;
@@ -85,5 +86,8 @@ class Player {
     this.send({ type: 'connected', ...this.caller(task), session: `session-${task}`, confirmedModel });
     const message = report === undefined ? undefined : this.name(report);
     this.send({ type: 'turnEnded', ...this.caller(task), message, usage });
+    // Asked for its report, or sent back, it at once does no better.
+    while (findTask(this.#state, task))
+      this.send({ type: 'turnEnded', ...this.caller(task), message }, this.#state.at);
   }
 }

@@ -1,15 +1,19 @@
+import { confirmsModel } from '@farero/roles';
 import type { RunningProcess } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
 import { parseUpdate } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
-import type { Conversation, ConversationOptions } from './conversation.ts';
+import type { Conversation, ConversationOptions, Reply } from './conversation.ts';
+import { excerpt } from './excerpt.ts';
 import type { Setup } from './profiles/profile.ts';
 import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { startSession } from './session/start-session.ts';
-import { CostMeter } from './session/usage-meter.ts';
+import { UsageMeter } from './session/usage-meter.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 import { Turn } from './turn/turn.ts';
+
+const LONGEST_NOTICE = 4000;
 
 /** One session with one agent process. It takes prompts once `start` has resolved. */
 export class AcpConversation implements Conversation {
@@ -18,9 +22,9 @@ export class AcpConversation implements Conversation {
   readonly #options: ConversationOptions;
   readonly #setup: Setup;
   readonly #connection: Connection;
-  #cost: CostMeter;
+  #usage: UsageMeter;
   #config: SessionConfig | undefined;
-  #phase: 'starting' | 'ready' | 'prompted' = 'starting';
+  #phase: 'starting' | 'ready' = 'starting';
   #preface = '';
   #turn: Turn | undefined;
   #closing: { reason: unknown; done: Promise<void> } | undefined;
@@ -29,14 +33,16 @@ export class AcpConversation implements Conversation {
     this.session = options.resume ?? '';
     this.#options = options;
     this.#setup = setup;
-    this.#cost = new CostMeter(options.resumedCost ?? 0);
+    this.#usage = new UsageMeter(options, setup.metering, options.resume !== undefined);
     this.#connection = new Connection(agent, {
       failureOf: setup.failureOf,
       onActivity: options.onActivity,
       onUpdate: (params) => this.#receive(params),
       onNotification: (method, params) => {
+        this.#usage.onNotification(method, params);
         const failure = setup.onExtension?.(method, params);
         if (failure) throw new AgentError(failure);
+        this.#checkSwitch(setup.switchedModel?.(params));
       },
       onPermission: async (params) => (await this.#turn?.permit(params)) ?? CANCELLED,
     });
@@ -53,28 +59,31 @@ export class AcpConversation implements Conversation {
     this.session = started.sessionId;
     this.resumed = started.resumed;
     this.#preface = started.preface;
-    if (!started.resumed) this.#cost = new CostMeter(0);
+    if (!started.resumed) this.#usage = new UsageMeter(this.#options, this.#setup.metering, false);
     this.#config = new SessionConfig(this.#connection, started);
     const { model } = this.#options;
     await selectModel(
       this.#config,
       this.#setup.gives?.effort ? { ...model, effort: undefined } : model,
       (text) => this.#options.onEntry({ type: 'warning', text }),
+      this.#options.independence,
     );
     this.#phase = 'ready';
   }
 
-  async prompt(text: string): Promise<{ message: string }> {
+  async prompt(text: string): Promise<Reply> {
     if (this.#turn) throw new Error('A conversation runs one turn at a time.');
     this.#throwIfClosed();
     this.#options.onEntry({ type: 'prompt', text });
-    this.#turn = new Turn(this.#connection, this.session, this.#preface + text, this.#options, this.#setup);
-    this.#phase = 'prompted';
+    this.#usage.beginTurn();
+    const prompt = this.#preface + text;
+    this.#turn = new Turn(this.#connection, this.session, prompt, this.#options, this.#setup, this.#usage);
     this.#preface = '';
     try {
-      return { message: await this.#turn.result };
+      return await this.#turn.result;
     } finally {
       this.#turn = undefined;
+      this.#usage.endTurn();
       this.#recordStderr();
       // Whatever the agent made of being cancelled, the caller hears why it was.
       this.#throwIfClosed();
@@ -108,16 +117,24 @@ export class AcpConversation implements Conversation {
   #receive(params: unknown): void {
     const { sessionId, update } = parseUpdate(params) ?? {};
     if (update === undefined || sessionId !== this.session) return;
+    this.#usage.onUpdate(update);
     if (update.sessionUpdate === 'config_option_update') {
       this.#config?.observe(update);
-      if (this.#config && this.#phase !== 'starting') checkModel(this.#config, this.#options.model);
-    } else if (update.sessionUpdate === 'usage_update') {
-      const usage = this.#cost.advance(update.cost);
-      // Before the first prompt, a total is part of the replayed history.
-      if (usage && this.#phase === 'prompted') this.#options.onUsage(usage);
+      if (this.#config && this.#phase !== 'starting')
+        checkModel(this.#config, this.#options.model, this.#options.independence);
+    } else if (update.sessionUpdate === 'notice') {
+      const text = [update.title, update.description].filter(Boolean).join('\n');
+      this.#options.onEntry({ type: 'warning', text: excerpt(text, LONGEST_NOTICE) });
     } else {
       this.#turn?.receive(update);
     }
+  }
+
+  #checkSwitch(answering: string | undefined): void {
+    const { model } = this.#options.model;
+    if (answering === undefined || confirmsModel(model, answering)) return;
+    const message = `The agent was asked for ${model}, but its provider answered with ${answering}.`;
+    throw new AgentError({ kind: 'model-mismatch', message }, answering);
   }
 
   #recordStderr(): void {

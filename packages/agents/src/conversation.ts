@@ -1,7 +1,8 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Confinement, SandboxPolicy } from '@farero/sandbox';
-import type { Usage } from '@farero/workflows';
+import type { Price, Usage } from '@farero/workflows';
 import type { Provider } from './provider.ts';
+import type { Independence } from './session/check-independence.ts';
 import type { TranscriptEntry } from './transcript-entry.ts';
 
 export interface Conversation {
@@ -11,10 +12,17 @@ export interface Conversation {
   resumed: boolean;
   /** The model that the agent says it runs, or null if it does not say. */
   confirmedModel: string | null;
-  /** Runs one turn. `message` is the turn's last message, and empty if there was none. */
-  prompt(text: string): Promise<{ message: string }>;
+  /** Runs one turn. */
+  prompt(text: string): Promise<Reply>;
   /** Resolves once the agent's whole process tree is gone. Safe to call again. */
   close(): Promise<void>;
+}
+
+export interface Reply {
+  /** The turn's report: its last message, and the work that this only signs off. Empty if the agent said nothing. */
+  message: string;
+  /** Whether the turn stopped in the middle of its work: after a tool call, or a remark and a plan update. */
+  unfinished: boolean;
 }
 
 /** Where and how an agent's process runs. */
@@ -41,6 +49,8 @@ export interface LaunchOptions {
 
 export interface ConversationOptions extends LaunchOptions {
   model: ResolvedModel;
+  /** Present if the role must be independent of another. */
+  independence?: Independence;
   /** For an agent's own deny rules. Plain ACP has none: `sandbox` and `onPermission` enforce it. */
   readOnly: boolean;
   instructions: string;
@@ -51,10 +61,14 @@ export interface ConversationOptions extends LaunchOptions {
   whileStarting?: () => void;
   /** The `session` of an earlier conversation. */
   resume?: string;
-  /** US dollars already reported for that session, which the agent's running total may still include. */
-  resumedCost?: number;
+  /** What was recorded for that session, which the agent's running totals may still include. */
+  resumedUsage?: Usage;
+  /** Without it, tokens get no estimated cost. */
+  price?: Price;
   /** Called for each protocol message from the agent. Logs and other noise do not count. */
   onActivity: () => void;
+  /** The silence that the caller allows. An agent that waits for its own command is pinged within that time. */
+  idleTimeoutMs?: number;
   onEntry: (entry: TranscriptEntry) => void;
   /** Each call gives what was used since the one before. */
   onUsage: (usage: Usage) => void;

@@ -1,4 +1,4 @@
-import { FareroError, Masker } from '@farero/base';
+import { FareroError, Masker, setAwakeTimeout } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
 import { explainFailure, type Confinement } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
@@ -7,7 +7,9 @@ import { newSession } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { launch } from './launch.ts';
+import type { Provider } from './provider.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
+import { offeredAs } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 
@@ -16,6 +18,7 @@ export interface DiscoveryOptions extends LaunchOptions {
   timeoutMs?: number;
 }
 
+/** What the agent offers. If the settings list the provider's models, it is asked about those alone. */
 export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { name } = options.provider;
   const known = knownAgentOf(options.provider);
@@ -69,7 +72,7 @@ async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
     onPermission: () => Promise.resolve(CANCELLED),
   });
   const late = new AgentError({ kind: 'idle', message: `The agent took over ${timeoutMs / 1000} s.` });
-  const deadline = setTimeout(() => connection.abort(late), timeoutMs);
+  const cancelTimeout = setAwakeTimeout(() => connection.abort(late), timeoutMs);
   const onAbort = (): void => connection.abort(signal.reason);
   signal.addEventListener('abort', onAbort);
   try {
@@ -80,27 +83,45 @@ async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
       { cwd, mcpServers: [], _meta: setup.sessionMeta },
       newSession,
     );
-    const models = await tryEachModel(new SessionConfig(connection, session));
+    const models = await describeModels(new SessionConfig(connection, session), options.provider);
     return setup.offers?.(models) ?? models;
   } finally {
-    clearTimeout(deadline);
+    cancelTimeout();
     signal.removeEventListener('abort', onAbort);
     await connection.close();
   }
 }
 
+async function describeModels(config: SessionConfig, provider: Provider): Promise<OfferedModel[]> {
+  const choices = config.choices('model').map(String);
+  const listed = provider.models?.map(({ id }) => id);
+  if (choices.length > 0) return tryEachModel(config, listed ?? choices);
+  // The known agents all have a choice, and show none only while they lack a login.
+  if (listed === undefined || knownAgentOf(provider) !== undefined) return [];
+  return listed.map((id) => ({ id, ...currentOptions(config), fixed: true }));
+}
+
 /** An agent shows the efforts and fast of its current model only. */
-async function tryEachModel(config: SessionConfig): Promise<OfferedModel[]> {
+async function tryEachModel(config: SessionConfig, ids: string[]): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
-  for (const id of new Set(config.choices('model').map(String))) {
+  for (const id of new Set(ids)) {
+    const offered = offeredAs(config, id);
+    if (offered === undefined) {
+      // Claude takes a full id that it lists only once it has been started on it.
+      models.push({ id });
+      continue;
+    }
     try {
-      await config.set('model', id);
+      await config.set('model', offered);
     } catch (error) {
       if (error instanceof AgentError && ['rejected', 'unknown-model'].includes(error.failure.kind)) continue;
       throw error;
     }
-    const efforts = config.choices('effort').map(String);
-    models.push({ id, efforts, fast: config.fastChoice(true) !== undefined });
+    models.push({ id, ...currentOptions(config) });
   }
   return models;
+}
+
+function currentOptions(config: SessionConfig): Pick<OfferedModel, 'efforts' | 'fast'> {
+  return { efforts: config.choices('effort').map(String), fast: config.fastChoice(true) !== undefined };
 }

@@ -11,4 +11,8 @@ export interface Provider {
   /** What the agent needs in any role, at level `os`. */
   hosts?: string[];
   writable?: string[];
+  /** The models that the settings list for it, if they do. */
+  models?: { id: string; sameAs?: string }[];
+  /** What the tokens in an answer to a prompt are the total of. By default, that turn. */
+  tokenTotals?: 'turn' | 'session';
 }

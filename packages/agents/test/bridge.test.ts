@@ -119,7 +119,7 @@ test.for([false, true])(
     const onConfined = vi.fn();
     const conversation = await openConversation(optionsFor(agent, { tools, sandbox, onConfined }));
     onTestFinished(() => conversation.close());
-    expect(await conversation.prompt('Hello.')).toEqual({ message: 'Hello.' });
+    expect(await conversation.prompt('Hello.')).toMatchObject({ message: 'Hello.' });
     expect(onConfined).toHaveBeenCalledTimes(confined ? 1 : 0);
   },
 );

@@ -17,11 +17,50 @@ const ERRORS = [
   [{ code: -32603, data: { statusCode: 529 } }, { kind: 'outage' }],
   [{ code: -32603, data: { errorKind: 'overloaded' } }, { kind: 'outage' }],
   [{ code: -32603, data: { errorKind: 'model_not_found' } }, { kind: 'unknown-model' }],
+  [{ code: 402 }, { kind: 'spend-limit' }],
+  [{ code: 413 }, { kind: 'context-full' }],
+  [{ code: 429, data: { error: { code: 'insufficient_quota' } } }, { kind: 'spend-limit' }],
+  [{ code: 400, data: "This model's maximum context length is 8192 tokens." }, { kind: 'context-full' }],
+  [{ code: 400, data: { code: 'content_filter' } }, { kind: 'refusal' }],
+  [
+    { code: 429, data: 'You exceeded your current quota, please check your plan and billing details.' },
+    { kind: 'rate-limit' },
+  ],
+  [
+    { code: 429, data: 'Your quota will reset after 2h3m4s.' },
+    { kind: 'rate-limit', retryAfterMs: 7_384_000 },
+  ],
+  [
+    { code: 429, data: 'Try again in 1 day, 2 hours 5 minutes.' },
+    { kind: 'rate-limit', retryAfterMs: 93_900_000 },
+  ],
+  [
+    { code: 429, data: 'Please try again in 1m2.5s.' },
+    { kind: 'rate-limit', retryAfterMs: 62_500 },
+  ],
+  [
+    { code: 429, data: { resets_at: 1 } },
+    { kind: 'rate-limit', retryAfterMs: 0 },
+  ],
+  [
+    { code: 429, data: 'Resets in 3hr 20min' },
+    { kind: 'rate-limit', retryAfterMs: 12_000_000 },
+  ],
+  [{ code: 503, data: 'content filter service temporarily unavailable' }, { kind: 'outage' }],
+  [
+    { code: 429, data: 'Try again in 20s. Raise your spending limit for more.' },
+    { kind: 'rate-limit', retryAfterMs: 20_000 },
+  ],
+  [{ code: 429, data: 'You have reached your spending limit.' }, { kind: 'spend-limit' }],
+  [{ code: 429, data: 'Retry in 3 months.' }, { kind: 'rate-limit' }],
+  [{ code: 429, data: `Retry in ${'9'.repeat(400)}s.` }, { kind: 'rate-limit' }],
+  [{ code: 429, data: { retryAfter: 1e308 } }, { kind: 'rate-limit' }],
+  [{ code: 429, data: 'You will regain access on 2027-13-45 at 00:00 UTC.' }, { kind: 'rate-limit' }],
   [{ code: 400 }, { kind: 'rejected' }],
   [{ code: -32603, data: '429 rate_limit' }, { kind: 'rejected' }],
 ];
 
-test('an error is typed by its code and data, never by its text', async () => {
+test("an error is typed by its code and data, and by a vendor's words only for what no status tells", async () => {
   const agent = agentWith({ prompt: ({ prompt }) => Promise.reject(JSON.parse(prompt[0].text)) });
   const { conversation } = await open(agent);
   for (const [error, expected] of ERRORS) {

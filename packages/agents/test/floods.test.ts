@@ -77,7 +77,8 @@ test('each turn starts afresh, and a request counts only until its answer is rea
     },
   });
   const { conversation } = await open(agent);
-  for (const text of ['Go.', 'Again.']) expect(await conversation.prompt(text)).toEqual({ message: 'Done.' });
+  for (const text of ['Go.', 'Again.'])
+    expect(await conversation.prompt(text)).toEqual({ message: 'Done.', unfinished: false });
 });
 
 test("no field of a call's entry is kept at any length", async () => {

@@ -48,19 +48,15 @@ test('the message is the last one, and the transcript has the rest in order', as
   ]);
 });
 
-test('a new message id starts a new message, and blank text replaces none', async () => {
-  const agent = agentWith({
-    prompt: (_, { say }) => ['Draft.', 'Final.', '\n'].forEach((text) => say(text, { messageId: text })),
-  });
-  expect((await runTurn(agent)).message).toBe('Final.');
-});
-
 test('an empty turn does not repeat the turn before', async () => {
   const agent = agentWith({
     prompt: ({ prompt }, { say }) => void (prompt[0].text === 'Go.' && say('First.')),
   });
   const { conversation, message } = await runTurn(agent);
-  expect([message, await conversation.prompt('Again.')]).toEqual(['First.', { message: '' }]);
+  expect([message, await conversation.prompt('Again.')]).toEqual([
+    'First.',
+    { message: '', unfinished: false },
+  ]);
 });
 
 test('a long message arrives whole, from many chunks and from one', async () => {
@@ -73,16 +69,19 @@ test('a long message arrives whole, from many chunks and from one', async () => 
   expect((await runTurn(agent)).message === 'é'.repeat(50_000) + '🦉'.repeat(2_000_000)).toBe(true);
 });
 
-test.each(['refusal', 'max_tokens', 'max_turn_requests', 'cancelled', 'novel'])(
-  'the stop reason %s is no success, but its tokens count',
-  async (stopReason) => {
-    const result = { stopReason, usage: { inputTokens: 5, outputTokens: 2 } };
-    const { conversation, usage } = await open(agentWith({ prompt: (_, { data }) => data }, result));
-    const failure = await failureOf(conversation.prompt('Go.'));
-    expect(failure).toEqual({ kind: 'rejected', message: `The agent's turn ended early: ${stopReason}.` });
-    expect(usage).toMatchObject([{ inputTokens: 5, outputTokens: 2 }]);
-  },
-);
+test.each([
+  ['refusal', 'refusal'],
+  ['max_tokens', 'cut-off'],
+  ['max_turn_requests', 'cut-off'],
+  ['cancelled', 'rejected'],
+  ['novel', 'rejected'],
+])('the stop reason %s fails as %s, but its tokens count', async (stopReason, kind) => {
+  const result = { stopReason, usage: { inputTokens: 5, outputTokens: 2 } };
+  const { conversation, usage } = await open(agentWith({ prompt: (_, { data }) => data }, result));
+  const failure = await failureOf(conversation.prompt('Go.'));
+  expect(failure).toEqual({ kind, message: `The agent's turn ended early: ${stopReason}.` });
+  expect(usage).toMatchObject([{ inputTokens: 5, outputTokens: 2 }]);
+});
 
 test('cached and thought tokens count, and a cost not given stays unknown', async () => {
   const tokens = {
@@ -93,7 +92,16 @@ test('cached and thought tokens count, and a cost not given stays unknown', asyn
     thoughtTokens: 4,
   };
   const { usage } = await runTurn(agentWith({ prompt: (_, { data }) => data }, { usage: tokens }));
-  expect(usage).toEqual([{ inputTokens: 111, outputTokens: 7, cost: null, costSource: 'unknown' }]);
+  expect(usage).toEqual([
+    {
+      inputTokens: 111,
+      cachedReadTokens: 100,
+      cachedWriteTokens: 1,
+      outputTokens: 7,
+      cost: null,
+      costSource: 'unknown',
+    },
+  ]);
 });
 
 test('tokens that make no sense are unknown, and the turn stands', async () => {
@@ -103,13 +111,18 @@ test('tokens that make no sense are unknown, and the turn stands', async () => {
   expect(usage).toEqual([]);
 });
 
+const resumedUsage = { inputTokens: null, outputTokens: null, cost: 2, costSource: 'reported' };
 const dollars = (...amounts) => amounts.map((amount) => ({ amount, currency: 'USD' }));
 test.each([
   ['a running total', {}, dollars(0.5, 2), [0.5, 1.5]],
+  ['a total of zero', {}, dollars(0, 0), [0]],
+  ['one low reading', {}, dollars(5, 0, 5.5, 0.25, 6), [5, 0.5, 0.5]],
+  ['a total that starts again', {}, dollars(5, 0, 1, 1.5), [5, 1, 0.5]],
+  ['a resumed total that is zero at first', { resume: 's1', resumedUsage }, dollars(0, 3), [1]],
   ['other units and nonsense', {}, [{ amount: 9, currency: 'credits' }, null, ...dollars(-1)], []],
-  ['a resumed total that goes on', { resume: 's1', resumedCost: 2 }, dollars(3), [1]],
-  ['a resumed total that starts again', { resume: 's1', resumedCost: 2 }, dollars(0.5), [0.5]],
-  ['a new session in place of the resumed one', { resumedCost: 2 }, dollars(3), [3]],
+  ['a resumed total that goes on', { resume: 's1', resumedUsage }, dollars(3), [1]],
+  ['a resumed total that starts again', { resume: 's1', resumedUsage }, dollars(0.5), [0.5]],
+  ['a new session in place of the resumed one', { resumedUsage }, dollars(3), [3]],
 ])('cost is given in increments: %s', async (_, options, costs, increments) => {
   const agent = agentWith(
     {

@@ -9,6 +9,7 @@ import {
   type Home,
   type RunRow,
 } from '@farero/store';
+import type { Reason } from '@farero/workflows';
 import type { RunStatus } from './run-view.ts';
 
 /** Where runs are read from. */
@@ -58,10 +59,14 @@ export function unknownRun(name: string, match?: string): FareroError {
   });
 }
 
+/** Whether the run is meant to move with no word from a person: it is running, or waits for a quota. */
+export function goesOn({ status, reason }: { status: RunStatus; reason?: Reason }): boolean {
+  return status === 'running' || (status === 'waiting' && reason !== undefined);
+}
+
 /** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
 export function statusOf(archive: Archive, row: RunRow): RunStatus {
-  if (row.status !== 'running' || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id))
-    return row.status;
-  const { status } = requireRun(archive, row.id);
-  return status === 'running' ? 'interrupted' : status;
+  if (!goesOn(row) || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id)) return row.status;
+  const latest = requireRun(archive, row.id);
+  return goesOn(latest) ? 'interrupted' : latest.status;
 }

@@ -1,5 +1,5 @@
 import { FareroError, quote } from '@farero/base';
-import { durationOf, readRuns, searchTerms, updateSearchIndex, type RunFilter } from '@farero/store';
+import { durationOf, readUnstoppedRuns, searchTerms, updateSearchIndex, type RunFilter } from '@farero/store';
 import { MAX_LABELS } from '@farero/workflows';
 import { isValid } from 'date-fns/isValid';
 import { parseISO } from 'date-fns/parseISO';
@@ -45,14 +45,14 @@ export function filterOf(archive: Archive, selection: Located<RunSelection>): Ru
     repositories: selection.repositories,
   };
   if (filter.terms.length > 0) updateSearchIndex(archive.database);
-  // The store cannot tell these two apart.
-  return status === 'running' || status === 'interrupted'
+  // The store cannot tell whether a run's owner has died.
+  return status === 'running' || status === 'waiting' || status === 'interrupted'
     ? { ...filter, ids: unstoppedRuns(archive, status) }
     : { ...filter, status };
 }
 
-export function unstoppedRuns(archive: Archive, status: 'running' | 'interrupted'): string[] {
-  return readRuns(archive.database, { status: 'running' })
+export function unstoppedRuns(archive: Archive, status: 'running' | 'waiting' | 'interrupted'): string[] {
+  return readUnstoppedRuns(archive.database)
     .filter((row) => statusOf(archive, row) === status)
     .map(({ id }) => id);
 }

@@ -56,5 +56,7 @@ function totalsOf(row: TotalsRow): RunTotals {
   const { runs, outcomes, tasks, durationMs, inputTokens, outputTokens, cost, unpricedTasks } = row;
   const costSource = cost === null ? 'unknown' : row.estimated ? 'estimated' : 'reported';
   const usage: Usage = { inputTokens, outputTokens, cost, costSource };
+  if (row.assumedCost) usage.assumedCost = row.assumedCost;
+  if (cost !== null && unpricedTasks > 0) usage.partialCost = true;
   return { runs, outcomes, tasks, durationMs, usage, unpricedTasks };
 }

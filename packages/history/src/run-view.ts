@@ -43,12 +43,16 @@ export interface RunListing {
 
 /** All that is known about a run, apart from its journal and transcripts. */
 export interface RunView extends RunListing {
-  /** Why it paused, failed or was cancelled. */
+  /** Why it waits for a model, paused, failed or was cancelled. */
   reason?: Reason;
   /** The root's final report. */
   report?: string;
   /** What the root gave `submit_result`. */
   result?: unknown;
+  /** The root's reason for using no member. */
+  alone?: string;
+  /** The plan's checks, as they last ran. */
+  checks: CheckView[];
   plan: Plan;
   /** The plan's limits, unless a resume has changed them. */
   limits: Limits;
@@ -109,6 +113,13 @@ export interface AttemptView {
 
 /** `suspended` was stopped cleanly, to go on later; `interrupted` lost its owner. */
 export type AttemptOutcome = 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
+
+export interface CheckView {
+  command: string;
+  status: 'passed' | 'failed' | 'not-run';
+  /** How it failed, as in "exited with 1". */
+  ending?: string;
+}
 
 export interface CommandView {
   task: string;

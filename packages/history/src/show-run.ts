@@ -11,8 +11,9 @@ import {
 } from '@farero/store';
 import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
 import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
-import { requireRun, statusOf, type Archive } from './find-run.ts';
+import { goesOn, requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
+import { readRequirements } from './requirements.ts';
 import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
 import { summarize } from './summary.ts';
 import { workOf } from './work.ts';
@@ -26,7 +27,8 @@ export function showRun(archive: Archive, id: string): RunView {
   // Outside the snapshot, since a look at a running command takes the write lock.
   const commands = Array.from(readRunTickets(archive.home, archive.database, id), commandView);
   const run = { ...archive.database.read(() => readView(archive, id)), commands };
-  const view = ownerDied && run.status === 'running' ? interrupt(run) : run;
+  const status = ownerDied && goesOn(run) ? 'interrupted' : run.status;
+  const view = status === 'running' || run.endedAt !== undefined ? run : standStill({ ...run, status });
   return { ...view, summary: summarize(view) };
 }
 
@@ -69,6 +71,7 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
     reason: row.reason,
     report: tasks[0]?.report,
     result: row.result === undefined ? undefined : JSON.parse(text(row.result)),
+    ...readRequirements(database, id, plan, taskRows),
     plan,
     limits: row.limits,
     tasks,
@@ -126,8 +129,8 @@ function attemptView(
   });
 }
 
-/** The journal of a run whose owner died still has turns open, but nothing is at work. */
-function interrupt(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
+/** Nothing is at work, though the journal has tasks that lack a model as running, and a dead owner's turns as open. */
+function standStill(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
   const tasks = run.tasks.map((task): TaskView => ({
     ...task,
     status: task.status === 'running' ? 'waiting' : task.status,
@@ -135,5 +138,5 @@ function interrupt(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
       attempt.outcome === 'running' ? { ...attempt, outcome: 'interrupted' } : attempt,
     ),
   }));
-  return { ...run, status: 'interrupted', tasks };
+  return { ...run, tasks };
 }

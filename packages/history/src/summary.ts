@@ -1,8 +1,17 @@
-import { shellWord } from '@farero/base';
-import { costFigure, modelKey, tokenFigure, type Changes, type Violation } from '@farero/workflows';
-import type { RunView, TaskView } from './run-view.ts';
+import { headOf, shellWord } from '@farero/base';
+import {
+  costFigure,
+  hasUnknownCost,
+  modelKey,
+  tokenFigure,
+  type Changes,
+  type Violation,
+} from '@farero/workflows';
+import type { CheckView, RunView, TaskView } from './run-view.ts';
 import { branchesToApply } from './work-to-apply.ts';
 import { describeWork, nameFiles } from './work.ts';
+
+const MAX_QUOTE_LENGTH = 300;
 
 type Facts = Omit<RunView, 'summary'>;
 
@@ -15,6 +24,8 @@ export function summarize(run: Facts): string[] {
     ...(run.unusedRoles.length > 0
       ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
       : []),
+    ...(run.alone === undefined ? [] : [`The root worked alone, and said: ${oneLine(run.alone)}`]),
+    ...run.checks.map(describeCheck),
     ...tally(
       run.violations.map((violation) => describeViolation(roles, violation)),
       'times',
@@ -63,6 +74,15 @@ function describeFallbacks({ role, attempts }: TaskView): string[] {
   });
 }
 
+function describeCheck({ command, status, ending }: CheckView): string {
+  if (status === 'failed') return `Check failed: ${oneLine(command)} (${ending ?? ''})`;
+  return `Check ${status === 'passed' ? status : 'not run'}: ${oneLine(command)}`;
+}
+
+function oneLine(text: string): string {
+  return headOf(text.trim().replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
+}
+
 function describeViolation(roles: Map<string, string>, violation: Violation): string {
   const roleOf = (id: string): string => roles.get(id) ?? id;
   const [role, files] = [roleOf(violation.task), describeChanges(violation)];
@@ -86,9 +106,12 @@ function describeChanges({ files, count }: Changes): string {
 function describeUsage({ usage, tasks }: Facts): string {
   const tokens = `Tokens: ${tokenFigure(usage)}`;
   if (usage.cost === null) return `${tokens}. Cost: unknown`;
-  const unpriced = tasks.filter(
-    (task) => task.attempts.length > 0 && task.attempts.every((attempt) => attempt.usage.cost === null),
-  );
+  const unpriced = tasks.filter(({ attempts }) => hasUnknownCost(attempts));
   const roles = [...new Set(unpriced.map((task) => task.role))].join(', ');
-  return `${tokens}. Cost: ${costFigure(usage)}${roles === '' ? '' : `, plus an unknown amount for ${roles}`}`;
+  const assumed = tasks.flatMap(({ attempts }) => attempts.filter((attempt) => attempt.usage.assumedCost));
+  return [
+    `${tokens}. Cost: ${costFigure({ ...usage, partialCost: undefined })}`,
+    roles === '' ? '' : `, plus an unknown amount for ${roles}`,
+    assumed.length === 0 ? '' : `. No price is known for ${[...new Set(assumed.map(modelKey))].join(', ')}`,
+  ].join('');
 }

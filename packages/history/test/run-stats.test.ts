@@ -43,10 +43,10 @@ test('every grouping has the same total, in which an estimate is marked and the 
     expect(groups.map(({ key, runs }) => [String(key), runs])).toEqual(Object.entries(counts));
     expect(total).toEqual({
       runs: 3,
-      outcomes: { completed: 2, interrupted: 1 },
+      outcomes: { completed: 1, failed: 1, interrupted: 1 },
       tasks: 5,
       durationMs: 150,
-      usage: used(330, 3.5, 'estimated'),
+      usage: { ...used(330, 3.5, 'estimated'), partialCost: true },
       unpricedTasks: 2,
     });
   }
@@ -71,10 +71,10 @@ test('a role or a model has only its own tasks and usage', () => {
 
 test("the list's filters apply, and no runs cost nothing known", () => {
   const archive = threeRuns();
-  const query = { since: '2026-01-02', labels: { team: 'web' }, search: 'done', status: 'completed' };
+  const query = { since: '2026-01-02', labels: { team: 'web' }, search: 'done', status: 'failed' };
   for (const by of ['label:team', 'role', 'model']) {
     const { groups, total } = runStats(archive, { ...query, by });
-    expect([groups[0].runs, total.usage]).toEqual([1, used(220, 2)]);
+    expect([groups[0].runs, total.usage]).toEqual([1, { ...used(220, 2), partialCost: true }]);
   }
   expect(runStats(archive, { workflow: 'none' }).total).toMatchObject({ runs: 0, usage: used(null) });
   expect(() => runStats(archive, { by: 'label:' })).toThrow('--by cannot be "label:"');

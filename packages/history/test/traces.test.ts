@@ -60,6 +60,11 @@ test.each([true, false])('a crashed run is one trace (its first owner had sent: 
   });
   expect(cut.attributes['farero.outcome']).toBe('interrupted');
   expect(spans.at(-1).attributes).toMatchObject({ 'farero.outcome': 'completed', 'farero.usage.cost': 0.25 });
+  // The lead gave no figures. The helper's first attempt was only refused.
+  expect([spans.at(-1), helper].map((span) => span.attributes['farero.usage.cost_partial'])).toEqual([
+    true,
+    undefined,
+  ]);
   expect(JSON.stringify(spans)).not.toContain('PRIVATE');
 });
 

@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { ExtensionSchema } from './extension/extension.schema.ts';
 import { ManifestSchema } from './manifest.schema.ts';
+import { OptionsExtensionSchema } from './template-options/options.schema.ts';
 
 // Closed at both tops, where validation is lenient: in an editor, an unknown key is most likely a typo.
 const extension = Type.Object(
@@ -13,7 +14,13 @@ export const EditorSchema = Type.Object(
   {
     ...ManifestSchema.properties,
     extensions: Type.Optional(
-      Type.Object({ 'ai.farero': Type.Optional(extension) }, { additionalProperties: Type.Object({}) }),
+      Type.Object(
+        {
+          'ai.farero': Type.Optional(extension),
+          'dev.farero-workflows': Type.Optional(OptionsExtensionSchema),
+        },
+        { additionalProperties: Type.Object({}) },
+      ),
     ),
   },
   {

@@ -18,6 +18,7 @@ export type {
   SkillSource,
   Template,
 } from './package.ts';
+export type { TemplateOptions } from './template-options/options.schema.ts';
 export { hashFile } from './tree/hash-file.ts';
 export { Inventory } from './tree/inventory.ts';
 export { listFiles } from './tree/list-files.ts';

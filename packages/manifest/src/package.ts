@@ -1,6 +1,7 @@
 import type { Diagnostic } from '@farero/base';
 import type { Field } from './field.schema.ts';
 import type { McpServer } from './mcp/mcp.schema.ts';
+import type { TemplateOptions } from './template-options/options.schema.ts';
 
 /**
  * A valid package, with its defaults filled in and its instruction files read. It is plain JSON.
@@ -64,7 +65,7 @@ export interface ModelChoice {
   fast?: boolean;
 }
 
-export interface Template {
+export interface Template extends TemplateOptions {
   title?: string;
   description?: string;
   /** The first is the root. */

@@ -28,8 +28,10 @@ export interface OfferedModel {
   sameAs?: string;
   efforts?: readonly string[];
   fast?: boolean;
-  /** Listed by the user, not by the agent: any effort or `fast` is passed on, and the agent decides. */
+  /** Listed by the user. `fast` is passed on for the agent to decide, and so is any effort while `efforts` is unknown. */
   unverified?: boolean;
+  /** The agent offers no choice of model, so every id listed for it runs the same one. */
+  fixed?: boolean;
 }
 
 /** What one settings file says about roles. */

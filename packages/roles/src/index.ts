@@ -1,13 +1,15 @@
 export { checkBinding } from './binding.ts';
 export type { LocalRole, OfferedModel, ProviderOffer, RoleContext } from './context.ts';
 export { describeRole, type RoleDescription } from './describe-role.ts';
-export { withMakers } from './models/catalog.ts';
+export { meantBy, withMakers } from './models/catalog.ts';
 export { formatModelChoice, parseModelChoice } from './models/choice.ts';
+export { isUsualEffort } from './models/efforts.ts';
+export { confirmsModel, sameModel } from './models/identity.ts';
 export { makerOf } from './models/maker.ts';
-export { confirmsModel, isRoutingAlias, sameModel } from './models/name.ts';
+export { addsContextSize, isRoutingAlias, readName } from './models/name.ts';
 export type { RoleProblem } from './problem.ts';
 export { independenceOf } from './settings.ts';
 export { proposeModels } from './propose-models.ts';
-export { resolveRoles } from './resolve-roles.ts';
+export { resolveRoles, type RoleRequest } from './resolve-roles.ts';
 export type { ResolvedModel, ResolvedRole } from './resolved-role.ts';
 export { findRole, parseSelector, shortName } from './selector.ts';

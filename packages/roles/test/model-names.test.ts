@@ -58,6 +58,37 @@ describe('sameModel', () => {
     ['gemini-flash-latest', 'gemini-2.0-flash-001'],
     ['gpt-oss:20b', 'openai/gpt-oss-20b:free'],
     ['qwen3:latest', 'ollama/qwen3:8b'],
+    // Gateways and regions
+    ['opus', 'us.anthropic.claude-opus-4-6-v1'],
+    ['claude-sonnet-4-5', 'anthropic.claude-sonnet-4-5-20250929-v1:0:200k'],
+    ['acme-claude-sonnet-4-5', 'house-chat-sonnet-4.5@eu'],
+    ['gpt-5.6-sol', 'gpt-5.6-sol(openai)'],
+    ['acme-gpt-56-sol', 'gpt-5p6-sol'],
+    // Modes, efforts and words that nobody listed
+    ['claude-opus-4-5:thinking:8192', 'claude-opus-4-5-fast'],
+    ['gpt-6.2-sol-pro', 'gpt-6.2-sol-max'],
+    ['gpt-5-medium', 'gpt-5-high'],
+    ['gpt-5/high', 'gpt-5/low'],
+    ['gpt-5/high', 'gpt-5'],
+    ['anthropic/claude-opus-4-5/high', 'anthropic/claude-opus-4-5/max'],
+    ['openrouter/auto/high', 'gpt-5'],
+    ['gpt-5_medium', 'gpt-5'],
+    ['gpt-4o-medium', 'gpt-4o'],
+    ['gpt-5-2025-08-07-medium', 'gpt-5'],
+    ['gemini-3.1-pro-preview', 'gemini-3.1-pro-preview-customtools'],
+    ['gpt-6.2-sol', 'gpt-6.2-sol-unheardof'],
+    // Sizes, quantisation and packaging
+    ['llama3.3:70b', 'llama3.3:latest'],
+    ['llama3.3:70b', 'Meta-Llama-3_3-70B-Instruct-Turbo'],
+    ['qwen3:32b-q4_K_M', 'Qwen/Qwen3-32B-AWQ'],
+    ['qwen3:30b', 'Qwen3-30B-A3B-Instruct-2507-FP8'],
+    ['phi3:mini', 'phi3:latest'],
+    ['kimi-k2', 'moonshotai/Kimi-K2-Instruct'],
+    ['k3-256k', 'kimi-k3'],
+    // Aliases that move
+    ['deepseek-chat', 'deepseek-v4-flash'],
+    ['pro', 'gemini-4-argon'],
+    ['acme/coding-router', 'haiku'],
     ['default', 'gpt-6-astra'],
     ['openrouter/auto', 'haiku'],
     ['opusplan', 'sonnet'],
@@ -75,6 +106,17 @@ describe('sameModel', () => {
     ['gpt-5-pro', 'pro'],
     ['flash', 'gemini-2.5-flash-lite'],
     ['qwen3:8b', 'qwen3:32b'],
+    ['qwen3:32b', 'qwen3-max'],
+    ['qwen3:30b', 'qwen3-coder:30b'],
+    ['phi3:mini', 'phi3:small'],
+    ['gpt-oss:latest', 'gpt-6.2-sol'],
+    ['gpt-4', 'gpt-4o'],
+    ['o4-mini', 'gpt-4o-mini'],
+    ['gpt-5', 'gpt-5-pro'],
+    ['pro', 'flash'],
+    ['mistral-medium-3', 'mistral-large-latest'],
+    ['gpt-9-unheardof', 'gpt-9-novel'],
+    ['simulated-2b', 'simulated-1'],
     ['m1', 'm2'],
     ['model-1', 'model-2'],
     ['constructor', '__proto__'],
@@ -87,6 +129,16 @@ test.each([
   ['opus', 'claude-opus-4-5-20251101', true],
   ['openai/gpt-6-astra', 'gpt-6-astra', true],
   ['default', 'claude-sonnet-4-5', true],
+  ['opus', 'us.anthropic.claude-opus-4-6-v1', true],
+  ['opus', 'opus[1m]', true],
+  // These may be one model, which is not enough to confirm it.
+  ['gpt-5.6-sol', 'gpt-5.6', false],
+  ['kimi-k2-thinking', 'kimi-k2', false],
+  ['pro', 'gemini-4-argon', false],
+  ['qwen3:32b', 'qwen3:32b-q4_K_M', false],
+  ['kimi-k2', 'kimi-k2.6', false],
+  ['deepseek-v4-flash', 'deepseek-v4.1-flash', false],
+  ['qwen3', 'qwen3:8b', true],
   ['opus', 'default', false],
   ['opus', 'claude-sonnet-4-5', false],
   ['gpt-6.1-sol', 'gpt-6.2-sol', false],
@@ -99,6 +151,8 @@ test.each([
   ['bedrock/us.anthropic.claude-novel-9', 'anthropic'],
   ['gpt-6.1-sol', 'openai'],
   ['o3-mini', 'openai'],
+  ['acme-gpt-5', 'openai'],
+  ['house-chat-opus-5', 'anthropic'],
   ['gemini-3-ultra', 'google'],
   ['openai/qwen3:8b', 'alibaba'],
   ['m1', undefined],
@@ -111,4 +165,12 @@ test("a provider's listing has the makers that a plan has, also where only its p
   const models = [{ id: 'default' }, { id: 'gpt-5' }, { id: 'm1', maker: 'Acme' }];
   const makers = withMakers({ name: 'work', profile: 'claude', models }).map(({ maker }) => maker);
   expect(makers).toEqual(['anthropic', 'openai', 'acme']);
+});
+
+test.each([
+  ['gpt-5/high', 'opus/high'],
+  ['mistral-medium', 'mistral-large'],
+  ['mistral-medium-3/high', 'mistral-small-3/high'],
+])('%s and %s are two models, whatever looks like an effort', (first, second) => {
+  expect(sameModel(first, second)).toBe(false);
 });

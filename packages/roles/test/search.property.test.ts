@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { findCrowd } from '../src/independence/crowding.ts';
 import { search } from '../src/independence/search.ts';
 import { clashUnder, seatAll } from '../src/independence/seat.ts';
+import { readIdentity } from '../src/models/identity.ts';
 
 // `resolveRoles` reaches these two steps only on inputs too large for brute force, so they are called directly.
 
@@ -20,7 +21,7 @@ const seatsOf = (nodes) =>
   seatAll(
     nodes.map(({ colours, rivals }, index) => ({
       role: { selector: String(index), independentFrom: rivals.map(String) },
-      candidates: colours.map((colour) => ({ colour, names: [{ family: 'm', version: String(colour) }] })),
+      candidates: colours.map((colour) => ({ colour, names: [readIdentity(`m${colour}`)] })),
     })),
   );
 

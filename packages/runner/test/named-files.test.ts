@@ -15,7 +15,7 @@ async function piped(text, read) {
 }
 
 test('a result schema may come through a pipe, up to its limit', async () => {
-  expect(await piped('{}'.padEnd(64 * 1024), readResultSchema)).toEqual({});
+  await expect(piped('{'.padEnd(64 * 1024), readResultSchema)).rejects.toThrow('It is not JSON.');
   await expect(piped('{}'.padEnd(64 * 1024 + 1), readResultSchema)).rejects.toThrow('limit of 64 KiB');
 });
 

@@ -71,7 +71,7 @@ export interface Entry {
   events: RunEvent[];
   answers?: { message: string; reply: Reply };
   stints: number;
-  /** False once the run stands still and no agent of it is left. */
+  /** False once the run will not go on by itself, and no agent of it is left. */
   busy: boolean;
 }
 

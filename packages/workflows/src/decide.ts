@@ -24,11 +24,26 @@ export function decide(plan: Plan, state: RunState, input: Input, now: number): 
   const draft = new Draft(plan, state, now);
   const reply = take(draft, input);
   settle(draft);
+  return { ...outcomeOf(draft), reply };
+}
+
+/** What follows from events that are already decided, perhaps by the rules of an earlier release. */
+export function follow(
+  plan: Plan,
+  state: RunState,
+  events: RunEvent[],
+  now: number,
+): Omit<Decision, 'reply'> {
+  const draft = new Draft(plan, state, now);
+  for (const event of events) draft.apply(event);
+  return outcomeOf(draft);
+}
+
+function outcomeOf(draft: Draft): Omit<Decision, 'reply'> {
   return {
     events: draft.events,
     state: draft.state,
     effects: withoutCutWork(draft),
-    reply,
     deadline: nextDeadline(draft),
   };
 }

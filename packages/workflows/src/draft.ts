@@ -21,7 +21,10 @@ export class Draft {
   }
 
   emit(body: EventBody): Action[] {
-    const event = { seq: this.state.seq + 1, at: this.now, ...body };
+    return this.apply({ seq: this.state.seq + 1, at: this.now, ...body });
+  }
+
+  apply(event: RunEvent): Action[] {
     const { state, actions } = evolve(this.plan, this.state, event);
     this.state = state;
     this.events.push(event);

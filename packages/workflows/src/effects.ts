@@ -1,5 +1,6 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Opening } from './events.ts';
+import type { Opening, TextRef } from './events.ts';
+import { SUBSTANTIAL_LENGTH } from './report.ts';
 import { modelKey, type LiveTask, type Note } from './state.ts';
 
 /** Work for the host, to be done only after the decision's events are stored. */
@@ -24,6 +25,8 @@ export interface Turn {
   /** The reports to deliver: those of children that ended after this event. */
   reportsAfter: number;
   notes: Note[];
+  /** Work from an earlier turn, which a mere sign-off must not replace as the report. */
+  draft?: TextRef;
 }
 
 export function turnOf(task: LiveTask, opening: Opening): Turn {
@@ -39,5 +42,6 @@ export function turnOf(task: LiveTask, opening: Opening): Turn {
     opening,
     reportsAfter: task.mail.delivered,
     notes: task.mail.notes,
+    draft: [task.unfinished?.message, task.held].find((text) => text && text.length >= SUBSTANTIAL_LENGTH),
   };
 }

@@ -14,7 +14,7 @@ export interface TextRef {
   length: number;
 }
 
-/** Why a run paused, failed or was cancelled. */
+/** Why a run waits for a model, paused, failed or was cancelled. */
 export interface Reason {
   code: string;
   message: string;
@@ -22,13 +22,16 @@ export interface Reason {
   limit?: keyof Limits;
   /** With code `signal`, such as `SIGINT`. */
   signal?: string;
+  /** With code `quota` or `no-model`, when a model can be tried again, in milliseconds since 1970. */
+  until?: number;
 }
 
 export type Outcome = 'completed' | 'failed' | 'cancelled';
 
 export type LifecycleEvent =
   | { type: 'run.started' }
-  | { type: 'run.waiting' }
+  /** With a `reason` it waits for a model, and goes on by itself. Without one, it waits for an answer. */
+  | { type: 'run.waiting'; reason?: Reason }
   | { type: 'run.paused'; reason: Reason }
   /** `allowHosts` are allowed from here on, beside those before. */
   | { type: 'run.resumed'; limits: Limits; allowHosts?: string[] }
@@ -77,11 +80,20 @@ export type TaskEvent = { task: string } & (
   | { type: 'task.cancelled'; reason: string }
   | { type: 'attempt.started'; attempt: number; model: ResolvedModel }
   | { type: 'attempt.connected'; attempt: number; session: string; confirmedModel: string | null }
-  /** Without `retryAt`, the task does not try that model again. */
-  | { type: 'attempt.failed'; attempt: number; failure: Failure; retryAt?: number; confirmedModel?: string }
+  | {
+      type: 'attempt.failed';
+      attempt: number;
+      failure: Failure;
+      /** Present if the failure is one that passes. The whole run leaves the model alone until then. */
+      retryAt?: number;
+      confirmedModel?: string;
+      /** The agent got something done before it failed. */
+      progressed?: true;
+    }
   | { type: 'attempt.stopped'; attempt: number; outcome: 'suspended' | 'interrupted' }
   | { type: 'turn.started'; opening: Opening }
-  | { type: 'turn.ended'; message?: TextRef }
+  /** With `offered`, the task had nothing outstanding, and the message was meant as its report. */
+  | { type: 'turn.ended'; message?: TextRef; offered?: true }
   /** The task repeated a delegation of its cut turn, and was given `child` again. */
   | { type: 'delegation.repeated'; child: string }
   /** The task was shown its children that ended up to event `through`. */
@@ -91,7 +103,10 @@ export type TaskEvent = { task: string } & (
   | { type: 'question.answered'; question: string; text: TextRef; granted?: boolean }
   | { type: 'permission.used'; call: string }
   | { type: 'message.sent'; text: TextRef }
-  | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef }
+  /** The turn stopped short of a report, with `message` as its last words. */
+  | { type: 'report.requested'; message?: TextRef }
+  /** `alone` is the root's reason for using no member. */
+  | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
   /** The root's `report` is held back while the plan's checks run. */
   | { type: 'check.started'; report?: TextRef }
   | { type: 'check.ended'; passed: boolean }
@@ -100,11 +115,21 @@ export type TaskEvent = { task: string } & (
 
 /** What kept the root's report from completing the run. */
 export interface Miss {
+  /** Tasks that failed, and are the latest of their roles. */
+  failed?: Child[];
   /** Required roles that have not reported. */
   roles?: string[];
+  /** No member has reported, and the root has given no reason for that. */
+  members?: true;
   /** A result is required, and none was submitted. */
   result?: true;
   check?: FailedCheck;
+}
+
+export interface Child {
+  task: string;
+  role: string;
+  maker?: string;
 }
 
 export interface FailedCheck {

@@ -1,4 +1,5 @@
 import type { TaskEvent } from './events.ts';
+import { isPassing, LONG_WAIT_MS, MAX_STRIKES, needsAccount } from './failure.ts';
 import { choiceKey, modelKey, type LiveTask, type Mail, type Note } from './state.ts';
 
 type Created = Extract<TaskEvent, { type: 'task.created' }>;
@@ -39,7 +40,12 @@ export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): P
     case 'attempt.stopped':
       return closeAttempt(task, taskCount);
     case 'attempt.failed':
-      return { ...closeAttempt(task, taskCount), ...strike(task, event), lastFailure: event.failure };
+      return {
+        ...closeAttempt(task, taskCount),
+        ...strike(task, event),
+        lastFailure: event.failure,
+        setbacks: (task.setbacks ?? 0) + 1,
+      };
     case 'turn.started':
       return {
         attempt: attempt && { ...attempt, turns: attempt.turns + 1 },
@@ -50,6 +56,10 @@ export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): P
       return {
         turn: undefined,
         strikes: {},
+        obstacle: undefined,
+        setbacks: 0,
+        unfinished: undefined,
+        held: event.offered ? event.message : task.held,
         mail: { ...mail, delivered: mail.seen, notes: mail.notes.slice(mail.notesSeen), notesSeen: 0 },
       };
     case 'delegation.repeated':
@@ -74,6 +84,8 @@ export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): P
       return { held: event.report };
     case 'requirement.missed':
       return { mail: addNote(mail, { miss: event.miss }) };
+    case 'report.requested':
+      return { unfinished: { message: event.message }, mail: addNote(mail, { reportRequested: true }) };
     case 'message.sent':
       return { mail: addNote(mail, { text: event.text }) };
     default:
@@ -100,13 +112,21 @@ function closeQuestion(task: LiveTask, { question, text, granted }: Answered): P
   };
 }
 
-function strike({ attempt, strikes, refused }: LiveTask, { failure, retryAt }: Failed): Partial<LiveTask> {
+function strike({ attempt, strikes, refused }: LiveTask, event: Failed): Partial<LiveTask> {
   if (attempt === undefined) return {};
+  const { failure } = event;
   // The provider may still offer the model with another effort, or without fast.
   if (failure.kind === 'unknown-model') return { refused: [...refused, choiceKey(attempt.model)] };
   const key = modelKey(attempt.model);
-  if (retryAt === undefined) return { refused: [...refused, key] };
-  return { strikes: { ...strikes, [key]: (strikes[key] ?? 0) + 1 } };
+  if (!isPassing(failure) && !needsAccount(failure)) return { refused: [...refused, key] };
+  return { strikes: { ...strikes, [key]: strikesAfter(strikes[key] ?? 0, event) }, obstacle: failure };
+}
+
+function strikesAfter(before: number, { failure, retryAt, progressed }: Failed): number {
+  if (retryAt === undefined) return MAX_STRIKES;
+  // `maxWaitMs` bounds these instead.
+  if ((failure.retryAfterMs ?? 0) > LONG_WAIT_MS) return 0;
+  return progressed ? 1 : before + 1;
 }
 
 function addNote(mail: Mail, note: Note): Mail {

@@ -2,14 +2,23 @@
 export type FailureKind =
   /** The provider refused the login or key. */
   | 'auth'
+  /** Too many requests, or a subscription's allowance is used up. It passes with time. */
   | 'rate-limit'
+  /** The account's credit or spending limit is used up, which only a person can change. */
+  | 'spend-limit'
   /** The provider is down or overloaded. */
   | 'outage'
   /** The provider does not offer the model, or not with this effort or fast. */
   | 'unknown-model'
   /** The agent confirmed another model than the one asked for. */
   | 'model-mismatch'
-  /** The agent answered with any other error, or refused the task. */
+  /** The model declined the task. */
+  | 'refusal'
+  /** The conversation no longer fits in the model's context. */
+  | 'context-full'
+  /** The model's reply was cut at its limit on output. */
+  | 'cut-off'
+  /** The agent answered with any other error. */
   | 'rejected'
   /** The process did not start, exited early or broke the protocol. */
   | 'crashed'
@@ -27,4 +36,26 @@ export interface Failure {
   message: string;
   /** How long the provider asked to be left alone. */
   retryAfterMs?: number;
+}
+
+/** After so many failures in a row that pass with time, a task needs a person before it tries that model again. */
+export const MAX_STRIKES = 3;
+
+/** After so many failed attempts at one turn, tool calls no longer count as progress: they may be the same each time. */
+export const MAX_SETBACKS = 30;
+
+/** A run waits this long for a model whatever its `maxWaitMs`, since a pause would cost a person more. */
+export const LONG_WAIT_MS = 120_000;
+
+/** An agent can name any wait, also one that is past the last date there is. */
+export const MAX_RETRY_AFTER_MS = 366 * 24 * 3_600_000;
+
+/** Whether time alone may mend it. */
+export function isPassing({ kind }: Failure): boolean {
+  return kind === 'rate-limit' || kind === 'outage';
+}
+
+/** Whether the model works again once a person has logged in or paid. */
+export function needsAccount({ kind }: Failure): boolean {
+  return kind === 'auth' || kind === 'spend-limit';
 }

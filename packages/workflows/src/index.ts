@@ -1,5 +1,5 @@
 export { cloneOwners, hasOwnClone, writesInCheckout } from './clones.ts';
-export { decide, type Decision } from './decide.ts';
+export { decide, follow, type Decision } from './decide.ts';
 export type { Effect, Turn } from './effects.ts';
 export type {
   Changes,
@@ -13,10 +13,10 @@ export type {
   Work,
 } from './events.ts';
 export { replay } from './evolve.ts';
-export type { Failure, FailureKind } from './failure.ts';
+export { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from './failure.ts';
 export { drawGraph, type Graph } from './graph.ts';
 export type { Caller, Delegation, Input, Steering } from './inputs.ts';
-export { DEFAULT_LIMITS, type Limits } from './limits.ts';
+export { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, type Limits } from './limits.ts';
 export {
   MAX_LABELS,
   hasWriter,
@@ -31,7 +31,10 @@ export {
   type Requirements,
 } from './plan.ts';
 export type { Reply } from './reply.ts';
-export { delegatesOf, makersOf, type Seat } from './roster.ts';
+export { composeReport, isRemark, SUBSTANTIAL_LENGTH } from './report.ts';
+export { wantsTurn } from './rules/attempts.ts';
+export { missWords } from './rules/requirements.ts';
+export { delegatesOf, hasMembers, makersOf, type Seat } from './roster.ts';
 export {
   childrenOf,
   findTask,
@@ -43,5 +46,15 @@ export {
   type Note,
   type RunState,
 } from './state.ts';
-export { costFigure, tokenFigure } from './figures.ts';
-export { addUsage, NO_USAGE, totalTokens, type Usage } from './usage.ts';
+export { costFigure, describeUnmetered, priceFigure, tokenFigure } from './figures.ts';
+export { estimateCost, type Price, type Rates } from './price.ts';
+export { reachedSpendingLimit } from './rules/budget.ts';
+export {
+  addUsage,
+  estimatedPart,
+  hasUnknownCost,
+  NO_USAGE,
+  roundCost,
+  totalTokens,
+  type Usage,
+} from './usage.ts';

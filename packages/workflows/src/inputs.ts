@@ -1,4 +1,13 @@
-import type { Changes, Continuation, FailedCheck, Reason, RecordEvent, Session, TextRef } from './events.ts';
+import type {
+  Changes,
+  Child,
+  Continuation,
+  FailedCheck,
+  Reason,
+  RecordEvent,
+  Session,
+  TextRef,
+} from './events.ts';
 import type { Failure } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { Usage } from './usage.ts';
@@ -16,7 +25,7 @@ export type HostInput =
   /** A deadline has come. */
   | { type: 'tick' }
   | { type: 'record'; event: RecordEvent }
-  /** These tasks are in mid-turn, but only wait for their children, and nobody is there to answer questions. */
+  /** These tasks are in mid-turn, but only wait for their children. */
   | { type: 'stalled'; tasks: string[] }
   | { type: 'checked'; failed?: FailedCheck }
   | { type: 'finish'; changes?: Changes };
@@ -39,15 +48,29 @@ export interface Caller {
 export type AgentInput = Caller &
   (
     | { type: 'connected'; session: string; confirmedModel: string | null }
-    /**
-     * `message` is absent when the turn's last message was blank. The turn's last `usage` comes with it,
-     * so that reaching a limit does not cut a turn that is already paid for.
-     */
-    | { type: 'turnEnded'; message?: TextRef; usage?: Usage }
+    | TurnEnd
     /** The agent's process turned out to have ended between two turns, which is no failure. */
     | { type: 'lost' }
-    | { type: 'failed'; failure: Failure; confirmedModel?: string }
+    | AttemptFailure
   );
+
+export interface TurnEnd {
+  type: 'turnEnded';
+  /** Absent if the agent said nothing. */
+  message?: TextRef;
+  /** The agent stopped in the middle of its work. */
+  unfinished?: boolean;
+  /** It comes with the end, so that reaching a limit does not cut a turn that is already paid for. */
+  usage?: Usage;
+}
+
+export interface AttemptFailure {
+  type: 'failed';
+  failure: Failure;
+  confirmedModel?: string;
+  /** The agent completed a tool call in the turn that failed. */
+  progressed?: boolean;
+}
 
 export type ToolInput = Caller &
   (
@@ -57,7 +80,7 @@ export type ToolInput = Caller &
     | { type: 'ask'; text: TextRef }
     /** Nobody can decide `call` now. It is granted if it was approved earlier, and else put to the person. */
     | { type: 'permission'; call: string; text: TextRef }
-    | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef }
+    | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
   );
 
 /** The state holds live tasks only, so the host looks up what is needed about ended ones. */
@@ -71,10 +94,4 @@ export interface Delegation {
   twins?: Child[];
   /** The caller's child that `continue` named. */
   continues?: Child & Continuation;
-}
-
-export interface Child {
-  task: string;
-  role: string;
-  maker?: string;
 }

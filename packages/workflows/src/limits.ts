@@ -6,10 +6,12 @@ export interface Limits {
   maxTokens?: number;
   /** US dollars. */
   maxCost?: number;
-  /** Time spent running. Time spent paused or waiting for a person does not count. */
+  /** Time spent running. Time spent paused or waiting does not count. */
   timeoutMs?: number;
   /** How long an agent may stay silent in the middle of a turn. */
   idleTimeoutMs: number;
+  /** How long the run may wait for a model's quota, with nothing achieved, before it pauses. Absent is 0. */
+  maxWaitMs?: number;
 }
 
 /** Far above an ordinary run, and low enough to stop one that has got away. */
@@ -21,6 +23,9 @@ export const DEFAULT_LIMITS: Limits = {
   timeoutMs: 12 * 3_600_000,
   idleTimeoutMs: 15 * 60_000,
 };
+
+/** For a run on a terminal or in the background. It outlasts a subscription's five-hour limit. */
+export const DEFAULT_MAX_WAIT_MS = 6 * 3_600_000;
 
 /** How often the root is sent back for a missed requirement. */
 export const MAX_ROUNDS = 3;

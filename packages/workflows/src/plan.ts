@@ -1,6 +1,7 @@
 import type { BaseReason } from '@farero/base';
 import type { ResolvedRole } from '@farero/roles';
 import type { Limits } from './limits.ts';
+import type { PlanPrice } from './price.ts';
 
 export const MAX_LABELS = 32;
 
@@ -36,8 +37,10 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;
   limits: Limits;
-  /** US dollars per million tokens, by `provider/model`, for agents that report no cost. */
-  prices: Record<string, { input: number; output: number }>;
+  /** By `provider/model`. Tokens count at these until their agent reports a cost. */
+  prices: Record<string, PlanPrice>;
+  /** The providers whose agents give no known way to see spending inside a turn. Absent if there are none. */
+  unmetered?: string[];
   /** The first is the root. */
   roles: [PlanRole, ...PlanRole[]];
   /** What each provider's agent was given beside that, in any role. */
@@ -70,6 +73,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
 export interface Requirements {
   /** Selectors of roles that must have reported. */
   roles: string[];
+  /** A member has reported in a run that this one follows up, so none need report again. */
+  memberReported?: true;
   /** Shell commands that must exit 0. */
   checks: string[];
   /** A JSON Schema, if the root must submit a result. */

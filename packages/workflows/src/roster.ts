@@ -1,4 +1,4 @@
-import type { PlanRole } from './plan.ts';
+import type { Plan, PlanRole } from './plan.ts';
 
 /** What decides a role's place in a team. It is known before any model is chosen. */
 export type Seat = Pick<PlanRole, 'selector' | 'readOnly' | 'delegation'>;
@@ -13,6 +13,11 @@ export function delegatesOf<Role extends Seat>(
   if (!from?.delegation) return [];
   const mayReachWriters = index === 0 || !from.readOnly;
   return roles.slice(index + 1).filter((role) => mayReachWriters || role.readOnly);
+}
+
+/** Whether the root has anyone to delegate to. */
+export function hasMembers(plan: Pick<Plan, 'roles'>): boolean {
+  return delegatesOf(plan, plan.roles[0].selector).length > 0;
 }
 
 /** The makers that a fanout role has a chain for. None for any other role. */

@@ -1,18 +1,22 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Miss, Outcome, Reason, Session, TextRef } from './events.ts';
+import type { Child, Miss, Outcome, Reason, Session, TextRef } from './events.ts';
 import type { Failure } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { RunPhase } from './machines/run-machine.ts';
 import type { TaskPhase } from './machines/task-machine.ts';
 import type { Plan } from './plan.ts';
+import { hasMembers } from './roster.ts';
 import { NO_USAGE, type Usage } from './usage.ts';
 
 export const ROOT_TASK = 't1';
 
 /** Raise it with any change to the state's shape, so that older checkpoints are passed over. */
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
-/** What decisions need to know. Plain JSON, and no larger for a long run than for a short one. */
+/**
+ * What decisions need to know. Plain JSON, and no larger for a long run than for a short one.
+ * A Temporal history may hold the state of an earlier release, so a new field is optional.
+ */
 export interface RunState {
   phase: RunPhase;
   /** The number and the time of the last event. */
@@ -30,11 +34,21 @@ export interface RunState {
   runningMs: number;
   /** Models that asked to be left alone, by `modelKey`, and until when. */
   cooldowns: Record<string, number>;
+  /** Set while the run waits for a model: when it goes on. */
+  wakeAt?: number;
+  /** Time spent waiting for models since anything was achieved. */
+  waitedMs?: number;
   /** Required roles that have not reported yet. */
   awaitedRoles: string[];
+  /** Set until any member has reported, if there are members. */
+  awaitsMember?: boolean;
+  /** The newest task that has completed or failed, of each role, and of each maker of a fanout role. */
+  latestTasks?: (Child & { failed: boolean })[];
   /** How often the root has missed a requirement. */
   missCount: number;
   verdict?: 'success' | 'failure';
+  /** The root has given its reason for using no member. */
+  isAlone?: boolean;
   ending?: { outcome: Outcome; reason?: Reason };
 }
 
@@ -50,12 +64,16 @@ export interface LiveTask {
   attemptCount: number;
   /** The open attempt. Its number is `attemptCount`. */
   attempt?: { model: ResolvedModel; turns: number };
-  /** Failures since the last good turn, by `modelKey`. */
+  /** Failures that time or a person can mend, since the task last achieved something, by `modelKey`. */
   strikes: Record<string, number>;
+  /** Failed attempts since the last good turn. */
+  setbacks?: number;
   /** What is not worth another try: a whole model by `modelKey`, or one way to run it by `choiceKey`. */
   refused: string[];
   /** Why the last attempt failed, if it did. */
   lastFailure?: Failure;
+  /** The latest failure that time or a person can mend. */
+  obstacle?: Failure;
   mail: Mail;
   /** Unanswered questions. */
   questions: string[];
@@ -63,8 +81,10 @@ export interface LiveTask {
   requests: Record<string, string>;
   /** Calls that the person has approved, each for one use. */
   grants: string[];
-  /** The report that waits for the checks. */
+  /** The report that the task last offered. It waits for the checks, was sent back, or crossed with a message. */
   held?: TextRef;
+  /** Set while the task is asked for its report: the last words of the turn that gave none. */
+  unfinished?: { message?: TextRef };
   /** Set while a turn is open or cut. Tasks numbered above `after` were created since it began. */
   turn?: { after: number; cutAt: number; repeated: string[] };
 }
@@ -83,8 +103,8 @@ export interface Mail {
   notesSeen: number;
 }
 
-/** From the person, an answer if it names a question and else a message. From the engine, a miss. */
-export type Note = { text: TextRef; question?: string } | { miss: Miss };
+/** From the person, an answer if it names a question and else a message. From the engine, the other two. */
+export type Note = { text: TextRef; question?: string } | { miss: Miss } | { reportRequested: true };
 
 export function initialState(plan: Plan): RunState {
   return {
@@ -99,6 +119,7 @@ export function initialState(plan: Plan): RunState {
     runningMs: 0,
     cooldowns: {},
     awaitedRoles: plan.requirements.roles,
+    awaitsMember: hasMembers(plan) && !plan.requirements.memberReported,
     missCount: 0,
   };
 }

@@ -36,7 +36,7 @@ test('a task can cancel its own children only, and hears nothing of it', () => {
   host.from('t1', { type: 'cancelTask', child: 't2' });
   expect([...host.agents]).toEqual(['t1']);
   host.end('t1', 'report');
-  expect(host.state.ending.outcome).toBe('completed');
+  expect(host.turns.get('t1').notes).toEqual([{ miss: { members: true } }]);
 });
 
 test('an agent that repeats a finished delegation is woken with its report', () => {

@@ -3,6 +3,8 @@ import { startRun } from './support/host.ts';
 import { lead, model, role } from './support/plans.ts';
 
 const [A, B] = [model('acme-a'), model('acme-b')];
+const OBSTACLES = ['auth', 'spend-limit', 'rate-limit', 'outage'];
+const UNFIT = ['unknown-model', 'model-mismatch', 'refusal', 'context-full', 'cut-off'];
 
 function startMember(models) {
   const host = startRun([lead(), role('member', { models, concurrent: true })]);
@@ -10,14 +12,11 @@ function startMember(models) {
   return host;
 }
 
-test.each(['auth', 'rate-limit', 'outage', 'unknown-model', 'model-mismatch'])(
-  '%s moves to the next model at once, with a recap',
-  (kind) => {
-    const host = startMember([A, B]);
-    host.fail('t2', kind);
-    expect(host.turns.get('t2')).toMatchObject({ attempt: 2, model: B, opening: 'recap' });
-  },
-);
+test.each([...OBSTACLES, ...UNFIT])('%s moves to the next model at once, with a recap', (kind) => {
+  const host = startMember([A, B]);
+  host.fail('t2', kind);
+  expect(host.turns.get('t2')).toMatchObject({ attempt: 2, model: B, opening: 'recap' });
+});
 
 test.each(['rejected', 'crashed', 'idle', 'flooded'])('%s fails a member, and wakes its parent', (kind) => {
   const host = startMember([A, B]);
@@ -27,15 +26,39 @@ test.each(['rejected', 'crashed', 'idle', 'flooded'])('%s fails a member, and wa
   expect([...host.turns.keys()]).toEqual(['t1']);
 });
 
-test('an only model is tried again after 2 s and 8 s, and then given up', () => {
+test('an only model is tried again after 2 s and 8 s, and then needs a person', () => {
   const host = startMember([A]);
+  host.end('t1');
   for (const wait of [2000, 8000]) {
     host.fail('t2', 'outage');
     expect([host.turns.has('t2'), host.deadline - host.now]).toEqual([false, wait]);
     host.tick();
   }
   host.fail('t2', 'outage');
-  expect(host.last('task.failed')).toMatchObject({ task: 't2', failure: { kind: 'outage' } });
+  expect(host.last('run.paused').reason).toEqual({
+    code: 'no-model',
+    message: 'team/member has no model left: outage',
+  });
+});
+
+test('passing errors do not add up while work is done between them, but a turn is not tried for ever', () => {
+  const host = startMember([A]);
+  for (let errors = 0; errors < 30; errors++) {
+    host.fail('t2', 'outage', undefined, { progressed: true });
+    expect(host.deadline - host.now).toBe(2000);
+    host.tick();
+  }
+  host.fail('t2', 'outage', undefined, { progressed: true });
+  host.tick();
+  host.fail('t2', 'outage', undefined, { progressed: true });
+  host.end('t1');
+  expect(host.last('run.paused').reason.code).toBe('no-model');
+});
+
+test.each(UNFIT)('%s on its last model fails a member', (kind) => {
+  const host = startMember([A]);
+  host.fail('t2', kind);
+  expect(host.last('task.failed')).toMatchObject({ task: 't2', failure: { kind } });
 });
 
 test("a provider's retry time holds up other tasks on that model too", () => {
@@ -45,12 +68,6 @@ test("a provider's retry time holds up other tasks on that model too", () => {
   expect([host.turns.size, host.deadline - host.now]).toEqual([1, 30_000]);
   host.tick();
   expect([...host.turns.keys()]).toEqual(['t1', 't2', 't3']);
-});
-
-test('a member does not wait an hour for a model', () => {
-  const host = startMember([A]);
-  host.fail('t2', 'rate-limit', 3_600_000);
-  expect(host.last('task.failed').task).toBe('t2');
 });
 
 test.each([{ effort: 'max' }, { fast: true }])('a model not offered with %o is tried without it', (extra) => {
@@ -99,17 +116,12 @@ test('a session goes on only on the model that holds it', () => {
 });
 
 test('no agent is started for a fallback that the same decision cuts', () => {
-  const host = startRun([
-    lead({ models: [A] }),
-    role('spare', { models: [A, B] }),
-    role('only', { models: [A] }),
-  ]);
-  for (const name of ['spare', 'only']) host.delegate('t1', name);
-  host.end('t1');
-  host.resume();
-  host.fail('t3', 'outage');
-  // t2 falls back, t3 gives up, and its report finds the root without a model.
-  host.fail('t2', 'rate-limit', 3_600_000);
-  expect([host.last('attempt.started').model, host.state.phase]).toEqual([B, 'paused']);
+  const host = startRun([lead(), role('member', { models: [A] })]);
+  host.delegate('t1', 'member');
+  host.fail('t2', 'outage');
+  host.now += 2000;
+  // The member's retry is due just as the root turns out to have no model.
+  host.fail('t1', 'unknown-model');
+  expect(host.state.phase).toBe('paused');
   expect(host.decisions.at(-1).effects.map(({ type }) => type)).not.toContain('runTurn');
 });

@@ -35,7 +35,7 @@ test('an unknown cost stays unknown', () => {
 });
 
 test('a last turn that passes a limit still completes the run', () => {
-  const host = startRun(team, { maxTokens: 10 });
+  const host = startRun([lead()], { maxTokens: 10 });
   host.from('t1', { type: 'turnEnded', message: text('done'), usage: usage(50) });
   expect(host.state).toMatchObject({ ending: { outcome: 'completed' }, usage: { inputTokens: 50 } });
 });

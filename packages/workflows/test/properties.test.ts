@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { replay } from '../src/index.ts';
+import { follow, initialState, replay } from '../src/index.ts';
 import { Host } from './support/host.ts';
 import { Oracle } from './support/oracle.ts';
 import { throughJson } from './support/plans.ts';
@@ -18,6 +18,9 @@ const CASES = [
   ...['fell back', 'retried a model', 'no model left', 'failed by verdict'],
   ...['wrote beside another writer', 'used a permission', 'ran out of rounds', 'stalled'],
   ...['passed the checks', 'failed a check', 'repeated the checks'],
+  ...['failed', 'roles', 'members', 'result'].map((kind) => `missed ${kind}`),
+  ...['completed after a failure', 'completed alone', 'asked for a report'],
+  ...['waited for a quota', 'paused for a quota', 'went on by itself', 'worked beside a task with no model'],
   ...FAILURE_KINDS.map((kind) => `failed with ${kind}`),
   ...['maxTasks', 'maxTokens', 'maxCost', 'timeoutMs', 'idleTimeoutMs', 'no-model', 'signal'].map(
     (reason) => `paused by ${reason}`,
@@ -42,9 +45,10 @@ test('a run always ends, and while running has an open turn or a deadline ahead'
     host.onDecision = ({ state, deadline, effects }) => {
       for (const { turn } of effects) assert(turn === undefined || host.turns.get(turn.task) === turn);
       if (state.phase === 'running') assert(host.turns.size > 0 || host.checking || deadline !== undefined);
-      else assert(host.turns.size === 0 && deadline === undefined);
+      else assert(host.turns.size === 0 && deadline === state.wakeAt);
       assert(deadline === undefined || deadline > host.now);
-      if (state.phase !== 'running' && state.phase !== 'waiting') assert.equal(host.agents.size, 0);
+      if (state.phase !== 'running' && (state.phase !== 'waiting' || deadline))
+        assert.equal(host.agents.size, 0);
       assert.equal(host.finishing, state.phase === 'ending');
     };
   });
@@ -54,7 +58,7 @@ test('no journal breaks a rule for tasks', () => {
   const runsReaching = Object.fromEntries(CASES.map((name) => [name, 0]));
   forAllRuns({ seed: 2, numRuns: 700 }, (host) => {
     const oracle = new Oracle(host.plan);
-    host.onDecision = ({ events }) => oracle.read(events);
+    host.onDecision = ({ events }) => oracle.read(events, host.now);
     return () => oracle.reached.forEach((name) => runsReaching[name]++);
   });
   expect(CASES.filter((name) => runsReaching[name] < 10)).toEqual([]);
@@ -137,5 +141,16 @@ test('replay gives the same state, from the start or from a JSON checkpoint afte
       assert.deepEqual(restored, throughJson(decision.state));
     }
     expect(restored).toEqual(state);
+  });
+});
+
+test("a decision's events alone give its state, effects and deadline", () => {
+  forAllRuns({ seed: 6, numRuns: 100 }, (host) => {
+    let before = initialState(host.plan);
+    host.onDecision = ({ events, state, effects, deadline }) => {
+      const followed = follow(host.plan, before, throughJson(events), Math.max(host.now, state.at));
+      assert.deepEqual(throughJson(followed), throughJson({ events, state, effects, deadline }));
+      before = state;
+    };
   });
 });

@@ -41,7 +41,7 @@ export async function openConversation(options: ConversationOptions): Promise<Co
       const message = isLead ? await leadTurn(options, text) : reportOn(text);
       options.onActivity();
       options.onEntry({ type: 'message', text: message });
-      return { message };
+      return { message, unfinished: false };
     },
     close: () => Promise.resolve(),
   };

@@ -170,7 +170,11 @@ test("agents' and packages' text stays text", async () => {
   const team = await installedTeam({
     roles: { lead: { description: hostile, instructions: hostile, models: models('m1') } },
   });
-  const script = team.write('../script.json', { roles: { lead: [{ say: hostile }] } });
+  const script = team.write('../script.json', {
+    roles: {
+      lead: [{ call: 'submit_result', arguments: { outcome: 'success', alone: hostile } }, { say: hostile }],
+    },
+  });
   const { run } = await team.ok([
     'workflows',
     'start',

@@ -1,4 +1,5 @@
 // Stands in for a vendor's agent. It offers the models in its arguments, and answers each prompt with one line.
+// As the lead of change-review, it first delegates to both readers.
 import { createInterface } from 'node:readline';
 
 const offered = { model: process.argv.slice(2), thought_level: ['low', 'high'] };
@@ -15,14 +16,35 @@ const configOptions = () =>
     options: values.map((value) => ({ value, name: value })),
   }));
 
+let server;
+const readers = process.env.FARERO_ROLE === 'change-review/lead' ? ['reviewer', 'skeptic'] : [];
+
+async function delegate(role) {
+  const params = { name: 'delegate_task', arguments: { role, prompt: 'Review.' } };
+  const response = await fetch(server.url, {
+    method: 'POST',
+    headers: [
+      ...server.headers.map(({ name, value }) => [name, value]),
+      ['content-type', 'application/json'],
+      ['accept', 'application/json, text/event-stream'],
+    ],
+    body: JSON.stringify({ jsonrpc: '2.0', id: role, method: 'tools/call', params }),
+  });
+  await response.text();
+}
+
 const methods = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: {} }),
-  'session/new': () => ({ sessionId: 'only', configOptions: configOptions() }),
+  initialize: () => ({ protocolVersion: 1, agentCapabilities: { mcpCapabilities: { http: true } } }),
+  'session/new': ({ mcpServers }) => {
+    [server] = mcpServers;
+    return { sessionId: 'only', configOptions: configOptions() };
+  },
   'session/set_config_option': ({ configId, value }) => {
     current[configId] = value;
     return { configOptions: configOptions() };
   },
-  'session/prompt': ({ sessionId }) => {
+  'session/prompt': async ({ sessionId }) => {
+    for (const role of readers.splice(0)) await delegate(role);
     const content = { type: 'text', text: `Reviewed on ${current.model}.` };
     send({
       method: 'session/update',
@@ -34,5 +56,5 @@ const methods = {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  if (id !== undefined) send({ id, result: methods[method](params) });
+  if (id !== undefined) send({ id, result: await methods[method](params) });
 }

@@ -42,7 +42,7 @@ test('it runs fast, counts a whole turn, asks no model on the side, and its comm
   expect([commands.includes('app-server'), commands.includes(token)]).toEqual([true, false]);
   request.say('Done.');
   const [{ usage }] = (await run.done()).receipt.run.tasks[0].attempts;
-  expect(usage).toMatchObject({ inputTokens: 200, outputTokens: 20, cost: null });
+  expect(usage).toMatchObject({ inputTokens: 200, outputTokens: 20, costSource: 'estimated' });
   expect(asides.map(({ url }) => url).filter((url) => !url.includes('/models'))).toEqual(['/by-command']);
 });
 

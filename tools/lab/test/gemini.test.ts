@@ -6,6 +6,7 @@ import { gemini, QUIET_SETTINGS, settingsFile } from './agents/gemini.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';
 import { startLoginProxy } from './support/login-proxy.ts';
+import { sendEvents } from './support/mock-model.ts';
 import { testAgent } from './support/suite.ts';
 
 testAgent(gemini);
@@ -97,8 +98,16 @@ test('it uses a stored Google login inside the sandbox', async () => {
   const run = bench.start(solo({ models: [{ model: 'gemini-2.5-pro' }] }));
   const request = await run.next('lead');
   expect(request.headers.authorization).toBe('Bearer stored-token');
-  request.say('Done.');
-  expect((await run.done()).receipt.run.tasks[0].attempts).toMatchObject([{ enforcement: 'os' }]);
+  // This login has a client of its own, whose finish reasons must be seen too.
+  const candidates = [
+    { content: { role: 'model', parts: [{ text: 'First,' }] }, finishReason: 'MALFORMED_FUNCTION_CALL' },
+  ];
+  request.respond((response) => sendEvents(response, [[undefined, { response: { candidates } }]]));
+  (await run.next('lead')).say('Done.');
+  expect((await run.done()).receipt.run.tasks[0].attempts).toMatchObject([
+    { enforcement: 'os', error: { kind: 'outage' } },
+    { enforcement: 'os' },
+  ]);
 });
 
 test.each(['gemini-api-key', 'oauth-personal'])(

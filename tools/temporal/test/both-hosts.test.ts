@@ -1,12 +1,15 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { collect, createTeam, models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { createMachine } from '../../../packages/cli/test/support/farero.ts';
 import { createCluster } from './cluster.ts';
 
 const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
 
 async function onTemporal(options) {
   const cluster = await createCluster(options);
-  await cluster.addWorker();
+  await cluster.addWorker({ settings: options?.settings });
   return cluster;
 }
 
@@ -35,6 +38,30 @@ describe.each([
       { model: 'm4', outcome: 'completed' },
     ]);
     expect((await team.ok(['runs', 'verify', 'last'])).verified).toBe(true);
+  });
+
+  test('the run waits for a quota with no agent and goes on; a member that then fails leaves it incomplete', async () => {
+    const file = path.join(createMachine().root, 'notices');
+    const settings = { notify: ['sh', '-c', 'cut -c 1-20 >> "$0"', file] };
+    const team = await open({ settings });
+    const run = team.start(['--max-wait', '1h']);
+    const lead = await run.working('lead');
+    await lead.delegate('reviewer');
+    await lead.end('Waiting.');
+    await (await run.working('reviewer')).fail(429, { retryAfterMs: 12_000 });
+    await lead.gone;
+
+    await (await run.working('reviewer')).fail(400);
+    const woken = await run.working('lead');
+    await woken.end('No findings.');
+    for (let round = 0; round < 3; round++) await woken.report('No findings.');
+    expect(await run.done()).toMatchObject({
+      exitCode: 1,
+      receipt: { error: { code: 'incomplete' }, run: { report: 'No findings.' } },
+    });
+    await expect
+      .poll(() => readFileSync(file, 'utf8').match(/waiting|paused|ended/g), { timeout: 60_000 })
+      .toEqual(['waiting', 'ended']);
   });
 
   test('a question frees the agents, and its answer comes with a message that was left', async () => {

@@ -72,6 +72,11 @@ export class Connection {
     }
   }
 
+  /** Resolves on any answer. An agent that is alive answers a method that it does not know with an error. */
+  async ping(): Promise<void> {
+    await this.#rpc.agent.request('_farero/ping', {}).catch(() => undefined);
+  }
+
   cancel(sessionId: string): Promise<void> {
     return this.#rpc.agent.notify('session/cancel', { sessionId });
   }

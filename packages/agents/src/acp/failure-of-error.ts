@@ -2,15 +2,20 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { excerpt } from '../excerpt.ts';
+import { withVendorWords, withWait } from './vendor-words.ts';
 
 const AUTH_REQUIRED = -32000;
 
 const kindsByName = new Map<unknown, FailureKind>([
   ['authentication_failed', 'auth'],
   ['rate_limit', 'rate-limit'],
+  ['billing_error', 'spend-limit'],
   ['overloaded', 'outage'],
   ['server_error', 'outage'],
   ['model_not_found', 'unknown-model'],
+  ['refusal', 'refusal'],
+  ['context_length_exceeded', 'context-full'],
+  ['max_output_tokens', 'cut-off'],
 ]);
 
 const figure = z.union([z.number(), z.string().min(1).transform(Number)]).pipe(z.number().nonnegative());
@@ -26,18 +31,20 @@ const errorData = z
   })
   .catch({});
 
-/** Types an error response by its code and data. Its text is only passed on. */
+/** Types an error response by its code and data, and by the vendor's words for what no status tells. */
 export function failureOfError(error: RequestError): Failure {
   const data = errorData.parse(error.data);
   const kind = kindsByName.get(data.errorKind) ?? kindOfStatus(data.status ?? data.statusCode ?? error.code);
   const details = error.data === undefined || error.data === null ? '' : ` ${excerpt(error.data, 1000)}`;
   const message = `The agent answered with error ${error.code}: ${excerpt(error.message, 1000)}${details}`;
   const wait = data.retryAfterMs ?? (data.retryAfter === undefined ? undefined : data.retryAfter * 1000);
-  return { kind, message, ...(wait !== undefined && { retryAfterMs: Math.ceil(wait) }) };
+  return withVendorWords(withWait({ kind, message }, wait), message);
 }
 
 function kindOfStatus(status: number): FailureKind {
   if (status === AUTH_REQUIRED || status === 401) return 'auth';
+  if (status === 402) return 'spend-limit';
+  if (status === 413) return 'context-full';
   if (status === 429) return 'rate-limit';
   return status >= 500 && status <= 599 ? 'outage' : 'rejected';
 }

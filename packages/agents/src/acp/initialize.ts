@@ -15,7 +15,8 @@ export async function initialize(
         // The engine would do these on the agent's behalf, outside its sandbox.
         fs: { readTextFile: false, writeTextFile: false },
         terminal: false,
-        session: { configOptions: { boolean: {} } },
+        // Without `notices` and `compaction`, agents send these as if they were the model's messages and tool calls.
+        session: { configOptions: { boolean: {} }, notices: {}, compaction: {} },
         _meta: clientMeta,
       },
     },

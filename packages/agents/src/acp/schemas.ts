@@ -76,6 +76,9 @@ const sessionUpdate = z.discriminatedUnion('sessionUpdate', [
     messageId: z.string().nullish(),
   }),
   toolCallUpdate.extend({ sessionUpdate: z.literal(['tool_call', 'tool_call_update']) }),
+  z.object({ sessionUpdate: z.literal('plan') }),
+  z.object({ sessionUpdate: z.literal('notice'), title: z.string(), description: z.string().nullish() }),
+  z.object({ sessionUpdate: z.literal('compaction_update'), status: z.string() }),
   configState.extend({ sessionUpdate: z.literal('config_option_update') }),
   z.object({ sessionUpdate: z.literal('usage_update'), cost: cost.nullish().catch(null) }),
 ]);

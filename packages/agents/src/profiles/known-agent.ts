@@ -9,8 +9,6 @@ export interface KnownAgent {
   command: [string, ...string[]];
   /** The oldest major version of Node that runs it. Absent for a native program. */
   node?: number;
-  /** Whether it says what its work costs, and not only how many tokens it takes. */
-  reportsCost?: true;
   /** The user's variables that it may see: its keys, endpoints and folders, and none that picks a model. */
   variables: string[];
   /** Names the key or stored login that it would use, without asking any server. */

@@ -1,9 +1,10 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { OfferedModel } from '@farero/roles';
-import type { Failure, Usage } from '@farero/workflows';
+import type { Failure } from '@farero/workflows';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Secrets } from '../keys/secrets.ts';
 import type { Renewal } from '../renewal.ts';
+import type { Metering } from '../session/metering.ts';
 
 /** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
 export const LONGEST_WAIT_MS = 5000;
@@ -66,8 +67,11 @@ export interface Setup {
   failureOfAnswer?: (answer: unknown) => Failure | undefined;
   /** Reads the agent's own additions to ACP from each notification. A failure ends the conversation at once. */
   onExtension?: (method: string, params: unknown) => Failure | undefined;
-  /** Reads tokens from the answer to a prompt, where they are not in its `usage`. */
-  usageOf?: (answer: unknown) => Usage | undefined;
+  /** The model that the provider has put in the place of the one asked for, if a notification says so. */
+  switchedModel?: (params: unknown) => string | undefined;
+  /** Whether a message is a compaction's summary, which is recorded as a thought. */
+  isSummary?: (messageId: string | undefined) => boolean;
+  metering?: Metering;
   /** Corrects the list that the agent gives of its models. */
   offers?: (models: OfferedModel[]) => OfferedModel[];
 }

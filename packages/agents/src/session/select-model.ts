@@ -1,6 +1,7 @@
-import { confirmsModel, type ResolvedModel } from '@farero/roles';
+import { addsContextSize, confirmsModel, type ResolvedModel } from '@farero/roles';
 import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
+import { checkIndependence, type Independence } from './check-independence.ts';
 import type { SessionConfig, Setting, SettingValue } from './session-config.ts';
 
 /** Puts a session on the model, then on its effort and fast, whose choices depend on the model. */
@@ -8,14 +9,16 @@ export async function selectModel(
   config: SessionConfig,
   wanted: ResolvedModel,
   warn: (text: string) => void,
+  independence?: Independence,
 ): Promise<void> {
   const { provider, model, effort, fast } = wanted;
-  if (config.choices('model').length > 0) await choose(config, 'model', model, `the model ${model}`);
+  if (config.choices('model').length > 0)
+    await choose(config, 'model', offeredAs(config, model) ?? model, `the model ${model}`);
   else
     warn(
       `Provider ${provider} offers no choice of model. It runs what its command makes it run, which may not be ${model}.`,
     );
-  checkModel(config, wanted);
+  checkModel(config, wanted, independence);
 
   if (effort !== undefined) {
     // Planning has ruled this out, unless the model is listed in settings, which cannot name efforts.
@@ -29,15 +32,25 @@ export async function selectModel(
   const speed = fast === undefined ? undefined : config.fastChoice(fast);
   if (speed !== undefined) await choose(config, 'fast', speed, `${model} with fast ${fast ? 'on' : 'off'}`);
   else if (fast) throw unknownModel(`The agent does not offer ${model} with fast on.`);
-  checkModel(config, wanted);
+  checkModel(config, wanted, independence);
 }
 
-/** Fails if the agent says that it runs another model. */
-export function checkModel(config: SessionConfig, { model }: ResolvedModel): void {
+/** The agent's id for a model: the same one, or else the one with a context size. */
+export function offeredAs(config: SessionConfig, model: string): string | undefined {
+  const ids = config.choices('model').map(String);
+  return ids.includes(model) ? model : ids.find((id) => addsContextSize(id, model));
+}
+
+/** Fails if the agent says that it runs another model, or may run that of a role which must be independent. */
+export function checkModel(config: SessionConfig, wanted: ResolvedModel, independence?: Independence): void {
   const reported = reportedModel(config);
-  if (reported === null || confirmsModel(model, reported)) return;
-  const message = `The agent was asked for ${model}, but reports ${excerpt(reported, 200)}.`;
-  throw new AgentError({ kind: 'model-mismatch', message }, reported);
+  if (reported !== null && !confirmsModel(wanted.model, reported)) {
+    const message = `The agent was asked for ${wanted.model}, but reports ${excerpt(reported, 200)}.`;
+    throw new AgentError({ kind: 'model-mismatch', message }, reported);
+  }
+  if (independence === undefined) return;
+  const hasChoice = config.choices('model').length > 0;
+  checkIndependence({ provider: wanted.provider, reported, hasChoice }, independence);
 }
 
 export function reportedModel(config: SessionConfig): string | null {

@@ -57,7 +57,8 @@ async function openSession(
   } catch (error) {
     // A refused login or an outage says nothing about the session, so it is not given up for those.
     const lost =
-      error instanceof AgentError && ['rejected', 'crashed', 'flooded'].includes(error.failure.kind);
+      error instanceof AgentError &&
+      ['rejected', 'context-full', 'crashed', 'flooded'].includes(error.failure.kind);
     throw lost ? new SessionLost(error.message) : error;
   }
 }

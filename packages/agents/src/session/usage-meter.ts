@@ -1,28 +1,192 @@
-import { NO_USAGE, type Usage } from '@farero/workflows';
-import type { Cost, Tokens } from '../acp/schemas.ts';
+import { addUsage, estimateCost, estimatedPart, NO_USAGE, type Usage } from '@farero/workflows';
+import type { Cost, SessionUpdate, Tokens } from '../acp/schemas.ts';
+import type { ConversationOptions } from '../conversation.ts';
+import type { Metering, ModelRequest } from './metering.ts';
+import { RunningCost } from './running-cost.ts';
+import {
+  addCounts,
+  countOfAcp,
+  countOfUsage,
+  excessOf,
+  isEmpty,
+  NO_TOKENS,
+  usageOfCount,
+  type TokenCount,
+} from './token-count.ts';
 
-/** ACP counts cached and thought tokens apart from input and output. The engine counts them in. */
-export function usageOfTokens(tokens: Tokens): Usage {
-  return {
-    ...NO_USAGE,
-    inputTokens: tokens.inputTokens + (tokens.cachedReadTokens ?? 0) + (tokens.cachedWriteTokens ?? 0),
-    outputTokens: tokens.outputTokens + (tokens.thoughtTokens ?? 0),
-  };
-}
+/** How long the usage of what looks like a turn's last request waits for the turn to end. */
+const REPORT_GRACE_MS = 5000;
 
-/** Turns a session's running total of cost into increments. */
-export class CostMeter {
-  #total: number;
+const NEW_TURN = {
+  hasCost: false,
+  saidZero: false,
+  ranToEnd: false,
+  /** Whether the agent has written or called a tool since its last figures. */
+  hasUncountedWork: false,
+  endsInText: false,
+};
 
-  constructor(total: number) {
-    this.#total = total;
+type Options = Pick<ConversationOptions, 'provider' | 'model' | 'price' | 'resumedUsage' | 'onUsage'>;
+
+/**
+ * Works out what one process spends, from three accounts of the same work: its requests, the tokens in each answer to
+ * a prompt, and its running total of cost. Tokens count once, from whichever account has them first. They are priced
+ * at once, and a cost that the agent reports later takes the place of those estimates.
+ */
+export class UsageMeter {
+  readonly #options: Options;
+  readonly #metering: Metering | undefined;
+  readonly #runningCost: RunningCost;
+  /** The session's tokens as of the last answer, for an agent that gives them as a running total. */
+  #sessionTokens: TokenCount;
+  #tokens = { ofRequests: NO_TOKENS, ofAnswers: NO_TOKENS, counted: NO_TOKENS };
+  /** The estimates that the next reported cost replaces. */
+  #estimates = NO_USAGE;
+  /** A resumed agent's first total may or may not include earlier processes, so it is only a cap on the estimates. */
+  #distrustsNextTotal: boolean;
+  #pricesRequests = false;
+  #wasPrompted = false;
+  #hasGivenFigures = false;
+  #turn = { ...NEW_TURN };
+  #held: Usage[] = [];
+  #grace: NodeJS.Timeout | undefined;
+
+  constructor(options: Options, metering: Metering | undefined, resumed: boolean) {
+    const earlier = (resumed ? options.resumedUsage : undefined) ?? NO_USAGE;
+    this.#options = options;
+    this.#metering = metering;
+    this.#runningCost = new RunningCost((earlier.cost ?? 0) - estimatedPart(earlier));
+    this.#sessionTokens = countOfUsage(earlier);
+    this.#distrustsNextTotal = resumed && metering !== undefined;
   }
 
-  advance(cost: Cost | null | undefined): Usage | undefined {
-    if (cost?.currency.toUpperCase() !== 'USD') return undefined;
-    // A total that falls was started again from zero, as in a new process.
-    const spent = cost.amount < this.#total ? cost.amount : cost.amount - this.#total;
-    this.#total = cost.amount;
-    return { ...NO_USAGE, cost: spent, costSource: 'reported' };
+  beginTurn(): void {
+    // What the agent has on record before its first prompt is the history of a loaded session.
+    if (!this.#wasPrompted) this.#metering?.drain?.();
+    this.#wasPrompted = true;
+    this.#turn = { ...NEW_TURN };
+  }
+
+  onNotification(method: string, params: unknown): void {
+    if (!this.#wasPrompted) return;
+    for (const request of this.#metering?.onNotification(method, params) ?? []) this.#countRequest(request);
+  }
+
+  onUpdate(update: SessionUpdate): void {
+    const kind = update.sessionUpdate;
+    if (kind === 'usage_update') this.#countTotal(update.cost);
+    if (kind !== 'agent_message_chunk' && kind !== 'tool_call') return;
+    this.#turn.hasUncountedWork = true;
+    this.#turn.endsInText = kind === 'agent_message_chunk';
+    if (kind === 'tool_call') this.#release();
+  }
+
+  /** Takes the answer to a prompt. */
+  onAnswer({ stopReason, usage: tokens }: { stopReason: string; usage?: Tokens | null }): void {
+    this.#drain();
+    this.#turn.ranToEnd = stopReason !== 'cancelled';
+    if (tokens) {
+      this.#tokens.ofAnswers = addCounts(this.#tokens.ofAnswers, this.#tokensOfTurn(tokens));
+      const rest = this.#takeUncounted(this.#tokens.ofAnswers);
+      // A cost that was reported in this turn is the cost of these tokens.
+      if (!isEmpty(rest)) this.#give(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));
+    }
+    this.#release();
+  }
+
+  /** However the turn ended. */
+  endTurn(): void {
+    this.#drain();
+    if (this.#turn.saidZero) this.#held.push({ ...NO_USAGE, cost: 0, costSource: 'reported' });
+    if (this.#options.price && this.#leftWorkUncounted()) this.#held.push({ ...NO_USAGE, partialCost: true });
+    this.#release();
+  }
+
+  #leftWorkUncounted(): boolean {
+    const { hasCost, ranToEnd, hasUncountedWork } = this.#turn;
+    if (!hasUncountedWork) return false;
+    if (this.#metering) return !ranToEnd && this.#metering.waitsForTools === true;
+    // An agent that never gives figures has a null cost, which says as much.
+    return !ranToEnd || (this.#hasGivenFigures && !hasCost);
+  }
+
+  #drain(): void {
+    for (const request of this.#metering?.drain?.() ?? []) this.#countRequest(request);
+  }
+
+  #countRequest({ tokens, cost, isLast }: ModelRequest): void {
+    this.#pricesRequests ||= cost !== undefined;
+    this.#tokens.ofRequests = addCounts(this.#tokens.ofRequests, tokens);
+    const count = this.#takeUncounted(this.#tokens.ofRequests);
+    if (isEmpty(count)) return;
+    const usage: Usage = cost
+      ? { ...usageOfCount(count), cost, costSource: 'reported' }
+      : this.#estimate(count, true);
+    this.#give(usage, isLast);
+  }
+
+  #countTotal(cost: Cost | null | undefined): void {
+    if (cost?.currency.toUpperCase() !== 'USD' || this.#pricesRequests) return;
+    const spent = this.#runningCost.advance(cost.amount);
+    if (!this.#wasPrompted) return;
+    this.#turn.saidZero = cost.amount === 0;
+    // An agent with no price for its model reports zero, which must not take the place of an estimate.
+    if (spent === 0) return;
+    const { estimatedCost = 0, assumedCost = 0 } = this.#estimates;
+    const isTrusted = !this.#distrustsNextTotal || this.#estimates.cost === null;
+    const replaces = isTrusted || cost.amount < estimatedCost;
+    [this.#estimates, this.#distrustsNextTotal, this.#turn.hasCost] = [NO_USAGE, false, replaces];
+    if (!replaces) return;
+    // A cap may be above what was spent, so it is still an estimate.
+    const [amount, stillEstimated] = isTrusted ? [spent, 0] : [cost.amount, cost.amount];
+    this.#give({
+      ...NO_USAGE,
+      cost: amount - estimatedCost,
+      costSource: 'reported',
+      ...(estimatedCost > 0 && { estimatedCost: stillEstimated - estimatedCost }),
+      ...(assumedCost > 0 && { assumedCost: -assumedCost }),
+    });
+  }
+
+  #tokensOfTurn(tokens: Tokens): TokenCount {
+    const count = this.#metering?.countOf?.(tokens) ?? countOfAcp(tokens);
+    if (this.#options.provider.tokenTotals !== 'session' || isEmpty(count)) return count;
+    const before = this.#sessionTokens;
+    this.#sessionTokens = count;
+    // A total that has fallen was started again from zero.
+    return isEmpty(excessOf(before, count)) ? excessOf(count, before) : count;
+  }
+
+  /** The part of one account's total that has not been counted from the other. */
+  #takeUncounted(total: TokenCount): TokenCount {
+    const count = excessOf(total, this.#tokens.counted);
+    this.#tokens.counted = addCounts(this.#tokens.counted, count);
+    return count;
+  }
+
+  #estimate(count: TokenCount, isOneRequest: boolean): Usage {
+    const { price, model } = this.#options;
+    if (price === undefined) return usageOfCount(count);
+    const usage = estimateCost(usageOfCount(count), price, { isOneRequest, fast: model.fast });
+    this.#estimates = addUsage(this.#estimates, usage);
+    return usage;
+  }
+
+  /**
+   * Usage that passes a limit stops the turn. If the agent may just have written its report, the usage therefore
+   * waits until the turn ends or a tool is called.
+   */
+  #give(usage: Usage, mayBeLast = this.#turn.endsInText): void {
+    this.#hasGivenFigures = true;
+    this.#turn.hasUncountedWork = false;
+    this.#held.push(usage);
+    if (mayBeLast) this.#grace ??= setTimeout(() => this.#release(), REPORT_GRACE_MS).unref();
+    else this.#release();
+  }
+
+  #release(): void {
+    clearTimeout(this.#grace);
+    this.#grace = undefined;
+    for (const usage of this.#held.splice(0)) this.#options.onUsage(usage);
   }
 }

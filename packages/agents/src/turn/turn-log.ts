@@ -1,8 +1,11 @@
 import type { ToolCallUpdate } from '../acp/schemas.ts';
+import type { Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import { enforce, limits } from '../limits.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
-import { sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
+import { isSubmitResult } from './engine-tools.ts';
+import { replyOf, type Act } from './reply.ts';
+import { isPlanUpdate, sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
 
 /** Ids are remembered until the turn ends. */
 const LONGEST_ID = 1000;
@@ -13,28 +16,45 @@ interface Passage {
   chunks: string[];
 }
 
-/** Joins the streamed updates of one turn into transcript entries, and keeps its last message. */
+interface OpenCall {
+  call: ToolCall;
+  act: Exclude<Act, string>;
+}
+
+/** Joins the streamed updates of one turn into transcript entries, and into its reply. */
 export class TurnLog {
   readonly #onEntry: (entry: TranscriptEntry) => void;
-  readonly #openCalls = new Map<string, ToolCall>();
+  readonly #openCalls = new Map<string, OpenCall>();
   readonly #endedCalls = new Set<string>();
+  /** The ids of the open commands that the agent has said nothing since. */
+  readonly #commands = new Set<string>();
+  readonly #acts: Act[] = [];
   #passage: Passage | undefined;
   #characters = 0;
   #calls = 0;
   #openSize = 0;
-  #lastMessage = '';
 
   constructor(onEntry: (entry: TranscriptEntry) => void) {
     this.#onEntry = onEntry;
+  }
+
+  get waitsForCommand(): boolean {
+    return this.#commands.size > 0;
+  }
+
+  /** Complete once `end` has been called. */
+  get reply(): Reply {
+    return replyOf(this.#acts);
   }
 
   addText(type: Passage['type'], text: string, id?: string): void {
     if (text === '') return;
     this.#characters += text.length;
     enforce(limits.turnText, this.#characters);
+    this.#commands.clear();
     const open = this.#passage;
     if (open?.type !== type || (id !== undefined && open.id !== undefined && id !== open.id))
-      this.#endPassage();
+      this.endPassage();
     this.#passage ??= { type, id, chunks: [] };
     this.#passage.chunks.push(text);
   }
@@ -45,42 +65,53 @@ export class TurnLog {
     // Some agents give every call the same id.
     if (announced) this.#endedCalls.delete(id);
     const known = this.#openCalls.get(id);
-    const call = updateToolCall(known, update);
+    const call = updateToolCall(known?.call, update);
     if (this.#endedCalls.has(id)) return call;
 
+    const act: OpenCall['act'] = known?.act ?? { kind: 'work' };
     if (known === undefined) {
       // A new call ends a message. Progress of a call that runs alongside does not.
-      this.#endPassage();
+      this.endPassage();
       enforce(limits.toolCalls, ++this.#calls);
+      this.#acts.push(act);
     }
-    this.#openCalls.set(id, call);
-    this.#openSize += sizeOf(call) - sizeOf(known);
+    // Any one update may name the tool, since agents change a call's title as it goes.
+    if (isSubmitResult(call)) act.kind = 'result';
+    else if (act.kind === 'work' && isPlanUpdate(call)) act.kind = 'plan';
+    if (call.kind === 'execute') this.#commands.add(id);
+    this.#openCalls.set(id, { call, act });
+    this.#openSize += sizeOf(call) - sizeOf(known?.call);
     enforce(limits.openCalls, this.#openSize);
     if (call.status === 'completed' || call.status === 'failed') this.#endCall(id, call);
     return call;
   }
 
-  /** Gives out what is still open, and returns the last message. */
-  end(): string {
-    for (const [id, call] of this.#openCalls) this.#endCall(id, call);
-    this.#endPassage();
-    return this.#lastMessage;
+  addPlanUpdate(): void {
+    this.endPassage();
+    if (typeof this.#acts.at(-1) === 'string') this.#acts.push({ kind: 'plan' });
+  }
+
+  /** Gives out what is still open. */
+  end(): void {
+    for (const [id, { call }] of this.#openCalls) this.#endCall(id, call);
+    this.endPassage();
   }
 
   #endCall(id: string, call: ToolCall): void {
     this.#openCalls.delete(id);
+    this.#commands.delete(id);
     this.#openSize -= sizeOf(call);
     this.#endedCalls.add(id);
     this.#onEntry(toolEntry(call));
   }
 
-  #endPassage(): void {
+  endPassage(): void {
     if (this.#passage === undefined) return;
     const { type, chunks } = this.#passage;
     const text = chunks.join('');
     this.#passage = undefined;
     if (text.trim() === '') return;
-    if (type === 'message') this.#lastMessage = text;
+    if (type === 'message') this.#acts.push(text);
     this.#onEntry({ type, text });
   }
 }

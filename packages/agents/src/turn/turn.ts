@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
+import type { FailureKind } from '@farero/workflows';
 import type { Connection } from '../acp/connection.ts';
 import { turnEnd, type PermissionParams, type SessionUpdate } from '../acp/schemas.ts';
 import { waitAtMost } from '../acp/wait-at-most.ts';
 import { AgentError } from '../agent-error.ts';
-import type { ConversationOptions } from '../conversation.ts';
+import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import type { Setup } from '../profiles/profile.ts';
-import { usageOfTokens } from '../session/usage-meter.ts';
+import type { UsageMeter } from '../session/usage-meter.ts';
+import { CommandWatch } from './command-watch.ts';
 import { CANCELLED, decidePermission } from './decide-permission.ts';
 import { permissionEntry } from './tool-call.ts';
 import { TurnLog } from './turn-log.ts';
@@ -21,15 +23,23 @@ const CARRY_ON =
 /** Agents run a prompt that begins like this as a command of their own, such as `/extensions install`. */
 const LIKE_A_COMMAND = /^\s*[/$]/;
 
+const KINDS_OF_STOP = new Map<string, FailureKind>([
+  ['refusal', 'refusal'],
+  ['max_tokens', 'cut-off'],
+  // The agent's own limit on steps, or its guard against loops, cut the work short. Another model may need fewer.
+  ['max_turn_requests', 'cut-off'],
+]);
+
 /** One prompt, and everything that the agent does until it answers. */
 export class Turn {
-  /** The turn's last message. */
-  readonly result: Promise<string>;
+  readonly result: Promise<Reply>;
   readonly #connection: Connection;
   readonly #sessionId: string;
   readonly #options: ConversationOptions;
   readonly #setup: Setup;
+  readonly #usage: UsageMeter;
   readonly #log: TurnLog;
+  readonly #commandWatch: CommandWatch;
   /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
   readonly #granting = new AbortController();
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
@@ -42,12 +52,15 @@ export class Turn {
     text: string,
     options: ConversationOptions,
     setup: Setup,
+    usage: UsageMeter,
   ) {
+    this.#usage = usage;
     this.#setup = setup;
     this.#connection = connection;
     this.#sessionId = sessionId;
     this.#options = options;
     this.#log = new TurnLog(options.onEntry);
+    this.#commandWatch = new CommandWatch(connection, options.idleTimeoutMs);
     this.result = this.#run(text);
   }
 
@@ -55,9 +68,16 @@ export class Turn {
     if ('toolCallId' in update) {
       this.#log.addToolCall(update, update.sessionUpdate === 'tool_call');
     } else if ('content' in update && update.content.type === 'text') {
-      const type = update.sessionUpdate === 'agent_message_chunk' ? 'message' : 'thought';
-      this.#log.addText(type, update.content.text ?? '', update.messageId ?? undefined);
+      const id = update.messageId ?? undefined;
+      const isMessage = update.sessionUpdate === 'agent_message_chunk' && !this.#setup.isSummary?.(id);
+      this.#log.addText(isMessage ? 'message' : 'thought', update.content.text ?? '', id);
+    } else if (update.sessionUpdate === 'plan') {
+      this.#log.addPlanUpdate();
+    } else if (update.sessionUpdate === 'compaction_update' && update.status === 'completed') {
+      this.#log.endPassage();
+      this.#options.onEntry({ type: 'warning', text: 'The agent compacted its conversation.' });
     }
+    this.#watchCommands();
   }
 
   async permit({ toolCall, options }: PermissionParams): Promise<RequestPermissionResponse> {
@@ -69,6 +89,7 @@ export class Turn {
     ]);
     if (decision === undefined) return CANCELLED;
     this.#refused ||= !decision.granted;
+    this.#watchCommands();
     this.#options.onEntry(permissionEntry(call, decision.granted));
     return decision.response;
   }
@@ -79,7 +100,11 @@ export class Turn {
     await waitAtMost(CANCEL_GRACE_MS, answered);
   }
 
-  async #run(text: string): Promise<string> {
+  #watchCommands(): void {
+    this.#commandWatch.restart(this.#log.waitsForCommand && !this.#granting.signal.aborted);
+  }
+
+  async #run(text: string): Promise<Reply> {
     try {
       let stopReason = await this.#ask(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
       // Some agents take a refusal for a person's wish to step in, and cancel their own turn.
@@ -88,13 +113,18 @@ export class Turn {
         this.#options.onEntry({ type: 'prompt', text: CARRY_ON });
         stopReason = await this.#ask(CARRY_ON);
       }
-      const message = this.#log.end();
-      if (stopReason === 'end_turn') return message;
-      const lastWords = message && ` Its last message: ${excerpt(message, 1000)}`;
+      this.#log.end();
+      const { reply } = this.#log;
+      if (stopReason === 'end_turn') return reply;
+      const lastWords = reply.message && ` Its last message: ${excerpt(reply.message, 1000)}`;
       const reason = `The agent's turn ended early: ${excerpt(stopReason, 100)}.`;
-      throw new AgentError({ kind: 'rejected', message: reason + lastWords });
+      throw new AgentError({
+        kind: KINDS_OF_STOP.get(stopReason) ?? 'rejected',
+        message: reason + lastWords,
+      });
     } finally {
       this.#granting.abort();
+      this.#watchCommands();
       this.#log.end();
     }
   }
@@ -104,8 +134,7 @@ export class Turn {
     this.#refused = false;
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
     const answer = await this.#connection.request('session/prompt', request, turnEnd);
-    const usage = this.#setup.usageOf?.(answer) ?? (answer.usage && usageOfTokens(answer.usage));
-    if (usage) this.#options.onUsage(usage);
+    this.#usage.onAnswer(answer);
     const failure = this.#setup.failureOfAnswer?.(answer);
     if (failure) throw new AgentError(failure);
     return answer.stopReason;

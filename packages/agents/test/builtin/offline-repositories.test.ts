@@ -108,7 +108,7 @@ describe('each pass', () => {
     const nested = repository({ a: CONFLICT });
     symlinkSync(path.join(nested.cwd, 'a'), path.join(repo.cwd, 'link'));
     repo.git('clone', nested.cwd, 'nested');
-    for (const report of await reports(repo)) expect(report).toContain('No findings');
+    for (const report of await reports(repo)) expect(report).toContain('2 changed files skipped');
   });
 
   test('finds one marker in a very large change', async () => {

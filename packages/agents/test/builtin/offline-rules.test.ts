@@ -68,7 +68,7 @@ describe.each(['reviewer', 'skeptic'])('%s', (model) => {
       },
     );
     const report = await offlineReport(model, repo);
-    expect(report).toContain('No findings in 13 changed files');
+    expect(report).toMatch(/No findings in 12 changed files, .* 1 other file skipped/);
     expect(report).toContain('no model');
   });
 

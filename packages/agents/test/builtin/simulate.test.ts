@@ -127,7 +127,17 @@ describe('with a script', () => {
   });
 
   test('the engine reads each kind of failure', async () => {
-    const kinds = ['auth', 'rate-limit', 'outage', 'unknown-model', 'rejected'];
+    const kinds = [
+      'auth',
+      'rate-limit',
+      'outage',
+      'unknown-model',
+      'rejected',
+      'spend-limit',
+      'refusal',
+      'context-full',
+      'cut-off',
+    ];
     const script = path.join(emptyFolder(), 'script.json');
     const agent = await startAgent('simulate', simulateProvider({ script, model: 'opus' }));
     for (const kind of kinds) {

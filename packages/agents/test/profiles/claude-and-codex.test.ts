@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { KNOWN_AGENTS } from '../../src/index.ts';
-import { agentWith, failureOf, runTurn } from '../harness.ts';
+import { agentWith, failureOf, inspect, runTurn } from '../harness.ts';
 
 function write(home, name, text) {
   const file = path.join(home, name);
@@ -82,8 +82,18 @@ test('when a Claude subscription is spent, the failure says when it comes back',
 });
 
 test.each([
+  [{}, '7200000'],
+  [{ BASH_MAX_TIMEOUT_MS: '60000' }, '60000'],
+])("with %j, Claude's commands may take %s ms", async (env, longest) => {
+  const agent = playing('claude');
+  Object.assign(agent.provider.env, env);
+  expect((await inspect(agent)).env.BASH_MAX_TIMEOUT_MS).toBe(longest);
+});
+
+test.each([
   [{ category: 'limit', actions: [], title: 'Usage limit.' }, 'rate-limit'],
-  [{ category: 'limit', actions: ['new_session'], title: 'Context is full.' }, 'rejected'],
+  [{ category: 'limit', actions: ['new_session'], title: 'Context is full.' }, 'context-full'],
+  [{ category: 'limit', actions: [], title: 'Your workspace is out of credits.' }, 'spend-limit'],
   [{ category: 'request', actions: [], title: 'Not allowed.' }, 'rejected'],
   [{ category: 'service', actions: [], title: "The 'x' model is not supported here." }, 'unknown-model'],
   [{ category: 'connection', actions: ['retry'], title: 'Lost.' }, 'outage'],

@@ -62,6 +62,7 @@ test.each([
   [400, 'API key not valid. Please pass a valid API key.', { kind: 'auth' }],
   [400, 'Request contains an invalid argument.', { kind: 'rejected' }],
   [500, 'Requested entity was not found.', { kind: 'unknown-model' }],
+  [429, 'RESOURCE_EXHAUSTED: Your project has exceeded its spending cap.', { kind: 'spend-limit' }],
   [503, 'The model is overloaded.', { kind: 'outage' }],
   [429, 'Please retry in 250ms.', { kind: 'rate-limit', retryAfterMs: 250 }],
 ])("Gemini's error %i, %s", (code, message, failure) => {

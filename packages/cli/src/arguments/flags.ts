@@ -14,6 +14,7 @@ export interface LimitFlags {
   maxCost?: number;
   timeout?: string;
   idleTimeout?: string;
+  maxWait?: string;
 }
 
 export interface PlanFlags extends WorkspaceFlags, LimitFlags {
@@ -77,6 +78,10 @@ export function withLimitFlags<Args extends unknown[], Flags extends OptionValue
     .option('--max-cost <USD>', 'pause at this cost', dollars)
     .option('--timeout <DURATION>', 'pause after this much running time, such as 30m')
     .option('--idle-timeout <DURATION>', 'how long an agent may stay silent in a turn')
+    .option(
+      '--max-wait <DURATION>',
+      "wait this long for a model's quota (default: 6h on a terminal or detached, else 0)",
+    )
     .optionsGroup('Options:');
   return command;
 }

@@ -17,7 +17,7 @@ export function defineReading(group: Command, select: Select): void {
     .addHelpText(
       'after',
       examples(
-        ['runs list --status waiting', 'See which runs need an answer'],
+        ['runs list --status waiting', 'See which runs wait for an answer or a quota'],
         ['runs list --search "src/login.ts timeout" --since 7d', 'Find the runs that spoke of it'],
       ),
     )

@@ -1,4 +1,4 @@
-import { showLiveTasks, showRun } from '@farero/history';
+import { goesOn, showLiveTasks, showRun } from '@farero/history';
 import { idToActOn, type RunView } from '@farero/runner';
 import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
@@ -89,6 +89,6 @@ function stopped(run: RunView): Outcome {
 }
 
 function done(run: RunView, message: string): Outcome {
-  const next = run.status === 'running' ? undefined : nextStep(run);
+  const next = goesOn(run) ? undefined : nextStep(run);
   return { fields: { run }, stdout: [line(message)], stderr: next === undefined ? [] : [line(next)] };
 }

@@ -1,7 +1,7 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { headOf } from '@farero/base';
 import { formatModelChoice, type RunEvent, type TaskView } from '@farero/runner';
-import { missWords } from '../views/words.ts';
+import { missWords } from '@farero/workflows';
 
 /** More than any window is wide. */
 const LONGEST_ACTIVITY = 400;
@@ -69,7 +69,7 @@ function changeOf(event: RunEvent, card: Card): Partial<Card> {
     case 'requirement.missed':
       return { activity: glimpse(missWords(event.miss)) };
     case 'attempt.failed':
-      return { activity: glimpse(event.failure.message) };
+      return { status: 'waiting', activity: glimpse(event.failure.message) };
     case 'task.completed':
       return { status: 'completed', endedAt: event.at, activity: undefined };
     case 'task.failed':

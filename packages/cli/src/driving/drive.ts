@@ -1,4 +1,4 @@
-import type { RunView, StartOptions } from '@farero/runner';
+import type { RunEvent, RunView, StartOptions } from '@farero/runner';
 import { Stopped } from '../outcome.ts';
 import { line, yellow } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
@@ -9,6 +9,8 @@ import { Board } from './board.ts';
 import { PlainLines, type Display } from './display.ts';
 import { personAt } from './person.ts';
 import { catchSignals } from './signals.ts';
+
+const BELL = '\x07';
 
 export interface Driven {
   run: RunView;
@@ -34,6 +36,7 @@ export async function drive(
   try {
     const run = await carry({
       signal: signals.signal,
+      mayWait: stderr.isTerminal,
       onStart: ({ id, plan }) => {
         progress.owned = true;
         board.roster = plan.roles.map(({ selector }) => selector);
@@ -42,6 +45,7 @@ export async function drive(
       onEvent: (event) => {
         board.apply(event);
         display.show(event);
+        if (stderr.isTerminal && callsPerson(event)) void stderr.printOwn(BELL);
       },
       onEntry: (task, entry) => board.note(task, entry),
       onWarning: (message) => display.print([warning(message)]),
@@ -54,4 +58,10 @@ export async function drive(
   } finally {
     await display.close();
   }
+}
+
+/** Whether the run has stopped moving, unless the person at the terminal stopped it. */
+function callsPerson(event: RunEvent): boolean {
+  if (event.type === 'run.paused') return event.reason.code !== 'signal';
+  return ['run.waiting', 'run.completed', 'run.failed', 'run.cancelled'].includes(event.type);
 }

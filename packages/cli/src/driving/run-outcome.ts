@@ -43,7 +43,12 @@ function problemOf(run: RunView): Problem | undefined {
     case 'running':
       return { status: 'pending', code: status, message: `Run ${id} is running.`, hint };
     case 'waiting':
-      return { status: 'pending', code: status, message: `Run ${id} is waiting for an answer.`, hint };
+      return {
+        status: 'pending',
+        code,
+        message: reason?.message ?? `Run ${id} is waiting for an answer.`,
+        hint,
+      };
     case 'interrupted':
       return { status: 'uncertain', code: status, message: `The process that ran ${id} has died.`, hint };
   }

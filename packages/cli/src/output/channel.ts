@@ -1,4 +1,5 @@
 import { codeOf, messageOf, printableJson } from '@farero/base';
+import { letGoOfClosedTerminal } from '../terminal/closed-terminal.ts';
 import type { Block } from './blocks.ts';
 import { renderLightly, type Surface } from './render.ts';
 
@@ -66,6 +67,8 @@ class Channel {
     });
   }
 }
+
+process.once('exit', letGoOfClosedTerminal);
 
 export const stdout = new Channel(process.stdout);
 export const stderr = new Channel(process.stderr);

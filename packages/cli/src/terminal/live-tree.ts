@@ -28,7 +28,7 @@ export class LiveTree implements Display {
 
   show(event: RunEvent): void {
     // The tree would soon forget these.
-    if (event.type === 'attempt.failed' || event.type === 'violation.recorded') {
+    if (['attempt.failed', 'violation.recorded', 'run.waiting'].includes(event.type)) {
       this.print(progressLines(event, this.#board));
     }
     this.#timer ??= setInterval(() => this.#draw(this.#frame++), FRAME_MS).unref();

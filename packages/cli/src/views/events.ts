@@ -1,6 +1,7 @@
 import { formatModelChoice, type RunEvent } from '@farero/runner';
+import { costFigure, missWords, type Usage } from '@farero/workflows';
 import { dim, line, type Block } from '../output/blocks.ts';
-import { limitWords, localTime, missWords, plural } from './words.ts';
+import { limitWords, localTime, plural } from './words.ts';
 
 /** Fixed widths, so that a journal lines up while it is still being written. */
 export function eventLine(event: RunEvent): Block {
@@ -11,6 +12,7 @@ export function eventLine(event: RunEvent): Block {
 
 function detailOf(event: RunEvent): string {
   switch (event.type) {
+    case 'run.waiting':
     case 'run.paused':
     case 'run.completed':
     case 'run.failed':
@@ -45,7 +47,7 @@ function detailOf(event: RunEvent): string {
     case 'question.answered':
       return event.question;
     case 'usage.recorded':
-      return `tokens in ${event.usage.inputTokens ?? 'unknown'}, out ${event.usage.outputTokens ?? 'unknown'}`;
+      return usageWords(event.usage);
     case 'check.ended':
       return event.passed ? 'passed' : 'failed';
     case 'requirement.missed':
@@ -57,4 +59,14 @@ function detailOf(event: RunEvent): string {
     default:
       return '';
   }
+}
+
+/** An event with no tokens adds to the cost, or corrects an estimate of it. */
+function usageWords(usage: Usage): string {
+  const { inputTokens, outputTokens, cost } = usage;
+  if (inputTokens !== null || outputTokens !== null)
+    return `tokens in ${inputTokens ?? 'unknown'}, out ${outputTokens ?? 'unknown'}`;
+  if (cost === null) return 'cost unknown';
+  const amount = costFigure({ ...usage, cost: Math.abs(cost), assumedCost: undefined });
+  return `cost ${cost < 0 ? '-' : '+'}${amount}`;
 }

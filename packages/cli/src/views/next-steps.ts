@@ -1,4 +1,4 @@
-import { openQuestions } from '@farero/history';
+import { goesOn, openQuestions } from '@farero/history';
 import type { RunView } from '@farero/runner';
 import { LIMIT_FLAGS } from '../driving/limits.ts';
 import type { Outcome } from '../outcome.ts';
@@ -21,17 +21,26 @@ export function emptyList(advice: string, words: string): Pick<Outcome, 'stderr'
 export function nextStep(run: RunView): string | undefined {
   const { id, status, reason } = run;
   const [question] = openQuestions(run);
-  if (status === 'running') return `Wait for it: ${commandLine(`runs wait ${id}`)}`;
   if (status === 'waiting' && question)
     return `Answer it: ${commandLine(`runs answer ${id} ${question.id} TEXT`)}`;
+  if (goesOn(run)) return `Wait for it: ${commandLine(`runs wait ${id}`)}`;
   if (status !== 'waiting' && status !== 'paused' && status !== 'interrupted') return undefined;
   if (reason?.code === 'no-model') {
     const rescue = commandLine(`runs continue ${id} "Go on" --model ROLE=MODEL`);
-    return `Carry it on later: ${commandLine(`runs resume ${id}`)}. Or now, on another model: ${rescue}`;
+    const resume =
+      reason.until === undefined
+        ? `Carry it on later: ${commandLine(`runs resume ${id}`)}`
+        : `Have it wait until then: ${commandLine(`runs resume ${id} --max-wait ${hoursUntil(reason.until)}h`)}`;
+    return `${resume}. Or go on now, on another model: ${rescue}`;
   }
   return reason?.limit === undefined
     ? `Carry it on: ${commandLine(`runs resume ${id}`)}`
     : `Carry it on with a higher limit: ${commandLine(`runs resume ${id} ${LIMIT_FLAGS[reason.limit]}`)}`;
+}
+
+/** With time to spare, since a provider's next answer may name a later moment. */
+function hoursUntil(time: number): number {
+  return Math.max(0, Math.round((time - Date.now()) / 3_600_000)) + 1;
 }
 
 export function afterDemo({ id }: RunView, repository: string | undefined): Block[] {

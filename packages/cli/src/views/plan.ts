@@ -1,5 +1,6 @@
 import { describeBase, pageOf } from '@farero/base';
 import type { Plan } from '@farero/runner';
+import { describeUnmetered, priceFigure } from '@farero/workflows';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';
 import { labelWords, limitWords, plural } from './words.ts';
@@ -9,7 +10,7 @@ const LONGEST_OBJECTIVE = 4000;
 export function planView(plan: Plan): Block[] {
   return [
     line(bold('Plan'), dim(' (nothing was started)')),
-    facts(planFacts(plan), 2),
+    facts([...planFacts(plan), ...priceFacts(plan)], 2),
     ...objectiveView(plan),
     ...plan.roles.flatMap((role, index) => [
       blank,
@@ -17,6 +18,10 @@ export function planView(plan: Plan): Block[] {
       facts([...roleFacts(role), ...serverFacts(role)], 2),
     ]),
   ];
+}
+
+function priceFacts({ prices }: Plan): [string, Text][] {
+  return Object.entries(prices).map(([model, price]) => ['Price', [model, dim(`: ${priceFigure(price)}`)]]);
 }
 
 function serverFacts({ servers = [] }: Plan['roles'][number]): [string, Text][] {
@@ -57,6 +62,7 @@ export function planFacts(plan: Plan): [string, Text | undefined][] {
     ['Base', describeBase(workspace)],
     ...accessFacts(plan),
     ['Limits', limitWords(plan.limits)],
+    ['Spending', describeUnmetered(plan)],
     ['Required', requirements.roles.join(', ') || undefined],
     ...requirements.checks.map((command): [string, Text] => ['Check', command]),
     ['Result', requirements.resultSchema === undefined ? undefined : 'must fit a schema'],

@@ -1,7 +1,8 @@
 import { shortName, type Plan, type RunEvent } from '@farero/runner';
+import { missWords } from '@farero/workflows';
 import type { Board, Card } from '../driving/board.ts';
-import { bold, dim, line, type Block } from '../output/blocks.ts';
-import { elapsed, missWords, plural } from './words.ts';
+import { bold, dim, line, yellow, type Block } from '../output/blocks.ts';
+import { elapsed, localTime, plural } from './words.ts';
 
 export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
   return [line(bold(workflow), dim(` run ${id}${simulate ? ' (simulated)' : ''}`))];
@@ -9,6 +10,10 @@ export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
 
 /** A line for an event that a person would want to hear of, else none. */
 export function progressLines(event: RunEvent, { cards }: Board): Block[] {
+  if (event.type === 'run.waiting' && event.reason?.until !== undefined) {
+    const until = localTime(event.reason.until);
+    return [line(yellow(`Waiting for a model until ${until}.`), ' The run then goes on by itself.')];
+  }
   const card = 'task' in event ? cards.get(event.task) : undefined;
   const news = card && newsOf(event, card);
   return card && news ? [line(`${shortName(card.role)} `, dim(card.id), ` ${news}`)] : [];
@@ -26,6 +31,8 @@ function newsOf(event: RunEvent, { model = '', startedAt = event.at }: Card): st
       return `got the answer to ${event.question}`;
     case 'violation.recorded':
       return `is read-only, but ${plural(event.count, 'file')} changed in the ${event.where}`;
+    case 'report.requested':
+      return 'stopped without a report, and is asked for it';
     case 'check.started':
       return 'has reported, and the checks are running';
     case 'requirement.missed':

@@ -10,7 +10,7 @@ export function statsView({ groups, total }: RunStats, by: string | undefined): 
     ['Tasks', figure(total.tasks)],
     ['Time', timeWords(total)],
     ['Tokens', tokenFigure(total.usage)],
-    ['Cost', costWords(total, ` for ${plural(total.unpricedTasks, 'task')}`)],
+    ['Cost', costWords(total)],
   ]);
   if (by === undefined) return [summary];
   const outcomes = by === 'role' || by === 'model' ? 'TASK OUTCOMES' : 'OUTCOMES';
@@ -21,7 +21,7 @@ export function statsView({ groups, total }: RunStats, by: string | undefined): 
     figure(group.tasks),
     timeWords(group),
     tokenFigure(group.usage),
-    costWords(group),
+    costFigure(group.usage),
     outcomeWords(group),
   ]);
   return [table(rows, { head }), blank, line(bold('In all')), summary];
@@ -37,6 +37,6 @@ function timeWords({ durationMs }: RunTotals): string {
   return durationMs === null ? '-' : elapsed(durationMs);
 }
 
-function costWords({ usage, unpricedTasks }: RunTotals, detail = ''): string {
-  return costFigure(usage) + (usage.cost !== null && unpricedTasks > 0 ? ` + unknown${detail}` : '');
+function costWords({ usage, unpricedTasks }: RunTotals): string {
+  return costFigure(usage) + (usage.partialCost ? ` for ${plural(unpricedTasks, 'task')}` : '');
 }

@@ -1,3 +1,4 @@
+import { indentedJson } from '@farero/base';
 import { formatModelChoice, shortName, type AttemptView, type RunView, type TaskView } from '@farero/runner';
 import {
   bold,
@@ -51,7 +52,7 @@ export function runView(run: RunView, { all = false } = {}): Block[] {
         { indent: 2 },
       ),
     ]),
-    ...quotation('Result', result === undefined ? undefined : JSON.stringify(result, undefined, 2)),
+    ...quotation('Result', result === undefined ? undefined : indentedJson(result)),
     ...quotation('Report', run.report),
   ];
 }

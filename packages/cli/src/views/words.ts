@@ -1,5 +1,5 @@
 import { plural, shellWord } from '@farero/base';
-import type { Limits, RunEvent, RunStatus, TaskView } from '@farero/runner';
+import type { Limits, RunStatus, TaskView } from '@farero/runner';
 import prettyMilliseconds from 'pretty-ms';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
 
@@ -43,6 +43,7 @@ export function limitWords({
   maxCost,
   timeoutMs,
   idleTimeoutMs,
+  maxWaitMs,
 }: Limits): string {
   return [
     plural(maxTasks, 'task'),
@@ -51,17 +52,8 @@ export function limitWords({
     ...(maxCost === undefined ? [] : [`$${maxCost}`]),
     ...(timeoutMs === undefined ? [] : [`${prettyMilliseconds(timeoutMs)} in all`]),
     `${prettyMilliseconds(idleTimeoutMs)} of silence`,
+    ...(maxWaitMs ? [`${prettyMilliseconds(maxWaitMs)} for a quota`] : []),
   ].join(', ');
-}
-
-export function missWords({ roles, result, check }: Extract<RunEvent, { miss: unknown }>['miss']): string {
-  return [
-    roles && `no report from ${roles.join(', ')}`,
-    result && 'no result',
-    check && `${check.command} ${check.ending}`,
-  ]
-    .filter(Boolean)
-    .join('; ');
 }
 
 /** Arguments as they could be typed again, so that where each one ends stays plain. */

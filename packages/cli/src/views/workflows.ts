@@ -11,13 +11,15 @@ export function workflowList(workflows: WorkflowListing[]): Outcome {
   return { stdout: spaced(workflows.map(workflowView)) };
 }
 
-function workflowView({ name, title, description, roles, status, reason, hint }: WorkflowListing): Block[] {
+function workflowView(workflow: WorkflowListing): Block[] {
+  const { name, title, description, roles, requiredRoles, status, reason, hint } = workflow;
   return [
     line(bold(name), status === 'available' ? '' : yellow(' unavailable')),
     facts(
       [
         ['About', description ?? title],
         ['Roles', roles.map(shortName).join(', ')],
+        ['Required', requiredRoles?.map(shortName).join(', ')],
         ['Reason', reason],
         ['Next', hint],
       ],

@@ -11,7 +11,7 @@ import { openHome } from './support.ts';
 const STEPS = {
   lead: [delegate, { wait: 'reports' }, { say: 'All good.' }],
   helper: [
-    { fail: 'auth', model: 'opus' },
+    { fail: 'rejected', model: 'opus' },
     { usage: { inputTokens: 9, outputTokens: 1, cost: 2 } },
     { say: 'Fine.' },
   ],
@@ -29,7 +29,7 @@ const roles = {
 test('a rerun needs no package and keeps its constraints, and diff tells the two runs apart', async () => {
   const machine = createMachine();
   await createRepository(machine);
-  const { run: first } = await machine.ok(scripted(machine, STEPS, { extension: { roles } }));
+  const first = (await machine.json(scripted(machine, STEPS, { extension: { roles } }))).receipt.run;
   rmSync(path.join(machine.work, 'team'), { recursive: true });
   rmSync(path.join(machine.work, 'script.json'));
   await machine.git('commit', '--allow-empty', '-m', 'Move on');
@@ -61,14 +61,16 @@ test('a rerun needs no package and keeps its constraints, and diff tells the two
   expect(diff.runs.map(({ id }) => id)).toEqual([first.id, second.id]);
   expect(diff.differences.filter(({ subject }) => subject !== 'time').map(Object.values)).toEqual([
     ['models', 'team/helper planned', 'simulate/opus', 'simulate/haiku'],
-    ['models', 'team/helper used', 'simulate/opus (auth)', 'simulate/haiku'],
+    ['models', 'team/helper used', 'simulate/opus (rejected)', 'simulate/haiku'],
     ['settings', 'commit', first.plan.workspace.commit, (await machine.git('rev-parse', 'HEAD')).trim()],
     ['settings', 'maxTasks', '200', '7'],
     ['settings', 'repeats', first.id],
-    ['outcome', 'team/helper tasks', '1 failed (auth)', '1 completed'],
+    ['outcome', 'status', 'failed', 'completed'],
+    ['outcome', 'reason', expect.stringContaining('incomplete')],
+    ['outcome', 'team/helper tasks', '1 failed (rejected)', '1 completed'],
     ['usage', 'input tokens', 'unknown', '9'],
     ['usage', 'output tokens', 'unknown', '1'],
-    ['usage', 'cost', 'unknown', '$2.00'],
+    ['usage', 'cost', 'unknown', '$2.00 + unknown'],
   ]);
   expect(await text(runs.export(second.id, { format: 'markdown' }))).toContain(first.id);
   expect((await runs.diff(first.id, first.id)).differences).toEqual([]);

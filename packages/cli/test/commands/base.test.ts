@@ -23,7 +23,7 @@ async function createFeature() {
 }
 
 test('the plan, the run and its repeats say why the base was chosen', async () => {
-  const { run, ok, start, mergeBase } = await createFeature();
+  const { run, ok, json, start, mergeBase } = await createFeature();
   const plan = start.with(1, 'plan');
   const line = new RegExp(`Base +main \\(the nearest default branch; from ${mergeBase.slice(0, 12)}\\)`);
   expect((await run(plan)).stdout).toMatch(line);
@@ -37,7 +37,7 @@ test('the plan, the run and its repeats say why the base was chosen', async () =
     ['rerun', first.id],
     ['continue', first.id, 'More.'],
   ]) {
-    const { workspace } = (await ok(['runs', ...again])).run.plan;
+    const { workspace } = (await json(['runs', ...again])).receipt.run.plan;
     expect(workspace).toMatchObject({ base: 'main', baseReason: 'earlier-run', mergeBase });
   }
 });

@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest';
 import { openLeash, withCommands } from '../support/commands.ts';
 import { createMachine, FARERO } from '../support/farero.ts';
-import { scripted } from '../support/team.ts';
+import { alone, scripted } from '../support/team.ts';
 
 async function openChat({ env, work }, cwd = work) {
   const client = new Client({ name: 'chat', version: '0' });
@@ -91,7 +91,7 @@ test('a chat reads a run in pages, with the commands that it made', async () => 
   const { handle } = await machine.ok(['plugins', 'guide', 'team']);
   const report = 'a🙂'.repeat(1000);
   const prepared = { call: 'plugin_prepare', arguments: { handle, command: 'look', input: { code: '1' } } };
-  const script = machine.write('script.json', { roles: { lead: [prepared, { say: report }] } });
+  const script = machine.write('script.json', { roles: { lead: [alone, prepared, { say: report }] } });
   const { run } = await machine.ok(['workflows', 'start', 'team/build', '--simulate', script]);
   const { call } = await openChat(machine);
   const read = (input) => call('read_run', { run: 'last', ...input });

@@ -7,7 +7,7 @@ import { layOut } from '../../src/output/lay-out.ts';
 import { render } from '../../src/output/render.ts';
 import { runView } from '../../src/views/run.ts';
 import { createMachine } from '../support/farero.ts';
-import { scripted } from '../support/team.ts';
+import { delegate, scripted } from '../support/team.ts';
 
 const ESCAPE = '\x1b[2J';
 const print = (blocks) => render(blocks, { colors: false, columns: Infinity }, layOut).join('\n');
@@ -15,7 +15,7 @@ const print = (blocks) => render(blocks, { colors: false, columns: Infinity }, l
 test('a labelled run and its follow-up are found and totalled, and their escapes stay inert', async () => {
   const machine = createMachine();
   seedRuns(machine.home, 50);
-  const start = scripted(machine, { lead: [{ say: `Déjà vu${ESCAPE}` }] });
+  const start = scripted(machine, { lead: [delegate, { wait: 'reports' }, { say: `Déjà vu${ESCAPE}` }] });
   await machine.ok([...start, ESCAPE, '--label', `note=a=${ESCAPE}`, '--label', 'team=web']);
   const { run } = await machine.ok(['runs', 'continue', 'last', 'Again']);
   expect(run.labels).toEqual({ note: `a=${ESCAPE}`, team: 'web' });
@@ -44,7 +44,7 @@ test('a labelled run and its follow-up are found and totalled, and their escapes
   expect(found.stdout).toMatch(new RegExp(`^${run.plan.continues.run} .* unknown +\\[note=`, 'm'));
   expect(found.stderr).toContain('There are more');
   expect(stats.stdout).toMatch(
-    /^a=\S+ +2 +2 .* unknown +2 completed\n\(none\) +50 .*\(estimated\) \+ unknown /m,
+    /^a=\S+ +2 +3 .* unknown +2 completed\n\(none\) +50 .*\(estimated\) \+ unknown /m,
   );
   for (const { stdout } of [found, stats, shown]) {
     expect(stdout).toContain('a=\\u001b[2J');

@@ -30,11 +30,11 @@ test('silent members fail at their deadline, while a slow one, a queued one and 
   await (await run.working('t3')).end('Worth the wait.');
   expect(await listed).toMatchObject({ t2: { report: 'Slow but sure.' }, t3: { report: 'Worth the wait.' } });
   await lead.end('Done.');
-  expect((await run.done()).exitCode).toBe(0);
+  expect(await lead.turn()).toMatch(/t4 failed.*t5 failed/s);
 });
 
 test('a root that never speaks pauses the run, which names the limit', async () => {
-  const team = await createTeam({ stage: { manner: () => ({ mute: true }) } });
+  const team = await createTeam({ stage: { manner: ({ task }) => ({ mute: task !== undefined }) } });
   const { exitCode, receipt } = await team.start(['--idle-timeout', '1s']).done();
   expect(exitCode).toBe(6);
   expect(receipt.run).toMatchObject({ status: 'paused', reason: { limit: 'idleTimeoutMs' } });

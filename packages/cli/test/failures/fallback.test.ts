@@ -58,3 +58,15 @@ test('with no other model, the retry time is honoured; with none left, the run p
   await (await run.working('lead')).end('Logged in now.');
   expect((await run.done()).exitCode).toBe(0);
 });
+
+test('outages with work done between them never use a model up', async () => {
+  const team = await createTeam({ roles: { lead: { models: models('m1') } }, repository: false });
+  const run = team.start();
+  for (let outages = 0; outages < 3; outages++) {
+    const lead = await run.working('lead');
+    await lead.update({ sessionUpdate: 'tool_call', toolCallId: '1', title: 'Read', status: 'completed' });
+    await lead.fail(503);
+  }
+  await (await run.working('lead')).end('Done.');
+  expect((await run.done()).exitCode).toBe(0);
+});

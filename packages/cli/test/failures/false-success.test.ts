@@ -1,5 +1,17 @@
 import { expect, test } from 'vitest';
-import { createTeam } from '../scenarios/support/team.ts';
+import { createTeam, PANEL } from '../scenarios/support/team.ts';
+
+async function stopInWork(agent, text = "I'll start by looking at the diff.") {
+  await agent.update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+  await agent.update({
+    sessionUpdate: 'tool_call',
+    toolCallId: '1',
+    title: 'git diff',
+    kind: 'execute',
+    status: 'completed',
+  });
+  await agent.end();
+}
 
 const FAULTS = [
   ['exits 0 with nothing', 'crashed', (agent) => agent.order('exit', 0)],
@@ -8,9 +20,26 @@ const FAULTS = [
     'crashed',
     (agent) => agent.order('write', '{"jsonrpc":"2.0","id":').then(() => agent.order('exit', 0)),
   ],
-  ['ends its turn empty', 'empty-report', (agent) => agent.end()],
-  ['ends its turn with white space', 'empty-report', (agent) => agent.end(' \n')],
-  ['runs out of tokens', 'rejected', (agent) => agent.end('Half a rep', { stopReason: 'max_tokens' })],
+  ['ends its turn empty', 'empty-report', (agent) => agent.end().then(() => agent.report())],
+  [
+    'ends its turn with white space',
+    'empty-report',
+    (agent) => agent.end(' \n').then(() => agent.report(' ')),
+  ],
+  [
+    'stops in its work, also when asked for its report',
+    'empty-report',
+    (agent) =>
+      stopInWork(agent)
+        .then(() => agent.turn())
+        .then(() => stopInWork(agent)),
+  ],
+  [
+    'stops in its work, and says nothing when asked',
+    'empty-report',
+    (agent) => stopInWork(agent).then(() => agent.report()),
+  ],
+  ['runs out of tokens', 'cut-off', (agent) => agent.end('Half a rep', { stopReason: 'max_tokens' })],
 ];
 
 test.each(FAULTS)(
@@ -31,7 +60,7 @@ test.each(FAULTS)(
   },
 );
 
-test('members that fail in these ways are reported to the lead as failures', async () => {
+test('members that fail in these ways are reported to the lead as failures, which it cannot waive', async () => {
   const team = await createTeam({ repository: false });
   const run = team.start();
   const lead = await run.working('lead');
@@ -41,8 +70,12 @@ test('members that fail in these ways are reported to the lead as failures', asy
     await misbehave(await run.working(task));
     expect(await lead.turn()).toMatch(new RegExp(`${task} .*: failed\n\nThe task failed`));
   }
-  await lead.end('Nobody reported.');
-  const { tasks } = (await run.done()).receipt.run;
+  await lead.call('submit_result', { outcome: 'success', alone: 'They all failed.' });
+  await lead.end('No findings.');
+  for (let round = 0; round < 3; round++) await lead.report();
+  const { exitCode, receipt } = await run.done();
+  const { tasks, report } = receipt.run;
+  expect([exitCode, receipt.error.code, report]).toEqual([1, 'incomplete', 'No findings.']);
   expect(tasks.slice(1).map((task) => task.error.kind)).toEqual(FAULTS.map(([, kind]) => kind));
 });
 
@@ -66,3 +99,20 @@ test("the root's verdict fails the run with its own code, and a submitted result
     receipt: { error: { code: 'verdict' }, run: { result: { defects: 2 } } },
   });
 });
+
+const REVIEW = 'A finding, with its file and line. '.repeat(20).trim();
+
+test.each([
+  { before: "I'll start by looking at the diff.", after: 'No findings.', report: 'No findings.' },
+  { before: REVIEW, after: 'Done.', report: `${REVIEW}\n\nDone.` },
+])(
+  'a turn that stops on a tool call is asked for its report, and then says $after',
+  async ({ before, after, report }) => {
+    const team = await createTeam({ repository: false, roles: { lead: PANEL.lead } });
+    const run = team.start();
+    const lead = await run.working('lead');
+    await stopInWork(lead, before);
+    expect(await lead.report(after)).toContain('ended without a report');
+    expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', report });
+  },
+);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { collect, createTeam, models, PANEL } from '../scenarios/support/team.ts';
+import { createTeam, models, PANEL } from '../scenarios/support/team.ts';
 
 const OFFERED = ['m1', 'opus', 'claude-opus-5-20260801', 'gateway/claude-opus-5', 'sonnet', 'auto'];
 const LISTED = ['opus', 'claude-opus-5-20260801', 'gateway/claude-opus-5', 'opus:high', 'auto'];
@@ -35,8 +35,8 @@ test("a fallback never reaches the other role's model, nor does a resume after t
   const run = team.drive(['runs', 'resume', 'last']);
   const [lead, skeptic] = await Promise.all([run.working('lead'), run.working('skeptic')]);
   await skeptic.fail(-32000);
-  expect((await collect(lead, 1)).t2).toMatchObject({ status: 'failed', error: { kind: 'auth' } });
-  await lead.end('No second opinion.');
-  const { tasks } = (await run.done()).receipt.run;
+  await lead.end('Waiting.');
+  const { tasks, reason } = (await run.done()).receipt.run;
+  expect(reason.code).toBe('no-model');
   expect(tasks[1].attempts.map((attempt) => attempt.model)).toEqual(['m3', 'm4', 'm4']);
 });

@@ -55,6 +55,9 @@ test('no escape from a package, a person, an agent or a file name reaches the te
   await reviewer.turn();
   await reviewer.fail(400, ODD);
   await collect(lead, 1);
+  await lead.delegate('reviewer', ODD);
+  await (await team.stage.agent('reviewer')).report(ODD);
+  await collect(lead, 1);
   await lead.end(ODD);
   outputs.push(await started);
 

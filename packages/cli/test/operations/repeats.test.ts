@@ -21,7 +21,7 @@ test('a repeat gives the same report and tasks, of which the store has no second
   const result = { note: `@text:${'0'.repeat(64)}`, see: '@tasks', finding: 'A loose bolt.' };
   // A text that is shorter than a digest is not worth referring to.
   const report = `@all: it is built.${' Truly.'.repeat(10)}`;
-  const submit = { call: 'submit_result', arguments: { outcome: 'success', result } };
+  const submit = { call: 'submit_result', arguments: { outcome: 'success', result, alone: 'It is simple.' } };
   const start = [...scripted(machine, { lead: [submit, { say: report }] }), ...ID];
   const first = await machine.json([...start, '--objective', 'Mind the bolts.']);
   expect(first.receipt.run.result).toEqual(result);

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { collect, createTeam, models, testSandboxed } from './support/team.ts';
+import { collect, createTeam, models, PANEL, testSandboxed } from './support/team.ts';
+
+const ALONE = { roles: { lead: PANEL.lead } };
 
 const SCHEMA = {
   type: 'object',
@@ -22,7 +24,7 @@ test('a required role that failed or was never used sends the root back', async 
   await collect(lead, 2);
   await lead.end('All is well.');
 
-  expect(await lead.turn()).toContain('must report, and have not: team/skeptic.');
+  expect(await lead.turn()).toContain('t3 failed, so the work of team/skeptic is not done.');
   await lead.delegate('skeptic', 'Again.');
   await (await run.working('t4')).end('Doubtful.');
   await collect(lead, 1);
@@ -31,11 +33,14 @@ test('a required role that failed or was never used sends the root back', async 
 });
 
 test.each([
-  [['--require-role', 'skeptic'], 'role-missing'],
+  [['--require-role', 'skeptic'], 'incomplete'],
+  [[], 'incomplete'],
   [['--check', 'exit 3'], 'check-failed'],
   [['--result-schema', 'schema.json'], 'result-missing'],
 ])('%j fails the run after three more rounds, and keeps the report', async (flags, code) => {
-  const team = await createTeam();
+  const team = await createTeam(
+    code === 'incomplete' ? { stage: { manner: () => ({ stubborn: true }) } } : ALONE,
+  );
   team.write('schema.json', SCHEMA);
   const run = team.start(flags);
   const lead = await run.agent('lead');
@@ -48,18 +53,19 @@ test.each([
 
 test('checks run in order, and the root gets the end of what the failed one printed', async () => {
   const team = await createTeam();
-  const failing = 'seq 100000; test -f fixed || { echo "not fixed" >&2; exit 2; }';
+  const failing = 'seq 100000; test -f fixed || { printf "\\033[31mnot\\033[0m fixed" >&2; exit 2; }';
   const run = team.start(['--check', failing, '--check', 'touch second']);
   const lead = await run.working('lead');
   await lead.end('Done.');
   const prompt = await lead.turn();
   expect([prompt.length < 20_000, existsSync(path.join(team.work, 'second'))]).toEqual([true, false]);
-  expect(prompt).toMatch(/exited with 2[^]*not fixed/);
+  expect(prompt).toMatch(/exited with 2[^]*not fixed\n\nDo what is left of your task, then [^\n]*$/);
   await lead.sh('touch fixed');
   await lead.end('Fixed.');
   expect((await run.done()).receipt.run).toMatchObject({
     status: 'completed',
     changes: { files: ['fixed', 'second'] },
+    checks: [{ status: 'passed' }, { command: 'touch second', status: 'passed' }],
   });
 });
 
@@ -131,19 +137,43 @@ test('a requirement that cannot be meant is refused before anything starts', asy
   expect(team.stage.agents).toEqual([]);
 });
 
-test('a cost limit warns of the roles whose spending it may not see', async () => {
-  const team = await createTeam({ settings: { prices: { m1: { input: 1, output: 1 } } } });
-  const plan = (...flags) => team.run(['workflows', 'plan', 'team/go', '--from', team.source, ...flags]);
-  expect((await plan('--max-cost', '5')).stderr).toContain(
-    'spending of team/reviewer (stage/m2), team/skeptic (stage/m3):',
-  );
-  expect((await plan()).stderr).toBe('');
-});
-
 test("a failed check's hint leads to its output", async () => {
   const team = await createTeam();
   const { error } = (await team.start(['--simulate', '--check', 'echo $((6 * 7)) broken; exit 1']).done())
     .receipt;
   const { stdout } = await team.run(error.hint.split('farero ')[1].split(' '));
   expect(stdout.trimEnd()).toMatch(/42 broken$/);
+});
+
+test('the summary and the export say which checks passed, failed and did not run', async () => {
+  const team = await createTeam(ALONE);
+  await team
+    .start(['--simulate', ...['true', 'exit 3', 'pwd'].flatMap((check) => ['--check', check])])
+    .done();
+  expect((await team.run(['runs', 'export', 'last'])).stdout).toMatch(
+    /- Check passed: true\n- Check failed: exit 3 \\?\(exited with 3\\?\)\n- Check not run: pwd\n/,
+  );
+});
+
+test("a root's reason for working alone is in the summary, and a follow-up to a team's work needs none", async () => {
+  const team = await createTeam({ repository: false });
+  const alone = team.start();
+  await (await alone.working('lead')).end('Nothing changed.');
+  const { run } = (await alone.done()).receipt;
+  expect(run).toMatchObject({
+    status: 'completed',
+    report: 'Nothing changed.',
+    alone: 'The test needs no member.',
+  });
+  expect(run.summary).toContain('The root worked alone, and said: The test needs no member.');
+
+  await team.start(['--simulate']).done();
+  const { plan, alone: reason } = (await team.ok(['runs', 'continue', 'last', 'Explain.'])).run;
+  expect([plan.requirements.memberReported, reason]).toEqual([true, undefined]);
+});
+
+test('the summary cuts a long check, and marks the cut once', async () => {
+  const team = await createTeam({ ...ALONE, repository: false });
+  const { run } = (await team.start(['--simulate', '--check', `: ${'x'.repeat(400)}`]).done()).receipt;
+  expect(run.summary).toContain(`Check passed: : ${'x'.repeat(298)}…`);
 });

@@ -34,17 +34,21 @@ export function writeTeam(machine: Machine, { extension = {}, ...manifest }: Rec
   return path.dirname(file);
 }
 
-/** The arguments that start `team/build` with the simulated agent playing these steps. */
+/** The arguments that start `team/build` with the simulated agent playing these steps. A lead with no delegation says why. */
 export function scripted(
   machine: Machine,
   roles: Record<string, object[]>,
   manifest?: Record<string, unknown>,
 ) {
-  const script = machine.write('script.json', { roles });
+  const isAlone = roles.lead?.every((step) => step.call !== 'delegate_task');
+  const script = machine.write('script.json', {
+    roles: isAlone ? { ...roles, lead: [alone, ...roles.lead] } : roles,
+  });
   const from = writeTeam(machine, manifest);
   return ['workflows', 'start', 'team/build', '--from', from, '--simulate', script, '--sandbox', 'off'];
 }
 
+export const alone = { call: 'submit_result', arguments: { outcome: 'success', alone: 'It is a test.' } };
 export const delegate = { call: 'delegate_task', arguments: { role: 'helper', prompt: 'Look.' } };
 export const askUser = (question: string) => [
   { call: 'ask_user', arguments: { question } },

@@ -1,5 +1,6 @@
+import { indentedJson } from '@farero/base';
 import { formatModelChoice, parseSelector } from '@farero/roles';
-import type { Limits, Plan, PlanPackage, PlanRole } from '@farero/workflows';
+import { priceFigure, type Limits, type Plan, type PlanPackage, type PlanRole } from '@farero/workflows';
 import prettyMilliseconds from 'pretty-ms';
 import { factsOf, listOf, type Fact, type Value } from './fact.ts';
 
@@ -81,17 +82,15 @@ function settingFacts(plan: Plan, limits: Limits): Fact[] {
     ]),
     ['required roles', listOf(requirements.roles)],
     ['checks', listOf(requirements.checks, '\n')],
-    ['result schema', JSON.stringify(requirements.resultSchema, undefined, 2)],
+    ['result schema', indentedJson(requirements.resultSchema)],
     ['maxParallel', limits.maxParallel],
     ['maxTasks', limits.maxTasks],
     ['maxTokens', limits.maxTokens],
     ['maxCost', limits.maxCost],
     ['timeout', limits.timeoutMs && prettyMilliseconds(limits.timeoutMs)],
     ['idleTimeout', prettyMilliseconds(limits.idleTimeoutMs)],
-    ...prices.map(([model, { input, output }]): [string, Value] => [
-      `price of ${model}`,
-      `$${input} in, $${output} out`,
-    ]),
+    ['maxWait', limits.maxWaitMs && prettyMilliseconds(limits.maxWaitMs)],
+    ...prices.map(([model, price]): [string, Value] => [`price of ${model}`, priceFigure(price)]),
     ['simulation', plan.simulate && (plan.simulate.script ?? 'no script')],
     ['follows up', plan.continues?.run],
     ['repeats', plan.repeats],

@@ -1,4 +1,4 @@
-import { elapsed, figure } from '@farero/base';
+import { elapsed, figure, indentedJson } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
 import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
 import { costFigure } from '@farero/workflows';
@@ -29,7 +29,7 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
       ['status', status],
       ['reason', run.reason?.message],
       ['files changed', run.changes && listOf(run.changes.files, '\n')],
-      ['result', result && JSON.stringify(JSON.parse(result), undefined, 2)],
+      ['result', result && indentedJson(JSON.parse(result))],
     ]),
     ...[...roles].flatMap(([role, { endings }]) =>
       factsOf('outcome', [

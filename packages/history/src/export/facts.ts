@@ -1,9 +1,10 @@
 // What the Markdown and the HTML both say, as plain text that each then escapes.
-import { elapsed, figure } from '@farero/base';
+import { elapsed, figure, utcMinute } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
 import {
   addUsage,
   costFigure,
+  hasUnknownCost,
   NO_USAGE,
   tokenFigure,
   totalTokens,
@@ -19,7 +20,7 @@ export const ROLE_COLUMNS = ['Role', 'Access', 'Models, in order', 'Tasks', 'Tok
 
 export function totals(run: RunView): Fact[] {
   return known([
-    ['Started', `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`],
+    ['Started', utcMinute(Date.parse(run.startedAt))],
     ['Took', timeTaken(run)],
     ['Tasks', figure(run.tasks.length)],
     ['Tokens', tokenFigure(run.usage)],
@@ -31,9 +32,10 @@ export function roleRows({ plan, tasks }: RunView): string[][] {
   const used = new Map<string, { count: number; usage: Usage }>();
   for (const { role, attempts } of tasks) {
     const { count, usage } = used.get(role) ?? { count: 0, usage: NO_USAGE };
+    const before: Usage = hasUnknownCost(attempts) ? { ...usage, partialCost: true } : usage;
     used.set(role, {
       count: count + 1,
-      usage: attempts.reduce((sum, next) => addUsage(sum, next.usage), usage),
+      usage: attempts.reduce((sum, next) => addUsage(sum, next.usage), before),
     });
   }
   return plan.roles.map(({ selector, readOnly, enforcement, models }) => {

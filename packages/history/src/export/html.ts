@@ -1,3 +1,4 @@
+import { indentedJson } from '@farero/base';
 import { createHash } from 'node:crypto';
 import type { RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
@@ -107,4 +108,4 @@ const each = (tag: string, items: string[]): string =>
 const badge = (status: string): string => `<span class="badge ${text(status)}">${text(status)}</span>`;
 const prose = (markdown: string): string => `<div class="prose">${renderMarkdown(markdown)}</div>`;
 const pre = (body: string): string => `<pre>${text(body)}</pre>`;
-const json = (value: unknown): string => pre(JSON.stringify(value, undefined, 2));
+const json = (value: unknown): string => pre(indentedJson(value));

@@ -1,3 +1,4 @@
+import { indentedJson } from '@farero/base';
 import type { RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 import * as facts from './facts.ts';
@@ -14,8 +15,7 @@ function* blocksOf(run: RunView, transcripts: Iterable<TaskTranscript> = []): Ge
   yield [`Run ${code(run.id)} of ${code(run.plan.workflow)}`, ...totals].join(' · ');
   for (const notice of facts.notices(run)) yield `> ${plain(notice)}`;
   if (run.report) yield* ['### Report', prose(run.report)];
-  if (run.result !== undefined)
-    yield* ['### Result', fenced(JSON.stringify(run.result, undefined, 2), 'json')];
+  if (run.result !== undefined) yield* ['### Result', fenced(indentedJson(run.result), 'json')];
   yield* ['### Summary', run.summary.map((line) => `- ${plain(line.trim())}`).join('\n')];
   yield* ['### Roles', table(facts.ROLE_COLUMNS, facts.roleRows(run))];
 

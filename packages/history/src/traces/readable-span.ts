@@ -26,6 +26,8 @@ export function readableSpan(span: Span, { seed, ...origin }: Origin): ReadableS
     ...(usage.cost !== null && {
       'farero.usage.cost': usage.cost,
       'farero.usage.cost_source': usage.costSource,
+      'farero.usage.assumed_cost': usage.assumedCost,
+      'farero.usage.cost_partial': usage.partialCost,
     }),
   };
   return {

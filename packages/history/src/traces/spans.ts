@@ -1,5 +1,13 @@
 import { own } from '@farero/base';
-import { addUsage, NO_USAGE, roleOf, type Plan, type RunEvent, type Usage } from '@farero/workflows';
+import {
+  addUsage,
+  hasUnknownCost,
+  NO_USAGE,
+  roleOf,
+  type Plan,
+  type RunEvent,
+  type Usage,
+} from '@farero/workflows';
 
 /** A stretch of a run. It holds names, codes and figures, and never what an agent or a person wrote. */
 export interface Span {
@@ -27,6 +35,8 @@ export class Spans {
   readonly #held = new Map<string, Span>();
   /** The key of each task's open attempt. */
   readonly #attempts = new Map<string, string>();
+  /** The attempts of each task that has not been taken. */
+  readonly #attemptsOf = new Map<string, Span[]>();
   #ended: { span: Span; seq: number }[] = [];
   #now = 0;
   /** When the decision before this one was made. */
@@ -51,8 +61,22 @@ export class Spans {
   take(after: number): Span[] {
     const ended = this.#ended;
     this.#ended = [];
+    for (const { span } of ended) if (span.kind === 'task') this.#markUnknownCost(span);
     for (const { span } of ended) this.#held.delete(span.key);
     return ended.filter(({ seq }) => seq > after).map(({ span }) => span);
+  }
+
+  /** Done as late as can be, since an attempt's last usage may be recorded after its end. */
+  #markUnknownCost(task: Span): void {
+    const attempts = (this.#attemptsOf.get(task.key) ?? []).map(({ usage, attributes }) => ({
+      usage,
+      outcome: String(attributes['farero.outcome']),
+    }));
+    this.#attemptsOf.delete(task.key);
+    if (!hasUnknownCost(attempts)) return;
+    for (const span of [task, this.#held.get('run')]) {
+      if (span) span.usage = { ...span.usage, partialCost: true };
+    }
   }
 
   #applyToTask(event: TaskEvent): void {
@@ -143,7 +167,10 @@ export class Spans {
   ): void {
     const attributes = { 'farero.run.id': this.#run, ...more };
     const times = { start: this.#now, end: this.#now };
-    this.#held.set(key, { kind, key, parent, name, ...times, attributes, events: [], usage: NO_USAGE });
+    const span: Span = { kind, key, parent, name, ...times, attributes, events: [], usage: NO_USAGE };
+    this.#held.set(key, span);
+    if (kind === 'task') this.#attemptsOf.set(key, []);
+    if (kind === 'attempt') this.#attemptsOf.get(parent ?? '')?.push(span);
   }
 
   #describe(key: string, attributes: Span['attributes']): void {

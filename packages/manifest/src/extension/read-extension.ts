@@ -3,6 +3,7 @@ import type { Findings } from '../findings.ts';
 import { MAX_INSTRUCTION_CHARACTERS } from '../limits.ts';
 import type { Package, Skill } from '../package.ts';
 import type { PortableManifest } from '../read-manifest.ts';
+import { OPTIONS_NAMESPACE, withOptions } from '../template-options/read-options.ts';
 import type { Tree } from '../tree/tree.ts';
 import { readCommand, readCredential } from './commands.ts';
 import type { Extension } from './extension.schema.ts';
@@ -48,7 +49,7 @@ export async function readExtension(
 ): Promise<Declarations> {
   const extension = declaredExtension(manifest, tree, findings);
   const scope = new Scope({ document: manifest.document, tree, findings }, PATH);
-  return {
+  const declarations: Declarations = {
     displayName: extension.displayName,
     instructions: await readInstructions(extension, scope, MAX_INSTRUCTION_CHARACTERS),
     config: scope.at('config').mapEntries(extension.config, readField),
@@ -63,6 +64,9 @@ export async function readExtension(
       .at('workflows')
       .mapEntries(extension.workflows, (item, at) => readTemplate(item, at, extension)),
   };
+  // If the extension could not be read, every option would only be reported as one for a missing template.
+  if (extension === NOTHING && manifest.namespaces.includes(NAMESPACE)) return declarations;
+  return { ...declarations, workflows: withOptions(declarations.workflows, manifest, tree, findings) };
 }
 
 /** The extension as it is written: its shape is checked, and none of its references. */
@@ -71,7 +75,7 @@ export function declaredExtension(
   tree: Tree,
   findings: Findings,
 ): Extension {
-  for (const other of namespaces.filter((namespace) => namespace !== NAMESPACE)) {
+  for (const other of namespaces.filter((namespace) => ![NAMESPACE, OPTIONS_NAMESPACE].includes(namespace))) {
     findings.list('extension', other, 'It is for another client.');
   }
   return namespaces.includes(NAMESPACE)

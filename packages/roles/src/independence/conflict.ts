@@ -19,12 +19,15 @@ export function conflict(seats: readonly Seat[], independence: Independence): Ro
     cause = `would both run on ${list(models)}${aliases}`;
     if (oneMaker) cause = `would both run on a model by ${list([...makers])} (${models.join(', ')})`;
   }
+  const fixed = new Set(candidates.flatMap(({ model, fixed }) => (fixed ? [model.provider] : [])));
+  if (fixed.size > 0) cause += `, since the agent of ${list([...fixed])} offers no choice of model`;
   const another = independence === 'maker' ? 'a model of another maker' : 'another model';
+  const where = fixed.size > 0 ? ', on another provider' : '';
   return {
     code: 'not-independent',
     roles,
     message: `${list(displayNames(roles))} must be independent, but ${cause}.`,
-    hint: `Give one ${another}: ${setModel(seats)}`,
+    hint: `Give one ${another}${where}: ${setModel(seats)}`,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Independence } from '../context.ts';
 import type { Candidate } from '../models/availability.ts';
-import { keyOf } from '../models/name.ts';
+import { keyOf } from '../models/identity.ts';
 import { eligible, makerKey, type Seat } from './seat.ts';
 
 /**

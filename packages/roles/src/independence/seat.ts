@@ -1,7 +1,7 @@
 import type { Independence } from '../context.ts';
 import type { Definition } from '../definition.ts';
 import type { Candidate } from '../models/availability.ts';
-import { overlap } from '../models/name.ts';
+import { mayBeOne } from '../models/identity.ts';
 import type { Level } from '../resolved-role.ts';
 
 /** A role that needs a model, as a node in the graph of who is independent of whom. */
@@ -62,7 +62,7 @@ export function connectedGroups(seats: readonly Seat[]): Seat[][] {
 
 function shareName(a: Candidate, b: Candidate): boolean {
   for (const name of a.names) {
-    for (const other of b.names) if (overlap(name, other)) return true;
+    for (const other of b.names) if (mayBeOne(name, other)) return true;
   }
   return false;
 }

@@ -1,17 +1,21 @@
 import type { ModelChoice } from '@farero/manifest';
-import type { ProviderOffer } from '../context.ts';
+import type { OfferedModel, ProviderOffer } from '../context.ts';
 import type { ResolvedModel, SkippedModel } from '../resolved-role.ts';
 import { listingOf, type Catalog, type Listing } from './catalog.ts';
 import { formatModelChoice } from './choice.ts';
-import { readName, type ModelName } from './name.ts';
+import { isUsualEffort } from './efforts.ts';
+import type { ModelIdentity } from './identity.ts';
+import { addsContextSize, readName } from './name.ts';
 
 /** A choice that a provider can run. */
 export interface Candidate {
   choice: ModelChoice;
   model: ResolvedModel;
   /** As in `Listing`. */
-  names: readonly ModelName[];
+  names: readonly ModelIdentity[];
   makerUnknown?: true;
+  /** As in `OfferedModel`. */
+  fixed?: boolean;
 }
 
 export interface Availability {
@@ -50,6 +54,7 @@ export function candidateOf(choice: ModelChoice, listing: Listing): Candidate {
     model: { provider: provider.name, model: model.id, maker, ...options },
     names,
     makerUnknown,
+    fixed: model.fixed,
   };
 }
 
@@ -70,6 +75,7 @@ function offersOf({ providers, listings }: Catalog, asked: string): Listing[] {
     ...(named === undefined ? [] : listings.filter(({ model }) => model.id === asked)),
     ...pool.filter(({ model }) => model.id.endsWith(suffix)),
     ...pool.filter(({ model }) => model.sameAs === id),
+    ...pool.filter(({ model }) => addsContextSize(model.id, id)),
     ...versionsOf(id, pool),
     ...standIns.map((provider) =>
       listingOf(provider, { id: provider === named ? id : asked, unverified: true }),
@@ -80,7 +86,8 @@ function offersOf({ providers, listings }: Catalog, asked: string): Listing[] {
 /** A family alias means the newest version. Any fuller id means itself, however alike another one is. */
 function versionsOf(id: string, listings: Listing[]): Listing[] {
   const { family } = readName(id);
-  if (family !== id) return [];
+  // The digit of `kimi-k2` is a version already.
+  if (family !== id || /\d/.test(id)) return [];
   return listings
     .filter(({ name }) => name.family === family && /^[\d.]+$/.test(name.version))
     .sort((a, b) => b.name.version.localeCompare(a.name.version, 'en', { numeric: true }));
@@ -92,15 +99,22 @@ function obstacleTo(
   required?: string,
 ): string | undefined {
   if (!meets(provider, required)) return `the role requires the provider ${String(required)}`;
-  if (model.unverified === true) return undefined;
   const { efforts = [] } = model;
-  if (choice.effort !== undefined && !efforts.includes(choice.effort)) {
+  if (choice.effort !== undefined && !takesEffort(model, choice.effort)) {
     const accepted =
       efforts.length === 0 ? 'takes no effort' : `takes only the efforts ${efforts.join(', ')}`;
     return `${model.id} on ${provider.name} ${accepted}`;
   }
-  if (choice.fast === true && model.fast !== true) return `${model.id} on ${provider.name} has no fast mode`;
+  if (choice.fast === true && model.fast !== true && model.unverified !== true)
+    return `${model.id} on ${provider.name} has no fast mode`;
   return undefined;
+}
+
+function takesEffort({ efforts, unverified }: OfferedModel, effort: string): boolean {
+  if (unverified !== true) return efforts?.includes(effort) === true;
+  if (efforts === undefined || effort === 'default') return true;
+  // A listed model that has no efforts runs without one, so only what looks like a typo is refused.
+  return efforts.length === 0 ? isUsualEffort(effort) : efforts.includes(effort);
 }
 
 function explain(choice: ModelChoice, offers: Listing[], required?: string): string {

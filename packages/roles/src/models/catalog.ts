@@ -1,6 +1,7 @@
 import type { OfferedModel, ProviderOffer } from '../context.ts';
+import { keyOf, readIdentity, type ModelIdentity } from './identity.ts';
 import { makerOf } from './maker.ts';
-import { isRouting, keyOf, readName, type ModelName } from './name.ts';
+import { isRoutingAlias, readName, type ModelName } from './name.ts';
 
 /** The providers' models, with every name read once. */
 export interface Catalog {
@@ -17,11 +18,11 @@ export interface Listing {
   makerUnknown?: true;
   name: ModelName;
   /** Every name it goes by. Empty for a routing alias, which could be any model. */
-  names: ModelName[];
+  names: ModelIdentity[];
 }
 
 /** From a name's key to the names that some provider's `sameAs` joins it with, in either direction. */
-type Aliases = Map<string, ModelName[]>;
+type Aliases = Map<string, ModelIdentity[]>;
 
 export function catalogOf(providers: readonly ProviderOffer[]): Catalog {
   const aliases = aliasesOf(providers);
@@ -38,9 +39,9 @@ export function withMakers(provider: ProviderOffer): { id: string; maker: string
 
 export function listingOf(provider: ProviderOffer, model: OfferedModel, aliases?: Aliases): Listing {
   const { id, sameAs } = model;
-  const name = readName(id);
-  const names = namesFrom(isRouting(name) && sameAs !== undefined ? readName(sameAs) : name, aliases);
-  const clues = [sameAs, id, ...names.map(({ family }) => family), provider.profile];
+  // An agent with no choice runs one model, which may be any of those listed for it.
+  const names = namesFrom((model.fixed ? [model, ...provider.models] : [model]).map(meantBy), aliases);
+  const clues = [sameAs, id, ...names.map((name) => name.id), provider.profile];
   const maker = model.maker?.toLowerCase() ?? clues.map((clue) => clue && makerOf(clue)).find(Boolean);
   const unknown = maker === undefined && provider.standsIn === true;
   return {
@@ -48,30 +49,35 @@ export function listingOf(provider: ProviderOffer, model: OfferedModel, aliases?
     model,
     maker: maker ?? provider.name,
     ...(unknown && { makerUnknown: true }),
-    name,
+    name: readName(id),
     names,
   };
 }
 
+/** The id of the model that runs. For a routing alias only `sameAs` can tell. */
+export function meantBy({ id, sameAs }: Pick<OfferedModel, 'id' | 'sameAs'>): string {
+  return isRoutingAlias(id) ? (sameAs ?? id) : id;
+}
+
 function aliasesOf(providers: readonly ProviderOffer[]): Aliases {
   const aliases: Aliases = new Map();
-  const link = (from: ModelName, to: ModelName): void => {
+  const link = (from: ModelIdentity, to: ModelIdentity): void => {
     aliases.set(keyOf(from), [...(aliases.get(keyOf(from)) ?? []), to]);
   };
   for (const { id, sameAs } of providers.flatMap((provider) => provider.models)) {
     // What `default` means on one provider says nothing about `default` on another.
-    if (sameAs === undefined || isRouting(readName(id))) continue;
-    link(readName(id), readName(sameAs));
-    link(readName(sameAs), readName(id));
+    if (sameAs === undefined || isRoutingAlias(id)) continue;
+    link(readIdentity(id), readIdentity(sameAs));
+    link(readIdentity(sameAs), readIdentity(id));
   }
   return aliases;
 }
 
-function namesFrom(start: ModelName, aliases?: Aliases): ModelName[] {
-  const names = new Map([[keyOf(start), start]]);
+function namesFrom(ids: string[], aliases?: Aliases): ModelIdentity[] {
+  const names = new Map(ids.map(readIdentity).map((name) => [keyOf(name), name]));
   // A map visits the entries added during the loop, each key once, so a cycle of aliases ends.
   for (const [key, name] of names) {
-    if (isRouting(name)) return [];
+    if (isRoutingAlias(name.id)) return [];
     for (const alias of aliases?.get(key) ?? []) names.set(keyOf(alias), alias);
   }
   return [...names.values()];

@@ -1,3 +1,4 @@
+import { readIdentity } from './identity.ts';
 import { readName } from './name.ts';
 
 const MAKERS = Object.entries({
@@ -17,7 +18,7 @@ const MAKERS = Object.entries({
 /** Who makes the model, if its name tells. */
 export function makerOf(id: string): string | undefined {
   const { family } = readName(id);
-  // The family has lost its brand, which still tells the maker of one that is not listed here.
-  const brand = /\b(claude|gemini)-/.exec(id.slice(id.lastIndexOf('/') + 1).toLowerCase())?.[1];
-  return MAKERS.find(([, pattern]) => pattern.test(brand ?? family))?.[0];
+  // The brand is found behind any gateway's prefix. The family keeps the digits of a name such as `o3`.
+  const [brand = ''] = readIdentity(id).words;
+  return MAKERS.find(([, pattern]) => pattern.test(family) || pattern.test(brand))?.[0];
 }

@@ -1,4 +1,7 @@
-/** What is left of a model's id once everything that does not tell models apart is taken away. */
+/**
+ * A model's id without its gateway, date and context size. This strict reading finds and confirms a model, where a
+ * doubt must not pass. Independence needs the opposite, and uses `ModelIdentity`.
+ */
 export interface ModelName {
   /** `opus`, `gpt-sol`, `qwen3`. */
   family: string;
@@ -7,15 +10,20 @@ export interface ModelName {
 }
 
 /** Aliases with which the agent or the gateway picks a model itself. */
-const ROUTING_ALIAS = /^(default|auto|best|opusplan)$|^auto-/;
+const ROUTING_ALIAS = /^(default|best|opusplan|free)$|(^|-)(auto|router?)(-(?!round)|$)/;
+
+/** Some agents offer each effort or mode of a model as an id of its own: `openai/gpt-5/high`. */
+export const EFFORT_STEP = /\/(none|minimal|low|medium|x?high|max|ultra|thinking|fast)$/i;
+
+const CONTEXT_SIZE = /\[\w{1,8}\]$/;
 
 /** Removed in this order, since one can hide another. */
 const DECORATIONS = [
   /^.*\//s, // openrouter/anthropic/
   /^([a-z-]{2,6}\.)?(anthropic|openai|google|amazon|meta|mistral|cohere|deepseek|qwen)\./, // us.anthropic.
-  /\[\w{1,8}\]$/, // [1m]
+  CONTEXT_SIZE, // [1m]
   /:(free|beta|thinking|online|nitro|floor|extended|exacto)$/,
-  /-v\d:\d$|-v\d(?=@)/, // -v1:0, -v2@
+  /-v\d:\d(:\d+k)?$|-v\d(?=@)|(?<=^claude-.{1,40})-v\d$/, // -v1:0, -v1:0:200k, -v2@, -v1
   /[-@_]20\d\d-?\d\d-?\d\d\b/, // -20251101, -2025-11-01
   /[-@_](\d\d-20\d\d|0\d-\d\d|1[0-2]-[0-3]\d|\d{4}|00\d)\b/, // -09-2025, -05-06, -0613, -001
 ];
@@ -26,21 +34,15 @@ const CHANNELS = new Set(['latest', 'preview', 'exp', 'default']);
 /** Brands whose agents leave them out of an alias: `opus`, `flash`. */
 const BRANDS = new Set(['claude', 'gemini']);
 
-/** Whether two ids may lead to one model. It is not transitive: `opus` is the same as each version. */
-export function sameModel(first: string, second: string): boolean {
-  const [a, b] = [readName(first), readName(second)];
-  return isRouting(a) || isRouting(b) || overlap(a, b);
-}
-
-/** Whether the model that an agent says it used is the one that was asked for. */
-export function confirmsModel(requested: string, reported: string): boolean {
-  const asked = readName(requested);
-  return isRouting(asked) || overlap(asked, readName(reported));
-}
-
 /** Whether the id leaves the choice of a model to the agent or the gateway. */
 export function isRoutingAlias(id: string): boolean {
-  return isRouting(readName(id));
+  // Kilo names its routers by the prefix, as in `kilo-auto/balanced`.
+  return ROUTING_ALIAS.test(readName(id.replace(EFFORT_STEP, '')).family) || /-auto\/[^/]+$/.test(id);
+}
+
+/** Whether `offered` is `asked` with a context size, as `opus[1m]` is `opus`. */
+export function addsContextSize(offered: string, asked: string): boolean {
+  return offered !== asked && offered.replace(CONTEXT_SIZE, '') === asked;
 }
 
 export function readName(id: string): ModelName {
@@ -58,13 +60,4 @@ export function readName(id: string): ModelName {
 
 export function overlap(a: ModelName, b: ModelName): boolean {
   return a.family === b.family && (a.version === b.version || a.version === '' || b.version === '');
-}
-
-export function isRouting({ family }: ModelName): boolean {
-  return ROUTING_ALIAS.test(family);
-}
-
-/** Equal for two spellings of one name. */
-export function keyOf({ family, version }: ModelName): string {
-  return `${family}@${version}`;
 }

@@ -104,6 +104,8 @@ export interface WorkflowListing {
   description?: string;
   objective?: string;
   roles: string[];
+  /** Those that must report, if the template requires any. */
+  requiredRoles?: string[];
   status: 'available' | 'unavailable';
   reason?: string;
   hint?: string;

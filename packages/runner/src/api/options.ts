@@ -51,6 +51,8 @@ export interface PlanOptions {
 export interface DriveOptions {
   /** Hands the run to a new background process, and returns once that owns it. It calls none of these callbacks. */
   detach?: boolean;
+  /** Makes `limits.maxWaitMs` 6 hours by default, and not 0. So does `detach`. */
+  mayWait?: boolean;
   /** Called before any event. */
   onStart?: (run: { id: string; plan: Plan }) => void;
   /** Called for each new event, once it is stored. */

@@ -1,3 +1,4 @@
+import { itemsWithin, roomBeside } from '@farero/base';
 import {
   listRuns,
   openQuestions,
@@ -12,6 +13,7 @@ import type { Desk } from '../commands/desk.ts';
 import { idToRead } from '../control/locate.ts';
 import type { Engine } from '../engine.ts';
 import { define, Refusal } from '../tools/definition.ts';
+import { inParts } from '../tools/in-parts.ts';
 import { maxChars, offset } from '../tools/tool.ts';
 import { pageOfPieces } from './page-of-pieces.ts';
 
@@ -21,16 +23,16 @@ const PARTS = ['overview', 'prompt', 'report', 'transcript', 'commands'] as cons
 
 const listRunsTool = define({
   name: 'list_runs',
-  description: 'List the runs on this machine, newest first, 20 at a time.',
+  description: 'List the runs on this machine, newest first, up to 20 at a time.',
   input: {
     status: z.enum(RUN_STATUSES).optional(),
     workflow: z.string().optional().describe('package/template, or a package.'),
     offset,
   },
   run: ({ engine }: Desk, { status, workflow, offset: from = 0 }) => {
-    const next = from + RUNS_LISTED;
     const runs = listRuns(engine, { status, workflow, limit: RUNS_LISTED + 1, offset: from });
-    return { runs: runs.slice(0, RUNS_LISTED), nextOffset: runs.length > RUNS_LISTED ? next : undefined };
+    const page = itemsWithin(runs.slice(0, RUNS_LISTED), roomBeside({}));
+    return { runs: page, nextOffset: runs.length > page.length ? from + page.length : undefined };
   },
 });
 
@@ -59,13 +61,14 @@ const readRunTool = define({
     { run, part = 'overview', task, offset: from = 0, max_chars: size = USUAL_PAGE },
   ) => {
     const view = showRun(engine, await idToRead(engine, run));
-    const page = pageOfPieces(piecesOf(engine, view, part, task), from, size);
+    const about = { run: view.id, repository: view.repository, status: view.status, part };
+    const page = pageOfPieces(piecesOf(engine, view, part, task), from, size, roomBeside(about));
     if (from > page.length) throw new Refusal(`The offset must be from 0 to ${page.length}.`);
-    return { run: view.id, repository: view.repository, status: view.status, part, ...page };
+    return { ...about, ...page };
   },
 });
 
-export const RUN_TOOLS = [listRunsTool, readRunTool];
+export const RUN_TOOLS = [inParts(listRunsTool), readRunTool];
 
 function* piecesOf(
   engine: Engine,

@@ -1,6 +1,6 @@
 import { FareroError, isWithin } from '@farero/base';
 import type { Archive } from '@farero/history';
-import { hasOwner, lockCheckout, readPlan, readRuns, type Lock, type RunRow } from '@farero/store';
+import { hasOwner, lockCheckout, readPlan, readUnstoppedRuns, type Lock, type RunRow } from '@farero/store';
 import { writesInCheckout, type Plan } from '@farero/workflows';
 import { repositoryOf } from './repository.ts';
 
@@ -32,14 +32,11 @@ export function lockCheckoutOf(archive: Archive, folder: string, asking?: string
 
 /** Undefined if the lock is held by a run that is not stored yet, or by a command that is no run. */
 function findWriter({ home, database }: Archive, checkout: string, asking?: string): RunRow | undefined {
-  // A run that waits for an answer at a terminal keeps its owner.
-  return (['running', 'waiting'] as const)
-    .flatMap((status) => readRuns(database, { status }))
-    .find(
-      (row) =>
-        (isWithin(row.repository, checkout) || isWithin(checkout, row.repository)) &&
-        row.id !== asking &&
-        hasOwner(home, row.id) &&
-        writesInCheckout(readPlan(database, row)),
-    );
+  return readUnstoppedRuns(database).find(
+    (row) =>
+      (isWithin(row.repository, checkout) || isWithin(checkout, row.repository)) &&
+      row.id !== asking &&
+      hasOwner(home, row.id) &&
+      writesInCheckout(readPlan(database, row)),
+  );
 }

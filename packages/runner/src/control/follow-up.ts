@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import { requireRun, type RunView } from '@farero/history';
 import { refuseDisabled } from '@farero/plugins';
 import { sameModel } from '@farero/roles';
-import { hasOwner, readPlan, type TaskRow } from '@farero/store';
+import { hasOwner, readPlan, TaskRows, type TaskRow } from '@farero/store';
 import { roleOf, type Plan } from '@farero/workflows';
 import type { ContinueOptions } from '../api/options.ts';
 import { earlierRuns, type RunRecords } from '../driving/earlier-runs.ts';
@@ -13,6 +13,7 @@ import { checkLimits } from '../planning/limits.ts';
 import { requireObjective } from '../planning/objective.ts';
 import { recastPlan } from '../planning/recast.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
+import { providersWithoutChoice } from '../providers/offers.ts';
 import { engineVersion } from '../version.ts';
 import { claimCheckout } from './checkout.ts';
 import { refuseMirror } from './refusal.ts';
@@ -36,9 +37,15 @@ export async function continueRun(
   for (const { name } of before.packages) refuseDisabled(engine, name);
   const continues = { run: id, origin: before.continues?.origin ?? id };
   const earlier = earlierRuns(engine.database, { continues });
-  for (const run of earlier) keepIndependence(before, run);
+  const withoutChoice = before === stored || stored.simulate ? [] : await providersWithoutChoice(engine);
+  for (const run of earlier) keepIndependence(before, run, withoutChoice);
 
   const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
+  // Moving a run to another model does not excuse the members that a limit had stopped.
+  const stopped = ['no-model', 'quota'].includes(row.reason?.code ?? '')
+    ? new TaskRows(engine.database, id).live()
+    : [];
+  const owed = stopped.filter((task) => task.parent !== undefined).map((task) => task.role);
   const plan: Plan = {
     ...before,
     ...(await inheritAccess(engine, id, before, options)),
@@ -49,12 +56,13 @@ export async function continueRun(
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
     requirements: {
       ...before.requirements,
-      roles: before.requirements.roles.filter((role) => !reported.includes(role)),
+      roles: [...new Set([...before.requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
+      ...(reported.some((role) => role !== before.roles[0].selector) && { memberReported: true }),
     },
     engineVersion,
   };
   const kit = await gatherKit(engine, plan);
-  warnOfUnseenCost(plan, kit, plan.limits, options.onWarning);
+  warnOfUnseenCost(plan, kit, options.limits, options.onWarning);
 
   // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
   if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
@@ -71,13 +79,16 @@ function finishedTasks({ tasks }: RunRecords): TaskRow[] {
 }
 
 /** Earlier reports still count, so no role may move to a model that wrote one for its rival. */
-function keepIndependence(plan: Plan, run: RunRecords): void {
+function keepIndependence(plan: Plan, run: RunRecords, withoutChoice: string[]): void {
   for (const task of finishedTasks(run)) {
     const used = run.tasks.attempts(task.id).at(-1)?.model;
     const rival = roleOf(plan, task.role).independentFrom.find((selector) =>
       roleOf(plan, selector).models.some(
-        ({ model, maker }) =>
-          used && (sameModel(model, used.model) || (plan.independence === 'maker' && maker === used.maker)),
+        ({ provider, model, maker }) =>
+          used &&
+          (sameModel(model, used.model) ||
+            (provider === used.provider && withoutChoice.includes(provider)) ||
+            (plan.independence === 'maker' && maker === used.maker)),
       ),
     );
     if (rival === undefined) continue;

@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { requireRun, runEvents, showRun, type EventOptions, type RunView } from '@farero/history';
+import { goesOn, requireRun, runEvents, showRun, type EventOptions, type RunView } from '@farero/history';
 import { readLastSeq, readPlan, type Request, type StoredEvent } from '@farero/store';
 import type { Limits, Plan, Reply } from '@farero/workflows';
 import type { DriveOptions } from '../api/options.ts';
@@ -39,12 +39,12 @@ export async function steerRemote(
   request: RemoteRequest,
   options: DriveOptions,
 ): Promise<RunView> {
-  const { status, endedAt } = requireRun(engine, id);
-  if (request.type === 'resume' && endedAt !== undefined) return showRun(engine, id);
+  const row = requireRun(engine, id);
+  if (request.type === 'resume' && row.endedAt !== undefined) return showRun(engine, id);
   const after = readLastSeq(engine.database, id);
   const { refusal } = await (await remoteOf(engine)).steer(id, request, options);
   if (refusal) throw refusalOf(id, refusal);
-  const setsGoing = status !== 'running' && (request.type === 'resume' || request.type === 'answer');
+  const setsGoing = !goesOn(row) && (request.type === 'resume' || request.type === 'answer');
   return setsGoing ? attend(engine, id, after, options) : showRun(engine, id);
 }
 

@@ -41,7 +41,7 @@ export async function rerun(engine: Engine, id: string, options: RerunOptions): 
   };
   checkClones(plan);
   const kit = await gatherKit(engine, plan);
-  warnOfUnseenCost(plan, kit, plan.limits, options.onWarning);
+  warnOfUnseenCost(plan, kit, options.limits, options.onWarning);
   return startRun(engine, { plan, kit }, options);
 }
 

@@ -22,6 +22,7 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import { WriterClone } from '../driving/writer-clone.ts';
 import type { Engine } from '../engine.ts';
 import { newRunId } from '../operations/ids.ts';
+import { defaultWait } from '../planning/limits.ts';
 import { makePlan, type Planned } from '../planning/make-plan.ts';
 import { requireObjective } from '../planning/objective.ts';
 import type { Target } from '../planning/templates.ts';
@@ -38,7 +39,12 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
 export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
   const id = newRunId(engine);
   const { kit } = planned;
-  const plan = { ...planned.plan, objective: maskerFor(engine, kit).mask(planned.plan.objective) };
+  const { objective, limits } = planned.plan;
+  const plan = {
+    ...planned.plan,
+    objective: maskerFor(engine, kit).mask(objective),
+    limits: { ...limits, ...defaultWait(limits, options) },
+  };
   if (plan.engine === 'temporal') return startRemote(engine, id, plan, options);
   for (const { pinned } of kit.packages)
     for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
@@ -60,6 +66,7 @@ export async function ownNewRun(
 ): Promise<RunView> {
   const checkout = claimCheckout(engine, plan);
   let lock: Lock | undefined;
+  let driver: Driver | undefined;
   try {
     // Before the run exists, so that no reader ever finds it without an owner.
     lock = lockRun(engine.home, id);
@@ -71,11 +78,13 @@ export async function ownNewRun(
       });
     }
     const [run, first] = await create(engine, id, { plan, kit }, options);
-    await new Driver(engine, run, kit, options).drive(first);
+    driver = new Driver(engine, run, kit, options);
+    await driver.drive(first);
     return showRun(engine, id);
   } finally {
     checkout?.release();
     lock?.release();
+    await driver?.notifier.finish();
   }
 }
 

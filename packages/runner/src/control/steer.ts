@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { FareroError } from '@farero/base';
+import { FareroError, setAwakeTimeout } from '@farero/base';
 import { POLL_MS, requireRun, showRun, type RunView } from '@farero/history';
 import {
   hasOwner,
@@ -18,6 +18,12 @@ import { refusalOf } from './refusal.ts';
 import { steerRemote } from './remote.ts';
 import { takeOver } from './take-over.ts';
 import { waitForRun } from './wait.ts';
+
+/** An owner looks for requests many times a second, so one that takes this long is stopped or stuck. */
+const REPLY_TIMEOUT_MS = 15_000;
+/** To end its agents and save their work. */
+const STOP_TIMEOUT_MS = 120_000;
+const WAKE_OWNER = 'If that process is stopped, as by Ctrl-Z, bring it back with fg or kill it.';
 
 export async function answerQuestion(
   engine: Engine,
@@ -51,7 +57,16 @@ export async function sendMessage(engine: Engine, id: string, text: string): Pro
 export async function stopRun(engine: Engine, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
   if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
   await steer(engine, id, { type });
-  return waitForRun(engine, id);
+  if (isMirror(engine.database, id) || (await waitForOwner(engine, id, STOP_TIMEOUT_MS)))
+    return waitForRun(engine, id);
+  throw new FareroError(
+    'unavailable',
+    'owner-not-responding',
+    `The process that owns run ${id} took the request, and has not stopped after ${STOP_TIMEOUT_MS / 1000} seconds.`,
+    {
+      hint: `${WAKE_OWNER} Or wait on with: farero runs wait ${id}`,
+    },
+  );
 }
 
 /** Has the run's owner take the request, and becomes that owner if there is none. */
@@ -84,18 +99,49 @@ async function steer(
 }
 
 /** Undefined if the owner left without taking the request. */
-async function askOwner(
-  { home, database }: Engine,
-  id: string,
-  request: Request,
-): Promise<Reply | undefined> {
+async function askOwner(engine: Engine, id: string, request: Request): Promise<Reply | undefined> {
+  const { database } = engine;
   const number = leaveRequest(database, id, request);
-  while (readReply(database, number) === undefined && hasOwner(home, id)) await setTimeout(POLL_MS);
-  return database.write(() => {
-    const reply = readReply(database, number);
-    withdrawRequest(database, number);
-    return reply;
+  const isInTime = await waitForOwner(
+    engine,
+    id,
+    REPLY_TIMEOUT_MS,
+    () => readReply(database, number) !== undefined,
+  );
+  // A cancel stays, so that an owner which wakes up spends no more. Any other would be doubled by a second try.
+  const isKept = !isInTime && request.type === 'cancel';
+  const reply = database.write(() => {
+    const given = readReply(database, number);
+    if (given !== undefined || !isKept) withdrawRequest(database, number);
+    return given;
   });
+  if (isInTime || reply !== undefined) return reply;
+  const outcome = isKept ? 'The run is cancelled as soon as it goes on.' : 'The request was withdrawn.';
+  throw new FareroError(
+    'unavailable',
+    'owner-not-responding',
+    `The process that owns run ${id} did not answer within ${REPLY_TIMEOUT_MS / 1000} seconds. ${outcome}`,
+    {
+      hint: `${WAKE_OWNER} Then try again.`,
+    },
+  );
+}
+
+/** Whether the owner left, or `isDone` came true, within the limit. */
+async function waitForOwner(
+  { home }: Engine,
+  id: string,
+  limitMs: number,
+  isDone = (): boolean => false,
+): Promise<boolean> {
+  const late = new AbortController();
+  const cancelTimeout = setAwakeTimeout(() => late.abort(), limitMs);
+  try {
+    while (!late.signal.aborted && !isDone() && hasOwner(home, id)) await setTimeout(POLL_MS);
+    return !late.signal.aborted;
+  } finally {
+    cancelTimeout();
+  }
 }
 
 /** A person's text as it may be stored. */

@@ -19,7 +19,7 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
 import { checkHosts } from '../planning/access.ts';
-import { checkLimits } from '../planning/limits.ts';
+import { checkLimits, defaultWait } from '../planning/limits.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
@@ -35,8 +35,10 @@ export interface Takeover extends ResumeOptions {
 export async function resumeRun(engine: Engine, id: string, options: ResumeOptions): Promise<RunView> {
   const limits = checkLimits(options.limits ?? {});
   const allowHosts = checkHosts(options.allowHosts);
-  if (isMirror(engine.database, id))
-    return steerRemote(engine, id, { type: 'resume', limits, allowHosts }, options);
+  if (isMirror(engine.database, id)) {
+    const wait = defaultWait(requireRun(engine, id).limits, options);
+    return steerRemote(engine, id, { type: 'resume', limits: { ...wait, ...limits }, allowHosts }, options);
+  }
   const view = await takeOver(engine, id, { ...options, limits });
   if (view !== undefined) return view;
   throw new FareroError('refused', 'run-owned', `Run ${id} is being carried on by another process.`, {
@@ -46,14 +48,16 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 
 /** Drives a run that has no owner until it stops. Undefined if it has one. */
 export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
+  const limits = { ...defaultWait(requireRun(engine, id).limits, takeover), ...takeover.limits };
   if (takeover.detach) {
-    const { limits, allowHosts, request } = takeover;
+    const { allowHosts, request } = takeover;
     const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
     return taken ? showRun(engine, id) : undefined;
   }
   const lock = lockRun(engine.home, id);
   if (lock === undefined) return undefined;
   let checkout: Lock | undefined;
+  let driver: Driver | undefined;
   try {
     const row = requireRun(engine, id);
     if (row.endedAt === undefined) {
@@ -71,18 +75,20 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       const run = OwnedRun.takeOver(engine.database, id, plan);
       let first: Decision;
       try {
-        first = resume(run, takeover);
+        first = resume(run, { ...takeover, limits });
       } catch (error) {
         // No writer will start, and what the person does next must not count as a writer's.
         if (launches) await endRound(record);
         throw error;
       }
-      await new Driver(engine, run, kit, takeover).drive(first);
+      driver = new Driver(engine, run, kit, takeover);
+      await driver.drive(first);
     }
     return showRun(engine, id);
   } finally {
     checkout?.release();
     lock.release();
+    await driver?.notifier.finish();
   }
 }
 

@@ -1,6 +1,3 @@
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** One timer that can be set again and again. */
 export class Alarm {
   readonly #ring: () => void;
@@ -16,14 +13,10 @@ export class Alarm {
 
   set(delayMs: number): void {
     this.clear();
-    this.#timer = setTimeout(
-      () => {
-        this.#timer = undefined;
-        if (delayMs > LONGEST_TIMER_MS) this.set(delayMs - LONGEST_TIMER_MS);
-        else this.#ring();
-      },
-      Math.min(delayMs, LONGEST_TIMER_MS),
-    );
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.#ring();
+    }, delayMs);
   }
 
   clear(): void {

@@ -2,14 +2,16 @@ import {
   AgentError,
   knownAgentOf,
   openConversation,
+  replacedProgramError,
   type Conversation,
   type Provider,
   type TranscriptEntry,
 } from '@farero/agents';
 import { nameText } from '@farero/store';
-import { roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
+import { composeReport, roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import { RunningCommands } from '../commands/running-commands.ts';
+import { priceInPlan } from '../planning/prices.ts';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
 import type { TaskServers } from '../servers/task-servers.ts';
@@ -17,6 +19,7 @@ import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import { asFullDisk } from './full-disk.ts';
 import type { Host } from './host.ts';
+import { independenceFor } from './independence.ts';
 import { Meter } from './meter.ts';
 import { Permissions } from './permissions.ts';
 import { Station } from './station.ts';
@@ -41,6 +44,8 @@ export class Attempt {
   readonly #provider: Provider | undefined;
   /** Set from the start of a later turn until the agent is heard in it. */
   #resting = false;
+  /** Whether a tool call has completed in this turn. */
+  #progressed = false;
   #agent: Conversation | undefined;
   #servers: TaskServers | undefined;
   #work: Promise<unknown>;
@@ -56,7 +61,7 @@ export class Attempt {
     this.#station = new Station(host, first);
     this.#provider = host.kit.providers.get(first.model.provider);
     this.#work = after;
-    this.#meter = new Meter(plan, first.model, (usage) => this.#record(usage));
+    this.#meter = new Meter(host.run, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
     this.#watchdog = new Watchdog(idleTimeoutMs, () => {
       this.#fail(
@@ -86,15 +91,19 @@ export class Attempt {
     this.#abort.signal.throwIfAborted();
     await this.#station.beginTurn(this.#abort.signal);
     this.#resting = this.#agent !== undefined;
+    this.#progressed = false;
     const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
-    const { message } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
+    const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
     this.#calls.cancelAll();
-    const usage = this.#meter.take();
+    this.#meter.hold();
     await this.#station.endTurn();
+    const usage = this.#meter.take();
 
-    const report = message.trim() === '' ? undefined : nameText(this.#host.masker.mask(message));
+    const { masker, run } = this.#host;
+    const text = composeReport([turn.draft ? run.text(turn.draft.digest) : '', masker.mask(message)]);
+    const report = text.trim() === '' ? undefined : nameText(text);
     this.#host.dispatch(
-      { type: 'turnEnded', ...this.#caller, message: report?.ref, usage },
+      { type: 'turnEnded', ...this.#caller, message: report?.ref, unfinished, usage },
       report && [report],
     );
   }
@@ -113,6 +122,7 @@ export class Attempt {
     const launchOptions = await this.#station.launchOptions();
     const agent = await openConversation({
       model,
+      independence: independenceFor(run.plan, this.role, model, this.#host.kit.providers),
       readOnly: this.role.readOnly,
       instructions,
       tools: this.#tools.admit({
@@ -128,12 +138,14 @@ export class Attempt {
       relayed: servers?.tools,
       whileStarting: () => this.#tools.prepare(),
       resume: session,
-      resumedCost: session === undefined ? undefined : run.sessionCost(this.conversation, session),
+      resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
+      price: await priceInPlan(run.plan, model, this.#host.kit.prices),
       signal,
       onActivity: () => {
         this.#resting = false;
         this.#watchdog.reset();
       },
+      idleTimeoutMs: run.state.limits.idleTimeoutMs,
       onEntry: (entry) => this.#note(entry),
       onSecret: (name, value) => this.#host.masker.add(name, value),
       onUsage: (usage) => this.#meter.add(usage),
@@ -149,6 +161,7 @@ export class Attempt {
   }
 
   #note(entry: TranscriptEntry): void {
+    this.#progressed ||= entry.type === 'tool' && entry.status === 'completed';
     this.#host.note(this.#caller, entry);
   }
 
@@ -158,6 +171,13 @@ export class Attempt {
 
   #fail(error: unknown): void {
     if (this.#abort.signal.aborted) return;
+    const { id, plan } = this.#host.run;
+    const builtIn = plan.simulate ? 'simulate' : this.#provider ? undefined : 'offline';
+    const replaced = builtIn && replacedProgramError(builtIn, id);
+    if (replaced) {
+      this.#host.abandon(replaced);
+      return;
+    }
     const isSetup = error instanceof AgentError && error.failure.kind === 'setup-failed';
     if (!(error instanceof AgentError) || (isSetup && asFullDisk(this.#host.engine.home, error))) {
       this.#host.abandon(error);
@@ -176,6 +196,12 @@ export class Attempt {
       .join('\n');
     const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);
-    this.#host.dispatch({ type: 'failed', ...this.#caller, failure: masked, confirmedModel });
+    this.#host.dispatch({
+      type: 'failed',
+      ...this.#caller,
+      failure: masked,
+      confirmedModel,
+      progressed: this.#progressed,
+    });
   }
 }

@@ -36,8 +36,13 @@ export class Crew {
   /** Resolves once every agent is gone. */
   async dismiss(): Promise<void> {
     for (const task of [...this.#working.keys()]) this.stop(task);
-    await Promise.all(this.#leaving.values());
+    await this.untilStopped();
     await this.#tools.close();
+  }
+
+  /** Resolves once the agents that were told to stop are gone. */
+  async untilStopped(): Promise<void> {
+    await Promise.all(this.#leaving.values());
   }
 
   /** A process that is still being ended could yet write to the workspace, or to the conversation's files. */
@@ -45,6 +50,10 @@ export class Crew {
     const inTheWay = [...this.#leaving].filter(
       ([other]) => !other.role.readOnly || other.conversation === conversation,
     );
-    return Promise.all([this.#tools.listen(), ...inTheWay.map(([, gone]) => gone)]);
+    return Promise.all([
+      this.#tools.listen(),
+      this.#host.rounds.settled,
+      ...inTheWay.map(([, gone]) => gone),
+    ]);
   }
 }

@@ -11,6 +11,9 @@ import { Person } from './person.ts';
 import { startTracing } from './tracing.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
 
+/** A timer stands still while the machine sleeps, and a deadline does not. */
+const CLOCK_CHECK_MS = 60_000;
+
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
 export class Driver extends Host<OwnedRun> {
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
@@ -33,6 +36,7 @@ export class Driver extends Host<OwnedRun> {
     });
     const stopTracing = startTracing(this);
     await stopped;
+    if (this.hasFailed) this.notifier.observeFault();
     await this.close(async () => {
       this.#alarm.clear();
       // Whatever is in its place now is not what the run changed.
@@ -64,17 +68,20 @@ export class Driver extends Host<OwnedRun> {
     return reply;
   }
 
-  #act({ events, effects, deadline }: Decision): void {
+  #act({ events, state, effects, deadline }: Decision): void {
     if (deadline === undefined) this.#alarm.clear();
-    else if (deadline !== this.#deadline || !this.#alarm.isSet) this.#alarm.set(deadline - Date.now());
+    else if (deadline !== this.#deadline || !this.#alarm.isSet)
+      this.#alarm.set(Math.min(deadline - Date.now(), CLOCK_CHECK_MS));
     this.#deadline = deadline;
+    if (state.phase === 'running') this.rounds.begin();
     for (const effect of effects) void this.carryOut(effect);
+    if (state.wakeAt !== undefined) this.rounds.end(this.untilAgentsStopped());
     this.announce(events);
   }
 
   #stopIfDue(): void {
-    const { phase } = this.run.state;
-    if (phase === 'running' || phase === 'ending') return;
+    const { phase, wakeAt } = this.run.state;
+    if (phase === 'running' || phase === 'ending' || wakeAt !== undefined) return;
     if (phase === 'waiting') {
       if (this.options.ask !== undefined) return;
       this.#act(this.run.commit({ type: 'release' }));

@@ -2,11 +2,19 @@ import { EventEmitter, once } from 'node:events';
 import type { TranscriptEntry } from '@farero/agents';
 import type { Masker } from '@farero/base';
 import type { Text } from '@farero/store';
-import type { Caller, Effect, Input, Reply, RunEvent } from '@farero/workflows';
+import {
+  wantsTurn,
+  type Caller,
+  type Effect,
+  type Input,
+  type Reply,
+  type RunEvent,
+} from '@farero/workflows';
 import type { Logger } from 'pino';
 import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { findChanges } from './changes.ts';
+import { CheckoutRounds } from './checkout-rounds.ts';
 import { runChecks } from './checks.ts';
 import { Crew } from './crew.ts';
 import { asFullDisk } from './full-disk.ts';
@@ -14,6 +22,7 @@ import type { Kit } from './kit.ts';
 import { maskerFor } from './known-secrets.ts';
 import type { LiveRun } from './live-run.ts';
 import { RunLog } from './log.ts';
+import { Notifier } from './notifier.ts';
 import { RunSandboxes } from './run-sandboxes.ts';
 import { Transcriber } from './transcriber.ts';
 import { collectWork, type Shipper } from './work.ts';
@@ -30,7 +39,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly masker: Masker;
   readonly transcriber: Transcriber;
   readonly log: Logger;
+  readonly notifier: Notifier;
   readonly sandboxes: RunSandboxes = new RunSandboxes(this);
+  readonly rounds: CheckoutRounds = new CheckoutRounds(this);
   /** Present where the run may move to another machine. */
   readonly shipper?: Shipper;
   readonly #runLog: RunLog;
@@ -52,6 +63,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     this.transcriber = new Transcriber(run, (error) => this.abandon(error));
     this.#runLog = new RunLog(engine.home, run.id, this.masker);
     this.log = this.#runLog.logger;
+    this.notifier = new Notifier(engine, run.id, (text) => this.guard(() => this.#warnLate(text)));
   }
 
   /** Resolves once the input is decided and `run` shows it. It never rejects: a failure ends the hold on the run. */
@@ -79,16 +91,14 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     await once(this.#changes, 'change', { signal }).catch(() => undefined);
   }
 
-  /** Waits for any change on behalf of a task in mid-turn. If only an absent person can bring one, the run waits. */
+  /** Waits for any change on behalf of a task in mid-turn. If none can come soon, the run waits instead. */
   async waitAs(task: string, until: AbortSignal): Promise<void> {
     const changed = this.changed(until);
     this.#stalled.add(task);
-    if (
-      this.options.ask === undefined &&
-      this.run.state.tasks.some(({ questions }) => questions.length > 0)
-    ) {
-      this.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
-    }
+    const { tasks } = this.run.state;
+    const lacksAnswer = this.options.ask === undefined && tasks.some(({ questions }) => questions.length > 0);
+    // A task that wants a turn, and was not given one, lacks a model.
+    if (lacksAnswer || tasks.some(wantsTurn)) this.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
     await changed;
     this.#stalled.delete(task);
   }
@@ -114,7 +124,10 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
 
   protected announce(events: RunEvent[]): void {
     this.#runLog.addEvents(events);
-    for (const event of events) this.options.onEvent?.(event);
+    for (const event of events) {
+      this.options.onEvent?.(event);
+      this.notifier.observe(event, () => this.untilAgentsStopped().then(() => this.rounds.settled));
+    }
     if (events.length > 0) this.#changes.emit('change');
   }
 
@@ -133,10 +146,14 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     }
   }
 
+  protected untilAgentsStopped(): Promise<void> {
+    return this.#crew.untilStopped();
+  }
+
   /** Resolves once no process of the run is left. */
   protected async dismiss(): Promise<void> {
     this.#checks.abort();
-    await Promise.all([this.#crew.dismiss(), this.#checking]);
+    await Promise.all([this.#crew.dismiss(), this.#checking, this.rounds.settled]);
     await this.sandboxes.settle();
   }
 
@@ -155,6 +172,14 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     } catch (error) {
       this.abandon(error);
     }
+  }
+
+  /** The log may be closed by now, and a detached run has nowhere else to say it. */
+  #warnLate(text: string): void {
+    const log = new RunLog(this.engine.home, this.run.id, this.masker);
+    log.logger.warn(text);
+    log.close();
+    this.options.onWarning?.(text);
   }
 
   async #finish(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Provider } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import { openRevision, type GuidePackage } from '@farero/plugins';
 import { UserEnvironment } from '@farero/sandbox';
-import { loadSettings } from '@farero/store';
+import { loadSettings, type Settings } from '@farero/store';
 import type { Grants, Plan } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
 import {
@@ -14,6 +14,7 @@ import {
 import { requireBrowser, type Browser } from '../providers/browser.ts';
 import { BUILT_IN, toProvider } from '../providers/provider.ts';
 import { needsBrowser } from './browser.ts';
+import { refuseSharedModels } from './independence.ts';
 
 /** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
 export interface Kit {
@@ -24,10 +25,13 @@ export interface Kit {
   /** From the settings as they are now, so that a person can mend them and resume. */
   grants: Grants;
   user: UserEnvironment;
+  /** The user's prices as they are now, for a plan that was made before them. */
+  prices?: Settings['user']['prices'];
 }
 
 /** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
 export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
+  refuseSharedModels(plan);
   // From the home folder, since the project file says nothing about providers and may have changed.
   const { user: settings } = await loadSettings(engine.home, engine.home.folder);
   const [grants, user] = [grantsOf(settings), new UserEnvironment(plan.workspace.path)];
@@ -68,6 +72,7 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
     browser,
     grants,
     user,
+    prices: settings.prices,
   };
 }
 

@@ -1,5 +1,5 @@
 import { readText, TaskRows, type Database } from '@farero/store';
-import type { Plan, RunState } from '@farero/workflows';
+import { addUsage, NO_USAGE, type Plan, type RunState, type Usage } from '@farero/workflows';
 import { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
 
 /** What attempts and tools read of the run that they work for. */
@@ -24,11 +24,10 @@ export abstract class LiveRun implements RunRecords {
     return readText(this.database, this.id, digest);
   }
 
-  /** What an agent has reported so far for one of its sessions. The root's may go back to earlier runs. */
-  sessionCost(conversation: string, session: string): number {
-    return [this, ...this.earlier].reduce(
-      (sum, { tasks }) => sum + tasks.sessionCost(conversation, session),
-      0,
-    );
+  /** What was recorded so far for one of an agent's sessions. The root's may go back to earlier runs. */
+  sessionUsage(conversation: string, session: string): Usage {
+    return [this, ...this.earlier]
+      .flatMap(({ tasks }) => tasks.sessionUsage(conversation, session))
+      .reduce(addUsage, NO_USAGE);
   }
 }

@@ -1,39 +1,39 @@
-import { own } from '@farero/base';
-import type { ResolvedModel } from '@farero/roles';
-import { addUsage, NO_USAGE, type Plan, type Usage } from '@farero/workflows';
+import { addUsage, NO_USAGE, reachedSpendingLimit, type RunState, type Usage } from '@farero/workflows';
 import { Alarm } from './alarm.ts';
 
 const BATCH_MS = 100;
-const PRICED_TOKENS = 1_000_000;
 
-/** Gathers one attempt's usage, and hands it on in batches. */
+/** Gathers one attempt's usage, and hands it on in batches. What reaches a limit of the run does not wait. */
 export class Meter {
-  readonly #price: Plan['prices'][string] | undefined;
+  readonly #run: { readonly state: RunState };
   readonly #alarm = new Alarm(() => this.flush());
   readonly #record: (usage: Usage) => void;
   #pending: Usage | undefined;
-  #reportsCost = false;
 
-  constructor({ prices }: Plan, { provider, model }: ResolvedModel, record: (usage: Usage) => void) {
-    this.#price = own(prices, `${provider}/${model}`);
+  constructor(run: { readonly state: RunState }, record: (usage: Usage) => void) {
+    this.#run = run;
     this.#record = record;
   }
 
   add(usage: Usage): void {
-    this.#reportsCost ||= usage.cost !== null;
     this.#pending = addUsage(this.#pending ?? NO_USAGE, usage);
-    if (!this.#alarm.isSet) this.#alarm.set(BATCH_MS);
+    const { state } = this.#run;
+    // Even that goes by a timer, so that a turn which has just ended can `hold` it and keep its report.
+    if (reachedSpendingLimit(addUsage(state.usage, this.#pending), state.limits)) this.#alarm.set(0);
+    else if (!this.#alarm.isSet) this.#alarm.set(BATCH_MS);
+  }
+
+  /** Keeps what is pending for `take` or `flush`. */
+  hold(): void {
+    this.#alarm.clear();
   }
 
   /** What has not been handed on yet. It is now the caller's to record. */
   take(): Usage | undefined {
-    this.#alarm.clear();
+    this.hold();
     const usage = this.#pending;
     this.#pending = undefined;
-    if (usage === undefined || this.#reportsCost || this.#price === undefined) return usage;
-    const dollars =
-      (usage.inputTokens ?? 0) * this.#price.input + (usage.outputTokens ?? 0) * this.#price.output;
-    return { ...usage, cost: dollars / PRICED_TOKENS, costSource: 'estimated' };
+    return usage;
   }
 
   flush(): void {

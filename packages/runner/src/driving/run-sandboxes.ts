@@ -71,6 +71,11 @@ export class RunSandboxes {
     return { workspace, access: 'write', locked: await this.#unkept };
   }
 
+  /** For when the checkout has been kept anew. */
+  forgetUnkept(): void {
+    this.#unkept = undefined;
+  }
+
   /** Undefined at level `copy`. */
   policyFor({ task, view, installs, keepCachesAs }: Job): SandboxPolicy | undefined {
     const { engine, run, kit, masker } = this.#host;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { tailOf } from '@farero/base';
 import {
   baseEnvironment,
@@ -25,7 +26,7 @@ const OUTPUT_KEPT = 16_000;
 export interface ShellResult {
   /** How it failed, as in "exited with 1". Absent if it did not. */
   failure?: string;
-  /** The end of both outputs, in the order they came. */
+  /** The end of both outputs, in the order they came, without colour codes. */
   output: string;
 }
 
@@ -91,5 +92,5 @@ async function watch(running: RunningProcess, idleMs: number, signal: AbortSigna
   listener[Symbol.dispose]();
   signal.throwIfAborted();
   if (exit.code !== 0) result.failure ??= `exited with ${exit.code ?? exit.signal ?? ''}`;
-  return result;
+  return { ...result, output: stripVTControlCharacters(result.output) };
 }

@@ -1,15 +1,16 @@
-import { Alarm } from './alarm.ts';
+import { setAwakeTimeout } from '@farero/base';
 
 /** Notices an agent that stays silent while it is the one being waited for. */
 export class Watchdog {
   readonly #limitMs: number;
-  readonly #alarm: Alarm;
+  readonly #onIdle: () => void;
+  #cancelTimeout: (() => void) | undefined;
   #watching = false;
   #excuses = 0;
 
   constructor(limitMs: number, onIdle: () => void) {
     this.#limitMs = limitMs;
-    this.#alarm = new Alarm(onIdle);
+    this.#onIdle = onIdle;
   }
 
   async watch<T>(work: () => Promise<T>): Promise<T> {
@@ -36,7 +37,8 @@ export class Watchdog {
   }
 
   reset(): void {
-    if (this.#watching && this.#excuses === 0) this.#alarm.set(this.#limitMs);
-    else this.#alarm.clear();
+    this.#cancelTimeout?.();
+    if (this.#watching && this.#excuses === 0)
+      this.#cancelTimeout = setAwakeTimeout(this.#onIdle, this.#limitMs);
   }
 }

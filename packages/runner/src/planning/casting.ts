@@ -1,6 +1,14 @@
 import { OFFLINE_MODELS } from '@farero/agents';
 import type { ModelChoice } from '@farero/manifest';
-import { parseModelChoice, resolveRoles, type ProviderOffer, type ResolvedRole } from '@farero/roles';
+import {
+  isUsualEffort,
+  parseModelChoice,
+  resolveRoles,
+  type ProviderOffer,
+  type ResolvedRole,
+  type RoleContext,
+  type RoleRequest,
+} from '@farero/roles';
 import type { Settings } from '@farero/store';
 import type { PlanOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
@@ -39,13 +47,31 @@ export async function castRoles(
       list.map((text) => parseModelChoice(text, offers)),
     ]),
   );
-  const resolution = resolveRoles(roleContext(packages, offers, settings), {
-    selectors,
-    models,
-    readOnly: options.readOnly,
-  });
+  const request = { selectors, models, readOnly: options.readOnly };
+  return castOn(offers, roleContext(packages, offers, settings), request);
+}
+
+/** Resolves the roles on `offers`, or refuses. An agent with listed models is asked where the result depends on it. */
+export async function castOn(offers: Offer[], context: RoleContext, request: RoleRequest): Promise<Cast> {
+  const resolution = resolveRoles({ ...context, providers: offers }, request);
   if (!resolution.ok) throw toRefusal(resolution.problems, offers);
-  return { roles: resolution.roles, offers };
+  const { roles } = resolution;
+  const doubtful = offers.find((offer) => offer.ask !== undefined && isInDoubt(offer, roles));
+  if (doubtful?.ask === undefined) return { roles, offers };
+  // Its answer may move a role to another provider, which may then have to be asked too.
+  return castOn(offers.with(offers.indexOf(doubtful), await doubtful.ask()), context, request);
+}
+
+/** A list in the settings cannot tell whether the agent has a choice of model, or whether an effort is a typo. */
+function isInDoubt({ name, profile, models: listed }: Offer, roles: ResolvedRole[]): boolean {
+  const mayBeOneModel = profile === undefined && listed.length > 1;
+  return roles.some(({ models, independentFrom }) =>
+    models.some(
+      ({ provider, effort }) =>
+        provider === name &&
+        ((mayBeOneModel && independentFrom.length > 0) || (effort !== undefined && !isUsualEffort(effort))),
+    ),
+  );
 }
 
 /** The user's providers, and the `offline` agent only if a flag or a setting names it. */

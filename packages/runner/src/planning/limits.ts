@@ -1,8 +1,17 @@
 import { FareroError } from '@farero/base';
 import { parseDuration, type LimitSettings, type Settings } from '@farero/store';
-import { DEFAULT_LIMITS, type Limits } from '@farero/workflows';
+import { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, type Limits } from '@farero/workflows';
+import type { DriveOptions } from '../api/options.ts';
 
-const NAMES = ['maxParallel', 'maxTasks', 'maxTokens', 'maxCost', 'timeoutMs', 'idleTimeoutMs'] as const;
+const NAMES = [
+  'maxParallel',
+  'maxTasks',
+  'maxTokens',
+  'maxCost',
+  'timeoutMs',
+  'idleTimeoutMs',
+  'maxWaitMs',
+] as const;
 
 /** The defaults, then the user's settings, then the project's where they are lower, then the caller's. */
 export function resolveLimits(
@@ -13,7 +22,8 @@ export function resolveLimits(
   const limits = { ...DEFAULT_LIMITS, ...fromSettings(user.limits) };
   const ofProject = fromSettings(project.limits);
   for (const name of NAMES) {
-    const [value, ceiling = Infinity] = [ofProject[name], limits[name]];
+    // Only `maxWaitMs` can be absent.
+    const [value, ceiling = DEFAULT_MAX_WAIT_MS] = [ofProject[name], limits[name]];
     if (value === undefined) continue;
     if (value <= ceiling) limits[name] = value;
     else
@@ -30,10 +40,12 @@ export function checkLimits(limits: Partial<Limits>): Partial<Limits> {
   for (const name of NAMES) {
     const value = limits[name];
     if (value === undefined) continue;
-    const isCount = name !== 'maxCost';
-    if (!(value > 0 && (isCount ? Number.isSafeInteger(value) : Number.isFinite(value)))) {
+    const [isCount, mayBeZero] = [name !== 'maxCost', name === 'maxWaitMs'];
+    if (!(
+      (mayBeZero ? value >= 0 : value > 0) && (isCount ? Number.isSafeInteger(value) : Number.isFinite(value))
+    )) {
       throw new FareroError('refused', 'bad-limit', `${name} cannot be ${value}.`, {
-        hint: `Give a ${isCount ? 'whole ' : ''}number above zero.`,
+        hint: `Give a ${isCount ? 'whole ' : ''}number ${mayBeZero ? 'of 0 or more' : 'above zero'}.`,
       });
     }
     checked[name] = value;
@@ -41,12 +53,18 @@ export function checkLimits(limits: Partial<Limits>): Partial<Limits> {
   return checked;
 }
 
-function fromSettings({ timeout, idleTimeout, ...counts }: LimitSettings = {}): Partial<Limits> {
+/** A run that nobody has given a `maxWaitMs` gets one once it is on a terminal or in the background. */
+export function defaultWait({ maxWaitMs }: Limits, { mayWait, detach }: DriveOptions): Partial<Limits> {
+  return maxWaitMs === undefined && (mayWait || detach) ? { maxWaitMs: DEFAULT_MAX_WAIT_MS } : {};
+}
+
+function fromSettings({ timeout, idleTimeout, maxWait, ...counts }: LimitSettings = {}): Partial<Limits> {
   const millisecondsOf = (text?: string): number | undefined =>
-    text === undefined ? undefined : parseDuration(text);
+    text === undefined ? undefined : parseDuration(text, 0);
   return checkLimits({
     ...counts,
     timeoutMs: millisecondsOf(timeout),
     idleTimeoutMs: millisecondsOf(idleTimeout),
+    maxWaitMs: millisecondsOf(maxWait),
   });
 }

@@ -4,6 +4,7 @@ import { drawGraph, type Graph, type Seat } from '@farero/workflows';
 import type { WorkflowListing } from '../api/farero.ts';
 import type { Engine } from '../engine.ts';
 import { withCommandNeeds } from './command-needs.ts';
+import { requiredRoles } from './requirements.ts';
 import { roleContext, selectorOf, selectorsOf, toRefusal } from './role-context.ts';
 import { findWorkflow, ownWorkflows, workflowsOf } from './templates.ts';
 import { contextOf, readWorld, readWorldOf } from './world.ts';
@@ -13,19 +14,26 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
   const { packages, offers, settings } = world;
   const context = withCommandNeeds(engine, packages, contextOf(world));
   const disabled = world.withheld.flatMap(({ pinned }) => pinned ?? []);
-  return [...[...packages, ...disabled].flatMap(workflowsOf), ...ownWorkflows(settings)].map(
-    ({ name, template, selectors }) => {
-      const { title, description, objective } = template;
-      const listing = { name, title, description, objective, roles: selectors };
-      const { error } =
-        world.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
-      if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
-      const resolution = resolveRoles(context, { selectors });
-      if (resolution.ok) return { ...listing, status: 'available' };
-      const { message, hint } = toRefusal(resolution.problems, offers);
-      return { ...listing, status: 'unavailable', reason: message, hint };
-    },
-  );
+  return [...[...packages, ...disabled].flatMap(workflowsOf), ...ownWorkflows(settings)].map((workflow) => {
+    const { name, template, selectors } = workflow;
+    const { title, description, objective } = template;
+    const required = requiredRoles(workflow);
+    const listing = {
+      name,
+      title,
+      description,
+      objective,
+      roles: selectors,
+      ...(required.length > 0 && { requiredRoles: required }),
+    };
+    const { error } =
+      world.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+    if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
+    const resolution = resolveRoles(context, { selectors });
+    if (resolution.ok) return { ...listing, status: 'available' };
+    const { message, hint } = toRefusal(resolution.problems, offers);
+    return { ...listing, status: 'unavailable', reason: message, hint };
+  });
 }
 
 /** Needs no provider: who may delegate to whom does not depend on models. */

@@ -1,6 +1,5 @@
-import { own } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
-import { independenceOf, type ResolvedRole } from '@farero/roles';
+import { independenceOf } from '@farero/roles';
 import { inspectWorkspace, openCommit, realPathOf, UserEnvironment } from '@farero/sandbox';
 import { loadSettings, loadSettingsAt, type Settings } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
@@ -28,13 +27,15 @@ import { refuseUnmetCommands } from './command-needs.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
 import { refuseMissingBase } from './missing-base.ts';
+import { warnOfMisspeltChoices } from './misspelt-choices.ts';
 import { composeObjective } from './objective.ts';
+import { pricesOf, warnOfStrayPrices } from './prices.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
 import { refuseStrayChoices } from './stray-choices.ts';
 import { findWorkflow, type Target } from './templates.ts';
-import { warnOfUnseenCost } from './unseen-cost.ts';
+import { unmeteredProviders, warnOfUnseenCost } from './unseen-cost.ts';
 
 export interface Planned {
   plan: Plan;
@@ -63,6 +64,7 @@ export async function makePlan(
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
   refuseStrayChoices(workflow.packages, settings);
+  warnOfMisspeltChoices(engine, settings, workflow, warn);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
   // Keys and the sandbox are then the workers'.
   const isRemote = options.engine === 'temporal';
@@ -70,7 +72,7 @@ export async function makePlan(
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
     : undefined;
-  const requirements = await resolveRequirements(engine.cwd, workflow.selectors, options);
+  const requirements = await resolveRequirements(engine.cwd, workflow, options);
 
   const { roles, offers } = await castRoles(engine, settings, workflow, options);
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
@@ -106,7 +108,8 @@ export async function makePlan(
     workspace,
     projectFile: settings.projectFile,
     limits,
-    prices: pricesOf(roles, settings),
+    prices: await pricesOf(roles, settings, warn),
+    unmetered: unmeteredProviders(roles, offers),
     roles: planRoles,
     ...plannedAccess(settings.user, planRoles, allowHosts),
     allowAll: options.allowAll ?? false,
@@ -126,7 +129,9 @@ export async function makePlan(
   const kit = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);
-  warnOfUnseenCost(plan, kit, limits, warn);
+  warnOfStrayPrices(settings, offers, warn);
+  const maxCost = options.limits?.maxCost ?? settings.user.limits?.maxCost;
+  warnOfUnseenCost(plan, kit, { ...options.limits, maxCost }, warn);
   return { plan, kit };
 }
 
@@ -140,20 +145,6 @@ async function readSettings(
   if (settings.projectFile === undefined)
     warn(`There is no farero.json at ${ref}, so no project file applies.`);
   return settings;
-}
-
-/** The project's prices could hide spending from the user's cap, so the user's win under either name. */
-export function pricesOf(roles: ResolvedRole[], { user, project }: Settings): Plan['prices'] {
-  const priced = roles
-    .flatMap((role) => role.models)
-    .flatMap(({ provider, model }) => {
-      const key = `${provider}/${model}`;
-      const price = [user, project]
-        .flatMap(({ prices }) => own(prices, key) ?? own(prices, model) ?? [])
-        .at(0);
-      return price ? [[key, price] as const] : [];
-    });
-  return Object.fromEntries(priced);
 }
 
 function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {

@@ -1,12 +1,14 @@
 import type { PackageRole } from '@farero/manifest';
 import { openRevision, type PinnedPackage } from '@farero/plugins';
-import { formatModelChoice, parseModelChoice, parseSelector, resolveRoles, shortName } from '@farero/roles';
+import { formatModelChoice, parseModelChoice, parseSelector, shortName } from '@farero/roles';
 import { loadSettings } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
 import type { Engine } from '../engine.ts';
-import { offersFor, SIMULATE } from './casting.ts';
-import { pricesOf } from './make-plan.ts';
-import { roleContext, selectorOf, toRefusal } from './role-context.ts';
+import type { Offer } from '../providers/offers.ts';
+import { castOn, offersFor, SIMULATE } from './casting.ts';
+import { pricesOf } from './prices.ts';
+import { roleContext, selectorOf } from './role-context.ts';
+import { unmeteredProviders } from './unseen-cost.ts';
 
 /** A stored plan with other models for some roles. Its constraints hold, whatever is installed or set by now. */
 export async function recastPlan(
@@ -20,7 +22,7 @@ export async function recastPlan(
 
   const settings = await loadSettings(engine.home, engine.home.folder);
   const chains = plan.roles.map((role) => flags.get(role.selector) ?? role.models.map(formatModelChoice));
-  const offers = plan.simulate ? [SIMULATE] : await offersFor(engine, settings, chains.flat());
+  const offers: Offer[] = plan.simulate ? [SIMULATE] : await offersFor(engine, settings, chains.flat());
   const packages = await Promise.all(plan.packages.map(({ revision }) => openRevision(engine, revision)));
   const context = {
     ...roleContext([], offers, { user: { independence: plan.independence }, project: {} }),
@@ -29,11 +31,10 @@ export async function recastPlan(
   const choices = [...flags].map(
     ([selector, list]) => [selector, list.map((text) => parseModelChoice(text, offers))] as const,
   );
-  const resolution = resolveRoles(context, { selectors, models: new Map(choices) });
-  if (!resolution.ok) throw toRefusal(resolution.problems, offers);
+  const cast = await castOn(offers, context, { selectors, models: new Map(choices) });
 
   const roles = plan.roles.map((role, index): PlanRole => {
-    const { models: chain, skipped } = resolution.roles[index] ?? role;
+    const { models: chain, skipped } = cast.roles[index] ?? role;
     if (flags.has(role.selector)) return { ...role, models: chain, modelsFrom: 'flag', skipped };
     const kept = chain.map(formatModelChoice);
     return {
@@ -42,7 +43,8 @@ export async function recastPlan(
       skipped: [...role.skipped, ...skipped],
     };
   }) as Plan['roles'];
-  return { ...plan, roles, prices: { ...plan.prices, ...pricesOf(roles, settings) } };
+  const prices = await pricesOf(roles, { ...settings, project: {} }, () => undefined, plan.prices);
+  return { ...plan, roles, prices, unmetered: unmeteredProviders(roles, offers) };
 }
 
 function asDeclared(role: PlanRole, packages: PinnedPackage[]): PackageRole {

@@ -1,44 +1,29 @@
 import { FareroError, messageOf, parseDocument } from '@farero/base';
-import { Ajv, type AnySchema } from 'ajv';
-import formats from 'ajv-formats';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
+import { runChecker } from '../checker/run-checker.ts';
 import { readUpTo } from './read-up-to.ts';
 
 /** The whole schema goes into the root's instructions. */
 const LARGEST_SCHEMA = 64 * 1024;
-const FAULTS_NAMED = 20;
 
 export async function readResultSchema(file: string): Promise<unknown> {
   const parsed = parseDocument(await readBytes(file), { file, comments: true });
   if (!parsed.ok) throw badSchema(file, 'It is not JSON.', { diagnostics: parsed.diagnostics });
-  try {
-    compileSchema(parsed.document.value);
-  } catch (error) {
-    throw badSchema(file, messageOf(error));
-  }
-  return parsed.document.value;
+  const schema = parsed.document.value;
+  const answer = await runChecker({ type: 'schema', schema });
+  if ('fault' in answer) throw badSchema(file, answer.fault);
+  return schema;
 }
 
-/** Gives a function that says what is wrong with a result, if anything. */
-export function compileSchema(schema: unknown): (result: unknown) => string | undefined {
-  const { $schema: dialect = '' } = Object(schema) as { $schema?: string };
-  const Dialect = /draft-07/.test(dialect) ? Ajv : /2019-09/.test(dialect) ? Ajv2019 : Ajv2020;
-  // An unknown keyword stays an error: a mistyped `required` would let any result through.
-  const ajv = new Dialect({ allErrors: true, strictTypes: false, strictTuples: false, logger: false });
-  formats.default(ajv);
-  const validate = ajv.compile(schema as AnySchema);
-  if ('$async' in validate) throw new Error('$async is not supported.');
-  return (result) => {
-    if (validate(result)) return undefined;
-    return (validate.errors ?? [])
-      .slice(0, FAULTS_NAMED)
-      .map(
-        ({ instancePath, message = '', params }) =>
-          `result${instancePath} ${message} ${JSON.stringify(params)}`,
-      )
-      .join('\n');
-  };
+/** Gives the result as it is to be stored, or says what is wrong with it. */
+export async function fitResult(
+  schema: unknown,
+  result: unknown,
+  signal: AbortSignal,
+): Promise<{ value: unknown } | { fault: string }> {
+  if (result === undefined) return { fault: 'result is missing' };
+  const answer = await runChecker({ type: 'result', schema }, Buffer.from(JSON.stringify(result)), signal);
+  if ('fault' in answer) return answer;
+  return { value: answer.value === 'as-json' ? (JSON.parse(result as string) as unknown) : result };
 }
 
 async function readBytes(file: string): Promise<Uint8Array> {

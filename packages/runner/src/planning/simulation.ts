@@ -3,9 +3,12 @@ import { parseScript } from '@farero/agents';
 import { FareroError, messageOf } from '@farero/base';
 import { findRole } from '@farero/roles';
 import type { Plan } from '@farero/workflows';
+import { runChecker } from '../checker/run-checker.ts';
 import { readUpTo } from './read-up-to.ts';
 
 const LARGEST_SCRIPT = 32 * 1024 * 1024;
+/** A script up to this size is checked in less time than the checker takes to start. */
+const SMALL_SCRIPT = 64 * 1024;
 
 /** The script is frozen into the plan, so that a resumed run plays the same one. */
 export async function readSimulation(
@@ -16,12 +19,20 @@ export async function readSimulation(
 ): Promise<Plan['simulate']> {
   if (script === true) return {};
   const bytes = await readScript(path.resolve(cwd, script));
-  for (const name of Object.keys(parseScript(bytes, script).roles)) {
+  for (const name of await rolesIn(bytes, script)) {
     const found = findRole(name, selectors);
     if (!found.ok)
       warn(`${script} has steps for ${name}, which is no role of this run. ${found.problem.hint}`);
   }
   return { script: new TextDecoder().decode(bytes) };
+}
+
+async function rolesIn(bytes: Uint8Array, file: string): Promise<string[]> {
+  if (bytes.length <= SMALL_SCRIPT) return Object.keys(parseScript(bytes, file).roles);
+  const answer = await runChecker({ type: 'script', file }, bytes);
+  if ('value' in answer) return answer.value;
+  const { fault, hint = `Make ${file} smaller.`, details = { diagnostics: [] } } = answer;
+  throw new FareroError('refused', 'invalid-script', fault, { hint, details });
 }
 
 async function readScript(file: string): Promise<Uint8Array> {

@@ -1,4 +1,5 @@
 import { FareroError, suggest } from '@farero/base';
+import type { Template, TemplateOptions } from '@farero/manifest';
 import { snapshotSource, type PinnedPackage } from '@farero/plugins';
 import { parseSelector } from '@farero/roles';
 import type { Settings } from '@farero/store';
@@ -13,6 +14,8 @@ export interface Workflow {
   name: string;
   template: Plan['template'];
   selectors: string[];
+  /** Its roles are named by their selectors here. */
+  options: TemplateOptions;
 }
 
 export interface FoundWorkflow extends Workflow {
@@ -23,8 +26,11 @@ export interface FoundWorkflow extends Workflow {
 export function workflowsOf({ name: owner, package: { workflows } }: PinnedPackage): Workflow[] {
   return Object.entries(workflows).map(([name, template]) => ({
     name: `${owner}/${name}`,
-    template: { name, ...template },
-    selectors: template.roles.map((role) => `${owner}/${role}`),
+    ...readTemplate(
+      name,
+      template,
+      template.roles.map((role) => `${owner}/${role}`),
+    ),
   }));
 }
 
@@ -32,9 +38,23 @@ export function workflowsOf({ name: owner, package: { workflows } }: PinnedPacka
 export function ownWorkflows({ user, project }: Settings): Workflow[] {
   return Object.entries({ ...user.workflows, ...project.workflows }).map(([name, template]) => ({
     name,
-    template: { name, ...template },
-    selectors: template.roles,
+    ...readTemplate(name, template, template.roles),
   }));
+}
+
+/** Names in options are looked up among the template's own roles, so that `--with` cannot change their meaning. */
+function readTemplate(
+  name: string,
+  { requireRoles, ...template }: Template,
+  selectors: string[],
+): Omit<Workflow, 'name'> {
+  return {
+    template: { name, ...template },
+    selectors,
+    options: {
+      requireRoles: requireRoles?.map((role) => (role === 'all' ? role : selectorOf(role, selectors))),
+    },
+  };
 }
 
 /** What a run is of: a template, or one role alone. */
@@ -87,7 +107,7 @@ async function findSelector(shelf: Shelf, settings: Settings, name: string): Pro
 }
 
 function soloOf(selector: string): Workflow {
-  return { name: selector, template: { name: selector, roles: [selector] }, selectors: [selector] };
+  return { name: selector, ...readTemplate(selector, { roles: [selector] }, [selector]) };
 }
 
 function unknownWorkflow(name: string, workflows: Workflow[]): FareroError {

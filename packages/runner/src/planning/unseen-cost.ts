@@ -1,28 +1,39 @@
-import { knownAgentOf } from '@farero/agents';
-import { own } from '@farero/base';
+import { knownAgentOf, type Provider } from '@farero/agents';
+import type { ResolvedRole } from '@farero/roles';
 import { DEFAULT_LIMITS, type Limits, type Plan } from '@farero/workflows';
 import type { Kit } from '../driving/kit.ts';
 
-/** Warns about the roles whose spending a cost limit that somebody chose may not see. */
+/** The providers in use whose requests cannot be counted one by one. That takes a profile. */
+export function unmeteredProviders(
+  roles: ResolvedRole[],
+  offers: { provider?: Provider }[],
+): Plan['unmetered'] {
+  const names = new Set(roles.flatMap((role) => role.models.map((model) => model.provider)));
+  // The built-in agents have no provider, and cost nothing.
+  const unmetered = offers.flatMap(({ provider }) =>
+    provider && names.has(provider.name) && !knownAgentOf(provider) ? provider.name : [],
+  );
+  return unmetered.length === 0 ? undefined : unmetered;
+}
+
+/** Warns about the roles that a chosen limit on cost or tokens may not stop in time. `asked` is what the caller gave. */
 export function warnOfUnseenCost(
-  { roles, prices }: Plan,
+  { roles, limits }: Plan,
   { providers }: Kit,
-  { maxCost }: Partial<Limits>,
+  asked: Partial<Limits> | undefined,
   warn: ((text: string) => void) | undefined,
 ): void {
-  if (maxCost === undefined || maxCost === DEFAULT_LIMITS.maxCost) return;
-  const unseen = roles.flatMap(({ selector, models }) => {
-    const names = models.flatMap(({ provider: name, model }) => {
-      // The built-in agents are not among the providers, and cost nothing.
-      const provider = providers.get(name);
-      const isSeen = !provider || knownAgentOf(provider)?.reportsCost || own(prices, `${name}/${model}`);
-      return isSeen ? [] : `${name}/${model}`;
-    });
-    return names.length === 0 ? [] : `${selector} (${[...new Set(names)].join(', ')})`;
+  const isChosen = (['maxCost', 'maxTokens'] as const).some(
+    (name) => asked?.[name] !== undefined || limits[name] !== DEFAULT_LIMITS[name],
+  );
+  const offers = [...providers.values()].map((provider) => ({ provider }));
+  const unseen = roles.flatMap((role) => {
+    const names = unmeteredProviders([role], offers);
+    return names ? `${role.selector} (${names.join(', ')})` : [];
   });
-  if (unseen.length === 0) return;
+  if (!isChosen || unseen.length === 0) return;
   warn?.(
-    `The cost limit of $${maxCost} may not see the spending of ${unseen.join(', ')}: ` +
-      'those agents are not known to report a cost. Add "prices" to your settings, or set --max-tokens.',
+    `The limits on cost and tokens may not see the spending of ${unseen.join(', ')} until a turn ends, ` +
+      'or at all if the agent reports none. To bound a turn, set --timeout.',
   );
 }

@@ -1,6 +1,6 @@
 import { headOf } from '@farero/base';
 import { parseSelector, shortName } from '@farero/roles';
-import { delegatesOf, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
+import { delegatesOf, hasMembers, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
 import { describeSandbox, describeWorkspace, type Place } from './access.ts';
 
 const LONGEST_DESCRIPTION = 300;
@@ -44,7 +44,7 @@ function describeRoster(plan: Plan, role: PlanRole): string {
     '',
     'Where your instructions give a job to a role, agent or reviewer, call delegate_task, whatever means they name. ' +
       'A role sees only the prompt that you write. The call returns at once, so start tasks that can run together first. ' +
-      'Then wait with list_delegations, or end your turn: you will be woken with the reports.',
+      'Then end your turn to wait, which costs nothing: you will be woken with the reports.',
   ].join('\n');
 }
 
@@ -63,8 +63,15 @@ function describeDelegate(plan: Plan, role: PlanRole): string {
   return `- ${shortName(role.selector)} (${traits.join('; ')})${about && `: ${about}`}`;
 }
 
-function describeRequirements({ requirements: { roles, checks, resultSchema } }: Plan): string {
+function describeRequirements(plan: Plan): string {
+  const { roles, memberReported, checks, resultSchema } = plan.requirements;
+  const isTeam = hasMembers(plan);
   return [
+    isTeam && "The run cannot complete while a role's latest task has failed: delegate that work again.",
+    roles.length === 0 &&
+      isTeam &&
+      !memberReported &&
+      'If you use no member, call submit_result with your reason as "alone".',
     roles.length > 0 && `The run cannot complete without a report from each of: ${roles.join(', ')}.`,
     ...checks.map((command) => `After your report the engine runs this check, which must pass: ${command}`),
     resultSchema !== undefined &&

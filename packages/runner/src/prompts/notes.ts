@@ -7,6 +7,7 @@ const LONGEST_QUESTION = 500;
 
 export function describeNote(run: RunRecords, note: Note): string {
   if ('miss' in note) return describeMiss(run, note.miss);
+  if ('reportRequested' in note) return 'Your last turn ended without a report.';
   const said = run.text(note.text.digest);
   return note.question === undefined
     ? `## Message from the person\n\n${said}`
@@ -42,14 +43,20 @@ function describeAnswer(run: RunRecords, id: string, answer: string): string {
   ]);
 }
 
-function describeMiss(run: RunRecords, { roles, result, check }: Miss): string {
+function describeMiss(run: RunRecords, { failed = [], roles, members, result, check }: Miss): string {
   return join([
     '## The run cannot complete yet',
+    ...failed.map(
+      ({ task, role, maker }) =>
+        `${task} failed, so the work of ${role}${maker === undefined ? '' : ` with maker ${maker}`} is not done. Delegate it again.`,
+    ),
+    members
+      ? 'No member has reported. Delegate the work that is theirs. If this objective needs none of them, call submit_result with the reason as "alone".'
+      : '',
     roles ? `These roles must report, and have not: ${roles.join(', ')}. Delegate to them.` : '',
     result ? 'You must call submit_result, with a result that fits the schema.' : '',
     check
-      ? `The check \`${check.command}\` ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`
+      ? `The check \`${check.command}\` must pass, and it ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`
       : '',
-    'See to that, then give your whole report again.',
   ]);
 }

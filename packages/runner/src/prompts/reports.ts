@@ -1,11 +1,11 @@
-import { headOf, pageOf } from '@farero/base';
+import { headOf, pageWithin } from '@farero/base';
 import { applyCommand, incrementOf, type Increment } from '@farero/history';
 import type { TaskRow } from '@farero/store';
 import { continuedWork } from '../driving/continued-work.ts';
 import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join } from './text.ts';
 
-/** Characters of one report, and of all that is given at once. The rest is read with `read_report`. */
+/** Characters of one report, and of all that a prompt gives. The rest is read with `read_report`. */
 export const REPORT_PAGE = 16_000;
 const TOTAL = 60_000;
 /** Children given at once. With `TOTAL`, each still gets a useful share. */
@@ -27,30 +27,32 @@ export interface Delegation {
   source?: { reviewer: { maker: string; model: string } };
 }
 
-/** At most `MOST_CHILDREN` children, with their reports cut to share a bounded space. */
-export function describeChildren(run: RunRecords, children: TaskRow[]): Delegation[] {
-  const size = Math.min(REPORT_PAGE, Math.floor(TOTAL / children.filter(hasReport).length));
-  return children.map((child) => {
-    const model = run.tasks.attempts(child.id).at(-1)?.model;
-    const saved = child.work?.saved;
-    const page = hasReport(child) ? pageOf(reportOf(run, child), 0, size) : undefined;
-    return {
-      task: child.id,
-      role: child.role,
-      status: child.status,
-      report: page?.text,
-      nextOffset: page?.nextOffset,
-      error: child.error && { kind: child.error.kind, message: headOf(child.error.message, 200) },
-      changes: saved && {
-        branch: saved.branch,
-        files: saved.count,
-        apply: applyCommand(saved),
-        increment: sinceContinued(run, child),
-      },
-      unsaved: child.work?.unsaved && headOf(child.work.unsaved.reason, 500),
-      source: model && { reviewer: { maker: model.maker, model: model.model } },
-    };
-  });
+/** A child, with the start of its report: at most `size` characters, and `maxBytes` as JSON. */
+export function describeChild(
+  run: RunRecords,
+  child: TaskRow,
+  size: number,
+  maxBytes = Infinity,
+): Delegation {
+  const model = run.tasks.attempts(child.id).at(-1)?.model;
+  const saved = child.work?.saved;
+  const page = hasReport(child) ? pageWithin(reportOf(run, child), 0, size, maxBytes) : undefined;
+  return {
+    task: child.id,
+    role: child.role,
+    status: child.status,
+    report: page?.text,
+    nextOffset: page?.nextOffset,
+    error: child.error && { kind: child.error.kind, message: headOf(child.error.message, 200) },
+    changes: saved && {
+      branch: saved.branch,
+      files: saved.count,
+      apply: applyCommand(saved),
+      increment: sinceContinued(run, child),
+    },
+    unsaved: child.work?.unsaved && headOf(child.work.unsaved.reason, 500),
+    source: model && { reviewer: { maker: model.maker, model: model.model } },
+  };
 }
 
 /** A continued task shares its clone with the earlier one, whose changes the parent may have taken in. */
@@ -71,7 +73,10 @@ function hasReport(task: TaskRow): boolean {
 
 /** At most `MOST_CHILDREN` finished tasks, as a prompt gives them. `prefix` goes before the ids of another run's. */
 export function describeReports(run: RunRecords, ended: TaskRow[], prefix = ''): string[] {
-  return describeChildren(run, ended).map((child) => describeReport({ ...child, task: prefix + child.task }));
+  const size = Math.min(REPORT_PAGE, Math.floor(TOTAL / ended.length));
+  return ended.map((child) =>
+    describeReport({ ...describeChild(run, child, size), task: prefix + child.id }),
+  );
 }
 
 function describeReport({

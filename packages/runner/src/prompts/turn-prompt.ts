@@ -11,6 +11,9 @@ import { join, shorten } from './text.ts';
 const STEPS_RECALLED = 30;
 const LONGEST_STEP = 500;
 
+/** A wake-up tells what has happened, and ends with one thing to do: this, or to wait for what is open. */
+const FINISH = 'Do what is left of your task, then give your whole report as your last message.';
+
 /** The text that a turn begins with. It depends on whether the agent turns out to remember its conversation. */
 export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => string {
   const { run } = host;
@@ -45,11 +48,10 @@ export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => s
 
 function describeNews(run: LiveRun, turn: Turn): string {
   const through = findTask(run.state, turn.task)?.mail.seen;
-  const open = describeOpen(run, turn);
   return join([
     describeEnded(run, { parent: turn.task, after: turn.reportsAfter, through }),
     ...turn.notes.map((note) => describeNote(run, note)),
-    open === '' ? 'Nothing else is open. Carry on; if your task is done, give your whole report now.' : open,
+    describeOpen(run, turn) || FINISH,
   ]);
 }
 
@@ -57,7 +59,7 @@ function describeProgress(run: LiveRun, turn: Turn): string {
   return join([
     describeEnded(run, { parent: turn.task, after: 0 }),
     ...describeWordOfPerson(run, turn.task, { grants: true }),
-    ...turn.notes.filter((note) => 'miss' in note).map((note) => describeNote(run, note)),
+    ...turn.notes.filter((note) => !('text' in note)).map((note) => describeNote(run, note)),
     describeOpen(run, turn),
   ]);
 }

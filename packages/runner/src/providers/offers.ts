@@ -21,33 +21,62 @@ import { trialPolicy } from './trial-sandbox.ts';
 export interface Offer extends ProviderOffer {
   provider?: Provider;
   problem?: FareroError;
+  /** Present while its models are listed in the settings, and its agent has not been asked about them. */
+  ask?: () => Promise<Offer>;
 }
 
-/** What each provider offers, in the order of the settings. Only one that has never been asked is launched. */
+/** What each provider offers, in the order of the settings. Only one with no list or cached answer is launched. */
 export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[]> {
   return Promise.all(
     Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
       try {
-        const provider = await toProvider(engine.home, name, definition);
-        const known =
-          listedModels(definition) ??
-          readOfferedModels(engine.database, name, cacheKey(provider, definition))?.models;
-        return {
-          name,
-          profile: definition.profile,
-          provider,
-          models: known ?? (await askForModels(engine, provider, definition)),
-        };
+        return await offerOf(engine, await toProvider(engine.home, name, definition), definition);
       } catch (error) {
-        if (!(error instanceof FareroError) || error.status !== 'refused') throw error;
+        if (!isRefusal(error)) throw error;
         return { name, profile: definition.profile, models: [], problem: error };
       }
     }),
   );
 }
 
-export function listedModels({ models }: ProviderSettings): OfferedModel[] | undefined {
-  return models?.map((model) => ({ ...model, unverified: true }));
+/** The providers whose agents are known to have no choice of model. */
+export async function providersWithoutChoice(engine: Engine): Promise<string[]> {
+  const offers = await gatherOffers(engine, await loadSettings(engine.home, engine.home.folder));
+  return offers.filter(({ models }) => models.some(({ fixed }) => fixed)).map(({ name }) => name);
+}
+
+async function offerOf(engine: Engine, provider: Provider, definition: ProviderSettings): Promise<Offer> {
+  const { name, profile } = provider;
+  const offering = (answer: OfferedModel[]): Offer => ({
+    name,
+    profile,
+    provider,
+    models: listedModels(definition, answer) ?? answer,
+  });
+  const cached = readOfferedModels(engine.database, name, cacheKey(provider, definition))?.models;
+  if (cached !== undefined || definition.models === undefined)
+    return offering(cached ?? (await askForModels(engine, provider, definition)));
+
+  // The list stands if the agent cannot be started here, as on Temporal. Each attempt checks its own agent.
+  const ask = (): Promise<Offer> =>
+    askForModels(engine, provider, definition).then(offering, (error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return offering([]);
+    });
+  return { ...offering([]), ask };
+}
+
+function isRefusal(error: unknown): error is FareroError {
+  return error instanceof FareroError && error.status === 'refused';
+}
+
+/** The models in the settings, with what the agent's `answer` says of each. */
+export function listedModels(
+  { models }: ProviderSettings,
+  answer: readonly OfferedModel[] = [],
+): OfferedModel[] | undefined {
+  const answers = new Map(answer.map((model) => [model.id, model]));
+  return models?.map((model) => ({ ...answers.get(model.id), ...model, unverified: true }));
 }
 
 /** Starts the agent in an empty folder, where no repository can configure it, and caches what it offers. */

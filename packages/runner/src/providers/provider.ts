@@ -11,7 +11,7 @@ export const BUILT_IN: readonly string[] = ['offline', 'simulate'];
 
 /** A provider of the user's settings, ready to be launched. */
 export async function toProvider(home: Home, name: string, definition: ProviderSettings): Promise<Provider> {
-  const { profile, env, passEnv, hosts, writable } = definition;
+  const { profile, env, passEnv, hosts, writable, models, tokenTotals } = definition;
   const known = checkProvider(name, definition);
   const [program = '', ...args] = definition.command ?? (known ? usualCommand(home, known) : []);
   // A relative path would be the workspace's, and so a cloned repository's, to fill.
@@ -26,7 +26,17 @@ export async function toProvider(home: Home, name: string, definition: ProviderS
   // Left to its first line, a script would run on whichever Node comes first on the PATH.
   const isScript = /\.[cm]?js$/.test(realPathOf(found) ?? '');
   const runtime = isScript && known?.node !== undefined ? [(await findNode(known)).path] : [];
-  return { name, profile, command: [...runtime, found, ...args], env, passEnv, hosts, writable };
+  return {
+    name,
+    profile,
+    command: [...runtime, found, ...args],
+    env,
+    passEnv,
+    hosts,
+    writable,
+    models,
+    tokenTotals,
+  };
 }
 
 /** Refuses a definition that could never work. Gives its agent, if it has a profile. */

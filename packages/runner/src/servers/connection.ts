@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '@farero/base';
+import { messageOf, setAwakeTimeout } from '@farero/base';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
   CallToolResultSchema,
@@ -14,7 +14,8 @@ import { engineVersion } from '../version.ts';
 import type { Link } from './link.ts';
 
 const LONGEST_HANDSHAKE_MS = 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** The longest that a timer can wait. The SDK's own limits would count the time in which the engine is stopped. */
+const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 const MOST_TOOLS = 256;
 
 export interface ConnectOptions {
@@ -34,7 +35,7 @@ export class Connection {
 
   private constructor(link: Link, { workspace, patienceMs }: ConnectOptions) {
     this.#link = link;
-    this.#patienceMs = Math.min(patienceMs, LONGEST_TIMER_MS);
+    this.#patienceMs = patienceMs;
     const roots = [{ uri: pathToFileURL(workspace).href }];
     this.#client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
   }
@@ -44,10 +45,11 @@ export class Connection {
     const connection = new Connection(link, options);
     const limitMs = Math.min(options.patienceMs, LONGEST_HANDSHAKE_MS);
     // The SDK puts no time limit on opening an event stream.
-    const deadline = AbortSignal.timeout(limitMs);
+    const deadline = new AbortController();
+    const cancelTimeout = setAwakeTimeout(() => deadline.abort(), limitMs);
     // A signal of its own, or Node would warn of a leak once a task has more than ten servers.
     const stopped = AbortSignal.any([options.signal]);
-    const givenUp = Promise.race([once(deadline, 'abort'), once(stopped, 'abort')]).then(() => {
+    const givenUp = Promise.race([once(deadline.signal, 'abort'), once(stopped, 'abort')]).then(() => {
       throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
     });
     try {
@@ -57,6 +59,8 @@ export class Connection {
       const failure = connection.#explain(error);
       await link.end();
       throw failure;
+    } finally {
+      cancelTimeout();
     }
   }
 
@@ -75,21 +79,23 @@ export class Connection {
     const pending = new AbortController();
     const cancel = (): void => pending.abort();
     signal.addEventListener('abort', cancel);
+    const giveUp = (): void =>
+      pending.abort(`The call timed out after ${prettyMs(this.#patienceMs)} of silence.`);
+    let cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+    const onprogress = (): void => {
+      cancelTimeout();
+      cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+    };
     try {
       return await this.#client.request(
         { method: 'tools/call', params: { name, arguments: input } },
         CallToolResultSchema,
-        // A server reports progress only to a client that listens.
-        {
-          signal: pending.signal,
-          timeout: this.#patienceMs,
-          resetTimeoutOnProgress: true,
-          onprogress: () => undefined,
-        },
+        { ...NO_TIMEOUT, signal: pending.signal, onprogress },
       );
     } catch (error) {
       throw this.#explain(error);
     } finally {
+      cancelTimeout();
       signal.removeEventListener('abort', cancel);
     }
   }
@@ -100,13 +106,14 @@ export class Connection {
 
   async #greet(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    await this.#client.connect(this.#link.transport);
+    await this.#client.connect(this.#link.transport, NO_TIMEOUT);
     if (this.#client.getServerCapabilities()?.tools === undefined) return;
     let cursor: string | undefined;
     do {
       const page = await this.#client.request(
         { method: 'tools/list', params: { cursor } },
         ListToolsResultSchema,
+        NO_TIMEOUT,
       );
       if (this.tools.length + page.tools.length > MOST_TOOLS)
         throw new Error(`It has more than ${MOST_TOOLS} tools.`);

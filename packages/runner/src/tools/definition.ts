@@ -1,12 +1,14 @@
 // What the run's server and the chat's have in common.
-import { FareroError } from '@farero/base';
+import { FareroError, headOf, MAX_RESULT_BYTES, pageWithin } from '@farero/base';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+
+const LONGEST_COMPLAINT = 2000;
 
 export interface Definition<Context, Arguments = unknown> {
   name: string;
   description: string;
-  input: z.ZodType<Arguments>;
+  input: z.ZodObject;
   run(context: Context, input: Arguments): Promise<object> | object;
 }
 
@@ -39,7 +41,9 @@ export async function invoke<Context>(
   const parsed = tool.input.safeParse(input ?? {});
   if (!parsed.success) {
     const accepted = Object.keys(z.toJSONSchema(tool.input).properties ?? {}).join(', ') || 'no arguments';
-    throw new Refusal(`${z.prettifyError(parsed.error)}\n${name} takes: ${accepted}.`);
+    throw new Refusal(
+      `${headOf(z.prettifyError(parsed.error), LONGEST_COMPLAINT)}\n${name} takes: ${accepted}.`,
+    );
   }
   const text = JSON.stringify(await tool.run(context, parsed.data));
   return {
@@ -55,5 +59,10 @@ export function explain(error: unknown): string | undefined {
 }
 
 export function toolError(text: string): CallToolResult {
-  return { content: [{ type: 'text', text }], isError: true };
+  // A refusal may quote an argument of any length.
+  const page = pageWithin(text, 0, MAX_RESULT_BYTES, MAX_RESULT_BYTES / 2);
+  return {
+    content: [{ type: 'text', text: page.nextOffset === undefined ? text : `${page.text}…` }],
+    isError: true,
+  };
 }

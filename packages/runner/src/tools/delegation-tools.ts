@@ -1,4 +1,4 @@
-import { pageOf } from '@farero/base';
+import { pageWithin, roomBeside } from '@farero/base';
 import { nameText, type TaskRow } from '@farero/store';
 import {
   delegatesOf,
@@ -44,7 +44,7 @@ export const listRoles = defineTool({
 export const delegateTask = defineTool({
   name: 'delegate_task',
   description:
-    'Give a task to a role. Returns its id at once. Wait with list_delegations, or end your turn to be woken with the report.',
+    'Give a task to a role. Returns its id at once. End your turn to wait: you are woken with the report.',
   input: {
     role: z.string().describe('A role from list_roles, by bare name or in full.'),
     prompt: someText.describe('The whole brief. The role sees nothing else of your conversation.'),
@@ -78,7 +78,7 @@ export const readReport = defineTool({
   run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
     const report = earlierReport(call, task) ?? reportOf(call.host.run, endedChild(call, task));
     if (from > report.length) throw new Refusal(`The offset must be from 0 to ${report.length}.`);
-    return { task, length: report.length, ...pageOf(report, from, size) };
+    return { task, length: report.length, ...pageWithin(report, from, size, roomBeside({ task })) };
   },
 });
 

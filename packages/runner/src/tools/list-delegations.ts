@@ -1,13 +1,17 @@
+import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
 import { z } from 'zod';
 import { Alarm } from '../driving/alarm.ts';
-import { describeChildren, MOST_CHILDREN } from '../prompts/reports.ts';
+import { describeChild, MOST_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
 import { mayDelegate } from './delegation-tools.ts';
 import { callerOf, defineTool, offset, submit, type Call } from './tool.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
 const LONGEST_WAIT_MS = 50_000;
+/** With the open tasks' share, this leaves room in a result for all else that is said of one task. */
+const MAX_REPORT_BYTES = MAX_RESULT_BYTES / 2;
+const MAX_OPEN_BYTES = MAX_RESULT_BYTES / 4;
 
 export const listDelegations = defineTool({
   name: 'list_delegations',
@@ -50,10 +54,11 @@ async function listNews(call: Call): Promise<object> {
   const { run } = call.host;
   const ended = unlisted(call);
   const open = run.tasks.openChildren(call.bearer.task);
-  const shown = ended.slice(0, MOST_CHILDREN);
-  await markListed(call, shown.at(-1)?.endedSeq);
+  const stillOpen = describeWithin(call, open, MAX_OPEN_BYTES);
+  const shown = describeWithin(call, ended, roomBeside(stillOpen));
+  await markListed(call, ended[shown.length - 1]?.endedSeq);
   return {
-    delegations: describeChildren(run, [...shown, ...open.slice(0, MOST_CHILDREN)]),
+    delegations: [...shown, ...stillOpen],
     open: open.length,
     more: ended.length > shown.length,
   };
@@ -62,13 +67,23 @@ async function listNews(call: Call): Promise<object> {
 async function listAll(call: Call, from: number): Promise<object> {
   const { run } = call.host;
   const children = run.tasks.children(call.bearer.task, { offset: from, limit: MOST_CHILDREN + 1 });
-  const page = children.slice(0, MOST_CHILDREN);
+  const page = describeWithin(call, children, roomBeside({}));
   // The cursor can pass only reports that are on this page, or it would skip one that was never shown.
   const news = unlisted(call);
-  const missing = news.findIndex(({ id }) => !page.some((child) => child.id === id));
+  const missing = news.findIndex(({ id }) => !page.some((child) => child.task === id));
   await markListed(call, (missing === -1 ? news : news.slice(0, missing)).at(-1)?.endedSeq);
   const nextOffset = children.length > page.length ? from + page.length : undefined;
-  return { delegations: describeChildren(run, page), nextOffset };
+  return { delegations: page, nextOffset };
+}
+
+/** As many of the first children as fit in `maxBytes`. */
+function describeWithin({ host: { run } }: Call, children: TaskRow[], maxBytes: number): Delegation[] {
+  // One at a time, so that a report which is not shown is not read.
+  function* described(): Generator<Delegation> {
+    for (const child of children.slice(0, MOST_CHILDREN))
+      yield describeChild(run, child, REPORT_PAGE, MAX_REPORT_BYTES);
+  }
+  return itemsWithin(described(), maxBytes);
 }
 
 /** A page of the ended children that have not been listed, and one more if there is one. */

@@ -4,20 +4,27 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import {
   CallToolRequestSchema,
   CancelledNotificationSchema,
+  ErrorCode,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { engineVersion } from '../version.ts';
+import { readRequest } from './read-request.ts';
 import type { Call } from './tool.ts';
 import { callTool, listTools } from './toolbox.ts';
-
-const LARGEST_REQUEST = 32 * 1024 * 1024;
+import { withProgress } from './with-progress.ts';
 
 /** Shared, or each request would build its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** Answers one HTTP request. Stateless MCP wants a server and a transport for each. */
 export async function answer(call: Call, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const read = await readRequest(request);
+  if ('refusal' in read) {
+    const error = { code: ErrorCode.ParseError, message: read.refusal };
+    response.writeHead(read.status, { 'content-type': 'application/json' });
+    return void response.end(JSON.stringify({ jsonrpc: '2.0', id: null, error }));
+  }
   const { server } = new McpServer(
     { name: 'farero', version: engineVersion },
     { capabilities: { tools: {} }, jsonSchemaValidator },
@@ -26,22 +33,22 @@ export async function answer(call: Call, request: IncomingMessage, response: Ser
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: [...listTools(call), ...(servers?.tools ?? [])],
   }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId }) =>
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId, sendNotification }) =>
     calls.track(requestId, (cancelled) => {
       const signal = AbortSignal.any([call.signal, cancelled]);
       const relayed = servers?.call(params.name, params.arguments, signal);
       return relayed
-        ? watchdog.excuse(() => relayed)
+        ? watchdog.excuse(() => withProgress(relayed, params._meta?.progressToken, sendNotification))
         : callTool({ ...call, signal }, params.name, params.arguments);
     }),
   );
   server.setNotificationHandler(CancelledNotificationSchema, ({ params }) => calls.cancel(params.requestId));
 
-  const transport = new StreamableHTTPServerTransport({
-    enableJsonResponse: true,
-    maxRequestBodySize: LARGEST_REQUEST,
-  });
+  // The engine's own tools answer within a minute. A relayed one may not, so its answer is a stream that begins at once.
+  const called = CallToolRequestSchema.safeParse(read.body).data?.params.name;
+  const isRelayed = servers?.tools.some(({ name }) => name === called) ?? false;
+  const transport = new StreamableHTTPServerTransport({ enableJsonResponse: !isRelayed });
   response.once('close', () => void server.close());
   await server.connect(transport);
-  await transport.handleRequest(request, response);
+  await transport.handleRequest(request, response, read.body);
 }

@@ -1,4 +1,3 @@
-import { parseDocument } from '@farero/base';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
 import { z } from 'zod';
@@ -30,25 +29,30 @@ export const submitResult = defineTool({
   input: {
     outcome: z.enum(['success', 'failure']),
     result: z.unknown().optional().describe('Any JSON value.'),
+    alone: someText.optional().describe('Only if you gave no member a task: why none was needed.'),
   },
   offeredTo: isRoot,
-  run: async (call, { outcome, result: given }) => {
+  run: async (call, { outcome, result: given, alone: reason }) => {
     const isDue = outcome === 'success' || given !== undefined;
-    const result = isDue ? await checkResult(call.host.run.plan, given) : undefined;
+    const result = isDue ? await checkResult(call.host.run.plan, given, call.signal) : undefined;
     const text = result === undefined ? undefined : nameText(JSON.stringify(result));
-    await submit(call, { type: 'submit', ...callerOf(call), outcome, result: text?.ref }, text && [text]);
+    const alone = reason === undefined ? undefined : nameText(reason);
+    await submit(
+      call,
+      { type: 'submit', ...callerOf(call), outcome, result: text?.ref, alone: alone?.ref },
+      [text, alone].filter((given) => given !== undefined),
+    );
     return { outcome };
   },
 });
 
-async function checkResult({ requirements: { resultSchema } }: Plan, result: unknown): Promise<unknown> {
+async function checkResult(
+  { requirements: { resultSchema } }: Plan,
+  result: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
   if (resultSchema === undefined) return result;
-  const faultsOf = (await import('../planning/result-schema.ts')).compileSchema(resultSchema);
-  const faults = result === undefined ? 'result is missing' : faultsOf(result);
-  if (faults === undefined) return result;
-  // Models often write an argument that has no declared type as a string of JSON.
-  const parsed =
-    typeof result === 'string' ? parseDocument(Buffer.from(result), { file: 'result' }) : undefined;
-  if (parsed?.ok && faultsOf(parsed.document.value) === undefined) return parsed.document.value;
-  throw new Refusal(`The result does not fit the schema in your instructions:\n${faults}`);
+  const fitted = await (await import('../planning/result-schema.ts')).fitResult(resultSchema, result, signal);
+  if ('value' in fitted) return fitted.value;
+  throw new Refusal(`The result does not fit the schema in your instructions:\n${fitted.fault}`);
 }

@@ -59,7 +59,11 @@ export class ToolServer {
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
     const signal = AbortSignal.any([hungUp.signal, bearer.signal]);
-    const { answer } = await import('./mcp.ts');
+    const { answer } = await import('./mcp.ts').catch((error: unknown) => {
+      // As after an upgrade. Every agent would fail without its tools, so the run is left to be resumed.
+      this.#host.abandon(error);
+      throw error;
+    });
     await answer({ host: this.#host, bearer, signal }, request, response);
   }
 }

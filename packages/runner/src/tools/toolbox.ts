@@ -2,13 +2,14 @@ import { FareroError } from '@farero/base';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { explain, invoke, listingOf, toolError } from './definition.ts';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
+import { inParts } from './in-parts.ts';
 import { listDelegations } from './list-delegations.ts';
 import { askUser, submitResult } from './root-tools.ts';
 import { PACKAGE_TOOLS_OF_TASK } from './task-desk.ts';
 import type { Call, Tool } from './tool.ts';
 
 const TOOLS = [
-  listRoles,
+  inParts(listRoles),
   delegateTask,
   listDelegations,
   readReport,

@@ -22,6 +22,7 @@ export {
   readRun,
   readRunIds,
   readRuns,
+  readUnstoppedRuns,
   RUN_SORTS,
   type RunRow,
 } from './run-rows.ts';

@@ -23,7 +23,7 @@ function projectRun(database: Database, run: string, event: Exclude<RunEvent, Of
       set('started_at = ?', event.at);
       break;
     case 'run.waiting':
-      set(`status = 'waiting'`);
+      set(`status = 'waiting', reason = ?`, json(event.reason));
       break;
     case 'run.paused':
       set(`status = 'paused', reason = ?`, json(event.reason));

@@ -3,6 +3,7 @@ import type { Database } from '../database/database.ts';
 import { decodeRow } from './decode-row.ts';
 import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
 import { readText } from './texts.ts';
+import { SHOWN_USAGE } from './unknown-cost.ts';
 
 export interface RunRow {
   id: string;
@@ -36,7 +37,7 @@ interface Page {
 export const LABELS =
   '(SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels';
 const COLUMNS = `id, workflow, title, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
-  usage, limits, reason, changes, plan, result, repository,
+  ${SHOWN_USAGE} AS usage, limits, reason, changes, plan, result, repository,
   ${LABELS}`;
 
 const decode = (row: object): RunRow =>
@@ -57,6 +58,11 @@ export function readRuns(database: Database, query: RunFilter & Page): RunRow[] 
   return database.read(() =>
     page.all(...values, limit, offset).flatMap(({ number }) => row.all(number).map(decode)),
   );
+}
+
+/** The runs that may have an owner. One that waits keeps it at a terminal, or while it waits for a quota. */
+export function readUnstoppedRuns(database: Database): RunRow[] {
+  return (['running', 'waiting'] as const).flatMap((status) => readRuns(database, { status }));
 }
 
 function inOrder(sort: NonNullable<Page['sort']>, [condition, ...values]: Clause): Clause {

@@ -118,15 +118,15 @@ export class TaskRows {
     return byTask;
   }
 
-  /** The cost that an agent has reported so far for one of its sessions, in US dollars. */
-  sessionCost(conversation: string, session: string): number {
-    const row = this.#database
-      .statement<{ cost: number }>(
-        `SELECT total(usage ->> 'cost') AS cost FROM attempts JOIN tasks ON tasks.run = attempts.run AND id = task
-         WHERE attempts.run = ? AND session = ? AND conversation = ? AND usage ->> 'costSource' = 'reported'`,
+  /** What each attempt in one of an agent's sessions used. */
+  sessionUsage(conversation: string, session: string): AttemptRow['usage'][] {
+    return this.#database
+      .statement<{ usage: string }>(
+        `SELECT usage FROM attempts JOIN tasks ON tasks.run = attempts.run AND id = task
+         WHERE attempts.run = ? AND session = ? AND conversation = ?`,
       )
-      .get(this.#run, session, conversation);
-    return row?.cost ?? 0;
+      .all(this.#run, session, conversation)
+      .map(({ usage }) => JSON.parse(usage) as AttemptRow['usage']);
   }
 
   questions(): QuestionRow[] {

@@ -1,5 +1,6 @@
 import type { Database } from '../database/database.ts';
 import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
+import { HAS_UNKNOWN_COST, UNPRICED_TASKS } from './unknown-cost.ts';
 
 export type Grouping = 'day' | 'repository' | 'template' | 'role' | 'model' | 'label' | `label:${string}`;
 
@@ -14,6 +15,7 @@ export interface TotalsRow {
   outputTokens: number | null;
   cost: number | null;
   estimated: 0 | 1 | null;
+  assumedCost: number | null;
   unpricedTasks: number;
 }
 
@@ -28,7 +30,7 @@ const RUN_KEYS: Record<string, string> = {
 
 const ATTEMPT_SUMS = `sum(attempts.usage ->> 'inputTokens') AS input, sum(attempts.usage ->> 'outputTokens') AS output,
   sum(attempts.usage ->> 'cost') AS cost, sum(attempts.usage ->> 'costSource' = 'estimated') > 0 AS estimated,
-  count(attempts.number) > 0 AND count(attempts.usage ->> 'cost') = 0 AS unpriced`;
+  sum(attempts.usage ->> 'assumedCost') AS assumed, ${HAS_UNKNOWN_COST} AS unpriced`;
 
 /** One row a group; with no grouping, one for all, or none. `interrupted` has the ids of runs that lost their owner. */
 export function readTotals(
@@ -38,6 +40,8 @@ export function readTotals(
   interrupted: string[],
 ): TotalsRow[] {
   const [units, ...values] = unitsOf(by, conditionOf(filter));
+  // A run that waited for a quota can lose its owner too. A task that waited is still only waiting.
+  const cutOff = by === 'role' || by === 'model' ? `'running'` : `'running', 'waiting'`;
   const counts = OUTCOMES.map((outcome) => `'${outcome}', nullif(sum(outcome = '${outcome}'), 0)`);
   return database
     .statement<Omit<TotalsRow, 'outcomes'> & { outcomes: string }>(
@@ -45,8 +49,8 @@ export function readTotals(
       `WITH units AS MATERIALIZED (${units})
        SELECT key, count(DISTINCT run) AS runs, json_patch('{}', json_object(${counts.join(', ')})) AS outcomes,
          sum(tasks) AS tasks, sum(ms) AS durationMs, sum(input) AS inputTokens, sum(output) AS outputTokens,
-         sum(cost) AS cost, max(estimated) AS estimated, sum(unpriced) AS unpricedTasks
-       FROM (SELECT *, iif(state = 'running' AND run IN (SELECT value FROM json_each(?)), 'interrupted', state) AS outcome
+         sum(cost) AS cost, max(estimated) AS estimated, sum(assumed) AS assumedCost, sum(unpriced) AS unpricedTasks
+       FROM (SELECT *, iif(state IN (${cutOff}) AND run IN (SELECT value FROM json_each(?)), 'interrupted', state) AS outcome
              FROM units)
        GROUP BY key ORDER BY ${by === 'day' ? 'key DESC' : 'key IS NULL, runs DESC, key'}`,
     )
@@ -70,8 +74,7 @@ function runUnits(key: string, join: string, condition: string): string {
   return `SELECT ${key} AS key, runs.id AS run, status AS state, task_count AS tasks, duration AS ms,
       usage ->> 'inputTokens' AS input, usage ->> 'outputTokens' AS output, cost,
       usage ->> 'costSource' = 'estimated' AS estimated,
-      (SELECT count(*) FROM (SELECT 1 FROM attempts WHERE run = runs.id GROUP BY task
-                             HAVING count(attempts.usage ->> 'cost') = 0)) AS unpriced
+      usage ->> 'assumedCost' AS assumed, (SELECT count(*) FROM (${UNPRICED_TASKS})) AS unpriced
     FROM runs ${join} WHERE ${condition}`;
 }
 

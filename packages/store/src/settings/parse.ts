@@ -9,7 +9,7 @@ import {
   type JsonPath,
   type Validator,
 } from '@farero/base';
-import type { LocalRole } from '@farero/roles';
+import { findRole, type LocalRole } from '@farero/roles';
 import { DURATION_HINT, durationOf } from './duration.ts';
 import { expandTilde, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';
@@ -30,6 +30,7 @@ const NOT_FOR_PROJECT = new Map([
   ['/readable', misplaced('A project file cannot make folders readable.', TO_USER_SETTINGS)],
   ['/hosts', misplaced('A project file cannot allow hosts.', TO_USER_SETTINGS)],
   ['/passEnv', misplaced('A project file cannot pass variables.', TO_USER_SETTINGS)],
+  ['/notify', misplaced('A project file cannot name a program to notify.', TO_USER_SETTINGS)],
   ['/browser', misplaced('A project file cannot name a browser.', TO_USER_SETTINGS)],
   ['/readOnlyServers', misplaced('A project file cannot give servers to read-only roles.', TO_USER_SETTINGS)],
   ['/sandbox', misplaced('A project file can only set sandbox to "required".', TO_USER_SETTINGS)],
@@ -53,6 +54,7 @@ export async function parseUserSettings(
     });
   }
   const settings = withFullPaths(await complete(value, document, read));
+  if (value.notify) settings.notify = value.notify.map(expandTilde);
   if (value.providers === undefined) return settings;
   return {
     ...settings,
@@ -102,11 +104,20 @@ async function complete<File extends UserFile | ProjectFile>(
   document: JsonDocument,
   read: Reader,
 ): Promise<File> {
-  for (const key of ['timeout', 'idleTimeout'] as const) {
+  for (const key of ['timeout', 'idleTimeout', 'maxWait'] as const) {
     const text = value.limits?.[key];
-    if (text === undefined || durationOf(text) !== undefined) continue;
+    if (text === undefined || durationOf(text, key === 'maxWait' ? 0 : 1) !== undefined) continue;
     const message = `${key} cannot be ${quote(text)}.`;
     refuse(document, ['limits', key], { code: 'invalid-value', message, fix: DURATION_HINT });
+  }
+  for (const [name, { roles, requireRoles = [] }] of Object.entries(value.workflows ?? {})) {
+    for (const [index, role] of requireRoles.entries()) {
+      const found = findRole(role, roles);
+      if (found.ok || role === 'all') continue;
+      const { code, hint: fix } = found.problem;
+      const message = `The template ${name} requires ${quote(role)}, which does not name one of its roles.`;
+      refuse(document, ['workflows', name, 'requireRoles', index], { code, message, fix });
+    }
   }
   if (value.roles === undefined) return value;
 

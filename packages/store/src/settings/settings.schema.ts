@@ -1,3 +1,4 @@
+import type { TemplateOptions } from '@farero/manifest';
 import {
   Type,
   type Static,
@@ -62,6 +63,15 @@ const localRole = section({
   models,
 });
 
+const templateOptions = {
+  requireRoles: Type.Optional(
+    Type.Array(selector, {
+      uniqueItems: true,
+      description: 'Roles of the template that must report, or all. As --require-role.',
+    }),
+  ),
+} satisfies Record<keyof TemplateOptions, TSchema>;
+
 const template = Type.Object(
   {
     title: Type.Optional(Type.String()),
@@ -73,6 +83,7 @@ const template = Type.Object(
       description: 'The first is the root.',
     }),
     objective: Type.Optional(Type.String()),
+    ...templateOptions,
   },
   closed,
 );
@@ -84,6 +95,7 @@ const limits = section({
   maxCost: Type.Number({ exclusiveMinimum: 0, description: 'US dollars for a whole run.' }),
   timeout: Type.String({ description: 'How long a run may take, such as 2h.' }),
   idleTimeout: Type.String({ description: 'How long an agent may stay silent, such as 10m.' }),
+  maxWait: Type.String({ description: "How long a run may wait for a model's quota, such as 6h, or 0." }),
 });
 
 const provider = section({
@@ -93,6 +105,9 @@ const provider = section({
   passEnv: Type.Array(variable, { description: 'Variables of your own that the agent may see.' }),
   hosts: hosts('Hosts that the agent may reach in any role.'),
   writable: folders('Folders that the agent may change in any role.'),
+  tokenTotals: Type.Union([Type.Literal('turn'), Type.Literal('session')], {
+    description: 'What the tokens in an answer to a prompt are the total of.',
+  }),
   models: Type.Array(
     Type.Object({ id: word, maker: Type.Optional(word), sameAs: Type.Optional(word) }, closed),
     {
@@ -132,7 +147,10 @@ const shared = {
   limits,
   prices: map(
     word,
-    Type.Object({ input: price, output: price }, closed),
+    Type.Object(
+      { input: price, output: price, cachedRead: Type.Optional(price), cachedWrite: Type.Optional(price) },
+      closed,
+    ),
     'US dollars per million tokens, by model.',
   ),
 };
@@ -153,6 +171,11 @@ export const UserFileSchema = section(
       patternErrorMessage: 'Write the absolute path of Chromium or Chrome.',
       description:
         'The Chromium or Chrome for roles that need a browser. Set by: farero providers add browser',
+    }),
+    notify: Type.Array(Type.String(), {
+      minItems: 1,
+      description:
+        'A program and its arguments. It gets {event, run} on stdin when a run waits, pauses or ends.',
     }),
     readOnlyServers: Type.Array(text('^[^/]+/', 'Write PACKAGE/SERVER.'), {
       description: 'The MCP servers that read-only roles get too, each as PACKAGE/SERVER.',

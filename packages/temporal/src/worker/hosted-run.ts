@@ -16,7 +16,7 @@ export class HostedRun extends Host<MirroredRun> {
   readonly #obeyed = new Map<string, Promise<void>>();
 
   constructor(site: Site, run: MirroredRun, kit: Kit, link: Link, shipper: Shipper) {
-    super(site.engine, run, kit, {});
+    super(site.engine, run, kit, { onWarning: (text) => site.note(`Run ${run.id}: ${text}`) });
     this.#site = site;
     this.#link = link;
     this.shipper = shipper;

@@ -49,6 +49,7 @@ export async function serveStint(
   await host.serve(left);
   const isAllPushed = !link.isSuperseded && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
   if (isAllPushed) await clearStint(folder, { hasEnded: run.state.ending !== undefined });
+  await host.notifier.finish();
   site.note(`Run ${id} has left, ${run.state.phase}.`);
 }
 

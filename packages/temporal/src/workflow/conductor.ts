@@ -1,6 +1,14 @@
-import { decide, type Decision, type Input, type Plan, type Reply } from '@farero/workflows';
+import {
+  decide,
+  follow,
+  type Decision,
+  type Input,
+  type Plan,
+  type Reply,
+  type RunState,
+} from '@farero/workflows';
 import { condition, proxyLocalActivities, workflowInfo } from '@temporalio/workflow';
-import type { Checkpoint, Entry, Message, Order, SharedActivities } from '../protocol.ts';
+import type { Checkpoint, Entry, Message, SharedActivities } from '../protocol.ts';
 import { messageIn } from '../well-formed.ts';
 import { Stint, type Ending } from './stint.ts';
 
@@ -18,12 +26,14 @@ export class Conductor {
   #stint: Stint | undefined;
   /** Decided, and not yet recorded. */
   readonly #events: Entry['events'] = [];
-  readonly #orders: Order[] = [];
+  /** The state before those events. */
+  #recorded: RunState;
 
   constructor(run: string, rules: Plan, { stint, ...now }: Checkpoint) {
     this.#run = run;
     this.#rules = rules;
     this.#now = now;
+    this.#recorded = now.state;
     this.#stint = stint && new Stint({ run, stint: now.stints + 1 }, stint);
   }
 
@@ -40,7 +50,8 @@ export class Conductor {
     while (this.#isBusy() || now.state.ending === undefined || now.inbox.length > 0) {
       const hasWork = (): boolean =>
         this.#next() !== -1 || this.#stint?.ending !== undefined || this.#isLong();
-      await (now.deadline === undefined
+      // A wait for a quota does not end while a worker is leaving, so that no two ever have the run.
+      await (now.deadline === undefined || this.#stint?.isLeaving
         ? condition(hasWork)
         : condition(hasWork, Math.max(1, now.deadline - Date.now())));
       await this.#commit(this.#step());
@@ -91,7 +102,7 @@ export class Conductor {
     if (stint !== undefined && stint !== this.#stint?.name.stint) return OVER;
     if (input === undefined) return queue !== undefined && this.#stint?.settleOn(queue) ? {} : OVER;
     const { state, left } = this.#now;
-    if (this.#stint) return input.type === 'resume' ? RUNNING : this.#take(input);
+    if (this.#isBusy()) return input.type === 'resume' ? RUNNING : this.#take(input);
     if (state.phase === 'planned' || state.ending) return this.#take(input);
 
     switch (input.type) {
@@ -146,11 +157,9 @@ export class Conductor {
     return decide(this.#rules, this.#now.state, input, Date.now());
   }
 
-  #adopt({ events, state, effects, deadline, reply }: Decision): Reply {
-    Object.assign(this.#now, { state, deadline });
-    if (events.some(({ type }) => type === 'turn.ended')) this.#now.losses = 0;
+  #adopt({ events, state, reply }: Decision): Reply {
+    this.#now.state = state;
     this.#events.push(...events);
-    this.#orders.push(...effects.map((effect) => ({ seq: state.seq, effect })));
     return reply;
   }
 
@@ -160,18 +169,26 @@ export class Conductor {
     if (now.state.phase !== 'running' && this.#stint?.isPlaced === false) this.#endStint();
     // With no worker there is no agent to wait for, and all work is on the branch.
     if (now.state.phase === 'ending' && this.#stint === undefined) this.#take({ type: 'finish' });
-    await record({ events: this.#events.splice(0), answers, stints: now.stints, busy: this.#isBusy() });
+    const entry = { events: this.#events.splice(0), answers, stints: now.stints, busy: this.#isBusy() };
+    // In a replay, `record` gives what the history holds. Going on from that, and not from what was just decided,
+    // lets a release with other rules take over a run that is in flight.
+    const { events } = await record(entry);
+    const { state, effects, deadline } = follow(this.#rules, this.#recorded, events, Date.now());
+    this.#recorded = state;
+    Object.assign(now, { state, deadline });
+    if (events.some(({ type }) => type === 'turn.ended')) now.losses = 0;
 
-    const { phase, seq } = now.state;
+    const { phase, seq } = state;
     if (phase === 'running')
       this.#stint ??= new Stint({ run: this.#run, stint: now.stints + 1 }, { orders: [] }, now.lastQueue);
-    for (const order of this.#orders.splice(0)) this.#stint?.order(order);
+    for (const effect of effects) this.#stint?.order({ seq, effect });
     if (phase !== 'running' && phase !== 'ending' && this.#stint?.isLeaving === false) {
       this.#stint.order({ seq, effect: { type: 'leave' } });
     }
   }
 
   #isBusy(): boolean {
-    return this.#stint !== undefined || this.#now.state.phase === 'running';
+    const { phase, wakeAt } = this.#now.state;
+    return this.#stint !== undefined || phase === 'running' || wakeAt !== undefined;
   }
 }

@@ -1,13 +1,12 @@
 import type { Draft } from '../draft.ts';
-import type { TextRef } from '../events.ts';
 import type { AgentInput, ToolInput } from '../inputs.ts';
 import { refuse, type Reply } from '../reply.ts';
-import { childrenOf, hasNews, ROOT_TASK, type LiveTask } from '../state.ts';
-import { failAttempt } from './attempts.ts';
+import { childrenOf, ROOT_TASK, type LiveTask, type RunState } from '../state.ts';
+import { failAttempt, wantsTurn } from './attempts.ts';
 import { delegate } from './delegation.ts';
 import { ask, askPermission } from './questions.ts';
-import { offerReport } from './requirements.ts';
-import { cancelTask, failTask } from './stopping.ts';
+import { endTurn } from './reports.ts';
+import { cancelTask } from './stopping.ts';
 
 const ROOT_ONLY = refuse('root-only', 'Only the root may do this. Put it in your report.');
 
@@ -18,13 +17,13 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
       draft.emit({ ...input, type: 'attempt.connected' });
       return {};
     case 'turnEnded':
-      endTurn(draft, task.id, input.message);
+      endTurn(draft, task, input);
       return {};
     case 'lost':
       draft.emit({ type: 'attempt.stopped', task: task.id, attempt: input.attempt, outcome: 'interrupted' });
       return {};
     case 'failed':
-      failAttempt(draft, task, input.failure, input.confirmedModel);
+      failAttempt(draft, task, input);
       return {};
     case 'delegate':
       return delegate(draft, task, input);
@@ -40,20 +39,15 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
       return task.id === ROOT_TASK ? ask(draft, task, input.text) : ROOT_ONLY;
     case 'submit':
       if (task.id !== ROOT_TASK) return ROOT_ONLY;
-      draft.emit({ type: 'result.submitted', task: task.id, outcome: input.outcome, result: input.result });
+      draft.emit({
+        type: 'result.submitted',
+        task: task.id,
+        outcome: input.outcome,
+        result: input.result,
+        alone: input.alone,
+      });
       return {};
   }
-}
-
-function endTurn(draft: Draft, id: string, message: TextRef | undefined): void {
-  draft.emit({ type: 'turn.ended', task: id, message });
-  const task = draft.task(id);
-  if (hasNews(task) || task.questions.length > 0 || childrenOf(draft.state, id).length > 0) return;
-  const submitted = id === ROOT_TASK && draft.state.verdict !== undefined;
-  if (message === undefined && !submitted) {
-    failTask(draft, task, { kind: 'empty-report', message: 'The agent ended its turn without a report.' });
-  } else if (id === ROOT_TASK) offerReport(draft, message);
-  else draft.emit({ type: 'task.completed', task: id, report: message });
 }
 
 function cancelChild(draft: Draft, task: LiveTask, id: string): Reply {
@@ -63,6 +57,17 @@ function cancelChild(draft: Draft, task: LiveTask, id: string): Reply {
     const ids = open.map((candidate) => candidate.id).join(', ') || 'none';
     return refuse('unknown-task', `That is not an open task of yours. Your open tasks: ${ids}.`);
   }
+  if (waitsForModel(draft.state, child)) {
+    return refuse(
+      'task-blocked',
+      `${id} is held up by a limit, a login or an outage, and will go on. End your turn to wait.`,
+    );
+  }
   cancelTask(draft, child, `Cancelled by ${task.id}.`);
   return { task: id };
+}
+
+/** Cancelling such a task would let a run succeed without work that only had to be waited for. */
+function waitsForModel(state: RunState, task: LiveTask): boolean {
+  return wantsTurn(task) || childrenOf(state, task.id).some((child) => waitsForModel(state, child));
 }

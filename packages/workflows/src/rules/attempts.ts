@@ -1,11 +1,12 @@
 import type { Draft } from '../draft.ts';
 import type { Opening } from '../events.ts';
-import type { Failure } from '../failure.ts';
+import { MAX_SETBACKS, type Failure } from '../failure.ts';
+import type { AttemptFailure } from '../inputs.ts';
 import { hasNews, ROOT_TASK, type LiveTask } from '../state.ts';
 import { allowsFallback, nextModel, retryTime } from './fallback.ts';
 import { failTask, pauseRun } from './stopping.ts';
 
-const COOLING: Failure = { kind: 'rate-limit', message: 'Every model of the role asked for a long wait.' };
+const NO_MODEL: Failure = { kind: 'unknown-model', message: 'The role has no model that can be used.' };
 
 export function wantsTurn(task: LiveTask): boolean {
   return task.phase === 'ready' || (task.phase === 'waiting' && hasNews(task));
@@ -25,15 +26,17 @@ export function takeTurn(draft: Draft, task: LiveTask): void {
   draft.emit({ type: 'turn.started', task: task.id, opening: openingOf(task) });
 }
 
-export function failAttempt(draft: Draft, task: LiveTask, failure: Failure, confirmedModel?: string): void {
-  const retryAt = retryTime(task, failure, draft.now);
+export function failAttempt(draft: Draft, task: LiveTask, input: AttemptFailure): void {
+  const { failure, confirmedModel } = input;
+  const progressed = input.progressed && (task.setbacks ?? 0) < MAX_SETBACKS;
   draft.emit({
     type: 'attempt.failed',
     task: task.id,
     attempt: task.attemptCount,
     failure,
-    retryAt,
+    retryAt: retryTime(task, { ...input, progressed }, draft.now),
     confirmedModel,
+    ...(progressed && { progressed }),
   });
   if (allowsFallback(failure)) return;
   if (failure.kind === 'idle' && task.id === ROOT_TASK) {
@@ -48,9 +51,9 @@ function openingOf(task: LiveTask): Opening {
   return task.attemptCount === 0 ? 'brief' : 'recap';
 }
 
-/** A person can log in or wait for a quota, so the root pauses. An agent that swaps models stays wrong. */
+/** A person can install an agent that has the root's model, so that only pauses the run. */
 function giveUp(draft: Draft, task: LiveTask): void {
-  const failure = task.lastFailure ?? COOLING;
-  if (task.id !== ROOT_TASK || failure.kind === 'model-mismatch') failTask(draft, task, failure);
+  const failure = task.lastFailure ?? NO_MODEL;
+  if (task.id !== ROOT_TASK || failure.kind !== 'unknown-model') failTask(draft, task, failure);
   else pauseRun(draft, { code: 'no-model', message: `${task.role} has no model left: ${failure.message}` });
 }

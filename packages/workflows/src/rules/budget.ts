@@ -1,24 +1,31 @@
 import type { Reason } from '../events.ts';
+import type { Limits } from '../limits.ts';
 import type { RunState } from '../state.ts';
-import { totalTokens } from '../usage.ts';
+import { totalTokens, type Usage } from '../usage.ts';
 
 /** The limit on tokens, cost or time that the run has reached, if any. */
 export function reachedLimit(state: RunState, now: number): Reason | undefined {
-  const { maxTokens = Infinity, maxCost = Infinity } = state.limits;
-  if ((totalTokens(state.usage) ?? 0) >= maxTokens) {
+  const spent = reachedSpendingLimit(state.usage, state.limits);
+  if (spent !== undefined || now < timeUpAt(state)) return spent;
+  return { code: 'limit', limit: 'timeoutMs', message: 'The run reached its time limit.' };
+}
+
+export function reachedSpendingLimit(usage: Usage, limits: Limits): Reason | undefined {
+  const { maxTokens = Infinity, maxCost = Infinity } = limits;
+  if ((totalTokens(usage) ?? 0) >= maxTokens) {
     return {
       code: 'limit',
       limit: 'maxTokens',
       message: `The run reached its limit of ${maxTokens} tokens.`,
     };
   }
-  if ((state.usage.cost ?? 0) >= maxCost) {
-    return { code: 'limit', limit: 'maxCost', message: `The run reached its cost limit of $${maxCost}.` };
-  }
-  if (now >= timeUpAt(state)) {
-    return { code: 'limit', limit: 'timeoutMs', message: 'The run reached its time limit.' };
-  }
-  return undefined;
+  if ((usage.cost ?? 0) < maxCost) return undefined;
+  const doubt = usage.assumedCost ? ' A model with no price was counted at a high rate.' : '';
+  return {
+    code: 'limit',
+    limit: 'maxCost',
+    message: `The run reached its cost limit of $${maxCost}.${doubt}`,
+  };
 }
 
 /** When a running run will have used all its time. */

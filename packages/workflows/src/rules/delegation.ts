@@ -1,6 +1,7 @@
 import { shortName } from '@farero/roles';
 import type { Draft } from '../draft.ts';
-import type { Child, Delegation } from '../inputs.ts';
+import type { Child } from '../events.ts';
+import type { Delegation } from '../inputs.ts';
 import { MAX_OPEN_TASKS } from '../limits.ts';
 import type { PlanRole } from '../plan.ts';
 import { refuse, type Reply } from '../reply.ts';

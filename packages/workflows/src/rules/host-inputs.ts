@@ -3,8 +3,9 @@ import type { Session, TextRef } from '../events.ts';
 import type { HostInput, Steering } from '../inputs.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK } from '../state.ts';
-import { answer, onStalled } from './questions.ts';
+import { answer } from './questions.ts';
 import { onChecked, repeatChecks } from './requirements.ts';
+import { keepWaiting, waitIfStuck } from './standstill.ts';
 import { cancelRun, pauseRun, stopAttempts } from './stopping.ts';
 
 export function onHostInput(draft: Draft, input: HostInput): Reply {
@@ -28,7 +29,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
       onChecked(draft, input.failed);
       return {};
     case 'stalled':
-      onStalled(draft, input.tasks);
+      waitIfStuck(draft, input.tasks);
       return {};
     case 'tick':
       return {};
@@ -75,6 +76,7 @@ function resume(
   draft: Draft,
   { limits = {}, allowHosts = [], first = [] }: Extract<HostInput, { type: 'resume' }>,
 ): Reply {
+  const { wakeAt = 0 } = draft.state;
   // A flag that was not given arrives as undefined, and must not lift its limit.
   const given = Object.entries<number | undefined>(limits).filter(([, value]) => value !== undefined);
   draft.emit({
@@ -85,6 +87,7 @@ function resume(
   stopAttempts(draft, 'interrupted');
   const replies = first.map((input) => onHostInput(draft, input));
   repeatChecks(draft);
+  if (first.length === 0 && wakeAt > draft.now) keepWaiting(draft);
   return replies.at(-1) ?? {};
 }
 

@@ -2,9 +2,7 @@ import type { Draft } from '../draft.ts';
 import type { TextRef } from '../events.ts';
 import type { Steering } from '../inputs.ts';
 import { refuse, type Reply } from '../reply.ts';
-import type { LiveTask, RunState } from '../state.ts';
-import { wantsTurn } from './attempts.ts';
-import { stopAttempts } from './stopping.ts';
+import type { LiveTask } from '../state.ts';
 
 export function ask(draft: Draft, task: LiveTask, text: TextRef, call?: string): Reply {
   if (draft.plan.unattended) {
@@ -39,17 +37,4 @@ export function answer(
   const granted = asker.requests[question] === undefined ? undefined : approves === true;
   draft.emit({ type: 'question.answered', task: asker.id, question, text, granted });
   return {};
-}
-
-/** A parent that polls for a child who waits for a person would do so for ever, so its turn is cut. */
-export function onStalled(draft: Draft, stalled: string[]): void {
-  if (draft.state.phase !== 'running' || !needsPerson(draft.state, stalled)) return;
-  stopAttempts(draft, 'suspended');
-  draft.emit({ type: 'run.waiting' });
-}
-
-export function needsPerson({ tasks }: RunState, stalled: string[] = []): boolean {
-  const isStuck = (task: LiveTask): boolean =>
-    task.phase === 'queued' || (task.phase === 'waiting' && !wantsTurn(task)) || stalled.includes(task.id);
-  return tasks.every(isStuck) && tasks.some((task) => task.questions.length > 0);
 }

@@ -1,12 +1,12 @@
 import type { Draft } from '../draft.ts';
 import type { FailedCheck, Miss, Reason, TextRef } from '../events.ts';
 import { MAX_ROUNDS } from '../limits.ts';
-import { findTask, hasNews, ROOT_TASK } from '../state.ts';
+import { findTask, hasNews, ROOT_TASK, type RunState } from '../state.ts';
 
 /** The root has nothing outstanding. Its report ends the run, unless a requirement sends it back. */
 export function offerReport(draft: Draft, report: TextRef | undefined): void {
   const { requirements, roles } = draft.plan;
-  const { verdict, awaitedRoles } = draft.state;
+  const { verdict } = draft.state;
   if (verdict === 'failure') {
     endRun(draft, report, {
       code: 'verdict',
@@ -15,10 +15,10 @@ export function offerReport(draft: Draft, report: TextRef | undefined): void {
     return;
   }
   const miss: Miss = {
-    ...(awaitedRoles.length > 0 && { roles: awaitedRoles }),
+    ...missingWork(draft.state),
     ...(requirements.resultSchema !== undefined && verdict === undefined && { result: true }),
   };
-  if (miss.roles ?? miss.result) sendBack(draft, report, miss);
+  if (Object.keys(miss).length > 0) sendBack(draft, report, miss);
   else if (requirements.checks.length > 0) draft.emit({ type: 'check.started', task: ROOT_TASK, report });
   else endRun(draft, report);
 }
@@ -39,6 +39,16 @@ export function repeatChecks(draft: Draft): void {
   draft.emit({ type: 'check.started', task: ROOT_TASK, report: root.held });
 }
 
+/** What the members owe. That none has reported is left out where the roles that must are named. */
+function missingWork({ latestTasks = [], awaitedRoles, awaitsMember, isAlone }: RunState): Miss {
+  const failed = latestTasks
+    .filter((it) => it.failed)
+    .map(({ task, role, maker }) => ({ task, role, maker }));
+  const roles = awaitedRoles.filter((role) => !failed.some((it) => it.role === role));
+  if (failed.length + roles.length === 0) return awaitsMember && !isAlone ? { members: true } : {};
+  return { ...(failed.length > 0 && { failed }), ...(roles.length > 0 && { roles }) };
+}
+
 function sendBack(draft: Draft, report: TextRef | undefined, miss: Miss): void {
   draft.emit({ type: 'requirement.missed', task: ROOT_TASK, miss });
   if (draft.state.missCount > MAX_ROUNDS) endRun(draft, report, reasonOf(miss));
@@ -50,11 +60,23 @@ function endRun(draft: Draft, report: TextRef | undefined, reason?: Reason): voi
   draft.emit({ type: 'run.ending', outcome: reason ? 'failed' : 'completed', reason });
 }
 
-function reasonOf({ roles, check }: Miss): Reason {
+function reasonOf({ check, ...miss }: Miss): Reason {
   const after = `After ${MAX_ROUNDS} more rounds`;
   if (check)
     return { code: 'check-failed', message: `${after}, \`${check.command}\` still ${check.ending}.` };
-  return roles
-    ? { code: 'role-missing', message: `${after}, there is still no report from ${roles.join(', ')}.` }
-    : { code: 'result-missing', message: `${after}, there is still no result that fits the schema.` };
+  if (miss.failed ?? miss.roles ?? miss.members)
+    return { code: 'incomplete', message: `${after}, the run is still incomplete: ${missWords(miss)}.` };
+  return { code: 'result-missing', message: `${after}, there is still no result that fits the schema.` };
+}
+
+export function missWords({ failed = [], roles, members, result, check }: Miss): string {
+  return [
+    ...failed.map(({ task, role }) => `${role} failed in ${task}`),
+    roles && `no report from ${roles.join(', ')}`,
+    members && 'no report from any member',
+    result && 'no result',
+    check && `${check.command} ${check.ending}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
 }

@@ -3,8 +3,8 @@ import { findTask } from '../state.ts';
 import { takeTurn, wantsTurn } from './attempts.ts';
 import { reachedLimit, timeUpAt } from './budget.ts';
 import { nextModel } from './fallback.ts';
-import { needsPerson } from './questions.ts';
 import { tasksToStart } from './scheduler.ts';
+import { waitIfStuck } from './standstill.ts';
 import { pauseRun } from './stopping.ts';
 
 /** Moves everything that can move without another input. */
@@ -12,7 +12,8 @@ export function settle(draft: Draft): void {
   const heardPerson = draft.events.some(
     ({ type }) => type === 'question.answered' || type === 'message.sent',
   );
-  if (draft.state.phase === 'waiting' && heardPerson) {
+  const { phase, wakeAt = Infinity } = draft.state;
+  if (phase === 'waiting' && (heardPerson || draft.now >= wakeAt)) {
     draft.emit({ type: 'run.resumed', limits: draft.state.limits });
   }
   // A task that has no model left ends here, which may free another.
@@ -20,10 +21,11 @@ export function settle(draft: Draft): void {
     seq = draft.state.seq;
     advance(draft);
   }
+  waitIfStuck(draft);
 }
 
 export function nextDeadline({ plan, state, now }: Draft): number | undefined {
-  if (state.phase !== 'running') return undefined;
+  if (state.phase !== 'running') return state.wakeAt;
   const retries = state.tasks.filter(wantsTurn).map((task) => nextModel(plan, state, task, now)?.at ?? now);
   const deadline = Math.min(timeUpAt(state), ...retries);
   return deadline === Infinity ? undefined : deadline;
@@ -43,5 +45,4 @@ function advance(draft: Draft): void {
     const task = findTask(draft.state, id);
     if (task !== undefined && draft.state.phase === 'running') takeTurn(draft, task);
   }
-  if (draft.state.phase === 'running' && needsPerson(draft.state)) draft.emit({ type: 'run.waiting' });
 }

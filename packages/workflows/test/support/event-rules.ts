@@ -1,23 +1,34 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
+import { createTask } from './delegation-rules.ts';
+import { firstModelAt, LONG_WAIT, mayWait, readyAt } from './model-rules.ts';
+import { lacking, latestFailures } from './requirement-rules.ts';
 import {
   ancestorsOf,
   chainOf,
   hasOpenChild,
   isOpen,
   isWritingMember,
-  mayDelegate,
   oldestStartable,
   placeOf,
-  roleIn,
 } from './team-rules.ts';
 
-const FALLBACK_KINDS = ['auth', 'rate-limit', 'outage', 'unknown-model', 'model-mismatch'];
+const PASSING = ['rate-limit', 'outage'];
+const OF_ACCOUNT = ['auth', 'spend-limit'];
+const UNFIT = ['unknown-model', 'model-mismatch', 'refusal', 'context-full', 'cut-off'];
 
 /** What each event requires of the run and the task before it, and what it changes. */
 export const EVENT_RULES = {
   'run.started': (run) => (run.status = 'running'),
-  'run.waiting'(run) {
+  'run.waiting'(run, { reason, at }) {
+    if (reason) {
+      assert.equal(reason.until, firstModelAt(run, at), 'a run waits until the first task has a model');
+      assert(mayWait(run, firstModelAt(run, at) - at), 'a run waits no longer than it may');
+      assert(!run.open.some((task) => task.attempt), 'a run waits for a quota with no agent');
+      run.note('waited for a quota');
+      Object.assign(run, { status: 'waiting', until: reason.until, since: at });
+      return;
+    }
     Object.assign(run, { status: 'waiting', stalled: run.open.some((task) => task.owedTurn) });
     assert(
       run.open.every((task) => !task.owedTurn || hasOpenChild(task)),
@@ -25,18 +36,29 @@ export const EVENT_RULES = {
     );
     run.note('stalled', run.stalled);
   },
-  'run.paused'(run, { reason }) {
-    run.status = 'paused';
+  'run.paused'(run, { reason, at }) {
+    const root = run.tasks.get('t1');
+    if (reason.code === 'no-model' && readyAt(run, root) !== undefined) {
+      assert(firstModelAt(run, at) !== undefined, 'a run pauses for a model only if a task has none');
+      assert(!mayWait(run, firstModelAt(run, at) - at), 'a run that may wait does not pause');
+      run.note('paused for a quota', reason.until !== undefined);
+    }
+    Object.assign(run, { status: 'paused', until: undefined });
     run.note(`paused by ${reason.limit ?? reason.code}`);
   },
-  'run.resumed'(run, { limits }) {
+  'run.resumed'(run, { limits, at }) {
     run.note(`resumed while ${run.status}`);
-    if (run.status === 'paused') run.cooling.clear();
-    if (run.status === 'paused') for (const task of run.open) task.refused = [];
+    run.note('went on by itself', at >= run.until);
+    if (run.until !== undefined) run.waited += Math.min(at, run.until) - run.since;
+    if (run.status === 'paused') {
+      run.cooling.clear();
+      run.waited = 0;
+      for (const task of run.open) Object.assign(task, { refused: [], strikes: new Map() });
+    }
     if (run.status !== 'ending') run.status = 'running';
-    Object.assign(run, { limits, stalled: false });
+    Object.assign(run, { limits, stalled: false, until: undefined });
   },
-  'run.ending'(run, { outcome }) {
+  'run.ending'(run, { outcome, reason }) {
     const root = run.tasks.values().next().value;
     assert.equal(run.open.length, 0, 'a run ends after all its tasks');
     const failedByVerdict = root.outcome === 'completed' && run.verdict === 'failure';
@@ -46,15 +68,26 @@ export const EVENT_RULES = {
       'the root decides the outcome',
     );
     run.note('ran out of rounds', run.misses > 3);
+    if (run.misses > 3 && !failedByVerdict) {
+      const { failed, roles, members } = lacking(run);
+      assert.equal(reason.code === 'incomplete', Boolean(failed ?? roles ?? members));
+      assert.deepEqual(root.report, root.held, 'a run that fails for a miss keeps its report');
+    }
     if (outcome === 'completed') {
-      assert.deepEqual(lacking(run), {}, 'a run completes only with its required roles and result');
+      assert.deepEqual(latestFailures(run), [], "no run completes while a role's latest task has failed");
+      assert.deepEqual(lacking(run), {}, 'a run completes only with its members, required roles and result');
+      run.note(
+        'completed after a failure',
+        [...run.tasks.values()].some((task) => task.outcome === 'failed'),
+      );
+      run.note('completed alone', run.alone !== undefined);
       assert(
         run.plan.requirements.checks.length === 0 || root.passed,
         'the checks passed after the last turn',
       );
     }
     run.note('failed by verdict', failedByVerdict);
-    Object.assign(run, { status: 'ending', outcome });
+    Object.assign(run, { status: 'ending', outcome, until: undefined });
   },
   'run.completed': endRun,
   'run.failed': endRun,
@@ -79,24 +112,31 @@ export const EVENT_RULES = {
   'task.completed'(run, event, task) {
     const hasNews = task.mail.some(({ state }) => state === 'new') && run.misses <= 3;
     assert(task.mayEnd && !hasNews && !task.checking, 'a task ends only with nothing outstanding');
-    assert.deepEqual(event.report, task.lastMessage, "the report is the turn's last message");
+    assert.deepEqual(event.report, task.held, 'the report is the last one offered since the last delegation');
     assert(event.report || (!task.parent && run.verdict), 'an empty report is a failure');
+    task.report = event.report;
     endTask(event, task, 'completed');
   },
   'task.failed'(run, event, task) {
     if (event.failure.kind === 'empty-report' && !task.fatal) {
-      assert(task.mayEnd && !run.previous.message, 'only an empty last turn is an empty report');
+      assert(task.mayEnd && task.wasAsked, 'a task is asked for its report before it fails for having none');
       assert(task.parent || !run.verdict, 'a result stands in for a report');
       run.note('empty report');
     } else if (!task.fatal) {
-      const isUntried = (model) => !task.failedOn.includes(model.model) && !run.cooling.has(model.model);
-      assert(!chainOf(run.plan, task).some(isUntried), 'every fallback is tried');
-      assert(task.parent || task.lastKind === 'model-mismatch', 'a root with no model left pauses the run');
+      assert.equal(readyAt(run, task), undefined, 'a limit, a login or an outage never fails a task');
+      assert(
+        task.parent || task.lastKind !== 'unknown-model',
+        'a root whose model is unknown pauses the run',
+      );
       run.note('no model left');
     }
     endTask(event, task, 'failed');
   },
   'task.cancelled'(run, event, task) {
+    assert(
+      !event.reason.startsWith('Cancelled by') || task.attempt || !task.owedTurn,
+      'no agent cancels a task that lacks a model',
+    );
     run.note('cancelled a descendant', ancestorsOf(task).length > 1);
     endTask(event, task, 'cancelled');
   },
@@ -107,6 +147,7 @@ export const EVENT_RULES = {
     assert(task.started && !task.attempt && attempt === ++task.attempts, 'one attempt at a time');
     assert(chain.some(isModel), 'only models of the chain are used');
     assert(!task.refused.some(isModel), 'a model that refused is not asked again');
+    assert(!(task.strikes.get(model.model) >= 3), 'a model is not asked for ever');
     assert(at >= (run.cooling.get(model.model) ?? 0), 'a model is left alone for as long as it asked');
     const undisturbed = attempt === 1 && !task.continues && !run.cooling.has(chain[0].model);
     if (undisturbed) assert(isModel(chain[0]), 'the first model of the chain is used');
@@ -115,22 +156,31 @@ export const EVENT_RULES = {
     Object.assign(task, { attempt: { model, turns: 0 }, lastKind: undefined });
   },
   'attempt.connected': (_run, _event, task) => assert(task.inTurn),
-  'attempt.failed'(run, { failure, at }, task) {
+  'attempt.failed'(run, { failure, at, progressed }, task) {
     const { kind, retryAfterMs = 0 } = failure;
     const { model } = task.attempt;
+    const before = progressed ? 0 : (task.strikes.get(model.model) ?? 0);
+    const hasReset = retryAfterMs > LONG_WAIT && [...PASSING, 'spend-limit'].includes(kind);
     run.note(`failed with ${kind}`);
-    if (kind === 'rate-limit' || kind === 'outage') {
-      run.cooling.set(model.model, Math.max(at + retryAfterMs, run.cooling.get(model.model) ?? 0));
-    } else task.refused.push(model);
+    if (progressed) run.waited = 0;
+    if (hasReset || PASSING.includes(kind)) {
+      const wait = Math.max(retryAfterMs, [2000, 8000][before] ?? 0);
+      run.cooling.set(model.model, Math.max(at + wait, run.cooling.get(model.model) ?? 0));
+      task.strikes.set(model.model, hasReset ? 0 : before + 1);
+    } else if (OF_ACCOUNT.includes(kind)) task.strikes.set(model.model, 3);
     // A model that is not offered with one effort may be with another.
-    const sibling = (other) =>
-      other.model === model.model && !task.refused.some((m) => isDeepStrictEqual(m, other));
-    if (kind !== 'unknown-model' || !chainOf(run.plan, task).some(sibling)) task.failedOn.push(model.model);
+    else if (kind === 'unknown-model') task.refused.push(model);
+    else task.refused.push(...chainOf(run.plan, task).filter((other) => other.model === model.model));
+    task.failedOn.push(model.model);
     task.lastKind = kind;
-    task.fatal = !FALLBACK_KINDS.includes(kind) && (kind !== 'idle' || task.parent !== undefined);
+    task.fatal =
+      ![...PASSING, ...OF_ACCOUNT, ...UNFIT].includes(kind) && (kind !== 'idle' || task.parent !== undefined);
     closeAttempt(run, task);
   },
-  'attempt.stopped': (run, _, task) => closeAttempt(run, task),
+  'attempt.stopped'(run, { outcome }, task) {
+    if (outcome === 'suspended') run.justSuspended.add(task);
+    closeAttempt(run, task);
+  },
 
   'turn.started'(run, { opening }, task) {
     assert(run.status === 'running' && task.attempt && !task.inTurn, 'one turn at a time, while running');
@@ -140,9 +190,11 @@ export const EVENT_RULES = {
     for (const item of task.mail) item.state = 'shown';
     Object.assign(task, { inTurn: true, owedTurn: false, mayEnd: false, repeated: false, passed: false });
   },
-  'turn.ended'(run, { message }, task) {
+  'turn.ended'(run, { message, offered }, task) {
     assert(task.inTurn);
-    task.lastMessage = message;
+    if (offered) task.held = message;
+    Object.assign(task, { strikes: new Map(), wasAsked: task.isAsked, isAsked: false });
+    run.waited = 0;
     // An agent that took an old child for a new one may be given the reports of its recap once more.
     const mayComeAgain = ({ state, report }) => task.repeated && report && state === 'shown';
     task.mail = task.mail.filter((item) => item.state === 'new' || mayComeAgain(item));
@@ -153,6 +205,12 @@ export const EVENT_RULES = {
     Object.assign(task, { inTurn: false, made: [], repeatable: [] });
   },
 
+  'report.requested'(run, _, task) {
+    assert(task.mayEnd && !task.wasAsked, 'a task is asked for its report once, and only when it is due');
+    run.note('asked for a report');
+    task.mail.push({ state: 'new' });
+    Object.assign(task, { isAsked: true, mustEnd: false });
+  },
   'delegation.repeated'(run, event, task) {
     const child = run.tasks.get(event.child);
     assert(task.inTurn && task.repeatable.includes(child), "only a cut turn's delegation is repeated, once");
@@ -176,10 +234,10 @@ export const EVENT_RULES = {
     assert(task.grants.delete(call), 'an approval grants that one call of that task, once');
     run.note('used a permission');
   },
-  'check.started'(run, _, task) {
+  'check.started'(run, { report }, task) {
     assert(!task.parent && task.mayEnd && run.status === 'running', "only the root's report is checked");
     run.note('repeated the checks', task.checking === true);
-    Object.assign(task, { checking: true, mustEnd: false });
+    Object.assign(task, { checking: true, held: report, mustEnd: false });
   },
   'check.ended'(run, { passed }, task) {
     assert(task.checking);
@@ -191,8 +249,10 @@ export const EVENT_RULES = {
     });
   },
   'requirement.missed'(run, { miss: { check, ...miss } }, task) {
-    assert.deepEqual(miss, lacking(run));
-    assert(check ? run.previous.passed === false : miss.roles || miss.result, 'something was missed');
+    const byAge = (a, b) => a.task.slice(1) - b.task.slice(1);
+    assert.deepEqual({ ...miss, ...(miss.failed && { failed: miss.failed.toSorted(byAge) }) }, lacking(run));
+    assert(check ? run.previous.passed === false : Object.keys(miss).length > 0, 'something was missed');
+    for (const kind of Object.keys(miss)) run.note(`missed ${kind}`);
     assert(++run.misses <= 4, 'rounds are bounded');
     task.mail.push({ state: 'new' });
     task.mustEnd = false;
@@ -203,62 +263,11 @@ export const EVENT_RULES = {
     task.mail.push({ state: 'new' });
   },
   'message.sent': (_run, _event, task) => task.mail.push({ state: 'new' }),
-  'result.submitted'(run, { outcome }, task) {
+  'result.submitted'(run, { outcome, alone }, task) {
     assert(task.inTurn && !task.parent, 'only the root submits');
-    run.verdict = outcome;
+    Object.assign(run, { verdict: outcome, alone });
   },
 };
-
-function lacking({ plan: { requirements }, tasks, verdict }) {
-  const reported = [...tasks.values()].filter((task) => task.outcome === 'completed').map(({ role }) => role);
-  const roles = requirements.roles.filter((role) => !reported.includes(role));
-  return {
-    ...(roles.length > 0 && { roles }),
-    ...(requirements.resultSchema && !verdict && { result: true }),
-  };
-}
-
-function createTask(run, event) {
-  const { task: id, role, maker, prompt, continues } = event;
-  const parent = run.tasks.get(event.parent);
-  const task = {
-    ...{ id, role, maker, prompt, parent, continues, conversation: continues?.conversation ?? id },
-    ...{
-      attempts: 0,
-      questions: new Map(),
-      grants: new Set(),
-      children: [],
-      mail: [],
-      made: [],
-      repeatable: [],
-    },
-    ...{ refused: [], failedOn: [] },
-  };
-  assert(!run.tasks.has(id), 'ids are not reused');
-  if (run.tasks.size === 0) assert(role === run.plan.roles[0].selector && !parent, 'the root comes first');
-  else checkDelegation(run, parent, task);
-  run.tasks.set(id, task);
-  parent?.children.push(task);
-  parent?.made.push(task);
-}
-
-function checkDelegation(run, parent, task) {
-  const { role, maker, prompt, continues } = task;
-  assert(parent.inTurn && mayDelegate(run.plan, parent.role, role), 'the parent may delegate to the role');
-  assert(run.tasks.size < run.limits.maxTasks, 'the limit on tasks holds');
-  assert.equal(maker !== undefined, roleIn(run.plan, role).fanout !== undefined, 'a maker goes with fanout');
-  assert(chainOf(run.plan, task).length > 0, 'the maker has a chain');
-  const isSame = (other) => other.role === role && other.maker === maker;
-  const isTwin = (other) => isSame(other) && other.prompt.digest === prompt.digest;
-  assert(!parent.repeatable.some(isTwin), 'a repeated delegation gets the existing task');
-  run.note('a member delegated', parent.parent !== undefined);
-  run.note('fanned out', maker !== undefined);
-  if (continues === undefined) return;
-  const previous = run.tasks.get(continues.task);
-  assert(previous.parent === parent && isSame(previous), "only the caller's task of that role is continued");
-  assert(!run.open.some((other) => other.conversation === task.conversation), 'one task in a conversation');
-  run.note('continued a conversation');
-}
 
 function closeAttempt(run, task) {
   assert(task.attempt);

@@ -49,8 +49,8 @@ export class Host {
 
   start = () => this.send({ type: 'start', objective: text('objective') });
   end = (task, message) => this.from(task, { type: 'turnEnded', message: message && text(message) });
-  fail = (task, kind, retryAfterMs) =>
-    this.from(task, { type: 'failed', failure: { kind, message: kind, retryAfterMs } });
+  fail = (task, kind, retryAfterMs, more) =>
+    this.from(task, { type: 'failed', failure: { kind, message: kind, retryAfterMs }, ...more });
   answer = (question, approves) =>
     this.send({ type: 'answer', question, text: text(`answer to ${question}`), approves });
   pause = () => this.send({ type: 'pause', reason: { code: 'signal', message: 'Stopped.' } });

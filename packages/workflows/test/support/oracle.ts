@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { EVENT_RULES } from './event-rules.ts';
+import { isBlocked, isDue } from './model-rules.ts';
 import { hasOpenChild, lacks, oldestStartable } from './team-rules.ts';
 
 /** Judges a journal by the rules for tasks. It reads the plan and the events, and never the state. */
@@ -13,6 +14,8 @@ export class Oracle {
   previous = { seq: 0, at: 0 };
   verdict;
   misses = 0;
+  /** Time spent waiting for models since anything was achieved. */
+  waited = 0;
 
   constructor(plan) {
     this.plan = plan;
@@ -28,7 +31,9 @@ export class Oracle {
   }
 
   /** Takes the events of one decision. */
-  read(events) {
+  read(events, now) {
+    // These had an agent when the decision began, so none of them is why the run stops.
+    this.justSuspended = new Set();
     for (const event of events) {
       assert.equal(event.seq, this.previous.seq + 1, 'events are numbered without gaps');
       assert(event.at >= this.previous.at, 'time never goes back');
@@ -40,10 +45,10 @@ export class Oracle {
       }
       this.previous = event;
     }
-    this.#checkAtRest();
+    this.#checkAtRest(Math.max(now, this.previous.at));
   }
 
-  #checkAtRest() {
+  #checkAtRest(now) {
     const { open, status } = this;
     for (const task of open) {
       assert(task.parent?.outcome === undefined, 'no task outlives its parent');
@@ -61,8 +66,14 @@ export class Oracle {
     const due = open.filter((task) => task.started && !task.inTurn && !task.checking && isDue(task));
     assert(!due.some((task) => task.attempt), 'an agent is woken as soon as there is news');
     // Turns that only waited for a child were cut, and go on once the person has spoken.
-    if (this.stalled) return assert.equal(status, 'waiting');
-    const canMove = due.length > 0 || open.some((task) => task.inTurn || task.checking);
+    if (this.until !== undefined) assert(now < this.until, 'a run goes on when its quota is back');
+    if (this.stalled || this.until !== undefined) return assert.equal(status, 'waiting');
+    const isAtWork = open.some((task) => task.inTurn || task.checking);
+    const canMove = isAtWork || due.some((task) => !isBlocked(this, task, now));
+    this.note(
+      'worked beside a task with no model',
+      isAtWork && due.some((task) => isBlocked(this, task, now)),
+    );
     assert.equal(status, canMove ? 'running' : 'waiting', 'a run waits exactly when nothing can move');
     if (!canMove)
       assert(
@@ -73,5 +84,3 @@ export class Oracle {
     this.note('over the limit after a last child ended', atWork.length > this.limits.maxParallel);
   }
 }
-
-const isDue = (task) => task.owedTurn || task.mail.some(({ state }) => state === 'new');

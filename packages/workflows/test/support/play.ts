@@ -1,9 +1,10 @@
 import { text, usage } from './plans.ts';
 import { mayDelegate, roleIn } from './team-rules.ts';
 
-const PASSING = ['rate-limit', 'outage', 'auth', 'unknown-model', 'model-mismatch'];
+const OBSTACLES = ['rate-limit', 'outage', 'auth', 'spend-limit'];
+const UNFIT = ['unknown-model', 'model-mismatch', 'refusal', 'context-full', 'cut-off'];
 const FINAL = ['rejected', 'crashed', 'idle', 'flooded', 'empty-report'];
-export const FAILURE_KINDS = [...PASSING, ...FINAL];
+export const FAILURE_KINDS = [...OBSTACLES, ...UNFIT, ...FINAL];
 
 /** Beyond anything that the moves can use up, since they never tick to a deadline this far off. */
 const AMPLE = { maxTasks: 1000, maxTokens: 1e9, maxCost: 1e9, timeoutMs: 1e12 };
@@ -20,6 +21,7 @@ export function play(host, { moves, patient }) {
     else if (turn) AGENT_MOVES[kind](host, turn, a, b);
     else if (host.state.phase === 'paused')
       host.resume(pick([AMPLE, AMPLE, { maxParallel: 1 + (b % 4) }], a));
+    else if (host.state.wakeAt !== undefined) host.tick();
     else if (host.checking) host.check(a % 3 > 0);
     else if (host.finishing && a % 4 === 0) host.finish();
   }
@@ -39,10 +41,13 @@ function cooperate(host, patient) {
   else if (host.checking) host.check(host.events.length % 3 === 0);
   else if (host.finishing) host.finish();
   else if (host.state.phase === 'paused') host.resume(AMPLE);
+  else if (host.state.wakeAt !== undefined) host.tick();
   else if (host.state.phase === 'waiting') host.answer(openQuestions(host)[0]);
   else if (host.deadline < host.now + 1e6) host.tick();
-  else if (openQuestions(host).length > 0) host.send({ type: 'stalled', tasks: [...host.turns.keys()] });
-  else throw new Error('The run is deadlocked.');
+  else {
+    host.send({ type: 'stalled', tasks: [...host.turns.keys()] });
+    if (host.state.phase === 'running') throw new Error('The run is deadlocked.');
+  }
 }
 
 function openQuestions(host) {
@@ -85,19 +90,29 @@ const AGENT_MOVES = {
   permission: (host, { task }, a) =>
     host.from(task, { type: 'permission', call: `call ${a % 2}`, text: text('request') }),
   submit: (host, { task }, a) =>
-    host.from(task, { type: 'submit', outcome: pick(['success', 'failure'], a) }),
+    host.from(task, {
+      type: 'submit',
+      outcome: pick(['success', 'success', 'failure'], a),
+      alone: a % 2 ? text('why') : undefined,
+    }),
   connect: (host, { task, attempt }) =>
     host.from(task, { type: 'connected', session: `${task}.${attempt}`, confirmedModel: null }),
   end(host, { task }, a, b) {
     // Most runs would otherwise be over within a few moves.
     if (host.state.tasks.length === 1 && openQuestions(host).length === 0 && b % 10 > 0) return;
-    const message = a % 7 ? text(`report of ${task}`) : undefined;
-    host.from(task, { type: 'turnEnded', message, usage: b % 3 ? undefined : usage(b % 100) });
+    const message = a % 7 > 1 ? text(`report of ${task}`.repeat(a % 2 ? 1 : 20)) : undefined;
+    host.from(task, {
+      type: 'turnEnded',
+      message,
+      unfinished: a % 5 === 0,
+      usage: b % 3 ? undefined : usage(b % 100),
+    });
   },
   fail(host, { task }, a, b) {
     const spared = task === 't1' && b % 7 > 0;
-    const kinds = spared ? [...PASSING.slice(0, 4), 'idle'] : [...PASSING, ...FAILURE_KINDS];
-    host.fail(task, pick(kinds, a), pick([undefined, undefined, 500, 60_000, 3_600_000], b));
+    const kinds = spared ? [...OBSTACLES, 'unknown-model', 'idle'] : [...OBSTACLES, ...FAILURE_KINDS];
+    const wait = pick([undefined, undefined, 500, 60_000, 3_600_000], b);
+    host.fail(task, pick(kinds, a), wait, { progressed: b % 4 === 0 });
   },
   usage: (host, { task, attempt }, a) =>
     host.send({

@@ -21,6 +21,7 @@ const limits = fc.record({
   maxTokens: sometimes(fc.integer({ min: 1, max: 500 })),
   maxCost: sometimes(fc.integer({ min: 1, max: 3 })),
   timeoutMs: sometimes(fc.integer({ min: 1, max: 30_000 })),
+  maxWaitMs: fc.constantFrom(undefined, 5_000_000, 21_600_000),
 });
 
 const options = fc.record({
@@ -51,8 +52,8 @@ const plan = fc
   );
 
 const WEIGHTS = {
-  ...{ delegate: 50, misdelegate: 6, repeat: 14, continue: 8, list: 10, cancelTask: 4, ask: 5, submit: 2 },
-  ...{ connect: 8, end: 36, fail: 16, usage: 6, stale: 6, tick: 10, clock: 6 },
+  ...{ delegate: 50, misdelegate: 6, repeat: 14, continue: 8, list: 10, cancelTask: 4, ask: 5, submit: 4 },
+  ...{ connect: 8, end: 36, fail: 22, usage: 6, stale: 6, tick: 10, clock: 6 },
   ...{ permission: 8, answer: 12, message: 3, pause: 2, release: 3, crash: 8, cancel: 1 },
 };
 

@@ -26,29 +26,32 @@ const wire = {
   },
   aside: ({ headers }, response) =>
     sendJson(response, /stand-in/.test(JSON.stringify(headers)) ? 401 : 404, {}),
-  answer({ model }, response, { text, tool }) {
+  answer({ model }, response, { text, tool, finish = tool ? 'tool_use' : 'end_turn' }) {
     const id = ++lastId;
     const usage = { input_tokens: 100, output_tokens: 0 };
-    const [block, delta] = tool
-      ? [
-          { type: 'tool_use', id: `toolu_${id}`, name: tool.name, input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify(tool.input) },
-        ]
-      : [
-          { type: 'text', text: '' },
-          { type: 'text_delta', text },
-        ];
+    const blocks = [
+      text !== undefined && [
+        { type: 'text', text: '' },
+        { type: 'text_delta', text },
+      ],
+      tool && [
+        { type: 'tool_use', id: `toolu_${id}`, name: tool.name, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(tool.input) },
+      ],
+    ].filter(Boolean);
     const events = [
       {
         type: 'message_start',
         message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
       },
-      { type: 'content_block_start', index: 0, content_block: block },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
+      ...blocks.flatMap(([block, delta], index) => [
+        { type: 'content_block_start', index, content_block: block },
+        { type: 'content_block_delta', index, delta },
+        { type: 'content_block_stop', index },
+      ]),
       {
         type: 'message_delta',
-        delta: { stop_reason: tool ? 'tool_use' : 'end_turn' },
+        delta: { stop_reason: finish },
         usage: { output_tokens: 10 },
       },
       { type: 'message_stop' },

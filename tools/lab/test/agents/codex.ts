@@ -50,16 +50,13 @@ const wire = {
       output_tokens_details: { reasoning_tokens: 4 },
       total_tokens: 110,
     };
-    const output = tool
-      ? [{ type: 'response.output_item.done', item: { ...tool, call_id: `call_${lastId}` } }]
-      : [
-          { type: 'response.output_item.added', item: message },
-          { type: 'response.output_text.delta', delta: text },
-          {
-            type: 'response.output_item.done',
-            item: { ...message, content: [{ type: 'output_text', text }] },
-          },
-        ];
+    const words = [
+      { type: 'response.output_item.added', item: message },
+      { type: 'response.output_text.delta', delta: text },
+      { type: 'response.output_item.done', item: { ...message, content: [{ type: 'output_text', text }] } },
+    ];
+    const call = { type: 'response.output_item.done', item: { ...tool, call_id: `call_${lastId}` } };
+    const output = [...(text === undefined ? [] : words), ...(tool ? [call] : [])];
     const events = [
       { type: 'response.created', response: { id } },
       ...output,

@@ -21,7 +21,8 @@ export const geminiWithGoogleLogin = {
           finishReason: 'STOP',
         },
       ];
-      sendEvents(response, [[undefined, { response: { candidates } }]]);
+      const usageMetadata = { promptTokenCount: 100, cachedContentTokenCount: 40, candidatesTokenCount: 10 };
+      sendEvents(response, [[undefined, { response: { candidates, usageMetadata } }]]);
     },
   },
 };

@@ -22,10 +22,13 @@ const wire = {
     };
   },
   aside: (_, response) => sendJson(response, 400, { error: { code: 400, message: 'Not a conversation.' } }),
-  answer(_, response, { text, tool }) {
-    const content = { role: 'model', parts: [tool ? { functionCall: tool } : { text }] };
+  answer(_, response, { text, tool, finish = 'STOP' }) {
+    const content = {
+      role: 'model',
+      parts: [text !== undefined && { text }, tool && { functionCall: tool }].filter(Boolean),
+    };
     const usageMetadata = { promptTokenCount: 100, cachedContentTokenCount: 40, candidatesTokenCount: 10 };
-    sendEvents(response, [[undefined, { candidates: [{ content, finishReason: 'STOP' }], usageMetadata }]]);
+    sendEvents(response, [[undefined, { candidates: [{ content, finishReason: finish }], usageMetadata }]]);
   },
   refuse(_, response, fault, headers) {
     const [code, status, message] = ERRORS[fault];

@@ -30,15 +30,16 @@ const wire = {
     };
   },
   aside: (_, response) => sendJson(response, 400, { error: { message: 'Not a conversation.' } }),
-  answer(_, response, { text, tool }) {
+  answer(_, response, { text, tool, finish = tool ? 'tool_calls' : 'stop' }) {
     const call = tool && { name: tool.name, arguments: JSON.stringify(tool.input) };
-    const delta = tool
-      ? { tool_calls: [{ index: 0, id: randomUUID(), type: 'function', function: call }] }
-      : { content: text };
+    const delta = {
+      content: text,
+      tool_calls: call && [{ index: 0, id: randomUUID(), type: 'function', function: call }],
+    };
     const usage = { prompt_tokens: 100, completion_tokens: 10, prompt_tokens_details: { cached_tokens: 40 } };
     sendEvents(response, [
       [undefined, { choices: [{ index: 0, delta }] }],
-      [undefined, { choices: [{ index: 0, delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }], usage }],
+      [undefined, { choices: [{ index: 0, delta: {}, finish_reason: finish }], usage }],
       [undefined, '[DONE]'],
     ]);
   },

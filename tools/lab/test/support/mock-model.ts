@@ -39,11 +39,13 @@ export async function startMockModel(wire) {
       raw,
       role: /You are the role [\w-]+\/([\w-]+)/.exec(raw)?.[1],
       say: (words) => wire.answer(request, response, { text: words }),
-      use: (tool) => wire.answer(request, response, { tool }),
+      use: (tool, text?) => wire.answer(request, response, { tool, text }),
+      /** Answers with one of those in agents/responses.ts. */
+      respond: (send) => send(response, request),
     };
     seen.push(request);
     if (faults.has(request.model)) wire.refuse(request, response, ...faults.get(request.model));
-    else if (reply !== undefined) request.say(reply);
+    else if (reply !== undefined) reply(request);
     else waiting.push(request);
   };
   const server = createServer(handle);
@@ -58,7 +60,9 @@ export async function startMockModel(wire) {
     asides,
     next: (role) => waiting.take((request) => request.role === role),
     /** Answers every request with these words, until it is called with none. */
-    replyWith: (words) => (reply = words),
+    replyWith: (words) => (reply = words === undefined ? undefined : (request) => request.say(words)),
+    /** Has `answer` answer every request as soon as it comes. */
+    answerWith: (answer) => (reply = answer),
     /** Refuses every request for a model, named as it is on the wire. */
     breakModel: (model, fault, headers) => faults.set(model, [fault, headers]),
   };

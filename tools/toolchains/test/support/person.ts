@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { createMachine } from '../../../../packages/cli/test/support/farero.ts';
+import { alone } from '../../../../packages/cli/test/support/team.ts';
 import { installOldBubblewrap } from '../../../testing/old-bubblewrap.ts';
 import { toolchainsFolder } from '../../folders.ts';
 import { openRegistry } from './registry.ts';
@@ -75,7 +76,9 @@ export async function createPerson({ overlays }) {
 
   /** Runs `team/read` or `team/write` with these steps. Gives the receipt's `run`. */
   async function start(workflow, roles, flags = []) {
-    const script = machine.write('script.json', { roles });
+    const script = machine.write('script.json', {
+      roles: { ...roles, writer: [alone, ...(roles.writer ?? [])] },
+    });
     const args = ['workflows', 'start', `team/${workflow}`, '--from', team, '--simulate', script];
     const { receipt } = await machine.json([...args, '--sandbox', 'required', ...flags], { cwd: checkout });
     if (receipt.error) throw new Error(JSON.stringify(receipt, undefined, 2));

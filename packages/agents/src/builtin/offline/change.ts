@@ -1,4 +1,5 @@
 import { git, GitError, gitLine } from './git.ts';
+import { isSkipped } from './read-text.ts';
 
 /** The working tree as it differs from a commit: committed, staged, unstaged and untracked work together. */
 export interface Change {
@@ -7,8 +8,10 @@ export interface Change {
   base: string | undefined;
   /** Nothing differed from the base that was given, so the last commit stands in. */
   isLastCommit?: true;
-  /** Deleted files are left out. */
+  /** Those to review. Deleted files are left out. */
   files: ChangedFile[];
+  /** Those that the rules cannot read. */
+  skipped: ChangedFile[];
 }
 
 export interface ChangedFile {
@@ -29,7 +32,7 @@ export async function findChange(cwd: string, given: string | undefined): Promis
   const root = await findRoot(cwd);
   const change = await compare(root, await findBase(root, given));
   if (
-    change.files.length > 0 ||
+    change.files.length + change.skipped.length > 0 ||
     change.base === undefined ||
     change.base !== (await findCommit(root, 'HEAD'))
   )
@@ -42,7 +45,10 @@ async function compare(root: string, base: string | undefined): Promise<Change> 
   const unborn = base === undefined ? ['--cached', '--deduplicate'] : [];
   const others = await git(root, ['ls-files', '-z', '--others', '--exclude-standard', ...unborn]);
   const names = others.toString('latin1').split('\0').slice(0, -1);
-  return { root, base, files: [...tracked, ...names.map((name) => ({ path: Buffer.from(name, 'latin1') }))] };
+  const change: Change = { root, base, files: [], skipped: [] };
+  for (const file of [...tracked, ...names.map((name) => ({ path: Buffer.from(name, 'latin1') }))])
+    (isSkipped(root, file) ? change.skipped : change.files).push(file);
+  return change;
 }
 
 async function findRoot(cwd: string): Promise<string> {

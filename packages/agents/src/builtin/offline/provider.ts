@@ -1,6 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import type { OfferedModel } from '@farero/roles';
 import type { Provider } from '../../provider.ts';
+import { programOf } from '../program.ts';
 
 /** Each "model" is one job in the review. */
 export const OFFLINE_MODELS: readonly OfferedModel[] = [
@@ -10,6 +10,5 @@ export const OFFLINE_MODELS: readonly OfferedModel[] = [
 ];
 
 export function offlineProvider(): Provider {
-  const program = fileURLToPath(new URL('./offline-agent.js', import.meta.url));
-  return { name: 'offline', command: [process.execPath, program] };
+  return { name: 'offline', command: [process.execPath, programOf('offline')] };
 }

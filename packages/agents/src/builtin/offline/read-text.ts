@@ -1,4 +1,5 @@
-import { lstat, open } from 'node:fs/promises';
+import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
+import { lstat, readFile } from 'node:fs/promises';
 import { codeOf } from '@farero/base';
 import type { Change, ChangedFile } from './change.ts';
 import { git } from './git.ts';
@@ -7,28 +8,44 @@ const MAX_MEBIBYTES = 64;
 /** Git calls a file binary if it has a zero byte this early. */
 const SNIFFED_BYTES = 8000;
 
-/** The file as it is now, or undefined if it is not a text file. */
+/** Whether a changed file is one that the rules cannot read: a link, a folder, or a file with a zero byte, as UTF-16 has. */
+export function isSkipped(root: string, file: ChangedFile): boolean {
+  const path = pathOf(root, file);
+  try {
+    return !lstatSync(path).isFile() || readStart(path).includes(0);
+  } catch {
+    // The review meets the same error, and reports it as a gap.
+    return false;
+  }
+}
+
+/** The file as it is now, or undefined if it is gone. */
 export async function readAfter({ root }: Change, file: ChangedFile): Promise<string | undefined> {
-  const path = Buffer.concat([Buffer.from(`${root}/`), file.path]);
+  const path = pathOf(root, file);
   const stats = await lstat(path).catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT') throw error;
   });
   if (stats?.isFile() !== true) return undefined;
-
-  const handle = await open(path);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(SNIFFED_BYTES), { position: 0 });
-    if (buffer.subarray(0, bytesRead).includes(0)) return undefined;
-    if (stats.size > MAX_MEBIBYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEBIBYTES} MiB`);
-    return toText(await handle.readFile());
-  } finally {
-    await handle.close();
-  }
+  if (stats.size > MAX_MEBIBYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEBIBYTES} MiB`);
+  return toText(await readFile(path));
 }
 
 /** The file as it is in the base, or undefined if it is new. */
 export async function readBefore({ root }: Change, { baseBlob }: ChangedFile): Promise<string | undefined> {
   return baseBlob === undefined ? undefined : toText(await git(root, ['cat-file', 'blob', baseBlob]));
+}
+
+function readStart(path: Buffer): Buffer {
+  const [start, descriptor] = [Buffer.alloc(SNIFFED_BYTES), openSync(path, 'r')];
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function pathOf(root: string, file: ChangedFile): Buffer {
+  return Buffer.concat([Buffer.from(`${root}/`), file.path]);
 }
 
 function toText(bytes: Buffer): string {

@@ -4,6 +4,7 @@ import { RULES, type Rule, type RuleId } from './rules.ts';
 
 const TITLE = '# Rule-based review';
 const GAPS = '## Not covered';
+const SKIPPED = '## Skipped';
 const FOOTER = [
   '---',
   '',
@@ -11,6 +12,7 @@ const FOOTER = [
   'logic or design, and it skips binary files.',
 ].join('\n');
 const LISTED_PER_RULE = 100;
+const SKIPPED_LISTED = 100;
 
 export interface Finding {
   rule: RuleId;
@@ -39,7 +41,9 @@ export function formatReview(change: Change, review: Review, appendices: string[
   });
   const summary = summarise(change, findings.length, review.gaps.length === 0);
   const missed = gaps.length === 0 ? [] : [GAPS, gaps.map((gap) => `- ${gap}`).join('\n')];
-  return [TITLE, summary, ...sections, ...missed, ...appendices, FOOTER].join('\n\n');
+  return [TITLE, summary, ...sections, ...missed, ...formatSkipped(change), ...appendices, FOOTER].join(
+    '\n\n',
+  );
 }
 
 export function formatNotReviewed(reason: string): string {
@@ -53,7 +57,7 @@ export function parseReview(report: string): Review | undefined {
   let heading = '';
   for (const text of report.split('\n')) {
     if (text.startsWith('## ')) heading = text;
-    if (!text.startsWith('- ')) continue;
+    if (!text.startsWith('- ') || heading === SKIPPED) continue;
     const rule = RULES.find((candidate) => headingOf(candidate) === heading);
     const [, path, line] = /^- `([^`]+):(\d+)`/.exec(text) ?? [];
     if (rule === undefined || path === undefined) review.gaps.push(text.slice(2));
@@ -74,13 +78,27 @@ export function printable(text: string): string {
   );
 }
 
-function summarise({ base, files, isLastCommit }: Change, found: number, complete: boolean): string {
+function formatSkipped({ skipped }: Change): string[] {
+  if (skipped.length === 0) return [];
+  const names = skipped.slice(0, SKIPPED_LISTED).map(({ path }) => `- \`${printable(path.toString())}\``);
+  if (skipped.length > names.length) names.push(`- and ${skipped.length - names.length} more`);
+  return [
+    SKIPPED,
+    'Not reviewed: the rules read no binary or UTF-16 file, link or nested repository.',
+    names.join('\n'),
+  ];
+}
+
+function summarise({ base, files, skipped, isLastCommit }: Change, found: number, complete: boolean): string {
   const against =
     base === undefined ? 'with no commit to compare with' : `compared with ${base.slice(0, 12)}`;
   const scope = `${count(files.length, 'changed file')}${isLastCommit ? ' of the last commit' : ''}, ${against}`;
-  if (complete) return `${found === 0 ? 'No findings' : count(found, 'finding')} in ${scope}.`;
+  if (files.length === 0 && skipped.length > 0)
+    return `**Nothing was reviewed**: ${count(skipped.length, 'changed file')} skipped, ${against}.`;
+  const others = skipped.length === 0 ? '' : ` ${count(skipped.length, 'other file')} skipped.`;
+  if (complete) return `${found === 0 ? 'No findings' : count(found, 'finding')} in ${scope}.${others}`;
   const soFar = found === 0 ? '' : ` ${count(found, 'finding')} so far.`;
-  return `**This review is incomplete**: see "Not covered" below.${soFar}\nIt concerns ${scope}.`;
+  return `**This review is incomplete**: see "Not covered" below.${soFar}\nIt concerns ${scope}.${others}`;
 }
 
 function headingOf({ title, severity }: Rule): string {

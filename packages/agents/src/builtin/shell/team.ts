@@ -8,6 +8,7 @@ const LARGEST_PAGE = 40_000;
 const roster = z.object({
   roles: z.array(z.object({ role: z.string(), panel: z.object({ makers: z.array(z.string()) }).nullish() })),
 });
+const jsonPart = z.object({ json: z.string(), nextJsonOffset: z.number().optional() });
 const started = z.object({ task: z.string() });
 const reportPage = z.object({ text: z.string(), nextOffset: z.number().nullish() });
 const delegation = z.object({
@@ -31,7 +32,7 @@ export type Outcome = { role: string; maker?: string } & ({ report: string } | {
 export async function delegateToAll(turn: Turn, prompt: string): Promise<Assignment[]> {
   if (!(await turn.hasTool('list_roles'))) return [];
   const assignments: Assignment[] = [];
-  for (const { role, panel } of roster.parse(await turn.callTool('list_roles')).roles) {
+  for (const { role, panel } of roster.parse(await listRoles(turn)).roles) {
     for (const maker of panel?.makers ?? [undefined]) {
       try {
         const { task } = started.parse(await turn.callTool('delegate_task', { role, maker, prompt }));
@@ -43,6 +44,20 @@ export async function delegateToAll(turn: Turn, prompt: string): Promise<Assignm
     }
   }
   return assignments;
+}
+
+/** A long list comes as parts of its JSON. */
+async function listRoles(turn: Turn): Promise<unknown> {
+  const first = await turn.callTool('list_roles');
+  const part = jsonPart.safeParse(first).data;
+  if (part === undefined) return first;
+  let { json, nextJsonOffset } = part;
+  while (nextJsonOffset !== undefined) {
+    const next = jsonPart.parse(await turn.callTool('list_roles', { json_offset: nextJsonOffset }));
+    json += next.json;
+    ({ nextJsonOffset } = next);
+  }
+  return JSON.parse(json);
 }
 
 /** Waits for every open task, then gives one outcome for each assignment. */

@@ -4,12 +4,16 @@ import type { FailStep } from './script.schema.ts';
 const AUTH_REQUIRED = -32000;
 const INTERNAL_ERROR = -32603;
 
-/** As Claude Code words them, so that the engine sorts a simulated failure as it does a real one. */
+/** As an agent words them, so that the engine sorts a simulated failure as it does a real one. */
 const ERROR_KINDS = {
   auth: 'authentication_failed',
   'rate-limit': 'rate_limit',
+  'spend-limit': 'billing_error',
   outage: 'overloaded',
   'unknown-model': 'model_not_found',
+  refusal: 'refusal',
+  'context-full': 'context_length_exceeded',
+  'cut-off': 'max_output_tokens',
   rejected: 'invalid_request',
 };
 

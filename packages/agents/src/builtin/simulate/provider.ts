@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Provider } from '../../provider.ts';
+import { programOf } from '../program.ts';
 
 export interface SimulateOptions {
   /** The path of a script. The agent reads it at each turn, so a sandbox must leave it readable. */
@@ -14,10 +14,9 @@ export interface SimulateOptions {
 }
 
 export function simulateProvider({ script, model, effort, alone }: SimulateOptions): Provider {
-  const program = fileURLToPath(new URL('./simulate-agent.js', import.meta.url));
   return {
     name: 'simulate',
-    command: [process.execPath, program],
+    command: [process.execPath, programOf('simulate')],
     env: {
       FARERO_SIMULATE_MODEL: model,
       ...(effort !== undefined && { FARERO_SIMULATE_EFFORT: effort }),

@@ -19,7 +19,18 @@ const run = Type.Object(
 );
 const fail = Type.Object(
   {
-    fail: oneOf('auth', 'rate-limit', 'outage', 'unknown-model', 'rejected', 'crashed'),
+    fail: oneOf(
+      'auth',
+      'rate-limit',
+      'spend-limit',
+      'outage',
+      'unknown-model',
+      'refusal',
+      'context-full',
+      'cut-off',
+      'rejected',
+      'crashed',
+    ),
     model: Type.Optional(name),
     message: Type.Optional(Type.String()),
     retryAfterMs: Type.Optional(count),
@@ -36,14 +47,15 @@ const usage = Type.Object(
   closed,
 );
 
-const step = Type.Union([say, call, wait, run, fail, usage]);
-export const script = Type.Object({ roles: Type.Record(Type.String(), Type.Array(step)) }, closed);
+export const step = Type.Union([say, call, wait, run, fail, usage]);
 
 // Checked first. A union can only guess which kind of step a misspelt key or a bad value was meant for.
-const anyStep = Type.Partial(Type.Composite(step.anyOf), { ...closed, minProperties: 1 });
-export const outline = Type.Object({ roles: Type.Record(Type.String(), Type.Array(anyStep)) }, closed);
+export const anyStep = Type.Partial(Type.Composite(step.anyOf), { ...closed, minProperties: 1 });
+export const outline = Type.Object({ roles: Type.Record(Type.String(), Type.Array(Type.Unknown())) }, closed);
 
-export type Script = Static<typeof script>;
+export interface Script {
+  roles: Record<string, Step[]>;
+}
 export type Step = Static<typeof step>;
 export type RunStep = Static<typeof run>;
 export type FailStep = Static<typeof fail>;

@@ -1,5 +1,6 @@
 import { compile } from '@farero/base';
-import { outline, script } from './script.schema.ts';
+import { anyStep, outline, step } from './script.schema.ts';
 
 export const isOutline = compile(outline);
-export const isScript = compile(script);
+export const isAnyStep = compile(anyStep);
+export const isStep = compile(step);

@@ -6,7 +6,6 @@ export const claude: KnownAgent = {
   npm: { name: '@agentclientprotocol/claude-agent-acp', version: '0.101.0' },
   command: ['claude-agent-acp'],
   node: 22,
-  reportsCost: true,
   variables: VARIABLES,
   findLogin: async (env) => (await import('./login.ts')).findLogin(env),
   loginHint: 'Run `claude` and log in, or export ANTHROPIC_API_KEY.',

@@ -2,6 +2,7 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
+import { withWait } from '../../acp/vendor-words.ts';
 import { LONGEST_WAIT_MS, type Setup } from '../profile.ts';
 
 /** The messages of Claude's SDK that carry a retry time. The adapter passes them on when asked. */
@@ -18,7 +19,6 @@ const accountError = z.object({
     'oauth_org_not_allowed',
     'account_on_hold',
     'verification_required',
-    'billing_error',
     'cloud_credential_error',
   ]),
 });
@@ -35,8 +35,9 @@ export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
     failureOf(error: RequestError): Failure {
       const failure = failureOfError(error);
       if (accountError.safeParse(error.data).success) return { ...failure, kind: 'auth' };
-      if (failure.kind !== 'rate-limit' || resetsAt === undefined) return failure;
-      return { ...failure, retryAfterMs: Math.max(0, Math.ceil(resetsAt * 1000 - Date.now())) };
+      if (resetsAt === undefined || !['rate-limit', 'spend-limit'].includes(failure.kind)) return failure;
+      // Claude may speak of the spent credit for extra usage, but the allowance itself comes back with time.
+      return withWait({ ...failure, kind: 'rate-limit' }, resetsAt * 1000 - Date.now());
     },
   };
 }
@@ -45,9 +46,6 @@ function failureOfLongWait(params: unknown): Failure | undefined {
   const wait = retry.safeParse(params).data?.message;
   if (wait === undefined || wait.retry_delay_ms <= LONGEST_WAIT_MS) return undefined;
   const { error_status: status, retry_delay_ms: ms } = wait;
-  return {
-    kind: status === 429 ? 'rate-limit' : 'outage',
-    message: `Claude's request failed (${status ?? 'no answer'}), and is not to be repeated for ${Math.ceil(ms / 1000)} s.`,
-    retryAfterMs: Math.ceil(ms),
-  };
+  const message = `Claude's request failed (${status ?? 'no answer'}), and is not to be repeated for ${Math.ceil(ms / 1000)} s.`;
+  return withWait({ kind: status === 429 ? 'rate-limit' : 'outage', message }, ms);
 }

@@ -9,6 +9,7 @@ import { makeScratchFolder, writeSecretFile } from '../scratch-files.ts';
 import { reachModel } from './endpoint.ts';
 import { RETRY_MESSAGES, watchFailures } from './failures.ts';
 import { shareLogin, withStoredKey } from './login.ts';
+import { meterClaude, USAGE_MESSAGES } from './usage.ts';
 import { readUserSettings } from './user-settings.ts';
 import { cloudOf } from './variables.ts';
 
@@ -31,6 +32,9 @@ const SWITCHES = {
   DISABLE_AUTOUPDATER: '1',
 };
 
+/** Claude would end every command at ten minutes, however long the model allows it. The user's own value wins. */
+const DEFAULTS = { BASH_MAX_TIMEOUT_MS: String(2 * 60 * 60 * 1000) };
+
 /** Telemetry, error reports and feature flags, whose hosts the sandbox would refuse. */
 const SANDBOX_SWITCHES = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
 
@@ -52,9 +56,12 @@ export async function profile(launch: Launch): Promise<Setup> {
   };
   const own = { env, readable: [settings], writable: [temporary] };
   return {
-    ...joinAccess({ env: user.env }, access, await shareLogin(user, launch), own),
+    ...joinAccess({ env: { ...DEFAULTS, ...user.env } }, access, await shareLogin(user, launch), own),
     ...watchFailures(),
-    sessionMeta: { claudeCode: { options: optionsFor(task), emitRawSDKMessages: RETRY_MESSAGES } },
+    sessionMeta: {
+      claudeCode: { options: optionsFor(task), emitRawSDKMessages: [...RETRY_MESSAGES, ...USAGE_MESSAGES] },
+    },
+    metering: meterClaude(),
     // Mode `auto` asks a model about each command, and a repository's settings can name a mode.
     mode: 'default',
     rules:

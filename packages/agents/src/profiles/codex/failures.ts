@@ -1,7 +1,9 @@
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
+import { withVendorWords, withWait } from '../../acp/vendor-words.ts';
 import { excerpt } from '../../excerpt.ts';
-import { LONGEST_WAIT_MS } from '../profile.ts';
+import { LONGEST_WAIT_MS, type Setup } from '../profile.ts';
+import { waitUntilReset } from './reset-time.ts';
 
 /** Without this extension, the adapter ends a failed turn normally and gives the error as the model's reply. */
 export const TYPED_FAILURES = { jetbrains: { air: { version: 1, capabilities: ['sessionFailure'] } } };
@@ -17,31 +19,53 @@ type SessionFailure = z.infer<typeof sessionFailure>;
 const withFailure = z
   .object({ _meta: z.object({ jetbrains: z.object({ air: z.object({ sessionFailure }) }) }) })
   .transform(({ _meta }) => _meta.jetbrains.air.sessionFailure);
-const notice = z.object({ update: withFailure });
+const retryNotice = z.object({ update: withFailure });
+const rerouteNotice = z.object({
+  update: z.object({
+    sessionUpdate: z.literal('notice'),
+    title: z.literal('Model rerouted'),
+    description: z.string(),
+  }),
+});
 
-// Codex has no type for these two, and passes on only the server's words.
+// Codex has no type for these, and passes on only the server's words.
 const UNKNOWN_MODEL =
-  /^unexpected status 404\b|model_not_found|\bmodel\b.* (does not exist|is not supported)/;
-const RETRY_TIME = /try again in (\d+(?:\.\d+)?) ?(ms|s)/;
+  /^unexpected status 404\b|model_not_found|\bmodel\b.{0,200} (does not exist|is not supported)/;
+const CUT_OFF = 'Incomplete response returned, reason: max_output_tokens';
+const REROUTE = /^Switched from \S+ to (\S{1,200}) /;
+
+/** Another try at the same request would end the same way. */
+const LASTING: FailureKind[] = ['spend-limit', 'refusal', 'context-full', 'cut-off'];
 
 /** What Codex says when it would renew its login in the sandbox, where it has no address for that. */
 const CANNOT_RENEW = 'builder error';
 
-export function failureOfAnswer(answer: unknown): Failure | undefined {
-  const reported = withFailure.safeParse(answer).data;
-  return reported && failureOf(reported);
+/** `zone` is the agent's `TZ`. */
+export function watchFailures(
+  zone: string | undefined,
+): Pick<Setup, 'failureOfAnswer' | 'onExtension' | 'switchedModel'> {
+  return {
+    failureOfAnswer(answer): Failure | undefined {
+      const reported = withFailure.safeParse(answer).data;
+      return reported && failureOf(reported, zone);
+    },
+    onExtension(_method, params): Failure | undefined {
+      const reported = retryNotice.safeParse(params).data?.update;
+      return reported && failureOfRetry(failureOf(reported, zone));
+    },
+    switchedModel: (params) =>
+      REROUTE.exec(rerouteNotice.safeParse(params).data?.update.description ?? '')?.[1],
+  };
 }
 
 /** Codex announces each retry, and then waits for as long as the server said. It does not always tell how long. */
-export function failureOfLongWait(params: unknown): Failure | undefined {
-  const reported = notice.safeParse(params).data?.update;
-  if (reported === undefined) return undefined;
-  const failure = failureOf(reported);
+function failureOfRetry(failure: Failure): Failure | undefined {
+  if (LASTING.includes(failure.kind)) return failure;
   if (failure.retryAfterMs === undefined) return failure.kind === 'rate-limit' ? failure : undefined;
   return failure.retryAfterMs > LONGEST_WAIT_MS ? { ...failure, kind: 'rate-limit' } : undefined;
 }
 
-function failureOf(reported: SessionFailure): Failure {
+function failureOf(reported: SessionFailure, zone: string | undefined): Failure {
   const text = reported.details ?? reported.title;
   if (text === CANNOT_RENEW) {
     return {
@@ -49,18 +73,15 @@ function failureOf(reported: SessionFailure): Failure {
       message: "Codex's login has run out or was refused. If a resume does not renew it, run `codex login`.",
     };
   }
-  const [, wait, unit] = RETRY_TIME.exec(text) ?? [];
-  return {
-    kind: kindOf(reported),
-    message: `Codex's request failed: ${excerpt(text, 1000)}`,
-    ...(wait !== undefined && { retryAfterMs: Math.ceil(Number(wait) * (unit === 'ms' ? 1 : 1000)) }),
-  };
+  const failure = { kind: kindOf(reported, text), message: `Codex's request failed: ${excerpt(text, 1000)}` };
+  return withVendorWords(withWait(failure, waitUntilReset(text, zone)), text);
 }
 
-function kindOf({ category, title, actions }: SessionFailure): FailureKind {
+function kindOf({ category, title, actions }: SessionFailure, text: string): FailureKind {
   if (category === 'access') return 'auth';
   // A limit that a new session lifts is that of the context, which no waiting helps.
-  if (category === 'limit') return actions.includes('new_session') ? 'rejected' : 'rate-limit';
+  if (category === 'limit') return actions.includes('new_session') ? 'context-full' : 'rate-limit';
   if (UNKNOWN_MODEL.test(title)) return 'unknown-model';
+  if (text.includes(CUT_OFF)) return 'cut-off';
   return category === 'service' || category === 'connection' ? 'outage' : 'rejected';
 }

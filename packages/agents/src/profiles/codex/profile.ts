@@ -1,16 +1,14 @@
 import path from 'node:path';
-import type { Usage } from '@farero/workflows';
 import { stringify } from 'smol-toml';
-import { turnEnd } from '../../acp/schemas.ts';
 import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { SERVER_NAME } from '../../session/tool-server.ts';
-import { usageOfTokens } from '../../session/usage-meter.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { reachModel } from './endpoint.ts';
-import { failureOfAnswer, failureOfLongWait, TYPED_FAILURES } from './failures.ts';
+import { TYPED_FAILURES, watchFailures } from './failures.ts';
+import { meterCodex } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
 
 const FEATURES_OFF = [
@@ -63,16 +61,9 @@ export async function profile(launch: Launch): Promise<Setup> {
     title: 'farero',
     rules: task && (await repositoryRules(launch, ['AGENTS.md', 'AGENTS.override.md'])),
     gives: { tools: true },
-    failureOfAnswer,
-    onExtension: (_method, params) => failureOfLongWait(params),
-    usageOf,
+    ...watchFailures(launch.env.TZ),
+    metering: meterCodex(stateDir),
   };
-}
-
-/** The adapter's output tokens already hold the thought tokens. */
-function usageOf(answer: unknown): Usage | undefined {
-  const { usage } = turnEnd.parse(answer);
-  return usage ? usageOfTokens({ ...usage, thoughtTokens: 0 }) : undefined;
 }
 
 /** Inside the engine's sandbox, Codex's own would only cut off the network. On macOS it could not start. */
@@ -86,6 +77,8 @@ function toolServer(url: string): Record<string, unknown> {
     url,
     bearer_token_env_var: TOKEN_VARIABLE,
     required: true,
+    // Progress does not extend Codex's five minutes, and the engine keeps the time limits.
+    tool_timeout_sec: 24 * 60 * 60,
     default_tools_approval_mode: 'approve',
   };
 }

@@ -5,12 +5,14 @@ import type { Launch, Setup } from '../profile.ts';
 import { repositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder } from '../scratch-files.ts';
 import { makeStateFolder, writeStateFile } from '../state-files.ts';
-import { failureOf, usageOf } from './answers.ts';
+import { failureOf } from './answers.ts';
 import { reachModel } from './endpoint.ts';
 import { installTools, TOOL_SETTINGS, TOOLS_NOTE } from './engine-tools.ts';
+import { PRELOAD, preloadVariables, watchReplies } from './finish-reasons.ts';
 import { authTypeOf, readUserSettings, type UserSettings } from './login.ts';
 import { modelConfigs, offers } from './models.ts';
 import { policy } from './policy.ts';
+import { GEMINI_METERING } from './usage.ts';
 
 const SWITCHES = {
   // This turns off the repository's settings, hooks, MCP servers, skills and agents, and its GEMINI.md too.
@@ -31,6 +33,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const write = (name: string, text: string): Promise<string> => writeStateFile(folder, name, text);
   const settings = await write('settings.json', JSON.stringify(settingsFor(user, launch)));
   const rules = await write('policy.toml', policy(task?.readOnly ?? true, task?.relayed));
+  const preload = await write('preload.cjs', PRELOAD);
   if (task) {
     // The "user's" GEMINI.md is the one text that Gemini adds to its own system prompt.
     const repository = await repositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
@@ -38,14 +41,20 @@ export async function profile(launch: Launch): Promise<Setup> {
   }
   return {
     ...joinAccess(access, {
-      env: { ...SWITCHES, GEMINI_CLI_HOME: home, ...(task && (await installTools(stateDir, task.tools))) },
+      env: {
+        ...SWITCHES,
+        ...preloadVariables(preload, env),
+        GEMINI_CLI_HOME: home,
+        ...(task && (await installTools(stateDir, task.tools))),
+      },
       writable: [home],
-      readable: [settings, rules],
+      readable: [settings, rules, preload],
     }),
     args: [`--policy=${rules}`, '--extensions=none', ...(task ? [`--model=${task.model.model}`] : [])],
     gives: { instructions: true, tools: true, effort: true },
     failureOf,
-    usageOf,
+    ...watchReplies(),
+    metering: GEMINI_METERING,
     offers,
   };
 }

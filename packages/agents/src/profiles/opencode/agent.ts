@@ -5,7 +5,6 @@ export const opencode: KnownAgent = {
   title: 'opencode',
   npm: { name: 'opencode-ai', version: '1.19.5' },
   command: ['opencode', 'acp'],
-  reportsCost: true,
   variables: VARIABLES,
   findLogin: async (env) => (await import('./user-config.ts')).findLogin(env),
   loginHint: "Run `opencode auth login`, export a provider's key, or add a local model to opencode's config.",

@@ -11,6 +11,7 @@ import { CONFIG_FOLDER, privateFolders } from './folders.ts';
 import { moduleGuard } from './module-guard.ts';
 import { foldersPlugin, relayPlugin } from './plugins.ts';
 import { PLUGIN, readReports } from './reports.ts';
+import { OPENCODE_METERING } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
 
 const SWITCHES = {
@@ -55,6 +56,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   return {
     ...readReports(),
     ...joinAccess(providers.access, folders, { env, readable: [configFile] }),
+    metering: OPENCODE_METERING,
     gives: { instructions: true },
     offers: withoutDefaultEffort,
   };

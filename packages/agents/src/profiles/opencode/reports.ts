@@ -1,29 +1,52 @@
-// Over ACP, opencode retries in silence for as long as a provider asks, gives an error with no status, and counts
-// only a turn's last request. A plugin reports all three.
+// Over ACP, opencode retries in silence for as long as a provider asks, gives an error with no status, counts only a
+// turn's last request, takes a cut reply for whole, and sends a compaction's summary as a message. A plugin reports all
+// of these.
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
-import { addUsage, NO_USAGE, type Failure, type FailureKind, type Usage } from '@farero/workflows';
+import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
+import { failureOfError } from '../../acp/failure-of-error.ts';
+import { withVendorWords, withWait } from '../../acp/vendor-words.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Setup } from '../profile.ts';
 
-/** No event has the status of a request that is being retried, so the plugin notes that itself. */
+/** No event has the answer to a request that is being retried, so the plugin notes that itself. */
 export const PLUGIN = `
 export const report = async () => {
   const send = (name, params) =>
     process.stdout.write(JSON.stringify({ jsonrpc: '2.0', method: '_farero/' + name, params }) + '\\n');
   const { fetch } = globalThis;
-  let status;
+  let status, body, isAnswered, usedTool;
+  const summaries = new Set();
   globalThis.fetch = Object.assign(async (...request) => {
     const response = await fetch(...request);
-    if (!response.ok) status = response.status;
+    if (!response.ok) {
+      status = response.status;
+      body = (await response.clone().text().catch(() => '')).slice(0, 4000);
+    }
     return response;
   }, fetch);
   return {
-    'chat.params': async () => void (status = undefined),
+    'chat.message': async () => void (isAnswered = false),
+    async 'chat.params'({ agent }) {
+      status = body = undefined;
+      if (agent !== 'compaction') isAnswered = usedTool = false;
+    },
+    // Told to go on after its final answer, the model would add a message that says nothing.
+    'experimental.compaction.autocontinue': async (_, output) => void (output.enabled &&= !isAnswered),
     async event({ event: { type, properties } }) {
-      if (type === 'session.status' && properties.status.type === 'retry') send('retry', { ...properties.status, status });
-      if (type === 'session.error') send('error', { status: properties.error?.data?.statusCode });
-      if (type === 'message.part.updated' && properties.part.type === 'step-finish') send('step', properties.part.tokens);
+      if (type === 'session.status' && properties.status.type === 'retry') send('retry', { ...properties.status, status, body });
+      if (type === 'session.error') send('error', { status: properties.error?.data?.statusCode, body });
+      const { info, part } = properties;
+      if (type === 'message.updated' && info.summary === true && !summaries.has(info.id)) {
+        summaries.add(info.id);
+        send('summary', { id: info.id });
+      }
+      if (part?.type === 'tool' && part.state.status === 'pending') usedTool = true;
+      if (part?.type === 'step-finish' && !summaries.has(part.messageID)) {
+        isAnswered = !usedTool && ['stop', 'length'].includes(part.reason);
+        send('finish', { reason: part.reason });
+      }
+      if (type === 'message.part.updated' && properties.part.type === 'step-finish') send('step', properties.part);
     },
   };
 };
@@ -32,58 +55,73 @@ export const report = async () => {
 /** After an outage opencode may try once more, if it does so this soon. All else is for the engine's fallback. */
 const PATIENCE_MS = 3000;
 
+/** The plugin runs ahead of ACP, so it can tell of the next summary before the text of one has come. */
+const KEPT_SUMMARIES = 16;
+
 const KINDS = new Map<number | undefined, FailureKind>([
   [401, 'auth'],
+  [402, 'spend-limit'],
   [403, 'auth'],
   [404, 'unknown-model'],
   [429, 'rate-limit'],
 ]);
 
 const status = z.number().optional();
+const body = z.string().default('');
 const report = z.discriminatedUnion('method', [
   z.object({
     method: z.literal('_farero/retry'),
-    params: z.object({ attempt: z.number(), next: z.number(), message: z.string(), status }),
+    params: z.object({ attempt: z.number(), next: z.number(), message: z.string(), status, body }),
   }),
-  z.object({ method: z.literal('_farero/error'), params: z.object({ status }) }),
-  z.object({
-    method: z.literal('_farero/step'),
-    params: z.object({
-      input: z.number(),
-      output: z.number(),
-      reasoning: z.number(),
-      cache: z.object({ read: z.number(), write: z.number() }),
-    }),
-  }),
+  z.object({ method: z.literal('_farero/error'), params: z.object({ status, body }) }),
+  z.object({ method: z.literal('_farero/summary'), params: z.object({ id: z.string() }) }),
+  z.object({ method: z.literal('_farero/finish'), params: z.object({ reason: z.string() }) }),
 ]);
 
+const overflow = z.object({ errorName: z.literal('ContextOverflowError') });
+
 /** Listens to the plugin of one process. */
-export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'usageOf'> {
-  let used: Usage | undefined;
-  let lastKind: FailureKind | undefined;
+export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failureOfAnswer' | 'isSummary'> {
+  let lastError: { status?: number; body: string } | undefined;
+  let summaries: string[] = [];
+  let isCut = false;
   return {
     onExtension(method, params): Failure | undefined {
       const { data } = report.safeParse({ method, params });
-      if (data?.method === '_farero/error') lastKind = KINDS.get(data.params.status);
-      if (data?.method === '_farero/step') {
-        const { input, output, reasoning, cache } = data.params;
-        const tokens = { inputTokens: input + cache.read + cache.write, outputTokens: output + reasoning };
-        used = addUsage(used ?? NO_USAGE, { ...NO_USAGE, ...tokens });
-      }
+      if (data?.method === '_farero/error') lastError = data.params;
+      if (data?.method === '_farero/summary')
+        summaries = [data.params.id, ...summaries].slice(0, KEPT_SUMMARIES);
+      if (data?.method === '_farero/finish') isCut = data.params.reason === 'length';
       if (data?.method !== '_farero/retry') return undefined;
-      const { attempt, next, message, status } = data.params;
-      const retryAfterMs = Math.max(0, Math.ceil(next - Date.now()));
-      const kind = KINDS.get(status) ?? 'outage';
-      if (kind === 'outage' && attempt === 1 && retryAfterMs <= PATIENCE_MS) return undefined;
-      return { kind, message: answered(message), retryAfterMs };
+      const { attempt, next, message, status, body } = data.params;
+      const failure = failureOfResponse(KINDS.get(status) ?? 'outage', message, body);
+      const waitMs = next - Date.now();
+      if (failure.kind === 'outage' && attempt === 1 && waitMs <= PATIENCE_MS) return undefined;
+      // opencode knows only Retry-After. Without that, its wait is a guess, which says nothing of a spent account.
+      if (failure.kind === 'spend-limit') return failure;
+      return withWait(failure, Math.max(waitMs, failure.retryAfterMs ?? 0));
     },
-    failureOf: ({ message }: RequestError) => lastKind && { kind: lastKind, message: answered(message) },
-    usageOf() {
-      const turn = used;
-      used = undefined;
-      return turn;
+    failureOf(error: RequestError): Failure {
+      const { status, body = '' } = lastError ?? {};
+      lastError = undefined;
+      if (overflow.safeParse(error.data).success)
+        return { kind: 'context-full', message: answered(error.message) };
+      const kind = KINDS.get(status);
+      return kind
+        ? failureOfResponse(kind, error.message, body)
+        : withVendorWords(failureOfError(error), body);
     },
+    failureOfAnswer(): Failure | undefined {
+      if (!isCut) return undefined;
+      isCut = false;
+      return { kind: 'cut-off', message: "The model's reply was cut at its limit on output." };
+    },
+    isSummary: (id) => id !== undefined && summaries.includes(id),
   };
+}
+
+function failureOfResponse(kind: FailureKind, message: string, body: string): Failure {
+  return withVendorWords({ kind, message: answered(message) }, `${excerpt(message, 1000)}\n${body}`);
 }
 
 function answered(message: string): string {

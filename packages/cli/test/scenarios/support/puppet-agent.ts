@@ -4,6 +4,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Queue } from './queue.ts';
 
+const ONLY_MEMBERS_MISSED = /^## The run cannot complete yet\n\nNo member has reported.*\n\nDo what is left/;
+
 /** The test's end of one puppet process. It answers the ACP handshake by itself, and leaves each turn to the test. */
 export class PuppetAgent {
   /** Every ACP request and notification that the engine has sent. */
@@ -22,7 +24,7 @@ export class PuppetAgent {
   #server;
   #client;
 
-  /** `manner`: `models`, `efforts`, and optionally `mute`, `confirms` (a model) and `forgets` (its sessions). */
+  /** `manner`: `models`, `efforts`, and optionally `mute`, `stubborn`, `confirms` (a model) and `forgets` (its sessions). */
   constructor(socket, { env, cwd, argv }, manner) {
     Object.assign(this, { env, cwd, argv, task: env.FARERO_TASK, role: env.FARERO_ROLE?.split('/').at(-1) });
     this.#socket = socket;
@@ -130,8 +132,16 @@ export class PuppetAgent {
     if (acp?.method === undefined) return this.#replies.push(acp ?? reply);
     this.received.push(acp);
     if (this.#manner.mute || acp.id === undefined) return;
-    if (acp.method === 'session/prompt') return this.#turns.push(acp);
-    void this.#send({ id: acp.id, ...this.#answer(acp) });
+    if (acp.method !== 'session/prompt') void this.#send({ id: acp.id, ...this.#answer(acp) });
+    else if (this.#manner.stubborn || !ONLY_MEMBERS_MISSED.test(acp.params.prompt[0].text))
+      this.#turns.push(acp);
+    else void this.#giveReason(acp);
+  }
+
+  /** Most tests are not about the team. Their root says so when it is sent back, and its report stands. */
+  async #giveReason({ id }) {
+    await this.call('submit_result', { outcome: 'success', alone: 'The test needs no member.' });
+    await this.#send({ id, result: { stopReason: 'end_turn' } });
   }
 
   #answer({ method, params }) {
@@ -157,7 +167,7 @@ export class PuppetAgent {
     const configOptions = [
       select('model', 'model', models, this.model),
       select('effort', 'thought_level', efforts, this.effort),
-    ];
+    ].filter(({ options }) => options.length > 0);
     return { result: { sessionId: this.session, configOptions } };
   }
 

@@ -1,6 +1,6 @@
 import { describeBase, elapsed, plural } from '@farero/base';
 import { formatModelChoice, shortName } from '@farero/roles';
-import type { Plan, PlanRole } from '@farero/workflows';
+import { describeUnmetered, priceFigure, type Plan, type PlanRole } from '@farero/workflows';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { LEVELS } from '../format.ts';
@@ -47,6 +47,10 @@ export function PlanView({ plan }: { plan: Plan }): ReactNode {
             'Not kept': plan.unkept?.join('\n'),
             'Project file': plan.projectFile,
             Limits: bounds.filter(Boolean).join(' · '),
+            Spending: describeUnmetered(plan),
+            Prices: Object.entries(plan.prices)
+              .map(([model, price]) => `${model}: ${priceFigure(price)}`)
+              .join('\n'),
             'Required roles': requirements.roles.join(', '),
             Checks: requirements.checks.join('\n'),
             Continues: runLink(plan.continues?.run),

@@ -1,3 +1,4 @@
+import { indentedJson } from '@farero/base';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
@@ -69,7 +70,7 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
                     <li key={index}>{line}</li>
                   ))}
                 </ul>
-                <Folded title="Submitted result" text={JSON.stringify(run.result, undefined, 2)} />
+                <Folded title="Submitted result" text={indentedJson(run.result)} />
               </Card>
             </div>
             <TaskPanel key={task} run={run} task={task} />

@@ -4,7 +4,7 @@ import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
 import { Confirm } from '../parts/confirm.tsx';
 import { Failure } from '../parts/states.tsx';
-import { limitOf } from './stoppage.tsx';
+import { limitOf, waitsForQuota } from './stoppage.tsx';
 
 export function Steering({ run }: { run: RunOutline }): ReactNode {
   const { id, status, endedAt } = run;
@@ -13,7 +13,7 @@ export function Steering({ run }: { run: RunOutline }): ReactNode {
   return (
     <>
       <Failure error={stop.error ?? resume.error} />
-      {status === 'running' && (
+      {(status === 'running' || waitsForQuota(run)) && (
         <button disabled={isBusy} onClick={() => stop.mutate({ run: id, how: 'pause' })}>
           <Pause /> Pause
         </button>

@@ -32,7 +32,11 @@ export function Stoppage({ run }: { run: RunOutline }): ReactNode {
     <Notice
       tone={run.status === 'failed' ? 'bad' : 'warn'}
       message={run.reason.message}
-      hint={limit && <Raise key={limit} run={run} limit={limit} />}
+      hint={
+        waitsForQuota(run)
+          ? 'The run then goes on by itself.'
+          : limit && <Raise key={limit} run={run} limit={limit} />
+      }
     />
   );
 }
@@ -65,4 +69,8 @@ function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
 export function limitOf({ reason, status }: RunOutline): Limit | undefined {
   const limit = reason?.limit;
   return status === 'paused' && limit !== undefined && limit in RAISES ? (limit as Limit) : undefined;
+}
+
+export function waitsForQuota({ reason, status }: RunOutline): boolean {
+  return status === 'waiting' && reason !== undefined;
 }

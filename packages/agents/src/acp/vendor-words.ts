@@ -1,0 +1,75 @@
+// Vendors give a spent account, a full context and a refused prompt the status of a bad request or of a rate limit, and
+// agents pass on little more than the words. These are read only from errors, never from a model's reply.
+import { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from '@farero/workflows';
+
+/** Only the start of an error is read, which bounds the time that the patterns take. */
+const READ_LENGTH = 4000;
+
+const PHRASES: [FailureKind, RegExp[]][] = [
+  [
+    'spend-limit',
+    [
+      /\b(API Error:|status) 402\b|payment required/i,
+      /insufficient[ _](quota|credit|balance|funds)|credit balance is too low|out of credits|credits are depleted/i,
+      /specified (workspace )?API usage limits|billing_hard_limit/i,
+      // Not "exceeded your current quota", which Google also says of a limit per minute.
+      /Quota exceeded\. Check your plan and billing/,
+    ],
+  ],
+  [
+    'context-full',
+    [
+      /prompt is too long|context[ _]length[ _]exceeded|maximum context length|ran out of room in the model/i,
+      /exceeds (the )?(model )?(available )?context (window|limit|size)|input token count[^.]{0,20} exceeds/i,
+    ],
+  ],
+  ['refusal', [/content management policy|flagged (for|as) p|content for safety reasons/i]],
+];
+
+/** These also turn up in passing errors, as advice or as the name of a service that is down. */
+const MENTIONS: [FailureKind, RegExp[]][] = [
+  ['spend-limit', [/spend(ing)?[ _](cap|limit)/i]],
+  ['refusal', [/content[ _](filter|policy)/i]],
+];
+const SERVICE_IS_DOWN = /unavailable|timed out|timeout/i;
+/** No spent account comes back this soon. */
+const SHORT_WAIT_MS = 3_600_000;
+
+const UNITS_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+const UNIT = String.raw`(\d+(?:\.\d+)?) ?(ms|d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?(?![a-z]),? ?`;
+const DURATION = new RegExp(`(?:retry|try again|resets?) (?:in|after) ((?:${UNIT})+)`, 'i');
+const RETURN_TIME = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/;
+/** In the body of ChatGPT's answer to a subscriber. */
+const RESET_TIME = /"resets_at": ?(\d+)/;
+
+/** Corrects a failure that was typed by its status with what the vendor's `text` says. */
+export function withVendorWords(failure: Failure, text: string): Failure {
+  const words = text.slice(0, READ_LENGTH);
+  const wait = waitIn(words);
+  const passesSoon =
+    (failure.kind === 'outage' && SERVICE_IS_DOWN.test(words)) ||
+    (isPassing(failure) && wait !== undefined && wait < SHORT_WAIT_MS);
+  const phrases = passesSoon ? PHRASES : [...PHRASES, ...MENTIONS];
+  const named = phrases.find(([, patterns]) => patterns.some((pattern) => pattern.test(words)))?.[0];
+  const typed = { ...failure, kind: named ?? failure.kind };
+  return failure.retryAfterMs === undefined ? withWait(typed, wait) : typed;
+}
+
+/** A time that has passed is no wait, and one that makes no sense is left out. */
+export function withWait(failure: Failure, ms: number | undefined): Failure {
+  const retryAfterMs = Math.max(0, Math.ceil(ms ?? NaN));
+  return retryAfterMs <= MAX_RETRY_AFTER_MS ? { ...failure, retryAfterMs } : failure;
+}
+
+function waitIn(words: string): number | undefined {
+  const [, day, time = ''] = RETURN_TIME.exec(words) ?? [];
+  if (day !== undefined) return Date.parse(`${day}T${time}Z`) - Date.now();
+  const [, seconds] = RESET_TIME.exec(words) ?? [];
+  if (seconds !== undefined) return Number(seconds) * 1000 - Date.now();
+  const [, duration] = DURATION.exec(words) ?? [];
+  if (duration === undefined) return undefined;
+  return [...duration.toLowerCase().matchAll(new RegExp(UNIT, 'g'))].reduce(
+    (total, [, amount, unit = '']) => total + Number(amount) * (UNITS_MS[unit] ?? NaN),
+    0,
+  );
+}

@@ -1,0 +1,59 @@
+import { checkDocument, nearest, quote, suggest, toPointer } from '@farero/base';
+import { Scope } from '../extension/scope.ts';
+import type { Findings } from '../findings.ts';
+import type { Template } from '../package.ts';
+import type { PortableManifest } from '../read-manifest.ts';
+import type { Tree } from '../tree/tree.ts';
+import type { TemplateOptions } from './options.schema.ts';
+import { validateOptionsExtension } from './options.validators.ts';
+
+export const OPTIONS_NAMESPACE = 'dev.farero-workflows';
+const PATH = ['extensions', OPTIONS_NAMESPACE];
+
+/** The package's `templates`, each with its options. */
+export function withOptions(
+  templates: Record<string, Template>,
+  { document, namespaces }: PortableManifest,
+  tree: Tree,
+  findings: Findings,
+): Record<string, Template> {
+  const extensions = new Scope({ document, tree, findings }, ['extensions']);
+  for (const namespace of namespaces) warnIfMisspelt(namespace, extensions.at(namespace));
+  if (!namespaces.includes(OPTIONS_NAMESPACE)) return templates;
+
+  const checked = checkDocument(document, validateOptionsExtension, toPointer(PATH));
+  if (!checked.ok) {
+    findings.add(checked.diagnostics);
+    return templates;
+  }
+  findings.list('extension', OPTIONS_NAMESPACE);
+  const options = new Map(Object.entries(checked.value.workflows ?? {}));
+  const scope = extensions.at(OPTIONS_NAMESPACE, 'workflows');
+  for (const name of options.keys()) scope.at(name).refersTo('template', name, templates);
+  return scope.mapEntries(templates, (template, at, name) => {
+    const given = options.get(name) ?? {};
+    checkRoles(given, template, at);
+    return { ...template, ...given };
+  });
+}
+
+function checkRoles({ requireRoles = [] }: TemplateOptions, { roles }: Template, scope: Scope): void {
+  const known = new Set([...roles, 'all']);
+  for (const [index, role] of requireRoles.entries()) {
+    if (known.has(role) || scope.reading.findings.full) continue;
+    scope.at('requireRoles', index).error({
+      code: 'unknown-reference',
+      message: `The template requires ${quote(role)}, which is not one of its roles.`,
+      fix: suggest(role, [...known], ''),
+    });
+  }
+}
+
+function warnIfMisspelt(namespace: string, scope: Scope): void {
+  if (namespace === OPTIONS_NAMESPACE || nearest(namespace, [OPTIONS_NAMESPACE]) === undefined) return;
+  scope.warn({
+    code: 'unknown-key',
+    message: `${quote(namespace)} is taken for another client's extension, and is ignored.`,
+    fix: `Did you mean ${OPTIONS_NAMESPACE}?`,
+  });
+}

@@ -1,0 +1,45 @@
+import type { ConversationOptions, Provider } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import { isRoutingAlias, meantBy, sameModel, type ResolvedModel } from '@farero/roles';
+import { roleOf, type Plan, type PlanRole } from '@farero/workflows';
+
+/** What the agent of `role` is checked against once it runs. Undefined if the role need not be independent. */
+export function independenceFor(
+  plan: Plan,
+  role: PlanRole,
+  planned: ResolvedModel,
+  providers: ReadonlyMap<string, Provider>,
+): ConversationOptions['independence'] {
+  if (role.independentFrom.length === 0) return undefined;
+  const meant = ({ provider, model }: ResolvedModel): string =>
+    meantBy(providers.get(provider)?.models?.find(({ id }) => id === model) ?? { id: model });
+  const rivals = role.independentFrom.flatMap((rival) =>
+    roleOf(plan, rival).models.map((model) => ({
+      role: rival,
+      provider: model.provider,
+      model: meant(model),
+    })),
+  );
+  return { model: meant(planned), rivals };
+}
+
+/** A stored plan may come from a release that took two names of one model for two models. */
+export function refuseSharedModels(plan: Plan): void {
+  // Only the settings said what a routing alias stood for.
+  const namesOf = ({ models }: PlanRole): string[] =>
+    models.map(({ model }) => model).filter((model) => !isRoutingAlias(model));
+  for (const role of plan.roles) {
+    for (const rival of role.independentFrom.filter((other) => role.selector < other)) {
+      for (const model of namesOf(role)) {
+        const shared = namesOf(roleOf(plan, rival)).find((other) => sameModel(model, other));
+        if (shared === undefined) continue;
+        throw new FareroError(
+          'refused',
+          'not-independent',
+          `${role.selector} and ${rival} must be independent, but were planned on ${model} and ${shared}, which count as one model.`,
+          { hint: `Repeat the run with another model for one: farero runs rerun RUN --model ${rival}=MODEL` },
+        );
+      }
+    }
+  }
+}

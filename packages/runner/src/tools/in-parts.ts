@@ -1,0 +1,24 @@
+import { jsonBytes, MAX_RESULT_BYTES, pageWithin, roomBeside } from '@farero/base';
+import { z } from 'zod';
+import { Refusal, type Definition } from './definition.ts';
+
+const NOTE =
+  'The result is too long to give whole, so this is a part of its JSON. ' +
+  'While there is a nextJsonOffset, repeat the call with it as json_offset.';
+
+/** Lets a tool that only reads give a result of any size and shape: one that is too long comes as parts of its JSON. */
+export function inParts<Context, Tool extends Definition<Context>>(tool: Tool & Definition<Context>): Tool {
+  const json_offset = z.int().min(0).optional().describe('Only for a result that gave a nextJsonOffset.');
+  return {
+    ...tool,
+    input: tool.input.extend({ json_offset }),
+    run: async (context: Context, { json_offset: from, ...input }: { json_offset?: number }) => {
+      const result = await tool.run(context, input);
+      if (!from && jsonBytes(result) <= MAX_RESULT_BYTES) return result;
+      const json = JSON.stringify(result);
+      if (from && from > json.length) throw new Refusal(`json_offset must be from 0 to ${json.length}.`);
+      const { text, nextOffset } = pageWithin(json, from ?? 0, MAX_RESULT_BYTES, roomBeside({ note: NOTE }));
+      return { note: NOTE, json: text, nextJsonOffset: nextOffset };
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { utcMinute } from '@farero/base';
+import type { Draft } from '../draft.ts';
+import { LONG_WAIT_MS } from '../failure.ts';
+import type { LiveTask } from '../state.ts';
+import { wantsTurn } from './attempts.ts';
+import { BACKOFF_MS, nextModel } from './fallback.ts';
+import { pauseRun, stopAttempts } from './stopping.ts';
+
+/** A task that a limit, a login or an outage keeps from every model for now. `until` is `Infinity` if it needs a person. */
+interface Blocked {
+  task: LiveTask;
+  until: number;
+}
+
+/**
+ * Has the run wait or pause if no task can move. The `stalled` tasks are in mid-turn, but only poll for their
+ * children. They would do so for ever, so their turns are cut.
+ */
+export function waitIfStuck(draft: Draft, stalled: string[] = []): void {
+  const { phase, tasks } = draft.state;
+  if (phase !== 'running') return;
+  const unsettled = tasks.filter((task) => !isResting(task) && !stalled.includes(task.id));
+  if (!unsettled.every(wantsTurn)) return;
+  const blocked = unsettled.map((task) => ({ task, until: modelAt(draft, task) }));
+  const [first] = blocked.sort((a, b) => a.until - b.until);
+  if (first !== undefined) waitForModel(draft, first);
+  else if (tasks.some((task) => task.questions.length > 0)) {
+    if (stalled.length > 0) stopAttempts(draft, 'suspended');
+    draft.emit({ type: 'run.waiting' });
+  }
+}
+
+/** For a new owner of a run that waited for a quota. A task that has a model was only polling, and need not again. */
+export function keepWaiting(draft: Draft): void {
+  const pollers = draft.state.tasks.filter((task) => wantsTurn(task) && modelAt(draft, task) <= draft.now);
+  waitIfStuck(
+    draft,
+    pollers.map(({ id }) => id),
+  );
+}
+
+function modelAt({ plan, state, now }: Draft, task: LiveTask): number {
+  return nextModel(plan, state, task, now)?.at ?? now;
+}
+
+function isResting(task: LiveTask): boolean {
+  return task.phase === 'queued' || (task.phase === 'waiting' && !wantsTurn(task));
+}
+
+function waitForModel(draft: Draft, { task, until }: Blocked): void {
+  const { limits, waitedMs = 0 } = draft.state;
+  const waitMs = until - draft.now;
+  // Too short to be worth stopping the agents.
+  if (BACKOFF_MS.some((backoff) => waitMs <= backoff)) return;
+  const cause = task.obstacle === undefined ? '.' : `: ${task.obstacle.message}`;
+  if (until === Infinity) {
+    pauseRun(draft, { code: 'no-model', message: `${task.role} has no model left${cause}` });
+    return;
+  }
+  // Rounded up, so that whoever resumes at that minute is not too early.
+  const message = `${task.role} has no model until ${utcMinute(until + 59_999)}${cause}`;
+  if (waitedMs + waitMs <= (limits.maxWaitMs ?? 0)) {
+    stopAttempts(draft, 'suspended');
+    draft.emit({ type: 'run.waiting', reason: { code: 'quota', message, until } });
+  } else if (waitMs > LONG_WAIT_MS) pauseRun(draft, { code: 'no-model', message, until });
+}
