@@ -21,7 +21,7 @@ export interface RunArguments {
   /** The plan without its long texts, which no decision reads. */
   rules: Plan;
   /** Only for the first execution. `plan` is the whole plan, as gzipped JSON in base64. */
-  first?: { plan: string; objective: TextRef };
+  first?: { plan: string; objective: TextRef; mayWait?: boolean };
   /** Only for the later ones. */
   checkpoint?: Checkpoint;
 }

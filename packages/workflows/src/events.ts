@@ -29,12 +29,12 @@ export interface Reason {
 export type Outcome = 'completed' | 'failed' | 'cancelled';
 
 export type LifecycleEvent =
-  | { type: 'run.started' }
+  | { type: 'run.started'; mayWait?: boolean }
   /** With a `reason` it waits for a model, and goes on by itself. Without one, it waits for an answer. */
   | { type: 'run.waiting'; reason?: Reason }
   | { type: 'run.paused'; reason: Reason }
-  /** `allowHosts` are allowed from here on, beside those before. */
-  | { type: 'run.resumed'; limits: Limits; allowHosts?: string[] }
+  /** `allowHosts` are allowed from here on, beside those before. Without `mayWait`, that stays as it was. */
+  | { type: 'run.resumed'; limits: Limits; allowHosts?: string[]; mayWait?: boolean }
   /** The outcome is decided. The run ends once its agents are gone and its changes are known. */
   | { type: 'run.ending'; outcome: Outcome; reason?: Reason }
   | { type: `run.${Outcome}`; reason?: Reason; changes?: Changes };

@@ -58,9 +58,14 @@ function evolveRun(plan: Plan, state: RunState, event: LifecycleEvent): Evolved 
 
 function runChangeOf(state: RunState, event: LifecycleEvent): Partial<RunState> {
   if (event.type === 'run.ending') return { ending: { outcome: event.outcome, reason: event.reason } };
+  if (event.type === 'run.started') return { mayWait: event.mayWait };
   if (event.type !== 'run.resumed') return {};
-  const { limits, allowHosts } = event;
-  const given = { limits, ...(allowHosts && { allowHosts: [...(state.allowHosts ?? []), ...allowHosts] }) };
+  const { limits, allowHosts, mayWait = state.mayWait } = event;
+  const given = {
+    limits,
+    mayWait,
+    ...(allowHosts && { allowHosts: [...(state.allowHosts ?? []), ...allowHosts] }),
+  };
   if (state.phase !== 'paused') return given;
   // Whoever resumes a paused run may have logged in or raised a quota, so every model gets a new chance.
   const tasks = state.tasks.map((task) => ({ ...task, strikes: {}, setbacks: 0, refused: [] }));

@@ -18,9 +18,9 @@ export type Input = HostInput | AgentInput | ToolInput;
 /** From a person, or from the process that owns the run. */
 export type HostInput =
   /** With `session`, the root goes on with the conversation of an earlier run. */
-  | { type: 'start'; objective: TextRef; session?: Session }
+  | { type: 'start'; objective: TextRef; session?: Session; mayWait?: boolean }
   /** A new owner takes over. Whatever the last one had running is gone. `first` applies before any turn begins. */
-  | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; first?: Steering[] }
+  | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait?: boolean; first?: Steering[] }
   | Steering
   /** A deadline has come. */
   | { type: 'tick' }

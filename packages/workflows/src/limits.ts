@@ -10,7 +10,7 @@ export interface Limits {
   timeoutMs?: number;
   /** How long an agent may stay silent in the middle of a turn. */
   idleTimeoutMs: number;
-  /** How long the run may wait for a model's quota, with nothing achieved, before it pauses. Absent is 0. */
+  /** How long the run may wait for a model's quota, with nothing achieved, before it pauses. See `mayWait`. */
   maxWaitMs?: number;
 }
 

@@ -30,6 +30,8 @@ export interface RunState {
   limits: Limits;
   /** Hosts that resumes have allowed, beside the plan's. */
   allowHosts?: string[];
+  /** Whoever set the run going last can wait for a quota, so an absent `maxWaitMs` is 6 hours and not 0. */
+  mayWait?: boolean;
   usage: Usage;
   runningMs: number;
   /** Models that asked to be left alone, by `modelKey`, and until when. */

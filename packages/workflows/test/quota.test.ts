@@ -54,6 +54,19 @@ test.each([
   expect(host.turns.get('t2')).toMatchObject({ attempt: 2, opening: 'recap' });
 });
 
+test.each([
+  [{}, [true], 'waiting'],
+  [{}, [true, undefined], 'waiting'],
+  [{}, [true, false], 'paused'],
+  [{ maxWaitMs: 0 }, [true], 'paused'],
+  [{ maxWaitMs: HOUR }, [true, false], 'waiting'],
+])('under %j, after owners that may wait %j, a limit leaves the run %s', (limits, owners, phase) => {
+  const host = startRun([lead()], limits);
+  for (const mayWait of owners) host.resume({}, [], mayWait);
+  host.fail('t1', 'rate-limit', HOUR);
+  expect(host.state.phase).toBe(phase);
+});
+
 test('a task that one model is unfit for stays open for the other', () => {
   const host = startTeam({}, [model('acme-a'), model('acme-b')]);
   host.fail('t2', 'auth');

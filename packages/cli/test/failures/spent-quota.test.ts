@@ -81,6 +81,24 @@ test('in a script the run pauses at once, and says how to wait; detached, it wai
   await expect.poll(team.events).toEqual(['paused', 'waiting']);
 });
 
+test.each([
+  ['resume', 'last'],
+  ['rerun', 'last'],
+  ['continue', 'last', 'Go on'],
+])('runs %s in a script does not wait because the run was once detached', async (...args) => {
+  const team = await createNotifyingTeam();
+  onTestFinished(() => team.run(['runs', 'cancel', 'last']));
+  const limit = { fail: 'rate-limit', retryAfterMs: HOUR };
+  const script = team.write('../script.json', { roles: { lead: [limit, limit] } });
+  await team.json(['workflows', 'start', 'team/go', '--from', team.source, '--simulate', script, '--detach']);
+  await expect.poll(team.events).toEqual(['waiting']);
+  await team.ok(['runs', 'pause', 'last']);
+  await expect.poll(team.events).toEqual(['waiting', 'paused']);
+
+  const { exitCode, receipt } = await team.drive(['runs', ...args]).done();
+  expect([exitCode, receipt.error.code]).toEqual([6, 'no-model']);
+});
+
 test("what the person does during a wait is not the run's, and no writer goes on on their other branch", async () => {
   const team = await createNotifyingTeam({ repository: true });
   const first = team.start(['--max-wait', '6h']);

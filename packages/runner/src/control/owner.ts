@@ -15,7 +15,7 @@ process.once('message', (order: Order) => void carryOut(order));
 
 async function carryOut(order: Order): Promise<void> {
   const engine = new Engine({ home: order.home });
-  const options = { signal: stop.signal, onStart: (): void => acknowledge({ taken: true }) };
+  const options = { signal: stop.signal, mayWait: true, onStart: (): void => acknowledge({ taken: true }) };
   try {
     const view =
       'plan' in order

@@ -6,7 +6,8 @@ import type { DriveOptions } from '../api/options.ts';
 import type { Engine } from '../engine.ts';
 import { refusalOf } from './refusal.ts';
 
-export type RemoteRequest = Request | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[] };
+export type RemoteRequest =
+  Request | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait: boolean };
 
 /** Runs that are hosted elsewhere. Each call brings the run's mirror in the store up to date. */
 export interface RemoteRuns {
@@ -28,7 +29,7 @@ export async function startRemote(
   plan: Plan,
   options: DriveOptions,
 ): Promise<RunView> {
-  await (await remoteOf(engine)).start(id, plan, options);
+  await (await remoteOf(engine)).start(id, plan, { ...options, mayWait: mayWaitRemotely(options) });
   return attend(engine, id, 0, options);
 }
 
@@ -46,6 +47,11 @@ export async function steerRemote(
   if (refusal) throw refusalOf(id, refusal);
   const setsGoing = !goesOn(row) && (request.type === 'resume' || request.type === 'answer');
   return setsGoing ? attend(engine, id, after, options) : showRun(engine, id);
+}
+
+/** Nobody is kept waiting by a run that is detached. */
+export function mayWaitRemotely({ mayWait = false, detach = false }: DriveOptions): boolean {
+  return mayWait || detach;
 }
 
 export async function waitForRemote(engine: Engine, id: string, signal?: AbortSignal): Promise<void> {

@@ -22,7 +22,6 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import { WriterClone } from '../driving/writer-clone.ts';
 import type { Engine } from '../engine.ts';
 import { newRunId } from '../operations/ids.ts';
-import { defaultWait } from '../planning/limits.ts';
 import { makePlan, type Planned } from '../planning/make-plan.ts';
 import { requireObjective } from '../planning/objective.ts';
 import type { Target } from '../planning/templates.ts';
@@ -39,12 +38,7 @@ export async function startWorkflow(engine: Engine, target: Target, options: Sta
 export async function startRun(engine: Engine, planned: Planned, options: DriveOptions): Promise<RunView> {
   const id = newRunId(engine);
   const { kit } = planned;
-  const { objective, limits } = planned.plan;
-  const plan = {
-    ...planned.plan,
-    objective: maskerFor(engine, kit).mask(objective),
-    limits: { ...limits, ...defaultWait(limits, options) },
-  };
+  const plan = { ...planned.plan, objective: maskerFor(engine, kit).mask(planned.plan.objective) };
   if (plan.engine === 'temporal') return startRemote(engine, id, plan, options);
   for (const { pinned } of kit.packages)
     for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
@@ -112,7 +106,7 @@ async function create(
         requireRun({ home, database }, plan.continues.run);
         refuseSecondFollowUp(database, plan.continues.run);
       }
-      const created = OwnedRun.create(database, id, { ...plan, unkept });
+      const created = OwnedRun.create(database, id, { ...plan, unkept }, options.mayWait);
       pinRevisions(database, id, plan);
       return created;
     });

@@ -19,12 +19,12 @@ import { OwnedRun } from '../driving/owned-run.ts';
 import { inputOf } from '../driving/person.ts';
 import type { Engine } from '../engine.ts';
 import { checkHosts } from '../planning/access.ts';
-import { checkLimits, defaultWait } from '../planning/limits.ts';
+import { checkLimits } from '../planning/limits.ts';
 import { warnOfUnseenCost } from '../planning/unseen-cost.ts';
 import { claimCheckout } from './checkout.ts';
 import { detach } from './detach.ts';
 import { refusalOf } from './refusal.ts';
-import { steerRemote } from './remote.ts';
+import { mayWaitRemotely, steerRemote } from './remote.ts';
 import { requireWorkspaceToResume } from './same-workspace.ts';
 
 export interface Takeover extends ResumeOptions {
@@ -36,8 +36,8 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
   const limits = checkLimits(options.limits ?? {});
   const allowHosts = checkHosts(options.allowHosts);
   if (isMirror(engine.database, id)) {
-    const wait = defaultWait(requireRun(engine, id).limits, options);
-    return steerRemote(engine, id, { type: 'resume', limits: { ...wait, ...limits }, allowHosts }, options);
+    const mayWait = mayWaitRemotely(options);
+    return steerRemote(engine, id, { type: 'resume', limits, allowHosts, mayWait }, options);
   }
   const view = await takeOver(engine, id, { ...options, limits });
   if (view !== undefined) return view;
@@ -48,9 +48,8 @@ export async function resumeRun(engine: Engine, id: string, options: ResumeOptio
 
 /** Drives a run that has no owner until it stops. Undefined if it has one. */
 export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
-  const limits = { ...defaultWait(requireRun(engine, id).limits, takeover), ...takeover.limits };
   if (takeover.detach) {
-    const { allowHosts, request } = takeover;
+    const { limits, allowHosts, request } = takeover;
     const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
     return taken ? showRun(engine, id) : undefined;
   }
@@ -75,7 +74,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       const run = OwnedRun.takeOver(engine.database, id, plan);
       let first: Decision;
       try {
-        first = resume(run, { ...takeover, limits });
+        first = resume(run, takeover);
       } catch (error) {
         // No writer will start, and what the person does next must not count as a writer's.
         if (launches) await endRound(record);
@@ -93,12 +92,12 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
 }
 
 /** Messages that were left for the run, and the request, go in before any turn begins. */
-function resume(run: OwnedRun, { limits, allowHosts, request }: Takeover): Decision {
+function resume(run: OwnedRun, { limits, allowHosts, mayWait = false, request }: Takeover): Decision {
   const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
   const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);
   const first = inputs.map(([input]) => input);
   return run.commit(
-    { type: 'resume', limits, allowHosts, first },
+    { type: 'resume', limits, allowHosts, mayWait, first },
     inputs.flatMap(([, texts]) => texts),
     ({ reply, state }) => {
       // If an owner died while ending the run, all that is left is to finish that.

@@ -22,17 +22,13 @@ export class OwnedRun extends LiveRun {
   #state: RunState;
 
   /** The plan and the first events are stored together or not at all. */
-  static create(database: Database, id: string, plan: Plan): [OwnedRun, Decision] {
+  static create(database: Database, id: string, plan: Plan, mayWait?: boolean): [OwnedRun, Decision] {
     return database.write(() => {
       const journal = Journal.create(database, id, plan, CHECKPOINT_FORMAT);
       const run = new OwnedRun(database, id, plan, journal, initialState(plan));
       const objective = nameText(plan.objective);
-      return [
-        run,
-        run.commit({ type: 'start', objective: objective.ref, session: run.#inheritedSession() }, [
-          objective,
-        ]),
-      ];
+      const session = run.#inheritedSession();
+      return [run, run.commit({ type: 'start', objective: objective.ref, session, mayWait }, [objective])];
     });
   }
 

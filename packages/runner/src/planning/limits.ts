@@ -1,7 +1,6 @@
 import { FareroError } from '@farero/base';
 import { parseDuration, type LimitSettings, type Settings } from '@farero/store';
 import { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, type Limits } from '@farero/workflows';
-import type { DriveOptions } from '../api/options.ts';
 
 const NAMES = [
   'maxParallel',
@@ -51,11 +50,6 @@ export function checkLimits(limits: Partial<Limits>): Partial<Limits> {
     checked[name] = value;
   }
   return checked;
-}
-
-/** A run that nobody has given a `maxWaitMs` gets one once it is on a terminal or in the background. */
-export function defaultWait({ maxWaitMs }: Limits, { mayWait, detach }: DriveOptions): Partial<Limits> {
-  return maxWaitMs === undefined && (mayWait || detach) ? { maxWaitMs: DEFAULT_MAX_WAIT_MS } : {};
 }
 
 function fromSettings({ timeout, idleTimeout, maxWait, ...counts }: LimitSettings = {}): Partial<Limits> {

@@ -27,7 +27,7 @@ export class TemporalRuns implements RemoteRuns {
   }
 
   async start(id: string, plan: Plan, options: DriveOptions): Promise<void> {
-    const args = [argumentsOf(id, await portablePlan(this.#engine, plan))];
+    const args = [argumentsOf(id, await portablePlan(this.#engine, plan), options.mayWait)];
     await this.#using(async (server) => {
       const choices = {
         workflowId: WORKFLOW_ID_PREFIX + id,

@@ -7,12 +7,13 @@ import type { RunArguments } from '../protocol.ts';
 /** Temporal takes 2 MiB. */
 const LARGEST_ARGUMENTS = 1_800_000;
 
-export function argumentsOf(run: string, plan: Plan): RunArguments {
+export function argumentsOf(run: string, plan: Plan, mayWait?: boolean): RunArguments {
   const roles = plan.roles.map((role) => ({ ...role, instructions: '' })) as Plan['roles'];
   const rules = { ...plan, roles, objective: '', packages: [], simulate: undefined };
   const first = {
     plan: gzipSync(JSON.stringify(plan)).toString('base64'),
     objective: nameText(plan.objective).ref,
+    mayWait,
   };
   if (Buffer.byteLength(JSON.stringify([rules, first])) <= LARGEST_ARGUMENTS) return { run, rules, first };
   throw new FareroError(

@@ -7,7 +7,7 @@ import { Conductor } from './conductor.ts';
 /** Gives how the run ended. */
 export async function fareroRun({ run, rules, first, checkpoint }: RunArguments): Promise<string> {
   const inbox: Message[] = first
-    ? [{ id: 'start', input: { type: 'start', objective: first.objective } }]
+    ? [{ id: 'start', input: { type: 'start', objective: first.objective, mayWait: first.mayWait } }]
     : [];
   const conductor = new Conductor(
     run,

@@ -1,5 +1,4 @@
 import type { Draft } from '../draft.ts';
-import type { Session, TextRef } from '../events.ts';
 import type { HostInput, Steering } from '../inputs.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK } from '../state.ts';
@@ -15,7 +14,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
   if (phase === 'planned' && input.type !== 'start') return refuse('not-started', 'The run has not started.');
   switch (input.type) {
     case 'start':
-      return start(draft, input.objective, input.session);
+      return start(draft, input);
     case 'resume':
       return resume(draft, input);
     case 'record':
@@ -57,9 +56,9 @@ function steer(draft: Draft, input: Steering): Reply {
   }
 }
 
-function start(draft: Draft, objective: TextRef, session?: Session): Reply {
+function start(draft: Draft, { objective, session, mayWait }: Extract<HostInput, { type: 'start' }>): Reply {
   if (draft.state.phase !== 'planned') return refuse('already-started', 'The run has already started.');
-  for (const action of draft.emit({ type: 'run.started' })) {
+  for (const action of draft.emit({ type: 'run.started', ...(mayWait && { mayWait }) })) {
     if (action.type !== 'startRoot') continue;
     draft.emit({
       type: 'task.created',
@@ -74,7 +73,7 @@ function start(draft: Draft, objective: TextRef, session?: Session): Reply {
 
 function resume(
   draft: Draft,
-  { limits = {}, allowHosts = [], first = [] }: Extract<HostInput, { type: 'resume' }>,
+  { limits = {}, allowHosts = [], mayWait, first = [] }: Extract<HostInput, { type: 'resume' }>,
 ): Reply {
   const { wakeAt = 0 } = draft.state;
   // A flag that was not given arrives as undefined, and must not lift its limit.
@@ -83,6 +82,7 @@ function resume(
     type: 'run.resumed',
     limits: { ...draft.state.limits, ...Object.fromEntries(given) },
     ...(allowHosts.length > 0 && { allowHosts }),
+    ...(mayWait !== undefined && { mayWait }),
   });
   stopAttempts(draft, 'interrupted');
   const replies = first.map((input) => onHostInput(draft, input));

@@ -1,6 +1,7 @@
 import { utcMinute } from '@farero/base';
 import type { Draft } from '../draft.ts';
 import { LONG_WAIT_MS } from '../failure.ts';
+import { DEFAULT_MAX_WAIT_MS } from '../limits.ts';
 import type { LiveTask } from '../state.ts';
 import { wantsTurn } from './attempts.ts';
 import { BACKOFF_MS, nextModel } from './fallback.ts';
@@ -48,7 +49,8 @@ function isResting(task: LiveTask): boolean {
 }
 
 function waitForModel(draft: Draft, { task, until }: Blocked): void {
-  const { limits, waitedMs = 0 } = draft.state;
+  const { limits, mayWait, waitedMs = 0 } = draft.state;
+  const { maxWaitMs = mayWait ? DEFAULT_MAX_WAIT_MS : 0 } = limits;
   const waitMs = until - draft.now;
   // Too short to be worth stopping the agents.
   if (BACKOFF_MS.some((backoff) => waitMs <= backoff)) return;
@@ -59,7 +61,7 @@ function waitForModel(draft: Draft, { task, until }: Blocked): void {
   }
   // Rounded up, so that whoever resumes at that minute is not too early.
   const message = `${task.role} has no model until ${utcMinute(until + 59_999)}${cause}`;
-  if (waitedMs + waitMs <= (limits.maxWaitMs ?? 0)) {
+  if (waitedMs + waitMs <= maxWaitMs) {
     stopAttempts(draft, 'suspended');
     draft.emit({ type: 'run.waiting', reason: { code: 'quota', message, until } });
   } else if (waitMs > LONG_WAIT_MS) pauseRun(draft, { code: 'no-model', message, until });

@@ -19,7 +19,7 @@ const UNFIT = ['unknown-model', 'model-mismatch', 'refusal', 'context-full', 'cu
 
 /** What each event requires of the run and the task before it, and what it changes. */
 export const EVENT_RULES = {
-  'run.started': (run) => (run.status = 'running'),
+  'run.started': (run, { mayWait }) => Object.assign(run, { status: 'running', ownerWaits: mayWait }),
   'run.waiting'(run, { reason, at }) {
     if (reason) {
       assert.equal(reason.until, firstModelAt(run, at), 'a run waits until the first task has a model');
@@ -46,7 +46,7 @@ export const EVENT_RULES = {
     Object.assign(run, { status: 'paused', until: undefined });
     run.note(`paused by ${reason.limit ?? reason.code}`);
   },
-  'run.resumed'(run, { limits, at }) {
+  'run.resumed'(run, { limits, mayWait: ownerWaits = run.ownerWaits, at }) {
     run.note(`resumed while ${run.status}`);
     run.note('went on by itself', at >= run.until);
     if (run.until !== undefined) run.waited += Math.min(at, run.until) - run.since;
@@ -56,7 +56,7 @@ export const EVENT_RULES = {
       for (const task of run.open) Object.assign(task, { refused: [], strikes: new Map() });
     }
     if (run.status !== 'ending') run.status = 'running';
-    Object.assign(run, { limits, stalled: false, until: undefined });
+    Object.assign(run, { limits, ownerWaits, stalled: false, until: undefined });
   },
   'run.ending'(run, { outcome, reason }) {
     const root = run.tasks.values().next().value;

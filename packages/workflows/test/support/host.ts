@@ -47,7 +47,7 @@ export class Host {
     return this.send({ ...input, task, attempt: turn.attempt });
   }
 
-  start = () => this.send({ type: 'start', objective: text('objective') });
+  start = (mayWait) => this.send({ type: 'start', objective: text('objective'), mayWait });
   end = (task, message) => this.from(task, { type: 'turnEnded', message: message && text(message) });
   fail = (task, kind, retryAfterMs, more) =>
     this.from(task, { type: 'failed', failure: { kind, message: kind, retryAfterMs }, ...more });
@@ -87,13 +87,13 @@ export class Host {
   }
 
   /** A new owner, which has only the stored journal, takes the run over. */
-  resume(limits, allowHosts) {
+  resume(limits, allowHosts, mayWait) {
     this.turns.clear();
     this.agents.clear();
     this.finishing = false;
     this.checking = false;
     this.state = replay(this.plan, throughJson(this.events));
-    return this.send({ type: 'resume', limits, allowHosts });
+    return this.send({ type: 'resume', limits, allowHosts, mayWait });
   }
 
   all = (type) => this.events.filter((event) => event.type === type);

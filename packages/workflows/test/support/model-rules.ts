@@ -14,7 +14,8 @@ export function readyAt(run, task) {
   return times.length === 0 ? undefined : Math.min(...times);
 }
 
-export const mayWait = (run, wait) => run.waited + wait <= (run.limits.maxWaitMs ?? 0);
+export const mayWait = (run, wait) =>
+  run.waited + wait <= (run.limits.maxWaitMs ?? (run.ownerWaits ? 21_600_000 : 0));
 
 /** Whether it lacks a model for so long that the run would wait or pause for it. */
 export function isBlocked(run, task, now) {

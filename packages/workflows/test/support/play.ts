@@ -14,7 +14,7 @@ const hasEnded = ({ state }) => ['completed', 'failed', 'cancelled'].includes(st
 
 /** Plays the moves, then lets everyone cooperate until the run ends. Throws if it does not. */
 export function play(host, { moves, patient }) {
-  host.start();
+  host.start(patient);
   for (const [kind, who, a, b] of moves) {
     const turn = pick([...host.turns.values()], who);
     if (kind in HOST_MOVES) HOST_MOVES[kind](host, a, b);
@@ -142,7 +142,7 @@ const HOST_MOVES = {
   release: (host) => host.send({ type: 'release' }),
   crash(host, a) {
     host.now += a;
-    host.resume();
+    host.resume({}, [], pick([undefined, true, false], a));
   },
   cancel: (host, a) =>
     a % 3 === 0 && host.send({ type: 'cancel', reason: { code: 'asked', message: 'No.' } }),
