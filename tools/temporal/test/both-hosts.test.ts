@@ -64,6 +64,31 @@ describe.each([
       .toEqual(['waiting', 'ended']);
   });
 
+  test('with no --max-wait, a detached run waits for a quota, and one that a script resumes pauses', async () => {
+    const team = await open();
+    const meetLimit = async () => {
+      const lead = await team.stage.agent('lead');
+      await lead.turn();
+      await lead.fail(429, { retryAfterMs: 3_600_000 });
+      await lead.gone;
+    };
+    const waitThenPause = async () => {
+      await meetLimit();
+      await expect.poll(team.show).toMatchObject({ status: 'waiting', reason: { code: 'quota' } });
+      await team.ok(['runs', 'pause', 'last']);
+      await team.json(['runs', 'wait', 'last']);
+    };
+    await team.start(['--detach']).done();
+    await waitThenPause();
+
+    const scripted = team.drive(['runs', 'resume', 'last']);
+    await meetLimit();
+    expect(await scripted.done()).toMatchObject({ exitCode: 6, receipt: { error: { code: 'no-model' } } });
+
+    await team.json(['runs', 'resume', 'last', '--detach']);
+    await waitThenPause();
+  });
+
   test('a question frees the agents, and its answer comes with a message that was left', async () => {
     const team = await open();
     const run = team.start();
