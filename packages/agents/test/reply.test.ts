@@ -3,6 +3,7 @@ import { readReports } from '../src/profiles/opencode/reports.ts';
 import { agentWith, inspect, open, runTurn } from './harness.ts';
 
 const REVIEW = 'A finding, with its file and line. '.repeat(10);
+const POINTER = `The findings are in my message above. ${'I changed no file. '.repeat(20)}`;
 const call = (title, more?) => ({
   sessionUpdate: 'tool_call',
   toolCallId: 'c',
@@ -44,6 +45,18 @@ const TURNS = [
   [['Looking.', READ, SUBMIT, REVIEW], [REVIEW]],
   [[READ, "Now I'll submit the result.", SUBMIT, 'No bugs.'], ['No bugs.']],
   [[READ, REVIEW, SUBMIT, REVIEW], [REVIEW]],
+  [
+    [READ, REVIEW, SUBMIT, POINTER],
+    [REVIEW, POINTER],
+  ],
+  [
+    ['Looking.', READ, REVIEW, READ, POINTER],
+    [REVIEW, POINTER],
+  ],
+  [
+    ['Looking.', READ, 'Block.', POINTER],
+    ['Block.', POINTER],
+  ],
   [
     ['Looking.', READ, 'Block.', SUBMIT, REVIEW],
     ['Block.', REVIEW],

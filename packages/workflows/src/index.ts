@@ -31,7 +31,7 @@ export {
   type Requirements,
 } from './plan.ts';
 export type { Reply } from './reply.ts';
-export { composeReport, isRemark, SUBSTANTIAL_LENGTH } from './report.ts';
+export { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from './report.ts';
 export { wantsTurn } from './rules/attempts.ts';
 export { missWords } from './rules/requirements.ts';
 export { delegatesOf, hasMembers, makersOf, type Seat } from './roster.ts';

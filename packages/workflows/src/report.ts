@@ -12,6 +12,10 @@ const NARRATION = [
   /^(now )?(look|read|check|runn|work|start|review|search|inspect|test|build|wait|submitt)ing\b[^,]*$/,
 ];
 
+const POINTER_BACK = /\b(above|(previous|earlier|prior|last) (message|reply|response))\b/i;
+/** A longer text that says "above" is taken to mean a part of itself. */
+const LONGEST_POINTER_BACK = 5 * SUBSTANTIAL_LENGTH;
+
 /**
  * The report among an agent's messages, oldest first: the last one, and the work that it merely signs off. Remarks in
  * between stay, since they may correct that work.
@@ -20,7 +24,7 @@ export function composeReport(messages: readonly string[]): string {
   const said = messages.filter((message) => message.trim() !== '');
   const last = said.at(-1) ?? '';
   let start = said.length - 1;
-  let kept = isMadeOf(last, SIGN_OFFS) ? 0 : last.length;
+  let kept = isMadeOf(last, SIGN_OFFS) || pointsBack(last) ? 0 : last.length;
   for (let index = start - 1; index >= 0; index--) {
     const message = said[index] ?? '';
     if (!isSignedOff(message, kept)) continue;
@@ -36,6 +40,11 @@ function isSignedOff(message: string, kept: number): boolean {
   if (isSubstantial && message.length >= 2 * kept) return true;
   const outweighs = isSubstantial ? kept < SUBSTANTIAL_LENGTH : kept === 0;
   return outweighs && !isRemark(message);
+}
+
+/** Whether a message needs an earlier one, as "The findings are above." does. */
+export function pointsBack(message: string): boolean {
+  return message.length < LONGEST_POINTER_BACK && POINTER_BACK.test(message);
 }
 
 /** Whether a message only says what the agent is about to do, or that it is done. */

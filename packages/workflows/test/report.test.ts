@@ -19,6 +19,12 @@ test.each([
   ['a remark before a short report', ['That is odd.', 'Done: no bugs.'], ['Done: no bugs.']],
   ['a sign-off nearly as long as the work', [plan, plan.slice(20)], [plan, plan.slice(20)]],
   ['long narration before a shorter report', [`I'll ${plan}`, plan.slice(20)], [plan.slice(20)]],
+  [
+    'a long sign-off that points back',
+    ['Looking.', 'It leaks.', `See above. ${plan}`],
+    ['It leaks.', `See above. ${plan}`],
+  ],
+  ['a report that points back within itself', [plan, `${review} See above.`], [`${review} See above.`]],
   ['a revised report', [review, revised], [revised]],
   ['blank messages', ['No bugs.', '', ' \n'], ['No bugs.']],
 ])('the report among messages: %s', (_, messages, kept) => {

@@ -1,4 +1,4 @@
-import { composeReport, isRemark, SUBSTANTIAL_LENGTH } from '@farero/workflows';
+import { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from '@farero/workflows';
 import type { Reply } from '../conversation.ts';
 
 /** A message, or a tool call, which is work unless it only hands in a result or updates a plan. */
@@ -41,7 +41,8 @@ export function replyOf(acts: readonly Act[]): Reply {
 
 /** Agents are told to end with their report, so many give it both before their result and after. */
 function isRestated(earlier: string, last: string): boolean {
-  return earlier.length >= SUBSTANTIAL_LENGTH ? last.length >= earlier.length : last.includes(earlier);
+  if (last.includes(earlier)) return true;
+  return earlier.length >= SUBSTANTIAL_LENGTH && last.length >= earlier.length && !pointsBack(last);
 }
 
 function reportOf(statements: Statement[]): string {
@@ -60,7 +61,9 @@ function isLeadIn(act: Act, next: Act | undefined): boolean {
 
 /** Leaves out what leads up to a substantial message, or else the opening narration. */
 function joinStatement(messages: Statement): string {
-  const substantial = messages.findIndex(({ length }) => length >= SUBSTANTIAL_LENGTH);
+  const substantial = messages.findIndex(
+    (message) => message.length >= SUBSTANTIAL_LENGTH && !pointsBack(message),
+  );
   const start = substantial === -1 ? messages.findIndex((message) => !isRemark(message)) : substantial;
   return messages.slice(Math.max(start, 0)).join('\n\n');
 }
