@@ -36,16 +36,16 @@ test.each([String.raw`^(\w+\s?)*$`, String.raw`^(?<word>\p{L}{1,40} ?)+$`, '^([^
     const words = 'The login handler does not check the session token before it is used'.repeat(3);
     const schema = { type: 'string', pattern };
     expect(checkResult(schema, `${words}.`).fault).toContain('must match pattern');
-    expect(checkResult(schema, words)).toEqual({ value: 'as-given' });
+    expect(checkResult(schema, words)).toEqual({ value: {} });
   },
 );
 
 test('uniqueItems finds a repeat whatever the order of keys, and tells like values apart', () => {
   const schema = { type: 'array', uniqueItems: true };
   const items = Array.from({ length: 20_000 }, (_, id) => ({ id, at: { a: 1, b: [id] } }));
-  expect(checkResult(schema, [...items, 1, '1', [1], { 0: 1 }, null, 'null'])).toEqual({ value: 'as-given' });
+  expect(checkResult(schema, [...items, 1, '1', [1], { 0: 1 }, null, 'null'])).toEqual({ value: {} });
   expect(checkResult(schema, [...items, { at: { b: [7], a: 1 }, id: 7 }]).fault).toContain('## 7 and 20000');
-  expect(checkResult({ ...schema, uniqueItems: false }, [1, 1])).toEqual({ value: 'as-given' });
+  expect(checkResult({ ...schema, uniqueItems: false }, [1, 1])).toEqual({ value: {} });
 });
 
 const to = (name) => ({ $ref: `#/$defs/${name}` });

@@ -41,7 +41,7 @@ test('a result that is too costly to check is refused, and the run goes on', asy
   await expect(submit(JSON.parse('['.repeat(300) + ']'.repeat(300)))).rejects.toThrow('256 levels');
 
   const result = { guarded: 'Two words', child: { note: '\\"[,'.repeat(300_000) } };
-  expect(await submit(JSON.stringify(result))).toEqual({ outcome: 'success' });
+  expect(await submit(`\uFEFF${JSON.stringify(result)}`)).toEqual({ outcome: 'success' });
   await lead.end('Done.');
   const { exitCode, receipt } = await run.done();
   expect([exitCode, receipt.run.result]).toEqual([0, result]);
@@ -68,5 +68,25 @@ test('a large script is checked with little of the memory of the engine', async 
     'invalid-script',
     100,
     2,
+  ]);
+});
+
+test('a script with thousands of unknown roles gets a few warnings', async () => {
+  const team = await solo();
+  const roles = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => [`r${index}`, []]));
+  const file = team.write('s.json', { roles });
+  const { stderr } = await team.run([
+    'workflows',
+    'plan',
+    'team/go',
+    '--from',
+    team.source,
+    '--simulate',
+    file,
+  ]);
+  const warnings = stderr.match(/has steps for .*/g);
+  expect([warnings.length, warnings.at(-1)]).toEqual([
+    21,
+    'has steps for more names that are no roles of this run.',
   ]);
 });

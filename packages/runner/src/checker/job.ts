@@ -7,8 +7,8 @@ export type Job =
 /** What each job gives if it finds no fault. */
 export interface Values {
   schema: true;
-  /** `as-json`: the result is a string, and what fits is the JSON in it. */
-  result: 'as-given' | 'as-json';
+  /** `parsed` is there if the result is a string, and what fits is the JSON in it. */
+  result: { parsed?: unknown };
   /** The names of its roles. */
   script: string[];
 }

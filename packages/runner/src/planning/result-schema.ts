@@ -23,7 +23,7 @@ export async function fitResult(
   if (result === undefined) return { fault: 'result is missing' };
   const answer = await runChecker({ type: 'result', schema }, Buffer.from(JSON.stringify(result)), signal);
   if ('fault' in answer) return answer;
-  return { value: answer.value === 'as-json' ? (JSON.parse(result as string) as unknown) : result };
+  return { value: 'parsed' in answer.value ? answer.value.parsed : result };
 }
 
 async function readBytes(file: string): Promise<Uint8Array> {

@@ -9,6 +9,7 @@ import { readUpTo } from './read-up-to.ts';
 const LARGEST_SCRIPT = 32 * 1024 * 1024;
 /** A script up to this size is checked in less time than the checker takes to start. */
 const SMALL_SCRIPT = 64 * 1024;
+const UNKNOWN_ROLES_NAMED = 20;
 
 /** The script is frozen into the plan, so that a resumed run plays the same one. */
 export async function readSimulation(
@@ -19,12 +20,22 @@ export async function readSimulation(
 ): Promise<Plan['simulate']> {
   if (script === true) return {};
   const bytes = await readScript(path.resolve(cwd, script));
-  for (const name of await rolesIn(bytes, script)) {
-    const found = findRole(name, selectors);
-    if (!found.ok)
-      warn(`${script} has steps for ${name}, which is no role of this run. ${found.problem.hint}`);
-  }
+  for (const warning of describeUnknownRoles(await rolesIn(bytes, script), selectors))
+    warn(`${script} has steps for ${warning}`);
   return { script: new TextDecoder().decode(bytes) };
+}
+
+/** One for each of `names` that is no role of the run, up to a number that a person would read. */
+function describeUnknownRoles(names: string[], selectors: string[]): string[] {
+  const warnings: string[] = [];
+  for (const name of names) {
+    const found = findRole(name, selectors);
+    if (found.ok) continue;
+    if (warnings.length === UNKNOWN_ROLES_NAMED)
+      return [...warnings, 'more names that are no roles of this run.'];
+    warnings.push(`${name}, which is no role of this run. ${found.problem.hint}`);
+  }
+  return warnings;
 }
 
 async function rolesIn(bytes: Uint8Array, file: string): Promise<string[]> {
