@@ -58,6 +58,19 @@ test('a request counts at once, the last when its turn ends, and a reported cost
   expect(total()).toEqual({ inputTokens: 30, outputTokens: 2, cost: 7, costSource: 'reported' });
 });
 
+test("Claude's side requests count at the answer, and hide no request of the next turn", () => {
+  const { meter, request, total } = startTurn(meterClaude());
+  request('a', 10);
+  const model_usage = [10, 500].map((inputTokens) => ({ token_count: { inputTokens } }));
+  const usage = { inputTokens: 10, outputTokens: 1 };
+  meter.onAnswer({ stopReason: 'end_turn', usage, _meta: { quota: { model_usage } } });
+  meter.endTurn();
+  expect(total()).toMatchObject({ inputTokens: 510, outputTokens: 1 });
+  meter.beginTurn();
+  request('b', 20);
+  expect(total()).toMatchObject({ inputTokens: 530, outputTokens: 2 });
+});
+
 test('a turn that dies keeps its requests: streamed, not streamed and cut short', () => {
   const { meter, request, claude, start, total } = startTurn(meterClaude());
   request('a', 1);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addUsage, NO_USAGE } from '../../../packages/workflows/src/index.ts';
 import { thoroughTest } from '../../ci/test/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { codex } from './agents/codex.ts';
@@ -11,6 +12,7 @@ import { sendJson } from './support/mock-model.ts';
 
 const REVIEW = `Findings:${' app.js, line 2, is never read.'.repeat(10)}`;
 const NARRATION = "I'll start by looking at the diff.";
+const PRICE = { input: 1, output: 1, cachedRead: 1, cachedWrite: 1, source: 'table' };
 
 /** `play` takes a turn in which the model gives `answers` in order. Each is a text, `[text, tool]` or a response. */
 async function setUpPlaying(agent, { prepare, ...options } = {}) {
@@ -133,3 +135,19 @@ thoroughTest.each([claude, codex, gemini, opencode])(
     expect((await reply).message).toBe('Built.');
   },
 );
+
+test("Claude's web search counts among its tokens", async () => {
+  const used = [];
+  const { play, mock } = await setUpPlaying(claude, { price: PRICE, onUsage: (usage) => used.push(usage) });
+  const search = { name: 'WebSearch', input: { query: 'a library' } };
+  // The second request of each turn is the search's own.
+  mock.answerWith((request) => (mock.seen.length % 3 === 1 ? request.use(search) : request.say('Found.')));
+  for (const requests of [3, 6]) {
+    await play();
+    expect(used.reduce(addUsage, NO_USAGE)).toMatchObject({
+      inputTokens: requests * 100,
+      outputTokens: requests * 10,
+      costSource: 'reported',
+    });
+  }
+});

@@ -18,6 +18,8 @@ export interface Metering {
   drain?(): ModelRequest[];
   /** Whether a request shows only once its tool calls have ended, so that a turn cut before then loses it. */
   waitsForTools?: boolean;
-  /** Reads the `usage` in the answer to a prompt, where it departs from ACP. */
-  countOf?(tokens: Tokens): TokenCount;
+  /** Whether no request shows after its turn's answer, so that what only the answer has will never show as one. */
+  precedesAnswer?: boolean;
+  /** Reads a turn's tokens from the answer to its prompt and the `usage` in that, where the agent departs from ACP. */
+  countOf?(tokens: Tokens, answer: unknown): TokenCount;
 }

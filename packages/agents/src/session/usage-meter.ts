@@ -82,12 +82,14 @@ export class UsageMeter {
   }
 
   /** Takes the answer to a prompt. */
-  onAnswer({ stopReason, usage: tokens }: { stopReason: string; usage?: Tokens | null }): void {
+  onAnswer(answer: { stopReason: string; usage?: Tokens | null }): void {
+    const { stopReason, usage: tokens } = answer;
     this.#drain();
     this.#turn.ranToEnd = stopReason !== 'cancelled';
     if (tokens) {
-      this.#tokens.ofAnswers = addCounts(this.#tokens.ofAnswers, this.#tokensOfTurn(tokens));
+      this.#tokens.ofAnswers = addCounts(this.#tokens.ofAnswers, this.#tokensOfTurn(tokens, answer));
       const rest = this.#takeUncounted(this.#tokens.ofAnswers);
+      if (this.#metering?.precedesAnswer) this.#tokens.ofRequests = this.#tokens.counted;
       // A cost that was reported in this turn is the cost of these tokens.
       if (!isEmpty(rest)) this.#give(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));
     }
@@ -148,8 +150,8 @@ export class UsageMeter {
     });
   }
 
-  #tokensOfTurn(tokens: Tokens): TokenCount {
-    const count = this.#metering?.countOf?.(tokens) ?? countOfAcp(tokens);
+  #tokensOfTurn(tokens: Tokens, answer: unknown): TokenCount {
+    const count = this.#metering?.countOf?.(tokens, answer) ?? countOfAcp(tokens);
     if (this.#options.provider.tokenTotals !== 'session' || isEmpty(count)) return count;
     const before = this.#sessionTokens;
     this.#sessionTokens = count;

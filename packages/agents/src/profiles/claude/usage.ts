@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import type { Tokens } from '../../acp/schemas.ts';
 import type { Metering, ModelRequest } from '../../session/metering.ts';
-import { NO_TOKENS, type TokenCount } from '../../session/token-count.ts';
+import { addCounts, countOfAcp, excessOf, NO_TOKENS, type TokenCount } from '../../session/token-count.ts';
 
 /** The messages of Claude's SDK that carry a request's tokens. The adapter passes them on when asked. */
 export const USAGE_MESSAGES = [{ type: 'stream_event' }, { type: 'assistant' }];
@@ -25,6 +26,18 @@ const sdkMessage = z.object({
   ]),
 });
 
+const modelTokens = z
+  .object({ inputTokens: count, cachedInputTokens: count, cachedWriteTokens: count, outputTokens: count })
+  .transform((given): TokenCount => ({
+    freshInput: given.inputTokens ?? 0,
+    cachedRead: given.cachedInputTokens ?? 0,
+    cachedWrite: given.cachedWriteTokens ?? 0,
+    output: given.outputTokens ?? 0,
+  }));
+const answerByModel = z.object({
+  _meta: z.object({ quota: z.object({ model_usage: z.array(z.object({ token_count: modelTokens })) }) }),
+});
+
 /** Follows Anthropic's stream: a reply's start has its input tokens, and its last delta has its output tokens. */
 export function meterClaude(): Metering {
   const seen = new Set<string>();
@@ -36,6 +49,8 @@ export function meterClaude(): Metering {
   };
   return {
     drain,
+    countOf,
+    precedesAnswer: true,
     onNotification(method, params) {
       const message =
         method === '_claude/sdkMessage' ? sdkMessage.safeParse(params).data?.message : undefined;
@@ -55,6 +70,13 @@ export function meterClaude(): Metering {
       return earlier;
     },
   };
+}
+
+/** Only the answer's figures by model include web searches and compactions, which are neither streamed nor in `usage`. */
+function countOf(tokens: Tokens, answer: unknown): TokenCount {
+  const rows = answerByModel.safeParse(answer).data?._meta.quota.model_usage ?? [];
+  const [main, all] = [countOfAcp(tokens), rows.map((row) => row.token_count).reduce(addCounts, NO_TOKENS)];
+  return addCounts(main, excessOf(all, main));
 }
 
 /** Figures within a reply are running totals. Gateways leave out, or give as zero, those that have not changed. */
