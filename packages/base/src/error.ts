@@ -27,6 +27,10 @@ export class FareroError extends Error {
   }
 }
 
+export function isRefusal(error: unknown): error is FareroError {
+  return error instanceof FareroError && error.status === 'refused';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -9,7 +9,7 @@ import {
   type Home,
   type RunRow,
 } from '@farero/store';
-import type { Reason } from '@farero/workflows';
+import { waitsForQuota, type Reason } from '@farero/workflows';
 import type { RunStatus } from './run-view.ts';
 
 /** Where runs are read from. */
@@ -60,8 +60,8 @@ export function unknownRun(name: string, match?: string): FareroError {
 }
 
 /** Whether the run is meant to move with no word from a person: it is running, or waits for a quota. */
-export function goesOn({ status, reason }: { status: RunStatus; reason?: Reason }): boolean {
-  return status === 'running' || (status === 'waiting' && reason !== undefined);
+export function goesOn(run: { status: RunStatus; reason?: Reason }): boolean {
+  return run.status === 'running' || waitsForQuota(run);
 }
 
 /** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */

@@ -26,6 +26,11 @@ export interface Reason {
   until?: number;
 }
 
+/** Whether a run, as it is stored or shown, waits for a model and not for an answer. */
+export function waitsForQuota({ status, reason }: { status: string; reason?: Reason }): boolean {
+  return status === 'waiting' && reason !== undefined;
+}
+
 export type Outcome = 'completed' | 'failed' | 'cancelled';
 
 export type LifecycleEvent =

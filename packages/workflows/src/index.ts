@@ -12,6 +12,7 @@ export type {
   Violation,
   Work,
 } from './events.ts';
+export { waitsForQuota } from './events.ts';
 export { replay } from './evolve.ts';
 export { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from './failure.ts';
 export { drawGraph, type Graph } from './graph.ts';

@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { isRefusal } from '@farero/base';
 import { keepCheckout } from '../checkout/record.ts';
 import { requireWorkspaceToResume } from '../control/same-workspace.ts';
 import { recordChanges } from './changes.ts';
@@ -38,7 +38,7 @@ export class CheckoutRounds {
   }
 
   #stop(error: unknown): void {
-    if (error instanceof FareroError && error.status === 'refused') {
+    if (isRefusal(error)) {
       this.#host.dispatch({ type: 'pause', reason: { code: error.code, message: error.message } });
     } else this.#host.abandon(error);
   }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { discoverModels, type Provider } from '@farero/agents';
-import { FareroError } from '@farero/base';
+import { isRefusal, type FareroError } from '@farero/base';
 import type { OfferedModel, ProviderOffer } from '@farero/roles';
 import { pickVariables, probeSandbox, realPathOf, removeFolder } from '@farero/sandbox';
 import {
@@ -64,10 +64,6 @@ async function offerOf(engine: Engine, provider: Provider, definition: ProviderS
       return offering([]);
     });
   return { ...offering([]), ask };
-}
-
-function isRefusal(error: unknown): error is FareroError {
-  return error instanceof FareroError && error.status === 'refused';
 }
 
 /** The models in the settings, with what the agent's `answer` says of each. */

@@ -1,4 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
+import type { Draft } from '../draft.ts';
 import {
   isPassing,
   LONG_WAIT_MS,
@@ -59,6 +60,11 @@ export function nextModel(plan: Plan, state: RunState, task: LiveTask, now: numb
     .map((model) => ({ model, at: timeOf(model) }))
     .sort((a, b) => a.at - b.at || strikesOf(a.model) - strikesOf(b.model) || isNew(a.model) - isNew(b.model))
     .at(0);
+}
+
+/** When a task that wants a turn is dealt with. One that no model fits is given up at once. */
+export function modelAt({ plan, state, now }: Draft, task: LiveTask): number {
+  return nextModel(plan, state, task, now)?.at ?? now;
 }
 
 function chainOf(plan: Plan, { role, maker }: LiveTask): ResolvedModel[] {

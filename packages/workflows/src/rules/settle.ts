@@ -2,7 +2,7 @@ import type { Draft } from '../draft.ts';
 import { findTask } from '../state.ts';
 import { takeTurn, wantsTurn } from './attempts.ts';
 import { reachedLimit, timeUpAt } from './budget.ts';
-import { nextModel } from './fallback.ts';
+import { modelAt } from './fallback.ts';
 import { tasksToStart } from './scheduler.ts';
 import { waitIfStuck } from './standstill.ts';
 import { pauseRun } from './stopping.ts';
@@ -24,9 +24,10 @@ export function settle(draft: Draft): void {
   waitIfStuck(draft);
 }
 
-export function nextDeadline({ plan, state, now }: Draft): number | undefined {
+export function nextDeadline(draft: Draft): number | undefined {
+  const { state } = draft;
   if (state.phase !== 'running') return state.wakeAt;
-  const retries = state.tasks.filter(wantsTurn).map((task) => nextModel(plan, state, task, now)?.at ?? now);
+  const retries = state.tasks.filter(wantsTurn).map((task) => modelAt(draft, task));
   const deadline = Math.min(timeUpAt(state), ...retries);
   return deadline === Infinity ? undefined : deadline;
 }

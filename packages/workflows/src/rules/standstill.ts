@@ -4,7 +4,7 @@ import { LONG_WAIT_MS } from '../failure.ts';
 import { DEFAULT_MAX_WAIT_MS } from '../limits.ts';
 import type { LiveTask } from '../state.ts';
 import { wantsTurn } from './attempts.ts';
-import { BACKOFF_MS, nextModel } from './fallback.ts';
+import { BACKOFF_MS, modelAt } from './fallback.ts';
 import { pauseRun, stopAttempts } from './stopping.ts';
 
 /** A task that a limit, a login or an outage keeps from every model for now. `until` is `Infinity` if it needs a person. */
@@ -38,10 +38,6 @@ export function keepWaiting(draft: Draft): void {
     draft,
     pollers.map(({ id }) => id),
   );
-}
-
-function modelAt({ plan, state, now }: Draft, task: LiveTask): number {
-  return nextModel(plan, state, task, now)?.at ?? now;
 }
 
 function isResting(task: LiveTask): boolean {

@@ -1,10 +1,11 @@
+import { waitsForQuota } from '@farero/workflows';
 import { Ban, Download, Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
 import { Confirm } from '../parts/confirm.tsx';
 import { Failure } from '../parts/states.tsx';
-import { limitOf, waitsForQuota } from './stoppage.tsx';
+import { limitOf } from './stoppage.tsx';
 
 export function Steering({ run }: { run: RunOutline }): ReactNode {
   const { id, status, endedAt } = run;

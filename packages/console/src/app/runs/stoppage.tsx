@@ -1,3 +1,4 @@
+import { waitsForQuota } from '@farero/workflows';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
@@ -69,8 +70,4 @@ function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
 export function limitOf({ reason, status }: RunOutline): Limit | undefined {
   const limit = reason?.limit;
   return status === 'paused' && limit !== undefined && limit in RAISES ? (limit as Limit) : undefined;
-}
-
-export function waitsForQuota({ reason, status }: RunOutline): boolean {
-  return status === 'waiting' && reason !== undefined;
 }
