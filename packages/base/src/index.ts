@@ -26,5 +26,6 @@ export { SHORTEST_SECRET } from './secret-variables.ts';
 export { countCharacters, decodeText } from './text.ts';
 export { itemsWithin, jsonBytes, MAX_RESULT_BYTES, pageWithin, roomBeside } from './tool-result.ts';
 export { shellWord } from './shell-word.ts';
+export { waitAtMost } from './wait-at-most.ts';
 export { elapsed, figure, nameSome, plural, shortDigest, utcMinute } from './words.ts';
 export { withoutSecrets } from './without-secrets.ts';

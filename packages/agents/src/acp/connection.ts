@@ -5,6 +5,7 @@ import {
   type ClientConnection,
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk/unstable';
+import { waitAtMost } from '@farero/base';
 import type { ProcessExit, RunningProcess } from '@farero/sandbox';
 import type * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
@@ -13,7 +14,6 @@ import { failureOfError } from './failure-of-error.ts';
 import { messageStream, type StreamListeners } from './message-stream.ts';
 import { parse, permissionRequest, type PermissionParams } from './schemas.ts';
 import { StderrTail } from './stderr-tail.ts';
-import { waitAtMost } from './wait-at-most.ts';
 
 /** How far apart an agent's exit and the end of its output may lie. */
 const EXIT_GRACE_MS = 1000;
@@ -99,7 +99,12 @@ export class Connection {
   async #end(reason: unknown): Promise<unknown> {
     const agent = this.#agent;
     const crashed = reason instanceof AgentError && reason.failure.kind === 'crashed';
-    const exit = crashed ? await waitAtMost(EXIT_GRACE_MS, agent.exited.then(describeExit)) : undefined;
+    const exit = crashed
+      ? await waitAtMost(
+          EXIT_GRACE_MS,
+          agent.exited.then(describeExit, () => ''),
+        )
+      : undefined;
     await agent.stop();
     await waitAtMost(EXIT_GRACE_MS, this.#stderrRead);
     for (const pipe of [agent.stdin, agent.stdout, agent.stderr]) pipe.destroy();

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
+import { waitAtMost } from '@farero/base';
 import type { FailureKind } from '@farero/workflows';
 import type { Connection } from '../acp/connection.ts';
 import { turnEnd, type PermissionParams, type SessionUpdate } from '../acp/schemas.ts';
-import { waitAtMost } from '../acp/wait-at-most.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
@@ -97,7 +97,10 @@ export class Turn {
   async cancel(): Promise<void> {
     const answered = this.#connection.cancel(this.#sessionId).then(() => this.result);
     this.#granting.abort();
-    await waitAtMost(CANCEL_GRACE_MS, answered);
+    await waitAtMost(
+      CANCEL_GRACE_MS,
+      answered.catch(() => undefined),
+    );
   }
 
   #watchCommands(): void {
