@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
 import type { PermissionParams } from '../acp/schemas.ts';
 import type { ConversationOptions } from '../conversation.ts';
-import { isEngineTool } from './engine-tools.ts';
+import { isEngineTool } from './recognize-tool.ts';
 import type { ToolCall } from './tool-call.ts';
 
 export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };

@@ -3,7 +3,7 @@ import type { Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import { enforce, limits } from '../limits.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
-import { isSubmitResult } from './engine-tools.ts';
+import { isSubmitResult } from './recognize-tool.ts';
 import { replyOf, type Act } from './reply.ts';
 import { isPlanUpdate, sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
 

@@ -1,3 +1,4 @@
+import { PAGING } from '@farero/agents';
 import { itemsWithin, roomBeside } from '@farero/base';
 import {
   listRuns,
@@ -14,7 +15,6 @@ import { idToRead } from '../control/locate.ts';
 import type { Engine } from '../engine.ts';
 import { define, Refusal } from '../tools/definition.ts';
 import { inParts } from '../tools/in-parts.ts';
-import { maxChars, offset } from '../tools/tool.ts';
 import { pageOfPieces } from './page-of-pieces.ts';
 
 const RUNS_LISTED = 20;
@@ -27,7 +27,7 @@ const listRunsTool = define({
   input: {
     status: z.enum(RUN_STATUSES).optional(),
     workflow: z.string().optional().describe('package/template, or a package.'),
-    offset,
+    offset: PAGING.offset,
   },
   run: ({ engine }: Desk, { status, workflow, offset: from = 0 }) => {
     const runs = listRuns(engine, { status, workflow, limit: RUNS_LISTED + 1, offset: from });
@@ -53,8 +53,8 @@ const readRunTool = define({
       .string()
       .optional()
       .describe("For prompt, report and transcript: a task's id. By default the root."),
-    offset,
-    max_chars: maxChars(1000),
+    offset: PAGING.offset,
+    max_chars: PAGING.maxChars(1000),
   },
   run: async (
     { engine }: Desk,

@@ -1,3 +1,4 @@
+import { ENGINE_TOOLS } from '@farero/agents';
 import { pageWithin, roomBeside } from '@farero/base';
 import { nameText, type TaskRow } from '@farero/store';
 import {
@@ -10,10 +11,9 @@ import {
   type Plan,
   type PlanRole,
 } from '@farero/workflows';
-import { z } from 'zod';
 import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
 import { Refusal } from './definition.ts';
-import { callerOf, defineTool, maxChars, offset, someText, submit, type Call } from './tool.ts';
+import { callerOf, defineTool, submit, type Call } from './tool.ts';
 
 const IDS_LISTED = 20;
 
@@ -22,9 +22,7 @@ export function mayDelegate(plan: Plan, role: PlanRole): boolean {
 }
 
 export const listRoles = defineTool({
-  name: 'list_roles',
-  description: 'List the roles that you may delegate to.',
-  input: {},
+  ...ENGINE_TOOLS.list_roles,
   offeredTo: mayDelegate,
   run: ({ host, bearer }) => ({
     roles: delegatesOf(host.run.plan, bearer.role.selector).map((role) => {
@@ -42,18 +40,7 @@ export const listRoles = defineTool({
 });
 
 export const delegateTask = defineTool({
-  name: 'delegate_task',
-  description:
-    'Give a task to a role. Returns its id at once. End your turn to wait: you are woken with the report.',
-  input: {
-    role: z.string().describe('A role from list_roles, by bare name or in full.'),
-    prompt: someText.describe('The whole brief. The role sees nothing else of your conversation.'),
-    maker: z.string().optional().describe('For a role with a panel, one of panel.makers.'),
-    continue: z
-      .string()
-      .optional()
-      .describe('A finished task of yours and of that role, whose conversation goes on.'),
-  },
+  ...ENGINE_TOOLS.delegate_task,
   offeredTo: mayDelegate,
   run: async (call, input) => {
     const prompt = nameText(input.prompt);
@@ -71,9 +58,7 @@ export const delegateTask = defineTool({
 });
 
 export const readReport = defineTool({
-  name: 'read_report',
-  description: 'Read a page of a report that was too long to be given whole.',
-  input: { task: z.string(), offset, max_chars: maxChars(2) },
+  ...ENGINE_TOOLS.read_report,
   offeredTo: mayDelegate,
   run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
     const report = earlierReport(call, task) ?? reportOf(call.host.run, endedChild(call, task));
@@ -83,9 +68,7 @@ export const readReport = defineTool({
 });
 
 export const cancelTask = defineTool({
-  name: 'cancel_task',
-  description: 'Cancel a task that you delegated, and the tasks below it.',
-  input: { task: z.string() },
+  ...ENGINE_TOOLS.cancel_task,
   offeredTo: mayDelegate,
   run: async (call, { task }) => {
     await submit(call, { type: 'cancelTask', ...callerOf(call), child: task });

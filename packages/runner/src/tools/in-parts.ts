@@ -1,5 +1,5 @@
+import { PAGING } from '@farero/agents';
 import { jsonBytes, MAX_RESULT_BYTES, pageWithin, roomBeside } from '@farero/base';
-import { z } from 'zod';
 import { Refusal, type Definition } from './definition.ts';
 
 const NOTE =
@@ -8,10 +8,9 @@ const NOTE =
 
 /** Lets a tool that only reads give a result of any size and shape: one that is too long comes as parts of its JSON. */
 export function inParts<Context, Tool extends Definition<Context>>(tool: Tool & Definition<Context>): Tool {
-  const json_offset = z.int().min(0).optional().describe('Only for a result that gave a nextJsonOffset.');
   return {
     ...tool,
-    input: tool.input.extend({ json_offset }),
+    input: tool.input.extend({ json_offset: PAGING.jsonOffset }),
     run: async (context: Context, { json_offset: from, ...input }: { json_offset?: number }) => {
       const result = await tool.run(context, input);
       if (!from && jsonBytes(result) <= MAX_RESULT_BYTES) return result;

@@ -1,11 +1,11 @@
+import { ENGINE_TOOLS } from '@farero/agents';
 import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
-import { z } from 'zod';
 import { Alarm } from '../driving/alarm.ts';
 import { describeChild, MOST_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
 import { mayDelegate } from './delegation-tools.ts';
-import { callerOf, defineTool, offset, submit, type Call } from './tool.ts';
+import { callerOf, defineTool, submit, type Call } from './tool.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
 const LONGEST_WAIT_MS = 50_000;
@@ -14,15 +14,7 @@ const MAX_REPORT_BYTES = MAX_RESULT_BYTES / 2;
 const MAX_OPEN_BYTES = MAX_RESULT_BYTES / 4;
 
 export const listDelegations = defineTool({
-  name: 'list_delegations',
-  description:
-    'List your open tasks, and those that ended since your last call, with their reports. ' +
-    'If "more" is true, call again for further ended tasks.',
-  input: {
-    wait: z.boolean().optional().describe('Return only when a task has ended, or after 50 seconds.'),
-    all: z.boolean().optional().describe('List every task of yours, in pages.'),
-    offset,
-  },
+  ...ENGINE_TOOLS.list_delegations,
   offeredTo: mayDelegate,
   run: async (call, { wait, all, offset: from = 0 }) => {
     if (wait) await waitForNews(call);

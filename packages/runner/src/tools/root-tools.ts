@@ -1,18 +1,15 @@
+import { ENGINE_TOOLS } from '@farero/agents';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
-import { z } from 'zod';
 import { Refusal } from './definition.ts';
-import { callerOf, defineTool, someText, submit } from './tool.ts';
+import { callerOf, defineTool, submit } from './tool.ts';
 
 function isRoot(plan: Plan, role: PlanRole): boolean {
   return role === plan.roles[0];
 }
 
 export const askUser = defineTool({
-  name: 'ask_user',
-  description:
-    'Ask the person who started the run. Returns at once; end your turn, and the answer will wake you.',
-  input: { question: someText.describe('The question, with all that is needed to answer it.') },
+  ...ENGINE_TOOLS.ask_user,
   offeredTo: isRoot,
   run: async (call, { question }) => {
     const text = nameText(question);
@@ -23,14 +20,7 @@ export const askUser = defineTool({
 });
 
 export const submitResult = defineTool({
-  name: 'submit_result',
-  description:
-    'Record the outcome of the run for programs to read. "failure" fails the run. The last call counts. Still end with your report.',
-  input: {
-    outcome: z.enum(['success', 'failure']),
-    result: z.unknown().optional().describe('Any JSON value.'),
-    alone: someText.optional().describe('Only if you gave no member a task: why none was needed.'),
-  },
+  ...ENGINE_TOOLS.submit_result,
   offeredTo: isRoot,
   run: async (call, { outcome, result: given, alone: reason }) => {
     const isDue = outcome === 'success' || given !== undefined;

@@ -51,8 +51,3 @@ export async function submit({ host }: Call, input: Input, texts?: Text[]): Prom
 export function callerOf({ bearer: { task, attempt } }: Call): Caller {
   return { task, attempt };
 }
-
-export const someText = z.string().regex(/\S/, 'must not be blank');
-export const offset = z.int().min(0).optional().describe('The nextOffset of the page before.');
-export const maxChars = (least: number): z.ZodOptional<z.ZodInt> =>
-  z.int().min(least).max(40_000).optional().describe('The size of the page.');

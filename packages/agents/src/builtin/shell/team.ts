@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { MAX_PAGE_CHARS } from '../../engine-tools.ts';
 import { Refusal } from './engine-tools.ts';
 import type { Turn } from './turn.ts';
 
 const OPEN = new Set(['queued', 'running', 'waiting']);
-const LARGEST_PAGE = 40_000;
 
 const roster = z.object({
   roles: z.array(z.object({ role: z.string(), panel: z.object({ makers: z.array(z.string()) }).nullish() })),
@@ -48,7 +48,7 @@ export async function delegateToAll(turn: Turn, prompt: string): Promise<Assignm
 
 /** A long list comes as parts of its JSON. */
 async function listRoles(turn: Turn): Promise<unknown> {
-  const first = await turn.callTool('list_roles');
+  const first = await turn.callTool('list_roles', {});
   const part = jsonPart.safeParse(first).data;
   if (part === undefined) return first;
   let { json, nextJsonOffset } = part;
@@ -79,7 +79,7 @@ export async function awaitTasks(turn: Turn): Promise<Map<string, Outcome>> {
   }
   // Only `all` has the tasks whose reports came in a prompt, as they do after a resume.
   const outcomes = new Map<string, Outcome>();
-  let page: Record<string, number> | undefined = {};
+  let page: { offset?: number } | undefined = {};
   while (page !== undefined) {
     const listed = await turn.callTool('list_delegations', { all: true, ...page });
     const { delegations, nextOffset } = delegationPage.parse(listed);
@@ -99,7 +99,7 @@ async function outcomeOf(turn: Turn, ended: Delegation): Promise<Outcome> {
   let offset = ended.nextOffset;
   while (typeof offset === 'number') {
     const page = reportPage.parse(
-      await turn.callTool('read_report', { task, offset, max_chars: LARGEST_PAGE }),
+      await turn.callTool('read_report', { task, offset, max_chars: MAX_PAGE_CHARS }),
     );
     report += page.text;
     offset = page.nextOffset;

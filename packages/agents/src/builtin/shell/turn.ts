@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentContext, SessionUpdate, ToolCall, Usage } from '@agentclientprotocol/sdk/unstable';
 import { messageOf } from '@farero/base';
+import type { EngineToolInput, EngineToolName } from '../../engine-tools.ts';
 import type { Settings } from './config-options.ts';
 import type { EngineTools } from './engine-tools.ts';
 
@@ -41,12 +42,17 @@ export class Turn {
     await this.#send(textUpdate('agent_message_chunk', text));
   }
 
-  hasTool(tool: string): Promise<boolean> {
+  hasTool(tool: EngineToolName): Promise<boolean> {
     return this.#session.tools.has(tool, this.signal);
   }
 
   /** Calls one of the engine's tools. A tool error is thrown as a `Refusal`. */
-  callTool(tool: string, args: Record<string, unknown> = {}): Promise<unknown> {
+  callTool<Name extends EngineToolName>(tool: Name, args: EngineToolInput<Name>): Promise<unknown> {
+    return this.callAnyTool(tool, args);
+  }
+
+  /** For a script, whose tool names and arguments only the engine checks. */
+  callAnyTool(tool: string, args: Record<string, unknown>): Promise<unknown> {
     const action: Action = { title: tool, kind: 'other', rawInput: args };
     return this.act(action, () => this.#session.tools.call(tool, args, this.signal));
   }

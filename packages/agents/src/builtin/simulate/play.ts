@@ -44,7 +44,7 @@ async function perform(turn: Turn, step: Step, result: unknown): Promise<unknown
 /** A model reads a refusal and carries on, and so does a script. */
 async function call(turn: Turn, tool: string, args: Record<string, unknown>): Promise<unknown> {
   try {
-    return await turn.callTool(tool, args);
+    return await turn.callAnyTool(tool, args);
   } catch (error) {
     if (error instanceof Refusal) return { error: error.message };
     throw error;

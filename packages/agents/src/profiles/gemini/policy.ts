@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
 import type { RelayedTool } from '../../conversation.ts';
-import { TOOL_NAMES } from '../../turn/engine-tools.ts';
+import { ENGINE_TOOLS } from '../../engine-tools.ts';
 import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
 
 const FOR_ALL = [
@@ -21,7 +21,7 @@ const FOR_READERS = [
 
 /** Gemini's rules for tools, strongest first. A denied tool is not shown to the model. */
 export function policy(readOnly: boolean, relayed: readonly RelayedTool[] = []): string {
-  const served = [...TOOL_NAMES, ...relayed.map(({ name }) => name)];
+  const served = [...Object.keys(ENGINE_TOOLS), ...relayed.map(({ name }) => name)];
   const rules = [
     { toolName: served.map((name) => `discovered_tool_${name}`), decision: 'allow' },
     ...FOR_ALL,
