@@ -1,9 +1,7 @@
 import { addAbortListener } from 'node:events';
-import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { Masker, setAwakeTimeout } from '@farero/base';
-import type { Command } from '@farero/manifest';
-import type { RunningProcess } from '@farero/sandbox';
+import { Masker } from '@farero/base';
+import { superviseProcess, type StopReason } from '@farero/sandbox';
 import type { CommandResult } from '@farero/store';
 import type { PluginContext } from '../context.ts';
 import { readCommandKeys } from '../keys/keys.ts';
@@ -11,7 +9,7 @@ import { commandMasker } from '../keys/mask-keys.ts';
 import { startCommand, type Launch } from './launch.ts';
 
 /** Whatever a package declares: output is held in memory, and stored. */
-const MOST_OUTPUT_BYTES = 16 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 export interface Execution extends CommandResult {
   /** Stable. Present when `reason` is. */
@@ -39,57 +37,37 @@ export async function executeCommand(
 
   const masker = commandMasker(runMasker, Object.values(credentials));
   const running = await startCommand(context.home, launch);
-  running.stdin.end(command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined);
+  const { timeoutMs, outputBytes } = command.limits;
+  const maxOutputBytes = Math.min(outputBytes, MAX_OUTPUT_BYTES);
+  const input = command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined;
+  const supervision = { input, signal, timeoutMs, maxOutputBytes, stopAtOutputLimit: true };
   // Once it has ended, `stop` only waits for its scratch folder to go.
-  return supervise(running, command.limits, masker, signal).finally(() => running.stop());
-}
+  const exit = await superviseProcess(running, supervision).finally(() => running.stop());
 
-async function supervise(
-  running: RunningProcess,
-  { timeoutMs, outputBytes }: Command['limits'],
-  masker: Masker,
-  signal: AbortSignal,
-): Promise<Execution> {
-  const limit = Math.min(outputBytes, MOST_OUTPUT_BYTES);
-  const stops: Stop[] = [];
-  const stop = (why: Stop): void => {
-    stops.push(why);
-    void running.stop();
-  };
-  const late = failure('command-timeout', `It was stopped at its time limit of ${timeoutMs} ms.`);
-  const cancelTimeout = setAwakeTimeout(() => stop(late), timeoutMs);
-  const listener = addAbortListener(signal, () => stop(CANCELLED));
-  const read = (name: 'stdout' | 'stderr'): Promise<string> =>
-    capture(running[name], limit, () =>
-      stop(failure('command-output-limit', `It was stopped at its limit of ${limit} bytes of ${name}.`)),
-    );
-  const exited = running.exited.finally(() => {
-    cancelTimeout();
-    listener[Symbol.dispose]();
-  });
-  const [out, err, exit] = await Promise.all([read('stdout'), read('stderr'), exited]);
-
-  const [stopped] = stops;
-  const isCut = stopped !== undefined || exit.code !== 0;
-  const output = { stdout: masker.mask(out, { isCut }), stderr: masker.mask(err, { isCut }) };
-  if (stopped !== undefined) return { ...stopped, exitCode: null, ...output };
+  const isCut = exit.stoppedBy !== undefined || exit.code !== 0;
+  // The decoder keeps back a last character that is not whole, so a key that was cut there is still recognised.
+  const mask = (bytes: Buffer): string => masker.mask(new StringDecoder().write(bytes), { isCut });
+  const output = { stdout: mask(exit.stdout), stderr: mask(exit.stderr) };
+  if (exit.stoppedBy !== undefined)
+    return { ...describeStop(exit.stoppedBy, timeoutMs, maxOutputBytes), exitCode: null, ...output };
   if (exit.code === 0) return { status: 'completed', exitCode: 0, ...output };
   const how = exit.signal === null ? `exited with ${exit.code ?? ''}` : `was ended by ${exit.signal}`;
   return { ...failure('command-failed', `It ${how}.`), exitCode: exit.code, ...output };
 }
 
-/** Reads on past the limit, so that a process that is being stopped never blocks on a full pipe. */
-async function capture(output: Readable, limit: number, onLimit: () => void): Promise<string> {
-  const decoder = new StringDecoder('utf8');
-  let [text, room] = ['', limit];
-  for await (const chunk of output as AsyncIterable<Buffer>) {
-    if (room < 0) continue;
-    text += decoder.write(chunk.subarray(0, room));
-    room -= chunk.length;
-    if (room < 0) onLimit();
+function describeStop(reason: StopReason, timeoutMs: number, maxBytes: number): Stop {
+  switch (reason) {
+    case 'abort':
+      return CANCELLED;
+    case 'timeout':
+      return failure('command-timeout', `It was stopped at its time limit of ${timeoutMs} ms.`);
+    case 'stdout':
+    case 'stderr':
+      return failure(
+        'command-output-limit',
+        `It was stopped at its limit of ${maxBytes} bytes of ${reason}.`,
+      );
   }
-  // The decoder keeps back a last character that is not whole, so a key that was cut there is still recognised.
-  return text;
 }
 
 /** A keychain may wait for ever for a person to unlock it. */

@@ -5,8 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { FareroError, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
-import { withEnginePath } from '@farero/sandbox';
-import { execa } from 'execa';
+import { execGit, hasGit, type RunResult } from '@farero/sandbox';
 
 const FILES_NAMED = 10;
 const SECRET_FILE = /^(\.env(\..+)?|\.envrc|\.netrc|\.git-credentials|\.pypirc|id_(rsa|dsa|ecdsa|ed25519))$/i;
@@ -74,18 +73,26 @@ async function listIgnored(folder: string, paths: readonly string[]): Promise<Se
 
 /** Undefined if there is no repository, or no git. */
 async function askGit(cwd: string, options: string[] = []): Promise<string[] | undefined> {
-  // In a container the checkout is often another user's. With no monitor, listing runs none of its programs.
-  const settings = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*'];
-  const args = [...settings, ...options, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
-  const { failed, stdout } = await execa('git', args, { cwd, env: gitEnvironment(), reject: false });
-  return failed ? undefined : stdout.split('\0').slice(0, -1);
+  // In a container the checkout is often another user's. `execGit` runs none of its programs.
+  const args = [
+    '-c',
+    'safe.directory=*',
+    ...options,
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+  ];
+  const result = await runGit(cwd, args);
+  return result?.code === 0 ? result.stdout.split('\0').slice(0, -1) : undefined;
 }
 
 /** A folder's own `.gitignore` counts before `git init` too, and in a download of the sources. */
 async function askGitWithoutRepository(cwd: string): Promise<string[]> {
   const empty = await mkdtemp(path.join(tmpdir(), 'farero-'));
   try {
-    await execa('git', ['init', '--bare', empty], { env: gitEnvironment(), reject: false });
+    await runGit(empty, ['init', '--bare']);
     const listed = await askGit(cwd, ['--git-dir', empty, '--work-tree', '.']);
     if (listed !== undefined) return listed;
     throw new FareroError('refused', 'git-failed', `git could not list the files that ${cwd} ignores.`, {
@@ -115,6 +122,8 @@ function refusal(source: string, files: string[], which: string, hint: string): 
   return new FareroError('refused', 'private-files', message, { hint, details: { files } });
 }
 
-function gitEnvironment(): NodeJS.ProcessEnv {
-  return { ...withEnginePath(process.env), ...NO_STRAY_REPOSITORY };
+async function runGit(cwd: string, args: string[]): Promise<RunResult | undefined> {
+  const env = { ...process.env, ...NO_STRAY_REPOSITORY };
+  // A git that was stopped would read as "no repository", and ignored files would be published.
+  return hasGit(env) ? execGit(args, { cwd, env, timeoutMs: Infinity }) : undefined;
 }

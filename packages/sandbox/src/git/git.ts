@@ -2,7 +2,8 @@ import { FareroError } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { withEnginePath } from '../process/engine-path.ts';
 import { baseEnvironment, gitSettingVariables, type Environment } from '../process/environment.ts';
-import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
+import type { RunResult } from '../process/run-process.ts';
+import { execGit, INERT, type GitOptions } from './exec-git.ts';
 
 /** Where and how git runs. */
 export interface Git {
@@ -16,39 +17,25 @@ export interface Git {
   settings?: [key: string, value: string][];
 }
 
-/** A repository's settings can name programs. None of them is run, and nothing is fetched. */
-export const INERT: [string, string][] = [
-  ['core.hooksPath', '/dev/null'],
-  ['core.fsmonitor', 'false'],
-];
-
 const FILTER = /^filter\..*\.(clean|smudge|process|required)$/s;
 
-interface GitIo extends Pick<RunOptions, 'input' | 'encoding'> {
-  /** Takes stdout. Git writes in small pieces, which makes a long output slow to read from a pipe. */
-  outputFile?: string;
-}
+type GitIo = Pick<GitOptions, 'input' | 'encoding' | 'outputFile'>;
 
-/** Runs git. A failure is a result. */
-export function tryGit(git: Git, args: string[], { outputFile, ...io }: GitIo = {}): Promise<RunResult> {
-  const settings = git.settings ?? INERT;
-  return runProcess({
+/** Runs git in English, with an allow-list of variables and with no transport. A failure is a result. */
+export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult> {
+  return execGit(args, {
     ...io,
-    ...(outputFile === undefined
-      ? { command: 'git', args }
-      : { command: '/bin/sh', args: ['-c', 'exec git "$@" >"$0"', outputFile, ...args] }),
     cwd: git.cwd,
     confinement: git.confinement,
-    maxOutputBytes: Infinity,
-    // A named pipe planted in place of a file would block git for ever.
-    timeoutMs: 10 * 60_000,
+    // They are passed as variables below, because `-c` cannot take every key.
+    settings: [],
     env: {
       ...baseEnvironment(withEnginePath(git.env)),
       XDG_CONFIG_HOME: git.env.XDG_CONFIG_HOME,
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',
       GIT_ALLOW_PROTOCOL: '',
-      ...gitSettingVariables(git.env, settings),
+      ...gitSettingVariables(git.env, git.settings ?? INERT),
       ...git.variables,
     },
   });

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { futurePathOf, pathFrom, statsOf } from '../paths.ts';
-import { findEngineProgram } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
+import { hasGit } from './exec-git.ts';
 import { workTreeAround } from './git-folders.ts';
 import { recordsOf, settingOf, tryGit, type Git } from './git.ts';
 
@@ -28,7 +28,7 @@ export async function readSettingsFile(file: string, env: Environment): Promise<
 }
 
 async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
-  if (findEngineProgram('git', env) === undefined) return [];
+  if (!hasGit(env)) return [];
   // With none of the engine's overrides. This query runs no hook.
   const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, args)).stdout);
   // Git names the repository's own files from the top of the work tree.

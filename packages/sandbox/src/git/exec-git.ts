@@ -1,0 +1,74 @@
+// The only file of farero that starts git. Each caller chooses the variables that its git may see.
+import { findEngineProgram, withEnginePath } from '../process/engine-path.ts';
+import type { Environment } from '../process/environment.ts';
+import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
+
+/** A repository's settings can name hooks and a file system monitor. These keep git from running them. */
+export const INERT: [string, string][] = [
+  ['core.hooksPath', '/dev/null'],
+  ['core.fsmonitor', 'false'],
+];
+
+/** A named pipe planted in place of a file would block git for ever. */
+const GIT_TIMEOUT_MS = 10 * 60_000;
+const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
+
+export interface GitOptions extends Omit<RunOptions, 'command' | 'args'> {
+  /** Passed with `-c`. Default: `INERT`. */
+  settings?: [key: string, value: string][];
+  /** Receives stdout. Git writes in small pieces, which makes a long output slow to read from a pipe. */
+  outputFile?: string;
+}
+
+export function hasGit(env: Environment): boolean {
+  return findEngineProgram('git', env) !== undefined;
+}
+
+/** Runs a git that no checkout can have supplied. It rejects only if git cannot start: see `hasGit`. */
+export function execGit(args: string[], options: GitOptions): Promise<RunResult> {
+  const { outputFile } = options;
+  const call = prepareCall(args, options);
+  if (outputFile === undefined) return runProcess(call);
+  return runProcess({
+    ...call,
+    command: '/bin/sh',
+    args: ['-c', 'exec git "$@" >"$0"', outputFile, ...call.args],
+  });
+}
+
+/**
+ * As `execGit`, for a command that may need the user's login. Git is then a plain child process, because `runProcess`
+ * would take it off the terminal, and would kill a credential cache that it leaves running.
+ */
+export async function execGitWithLogin(
+  gitArgs: string[],
+  options: Pick<GitOptions, 'cwd' | 'env'>,
+): Promise<RunResult> {
+  const { command, args, cwd, env, timeoutMs } = prepareCall(gitArgs, options);
+  const canPrompt = process.stdin.isTTY && process.stderr.isTTY;
+  const { execa } = await import('execa');
+  const result = await execa(command, args, {
+    cwd,
+    env: canPrompt ? env : { ...env, ...NO_PROMPTS },
+    extendEnv: false,
+    // In a session of its own, ssh finds no terminal to ask on.
+    detached: !canPrompt,
+    input: '',
+    timeout: timeoutMs,
+    reject: false,
+  });
+  const { exitCode = null, signal = null, stdout, isMaxBuffer, timedOut } = result;
+  const stderr = result.stderr || (result.originalMessage ?? '');
+  return { code: exitCode, signal, stdout, stderr, truncated: isMaxBuffer, timedOut };
+}
+
+function prepareCall(args: string[], { settings = INERT, ...options }: GitOptions): RunOptions {
+  return {
+    timeoutMs: GIT_TIMEOUT_MS,
+    maxOutputBytes: Infinity,
+    ...options,
+    command: 'git',
+    args: [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
+    env: withEnginePath(options.env),
+  };
+}
