@@ -13,7 +13,7 @@ import { UsageMeter } from './session/usage-meter.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 import { Turn } from './turn/turn.ts';
 
-const LONGEST_NOTICE = 4000;
+const MAX_NOTICE_CHARS = 4000;
 
 /** One session with one agent process. It takes prompts once `start` has resolved. */
 export class AcpConversation implements Conversation {
@@ -25,7 +25,7 @@ export class AcpConversation implements Conversation {
   #usage: UsageMeter;
   #config: SessionConfig | undefined;
   #phase: 'starting' | 'ready' = 'starting';
-  #preface = '';
+  #promptPrefix = '';
   #turn: Turn | undefined;
   #closing: { reason: unknown; done: Promise<void> } | undefined;
 
@@ -58,13 +58,13 @@ export class AcpConversation implements Conversation {
     const started = await startSession(this.#connection, this.#options, this.#setup);
     this.session = started.sessionId;
     this.resumed = started.resumed;
-    this.#preface = started.preface;
+    this.#promptPrefix = started.promptPrefix;
     if (!started.resumed) this.#usage = new UsageMeter(this.#options, this.#setup.metering, false);
     this.#config = new SessionConfig(this.#connection, started);
     const { model } = this.#options;
     await selectModel(
       this.#config,
-      this.#setup.gives?.effort ? { ...model, effort: undefined } : model,
+      this.#setup.provides?.effort ? { ...model, effort: undefined } : model,
       (text) => this.#options.onEntry({ type: 'warning', text }),
       this.#options.independence,
     );
@@ -76,9 +76,9 @@ export class AcpConversation implements Conversation {
     this.#throwIfClosed();
     this.#options.onEntry({ type: 'prompt', text });
     this.#usage.beginTurn();
-    const prompt = this.#preface + text;
+    const prompt = this.#promptPrefix + text;
     this.#turn = new Turn(this.#connection, this.session, prompt, this.#options, this.#setup, this.#usage);
-    this.#preface = '';
+    this.#promptPrefix = '';
     try {
       return await this.#turn.result;
     } finally {
@@ -124,7 +124,7 @@ export class AcpConversation implements Conversation {
         checkModel(this.#config, this.#options.model, this.#options.independence);
     } else if (update.sessionUpdate === 'notice') {
       const text = [update.title, update.description].filter(Boolean).join('\n');
-      this.#options.onEntry({ type: 'warning', text: excerpt(text, LONGEST_NOTICE) });
+      this.#options.onEntry({ type: 'warning', text: excerpt(text, MAX_NOTICE_CHARS) });
     } else {
       this.#turn?.receive(update);
     }

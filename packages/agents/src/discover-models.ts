@@ -9,7 +9,7 @@ import type { LaunchOptions } from './conversation.ts';
 import { launch } from './launch.ts';
 import type { Provider } from './provider.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
-import { offeredAs } from './session/select-model.ts';
+import { findOfferedId } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 
@@ -29,7 +29,7 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
   const onSecret = (variable: string, value: string): void => masker.add(variable, value);
   let confinement: Confinement | undefined;
   const onConfined = (made: Confinement): void => void (confinement = made);
-  const models = await ask({ ...options, onSecret, onConfined }).catch((cause: unknown) => {
+  const models = await queryModels({ ...options, onSecret, onConfined }).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
     const [code, hint] =
       cause.failure.kind === 'auth'
@@ -61,7 +61,7 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
   });
 }
 
-async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
+async function queryModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { cwd, signal, timeoutMs = 30_000 } = options;
   signal.throwIfAborted();
   const { agent, setup } = await launch(options);
@@ -84,7 +84,7 @@ async function ask(options: DiscoveryOptions): Promise<OfferedModel[]> {
       newSession,
     );
     const models = await describeModels(new SessionConfig(connection, session), options.provider);
-    return setup.offers?.(models) ?? models;
+    return setup.fixModelList?.(models) ?? models;
   } finally {
     cancelTimeout();
     signal.removeEventListener('abort', onAbort);
@@ -105,7 +105,7 @@ async function describeModels(config: SessionConfig, provider: Provider): Promis
 async function tryEachModel(config: SessionConfig, ids: string[]): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
   for (const id of new Set(ids)) {
-    const offered = offeredAs(config, id);
+    const offered = findOfferedId(config, id);
     if (offered === undefined) {
       // Claude takes a full id that it lists only once it has been started on it.
       models.push({ id });

@@ -55,7 +55,7 @@ async function start(
   const providerEnv = environmentOf(provider);
   const env = { ...providerEnv, ...options.env };
   const secrets = new Secrets(options.onSecret);
-  const profile = await knownAgentOf(provider)?.load();
+  const profile = await knownAgentOf(provider)?.loadProfile();
   const setup =
     (await profile?.({
       cwd,
@@ -76,7 +76,7 @@ async function start(
   const given: Setup['env'] = { ...env, ...setup.env };
   // A profile removes keys that its model does not need. One that the person passes to every role is for commands.
   for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
-  const policy = sandbox && policyOf(sandbox, options, providerEnv, setup, task);
+  const policy = sandbox && buildAgentPolicy(sandbox, options, providerEnv, setup, task);
   const agent = await startConfined(policy, scratch, {
     command,
     args: [...args, ...(setup.args ?? [])],
@@ -89,7 +89,7 @@ async function start(
 }
 
 /** Adds to a role's sandbox what its agent needs in any role. */
-function policyOf(
+function buildAgentPolicy(
   policy: SandboxPolicy,
   { provider, stateDir }: LaunchOptions,
   providerEnv: Launch['env'],

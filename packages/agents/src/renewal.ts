@@ -11,8 +11,8 @@ const TIMEOUT_MS = 60_000;
 /** How long to wait for another process's renewal, and how often to look at it. */
 const OTHERS = { waitMs: 15_000, lookEveryMs: 100 };
 /** How often a living agent's login is looked at. A renewal that failed is tried less often. */
-const LOOK_EVERY_MS = 5000;
-const RETRY_AFTER_MS = 60_000;
+const CHECK_INTERVAL_MS = 5000;
+const RETRY_INTERVAL_MS = 60_000;
 
 /**
  * How to have an agent renew the user's stored login outside the sandbox. Inside, it has only a copy, without the
@@ -26,7 +26,7 @@ export interface Renewal {
    * Brings the agent's copy up to date, and says when the login expires, in milliseconds since 1970. Undefined if it
    * does not.
    */
-  share(): Promise<number | undefined>;
+  syncCopy(): Promise<number | undefined>;
   /** The agent's own program, if the user has named one for the adapter to start. */
   program?: string;
   /** Added to the provider's command. That must run no model, and read nothing that an agent wrote. */
@@ -36,22 +36,22 @@ export interface Renewal {
 }
 
 /** The latest renewal of each login file. A refresh token works once, so they take turns. */
-const latest = new Map<string, Promise<unknown>>();
+const lastRenewals = new Map<string, Promise<unknown>>();
 
 /**
  * Renews the login if it is due, and says whether it still is. With no `command` it only passes on what others have
  * renewed. The agent itself reports a login that is no good.
  */
 export function renewIfDue(command: string[] | undefined, renewal: Renewal): Promise<boolean> {
-  const next = Promise.resolve(latest.get(renewal.file))
+  const next = Promise.resolve(lastRenewals.get(renewal.file))
     .then(async () => {
       if (!(await isDue(renewal))) return false;
       if (command) await renew(command, renewal);
-      await awaitOthers(renewal);
+      await waitForLock(renewal);
       return isDue(renewal);
     })
     .catch(() => true);
-  latest.set(renewal.file, next);
+  lastRenewals.set(renewal.file, next);
   return next;
 }
 
@@ -61,11 +61,11 @@ export function keepRenewed(command: string[] | undefined, renewal: Renewal, exi
   const lookIn = (delayMs: number): void => {
     timer = setTimeout(() => {
       void renewIfDue(command, renewal).then(
-        (stillDue) => timer && lookIn(stillDue ? RETRY_AFTER_MS : LOOK_EVERY_MS),
+        (stillDue) => timer && lookIn(stillDue ? RETRY_INTERVAL_MS : CHECK_INTERVAL_MS),
       );
     }, delayMs);
   };
-  lookIn(LOOK_EVERY_MS);
+  lookIn(CHECK_INTERVAL_MS);
   void exited.then(() => {
     clearTimeout(timer);
     timer = undefined;
@@ -73,10 +73,10 @@ export function keepRenewed(command: string[] | undefined, renewal: Renewal, exi
 }
 
 async function isDue(renewal: Renewal): Promise<boolean> {
-  return ((await renewal.share()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
+  return ((await renewal.syncCopy()) ?? Infinity) < Date.now() + DUE_WITHIN_MS;
 }
 
-async function awaitOthers({ lock }: Renewal): Promise<void> {
+async function waitForLock({ lock }: Renewal): Promise<void> {
   const deadline = Date.now() + OTHERS.waitMs;
   while (lock !== undefined && existsSync(lock) && Date.now() < deadline) await sleep(OTHERS.lookEveryMs);
 }

@@ -3,9 +3,9 @@ import { limits } from '../src/limits.ts';
 import { agentWith, failureOf, isRunning, open, runTurn } from './harness.ts';
 
 /** The benchmark reaches the real limits, which takes seconds each. */
-function lower(limit, most) {
+function lower(limit, max) {
   const usual = { ...limit };
-  limit.most = most;
+  limit.max = max;
   onTestFinished(() => void Object.assign(limit, usual));
 }
 
@@ -51,8 +51,8 @@ test.each([
     SIZE,
     ({ send, id, text }) => process.stdin.pause() && send({ id: id + text, method: 'unknown' }),
   ],
-])('too much in %s is a flood', async (_, limit, most, piece) => {
-  lower(limit, most);
+])('too much in %s is a flood', async (_, limit, max, piece) => {
+  lower(limit, max);
   const agent = agentWith({
     prompt: `(_, agent) => {
       for (let id = 0; id < 100; id++) (${piece})({ ...agent, id: String(id), text: 'x'.repeat(20_000) });

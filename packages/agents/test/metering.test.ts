@@ -8,7 +8,7 @@ import { meterClaude } from '../src/profiles/claude/usage.ts';
 import { meterCodex } from '../src/profiles/codex/usage.ts';
 import { GEMINI_METERING } from '../src/profiles/gemini/usage.ts';
 import { OPENCODE_METERING } from '../src/profiles/opencode/usage.ts';
-import { meterFromRecords } from '../src/profiles/session-records.ts';
+import { meterFromRecords } from '../src/profiles/codex/session-records.ts';
 import { UsageMeter } from '../src/session/usage-meter.ts';
 
 /** A dollar for each token of input, and nothing for the rest. */

@@ -3,7 +3,7 @@ import type { Findings } from './findings.ts';
 import type { Command, Component, Package, PackageRole, Template } from './package.ts';
 
 /** From a component's name to the reason it is unavailable, if it is. */
-type Obstacles = Map<string, string | undefined>;
+type Reasons = Map<string, string | undefined>;
 
 /**
  * Lists the well-formed components, with what the package and the platform alone rule out.
@@ -14,45 +14,45 @@ export function listComponents(pkg: Package, findings: Findings): void {
     kind: Component['kind'],
     declared: Record<string, T>,
     obstacle: (item: T) => string | undefined,
-  ): Obstacles => {
+  ): Reasons => {
     const obstacles = new Map(Object.entries(declared).map(([name, item]) => [name, obstacle(item)]));
-    for (const [name, reason] of obstacles) findings.list(kind, name, reason);
+    for (const [name, reason] of obstacles) findings.addComponent(kind, name, reason);
     return obstacles;
   };
 
-  const commands = list('command', pkg.commands, commandObstacle);
-  list('skill', pkg.skills, ({ requires }) => inherited('command', requires.commands, commands));
+  const commands = list('command', pkg.commands, checkCommand);
+  list('skill', pkg.skills, ({ requires }) => checkNeeded('command', requires.commands, commands));
   list('mcpServer', pkg.mcpServers, () => undefined);
   const roles = list(
     'role',
     pkg.roles,
-    (role) => accessObstacle(pkg, role) ?? inherited('command', role.requires.commands, commands),
+    (role) => checkAccess(pkg, role) ?? checkNeeded('command', role.requires.commands, commands),
   );
   list(
     'workflow',
     pkg.workflows,
-    (template) => rootObstacle(pkg, template) ?? inherited('role', template.roles, roles),
+    (template) => checkRoot(pkg, template) ?? checkNeeded('role', template.roles, roles),
   );
 }
 
-function commandObstacle({ browser, platforms }: Command): string | undefined {
+function checkCommand({ browser, platforms }: Command): string | undefined {
   if (browser) return 'It needs a desktop browser bridge, which this engine does not have.';
   if (platforms.some((platform) => platform === process.platform)) return undefined;
   return `It runs on ${platforms.join(' and ')}, and this is ${process.platform}.`;
 }
 
-function accessObstacle(pkg: Package, { readOnly, requires }: PackageRole): string | undefined {
+function checkAccess(pkg: Package, { readOnly, requires }: PackageRole): string | undefined {
   const writer = requires.commands.find((name) => own(pkg.commands, name)?.readOnly === false);
   if (!readOnly || writer === undefined) return undefined;
   return `It is read-only, and needs the command ${writer}, which is not.`;
 }
 
-function rootObstacle(pkg: Package, { roles: [root = '', ...members] }: Template): string | undefined {
+function checkRoot(pkg: Package, { roles: [root = '', ...members] }: Template): string | undefined {
   if (members.length === 0 || own(pkg.roles, root)?.delegation !== false) return undefined;
   return `Its root, ${root}, may not delegate, so no task could reach its other roles.`;
 }
 
-function inherited(kind: string, needed: readonly string[], obstacles: Obstacles): string | undefined {
+function checkNeeded(kind: string, needed: readonly string[], obstacles: Reasons): string | undefined {
   for (const name of needed) {
     const reason = obstacles.get(name);
     if (reason !== undefined) return `The ${kind} ${name} is unavailable. ${reason}`;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { codeOf } from '@farero/base';
-import { declaredExtension } from './extension/read-extension.ts';
+import { parseExtension } from './extension/read-extension.ts';
 import { Findings } from './findings.ts';
 import { MANIFEST, readManifest } from './read-manifest.ts';
 import { emptyTree } from './tree/tree.ts';
@@ -13,5 +13,5 @@ export async function readDisplayName(folder: string): Promise<string | undefine
     if (codeOf(error) === undefined) throw error;
     return undefined;
   });
-  return manifest && declaredExtension(manifest, tree, findings).displayName;
+  return manifest && parseExtension(manifest, tree, findings).displayName;
 }

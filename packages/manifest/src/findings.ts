@@ -31,7 +31,7 @@ export class Findings {
   }
 
   /** No further error is recorded, so none is worth the work of describing. */
-  get full(): boolean {
+  get isFull(): boolean {
     return this.#errors >= MAX_ERRORS;
   }
 
@@ -51,17 +51,17 @@ export class Findings {
   }
 
   /** Records faults that the package survives, each with what it costs. */
-  tolerate(diagnostics: readonly Diagnostic[], consequence: string): void {
+  addAsWarnings(diagnostics: readonly Diagnostic[], consequence: string): void {
     this.add(diagnostics.map((d) => ({ ...d, severity: 'warning', message: `${d.message} ${consequence}` })));
   }
 
   skip(kind: 'skill' | 'mcpServer', name: string, diagnostics: readonly Diagnostic[]): void {
-    this.tolerate(diagnostics, `The ${kind === 'skill' ? 'skill' : 'server'} is skipped.`);
+    this.addAsWarnings(diagnostics, `The ${kind === 'skill' ? 'skill' : 'server'} is skipped.`);
     this.components.push({ kind, name, status: 'skipped', reason: diagnostics[0]?.message });
   }
 
   /** Lists a well-formed component. With a reason, it is unavailable. */
-  list(kind: Component['kind'], name: string, reason?: string): void {
+  addComponent(kind: Component['kind'], name: string, reason?: string): void {
     this.components.push(
       reason === undefined
         ? { kind, name, status: 'available' }

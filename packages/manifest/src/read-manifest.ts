@@ -68,7 +68,7 @@ function readNamespaces(document: JsonDocument, findings: Findings): string[] | 
   const checked = checkDocument(document, validateNamespaces, '/extensions');
   if (checked.ok) return Object.keys(checked.value);
   if (checked.diagnostics[0]?.pointer === '/extensions') {
-    findings.tolerate(checked.diagnostics, 'It is ignored.');
+    findings.addAsWarnings(checked.diagnostics, 'It is ignored.');
     return [];
   }
   findings.add(checked.diagnostics);

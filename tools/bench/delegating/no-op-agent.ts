@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Conversation, ConversationOptions } from '@farero/agents';
 import { ROOT_TASK } from '@farero/workflows';
-import { SavedTurns } from '../../../packages/agents/src/builtin/shell/saved-turns.ts';
+import { SavedTurns } from '../../../packages/agents/src/builtin/shared/saved-turns.ts';
 import type { NearEndpoint } from './tool-server.ts';
 
 const LAP = 2000;

@@ -2,11 +2,11 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { excerpt } from '../excerpt.ts';
-import { withVendorWords, withWait } from './vendor-words.ts';
+import { refineByErrorText, withRetryAfter } from './error-text.ts';
 
 const AUTH_REQUIRED = -32000;
 
-const kindsByName = new Map<unknown, FailureKind>([
+const KINDS_BY_NAME = new Map<unknown, FailureKind>([
   ['authentication_failed', 'auth'],
   ['rate_limit', 'rate-limit'],
   ['billing_error', 'spend-limit'],
@@ -18,27 +18,28 @@ const kindsByName = new Map<unknown, FailureKind>([
   ['max_output_tokens', 'cut-off'],
 ]);
 
-const figure = z.union([z.number(), z.string().min(1).transform(Number)]).pipe(z.number().nonnegative());
-const optionalFigure = figure.optional().catch(undefined);
+const numeric = z.union([z.number(), z.string().min(1).transform(Number)]).pipe(z.number().nonnegative());
+const optionalNumeric = numeric.optional().catch(undefined);
 const errorData = z
   .object({
     errorKind: z.unknown().optional(),
-    status: optionalFigure,
-    statusCode: optionalFigure,
-    retryAfterMs: optionalFigure,
+    status: optionalNumeric,
+    statusCode: optionalNumeric,
+    retryAfterMs: optionalNumeric,
     /** Seconds, as in HTTP's Retry-After. */
-    retryAfter: optionalFigure,
+    retryAfter: optionalNumeric,
   })
   .catch({});
 
 /** Types an error response by its code and data, and by the vendor's words for what no status tells. */
 export function failureOfError(error: RequestError): Failure {
   const data = errorData.parse(error.data);
-  const kind = kindsByName.get(data.errorKind) ?? kindOfStatus(data.status ?? data.statusCode ?? error.code);
+  const kind =
+    KINDS_BY_NAME.get(data.errorKind) ?? kindOfStatus(data.status ?? data.statusCode ?? error.code);
   const details = error.data === undefined || error.data === null ? '' : ` ${excerpt(error.data, 1000)}`;
   const message = `The agent answered with error ${error.code}: ${excerpt(error.message, 1000)}${details}`;
   const wait = data.retryAfterMs ?? (data.retryAfter === undefined ? undefined : data.retryAfter * 1000);
-  return withVendorWords(withWait({ kind, message }, wait), message);
+  return refineByErrorText(withRetryAfter({ kind, message }, wait), message);
 }
 
 function kindOfStatus(status: number): FailureKind {

@@ -1,7 +1,7 @@
 import { PROTOCOL_VERSION } from '@agentclientprotocol/sdk/unstable';
 import { AgentError } from '../agent-error.ts';
 import type { Connection } from './connection.ts';
-import { greeting, type Capabilities } from './schemas.ts';
+import { initializeResponse, type Capabilities } from './schemas.ts';
 
 export async function initialize(
   connection: Connection,
@@ -20,7 +20,7 @@ export async function initialize(
         _meta: clientMeta,
       },
     },
-    greeting,
+    initializeResponse,
   );
   if (protocolVersion === PROTOCOL_VERSION) return agentCapabilities ?? {};
   const message = `The agent speaks ACP version ${protocolVersion}, and farero speaks version ${PROTOCOL_VERSION}.`;

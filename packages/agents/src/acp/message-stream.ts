@@ -3,7 +3,7 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
-import { Intake } from './intake.ts';
+import { TrafficCounter } from './traffic-counter.ts';
 import { readLines } from './read-lines.ts';
 
 const envelope = z.looseObject({
@@ -26,14 +26,14 @@ export interface StreamListeners {
  */
 export function messageStream(stdin: Writable, stdout: Readable, listeners: StreamListeners): Stream {
   const awaited = new Set<unknown>();
-  const intake = new Intake();
+  const intake = new TrafficCounter();
 
   async function* receive(): AsyncGenerator<AnyMessage, never> {
     for await (const line of readLines(intake.count(stdout))) {
       if (line.trim() === '') continue;
       const message = parseLine(line);
       if (message.method === undefined && !awaited.delete(message.id)) {
-        throw broken('an answer to no request', line);
+        throw protocolError('an answer to no request', line);
       }
       listeners.onActivity();
       if (message.method !== undefined) {
@@ -75,10 +75,10 @@ function parseLine(line: string): z.infer<typeof envelope> {
   try {
     return envelope.parse(JSON.parse(line));
   } catch {
-    throw broken('a line that is not JSON-RPC', line);
+    throw protocolError('a line that is not JSON-RPC', line);
   }
 }
 
-function broken(what: string, line: string): AgentError {
+function protocolError(what: string, line: string): AgentError {
   return new AgentError({ kind: 'crashed', message: `The agent sent ${what}: ${excerpt(line, 200)}` });
 }

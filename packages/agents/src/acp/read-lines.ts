@@ -1,6 +1,6 @@
 import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
-import { enforce, limits } from '../limits.ts';
+import { enforceLimit, limits } from '../limits.ts';
 
 const NEWLINE = 0x0a;
 
@@ -13,7 +13,7 @@ export async function* readLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline === -1 ? chunk.length : newline;
       size += end - start;
-      enforce(limits.line, size);
+      enforceLimit(limits.line, size);
       pieces.push(chunk.subarray(start, end));
       if (newline === -1) break;
       yield Buffer.concat(pieces).toString();

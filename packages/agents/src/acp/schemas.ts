@@ -29,7 +29,10 @@ const capabilities = z.object({
 });
 export type Capabilities = z.infer<typeof capabilities>;
 
-export const greeting = z.object({ protocolVersion: z.number(), agentCapabilities: capabilities.nullish() });
+export const initializeResponse = z.object({
+  protocolVersion: z.number(),
+  agentCapabilities: capabilities.nullish(),
+});
 
 const count = z.int().nonnegative();
 const tokens = z.object({
@@ -42,7 +45,7 @@ const tokens = z.object({
 export type Tokens = z.infer<typeof tokens>;
 
 // A figure that makes no sense is unknown. It is no reason to lose the turn's work.
-export const turnEnd = z.looseObject({ stopReason: z.string(), usage: tokens.nullish().catch(null) });
+export const promptResponse = z.looseObject({ stopReason: z.string(), usage: tokens.nullish().catch(null) });
 const cost = z.object({ amount: z.number().nonnegative(), currency: z.string() });
 export type Cost = z.infer<typeof cost>;
 
@@ -84,7 +87,7 @@ const sessionUpdate = z.discriminatedUnion('sessionUpdate', [
 ]);
 export type SessionUpdate = z.infer<typeof sessionUpdate>;
 
-const kindsRead = new Set<string>(
+const knownUpdateKinds = new Set<string>(
   sessionUpdate.options.flatMap(({ shape }) => [...shape.sessionUpdate.values]),
 );
 const anyUpdate = z.object({ sessionId: z.string(), update: z.looseObject({ sessionUpdate: z.string() }) });
@@ -92,7 +95,7 @@ const anyUpdate = z.object({ sessionId: z.string(), update: z.looseObject({ sess
 /** The params of `session/update`, or undefined for a kind that the engine has no use for. */
 export function parseUpdate(params: unknown): { sessionId: string; update: SessionUpdate } | undefined {
   const { sessionId, update } = parse(anyUpdate, params, 'session/update');
-  if (!kindsRead.has(update.sessionUpdate)) return undefined;
+  if (!knownUpdateKinds.has(update.sessionUpdate)) return undefined;
   return { sessionId, update: parse(sessionUpdate, update, update.sessionUpdate) };
 }
 

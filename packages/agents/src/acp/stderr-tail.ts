@@ -1,7 +1,7 @@
 import { tailOf } from '@farero/base';
-import { enforce, limits } from '../limits.ts';
+import { enforceLimit, limits } from '../limits.ts';
 
-const KEPT = 4000;
+const MAX_TAIL_CHARS = 4000;
 
 /** The end of an agent's standard error, which is where a crash explains itself. */
 export class StderrTail {
@@ -13,9 +13,9 @@ export class StderrTail {
   }
 
   add(chunk: string): void {
-    this.#text = tailOf(this.#text + chunk, KEPT);
+    this.#text = tailOf(this.#text + chunk, MAX_TAIL_CHARS);
     this.#untaken += chunk.length;
-    enforce(limits.stderr, this.#untaken);
+    enforceLimit(limits.stderr, this.#untaken);
   }
 
   /** What is kept of the text that came since the last call. */

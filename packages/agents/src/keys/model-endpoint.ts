@@ -14,7 +14,7 @@ export const GOOGLE_KEY = { 'x-goog-api-key': '' };
 const PLAIN_HEADER = /^(anthropic-(beta|version)|openai-beta|user-agent|accept|content-type)$/i;
 const SECRET_NAME = /key|token|secret|auth|cookie/i;
 /** Under any other name, a value shorter than this is taken for a label, and is not masked. */
-const SHORTEST_SECRET = 20;
+const MIN_UNNAMED_SECRET_CHARS = 20;
 
 type Places = Pick<Secret, 'headers' | 'parameter'>;
 
@@ -51,19 +51,19 @@ export class ModelEndpoint {
   }
 
   key(name: string, value: string, headers: Secret['headers']): string {
-    this.#keep(name, value);
+    this.#protect(name, value);
     return this.#standInFor(value, { headers });
   }
 
   /** The value of a header that the person has configured. */
   header(name: string, value: string): string {
     if (PLAIN_HEADER.test(name)) return value;
-    return this.#configured(name, value, { headers: { [name.toLowerCase()]: '' } });
+    return this.#replaceConfigured(name, value, { headers: { [name.toLowerCase()]: '' } });
   }
 
   /** The value of a query parameter that the person has configured. */
   parameter(name: string, value: string): string {
-    return this.#configured(name, value, { headers: {}, parameter: name });
+    return this.#replaceConfigured(name, value, { headers: {}, parameter: name });
   }
 
   /** Only for level `os`. Without a sandbox, the agent runs the command itself. */
@@ -89,13 +89,13 @@ export class ModelEndpoint {
     return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
   }
 
-  #configured(name: string, value: string, places: Places): string {
+  #replaceConfigured(name: string, value: string, places: Places): string {
     if (value === '') return value;
-    if (SECRET_NAME.test(name) || value.length >= SHORTEST_SECRET) this.#keep(name, value);
+    if (SECRET_NAME.test(name) || value.length >= MIN_UNNAMED_SECRET_CHARS) this.#protect(name, value);
     return this.#standInFor(value, places);
   }
 
-  #keep(name: string, value: string): void {
+  #protect(name: string, value: string): void {
     const { secrets } = this.#launch;
     const bare = value.replace(/^(Bearer|Basic) +/i, '').trim();
     secrets.mask(name, bare);

@@ -68,7 +68,7 @@ export class KeyRelay {
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const swaps = [...this.#secrets].flatMap(([standIn, secret]) =>
-      placesOf(standIn, secret, request).map((put) => ({ put, secret })),
+      findReplacers(standIn, secret, request).map((put) => ({ put, secret })),
     );
     if (swaps.length === 0) {
       refuse(response, 401, 'takes only requests with the stand-in for the key.');
@@ -98,7 +98,7 @@ export class KeyRelay {
  * For each place in the request that holds the stand-in, a function that puts the secret there. Only a whole value
  * counts: a server may quote a key that is misspelt, or is in a place that it does not expect.
  */
-function placesOf(
+function findReplacers(
   standIn: string,
   { headers, parameter }: Secret,
   request: IncomingMessage,

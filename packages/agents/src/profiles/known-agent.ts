@@ -15,5 +15,5 @@ export interface KnownAgent {
   findLogin(env: Readonly<Record<string, string>>): Promise<string | undefined>;
   /** How to log in, as a sentence. */
   loginHint: string;
-  load(): Promise<Profile>;
+  loadProfile(): Promise<Profile>;
 }

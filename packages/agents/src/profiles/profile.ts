@@ -7,7 +7,7 @@ import type { Renewal } from '../renewal.ts';
 import type { Metering } from '../session/metering.ts';
 
 /** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
-export const LONGEST_WAIT_MS = 5000;
+export const MAX_RETRY_WAIT_MS = 5000;
 
 /** Readies one process of an agent program, and says how it departs from plain ACP. */
 export type Profile = (launch: Launch) => Promise<Setup>;
@@ -60,7 +60,7 @@ export interface Setup {
   /** The text of the repository's rules files, if the agent does not read them. It follows the instructions. */
   rules?: string;
   /** What the setup has already given the agent, so that ACP need not. */
-  gives?: { instructions?: boolean; tools?: boolean; effort?: boolean };
+  provides?: { instructions?: boolean; tools?: boolean; effort?: boolean };
   /** Types an error that plain ACP's rules would get wrong. */
   failureOf?: (error: RequestError) => Failure | undefined;
   /** Finds a failure in an answer to a prompt that looks like success. */
@@ -73,5 +73,5 @@ export interface Setup {
   isSummary?: (messageId: string | undefined) => boolean;
   metering?: Metering;
   /** Corrects the list that the agent gives of its models. */
-  offers?: (models: OfferedModel[]) => OfferedModel[];
+  fixModelList?: (models: OfferedModel[]) => OfferedModel[];
 }

@@ -4,13 +4,13 @@ import { headOf, isWithin } from '@farero/base';
 import type { Launch } from './profile.ts';
 
 /** Characters of each file that go into the system prompt. */
-const KEPT = 40_000;
+const MAX_FILE_CHARS = 40_000;
 
 /**
  * The text of the rules files called `names`, from the repository's root down to `cwd`. It is for agents that
  * read these only together with the repository's hooks and settings.
  */
-export async function repositoryRules(
+export async function readRepositoryRules(
   { cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>,
   names: string[],
 ): Promise<string> {
@@ -20,7 +20,7 @@ export async function repositoryRules(
   const candidates = folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
   const found = await Promise.all(candidates.map((file) => fileWithin(root, file)));
   const files = new Set(found.filter((file) => file !== undefined));
-  const sections = [...files].map((file) => section(file, path.join(cwd, path.relative(start, file))));
+  const sections = [...files].map((file) => formatSection(file, path.join(cwd, path.relative(start, file))));
   return (await Promise.all(sections)).join('\n\n');
 }
 
@@ -40,8 +40,8 @@ async function fileWithin(root: string, file: string): Promise<string | undefine
   return real !== undefined && isWithin(root, real) && (await stat(real)).isFile() ? real : undefined;
 }
 
-async function section(file: string, shownAs: string): Promise<string> {
+async function formatSection(file: string, shownAs: string): Promise<string> {
   const text = await readFile(file, 'utf8');
-  const rest = text.length > KEPT ? '\n[Read the file for the rest.]' : '';
-  return `The repository's rules, from ${shownAs}:\n\n${headOf(text, KEPT).trim()}${rest}`;
+  const rest = text.length > MAX_FILE_CHARS ? '\n[Read the file for the rest.]' : '';
+  return `The repository's rules, from ${shownAs}:\n\n${headOf(text, MAX_FILE_CHARS).trim()}${rest}`;
 }

@@ -22,7 +22,7 @@ export async function makeScratchFolder({ scratchDir }: Launch, name: string): P
  * Returns a function that brings an agent's copy of a login up to date. The agent must be given the folder of `file`,
  * and only to read: the file is replaced, so that it is never seen half written.
  */
-export function loginCopy(file: string): (login: object) => Promise<void> {
+export function createLoginWriter(file: string): (login: object) => Promise<void> {
   let written: string | undefined;
   return async (login) => {
     const text = JSON.stringify(login);

@@ -3,7 +3,7 @@ export class RunningCost {
   #total: number;
   #isFirst = true;
   /** The reading before this one, if it was below the total. */
-  #dip: number | undefined;
+  #lowReading: number | undefined;
 
   /** `total` is what earlier processes reported for the session. */
   constructor(total: number) {
@@ -15,14 +15,14 @@ export class RunningCost {
    * again from zero if it climbs from there, so 5, 0, 1 comes to 6, or if it is low at once in a new process.
    */
   advance(amount: number): number {
-    const hasRestarted = amount > 0 && (this.#isFirst || amount > (this.#dip ?? Infinity));
+    const hasRestarted = amount > 0 && (this.#isFirst || amount > (this.#lowReading ?? Infinity));
     if (amount > 0) this.#isFirst = false;
     if (amount < this.#total && !hasRestarted) {
-      this.#dip = amount;
+      this.#lowReading = amount;
       return 0;
     }
     const spent = amount < this.#total ? amount : amount - this.#total;
-    [this.#total, this.#dip] = [amount, undefined];
+    [this.#total, this.#lowReading] = [amount, undefined];
     return spent;
   }
 }

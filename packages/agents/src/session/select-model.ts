@@ -13,7 +13,7 @@ export async function selectModel(
 ): Promise<void> {
   const { provider, model, effort, fast } = wanted;
   if (config.choices('model').length > 0)
-    await choose(config, 'model', offeredAs(config, model) ?? model, `the model ${model}`);
+    await choose(config, 'model', findOfferedId(config, model) ?? model, `the model ${model}`);
   else
     warn(
       `Provider ${provider} offers no choice of model. It runs what its command makes it run, which may not be ${model}.`,
@@ -36,7 +36,7 @@ export async function selectModel(
 }
 
 /** The agent's id for a model: the same one, or else the one with a context size. */
-export function offeredAs(config: SessionConfig, model: string): string | undefined {
+export function findOfferedId(config: SessionConfig, model: string): string | undefined {
   const ids = config.choices('model').map(String);
   return ids.includes(model) ? model : ids.find((id) => addsContextSize(id, model));
 }

@@ -12,7 +12,7 @@ export class SessionConfig {
   readonly #connection: Connection;
   readonly #sessionId: string;
   /** The list of an agent that predates config options. */
-  readonly #olderModels: string[] | undefined;
+  readonly #legacyModels: string[] | undefined;
   #options: ConfigOption[];
   /** Settings that were set with no word from the agent since. */
   readonly #unconfirmed = new Set<Setting>();
@@ -20,14 +20,14 @@ export class SessionConfig {
   constructor(connection: Connection, session: ConfigState & { sessionId: string }) {
     this.#connection = connection;
     this.#sessionId = session.sessionId;
-    this.#olderModels = session.models?.availableModels.map(({ modelId }) => modelId);
+    this.#legacyModels = session.models?.availableModels.map(({ modelId }) => modelId);
     this.#options = session.configOptions ?? [];
   }
 
   /** The values that a setting takes. Effort and fast depend on the current model. */
   choices(setting: Setting): SettingValue[] {
     const option = this.#option(setting);
-    if (option === undefined) return (setting === 'model' ? this.#olderModels : undefined) ?? [];
+    if (option === undefined) return (setting === 'model' ? this.#legacyModels : undefined) ?? [];
     if (typeof option.currentValue === 'boolean') return [true, false];
     const entries = option.options ?? [];
     return entries.flatMap((entry) => ('value' in entry ? [entry] : entry.options)).map(({ value }) => value);

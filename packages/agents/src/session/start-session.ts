@@ -12,7 +12,7 @@ export interface StartedSession extends ConfigState {
   sessionId: string;
   resumed: boolean;
   /** Instructions that the agent had no system prompt for, to go at the top of the first prompt. */
-  preface: string;
+  promptPrefix: string;
 }
 
 export async function startSession(
@@ -33,7 +33,7 @@ export async function startSession(
 async function openSession(
   connection: Connection,
   options: ConversationOptions,
-  { clientMeta, sessionMeta, sessionCwd, rules, gives }: Setup,
+  { clientMeta, sessionMeta, sessionCwd, rules, provides: gives }: Setup,
 ): Promise<StartedSession> {
   const { cwd, resume, tools } = options;
   const instructions = [gives?.instructions ? '' : options.instructions, rules].filter(Boolean).join('\n\n');
@@ -46,14 +46,18 @@ async function openSession(
   if (capabilities.sessionCapabilities?.systemPrompt && instructions !== '') {
     request.systemPrompt = { mode: 'append', content: [{ type: 'text', text: instructions }] };
   }
-  const preface = request.systemPrompt || instructions === '' ? '' : `${instructions}\n\n`;
+  const promptPrefix = request.systemPrompt || instructions === '' ? '' : `${instructions}\n\n`;
 
   if (resume === undefined || !capabilities.loadSession) {
-    return { ...(await connection.request('session/new', request, newSession)), resumed: false, preface };
+    return {
+      ...(await connection.request('session/new', request, newSession)),
+      resumed: false,
+      promptPrefix,
+    };
   }
   try {
     const state = await connection.request('session/load', { ...request, sessionId: resume }, configState);
-    return { ...state, sessionId: resume, resumed: true, preface };
+    return { ...state, sessionId: resume, resumed: true, promptPrefix };
   } catch (error) {
     // A refused login or an outage says nothing about the session, so it is not given up for those.
     const lost =

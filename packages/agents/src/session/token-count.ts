@@ -47,7 +47,7 @@ export function addCounts(a: TokenCount, b: TokenCount): TokenCount {
 }
 
 /** By how much each figure of `a` exceeds that of `b`. */
-export function excessOf(a: TokenCount, b: TokenCount): TokenCount {
+export function subtractCounts(a: TokenCount, b: TokenCount): TokenCount {
   return combine(a, b, (x, y) => Math.max(0, x - y));
 }
 

@@ -7,7 +7,7 @@ import {
   addCounts,
   countOfAcp,
   countOfUsage,
-  excessOf,
+  subtractCounts,
   isEmpty,
   NO_TOKENS,
   usageOfCount,
@@ -19,7 +19,7 @@ const REPORT_GRACE_MS = 5000;
 
 const NEW_TURN = {
   hasCost: false,
-  saidZero: false,
+  reportedZeroCost: false,
   ranToEnd: false,
   /** Whether the agent has written or called a tool since its last figures. */
   hasUncountedWork: false,
@@ -46,10 +46,10 @@ export class UsageMeter {
   #distrustsNextTotal: boolean;
   #pricesRequests = false;
   #wasPrompted = false;
-  #hasGivenFigures = false;
+  #hasReported = false;
   #turn = { ...NEW_TURN };
-  #held: Usage[] = [];
-  #grace: NodeJS.Timeout | undefined;
+  #pending: Usage[] = [];
+  #flushTimer: NodeJS.Timeout | undefined;
 
   constructor(options: Options, metering: Metering | undefined, resumed: boolean) {
     const earlier = (resumed ? options.resumedUsage : undefined) ?? NO_USAGE;
@@ -78,7 +78,7 @@ export class UsageMeter {
     if (kind !== 'agent_message_chunk' && kind !== 'tool_call') return;
     this.#turn.hasUncountedWork = true;
     this.#turn.endsInText = kind === 'agent_message_chunk';
-    if (kind === 'tool_call') this.#release();
+    if (kind === 'tool_call') this.#flush();
   }
 
   /** Takes the answer to a prompt. */
@@ -91,17 +91,18 @@ export class UsageMeter {
       const rest = this.#takeUncounted(this.#tokens.ofAnswers);
       if (this.#metering?.precedesAnswer) this.#tokens.ofRequests = this.#tokens.counted;
       // A cost that was reported in this turn is the cost of these tokens.
-      if (!isEmpty(rest)) this.#give(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));
+      if (!isEmpty(rest)) this.#report(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));
     }
-    this.#release();
+    this.#flush();
   }
 
   /** However the turn ended. */
   endTurn(): void {
     this.#drain();
-    if (this.#turn.saidZero) this.#held.push({ ...NO_USAGE, cost: 0, costSource: 'reported' });
-    if (this.#options.price && this.#leftWorkUncounted()) this.#held.push({ ...NO_USAGE, partialCost: true });
-    this.#release();
+    if (this.#turn.reportedZeroCost) this.#pending.push({ ...NO_USAGE, cost: 0, costSource: 'reported' });
+    if (this.#options.price && this.#leftWorkUncounted())
+      this.#pending.push({ ...NO_USAGE, partialCost: true });
+    this.#flush();
   }
 
   #leftWorkUncounted(): boolean {
@@ -109,7 +110,7 @@ export class UsageMeter {
     if (!hasUncountedWork) return false;
     if (this.#metering) return !ranToEnd && this.#metering.waitsForTools === true;
     // An agent that never gives figures has a null cost, which says as much.
-    return !ranToEnd || (this.#hasGivenFigures && !hasCost);
+    return !ranToEnd || (this.#hasReported && !hasCost);
   }
 
   #drain(): void {
@@ -124,14 +125,14 @@ export class UsageMeter {
     const usage: Usage = cost
       ? { ...usageOfCount(count), cost, costSource: 'reported' }
       : this.#estimate(count, true);
-    this.#give(usage, isLast);
+    this.#report(usage, isLast);
   }
 
   #countTotal(cost: Cost | null | undefined): void {
     if (cost?.currency.toUpperCase() !== 'USD' || this.#pricesRequests) return;
     const spent = this.#runningCost.advance(cost.amount);
     if (!this.#wasPrompted) return;
-    this.#turn.saidZero = cost.amount === 0;
+    this.#turn.reportedZeroCost = cost.amount === 0;
     // An agent with no price for its model reports zero, which must not take the place of an estimate.
     if (spent === 0) return;
     const { estimatedCost = 0, assumedCost = 0 } = this.#estimates;
@@ -141,7 +142,7 @@ export class UsageMeter {
     if (!replaces) return;
     // A cap may be above what was spent, so it is still an estimate.
     const [amount, stillEstimated] = isTrusted ? [spent, 0] : [cost.amount, cost.amount];
-    this.#give({
+    this.#report({
       ...NO_USAGE,
       cost: amount - estimatedCost,
       costSource: 'reported',
@@ -156,12 +157,12 @@ export class UsageMeter {
     const before = this.#sessionTokens;
     this.#sessionTokens = count;
     // A total that has fallen was started again from zero.
-    return isEmpty(excessOf(before, count)) ? excessOf(count, before) : count;
+    return isEmpty(subtractCounts(before, count)) ? subtractCounts(count, before) : count;
   }
 
   /** The part of one account's total that has not been counted from the other. */
   #takeUncounted(total: TokenCount): TokenCount {
-    const count = excessOf(total, this.#tokens.counted);
+    const count = subtractCounts(total, this.#tokens.counted);
     this.#tokens.counted = addCounts(this.#tokens.counted, count);
     return count;
   }
@@ -178,17 +179,17 @@ export class UsageMeter {
    * Usage that passes a limit stops the turn. If the agent may just have written its report, the usage therefore
    * waits until the turn ends or a tool is called.
    */
-  #give(usage: Usage, mayBeLast = this.#turn.endsInText): void {
-    this.#hasGivenFigures = true;
+  #report(usage: Usage, mayBeLast = this.#turn.endsInText): void {
+    this.#hasReported = true;
     this.#turn.hasUncountedWork = false;
-    this.#held.push(usage);
-    if (mayBeLast) this.#grace ??= setTimeout(() => this.#release(), REPORT_GRACE_MS).unref();
-    else this.#release();
+    this.#pending.push(usage);
+    if (mayBeLast) this.#flushTimer ??= setTimeout(() => this.#flush(), REPORT_GRACE_MS).unref();
+    else this.#flush();
   }
 
-  #release(): void {
-    clearTimeout(this.#grace);
-    this.#grace = undefined;
-    for (const usage of this.#held.splice(0)) this.#options.onUsage(usage);
+  #flush(): void {
+    clearTimeout(this.#flushTimer);
+    this.#flushTimer = undefined;
+    for (const usage of this.#pending.splice(0)) this.#options.onUsage(usage);
   }
 }

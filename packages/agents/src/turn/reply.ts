@@ -2,16 +2,16 @@ import { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from '@farero
 import type { Reply } from '../conversation.ts';
 
 /** A message, or a tool call, which is work unless it only hands in a result or updates a plan. */
-export type Act = string | { kind: 'work' | 'result' | 'plan' };
+export type TurnStep = string | { kind: 'work' | 'result' | 'plan' };
 
 /** Messages with no work between them, such as "No bugs." and "Done.". */
-type Statement = string[];
+type MessageGroup = string[];
 
 /** What a turn amounts to, given its acts in order. */
-export function replyOf(acts: readonly Act[]): Reply {
+export function replyOf(acts: readonly TurnStep[]): Reply {
   // What is said just before a result is handed in is a report of its own, such as a short verdict.
   const handedIn: string[] = [];
-  let statements: Statement[] = [[]];
+  let statements: MessageGroup[] = [[]];
   let unfinished = false;
   // Whether the agent has said something substantial, or handed in a result, since its last work.
   let hasConcluded = false;
@@ -45,12 +45,12 @@ function isRestated(earlier: string, last: string): boolean {
   return earlier.length >= SUBSTANTIAL_LENGTH && last.length >= earlier.length && !pointsBack(last);
 }
 
-function reportOf(statements: Statement[]): string {
-  return composeReport(statements.map(joinStatement));
+function reportOf(statements: MessageGroup[]): string {
+  return composeReport(statements.map(joinGroup));
 }
 
 /** A remark that another message follows at once, unless that is its sign-off: a bare one, or much shorter. */
-function isLeadIn(act: Act, next: Act | undefined): boolean {
+function isLeadIn(act: TurnStep, next: TurnStep | undefined): boolean {
   return (
     typeof act === 'string' &&
     typeof next === 'string' &&
@@ -60,7 +60,7 @@ function isLeadIn(act: Act, next: Act | undefined): boolean {
 }
 
 /** Leaves out what leads up to a substantial message, or else the opening narration. */
-function joinStatement(messages: Statement): string {
+function joinGroup(messages: MessageGroup): string {
   const substantial = messages.findIndex(
     (message) => message.length >= SUBSTANTIAL_LENGTH && !pointsBack(message),
   );

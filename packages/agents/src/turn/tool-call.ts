@@ -2,9 +2,9 @@ import type { ToolCallUpdate } from '../acp/schemas.ts';
 import { excerpt } from '../excerpt.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
 
-const KEPT = 4000;
+const MAX_TEXT_CHARS = 4000;
 /** Of a kind or a status, which is one word from any agent that keeps to the protocol. */
-const WORD = 100;
+const MAX_LABEL_CHARS = 100;
 
 /** All that the agent has said about one tool call. */
 export interface ToolCall {
@@ -36,7 +36,7 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
     hasEffects: (call?.hasEffects ?? false) || content.some(({ type }) => type !== 'content'),
     input,
     inputSize: input === call?.input ? (call?.inputSize ?? 0) : JSON.stringify(input).length,
-    output: brief(output) ?? call?.output,
+    output: shorten(output) ?? call?.output,
   };
 }
 
@@ -56,7 +56,13 @@ export function sizeOf(call: ToolCall | undefined): number {
 
 export function toolEntry(call: ToolCall): TranscriptEntry {
   const { status, input, output } = call;
-  return { type: 'tool', ...heading(call), status: excerpt(status, WORD), input: brief(input), output };
+  return {
+    type: 'tool',
+    ...heading(call),
+    status: excerpt(status, MAX_LABEL_CHARS),
+    input: shorten(input),
+    output,
+  };
 }
 
 export function permissionEntry(call: ToolCall, granted: boolean): TranscriptEntry {
@@ -64,9 +70,9 @@ export function permissionEntry(call: ToolCall, granted: boolean): TranscriptEnt
 }
 
 function heading({ title, kind = 'other' }: ToolCall): { title: string; kind: string } {
-  return { title: excerpt(title, KEPT), kind: excerpt(kind, WORD) };
+  return { title: excerpt(title, MAX_TEXT_CHARS), kind: excerpt(kind, MAX_LABEL_CHARS) };
 }
 
-function brief(value: unknown): string | undefined {
-  return value === undefined || value === null ? undefined : excerpt(value, KEPT);
+function shorten(value: unknown): string | undefined {
+  return value === undefined || value === null ? undefined : excerpt(value, MAX_TEXT_CHARS);
 }

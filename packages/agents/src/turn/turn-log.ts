@@ -1,16 +1,16 @@
 import type { ToolCallUpdate } from '../acp/schemas.ts';
 import type { Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
-import { enforce, limits } from '../limits.ts';
+import { enforceLimit, limits } from '../limits.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
 import { isSubmitResult } from './recognize-tool.ts';
-import { replyOf, type Act } from './reply.ts';
+import { replyOf, type TurnStep } from './reply.ts';
 import { isPlanUpdate, sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
 
 /** Ids are remembered until the turn ends. */
-const LONGEST_ID = 1000;
+const MAX_ID_CHARS = 1000;
 
-interface Passage {
+interface TextBlock {
   type: 'message' | 'thought';
   id: string | undefined;
   chunks: string[];
@@ -18,7 +18,7 @@ interface Passage {
 
 interface OpenCall {
   call: ToolCall;
-  act: Exclude<Act, string>;
+  act: Exclude<TurnStep, string>;
 }
 
 /** Joins the streamed updates of one turn into transcript entries, and into its reply. */
@@ -28,8 +28,8 @@ export class TurnLog {
   readonly #endedCalls = new Set<string>();
   /** The ids of the open commands that the agent has said nothing since. */
   readonly #commands = new Set<string>();
-  readonly #acts: Act[] = [];
-  #passage: Passage | undefined;
+  readonly #acts: TurnStep[] = [];
+  #block: TextBlock | undefined;
   #characters = 0;
   #calls = 0;
   #openSize = 0;
@@ -47,21 +47,21 @@ export class TurnLog {
     return replyOf(this.#acts);
   }
 
-  addText(type: Passage['type'], text: string, id?: string): void {
+  addText(type: TextBlock['type'], text: string, id?: string): void {
     if (text === '') return;
     this.#characters += text.length;
-    enforce(limits.turnText, this.#characters);
+    enforceLimit(limits.turnText, this.#characters);
     this.#commands.clear();
-    const open = this.#passage;
+    const open = this.#block;
     if (open?.type !== type || (id !== undefined && open.id !== undefined && id !== open.id))
-      this.endPassage();
-    this.#passage ??= { type, id, chunks: [] };
-    this.#passage.chunks.push(text);
+      this.endTextBlock();
+    this.#block ??= { type, id, chunks: [] };
+    this.#block.chunks.push(text);
   }
 
   /** Returns the call with all its earlier updates, since each may carry no more than an id. */
   addToolCall(update: ToolCallUpdate, announced = false): ToolCall {
-    const id = excerpt(update.toolCallId, LONGEST_ID);
+    const id = excerpt(update.toolCallId, MAX_ID_CHARS);
     // Some agents give every call the same id.
     if (announced) this.#endedCalls.delete(id);
     const known = this.#openCalls.get(id);
@@ -71,8 +71,8 @@ export class TurnLog {
     const act: OpenCall['act'] = known?.act ?? { kind: 'work' };
     if (known === undefined) {
       // A new call ends a message. Progress of a call that runs alongside does not.
-      this.endPassage();
-      enforce(limits.toolCalls, ++this.#calls);
+      this.endTextBlock();
+      enforceLimit(limits.toolCalls, ++this.#calls);
       this.#acts.push(act);
     }
     // Any one update may name the tool, since agents change a call's title as it goes.
@@ -81,20 +81,20 @@ export class TurnLog {
     if (call.kind === 'execute') this.#commands.add(id);
     this.#openCalls.set(id, { call, act });
     this.#openSize += sizeOf(call) - sizeOf(known?.call);
-    enforce(limits.openCalls, this.#openSize);
+    enforceLimit(limits.openCalls, this.#openSize);
     if (call.status === 'completed' || call.status === 'failed') this.#endCall(id, call);
     return call;
   }
 
   addPlanUpdate(): void {
-    this.endPassage();
+    this.endTextBlock();
     if (typeof this.#acts.at(-1) === 'string') this.#acts.push({ kind: 'plan' });
   }
 
   /** Gives out what is still open. */
   end(): void {
     for (const [id, { call }] of this.#openCalls) this.#endCall(id, call);
-    this.endPassage();
+    this.endTextBlock();
   }
 
   #endCall(id: string, call: ToolCall): void {
@@ -105,11 +105,11 @@ export class TurnLog {
     this.#onEntry(toolEntry(call));
   }
 
-  endPassage(): void {
-    if (this.#passage === undefined) return;
-    const { type, chunks } = this.#passage;
+  endTextBlock(): void {
+    if (this.#block === undefined) return;
+    const { type, chunks } = this.#block;
     const text = chunks.join('');
-    this.#passage = undefined;
+    this.#block = undefined;
     if (text.trim() === '') return;
     if (type === 'message') this.#acts.push(text);
     this.#onEntry({ type, text });

@@ -3,13 +3,13 @@ import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstabl
 import { waitAtMost } from '@farero/base';
 import type { FailureKind } from '@farero/workflows';
 import type { Connection } from '../acp/connection.ts';
-import { turnEnd, type PermissionParams, type SessionUpdate } from '../acp/schemas.ts';
+import { promptResponse, type PermissionParams, type SessionUpdate } from '../acp/schemas.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import type { Setup } from '../profiles/profile.ts';
 import type { UsageMeter } from '../session/usage-meter.ts';
-import { CommandWatch } from './command-watch.ts';
+import { CommandPinger } from './command-pinger.ts';
 import { CANCELLED, decidePermission } from './decide-permission.ts';
 import { permissionEntry } from './tool-call.ts';
 import { TurnLog } from './turn-log.ts';
@@ -17,13 +17,13 @@ import { TurnLog } from './turn-log.ts';
 /** How long an agent has to answer a cancel, which lets it save its session and report what it used. */
 const CANCEL_GRACE_MS = 500;
 
-const CARRY_ON =
+const CONTINUE_PROMPT =
   'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
 
 /** Agents run a prompt that begins like this as a command of their own, such as `/extensions install`. */
 const LIKE_A_COMMAND = /^\s*[/$]/;
 
-const KINDS_OF_STOP = new Map<string, FailureKind>([
+const FAILURE_BY_STOP_REASON = new Map<string, FailureKind>([
   ['refusal', 'refusal'],
   ['max_tokens', 'cut-off'],
   // The agent's own limit on steps, or its guard against loops, cut the work short. Another model may need fewer.
@@ -39,7 +39,7 @@ export class Turn {
   readonly #setup: Setup;
   readonly #usage: UsageMeter;
   readonly #log: TurnLog;
-  readonly #commandWatch: CommandWatch;
+  readonly #pinger: CommandPinger;
   /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
   readonly #granting = new AbortController();
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
@@ -60,7 +60,7 @@ export class Turn {
     this.#sessionId = sessionId;
     this.#options = options;
     this.#log = new TurnLog(options.onEntry);
-    this.#commandWatch = new CommandWatch(connection, options.idleTimeoutMs);
+    this.#pinger = new CommandPinger(connection, options.idleTimeoutMs);
     this.result = this.#run(text);
   }
 
@@ -74,7 +74,7 @@ export class Turn {
     } else if (update.sessionUpdate === 'plan') {
       this.#log.addPlanUpdate();
     } else if (update.sessionUpdate === 'compaction_update' && update.status === 'completed') {
-      this.#log.endPassage();
+      this.#log.endTextBlock();
       this.#options.onEntry({ type: 'warning', text: 'The agent compacted its conversation.' });
     }
     this.#watchCommands();
@@ -104,17 +104,17 @@ export class Turn {
   }
 
   #watchCommands(): void {
-    this.#commandWatch.restart(this.#log.waitsForCommand && !this.#granting.signal.aborted);
+    this.#pinger.restart(this.#log.waitsForCommand && !this.#granting.signal.aborted);
   }
 
   async #run(text: string): Promise<Reply> {
     try {
-      let stopReason = await this.#ask(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
+      let stopReason = await this.#sendPrompt(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
       // Some agents take a refusal for a person's wish to step in, and cancel their own turn.
       while (stopReason === 'cancelled' && this.#refused && !this.#granting.signal.aborted) {
         this.#log.end();
-        this.#options.onEntry({ type: 'prompt', text: CARRY_ON });
-        stopReason = await this.#ask(CARRY_ON);
+        this.#options.onEntry({ type: 'prompt', text: CONTINUE_PROMPT });
+        stopReason = await this.#sendPrompt(CONTINUE_PROMPT);
       }
       this.#log.end();
       const { reply } = this.#log;
@@ -122,7 +122,7 @@ export class Turn {
       const lastWords = reply.message && ` Its last message: ${excerpt(reply.message, 1000)}`;
       const reason = `The agent's turn ended early: ${excerpt(stopReason, 100)}.`;
       throw new AgentError({
-        kind: KINDS_OF_STOP.get(stopReason) ?? 'rejected',
+        kind: FAILURE_BY_STOP_REASON.get(stopReason) ?? 'rejected',
         message: reason + lastWords,
       });
     } finally {
@@ -133,10 +133,10 @@ export class Turn {
   }
 
   /** Gives the reason why the agent stopped. */
-  async #ask(text: string): Promise<string> {
+  async #sendPrompt(text: string): Promise<string> {
     this.#refused = false;
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
-    const answer = await this.#connection.request('session/prompt', request, turnEnd);
+    const answer = await this.#connection.request('session/prompt', request, promptResponse);
     this.#usage.onAnswer(answer);
     const failure = this.#setup.failureOfAnswer?.(answer);
     if (failure) throw new AgentError(failure);

@@ -44,8 +44,9 @@ async function ready(name, variables, files = {}, model = 'mine/large') {
   const env = { HOME, ...variables };
   const task = { model: { model }, instructions: '', tools: { url: 'http://127.0.0.1:1', token: 'dummy' } };
   const launch = { cwd, filesAt: cwd, stateDir, scratchDir, env, sandboxed: true, task, secrets };
-  const setup = await (await KNOWN_AGENTS[name].load())({ ...launch, onExit: (step) => steps.push(step) });
-  await setup.renewal?.share();
+  const profile = await KNOWN_AGENTS[name].loadProfile();
+  const setup = await profile({ ...launch, onExit: (step) => steps.push(step) });
+  await setup.renewal?.syncCopy();
   const visible = () =>
     JSON.stringify(secrets.withoutWithheld({ ...env, ...setup.env })) +
     [stateDir, ...setup.readable, ...setup.writable].map(textUnder).join('\n');
@@ -183,9 +184,9 @@ test("Claude's login in the keychain of macOS is read outside, and copied withou
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
   onTestFinished(() => platform.mockRestore());
   const { setup, visible, masked } = await ready('claude', { PATH: folder, USER: 'ada' });
-  expect([visible().includes('dummy-first'), await setup.renewal.share()]).toEqual([true, 1]);
+  expect([visible().includes('dummy-first'), await setup.renewal.syncCopy()]).toEqual([true, 1]);
   store('dummy-second', 2);
-  expect([await setup.renewal.share(), visible().includes('dummy-second')]).toEqual([2, true]);
+  expect([await setup.renewal.syncCopy(), visible().includes('dummy-second')]).toEqual([2, true]);
   expect([visible().includes('dummy-refresh'), masked.includes('dummy-refresh')]).toEqual([false, true]);
 });
 

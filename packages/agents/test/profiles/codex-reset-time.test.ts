@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { waitUntilReset } from '../../src/profiles/codex/reset-time.ts';
+import { msUntilReset } from '../../src/profiles/codex/reset-time.ts';
 
 test.each([
   ['3:45 PM', 'UTC', '2027-01-01T12:00:00Z', '2027-01-01T15:46:00Z'],
@@ -14,11 +14,11 @@ test.each([
   ['3:00 AM', 'UTC', '2027-01-02T00:00:01Z', '2027-01-02T03:01:00Z'],
   ['9:00 AM', 'UTC', '2027-01-02T10:00:00Z', '2027-01-02T10:00:00Z'],
 ])('"%s" in %s, read at %s, is over at %s', (time, zone, now, over) => {
-  const wait = waitUntilReset(`Try again at ${time}.`, zone, Date.parse(now));
+  const wait = msUntilReset(`Try again at ${time}.`, zone, Date.parse(now));
   expect(wait).toBe(Date.parse(over) - Date.parse(now));
 });
 
 test('there is no wait without a time, or in a zone that is not known', () => {
-  expect(waitUntilReset('Try again later.', 'UTC')).toBeUndefined();
-  expect(waitUntilReset('Try again at 3:45 PM.', 'Nowhere/Land')).toBeUndefined();
+  expect(msUntilReset('Try again later.', 'UTC')).toBeUndefined();
+  expect(msUntilReset('Try again at 3:45 PM.', 'Nowhere/Land')).toBeUndefined();
 });

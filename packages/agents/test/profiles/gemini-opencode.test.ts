@@ -4,7 +4,7 @@ import { RequestError } from '@agentclientprotocol/sdk/unstable';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { gemini } from '../../src/profiles/gemini/agent.ts';
-import { failureOf } from '../../src/profiles/gemini/answers.ts';
+import { failureOf } from '../../src/profiles/gemini/failures.ts';
 import { opencode } from '../../src/profiles/opencode/agent.ts';
 import { readUserConfig } from '../../src/profiles/opencode/user-config.ts';
 

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { repositoryRules } from '../../src/profiles/repository-rules.ts';
+import { readRepositoryRules } from '../../src/profiles/repository-rules.ts';
 
 const at = (cwd) => ({ cwd, filesAt: cwd });
 
@@ -19,23 +19,25 @@ test('rules come from the root down to the working folder, each file once', asyn
   const { root, app } = repository();
   symlinkSync('AGENTS.md', path.join(root, 'CLAUDE.md'));
   writeFileSync(path.join(app, 'CLAUDE.md'), 'In the app.');
-  const rules = await repositoryRules(at(app), ['CLAUDE.md', 'AGENTS.md']);
+  const rules = await readRepositoryRules(at(app), ['CLAUDE.md', 'AGENTS.md']);
   expect(rules.match(/Outside|At the root|In the app/g)).toEqual(['At the root', 'In the app']);
 });
 
 test('rules are read from a copy, and named as the agent sees them', async () => {
-  const rules = await repositoryRules({ cwd: '/checkout/app', filesAt: repository().app }, ['AGENTS.md']);
+  const rules = await readRepositoryRules({ cwd: '/checkout/app', filesAt: repository().app }, ['AGENTS.md']);
   expect(rules).toBe("The repository's rules, from /checkout/AGENTS.md:\n\nAt the root.");
 });
 
 test('a link out of the repository, and a folder, are passed over', async () => {
   const { outside, root } = repository();
   symlinkSync(path.join(outside, 'AGENTS.md'), path.join(root, 'CLAUDE.md'));
-  expect(await repositoryRules(at(root), ['CLAUDE.md', 'app'])).toBe('');
+  expect(await readRepositoryRules(at(root), ['CLAUDE.md', 'app'])).toBe('');
 });
 
 test('a long file is cut between characters, and says so', async () => {
   const { root } = repository();
   writeFileSync(path.join(root, 'AGENTS.md'), `x${'🗼'.repeat(25_000)}END`);
-  expect(await repositoryRules(at(root), ['AGENTS.md'])).toMatch(/🗼…\n\[Read the file for the rest\.\]$/);
+  expect(await readRepositoryRules(at(root), ['AGENTS.md'])).toMatch(
+    /🗼…\n\[Read the file for the rest\.\]$/,
+  );
 });

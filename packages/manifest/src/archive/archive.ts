@@ -4,7 +4,7 @@ import path from 'node:path';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
 
 /** The folder that holds every file of an archive. */
-export const TOP = 'package';
+export const TOP_FOLDER = 'package';
 /** Compressed or not: the largest package, with room for its headers. */
 export const MAX_ARCHIVE_BYTES = MAX_PACKAGE_BYTES * 1.25;
 
@@ -37,11 +37,11 @@ export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T
 
 /** macOS's tar adds one beside each file that has extended attributes. */
 export async function isAppleDouble(file: string): Promise<boolean> {
-  return path.basename(file).startsWith('._') && (await magicOf(file)) === '00051607';
+  return path.basename(file).startsWith('._') && (await readMagic(file)) === '00051607';
 }
 
 /** A file's first four bytes, in hex. */
-export async function magicOf(file: string): Promise<string> {
+export async function readMagic(file: string): Promise<string> {
   const handle = await open(file);
   try {
     return (await handle.read(Buffer.alloc(4), 0, 4, 0)).buffer.toString('hex');

@@ -2,13 +2,13 @@ import path from 'node:path';
 import type { ReadEntry } from 'tar';
 import { refuse, refuseTraversal, type Inventory } from '../tree/inventory.ts';
 import { isGitFolder } from '../tree/portable-names.ts';
-import { TOP } from './archive.ts';
+import { TOP_FOLDER } from './archive.ts';
 
-export const REPACK = 'Make the archive with farero plugins pack.';
+export const REPACK_FIX = 'Make the archive with farero plugins pack.';
 const FILES = new Set(['File', 'OldFile', 'ContiguousFile']);
 
 /** Where in the package an entry's bytes go. Nothing for a folder, or for what is no part of a package. */
-export function admitEntry(entry: ReadEntry, inventory: Inventory): string | undefined {
+export function checkEntry(entry: ReadEntry, inventory: Inventory): string | undefined {
   const names = entry.path.split('/').filter((name) => name !== '' && name !== '.');
   if (entry.path.startsWith('/') || names.includes('..')) refuseTraversal(entry.path);
   const [top, ...inner] = names;
@@ -16,14 +16,15 @@ export function admitEntry(entry: ReadEntry, inventory: Inventory): string | und
 
   const file = inner.join('/');
   const isFolder = entry.type === 'Directory';
-  if (!isFolder && !FILES.has(entry.type)) refuseKind(entry, top === TOP && file !== '' ? file : entry.path);
+  if (!isFolder && !FILES.has(entry.type))
+    refuseKind(entry, top === TOP_FOLDER && file !== '' ? file : entry.path);
   // A folder outside holds nothing, or its first file is refused. `._package` is macOS's note on the top folder.
-  if ((top !== TOP || file === '') && (isFolder || path.posix.basename(entry.path).startsWith('._'))) {
+  if ((top !== TOP_FOLDER || file === '') && (isFolder || path.posix.basename(entry.path).startsWith('._'))) {
     return undefined;
   }
-  if (top !== TOP || file === '') {
-    const message = `Every file of an archive must be under ${TOP}/, and this one is not.`;
-    refuse(entry.path, { code: 'outside-package', message, fix: REPACK });
+  if (top !== TOP_FOLDER || file === '') {
+    const message = `Every file of an archive must be under ${TOP_FOLDER}/, and this one is not.`;
+    refuse(entry.path, { code: 'outside-package', message, fix: REPACK_FIX });
   }
   inventory.admit(file, isFolder ? 'folder' : 'file', entry.size);
   return isFolder ? undefined : file;
@@ -32,8 +33,8 @@ export function admitEntry(entry: ReadEntry, inventory: Inventory): string | und
 function refuseKind({ type }: ReadEntry, file: string): never {
   if (type === 'Link' || type === 'SymbolicLink') {
     const message = `An archive may not hold a link, and this is a ${type === 'Link' ? 'hard' : 'symbolic'} one.`;
-    refuse(file, { code: 'link', message, fix: REPACK });
+    refuse(file, { code: 'link', message, fix: REPACK_FIX });
   }
   const message = `An archive may hold only plain files and folders, and this entry is of type ${type}.`;
-  refuse(file, { code: 'special-file', message, fix: REPACK });
+  refuse(file, { code: 'special-file', message, fix: REPACK_FIX });
 }

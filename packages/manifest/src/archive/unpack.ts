@@ -7,8 +7,8 @@ import { codeOf, messageOf } from '@farero/base';
 import { Parser, type ReadEntry } from 'tar';
 import { MAX_FILES } from '../limits.ts';
 import { Inventory, refuse, refuseSize } from '../tree/inventory.ts';
-import { isAppleDouble, magicOf, MAX_ARCHIVE_BYTES } from './archive.ts';
-import { admitEntry, REPACK } from './entry-path.ts';
+import { isAppleDouble, readMagic, MAX_ARCHIVE_BYTES } from './archive.ts';
+import { checkEntry, REPACK_FIX } from './entry-path.ts';
 
 const GZIP = '1f8b';
 const ZIP = '504b';
@@ -24,7 +24,7 @@ export async function unpack(archive: string, dest: string): Promise<void> {
   try {
     // Writes are synchronous, so the parser never holds more than the chunk that it was given.
     await readEntries(archive, (entry) => {
-      const file = admitEntry(entry, inventory);
+      const file = checkEntry(entry, inventory);
       if (file === undefined) {
         entry.resume();
         return;
@@ -45,7 +45,7 @@ export async function unpack(archive: string, dest: string): Promise<void> {
 }
 
 async function requireGzip(archive: string): Promise<void> {
-  const magic = await magicOf(archive).catch((error: unknown) => {
+  const magic = await readMagic(archive).catch((error: unknown) => {
     const message = `The archive cannot be read (${String(codeOf(error))}).`;
     refuse('.', { code: 'unreadable', message, fix: 'Check its permissions.' });
   });
@@ -61,7 +61,7 @@ async function readEntries(archive: string, onEntry: (entry: ReadEntry) => void)
   const count = (): void => {
     if (++seen.entries <= MAX_ENTRIES) return;
     const message = `The archive is over the limit of ${MAX_ENTRIES} entries.`;
-    refuse('.', { code: 'too-many-files', message, fix: REPACK });
+    refuse('.', { code: 'too-many-files', message, fix: REPACK_FIX });
   };
   parser.on('meta', count).on('entry', count).on('entry', onEntry);
 

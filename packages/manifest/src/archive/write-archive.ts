@@ -7,7 +7,7 @@ import { createGzip } from 'node:zlib';
 import { replaceFile, unwritable } from '@farero/base';
 import { Header, Pax } from 'tar';
 import type { PackageFile } from '../tree/measure.ts';
-import { TOP } from './archive.ts';
+import { TOP_FOLDER } from './archive.ts';
 
 const BLOCK = 512;
 /** Some programs take a time of zero for a fault. */
@@ -33,7 +33,7 @@ export async function writeArchive(files: readonly PackageFile[], out: string): 
 
 // Not tar's `create`, which records two names of one file as a link.
 async function* blocksOf(files: readonly PackageFile[]): AsyncGenerator<Buffer> {
-  const named = files.map((file) => ({ ...file, path: `${TOP}/${file.path.normalize('NFC')}` }));
+  const named = files.map((file) => ({ ...file, path: `${TOP_FOLDER}/${file.path.normalize('NFC')}` }));
   for (const { path, real, size, executable } of named.sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const mode = executable ? 0o755 : 0o644;
     const block = Buffer.alloc(BLOCK);

@@ -11,10 +11,10 @@ export function readCommand(command: DeclaredCommand, scope: Scope, extension: E
   const { argv = [], stdin: { credentials = [] } = {} } = command;
   argv.forEach((item, index) => {
     if (typeof item === 'string') return;
-    if ('input' in item) scope.at('argv', index, 'input').refersTo('input', item.input, command.inputs);
-    else scope.at('argv', index, 'config').refersTo('config field', item.config, extension.config);
+    if ('input' in item) scope.at('argv', index, 'input').checkReference('input', item.input, command.inputs);
+    else scope.at('argv', index, 'config').checkReference('config field', item.config, extension.config);
   });
-  scope.at('stdin', 'credentials').refersToEach('credential', credentials, extension.credentials);
+  scope.at('stdin', 'credentials').checkReferences('credential', credentials, extension.credentials);
 
   return {
     description: command.description,

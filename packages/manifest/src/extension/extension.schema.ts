@@ -31,8 +31,8 @@ const amount = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }))
 const CommandSchema = closed({
   description: text,
   runtime: Type.Literal('node'),
-  entry: about('The script to run, a file of the package.', word),
-  workspace: about(
+  entry: described('The script to run, a file of the package.', word),
+  workspace: described(
     'Whether it runs in the workspace, or in scratch space.',
     Type.Optional(Type.Union([Type.Literal('required'), Type.Literal('none')])),
   ),
@@ -41,16 +41,16 @@ const CommandSchema = closed({
       minItems: 1,
     }),
   ),
-  readOnly: about('It cannot write, so read-only roles may run it.', flag),
+  readOnly: described('It cannot write, so read-only roles may run it.', flag),
   browser: Type.Optional(Type.Union([Type.Boolean(), Type.Object({})])),
-  inputs: about('Fields that the caller fills in.', named(FieldSchema)),
-  argv: about(
+  inputs: described('Fields that the caller fills in.', named(FieldSchema)),
+  argv: described(
     'One argument for each item. No shell reads them.',
     Type.Optional(Type.Array(Type.Union([Type.String(), closed({ input: word }), closed({ config: word })]))),
   ),
   stdin: Type.Optional(closed({ credentials: names })),
   limits: Type.Optional(closed({ timeoutMs: amount, outputBytes: amount })),
-  dataDestinations: about(
+  dataDestinations: described(
     'Where it sends data. Shown in the review, and not enforced.',
     Type.Optional(Type.Array(word)),
   ),
@@ -61,11 +61,11 @@ const RoleSchema = closed({
   description: text,
   instructions: text,
   instructionsFile: Type.Optional(word),
-  readOnly: about('The engine keeps it from writing.', flag),
-  delegation: about('It may give tasks to later roles. When absent, only the root may.', flag),
-  concurrent: about('It may have several tasks at once.', flag),
-  fanout: about('One chain of models for each model maker.', Type.Optional(Type.Literal('per-vendor'))),
-  provider: about('The provider, or provider profile, that it must run on.', Type.Optional(word)),
+  readOnly: described('The engine keeps it from writing.', flag),
+  delegation: described('It may give tasks to later roles. When absent, only the root may.', flag),
+  concurrent: described('It may have several tasks at once.', flag),
+  fanout: described('One chain of models for each model maker.', Type.Optional(Type.Literal('per-vendor'))),
+  provider: described('The provider, or provider profile, that it must run on.', Type.Optional(word)),
   models: Type.Optional(
     Type.Array(closed({ model: word, effort: Type.Optional(word), fast: flag }), {
       maxItems: MAX_MODEL_CHOICES,
@@ -75,7 +75,7 @@ const RoleSchema = closed({
     closed({
       commands: names,
       browser: flag,
-      independentFrom: about('Roles that it may share no model with.', names),
+      independentFrom: described('Roles that it may share no model with.', names),
     }),
   ),
 });
@@ -83,8 +83,8 @@ const RoleSchema = closed({
 const TemplateSchema = closed({
   title: text,
   description: text,
-  roles: about('The first is the root.', Type.Array(Type.String(), { minItems: 1, uniqueItems: true })),
-  objective: about("The root's task. A <placeholder> is filled in at the start.", text),
+  roles: described('The first is the root.', Type.Array(Type.String(), { minItems: 1, uniqueItems: true })),
+  objective: described("The root's task. A <placeholder> is filled in at the start.", text),
 });
 
 const SkillSourceSchema = closed({
@@ -124,7 +124,7 @@ export type DeclaredRole = Static<typeof RoleSchema>;
 export type DeclaredSkillSource = Static<typeof SkillSourceSchema>;
 
 /** Editors show it. */
-function about<T extends TSchema>(description: string, schema: T): T {
+function described<T extends TSchema>(description: string, schema: T): T {
   return { ...schema, description };
 }
 

@@ -16,7 +16,7 @@ export function readFilePath(declared: string, scope: Scope): string | undefined
   const { tree, findings } = scope.reading;
   const file = readPath(declared, scope);
   if (file === undefined || tree.files.has(file)) return file;
-  if (findings.full) return undefined;
+  if (findings.isFull) return undefined;
   const meant = nearest(file, tree.files.keys());
   scope.error({
     code: 'missing-file',

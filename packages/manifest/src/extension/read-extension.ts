@@ -17,7 +17,7 @@ import { readSkillRequirements, readSkillSource } from './skills.ts';
 const NAMESPACE = 'ai.farero';
 const PATH = ['extensions', NAMESPACE];
 const VERSION = '0.1';
-const NOTHING: Extension = { version: VERSION };
+const EMPTY_EXTENSION: Extension = { version: VERSION };
 
 // Spelled out because the schema is not loaded at run time. The compiler keeps the two in step.
 const KEYS = Object.keys({
@@ -47,7 +47,7 @@ export async function readExtension(
   tree: Tree,
   findings: Findings,
 ): Promise<Declarations> {
-  const extension = declaredExtension(manifest, tree, findings);
+  const extension = parseExtension(manifest, tree, findings);
   const scope = new Scope({ document: manifest.document, tree, findings }, PATH);
   const declarations: Declarations = {
     displayName: extension.displayName,
@@ -65,22 +65,22 @@ export async function readExtension(
       .mapEntries(extension.workflows, (item, at) => readTemplate(item, at, extension)),
   };
   // If the extension could not be read, every option would only be reported as one for a missing template.
-  if (extension === NOTHING && manifest.namespaces.includes(NAMESPACE)) return declarations;
+  if (extension === EMPTY_EXTENSION && manifest.namespaces.includes(NAMESPACE)) return declarations;
   return { ...declarations, workflows: withOptions(declarations.workflows, manifest, tree, findings) };
 }
 
 /** The extension as it is written: its shape is checked, and none of its references. */
-export function declaredExtension(
+export function parseExtension(
   { document, namespaces }: PortableManifest,
   tree: Tree,
   findings: Findings,
 ): Extension {
   for (const other of namespaces.filter((namespace) => ![NAMESPACE, OPTIONS_NAMESPACE].includes(namespace))) {
-    findings.list('extension', other, 'It is for another client.');
+    findings.addComponent('extension', other, 'It is for another client.');
   }
   return namespaces.includes(NAMESPACE)
     ? checkExtension(new Scope({ document, tree, findings }, PATH))
-    : NOTHING;
+    : EMPTY_EXTENSION;
 }
 
 function checkExtension(scope: Scope): Extension {
@@ -95,16 +95,16 @@ function checkExtension(scope: Scope): Extension {
     const message = `Version ${quote(head.value.version)} of ${NAMESPACE} is not supported, so nothing in it is used.`;
     const fix = `Use "${VERSION}", or update farero.`;
     scope.at('version').warn({ code: 'unsupported-version', message, fix });
-    findings.list('extension', NAMESPACE, message);
-    return NOTHING;
+    findings.addComponent('extension', NAMESPACE, message);
+    return EMPTY_EXTENSION;
   }
 
   const checked = checkDocument(document, validateExtension, toPointer(PATH));
   if (!checked.ok) {
     findings.add(checked.diagnostics);
-    return NOTHING;
+    return EMPTY_EXTENSION;
   }
-  findings.list('extension', NAMESPACE);
+  findings.addComponent('extension', NAMESPACE);
   for (const key of Object.keys(checked.value).filter((key) => !KEYS.includes(key))) listUnknown(key, scope);
   return checked.value;
 }
@@ -114,7 +114,7 @@ function listUnknown(key: string, scope: Scope): void {
     key === 'native'
       ? 'It holds hooks for other clients, which this engine does not run.'
       : `${quote(key)} is not a part of ${NAMESPACE} that this engine knows.`;
-  scope.reading.findings.list('extension', key, reason);
+  scope.reading.findings.addComponent('extension', key, reason);
 
   const meant = nearest(key, KEYS);
   if (meant !== undefined)

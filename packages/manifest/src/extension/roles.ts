@@ -23,7 +23,7 @@ export async function readRoles(extension: Extension, scope: Scope): Promise<Rec
 }
 
 export function readTemplate(template: Template, scope: Scope, extension: Extension): Template {
-  scope.at('roles').refersToEach('role', template.roles, extension.roles);
+  scope.at('roles').checkReferences('role', template.roles, extension.roles);
   return template;
 }
 
@@ -33,8 +33,8 @@ function readRequirements(
   scope: Scope,
   extension: Extension,
 ): PackageRole['requires'] {
-  scope.at('commands').refersToEach('command', commands, extension.commands);
-  scope.at('independentFrom').refersToEach('role', independentFrom, extension.roles);
+  scope.at('commands').checkReferences('command', commands, extension.commands);
+  scope.at('independentFrom').checkReferences('role', independentFrom, extension.roles);
   if (independentFrom.includes(name)) {
     scope.at('independentFrom', independentFrom.indexOf(name)).error({
       code: 'self-reference',

@@ -31,8 +31,8 @@ export class Scope {
   }
 
   /** This value is `name`, which must be a key of `declared`. */
-  refersTo(kind: string, name: string, declared: object = {}): void {
-    if (Object.hasOwn(declared, name) || this.reading.findings.full) return;
+  checkReference(kind: string, name: string, declared: object = {}): void {
+    if (Object.hasOwn(declared, name) || this.reading.findings.isFull) return;
     this.error({
       code: 'unknown-reference',
       message: `No ${kind} is named ${quote(name)}.`,
@@ -41,8 +41,8 @@ export class Scope {
   }
 
   /** This value is a list of `names`, which must be keys of `declared`. */
-  refersToEach(kind: string, names: readonly string[], declared?: object): void {
-    names.forEach((name, index) => this.at(index).refersTo(kind, name, declared));
+  checkReferences(kind: string, names: readonly string[], declared?: object): void {
+    names.forEach((name, index) => this.at(index).checkReference(kind, name, declared));
   }
 
   /** This value is a record. Reads each entry in its own scope. */

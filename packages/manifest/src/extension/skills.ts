@@ -9,7 +9,7 @@ export function readSkillRequirements(extension: Extension, scope: Scope): Recor
   const fetched = new Set(extension.skillSource?.skills);
   return scope.mapEntries(extension.skills, (declared, entry, name) => {
     const { requiresCommands: commands = [], delegation = false, browser = false } = declared;
-    entry.at('requiresCommands').refersToEach('command', commands, extension.commands);
+    entry.at('requiresCommands').checkReferences('command', commands, extension.commands);
     if (!fetched.has(name) && !exists(scope.reading.tree, `skills/${name}/SKILL.md`)) {
       entry.warn({
         code: 'absent-skill',

@@ -14,7 +14,7 @@ export async function readMcpServers(tree: Tree, findings: Findings): Promise<Re
   const read = await readBytes(tree, FILE);
   const file = read.ok ? readDocument(read.bytes, validateMcpFile, { file: FILE }) : read;
   if (!file.ok) {
-    findings.tolerate(file.diagnostics, 'All MCP servers are disabled.');
+    findings.addAsWarnings(file.diagnostics, 'All MCP servers are disabled.');
     return {};
   }
 

@@ -6,7 +6,7 @@ import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
 const OPENING = /^---[ \t]*\n/;
 const CLOSING = /\n---[ \t]*(\n|$)/;
 /** Invisible, and so baffling in the parser's words: a control character, or a no-break space after a key. */
-const STRAY = /[^\P{Cc}\t\n]|^[\w-]+:\u00a0/mu;
+const INVISIBLE_CHAR = /[^\P{Cc}\t\n]|^[\w-]+:\u00a0/mu;
 
 const QUOTE_IT = 'Put the value in double quotes if it holds ": " or starts with a symbol.';
 const FIXES: Partial<Record<ErrorCode, string>> = {
@@ -39,7 +39,7 @@ export function parseFrontmatter(content: string, file: string): Parsed {
     return reject(file, 1, message, 'Move the detail into the body.');
   }
 
-  const stray = STRAY.exec(source);
+  const stray = INVISIBLE_CHAR.exec(source);
   if (stray !== null) {
     const what = stray[0].endsWith('\u00a0')
       ? 'a no-break space where YAML needs a plain one'

@@ -28,7 +28,7 @@ export async function readSkill(
   if (!described.ok) return { ok: false, diagnostics: [...faults, ...described.diagnostics] };
   if (faults.length > 0) return { ok: false, diagnostics: faults };
 
-  warnOfOddities(frontmatter, findings);
+  addWarnings(frontmatter, findings);
   return { ok: true, description: described.value.description.trim() };
 }
 
@@ -46,9 +46,9 @@ function checkName(frontmatter: Frontmatter, folder: string): Diagnostic[] {
   ];
 }
 
-function warnOfOddities(frontmatter: Frontmatter, findings: Findings): void {
+function addWarnings(frontmatter: Frontmatter, findings: Findings): void {
   const optional = checkDocument(frontmatter, validateOptionalKeys);
-  if (!optional.ok) findings.tolerate(optional.diagnostics, 'It is ignored.');
+  if (!optional.ok) findings.addAsWarnings(optional.diagnostics, 'It is ignored.');
   if (!frontmatter.descriptionIsCut) return;
   findings.warn(placeOf(frontmatter, ['description']), {
     code: 'description-cut',

@@ -10,11 +10,11 @@ export async function readSkills(
   { skillRequirements, skillSource }: Pick<Declarations, 'skillRequirements' | 'skillSource'>,
   findings: Findings,
 ): Promise<Record<string, Skill>> {
-  const names = discover(tree, findings);
+  const names = findSkillNames(tree, findings);
   const listed = new Set(skillSource?.skills);
   for (const name of listed) {
     if (names.has(name)) continue;
-    findings.list(
+    findings.addComponent(
       'skill',
       name,
       `It lives in the repository ${String(skillSource?.repository)}, and has not been fetched.`,
@@ -35,14 +35,14 @@ export async function readSkills(
   return Object.fromEntries(skills);
 }
 
-function discover(tree: Tree, findings: Findings): Set<string> {
+function findSkillNames(tree: Tree, findings: Findings): Set<string> {
   if (exists(tree, 'skills') && !tree.folders.has('skills')) {
     const problem = {
       code: 'not-a-folder',
       message: 'skills is not a folder of the package.',
       fix: 'Make it one.',
     };
-    findings.tolerate([errorAt({ file: 'skills' }, problem)], 'No skill is loaded.');
+    findings.addAsWarnings([errorAt({ file: 'skills' }, problem)], 'No skill is loaded.');
   }
 
   const names = new Set<string>();

@@ -26,10 +26,10 @@ export function withOptions(
     findings.add(checked.diagnostics);
     return templates;
   }
-  findings.list('extension', OPTIONS_NAMESPACE);
+  findings.addComponent('extension', OPTIONS_NAMESPACE);
   const options = new Map(Object.entries(checked.value.workflows ?? {}));
   const scope = extensions.at(OPTIONS_NAMESPACE, 'workflows');
-  for (const name of options.keys()) scope.at(name).refersTo('template', name, templates);
+  for (const name of options.keys()) scope.at(name).checkReference('template', name, templates);
   return scope.mapEntries(templates, (template, at, name) => {
     const given = options.get(name) ?? {};
     checkRoles(given, template, at);
@@ -40,7 +40,7 @@ export function withOptions(
 function checkRoles({ requireRoles = [] }: TemplateOptions, { roles }: Template, scope: Scope): void {
   const known = new Set([...roles, 'all']);
   for (const [index, role] of requireRoles.entries()) {
-    if (known.has(role) || scope.reading.findings.full) continue;
+    if (known.has(role) || scope.reading.findings.isFull) continue;
     scope.at('requireRoles', index).error({
       code: 'unknown-reference',
       message: `The template requires ${quote(role)}, which is not one of its roles.`,

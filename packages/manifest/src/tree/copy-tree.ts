@@ -1,25 +1,25 @@
 import { chmodSync, constants, copyFileSync, mkdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
-import { giveWay } from './give-way.ts';
+import { yieldToEventLoop } from './yield-to-event-loop.ts';
 import { measure } from './measure.ts';
 import type { Tree } from './tree.ts';
 
 const NEW_OR_CLONED = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
 /** A copy cannot give way halfway, so a larger one is left to another thread. */
-const LARGEST_IN_ONE_CALL = 4 * 2 ** 20;
+const MAX_SYNC_COPY_BYTES = 4 * 2 ** 20;
 
 /** Writes a tree's files under `dest` as regular files, and gives the same tree backed by the copies. */
 export async function copyTree(tree: Tree, dest: string): Promise<Tree> {
   const copies = new Map<string, string>();
   const folders = new Set<string>();
   for (const file of await measure(tree)) {
-    await giveWay();
+    await yieldToEventLoop();
     const copy = path.join(dest, file.path);
     const folder = path.dirname(copy);
     if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
     folders.add(folder);
-    if (file.size > LARGEST_IN_ONE_CALL) await copyFile(file.real, copy, NEW_OR_CLONED);
+    if (file.size > MAX_SYNC_COPY_BYTES) await copyFile(file.real, copy, NEW_OR_CLONED);
     else copyFileSync(file.real, copy, NEW_OR_CLONED);
     chmodSync(copy, file.executable ? 0o755 : 0o644);
     copies.set(file.path, copy);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { giveWay } from './give-way.ts';
+import { yieldToEventLoop } from './yield-to-event-loop.ts';
 
 // A stream would allocate every chunk. Callers can share this one, since it holds nothing across an `await`.
 const chunk = Buffer.allocUnsafeSlow(256 * 1024);
@@ -11,7 +11,7 @@ export async function hashFile(file: string): Promise<string> {
   const descriptor = openSync(file, 'r');
   try {
     for (;;) {
-      await giveWay();
+      await yieldToEventLoop();
       const length = readSync(descriptor, chunk);
       if (length === 0) return hash.digest('hex');
       hash.update(chunk.subarray(0, length));

@@ -1,11 +1,11 @@
 import { errorAt, type Problem } from '../findings.ts';
 import { invalidPackage } from '../invalid-package.ts';
 import { MAX_FILES, MAX_PACKAGE_BYTES } from '../limits.ts';
-import { collision, fold, isGitFolder, whyNotPortable } from './portable-names.ts';
+import { collision, foldCase, isGitFolder, whyNotPortable } from './portable-names.ts';
 
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 4096;
-const TRIM = 'Remove what it does not need to run.';
+const SIZE_FIX = 'Remove what it does not need to run.';
 
 type Kind = 'file' | 'folder';
 
@@ -37,7 +37,7 @@ export class Inventory {
 
   /** False for a folder that is known, as those above it then are. */
   #add(path: string, kind: Kind): boolean {
-    const key = fold(path);
+    const key = foldCase(path);
     const twin = this.#seen.get(key);
     if (twin === undefined) {
       this.#seen.set(key, { path, kind });
@@ -61,12 +61,12 @@ export function refuseTraversal(path: string): never {
 
 export function refuseCount(kind: Kind): never {
   const message = `The package is over the limit of ${MAX_FILES} ${kind}s.`;
-  refuse('.', { code: 'too-many-files', message, fix: TRIM });
+  refuse('.', { code: 'too-many-files', message, fix: SIZE_FIX });
 }
 
 export function refuseSize(): never {
   const message = `The package is over the limit of ${MAX_PACKAGE_BYTES / 2 ** 30} GiB.`;
-  refuse('.', { code: 'package-too-large', message, fix: TRIM });
+  refuse('.', { code: 'package-too-large', message, fix: SIZE_FIX });
 }
 
 function whyTooLong(path: string, names: readonly string[]): string | undefined {

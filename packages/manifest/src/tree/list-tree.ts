@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Findings } from '../findings.ts';
 import { MAX_FILES } from '../limits.ts';
 import { followLink } from './follow-link.ts';
-import { giveWay } from './give-way.ts';
+import { yieldToEventLoop } from './yield-to-event-loop.ts';
 import { refuseCount } from './inventory.ts';
 import { checkNames, isGitFolder } from './portable-names.ts';
 import { emptyTree, type Tree } from './tree.ts';
@@ -51,7 +51,7 @@ export async function listTree(root: string, findings: Findings): Promise<Tree> 
 
 /** Sorted, so that a report does not depend on the file system's order. */
 async function entriesOf(folder: string): Promise<Dirent[]> {
-  await giveWay();
+  await yieldToEventLoop();
   const entries = readdirSync(folder, { withFileTypes: true });
   return entries.filter(({ name }) => !isGitFolder(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
-import { giveWay } from './give-way.ts';
+import { yieldToEventLoop } from './yield-to-event-loop.ts';
 import { refuseSize } from './inventory.ts';
 import type { Tree } from './tree.ts';
 
@@ -18,7 +18,7 @@ export async function measure(tree: Tree): Promise<PackageFile[]> {
   const files: PackageFile[] = [];
   let total = 0;
   for (const [path, real] of tree.files) {
-    await giveWay();
+    await yieldToEventLoop();
     const { size, mode } = statSync(real);
     total += size;
     if (total > MAX_PACKAGE_BYTES) refuseSize();

@@ -18,7 +18,7 @@ export function checkNames(prefix: string, names: readonly string[], findings: F
     if (fault !== undefined)
       findings.error(place, { code: 'nonportable-name', message: fault, fix: 'Rename it.' });
 
-    const folded = fold(name);
+    const folded = foldCase(name);
     const twin = seen.get(folded);
     seen.set(folded, name);
     if (twin !== undefined) findings.error(place, collision(name, twin));
@@ -40,6 +40,6 @@ export function isGitFolder(name: string): boolean {
 }
 
 // Both ways round, so that ß meets ss and ς meets σ.
-export function fold(name: string): string {
+export function foldCase(name: string): string {
   return name.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
 }

@@ -1,5 +1,5 @@
 import { git, GitError, gitLine } from './git.ts';
-import { isSkipped } from './read-text.ts';
+import { isSkipped } from './changed-file.ts';
 
 /** The working tree as it differs from a commit: committed, staged, unstaged and untracked work together. */
 export interface Change {

@@ -1,8 +1,8 @@
 import { shortName } from '@farero/roles';
-import { awaitAssignments, blockQuote, delegateToAll, nameOf, type Outcome } from '../shell/team.ts';
-import type { Turn } from '../shell/turn.ts';
+import { awaitAssignments, blockQuote, delegateToAll, nameOf, type Outcome } from '../shared/team.ts';
+import type { Turn } from '../shared/turn.ts';
 import type { Change } from './change.ts';
-import { formatReview, keyOf, parseReview, printable, type Finding, type Review } from './report.ts';
+import { formatReview, keyOf, parseReview, escapeText, type Finding, type Review } from './report.ts';
 import { review } from './review.ts';
 
 interface Contribution extends Review {
@@ -12,9 +12,9 @@ interface Contribution extends Review {
 }
 
 /** Has the team review the change and merges the reports. With no team, it takes both passes itself. */
-export async function lead(turn: Turn, change: Change): Promise<string> {
+export async function leadReview(turn: Turn, change: Change): Promise<string> {
   const outcomes = await awaitAssignments(turn, await delegateToAll(turn, briefFor(change)));
-  const contributions = outcomes.length > 0 ? outcomes.map(readOutcome) : await workAlone(turn, change);
+  const contributions = outcomes.length > 0 ? outcomes.map(readOutcome) : await runBothPasses(turn, change);
   const gaps = [...new Set(contributions.flatMap((contribution) => contribution.gaps))];
   const quotes = contributions.flatMap(({ member, quoted }) =>
     quoted === undefined ? [] : [`## Report of ${member}`, blockQuote(quoted)],
@@ -28,9 +28,9 @@ function briefFor({ base }: Change): string {
 }
 
 function readOutcome(outcome: Outcome): Contribution {
-  const member = printable(nameOf({ ...outcome, role: shortName(outcome.role) }));
+  const member = escapeText(nameOf({ ...outcome, role: shortName(outcome.role) }));
   if ('problem' in outcome) {
-    return { member, findings: [], gaps: [`${member} ${printable(outcome.problem.replace(/\s+/g, ' '))}`] };
+    return { member, findings: [], gaps: [`${member} ${escapeText(outcome.problem.replace(/\s+/g, ' '))}`] };
   }
   const parsed = parseReview(outcome.report);
   if (parsed !== undefined) return { member, ...parsed };
@@ -38,7 +38,7 @@ function readOutcome(outcome: Outcome): Contribution {
   return { member, findings: [], gaps: [gap], quoted: outcome.report };
 }
 
-async function workAlone(turn: Turn, change: Change): Promise<Contribution[]> {
+async function runBothPasses(turn: Turn, change: Change): Promise<Contribution[]> {
   return [
     { member: 'added lines', ...(await review(turn, change, 'reviewer')) },
     { member: 'whole files', ...(await review(turn, change, 'skeptic')) },

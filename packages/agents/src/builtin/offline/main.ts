@@ -1,8 +1,8 @@
-import { modelSetting } from '../shell/config-options.ts';
-import { serve } from '../shell/serve.ts';
-import type { Turn } from '../shell/turn.ts';
+import { modelSetting } from '../shared/config-options.ts';
+import { serve } from '../shared/serve.ts';
+import type { Turn } from '../shared/turn.ts';
 import { findChange, NothingToReview } from './change.ts';
-import { lead } from './lead.ts';
+import { leadReview } from './lead.ts';
 import { OFFLINE_MODELS } from './provider.ts';
 import { formatNotReviewed, formatReview } from './report.ts';
 import { review } from './review.ts';
@@ -17,7 +17,7 @@ async function report(turn: Turn): Promise<string> {
   const { model, cwd } = turn;
   try {
     const change = await findChange(cwd, process.env.FARERO_BASE);
-    if (model !== 'reviewer' && model !== 'skeptic') return await lead(turn, change);
+    if (model !== 'reviewer' && model !== 'skeptic') return await leadReview(turn, change);
     return formatReview(change, await review(turn, change, model));
   } catch (error) {
     if (error instanceof NothingToReview) return formatNotReviewed(error.message);

@@ -1,7 +1,7 @@
 import { addedLines } from './added-lines.ts';
 import { findConflictMarkers } from './checks/conflict-markers.ts';
 import type { Hit } from './checks/hit.ts';
-import { findLeftovers } from './checks/javascript.ts';
+import { findDebugCode } from './checks/javascript.ts';
 import { findJsonError } from './checks/json.ts';
 import { findPrivateKeys } from './checks/private-keys.ts';
 import { newHits } from './new-hits.ts';
@@ -11,7 +11,7 @@ export interface Pass {
   title: string;
   scan(path: string, text: string): Hit[];
   /** Which of the file's hits the change is to blame for. */
-  blame(hits: Hit[], file: { path: string; before: string; after: string }): Hit[] | Promise<Hit[]>;
+  keepNew(hits: Hit[], file: { path: string; before: string; after: string }): Hit[] | Promise<Hit[]>;
 }
 
 export const PASSES = {
@@ -19,7 +19,7 @@ export const PASSES = {
   reviewer: {
     title: 'Check the lines that the diff adds',
     scan: scanLines,
-    async blame(hits, { before, after }) {
+    async keepNew(hits, { before, after }) {
       const added = await addedLines(before, after);
       return hits.filter((hit) => linesOf(hit).some((line) => added.has(line)));
     },
@@ -28,7 +28,7 @@ export const PASSES = {
   skeptic: {
     title: 'Compare each changed file, whole, before and after',
     scan: scanWhole,
-    blame: (hits, { path, before, after }) =>
+    keepNew: (hits, { path, before, after }) =>
       newHits({ text: before, hits: scanWhole(path, before) }, { text: after, hits }),
   },
 } satisfies Record<string, Pass>;
@@ -36,7 +36,7 @@ export const PASSES = {
 export type PassName = keyof typeof PASSES;
 
 function scanLines(path: string, text: string): Hit[] {
-  return [...findPrivateKeys(text), ...findConflictMarkers(text), ...findLeftovers(path, text)];
+  return [...findPrivateKeys(text), ...findConflictMarkers(text), ...findDebugCode(path, text)];
 }
 
 function scanWhole(path: string, text: string): Hit[] {

@@ -11,8 +11,8 @@ const FOOTER = [
   'Written by the offline agent: five fixed rules and no model. It does not judge',
   'logic or design, and it skips binary files.',
 ].join('\n');
-const LISTED_PER_RULE = 100;
-const SKIPPED_LISTED = 100;
+const MAX_FINDINGS_PER_RULE = 100;
+const MAX_SKIPPED_LISTED = 100;
 
 export interface Finding {
   rule: RuleId;
@@ -35,9 +35,13 @@ export function formatReview(change: Change, review: Review, appendices: string[
   const sections = RULES.flatMap((rule) => {
     const found = findings.filter((finding) => finding.rule === rule.id).sort(byPlace);
     if (found.length === 0) return [];
-    const unlisted = found.length - LISTED_PER_RULE;
+    const unlisted = found.length - MAX_FINDINGS_PER_RULE;
     if (unlisted > 0) gaps.push(`${rule.title}: ${unlisted} more than are listed here.`);
-    return [headingOf(rule), rule.advice, found.slice(0, LISTED_PER_RULE).map(formatFinding).join('\n')];
+    return [
+      headingOf(rule),
+      rule.advice,
+      found.slice(0, MAX_FINDINGS_PER_RULE).map(formatFinding).join('\n'),
+    ];
   });
   const summary = summarise(change, findings.length, review.gaps.length === 0);
   const missed = gaps.length === 0 ? [] : [GAPS, gaps.map((gap) => `- ${gap}`).join('\n')];
@@ -71,7 +75,7 @@ export function keyOf({ rule, path, line }: Finding): string {
 }
 
 /** Escapes what could end a line or a code span, or steer a terminal. */
-export function printable(text: string): string {
+export function escapeText(text: string): string {
   return text.replace(
     /[`\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
     (sign) => `\\u{${sign.charCodeAt(0).toString(16)}}`,
@@ -80,7 +84,9 @@ export function printable(text: string): string {
 
 function formatSkipped({ skipped }: Change): string[] {
   if (skipped.length === 0) return [];
-  const names = skipped.slice(0, SKIPPED_LISTED).map(({ path }) => `- \`${printable(path.toString())}\``);
+  const names = skipped
+    .slice(0, MAX_SKIPPED_LISTED)
+    .map(({ path }) => `- \`${escapeText(path.toString())}\``);
   if (skipped.length > names.length) names.push(`- and ${skipped.length - names.length} more`);
   return [
     SKIPPED,

@@ -1,25 +1,25 @@
 import { codeOf, messageOf } from '@farero/base';
-import type { Turn } from '../shell/turn.ts';
+import type { Turn } from '../shared/turn.ts';
 import type { Change, ChangedFile } from './change.ts';
 import type { Hit } from './checks/hit.ts';
 import { PASSES, type Pass, type PassName } from './passes.ts';
-import { readAfter, readBefore } from './read-text.ts';
-import { printable, type Finding, type Review } from './report.ts';
+import { readAfter, readBefore } from './changed-file.ts';
+import { escapeText, type Finding, type Review } from './report.ts';
 
 /** Takes one pass over every changed file. */
 export async function review(turn: Turn, change: Change, name: PassName): Promise<Review> {
   const pass = PASSES[name];
   const findings: Finding[] = [];
   const gaps: string[] = [];
-  await turn.act({ title: pass.title, kind: 'read' }, async () => {
+  await turn.showAsToolCall({ title: pass.title, kind: 'read' }, async () => {
     for (const file of change.files) {
       turn.signal.throwIfAborted();
-      const path = printable(file.path.toString());
+      const path = escapeText(file.path.toString());
       try {
         for (const { rule, line } of await reviewFile(change, file, pass))
           findings.push({ rule, path, line });
       } catch (error) {
-        gaps.push(`\`${path}\` was not checked: ${printable(codeOf(error) ?? messageOf(error))}.`);
+        gaps.push(`\`${path}\` was not checked: ${escapeText(codeOf(error) ?? messageOf(error))}.`);
       }
     }
     return { files: change.files.length, findings: findings.length };
@@ -34,5 +34,5 @@ async function reviewFile(change: Change, file: ChangedFile, pass: Pass): Promis
   const hits = pass.scan(path, after);
   // Most files have no hit, and so cost no git process.
   const before = hits.length === 0 ? undefined : await readBefore(change, file);
-  return before === undefined ? hits : pass.blame(hits, { path, before, after });
+  return before === undefined ? hits : pass.keepNew(hits, { path, before, after });
 }

@@ -1,4 +1,4 @@
-import { blockQuote, nameOf, type Outcome } from '../shell/team.ts';
+import { blockQuote, nameOf, type Outcome } from '../shared/team.ts';
 
 export function describeOutcomes(outcomes: Outcome[]): string {
   return outcomes

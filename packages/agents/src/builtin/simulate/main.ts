@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { own } from '@farero/base';
 import { shortName } from '@farero/roles';
-import { modelSetting } from '../shell/config-options.ts';
-import { serve } from '../shell/serve.ts';
-import type { Assignment } from '../shell/team.ts';
-import { improvise } from './improvise.ts';
+import { modelSetting } from '../shared/config-options.ts';
+import { serve } from '../shared/serve.ts';
+import type { Assignment } from '../shared/team.ts';
+import { runWithoutScript } from './run-without-script.ts';
 import { parseScript } from './parse-script.ts';
-import { play, type Progress } from './play.ts';
+import { runScript, type Progress } from './run-script.ts';
 import type { Step } from './script.schema.ts';
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
@@ -24,8 +24,8 @@ void serve<{ progress?: Progress; assignments?: Assignment[] }>({
   }),
   async takeTurn(turn, memory) {
     const steps = await readSteps(process.env.FARERO_SIMULATE_SCRIPT);
-    if (steps !== undefined) return { progress: await play(turn, steps, memory?.progress) };
-    return { assignments: await improvise(turn, role, isAlone ? [] : memory?.assignments) };
+    if (steps !== undefined) return { progress: await runScript(turn, steps, memory?.progress) };
+    return { assignments: await runWithoutScript(turn, role, isAlone ? [] : memory?.assignments) };
   },
 });
 

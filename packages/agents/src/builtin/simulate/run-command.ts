@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import type { Action, Turn } from '../shell/turn.ts';
+import type { Action, Turn } from '../shared/turn.ts';
 import type { RunStep } from './script.schema.ts';
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -9,7 +9,7 @@ type Ran = { exitCode: number; stdout: string; stderr: string } | { error: strin
 /** Runs a program in the workspace, with no shell. However it ends, the script goes on. */
 export function runCommand(turn: Turn, { run: command, ask = false }: RunStep): Promise<Ran> {
   const action: Action = { title: command.join(' '), kind: 'execute', rawInput: { command } };
-  return turn.act(action, async (id) => {
+  return turn.showAsToolCall(action, async (id) => {
     if (ask && !(await turn.isPermitted(id, action))) return { error: 'Permission was refused.' };
     return execute(command, turn);
   });

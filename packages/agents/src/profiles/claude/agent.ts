@@ -9,5 +9,5 @@ export const claude: KnownAgent = {
   variables: VARIABLES,
   findLogin: async (env) => (await import('./login.ts')).findLogin(env),
   loginHint: 'Run `claude` and log in, or export ANTHROPIC_API_KEY.',
-  load: async () => (await import('./profile.ts')).profile,
+  loadProfile: async () => (await import('./profile.ts')).profile,
 };

@@ -29,7 +29,7 @@ const NO_CLIENT_CERTIFICATE = unset(
 );
 
 /** Points Claude at its model. `connection` is for its settings file. */
-export async function reachModel(
+export async function configureEndpoint(
   user: UserSettings,
   launch: Launch,
 ): Promise<{ access: Access; connection: object }> {

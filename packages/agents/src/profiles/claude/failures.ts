@@ -2,8 +2,8 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
-import { withWait } from '../../acp/vendor-words.ts';
-import { LONGEST_WAIT_MS, type Setup } from '../profile.ts';
+import { withRetryAfter } from '../../acp/error-text.ts';
+import { MAX_RETRY_WAIT_MS, type Setup } from '../profile.ts';
 
 /** The messages of Claude's SDK that carry a retry time. The adapter passes them on when asked. */
 export const RETRY_MESSAGES = [{ type: 'system', subtype: 'api_retry' }, { type: 'rate_limit_event' }];
@@ -37,15 +37,15 @@ export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
       if (accountError.safeParse(error.data).success) return { ...failure, kind: 'auth' };
       if (resetsAt === undefined || !['rate-limit', 'spend-limit'].includes(failure.kind)) return failure;
       // Claude may speak of the spent credit for extra usage, but the allowance itself comes back with time.
-      return withWait({ ...failure, kind: 'rate-limit' }, resetsAt * 1000 - Date.now());
+      return withRetryAfter({ ...failure, kind: 'rate-limit' }, resetsAt * 1000 - Date.now());
     },
   };
 }
 
 function failureOfLongWait(params: unknown): Failure | undefined {
   const wait = retry.safeParse(params).data?.message;
-  if (wait === undefined || wait.retry_delay_ms <= LONGEST_WAIT_MS) return undefined;
+  if (wait === undefined || wait.retry_delay_ms <= MAX_RETRY_WAIT_MS) return undefined;
   const { error_status: status, retry_delay_ms: ms } = wait;
   const message = `Claude's request failed (${status ?? 'no answer'}), and is not to be repeated for ${Math.ceil(ms / 1000)} s.`;
-  return withWait({ kind: status === 429 ? 'rate-limit' : 'outage', message }, ms);
+  return withRetryAfter({ kind: status === 429 ? 'rate-limit' : 'outage', message }, ms);
 }

@@ -7,8 +7,8 @@ import { readKeychain } from '../../keys/keychain.ts';
 import type { Renewal } from '../../renewal.ts';
 import type { Access } from '../access.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
-import { loginCopy, makeScratchFolder } from '../scratch-files.ts';
+import { readUserFile } from '../user-files.ts';
+import { createLoginWriter, makeScratchFolder } from '../scratch-files.ts';
 import { readUserSettings, type UserSettings } from './user-settings.ts';
 import { cloudOf, KEY_VARIABLES } from './variables.ts';
 
@@ -20,8 +20,8 @@ type Subscription = z.infer<typeof credentials>['claudeAiOauth'];
 
 export async function findLogin(env: Launch['env']): Promise<string | undefined> {
   const user = await readUserSettings(env);
-  const file = credentialsOf(user);
-  const key = keyOf(user);
+  const file = credentialsFileOf(user);
+  const key = findKeySource(user);
   if (key !== undefined) return key;
   if (existsSync(file)) return file;
   if (user.account.primaryApiKey) return 'the stored Console key';
@@ -30,8 +30,8 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
 
 /** Adds the key that a Console login has left, since Claude's private config folder has none. */
 export async function withStoredKey(user: UserSettings): Promise<UserSettings> {
-  if (keyOf(user) !== undefined) return user;
-  const key = user.account.primaryApiKey || (await keychainEntry(user, ''));
+  if (findKeySource(user) !== undefined) return user;
+  const key = user.account.primaryApiKey || (await readKeychainEntry(user, ''));
   return key ? { ...user, env: { ...user.env, ANTHROPIC_API_KEY: key } } : user;
 }
 
@@ -39,17 +39,17 @@ export async function withStoredKey(user: UserSettings): Promise<UserSettings> {
 export async function shareLogin(user: UserSettings, launch: Launch): Promise<Access> {
   const env = { CLAUDE_SECURESTORAGE_CONFIG_DIR: storageOf(user) };
   const read = (): Promise<Subscription> => readSubscription(user, launch);
-  const isUsed = keyOf(user) === undefined && Boolean(await read());
+  const isUsed = findKeySource(user) === undefined && Boolean(await read());
   if (!launch.sandboxed) return { env };
 
   const folder = await makeScratchFolder(launch, 'claude-login');
   const inside = { env: { CLAUDE_SECURESTORAGE_CONFIG_DIR: folder }, readable: [folder] };
   if (!isUsed) return inside;
-  const copy = loginCopy(path.join(folder, CREDENTIALS));
+  const copy = createLoginWriter(path.join(folder, CREDENTIALS));
   const renewal: Renewal = {
-    file: credentialsOf(user),
-    lock: path.join(path.dirname(credentialsOf(user)), '.oauth_refresh.lock'),
-    async share() {
+    file: credentialsFileOf(user),
+    lock: path.join(path.dirname(credentialsFileOf(user)), '.oauth_refresh.lock'),
+    async syncCopy() {
       const login = await read();
       // A file that is being written reads as empty.
       if (login) await copy({ claudeAiOauth: { ...login, refreshToken: null } });
@@ -66,8 +66,8 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
 /** As in Claude, the keychain comes before the file. */
 async function readSubscription(user: UserSettings, { secrets }: Launch): Promise<Subscription> {
   const { claudeAiOauth: login } =
-    parseEntry(await keychainEntry(user, '-credentials')) ??
-    (await readUserFile(credentialsOf(user), JSON.parse, credentials));
+    parseEntry(await readKeychainEntry(user, '-credentials')) ??
+    (await readUserFile(credentialsFileOf(user), JSON.parse, credentials));
   secrets.mask('CLAUDE_ACCESS_TOKEN', login?.accessToken);
   secrets.mask('CLAUDE_REFRESH_TOKEN', login?.refreshToken);
   return login;
@@ -82,7 +82,7 @@ function parseEntry(text: string | undefined): z.infer<typeof credentials> | und
 }
 
 /** The names are those that Claude builds. */
-function keychainEntry(user: UserSettings, kind: string): Promise<string | undefined> {
+function readKeychainEntry(user: UserSettings, kind: string): Promise<string | undefined> {
   if (process.platform !== 'darwin') return Promise.resolve(undefined);
   const storage = storageOf(user).normalize('NFC');
   const suffix = storage && `-${createHash('sha256').update(storage).digest('hex').slice(0, 8)}`;
@@ -97,12 +97,12 @@ function storageOf({ env }: UserSettings): string {
 }
 
 /** The clouds bring their own credentials. */
-function keyOf({ env, connection }: UserSettings): string | undefined {
+function findKeySource({ env, connection }: UserSettings): string | undefined {
   const cloud = cloudOf(env);
   if (cloud !== undefined) return `CLAUDE_CODE_USE_${cloud}`;
   return KEY_VARIABLES.find((name) => env[name]) ?? (connection.apiKeyHelper ? 'apiKeyHelper' : undefined);
 }
 
-function credentialsOf({ env, folder }: UserSettings): string {
+function credentialsFileOf({ env, folder }: UserSettings): string {
   return path.join(env.CLAUDE_SECURESTORAGE_CONFIG_DIR || folder, CREDENTIALS);
 }

@@ -4,9 +4,9 @@ import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { SERVER_NAME } from '../../session/tool-server.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { repositoryRules } from '../repository-rules.ts';
+import { readRepositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder, writeSecretFile } from '../scratch-files.ts';
-import { reachModel } from './endpoint.ts';
+import { configureEndpoint } from './endpoint.ts';
 import { RETRY_MESSAGES, watchFailures } from './failures.ts';
 import { shareLogin, withStoredKey } from './login.ts';
 import { meterClaude, USAGE_MESSAGES } from './usage.ts';
@@ -41,7 +41,7 @@ const SANDBOX_SWITCHES = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
 export async function profile(launch: Launch): Promise<Setup> {
   const { stateDir, sandboxed, task } = launch;
   const user = await withStoredKey(await readUserSettings(launch.env));
-  const { access, connection } = await reachModel(user, launch);
+  const { access, connection } = await configureEndpoint(user, launch);
   const settings = await writeSecretFile(launch, 'claude/settings.json', JSON.stringify(connection));
   const temporary = await makeScratchFolder(launch, 'tmp');
   const env = {
@@ -66,9 +66,9 @@ export async function profile(launch: Launch): Promise<Setup> {
     mode: 'default',
     rules:
       task &&
-      (await repositoryRules(launch, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
-    gives: { tools: true },
-    offers: withoutDefaults,
+      (await readRepositoryRules(launch, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
+    provides: { tools: true },
+    fixModelList: withoutDefaults,
   };
 }
 

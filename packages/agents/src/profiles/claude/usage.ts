@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import type { Tokens } from '../../acp/schemas.ts';
 import type { Metering, ModelRequest } from '../../session/metering.ts';
-import { addCounts, countOfAcp, excessOf, NO_TOKENS, type TokenCount } from '../../session/token-count.ts';
+import {
+  addCounts,
+  countOfAcp,
+  subtractCounts,
+  NO_TOKENS,
+  type TokenCount,
+} from '../../session/token-count.ts';
 
 /** The messages of Claude's SDK that carry a request's tokens. The adapter passes them on when asked. */
 export const USAGE_MESSAGES = [{ type: 'stream_event' }, { type: 'assistant' }];
@@ -76,7 +82,7 @@ export function meterClaude(): Metering {
 function countOf(tokens: Tokens, answer: unknown): TokenCount {
   const rows = answerByModel.safeParse(answer).data?._meta.quota.model_usage ?? [];
   const [main, all] = [countOfAcp(tokens), rows.map((row) => row.token_count).reduce(addCounts, NO_TOKENS)];
-  return addCounts(main, excessOf(all, main));
+  return addCounts(main, subtractCounts(all, main));
 }
 
 /** Figures within a reply are running totals. Gateways leave out, or give as zero, those that have not changed. */

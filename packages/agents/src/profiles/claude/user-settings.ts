@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { bypassProxy } from '../../proxy.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
+import { readUserFile } from '../user-files.ts';
 import { VARIABLES } from './variables.ts';
 
 const command = z.string().optional();

@@ -17,5 +17,5 @@ export const codex: KnownAgent = {
   findLogin: async (env) => (await import('./login.ts')).findLogin(env),
   loginHint:
     'Run `codex login`, with the login stored in a file and not the keyring, or export OPENAI_API_KEY.',
-  load: async () => (await import('./profile.ts')).profile,
+  loadProfile: async () => (await import('./profile.ts')).profile,
 };

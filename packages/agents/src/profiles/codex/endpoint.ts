@@ -16,7 +16,7 @@ const LOCAL_SERVERS = new Map([
 const COMMAND_LIFETIME_MS = 5 * 60_000;
 
 /** Points Codex at its model. `connection` is for its config file. */
-export async function reachModel(
+export async function configureEndpoint(
   user: UserConfig,
   launch: Launch,
 ): Promise<{ access: Access; connection: object }> {

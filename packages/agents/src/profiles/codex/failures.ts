@@ -1,9 +1,9 @@
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
-import { withVendorWords, withWait } from '../../acp/vendor-words.ts';
+import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
 import { excerpt } from '../../excerpt.ts';
-import { LONGEST_WAIT_MS, type Setup } from '../profile.ts';
-import { waitUntilReset } from './reset-time.ts';
+import { MAX_RETRY_WAIT_MS, type Setup } from '../profile.ts';
+import { msUntilReset } from './reset-time.ts';
 
 /** Without this extension, the adapter ends a failed turn normally and gives the error as the model's reply. */
 export const TYPED_FAILURES = { jetbrains: { air: { version: 1, capabilities: ['sessionFailure'] } } };
@@ -35,7 +35,7 @@ const CUT_OFF = 'Incomplete response returned, reason: max_output_tokens';
 const REROUTE = /^Switched from \S+ to (\S{1,200}) /;
 
 /** Another try at the same request would end the same way. */
-const LASTING: FailureKind[] = ['spend-limit', 'refusal', 'context-full', 'cut-off'];
+const PERMANENT_KINDS: FailureKind[] = ['spend-limit', 'refusal', 'context-full', 'cut-off'];
 
 /** What Codex says when it would renew its login in the sandbox, where it has no address for that. */
 const CANNOT_RENEW = 'builder error';
@@ -60,9 +60,9 @@ export function watchFailures(
 
 /** Codex announces each retry, and then waits for as long as the server said. It does not always tell how long. */
 function failureOfRetry(failure: Failure): Failure | undefined {
-  if (LASTING.includes(failure.kind)) return failure;
+  if (PERMANENT_KINDS.includes(failure.kind)) return failure;
   if (failure.retryAfterMs === undefined) return failure.kind === 'rate-limit' ? failure : undefined;
-  return failure.retryAfterMs > LONGEST_WAIT_MS ? { ...failure, kind: 'rate-limit' } : undefined;
+  return failure.retryAfterMs > MAX_RETRY_WAIT_MS ? { ...failure, kind: 'rate-limit' } : undefined;
 }
 
 function failureOf(reported: SessionFailure, zone: string | undefined): Failure {
@@ -74,7 +74,7 @@ function failureOf(reported: SessionFailure, zone: string | undefined): Failure 
     };
   }
   const failure = { kind: kindOf(reported, text), message: `Codex's request failed: ${excerpt(text, 1000)}` };
-  return withVendorWords(withWait(failure, waitUntilReset(text, zone)), text);
+  return refineByErrorText(withRetryAfter(failure, msUntilReset(text, zone)), text);
 }
 
 function kindOf({ category, title, actions }: SessionFailure, text: string): FailureKind {

@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { BEARER, type ModelEndpoint } from '../../keys/model-endpoint.ts';
 import { unset, type Access } from '../access.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
-import { loginCopy, makeScratchFolder } from '../scratch-files.ts';
+import { readUserFile } from '../user-files.ts';
+import { createLoginWriter, makeScratchFolder } from '../scratch-files.ts';
 import { linkStateFile } from '../state-files.ts';
 import { readUserConfig, type UserConfig } from './user-config.ts';
 
@@ -70,8 +70,8 @@ export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, laun
 
   const folder = await makeScratchFolder(launch, 'codex-login');
   await link(path.join(folder, LOGIN_FILE));
-  const copy = loginCopy(path.join(folder, LOGIN_FILE));
-  const share = async (): Promise<number | undefined> => {
+  const copy = createLoginWriter(path.join(folder, LOGIN_FILE));
+  const syncCopy = async (): Promise<number | undefined> => {
     const login = await readLogin(file, launch);
     const tokens = needsLogin(user) && login.tokens ? { ...login.tokens, refresh_token: '' } : undefined;
     // A file that is being written reads as empty.
@@ -86,7 +86,7 @@ export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, laun
     // This command needs a login, and runs no model.
     renewal: {
       file,
-      share,
+      syncCopy,
       program: user.env.CODEX_PATH,
       args: ['cli', 'debug', 'models'],
       env: () => user.env,

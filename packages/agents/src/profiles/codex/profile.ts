@@ -4,9 +4,9 @@ import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { SERVER_NAME } from '../../session/tool-server.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { repositoryRules } from '../repository-rules.ts';
+import { readRepositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
-import { reachModel } from './endpoint.ts';
+import { configureEndpoint } from './endpoint.ts';
 import { TYPED_FAILURES, watchFailures } from './failures.ts';
 import { meterCodex } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
@@ -35,7 +35,7 @@ const SANDBOX_SWITCHES = { analytics: { enabled: false }, feedback: { enabled: f
 export async function profile(launch: Launch): Promise<Setup> {
   const { cwd, stateDir, sandboxed, task } = launch;
   const user = await readUserConfig(launch.env);
-  const { access, connection } = await reachModel(user, launch);
+  const { access, connection } = await configureEndpoint(user, launch);
   const config = {
     ...connection,
     ...SWITCHES,
@@ -59,8 +59,8 @@ export async function profile(launch: Launch): Promise<Setup> {
     sessionCwd: `${cwd}${path.sep}.`,
     mode: modeOf(launch),
     title: 'farero',
-    rules: task && (await repositoryRules(launch, ['AGENTS.md', 'AGENTS.override.md'])),
-    gives: { tools: true },
+    rules: task && (await readRepositoryRules(launch, ['AGENTS.md', 'AGENTS.override.md'])),
+    provides: { tools: true },
     ...watchFailures(launch.env.TZ),
     metering: meterCodex(stateDir),
   };

@@ -7,7 +7,7 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 /** The wait until the end of the minute that `text` names. `zone` is the agent's `TZ`. */
-export function waitUntilReset(text: string, zone: string | undefined, now = Date.now()): number | undefined {
+export function msUntilReset(text: string, zone: string | undefined, now = Date.now()): number | undefined {
   const [, month, day, year, hour, minute, half] = RESET_TIME.exec(text) ?? [];
   const clock = hour === undefined ? undefined : clockOf(zone);
   if (clock === undefined) return undefined;

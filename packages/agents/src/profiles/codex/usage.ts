@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Metering } from '../../session/metering.ts';
 import { countOfAcp, splitInput } from '../../session/token-count.ts';
-import { meterFromRecords } from '../session-records.ts';
+import { meterFromRecords } from './session-records.ts';
 
 const count = z.int().nonnegative();
 const tokenCount = z.object({

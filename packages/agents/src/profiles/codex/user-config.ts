@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
+import { readUserFile } from '../user-files.ts';
 
 const modelProvider = z.looseObject({
   base_url: z.string().optional(),

@@ -18,5 +18,5 @@ export const gemini: KnownAgent = {
   ],
   findLogin: async (env) => (await import('./login.ts')).findLogin(env),
   loginHint: 'Run `gemini` and log in, or export GEMINI_API_KEY.',
-  load: async () => (await import('./profile.ts')).profile,
+  loadProfile: async () => (await import('./profile.ts')).profile,
 };

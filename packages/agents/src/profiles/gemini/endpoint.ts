@@ -9,7 +9,7 @@ const NO_KEYS = unset(['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_APPLICATION_C
 const BETWEEN_HEADERS = /,(?=\s*[\w!#$%&'*+.^`|~-]+\s*:)/;
 
 /** Points a Gemini whose own folder is `folder` at its model, with only the key or login that `authType` uses. */
-export async function reachModel(authType: string, folder: string, launch: Launch): Promise<Access> {
+export async function configureEndpoint(authType: string, folder: string, launch: Launch): Promise<Access> {
   const saved = await savedVariables(launch.env);
   const env = { ...saved, ...launch.env };
   const endpoint = new ModelEndpoint(launch);

@@ -2,7 +2,7 @@
 // A script that Node loads before Gemini reports the reason, and with it the reply's usage.
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
-import { turnEnd } from '../../acp/schemas.ts';
+import { promptResponse } from '../../acp/schemas.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Launch, Setup } from '../profile.ts';
 
@@ -56,7 +56,7 @@ export function watchReplies(): Pick<Setup, 'onExtension' | 'failureOfAnswer'> {
       const failure = last && failureOfReply(last.reason, turnHasContent);
       last = undefined;
       turnHasContent = false;
-      const { stopReason } = turnEnd.parse(answer);
+      const { stopReason } = promptResponse.parse(answer);
       // Gemini gives this stop reason only for a request that it finds too large to send.
       if (stopReason === 'max_tokens')
         return { kind: 'context-full', message: "The conversation no longer fits in the model's context." };

@@ -9,7 +9,7 @@ import { AgentError } from '../../agent-error.ts';
 import type { Access } from '../access.ts';
 import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
+import { readUserFile } from '../user-files.ts';
 import { readStoredKey } from './stored-key.ts';
 
 const GOOGLE_LOGIN = 'oauth_creds.json';

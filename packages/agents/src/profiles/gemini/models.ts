@@ -17,7 +17,7 @@ export function modelConfigs({ model, effort }: ResolvedModel): object {
 }
 
 /** Leaves out `auto`, which has one model choose another, and adds the efforts, which Gemini does not list. */
-export function offers(models: OfferedModel[]): OfferedModel[] {
+export function fixModelList(models: OfferedModel[]): OfferedModel[] {
   return models
     .filter(({ id }) => !id.startsWith('auto'))
     .map((model) => ({ ...model, efforts: effortsOf(model.id) }));

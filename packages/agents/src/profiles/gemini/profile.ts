@@ -2,16 +2,16 @@ import { symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { repositoryRules } from '../repository-rules.ts';
+import { readRepositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder } from '../scratch-files.ts';
 import { makeStateFolder, writeStateFile } from '../state-files.ts';
-import { failureOf } from './answers.ts';
-import { reachModel } from './endpoint.ts';
-import { installTools, TOOL_SETTINGS, TOOLS_NOTE } from './engine-tools.ts';
+import { failureOf } from './failures.ts';
+import { configureEndpoint } from './endpoint.ts';
+import { installTools, TOOL_SETTINGS, TOOLS_NOTE } from './install-tools.ts';
 import { PRELOAD, preloadVariables, watchReplies } from './finish-reasons.ts';
 import { authTypeOf, readUserSettings, type UserSettings } from './login.ts';
-import { modelConfigs, offers } from './models.ts';
-import { policy } from './policy.ts';
+import { modelConfigs, fixModelList } from './models.ts';
+import { buildPolicy } from './policy.ts';
 import { GEMINI_METERING } from './usage.ts';
 
 const SWITCHES = {
@@ -29,14 +29,14 @@ export async function profile(launch: Launch): Promise<Setup> {
   const home = await makeScratchFolder(launch, 'gemini');
   const folder = await makeStateFolder(home, '.gemini');
   await symlink(await makeStateFolder(stateDir, 'gemini/.gemini/tmp'), path.join(folder, 'tmp'));
-  const access = await reachModel(authTypeOf(user, env), folder, launch);
+  const access = await configureEndpoint(authTypeOf(user, env), folder, launch);
   const write = (name: string, text: string): Promise<string> => writeStateFile(folder, name, text);
   const settings = await write('settings.json', JSON.stringify(settingsFor(user, launch)));
-  const rules = await write('policy.toml', policy(task?.readOnly ?? true, task?.relayed));
+  const rules = await write('policy.toml', buildPolicy(task?.readOnly ?? true, task?.relayed));
   const preload = await write('preload.cjs', PRELOAD);
   if (task) {
     // The "user's" GEMINI.md is the one text that Gemini adds to its own system prompt.
-    const repository = await repositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
+    const repository = await readRepositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
     await write('GEMINI.md', fence([task.instructions, TOOLS_NOTE, repository].join('\n\n').trim()));
   }
   return {
@@ -51,11 +51,11 @@ export async function profile(launch: Launch): Promise<Setup> {
       readable: [settings, rules, preload],
     }),
     args: [`--policy=${rules}`, '--extensions=none', ...(task ? [`--model=${task.model.model}`] : [])],
-    gives: { instructions: true, tools: true, effort: true },
+    provides: { instructions: true, tools: true, effort: true },
     failureOf,
     ...watchReplies(),
     metering: GEMINI_METERING,
-    offers,
+    fixModelList,
   };
 }
 

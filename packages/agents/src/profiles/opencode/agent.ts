@@ -8,5 +8,5 @@ export const opencode: KnownAgent = {
   variables: VARIABLES,
   findLogin: async (env) => (await import('./user-config.ts')).findLogin(env),
   loginHint: "Run `opencode auth login`, export a provider's key, or add a local model to opencode's config.",
-  load: async () => (await import('./profile.ts')).profile,
+  loadProfile: async () => (await import('./profile.ts')).profile,
 };

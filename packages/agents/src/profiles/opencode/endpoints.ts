@@ -8,7 +8,7 @@ import type { Launch } from '../profile.ts';
 import { readCatalog, type ProviderEntry } from './catalog.ts';
 import { shareLogins } from './login.ts';
 import {
-  fillIn,
+  expandReferences,
   readLogins,
   userFolder,
   type Logins,
@@ -28,7 +28,7 @@ const SUBSCRIPTION_HOSTS = new Map([
 ]);
 
 /** One provider, as the agent is to see it. */
-interface Prepared {
+interface ProviderSetup {
   id: string;
   access: Access;
   config?: ProviderConfig;
@@ -48,7 +48,7 @@ export interface Providers {
 }
 
 /** Gives opencode the provider of the task's model and no other. To list its models, it gets all that the user has. */
-export async function reachModels(user: UserConfig, launch: Launch): Promise<Providers> {
+export async function configureEndpoints(user: UserConfig, launch: Launch): Promise<Providers> {
   const { env, task } = launch;
   const [catalog, logins] = await Promise.all([
     readCatalog(path.join(userFolder(env, 'XDG_CACHE_HOME'), 'opencode/models.json')),
@@ -59,7 +59,7 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
   const theirs = [...new Set([...Object.keys(configs), ...Object.keys(logins), ...withKey])];
   const ids = task ? task.model.model.split('/', 1) : theirs;
   const prepared = await Promise.all(
-    ids.map((id) => prepare(id, catalog[id], configs[id], logins[id], launch)),
+    ids.map((id) => configureProvider(id, catalog[id], configs[id], logins[id], launch)),
   );
 
   const others = theirs.filter((id) => !ids.includes(id));
@@ -68,7 +68,7 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
     ...keyVariablesOf(catalog[id]).filter((name) => !name.endsWith('_TOKEN')),
     ...secretVariablesOf(configs[id]),
   ]);
-  const pick = <Value>(part: (one: Prepared) => Value | undefined): Record<string, Value> =>
+  const pick = <Value>(part: (one: ProviderSetup) => Value | undefined): Record<string, Value> =>
     Object.fromEntries(prepared.flatMap((one) => (part(one) ? [[one.id, part(one) as Value]] : [])));
   const isEnabled = (id: string): boolean => user.enabled_providers?.includes(id) ?? true;
   return {
@@ -90,14 +90,14 @@ export async function reachModels(user: UserConfig, launch: Launch): Promise<Pro
   };
 }
 
-async function prepare(
+async function configureProvider(
   id: string,
   listed: ProviderEntry | undefined,
   written: ProviderConfig | undefined,
   stored: Logins[string] | undefined,
   launch: Launch,
-): Promise<Prepared> {
-  const config = written && (await fillIn(written, launch.env));
+): Promise<ProviderSetup> {
+  const config = written && (await expandReferences(written, launch.env));
   const model = launch.task?.model.model.slice(id.length + 1) ?? '';
   const own = config?.models?.[model];
   const sources = [own?.provider, config, listed?.models?.[own?.id ?? model]?.provider, listed];

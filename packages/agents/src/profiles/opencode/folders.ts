@@ -31,7 +31,7 @@ export interface Folders {
 }
 
 /** Gives opencode folders of its own, since it writes to all of them, and to the config files that it reads. */
-export async function privateFolders(
+export async function makePrivateFolders(
   { stateDir, env, sandboxed }: Launch,
   packages: string[],
 ): Promise<Folders> {
@@ -53,7 +53,7 @@ export async function privateFolders(
   const files = packages.filter((name) => name.startsWith('file://')).map((name) => fileURLToPath(name));
   const named = packages.filter((name) => /^(@\w[\w.-]*\/)?\w[^/]*$/.test(name));
   const installed: string[] = [];
-  for (const name of await installedAs(named, userCache)) installed.push(...(await share(name)));
+  for (const name of await findInstalled(named, userCache)) installed.push(...(await share(name)));
   await linkStateFile(stateDir, 'cache/opencode/bin/rg');
   const ripgrep = await share('bin/rg');
   const canSearch = !sandboxed || ripgrep.length > 0 || findProgram('rg', env) !== undefined;
@@ -77,7 +77,7 @@ export async function privateFolders(
 }
 
 /** opencode installs each package in a folder of its name, which may end in a version. */
-async function installedAs(packages: string[], cache: string): Promise<string[]> {
+async function findInstalled(packages: string[], cache: string): Promise<string[]> {
   const found = packages.map(async (name) => {
     const [parent, base] = [path.join('packages', path.dirname(name)), path.basename(name)];
     const entries = await readdir(path.join(cache, parent)).catch(() => []);

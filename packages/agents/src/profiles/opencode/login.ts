@@ -41,7 +41,7 @@ export async function shareLogins(given: Logins, launch: Launch): Promise<Access
   }
   const copy = await writeSecretFile(launch, LINK, JSON.stringify(given));
   if (!Object.values(given).some(({ type }) => type === 'oauth')) return { readable: [copy] };
-  keepInStep(await realpath(loginFile(launch.env)), copy, structuredClone(given), launch);
+  syncTokens(await realpath(loginFile(launch.env)), copy, structuredClone(given), launch);
   return { writable: [copy] };
 }
 
@@ -49,11 +49,11 @@ export async function shareLogins(given: Logins, launch: Launch): Promise<Access
  * opencode has no command that only renews a login, so it renews inside the sandbox. A refresh token works once, so
  * new tokens are carried at once from the copy to the user's file, and from there to the copies of other tasks.
  */
-function keepInStep(file: string, copy: string, agreed: Logins, launch: Launch): void {
+function syncTokens(file: string, copy: string, agreed: Logins, launch: Launch): void {
   // Opened now: the agent could put a link in its place, and its folder goes when the agent exits.
   const descriptor = openSync(copy, 'r+');
   const buffer = Buffer.alloc(MAX_COPY_BYTES);
-  const carry = (): void => {
+  const sync = (): void => {
     const inside = parse(buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, buffer.length, 0)));
     const outside = parse(readFileSync(file, 'utf8'));
     for (const [id, login] of Object.entries(agreed)) {
@@ -76,22 +76,22 @@ function keepInStep(file: string, copy: string, agreed: Logins, launch: Launch):
       maskTokens(agreed[id] ?? {}, launch);
     }
   };
-  const tryToCarry = (): void => {
+  const trySync = (): void => {
     try {
-      carry();
+      sync();
     } catch {
       // A file is half written, and its next change comes here again.
     }
   };
   const watchers = [
-    watch(copy, tryToCarry),
-    watch(path.dirname(file), (_, name) => name === path.basename(file) && tryToCarry()),
-  ].map((watcher) => watcher.on('error', tryToCarry));
+    watch(copy, trySync),
+    watch(path.dirname(file), (_, name) => name === path.basename(file) && trySync()),
+  ].map((watcher) => watcher.on('error', trySync));
   // The user's file may have changed since it was read.
-  tryToCarry();
+  trySync();
   launch.onExit(() => {
     for (const watcher of watchers) watcher.close();
-    tryToCarry();
+    trySync();
     closeSync(descriptor);
   });
 }

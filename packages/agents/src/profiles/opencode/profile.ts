@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { OfferedModel } from '@farero/roles';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { OUTPUT_OPTION, READING_GIT, SHELL_MARKS } from '../reading-git.ts';
-import { repositoryRules } from '../repository-rules.ts';
+import { OUTPUT_OPTION, READ_ONLY_GIT_COMMANDS, UNSAFE_SHELL_CHARS } from '../read-only-git.ts';
+import { readRepositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { writeStateFile } from '../state-files.ts';
-import { reachModels } from './endpoints.ts';
-import { CONFIG_FOLDER, privateFolders } from './folders.ts';
+import { configureEndpoints } from './endpoints.ts';
+import { CONFIG_FOLDER, makePrivateFolders } from './folders.ts';
 import { moduleGuard } from './module-guard.ts';
 import { foldersPlugin, relayPlugin } from './plugins.ts';
-import { PLUGIN, readReports } from './reports.ts';
+import { REPORT_PLUGIN, readReports } from './reports.ts';
 import { OPENCODE_METERING } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
 
@@ -35,20 +35,20 @@ export async function profile(launch: Launch): Promise<Setup> {
   const { stateDir, sandboxed, task } = launch;
   const write = (name: string, text: string): Promise<string> =>
     writeStateFile(stateDir, `${CONFIG_FOLDER}/${name}`, text);
-  const providers = await reachModels(await readUserConfig(launch.env), launch);
-  const folders = await privateFolders(launch, providers.packages);
+  const providers = await configureEndpoints(await readUserConfig(launch.env), launch);
+  const folders = await makePrivateFolders(launch, providers.packages);
   const config = JSON.stringify({ ...providers.config, ...configFor(task, folders.canSearch) });
   const configFile = await writeSecretFile(launch, `${CONFIG_FOLDER}/opencode.json`, config);
   if (task) {
     // The "user's" AGENTS.md is added to the system prompt as it is, with no `{file:}` filled in.
-    const repository = await repositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
+    const repository = await readRepositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
     await write('AGENTS.md', `${task.instructions}\n\n${repository}`);
   }
   const plugins = [
     moduleGuard(folders.modules),
     relayPlugin(providers.relayed),
     foldersPlugin(launch),
-    PLUGIN,
+    REPORT_PLUGIN,
   ];
   await write('plugin/farero.js', plugins.join(''));
   // opencode also serves its sessions on loopback, by default to anyone.
@@ -57,8 +57,8 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...readReports(),
     ...joinAccess(providers.access, folders, { env, readable: [configFile] }),
     metering: OPENCODE_METERING,
-    gives: { instructions: true },
-    offers: withoutDefaultEffort,
+    provides: { instructions: true },
+    fixModelList: withoutDefaultEffort,
   };
 }
 
@@ -90,8 +90,8 @@ function configFor(task: Launch['task'], canSearch: boolean): object {
 function readingCommands(): Record<string, string> {
   return Object.fromEntries([
     ['*', 'ask'] as const,
-    ...READING_GIT.map((name) => [`git ${name} *`, 'allow'] as const),
-    ...[OUTPUT_OPTION, ...SHELL_MARKS].map((mark) => [`*${mark}*`, 'ask'] as const),
+    ...READ_ONLY_GIT_COMMANDS.map((name) => [`git ${name} *`, 'allow'] as const),
+    ...[OUTPUT_OPTION, ...UNSAFE_SHELL_CHARS].map((mark) => [`*${mark}*`, 'ask'] as const),
   ]);
 }
 

@@ -5,12 +5,12 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
-import { withVendorWords, withWait } from '../../acp/vendor-words.ts';
+import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Setup } from '../profile.ts';
 
 /** No event has the answer to a request that is being retried, so the plugin notes that itself. */
-export const PLUGIN = `
+export const REPORT_PLUGIN = `
 export const report = async () => {
   const send = (name, params) =>
     process.stdout.write(JSON.stringify({ jsonrpc: '2.0', method: '_farero/' + name, params }) + '\\n');
@@ -53,10 +53,10 @@ export const report = async () => {
 `;
 
 /** After an outage opencode may try once more, if it does so this soon. All else is for the engine's fallback. */
-const PATIENCE_MS = 3000;
+const MAX_SILENT_RETRY_MS = 3000;
 
 /** The plugin runs ahead of ACP, so it can tell of the next summary before the text of one has come. */
-const KEPT_SUMMARIES = 16;
+const MAX_SUMMARY_IDS = 16;
 
 const KINDS = new Map<number | undefined, FailureKind>([
   [401, 'auth'],
@@ -90,26 +90,26 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
       const { data } = report.safeParse({ method, params });
       if (data?.method === '_farero/error') lastError = data.params;
       if (data?.method === '_farero/summary')
-        summaries = [data.params.id, ...summaries].slice(0, KEPT_SUMMARIES);
+        summaries = [data.params.id, ...summaries].slice(0, MAX_SUMMARY_IDS);
       if (data?.method === '_farero/finish') isCut = data.params.reason === 'length';
       if (data?.method !== '_farero/retry') return undefined;
       const { attempt, next, message, status, body } = data.params;
       const failure = failureOfResponse(KINDS.get(status) ?? 'outage', message, body);
       const waitMs = next - Date.now();
-      if (failure.kind === 'outage' && attempt === 1 && waitMs <= PATIENCE_MS) return undefined;
+      if (failure.kind === 'outage' && attempt === 1 && waitMs <= MAX_SILENT_RETRY_MS) return undefined;
       // opencode knows only Retry-After. Without that, its wait is a guess, which says nothing of a spent account.
       if (failure.kind === 'spend-limit') return failure;
-      return withWait(failure, Math.max(waitMs, failure.retryAfterMs ?? 0));
+      return withRetryAfter(failure, Math.max(waitMs, failure.retryAfterMs ?? 0));
     },
     failureOf(error: RequestError): Failure {
       const { status, body = '' } = lastError ?? {};
       lastError = undefined;
       if (overflow.safeParse(error.data).success)
-        return { kind: 'context-full', message: answered(error.message) };
+        return { kind: 'context-full', message: formatProviderError(error.message) };
       const kind = KINDS.get(status);
       return kind
         ? failureOfResponse(kind, error.message, body)
-        : withVendorWords(failureOfError(error), body);
+        : refineByErrorText(failureOfError(error), body);
     },
     failureOfAnswer(): Failure | undefined {
       if (!isCut) return undefined;
@@ -121,9 +121,12 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
 }
 
 function failureOfResponse(kind: FailureKind, message: string, body: string): Failure {
-  return withVendorWords({ kind, message: answered(message) }, `${excerpt(message, 1000)}\n${body}`);
+  return refineByErrorText(
+    { kind, message: formatProviderError(message) },
+    `${excerpt(message, 1000)}\n${body}`,
+  );
 }
 
-function answered(message: string): string {
+function formatProviderError(message: string): string {
   return `The model's provider answered: ${excerpt(message, 1000)}`;
 }

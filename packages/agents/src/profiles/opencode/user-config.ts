@@ -6,7 +6,7 @@ import deepmerge from 'deepmerge';
 import * as z from 'zod';
 import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../read-user-file.ts';
+import { readUserFile } from '../user-files.ts';
 import { providerEntry } from './catalog.ts';
 import { KEY_VARIABLES } from './variables.ts';
 
@@ -85,7 +85,7 @@ export async function readUserConfig(env: Launch['env']): Promise<UserConfig> {
 }
 
 /** Replaces each `{env:NAME}` and `{file:PATH}` as opencode would, so that the agent needs neither. */
-export async function fillIn(config: ProviderConfig, env: Launch['env']): Promise<ProviderConfig> {
+export async function expandReferences(config: ProviderConfig, env: Launch['env']): Promise<ProviderConfig> {
   const escape = (value: string): string => JSON.stringify(value).slice(1, -1);
   let json = JSON.stringify(config).replace(/\{env:([^}]+)\}/g, (_, name: string) => escape(env[name] ?? ''));
   for (const [reference, name = ''] of json.matchAll(/\{file:([^}]+)\}/g)) {

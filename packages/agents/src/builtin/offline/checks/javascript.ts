@@ -13,9 +13,9 @@ const ONLY = /(?<![\w$.])(?:describe|context|suite|it|test)(?:\s*\.\w+){0,3}\s*\
 const FOCUSED_ALIAS = /(?<![\w$.])f(?:describe|it)\((?=\s*"+\s*,\s*(?:async|function|\([^()]{0,80}\)\s*=>))/g;
 
 /** Debugger statements and focused tests, in JavaScript and TypeScript. */
-export function findLeftovers(path: string, text: string): Hit[] {
+export function findDebugCode(path: string, text: string): Hit[] {
   if (!SOURCE_FILE.test(path) || !/debugger|\.only|fdescribe|fit\(/.test(text)) return [];
-  const code = hideProse(text, !FILE_WITHOUT_JSX.test(path));
+  const code = blankNonCode(text, !FILE_WITHOUT_JSX.test(path));
   return [
     ...findHits('focused-test', code, ONLY),
     ...findHits('focused-test', code, FOCUSED_ALIAS),
@@ -24,7 +24,7 @@ export function findLeftovers(path: string, text: string): Hit[] {
 }
 
 /** Turns comments into spaces and all other text into quotes, keeping every line where it was. */
-function hideProse(source: string, jsx: boolean): string {
+function blankNonCode(source: string, jsx: boolean): string {
   // An opening marker would start an element that swallows the rest of the file.
   const tokens = jsTokens(source.replace(CONFLICT_MARKER, ''), { jsx });
   return Array.from(tokens, ({ type, value }) => {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { MAX_PAGE_CHARS } from '../../engine-tools.ts';
-import { Refusal } from './engine-tools.ts';
+import { ToolError } from './tool-client.ts';
 import type { Turn } from './turn.ts';
 
 const OPEN = new Set(['queued', 'running', 'waiting']);
 
-const roster = z.object({
+const roleList = z.object({
   roles: z.array(z.object({ role: z.string(), panel: z.object({ makers: z.array(z.string()) }).nullish() })),
 });
 const jsonPart = z.object({ json: z.string(), nextJsonOffset: z.number().optional() });
@@ -32,13 +32,13 @@ export type Outcome = { role: string; maker?: string } & ({ report: string } | {
 export async function delegateToAll(turn: Turn, prompt: string): Promise<Assignment[]> {
   if (!(await turn.hasTool('list_roles'))) return [];
   const assignments: Assignment[] = [];
-  for (const { role, panel } of roster.parse(await listRoles(turn)).roles) {
+  for (const { role, panel } of roleList.parse(await listRoles(turn)).roles) {
     for (const maker of panel?.makers ?? [undefined]) {
       try {
         const { task } = started.parse(await turn.callTool('delegate_task', { role, maker, prompt }));
         assignments.push({ role, maker, task });
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof ToolError)) throw error;
         assignments.push({ role, maker, refusal: error.message });
       }
     }

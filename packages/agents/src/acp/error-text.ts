@@ -3,7 +3,7 @@
 import { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from '@farero/workflows';
 
 /** Only the start of an error is read, which bounds the time that the patterns take. */
-const READ_LENGTH = 4000;
+const MAX_SCANNED_CHARS = 4000;
 
 const PHRASES: [FailureKind, RegExp[]][] = [
   [
@@ -27,13 +27,13 @@ const PHRASES: [FailureKind, RegExp[]][] = [
 ];
 
 /** These also turn up in passing errors, as advice or as the name of a service that is down. */
-const MENTIONS: [FailureKind, RegExp[]][] = [
+const WEAK_PHRASES: [FailureKind, RegExp[]][] = [
   ['spend-limit', [/spend(ing)?[ _](cap|limit)/i]],
   ['refusal', [/content[ _](filter|policy)/i]],
 ];
 const SERVICE_IS_DOWN = /unavailable|timed out|timeout/i;
 /** No spent account comes back this soon. */
-const SHORT_WAIT_MS = 3_600_000;
+const MIN_SPEND_LIMIT_WAIT_MS = 3_600_000;
 
 const UNITS_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 const UNIT = String.raw`(\d+(?:\.\d+)?) ?(ms|d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?(?![a-z]),? ?`;
@@ -43,25 +43,25 @@ const RETURN_TIME = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/;
 const RESET_TIME = /"resets_at": ?(\d+)/;
 
 /** Corrects a failure that was typed by its status with what the vendor's `text` says. */
-export function withVendorWords(failure: Failure, text: string): Failure {
-  const words = text.slice(0, READ_LENGTH);
-  const wait = waitIn(words);
+export function refineByErrorText(failure: Failure, text: string): Failure {
+  const words = text.slice(0, MAX_SCANNED_CHARS);
+  const wait = parseWaitMs(words);
   const passesSoon =
     (failure.kind === 'outage' && SERVICE_IS_DOWN.test(words)) ||
-    (isPassing(failure) && wait !== undefined && wait < SHORT_WAIT_MS);
-  const phrases = passesSoon ? PHRASES : [...PHRASES, ...MENTIONS];
+    (isPassing(failure) && wait !== undefined && wait < MIN_SPEND_LIMIT_WAIT_MS);
+  const phrases = passesSoon ? PHRASES : [...PHRASES, ...WEAK_PHRASES];
   const named = phrases.find(([, patterns]) => patterns.some((pattern) => pattern.test(words)))?.[0];
   const typed = { ...failure, kind: named ?? failure.kind };
-  return failure.retryAfterMs === undefined ? withWait(typed, wait) : typed;
+  return failure.retryAfterMs === undefined ? withRetryAfter(typed, wait) : typed;
 }
 
 /** A time that has passed is no wait, and one that makes no sense is left out. */
-export function withWait(failure: Failure, ms: number | undefined): Failure {
+export function withRetryAfter(failure: Failure, ms: number | undefined): Failure {
   const retryAfterMs = Math.max(0, Math.ceil(ms ?? NaN));
   return retryAfterMs <= MAX_RETRY_AFTER_MS ? { ...failure, retryAfterMs } : failure;
 }
 
-function waitIn(words: string): number | undefined {
+function parseWaitMs(words: string): number | undefined {
   const [, day, time = ''] = RETURN_TIME.exec(words) ?? [];
   if (day !== undefined) return Date.parse(`${day}T${time}Z`) - Date.now();
   const [, seconds] = RESET_TIME.exec(words) ?? [];

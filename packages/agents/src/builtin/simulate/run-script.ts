@@ -1,6 +1,6 @@
-import { Refusal } from '../shell/engine-tools.ts';
-import { awaitTasks } from '../shell/team.ts';
-import type { Turn } from '../shell/turn.ts';
+import { ToolError } from '../shared/tool-client.ts';
+import { awaitTasks } from '../shared/team.ts';
+import type { Turn } from '../shared/turn.ts';
 import { describeOutcomes } from './describe-outcomes.ts';
 import { fail } from './fail.ts';
 import { fillArguments, fillText } from './placeholders.ts';
@@ -15,7 +15,7 @@ export interface Progress {
 }
 
 /** Performs one turn's steps. */
-export async function play(turn: Turn, steps: Step[], progress?: Progress): Promise<Progress> {
+export async function runScript(turn: Turn, steps: Step[], progress?: Progress): Promise<Progress> {
   let { next, result }: Progress = progress ?? { next: 0, result: '' };
   // An empty turn would be a failure, so a role that is woken after its last step repeats its report.
   const ahead = next < steps.length ? steps.slice(next) : steps.filter((step) => 'say' in step).slice(-1);
@@ -23,20 +23,20 @@ export async function play(turn: Turn, steps: Step[], progress?: Progress): Prom
     turn.signal.throwIfAborted();
     next += 1;
     if ('wait' in step && step.wait === 'prompt') break;
-    result = await perform(turn, step, result);
+    result = await runStep(turn, step, result);
   }
   return { next, result };
 }
 
 /** Gives the step's result, or the one before it if it has none. */
-async function perform(turn: Turn, step: Step, result: unknown): Promise<unknown> {
+async function runStep(turn: Turn, step: Step, result: unknown): Promise<unknown> {
   const values = { prompt: turn.prompt, result };
   if ('call' in step) return call(turn, step.call, fillArguments(step.arguments ?? {}, values));
   if ('wait' in step) return describeOutcomes([...(await awaitTasks(turn)).values()]);
   if ('run' in step) return runCommand(turn, step);
 
   if ('say' in step) await turn.say(fillText(step.say, values));
-  else if ('usage' in step) await turn.spend(step.usage);
+  else if ('usage' in step) await turn.reportUsage(step.usage);
   else if (step.model === undefined || step.model === turn.model) fail(step);
   return result;
 }
@@ -46,7 +46,7 @@ async function call(turn: Turn, tool: string, args: Record<string, unknown>): Pr
   try {
     return await turn.callAnyTool(tool, args);
   } catch (error) {
-    if (error instanceof Refusal) return { error: error.message };
+    if (error instanceof ToolError) return { error: error.message };
     throw error;
   }
 }

@@ -1,9 +1,13 @@
-import { awaitAssignments, delegateToAll, type Assignment } from '../shell/team.ts';
-import type { Turn } from '../shell/turn.ts';
+import { awaitAssignments, delegateToAll, type Assignment } from '../shared/team.ts';
+import type { Turn } from '../shared/turn.ts';
 import { describeOutcomes } from './describe-outcomes.ts';
 
 /** Plays a role that has no script. A later turn reports on the `earlier` assignments, and makes no new ones. */
-export async function improvise(turn: Turn, role: string, earlier?: Assignment[]): Promise<Assignment[]> {
+export async function runWithoutScript(
+  turn: Turn,
+  role: string,
+  earlier?: Assignment[],
+): Promise<Assignment[]> {
   const assignments = earlier ?? (await delegateToAll(turn, `Simulated brief from ${role}.`));
   const outcomes = await awaitAssignments(turn, assignments);
   const label = `Simulated report from ${role}, standing in for ${turn.model}. No model was called.`;

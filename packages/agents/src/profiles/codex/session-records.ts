@@ -3,13 +3,13 @@
 import { closeSync, constants, lstatSync, opendirSync, openSync, readSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Metering, ModelRequest } from '../session/metering.ts';
+import type { Metering, ModelRequest } from '../../session/metering.ts';
 
 /** For one look at the records. If more than this is new, the older part is passed over. */
 const MAX_READ_BYTES = 16 * 1024 * 1024;
 const MAX_PARSED_BYTES = 2 * 1024 * 1024;
 /** A shorter line counts as this long, which bounds the number of lines that are parsed. */
-const LEAST_LINE_BYTES = 1024;
+const MIN_LINE_BYTES = 1024;
 const MAX_ENTRIES = 2000;
 const NEWLINE = 0x0a;
 
@@ -94,11 +94,11 @@ function findUnread(file: string, offsets: Map<string, number>): Unread | undefi
 }
 
 /** Gives whole lines. One that is still being written is left for the next look, unless it is too long to parse. */
-function readLines({ file, start, end }: Unread, most: number, offsets: Map<string, number>): Buffer {
+function readLines({ file, start, end }: Unread, maxBytes: number, offsets: Map<string, number>): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    const from = Math.max(start, end - most);
+    const from = Math.max(start, end - maxBytes);
     const buffer = Buffer.alloc(end - from);
     readSync(descriptor, buffer, 0, buffer.length, from);
     const whole = buffer.lastIndexOf(NEWLINE) + 1;
@@ -111,16 +111,16 @@ function readLines({ file, start, end }: Unread, most: number, offsets: Map<stri
   }
 }
 
-/** As many of the newest lines that hold `marker` as fit in `most` bytes, oldest first. No other line is decoded. */
-function lastLinesWith(marker: string, lines: Buffer, most: number): string[] {
+/** As many of the newest lines that hold `marker` as fit in `maxBytes` bytes, oldest first. No other line is decoded. */
+function lastLinesWith(marker: string, lines: Buffer, maxBytes: number): string[] {
   const found: string[] = [];
-  for (let rest = lines, left = most; left >= LEAST_LINE_BYTES;) {
+  for (let rest = lines, left = maxBytes; left >= MIN_LINE_BYTES;) {
     const at = rest.lastIndexOf(marker);
     if (at < 0) break;
     const [start, end] = [rest.lastIndexOf(NEWLINE, at) + 1, rest.indexOf(NEWLINE, at)];
     if (end - start <= left) {
       found.push(rest.toString('utf8', start, end));
-      left -= Math.max(end - start, LEAST_LINE_BYTES);
+      left -= Math.max(end - start, MIN_LINE_BYTES);
     }
     rest = rest.subarray(0, start);
   }

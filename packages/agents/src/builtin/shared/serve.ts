@@ -14,7 +14,7 @@ import {
 import { messageOf } from '@farero/base';
 import type { BuiltinAgent } from './agent.ts';
 import { applyOption, toConfigOptions } from './config-options.ts';
-import { EngineTools } from './engine-tools.ts';
+import { ToolClient } from './tool-client.ts';
 import { SavedTurns, type SavedTurn } from './saved-turns.ts';
 import { textUpdate, Turn, type TurnContext } from './turn.ts';
 
@@ -28,12 +28,12 @@ interface Session<Memory> extends TurnContext {
 
 /** Speaks ACP for `builtin` on standard input and output, until the input ends. */
 export async function serve<Memory>(builtin: BuiltinAgent<Memory>): Promise<void> {
-  const host = new Host(builtin, process.env.FARERO_STATE_DIR);
+  const host = new SessionHandler(builtin, process.env.FARERO_STATE_DIR);
   const input = Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>;
   await agent({ name: builtin.name })
     .onRequest('initialize', () => ({
       protocolVersion: PROTOCOL_VERSION,
-      agentCapabilities: { loadSession: host.remembers, mcpCapabilities: { http: true } },
+      agentCapabilities: { loadSession: host.canLoadSessions, mcpCapabilities: { http: true } },
     }))
     .onRequest('session/new', ({ params }) => host.create(params))
     .onRequest('session/load', (request) => host.load(request))
@@ -49,7 +49,7 @@ export async function serve<Memory>(builtin: BuiltinAgent<Memory>): Promise<void
   process.exit(0);
 }
 
-class Host<Memory> {
+class SessionHandler<Memory> {
   readonly #builtin: BuiltinAgent<Memory>;
   readonly #saved: SavedTurns<Memory> | undefined;
   readonly #sessions = new Map<string, Session<Memory>>();
@@ -59,7 +59,7 @@ class Host<Memory> {
     this.#saved = stateDir === undefined ? undefined : new SavedTurns(stateDir);
   }
 
-  get remembers(): boolean {
+  get canLoadSessions(): boolean {
     return this.#saved !== undefined;
   }
 
@@ -118,7 +118,7 @@ class Host<Memory> {
     turns: SavedTurn<Memory>[],
   ): SessionConfigOption[] {
     const settings = this.#builtin.settings();
-    const tools = new EngineTools(mcpServers);
+    const tools = new ToolClient(mcpServers);
     const { memory, cost } = turns.at(-1) ?? {};
     this.#sessions.set(id, { id, cwd, settings, tools, turnCount: turns.length, memory, cost });
     return toConfigOptions(settings);

@@ -6,12 +6,12 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
 /** The engine answered a call with a tool error. */
-export class Refusal extends Error {
+export class ToolError extends Error {
   override readonly name = 'Refusal';
 }
 
 /** The session's MCP server named `farero`. Most tasks never call it, so the SDK loads on first use. */
-export class EngineTools {
+export class ToolClient {
   readonly #server: McpServerHttp | undefined;
   #client: Promise<Client> | undefined;
 
@@ -22,18 +22,18 @@ export class EngineTools {
   async has(tool: string, signal: AbortSignal): Promise<boolean> {
     if (this.#server === undefined) return false;
     const client = await this.#connect();
-    const { tools } = await forOneRequest(signal, (own) => client.listTools({}, { signal: own }));
+    const { tools } = await withRequestSignal(signal, (own) => client.listTools({}, { signal: own }));
     return tools.some(({ name }) => name === tool);
   }
 
   /** Gives the result's structured content, or else its `text`, or throws a `Refusal`. */
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
-    const result = (await forOneRequest(signal, (own) =>
+    const result = (await withRequestSignal(signal, (own) =>
       client.callTool({ name: tool, arguments: args }, undefined, { signal: own, timeout: TIMEOUT_MS }),
     )) as CallToolResult;
     const text = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
-    if (result.isError === true) throw new Refusal(text);
+    if (result.isError === true) throw new ToolError(text);
     return result.structuredContent ?? { text };
   }
 
@@ -49,7 +49,7 @@ function isEngine({ name }: McpServerHttp): boolean {
 }
 
 /** The SDK never removes its listener, so with the turn's own signal it would keep, and cancel, finished requests. */
-async function forOneRequest<Result>(
+async function withRequestSignal<Result>(
   signal: AbortSignal,
   request: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {

@@ -1,14 +1,14 @@
 import type { Connection } from '../acp/connection.ts';
 
 /** A command that never ends must be found too, so it may be silent for only this many idle limits. */
-const COMMAND_IDLE_LIMITS = 8;
-const LONGEST_INTERVAL_MS = 60_000;
+const MAX_IDLE_TIMEOUTS = 8;
+const MAX_PING_INTERVAL_MS = 60_000;
 
 /**
  * Some agents say nothing while a command of theirs runs. Meanwhile this pings them, and each answer counts as
  * activity. An agent that hangs gives no answer, and is found idle as usual.
  */
-export class CommandWatch {
+export class CommandPinger {
   readonly #connection: Connection;
   readonly #idleTimeoutMs: number | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -23,9 +23,9 @@ export class CommandWatch {
   restart(waitsForCommand: boolean): void {
     clearInterval(this.#timer);
     if (!waitsForCommand || this.#idleTimeoutMs === undefined) return;
-    const intervalMs = Math.min(this.#idleTimeoutMs / 4, LONGEST_INTERVAL_MS);
+    const intervalMs = Math.min(this.#idleTimeoutMs / 4, MAX_PING_INTERVAL_MS);
     // One more idle limit passes after the last ping.
-    let leftMs = (COMMAND_IDLE_LIMITS - 1) * this.#idleTimeoutMs;
+    let leftMs = (MAX_IDLE_TIMEOUTS - 1) * this.#idleTimeoutMs;
     this.#timer = setInterval(() => {
       leftMs -= intervalMs;
       if (leftMs < 0) clearInterval(this.#timer);

@@ -8,7 +8,7 @@ let sliceEnds = 0;
  * Await it between synchronous calls to the file system. They cost a fraction of the asynchronous ones, and this
  * keeps a long series of them from holding up the timers, signals and agents of the same process.
  */
-export async function giveWay(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   if (process.uptime() < sliceEnds) return;
   await setImmediate();
   sliceEnds = process.uptime() + SLICE_SECONDS;

@@ -1,7 +1,7 @@
-import { enforce, limits } from '../limits.ts';
+import { enforceLimit, limits } from '../limits.ts';
 
 /** Counts all that an agent sends, whatever the engine makes of it, so that no kind of message can go on for ever. */
-export class Intake {
+export class TrafficCounter {
   #bytes = 0;
   #requests = 0;
   /** The size of each request that is not done with, oldest first. Its answer may be as large, and waits in memory. */
@@ -14,14 +14,14 @@ export class Intake {
 
   async *count(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
     for await (const chunk of chunks) {
-      enforce(limits.output, (this.#bytes += chunk.length));
+      enforceLimit(limits.output, (this.#bytes += chunk.length));
       yield chunk;
     }
   }
 
   openRequest(size: number): void {
-    enforce(limits.requests, ++this.#requests);
-    enforce(limits.openRequests, (this.#openSize += size));
+    enforceLimit(limits.requests, ++this.#requests);
+    enforceLimit(limits.openRequests, (this.#openSize += size));
     this.#open.push(size);
   }
 

@@ -3,14 +3,14 @@ import type { AgentContext, SessionUpdate, ToolCall, Usage } from '@agentclientp
 import { messageOf } from '@farero/base';
 import type { EngineToolInput, EngineToolName } from '../../engine-tools.ts';
 import type { Settings } from './config-options.ts';
-import type { EngineTools } from './engine-tools.ts';
+import type { ToolClient } from './tool-client.ts';
 
 /** What a turn needs of its session. */
 export interface TurnContext {
   id: string;
   cwd: string;
   settings: Settings;
-  tools: EngineTools;
+  tools: ToolClient;
   /** US dollars so far: ACP reports cost as a running total. */
   cost?: number;
 }
@@ -54,11 +54,14 @@ export class Turn {
   /** For a script, whose tool names and arguments only the engine checks. */
   callAnyTool(tool: string, args: Record<string, unknown>): Promise<unknown> {
     const action: Action = { title: tool, kind: 'other', rawInput: args };
-    return this.act(action, () => this.#session.tools.call(tool, args, this.signal));
+    return this.showAsToolCall(action, () => this.#session.tools.call(tool, args, this.signal));
   }
 
   /** Does `work`, and shows it in the transcript as a tool call. */
-  async act<Result>(action: Action, work: (toolCallId: string) => Promise<Result>): Promise<Result> {
+  async showAsToolCall<Result>(
+    action: Action,
+    work: (toolCallId: string) => Promise<Result>,
+  ): Promise<Result> {
     const toolCallId = randomUUID();
     const end = (status: 'completed' | 'failed', rawOutput: unknown): Promise<void> =>
       this.#send({ sessionUpdate: 'tool_call_update', toolCallId, status, rawOutput });
@@ -86,7 +89,7 @@ export class Turn {
     return outcome.outcome === 'selected' && outcome.optionId === 'allow';
   }
 
-  async spend(used: { inputTokens: number; outputTokens: number; cost?: number }): Promise<void> {
+  async reportUsage(used: { inputTokens: number; outputTokens: number; cost?: number }): Promise<void> {
     const inputTokens = (this.tokens?.inputTokens ?? 0) + used.inputTokens;
     const outputTokens = (this.tokens?.outputTokens ?? 0) + used.outputTokens;
     this.tokens = { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens };
