@@ -88,9 +88,6 @@ async function create(
   { plan, kit }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
-  // While git is at work below, the engine has nothing else to do. A failure is reported to the first sandbox.
-  if (plan.roles[0].enforcement === 'os')
-    setImmediate(() => void kit.user.toolchains().catch(() => undefined));
   try {
     const unkept = await keepCheckout(home, id, plan, { user: kit.user, onWarning: options.onWarning });
     // Now, since the person may go on editing the checkout as soon as the run has started.

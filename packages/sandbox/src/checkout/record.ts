@@ -6,7 +6,6 @@ import type { Environment } from '../process/environment.ts';
 import type { Git } from '../git/git.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
-import type { BranchWork } from './change/branch-changes.ts';
 import type { Change } from './entries.ts';
 import type { GitChange, Position } from './git-state.ts';
 import type { Comparison } from './keep/compare.ts';
@@ -16,6 +15,13 @@ import { LentPermissions } from './permissions.ts';
 export interface Edit extends Partial<Comparison> {
   changes: Change[];
   git?: GitChange;
+}
+
+/** The work of a private clone: what lies between two commits of the person's repository. */
+export interface BranchWork {
+  branch: string;
+  from: string;
+  to: string;
 }
 
 /** An edit that `undo` would take back. */

@@ -1,18 +1,15 @@
-import { constants, copyFileSync, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { constants, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
-/** A git directory is most often this small, and copying so little at once is quicker than handing it to threads. */
-const AT_ONCE = { files: 32, bytes: 256 * 1024 };
 
 /**
  * Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. Times are
  * kept, since build tools go by them.
  */
 export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
-  const all = new Set(files);
   const folders = new Map<string, boolean>();
   const prepare = (folder: string): boolean => {
     // Git still lists the files of a folder that a file or a link has replaced. A copy would write through the link.
@@ -27,12 +24,11 @@ export async function copyFiles(source: string, dest: string, files: Iterable<st
     const target = join(dest, relative(source, file));
     if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(file), target);
     if (!stats?.isFile()) return;
-    if (all.size <= AT_ONCE.files && stats.size <= AT_ONCE.bytes) copyFileSync(file, target);
-    else await copyFile(file, target, constants.COPYFILE_FICLONE);
+    await copyFile(file, target, constants.COPYFILE_FICLONE);
     lutimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   };
 
-  const queue = all.values();
+  const queue = new Set(files).values();
   const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
     // A build or an editor may remove a file between the look at it and its copy.
     for (const file of queue) await copy(file).catch(unlessMissing);

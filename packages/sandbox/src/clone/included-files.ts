@@ -4,8 +4,8 @@ import type { Git } from '../git/git.ts';
 import { futurePathOf, isRealFolder, statsOf } from '../paths.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../workspace/walk.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
 import { copyFiles } from './copy-files.ts';
-import type { PrivateClone } from './private-clone.ts';
 
 /**
  * Gives the clone in `dest` the ignored files that `.worktreeinclude` lists, and returns their paths. A folder that

@@ -7,16 +7,10 @@ import type { Environment } from '../process/environment.ts';
 import { findBase } from '../workspace/base.ts';
 import { exclusionOf } from '../workspace/exclusion.ts';
 import { walkFiles } from '../workspace/walk.ts';
-import { readOnlyPaths, topOf, type Workspace } from '../workspace/workspace.ts';
+import { readOnlyPaths, topOf, type PrivateClone } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyIncluded } from './included-files.ts';
-
-/** Plain JSON. */
-export interface PrivateClone extends Workspace {
-  /** What it got through `.worktreeinclude`, from the top of the work tree. */
-  included?: string[];
-}
 
 export interface CloneOptions {
   /** Whether git reads the workspace from inside the sandbox. Default: false. */

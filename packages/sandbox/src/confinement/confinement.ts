@@ -28,7 +28,3 @@ export interface Mount {
   /** With it, `source` holds only what the process changes. `lowers` are read first to last, and never written. */
   overlay?: { lowers: string[]; work: string };
 }
-
-export function hasMounts(): boolean {
-  return process.platform !== 'darwin';
-}

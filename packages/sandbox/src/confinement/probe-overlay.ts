@@ -1,8 +1,9 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { statsOf } from '../paths.ts';
+import { hasMounts } from '../platform.ts';
 import { runProcess } from '../process/run-process.ts';
-import { hasMounts, type Mount } from './confinement.ts';
+import type { Mount } from './confinement.ts';
 
 const worksByDevice = new Map<number | undefined, Promise<boolean>>();
 

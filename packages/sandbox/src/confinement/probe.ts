@@ -54,7 +54,6 @@ async function probe(): Promise<SandboxStatus> {
 
 /** What a confined process could do and must not. */
 async function tryCanaries(): Promise<string[]> {
-  // With no wait, so that it is running before the caller's next step keeps the engine busy.
   const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
   // A start that is refused for another reason does not wait for the answer.

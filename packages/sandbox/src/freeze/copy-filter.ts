@@ -1,7 +1,7 @@
 import { accessSync, constants, type Stats } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { hasMounts } from '../confinement/confinement.ts';
 import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { hasMounts } from '../platform.ts';
 import { exclusionOf } from '../workspace/exclusion.ts';
 import { QUICK_TO_COPY, sizeWithin, type Size } from '../workspace/size.ts';
 import { walkFiles } from '../workspace/walk.ts';

@@ -37,6 +37,6 @@ async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined)
     ...new Set(settings.flatMap(({ file }) => file ?? [])),
     ...includedFiles(settings, env),
     ...Object.values(personalFiles(settings, env)),
-    ...(isOfSystem ? [] : (await findToolchains(env)).readable),
+    ...(isOfSystem ? [] : findToolchains(env).readable),
   ];
 }

@@ -9,12 +9,12 @@ export function filterCommandsIn(settings: GitSetting[]): GitSetting[] {
 }
 
 /** The same git, whose sandbox also shows the person's toolchains and the files that these filter commands name. */
-export async function withFilterPrograms(git: Git, commands: GitSetting[]): Promise<Git> {
+export function withFilterPrograms(git: Git, commands: GitSetting[]): Git {
   if (git.confinement === undefined || commands.length === 0) return git;
   const named = commands
     .flatMap(({ value }) => value.match(/"[^"]*"|'[^']*'|\S+/g) ?? [])
     .map((word) => word.replace(/^["']|["']$/g, ''))
     .filter((word) => isAbsolute(word) && statsOf(word)?.isDirectory() === false);
-  const readable = [...git.confinement.readable, ...(await findToolchains(git.env)).readable, ...named];
+  const readable = [...git.confinement.readable, ...findToolchains(git.env).readable, ...named];
   return { ...git, confinement: { ...git.confinement, readable } };
 }

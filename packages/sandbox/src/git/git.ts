@@ -1,7 +1,8 @@
 import { FareroError } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
+import { baseEnvironment } from '../process/base-environment.ts';
 import { withEnginePath } from '../process/engine-path.ts';
-import { baseEnvironment, gitSettingVariables, type Environment } from '../process/environment.ts';
+import { gitSettingVariables, type Environment } from '../process/environment.ts';
 import type { RunResult } from '../process/run-process.ts';
 import { execGit, INERT, type GitOptions } from './exec-git.ts';
 

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
-import { hasMounts } from '../confinement/confinement.ts';
+import { hasMounts } from '../platform.ts';
 import type { Environment } from '../process/environment.ts';
 import { AllowedHosts, canonical, type Address } from './allowed-hosts.ts';
 import { NamespaceHelper } from './namespace-helper.ts';

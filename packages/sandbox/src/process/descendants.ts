@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
 
 /** The processes below `root`, whatever their group or session. */
 export async function descendantsOf(root: number): Promise<number[]> {
@@ -19,6 +17,6 @@ async function childrenFromProc(pid: number): Promise<string> {
 }
 
 async function childrenFromPgrep(pid: number): Promise<string> {
-  const { stdout } = await promisify(execFile)('/usr/bin/pgrep', ['-P', String(pid)]);
-  return stdout;
+  const { execa } = await import('execa');
+  return (await execa('/usr/bin/pgrep', ['-P', String(pid)])).stdout;
 }

@@ -1,5 +1,3 @@
-import { toolchainVariables } from '../toolchains/variables.ts';
-
 export type Environment = Record<string, string | undefined>;
 
 export const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'].flatMap(inBothCases);
@@ -9,23 +7,6 @@ export const CERTIFICATE_VARIABLES = [
   ...['SSL_CERT_FILE', 'SSL_CERT_DIR', 'NODE_EXTRA_CA_CERTS', 'CURL_CA_BUNDLE', 'REQUESTS_CA_BUNDLE'],
   'GIT_SSL_CAINFO',
 ];
-
-const ALLOWED = new Set([
-  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TZ', 'LANG', 'LANGUAGE'],
-  ...['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'],
-  ...PROXY_VARIABLES,
-  ...NO_PROXY_VARIABLES,
-  ...CERTIFICATE_VARIABLES,
-]);
-
-// Named one by one: people pass secrets as LC_ variables, because ssh forwards those.
-const LOCALE = /^LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)$/;
-
-/** The variables that any program needs to find its tools and reach the network, and no others. */
-export function baseEnvironment(env: Environment): Record<string, string> {
-  const names = Object.keys(env).filter((name) => ALLOWED.has(name) || LOCALE.test(name));
-  return { ...pickVariables(env, names), ...toolchainVariables(env), ...gitSettingVariables(env, []) };
-}
 
 export function pickVariables(env: Environment, names: readonly string[]): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));

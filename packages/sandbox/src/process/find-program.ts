@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import which from 'which';
 import type { Environment } from './environment.ts';
@@ -10,8 +9,5 @@ export function findProgram(name: string, env: Environment): string | undefined 
   // A relative entry means the current folder, where a cloned repository could supply the program.
   const folders = (env.PATH ?? DEFAULT_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
   const candidates = name.includes('/') ? [resolve(name)] : folders.map((folder) => resolve(folder, name));
-  // For each that is absent, `which` would build two errors, and git is looked for many times a run.
-  return candidates.find(
-    (candidate) => existsSync(candidate) && which.sync(candidate, { nothrow: true }) !== null,
-  );
+  return candidates.find((candidate) => which.sync(candidate, { nothrow: true }) !== null);
 }

@@ -1,11 +1,12 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, messageOf, waitAtMost } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { prepareSeatbelt } from '../confinement/seatbelt.ts';
+import { hasMounts } from '../platform.ts';
 import { launchInGroup } from './launch-in-group.ts';
 import { launchInNamespace } from './launch-in-namespace.ts';
-import { isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
+import { isRunning, LIFELINE_FD, type Launch } from './launcher.ts';
 import { relayOutput } from './relay-output.ts';
 import { cannotStart, resolveProgram, type Command } from './resolve-program.ts';
 
@@ -79,23 +80,16 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
 }
 
 async function launch(options: ProcessOptions): Promise<Launch> {
-  const program = resolveProgram(options, options.confinement?.mounts);
+  const { command, confinement } = options;
+  const program = resolveProgram(options, confinement?.mounts);
   try {
-    return await launchOnThisPlatform(program, options.confinement);
+    if (confinement === undefined) return await launchInGroup(program);
+    if (hasMounts()) return await launchInNamespace(program, confinement);
+    return await launchInGroup(program, ['/usr/bin/sandbox-exec', ...prepareSeatbelt(confinement)]);
   } catch (error) {
     if (error instanceof FareroError) throw error;
-    throw cannotStart(
-      options.command,
-      messageOf(error),
-      'Check its arguments and the limits of this machine.',
-    );
+    throw cannotStart(command, messageOf(error), 'Check its arguments and the limits of this machine.');
   }
-}
-
-function launchOnThisPlatform(program: Program, confinement: Confinement | undefined): Promise<Launch> {
-  if (confinement === undefined) return launchInGroup(program);
-  if (process.platform !== 'darwin') return launchInNamespace(program, confinement);
-  return launchInGroup(program, ['/usr/bin/sandbox-exec', ...prepareSeatbelt(confinement)]);
 }
 
 function saysReady(lifeline: Duplex): Promise<boolean> {
@@ -107,7 +101,6 @@ function saysReady(lifeline: Duplex): Promise<boolean> {
 async function stop(launched: Launch, exited: Promise<ProcessExit>): Promise<void> {
   // The ids of a process that ended long ago may belong to others by now.
   if (isRunning(launched.child)) await launched.signalTree('SIGTERM');
-  const timer = setTimeout(() => void launched.signalTree('SIGKILL'), GRACE_MS);
+  if ((await waitAtMost(GRACE_MS, exited)) === undefined) await launched.signalTree('SIGKILL');
   await exited;
-  clearTimeout(timer);
 }

@@ -34,7 +34,7 @@ export class Filters {
   readonly #gitDir: string;
   readonly #settings: GitSetting[];
   readonly #isOff: boolean;
-  #running: Promise<Git> | undefined;
+  #withPrograms: Git | undefined;
 
   /** With `isOff`, every filter counts as one that cannot run. Git LFS writes its objects to `lfsStorage`. */
   static async open(clone: OpenClone, lfsStorage: string, isOff: boolean): Promise<Filters> {
@@ -119,7 +119,7 @@ export class Filters {
     );
     try {
       if (name === undefined) return await runGit(git, args, { input });
-      const { confinement } = await (this.#running ??= withFilterPrograms(this.#clone.git, this.#settings));
+      const { confinement } = (this.#withPrograms ??= withFilterPrograms(this.#clone.git, this.#settings));
       // Otherwise git takes the content as it is when the filter fails.
       const settings: Git['settings'] = [...(git.settings ?? []), [`filter.${name}.required`, 'true']];
       const { code, stdout, stderr } = await tryGit({ ...git, confinement, settings }, args, { input });

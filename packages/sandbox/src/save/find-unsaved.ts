@@ -1,7 +1,7 @@
-import type { PrivateClone } from '../clone/private-clone.ts';
 import { tryGit, type Git } from '../git/git.ts';
-import { withClone, type WorkOptions } from './open-clone.ts';
 import { toText } from '../raw-files.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
+import { withClone, type WorkOptions } from './open-clone.ts';
 import { findLeftBehind, readWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { diffTrees, type Change } from './trees.ts';
 import { findBranch } from './work-branch.ts';

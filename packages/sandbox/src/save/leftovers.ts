@@ -1,7 +1,7 @@
-import type { PrivateClone } from '../clone/private-clone.ts';
+import { statsAt } from '../raw-files.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
 import { findIgnoredWork, withOwnIndex } from './ignored-work.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
-import { statsAt } from '../raw-files.ts';
 import type { Start } from './start.ts';
 
 /** The ignored files that count as work now, each with its change time. */

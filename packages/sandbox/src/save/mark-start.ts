@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { PrivateClone } from '../clone/private-clone.ts';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { runGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitTree, readCommits } from './commits.ts';
 import { noteFiltered } from './filtered-files.ts';
 import { LFS } from './filters.ts';

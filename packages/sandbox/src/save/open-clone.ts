@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
-import type { PrivateClone } from '../clone/private-clone.ts';
 import { confineGit } from '../git/confine-git.ts';
 import { INERT } from '../git/exec-git.ts';
 import { withoutFilters, type Git } from '../git/git.ts';
@@ -10,7 +9,7 @@ import { objectFormatOf } from '../git/object-format.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import type { PrivateClone, Workspace } from '../workspace/workspace.ts';
 
 export interface WorkOptions {
   /** The person's, which gets the work and whose filters apply. */

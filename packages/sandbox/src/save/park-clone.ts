@@ -2,16 +2,16 @@
 // since other clones may borrow objects from it.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import type { PrivateClone } from '../clone/private-clone.ts';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { statsOf } from '../paths.ts';
+import { toRaw } from '../raw-files.ts';
 import { removeFolder } from '../seal/scratch.ts';
 import { walkFiles } from '../workspace/walk.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
 import { LFS } from './filters.ts';
 import { walkIgnored } from './ignored-work.ts';
 import { hasLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { toRaw } from '../raw-files.ts';
 import { statsInTree, withFoldersAbove } from './raw-paths.ts';
 import { readFiles } from './read-files.ts';
 import type { ReadOptions } from './read-work.ts';

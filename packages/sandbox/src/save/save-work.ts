@@ -1,10 +1,10 @@
-import type { PrivateClone } from '../clone/private-clone.ts';
 import { recordsOf, runGit } from '../git/git.ts';
+import { toText } from '../raw-files.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitEnds, type ChangeEnds } from './change-ends.ts';
 import { findCommitHooks } from './commit-hooks.ts';
 import { commitTree, type Commit } from './commits.ts';
 import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { toText } from '../raw-files.ts';
 import { findLeftBehind, readWork, type CloneWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { sendObjects } from './send-objects.ts';
 import { diffTrees, emptyTree, type Changes } from './trees.ts';

@@ -1,12 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
-import { hasMounts, type Confinement, type Mount } from '../confinement/confinement.ts';
+import type { Confinement, Mount } from '../confinement/confinement.ts';
 import { placeFiles } from '../confinement/private-folders.ts';
 import { ruleAt, rulesFor, type Rule } from '../confinement/rules.ts';
 import { USUAL_REGISTRIES } from '../network/registries.ts';
 import { TaskNetwork } from '../network/task-network.ts';
 import { ancestorsOf, futurePathOf, isInAny, isLinkedIn, statsOf } from '../paths.ts';
+import { hasMounts } from '../platform.ts';
 import { NO_PROXY_VARIABLES, PROXY_VARIABLES, type Environment } from '../process/environment.ts';
 import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
@@ -21,9 +22,6 @@ import { merge, viewWorkspace } from './workspace-view.ts';
 /**
  * Builds the confinement for a policy, and the variables to go with it. `env` is what the process would get outside a
  * sandbox. A `TMPDIR` there stays.
- *
- * Its small steps are synchronous. Of several tasks that start together, the first is then on its way while the next is
- * being prepared.
  */
 export async function confine(
   policy: SandboxPolicy,
@@ -31,8 +29,8 @@ export async function confine(
   scratch: Scratch,
 ): Promise<{ env: Environment; confinement: Confinement }> {
   const { user, view, hidden } = policy;
-  const [toolchains, gitFiles, workspace] = await Promise.all([
-    user.toolchains(),
+  const toolchains = user.toolchains();
+  const [gitFiles, workspace] = await Promise.all([
     view && personalGitFiles(user),
     view && viewWorkspace(view, { user, hidden, scratch: scratch.folder }),
   ]);

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { hasMounts } from '../confinement/confinement.ts';
 import { futurePathOf, isInAny, isLinkedIn, isRealFolder, statsOf, stepsTo } from '../paths.ts';
+import { hasMounts } from '../platform.ts';
 import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
 import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';

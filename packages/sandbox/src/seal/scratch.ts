@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 
 /** Folders for one process. They go when this is closed, or when the engine dies, however it dies. */
 export interface Scratch {
@@ -60,19 +59,21 @@ export async function removeFolder(folder: string): Promise<void> {
 }
 
 function startRemover(folder: string): { add: (more: string) => void; finish: () => Promise<void> } {
-  const remover = spawn('/bin/sh', ['-c', REMOVER, 'farero', folder], {
+  const remover = execa('/bin/sh', ['-c', REMOVER, 'farero', folder], {
     cwd: '/',
     env: { PATH: SYSTEM_PATH },
+    extendEnv: false,
+    // So that it outlives the engine, and cleans up after a kill.
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdout: 'ignore',
+    stderr: 'ignore',
+    reject: false,
   });
-  const ended = once(remover, 'exit').catch(() => undefined);
-  remover.stdin.on('error', () => undefined);
   return {
     add: (more) => void remover.stdin.write(`${more}\n`),
     async finish() {
       remover.stdin.end();
-      await ended;
+      await remover;
     },
   };
 }

@@ -18,7 +18,7 @@ export class UserEnvironment {
   readonly checkout: string | undefined;
   readonly #folder: string;
   readonly #gitFiles = new Map<string, Promise<GitSetting[]>>();
-  #toolchains: Promise<Toolchains> | undefined;
+  #toolchains: Toolchains | undefined;
   #gitSettings: Promise<GitSetting[]> | undefined;
 
   /** `folder` is where the person works, since their git settings may depend on it. */
@@ -36,7 +36,7 @@ export class UserEnvironment {
     return isAbsolute(home) && futurePathOf(home) !== '/' ? home : STAND_IN_HOME;
   }
 
-  toolchains(): Promise<Toolchains> {
+  toolchains(): Toolchains {
     return (this.#toolchains ??= findToolchains(
       { ...this.env, HOME: this.home },
       { workspace: this.#folder },

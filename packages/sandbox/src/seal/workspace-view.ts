@@ -1,10 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
-import { hasMounts, type Mount } from '../confinement/confinement.ts';
-import { frozenRoot, freezeWorkspace, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
+import type { Mount } from '../confinement/confinement.ts';
+import { freezeWorkspace, frozenRoot, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
 import { gitFoldersOf, isGitDir } from '../git/git-folders.ts';
 import { futurePathOf, isRealFolder, realPathOf } from '../paths.ts';
+import { hasMounts } from '../platform.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { objectStoresOf, viewGitDir, type Files } from './git-view.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';

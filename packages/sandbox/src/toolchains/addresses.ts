@@ -3,6 +3,11 @@ export type Filter = (value: string) => string | undefined;
 
 export const asItIs: Filter = (value) => value;
 
+/** Filters for settings that never hold a secret. */
+export function plainKeys(...keys: string[]): Record<string, Filter> {
+  return Object.fromEntries(keys.map((key) => [key, asItIs]));
+}
+
 /** A registry's URL with no login, query or fragment. */
 export const address: Filter = (value) => {
   if (!/^(sparse\+)?(https?|file):\/\//i.test(value) || !URL.canParse(value)) return undefined;

@@ -17,7 +17,6 @@ import { javaNeeds } from './tools/java.ts';
 import { miseNeeds } from './tools/mise.ts';
 import { npmNeeds } from './tools/npm.ts';
 import { pipNeeds } from './tools/pip.ts';
-import type { ToolNeeds } from './tools/tool.ts';
 import { uvNeeds } from './tools/uv.ts';
 import { yarnNeeds } from './tools/yarn.ts';
 import { PREFIX_VARIABLES, toolchainVariables } from './variables.ts';
@@ -51,16 +50,12 @@ const TOKEN_FILES = [
  * Looks at the person's `PATH`, version managers and package managers' settings. It starts no process. The checkout
  * that holds `workspace` has no say, even where `PATH` leads into it.
  */
-export async function findToolchains(
-  env: Environment,
-  { workspace = '/', system = '/' } = {},
-): Promise<Toolchains> {
+export function findToolchains(env: Environment, { workspace = '/', system = '/' } = {}): Toolchains {
   const start = futurePathOf(workspace);
   const user = userFolders(env, { system, workspace: start });
   const isShared = sharedFolderTest(env);
   const isOwn = (path: string): boolean => !isShared(futurePathOf(path));
-  const needs: ToolNeeds[] = [];
-  if (user !== undefined) for (const tool of TOOLS) needs.push(await tool(user));
+  const needs = user === undefined ? [] : TOOLS.map((tool) => tool(user));
 
   const isInHome = (path: string): boolean => user !== undefined && isWithin(user.home, path);
   const toolFolders = needs.flatMap((tool) => tool.stateFolders ?? []);

@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { parse as parseIni, stringify as stringifyIni } from 'ini';
+import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
+import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
 import { decodeText, own } from '@farero/base';
 import { realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
 import type { Filter } from './addresses.ts';
 
 export type Settings = Record<string, unknown>;
 
-export interface Format {
+interface Format {
   parse: (text: string) => unknown;
   stringify: (settings: Settings) => string;
 }
@@ -15,13 +18,13 @@ export interface AllowedKeys {
   [key: string]: Filter | AllowedKeys;
 }
 
-export const ini = (): Promise<Format> => import('ini');
-export const toml = (): Promise<Format> => import('smol-toml');
-export async function yaml(): Promise<Format> {
-  const { parse, stringify } = await import('yaml');
+export const ini: Format = { parse: parseIni, stringify: stringifyIni };
+export const toml: Format = { parse: parseToml, stringify: stringifyToml };
+export const yaml: Format = {
   // A warning would print the line, which may hold a token.
-  return { parse: (text): unknown => parse(text, { logLevel: 'error' }), stringify };
-}
+  parse: (text): unknown => parseYaml(text, { logLevel: 'error' }),
+  stringify: stringifyYaml,
+};
 
 export function readText(file: string): string | undefined {
   // `/dev/null` is the usual way to turn a settings file off.
@@ -32,30 +35,24 @@ export function readText(file: string): string | undefined {
 }
 
 /** A file that is missing or does not parse has no settings. Its own tool is the one to complain. */
-export async function readSettings(file: string, format: () => Promise<Format>): Promise<Settings> {
+export function readSettings(file: string, format: Format): Settings {
   const text = readText(file);
   if (text === undefined) return {};
-  const { parse } = await format();
   try {
-    return tableOf(parse(text));
+    return tableOf(format.parse(text));
   } catch {
     return {};
   }
 }
 
 /** A later file's key replaces an earlier one's. */
-export async function mergeSettings(files: string[], format: () => Promise<Format>): Promise<Settings> {
-  const all = await Promise.all(files.map((file) => readSettings(file, format)));
-  return Object.fromEntries(all.flatMap((settings) => Object.entries(settings)));
+export function mergeSettings(files: string[], format: Format): Settings {
+  return Object.fromEntries(files.flatMap((file) => Object.entries(readSettings(file, format))));
 }
 
 /** An entry of `settingsFiles`, or none if there is nothing to say. */
-export async function settingsFile(
-  file: string,
-  settings: Settings,
-  format: () => Promise<Format>,
-): Promise<Record<string, string>> {
-  return Object.keys(settings).length === 0 ? {} : { [file]: (await format()).stringify(settings) };
+export function settingsFile(file: string, settings: Settings, format: Format): Record<string, string> {
+  return Object.keys(settings).length === 0 ? {} : { [file]: format.stringify(settings) };
 }
 
 export function keepAllowed(settings: Settings, allowed: AllowedKeys): Settings {

@@ -1,8 +1,7 @@
 import { own } from '@farero/base';
 import type { Environment } from '../process/environment.ts';
-import { address, addressList, asItIs, type Filter } from './addresses.ts';
+import { address, addressList, asItIs, goProxyList, plainKeys, type Filter } from './addresses.ts';
 import { userFolders } from './folders.ts';
-import { GO_SETTINGS } from './tools/go.ts';
 import { MANAGER_VARIABLES, movedManagers } from './version-managers.ts';
 
 /** Each names an installation, whose `bin` need not be on `PATH`. */
@@ -10,6 +9,15 @@ export const PREFIX_VARIABLES = [
   ...['JAVA_HOME', 'GRAALVM_HOME', 'MAVEN_HOME', 'M2_HOME', 'GRADLE_HOME', 'GOROOT'],
   ...['VIRTUAL_ENV', 'CONDA_PREFIX', 'ASDF_DIR'],
 ];
+
+/** Go takes the same names from the environment and from its `env` file. */
+export const GO_SETTINGS: Record<string, Filter> = {
+  GOPROXY: goProxyList,
+  // `NAME+KEY`, which a URL may follow.
+  GOSUMDB: (value) => value.replace(/\s+(\S.*)/s, (_, url: string) => ` ${address(url) ?? ''}`).trim(),
+  ...plainKeys('GOPATH', 'GOFLAGS', 'GOTOOLCHAIN', 'GOEXPERIMENT', 'CGO_ENABLED', 'GO111MODULE'),
+  ...plainKeys('GOPRIVATE', 'GONOPROXY', 'GONOSUMDB', 'GOINSECURE'),
+};
 
 const PLAIN = new Set([
   ...PREFIX_VARIABLES,

@@ -26,6 +26,11 @@ export interface Workspace {
   remote?: Remote;
 }
 
+export interface PrivateClone extends Workspace {
+  /** The ignored files that it got through `.worktreeinclude`, from the top of the work tree. */
+  included?: string[];
+}
+
 /** Where other machines get the workspace. */
 export interface Remote {
   name: string;

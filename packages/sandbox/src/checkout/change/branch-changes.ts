@@ -11,14 +11,7 @@ import { lfsStorageOf } from '../../save/lfs-objects.ts';
 import { runRaw } from '../../save/raw-paths.ts';
 import { readOnlyPaths } from '../../workspace/workspace.ts';
 import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '../entries.ts';
-import type { CheckoutRecord } from '../record.ts';
-
-/** The work of a private clone: what lies between two commits of the person's repository. */
-export interface BranchWork {
-  branch: string;
-  from: string;
-  to: string;
-}
+import type { BranchWork, CheckoutRecord } from '../record.ts';
 
 interface Reading {
   /** An agent chose what the person's filters are given, so they run in a sandbox if it did. */

@@ -8,12 +8,12 @@ import {
   rmSync,
   symlinkSync,
   unlinkSync,
+  type PathLike,
 } from 'node:fs';
-import type { PathLike } from 'node:fs';
+import { childOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import type { Blobs } from '../blobs.ts';
 import { inWorkingOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 
 /** Always the same, so that a repeat finds the one that a killed command left. */
 const DRAFT = '.farero-draft';

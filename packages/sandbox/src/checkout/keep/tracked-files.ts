@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { gitFoldersOf } from '../../git/git-folders.ts';
+import { memoize } from '../../collections.ts';
 import { INERT } from '../../git/exec-git.ts';
+import { gitFoldersOf } from '../../git/git-folders.ts';
 import { withoutFilters, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { parentOf, statsAt, toText } from '../../raw-files.ts';
@@ -142,14 +143,6 @@ function folderTest(tracking: Tracking, scope: Scope, prefix: string): (folder: 
     if (isOpen && statsAt(scope.top, `${folder}/.git`)) tracking.others.add(`${folder}/.git`);
     return isOpen;
   };
-  // The index is sorted, so most questions repeat the last.
-  let last: { folder: string; answer: boolean } | undefined;
-  const isUsable = (folder: string): boolean => {
-    if (last?.folder !== folder) {
-      last = { folder, answer: answers.get(folder) ?? look(folder) };
-      answers.set(folder, last.answer);
-    }
-    return last.answer;
-  };
+  const isUsable = (folder: string): boolean => memoize(answers, folder, look);
   return isUsable;
 }

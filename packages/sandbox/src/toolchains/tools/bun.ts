@@ -4,8 +4,8 @@ import { absolute, type UserFolders } from '../folders.ts';
 import { keepAllowed, readSettings, settingsFile, tableOf, toml } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from './tool.ts';
 
-export async function bunNeeds({ env, home, config }: UserFolders): Promise<ToolNeeds> {
-  const settings = await readSettings(join(env.XDG_CONFIG_HOME ? config : home, '.bunfig.toml'), toml);
+export function bunNeeds({ env, home, config }: UserFolders): ToolNeeds {
+  const settings = readSettings(join(env.XDG_CONFIG_HOME ? config : home, '.bunfig.toml'), toml);
   const { registry, scopes, cache } = tableOf(settings.install);
   // A registry is a URL, or a table with one and a login.
   const urlOf = (value: unknown): unknown => tableOf(value).url ?? value;
@@ -19,6 +19,6 @@ export async function bunNeeds({ env, home, config }: UserFolders): Promise<Tool
     absolute(env.BUN_INSTALL_CACHE_DIR ?? tableOf(cache).dir ?? cache, home) ?? join(root, 'install/cache');
   return {
     caches: [downloadCache('bun', path, 'BUN_INSTALL_CACHE_DIR')],
-    settingsFiles: await settingsFile(join(home, '.bunfig.toml'), kept, toml),
+    settingsFiles: settingsFile(join(home, '.bunfig.toml'), kept, toml),
   };
 }

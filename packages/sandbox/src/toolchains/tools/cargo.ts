@@ -15,13 +15,13 @@ const KEYS: AllowedKeys = {
   target: { '*': { linker: asItIs, rustflags: asItIs } },
 };
 
-export async function cargoNeeds({ env, home }: UserFolders): Promise<ToolNeeds> {
+export function cargoNeeds({ env, home }: UserFolders): ToolNeeds {
   const folder = absolute(env.CARGO_HOME) ?? join(home, '.cargo');
   const [older, file] = [join(folder, 'config'), join(folder, 'config.toml')];
-  const settings = await readSettings(existsSync(older) ? older : file, toml);
+  const settings = readSettings(existsSync(older) ? older : file, toml);
   return {
     caches: [sourceCache('cargo', join(folder, 'registry')), sourceCache('cargogit', join(folder, 'git'))],
-    settingsFiles: await settingsFile(file, keepAllowed(settings, KEYS), toml),
+    settingsFiles: settingsFile(file, keepAllowed(settings, KEYS), toml),
     stateFolders: [folder],
   };
 }

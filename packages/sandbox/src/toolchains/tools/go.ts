@@ -1,17 +1,8 @@
 import { delimiter, join } from 'node:path';
-import { address, asItIs, goProxyList, type Filter } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText } from '../settings.ts';
+import { GO_SETTINGS } from '../variables.ts';
 import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
-
-/** Go takes the same names from the environment and from its `env` file. */
-export const GO_SETTINGS: Record<string, Filter> = {
-  GOPROXY: goProxyList,
-  // `NAME+KEY`, which a URL may follow.
-  GOSUMDB: (value) => value.replace(/\s+(\S.*)/s, (_, url: string) => ` ${address(url) ?? ''}`).trim(),
-  ...{ GOPATH: asItIs, GOFLAGS: asItIs, GOTOOLCHAIN: asItIs, GOEXPERIMENT: asItIs, CGO_ENABLED: asItIs },
-  ...{ GOPRIVATE: asItIs, GONOPROXY: asItIs, GONOSUMDB: asItIs, GOINSECURE: asItIs, GO111MODULE: asItIs },
-};
 
 export function goNeeds({ env, home, config, cache }: UserFolders): ToolNeeds {
   const fileIn = (folder: string): string =>

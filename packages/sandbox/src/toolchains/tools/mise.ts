@@ -5,18 +5,15 @@ import { keepAllowed, readSettings, settingsFile, tableOf, toml } from '../setti
 import type { ToolNeeds } from './tool.ts';
 
 /** Only the tools' versions: `[env]` is where people keep their keys, and a tool's options may hold one too. */
-export async function miseNeeds({ env, home, config, state }: UserFolders): Promise<ToolNeeds> {
+export function miseNeeds({ env, home, config, state }: UserFolders): ToolNeeds {
   const folder = absolute(env.MISE_CONFIG_DIR) ?? join(config, 'mise');
-  const settings = await readSettings(
-    absolute(env.MISE_GLOBAL_CONFIG_FILE) ?? join(folder, 'config.toml'),
-    toml,
-  );
+  const settings = readSettings(absolute(env.MISE_GLOBAL_CONFIG_FILE) ?? join(folder, 'config.toml'), toml);
   const versions = Object.entries(tableOf(settings.tools))
     .filter(([tool]) => !/[[?]|\/\//.test(tool))
     .map(([tool, value]) => [tool, [value].flat().map((entry) => tableOf(entry).version ?? entry)] as const);
   const kept = keepAllowed({ tools: Object.fromEntries(versions) }, { tools: { '*': asItIs } });
   return {
-    settingsFiles: await settingsFile(join(home, '.config/mise/config.toml'), kept, toml),
+    settingsFiles: settingsFile(join(home, '.config/mise/config.toml'), kept, toml),
     // Its shims refuse to run in a project whose file the person has not trusted.
     readable: [join(state, 'mise/trusted-configs')],
   };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ancestorsOf, futurePathOf, isRealFolder, statsOf } from '../../paths.ts';
 import { findProgram } from '../../process/find-program.ts';
-import { address, asItIs } from '../addresses.ts';
+import { address, plainKeys } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import {
   ini,
@@ -24,17 +24,17 @@ const NPMRC_KEYS = [
 const PNPM_KEYS: AllowedKeys = {
   registry: address,
   registries: { '*': address },
-  ...{ strictSsl: asItIs, ignoreScripts: asItIs, minimumReleaseAge: asItIs, saveExact: asItIs },
+  ...plainKeys('strictSsl', 'ignoreScripts', 'minimumReleaseAge', 'saveExact'),
 };
 
 /** macOS cannot mount a layer over a cache, so a settings file must not name the person's. */
 const CACHES_IN_PLACE = process.platform !== 'darwin';
 
 /** npm and pnpm, which both read `.npmrc`. */
-export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
+export function npmNeeds(user: UserFolders): ToolNeeds {
   const { home } = user;
-  const own = await readSettings(pathVariable(user, 'npm_config_userconfig') ?? join(home, '.npmrc'), ini);
-  const npmrc = { ...(await mergeSettings(globalFiles(user, own), ini)), ...own };
+  const own = readSettings(pathVariable(user, 'npm_config_userconfig') ?? join(home, '.npmrc'), ini);
+  const npmrc = { ...mergeSettings(globalFiles(user, own), ini), ...own };
   const cache = pathVariable(user, 'npm_config_cache') ?? absolute(npmrc.cache, home) ?? join(home, '.npm');
   const certificates = absolute(npmrc.cafile, home);
   const kept = {
@@ -42,7 +42,7 @@ export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
     ...(certificates && { cafile: certificates }),
     ...(CACHES_IN_PLACE && cache !== join(home, '.npm') && { cache }),
   };
-  const pnpm = await pnpmNeeds(user, npmrc);
+  const pnpm = pnpmNeeds(user, npmrc);
   return {
     // Not the whole folder: its `_logs` quote each `npm config set`, token and all.
     caches: [
@@ -51,7 +51,7 @@ export async function npmNeeds(user: UserFolders): Promise<ToolNeeds> {
       ...(pnpm.caches ?? []),
     ],
     stateFolders: [cache],
-    settingsFiles: { ...(await settingsFile(join(home, '.npmrc'), kept, ini)), ...pnpm.settingsFiles },
+    settingsFiles: { ...settingsFile(join(home, '.npmrc'), kept, ini), ...pnpm.settingsFiles },
     readable: certificates === undefined ? [] : [certificates],
   };
 }
@@ -71,14 +71,14 @@ function globalFiles(user: UserFolders, own: Settings): string[] {
   return folders.map((folder) => join(folder, 'etc/npmrc'));
 }
 
-async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds> {
+function pnpmNeeds(user: UserFolders, npmrc: Settings): ToolNeeds {
   const { env, home } = user;
   const inside = join(nativeFolder(home, 'Preferences', join(home, '.config')), 'pnpm');
   const folder = env.XDG_CONFIG_HOME ? join(user.config, 'pnpm') : inside;
   // pnpm 10 reads `rc`, and later releases read the other two.
-  const rc = await readSettings(join(folder, 'rc'), ini);
-  const auth = await readSettings(join(folder, 'auth.ini'), ini);
-  const config = await readSettings(join(folder, 'config.yaml'), yaml);
+  const rc = readSettings(join(folder, 'rc'), ini);
+  const auth = readSettings(join(folder, 'auth.ini'), ini);
+  const config = readSettings(join(folder, 'config.yaml'), yaml);
   const setting = (kind: string): string | undefined =>
     pathVariable(user, `pnpm_config_${kind}_dir`) ??
     pathVariable(user, `npm_config_${kind}_dir`) ??
@@ -99,9 +99,9 @@ async function pnpmNeeds(user: UserFolders, npmrc: Settings): Promise<ToolNeeds>
       downloadCache('pnpmmetadata', cache, 'pnpm_config_cache_dir'),
     ],
     settingsFiles: {
-      ...(await settingsFile(join(inside, 'rc'), { ...keepNpmrc(rc), ...named }, ini)),
-      ...(await settingsFile(join(inside, 'auth.ini'), keepNpmrc(auth), ini)),
-      ...(await settingsFile(join(inside, 'config.yaml'), keepAllowed(config, PNPM_KEYS), yaml)),
+      ...settingsFile(join(inside, 'rc'), { ...keepNpmrc(rc), ...named }, ini),
+      ...settingsFile(join(inside, 'auth.ini'), keepNpmrc(auth), ini),
+      ...settingsFile(join(inside, 'config.yaml'), keepAllowed(config, PNPM_KEYS), yaml),
     },
   };
 }
@@ -116,7 +116,7 @@ function storeOnOtherDisk({ workspace, home }: UserFolders): string | undefined 
 function keepNpmrc(settings: Settings): Settings {
   const registries = Object.keys(settings).filter((key) => /^(@[\w.-]+:)?registry$/.test(key));
   return keepAllowed(settings, {
-    ...Object.fromEntries(NPMRC_KEYS.map((key) => [key, asItIs])),
+    ...plainKeys(...NPMRC_KEYS),
     ...Object.fromEntries(registries.map((key) => [key, address])),
   });
 }

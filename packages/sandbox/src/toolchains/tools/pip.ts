@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
-import { addressList, asItIs } from '../addresses.ts';
+import { addressList, asItIs, plainKeys } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText, tableOf, type AllowedKeys } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from './tool.ts';
 
 const SECTION_KEYS: AllowedKeys = {
   ...{ 'index-url': addressList, 'extra-index-url': addressList, 'trusted-host': asItIs, cert: asItIs },
-  ...{ 'only-binary': asItIs, 'require-virtualenv': asItIs, 'disable-pip-version-check': asItIs },
+  ...plainKeys('only-binary', 'require-virtualenv', 'disable-pip-version-check'),
 };
 
 export function pipNeeds({ env, home, config, cache, system }: UserFolders): ToolNeeds {

@@ -1,34 +1,34 @@
 import { join } from 'node:path';
 import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
-import { address, asItIs } from '../addresses.ts';
+import { address, asItIs, plainKeys } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { keepAllowed, mergeSettings, settingsFile, tableOf, toml, type AllowedKeys } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from './tool.ts';
 
 const INDEX_KEYS: AllowedKeys = {
   ...{ 'index-url': address, 'extra-index-url': address, 'index-strategy': asItIs },
-  ...{ 'exclude-newer': asItIs, 'no-build': asItIs },
+  ...plainKeys('exclude-newer', 'no-build'),
 };
 
 const KEYS: AllowedKeys = {
   ...INDEX_KEYS,
   index: { name: asItIs, url: address, default: asItIs, explicit: asItIs, format: asItIs },
   pip: INDEX_KEYS,
-  ...{ 'native-tls': asItIs, 'system-certs': asItIs, 'allow-insecure-host': asItIs },
-  ...{ 'python-preference': asItIs, 'python-downloads': asItIs },
+  ...plainKeys('native-tls', 'system-certs', 'allow-insecure-host'),
+  ...plainKeys('python-preference', 'python-downloads'),
 };
 
-export async function uvNeeds({ env, home, config, cache, system }: UserFolders): Promise<ToolNeeds> {
+export function uvNeeds({ env, home, config, cache, system }: UserFolders): ToolNeeds {
   const named = absolute(env.UV_CONFIG_FILE);
   const usual = [...SYSTEM_SETTINGS.uv.map((file) => join(system, file)), join(config, 'uv/uv.toml')];
-  const settings = await mergeSettings(named === undefined ? usual : [named], toml);
+  const settings = mergeSettings(named === undefined ? usual : [named], toml);
   const { index, ...kept } = keepAllowed(settings, KEYS);
   // An index that is a folder has lost its URL, and uv would refuse the whole file for that.
   const indexes = Array.isArray(index) ? index.filter((entry) => 'url' in tableOf(entry)) : [];
   const path = absolute(env.UV_CACHE_DIR ?? settings['cache-dir'], home) ?? join(cache, 'uv');
   return {
     caches: [downloadCache('uv', path, 'UV_CACHE_DIR')],
-    settingsFiles: await settingsFile(
+    settingsFiles: settingsFile(
       join(home, '.config/uv/uv.toml'),
       { ...kept, ...(indexes.length > 0 && { index: indexes }) },
       toml,

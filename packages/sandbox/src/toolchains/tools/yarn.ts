@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { address, asItIs } from '../addresses.ts';
+import { address, plainKeys } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { keepAllowed, readSettings, readText, settingsFile, yaml, type AllowedKeys } from '../settings.ts';
 import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
@@ -7,14 +7,14 @@ import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
 const KEYS: AllowedKeys = {
   npmRegistryServer: address,
   npmScopes: { '*': { npmRegistryServer: address } },
-  ...{ unsafeHttpWhitelist: asItIs, enableStrictSsl: asItIs, enableScripts: asItIs, enableTelemetry: asItIs },
-  ...{ enableGlobalCache: asItIs, nodeLinker: asItIs, npmMinimalAgeGate: asItIs },
+  ...plainKeys('unsafeHttpWhitelist', 'enableStrictSsl', 'enableScripts', 'enableTelemetry'),
+  ...plainKeys('enableGlobalCache', 'nodeLinker', 'npmMinimalAgeGate'),
 };
 
-export async function yarnNeeds(user: UserFolders): Promise<ToolNeeds> {
+export function yarnNeeds(user: UserFolders): ToolNeeds {
   const { env, home } = user;
   const [file, classicFile] = [join(home, '.yarnrc.yml'), join(home, '.yarnrc')];
-  const settings = await readSettings(file, yaml);
+  const settings = readSettings(file, yaml);
   const globalFolder =
     absolute(env.YARN_GLOBAL_FOLDER ?? settings.globalFolder, home) ??
     (env.XDG_DATA_HOME ? join(user.data, 'yarn/berry') : join(home, '.yarn/berry'));
@@ -42,7 +42,7 @@ export async function yarnNeeds(user: UserFolders): Promise<ToolNeeds> {
       sourceCache('berry', globalFolder, 'YARN_GLOBAL_FOLDER'),
     ],
     settingsFiles: {
-      ...(await settingsFile(file, keepAllowed(settings, KEYS), yaml)),
+      ...settingsFile(file, keepAllowed(settings, KEYS), yaml),
       ...(registries.length > 0 && { [classicFile]: registries.join('') }),
     },
   };
