@@ -1,5 +1,9 @@
 /** The value that `cache` has for `key`. The first time, `compute` gives it. */
-export function memoize<Key, Value>(cache: Map<Key, Value>, key: Key, compute: (key: Key) => Value): Value {
+export function memoize<Key, Value>(
+  cache: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  compute: (key: Key) => Value,
+): Value {
   const value = cache.get(key) ?? compute(key);
   cache.set(key, value);
   return value;

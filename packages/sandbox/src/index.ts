@@ -43,7 +43,7 @@ export { listChanges } from './checkout/change/list-changes.ts';
 export { makePatch } from './checkout/change/patch.ts';
 export { undoSteps, type Undoing } from './checkout/change/undo.ts';
 export { findUnsaved } from './save/find-unsaved.ts';
-export { stampIgnoredWork, withLeftovers } from './save/leftovers.ts';
+export { stampIgnoredWork, withLeftovers } from './save/ignored-work.ts';
 export { findWrittenSince, parkClone, unparkClone, type Parked } from './save/park-clone.ts';
 export type { Unsaved } from './save/read-work.ts';
 export type { Start } from './save/start.ts';

@@ -1,4 +1,15 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import {
+  accessSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { codeOf, isWithin } from '@farero/base';
 
@@ -23,8 +34,12 @@ export function realPathOf(path: string): string | undefined {
 
 /** The real path that `path` has, or would have once it is created. */
 export function futurePathOf(path: string): string {
-  const folder = dirname(path);
-  return realPathOf(path) ?? (folder === path ? path : join(futurePathOf(folder), basename(path)));
+  return realPathOf(path) ?? (dirname(path) === path ? path : locationOf(path));
+}
+
+/** Where `path` itself is or would be: the links above it are resolved, and a final one is not. */
+export function locationOf(path: string): string {
+  return join(futurePathOf(dirname(path)), basename(path));
 }
 
 /** What is at `path` itself, without following a final link. */
@@ -37,9 +52,32 @@ export function isRealFolder(path: string): boolean {
   return realPathOf(path) === path && statsOf(path)?.isDirectory() === true;
 }
 
+/** Whether `path` is a plain file, or a link to one. */
+export function leadsToFile(path: string): boolean {
+  return statsOf(realPathOf(path) ?? path)?.isFile() === true;
+}
+
 /** The names in a folder. One that is missing has none. */
 export function namesIn(folder: string): string[] {
   return (existsSync(folder) && unlessOutOfReach(() => readdirSync(folder))) || [];
+}
+
+export function entriesIn(folder: string): Dirent[] {
+  return unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
+
+/** The text of a file. One that cannot be read is empty. */
+export function textOf(file: string): string {
+  return unlessOutOfReach(() => readFileSync(file, 'utf8')) ?? '';
+}
+
+/** Runs `work` on a new folder whose path begins with `prefix`, and then removes the folder. */
+export async function withTemporaryFolder<T>(
+  prefix: string,
+  work: (folder: string) => Promise<T>,
+): Promise<T> {
+  const folder = await realpath(await mkdtemp(prefix));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
 export interface Link {
@@ -71,6 +109,20 @@ export function linksOnTheWay(path: string): Link[] {
 /** Each place that decides where `path` leads: the links on the way, and its end. */
 export function stepsTo(path: string): string[] {
   return [...linksOnTheWay(path).map((link) => link.path), futurePathOf(path)];
+}
+
+/** The real paths of those that exist. */
+export function realPathsOf(paths: string[]): string[] {
+  return paths.flatMap((path) => realPathOf(path) ?? []);
+}
+
+export function isAccessible(path: string | Buffer, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function isInAny(folders: string[], path: string): boolean {

@@ -1,7 +1,9 @@
 // A file's name need not be UTF-8. So a path here goes from the top of a work tree, with one character for each byte,
 // as `runRaw` gives it. The top itself is ''.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
-import { unlessOutOfReach } from './paths.ts';
+import { join } from 'node:path';
+import type { Git } from './git/git.ts';
+import { ancestorsOf, unlessOutOfReach } from './paths.ts';
 
 const NOT_ASCII = /[\x80-\xff]/;
 
@@ -58,4 +60,26 @@ export function* walk(
     yield [next, stats];
     if (stats.isDirectory()) for (const child of childrenOf(top, next)) waiting.push(child);
   }
+}
+
+/** The file that a path from `runRaw` names. */
+export function fileAt(git: Git, path: string): string {
+  return join(git.cwd, toText(path));
+}
+
+/** The path itself, and each folder above it in the work tree. */
+export function withFoldersAbove(path: string): string[] {
+  return [path, ...ancestorsOf(path).filter((folder) => folder !== '.')];
+}
+
+/** Whether a path begins at the top of the work tree and only goes down. */
+export function isTreePath(path: string): boolean {
+  return path.split('/').every((name) => !['', '.', '..'].includes(name));
+}
+
+/** An agent can write any path in the index or the notes. One that leads out, or through a link, names nothing. */
+export function statsInTree({ cwd }: Git, path: string): Stats | undefined {
+  if (!isTreePath(path)) return undefined;
+  const folders = withFoldersAbove(path).slice(1).reverse();
+  return folders.every((folder) => statsAt(cwd, folder)?.isDirectory()) ? statsAt(cwd, path) : undefined;
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { constants, readFileSync, type PathLike, type Stats } from 'node:fs';
 import { chmod, copyFile, mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sha256Of } from '../save/lfs-objects.ts';
+import { hashFile } from '../hash-file.ts';
 import type { Entry } from './entries.ts';
 
 /** Holds contents by their SHA-256. Nothing is ever taken out, so whatever a command replaces is still here. */
@@ -44,7 +44,7 @@ export class Blobs {
     try {
       await write(draft);
       await chmod(draft, 0o600);
-      const digest = await sha256Of(draft);
+      const digest = await hashFile(draft);
       await rename(draft, this.fileOf(digest));
       return digest;
     } catch (error) {

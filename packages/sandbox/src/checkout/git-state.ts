@@ -5,7 +5,7 @@ import { chmod, copyFile, link, rename, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, FareroError, own } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { askGit, runGit, type Git } from '../git/git.ts';
+import { askGit, resolveRef, runGit, type Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import type { Blobs } from './blobs.ts';
 import { PERMISSIONS } from './entries.ts';
@@ -38,7 +38,7 @@ export async function readPosition(git: Git): Promise<Position> {
   if (gitFoldersOf(git.cwd) === undefined) return {};
   const [branch, commit] = await Promise.all([
     askGit(git, ['branch', '--show-current']),
-    askGit(git, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+    resolveRef(git, 'HEAD'),
   ]);
   return { branch, commit };
 }
@@ -108,13 +108,9 @@ export async function writeGitState(git: Git, blobs: Blobs, { before, after }: G
     await runGit(git, ['update-ref', ...reason, '--no-deref', 'HEAD', after.commit ?? '']);
     return;
   }
+  const update = after.commit ? [ref, after.commit] : ['-d', ref];
   if (tip !== after.commit && tipOf(now, after) === tip)
-    await runGit(git, [
-      'update-ref',
-      ...reason,
-      ...(after.commit ? [ref, after.commit] : ['-d', ref]),
-      tip ?? '',
-    ]);
+    await runGit(git, ['update-ref', ...reason, ...update, tip ?? '']);
   if (after.branch !== now.branch) await runGit(git, ['symbolic-ref', ...reason, 'HEAD', ref]);
 }
 
@@ -125,11 +121,8 @@ function tipOf(state: GitState | undefined, { branch }: Position): string | unde
 
 /** Under git's own lock. The lock is a link to the draft, so that one which a killed command left is known as ours. */
 async function writeIndex(gitDir: string, blobs: Blobs, { index }: GitState): Promise<void> {
-  const [file, lock, draft] = [
-    join(gitDir, 'index'),
-    join(gitDir, 'index.lock'),
-    join(gitDir, 'index.farero'),
-  ];
+  const file = join(gitDir, 'index');
+  const [lock, draft] = [`${file}.lock`, `${file}.farero`];
   const left = statsOf(draft);
   if (left && left.ino === statsOf(lock)?.ino) await rm(lock);
   await rm(draft, { force: true });

@@ -1,5 +1,7 @@
-import { recordsOf, tryGit, type Git } from '../git/git.ts';
+import { groupBy, memoize } from '../collections.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
+import type { Git } from '../git/git.ts';
+import { checkIgnore } from '../git/list-files.ts';
 import { parentOf, statsAt, toText } from '../raw-files.ts';
 
 /**
@@ -8,35 +10,32 @@ import { parentOf, statsAt, toText } from '../raw-files.ts';
  */
 export async function ignoredAmong(
   git: Git,
-  repositories: string[],
+  repositories: { prefix: string }[],
   paths: string[],
   inDoubt: 'ignored' | 'not-ignored' = 'ignored',
 ): Promise<Set<string>> {
   const ignored = new Set<string>();
   const realFolders = new Map([['', true]]);
-  const isRealFolder = (path: string): boolean => {
-    const isReal =
-      realFolders.get(path) ?? (isRealFolder(parentOf(path)) && !statsAt(git.cwd, path)?.isSymbolicLink());
-    realFolders.set(path, isReal);
-    return isReal;
+  const isUnlinked = (folder: string): boolean =>
+    memoize(
+      realFolders,
+      folder,
+      () => isUnlinked(parentOf(folder)) && !statsAt(git.cwd, folder)?.isSymbolicLink(),
+    );
+  const prefixes = new Set(repositories.map(({ prefix }) => prefix));
+  const prefixOf = (path: string): string => {
+    const folder = parentOf(path);
+    return folder && (prefixes.has(`${folder}/`) ? `${folder}/` : prefixOf(folder));
   };
-  // Git stops at a path that leads through a link.
-  const byRepository = new Map(repositories.map((prefix): [string, string[]] => [prefix, []]));
-  for (const path of paths.filter((one) => isRealFolder(parentOf(one)))) {
-    let folder = parentOf(path);
-    while (folder !== '' && !byRepository.has(`${folder}/`)) folder = parentOf(folder);
-    byRepository.get(folder && `${folder}/`)?.push(path);
-  }
-  for (const [prefix, own] of byRepository) {
+  // Git fails at a path that leads through a link.
+  const reachable = paths.filter((path) => isUnlinked(parentOf(path)));
+  for (const [prefix, own] of groupBy(reachable, prefixOf)) {
     const cwd = `${git.cwd}/${toText(prefix)}`;
-    if (own.length === 0 || gitFoldersOf(cwd) === undefined) continue;
-    // The dot keeps a name that begins with a colon from being read as a pattern.
-    const input = Buffer.from(own.map((path) => `./${path.slice(prefix.length)}\0`).join(''), 'latin1');
-    const args = ['check-ignore', '--no-index', '-z', '--stdin'];
-    const { code, stdout } = await tryGit({ ...git, cwd }, args, { input, encoding: 'latin1' });
-    for (const path of recordsOf(stdout)) ignored.add(prefix + path.slice('./'.length));
-    // With 1, none is ignored.
-    if (code !== 0 && code !== 1 && inDoubt === 'ignored') for (const path of own) ignored.add(path);
+    if (!prefixes.has(prefix) || gitFoldersOf(cwd) === undefined) continue;
+    const names = own.map((path) => path.slice(prefix.length));
+    const found = await checkIgnore({ ...git, cwd }, names);
+    const isInDoubt = found.problem !== undefined && inDoubt === 'ignored';
+    for (const name of isInDoubt ? names : found.ignored) ignored.add(prefix + name);
   }
   return ignored;
 }

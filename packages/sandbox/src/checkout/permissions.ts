@@ -1,15 +1,11 @@
-import { accessSync, chmodSync, constants, type Stats } from 'node:fs';
-import { PERMISSIONS } from './entries.ts';
+import { chmodSync, constants, type Stats } from 'node:fs';
+import { isAccessible } from '../paths.ts';
 import { onDisk } from '../raw-files.ts';
+import { PERMISSIONS } from './entries.ts';
 
 export function isReadable(top: string, path: string, stats: Stats): boolean {
-  try {
-    if (!stats.isSymbolicLink())
-      accessSync(onDisk(top, path), constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0));
-    return true;
-  } catch {
-    return false;
-  }
+  const mode = constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0);
+  return stats.isSymbolicLink() || isAccessible(onDisk(top, path), mode);
 }
 
 /** A writer may take the person's own permissions off their files. This gives them back for a moment. */

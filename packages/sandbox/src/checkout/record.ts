@@ -1,9 +1,9 @@
-import { mkdir, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FareroError, replaceFile } from '@farero/base';
-import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
-import type { Environment } from '../process/environment.ts';
 import type { Git } from '../git/git.ts';
+import { isRealFolder, statsOf, unlessMissing, withTemporaryFolder } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
 import type { Change } from './entries.ts';
@@ -102,25 +102,16 @@ export class CheckoutRecord {
   /** Lends a new, empty folder. */
   async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const folder = await realpath(await mkdtemp(join(this.folder, 'scratch-')));
-    try {
-      return await work(folder);
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+    return withTemporaryFolder(join(this.folder, 'scratch-'), work);
   }
 
   requireCheckout(): void {
     const top = this.git.cwd;
     if (isRealFolder(top)) return;
-    throw new FareroError(
-      'refused',
-      'no-workspace',
-      `The run worked in ${top}, which has been moved or removed.`,
-      {
-        hint: 'Move the folder back, or put a new clone of the repository there. Then repeat the command.',
-      },
-    );
+    const message = `The run worked in ${top}, which has been moved or removed.`;
+    throw new FareroError('refused', 'no-workspace', message, {
+      hint: 'Move the folder back, or put a new clone of the repository there. Then repeat the command.',
+    });
   }
 
   get #ledgerFile(): string {

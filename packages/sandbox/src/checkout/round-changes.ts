@@ -14,12 +14,9 @@ export async function readRoundChanges(record: CheckoutRecord): Promise<RoundCha
   const { rounds } = await record.readLedger();
   const edits = [...rounds.map((round) => record.readEdit(round)), (await peekAtRound(record)) ?? []].flat();
   if (edits.length === 0) return undefined;
+  const inOrder = edits.map(({ changes }) => changes);
   return {
-    changes: await combineChanges(
-      record,
-      edits.map(({ changes }) => changes),
-      'later',
-    ),
+    changes: await combineChanges(record, inOrder, 'later'),
     unkept: [...new Set(edits.flatMap(({ unkept = [] }) => unkept))].map(toText).sort(),
   };
 }

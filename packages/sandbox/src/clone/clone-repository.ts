@@ -1,11 +1,11 @@
 import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
-import { askGit, readSettings, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { askGit, readSettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
-import { objectFormatOf } from '../git/object-format.ts';
+import { objectFormatOf } from '../git/objects.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
-import { realPathOf, statsOf } from '../paths.ts';
+import { isRealFolder, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyRawNames } from './copy-raw-names.ts';
@@ -46,7 +46,7 @@ export async function cloneRepository(source: Git, dest: string, hooks: CloneHoo
 
   for (const path of new Set(index.filter((entry) => entry.isSubmodule).map((entry) => entry.path))) {
     const cwd = join(root, path);
-    if (realPathOf(cwd) !== cwd || !statsOf(cwd)?.isDirectory() || hooks.leavesOut(cwd)) continue;
+    if (!isRealFolder(cwd) || hooks.leavesOut(cwd)) continue;
     await mkdir(join(dest, path), { recursive: true });
     if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), hooks);
   }
@@ -64,7 +64,7 @@ export async function cloneRepository(source: Git, dest: string, hooks: CloneHoo
 async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git): Promise<void> {
   const [branch, commit, refs, settings] = await Promise.all([
     askGit(source, ['symbolic-ref', '--quiet', 'HEAD']),
-    askGit(source, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+    resolveRef(source, 'HEAD'),
     runGit(source, [
       'for-each-ref',
       '--format=%(objectname) %(refname)',

@@ -1,6 +1,7 @@
 import { constants, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { memoize } from '../collections.ts';
 import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;
@@ -18,9 +19,7 @@ export async function copyFiles(source: string, dest: string, files: Iterable<st
     return true;
   };
   const copy = async (file: string): Promise<void> => {
-    const folder = dirname(file);
-    if (!folders.has(folder)) folders.set(folder, prepare(folder));
-    const stats = folders.get(folder) ? statsOf(file) : undefined;
+    const stats = memoize(folders, dirname(file), prepare) ? statsOf(file) : undefined;
     const target = join(dest, relative(source, file));
     if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(file), target);
     if (!stats?.isFile()) return;

@@ -9,6 +9,6 @@ export async function copyFilterKeys(root: string, gitDir: string): Promise<void
   const { own, common } = gitFoldersOf(root) ?? {};
   const source = [own, common].find((folder) => folder && isRealFolder(join(folder, 'git-crypt')));
   if (source === undefined) return;
-  const keys = [...walkFiles(join(source, 'git-crypt'), () => false)].filter((key) => statsOf(key)?.isFile());
+  const keys = [...walkFiles(join(source, 'git-crypt'))].filter((key) => statsOf(key)?.isFile());
   await copyFiles(source, gitDir, keys);
 }

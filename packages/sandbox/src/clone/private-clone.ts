@@ -1,13 +1,12 @@
 import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
-import { confineGit } from '../git/confine-git.ts';
+import { readOnlyGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findBase } from '../workspace/base.ts';
-import { exclusionOf } from '../workspace/exclusion.ts';
-import { walkFiles } from '../workspace/walk.ts';
-import { readOnlyPaths, topOf, type PrivateClone } from '../workspace/workspace.ts';
+import { exclusionOf, walkFiles } from '../workspace/walk.ts';
+import { topOf, type PrivateClone } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyIncluded } from './included-files.ts';
@@ -35,14 +34,10 @@ export async function createPrivateClone(
 ): Promise<PrivateClone> {
   await mkdir(dest, { recursive: true });
   if ((await readdir(dest)).length > 0) {
-    throw new FareroError(
-      'failed',
-      'clone-exists',
-      `Cannot make a private clone in ${dest}: it is not empty.`,
-      {
-        hint: 'It may hold unsaved work. Look through it, then move or remove it.',
-      },
-    );
+    const message = `Cannot make a private clone in ${dest}: it is not empty.`;
+    throw new FareroError('failed', 'clone-exists', message, {
+      hint: 'It may hold unsaved work. Look through it, then move or remove it.',
+    });
   }
   try {
     return await fill(await realpath(dest), workspace, options);
@@ -71,8 +66,7 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
     return { path: dest, gitDirs: [], private: true };
   }
 
-  const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
-  const source = { cwd: root, env, confinement };
+  const source = await readOnlyGit(workspace, env, sandboxed);
   await cloneRepository(source, dest, hooks);
   const included = options.hooks ? [] : await copyIncluded(source, workspace, dest, hooks.leavesOut);
   const path = join(dest, relative(root, workspace.path));

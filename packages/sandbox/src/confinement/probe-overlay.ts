@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { memoize } from '../collections.ts';
 import { statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { runProcess } from '../process/run-process.ts';
@@ -12,10 +13,9 @@ const worksByDevice = new Map<number | undefined, Promise<boolean>>();
  * bubblewrap 0.11, and neither a network file system nor a container's own overlay can take their changes.
  */
 export function probeOverlay(folder: string): Promise<boolean> {
-  const device = statsOf(folder)?.dev;
-  const works = worksByDevice.get(device) ?? (hasMounts() ? probe(folder) : Promise.resolve(false));
-  worksByDevice.set(device, works);
-  return works;
+  return hasMounts()
+    ? memoize(worksByDevice, statsOf(folder)?.dev, () => probe(folder))
+    : Promise.resolve(false);
 }
 
 async function probe(parent: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { isWithin } from '@farero/base';
-import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf, type Link } from '../paths.ts';
+import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf, realPathsOf, type Link } from '../paths.ts';
 import type { Confinement, Mount } from './confinement.ts';
 import { systemFolders, systemSecrets } from './system-folders.ts';
 
@@ -12,7 +12,7 @@ export interface Rule extends Partial<Pick<Mount, 'source' | 'overlay'>> {
 /** One rule for each path that needs one, shallowest first, so that applying them in order lets the deepest win. */
 export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinement): Rule[] {
   const existing = (paths: string[], access: Rule['access']): Rule[] =>
-    paths.flatMap((path) => realPathOf(path) ?? []).map((path) => ({ path, access }));
+    realPathsOf(paths).map((path) => ({ path, access }));
   // A copy has none of the links that the machine has at its path.
   const copies = mounts.filter(({ access }) => access === 'frozen');
   const isInCopy = ({ path }: Mount): boolean => copies.some((copy) => isWithin(copy.path, path));
@@ -26,14 +26,11 @@ export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinemen
   const secrets = existing(systemSecrets(), 'hidden').filter(({ path }) => !listed.has(path));
 
   const rules: Rule[] = [];
-  for (const rule of new Map([...secrets, ...weakestFirst].sort(shallowestFirst).map(byPath)).values()) {
+  const sorted = [...secrets, ...weakestFirst].sort(shallowestFirst);
+  for (const rule of new Map(sorted.map((one) => [one.path, one])).values()) {
     if (isNeeded(rule, ruleAt(rules, rule.path))) rules.push(rule);
   }
   return rules;
-}
-
-function byPath(rule: Rule): [string, Rule] {
-  return [rule.path, rule];
 }
 
 function isNeeded(rule: Rule, above: Rule | undefined): boolean {

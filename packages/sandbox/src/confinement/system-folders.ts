@@ -1,5 +1,4 @@
-import { readdirSync } from 'node:fs';
-import { statsOf, unlessOutOfReach } from '../paths.ts';
+import { entriesIn, statsOf } from '../paths.ts';
 
 const ON_LINUX = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt', '/sys'],
@@ -43,9 +42,7 @@ export function systemSecrets(): string[] {
 }
 
 function notReadableByAll(folder: string): string[] {
-  // Most of /etc is links, which need no look.
-  const entries = unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => {
+  return entriesIn(folder).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     const stats = entry.isSymbolicLink() ? undefined : statsOf(path);
     if (stats === undefined) return [];

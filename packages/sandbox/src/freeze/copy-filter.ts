@@ -1,10 +1,8 @@
-import { accessSync, constants, type Stats } from 'node:fs';
+import { constants, type Stats } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, isAccessible, realPathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
-import { exclusionOf } from '../workspace/exclusion.ts';
-import { QUICK_TO_COPY, sizeWithin, type Size } from '../workspace/size.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { exclusionOf, QUICK_TO_COPY, sizeWithin, walkFiles, type Size } from '../workspace/walk.ts';
 import { toolFolderAt, type ToolFolder } from './ignored-files.ts';
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
@@ -71,10 +69,7 @@ export class CopyFilter {
     if ([folder, ...ancestorsOf(folder)].some((path) => this.#whole.has(path))) return true;
     const limit = (part: keyof Size): number =>
       Math.max(TINY[part], Math.min(QUICK_TO_COPY[part], this.#budget[part]));
-    const size = sizeWithin(
-      walkFiles(folder, () => false),
-      { files: limit('files'), bytes: limit('bytes') },
-    );
+    const size = sizeWithin(walkFiles(folder), { files: limit('files'), bytes: limit('bytes') });
     if (size === undefined) return false;
     this.#budget = { files: this.#budget.files - size.files, bytes: this.#budget.bytes - size.bytes };
     this.#whole.add(folder);
@@ -94,11 +89,6 @@ function canCopy(path: string, stats: Stats): boolean {
   if (!stats.isFile()) return true;
   // On macOS, which could not attach it, the file system copies a file without reading it.
   if (stats.size > MAX_FILE_BYTES && hasMounts()) return false;
-  try {
-    // A container may have left a file of root's in the checkout.
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  // A container may have left a file of root's in the checkout.
+  return isAccessible(path, constants.R_OK);
 }

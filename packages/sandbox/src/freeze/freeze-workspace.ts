@@ -3,18 +3,17 @@ import { dirname, join, relative } from 'node:path';
 import { copyFiles } from '../clone/copy-files.ts';
 import { createPrivateClone } from '../clone/private-clone.ts';
 import type { Mount } from '../confinement/confinement.ts';
-import { confineGit } from '../git/confine-git.ts';
+import { readOnlyGit } from '../git/confine-git.ts';
 import { gitFoldersOf, OBJECT_STORES, partOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import type { UserEnvironment } from '../seal/user-environment.ts';
-import { sizeWithin } from '../workspace/size.ts';
-import { walkFiles } from '../workspace/walk.ts';
-import { readOnlyPaths, topOf, type Workspace } from '../workspace/workspace.ts';
+import { sizeWithin, walkFiles } from '../workspace/walk.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
-import { findLooseFiles, listIgnored, toolFolderAt, type LooseFiles } from './ignored-files.ts';
+import { findLooseFiles, listIgnored, toolFolderAt } from './ignored-files.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_PLAIN_FOLDER = { files: 50_000, bytes: 1024 * 1024 * 1024 };
@@ -51,7 +50,10 @@ export async function freezeWorkspace(
 ): Promise<FrozenWorkspace | undefined> {
   await mkdir(newFolder, { recursive: true, mode: 0o700 });
   const [folder, top] = [await realpath(newFolder), topOf(workspace)];
-  const loose = sandboxed && !allIgnored ? await looseFilesOf(workspace, folder, user) : undefined;
+  const followsRules = sandboxed && !allIgnored && workspace.root !== undefined;
+  const loose = followsRules
+    ? await findLooseFiles(await readOnlyGit(workspace, user.env, true), workspace, folder)
+    : undefined;
   const filter = new CopyFilter(top, [folder, ...hidden], loose?.excluded ?? []);
   const leavesOut = (path: string): boolean => !filter.takes(path);
   if (workspace.root === undefined && !sizeWithin(walkFiles(top, leavesOut), MAX_PLAIN_FOLDER))
@@ -80,16 +82,6 @@ export async function freezeWorkspace(
     hooks: { leavesOut, complete },
   });
   return { copy, attached: await makeMountPoints(topOf(copy), filter.attached), borrowed };
-}
-
-async function looseFilesOf(
-  workspace: Workspace,
-  scratch: string,
-  { env }: UserEnvironment,
-): Promise<LooseFiles | undefined> {
-  if (workspace.root === undefined) return undefined;
-  const confinement = await confineGit(readOnlyPaths(workspace), env);
-  return findLooseFiles({ cwd: workspace.root, env, confinement }, workspace, scratch);
 }
 
 async function copyIgnored(root: string, dest: string, paths: string[], filter: CopyFilter): Promise<void> {

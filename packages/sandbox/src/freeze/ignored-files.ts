@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { complaintOf, recordsOf, runGit, tryGit, type Git } from '../git/git.ts';
-import { statsOf } from '../paths.ts';
+import { withReadable } from '../git/confine-git.ts';
+import { recordsOf, runGit, type Git } from '../git/git.ts';
+import { checkIgnore } from '../git/list-files.ts';
+import { statsOf, withTemporaryFolder } from '../paths.ts';
+import { toRaw, toText } from '../raw-files.ts';
+import { diffTrees, isSubmodule, listTree } from '../save/trees.ts';
 import { findBase } from '../workspace/base.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -51,24 +55,18 @@ export async function findLooseFiles(git: Git, workspace: Workspace, scratch: st
   if (base === undefined || rulesFiles.length + submodules.length === 0)
     return { included: await listMatching(git, ownRules), excluded: [] };
 
-  const folder = await mkdtemp(join(scratch, 'rules-'));
-  try {
+  return withTemporaryFolder(join(scratch, 'rules-'), async (folder) => {
     await writeRules(git, base, folder);
-    const confinement = git.confinement && {
-      ...git.confinement,
-      readable: [...git.confinement.readable, folder],
-    };
+    const withRules = withReadable(git, [folder]);
     const rules = rulesFiles.includes(INCLUDE_FILE) ? join(folder, INCLUDE_FILE) : ownRules;
     const untracked = recordsOf(await runGit(git, ['ls-files', '-z', '--others', '--exclude-standard']));
     // A new submodule would bring in an ignored repository of that name.
     const suspects = [...untracked, ...submodules.map((path) => `${path}/`)];
     return {
-      included: await listMatching({ ...git, confinement }, rules),
-      excluded: await ignoredBy(folder, { ...git, confinement }, suspects),
+      included: await listMatching(withRules, rules),
+      excluded: await ignoredBy(folder, withRules, suspects),
     };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The rules files that differ between `base` and HEAD, and the submodules that only HEAD has. */
@@ -76,22 +74,16 @@ async function differencesFrom(
   git: Git,
   base: string | undefined,
 ): Promise<{ rulesFiles: string[]; submodules: string[] }> {
-  const args = ['diff-tree', '-r', '-z', '--ignore-submodules=none', base ?? '', 'HEAD'];
-  const records = base === undefined ? [] : recordsOf(await runGit(git, args));
-  // Each path follows a record that begins with its two modes.
-  const changes = records.flatMap((path, index) =>
-    index % 2 === 1 ? { path, modes: records[index - 1] ?? '' } : [],
-  );
+  const changes = base === undefined ? [] : [...(await diffTrees(git, base, 'HEAD'))];
+  const added = changes.filter(([, { before, after }]) => isSubmodule(after) && !isSubmodule(before));
   return {
-    rulesFiles: changes.map(({ path }) => path).filter(isRulesFile),
-    submodules: changes.filter(({ modes }) => /^:(?!160000)\d+ 160000/.test(modes)).map(({ path }) => path),
+    rulesFiles: changes.map(([path]) => toText(path)).filter(isRulesFile),
+    submodules: added.map(([path]) => toText(path)),
   };
 }
 
 async function writeRules(git: Git, commit: string, folder: string): Promise<void> {
-  for (const name of recordsOf(await runGit(git, ['ls-tree', '-r', '-z', '--name-only', commit])).filter(
-    isRulesFile,
-  )) {
+  for (const name of [...(await listTree(git, commit)).keys()].map(toText).filter(isRulesFile)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), await runGit(git, ['cat-file', 'blob', `${commit}:${name}`]));
   }
@@ -100,17 +92,9 @@ async function writeRules(git: Git, commit: string, folder: string): Promise<voi
 /** Those of `paths` that git would ignore with the rules files in `folder`. */
 async function ignoredBy(folder: string, git: Git, paths: string[]): Promise<string[]> {
   const variables = { GIT_DIR: join(git.cwd, '.git'), GIT_WORK_TREE: folder };
-  // The dot keeps a name that begins with a colon from being read as a pattern.
-  const input = paths.map((path) => `./${path}\0`).join('');
-  const result = await tryGit(
-    { ...git, cwd: folder, variables },
-    ['check-ignore', '--no-index', '-z', '--stdin'],
-    { input },
-  );
-  // With 1, none is ignored.
-  if (result.code !== 0 && result.code !== 1)
-    throw new Error(`git check-ignore failed: ${complaintOf(result)}`);
-  return recordsOf(result.stdout).map((path) => path.replace(/^\.\/|\/$/g, ''));
+  const { ignored, problem } = await checkIgnore({ ...git, cwd: folder, variables }, paths.map(toRaw));
+  if (problem !== undefined) throw new Error(`git check-ignore failed: ${problem}`);
+  return ignored.map((path) => toText(path).replace(/\/$/, ''));
 }
 
 function isRulesFile(name: string): boolean {

@@ -1,9 +1,13 @@
+import { isAbsolute } from 'node:path';
+import { memoize } from '../collections.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
-import { isInAny, realPathOf } from '../paths.ts';
+import { isInAny, realPathOf, statsOf } from '../paths.ts';
 import { findEngineProgram } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
+import type { Git } from './git.ts';
 import {
   includedFiles,
   isOfRepository,
@@ -24,9 +28,22 @@ export async function confineGit(
   env: Environment,
   known?: GitSetting[],
 ): Promise<Confinement> {
-  const files = filesByEnvironment.get(env) ?? findFilesOfGit(env, known);
-  filesByEnvironment.set(env, files);
-  return { readable: [...paths.readable, ...(await files)], writable: paths.writable, hidden: [] };
+  const files = await memoize(filesByEnvironment, env, () => findFilesOfGit(env, known));
+  return { readable: [...paths.readable, ...files], writable: paths.writable, hidden: [] };
+}
+
+/** The engine's git at the top of a workspace. With `sandboxed` it can read the workspace, and write nothing. */
+export async function readOnlyGit(workspace: Workspace, env: Environment, sandboxed: boolean): Promise<Git> {
+  const cwd = topOf(workspace);
+  const paths = { readable: [cwd, ...workspace.gitDirs], writable: [] };
+  return { cwd, env, confinement: sandboxed ? await confineGit(paths, env) : undefined };
+}
+
+export function withReadable(git: Git, paths: string[]): Git {
+  const { confinement } = git;
+  return confinement
+    ? { ...git, confinement: { ...confinement, readable: [...confinement.readable, ...paths] } }
+    : git;
 }
 
 async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined): Promise<string[]> {
@@ -39,4 +56,18 @@ async function findFilesOfGit(env: Environment, known: GitSetting[] | undefined)
     ...Object.values(personalFiles(settings, env)),
     ...(isOfSystem ? [] : findToolchains(env).readable),
   ];
+}
+
+export function filterCommandsIn(settings: GitSetting[]): GitSetting[] {
+  return settings.filter(({ key }) => /^filter\..*\.(clean|smudge|process)$/s.test(key));
+}
+
+/** The same git, whose sandbox also shows the person's toolchains and the files that these filter commands name. */
+export function withFilterPrograms(git: Git, commands: GitSetting[]): Git {
+  if (git.confinement === undefined || commands.length === 0) return git;
+  const named = commands
+    .flatMap(({ value }) => value.match(/"[^"]*"|'[^']*'|\S+/g) ?? [])
+    .map((word) => word.replace(/^["']|["']$/g, ''))
+    .filter((word) => isAbsolute(word) && statsOf(word)?.isDirectory() === false);
+  return withReadable(git, [...findToolchains(git.env).readable, ...named]);
 }

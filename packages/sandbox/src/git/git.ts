@@ -20,11 +20,15 @@ export interface Git {
 
 const FILTER = /^filter\..*\.(clean|smudge|process|required)$/s;
 
-type GitIo = Pick<GitOptions, 'input' | 'encoding' | 'outputFile'>;
+interface GitIo extends Pick<GitOptions, 'input' | 'encoding' | 'outputFile'> {
+  /** The input, as lines. */
+  lines?: string[];
+}
 
 /** Runs git in English, with an allow-list of variables and with no transport. A failure is a result. */
-export function tryGit(git: Git, args: string[], io?: GitIo): Promise<RunResult> {
+export function tryGit(git: Git, args: string[], { lines, ...io }: GitIo = {}): Promise<RunResult> {
   return execGit(args, {
+    input: lines?.map((line) => `${line}\n`).join(''),
     ...io,
     cwd: git.cwd,
     confinement: git.confinement,
@@ -51,10 +55,39 @@ export async function runGit(git: Git, args: string[], io?: GitIo): Promise<stri
   });
 }
 
+/** For a command that prints one word, such as an id. */
+export async function gitValue(git: Git, args: string[], io?: GitIo): Promise<string> {
+  return (await runGit(git, args, io)).trim();
+}
+
+export async function gitLines(git: Git, args: string[], io?: GitIo): Promise<string[]> {
+  return (await runGit(git, args, io)).split('\n').slice(0, -1);
+}
+
+/** Sends and reads records that end in NUL. Their paths are raw: see `raw-files.ts`. */
+export async function runRaw(git: Git, args: string[], records: string[] = []): Promise<string[]> {
+  return recordsOf(await runGit(git, args, rawIo(records)));
+}
+
+export function rawIo(records: string[]): GitIo {
+  return {
+    input: Buffer.from(records.map((record) => `${record}\0`).join(''), 'latin1'),
+    encoding: 'latin1',
+  };
+}
+
 /** The one line that a query prints, or nothing if it has no answer. */
 export async function askGit(git: Git, args: string[]): Promise<string | undefined> {
   const { code, stdout } = await tryGit(git, args);
   return code === 0 && stdout !== '' ? stdout.replace(/\n$/, '') : undefined;
+}
+
+export function resolveRef(git: Git, ref: string): Promise<string | undefined> {
+  return askGit(git, ['rev-parse', '--quiet', '--verify', ref]);
+}
+
+export function withVariables(git: Git, variables: Record<string, string>): Git {
+  return { ...git, variables: { ...git.variables, ...variables } };
 }
 
 /** The settings whose keys match a regular expression, in the order git reads them. */
@@ -80,6 +113,7 @@ export function recordsOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
+/** Why git failed, from the first line of its stderr. */
 export function complaintOf({ stderr, timedOut }: RunResult): string {
   return timedOut ? 'it did not finish' : (stderr.trim().split('\n')[0] ?? '').replace(/^fatal: /, '');
 }

@@ -1,4 +1,4 @@
-import { recordsOf, runGit, type Git } from './git.ts';
+import { complaintOf, rawIo, recordsOf, runGit, tryGit, type Git } from './git.ts';
 
 export interface IndexEntry {
   /** Relative to the folder that git ran in. */
@@ -20,7 +20,8 @@ export interface Listing {
 }
 
 const FLAGS = { untracked: ['--others', '--exclude-standard'], modified: ['--modified'] };
-const SUBMODULE_MODE = '160000';
+/** The mode that git gives a submodule's commit. */
+export const SUBMODULE = '160000';
 
 /** Git never stages such a path, but lists it from an index that something else has written. */
 const LEAVES_WORK_TREE = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
@@ -39,7 +40,7 @@ export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Prom
     const path = record.slice(tab + 1);
     if (tag === 'C' || tag === 'c') listing.modified.add(path);
     else if (!LEAVES_WORK_TREE.test(path))
-      listing.index.push({ path, id, isSubmodule: mode === SUBMODULE_MODE, isWatched: tag === 'H' });
+      listing.index.push({ path, id, isSubmodule: mode === SUBMODULE, isWatched: tag === 'H' });
   }
   return listing;
 }
@@ -50,4 +51,17 @@ export async function listSubmodules(git: Git): Promise<Pick<IndexEntry, 'path' 
   return [...`\0${listing}`.matchAll(/\0(.) 160000 [^\t]*\t([^\0]*)/g)]
     .map(([, tag, path = '']) => ({ path, isWatched: tag === 'H' }))
     .filter(({ path }) => !LEAVES_WORK_TREE.test(path));
+}
+
+/** Those of the raw `paths` that the ignore rules match, tracked or not. With a `problem`, there may be more. */
+export async function checkIgnore(
+  git: Git,
+  paths: string[],
+): Promise<{ ignored: string[]; problem?: string }> {
+  // The dot keeps a name that begins with a colon from being read as a pattern.
+  const io = rawIo(paths.map((path) => `./${path}`));
+  const result = await tryGit(git, ['check-ignore', '--no-index', '-z', '--stdin'], io);
+  const ignored = recordsOf(result.stdout).map((path) => path.slice('./'.length));
+  // Exit code 1 means that none is ignored.
+  return { ignored, problem: result.code === 0 || result.code === 1 ? undefined : complaintOf(result) };
 }

@@ -30,8 +30,9 @@ export class TaskNetwork {
   readonly refused = new Set<string>();
   /** What answers on the sandbox's loopback. The proxy is the first. */
   readonly addresses: [Address, ...Address[]];
+  /** Its command has to run inside the new network namespace before `attach` can resolve. */
+  readonly helper: NamespaceHelper;
   readonly #options: ProxyOptions;
-  readonly #helper: NamespaceHelper;
   readonly #servers: Server[] = [];
   readonly #sockets = new Set<Socket>();
   #proxy: Promise<(socket: Socket) => void> | undefined;
@@ -53,7 +54,7 @@ export class TaskNetwork {
     let port = proxyPort;
     while (services.has(`localhost:${port}`)) port += 1;
     this.addresses = [{ name: '127.0.0.1', port }, ...services.values()];
-    this.#helper = new NamespaceHelper(this.addresses, { stays: options.takesConnections ?? false });
+    this.helper = new NamespaceHelper(this.addresses, { stays: options.takesConnections ?? false });
     const onRefused = (host: string): void => {
       if (this.refused.has(host) || this.refused.size >= MAX_REFUSALS) return;
       this.refused.add(host);
@@ -66,19 +67,14 @@ export class TaskNetwork {
     return `http://127.0.0.1:${this.addresses[0].port}`;
   }
 
-  /** The command to run inside a new network namespace, before `attach` can resolve. */
-  get helperCommand(): string[] {
-    return this.#helper.argv;
-  }
-
   /** Serves the sandbox that `child` started. Resolves with whether its ports are open. */
   attach(child: ChildProcess): Promise<boolean> {
-    return this.#helper.receive(child, (server, address) => this.#serve(server, address));
+    return this.helper.receive(child, (server, address) => this.#serve(server, address));
   }
 
   /** Connects to what the sandbox serves on its own loopback. Undefined if nothing listens there. */
   connect(port: number): Promise<Socket | undefined> {
-    return this.#helper.connect(port);
+    return this.helper.connect(port);
   }
 
   close(): void {

@@ -1,8 +1,8 @@
 // A file or socket that the engine was started with, as by `200<file`, would pass through bubblewrap to the program.
 // Node keeps only the first 16 from its children, and has no way to close another for one child.
 import type { IOType } from 'node:child_process';
-import { openSync, readFileSync } from 'node:fs';
-import { namesIn, unlessOutOfReach } from '../paths.ts';
+import { openSync } from 'node:fs';
+import { namesIn, textOf } from '../paths.ts';
 
 const CLOSE_ON_EXEC = 0o2000000;
 
@@ -21,7 +21,6 @@ export function coverInherited(stdio: Stdio): Stdio {
 }
 
 function passesToChildren(fd: number): boolean {
-  const info = unlessOutOfReach(() => readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'));
-  const flags = /^flags:\s*(\d+)/m.exec(info ?? '')?.[1];
+  const flags = /^flags:\s*(\d+)/m.exec(textOf(`/proc/self/fdinfo/${fd}`))?.[1];
   return flags !== undefined && (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
 }

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { descendantsOf } from './descendants.ts';
-import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
-import { sendSignal } from './send-signal.ts';
+import { gated, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
 
 /**
  * A shell that kills the process group when the lifeline ends. It is forked twice, so that the program does not

@@ -7,8 +7,7 @@ import { prepareBubblewrap } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findEngineProgram } from './engine-path.ts';
 import { coverInherited } from './inherited-descriptors.ts';
-import { gated, isRunning, LIFELINE_FD, type Launch, type Program } from './launcher.ts';
-import { sendSignal } from './send-signal.ts';
+import { gated, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
 
 const OPTIONS_FD = 4;
 const INFO_FD = 5;
@@ -38,7 +37,7 @@ export async function launchInNamespace(
     ...['--unsetenv', 'NODE_CHANNEL_FD', '--unsetenv', 'NODE_CHANNEL_SERIALIZATION_MODE'],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
-  const gate = gated(argv, { beforeReady: network && inBackground(network.helperCommand) });
+  const gate = gated(argv, { beforeReady: network && inBackground(network.helper.argv) });
   const bwrap = [findBubblewrap(), '--args', String(OPTIONS_FD), '--', ...gate];
   const child = spawn('/bin/sh', ['-c', KEEPER, 'farero', ...bwrap], {
     cwd: '/',

@@ -1,3 +1,4 @@
+import { codeOf } from '@farero/base';
 import type { ChildProcess } from 'node:child_process';
 
 /** A program with everything resolved: an absolute command and a real working folder. */
@@ -36,4 +37,13 @@ export function gated(argv: string[], { beforeReady = ':', afterGo = ':' }): str
 
 export function isRunning(child: ChildProcess): boolean {
   return child.exitCode === null && child.signalCode === null;
+}
+
+/** Signals a process, or a group by its negated id. One that has ended, or is no longer ours, is let be. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error;
+  }
 }

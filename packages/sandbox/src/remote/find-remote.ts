@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { askGit, recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { askGit, gitLines, recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
 import type { Remote, Workspace } from '../workspace/workspace.ts';
 
 const NETWORK_ADDRESS = /^((https?|ssh|git):\/\/|[\w.@-]+:(?!:|\/\/))/;
@@ -24,9 +24,7 @@ export async function findRemote({ root, commit }: Workspace): Promise<Remote> {
     '--format=%(refname)',
     'refs/remotes',
   ]);
-  const names = (await runGit(git, ['remote']))
-    .split('\n')
-    .filter((name) => name && holders.includes(`refs/remotes/${name}/`));
+  const names = (await gitLines(git, ['remote'])).filter((name) => holders.includes(`refs/remotes/${name}/`));
   const name = names.includes('origin') ? 'origin' : names[0];
   if (name === undefined) {
     throw refusal(

@@ -1,12 +1,14 @@
 import { mkdir } from 'node:fs/promises';
-import path from 'node:path';
 import { FareroError, isWithin, withoutSecrets } from '@farero/base';
-import { askGit, complaintOf, recordsOf, runGit, tryGit, withoutFilters, type Git } from '../git/git.ts';
-import { formatOfId } from '../git/object-format.ts';
+import { complaintOf, resolveRef, runGit, runRaw, tryGit, withoutFilters, type Git } from '../git/git.ts';
+import { formatOfId } from '../git/objects.ts';
 import { realPathOf } from '../paths.ts';
+import { pickVariables } from '../process/environment.ts';
+import { toText } from '../raw-files.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import path from 'node:path';
 
 /** What git's credential helpers and ssh look for. */
 const LOGIN_VARIABLES = /^(SSH_|GIT_SSH|GIT_SSL|GIT_ASKPASS|GCM_|GH_|GITHUB_TOKEN|DBUS_|XDG_)/;
@@ -39,12 +41,7 @@ export class RemoteCheckout {
         `refs/farero/${branch}-*:refs/farero/${branch}-*`,
       ],
     );
-    checkout.#pushed = await askGit(git, [
-      'rev-parse',
-      '--verify',
-      '--quiet',
-      `${REMOTE_BRANCHES}/${branch}`,
-    ]);
+    checkout.#pushed = await resolveRef(git, `${REMOTE_BRANCHES}/${branch}`);
     await checkout.#checkOut('refs/farero/pinned');
     return checkout;
   }
@@ -79,22 +76,14 @@ export class RemoteCheckout {
       await this.#online('push', [`--force-with-lease=${ref}:${this.#pushed ?? ''}`], [`${tip}:${ref}`]);
     this.#pushed = tip;
     const { commit: from = '' } = this.#pinned;
-    const files = await runGit(this.#git, [
-      'diff-tree',
-      '-r',
-      '-z',
-      '--name-only',
-      'refs/farero/pinned',
-      tip,
-      '--',
-    ]);
-    return { branch: this.#branch, from, to: tip, files: recordsOf(files) };
+    const args = ['diff-tree', '-r', '-z', '--name-only', 'refs/farero/pinned', tip, '--'];
+    return { branch: this.#branch, from, to: tip, files: (await runRaw(this.#git, args)).map(toText) };
   }
 
   /** With the commits that its change lies between. Refused if someone else has moved it. */
   async pushSideBranch(name: string): Promise<void> {
     const [ref, seen] = [`refs/heads/${name}`, `${REMOTE_BRANCHES}/${name}`];
-    const pushed = await askGit(this.#git, ['rev-parse', '--verify', '--quiet', seen]);
+    const pushed = await resolveRef(this.#git, seen);
     await this.#online(
       'push',
       ['--atomic', `--force-with-lease=${ref}:${pushed ?? ''}`],
@@ -109,12 +98,9 @@ export class RemoteCheckout {
 
   async #online(verb: 'fetch' | 'push', flags: string[], refs: string[]): Promise<void> {
     const { url = '' } = this.#pinned.remote ?? {};
-    const logins = Object.entries(process.env).filter(([name]) => LOGIN_VARIABLES.test(name)) as [
-      string,
-      string,
-    ][];
+    const logins = Object.keys(process.env).filter((name) => LOGIN_VARIABLES.test(name));
     const variables = {
-      ...Object.fromEntries(logins),
+      ...pickVariables(process.env, logins),
       GIT_ALLOW_PROTOCOL: 'https:http:ssh:git',
       GIT_TERMINAL_PROMPT: '0',
     };

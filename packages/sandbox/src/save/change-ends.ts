@@ -1,6 +1,6 @@
+import { withFoldersAbove } from '../raw-files.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
-import { withFoldersAbove } from './raw-paths.ts';
 import type { StoredForm } from './stored-form.ts';
 import { diffTrees, editTree, emptyTree, NO_FILE, type Change, type Changes, type Entries } from './trees.ts';
 

@@ -1,4 +1,4 @@
-import { runGit, type Git } from '../git/git.ts';
+import { gitValue, runGit, withVariables, type Git } from '../git/git.ts';
 
 export interface Commit {
   id: string;
@@ -24,7 +24,7 @@ export async function commitTree(
   git: Git,
   { tree, parent, message, time }: { tree: string; parent?: string; message: string; time?: string },
 ): Promise<string> {
-  const variables = { ...git.variables };
+  const variables: Record<string, string> = {};
   for (const role of ['AUTHOR', 'COMMITTER']) {
     variables[`GIT_${role}_NAME`] = 'farero';
     variables[`GIT_${role}_EMAIL`] = 'farero@localhost';
@@ -32,5 +32,5 @@ export async function commitTree(
   }
   const args = ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
   const input = `${message.replaceAll('\0', '').trimEnd()}\n`;
-  return (await runGit({ ...git, variables }, args, { input })).trim();
+  return gitValue(withVariables(git, variables), args, { input });
 }

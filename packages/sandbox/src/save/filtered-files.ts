@@ -1,9 +1,8 @@
 import type { Stats } from 'node:fs';
 import type { Git } from '../git/git.ts';
+import { hashFile } from '../hash-file.ts';
+import { onDisk, statsInTree } from '../raw-files.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
-import { sha256Of } from './lfs-objects.ts';
-import { onDisk } from '../raw-files.ts';
-import { statsInTree } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { Entries } from './trees.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -38,5 +37,5 @@ export async function settleFiltered(git: Git, work: WorkTree, notes: Note[]): P
 }
 
 function digestOf(git: Git, path: string, { mode }: Stats): Promise<string> {
-  return sha256Of(onDisk(git.cwd, path), mode & 0o100 ? 'x' : '-');
+  return hashFile(onDisk(git.cwd, path), { prefix: mode & 0o100 ? 'x' : '-' });
 }

@@ -4,15 +4,14 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { copyFiles } from '../clone/copy-files.ts';
 import { copyFilterKeys } from '../clone/filter-keys.ts';
-import { filterCommandsIn, withFilterPrograms } from '../git/filter-programs.ts';
+import { filterCommandsIn, withFilterPrograms } from '../git/confine-git.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { runGit, tryGit, type Git } from '../git/git.ts';
+import { runGit, runRaw, tryGit, withVariables, type Git } from '../git/git.ts';
 import { settingText } from '../git/safe-settings.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { statsOf } from '../paths.ts';
-import type { OpenClone } from './open-clone.ts';
 import { toRaw } from '../raw-files.ts';
-import { runRaw } from './raw-paths.ts';
+import type { OpenClone } from './open-clone.ts';
 import { setEntries, withIndex } from './trees.ts';
 
 export const LFS = 'lfs';
@@ -133,13 +132,12 @@ export class Filters {
   #gitIn(workTree: string): Git {
     const { git, objects, plainSettings } = this.#clone;
     const variables = {
-      ...git.variables,
       GIT_DIR: this.#gitDir,
       GIT_COMMON_DIR: this.#gitDir,
       GIT_WORK_TREE: workTree,
       GIT_OBJECT_DIRECTORY: objects,
     };
-    return { ...git, cwd: workTree, settings: plainSettings, variables };
+    return { ...withVariables(git, variables), cwd: workTree, settings: plainSettings };
   }
 
   async #makeGitDir(lfsStorage: string): Promise<void> {

@@ -2,13 +2,13 @@
 // its change time tells: a process cannot set that back.
 import { join, relative } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
-import type { Git } from '../git/git.ts';
+import { withVariables, type Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
+import { fileAt, statsAt, statsInTree, toRaw, withFoldersAbove } from '../raw-files.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../workspace/walk.ts';
-import type { OpenClone } from './open-clone.ts';
-import { toRaw } from '../raw-files.ts';
-import { fileAt, statsInTree, withFoldersAbove } from './raw-paths.ts';
+import type { PrivateClone } from '../workspace/workspace.ts';
+import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
 import { notesTimeOf } from './start-notes.ts';
 import type { Start } from './start.ts';
 
@@ -66,8 +66,21 @@ function newnessIn({ git, gitDir }: OpenClone, start: Start): (path: string) => 
   };
 }
 
-/** The same git with the clone's own index, for commands that only read it. */
-export function withOwnIndex(clone: OpenClone): OpenClone {
-  const variables = { ...clone.git.variables, GIT_INDEX_FILE: join(clone.gitDir, 'index') };
-  return { ...clone, git: { ...clone.git, variables } };
+/** The ignored files that count as work now, each with its change time. */
+export function stampIgnoredWork(
+  clone: PrivateClone,
+  options: WorkOptions & { start: Start },
+): Promise<Map<string, number>> {
+  return withClone(clone, options, async (open) => {
+    // Listing only reads the index, so the clone's own will do.
+    const git = withVariables(open.git, { GIT_INDEX_FILE: join(open.gitDir, 'index') });
+    const paths = await findIgnoredWork({ ...open, git }, options.start);
+    return new Map(paths.map((path) => [path, statsAt(open.git.cwd, path)?.ctimeMs ?? 0]));
+  });
+}
+
+/** The start, with what a command has added between two calls of `stampIgnoredWork` noted as nobody's work. */
+export function withLeftovers(start: Start, before: Map<string, number>, after: Map<string, number>): Start {
+  const added = [...after].filter(([path]) => !before.has(path));
+  return { ...start, leftovers: [...new Map([...(start.leftovers ?? []), ...added])] };
 }

@@ -1,20 +1,20 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { FareroError } from '@farero/base';
-import { runGit, type Git } from '../git/git.ts';
-import { realPathOf, statsOf } from '../paths.ts';
+import { codeOf } from '@farero/base';
+import { gitLines, runGit, type Git } from '../git/git.ts';
+import { isRealFolder, statsOf } from '../paths.ts';
+import { fileAt, statsInTree } from '../raw-files.ts';
 import type { Fingerprints } from '../snapshot/fingerprint.ts';
 import { scanRepository } from '../snapshot/scan-repository.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { OpenClone } from './open-clone.ts';
-import { fileAt, runRaw, statsInTree } from './raw-paths.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { WorkTree } from './work-tree.ts';
 
 /** Notes what a clone came with, so that it is not taken for the agent's work. */
 export async function noteInherited(git: Git, work: WorkTree): Promise<Note[]> {
-  const refs = await runRaw(git, ['for-each-ref', '--format=%(objectname)%00']);
-  const notes = [...new Set(refs.map((id) => id.trim()))].map((id) => ({ kind: 'tip', path: id, value: id }));
+  const tips = new Set(await gitLines(git, ['for-each-ref', '--format=%(objectname)']));
+  const notes = [...tips].map((id) => ({ kind: 'tip', path: id, value: id }));
   for (const path of work.nested) {
     const value = await digestOf(git, fileAt(git, path));
     if (value) notes.push({ kind: 'nested', path, value });
@@ -40,8 +40,8 @@ export async function leavesWorkBehind(
 
   const known = [...notesOf(notes, 'tip').values(), ...(work.head ? [work.head] : [])];
   const refs = ['--exclude=refs/farero/*', '--exclude=refs/remotes/*', '--all'];
-  const input = known.map((id) => `^${id}\n`).join('');
-  return (await runGit(git, ['rev-list', '-1', '--ignore-missing', ...refs, '--stdin'], { input })) !== '';
+  const lines = known.map((id) => `^${id}`);
+  return (await runGit(git, ['rev-list', '-1', '--ignore-missing', ...refs, '--stdin'], { lines })) !== '';
 }
 
 /** No files and no objects: a submodule that is not checked out, or what `git init` alone makes. */
@@ -54,13 +54,12 @@ function isEmpty(folder: string): boolean {
 
 /** Covers a repository's files, refs and index. Absent if git cannot read it. */
 async function digestOf({ env, confinement }: Git, cwd: string): Promise<string | undefined> {
-  const gitDir = join(cwd, '.git');
-  if (realPathOf(gitDir) !== gitDir || !statsOf(gitDir)?.isDirectory()) return undefined;
+  if (!isRealFolder(join(cwd, '.git'))) return undefined;
   const found: Fingerprints = new Map();
   try {
     await scanRepository({ cwd, env, confinement }, { found, isExcluded: () => false });
   } catch (error) {
-    if (error instanceof FareroError && error.code === 'git-failed') return undefined;
+    if (codeOf(error) === 'git-failed') return undefined;
     throw error;
   }
   const lines = [...found]

@@ -1,11 +1,11 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { constants, createReadStream } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { constants } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
-import { readObjects } from '../git/read-objects.ts';
+import { readObjects } from '../git/objects.ts';
+import { hashFile } from '../hash-file.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import type { OpenClone } from './open-clone.ts';
 import { sizesOf } from './trees.ts';
@@ -20,12 +20,10 @@ const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([\da-f]
 
 /** Those of the blobs that are pointers of Git LFS, by id. */
 export async function readPointers(git: Git, ids: string[]): Promise<Map<string, Pointer>> {
-  const small = [...(await sizesOf(git, ids))].filter(([, size]) => size < MAX_POINTER_BYTES);
+  const sized = [...(await sizesOf(git, ids))].map(([id, size]) => ({ id, size }));
+  const small = sized.filter(({ size }) => size < MAX_POINTER_BYTES);
   const pointers = new Map<string, Pointer>();
-  for await (const [{ id }, content] of readObjects(
-    git,
-    small.map(([id, size]) => ({ id, size })),
-  )) {
+  for await (const [{ id }, content] of readObjects(git, small)) {
     const [, oid, size] = POINTER.exec(content.toString('latin1')) ?? [];
     if (oid !== undefined) pointers.set(id, { oid, size: Number(size) });
   }
@@ -57,7 +55,7 @@ export async function copyLfsObject(pointer: Pointer, sources: string[], storage
     await mkdir(dirname(draft), { recursive: true });
     try {
       await copyFile(file, draft, constants.COPYFILE_FICLONE);
-      if ((await sha256Of(draft)) !== pointer.oid) continue;
+      if ((await hashFile(draft)) !== pointer.oid) continue;
       await mkdir(dirname(target), { recursive: true });
       await rename(draft, target);
       return true;
@@ -66,10 +64,4 @@ export async function copyLfsObject(pointer: Pointer, sources: string[], storage
     }
   }
   return false;
-}
-
-export async function sha256Of(file: string | Buffer, prefix = ''): Promise<string> {
-  const hash = createHash('sha256').update(prefix);
-  await pipeline(createReadStream(file), hash);
-  return hash.digest('hex');
 }

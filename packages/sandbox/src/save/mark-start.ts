@@ -25,13 +25,14 @@ export interface MarkOptions extends WorkOptions {
 }
 
 /** Records a clone as it is now. HEAD, the index and the files stay as they are. */
-export function markStart(clone: PrivateClone, { source, ...options }: MarkOptions): Promise<Start> {
+export function markStart(
+  clone: PrivateClone,
+  { source, onWorker, ...options }: MarkOptions,
+): Promise<Start> {
   return withClone(clone, { ...options, writes: 'git' }, async (open) => {
     const { git, gitDir } = open;
     refuseDetours(gitDir);
-    const { tree, indexTree, workTree, stored, filtered } = await readFiles(open, {
-      onWorker: options.onWorker,
-    });
+    const { tree, indexTree, workTree, stored, filtered } = await readFiles(open, { onWorker });
     const [[head], ignored, entries, nestedHeads, ...notes] = await Promise.all([
       readCommits(git, ['HEAD']),
       listIgnored(git, 'latin1'),
@@ -48,8 +49,8 @@ export function markStart(clone: PrivateClone, { source, ...options }: MarkOptio
       .filter(({ path }) => !workTree.index.has(path))
       .map(({ path, entry }): Note => ({ kind: 'untracked', value: entry, path }));
     const staged = indexTree === head?.tree ? undefined : indexTree;
-    const refs = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}\n`);
-    await runGit(git, ['update-ref', '--no-deref', '--stdin'], { input: refs.join('') });
+    const lines = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}`);
+    await runGit(git, ['update-ref', '--no-deref', '--stdin'], { lines });
     // A sandbox shows only what exists at its start, and the content of a child's first large file arrives later.
     if (stored.filters.cleans(LFS)) await mkdir(join(lfsStorageOf(open), 'objects'), { recursive: true });
     await writeNotes(gitDir, commit, [...notes.flat(), ...untracked]);
@@ -70,9 +71,7 @@ export function markStart(clone: PrivateClone, { source, ...options }: MarkOptio
 
 /** Git would write its objects and the ref through any of these. */
 function refuseDetours(gitDir: string): void {
-  const files = ['objects', 'refs', 'logs'].flatMap((name) => [
-    ...walkFiles(join(gitDir, name), () => false),
-  ]);
+  const files = ['objects', 'refs', 'logs'].flatMap((name) => [...walkFiles(join(gitDir, name))]);
   const detour = files.find((file) => statsOf(file)?.isSymbolicLink());
   if (detour !== undefined) throw damagedClone(detour);
 }

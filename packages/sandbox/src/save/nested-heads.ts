@@ -1,4 +1,4 @@
-import { tryGit } from '../git/git.ts';
+import { rawIo, tryGit } from '../git/git.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { Start } from './start.ts';
 import { listIndex, withIndex } from './trees.ts';
@@ -6,10 +6,7 @@ import { listIndex, withIndex } from './trees.ts';
 /** The entry that `git add` would make for each of these repositories. One with no commit has none. */
 export function readNestedHeads(clone: OpenClone, paths: Set<string>): Promise<[string, string][]> {
   return withIndex(clone, clone.git, undefined, async (git) => {
-    for (const path of paths)
-      await tryGit(git, ['update-index', '--add', '-z', '--stdin'], {
-        input: Buffer.from(`${path}\0`, 'latin1'),
-      });
+    for (const path of paths) await tryGit(git, ['update-index', '--add', '-z', '--stdin'], rawIo([path]));
     return paths.size === 0 ? [] : (await listIndex(git)).map(({ path, entry }) => [path, entry]);
   });
 }

@@ -5,9 +5,9 @@ import { FareroError } from '@farero/base';
 import { confineGit } from '../git/confine-git.ts';
 import { INERT } from '../git/exec-git.ts';
 import { withoutFilters, type Git } from '../git/git.ts';
-import { objectFormatOf } from '../git/object-format.ts';
+import { objectFormatOf } from '../git/objects.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
-import { futurePathOf, realPathOf, statsOf } from '../paths.ts';
+import { futurePathOf, isRealFolder, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import type { PrivateClone, Workspace } from '../workspace/workspace.ts';
 
@@ -74,7 +74,7 @@ export async function withClone<T>(
 ): Promise<T> {
   const root = rootOf(clone);
   const gitDir = join(root, '.git');
-  if (realPathOf(gitDir) !== gitDir || !statsOf(gitDir)?.isDirectory()) throw damagedClone(gitDir);
+  if (!isRealFolder(gitDir)) throw damagedClone(gitDir);
   // Git takes refs from where this points, whatever its variables say.
   if (statsOf(join(gitDir, 'commondir'))) throw damagedClone(join(gitDir, 'commondir'));
   await mkdir(keepIn ?? scratch, { recursive: true });
@@ -124,23 +124,15 @@ export async function withClone<T>(
 
 export function rootOf({ path, root }: Workspace): string {
   if (root !== undefined) return root;
-  throw new FareroError(
-    'usage',
-    'no-repository',
-    `Cannot keep work on a branch: ${path} is not in a git repository.`,
-    {
-      hint: 'Run the command in a repository, or make one with: git init',
-    },
-  );
+  const message = `Cannot keep work on a branch: ${path} is not in a git repository.`;
+  throw new FareroError('usage', 'no-repository', message, {
+    hint: 'Run the command in a repository, or make one with: git init',
+  });
 }
 
 export function damagedClone(path: string): FareroError {
-  return new FareroError(
-    'failed',
-    'clone-damaged',
-    `Cannot use the private clone: ${path} is missing or leads elsewhere.`,
-    {
-      hint: 'Copy the files you need out of the clone. Do not run git in it.',
-    },
-  );
+  const message = `Cannot use the private clone: ${path} is missing or leads elsewhere.`;
+  return new FareroError('failed', 'clone-damaged', message, {
+    hint: 'Copy the files you need out of the clone. Do not run git in it.',
+  });
 }

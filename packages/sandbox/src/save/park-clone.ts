@@ -4,7 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { statsOf } from '../paths.ts';
-import { toRaw } from '../raw-files.ts';
+import { statsInTree, toRaw, withFoldersAbove } from '../raw-files.ts';
 import { removeFolder } from '../seal/scratch.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
@@ -12,13 +12,12 @@ import { LFS } from './filters.ts';
 import { walkIgnored } from './ignored-work.ts';
 import { hasLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { statsInTree, withFoldersAbove } from './raw-paths.ts';
 import { readFiles } from './read-files.ts';
 import type { ReadOptions } from './read-work.ts';
 import { removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
 import { StoredForm } from './stored-form.ts';
-import { diffTrees, idOf, isRegular, listTree, NO_FILE, sizesOf } from './trees.ts';
-import { readWorkTree, SUBMODULE } from './work-tree.ts';
+import { diffTrees, idOf, isRegular, isSubmodule, listTree, NO_FILE, sizesOf } from './trees.ts';
+import { readWorkTree } from './work-tree.ts';
 
 export interface ParkOptions extends WorkOptions, ReadOptions {
   /** Holds the content of the files that no commit has, until they are back. */
@@ -77,7 +76,7 @@ export async function unparkClone(
 ): Promise<void> {
   await withClone(clone, options, async (open) => {
     const removed = JSON.parse(await readFile(join(open.temporary, LIST), 'utf8')) as RemovedFile[];
-    const stored = await StoredForm.open(open, { start: options.start, withoutFilters: options.onWorker });
+    const stored = await StoredForm.open(open, options);
     const { index, changed } = await readWorkTree(open);
     // `git restore` in a parked clone brings back the index's version, which lacks the agent's uncommitted edits.
     const isFromIndex = ({ path, entry, indexed }: RemovedFile): boolean =>
@@ -127,7 +126,7 @@ export function findWrittenSince(clone: PrivateClone, { time }: Parked): string[
 
 /** The files and links of a tree. Their filters are noted now, since `.gitattributes` may be gone when they are needed. */
 async function listFiles({ git }: OpenClone, stored: StoredForm, tree: string): Promise<StoredFile[]> {
-  const entries = [...(await listTree(git, tree))].filter(([, entry]) => !entry.startsWith(SUBMODULE));
+  const entries = [...(await listTree(git, tree))].filter(([, entry]) => !isSubmodule(entry));
   await stored.learn(entries.map(([path]) => path));
   return entries.map(([path, entry]) => ({ path, entry, filter: stored.filterOf(path) }));
 }

@@ -1,11 +1,10 @@
-import { runGit } from '../git/git.ts';
+import { gitValue, runRaw } from '../git/git.ts';
+import { statsInTree } from '../raw-files.ts';
 import { settleFiltered } from './filtered-files.ts';
 import { withholdingIn } from './ignored-work.ts';
 import type { OpenClone } from './open-clone.ts';
-import { runRaw, statsInTree } from './raw-paths.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
-import type { Start } from './start.ts';
-import { StoredForm } from './stored-form.ts';
+import { StoredForm, type StoreOptions } from './stored-form.ts';
 import { changesIn, NO_FILE, RAW_DIFF, type Change, type Entries } from './trees.ts';
 import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 
@@ -25,14 +24,12 @@ export interface CloneFiles {
 }
 
 /** Without `start`, it reads the files that are to become the start. */
-export async function readFiles(
-  clone: OpenClone,
-  { start, onWorker }: { start?: Start; onWorker?: boolean },
-): Promise<CloneFiles> {
+export async function readFiles(clone: OpenClone, options: StoreOptions): Promise<CloneFiles> {
   const { git, gitDir } = clone;
+  const { start } = options;
   const notes = start ? await readNotes(gitDir, start.commit) : [];
   const work = await readWorkTree(clone, notesOf(notes, 'untracked'));
-  const indexTree = start ? undefined : (await runGit(git, ['write-tree'])).trim();
+  const indexTree = start ? undefined : await gitValue(git, ['write-tree']);
   await settleFiltered(git, work, notes);
   const staged = start
     ? changesIn(await runRaw(git, ['diff-index', '--cached', ...RAW_DIFF, start.commit, '--']))
@@ -44,7 +41,7 @@ export async function readFiles(
   const withheld = paths.filter(withholdingIn(clone, start ?? { commit: '', time: 0 }));
   for (const path of withheld) work.settled.set(path, entryAtStart(path));
 
-  const stored = await StoredForm.open(clone, { start, withoutFilters: onWorker });
+  const stored = await StoredForm.open(clone, options);
   await stored.learn(paths);
   const toFilter = paths.filter(
     (path) => stored.filterOf(path) && !work.settled.has(path) && statsInTree(git, path)?.isFile(),

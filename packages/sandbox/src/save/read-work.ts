@@ -1,11 +1,11 @@
-import { runGit } from '../git/git.ts';
+import { groupBy } from '../collections.ts';
+import { gitLines } from '../git/git.ts';
+import { statsInTree, toText } from '../raw-files.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
 import { leavesWorkBehind } from './left-behind.ts';
 import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
-import { toText } from '../raw-files.ts';
-import { statsInTree } from './raw-paths.ts';
 import { readFiles, type CloneFiles } from './read-files.ts';
 import { findMovedTo } from './renames.ts';
 import { rewriteHistory, type Rewritten } from './rewrite-history.ts';
@@ -44,11 +44,11 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
   const [draft, changes, refs] = await Promise.all([
     commitTree(git, { tree, parent: workTree.head, message: 'Draft' }),
     diffTrees(git, start.tree, tree),
-    runGit(repository, ['rev-parse', '--exclude=farero/*', '--branches', '--remotes', '--tags']),
+    gitLines(repository, ['rev-parse', '--exclude=farero/*', '--branches', '--remotes', '--tags']),
   ]);
   // Only in a clone of a clone can HEAD at the start be an agent's.
   const isPersons = options.start.outer?.length === 0;
-  const known = [...refs.split('\n'), commit, isPersons ? base?.id : undefined].flatMap((id) => id || []);
+  const known = [...refs, commit, isPersons ? base?.id : undefined].flatMap((id) => id || []);
   const tips = [draft, ...(base ? [base.id] : [])];
   const rewrite = (undeleted?: string[]): Promise<Rewritten> =>
     rewriteHistory(clone, files, { ...options, tips, known, undeleted });
@@ -91,12 +91,9 @@ export async function findLeftBehind(clone: OpenClone, start: Start, work: Clone
     leavesWorkBehind(clone, work.workTree, work.notes),
     findIgnoredWork(clone, start, work.withheld),
   ]);
-  const failures = [...work.stored.failures];
+  const failures = groupBy(work.stored.failures, ([, reason]) => reason);
   return [
-    ...[...new Set(work.stored.failures.values())].map((reason) => ({
-      reason,
-      files: failures.filter(([, other]) => other === reason).map(([path]) => toText(path)),
-    })),
+    ...[...failures].map(([reason, paths]) => ({ reason, files: paths.map(([path]) => toText(path)) })),
     ...(ignored.length > 0 ? [{ reason: 'Ignored files were written.', files: ignored.map(toText) }] : []),
     ...(isBehind
       ? [{ reason: 'A stash, another branch or a nested repository has changes.', files: [] }]

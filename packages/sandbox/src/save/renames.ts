@@ -1,7 +1,6 @@
-import type { Git } from '../git/git.ts';
+import { runRaw, type Git } from '../git/git.ts';
 import { encrypts, FilterFailure } from './filters.ts';
 import type { OpenClone } from './open-clone.ts';
-import { runRaw } from './raw-paths.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
 import { editTree, emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from './trees.ts';
 

@@ -1,12 +1,12 @@
 import { constants } from 'node:fs';
 import { chmod, copyFile, mkdir, rename, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { groupBy } from '../collections.ts';
 import type { Git } from '../git/git.ts';
-import { onDisk, parentOf, statsAt } from '../raw-files.ts';
+import { isTreePath, onDisk, parentOf, statsAt, statsInTree, withFoldersAbove } from '../raw-files.ts';
 import { LFS, type Filters } from './filters.ts';
 import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { isTreePath, statsInTree, withFoldersAbove } from './raw-paths.ts';
 import { idOf, isRegular } from './trees.ts';
 
 /** A file as git stores it, with the filter that gives its content. */
@@ -36,8 +36,8 @@ export async function restoreFiles(clone: OpenClone, filters: Filters, files: St
     withFoldersAbove(path)
       .slice(1)
       .every((folder) => statsInTree(git, folder)?.isDirectory() ?? true);
-  for (const name of new Set(files.map(({ filter }) => filter))) {
-    const own = files.filter((file) => file.filter === name && isReachable(file));
+  for (const [name, all] of groupBy(files, ({ filter }) => filter)) {
+    const own = all.filter(isReachable);
     const entries = new Map(own.map(({ path, entry }) => [path, entry]));
     const drafts = await filters.checkOut(entries, name === LFS ? undefined : name);
     if (name === LFS) await replacePointers(clone, drafts, own);

@@ -1,4 +1,5 @@
-import { askGit, runGit, type Git } from '../git/git.ts';
+import { memoize } from '../collections.ts';
+import { askGit, gitLines, gitValue, runGit, type Git } from '../git/git.ts';
 import { withholdingIn } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';
 import { isNestedHead } from './nested-heads.ts';
@@ -86,7 +87,7 @@ export async function rewriteHistory(
       // The file is only the person's. A parent may have one of that name from a merge.
       if (own === NO_FILE && entry !== NO_FILE) return undefined;
       if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, untracked)))) {
-        result.mixed.set(path, (result.mixed.get(path) ?? new Set<string>()).add(original));
+        memoize(result.mixed, path, () => new Set<string>()).add(original);
         if (!keepsMixed) return undefined;
       }
       entry = own ?? entry;
@@ -150,10 +151,9 @@ function inheritanceOf(
 
 /** Each commit with its parents, oldest first. */
 async function listCommits(git: Git, tips: string[], known: string[]): Promise<string[][]> {
-  const input = [...tips, ...known.map((id) => `^${id}`)].map((line) => `${line}\n`).join('');
+  const lines = [...tips, ...known.map((id) => `^${id}`)];
   const args = ['rev-list', '--topo-order', '--reverse', '--parents', '--ignore-missing', '--stdin'];
-  const lines = (await runGit(git, args, { input })).split('\n').filter(Boolean);
-  return lines.map((line) => line.split(' '));
+  return (await gitLines(git, args, { lines })).map((line) => line.split(' '));
 }
 
 async function readNewCommits(git: Git, tips: string[], known: string[]): Promise<NewCommit[]> {
@@ -167,9 +167,9 @@ async function readNewCommits(git: Git, tips: string[], known: string[]): Promis
     (commit.parents.length > 0 ? commit.parents : ['']).map((parent) => ({ commit, parent })),
   );
   if (pairs.length === 0) return [];
-  const input = pairs.map(({ commit, parent }) => `${`${commit.id} ${parent}`.trim()}\n`).join('');
+  const lines = pairs.map(({ commit, parent }) => `${commit.id} ${parent}`.trim());
   const args = ['diff-tree', '--stdin', '--always', '--root', ...RAW_DIFF];
-  const records = (await runGit(git, args, { input, encoding: 'latin1' })).split('\0');
+  const records = (await runGit(git, args, { lines, encoding: 'latin1' })).split('\0');
   let end = 0;
   for (const { commit } of pairs) {
     const first = ++end;
@@ -194,5 +194,5 @@ async function copyCommit(
     .replace(/^parent (\w+)$/gm, (_, parent: string) => `parent ${ids.get(parent) ?? parent}`)
     .replace(/\n(gpgsig|gpgsig-sha256|mergetag) [^\n]*(\n [^\n]*)*/g, '');
   const input = Buffer.from([rewritten, ...message].join('\n\n'), 'latin1');
-  return (await runGit(clone.git, ['hash-object', '-w', '-t', 'commit', '--stdin'], { input })).trim();
+  return gitValue(clone.git, ['hash-object', '-w', '-t', 'commit', '--stdin'], { input });
 }

@@ -1,4 +1,3 @@
-import { recordsOf, runGit } from '../git/git.ts';
 import { toText } from '../raw-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitEnds, type ChangeEnds } from './change-ends.ts';
@@ -83,23 +82,14 @@ async function save(
     await sendObjects(clone, repository, { commits, known: [...branch.known, ...(commit ? [commit] : [])] });
   const name = await moveBranch(repository, branch, { ...ends, tip: tip.id });
 
-  const compare = [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--name-only',
-    '--ignore-submodules=none',
-    ends.from,
-    ends.to,
-    '--',
-  ];
+  const changed = await diffTrees(repository, ends.from, ends.to);
   const uncarried = findUncarried(work, uncommitted, await diffTrees(git, work.tree, tree));
   const skippedHooks = tip.id === base?.id ? [] : findCommitHooks(clone);
   return {
     branch: name,
     ...ends,
     ...(tip.id !== ends.to && { tip: tip.id }),
-    files: recordsOf(await runGit(repository, compare)),
+    files: [...changed.keys()].map(toText),
     ...(uncarried.length > 0 && { uncarried }),
     ...(skippedHooks.length > 0 && { skippedHooks }),
   };

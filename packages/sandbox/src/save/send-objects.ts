@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
-import { complaintOf, runGit, tryGit, type Git } from '../git/git.ts';
+import { complaintOf, gitValue, tryGit, type Git } from '../git/git.ts';
 import type { OpenClone } from './open-clone.ts';
 
 /**
@@ -13,10 +13,10 @@ export async function sendObjects(
   repository: Git,
   { commits, known }: { commits: string[]; known: string[] },
 ): Promise<void> {
-  const revisions = [...commits, ...known.map((id) => `^${id}`)].join('\n');
+  const lines = [...commits, ...known.map((id) => `^${id}`)];
   const prefix = join(temporary, 'work');
-  const name = await runGit(git, ['pack-objects', '--quiet', '--revs', prefix], { input: `${revisions}\n` });
-  const input = createReadStream(`${prefix}-${name.trim()}.pack`);
+  const name = await gitValue(git, ['pack-objects', '--quiet', '--revs', prefix], { lines });
+  const input = createReadStream(`${prefix}-${name}.pack`);
   const result = await tryGit(repository, ['unpack-objects', '-q', '--strict'], { input }).finally(() =>
     input.destroy(),
   );

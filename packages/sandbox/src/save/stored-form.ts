@@ -1,18 +1,19 @@
 import { join } from 'node:path';
+import { groupBy } from '../collections.ts';
+import { hashFile } from '../hash-file.ts';
+import { fileAt, onDisk, statsInTree, toRaw } from '../raw-files.ts';
 import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
-import { copyLfsObject, lfsStorageOf, readPointers, sha256Of } from './lfs-objects.ts';
+import { copyLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { onDisk, toRaw } from '../raw-files.ts';
-import { fileAt, statsInTree } from './raw-paths.ts';
 import type { Start } from './start.ts';
 import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
 
 export interface StoreOptions {
-  /** Absent while it is being marked. */
+  /** Absent while `markStart` is at work. */
   start?: Start;
   /** Treats every filter as one that cannot run. */
-  withoutFilters?: boolean;
+  onWorker?: boolean;
 }
 
 /** Turns files and blobs into what the person's git would store: a pointer of Git LFS, or git-crypt's cipher text. */
@@ -31,12 +32,12 @@ export class StoredForm {
   readonly #stored = new Map<string, string>();
   /** The path of each pointer that `storeEntry` has given, by id. */
   readonly #pointers = new Map<string, string>();
-  #committed: Promise<Map<string, string[]>> | undefined;
+  #committed: Promise<Map<string, [path: string, entry: string][]>> | undefined;
 
-  static async open(clone: OpenClone, { start, withoutFilters = false }: StoreOptions): Promise<StoredForm> {
+  static async open(clone: OpenClone, { start, onWorker = false }: StoreOptions): Promise<StoredForm> {
     // An uncommitted file's content is needed later, if an agent changes that file.
     const storage = start === undefined ? clone.startLfs : join(clone.temporary, 'lfs');
-    return new StoredForm(clone, await Filters.open(clone, storage, withoutFilters), start);
+    return new StoredForm(clone, await Filters.open(clone, storage, onWorker), start);
   }
 
   private constructor(clone: OpenClone, filters: Filters, start: Start | undefined) {
@@ -74,9 +75,8 @@ export class StoredForm {
       if (id !== undefined) this.secrets.add(id);
     }
     const ids = await this.#unchangedLargeFiles(paths, index);
-    for (const name of new Set(paths.map((path) => this.filterOf(path)))) {
-      const own = paths.filter((path) => this.filterOf(path) === name && !ids.has(path));
-      if (own.length === 0) continue;
+    const unstored = paths.filter((path) => !ids.has(path));
+    for (const [name, own] of groupBy(unstored, (path) => this.filterOf(path))) {
       const files = own.map((path) => `${toRaw(git.cwd)}/${path}`);
       const stored = await this.filters.store(files, name).catch(asFailure);
       // Where the filter cannot run, the files are checked out in their stored form, and may have been moved.
@@ -158,7 +158,7 @@ export class StoredForm {
       const pointer = pointers.get(id);
       if (pointer === undefined || pointer.size !== statsInTree(git, path)?.size) continue;
       // The content of an agent's own pointer may be in no store.
-      if ((await this.#isCommitted(id)) && pointer.oid === (await sha256Of(onDisk(git.cwd, path))))
+      if ((await this.#isCommitted(id)) && pointer.oid === (await hashFile(onDisk(git.cwd, path))))
         unchanged.set(path, id);
     }
     return unchanged;
@@ -178,13 +178,8 @@ export class StoredForm {
   async #committedPathsOf(id: string): Promise<string[]> {
     const { git, commit } = this.#clone;
     if (commit === undefined) return [];
-    this.#committed ??= listTree(git, commit).then((entries) => {
-      const paths = new Map<string, string[]>();
-      for (const entry of entries.values()) paths.set(idOf(entry), []);
-      for (const [path, entry] of entries) paths.get(idOf(entry))?.push(path);
-      return paths;
-    });
-    return (await this.#committed).get(id) ?? [];
+    this.#committed ??= listTree(git, commit).then((files) => groupBy(files, ([, entry]) => idOf(entry)));
+    return (await this.#committed).get(id)?.map(([path]) => path) ?? [];
   }
 }
 

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { runGit, type Git } from '../git/git.ts';
+import { gitValue, runGit, runRaw, withVariables, type Git } from '../git/git.ts';
+import { SUBMODULE } from '../git/list-files.ts';
 import type { OpenClone } from './open-clone.ts';
-import { runRaw } from './raw-paths.ts';
 
 /** By path, each as "MODE ID", or `NO_FILE`. */
 export type Entries = Map<string, string>;
@@ -30,6 +30,10 @@ export function modeOf(entry: string): string {
 /** Neither a link nor a submodule. */
 export function isRegular(entry: string): boolean {
   return entry.startsWith('100');
+}
+
+export function isSubmodule(entry: string): boolean {
+  return entry.startsWith(SUBMODULE);
 }
 
 export function emptyTree({ format }: OpenClone): string {
@@ -85,7 +89,7 @@ export async function withIndex<T>(
   use: (git: Git) => Promise<T>,
 ): Promise<T> {
   const index = join(temporary, `index-${randomUUID()}`);
-  const own = { ...git, variables: { ...git.variables, GIT_INDEX_FILE: index } };
+  const own = withVariables(git, { GIT_INDEX_FILE: index });
   if (tree !== undefined) await runGit(own, ['read-tree', tree]);
   return use(own).finally(() => rm(index, { force: true }));
 }
@@ -94,13 +98,13 @@ export async function editTree(clone: OpenClone, tree: string, entries: Entries)
   if (entries.size === 0) return tree;
   return withIndex(clone, clone.git, tree, async (git) => {
     await setEntries(clone, entries, git);
-    return (await runGit(git, ['write-tree'])).trim();
+    return gitValue(git, ['write-tree']);
   });
 }
 
 /** The size of each blob that exists. */
 export async function sizesOf(git: Git, ids: string[]): Promise<Map<string, number>> {
   if (ids.length === 0) return new Map();
-  const output = await runGit(git, ['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` });
+  const output = await runGit(git, ['cat-file', '--batch-check'], { lines: ids });
   return new Map([...output.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
 }

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { complaintOf, runGit, tryGit, type Git } from '../git/git.ts';
-import { unlessOutOfReach } from '../paths.ts';
+import { complaintOf, gitLines, tryGit, type Git } from '../git/git.ts';
+import { namesIn, textOf } from '../paths.ts';
 import type { ChangeEnds } from './change-ends.ts';
 
 interface SavedRefs extends ChangeEnds {
@@ -35,9 +34,8 @@ export async function findBranch(git: Git, wanted: string, start: string): Promi
   const format =
     '--format=%(refname)%00%(objectname)%00%(tree)%00%(parent)%00%(if)%(worktreepath)%(then)*%(end)';
   const patterns = ['refs/heads', `refs/farero/${wanted}`, `refs/farero/${wanted}-v*/*`];
-  const output = await runGit(git, ['for-each-ref', format, ...patterns]);
   const refs = new Map<string, Ref>();
-  for (const line of output.split('\n').filter(Boolean)) {
+  for (const line of await gitLines(git, ['for-each-ref', format, ...patterns])) {
     const [name = '', id = '', tree = '', parents = '', mark] = line.split('\0');
     refs.set(name, { id, tree, parents, isCheckedOut: mark === '*' });
   }
@@ -95,8 +93,8 @@ export async function moveBranch(git: Git, branch: WorkBranch, now: SavedRefs): 
 function isBeingRebased(root: string, name: string): boolean {
   const common = gitFoldersOf(root)?.common;
   if (common === undefined) return false;
-  const linked = unlessOutOfReach(() => readdirSync(join(common, 'worktrees'))) ?? [];
+  const linked = namesIn(join(common, 'worktrees'));
   return [common, ...linked.map((id) => join(common, 'worktrees', id))]
     .flatMap((folder) => ['rebase-merge', 'rebase-apply'].map((state) => join(folder, state, 'head-name')))
-    .some((file) => unlessOutOfReach(() => readFileSync(file, 'utf8'))?.trim() === `refs/heads/${name}`);
+    .some((file) => textOf(file).trim() === `refs/heads/${name}`);
 }

@@ -1,12 +1,13 @@
 import { utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { runGit, type Git } from '../git/git.ts';
+import { gitValue, runGit, runRaw, type Git } from '../git/git.ts';
+import { SUBMODULE } from '../git/list-files.ts';
 import { ancestorsOf, namesIn } from '../paths.ts';
+import { fileAt, isTreePath, statsInTree } from '../raw-files.ts';
 import { readCommits } from './commits.ts';
 import { damagedClone, type OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
-import { fileAt, isTreePath, runRaw, statsInTree } from './raw-paths.ts';
-import { listIndex, NO_FILE, setEntries, type Entries } from './trees.ts';
+import { isSubmodule, listIndex, NO_FILE, setEntries, type Entries } from './trees.ts';
 
 /** How the files of a clone differ from its index. */
 export interface WorkTree {
@@ -22,7 +23,6 @@ export interface WorkTree {
   unstaged: Set<string>;
 }
 
-export const SUBMODULE = '160000';
 const ABSENT = '000000';
 const STATUS = [
   ...['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'],
@@ -63,7 +63,7 @@ export async function writeTree(clone: OpenClone, { changed, settled }: WorkTree
   const paths = [...changed].filter((path) => !settled.has(path));
   if (paths.length > 0)
     await runRaw(git, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths);
-  return (await runGit(git, ['write-tree'])).trim();
+  return gitValue(git, ['write-tree']);
 }
 
 /** Copies the index, whose file times spare git from reading every file, and clears its conflicts and blind spots. */
@@ -102,7 +102,7 @@ function findNested(git: Git, index: Entries): Set<string> {
   const parents = new Set([...index.keys()].map((path) => dirname(path)));
   const folders = new Set([...parents].flatMap((folder) => [folder, ...ancestorsOf(folder)]));
   return new Set([
-    ...[...index].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path),
+    ...[...index].filter(([, entry]) => isSubmodule(entry)).map(([path]) => path),
     ...[...folders].filter((folder) => folder !== '.' && statsInTree(git, `${folder}/.git`)),
   ]);
 }

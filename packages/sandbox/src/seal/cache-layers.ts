@@ -4,8 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Mount } from '../confinement/confinement.ts';
 import { namesIn, realPathOf, statsOf } from '../paths.ts';
 import type { Cache } from '../toolchains/toolchains.ts';
-import { QUICK_TO_COPY, sizeWithin } from '../workspace/size.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { QUICK_TO_COPY, sizeWithin, walkFiles } from '../workspace/walk.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
 import type { CacheLayers } from './policy.ts';
 
@@ -42,12 +41,7 @@ export async function layerCache(
 
   // Each copy began as one of the layer before it, so the newest is enough.
   if (namesIn(upper).length > 0) return plain;
-  if (
-    !sizeWithin(
-      walkFiles(newest, () => false),
-      QUICK_TO_COPY,
-    )
-  )
+  if (!sizeWithin(walkFiles(newest), QUICK_TO_COPY))
     return cache.holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;
   // Whole or not at all: half a package in a cache is worse than none.
   await copyFolder(newest, own);

@@ -1,12 +1,12 @@
 import { mkdirSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { ANY_HOST, hostOfUrl, isWithin } from '@farero/base';
 import type { Confinement, Mount } from '../confinement/confinement.ts';
 import { placeFiles } from '../confinement/private-folders.ts';
 import { ruleAt, rulesFor, type Rule } from '../confinement/rules.ts';
 import { USUAL_REGISTRIES } from '../network/registries.ts';
 import { TaskNetwork } from '../network/task-network.ts';
-import { ancestorsOf, futurePathOf, isInAny, isLinkedIn, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, isInAny, isLinkedIn, locationOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { NO_PROXY_VARIABLES, PROXY_VARIABLES, type Environment } from '../process/environment.ts';
 import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
@@ -94,7 +94,7 @@ function movedFolders(home: string, caches: Cache[]): string[] {
 /** A link below `HOME` is there inside only if something is shown through it, so each file goes to both of its ends. */
 function byRealPath(files: Record<string, string>, home: string): Record<string, string> {
   const pathsOf = (file: string): string[] => [
-    join(futurePathOf(dirname(file)), basename(file)),
+    locationOf(file),
     ...(isWithin(home, file) ? [join(futurePathOf(home), relative(home, file))] : []),
   ];
   return Object.fromEntries(

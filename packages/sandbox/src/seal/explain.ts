@@ -3,7 +3,7 @@ import { isWithin, shellWord } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { ruleAt, rulesFor } from '../confinement/rules.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
-import { ancestorsOf, futurePathOf, isInAny, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, futurePathOf, isInAny, realPathsOf, statsOf } from '../paths.ts';
 import { topOf } from '../workspace/workspace.ts';
 import type { WorkspaceView } from './policy.ts';
 
@@ -93,8 +93,7 @@ function explainFiles(confinement: Confinement, lines: string[]): string[] {
   const engineFolders = confinement.hidden.map(futurePathOf);
   const isGrantable = (path: string): boolean =>
     !/^\/(dev|proc)\//.test(path) && !isInAny(engineFolders, path);
-  const absent = missing
-    .flatMap((path) => realPathOf(path) ?? [])
+  const absent = realPathsOf(missing)
     .filter(isGrantable)
     .find((path) => {
       const rule = ruleAt(rules, path);

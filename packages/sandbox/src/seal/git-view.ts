@@ -1,7 +1,7 @@
 // A git directory holds more than history: CI checkouts keep a token in its settings, and people keep logins in its
 // remotes and reflogs. Covering single files would not last, since git replaces them by renaming. So a process sees a
 // copy of the parts that it needs, around the real objects.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
@@ -10,7 +10,7 @@ import type { Confinement, Mount } from '../confinement/confinement.ts';
 import { alternatesOf, isGitDir, OBJECT_STORES, partOf, SETTINGS_FILES } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
-import { futurePathOf, isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
+import { isRealFolder, leadsToFile, namesIn, textOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import type { WorkspaceView } from './policy.ts';
@@ -96,8 +96,7 @@ export function objectStoresOf(gitDir: string, gitDirs: string[]): string[] {
 export async function personalGitFiles(user: UserEnvironment): Promise<Record<string, string>> {
   const settings = await user.gitSettings();
   const { ignore, attributes } = personalFiles(settings, user.env);
-  const read = (file: string): string =>
-    (statsOf(futurePathOf(file))?.isFile() && unlessOutOfReach(() => readFileSync(file, 'utf8'))) || '';
+  const read = (file: string): string => (leadsToFile(file) ? textOf(file) : '');
   const own = settings.filter((setting) => !isOfRepository(setting));
   return {
     [join(user.home, '.gitconfig')]: [
@@ -124,7 +123,7 @@ function gitDirsUnder(gitDir: string, ownDir?: string): string[] {
 
 async function copyGitDir(dir: string, dest: string, user: UserEnvironment): Promise<void> {
   const names = [...namesIn(dir).filter((name) => COPIED.test(name)), ...COPIED_INFO];
-  const files = names.flatMap((name) => [...walkFiles(join(dir, name), () => false)]);
+  const files = names.flatMap((name) => [...walkFiles(join(dir, name))]);
   for (const name of ['refs/heads', 'refs/tags']) mkdirSync(join(dest, name), { recursive: true });
   await copyFiles(dir, dest, files);
   for (const name of SETTINGS_FILES) {

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { futurePathOf, isInAny, isLinkedIn, isRealFolder, statsOf, stepsTo } from '../paths.ts';
+import { futurePathOf, isInAny, isLinkedIn, isRealFolder, leadsToFile, stepsTo } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
 import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
@@ -33,7 +33,7 @@ export function toolchainFiles(
 export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): Partial<Files> {
   const { user, programs = [] } = policy;
   const elsewhere = programs.filter((word) => !namesCheckout(policy, word));
-  const inCheckout = programs.filter((word) => !elsewhere.includes(word) && isFile(word));
+  const inCheckout = programs.filter((word) => !elsewhere.includes(word) && leadsToFile(word));
   const readable = [
     // The engine's Node opens the sandbox's ports.
     ...nodeFolders(),
@@ -65,10 +65,6 @@ function partToShow({ user: { checkout }, view }: SandboxPolicy, file: string): 
   const steps = stepsTo(file).filter((step) => isWithin(checkout, step));
   const isDependency = isRealFolder(modules) && steps.every((step) => isWithin(modules, step));
   return [isDependency && !view?.workspace.private ? modules : checkout];
-}
-
-function isFile(word: string): boolean {
-  return statsOf(futurePathOf(word))?.isFile() === true;
 }
 
 /** A clone lies at a path of its own, as do copies and layers where there are no mounts. */

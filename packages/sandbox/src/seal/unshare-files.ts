@@ -1,11 +1,11 @@
 // pnpm, uv and bun install by hard links to their caches. A writer that edits such a file in the person's checkout would
 // change the cache, and every other project that was installed from it.
 import { randomUUID } from 'node:crypto';
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
+import { memoize } from '../collections.ts';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
-import { isRealFolder, namesIn, statsOf, unlessOutOfReach } from '../paths.ts';
+import { entriesIn, isRealFolder, namesIn, statsOf } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -41,9 +41,7 @@ export function unshareDependencies(
   user: UserEnvironment,
   untracked?: string[],
 ): Promise<void> {
-  const done = doneByRun.get(user) ?? unshare(workspace, user, untracked);
-  doneByRun.set(user, done);
-  return done;
+  return memoize(doneByRun, user, () => unshare(workspace, user, untracked));
 }
 
 async function listIgnoredIn({ root, gitDirs }: Workspace, { env }: UserEnvironment): Promise<string[]> {
@@ -61,7 +59,7 @@ async function listIgnoredIn({ root, gitDirs }: Workspace, { env }: UserEnvironm
  * last, so that this still holds after a crash. Another user's file cannot be edited anyway.
  */
 function* linkedFilesIn(folder: string): Generator<string> {
-  const entries = unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const entries = entriesIn(folder);
   const linked = entries.flatMap((entry) => {
     const stats = entry.isFile() ? statsOf(`${folder}/${entry.name}`) : undefined;
     return stats && stats.nlink > 1 && stats.uid === process.getuid?.() ? `${folder}/${entry.name}` : [];

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { memoize } from '../collections.ts';
 import { workTreeAround } from '../git/git-folders.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
@@ -51,9 +52,7 @@ export class UserEnvironment {
 
   /** Those of one of a repository's own files. */
   gitSettingsIn(file: string): Promise<GitSetting[]> {
-    const settings = this.#gitFiles.get(file) ?? this.#readGitFile(file);
-    this.#gitFiles.set(file, settings);
-    return settings;
+    return memoize(this.#gitFiles, file, () => this.#readGitFile(file));
   }
 
   async #readGitFile(file: string): Promise<GitSetting[]> {

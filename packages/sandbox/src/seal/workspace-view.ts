@@ -1,10 +1,9 @@
-import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import type { Mount } from '../confinement/confinement.ts';
 import { freezeWorkspace, frozenRoot, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
 import { gitFoldersOf, isGitDir } from '../git/git-folders.ts';
-import { futurePathOf, isRealFolder, realPathOf } from '../paths.ts';
+import { futurePathOf, isRealFolder, realPathOf, realPathsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { objectStoresOf, viewGitDir, type Files } from './git-view.ts';
@@ -32,7 +31,7 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
   if (access === 'read') return merge(await viewGitDirs(view, context), { readable: [top] });
 
   // A layer would uncover the hidden folders in the workspace.
-  const hidden = context.hidden.flatMap((folder) => realPathOf(folder) ?? []);
+  const hidden = realPathsOf(context.hidden);
   if (
     workspace.private ||
     (!hidden.some((folder) => isWithin(top, folder)) && (await canOverlay(top, context.scratch)))
@@ -128,7 +127,6 @@ async function layerOver(path: string, source: string, { scratch }: Context): Pr
 }
 
 async function copyAt(path: string, source: string, copy: string): Promise<Mount> {
-  await mkdir(copy, { recursive: true });
   await copyFolder(source, copy);
   return { path, source: copy, access: 'writable' };
 }

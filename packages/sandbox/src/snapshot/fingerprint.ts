@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
-import { readlink } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import type { Stats } from 'node:fs';
+import { blobIdOf } from '../hash-file.ts';
 
 /** `file`: tracked, or untracked and not ignored. `git`: a ref, the index, a setting or a hook. */
 export type FileKind = 'file' | 'ignored' | 'git';
@@ -35,16 +34,9 @@ export async function contentIdOf(
   stats: Stats,
   algorithm = 'sha1',
 ): Promise<string | undefined> {
-  const hash = createHash(algorithm).update(`blob ${stats.size}\0`);
-  try {
-    if (stats.isSymbolicLink()) hash.update(await readlink(path, 'buffer'));
-    else if (stats.isFile() && stats.size <= LARGEST_HASHED) await pipeline(createReadStream(path), hash);
-    else return undefined;
-  } catch {
-    // Unreadable, or just removed: the stamp still tells.
-    return undefined;
-  }
-  return hash.digest('hex');
+  if (!stats.isSymbolicLink() && !(stats.isFile() && stats.size <= LARGEST_HASHED)) return undefined;
+  // If it is unreadable, or has just been removed, its stamp still shows a change.
+  return blobIdOf(path, stats, algorithm).catch(() => undefined);
 }
 
 export function textFingerprint(text: string): Fingerprint {

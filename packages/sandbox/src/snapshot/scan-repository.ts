@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
-import { runGit, withoutFilters, type Git } from '../git/git.ts';
+import { gitLines, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
-import { objectFormatOf } from '../git/object-format.ts';
+import { objectFormatOf } from '../git/objects.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../workspace/walk.ts';
 import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
@@ -19,7 +19,7 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   const git = { ...base, variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root } };
   const [{ index, untracked, modified }, refs] = await Promise.all([
     withoutFilters(git).then((plain) => listFiles(plain, 'untracked', 'modified')),
-    runGit(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
+    gitLines(git, ['for-each-ref', '--format=%(refname) %(objectname)']),
   ]);
   const algorithm = await objectFormatOf(git, index[0]?.id);
 
@@ -43,7 +43,7 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
 
   // Refs and the index count by meaning, not by file: `git gc` and `git status` rewrite the files.
   scan.found.set(join(root, '.git/index'), textFingerprint(JSON.stringify(index)));
-  for (const line of refs.split('\n').filter(Boolean)) {
+  for (const line of refs) {
     const [ref = '', id] = line.split(' ');
     scan.found.set(join(root, '.git', ref), { kind: 'git', content: id });
   }
@@ -67,7 +67,7 @@ async function scanControlFiles(
     ...COMMON_FILES.map((name) => ({ folder: common, name })),
   ];
   for (const { folder, name } of places) {
-    for (const file of walkFiles(join(folder, name), () => false)) {
+    for (const file of walkFiles(join(folder, name))) {
       const stats = statsOf(file);
       if (stats === undefined) continue;
       found.set(

@@ -2,12 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { confineGit } from '../git/confine-git.ts';
+import { readOnlyGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import { exclusionOf } from '../workspace/exclusion.ts';
-import { walkFiles } from '../workspace/walk.ts';
-import { readOnlyPaths, type Workspace } from '../workspace/workspace.ts';
+import { exclusionOf, walkFiles } from '../workspace/walk.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { fingerprintOf, isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
 import { scanRepository, type Scan } from './scan-repository.ts';
 
@@ -37,18 +36,13 @@ export interface FileChange {
 /** Records the state of a workspace. Nothing in it is written to, and no program that it names is run. */
 export async function snapshotWorkspace(workspace: Workspace, options: SnapshotOptions): Promise<Snapshot> {
   const { scratch, sandboxed, exclude = [], env = process.env } = options;
-  const { root } = workspace;
-  const top = root ?? workspace.path;
+  const top = topOf(workspace);
   mkdirSync(scratch, { recursive: true });
   const scan: Scan = { found: new Map(), isExcluded: exclusionOf(top, [scratch, ...exclude]) };
 
-  if (root === undefined) {
-    scanRest(top, 'file', scan);
-  } else {
-    const confinement = sandboxed ? await confineGit(readOnlyPaths(workspace), env) : undefined;
-    await scanRepository({ cwd: root, env, confinement }, scan);
-    scanRest(top, 'ignored', scan);
-  }
+  const isRepository = workspace.root !== undefined;
+  if (isRepository) await scanRepository(await readOnlyGit(workspace, env, sandboxed), scan);
+  scanRest(top, isRepository ? 'ignored' : 'file', scan);
 
   const file = resolve(scratch, `snapshot-${randomUUID()}.json`);
   await writeFile(file, JSON.stringify([...scan.found].map(([path, print]) => [relative(top, path), print])));

@@ -1,6 +1,6 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf } from '../paths.ts';
+import { ancestorsOf, locationOf, realPathOf, stepsTo } from '../paths.ts';
 import { expand } from './folders.ts';
 
 /** Leaves out the files and folders in `excluded`, by listing the other children of each folder above one. */
@@ -24,23 +24,16 @@ export function fewestPaths(paths: string[], isSystem: (path: string) => boolean
   const entries = [...new Set(paths)]
     .flatMap((path) => {
       const real = realPathOf(path);
-      return real === undefined
-        ? []
-        : [{ path, real, links: real === path ? [] : linksOnTheWay(path).map((link) => link.path) }];
+      return real === undefined ? [] : { path, real, steps: stepsTo(path) };
     })
-    .sort((a, b) => a.real.length - b.real.length || b.links.length - a.links.length);
+    .sort((a, b) => a.real.length - b.real.length || b.steps.length - a.steps.length);
   const targets = new Set(entries.map(({ real }) => real));
   const kept = new Set<string>();
   const isThere = (path: string): boolean =>
     kept.has(path) || isSystem(path) || ancestorsOf(path).some((folder) => targets.has(folder));
-  return entries.flatMap(({ path, real, links }) => {
-    if ([real, ...links].every(isThere)) return [];
-    for (const step of [real, ...links]) kept.add(step);
+  return entries.flatMap(({ path, steps }) => {
+    if (steps.every(isThere)) return [];
+    for (const step of steps) kept.add(step);
     return [path];
   });
-}
-
-/** Where `path` itself is or would be, with the links above it resolved. */
-function locationOf(path: string): string {
-  return join(futurePathOf(dirname(path)), basename(path));
 }

@@ -66,7 +66,7 @@ export function findToolchains(env: Environment, { workspace = '/', system = '/'
   const settingsFiles = Object.fromEntries(
     needs
       .flatMap((tool) => Object.entries(tool.settingsFiles ?? {}))
-      .filter(([file]) => isInHome(file) || isInAny(stateFolders, file)),
+      .filter(([file, text]) => text !== '' && (isInHome(file) || isInAny(stateFolders, file))),
   );
   const caches = needs
     .flatMap((tool) => tool.caches ?? [])
@@ -94,12 +94,6 @@ export function findToolchains(env: Environment, { workspace = '/', system = '/'
   const readable = fewestPaths(pathsAround(fewestPaths(wanted.filter(isOwn), isSystem), excluded), isSystem);
 
   const texts = [...Object.values(toolchainVariables(env)), ...Object.values(settingsFiles)];
-  return {
-    checkouts,
-    readable,
-    stateFolders,
-    settingsFiles,
-    caches,
-    registries: [...new Set(texts.flatMap(addressesIn))],
-  };
+  const registries = [...new Set(texts.flatMap(addressesIn))];
+  return { checkouts, readable, stateFolders, settingsFiles, caches, registries };
 }

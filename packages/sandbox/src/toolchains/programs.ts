@@ -1,6 +1,6 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isInAny, linksOnTheWay, realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
+import { entriesIn, isInAny, realPathOf, statsOf, stepsTo, textOf, unlessOutOfReach } from '../paths.ts';
 import { absolute, expand } from './folders.ts';
 import {
   holdsRepositories,
@@ -48,7 +48,7 @@ export class ProgramPaths {
     for (const part of parts) this.paths.add(part);
     // An installation's own scripts name its own interpreter. Those in `~/bin` or `~/.local/bin` may name any.
     const isMixed = parts.length === 0 || this.#isShared(dirname(real));
-    for (const entry of unlessOutOfReach(() => readdirSync(real, { withFileTypes: true })) ?? []) {
+    for (const entry of entriesIn(real)) {
       const path = join(real, entry.name);
       if (entry.isSymbolicLink()) this.#addLink(path, [real, ...parts]);
       else if (isMixed && isExecutable(path)) this.#addInterpreter(path);
@@ -70,9 +70,7 @@ export class ProgramPaths {
 
   #trustedPathOf(path: string): string | undefined {
     const real = realPathOf(path);
-    if (real === undefined) return undefined;
-    const links = real === path ? [] : linksOnTheWay(path).map((link) => link.path);
-    return [real, ...links].some(this.#isUntrusted) ? undefined : real;
+    return real === undefined || stepsTo(path).some(this.#isUntrusted) ? undefined : real;
   }
 
   #holdsOnlyPrograms(folder: string, real: string): boolean {
@@ -101,8 +99,7 @@ export class ProgramPaths {
   #addBasePython(prefix: string): void {
     const file = join(prefix, 'pyvenv.cfg');
     if (!statsOf(file)?.isFile()) return;
-    const text = unlessOutOfReach(() => readFileSync(file, 'utf8')) ?? '';
-    const base = absolute(/^home\s*=\s*(.*\S)/m.exec(text)?.[1]);
+    const base = absolute(/^home\s*=\s*(.*\S)/m.exec(textOf(file))?.[1]);
     if (base !== undefined && isProgramFolder(base)) this.addFolder(base);
     this.addFolder(join(prefix, 'bin'));
   }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { decodeText, own } from '@farero/base';
 import { parse as parseIni, stringify as stringifyIni } from 'ini';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
-import { decodeText, own } from '@farero/base';
-import { realPathOf, statsOf, unlessOutOfReach } from '../paths.ts';
+import { leadsToFile, unlessOutOfReach } from '../paths.ts';
 import type { Filter } from './addresses.ts';
 
 export type Settings = Record<string, unknown>;
@@ -28,7 +28,7 @@ export const yaml: Format = {
 
 export function readText(file: string): string | undefined {
   // `/dev/null` is the usual way to turn a settings file off.
-  if (!statsOf(realPathOf(file) ?? file)?.isFile()) return undefined;
+  if (!leadsToFile(file)) return undefined;
   const bytes = unlessOutOfReach(() => readFileSync(file));
   const decoded = bytes && decodeText(bytes, file);
   return decoded?.ok ? decoded.text.replaceAll('\r\n', '\n') : undefined;
@@ -50,9 +50,9 @@ export function mergeSettings(files: string[], format: Format): Settings {
   return Object.fromEntries(files.flatMap((file) => Object.entries(readSettings(file, format))));
 }
 
-/** An entry of `settingsFiles`, or none if there is nothing to say. */
-export function settingsFile(file: string, settings: Settings, format: Format): Record<string, string> {
-  return Object.keys(settings).length === 0 ? {} : { [file]: format.stringify(settings) };
+/** The text of a settings file. It is empty if there are no settings. */
+export function formatSettings(settings: Settings, format: Format): string {
+  return Object.keys(settings).length === 0 ? '' : format.stringify(settings);
 }
 
 export function keepAllowed(settings: Settings, allowed: AllowedKeys): Settings {

@@ -23,3 +23,25 @@ export interface Cache {
   /** Whether builds read dependencies straight from it, so that a read-only view is better than an empty folder. */
   holdsSources: boolean;
 }
+
+/** What one family of tools needs in a sandbox. */
+export interface ToolNeeds {
+  caches?: Cache[];
+  /** The text of each, by path. An empty one is not written. */
+  settingsFiles?: Record<string, string>;
+  /** Where it writes besides its caches, in `HOME` or not. */
+  stateFolders?: string[];
+  readable?: string[];
+  /** The prefixes that it has installed, which lie in `readable`. */
+  installations?: string[];
+}
+
+/** A cache from which a tool copies what it installs. */
+export function downloadCache(name: string, path: string, ...variables: string[]): Cache {
+  return { name, path, variables, holdsSources: false };
+}
+
+/** A cache that builds read in place. */
+export function sourceCache(name: string, path: string, ...variables: string[]): Cache {
+  return { name, path, variables, holdsSources: true };
+}

@@ -19,15 +19,15 @@ export const GO_SETTINGS: Record<string, Filter> = {
   ...plainKeys('GOPRIVATE', 'GONOPROXY', 'GONOSUMDB', 'GOINSECURE'),
 };
 
-const PLAIN = new Set([
-  ...PREFIX_VARIABLES,
-  ...MANAGER_VARIABLES,
-  ...['CARGO_HOME', 'RUSTUP_TOOLCHAIN', 'RUSTFLAGS', 'CARGO_REGISTRY_DEFAULT', 'GRADLE_USER_HOME'],
-  ...['CONDA_DEFAULT_ENV', 'UV_PYTHON', 'UV_PYTHON_PREFERENCE', 'UV_INDEX_STRATEGY', 'UV_NATIVE_TLS'],
-  ...['UV_INSECURE_HOST', 'UV_EXCLUDE_NEWER', 'PIP_TRUSTED_HOST', 'BUN_INSTALL', 'NVM_BIN'],
-  ...['FNM_MULTISHELL_PATH', 'SDKMAN_CANDIDATES_DIR', 'HOMEBREW_PREFIX', 'HOMEBREW_CELLAR', 'NIX_PROFILES'],
-  ...['DEVELOPER_DIR', 'SDKROOT'],
-]);
+const FILTERS: Record<string, Filter> = {
+  ...GO_SETTINGS,
+  ...plainKeys(...PREFIX_VARIABLES, ...MANAGER_VARIABLES, 'DEVELOPER_DIR', 'SDKROOT'),
+  ...plainKeys('CARGO_HOME', 'RUSTUP_TOOLCHAIN', 'RUSTFLAGS', 'CARGO_REGISTRY_DEFAULT', 'GRADLE_USER_HOME'),
+  ...plainKeys('CONDA_DEFAULT_ENV', 'UV_PYTHON', 'UV_PYTHON_PREFERENCE', 'UV_INDEX_STRATEGY'),
+  ...plainKeys('UV_NATIVE_TLS', 'UV_INSECURE_HOST', 'UV_EXCLUDE_NEWER', 'PIP_TRUSTED_HOST'),
+  ...plainKeys('BUN_INSTALL', 'NVM_BIN', 'FNM_MULTISHELL_PATH', 'SDKMAN_CANDIDATES_DIR'),
+  ...plainKeys('HOMEBREW_PREFIX', 'HOMEBREW_CELLAR', 'NIX_PROFILES'),
+};
 
 // By pattern only where the name's end says what the value is: a prefix such as `ASDF_` also starts tokens' names.
 const PATTERNS: [RegExp, Filter][] = [
@@ -43,13 +43,9 @@ export function toolchainVariables(env: Environment): Record<string, string> {
   const user = userFolders(env);
   const variables = user === undefined ? {} : movedManagers(user);
   for (const [name, value] of Object.entries(env)) {
-    const safe = value === undefined || value === '' ? undefined : filterFor(name)?.(value);
+    const filter = own(FILTERS, name) ?? PATTERNS.find(([pattern]) => pattern.test(name))?.[1];
+    const safe = value ? filter?.(value) : undefined;
     if (safe !== undefined) variables[name] = safe;
   }
   return variables;
-}
-
-function filterFor(name: string): Filter | undefined {
-  if (PLAIN.has(name)) return asItIs;
-  return own(GO_SETTINGS, name) ?? PATTERNS.find(([pattern]) => pattern.test(name))?.[1];
 }

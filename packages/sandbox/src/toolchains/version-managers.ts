@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { absolute, expand, nativeFolder, userFolders, type UserFolders } from './folders.ts';
-import type { ToolNeeds } from './tools/tool.ts';
+import type { ToolNeeds } from './toolchains.ts';
 
 interface VersionManager {
   /** The variable that names its folder. */

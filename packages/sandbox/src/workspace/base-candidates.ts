@@ -1,5 +1,5 @@
 import type { BaseReason } from '@farero/base';
-import { runGit, type Git } from '../git/git.ts';
+import { gitLines, type Git } from '../git/git.ts';
 import { findBase, type Base } from './base.ts';
 import { holdsWork, readBranchWork } from './branch-work.ts';
 import { USUAL_REMOTES, type KnownRemote } from './remotes.ts';
@@ -90,15 +90,12 @@ function refOf(remote: string | undefined, branch: string): string {
 
 async function readRefs(git: Git, patterns: string[]): Promise<Ref[]> {
   const format = '%(refname) %(objectname) %(refname:short) %(symref) %(upstream) %(push)';
-  const output = await runGit(git, ['for-each-ref', `--format=${format}`, ...patterns]);
-  return output
-    .split('\n')
-    .slice(0, -1)
-    .map((line) => {
-      const [ref = '', commit = '', short = '', target = '', tracks = '', pushesTo = ''] = line.split(' ');
-      // In an agent's git command, a leading dash would make the name an option.
-      return { ref, commit, name: short.startsWith('-') ? ref : short, target, tracks, pushesTo };
-    });
+  const lines = await gitLines(git, ['for-each-ref', `--format=${format}`, ...patterns]);
+  return lines.map((line) => {
+    const [ref = '', commit = '', short = '', target = '', tracks = '', pushesTo = ''] = line.split(' ');
+    // In an agent's git command, a leading dash would make the name an option.
+    return { ref, commit, name: short.startsWith('-') ? ref : short, target, tracks, pushesTo };
+  });
 }
 
 /** The branch that each remote's HEAD names, unless that may only be the feature branch that was cloned. */

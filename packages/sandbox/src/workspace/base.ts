@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { askGit, type Git } from '../git/git.ts';
+import { resolveRef, type Git } from '../git/git.ts';
 
 export interface Base {
   name: string;
@@ -9,7 +9,7 @@ export interface Base {
 export async function findBase(git: Git, name: string): Promise<Base | undefined> {
   // Agents put the name in git commands, where a leading dash would make it an option.
   if (name.startsWith('-') || name.includes('\0')) return undefined;
-  const commit = await askGit(git, ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]);
+  const commit = await resolveRef(git, `${name}^{commit}`);
   // `^main` verifies too, as "not main".
   return commit === undefined || commit.startsWith('^') ? undefined : { name, commit };
 }

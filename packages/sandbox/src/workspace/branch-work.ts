@@ -1,4 +1,4 @@
-import { askGit, runGit, type Git } from '../git/git.ts';
+import { askGit, gitLines, type Git } from '../git/git.ts';
 
 /** What a branch's reflog says was done on it, which the history alone cannot tell. */
 export interface BranchWork {
@@ -34,7 +34,6 @@ export async function readBranchWork(git: Git, branch: string | undefined): Prom
 /** Whether the history of `tip` has a commit that was made on the branch. */
 export async function holdsWork(git: Git, tip: string, { commits }: BranchWork): Promise<boolean> {
   if (commits.length === 0) return false;
-  const input = [`^${tip}`, ...commits, ''].join('\n');
-  const lacking = new Set((await runGit(git, ['rev-list', '--stdin'], { input })).split('\n'));
+  const lacking = new Set(await gitLines(git, ['rev-list', '--stdin'], { lines: [`^${tip}`, ...commits] }));
   return commits.some((commit) => !lacking.has(commit));
 }

@@ -3,16 +3,16 @@ import { isWithin } from '@farero/base';
 import { alternatesOf, gitFoldersOf, OBJECT_STORES } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { listSubmodules } from '../git/list-files.ts';
-import { readAllSettings } from '../git/settings.ts';
-import { ancestorsOf, futurePathOf, isRealFolder, realPathOf, statsOf } from '../paths.ts';
+import { readAllSettings, type GitSetting } from '../git/settings.ts';
+import { ancestorsOf, futurePathOf, isRealFolder, realPathsOf, statsOf } from '../paths.ts';
 import { codePathsOf } from './code-paths.ts';
 
 /** Every path through which a writer could make the user's git run code in the work tree at `git.cwd`. */
-export async function findGitDirs(git: Git, known = readAllSettings(git)): Promise<string[]> {
+export async function findGitDirs(git: Git, known?: GitSetting[]): Promise<string[]> {
   const root = git.cwd;
-  const [gitlinks, settings] = await Promise.all([listSubmodules(git), known]);
+  const [gitlinks, settings] = await Promise.all([listSubmodules(git), known ?? readAllSettings(git)]);
   const { folders, files } = codePathsOf(root, settings, git.env);
-  const inside = [...folders.map(futurePathOf), ...files.flatMap((file) => realPathOf(file) ?? [])].filter(
+  const inside = [...folders.map(futurePathOf), ...realPathsOf(files)].filter(
     (path) => path !== root && isWithin(root, path),
   );
   const submodules = gitlinks
@@ -32,14 +32,12 @@ export async function findGitDirs(git: Git, known = readAllSettings(git)): Promi
 /** What can be found without git's help: `.git`, where it points, and the objects that it borrows. */
 export function gitDirsOf(root: string): string[] {
   const folders = gitFoldersOf(root);
-  const entry = realPathOf(join(root, '.git')) ?? [];
-  if (folders === undefined) return [entry].flat();
+  const dotGit = realPathsOf([join(root, '.git')]);
+  if (folders === undefined) return dotGit;
+  const { own, common } = folders;
   // The person may have moved the objects to another disk.
-  const stores = OBJECT_STORES.flatMap((name) => realPathOf(join(folders.common, name)) ?? []);
-  return outermost(
-    root,
-    [entry, folders.own, folders.common, stores, alternatesOf(join(folders.common, 'objects'))].flat(),
-  );
+  const stores = realPathsOf(OBJECT_STORES.map((name) => join(common, name)));
+  return outermost(root, [...dotGit, own, common, ...stores, ...alternatesOf(join(common, 'objects'))]);
 }
 
 /** What lies in the work tree counts apart, since a bare repository may hold its own work trees. */

@@ -1,10 +1,10 @@
 import { FareroError } from '@farero/base';
+import { hasGit } from '../git/exec-git.ts';
 import { workTreeAround } from '../git/git-folders.ts';
 import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
 import { realPathOf, statsOf } from '../paths.ts';
-import { findEngineProgram } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Head } from './base-candidates.ts';
 import { unknownBase } from './base.ts';
@@ -53,7 +53,7 @@ export async function inspectWorkspace(
   const { root, ...head } = found;
   const git = { cwd: root, env };
   const [gitDirs, { comparison, missingBase, warnings }] = await Promise.all([
-    findGitDirs(git, Promise.resolve(known)),
+    findGitDirs(git, known),
     chooseBase(git, head, known, request),
   ]);
   const workspace = { path, root, gitDirs, ...head, ...comparison };
@@ -63,7 +63,7 @@ export async function inspectWorkspace(
 
 /** With the commit and the branch of HEAD, if it has them. */
 async function findRoot(git: Git): Promise<({ root: string } & Partial<Head>) | { problem: string }> {
-  if (findEngineProgram('git', git.env) === undefined) return { problem: 'git is not installed' };
+  if (!hasGit(git.env)) return { problem: 'git is not installed' };
   const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
   const [result, branch] = await Promise.all([
     tryGit(git, ['rev-parse', ...queries]),

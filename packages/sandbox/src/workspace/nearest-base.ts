@@ -1,4 +1,4 @@
-import { runGit, tryGit, type Git } from '../git/git.ts';
+import { gitLines, runGit, tryGit, type Git } from '../git/git.ts';
 import type { Candidate, Head } from './base-candidates.ts';
 import { readBranchWork } from './branch-work.ts';
 
@@ -62,12 +62,12 @@ function tipsOf(candidates: Candidate[]): string[] {
 async function nearestShared(git: Git, head: string, tips: string[]): Promise<string | undefined> {
   if (tips.length === 0) return undefined;
   if (tips.includes(head)) return head;
-  const walked = await linesOf(git, ['rev-list', '--boundary', head, '--not', ...tips, '--']);
+  const walked = await gitLines(git, ['rev-list', '--boundary', head, '--not', ...tips, '--']);
   if (walked.length === 0) return head;
   const boundary = walked.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
   // A branch that has merged others meets them at several commits.
   const latest =
-    boundary.length > 1 ? await linesOf(git, ['merge-base', '--independent', ...boundary]) : boundary;
+    boundary.length > 1 ? await gitLines(git, ['merge-base', '--independent', ...boundary]) : boundary;
   if (latest.length <= 1) return latest[0];
   const distances = await Promise.all(
     latest.map(async (commit) =>
@@ -83,10 +83,6 @@ async function contains(git: Git, tip: string, commit: string): Promise<boolean>
 
 /** Going back from `tip` by first parents, the first commit that `head` has too. */
 async function lastOnMainLine(git: Git, tip: string, head: string): Promise<string> {
-  const newer = await linesOf(git, ['rev-list', '--first-parent', '--parents', tip, `^${head}`, '--']);
+  const newer = await gitLines(git, ['rev-list', '--first-parent', '--parents', tip, `^${head}`, '--']);
   return newer.at(-1)?.split(' ')[1] ?? head;
-}
-
-async function linesOf(git: Git, args: string[]): Promise<string[]> {
-  return (await runGit(git, args)).split('\n').slice(0, -1);
 }

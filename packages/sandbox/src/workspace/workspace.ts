@@ -1,5 +1,4 @@
 import type { BaseReason } from '@farero/base';
-import type { Confinement } from '../confinement/confinement.ts';
 
 /** Where a run works. Plain JSON; every path is real and absolute. */
 export interface Workspace {
@@ -40,9 +39,4 @@ export interface Remote {
 /** The top of the work tree, or else the folder itself. */
 export function topOf({ root, path }: Workspace): string {
   return root ?? path;
-}
-
-/** What the engine's own git needs to read a workspace. */
-export function readOnlyPaths(workspace: Workspace): Pick<Confinement, 'readable' | 'writable'> {
-  return { readable: [topOf(workspace), ...workspace.gitDirs], writable: [] };
 }

@@ -1,15 +1,13 @@
 import { mkdir, symlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { FareroError } from '@farero/base';
-import { confineGit } from '../../git/confine-git.ts';
-import { filterCommandsIn, withFilterPrograms } from '../../git/filter-programs.ts';
+import { confineGit, filterCommandsIn, withFilterPrograms } from '../../git/confine-git.ts';
 import { INERT } from '../../git/exec-git.ts';
-import { askGit, complaintOf, tryGit, type Git } from '../../git/git.ts';
+import { complaintOf, rawIo, resolveRef, runRaw, tryGit, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { onDisk, walk } from '../../raw-files.ts';
 import { lfsStorageOf } from '../../save/lfs-objects.ts';
-import { runRaw } from '../../save/raw-paths.ts';
-import { readOnlyPaths } from '../../workspace/workspace.ts';
+import { diffTrees, idOf, isSubmodule, NO_FILE } from '../../save/trees.ts';
 import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '../entries.ts';
 import type { BranchWork, CheckoutRecord } from '../record.ts';
 
@@ -18,8 +16,6 @@ interface Reading {
   sandboxed: boolean;
   settings: GitSetting[];
 }
-
-const ABSENT = 0;
 
 /** The work as changes to files as a checkout has them: decrypted, out of Git LFS, with its line endings. */
 export async function readBranchChanges(
@@ -30,33 +26,20 @@ export async function readBranchChanges(
   const { git, blobs } = record;
   record.requireCheckout();
   for (const commit of [work.from, work.to])
-    if (!(await askGit(git, ['rev-parse', '--quiet', '--verify', `${commit}^{commit}`])))
-      throw missingWork(git, work);
+    if (!(await resolveRef(git, `${commit}^{commit}`))) throw missingWork(git, work);
   const reading = { sandboxed, settings: await readAllSettings(git) };
-  const rows = await runRaw(git, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--ignore-submodules=none',
-    work.from,
-    work.to,
-    '--',
-  ]);
+  const changes = [...(await diffTrees(git, work.from, work.to))];
 
-  const read = async (commit: string, side: 0 | 1): Promise<Map<string, Entry>> => {
-    // Each path follows a row with a colon, its two modes and its two ids.
-    const listed = rows.flatMap((path, at) => {
-      const fields = at % 2 === 1 ? (rows[at - 1]?.slice(1).split(' ') ?? []) : [];
-      const mode = Number.parseInt(fields[side] ?? '0', 8);
-      return mode === ABSENT ? [] : { path, mode, id: fields[side + 2] ?? '' };
-    });
-    const files = listed.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ path }) => path);
+  const read = async (commit: string, side: 'before' | 'after'): Promise<Map<string, Entry>> => {
+    const listed = changes.flatMap(([path, { [side]: entry }]) => (entry === NO_FILE ? [] : { path, entry }));
+    const files = listed.filter(({ entry }) => !isSubmodule(entry)).map(({ path }) => path);
     const entries = await record.withScratch((folder) => checkOut(record, commit, files, folder, reading));
-    for (const { path, mode, id } of listed)
-      if (mode === SUBMODULE_MODE) entries.set(path, { mode, digest: await blobs.add(id) });
+    for (const { path, entry } of listed)
+      if (isSubmodule(entry))
+        entries.set(path, { mode: SUBMODULE_MODE, digest: await blobs.add(idOf(entry)) });
     return entries;
   };
-  const [before, after] = [await read(work.from, 0), await read(work.to, 1)];
+  const [before, after] = [await read(work.from, 'before'), await read(work.to, 'after')];
   return [...new Set([...before.keys(), ...after.keys()])]
     .map((path) => ({ path, before: before.get(path), after: after.get(path) }))
     .filter((change) => !isSameEntry(change.before, change.after))
@@ -77,8 +60,7 @@ async function checkOut(
   if (paths.some((path) => basename(path) === '.gitattributes'))
     git.variables = { ...git.variables, GIT_WORK_TREE: files };
   await runRaw(git, ['read-tree', commit]);
-  const input = Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
-  const result = await tryGit(git, ['checkout-index', `--prefix=${files}/`, '-z', '--stdin'], { input });
+  const result = await tryGit(git, ['checkout-index', `--prefix=${files}/`, '-z', '--stdin'], rawIo(paths));
   if (result.code !== 0) {
     const message = `Git cannot check out ${commit.slice(0, 12)}: ${complaintOf(result)}`;
     throw new FareroError('failed', 'filter-failed', message, {
@@ -95,18 +77,15 @@ async function checkOut(
 async function filteringGit(
   { workspace, git }: CheckoutRecord,
   folder: string,
-  reading: Reading,
+  { sandboxed, settings }: Reading,
 ): Promise<Git> {
-  const { sandboxed, settings } = reading;
   const commands = filterCommandsIn(settings);
   // Git LFS needs to write beside its objects even to read them.
-  const [storage, objects] = [
-    join(folder, 'lfs'),
-    join(lfsStorageOf({ repository: git, settings }), 'objects'),
-  ];
+  const storage = join(folder, 'lfs');
+  const objects = join(lfsStorageOf({ repository: git, settings }), 'objects');
   await mkdir(storage);
   await symlink(objects, join(storage, 'objects'));
-  const paths = { readable: [...readOnlyPaths(workspace).readable, objects], writable: [folder] };
+  const paths = { readable: [git.cwd, ...workspace.gitDirs, objects], writable: [folder] };
   const overrides: Git['settings'] = [
     ...INERT,
     ['core.sparseCheckout', 'false'],

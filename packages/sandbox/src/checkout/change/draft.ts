@@ -1,6 +1,7 @@
+import { memoize } from '../../collections.ts';
+import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 import type { LentPermissions } from '../permissions.ts';
-import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
@@ -86,9 +87,7 @@ export class Draft {
     const place = { path, before: entry, after: entry };
     this.#paths.set(path, place);
     if (stats) this.#byFoldedName.set(foldCase(path), place);
-    const siblings = this.#children.get(parent) ?? [];
-    this.#children.set(parent, siblings);
-    siblings.push(path);
+    memoize(this.#children, parent, () => []).push(path);
     return place;
   }
 }

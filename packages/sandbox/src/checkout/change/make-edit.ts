@@ -102,13 +102,9 @@ export function conflictError(
     wanted: after?.digest && blobs.fileOf(after.digest),
   }));
   const names = nameSome(conflicts.map(({ path }) => path));
-  return new FareroError(
-    'refused',
-    'edit-conflict',
-    `Later edits are in the way in ${names}. ${consequence}`,
-    {
-      hint: 'Move your version of each file aside, put its copy there if one is listed, and repeat the command.',
-      details: { conflicts },
-    },
-  );
+  const message = `Later edits are in the way in ${names}. ${consequence}`;
+  return new FareroError('refused', 'edit-conflict', message, {
+    hint: 'Move your version of each file aside, put its copy there if one is listed, and repeat the command.',
+    details: { conflicts },
+  });
 }

@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { writeFile } from 'node:fs/promises';
-import { runGit, type Git } from '../../git/git.ts';
+import { gitLines, gitValue, runGit, runRaw, withVariables, type Git } from '../../git/git.ts';
 import { statsOf } from '../../paths.ts';
-import { runRaw } from '../../save/raw-paths.ts';
-import { byPath, concernsFile, kindOf, type Change, type Entry } from '../entries.ts';
 import { toText } from '../../raw-files.ts';
+import { byPath, concernsFile, kindOf, type Change, type Entry } from '../entries.ts';
 import type { CheckoutRecord } from '../record.ts';
 import { describeChange, type ChangedFile } from './list-changes.ts';
 
@@ -102,14 +101,12 @@ async function writeTree(
   const files = changes.flatMap(({ path, [side]: entry }) =>
     entry?.digest ? { path, ...entry, digest: entry.digest } : [],
   );
-  const input = files.map(({ digest }) => `${blobs.fileOf(digest)}\n`).join('');
-  const ids = (await runGit(git, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input })).split(
-    '\n',
-  );
+  const lines = files.map(({ digest }) => blobs.fileOf(digest));
+  const ids = await gitLines(git, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { lines });
   const modeOf = (entry: Entry): string =>
     kindOf(entry) === 'link' ? '120000' : entry.mode & 0o100 ? '100755' : '100644';
-  const withIndex = { ...git, variables: { ...git.variables, GIT_INDEX_FILE: `${git.cwd}/index-${side}` } };
+  const withIndex = withVariables(git, { GIT_INDEX_FILE: `${git.cwd}/index-${side}` });
   const rows = files.map((file, at) => `${modeOf(file)} ${ids[at] ?? ''}\t${file.path}`);
   await runRaw(withIndex, ['update-index', '-z', '--index-info'], rows);
-  return (await runGit(withIndex, ['write-tree'])).trim();
+  return gitValue(withIndex, ['write-tree']);
 }

@@ -28,17 +28,10 @@ export async function undoSteps(
 ): Promise<Undoing> {
   record.requireCheckout();
   const { unfinished } = await record.readLedger();
-  const edit = unfinished && record.readEdit(unfinished.edit);
+  const pending = unfinished && record.readEdit(unfinished.edit);
   // An apply may be unable to finish, and what it has not yet written needs no undoing.
-  await (unfinished?.command === 'apply' && !edit?.git ? removeDrafts(record) : finishEdit(record));
-  if (edit && unfinished.command === 'undo') return describe(record, edit);
-  return takeBack(record, approve);
-}
-
-async function takeBack(
-  record: CheckoutRecord,
-  approve?: (undoing: Undoing) => Promise<boolean>,
-): Promise<Undoing> {
+  await (unfinished?.command === 'apply' && !pending?.git ? removeDrafts(record) : finishEdit(record));
+  if (pending && unfinished.command === 'undo') return describe(record, pending);
   await endCutRound(record);
   const { steps } = await record.readLedger();
   await refuseOtherBranch(record, steps);
@@ -46,14 +39,10 @@ async function takeBack(
   let { edit, isGitLeft } = await planUndo(record, steps);
   if (approve && (edit.changes.length > 0 || edit.git)) {
     if (!(await approve(describe(record, edit, isGitLeft)))) {
-      throw new FareroError(
-        'refused',
-        'approval-needed',
-        'The undo was not confirmed, so nothing has changed.',
-        {
-          hint: 'Run the command again with --yes.',
-        },
-      );
+      const message = 'The undo was not confirmed, so nothing has changed.';
+      throw new FareroError('refused', 'approval-needed', message, {
+        hint: 'Run the command again with --yes.',
+      });
     }
     // The person may have gone on editing while they were asked.
     ({ edit, isGitLeft } = await planUndo(record, steps));
@@ -77,10 +66,8 @@ async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: 
   });
   const gitChanges = edits.flatMap(({ git }) => (git ? { before: git.after, after: git.before } : []));
   const { change: git, isLeft } = await planGitChange(record.git, record.blobs, gitChanges);
-  const [unkept, later] = [
-    edits.flatMap((edit) => edit.unkept ?? []),
-    edits.flatMap((edit) => edit.later ?? []),
-  ];
+  const unkept = edits.flatMap((edit) => edit.unkept ?? []);
+  const later = edits.flatMap((edit) => edit.later ?? []);
   return { edit: { changes, git, unkept: [...new Set(unkept)], later }, isGitLeft: isLeft };
 }
 
@@ -93,14 +80,10 @@ async function refuseOtherBranch(record: CheckoutRecord, steps: Step[]): Promise
   // With any other code, git cannot tell.
   if ((await tryGit(git, ['merge-base', '--is-ancestor', commit, 'HEAD'])).code !== 1) return;
   const place = branch ?? commit.slice(0, 12);
-  throw new FareroError(
-    'refused',
-    'other-branch',
-    `The changes were made on ${place}, and ${git.cwd} is on another branch.`,
-    {
-      hint: `Switch back to ${place}, then repeat the command.`,
-    },
-  );
+  const message = `The changes were made on ${place}, and ${git.cwd} is on another branch.`;
+  throw new FareroError('refused', 'other-branch', message, {
+    hint: `Switch back to ${place}, then repeat the command.`,
+  });
 }
 
 function describe({ blobs }: CheckoutRecord, edit: Edit, isGitLeft = false): Undoing {

@@ -8,7 +8,6 @@ import {
   rmSync,
   symlinkSync,
   unlinkSync,
-  type PathLike,
 } from 'node:fs';
 import { childOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
 import type { Blobs } from '../blobs.ts';
@@ -61,7 +60,7 @@ export function draftBeside(path: string): string {
   return childOf(parentOf(path), DRAFT);
 }
 
-function make(path: PathLike, entry: Entry, blobs: Blobs): void {
+function make(path: string | Buffer, entry: Entry, blobs: Blobs): void {
   const { mode, digest = '' } = entry;
   if (kindOf(entry) === 'link') {
     symlinkSync(blobs.read(digest), path);

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
+import type { Git } from '../../git/git.ts';
 import { unlessMissing } from '../../paths.ts';
-import type { Environment } from '../../process/environment.ts';
 import { onDisk, statsAt, walk } from '../../raw-files.ts';
 import type { Blobs } from '../blobs.ts';
 import { byPath, isSameEntry, kindOf, type Change } from '../entries.ts';
@@ -20,9 +20,10 @@ export interface Comparison {
   later: Change[];
 }
 
-export interface CompareOptions {
-  env: Environment;
-  /** Gets both sides of each change. */
+interface CompareOptions {
+  /** Runs at the top of the checkout. */
+  git: Git;
+  /** Receives both sides of each change. */
   blobs: Blobs;
   /** Absent while a writer is at work. */
   permissions?: LentPermissions;
@@ -36,10 +37,9 @@ export async function compareWithKept(
   state: KeptState,
   options: CompareOptions,
 ): Promise<Comparison> {
-  const { env, blobs, permissions, until = Infinity } = options;
-  const { scope } = state;
-  const [kept, git] = [readKeptFiles(folder, state), { cwd: scope.top, env }];
-  const repositories = state.repositories.map(({ prefix }) => prefix);
+  const { git, blobs, permissions, until = Infinity } = options;
+  const { scope, repositories } = state;
+  const kept = readKeptFiles(folder, state);
   const canRead = (path: string, stats: Stats): boolean => {
     permissions?.lend(path, stats);
     return isReadable(scope.top, path, stats);
@@ -62,13 +62,8 @@ export async function compareWithKept(
     const after = stats && (await blobs.addEntry(onDisk(scope.top, path), stats).catch(unlessMissing));
     if (isSameEntry(before, after)) continue;
     const isLater = stats !== undefined && stats.ctimeMs > until;
-    const change = {
-      path,
-      before,
-      after,
-      ignored: kept.get(path)?.ignored ?? (ignored.has(path) || undefined),
-    };
-    (isLater ? found.later : found.changes).push(change);
+    const isIgnored = kept.get(path)?.ignored ?? (ignored.has(path) || undefined);
+    (isLater ? found.later : found.changes).push({ path, before, after, ignored: isIgnored });
   }
   const lost = [...changed.keys()].filter((path) => !befores.has(path));
   const uncopied = [...state.rebuilt, ...state.unkept].filter((path) => hasChanged(state, path, until));

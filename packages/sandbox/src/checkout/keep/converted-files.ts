@@ -2,11 +2,10 @@
 // it could give the file back: a notebook's outputs, or mixed line endings, are in no object.
 import { join } from 'node:path';
 import { gitFoldersOf } from '../../git/git-folders.ts';
-import { runGit, type Git } from '../../git/git.ts';
+import { gitLines, runRaw, type Git } from '../../git/git.ts';
 import { personalFiles, type GitSetting } from '../../git/settings.ts';
 import { realPathOf } from '../../paths.ts';
 import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../../save/lfs-objects.ts';
-import { runRaw } from '../../save/raw-paths.ts';
 import type { IndexEntry } from './index-listing.ts';
 
 const FILTERED = ':(exclude,attr:!filter !working-tree-encoding)';
@@ -31,15 +30,12 @@ export async function findConverted(
   entries: IndexEntry[],
   { known, hasRules }: { known: GitSetting[]; hasRules: boolean },
 ): Promise<{ converted: IndexEntry[]; lfsObjects: [path: string, copy: string][] }> {
-  const input = entries.map(({ id }) => `${id}\n`).join('');
-  const [sizes, filtered] = await Promise.all([
-    runGit(git, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input }).then((all) =>
-      all.split('\n'),
-    ),
-    hasRules
-      ? runRaw(git, ['ls-files', '-z', '--', '.', FILTERED]).then((paths) => new Set(paths))
-      : new Set<string>(),
+  const lines = entries.map(({ id }) => id);
+  const [sizes, filteredPaths] = await Promise.all([
+    gitLines(git, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { lines }),
+    hasRules ? runRaw(git, ['ls-files', '-z', '--', '.', FILTERED]) : [],
   ]);
+  const filtered = new Set(filteredPaths);
   const differing = entries.filter(
     ({ path, size }, row) => size !== Number(sizes[row]) || filtered.has(path),
   );

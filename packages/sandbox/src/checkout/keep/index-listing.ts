@@ -1,6 +1,6 @@
 // Git's index has a stamp of each tracked file. Taking those spares a look at every file.
 
-import { readFileSync } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { runGit, type Git } from '../../git/git.ts';
 
 /** Differs after any write, since a process cannot set the change time back. */
@@ -72,7 +72,7 @@ export function readListing(file: string): IndexEntry[] {
   return entries;
 }
 
-export function stampOf({ size, ctimeMs, ino }: { size: number; ctimeMs: number; ino: number }): Stamp {
+export function stampOf({ size, ctimeMs, ino }: Stats): Stamp {
   // Git keeps 32 bits of an inode's number.
   return { size, changedMs: ctimeMs, inode: ino % 2 ** 32 };
 }

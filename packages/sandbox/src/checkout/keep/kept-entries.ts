@@ -1,13 +1,10 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
-import { readlink } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import type { Stats } from 'node:fs';
+import { memoize } from '../../collections.ts';
 import type { Git } from '../../git/git.ts';
-import { formatOfId } from '../../git/object-format.ts';
-import { readObjects } from '../../git/read-objects.ts';
+import { formatOfId, readObjects } from '../../git/objects.ts';
+import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';
 import { statsAt } from '../../raw-files.ts';
-import { sha256Of } from '../../save/lfs-objects.ts';
 import type { Blobs } from '../blobs.ts';
 import { kindOf, type Entry } from '../entries.ts';
 import type { KeptFile } from './kept-state.ts';
@@ -24,13 +21,8 @@ export function modeOf({ mode, isModeOfGit }: KeptFile, now: Stats | undefined):
 export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: Stats): Promise<boolean> {
   const { copy, object } = kept;
   if (now.isDirectory() || modeOf(kept, now) !== now.mode) return false;
-  const hash =
-    copy === undefined
-      ? createHash(formatOfId(object?.id ?? '')).update(`blob ${now.size}\0`)
-      : createHash('sha256');
-  if (now.isSymbolicLink()) hash.update(await readlink(file, 'buffer'));
-  else await pipeline(createReadStream(file), hash);
-  return hash.digest('hex') === (copy === undefined ? object?.id : await sha256Of(copy));
+  if (copy === undefined) return (await blobIdOf(file, now, formatOfId(object?.id ?? ''))) === object?.id;
+  return (await hashFile(file, { isLink: now.isSymbolicLink() })) === (await hashFile(copy));
 }
 
 /** Stores the content of kept files. One is left out if that is gone, as when a writer with no sandbox has removed `.git`. */
@@ -46,9 +38,7 @@ export async function storeKept(
       const digest = await blobs.addFile(copy).catch(unlessMissing);
       if (digest !== undefined) entries.set(path, { mode, digest });
     } else if (object) {
-      const wanted = inGit.get(object.gitDir) ?? [];
-      inGit.set(object.gitDir, wanted);
-      wanted.push({ path, mode, id: object.id, size });
+      memoize(inGit, object.gitDir, () => []).push({ path, mode, id: object.id, size });
     } else entries.set(path, { mode });
   }
   for (const [gitDir, wanted] of inGit) {

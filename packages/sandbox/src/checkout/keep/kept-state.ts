@@ -87,23 +87,15 @@ export function readKeptFiles(folder: string, state: KeptState): Map<string, Kep
     (parentOf(path) === '' || kindOf(files.get(parentOf(path))) === 'folder') && isInScope(state.scope, path);
 
   for (const { prefix, gitDir, ...tracked } of state.repositories) {
-    const [differing, modes, inLfs] = [
-      new Set(tracked.differing),
-      new Map(tracked.modes),
-      new Map(tracked.lfsObjects),
-    ];
+    const differing = new Set(tracked.differing);
+    const modes = new Map(tracked.modes);
+    const inLfs = new Map(tracked.lfsObjects);
     const isModeOfGit = tracked.modes === undefined;
     const entries = readListing(join(folder, tracked.listing));
     for (const { path, id, mode, stamp } of entries) {
       if (differing.has(path) || !wasReached(prefix + path)) continue;
       const [copy, object] = [inLfs.get(path), { gitDir, id }];
-      files.set(prefix + path, {
-        mode: modes.get(path) ?? mode,
-        isModeOfGit,
-        ...stamp,
-        copy,
-        object,
-      });
+      files.set(prefix + path, { mode: modes.get(path) ?? mode, isModeOfGit, ...stamp, copy, object });
     }
   }
   return files;

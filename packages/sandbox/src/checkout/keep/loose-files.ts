@@ -1,10 +1,11 @@
 import type { Stats } from 'node:fs';
+import { groupBy } from '../../collections.ts';
 import type { Git } from '../../git/git.ts';
+import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-files.ts';
 import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
-import type { Size } from '../../workspace/size.ts';
+import type { Size } from '../../workspace/walk.ts';
 import { kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
-import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
@@ -24,8 +25,7 @@ export interface LooseFiles {
 
 export interface LooseOptions {
   git: Git;
-  /** The prefix of each repository, outermost first. */
-  repositories: string[];
+  repositories: { prefix: string }[];
   /** Files that get room before any other. */
   first?: Iterable<string>;
   canRead: (path: string, stats: Stats) => boolean;
@@ -86,13 +86,7 @@ function alone(path: string): [string, string[]] {
 
 /** Each group is kept whole, or else the path that names it is made read-only. */
 function inGroups(scope: Scope, paths: string[]): [name: string, paths: string[]][] {
-  const byFolder = new Map<string, string[]>();
-  for (const path of paths) {
-    const siblings = byFolder.get(parentOf(path)) ?? [];
-    byFolder.set(parentOf(path), siblings);
-    siblings.push(path);
-  }
-  return [...byFolder].flatMap((group) => {
+  return [...groupBy(paths, parentOf)].flatMap((group) => {
     const [folder, siblings] = group;
     return siblings.length > MAX_APART && !isInside(folder, scope.folder) ? [group] : siblings.map(alone);
   });

@@ -37,11 +37,7 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   const untracked = [...survey.taken].flatMap(([path, stats]) =>
     stats.isDirectory() || survey.edited.has(path) ? [] : path,
   );
-  const ignored = await ignoredAmong(
-    git,
-    survey.repositories.map(({ prefix }) => prefix),
-    untracked,
-  );
+  const ignored = await ignoredAmong(git, survey.repositories, untracked);
   await writeKeptState(folder, survey, { git: gitState, ignored });
   return survey.unkept.map(toText);
 }
@@ -67,15 +63,12 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   if (state === undefined) return;
   const { git, blobs } = record;
   const comparison = await record.withFiles((permissions) =>
-    compareWithKept(folder, state, { env: git.env, blobs, permissions, until }),
+    compareWithKept(folder, state, { git, blobs, permissions, until }),
   );
   const gitChange = await gitChangeOf(record, state, until);
   const edit = await record.addEdit({ ...comparison, git: gitChange });
   const { rounds, steps } = await record.readLedger();
-  if (
-    gitChange ||
-    [comparison.changes, comparison.later, comparison.unkept].some((found) => found.length > 0)
-  ) {
+  if (gitChange || comparison.changes.length + comparison.later.length + comparison.unkept.length > 0) {
     // After a crash, HEAD may have been moved since.
     const { branch, commit } =
       gitChange?.after ?? (until === undefined ? await readPosition(git) : record.workspace);
@@ -97,11 +90,8 @@ export async function peekAtRound(record: CheckoutRecord): Promise<Edit | undefi
   const state = await readKeptState(folder);
   if (state === undefined) return undefined;
   record.requireCheckout();
-  return compareWithKept(folder, state, {
-    env: record.git.env,
-    blobs: record.blobs,
-    until: await lastWriteTime(record),
-  });
+  const { git, blobs } = record;
+  return compareWithKept(folder, state, { git, blobs, until: await lastWriteTime(record) });
 }
 
 /** The latest time at which a writer of the open round can have been at work. */

@@ -1,14 +1,14 @@
-import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
+import { withTemporaryFolder } from '../../paths.ts';
+import { toRaw, toText } from '../../raw-files.ts';
 import type { UserEnvironment } from '../../seal/user-environment.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isReadable } from '../permissions.ts';
-import { toRaw, toText } from '../../raw-files.ts';
 import { chooseLooseFiles, type LooseFiles } from './loose-files.ts';
 import { scopeOf, type Scope } from './scope.ts';
-import { addRepository, type TrackedFiles, type Tracking } from './tracked-files.ts';
+import { addRepository, type Tracking } from './tracked-files.ts';
 
 /** Each is a mount in every writer's sandbox. */
 const MAX_UNKEPT = 500;
@@ -22,13 +22,8 @@ export interface KeepOptions {
 }
 
 /** Where a copy of each file of a checkout is, or has to be made. */
-export interface Survey extends LooseFiles {
+export interface Survey extends LooseFiles, Pick<Tracking, 'repositories' | 'untracked' | 'edited'> {
   scope: Scope;
-  repositories: TrackedFiles[];
-  /** The outermost files and folders in which nothing is tracked. */
-  untracked: Set<string>;
-  /** Tracked files that have to be copied. */
-  edited: Set<string>;
 }
 
 /** It leaves the listing of each repository's index in `folder`. */
@@ -43,16 +38,16 @@ export async function surveyCheckout(
     repositories: [],
     folders: new Map(),
     edited: new Set(),
-    others: new Set(workspace.root === undefined ? [''] : []),
+    untracked: new Set(workspace.root === undefined ? [''] : []),
     unreadable: new Set(),
   };
   if (workspace.root !== undefined)
     await addRepository(tracking, scope, { env: user.env, folder, settings: await user.gitSettings() });
 
-  const { repositories, folders, edited, others, unreadable } = tracking;
-  const { taken, rebuilt, unkept } = await chooseLooseFiles(scope, others, {
+  const { repositories, folders, edited, untracked, unreadable } = tracking;
+  const { taken, rebuilt, unkept } = await chooseLooseFiles(scope, untracked, {
     git: { cwd: scope.top, env: user.env },
-    repositories: repositories.map(({ prefix }) => prefix),
+    repositories,
     first: edited,
     canRead: (path, stats) => isReadable(scope.top, path, stats),
   });
@@ -61,7 +56,7 @@ export async function surveyCheckout(
   return {
     scope,
     repositories,
-    untracked: others,
+    untracked,
     edited,
     taken: new Map([...folders, ...taken]),
     rebuilt,
@@ -71,12 +66,9 @@ export async function surveyCheckout(
 
 /** What a run in this checkout could not keep, from its top. */
 export async function findUnkept(workspace: Workspace, options: KeepOptions): Promise<string[]> {
-  const folder = await mkdtemp(join(tmpdir(), 'farero-survey-'));
-  try {
-    return (await surveyCheckout(workspace, folder, options)).unkept.map(toText);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  const prefix = join(tmpdir(), 'farero-survey-');
+  const survey = await withTemporaryFolder(prefix, (folder) => surveyCheckout(workspace, folder, options));
+  return survey.unkept.map(toText);
 }
 
 function refuseUnprotectable({ top }: Scope, unkept: string[]): void {

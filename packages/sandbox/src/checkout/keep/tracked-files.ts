@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { memoize } from '../../collections.ts';
 import { INERT } from '../../git/exec-git.ts';
 import { gitFoldersOf } from '../../git/git-folders.ts';
-import { withoutFilters, type Git } from '../../git/git.ts';
+import { runRaw, withoutFilters, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { parentOf, statsAt, toText } from '../../raw-files.ts';
-import { runRaw } from '../../save/raw-paths.ts';
 import { SUBMODULE_MODE } from '../entries.ts';
 import { isReadable } from '../permissions.ts';
 import { findConverted, mayConvert } from './converted-files.ts';
@@ -42,7 +41,7 @@ export interface Tracking {
   /** Tracked files whose bytes git could not give back. */
   edited: Set<string>;
   /** The outermost files and folders in which nothing is tracked. */
-  others: Set<string>;
+  untracked: Set<string>;
   unreadable: Set<string>;
 }
 
@@ -84,7 +83,7 @@ export async function addRepository(
   for (const record of await comparing) {
     const path = record.slice('? '.length).replace(/\/$/, '');
     if (!record.startsWith('?')) differing.add(path);
-    else if (isReached(prefix + path)) tracking.others.add(prefix + path);
+    else if (isReached(prefix + path)) tracking.untracked.add(prefix + path);
   }
   const [clean, doubted]: [IndexEntry[], IndexEntry[]] = [[], []];
   for (const entry of reached) {
@@ -106,7 +105,7 @@ export async function addRepository(
     const path = prefix + entry.path;
     const stats = isReached(path) ? statsAt(scope.top, path) : undefined;
     differing.add(entry.path);
-    if (stats?.isDirectory()) (isCheckedOut(scope, entry, path) ? submodules : tracking.others).add(path);
+    if (stats?.isDirectory()) (isCheckedOut(scope, entry, path) ? submodules : tracking.untracked).add(path);
     else if (stats) tracking.edited.add(path);
   }
   const modes = isFew ? modesOf(cwd, clean) : undefined;
@@ -138,9 +137,9 @@ function folderTest(tracking: Tracking, scope: Scope, prefix: string): (folder: 
     if (!stats) return false;
     const isOpen = stats.isDirectory() && isReadable(scope.top, folder, stats);
     if (isOpen) tracking.folders.set(folder, stats);
-    else (stats.isDirectory() ? tracking.unreadable : tracking.others).add(folder);
+    else (stats.isDirectory() ? tracking.unreadable : tracking.untracked).add(folder);
     // Git does not list a repository that was made in a folder of tracked files.
-    if (isOpen && statsAt(scope.top, `${folder}/.git`)) tracking.others.add(`${folder}/.git`);
+    if (isOpen && statsAt(scope.top, `${folder}/.git`)) tracking.untracked.add(`${folder}/.git`);
     return isOpen;
   };
   const isUsable = (folder: string): boolean => memoize(answers, folder, look);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { address } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, readSettings, settingsFile, tableOf, toml } from '../settings.ts';
-import { downloadCache, type ToolNeeds } from './tool.ts';
+import { formatSettings, keepAllowed, readSettings, tableOf, toml } from '../settings.ts';
+import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 export function bunNeeds({ env, home, config }: UserFolders): ToolNeeds {
   const settings = readSettings(join(env.XDG_CONFIG_HOME ? config : home, '.bunfig.toml'), toml);
@@ -19,6 +19,6 @@ export function bunNeeds({ env, home, config }: UserFolders): ToolNeeds {
     absolute(env.BUN_INSTALL_CACHE_DIR ?? tableOf(cache).dir ?? cache, home) ?? join(root, 'install/cache');
   return {
     caches: [downloadCache('bun', path, 'BUN_INSTALL_CACHE_DIR')],
-    settingsFiles: settingsFile(join(home, '.bunfig.toml'), kept, toml),
+    settingsFiles: { [join(home, '.bunfig.toml')]: formatSettings(kept, toml) },
   };
 }

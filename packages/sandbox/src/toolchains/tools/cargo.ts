@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { address, asItIs } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, readSettings, settingsFile, toml, type AllowedKeys } from '../settings.ts';
-import { sourceCache, type ToolNeeds } from './tool.ts';
+import { formatSettings, keepAllowed, readSettings, toml, type AllowedKeys } from '../settings.ts';
+import { sourceCache, type ToolNeeds } from '../toolchains.ts';
 
 /** Not `build.target-dir` or `build.rustc-wrapper`, whose folder and server a sandbox does not have. */
 const KEYS: AllowedKeys = {
@@ -21,7 +21,7 @@ export function cargoNeeds({ env, home }: UserFolders): ToolNeeds {
   const settings = readSettings(existsSync(older) ? older : file, toml);
   return {
     caches: [sourceCache('cargo', join(folder, 'registry')), sourceCache('cargogit', join(folder, 'git'))],
-    settingsFiles: settingsFile(file, keepAllowed(settings, KEYS), toml),
+    settingsFiles: { [file]: formatSettings(keepAllowed(settings, KEYS), toml) },
     stateFolders: [folder],
   };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
-import { sourceCache, type ToolNeeds } from './tool.ts';
+import { sourceCache, type ToolNeeds } from '../toolchains.ts';
 
 /** Tools that download programs or headers from hosts that a sandbox may not reach, and run them in place. */
 export function downloadNeeds({ env, home, cache }: UserFolders): ToolNeeds {

@@ -1,8 +1,8 @@
 import { delimiter, join } from 'node:path';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText } from '../settings.ts';
+import { downloadCache, sourceCache, type ToolNeeds } from '../toolchains.ts';
 import { GO_SETTINGS } from '../variables.ts';
-import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
 
 export function goNeeds({ env, home, config, cache }: UserFolders): ToolNeeds {
   const fileIn = (folder: string): string =>
@@ -27,7 +27,7 @@ export function goNeeds({ env, home, config, cache }: UserFolders): ToolNeeds {
         'GOCACHE',
       ),
     ],
-    settingsFiles: lines.length === 0 ? {} : { [fileIn(join(home, '.config'))]: lines.join('') },
+    settingsFiles: { [fileIn(join(home, '.config'))]: lines.join('') },
     // The checksum database's state is in `pkg/sumdb`.
     stateFolders: [goPath],
   };

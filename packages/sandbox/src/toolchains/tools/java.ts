@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { address } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { readText } from '../settings.ts';
-import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
+import { downloadCache, sourceCache, type ToolNeeds } from '../toolchains.ts';
 
 /** Maven and Gradle. Their caches are named one by one, since `settings.xml` and `gradle.properties` hold logins. */
 export function javaNeeds({ env, home }: UserFolders): ToolNeeds {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { asItIs } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, readSettings, settingsFile, tableOf, toml } from '../settings.ts';
-import type { ToolNeeds } from './tool.ts';
+import { formatSettings, keepAllowed, readSettings, tableOf, toml } from '../settings.ts';
+import type { ToolNeeds } from '../toolchains.ts';
 
 /** Only the tools' versions: `[env]` is where people keep their keys, and a tool's options may hold one too. */
 export function miseNeeds({ env, home, config, state }: UserFolders): ToolNeeds {
@@ -13,7 +13,7 @@ export function miseNeeds({ env, home, config, state }: UserFolders): ToolNeeds 
     .map(([tool, value]) => [tool, [value].flat().map((entry) => tableOf(entry).version ?? entry)] as const);
   const kept = keepAllowed({ tools: Object.fromEntries(versions) }, { tools: { '*': asItIs } });
   return {
-    settingsFiles: settingsFile(join(home, '.config/mise/config.toml'), kept, toml),
+    settingsFiles: { [join(home, '.config/mise/config.toml')]: formatSettings(kept, toml) },
     // Its shims refuse to run in a project whose file the person has not trusted.
     readable: [join(state, 'mise/trusted-configs')],
   };

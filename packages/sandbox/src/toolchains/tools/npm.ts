@@ -4,16 +4,16 @@ import { findProgram } from '../../process/find-program.ts';
 import { address, plainKeys } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import {
+  formatSettings,
   ini,
   keepAllowed,
   mergeSettings,
   readSettings,
-  settingsFile,
   yaml,
   type AllowedKeys,
   type Settings,
 } from '../settings.ts';
-import { downloadCache, type ToolNeeds } from './tool.ts';
+import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 const NPMRC_KEYS = [
   ...['strict-ssl', 'ignore-scripts', 'before', 'min-release-age', 'minimum-release-age', 'engine-strict'],
@@ -51,7 +51,7 @@ export function npmNeeds(user: UserFolders): ToolNeeds {
       ...(pnpm.caches ?? []),
     ],
     stateFolders: [cache],
-    settingsFiles: { ...settingsFile(join(home, '.npmrc'), kept, ini), ...pnpm.settingsFiles },
+    settingsFiles: { [join(home, '.npmrc')]: formatSettings(kept, ini), ...pnpm.settingsFiles },
     readable: certificates === undefined ? [] : [certificates],
   };
 }
@@ -99,9 +99,9 @@ function pnpmNeeds(user: UserFolders, npmrc: Settings): ToolNeeds {
       downloadCache('pnpmmetadata', cache, 'pnpm_config_cache_dir'),
     ],
     settingsFiles: {
-      ...settingsFile(join(inside, 'rc'), { ...keepNpmrc(rc), ...named }, ini),
-      ...settingsFile(join(inside, 'auth.ini'), keepNpmrc(auth), ini),
-      ...settingsFile(join(inside, 'config.yaml'), keepAllowed(config, PNPM_KEYS), yaml),
+      [join(inside, 'rc')]: formatSettings({ ...keepNpmrc(rc), ...named }, ini),
+      [join(inside, 'auth.ini')]: formatSettings(keepNpmrc(auth), ini),
+      [join(inside, 'config.yaml')]: formatSettings(keepAllowed(config, PNPM_KEYS), yaml),
     },
   };
 }

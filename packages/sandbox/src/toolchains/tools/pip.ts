@@ -3,7 +3,7 @@ import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
 import { addressList, asItIs, plainKeys } from '../addresses.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText, tableOf, type AllowedKeys } from '../settings.ts';
-import { downloadCache, type ToolNeeds } from './tool.ts';
+import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 const SECTION_KEYS: AllowedKeys = {
   ...{ 'index-url': addressList, 'extra-index-url': addressList, 'trusted-host': asItIs, cert: asItIs },
@@ -30,7 +30,7 @@ export function pipNeeds({ env, home, config, cache, system }: UserFolders): Too
     join(nativeFolder(home, 'Caches', cache), 'pip');
   return {
     caches: [downloadCache('pip', path, 'PIP_CACHE_DIR')],
-    settingsFiles: lines.length === 0 ? {} : { [join(home, '.config/pip/pip.conf')]: lines.join('') },
+    settingsFiles: { [join(home, '.config/pip/pip.conf')]: lines.join('') },
     readable: Object.values(sections).flatMap(({ cert }) => absolute(cert, home) ?? []),
   };
 }

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
 import { address, asItIs, plainKeys } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, mergeSettings, settingsFile, tableOf, toml, type AllowedKeys } from '../settings.ts';
-import { downloadCache, type ToolNeeds } from './tool.ts';
+import { formatSettings, keepAllowed, mergeSettings, tableOf, toml, type AllowedKeys } from '../settings.ts';
+import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 const INDEX_KEYS: AllowedKeys = {
   ...{ 'index-url': address, 'extra-index-url': address, 'index-strategy': asItIs },
@@ -25,13 +25,10 @@ export function uvNeeds({ env, home, config, cache, system }: UserFolders): Tool
   const { index, ...kept } = keepAllowed(settings, KEYS);
   // An index that is a folder has lost its URL, and uv would refuse the whole file for that.
   const indexes = Array.isArray(index) ? index.filter((entry) => 'url' in tableOf(entry)) : [];
+  const text = formatSettings({ ...kept, ...(indexes.length > 0 && { index: indexes }) }, toml);
   const path = absolute(env.UV_CACHE_DIR ?? settings['cache-dir'], home) ?? join(cache, 'uv');
   return {
     caches: [downloadCache('uv', path, 'UV_CACHE_DIR')],
-    settingsFiles: settingsFile(
-      join(home, '.config/uv/uv.toml'),
-      { ...kept, ...(indexes.length > 0 && { index: indexes }) },
-      toml,
-    ),
+    settingsFiles: { [join(home, '.config/uv/uv.toml')]: text },
   };
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { address, plainKeys } from '../addresses.ts';
 import { absolute, type UserFolders } from '../folders.ts';
-import { keepAllowed, readSettings, readText, settingsFile, yaml, type AllowedKeys } from '../settings.ts';
-import { downloadCache, sourceCache, type ToolNeeds } from './tool.ts';
+import { formatSettings, keepAllowed, readSettings, readText, yaml, type AllowedKeys } from '../settings.ts';
+import { downloadCache, sourceCache, type ToolNeeds } from '../toolchains.ts';
 
 const KEYS: AllowedKeys = {
   npmRegistryServer: address,
@@ -42,8 +42,8 @@ export function yarnNeeds(user: UserFolders): ToolNeeds {
       sourceCache('berry', globalFolder, 'YARN_GLOBAL_FOLDER'),
     ],
     settingsFiles: {
-      ...settingsFile(file, keepAllowed(settings, KEYS), yaml),
-      ...(registries.length > 0 && { [classicFile]: registries.join('') }),
+      [file]: formatSettings(keepAllowed(settings, KEYS), yaml),
+      [classicFile]: registries.join(''),
     },
   };
 }

@@ -1,4 +1,4 @@
-import { runGit, type Git } from './git.ts';
+import { gitValue, runGit, type Git } from './git.ts';
 
 /** Of one answer from git, which is held in memory. */
 const BATCH_BYTES = 64 * 1024 * 1024;
@@ -9,8 +9,8 @@ export async function* readObjects<Wanted extends { id: string; size: number }>(
   wanted: Wanted[],
 ): AsyncGenerator<[Wanted, Buffer]> {
   for (const batch of inBatches(wanted)) {
-    const input = batch.map(({ id }) => `${id}\n`).join('');
-    const output = await runGit(git, ['cat-file', '--batch=%(objectsize)'], { input, encoding: 'latin1' });
+    const lines = batch.map(({ id }) => id);
+    const output = await runGit(git, ['cat-file', '--batch=%(objectsize)'], { lines, encoding: 'latin1' });
     let at = 0;
     for (const one of batch) {
       const start = output.indexOf('\n', at) + 1;
@@ -34,4 +34,14 @@ function inBatches<Sized extends { size: number }>(all: Sized[]): Sized[][] {
     room -= one.size;
   }
   return batches;
+}
+
+/** The hash of the repository that `id` comes from. */
+export function formatOfId(id: string): string {
+  return id.length === 64 ? 'sha256' : 'sha1';
+}
+
+/** The hash that a repository uses. Any id from it spares a process. */
+export async function objectFormatOf(git: Git, id: string | undefined): Promise<string> {
+  return id === undefined ? gitValue(git, ['rev-parse', '--show-object-format']) : formatOfId(id);
 }
