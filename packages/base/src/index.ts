@@ -1,3 +1,4 @@
+export { assertNever } from './assert-never.ts';
 export { setAwakeTimeout } from './awake-timeout.ts';
 export { describeBase, type BaseReason } from './base-reason.ts';
 export { checkDocument, MAX_DIAGNOSTICS, readDocument } from './check-document.ts';

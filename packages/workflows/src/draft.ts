@@ -20,16 +20,15 @@ export class Draft {
     this.now = Math.max(now, state.at);
   }
 
-  emit(body: EventBody): Action[] {
-    return this.apply({ seq: this.state.seq + 1, at: this.now, ...body });
+  emit(body: EventBody): void {
+    this.apply({ seq: this.state.seq + 1, at: this.now, ...body });
   }
 
-  apply(event: RunEvent): Action[] {
-    const { state, actions } = evolve(this.plan, this.state, event);
+  apply(event: RunEvent): void {
+    const { state, actions } = evolve(this.state, event);
     this.state = state;
     this.events.push(event);
     for (const action of actions) this.effects.push(...this.#effectsOf(action, event));
-    return actions;
   }
 
   /** A live task, as it is after the events so far. */
@@ -39,12 +38,20 @@ export class Draft {
     return task;
   }
 
-  #effectsOf({ type }: Action, event: RunEvent): Effect[] {
-    if (type === 'finish' || type === 'runChecks') return [{ type }];
-    if (type === 'stopAgent' && 'task' in event) return [{ type, task: event.task }];
-    if (type === 'runTurn' && event.type === 'turn.started') {
-      return [{ type, turn: turnOf(this.task(event.task), event.opening) }];
+  #effectsOf(type: Action, event: RunEvent): Effect[] {
+    switch (type) {
+      case 'finish':
+      case 'runChecks':
+        return [{ type }];
+      case 'stopAgent':
+        return 'task' in event ? [{ type, task: event.task }] : [];
+      case 'runTurn':
+        return event.type === 'turn.started'
+          ? [{ type, turn: turnOf(this.task(event.task), event.opening) }]
+          : [];
+      case 'startRoot':
+        // The host has nothing to do: the rule for `start` creates the root's task in the same decision.
+        return [];
     }
-    return [];
   }
 }

@@ -1,7 +1,8 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Opening, TextRef } from './events.ts';
+import type { Note } from './mail.ts';
 import { SUBSTANTIAL_LENGTH } from './report.ts';
-import { modelKey, type LiveTask, type Note } from './state.ts';
+import { modelKey, type LiveTask } from './state.ts';
 
 /** Work for the host, to be done only after the decision's events are stored. */
 export type Effect =

@@ -8,6 +8,8 @@ export type RunEvent = EventBody & { seq: number; at: number };
 
 export type EventBody = LifecycleEvent | TaskEvent | RecordEvent;
 
+export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+
 /** Names a stored text by its SHA-256, so that events stay small whatever agents write. */
 export interface TextRef {
   digest: string;

@@ -1,12 +1,17 @@
-import type { TaskEvent } from './events.ts';
+import type { EventOf } from './events.ts';
 import { isPassing, LONG_WAIT_MS, MAX_STRIKES, needsAccount } from './failure.ts';
-import { choiceKey, modelKey, type LiveTask, type Mail, type Note } from './state.ts';
+import type { TaskMachineEvent } from './machines/task-machine.ts';
+import type { Mail, Note } from './mail.ts';
+import { choiceKey, modelKey, taskNumber, type LiveTask, type RunState } from './state.ts';
 
-type Created = Extract<TaskEvent, { type: 'task.created' }>;
-type Answered = Extract<TaskEvent, { type: 'question.answered' }>;
-type Failed = Extract<TaskEvent, { type: 'attempt.failed' }>;
-
-export function createTask({ task, role, parent, maker, continues, session }: Created): LiveTask {
+export function createTask({
+  task,
+  role,
+  parent,
+  maker,
+  continues,
+  session,
+}: EventOf<'task.created'>): LiveTask {
   return {
     id: task,
     role,
@@ -25,70 +30,102 @@ export function createTask({ task, role, parent, maker, continues, session }: Cr
   };
 }
 
-/** What an event changes in its task, apart from the phase. `taskCount` is the run's. */
-export function changeOf(task: LiveTask, event: TaskEvent, taskCount: number): Partial<LiveTask> {
+/** What an event changes in its task and in the rest of the run's state, apart from the phase. */
+export function changeOf(
+  state: RunState,
+  task: LiveTask,
+  event: TaskMachineEvent,
+): { task?: Partial<LiveTask>; run?: Partial<RunState> } {
   const { mail, attempt, turn } = task;
+  const { taskCount } = state;
   switch (event.type) {
+    case 'task.completed':
+      return {
+        run: {
+          awaitedRoles: state.awaitedRoles.filter((role) => role !== task.role),
+          awaitsMember: false,
+          latestTasks: withLatest(state, task, false),
+        },
+      };
+    case 'task.failed':
+      return { run: { latestTasks: withLatest(state, task, true) } };
     case 'attempt.started':
       return {
-        attemptCount: event.attempt,
-        attempt: { model: event.model, turns: 0 },
-        lastFailure: undefined,
+        task: {
+          attemptCount: event.attempt,
+          attempt: { model: event.model, turns: 0 },
+          lastFailure: undefined,
+        },
       };
     case 'attempt.connected':
-      return { session: attempt && { id: event.session, model: attempt.model } };
+      return { task: { session: attempt && { id: event.session, model: attempt.model } } };
     case 'attempt.stopped':
-      return closeAttempt(task, taskCount);
+      return { task: closeAttempt(task, taskCount) };
     case 'attempt.failed':
       return {
-        ...closeAttempt(task, taskCount),
-        ...strike(task, event),
-        lastFailure: event.failure,
-        setbacks: (task.setbacks ?? 0) + 1,
+        task: {
+          ...closeAttempt(task, taskCount),
+          ...strike(task, event),
+          lastFailure: event.failure,
+          setbacks: (task.setbacks ?? 0) + 1,
+        },
+        run: {
+          cooldowns: withCooldown(state, task, event.retryAt),
+          ...(event.progressed && { waitedMs: 0 }),
+        },
       };
     case 'turn.started':
       return {
-        attempt: attempt && { ...attempt, turns: attempt.turns + 1 },
-        turn: turn ?? { after: taskCount, cutAt: taskCount, repeated: [] },
-        mail: { ...mail, seen: Math.max(mail.seen, mail.latest), notesSeen: mail.notes.length },
+        task: {
+          attempt: attempt && { ...attempt, turns: attempt.turns + 1 },
+          turn: turn ?? { after: taskCount, cutAt: taskCount, repeated: [] },
+          mail: { ...mail, seen: Math.max(mail.seen, mail.latest), notesSeen: mail.notes.length },
+        },
       };
     case 'turn.ended':
       return {
-        turn: undefined,
-        strikes: {},
-        obstacle: undefined,
-        setbacks: 0,
-        unfinished: undefined,
-        held: event.offered ? event.message : task.held,
-        mail: { ...mail, delivered: mail.seen, notes: mail.notes.slice(mail.notesSeen), notesSeen: 0 },
+        task: {
+          turn: undefined,
+          strikes: {},
+          obstacle: undefined,
+          setbacks: 0,
+          unfinished: undefined,
+          held: event.offered ? event.message : task.held,
+          mail: { ...mail, delivered: mail.seen, notes: mail.notes.slice(mail.notesSeen), notesSeen: 0 },
+        },
+        run: { waitedMs: 0 },
       };
     case 'delegation.repeated':
       return {
-        turn: turn && { ...turn, repeated: [...turn.repeated, event.child] },
-        // The agent takes the child for new, so it expects a report that its recap may have held.
-        mail: { ...mail, seen: Math.max(mail.delivered, mail.listed) },
+        task: {
+          turn: turn && { ...turn, repeated: [...turn.repeated, event.child] },
+          // The agent thinks that the child is new and waits for its report, so reports in the recap are sent again.
+          mail: { ...mail, seen: Math.max(mail.delivered, mail.listed) },
+        },
       };
     case 'reports.listed':
-      return { mail: { ...mail, listed: event.through, seen: Math.max(mail.seen, event.through) } };
+      return { task: { mail: { ...mail, listed: event.through, seen: Math.max(mail.seen, event.through) } } };
     case 'question.asked':
-      return {
-        questions: [...task.questions, event.question],
-        requests:
-          event.call === undefined ? task.requests : { ...task.requests, [event.question]: event.call },
-      };
+      return { task: openQuestion(task, event), run: { questionCount: state.questionCount + 1 } };
     case 'question.answered':
-      return closeQuestion(task, event);
+      return { task: closeQuestion(task, event) };
     case 'permission.used':
-      return { grants: task.grants.toSpliced(task.grants.indexOf(event.call), 1) };
-    case 'check.started':
-      return { held: event.report };
-    case 'requirement.missed':
-      return { mail: addNote(mail, { miss: event.miss }) };
-    case 'report.requested':
-      return { unfinished: { message: event.message }, mail: addNote(mail, { reportRequested: true }) };
+      return { task: { grants: task.grants.toSpliced(task.grants.indexOf(event.call), 1) } };
     case 'message.sent':
-      return { mail: addNote(mail, { text: event.text }) };
-    default:
+      return { task: { mail: addNote(mail, { text: event.text }) } };
+    case 'report.requested':
+      return {
+        task: { unfinished: { message: event.message }, mail: addNote(mail, { reportRequested: true }) },
+      };
+    case 'result.submitted':
+      return { run: { verdict: event.outcome, isAlone: event.alone !== undefined } };
+    case 'check.started':
+      return { task: { held: event.report } };
+    case 'requirement.missed':
+      return { task: { mail: addNote(mail, { miss: event.miss }) }, run: { missCount: state.missCount + 1 } };
+    case 'task.started':
+    case 'task.cancelled':
+    case 'check.ended':
       return {};
   }
 }
@@ -102,7 +139,20 @@ function closeAttempt({ mail, turn }: LiveTask, taskCount: number): Partial<Live
   };
 }
 
-function closeQuestion(task: LiveTask, { question, text, granted }: Answered): Partial<LiveTask> {
+function openQuestion(
+  { questions, requests }: LiveTask,
+  { question, call }: EventOf<'question.asked'>,
+): Partial<LiveTask> {
+  return {
+    questions: [...questions, question],
+    requests: call === undefined ? requests : { ...requests, [question]: call },
+  };
+}
+
+function closeQuestion(
+  task: LiveTask,
+  { question, text, granted }: EventOf<'question.answered'>,
+): Partial<LiveTask> {
   const { [question]: call, ...requests } = task.requests;
   return {
     questions: task.questions.filter((id) => id !== question),
@@ -112,7 +162,10 @@ function closeQuestion(task: LiveTask, { question, text, granted }: Answered): P
   };
 }
 
-function strike({ attempt, strikes, refused }: LiveTask, event: Failed): Partial<LiveTask> {
+function strike(
+  { attempt, strikes, refused }: LiveTask,
+  event: EventOf<'attempt.failed'>,
+): Partial<LiveTask> {
   if (attempt === undefined) return {};
   const { failure } = event;
   // The provider may still offer the model with another effort, or without fast.
@@ -122,7 +175,7 @@ function strike({ attempt, strikes, refused }: LiveTask, event: Failed): Partial
   return { strikes: { ...strikes, [key]: strikesAfter(strikes[key] ?? 0, event) }, obstacle: failure };
 }
 
-function strikesAfter(before: number, { failure, retryAt, progressed }: Failed): number {
+function strikesAfter(before: number, { failure, retryAt, progressed }: EventOf<'attempt.failed'>): number {
   if (retryAt === undefined) return MAX_STRIKES;
   // `maxWaitMs` bounds these instead.
   if ((failure.retryAfterMs ?? 0) > LONG_WAIT_MS) return 0;
@@ -131,4 +184,21 @@ function strikesAfter(before: number, { failure, retryAt, progressed }: Failed):
 
 function addNote(mail: Mail, note: Note): Mail {
   return { ...mail, notes: [...mail.notes, note] };
+}
+
+/** A cancelled task never comes here, so a failure cannot be hidden by starting a task and cancelling it. */
+function withLatest(
+  { latestTasks = [] }: RunState,
+  { id, role, maker }: LiveTask,
+  failed: boolean,
+): RunState['latestTasks'] {
+  const known = latestTasks.find((other) => other.role === role && other.maker === maker);
+  if (known !== undefined && taskNumber(known.task) > taskNumber(id)) return latestTasks;
+  return [...latestTasks.filter((other) => other !== known), { task: id, role, maker, failed }];
+}
+
+function withCooldown({ cooldowns }: RunState, { attempt }: LiveTask, until?: number): RunState['cooldowns'] {
+  if (attempt === undefined || until === undefined) return cooldowns;
+  const key = modelKey(attempt.model);
+  return { ...cooldowns, [key]: Math.max(until, cooldowns[key] ?? 0) };
 }

@@ -1,21 +1,16 @@
-import type { AnyStateMachine } from 'xstate';
-import type { LifecycleEvent, RunEvent, TaskEvent } from './events.ts';
+import type { EventOf, RunEvent } from './events.ts';
 import { changeOf, createTask } from './evolve-task.ts';
-import { createRunMachine } from './machines/run-machine.ts';
-import { step, type Action } from './machines/step.ts';
-import { taskMachine, type TaskPhase } from './machines/task-machine.ts';
+import { stepRun, type RunMachineEvent } from './machines/run-machine.ts';
+import type { Action } from './machines/step.ts';
+import { hasEnded, isForTaskMachine, stepTask, type TaskMachineEvent } from './machines/task-machine.ts';
 import type { Plan } from './plan.ts';
-import { findTask, initialState, modelKey, taskNumber, type LiveTask, type RunState } from './state.ts';
+import { findTask, initialState, type LiveTask, type RunState } from './state.ts';
 import { addUsage } from './usage.ts';
 
 export interface Evolved {
   state: RunState;
   actions: Action[];
 }
-
-const ENDED: readonly TaskPhase[] = ['completed', 'failed', 'cancelled'];
-
-const runMachines = new WeakMap<Plan, AnyStateMachine>();
 
 /** The state that a journal leads to. Nothing is decided here, so later rules replay it the same. */
 export function replay(
@@ -24,18 +19,16 @@ export function replay(
   from: RunState = initialState(plan),
 ): RunState {
   let state = from;
-  for (const event of events) state = evolve(plan, state, event).state;
+  for (const event of events) state = evolve(state, event).state;
   return state;
 }
 
-export function evolve(plan: Plan, before: RunState, event: RunEvent): Evolved {
+export function evolve(before: RunState, event: RunEvent): Evolved {
   const state = advanceClock(before, event);
-  if (event.type === 'usage.recorded') {
-    return { state: { ...state, usage: addUsage(state.usage, event.usage) }, actions: [] };
-  }
-  if (event.type === 'violation.recorded' || event.type === 'work.recorded' || event.type === 'host.refused')
-    return { state, actions: [] };
-  return 'task' in event ? evolveTask(state, event) : evolveRun(plan, state, event);
+  if (event.type === 'task.created') return { state: addTask(state, createTask(event)), actions: [] };
+  if (isForTaskMachine(event)) return evolveTask(state, event);
+  const { phase, actions } = stepRun(state.phase, event.type);
+  return { state: { ...state, ...runChangeOf(state, event), phase }, actions };
 }
 
 function advanceClock(state: RunState, event: RunEvent): RunState {
@@ -48,18 +41,32 @@ function advanceClock(state: RunState, event: RunEvent): RunState {
   return { ...next, waitedMs: (state.waitedMs ?? 0) + waited };
 }
 
-function evolveRun(plan: Plan, state: RunState, event: LifecycleEvent): Evolved {
-  const machine = runMachines.get(plan) ?? createRunMachine(plan.roles[0].selector);
-  runMachines.set(plan, machine);
-  const { phase, actions } = step(machine, state.phase, event.type);
-  const wakeAt = event.type === 'run.waiting' ? event.reason?.until : undefined;
-  return { state: { ...state, ...runChangeOf(state, event), phase, wakeAt }, actions };
+/** What an event of the run's machine changes, apart from the phase. */
+function runChangeOf(state: RunState, event: RunMachineEvent): Partial<RunState> {
+  switch (event.type) {
+    case 'run.started':
+      return { mayWait: event.mayWait };
+    case 'run.waiting':
+      return { wakeAt: event.reason?.until };
+    case 'run.paused':
+      return { wakeAt: undefined };
+    case 'run.resumed':
+      return { ...resumeChangeOf(state, event), wakeAt: undefined };
+    case 'run.ending':
+      return { ending: { outcome: event.outcome, reason: event.reason }, wakeAt: undefined };
+    case 'usage.recorded':
+      return { usage: addUsage(state.usage, event.usage) };
+    case 'run.completed':
+    case 'run.failed':
+    case 'run.cancelled':
+    case 'violation.recorded':
+    case 'work.recorded':
+    case 'host.refused':
+      return {};
+  }
 }
 
-function runChangeOf(state: RunState, event: LifecycleEvent): Partial<RunState> {
-  if (event.type === 'run.ending') return { ending: { outcome: event.outcome, reason: event.reason } };
-  if (event.type === 'run.started') return { mayWait: event.mayWait };
-  if (event.type !== 'run.resumed') return {};
+function resumeChangeOf(state: RunState, event: EventOf<'run.resumed'>): Partial<RunState> {
   const { limits, allowHosts, mayWait = state.mayWait } = event;
   const given = {
     limits,
@@ -72,76 +79,30 @@ function runChangeOf(state: RunState, event: LifecycleEvent): Partial<RunState> 
   return { ...given, cooldowns: {}, waitedMs: 0, tasks };
 }
 
-function evolveTask(state: RunState, event: TaskEvent & RunEvent): Evolved {
-  if (event.type === 'task.created') {
-    // A report from before a delegation knows nothing of its outcome.
-    const others = state.tasks.map((task) =>
-      task.id === event.parent && task.held ? { ...task, held: undefined } : task,
-    );
-    const tasks = [...others, createTask(event)];
-    return { state: { ...state, tasks, taskCount: state.taskCount + 1 }, actions: [] };
-  }
+function addTask(state: RunState, created: LiveTask): RunState {
+  // The parent's held report is dropped, because it was written without the new child's outcome.
+  const others = state.tasks.map((task) =>
+    task.id === created.parent && task.held ? { ...task, held: undefined } : task,
+  );
+  return { ...state, tasks: [...others, created], taskCount: state.taskCount + 1 };
+}
+
+function evolveTask(state: RunState, event: RunEvent & TaskMachineEvent): Evolved {
   const task = findTask(state, event.task);
   if (task === undefined) throw new Error(`Event ${event.seq} names ${event.task}, which is not live.`);
-  const { phase, actions } = step(taskMachine, task.phase, event.type);
-  const next = { ...task, ...changeOf(task, event, state.taskCount), phase };
-  const tasks = ENDED.includes(phase)
+  const { phase, actions } = stepTask(task.phase, event.type);
+  const change = changeOf(state, task, event);
+  const tasks = hasEnded(phase)
     ? removeTask(state.tasks, task, event)
-    : state.tasks.with(state.tasks.indexOf(task), next);
-  return { state: { ...state, ...sharedChangeOf(state, task, event), tasks }, actions };
+    : state.tasks.with(state.tasks.indexOf(task), { ...task, ...change.task, phase });
+  return { state: { ...state, ...change.run, tasks }, actions };
 }
 
 function removeTask(tasks: LiveTask[], ended: LiveTask, event: RunEvent): LiveTask[] {
   const others = tasks.filter((task) => task !== ended);
-  // Only an ancestor cancels a task, and needs no telling.
+  // The parent gets no mail about a cancelled child: it cancelled the child itself, or is ending too.
   if (event.type === 'task.cancelled') return others;
   return others.map((task) =>
     task.id === ended.parent ? { ...task, mail: { ...task.mail, latest: event.seq } } : task,
   );
-}
-
-/** What a task's event changes for the whole run. */
-function sharedChangeOf(state: RunState, task: LiveTask, event: TaskEvent): Partial<RunState> {
-  switch (event.type) {
-    case 'question.asked':
-      return { questionCount: state.questionCount + 1 };
-    case 'result.submitted':
-      return { verdict: event.outcome, isAlone: event.alone !== undefined };
-    case 'requirement.missed':
-      return { missCount: state.missCount + 1 };
-    case 'turn.ended':
-      return { waitedMs: 0 };
-    case 'task.completed':
-      return {
-        awaitedRoles: state.awaitedRoles.filter((role) => role !== task.role),
-        awaitsMember: false,
-        latestTasks: withLatest(state, task, false),
-      };
-    case 'task.failed':
-      return { latestTasks: withLatest(state, task, true) };
-    case 'attempt.failed':
-      return {
-        cooldowns: withCooldown(state, task, event.retryAt),
-        ...(event.progressed && { waitedMs: 0 }),
-      };
-    default:
-      return {};
-  }
-}
-
-/** A cancelled task never comes here, so a failure cannot be hidden by starting a task and cancelling it. */
-function withLatest(
-  { latestTasks = [] }: RunState,
-  { id, role, maker }: LiveTask,
-  failed: boolean,
-): RunState['latestTasks'] {
-  const known = latestTasks.find((other) => other.role === role && other.maker === maker);
-  if (known !== undefined && taskNumber(known.task) > taskNumber(id)) return latestTasks;
-  return [...latestTasks.filter((other) => other !== known), { task: id, role, maker, failed }];
-}
-
-function withCooldown({ cooldowns }: RunState, { attempt }: LiveTask, until?: number): RunState['cooldowns'] {
-  if (attempt === undefined || until === undefined) return cooldowns;
-  const key = modelKey(attempt.model);
-  return { ...cooldowns, [key]: Math.max(until, cooldowns[key] ?? 0) };
 }

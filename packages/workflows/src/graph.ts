@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
-import { createRunMachine } from './machines/run-machine.ts';
+import { runMachine } from './machines/run-machine.ts';
 import { taskMachine } from './machines/task-machine.ts';
 import { delegatesOf, type Seat } from './roster.ts';
 
@@ -14,7 +14,7 @@ export interface Graph {
 export function drawGraph(roles: readonly [Seat, ...Seat[]]): Graph {
   return {
     delegation: drawDelegation(roles),
-    run: drawMachine(createRunMachine(roles[0].selector)),
+    run: drawMachine(runMachine).replace('startRoot', `startRoot(${escape(roles[0].selector)})`),
     task: drawMachine(taskMachine),
   };
 }
@@ -34,19 +34,15 @@ function drawDelegation(roles: readonly Seat[]): string {
 function drawMachine({ root }: AnyStateMachine): string {
   const edges = Object.values(root.states).flatMap((from) => {
     if (from.type === 'final') return [`${from.key} --> [*]`];
-    return [...from.transitions.values()].flat().map(({ target, eventType, actions }) => {
+    return [...from.transitions.values()].flat().flatMap(({ target, eventType, actions }) => {
+      // An event that neither moves the machine nor has an action would only crowd the diagram.
+      if (target === undefined && actions.length === 0) return [];
       const to = target?.[0] ?? from;
-      const done = [...actions, ...(target ? to.entry : [])].map((action) => ` / ${describeAction(action)}`);
-      return `${from.key} --> ${to.key}: ${String(eventType)}${done.join('')}`;
+      const label = [eventType, ...actions, ...(target ? to.entry : [])] as string[];
+      return `${from.key} --> ${to.key}: ${label.join(' / ')}`;
     });
   });
   return diagram('stateDiagram-v2', [`[*] --> ${root.initial.target[0]?.key ?? ''}`, ...edges]);
-}
-
-function describeAction(action: unknown): string {
-  if (typeof action === 'string') return action;
-  const { type, params } = action as { type: string; params: { role: string } };
-  return `${type}(${escape(params.role)})`;
 }
 
 function diagram(kind: string, lines: string[]): string {

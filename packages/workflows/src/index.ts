@@ -3,6 +3,7 @@ export { decide, follow, type Decision } from './decide.ts';
 export type { Effect, Turn } from './effects.ts';
 export type {
   Changes,
+  EventOf,
   Miss,
   Reason,
   RunEvent,
@@ -31,6 +32,8 @@ export {
   type PlanServer,
   type Requirements,
 } from './plan.ts';
+export type { Note } from './mail.ts';
+export { taskStatusAfter, type TaskStatus } from './task-status.ts';
 export type { Reply } from './reply.ts';
 export { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from './report.ts';
 export { wantsTurn } from './rules/attempts.ts';
@@ -44,7 +47,6 @@ export {
   ROOT_TASK,
   STATE_VERSION,
   type LiveTask,
-  type Note,
   type RunState,
 } from './state.ts';
 export { costFigure, describeUnmetered, priceFigure, tokenFigure } from './figures.ts';

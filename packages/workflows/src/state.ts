@@ -1,9 +1,10 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Child, Miss, Outcome, Reason, Session, TextRef } from './events.ts';
+import type { Child, Outcome, Reason, Session, TextRef } from './events.ts';
 import type { Failure } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { RunPhase } from './machines/run-machine.ts';
 import type { TaskPhase } from './machines/task-machine.ts';
+import type { Mail } from './mail.ts';
 import type { Plan } from './plan.ts';
 import { hasMembers } from './roster.ts';
 import { NO_USAGE, type Usage } from './usage.ts';
@@ -90,23 +91,6 @@ export interface LiveTask {
   /** Set while a turn is open or cut. Tasks numbered above `after` were created since it began. */
   turn?: { after: number; cutAt: number; repeated: string[] };
 }
-
-/** Children's reports are tracked by the `seq` of the events that ended them, not one by one. */
-export interface Mail {
-  latest: number;
-  /** Shown to the agent, in a turn that may yet be cut. */
-  seen: number;
-  /** Shown in a turn that has ended. */
-  delivered: number;
-  /** Returned by `list_delegations`. */
-  listed: number;
-  /** Undelivered answers and messages. The first `notesSeen` are in the open turn's prompt. */
-  notes: Note[];
-  notesSeen: number;
-}
-
-/** From the person, an answer if it names a question and else a message. From the engine, the other two. */
-export type Note = { text: TextRef; question?: string } | { miss: Miss } | { reportRequested: true };
 
 export function initialState(plan: Plan): RunState {
   return {

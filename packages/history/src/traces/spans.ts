@@ -1,4 +1,4 @@
-import { own } from '@farero/base';
+import { assertNever, own } from '@farero/base';
 import {
   addUsage,
   hasUnknownCost,
@@ -50,11 +50,7 @@ export class Spans {
   apply(event: RunEvent): void {
     if (event.at !== this.#now) [this.#before, this.#now] = [this.#now, event.at];
     if ('task' in event) this.#applyToTask(event);
-    else if (event.type === 'run.started') this.#openRun();
-    else if (event.type === 'run.failed') this.#close('run', event, 'failed', event.reason?.code ?? '_OTHER');
-    else if (event.type === 'run.completed') this.#close('run', event, 'completed');
-    else if (event.type === 'run.cancelled') this.#close('run', event, 'cancelled');
-    else this.#held.get('run')?.events.push({ name: event.type, at: event.at });
+    else this.#applyToRun(event);
   }
 
   /** Lets go of the spans that have ended, and gives those that did so after event `after`. */
@@ -79,6 +75,28 @@ export class Spans {
     }
   }
 
+  #applyToRun(event: Exclude<RunEvent, TaskEvent>): void {
+    switch (event.type) {
+      case 'run.started':
+        this.#openRun();
+        return;
+      case 'run.waiting':
+      case 'run.paused':
+      case 'run.resumed':
+      case 'run.ending':
+        this.#held.get('run')?.events.push({ name: event.type, at: event.at });
+        return;
+      case 'run.completed':
+      case 'run.failed':
+      case 'run.cancelled': {
+        const error = event.type === 'run.failed' ? (event.reason?.code ?? '_OTHER') : undefined;
+        this.#close('run', event, event.type.slice('run.'.length), error);
+        return;
+      }
+    }
+    assertNever(event);
+  }
+
   #applyToTask(event: TaskEvent): void {
     const { task } = event;
     switch (event.type) {
@@ -89,13 +107,13 @@ export class Spans {
           'farero.role.read_only': roleOf(this.#plan, event.role).readOnly,
           'farero.role.enforcement': roleOf(this.#plan, event.role).enforcement,
         });
-        break;
+        return;
       case 'task.started':
       case 'question.asked':
       case 'question.answered':
       case 'violation.recorded':
         this.#held.get(task)?.events.push({ name: event.type, at: event.at });
-        break;
+        return;
       case 'task.completed':
       case 'task.failed':
       case 'task.cancelled': {
@@ -103,33 +121,47 @@ export class Spans {
         const error = event.type === 'task.failed' ? event.failure.kind : undefined;
         this.#closeAttempt(event, outcome, error);
         this.#close(task, event, outcome, error);
-        break;
+        return;
       }
       case 'attempt.started':
         this.#openAttempt(event);
-        break;
+        return;
       case 'attempt.connected':
         this.#describe(`${task}/${event.attempt}`, {
           'gen_ai.conversation.id': event.session,
           'gen_ai.response.model': event.confirmedModel ?? undefined,
         });
-        break;
+        return;
       case 'attempt.failed':
         if (event.confirmedModel !== undefined)
           this.#describe(`${task}/${event.attempt}`, { 'gen_ai.response.model': event.confirmedModel });
         this.#closeAttempt(event, 'failed', event.failure.kind);
-        break;
+        return;
       case 'attempt.stopped':
         this.#closeAttempt(event, event.outcome);
-        break;
+        return;
       case 'usage.recorded':
         for (const key of ['run', task, `${task}/${event.attempt}`]) {
           const span = this.#held.get(key);
           if (span) span.usage = addUsage(span.usage, event.usage);
         }
-        break;
-      default:
+        return;
+      case 'turn.started':
+      case 'turn.ended':
+      case 'delegation.repeated':
+      case 'reports.listed':
+      case 'permission.used':
+      case 'message.sent':
+      case 'report.requested':
+      case 'result.submitted':
+      case 'check.started':
+      case 'check.ended':
+      case 'requirement.missed':
+      case 'work.recorded':
+      case 'host.refused':
+        return;
     }
+    assertNever(event);
   }
 
   #openRun(): void {

@@ -1,13 +1,24 @@
-import { addUsage, NO_USAGE, type RunEvent, type Usage } from '@farero/workflows';
+import { assertNever } from '@farero/base';
+import {
+  addUsage,
+  NO_USAGE,
+  taskStatusAfter,
+  type EventOf,
+  type RunEvent,
+  type Usage,
+} from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 
 type OfTask = Extract<RunEvent, { task: string }>;
 
-// Whole statements, since one that is put together for each event costs more to look up than to run.
-const SET_STATUS = 'UPDATE tasks SET status = ? WHERE run = ? AND id = ?';
+const END_TASK =
+  'UPDATE tasks SET ended_seq = ?, ended_at = ?, report = ?, error = ? WHERE run = ? AND id = ?';
+const START_ATTEMPT = `INSERT INTO attempts (run, task, number, model, outcome, usage) VALUES (?, ?, ?, ?, 'running', ?)`;
 const OPEN_ATTEMPT = `run = ? AND task = ? AND outcome = 'running'`;
 const CONNECT_ATTEMPT = `UPDATE attempts SET session = coalesce(?, session), confirmed_model = ? WHERE ${OPEN_ATTEMPT}`;
 const END_ATTEMPT = `UPDATE attempts SET outcome = ?, error = ? WHERE ${OPEN_ATTEMPT}`;
+const ASK = 'INSERT INTO questions (run, id, seq, task, text, call) VALUES (?, ?, ?, ?, ?, ?)';
+const ANSWER = 'UPDATE questions SET answer = ?, granted = ? WHERE run = ? AND id = ?';
 
 /** Brings the tables that readers use up to date with one event. */
 export function project(database: Database, run: string, event: RunEvent): void {
@@ -21,138 +32,117 @@ function projectRun(database: Database, run: string, event: Exclude<RunEvent, Of
   switch (event.type) {
     case 'run.started':
       set('started_at = ?', event.at);
-      break;
+      return;
     case 'run.waiting':
       set(`status = 'waiting', reason = ?`, json(event.reason));
-      break;
+      return;
     case 'run.paused':
       set(`status = 'paused', reason = ?`, json(event.reason));
-      break;
+      return;
     case 'run.resumed':
       set(`status = 'running', reason = NULL, limits = ?`, json(event.limits));
-      break;
+      return;
     case 'run.ending':
       set(`status = 'running', reason = NULL`);
-      break;
-    default: {
+      return;
+    case 'run.completed':
+    case 'run.failed':
+    case 'run.cancelled': {
       const values = [event.type.slice('run.'.length), event.at, json(event.reason), json(event.changes)];
       set('status = ?, ended_at = ?, reason = ?, changes = ?', ...values);
+      return;
     }
   }
+  assertNever(event);
 }
 
 function projectTask(database: Database, run: string, event: OfTask): void {
   const { task } = event;
+  const write = (sql: string, ...values: unknown[]): unknown => database.statement(sql).run(...values);
+  const status = taskStatusAfter(event);
+  if (status && event.type !== 'task.created')
+    write('UPDATE tasks SET status = ? WHERE run = ? AND id = ?', status, run, task);
   switch (event.type) {
     case 'task.created':
       createTask(database, run, event);
-      break;
+      return;
     case 'task.started':
-      database
-        .statement(`UPDATE tasks SET status = 'running', started_at = ? WHERE run = ? AND id = ?`)
-        .run(event.at, run, task);
-      break;
-    case 'turn.started':
-      database.statement(SET_STATUS).run('running', run, task);
-      break;
-    case 'turn.ended':
-      database.statement(SET_STATUS).run('waiting', run, task);
-      break;
+      write('UPDATE tasks SET started_at = ? WHERE run = ? AND id = ?', event.at, run, task);
+      return;
     case 'task.completed':
-      endTask(database, run, event, { status: 'completed', report: event.report?.digest });
-      break;
+      write(END_TASK, event.seq, event.at, event.report?.digest, null, run, task);
+      write(END_ATTEMPT, status, null, run, task);
+      return;
     case 'task.failed':
-      endTask(database, run, event, { status: 'failed', error: event.failure });
-      break;
+      write(END_TASK, event.seq, event.at, null, json(event.failure), run, task);
+      write(END_ATTEMPT, status, json(event.failure), run, task);
+      return;
     case 'task.cancelled':
-      endTask(database, run, event, {
-        status: 'cancelled',
-        error: { kind: 'cancelled', message: event.reason },
-      });
-      break;
+      write(END_TASK, event.seq, event.at, null, json({ kind: status, message: event.reason }), run, task);
+      write(END_ATTEMPT, status, null, run, task);
+      return;
     case 'attempt.started':
-      database
-        .statement(
-          `INSERT INTO attempts (run, task, number, model, outcome, usage) VALUES (?, ?, ?, ?, 'running', ?)`,
-        )
-        .run(run, task, event.attempt, json(event.model), json(NO_USAGE));
-      break;
+      write(START_ATTEMPT, run, task, event.attempt, json(event.model), json(NO_USAGE));
+      return;
     case 'attempt.connected':
-      database.statement(CONNECT_ATTEMPT).run(event.session, event.confirmedModel, run, task);
-      break;
+      write(CONNECT_ATTEMPT, event.session, event.confirmedModel, run, task);
+      return;
     case 'attempt.failed':
-      if (event.confirmedModel !== undefined)
-        database.statement(CONNECT_ATTEMPT).run(null, event.confirmedModel, run, task);
-      database.statement(END_ATTEMPT).run('failed', json(event.failure), run, task);
-      break;
+      if (event.confirmedModel !== undefined) write(CONNECT_ATTEMPT, null, event.confirmedModel, run, task);
+      write(END_ATTEMPT, 'failed', json(event.failure), run, task);
+      return;
     case 'attempt.stopped':
-      database.statement(SET_STATUS).run('waiting', run, task);
-      database.statement(END_ATTEMPT).run(event.outcome, null, run, task);
-      break;
+      write(END_ATTEMPT, event.outcome, null, run, task);
+      return;
     case 'usage.recorded':
       recordUsage(database, run, event);
-      break;
+      return;
     case 'question.asked':
-      database
-        .statement('INSERT INTO questions (run, id, seq, task, text, call) VALUES (?, ?, ?, ?, ?, ?)')
-        .run(run, event.question, event.seq, task, event.text.digest, event.call);
-      break;
+      write(ASK, run, event.question, event.seq, task, event.text.digest, event.call);
+      return;
     case 'question.answered':
-      database
-        .statement('UPDATE questions SET answer = ?, granted = ? WHERE run = ? AND id = ?')
-        .run(event.text.digest, event.granted ? 1 : null, run, event.question);
-      break;
+      write(ANSWER, event.text.digest, event.granted ? 1 : null, run, event.question);
+      return;
     case 'work.recorded':
-      database
-        .statement('UPDATE tasks SET work = ? WHERE run = ? AND id = ?')
-        .run(json(event.work), run, task);
-      break;
+      write('UPDATE tasks SET work = ? WHERE run = ? AND id = ?', json(event.work), run, task);
+      return;
     case 'result.submitted':
-      database.statement('UPDATE runs SET result = ? WHERE id = ?').run(event.result?.digest, run);
-      break;
-    default:
+      write('UPDATE runs SET result = ? WHERE id = ?', event.result?.digest, run);
+      return;
+    // These have no column of their own. A reader that needs one finds it in the journal.
+    case 'turn.started':
+    case 'turn.ended':
+    case 'delegation.repeated':
+    case 'reports.listed':
+    case 'permission.used':
+    case 'message.sent':
+    case 'report.requested':
+    case 'check.started':
+    case 'check.ended':
+    case 'requirement.missed':
+    case 'violation.recorded':
+    case 'host.refused':
+      return;
   }
+  assertNever(event);
 }
 
-function createTask(database: Database, run: string, event: Extract<OfTask, { type: 'task.created' }>): void {
+function createTask(database: Database, run: string, event: RunEvent & EventOf<'task.created'>): void {
   const { task, role, parent, maker, continues, prompt, seq } = event;
+  const [conversation, status] = [continues?.conversation ?? task, taskStatusAfter(event)];
   database
     .statement(
       `INSERT INTO tasks (run, id, role, parent, maker, continues, conversation, status, prompt, created_seq)
-       VALUES (?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?)`,
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     )
-    .run(
-      run,
-      task,
-      role,
-      parent,
-      maker,
-      continues?.task,
-      continues?.conversation ?? task,
-      prompt.digest,
-      seq,
-    );
+    .run(run, task, role, parent, maker, continues?.task, conversation, status, prompt.digest, seq);
   database.statement('UPDATE runs SET task_count = ? WHERE id = ?').run(Number(task.slice(1)), run);
-}
-
-function endTask(
-  database: Database,
-  run: string,
-  { task, seq, at }: OfTask,
-  { status, report, error }: { status: string; report?: string; error?: object },
-): void {
-  database
-    .statement(
-      'UPDATE tasks SET status = ?, ended_seq = ?, ended_at = ?, report = ?, error = ? WHERE run = ? AND id = ?',
-    )
-    .run(status, seq, at, report, json(error), run, task);
-  database.statement(END_ATTEMPT).run(status, status === 'failed' ? json(error) : null, run, task);
 }
 
 function recordUsage(
   database: Database,
   run: string,
-  { task, attempt, usage }: Extract<OfTask, { type: 'usage.recorded' }>,
+  { task, attempt, usage }: EventOf<'usage.recorded'>,
 ): void {
   const before = database
     .statement<{ run: string; attempt: string }>(

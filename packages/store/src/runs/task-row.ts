@@ -1,5 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Failure, Usage, Work } from '@farero/workflows';
+import type { Failure, TaskStatus, Usage, Work } from '@farero/workflows';
 
 export interface TaskRow {
   id: string;
@@ -8,7 +8,7 @@ export interface TaskRow {
   maker?: string;
   continues?: string;
   conversation: string;
-  status: 'queued' | 'running' | 'waiting' | 'completed' | 'failed' | 'cancelled';
+  status: TaskStatus;
   /** Digests of texts. */
   prompt: string;
   report?: string;

@@ -1,34 +1,47 @@
-import { createMachine, type AnyStateMachine } from 'xstate';
+import { setup } from 'xstate';
+import type { LifecycleEvent, RecordEvent } from '../events.ts';
+import { actions, createStep, stay, type ListsEveryEvent } from './step.ts';
 
-export type RunPhase =
-  'planned' | 'running' | 'waiting' | 'paused' | 'ending' | 'completed' | 'failed' | 'cancelled';
+export type RunMachineEvent = LifecycleEvent | RecordEvent;
 
-/** The machine of a template whose first role is `root`. */
-export function createRunMachine(root: string): AnyStateMachine {
-  const end = { 'run.ending': 'ending' };
-  return createMachine({
-    id: 'run',
-    initial: 'planned',
-    states: {
-      planned: {
-        on: { 'run.started': { target: 'running', actions: { type: 'startRoot', params: { role: root } } } },
-      },
-      // `run.resumed` here, and while ending, is a new owner taking over from one that died.
-      running: { on: { 'run.waiting': 'waiting', 'run.paused': 'paused', 'run.resumed': 'running', ...end } },
-      waiting: { on: { 'run.resumed': 'running', 'run.paused': 'paused', ...end } },
-      paused: { on: { 'run.resumed': 'running', ...end } },
-      ending: {
-        entry: 'finish',
-        on: {
-          'run.resumed': { target: 'ending', reenter: true },
-          'run.completed': 'completed',
-          'run.failed': 'failed',
-          'run.cancelled': 'cancelled',
-        },
-      },
-      completed: { type: 'final' },
-      failed: { type: 'final' },
-      cancelled: { type: 'final' },
+const records = {
+  'usage.recorded': stay,
+  'violation.recorded': stay,
+  'work.recorded': stay,
+  'host.refused': stay,
+};
+
+const untilEnding = { 'run.ending': 'ending', ...records };
+
+// `run.resumed` while running or ending is a new owner taking over from one that died.
+const states = {
+  planned: { on: { 'run.started': { target: 'running', actions: 'startRoot' } } },
+  running: {
+    on: { 'run.waiting': 'waiting', 'run.paused': 'paused', 'run.resumed': 'running', ...untilEnding },
+  },
+  waiting: { on: { 'run.resumed': 'running', 'run.paused': 'paused', ...untilEnding } },
+  paused: { on: { 'run.resumed': 'running', ...untilEnding } },
+  ending: {
+    entry: 'finish',
+    on: {
+      'run.resumed': { target: 'ending', reenter: true },
+      'run.completed': 'completed',
+      'run.failed': 'failed',
+      'run.cancelled': 'cancelled',
+      ...records,
     },
-  });
-}
+  },
+  completed: { type: 'final' },
+  failed: { type: 'final' },
+  cancelled: { type: 'final' },
+} as const;
+
+export const runMachine = setup({ types: { events: {} as RunMachineEvent }, actions }).createMachine({
+  id: 'run',
+  initial: 'planned',
+  states: states satisfies ListsEveryEvent<typeof states, RunMachineEvent>,
+});
+
+export type RunPhase = keyof typeof states;
+
+export const stepRun = createStep<RunPhase>(runMachine);

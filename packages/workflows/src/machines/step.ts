@@ -1,35 +1,54 @@
-import { transition, type AnyMachineSnapshot, type AnyStateMachine } from 'xstate';
+import { transition, type AnyMachineSnapshot, type AnyStateMachine, type EventObject } from 'xstate';
 
-/** What a machine asks for on a transition. It performs none of it. */
-export type Action =
-  | { type: 'startRoot'; params: { role: string } }
-  | { type: 'finish' | 'runTurn' | 'stopAgent' | 'runChecks' };
+const noop = (): void => undefined;
+
+/** No actor runs the machines. `transition` returns these actions, and `Draft` turns them into effects. */
+export const actions = { startRoot: noop, finish: noop, runTurn: noop, stopAgent: noop, runChecks: noop };
+
+export type Action = keyof typeof actions;
+
+/** The transition of an event that is legal in a phase, and leaves the machine there. */
+export const stay = {};
+
+type EventsIn<State> = State extends { on: infer On } ? keyof On : never;
+type Difference<A, B> = Exclude<A, B> | Exclude<B, A>;
+
+/** Fails the type check, with the event's name, if no state lists one of `Event` or a state lists any other. */
+export type ListsEveryEvent<States, Event extends EventObject> = Record<
+  Difference<Event['type'], EventsIn<States[keyof States]>> & string,
+  never
+>;
 
 export interface Step<Phase> {
   phase: Phase;
   actions: Action[];
 }
 
-/** The machines have no context and no guards, so a phase and an event always lead to the same step. */
-const knownSteps = new WeakMap<AnyStateMachine, Record<string, Map<string, Step<string>>>>();
+/**
+ * Makes the function that moves `machine` by one event, and throws if the phase does not list that event.
+ * It remembers each result: with no context and no guards, a phase and an event always give the same step.
+ */
+export function createStep<Phase extends string>(
+  machine: AnyStateMachine,
+): (phase: Phase, type: string) => Step<Phase> {
+  const known: Partial<Record<Phase, Map<string, Step<Phase>>>> = {};
+  return (phase, type) => {
+    const byType = (known[phase] ??= new Map<string, Step<Phase>>());
+    let step = byType.get(type);
+    if (step === undefined) byType.set(type, (step = computeStep(machine, phase, type)));
+    return step;
+  };
+}
 
-/** Moves a machine by one event. An event that it has no transition for anywhere leaves it alone. */
-export function step<Phase extends string>(
+function computeStep<Phase extends string>(
   machine: AnyStateMachine,
   phase: Phase,
   type: string,
 ): Step<Phase> {
-  let known = knownSteps.get(machine);
-  if (known === undefined) knownSteps.set(machine, (known = {}));
-  const byType = (known[phase] ??= new Map<string, Step<string>>());
-  if (!byType.has(type)) byType.set(type, computeStep(machine, phase, type));
-  return byType.get(type) as Step<Phase>;
-}
-
-function computeStep(machine: AnyStateMachine, phase: string, type: string): Step<string> {
-  if (!machine.events.includes(type)) return { phase, actions: [] };
+  // Not `snapshot.can`, which is false for a transition with no target and no action.
+  if (!machine.states[phase]?.transitions.has(type))
+    throw new Error(`A ${machine.id} that is ${phase} cannot take ${type}.`);
   const from = machine.resolveState({ value: phase, context: {} }) as AnyMachineSnapshot;
-  if (!from.can({ type })) throw new Error(`A ${machine.id} that is ${phase} cannot take ${type}.`);
-  const [to, actions]: [{ value: unknown }, unknown[]] = transition(machine, from, { type });
-  return { phase: to.value as string, actions: actions as Action[] };
+  const [to, asked]: [{ value: unknown }, EventObject[]] = transition(machine, from, { type });
+  return { phase: to.value as Phase, actions: asked.map((action) => action.type as Action) };
 }

@@ -32,7 +32,11 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
       return {};
     case 'tick':
       return {};
-    default:
+    case 'pause':
+    case 'cancel':
+    case 'release':
+    case 'send':
+    case 'answer':
       return ending ? refuse('run-ended', `The run has ${describe(ending.outcome)}.`) : steer(draft, input);
   }
 }
@@ -58,16 +62,9 @@ function steer(draft: Draft, input: Steering): Reply {
 
 function start(draft: Draft, { objective, session, mayWait }: Extract<HostInput, { type: 'start' }>): Reply {
   if (draft.state.phase !== 'planned') return refuse('already-started', 'The run has already started.');
-  for (const action of draft.emit({ type: 'run.started', ...(mayWait && { mayWait }) })) {
-    if (action.type !== 'startRoot') continue;
-    draft.emit({
-      type: 'task.created',
-      task: ROOT_TASK,
-      role: action.params.role,
-      prompt: objective,
-      session,
-    });
-  }
+  draft.emit({ type: 'run.started', ...(mayWait && { mayWait }) });
+  const role = draft.plan.roles[0].selector;
+  draft.emit({ type: 'task.created', task: ROOT_TASK, role, prompt: objective, session });
   return { task: ROOT_TASK };
 }
 

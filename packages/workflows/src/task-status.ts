@@ -1,0 +1,23 @@
+import type { RunEvent } from './events.ts';
+
+/** An event that is not listed leaves the status as it is. Stored runs are verified against this table. */
+const STATUS_AFTER = {
+  'task.created': 'queued',
+  'task.started': 'running',
+  'turn.started': 'running',
+  'turn.ended': 'waiting',
+  'attempt.stopped': 'waiting',
+  'task.completed': 'completed',
+  'task.failed': 'failed',
+  'task.cancelled': 'cancelled',
+} as const satisfies StatusTable<string>;
+
+type StatusTable<Status> = Partial<Record<RunEvent['type'], Status>>;
+
+/** What people and agents are shown of a task. The machine's phases are finer, and only decisions use them. */
+export type TaskStatus = (typeof STATUS_AFTER)[keyof typeof STATUS_AFTER];
+
+/** The status that an event gives its task, if it sets one. */
+export function taskStatusAfter({ type }: RunEvent): TaskStatus | undefined {
+  return (STATUS_AFTER as StatusTable<TaskStatus>)[type];
+}
