@@ -7,7 +7,7 @@ export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
   // The public library, and what is loaded by a name that knip cannot follow.
   ignoreIssues: {
-    'packages/runner/src/library.ts': ['exports', 'types'],
+    'packages/sdk/src/library.ts': ['exports', 'types'],
     'packages/plugins/src/commands/strip-types.ts': ['exports'],
     'packages/temporal/src/workflow/main.ts': ['exports'],
     'tools/*/vitest.config.js': ['exports'],
@@ -39,7 +39,8 @@ export default {
     'packages/cli': { entry: ['src/main.ts', fixtures] },
     'packages/console': { entry: ['src/app/main.tsx'] },
     'packages/plugins': { entry: ['src/commands/strip-types.ts', fixtures] },
-    'packages/runner': { entry: ['src/control/owner.ts', 'src/checker/main.ts'] },
+    'packages/planner': { entry: ['src/checker/main.ts'] },
+    'packages/runner': { entry: ['src/ownership/owner.ts'] },
     // The SDK is installed apart, in `sdk`.
     'packages/temporal': { entry: ['src/workflow/main.ts'], ignoreDependencies: ['@temporalio/.+'] },
   },

@@ -1,13 +1,13 @@
-export const libraryEntry = 'packages/runner/src/library.ts';
+export const libraryEntry = 'packages/sdk/src/library.ts';
 
 /** The source of each `dist/NAME.js`, in groups that share code. Apart, an agent holds only what it uses of a library. */
 export const bundles: Record<string, string>[] = [
   {
     farero: 'packages/cli/src/main.ts',
     index: libraryEntry,
-    owner: 'packages/runner/src/control/owner.ts',
+    owner: 'packages/runner/src/ownership/owner.ts',
   },
-  { checker: 'packages/runner/src/checker/main.ts' },
+  { checker: 'packages/planner/src/checker/main.ts' },
   { 'offline-agent': 'packages/agents/src/builtin/offline/main.ts' },
   { 'simulate-agent': 'packages/agents/src/builtin/simulate/main.ts' },
   {

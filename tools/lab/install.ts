@@ -5,8 +5,8 @@ import path from 'node:path';
 import { KNOWN_AGENTS } from '@farero/agents';
 import { resolveHome } from '@farero/store';
 import { execa } from 'execa';
-import { installAdapter } from '../../packages/runner/src/providers/adapter.ts';
-import { PLAYWRIGHT } from '../../packages/runner/src/providers/browser.ts';
+import { installAdapter } from '../../packages/providers/src/adapter.ts';
+import { PLAYWRIGHT } from '../../packages/providers/src/browser.ts';
 import { labBrowser, labFolder, labNode, labNpmCache } from './folders.ts';
 
 const pins = Object.values(KNOWN_AGENTS).map(({ npm }) => `${npm.name}@${npm.version}`);

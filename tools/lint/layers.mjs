@@ -9,8 +9,11 @@ export const layers = [
   'agents',
   'plugins',
   'history',
+  'providers',
+  'planner',
   'runner',
   'temporal',
+  'sdk',
   'console',
   'cli',
 ];

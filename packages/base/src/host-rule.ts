@@ -1,4 +1,5 @@
 import { quote } from './diagnostic.ts';
+import { FareroError } from './error.ts';
 
 /** The entry of `hosts` that opens the whole network. */
 export const ANY_HOST = '*';
@@ -53,4 +54,14 @@ export function hostOfUrl(address: string): string | undefined {
 /** Whether a name, as a URL spells it, means this machine. */
 export function isLoopback(name: string): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(name);
+}
+
+/** Refuses an entry that is no host. `flag` is where the person gave them. */
+export function checkHosts(entries: string[] = [], flag = '--allow-host'): string[] {
+  for (const entry of entries) {
+    const problem = checkHostEntry(entry);
+    if (problem)
+      throw new FareroError('usage', 'invalid-host', `${flag}: ${problem.message}`, { hint: problem.fix });
+  }
+  return entries;
 }

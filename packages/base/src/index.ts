@@ -8,6 +8,7 @@ export { codeOf, FareroError, isRefusal, messageOf } from './error.ts';
 export {
   ANY_HOST,
   checkHostEntry,
+  checkHosts,
   hostOfUrl,
   isLoopback,
   parseHostRule,
@@ -25,8 +26,16 @@ export { printable, printableJson, printableLine } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
 export { SHORTEST_SECRET } from './secret-variables.ts';
 export { countCharacters, decodeText } from './text.ts';
-export { itemsWithin, jsonBytes, MAX_RESULT_BYTES, pageWithin, roomBeside } from './tool-result.ts';
+export {
+  itemsWithin,
+  jsonBytes,
+  MAX_REQUEST_VALUES,
+  MAX_RESULT_BYTES,
+  pageWithin,
+  roomBeside,
+} from './tool-result.ts';
 export { shellWord } from './shell-word.ts';
+export { engineVersion } from './version.ts';
 export { waitAtMost } from './wait-at-most.ts';
 export { elapsed, figure, nameSome, plural, shortDigest, utcMinute } from './words.ts';
 export { withoutSecrets } from './without-secrets.ts';

@@ -37,3 +37,6 @@ export function itemsWithin<Item>(items: Iterable<Item>, maxBytes: number): Item
   }
   return taken;
 }
+
+/** The most JSON values in one tool call. Each costs time to parse, mask and store, and 32 MiB could hold sixteen million. */
+export const MAX_REQUEST_VALUES = 200_000;

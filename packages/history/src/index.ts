@@ -1,9 +1,33 @@
+export { isSandboxed, recordOf } from './checkout/checkout-record.ts';
+export { changedBeforeKept, explainPruned, refuseUnkeptRun } from './checkout/missing-record.ts';
+export type * from './checkout/run-changes.ts';
+export { showChanges } from './checkout/show-changes.ts';
+export {
+  readCloneRecord,
+  removeCloneRecord,
+  writeCloneRecord,
+  type CloneRecord,
+} from './clones/clone-record.ts';
+export {
+  cloneAccess,
+  memberCloneSite,
+  runCloneSite,
+  type CloneAccess,
+  type CloneSite,
+} from './clones/clone-site.ts';
+export { describeUnsaved, unsavedInParked } from './clones/describe-unsaved.ts';
+export { continuedWork } from './continued-work.ts';
 export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
+export { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
 export { findRun, goesOn, requireRun, statusOf, type Archive } from './find-run.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
 export { openQuestions } from './open-questions.ts';
+export { pruneRuns } from './pruning/prune.ts';
+export type * from './pruning/pruning.ts';
+export { KEPT_CLONES } from './pruning/unsaved-clones.ts';
+export { repositoriesBelow, repositoriesHere, repositoryOf } from './repository.ts';
 export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
 export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';

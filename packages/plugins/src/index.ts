@@ -1,3 +1,8 @@
+export { openConfigured, personOf } from './commands/outside-run.ts';
+export { ownSite } from './commands/own-site.ts';
+export type { Desk } from './commands/package-tool-context.ts';
+export { RunningCommands } from './commands/running-commands.ts';
+export { prepareTicket, requireTicket, startTicket } from './commands/tickets.ts';
 export { resolveConfig, type Config } from './config.ts';
 export { configurePackage, type ConfigChange, type ConfigView } from './configure.ts';
 export type { PluginContext } from './context.ts';
@@ -12,10 +17,22 @@ export { openAllPackages, openPackage, refuseDisabled, type OpenedPackages } fro
 export { openRevision } from './open-revision.ts';
 export { enablePackage, removePackage, type Enabled, type Removal, type RemoveOptions } from './remove.ts';
 export { sweepRevisions } from './sweep.ts';
-export { syncPins, type Synced } from './sync.ts';
+export type { Synced } from './sync.ts';
+export { syncProject } from './sync-project.ts';
 export type { PinnedPackage } from './pinned-package.ts';
 export type { Review } from './review.ts';
 export { snapshotSource } from './snapshot.ts';
 export * from './sources/index.ts';
 export * from './commands/index.ts';
 export * from './servers/index.ts';
+export {
+  define,
+  explain,
+  invoke,
+  listingOf,
+  Refusal,
+  toolError,
+  type Definition,
+} from './tools/definition.ts';
+export { inParts } from './tools/in-parts.ts';
+export { COMMAND_TOOLS, pluginGuide } from './tools/package-tools.ts';

@@ -21,6 +21,12 @@ export { findProgram } from './process/find-program.ts';
 export { runProcess, type RunResult } from './process/run-process.ts';
 export { superviseProcess, type StopReason } from './process/supervise-process.ts';
 export { startProcess, type ProcessExit, type RunningProcess } from './process/start-process.ts';
+export {
+  holdsUserHome,
+  keepOutOfEngineHome,
+  keepOutOfOtherRepositories,
+  keepOutOfUserHome,
+} from './workspace/refuse-workspace.ts';
 export { topOf, type PrivateClone, type Workspace } from './workspace/workspace.ts';
 export { foreignGitFolders } from './workspace/foreign-git.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';

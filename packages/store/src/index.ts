@@ -9,6 +9,8 @@ export {
 } from './approvals.ts';
 export { checkStore } from './database/check.ts';
 export { openDatabase, type Database } from './database/database.ts';
+export { Engine } from './engine.ts';
+export { asFullDisk, asFullDiskAt } from './full-disk.ts';
 export { createHome, resolveHome, type Home } from './home.ts';
 export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';
 export { readOfferedModels, saveOfferedModels } from './offered-models.ts';
@@ -23,6 +25,7 @@ export {
   type Revision,
 } from './revisions.ts';
 export * from './runs/index.ts';
+export { grantsOf, sandboxMode, type SandboxMode } from './settings/access.ts';
 export { durationOf, parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';

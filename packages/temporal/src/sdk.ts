@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { FareroError } from '@farero/base';
-import { installFromNpm, type InstallProgress } from '@farero/runner/hosting';
+import { installFromNpm, type InstallProgress } from '@farero/providers';
 import type { Home } from '@farero/store';
 import type * as Activity from '@temporalio/activity';
 import type * as Client from '@temporalio/client';

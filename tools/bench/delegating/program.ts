@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { Engine, fareroOf } from '@farero/runner';
+import { Context, fareroOf } from '@farero/sdk';
 import { lead, promptOf, reportOn } from './no-op-agent.ts';
 import { WORKFLOW, writeTeam } from './team.ts';
 
@@ -33,8 +33,8 @@ void delegate(JSON.parse(order) as Order).then((result) => console.log(JSON.stri
 async function delegate({ count, roles, synchronous, pause = false }: Order): Promise<Result> {
   const cwd = path.join(folder, 'workspace');
   mkdirSync(cwd);
-  const engine = new Engine({ home: path.join(folder, 'home'), cwd });
-  const { database } = engine;
+  const context = new Context({ home: path.join(folder, 'home'), cwd });
+  const { database } = context.engine;
   if (synchronous !== undefined) database.statement(`PRAGMA synchronous = ${synchronous}`).run();
   const pragma = (name: string): number =>
     database.statement<Record<string, number>>(`PRAGMA ${name}`).get()?.[name] ?? NaN;
@@ -42,7 +42,7 @@ async function delegate({ count, roles, synchronous, pause = false }: Order): Pr
   const { members, from, simulate } = writeTeam(folder, roles);
   const stop = new AbortController();
   Object.assign(lead, { count, members }, pause && { onLastReport: () => stop.abort() });
-  const run = await fareroOf(engine).workflows.start(WORKFLOW, {
+  const run = await fareroOf(context).workflows.start(WORKFLOW, {
     from,
     simulate: pause ? simulate : true,
     // Without one, each read-only task would work in a clone.
@@ -65,6 +65,6 @@ async function delegate({ count, roles, synchronous, pause = false }: Order): Pr
     bytes: pragma('page_count') * pragma('page_size') + statSync(run.log).size,
     run: run.id,
   };
-  engine.close();
+  context.close();
   return result;
 }

@@ -1,6 +1,6 @@
 // Takes the place of the runner's tool server in the benchmark's bundle.
 import type { ConversationOptions } from '@farero/agents';
-import type { Host } from '../../../packages/runner/src/driving/host.ts';
+import type { Host } from '../../../packages/runner/src/host/host.ts';
 import { ToolServer as HttpToolServer } from '../../../packages/runner/src/tools/server.ts';
 import type { Bearer } from '../../../packages/runner/src/tools/tool.ts';
 import { callTool } from '../../../packages/runner/src/tools/toolbox.ts';

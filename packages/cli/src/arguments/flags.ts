@@ -1,5 +1,5 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
-import type { SandboxMode } from '@farero/runner';
+import type { SandboxMode } from '@farero/sdk';
 import { count, dollars, each, modelLists, settings } from './values.ts';
 
 export interface WorkspaceFlags {

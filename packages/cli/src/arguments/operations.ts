@@ -1,6 +1,6 @@
 import type { Command, OptionValues } from '@commander-js/extra-typings';
 import { own } from '@farero/base';
-import type { OperationRequest, RepeatRule } from '@farero/runner';
+import type { OperationRequest, RepeatRule } from '@farero/sdk';
 
 interface Row {
   repeat: RepeatRule;

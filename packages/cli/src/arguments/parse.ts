@@ -1,6 +1,6 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import { codeOf, FareroError, own, quote } from '@farero/base';
-import { engineVersion } from '@farero/runner';
+import { engineVersion } from '@farero/sdk';
 import type { Job } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
 import { defineCompletion } from './completion.ts';
@@ -8,14 +8,14 @@ import type { Select } from './define.ts';
 import { defineDemo } from './demo.ts';
 import { defineDoctor } from './doctor.ts';
 import { examples } from './examples.ts';
-import { addOperationFlag, operationOf } from './operations.ts';
 import { defineMcp } from './mcp.ts';
+import { addOperationFlag, operationOf } from './operations.ts';
 import { definePlugins } from './plugins.ts';
 import { defineProviders } from './providers.ts';
-import { defineTemporal } from './temporal.ts';
-import { defineUi } from './ui.ts';
 import { defineRoles } from './roles.ts';
 import { defineRuns } from './runs.ts';
+import { defineTemporal } from './temporal.ts';
+import { defineUi } from './ui.ts';
 import { usageError } from './usage-error.ts';
 import { defineWorkflows } from './workflows.ts';
 

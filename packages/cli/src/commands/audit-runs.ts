@@ -1,4 +1,4 @@
-import type { Pruning } from '@farero/runner';
+import type { Pruning } from '@farero/sdk';
 import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { durationOf, limitsOf } from '../driving/limits.ts';

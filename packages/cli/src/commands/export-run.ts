@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { FareroError, own, quote } from '@farero/base';
-import type { ExportOptions } from '@farero/runner';
+import type { ExportOptions } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { stdout } from '../output/channel.ts';

@@ -1,4 +1,4 @@
-import { serveChat } from '@farero/runner';
+import { serveChat } from '@farero/sdk';
 import { catchSignals } from '../driving/signals.ts';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';

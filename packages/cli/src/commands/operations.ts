@@ -7,7 +7,7 @@ import {
   type EarlierOperation,
   type Operation,
   type RunView,
-} from '@farero/runner';
+} from '@farero/sdk';
 import type { AskedOperation } from '../arguments/operations.ts';
 import { nameOperation } from '../conclude.ts';
 import { failure, type Outcome } from '../outcome.ts';

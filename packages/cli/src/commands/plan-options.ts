@@ -1,4 +1,4 @@
-import type { StartOptions } from '@farero/runner';
+import type { StartOptions } from '@farero/sdk';
 import type { PlanFlags } from '../arguments/flags.ts';
 import { limitsOf } from '../driving/limits.ts';
 import { readObjective } from './read-objective.ts';

@@ -1,6 +1,6 @@
 import { FareroError, parseDocument, quote } from '@farero/base';
 import type { GuideRequest } from '@farero/plugins';
-import type { CommandOutput } from '@farero/runner';
+import type { CommandOutput } from '@farero/sdk';
 import { catchSignals } from '../driving/signals.ts';
 import { failure, type Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';

@@ -1,6 +1,6 @@
 import { codeOf } from '@farero/base';
 import type { Approval, ConfigChange, Installed, PackageListing } from '@farero/plugins';
-import type { Plugins } from '@farero/runner';
+import type { Plugins } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { blank, line, type Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';

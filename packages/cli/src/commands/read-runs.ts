@@ -1,4 +1,4 @@
-import type { RunEvent, RunQuery, StatsQuery } from '@farero/runner';
+import type { RunEvent, RunQuery, StatsQuery } from '@farero/sdk';
 import type { SelectionFlags } from '../arguments/selection-flags.ts';
 import type { Outcome } from '../outcome.ts';
 import { stdout } from '../output/channel.ts';

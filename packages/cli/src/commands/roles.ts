@@ -1,5 +1,5 @@
 import type { RoleDescription } from '@farero/roles';
-import type { NewRole, Roles, SavedRoles, SaveOptions } from '@farero/runner';
+import type { NewRole, Roles, SavedRoles, SaveOptions } from '@farero/sdk';
 import type { PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';

@@ -1,5 +1,5 @@
 import { FareroError, plural } from '@farero/base';
-import type { Undone } from '@farero/runner';
+import type { Undone } from '@farero/sdk';
 import { failure, type Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { stderr, stdout } from '../output/channel.ts';

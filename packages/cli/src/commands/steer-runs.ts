@@ -1,5 +1,5 @@
 import { goesOn, showLiveTasks, showRun } from '@farero/history';
-import { idToActOn, type RunView } from '@farero/runner';
+import { idToActOn, type RunView } from '@farero/sdk';
 import type { LimitFlags, PlanFlags } from '../arguments/flags.ts';
 import { drive } from '../driving/drive.ts';
 import { limitsOf } from '../driving/limits.ts';
@@ -31,10 +31,10 @@ export function resume(
   flags: LimitFlags & Detach & Pick<PlanFlags, 'allowHost'>,
 ): Promise<Outcome> {
   const choices = { limits: limitsOf(flags), allowHosts: flags.allowHost, detach: flags.detach };
-  return withFarero(async ({ runs }, engine) => {
-    const id = await idToActOn(engine, name);
+  return withFarero(async ({ runs }, context) => {
+    const id = await idToActOn(context, name);
     // Only a terminal's tree shows the tasks that have ended, and a long run has many to read.
-    const tasks = stderr.isTerminal ? showRun(engine, id).tasks : showLiveTasks(engine, id);
+    const tasks = stderr.isTerminal ? showRun(context.engine, id).tasks : showLiveTasks(context.engine, id);
     return outcomeOf(await drive((options) => runs.resume(id, { ...options, ...choices }), { tasks }));
   });
 }
@@ -56,8 +56,8 @@ export function followUp(
 }
 
 export function answer(name: string, question: string, text: string, { detach }: Detach): Promise<Outcome> {
-  return withFarero(async ({ runs }, engine) => {
-    const before = showRun(engine, await idToActOn(engine, name));
+  return withFarero(async ({ runs }, context) => {
+    const before = showRun(context.engine, await idToActOn(context, name));
     const driven = await drive(
       (options) => runs.answer(before.id, question, text, { ...options, detach }),
       before,

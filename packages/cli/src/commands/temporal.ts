@@ -1,4 +1,4 @@
-import { Engine } from '@farero/runner';
+import { Engine } from '@farero/store';
 import { installSdk, runWorker } from '@farero/temporal';
 import { catchSignals } from '../driving/signals.ts';
 import type { Outcome } from '../outcome.ts';

@@ -1,4 +1,4 @@
-import { Engine, fareroOf, type EngineOptions, type Farero, type Operation } from '@farero/runner';
+import { Context, fareroOf, type ContextOptions, type Farero, type Operation } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { stderr } from '../output/channel.ts';
 import { warning } from '../views/diagnostics.ts';
@@ -6,7 +6,7 @@ import { warning } from '../views/diagnostics.ts';
 /** A process carries out one command, and so at most one operation. */
 let current: Operation | undefined;
 
-export function engineOptions(): EngineOptions {
+export function engineOptions(): ContextOptions {
   // A command may look its run up more than once.
   const said = new Set<string>();
   return {
@@ -15,7 +15,7 @@ export function engineOptions(): EngineOptions {
       if (!said.has(text)) void stderr.print([warning(text)]);
       said.add(text);
     },
-    temporal: async (engine) => new (await import('@farero/temporal')).TemporalRuns(engine),
+    withTemporal: true,
   };
 }
 
@@ -25,13 +25,13 @@ export function workThrough(operation: Operation): void {
 }
 
 export async function withFarero(
-  use: (farero: Farero, engine: Engine) => Promise<Outcome>,
+  use: (farero: Farero, context: Context) => Promise<Outcome>,
 ): Promise<Outcome> {
-  if (current !== undefined) return use(current.farero, current.engine);
-  const engine = new Engine(engineOptions());
+  if (current !== undefined) return use(current.farero, current.context);
+  const context = new Context(engineOptions());
   try {
-    return await use(fareroOf(engine), engine);
+    return await use(fareroOf(context), context);
   } finally {
-    engine.close();
+    context.close();
   }
 }

@@ -1,6 +1,6 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { headOf } from '@farero/base';
-import { formatModelChoice, type RunEvent, type TaskView } from '@farero/runner';
+import { formatModelChoice, type RunEvent, type TaskView } from '@farero/sdk';
 import { missWords } from '@farero/workflows';
 
 /** More than any window is wide. */

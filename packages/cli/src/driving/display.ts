@@ -1,4 +1,4 @@
-import type { RunEvent } from '@farero/runner';
+import type { RunEvent } from '@farero/sdk';
 import type { Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
 import { progressLines } from '../views/progress.ts';

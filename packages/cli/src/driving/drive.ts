@@ -1,4 +1,4 @@
-import type { RunEvent, RunView, StartOptions } from '@farero/runner';
+import type { RunEvent, RunView, StartOptions } from '@farero/sdk';
 import { Stopped } from '../outcome.ts';
 import { line, yellow } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';

@@ -1,5 +1,5 @@
 import { FareroError, quote } from '@farero/base';
-import { parseDuration, type Limits } from '@farero/runner';
+import { parseDuration, type Limits } from '@farero/sdk';
 import type { LimitFlags } from '../arguments/flags.ts';
 
 /** The flag that sets each limit, as a hint writes it. */

@@ -1,4 +1,4 @@
-import { shortName, type StartOptions } from '@farero/runner';
+import { shortName, type StartOptions } from '@farero/sdk';
 import { Stopped } from '../outcome.ts';
 import { blank, bold, line, paragraph, yellow, type Block } from '../output/blocks.ts';
 import { askLine, confirm } from '../terminal/prompt.ts';

@@ -1,4 +1,4 @@
-import type { RunEvent } from '@farero/runner';
+import type { RunEvent } from '@farero/sdk';
 import { createLogUpdate } from 'log-update';
 import type { Board } from '../driving/board.ts';
 import type { Display } from '../driving/display.ts';

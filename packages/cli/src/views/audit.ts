@@ -1,4 +1,4 @@
-import type { Difference, Pruning, RunDiff, RunVerification } from '@farero/runner';
+import type { Difference, Pruning, RunDiff, RunVerification } from '@farero/sdk';
 import { dim, green, line, red, section, table, type Block } from '../output/blocks.ts';
 import { patchLines } from './patch.ts';
 import { localTime, plural, statusWord } from './words.ts';

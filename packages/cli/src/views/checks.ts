@@ -1,4 +1,4 @@
-import type { Check } from '@farero/runner';
+import type { Check } from '@farero/sdk';
 import { cyan, dim, green, red, section, table, yellow, type Block } from '../output/blocks.ts';
 
 const MARKS = { ok: green('✓'), warning: yellow('!'), problem: red('✗') };

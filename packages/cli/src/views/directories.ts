@@ -1,5 +1,5 @@
 import type { ListedPackage, SignedIndex } from '@farero/plugins';
-import type { Farero } from '@farero/runner';
+import type { Farero } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, table, yellow } from '../output/blocks.ts';
 import { commandLine, emptyList } from './next-steps.ts';

@@ -1,4 +1,4 @@
-import { formatModelChoice, type RunEvent } from '@farero/runner';
+import { formatModelChoice, type RunEvent } from '@farero/sdk';
 import { costFigure, missWords, type Usage } from '@farero/workflows';
 import { dim, line, type Block } from '../output/blocks.ts';
 import { limitWords, localTime, plural } from './words.ts';

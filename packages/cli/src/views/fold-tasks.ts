@@ -1,4 +1,4 @@
-import { formatModelChoice, shortName, type TaskView } from '@farero/runner';
+import { formatModelChoice, shortName, type TaskView } from '@farero/sdk';
 
 const SHOWN_WHOLE = 100;
 const EXAMPLES = 3;

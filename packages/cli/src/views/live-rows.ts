@@ -1,4 +1,4 @@
-import { shortName } from '@farero/runner';
+import { shortName } from '@farero/sdk';
 import type { Board, Card } from '../driving/board.ts';
 import { cyan, dim, table, type Block, type Text } from '../output/blocks.ts';
 import { branches } from './tree.ts';

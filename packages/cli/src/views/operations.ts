@@ -1,4 +1,4 @@
-import type { EarlierOperation } from '@farero/runner';
+import type { EarlierOperation } from '@farero/sdk';
 import type { Problem } from '../outcome.ts';
 import { commandLine, nextStep } from './next-steps.ts';
 

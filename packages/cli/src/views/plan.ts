@@ -1,5 +1,5 @@
 import { describeBase, pageOf } from '@farero/base';
-import type { Plan } from '@farero/runner';
+import type { Plan } from '@farero/sdk';
 import { describeUnmetered, priceFigure } from '@farero/workflows';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 import { roleFacts } from './role-facts.ts';

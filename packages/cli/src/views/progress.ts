@@ -1,4 +1,4 @@
-import { shortName, type Plan, type RunEvent } from '@farero/runner';
+import { shortName, type Plan, type RunEvent } from '@farero/sdk';
 import { missWords } from '@farero/workflows';
 import type { Board, Card } from '../driving/board.ts';
 import { bold, dim, line, yellow, type Block } from '../output/blocks.ts';

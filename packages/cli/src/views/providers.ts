@@ -1,4 +1,4 @@
-import type { ProviderListing } from '@farero/runner';
+import type { ProviderListing } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { bold, dim, facts, line, spaced, yellow, type Block, type Text } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';

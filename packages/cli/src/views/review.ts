@@ -1,5 +1,5 @@
 import type { Review } from '@farero/plugins';
-import { formatModelChoice } from '@farero/runner';
+import { formatModelChoice } from '@farero/sdk';
 import prettyBytes from 'pretty-bytes';
 import { dim, facts, line, section, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines } from './diagnostics.ts';

@@ -1,5 +1,5 @@
 import type { RoleDescription } from '@farero/roles';
-import { formatModelChoice, type Plan } from '@farero/runner';
+import { formatModelChoice, type Plan } from '@farero/sdk';
 import { dim, type Text } from '../output/blocks.ts';
 
 type PlanRole = Plan['roles'][number];

@@ -1,5 +1,5 @@
 import type { RoleDescription } from '@farero/roles';
-import type { SavedRoles } from '@farero/runner';
+import type { SavedRoles } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import {
   bold,

@@ -1,4 +1,4 @@
-import type { RunView } from '@farero/runner';
+import type { RunView } from '@farero/sdk';
 import { dim, line, red, table, type Block } from '../output/blocks.ts';
 import { commandWords, plural } from './words.ts';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { RunListing } from '@farero/runner';
+import type { RunListing } from '@farero/sdk';
 import { costFigure, tokenFigure } from '@farero/workflows';
 import type { Outcome } from '../outcome.ts';
 import { dim, line, table } from '../output/blocks.ts';

@@ -1,5 +1,5 @@
 import { figure } from '@farero/base';
-import type { RunStats, RunTotals } from '@farero/runner';
+import type { RunStats, RunTotals } from '@farero/sdk';
 import { costFigure, tokenFigure } from '@farero/workflows';
 import { blank, bold, dim, facts, line, table, type Block, type Text } from '../output/blocks.ts';
 import { elapsed, plural } from './words.ts';

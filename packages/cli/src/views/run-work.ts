@@ -1,5 +1,5 @@
 import { plural } from '@farero/base';
-import type { Applied, RunChanges, Undone } from '@farero/runner';
+import type { Applied, RunChanges, Undone } from '@farero/sdk';
 import { cyan, dim, green, line, red, section, table, type Block, type Text } from '../output/blocks.ts';
 import { commandLine } from './next-steps.ts';
 import { patchLines } from './patch.ts';

@@ -1,5 +1,5 @@
 import { indentedJson } from '@farero/base';
-import { formatModelChoice, shortName, type AttemptView, type RunView, type TaskView } from '@farero/runner';
+import { formatModelChoice, shortName, type AttemptView, type RunView, type TaskView } from '@farero/sdk';
 import {
   bold,
   dim,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Component, PackageReport } from '@farero/runner';
+import type { Component, PackageReport } from '@farero/sdk';
 import { bold, dim, facts, green, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines, excerpt } from './diagnostics.ts';
 

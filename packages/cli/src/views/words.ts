@@ -1,5 +1,5 @@
 import { plural, shellWord } from '@farero/base';
-import type { Limits, RunStatus, TaskView } from '@farero/runner';
+import type { Limits, RunStatus, TaskView } from '@farero/sdk';
 import prettyMilliseconds from 'pretty-ms';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
 

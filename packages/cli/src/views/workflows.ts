@@ -1,4 +1,4 @@
-import { shortName, type WorkflowListing } from '@farero/runner';
+import { shortName, type WorkflowListing } from '@farero/sdk';
 import type { Graph } from '@farero/workflows';
 import type { Outcome } from '../outcome.ts';
 import { bold, facts, line, spaced, yellow, type Block } from '../output/blocks.ts';

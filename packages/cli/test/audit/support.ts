@@ -1,4 +1,4 @@
-import { openFarero } from '@farero/runner';
+import { openFarero } from '@farero/sdk';
 import {
   Journal,
   nameText,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { openFarero } from '@farero/runner';
+import { openFarero } from '@farero/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { COMMANDS, filesHolding, KEY, openLeash, writeEvaluator } from '../support/commands.ts';
 import { createTeam, models, PANEL, SANDBOX_MODES } from './support/team.ts';

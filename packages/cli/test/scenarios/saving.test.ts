@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { openFarero } from '@farero/runner';
+import { openFarero } from '@farero/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
 import { installed } from './support/installed.ts';

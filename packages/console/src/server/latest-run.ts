@@ -1,19 +1,19 @@
 import { showRun, versionOf, type RunView } from '@farero/history';
-import { idToRead, type Engine } from '@farero/runner';
+import { idToRead, type Context } from '@farero/sdk';
 
 /** The run that was last looked at. A page asks every second, and a large run is slow to read. */
 export class LatestRun {
-  readonly #engine: Engine;
+  readonly #context: Context;
   #known: { version: string; view: RunView } | undefined;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(context: Context) {
+    this.#context = context;
   }
 
   async get(run: string): Promise<{ version: string; view: RunView }> {
-    const id = await idToRead(this.#engine, run);
-    const version = versionOf(this.#engine, id);
-    if (this.#known?.version !== version) this.#known = { version, view: showRun(this.#engine, id) };
+    const id = await idToRead(this.#context, run);
+    const version = versionOf(this.#context.engine, id);
+    if (this.#known?.version !== version) this.#known = { version, view: showRun(this.#context.engine, id) };
     return this.#known;
   }
 }

@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import type { Archive } from '@farero/history';
-import type { Farero } from '@farero/runner';
+import type { Farero } from '@farero/sdk';
 import * as z from 'zod';
 import type { LatestRun } from './latest-run.ts';
 

@@ -1,4 +1,4 @@
-import { engineVersion } from '@farero/runner';
+import { engineVersion } from '@farero/sdk';
 import { packageProcedures } from './packages.ts';
 import { procedure } from './procedure.ts';
 import { runProcedures } from './runs.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, FareroError } from '@farero/base';
-import { Engine, fareroOf, idToRead, type EngineOptions } from '@farero/runner';
+import { Context, fareroOf, idToRead, type ContextOptions } from '@farero/sdk';
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
 import { LatestRun } from './latest-run.ts';
@@ -18,16 +18,17 @@ export interface ConsoleServer {
 export async function serveConsole({
   port = 0,
   ...options
-}: EngineOptions & { port?: number }): Promise<ConsoleServer> {
+}: ContextOptions & { port?: number }): Promise<ConsoleServer> {
   // The terminal is not where a page's user looks.
-  const engine = new Engine({ ...options, onWarning: undefined });
+  const sdk = new Context({ ...options, onWarning: undefined });
+  const { engine } = sdk;
   // Opens the store, so that a broken one is reported in the terminal.
   const archive = { home: engine.home, database: engine.database };
   const server = createServer();
   const close = (): void => {
     server.close();
     server.closeAllConnections();
-    engine.close();
+    sdk.close();
   };
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -49,11 +50,11 @@ export async function serveConsole({
     token: randomBytes(24).toString('base64url'),
   };
   const context = {
-    farero: fareroOf(engine),
+    farero: fareroOf(sdk),
     archive,
-    idToRead: (run: string) => idToRead(engine, run),
+    idToRead: (run: string) => idToRead(sdk, run),
     cwd: engine.cwd,
-    latest: new LatestRun(engine),
+    latest: new LatestRun(sdk),
   };
   const listener = getRequestListener(createApp(context, access).fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void listener(request, response));

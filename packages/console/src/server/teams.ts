@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { placeholdersIn } from '@farero/runner';
+import { placeholdersIn } from '@farero/sdk';
 import * as z from 'zod';
 import { procedure } from './procedure.ts';
 

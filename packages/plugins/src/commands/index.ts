@@ -8,3 +8,5 @@ export { chooseKey, type ChosenKey } from '../keys/choose-key.ts';
 export { executeCommand, type Execution } from './execute.ts';
 export type { Site } from './launch.ts';
 export { prepareCommand, requireCommand, type PreparedCommand } from './prepare.ts';
+export { readOwnGuide } from './outside-run.ts';
+export { runCommand, type CommandOptions, type CommandOutput } from './run-command.ts';

@@ -1,5 +1,5 @@
+import type { EarlierRun } from '@farero/history';
 import { ROOT_TASK } from '@farero/workflows';
-import type { EarlierRun } from '../driving/earlier-runs.ts';
 import { describeWordOfPerson } from './notes.ts';
 import { describeReports, MOST_CHILDREN, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';

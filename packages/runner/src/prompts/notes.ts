@@ -1,6 +1,6 @@
+import type { RunRecords } from '@farero/history';
 import { readEventsOfType } from '@farero/store';
 import type { Miss, Note } from '@farero/workflows';
-import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join, shorten } from './text.ts';
 
 const LONGEST_QUESTION = 500;

@@ -1,8 +1,6 @@
 import { headOf, pageWithin } from '@farero/base';
-import { applyCommand, incrementOf, type Increment } from '@farero/history';
+import { applyCommand, continuedWork, incrementOf, type Increment, type RunRecords } from '@farero/history';
 import type { TaskRow } from '@farero/store';
-import { continuedWork } from '../driving/continued-work.ts';
-import type { RunRecords } from '../driving/earlier-runs.ts';
 import { join } from './text.ts';
 
 /** Characters of one report, and of all that a prompt gives. The rest is read with `read_report`. */

@@ -1,8 +1,8 @@
 import type { TranscriptEntry } from '@farero/agents';
 import type { Ended, TaskRow } from '@farero/store';
 import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
-import type { Host } from '../driving/host.ts';
-import type { LiveRun } from '../driving/live-run.ts';
+import type { Host } from '../host/host.ts';
+import type { LiveRun } from '../host/live-run.ts';
 import { describeEarlierRuns } from './follow-up.ts';
 import { describeNote, describeWordOfPerson } from './notes.ts';
 import { describeReports, MOST_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';

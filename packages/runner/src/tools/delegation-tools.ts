@@ -1,5 +1,6 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { pageWithin, roomBeside } from '@farero/base';
+import { Refusal } from '@farero/plugins';
 import { nameText, type TaskRow } from '@farero/store';
 import {
   delegatesOf,
@@ -12,7 +13,6 @@ import {
   type PlanRole,
 } from '@farero/workflows';
 import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
-import { Refusal } from './definition.ts';
 import { callerOf, defineTool, submit, type Call } from './tool.ts';
 
 const IDS_LISTED = 20;

@@ -2,7 +2,7 @@ import { ENGINE_TOOLS } from '@farero/agents';
 import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
-import { Alarm } from '../driving/alarm.ts';
+import { Alarm } from '../host/alarm.ts';
 import { describeChild, MOST_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
 import { mayDelegate } from './delegation-tools.ts';
 import { callerOf, defineTool, submit, type Call } from './tool.ts';

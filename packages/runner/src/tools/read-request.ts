@@ -1,10 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { figure } from '@farero/base';
+import { figure, MAX_REQUEST_VALUES } from '@farero/base';
 
 const MAX_MEBIBYTES = 32;
-/** Parsing, masking and storing take time for each value, and 32 MiB could hold sixteen million. */
-export const MAX_REQUEST_VALUES = 200_000;
-/** Each of those also recurses. */
+/** Parsing, masking and storing all recurse. */
 const MAX_DEPTH = 256;
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');

@@ -1,7 +1,8 @@
 import { ENGINE_TOOLS } from '@farero/agents';
+import { fitResult } from '@farero/planner';
+import { Refusal } from '@farero/plugins';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
-import { Refusal } from './definition.ts';
 import { callerOf, defineTool, submit } from './tool.ts';
 
 function isRoot(plan: Plan, role: PlanRole): boolean {
@@ -42,7 +43,7 @@ async function checkResult(
   signal: AbortSignal,
 ): Promise<unknown> {
   if (resultSchema === undefined) return result;
-  const fitted = await (await import('../planning/result-schema.ts')).fitResult(resultSchema, result, signal);
+  const fitted = await fitResult(resultSchema, result, signal);
   if ('value' in fitted) return fitted.value;
   throw new Refusal(`The result does not fit the schema in your instructions:\n${fitted.fault}`);
 }

@@ -3,7 +3,7 @@ import { addAbortListener, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { ConversationOptions } from '@farero/agents';
-import type { Host } from '../driving/host.ts';
+import type { Host } from '../host/host.ts';
 import type { Bearer } from './tool.ts';
 
 /** The engine's MCP server for one run. It listens on loopback, and a token says who is calling. */

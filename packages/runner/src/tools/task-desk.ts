@@ -1,9 +1,14 @@
-import { keyChecker, readGuide, type Caller } from '@farero/plugins';
-import type { Desk } from '../commands/desk.ts';
-import { hasBrowser } from '../driving/browser.ts';
-import type { Definition } from './definition.ts';
+import {
+  COMMAND_TOOLS,
+  keyChecker,
+  pluginGuide,
+  readGuide,
+  type Caller,
+  type Definition,
+  type Desk,
+} from '@farero/plugins';
+import { hasBrowser } from '@farero/providers';
 import { mayDelegate } from './delegation-tools.ts';
-import { COMMAND_TOOLS, pluginGuide } from './package-tools.ts';
 import type { Call, Tool } from './tool.ts';
 
 const hasCommands: Tool['offeredTo'] = (_plan, _role, { packages }) =>

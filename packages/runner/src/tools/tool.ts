@@ -1,13 +1,11 @@
-import type { Site } from '@farero/plugins';
+import type { Kit } from '@farero/planner';
+import { Refusal, type Definition, type RunningCommands, type Site } from '@farero/plugins';
+import type { TaskServers } from '@farero/providers';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
-import type { RunningCommands } from '../commands/running-commands.ts';
-import type { Host } from '../driving/host.ts';
-import type { Kit } from '../driving/kit.ts';
-import type { Watchdog } from '../driving/watchdog.ts';
-import type { TaskServers } from '../servers/task-servers.ts';
-import { Refusal, type Definition } from './definition.ts';
+import type { Host } from '../host/host.ts';
+import type { Watchdog } from '../host/watchdog.ts';
 import type { OpenCalls } from './open-calls.ts';
 
 /** The attempt that a bearer token stands for. */

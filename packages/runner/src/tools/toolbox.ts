@@ -1,8 +1,7 @@
 import { FareroError } from '@farero/base';
+import { explain, inParts, invoke, listingOf, toolError } from '@farero/plugins';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
-import { explain, invoke, listingOf, toolError } from './definition.ts';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
-import { inParts } from './in-parts.ts';
 import { listDelegations } from './list-delegations.ts';
 import { askUser, submitResult } from './root-tools.ts';
 import { PACKAGE_TOOLS_OF_TASK } from './task-desk.ts';

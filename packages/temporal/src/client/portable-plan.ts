@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
-import type { Engine } from '@farero/runner';
 import { findRemote, realPathOf } from '@farero/sandbox';
-import { findRevision } from '@farero/store';
+import { findRevision, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import { FETCHABLE } from '../protocol.ts';
 

@@ -1,9 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { FareroError } from '@farero/base';
-import type { DriveOptions, Engine } from '@farero/runner';
-import { inputOf, type RemoteRequest, type RemoteRuns } from '@farero/runner/hosting';
-import { isMirror, readEvents, readLastSeq, readRun, type Text } from '@farero/store';
-import type { Input, Plan, Reply } from '@farero/workflows';
+import { inputOf, type DriveOptions } from '@farero/runner';
+import {
+  isMirror,
+  readEvents,
+  readLastSeq,
+  readRun,
+  type Engine,
+  type Request,
+  type Text,
+} from '@farero/store';
+import type { Input, Limits, Plan, Reply } from '@farero/workflows';
 import { expired, Mirror } from '../mirror/mirror.ts';
 import { argumentsOf } from '../mirror/packed-plan.ts';
 import { TASK_QUEUE, WORKFLOW_ID_PREFIX, WORKFLOW_TYPE } from '../protocol.ts';
@@ -11,8 +18,11 @@ import { loadSdk } from '../sdk.ts';
 import { Server } from '../server.ts';
 import { portablePlan } from './portable-plan.ts';
 
+export type RemoteRequest =
+  Request | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait: boolean };
+
 /** Starts, steers and follows runs on Temporal. What it learns goes into the local store. */
-export class TemporalRuns implements RemoteRuns {
+export class TemporalRuns {
   readonly #engine: Engine;
   /** How far each run has been read, since the console asks every second. */
   readonly #heads = new Map<string, string>();
@@ -22,6 +32,7 @@ export class TemporalRuns implements RemoteRuns {
     this.#engine = engine;
   }
 
+  /** Refuses, with no call to a server, a plan that `start` would. */
   async vet(plan: Plan): Promise<void> {
     await portablePlan(this.#engine, plan);
   }
@@ -45,6 +56,7 @@ export class TemporalRuns implements RemoteRuns {
     await this.refresh(id);
   }
 
+  /** Brings the mirror of a run up to date. It does nothing for a run that neither side has. */
   refresh(id: string): Promise<void> {
     return this.#using(async (server) => {
       const mirror = await Mirror.open(server, this.#engine.database, id);
@@ -71,7 +83,11 @@ export class TemporalRuns implements RemoteRuns {
     }
   }
 
-  async follow(id: string, { after, onEvent, signal }: Parameters<RemoteRuns['follow']>[1]): Promise<void> {
+  /** Resolves once the run stands still. `onEvent` is given the events that come after event `after`. */
+  async follow(
+    id: string,
+    { after, onEvent, signal }: Pick<DriveOptions, 'onEvent' | 'signal'> & { after?: number },
+  ): Promise<void> {
     const { database } = this.#engine;
     let shown = after ?? readLastSeq(database, id);
     await this.#using(async (server) => {

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { codeOf, FareroError, isWithin } from '@farero/base';
 import { openRevision, snapshotSource, type GuidePackage, type PinnedPackage } from '@farero/plugins';
-import type { Engine } from '@farero/runner';
 import { realPathOf } from '@farero/sandbox';
-import { pinRevisions } from '@farero/store';
+import { pinRevisions, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import { FETCHABLE } from '../protocol.ts';
 

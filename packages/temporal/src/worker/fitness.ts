@@ -1,7 +1,6 @@
 import { FareroError } from '@farero/base';
-import type { Engine } from '@farero/runner';
-import { gatherKit, type Kit } from '@farero/runner/hosting';
-import type { Settings } from '@farero/store';
+import { gatherKit, type Kit } from '@farero/planner';
+import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 
 /** This worker cannot take the run, and another may. */

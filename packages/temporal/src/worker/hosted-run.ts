@@ -1,5 +1,6 @@
 import { addAbortListener } from 'node:events';
-import { Host, LET_GO, saveRunClone, type Kit, type Shipper } from '@farero/runner/hosting';
+import type { Kit } from '@farero/planner';
+import { Host, LET_GO, saveRunClone, type Shipper } from '@farero/runner';
 import type { Text } from '@farero/store';
 import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
 import type { Order } from '../protocol.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { LET_GO } from '@farero/runner/hosting';
+import { LET_GO } from '@farero/runner';
 import type { Text } from '@farero/store';
 import type { Reply } from '@farero/workflows';
 import type { Mirror } from '../mirror/mirror.ts';

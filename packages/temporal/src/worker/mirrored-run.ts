@@ -1,4 +1,4 @@
-import { LiveRun } from '@farero/runner/hosting';
+import { LiveRun } from '@farero/runner';
 import { readEvents, type Database } from '@farero/store';
 import { initialState, replay, type Plan, type RunEvent, type RunState } from '@farero/workflows';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { isWithin } from '@farero/base';
-import { KEPT_CLONES } from '@farero/runner/hosting';
+import { KEPT_CLONES } from '@farero/history';
 import { copyBorrowedObjects, realPathOf, removeFolder } from '@farero/sandbox';
 import type { TaskRow } from '@farero/store';
 import type { Work } from '@farero/workflows';

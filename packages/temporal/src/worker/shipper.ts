@@ -1,4 +1,4 @@
-import { toChanges, type Shipper } from '@farero/runner/hosting';
+import { toChanges, type Shipper } from '@farero/runner';
 import type { RemoteCheckout } from '@farero/sandbox';
 import { ROOT_TASK, type Work } from '@farero/workflows';
 

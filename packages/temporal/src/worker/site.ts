@@ -1,4 +1,4 @@
-import type { Engine } from '@farero/runner';
+import type { Engine } from '@farero/store';
 import type { Server } from '../server.ts';
 
 /** What every run on one worker shares. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Engine } from '@farero/runner';
+import type { Engine } from '@farero/store';
 import { TASK_QUEUE } from '../protocol.ts';
 import { loadSdk } from '../sdk.ts';
 import { Server } from '../server.ts';

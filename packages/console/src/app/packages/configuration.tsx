@@ -1,4 +1,4 @@
-import type { ConfigView } from '@farero/runner';
+import type { ConfigView } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useChange, useRead } from '../api.ts';
 import { LEVELS } from '../format.ts';

@@ -1,4 +1,4 @@
-import type { KeyStatus } from '@farero/runner';
+import type { KeyStatus } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useChange, useRead } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';

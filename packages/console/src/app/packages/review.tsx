@@ -1,5 +1,5 @@
 import { plural, shellWord } from '@farero/base';
-import type { Review } from '@farero/runner';
+import type { Review } from '@farero/sdk';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
 import { useRead } from '../api.ts';

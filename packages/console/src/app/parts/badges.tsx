@@ -1,4 +1,4 @@
-import type { RunStatus, TaskView } from '@farero/runner';
+import type { RunStatus, TaskView } from '@farero/sdk';
 import {
   Ban,
   Check,

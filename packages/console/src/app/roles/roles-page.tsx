@@ -1,5 +1,5 @@
 import { shortName } from '@farero/roles';
-import type { RoleDescription } from '@farero/runner';
+import type { RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead } from '../api.ts';

@@ -1,4 +1,4 @@
-import type { RunListing } from '@farero/runner';
+import type { RunListing } from '@farero/sdk';
 import { ArrowLeftRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';

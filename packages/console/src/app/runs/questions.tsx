@@ -1,5 +1,5 @@
 import { shortName } from '@farero/roles';
-import type { QuestionView } from '@farero/runner';
+import type { QuestionView } from '@farero/sdk';
 import { MessageCircleQuestion } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';

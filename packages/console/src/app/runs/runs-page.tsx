@@ -1,5 +1,5 @@
 import { figure } from '@farero/base';
-import type { RunListing } from '@farero/runner';
+import type { RunListing } from '@farero/sdk';
 import { costFigure } from '@farero/workflows';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Columns2, Play } from 'lucide-react';

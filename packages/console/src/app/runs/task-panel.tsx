@@ -1,5 +1,5 @@
 import { formatModelChoice, shortName } from '@farero/roles';
-import type { AttemptView } from '@farero/runner';
+import type { AttemptView } from '@farero/sdk';
 import { costFigure } from '@farero/workflows';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';

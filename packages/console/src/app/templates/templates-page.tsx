@@ -1,4 +1,4 @@
-import type { WorkflowListing } from '@farero/runner';
+import type { WorkflowListing } from '@farero/sdk';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

@@ -1,0 +1,12 @@
+import path from 'node:path';
+import { CheckoutRecord } from '@farero/sandbox';
+import { runFolder, type Home } from '@farero/store';
+import type { Plan } from '@farero/workflows';
+
+export function recordOf(home: Home, run: string, { workspace }: Plan): CheckoutRecord {
+  return new CheckoutRecord(path.join(runFolder(home, run), 'checkout'), workspace);
+}
+
+export function isSandboxed({ roles }: Plan): boolean {
+  return roles[0].enforcement === 'os';
+}

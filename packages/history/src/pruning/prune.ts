@@ -1,0 +1,138 @@
+import { setTimeout } from 'node:timers/promises';
+import { FareroError } from '@farero/base';
+import { sweepRevisions } from '@farero/plugins';
+import {
+  deleteRun,
+  dropPrunedReceipts,
+  findWorkRepository,
+  hasOwner,
+  readLine,
+  readUnfinishedStarts,
+  selectOldRuns,
+  tieToRun,
+  type Engine,
+  type LinkedRun,
+} from '@farero/store';
+import { obstaclesTo } from './obstacles.ts';
+import type { PruneOptions, Pruning } from './pruning.ts';
+import { clearAway, readNotes, writeNote, type RunRemains } from './remains.ts';
+import { findUnsavedClones } from './unsaved-clones.ts';
+
+/** A transaction takes no further run after so many, or so long. */
+const BATCH = { runs: 500, ms: 100 };
+/** SQLite keeps no queue of writers: one that waits gets its turn only if the lock is free when it looks. */
+const PAUSE_MS = 25;
+
+export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {
+  const planned = await planPruning(engine, options);
+  if (options.dryRun) return planned;
+  if (planned.pruned.length > 0 && options.approve && !(await options.approve(planned))) {
+    throw new FareroError(
+      'refused',
+      'approval-needed',
+      'Pruning was not confirmed, so nothing has changed.',
+      {
+        hint: 'Run the command again with --yes.',
+      },
+    );
+  }
+
+  const { home, database } = engine;
+  const warn = options.onWarning ?? (() => undefined);
+  for (const note of readNotes(engine)) await clearAway(home, note, warn);
+  const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
+  const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
+  // The person may have taken long to answer, and have worked in a clone meanwhile.
+  const unsaved = await findUnsavedIn(engine, options.approve ? readLines(engine, waiting) : []);
+  while (waiting.size > 0) {
+    const note = database.write(() =>
+      writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
+    );
+    await Promise.all([clearAway(home, note, warn), setTimeout(PAUSE_MS)]);
+  }
+  for (const steps = dropPrunedReceipts(database); !steps.next().done;) await setTimeout(PAUSE_MS);
+  await sweepRevisions(engine);
+  return done;
+}
+
+async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruning> {
+  checkSelection(options);
+  const before = options.olderThanMs === undefined ? Infinity : Date.now() - options.olderThanMs;
+  const selected = new Set(selectOldRuns(engine.database, options.keep ?? 0, before));
+  const lines = readLines(engine, selected);
+  const unsaved = await findUnsavedIn(
+    engine,
+    lines.filter((line) => obstaclesTo(line, selected, new Map()).length === 0),
+  );
+  const pruning: Pruning = { pruned: [], skipped: [] };
+  for (const line of lines) {
+    const obstacles = obstaclesTo(line, selected, unsaved);
+    pruning.skipped.push(...obstacles);
+    if (obstacles.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+  }
+  return pruning;
+}
+
+/** The lines of follow-ups that `runs` are in, each once. */
+function readLines({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[][] {
+  const waiting = new Set(runs);
+  return database.read(() => {
+    const lines: LinkedRun[][] = [];
+    for (const id of waiting) {
+      const line = readLine(database, id);
+      lines.push(line);
+      for (const run of line) waiting.delete(run.id);
+    }
+    return lines;
+  });
+}
+
+async function findUnsavedIn(engine: Engine, lines: LinkedRun[][]): Promise<Map<string, string>> {
+  const unsaved = new Map<string, string>();
+  for (const line of lines)
+    for (const [run, clone] of await findUnsavedClones(engine, line)) unsaved.set(run, clone);
+  return unsaved;
+}
+
+/** Looks at each run again, since it may have been continued while the person was asked. */
+function deleteBatch(
+  { home, database }: Engine,
+  waiting: Set<string>,
+  { starts, unsaved }: Record<'starts' | 'unsaved', Map<string, string>>,
+  done: Pruning,
+): RunRemains[] {
+  const remains: RunRemains[] = [];
+  const deadline = performance.now() + BATCH.ms;
+  for (const first of waiting) {
+    // A run that a process still holds is ending, or about to be continued.
+    const line = readLine(database, first).map((run) =>
+      hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
+    );
+    const obstacles = obstaclesTo(line, waiting, unsaved);
+    done.skipped.push(...obstacles);
+    for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
+    for (const { id } of obstacles.length === 0 ? line : []) {
+      remains.push({ run: id, repository: findWorkRepository(database, id) });
+      const operation = starts.get(id);
+      if (operation !== undefined) tieToRun(database, operation);
+      deleteRun(database, id);
+      done.pruned.push(id);
+    }
+    if (remains.length >= BATCH.runs || performance.now() > deadline) break;
+  }
+  return remains;
+}
+
+function checkSelection({ olderThanMs, keep }: PruneOptions): void {
+  if (olderThanMs === undefined && keep === undefined) {
+    throw new FareroError('usage', 'selection-needed', 'Nothing says which runs to prune.', {
+      hint: 'Give --older-than DURATION, --keep N, or both.',
+    });
+  }
+  for (const [name, value] of Object.entries({ olderThanMs, keep })) {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= 0)) continue;
+    throw new FareroError('usage', 'bad-value', `${name} cannot be ${value}.`, {
+      hint: 'Give a whole number, 0 or more.',
+    });
+  }
+}

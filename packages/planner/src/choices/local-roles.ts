@@ -1,0 +1,62 @@
+import path from 'node:path';
+import { FareroError, own, suggest } from '@farero/base';
+import { parseModelChoice } from '@farero/roles';
+import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
+import { readWorld } from '../planning/world.ts';
+import type { NewRole, SavedRoles, SaveOptions } from './choice-options.ts';
+import { describeSaved, kindOf, saveChoices } from './save.ts';
+
+export async function createRole(engine: Engine, name: string, role: NewRole): Promise<SavedRoles> {
+  const kind = kindOf(role);
+  const world = await readWorld(engine, role.models);
+  const file = await settingsFileFor(engine.home, engine.cwd, kind);
+  const ifPresent = new FareroError('refused', 'role-exists', `There is a role ${name} already.`, {
+    hint: `Edit it in ${file}, or remove it first.`,
+  });
+  const { title, description, instructions, readOnly, delegation, concurrent } = role;
+  const source =
+    role.instructionsFile === undefined ? undefined : path.resolve(engine.cwd, role.instructionsFile);
+  // A project's must be found in any clone of it.
+  const instructionsFile = source && kind === 'project' ? path.relative(path.dirname(file), source) : source;
+  const models = role.models?.map((text) => parseModelChoice(text, world.offers));
+  const value = {
+    title,
+    description,
+    readOnly,
+    delegation,
+    concurrent,
+    instructions,
+    instructionsFile,
+    models,
+  };
+  await saveChoices(engine, world, kind, [{ path: ['roles', name], value, ifPresent }]);
+  return describeSaved(engine, file, [name]);
+}
+
+export async function removeRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
+  const kind = kindOf(options);
+  const world = await readWorld(engine);
+  const { roles = {} } = world.settings[kind];
+  if (own(roles, name) === undefined) {
+    const isElsewhere = own(world.settings[kind === 'user' ? 'project' : 'user'].roles, name) !== undefined;
+    const otherFile =
+      kind === 'user'
+        ? 'It is in the project file: add --project.'
+        : 'It is in your own settings: leave out --project.';
+    throw new FareroError('usage', 'unknown-role', `There is no local role ${name} to remove.`, {
+      hint: isElsewhere ? otherFile : suggest(name, Object.keys(roles), 'See the roles: farero roles list'),
+    });
+  }
+  const [bound] =
+    Object.entries(world.settings[kind].bindings ?? {}).find(([, local]) => local === name) ?? [];
+  if (bound !== undefined) {
+    throw new FareroError('refused', 'role-in-use', `${bound} is bound to ${name}.`, {
+      hint: `Unbind it first: farero roles reset ${bound}${kind === 'project' ? ' --project' : ''}`,
+    });
+  }
+  const edits = (['roles', 'models'] as const).map((key): SettingsEdit => ({
+    path: [key, name],
+    value: undefined,
+  }));
+  return { file: await saveChoices(engine, world, kind, edits), roles: [] };
+}

@@ -1,0 +1,112 @@
+import { FareroError, own, suggest } from '@farero/base';
+import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
+import type { Engine, SettingsEdit } from '@farero/store';
+import { selectorOf, selectorsOf, toRefusal } from '../planning/role-context.ts';
+import { contextOf, readWorld, readWorldOf } from '../planning/world.ts';
+import type { SavedRoles, SaveOptions } from './choice-options.ts';
+import { describeSaved, kindOf, saveChoices } from './save.ts';
+
+export async function setModels(
+  engine: Engine,
+  name: string,
+  models: string[],
+  options: SaveOptions,
+): Promise<SavedRoles> {
+  const world = await readWorldOf(engine, name, models);
+  const selector = selectorOf(name, selectorsOf(contextOf(world)));
+  const value = models.map((text) => parseModelChoice(text, world.offers));
+  const file = await saveChoices(
+    engine,
+    world,
+    kindOf(options),
+    [{ path: ['models', selector], value }],
+    [selector],
+  );
+  return describeSaved(engine, file, [selector]);
+}
+
+export async function bindRole(
+  engine: Engine,
+  name: string,
+  local: string,
+  options: SaveOptions,
+): Promise<SavedRoles> {
+  const world = await readWorldOf(engine, name);
+  const context = contextOf(world);
+  const selector = selectorOf(name, [...context.packageRoles.keys()]);
+  const problems = checkBinding(context, selector, local);
+  if (problems.length > 0) throw toRefusal(problems);
+  if (options.project && own(world.settings.project.roles, local) === undefined) {
+    throw new FareroError(
+      'refused',
+      'invalid-binding',
+      `${local} is in your own settings, so your team would not have it.`,
+      {
+        hint: `Create it in the project file: farero roles create ${local} --project`,
+      },
+    );
+  }
+  const file = await saveChoices(
+    engine,
+    world,
+    kindOf(options),
+    [{ path: ['bindings', selector], value: local }],
+    [selector],
+  );
+  return describeSaved(engine, file, [selector]);
+}
+
+export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
+  const world = await readWorld(engine);
+  const { bindings, models } = world.settings[kindOf(options)];
+  // A choice can outlive its role, and must stay removable.
+  const selector = selectorOf(name, [
+    ...new Set([...selectorsOf(contextOf(world)), ...Object.keys({ ...bindings, ...models })]),
+  ]);
+  if (own(bindings, selector) === undefined && own(models, selector) === undefined)
+    return describeSaved(engine, undefined, [selector]);
+  const edits = (['bindings', 'models'] as const).map((key): SettingsEdit => ({
+    path: [key, selector],
+    value: undefined,
+  }));
+  return describeSaved(engine, await saveChoices(engine, world, kindOf(options), edits), [selector]);
+}
+
+export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
+  const world = await readWorld(engine);
+  const names = world.packages.map((pinned) => pinned.name);
+  if (!names.includes(name)) {
+    const absent = world.withheld.find((other) => other.name === name);
+    if (absent) throw absent.error;
+    throw new FareroError('usage', 'unknown-package', `No package named ${name} is installed.`, {
+      hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
+    });
+  }
+  const proposal = proposeModels(contextOf(world), name);
+  if (!proposal.ok) throw toRefusal(proposal.problems, world.offers);
+
+  const changed = proposal.roles.filter((role) => role.changed);
+  const shadowed = changed.find(
+    ({ selector }) => describeRole(contextOf(world), selector).modelsFrom === 'project',
+  );
+  if (shadowed && !options.project) {
+    throw new FareroError(
+      'refused',
+      'project-decides',
+      `The project file chooses the models of ${shadowed.selector}, and they do not work with your providers.`,
+      {
+        hint: `Change it for the team: farero roles setup ${name} --project. Or for one run, with --model.`,
+      },
+    );
+  }
+  const edits = changed.map(({ selector, models }): SettingsEdit => ({
+    path: ['models', selector],
+    value: models,
+  }));
+  const file = edits.length === 0 ? undefined : await saveChoices(engine, world, kindOf(options), edits);
+  return describeSaved(
+    engine,
+    file,
+    proposal.roles.map((role) => role.selector),
+  );
+}

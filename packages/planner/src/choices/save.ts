@@ -1,0 +1,60 @@
+import { describeRole } from '@farero/roles';
+import {
+  editSettings,
+  settingsFileFor,
+  type EditedSettings,
+  type Engine,
+  type SettingsEdit,
+  type SettingsKind,
+} from '@farero/store';
+import { listingContext } from '../planning/listings.ts';
+import { selectorsOf, toRefusal } from '../planning/role-context.ts';
+import type { World } from '../planning/world.ts';
+import type { SavedRoles, SaveOptions } from './choice-options.ts';
+import { findConflicts, newConflicts } from './conflicts.ts';
+
+export function kindOf({ project }: SaveOptions): SettingsKind {
+  return project === true ? 'project' : 'user';
+}
+
+/**
+ * Saves the edits unless they bring a conflict, and gives the file. A conflict that was there before stands
+ * in the way only if it concerns one of `chosen`, so that a broken file can be mended a step at a time.
+ */
+export async function saveChoices(
+  engine: Engine,
+  world: World,
+  kind: SettingsKind,
+  edits: SettingsEdit[],
+  chosen: string[] = [],
+): Promise<string> {
+  const file = await settingsFileFor(engine.home, engine.cwd, kind);
+  const check = (edited: EditedSettings): void => {
+    // Each file must also hold alone: the project's for a teammate, and the user's in another project.
+    for (const others of [world.settings, { user: {}, project: {}, [kind]: world.settings[kind] }]) {
+      const before = findConflicts({ ...world, settings: others }).filter(
+        ({ roles }) => !roles.some((role) => chosen.includes(role)),
+      );
+      const problems = newConflicts(findConflicts({ ...world, settings: { ...others, ...edited } }), before);
+      if (problems.length > 0) throw toRefusal(problems, world.offers);
+    }
+  };
+  await editSettings(file, kind, edits, check, engine.home.folder);
+  return file;
+}
+
+/** The roles as they now stand. One that no longer exists is left out. */
+export async function describeSaved(
+  engine: Engine,
+  file: string | undefined,
+  selectors: string[],
+): Promise<SavedRoles> {
+  const context = await listingContext(engine);
+  const defined = new Set(selectorsOf(context));
+  return {
+    file,
+    roles: selectors
+      .filter((selector) => defined.has(selector))
+      .map((selector) => describeRole(context, selector)),
+  };
+}

@@ -1,0 +1,36 @@
+import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
+import type { Offer } from '@farero/providers';
+import { parseSelector, type RoleContext } from '@farero/roles';
+import { loadSettings, type Engine, type Settings } from '@farero/store';
+import { offersFor } from './casting.ts';
+import { roleContext } from './role-context.ts';
+
+/** Every usable package, provider and setting: what listings show, and saved choices are judged against. */
+export interface World {
+  packages: readonly PinnedPackage[];
+  offers: readonly Offer[];
+  settings: Settings;
+  withheld: OpenedPackages['withheld'];
+}
+
+/** `models` are choices about to be saved, which may name the `offline` agent. */
+export async function readWorld(engine: Engine, models: string[] = []): Promise<World> {
+  const settings = await loadSettings(engine.home, engine.cwd);
+  const [{ packages, withheld }, offers] = await Promise.all([
+    openAllPackages(engine, settings),
+    offersFor(engine, settings, models),
+  ]);
+  return { packages, offers, settings, withheld };
+}
+
+/** The same, for a command about one role. If its package is disabled or not synced, that is the answer. */
+export async function readWorldOf(engine: Engine, selector: string, models?: string[]): Promise<World> {
+  const world = await readWorld(engine, models);
+  const absent = world.withheld.find(({ name }) => name === parseSelector(selector).package);
+  if (absent) throw absent.error;
+  return world;
+}
+
+export function contextOf({ packages, offers, settings }: World): RoleContext {
+  return roleContext(packages, offers, settings);
+}

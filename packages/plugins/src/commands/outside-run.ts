@@ -1,0 +1,39 @@
+// What a person has outside any run: the packages that are pinned or installed here, as they are configured now.
+import { FareroError } from '@farero/base';
+import { loadSettings, type Engine } from '@farero/store';
+import { resolveConfig } from '../config.ts';
+import { PERSON, type Caller } from '../guide/availability.ts';
+import { readGuide, type Guide, type GuidePackage, type GuideRequest } from '../guide/guide.ts';
+import { keyChecker } from '../keys/keys.ts';
+import { openAllPackages, openPackage } from '../open.ts';
+
+export function personOf(engine: Engine): Caller {
+  return { ...PERSON, hasKey: keyChecker(engine) };
+}
+
+export async function openConfigured(engine: Engine, name: string): Promise<GuidePackage> {
+  const settings = await loadSettings(engine.home, engine.cwd);
+  const pinned = await openPackage(engine, name, settings);
+  try {
+    return { pinned, config: resolveConfig(pinned, settings) };
+  } catch (error) {
+    if (error instanceof FareroError) return { pinned, config: {}, configProblem: error };
+    throw error;
+  }
+}
+
+/** A package whose text is to be read is checked against its digest. A list needs no such work. */
+export async function readOwnGuide(engine: Engine, request: GuideRequest): Promise<Guide> {
+  const read = (packages: GuidePackage[]): Promise<Guide> => readGuide(packages, request, personOf(engine));
+  if (request.plugin !== undefined) return read([await openConfigured(engine, request.plugin)]);
+  const { packages, withheld, damaged } = await openAllPackages(engine);
+  const only = request.skill !== undefined && packages.length === 1 ? packages[0] : undefined;
+  if (only) return read([await openConfigured(engine, only.name)]);
+
+  const guide = await read(packages.map((pinned) => ({ pinned, config: {} })));
+  const unavailable = [...withheld, ...damaged].map(({ name, error }) => ({
+    plugin: name,
+    reason: `${error.message} ${error.hint}`,
+  }));
+  return unavailable.length > 0 ? { ...guide, unavailable } : guide;
+}

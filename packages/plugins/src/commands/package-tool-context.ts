@@ -1,0 +1,23 @@
+import type { Masker } from '@farero/base';
+import type { Command } from '@farero/manifest';
+import type { Engine, TicketHolder } from '@farero/store';
+import type { Caller } from '../guide/availability.ts';
+import type { Guide, GuidePackage, GuideRequest } from '../guide/guide.ts';
+import type { Site } from './launch.ts';
+import type { RunningCommands } from './running-commands.ts';
+
+/** What the package tools need of whoever calls them: a task of a run, or a person's own chat. */
+export interface Desk {
+  engine: Engine;
+  caller: Caller;
+  holder: TicketHolder;
+  /** The run's, for commands' output. */
+  masker?: Masker;
+  commands: RunningCommands;
+  /** Aborts when the agent no longer waits for the result. */
+  signal: AbortSignal;
+  guide(request: GuideRequest): Promise<Guide>;
+  /** The revision of that package which is in use here. */
+  open(plugin: string): Promise<GuidePackage | undefined>;
+  site(command: Command): Promise<Site>;
+}

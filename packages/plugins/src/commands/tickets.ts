@@ -1,0 +1,98 @@
+import { FareroError, quote } from '@farero/base';
+import {
+  claimTicket,
+  findTicket,
+  finishTicket,
+  issueTicket,
+  type CommandResult,
+  type Ticket,
+} from '@farero/store';
+import { handleOf, type GuidePackage } from '../guide/guide.ts';
+import { executeCommand } from './execute.ts';
+import type { Desk } from './package-tool-context.ts';
+import { prepareCommand, requireCommand } from './prepare.ts';
+
+const MOST_AT_ONCE = 8;
+
+interface Request {
+  handle: string;
+  command: string;
+  input?: Record<string, unknown>;
+  intent?: 'new';
+}
+
+export async function prepareTicket(
+  desk: Desk,
+  { handle, command, input = {}, intent }: Request,
+): Promise<Ticket> {
+  const pack = await openHandle(desk, handle);
+  const { name, digest } = pack.pinned;
+  const prepared = prepareCommand(pack, command, input, desk.caller);
+  const request = { ...desk.holder, package: name, revision: digest, command, ...prepared };
+  return requireTicket(desk, issueTicket(desk.engine.database, request, intent === 'new'));
+}
+
+/** Starts the ticket's command, unless that has ever been done. A refusal leaves the ticket unused. */
+export async function startTicket(desk: Desk, id: string): Promise<void> {
+  const { engine, commands, masker } = desk;
+  const ticket = requireTicket(desk, id);
+  if (ticket.status !== 'prepared') return;
+  const pack = await openHandle(desk, handleOf({ name: ticket.package, digest: ticket.revision }));
+  const command = requireCommand(pack, ticket.command, desk.caller);
+  const site = await desk.site(command);
+  if (commands.isStopped) return;
+  if (commands.size >= MOST_AT_ONCE) {
+    throw new FareroError('refused', 'too-many-commands', `${MOST_AT_ONCE} commands of yours are running.`, {
+      hint: 'Wait for one with plugin_status, then call plugin_run again.',
+    });
+  }
+
+  const folder = claimTicket(engine.home, engine.database, ticket, pack.pinned.owner);
+  if (folder === undefined) return;
+  const launch = { pinned: pack.pinned, command, args: ticket.args, site, folder };
+  commands.start(id, async (signal) => {
+    try {
+      const result = await executeCommand(engine, launch, signal, masker).catch(notStarted);
+      finishTicket(engine.database, id, result);
+    } finally {
+      await folder.close();
+    }
+  });
+}
+
+/** A task has its own tickets. A chat has those of its folder, so that it still has them after a restart. */
+export function requireTicket({ engine, holder }: Desk, id: string): Ticket {
+  const ticket = findTicket(engine.home, engine.database, id);
+  const by = holder.run === undefined ? 'folder' : 'caller';
+  if (ticket !== undefined && ticket.run === holder.run && ticket[by] === holder[by]) return ticket;
+  throw new FareroError('usage', 'unknown-ticket', `${quote(id)} is not a ticket of yours.`, {
+    hint: 'Give one that plugin_prepare returned to you.',
+  });
+}
+
+async function openHandle(desk: Desk, handle: string): Promise<GuidePackage> {
+  const [plugin = ''] = handle.split('@');
+  const pack = await desk.open(plugin);
+  if (pack !== undefined && handleOf(pack.pinned) === handle) return pack;
+  throw new FareroError(
+    'usage',
+    'unknown-handle',
+    `${quote(handle)} is not the handle of a revision in use.`,
+    {
+      hint: pack
+        ? `The handle of ${plugin} is ${handleOf(pack.pinned)}. Read its commands with plugin_guide, and prepare with that.`
+        : 'Call plugin_guide to list the packages and their handles.',
+    },
+  );
+}
+
+function notStarted(error: unknown): CommandResult {
+  if (!(error instanceof FareroError)) throw error;
+  return {
+    status: 'failed',
+    exitCode: null,
+    stdout: '',
+    stderr: '',
+    reason: `${error.message} ${error.hint}`,
+  };
+}

@@ -1,0 +1,13 @@
+export { BROWSER, hasBrowser, needsBrowser } from './browser-role.ts';
+export { ADD_BROWSER, requireBrowser, whyNoBrowser, type Browser } from './browser.ts';
+export { loginOf } from './login.ts';
+export { addProvider, listProviders, removeProvider } from './manage.ts';
+export { findNode } from './node.ts';
+export { installFromNpm, type InstallProgress } from './npm-install.ts';
+export { askForModels, gatherOffers, listedModels, providersWithoutChoice, type Offer } from './offers.ts';
+export type * from './provider-listing.ts';
+export { BUILT_IN, toProvider } from './provider.ts';
+export { releaseWarning } from './release.ts';
+export { loadTaskServers } from './servers/load-task-servers.ts';
+export { TaskServers } from './servers/task-servers.ts';
+export { tryBrowser } from './try-browser.ts';

@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { pathToFileURL } from 'node:url';
+import { engineVersion, messageOf, setAwakeTimeout } from '@farero/base';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import {
+  CallToolResultSchema,
+  ListRootsRequestSchema,
+  ListToolsResultSchema,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import prettyMs from 'pretty-ms';
+import type { Link } from './link.ts';
+
+const LONGEST_HANDSHAKE_MS = 60_000;
+/** The longest that a timer can wait. The SDK's own limits would count the time in which the engine is stopped. */
+const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
+const MOST_TOOLS = 256;
+
+export interface ConnectOptions {
+  /** The one root that the server is told of. */
+  workspace: string;
+  /** How long the server may stay silent while it is waited for. */
+  patienceMs: number;
+  signal: AbortSignal;
+}
+
+/** The engine as the client of one MCP server. */
+export class Connection {
+  readonly tools: Tool[] = [];
+  readonly #client = new Client({ name: 'farero', version: engineVersion }, { capabilities: { roots: {} } });
+  readonly #link: Link;
+  readonly #patienceMs: number;
+
+  private constructor(link: Link, { workspace, patienceMs }: ConnectOptions) {
+    this.#link = link;
+    this.#patienceMs = patienceMs;
+    const roots = [{ uri: pathToFileURL(workspace).href }];
+    this.#client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
+  }
+
+  /** Shakes hands and lists the tools. If that fails, the link is ended. */
+  static async open(link: Link, options: ConnectOptions): Promise<Connection> {
+    const connection = new Connection(link, options);
+    const limitMs = Math.min(options.patienceMs, LONGEST_HANDSHAKE_MS);
+    // The SDK puts no time limit on opening an event stream.
+    const deadline = new AbortController();
+    const cancelTimeout = setAwakeTimeout(() => deadline.abort(), limitMs);
+    // A signal of its own, or Node would warn of a leak once a task has more than ten servers.
+    const stopped = AbortSignal.any([options.signal]);
+    const givenUp = Promise.race([once(deadline.signal, 'abort'), once(stopped, 'abort')]).then(() => {
+      throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
+    });
+    try {
+      await Promise.race([connection.#greet(options.signal), givenUp]);
+      return connection;
+    } catch (error) {
+      const failure = connection.#explain(error);
+      await link.end();
+      throw failure;
+    } finally {
+      cancelTimeout();
+    }
+  }
+
+  /** What the server says about its own use. */
+  get instructions(): string | undefined {
+    return this.#client.getInstructions();
+  }
+
+  async call(
+    name: string,
+    input: Record<string, unknown> | undefined,
+    signal: AbortSignal,
+  ): Promise<CallToolResult> {
+    signal.throwIfAborted();
+    // The SDK goes on listening to a signal after the answer, and would cancel a call that has ended.
+    const pending = new AbortController();
+    const cancel = (): void => pending.abort();
+    signal.addEventListener('abort', cancel);
+    const giveUp = (): void =>
+      pending.abort(`The call timed out after ${prettyMs(this.#patienceMs)} of silence.`);
+    let cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+    const onprogress = (): void => {
+      cancelTimeout();
+      cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+    };
+    try {
+      return await this.#client.request(
+        { method: 'tools/call', params: { name, arguments: input } },
+        CallToolResultSchema,
+        { ...NO_TIMEOUT, signal: pending.signal, onprogress },
+      );
+    } catch (error) {
+      throw this.#explain(error);
+    } finally {
+      cancelTimeout();
+      signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#link.end();
+  }
+
+  async #greet(signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    await this.#client.connect(this.#link.transport, NO_TIMEOUT);
+    if (this.#client.getServerCapabilities()?.tools === undefined) return;
+    let cursor: string | undefined;
+    do {
+      const page = await this.#client.request(
+        { method: 'tools/list', params: { cursor } },
+        ListToolsResultSchema,
+        NO_TIMEOUT,
+      );
+      if (this.tools.length + page.tools.length > MOST_TOOLS)
+        throw new Error(`It has more than ${MOST_TOOLS} tools.`);
+      this.tools.push(...page.tools);
+      cursor = page.nextCursor;
+    } while (cursor);
+  }
+
+  #explain(error: unknown): Error {
+    // fetch keeps the reason, such as a refused connection, in its cause.
+    const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : '';
+    return new Error(this.#link.lastWords?.() ?? messageOf(error) + cause, { cause: error });
+  }
+}

@@ -1,0 +1,26 @@
+import { headOf } from '@farero/base';
+import { BROWSER } from '../browser-role.ts';
+import type { Started } from './task-servers.ts';
+import type { ServerTool } from './tool-names.ts';
+
+const LONGEST_INSTRUCTIONS = 4000;
+
+/** Tells an agent where the tools are that a package's text knows by other names, and which are missing. */
+export function describeServers(
+  started: readonly Started[],
+  tools: ReadonlyMap<string, ServerTool>,
+  output: string,
+): string {
+  const sections = started.map((server) => {
+    const heading = `## ${JSON.stringify(server.name)}`;
+    if ('failure' in server)
+      return `${heading}\n\nIt did not start. Work without it, and say so in your report.`;
+    const names = [...tools].flatMap(([name, tool]) => (tool.server === server.name ? name : []));
+    const about =
+      server.name === BROWSER
+        ? `Where your instructions speak of a browser, use this one. It is headless, has no logins, and saves its files in ${output}.`
+        : headOf(server.connection.instructions ?? '', LONGEST_INSTRUCTIONS);
+    return [heading, `Tools: ${names.join(', ') || 'none'}.`, about].filter(Boolean).join('\n\n');
+  });
+  return ['# Other MCP servers', 'Their tools are on the server "farero" too.', ...sections].join('\n\n');
+}

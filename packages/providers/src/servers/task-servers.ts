@@ -1,0 +1,118 @@
+import { headOf, messageOf, own } from '@farero/base';
+import type { GuidePackage } from '@farero/plugins';
+import type { SandboxPolicy } from '@farero/sandbox';
+import type { Home } from '@farero/store';
+import type { PlanRole } from '@farero/workflows';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { BROWSER } from '../browser-role.ts';
+import type { Browser } from '../browser.ts';
+import { Connection, type ConnectOptions } from './connection.ts';
+import { describeServers } from './describe-servers.ts';
+import type { Link } from './link.ts';
+import { openBrowser, UNSAFE_BROWSER_TOOL } from './open-browser.ts';
+import { openPackageServer } from './open-package-server.ts';
+import { nameTools, type ServerTool } from './tool-names.ts';
+
+const LONGEST_REASON = 1200;
+
+export interface ServerSite extends ConnectOptions {
+  home: Home;
+  packages: GuidePackage[];
+  browser: Browser | undefined;
+  /** The role's own. */
+  policy: SandboxPolicy | undefined;
+  /** Where the browser saves files. */
+  output: string;
+  warn: (text: string) => void;
+}
+
+export type Started = { name: string; connection: Connection } | { name: string; failure: string };
+type Route = ServerTool & { connection: Connection; listing: Tool };
+
+/**
+ * The MCP servers of one attempt. The engine is their client, and offers their tools beside its own. So every agent
+ * gets every transport, and no agent's own rules for variables, folders and redirects apply to a package's text.
+ */
+export class TaskServers {
+  readonly tools: Tool[];
+  /** For the end of the role's instructions. */
+  readonly instructions: string;
+  readonly #started: Started[];
+  readonly #routes: Map<string, Route>;
+  readonly #warn: ServerSite['warn'];
+
+  private constructor(started: Started[], { output, warn }: ServerSite) {
+    const routes = started.flatMap((server) =>
+      'connection' in server ? routesOf(server.name, server.connection) : [],
+    );
+    this.#started = started;
+    this.#warn = warn;
+    this.#routes = nameTools(
+      routes,
+      started.map(({ name }) => name),
+    );
+    // No output schema: a client that cannot compile one would lose the whole list.
+    this.tools = [...this.#routes].map(([name, { listing }]) => ({
+      name,
+      description: listing.description ?? listing.name,
+      inputSchema: listing.inputSchema,
+    }));
+    this.instructions = describeServers(started, this.#routes, output);
+  }
+
+  /** Never rejects: the task goes on without a server that fails. */
+  static async start({ servers = [] }: PlanRole, site: ServerSite): Promise<TaskServers> {
+    const given = servers.filter(({ withheld }) => withheld === undefined);
+    return new TaskServers(await Promise.all(given.map(({ name }) => startServer(name, site))), site);
+  }
+
+  /** Undefined if no server has that tool. */
+  call(
+    name: string,
+    input: Record<string, unknown> | undefined,
+    signal: AbortSignal,
+  ): Promise<CallToolResult> | undefined {
+    const route = this.#routes.get(name);
+    return route?.connection.call(route.tool, input, signal).catch((error: unknown): CallToolResult => {
+      const text = `A call to the MCP server ${route.server} failed. ${reasonOf(error)}`;
+      if (!signal.aborted) this.#warn(text);
+      return { content: [{ type: 'text', text }], isError: true };
+    });
+  }
+
+  /** Resolves once their processes are gone. */
+  async stop(): Promise<void> {
+    await Promise.all(
+      this.#started.flatMap((server) => ('connection' in server ? server.connection.close() : [])),
+    );
+  }
+}
+
+async function startServer(name: string, site: ServerSite): Promise<Started> {
+  try {
+    return { name, connection: await Connection.open(await openLink(name, site), site) };
+  } catch (error) {
+    const failure = reasonOf(error);
+    if (!site.signal.aborted)
+      site.warn(`The MCP server ${name} did not start, so its tools are missing. ${failure}`);
+    return { name, failure };
+  }
+}
+
+function openLink(name: string, { home, packages, browser, policy, output }: ServerSite): Promise<Link> {
+  if (name === BROWSER && browser) return openBrowser(home, browser, output, policy);
+  const { pinned } = packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
+  const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
+  if (pinned === undefined || server === undefined) throw new Error('No package of the run declares it.');
+  return openPackageServer(home, pinned, server, policy);
+}
+
+function routesOf(server: string, connection: Connection): Route[] {
+  return connection.tools
+    .filter(({ name }) => server !== BROWSER || name !== UNSAFE_BROWSER_TOOL)
+    .map((listing) => ({ server, tool: listing.name, connection, listing }));
+}
+
+function reasonOf(error: unknown): string {
+  return headOf(messageOf(error), LONGEST_REASON);
+}

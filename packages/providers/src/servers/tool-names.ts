@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { BROWSER } from '../browser-role.ts';
+
+/** Models take 64 characters, and an agent adds up to 16, as in `discovered_tool_`. */
+const LONGEST = 48;
+const MARK = 8;
+
+export interface ServerTool {
+  /** `package/server`, or `browser`. */
+  server: string;
+  tool: string;
+}
+
+/**
+ * Names a package's tool `SERVER__TOOL`. The engine's and the browser's have no `__`, so neither can be taken.
+ * Names that would be equal or too long all get a digest, so that none goes to whichever server came first.
+ */
+export function nameTools<T extends ServerTool>(
+  tools: readonly T[],
+  servers: readonly string[],
+): Map<string, T> {
+  const wishes = tools.map((entry) => ({ entry, wish: wishOf(entry, servers) }));
+  const named = wishes.map(({ entry, wish }): [string, T] => {
+    const isFree = wishes.every((other) => other.entry === entry || other.wish !== wish);
+    if (isFree && wish.length <= LONGEST && !/__[\da-f]{8}$/.test(wish)) return [wish, entry];
+    const digest = createHash('sha256')
+      .update(JSON.stringify([entry.server, entry.tool]))
+      .digest('hex');
+    // The end is kept: it is the tool's own name.
+    return [`${wish.slice(MARK + 2 - LONGEST)}__${digest.slice(0, MARK)}`, entry];
+  });
+  return new Map(named);
+}
+
+function wishOf({ server, tool }: ServerTool, servers: readonly string[]): string {
+  if (server === BROWSER) return tool;
+  const short = (name: string): string => name.slice(name.indexOf('/') + 1);
+  const isShared = servers.some((other) => other !== server && short(other) === short(server));
+  return `${isShared ? server : short(server)}__${tool}`.replace(/[^\w-]/gu, '_');
+}

@@ -1,0 +1,205 @@
+import {
+  AgentError,
+  knownAgentOf,
+  openConversation,
+  replacedProgramError,
+  type Conversation,
+  type Provider,
+  type TranscriptEntry,
+} from '@farero/agents';
+import { independenceFor, priceInPlan } from '@farero/planner';
+import { RunningCommands } from '@farero/plugins';
+import type { TaskServers } from '@farero/providers';
+import { asFullDisk, nameText } from '@farero/store';
+import { composeReport, roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
+import prettyMs from 'pretty-ms';
+import type { Host } from '../host/host.ts';
+import { Watchdog } from '../host/watchdog.ts';
+import { writeInstructions } from '../prompts/instructions.ts';
+import { preparePrompt } from '../prompts/turn-prompt.ts';
+import { OpenCalls } from '../tools/open-calls.ts';
+import type { ToolServer } from '../tools/server.ts';
+import { Station } from './attempt-environment.ts';
+import { Meter } from './meter.ts';
+import { Permissions } from './permissions.ts';
+
+/** Shared, since a reason of its own would take a stack trace for each attempt. */
+const STOPPED = new DOMException('The attempt was stopped.', 'AbortError');
+
+/** One task on one model: an agent process, from its start to its end. */
+export class Attempt {
+  readonly role: PlanRole;
+  readonly conversation: string;
+  readonly #host: Host;
+  readonly #tools: ToolServer;
+  readonly #caller: Caller;
+  readonly #station: Station;
+  readonly #meter: Meter;
+  readonly #watchdog: Watchdog;
+  readonly #abort = new AbortController();
+  readonly #calls = new OpenCalls();
+  readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
+  readonly #provider: Provider | undefined;
+  /** Set from the start of a later turn until the agent is heard in it. */
+  #resting = false;
+  /** Whether a tool call has completed in this turn. */
+  #progressed = false;
+  #agent: Conversation | undefined;
+  #servers: TaskServers | undefined;
+  #work: Promise<unknown>;
+
+  /** Nothing starts before `after` resolves. */
+  constructor(host: Host, tools: ToolServer, first: Turn, after: Promise<unknown>) {
+    const { plan, state } = host.run;
+    this.role = roleOf(plan, first.role);
+    this.conversation = first.conversation;
+    this.#host = host;
+    this.#tools = tools;
+    this.#caller = { task: first.task, attempt: first.attempt };
+    this.#station = new Station(host, first);
+    this.#provider = host.kit.providers.get(first.model.provider);
+    this.#work = after;
+    this.#meter = new Meter(host.run, (usage) => this.#record(usage));
+    const { idleTimeoutMs } = state.limits;
+    this.#watchdog = new Watchdog(idleTimeoutMs, () => {
+      this.#fail(
+        new AgentError({ kind: 'idle', message: `The agent was silent for ${prettyMs(idleTimeoutMs)}.` }),
+      );
+    });
+  }
+
+  /** Resolves when the turn is over, however it ends. */
+  take(turn: Turn): Promise<void> {
+    // Read now, so that the prompt holds exactly the reports that the journal says it does.
+    const prompt = preparePrompt(this.#host, turn);
+    const played = this.#work.then(() => this.#play(turn, prompt));
+    return (this.#work = played.catch((error: unknown) => this.#fail(error)));
+  }
+
+  /** Resolves once its processes are gone. */
+  async stop(): Promise<void> {
+    this.#abort.abort(STOPPED);
+    await Promise.all([this.#work, this.#commands.stop()]);
+    await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
+    this.#meter.flush();
+    await this.#station.leave();
+  }
+
+  async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
+    this.#abort.signal.throwIfAborted();
+    await this.#station.beginTurn(this.#abort.signal);
+    this.#resting = this.#agent !== undefined;
+    this.#progressed = false;
+    const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
+    const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
+    this.#calls.cancelAll();
+    this.#meter.hold();
+    await this.#station.endTurn();
+    const usage = this.#meter.take();
+
+    const { masker, run } = this.#host;
+    const text = composeReport([turn.draft ? run.text(turn.draft.digest) : '', masker.mask(message)]);
+    const report = text.trim() === '' ? undefined : nameText(text);
+    this.#host.dispatch(
+      { type: 'turnEnded', ...this.#caller, message: report?.ref, unfinished, usage },
+      report && [report],
+    );
+  }
+
+  async #connect({ model, session }: Turn): Promise<Conversation> {
+    const { run } = this.#host;
+    const { signal } = this.#abort;
+    const servers = (this.#servers ??= await this.#watchdog.excuse(() =>
+      this.#station.startServers(signal, (text) => this.#note({ type: 'warning', text })),
+    ));
+    const instructions = [writeInstructions(run.plan, this.role, this.#station.place), servers?.instructions]
+      .filter(Boolean)
+      .join('\n\n');
+    this.#note({ type: 'instructions', text: instructions });
+    const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
+    const launchOptions = await this.#station.launchOptions();
+    const agent = await openConversation({
+      model,
+      independence: independenceFor(run.plan, this.role, model, this.#host.kit.providers),
+      readOnly: this.role.readOnly,
+      instructions,
+      tools: this.#tools.admit({
+        role: this.role,
+        watchdog: this.#watchdog,
+        calls: this.#calls,
+        site: this.#station.site,
+        commands: this.#commands,
+        servers,
+        signal,
+        ...this.#caller,
+      }),
+      relayed: servers?.tools,
+      whileStarting: () => this.#tools.prepare(),
+      resume: session,
+      resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
+      price: await priceInPlan(run.plan, model, this.#host.kit.prices),
+      signal,
+      onActivity: () => {
+        this.#resting = false;
+        this.#watchdog.reset();
+      },
+      idleTimeoutMs: run.state.limits.idleTimeoutMs,
+      onEntry: (entry) => this.#note(entry),
+      onSecret: (name, value) => this.#host.masker.add(name, value),
+      onUsage: (usage) => this.#meter.add(usage),
+      onPermission: (request, callId) =>
+        this.#watchdog.excuse(() => permissions.decide(request, callId, this.#station.workspace)),
+      // Last, since V8 is slow to add properties to a copy.
+      ...launchOptions,
+    });
+    const confirmedModel = this.#host.masker.maskJson(agent.confirmedModel);
+    this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
+    this.#host.sandboxes.tryOverlays();
+    return agent;
+  }
+
+  #note(entry: TranscriptEntry): void {
+    this.#progressed ||= entry.type === 'tool' && entry.status === 'completed';
+    this.#host.note(this.#caller, entry);
+  }
+
+  #record(usage: Usage): void {
+    this.#host.dispatch({ type: 'record', event: { type: 'usage.recorded', ...this.#caller, usage } });
+  }
+
+  #fail(error: unknown): void {
+    if (this.#abort.signal.aborted) return;
+    const { id, plan } = this.#host.run;
+    const builtIn = plan.simulate ? 'simulate' : this.#provider ? undefined : 'offline';
+    const replaced = builtIn && replacedProgramError(builtIn, id);
+    if (replaced) {
+      this.#host.abandon(replaced);
+      return;
+    }
+    const isSetup = error instanceof AgentError && error.failure.kind === 'setup-failed';
+    if (!(error instanceof AgentError) || (isSetup && asFullDisk(this.#host.engine.home, error))) {
+      this.#host.abandon(error);
+      return;
+    }
+    const { masker } = this.#host;
+    const { failure } = error;
+    if (failure.kind === 'crashed' && this.#resting) {
+      this.#host.dispatch({ type: 'lost', ...this.#caller });
+      return;
+    }
+    const hint =
+      failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
+    const message = [failure.message, this.#station.explain(failure.message), hint]
+      .filter(Boolean)
+      .join('\n');
+    const masked = { ...failure, message: masker.mask(message) };
+    const confirmedModel = masker.maskJson(error.confirmedModel);
+    this.#host.dispatch({
+      type: 'failed',
+      ...this.#caller,
+      failure: masked,
+      confirmedModel,
+      progressed: this.#progressed,
+    });
+  }
+}

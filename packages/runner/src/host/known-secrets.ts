@@ -1,0 +1,29 @@
+import { environmentOf, type Provider } from '@farero/agents';
+import { FareroError, Masker } from '@farero/base';
+import type { Kit } from '@farero/planner';
+import { maskStoredKeys } from '@farero/plugins';
+import { baseEnvironment, pickVariables } from '@farero/sandbox';
+import { grantsOf, loadSettings, type Engine } from '@farero/store';
+
+/** A masker for the secrets that are known before a run's first agent starts. */
+export function maskerFor(engine: Engine, { providers, grants }: Pick<Kit, 'providers' | 'grants'>): Masker {
+  const masker = new Masker();
+  masker.addVariables(baseEnvironment(process.env));
+  masker.addVariables(pickVariables(process.env, grants.passEnv), grants.passEnv);
+  for (const provider of providers.values()) masker.addVariables(environmentOf(provider), provider.passEnv);
+  maskStoredKeys(engine, masker);
+  return masker;
+}
+
+/** For what a person says to a run from another process, which stores it before the run's own masker sees it. */
+export async function maskerOfSettings(engine: Engine): Promise<Masker> {
+  const settings = await loadSettings(engine.home, engine.home.folder).catch((error: unknown) => {
+    // A fault in the settings must not keep a person from a run that is under way.
+    if (error instanceof FareroError) return undefined;
+    throw error;
+  });
+  const providers = Object.entries(settings?.user.providers ?? {}).map(
+    ([name, definition]): [string, Provider] => [name, { ...definition, name, command: [] }],
+  );
+  return maskerFor(engine, { providers: new Map(providers), grants: grantsOf(settings?.user ?? {}) });
+}

@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { recordOf } from '@farero/history';
+import { startHeartbeat } from '@farero/sandbox';
+import type { Text } from '@farero/store';
+import type { Decision, Input, Reply } from '@farero/workflows';
+import { Alarm } from '../host/alarm.ts';
+import { Host, LET_GO } from '../host/host.ts';
+import { recordChanges } from '../workspace/changes.ts';
+import { canChangeCheckout } from '../workspace/keep-checkout.ts';
+import type { OwnedRun } from './owned-run.ts';
+import { Person } from './steering-inbox.ts';
+import { startTracing } from './tracing.ts';
+import { WorkspaceWatch } from './workspace-watch.ts';
+
+/** A timer stands still while the machine sleeps, and a deadline does not. */
+const CLOCK_CHECK_MS = 60_000;
+
+/** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
+export class Driver extends Host<OwnedRun> {
+  readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
+  readonly #workspace: WorkspaceWatch = new WorkspaceWatch(this);
+  #deadline: number | undefined;
+
+  /** Acts on the owner's first decision, and resolves when the run has stopped and its agents are gone. */
+  async drive(first: Decision): Promise<void> {
+    const stopped = once(this.stopped, 'abort');
+    const { id, plan } = this.run;
+    const stopHeartbeat = canChangeCheckout(plan)
+      ? startHeartbeat(recordOf(this.engine.home, id, plan))
+      : undefined;
+    this.guard(() => {
+      this.options.onStart?.({ id, plan });
+      this.#workspace.attend(this.stopped);
+      this.#act(first);
+      new Person(this).attend(this.stopped);
+      this.#stopIfDue();
+    });
+    const stopTracing = startTracing(this);
+    await stopped;
+    if (this.hasFailed) this.notifier.observeFault();
+    await this.close(async () => {
+      this.#alarm.clear();
+      // Whatever is in its place now is not what the run changed.
+      if (!this.#workspace.isLost) await recordChanges(this);
+      stopHeartbeat?.();
+      await stopTracing();
+    });
+  }
+
+  request(input: Input, texts?: Text[]): Promise<Reply> {
+    this.#workspace.check();
+    return Promise.resolve(this.decide(input, texts));
+  }
+
+  /** `alongside` shares the decision's transaction. */
+  decide(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
+    if (this.hasFailed) return LET_GO;
+    let reply = LET_GO;
+    this.guard(() => {
+      const decision = this.run.commit(input, texts, (made) => {
+        // In the same transaction, so that a task seen to have ended has its whole transcript.
+        this.transcriber.flush();
+        alongside?.(made);
+      });
+      ({ reply } = decision);
+      this.#act(decision);
+      this.#stopIfDue();
+    });
+    return reply;
+  }
+
+  #act({ events, state, effects, deadline }: Decision): void {
+    if (deadline === undefined) this.#alarm.clear();
+    else if (deadline !== this.#deadline || !this.#alarm.isSet)
+      this.#alarm.set(Math.min(deadline - Date.now(), CLOCK_CHECK_MS));
+    this.#deadline = deadline;
+    if (state.phase === 'running') this.rounds.begin();
+    for (const effect of effects) void this.carryOut(effect);
+    if (state.wakeAt !== undefined) this.rounds.end(this.untilAgentsStopped());
+    this.announce(events);
+  }
+
+  #stopIfDue(): void {
+    const { phase, wakeAt } = this.run.state;
+    if (phase === 'running' || phase === 'ending' || wakeAt !== undefined) return;
+    if (phase === 'waiting') {
+      if (this.options.ask !== undefined) return;
+      this.#act(this.run.commit({ type: 'release' }));
+    }
+    this.stop();
+  }
+}

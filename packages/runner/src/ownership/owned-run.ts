@@ -1,0 +1,69 @@
+import { engineVersion } from '@farero/base';
+import { Journal, nameText, readCheckpoint, readEvents, type Database, type Text } from '@farero/store';
+import {
+  decide,
+  initialState,
+  replay,
+  ROOT_TASK,
+  STATE_VERSION,
+  type Decision,
+  type Input,
+  type Plan,
+  type RunState,
+  type Session,
+} from '@farero/workflows';
+import { LiveRun } from '../host/live-run.ts';
+
+const CHECKPOINT_FORMAT = `${engineVersion}/${STATE_VERSION}`;
+
+/** A run whose lock this process holds: its state, and the only way to change it. */
+export class OwnedRun extends LiveRun {
+  readonly #journal: Journal;
+  #state: RunState;
+
+  /** The plan and the first events are stored together or not at all. */
+  static create(database: Database, id: string, plan: Plan, mayWait?: boolean): [OwnedRun, Decision] {
+    return database.write(() => {
+      const journal = Journal.create(database, id, plan, CHECKPOINT_FORMAT);
+      const run = new OwnedRun(database, id, plan, journal, initialState(plan));
+      const objective = nameText(plan.objective);
+      const session = run.#inheritedSession();
+      return [run, run.commit({ type: 'start', objective: objective.ref, session, mayWait }, [objective])];
+    });
+  }
+
+  static takeOver(database: Database, id: string, plan: Plan): OwnedRun {
+    const journal = Journal.takeOver(database, id, CHECKPOINT_FORMAT);
+    const checkpoint = readCheckpoint(database, id, CHECKPOINT_FORMAT);
+    const state = replay(plan, readEvents(database, id, checkpoint?.seq), checkpoint);
+    return new OwnedRun(database, id, plan, journal, state);
+  }
+
+  private constructor(database: Database, id: string, plan: Plan, journal: Journal, state: RunState) {
+    super(database, id, plan);
+    this.#journal = journal;
+    this.#state = state;
+  }
+
+  get state(): RunState {
+    return this.#state;
+  }
+
+  /** Decides and stores. `texts` are those that the input names; `alongside` shares the transaction. */
+  commit(input: Input, texts: Text[] = [], alongside?: (decision: Decision) => void): Decision {
+    const decision = decide(this.plan, this.#state, input, Date.now());
+    this.database.write(() => {
+      this.#journal.append({ events: decision.events, state: decision.state, texts });
+      alongside?.(decision);
+    });
+    this.#state = decision.state;
+    return decision;
+  }
+
+  /** A task stays on its session's model, so a session is dropped if the person has just chosen another. */
+  #inheritedSession(): Session | undefined {
+    const [previous] = this.earlier;
+    const [now, before] = [this.plan, previous?.plan].map((plan) => JSON.stringify(plan?.roles[0].models[0]));
+    return now === before ? previous?.tasks.lastSession(ROOT_TASK) : undefined;
+  }
+}

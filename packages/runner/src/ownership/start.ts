@@ -1,0 +1,114 @@
+import { rm } from 'node:fs/promises';
+import { FareroError } from '@farero/base';
+import { requireRun, runCloneSite, showRun, type RunView } from '@farero/history';
+import type { Planned } from '@farero/planner';
+import { withheldKeyWarnings } from '@farero/plugins';
+import {
+  createHome,
+  findFollowUp,
+  lockRun,
+  pinRevisions,
+  readRun,
+  runFolder,
+  type Database,
+  type Engine,
+  type Lock,
+} from '@farero/store';
+import type { Decision } from '@farero/workflows';
+import type { DriveOptions } from '../host/drive-options.ts';
+import { isFrozen, openFrozen } from '../workspace/frozen-workspace.ts';
+import { keepCheckout } from '../workspace/keep-checkout.ts';
+import { WriterClone } from '../workspace/writer-clone.ts';
+import { claimCheckout } from './checkout-lock.ts';
+import { detach } from './detach.ts';
+import { Driver } from './driver.ts';
+import { OwnedRun } from './owned-run.ts';
+
+/** Starts a run on this machine, owned by this process or, with `detach`, by a new one. */
+export async function startLocalRun(
+  engine: Engine,
+  id: string,
+  { plan, kit }: Planned,
+  options: DriveOptions,
+): Promise<RunView> {
+  for (const { pinned } of kit.packages)
+    for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
+  if (!options.detach) return ownNewRun(engine, id, { plan, kit }, options);
+  createHome(engine.home);
+  await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {
+    // If the owner died after all, the store has the last word.
+    if (readRun(engine.database, id) === undefined) throw error;
+  });
+  return showRun(engine, id);
+}
+
+/** Creates the run, and drives it until it stops. */
+export async function ownNewRun(
+  engine: Engine,
+  id: string,
+  { plan, kit }: Planned,
+  options: DriveOptions,
+): Promise<RunView> {
+  const checkout = claimCheckout(engine, plan);
+  let lock: Lock | undefined;
+  let driver: Driver | undefined;
+  try {
+    // Before the run exists, so that no reader ever finds it without an owner.
+    lock = lockRun(engine.home, id);
+    // The detached owner of an operation that is being repeated may have got here first.
+    if (readRun(engine.database, id) !== undefined) return showRun(engine, id);
+    if (lock === undefined) {
+      throw new FareroError('uncertain', 'run-owned', `Another process is starting run ${id}.`, {
+        hint: `Wait for it: farero runs wait ${id}`,
+      });
+    }
+    const [run, first] = await create(engine, id, { plan, kit }, options);
+    driver = new Driver(engine, run, kit, options);
+    await driver.drive(first);
+    return showRun(engine, id);
+  } finally {
+    checkout?.release();
+    lock?.release();
+    await driver?.notifier.finish();
+  }
+}
+
+async function create(
+  { home, database }: Engine,
+  id: string,
+  { plan, kit }: Planned,
+  options: DriveOptions,
+): Promise<[OwnedRun, Decision]> {
+  try {
+    const unkept = await keepCheckout(home, id, plan, { user: kit.user, onWarning: options.onWarning });
+    // Now, since the person may go on editing the checkout as soon as the run has started.
+    if (plan.worktree) await new WriterClone(home, plan, runCloneSite(home, id, plan)).make(plan.workspace);
+    if (isFrozen(plan) && (await openFrozen(home, id, plan, kit.user)) === undefined) {
+      options.onWarning?.(
+        `${plan.workspace.path} is no repository and is too large to copy, so the run will see later changes to it.`,
+      );
+    }
+    return database.write(() => {
+      if (plan.continues) {
+        // It may have been pruned since it was read. From this transaction on, it cannot be.
+        requireRun({ home, database }, plan.continues.run);
+        refuseSecondFollowUp(database, plan.continues.run);
+      }
+      const created = OwnedRun.create(database, id, { ...plan, unkept }, options.mayWait);
+      pinRevisions(database, id, plan);
+      return created;
+    });
+  } catch (error) {
+    await rm(runFolder(home, id), { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** Two runs cannot share one conversation. */
+export function refuseSecondFollowUp(database: Database, id: string): void {
+  const next = findFollowUp(database, id);
+  if (next === undefined) return;
+  throw new FareroError('refused', 'already-continued', `Run ${id} has been continued already, by ${next}.`, {
+    hint: `Go on from that one: farero runs continue ${next} TEXT`,
+  });
+}

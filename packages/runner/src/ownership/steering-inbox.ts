@@ -1,0 +1,92 @@
+import { addAbortListener } from 'node:events';
+import { POLL_MS } from '@farero/history';
+import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
+import type { Reason, Steering } from '@farero/workflows';
+import { isApproval } from '../attempt/permissions.ts';
+import type { Driver } from './driver.ts';
+
+/** Brings a person's word to a run: from this process, or left in the store by another. */
+export class Person {
+  readonly #host: Driver;
+
+  constructor(host: Driver) {
+    this.#host = host;
+  }
+
+  attend(until: AbortSignal): void {
+    const { signal, ask } = this.#host.options;
+    const timer = setInterval(() => this.#takeRequests(until), POLL_MS);
+    const pause = (): void => this.#host.dispatch({ type: 'pause', reason: reasonOf(signal?.reason) });
+    const listener = signal && addAbortListener(signal, pause);
+    addAbortListener(until, () => {
+      clearInterval(timer);
+      listener?.[Symbol.dispose]();
+    });
+    if (ask) this.#askEach(ask, until).catch((error: unknown) => this.#host.abandon(error));
+    this.#takeRequests(until);
+  }
+
+  #takeRequests(until: AbortSignal): void {
+    const { database, id } = this.#host.run;
+    try {
+      for (const { number, request } of readOpenRequests(database, id)) {
+        // Once this owner is leaving, the rest are for the next one.
+        if (until.aborted) return;
+        const [input, texts] = inputOf(request);
+        this.#host.decide(input, texts, ({ reply }) => saveReply(database, number, reply));
+      }
+    } catch (error) {
+      this.#host.abandon(error);
+    }
+  }
+
+  /** One question at a time, since they share a terminal. */
+  async #askEach(ask: NonNullable<Driver['options']['ask']>, until: AbortSignal): Promise<void> {
+    const { run, masker } = this.#host;
+    while (!until.aborted) {
+      const asker = run.state.tasks.find((task) => task.questions.length > 0);
+      const question = asker && run.tasks.questions().find(({ id }) => id === asker.questions[0]);
+      if (asker === undefined || question === undefined) {
+        await this.#host.changed(until);
+        continue;
+      }
+      const moot = new AbortController();
+      const closed = this.#whileOpen(question.id, until).then(() => moot.abort());
+      try {
+        const text = await ask(
+          { id: question.id, role: asker.role, text: run.text(question.text) },
+          moot.signal,
+        );
+        this.#host.dispatch(...inputOf({ type: 'answer', question: question.id, text: masker.mask(text) }));
+      } catch (error) {
+        if (!moot.signal.aborted && !this.#host.options.signal?.aborted) throw error;
+      }
+      await closed;
+    }
+  }
+
+  async #whileOpen(question: string, until: AbortSignal): Promise<void> {
+    const isOpen = (): boolean =>
+      this.#host.run.state.tasks.some((task) => task.questions.includes(question));
+    while (isOpen() && !until.aborted) await this.#host.changed(until);
+  }
+}
+
+export function inputOf(request: Request): [Steering, Text[]] {
+  if (request.type === 'send' || request.type === 'answer') {
+    const text = nameText(request.text);
+    const approval = request.type === 'answer' && { approves: isApproval(request.text) };
+    return [{ ...request, ...approval, text: text.ref }, [text]];
+  }
+  if (request.type === 'pause') return [{ type: 'pause', reason: reasonOf(undefined) }, []];
+  const reason = request.continued
+    ? { code: 'continued', message: 'The run was ended, to be continued by another.' }
+    : { code: 'cancelled', message: 'The run was cancelled on request.' };
+  return [{ type: 'cancel', reason }, []];
+}
+
+function reasonOf(cause: unknown): Reason {
+  return typeof cause === 'string' && /^SIG[A-Z0-9]+$/.test(cause)
+    ? { code: 'signal', signal: cause, message: `The run was paused by ${cause}.` }
+    : { code: 'requested', message: 'The run was paused on request.' };
+}

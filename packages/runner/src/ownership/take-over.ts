@@ -1,0 +1,96 @@
+import { FareroError } from '@farero/base';
+import { recordOf, requireRun, showRun, type RunView } from '@farero/history';
+import { emptyKit, gatherKit, requireWorkspaceToResume, warnOfUnseenCost } from '@farero/planner';
+import { endCutRound, endRound } from '@farero/sandbox';
+import {
+  lockRun,
+  readOpenRequests,
+  readPlan,
+  saveReply,
+  type Engine,
+  type Lock,
+  type Request,
+} from '@farero/store';
+import type { Decision } from '@farero/workflows';
+import type { ResumeOptions } from '../host/drive-options.ts';
+import { keepCheckout } from '../workspace/keep-checkout.ts';
+import { claimCheckout } from './checkout-lock.ts';
+import { detach } from './detach.ts';
+import { Driver } from './driver.ts';
+import { OwnedRun } from './owned-run.ts';
+import { refusalOf } from './refusal.ts';
+import { inputOf } from './steering-inbox.ts';
+
+export interface Takeover extends ResumeOptions {
+  /** What the person wants done, if it is more than carrying on. */
+  request?: Request;
+}
+
+export async function resumeLocalRun(engine: Engine, id: string, options: ResumeOptions): Promise<RunView> {
+  const view = await takeOver(engine, id, options);
+  if (view !== undefined) return view;
+  throw new FareroError('refused', 'run-owned', `Run ${id} is being carried on by another process.`, {
+    hint: `Wait for it: farero runs wait ${id}`,
+  });
+}
+
+/** Drives a run that has no owner until it stops. Undefined if it has one. */
+export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
+  if (takeover.detach) {
+    const { limits, allowHosts, request } = takeover;
+    const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
+    return taken ? showRun(engine, id) : undefined;
+  }
+  const lock = lockRun(engine.home, id);
+  if (lock === undefined) return undefined;
+  let checkout: Lock | undefined;
+  let driver: Driver | undefined;
+  try {
+    const row = requireRun(engine, id);
+    if (row.endedAt === undefined) {
+      const plan = readPlan(engine.database, row);
+      // Ending or pausing a run must work even if its providers or its workspace are gone.
+      const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
+      if (launches) await requireWorkspaceToResume(id, plan);
+      const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
+      warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
+      checkout = launches ? claimCheckout(engine, plan, id) : undefined;
+      const record = recordOf(engine.home, id, plan);
+      if (launches)
+        await keepCheckout(engine.home, id, plan, { user: kit.user, onWarning: takeover.onWarning });
+      else await endCutRound(record).catch(() => undefined);
+      const run = OwnedRun.takeOver(engine.database, id, plan);
+      let first: Decision;
+      try {
+        first = resume(run, takeover);
+      } catch (error) {
+        // No writer will start, and what the person does next must not count as a writer's.
+        if (launches) await endRound(record);
+        throw error;
+      }
+      driver = new Driver(engine, run, kit, takeover);
+      await driver.drive(first);
+    }
+    return showRun(engine, id);
+  } finally {
+    checkout?.release();
+    lock.release();
+    await driver?.notifier.finish();
+  }
+}
+
+/** Messages that were left for the run, and the request, go in before any turn begins. */
+function resume(run: OwnedRun, { limits, allowHosts, mayWait = false, request }: Takeover): Decision {
+  const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
+  const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);
+  const first = inputs.map(([input]) => input);
+  return run.commit(
+    { type: 'resume', limits, allowHosts, mayWait, first },
+    inputs.flatMap(([, texts]) => texts),
+    ({ reply, state }) => {
+      // If an owner died while ending the run, all that is left is to finish that.
+      if (reply.refusal && state.phase !== 'ending') throw refusalOf(run.id, reply.refusal);
+      for (const { number } of left) saveReply(run.database, number, {});
+    },
+  );
+}

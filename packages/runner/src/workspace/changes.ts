@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { isSandboxed, recordOf } from '@farero/history';
+import {
+  changedFiles,
+  endRound,
+  listChanges,
+  readRoundChanges,
+  snapshotWorkspace,
+  type Snapshot,
+} from '@farero/sandbox';
+import { runFolder } from '@farero/store';
+import { ROOT_TASK, type Changes } from '@farero/workflows';
+import type { Host } from '../host/host.ts';
+import { canChangeCheckout } from './keep-checkout.ts';
+
+const FILES_KEPT = 1000;
+
+/** Call it once the run's processes are gone. If it fails, the kept state stays for `runs undo` or a resume. */
+export async function recordChanges({ engine, run, log }: Host): Promise<void> {
+  if (!canChangeCheckout(run.plan)) return;
+  await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
+    log.warn({ err: error }, 'could not record what changed in the checkout');
+  });
+}
+
+/** Undefined if it cannot be told, which is no reason to fail a run. */
+export async function findChanges(host: Host): Promise<Changes | undefined> {
+  const { id, plan, tasks } = host.run;
+  if (plan.worktree) {
+    const { saved, unsaved } = tasks.get(ROOT_TASK)?.work ?? {};
+    if (saved) return { files: saved.files, count: saved.count };
+    return unsaved ? undefined : toChanges([]);
+  }
+  if (!canChangeCheckout(plan)) return toChanges([]);
+  await recordChanges(host);
+  try {
+    const { changes = [], unkept = [] } =
+      (await readRoundChanges(recordOf(host.engine.home, id, plan))) ?? {};
+    const files = [
+      ...listChanges(changes).map((file) => file.path),
+      ...(await changedSinceBaseline(host)),
+      ...unkept,
+    ];
+    return toChanges([...new Set(files)]);
+  } catch (error) {
+    host.log.warn({ err: error }, 'could not tell which files changed');
+    return undefined;
+  }
+}
+
+export function toChanges(files: string[]): Changes {
+  return { files: files.slice(0, FILES_KEPT), count: files.length };
+}
+
+/** A run that was paused under schema 8 has a snapshot from its start, and no kept state. */
+async function changedSinceBaseline({ engine: { home }, run: { id, plan } }: Host): Promise<string[]> {
+  const scratch = path.join(runFolder(home, id), 'snapshots');
+  const file = path.join(scratch, 'baseline.json');
+  if (!existsSync(file)) return [];
+  const now = await snapshotWorkspace(plan.workspace, {
+    scratch,
+    sandboxed: isSandboxed(plan),
+    exclude: [home.folder],
+  });
+  const changes = await changedFiles(JSON.parse(await readFile(file, 'utf8')) as Snapshot, now);
+  return changes.flatMap((change) => (change.kind === 'file' ? change.path : []));
+}

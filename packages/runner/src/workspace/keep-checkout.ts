@@ -1,0 +1,52 @@
+import { nameSome } from '@farero/base';
+import { isSandboxed, recordOf } from '@farero/history';
+import { beginRound, findUnkept, type KeepOptions, type UserEnvironment } from '@farero/sandbox';
+import { asFullDisk, type Home } from '@farero/store';
+import { writesInCheckout, type Plan } from '@farero/workflows';
+
+/** With no sandbox, even a read-only role could write there. A run on Temporal works in a worker's own checkout. */
+export function canChangeCheckout(plan: Plan): boolean {
+  return plan.engine !== 'temporal' && (writesInCheckout(plan) || !(plan.worktree || isSandboxed(plan)));
+}
+
+interface Keeping {
+  user: UserEnvironment;
+  onWarning?: (warning: string) => void;
+}
+
+/** Keeps the checkout's state, if the run could change it. Gives what it could not keep, if anything. */
+export async function keepCheckout(
+  home: Home,
+  run: string,
+  plan: Plan,
+  keeping: Keeping,
+): Promise<Plan['unkept']> {
+  if (!canChangeCheckout(plan)) return undefined;
+  const unkept = await beginRound(recordOf(home, run, plan), optionsOf(home, plan, keeping)).catch(
+    (error: unknown) => {
+      throw asFullDisk(home, error) ?? error;
+    },
+  );
+  return announce(plan, unkept, keeping);
+}
+
+/** What `keepCheckout` would give now. */
+export async function previewUnkept(home: Home, plan: Plan, keeping: Keeping): Promise<Plan['unkept']> {
+  if (!canChangeCheckout(plan) || !writesInCheckout(plan)) return undefined;
+  return announce(plan, await findUnkept(plan.workspace, optionsOf(home, plan, keeping)), keeping);
+}
+
+function optionsOf(home: Home, plan: Plan, { user }: Keeping): KeepOptions {
+  return { user, sandboxed: isSandboxed(plan), hidden: [home.folder] };
+}
+
+function announce(plan: Plan, unkept: string[], { onWarning }: Keeping): Plan['unkept'] {
+  if (unkept.length === 0 || !writesInCheckout(plan)) return undefined;
+  const names = nameSome(unkept);
+  onWarning?.(
+    isSandboxed(plan)
+      ? `Read-only for this run, since it is too large to keep or cannot be read: ${names}`
+      : `Too large to keep or unreadable, and with no sandbox nothing stops a writer from changing it: ${names}`,
+  );
+  return unkept;
+}

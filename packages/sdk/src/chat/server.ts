@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { addAbortListener } from 'node:events';
+import { engineVersion, headOf, messageOf } from '@farero/base';
+import {
+  COMMAND_TOOLS,
+  explain,
+  invoke,
+  listingOf,
+  openConfigured,
+  ownSite,
+  personOf,
+  pluginGuide,
+  readOwnGuide,
+  RunningCommands,
+  toolError,
+  type Desk,
+} from '@farero/plugins';
+import { Engine } from '@farero/store';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { FareroOptions } from '../context.ts';
+import { RUN_TOOLS } from './run-tools.ts';
+
+export interface ChatOptions extends FareroOptions {
+  /** Stops the server, as the end of stdin does. */
+  signal: AbortSignal;
+  onWarning: (text: string) => void;
+}
+
+const TOOLS = [pluginGuide, ...COMMAND_TOOLS, ...RUN_TOOLS];
+
+const instructions =
+  "The skills and commands of the user's installed packages (begin with plugin_guide), and their past runs. " +
+  'Only the user can start a run or set a key, with farero in a terminal. Never ask for a key in the chat.';
+
+/** Serves MCP on stdin and stdout to a person's own agent. Resolves once it has left and its commands are gone. */
+export async function serve(options: ChatOptions): Promise<void> {
+  const { onWarning } = options;
+  const engine = new Engine(options);
+  const desk = deskOf(engine, onWarning);
+  const { server } = new McpServer(
+    { name: 'farero', version: engineVersion },
+    { capabilities: { tools: {} }, instructions },
+  );
+  const calls = new Set<Promise<unknown>>();
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
+    const call = invoke(TOOLS, { ...desk, signal }, params.name, params.arguments)
+      .catch((error: unknown) => toolError(explain(error) ?? messageOf(error)))
+      .finally(() => calls.delete(call));
+    calls.add(call);
+    return call;
+  });
+  server.onerror = (error) => onWarning(`A message was not understood: ${headOf(error.message, 200)}`);
+
+  const left = new Promise<unknown>((resolve) => {
+    server.onclose = () => resolve(undefined);
+    process.stdin.once('end', resolve);
+    addAbortListener(options.signal, resolve);
+  });
+  await server.connect(new StdioServerTransport());
+  await left;
+  await desk.commands.stop();
+  // A script that pipes its requests in closes stdin before it has the answers.
+  await Promise.all(calls);
+  await new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
+  await server.close();
+  engine.close();
+}
+
+function deskOf(engine: Engine, warn: (text: string) => void): Omit<Desk, 'signal'> {
+  return {
+    engine,
+    caller: personOf(engine),
+    holder: { caller: randomUUID(), folder: engine.cwd },
+    commands: new RunningCommands((error) => warn(messageOf(error))),
+    guide: (request) => readOwnGuide(engine, request),
+    open: (plugin) => openConfigured(engine, plugin),
+    site: (command) => ownSite(engine, command, warn),
+  };
+}

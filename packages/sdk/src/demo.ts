@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createSampleRepository, OFFLINE_MODELS } from '@farero/agents';
+import type { RunView } from '@farero/history';
+import { makePlan } from '@farero/planner';
+import { createHome, type Home } from '@farero/store';
+import type { StartOptions } from './api/options.ts';
+import { Context } from './context.ts';
+import { startRun } from './runs/start.ts';
+
+const EXAMPLE = fileURLToPath(new URL('../examples/change-review', import.meta.url));
+
+export async function runDemo(
+  context: Context,
+  repository: string | undefined,
+  options: StartOptions,
+): Promise<RunView> {
+  const { engine } = context;
+  const folder =
+    repository === undefined ? await sampleRepository(engine.home) : path.resolve(engine.cwd, repository);
+  const models = Object.fromEntries(OFFLINE_MODELS.map(({ id }) => [id, [`offline/${id}`]]));
+  // No settings apply: the demo has to work in any repository, whatever its team has chosen.
+  const place = { folder, settings: { user: {}, project: {} }, needsBase: true };
+  return startRun(
+    context,
+    await makePlan(
+      engine,
+      { workflow: 'change-review/change-review' },
+      { ...options, from: EXAMPLE, models },
+      place,
+    ),
+    options,
+  );
+}
+
+/** Made once and kept, so that a person can look at what was reviewed. */
+async function sampleRepository(home: Home): Promise<string> {
+  const sample = path.join(home.folder, 'sample');
+  if (existsSync(sample)) return sample;
+  createHome(home);
+  const draft = await mkdtemp(path.join(home.scratch, 'sample-'));
+  try {
+    await createSampleRepository(draft);
+    await rename(draft, sample);
+  } catch (error) {
+    // Another demo may have got there first.
+    if (!existsSync(sample)) throw error;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+  return sample;
+}

@@ -1,0 +1,32 @@
+// The published library. Whatever is exported here must keep working in every later release.
+export { FareroError, type Diagnostic } from '@farero/base';
+export type { PermissionRequest, TranscriptEntry } from '@farero/agents';
+export type {
+  RunQuery,
+  TaskTranscript,
+  AttemptView,
+  QuestionView,
+  RunListing,
+  RunStats,
+  RunStatus,
+  RunTotals,
+  RunView,
+  StatsQuery,
+  TaskView,
+  ExportOptions,
+} from '@farero/history';
+export type { ChangedFile, PruneOptions, Pruning, RunChanges, SkippedRun } from '@farero/history';
+export type { Difference, RunCheck, RunDiff, RunVerification } from '@farero/history';
+export { validatePackage, type Component, type PackageReport } from '@farero/manifest';
+export type { NewRole, PlanOptions, SavedRoles, WorkflowListing } from '@farero/planner';
+export type { CommandOutput, ConfigView, Installed, KeyStatus, Review } from '@farero/plugins';
+export type { ProviderListing } from '@farero/providers';
+export type { RoleDescription } from '@farero/roles';
+export type { DriveOptions, ResumeOptions } from '@farero/runner';
+export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
+export type { RerunOptions } from './api/audit.ts';
+export type { Check, Farero } from './api/farero.ts';
+export type { FareroOptions } from './context.ts';
+export type { ContinueOptions, StartOptions } from './api/options.ts';
+export type { Applied, Undone, UndoOptions, WorkOptions } from './api/work.ts';
+export { openFarero } from './open-farero.ts';

@@ -1,0 +1,102 @@
+import { engineVersion, FareroError } from '@farero/base';
+import { earlierRuns, requireRun, type RunRecords, type RunView } from '@farero/history';
+import {
+  checkLimits,
+  gatherKit,
+  inheritAccess,
+  recastPlan,
+  requireObjective,
+  warnOfUnseenCost,
+  workspaceToContinue,
+} from '@farero/planner';
+import { refuseDisabled } from '@farero/plugins';
+import { providersWithoutChoice } from '@farero/providers';
+import { sameModel } from '@farero/roles';
+import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
+import { hasOwner, readPlan, TaskRows, type TaskRow } from '@farero/store';
+import { roleOf, type Plan } from '@farero/workflows';
+import type { ContinueOptions } from '../api/options.ts';
+import { Context } from '../context.ts';
+import { refuseMirror } from './run-control.ts';
+import { startRun } from './start.ts';
+
+/** Starts a run that goes on from `id`. If that has not ended, it is cancelled once the new plan is known to work. */
+export async function continueRun(
+  context: Context,
+  id: string,
+  text: string,
+  options: ContinueOptions,
+): Promise<RunView> {
+  const { engine } = context;
+  refuseMirror(engine, id, 'continue');
+  refuseSecondFollowUp(engine.database, id);
+  const row = requireRun(engine, id);
+  const stored = readPlan(engine.database, row);
+  const workspace = await workspaceToContinue(id, stored, options.onWarning ?? (() => undefined));
+  const before = await recastPlan(engine, stored, options.models);
+  for (const { name } of before.packages) refuseDisabled(engine, name);
+  const continues = { run: id, origin: before.continues?.origin ?? id };
+  const earlier = earlierRuns(engine.database, { continues });
+  const withoutChoice = before === stored || stored.simulate ? [] : await providersWithoutChoice(engine);
+  for (const run of earlier) keepIndependence(before, run, withoutChoice);
+
+  const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
+  // Moving a run to another model does not excuse the members that a limit had stopped.
+  const stopped = ['no-model', 'quota'].includes(row.reason?.code ?? '')
+    ? new TaskRows(engine.database, id).live()
+    : [];
+  const owed = stopped.filter((task) => task.parent !== undefined).map((task) => task.role);
+  const plan: Plan = {
+    ...before,
+    ...(await inheritAccess(engine, id, before, options)),
+    continues,
+    repeats: undefined,
+    objective: await requireObjective(undefined, { objective: text }),
+    workspace,
+    limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
+    requirements: {
+      ...before.requirements,
+      roles: [...new Set([...before.requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
+      ...(reported.some((role) => role !== before.roles[0].selector) && { memberReported: true }),
+    },
+    engineVersion,
+  };
+  const kit = await gatherKit(engine, plan);
+  warnOfUnseenCost(plan, kit, options.limits, options.onWarning);
+
+  // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
+  if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
+  if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
+    throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
+      hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,
+    });
+  }
+  return startRun(context, { plan, kit }, options);
+}
+
+function finishedTasks({ tasks }: RunRecords): TaskRow[] {
+  return tasks.all().filter((task) => task.status === 'completed');
+}
+
+/** Earlier reports still count, so no role may move to a model that wrote one for its rival. */
+function keepIndependence(plan: Plan, run: RunRecords, withoutChoice: string[]): void {
+  for (const task of finishedTasks(run)) {
+    const used = run.tasks.attempts(task.id).at(-1)?.model;
+    const rival = roleOf(plan, task.role).independentFrom.find((selector) =>
+      roleOf(plan, selector).models.some(
+        ({ provider, model, maker }) =>
+          used &&
+          (sameModel(model, used.model) ||
+            (provider === used.provider && withoutChoice.includes(provider)) ||
+            (plan.independence === 'maker' && maker === used.maker)),
+      ),
+    );
+    if (rival === undefined) continue;
+    throw new FareroError(
+      'refused',
+      'not-independent',
+      `${rival} must be independent of ${task.role}, which reported on ${used?.model ?? ''} in run ${run.id}.`,
+      { hint: `Give ${rival} another model, or start a new run.` },
+    );
+  }
+}

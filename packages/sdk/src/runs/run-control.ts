@@ -1,0 +1,55 @@
+import { FareroError } from '@farero/base';
+import { runEvents, untilUnowned, type EventOptions, type RunView } from '@farero/history';
+import type { Planned } from '@farero/planner';
+import {
+  resumeLocalRun,
+  startLocalRun,
+  steerLocalRun,
+  type DriveOptions,
+  type ResumeOptions,
+} from '@farero/runner';
+import { isMirror, type Request, type Engine, type StoredEvent } from '@farero/store';
+import type { Plan } from '@farero/workflows';
+import { Context } from '../context.ts';
+import { TemporalControl } from './temporal-control.ts';
+
+/** What can be done to a run, whether it is hosted on this machine or on Temporal. */
+export interface RunControl {
+  /** Like `resume`, it resolves when the run stands still, unless `options.detach` is set. */
+  start(id: string, planned: Planned, options: DriveOptions): Promise<RunView>;
+  resume(id: string, options: ResumeOptions): Promise<RunView>;
+  steer(id: string, request: Request, options: DriveOptions): Promise<RunView>;
+  /** Resolves once the run stands still. */
+  wait(id: string, signal?: AbortSignal): Promise<void>;
+  followEvents(id: string, options: EventOptions): AsyncIterable<StoredEvent>;
+}
+
+/** Chooses between this machine and Temporal, for a stored run by its id or for a new one by its plan. */
+export function controlOf(context: Context, run: string | Plan): RunControl {
+  const isRemote =
+    typeof run === 'string' ? isMirror(context.engine.database, run) : run.engine === 'temporal';
+  return isRemote ? new TemporalControl(context) : localControl(context.engine);
+}
+
+function localControl(engine: Engine): RunControl {
+  return {
+    start: (id, planned, options) => startLocalRun(engine, id, planned, options),
+    resume: (id, options) => resumeLocalRun(engine, id, options),
+    steer: (id, request, options) => steerLocalRun(engine, id, request, options),
+    wait: (id, signal) => untilUnowned(engine, id, signal),
+    followEvents: (id, options) => runEvents(engine, id, options),
+  };
+}
+
+/** For commands that need a run's conversations or its clone, which a run on Temporal has on a worker. */
+export function refuseMirror({ database }: Engine, id: string, command: string): void {
+  if (!isMirror(database, id)) return;
+  throw new FareroError(
+    'refused',
+    'local-only',
+    `Run ${id} is on Temporal, and runs ${command} is for local runs.`,
+    {
+      hint: 'Start a new run with --engine temporal.',
+    },
+  );
+}

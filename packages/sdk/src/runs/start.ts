@@ -1,0 +1,24 @@
+import type { RunView } from '@farero/history';
+import { makePlan, requireObjective, type Planned, type Target } from '@farero/planner';
+import { maskerFor, type DriveOptions } from '@farero/runner';
+import type { StartOptions } from '../api/options.ts';
+import { Context } from '../context.ts';
+import { newRunId } from '../operations/ids.ts';
+import { controlOf } from './run-control.ts';
+
+export async function startWorkflow(
+  context: Context,
+  target: Target,
+  options: StartOptions,
+): Promise<RunView> {
+  const { plan, kit } = await makePlan(context.engine, target, options);
+  const objective = await requireObjective(plan.template.objective, options);
+  return startRun(context, { plan: { ...plan, objective }, kit }, options);
+}
+
+export function startRun(context: Context, { plan, kit }: Planned, options: DriveOptions): Promise<RunView> {
+  // An operation reserves the id beforehand, so that a repeat of it finds the run.
+  const id = context.operation?.newRun ?? newRunId();
+  const objective = maskerFor(context.engine, kit).mask(plan.objective);
+  return controlOf(context, plan).start(id, { plan: { ...plan, objective }, kit }, options);
+}

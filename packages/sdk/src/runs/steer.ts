@@ -1,0 +1,68 @@
+import { checkHosts, FareroError } from '@farero/base';
+import { requireRun, showRun, type RunView } from '@farero/history';
+import { checkLimits } from '@farero/planner';
+import { maskerOfSettings, requireUnended, type DriveOptions, type ResumeOptions } from '@farero/runner';
+import { TaskRows, type Engine, type Request } from '@farero/store';
+import { Context } from '../context.ts';
+import { controlOf } from './run-control.ts';
+
+export async function answerQuestion(
+  context: Context,
+  id: string,
+  question: string,
+  text: string,
+  options: DriveOptions,
+): Promise<RunView> {
+  const questions = new TaskRows(context.engine.database, id).questions();
+  const asked = questions.find((candidate) => candidate.id === question);
+  const open = questions
+    .filter((candidate) => candidate.answer === undefined)
+    .map((candidate) => candidate.id);
+  if (asked === undefined) {
+    throw new FareroError('usage', 'unknown-question', `Run ${id} has no question ${question}.`, {
+      hint: `Open questions: ${open.join(', ') || 'none'}.`,
+    });
+  }
+  if (asked.answer !== undefined) {
+    throw new FareroError('refused', 'question-not-open', `${question} has been answered already.`, {
+      hint: `Add to it with: farero runs send ${id} TEXT`,
+    });
+  }
+  return steer(context, id, { type: 'answer', question, text: await toStore(context.engine, text) }, options);
+}
+
+export async function sendMessage(context: Context, id: string, text: string): Promise<RunView> {
+  return steer(context, id, { type: 'send', text: await toStore(context.engine, text) });
+}
+
+export async function stopRun(context: Context, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
+  const { engine } = context;
+  if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
+  await steer(context, id, { type });
+  return waitForRun(context, id);
+}
+
+export async function resumeRun(context: Context, id: string, options: ResumeOptions): Promise<RunView> {
+  const limits = checkLimits(options.limits ?? {});
+  checkHosts(options.allowHosts);
+  return controlOf(context, id).resume(id, { ...options, limits });
+}
+
+/** Gives the run once it stands still. */
+export async function waitForRun(context: Context, id: string, signal?: AbortSignal): Promise<RunView> {
+  await controlOf(context, id).wait(id, signal);
+  return showRun(context.engine, id);
+}
+
+function steer(context: Context, id: string, request: Request, options: DriveOptions = {}): Promise<RunView> {
+  requireUnended(context.engine, id);
+  return controlOf(context, id).steer(id, request, options);
+}
+
+/** A person's text as it may be stored. */
+async function toStore(engine: Engine, text: string): Promise<string> {
+  if (text.trim() !== '') return (await maskerOfSettings(engine)).mask(text);
+  throw new FareroError('usage', 'text-needed', 'The text is empty.', {
+    hint: 'Give it in quotes, as the last argument.',
+  });
+}
