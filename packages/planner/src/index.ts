@@ -20,7 +20,7 @@ export type { PlanOptions } from './planning/plan-options.ts';
 export { priceInPlan } from './planning/prices.ts';
 export { recastPlan } from './planning/recast.ts';
 export { fitResult } from './planning/result-schema.ts';
-export { emptyKit, gatherKit, type Kit } from './planning/run-resources.ts';
+export { emptyResources, gatherResources, type RunResources } from './planning/run-resources.ts';
 export { requireWorkspaceToResume, workspaceToContinue } from './planning/same-workspace.ts';
 export type { Target } from './planning/templates.ts';
 export { warnOfUnseenCost } from './planning/unseen-cost.ts';

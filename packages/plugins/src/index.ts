@@ -1,6 +1,6 @@
 export { openConfigured, personOf } from './commands/outside-run.ts';
 export { ownSite } from './commands/own-site.ts';
-export type { Desk } from './commands/package-tool-context.ts';
+export type { PackageToolContext } from './commands/package-tool-context.ts';
 export { RunningCommands } from './commands/running-commands.ts';
 export { prepareTicket, requireTicket, startTicket } from './commands/tickets.ts';
 export { resolveConfig, type Config } from './config.ts';
@@ -26,13 +26,13 @@ export * from './sources/index.ts';
 export * from './commands/index.ts';
 export * from './servers/index.ts';
 export {
-  define,
-  explain,
-  invoke,
+  defineTool,
+  explainRefusal,
+  invokeTool,
   listingOf,
-  Refusal,
+  ToolRefusal,
   toolError,
-  type Definition,
+  type ToolDefinition,
 } from './tools/definition.ts';
 export { inParts } from './tools/in-parts.ts';
 export { COMMAND_TOOLS, pluginGuide } from './tools/package-tools.ts';

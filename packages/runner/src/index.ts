@@ -1,5 +1,5 @@
 export type { DriveOptions, ResumeOptions } from './host/drive-options.ts';
-export { Host, LET_GO } from './host/host.ts';
+export { Host, RUN_STOPPED } from './host/host.ts';
 export { maskerFor, maskerOfSettings } from './host/known-secrets.ts';
 export { LiveRun } from './host/live-run.ts';
 export { claimCheckout, lockCheckoutOf } from './ownership/checkout-lock.ts';
@@ -10,4 +10,4 @@ export { inputOf } from './ownership/steering-inbox.ts';
 export { resumeLocalRun, takeOver } from './ownership/take-over.ts';
 export { toChanges } from './workspace/changes.ts';
 export { previewUnkept } from './workspace/keep-checkout.ts';
-export { saveRunClone, type Shipper } from './workspace/work.ts';
+export { saveRunClone, type WorkPusher } from './workspace/work.ts';

@@ -2,8 +2,8 @@
 import type { ConversationOptions } from '@farero/agents';
 import type { Host } from '../../../packages/runner/src/host/host.ts';
 import { ToolServer as HttpToolServer } from '../../../packages/runner/src/tools/server.ts';
-import type { Bearer } from '../../../packages/runner/src/tools/tool.ts';
-import { callTool } from '../../../packages/runner/src/tools/toolbox.ts';
+import type { ToolCaller } from '../../../packages/runner/src/tools/tool.ts';
+import { callTool } from '../../../packages/runner/src/tools/run-tools.ts';
 
 type Endpoint = ConversationOptions['tools'];
 
@@ -21,9 +21,9 @@ export class ToolServer extends HttpToolServer {
     this.#host = host;
   }
 
-  override admit(bearer: Bearer): NearEndpoint {
-    const call = { host: this.#host, bearer, signal: bearer.signal };
-    const { url, token } = super.admit(bearer);
+  override admit(caller: ToolCaller): NearEndpoint {
+    const call = { host: this.#host, caller, signal: caller.signal };
+    const { url, token } = super.admit(caller);
     return { url, token, call: (name, input) => callTool(call, name, input) };
   }
 }

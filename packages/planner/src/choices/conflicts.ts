@@ -12,10 +12,10 @@ import { SIMULATE } from '../planning/casting.ts';
 import { roleContext, selectorsOf } from '../planning/role-context.ts';
 import { strayChoices } from '../planning/stray-choices.ts';
 import { ownWorkflows, workflowsOf, type Workflow } from '../planning/templates.ts';
-import type { World } from '../planning/world.ts';
+import type { Catalog } from '../planning/catalog.ts';
 
 /** What planning would refuse for the sake of a binding, a model list or a template in the settings. */
-export function findConflicts({ packages, offers, settings }: World): RoleProblem[] {
+export function findConflicts({ packages, offers, settings }: Catalog): RoleProblem[] {
   const workflows = [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)];
   const real = { ...roleContext(packages, offers, settings), unmet: () => undefined };
   // Lists that overlap by name conflict for everyone, whichever providers this machine has.

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { FareroError, own, suggest } from '@farero/base';
 import { parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
-import { readWorld } from '../planning/world.ts';
+import { readCatalog } from '../planning/catalog.ts';
 import type { NewRole, SavedRoles, SaveOptions } from './choice-options.ts';
 import { describeSaved, kindOf, saveChoices } from './save.ts';
 
 export async function createRole(engine: Engine, name: string, role: NewRole): Promise<SavedRoles> {
   const kind = kindOf(role);
-  const world = await readWorld(engine, role.models);
+  const catalog = await readCatalog(engine, role.models);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
   const ifPresent = new FareroError('refused', 'role-exists', `There is a role ${name} already.`, {
     hint: `Edit it in ${file}, or remove it first.`,
@@ -18,7 +18,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
     role.instructionsFile === undefined ? undefined : path.resolve(engine.cwd, role.instructionsFile);
   // A project's must be found in any clone of it.
   const instructionsFile = source && kind === 'project' ? path.relative(path.dirname(file), source) : source;
-  const models = role.models?.map((text) => parseModelChoice(text, world.offers));
+  const models = role.models?.map((text) => parseModelChoice(text, catalog.offers));
   const value = {
     title,
     description,
@@ -29,16 +29,16 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
     instructionsFile,
     models,
   };
-  await saveChoices(engine, world, kind, [{ path: ['roles', name], value, ifPresent }]);
+  await saveChoices(engine, catalog, kind, [{ path: ['roles', name], value, ifPresent }]);
   return describeSaved(engine, file, [name]);
 }
 
 export async function removeRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
   const kind = kindOf(options);
-  const world = await readWorld(engine);
-  const { roles = {} } = world.settings[kind];
+  const catalog = await readCatalog(engine);
+  const { roles = {} } = catalog.settings[kind];
   if (own(roles, name) === undefined) {
-    const isElsewhere = own(world.settings[kind === 'user' ? 'project' : 'user'].roles, name) !== undefined;
+    const isElsewhere = own(catalog.settings[kind === 'user' ? 'project' : 'user'].roles, name) !== undefined;
     const otherFile =
       kind === 'user'
         ? 'It is in the project file: add --project.'
@@ -48,7 +48,7 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
     });
   }
   const [bound] =
-    Object.entries(world.settings[kind].bindings ?? {}).find(([, local]) => local === name) ?? [];
+    Object.entries(catalog.settings[kind].bindings ?? {}).find(([, local]) => local === name) ?? [];
   if (bound !== undefined) {
     throw new FareroError('refused', 'role-in-use', `${bound} is bound to ${name}.`, {
       hint: `Unbind it first: farero roles reset ${bound}${kind === 'project' ? ' --project' : ''}`,
@@ -58,5 +58,5 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
     path: [key, name],
     value: undefined,
   }));
-  return { file: await saveChoices(engine, world, kind, edits), roles: [] };
+  return { file: await saveChoices(engine, catalog, kind, edits), roles: [] };
 }

@@ -2,7 +2,7 @@ import { FareroError, own, suggest } from '@farero/base';
 import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
 import type { Engine, SettingsEdit } from '@farero/store';
 import { selectorOf, selectorsOf, toRefusal } from '../planning/role-context.ts';
-import { contextOf, readWorld, readWorldOf } from '../planning/world.ts';
+import { contextOf, readCatalog, readCatalogOf } from '../planning/catalog.ts';
 import type { SavedRoles, SaveOptions } from './choice-options.ts';
 import { describeSaved, kindOf, saveChoices } from './save.ts';
 
@@ -12,12 +12,12 @@ export async function setModels(
   models: string[],
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const world = await readWorldOf(engine, name, models);
-  const selector = selectorOf(name, selectorsOf(contextOf(world)));
-  const value = models.map((text) => parseModelChoice(text, world.offers));
+  const catalog = await readCatalogOf(engine, name, models);
+  const selector = selectorOf(name, selectorsOf(contextOf(catalog)));
+  const value = models.map((text) => parseModelChoice(text, catalog.offers));
   const file = await saveChoices(
     engine,
-    world,
+    catalog,
     kindOf(options),
     [{ path: ['models', selector], value }],
     [selector],
@@ -31,12 +31,12 @@ export async function bindRole(
   local: string,
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const world = await readWorldOf(engine, name);
-  const context = contextOf(world);
+  const catalog = await readCatalogOf(engine, name);
+  const context = contextOf(catalog);
   const selector = selectorOf(name, [...context.packageRoles.keys()]);
   const problems = checkBinding(context, selector, local);
   if (problems.length > 0) throw toRefusal(problems);
-  if (options.project && own(world.settings.project.roles, local) === undefined) {
+  if (options.project && own(catalog.settings.project.roles, local) === undefined) {
     throw new FareroError(
       'refused',
       'invalid-binding',
@@ -48,7 +48,7 @@ export async function bindRole(
   }
   const file = await saveChoices(
     engine,
-    world,
+    catalog,
     kindOf(options),
     [{ path: ['bindings', selector], value: local }],
     [selector],
@@ -57,11 +57,11 @@ export async function bindRole(
 }
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
-  const world = await readWorld(engine);
-  const { bindings, models } = world.settings[kindOf(options)];
+  const catalog = await readCatalog(engine);
+  const { bindings, models } = catalog.settings[kindOf(options)];
   // A choice can outlive its role, and must stay removable.
   const selector = selectorOf(name, [
-    ...new Set([...selectorsOf(contextOf(world)), ...Object.keys({ ...bindings, ...models })]),
+    ...new Set([...selectorsOf(contextOf(catalog)), ...Object.keys({ ...bindings, ...models })]),
   ]);
   if (own(bindings, selector) === undefined && own(models, selector) === undefined)
     return describeSaved(engine, undefined, [selector]);
@@ -69,25 +69,25 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
     path: [key, selector],
     value: undefined,
   }));
-  return describeSaved(engine, await saveChoices(engine, world, kindOf(options), edits), [selector]);
+  return describeSaved(engine, await saveChoices(engine, catalog, kindOf(options), edits), [selector]);
 }
 
 export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
-  const world = await readWorld(engine);
-  const names = world.packages.map((pinned) => pinned.name);
+  const catalog = await readCatalog(engine);
+  const names = catalog.packages.map((pinned) => pinned.name);
   if (!names.includes(name)) {
-    const absent = world.withheld.find((other) => other.name === name);
+    const absent = catalog.withheld.find((other) => other.name === name);
     if (absent) throw absent.error;
     throw new FareroError('usage', 'unknown-package', `No package named ${name} is installed.`, {
       hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
     });
   }
-  const proposal = proposeModels(contextOf(world), name);
-  if (!proposal.ok) throw toRefusal(proposal.problems, world.offers);
+  const proposal = proposeModels(contextOf(catalog), name);
+  if (!proposal.ok) throw toRefusal(proposal.problems, catalog.offers);
 
   const changed = proposal.roles.filter((role) => role.changed);
   const shadowed = changed.find(
-    ({ selector }) => describeRole(contextOf(world), selector).modelsFrom === 'project',
+    ({ selector }) => describeRole(contextOf(catalog), selector).modelsFrom === 'project',
   );
   if (shadowed && !options.project) {
     throw new FareroError(
@@ -103,7 +103,7 @@ export async function setUpPackage(engine: Engine, name: string, options: SaveOp
     path: ['models', selector],
     value: models,
   }));
-  const file = edits.length === 0 ? undefined : await saveChoices(engine, world, kindOf(options), edits);
+  const file = edits.length === 0 ? undefined : await saveChoices(engine, catalog, kindOf(options), edits);
   return describeSaved(
     engine,
     file,

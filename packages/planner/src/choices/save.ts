@@ -9,7 +9,7 @@ import {
 } from '@farero/store';
 import { listingContext } from '../planning/listings.ts';
 import { selectorsOf, toRefusal } from '../planning/role-context.ts';
-import type { World } from '../planning/world.ts';
+import type { Catalog } from '../planning/catalog.ts';
 import type { SavedRoles, SaveOptions } from './choice-options.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
 
@@ -23,7 +23,7 @@ export function kindOf({ project }: SaveOptions): SettingsKind {
  */
 export async function saveChoices(
   engine: Engine,
-  world: World,
+  catalog: Catalog,
   kind: SettingsKind,
   edits: SettingsEdit[],
   chosen: string[] = [],
@@ -31,12 +31,15 @@ export async function saveChoices(
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
   const check = (edited: EditedSettings): void => {
     // Each file must also hold alone: the project's for a teammate, and the user's in another project.
-    for (const others of [world.settings, { user: {}, project: {}, [kind]: world.settings[kind] }]) {
-      const before = findConflicts({ ...world, settings: others }).filter(
+    for (const others of [catalog.settings, { user: {}, project: {}, [kind]: catalog.settings[kind] }]) {
+      const before = findConflicts({ ...catalog, settings: others }).filter(
         ({ roles }) => !roles.some((role) => chosen.includes(role)),
       );
-      const problems = newConflicts(findConflicts({ ...world, settings: { ...others, ...edited } }), before);
-      if (problems.length > 0) throw toRefusal(problems, world.offers);
+      const problems = newConflicts(
+        findConflicts({ ...catalog, settings: { ...others, ...edited } }),
+        before,
+      );
+      if (problems.length > 0) throw toRefusal(problems, catalog.offers);
     }
   };
   await editSettings(file, kind, edits, check, engine.home.folder);

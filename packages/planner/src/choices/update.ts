@@ -9,7 +9,7 @@ import {
 } from '@farero/plugins';
 import type { Engine } from '@farero/store';
 import { toRefusal } from '../planning/role-context.ts';
-import { readWorld } from '../planning/world.ts';
+import { readCatalog } from '../planning/catalog.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
 
 /** Updates a package, unless the new revision would not suit the choices saved for it. */
@@ -33,18 +33,18 @@ export function rollBackKeepingChoices(engine: Engine, name: string): Promise<Pa
 async function checkChoices(engine: Engine, change: Replacement, refusal: string): Promise<void> {
   const { next, current } = change;
   const { user, project } = change.settings;
-  const here = await readWorld(engine);
+  const here = await readCatalog(engine);
   // What the name stands for here may be a pin, or nothing while the package is disabled.
   const others = here.packages.filter(({ name }) => name !== next.name);
-  const world = { ...here, settings: change.settings, packages: current ? [...others, current] : others };
+  const catalog = { ...here, settings: change.settings, packages: current ? [...others, current] : others };
   const packages = [...others, next];
   // What the package cannot do with no choice saved is not the fault of a choice.
-  const ofPackage = findConflicts({ ...world, packages, settings: { user: {}, project: {} } });
+  const ofPackage = findConflicts({ ...catalog, packages, settings: { user: {}, project: {} } });
   // Each file must also hold alone: the project's for a teammate, and the user's in another project.
-  const problems = [world.settings, { user, project: {} }, { user: {}, project }].flatMap((settings) =>
+  const problems = [catalog.settings, { user, project: {} }, { user: {}, project }].flatMap((settings) =>
     newConflicts(
-      findConflicts({ ...world, packages, settings }),
-      findConflicts({ ...world, settings }),
+      findConflicts({ ...catalog, packages, settings }),
+      findConflicts({ ...catalog, settings }),
       ofPackage,
     ),
   );

@@ -5,13 +5,13 @@ import { withCommandNeeds } from './command-needs.ts';
 import { requiredRoles } from './requirements.ts';
 import { roleContext, selectorOf, selectorsOf, toRefusal } from './role-context.ts';
 import { findWorkflow, ownWorkflows, workflowsOf } from './templates.ts';
-import { contextOf, readWorld, readWorldOf } from './world.ts';
+import { contextOf, readCatalog, readCatalogOf } from './catalog.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
-  const world = await readWorld(engine);
-  const { packages, offers, settings } = world;
-  const context = withCommandNeeds(engine, packages, contextOf(world));
-  const disabled = world.withheld.flatMap(({ pinned }) => pinned ?? []);
+  const catalog = await readCatalog(engine);
+  const { packages, offers, settings } = catalog;
+  const context = withCommandNeeds(engine, packages, contextOf(catalog));
+  const disabled = catalog.withheld.flatMap(({ pinned }) => pinned ?? []);
   return [...[...packages, ...disabled].flatMap(workflowsOf), ...ownWorkflows(settings)].map((workflow) => {
     const { name, template, selectors } = workflow;
     const { title, description, objective } = template;
@@ -25,7 +25,7 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
       ...(required.length > 0 && { requiredRoles: required }),
     };
     const { error } =
-      world.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+      catalog.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
     if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
     const resolution = resolveRoles(context, { selectors });
     if (resolution.ok) return { ...listing, status: 'available' };
@@ -52,15 +52,15 @@ export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const world = await readWorldOf(engine, name);
-  const context = withCommandNeeds(engine, world.packages, contextOf(world));
+  const catalog = await readCatalogOf(engine, name);
+  const context = withCommandNeeds(engine, catalog.packages, contextOf(catalog));
   return describeRole(context, selectorOf(name, selectorsOf(context)));
 }
 
 /** Every role, judged as a plan would judge it now. */
 export async function listingContext(engine: Engine): Promise<RoleContext> {
-  const world = await readWorld(engine);
-  return withCommandNeeds(engine, world.packages, contextOf(world));
+  const catalog = await readCatalog(engine);
+  return withCommandNeeds(engine, catalog.packages, contextOf(catalog));
 }
 
 export interface WorkflowListing {

@@ -32,7 +32,7 @@ import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
 import { pricesOf, warnOfStrayPrices } from './prices.ts';
 import { requireCommand, resolveRequirements } from './requirements.ts';
-import type { Kit } from './run-resources.ts';
+import type { RunResources } from './run-resources.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
 import { refuseStrayChoices } from './stray-choices.ts';
@@ -41,7 +41,7 @@ import { unmeteredProviders, warnOfUnseenCost } from './unseen-cost.ts';
 
 export interface Planned {
   plan: Plan;
-  kit: Kit;
+  resources: RunResources;
 }
 
 /** In place of the engine's folder and the settings that apply there. */
@@ -128,13 +128,13 @@ export async function makePlan(
     offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
   );
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
-  const kit = { packages, providers, browser, grants, user };
+  const resources = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);
   warnOfStrayPrices(settings, offers, warn);
   const maxCost = options.limits?.maxCost ?? settings.user.limits?.maxCost;
-  warnOfUnseenCost(plan, kit, { ...options.limits, maxCost }, warn);
-  return { plan, kit };
+  warnOfUnseenCost(plan, resources, { ...options.limits, maxCost }, warn);
+  return { plan, resources };
 }
 
 async function readSettings(

@@ -9,7 +9,7 @@ import { chooseEnforcement } from './access.ts';
 import { refuseSharedModels } from './independence.ts';
 
 /** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
-export interface Kit {
+export interface RunResources {
   packages: GuidePackage[];
   providers: ReadonlyMap<string, Provider>;
   /** Present if a role has one. */
@@ -22,7 +22,7 @@ export interface Kit {
 }
 
 /** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
-export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
+export async function gatherResources(engine: Engine, plan: Plan): Promise<RunResources> {
   refuseSharedModels(plan);
   // From the home folder, since the project file says nothing about providers and may have changed.
   const { user: settings } = await loadSettings(engine.home, engine.home.folder);
@@ -69,7 +69,7 @@ export async function gatherKit(engine: Engine, plan: Plan): Promise<Kit> {
 }
 
 /** Enough to pause or end a run, which launches nothing. */
-export function emptyKit({ workspace }: Plan): Kit {
+export function emptyResources({ workspace }: Plan): RunResources {
   return {
     packages: [],
     providers: new Map(),

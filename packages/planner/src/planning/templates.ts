@@ -6,7 +6,7 @@ import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { PlanOptions } from './plan-options.ts';
 import { roleContext, selectorOf, selectorsOf } from './role-context.ts';
-import { Shelf } from './shelf.ts';
+import { PackageResolver } from './package-resolver.ts';
 
 /** A template under the name that starts it. */
 export interface Workflow {
@@ -66,43 +66,43 @@ export async function findWorkflow(
   target: Target,
   { from, with: extra = [] }: Pick<PlanOptions, 'from' | 'with'>,
 ): Promise<FoundWorkflow> {
-  const shelf = new Shelf(
+  const resolver = new PackageResolver(
     engine,
     settings,
     from === undefined ? undefined : await snapshotSource(engine, from),
   );
   const workflow =
     'role' in target
-      ? soloOf(await findSelector(shelf, settings, target.role))
-      : await findTemplate(shelf, settings, target.workflow);
-  const added = await Promise.all(extra.map((name) => findSelector(shelf, settings, name)));
+      ? soloOf(await findSelector(resolver, settings, target.role))
+      : await findTemplate(resolver, settings, target.workflow);
+  const added = await Promise.all(extra.map((name) => findSelector(resolver, settings, name)));
   const selectors = [...new Set([...workflow.selectors, ...added])];
   const owners = new Set(selectors.flatMap((selector) => parseSelector(selector).package ?? []));
   return {
     ...workflow,
     selectors,
-    packages: await Promise.all([...owners].map((owner) => shelf.open(owner))),
+    packages: await Promise.all([...owners].map((owner) => resolver.open(owner))),
   };
 }
 
-async function findTemplate(shelf: Shelf, settings: Settings, name: string): Promise<Workflow> {
+async function findTemplate(resolver: PackageResolver, settings: Settings, name: string): Promise<Workflow> {
   const owner = parseSelector(name).package;
   const candidates =
     owner === undefined
       ? ownWorkflows(settings)
-      : shelf.has(owner)
-        ? workflowsOf(await shelf.open(owner))
+      : resolver.has(owner)
+        ? workflowsOf(await resolver.open(owner))
         : [];
   const workflow = candidates.find((candidate) => candidate.name === name);
   if (workflow !== undefined) return workflow;
-  throw unknownWorkflow(name, [...(await shelf.browse()).flatMap(workflowsOf), ...ownWorkflows(settings)]);
+  throw unknownWorkflow(name, [...(await resolver.browse()).flatMap(workflowsOf), ...ownWorkflows(settings)]);
 }
 
-async function findSelector(shelf: Shelf, settings: Settings, name: string): Promise<string> {
+async function findSelector(resolver: PackageResolver, settings: Settings, name: string): Promise<string> {
   const owner = parseSelector(name).package;
   // Opened first, so that a package that cannot be used says why.
-  if (owner !== undefined && shelf.has(owner)) await shelf.open(owner);
-  return selectorOf(name, selectorsOf(roleContext(await shelf.browse(), [], settings)));
+  if (owner !== undefined && resolver.has(owner)) await resolver.open(owner);
+  return selectorOf(name, selectorsOf(roleContext(await resolver.browse(), [], settings)));
 }
 
 function soloOf(selector: string): Workflow {

@@ -1,7 +1,7 @@
 import { knownAgentOf, type Provider } from '@farero/agents';
 import type { ResolvedRole } from '@farero/roles';
 import { DEFAULT_LIMITS, type Limits, type Plan } from '@farero/workflows';
-import type { Kit } from './run-resources.ts';
+import type { RunResources } from './run-resources.ts';
 
 /** The providers in use whose requests cannot be counted one by one. That takes a profile. */
 export function unmeteredProviders(
@@ -19,7 +19,7 @@ export function unmeteredProviders(
 /** Warns about the roles that a chosen limit on cost or tokens may not stop in time. `asked` is what the caller gave. */
 export function warnOfUnseenCost(
   { roles, limits }: Plan,
-  { providers }: Kit,
+  { providers }: RunResources,
   asked: Partial<Limits> | undefined,
   warn: ((text: string) => void) | undefined,
 ): void {

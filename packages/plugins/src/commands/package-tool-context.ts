@@ -7,7 +7,7 @@ import type { Site } from './launch.ts';
 import type { RunningCommands } from './running-commands.ts';
 
 /** What the package tools need of whoever calls them: a task of a run, or a person's own chat. */
-export interface Desk {
+export interface PackageToolContext {
   engine: Engine;
   caller: Caller;
   holder: TicketHolder;

@@ -9,7 +9,7 @@ import {
 } from '@farero/store';
 import { handleOf, type GuidePackage } from '../guide/guide.ts';
 import { executeCommand } from './execute.ts';
-import type { Desk } from './package-tool-context.ts';
+import type { PackageToolContext } from './package-tool-context.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';
 
 const MOST_AT_ONCE = 8;
@@ -22,24 +22,24 @@ interface Request {
 }
 
 export async function prepareTicket(
-  desk: Desk,
+  context: PackageToolContext,
   { handle, command, input = {}, intent }: Request,
 ): Promise<Ticket> {
-  const pack = await openHandle(desk, handle);
+  const pack = await openHandle(context, handle);
   const { name, digest } = pack.pinned;
-  const prepared = prepareCommand(pack, command, input, desk.caller);
-  const request = { ...desk.holder, package: name, revision: digest, command, ...prepared };
-  return requireTicket(desk, issueTicket(desk.engine.database, request, intent === 'new'));
+  const prepared = prepareCommand(pack, command, input, context.caller);
+  const request = { ...context.holder, package: name, revision: digest, command, ...prepared };
+  return requireTicket(context, issueTicket(context.engine.database, request, intent === 'new'));
 }
 
 /** Starts the ticket's command, unless that has ever been done. A refusal leaves the ticket unused. */
-export async function startTicket(desk: Desk, id: string): Promise<void> {
-  const { engine, commands, masker } = desk;
-  const ticket = requireTicket(desk, id);
+export async function startTicket(context: PackageToolContext, id: string): Promise<void> {
+  const { engine, commands, masker } = context;
+  const ticket = requireTicket(context, id);
   if (ticket.status !== 'prepared') return;
-  const pack = await openHandle(desk, handleOf({ name: ticket.package, digest: ticket.revision }));
-  const command = requireCommand(pack, ticket.command, desk.caller);
-  const site = await desk.site(command);
+  const pack = await openHandle(context, handleOf({ name: ticket.package, digest: ticket.revision }));
+  const command = requireCommand(pack, ticket.command, context.caller);
+  const site = await context.site(command);
   if (commands.isStopped) return;
   if (commands.size >= MOST_AT_ONCE) {
     throw new FareroError('refused', 'too-many-commands', `${MOST_AT_ONCE} commands of yours are running.`, {
@@ -61,7 +61,7 @@ export async function startTicket(desk: Desk, id: string): Promise<void> {
 }
 
 /** A task has its own tickets. A chat has those of its folder, so that it still has them after a restart. */
-export function requireTicket({ engine, holder }: Desk, id: string): Ticket {
+export function requireTicket({ engine, holder }: PackageToolContext, id: string): Ticket {
   const ticket = findTicket(engine.home, engine.database, id);
   const by = holder.run === undefined ? 'folder' : 'caller';
   if (ticket !== undefined && ticket.run === holder.run && ticket[by] === holder[by]) return ticket;
@@ -70,9 +70,9 @@ export function requireTicket({ engine, holder }: Desk, id: string): Ticket {
   });
 }
 
-async function openHandle(desk: Desk, handle: string): Promise<GuidePackage> {
+async function openHandle(context: PackageToolContext, handle: string): Promise<GuidePackage> {
   const [plugin = ''] = handle.split('@');
-  const pack = await desk.open(plugin);
+  const pack = await context.open(plugin);
   if (pack !== undefined && handleOf(pack.pinned) === handle) return pack;
   throw new FareroError(
     'usage',

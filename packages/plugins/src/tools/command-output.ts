@@ -1,5 +1,5 @@
 import { pageWithin } from '@farero/base';
-import { Refusal } from './definition.ts';
+import { ToolRefusal } from './definition.ts';
 
 interface Output {
   stdout: string;
@@ -16,7 +16,7 @@ export function pageOfOutput(
   maxBytes: number,
 ): Output & { nextOffset?: number } {
   const whole = stderr + stdout;
-  if (from > whole.length) throw new Refusal(`The offset must be from 0 to ${whole.length}.`);
+  if (from > whole.length) throw new ToolRefusal(`The offset must be from 0 to ${whole.length}.`);
   const { text, offset, nextOffset } = pageWithin(whole, from, maxBytes, maxBytes);
   const border = Math.max(0, stderr.length - offset);
   return { stdout: text.slice(border), stderr: text.slice(0, border), nextOffset };

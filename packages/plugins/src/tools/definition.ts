@@ -5,7 +5,7 @@ import { z } from 'zod';
 
 const LONGEST_COMPLAINT = 2000;
 
-export interface Definition<Context, Arguments = unknown> {
+export interface ToolDefinition<Context, Arguments = unknown> {
   name: string;
   description: string;
   input: z.ZodObject;
@@ -13,35 +13,35 @@ export interface Definition<Context, Arguments = unknown> {
 }
 
 /** Shown to the agent as a tool error. Its message says what would be accepted. */
-export class Refusal extends Error {}
+export class ToolRefusal extends Error {}
 
-export function define<Context, Shape extends z.ZodRawShape>(
-  tool: Omit<Definition<Context, z.infer<z.ZodObject<Shape>>>, 'input'> & { input: Shape },
-): Definition<Context> {
+export function defineTool<Context, Shape extends z.ZodRawShape>(
+  tool: Omit<ToolDefinition<Context, z.infer<z.ZodObject<Shape>>>, 'input'> & { input: Shape },
+): ToolDefinition<Context> {
   return { ...tool, input: z.strictObject(tool.input) };
 }
 
-export function listingOf({ name, description, input }: Definition<never>): Listing {
+export function listingOf({ name, description, input }: ToolDefinition<never>): Listing {
   const { $schema: _, ...inputSchema } = z.toJSONSchema(input);
   return { name, description, inputSchema: inputSchema as Listing['inputSchema'] };
 }
 
-export async function invoke<Context>(
-  tools: readonly Definition<Context>[],
+export async function invokeTool<Context>(
+  tools: readonly ToolDefinition<Context>[],
   context: Context,
   name: string,
   input: unknown,
 ): Promise<CallToolResult> {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool === undefined) {
-    throw new Refusal(
+    throw new ToolRefusal(
       `The server has no such tool for you. It has: ${tools.map((other) => other.name).join(', ')}.`,
     );
   }
   const parsed = tool.input.safeParse(input ?? {});
   if (!parsed.success) {
     const accepted = Object.keys(z.toJSONSchema(tool.input).properties ?? {}).join(', ') || 'no arguments';
-    throw new Refusal(
+    throw new ToolRefusal(
       `${headOf(z.prettifyError(parsed.error), LONGEST_COMPLAINT)}\n${name} takes: ${accepted}.`,
     );
   }
@@ -53,8 +53,8 @@ export async function invoke<Context>(
 }
 
 /** What to tell the agent. Undefined for a fault of the engine. */
-export function explain(error: unknown): string | undefined {
-  if (error instanceof Refusal) return error.message;
+export function explainRefusal(error: unknown): string | undefined {
+  if (error instanceof ToolRefusal) return error.message;
   return error instanceof FareroError ? `${error.message} ${error.hint}` : undefined;
 }
 

@@ -1,13 +1,15 @@
 import { PAGING } from '@farero/agents';
 import { jsonBytes, MAX_RESULT_BYTES, pageWithin, roomBeside } from '@farero/base';
-import { Refusal, type Definition } from './definition.ts';
+import { ToolRefusal, type ToolDefinition } from './definition.ts';
 
 const NOTE =
   'The result is too long to give whole, so this is a part of its JSON. ' +
   'While there is a nextJsonOffset, repeat the call with it as json_offset.';
 
 /** Lets a tool that only reads give a result of any size and shape: one that is too long comes as parts of its JSON. */
-export function inParts<Context, Tool extends Definition<Context>>(tool: Tool & Definition<Context>): Tool {
+export function inParts<Context, Tool extends ToolDefinition<Context>>(
+  tool: Tool & ToolDefinition<Context>,
+): Tool {
   return {
     ...tool,
     input: tool.input.extend({ json_offset: PAGING.jsonOffset }),
@@ -15,7 +17,7 @@ export function inParts<Context, Tool extends Definition<Context>>(tool: Tool & 
       const result = await tool.run(context, input);
       if (!from && jsonBytes(result) <= MAX_RESULT_BYTES) return result;
       const json = JSON.stringify(result);
-      if (from && from > json.length) throw new Refusal(`json_offset must be from 0 to ${json.length}.`);
+      if (from && from > json.length) throw new ToolRefusal(`json_offset must be from 0 to ${json.length}.`);
       const { text, nextOffset } = pageWithin(json, from ?? 0, MAX_RESULT_BYTES, roomBeside({ note: NOTE }));
       return { note: NOTE, json: text, nextJsonOffset: nextOffset };
     },

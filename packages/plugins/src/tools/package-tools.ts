@@ -1,9 +1,9 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { headOf, roomBeside } from '@farero/base';
-import type { Desk } from '../commands/package-tool-context.ts';
+import type { PackageToolContext } from '../commands/package-tool-context.ts';
 import { prepareTicket, requireTicket, startTicket } from '../commands/tickets.ts';
 import { pageOfOutput } from './command-output.ts';
-import { define } from './definition.ts';
+import { defineTool } from './definition.ts';
 import { inParts } from './in-parts.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
@@ -20,38 +20,39 @@ const UNCERTAIN =
 const READ_ON = 'There is more output. Call plugin_status with nextOffset as offset.';
 
 export const pluginGuide = inParts(
-  define({
+  defineTool({
     ...ENGINE_TOOLS.plugin_guide,
-    run: (desk: Desk, request) => desk.guide(request),
+    run: (context: PackageToolContext, request) => context.guide(request),
   }),
 );
 
-const pluginPrepare = define({
+const pluginPrepare = defineTool({
   ...ENGINE_TOOLS.plugin_prepare,
-  run: async (desk: Desk, request) => {
-    const { id, status } = await prepareTicket(desk, request);
+  run: async (context: PackageToolContext, request) => {
+    const { id, status } = await prepareTicket(context, request);
     return { ticket: id, status };
   },
 });
 
-const pluginRun = define({
+const pluginRun = defineTool({
   ...ENGINE_TOOLS.plugin_run,
-  run: async (desk: Desk, { ticket: id }) => {
-    await startTicket(desk, id);
-    return report(desk, id, RUN_WAIT_MS);
+  run: async (context: PackageToolContext, { ticket: id }) => {
+    await startTicket(context, id);
+    return report(context, id, RUN_WAIT_MS);
   },
 });
 
-const pluginStatus = define({
+const pluginStatus = defineTool({
   ...ENGINE_TOOLS.plugin_status,
-  run: (desk: Desk, { ticket: id, offset: from }) => report(desk, id, STATUS_WAIT_MS, from),
+  run: (context: PackageToolContext, { ticket: id, offset: from }) =>
+    report(context, id, STATUS_WAIT_MS, from),
 });
 
 export const COMMAND_TOOLS = [pluginPrepare, pluginRun, pluginStatus];
 
-async function report(desk: Desk, id: string, waitMs: number, from = 0): Promise<object> {
-  await desk.commands.wait(id, waitMs, desk.signal);
-  const { status, exitCode = null, stdout = '', stderr = '', reason } = requireTicket(desk, id);
+async function report(context: PackageToolContext, id: string, waitMs: number, from = 0): Promise<object> {
+  await context.commands.wait(id, waitMs, context.signal);
+  const { status, exitCode = null, stdout = '', stderr = '', reason } = requireTicket(context, id);
   const ending = {
     ticket: id,
     status,

@@ -24,8 +24,8 @@ import { runFolder } from '@farero/store';
 import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
 import type { Host } from '../host/host.ts';
 import type { Place } from '../prompts/access.ts';
-import { Workplace } from '../workspace/task-clones.ts';
-import { Sentry } from './write-detector.ts';
+import { TaskClones } from '../workspace/task-clones.ts';
+import { WriteDetector } from './write-detector.ts';
 
 type LaunchOptions = Pick<
   ConversationOptions,
@@ -33,15 +33,15 @@ type LaunchOptions = Pick<
 >;
 
 /** Where an attempt works, and what it can reach from there. */
-export class Station {
+export class AttemptEnvironment {
   readonly #host: Host;
   readonly #turn: Turn;
   readonly #role: PlanRole;
   /** Lasts as long as the conversation. Agents find their sessions by working folder, so a clone's path does too. */
   readonly #folder: string;
   /** Only for a read-only role at level `copy`, which works in a private clone. */
-  readonly #sentry: Sentry | undefined;
-  readonly #workplace: Workplace;
+  readonly #writeDetector: WriteDetector | undefined;
+  readonly #clones: TaskClones;
   #isEntered = false;
   #original: Workspace;
   #workspace: Workspace;
@@ -57,10 +57,10 @@ export class Station {
     const { id, plan } = host.run;
     const began = first.task === ROOT_TASK ? (plan.continues?.origin ?? id) : id;
     this.#folder = path.join(runFolder(host.engine.home, began), first.conversation);
-    this.#workplace = new Workplace(host, first);
+    this.#clones = new TaskClones(host, first);
     this.#workspace = this.#original = plan.workspace;
-    this.#sentry = isWatched(this.#role)
-      ? new Sentry(host, first.task, path.join(this.#folder, 'snapshots'))
+    this.#writeDetector = isWatched(this.#role)
+      ? new WriteDetector(host, first.task, path.join(this.#folder, 'snapshots'))
       : undefined;
   }
 
@@ -71,7 +71,7 @@ export class Station {
 
   /** What the agent is told. */
   get place(): Place {
-    const { readable } = this.#host.kit.grants;
+    const { readable } = this.#host.resources.grants;
     return { workspace: this.#workspace, original: this.#original, policy: this.#policy, readable };
   }
 
@@ -83,30 +83,30 @@ export class Station {
   async beginTurn(signal: AbortSignal): Promise<void> {
     if (!this.#isEntered) {
       this.#isEntered = true;
-      this.#original = await this.#workplace.enter(signal);
+      this.#original = await this.#clones.enter(signal);
       await this.#clearUp();
       this.#policy = await this.#planSandbox();
       const view = this.#policy?.view;
       const inside = view ? workspaceInside(view, this.#scratchFolder()) : this.#original;
-      this.#workspace = this.#sentry ? await this.#clone() : inside;
+      this.#workspace = this.#writeDetector ? await this.#clone() : inside;
     }
     await this.#look({ beforeTurn: true });
   }
 
   async endTurn(): Promise<void> {
     await this.#look({ beforeTurn: false });
-    await this.#workplace.save({ mayWrite: !this.#role.readOnly });
+    await this.#clones.save({ mayWrite: !this.#role.readOnly });
   }
 
   async leave(): Promise<void> {
     await this.#clearUp();
-    await this.#workplace.leave();
+    await this.#clones.leave();
   }
 
   /** Also after an owner that died here. */
   async #clearUp(): Promise<void> {
-    if (this.#sentry === undefined) return;
-    await this.#sentry.finish();
+    if (this.#writeDetector === undefined) return;
+    await this.#writeDetector.finish();
     // An agent may have left files that cannot be removed. They cost space, and nothing else.
     await rm(path.join(this.#folder, 'clone'), { recursive: true, force: true }).catch((error: unknown) => {
       this.#host.log.warn({ err: error }, 'could not remove a private clone');
@@ -124,7 +124,7 @@ export class Station {
       stateDir,
       scratchDir: this.#scratchFolder(),
       env: {
-        ...pickVariables(process.env, this.#host.kit.grants.passEnv),
+        ...pickVariables(process.env, this.#host.resources.grants.passEnv),
         FARERO_ROLE: this.#role.selector,
         FARERO_TASK: task,
         FARERO_STATE_DIR: stateDir,
@@ -143,7 +143,7 @@ export class Station {
   /** Starts the role's MCP servers. Most roles have none, and the MCP client is slow to load. */
   async startServers(signal: AbortSignal, warn: (text: string) => void): Promise<TaskServers | undefined> {
     if (!this.#role.servers?.some(({ withheld }) => withheld === undefined)) return undefined;
-    const { engine, kit, run } = this.#host;
+    const { engine, resources, run } = this.#host;
     const connectToTask = async (port: number): Promise<Socket | undefined> => {
       const network = this.#confinement?.network;
       return network === 'open' ? undefined : network?.connect(port);
@@ -151,8 +151,8 @@ export class Station {
     const TaskServers = await loadTaskServers();
     return TaskServers.start(this.#role, {
       home: engine.home,
-      packages: kit.packages,
-      browser: kit.browser,
+      packages: resources.packages,
+      browser: resources.browser,
       workspace: this.#workspace.path,
       policy: this.#policy && {
         ...this.#policy,
@@ -166,7 +166,7 @@ export class Station {
   }
 
   async #look(moment: { beforeTurn: boolean }): Promise<void> {
-    await this.#sentry?.look({ clone: this.#workspace, workspace: this.#original }, moment);
+    await this.#writeDetector?.look({ clone: this.#workspace, workspace: this.#original }, moment);
   }
 
   async #clone(): Promise<Workspace> {
@@ -206,7 +206,7 @@ export class Station {
   async #provider(): Promise<Provider> {
     const { provider: name, model, effort } = this.#turn.model;
     const { plan } = this.#host.run;
-    if (plan.simulate === undefined) return this.#host.kit.providers.get(name) ?? offlineProvider();
+    if (plan.simulate === undefined) return this.#host.resources.providers.get(name) ?? offlineProvider();
     const standIn = { model, effort, alone: delegatesOf(plan, this.#role.selector).length === 0 };
     if (plan.simulate.script === undefined) return simulateProvider(standIn);
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });

@@ -4,7 +4,7 @@ import { ToolServer } from '../tools/server.ts';
 import { Attempt } from './attempt.ts';
 
 /** The agents that a run has at work. */
-export class Crew {
+export class AttemptPool {
   readonly #host: Host;
   readonly #tools: ToolServer;
   readonly #working = new Map<string, Attempt>();

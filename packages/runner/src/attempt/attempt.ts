@@ -14,13 +14,13 @@ import { asFullDisk, nameText } from '@farero/store';
 import { composeReport, roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import type { Host } from '../host/host.ts';
-import { Watchdog } from '../host/watchdog.ts';
+import { IdleWatchdog } from '../host/idle-watchdog.ts';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
 import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
-import { Station } from './attempt-environment.ts';
-import { Meter } from './meter.ts';
+import { AttemptEnvironment } from './attempt-environment.ts';
+import { UsageMeter } from './usage-meter.ts';
 import { Permissions } from './permissions.ts';
 
 /** Shared, since a reason of its own would take a stack trace for each attempt. */
@@ -33,9 +33,9 @@ export class Attempt {
   readonly #host: Host;
   readonly #tools: ToolServer;
   readonly #caller: Caller;
-  readonly #station: Station;
-  readonly #meter: Meter;
-  readonly #watchdog: Watchdog;
+  readonly #environment: AttemptEnvironment;
+  readonly #meter: UsageMeter;
+  readonly #watchdog: IdleWatchdog;
   readonly #abort = new AbortController();
   readonly #calls = new OpenCalls();
   readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
@@ -56,12 +56,12 @@ export class Attempt {
     this.#host = host;
     this.#tools = tools;
     this.#caller = { task: first.task, attempt: first.attempt };
-    this.#station = new Station(host, first);
-    this.#provider = host.kit.providers.get(first.model.provider);
+    this.#environment = new AttemptEnvironment(host, first);
+    this.#provider = host.resources.providers.get(first.model.provider);
     this.#work = after;
-    this.#meter = new Meter(host.run, (usage) => this.#record(usage));
+    this.#meter = new UsageMeter(host.run, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
-    this.#watchdog = new Watchdog(idleTimeoutMs, () => {
+    this.#watchdog = new IdleWatchdog(idleTimeoutMs, () => {
       this.#fail(
         new AgentError({ kind: 'idle', message: `The agent was silent for ${prettyMs(idleTimeoutMs)}.` }),
       );
@@ -82,19 +82,19 @@ export class Attempt {
     await Promise.all([this.#work, this.#commands.stop()]);
     await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
     this.#meter.flush();
-    await this.#station.leave();
+    await this.#environment.leave();
   }
 
   async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
     this.#abort.signal.throwIfAborted();
-    await this.#station.beginTurn(this.#abort.signal);
+    await this.#environment.beginTurn(this.#abort.signal);
     this.#resting = this.#agent !== undefined;
     this.#progressed = false;
     const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
     const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
     this.#calls.cancelAll();
     this.#meter.hold();
-    await this.#station.endTurn();
+    await this.#environment.endTurn();
     const usage = this.#meter.take();
 
     const { masker, run } = this.#host;
@@ -109,25 +109,28 @@ export class Attempt {
   async #connect({ model, session }: Turn): Promise<Conversation> {
     const { run } = this.#host;
     const { signal } = this.#abort;
-    const servers = (this.#servers ??= await this.#watchdog.excuse(() =>
-      this.#station.startServers(signal, (text) => this.#note({ type: 'warning', text })),
+    const servers = (this.#servers ??= await this.#watchdog.suspendDuring(() =>
+      this.#environment.startServers(signal, (text) => this.#note({ type: 'warning', text })),
     ));
-    const instructions = [writeInstructions(run.plan, this.role, this.#station.place), servers?.instructions]
+    const instructions = [
+      writeInstructions(run.plan, this.role, this.#environment.place),
+      servers?.instructions,
+    ]
       .filter(Boolean)
       .join('\n\n');
     this.#note({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
-    const launchOptions = await this.#station.launchOptions();
+    const launchOptions = await this.#environment.launchOptions();
     const agent = await openConversation({
       model,
-      independence: independenceFor(run.plan, this.role, model, this.#host.kit.providers),
+      independence: independenceFor(run.plan, this.role, model, this.#host.resources.providers),
       readOnly: this.role.readOnly,
       instructions,
       tools: this.#tools.admit({
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
-        site: this.#station.site,
+        site: this.#environment.site,
         commands: this.#commands,
         servers,
         signal,
@@ -137,7 +140,7 @@ export class Attempt {
       whileStarting: () => this.#tools.prepare(),
       resume: session,
       resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
-      price: await priceInPlan(run.plan, model, this.#host.kit.prices),
+      price: await priceInPlan(run.plan, model, this.#host.resources.prices),
       signal,
       onActivity: () => {
         this.#resting = false;
@@ -148,7 +151,7 @@ export class Attempt {
       onSecret: (name, value) => this.#host.masker.add(name, value),
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
-        this.#watchdog.excuse(() => permissions.decide(request, callId, this.#station.workspace)),
+        this.#watchdog.suspendDuring(() => permissions.decide(request, callId, this.#environment.workspace)),
       // Last, since V8 is slow to add properties to a copy.
       ...launchOptions,
     });
@@ -189,7 +192,7 @@ export class Attempt {
     }
     const hint =
       failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
-    const message = [failure.message, this.#station.explain(failure.message), hint]
+    const message = [failure.message, this.#environment.explain(failure.message), hint]
       .filter(Boolean)
       .join('\n');
     const masked = { ...failure, message: masker.mask(message) };

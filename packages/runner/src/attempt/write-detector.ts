@@ -24,7 +24,7 @@ interface Mark {
 }
 
 /** At level `copy`, detects what changes while the process of a read-only task lives. */
-export class Sentry {
+export class WriteDetector {
   readonly #host: Host;
   readonly #task: string;
   readonly #scratch: string;

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { TranscriptEntry } from '@farero/agents';
 import type { Masker } from '@farero/base';
-import type { Kit } from '@farero/planner';
+import type { RunResources } from '@farero/planner';
 import { asFullDisk, type Engine, type Text } from '@farero/store';
 import {
   wantsTurn,
@@ -12,38 +12,38 @@ import {
   type RunEvent,
 } from '@farero/workflows';
 import type { Logger } from 'pino';
-import { Crew } from '../attempt/attempt-pool.ts';
+import { AttemptPool } from '../attempt/attempt-pool.ts';
 import { findChanges } from '../workspace/changes.ts';
 import { CheckoutRounds } from '../workspace/checkout-rounds.ts';
 import { runChecks } from '../workspace/checks.ts';
 import { RunSandboxes } from '../workspace/run-sandboxes.ts';
-import { collectWork, type Shipper } from '../workspace/work.ts';
+import { collectWork, type WorkPusher } from '../workspace/work.ts';
 import type { DriveOptions } from './drive-options.ts';
 import { maskerFor } from './known-secrets.ts';
 import type { LiveRun } from './live-run.ts';
 import { RunLog } from './log.ts';
 import { Notifier } from './notifier.ts';
-import { Transcriber } from './transcriber.ts';
+import { TranscriptWriter } from './transcript-writer.ts';
 
-export const LET_GO: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
+export const RUN_STOPPED: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
 
 /** Carries out a run's effects, and serves the attempts and tools that work for it. A subclass has its inputs decided. */
 export abstract class Host<Run extends LiveRun = LiveRun> {
   readonly engine: Engine;
   readonly run: Run;
   readonly options: DriveOptions;
-  readonly kit: Kit;
+  readonly resources: RunResources;
   /** Whatever an agent or a program says goes through it before it is named by digest, stored or shown. */
   readonly masker: Masker;
-  readonly transcriber: Transcriber;
+  readonly transcripts: TranscriptWriter;
   readonly log: Logger;
   readonly notifier: Notifier;
   readonly sandboxes: RunSandboxes = new RunSandboxes(this);
   readonly rounds: CheckoutRounds = new CheckoutRounds(this);
   /** Present where the run may move to another machine. */
-  readonly shipper?: Shipper;
+  readonly shipper?: WorkPusher;
   readonly #runLog: RunLog;
-  readonly #crew: Crew = new Crew(this);
+  readonly #attempts: AttemptPool = new AttemptPool(this);
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
   readonly #warned = new Set<string>();
@@ -52,13 +52,13 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   #checking: Promise<void> | undefined;
   #fault: { error: unknown } | undefined;
 
-  constructor(engine: Engine, run: Run, kit: Kit, options: DriveOptions) {
+  constructor(engine: Engine, run: Run, resources: RunResources, options: DriveOptions) {
     this.engine = engine;
     this.run = run;
     this.options = options;
-    this.kit = kit;
-    this.masker = maskerFor(engine, kit);
-    this.transcriber = new Transcriber(run, (error) => this.abandon(error));
+    this.resources = resources;
+    this.masker = maskerFor(engine, resources);
+    this.transcripts = new TranscriptWriter(run, (error) => this.abandon(error));
     this.#runLog = new RunLog(engine.home, run.id, this.masker);
     this.log = this.#runLog.logger;
     this.notifier = new Notifier(engine, run.id, (text) => this.guard(() => this.#warnLate(text)));
@@ -75,7 +75,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   /** Masks an entry, and adds it to a transcript. */
   note(caller: Caller, unmasked: TranscriptEntry): void {
     const entry = this.masker.maskJson(unmasked);
-    this.transcriber.add(caller, entry);
+    this.transcripts.add(caller, entry);
     this.guard(() => {
       this.options.onEntry?.(caller.task, entry);
       if (entry.type !== 'warning' || this.#warned.has(entry.text)) return;
@@ -133,9 +133,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   protected carryOut(effect: Effect): Promise<void> {
     switch (effect.type) {
       case 'runTurn':
-        return this.#crew.runTurn(effect.turn);
+        return this.#attempts.runTurn(effect.turn);
       case 'stopAgent':
-        this.#crew.stop(effect.task);
+        this.#attempts.stop(effect.task);
         return Promise.resolve();
       case 'runChecks':
         return (this.#checking = runChecks(this, this.#checks.signal));
@@ -145,20 +145,20 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   }
 
   protected untilAgentsStopped(): Promise<void> {
-    return this.#crew.untilStopped();
+    return this.#attempts.untilStopped();
   }
 
   /** Resolves once no process of the run is left. */
   protected async dismiss(): Promise<void> {
     this.#checks.abort();
-    await Promise.all([this.#crew.dismiss(), this.#checking, this.rounds.settled]);
+    await Promise.all([this.#attempts.dismiss(), this.#checking, this.rounds.settled]);
     await this.sandboxes.settle();
   }
 
   /** Ends the hold on the run, and throws the fault that stopped it, if any. */
   protected async close(last?: () => Promise<void>): Promise<void> {
     await this.dismiss();
-    this.guard(() => this.transcriber.flush());
+    this.guard(() => this.transcripts.flush());
     await last?.();
     this.#runLog.close();
     if (this.#fault) throw this.#fault.error;

@@ -1,12 +1,15 @@
 import { environmentOf, type Provider } from '@farero/agents';
 import { FareroError, Masker } from '@farero/base';
-import type { Kit } from '@farero/planner';
+import type { RunResources } from '@farero/planner';
 import { maskStoredKeys } from '@farero/plugins';
 import { baseEnvironment, pickVariables } from '@farero/sandbox';
 import { grantsOf, loadSettings, type Engine } from '@farero/store';
 
 /** A masker for the secrets that are known before a run's first agent starts. */
-export function maskerFor(engine: Engine, { providers, grants }: Pick<Kit, 'providers' | 'grants'>): Masker {
+export function maskerFor(
+  engine: Engine,
+  { providers, grants }: Pick<RunResources, 'providers' | 'grants'>,
+): Masker {
   const masker = new Masker();
   masker.addVariables(baseEnvironment(process.env));
   masker.addVariables(pickVariables(process.env, grants.passEnv), grants.passEnv);

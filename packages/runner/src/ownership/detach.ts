@@ -9,7 +9,7 @@ import type { Limits, Plan } from '@farero/workflows';
 const OWNER = fileURLToPath(new URL('./owner.js', import.meta.url));
 
 /** What a background process is to do with a run. */
-export type Order = { home: string; run: string } & (
+export type OwnerJob = { home: string; run: string } & (
   { plan: Plan } | { limits?: Partial<Limits>; allowHosts?: string[]; request?: Request }
 );
 
@@ -18,7 +18,7 @@ export type Acknowledgement =
   { taken: boolean } | { error: Pick<FareroError, 'status' | 'code' | 'message' | 'hint' | 'details'> };
 
 /** Resolves once a new process, which outlives this one, has taken the run or found it taken. */
-export async function detach(engine: Engine, order: Order): Promise<boolean> {
+export async function detach(engine: Engine, order: OwnerJob): Promise<boolean> {
   const child = fork(OWNER, {
     cwd: engine.home.folder,
     detached: true,

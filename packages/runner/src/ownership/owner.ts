@@ -1,8 +1,8 @@
 // The program that owns a detached run. It takes one order, acknowledges it, and is on its own from then on.
 import { FareroError, messageOf } from '@farero/base';
-import { gatherKit } from '@farero/planner';
+import { gatherResources } from '@farero/planner';
 import { Engine } from '@farero/store';
-import type { Acknowledgement, Order } from './detach.ts';
+import type { Acknowledgement, OwnerJob } from './detach.ts';
 import { ownNewRun } from './start.ts';
 import { takeOver } from './take-over.ts';
 
@@ -11,9 +11,9 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => sto
 // Nobody reads it once the order is acknowledged. Faults go to the run's log.
 process.stderr.on('error', () => undefined);
 
-process.once('message', (order: Order) => void carryOut(order));
+process.once('message', (order: OwnerJob) => void carryOut(order));
 
-async function carryOut(order: Order): Promise<void> {
+async function carryOut(order: OwnerJob): Promise<void> {
   const engine = new Engine({ home: order.home });
   const options = { signal: stop.signal, mayWait: true, onStart: (): void => acknowledge({ taken: true }) };
   try {
@@ -22,7 +22,7 @@ async function carryOut(order: Order): Promise<void> {
         ? await ownNewRun(
             engine,
             order.run,
-            { plan: order.plan, kit: await gatherKit(engine, order.plan) },
+            { plan: order.plan, resources: await gatherResources(engine, order.plan) },
             options,
           )
         : await takeOver(engine, order.run, {

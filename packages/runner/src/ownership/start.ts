@@ -21,19 +21,19 @@ import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { WriterClone } from '../workspace/writer-clone.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
-import { Driver } from './driver.ts';
+import { LocalHost } from './local-host.ts';
 import { OwnedRun } from './owned-run.ts';
 
 /** Starts a run on this machine, owned by this process or, with `detach`, by a new one. */
 export async function startLocalRun(
   engine: Engine,
   id: string,
-  { plan, kit }: Planned,
+  { plan, resources }: Planned,
   options: DriveOptions,
 ): Promise<RunView> {
-  for (const { pinned } of kit.packages)
+  for (const { pinned } of resources.packages)
     for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
-  if (!options.detach) return ownNewRun(engine, id, { plan, kit }, options);
+  if (!options.detach) return ownNewRun(engine, id, { plan, resources }, options);
   createHome(engine.home);
   await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {
     // If the owner died after all, the store has the last word.
@@ -46,12 +46,12 @@ export async function startLocalRun(
 export async function ownNewRun(
   engine: Engine,
   id: string,
-  { plan, kit }: Planned,
+  { plan, resources }: Planned,
   options: DriveOptions,
 ): Promise<RunView> {
   const checkout = claimCheckout(engine, plan);
   let lock: Lock | undefined;
-  let driver: Driver | undefined;
+  let host: LocalHost | undefined;
   try {
     // Before the run exists, so that no reader ever finds it without an owner.
     lock = lockRun(engine.home, id);
@@ -62,28 +62,28 @@ export async function ownNewRun(
         hint: `Wait for it: farero runs wait ${id}`,
       });
     }
-    const [run, first] = await create(engine, id, { plan, kit }, options);
-    driver = new Driver(engine, run, kit, options);
-    await driver.drive(first);
+    const [run, first] = await create(engine, id, { plan, resources }, options);
+    host = new LocalHost(engine, run, resources, options);
+    await host.drive(first);
     return showRun(engine, id);
   } finally {
     checkout?.release();
     lock?.release();
-    await driver?.notifier.finish();
+    await host?.notifier.finish();
   }
 }
 
 async function create(
   { home, database }: Engine,
   id: string,
-  { plan, kit }: Planned,
+  { plan, resources }: Planned,
   options: DriveOptions,
 ): Promise<[OwnedRun, Decision]> {
   try {
-    const unkept = await keepCheckout(home, id, plan, { user: kit.user, onWarning: options.onWarning });
+    const unkept = await keepCheckout(home, id, plan, { user: resources.user, onWarning: options.onWarning });
     // Now, since the person may go on editing the checkout as soon as the run has started.
     if (plan.worktree) await new WriterClone(home, plan, runCloneSite(home, id, plan)).make(plan.workspace);
-    if (isFrozen(plan) && (await openFrozen(home, id, plan, kit.user)) === undefined) {
+    if (isFrozen(plan) && (await openFrozen(home, id, plan, resources.user)) === undefined) {
       options.onWarning?.(
         `${plan.workspace.path} is no repository and is too large to copy, so the run will see later changes to it.`,
       );

@@ -3,13 +3,13 @@ import { POLL_MS } from '@farero/history';
 import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
 import type { Reason, Steering } from '@farero/workflows';
 import { isApproval } from '../attempt/permissions.ts';
-import type { Driver } from './driver.ts';
+import type { LocalHost } from './local-host.ts';
 
 /** Brings a person's word to a run: from this process, or left in the store by another. */
-export class Person {
-  readonly #host: Driver;
+export class SteeringInbox {
+  readonly #host: LocalHost;
 
-  constructor(host: Driver) {
+  constructor(host: LocalHost) {
     this.#host = host;
   }
 
@@ -41,7 +41,7 @@ export class Person {
   }
 
   /** One question at a time, since they share a terminal. */
-  async #askEach(ask: NonNullable<Driver['options']['ask']>, until: AbortSignal): Promise<void> {
+  async #askEach(ask: NonNullable<LocalHost['options']['ask']>, until: AbortSignal): Promise<void> {
     const { run, masker } = this.#host;
     while (!until.aborted) {
       const asker = run.state.tasks.find((task) => task.questions.length > 0);

@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import { recordOf, requireRun, showRun, type RunView } from '@farero/history';
-import { emptyKit, gatherKit, requireWorkspaceToResume, warnOfUnseenCost } from '@farero/planner';
+import { emptyResources, gatherResources, requireWorkspaceToResume, warnOfUnseenCost } from '@farero/planner';
 import { endCutRound, endRound } from '@farero/sandbox';
 import {
   lockRun,
@@ -16,7 +16,7 @@ import type { ResumeOptions } from '../host/drive-options.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
-import { Driver } from './driver.ts';
+import { LocalHost } from './local-host.ts';
 import { OwnedRun } from './owned-run.ts';
 import { refusalOf } from './refusal.ts';
 import { inputOf } from './steering-inbox.ts';
@@ -44,7 +44,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
   const lock = lockRun(engine.home, id);
   if (lock === undefined) return undefined;
   let checkout: Lock | undefined;
-  let driver: Driver | undefined;
+  let host: LocalHost | undefined;
   try {
     const row = requireRun(engine, id);
     if (row.endedAt === undefined) {
@@ -52,12 +52,12 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       // Ending or pausing a run must work even if its providers or its workspace are gone.
       const launches = takeover.request?.type !== 'pause' && takeover.request?.type !== 'cancel';
       if (launches) await requireWorkspaceToResume(id, plan);
-      const kit = launches ? await gatherKit(engine, plan) : emptyKit(plan);
-      warnOfUnseenCost(plan, kit, takeover.limits ?? {}, takeover.onWarning);
+      const resources = launches ? await gatherResources(engine, plan) : emptyResources(plan);
+      warnOfUnseenCost(plan, resources, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine, plan, id) : undefined;
       const record = recordOf(engine.home, id, plan);
       if (launches)
-        await keepCheckout(engine.home, id, plan, { user: kit.user, onWarning: takeover.onWarning });
+        await keepCheckout(engine.home, id, plan, { user: resources.user, onWarning: takeover.onWarning });
       else await endCutRound(record).catch(() => undefined);
       const run = OwnedRun.takeOver(engine.database, id, plan);
       let first: Decision;
@@ -68,14 +68,14 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
         if (launches) await endRound(record);
         throw error;
       }
-      driver = new Driver(engine, run, kit, takeover);
-      await driver.drive(first);
+      host = new LocalHost(engine, run, resources, takeover);
+      await host.drive(first);
     }
     return showRun(engine, id);
   } finally {
     checkout?.release();
     lock.release();
-    await driver?.notifier.finish();
+    await host?.notifier.finish();
   }
 }
 

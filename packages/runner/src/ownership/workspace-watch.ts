@@ -4,16 +4,16 @@ import path from 'node:path';
 import { POLL_MS } from '@farero/history';
 import { topOf } from '@farero/sandbox';
 import { writesInCheckout, type Plan } from '@farero/workflows';
-import type { Driver } from './driver.ts';
+import type { LocalHost } from './local-host.ts';
 
 /** Pauses a run whose workspace is deleted, moved or replaced: what its agents did from then on would be lost. */
 export class WorkspaceWatch {
-  readonly #host: Driver;
+  readonly #host: LocalHost;
   /** By path, as they were when this owner took the run. */
   #identities = new Map<string, string | undefined>();
   #isLost = false;
 
-  constructor(host: Driver) {
+  constructor(host: LocalHost) {
     this.#host = host;
   }
 

@@ -1,7 +1,7 @@
 import type { EarlierRun } from '@farero/history';
 import { ROOT_TASK } from '@farero/workflows';
 import { describeWordOfPerson } from './notes.ts';
-import { describeReports, MOST_CHILDREN, REPORT_PAGE } from './reports.ts';
+import { describeReports, MAX_CHILDREN, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
 
 /** Beside the first run of the line, whose objective the others build on. */
@@ -27,7 +27,7 @@ function describeRun(run: EarlierRun): string {
   return join([
     `# Your task in run ${run.id}`,
     shorten(run.plan.objective, REPORT_PAGE),
-    ...describeReports(run, finished.slice(-MOST_CHILDREN), `${run.id}/`),
+    ...describeReports(run, finished.slice(-MAX_CHILDREN), `${run.id}/`),
     // A grant ends with its run.
     shorten(join(describeWordOfPerson(run, ROOT_TASK, { grants: false })), REPORT_PAGE),
     report === undefined ? '' : `## Your report\n\n${shorten(run.text(report), REPORT_PAGE)}`,

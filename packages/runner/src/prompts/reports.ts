@@ -7,7 +7,7 @@ import { join } from './text.ts';
 export const REPORT_PAGE = 16_000;
 const TOTAL = 60_000;
 /** Children given at once. With `TOTAL`, each still gets a useful share. */
-export const MOST_CHILDREN = 60;
+export const MAX_CHILDREN = 60;
 
 /** A child, as its parent is shown it. */
 export interface Delegation {

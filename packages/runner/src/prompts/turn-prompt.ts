@@ -5,7 +5,7 @@ import type { Host } from '../host/host.ts';
 import type { LiveRun } from '../host/live-run.ts';
 import { describeEarlierRuns } from './follow-up.ts';
 import { describeNote, describeWordOfPerson } from './notes.ts';
-import { describeReports, MOST_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
+import { describeReports, MAX_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
 import { join, shorten } from './text.ts';
 
 const STEPS_RECALLED = 30;
@@ -32,7 +32,7 @@ export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => s
     return (remembers) =>
       join([earlier(remembers), brief, ...turn.notes.map((note) => describeNote(run, note))]);
   }
-  const steps = describeSteps(host.transcriber.latest(turn.task, STEPS_RECALLED));
+  const steps = describeSteps(host.transcripts.latest(turn.task, STEPS_RECALLED));
   const progress = describeProgress(run, turn);
   // An attempt that failed before it did anything leaves nothing to tell.
   if (steps === '' && progress === '') return (remembers) => join([earlier(remembers), brief]);
@@ -65,8 +65,8 @@ function describeProgress(run: LiveRun, turn: Turn): string {
 }
 
 function describeEnded(run: LiveRun, which: Ended): string {
-  const ended = run.tasks.lastEnded(which, MOST_CHILDREN);
-  const left = ended.length < MOST_CHILDREN ? 0 : run.tasks.countEnded(which) - ended.length;
+  const ended = run.tasks.lastEnded(which, MAX_CHILDREN);
+  const left = ended.length < MAX_CHILDREN ? 0 : run.tasks.countEnded(which) - ended.length;
   return join([
     left > 0 ? `${left} more tasks ended before these. See them with list_delegations, all: true.` : '',
     ...describeReports(run, ended),
@@ -77,8 +77,8 @@ function describeOpen(run: LiveRun, turn: Turn): string {
   const tasks = childrenOf(run.state, turn.task).map(({ id, role }) => `${id} (${role})`);
   const open = [...tasks, ...(findTask(run.state, turn.task)?.questions ?? []).map((id) => `question ${id}`)];
   if (open.length === 0) return '';
-  const more = open.length > MOST_CHILDREN ? ` and ${open.length - MOST_CHILDREN} more` : '';
-  return `Still open: ${open.slice(0, MOST_CHILDREN).join(', ')}${more}. End your turn to wait, and you will be woken.`;
+  const more = open.length > MAX_CHILDREN ? ` and ${open.length - MAX_CHILDREN} more` : '';
+  return `Still open: ${open.slice(0, MAX_CHILDREN).join(', ')}${more}. End your turn to wait, and you will be woken.`;
 }
 
 /** For an agent that has lost the conversation which this task continues. */

@@ -1,6 +1,6 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { pageWithin, roomBeside } from '@farero/base';
-import { Refusal } from '@farero/plugins';
+import { ToolRefusal } from '@farero/plugins';
 import { nameText, type TaskRow } from '@farero/store';
 import {
   delegatesOf,
@@ -13,7 +13,7 @@ import {
   type PlanRole,
 } from '@farero/workflows';
 import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
-import { callerOf, defineTool, submit, type Call } from './tool.ts';
+import { callerOf, defineRunTool, submit, type Call } from './tool.ts';
 
 const IDS_LISTED = 20;
 
@@ -21,11 +21,11 @@ export function mayDelegate(plan: Plan, role: PlanRole): boolean {
   return delegatesOf(plan, role.selector).length > 0;
 }
 
-export const listRoles = defineTool({
+export const listRoles = defineRunTool({
   ...ENGINE_TOOLS.list_roles,
   offeredTo: mayDelegate,
-  run: ({ host, bearer }) => ({
-    roles: delegatesOf(host.run.plan, bearer.role.selector).map((role) => {
+  run: ({ host, caller }) => ({
+    roles: delegatesOf(host.run.plan, caller.role.selector).map((role) => {
       const { selector, title, description, readOnly, concurrent, fanout } = role;
       return {
         role: selector,
@@ -39,7 +39,7 @@ export const listRoles = defineTool({
   }),
 });
 
-export const delegateTask = defineTool({
+export const delegateTask = defineRunTool({
   ...ENGINE_TOOLS.delegate_task,
   offeredTo: mayDelegate,
   run: async (call, input) => {
@@ -57,17 +57,17 @@ export const delegateTask = defineTool({
   },
 });
 
-export const readReport = defineTool({
+export const readReport = defineRunTool({
   ...ENGINE_TOOLS.read_report,
   offeredTo: mayDelegate,
   run: (call, { task, offset: from = 0, max_chars: size = REPORT_PAGE }) => {
     const report = earlierReport(call, task) ?? reportOf(call.host.run, endedChild(call, task));
-    if (from > report.length) throw new Refusal(`The offset must be from 0 to ${report.length}.`);
+    if (from > report.length) throw new ToolRefusal(`The offset must be from 0 to ${report.length}.`);
     return { task, length: report.length, ...pageWithin(report, from, size, roomBeside({ task })) };
   },
 });
 
-export const cancelTask = defineTool({
+export const cancelTask = defineRunTool({
   ...ENGINE_TOOLS.cancel_task,
   offeredTo: mayDelegate,
   run: async (call, { task }) => {
@@ -76,12 +76,12 @@ export const cancelTask = defineTool({
   },
 });
 
-function twinsOf({ host: { run }, bearer }: Call, digest: string): Delegation['twins'] {
-  const turn = findTask(run.state, bearer.task)?.turn;
+function twinsOf({ host: { run }, caller }: Call, digest: string): Delegation['twins'] {
+  const turn = findTask(run.state, caller.task)?.turn;
   // Only a cut turn can be repeated, and reading every child at each delegation would be quadratic.
   if (turn === undefined || turn.cutAt === turn.after) return [];
   return run.tasks
-    .childrenWithPrompt(bearer.task, digest)
+    .childrenWithPrompt(caller.task, digest)
     .map(({ id, role, maker }) => ({ task: id, role, maker }));
 }
 
@@ -91,17 +91,17 @@ function continuationOf(call: Call, id: string): Delegation['continues'] {
 }
 
 /** The root of a follow-up reads the reports of earlier runs as `RUN/TASK`. */
-function earlierReport({ host, bearer }: Call, name: string): string | undefined {
+function earlierReport({ host, caller }: Call, name: string): string | undefined {
   const [id, task = ''] = name.split('/');
-  const run = bearer.task === ROOT_TASK ? host.run.earlier.find((other) => other.id === id) : undefined;
+  const run = caller.task === ROOT_TASK ? host.run.earlier.find((other) => other.id === id) : undefined;
   const row = run?.tasks.get(task);
   return run && row && reportOf(run, row);
 }
 
-function endedChild({ host: { run }, bearer }: Call, id: string): TaskRow {
+function endedChild({ host: { run }, caller }: Call, id: string): TaskRow {
   const task = run.tasks.get(id);
-  if (task?.parent === bearer.task && task.endedSeq !== undefined) return task;
-  const ended = run.tasks.lastEnded({ parent: bearer.task, after: 0 }, IDS_LISTED);
+  if (task?.parent === caller.task && task.endedSeq !== undefined) return task;
+  const ended = run.tasks.lastEnded({ parent: caller.task, after: 0 }, IDS_LISTED);
   const ids = ended.map((child) => child.id).join(', ') || 'none';
-  throw new Refusal(`That is not a finished task of yours. Your latest finished tasks: ${ids}.`);
+  throw new ToolRefusal(`That is not a finished task of yours. Your latest finished tasks: ${ids}.`);
 }

@@ -3,9 +3,9 @@ import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
 import { Alarm } from '../host/alarm.ts';
-import { describeChild, MOST_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
+import { describeChild, MAX_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
 import { mayDelegate } from './delegation-tools.ts';
-import { callerOf, defineTool, submit, type Call } from './tool.ts';
+import { callerOf, defineRunTool, submit, type Call } from './tool.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
 const LONGEST_WAIT_MS = 50_000;
@@ -13,7 +13,7 @@ const LONGEST_WAIT_MS = 50_000;
 const MAX_REPORT_BYTES = MAX_RESULT_BYTES / 2;
 const MAX_OPEN_BYTES = MAX_RESULT_BYTES / 4;
 
-export const listDelegations = defineTool({
+export const listDelegations = defineRunTool({
   ...ENGINE_TOOLS.list_delegations,
   offeredTo: mayDelegate,
   run: async (call, { wait, all, offset: from = 0 }) => {
@@ -24,28 +24,28 @@ export const listDelegations = defineTool({
   },
 });
 
-async function waitForNews({ host, bearer, signal }: Call): Promise<void> {
+async function waitForNews({ host, caller, signal }: Call): Promise<void> {
   const late = new AbortController();
   const alarm = new Alarm(() => late.abort());
   alarm.set(LONGEST_WAIT_MS);
   const until = AbortSignal.any([signal, late.signal]);
   const isQuiet = (): boolean => {
     const { state } = host.run;
-    const mail = findTask(state, bearer.task)?.mail;
+    const mail = findTask(state, caller.task)?.mail;
     return (
       mail !== undefined &&
       mail.latest <= mail.listed &&
-      state.tasks.some((task) => task.parent === bearer.task)
+      state.tasks.some((task) => task.parent === caller.task)
     );
   };
-  while (isQuiet() && !until.aborted) await host.waitAs(bearer.task, until);
+  while (isQuiet() && !until.aborted) await host.waitAs(caller.task, until);
   alarm.clear();
 }
 
 async function listNews(call: Call): Promise<object> {
   const { run } = call.host;
   const ended = unlisted(call);
-  const open = run.tasks.openChildren(call.bearer.task);
+  const open = run.tasks.openChildren(call.caller.task);
   const stillOpen = describeWithin(call, open, MAX_OPEN_BYTES);
   const shown = describeWithin(call, ended, roomBeside(stillOpen));
   await markListed(call, ended[shown.length - 1]?.endedSeq);
@@ -58,7 +58,7 @@ async function listNews(call: Call): Promise<object> {
 
 async function listAll(call: Call, from: number): Promise<object> {
   const { run } = call.host;
-  const children = run.tasks.children(call.bearer.task, { offset: from, limit: MOST_CHILDREN + 1 });
+  const children = run.tasks.children(call.caller.task, { offset: from, limit: MAX_CHILDREN + 1 });
   const page = describeWithin(call, children, roomBeside({}));
   // The cursor can pass only reports that are on this page, or it would skip one that was never shown.
   const news = unlisted(call);
@@ -72,16 +72,16 @@ async function listAll(call: Call, from: number): Promise<object> {
 function describeWithin({ host: { run } }: Call, children: TaskRow[], maxBytes: number): Delegation[] {
   // One at a time, so that a report which is not shown is not read.
   function* described(): Generator<Delegation> {
-    for (const child of children.slice(0, MOST_CHILDREN))
+    for (const child of children.slice(0, MAX_CHILDREN))
       yield describeChild(run, child, REPORT_PAGE, MAX_REPORT_BYTES);
   }
   return itemsWithin(described(), maxBytes);
 }
 
 /** A page of the ended children that have not been listed, and one more if there is one. */
-function unlisted({ host: { run }, bearer }: Call): TaskRow[] {
-  const after = findTask(run.state, bearer.task)?.mail.listed ?? 0;
-  return run.tasks.firstEnded({ parent: bearer.task, after }, MOST_CHILDREN + 1);
+function unlisted({ host: { run }, caller }: Call): TaskRow[] {
+  const after = findTask(run.state, caller.task)?.mail.listed ?? 0;
+  return run.tasks.firstEnded({ parent: caller.task, after }, MAX_CHILDREN + 1);
 }
 
 async function markListed(call: Call, through: number | undefined): Promise<void> {

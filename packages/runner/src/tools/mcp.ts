@@ -11,7 +11,7 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { readRequest } from './read-request.ts';
 import type { Call } from './tool.ts';
-import { callTool, listTools } from './toolbox.ts';
+import { callTool, listTools } from './run-tools.ts';
 import { withProgress } from './with-progress.ts';
 
 /** Shared, or each request would build its own. */
@@ -29,7 +29,7 @@ export async function answer(call: Call, request: IncomingMessage, response: Ser
     { name: 'farero', version: engineVersion },
     { capabilities: { tools: {} }, jsonSchemaValidator },
   );
-  const { calls, servers, watchdog } = call.bearer;
+  const { calls, servers, watchdog } = call.caller;
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: [...listTools(call), ...(servers?.tools ?? [])],
   }));
@@ -38,7 +38,7 @@ export async function answer(call: Call, request: IncomingMessage, response: Ser
       const signal = AbortSignal.any([call.signal, cancelled]);
       const relayed = servers?.call(params.name, params.arguments, signal);
       return relayed
-        ? watchdog.excuse(() => withProgress(relayed, params._meta?.progressToken, sendNotification))
+        ? watchdog.suspendDuring(() => withProgress(relayed, params._meta?.progressToken, sendNotification))
         : callTool({ ...call, signal }, params.name, params.arguments);
     }),
   );

@@ -1,15 +1,15 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { fitResult } from '@farero/planner';
-import { Refusal } from '@farero/plugins';
+import { ToolRefusal } from '@farero/plugins';
 import { nameText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
-import { callerOf, defineTool, submit } from './tool.ts';
+import { callerOf, defineRunTool, submit } from './tool.ts';
 
 function isRoot(plan: Plan, role: PlanRole): boolean {
   return role === plan.roles[0];
 }
 
-export const askUser = defineTool({
+export const askUser = defineRunTool({
   ...ENGINE_TOOLS.ask_user,
   offeredTo: isRoot,
   run: async (call, { question }) => {
@@ -20,7 +20,7 @@ export const askUser = defineTool({
   },
 });
 
-export const submitResult = defineTool({
+export const submitResult = defineRunTool({
   ...ENGINE_TOOLS.submit_result,
   offeredTo: isRoot,
   run: async (call, { outcome, result: given, alone: reason }) => {
@@ -45,5 +45,5 @@ async function checkResult(
   if (resultSchema === undefined) return result;
   const fitted = await fitResult(resultSchema, result, signal);
   if ('value' in fitted) return fitted.value;
-  throw new Refusal(`The result does not fit the schema in your instructions:\n${fitted.fault}`);
+  throw new ToolRefusal(`The result does not fit the schema in your instructions:\n${fitted.fault}`);
 }

@@ -4,12 +4,12 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import type { ConversationOptions } from '@farero/agents';
 import type { Host } from '../host/host.ts';
-import type { Bearer } from './tool.ts';
+import type { ToolCaller } from './tool.ts';
 
 /** The engine's MCP server for one run. It listens on loopback, and a token says who is calling. */
 export class ToolServer {
   readonly #host: Host;
-  readonly #bearers = new Map<string, Bearer>();
+  readonly #callers = new Map<string, ToolCaller>();
   // An agent that reuses a connection just as the server drops it gets ECONNRESET, so none is ever dropped.
   readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     this.#serve(request, response).catch((error: unknown) => {
@@ -30,10 +30,10 @@ export class ToolServer {
     }));
   }
 
-  admit(bearer: Bearer): ConversationOptions['tools'] {
+  admit(caller: ToolCaller): ConversationOptions['tools'] {
     const token = randomBytes(32).toString('base64url');
-    this.#bearers.set(token, bearer);
-    addAbortListener(bearer.signal, () => this.#bearers.delete(token));
+    this.#callers.set(token, caller);
+    addAbortListener(caller.signal, () => this.#callers.delete(token));
     return { url: this.#url, token };
   }
 
@@ -50,20 +50,20 @@ export class ToolServer {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const bearer = this.#bearers.get(request.headers.authorization?.replace(/^Bearer +/i, '') ?? '');
-    if (bearer === undefined)
+    const caller = this.#callers.get(request.headers.authorization?.replace(/^Bearer +/i, '') ?? '');
+    if (caller === undefined)
       return void response.writeHead(401).end('The token is unknown, or its task is over.');
     // Being stateless, it has no stream to offer on GET and no session to DELETE.
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
-    const signal = AbortSignal.any([hungUp.signal, bearer.signal]);
+    const signal = AbortSignal.any([hungUp.signal, caller.signal]);
     const { answer } = await import('./mcp.ts').catch((error: unknown) => {
       // As after an upgrade. Every agent would fail without its tools, so the run is left to be resumed.
       this.#host.abandon(error);
       throw error;
     });
-    await answer({ host: this.#host, bearer, signal }, request, response);
+    await answer({ host: this.#host, caller, signal }, request, response);
   }
 }

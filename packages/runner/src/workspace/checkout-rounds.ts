@@ -31,9 +31,9 @@ export class CheckoutRounds {
   }
 
   async #keep(): Promise<void> {
-    const { engine, run, kit, options, sandboxes } = this.#host;
+    const { engine, run, resources, options, sandboxes } = this.#host;
     await requireWorkspaceToResume(run.id, run.plan);
-    await keepCheckout(engine.home, run.id, run.plan, { user: kit.user, onWarning: options.onWarning });
+    await keepCheckout(engine.home, run.id, run.plan, { user: resources.user, onWarning: options.onWarning });
     sandboxes.forgetUnkept();
   }
 

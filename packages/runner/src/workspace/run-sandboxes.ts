@@ -32,7 +32,7 @@ export interface Job {
 
 /** Decides what each process of a run can see and reach. */
 export class RunSandboxes {
-  readonly #host: Pick<Host, 'engine' | 'run' | 'kit' | 'masker' | 'dispatch'>;
+  readonly #host: Pick<Host, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch'>;
   #frozen: Promise<FrozenWorkspace | undefined> | undefined;
   #unkept: Promise<string[]> | undefined;
   #trial: Promise<unknown> | undefined;
@@ -43,14 +43,14 @@ export class RunSandboxes {
 
   /** Those of the person's settings, and those that were allowed for this run. */
   get hosts(): string[] {
-    const { kit, run } = this.#host;
-    return [...kit.grants.hosts, ...(run.plan.allowHosts ?? []), ...(run.state.allowHosts ?? [])];
+    const { resources, run } = this.#host;
+    return [...resources.grants.hosts, ...(run.plan.allowHosts ?? []), ...(run.state.allowHosts ?? [])];
   }
 
   /** The workspace as it was at the start, if the run works on that. */
   frozen(): Promise<FrozenWorkspace | undefined> {
-    const { engine, run, kit } = this.#host;
-    return (this.#frozen ??= openFrozen(engine.home, run.id, run.plan, kit.user));
+    const { engine, run, resources } = this.#host;
+    return (this.#frozen ??= openFrozen(engine.home, run.id, run.plan, resources.user));
   }
 
   async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
@@ -78,17 +78,17 @@ export class RunSandboxes {
 
   /** Undefined at level `copy`. */
   policyFor({ task, view, installs, keepCachesAs }: Job): SandboxPolicy | undefined {
-    const { engine, run, kit, masker } = this.#host;
+    const { engine, run, resources, masker } = this.#host;
     if (run.plan.roles[0].enforcement !== 'os') return undefined;
     const onRefused = (host: string): void =>
       this.#host.dispatch({ type: 'record', event: { type: 'host.refused', task, host: masker.mask(host) } });
-    const packages = kit.packages.map(({ pinned }) => pinned.folder);
+    const packages = resources.packages.map(({ pinned }) => pinned.folder);
     const writes = view.access === 'write';
     return {
-      user: kit.user,
+      user: resources.user,
       view,
-      readable: [...kit.grants.readable, ...packages, ...(writes ? [ENGINE_FOLDER] : [])],
-      writable: writes ? kit.grants.writable : [],
+      readable: [...resources.grants.readable, ...packages, ...(writes ? [ENGINE_FOLDER] : [])],
+      writable: writes ? resources.grants.writable : [],
       hidden: [engine.home.folder],
       caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },
       network: { hosts: this.hosts, registries: installs, onRefused },

@@ -18,7 +18,7 @@ import { runFolder } from '@farero/store';
 import { writesInCheckout, type Caller } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import type { Host } from '../host/host.ts';
-import { Watchdog } from '../host/watchdog.ts';
+import { IdleWatchdog } from '../host/idle-watchdog.ts';
 
 /** Test runners and installers put the cause last. */
 const OUTPUT_KEPT = 16_000;
@@ -44,7 +44,7 @@ export async function runShell(
   { purpose, command, workspace, caller }: ShellCommand,
   signal: AbortSignal,
 ): Promise<ShellResult> {
-  const { engine, run, kit, sandboxes } = host;
+  const { engine, run, resources, sandboxes } = host;
   const name = `${purpose}-${randomUUID()}`;
   const mayWrite = workspace.private === true || writesInCheckout(run.plan);
   const view: WorkspaceView = mayWrite
@@ -60,7 +60,11 @@ export async function runShell(
       command: '/bin/sh',
       args: ['-c', '--', command],
       cwd: workspace.path,
-      env: { ...baseEnvironment(process.env), ...pickVariables(process.env, kit.grants.passEnv), CI: '1' },
+      env: {
+        ...baseEnvironment(process.env),
+        ...pickVariables(process.env, resources.grants.passEnv),
+        CI: '1',
+      },
     },
   );
   // Once it has ended, `stop` only waits for its scratch folder to go.
@@ -74,7 +78,7 @@ export async function runShell(
 
 async function watch(running: RunningProcess, idleMs: number, signal: AbortSignal): Promise<ShellResult> {
   const result: ShellResult = { output: '' };
-  const watchdog = new Watchdog(idleMs, () => {
+  const watchdog = new IdleWatchdog(idleMs, () => {
     result.failure = `printed nothing for ${prettyMs(idleMs)}`;
     void running.stop();
   });

@@ -15,7 +15,7 @@ type CloneUsers = Map<string, { count: number; task: string }>;
 const usersByHost = new WeakMap<Host, CloneUsers>();
 
 /** The files that a task works on: the run's workspace, or a writer's clone of it. */
-export class Workplace {
+export class TaskClones {
   readonly #host: Host;
   readonly #caller: Caller;
   /** Each is a clone of the one before it, and the first of the workspace. */

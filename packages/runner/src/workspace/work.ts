@@ -7,7 +7,7 @@ import type { Host } from '../host/host.ts';
 import { WriterClone } from './writer-clone.ts';
 
 /** Takes saved work to where it outlasts this machine. */
-export interface Shipper {
+export interface WorkPusher {
   /** Calls `save`, and gives the task's work as it is to be recorded. */
   ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined>;
 }

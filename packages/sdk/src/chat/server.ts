@@ -3,8 +3,8 @@ import { addAbortListener } from 'node:events';
 import { engineVersion, headOf, messageOf } from '@farero/base';
 import {
   COMMAND_TOOLS,
-  explain,
-  invoke,
+  explainRefusal,
+  invokeTool,
   listingOf,
   openConfigured,
   ownSite,
@@ -13,7 +13,7 @@ import {
   readOwnGuide,
   RunningCommands,
   toolError,
-  type Desk,
+  type PackageToolContext,
 } from '@farero/plugins';
 import { Engine } from '@farero/store';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -38,7 +38,7 @@ const instructions =
 export async function serve(options: ChatOptions): Promise<void> {
   const { onWarning } = options;
   const engine = new Engine(options);
-  const desk = deskOf(engine, onWarning);
+  const context = toolContextOf(engine, onWarning);
   const { server } = new McpServer(
     { name: 'farero', version: engineVersion },
     { capabilities: { tools: {} }, instructions },
@@ -46,8 +46,8 @@ export async function serve(options: ChatOptions): Promise<void> {
   const calls = new Set<Promise<unknown>>();
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const call = invoke(TOOLS, { ...desk, signal }, params.name, params.arguments)
-      .catch((error: unknown) => toolError(explain(error) ?? messageOf(error)))
+    const call = invokeTool(TOOLS, { ...context, signal }, params.name, params.arguments)
+      .catch((error: unknown) => toolError(explainRefusal(error) ?? messageOf(error)))
       .finally(() => calls.delete(call));
     calls.add(call);
     return call;
@@ -61,7 +61,7 @@ export async function serve(options: ChatOptions): Promise<void> {
   });
   await server.connect(new StdioServerTransport());
   await left;
-  await desk.commands.stop();
+  await context.commands.stop();
   // A script that pipes its requests in closes stdin before it has the answers.
   await Promise.all(calls);
   await new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
@@ -69,7 +69,7 @@ export async function serve(options: ChatOptions): Promise<void> {
   engine.close();
 }
 
-function deskOf(engine: Engine, warn: (text: string) => void): Omit<Desk, 'signal'> {
+function toolContextOf(engine: Engine, warn: (text: string) => void): Omit<PackageToolContext, 'signal'> {
   return {
     engine,
     caller: personOf(engine),

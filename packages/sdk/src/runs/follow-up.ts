@@ -2,7 +2,7 @@ import { engineVersion, FareroError } from '@farero/base';
 import { earlierRuns, requireRun, type RunRecords, type RunView } from '@farero/history';
 import {
   checkLimits,
-  gatherKit,
+  gatherResources,
   inheritAccess,
   recastPlan,
   requireObjective,
@@ -61,8 +61,8 @@ export async function continueRun(
     },
     engineVersion,
   };
-  const kit = await gatherKit(engine, plan);
-  warnOfUnseenCost(plan, kit, options.limits, options.onWarning);
+  const resources = await gatherResources(engine, plan);
+  warnOfUnseenCost(plan, resources, options.limits, options.onWarning);
 
   // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
   if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
@@ -71,7 +71,7 @@ export async function continueRun(
       hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,
     });
   }
-  return startRun(context, { plan, kit }, options);
+  return startRun(context, { plan, resources }, options);
 }
 
 function finishedTasks({ tasks }: RunRecords): TaskRow[] {

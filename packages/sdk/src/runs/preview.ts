@@ -6,11 +6,11 @@ import { Context } from '../context.ts';
 
 /** The plan that a start would pin. Work that is yet to be pushed only warns, since people plan before they push. */
 export async function previewPlan(context: Context, workflow: string, options: PlanOptions): Promise<Plan> {
-  const { plan, kit } = await makePlan(context.engine, { workflow }, options);
+  const { plan, resources } = await makePlan(context.engine, { workflow }, options);
   if (plan.engine !== 'temporal')
     return {
       ...plan,
-      unkept: await previewUnkept(context.engine.home, plan, { ...options, user: kit.user }),
+      unkept: await previewUnkept(context.engine.home, plan, { ...options, user: resources.user }),
     };
   try {
     await (await context.temporal)?.vet(plan);

@@ -4,7 +4,7 @@ import { requireRun, type RunView } from '@farero/history';
 import {
   checkClones,
   checkLimits,
-  gatherKit,
+  gatherResources,
   inheritAccess,
   recastPlan,
   warnOfUnseenCost,
@@ -42,9 +42,9 @@ export async function rerun(context: Context, id: string, options: RerunOptions)
     engineVersion,
   };
   checkClones(plan);
-  const kit = await gatherKit(engine, plan);
-  warnOfUnseenCost(plan, kit, options.limits, options.onWarning);
-  return startRun(context, { plan, kit }, options);
+  const resources = await gatherResources(engine, plan);
+  warnOfUnseenCost(plan, resources, options.limits, options.onWarning);
+  return startRun(context, { plan, resources }, options);
 }
 
 /** The new run would give an edited plan a sound digest. */

@@ -11,14 +11,18 @@ export async function startWorkflow(
   target: Target,
   options: StartOptions,
 ): Promise<RunView> {
-  const { plan, kit } = await makePlan(context.engine, target, options);
+  const { plan, resources } = await makePlan(context.engine, target, options);
   const objective = await requireObjective(plan.template.objective, options);
-  return startRun(context, { plan: { ...plan, objective }, kit }, options);
+  return startRun(context, { plan: { ...plan, objective }, resources }, options);
 }
 
-export function startRun(context: Context, { plan, kit }: Planned, options: DriveOptions): Promise<RunView> {
+export function startRun(
+  context: Context,
+  { plan, resources }: Planned,
+  options: DriveOptions,
+): Promise<RunView> {
   // An operation reserves the id beforehand, so that a repeat of it finds the run.
   const id = context.operation?.newRun ?? newRunId();
-  const objective = maskerFor(context.engine, kit).mask(plan.objective);
-  return controlOf(context, plan).start(id, { plan: { ...plan, objective }, kit }, options);
+  const objective = maskerFor(context.engine, resources).mask(plan.objective);
+  return controlOf(context, plan).start(id, { plan: { ...plan, objective }, resources }, options);
 }

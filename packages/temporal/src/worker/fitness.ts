@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { gatherKit, type Kit } from '@farero/planner';
+import { gatherResources, type RunResources } from '@farero/planner';
 import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 
@@ -7,11 +7,11 @@ import type { Plan } from '@farero/workflows';
 export class Unfit extends Error {}
 
 /** The providers and the browser of a run, if this worker has them and allows its access level. */
-export async function requireFitness(engine: Engine, { user }: Settings, plan: Plan): Promise<Kit> {
+export async function requireFitness(engine: Engine, { user }: Settings, plan: Plan): Promise<RunResources> {
   if (plan.roles.some((role) => role.enforcement !== 'os') && (user.sandbox ?? 'required') === 'required') {
     throw new Unfit('It was started without a sandbox, which the settings of this worker require.');
   }
-  return gatherKit(engine, { ...plan, packages: [] }).catch(asUnfit);
+  return gatherResources(engine, { ...plan, packages: [] }).catch(asUnfit);
 }
 
 /** For a fault of this worker's own set-up, which must not pause the run. */

@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events';
-import type { Kit } from '@farero/planner';
-import { Host, LET_GO, saveRunClone, type Shipper } from '@farero/runner';
+import type { RunResources } from '@farero/planner';
+import { Host, RUN_STOPPED, saveRunClone, type WorkPusher } from '@farero/runner';
 import type { Text } from '@farero/store';
 import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
 import type { Order } from '../protocol.ts';
@@ -10,14 +10,14 @@ import type { Site } from './site.ts';
 
 /** Carries out a run's effects on a worker. Its inputs go to the workflow to be decided. */
 export class HostedRun extends Host<MirroredRun> {
-  override readonly shipper: Shipper;
+  override readonly shipper: WorkPusher;
   readonly #site: Site;
   readonly #link: Link;
   /** After continue-as-new, an order that is under way is given again. */
   readonly #obeyed = new Map<string, Promise<void>>();
 
-  constructor(site: Site, run: MirroredRun, kit: Kit, link: Link, shipper: Shipper) {
-    super(site.engine, run, kit, { onWarning: (text) => site.note(`Run ${run.id}: ${text}`) });
+  constructor(site: Site, run: MirroredRun, resources: RunResources, link: Link, shipper: WorkPusher) {
+    super(site.engine, run, resources, { onWarning: (text) => site.note(`Run ${run.id}: ${text}`) });
     this.#site = site;
     this.#link = link;
     this.shipper = shipper;
@@ -44,7 +44,7 @@ export class HostedRun extends Host<MirroredRun> {
   }
 
   request(input: Input, texts?: Text[]): Promise<Reply> {
-    this.guard(() => this.transcriber.flush());
+    this.guard(() => this.transcripts.flush());
     return this.#send({ input }, texts);
   }
 
@@ -96,7 +96,7 @@ export class HostedRun extends Host<MirroredRun> {
   #send(...message: Parameters<Link['send']>): Promise<Reply> {
     return this.#link.send(...message).catch((error: unknown) => {
       this.abandon(error);
-      return LET_GO;
+      return RUN_STOPPED;
     });
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { LET_GO } from '@farero/runner';
+import { RUN_STOPPED } from '@farero/runner';
 import type { Text } from '@farero/store';
 import type { Reply } from '@farero/workflows';
 import type { Mirror } from '../mirror/mirror.ts';
@@ -28,7 +28,7 @@ export class Link {
 
   /** Messages arrive in the order of the calls. After one has failed, no other is sent. */
   async send(body: Pick<Message, 'input' | 'queue'>, texts?: Text[]): Promise<Reply> {
-    if (!this.#isOpen) return LET_GO;
+    if (!this.#isOpen) return RUN_STOPPED;
     const { run, stint } = this.#name;
     const id = randomUUID();
     const reply = new Promise<Reply>((resolve) => this.#waiting.set(id, resolve));
@@ -46,7 +46,7 @@ export class Link {
       }
     } finally {
       this.#isOpen = false;
-      for (const id of this.#waiting.keys()) this.#reply(id, LET_GO);
+      for (const id of this.#waiting.keys()) this.#reply(id, RUN_STOPPED);
     }
   }
 

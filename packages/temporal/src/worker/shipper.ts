@@ -1,9 +1,9 @@
-import { toChanges, type Shipper } from '@farero/runner';
+import { toChanges, type WorkPusher } from '@farero/runner';
 import type { RemoteCheckout } from '@farero/sandbox';
 import { ROOT_TASK, type Work } from '@farero/workflows';
 
 /** Pushes saved work to the remote, where the next worker and the person find it. */
-export class BranchShipper implements Shipper {
+export class BranchShipper implements WorkPusher {
   readonly #checkout: RemoteCheckout;
   readonly #requireLease: () => Promise<void>;
   readonly #left: Map<string, Work['unsaved']>;

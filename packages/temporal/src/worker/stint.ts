@@ -27,7 +27,7 @@ export async function serveStint(
   await mirror.catchUp();
   const pinned = readPlan(database, requireRun(engine, id));
   const settings = await loadSettings(home, home.folder).catch(asUnfit);
-  const kit = await requireFitness(engine, settings, pinned);
+  const resources = await requireFitness(engine, settings, pinned);
 
   const folder = runFolder(home, id);
   const left = await setUnsavedAside(folder, name.stint, new TaskRows(database, id).all());
@@ -43,7 +43,7 @@ export async function serveStint(
   const run = new MirroredRun(database, id, plan);
   const link = new Link(server, mirror, name);
   const shipper = new BranchShipper(checkout, () => requireLease(site, name), left);
-  const host = new HostedRun(site, run, { ...kit, packages }, link, shipper);
+  const host = new HostedRun(site, run, { ...resources, packages }, link, shipper);
   onHost(host);
   site.note(`Run ${id} is here: ${plan.workflow}`);
   await host.serve(left);

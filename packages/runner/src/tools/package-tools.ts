@@ -4,8 +4,8 @@ import {
   pluginGuide,
   readGuide,
   type Caller,
-  type Definition,
-  type Desk,
+  type ToolDefinition,
+  type PackageToolContext,
 } from '@farero/plugins';
 import { hasBrowser } from '@farero/providers';
 import { mayDelegate } from './delegation-tools.ts';
@@ -19,14 +19,18 @@ export const PACKAGE_TOOLS_OF_TASK = [
   ...COMMAND_TOOLS.map((tool) => forTask(tool, hasCommands)),
 ];
 
-function forTask(tool: Definition<Desk>, offeredTo: Tool['offeredTo']): Tool {
-  return { ...tool, offeredTo, run: (call, input) => tool.run(deskOf(call), input) };
+function forTask(tool: ToolDefinition<PackageToolContext>, offeredTo: Tool['offeredTo']): Tool {
+  return { ...tool, offeredTo, run: (call, input) => tool.run(toolContextOf(call), input) };
 }
 
 /** A task has the run's pinned revisions and configuration, and its own workspace. */
-function deskOf({ host: { engine, run, kit, masker }, bearer, signal }: Call): Desk {
-  const { role, site } = bearer;
-  const caller: Caller = {
+function toolContextOf({
+  host: { engine, run, resources, masker },
+  caller,
+  signal,
+}: Call): PackageToolContext {
+  const { role, site } = caller;
+  const abilities: Caller = {
     delegation: mayDelegate(run.plan, role),
     browser: hasBrowser(role),
     readOnly: role.readOnly,
@@ -38,13 +42,13 @@ function deskOf({ host: { engine, run, kit, masker }, bearer, signal }: Call): D
   };
   return {
     engine,
-    caller,
-    holder: { run: run.id, caller: bearer.task },
+    caller: abilities,
+    holder: { run: run.id, caller: caller.task },
     masker,
-    commands: bearer.commands,
+    commands: caller.commands,
     signal,
-    guide: (request) => readGuide(kit.packages, request, caller),
-    open: (plugin) => Promise.resolve(kit.packages.find(({ pinned }) => pinned.name === plugin)),
+    guide: (request) => readGuide(resources.packages, request, abilities),
+    open: (plugin) => Promise.resolve(resources.packages.find(({ pinned }) => pinned.name === plugin)),
     site: () => Promise.resolve(site),
   };
 }

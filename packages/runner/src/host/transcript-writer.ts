@@ -7,7 +7,7 @@ import type { LiveRun } from './live-run.ts';
 const BATCH_MS = 250;
 
 /** Stores transcripts in batches, since each write waits for the disk. */
-export class Transcriber {
+export class TranscriptWriter {
   readonly #run: LiveRun;
   readonly #alarm: Alarm;
   #rows: TranscriptRow<TranscriptEntry>[] = [];

@@ -4,11 +4,11 @@ import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Decision, Input, Reply } from '@farero/workflows';
 import { Alarm } from '../host/alarm.ts';
-import { Host, LET_GO } from '../host/host.ts';
+import { Host, RUN_STOPPED } from '../host/host.ts';
 import { recordChanges } from '../workspace/changes.ts';
 import { canChangeCheckout } from '../workspace/keep-checkout.ts';
 import type { OwnedRun } from './owned-run.ts';
-import { Person } from './steering-inbox.ts';
+import { SteeringInbox } from './steering-inbox.ts';
 import { startTracing } from './tracing.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
 
@@ -16,7 +16,7 @@ import { WorkspaceWatch } from './workspace-watch.ts';
 const CLOCK_CHECK_MS = 60_000;
 
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
-export class Driver extends Host<OwnedRun> {
+export class LocalHost extends Host<OwnedRun> {
   readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
   readonly #workspace: WorkspaceWatch = new WorkspaceWatch(this);
   #deadline: number | undefined;
@@ -32,7 +32,7 @@ export class Driver extends Host<OwnedRun> {
       this.options.onStart?.({ id, plan });
       this.#workspace.attend(this.stopped);
       this.#act(first);
-      new Person(this).attend(this.stopped);
+      new SteeringInbox(this).attend(this.stopped);
       this.#stopIfDue();
     });
     const stopTracing = startTracing(this);
@@ -54,12 +54,12 @@ export class Driver extends Host<OwnedRun> {
 
   /** `alongside` shares the decision's transaction. */
   decide(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
-    if (this.hasFailed) return LET_GO;
-    let reply = LET_GO;
+    if (this.hasFailed) return RUN_STOPPED;
+    let reply = RUN_STOPPED;
     this.guard(() => {
       const decision = this.run.commit(input, texts, (made) => {
         // In the same transaction, so that a task seen to have ended has its whole transcript.
-        this.transcriber.flush();
+        this.transcripts.flush();
         alongside?.(made);
       });
       ({ reply } = decision);

@@ -2,7 +2,7 @@ import { listInForce, openAllPackages, openPackage, type PinnedPackage } from '@
 import type { Engine, Settings } from '@farero/store';
 
 /** The packages that one plan may draw on: those pinned or installed, and a snapshot that hides the one of its name. */
-export class Shelf {
+export class PackageResolver {
   readonly #engine: Engine;
   readonly #settings: Settings;
   readonly #snapshot: PinnedPackage | undefined;

@@ -4,7 +4,7 @@ import { Alarm } from '../host/alarm.ts';
 const BATCH_MS = 100;
 
 /** Gathers one attempt's usage, and hands it on in batches. What reaches a limit of the run does not wait. */
-export class Meter {
+export class UsageMeter {
   readonly #run: { readonly state: RunState };
   readonly #alarm = new Alarm(() => this.flush());
   readonly #record: (usage: Usage) => void;

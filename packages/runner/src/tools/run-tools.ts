@@ -1,10 +1,10 @@
 import { FareroError } from '@farero/base';
-import { explain, inParts, invoke, listingOf, toolError } from '@farero/plugins';
+import { explainRefusal, inParts, invokeTool, listingOf, toolError } from '@farero/plugins';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
 import { listDelegations } from './list-delegations.ts';
 import { askUser, submitResult } from './root-tools.ts';
-import { PACKAGE_TOOLS_OF_TASK } from './task-desk.ts';
+import { PACKAGE_TOOLS_OF_TASK } from './package-tools.ts';
 import type { Call, Tool } from './tool.ts';
 
 const TOOLS = [
@@ -23,22 +23,22 @@ export function listTools(call: Call): Listing[] {
 }
 
 export async function callTool(call: Call, name: string, input: unknown): Promise<CallToolResult> {
-  const { host, bearer } = call;
+  const { host, caller } = call;
   try {
     // Briefs, questions, results and commands' inputs are all stored.
     const masked = host.masker.maskJson(input);
-    const result = await bearer.watchdog.excuse(() => invoke(toolsOf(call), call, name, masked));
-    host.log.info({ task: bearer.task, tool: name }, 'tool called');
+    const result = await caller.watchdog.suspendDuring(() => invokeTool(toolsOf(call), call, name, masked));
+    host.log.info({ task: caller.task, tool: name }, 'tool called');
     return result;
   } catch (error) {
     const isStoreFault = error instanceof FareroError && error.status === 'unavailable';
-    const text = isStoreFault ? undefined : explain(error);
+    const text = isStoreFault ? undefined : explainRefusal(error);
     if (text === undefined && !call.signal.aborted) host.abandon(error);
-    host.log.warn({ task: bearer.task, tool: name, refusal: text }, 'tool refused');
+    host.log.warn({ task: caller.task, tool: name, refusal: text }, 'tool refused');
     return toolError(text ?? 'The call was cut short.');
   }
 }
 
-function toolsOf({ host, bearer }: Call): Tool[] {
-  return TOOLS.filter((tool) => tool.offeredTo(host.run.plan, bearer.role, host.kit));
+function toolsOf({ host, caller }: Call): Tool[] {
+  return TOOLS.filter((tool) => tool.offeredTo(host.run.plan, caller.role, host.resources));
 }

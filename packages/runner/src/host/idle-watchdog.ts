@@ -1,7 +1,7 @@
 import { setAwakeTimeout } from '@farero/base';
 
 /** Notices an agent that stays silent while it is the one being waited for. */
-export class Watchdog {
+export class IdleWatchdog {
   readonly #limitMs: number;
   readonly #onIdle: () => void;
   #cancelTimeout: (() => void) | undefined;
@@ -25,7 +25,7 @@ export class Watchdog {
   }
 
   /** For as long as the agent waits for the engine or for a person. */
-  async excuse<T>(work: () => Promise<T> | T): Promise<T> {
+  async suspendDuring<T>(work: () => Promise<T> | T): Promise<T> {
     this.#excuses += 1;
     this.reset();
     try {

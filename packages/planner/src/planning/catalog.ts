@@ -6,7 +6,7 @@ import { offersFor } from './casting.ts';
 import { roleContext } from './role-context.ts';
 
 /** Every usable package, provider and setting: what listings show, and saved choices are judged against. */
-export interface World {
+export interface Catalog {
   packages: readonly PinnedPackage[];
   offers: readonly Offer[];
   settings: Settings;
@@ -14,7 +14,7 @@ export interface World {
 }
 
 /** `models` are choices about to be saved, which may name the `offline` agent. */
-export async function readWorld(engine: Engine, models: string[] = []): Promise<World> {
+export async function readCatalog(engine: Engine, models: string[] = []): Promise<Catalog> {
   const settings = await loadSettings(engine.home, engine.cwd);
   const [{ packages, withheld }, offers] = await Promise.all([
     openAllPackages(engine, settings),
@@ -24,13 +24,13 @@ export async function readWorld(engine: Engine, models: string[] = []): Promise<
 }
 
 /** The same, for a command about one role. If its package is disabled or not synced, that is the answer. */
-export async function readWorldOf(engine: Engine, selector: string, models?: string[]): Promise<World> {
-  const world = await readWorld(engine, models);
-  const absent = world.withheld.find(({ name }) => name === parseSelector(selector).package);
+export async function readCatalogOf(engine: Engine, selector: string, models?: string[]): Promise<Catalog> {
+  const catalog = await readCatalog(engine, models);
+  const absent = catalog.withheld.find(({ name }) => name === parseSelector(selector).package);
   if (absent) throw absent.error;
-  return world;
+  return catalog;
 }
 
-export function contextOf({ packages, offers, settings }: World): RoleContext {
+export function contextOf({ packages, offers, settings }: Catalog): RoleContext {
   return roleContext(packages, offers, settings);
 }
