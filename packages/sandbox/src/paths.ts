@@ -23,13 +23,13 @@ export function ancestorsOf(path: string): string[] {
 }
 
 /** `name` as read from `folder`. Unlike `resolve` it keeps each `..`, which after a link is not the folder before. */
-export function pathFrom(folder: string, name: string): string {
+export function joinUnresolved(folder: string, name: string): string {
   return isAbsolute(name) ? name : `${folder.replace(/\/$/, '')}/${name}`;
 }
 
 export function realPathOf(path: string): string | undefined {
   // An error costs far more than a look, and most of the paths that a sandbox asks about are absent.
-  return existsSync(path) ? unlessOutOfReach(() => realpathSync.native(path)) : undefined;
+  return existsSync(path) ? ifAccessible(() => realpathSync.native(path)) : undefined;
 }
 
 /** The real path that `path` has, or would have once it is created. */
@@ -44,7 +44,7 @@ export function locationOf(path: string): string {
 
 /** What is at `path` itself, without following a final link. */
 export function statsOf(path: string): Stats | undefined {
-  return unlessOutOfReach(() => lstatSync(path, { throwIfNoEntry: false }));
+  return ifAccessible(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Whether `path` is a folder, with no link on the way to it. */
@@ -59,16 +59,16 @@ export function leadsToFile(path: string): boolean {
 
 /** The names in a folder. One that is missing has none. */
 export function namesIn(folder: string): string[] {
-  return (existsSync(folder) && unlessOutOfReach(() => readdirSync(folder))) || [];
+  return (existsSync(folder) && ifAccessible(() => readdirSync(folder))) || [];
 }
 
 export function entriesIn(folder: string): Dirent[] {
-  return unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return ifAccessible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** The text of a file. One that cannot be read is empty. */
 export function textOf(file: string): string {
-  return unlessOutOfReach(() => readFileSync(file, 'utf8')) ?? '';
+  return ifAccessible(() => readFileSync(file, 'utf8')) ?? '';
 }
 
 /** Runs `work` on a new folder whose path begins with `prefix`, and then removes the folder. */
@@ -87,7 +87,7 @@ export interface Link {
 }
 
 /** Each symbolic link that the system follows to reach `path`. */
-export function linksOnTheWay(path: string): Link[] {
+export function linksTo(path: string): Link[] {
   if (realPathOf(path) === path) return [];
   const links: Link[] = [];
   const steps = path.split('/');
@@ -108,7 +108,7 @@ export function linksOnTheWay(path: string): Link[] {
 
 /** Each place that decides where `path` leads: the links on the way, and its end. */
 export function stepsTo(path: string): string[] {
-  return [...linksOnTheWay(path).map((link) => link.path), futurePathOf(path)];
+  return [...linksTo(path).map((link) => link.path), futurePathOf(path)];
 }
 
 /** The real paths of those that exist. */
@@ -131,16 +131,16 @@ export function isInAny(folders: string[], path: string): boolean {
 
 /** Whether the way to `path` passes a link in one of `folders`. */
 export function isLinkedIn(folders: string[], path: string): boolean {
-  return linksOnTheWay(path).some((link) => isInAny(folders, link.path));
+  return linksTo(path).some((link) => isInAny(folders, link.path));
 }
 
-const OUT_OF_REACH = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG']);
+const INACCESSIBLE = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG']);
 
-export function unlessOutOfReach<T>(read: () => T): T | undefined {
+export function ifAccessible<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (OUT_OF_REACH.has(codeOf(error) ?? '')) return undefined;
+    if (INACCESSIBLE.has(codeOf(error) ?? '')) return undefined;
     throw error;
   }
 }

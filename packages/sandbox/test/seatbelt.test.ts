@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { prepareSeatbelt } from '../src/confinement/seatbelt.ts';
 import { inspectWorkspace, openScratch, UserEnvironment } from '../src/index.ts';
-import { confine } from '../src/seal/confine.ts';
+import { confine } from '../src/policy/confine.ts';
 import { env, git, repository, temporaryFolder } from './support/files.ts';
 
 const { platform } = process;

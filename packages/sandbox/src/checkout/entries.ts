@@ -42,12 +42,12 @@ export function reversed({ before, after, ...rest }: Change): Change {
 }
 
 /** People think in files, as git does. */
-export function concernsFile({ before, after }: Change): boolean {
+export function isFileChange({ before, after }: Change): boolean {
   return before?.digest !== undefined || after?.digest !== undefined;
 }
 
 /** An order in which they can be made: a folder is emptied before it goes, and made before it is filled. */
-export function inWorkingOrder(changes: Change[]): Change[] {
+export function inWriteOrder(changes: Change[]): Change[] {
   const sorted = changes.toSorted(byPath);
   const clears = ({ before, after }: Change): boolean =>
     after === undefined || (kindOf(before) === 'folder' && kindOf(after) !== 'folder');

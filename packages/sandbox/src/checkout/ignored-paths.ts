@@ -2,7 +2,7 @@ import { groupBy, memoize } from '../collections.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { checkIgnore } from '../git/list-files.ts';
-import { parentOf, statsAt, toText } from '../raw-files.ts';
+import { parentOf, statsAt, toText } from '../raw-paths.ts';
 
 /**
  * Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked.

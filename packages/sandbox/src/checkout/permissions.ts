@@ -1,6 +1,6 @@
 import { chmodSync, constants, type Stats } from 'node:fs';
 import { isAccessible } from '../paths.ts';
-import { onDisk } from '../raw-files.ts';
+import { onDisk } from '../raw-paths.ts';
 import { PERMISSIONS } from './entries.ts';
 
 export function isReadable(top: string, path: string, stats: Stats): boolean {
@@ -9,7 +9,7 @@ export function isReadable(top: string, path: string, stats: Stats): boolean {
 }
 
 /** A writer may take the person's own permissions off their files. This gives them back for a moment. */
-export class LentPermissions {
+export class TemporaryAccess {
   readonly #top: string;
   readonly #realModes = new Map<string, number>();
 
@@ -18,7 +18,7 @@ export class LentPermissions {
   }
 
   /** Makes a file readable, or a folder usable, if it is the person's. */
-  lend(path: string, stats: Stats): void {
+  grant(path: string, stats: Stats): void {
     const needed = stats.isDirectory() ? 0o700 : stats.isFile() ? 0o400 : 0;
     if ((stats.mode & needed) === needed || stats.uid !== process.getuid?.() || stats.uid === 0) return;
     this.#realModes.set(path, stats.mode);
@@ -31,7 +31,7 @@ export class LentPermissions {
   }
 
   /** Deepest first, while the way there is still open. */
-  takeBack(): void {
+  restore(): void {
     for (const [path, mode] of [...this.#realModes].sort(([one], [other]) => other.length - one.length))
       chmodSync(onDisk(this.#top, path), mode & PERMISSIONS);
     this.#realModes.clear();

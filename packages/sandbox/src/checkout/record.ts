@@ -9,7 +9,7 @@ import { Blobs } from './blobs.ts';
 import type { Change } from './entries.ts';
 import type { GitChange, Position } from './git-state.ts';
 import type { Comparison } from './keep/compare.ts';
-import { LentPermissions } from './permissions.ts';
+import { TemporaryAccess } from './permissions.ts';
 
 /** What writers, `apply` or `undo` did to a checkout in one go. */
 export interface Edit extends Partial<Comparison> {
@@ -89,13 +89,13 @@ export class CheckoutRecord {
   }
 
   /** For all work on the checkout's files. */
-  async withFiles<Result>(work: (permissions: LentPermissions) => Result | Promise<Result>): Promise<Result> {
+  async withFiles<Result>(work: (permissions: TemporaryAccess) => Result | Promise<Result>): Promise<Result> {
     this.requireCheckout();
-    const permissions = new LentPermissions(this.git.cwd);
+    const permissions = new TemporaryAccess(this.git.cwd);
     try {
       return await work(permissions);
     } finally {
-      permissions.takeBack();
+      permissions.restore();
     }
   }
 

@@ -1,12 +1,12 @@
 import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
-import { askGit, readSettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { askGit, querySettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyRawNames } from './copy-raw-names.ts';
 import { copyFilterKeys } from './filter-keys.ts';
@@ -72,7 +72,7 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
       'refs/remotes',
       'refs/tags',
     ]),
-    readSettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
+    querySettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
   ]);
   const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };
   const format = await objectFormatOf(source, commit);

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { alternatesOf } from '../git/git-folders.ts';
 import { isRealFolder, realPathOf } from '../paths.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import { copyFiles } from './copy-files.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
 import { runRaw, type Git } from '../git/git.ts';
-import { fileAt, onDisk, parentOf, statsInTree } from '../raw-files.ts';
+import { fileAt, onDisk, parentOf, statsInTree } from '../raw-paths.ts';
 
 /** Copies the files of a work tree whose names are not UTF-8. No string can name one, so they go by their bytes. */
 export async function copyRawNames(

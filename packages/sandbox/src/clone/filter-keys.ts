@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import { copyFiles } from './copy-files.ts';
 
 /** Gives `gitDir` the git-crypt keys of the work tree at `root`, without which git cannot read or store its files. */

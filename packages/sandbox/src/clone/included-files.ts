@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
-import { findLooseFiles, INCLUDE_FILE } from '../freeze/ignored-files.ts';
+import { readIncludeRules, INCLUDE_FILE } from '../freeze/ignored-files.ts';
 import type { Git } from '../git/git.ts';
 import { futurePathOf, isRealFolder, statsOf } from '../paths.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { copyFiles } from './copy-files.ts';
 
@@ -19,7 +19,7 @@ export async function copyIncluded(
 ): Promise<string[]> {
   const root = source.cwd;
   const isListed = !workspace.private && statsOf(join(root, INCLUDE_FILE)) !== undefined;
-  const listed = isListed ? (await findLooseFiles(source, workspace, join(dest, '.git'))).included : [];
+  const listed = isListed ? (await readIncludeRules(source, workspace, join(dest, '.git'))).included : [];
   const skip = (path: string): boolean => leavesOut(path) || path.endsWith('/.git');
   const isFree = (file: string): boolean => {
     const target = join(dest, relative(root, file));

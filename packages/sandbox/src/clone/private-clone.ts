@@ -5,7 +5,7 @@ import { readOnlyGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findBase } from '../workspace/base.ts';
-import { exclusionOf, walkFiles } from '../workspace/walk.ts';
+import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type PrivateClone } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyFiles } from './copy-files.ts';
@@ -54,7 +54,7 @@ export async function createPrivateClone(
 async function fill(dest: string, workspace: PrivateClone, options: CloneOptions): Promise<PrivateClone> {
   const { sandboxed = false, exclude = [], env = process.env } = options;
   const { root, base, ...rest } = workspace;
-  const hooks = options.hooks ?? { leavesOut: exclusionOf(topOf(workspace), [dest, ...exclude]) };
+  const hooks = options.hooks ?? { leavesOut: exclusionTest(topOf(workspace), [dest, ...exclude]) };
   if (root === undefined) {
     // A `.git` that is a file or a link would lead the copy's git to a real repository.
     const isPointer = (path: string): boolean => path.endsWith('/.git') && !statsOf(path)?.isDirectory();

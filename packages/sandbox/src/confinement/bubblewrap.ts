@@ -25,7 +25,7 @@ export function prepareBubblewrap(confinement: Confinement): string[] {
     ...[...rules, ...pins].sort(shallowestFirst).flatMap(mount),
     ...links.flatMap(({ path, target }) => ['--symlink', target, path]),
     // Last, because the mounts above need their mount points made in these.
-    ...['/', ...rules.filter(isLockedLast).map(({ path }) => path)].flatMap((path) => ['--remount-ro', path]),
+    ...['/', ...rules.filter(needsRemount).map(({ path }) => path)].flatMap((path) => ['--remount-ro', path]),
   ];
 }
 
@@ -40,7 +40,7 @@ function mount({ path, access, source = path, overlay }: Rule): string[] {
 }
 
 /** Whether it is one of the engine's own read-only folders, which may have to take mount points. */
-function isLockedLast({ path, access }: Rule): boolean {
+function needsRemount({ path, access }: Rule): boolean {
   return access === 'frozen' || (access === 'hidden' && isFolder(path));
 }
 

@@ -8,18 +8,18 @@ import { ruleAt, type Rule } from './rules.ts';
 /** Makes the mount points that lie in private folders. bubblewrap would follow a link that was planted there. */
 export function prepareMountPoints(rules: Rule[]): void {
   for (const { path, source = path } of rules) {
-    const place = makeWayTo(rules, path);
+    const place = preparePath(rules, path);
     if (place === undefined) continue;
     if (statsOf(source)?.isDirectory()) makeRealFolder(place);
-    else writeFileSync(cleared(place), '', { flag: 'wx' });
+    else writeFileSync(clearPath(place), '', { flag: 'wx' });
   }
 }
 
 /** Makes those of the links that lie in private folders, and returns the others. */
 export function placeLinks(rules: Rule[], links: Link[]): Link[] {
   return links.filter(({ path, target }) => {
-    const place = makeWayTo(rules, path);
-    if (place !== undefined) symlinkSync(target, cleared(place));
+    const place = preparePath(rules, path);
+    if (place !== undefined) symlinkSync(target, clearPath(place));
     return place === undefined;
   });
 }
@@ -27,13 +27,13 @@ export function placeLinks(rules: Rule[], links: Link[]): Link[] {
 /** Writes those of the files that lie in private folders. */
 export function placeFiles(rules: Rule[], files: Record<string, string>): void {
   for (const [path, text] of Object.entries(files)) {
-    const place = makeWayTo(rules, path);
-    if (place !== undefined) writeFileSync(cleared(place), text, { flag: 'wx', mode: 0o600 });
+    const place = preparePath(rules, path);
+    if (place !== undefined) writeFileSync(clearPath(place), text, { flag: 'wx', mode: 0o600 });
   }
 }
 
 /** Where `path` is kept outside, with real folders leading there. Undefined if it lies in no private folder. */
-function makeWayTo(rules: Rule[], path: string): string | undefined {
+function preparePath(rules: Rule[], path: string): string | undefined {
   const rule = ruleAt(rules, dirname(path));
   if (rule?.access !== 'private' || rule.source === undefined) return undefined;
   let place = rule.source;
@@ -42,11 +42,11 @@ function makeWayTo(rules: Rule[], path: string): string | undefined {
 }
 
 function makeRealFolder(path: string): string {
-  if (!statsOf(path)?.isDirectory()) mkdirSync(cleared(path), { mode: 0o700 });
+  if (!statsOf(path)?.isDirectory()) mkdirSync(clearPath(path), { mode: 0o700 });
   return path;
 }
 
-function cleared(path: string): string {
+function clearPath(path: string): string {
   if (statsOf(path)) rmSync(path, { recursive: true, force: true });
   return path;
 }

@@ -1,5 +1,5 @@
 import { isWithin } from '@farero/base';
-import { ancestorsOf, futurePathOf, linksOnTheWay, realPathOf, realPathsOf, type Link } from '../paths.ts';
+import { ancestorsOf, futurePathOf, linksTo, realPathOf, realPathsOf, type Link } from '../paths.ts';
 import type { Confinement, Mount } from './confinement.ts';
 import { systemFolders, systemSecrets } from './system-folders.ts';
 
@@ -34,15 +34,15 @@ export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinemen
 }
 
 function isNeeded(rule: Rule, above: Rule | undefined): boolean {
-  if (rule.access === 'hidden') return showsOwnFiles(above);
-  if (!showsOwnFiles(above)) return true;
+  if (rule.access === 'hidden') return showsHostFiles(above);
+  if (!showsHostFiles(above)) return true;
   // A mount point would have to be made in one of the person's folders.
   if (rule.source !== undefined) return realPathOf(rule.path) !== undefined;
   return rule.access !== 'readable' || above?.access !== 'readable';
 }
 
 /** Whether the rule shows what the machine itself has at its path. */
-function showsOwnFiles(rule: Rule | undefined): boolean {
+function showsHostFiles(rule: Rule | undefined): boolean {
   return rule !== undefined && rule.source === undefined && rule.access !== 'hidden';
 }
 
@@ -54,7 +54,7 @@ export function ruleAt(rules: Rule[], path: string): Rule | undefined {
 /** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */
 export function linksToRestore({ readable, writable, mounts = [] }: Confinement, rules: Rule[]): Link[] {
   const named = new Set([...systemFolders(), ...readable, ...writable, ...mounts.map(({ path }) => path)]);
-  const links = new Map([...named].flatMap(linksOnTheWay).map((link) => [link.path, link]));
+  const links = new Map([...named].flatMap(linksTo).map((link) => [link.path, link]));
   return [...links.values()].filter(({ path }) => {
     const access = ruleAt(rules, path)?.access;
     return access === undefined || access === 'hidden' || access === 'private';
@@ -69,7 +69,7 @@ export function foldersToPin(rules: Rule[]): string[] {
   const above = rules.filter((rule) => rule.access !== 'writable').flatMap((rule) => ancestorsOf(rule.path));
   return [...new Set(above)].filter((folder) => {
     const rule = ruleAt(rules, folder);
-    return showsOwnFiles(rule) && rule?.access === 'writable';
+    return showsHostFiles(rule) && rule?.access === 'writable';
   });
 }
 

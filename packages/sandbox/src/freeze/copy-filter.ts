@@ -2,7 +2,7 @@ import { constants, type Stats } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { ancestorsOf, isAccessible, realPathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
-import { exclusionOf, QUICK_TO_COPY, sizeWithin, walkFiles, type Size } from '../workspace/walk.ts';
+import { exclusionTest, QUICK_TO_COPY, sizeWithin, walkFiles, type Size } from '../walk-files.ts';
 import { toolFolderAt, type ToolFolder } from './ignored-files.ts';
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
@@ -33,7 +33,7 @@ export class CopyFilter {
   /** `excluded` are from `top`. */
   constructor(top: string, hidden: string[], excluded: string[]) {
     this.#top = top;
-    this.#isHidden = exclusionOf(top, hidden);
+    this.#isHidden = exclusionTest(top, hidden);
     this.#excluded = new Set(excluded.map((path) => join(top, path)));
   }
 
@@ -55,7 +55,7 @@ export class CopyFilter {
     const stats = statsOf(path);
     if (stats === undefined || path === this.#top) return true;
     const isFolder = stats.isDirectory();
-    if (isFolder ? !mayAttachFolder() || this.#spendOn(path) : canCopy(path, stats)) return true;
+    if (isFolder ? !mayAttachFolder() || this.#fitsBudget(path) : canCopy(path, stats)) return true;
     // Git still lists the files of a folder that a link has replaced, and they are not the workspace's.
     if (realPathOf(path) === path) {
       const kind = isFolder ? toolFolderAt(path) : undefined;
@@ -65,7 +65,7 @@ export class CopyFilter {
   }
 
   /** Whether the budget has room for a folder, which is then counted. */
-  #spendOn(folder: string): boolean {
+  #fitsBudget(folder: string): boolean {
     if ([folder, ...ancestorsOf(folder)].some((path) => this.#whole.has(path))) return true;
     const limit = (part: keyof Size): number =>
       Math.max(TINY[part], Math.min(QUICK_TO_COPY[part], this.#budget[part]));

@@ -4,16 +4,16 @@ import { copyFiles } from '../clone/copy-files.ts';
 import { createPrivateClone } from '../clone/private-clone.ts';
 import type { Mount } from '../confinement/confinement.ts';
 import { readOnlyGit } from '../git/confine-git.ts';
-import { gitFoldersOf, OBJECT_STORES, partOf } from '../git/git-folders.ts';
+import { gitFoldersOf, OBJECT_STORES, realSubfolder } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
-import type { UserEnvironment } from '../seal/user-environment.ts';
-import { sizeWithin, walkFiles } from '../workspace/walk.ts';
+import type { UserEnvironment } from '../policy/user-environment.ts';
+import { sizeWithin, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
-import { findLooseFiles, listIgnored, toolFolderAt } from './ignored-files.ts';
+import { readIncludeRules, listIgnored, toolFolderAt } from './ignored-files.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_PLAIN_FOLDER = { files: 50_000, bytes: 1024 * 1024 * 1024 };
@@ -51,10 +51,10 @@ export async function freezeWorkspace(
   await mkdir(newFolder, { recursive: true, mode: 0o700 });
   const [folder, top] = [await realpath(newFolder), topOf(workspace)];
   const followsRules = sandboxed && !allIgnored && workspace.root !== undefined;
-  const loose = followsRules
-    ? await findLooseFiles(await readOnlyGit(workspace, user.env, true), workspace, folder)
+  const rules = followsRules
+    ? await readIncludeRules(await readOnlyGit(workspace, user.env, true), workspace, folder)
     : undefined;
-  const filter = new CopyFilter(top, [folder, ...hidden], loose?.excluded ?? []);
+  const filter = new CopyFilter(top, [folder, ...hidden], rules?.excluded ?? []);
   const leavesOut = (path: string): boolean => !filter.takes(path);
   if (workspace.root === undefined && !sizeWithin(walkFiles(top, leavesOut), MAX_PLAIN_FOLDER))
     return undefined;
@@ -72,7 +72,7 @@ export async function freezeWorkspace(
     const ignored = (await listIgnored(source)).filter(
       (path) => allIgnored || toolFolderAt(join(source.cwd, path)),
     );
-    const included = source.cwd === top ? (loose?.included ?? []) : [];
+    const included = source.cwd === top ? (rules?.included ?? []) : [];
     await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
     const standIn = join(folder, `borrowed-${borrowed.length}`);
     borrowed.push(...(await completeGitDir(source.cwd, dest, { standIn, user, gitDirs: workspace.gitDirs })));
@@ -110,7 +110,7 @@ async function completeGitDir(
   await appendFile(join(gitDir, 'config'), safeSettingsText(settings, { layout: false }));
   if (hasMounts()) await writeFile(join(gitDir, 'objects/info/alternates'), `${join(standIn, 'objects')}\n`);
   return OBJECT_STORES.flatMap((name) => {
-    const source = partOf(common, name, gitDirs);
+    const source = realSubfolder(common, name, gitDirs);
     return source === undefined ? [] : { path: join(standIn, name), source, access: 'readable' };
   });
 }

@@ -5,7 +5,7 @@ import { withReadable } from '../git/confine-git.ts';
 import { recordsOf, runGit, type Git } from '../git/git.ts';
 import { checkIgnore } from '../git/list-files.ts';
 import { statsOf, withTemporaryFolder } from '../paths.ts';
-import { toRaw, toText } from '../raw-files.ts';
+import { toRaw, toText } from '../raw-paths.ts';
 import { diffTrees, isSubmodule, listTree } from '../save/trees.ts';
 import { findBase } from '../workspace/base.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -34,7 +34,7 @@ export function listIgnored(git: Git, encoding?: 'latin1'): Promise<string[]> {
 }
 
 /** Which files that git does not track a reader may see, or must not. Paths are from the top of the work tree. */
-export interface LooseFiles {
+export interface IncludeRules {
   included: string[];
   excluded: string[];
 }
@@ -43,7 +43,11 @@ export interface LooseFiles {
  * Reads `.worktreeinclude` and the ignore rules. The commits under review must not decide which of the person's files
  * their reviewer gets, so where their rules differ from the base's, those of the base hold.
  */
-export async function findLooseFiles(git: Git, workspace: Workspace, scratch: string): Promise<LooseFiles> {
+export async function readIncludeRules(
+  git: Git,
+  workspace: Workspace,
+  scratch: string,
+): Promise<IncludeRules> {
   const ownRules = join(git.cwd, INCLUDE_FILE);
   // Its tip, since a branch may have begun before the base ignored a file.
   const tip =
@@ -61,10 +65,10 @@ export async function findLooseFiles(git: Git, workspace: Workspace, scratch: st
     const rules = rulesFiles.includes(INCLUDE_FILE) ? join(folder, INCLUDE_FILE) : ownRules;
     const untracked = recordsOf(await runGit(git, ['ls-files', '-z', '--others', '--exclude-standard']));
     // A new submodule would bring in an ignored repository of that name.
-    const suspects = [...untracked, ...submodules.map((path) => `${path}/`)];
+    const candidates = [...untracked, ...submodules.map((path) => `${path}/`)];
     return {
       included: await listMatching(withRules, rules),
-      excluded: await ignoredBy(folder, withRules, suspects),
+      excluded: await ignoredBy(folder, withRules, candidates),
     };
   });
 }

@@ -4,7 +4,7 @@ import type { Environment } from '../process/environment.ts';
 import { runProcess, type RunOptions, type RunResult } from '../process/run-process.ts';
 
 /** A repository's settings can name hooks and a file system monitor. These keep git from running them. */
-export const INERT: [string, string][] = [
+export const NO_HOOKS: [string, string][] = [
   ['core.hooksPath', '/dev/null'],
   ['core.fsmonitor', 'false'],
 ];
@@ -62,7 +62,7 @@ export async function execGitWithLogin(
   return { code: exitCode, signal, stdout, stderr, truncated: isMaxBuffer, timedOut };
 }
 
-function prepareCall(args: string[], { settings = INERT, ...options }: GitOptions): RunOptions {
+function prepareCall(args: string[], { settings = NO_HOOKS, ...options }: GitOptions): RunOptions {
   return {
     timeoutMs: GIT_TIMEOUT_MS,
     maxOutputBytes: Infinity,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestorsOf, isRealFolder, namesIn, pathFrom, realPathOf, statsOf } from '../paths.ts';
+import { ancestorsOf, isRealFolder, namesIn, joinUnresolved, realPathOf, statsOf } from '../paths.ts';
 
 /** Where a git directory keeps the content of files. */
 export const OBJECT_STORES = ['objects', 'lfs/objects'];
@@ -22,9 +22,9 @@ export function gitFoldersOf(root: string): GitFolders | undefined {
   const dotGit = realPathOf(join(root, '.git'));
   if (dotGit === undefined) return undefined;
   const pointer = linesOf(dotGit)[0]?.replace(/^gitdir: /, '');
-  const own = pointer === undefined ? dotGit : realPathOf(pathFrom(root, pointer));
+  const own = pointer === undefined ? dotGit : realPathOf(joinUnresolved(root, pointer));
   if (own === undefined) return undefined;
-  return { own, common: realPathOf(pathFrom(own, linesOf(join(own, 'commondir'))[0] ?? '.')) ?? own };
+  return { own, common: realPathOf(joinUnresolved(own, linesOf(join(own, 'commondir'))[0] ?? '.')) ?? own };
 }
 
 /** The nearest folder with a repository, at or above the real path `folder`. */
@@ -39,11 +39,13 @@ export function workTreeAround(folder: string): string | undefined {
 export function linkedWorktreesOf(gitDir: string): string[] {
   return namesIn(join(gitDir, 'worktrees'))
     .map((name) => join(gitDir, 'worktrees', name))
-    .flatMap((own) => linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(pathFrom(own, line)) ?? []));
+    .flatMap((own) =>
+      linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(joinUnresolved(own, line)) ?? []),
+    );
 }
 
 /** The real path of a folder in a git directory. A link is followed only to a store among the workspace's `gitDirs`. */
-export function partOf(gitDir: string, name: string, gitDirs: string[]): string | undefined {
+export function realSubfolder(gitDir: string, name: string, gitDirs: string[]): string | undefined {
   const [named, real] = [join(gitDir, name), realPathOf(join(gitDir, name))];
   if (real === undefined || !isRealFolder(real)) return undefined;
   return real === named || (gitDirs.includes(real) && !isGitDir(real)) ? real : undefined;
@@ -54,7 +56,7 @@ export function alternatesOf(objects: string): string[] {
   const stores = new Set([objects]);
   for (const store of stores) {
     for (const line of linesOf(join(store, 'info/alternates'))) {
-      const other = realPathOf(pathFrom(store, line));
+      const other = realPathOf(joinUnresolved(store, line));
       if (other !== undefined) stores.add(other);
     }
   }

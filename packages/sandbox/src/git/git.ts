@@ -4,7 +4,7 @@ import { baseEnvironment } from '../process/base-environment.ts';
 import { withEnginePath } from '../process/engine-path.ts';
 import { gitSettingVariables, type Environment } from '../process/environment.ts';
 import type { RunResult } from '../process/run-process.ts';
-import { execGit, INERT, type GitOptions } from './exec-git.ts';
+import { execGit, NO_HOOKS, type GitOptions } from './exec-git.ts';
 
 /** Where and how git runs. */
 export interface Git {
@@ -18,7 +18,7 @@ export interface Git {
   settings?: [key: string, value: string][];
 }
 
-const FILTER = /^filter\..*\.(clean|smudge|process|required)$/s;
+const FILTER_KEY = /^filter\..*\.(clean|smudge|process|required)$/s;
 
 interface GitIo extends Pick<GitOptions, 'input' | 'encoding' | 'outputFile'> {
   /** The input, as lines. */
@@ -40,7 +40,7 @@ export function tryGit(git: Git, args: string[], { lines, ...io }: GitIo = {}): 
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',
       GIT_ALLOW_PROTOCOL: '',
-      ...gitSettingVariables(git.env, git.settings ?? INERT),
+      ...gitSettingVariables(git.env, git.settings ?? NO_HOOKS),
       ...git.variables,
     },
   });
@@ -49,7 +49,7 @@ export function tryGit(git: Git, args: string[], { lines, ...io }: GitIo = {}): 
 export async function runGit(git: Git, args: string[], io?: GitIo): Promise<string> {
   const result = await tryGit(git, args, io);
   if (result.code === 0) return result.stdout;
-  const message = `git ${args[0] ?? ''} failed in ${git.cwd}: ${complaintOf(result)}`;
+  const message = `git ${args[0] ?? ''} failed in ${git.cwd}: ${gitErrorOf(result)}`;
   throw new FareroError('failed', 'git-failed', message, {
     hint: 'Check that the repository there is whole.',
   });
@@ -64,7 +64,7 @@ export async function gitLines(git: Git, args: string[], io?: GitIo): Promise<st
   return (await runGit(git, args, io)).split('\n').slice(0, -1);
 }
 
-/** Sends and reads records that end in NUL. Their paths are raw: see `raw-files.ts`. */
+/** Sends and reads records that end in NUL. Their paths are raw: see `raw-paths.ts`. */
 export async function runRaw(git: Git, args: string[], records: string[] = []): Promise<string[]> {
   return recordsOf(await runGit(git, args, rawIo(records)));
 }
@@ -91,22 +91,23 @@ export function withVariables(git: Git, variables: Record<string, string>): Git 
 }
 
 /** The settings whose keys match a regular expression, in the order git reads them. */
-export async function readSettings(git: Git, pattern: string): Promise<[key: string, value: string][]> {
+export async function querySettings(git: Git, pattern: string): Promise<[key: string, value: string][]> {
   const { stdout } = await tryGit(git, ['config', '--null', '--get-regexp', pattern]);
-  return recordsOf(stdout).map(settingOf);
+  return recordsOf(stdout).map(parseSetting);
 }
 
 /** One record of `git config --null`. A key with no value is true. */
-export function settingOf(record: string): [key: string, value: string] {
+export function parseSetting(record: string): [key: string, value: string] {
   const [key = '', ...lines] = record.split('\n');
   return [key, lines.length > 0 ? lines.join('\n') : 'true'];
 }
 
 /** The same git with every filter off, for commands that read the content of files. `known` are its settings. */
 export async function withoutFilters(git: Git, known?: { key: string }[]): Promise<Git> {
-  const keys = known?.map(({ key }) => key) ?? (await readSettings(git, FILTER.source)).map(([key]) => key);
-  const off = keys.filter((key) => FILTER.test(key)).map((key): [string, string] => [key, '']);
-  return { ...git, settings: [...(git.settings ?? INERT), ...off] };
+  const keys =
+    known?.map(({ key }) => key) ?? (await querySettings(git, FILTER_KEY.source)).map(([key]) => key);
+  const off = keys.filter((key) => FILTER_KEY.test(key)).map((key): [string, string] => [key, '']);
+  return { ...git, settings: [...(git.settings ?? NO_HOOKS), ...off] };
 }
 
 export function recordsOf(output: string): string[] {
@@ -114,6 +115,6 @@ export function recordsOf(output: string): string[] {
 }
 
 /** Why git failed, from the first line of its stderr. */
-export function complaintOf({ stderr, timedOut }: RunResult): string {
+export function gitErrorOf({ stderr, timedOut }: RunResult): string {
   return timedOut ? 'it did not finish' : (stderr.trim().split('\n')[0] ?? '').replace(/^fatal: /, '');
 }

@@ -1,4 +1,4 @@
-import { complaintOf, rawIo, recordsOf, runGit, tryGit, type Git } from './git.ts';
+import { gitErrorOf, rawIo, recordsOf, runGit, tryGit, type Git } from './git.ts';
 
 export interface IndexEntry {
   /** Relative to the folder that git ran in. */
@@ -63,5 +63,5 @@ export async function checkIgnore(
   const result = await tryGit(git, ['check-ignore', '--no-index', '-z', '--stdin'], io);
   const ignored = recordsOf(result.stdout).map((path) => path.slice('./'.length));
   // Exit code 1 means that none is ignored.
-  return { ignored, problem: result.code === 0 || result.code === 1 ? undefined : complaintOf(result) };
+  return { ignored, problem: result.code === 0 || result.code === 1 ? undefined : gitErrorOf(result) };
 }

@@ -1,7 +1,7 @@
 import { gitValue, runGit, type Git } from './git.ts';
 
 /** Of one answer from git, which is held in memory. */
-const BATCH_BYTES = 64 * 1024 * 1024;
+const MAX_BATCH_BYTES = 64 * 1024 * 1024;
 
 /** Yields the content of each object that git has. `size` is what the caller expects, and only bounds a batch. */
 export async function* readObjects<Wanted extends { id: string; size: number }>(
@@ -28,7 +28,7 @@ function inBatches<Sized extends { size: number }>(all: Sized[]): Sized[][] {
   for (const one of all) {
     if (one.size > room) {
       batches.push([]);
-      room = BATCH_BYTES;
+      room = MAX_BATCH_BYTES;
     }
     batches.at(-1)?.push(one);
     room -= one.size;

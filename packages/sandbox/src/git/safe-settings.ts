@@ -1,7 +1,7 @@
 import type { GitSetting } from './settings.ts';
 
 /** How files are compared and who commits. No credential, helper, signing key, hook or rewritten address. */
-const FOR_ANY_COPY = [
+const SAFE_KEYS = [
   '(user|author|committer)\\.(name|email)',
   'core\\.(autocrlf|eol|safecrlf|ignorecase|precomposeunicode|quotepath|whitespace|abbrev)',
   'init\\.defaultbranch',
@@ -15,7 +15,7 @@ const FOR_ANY_COPY = [
 ];
 
 /** How one git directory is laid out. These would be wrong for a clone of it. */
-const OF_THE_LAYOUT = [
+const LAYOUT_KEYS = [
   'core\\.(repositoryformatversion|bare|worktree|filemode|symlinks|sparsecheckout|sparsecheckoutcone)',
   'core\\.(checkstat|trustctime)',
   'extensions\\..*',
@@ -23,13 +23,13 @@ const OF_THE_LAYOUT = [
   'remote\\..*\\.(promisor|partialclonefilter)',
 ];
 
-const ANY_COPY = new RegExp(`^(${FOR_ANY_COPY.join('|')})$`);
-const LAYOUT = new RegExp(`^(${OF_THE_LAYOUT.join('|')})$`);
+const SAFE = new RegExp(`^(${SAFE_KEYS.join('|')})$`);
+const LAYOUT = new RegExp(`^(${LAYOUT_KEYS.join('|')})$`);
 
 /** The text of a git settings file with those of the settings that an agent may see. */
 export function safeSettingsText(settings: GitSetting[], { layout }: { layout: boolean }): string {
   return settings
-    .filter(({ key }) => ANY_COPY.test(key) || (layout && LAYOUT.test(key)))
+    .filter(({ key }) => SAFE.test(key) || (layout && LAYOUT.test(key)))
     .map(({ key, value }) => settingText(key, withoutLogin(value)))
     .join('');
 }

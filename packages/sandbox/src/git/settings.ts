@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { futurePathOf, pathFrom, statsOf } from '../paths.ts';
+import { futurePathOf, joinUnresolved, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { hasGit } from './exec-git.ts';
 import { workTreeAround } from './git-folders.ts';
-import { recordsOf, settingOf, tryGit, type Git } from './git.ts';
+import { recordsOf, parseSetting, tryGit, type Git } from './git.ts';
 
 export interface GitSetting {
   /** `system`, `global`, `local`, `worktree` or `command`. */
@@ -36,8 +36,8 @@ async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
   const settings: GitSetting[] = [];
   for (let at = 0; at < fields.length; at += 3) {
     const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);
-    const [key, value] = settingOf(entry);
-    const file = origin.startsWith('file:') ? pathFrom(top, origin.slice('file:'.length)) : undefined;
+    const [key, value] = parseSetting(entry);
+    const file = origin.startsWith('file:') ? joinUnresolved(top, origin.slice('file:'.length)) : undefined;
     settings.push({ scope, file, key, value });
   }
   return settings;
@@ -50,8 +50,8 @@ export function isOfRepository({ scope }: GitSetting): boolean {
 /** A setting's value as git reads a path, from `folder` if it is relative. */
 export function pathOf({ value }: GitSetting, folder: string, { HOME }: Environment): string {
   return value.startsWith('~/') && HOME !== undefined
-    ? pathFrom(HOME, value.slice(2))
-    : pathFrom(folder, value);
+    ? joinUnresolved(HOME, value.slice(2))
+    : joinUnresolved(folder, value);
 }
 
 /** The files that these settings include, whether or not they exist. */

@@ -55,7 +55,7 @@ async function route(
   // Behind a proxy, this machine may have no name server at all.
   const upstreamProxyUrl = upstreamProxyFor(address, !isHttp, options.env);
   if (upstreamProxyUrl !== undefined) return { upstreamProxyUrl };
-  return { dnsLookup: await vetAddresses(address, reach, options), httpAgent: new Agent() };
+  return { dnsLookup: await checkAddresses(address, reach, options), httpAgent: new Agent() };
 }
 
 /** Rewrites a request to name only the address that was checked. Another proxy might read an odd one otherwise. */
@@ -73,7 +73,7 @@ function pinTarget(request: IncomingMessage, { name, port }: Address, isHttp: bo
 }
 
 /** Resolves the name once, and gives a lookup that repeats the answer. A second answer could be another. */
-async function vetAddresses(
+async function checkAddresses(
   address: Address,
   reach: Reach,
   options: ProxyOptions,

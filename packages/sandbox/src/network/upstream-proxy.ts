@@ -8,13 +8,17 @@ export function upstreamProxyFor(address: Address, isTls: boolean, env: Environm
   const read = (name: string): string | undefined => env[name] || env[name.toUpperCase()] || undefined;
   const proxy = read(isTls ? 'https_proxy' : 'http_proxy') ?? read('all_proxy');
   const exceptions = (read('no_proxy') ?? '').split(/[,\s]+/);
-  if (proxy === undefined || isLoopback(address.name) || exceptions.some((entry) => excepts(entry, address)))
+  if (
+    proxy === undefined ||
+    isLoopback(address.name) ||
+    exceptions.some((entry) => matchesNoProxy(entry, address))
+  )
     return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
 
 /** As in curl, a name also stands for the names below it, and an address may have a prefix length. */
-function excepts(entry: string, address: Address): boolean {
+function matchesNoProxy(entry: string, address: Address): boolean {
   const [subnet = '', bits = ''] = entry.split('/');
   if (isIP(subnet) === 4 && /^([12]?\d|3[012])$/.test(bits)) {
     const list = new BlockList();

@@ -12,7 +12,7 @@ import { findProgram } from './find-program.ts';
 let distrusted: Set<string> | undefined;
 
 /** Takes the folders of `PATH` that lead into a checkout off the engine's own. */
-export function keepOffEnginePath(checkout: string, env: Environment): void {
+export function distrustCheckout(checkout: string, env: Environment): void {
   for (const folder of foldersInto(checkout, env)) distrustedFolders().add(folder);
 }
 

@@ -9,14 +9,14 @@ const CLOSE_ON_EXEC = 0o2000000;
 type Stdio = (IOType | 'ipc' | number)[];
 
 let inherited: number[] | undefined;
-let nothing: number | undefined;
+let devNull: number | undefined;
 
 /** Adds to a child's `stdio`, so that it has `/dev/null` in place of each such descriptor. For Linux. */
-export function coverInherited(stdio: Stdio): Stdio {
+export function maskInherited(stdio: Stdio): Stdio {
   const open = (inherited ??= namesIn('/proc/self/fdinfo').map(Number).filter(passesToChildren));
   return Array.from(
     { length: Math.max(stdio.length, ...open.map((fd) => fd + 1)) },
-    (_, fd) => stdio[fd] ?? (open.includes(fd) ? (nothing ??= openSync('/dev/null', 'r')) : 'ignore'),
+    (_, fd) => stdio[fd] ?? (open.includes(fd) ? (devNull ??= openSync('/dev/null', 'r')) : 'ignore'),
   );
 }
 

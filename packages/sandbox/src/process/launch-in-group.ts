@@ -1,17 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { descendantsOf } from './descendants.ts';
-import { gated, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
+import { withStartGate, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
 
 /**
  * A shell that kills the process group when the lifeline ends. It is forked twice, so that the program does not
  * find a child that it never made.
  */
-const KEEPER = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
+const WATCHDOG = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
 
 /** Runs a program in a process group of its own, after `prefix`. The best there is without a pid namespace. */
 export async function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Promise<Launch> {
-  const [command = '', ...args] = [...prefix, ...gated(argv, { afterGo: KEEPER })];
+  const [command = '', ...args] = [...prefix, ...withStartGate(argv, { afterGo: WATCHDOG })];
   const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
   await once(child, 'spawn');
   // Remembered between signals: one that has left the group cannot be found again once its parent has ended.

@@ -6,12 +6,12 @@ import { FareroError, shellWord } from '@farero/base';
 import { prepareBubblewrap } from '../confinement/bubblewrap.ts';
 import type { Confinement } from '../confinement/confinement.ts';
 import { findEngineProgram } from './engine-path.ts';
-import { coverInherited } from './inherited-descriptors.ts';
-import { gated, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
+import { maskInherited } from './inherited-descriptors.ts';
+import { withStartGate, isRunning, LIFELINE_FD, sendSignal, type Launch, type Program } from './launcher.ts';
 
 const OPTIONS_FD = 4;
 const INFO_FD = 5;
-const KEEPER_FD = 6;
+const WATCHDOG_FD = 6;
 /** Node's IPC channel, over which the network's helper passes sockets out. */
 const CHANNEL_FD = 7;
 
@@ -19,9 +19,9 @@ const CHANNEL_FD = 7;
  * Becomes bwrap, leaving a shell that kills its process group when the keeper's pipe ends. If the engine dies while
  * bwrap is starting, the namespace's first process waits for its dead parent for ever, and is still in that group.
  */
-const KEEPER = [
-  `( { read -r farero_end <&${KEEPER_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- ${CHANNEL_FD}<&- & )`,
-  `exec "$@" ${KEEPER_FD}<&-`,
+const WATCHDOG = [
+  `( { read -r farero_end <&${WATCHDOG_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- ${CHANNEL_FD}<&- & )`,
+  `exec "$@" ${WATCHDOG_FD}<&-`,
 ].join('\n');
 
 /** Runs a program under bubblewrap, in a pid namespace: when its first process ends, the kernel ends the rest. */
@@ -37,21 +37,18 @@ export async function launchInNamespace(
     ...['--unsetenv', 'NODE_CHANNEL_FD', '--unsetenv', 'NODE_CHANNEL_SERIALIZATION_MODE'],
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
   ];
-  const gate = gated(argv, { beforeReady: network && inBackground(network.helper.argv) });
+  const gate = withStartGate(argv, { beforeReady: network && inBackground(network.helper.argv) });
   const bwrap = [findBubblewrap(), '--args', String(OPTIONS_FD), '--', ...gate];
-  const child = spawn('/bin/sh', ['-c', KEEPER, 'farero', ...bwrap], {
+  const child = spawn('/bin/sh', ['-c', WATCHDOG, 'farero', ...bwrap], {
     cwd: '/',
     env: {},
     detached: true,
-    stdio: coverInherited([
-      ...Array<'pipe'>(CHANNEL_FD).fill('pipe'),
-      ...(network ? (['ipc'] as const) : []),
-    ]),
+    stdio: maskInherited([...Array<'pipe'>(CHANNEL_FD).fill('pipe'), ...(network ? (['ipc'] as const) : [])]),
   });
   const isSetUp = network?.attach(child);
   await once(child, 'spawn');
   const pipe = (fd: number): Duplex => child.stdio.at(fd) as Duplex;
-  child.once('exit', () => pipe(KEEPER_FD).destroy());
+  child.once('exit', () => pipe(WATCHDOG_FD).destroy());
   // If bwrap fails early, both pipes break. Its stderr gives the reason.
   pipe(OPTIONS_FD)
     .on('error', () => undefined)

@@ -24,7 +24,7 @@ export const LIFELINE_FD = 3;
  * A shell that says "ready", waits for "go" and becomes the program. An engine that dies before
  * the wrapper is set up to die with it cannot be told "ready", so nothing is left running.
  */
-export function gated(argv: string[], { beforeReady = ':', afterGo = ':' }): string[] {
+export function withStartGate(argv: string[], { beforeReady = ':', afterGo = ':' }): string[] {
   const script = [
     '[ -x "$1" ] || { echo "it is not visible inside the sandbox" >&2; exit 127; }',
     beforeReady,

@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 
 /** How long a pipe may stay open after its process has ended. */
-const LINGER_MS = 200;
+const DRAIN_TIMEOUT_MS = 200;
 
 /**
  * A copy of a process's output that keeps what is unread when the process ends (Node would drop it), and that
@@ -18,7 +18,7 @@ export function relayOutput(pipe: Readable, exited: Promise<unknown>): Readable 
     pipe.unpipe(output);
     pipe.on('data', (chunk: Buffer) => output.write(chunk)).resume();
     // `setImmediate` lets a busy event loop poll the pipe once more.
-    const timer = setTimeout(() => setImmediate(() => pipe.destroy()), LINGER_MS);
+    const timer = setTimeout(() => setImmediate(() => pipe.destroy()), DRAIN_TIMEOUT_MS);
     pipe.on('close', () => clearTimeout(timer));
   });
   return output;

@@ -32,7 +32,7 @@ export interface RunningProcess {
   stop: () => Promise<void>;
 }
 
-const GRACE_MS = 1000;
+const STOP_TIMEOUT_MS = 1000;
 
 /** Starts a program in a session of its own, out of reach of the terminal's Ctrl-C. It dies with this process. */
 export async function startProcess(options: ProcessOptions): Promise<RunningProcess> {
@@ -64,7 +64,7 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
     if (isSetUp) lifeline.write('\n');
     return isSetUp;
   });
-  if (!(await saysReady(lifeline)) || !(await goes)) {
+  if (!(await waitForReady(lifeline)) || !(await goes)) {
     lifeline.destroy();
     const reason = (await text(stderr)).trim() || 'it ended while being set up';
     throw cannotStart(options.command, reason, 'Check the sandbox with `farero doctor`.');
@@ -92,7 +92,7 @@ async function launch(options: ProcessOptions): Promise<Launch> {
   }
 }
 
-function saysReady(lifeline: Duplex): Promise<boolean> {
+function waitForReady(lifeline: Duplex): Promise<boolean> {
   return new Promise((resolve) => {
     lifeline.once('data', () => resolve(true)).once('close', () => resolve(false));
   });
@@ -101,6 +101,6 @@ function saysReady(lifeline: Duplex): Promise<boolean> {
 async function stop(launched: Launch, exited: Promise<ProcessExit>): Promise<void> {
   // The ids of a process that ended long ago may belong to others by now.
   if (isRunning(launched.child)) await launched.signalTree('SIGTERM');
-  if ((await waitAtMost(GRACE_MS, exited)) === undefined) await launched.signalTree('SIGKILL');
+  if ((await waitAtMost(STOP_TIMEOUT_MS, exited)) === undefined) await launched.signalTree('SIGKILL');
   await exited;
 }

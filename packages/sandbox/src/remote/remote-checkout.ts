@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { FareroError, isWithin, withoutSecrets } from '@farero/base';
-import { complaintOf, resolveRef, runGit, runRaw, tryGit, withoutFilters, type Git } from '../git/git.ts';
+import { gitErrorOf, resolveRef, runGit, runRaw, tryGit, withoutFilters, type Git } from '../git/git.ts';
 import { formatOfId } from '../git/objects.ts';
 import { realPathOf } from '../paths.ts';
 import { pickVariables } from '../process/environment.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../raw-paths.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -107,7 +107,7 @@ export class RemoteCheckout {
     const result = await tryGit({ ...this.#git, variables }, [verb, '--quiet', ...flags, '--', url, ...refs]);
     if (result.code === 0) return;
     const complaint = result.timedOut
-      ? complaintOf(result)
+      ? gitErrorOf(result)
       : result.stderr.trim().split('\n').slice(0, 3).join(' ');
     throw new FareroError(
       'failed',

@@ -1,4 +1,4 @@
-import { withFoldersAbove } from '../raw-files.ts';
+import { withFoldersAbove } from '../raw-paths.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { StoredForm } from './stored-form.ts';
@@ -41,7 +41,7 @@ export async function commitEnds(
     ([path, { after }]) => touched.has(path) || (after === NO_FILE && isInTheWay(path)),
   );
 
-  await stored.learn(touched);
+  await stored.loadFilters(touched);
   const first: Entries = new Map();
   const last: Entries = new Map();
   for (const [path, { after }] of needed) {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { pathOf } from '../git/settings.ts';
-import { unlessOutOfReach } from '../paths.ts';
+import { ifAccessible } from '../paths.ts';
 import type { OpenClone } from './open-clone.ts';
 
 /** Those that can refuse or change a commit. */
@@ -12,5 +12,5 @@ const HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg'];
 export function findCommitHooks({ repository: { cwd, env }, settings }: OpenClone): string[] {
   const named = settings.findLast(({ key }) => key === 'core.hookspath');
   const folder = named ? pathOf(named, cwd, env) : join(gitFoldersOf(cwd)?.common ?? cwd, 'hooks');
-  return HOOKS.filter((name) => (unlessOutOfReach(() => statSync(join(folder, name)))?.mode ?? 0) & 0o111);
+  return HOOKS.filter((name) => (ifAccessible(() => statSync(join(folder, name)))?.mode ?? 0) & 0o111);
 }

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import type { Git } from '../git/git.ts';
 import { hashFile } from '../hash-file.ts';
-import { onDisk, statsInTree } from '../raw-files.ts';
+import { onDisk, statsInTree } from '../raw-paths.ts';
 import { fingerprintOf } from '../snapshot/fingerprint.ts';
 import { notesOf, type Note } from './start-notes.ts';
 import type { Entries } from './trees.ts';

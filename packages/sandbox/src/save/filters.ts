@@ -10,7 +10,7 @@ import { runGit, runRaw, tryGit, withVariables, type Git } from '../git/git.ts';
 import { settingText } from '../git/safe-settings.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { statsOf } from '../paths.ts';
-import { toRaw } from '../raw-files.ts';
+import { toRaw } from '../raw-paths.ts';
 import type { OpenClone } from './open-clone.ts';
 import { setEntries, withIndex } from './trees.ts';
 

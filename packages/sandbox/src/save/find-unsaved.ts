@@ -1,5 +1,5 @@
 import { tryGit, type Git } from '../git/git.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../raw-paths.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
 import { findLeftBehind, readWork, type ReadOptions, type Unsaved } from './read-work.ts';

@@ -4,9 +4,9 @@ import { join, relative } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { withVariables, type Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
-import { fileAt, statsAt, statsInTree, toRaw, withFoldersAbove } from '../raw-files.ts';
+import { fileAt, statsAt, statsInTree, toRaw, withFoldersAbove } from '../raw-paths.ts';
 import { isRebuilt } from '../workspace/rebuilt-folders.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
 import { notesTimeOf } from './start-notes.ts';
@@ -20,7 +20,7 @@ export async function findIgnoredWork(
 ): Promise<string[]> {
   const { git } = clone;
   const { files } = walkIgnored(git, await listIgnored(git, 'latin1'));
-  const isNew = newnessIn(clone, start);
+  const isNew = newFileTest(clone, start);
   return [...new Set([...files, ...more.filter((path) => statsInTree(git, path))])].filter(isNew).sort();
 }
 
@@ -43,10 +43,10 @@ export function walkIgnored(git: Git, paths: string[]): { files: string[]; rebui
  * Tells which paths stay off the branch even if an agent adds them: what `.worktreeinclude` brought, and what was
  * ignored at the start and has not been written since.
  */
-export function withholdingIn(clone: OpenClone, start: Start): (path: string) => boolean {
+export function withheldTest(clone: OpenClone, start: Start): (path: string) => boolean {
   const included = new Set(clone.included.map(toRaw));
   const ignored = new Set([start, ...(start.outer ?? [])].flatMap((one) => one.ignored ?? []));
-  const isNew = newnessIn(clone, start);
+  const isNew = newFileTest(clone, start);
   const isNewOrGone = (path: string): boolean => !statsInTree(clone.git, path) || isNew(path);
   return (path) => {
     if (included.size + ignored.size === 0) return false;
@@ -57,7 +57,7 @@ export function withholdingIn(clone: OpenClone, start: Start): (path: string) =>
 }
 
 /** A file that cannot be looked at counts as new. */
-function newnessIn({ git, gitDir }: OpenClone, start: Start): (path: string) => boolean {
+function newFileTest({ git, gitDir }: OpenClone, start: Start): (path: string) => boolean {
   const since = start.time ?? notesTimeOf(gitDir, start.commit);
   const leftovers = new Map(start.leftovers);
   return (path) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { runGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitTree, readCommits } from './commits.ts';
 import { noteFiltered } from './filtered-files.ts';
@@ -31,7 +31,7 @@ export function markStart(
 ): Promise<Start> {
   return withClone(clone, { ...options, writes: 'git' }, async (open) => {
     const { git, gitDir } = open;
-    refuseDetours(gitDir);
+    refuseLinks(gitDir);
     const { tree, indexTree, workTree, stored, filtered } = await readFiles(open, { onWorker });
     const [[head], ignored, entries, nestedHeads, ...notes] = await Promise.all([
       readCommits(git, ['HEAD']),
@@ -70,8 +70,8 @@ export function markStart(
 }
 
 /** Git would write its objects and the ref through any of these. */
-function refuseDetours(gitDir: string): void {
+function refuseLinks(gitDir: string): void {
   const files = ['objects', 'refs', 'logs'].flatMap((name) => [...walkFiles(join(gitDir, name))]);
-  const detour = files.find((file) => statsOf(file)?.isSymbolicLink());
-  if (detour !== undefined) throw damagedClone(detour);
+  const link = files.find((file) => statsOf(file)?.isSymbolicLink());
+  if (link !== undefined) throw damagedClone(link);
 }

@@ -1,5 +1,5 @@
 import { tryGit } from '../git/git.ts';
-import { toText } from '../raw-files.ts';
+import { toText } from '../raw-paths.ts';
 import { FilterFailure, LFS } from './filters.ts';
 import type { OpenClone } from './open-clone.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';

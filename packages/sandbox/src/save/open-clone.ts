@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { confineGit } from '../git/confine-git.ts';
-import { INERT } from '../git/exec-git.ts';
+import { NO_HOOKS } from '../git/exec-git.ts';
 import { withoutFilters, type Git } from '../git/git.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
@@ -90,7 +90,7 @@ export async function withClone<T>(
       writable: [temporary, ...(writes === 'git' ? [gitDir, startLfs] : [])],
       readable: [root, ...clone.gitDirs],
     };
-    const plainSettings = [...INERT, ...PLAIN];
+    const plainSettings = [...NO_HOOKS, ...PLAIN];
     const inClone: Git = {
       cwd: root,
       env,

@@ -4,9 +4,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { statsOf } from '../paths.ts';
-import { statsInTree, toRaw, withFoldersAbove } from '../raw-files.ts';
-import { removeFolder } from '../seal/scratch.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { statsInTree, toRaw, withFoldersAbove } from '../raw-paths.ts';
+import { removeFolder } from '../policy/scratch.ts';
+import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { LFS } from './filters.ts';
 import { walkIgnored } from './ignored-work.ts';
@@ -49,7 +49,7 @@ export async function parkClone(
   await withClone(clone, options, async (open) => {
     const { git } = open;
     const { tree, stored, workTree } = await readFiles(open, options);
-    const files = await findRestorable(open, await listFiles(open, stored, tree));
+    const files = await findRestorable(open, await listStoredFiles(open, stored, tree));
     const removed = files.map((file): RemovedFile => ({ ...file, indexed: workTree.index.get(file.path) }));
     const included = new Set(open.included.map(toRaw).flatMap(withFoldersAbove));
     const { rebuilt } = walkIgnored(git, await listIgnored(git, 'latin1'));
@@ -99,7 +99,7 @@ async function undoingChanges(
 ): Promise<void> {
   const first = await withClone(clone, options, async (open) => {
     const { tree, stored } = await readFiles(open, options);
-    return { tree, files: await listFiles(open, stored, tree) };
+    return { tree, files: await listStoredFiles(open, stored, tree) };
   });
   await run().finally(() =>
     withClone(clone, options, async (open) => {
@@ -125,9 +125,9 @@ export function findWrittenSince(clone: PrivateClone, { time }: Parked): string[
 }
 
 /** The files and links of a tree. Their filters are noted now, since `.gitattributes` may be gone when they are needed. */
-async function listFiles({ git }: OpenClone, stored: StoredForm, tree: string): Promise<StoredFile[]> {
+async function listStoredFiles({ git }: OpenClone, stored: StoredForm, tree: string): Promise<StoredFile[]> {
   const entries = [...(await listTree(git, tree))].filter(([, entry]) => !isSubmodule(entry));
-  await stored.learn(entries.map(([path]) => path));
+  await stored.loadFilters(entries.map(([path]) => path));
   return entries.map(([path, entry]) => ({ path, entry, filter: stored.filterOf(path) }));
 }
 

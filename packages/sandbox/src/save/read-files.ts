@@ -1,7 +1,7 @@
 import { gitValue, runRaw } from '../git/git.ts';
-import { statsInTree } from '../raw-files.ts';
+import { statsInTree } from '../raw-paths.ts';
 import { settleFiltered } from './filtered-files.ts';
-import { withholdingIn } from './ignored-work.ts';
+import { withheldTest } from './ignored-work.ts';
 import type { OpenClone } from './open-clone.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
 import { StoredForm, type StoreOptions } from './stored-form.ts';
@@ -38,11 +38,11 @@ export async function readFiles(clone: OpenClone, options: StoreOptions): Promis
 
   const added = [...staged].filter(([, { after }]) => after !== NO_FILE).map(([path]) => path);
   const paths = [...new Set([...work.changed, ...added])].filter((path) => !work.settled.has(path));
-  const withheld = paths.filter(withholdingIn(clone, start ?? { commit: '', time: 0 }));
+  const withheld = paths.filter(withheldTest(clone, start ?? { commit: '', time: 0 }));
   for (const path of withheld) work.settled.set(path, entryAtStart(path));
 
   const stored = await StoredForm.open(clone, options);
-  await stored.learn(paths);
+  await stored.loadFilters(paths);
   const toFilter = paths.filter(
     (path) => stored.filterOf(path) && !work.settled.has(path) && statsInTree(git, path)?.isFile(),
   );

@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.ts';
 import { gitLines } from '../git/git.ts';
-import { statsInTree, toText } from '../raw-files.ts';
+import { statsInTree, toText } from '../raw-paths.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
 import { leavesWorkBehind } from './left-behind.ts';

@@ -35,7 +35,7 @@ export async function findMovedTo(
 ): Promise<string[]> {
   if (targets.size === 0) return [];
   const deleted = [...changes].filter(([, { after }]) => after === NO_FILE);
-  await stored.learn(deleted.map(([path]) => path));
+  await stored.loadFilters(deleted.map(([path]) => path));
   const [paths, entries]: [string[], string[]] = [[], []];
   for (const [path, { before }] of deleted) {
     for (const entry of [before, ...(await decrypted(stored, path, before))]) {

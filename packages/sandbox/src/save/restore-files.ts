@@ -3,7 +3,7 @@ import { chmod, copyFile, mkdir, rename, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy } from '../collections.ts';
 import type { Git } from '../git/git.ts';
-import { isTreePath, onDisk, parentOf, statsAt, statsInTree, withFoldersAbove } from '../raw-files.ts';
+import { isTreePath, onDisk, parentOf, statsAt, statsInTree, withFoldersAbove } from '../raw-paths.ts';
 import { LFS, type Filters } from './filters.ts';
 import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';

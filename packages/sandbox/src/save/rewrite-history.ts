@@ -1,6 +1,6 @@
 import { memoize } from '../collections.ts';
 import { askGit, gitLines, gitValue, runGit, type Git } from '../git/git.ts';
-import { withholdingIn } from './ignored-work.ts';
+import { withheldTest } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';
 import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
@@ -57,13 +57,13 @@ export async function rewriteHistory(
 ): Promise<Rewritten> {
   const { git } = clone;
   const commits = await readNewCommits(git, tips, known);
-  await stored.learn(commits.flatMap(({ diffs }) => [...(diffs[0]?.keys() ?? [])]));
+  await stored.loadFilters(commits.flatMap(({ diffs }) => [...(diffs[0]?.keys() ?? [])]));
   const starts = new Map<StartChanges, Set<string>>();
   for (const changes of await readStartChanges(clone, start, tree)) {
     const since = await listCommits(git, tips, [...known, ...(changes.base ? [changes.base] : [])]);
     starts.set(changes, new Set(since.map(([id = '']) => id)));
   }
-  const isWithheld = withholdingIn(clone, start);
+  const isWithheld = withheldTest(clone, start);
   const result: Rewritten = { ids: new Map(), mixed: new Map() };
 
   /** By path, the untracked file that a commit has put there. */
@@ -99,7 +99,7 @@ export async function rewriteHistory(
   for (const commit of commits) {
     const { id, parents, diffs } = commit;
     const own: Entries = new Map(edits.get(parents[0]));
-    const inherit = inheritanceOf(clone, stored, commit, edits);
+    const inherit = parentMerger(clone, stored, commit, edits);
     // In a merge, a file that was edited in the first parent must be weighed against the other parents' too.
     const contested = parents.length > 1 ? [...own.keys()] : [];
     const unchanged = contested.length > 0 ? await listTree(git, id) : undefined;
@@ -123,7 +123,7 @@ export async function rewriteHistory(
  * Gives a file as the rewritten parents of a commit have it. `entry` is what the original commit has. The parents of a
  * merge are merged again, and on a conflict the side that was merged in holds, so that its work is not taken back.
  */
-function inheritanceOf(
+function parentMerger(
   clone: OpenClone,
   stored: StoredForm,
   { parents, diffs }: NewCommit,
@@ -142,7 +142,7 @@ function inheritanceOf(
     for (const theirs of sides.slice(1)) {
       if (theirs === ours) continue;
       const base = (await (baseFiles ??= readBase())).get(path) ?? NO_FILE;
-      await stored.learn([path]);
+      await stored.loadFilters([path]);
       ours = (await mergeEntries(clone, stored, path, { base, ours, theirs })) ?? theirs;
     }
     return ours;

@@ -1,4 +1,4 @@
-import { toText } from '../raw-files.ts';
+import { toText } from '../raw-paths.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitEnds, type ChangeEnds } from './change-ends.ts';
 import { findCommitHooks } from './commit-hooks.ts';

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
-import { complaintOf, gitValue, tryGit, type Git } from '../git/git.ts';
+import { gitErrorOf, gitValue, tryGit, type Git } from '../git/git.ts';
 import type { OpenClone } from './open-clone.ts';
 
 /**
@@ -21,7 +21,7 @@ export async function sendObjects(
     input.destroy(),
   );
   if (result.code === 0) return;
-  const message = `Cannot bring the work in ${git.cwd} into ${repository.cwd}: ${complaintOf(result)}`;
+  const message = `Cannot bring the work in ${git.cwd} into ${repository.cwd}: ${gitErrorOf(result)}`;
   throw new FareroError('failed', 'work-rejected', message, {
     hint: 'The work is still in the clone. Check that the disk has room, or copy the files you need from there.',
   });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { groupBy } from '../collections.ts';
 import { hashFile } from '../hash-file.ts';
-import { fileAt, onDisk, statsInTree, toRaw } from '../raw-files.ts';
+import { fileAt, onDisk, statsInTree, toRaw } from '../raw-paths.ts';
 import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
 import { copyLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
@@ -48,7 +48,7 @@ export class StoredForm {
   }
 
   /** Finds the filters of `paths`. A file that was encrypted at the start stays so, whatever its attributes say now. */
-  async learn(paths: Iterable<string>): Promise<void> {
+  async loadFilters(paths: Iterable<string>): Promise<void> {
     const fresh = [...new Set(paths)].filter((path) => !this.#names.has(path));
     const [now, atStart] = await Promise.all([
       this.filters.namesOf(fresh),
@@ -104,7 +104,7 @@ export class StoredForm {
     if (
       name === undefined &&
       this.secrets.has(idOf(entry)) &&
-      !(await this.#isCommittedOpenly(idOf(entry)))
+      !(await this.#isCommittedAsPlain(idOf(entry)))
     ) {
       this.#refuse(path, entry, 'An encrypted file was copied to a path that is not encrypted.');
       return undefined;
@@ -168,9 +168,9 @@ export class StoredForm {
     return (await this.#committedPathsOf(id)).length > 0;
   }
 
-  async #isCommittedOpenly(id: string): Promise<boolean> {
+  async #isCommittedAsPlain(id: string): Promise<boolean> {
     const paths = await this.#committedPathsOf(id);
-    await this.learn(paths);
+    await this.loadFilters(paths);
     return paths.some((path) => !encrypts(this.filterOf(path)));
   }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { complaintOf, gitLines, tryGit, type Git } from '../git/git.ts';
+import { gitErrorOf, gitLines, tryGit, type Git } from '../git/git.ts';
 import { namesIn, textOf } from '../paths.ts';
 import type { ChangeEnds } from './change-ends.ts';
 
@@ -83,7 +83,7 @@ export async function moveBranch(git: Git, branch: WorkBranch, now: SavedRefs): 
   const args = ['update-ref', '--no-deref', '-m', 'farero: save work', '-z', '--stdin'];
   const result = await tryGit(git, args, { input: commands.join('') });
   if (result.code === 0) return name;
-  const message = `Cannot save work as the branch ${name} in ${git.cwd}: ${complaintOf(result)}`;
+  const message = `Cannot save work as the branch ${name} in ${git.cwd}: ${gitErrorOf(result)}`;
   throw new FareroError('failed', 'branch-unavailable', message, {
     hint: 'The work is still in its clone. Rename the branch that is in the way, or let the other git command finish.',
   });

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { gitValue, runGit, runRaw, type Git } from '../git/git.ts';
 import { SUBMODULE } from '../git/list-files.ts';
 import { ancestorsOf, namesIn } from '../paths.ts';
-import { fileAt, isTreePath, statsInTree } from '../raw-files.ts';
+import { fileAt, isTreePath, statsInTree } from '../raw-paths.ts';
 import { readCommits } from './commits.ts';
 import { damagedClone, type OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';

@@ -26,7 +26,7 @@ export function fingerprintOf(kind: FileKind, stats: Stats, id?: string): Finger
 }
 
 /** Larger files are told apart by their stamps alone. */
-const LARGEST_HASHED = 64 * 1024 * 1024;
+const MAX_HASHED_BYTES = 64 * 1024 * 1024;
 
 /** The id that git would give the content, so that it compares with ids from the index. */
 export async function contentIdOf(
@@ -34,7 +34,7 @@ export async function contentIdOf(
   stats: Stats,
   algorithm = 'sha1',
 ): Promise<string | undefined> {
-  if (!stats.isSymbolicLink() && !(stats.isFile() && stats.size <= LARGEST_HASHED)) return undefined;
+  if (!stats.isSymbolicLink() && !(stats.isFile() && stats.size <= MAX_HASHED_BYTES)) return undefined;
   // If it is unreadable, or has just been removed, its stamp still shows a change.
   return blobIdOf(path, stats, algorithm).catch(() => undefined);
 }

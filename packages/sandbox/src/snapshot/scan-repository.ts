@@ -4,7 +4,7 @@ import { gitLines, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { realPathOf, statsOf } from '../paths.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
 
 export interface Scan {

@@ -5,7 +5,7 @@ import { join, relative, resolve } from 'node:path';
 import { readOnlyGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import { exclusionOf, walkFiles } from '../workspace/walk.ts';
+import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { fingerprintOf, isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
 import { scanRepository, type Scan } from './scan-repository.ts';
@@ -38,7 +38,7 @@ export async function snapshotWorkspace(workspace: Workspace, options: SnapshotO
   const { scratch, sandboxed, exclude = [], env = process.env } = options;
   const top = topOf(workspace);
   mkdirSync(scratch, { recursive: true });
-  const scan: Scan = { found: new Map(), isExcluded: exclusionOf(top, [scratch, ...exclude]) };
+  const scan: Scan = { found: new Map(), isExcluded: exclusionTest(top, [scratch, ...exclude]) };
 
   const isRepository = workspace.root !== undefined;
   if (isRepository) await scanRepository(await readOnlyGit(workspace, env, sandboxed), scan);

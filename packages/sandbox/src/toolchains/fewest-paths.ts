@@ -4,7 +4,7 @@ import { ancestorsOf, locationOf, realPathOf, stepsTo } from '../paths.ts';
 import { expand } from './folders.ts';
 
 /** Leaves out the files and folders in `excluded`, by listing the other children of each folder above one. */
-export function pathsAround(paths: string[], excluded: string[]): string[] {
+export function pathsWithout(paths: string[], excluded: string[]): string[] {
   const holes = excluded.map(locationOf);
   const holders = new Set(holes.flatMap(ancestorsOf));
   const around = (path: string): string[] => {

@@ -3,8 +3,8 @@ import { delimiter, join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { ancestorsOf, futurePathOf, isInAny, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import { addressesIn } from './addresses.ts';
-import { fewestPaths, pathsAround } from './fewest-paths.ts';
+import { addressesIn } from './filters.ts';
+import { fewestPaths, pathsWithout } from './fewest-paths.ts';
 import { absolute, sharedFolderTest, systemFolderTest, userFolders } from './folders.ts';
 import { isRepository } from './installation.ts';
 import { ProgramPaths } from './programs.ts';
@@ -91,7 +91,7 @@ export function findToolchains(env: Environment, { workspace = '/', system = '/'
     .filter((file) => existsSync(file));
   // Nothing can be made in a read-only folder, so none may hold a cache or a settings file.
   const excluded = [...tokenFiles, ...Object.keys(settingsFiles), ...caches.map(({ path }) => path)];
-  const readable = fewestPaths(pathsAround(fewestPaths(wanted.filter(isOwn), isSystem), excluded), isSystem);
+  const readable = fewestPaths(pathsWithout(fewestPaths(wanted.filter(isOwn), isSystem), excluded), isSystem);
 
   const texts = [...Object.values(toolchainVariables(env)), ...Object.values(settingsFiles)];
   const registries = [...new Set(texts.flatMap(addressesIn))];

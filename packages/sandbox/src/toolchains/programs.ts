@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { entriesIn, isInAny, realPathOf, statsOf, stepsTo, textOf, unlessOutOfReach } from '../paths.ts';
+import { entriesIn, isInAny, realPathOf, statsOf, stepsTo, textOf, ifAccessible } from '../paths.ts';
 import { absolute, expand } from './folders.ts';
 import {
   holdsRepositories,
@@ -117,7 +117,7 @@ function isExecutable(path: string): boolean {
 }
 
 function startOf(file: string): string {
-  const descriptor = unlessOutOfReach(() => openSync(file, 'r'));
+  const descriptor = ifAccessible(() => openSync(file, 'r'));
   if (descriptor === undefined) return '';
   try {
     const bytes = Buffer.alloc(256);

@@ -3,8 +3,8 @@ import { decodeText, own } from '@farero/base';
 import { parse as parseIni, stringify as stringifyIni } from 'ini';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
-import { leadsToFile, unlessOutOfReach } from '../paths.ts';
-import type { Filter } from './addresses.ts';
+import { leadsToFile, ifAccessible } from '../paths.ts';
+import type { Filter } from './filters.ts';
 
 export type Settings = Record<string, unknown>;
 
@@ -29,7 +29,7 @@ export const yaml: Format = {
 export function readText(file: string): string | undefined {
   // `/dev/null` is the usual way to turn a settings file off.
   if (!leadsToFile(file)) return undefined;
-  const bytes = unlessOutOfReach(() => readFileSync(file));
+  const bytes = ifAccessible(() => readFileSync(file));
   const decoded = bytes && decodeText(bytes, file);
   return decoded?.ok ? decoded.text.replaceAll('\r\n', '\n') : undefined;
 }

@@ -1,6 +1,6 @@
 import { own } from '@farero/base';
 import type { Environment } from '../process/environment.ts';
-import { address, addressList, asItIs, goProxyList, plainKeys, type Filter } from './addresses.ts';
+import { address, addressList, asIs, goProxyList, plainKeys, type Filter } from './filters.ts';
 import { userFolders } from './folders.ts';
 import { MANAGER_VARIABLES, movedManagers } from './version-managers.ts';
 
@@ -31,7 +31,7 @@ const FILTERS: Record<string, Filter> = {
 
 // By pattern only where the name's end says what the value is: a prefix such as `ASDF_` also starts tokens' names.
 const PATTERNS: [RegExp, Filter][] = [
-  [/^((PY|RB|NOD|GO|J)ENV|(ASDF|MISE)_\w+)_VERSION$/, asItIs],
+  [/^((PY|RB|NOD|GO|J)ENV|(ASDF|MISE)_\w+)_VERSION$/, asIs],
   [/^p?npm_config_(@[\w.-]+:)?registry$/i, address],
   [/^(YARN_REGISTRY|YARN_NPM_REGISTRY_SERVER|COREPACK_NPM_REGISTRY|BUN_CONFIG_REGISTRY)$/, address],
   [/^((PIP|UV)_(EXTRA_)?INDEX_URL|UV_(DEFAULT_)?INDEX)$/, addressList],

@@ -1,7 +1,7 @@
 import type { BaseReason } from '@farero/base';
 import { gitLines, type Git } from '../git/git.ts';
 import { findBase, type Base } from './base.ts';
-import { holdsWork, readBranchWork } from './branch-work.ts';
+import { holdsWork, readBranchLog } from './branch-log.ts';
 import { USUAL_REMOTES, type KnownRemote } from './remotes.ts';
 
 const MAIN_NAMES = ['main', 'master', 'trunk'];
@@ -102,7 +102,7 @@ async function readRefs(git: Git, patterns: string[]): Promise<Ref[]> {
 function defaultsOf(head: Head, names: string[], remotes: KnownRemote[], refs: Ref[]): Map<string, string> {
   const find = (remote: string | undefined, name: string): Ref | undefined =>
     refs.find(({ ref }) => ref === refOf(remote, name));
-  const isBelieved = ({ name, kind, fetchesAll }: KnownRemote): boolean =>
+  const isTrusted = ({ name, kind, fetchesAll }: KnownRemote): boolean =>
     kind === 'service' ||
     (kind === 'bare' && fetchesAll && !DEFAULT_NAMES.some((usual) => find(name, usual)));
   const tracks = head.branch === undefined ? undefined : find(undefined, head.branch)?.tracks;
@@ -115,7 +115,7 @@ function defaultsOf(head: Head, names: string[], remotes: KnownRemote[], refs: R
       head.branch === undefined
         ? pointer.commit === head.commit
         : name === head.branch || pointer.target === tracks;
-    if (!mayBeOwn || remotes.some((known) => known.name === remote && isBelieved(known)))
+    if (!mayBeOwn || remotes.some((known) => known.name === remote && isTrusted(known)))
       defaults.set(remote, name);
   }
   return defaults;
@@ -128,7 +128,7 @@ function defaultsOf(head: Head, names: string[], remotes: KnownRemote[], refs: R
 async function isOwnCopy(git: Git, tracked: Candidate & Ref, own?: Ref, branch?: string): Promise<boolean> {
   if (tracked.ref.startsWith(refOf(undefined, ''))) return false;
   if (tracked.ref === own?.pushesTo) return true;
-  const work = await readBranchWork(git, branch);
+  const work = await readBranchLog(git, branch);
   const isRenamed = work.formerNames.some((name) => tracked.ref === refOf(tracked.remote, name));
   return isRenamed || holdsWork(git, tracked.commit, work);
 }

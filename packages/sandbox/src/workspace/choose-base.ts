@@ -5,7 +5,7 @@ import type { GitSetting } from '../git/settings.ts';
 import { statsOf } from '../paths.ts';
 import { findCandidates, type Candidate, type Head } from './base-candidates.ts';
 import { findBase, unknownBase } from './base.ts';
-import { doubtOfBase, explainMissingBase, type Checkout, type MissingBase } from './missing-base.ts';
+import { warnOfShallowBase, explainMissingBase, type Checkout, type MissingBase } from './missing-base.ts';
 import { findNearest, findNearestToFeature, type NearestBase } from './nearest-base.ts';
 import { remotesOf } from './remotes.ts';
 import type { Workspace } from './workspace.ts';
@@ -82,7 +82,7 @@ async function detect(git: Git, head: Head, checkout: Checkout): Promise<ChosenB
   const unrelated = others[shared.indexOf(undefined)];
   return {
     comparison: comparisonOf(nearest),
-    warnings: unrelated ? [doubtOfBase(checkout, nearest, unrelated)] : [],
+    warnings: unrelated ? [warnOfShallowBase(checkout, nearest, unrelated)] : [],
   };
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { includedFiles, pathOf, type GitSetting } from '../git/settings.ts';
-import { namesIn, pathFrom, statsOf } from '../paths.ts';
+import { namesIn, joinUnresolved, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 
 /** Paths as git names them, links and all. They need not exist. */
@@ -16,7 +16,7 @@ export function codePathsOf(root: string, settings: GitSetting[], env: Environme
   const common = gitFoldersOf(root)?.common;
   const hooks = setting?.value ? [pathOf(setting, root, env)] : common ? [join(common, 'hooks')] : [];
   const linkedHooks = hooks
-    .flatMap((folder) => namesIn(folder).map((name) => pathFrom(folder, name)))
+    .flatMap((folder) => namesIn(folder).map((name) => joinUnresolved(folder, name)))
     .filter((hook) => statsOf(hook)?.isSymbolicLink());
   return { folders: hooks, files: [...linkedHooks, ...includedFiles(settings, env)] };
 }

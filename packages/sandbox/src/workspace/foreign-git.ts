@@ -3,8 +3,8 @@
 import { basename, join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { isGitDir, linkedWorktreesOf, SETTINGS_FILES } from '../git/git-folders.ts';
-import { futurePathOf, isInAny, isLinkedIn, pathFrom, realPathOf } from '../paths.ts';
-import type { SandboxPolicy } from '../seal/policy.ts';
+import { futurePathOf, isInAny, isLinkedIn, joinUnresolved, realPathOf } from '../paths.ts';
+import type { SandboxPolicy } from '../policy/policy.ts';
 import { topOf, type Workspace } from './workspace.ts';
 
 /** The folders that a workspace's git leads to, but that are not its own and that the person has not listed. */
@@ -26,7 +26,7 @@ export async function foreignGitFolders(
       ({ key, value, file }) =>
         key === 'core.worktree' &&
         SETTINGS_FILES.some((name) => file === join(dir, name)) &&
-        realPathOf(pathFrom(dir, value)) === top,
+        realPathOf(joinUnresolved(dir, value)) === top,
     );
   const isOwn = (dir: string): boolean =>
     isWithin(top, dir) ? !uncovers(dir) : isGitDir(dir) && namesCheckout(dir);

@@ -1,7 +1,7 @@
 import { FareroError } from '@farero/base';
 import { hasGit } from '../git/exec-git.ts';
 import { workTreeAround } from '../git/git-folders.ts';
-import { askGit, complaintOf, tryGit, type Git } from '../git/git.ts';
+import { askGit, gitErrorOf, tryGit, type Git } from '../git/git.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
 import { realPathOf, statsOf } from '../paths.ts';
@@ -85,7 +85,7 @@ async function findRoot(git: Git): Promise<({ root: string } & Partial<Head>) | 
       return { root, ...(commit && { commit }), ...(branch && { branch }) };
     return { problem: `git's settings put the work tree of ${git.cwd} at ${root}` };
   }
-  const complaint = complaintOf(result);
+  const complaint = gitErrorOf(result);
   return complaint.startsWith('not a git repository (or any')
     ? { problem: `${git.cwd} is not in a git repository` }
     : { problem: `git cannot open ${git.cwd} (${complaint})` };

@@ -30,7 +30,7 @@ export function explainMissingBase(checkout: Checkout, unrelated: Candidate | un
 }
 
 /** For a shallow clone in which one candidate has a merge base, and `unrelated` might have a nearer one. */
-export function doubtOfBase(checkout: Checkout, base: Candidate, unrelated: Candidate): string {
+export function warnOfShallowBase(checkout: Checkout, base: Candidate, unrelated: Candidate): string {
   const command = fetchCommand(checkout, unrelated);
   const doubt = `The base is ${base.name}, but this clone is too shallow to tell whether ${unrelated.name} is nearer.`;
   return `${doubt} ${NAME_ONE}${command ? `, or fetch the history: ${command}` : '.'}`;

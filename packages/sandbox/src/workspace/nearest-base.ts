@@ -1,6 +1,6 @@
 import { gitLines, runGit, tryGit, type Git } from '../git/git.ts';
 import type { Candidate, Head } from './base-candidates.ts';
-import { readBranchWork } from './branch-work.ts';
+import { readBranchLog } from './branch-log.ts';
 
 export interface NearestBase extends Candidate {
   mergeBase: string;
@@ -35,7 +35,7 @@ export async function findNearestToFeature(
   const nearest = await findNearest(git, head.commit, candidates);
   if (nearest?.mergeBase !== head.commit) return nearest;
 
-  const work = await readBranchWork(git, head.branch);
+  const work = await readBranchLog(git, head.branch);
   // A fast-forward leaves no trace in the history, so only the reflog tells it from a new branch.
   const start = work.commits.includes(head.commit) ? (work.start ?? head.commit) : head.commit;
   if (start === head.commit && tipsOf(candidates).includes(head.commit)) return nearest;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gitFoldersOf, workTreeAround } from '../git/git-folders.ts';
-import { askGit, complaintOf, tryGit } from '../git/git.ts';
+import { askGit, gitErrorOf, tryGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -27,7 +27,7 @@ export async function readHead(
     tryGit(git, ['branch', '--show-current']),
     commit === undefined ? undefined : tryGit(git, ['merge-base', '--is-ancestor', commit, 'HEAD']),
   ]);
-  if (current.code !== 0) return { problem: `git cannot open it (${complaintOf(current)})` };
+  if (current.code !== 0) return { problem: `git cannot open it (${gitErrorOf(current)})` };
   const containsCommit = ancestry === undefined || ancestry.code === 0;
   if (
     commit !== undefined &&

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { namesIn } from '../paths.ts';
 
 /** Nobody gives these names to a folder of their own. */
-const OF_A_TOOL =
+const TOOL_FOLDER =
   /^(node_modules|bower_components|__pycache__|__pypackages__|.*\.egg-info|\.(tox|nox|pixi|gradle|next|nuxt|svelte-kit|astro|turbo|parcel-cache|nyc_output|dart_tool|zig-cache))$/;
 /** Tools mark a virtual environment and a build folder with these. */
 const MARKERS = ['pyvenv.cfg', 'CMakeCache.txt'];
@@ -23,7 +23,7 @@ const BESIDE: [folder: RegExp, file: RegExp][] = [
 /** Whether a folder in which git tracks nothing is one that a tool makes again, and so holds nobody's work. */
 export function isRebuilt(folder: string, { ignored }: { ignored: boolean }): boolean {
   const name = basename(folder);
-  if (OF_A_TOOL.test(name) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
+  if (TOOL_FOLDER.test(name) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
   const files = ignored ? BESIDE.filter(([names]) => names.test(name)).map(([, file]) => file) : [];
   if (files.some((file) => namesIn(dirname(folder)).some((other) => file.test(other)))) return true;
   // `python -m venv .` and `cmake .` mark a project's own folder, which git does not ignore.

@@ -1,8 +1,8 @@
 import { codeOf } from '@farero/base';
-import { concernsFile, hasSameContent, type Change } from '../entries.ts';
+import { isFileChange, hasSameContent, type Change } from '../entries.ts';
 import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
-import { toText } from '../../raw-files.ts';
+import { toText } from '../../raw-paths.ts';
 import type { BranchWork, CheckoutRecord, Edit, Ledger, Step } from '../record.ts';
 import { readBranchChanges } from './branch-changes.ts';
 import { changesSince } from './combine.ts';
@@ -22,7 +22,7 @@ export interface ApplyRequest {
   sandboxed: boolean;
 }
 
-export interface Applying {
+export interface ApplyResult {
   /** Empty if all of it was there already. */
   files: ChangedFile[];
   /** Text has markers. Any other file is as the person had it. */
@@ -30,7 +30,7 @@ export interface Applying {
 }
 
 /** Merges work into the checkout's files, as one step that `undoSteps` can take back. It stages and commits nothing. */
-export async function applyWork(record: CheckoutRecord, request: ApplyRequest): Promise<Applying> {
+export async function applyWork(record: CheckoutRecord, request: ApplyRequest): Promise<ApplyResult> {
   record.requireCheckout();
   const finished = await finishEdit(record);
   await endCutRound(record);
@@ -66,7 +66,7 @@ async function planApply(
     // File by file, since `git restore` discards edits and leaves new files, and a person may also merge a branch.
     const taken = new Map<string, Change>();
     for (const candidate of [...own, ...earlier]) {
-      for (const change of (await read(candidate).catch(unlessWorkMissing)).filter(concernsFile)) {
+      for (const change of (await read(candidate).catch(unlessWorkMissing)).filter(isFileChange)) {
         const now = await draft.entryAt(change.path);
         const isIn = candidate.isApplied
           ? !hasSameContent(now, change.before)

@@ -2,16 +2,16 @@ import { mkdir, symlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { confineGit, filterCommandsIn, withFilterPrograms } from '../../git/confine-git.ts';
-import { INERT } from '../../git/exec-git.ts';
-import { complaintOf, rawIo, resolveRef, runRaw, tryGit, type Git } from '../../git/git.ts';
+import { NO_HOOKS } from '../../git/exec-git.ts';
+import { gitErrorOf, rawIo, resolveRef, runRaw, tryGit, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
-import { onDisk, walk } from '../../raw-files.ts';
+import { onDisk, walk } from '../../raw-paths.ts';
 import { lfsStorageOf } from '../../save/lfs-objects.ts';
 import { diffTrees, idOf, isSubmodule, NO_FILE } from '../../save/trees.ts';
 import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '../entries.ts';
 import type { BranchWork, CheckoutRecord } from '../record.ts';
 
-interface Reading {
+interface FilterOptions {
   /** An agent chose what the person's filters are given, so they run in a sandbox if it did. */
   sandboxed: boolean;
   settings: GitSetting[];
@@ -21,7 +21,7 @@ interface Reading {
 export async function readBranchChanges(
   record: CheckoutRecord,
   work: BranchWork,
-  { sandboxed }: Pick<Reading, 'sandboxed'>,
+  { sandboxed }: Pick<FilterOptions, 'sandboxed'>,
 ): Promise<Change[]> {
   const { git, blobs } = record;
   record.requireCheckout();
@@ -51,7 +51,7 @@ async function checkOut(
   commit: string,
   paths: string[],
   folder: string,
-  reading: Reading,
+  reading: FilterOptions,
 ): Promise<Map<string, Entry>> {
   const files = join(folder, 'files');
   await mkdir(files);
@@ -62,7 +62,7 @@ async function checkOut(
   await runRaw(git, ['read-tree', commit]);
   const result = await tryGit(git, ['checkout-index', `--prefix=${files}/`, '-z', '--stdin'], rawIo(paths));
   if (result.code !== 0) {
-    const message = `Git cannot check out ${commit.slice(0, 12)}: ${complaintOf(result)}`;
+    const message = `Git cannot check out ${commit.slice(0, 12)}: ${gitErrorOf(result)}`;
     throw new FareroError('failed', 'filter-failed', message, {
       hint: 'Make the filter work without the network, as with git lfs fetch or git-crypt unlock. Or merge the branch.',
     });
@@ -77,7 +77,7 @@ async function checkOut(
 async function filteringGit(
   { workspace, git }: CheckoutRecord,
   folder: string,
-  { sandboxed, settings }: Reading,
+  { sandboxed, settings }: FilterOptions,
 ): Promise<Git> {
   const commands = filterCommandsIn(settings);
   // Git LFS needs to write beside its objects even to read them.
@@ -87,7 +87,7 @@ async function filteringGit(
   await symlink(objects, join(storage, 'objects'));
   const paths = { readable: [git.cwd, ...workspace.gitDirs, objects], writable: [folder] };
   const overrides: Git['settings'] = [
-    ...INERT,
+    ...NO_HOOKS,
     ['core.sparseCheckout', 'false'],
     ['core.splitIndex', 'false'],
     ['lfs.storage', storage],

@@ -20,7 +20,7 @@ export async function combineChanges(
       all.set(change.path, { ...first, after, ignored: first.ignored ?? change.ignored });
     }
   }
-  return withoutIdle(all);
+  return withoutNoOps(all);
 }
 
 /** What `changes` add to `earlier`, where both began from the same files. */
@@ -28,9 +28,9 @@ export function changesSince(earlier: Change[], changes: Change[]): Change[] {
   const all = new Map(changes.map((change) => [change.path, change]));
   for (const { path, before, after } of earlier)
     all.set(path, { path, before: after, after: all.has(path) ? all.get(path)?.after : before });
-  return withoutIdle(all);
+  return withoutNoOps(all);
 }
 
-function withoutIdle(changes: Map<string, Change>): Change[] {
+function withoutNoOps(changes: Map<string, Change>): Change[] {
   return [...changes.values()].filter(({ before, after }) => !isSameEntry(before, after)).sort(byPath);
 }

@@ -1,20 +1,20 @@
 import { memoize } from '../../collections.ts';
-import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-files.ts';
-import { concernsFile, inWorkingOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
-import type { LentPermissions } from '../permissions.ts';
+import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-paths.ts';
+import { isFileChange, inWriteOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
+import type { TemporaryAccess } from '../permissions.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
 export class Draft {
   readonly #merger: Merger;
-  readonly #permissions: LentPermissions;
+  readonly #permissions: TemporaryAccess;
   /** Each path that has been looked at: `before` is on disk, and `after` on paper. */
   readonly #paths = new Map<string, Change>();
   readonly #byFoldedName = new Map<string, Change>();
   readonly #children = new Map<string, string[]>();
 
   /** The checkout is where git runs. */
-  constructor(merger: Merger, permissions: LentPermissions) {
+  constructor(merger: Merger, permissions: TemporaryAccess) {
     this.#merger = merger;
     this.#permissions = permissions;
   }
@@ -25,19 +25,19 @@ export class Draft {
   }
 
   async entryAt(path: string): Promise<Entry | undefined> {
-    return (await this.#look(path)).after;
+    return (await this.#load(path)).after;
   }
 
   /** Merges each change with what is there, three-way. Gives those that conflict. */
   async merge(changes: Change[], label?: string): Promise<Change[]> {
     const conflicts: Change[] = [];
-    for (const change of inWorkingOrder(changes)) {
-      const place = await this.#look(change.path);
+    for (const change of inWriteOrder(changes)) {
+      const place = await this.#load(change.path);
       const { entry, conflict } = await mergeEntry(this.#merger, place.after, change, label);
       const isPlaced = await this.#place(place, entry);
       if (change.ignored) place.ignored = true;
       // A folder that has been filled since, or has gone, is no reason to stop.
-      if ((conflict || !isPlaced) && concernsFile(change)) conflicts.push(change);
+      if ((conflict || !isPlaced) && isFileChange(change)) conflicts.push(change);
     }
     return conflicts;
   }
@@ -53,7 +53,7 @@ export class Draft {
 
   async #makeFolder(path: string): Promise<boolean> {
     if (path === '') return true;
-    const place = await this.#look(path);
+    const place = await this.#load(path);
     if (place.after !== undefined) return kindOf(place.after) === 'folder';
     if (!(await this.#makeFolder(parentOf(path)))) return false;
     const model = kindOf(place.before) === 'folder' ? place.before : statsAt(this.#merger.git.cwd, '');
@@ -69,20 +69,20 @@ export class Draft {
   }
 
   /** Where case is ignored, a file that has been removed on paper is still found on disk under its new spelling. */
-  #isRemovedAsTwin(path: string): boolean {
+  #isRemovedInOtherCase(path: string): boolean {
     const twin = this.#byFoldedName.get(foldCase(path));
     if (twin === undefined || twin.after !== undefined) return false;
     const isListed = (one: string): boolean => childrenOf(this.#merger.git.cwd, parentOf(one)).includes(one);
     return !(isListed(path) && isListed(twin.path));
   }
 
-  async #look(path: string): Promise<Change> {
+  async #load(path: string): Promise<Change> {
     const known = this.#paths.get(path);
     if (known) return known;
     const [{ git, blobs }, parent] = [this.#merger, parentOf(path)];
-    const isReachable = parent === '' || kindOf((await this.#look(parent)).before) === 'folder';
-    const stats = isReachable && !this.#isRemovedAsTwin(path) ? statsAt(git.cwd, path) : undefined;
-    if (stats) this.#permissions.lend(path, stats);
+    const isReachable = parent === '' || kindOf((await this.#load(parent)).before) === 'folder';
+    const stats = isReachable && !this.#isRemovedInOtherCase(path) ? statsAt(git.cwd, path) : undefined;
+    if (stats) this.#permissions.grant(path, stats);
     const entry = stats && (await blobs.addEntry(onDisk(git.cwd, path), stats));
     const place = { path, before: entry, after: entry };
     this.#paths.set(path, place);

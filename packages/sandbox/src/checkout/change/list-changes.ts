@@ -1,5 +1,5 @@
-import { byPath, concernsFile, type Change } from '../entries.ts';
-import { toText } from '../../raw-files.ts';
+import { byPath, isFileChange, type Change } from '../entries.ts';
+import { toText } from '../../raw-paths.ts';
 
 export interface ChangedFile {
   /** From the top of the checkout. */
@@ -10,7 +10,7 @@ export interface ChangedFile {
 
 /** The files and links among them, by path. */
 export function listChanges(changes: Change[]): ChangedFile[] {
-  return changes.filter(concernsFile).sort(byPath).map(describeChange);
+  return changes.filter(isFileChange).sort(byPath).map(describeChange);
 }
 
 export function describeChange({ path, before, after, ignored }: Change): ChangedFile {

@@ -1,10 +1,10 @@
 import { codeOf, FareroError, messageOf, nameSome } from '@farero/base';
 import { byPath, type Change } from '../entries.ts';
 import { writeGitState } from '../git-state.ts';
-import { toText } from '../../raw-files.ts';
+import { toText } from '../../raw-paths.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { Draft } from './draft.ts';
-import { draftBeside, writeChanges } from './write-changes.ts';
+import { partialFileFor, writeChanges } from './write-changes.ts';
 
 type Command = 'apply' | 'undo';
 
@@ -42,13 +42,14 @@ export async function finishEdit(
   const { unfinished, ...ledger } = await record.readLedger();
   if (unfinished === undefined) return undefined;
   const [{ command }, edit] = [unfinished, record.readEdit(unfinished.edit)];
-  await removeDrafts(record);
+  await removePartialFiles(record);
   await write(record, command, async (draft) => {
     const conflicts = await draft.merge(edit.changes);
     if (conflicts.length > 0)
       throw conflictError(record, conflicts, `An earlier ${command} was cut short, and stays so.`);
   });
-  if (edit.git) await writeGitState(record.git, record.blobs, edit.git).catch(explain(record, command));
+  if (edit.git)
+    await writeGitState(record.git, record.blobs, edit.git).catch(rethrowWriteError(record, command));
   await record.writeLedger(ledger);
   return { command, edit };
 }
@@ -61,20 +62,20 @@ async function write(
   const changes = await withDraft(record, (draft) => plan(draft).then(() => draft.changes));
   await record
     .withFiles((permissions) => writeChanges(record.git.cwd, changes, record.blobs, permissions))
-    .catch(explain(record, command));
+    .catch(rethrowWriteError(record, command));
 }
 
 /** Takes away the half-written file that the noted edit may have left. */
-export async function removeDrafts(record: CheckoutRecord): Promise<void> {
+export async function removePartialFiles(record: CheckoutRecord): Promise<void> {
   const { unfinished } = await record.readLedger();
   if (unfinished === undefined) return;
-  const paths = new Set(record.readEdit(unfinished.edit).changes.map(({ path }) => draftBeside(path)));
+  const paths = new Set(record.readEdit(unfinished.edit).changes.map(({ path }) => partialFileFor(path)));
   await write(record, unfinished.command, async (draft) => {
     for (const path of paths) await draft.merge([{ path, before: await draft.entryAt(path) }]);
   });
 }
 
-function explain({ git }: CheckoutRecord, command: Command): (error: unknown) => never {
+function rethrowWriteError({ git }: CheckoutRecord, command: Command): (error: unknown) => never {
   return (error) => {
     if (error instanceof FareroError || codeOf(error) === undefined) throw error;
     const next = `then repeat the ${command} to finish it. Nothing is lost.`;

@@ -38,8 +38,8 @@ export async function mergeEntry(
   }
 
   // Each permission that the change turned is turned, unless it has been already.
-  const turned = before && was === is ? (before.mode ^ after.mode) & (now.mode ^ after.mode) : 0;
-  const mode = now.mode ^ turned;
+  const flipped = before && was === is ? (before.mode ^ after.mode) & (now.mode ^ after.mode) : 0;
+  const mode = now.mode ^ flipped;
   if (isUnedited || hasSameContent(now, after)) return { entry: { ...after, mode }, conflict: false };
   if (hasSameContent(before, after)) return { entry: { ...now, mode }, conflict: false };
   const isText = is === 'file' && (was === 'file' || was === undefined);

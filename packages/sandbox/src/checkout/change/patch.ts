@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { writeFile } from 'node:fs/promises';
 import { gitLines, gitValue, runGit, runRaw, withVariables, type Git } from '../../git/git.ts';
 import { statsOf } from '../../paths.ts';
-import { toText } from '../../raw-files.ts';
-import { byPath, concernsFile, kindOf, type Change, type Entry } from '../entries.ts';
+import { toText } from '../../raw-paths.ts';
+import { byPath, isFileChange, kindOf, type Change, type Entry } from '../entries.ts';
 import type { CheckoutRecord } from '../record.ts';
 import { describeChange, type ChangedFile } from './list-changes.ts';
 
@@ -23,7 +23,7 @@ export async function makePatch(
   record: CheckoutRecord,
   changes: Change[],
 ): Promise<{ files: PatchedFile[]; patch: string }> {
-  const files = changes.filter(concernsFile).sort(byPath);
+  const files = changes.filter(isFileChange).sort(byPath);
   const patched = choosePatched(record, files);
   const { patch, lines } =
     patched.size === 0

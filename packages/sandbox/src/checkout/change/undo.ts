@@ -3,11 +3,11 @@ import { askGit, tryGit } from '../../git/git.ts';
 import { reversed } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
-import { toText } from '../../raw-files.ts';
+import { toText } from '../../raw-paths.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
 import { combineChanges } from './combine.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
-import { conflictError, finishEdit, makeEdit, removeDrafts, withDraft } from './make-edit.ts';
+import { conflictError, finishEdit, makeEdit, removePartialFiles, withDraft } from './make-edit.ts';
 
 /** What an undo does, or did. */
 export interface Undoing {
@@ -30,7 +30,7 @@ export async function undoSteps(
   const { unfinished } = await record.readLedger();
   const pending = unfinished && record.readEdit(unfinished.edit);
   // An apply may be unable to finish, and what it has not yet written needs no undoing.
-  await (unfinished?.command === 'apply' && !pending?.git ? removeDrafts(record) : finishEdit(record));
+  await (unfinished?.command === 'apply' && !pending?.git ? removePartialFiles(record) : finishEdit(record));
   if (pending && unfinished.command === 'undo') return describe(record, pending);
   await endCutRound(record);
   const { steps } = await record.readLedger();

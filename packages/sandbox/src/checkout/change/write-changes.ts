@@ -9,35 +9,35 @@ import {
   symlinkSync,
   unlinkSync,
 } from 'node:fs';
-import { childOf, onDisk, parentOf, statsAt } from '../../raw-files.ts';
+import { childOf, onDisk, parentOf, statsAt } from '../../raw-paths.ts';
 import type { Blobs } from '../blobs.ts';
-import { inWorkingOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
-import type { LentPermissions } from '../permissions.ts';
+import { inWriteOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
+import type { TemporaryAccess } from '../permissions.ts';
 
 /** Always the same, so that a repeat finds the one that a killed command left. */
-const DRAFT = '.farero-draft';
+const PARTIAL_FILE = '.farero-draft';
 
 /** Makes the changes of a `Draft`. Each file is replaced in one step, so it is always whole. */
 export function writeChanges(
   top: string,
   changes: Change[],
   blobs: Blobs,
-  permissions: LentPermissions,
+  permissions: TemporaryAccess,
 ): void {
   const opened = new Set<string>();
   const open = (folder: string): void => {
     if (opened.has(folder)) return;
     if (folder !== '') open(parentOf(folder));
     const stats = statsAt(top, folder);
-    if (stats) permissions.lend(folder, stats);
+    if (stats) permissions.grant(folder, stats);
     opened.add(folder);
   };
 
-  for (const { path, before, after } of inWorkingOrder(changes)) {
+  for (const { path, before, after } of inWriteOrder(changes)) {
     open(parentOf(path));
     permissions.forget(path);
     opened.delete(path);
-    const [file, draft] = [onDisk(top, path), onDisk(top, draftBeside(path))];
+    const [file, draft] = [onDisk(top, path), onDisk(top, partialFileFor(path))];
     const [wasFolder, isFolder] = [before, after].map((entry) => kindOf(entry) === 'folder');
     if (after && wasFolder && isFolder) {
       chmodSync(file, after.mode & PERMISSIONS);
@@ -56,8 +56,8 @@ export function writeChanges(
 }
 
 /** Where `path` is made before it is put in place. */
-export function draftBeside(path: string): string {
-  return childOf(parentOf(path), DRAFT);
+export function partialFileFor(path: string): string {
+  return childOf(parentOf(path), PARTIAL_FILE);
 }
 
 function make(path: string | Buffer, entry: Entry, blobs: Blobs): void {

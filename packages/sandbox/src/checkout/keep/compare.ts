@@ -1,12 +1,12 @@
 import type { Stats } from 'node:fs';
 import type { Git } from '../../git/git.ts';
 import { unlessMissing } from '../../paths.ts';
-import { onDisk, statsAt, walk } from '../../raw-files.ts';
+import { onDisk, statsAt, walk } from '../../raw-paths.ts';
 import type { Blobs } from '../blobs.ts';
 import { byPath, isSameEntry, kindOf, type Change } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
-import { isReadable, type LentPermissions } from '../permissions.ts';
-import { findSuspects } from './find-suspects.ts';
+import { isReadable, type TemporaryAccess } from '../permissions.ts';
+import { scanStamps } from './scan-stamps.ts';
 import { isUnchanged, modeOf, storeKept } from './kept-entries.ts';
 import { readKeptFiles, type KeptFile, type KeptState } from './kept-state.ts';
 import { chooseLooseFiles } from './loose-files.ts';
@@ -26,7 +26,7 @@ interface CompareOptions {
   /** Receives both sides of each change. */
   blobs: Blobs;
   /** Absent while a writer is at work. */
-  permissions?: LentPermissions;
+  permissions?: TemporaryAccess;
   /** When the writers stopped, if that was some time ago. */
   until?: number;
 }
@@ -41,13 +41,13 @@ export async function compareWithKept(
   const { scope, repositories } = state;
   const kept = readKeptFiles(folder, state);
   const canRead = (path: string, stats: Stats): boolean => {
-    permissions?.lend(path, stats);
+    permissions?.grant(path, stats);
     return isReadable(scope.top, path, stats);
   };
-  const { doubted, added, unreadable } = findSuspects(state, kept, canRead);
+  const { stale, added, unreadable } = scanStamps(state, kept, canRead);
   const fresh = await chooseLooseFiles(scope, added, { git, repositories, canRead });
   const changed = new Map<string, KeptFile>();
-  for (const [path, stats] of doubted) {
+  for (const [path, stats] of stale) {
     const file = kept.get(path);
     if (file && !(stats && (await isUnchanged(file, onDisk(scope.top, path), stats).catch(unlessMissing))))
       changed.set(path, { ...file, mode: modeOf(file, stats) });
@@ -58,7 +58,7 @@ export async function compareWithKept(
 
   const found: Comparison = { changes: [], later: [], unkept: [] };
   for (const path of [...befores.keys(), ...fresh.taken.keys()]) {
-    const [before, stats] = [befores.get(path), doubted.get(path) ?? fresh.taken.get(path)];
+    const [before, stats] = [befores.get(path), stale.get(path) ?? fresh.taken.get(path)];
     const after = stats && (await blobs.addEntry(onDisk(scope.top, path), stats).catch(unlessMissing));
     if (isSameEntry(before, after)) continue;
     const isLater = stats !== undefined && stats.ctimeMs > until;

@@ -4,7 +4,7 @@ import type { Git } from '../../git/git.ts';
 import { formatOfId, readObjects } from '../../git/objects.ts';
 import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';
-import { statsAt } from '../../raw-files.ts';
+import { statsAt } from '../../raw-paths.ts';
 import type { Blobs } from '../blobs.ts';
 import { kindOf, type Entry } from '../entries.ts';
 import type { KeptFile } from './kept-state.ts';

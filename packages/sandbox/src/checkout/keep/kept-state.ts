@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '@farero/base';
 import { unlessMissing } from '../../paths.ts';
-import { onDisk, parentOf } from '../../raw-files.ts';
+import { onDisk, parentOf } from '../../raw-paths.ts';
 import { kindOf } from '../entries.ts';
 import type { GitState } from '../git-state.ts';
 import { readListing, stampOf, type Stamp } from './index-listing.ts';

@@ -1,16 +1,16 @@
 import type { Stats } from 'node:fs';
 import { groupBy } from '../../collections.ts';
 import type { Git } from '../../git/git.ts';
-import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-files.ts';
+import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-paths.ts';
 import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
-import type { Size } from '../../workspace/walk.ts';
+import type { Size } from '../../walk-files.ts';
 import { kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 /** More loose files than this in one folder are a store of data, as beside a tracked `.gitkeep`. */
-const MAX_APART = 100;
+const MAX_UNGROUPED = 100;
 const MAX_KEPT: Size = { files: 50_000, bytes: 1024 * 1024 * 1024 };
 
 /** What git has no copy of. */
@@ -43,13 +43,13 @@ export async function chooseLooseFiles(
   options: LooseOptions,
 ): Promise<LooseFiles> {
   const chosen: LooseFiles = { taken: new Map(), rebuilt: [], unkept: [] };
-  const outermost = [...paths].flatMap((path) => openUpTo(scope, path, chosen.taken));
-  const suspects = outermost.filter((path) => {
+  const outermost = [...paths].flatMap((path) => splitUpToScope(scope, path, chosen.taken));
+  const ambiguous = outermost.filter((path) => {
     const folder = `${scope.top}/${toText(path)}`;
     return isRebuilt(folder, { ignored: true }) && !isRebuilt(folder, { ignored: false });
   });
   // Only for the outermost: a project inside an ignored folder may have its sources in `lib`.
-  const ignored = await ignoredAmong(options.git, options.repositories, suspects, 'not-ignored');
+  const ignored = await ignoredAmong(options.git, options.repositories, ambiguous, 'not-ignored');
   const smallestFirst = (groups: Iterable<[string, string[]]>): Part[] =>
     Array.from(groups, (group) => measurePart(scope, group, ignored, options)).sort(
       (one, other) => shareOf(one.size) - shareOf(other.size),
@@ -73,11 +73,11 @@ export async function chooseLooseFiles(
 }
 
 /** A folder that holds the working folder is taken by its parts, so that one large part does not lock the others. */
-function openUpTo(scope: Scope, path: string, taken: Map<string, Stats>): string[] {
+function splitUpToScope(scope: Scope, path: string, taken: Map<string, Stats>): string[] {
   const stats = isInScope(scope, path) && isInside(path, scope.folder) && statsAt(scope.top, path);
   if (!stats) return isInScope(scope, path) ? [path] : [];
   taken.set(path, stats);
-  return childrenOf(scope.top, path).flatMap((child) => openUpTo(scope, child, taken));
+  return childrenOf(scope.top, path).flatMap((child) => splitUpToScope(scope, child, taken));
 }
 
 function alone(path: string): [string, string[]] {
@@ -88,7 +88,7 @@ function alone(path: string): [string, string[]] {
 function inGroups(scope: Scope, paths: string[]): [name: string, paths: string[]][] {
   return [...groupBy(paths, parentOf)].flatMap((group) => {
     const [folder, siblings] = group;
-    return siblings.length > MAX_APART && !isInside(folder, scope.folder) ? [group] : siblings.map(alone);
+    return siblings.length > MAX_UNGROUPED && !isInside(folder, scope.folder) ? [group] : siblings.map(alone);
   });
 }
 

@@ -3,10 +3,10 @@ import { utimesSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { statsOf } from '../../paths.ts';
-import { unshareDependencies } from '../../seal/unshare-files.ts';
+import { unshareDependencies } from '../../policy/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
 import { readGitState, readPosition, type GitChange } from '../git-state.ts';
-import { toText } from '../../raw-files.ts';
+import { toText } from '../../raw-paths.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
@@ -85,7 +85,7 @@ export async function endCutRound(record: CheckoutRecord): Promise<void> {
 }
 
 /** What the open round has changed so far, if there is one. It only reads the checkout. */
-export async function peekAtRound(record: CheckoutRecord): Promise<Edit | undefined> {
+export async function readOpenRound(record: CheckoutRecord): Promise<Edit | undefined> {
   const folder = await record.keptFolder();
   const state = await readKeptState(folder);
   if (state === undefined) return undefined;

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { futurePathOf } from '../../paths.ts';
 import { topOf, type Workspace } from '../../workspace/workspace.ts';
-import { isInside, toRaw } from '../../raw-files.ts';
+import { isInside, toRaw } from '../../raw-paths.ts';
 
 /** The part of a checkout that its writers can reach. Plain JSON. */
 export interface Scope {

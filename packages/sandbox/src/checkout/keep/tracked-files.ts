@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { memoize } from '../../collections.ts';
-import { INERT } from '../../git/exec-git.ts';
+import { NO_HOOKS } from '../../git/exec-git.ts';
 import { gitFoldersOf } from '../../git/git-folders.ts';
 import { runRaw, withoutFilters, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
-import { parentOf, statsAt, toText } from '../../raw-files.ts';
+import { parentOf, statsAt, toText } from '../../raw-paths.ts';
 import { SUBMODULE_MODE } from '../entries.ts';
 import { isReadable } from '../permissions.ts';
 import { findConverted, mayConvert } from './converted-files.ts';
@@ -15,7 +15,7 @@ import { MAX_FILE_BYTES } from './loose-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 /** A look at each of more files would hold up the start for several times as long as `git status` takes. */
-const MAX_LOOKED_AT = 25_000;
+const MAX_STAT_CALLS = 25_000;
 
 /** The files of one repository or submodule. Paths are from its own top. */
 export interface TrackedFiles {
@@ -68,7 +68,7 @@ export async function addRepository(
 ): Promise<void> {
   const cwd = `${scope.top}/${toText(prefix)}`;
   const known = settings ?? (await readAllSettings({ cwd, env }));
-  const git = await withoutFilters({ cwd, env, settings: [...INERT, ...STRICT] }, known);
+  const git = await withoutFilters({ cwd, env, settings: [...NO_HOOKS, ...STRICT] }, known);
   // Git looks at the files while this process reads the listing. With no ignore rules, it names ignored ones too.
   const comparing = runRaw(git, ['ls-files', '-z', '-t', '--modified', '--others', '--directory']);
   comparing.catch(() => undefined);
@@ -85,13 +85,13 @@ export async function addRepository(
     if (!record.startsWith('?')) differing.add(path);
     else if (isReached(prefix + path)) tracking.untracked.add(prefix + path);
   }
-  const [clean, doubted]: [IndexEntry[], IndexEntry[]] = [[], []];
+  const [clean, unclean]: [IndexEntry[], IndexEntry[]] = [[], []];
   for (const entry of reached) {
     const { path, isWatched, mode } = entry;
     const isClean = isWatched && mode !== SUBMODULE_MODE && !differing.has(path);
-    (isClean ? clean : doubted).push(entry);
+    (isClean ? clean : unclean).push(entry);
   }
-  const isFew = clean.length <= MAX_LOOKED_AT;
+  const isFew = clean.length <= MAX_STAT_CALLS;
   const hasRules = mayConvert(git, entries, known);
   const { converted = [], lfsObjects = [] } =
     isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
@@ -101,7 +101,7 @@ export async function addRepository(
   const large = clean.filter(({ path, size }) => size > MAX_FILE_BYTES && !inLfs.has(path));
 
   const submodules = new Set<string>();
-  for (const entry of [...doubted, ...converted, ...large]) {
+  for (const entry of [...unclean, ...converted, ...large]) {
     const path = prefix + entry.path;
     const stats = isReached(path) ? statsAt(scope.top, path) : undefined;
     differing.add(entry.path);

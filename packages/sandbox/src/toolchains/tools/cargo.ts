@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { address, asItIs } from '../addresses.ts';
+import { address, asIs } from '../filters.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { formatSettings, keepAllowed, readSettings, toml, type AllowedKeys } from '../settings.ts';
 import { sourceCache, type ToolNeeds } from '../toolchains.ts';
 
 /** Not `build.target-dir` or `build.rustc-wrapper`, whose folder and server a sandbox does not have. */
 const KEYS: AllowedKeys = {
-  registry: { default: asItIs },
-  registries: { '*': { index: address, protocol: asItIs } },
-  source: { '*': { registry: address, 'replace-with': asItIs, directory: asItIs, 'local-registry': asItIs } },
-  net: { offline: asItIs, retry: asItIs, 'git-fetch-with-cli': asItIs },
-  build: { jobs: asItIs, target: asItIs, rustflags: asItIs },
-  target: { '*': { linker: asItIs, rustflags: asItIs } },
+  registry: { default: asIs },
+  registries: { '*': { index: address, protocol: asIs } },
+  source: { '*': { registry: address, 'replace-with': asIs, directory: asIs, 'local-registry': asIs } },
+  net: { offline: asIs, retry: asIs, 'git-fetch-with-cli': asIs },
+  build: { jobs: asIs, target: asIs, rustflags: asIs },
+  target: { '*': { linker: asIs, rustflags: asIs } },
 };
 
 export function cargoNeeds({ env, home }: UserFolders): ToolNeeds {

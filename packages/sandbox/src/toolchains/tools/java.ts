@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { address } from '../addresses.ts';
+import { address } from '../filters.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { readText } from '../settings.ts';
 import { downloadCache, sourceCache, type ToolNeeds } from '../toolchains.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asItIs } from '../addresses.ts';
+import { asIs } from '../filters.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { formatSettings, keepAllowed, readSettings, tableOf, toml } from '../settings.ts';
 import type { ToolNeeds } from '../toolchains.ts';
@@ -11,7 +11,7 @@ export function miseNeeds({ env, home, config, state }: UserFolders): ToolNeeds 
   const versions = Object.entries(tableOf(settings.tools))
     .filter(([tool]) => !/[[?]|\/\//.test(tool))
     .map(([tool, value]) => [tool, [value].flat().map((entry) => tableOf(entry).version ?? entry)] as const);
-  const kept = keepAllowed({ tools: Object.fromEntries(versions) }, { tools: { '*': asItIs } });
+  const kept = keepAllowed({ tools: Object.fromEntries(versions) }, { tools: { '*': asIs } });
   return {
     settingsFiles: { [join(home, '.config/mise/config.toml')]: formatSettings(kept, toml) },
     // Its shims refuse to run in a project whose file the person has not trusted.

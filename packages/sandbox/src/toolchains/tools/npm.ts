@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ancestorsOf, futurePathOf, isRealFolder, statsOf } from '../../paths.ts';
 import { findProgram } from '../../process/find-program.ts';
-import { address, plainKeys } from '../addresses.ts';
+import { address, plainKeys } from '../filters.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import {
   formatSettings,

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
-import { addressList, asItIs, plainKeys } from '../addresses.ts';
+import { addressList, asIs, plainKeys } from '../filters.ts';
 import { absolute, nativeFolder, type UserFolders } from '../folders.ts';
 import { keepAllowed, readText, tableOf, type AllowedKeys } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 const SECTION_KEYS: AllowedKeys = {
-  ...{ 'index-url': addressList, 'extra-index-url': addressList, 'trusted-host': asItIs, cert: asItIs },
+  ...{ 'index-url': addressList, 'extra-index-url': addressList, 'trusted-host': asIs, cert: asIs },
   ...plainKeys('only-binary', 'require-virtualenv', 'disable-pip-version-check'),
 };
 

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { SYSTEM_SETTINGS } from '../../confinement/system-folders.ts';
-import { address, asItIs, plainKeys } from '../addresses.ts';
+import { address, asIs, plainKeys } from '../filters.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { formatSettings, keepAllowed, mergeSettings, tableOf, toml, type AllowedKeys } from '../settings.ts';
 import { downloadCache, type ToolNeeds } from '../toolchains.ts';
 
 const INDEX_KEYS: AllowedKeys = {
-  ...{ 'index-url': address, 'extra-index-url': address, 'index-strategy': asItIs },
+  ...{ 'index-url': address, 'extra-index-url': address, 'index-strategy': asIs },
   ...plainKeys('exclude-newer', 'no-build'),
 };
 
 const KEYS: AllowedKeys = {
   ...INDEX_KEYS,
-  index: { name: asItIs, url: address, default: asItIs, explicit: asItIs, format: asItIs },
+  index: { name: asIs, url: address, default: asIs, explicit: asIs, format: asIs },
   pip: INDEX_KEYS,
   ...plainKeys('native-tls', 'system-certs', 'allow-insecure-host'),
   ...plainKeys('python-preference', 'python-downloads'),

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { address, plainKeys } from '../addresses.ts';
+import { address, plainKeys } from '../filters.ts';
 import { absolute, type UserFolders } from '../folders.ts';
 import { formatSettings, keepAllowed, readSettings, readText, yaml, type AllowedKeys } from '../settings.ts';
 import { downloadCache, sourceCache, type ToolNeeds } from '../toolchains.ts';

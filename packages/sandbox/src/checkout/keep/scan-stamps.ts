@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { foldCase, isInside, parentOf, statsAt, walk } from '../../raw-files.ts';
+import { foldCase, isInside, parentOf, statsAt, walk } from '../../raw-paths.ts';
 import { kindOf } from '../entries.ts';
 import { isSameStamp, stampOf } from './index-listing.ts';
 import type { KeptFile, KeptState } from './kept-state.ts';
@@ -8,21 +8,21 @@ import { isInScope } from './scope.ts';
 /** Some file systems count in steps this long, so a write just after the keeping may leave a stamp as it was. */
 const COARSEST_CLOCK_MS = 2000;
 
-export interface Suspects {
+export interface StampScan {
   /** Kept, and perhaps changed. Each has its stats, unless it is gone. */
-  doubted: Map<string, Stats | undefined>;
+  stale: Map<string, Stats | undefined>;
   /** The outermost new paths. */
   added: string[];
   unreadable: string[];
 }
 
 /** Looks at every file's stamp, and at no file's content. */
-export function findSuspects(
+export function scanStamps(
   { scope, at, rebuilt, unkept }: KeptState,
   kept: Map<string, KeptFile>,
   canRead: (path: string, stats: Stats) => boolean,
-): Suspects {
-  const { doubted, added, unreadable }: Suspects = { doubted: new Map(), added: [], unreadable: [] };
+): StampScan {
+  const { stale, added, unreadable }: StampScan = { stale: new Map(), added: [], unreadable: [] };
   const [skipped, seen, entered] = [new Set([...rebuilt, ...unkept]), new Set(['']), new Set<string>()];
   const enters = (path: string, stats: Stats): boolean => {
     if (path === '') return true;
@@ -33,14 +33,14 @@ export function findSuspects(
       return false;
     }
     seen.add(path);
-    const isDoubted = stats.isDirectory()
+    const isStale = stats.isDirectory()
       ? stats.mode !== file.mode
       : file.changedMs > at - COARSEST_CLOCK_MS || !isSameStamp(file, stampOf(stats));
-    if ((isDoubted || stats.isDirectory()) && !canRead(path, stats)) {
+    if ((isStale || stats.isDirectory()) && !canRead(path, stats)) {
       unreadable.push(path);
       return false;
     }
-    if (isDoubted) doubted.set(path, stats);
+    if (isStale) stale.set(path, stats);
     return stats.isDirectory();
   };
   for (const [folder] of walk(scope.top, '', enters)) entered.add(folder);
@@ -52,7 +52,7 @@ export function findSuspects(
     const stats = entered.has(parentOf(path)) ? statsAt(scope.top, path) : undefined;
     const isThere = stats !== undefined && kindOf(stats) !== 'other' && !newNames.has(foldCase(path));
     if (isThere && stats.isDirectory()) entered.add(path);
-    doubted.set(path, isThere ? stats : undefined);
+    stale.set(path, isThere ? stats : undefined);
   }
-  return { doubted, added, unreadable };
+  return { stale, added, unreadable };
 }

@@ -1,7 +1,7 @@
 import { askGit, gitLines, type Git } from '../git/git.ts';
 
 /** What a branch's reflog says was done on it, which the history alone cannot tell. */
-export interface BranchWork {
+export interface BranchLog {
   /** The commits that were made on the branch. */
   commits: string[];
   /** The commit that it was created at, or last rebased onto. */
@@ -13,7 +13,7 @@ const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b|: Merge made by /;
 const RENAMED = /^Branch: renamed refs\/heads\/(\S+) to /;
 const REBASED = /^[^:]*finish[^:]*: \S+ onto (\w+)$/;
 
-export async function readBranchWork(git: Git, branch: string | undefined): Promise<BranchWork> {
+export async function readBranchLog(git: Git, branch: string | undefined): Promise<BranchLog> {
   if (branch === undefined) return { commits: [], formerNames: [] };
   // Showing a signature would run a program that the repository's settings name.
   const flags = ['--walk-reflogs', '--no-show-signature', '--format=%H%x00%P%x00%gs'];
@@ -32,7 +32,7 @@ export async function readBranchWork(git: Git, branch: string | undefined): Prom
 }
 
 /** Whether the history of `tip` has a commit that was made on the branch. */
-export async function holdsWork(git: Git, tip: string, { commits }: BranchWork): Promise<boolean> {
+export async function holdsWork(git: Git, tip: string, { commits }: BranchLog): Promise<boolean> {
   if (commits.length === 0) return false;
   const lacking = new Set(await gitLines(git, ['rev-list', '--stdin'], { lines: [`^${tip}`, ...commits] }));
   return commits.some((commit) => !lacking.has(commit));

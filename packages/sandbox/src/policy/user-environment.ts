@@ -3,14 +3,14 @@ import { memoize } from '../collections.ts';
 import { workTreeAround } from '../git/git-folders.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
-import { keepOffEnginePath } from '../process/engine-path.ts';
+import { distrustCheckout } from '../process/engine-path.ts';
 import type { Environment } from '../process/environment.ts';
 import { findToolchains } from '../toolchains/find-toolchains.ts';
 import { sharedFolderTest } from '../toolchains/folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
 
 /** For an account with no home folder of its own, as in many containers. */
-const STAND_IN_HOME = '/home/farero';
+const FALLBACK_HOME = '/home/farero';
 
 /** What the sandboxes of one run take from the person's machine. Each part is looked up once, when it is needed. */
 export class UserEnvironment {
@@ -28,13 +28,13 @@ export class UserEnvironment {
     this.env = env;
     const [real, isShared] = [futurePathOf(folder), sharedFolderTest(env)];
     this.checkout = [workTreeAround(real) ?? real, real].find((top) => !isShared(top));
-    if (this.checkout !== undefined) keepOffEnginePath(this.checkout, env);
+    if (this.checkout !== undefined) distrustCheckout(this.checkout, env);
   }
 
   /** The path of `HOME` inside a sandbox. */
   get home(): string {
     const { HOME: home = '' } = this.env;
-    return isAbsolute(home) && futurePathOf(home) !== '/' ? home : STAND_IN_HOME;
+    return isAbsolute(home) && futurePathOf(home) !== '/' ? home : FALLBACK_HOME;
   }
 
   toolchains(): Toolchains {

@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Git } from './git/git.ts';
-import { ancestorsOf, unlessOutOfReach } from './paths.ts';
+import { ancestorsOf, ifAccessible } from './paths.ts';
 
 const NOT_ASCII = /[\x80-\xff]/;
 
@@ -39,11 +39,11 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export function statsAt(top: string, path: string): Stats | undefined {
-  return unlessOutOfReach(() => lstatSync(onDisk(top, path), { throwIfNoEntry: false }));
+  return ifAccessible(() => lstatSync(onDisk(top, path), { throwIfNoEntry: false }));
 }
 
 export function childrenOf(top: string, folder: string): string[] {
-  const names = unlessOutOfReach(() => readdirSync(onDisk(top, folder), 'latin1')) ?? [];
+  const names = ifAccessible(() => readdirSync(onDisk(top, folder), 'latin1')) ?? [];
   return names.map((name) => childOf(folder, name));
 }
 

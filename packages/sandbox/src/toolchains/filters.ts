@@ -1,11 +1,11 @@
 /** Gives what is safe to show of a setting's value, or nothing. */
 export type Filter = (value: string) => string | undefined;
 
-export const asItIs: Filter = (value) => value;
+export const asIs: Filter = (value) => value;
 
 /** Filters for settings that never hold a secret. */
 export function plainKeys(...keys: string[]): Record<string, Filter> {
-  return Object.fromEntries(keys.map((key) => [key, asItIs]));
+  return Object.fromEntries(keys.map((key) => [key, asIs]));
 }
 
 /** A registry's URL with no login, query or fragment. */

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Mount } from '../confinement/confinement.ts';
 import { namesIn, realPathOf, statsOf } from '../paths.ts';
 import type { Cache } from '../toolchains/toolchains.ts';
-import { QUICK_TO_COPY, sizeWithin, walkFiles } from '../workspace/walk.ts';
+import { QUICK_TO_COPY, sizeWithin, walkFiles } from '../walk-files.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
 import type { CacheLayers } from './policy.ts';
 

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
-import { futurePathOf, isInAny, linksOnTheWay, statsOf } from '../paths.ts';
+import { futurePathOf, isInAny, linksTo, statsOf } from '../paths.ts';
 import { codePathsOf } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
@@ -21,7 +21,7 @@ export async function protectGit(
   const isFree = (one: string): boolean => isWithin(path, one) && !isInAny(folders, one);
 
   // A link cannot be mounted over, and the workspace itself has to stay writable.
-  const links = [join(root, '.git'), ...named.folders, ...named.files].flatMap(linksOnTheWay);
+  const links = [join(root, '.git'), ...named.folders, ...named.files].flatMap(linksTo);
   const exposed = folders.includes(path) ? path : links.map((link) => link.path).find(isFree);
   if (exposed !== undefined) {
     const message = `Git runs code from ${exposed}, which cannot be kept from a role that writes there.`;

@@ -7,12 +7,12 @@ import { join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import { copyFiles } from '../clone/copy-files.ts';
 import type { Confinement, Mount } from '../confinement/confinement.ts';
-import { alternatesOf, isGitDir, OBJECT_STORES, partOf, SETTINGS_FILES } from '../git/git-folders.ts';
+import { alternatesOf, isGitDir, OBJECT_STORES, realSubfolder, SETTINGS_FILES } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
 import { isRealFolder, leadsToFile, namesIn, textOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
-import { walkFiles } from '../workspace/walk.ts';
+import { walkFiles } from '../walk-files.ts';
 import type { WorkspaceView } from './policy.ts';
 import type { UserEnvironment } from './user-environment.ts';
 
@@ -42,7 +42,7 @@ export async function viewGitDir(
   const copy = join(folder, 'copy');
   const mounts: Mount[] = [{ path: gitDir, source: copy, access: 'frozen' }];
   const show = (dir: string, name: string): void => {
-    const source = partOf(dir, name, gitDirs);
+    const source = realSubfolder(dir, name, gitDirs);
     if (source !== undefined) mounts.push({ path: join(dir, name), source, access: 'readable' });
   };
   for (const [index, dir] of all.entries()) {
@@ -54,7 +54,7 @@ export async function viewGitDir(
     mounts.push({ path: join(dir, 'lfs'), source: lfs, access: 'writable' });
   }
   if (liveRefs !== undefined && (await user.gitSettings()).some(({ key }) => key.startsWith('filter.lfs.')))
-    mounts.push(...(await lendLargeFiles(gitDir, folder, gitDirs)));
+    mounts.push(...(await mountLfsStore(gitDir, folder, gitDirs)));
   if (liveRefs !== undefined && ownDir !== undefined && isWithin(gitDir, ownDir)) {
     // It fails where a branch has that name, or refs are not files.
     await mkdir(join(gitDir, liveRefs)).catch(() => undefined);
@@ -67,9 +67,9 @@ export async function viewGitDir(
  * A parent needs the content of Git LFS to apply a member's work, and that arrives in the person's store. Git LFS looks
  * beside each object store that a repository borrows from, so the view borrows from an empty one.
  */
-async function lendLargeFiles(gitDir: string, folder: string, gitDirs: string[]): Promise<Mount[]> {
+async function mountLfsStore(gitDir: string, folder: string, gitDirs: string[]): Promise<Mount[]> {
   await mkdir(join(gitDir, 'lfs/objects'), { recursive: true }).catch(() => undefined);
-  const [store, objects] = ['lfs/objects', 'objects'].map((name) => partOf(gitDir, name, gitDirs));
+  const [store, objects] = ['lfs/objects', 'objects'].map((name) => realSubfolder(gitDir, name, gitDirs));
   if (store === undefined || objects === undefined || !isRealFolder(join(objects, 'info'))) return [];
   const [lender, info] = ['farero-lfs', join(folder, 'info')];
   mkdirSync(join(folder, 'copy', lender, 'objects'), { recursive: true });
@@ -88,7 +88,7 @@ export function objectStoresOf(gitDir: string, gitDirs: string[]): string[] {
   return [gitDir, ...worktrees.filter(isGitDir)]
     .flatMap((dir) => gitDirsUnder(dir))
     .flatMap((dir) =>
-      OBJECT_STORES.filter((name) => partOf(dir, name, gitDirs)).map((name) => join(dir, name)),
+      OBJECT_STORES.filter((name) => realSubfolder(dir, name, gitDirs)).map((name) => join(dir, name)),
     );
 }
 

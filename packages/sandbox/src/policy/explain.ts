@@ -16,7 +16,7 @@ const LOCAL_PORT =
   /(?:ECONNREFUSED|connect to|dial tcp) (?:127\.0\.0\.1|localhost|\[?::1\]?)(?::| port )(\d{1,5})\b/;
 const NO_NAME_SERVER = /EAI_AGAIN|ENOTFOUND|ENETUNREACH|could not resolve host|failure in name resolution/i;
 
-export interface Circumstances {
+export interface FailureContext {
   view?: WorkspaceView;
   /** The flag by which the person's command allows a host. */
   flag?: string;
@@ -26,7 +26,7 @@ export interface Circumstances {
 export function explainFailure(
   confinement: Confinement | undefined,
   output: string,
-  { view, flag = '--allow-host' }: Circumstances = {},
+  { view, flag = '--allow-host' }: FailureContext = {},
 ): string {
   if (confinement === undefined) return '';
   const lines = output.split('\n');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { entriesIn, isInAny, realPathsOf, statsOf } from '../paths.ts';
+import { entriesIn, isInAny, realPathsOf, statsOf } from './paths.ts';
 
 /** Yields `path` if it is not a folder, or else everything under it that is not one. Follows no link. */
 export function* walkFiles(path: string, skip: (path: string) => boolean = () => false): Generator<string> {
@@ -38,7 +38,7 @@ export function sizeWithin(files: Iterable<string>, limit: Size): Size | undefin
 }
 
 /** A test for the paths under `top` that lie in one of `folders`. A folder that holds `top` excludes nothing. */
-export function exclusionOf(top: string, folders: string[]): (path: string) => boolean {
+export function exclusionTest(top: string, folders: string[]): (path: string) => boolean {
   const inside = realPathsOf(folders).filter((path) => !isWithin(path, top));
   return (path) => isInAny(inside, path);
 }
