@@ -13,7 +13,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { codeOf, isWithin } from '@farero/base';
 
-/** As many as Linux follows in one path. */
+/** Linux follows no more in one path. */
 const MAX_LINKS = 40;
 
 /** The folders above `path`, nearest first. */
@@ -22,7 +22,7 @@ export function ancestorsOf(path: string): string[] {
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
-/** `name` as read from `folder`. Unlike `resolve` it keeps each `..`, which after a link is not the folder before. */
+/** Unlike `resolve`, this keeps each `..`: after a link, that leads to the parent of the link's target. */
 export function joinUnresolved(folder: string, name: string): string {
   return isAbsolute(name) ? name : `${folder.replace(/\/$/, '')}/${name}`;
 }

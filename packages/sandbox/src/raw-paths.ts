@@ -1,5 +1,5 @@
-// A file's name need not be UTF-8. So a path here goes from the top of a work tree, with one character for each byte,
-// as `runRaw` gives it. The top itself is ''.
+// A file's name need not be UTF-8. So a "raw" path has one character for each byte, as `runRaw` gives it. It is
+// relative to the top of a work tree, which is ''.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Git } from './git/git.ts';
@@ -21,7 +21,7 @@ export function toText(path: string): string {
   return Buffer.from(path, 'latin1').toString();
 }
 
-/** The same for all spellings of a path that a file system which ignores case, such as macOS's, takes for one. */
+/** Equal for all spellings that name one file where case is ignored, as on macOS. */
 export function foldCase(path: string): string {
   return toText(path).normalize().toLowerCase();
 }
@@ -47,7 +47,7 @@ export function childrenOf(top: string, folder: string): string[] {
   return names.map((name) => childOf(folder, name));
 }
 
-/** Yields `path` and all below it, each folder before what it holds. Follows no link, and enters no folder unasked. */
+/** Yields `path` and all below it that `takes` accepts, each folder before its contents. Follows no link. */
 export function* walk(
   top: string,
   path: string,
@@ -62,7 +62,6 @@ export function* walk(
   }
 }
 
-/** The file that a path from `runRaw` names. */
 export function fileAt(git: Git, path: string): string {
   return join(git.cwd, toText(path));
 }
@@ -77,7 +76,7 @@ export function isTreePath(path: string): boolean {
   return path.split('/').every((name) => !['', '.', '..'].includes(name));
 }
 
-/** An agent can write any path in the index or the notes. One that leads out, or through a link, names nothing. */
+/** An agent can put any path in the index. One that leaves the work tree or passes a link counts as missing. */
 export function statsInTree({ cwd }: Git, path: string): Stats | undefined {
   if (!isTreePath(path)) return undefined;
   const folders = withFoldersAbove(path).slice(1).reverse();

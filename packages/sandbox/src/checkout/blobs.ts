@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { hashFile } from '../hash-file.ts';
 import type { Entry } from './entries.ts';
 
-/** Holds contents by their SHA-256. Nothing is ever taken out, so whatever a command replaces is still here. */
+/** Stores contents by their SHA-256. None is deleted, so whatever a command overwrites can be recovered. */
 export class Blobs {
   readonly #folder: string;
 

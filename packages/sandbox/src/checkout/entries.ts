@@ -41,12 +41,12 @@ export function reversed({ before, after, ...rest }: Change): Change {
   return { ...rest, before: after, after: before };
 }
 
-/** People think in files, as git does. */
+/** False for a change to a folder alone, which is not shown to people. */
 export function isFileChange({ before, after }: Change): boolean {
   return before?.digest !== undefined || after?.digest !== undefined;
 }
 
-/** An order in which they can be made: a folder is emptied before it goes, and made before it is filled. */
+/** Sorts changes so that a folder is emptied before it is removed, and made before it is filled. */
 export function inWriteOrder(changes: Change[]): Change[] {
   const sorted = changes.toSorted(byPath);
   const clears = ({ before, after }: Change): boolean =>

@@ -23,7 +23,7 @@ export interface GitState extends Position {
   tips: Record<string, string>;
   /** When HEAD or its branch last moved. */
   movedMs: number;
-  /** The index file, with its time, by which git knows which of its entries to doubt. */
+  /** The index file. Git uses its time to decide which entries may be stale. */
   index?: { digest: string; mode: number; modifiedMs: number };
   /** A digest of what is staged, which a mere `git status` does not change. */
   staged: string;
@@ -67,7 +67,6 @@ export async function readGitState(git: Git, blobs: Blobs): Promise<GitState | u
   };
 }
 
-/** Whether HEAD and what is staged are alike. */
 export function isSameGitState(one: GitState | undefined, other: GitState): boolean {
   return (
     one !== undefined &&
@@ -77,7 +76,7 @@ export function isSameGitState(one: GitState | undefined, other: GitState): bool
   );
 }
 
-/** Follows the changes from git's state as it is now, for as long as each starts where the last one ended. */
+/** Chains `changes` from git's present state. `isLeft` says that one was skipped, since git had moved elsewhere. */
 export async function planGitChange(
   git: Git,
   blobs: Blobs,
@@ -94,7 +93,7 @@ export async function planGitChange(
   return { change: now && state && state !== now ? { before: now, after: state } : undefined, isLeft };
 }
 
-/** Sets the index and HEAD to `after`. It may be repeated, and leaves whatever is by now neither that nor `before`. */
+/** Sets the index and HEAD to `after`, unless someone else has changed them since `before`. It may be repeated. */
 export async function writeGitState(git: Git, blobs: Blobs, { before, after }: GitChange): Promise<void> {
   const now = await readGitState(git, blobs);
   const gitDir = gitFoldersOf(git.cwd)?.own;
@@ -114,12 +113,12 @@ export async function writeGitState(git: Git, blobs: Blobs, { before, after }: G
   if (after.branch !== now.branch) await runGit(git, ['symbolic-ref', ...reason, 'HEAD', ref]);
 }
 
-/** Where `state` has the branch of `head`. */
+/** The commit of the named branch in `state`. */
 function tipOf(state: GitState | undefined, { branch }: Position): string | undefined {
   return branch === undefined ? undefined : own(state?.tips, branch);
 }
 
-/** Under git's own lock. The lock is a link to the draft, so that one which a killed command left is known as ours. */
+/** Takes git's index lock as a hard link to the new index, so that a lock left by a killed command is recognised. */
 async function writeIndex(gitDir: string, blobs: Blobs, { index }: GitState): Promise<void> {
   const file = join(gitDir, 'index');
   const [lock, draft] = [`${file}.lock`, `${file}.farero`];

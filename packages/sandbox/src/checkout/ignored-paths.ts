@@ -5,8 +5,8 @@ import { checkIgnore } from '../git/list-files.ts';
 import { parentOf, statsAt, toText } from '../raw-paths.ts';
 
 /**
- * Those of `paths` that the rules of the nearest repository in the checkout ignore. Whether it tracks them is not asked.
- * Where git fails, as in a damaged repository, a path counts as `inDoubt`: by default ignored, so its text is not shown.
+ * Those of `paths` that the nearest repository's rules ignore, tracked or not. If git fails, a path counts as `inDoubt`
+ * says. The default is ignored, so that its text is not shown.
  */
 export async function ignoredAmong(
   git: Git,

@@ -8,7 +8,7 @@ export function isReadable(top: string, path: string, stats: Stats): boolean {
   return stats.isSymbolicLink() || isAccessible(onDisk(top, path), mode);
 }
 
-/** A writer may take the person's own permissions off their files. This gives them back for a moment. */
+/** A writer may remove the owner's permissions from a file. This grants them until `restore` is called. */
 export class TemporaryAccess {
   readonly #top: string;
   readonly #realModes = new Map<string, number>();
@@ -30,7 +30,7 @@ export class TemporaryAccess {
     this.#realModes.delete(path);
   }
 
-  /** Deepest first, while the way there is still open. */
+  /** Deepest first, while the folders above can still be entered. */
   restore(): void {
     for (const [path, mode] of [...this.#realModes].sort(([one], [other]) => other.length - one.length))
       chmodSync(onDisk(this.#top, path), mode & PERMISSIONS);

@@ -27,10 +27,10 @@ export interface BranchWork {
 /** An edit that `undo` would take back. */
 export interface Step {
   edit: string;
-  /** The places in `Ledger.rounds` of those that it made. */
+  /** The rounds that this step made, as indexes into `Ledger.rounds`. */
   rounds: number[];
   works: BranchWork[];
-  /** Where HEAD was once it had been made. */
+  /** Where HEAD was after the edit. */
   head?: Position;
   /** The files that `apply` could not merge, each with the digest of what it left there. */
   conflicts: { path: string; digest?: string }[];
@@ -42,7 +42,7 @@ export interface Ledger {
   rounds: string[];
   /** Oldest first. */
   steps: Step[];
-  /** Written before the first file is touched, and taken out after the last. `steps` count it as made. */
+  /** Set before the first file is touched, and cleared after the last. `steps` already reflects it. */
   unfinished?: { command: 'apply' | 'undo'; edit: string };
 }
 
@@ -71,7 +71,7 @@ export class CheckoutRecord {
     return (await this.readLedger()).rounds.length > 0 || statsOf(await this.keptFolder()) !== undefined;
   }
 
-  /** Of the open round. It is named by the round's number, so one write of the ledger both records a round and closes it. */
+  /** The open round's folder. It has the round's number, so one write of the ledger records the round and closes it. */
   async keptFolder(): Promise<string> {
     return join(this.folder, `kept-${(await this.readLedger()).rounds.length}`);
   }
@@ -88,7 +88,7 @@ export class CheckoutRecord {
     return this.blobs.add(JSON.stringify(edit));
   }
 
-  /** For all work on the checkout's files. */
+  /** Runs `work` on the checkout's files, and then restores the permissions that it was granted. */
   async withFiles<Result>(work: (permissions: TemporaryAccess) => Result | Promise<Result>): Promise<Result> {
     this.requireCheckout();
     const permissions = new TemporaryAccess(this.git.cwd);
@@ -99,7 +99,6 @@ export class CheckoutRecord {
     }
   }
 
-  /** Lends a new, empty folder. */
   async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     return withTemporaryFolder(join(this.folder, 'scratch-'), work);

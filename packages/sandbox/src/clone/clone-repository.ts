@@ -14,7 +14,7 @@ import { copyFilterKeys } from './filter-keys.ts';
 /** The settings that decide what counts as a change, and who commits. None of them names a program. */
 const CARRIED_SETTINGS =
   '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
-/** For an agent's own git, to which a file of Git LFS or git-crypt would look changed. The engine's runs none of them. */
+/** Without these, a file of Git LFS or git-crypt would look changed to an agent. The engine runs none of them. */
 const FILTER_SETTINGS = /^(filter\..*\.(clean|smudge|process|required)|diff\..*\.textconv)$/;
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
@@ -26,8 +26,8 @@ export interface CloneHooks {
 }
 
 /**
- * Makes what `git clone --shared` would, with no remote, from parts. That keeps the index and the remote-tracking
- * refs, shares the objects of a shallow clone too, and copies files as they are, with no checkout and no filter.
+ * Builds what `git clone --shared` would, with no remote. Unlike that command, it keeps the index and the
+ * remote-tracking refs, shares a shallow clone's objects too, and copies files with no checkout and no filter.
  */
 export async function cloneRepository(source: Git, dest: string, hooks: CloneHooks): Promise<void> {
   const root = source.cwd;

@@ -3,7 +3,7 @@ import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
 import { runRaw, type Git } from '../git/git.ts';
 import { fileAt, onDisk, parentOf, statsInTree } from '../raw-paths.ts';
 
-/** Copies the files of a work tree whose names are not UTF-8. No string can name one, so they go by their bytes. */
+/** Copies the files of a work tree whose names are not UTF-8, which `copyFiles` cannot name. */
 export async function copyRawNames(
   source: Git,
   dest: string,

@@ -8,8 +8,8 @@ import type { PrivateClone } from '../workspace/workspace.ts';
 import { copyFiles } from './copy-files.ts';
 
 /**
- * Gives the clone in `dest` the ignored files that `.worktreeinclude` lists, and returns their paths. A folder that
- * tools rebuild is returned as one path. A clone of a clone gets what that one got, since an agent can change the list.
+ * Copies the ignored files that `.worktreeinclude` lists into the clone in `dest`, and returns their paths. A folder
+ * that tools rebuild is one path. A clone of a clone reuses its source's paths, since an agent can change the list.
  */
 export async function copyIncluded(
   source: Git,

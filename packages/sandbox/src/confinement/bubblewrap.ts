@@ -10,7 +10,7 @@ const ISOLATION = [
   ['--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp', '--tmpfs', '/run'],
 ].flat();
 
-/** Readies the private folders of a confinement, and returns bubblewrap's options for it. */
+/** Prepares the private folders of a confinement, and returns bubblewrap's options for it. */
 export function prepareBubblewrap(confinement: Confinement): string[] {
   const rules = rulesFor(confinement);
   const pins = foldersToPin(rules)
@@ -24,7 +24,7 @@ export function prepareBubblewrap(confinement: Confinement): string[] {
     // A mount point cannot be renamed, so binding a folder to itself pins it.
     ...[...rules, ...pins].sort(shallowestFirst).flatMap(mount),
     ...links.flatMap(({ path, target }) => ['--symlink', target, path]),
-    // Last, because the mounts above need their mount points made in these.
+    // These become read-only last, since bubblewrap has to make mount points in them first.
     ...['/', ...rules.filter(needsRemount).map(({ path }) => path)].flatMap((path) => ['--remount-ro', path]),
   ];
 }
@@ -39,7 +39,6 @@ function mount({ path, access, source = path, overlay }: Rule): string[] {
   return [access === 'readable' ? '--ro-bind' : '--bind', source, path];
 }
 
-/** Whether it is one of the engine's own read-only folders, which may have to take mount points. */
 function needsRemount({ path, access }: Rule): boolean {
   return access === 'frozen' || (access === 'hidden' && isFolder(path));
 }

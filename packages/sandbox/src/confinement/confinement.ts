@@ -21,8 +21,8 @@ export interface Mount {
   path: string;
   source: string;
   /**
-   * The last two stand in for a folder of the person's, parts of which may be mounted in them. A `frozen` one is a
-   * read-only copy. A `private` one is writable, and holds nothing of theirs.
+   * `frozen` is a read-only copy of one of the person's folders. `private` is a writable folder in place of one, with
+   * none of its files. Other paths may be mounted inside both.
    */
   access: 'readable' | 'writable' | 'frozen' | 'private';
   /** With it, `source` holds only what the process changes. `lowers` are read first to last, and never written. */

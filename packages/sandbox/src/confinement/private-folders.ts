@@ -1,5 +1,5 @@
-// A process could write to a private folder before this one did, and the engine now works there from outside the
-// sandbox. So whatever is found in the way is replaced, never followed.
+// An earlier confined process may have written to a private folder, and this code runs outside the sandbox. So whatever
+// is in the way is replaced, and no link is followed.
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { statsOf, type Link } from '../paths.ts';
@@ -32,7 +32,7 @@ export function placeFiles(rules: Rule[], files: Record<string, string>): void {
   }
 }
 
-/** Where `path` is kept outside, with real folders leading there. Undefined if it lies in no private folder. */
+/** The host's path for `path`, whose folders it creates. Undefined if `path` lies in no private folder. */
 function preparePath(rules: Rule[], path: string): string | undefined {
   const rule = ruleAt(rules, dirname(path));
   if (rule?.access !== 'private' || rule.source === undefined) return undefined;

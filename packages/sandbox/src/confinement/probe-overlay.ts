@@ -9,8 +9,8 @@ import type { Mount } from './confinement.ts';
 const worksByDevice = new Map<number | undefined, Promise<boolean>>();
 
 /**
- * Whether overlays work with their changes on the file system of `folder`, where it leaves a few files. They need
- * bubblewrap 0.11, and neither a network file system nor a container's own overlay can take their changes.
+ * Whether the file system of `folder` can hold an overlay's changes. That needs bubblewrap 0.11, and fails on a network
+ * file system or a container's own overlay. The probe leaves a few files in `folder`.
  */
 export function probeOverlay(folder: string): Promise<boolean> {
   return hasMounts()

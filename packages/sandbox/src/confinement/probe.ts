@@ -56,7 +56,7 @@ async function probe(): Promise<SandboxStatus> {
 async function tryCanaries(): Promise<string[]> {
   const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
-  // A start that is refused for another reason does not wait for the answer.
+  // The command may be refused for another reason, and exit before the probe ends.
   process.once('exit', remove);
   const service = createServer((socket) => socket.destroy());
   try {
@@ -78,7 +78,7 @@ async function tryCanaries(): Promise<string[]> {
       },
       timeoutMs: 60_000,
     });
-    // A command that did nothing has proved nothing.
+    // If the canary did not run, the absence of escapes proves nothing.
     if (!stdout.startsWith('shown')) throw new Error(`A confined command failed. ${stderr}`.trim());
     return [
       readFileSync(shown, 'utf8') !== 'shown' && 'write to a read-only file',

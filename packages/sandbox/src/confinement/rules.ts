@@ -3,7 +3,7 @@ import { ancestorsOf, futurePathOf, linksTo, realPathOf, realPathsOf, type Link 
 import type { Confinement, Mount } from './confinement.ts';
 import { systemFolders, systemSecrets } from './system-folders.ts';
 
-/** What a process finds at a real path, and below it. With no `source`, that is the machine's own file or folder. */
+/** What a process finds at a real path and below it. With no `source`, that is the host's own file or folder. */
 export interface Rule extends Partial<Pick<Mount, 'source' | 'overlay'>> {
   path: string;
   access: Mount['access'] | 'hidden';
@@ -13,7 +13,7 @@ export interface Rule extends Partial<Pick<Mount, 'source' | 'overlay'>> {
 export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinement): Rule[] {
   const existing = (paths: string[], access: Rule['access']): Rule[] =>
     realPathsOf(paths).map((path) => ({ path, access }));
-  // A copy has none of the links that the machine has at its path.
+  // A path inside a frozen copy is not resolved, since the copy does not have the host's links.
   const copies = mounts.filter(({ access }) => access === 'frozen');
   const isInCopy = ({ path }: Mount): boolean => copies.some((copy) => isWithin(copy.path, path));
   const weakestFirst = [
@@ -36,12 +36,11 @@ export function rulesFor({ readable, writable, hidden, mounts = [] }: Confinemen
 function isNeeded(rule: Rule, above: Rule | undefined): boolean {
   if (rule.access === 'hidden') return showsHostFiles(above);
   if (!showsHostFiles(above)) return true;
-  // A mount point would have to be made in one of the person's folders.
+  // Skip a missing path, since its mount point would be created in one of the person's folders.
   if (rule.source !== undefined) return realPathOf(rule.path) !== undefined;
   return rule.access !== 'readable' || above?.access !== 'readable';
 }
 
-/** Whether the rule shows what the machine itself has at its path. */
 function showsHostFiles(rule: Rule | undefined): boolean {
   return rule !== undefined && rule.source === undefined && rule.access !== 'hidden';
 }
@@ -51,7 +50,7 @@ export function ruleAt(rules: Rule[], path: string): Rule | undefined {
   return rules.findLast((rule) => path.startsWith(rule.path) && isWithin(rule.path, path));
 }
 
-/** Rules go by real path. These links lead to one, and lie in folders that are empty or absent inside. */
+/** Rules name real paths. These are the links to them that a sandbox would lack, and that have to be made again. */
 export function linksToRestore({ readable, writable, mounts = [] }: Confinement, rules: Rule[]): Link[] {
   const named = new Set([...systemFolders(), ...readable, ...writable, ...mounts.map(({ path }) => path)]);
   const links = new Map([...named].flatMap(linksTo).map((link) => [link.path, link]));

@@ -33,8 +33,8 @@ const BASE = [
 ];
 
 /**
- * Readies the private folders of a confinement, and returns the options for `sandbox-exec`. Its last matching rule
- * wins. Paths go in as parameters, so none is parsed.
+ * Prepares the private folders of a confinement, and returns the options for `sandbox-exec`. The profile's last
+ * matching rule wins. Paths are passed as parameters, so they need no quoting.
  */
 export function prepareSeatbelt(confinement: Confinement): string[] {
   linkIntoPrivateFolders(confinement);

@@ -23,7 +23,7 @@ export const SYSTEM_SETTINGS = {
   uv: ['/etc/uv/uv.toml'],
 };
 
-/** Images keep applications' code in the first two. */
+/** Container images keep an application's code in the first two. */
 const ALWAYS_HIDDEN = ['/usr/src', '/usr/local/src', ...Object.values(SYSTEM_SETTINGS).flat()];
 
 const READABLE_BY_ALL = 0o004;
@@ -35,7 +35,7 @@ export function systemFolders(): string[] {
   return process.platform === 'darwin' ? ON_MACOS : ON_LINUX;
 }
 
-/** What is hidden in those folders. */
+/** The paths inside `systemFolders` that stay hidden. */
 export function systemSecrets(): string[] {
   // Root owns /etc/shadow and the host's keys, so it could read them with no capability.
   return (secrets ??= [...ALWAYS_HIDDEN, ...(process.getuid?.() === 0 ? notReadableByAll('/etc') : [])]);

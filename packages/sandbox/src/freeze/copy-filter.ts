@@ -8,7 +8,7 @@ import { toolFolderAt, type ToolFolder } from './ignored-files.ts';
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 /** For all the ignored folders of a workspace together. */
 const BUDGET: Size = { files: 20_000, bytes: 512 * 1024 * 1024 };
-/** Copied even when that is spent, since a mount for each would cost more. */
+/** A folder this small is copied even over the budget, since a mount would cost more. */
 const TINY: Size = { files: 100, bytes: 1024 * 1024 };
 
 /** A file or folder that is shown from the workspace, since it is too large to copy or cannot be read. */
@@ -16,11 +16,11 @@ export interface Attachment {
   /** From the top of the workspace. */
   path: string;
   isFile: boolean;
-  /** Without one, it is shown read-only. */
+  /** Without a kind, it is shown read-only. */
   kind?: ToolFolder;
 }
 
-/** Decides what the copy of a workspace takes, and collects in `attached` what it has to be given another way. */
+/** Decides which files a frozen copy takes. Those that have to be mounted instead are collected in `attached`. */
 export class CopyFilter {
   readonly #top: string;
   readonly #isHidden: (path: string) => boolean;
@@ -87,7 +87,7 @@ function isPrivateToGit(path: string): boolean {
 
 function canCopy(path: string, stats: Stats): boolean {
   if (!stats.isFile()) return true;
-  // On macOS, which could not attach it, the file system copies a file without reading it.
+  // macOS has no mounts, but its file system clones a large file without reading it.
   if (stats.size > MAX_FILE_BYTES && hasMounts()) return false;
   // A container may have left a file of root's in the checkout.
   return isAccessible(path, constants.R_OK);

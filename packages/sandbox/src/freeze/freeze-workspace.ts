@@ -24,7 +24,7 @@ export interface FrozenWorkspace {
   copy: Workspace;
   /** What was not copied, and is shown from the workspace itself. Paths are from its top. */
   attached: Attachment[];
-  /** The objects that the copy borrows. With mounts it names them by other paths, since it covers their own. */
+  /** The object stores that the copy borrows. They are mounted at other paths, since the copy covers their own. */
   borrowed: Mount[];
 }
 
@@ -115,7 +115,7 @@ async function completeGitDir(
   });
 }
 
-/** Gives the attachments that now have one. A link in the copy must not lead the engine out of it. */
+/** Returns the attachments that got a mount point. One behind a link gets none, as that could leave the copy. */
 async function makeMountPoints(copy: string, attachments: Attachment[]): Promise<Attachment[]> {
   const placed = attachments.filter(({ path }) => futurePathOf(join(copy, path)) === join(copy, path));
   for (const { path, isFile } of placed) {

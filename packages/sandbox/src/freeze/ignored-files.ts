@@ -21,7 +21,7 @@ const OUTPUTS =
 
 export type ToolFolder = 'dependencies' | 'output';
 
-/** What a tool keeps at this path, by its name. It is a list of the harmless, since any other may hold a secret. */
+/** What a tool keeps at this path, judged by its name. Any other ignored path may hold a secret. */
 export function toolFolderAt(path: string): ToolFolder | undefined {
   const name = basename(path);
   if (DEPENDENCIES.test(name) || existsSync(join(path, 'pyvenv.cfg'))) return 'dependencies';
@@ -49,7 +49,7 @@ export async function readIncludeRules(
   scratch: string,
 ): Promise<IncludeRules> {
   const ownRules = join(git.cwd, INCLUDE_FILE);
-  // Its tip, since a branch may have begun before the base ignored a file.
+  // The base's tip is used, since the branch may have begun before the base ignored a file.
   const tip =
     workspace.commit &&
     workspace.base &&

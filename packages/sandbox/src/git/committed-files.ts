@@ -48,7 +48,7 @@ async function readBlob(
   if (id === undefined) return 'missing';
   if (type !== 'blob') return 'not-a-file';
   if (Number(size) > maxBytes) return 'too-large';
-  // One character to a byte, so that the caller sees for itself whether the file is UTF-8.
+  // As bytes, so that the caller can check whether the file is UTF-8.
   const blob = await tryGit(git, ['cat-file', 'blob', id], { encoding: 'latin1' });
   return blob.code === 0 ? Buffer.from(blob.stdout, 'latin1') : 'missing';
 }

@@ -19,9 +19,8 @@ import {
 const filesByEnvironment = new WeakMap<Environment, Promise<string[]>>();
 
 /**
- * Confines the engine's own git, where it reads files that an agent has had. It has no network, and beside `paths`
- * it sees only its installation and the person's git settings. No agent's program runs there. `known` are the settings
- * of any folder, and spare a process.
+ * Confines the engine's git, for reading files that an agent could have changed. It has no network, and besides `paths`
+ * it sees only its installation and the person's git settings. `known` are git's settings in any folder, if at hand.
  */
 export async function confineGit(
   paths: Pick<Confinement, 'readable' | 'writable'>,
@@ -62,7 +61,9 @@ export function filterCommandsIn(settings: GitSetting[]): GitSetting[] {
   return settings.filter(({ key }) => /^filter\..*\.(clean|smudge|process)$/s.test(key));
 }
 
-/** The same git, whose sandbox also shows the person's toolchains and the files that these filter commands name. */
+/**
+ * Lets a confined git run these filter commands, by showing it the person's toolchains and the files that they name.
+ */
 export function withFilterPrograms(git: Git, commands: GitSetting[]): Git {
   if (git.confinement === undefined || commands.length === 0) return git;
   const named = commands

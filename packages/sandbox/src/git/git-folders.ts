@@ -17,7 +17,7 @@ export function isGitDir(path: string): boolean {
   return isRealFolder(path) && statsOf(join(path, 'HEAD'))?.isFile() === true;
 }
 
-/** Follows a work tree's `.git` as git does, without the cost of starting it. */
+/** Follows a work tree's `.git` as git does, without starting git. */
 export function gitFoldersOf(root: string): GitFolders | undefined {
   const dotGit = realPathOf(join(root, '.git'));
   if (dotGit === undefined) return undefined;

@@ -6,7 +6,6 @@ import { gitSettingVariables, type Environment } from '../process/environment.ts
 import type { RunResult } from '../process/run-process.ts';
 import { execGit, NO_HOOKS, type GitOptions } from './exec-git.ts';
 
-/** Where and how git runs. */
 export interface Git {
   cwd: string;
   /** The caller's environment. Only the allow-list is passed on, so a stray `GIT_DIR` has no effect. */
@@ -102,7 +101,7 @@ export function parseSetting(record: string): [key: string, value: string] {
   return [key, lines.length > 0 ? lines.join('\n') : 'true'];
 }
 
-/** The same git with every filter off, for commands that read the content of files. `known` are its settings. */
+/** Turns every filter off, for commands that read the content of files. `known` are git's settings, if at hand. */
 export async function withoutFilters(git: Git, known?: { key: string }[]): Promise<Git> {
   const keys =
     known?.map(({ key }) => key) ?? (await querySettings(git, FILTER_KEY.source)).map(([key]) => key);

@@ -10,7 +10,7 @@ export interface IndexEntry {
   isWatched: boolean;
 }
 
-/** What git lists of a work tree. But for the index, a part is empty unless it was asked for. */
+/** `untracked` and `modified` are empty unless they were asked for. */
 export interface Listing {
   index: IndexEntry[];
   /** Neither tracked nor ignored. A nested repository is listed as its folder. */
@@ -26,7 +26,6 @@ export const SUBMODULE = '160000';
 /** Git never stages such a path, but lists it from an index that something else has written. */
 const LEAVES_WORK_TREE = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 
-/** Lists the index and `more` with one process, since starting each costs more than most listings do. */
 export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Promise<Listing> {
   const args = ['ls-files', '-z', '-v', '--stage', ...more.flatMap((part) => FLAGS[part])];
   const listing: Listing = { index: [], untracked: [], modified: new Set() };

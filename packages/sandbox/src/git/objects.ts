@@ -1,6 +1,6 @@
 import { gitValue, runGit, type Git } from './git.ts';
 
-/** Of one answer from git, which is held in memory. */
+/** Each batch is held in memory. */
 const MAX_BATCH_BYTES = 64 * 1024 * 1024;
 
 /** Yields the content of each object that git has. `size` is what the caller expects, and only bounds a batch. */
@@ -36,12 +36,11 @@ function inBatches<Sized extends { size: number }>(all: Sized[]): Sized[][] {
   return batches;
 }
 
-/** The hash of the repository that `id` comes from. */
 export function formatOfId(id: string): string {
   return id.length === 64 ? 'sha256' : 'sha1';
 }
 
-/** The hash that a repository uses. Any id from it spares a process. */
+/** The hash algorithm of a repository. `id` is any object id from it, if one is at hand. */
 export async function objectFormatOf(git: Git, id: string | undefined): Promise<string> {
   return id === undefined ? gitValue(git, ['rev-parse', '--show-object-format']) : formatOfId(id);
 }

@@ -26,7 +26,7 @@ const LAYOUT_KEYS = [
 const SAFE = new RegExp(`^(${SAFE_KEYS.join('|')})$`);
 const LAYOUT = new RegExp(`^(${LAYOUT_KEYS.join('|')})$`);
 
-/** The text of a git settings file with those of the settings that an agent may see. */
+/** A git settings file with only the settings that an agent may see. */
 export function safeSettingsText(settings: GitSetting[], { layout }: { layout: boolean }): string {
   return settings
     .filter(({ key }) => SAFE.test(key) || (layout && LAYOUT.test(key)))
@@ -48,7 +48,7 @@ export function settingText(key: string, value: string): string {
   return `[${heading}]\n\t${name} = ${quoted(value)}\n`;
 }
 
-/** The user of an ssh address is no secret, and stays. */
+/** Removes the logins from addresses. The user of an ssh address is no secret, and stays. */
 function withoutLogin(text: string): string {
   return text
     .replace(/(https?:\/\/)(?:\S*@)?([^\s?]*)\S*/gi, '$1$2')

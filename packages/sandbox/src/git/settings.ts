@@ -29,7 +29,7 @@ export async function readSettingsFile(file: string, env: Environment): Promise<
 
 async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
   if (!hasGit(env)) return [];
-  // With none of the engine's overrides. This query runs no hook.
+  // The engine's overrides would show in the list, and this query runs no hook.
   const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, args)).stdout);
   // Git names the repository's own files from the top of the work tree.
   const top = workTreeAround(futurePathOf(cwd)) ?? cwd;

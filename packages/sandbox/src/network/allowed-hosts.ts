@@ -18,7 +18,7 @@ export class AllowedHosts {
     this.#usual = usual.flatMap((entry) => parseHostRule(entry) ?? []);
   }
 
-  /** The services of this machine among them. */
+  /** The allowed services on this machine. */
   get loopback(): Address[] {
     return this.#listed.flatMap(({ name, port }) => (isLoopback(name) && port ? { name, port } : []));
   }
@@ -43,7 +43,7 @@ export function matches(rule: HostRule, { name, port }: Address): boolean {
   return rule.subdomains ? name.endsWith(`.${rule.name}`) : canonical(name) === canonical(rule.name);
 }
 
-/** People use these four names for one service. */
+/** These four names reach the same service. */
 export function canonical(name: string): string {
   return ['127.0.0.1', '[::1]', '0.0.0.0'].includes(name) ? 'localhost' : name;
 }

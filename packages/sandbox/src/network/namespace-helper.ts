@@ -5,9 +5,9 @@ import { Server, Socket } from 'node:net';
 import { canonical, type Address } from './allowed-hosts.ts';
 
 /**
- * It runs before the confined program does. An address that cannot be had, such as `::1` without IPv6, is left out.
- * With `stays`, it lives on and connects to ports of the sandbox's loopback when the engine asks. Only the channel
- * keeps it alive, so it ends with an engine that dies before bubblewrap is set up to die with it.
+ * Runs before the confined program. It skips an address that it cannot bind, such as `::1` without IPv6. With `stays`,
+ * it lives on and connects to the sandbox's ports when the engine asks. Only the IPC channel keeps it alive, so it ends
+ * when the engine dies.
  */
 const PROGRAM = `
 const net = require('node:net');
@@ -41,7 +41,7 @@ export class NamespaceHelper {
 
   constructor(addresses: Address[], { stays }: { stays: boolean }) {
     this.#addresses = addresses;
-    // With no host it takes IPv6's only address inside, `::1`. Node is slow to parse that when it is spelled out.
+    // With no host, Node listens on every IPv6 address, and a sandbox has only `::1`.
     const sockets = addresses.flatMap(({ name, port }, index) =>
       (canonical(name) === 'localhost' ? ['127.0.0.1', undefined] : [name]).map((host) => ({
         host,
@@ -53,7 +53,7 @@ export class NamespaceHelper {
     this.argv = [process.execPath, '--input-type=commonjs', '--eval', PROGRAM, order];
   }
 
-  /** Gives each listening socket to `serve`. Resolves with whether the helper got to its end. */
+  /** Gives each listening socket to `serve`. Resolves with whether the helper reported that it is ready. */
   receive(child: ChildProcess, serve: (server: Server, address: Address) => void): Promise<boolean> {
     this.#child = child;
     return new Promise((resolve) => {

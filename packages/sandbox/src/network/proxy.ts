@@ -58,7 +58,7 @@ async function route(
   return { dnsLookup: await checkAddresses(address, reach, options), httpAgent: new Agent() };
 }
 
-/** Rewrites a request to name only the address that was checked. Another proxy might read an odd one otherwise. */
+/** Rewrites a request to name only the checked address, since an upstream proxy might parse it differently. */
 function pinTarget(request: IncomingMessage, { name, port }: Address, isHttp: boolean): void {
   const authority = `${name}:${port}`;
   if (!isHttp) {
@@ -68,11 +68,11 @@ function pinTarget(request: IncomingMessage, { name, port }: Address, isHttp: bo
   const { pathname, search } = new URL(request.url ?? '');
   const target = new URL(`http://${authority}${pathname}${search}`);
   request.url = target.href;
-  // The library passes on only the first of these.
+  // proxy-chain passes on only the first Host header.
   request.rawHeaders.unshift('Host', target.host);
 }
 
-/** Resolves the name once, and gives a lookup that repeats the answer. A second answer could be another. */
+/** Resolves the name once, and returns a lookup that repeats the checked answer. That defeats DNS rebinding. */
 async function checkAddresses(
   address: Address,
   reach: Reach,
@@ -90,7 +90,7 @@ async function checkAddresses(
 }
 
 function routeThrough(socket: Socket): PrepareRequestFunctionResult {
-  // The library hands a tunnel to a server, as a new connection.
+  // proxy-chain hands a tunnel to a server, as a new connection.
   const tunnel = createServer().removeAllListeners('connection');
   tunnel.on('connection', (client: Socket) => splice(client, socket));
   return {

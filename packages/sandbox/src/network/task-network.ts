@@ -12,7 +12,7 @@ import { splice } from './splice.ts';
 const PROXY_PORT = 61_128;
 /** The engine's descriptors are shared by every task. */
 const MAX_CONNECTIONS = 512;
-/** Names are an agent's text, and each is stored. */
+/** An agent chooses the refused names, and each is stored. */
 const MAX_REFUSALS = 32;
 
 export interface NetworkOptions extends Partial<Pick<ProxyOptions, 'onRefused' | 'connectToTask'>> {
@@ -20,7 +20,7 @@ export interface NetworkOptions extends Partial<Pick<ProxyOptions, 'onRefused' |
   hosts: string[];
   /** farero's defaults. One that resolves to a private address is refused. */
   usualHosts?: string[];
-  /** Whether `connect` will be called. It keeps a process alive inside. */
+  /** Whether `connect` will be called. The helper then stays alive in the sandbox. */
   takesConnections?: boolean;
 }
 

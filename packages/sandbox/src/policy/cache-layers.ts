@@ -12,9 +12,8 @@ import type { CacheLayers } from './policy.ts';
 const MAX_LAYERS = 24;
 
 /**
- * Shows a package cache with all that the person and the run's earlier writers have in it. No write reaches theirs.
- * One that `isCold` has nothing of the person's. An empty one that is not kept needs no mount where its place
- * `isPrivate` anyway.
+ * Mounts a package cache with what the person and the run's earlier writers have in it. No write reaches their copies.
+ * `isCold` leaves out the person's. With `isPrivate` its place is private already, so an empty one may need no mount.
  */
 export async function layerCache(
   cache: Cache,
@@ -39,7 +38,7 @@ export async function layerCache(
   if ((await Promise.all(lowers.map((lower) => canOverlay(lower, scratch)))).every(Boolean))
     return overlayAt(path, lowers, upper, `${own}-work`);
 
-  // Each copy began as one of the layer before it, so the newest is enough.
+  // Without overlays, copy the newest layer. It began as a copy of the one before it.
   if (namesIn(upper).length > 0) return plain;
   if (!sizeWithin(walkFiles(newest), QUICK_TO_COPY))
     return cache.holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;

@@ -49,7 +49,7 @@ export async function confine(
     confinement: { ...files, network },
     env: {
       ...temporaryVariables(temporary ?? ''),
-      // Their look for a newer release would be refused, and show as a host that the run needed.
+      // The update checks of npm and pip would be refused, and reported as hosts that the run needed.
       ...{ npm_config_update_notifier: 'false', PIP_DISABLE_PIP_VERSION_CHECK: '1' },
       ...env,
       ...caches.variables,
@@ -67,7 +67,7 @@ async function privateFolders(
   { stateFolders, caches }: Toolchains,
   scratch: Scratch,
 ): Promise<Mount[]> {
-  // A lasting HOME would keep all that tools cache there.
+  // These are thrown away even if HOME is kept, which would otherwise grow with every tool's cache.
   const throwaway = [join(user.home, '.cache'), ...stateFolders, ...movedFolders(user.home, caches)].filter(
     (path) => !isInAny([...readable, ...writable], path),
   );
@@ -91,7 +91,7 @@ function movedFolders(home: string, caches: Cache[]): string[] {
   );
 }
 
-/** A link below `HOME` is there inside only if something is shown through it, so each file goes to both of its ends. */
+/** A link below `HOME` may be absent in the sandbox, so each file is placed both at its own path and at the target. */
 function byRealPath(files: Record<string, string>, home: string): Record<string, string> {
   const pathsOf = (file: string): string[] => [
     locationOf(file),
@@ -115,7 +115,7 @@ async function layerCaches(
     const real = futurePathOf(cache.path);
     const isGiven = isInAny(given, real);
     const isPrivate = hasMounts() && real === cache.path && ruleAt(rules, real)?.access === 'private';
-    // A writer could swap it for a link at any moment.
+    // A cache in a checkout is not used, since a writer could swap it for a link at any moment.
     const isCold = isInAny(checkouts, real) || isLinkedIn(checkouts, cache.path);
     const mount = isGiven ? undefined : await layerCache(cache, layers, { scratch, isPrivate, isCold });
     if (mount) result.mounts.push(mount);

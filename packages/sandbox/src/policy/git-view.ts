@@ -24,7 +24,7 @@ export type Files = Required<Omit<Confinement, 'network'>>;
 
 export interface GitViewOptions extends Pick<WorkspaceView, 'liveRefs'> {
   user: UserEnvironment;
-  /** All of the workspace's. */
+  /** All of the workspace's git directories. */
   gitDirs: string[];
   /** The git directory of the workspace's own work tree. Those of other linked work trees are left out. */
   ownDir?: string;
@@ -64,8 +64,8 @@ export async function viewGitDir(
 }
 
 /**
- * A parent needs the content of Git LFS to apply a member's work, and that arrives in the person's store. Git LFS looks
- * beside each object store that a repository borrows from, so the view borrows from an empty one.
+ * Mounts the person's Git LFS store, which a parent task needs to apply a member's work. Git LFS looks beside each
+ * object store that a repository borrows from, so the view borrows from an empty one next to that mount.
  */
 async function mountLfsStore(gitDir: string, folder: string, gitDirs: string[]): Promise<Mount[]> {
   await mkdir(join(gitDir, 'lfs/objects'), { recursive: true }).catch(() => undefined);
@@ -101,7 +101,7 @@ export async function personalGitFiles(user: UserEnvironment): Promise<Record<st
   return {
     [join(user.home, '.gitconfig')]: [
       safeSettingsText(own, { layout: false }),
-      // Named outright, since an agent may have its own XDG_CONFIG_HOME.
+      // Explicit, since an agent may have its own XDG_CONFIG_HOME.
       settingText('core.excludesFile', '~/.config/git/ignore'),
       settingText('core.attributesFile', '~/.config/git/attributes'),
     ].join(''),
@@ -132,7 +132,7 @@ async function copyGitDir(dir: string, dest: string, user: UserEnvironment): Pro
   }
 }
 
-/** With no mounts there is no copy to show. Git then cannot open a repository whose settings hold a login. */
+/** Without mounts, secret files are hidden instead. Git then cannot open a repository whose settings hold a login. */
 async function secretFiles(gitDirs: string[], user: UserEnvironment): Promise<string[]> {
   const secret = gitDirs.map((dir) => join(dir, 'logs'));
   for (const file of gitDirs.flatMap((dir) => SETTINGS_FILES.map((name) => join(dir, name))))

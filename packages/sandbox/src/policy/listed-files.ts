@@ -1,5 +1,5 @@
-// The paths that the person's settings and variables name are never reached through a link in the checkout, which a
-// writer or a commit could point anywhere.
+// The paths that the person's settings list. One behind a link in the checkout is dropped, since a writer or a commit
+// could point that link anywhere.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin } from '@farero/base';
@@ -22,7 +22,7 @@ export function listedFiles(
     }
   }
   const home = futurePathOf(user.home);
-  // The private HOME covers the person's, so a folder that holds theirs is given by its parts.
+  // The private HOME covers the person's, so for a folder that holds their home, its children are listed too.
   const expand = (path: string): string[] => {
     const real = futurePathOf(path);
     if (!isWithin(real, home)) return [path];

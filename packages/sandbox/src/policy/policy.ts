@@ -9,10 +9,10 @@ export interface SandboxPolicy {
   view?: WorkspaceView;
   /** The folder that stands in for `HOME`, if it is to outlast the process. */
   home?: string;
-  /** Its command, and other code that it loads. Each file among these words is shown, with what it needs to run. */
+  /** The process's command, and other code that it loads. Each file among them is shown, with what it needs to run. */
   programs?: string[];
   readable: string[];
-  /** One that is missing is created. */
+  /** A missing folder is created. */
   writable: string[];
   hidden: string[];
   /** Without it, the process has none of the person's package caches. */

@@ -9,7 +9,7 @@ import { topOf } from '../workspace/workspace.ts';
 import type { Files } from './git-view.ts';
 import type { SandboxPolicy } from './policy.ts';
 
-/** The person's toolchains and certificates. The workspace's own come with its view, where they may be written. */
+/** The person's toolchains and certificates. Those in the workspace are left to its view, which may be writable. */
 export function toolchainFiles(
   { view }: SandboxPolicy,
   { readable, checkouts }: Toolchains,
@@ -27,8 +27,8 @@ export function toolchainFiles(
 }
 
 /**
- * What the process's own programs need. A file in the checkout could lead anywhere, by a link or by its first line, so
- * it is never followed: it comes with the checkout. `viewed` are the files of the workspace's view.
+ * The files that the process's own programs need. A program in the checkout is not followed, since its link or its `#!`
+ * line could lead anywhere. `viewed` are the files of the workspace's view.
  */
 export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): Partial<Files> {
   const { user, programs = [] } = policy;
@@ -58,7 +58,7 @@ function isInCheckout({ user: { checkout }, hidden }: SandboxPolicy, path: strin
   return checkout !== undefined && isWithin(checkout, path) && !isInAny(hidden.map(futurePathOf), path);
 }
 
-/** The checkout, or only its `node_modules` if that is enough. Beside a clone, a writer could swap that for a link. */
+/** The checkout, or only its `node_modules` if that is enough. Not for a clone: a writer could make that a link. */
 function partToShow({ user: { checkout }, view }: SandboxPolicy, file: string): string[] {
   if (checkout === undefined) return [];
   const modules = join(checkout, 'node_modules');
@@ -67,7 +67,7 @@ function partToShow({ user: { checkout }, view }: SandboxPolicy, file: string): 
   return [isDependency && !view?.workspace.private ? modules : checkout];
 }
 
-/** A clone lies at a path of its own, as do copies and layers where there are no mounts. */
+/** Whether the view is at the checkout's own path. A clone is not, nor is a copy or a layer without mounts. */
 function viewsCheckout({ view }: SandboxPolicy): boolean {
   if (view === undefined || view.workspace.private) return false;
   return hasMounts() || (view.frozen === undefined && view.access !== 'layer');

@@ -8,7 +8,7 @@ import { execa } from 'execa';
 export interface Scratch {
   /** The engine's own: the process sees only the parts that its confinement names. */
   folder: string;
-  /** Adds one among the system's temporary files, since the path of a socket is limited to about 100 bytes. */
+  /** Adds a folder with a short path, since the path of a socket is limited to about 100 bytes. */
   addShortFolder(): Promise<string>;
   /** Call it once the process has ended. It never rejects. */
   close(): Promise<void>;

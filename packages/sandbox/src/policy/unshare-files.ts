@@ -48,15 +48,15 @@ async function listIgnoredIn({ root, gitDirs }: Workspace, { env }: UserEnvironm
   if (root === undefined) return [];
   const submodules = gitDirs.filter((dir) => basename(dir) === '.git' && isWithin(root, dir)).map(dirname);
   const paths: string[] = [];
-  // Like the start's other listings, this reads no file's content, so git runs no filter and needs no sandbox.
+  // This listing reads no file's content, so git runs no filter and needs no sandbox.
   for (const cwd of new Set([root, ...submodules]))
     for (const name of await listIgnored({ cwd, env })) paths.push(join(cwd, name));
   return paths;
 }
 
 /**
- * Installers link all of a package's files or none, so one whose top files are its own is not searched. Those files come
- * last, so that this still holds after a crash. Another user's file cannot be edited anyway.
+ * The user's hard-linked files in `folder`. Installers link all of a package's files or none, so a package with no
+ * linked file at its top is skipped. Top files are yielded last, so that this still holds after a crash.
  */
 function* linkedFilesIn(folder: string): Generator<string> {
   const entries = entriesIn(folder);

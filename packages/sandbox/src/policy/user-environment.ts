@@ -44,19 +44,19 @@ export class UserEnvironment {
     ));
   }
 
-  /** All that apply in the person's folder. */
+  /** The git settings that apply in the person's folder. */
   gitSettings(): Promise<GitSetting[]> {
     const cwd = statsOf(this.#folder)?.isDirectory() ? this.#folder : '/';
     return (this.#gitSettings ??= readAllSettings({ cwd, env: this.env }));
   }
 
-  /** Those of one of a repository's own files. */
+  /** The git settings in one of a repository's own files. */
   gitSettingsIn(file: string): Promise<GitSetting[]> {
     return memoize(this.#gitFiles, file, () => this.#readGitFile(file));
   }
 
   async #readGitFile(file: string): Promise<GitSetting[]> {
-    // Most often it is the file that has been read with all the others.
+    // Usually it is the repository's main file, which `gitSettings` has read.
     const local = (await this.gitSettings()).filter(({ scope }) => scope === 'local');
     return local[0]?.file === file ? local : readSettingsFile(file, this.env);
   }

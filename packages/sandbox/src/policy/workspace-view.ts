@@ -13,7 +13,7 @@ import { protectGit } from './protect-git.ts';
 
 type Context = Pick<SandboxPolicy, 'user' | 'hidden'> & { scratch: string };
 
-/** The workspace as a process finds it. Only where there are no mounts is that not at its own path. */
+/** The workspace as a process finds it. Without mounts, a copy or a layer has a path of its own. */
 export function workspaceInside({ workspace, access, frozen }: WorkspaceView, scratch: string): Workspace {
   if (hasMounts()) return workspace;
   const top = access === 'layer' ? layerRoot(futurePathOf(scratch)) : frozen && topOf(frozen.copy);
@@ -56,7 +56,7 @@ async function writableIn(
     const readOnly = locked.map((name) => join(top, name)).filter((one) => realPathOf(one) === one);
     return { writable: [path], readable: [top, ...readOnly, ...(await protectGit(workspace, user))] };
   }
-  // A mount point stays in place. Swapped for a link, these would uncover the target to the clone's own clones.
+  // As mount points, these cannot be swapped for links, whose targets a clone of this clone would be shown.
   return { writable: [root, join(root, '.git'), join(root, '.git/objects')] };
 }
 
@@ -68,7 +68,7 @@ async function viewGitDirs({ workspace, liveRefs }: WorkspaceView, context: Cont
   const ownDir = root === undefined ? undefined : gitFoldersOf(root)?.own;
   const views = gitDirs.map(async (dir, index): Promise<Partial<Files>> => {
     const isInside = isWithin(topOf(workspace), dir);
-    // Git does not open this folder, so a `.git` file in it may point anywhere.
+    // Git cannot open this workspace, so its `.git` file is unchecked and may point anywhere.
     if (root === undefined && !isInside) return {};
     if (isGitDir(dir))
       return viewGitDir(dir, join(scratch, `git-${index}`), { user, gitDirs, ownDir, liveRefs });
@@ -79,7 +79,7 @@ async function viewGitDirs({ workspace, liveRefs }: WorkspaceView, context: Cont
 
 /** What a clone needs of one of its source's `gitDirs`: the objects, and no settings or hooks. */
 function borrowedFrom(dir: string, gitDirs: string[], hidden: string[]): string[] {
-  // One of the engine's own clones holds no secret, and its writer could swap a folder in it for a link.
+  // The engine's own clone is shown whole: it holds no secret, and its writer could make any part a link.
   if (isRealFolder(dir) && hidden.some((folder) => isWithin(futurePathOf(folder), dir))) return [dir];
   return isGitDir(dir) ? objectStoresOf(dir, gitDirs) : [dir].filter(isObjectStore);
 }
@@ -104,7 +104,7 @@ async function viewFrozen(
     if (access === 'read' || kind === undefined) attached.push({ path, source: path, access: 'readable' });
     else if (await canOverlay(path, context.scratch))
       attached.push(overlayAt(path, [path], folder, `${folder}-work`));
-    // A build makes its output again, which is quicker than copying much of it.
+    // Only dependencies are copied. Rebuilding a large output is quicker than copying it.
     else if (kind === 'dependencies' && files.overlay === undefined)
       await copyFolder(path, join(files.source, name));
     else if (kind === 'dependencies') attached.push(await copyAt(path, path, folder));

@@ -8,10 +8,10 @@ import { sharedFolderTest } from '../toolchains/folders.ts';
 import type { Environment } from './environment.ts';
 import { findProgram } from './find-program.ts';
 
-/** Kept for the whole process, since one run's writer must not reach the git of another run. */
+/** Shared by all runs of this process, so that one run's writer cannot supply another run's git. */
 let distrusted: Set<string> | undefined;
 
-/** Takes the folders of `PATH` that lead into a checkout off the engine's own. */
+/** From now on, the engine looks for its own programs in no folder of `PATH` that leads into `checkout`. */
 export function distrustCheckout(checkout: string, env: Environment): void {
   for (const folder of foldersInto(checkout, env)) distrustedFolders().add(folder);
 }
@@ -30,7 +30,7 @@ export function findEngineProgram(name: string, env: Environment): string | unde
   return findProgram(name, withEnginePath(env));
 }
 
-/** From the start, those of the repository in which the command was typed: an earlier run's writer has had it. */
+/** The checkout around the current folder is always distrusted, since an earlier run may have written there. */
 function distrustedFolders(): Set<string> {
   if (distrusted !== undefined) return distrusted;
   const top = workTreeAround(realPathOf('.') ?? '/');

@@ -13,8 +13,8 @@ export function pickVariables(env: Environment, names: readonly string[]): Recor
 }
 
 /**
- * The variables that give git these settings. Unlike `-c`, they take a key with "=" in it, which a filter's name may
- * have. Of those that `env` gives in this way only `safe.directory` is kept: containers need it, and CI adds tokens.
+ * The variables that give git these settings. Unlike `-c`, they take a key with "=" in it, as a filter's name may have.
+ * Of the settings in `env`, only `safe.directory` is kept: containers need it, and the others may hold CI's tokens.
  */
 export function gitSettingVariables(env: Environment, settings: [string, string][]): Record<string, string> {
   const inherited = Object.keys(env).flatMap((name): [string, string][] => {

@@ -11,7 +11,7 @@ type Stdio = (IOType | 'ipc' | number)[];
 let inherited: number[] | undefined;
 let devNull: number | undefined;
 
-/** Adds to a child's `stdio`, so that it has `/dev/null` in place of each such descriptor. For Linux. */
+/** Extends a child's `stdio` with `/dev/null` in place of each inherited descriptor. Linux only. */
 export function maskInherited(stdio: Stdio): Stdio {
   const open = (inherited ??= namesIn('/proc/self/fdinfo').map(Number).filter(passesToChildren));
   return Array.from(

@@ -9,12 +9,12 @@ import { withStartGate, isRunning, LIFELINE_FD, sendSignal, type Launch, type Pr
  */
 const WATCHDOG = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
 
-/** Runs a program in a process group of its own, after `prefix`. The best there is without a pid namespace. */
+/** Runs a program in a process group of its own, for when there is no pid namespace. `prefix` may confine it. */
 export async function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Promise<Launch> {
   const [command = '', ...args] = [...prefix, ...withStartGate(argv, { afterGo: WATCHDOG })];
   const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
   await once(child, 'spawn');
-  // Remembered between signals: one that has left the group cannot be found again once its parent has ended.
+  // Kept between signals, since a process that has left the group cannot be found once its parent has ended.
   const descendants = new Set<number>();
 
   return {

@@ -16,8 +16,8 @@ const WATCHDOG_FD = 6;
 const CHANNEL_FD = 7;
 
 /**
- * Becomes bwrap, leaving a shell that kills its process group when the keeper's pipe ends. If the engine dies while
- * bwrap is starting, the namespace's first process waits for its dead parent for ever, and is still in that group.
+ * Becomes bwrap, and leaves a shell that kills the process group when `WATCHDOG_FD` closes. Without it, an engine that
+ * died while bwrap was starting would leave the namespace's first process waiting for ever.
  */
 const WATCHDOG = [
   `( { read -r farero_end <&${WATCHDOG_FD}; kill -KILL 0; } >/dev/null 2>&1 ${LIFELINE_FD}<&- ${OPTIONS_FD}<&- ${INFO_FD}<&- ${CHANNEL_FD}<&- & )`,
@@ -61,13 +61,13 @@ export async function launchInNamespace(
     isSetUp,
     async signalTree(signal) {
       const { 'child-pid': firstProcess } = JSON.parse(await info) as { 'child-pid': number };
-      // The first process leads the program's group. It ignores SIGTERM, which leaves the program its grace.
+      // The first process leads the program's group, and ignores SIGTERM, so the program has time to clean up.
       if (isRunning(child)) sendSignal(-firstProcess, signal);
     },
   };
 }
 
-/** Shell lines that start the helper with the channel, and keep that from the program. Two forks disown it. */
+/** Shell lines that start the network's helper, then close its channel so that the program does not inherit it. */
 function inBackground(helper: string[]): string {
   const command = ['/usr/bin/env', '-i', `NODE_CHANNEL_FD=${CHANNEL_FD}`, ...helper].map(shellWord).join(' ');
   return `( cd /; ${command} >/dev/null ${LIFELINE_FD}<&- & )\nexec ${CHANNEL_FD}<&-`;

@@ -11,18 +11,18 @@ export interface Program {
 /** A started wrapper that becomes the program once it is told to go. */
 export interface Launch {
   child: ChildProcess;
-  /** Present if more than the wrapper must be ready before it is told to go. */
+  /** Resolves with whether the network is ready. The wrapper is not told to go before that. */
   isSetUp?: Promise<boolean>;
   /** Signals every process that can be found. Call it only after the wrapper has said that it is ready. */
   signalTree(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
 }
 
-/** The wrapper's line to the engine. It reads as ended once the engine has died, however it died. */
+/** A pipe between the wrapper and the engine. It closes when the engine dies, however it dies. */
 export const LIFELINE_FD = 3;
 
 /**
- * A shell that says "ready", waits for "go" and becomes the program. An engine that dies before
- * the wrapper is set up to die with it cannot be told "ready", so nothing is left running.
+ * A shell that says "ready", waits for "go" and becomes the program. If the engine has died by then, saying "ready"
+ * fails and the program never starts.
  */
 export function withStartGate(argv: string[], { beforeReady = ':', afterGo = ':' }): string[] {
   const script = [
@@ -39,7 +39,7 @@ export function isRunning(child: ChildProcess): boolean {
   return child.exitCode === null && child.signalCode === null;
 }
 
-/** Signals a process, or a group by its negated id. One that has ended, or is no longer ours, is let be. */
+/** Signals a process, or a group by its negated id. One that has ended or is another user's is ignored. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);

@@ -18,7 +18,7 @@ export interface Command {
 /** Finds the reasons why a program could not start, which a wrapper would only turn into an exit code. */
 export function resolveProgram({ command, args, cwd, env }: Command, mounts: Mount[] = []): Program {
   const folder = futurePathOf(cwd);
-  // A copy of the workspace keeps a folder that the person's checkout has lost since.
+  // A mounted copy of the workspace may have a folder that has since been removed from the checkout.
   const isInCopy = mounts.some(({ path, access }) => access !== 'private' && isWithin(path, folder));
   if (!isInCopy && !statsOf(folder)?.isDirectory()) {
     throw cannotStart(

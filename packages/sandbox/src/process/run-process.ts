@@ -2,7 +2,7 @@ import { startProcess, type ProcessExit, type ProcessOptions } from './start-pro
 import { superviseProcess, type Supervision } from './supervise-process.ts';
 
 export interface RunOptions extends ProcessOptions, Supervision {
-  /** Of stdout. Default: UTF-8. */
+  /** The encoding of stdout. Default: UTF-8. */
   encoding?: BufferEncoding;
 }
 

@@ -59,7 +59,7 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
     launched.child.once('exit', (code, signal) => resolve({ code, signal }));
   });
   const [stdout, stderr] = [relayOutput(out, ended), relayOutput(err, ended)];
-  // "Go" waits in the pipe, so the program starts however busy the engine is by then.
+  // "Go" is sent early and waits in the pipe, so a busy engine does not delay the program.
   const goes = Promise.resolve(launched.isSetUp ?? true).then((isSetUp) => {
     if (isSetUp) lifeline.write('\n');
     return isSetUp;

@@ -8,7 +8,6 @@ export interface Supervision {
   input?: string | Uint8Array | Readable;
   /** Default: no limit. */
   timeoutMs?: number;
-  /** Stops the process. */
   signal?: AbortSignal;
   /** How much of the start of stdout, and of stderr, to keep. Default: 1 MiB each. */
   maxOutputBytes?: number;

@@ -33,7 +33,7 @@ export async function findRemote({ root, commit }: Workspace): Promise<Remote> {
       'Push it: git push -u origin HEAD',
     );
   }
-  // As it is written: an `insteadOf` rule is this user's own, and often adds a token.
+  // Read without `insteadOf` rules, which are this user's own and often add a token.
   const written = (await askGit(git, ['config', `remote.${name}.url`])) ?? '';
   if (NETWORK_ADDRESS.test(written)) return { name, url: withoutLogin(written) };
   throw refusal(

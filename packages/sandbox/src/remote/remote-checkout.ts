@@ -36,7 +36,7 @@ export class RemoteCheckout {
       [
         `${commit}:refs/farero/pinned`,
         `refs/heads/${branch}*:${REMOTE_BRANCHES}/${branch}*`,
-        // Under their own names, so that a later save takes a new name and replaces nothing.
+        // Side branches keep their names, so that a later save takes a new name and replaces nothing.
         `refs/heads/${branch}-*:refs/heads/${branch}-*`,
         `refs/farero/${branch}-*:refs/farero/${branch}-*`,
       ],
@@ -63,11 +63,11 @@ export class RemoteCheckout {
       const hint = 'Start the run in a folder that has committed files.';
       throw new FareroError('refused', 'no-workspace', `The repository has no folder ${inside}.`, { hint });
     }
-    // The base's name belongs to the starter's checkout.
+    // The base's name only has meaning in the checkout where the run was started.
     return { ...(await inspectWorkspace(folder)).workspace, base: mergeBase, mergeBase };
   }
 
-  /** Gives all that the branch holds beyond the pinned commit. Refused if someone else has moved it. */
+  /** Pushes the run's branch, and returns its work since the pinned commit. Fails if someone else has moved it. */
   async pushBranch(tip = this.#pushed): Promise<SavedWork | undefined> {
     if (tip === undefined) return undefined;
     const ref = `refs/heads/${this.#branch}`;
@@ -80,7 +80,7 @@ export class RemoteCheckout {
     return { branch: this.#branch, from, to: tip, files: (await runRaw(this.#git, args)).map(toText) };
   }
 
-  /** With the commits that its change lies between. Refused if someone else has moved it. */
+  /** Pushes a side branch with its refs under `refs/farero/`. Fails if someone else has moved it. */
   async pushSideBranch(name: string): Promise<void> {
     const [ref, seen] = [`refs/heads/${name}`, `${REMOTE_BRANCHES}/${name}`];
     const pushed = await resolveRef(this.#git, seen);

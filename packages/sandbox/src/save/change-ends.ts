@@ -7,7 +7,7 @@ import { diffTrees, editTree, emptyTree, NO_FILE, type Change, type Changes, typ
 export interface ChangeEnds {
   from: string;
   to: string;
-  /** The earlier work on top of `from`, unless its own `to` is that. */
+  /** The earlier save's work on top of `from`. Absent if `from` has not changed since that save. */
   since?: string;
 }
 
@@ -22,7 +22,7 @@ export interface EndsOptions {
   earlier?: ChangeEnds;
 }
 
-/** Two commits between which lies the agents' whole change. Of the uncommitted files, they hold only the changed. */
+/** Makes two commits whose difference is the agents' whole change. They hold no untouched uncommitted file. */
 export async function commitEnds(
   clone: OpenClone,
   stored: StoredForm,
@@ -49,7 +49,7 @@ export async function commitEnds(
     if (entry !== undefined) first.set(path, entry);
   }
   for (const [path, { before, after }] of changes) {
-    // For the content of a large file, which is needed to take the change back.
+    // This sends a large file's earlier content too, which an undo needs.
     await stored.storeEntry(path, before);
     const entry = await stored.storeEntry(path, after);
     if (entry !== undefined) last.set(path, entry);

@@ -5,7 +5,7 @@ import { pathOf } from '../git/settings.ts';
 import { ifAccessible } from '../paths.ts';
 import type { OpenClone } from './open-clone.ts';
 
-/** Those that can refuse or change a commit. */
+/** The hooks that can refuse or change a commit. */
 const HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg'];
 
 /** The hooks that the person's own `git commit` would run. */

@@ -8,8 +8,8 @@ import type { Entries } from './trees.ts';
 import type { WorkTree } from './work-tree.ts';
 
 /**
- * With its filter off, a file of Git LFS or git-crypt always differs from what git stores for it. So its entry is
- * noted, and stands for it until it is written to. One of `unstored`, whose filter cannot run, also gets a digest.
+ * With its filter off, a file of Git LFS or git-crypt always looks changed. So its entry is noted, and used until the
+ * file is written to. A file in `unstored`, whose filter cannot run, also gets a digest.
  */
 export async function noteFiltered(git: Git, entries: Entries, unstored: Set<string>): Promise<Note[]> {
   const notes: Note[] = [];

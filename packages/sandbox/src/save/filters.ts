@@ -16,7 +16,7 @@ import { setEntries, withIndex } from './trees.ts';
 
 export const LFS = 'lfs';
 
-/** Without its filter, git would store a file of these whole or as plain text. Others are often optional. */
+/** These filters must run, or git would store a large file whole or a secret as plain text. */
 const isEssential = (name: string): boolean => name === LFS || encrypts(name);
 const UNCONVERTED = '-text -ident -working-tree-encoding';
 
@@ -100,7 +100,7 @@ export class Filters {
     return folder;
   }
 
-  /** A filter's command may name a script in the work tree, which must not run outside the sandbox. */
+  /** A filter's command may name a script in the work tree, so without a sandbox git runs in an empty folder. */
   #gitForFilters(emptyFolder: string): Git {
     const { cwd, confinement } = this.#clone.git;
     return this.#gitIn(confinement ? cwd : emptyFolder);

@@ -1,5 +1,5 @@
-// What git ignores is on no branch. Such a file is somebody's work if it was written after the clone's start, which
-// its change time tells: a process cannot set that back.
+// An ignored file is on no branch. It counts as work if it was written after the clone's start. Its change time tells
+// that, since a process cannot set it back.
 import { join, relative } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { withVariables, type Git } from '../git/git.ts';
@@ -79,7 +79,7 @@ export function stampIgnoredWork(
   });
 }
 
-/** The start, with what a command has added between two calls of `stampIgnoredWork` noted as nobody's work. */
+/** Notes the files that a command added between two calls of `stampIgnoredWork`, so they do not count as work. */
 export function withLeftovers(start: Start, before: Map<string, number>, after: Map<string, number>): Start {
   const added = [...after].filter(([path]) => !before.has(path));
   return { ...start, leftovers: [...new Map([...(start.leftovers ?? []), ...added])] };

@@ -52,7 +52,7 @@ function isEmpty(folder: string): boolean {
   return tops.every((top) => walkFiles(top, (path) => path === gitDir).next().done);
 }
 
-/** Covers a repository's files, refs and index. Absent if git cannot read it. */
+/** A digest of a repository's files, refs and index. Absent if git cannot read it. */
 async function digestOf({ env, confinement }: Git, cwd: string): Promise<string | undefined> {
   if (!isRealFolder(join(cwd, '.git'))) return undefined;
   const found: Fingerprints = new Map();

@@ -51,7 +51,7 @@ export function markStart(
     const staged = indexTree === head?.tree ? undefined : indexTree;
     const lines = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}`);
     await runGit(git, ['update-ref', '--no-deref', '--stdin'], { lines });
-    // A sandbox shows only what exists at its start, and the content of a child's first large file arrives later.
+    // Made now, since a sandbox can only mount what exists, and a child task's first large file arrives later.
     if (stored.filters.cleans(LFS)) await mkdir(join(lfsStorageOf(open), 'objects'), { recursive: true });
     await writeNotes(gitDir, commit, [...notes.flat(), ...untracked]);
     const outer = source
@@ -69,7 +69,7 @@ export function markStart(
   });
 }
 
-/** Git would write its objects and the ref through any of these. */
+/** Git would write its objects and the start's ref through a link in these folders. */
 function refuseLinks(gitDir: string): void {
   const files = ['objects', 'refs', 'logs'].flatMap((name) => [...walkFiles(join(gitDir, name))]);
   const link = files.find((file) => statsOf(file)?.isSymbolicLink());

@@ -5,7 +5,6 @@ import type { OpenClone } from './open-clone.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
 import { idOf, isRegular, modeOf } from './trees.ts';
 
-/** Three entries of one path. */
 interface Versions {
   base: string;
   ours: string;

@@ -12,7 +12,7 @@ import type { Environment } from '../process/environment.ts';
 import type { PrivateClone, Workspace } from '../workspace/workspace.ts';
 
 export interface WorkOptions {
-  /** The person's, which gets the work and whose filters apply. */
+  /** The person's repository, which gets the work and whose filters apply. */
   repository: Workspace;
   /** Whether git reads the clone from inside the sandbox. */
   sandboxed: boolean;
@@ -25,7 +25,7 @@ export interface WorkOptions {
 interface OpenOptions extends WorkOptions {
   /** Whether git may change the clone's `.git`. Otherwise no link planted there is written through. */
   writes?: 'git';
-  /** Takes the place of the temporary folder, and stays. */
+  /** Used in place of the temporary folder, and not removed. */
   keepIn?: string;
 }
 
@@ -33,7 +33,7 @@ export interface OpenClone {
   /** Runs at the clone's root, with an index of its own and no filter. */
   git: Git;
   gitDir: string;
-  /** Its own, and then those that it borrows from. */
+  /** The clone's git directory, and then those that it borrows from. */
   gitDirs: string[];
   /** Removed when the call ends. */
   temporary: string;
@@ -42,20 +42,20 @@ export interface OpenClone {
   objects: string;
   /** Where Git LFS keeps the content of the files that were uncommitted at the start. */
   startLfs: string;
-  /** The hash that names objects. */
+  /** The hash algorithm of the objects. */
   format: string;
   included: string[];
-  /** Those of `git`, but for the ones that turn filters off. */
+  /** The settings of `git`, without those that turn filters off. */
   plainSettings: [string, string][];
   /** Runs in the person's repository. */
   repository: Git;
   /** The person's commit at the start of the run. */
   commit?: string;
-  /** All that apply in the person's repository. */
+  /** The git settings of the person's repository. */
   settings: GitSetting[];
 }
 
-/** Settings that would hide a change, refuse a file or leave more files than are asked for. */
+/** Overrides the settings that would hide a change, refuse a file or write extra files. */
 const PLAIN: [string, string][] = Object.entries({
   'core.ignoreStat': 'false',
   'core.logAllRefUpdates': 'false',
@@ -96,7 +96,7 @@ export async function withClone<T>(
       env,
       confinement: sandboxed ? await confineGit(paths, env) : undefined,
       settings: plainSettings,
-      // Named outright, so that a planted `core.worktree` or graft cannot lead git elsewhere.
+      // All are explicit, so that a planted `core.worktree` or graft cannot lead git elsewhere.
       variables: {
         GIT_DIR: gitDir,
         GIT_COMMON_DIR: gitDir,

@@ -24,7 +24,6 @@ export interface ParkOptions extends WorkOptions, ReadOptions {
   keepIn: string;
 }
 
-/** Plain JSON. */
 export interface Parked {
   /** Whether folders that tools rebuild were removed. */
   needsSetup: boolean;

@@ -10,7 +10,7 @@ import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 
 /** The files of a clone as they are now. */
 export interface CloneFiles {
-  /** In their stored form. A file that is withheld, or whose filter cannot run, is as it was at the start. */
+  /** The files as git stores them. One that is withheld, or whose filter cannot run, is as it was at the start. */
   tree: string;
   workTree: WorkTree;
   notes: Note[];
@@ -19,7 +19,7 @@ export interface CloneFiles {
   filtered: Entries;
   /** Files that git would add, but that stay off the branch. */
   withheld: string[];
-  /** What was staged. Only at the start. */
+  /** The tree of the index. Set only when the start is being marked. */
   indexTree?: string;
 }
 

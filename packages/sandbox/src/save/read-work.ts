@@ -16,7 +16,7 @@ export interface ReadOptions {
   start: Start;
   /** The repository is a worker's, which has no key and pushes no content of Git LFS. So no filter runs. */
   onWorker?: boolean;
-  /** For a branch that is all that outlasts the clone. See `RewriteOptions`. */
+  /** Keeps a file in which the agents' change cannot be separated. Set when only the branch outlasts the clone. */
   keepsMixed?: boolean;
 }
 
@@ -46,7 +46,7 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
     diffTrees(git, start.tree, tree),
     gitLines(repository, ['rev-parse', '--exclude=farero/*', '--branches', '--remotes', '--tags']),
   ]);
-  // Only in a clone of a clone can HEAD at the start be an agent's.
+  // HEAD at the start is the person's commit, except in a clone of a clone.
   const isPersons = options.start.outer?.length === 0;
   const known = [...refs, commit, isPersons ? base?.id : undefined].flatMap((id) => id || []);
   const tips = [draft, ...(base ? [base.id] : [])];
@@ -85,7 +85,7 @@ function newMixedFiles(changes: Changes, { mixed }: Rewritten): Entries {
   return new Map(added.map(([path, { after }]) => [path, after]));
 }
 
-/** What no save can carry. */
+/** The work in a clone that a save cannot put on a branch. */
 export async function findLeftBehind(clone: OpenClone, start: Start, work: CloneWork): Promise<Unsaved[]> {
   const [isBehind, ignored] = await Promise.all([
     leavesWorkBehind(clone, work.workTree, work.notes),

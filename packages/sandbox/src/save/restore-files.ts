@@ -16,7 +16,7 @@ export interface StoredFile {
   filter?: string;
 }
 
-/** Also removes the folders that this leaves empty. */
+/** Removes files, and the folders that this leaves empty. */
 export async function removeFiles(git: Git, paths: string[]): Promise<void> {
   for (const path of paths)
     if (statsInTree(git, path)?.isDirectory() === false) await rm(onDisk(git.cwd, path), { force: true });

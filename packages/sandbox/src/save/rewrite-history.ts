@@ -84,7 +84,7 @@ export async function rewriteHistory(
       if (!since.has(commit)) continue;
       const uncommitted = files.get(path);
       const own = uncommitted ? await withoutUncommitted(clone, stored, { path, entry }, uncommitted) : entry;
-      // The file is only the person's. A parent may have one of that name from a merge.
+      // Only the person had this file, so it stays out. A parent may still have one of that name from a merge.
       if (own === NO_FILE && entry !== NO_FILE) return undefined;
       if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, untracked)))) {
         memoize(result.mixed, path, () => new Set<string>()).add(original);
@@ -162,7 +162,7 @@ async function readNewCommits(git: Git, tips: string[], known: string[]): Promis
     parents,
     diffs: [],
   }));
-  // One line for each parent. Given "COMMIT PARENT", diff-tree goes on using that parent for a later bare "COMMIT".
+  // Each line names its parent, since diff-tree would reuse the last parent for a bare commit.
   const pairs = commits.flatMap((commit) =>
     (commit.parents.length > 0 ? commit.parents : ['']).map((parent) => ({ commit, parent })),
   );
@@ -179,7 +179,7 @@ async function readNewCommits(git: Git, tips: string[], known: string[]): Promis
   return commits;
 }
 
-/** Keeps the author, the dates and the message. A signature would no longer hold. */
+/** Copies a commit with `edits`. It keeps the author, dates and message, and drops the now invalid signature. */
 async function copyCommit(
   clone: OpenClone,
   id: string,

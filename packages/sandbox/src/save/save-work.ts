@@ -13,7 +13,7 @@ export interface SaveOptions extends WorkOptions, ReadOptions {
   branch: string;
   /** For the commit that holds what the agent left uncommitted. */
   message: string;
-  /** A save of this clone that someone may have applied. `since` then leads on from there. */
+  /** An earlier save of this clone, which may have been applied. `since` is then worked out from it. */
   earlier?: ChangeEnds;
 }
 
@@ -95,7 +95,7 @@ async function save(
   };
 }
 
-/** `edits` lead from the files as they are to the branch. */
+/** The changed files whose change the branch lacks. `edits` lead from the clone's files to the branch's. */
 function findUncarried(
   { changes, mixed, stored }: CloneWork,
   uncommitted: Changes,

@@ -5,8 +5,8 @@ import { gitErrorOf, gitValue, tryGit, type Git } from '../git/git.ts';
 import type { OpenClone } from './open-clone.ts';
 
 /**
- * Carries `commits` to the repository, less the history of `known`. They travel as the pack of a bundle without its
- * header: `git fetch` does not check a bundle's objects before git 2.46, and `unpack-objects --strict` does.
+ * Sends `commits` to the repository as a pack, without the history of `known`. A bundle would not do: `git fetch` does
+ * not check its objects before git 2.46, and `unpack-objects --strict` does.
  */
 export async function sendObjects(
   { git, temporary }: OpenClone,

@@ -20,7 +20,7 @@ export interface StartChanges {
   untracked: Set<string>;
 }
 
-/** For the clone's own start, and then for each outer one. A file that is renamed in `tree` is listed twice. */
+/** What was uncommitted at the clone's start and each outer one. A file renamed in `tree` has both its names. */
 export async function readStartChanges(clone: OpenClone, own: Start, tree: string): Promise<StartChanges[]> {
   const { git } = clone;
   const all: StartChanges[] = [];

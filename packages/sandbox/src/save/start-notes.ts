@@ -22,7 +22,7 @@ export async function writeNotes(gitDir: string, start: string, notes: Note[]): 
   await writeFile(file, records.join(''), { encoding: 'latin1', flag: 'wx' });
 }
 
-/** An agent can change these. That alters only which of its own work is saved. */
+/** An agent can change the notes, but that only alters which of its own work is saved. */
 export async function readNotes(gitDir: string, start: string): Promise<Note[]> {
   const file = await readPlainFile(fileOf(gitDir, start));
   return recordsOf(file?.content.toString('latin1') ?? '').map((record) => {

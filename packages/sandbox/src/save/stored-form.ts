@@ -60,7 +60,7 @@ export class StoredForm {
     }
   }
 
-  /** Of a path that has been learnt. */
+  /** Call `loadFilters` on the path first. */
   filterOf(path: string): string | undefined {
     return this.#names.get(path);
   }
@@ -97,7 +97,9 @@ export class StoredForm {
     return entries;
   }
 
-  /** All that leaves the clone passes here, since an agent can commit with filters off. Undefined on a failure. */
+  /**
+   * Every entry that leaves the clone passes here, since an agent can commit with filters off. Undefined on failure.
+   */
   async storeEntry(path: string, entry: string): Promise<string | undefined> {
     const name = this.filterOf(path);
     // At a path that is not encrypted, plain text would leak, and cipher text would never be decrypted.
@@ -147,7 +149,7 @@ export class StoredForm {
     return clean(await this.filters.export([id]));
   }
 
-  /** Git LFS would copy each file that it is shown, and most are as the index has them. */
+  /** Finds the LFS files that match the index, since running the filter would copy each of them. */
   async #unchangedLargeFiles(paths: string[], index: Entries): Promise<Map<string, string>> {
     const { git } = this.#clone;
     const large = paths.filter((path) => this.filterOf(path) === LFS && index.has(path));

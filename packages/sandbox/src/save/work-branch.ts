@@ -22,7 +22,7 @@ export interface WorkBranch {
   /** The name to take if this branch must not move. */
   nextName: string;
   tip?: Ref;
-  /** What the last save from the same start put there. */
+  /** What the last save from the same start put on the branch. */
   saved?: Omit<SavedRefs, 'tip'> & { tip: Ref };
   /** The clone's start commit. */
   start: string;

@@ -66,7 +66,7 @@ export async function writeTree(clone: OpenClone, { changed, settled }: WorkTree
   return gitValue(git, ['write-tree']);
 }
 
-/** Copies the index, whose file times spare git from reading every file, and clears its conflicts and blind spots. */
+/** Copies the index, so that git need not read every file. It clears conflicts, and flags that hide a change. */
 async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries> {
   const { git, gitDir, index: copy } = clone;
   const original = await readPlainFile(join(gitDir, 'index'));
@@ -75,7 +75,7 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
     // Git distrusts the times of files that are as new as the index. A later time would hide their changes.
     const seconds = Math.floor(original.modifiedMs / 1000);
     await utimes(copy, seconds, seconds);
-    // Filters run with another git directory, which lacks the other half.
+    // Filters run with another git directory, which lacks the shared half of a split index.
     if (namesIn(gitDir).some((name) => name.startsWith('sharedindex.')))
       await runGit(git, ['update-index', '--no-split-index']);
   } else if ((await readCommits(git, ['HEAD'])).length > 0) {

@@ -9,7 +9,7 @@ export interface Fingerprint {
   kind: FileKind;
   /** Differs after any write. It holds the change time, which a process cannot set back. */
   stamp?: string;
-  /** The mode and the content's id, where the content was worth knowing. */
+  /** The mode and the content's id. Absent if the content was not read. */
   content?: string;
 }
 

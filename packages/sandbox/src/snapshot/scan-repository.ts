@@ -15,7 +15,7 @@ export interface Scan {
 /** Adds the files that git does not ignore, and git's own state, for the work tree at `base.cwd` and below. */
 export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   const root = base.cwd;
-  // Named outright, so that a planted `core.worktree` or a removed `.git` cannot lead git elsewhere.
+  // Both are explicit, so that a planted `core.worktree` or a removed `.git` cannot lead git elsewhere.
   const git = { ...base, variables: { GIT_DIR: join(root, '.git'), GIT_WORK_TREE: root } };
   const [{ index, untracked, modified }, refs] = await Promise.all([
     withoutFilters(git).then((plain) => listFiles(plain, 'untracked', 'modified')),
@@ -41,7 +41,7 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   }
   for (const path of untracked) await addFiles(join(root, path));
 
-  // Refs and the index count by meaning, not by file: `git gc` and `git status` rewrite the files.
+  // Refs and the index are compared by their entries, since `git gc` and `git status` rewrite the files.
   scan.found.set(join(root, '.git/index'), textFingerprint(JSON.stringify(index)));
   for (const line of refs) {
     const [ref = '', id] = line.split(' ');
@@ -54,7 +54,7 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
 const OWN_FILES = ['HEAD', 'commondir', 'config.worktree'];
 const COMMON_FILES = ['config', 'hooks', 'info/attributes', 'info/exclude', 'objects/info/alternates'];
 
-/** Listed under `.git`, wherever they really are, since that is the name by which people know them. */
+/** Adds git's settings and hooks. They are listed under `.git` wherever they are, as people know them by that name. */
 async function scanControlFiles(
   root: string,
   { own, common }: GitFolders,

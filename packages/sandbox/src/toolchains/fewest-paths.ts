@@ -11,7 +11,7 @@ export function pathsWithout(paths: string[], excluded: string[]): string[] {
     const real = realPathOf(path);
     if (real === undefined || holes.includes(real) || holes.includes(locationOf(path))) return [];
     if (!holders.has(real)) return [path];
-    // Listing a link shows its target, which the whole folder would not have shown.
+    // A link that leads out of the folder is dropped, since listing it would show its target.
     return expand(path, '*')
       .filter((child) => isWithin(real, dirname(realPathOf(child) ?? '/')))
       .flatMap(around);

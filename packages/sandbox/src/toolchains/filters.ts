@@ -38,7 +38,6 @@ export const goProxyList: Filter = (value) => {
   return words.includes(undefined) ? undefined : words.join('');
 };
 
-/** The URLs in text that has been through these filters. */
 export function addressesIn(text: string): string[] {
   const found = text.match(/https?:\/\/[^\s"'<>,|]+/gi) ?? [];
   return found.filter((url) => URL.canParse(url) && !new URL(url).host.includes('$'));

@@ -47,8 +47,8 @@ const TOKEN_FILES = [
 ];
 
 /**
- * Looks at the person's `PATH`, version managers and package managers' settings. It starts no process. The checkout
- * that holds `workspace` has no say, even where `PATH` leads into it.
+ * Reads the person's `PATH`, version managers and package managers' settings. It starts no process, and follows nothing
+ * in the checkout that holds `workspace`, even if `PATH` leads there.
  */
 export function findToolchains(env: Environment, { workspace = '/', system = '/' } = {}): Toolchains {
   const start = futurePathOf(workspace);

@@ -14,7 +14,7 @@ export interface UserFolders {
   state: string;
   /** The folder that holds `etc`, with the settings for the whole machine. */
   system: string;
-  /** Where they work, as a real path. */
+  /** The person's working folder, as a real path. */
   workspace: string;
 }
 
@@ -63,7 +63,7 @@ export function systemFolderTest(emptied: string[]): (path: string) => boolean {
   return (path) => isInAny(shown, path) && !isInAny(covered, path);
 }
 
-/** A setting as a path. With `home`, a leading `~` or `${HOME}` stands for it. A relative path is no answer. */
+/** A setting as an absolute path, or undefined. With `home`, a leading `~` or `${HOME}` stands for it. */
 export function absolute(value: unknown, home?: string): string | undefined {
   if (typeof value !== 'string' || value.includes('\0')) return undefined;
   const path = home === undefined ? value : value.replace(/^(~|\$\{(HOME|user\.home)\})(?=\/)/, () => home);

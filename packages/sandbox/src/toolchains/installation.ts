@@ -15,7 +15,7 @@ const PREFIX_PARTS = /^(s?bin|lib(32|64|exec)?|include|share)$/;
 interface InstallationKind {
   /** Paths that together only this kind has, and no ordinary repository. */
   markers: string[];
-  /** What else it needs. */
+  /** The folders and files that it needs besides `PREFIX_PARTS`. */
   parts?: RegExp;
 }
 
@@ -139,7 +139,7 @@ function importsOf(file: string, isShared: IsShared): string[] {
   // An unpacked compiler, such as Zig, has its library beside it.
   const isUnpacked = language === undefined && !isShared(folder) && !isInRepository(file, isShared);
   const paths = [...siblings, ...(isUnpacked ? ['lib'] : [])].map((name) => join(folder, name));
-  // It says whether a `.js` file is a module.
+  // The nearest package.json says whether a `.js` file is a module.
   const manifests =
     language === NODE_CODE ? ancestorsOf(file).map((above) => join(above, 'package.json')) : [];
   return [...paths, ...manifests.filter((path) => existsSync(path)).slice(0, 1)].filter(

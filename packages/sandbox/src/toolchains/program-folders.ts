@@ -31,7 +31,7 @@ export function programFolders(
 
 let ofNode: string[] | undefined;
 
-/** The same for the Node that runs the engine. */
+/** `programFolders` for the Node that runs the engine. */
 export function nodeFolders(): string[] {
   return (ofNode ??= programFolders([process.execPath]));
 }

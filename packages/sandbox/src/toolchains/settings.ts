@@ -34,7 +34,7 @@ export function readText(file: string): string | undefined {
   return decoded?.ok ? decoded.text.replaceAll('\r\n', '\n') : undefined;
 }
 
-/** A file that is missing or does not parse has no settings. Its own tool is the one to complain. */
+/** A file that is missing or does not parse has no settings. Its own tool will report the fault. */
 export function readSettings(file: string, format: Format): Settings {
   const text = readText(file);
   if (text === undefined) return {};

@@ -29,7 +29,7 @@ const FILTERS: Record<string, Filter> = {
   ...plainKeys('HOMEBREW_PREFIX', 'HOMEBREW_CELLAR', 'NIX_PROFILES'),
 };
 
-// By pattern only where the name's end says what the value is: a prefix such as `ASDF_` also starts tokens' names.
+// Each pattern fixes the end of the name, since a prefix such as `ASDF_` also starts the names of tokens.
 const PATTERNS: [RegExp, Filter][] = [
   [/^((PY|RB|NOD|GO|J)ENV|(ASDF|MISE)_\w+)_VERSION$/, asIs],
   [/^p?npm_config_(@[\w.-]+:)?registry$/i, address],

@@ -106,7 +106,7 @@ const VERSION_FILES = [
 
 export const MANAGER_VARIABLES: string[] = MANAGERS.map(({ variable }) => variable);
 
-/** What the person's version managers need, which their shims reach by no link that could be followed. */
+/** The folders of the person's version managers. Their shims are no links, so following `PATH` misses them. */
 export function managerNeeds(user: UserFolders): ToolNeeds {
   const readable = VERSION_FILES.map((name) => join(user.home, name));
   const installations: string[] = [];

@@ -21,7 +21,7 @@ export interface Candidate extends Base {
 }
 
 export interface Candidates {
-  /** In the order that settles a tie. */
+  /** On a tie, the earlier one wins. */
   candidates: Candidate[];
   /** The branch of HEAD, if it is a default branch. */
   current?: Candidate;
@@ -35,7 +35,7 @@ interface Ref extends Base {
   pushesTo: string;
 }
 
-/** The branches that could be the base of HEAD. Usually one git process finds them all. */
+/** The branches that could be the base of HEAD. */
 export async function findCandidates(git: Git, head: Head, remotes: KnownRemote[]): Promise<Candidates> {
   const { branch } = head;
   const remoteNames = [...new Set([...USUAL_REMOTES, ...remotes.map(({ name }) => name)])];
@@ -98,7 +98,7 @@ async function readRefs(git: Git, patterns: string[]): Promise<Ref[]> {
   });
 }
 
-/** The branch that each remote's HEAD names, unless that may only be the feature branch that was cloned. */
+/** Each remote's default branch, by its HEAD. One that may just be the cloned feature branch is left out. */
 function defaultsOf(head: Head, names: string[], remotes: KnownRemote[], refs: Ref[]): Map<string, string> {
   const find = (remote: string | undefined, name: string): Ref | undefined =>
     refs.find(({ ref }) => ref === refOf(remote, name));
@@ -122,8 +122,8 @@ function defaultsOf(head: Head, names: string[], remotes: KnownRemote[], refs: R
 }
 
 /**
- * A branch tracks `origin/other` alike whether it is stacked on it, was pushed there with `push -u`, or was renamed.
- * Its reflog tells these apart.
+ * Whether the tracked branch is this branch's own remote copy, after `push -u` or a rename, and not one that it is
+ * stacked on. Only the reflog tells these apart.
  */
 async function isOwnCopy(git: Git, tracked: Candidate & Ref, own?: Ref, branch?: string): Promise<boolean> {
   if (tracked.ref.startsWith(refOf(undefined, ''))) return false;

@@ -86,7 +86,7 @@ async function detect(git: Git, head: Head, checkout: Checkout): Promise<ChosenB
   };
 }
 
-/** The name stays, since the ignore rules at its tip still decide which loose files reviewers get. */
+/** The unrelated base is still named, since the ignore rules at its tip decide which untracked files reviewers get. */
 function missing(checkout: Checkout, unrelated: Candidate | undefined): ChosenBase {
   return {
     comparison: comparisonOf(unrelated),

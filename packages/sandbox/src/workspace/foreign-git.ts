@@ -1,5 +1,5 @@
-// A writer, or whoever made an archive, can leave a `.git` that leads anywhere: by a `gitdir:` line, a link, `commondir`
-// or alternates. So only the far end, which they could not write, shows that it belongs to the checkout.
+// A writer, or whoever made an archive, can leave a `.git` that leads anywhere: by a `gitdir:` line, a link,
+// `commondir` or alternates. So a folder outside the checkout counts as its own only if that folder names the checkout.
 import { basename, join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { isGitDir, linkedWorktreesOf, SETTINGS_FILES } from '../git/git-folders.ts';

@@ -40,7 +40,7 @@ export function gitDirsOf(root: string): string[] {
   return outermost(root, [...dotGit, own, common, ...stores, ...alternatesOf(join(common, 'objects'))]);
 }
 
-/** What lies in the work tree counts apart, since a bare repository may hold its own work trees. */
+/** Drops each path that lies in another. One in the work tree is not covered by a bare repository around it. */
 function outermost(root: string, paths: string[]): string[] {
   const all = new Set(paths);
   const isCovered = (path: string): boolean =>

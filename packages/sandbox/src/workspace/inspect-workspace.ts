@@ -61,7 +61,7 @@ export async function inspectWorkspace(
   return { workspace, missingBase, warnings: [...warnings, `${missingBase.message} ${missingBase.hint}`] };
 }
 
-/** With the commit and the branch of HEAD, if it has them. */
+/** The top of the work tree, with the commit and the branch of HEAD if it has them. */
 async function findRoot(git: Git): Promise<({ root: string } & Partial<Head>) | { problem: string }> {
   if (!hasGit(git.env)) return { problem: 'git is not installed' };
   const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
@@ -77,7 +77,7 @@ async function findRoot(git: Git): Promise<({ root: string } & Partial<Head>) | 
     });
   }
   const commit = result.code === 0 ? lines.pop() : undefined;
-  // With 1, only HEAD failed to verify.
+  // Exit code 1 with output means that HEAD has no commit yet.
   if (result.code === 0 || (result.code === 1 && lines.length > 0)) {
     const root = lines.join('\n');
     // `core.worktree` can name any folder, and all of the root is shown to agents.

@@ -16,7 +16,7 @@ export async function findNearest(
   const mergeBase = await nearestShared(git, head, tips);
   if (mergeBase === undefined) return undefined;
   for (const tip of tips) {
-    // One of them has it, so the last need not be asked.
+    // Some tip contains the merge base, so the last needs no check.
     if (tip !== tips.at(-1) && !(await contains(git, tip, mergeBase))) continue;
     return candidates.filter(({ commit }) => commit === tip).map((found) => ({ ...found, mergeBase }))[0];
   }
@@ -58,7 +58,7 @@ function tipsOf(candidates: Candidate[]): string[] {
   return [...new Set(candidates.map(({ commit }) => commit))];
 }
 
-/** One walk serves all the tips, and it ends where the branch's own commits do, however old a tip is. */
+/** The nearest commit that `head` shares with any tip. The walk ends with the branch's own commits. */
 async function nearestShared(git: Git, head: string, tips: string[]): Promise<string | undefined> {
   if (tips.length === 0) return undefined;
   if (tips.includes(head)) return head;

@@ -4,7 +4,7 @@ import { askGit, gitErrorOf, tryGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Where a checkout stands now, beside the commit that it was once at. */
+/** Where a checkout stands now, compared with the workspace's commit. */
 export interface Head {
   /** Absent when HEAD is detached, as it is during a rebase. */
   branch?: string;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { namesIn } from '../paths.ts';
 
-/** Nobody gives these names to a folder of their own. */
+/** Only tools give a folder one of these names. */
 const TOOL_FOLDER =
   /^(node_modules|bower_components|__pycache__|__pypackages__|.*\.egg-info|\.(tox|nox|pixi|gradle|next|nuxt|svelte-kit|astro|turbo|parcel-cache|nyc_output|dart_tool|zig-cache))$/;
 /** Tools mark a virtual environment and a build folder with these. */

@@ -11,7 +11,7 @@ import { listChanges, type ChangedFile } from './list-changes.ts';
 import { finishEdit, makeEdit, withDraft } from './make-edit.ts';
 
 export interface WorkToApply extends BranchWork {
-  /** What the same clone held at the end of earlier runs, the latest first, and whether their records have it applied. */
+  /** The same clone's work in earlier runs, latest first, and whether each run's record shows it as applied. */
   earlier: (BranchWork & { isApplied: boolean })[];
 }
 
@@ -25,7 +25,7 @@ export interface ApplyRequest {
 export interface ApplyResult {
   /** Empty if all of it was there already. */
   files: ChangedFile[];
-  /** Text has markers. Any other file is as the person had it. */
+  /** A text file among these has conflict markers. Any other is left as the person had it. */
   conflicts: string[];
 }
 
@@ -63,7 +63,8 @@ async function planApply(
     const own = applied
       .filter(({ branch }) => branch === work.branch)
       .map((one) => ({ ...one, isApplied: true }));
-    // File by file, since `git restore` discards edits and leaves new files, and a person may also merge a branch.
+    // Find which earlier changes are in the checkout, file by file: `git restore` discards edits but leaves new files,
+    // and the person may have merged the branch.
     const taken = new Map<string, Change>();
     for (const candidate of [...own, ...earlier]) {
       for (const change of (await read(candidate).catch(unlessWorkMissing)).filter(isFileChange)) {
@@ -97,7 +98,7 @@ function unlessWorkMissing(error: unknown): Change[] {
   return [];
 }
 
-/** Also those of an earlier apply that nobody has touched, since it may have been killed before it could name them. */
+/** Includes an earlier apply's untouched conflicts, since it may have been killed before it reported them. */
 function openConflicts(record: CheckoutRecord, steps: Step[]): Promise<string[]> {
   return withDraft(record, async (draft) => {
     const open = new Set<string>();

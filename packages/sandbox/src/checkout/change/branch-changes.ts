@@ -12,12 +12,12 @@ import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '..
 import type { BranchWork, CheckoutRecord } from '../record.ts';
 
 interface FilterOptions {
-  /** An agent chose what the person's filters are given, so they run in a sandbox if it did. */
+  /** Whether the agent was confined. The person's filters then are too, since the agent chose their input. */
   sandboxed: boolean;
   settings: GitSetting[];
 }
 
-/** The work as changes to files as a checkout has them: decrypted, out of Git LFS, with its line endings. */
+/** The work as changes to checked-out files: decrypted, out of Git LFS, and with converted line endings. */
 export async function readBranchChanges(
   record: CheckoutRecord,
   work: BranchWork,

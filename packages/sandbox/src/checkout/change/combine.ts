@@ -2,8 +2,8 @@ import { byPath, isSameEntry, type Change } from '../entries.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
 /**
- * Changes that were made one after another, as one. What someone else did in between is left out. Where that overlaps,
- * `winner` says whether the earlier change or the later one gives the result.
+ * Combines successive changes into one, without what someone else did between them. Where those edits overlap, `winner`
+ * says whether the earlier change or the later one gives the result.
  */
 export async function combineChanges(
   merger: Merger,

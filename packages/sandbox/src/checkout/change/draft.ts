@@ -4,22 +4,22 @@ import { isFileChange, inWriteOrder, isSameEntry, kindOf, type Change, type Entr
 import type { TemporaryAccess } from '../permissions.ts';
 import { mergeEntry, type Merger } from './merge-entries.ts';
 
-/** A checkout with changes made on paper. It writes nothing there, and reads nothing through a link. */
+/** A checkout with changes made in memory. It writes nothing there, and reads nothing through a link. */
 export class Draft {
   readonly #merger: Merger;
   readonly #permissions: TemporaryAccess;
-  /** Each path that has been looked at: `before` is on disk, and `after` on paper. */
+  /** Each loaded path: `before` is on disk, and `after` is in the draft. */
   readonly #paths = new Map<string, Change>();
   readonly #byFoldedName = new Map<string, Change>();
   readonly #children = new Map<string, string[]>();
 
-  /** The checkout is where git runs. */
+  /** The checkout is `merger.git.cwd`. */
   constructor(merger: Merger, permissions: TemporaryAccess) {
     this.#merger = merger;
     this.#permissions = permissions;
   }
 
-  /** What it takes to make the checkout so. */
+  /** The changes that would make the checkout match the draft. */
   get changes(): Change[] {
     return [...this.#paths.values()].filter(({ before, after }) => !isSameEntry(before, after));
   }
@@ -36,7 +36,7 @@ export class Draft {
       const { entry, conflict } = await mergeEntry(this.#merger, place.after, change, label);
       const isPlaced = await this.#place(place, entry);
       if (change.ignored) place.ignored = true;
-      // A folder that has been filled since, or has gone, is no reason to stop.
+      // A folder that has been filled or removed since is no conflict.
       if ((conflict || !isPlaced) && isFileChange(change)) conflicts.push(change);
     }
     return conflicts;
@@ -68,7 +68,7 @@ export class Draft {
     );
   }
 
-  /** Where case is ignored, a file that has been removed on paper is still found on disk under its new spelling. */
+  /** Where case is ignored, a file that the draft has removed is still found on disk under another spelling. */
   #isRemovedInOtherCase(path: string): boolean {
     const twin = this.#byFoldedName.get(foldCase(path));
     if (twin === undefined || twin.after !== undefined) return false;

@@ -8,7 +8,7 @@ export interface ChangedFile {
   ignored?: true;
 }
 
-/** The files and links among them, by path. */
+/** The changes to files and links, sorted by path. */
 export function listChanges(changes: Change[]): ChangedFile[] {
   return changes.filter(isFileChange).sort(byPath).map(describeChange);
 }

@@ -15,7 +15,6 @@ interface Conflict {
   wanted?: string;
 }
 
-/** Plans on a draft of the checkout. */
 export function withDraft<Result>(
   record: CheckoutRecord,
   plan: (draft: Draft) => Promise<Result>,
@@ -23,7 +22,7 @@ export function withDraft<Result>(
   return record.withFiles((permissions) => plan(new Draft(record, permissions)));
 }
 
-/** Notes an edit, and then makes it. After a crash at any point, it is either not begun or `finishEdit` completes it. */
+/** Records an edit in the ledger, and then makes it. After a crash, `finishEdit` completes it. */
 export async function makeEdit(
   record: CheckoutRecord,
   command: Command,
@@ -35,7 +34,7 @@ export async function makeEdit(
   await finishEdit(record);
 }
 
-/** Makes what is left of the noted edit, if there is one. It merges again, since the person may have edited meanwhile. */
+/** Completes the ledger's unfinished edit, if any. It merges again, since the person may have edited meanwhile. */
 export async function finishEdit(
   record: CheckoutRecord,
 ): Promise<{ command: Command; edit: Edit } | undefined> {
@@ -65,7 +64,7 @@ async function write(
     .catch(rethrowWriteError(record, command));
 }
 
-/** Takes away the half-written file that the noted edit may have left. */
+/** Removes the half-written files that the unfinished edit may have left. */
 export async function removePartialFiles(record: CheckoutRecord): Promise<void> {
   const { unfinished } = await record.readLedger();
   if (unfinished === undefined) return;

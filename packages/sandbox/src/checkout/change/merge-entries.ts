@@ -14,12 +14,12 @@ export interface Merger {
 }
 
 export interface Merged {
-  /** After a conflict in text, it has the markers. After any other, it is what was there. */
+  /** After a conflict in text, it has the markers. After any other conflict, it is unchanged. */
   entry: Entry | undefined;
   conflict: boolean;
 }
 
-/** Makes a change to what is at its path now. `label` names the change in conflict markers. */
+/** Merges a change into `now`, the present entry at its path. `label` names the change in conflict markers. */
 export async function mergeEntry(
   merger: Merger,
   now: Entry | undefined,
@@ -30,14 +30,14 @@ export async function mergeEntry(
   // A submodule's commit, which only git can change.
   if (was === 'other' || wanted === 'other') return { entry: now, conflict: true };
   if (isSameEntry(now, before)) return { entry: after, conflict: false };
-  // Between a file and a folder there is a moment with nothing at the path.
+  // A crash while a file was replacing a folder, or the reverse, leaves nothing at the path.
   const isBetween = is === undefined && was !== wanted && [was, wanted].includes('folder');
   const isUnedited = hasSameContent(now, before) || isBetween;
   if (now === undefined || after === undefined || is !== wanted) {
     return isUnedited || is === wanted ? { entry: after, conflict: false } : { entry: now, conflict: true };
   }
 
-  // Each permission that the change turned is turned, unless it has been already.
+  // Flip each permission bit that the change flipped, unless it is flipped already.
   const flipped = before && was === is ? (before.mode ^ after.mode) & (now.mode ^ after.mode) : 0;
   const mode = now.mode ^ flipped;
   if (isUnedited || hasSameContent(now, after)) return { entry: { ...after, mode }, conflict: false };

@@ -51,7 +51,7 @@ function choosePatched({ blobs }: CheckoutRecord, changes: Change[]): Set<Change
   return new Set(sized.filter(({ bytes }) => (room -= bytes) >= 0).map(({ change }) => change));
 }
 
-/** In a repository of its own, so that no setting or filter of the person's changes the patch. */
+/** Diffs in a new repository, so that none of the person's settings or filters changes the patch. */
 async function diff(
   record: CheckoutRecord,
   cwd: string,
@@ -84,7 +84,7 @@ async function diff(
   const isText = (section: string): boolean => isUtf8(Buffer.from(section, 'latin1'));
   const [sections, allBinary] = [await sectionsOf([]), `${cwd}/all-binary`];
   await writeFile(allBinary, '* -diff\n');
-  // Text in another encoding goes as binary, or the patch would not survive being text itself.
+  // The patch is UTF-8, so text in another encoding goes into it as binary.
   const binary = sections.every(isText) ? [] : await sectionsOf([['core.attributesFile', allBinary]]);
   return {
     patch: toText(sections.map((section, at) => (isText(section) ? section : binary[at])).join('')),

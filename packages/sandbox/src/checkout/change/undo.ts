@@ -71,13 +71,13 @@ async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: 
   return { edit: { changes, git, unkept: [...new Set(unkept)], later }, isGitLeft: isLeft };
 }
 
-/** On a branch that lacks the commit, the same paths hold other work. A branch that was made for the changes has it. */
+/** Refuses an undo on a branch that lacks the step's commit, where the same paths hold other work. */
 async function refuseOtherBranch(record: CheckoutRecord, steps: Step[]): Promise<void> {
   const { git } = record;
   const { branch, commit } = steps.at(-1)?.head ?? {};
   if (commit === undefined || (branch && branch === (await askGit(git, ['branch', '--show-current']))))
     return;
-  // With any other code, git cannot tell.
+  // Only exit code 1 means "not an ancestor". After any other failure, git cannot tell.
   if ((await tryGit(git, ['merge-base', '--is-ancestor', commit, 'HEAD'])).code !== 1) return;
   const place = branch ?? commit.slice(0, 12);
   const message = `The changes were made on ${place}, and ${git.cwd} is on another branch.`;

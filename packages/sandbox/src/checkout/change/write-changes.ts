@@ -14,7 +14,7 @@ import type { Blobs } from '../blobs.ts';
 import { inWriteOrder, kindOf, PERMISSIONS, type Change, type Entry } from '../entries.ts';
 import type { TemporaryAccess } from '../permissions.ts';
 
-/** Always the same, so that a repeat finds the one that a killed command left. */
+/** A fixed name, so that a repeated command finds the file that a killed one left. */
 const PARTIAL_FILE = '.farero-draft';
 
 /** Makes the changes of a `Draft`. Each file is replaced in one step, so it is always whole. */

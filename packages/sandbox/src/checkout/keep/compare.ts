@@ -14,7 +14,7 @@ import { chooseLooseFiles } from './loose-files.ts';
 /** How a checkout differs from its kept state. */
 export interface Comparison {
   changes: Change[];
-  /** Changed too, with no copy of one side: folders that tools rebuild, and what is too large. A folder ends in a slash. */
+  /** Changed paths that have no copy: folders that tools rebuild, and what is too large. A folder ends in a slash. */
   unkept: string[];
   /** Changed after `until`, and so by someone else. */
   later: Change[];
@@ -31,7 +31,7 @@ interface CompareOptions {
   until?: number;
 }
 
-/** It goes by the files alone, so nothing that a writer did to git's rules or index can hide a change. */
+/** Compares the files themselves, so that a writer cannot hide a change through git's rules or index. */
 export async function compareWithKept(
   folder: string,
   state: KeptState,
@@ -53,7 +53,7 @@ export async function compareWithKept(
       changed.set(path, { ...file, mode: modeOf(file, stats) });
   }
   const befores = await storeKept(git, blobs, changed);
-  // The rules as they were decide for a kept file, since a writer may have removed them along with it.
+  // Only new files are checked. A kept file has its earlier answer, since a writer may have removed the rules.
   const ignored = await ignoredAmong(git, repositories, [...fresh.taken.keys()]);
 
   const found: Comparison = { changes: [], later: [], unkept: [] };

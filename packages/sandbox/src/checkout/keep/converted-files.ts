@@ -24,7 +24,7 @@ export function mayConvert({ cwd, env }: Git, entries: IndexEntry[], known: GitS
   );
 }
 
-/** Of files that git calls unchanged, those that differ from their objects: with a copy in Git LFS, and without. */
+/** Finds the files that git calls unchanged but whose bytes differ from their objects. Git LFS has some of them. */
 export async function findConverted(
   git: Git,
   entries: IndexEntry[],

@@ -1,4 +1,4 @@
-// Git's index has a stamp of each tracked file. Taking those spares a look at every file.
+// Git's index has a stamp of each tracked file, which saves an `lstat` of each in a large checkout.
 
 import { readFileSync, type Stats } from 'node:fs';
 import { runGit, type Git } from '../../git/git.ts';
@@ -13,12 +13,11 @@ export interface Stamp {
 const STAMP = /ctime: (\d+):(\d+)\n.*\n.*\tino: (\d+)\n/y;
 
 /**
- * "TAG MODE ID STAGE", a tab, the path and a NUL, and then lines such as "  size: 5\tflags: 0". There may be very many, so
- * what a start seldom needs is read only when it is asked for.
+ * One entry of `ls-files --debug`: "TAG MODE ID STAGE", a tab, the path, a NUL, and lines such as "  size: 5". There
+ * may be very many, so the id and the stamp are parsed on demand.
  */
 export class IndexEntry {
   readonly path: string;
-  /** One of git's few modes. */
   readonly mode: number;
   readonly size: number;
   /** False if it has a conflict, or git was told not to look at the file. */
@@ -48,7 +47,7 @@ export class IndexEntry {
     return this.#listing.slice(from, this.#listing.indexOf(' ', from));
   }
 
-  /** One that cannot be read matches no file, whose content is then compared. */
+  /** A stamp that cannot be parsed matches no file, so the file's content is compared. */
   get stamp(): Stamp {
     STAMP.lastIndex = this.#listing.indexOf('\0', this.#start) + '\0  '.length;
     const [, seconds, nanoseconds, inode] = STAMP.exec(this.#listing) ?? [];

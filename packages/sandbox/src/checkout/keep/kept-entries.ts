@@ -11,13 +11,13 @@ import type { KeptFile } from './kept-state.ts';
 
 const EXECUTABLE = 0o100;
 
-/** The mode that a kept file had. Where only git's is known, the file's present one is trusted if it agrees with that. */
+/** The mode that a kept file had. If only git's mode was kept, the present one is used when the two agree. */
 export function modeOf({ mode, isModeOfGit }: KeptFile, now: Stats | undefined): number {
   const agrees = now && kindOf(now) === kindOf({ mode }) && (now.mode & EXECUTABLE) === (mode & EXECUTABLE);
   return isModeOfGit && agrees ? now.mode : mode;
 }
 
-/** Whether a file or link is as it was kept. It stores nothing, since most that are doubted have not changed. */
+/** Whether a file or link is as it was kept. It only hashes, since most files with a stale stamp have not changed. */
 export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: Stats): Promise<boolean> {
   const { copy, object } = kept;
   if (now.isDirectory() || modeOf(kept, now) !== now.mode) return false;
@@ -25,7 +25,7 @@ export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: St
   return (await hashFile(file, { isLink: now.isSymbolicLink() })) === (await hashFile(copy));
 }
 
-/** Stores the content of kept files. One is left out if that is gone, as when a writer with no sandbox has removed `.git`. */
+/** Stores the content of kept files. It skips one whose content is gone, as when a writer has removed `.git`. */
 export async function storeKept(
   git: Git,
   blobs: Blobs,

@@ -19,7 +19,7 @@ export interface KeptState {
   rebuilt: string[];
   unkept: string[];
   repositories: TrackedFiles[];
-  /** Each that is not a folder has a copy, named by its place in this list. */
+  /** Each of these but a folder has a copy, named by its index in this list. */
   copied: (Stamp & Pick<KeptFile, 'mode' | 'ignored'> & { path: string })[];
   /** Absent where writers cannot change it. */
   git?: GitState;
@@ -28,14 +28,14 @@ export interface KeptState {
 /** Its content is in the file `copy`, or else in an object of git. A folder has neither. */
 export interface KeptFile extends Stamp {
   mode: number;
-  /** Nobody looked at the file, so only its kind and whether it is executable are known. */
+  /** The mode is from git's index, so it only tells the file's kind and whether it is executable. */
   isModeOfGit?: boolean;
   ignored?: true;
   copy?: string;
   object?: { gitDir: string; id: string };
 }
 
-/** Written last, so a state that was cut short has none. No writer has started then. */
+/** This file is written last, so an interrupted keeping leaves none. No writer has started by then. */
 export function stateFile(folder: string): string {
   return join(folder, 'state.json');
 }

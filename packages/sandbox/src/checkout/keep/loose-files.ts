@@ -9,11 +9,11 @@ import { ignoredAmong } from '../ignored-paths.ts';
 import { isInScope, type Scope } from './scope.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
-/** More loose files than this in one folder are a store of data, as beside a tracked `.gitkeep`. */
+/** A folder with more untracked files than this is a store of data, which is kept whole or not at all. */
 const MAX_UNGROUPED = 100;
 const MAX_KEPT: Size = { files: 50_000, bytes: 1024 * 1024 * 1024 };
 
-/** What git has no copy of. */
+/** The files of which git has no copy. */
 export interface LooseFiles {
   /** To be copied, with their folders. */
   taken: Map<string, Stats>;
@@ -48,7 +48,7 @@ export async function chooseLooseFiles(
     const folder = `${scope.top}/${toText(path)}`;
     return isRebuilt(folder, { ignored: true }) && !isRebuilt(folder, { ignored: false });
   });
-  // Only for the outermost: a project inside an ignored folder may have its sources in `lib`.
+  // Git is asked only about the outermost: a project inside an ignored folder may have its sources in `lib`.
   const ignored = await ignoredAmong(options.git, options.repositories, ambiguous, 'not-ignored');
   const smallestFirst = (groups: Iterable<[string, string[]]>): Part[] =>
     Array.from(groups, (group) => measurePart(scope, group, ignored, options)).sort(
@@ -59,7 +59,7 @@ export async function chooseLooseFiles(
   let used: Size = { files: 0, bytes: 0 };
   for (const part of [...smallestFirst(first), ...smallestFirst(inGroups(scope, outermost))]) {
     const total = { files: used.files + part.size.files, bytes: used.bytes + part.size.bytes };
-    // A link could not be made read-only.
+    // What is not kept is made read-only, which a link cannot be. So a link is always kept.
     if (shareOf(total) > 1 && !part.taken.get(part.path)?.isSymbolicLink()) {
       chosen.unkept.push(part.path);
       continue;
@@ -72,7 +72,7 @@ export async function chooseLooseFiles(
   return chosen;
 }
 
-/** A folder that holds the working folder is taken by its parts, so that one large part does not lock the others. */
+/** Splits a folder that holds the working folder into its parts, so one large part does not make all read-only. */
 function splitUpToScope(scope: Scope, path: string, taken: Map<string, Stats>): string[] {
   const stats = isInScope(scope, path) && isInside(path, scope.folder) && statsAt(scope.top, path);
   if (!stats) return isInScope(scope, path) ? [path] : [];
@@ -84,7 +84,7 @@ function alone(path: string): [string, string[]] {
   return [path, [path]];
 }
 
-/** Each group is kept whole, or else the path that names it is made read-only. */
+/** Each group is kept whole. If it is too large, the path that names it is made read-only. */
 function inGroups(scope: Scope, paths: string[]): [name: string, paths: string[]][] {
   return [...groupBy(paths, parentOf)].flatMap((group) => {
     const [folder, siblings] = group;

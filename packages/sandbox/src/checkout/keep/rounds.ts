@@ -17,7 +17,7 @@ const HEARTBEAT_MS = 250;
 /** How long after its owner's last heartbeat a writer may still have been at work. */
 const GRACE_MS = 1000;
 
-/** Keeps the checkout's state. Call it before any writer starts. Gives what could not be kept, from the top. */
+/** Keeps the checkout's state, before any writer starts. Returns the paths that could not be kept. */
 export async function beginRound(record: CheckoutRecord, options: KeepOptions): Promise<string[]> {
   await endCutRound(record);
   await finishEdit(record);
@@ -30,7 +30,7 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
     options.sandboxed || workspace.root === undefined ? undefined : readGitState(git, blobs),
   ]);
   if (options.sandboxed) {
-    // Now, or the copies that it makes would count as a writer's changes.
+    // Before the state is written, or these copies would count as a writer's changes.
     const outermost = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
     await unshareDependencies(workspace, options.user, outermost);
   }
@@ -42,16 +42,16 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   return survey.unkept.map(toText);
 }
 
-/** What the open round could not keep, from the top. */
+/** The paths that the open round could not keep. */
 export async function readUnkept(record: CheckoutRecord): Promise<string[]> {
   return (await readKeptState(await record.keptFolder()))?.unkept.map(toText) ?? [];
 }
 
-/** Notes that the round's writers may be at work, until the function that it gives is called. */
+/** Keeps touching the state file, to show that writers may be at work. Returns a function that stops it. */
 export function startHeartbeat(record: CheckoutRecord): () => void {
   const beat = async (): Promise<void> =>
     utimesSync(stateFile(await record.keptFolder()), new Date(), new Date());
-  // It fails while there is no open round. After any other failure, the next one may do.
+  // A beat fails while there is no open round. After any other failure, the next beat tries again.
   const timer = setInterval(() => void beat().catch(() => undefined), HEARTBEAT_MS).unref();
   return () => clearInterval(timer);
 }
@@ -108,7 +108,7 @@ async function gitChangeOf(
   const after = before && (await readGitState(git, blobs));
   if (after === undefined || before === undefined || after.movedMs > until) return undefined;
   const hasMoved = before.branch !== after.branch || before.commit !== after.commit;
-  // A mere `git status` writes the index too, so its time counts only if HEAD tells nothing.
+  // `git status` rewrites the index too, so the index's time matters only if HEAD has not moved.
   const hasStaged = before.index?.digest !== after.index?.digest && (after.index?.modifiedMs ?? 0) <= until;
   return hasMoved || hasStaged ? { before, after } : undefined;
 }

@@ -5,7 +5,7 @@ import { isSameStamp, stampOf } from './index-listing.ts';
 import type { KeptFile, KeptState } from './kept-state.ts';
 import { isInScope } from './scope.ts';
 
-/** Some file systems count in steps this long, so a write just after the keeping may leave a stamp as it was. */
+/** Some file systems' times are this coarse, so a write just after the state was kept may not change a stamp. */
 const COARSEST_CLOCK_MS = 2000;
 
 export interface StampScan {

@@ -27,7 +27,7 @@ export function scopeOf(workspace: Workspace, sandboxed: boolean, hidden: string
   };
 }
 
-/** The folders on the way to the scope count too. */
+/** The folders above the scope count as inside it. */
 export function isInScope({ folder, excluded }: Scope, path: string): boolean {
   return (isInside(folder, path) || isInside(path, folder)) && !excluded.some((one) => isInside(one, path));
 }

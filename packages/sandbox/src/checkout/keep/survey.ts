@@ -10,7 +10,7 @@ import { chooseLooseFiles, type LooseFiles } from './loose-files.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { addRepository, type Tracking } from './tracked-files.ts';
 
-/** Each is a mount in every writer's sandbox. */
+/** Each unkept path is a mount in every writer's sandbox. */
 const MAX_UNKEPT = 500;
 
 export interface KeepOptions {
@@ -21,12 +21,12 @@ export interface KeepOptions {
   hidden: string[];
 }
 
-/** Where a copy of each file of a checkout is, or has to be made. */
+/** Which files of a checkout git has, and which have to be copied. */
 export interface Survey extends LooseFiles, Pick<Tracking, 'repositories' | 'untracked' | 'edited'> {
   scope: Scope;
 }
 
-/** It leaves the listing of each repository's index in `folder`. */
+/** Writes the listing of each repository's index to `folder`. */
 export async function surveyCheckout(
   workspace: Workspace,
   folder: string,
@@ -64,7 +64,7 @@ export async function surveyCheckout(
   };
 }
 
-/** What a run in this checkout could not keep, from its top. */
+/** The paths that a run in this checkout could not keep. */
 export async function findUnkept(workspace: Workspace, options: KeepOptions): Promise<string[]> {
   const prefix = join(tmpdir(), 'farero-survey-');
   const survey = await withTemporaryFolder(prefix, (folder) => surveyCheckout(workspace, folder, options));
@@ -72,7 +72,7 @@ export async function findUnkept(workspace: Workspace, options: KeepOptions): Pr
 }
 
 function refuseUnprotectable({ top }: Scope, unkept: string[]): void {
-  // A sandbox is given its paths as text.
+  // A sandbox takes its paths as text, so it cannot protect a name that is not UTF-8.
   const example = unkept[MAX_UNKEPT] ?? unkept.find((path) => toRaw(toText(path)) !== path);
   if (example === undefined) return;
   const message = `Files in ${top} that git does not have, such as ${toText(example)}, can be neither kept nor made read-only.`;

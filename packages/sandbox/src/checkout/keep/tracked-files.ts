@@ -14,7 +14,7 @@ import { readListing, writeListing, type IndexEntry } from './index-listing.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
-/** A look at each of more files would hold up the start for several times as long as `git status` takes. */
+/** With more files, an `lstat` of each would delay the start by several times what `git status` takes. */
 const MAX_STAT_CALLS = 25_000;
 
 /** The files of one repository or submodule. Paths are from its own top. */
@@ -24,9 +24,9 @@ export interface TrackedFiles {
   gitDir: string;
   /** The name of the file with the listing of its index. */
   listing: string;
-  /** Entries that do not stand for what is at their path. */
+  /** Paths whose file is not as the index has it. */
   differing: string[];
-  /** Of the other files, where it is not git's. Absent if there were too many to look at. */
+  /** The real modes that differ from git's. Absent if there were more files than `MAX_STAT_CALLS`. */
   modes?: [path: string, mode: number][];
   /** For files that Git LFS has, the path of its copy. */
   lfsObjects: [path: string, copy: string][];
@@ -46,13 +46,13 @@ export interface Tracking {
 }
 
 interface RepositoryOptions extends Pick<Git, 'env'> {
-  /** Gets the listings. */
+  /** Receives the listings. */
   folder: string;
   prefix?: string;
   settings?: GitSetting[];
 }
 
-/** Settings that would hide a change, or a file. */
+/** Overrides the settings that would hide a change or a file. */
 const STRICT: [string, string][] = Object.entries({
   'core.checkStat': 'default',
   'core.ignoreCase': 'false',
@@ -96,7 +96,7 @@ export async function addRepository(
   const { converted = [], lfsObjects = [] } =
     isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
 
-  // An object of git is read into memory to be restored, and one of Git LFS is not.
+  // A git object is restored through memory, so a large one is copied. Git LFS has a file to restore from.
   const inLfs = new Set(lfsObjects.map(([path]) => path));
   const large = clean.filter(({ path, size }) => size > MAX_FILE_BYTES && !inLfs.has(path));
 

@@ -106,7 +106,7 @@ function pnpmNeeds(user: UserFolders, npmrc: Settings): ToolNeeds {
   };
 }
 
-/** Where pnpm cannot link from `HOME`, it keeps a store on the project's disk, and then refuses to add from another. */
+/** If the project is on another disk than `HOME`, pnpm keeps its store there, and refuses to add from another. */
 function storeOnOtherDisk({ workspace, home }: UserFolders): string | undefined {
   return [workspace, ...ancestorsOf(workspace)]
     .map((folder) => join(folder, '.pnpm-store'))
