@@ -1,7 +1,7 @@
 import { FareroError, isWithin } from '@farero/base';
 import { realPathOf } from '../paths.ts';
-import type { SandboxPolicy } from '../seal/policy.ts';
-import { UserEnvironment } from '../seal/user-environment.ts';
+import type { SandboxPolicy } from '../policy/policy.ts';
+import { UserEnvironment } from '../policy/user-environment.ts';
 import { foreignGitFolders } from './foreign-git.ts';
 import { topOf, type Workspace } from './workspace.ts';
 
