@@ -1,47 +1,37 @@
 // Usage: bundle.ts [--release]
-import { execFileSync } from 'node:child_process';
 import { rm } from 'node:fs/promises';
-import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { execaNode } from 'execa';
 import { dist, root } from '../paths.mjs';
-import { compile } from './compile.ts';
 import { compileConsolePage } from './console-page.ts';
-import { bundles } from './entries.ts';
-import { launchFiles } from './launchers.ts';
-import { publish, type DistFile } from './publish.ts';
+import { programs } from './entries.ts';
+import { licenceNotices } from './notices.ts';
+import { compilePrograms } from './programs.ts';
+import { publish } from './publish.ts';
 import { digestSources, writeStamp } from './stamp.mjs';
 import { compileTemporalWorkflow } from './temporal-workflow.ts';
 
 const { release } = parseArgs({ options: { release: { type: 'boolean', default: false } } }).values;
 
 const sources = digestSources(root);
-const [workflow, ...built] = await Promise.all([
-  compileTemporalWorkflow(),
+const bundles = await Promise.all([
+  compilePrograms(programs),
   compileConsolePage(),
-  ...bundles.map((input) => compile(input)),
+  compileTemporalWorkflow(),
+  // Loaded on demand, because it loads the type checker.
+  ...(release ? [(await import('./declarations.ts')).compileDeclarations()] : []),
 ]);
-const parts = [
-  ...built.flatMap(({ chunks }) => chunks),
-  ...workflow,
-  ...launchFiles(),
-  ...(release ? await releaseFiles(built.flatMap(({ inputs }) => inputs)) : []),
-];
-const entries = built.flatMap((bundle) => bundle.entries);
+const chunks = bundles.flatMap((bundle) => bundle.chunks);
+const entries = bundles.flatMap((bundle) => bundle.entries);
 
-// Only a release removes old chunks: a process started from an earlier build may yet load them.
-if (release) await rm(dist, { recursive: true, force: true });
-await publish(parts);
-await publish(entries);
-execFileSync(process.execPath, [path.join(dist, 'precompile.cjs')]);
-writeStamp(root, { sources, release, files: [...parts, ...entries] });
-
-/** Loaded on demand, because the type checker is slow to start. */
-async function releaseFiles(bundled: string[]): Promise<DistFile[]> {
-  const { bundleDeclarations } = await import('./declarations.ts');
-  const { licenceNotices } = await import('./notices.ts');
-  const declarations = await bundleDeclarations();
-  return [
-    { name: 'index.d.ts', text: declarations.text },
-    { name: 'THIRD-PARTY-NOTICES.txt', text: await licenceNotices([...bundled, ...declarations.inputs]) },
-  ];
+if (release) {
+  const text = await licenceNotices(bundles.flatMap(({ inputs }) => inputs));
+  chunks.push({ name: 'THIRD-PARTY-NOTICES.txt', text });
+  // Other builds keep old chunks, because a process started from an earlier build may still load them.
+  await rm(dist, { recursive: true, force: true });
 }
+// Chunks come first, so that a starting program finds all that it needs.
+await publish(chunks);
+await publish(entries);
+await execaNode(`${dist}/precompile.cjs`, { nodeOptions: [] });
+writeStamp(root, { sources, release, files: [...chunks, ...entries] });

@@ -1,29 +1,29 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
-import { dist, root } from '../paths.mjs';
-import type { Bundle } from './compile.ts';
+import { root } from '../paths.mjs';
+import { compile, type Bundle } from './compile.ts';
 
-const SOURCES = ['main.tsx', 'styles/index.css', 'index.html', 'icon.svg'];
+const APP = path.join(root, 'packages/console/src/app');
 
-/** Bundles the console's page in memory, as `console.js`, `.css`, `.html` and `.svg`. */
+const read = (file: string): string => readFileSync(path.join(APP, file), 'utf8');
+
+/** Bundles the console's page, as `console.js`, `.css`, `.html` and `.svg`. */
 export async function compileConsolePage(): Promise<Bundle> {
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: SOURCES.map((file) => ({ in: `packages/console/src/app/${file}`, out: 'console' })),
-    loader: { '.html': 'copy', '.svg': 'copy' },
-    outdir: dist,
-    bundle: true,
-    // The pure packages share an entry with code that needs Node. The page uses none of that, so it is dropped.
-    external: ['node:*'],
-    minify: true,
-    format: 'esm',
-    legalComments: 'none',
-    metafile: true,
-    write: false,
+  const script = await compile({
+    input: { console: path.join(APP, 'main.tsx') },
+    platform: 'browser',
+    // The packages' entries also export code that needs Node. The page uses none of it, so it is dropped.
+    external: /^node:/,
+    output: { minify: true, comments: false, codeSplitting: false },
   });
-  const entries = outputFiles.map(({ path: file, text }) => ({ name: path.basename(file), text }));
-  const inputs = Object.values(metafile.outputs)
-    .flatMap((output) => Object.entries(output.inputs))
-    .flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? path.resolve(root, file) : []));
-  return { entries, chunks: [], inputs };
+  // Rolldown does not bundle CSS.
+  const styles = read('styles/index.css').replace(/@import '(.+)';/g, (_, file: string) =>
+    read(`styles/${file}`),
+  );
+  const assets = [
+    { name: 'console.css', text: styles },
+    { name: 'console.html', text: read('index.html') },
+    { name: 'console.svg', text: read('icon.svg') },
+  ];
+  return { ...script, entries: [...script.entries, ...assets] };
 }

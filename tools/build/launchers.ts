@@ -1,20 +1,22 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { DistFile } from './publish.ts';
+import type { Bundle } from './compile.ts';
 
-/** What the launchers need beside them. */
-export function launchFiles(): DistFile[] {
-  return [
-    // CommonJS, because Node takes a third as long again to start an ES module.
-    { name: 'package.json', text: '{ "type": "commonjs" }\n' },
-    ...['chunks.cjs', 'precompile.cjs'].map((name) => ({
-      name,
-      text: readFileSync(new URL(`launch/${name}`, import.meta.url), 'utf8'),
-    })),
-  ];
-}
+/** Node finds the exports of these entries by reading them, so they get no launcher. */
+const IMPORTED = new Set(['index.js', 'strip-types.js']);
 
-/** The file that starts a program. */
-export function launcher(program: string, chunk: string): DistFile {
-  const text = `#!/usr/bin/env node\nrequire('./chunks.cjs').load('./${chunk}');\n`;
-  return { name: `${program}.js`, text, executable: true };
+/** Turns each program into a chunk, and puts in its place a launcher that runs it from bytecode. */
+export function withLaunchers(bundle: Bundle): Bundle {
+  const loader = ['chunks.cjs', 'precompile.cjs'].map((name) => ({
+    name,
+    text: readFileSync(new URL(`launch/${name}`, import.meta.url), 'utf8'),
+  }));
+  const chunks = [...loader, ...bundle.chunks];
+  const entries = bundle.entries.map(({ name, text }) => {
+    if (IMPORTED.has(name)) return { name, text };
+    const chunk = `chunk-${createHash('sha256').update(text).digest('hex').slice(0, 16)}.js`;
+    chunks.push({ name: chunk, text });
+    return { name, text: `#!/usr/bin/env node\nrequire('./chunks.cjs').load('./${chunk}');\n` };
+  });
+  return { ...bundle, entries, chunks };
 }

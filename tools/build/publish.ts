@@ -6,16 +6,15 @@ import { dist } from '../paths.mjs';
 export interface DistFile {
   readonly name: string;
   readonly text: string;
-  readonly executable?: boolean;
 }
 
 /** Puts files into `dist/` by rename, so that a starting process never reads half of one. */
 export async function publish(files: readonly DistFile[]): Promise<void> {
   await mkdir(dist, { recursive: true });
   await Promise.all(
-    files.map(async ({ name, text, executable }) => {
+    files.map(async ({ name, text }) => {
       const draft = path.join(dist, `.${randomUUID()}`);
-      await writeFile(draft, text, { mode: executable ? 0o755 : 0o644 });
+      await writeFile(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
       await rename(draft, path.join(dist, name));
     }),
   );

@@ -1,19 +1,12 @@
-import { build } from 'esbuild';
-import { root } from '../paths.mjs';
-import type { DistFile } from './publish.ts';
+import { compile, type Bundle } from './compile.ts';
 
-/** The code that runs in Temporal's sandbox, in one file. Its libraries are in the main bundle too. */
-export async function compileTemporalWorkflow(): Promise<DistFile[]> {
-  const { outputFiles } = await build({
-    absWorkingDir: root,
-    entryPoints: ['packages/temporal/src/workflow/main.ts'],
-    bundle: true,
-    format: 'cjs',
+/** Bundles the code that runs in Temporal's sandbox, as one file. */
+export function compileTemporalWorkflow(): Promise<Bundle> {
+  return compile({
+    input: { 'temporal-workflow': 'packages/temporal/src/workflow/main.ts' },
     platform: 'node',
-    target: 'node20.19',
+    transform: { target: 'node20.19' },
     external: ['@temporalio/workflow'],
-    legalComments: 'none',
-    write: false,
+    output: { format: 'cjs', strict: true, comments: false },
   });
-  return outputFiles.map(({ text }) => ({ name: 'temporal-workflow.js', text }));
 }

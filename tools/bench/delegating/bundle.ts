@@ -1,8 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Plugin } from 'rolldown';
-import { compile } from '../../build/compile.ts';
-import { launchFiles } from '../../build/launchers.ts';
+import { compilePrograms } from '../../build/programs.ts';
 import { root } from '../../paths.mjs';
 
 const here = (file: string): string => path.join(import.meta.dirname, file);
@@ -25,8 +24,7 @@ export async function bundleProgram(folder: string): Promise<string> {
   mkdirSync(dist);
   for (const name of ['package.json', 'node_modules'])
     symlinkSync(path.join(root, name), path.join(folder, name));
-  const { entries, chunks } = await compile({ program: here('program.ts') }, [standIns]);
-  for (const { name, text } of [...launchFiles(), ...chunks, ...entries])
-    writeFileSync(path.join(dist, name), text);
+  const { entries, chunks } = await compilePrograms({ program: here('program.ts') }, [standIns]);
+  for (const { name, text } of [...chunks, ...entries]) writeFileSync(path.join(dist, name), text);
   return path.join(dist, 'program.js');
 }

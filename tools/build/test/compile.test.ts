@@ -7,7 +7,7 @@ import { compile } from '../compile.ts';
 function program(code) {
   const file = path.join(emptyFolder(), 'main.js');
   writeFileSync(file, code);
-  return { main: file };
+  return { input: file };
 }
 
 test('an import that is not found stops the build', async () => {
@@ -21,5 +21,5 @@ test('a warning that the build is slow does not', async () => {
       this.warn({ code: 'PLUGIN_TIMINGS', message: 'Slow.' });
     },
   };
-  expect((await compile(program('console.log(1);'), [slow])).entries).toHaveLength(1);
+  expect((await compile({ ...program('console.log(1);'), plugins: [slow] })).entries).toHaveLength(1);
 });

@@ -1,0 +1,45 @@
+import type { Plugin } from 'rolldown';
+import { compile, type Bundle } from './compile.ts';
+import { withLaunchers } from './launchers.ts';
+import { standaloneValidators } from './standalone-validators.ts';
+
+const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
+
+/** The SQLite driver finds its addon with `bindings`, which would search from `dist/`. This names the file instead. */
+const sqliteAddon: Plugin = {
+  name: 'sqlite-addon',
+  load: {
+    filter: { id: /\/node_modules\/bindings\/bindings\.js$/ },
+    handler: () => `module.exports = () => require('${SQLITE_ADDON}');`,
+  },
+};
+
+/** Bundles each entry as `NAME.js`, with chunks for the code that they share or load with `import()`. */
+export async function compilePrograms(
+  input: Record<string, string>,
+  plugins: Plugin[] = [],
+): Promise<Bundle> {
+  const bundle = await compile({
+    input,
+    platform: 'node',
+    transform: { target: 'node20.19' },
+    // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
+    resolve: { mainFields: ['module', 'main'] },
+    // Native addons cannot be bundled.
+    external: [SQLITE_ADDON, '@napi-rs/keyring'],
+    plugins: [...plugins, standaloneValidators, sqliteAddon],
+    // No chunk may import an entry, since a later build replaces entries under a running process.
+    preserveEntrySignatures: 'strict',
+    output: {
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      comments: false,
+      // No subfolders, so that `../package.json` and `../examples` mean the same from every chunk.
+      chunkFileNames: 'chunk-[name]-[hash].js',
+    },
+  });
+  // The root's package.json would make Node read these files as ES modules.
+  const manifest = { name: 'package.json', text: '{ "type": "commonjs" }\n' };
+  return withLaunchers({ ...bundle, chunks: [manifest, ...bundle.chunks] });
+}
