@@ -5,18 +5,35 @@ import { parseUpdate } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { Conversation, ConversationOptions, Reply } from './conversation.ts';
 import { excerpt } from './excerpt.ts';
+import { launch } from './launch.ts';
 import type { Setup } from './profiles/profile.ts';
 import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
-import { startSession } from './session/start-session.ts';
+import { SessionLost, startSession } from './session/start-session.ts';
 import { UsageMeter } from './session/usage-meter.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 import { Turn } from './turn/turn.ts';
 
 const MAX_NOTICE_CHARS = 4000;
 
+export async function openConversation(options: ConversationOptions): Promise<Conversation> {
+  options.signal.throwIfAborted();
+  const { agent, setup } = await launch(options, options);
+  const conversation = new AcpConversation(agent, options, setup);
+  try {
+    options.whileStarting?.();
+    await conversation.start();
+    return conversation;
+  } catch (error) {
+    await conversation.close();
+    // Start again in a new process: the failed load may have killed this one, or left half a session in it.
+    if (error instanceof SessionLost) return openConversation({ ...options, resume: undefined });
+    throw error;
+  }
+}
+
 /** One session with one agent process. It takes prompts once `start` has resolved. */
-export class AcpConversation implements Conversation {
+class AcpConversation implements Conversation {
   session: string;
   resumed = false;
   readonly #options: ConversationOptions;
@@ -24,7 +41,7 @@ export class AcpConversation implements Conversation {
   readonly #connection: Connection;
   #usage: UsageMeter;
   #config: SessionConfig | undefined;
-  #phase: 'starting' | 'ready' = 'starting';
+  #isReady = false;
   #promptPrefix = '';
   #turn: Turn | undefined;
   #closing: { reason: unknown; done: Promise<void> } | undefined;
@@ -62,13 +79,9 @@ export class AcpConversation implements Conversation {
     if (!started.resumed) this.#usage = new UsageMeter(this.#options, this.#setup.metering, false);
     this.#config = new SessionConfig(this.#connection, started);
     const { model } = this.#options;
-    await selectModel(
-      this.#config,
-      this.#setup.provides?.effort ? { ...model, effort: undefined } : model,
-      (text) => this.#options.onEntry({ type: 'warning', text }),
-      this.#options.independence,
-    );
-    this.#phase = 'ready';
+    const wanted = this.#setup.provides?.effort ? { ...model, effort: undefined } : model;
+    await selectModel(this.#config, { ...this.#options, model: wanted });
+    this.#isReady = true;
   }
 
   async prompt(text: string): Promise<Reply> {
@@ -120,8 +133,7 @@ export class AcpConversation implements Conversation {
     this.#usage.onUpdate(update);
     if (update.sessionUpdate === 'config_option_update') {
       this.#config?.observe(update);
-      if (this.#config && this.#phase !== 'starting')
-        checkModel(this.#config, this.#options.model, this.#options.independence);
+      if (this.#config && this.#isReady) checkModel(this.#config, this.#options);
     } else if (update.sessionUpdate === 'notice') {
       const text = [update.title, update.description].filter(Boolean).join('\n');
       this.#options.onEntry({ type: 'warning', text: excerpt(text, MAX_NOTICE_CHARS) });

@@ -1,4 +1,5 @@
-import { FareroError, Masker, setAwakeTimeout } from '@farero/base';
+import { addAbortListener } from 'node:events';
+import { FareroError, Masker, waitAtMost } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
 import { explainFailure, type Confinement } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
@@ -6,9 +7,9 @@ import { initialize } from './acp/initialize.ts';
 import { newSession } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
-import { launch } from './launch.ts';
-import type { Provider } from './provider.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
+import { launch } from './launch.ts';
+import type { Setup } from './profiles/profile.ts';
 import { findOfferedId } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
@@ -62,7 +63,7 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
 }
 
 async function queryModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
-  const { cwd, signal, timeoutMs = 30_000 } = options;
+  const { signal, timeoutMs = 30_000 } = options;
   signal.throwIfAborted();
   const { agent, setup } = await launch(options);
   const connection = new Connection(agent, {
@@ -71,28 +72,26 @@ async function queryModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
     onUpdate: () => undefined,
     onPermission: () => Promise.resolve(CANCELLED),
   });
-  const late = new AgentError({ kind: 'idle', message: `The agent took over ${timeoutMs / 1000} s.` });
-  const cancelTimeout = setAwakeTimeout(() => connection.abort(late), timeoutMs);
-  const onAbort = (): void => connection.abort(signal.reason);
-  signal.addEventListener('abort', onAbort);
+  const listener = addAbortListener(signal, () => connection.abort(signal.reason));
   try {
     signal.throwIfAborted();
-    await initialize(connection);
-    const session = await connection.request(
-      'session/new',
-      { cwd, mcpServers: [], _meta: setup.sessionMeta },
-      newSession,
-    );
-    const models = await describeModels(new SessionConfig(connection, session), options.provider);
-    return setup.fixModelList?.(models) ?? models;
+    const models = await waitAtMost(timeoutMs, listModels(connection, options, setup));
+    if (models !== undefined) return setup.fixModelList?.(models) ?? models;
+    throw new AgentError({ kind: 'idle', message: `The agent took over ${timeoutMs / 1000} s.` });
   } finally {
-    cancelTimeout();
-    signal.removeEventListener('abort', onAbort);
+    listener[Symbol.dispose]();
     await connection.close();
   }
 }
 
-async function describeModels(config: SessionConfig, provider: Provider): Promise<OfferedModel[]> {
+async function listModels(
+  connection: Connection,
+  { cwd, provider }: LaunchOptions,
+  setup: Setup,
+): Promise<OfferedModel[]> {
+  await initialize(connection);
+  const request = { cwd, mcpServers: [], _meta: setup.sessionMeta };
+  const config = new SessionConfig(connection, await connection.request('session/new', request, newSession));
   const choices = config.choices('model').map(String);
   const listed = provider.models?.map(({ id }) => id);
   if (choices.length > 0) return tryEachModel(config, listed ?? choices);

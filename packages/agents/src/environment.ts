@@ -1,6 +1,6 @@
 import { own } from '@farero/base';
 import { baseEnvironment, pickVariables } from '@farero/sandbox';
-import type { KnownAgent } from './profiles/known-agent.ts';
+import type { KnownAgent } from './profiles/profile.ts';
 import { KNOWN_AGENTS } from './profiles/known-agents.ts';
 import type { Provider } from './provider.ts';
 import { bypassProxy } from './proxy.ts';

@@ -1,10 +1,17 @@
 export { AgentError } from './agent-error.ts';
+export {
+  OFFLINE_MODELS,
+  offlineProvider,
+  replacedProgramError,
+  simulateProvider,
+} from './builtin/providers.ts';
+export { createSampleRepository } from './builtin/sample/create.ts';
+export { parseScript } from './builtin/simulate/parse-script.ts';
 export type { Conversation, ConversationOptions, PermissionRequest } from './conversation.ts';
 export { discoverModels, openConversation } from './on-demand.ts';
-export type { KnownAgent } from './profiles/known-agent.ts';
+export type { KnownAgent } from './profiles/profile.ts';
 export { KNOWN_AGENTS } from './profiles/known-agents.ts';
 export { ENGINE_TOOLS, PAGING } from './engine-tools.ts';
 export { environmentOf, knownAgentOf } from './environment.ts';
 export type { Provider } from './provider.ts';
 export type { TranscriptEntry } from './transcript-entry.ts';
-export * from './builtin/index.ts';

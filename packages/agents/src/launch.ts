@@ -20,7 +20,7 @@ import { toolBridge } from './session/tool-server.ts';
 /** The variables by which agents are pointed at a gateway or a local model server. */
 const ENDPOINT_VARIABLE = /(BASE_URL|API_BASE|ENDPOINT|OLLAMA_HOST)$/;
 
-export interface Launched {
+interface Launched {
   agent: RunningProcess;
   setup: Setup;
 }
@@ -84,7 +84,7 @@ async function start(
     env: secrets.withoutWithheld(given),
   });
   if (agent.confinement) options.onConfined?.(agent.confinement);
-  if (setup.renewal) keepRenewed(renewer, setup.renewal, agent.exited);
+  if (setup.renewal) void keepRenewed(renewer, setup.renewal, agent.exited);
   return { agent, setup };
 }
 

@@ -3,13 +3,15 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runProcess, withEnginePath } from '@farero/sandbox';
+import { waitAtMost } from '@farero/base';
+import { runProcess, withEnginePath, type ProcessExit } from '@farero/sandbox';
 
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;
 const TIMEOUT_MS = 60_000;
 /** How long to wait for another process's renewal, and how often to look at it. */
-const OTHERS = { waitMs: 15_000, lookEveryMs: 100 };
+const LOCK_TIMEOUT_MS = 15_000;
+const LOCK_POLL_MS = 100;
 /** How often a living agent's login is looked at. A renewal that failed is tried less often. */
 const CHECK_INTERVAL_MS = 5000;
 const RETRY_INTERVAL_MS = 60_000;
@@ -56,20 +58,14 @@ export function renewIfDue(command: string[] | undefined, renewal: Renewal): Pro
 }
 
 /** Goes on renewing the login until `exited` resolves. */
-export function keepRenewed(command: string[] | undefined, renewal: Renewal, exited: Promise<unknown>): void {
-  let timer: NodeJS.Timeout | undefined;
-  const lookIn = (delayMs: number): void => {
-    timer = setTimeout(() => {
-      void renewIfDue(command, renewal).then(
-        (stillDue) => timer && lookIn(stillDue ? RETRY_INTERVAL_MS : CHECK_INTERVAL_MS),
-      );
-    }, delayMs);
-  };
-  lookIn(CHECK_INTERVAL_MS);
-  void exited.then(() => {
-    clearTimeout(timer);
-    timer = undefined;
-  });
+export async function keepRenewed(
+  command: string[] | undefined,
+  renewal: Renewal,
+  exited: Promise<ProcessExit>,
+): Promise<void> {
+  let delayMs = CHECK_INTERVAL_MS;
+  while ((await waitAtMost(delayMs, exited)) === undefined)
+    delayMs = (await renewIfDue(command, renewal)) ? RETRY_INTERVAL_MS : CHECK_INTERVAL_MS;
 }
 
 async function isDue(renewal: Renewal): Promise<boolean> {
@@ -77,8 +73,8 @@ async function isDue(renewal: Renewal): Promise<boolean> {
 }
 
 async function waitForLock({ lock }: Renewal): Promise<void> {
-  const deadline = Date.now() + OTHERS.waitMs;
-  while (lock !== undefined && existsSync(lock) && Date.now() < deadline) await sleep(OTHERS.lookEveryMs);
+  const deadline = Date.now() + LOCK_TIMEOUT_MS;
+  while (lock !== undefined && existsSync(lock) && Date.now() < deadline) await sleep(LOCK_POLL_MS);
 }
 
 /** It takes no abort signal, since stopping half way would lose the login. */

@@ -8,7 +8,7 @@ import { meterClaude } from '../src/profiles/claude/usage.ts';
 import { meterCodex } from '../src/profiles/codex/usage.ts';
 import { GEMINI_METERING } from '../src/profiles/gemini/usage.ts';
 import { OPENCODE_METERING } from '../src/profiles/opencode/usage.ts';
-import { meterFromRecords } from '../src/profiles/codex/session-records.ts';
+import { createRecordReader } from '../src/profiles/codex/session-records.ts';
 import { UsageMeter } from '../src/session/usage-meter.ts';
 
 /** A dollar for each token of input, and nothing for the rest. */
@@ -152,12 +152,10 @@ test("Gemini's requests count by the last chunk of each, also those that its ans
 
 function numberedRecords() {
   const [stateDir] = stateFolder('.');
-  const parsed = [];
-  const requestOf = (record) => void parsed.push(record?.mark);
-  const { drain } = meterFromRecords(stateDir, { steps: [/./], marker: '"mark"', requestOf });
+  const read = createRecordReader(stateDir, [/./], '"mark"');
   return {
     file: (name) => path.join(stateDir, name),
-    look: () => (drain(), parsed.splice(0)),
+    look: () => read().map((record) => record?.mark),
   };
 }
 

@@ -99,18 +99,16 @@ export class Connection {
   async #end(reason: unknown): Promise<unknown> {
     const agent = this.#agent;
     const crashed = reason instanceof AgentError && reason.failure.kind === 'crashed';
-    const exit = crashed
-      ? await waitAtMost(
-          EXIT_GRACE_MS,
-          agent.exited.then(describeExit, () => ''),
-        )
-      : undefined;
+    const exit = crashed ? await waitAtMost(EXIT_GRACE_MS, agent.exited) : undefined;
     await agent.stop();
     await waitAtMost(EXIT_GRACE_MS, this.#stderrRead);
     for (const pipe of [agent.stdin, agent.stdout, agent.stderr]) pipe.destroy();
     if (!crashed) return reason;
     const stderr = this.stderr.text && `\nIts standard error ends with:\n${this.stderr.text}`;
-    return new AgentError({ kind: 'crashed', message: reason.message + (exit ?? '') + stderr });
+    return new AgentError({
+      kind: 'crashed',
+      message: reason.message + (exit ? describeExit(exit) : '') + stderr,
+    });
   }
 }
 

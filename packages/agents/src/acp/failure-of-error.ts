@@ -4,9 +4,10 @@ import * as z from 'zod';
 import { excerpt } from '../excerpt.ts';
 import { refineByErrorText, withRetryAfter } from './error-text.ts';
 
-const AUTH_REQUIRED = -32000;
+export const AUTH_REQUIRED = -32000;
 
-const KINDS_BY_NAME = new Map<unknown, FailureKind>([
+/** From the `errorKind` in an error's data. */
+export const KINDS_BY_NAME = new Map<unknown, FailureKind>([
   ['authentication_failed', 'auth'],
   ['rate_limit', 'rate-limit'],
   ['billing_error', 'spend-limit'],

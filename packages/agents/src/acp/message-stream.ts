@@ -3,8 +3,9 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
-import { TrafficCounter } from './traffic-counter.ts';
+import { tryParseJson } from '../try-parse-json.ts';
 import { readLines } from './read-lines.ts';
+import { TrafficCounter } from './traffic-counter.ts';
 
 const envelope = z.looseObject({
   jsonrpc: z.literal('2.0'),
@@ -26,19 +27,20 @@ export interface StreamListeners {
  */
 export function messageStream(stdin: Writable, stdout: Readable, listeners: StreamListeners): Stream {
   const awaited = new Set<unknown>();
-  const intake = new TrafficCounter();
+  const traffic = new TrafficCounter();
 
   async function* receive(): AsyncGenerator<AnyMessage, never> {
-    for await (const line of readLines(intake.count(stdout))) {
+    for await (const line of readLines(traffic.count(stdout))) {
       if (line.trim() === '') continue;
-      const message = parseLine(line);
+      const message = envelope.safeParse(tryParseJson(line)).data;
+      if (message === undefined) throw protocolError('a line that is not JSON-RPC', line);
       if (message.method === undefined && !awaited.delete(message.id)) {
         throw protocolError('an answer to no request', line);
       }
       listeners.onActivity();
       if (message.method !== undefined) {
         if (message.id === undefined) listeners.onNotification?.(message.method, message.params);
-        else intake.openRequest(line.length);
+        else traffic.openRequest(line.length);
       }
       if (message.method === 'session/update') listeners.onUpdate(message.params);
       else yield message as AnyMessage;
@@ -62,21 +64,13 @@ export function messageStream(stdin: Writable, stdout: Readable, listeners: Stre
   const writable = new WritableStream<AnyMessage>({
     write(message): void {
       const line = `${JSON.stringify(message)}\n`;
-      if (!('method' in message)) return void stdin.write(line, () => intake.closeRequest());
+      if (!('method' in message)) return void stdin.write(line, () => traffic.closeRequest());
       if ('id' in message) awaited.add(message.id);
-      if (message.method === 'session/prompt') intake.beginTurn();
+      if (message.method === 'session/prompt') traffic.beginTurn();
       stdin.write(line);
     },
   });
   return { readable, writable };
-}
-
-function parseLine(line: string): z.infer<typeof envelope> {
-  try {
-    return envelope.parse(JSON.parse(line));
-  } catch {
-    throw protocolError('a line that is not JSON-RPC', line);
-  }
 }
 
 function protocolError(what: string, line: string): AgentError {

@@ -1,5 +1,3 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { withEnginePath } from '@farero/sandbox';
 
 /** macOS may first ask the person whether to allow it. */
@@ -13,7 +11,8 @@ export async function readKeychain(
 ): Promise<string | undefined> {
   if (process.platform !== 'darwin') return undefined;
   const args = ['find-generic-password', '-a', account, '-w', '-s', service];
-  const options = { env: withEnginePath(env), cwd: '/', timeout: TIMEOUT_MS };
-  const found = await promisify(execFile)('security', args, options).catch(() => undefined);
+  const options = { env: withEnginePath(env), extendEnv: false, cwd: '/', timeout: TIMEOUT_MS };
+  const { execa } = await import('execa');
+  const found = await execa('security', args, options).catch(() => undefined);
   return found?.stdout.trim() || undefined;
 }

@@ -70,20 +70,15 @@ export class KeyRelay {
     const swaps = [...this.#secrets].flatMap(([standIn, secret]) =>
       findReplacers(standIn, secret, request).map((put) => ({ put, secret })),
     );
-    if (swaps.length === 0) {
-      refuse(response, 401, 'takes only requests with the stand-in for the key.');
-      return;
-    }
+    if (swaps.length === 0)
+      return refuse(response, 401, 'takes only requests with the stand-in for the key.');
     // The answer to TRACE repeats the request's headers.
-    if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path)) {
-      refuse(response, 403, "passes on only requests to the model's endpoint.");
-      return;
-    }
+    if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path))
+      return refuse(response, 403, "passes on only requests to the model's endpoint.");
     try {
       for (const { put, secret } of swaps) put(await secret.read());
     } catch (error) {
-      refuse(response, 401, `has no key: ${messageOf(error)}`);
-      return;
+      return refuse(response, 401, `has no key: ${messageOf(error)}`);
     }
     // Its libraries and certificates load with the first request, while listing models makes none.
     this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination));

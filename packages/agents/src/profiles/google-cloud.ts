@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Launch, Setup } from './profile.ts';
+import type { Access } from './access.ts';
+import type { Launch } from './profile.ts';
+import { homeOf } from './user-files.ts';
 
 /** Where Google's library trades each kind of credentials for an access token. */
 const TOKEN_HOSTS = ['oauth2', 'sts', 'iamcredentials'].map((name) => `${name}.googleapis.com:443`);
@@ -12,10 +13,8 @@ export function vertexUrl(location: string | undefined): string {
 }
 
 /** The person's application default credentials. They cannot be relayed: the agent signs or renews with them. */
-export function googleCredentials(
-  env: Launch['env'],
-): Required<Pick<Setup, 'env' | 'readable' | 'usualHosts'>> {
-  const usual = path.join(env.HOME ?? homedir(), '.config/gcloud/application_default_credentials.json');
+export function googleCredentials(env: Launch['env']): Access {
+  const usual = path.join(homeOf(env), '.config/gcloud/application_default_credentials.json');
   const file = env.GOOGLE_APPLICATION_CREDENTIALS || [usual].find(existsSync);
   return {
     env: {

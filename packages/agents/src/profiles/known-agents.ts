@@ -1,7 +1,7 @@
 import { claude } from './claude/agent.ts';
 import { codex } from './codex/agent.ts';
 import { gemini } from './gemini/agent.ts';
-import type { KnownAgent } from './known-agent.ts';
+import type { KnownAgent } from './profile.ts';
 import { opencode } from './opencode/agent.ts';
 
 /** By the name that a provider's `profile` gives. */

@@ -4,9 +4,14 @@ import { lstat, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 
 /** Writes the file `name`, which may lie in subfolders of `stateDir`, and returns its path. */
-export async function writeStateFile(stateDir: string, name: string, text: string): Promise<string> {
+export async function writeStateFile(
+  stateDir: string,
+  name: string,
+  text: string,
+  mode = 0o600,
+): Promise<string> {
   const file = await clearStateFile(stateDir, name);
-  await writeFile(file, text, { flag: 'wx', mode: 0o600 });
+  await writeFile(file, text, { flag: 'wx', mode });
   return file;
 }
 

@@ -1,6 +1,13 @@
 import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { codeOf, FareroError, messageOf } from '@farero/base';
+import { parse as parseLeniently, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
+import type { Launch } from './profile.ts';
+
+export function homeOf(env: Launch['env']): string {
+  return env.HOME ?? homedir();
+}
 
 /** Reads one of the user's own agent settings files. A missing or empty one sets nothing. */
 export async function readUserFile<Value>(
@@ -21,4 +28,14 @@ export async function readUserFile<Value>(
       cause,
     });
   }
+}
+
+/** JSON with comments and trailing commas. The library recovers from a fault, which would hide it. */
+export function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parseLeniently(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (first === undefined) return value;
+  const line = text.slice(0, first.offset).split('\n').length;
+  throw new SyntaxError(`${printParseErrorCode(first.error)} on line ${line}.`);
 }

@@ -1,5 +1,4 @@
 import { isRoutingAlias, sameModel } from '@farero/roles';
-import { AgentError } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
 
 /** What the plan assumed when it kept a role apart from others. A routing alias is given as its `sameAs`. */
@@ -18,13 +17,7 @@ interface Observed {
 }
 
 /** A plan judges names, and only the running agent shows what is behind one. */
-export function checkIndependence(observed: Observed, independence: Independence): void {
-  const message = findProblem(observed, independence);
-  if (message !== undefined)
-    throw new AgentError({ kind: 'model-mismatch', message }, observed.reported ?? undefined);
-}
-
-function findProblem(
+export function findIndependenceProblem(
   { provider, reported, hasChoice }: Observed,
   { model, rivals }: Independence,
 ): string | undefined {

@@ -1,24 +1,21 @@
-import { addsContextSize, confirmsModel, type ResolvedModel } from '@farero/roles';
+import { addsContextSize, confirmsModel } from '@farero/roles';
 import { AgentError } from '../agent-error.ts';
+import type { ConversationOptions } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
-import { checkIndependence, type Independence } from './check-independence.ts';
+import { findIndependenceProblem } from './check-independence.ts';
 import type { SessionConfig, Setting, SettingValue } from './session-config.ts';
 
 /** Puts a session on the model, then on its effort and fast, whose choices depend on the model. */
-export async function selectModel(
-  config: SessionConfig,
-  wanted: ResolvedModel,
-  warn: (text: string) => void,
-  independence?: Independence,
-): Promise<void> {
-  const { provider, model, effort, fast } = wanted;
+export async function selectModel(config: SessionConfig, options: ConversationOptions): Promise<void> {
+  const { provider, model, effort, fast } = options.model;
+  const warn = (text: string): void => options.onEntry({ type: 'warning', text });
   if (config.choices('model').length > 0)
     await choose(config, 'model', findOfferedId(config, model) ?? model, `the model ${model}`);
   else
     warn(
       `Provider ${provider} offers no choice of model. It runs what its command makes it run, which may not be ${model}.`,
     );
-  checkModel(config, wanted, independence);
+  checkModel(config, options);
 
   if (effort !== undefined) {
     // Planning has ruled this out, unless the model is listed in settings, which cannot name efforts.
@@ -32,7 +29,7 @@ export async function selectModel(
   const speed = fast === undefined ? undefined : config.fastChoice(fast);
   if (speed !== undefined) await choose(config, 'fast', speed, `${model} with fast ${fast ? 'on' : 'off'}`);
   else if (fast) throw unknownModel(`The agent does not offer ${model} with fast on.`);
-  checkModel(config, wanted, independence);
+  checkModel(config, options);
 }
 
 /** The agent's id for a model: the same one, or else the one with a context size. */
@@ -42,7 +39,10 @@ export function findOfferedId(config: SessionConfig, model: string): string | un
 }
 
 /** Fails if the agent says that it runs another model, or may run that of a role which must be independent. */
-export function checkModel(config: SessionConfig, wanted: ResolvedModel, independence?: Independence): void {
+export function checkModel(
+  config: SessionConfig,
+  { model: wanted, independence }: ConversationOptions,
+): void {
   const reported = reportedModel(config);
   if (reported !== null && !confirmsModel(wanted.model, reported)) {
     const message = `The agent was asked for ${wanted.model}, but reports ${excerpt(reported, 200)}.`;
@@ -50,7 +50,8 @@ export function checkModel(config: SessionConfig, wanted: ResolvedModel, indepen
   }
   if (independence === undefined) return;
   const hasChoice = config.choices('model').length > 0;
-  checkIndependence({ provider: wanted.provider, reported, hasChoice }, independence);
+  const message = findIndependenceProblem({ provider: wanted.provider, reported, hasChoice }, independence);
+  if (message !== undefined) throw new AgentError({ kind: 'model-mismatch', message }, reported ?? undefined);
 }
 
 export function reportedModel(config: SessionConfig): string | null {

@@ -5,8 +5,10 @@ import { configState, newSession, type ConfigState } from '../acp/schemas.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Setup } from '../profiles/profile.ts';
-import { SessionLost } from './session-lost.ts';
 import { toolServer } from './tool-server.ts';
+
+/** The agent no longer has the session to resume, or cannot read it. */
+export class SessionLost extends Error {}
 
 export interface StartedSession extends ConfigState {
   sessionId: string;

@@ -1,10 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { McpServer } from '@agentclientprotocol/sdk/unstable';
 import type { Capabilities } from '../acp/schemas.ts';
-import { TOKEN_VARIABLE, URL_VARIABLE } from '../bridge/variables.ts';
+import { SERVER_NAME, TOKEN_VARIABLE, URL_VARIABLE } from '../bridge/variables.ts';
 import type { ToolEndpoint } from '../conversation.ts';
-
-export const SERVER_NAME = 'farero';
 
 /** The build puts `bridge/main.ts` here, beside the engine's bundle. */
 export const toolBridge = fileURLToPath(new URL('./tool-bridge.js', import.meta.url));

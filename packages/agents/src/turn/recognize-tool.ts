@@ -1,6 +1,6 @@
+import { SERVER_NAME } from '../bridge/variables.ts';
 import type { RelayedTool } from '../conversation.ts';
 import { ENGINE_TOOLS } from '../engine-tools.ts';
-import { SERVER_NAME } from '../session/tool-server.ts';
 import type { ToolCall } from './tool-call.ts';
 
 /** A model can choose the title of a command or an edit, so the rest of the call must bear the title out. */

@@ -97,10 +97,7 @@ export class Turn {
   async cancel(): Promise<void> {
     const answered = this.#connection.cancel(this.#sessionId).then(() => this.result);
     this.#granting.abort();
-    await waitAtMost(
-      CANCEL_GRACE_MS,
-      answered.catch(() => undefined),
-    );
+    await waitAtMost(CANCEL_GRACE_MS, answered).catch(() => undefined);
   }
 
   #watchCommands(): void {

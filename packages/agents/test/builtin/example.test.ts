@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { validatePackage } from '@farero/manifest';
 import { resolveRoles } from '@farero/roles';
 import { expect, test } from 'vitest';
-import { OFFLINE_MODELS } from '../../src/builtin/index.ts';
+import { OFFLINE_MODELS } from '../../src/index.ts';
 
 const report = await validatePackage(
   fileURLToPath(new URL('../../../../examples/change-review', import.meta.url)),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { createSampleRepository } from '../../src/builtin/index.ts';
+import { createSampleRepository } from '../../src/index.ts';
 import { offlineReport, placesIn } from './support/agent.ts';
 import { serveTeam, serveTools } from './support/engine.ts';
 import { CONFLICT, gitIn, repository } from './support/folders.ts';

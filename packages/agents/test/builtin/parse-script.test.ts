@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseScript } from '../../src/builtin/index.ts';
+import { parseScript } from '../../src/index.ts';
 
 const parse = (text) => parseScript(Buffer.from(text), 'script.json');
 

@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { createSampleRepository } from '../../src/builtin/index.ts';
+import { createSampleRepository } from '../../src/index.ts';
 import { gitIn } from './support/folders.ts';
 
 test("makes a branch off a working main, whatever the user's git config says", async () => {

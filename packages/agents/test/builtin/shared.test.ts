@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { OFFLINE_MODELS, simulateProvider } from '../../src/builtin/index.ts';
+import { OFFLINE_MODELS, simulateProvider } from '../../src/index.ts';
 import { startAgent } from './support/agent.ts';
 import { serveTools } from './support/engine.ts';
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { failureOfError } from '../../src/acp/failure-of-error.ts';
-import { simulateProvider } from '../../src/builtin/index.ts';
+import { simulateProvider } from '../../src/index.ts';
 import { startAgent } from './support/agent.ts';
 import { serveTeam, serveTools } from './support/engine.ts';
 
@@ -117,6 +117,14 @@ describe('with a script', () => {
     const { messages } = await (await simulate({ lead }, { cwd })).prompt();
     expect(messages).toEqual(['3 out\n', expect.stringContaining('ENOENT')]);
     expect(readdirSync(cwd)).toEqual(['$HOME {{prompt}}']);
+  });
+
+  test('a command that prints too much is stopped, even if it ignores the closed pipe', async () => {
+    const flood =
+      'process.stdout.on("error", () => {}).write(Buffer.alloc(17 << 20)); setInterval(() => {}, 1000)';
+    const lead = [{ run: [process.execPath, '-e', flood] }, { say: '{{result.error}}' }];
+    const { report } = await (await simulate({ lead })).prompt();
+    expect(report).toMatch(/stdout.*(maxBuffer|larger)/);
   });
 
   test('a command that asks runs only when permitted', async () => {

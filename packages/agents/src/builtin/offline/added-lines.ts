@@ -21,9 +21,7 @@ async function diff(before: string, after: string): Promise<string> {
     await writeFile(path.join(folder, 'before'), before);
     await writeFile(path.join(folder, 'after'), after);
     const flags = ['--no-index', '--unified=0', '--text', '--no-color', '--no-ext-diff', '--no-textconv'];
-    return (
-      await git(folder, ['-c', 'diff.suppressBlankEmpty=false', 'diff', ...flags, 'before', 'after'])
-    ).toString();
+    return await git(folder, ['-c', 'diff.suppressBlankEmpty=false', 'diff', ...flags, 'before', 'after']);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

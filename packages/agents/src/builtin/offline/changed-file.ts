@@ -1,12 +1,18 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { lstat, readFile } from 'node:fs/promises';
 import { codeOf } from '@farero/base';
-import type { Change, ChangedFile } from './change.ts';
 import { git } from './git.ts';
 
 const MAX_MEBIBYTES = 64;
 /** Git calls a file binary if it has a zero byte this early. */
 const SNIFFED_BYTES = 8000;
+
+export interface ChangedFile {
+  /** From the root. Bytes, since a name need not be UTF-8. */
+  path: Buffer;
+  /** The file in the base, under its old name if it was renamed. Absent for a new file. */
+  baseBlob?: string;
+}
 
 /** Whether a changed file is one that the rules cannot read: a link, a folder, or a file with a zero byte, as UTF-16 has. */
 export function isSkipped(root: string, file: ChangedFile): boolean {
@@ -20,7 +26,7 @@ export function isSkipped(root: string, file: ChangedFile): boolean {
 }
 
 /** The file as it is now, or undefined if it is gone. */
-export async function readAfter({ root }: Change, file: ChangedFile): Promise<string | undefined> {
+export async function readAfter(root: string, file: ChangedFile): Promise<string | undefined> {
   const path = pathOf(root, file);
   const stats = await lstat(path).catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT') throw error;
@@ -31,8 +37,9 @@ export async function readAfter({ root }: Change, file: ChangedFile): Promise<st
 }
 
 /** The file as it is in the base, or undefined if it is new. */
-export async function readBefore({ root }: Change, { baseBlob }: ChangedFile): Promise<string | undefined> {
-  return baseBlob === undefined ? undefined : toText(await git(root, ['cat-file', 'blob', baseBlob]));
+export async function readBefore(root: string, { baseBlob }: ChangedFile): Promise<string | undefined> {
+  if (baseBlob === undefined) return undefined;
+  return toText(Buffer.from(await git(root, ['cat-file', 'blob', baseBlob], 'latin1'), 'latin1'));
 }
 
 function readStart(path: Buffer): Buffer {

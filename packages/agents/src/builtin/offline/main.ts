@@ -1,9 +1,9 @@
+import { OFFLINE_MODELS } from '../providers.ts';
 import { modelSetting } from '../shared/config-options.ts';
 import { serve } from '../shared/serve.ts';
 import type { Turn } from '../shared/turn.ts';
 import { findChange, NothingToReview } from './change.ts';
 import { leadReview } from './lead.ts';
-import { OFFLINE_MODELS } from './provider.ts';
 import { formatNotReviewed, formatReview } from './report.ts';
 import { review } from './review.ts';
 

@@ -15,8 +15,9 @@ interface Placed {
 /** The hits of `after` that are left once each hit of `before` has been paired with its like. */
 export function newHits(before: Version, after: Version): Hit[] {
   // Pairing those with the same neighbours first leaves the right one over among hits that look alike.
-  const [gone, appeared] = dropPairs(place(before), place(after), 'inContext');
-  return dropPairs(gone, appeared, 'bare')[1].map(({ hit }) => hit);
+  const [old, current] = [place(before), place(after)];
+  const [gone, appeared] = [unpaired(old, current, 'inContext'), unpaired(current, old, 'inContext')];
+  return unpaired(appeared, gone, 'bare').map(({ hit }) => hit);
 }
 
 function place({ text, hits }: Version): Placed[] {
@@ -30,10 +31,6 @@ function place({ text, hits }: Version): Placed[] {
       inContext: [bare, ...lines.slice(Math.max(0, hit.line - 2), hit.line + 1)].join('\n'),
     };
   });
-}
-
-function dropPairs(old: Placed[], current: Placed[], key: 'bare' | 'inContext'): [Placed[], Placed[]] {
-  return [unpaired(old, current, key), unpaired(current, old, key)];
 }
 
 function unpaired(items: Placed[], partners: Placed[], key: 'bare' | 'inContext'): Placed[] {

@@ -45,9 +45,8 @@ export function formatReview(change: Change, review: Review, appendices: string[
   });
   const summary = summarise(change, findings.length, review.gaps.length === 0);
   const missed = gaps.length === 0 ? [] : [GAPS, gaps.map((gap) => `- ${gap}`).join('\n')];
-  return [TITLE, summary, ...sections, ...missed, ...formatSkipped(change), ...appendices, FOOTER].join(
-    '\n\n',
-  );
+  const parts = [summary, ...sections, ...missed, ...formatSkipped(change), ...appendices];
+  return [TITLE, ...parts, FOOTER].join('\n\n');
 }
 
 export function formatNotReviewed(reason: string): string {

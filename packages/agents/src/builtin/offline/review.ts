@@ -1,9 +1,9 @@
 import { codeOf, messageOf } from '@farero/base';
 import type { Turn } from '../shared/turn.ts';
-import type { Change, ChangedFile } from './change.ts';
+import type { Change } from './change.ts';
 import type { Hit } from './checks/hit.ts';
 import { PASSES, type Pass, type PassName } from './passes.ts';
-import { readAfter, readBefore } from './changed-file.ts';
+import { readAfter, readBefore, type ChangedFile } from './changed-file.ts';
 import { escapeText, type Finding, type Review } from './report.ts';
 
 /** Takes one pass over every changed file. */
@@ -16,7 +16,7 @@ export async function review(turn: Turn, change: Change, name: PassName): Promis
       turn.signal.throwIfAborted();
       const path = escapeText(file.path.toString());
       try {
-        for (const { rule, line } of await reviewFile(change, file, pass))
+        for (const { rule, line } of await reviewFile(change.root, file, pass))
           findings.push({ rule, path, line });
       } catch (error) {
         gaps.push(`\`${path}\` was not checked: ${escapeText(codeOf(error) ?? messageOf(error))}.`);
@@ -27,12 +27,12 @@ export async function review(turn: Turn, change: Change, name: PassName): Promis
   return { findings, gaps };
 }
 
-async function reviewFile(change: Change, file: ChangedFile, pass: Pass): Promise<Hit[]> {
-  const after = await readAfter(change, file);
+async function reviewFile(root: string, file: ChangedFile, pass: Pass): Promise<Hit[]> {
+  const after = await readAfter(root, file);
   if (after === undefined) return [];
   const path = file.path.toString();
   const hits = pass.scan(path, after);
   // Most files have no hit, and so cost no git process.
-  const before = hits.length === 0 ? undefined : await readBefore(change, file);
+  const before = hits.length === 0 ? undefined : await readBefore(root, file);
   return before === undefined ? hits : pass.keepNew(hits, { path, before, after });
 }

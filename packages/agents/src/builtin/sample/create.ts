@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { codeOf, FareroError } from '@farero/base';
-import { withEnginePath } from '@farero/sandbox';
+import { FareroError } from '@farero/base';
+import { execGit, hasGit } from '@farero/sandbox';
 import { branchFiles, mainFiles } from './files.ts';
 
 /** Fills a new or empty folder with a repository: `main`, and checked out, a branch with five defects. */
@@ -31,14 +29,11 @@ async function commit(folder: string, files: Record<string, string>, message: st
 
 async function git(cwd: string, ...args: string[]): Promise<void> {
   // With no HOME and no GIT_ variables, none of the user's hooks, signing or ignore rules apply.
-  const env = withEnginePath({ PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' });
-  try {
-    await promisify(execFile)('git', args, { cwd, env });
-  } catch (cause) {
-    if (codeOf(cause) !== 'ENOENT') throw cause;
-    throw new FareroError('refused', 'git-missing', 'git is not on the PATH.', {
-      hint: 'Install git.',
-      cause,
-    });
-  }
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+  if (!hasGit(env))
+    throw new FareroError('refused', 'git-missing', 'git is not on the PATH.', { hint: 'Install git.' });
+  const { code, stderr } = await execGit(args, { cwd, env });
+  if (code !== 0)
+    throw new Error(`Command failed: git ${args.join(' ')}
+${stderr}`);
 }

@@ -42,9 +42,10 @@ export function branchFiles(): Files {
   const [ours, between, theirs] = ['<', '=', '>'].map((sign) => sign.repeat(7)) as [string, string, string];
   const pause = ['debug', 'ger'].join('');
   const focused = ['test', 'only'].join('.');
+  const { privateKey } = generateKeyPairSync('ed25519');
   return {
     'config/shop.json': '{\n  "currency": "EUR"\n  "discounts": { "WELCOME": 10 }\n}\n',
-    'config/signing-key.pem': throwawayKey(),
+    'config/signing-key.pem': privateKey.export({ type: 'pkcs8', format: 'pem' }).toString(),
     'src/cart.js': `import { discount } from './discount.js';\n\n${cart(`export function total(items, code) {
 ${ours} HEAD
   const cents = subtotal(items) - discount(subtotal(items), code);
@@ -69,8 +70,4 @@ ${focused}('takes a discount off before shipping', () => {
 });
 `,
   };
-}
-
-function throwawayKey(): string {
-  return generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 }

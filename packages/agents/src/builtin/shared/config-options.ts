@@ -3,6 +3,7 @@ import {
   type SessionConfigOption,
   type SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk/unstable';
+import { own } from '@farero/base';
 
 export interface Setting {
   category: string;
@@ -34,7 +35,7 @@ export function toConfigOptions(settings: Settings): SessionConfigOption[] {
 }
 
 export function applyOption(settings: Settings, { configId, value }: SetSessionConfigOptionRequest): void {
-  const setting = Object.hasOwn(settings, configId) ? settings[configId] : undefined;
+  const setting = own(settings, configId);
   if (setting === undefined) throw RequestError.invalidParams(undefined, `there is no option ${configId}`);
   if (typeof value !== 'string' || !(setting.open === true || setting.choices.includes(value))) {
     throw RequestError.invalidParams(undefined, `${configId} is one of ${setting.choices.join(', ')}`);

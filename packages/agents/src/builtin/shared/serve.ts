@@ -3,22 +3,31 @@ import { Readable, Writable } from 'node:stream';
 import {
   agent,
   ndJsonStream,
+  PROTOCOL_VERSION,
   RequestError,
   type AgentRequestContext,
   type LoadSessionRequest,
+  type LoadSessionResponse,
   type NewSessionRequest,
+  type NewSessionResponse,
   type PromptRequest,
   type PromptResponse,
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk/unstable';
 import { messageOf } from '@farero/base';
-import type { BuiltinAgent } from './agent.ts';
-import { applyOption, toConfigOptions } from './config-options.ts';
+import { applyOption, toConfigOptions, type Settings } from './config-options.ts';
 import { ToolClient } from './tool-client.ts';
 import { SavedTurns, type SavedTurn } from './saved-turns.ts';
 import { textUpdate, Turn, type TurnContext } from './turn.ts';
 
-const PROTOCOL_VERSION = 1;
+/** What tells one built-in agent from the other. `Memory` is plain JSON. */
+export interface BuiltinAgent<Memory> {
+  name: string;
+  /** What a new session can be set to. */
+  settings(): Settings;
+  /** Gets what the last finished turn returned, even if that was in another process. */
+  takeTurn(turn: Turn, memory: Memory | undefined): Promise<Memory>;
+}
 
 interface Session<Memory> extends TurnContext {
   turnCount: number;
@@ -28,22 +37,22 @@ interface Session<Memory> extends TurnContext {
 
 /** Speaks ACP for `builtin` on standard input and output, until the input ends. */
 export async function serve<Memory>(builtin: BuiltinAgent<Memory>): Promise<void> {
-  const host = new SessionHandler(builtin, process.env.FARERO_STATE_DIR);
+  const handler = new SessionHandler(builtin, process.env.FARERO_STATE_DIR);
   const input = Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>;
   await agent({ name: builtin.name })
     .onRequest('initialize', () => ({
       protocolVersion: PROTOCOL_VERSION,
-      agentCapabilities: { loadSession: host.canLoadSessions, mcpCapabilities: { http: true } },
+      agentCapabilities: { loadSession: handler.canLoadSessions, mcpCapabilities: { http: true } },
     }))
-    .onRequest('session/new', ({ params }) => host.create(params))
-    .onRequest('session/load', (request) => host.load(request))
+    .onRequest('session/new', ({ params }) => handler.create(params))
+    .onRequest('session/load', (request) => handler.load(request))
     .onRequest('session/set_config_option', ({ params }) => {
-      const { settings } = host.find(params.sessionId);
+      const { settings } = handler.find(params.sessionId);
       applyOption(settings, params);
       return { configOptions: toConfigOptions(settings) };
     })
-    .onRequest('session/prompt', (request) => host.prompt(request))
-    .onNotification('session/cancel', ({ params }) => host.find(params.sessionId).turn?.abort())
+    .onRequest('session/prompt', (request) => handler.prompt(request))
+    .onNotification('session/cancel', ({ params }) => handler.find(params.sessionId).turn?.abort())
     .connect(ndJsonStream(Writable.toWeb(process.stdout), input)).closed;
   // An open connection to the engine's tools would keep the process alive.
   process.exit(0);
@@ -69,18 +78,13 @@ class SessionHandler<Memory> {
     return session;
   }
 
-  async create(
-    params: NewSessionRequest,
-  ): Promise<{ sessionId: string; configOptions: SessionConfigOption[] }> {
+  async create(params: NewSessionRequest): Promise<NewSessionResponse> {
     const sessionId = randomUUID();
     await this.#saved?.create(sessionId);
     return { sessionId, configOptions: this.#open(sessionId, params, []) };
   }
 
-  async load(
-    request: AgentRequestContext<LoadSessionRequest>,
-  ): Promise<{ configOptions: SessionConfigOption[] }> {
-    const { params, client } = request;
+  async load({ params, client }: AgentRequestContext<LoadSessionRequest>): Promise<LoadSessionResponse> {
     const { sessionId } = params;
     if (this.#saved === undefined) throw RequestError.sessionNotFound(sessionId);
     const turns = await this.#saved.load(sessionId);

@@ -107,6 +107,16 @@ async function outcomeOf(turn: Turn, ended: Delegation): Promise<Outcome> {
   return { role, report };
 }
 
+export function describeOutcomes(outcomes: Outcome[]): string {
+  return outcomes
+    .map((outcome) =>
+      'report' in outcome
+        ? `${nameOf(outcome)} reported:\n\n${blockQuote(outcome.report)}`
+        : `${nameOf(outcome)} ${outcome.problem}`,
+    )
+    .join('\n\n');
+}
+
 /** `package/role`, followed by the maker if it is one seat of a fanout role. */
 export function nameOf({ role, maker }: Outcome): string {
   return maker === undefined ? role : `${role} (${maker})`;

@@ -1,14 +1,13 @@
 import type { McpServer, McpServerHttp } from '@agentclientprotocol/sdk/unstable';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { SERVER_NAME } from '../../bridge/variables.ts';
 
 // Not the SDK's one minute: a package command may take longer, and the engine keeps its own deadlines.
 const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
 /** The engine answered a call with a tool error. */
-export class ToolError extends Error {
-  override readonly name = 'Refusal';
-}
+export class ToolError extends Error {}
 
 /** The session's MCP server named `farero`. Most tasks never call it, so the SDK loads on first use. */
 export class ToolClient {
@@ -16,7 +15,9 @@ export class ToolClient {
   #client: Promise<Client> | undefined;
 
   constructor(servers: McpServer[]) {
-    this.#server = servers.filter((server) => 'type' in server && server.type === 'http').find(isEngine);
+    this.#server = servers
+      .filter((server) => 'type' in server && server.type === 'http')
+      .find(({ name }) => name === SERVER_NAME);
   }
 
   async has(tool: string, signal: AbortSignal): Promise<boolean> {
@@ -40,12 +41,10 @@ export class ToolClient {
   async #connect(): Promise<Client> {
     const server = this.#server;
     if (server === undefined) throw new Error('The session has no HTTP MCP server named farero.');
-    return (this.#client ??= import('./mcp-client.ts').then(({ connect }) => connect(server)));
+    const headers = Object.fromEntries(server.headers.map(({ name, value }) => [name, value]));
+    const { connectToEngine } = await import('../../bridge/client.ts');
+    return (this.#client ??= connectToEngine('farero-builtin-agent', server.url, headers));
   }
-}
-
-function isEngine({ name }: McpServerHttp): boolean {
-  return name === 'farero';
 }
 
 /** The SDK never removes its listener, so with the turn's own signal it would keep, and cancel, finished requests. */

@@ -1,7 +1,6 @@
 import { ToolError } from '../shared/tool-client.ts';
-import { awaitTasks } from '../shared/team.ts';
+import { awaitTasks, describeOutcomes } from '../shared/team.ts';
 import type { Turn } from '../shared/turn.ts';
-import { describeOutcomes } from './describe-outcomes.ts';
 import { fail } from './fail.ts';
 import { fillArguments, fillText } from './placeholders.ts';
 import { runCommand } from './run-command.ts';

@@ -1,6 +1,5 @@
-import { awaitAssignments, delegateToAll, type Assignment } from '../shared/team.ts';
+import { awaitAssignments, delegateToAll, describeOutcomes, type Assignment } from '../shared/team.ts';
 import type { Turn } from '../shared/turn.ts';
-import { describeOutcomes } from './describe-outcomes.ts';
 
 /** Plays a role that has no script. A later turn reports on the `earlier` assignments, and makes no new ones. */
 export async function runWithoutScript(

@@ -1,10 +1,10 @@
-import { homedir } from 'node:os';
 import { ANTHROPIC_KEY, AZURE_KEY, BEARER, ModelEndpoint } from '../../keys/model-endpoint.ts';
 import type { Secret } from '../../keys/relay.ts';
 import { joinAccess, unset, type Access } from '../access.ts';
 import { awsHosts, awsRegion } from '../aws.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
+import { homeOf } from '../user-files.ts';
 import type { UserSettings } from './user-settings.ts';
 import { cloudOf, isOn } from './variables.ts';
 
@@ -78,7 +78,7 @@ function runHelperOutside({ env, connection }: UserSettings, endpoint: ModelEndp
     command: '/bin/sh',
     args: ['-c', connection.apiKeyHelper],
     // Not the workspace, which could supply a program that the helper names.
-    cwd: env.HOME ?? homedir(),
+    cwd: homeOf(env),
     env,
     lifetimeMs: Number(env.CLAUDE_CODE_API_KEY_HELPER_TTL_MS) || HELPER_LIFETIME_MS,
   };

@@ -5,6 +5,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { readKeychain } from '../../keys/keychain.ts';
 import type { Renewal } from '../../renewal.ts';
+import { tryParseJson } from '../../try-parse-json.ts';
 import type { Access } from '../access.ts';
 import type { Launch } from '../profile.ts';
 import { readUserFile } from '../user-files.ts';
@@ -65,20 +66,13 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
 
 /** As in Claude, the keychain comes before the file. */
 async function readSubscription(user: UserSettings, { secrets }: Launch): Promise<Subscription> {
+  const entry = tryParseJson((await readKeychainEntry(user, '-credentials')) ?? '');
   const { claudeAiOauth: login } =
-    parseEntry(await readKeychainEntry(user, '-credentials')) ??
+    credentials.safeParse(entry).data ??
     (await readUserFile(credentialsFileOf(user), JSON.parse, credentials));
   secrets.mask('CLAUDE_ACCESS_TOKEN', login?.accessToken);
   secrets.mask('CLAUDE_REFRESH_TOKEN', login?.refreshToken);
   return login;
-}
-
-function parseEntry(text: string | undefined): z.infer<typeof credentials> | undefined {
-  try {
-    return credentials.parse(JSON.parse(text ?? ''));
-  } catch {
-    return undefined;
-  }
 }
 
 /** The names are those that Claude builds. */

@@ -1,8 +1,7 @@
 import path from 'node:path';
-import type { OfferedModel } from '@farero/roles';
-import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
-import { SERVER_NAME } from '../../session/tool-server.ts';
+import { SERVER_NAME, TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { joinAccess } from '../access.ts';
+import { withoutDefaultEffort } from '../default-effort.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { readRepositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder, writeSecretFile } from '../scratch-files.ts';
@@ -68,7 +67,7 @@ export async function profile(launch: Launch): Promise<Setup> {
       task &&
       (await readRepositoryRules(launch, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
     provides: { tools: true },
-    fixModelList: withoutDefaults,
+    fixModelList: (models) => models.filter(({ id }) => id !== 'default').map(withoutDefaultEffort),
   };
 }
 
@@ -94,11 +93,4 @@ function optionsFor(task: Launch['task']): Record<string, unknown> {
     title: 'farero',
     promptSuggestions: false,
   };
-}
-
-/** `default` names no model and no effort. */
-function withoutDefaults(models: OfferedModel[]): OfferedModel[] {
-  return models
-    .filter(({ id }) => id !== 'default')
-    .map((model) => ({ ...model, efforts: model.efforts?.filter((effort) => effort !== 'default') }));
 }

@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
 import { bypassProxy } from '../../proxy.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../user-files.ts';
+import { homeOf, readUserFile } from '../user-files.ts';
 import { VARIABLES } from './variables.ts';
 
 const command = z.string().optional();
@@ -33,7 +32,7 @@ export interface UserSettings {
 }
 
 export async function readUserSettings(given: Launch['env']): Promise<UserSettings> {
-  const home = given.HOME ?? homedir();
+  const home = homeOf(given);
   const folder = given.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
   const [{ env, ...connection }, account] = await Promise.all([
     readUserFile(path.join(folder, 'settings.json'), JSON.parse, settingsFile),

@@ -1,9 +1,9 @@
-import { homedir } from 'node:os';
 import { hostOfUrl } from '@farero/base';
 import { BEARER, ModelEndpoint } from '../../keys/model-endpoint.ts';
 import { joinAccess, type Access } from '../access.ts';
 import { awsHosts, awsRegion } from '../aws.ts';
 import type { Launch } from '../profile.ts';
+import { homeOf } from '../user-files.ts';
 import { shareLogin } from './login.ts';
 import type { ModelProvider, UserConfig } from './user-config.ts';
 
@@ -65,7 +65,7 @@ function withStandIns(
   if (variable && env[variable]) keys[variable] = endpoint.key(variable, env[variable], BEARER);
   if (token) given.experimental_bearer_token = endpoint.key('experimental_bearer_token', token, BEARER);
   if (auth && sandboxed) {
-    const { command, args = [], cwd = env.HOME ?? homedir() } = auth;
+    const { command, args = [], cwd = homeOf(env) } = auth;
     const lifetimeMs = auth.refresh_interval_ms || COMMAND_LIFETIME_MS;
     const keyCommand = { name: 'auth.command', command, args, cwd, env, lifetimeMs };
     given.auth = undefined;

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
-import { TOKEN_VARIABLE } from '../../bridge/variables.ts';
-import { SERVER_NAME } from '../../session/tool-server.ts';
+import { SERVER_NAME, TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { readRepositoryRules } from '../repository-rules.ts';

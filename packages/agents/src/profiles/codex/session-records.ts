@@ -2,8 +2,7 @@
 // The agent can write there, and the engine reads from outside the sandbox, so no link is followed and all is bounded.
 import { closeSync, constants, lstatSync, opendirSync, openSync, readSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod';
-import type { Metering, ModelRequest } from '../../session/metering.ts';
+import { tryParseJson } from '../../try-parse-json.ts';
 
 /** For one look at the records. If more than this is new, the older part is passed over. */
 const MAX_READ_BYTES = 16 * 1024 * 1024;
@@ -13,22 +12,6 @@ const MIN_LINE_BYTES = 1024;
 const MAX_ENTRIES = 2000;
 const NEWLINE = 0x0a;
 
-/** The updates that follow the end of a request. Which of them comes after its record differs from case to case. */
-const afterRequest = z.object({
-  update: z.union([
-    z.object({ sessionUpdate: z.literal(['usage_update', 'tool_call']) }),
-    z.object({ sessionUpdate: z.literal('tool_call_update'), status: z.string() }),
-  ]),
-});
-
-export interface SessionRecords {
-  /** A pattern for each step of the path from the state folder to a file of JSON lines. */
-  steps: RegExp[];
-  /** Only a line with this text is parsed. */
-  marker: string;
-  requestOf(record: unknown): ModelRequest | undefined;
-}
-
 /** The bytes of a file that no look has dealt with. */
 interface Unread {
   file: string;
@@ -36,25 +19,21 @@ interface Unread {
   end: number;
 }
 
-/** Counts requests from the lines that an agent adds to its records. */
-export function meterFromRecords(stateDir: string, records: SessionRecords): Metering {
+/**
+ * Returns a function that reads the JSON lines with `marker` in them that were added since its last call.
+ * `steps` has a pattern for each part of the path from `stateDir` to the files.
+ */
+export function createRecordReader(stateDir: string, steps: RegExp[], marker: string): () => unknown[] {
   const offsets = new Map<string, number>();
-  const drain = (): ModelRequest[] => {
-    const unread = findFiles(stateDir, records.steps, { entries: MAX_ENTRIES }).flatMap(
-      (file) => findUnread(file, offsets) ?? [],
-    );
-    // Each file has an equal share of the look, so that none can crowd out another.
+  return () => {
+    const files = findFiles(stateDir, steps, { entries: MAX_ENTRIES });
+    const unread = files.flatMap((file) => findUnread(file, offsets) ?? []);
+    // Each file gets an equal share of the limits, so that none can crowd out another.
     const share = (bytes: number): number => Math.floor(bytes / unread.length);
-    return unread
-      .flatMap((part) => {
-        const lines = readLines(part, share(MAX_READ_BYTES), offsets);
-        return lastLinesWith(records.marker, lines, share(MAX_PARSED_BYTES));
-      })
-      .flatMap((line) => records.requestOf(parseLine(line)) ?? []);
-  };
-  return {
-    drain,
-    onNotification: (_method, params) => (afterRequest.safeParse(params).success ? drain() : []),
+    return unread.flatMap((part) => {
+      const lines = readLines(part, share(MAX_READ_BYTES), offsets);
+      return lastLinesWith(marker, lines, share(MAX_PARSED_BYTES)).map(tryParseJson);
+    });
   };
 }
 
@@ -125,12 +104,4 @@ function lastLinesWith(marker: string, lines: Buffer, maxBytes: number): string[
     rest = rest.subarray(0, start);
   }
   return found.reverse();
-}
-
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Metering } from '../../session/metering.ts';
+import type { Metering, ModelRequest } from '../../session/metering.ts';
 import { countOfAcp, splitInput } from '../../session/token-count.ts';
-import { meterFromRecords } from './session-records.ts';
+import { createRecordReader } from './session-records.ts';
 
 const count = z.int().nonnegative();
 const tokenCount = z.object({
@@ -19,26 +19,36 @@ const tokenCount = z.object({
   }),
 });
 
-/** Reads Codex's rollout files, which are in `sessions/YEAR/MONTH/DAY`. */
+/** The updates that follow the end of a request. Which of them comes after its record differs from case to case. */
+const afterRequest = z.object({
+  update: z.union([
+    z.object({ sessionUpdate: z.literal(['usage_update', 'tool_call']) }),
+    z.object({ sessionUpdate: z.literal('tool_call_update'), status: z.string() }),
+  ]),
+});
+
+/** Codex records each session in `sessions/YEAR/MONTH/DAY`. */
+const ROLLOUT_FILES = [/^codex$/, /^sessions$/, /^\d+$/, /^\d+$/, /^\d+$/, /^rollout-.*\.jsonl$/];
+
+/** Over ACP, Codex gives only the size of each request. Its session records have the tokens by kind. */
 export function meterCodex(stateDir: string): Metering {
+  const readNewRecords = createRecordReader(stateDir, ROLLOUT_FILES, '"token_count"');
   let lastTotal: number | undefined;
-  const records = meterFromRecords(stateDir, {
-    steps: [/^codex$/, /^sessions$/, /^\d+$/, /^\d+$/, /^\d+$/, /^rollout-.*\.jsonl$/],
-    marker: '"token_count"',
-    requestOf(record) {
+  const drain = (): ModelRequest[] =>
+    readNewRecords().flatMap((record) => {
       const info = tokenCount.safeParse(record).data?.payload.info;
-      if (info === undefined) return undefined;
+      if (info === undefined) return [];
       const total = info.total_token_usage.input_tokens + info.total_token_usage.output_tokens;
       // Codex repeats the last figures when only its rate limits have changed.
-      if (total === lastTotal) return undefined;
+      if (total === lastTotal) return [];
       lastTotal = total;
       const last = info.last_token_usage;
       const cached = { cachedRead: last.cached_input_tokens, cachedWrite: last.cache_write_input_tokens };
       return { tokens: splitInput(last.input_tokens, { ...cached, output: last.output_tokens }) };
-    },
-  });
+    });
   return {
-    ...records,
+    drain,
+    onNotification: (_method, params) => (afterRequest.safeParse(params).success ? drain() : []),
     waitsForTools: true,
     // The adapter's output tokens already hold the thought tokens.
     countOf: (tokens) => countOfAcp({ ...tokens, thoughtTokens: 0 }),

@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../user-files.ts';
+import { homeOf, readUserFile } from '../user-files.ts';
 
 const modelProvider = z.looseObject({
   base_url: z.string().optional(),
@@ -51,7 +50,7 @@ export interface UserConfig {
 }
 
 export async function readUserConfig(given: Launch['env']): Promise<UserConfig> {
-  const home = given.HOME ?? homedir();
+  const home = homeOf(given);
   const folder = given.CODEX_HOME || path.join(home, '.codex');
   const { model_providers: providers, ...connection } = await readUserFile(
     path.join(folder, 'config.toml'),

@@ -1,4 +1,4 @@
-import type { KnownAgent } from '../known-agent.ts';
+import type { KnownAgent } from '../profile.ts';
 
 export const gemini: KnownAgent = {
   title: 'Gemini CLI',

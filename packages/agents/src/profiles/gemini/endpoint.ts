@@ -10,8 +10,7 @@ const BETWEEN_HEADERS = /,(?=\s*[\w!#$%&'*+.^`|~-]+\s*:)/;
 
 /** Points a Gemini whose own folder is `folder` at its model, with only the key or login that `authType` uses. */
 export async function configureEndpoint(authType: string, folder: string, launch: Launch): Promise<Access> {
-  const saved = await savedVariables(launch.env);
-  const env = { ...saved, ...launch.env };
+  const env = { ...(await savedVariables(launch.env)), ...launch.env };
   const endpoint = new ModelEndpoint(launch);
   const isCodeAssist = authType === 'oauth-personal' || authType === 'compute-default-credentials';
   const name = authType === 'vertex-ai' ? 'GOOGLE_API_KEY' : 'GEMINI_API_KEY';
@@ -19,8 +18,7 @@ export async function configureEndpoint(authType: string, folder: string, launch
     ? undefined
     : env[name] || (authType === 'gemini-api-key' ? await storedKeyOf(env) : '');
   const given = {
-    ...saved,
-    ...launch.env,
+    ...env,
     ...NO_KEYS,
     ...(key && { [name]: endpoint.key(name, key, { ...GOOGLE_KEY, ...BEARER }) }),
     GEMINI_CLI_CUSTOM_HEADERS: env.GEMINI_CLI_CUSTOM_HEADERS?.split(BETWEEN_HEADERS)

@@ -1,6 +1,5 @@
 // Gemini connects to MCP servers only in a folder that it trusts, and then it also takes the repository's settings,
 // which outrank ours. Tools that come from a command need no trust.
-import { chmod } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { TOKEN_VARIABLE, URL_VARIABLE } from '../../bridge/variables.ts';
 import type { ToolEndpoint } from '../../conversation.ts';
@@ -25,8 +24,7 @@ export async function installTools(
   stateDir: string,
   { url, token }: ToolEndpoint,
 ): Promise<Record<string, string>> {
-  const script = await writeStateFile(stateDir, 'gemini/farero-tools', SCRIPT);
-  await chmod(script, 0o700);
+  const script = await writeStateFile(stateDir, 'gemini/farero-tools', SCRIPT, 0o700);
   return {
     FARERO_LIST_TOOLS: `'${script.replaceAll("'", `'"'"'`)}'`,
     FARERO_CALL_TOOL: script,

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { pickVariables } from '@farero/sandbox';
 import * as z from 'zod';
 import { AgentError } from '../../agent-error.ts';
 import type { Access } from '../access.ts';
-import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../user-files.ts';
+import { homeOf, parseJsonc, readUserFile } from '../user-files.ts';
 import { readStoredKey } from './stored-key.ts';
 
 const GOOGLE_LOGIN = 'oauth_creds.json';
@@ -96,5 +94,5 @@ function envFileOf(env: Launch['env']): string {
 }
 
 function folderOf(env: Launch['env']): string {
-  return path.join(env.GEMINI_CLI_HOME || (env.HOME ?? homedir()), '.gemini');
+  return path.join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
 }

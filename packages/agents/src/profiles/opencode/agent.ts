@@ -1,4 +1,4 @@
-import type { KnownAgent } from '../known-agent.ts';
+import type { KnownAgent } from '../profile.ts';
 import { VARIABLES } from './variables.ts';
 
 export const opencode: KnownAgent = {

@@ -70,16 +70,11 @@ export async function configureEndpoints(user: UserConfig, launch: Launch): Prom
   ]);
   const pick = <Value>(part: (one: ProviderSetup) => Value | undefined): Record<string, Value> =>
     Object.fromEntries(prepared.flatMap((one) => (part(one) ? [[one.id, part(one) as Value]] : [])));
+  const givenLogins = pick(({ login }) => login);
+  const loginAccess = await shareLogins(givenLogins, launch);
   const isEnabled = (id: string): boolean => user.enabled_providers?.includes(id) ?? true;
   return {
-    access: joinAccess(
-      { env: unset(unneeded) },
-      ...prepared.map(({ access }) => access),
-      await shareLogins(
-        pick(({ login }) => login),
-        launch,
-      ),
-    ),
+    access: joinAccess({ env: unset(unneeded) }, ...prepared.map(({ access }) => access), loginAccess),
     config: {
       ...user,
       provider: pick(({ config }) => config),
@@ -135,13 +130,8 @@ async function configureProvider(
     packages,
     relayed: route.relayUrl ? [withoutQuery(configured ?? usual ?? ''), route.relayUrl] : undefined,
     access: joinAccess(
-      // Their values are filled in.
-      {
-        env: Object.fromEntries([
-          ...secretVariablesOf(written).map((name) => [name, undefined] as const),
-          ...variables,
-        ]),
-      },
+      // The config now holds the values of these variables, so the agent does not need them.
+      { env: { ...unset(secretVariablesOf(written)), ...Object.fromEntries(variables) } },
       route,
       { usualHosts: isSubscription ? SUBSCRIPTION_HOSTS.get(id) : [] },
       isKeyless && launch.sandboxed ? cloudLogin(id, config, launch.env) : {},

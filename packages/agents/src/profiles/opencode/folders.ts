@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { chmod, readdir, realpath, rm } from 'node:fs/promises';
+import { readdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findProgram } from '@farero/sandbox';
+import type { Access } from '../access.ts';
 import type { Launch } from '../profile.ts';
 import { linkStateFile, makeStateFolder, writeStateFile } from '../state-files.ts';
 import { userFolder } from './user-config.ts';
@@ -20,10 +21,7 @@ const NOTHING_TO_INSTALL = {
 /** Takes the place of ripgrep where there is none, since opencode would download it at each start. */
 const NO_RIPGREP = "#!/bin/sh\necho 'ripgrep is not installed. Use grep or find.' >&2\nexit 2\n";
 
-export interface Folders {
-  env: Record<string, string>;
-  readable: string[];
-  programs: string[];
+export interface Folders extends Access {
   /** Where the code of the provider's packages is. */
   modules: string[];
   /** Whether its search tools work. They need ripgrep. */
@@ -57,7 +55,7 @@ export async function makePrivateFolders(
   await linkStateFile(stateDir, 'cache/opencode/bin/rg');
   const ripgrep = await share('bin/rg');
   const canSearch = !sandboxed || ripgrep.length > 0 || findProgram('rg', env) !== undefined;
-  if (!canSearch) await chmod(await writeStateFile(stateDir, 'cache/opencode/bin/rg', NO_RIPGREP), 0o700);
+  if (!canSearch) await writeStateFile(stateDir, 'cache/opencode/bin/rg', NO_RIPGREP, 0o700);
   return {
     env: {
       XDG_CONFIG_HOME: config,

@@ -14,10 +14,10 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Access } from '../access.ts';
-import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { linkStateFile } from '../state-files.ts';
+import { parseJsonc } from '../user-files.ts';
 import { loginFile, logins, type Logins } from './user-config.ts';
 
 const LINK = 'data/opencode/auth.json';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { OfferedModel } from '@farero/roles';
 import { joinAccess } from '../access.ts';
+import { withoutDefaultEffort } from '../default-effort.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { OUTPUT_OPTION, READ_ONLY_GIT_COMMANDS, UNSAFE_SHELL_CHARS } from '../read-only-git.ts';
 import { readRepositoryRules } from '../repository-rules.ts';
@@ -58,7 +58,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...joinAccess(providers.access, folders, { env, readable: [configFile] }),
     metering: OPENCODE_METERING,
     provides: { instructions: true },
-    fixModelList: withoutDefaultEffort,
+    fixModelList: (models) => models.map(withoutDefaultEffort),
   };
 }
 
@@ -93,11 +93,4 @@ function readingCommands(): Record<string, string> {
     ...READ_ONLY_GIT_COMMANDS.map((name) => [`git ${name} *`, 'allow'] as const),
     ...[OUTPUT_OPTION, ...UNSAFE_SHELL_CHARS].map((mark) => [`*${mark}*`, 'ask'] as const),
   ]);
-}
-
-function withoutDefaultEffort(models: OfferedModel[]): OfferedModel[] {
-  return models.map((model) => ({
-    ...model,
-    efforts: model.efforts?.filter((effort) => effort !== 'default'),
-  }));
 }

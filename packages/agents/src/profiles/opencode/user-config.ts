@@ -1,12 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
 import deepmerge from 'deepmerge';
 import * as z from 'zod';
-import { parseJsonc } from '../parse-jsonc.ts';
 import type { Launch } from '../profile.ts';
-import { readUserFile } from '../user-files.ts';
+import { homeOf, parseJsonc, readUserFile } from '../user-files.ts';
 import { providerEntry } from './catalog.ts';
 import { KEY_VARIABLES } from './variables.ts';
 
@@ -140,8 +138,4 @@ function configFiles(env: Launch['env']): string[] {
     ...inFolder(path.join(homeOf(env), '.opencode')),
     ...inFolder(env.OPENCODE_CONFIG_DIR),
   ];
-}
-
-function homeOf(env: Launch['env']): string {
-  return env.HOME ?? homedir();
 }

@@ -1,4 +1,5 @@
 import { parseTree, stripComments, type ParseError } from 'jsonc-parser';
+import { tryParseJson } from '../../../try-parse-json.ts';
 import { countBreaks, type Hit } from './hit.ts';
 
 /** Files whose readers take comments and trailing commas. */
@@ -9,7 +10,7 @@ const STRICT = /(?:^|\/)(?:package|package-lock|composer|plugin)\.json$/;
 
 /** The first syntax error of a JSON file. */
 export function findJsonError(path: string, text: string): Hit[] {
-  if (!/\.jsonc?$/i.test(path) || parses(text)) return [];
+  if (!/\.jsonc?$/i.test(path) || tryParseJson(text) !== undefined) return [];
   const lenient = LENIENT.test(path) || (!STRICT.test(path) && stripComments(text) !== text);
   const errors: ParseError[] = [];
   parseTree(text, errors, {
@@ -22,13 +23,4 @@ export function findJsonError(path: string, text: string): Hit[] {
     const line = countBreaks(text.slice(0, Math.min(offset, text.trimEnd().length))) + 1;
     return { rule: 'broken-json', line, lastLine: line, text: '' };
   });
-}
-
-function parses(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
