@@ -98,7 +98,7 @@ class AcpConversation implements Conversation {
       this.#turn = undefined;
       this.#usage.endTurn();
       this.#recordStderr();
-      // Whatever the agent made of being cancelled, the caller hears why it was.
+      // If the conversation was closed, the reason for that replaces the turn's own result or error.
       this.#throwIfClosed();
     }
   }
@@ -107,7 +107,7 @@ class AcpConversation implements Conversation {
     return this.#close(new AgentError({ kind: 'rejected', message: 'The conversation was closed.' }));
   }
 
-  // A failure to close reaches whoever calls `close`.
+  // Ignored here, because `close` returns the same promise and so reports the failure.
   readonly #onAbort = (): void => void this.#close(this.#options.signal.reason).catch(() => undefined);
 
   #close(reason: unknown): Promise<void> {

@@ -12,14 +12,13 @@ export interface Conversation {
   resumed: boolean;
   /** The model that the agent says it runs, or null if it does not say. */
   confirmedModel: string | null;
-  /** Runs one turn. */
   prompt(text: string): Promise<Reply>;
   /** Resolves once the agent's whole process tree is gone. Safe to call again. */
   close(): Promise<void>;
 }
 
 export interface Reply {
-  /** The turn's report: its last message, and the work that this only signs off. Empty if the agent said nothing. */
+  /** The turn's report: its last message, and the one before if the last is only a sign-off. May be empty. */
   message: string;
   /** Whether the turn stopped in the middle of its work: after a tool call, or a remark and a plan update. */
   unfinished: boolean;
@@ -33,15 +32,14 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** A folder that belongs to this conversation. It is made writable. */
   stateDir: string;
-  /** The path for a folder that lasts as long as the process. */
+  /** A folder that is removed when the process exits. */
   scratchDir: string;
-  /** The role's. What the agent itself needs is added. Absent at level `copy`. */
+  /** The role's policy. `launch` adds what the agent needs. Absent at level `copy`. */
   sandbox?: SandboxPolicy;
   /** Where the engine can read what the agent finds at `cwd`, if that is a copy. */
   filesAt?: string;
-  /** Told the confinement of each process that is started. */
   onConfined?: (confinement: Confinement) => void;
-  /** Told each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
+  /** Gets each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
   onSecret?: (name: string, value: string) => void;
   /** Aborting it closes the conversation. What is pending rejects with the signal's reason. */
   signal: AbortSignal;
@@ -49,28 +47,27 @@ export interface LaunchOptions {
 
 export interface ConversationOptions extends LaunchOptions {
   model: ResolvedModel;
-  /** Present if the role must be independent of another. */
   independence?: Independence;
   /** For an agent's own deny rules. Plain ACP has none: `sandbox` and `onPermission` enforce it. */
   readOnly: boolean;
   instructions: string;
   tools: ToolEndpoint;
-  /** The tools of other MCP servers that `tools` offers too. They are granted as the engine's own are. */
+  /** Other MCP servers' tools that the engine relays. Like its own, they need no permission. */
   relayed?: readonly RelayedTool[];
   /** Called when there is nothing to do but wait for the agent's first answer. */
   whileStarting?: () => void;
   /** The `session` of an earlier conversation. */
   resume?: string;
-  /** What was recorded for that session, which the agent's running totals may still include. */
+  /** The usage recorded for that session, which the agent's running totals may still include. */
   resumedUsage?: Usage;
   /** Without it, tokens get no estimated cost. */
   price?: Price;
   /** Called for each protocol message from the agent. Logs and other noise do not count. */
   onActivity: () => void;
-  /** The silence that the caller allows. An agent that waits for its own command is pinged within that time. */
+  /** The caller's idle timeout. An agent that waits for its own command is pinged within it. */
   idleTimeoutMs?: number;
   onEntry: (entry: TranscriptEntry) => void;
-  /** Each call gives what was used since the one before. */
+  /** Gets the usage since the last call. */
   onUsage: (usage: Usage) => void;
   /** Not asked about the engine's own tools. */
   onPermission: (request: PermissionRequest, callId: string) => Promise<boolean> | boolean;

@@ -19,7 +19,6 @@ export interface DiscoveryOptions extends LaunchOptions {
   timeoutMs?: number;
 }
 
-/** What the agent offers. If the settings list the provider's models, it is asked about those alone. */
 export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   const { name } = options.provider;
   const known = knownAgentOf(options.provider);
@@ -95,18 +94,18 @@ async function listModels(
   const choices = config.choices('model').map(String);
   const listed = provider.models?.map(({ id }) => id);
   if (choices.length > 0) return tryEachModel(config, listed ?? choices);
-  // The known agents all have a choice, and show none only while they lack a login.
+  // A known agent lists no models only when it has no login.
   if (listed === undefined || knownAgentOf(provider) !== undefined) return [];
   return listed.map((id) => ({ id, ...currentOptions(config), fixed: true }));
 }
 
-/** An agent shows the efforts and fast of its current model only. */
+/** Selects each model in turn, because an agent shows the effort and fast options only of its current one. */
 async function tryEachModel(config: SessionConfig, ids: string[]): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
   for (const id of new Set(ids)) {
     const offered = findOfferedId(config, id);
     if (offered === undefined) {
-      // Claude takes a full id that it lists only once it has been started on it.
+      // Claude accepts a full model id, but lists it only when started with it.
       models.push({ id });
       continue;
     }

@@ -9,7 +9,7 @@ export function knownAgentOf({ profile }: Pick<Provider, 'profile'>): KnownAgent
   return profile === undefined ? undefined : own(KNOWN_AGENTS, profile);
 }
 
-/** All that a provider's agent sees of the engine's environment and of the user's settings. */
+/** The only variables that a provider's agent gets. */
 export function environmentOf(provider: Provider): Record<string, string> {
   const env = {
     ...baseEnvironment(process.env),

@@ -25,7 +25,7 @@ interface Launched {
   setup: Setup;
 }
 
-/** Starts a provider's program, with no more of the engine's environment than it was promised. */
+/** Starts a provider's program, set up by its profile and confined by the role's sandbox. */
 export async function launch(options: LaunchOptions, task?: Launch['task']): Promise<Launched> {
   mkdirSync(options.stateDir, { recursive: true, mode: 0o700 });
   const scratch = await openScratch(options.scratchDir);
@@ -68,13 +68,13 @@ async function start(
       secrets,
       onExit,
     })) ?? {};
-  // A renewal runs outside the sandbox, so never with a program that a writer could have changed.
+  // A renewal runs outside the sandbox, so it must not run a program that an agent could have edited.
   const words = [...provider.command, setup.renewal?.program ?? ''];
   const isInCheckout = sandbox && words.some((word) => namesCheckout(sandbox, word));
   const renewer = isInCheckout ? undefined : provider.command;
   if (setup.renewal) await renewIfDue(renewer, setup.renewal);
   const given: Setup['env'] = { ...env, ...setup.env };
-  // A profile removes keys that its model does not need. One that the person passes to every role is for commands.
+  // A profile removes keys that its model does not need. Put back those that the user passes for the role's commands.
   for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
   const policy = sandbox && buildAgentPolicy(sandbox, options, providerEnv, setup, task);
   const agent = await startConfined(policy, scratch, {
@@ -96,7 +96,7 @@ function buildAgentPolicy(
   { env, programs = [], readable = [], writable = [], hosts = [], usualHosts }: Setup,
   task: Launch['task'],
 ): SandboxPolicy {
-  // Where a profile has put a relay in an endpoint's place, the agent has no need to reach the endpoint.
+  // If the profile replaced an endpoint with the key relay, only the relay is allowed.
   const endpoints = Object.entries(providerEnv).flatMap(([name, value]) =>
     ENDPOINT_VARIABLE.test(name) ? (env?.[name] ?? value) : [],
   );

@@ -1,4 +1,4 @@
-// Most commands start no agent, so the protocol's code loads with the first one that does.
+// Most commands start no agent, so the ACP SDK loads on first use.
 import type { OfferedModel } from '@farero/roles';
 import type { Conversation, ConversationOptions } from './conversation.ts';
 import type { DiscoveryOptions } from './discover-models.ts';
@@ -11,7 +11,7 @@ export async function openConversation(options: ConversationOptions): Promise<Co
   return (await import('./acp-conversation.ts')).openConversation(options);
 }
 
-/** Asks an agent which models it offers, without a prompt. Fails with a FareroError or the signal's reason. */
+/** Asks an agent which models it offers (only those in the settings, if any). Fails with a FareroError. */
 export async function discoverModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
   return (await import('./discover-models.ts')).discoverModels(options);
 }

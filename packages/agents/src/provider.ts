@@ -8,11 +8,11 @@ export interface Provider {
   env?: Record<string, string>;
   /** Variables of the engine's own environment that the agent may see. */
   passEnv?: string[];
-  /** What the agent needs in any role, at level `os`. */
+  /** Hosts and folders that the sandbox allows this agent in any role. */
   hosts?: string[];
   writable?: string[];
-  /** The models that the settings list for it, if they do. */
+  /** The models listed in the settings. */
   models?: { id: string; sameAs?: string }[];
-  /** What the tokens in an answer to a prompt are the total of. By default, that turn. */
+  /** Whether the tokens in a prompt's response cover that turn (the default) or the whole session. */
   tokenTotals?: 'turn' | 'session';
 }

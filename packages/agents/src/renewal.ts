@@ -9,10 +9,8 @@ import { runProcess, withEnginePath, type ProcessExit } from '@farero/sandbox';
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;
 const TIMEOUT_MS = 60_000;
-/** How long to wait for another process's renewal, and how often to look at it. */
 const LOCK_TIMEOUT_MS = 15_000;
 const LOCK_POLL_MS = 100;
-/** How often a living agent's login is looked at. A renewal that failed is tried less often. */
 const CHECK_INTERVAL_MS = 5000;
 const RETRY_INTERVAL_MS = 60_000;
 
@@ -22,27 +20,24 @@ const RETRY_INTERVAL_MS = 60_000;
  */
 export interface Renewal {
   file: string;
-  /** Exists while any process is renewing the login. The agent's command then ends without waiting for that. */
+  /** A file that exists while any process renews the login. The renewal command does not wait for it. */
   lock?: string;
-  /**
-   * Brings the agent's copy up to date, and says when the login expires, in milliseconds since 1970. Undefined if it
-   * does not.
-   */
+  /** Updates the agent's copy. Returns when the login expires, if it does, in milliseconds since 1970. */
   syncCopy(): Promise<number | undefined>;
   /** The agent's own program, if the user has named one for the adapter to start. */
   program?: string;
-  /** Added to the provider's command. That must run no model, and read nothing that an agent wrote. */
+  /** Arguments for the provider's command. They must run no model, and read nothing that an agent wrote. */
   args: string[];
   /** `scratch` is an empty folder, which is also the working folder. */
   env(scratch: string): Record<string, string>;
 }
 
-/** The latest renewal of each login file. A refresh token works once, so they take turns. */
+/** By login file. A refresh token works only once, so each renewal waits for the one before. */
 const lastRenewals = new Map<string, Promise<unknown>>();
 
 /**
- * Renews the login if it is due, and says whether it still is. With no `command` it only passes on what others have
- * renewed. The agent itself reports a login that is no good.
+ * Renews a login that is about to expire, and returns whether it still is. With no `command` it only copies what other
+ * processes renewed. It never fails: the agent reports a bad login itself.
  */
 export function renewIfDue(command: string[] | undefined, renewal: Renewal): Promise<boolean> {
   const next = Promise.resolve(lastRenewals.get(renewal.file))
@@ -57,7 +52,6 @@ export function renewIfDue(command: string[] | undefined, renewal: Renewal): Pro
   return next;
 }
 
-/** Goes on renewing the login until `exited` resolves. */
 export async function keepRenewed(
   command: string[] | undefined,
   renewal: Renewal,

@@ -15,7 +15,7 @@ import { messageStream, type StreamListeners } from './message-stream.ts';
 import { parse, permissionRequest, type PermissionParams } from './schemas.ts';
 import { StderrTail } from './stderr-tail.ts';
 
-/** How far apart an agent's exit and the end of its output may lie. */
+/** How long to wait for an agent's exit after its output ends, or the reverse. */
 const EXIT_GRACE_MS = 1000;
 
 interface Requests extends AgentRequestParamsByMethod {
@@ -35,7 +35,7 @@ export class Connection {
   readonly #rpc: ClientConnection;
   readonly #failureOf: Setup['failureOf'];
   readonly #stderrRead: Promise<void>;
-  /** Gives the reason for the end, once the process tree is gone. */
+  /** Resolves with the reason for closing, once the process tree is gone. */
   readonly #ended: Promise<unknown>;
 
   constructor(agent: RunningProcess, options: ConnectionOptions) {
@@ -50,7 +50,7 @@ export class Connection {
       )
       .connect(messageStream(agent.stdin, agent.stdout, options));
     this.#ended = this.#rpc.closed.then(() => this.#end(this.#rpc.signal.reason));
-    // `request` and `close` pass a failure to stop on, but nobody may be waiting yet.
+    // Avoids an unhandled rejection. `request` and `close` still report it.
     this.#ended.catch(() => undefined);
     this.#stderrRead = this.#readStderr().catch((error: unknown) => this.abort(error));
   }

@@ -1,8 +1,8 @@
-// Vendors give a spent account, a full context and a refused prompt the status of a bad request or of a rate limit, and
-// agents pass on little more than the words. These are read only from errors, never from a model's reply.
+// Vendors report a spent account, a full context and a refusal as a bad request or a rate limit, so only the error's
+// text tells them apart. These patterns are applied to errors, never to a model's reply.
 import { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from '@farero/workflows';
 
-/** Only the start of an error is read, which bounds the time that the patterns take. */
+/** Bounds the time that the patterns take. */
 const MAX_SCANNED_CHARS = 4000;
 
 const PHRASES: [FailureKind, RegExp[]][] = [
@@ -26,13 +26,13 @@ const PHRASES: [FailureKind, RegExp[]][] = [
   ['refusal', [/content management policy|flagged (for|as) p|content for safety reasons/i]],
 ];
 
-/** These also turn up in passing errors, as advice or as the name of a service that is down. */
+/** Temporary errors contain these too, as advice or as the name of a service that is down. */
 const WEAK_PHRASES: [FailureKind, RegExp[]][] = [
   ['spend-limit', [/spend(ing)?[ _](cap|limit)/i]],
   ['refusal', [/content[ _](filter|policy)/i]],
 ];
 const SERVICE_IS_DOWN = /unavailable|timed out|timeout/i;
-/** No spent account comes back this soon. */
+/** An error that names a shorter wait than this is not a spend limit. */
 const MIN_SPEND_LIMIT_WAIT_MS = 3_600_000;
 
 const UNITS_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
@@ -42,7 +42,7 @@ const RETURN_TIME = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/;
 /** In the body of ChatGPT's answer to a subscriber. */
 const RESET_TIME = /"resets_at": ?(\d+)/;
 
-/** Corrects a failure that was typed by its status with what the vendor's `text` says. */
+/** Corrects a failure's kind, and adds its wait, from the vendor's error text. */
 export function refineByErrorText(failure: Failure, text: string): Failure {
   const words = text.slice(0, MAX_SCANNED_CHARS);
   const wait = parseWaitMs(words);
@@ -55,7 +55,7 @@ export function refineByErrorText(failure: Failure, text: string): Failure {
   return failure.retryAfterMs === undefined ? withRetryAfter(typed, wait) : typed;
 }
 
-/** A time that has passed is no wait, and one that makes no sense is left out. */
+/** A negative wait becomes zero. An invalid or excessive one is left out. */
 export function withRetryAfter(failure: Failure, ms: number | undefined): Failure {
   const retryAfterMs = Math.max(0, Math.ceil(ms ?? NaN));
   return retryAfterMs <= MAX_RETRY_AFTER_MS ? { ...failure, retryAfterMs } : failure;

@@ -32,7 +32,7 @@ const errorData = z
   })
   .catch({});
 
-/** Types an error response by its code and data, and by the vendor's words for what no status tells. */
+/** Classifies an error response by its code and data, and then by its text. */
 export function failureOfError(error: RequestError): Failure {
   const data = errorData.parse(error.data);
   const kind =

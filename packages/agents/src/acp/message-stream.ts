@@ -17,13 +17,13 @@ export interface StreamListeners {
   onActivity: () => void;
   /** Gets the params of each `session/update`, in order with the other messages. */
   onUpdate: (params: unknown) => void;
-  /** Gets each notification, those that are no part of ACP included. */
+  /** Gets every notification, including extensions to ACP. */
   onNotification?: (method: string, params: unknown) => void;
 }
 
 /**
- * Stands in for the SDK's `ndJsonStream`, which reads ahead without bound and passes over garbage. Updates
- * and stray responses stop here, since the SDK would print those it dislikes on the person's terminal.
+ * Replaces the SDK's `ndJsonStream`, which buffers without limit and skips invalid lines. Updates and unexpected
+ * responses never reach the SDK, which would print invalid ones to the user's terminal.
  */
 export function messageStream(stdin: Writable, stdout: Readable, listeners: StreamListeners): Stream {
   const awaited = new Set<unknown>();
@@ -59,7 +59,7 @@ export function messageStream(stdin: Writable, stdout: Readable, listeners: Stre
     { highWaterMark: 0 },
   );
 
-  // A broken pipe says less than the exit that comes with it.
+  // Ignored, because the agent's exit explains a broken pipe better.
   stdin.on('error', () => undefined);
   const writable = new WritableStream<AnyMessage>({
     write(message): void {

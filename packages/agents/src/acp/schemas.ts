@@ -44,7 +44,7 @@ const tokens = z.object({
 });
 export type Tokens = z.infer<typeof tokens>;
 
-// A figure that makes no sense is unknown. It is no reason to lose the turn's work.
+// Invalid usage is dropped, so that it does not fail the turn.
 export const promptResponse = z.looseObject({ stopReason: z.string(), usage: tokens.nullish().catch(null) });
 const cost = z.object({ amount: z.number().nonnegative(), currency: z.string() });
 export type Cost = z.infer<typeof cost>;

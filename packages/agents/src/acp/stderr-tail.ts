@@ -18,7 +18,7 @@ export class StderrTail {
     enforceLimit(limits.stderr, this.#untaken);
   }
 
-  /** What is kept of the text that came since the last call. */
+  /** Returns the text added since the last call, as far as it is still kept. */
   take(): string {
     const text = this.#text.slice(Math.max(0, this.#text.length - this.#untaken));
     this.#untaken = 0;

@@ -1,10 +1,10 @@
 import { enforceLimit, limits } from '../limits.ts';
 
-/** Counts all that an agent sends, whatever the engine makes of it, so that no kind of message can go on for ever. */
+/** Counts everything that an agent sends, even what is ignored, so that no kind of message escapes the limits. */
 export class TrafficCounter {
   #bytes = 0;
   #requests = 0;
-  /** The size of each request that is not done with, oldest first. Its answer may be as large, and waits in memory. */
+  /** The sizes of unanswered requests, oldest first. An answer may be as large, and waits in memory. */
   readonly #open: number[] = [];
   #openSize = 0;
 
@@ -25,7 +25,7 @@ export class TrafficCounter {
     this.#open.push(size);
   }
 
-  /** Once an answer has left this process. */
+  /** Call it once an answer has been written. */
   closeRequest(): void {
     this.#openSize -= this.#open.shift() ?? 0;
   }

@@ -23,9 +23,9 @@ export interface SimulateOptions {
   script?: string;
   /** The model that the agent stands in for. */
   model: string;
-  /** Offered beside the usual efforts, since a client picks only from what is listed. */
+  /** Added to the usual efforts, since a client can pick only a listed one. */
   effort?: string;
-  /** Whether the role has nobody to delegate to. Asking the engine would be two fifths of the agent's work. */
+  /** Whether the role has nobody to delegate to. The agent then skips connecting to the engine's tools. */
   alone?: boolean;
 }
 

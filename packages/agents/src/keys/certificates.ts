@@ -9,7 +9,7 @@ const SYSTEM_FILES = [
   ...['/etc/ssl/ca-bundle.pem', '/etc/ssl/cert.pem'],
 ];
 
-/** The authorities that an agent would trust if it made the connection itself. As there, a missing file is skipped. */
+/** The certificate authorities that the agent would trust if it connected directly. Missing files are skipped. */
 export async function trustedCertificates(env: Readonly<Record<string, string>>): Promise<string[]> {
   const folders = env.SSL_CERT_DIR?.split(path.delimiter) ?? [];
   const inFolders = await Promise.all(folders.map(filesIn));

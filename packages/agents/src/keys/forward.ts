@@ -10,7 +10,7 @@ import { trustedCertificates } from './certificates.ts';
 
 export interface Destination {
   url: URL;
-  /** Names the person's proxy and certificates. */
+  /** Names the user's proxy and certificates. */
   env: Readonly<Record<string, string>>;
   /** The files of a client certificate. */
   client?: { cert?: string; key?: string; passphrase?: string };
@@ -42,7 +42,7 @@ async function secureContextOf({ env, client = {} }: Destination): Promise<Secur
   return createSecureContext({ ca, cert, key, passphrase: client.passphrase });
 }
 
-/** No connection is used twice: one that the server has just closed would fail a request that is not repeated. */
+/** Connections are not reused: the server may have just closed one, and the relay does not retry. */
 function agentFor({ url, env }: Destination, secureContext: SecureContext): Agent | false {
   const isTls = url.protocol === 'https:';
   const address = { name: url.hostname, port: Number(url.port) || (isTls ? 443 : 80) };

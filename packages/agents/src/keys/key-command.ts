@@ -3,7 +3,7 @@ import { excerpt } from '../excerpt.ts';
 import type { Launch } from '../profiles/profile.ts';
 import type { Secret } from './relay.ts';
 
-/** Such a command may wait for the person to unlock a vault. */
+/** The command may wait for the user to unlock a vault. */
 const TIMEOUT_MS = 10 * 60_000;
 
 export interface KeyCommand extends Command {
@@ -13,7 +13,7 @@ export interface KeyCommand extends Command {
   lifetimeMs: number;
 }
 
-/** A key that a command of the person's prints. The command runs outside the sandbox, when the key is first needed. */
+/** A key that the user's command prints. The command runs outside the sandbox, when the key is first needed. */
 export function keyFromCommand(
   { name, lifetimeMs, ...command }: KeyCommand,
   launch: Pick<Launch, 'secrets' | 'onExit'>,

@@ -1,9 +1,9 @@
 import { withEnginePath } from '@farero/sandbox';
 
-/** macOS may first ask the person whether to allow it. */
+/** macOS may first ask the user for permission. */
 const TIMEOUT_MS = 60_000;
 
-/** An agent's own entry in the keychain of macOS, which the sandbox closes to it. Undefined if there is none. */
+/** Reads an agent's entry in the macOS keychain, which it cannot reach from the sandbox. */
 export async function readKeychain(
   service: string,
   account: string,

@@ -13,31 +13,30 @@ export const GOOGLE_KEY = { 'x-goog-api-key': '' };
 /** These hold no secret, and agents add their own values to them. */
 const PLAIN_HEADER = /^(anthropic-(beta|version)|openai-beta|user-agent|accept|content-type)$/i;
 const SECRET_NAME = /key|token|secret|auth|cookie/i;
-/** Under any other name, a value shorter than this is taken for a label, and is not masked. */
+/** A shorter value is masked only if its name matches `SECRET_NAME`. */
 const MIN_UNNAMED_SECRET_CHARS = 20;
 
 type Places = Pick<Secret, 'headers' | 'parameter'>;
 
 export interface Address extends Omit<Destination, 'url'> {
-  /** The base URL that the person has set, if they have. */
+  /** The user's base URL. */
   configured: string | undefined;
-  /** The vendor's. */
+  /** The vendor's base URL. */
   usual: string | undefined;
-  /** Where the person sets it. */
+  /** The name of the setting, for errors. */
   setting: string;
 }
 
-/** How the agent reaches the endpoint. */
 export interface Route {
-  /** The base URL to give it. Undefined if it connects by itself. */
+  /** The base URL to give the agent. Undefined if it connects directly. */
   relayUrl?: string;
   hosts: string[];
   usualHosts: string[];
 }
 
 /**
- * Where a model is served, and the secrets that go there. Each method takes a secret and returns what to give the
- * agent: a stand-in at level `os`, and else the secret itself. Call `open` last.
+ * A model's endpoint and its secrets. Each method takes a secret and returns what to give the agent: at level `os` a
+ * random stand-in, which the relay swaps for the secret, and else the secret itself. Call `open` last.
  */
 export class ModelEndpoint {
   readonly #launch: Pick<Launch, 'secrets' | 'onExit'>;
@@ -55,13 +54,11 @@ export class ModelEndpoint {
     return this.#standInFor(value, { headers });
   }
 
-  /** The value of a header that the person has configured. */
   header(name: string, value: string): string {
     if (PLAIN_HEADER.test(name)) return value;
     return this.#replaceConfigured(name, value, { headers: { [name.toLowerCase()]: '' } });
   }
 
-  /** The value of a query parameter that the person has configured. */
   parameter(name: string, value: string): string {
     return this.#replaceConfigured(name, value, { headers: {}, parameter: name });
   }

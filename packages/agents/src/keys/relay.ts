@@ -5,9 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { messageOf } from '@farero/base';
 import type { Destination, Forward } from './forward.ts';
 
-/** What a stand-in stands for. */
+/** The real value behind a stand-in. */
 export interface Secret {
-  /** From each header in which it is sent, in lower case, to the text before it there, such as `Bearer `. */
+  /** By lower-case header name, the text that precedes the secret, such as `Bearer `. */
   headers: Readonly<Record<string, string>>;
   /** The query parameter in which it is sent. */
   parameter?: string;
@@ -40,7 +40,7 @@ export class KeyRelay {
   private constructor(destination: Destination, secrets: ReadonlyMap<string, Secret>) {
     this.#destination = destination;
     this.#secrets = secrets;
-    // An agent's request fails if it meets the closing of an idle connection.
+    // Idle connections stay open, because a request fails if it arrives just as one closes.
     this.#server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
       this.#serve(request, response).catch((error: unknown) =>
         refuse(response, 502, `could not reach ${destination.url.host}: ${messageOf(error)}`),
@@ -49,11 +49,11 @@ export class KeyRelay {
     this.#server.on('upgrade', (_request, socket) => {
       socket.on('error', () => undefined).end(NO_WEBSOCKETS, () => socket.destroy());
     });
-    // A connection that cannot be accepted fails for the agent.
+    // A failed accept must not crash the engine. The agent sees it as a failed request.
     this.#server.on('error', () => undefined);
   }
 
-  /** Takes the place of the destination's address, and has the same path. */
+  /** The base URL for the agent. It has the destination's path. */
   get url(): string {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${this.#basePath}`;
   }
@@ -80,7 +80,7 @@ export class KeyRelay {
     } catch (error) {
       return refuse(response, 401, `has no key: ${messageOf(error)}`);
     }
-    // Its libraries and certificates load with the first request, while listing models makes none.
+    // The proxy libraries and certificates are slow to load, and listing models needs neither.
     this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination));
     const forward = await this.#forward;
     if (response.destroyed) return;
@@ -90,8 +90,8 @@ export class KeyRelay {
 }
 
 /**
- * For each place in the request that holds the stand-in, a function that puts the secret there. Only a whole value
- * counts: a server may quote a key that is misspelt, or is in a place that it does not expect.
+ * Returns, for each place that holds the stand-in, a function that puts the secret there. Only an exact value in an
+ * expected place counts, because a server may echo a malformed or misplaced key back to the agent.
  */
 function findReplacers(
   standIn: string,
@@ -125,7 +125,7 @@ function isBelow(basePath: string, path: string): boolean {
   return `${path}/`.startsWith(`${basePath}/`) && !/(\.|%(25)*2e){2}/i.test(path);
 }
 
-/** In a shape that each vendor's client shows as an error's message. */
+/** The body has a shape that every vendor's client shows as an error message. */
 function refuse(response: ServerResponse, status: number, reason: string): void {
   if (response.headersSent) return void response.destroy();
   const error = { code: status, message: `farero's key relay ${reason}` };

@@ -9,7 +9,7 @@ export class Secrets {
     this.#onSecret = onSecret;
   }
 
-  /** A short value is what a local server takes for a key, such as `none`. Masking that would damage reports. */
+  /** Short values are not masked: they are dummy keys such as `none`, and masking them would damage reports. */
   mask(name: string, value: unknown): void {
     if (typeof value === 'string' && value.length >= SHORTEST_SECRET) this.#onSecret(name, value);
   }

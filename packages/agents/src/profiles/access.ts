@@ -6,7 +6,7 @@ export type Access = Pick<
   'env' | 'programs' | 'readable' | 'writable' | 'hosts' | 'usualHosts' | 'renewal'
 >;
 
-/** A later part's variable wins. */
+/** Merges the parts. If several set a variable, the last wins. */
 export function joinAccess(...parts: Access[]): Access {
   const all = (name: Exclude<keyof Access, 'env' | 'renewal'>): string[] =>
     parts.flatMap((part) => part[name] ?? []);

@@ -1,4 +1,4 @@
-/** Where AWS's libraries list Bedrock's models, assume a role, and use a single sign-on. */
+/** The hosts that AWS's libraries call to list Bedrock's models, assume a role, and use single sign-on. */
 export function awsHosts(region: string): string[] {
   return ['bedrock', 'sts', 'portal.sso', 'oidc'].map((service) => `${service}.${region}.amazonaws.com:443`);
 }

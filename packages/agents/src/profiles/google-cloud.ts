@@ -12,7 +12,7 @@ export function vertexUrl(location: string | undefined): string {
   return `https://${location && location !== 'global' ? `${location}-` : ''}aiplatform.googleapis.com`;
 }
 
-/** The person's application default credentials. They cannot be relayed: the agent signs or renews with them. */
+/** The user's application default credentials. They cannot be relayed: the agent signs or renews with them. */
 export function googleCredentials(env: Launch['env']): Access {
   const usual = path.join(homeOf(env), '.config/gcloud/application_default_credentials.json');
   const file = env.GOOGLE_APPLICATION_CREDENTIALS || [usual].find(existsSync);

@@ -6,10 +6,10 @@ import type { Secrets } from '../keys/secrets.ts';
 import type { Renewal } from '../renewal.ts';
 import type { Metering } from '../session/metering.ts';
 
-/** A longer wait before a retry is the engine's to make, since it may have another model to turn to. */
+/** An agent that would wait longer to retry is stopped, so that the engine can fall back to another model. */
 export const MAX_RETRY_WAIT_MS = 5000;
 
-/** An agent program that farero has a profile for. Light to import: the profile itself is loaded at launch. */
+/** An agent program that farero has a profile for. Profiles need zod, so they load on first use. */
 export interface KnownAgent {
   title: string;
   /** The release that the profile is tested against, and that farero installs. */
@@ -27,7 +27,7 @@ export interface KnownAgent {
   loadProfile(): Promise<Profile>;
 }
 
-/** Readies one process of an agent program, and says how it departs from plain ACP. */
+/** Prepares one process of an agent, and says how it differs from plain ACP. */
 export type Profile = (launch: Launch) => Promise<Setup>;
 
 export interface Launch {
@@ -36,15 +36,15 @@ export interface Launch {
   filesAt: string;
   /** Writable, the conversation's own, and kept for a resume. */
   stateDir: string;
-  /** Goes with the process, even if the engine is killed. The agent sees only the parts that a setup names. */
+  /** Removed with the process, even if the engine is killed. The agent sees only the parts that `Setup` names. */
   scratchDir: string;
-  /** All that the agent is given so far, the user's `HOME` and keys included. */
+  /** The agent's variables before the profile changes them, including the user's `HOME` and keys. */
   env: Readonly<Record<string, string>>;
   /** Whether it runs at level `os`. */
   sandboxed: boolean;
   /** Absent when the agent is started only to list its models. */
   task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools' | 'relayed'>;
-  /** To be told each key and token that the profile reads. */
+  /** The profile must register each key and token that it reads here. */
   secrets: Secrets;
   /** Registers a step for when the process has exited, or has failed to start. */
   onExit(step: () => void): void;
@@ -58,7 +58,7 @@ export interface Setup {
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];
   readable?: string[];
-  /** Files of code that the agent loads. Each is shown with what it needs to run. */
+  /** Code files that the agent loads. The sandbox exposes each with what it needs to run. */
   programs?: string[];
   /** Entries of `hosts` for the endpoints that the user has configured. */
   hosts?: string[];
@@ -69,27 +69,26 @@ export interface Setup {
   clientMeta?: Record<string, unknown>;
   /** The `_meta` of `session/new` and `session/load`. */
   sessionMeta?: Record<string, unknown>;
-  /** The working folder as those two requests spell it. */
+  /** The `cwd` to send in those two requests. */
   sessionCwd?: string;
   /** Set on each new or loaded session. */
   mode?: string;
-  /** Set on each new session, so that the agent asks no model for one. */
+  /** Set on each new session, so that the agent does not ask a model for a title. */
   title?: string;
   /** The text of the repository's rules files, if the agent does not read them. It follows the instructions. */
   rules?: string;
-  /** What the setup has already given the agent, so that ACP need not. */
+  /** What the profile passes to the agent itself, and is therefore not sent over ACP. */
   provides?: { instructions?: boolean; tools?: boolean; effort?: boolean };
-  /** Types an error that plain ACP's rules would get wrong. */
+  /** Classifies an error that `failureOfError` would get wrong. */
   failureOf?: (error: RequestError) => Failure | undefined;
   /** Finds a failure in an answer to a prompt that looks like success. */
   failureOfAnswer?: (answer: unknown) => Failure | undefined;
   /** Reads the agent's own additions to ACP from each notification. A failure ends the conversation at once. */
   onExtension?: (method: string, params: unknown) => Failure | undefined;
-  /** The model that the provider has put in the place of the one asked for, if a notification says so. */
+  /** The model that the provider switched to, if a notification reports a switch. */
   switchedModel?: (params: unknown) => string | undefined;
   /** Whether a message is a compaction's summary, which is recorded as a thought. */
   isSummary?: (messageId: string | undefined) => boolean;
   metering?: Metering;
-  /** Corrects the list that the agent gives of its models. */
   fixModelList?: (models: OfferedModel[]) => OfferedModel[];
 }

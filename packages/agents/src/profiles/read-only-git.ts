@@ -1,4 +1,4 @@
-/** The git commands that a read-only role may run unasked, since at level `copy` whatever it asks is refused. */
+/** A read-only role runs these without asking, because at level `copy` all its requests are refused. */
 export const READ_ONLY_GIT_COMMANDS = [
   'diff',
   'log',
@@ -10,8 +10,8 @@ export const READ_ONLY_GIT_COMMANDS = [
   'rev-parse',
 ];
 
-/** The start of `--output`, with which they write a file. */
+/** A prefix of `--output`, which makes those commands write a file. */
 export const OUTPUT_OPTION = '--ou';
 
-/** A redirection, and the ways to spell that option in disguise. */
+/** These can redirect output, or disguise that option. */
 export const UNSAFE_SHELL_CHARS = ['>', '$', '`', '\\', '{', "'", '"'];

@@ -3,12 +3,11 @@ import path from 'node:path';
 import { headOf, isWithin } from '@farero/base';
 import type { Launch } from './profile.ts';
 
-/** Characters of each file that go into the system prompt. */
 const MAX_FILE_CHARS = 40_000;
 
 /**
- * The text of the rules files called `names`, from the repository's root down to `cwd`. It is for agents that
- * read these only together with the repository's hooks and settings.
+ * Reads the rules files called `names`, from the repository's root down to `cwd`. The agents would read them only along
+ * with the repository's hooks and settings, which the profiles turn off.
  */
 export async function readRepositoryRules(
   { cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>,

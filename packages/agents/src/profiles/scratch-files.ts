@@ -19,8 +19,8 @@ export async function makeScratchFolder({ scratchDir }: Launch, name: string): P
 }
 
 /**
- * Returns a function that brings an agent's copy of a login up to date. The agent must be given the folder of `file`,
- * and only to read: the file is replaced, so that it is never seen half written.
+ * Returns a function that updates an agent's copy of a login. The file is replaced, never half written, so give the
+ * agent read access to its folder rather than to the file.
  */
 export function createLoginWriter(file: string): (login: object) => Promise<void> {
   let written: string | undefined;

@@ -1,5 +1,5 @@
-// The agent can write to its state folder, and the engine then writes there from outside the sandbox.
-// So whatever is found in the way is replaced, never followed.
+// The agent can plant links in its state folder, and the engine writes there from outside the sandbox. So whatever is
+// in the way is replaced, never followed.
 import { lstat, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 

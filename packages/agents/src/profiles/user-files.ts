@@ -20,7 +20,7 @@ export async function readUserFile<Value>(
     return schema.parse(text === '' ? {} : parse(text));
   } catch (cause) {
     if (codeOf(cause) === 'ENOENT') return schema.parse({});
-    // A parser goes on to quote the file, which may hold a key.
+    // Keep only the start of the message: parsers go on to quote the file, which may hold a key.
     const [reason = ''] =
       cause instanceof z.ZodError ? [z.prettifyError(cause)] : messageOf(cause).split(/\n|, (\.{3})?"/);
     throw new FareroError('invalid', 'agent-settings', `${file} cannot be read: ${reason}`, {
@@ -30,7 +30,7 @@ export async function readUserFile<Value>(
   }
 }
 
-/** JSON with comments and trailing commas. The library recovers from a fault, which would hide it. */
+/** JSON with comments and trailing commas. The library recovers from syntax errors, so they are thrown here. */
 export function parseJsonc(text: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parseLeniently(text, errors, { allowTrailingComma: true });

@@ -9,14 +9,14 @@ export interface Independence {
   rivals: readonly { role: string; provider: string; model: string }[];
 }
 
-/** What the session shows of its model. `reported` is null if the agent does not say. */
+/** `reported` is null if the agent does not name its model. */
 interface Observed {
   provider: string;
   reported: string | null;
   hasChoice: boolean;
 }
 
-/** A plan judges names, and only the running agent shows what is behind one. */
+/** Checks the model that is really running. The plan could compare only the models' names. */
 export function findIndependenceProblem(
   { provider, reported, hasChoice }: Observed,
   { model, rivals }: Independence,

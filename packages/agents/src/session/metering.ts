@@ -10,16 +10,16 @@ export interface ModelRequest {
   isLast?: boolean;
 }
 
-/** How one process of a known agent shows its model requests while a turn goes on. Plain ACP has no such thing. */
+/** Reports a known agent's model requests during a turn. Plain ACP reports tokens only when the turn ends. */
 export interface Metering {
   /** Gets each notification, and gives the requests that have ended since the last call. */
   onNotification(method: string, params: unknown): ModelRequest[];
-  /** Gives the requests that no notification has told of, such as one that was cut short. */
+  /** Returns the requests that no notification has reported, such as one that was cut short. */
   drain?(): ModelRequest[];
-  /** Whether a request shows only once its tool calls have ended, so that a turn cut before then loses it. */
+  /** Whether a request is reported only after its tool calls end, so that stopping the turn earlier loses it. */
   waitsForTools?: boolean;
-  /** Whether no request shows after its turn's answer, so that what only the answer has will never show as one. */
+  /** Whether all of a turn's requests are reported before the prompt's response. */
   precedesAnswer?: boolean;
-  /** Reads a turn's tokens from the answer to its prompt and the `usage` in that, where the agent departs from ACP. */
+  /** Reads a turn's tokens from the prompt's response, for an agent that counts differently from ACP. */
   countOf?(tokens: Tokens, answer: unknown): TokenCount;
 }

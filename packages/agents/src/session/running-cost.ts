@@ -11,8 +11,8 @@ export class RunningCost {
   }
 
   /**
-   * What was spent since the last reading. One low reading is a slip: 5, 0, 5.5 comes to 5.5. A total has started
-   * again from zero if it climbs from there, so 5, 0, 1 comes to 6, or if it is low at once in a new process.
+   * Returns what was spent since the last reading. One low reading is ignored: 5, 0, 5.5 comes to 5.5. The total has
+   * restarted from zero if it climbs from a low reading (5, 0, 1 comes to 6), or if a process's first is low.
    */
   advance(amount: number): number {
     const hasRestarted = amount > 0 && (this.#isFirst || amount > (this.#lowReading ?? Infinity));

@@ -5,7 +5,7 @@ import { excerpt } from '../excerpt.ts';
 import { findIndependenceProblem } from './check-independence.ts';
 import type { SessionConfig, Setting, SettingValue } from './session-config.ts';
 
-/** Puts a session on the model, then on its effort and fast, whose choices depend on the model. */
+/** Selects the model first, because the choices of effort and fast depend on it. */
 export async function selectModel(config: SessionConfig, options: ConversationOptions): Promise<void> {
   const { provider, model, effort, fast } = options.model;
   const warn = (text: string): void => options.onEntry({ type: 'warning', text });
@@ -18,7 +18,7 @@ export async function selectModel(config: SessionConfig, options: ConversationOp
   checkModel(config, options);
 
   if (effort !== undefined) {
-    // Planning has ruled this out, unless the model is listed in settings, which cannot name efforts.
+    // Only a model listed in the settings gets here, because planning does not know its efforts.
     if (config.choices('effort').length === 0)
       warn(`${provider}/${model} has no effort to set, so it runs without ${effort}.`);
     else await choose(config, 'effort', effort, `${model} with effort ${effort}`);
@@ -76,7 +76,7 @@ async function choose(
     if (!(error instanceof AgentError && error.failure.kind === 'rejected')) throw error;
     throw unknownModel(`The agent refused ${what}. ${error.message}`);
   }
-  // A model has aliases, so `checkModel` judges that one.
+  // The agent may report a model by an alias, so `checkModel` checks that setting.
   if (setting !== 'model' && (config.current(setting) ?? value) !== value) {
     throw unknownModel(`The agent did not switch to ${what}.`);
   }

@@ -14,7 +14,7 @@ export class SessionConfig {
   /** The list of an agent that predates config options. */
   readonly #legacyModels: string[] | undefined;
   #options: ConfigOption[];
-  /** Settings that were set with no word from the agent since. */
+  /** Settings that were changed, and that the agent has not reported since. */
   readonly #unconfirmed = new Set<Setting>();
 
   constructor(connection: Connection, session: ConfigState & { sessionId: string }) {

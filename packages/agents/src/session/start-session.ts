@@ -13,7 +13,7 @@ export class SessionLost extends Error {}
 export interface StartedSession extends ConfigState {
   sessionId: string;
   resumed: boolean;
-  /** Instructions that the agent had no system prompt for, to go at the top of the first prompt. */
+  /** The instructions, if the agent takes no system prompt. They go at the top of the first prompt. */
   promptPrefix: string;
 }
 
@@ -61,7 +61,7 @@ async function openSession(
     const state = await connection.request('session/load', { ...request, sessionId: resume }, configState);
     return { ...state, sessionId: resume, resumed: true, promptPrefix };
   } catch (error) {
-    // A refused login or an outage says nothing about the session, so it is not given up for those.
+    // After a refused login or an outage the session may still be good, so it is kept.
     const lost =
       error instanceof AgentError &&
       ['rejected', 'context-full', 'crashed', 'flooded'].includes(error.failure.kind);

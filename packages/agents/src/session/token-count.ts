@@ -1,7 +1,7 @@
 import { NO_USAGE, type Usage } from '@farero/workflows';
 import type { Tokens } from '../acp/schemas.ts';
 
-/** Tokens by what they cost. No token is in two of the figures. */
+/** Tokens by price class. The four figures do not overlap. */
 export interface TokenCount {
   freshInput: number;
   cachedRead: number;
@@ -46,7 +46,7 @@ export function addCounts(a: TokenCount, b: TokenCount): TokenCount {
   return combine(a, b, (x, y) => x + y);
 }
 
-/** By how much each figure of `a` exceeds that of `b`. */
+/** Subtracts figure by figure, never going below zero. */
 export function subtractCounts(a: TokenCount, b: TokenCount): TokenCount {
   return combine(a, b, (x, y) => Math.max(0, x - y));
 }

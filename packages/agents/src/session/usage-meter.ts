@@ -29,9 +29,10 @@ const NEW_TURN = {
 type Options = Pick<ConversationOptions, 'provider' | 'model' | 'price' | 'resumedUsage' | 'onUsage'>;
 
 /**
- * Works out what one process spends, from three accounts of the same work: its requests, the tokens in each answer to
- * a prompt, and its running total of cost. Tokens count once, from whichever account has them first. They are priced
- * at once, and a cost that the agent reports later takes the place of those estimates.
+ * Works out what one process spends from three sources: its model requests, the tokens in each prompt's response, and
+ * its running total of cost. Tokens count once, from whichever source has them first, and get an estimated cost. For
+ * example, requests of 100 and 50 tokens and then a response with 160 are reported as 100, 50 and 10. A cost that the
+ * agent reports later replaces those estimates.
  */
 export class UsageMeter {
   readonly #options: Options;
@@ -61,7 +62,7 @@ export class UsageMeter {
   }
 
   beginTurn(): void {
-    // What the agent has on record before its first prompt is the history of a loaded session.
+    // Requests recorded before the first prompt are a loaded session's history, so they are discarded.
     if (!this.#wasPrompted) this.#metering?.drain?.();
     this.#wasPrompted = true;
     this.#turn = { ...NEW_TURN };
@@ -81,7 +82,6 @@ export class UsageMeter {
     if (kind === 'tool_call') this.#flush();
   }
 
-  /** Takes the answer to a prompt. */
   onAnswer(answer: { stopReason: string; usage?: Tokens | null }): void {
     const { stopReason, usage: tokens } = answer;
     this.#drain();
@@ -96,7 +96,7 @@ export class UsageMeter {
     this.#flush();
   }
 
-  /** However the turn ended. */
+  /** Call it even if the turn failed. */
   endTurn(): void {
     this.#drain();
     if (this.#turn.reportedZeroCost) this.#pending.push({ ...NO_USAGE, cost: 0, costSource: 'reported' });
@@ -109,7 +109,7 @@ export class UsageMeter {
     const { hasCost, ranToEnd, hasUncountedWork } = this.#turn;
     if (!hasUncountedWork) return false;
     if (this.#metering) return !ranToEnd && this.#metering.waitsForTools === true;
-    // An agent that never gives figures has a null cost, which says as much.
+    // An agent that never reports usage has a null cost, which already means unknown.
     return !ranToEnd || (this.#hasReported && !hasCost);
   }
 
@@ -140,7 +140,7 @@ export class UsageMeter {
     const replaces = isTrusted || cost.amount < estimatedCost;
     [this.#estimates, this.#distrustsNextTotal, this.#turn.hasCost] = [NO_USAGE, false, replaces];
     if (!replaces) return;
-    // A cap may be above what was spent, so it is still an estimate.
+    // An untrusted total may be above what was spent, so it still counts as an estimate.
     const [amount, stillEstimated] = isTrusted ? [spent, 0] : [cost.amount, cost.amount];
     this.#report({
       ...NO_USAGE,
@@ -160,7 +160,7 @@ export class UsageMeter {
     return isEmpty(subtractCounts(before, count)) ? subtractCounts(count, before) : count;
   }
 
-  /** The part of one account's total that has not been counted from the other. */
+  /** The part of one source's total that has not been counted from the other. */
   #takeUncounted(total: TokenCount): TokenCount {
     const count = subtractCounts(total, this.#tokens.counted);
     this.#tokens.counted = addCounts(this.#tokens.counted, count);
@@ -176,8 +176,8 @@ export class UsageMeter {
   }
 
   /**
-   * Usage that passes a limit stops the turn. If the agent may just have written its report, the usage therefore
-   * waits until the turn ends or a tool is called.
+   * Usage that passes a limit stops the turn, which would lose a report that the agent has just written. So usage that
+   * may be the turn's last is held until the turn ends or a tool is called.
    */
   #report(usage: Usage, mayBeLast = this.#turn.endsInText): void {
     this.#hasReported = true;

@@ -1,6 +1,6 @@
 import type { Connection } from '../acp/connection.ts';
 
-/** A command that never ends must be found too, so it may be silent for only this many idle limits. */
+/** Pings stop after this many idle timeouts, so that a command that hangs is noticed too. */
 const MAX_IDLE_TIMEOUTS = 8;
 const MAX_PING_INTERVAL_MS = 60_000;
 
@@ -24,7 +24,7 @@ export class CommandPinger {
     clearInterval(this.#timer);
     if (!waitsForCommand || this.#idleTimeoutMs === undefined) return;
     const intervalMs = Math.min(this.#idleTimeoutMs / 4, MAX_PING_INTERVAL_MS);
-    // One more idle limit passes after the last ping.
+    // One more idle timeout passes after the last ping.
     let leftMs = (MAX_IDLE_TIMEOUTS - 1) * this.#idleTimeoutMs;
     this.#timer = setInterval(() => {
       leftMs -= intervalMs;

@@ -3,7 +3,7 @@ import type { RelayedTool } from '../conversation.ts';
 import { ENGINE_TOOLS } from '../engine-tools.ts';
 import type { ToolCall } from './tool-call.ts';
 
-/** A model can choose the title of a command or an edit, so the rest of the call must bear the title out. */
+/** A model can title a command or an edit like an engine tool, so the call's kind and arguments must match too. */
 export function isEngineTool(call: ToolCall, relayed: readonly RelayedTool[] = []): boolean {
   const tools = [
     ...Object.values(ENGINE_TOOLS),
@@ -21,7 +21,7 @@ export function isEngineTool(call: ToolCall, relayed: readonly RelayedTool[] = [
   return given.every((name) => Object.hasOwn(tool.input, name));
 }
 
-/** Goes by the name alone, so it is no ground for a permission. */
+/** Checks only the name, so never use it to grant a permission. */
 export function isSubmitResult({ name, title }: ToolCall): boolean {
   const tool = ENGINE_TOOLS.submit_result.name;
   // Codex puts the server before a colon, and Gemini the arguments in brackets.
@@ -29,7 +29,7 @@ export function isSubmitResult({ name, title }: ToolCall): boolean {
   return titled || spellingsOf(tool).includes(name ?? title);
 }
 
-/** Every way in which an agent spells a tool of the engine's server. */
+/** The names that agents give to a tool of the engine's server. */
 function spellingsOf(tool: string): string[] {
   return [
     `mcp__${SERVER_NAME}__${tool}`,

@@ -1,15 +1,15 @@
 import { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from '@farero/workflows';
 import type { Reply } from '../conversation.ts';
 
-/** A message, or a tool call, which is work unless it only hands in a result or updates a plan. */
+/** A message, or a tool call: `result` is submit_result, `plan` a to-do list update, and `work` any other. */
 export type TurnStep = string | { kind: 'work' | 'result' | 'plan' };
 
 /** Messages with no work between them, such as "No bugs." and "Done.". */
 type MessageGroup = string[];
 
-/** What a turn amounts to, given its acts in order. */
+/** Picks a turn's report from its messages, and tells whether the turn stopped in the middle of its work. */
 export function replyOf(acts: readonly TurnStep[]): Reply {
-  // What is said just before a result is handed in is a report of its own, such as a short verdict.
+  // The text just before submit_result is a report of its own, such as a short verdict.
   const handedIn: string[] = [];
   let statements: MessageGroup[] = [[]];
   let unfinished = false;
@@ -39,7 +39,7 @@ export function replyOf(acts: readonly TurnStep[]): Reply {
   };
 }
 
-/** Agents are told to end with their report, so many give it both before their result and after. */
+/** Agents are told to end with their report, so many write it both before and after submit_result. */
 function isRestated(earlier: string, last: string): boolean {
   if (last.includes(earlier)) return true;
   return earlier.length >= SUBSTANTIAL_LENGTH && last.length >= earlier.length && !pointsBack(last);
@@ -49,7 +49,7 @@ function reportOf(statements: MessageGroup[]): string {
   return composeReport(statements.map(joinGroup));
 }
 
-/** A remark that another message follows at once, unless that is its sign-off: a bare one, or much shorter. */
+/** Whether a short message only introduces the next one. It does not if the next is a mere sign-off. */
 function isLeadIn(act: TurnStep, next: TurnStep | undefined): boolean {
   return (
     typeof act === 'string' &&
@@ -59,7 +59,7 @@ function isLeadIn(act: TurnStep, next: TurnStep | undefined): boolean {
   );
 }
 
-/** Leaves out what leads up to a substantial message, or else the opening narration. */
+/** Joins the messages from the first substantial one, or else from the first that is not a remark. */
 function joinGroup(messages: MessageGroup): string {
   const substantial = messages.findIndex(
     (message) => message.length >= SUBSTANTIAL_LENGTH && !pointsBack(message),

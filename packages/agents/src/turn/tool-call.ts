@@ -3,10 +3,10 @@ import { excerpt } from '../excerpt.ts';
 import type { TranscriptEntry } from '../transcript-entry.ts';
 
 const MAX_TEXT_CHARS = 4000;
-/** Of a kind or a status, which is one word from any agent that keeps to the protocol. */
+/** For a kind or a status, which ACP defines as one word. */
 const MAX_LABEL_CHARS = 100;
 
-/** All that the agent has said about one tool call. */
+/** One tool call, with all its updates merged. */
 export interface ToolCall {
   title: string;
   name?: string;
@@ -47,7 +47,7 @@ export function isPlanUpdate({ name, title, kind = 'other' }: ToolCall): boolean
   return kind === 'think' || (kind === 'other' && PLAN_TOOL.test(name ?? title));
 }
 
-/** Roughly what it takes to keep a call, in characters. */
+/** The approximate memory that a call takes, in characters. */
 export function sizeOf(call: ToolCall | undefined): number {
   if (call === undefined) return 0;
   const { title, name = '', kind = '', status, paths, inputSize } = call;

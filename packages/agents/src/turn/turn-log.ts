@@ -7,7 +7,7 @@ import { isSubmitResult } from './recognize-tool.ts';
 import { replyOf, type TurnStep } from './reply.ts';
 import { isPlanUpdate, sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
 
-/** Ids are remembered until the turn ends. */
+/** Bounds memory, since ids are kept until the turn ends. */
 const MAX_ID_CHARS = 1000;
 
 interface TextBlock {
@@ -26,7 +26,7 @@ export class TurnLog {
   readonly #onEntry: (entry: TranscriptEntry) => void;
   readonly #openCalls = new Map<string, OpenCall>();
   readonly #endedCalls = new Set<string>();
-  /** The ids of the open commands that the agent has said nothing since. */
+  /** The ids of running commands, cleared when the agent sends text. */
   readonly #commands = new Set<string>();
   readonly #acts: TurnStep[] = [];
   #block: TextBlock | undefined;
@@ -91,7 +91,7 @@ export class TurnLog {
     if (typeof this.#acts.at(-1) === 'string') this.#acts.push({ kind: 'plan' });
   }
 
-  /** Gives out what is still open. */
+  /** Records the calls and text that are still open. */
   end(): void {
     for (const [id, { call }] of this.#openCalls) this.#endCall(id, call);
     this.endTextBlock();

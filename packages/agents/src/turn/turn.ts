@@ -107,7 +107,7 @@ export class Turn {
   async #run(text: string): Promise<Reply> {
     try {
       let stopReason = await this.#sendPrompt(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
-      // Some agents take a refusal for a person's wish to step in, and cancel their own turn.
+      // Some agents cancel their own turn when a permission is refused, expecting the user to step in.
       while (stopReason === 'cancelled' && this.#refused && !this.#granting.signal.aborted) {
         this.#log.end();
         this.#options.onEntry({ type: 'prompt', text: CONTINUE_PROMPT });
@@ -129,7 +129,7 @@ export class Turn {
     }
   }
 
-  /** Gives the reason why the agent stopped. */
+  /** Returns the stop reason. */
   async #sendPrompt(text: string): Promise<string> {
     this.#refused = false;
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };

@@ -7,11 +7,11 @@ export interface Change {
   root: string;
   /** Absent when there is no commit yet, and every file is new. */
   base: string | undefined;
-  /** Nothing differed from the base that was given, so the last commit stands in. */
+  /** Nothing differed from the given base, so the last commit is reviewed instead. */
   isLastCommit?: true;
-  /** Those to review. Deleted files are left out. */
+  /** Deleted files are left out. */
   files: ChangedFile[];
-  /** Those that the rules cannot read. */
+  /** Files that the rules cannot read. */
   skipped: ChangedFile[];
 }
 

@@ -20,7 +20,7 @@ export function isSkipped(root: string, file: ChangedFile): boolean {
   try {
     return !lstatSync(path).isFile() || readStart(path).includes(0);
   } catch {
-    // The review meets the same error, and reports it as a gap.
+    // Not skipped: the review will hit the same error, and report the file as not checked.
     return false;
   }
 }

@@ -12,9 +12,9 @@ interface Placed {
   inContext: string;
 }
 
-/** The hits of `after` that are left once each hit of `before` has been paired with its like. */
+/** The hits in `after` that have no counterpart in `before`. */
 export function newHits(before: Version, after: Version): Hit[] {
-  // Pairing those with the same neighbours first leaves the right one over among hits that look alike.
+  // Pair hits with the same surrounding lines first, so that among identical hits the new one is left.
   const [old, current] = [place(before), place(after)];
   const [gone, appeared] = [unpaired(old, current, 'inContext'), unpaired(current, old, 'inContext')];
   return unpaired(appeared, gone, 'bare').map(({ hit }) => hit);

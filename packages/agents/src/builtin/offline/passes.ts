@@ -10,7 +10,7 @@ import { newHits } from './new-hits.ts';
 export interface Pass {
   title: string;
   scan(path: string, text: string): Hit[];
-  /** Which of the file's hits the change is to blame for. */
+  /** Keeps the hits that the change introduced. */
   keepNew(hits: Hit[], file: { path: string; before: string; after: string }): Hit[] | Promise<Hit[]>;
 }
 

@@ -16,7 +16,7 @@ const MAX_SKIPPED_LISTED = 100;
 
 export interface Finding {
   rule: RuleId;
-  /** Already printable. */
+  /** Already escaped. */
   path: string;
   line: number;
   /** In a merged review, who found it. */

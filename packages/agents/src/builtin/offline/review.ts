@@ -6,7 +6,6 @@ import { PASSES, type Pass, type PassName } from './passes.ts';
 import { readAfter, readBefore, type ChangedFile } from './changed-file.ts';
 import { escapeText, type Finding, type Review } from './report.ts';
 
-/** Takes one pass over every changed file. */
 export async function review(turn: Turn, change: Change, name: PassName): Promise<Review> {
   const pass = PASSES[name];
   const findings: Finding[] = [];

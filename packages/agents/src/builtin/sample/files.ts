@@ -37,7 +37,7 @@ export function mainFiles(): Files {
   };
 }
 
-/** Discount codes, added in a hurry. The defects are pieced together so that no scanner finds them here. */
+/** The branch with the defects. They are assembled from pieces so that no scanner flags this file. */
 export function branchFiles(): Files {
   const [ours, between, theirs] = ['<', '=', '>'].map((sign) => sign.repeat(7)) as [string, string, string];
   const pause = ['debug', 'ger'].join('');

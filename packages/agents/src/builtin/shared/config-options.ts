@@ -9,7 +9,7 @@ export interface Setting {
   category: string;
   value: string;
   choices: readonly string[];
-  /** Accept a value that is not among the choices. */
+  /** Whether a value outside `choices` is accepted. */
   open?: boolean;
 }
 

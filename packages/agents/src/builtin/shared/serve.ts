@@ -20,12 +20,12 @@ import { ToolClient } from './tool-client.ts';
 import { SavedTurns, type SavedTurn } from './saved-turns.ts';
 import { textUpdate, Turn, type TurnContext } from './turn.ts';
 
-/** What tells one built-in agent from the other. `Memory` is plain JSON. */
+/** A built-in agent's own behaviour. `Memory` is plain JSON. */
 export interface BuiltinAgent<Memory> {
   name: string;
-  /** What a new session can be set to. */
+  /** The config options of a new session. */
   settings(): Settings;
-  /** Gets what the last finished turn returned, even if that was in another process. */
+  /** `memory` is what the last finished turn returned, even in another process. */
   takeTurn(turn: Turn, memory: Memory | undefined): Promise<Memory>;
 }
 

@@ -46,7 +46,7 @@ export async function delegateToAll(turn: Turn, prompt: string): Promise<Assignm
   return assignments;
 }
 
-/** A long list comes as parts of its JSON. */
+/** Joins the parts in which the engine sends a long list. */
 async function listRoles(turn: Turn): Promise<unknown> {
   const first = await turn.callTool('list_roles', {});
   const part = jsonPart.safeParse(first).data;
@@ -60,7 +60,6 @@ async function listRoles(turn: Turn): Promise<unknown> {
   return JSON.parse(json);
 }
 
-/** Waits for every open task, then gives one outcome for each assignment. */
 export async function awaitAssignments(turn: Turn, assignments: Assignment[]): Promise<Outcome[]> {
   if (assignments.length === 0) return [];
   const ended = await awaitTasks(turn);
@@ -77,7 +76,7 @@ export async function awaitTasks(turn: Turn): Promise<Map<string, Outcome>> {
     const { delegations } = delegationPage.parse(await turn.callTool('list_delegations', { wait: true }));
     waiting = delegations.some(({ status }) => OPEN.has(status));
   }
-  // Only `all` has the tasks whose reports came in a prompt, as they do after a resume.
+  // Without `all`, the list omits tasks whose reports came in a prompt, as they do after a resume.
   const outcomes = new Map<string, Outcome>();
   let page: { offset?: number } | undefined = {};
   while (page !== undefined) {
@@ -117,12 +116,11 @@ export function describeOutcomes(outcomes: Outcome[]): string {
     .join('\n\n');
 }
 
-/** `package/role`, followed by the maker if it is one seat of a fanout role. */
+/** `package/role`, followed by the maker for a fanout role. */
 export function nameOf({ role, maker }: Outcome): string {
   return maker === undefined ? role : `${role} (${maker})`;
 }
 
-/** Another agent's text as a Markdown block quote. */
 export function blockQuote(text: string): string {
   return text
     .trimEnd()

@@ -9,7 +9,7 @@ const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 /** The engine answered a call with a tool error. */
 export class ToolError extends Error {}
 
-/** The session's MCP server named `farero`. Most tasks never call it, so the SDK loads on first use. */
+/** A client of the engine's MCP server. Most tasks never call it, so the MCP SDK loads on first use. */
 export class ToolClient {
   readonly #server: McpServerHttp | undefined;
   #client: Promise<Client> | undefined;
@@ -27,7 +27,7 @@ export class ToolClient {
     return tools.some(({ name }) => name === tool);
   }
 
-  /** Gives the result's structured content, or else its `text`, or throws a `Refusal`. */
+  /** Returns the result's structured content, or else its text. */
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
     const result = (await withRequestSignal(signal, (own) =>
@@ -47,7 +47,7 @@ export class ToolClient {
   }
 }
 
-/** The SDK never removes its listener, so with the turn's own signal it would keep, and cancel, finished requests. */
+/** The SDK never removes its abort listener, so the turn's own signal would also cancel finished requests. */
 async function withRequestSignal<Result>(
   signal: AbortSignal,
   request: (signal: AbortSignal) => Promise<Result>,

@@ -5,7 +5,6 @@ import type { EngineToolInput, EngineToolName } from '../../engine-tools.ts';
 import type { Settings } from './config-options.ts';
 import type { ToolClient } from './tool-client.ts';
 
-/** What a turn needs of its session. */
 export interface TurnContext {
   id: string;
   cwd: string;
@@ -17,7 +16,7 @@ export interface TurnContext {
 
 export type Action = Pick<ToolCall, 'title' | 'kind' | 'rawInput'>;
 
-/** All that an agent can do between a prompt and its answer. */
+/** What a built-in agent can do during one turn. */
 export class Turn {
   readonly prompt: string;
   readonly signal: AbortSignal;
@@ -46,7 +45,7 @@ export class Turn {
     return this.#session.tools.has(tool, this.signal);
   }
 
-  /** Calls one of the engine's tools. A tool error is thrown as a `Refusal`. */
+  /** Calls one of the engine's tools. Throws a `ToolError` if the engine refuses. */
   callTool<Name extends EngineToolName>(tool: Name, args: EngineToolInput<Name>): Promise<unknown> {
     return this.callAnyTool(tool, args);
   }
@@ -57,7 +56,6 @@ export class Turn {
     return this.showAsToolCall(action, () => this.#session.tools.call(tool, args, this.signal));
   }
 
-  /** Does `work`, and shows it in the transcript as a tool call. */
   async showAsToolCall<Result>(
     action: Action,
     work: (toolCallId: string) => Promise<Result>,

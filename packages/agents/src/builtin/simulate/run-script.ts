@@ -13,7 +13,6 @@ export interface Progress {
   result: unknown;
 }
 
-/** Performs one turn's steps. */
 export async function runScript(turn: Turn, steps: Step[], progress?: Progress): Promise<Progress> {
   let { next, result }: Progress = progress ?? { next: 0, result: '' };
   // An empty turn would be a failure, so a role that is woken after its last step repeats its report.
@@ -40,7 +39,7 @@ async function runStep(turn: Turn, step: Step, result: unknown): Promise<unknown
   return result;
 }
 
-/** A model reads a refusal and carries on, and so does a script. */
+/** A refusal becomes the step's result, so the script carries on as a model would. */
 async function call(turn: Turn, tool: string, args: Record<string, unknown>): Promise<unknown> {
   try {
     return await turn.callAnyTool(tool, args);

@@ -1,7 +1,7 @@
 import { awaitAssignments, delegateToAll, describeOutcomes, type Assignment } from '../shared/team.ts';
 import type { Turn } from '../shared/turn.ts';
 
-/** Plays a role that has no script. A later turn reports on the `earlier` assignments, and makes no new ones. */
+/** Delegates to every role and quotes the reports. A later turn reports on the `earlier` assignments again. */
 export async function runWithoutScript(
   turn: Turn,
   role: string,

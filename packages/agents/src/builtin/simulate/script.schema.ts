@@ -49,7 +49,7 @@ const usage = Type.Object(
 
 export const step = Type.Union([say, call, wait, run, fail, usage]);
 
-// Checked first. A union can only guess which kind of step a misspelt key or a bad value was meant for.
+// Gives better errors than the union, which must guess which kind of step a misspelt key was meant for.
 export const anyStep = Type.Partial(Type.Composite(step.anyOf), { ...closed, minProperties: 1 });
 export const outline = Type.Object({ roles: Type.Record(Type.String(), Type.Array(Type.Unknown())) }, closed);
 

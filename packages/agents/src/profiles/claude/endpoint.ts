@@ -10,7 +10,7 @@ import { cloudOf, isOn } from './variables.ts';
 
 const HELPER_LIFETIME_MS = 5 * 60_000;
 
-/** On a cloud, Claude sends this one only to a gateway that logs in to the cloud for it. */
+/** With a cloud, Claude sends this key only to a gateway that does the cloud login for it. */
 const GATEWAY_KEY = { ANTHROPIC_AUTH_TOKEN: BEARER };
 /** From each variable that holds a key to the headers in which Claude sends it. */
 const KEYS = {
@@ -52,9 +52,9 @@ export async function configureEndpoint(
   const connection = {
     ...user.connection,
     apiKeyHelper: logsInToCloud ? undefined : runHelperOutside(user, endpoint),
-    // Its proxy is the engine's.
+    // In the sandbox, Claude uses the engine's proxy, which needs no helper.
     proxyAuthHelper: undefined,
-    // It would ask Anthropic about each host before it fetches a page. The engine's proxy decides.
+    // Claude would ask Anthropic about each host before fetching a page. The engine's proxy decides instead.
     skipWebFetchPreflight: true,
   };
   const setting = cloud ? `ANTHROPIC_${cloud}_BASE_URL` : 'ANTHROPIC_BASE_URL';
@@ -70,7 +70,7 @@ export async function configureEndpoint(
   };
 }
 
-/** Returns the helper to give Claude, which prints a stand-in. */
+/** Runs the user's apiKeyHelper outside the sandbox. Returns a helper for Claude that prints a stand-in. */
 function runHelperOutside({ env, connection }: UserSettings, endpoint: ModelEndpoint): string | undefined {
   if (!connection.apiKeyHelper) return undefined;
   const helper = {
@@ -91,9 +91,9 @@ function throughRelay(env: Launch['env'], setting: string, relayUrl: string): Ac
   if (cloudOf(env) || !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env[setting] ?? ''))
     return { env: given };
   return {
-    // Else it takes the relay for another maker's gateway, and leaves out features.
+    // Without this, Claude takes the relay for a third party's gateway, and turns features off.
     env: { ...given, _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1' },
-    // It then asks there directly for its organization's limits, and goes on when the stand-in is refused.
+    // Claude then asks this host for its organization's limits, and carries on when the stand-in is refused.
     usualHosts: ['api.anthropic.com:443'],
   };
 }
@@ -108,7 +108,7 @@ function usualUrl(env: Launch['env']): string | undefined {
   }[cloudOf(env) ?? 'ANTHROPIC'];
 }
 
-/** What it takes to use the credentials of a cloud account, where there is no key. */
+/** The access needed to log in with a cloud account's credentials instead of a key. */
 function cloudLogin(env: Launch['env']): Access {
   const cloud = cloudOf(env);
   if (cloud === 'VERTEX') return googleCredentials(env);

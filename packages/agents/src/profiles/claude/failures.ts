@@ -36,7 +36,8 @@ export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
       const failure = failureOfError(error);
       if (accountError.safeParse(error.data).success) return { ...failure, kind: 'auth' };
       if (resetsAt === undefined || !['rate-limit', 'spend-limit'].includes(failure.kind)) return failure;
-      // Claude may speak of the spent credit for extra usage, but the allowance itself comes back with time.
+      // Claude may report spent credit for extra usage, but the subscription's allowance resets, so this is a rate
+      // limit.
       return withRetryAfter({ ...failure, kind: 'rate-limit' }, resetsAt * 1000 - Date.now());
     },
   };

@@ -29,7 +29,7 @@ export async function findLogin(env: Launch['env']): Promise<string | undefined>
   return process.platform === 'darwin' && user.account.oauthAccount ? 'the keychain' : undefined;
 }
 
-/** Adds the key that a Console login has left, since Claude's private config folder has none. */
+/** Adds the key stored by a Console login, which Claude would not find in its private config folder. */
 export async function withStoredKey(user: UserSettings): Promise<UserSettings> {
   if (findKeySource(user) !== undefined) return user;
   const key = user.account.primaryApiKey || (await readKeychainEntry(user, ''));
@@ -60,7 +60,7 @@ export async function shareLogin(user: UserSettings, launch: Launch): Promise<Ac
     args: ['--cli', 'auth', 'status'],
     env: (scratch) => ({ ...user.env, ...env, CLAUDE_CONFIG_DIR: scratch }),
   };
-  // It asks there about the subscription, whatever its base URL.
+  // Claude asks this host about the subscription, whatever its base URL.
   return { ...inside, renewal, usualHosts: ['api.anthropic.com:443'] };
 }
 
@@ -75,7 +75,7 @@ async function readSubscription(user: UserSettings, { secrets }: Launch): Promis
   return login;
 }
 
-/** The names are those that Claude builds. */
+/** Builds the service and account names as Claude does. */
 function readKeychainEntry(user: UserSettings, kind: string): Promise<string | undefined> {
   if (process.platform !== 'darwin') return Promise.resolve(undefined);
   const storage = storageOf(user).normalize('NFC');
@@ -85,12 +85,12 @@ function readKeychainEntry(user: UserSettings, kind: string): Promise<string | u
   return readKeychain(`Claude Code${kind}${suffix}`, account, user.env);
 }
 
-/** The folder that holds the login, and that names its keychain entry. Empty stands for the usual one. */
+/** The folder that holds the login and names its keychain entry. Empty means the default folder. */
 function storageOf({ env }: UserSettings): string {
   return env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? env.CLAUDE_CONFIG_DIR ?? '';
 }
 
-/** The clouds bring their own credentials. */
+/** Names the setting that supplies a key. A cloud counts, since it has its own credentials. */
 function findKeySource({ env, connection }: UserSettings): string | undefined {
   const cloud = cloudOf(env);
   if (cloud !== undefined) return `CLAUDE_CODE_USE_${cloud}`;

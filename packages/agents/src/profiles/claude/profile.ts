@@ -12,7 +12,7 @@ import { meterClaude, USAGE_MESSAGES } from './usage.ts';
 import { readUserSettings } from './user-settings.ts';
 import { cloudOf } from './variables.ts';
 
-// Named one by one, so that no tool for sub-agents, plans or schedules comes with a new release.
+// An allow-list, so that a new release cannot add tools for sub-agents, plans or schedules.
 const READING_TOOLS = ['Bash', 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch'];
 const WRITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
@@ -72,18 +72,18 @@ export async function profile(launch: Launch): Promise<Setup> {
 }
 
 /**
- * Unless it starts on an alias, a loaded session lists that model by its full id. On a cloud it is the other way
- * round: the full id that it starts on may be listed as an alias.
+ * A loaded session lists a model by its full id unless Claude starts on the alias. With a cloud it is the reverse:
+ * starting on a full id may list it as an alias, so none is set.
  */
 function startingModel(model: string, env: Launch['env']): string | undefined {
   return cloudOf(env) && model.includes('claude-') ? undefined : model;
 }
 
 function optionsFor(task: Launch['task']): Record<string, unknown> {
-  // The SDK puts its servers on a command line. Claude fills the variable in.
+  // Claude's SDK puts this on a command line, so it holds a variable's name, which Claude expands.
   const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
   return {
-    // The "user" is the private folder.
+    // Reads settings only from the private config folder.
     settingSources: ['user'],
     strictMcpConfig: true,
     mcpServers: task && { [SERVER_NAME]: { type: 'http', url: task.tools.url, headers } },

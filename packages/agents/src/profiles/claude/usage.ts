@@ -78,7 +78,7 @@ export function meterClaude(): Metering {
   };
 }
 
-/** Only the answer's figures by model include web searches and compactions, which are neither streamed nor in `usage`. */
+/** Web searches and compactions are neither streamed nor in `usage`. Only the figures by model include them. */
 function countOf(tokens: Tokens, answer: unknown): TokenCount {
   const rows = answerByModel.safeParse(answer).data?._meta.quota.model_usage ?? [];
   const [main, all] = [countOfAcp(tokens), rows.map((row) => row.token_count).reduce(addCounts, NO_TOKENS)];

@@ -7,7 +7,7 @@ import { VARIABLES } from './variables.ts';
 
 const command = z.string().optional();
 
-/** What it takes to reach a model. Parsing drops the rest: permissions, hooks, plugins and choices of model. */
+/** The settings needed to reach a model. Parsing drops permissions, hooks, plugins and model choices. */
 const settingsFile = z.object({
   env: z.record(z.string(), z.coerce.string()).default({}),
   apiKeyHelper: command,
@@ -18,7 +18,7 @@ const settingsFile = z.object({
   modelOverrides: z.record(z.string(), z.string()).optional(),
 });
 
-/** `primaryApiKey` is what a Console login leaves. The account tells Claude that its keychain has a login. */
+/** A Console login stores `primaryApiKey`. `oauthAccount` means that the keychain has a login. */
 const accountFile = z.object({ primaryApiKey: z.string().nullish(), oauthAccount: z.unknown().optional() });
 
 const NETWORK = /^((https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
@@ -40,7 +40,7 @@ export async function readUserSettings(given: Launch['env']): Promise<UserSettin
   ]);
   const kept = Object.entries(env).filter(([name]) => VARIABLES.includes(name) || NETWORK.test(name));
   const own = Object.fromEntries(kept);
-  // The engine has set both spellings, and the user's list in the settings file must win over either.
+  // The engine sets both `no_proxy` and `NO_PROXY`, and the list in the settings file must override both.
   const listed = own.no_proxy ?? own.NO_PROXY;
   const merged = { ...given, ...own, ...(listed !== undefined && { no_proxy: listed }) };
   return { folder, env: { ...merged, ...bypassProxy(merged) }, connection, account };

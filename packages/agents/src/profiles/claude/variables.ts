@@ -8,12 +8,12 @@ export function cloudOf(env: Readonly<Record<string, string>>): (typeof CLOUDS)[
   return CLOUDS.find((cloud) => isOn(env[`CLAUDE_CODE_USE_${cloud}`]));
 }
 
-/** As Claude reads a switch. */
+/** The values that Claude treats as true. */
 export function isOn(value = ''): boolean {
   return /^(1|true|yes|on)$/i.test(value.trim());
 }
 
-/** Not the keys of a whole cloud account, which would reach every command: the user names those in `passEnv`. */
+/** Leaves out a cloud account's keys, which every command would see. The user can add those with `passEnv`. */
 export const VARIABLES = [
   ...KEY_VARIABLES,
   ...['CLAUDE_CONFIG_DIR', 'CLAUDE_SECURESTORAGE_CONFIG_DIR', 'CLAUDE_CODE_EXECUTABLE'],

@@ -89,7 +89,7 @@ function withStandIns(
   return { provider: given, keys };
 }
 
-/** Codex asks there about a ChatGPT account, wherever its model is. The answer may name a region's own host. */
+/** Codex asks these hosts about a ChatGPT account, whatever its base URL, and may be sent to a regional one. */
 function accountHosts({ connection }: UserConfig): Access {
   const configured = hostOfUrl(connection.chatgpt_base_url ?? '');
   return configured ? { hosts: [configured] } : { usualHosts: ['chatgpt.com:443', '*.chatgpt.com:443'] };

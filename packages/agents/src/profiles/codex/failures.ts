@@ -28,7 +28,7 @@ const rerouteNotice = z.object({
   }),
 });
 
-// Codex has no type for these, and passes on only the server's words.
+// Codex has no category for these failures, and passes on only the server's text.
 const UNKNOWN_MODEL =
   /^unexpected status 404\b|model_not_found|\bmodel\b.{0,200} (does not exist|is not supported)/;
 const CUT_OFF = 'Incomplete response returned, reason: max_output_tokens';
@@ -37,7 +37,7 @@ const REROUTE = /^Switched from \S+ to (\S{1,200}) /;
 /** Another try at the same request would end the same way. */
 const PERMANENT_KINDS: FailureKind[] = ['spend-limit', 'refusal', 'context-full', 'cut-off'];
 
-/** What Codex says when it would renew its login in the sandbox, where it has no address for that. */
+/** Codex's error when it tries to renew its login in the sandbox, where `shareLogin` gives it an invalid URL. */
 const CANNOT_RENEW = 'builder error';
 
 /** `zone` is the agent's `TZ`. */
@@ -79,7 +79,7 @@ function failureOf(reported: SessionFailure, zone: string | undefined): Failure 
 
 function kindOf({ category, title, actions }: SessionFailure, text: string): FailureKind {
   if (category === 'access') return 'auth';
-  // A limit that a new session lifts is that of the context, which no waiting helps.
+  // If a new session would help, the limit is the context window.
   if (category === 'limit') return actions.includes('new_session') ? 'context-full' : 'rate-limit';
   if (UNKNOWN_MODEL.test(title)) return 'unknown-model';
   if (text.includes(CUT_OFF)) return 'cut-off';

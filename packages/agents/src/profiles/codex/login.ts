@@ -21,7 +21,7 @@ const loginFile = z.looseObject({
 type StoredLogin = z.infer<typeof loginFile>;
 
 export interface Login extends Access {
-  /** Where Codex is to keep it. */
+  /** Codex's `cli_auth_credentials_store`. */
   store: 'file' | 'ephemeral';
   isChatGpt?: boolean;
 }
@@ -83,7 +83,7 @@ export async function shareLogin(user: UserConfig, endpoint: ModelEndpoint, laun
     isChatGpt: needsLogin(user),
     readable: [folder],
     env: { ...NO_KEYS, CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'not-in-the-sandbox' },
-    // This command needs a login, and runs no model.
+    // `debug models` makes Codex renew its login, and runs no model.
     renewal: {
       file,
       syncCopy,

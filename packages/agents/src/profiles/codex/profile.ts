@@ -28,7 +28,7 @@ const SWITCHES = {
   },
 };
 
-/** The sandbox would refuse their hosts. */
+/** The sandbox would refuse the hosts that these report to. */
 const SANDBOX_SWITCHES = { analytics: { enabled: false }, feedback: { enabled: false } };
 
 export async function profile(launch: Launch): Promise<Setup> {
@@ -53,8 +53,8 @@ export async function profile(launch: Launch): Promise<Setup> {
   return {
     ...joinAccess(access, { env, readable: [configFile] }),
     clientMeta: TYPED_FAILURES,
-    // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. It files that
-    // under the path as spelled here, and Codex looks it up by the plain one.
+    // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. With `/.` added,
+    // it marks a path that Codex never looks up.
     sessionCwd: `${cwd}${path.sep}.`,
     mode: modeOf(launch),
     title: 'farero',
@@ -76,7 +76,7 @@ function toolServer(url: string): Record<string, unknown> {
     url,
     bearer_token_env_var: TOKEN_VARIABLE,
     required: true,
-    // Progress does not extend Codex's five minutes, and the engine keeps the time limits.
+    // Codex's default is five minutes, even with progress. The engine enforces its own time limits.
     tool_timeout_sec: 24 * 60 * 60,
     default_tools_approval_mode: 'approve',
   };

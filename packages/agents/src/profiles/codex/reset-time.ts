@@ -21,14 +21,14 @@ export function msUntilReset(text: string, zone: string | undefined, now = Date.
   return waits.find((wait) => wait > -MINUTE_MS) ?? 0;
 }
 
-/** Gives what a zone's clocks show at a time, written as if that were UTC. */
+/** Converts a time to a zone's wall-clock time, expressed as if that were UTC. */
 type Clock = (time: number) => number;
 
 function clockOf(zone: string | undefined): Clock | undefined {
   // An agent usually has the engine's own `TZ`, which may be no zone's name.
   if (zone === process.env.TZ) return (time) => time - new Date(time).getTimezoneOffset() * MINUTE_MS;
   try {
-    // Swedish dates are written as ISO 8601 has them.
+    // The Swedish locale formats dates as ISO 8601.
     const options = { timeZone: zone?.replace(/^:/, ''), dateStyle: 'short', timeStyle: 'medium' } as const;
     const format = new Intl.DateTimeFormat('sv', options);
     return (time) => Date.parse(`${format.format(time).replace(' ', 'T')}Z`);

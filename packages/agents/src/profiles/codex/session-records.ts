@@ -1,10 +1,10 @@
-// Codex tells ACP only the size of each request. Its own records of a session have the tokens by kind.
-// The agent can write there, and the engine reads from outside the sandbox, so no link is followed and all is bounded.
+// The agent can write its session records, and the engine reads them from outside the sandbox. So no link is followed,
+// and every read is bounded.
 import { closeSync, constants, lstatSync, opendirSync, openSync, readSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import { tryParseJson } from '../../try-parse-json.ts';
 
-/** For one look at the records. If more than this is new, the older part is passed over. */
+/** Limits for one read. If more than this is new, the older part is skipped. */
 const MAX_READ_BYTES = 16 * 1024 * 1024;
 const MAX_PARSED_BYTES = 2 * 1024 * 1024;
 /** A shorter line counts as this long, which bounds the number of lines that are parsed. */
@@ -12,7 +12,6 @@ const MIN_LINE_BYTES = 1024;
 const MAX_ENTRIES = 2000;
 const NEWLINE = 0x0a;
 
-/** The bytes of a file that no look has dealt with. */
 interface Unread {
   file: string;
   start: number;
@@ -55,7 +54,7 @@ function listFolder(folder: string, left: { entries: number }): Dirent[] {
       listing.closeSync();
     }
   } catch {
-    // Records that cannot be read cost only promptness: the answer to the prompt has the turn's tokens.
+    // Unreadable records only delay the count: the prompt's response has the turn's tokens too.
   }
   return entries;
 }
@@ -72,7 +71,7 @@ function findUnread(file: string, offsets: Map<string, number>): Unread | undefi
   }
 }
 
-/** Gives whole lines. One that is still being written is left for the next look, unless it is too long to parse. */
+/** Returns whole lines. A partial last line is left for the next read, unless it is too long to parse. */
 function readLines({ file, start, end }: Unread, maxBytes: number, offsets: Map<string, number>): Buffer {
   let descriptor: number | undefined;
   try {

@@ -19,7 +19,7 @@ const tokenCount = z.object({
   }),
 });
 
-/** The updates that follow the end of a request. Which of them comes after its record differs from case to case. */
+/** The updates that can follow a request. Which one comes after Codex has written its record varies. */
 const afterRequest = z.object({
   update: z.union([
     z.object({ sessionUpdate: z.literal(['usage_update', 'tool_call']) }),

@@ -26,7 +26,7 @@ export type ModelProvider = z.infer<typeof modelProvider>;
 
 const asGiven = z.unknown().optional();
 
-/** What it takes to reach a model, and what may be sent where. Parsing drops the rest. */
+/** The settings needed to reach a model, and the user's privacy choices. Parsing drops the rest. */
 const configFile = z.object({
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), modelProvider).default({}),

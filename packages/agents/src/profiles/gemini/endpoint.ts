@@ -49,7 +49,7 @@ function addressOf(
   if (isCodeAssist) return { setting: 'CODE_ASSIST_ENDPOINT', usual: 'https://cloudcode-pa.googleapis.com' };
   if (authType !== 'vertex-ai')
     return { setting: 'GOOGLE_GEMINI_BASE_URL', usual: 'https://generativelanguage.googleapis.com' };
-  // With a key, Gemini heeds only the two locations that span regions.
+  // With a key, Gemini ignores every location but `us` and `eu`.
   const isHeeded = !hasKey || location === 'us' || location === 'eu';
   return { setting: 'GOOGLE_VERTEX_BASE_URL', usual: vertexUrl(isHeeded ? location : undefined) };
 }

@@ -2,7 +2,7 @@ import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure, FailureKind } from '@farero/workflows';
 import { failureOfError } from '../../acp/failure-of-error.ts';
 
-/** Gemini gives the HTTP status where it kept one, and else 500. Then only the API's words are left. */
+/** Gemini reports 500 when it has lost the HTTP status, so the error's text must tell the kind. */
 const KINDS: [FailureKind, RegExp][] = [
   ['auth', /API key not valid|API key expired|API_KEY_INVALID|invalid_grant/],
   [
@@ -14,7 +14,7 @@ const KINDS: [FailureKind, RegExp][] = [
 
 export function failureOf(error: RequestError): Failure {
   const failure = failureOfError(error);
-  // Google gives a spending cap the words of a rate limit too.
+  // Google's text for a spending cap also matches the rate-limit pattern.
   if (failure.kind === 'spend-limit') return failure;
   const named = KINDS.find(([, words]) => words.test(failure.message))?.[0];
   return { ...failure, kind: error.code === 404 ? 'unknown-model' : (named ?? failure.kind) };

@@ -6,7 +6,7 @@ import { promptResponse } from '../../acp/schemas.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Launch, Setup } from '../profile.ts';
 
-/** Gemini has a client for each kind of login. All that they share is that each parses a reply's chunks as JSON. */
+/** Wraps `JSON.parse`, because that is the only code that Gemini's clients for each kind of login share. */
 export const PRELOAD = `
 const { FARERO_NODE_OPTIONS: options } = process.env;
 delete process.env.FARERO_NODE_OPTIONS;
@@ -42,7 +42,7 @@ const REFUSALS = ['SAFETY', 'RECITATION', 'BLOCKLIST', 'PROHIBITED_CONTENT', 'SP
 /** One chunk of a reply. Only the last has a reason. */
 const reply = z.object({ reason: z.string().optional(), hasContent: z.boolean() });
 
-/** Listens to the script in one process. */
+/** Turns the script's reports into failures. */
 export function watchReplies(): Pick<Setup, 'onExtension' | 'failureOfAnswer'> {
   let last: z.infer<typeof reply> | undefined;
   let turnHasContent = false;
@@ -73,7 +73,7 @@ function failureOfReply(reason: string | undefined, turnHasContent: boolean): Fa
   return turnHasContent ? undefined : { kind: 'outage', message: "The model's reply was empty." };
 }
 
-/** A malformed reply is an accident, which Gemini would retry itself if it were allowed more than one attempt. */
+/** A malformed reply counts as an outage, so that the engine retries it. Gemini's own retries are off. */
 function kindOf(reason: string): FailureKind {
   if (reason === 'MAX_TOKENS') return 'cut-off';
   return REFUSALS.includes(reason) ? 'refusal' : 'outage';

@@ -1,5 +1,5 @@
-// Gemini connects to MCP servers only in a folder that it trusts, and then it also takes the repository's settings,
-// which outrank ours. Tools that come from a command need no trust.
+// Gemini connects to MCP servers only in a trusted folder, where the repository's settings would override ours. So it
+// gets the engine's tools through a command, which needs no trust.
 import { fileURLToPath } from 'node:url';
 import { TOKEN_VARIABLE, URL_VARIABLE } from '../../bridge/variables.ts';
 import type { ToolEndpoint } from '../../conversation.ts';
@@ -8,7 +8,7 @@ import { writeStateFile } from '../state-files.ts';
 /** The build puts `tool-command.ts` here, beside the engine's bundle. */
 const toolCommand = fileURLToPath(new URL('./tool-command.js', import.meta.url));
 
-// Gemini gives the command no arguments of ours, and strips secrets from its environment unless named like this.
+// Gemini passes no extra arguments to the command, and removes secret variables unless they start with GEMINI_CLI_.
 const SCRIPT = `#!/bin/sh
 export ${URL_VARIABLE}="$GEMINI_CLI_FARERO_URL" ${TOKEN_VARIABLE}="$GEMINI_CLI_FARERO_TOKEN"
 exec "$GEMINI_CLI_FARERO_NODE" "$GEMINI_CLI_FARERO_PROGRAM" "$@"

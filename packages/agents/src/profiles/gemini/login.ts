@@ -27,7 +27,7 @@ export function readUserSettings(env: Launch['env']): Promise<UserSettings> {
   return readUserFile(path.join(folderOf(env), 'settings.json'), parseJsonc, userSettings);
 }
 
-/** Gemini works this out for a new session, but loads one only if its settings name it. */
+/** Gemini infers the kind of login for a new session, but loads a session only if the settings name it. */
 export function authTypeOf(settings: UserSettings, env: Launch['env']): string {
   const selected = settings.security?.auth?.selectedType;
   if (selected !== undefined) return selected;
@@ -59,7 +59,7 @@ export async function shareGoogleLogin(
   const file = path.join(folderOf(env), GOOGLE_LOGIN);
   if (!existsSync(file)) {
     if (env.GOOGLE_APPLICATION_CREDENTIALS) return undefined;
-    // Gemini would print a link, and take the protocol's first message for the code.
+    // Gemini would prompt for a login code, and read the first ACP message as the answer.
     const message = `Gemini is set to log in with Google, but ${file} is missing.`;
     throw new AgentError({ kind: 'auth', message });
   }
@@ -67,7 +67,7 @@ export async function shareGoogleLogin(
   for (const name of ['access_token', 'refresh_token', 'id_token'])
     secrets.mask(`GOOGLE_${name.toUpperCase()}`, login[name]);
   await writeFile(path.join(folder, GOOGLE_LOGIN), JSON.stringify(login), { mode: 0o600 });
-  // With no account on record, it would ask another host for the user's address, which it only displays.
+  // Without an account on file, Gemini would ask another host for the user's address, only to display it.
   await writeFile(path.join(folder, 'google_accounts.json'), JSON.stringify({ active: 'user', old: [] }));
   return { usualHosts: ['oauth2.googleapis.com:443'] };
 }
@@ -78,7 +78,7 @@ export function storedKeyOf(env: Launch['env']): Promise<string | undefined> {
 
 /** Gemini's variables in the user's `.env` file, which may hold any other secret too. */
 export async function savedVariables(env: Launch['env']): Promise<Record<string, string>> {
-  // A Python environment is often a folder of that name.
+  // Errors are ignored, because `.env` is often the folder of a Python environment.
   const text = await readFile(envFileOf(env), 'utf8').catch(() => '');
   return pickVariables({ ...parseEnv(text.trimStart()) }, SAVED_VARIABLES);
 }

@@ -1,6 +1,6 @@
 import type { OfferedModel, ResolvedModel } from '@farero/roles';
 
-/** The lists of models that Gemini falls back along, some of them without a word. */
+/** Gemini's fallback chains. They are emptied, because it can switch models without reporting it. */
 const CHAINS = ['preview', 'default', 'lite'];
 
 /** The settings that hold Gemini to one model and effort. */

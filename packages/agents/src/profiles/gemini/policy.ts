@@ -7,7 +7,7 @@ const FOR_ALL = [
   { toolName: ['invoke_agent', 'enter_plan_mode', 'exit_plan_mode', 'activate_skill'], decision: 'deny' },
 ];
 
-// A pattern cannot look ahead, and is matched against the command as a JSON string, up to its closing quote.
+// Gemini allows no lookahead, and matches against the command as a JSON string, up to its closing quote.
 const plainArguments = `[^${UNSAFE_SHELL_CHARS.join('').replace('\\', '\\\\')}]*`;
 const FOR_READERS = [
   { toolName: ['write_file', 'replace'], decision: 'deny' },

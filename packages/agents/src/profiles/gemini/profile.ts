@@ -17,7 +17,7 @@ import { GEMINI_METERING } from './usage.ts';
 const SWITCHES = {
   // This turns off the repository's settings, hooks, MCP servers, skills and agents, and its GEMINI.md too.
   GEMINI_CLI_TRUST_WORKSPACE: 'false',
-  // Else it starts a second Node, only to raise the heap limit.
+  // Without this, Gemini starts a second Node only to raise the heap limit.
   GEMINI_CLI_NO_RELAUNCH: 'true',
   NO_BROWSER: 'true',
 };
@@ -25,7 +25,7 @@ const SWITCHES = {
 export async function profile(launch: Launch): Promise<Setup> {
   const { stateDir, env, task } = launch;
   const user = await readUserSettings(env);
-  // Gemini saves a renewed token in its folder, so only the part that holds its sessions is kept.
+  // Gemini saves tokens in its home, so that goes in the scratch folder. Only its sessions are kept.
   const home = await makeScratchFolder(launch, 'gemini');
   const folder = await makeStateFolder(home, '.gemini');
   await symlink(await makeStateFolder(stateDir, 'gemini/.gemini/tmp'), path.join(folder, 'tmp'));
@@ -35,7 +35,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const rules = await write('policy.toml', buildPolicy(task?.readOnly ?? true, task?.relayed));
   const preload = await write('preload.cjs', PRELOAD);
   if (task) {
-    // The "user's" GEMINI.md is the one text that Gemini adds to its own system prompt.
+    // The GEMINI.md in Gemini's home is the only text that it adds to its system prompt.
     const repository = await readRepositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
     await write('GEMINI.md', fence([task.instructions, TOOLS_NOTE, repository].join('\n\n').trim()));
   }
@@ -70,7 +70,7 @@ function settingsFor(user: UserSettings, { env, sandboxed, task }: Launch): obje
     advanced: { ignoreLocalEnv: true },
     hooksConfig: { enabled: false },
     skills: { enabled: false },
-    // Both of these ask another model.
+    // Loop detection and correction both call another model.
     model: { disableLoopDetection: true },
     tools: { disableLLMCorrection: true, ...(task && TOOL_SETTINGS) },
     experimental: { enableAgents: false, dynamicModelConfiguration: true },
@@ -78,7 +78,7 @@ function settingsFor(user: UserSettings, { env, sandboxed, task }: Launch): obje
   };
 }
 
-/** Outside of code, Gemini replaces `@name` with the file of that name. */
+/** Puts the text in a code fence, because elsewhere Gemini replaces `@name` with that file. */
 function fence(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const mark = '`'.repeat(longest + 1);

@@ -26,7 +26,7 @@ export async function readStoredKey(file: string, env: Launch['env']): Promise<s
   }
 }
 
-/** Gemini encrypts the file under the names of the machine and the user. */
+/** Gemini derives the file's key from the host name and the user name. */
 async function decrypt(file: string): Promise<z.infer<typeof entries>> {
   const [iv = '', tag = '', data = ''] = (await readFile(file, 'utf8')).trim().split(':');
   const salt = `${hostname()}-${userInfo().username}-gemini-cli`;

@@ -16,7 +16,7 @@ import {
   type UserConfig,
 } from './user-config.ts';
 
-/** Which of them is used depends on the provider's package. */
+/** The provider's npm package decides which of these headers is used. */
 const KEY_HEADERS = { ...BEARER, ...ANTHROPIC_KEY, ...GOOGLE_KEY, ...AZURE_KEY };
 /** A provider's other variables are settings, or credentials that sign requests and cannot be relayed. */
 const KEY_VARIABLE = /(API_?KEY|TOKEN|_PAT|TOKEN_BEDROCK)$/;
@@ -27,13 +27,13 @@ const SUBSCRIPTION_HOSTS = new Map([
   ['gitlab', ['gitlab.com:443', 'cloud.gitlab.com:443']],
 ]);
 
-/** One provider, as the agent is to see it. */
+/** One model provider, with stand-ins for its secrets. */
 interface ProviderSetup {
   id: string;
   access: Access;
   config?: ProviderConfig;
   login?: Logins[string];
-  /** The start of the addresses that go to the relay, and what replaces it. */
+  /** The URL prefix that goes to the relay, and the relay's URL. */
   relayed?: [string, string];
   packages: string[];
 }
@@ -43,11 +43,11 @@ export interface Providers {
   /** For opencode's config file. */
   config: UserConfig;
   relayed: [string, string][];
-  /** The packages that speak to these providers. */
+  /** The npm packages that opencode uses for these providers. */
   packages: string[];
 }
 
-/** Gives opencode the provider of the task's model and no other. To list its models, it gets all that the user has. */
+/** Gives opencode only the provider of the task's model, or all the user's providers when it lists models. */
 export async function configureEndpoints(user: UserConfig, launch: Launch): Promise<Providers> {
   const { env, task } = launch;
   const [catalog, logins] = await Promise.all([
@@ -63,7 +63,7 @@ export async function configureEndpoints(user: UserConfig, launch: Launch): Prom
   );
 
   const others = theirs.filter((id) => !ids.includes(id));
-  // A token, such as GITHUB_TOKEN, may have been passed on for the agent's commands.
+  // Tokens such as GITHUB_TOKEN stay, because the user may have passed them for the agent's commands.
   const unneeded = others.flatMap((id) => [
     ...keyVariablesOf(catalog[id]).filter((name) => !name.endsWith('_TOKEN')),
     ...secretVariablesOf(configs[id]),
@@ -139,7 +139,7 @@ async function configureProvider(
   };
 }
 
-/** `sources` describe the provider, strongest first. The first two are the user's. */
+/** `sources` are in order of precedence. The first two come from the user's config. */
 function addressOf(
   id: string,
   sources: (Pick<ProviderEntry, 'api'> | undefined)[],

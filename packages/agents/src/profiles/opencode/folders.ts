@@ -40,7 +40,7 @@ export async function makePrivateFolders(
   }
   const [config, cache] = [await folder('config'), await folder('cache')];
 
-  // In the sandbox it cannot download these, so it gets what the user's own opencode has downloaded.
+  // In the sandbox opencode cannot download anything, so it gets links to the user's cache.
   const userCache = path.join(userFolder(env, 'XDG_CACHE_HOME'), 'opencode');
   const share = async (name: string): Promise<string[]> => {
     if (!existsSync(path.join(userCache, name))) return [];
@@ -64,7 +64,7 @@ export async function makePrivateFolders(
       XDG_STATE_HOME: await folder('state'),
       OPENCODE_CONFIG: '',
       OPENCODE_CONFIG_DIR: path.join(stateDir, CONFIG_FOLDER),
-      // Where it looks for ~/.opencode and ~/.claude.
+      // opencode looks here for ~/.opencode and ~/.claude.
       OPENCODE_TEST_HOME: await folder('home'),
     },
     readable: [config, ...(await share('models.json')), ...ripgrep, ...installed, ...files],

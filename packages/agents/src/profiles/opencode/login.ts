@@ -24,7 +24,7 @@ const LINK = 'data/opencode/auth.json';
 /** The agent can write its copy, and the engine reads no more of it than this. */
 const MAX_COPY_BYTES = 1024 * 1024;
 
-/** All that a renewal changes. */
+/** The only fields that are copied back to the user's file. */
 const tokens = z.object({
   access: z.string().min(1),
   refresh: z.string().min(1),
@@ -46,8 +46,8 @@ export async function shareLogins(given: Logins, launch: Launch): Promise<Access
 }
 
 /**
- * opencode has no command that only renews a login, so it renews inside the sandbox. A refresh token works once, so
- * new tokens are carried at once from the copy to the user's file, and from there to the copies of other tasks.
+ * opencode has no command that only renews a login, so it renews inside the sandbox. A refresh token works only once,
+ * so new tokens are copied at once to the user's file, and from there to other tasks' copies.
  */
 function syncTokens(file: string, copy: string, agreed: Logins, launch: Launch): void {
   // Opened now: the agent could put a link in its place, and its folder goes when the agent exits.
@@ -80,7 +80,7 @@ function syncTokens(file: string, copy: string, agreed: Logins, launch: Launch):
     try {
       sync();
     } catch {
-      // A file is half written, and its next change comes here again.
+      // A file is half written. Its watcher fires again when the write ends.
     }
   };
   const watchers = [

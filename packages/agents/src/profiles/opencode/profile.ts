@@ -21,14 +21,14 @@ const SWITCHES = {
   OPENCODE_DISABLE_AUTOUPDATE: '1',
   // A file index for its own user interface.
   OPENCODE_DISABLE_FFF: '1',
-  // It would turn off our plugin, the only one in the private folder.
+  // Pure mode would turn off farero's plugin, the only one in the private folder.
   OPENCODE_PURE: '0',
 };
 
-/** The sandbox would refuse the host of its catalog. It has the user's copy, or else the one that it was built with. */
+/** The sandbox would refuse the catalog's host. opencode uses the user's copy, or else its built-in one. */
 const SANDBOX_SWITCHES = { OPENCODE_DISABLE_MODELS_FETCH: '1' };
 
-/** The engine keeps the time limits. opencode's own for a tool call is one minute. */
+/** opencode's default for a tool call is one minute. The engine enforces its own time limits. */
 const TOOL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
 export async function profile(launch: Launch): Promise<Setup> {
@@ -40,7 +40,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const config = JSON.stringify({ ...providers.config, ...configFor(task, folders.canSearch) });
   const configFile = await writeSecretFile(launch, `${CONFIG_FOLDER}/opencode.json`, config);
   if (task) {
-    // The "user's" AGENTS.md is added to the system prompt as it is, with no `{file:}` filled in.
+    // opencode adds this file to the system prompt as it is, without expanding `{file:}`.
     const repository = await readRepositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
     await write('AGENTS.md', `${task.instructions}\n\n${repository}`);
   }
@@ -68,7 +68,7 @@ function configFor(task: Launch['task'], canSearch: boolean): object {
     $schema: 'https://opencode.ai/config.json',
     share: 'disabled',
     snapshot: false,
-    // Both run programs that the repository brings.
+    // Language servers and formatters would run programs from the repository.
     lsp: false,
     formatter: false,
     agent: { title: off, plan: off, general: off, explore: off },

@@ -9,7 +9,7 @@ import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Setup } from '../profile.ts';
 
-/** No event has the answer to a request that is being retried, so the plugin notes that itself. */
+/** The plugin wraps `fetch`, because no opencode event has the response to a request that is being retried. */
 export const REPORT_PLUGIN = `
 export const report = async () => {
   const send = (name, params) =>
@@ -52,10 +52,10 @@ export const report = async () => {
 };
 `;
 
-/** After an outage opencode may try once more, if it does so this soon. All else is for the engine's fallback. */
+/** opencode may retry an outage once, within this time. Any other retry fails the turn, so the engine can fall back. */
 const MAX_SILENT_RETRY_MS = 3000;
 
-/** The plugin runs ahead of ACP, so it can tell of the next summary before the text of one has come. */
+/** Several are kept, because the plugin can announce the next summary before ACP delivers this one's text. */
 const MAX_SUMMARY_IDS = 16;
 
 const KINDS = new Map<number | undefined, FailureKind>([
@@ -80,7 +80,7 @@ const report = z.discriminatedUnion('method', [
 
 const overflow = z.object({ errorName: z.literal('ContextOverflowError') });
 
-/** Listens to the plugin of one process. */
+/** Turns the plugin's reports into failures. */
 export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failureOfAnswer' | 'isSummary'> {
   let lastError: { status?: number; body: string } | undefined;
   let summaries: string[] = [];
@@ -97,7 +97,7 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
       const failure = failureOfResponse(KINDS.get(status) ?? 'outage', message, body);
       const waitMs = next - Date.now();
       if (failure.kind === 'outage' && attempt === 1 && waitMs <= MAX_SILENT_RETRY_MS) return undefined;
-      // opencode knows only Retry-After. Without that, its wait is a guess, which says nothing of a spent account.
+      // opencode's wait is a guess unless it got Retry-After, so it is not used for a spend limit.
       if (failure.kind === 'spend-limit') return failure;
       return withRetryAfter(failure, Math.max(waitMs, failure.retryAfterMs ?? 0));
     },

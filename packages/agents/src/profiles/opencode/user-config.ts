@@ -62,7 +62,7 @@ export async function readUserConfig(env: Launch['env']): Promise<UserConfig> {
   let providers: UserConfig = {};
   for (const file of configFiles(env)) {
     const layer = await readUserFile(file, parseJsonc, userConfig);
-    // A reference is relative to the file that holds it.
+    // A `{file:}` path is relative to the config file that holds it.
     const anchor = (_: string, name: string): string => {
       const target = name.startsWith('~/')
         ? path.join(homeOf(env), name.slice(2))

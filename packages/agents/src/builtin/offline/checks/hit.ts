@@ -10,7 +10,6 @@ export interface Hit {
   text: string;
 }
 
-/** Each match of a global pattern. */
 export function findHits(rule: RuleId, text: string, pattern: RegExp): Hit[] {
   let [line, counted] = [1, 0];
   return Array.from(text.matchAll(pattern), ({ 0: match, index }) => {

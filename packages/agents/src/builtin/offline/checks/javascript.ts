@@ -25,7 +25,7 @@ export function findDebugCode(path: string, text: string): Hit[] {
 
 /** Turns comments into spaces and all other text into quotes, keeping every line where it was. */
 function blankNonCode(source: string, jsx: boolean): string {
-  // An opening marker would start an element that swallows the rest of the file.
+  // A conflict marker would be read as a JSX element that swallows the rest of the file.
   const tokens = jsTokens(source.replace(CONFLICT_MARKER, ''), { jsx });
   return Array.from(tokens, ({ type, value }) => {
     if (CODE_TOKENS.has(type) || value.trim() === '') return value;

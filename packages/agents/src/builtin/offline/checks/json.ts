@@ -5,10 +5,9 @@ import { countBreaks, type Hit } from './hit.ts';
 /** Files whose readers take comments and trailing commas. */
 const LENIENT =
   /(?:^|\/)(?:[jt]sconfig[^/]*|\.?devcontainer|\.eslintrc|\.babelrc|deno|farero|turbo|\.vscode\/[^/]+)\.json$|\.jsonc$/;
-/** Files whose readers do not, whatever their author hoped. */
+/** Files that must be strict JSON, even if they have comments. */
 const STRICT = /(?:^|\/)(?:package|package-lock|composer|plugin)\.json$/;
 
-/** The first syntax error of a JSON file. */
 export function findJsonError(path: string, text: string): Hit[] {
   if (!/\.jsonc?$/i.test(path) || tryParseJson(text) !== undefined) return [];
   const lenient = LENIENT.test(path) || (!STRICT.test(path) && stripComments(text) !== text);
