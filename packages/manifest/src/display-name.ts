@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { codeOf } from '@farero/base';
 import { parseExtension } from './extension/read-extension.ts';
+import { Scope } from './extension/scope.ts';
 import { Findings } from './findings.ts';
 import { MANIFEST, readManifest } from './read-manifest.ts';
 import { emptyTree } from './tree/tree.ts';
@@ -13,5 +14,7 @@ export async function readDisplayName(folder: string): Promise<string | undefine
     if (codeOf(error) === undefined) throw error;
     return undefined;
   });
-  return manifest && parseExtension(manifest, tree, findings).displayName;
+  if (manifest === undefined) return undefined;
+  const { document, namespaces } = manifest;
+  return parseExtension(new Scope({ document, tree, findings }), namespaces).displayName;
 }

@@ -1,4 +1,4 @@
-import { toPointer, type Diagnostic, type JsonDocument, type JsonPath } from '@farero/base';
+import { toPointer, type Diagnostic, type JsonDocument, type JsonPath, type Rejected } from '@farero/base';
 import type { Component } from './package.ts';
 
 const MAX_ERRORS = 100;
@@ -20,7 +20,11 @@ export function errorAt(place: Place, problem: Problem): Diagnostic {
   return { severity: 'error', ...place, ...problem };
 }
 
-/** What reading a package has turned up so far. */
+export function rejectAt(place: Place, problem: Problem): Rejected {
+  return { ok: false, diagnostics: [errorAt(place, problem)] };
+}
+
+/** The diagnostics and components found so far while reading a package. */
 export class Findings {
   readonly diagnostics: Diagnostic[] = [];
   readonly components: Component[] = [];
@@ -40,6 +44,13 @@ export class Findings {
       if (diagnostic.severity === 'error' && this.#errors++ >= MAX_ERRORS) continue;
       this.diagnostics.push(diagnostic);
     }
+  }
+
+  /** Returns a successful result. Of a rejected one, it records the diagnostics. */
+  accept<Result extends { ok: true }>(result: Result | Rejected): Result | undefined {
+    if (result.ok) return result;
+    this.add(result.diagnostics);
+    return undefined;
   }
 
   error(place: Place, problem: Problem): void {
@@ -62,10 +73,7 @@ export class Findings {
 
   /** Lists a well-formed component. With a reason, it is unavailable. */
   addComponent(kind: Component['kind'], name: string, reason?: string): void {
-    this.components.push(
-      reason === undefined
-        ? { kind, name, status: 'available' }
-        : { kind, name, status: 'unavailable', reason },
-    );
+    if (reason === undefined) this.components.push({ kind, name, status: 'available' });
+    else this.components.push({ kind, name, status: 'unavailable', reason });
   }
 }

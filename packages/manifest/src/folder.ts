@@ -1,7 +1,8 @@
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, type Diagnostic } from '@farero/base';
-import { isArchive, withUnpacked } from './archive/archive.ts';
+import { isArchive } from './archive/archive.ts';
+import { withUnpacked } from './archive/unpack.ts';
 import { errorAt, Findings } from './findings.ts';
 import { invalidPackage } from './invalid-package.ts';
 import type { Package, PackageReport } from './package.ts';

@@ -1,5 +1,6 @@
-export { isArchive, MAX_ARCHIVE_BYTES, unpackArchive, withUnpacked } from './archive/archive.ts';
+export { isArchive, MAX_ARCHIVE_BYTES } from './archive/archive.ts';
 export { packPackage } from './archive/pack.ts';
+export { unpackArchive, withUnpacked } from './archive/unpack.ts';
 export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
@@ -21,6 +22,6 @@ export type {
 export type { TemplateOptions } from './template-options/options.schema.ts';
 export { hashFile } from './tree/hash-file.ts';
 export { Inventory } from './tree/inventory.ts';
-export { listFiles } from './tree/list-files.ts';
+export { listFiles } from './tree/list-tree.ts';
 export type { PackageFile } from './tree/measure.ts';
 export { checkValues, describeField, parseFieldText, type FieldValue, type ValueProblem } from './values.ts';

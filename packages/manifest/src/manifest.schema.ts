@@ -1,6 +1,5 @@
 import { Type, type Static } from '@sinclair/typebox';
-
-const text = Type.Optional(Type.String());
+import { closed, text } from './common.schema.ts';
 
 /** Open at the top, and silent on `extensions`: the specification makes those two faults non-fatal. */
 export const ManifestSchema = Type.Object({
@@ -13,7 +12,7 @@ export const ManifestSchema = Type.Object({
   }),
   version: text,
   description: text,
-  author: Type.Optional(Type.Object({ name: text, email: text, url: text }, { additionalProperties: false })),
+  author: Type.Optional(closed({ name: text, email: text, url: text })),
   homepage: text,
   repository: text,
   license: text,

@@ -29,19 +29,11 @@ export interface PortableManifest extends Pick<Manifest, 'name' | 'version' | 'd
 /** Reads the part of `plugin.json` that every client shares. Gives nothing if the package must be rejected. */
 export async function readManifest(tree: Tree, findings: Findings): Promise<PortableManifest | undefined> {
   const read = await readBytes(tree, MANIFEST);
-  const parsed = read.ok ? parseDocument(read.bytes, { file: MANIFEST }) : read;
-  if (!parsed.ok) {
-    findings.add(parsed.diagnostics);
-    return undefined;
-  }
-
-  const { document } = parsed;
-  const checked = checkDocument(document, validateManifest);
+  const { document } = findings.accept(read.ok ? parseDocument(read.bytes, { file: MANIFEST }) : read) ?? {};
+  if (document === undefined) return undefined;
   warnOfUnknownKeys(document, findings);
-  if (!checked.ok) {
-    findings.add(checked.diagnostics);
-    return undefined;
-  }
+  const checked = findings.accept(checkDocument(document, validateManifest));
+  if (checked === undefined) return undefined;
 
   const { name, version, description, extensions } = checked.value;
   const namespaces = extensions === undefined ? [] : readNamespaces(document, findings);

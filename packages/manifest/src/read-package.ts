@@ -1,5 +1,6 @@
 import { listComponents } from './availability.ts';
 import { readExtension } from './extension/read-extension.ts';
+import { Scope } from './extension/scope.ts';
 import type { Findings } from './findings.ts';
 import { readMcpServers } from './mcp/read-mcp-servers.ts';
 import type { Package, PackageReport } from './package.ts';
@@ -13,8 +14,9 @@ export async function readPackage(tree: Tree, findings: Findings): Promise<Packa
   const manifest = await readManifest(tree, findings);
   if (manifest === undefined) return { diagnostics, components: [] };
 
-  const { name, version, description } = manifest;
-  const { skillRequirements, ...declared } = await readExtension(manifest, tree, findings);
+  const { name, version, description, document, namespaces } = manifest;
+  const root = new Scope({ document, tree, findings });
+  const { skillRequirements, ...declared } = await readExtension(root, namespaces);
   const skills = await readSkills(tree, { skillRequirements, skillSource: declared.skillSource }, findings);
   const mcpServers = await readMcpServers(tree, findings);
   if (findings.failed) return { name, version, diagnostics, components: [] };

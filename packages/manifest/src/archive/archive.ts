@@ -13,19 +13,6 @@ export async function isArchive(source: string): Promise<boolean> {
   return !source.endsWith('.json') && (await stat(source).catch(() => undefined))?.isFile() === true;
 }
 
-/** Writes the package in an archive to `dest`, which is empty or absent. If it throws, discard `dest`. */
-export async function unpackArchive(archive: string, dest: string): Promise<void> {
-  // Loaded here so that a folder does not wait for the tar parser.
-  return (await import('./unpack.ts')).unpack(archive, dest);
-}
-
-export function withUnpacked<T>(archive: string, work: (folder: string) => Promise<T>): Promise<T> {
-  return withTemporaryFolder(async (folder) => {
-    await unpackArchive(archive, folder);
-    return work(folder);
-  });
-}
-
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(path.join(tmpdir(), 'farero-archive-'));
   try {

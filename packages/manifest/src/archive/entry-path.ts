@@ -16,13 +16,11 @@ export function checkEntry(entry: ReadEntry, inventory: Inventory): string | und
 
   const file = inner.join('/');
   const isFolder = entry.type === 'Directory';
-  if (!isFolder && !FILES.has(entry.type))
-    refuseKind(entry, top === TOP_FOLDER && file !== '' ? file : entry.path);
-  // A folder outside holds nothing, or its first file is refused. `._package` is macOS's note on the top folder.
-  if ((top !== TOP_FOLDER || file === '') && (isFolder || path.posix.basename(entry.path).startsWith('._'))) {
-    return undefined;
-  }
-  if (top !== TOP_FOLDER || file === '') {
+  const isInside = top === TOP_FOLDER && file !== '';
+  if (!isFolder && !FILES.has(entry.type)) refuseKind(entry, isInside ? file : entry.path);
+  if (!isInside) {
+    // An empty folder is harmless, and `._package` is macOS's metadata for the top folder.
+    if (isFolder || path.posix.basename(entry.path).startsWith('._')) return undefined;
     const message = `Every file of an archive must be under ${TOP_FOLDER}/, and this one is not.`;
     refuse(entry.path, { code: 'outside-package', message, fix: REPACK_FIX });
   }

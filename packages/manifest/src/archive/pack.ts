@@ -4,7 +4,7 @@ import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { snapshotPackage } from '../folder.ts';
 import { invalidPackage } from '../invalid-package.ts';
 import { refuse } from '../tree/inventory.ts';
-import { listFiles } from '../tree/list-files.ts';
+import { listFiles } from '../tree/list-tree.ts';
 import type { PackageFile } from '../tree/measure.ts';
 import { isAppleDouble, withTemporaryFolder } from './archive.ts';
 

@@ -4,10 +4,10 @@ import path from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, messageOf } from '@farero/base';
-import { Parser, type ReadEntry } from 'tar';
+import type { ReadEntry } from 'tar';
 import { MAX_FILES } from '../limits.ts';
 import { Inventory, refuse, refuseSize } from '../tree/inventory.ts';
-import { isAppleDouble, readMagic, MAX_ARCHIVE_BYTES } from './archive.ts';
+import { isAppleDouble, readMagic, MAX_ARCHIVE_BYTES, withTemporaryFolder } from './archive.ts';
 import { checkEntry, REPACK_FIX } from './entry-path.ts';
 
 const GZIP = '1f8b';
@@ -15,7 +15,15 @@ const ZIP = '504b';
 /** Entries that are left out take time too. */
 const MAX_ENTRIES = 4 * MAX_FILES;
 
-export async function unpack(archive: string, dest: string): Promise<void> {
+export function withUnpacked<T>(archive: string, work: (folder: string) => Promise<T>): Promise<T> {
+  return withTemporaryFolder(async (folder) => {
+    await unpackArchive(archive, folder);
+    return work(folder);
+  });
+}
+
+/** Writes the package in an archive to `dest`, which is empty or absent. If it throws, discard `dest`. */
+export async function unpackArchive(archive: string, dest: string): Promise<void> {
   await requireGzip(archive);
   await mkdir(dest, { recursive: true });
   const inventory = new Inventory();
@@ -25,10 +33,7 @@ export async function unpack(archive: string, dest: string): Promise<void> {
     // Writes are synchronous, so the parser never holds more than the chunk that it was given.
     await readEntries(archive, (entry) => {
       const file = checkEntry(entry, inventory);
-      if (file === undefined) {
-        entry.resume();
-        return;
-      }
+      if (file === undefined) return void entry.resume();
       const descriptor = create(dest, file);
       open.add(descriptor);
       written.push(path.join(dest, file));
@@ -54,6 +59,7 @@ async function requireGzip(archive: string): Promise<void> {
 }
 
 async function readEntries(archive: string, onEntry: (entry: ReadEntry) => void): Promise<void> {
+  const { Parser } = await import('tar');
   const seen = { bytes: 0, entries: 0, end: false };
   const parser = new Parser({ zstd: false, onwarn: (_code, message) => refuseArchive(messageOf(message)) });
   parser.on('eof', () => (seen.end = true));
@@ -100,9 +106,6 @@ function create(dest: string, file: string): number {
 
 function refuseArchive(cause: string): never {
   const message = `The file cannot be read as a gzip tar archive (${cause}).`;
-  refuse('.', {
-    code: 'invalid-archive',
-    message,
-    fix: `Download it again, or make it with farero plugins pack.`,
-  });
+  const fix = 'Download it again, or make it with farero plugins pack.';
+  refuse('.', { code: 'invalid-archive', message, fix });
 }

@@ -37,9 +37,8 @@ async function* blocksOf(files: readonly PackageFile[]): AsyncGenerator<Buffer> 
   for (const { path, real, size, executable } of named.sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const mode = executable ? 0o755 : 0o644;
     const block = Buffer.alloc(BLOCK);
-    const needsPax = new Header({ type: 'File', path, size, mode, mtime: MTIME, uid: 0, gid: 0 }).encode(
-      block,
-    );
+    const header = new Header({ type: 'File', path, size, mode, mtime: MTIME, uid: 0, gid: 0 });
+    const needsPax = header.encode(block);
     if (needsPax) yield new Pax({ path }).encode();
     yield block;
     yield* createReadStream(real) as AsyncIterable<Buffer>;

@@ -2,13 +2,12 @@ import {
   Type,
   type ObjectOptions,
   type Static,
-  type TObject,
   type TOptional,
-  type TProperties,
   type TRecord,
   type TSchema,
   type TString,
 } from '@sinclair/typebox';
+import { closed, flag, text } from '../common.schema.ts';
 import { FieldSchema } from '../field.schema.ts';
 import { MAX_MODEL_CHOICES, MAX_ROLES } from '../limits.ts';
 import { SkillNameSchema } from '../skills/skill.schema.ts';
@@ -21,9 +20,7 @@ const NameSchema = Type.String({
     'Start with a letter or digit, then use letters, digits, dots, hyphens and underscores.',
 });
 
-const text = Type.Optional(Type.String());
 const word = Type.String({ minLength: 1 });
-const flag = Type.Optional(Type.Boolean());
 const names = Type.Optional(Type.Array(Type.String(), { uniqueItems: true }));
 // Node's timers overflow past 32 bits.
 const amount = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
@@ -126,10 +123,6 @@ export type DeclaredSkillSource = Static<typeof SkillSourceSchema>;
 /** Editors show it. */
 function described<T extends TSchema>(description: string, schema: T): T {
   return { ...schema, description };
-}
-
-function closed<T extends TProperties>(properties: T): TObject<T> {
-  return Type.Object(properties, { additionalProperties: false });
 }
 
 function named<T extends TSchema>(item: T, options: ObjectOptions = {}): TOptional<TRecord<TString, T>> {

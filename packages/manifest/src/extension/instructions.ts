@@ -1,16 +1,12 @@
 import { countCharacters } from '@farero/base';
 import { readText } from '../tree/read-file.ts';
+import type { Extension } from './extension.schema.ts';
 import { readFilePath } from './paths.ts';
 import type { Scope } from './scope.ts';
 
-interface Declaration {
-  instructions?: string;
-  instructionsFile?: string;
-}
-
 /** The instructions of a role or a package, given inline or by file. */
 export async function readInstructions(
-  { instructions, instructionsFile }: Declaration,
+  { instructions, instructionsFile }: Pick<Extension, 'instructions' | 'instructionsFile'>,
   scope: Scope,
   maxCharacters = Infinity,
 ): Promise<string | undefined> {
@@ -24,11 +20,8 @@ export async function readInstructions(
   if (text === undefined) return undefined;
 
   if (text.trim() === '') {
-    source.error({
-      code: 'invalid-value',
-      message: 'The instructions are empty.',
-      fix: 'Write some, or remove the key.',
-    });
+    const message = 'The instructions are empty.';
+    source.error({ code: 'invalid-value', message, fix: 'Write some, or remove the key.' });
   } else if (countCharacters(text) > maxCharacters) {
     const message = `The instructions have ${countCharacters(text)} characters, over the limit of ${maxCharacters}.`;
     source.error({ code: 'invalid-value', message, fix: 'Move the detail into a skill.' });
@@ -38,9 +31,6 @@ export async function readInstructions(
 
 async function readFile(declared: string, scope: Scope): Promise<string | undefined> {
   const file = readFilePath(declared, scope);
-  if (file === undefined) return undefined;
-  const read = await readText(scope.reading.tree, file);
-  if (read.ok) return read.text;
-  scope.reading.findings.add(read.diagnostics);
-  return undefined;
+  const { tree, findings } = scope.reading;
+  return file === undefined ? undefined : findings.accept(await readText(tree, file))?.text;
 }

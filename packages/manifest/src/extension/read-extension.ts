@@ -1,17 +1,14 @@
 import { checkDocument, nearest, quote, toPointer } from '@farero/base';
-import type { Findings } from '../findings.ts';
 import { MAX_INSTRUCTION_CHARACTERS } from '../limits.ts';
 import type { Package, Skill } from '../package.ts';
-import type { PortableManifest } from '../read-manifest.ts';
 import { OPTIONS_NAMESPACE, withOptions } from '../template-options/read-options.ts';
-import type { Tree } from '../tree/tree.ts';
 import { readCommand, readCredential } from './commands.ts';
 import type { Extension } from './extension.schema.ts';
 import { validateExtension, validateVersion } from './extension.validators.ts';
 import { readField } from './fields.ts';
 import { readInstructions } from './instructions.ts';
 import { readRoles, readTemplate } from './roles.ts';
-import { Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { readSkillRequirements, readSkillSource } from './skills.ts';
 
 const NAMESPACE = 'ai.farero';
@@ -42,13 +39,9 @@ export interface Declarations extends Omit<
 }
 
 /** What `ai.farero` declares: nothing, when it is absent or cannot be read. */
-export async function readExtension(
-  manifest: PortableManifest,
-  tree: Tree,
-  findings: Findings,
-): Promise<Declarations> {
-  const extension = parseExtension(manifest, tree, findings);
-  const scope = new Scope({ document: manifest.document, tree, findings }, PATH);
+export async function readExtension(root: Scope, namespaces: string[]): Promise<Declarations> {
+  const extension = parseExtension(root, namespaces);
+  const scope = root.at(...PATH);
   const declarations: Declarations = {
     displayName: extension.displayName,
     instructions: await readInstructions(extension, scope, MAX_INSTRUCTION_CHARACTERS),
@@ -65,22 +58,16 @@ export async function readExtension(
       .mapEntries(extension.workflows, (item, at) => readTemplate(item, at, extension)),
   };
   // If the extension could not be read, every option would only be reported as one for a missing template.
-  if (extension === EMPTY_EXTENSION && manifest.namespaces.includes(NAMESPACE)) return declarations;
-  return { ...declarations, workflows: withOptions(declarations.workflows, manifest, tree, findings) };
+  if (extension === EMPTY_EXTENSION && namespaces.includes(NAMESPACE)) return declarations;
+  return { ...declarations, workflows: withOptions(declarations.workflows, root, namespaces) };
 }
 
 /** The extension as it is written: its shape is checked, and none of its references. */
-export function parseExtension(
-  { document, namespaces }: PortableManifest,
-  tree: Tree,
-  findings: Findings,
-): Extension {
+export function parseExtension(root: Scope, namespaces: string[]): Extension {
   for (const other of namespaces.filter((namespace) => ![NAMESPACE, OPTIONS_NAMESPACE].includes(namespace))) {
-    findings.addComponent('extension', other, 'It is for another client.');
+    root.reading.findings.addComponent('extension', other, 'It is for another client.');
   }
-  return namespaces.includes(NAMESPACE)
-    ? checkExtension(new Scope({ document, tree, findings }, PATH))
-    : EMPTY_EXTENSION;
+  return namespaces.includes(NAMESPACE) ? checkExtension(root.at(...PATH)) : EMPTY_EXTENSION;
 }
 
 function checkExtension(scope: Scope): Extension {
@@ -99,11 +86,8 @@ function checkExtension(scope: Scope): Extension {
     return EMPTY_EXTENSION;
   }
 
-  const checked = checkDocument(document, validateExtension, toPointer(PATH));
-  if (!checked.ok) {
-    findings.add(checked.diagnostics);
-    return EMPTY_EXTENSION;
-  }
+  const checked = findings.accept(checkDocument(document, validateExtension, toPointer(PATH)));
+  if (checked === undefined) return EMPTY_EXTENSION;
   findings.addComponent('extension', NAMESPACE);
   for (const key of Object.keys(checked.value).filter((key) => !KEYS.includes(key))) listUnknown(key, scope);
   return checked.value;

@@ -13,7 +13,7 @@ export class Scope {
   readonly reading: Reading;
   readonly #path: JsonPath;
 
-  constructor(reading: Reading, path: JsonPath) {
+  constructor(reading: Reading, path: JsonPath = []) {
     this.reading = reading;
     this.#path = path;
   }

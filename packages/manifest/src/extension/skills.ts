@@ -26,11 +26,8 @@ export function readSkillSource(source: DeclaredSkillSource, scope: Scope): Skil
     const entry = scope.at('references', here);
     const [to, from] = [readPath(here, entry), readPath(upstream, entry)];
     if (to === '' || from === '') {
-      entry.error({
-        code: 'invalid-path',
-        message: 'A reference names no file.',
-        fix: 'Give a path on both sides.',
-      });
+      const message = 'A reference names no file.';
+      entry.error({ code: 'invalid-path', message, fix: 'Give a path on both sides.' });
     }
     return [to ?? here, from ?? upstream];
   });

@@ -1,10 +1,10 @@
 import { checkDocument, readDocument, toPointer, type JsonDocument, type Rejected } from '@farero/base';
-import { errorAt, placeOf, type Findings } from '../findings.ts';
+import { placeOf, rejectAt, type Findings } from '../findings.ts';
 import { readBytes } from '../tree/read-file.ts';
 import { exists, type Tree } from '../tree/tree.ts';
 import type { McpServer } from './mcp.schema.ts';
 import { validateMcpFile, validateMcpServer } from './mcp.validators.ts';
-import { remoteFaults, stdioFaults } from './server-rules.ts';
+import { findRemoteFault, findStdioFault } from './server-rules.ts';
 
 const FILE = 'mcp.json';
 
@@ -37,9 +37,8 @@ function readServer(
   if (!checked.ok) return checked;
 
   const server = checked.value;
-  const [fault] = server.type === 'stdio' ? stdioFaults(server, tree) : remoteFaults(server);
+  const fault = server.type === 'stdio' ? findStdioFault(server, tree) : findRemoteFault(server);
   if (fault === undefined) return checked;
   const { at, ...problem } = fault;
-  const diagnostic = errorAt(placeOf(document, [...entry, ...at]), { code: 'invalid-server', ...problem });
-  return { ok: false, diagnostics: [diagnostic] };
+  return rejectAt(placeOf(document, [...entry, ...at]), { code: 'invalid-server', ...problem });
 }

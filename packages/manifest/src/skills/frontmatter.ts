@@ -1,6 +1,6 @@
 import { countCharacters, messageOf, type JsonDocument, type Rejected } from '@farero/base';
 import { isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type YAMLMap } from 'yaml';
-import { errorAt } from '../findings.ts';
+import { rejectAt } from '../findings.ts';
 import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
 
 const OPENING = /^---[ \t]*\n/;
@@ -44,12 +44,8 @@ export function parseFrontmatter(content: string, file: string): Parsed {
     const what = stray[0].endsWith('\u00a0')
       ? 'a no-break space where YAML needs a plain one'
       : 'a control character';
-    return reject(
-      file,
-      source.slice(0, stray.index).split('\n').length,
-      `The frontmatter has ${what}.`,
-      'Retype the line.',
-    );
+    const line = source.slice(0, stray.index).split('\n').length;
+    return reject(file, line, `The frontmatter has ${what}.`, 'Retype the line.');
   }
 
   return parseYaml(source, file);
@@ -60,18 +56,12 @@ function parseYaml(source: string, file: string): Parsed {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   try {
     const yaml = parseDocument(source, { lineCounter, prettyErrors: false, logLevel: 'error' });
-    const {
-      contents,
-      errors: [error],
-    } = yaml;
+    const { contents } = yaml;
+    const [error] = yaml.errors;
     if (error !== undefined) {
       const message = `The frontmatter is not valid YAML: ${error.message}.`;
-      return reject(
-        file,
-        lineAt(Math.min(error.pos[0], source.length - 1)),
-        message,
-        FIXES[error.code] ?? QUOTE_IT,
-      );
+      const line = lineAt(Math.min(error.pos[0], source.length - 1));
+      return reject(file, line, message, FIXES[error.code] ?? QUOTE_IT);
     }
     if (!isMap(contents))
       return reject(file, 2, 'The frontmatter has no keys.', 'Write name: and description: lines.');
@@ -86,7 +76,7 @@ function parseYaml(source: string, file: string): Parsed {
 }
 
 function reject(file: string, line: number, message: string, fix: string): Rejected {
-  return { ok: false, diagnostics: [errorAt({ file, line }, { code: 'invalid-frontmatter', message, fix })] };
+  return rejectAt({ file, line }, { code: 'invalid-frontmatter', message, fix });
 }
 
 function offsetOfKey(map: YAMLMap.Parsed, name: string | undefined): number {

@@ -5,16 +5,13 @@ import type { Tree } from '../tree/tree.ts';
 import { parseFrontmatter, type Frontmatter } from './frontmatter.ts';
 import { validateDescribed, validateNamed, validateOptionalKeys } from './skill.validators.ts';
 
-export interface SkillFolder {
-  name: string;
-  /** It came from `skillSource`, so the manifest names it and its frontmatter does not. */
-  fetched: boolean;
-}
-
-/** Checks one `SKILL.md`. Faults that the skill survives go to `findings`; the others are returned. */
+/**
+ * Checks one `SKILL.md`. Warnings go to `findings`, and errors are returned. A skill `fetched` from `skillSource` is
+ * named by the manifest, so the name in its frontmatter is not checked.
+ */
 export async function readSkill(
   tree: Tree,
-  { name, fetched }: SkillFolder,
+  { name, fetched }: { name: string; fetched: boolean },
   findings: Findings,
 ): Promise<{ ok: true; description: string } | Rejected> {
   const file = `skills/${name}/SKILL.md`;
@@ -37,13 +34,8 @@ function checkName(frontmatter: Frontmatter, folder: string): Diagnostic[] {
   if (!named.ok) return named.diagnostics;
   if (named.value.name.normalize() === folder.normalize()) return [];
   const message = `The name ${quote(named.value.name)} is not that of its folder, ${quote(folder)}.`;
-  return [
-    errorAt(placeOf(frontmatter, ['name']), {
-      code: 'name-mismatch',
-      message,
-      fix: 'Rename one of the two.',
-    }),
-  ];
+  const fix = 'Rename one of the two.';
+  return [errorAt(placeOf(frontmatter, ['name']), { code: 'name-mismatch', message, fix })];
 }
 
 function addWarnings(frontmatter: Frontmatter, findings: Findings): void {

@@ -1,6 +1,6 @@
 import { own } from '@farero/base';
 import type { Declarations } from '../extension/read-extension.ts';
-import { errorAt, type Findings } from '../findings.ts';
+import type { Findings } from '../findings.ts';
 import type { Skill } from '../package.ts';
 import { exists, type Tree } from '../tree/tree.ts';
 
@@ -13,12 +13,8 @@ export async function readSkills(
   const names = findSkillNames(tree, findings);
   const listed = new Set(skillSource?.skills);
   for (const name of listed) {
-    if (names.has(name)) continue;
-    findings.addComponent(
-      'skill',
-      name,
-      `It lives in the repository ${String(skillSource?.repository)}, and has not been fetched.`,
-    );
+    const reason = `It lives in the repository ${String(skillSource?.repository)}, and has not been fetched.`;
+    if (!names.has(name)) findings.addComponent('skill', name, reason);
   }
   if (names.size === 0) return {};
 
@@ -37,12 +33,8 @@ export async function readSkills(
 
 function findSkillNames(tree: Tree, findings: Findings): Set<string> {
   if (exists(tree, 'skills') && !tree.folders.has('skills')) {
-    const problem = {
-      code: 'not-a-folder',
-      message: 'skills is not a folder of the package.',
-      fix: 'Make it one.',
-    };
-    findings.addAsWarnings([errorAt({ file: 'skills' }, problem)], 'No skill is loaded.');
+    const message = 'skills is not a folder of the package. No skill is loaded.';
+    findings.warn({ file: 'skills' }, { code: 'not-a-folder', message, fix: 'Make it one.' });
   }
 
   const names = new Set<string>();

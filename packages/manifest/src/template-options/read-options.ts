@@ -1,9 +1,6 @@
 import { checkDocument, nearest, quote, suggest, toPointer } from '@farero/base';
-import { Scope } from '../extension/scope.ts';
-import type { Findings } from '../findings.ts';
+import type { Scope } from '../extension/scope.ts';
 import type { Template } from '../package.ts';
-import type { PortableManifest } from '../read-manifest.ts';
-import type { Tree } from '../tree/tree.ts';
 import type { TemplateOptions } from './options.schema.ts';
 import { validateOptionsExtension } from './options.validators.ts';
 
@@ -13,22 +10,18 @@ const PATH = ['extensions', OPTIONS_NAMESPACE];
 /** The package's `templates`, each with its options. */
 export function withOptions(
   templates: Record<string, Template>,
-  { document, namespaces }: PortableManifest,
-  tree: Tree,
-  findings: Findings,
+  root: Scope,
+  namespaces: string[],
 ): Record<string, Template> {
-  const extensions = new Scope({ document, tree, findings }, ['extensions']);
-  for (const namespace of namespaces) warnIfMisspelt(namespace, extensions.at(namespace));
+  const { document, findings } = root.reading;
+  for (const namespace of namespaces) warnIfMisspelt(namespace, root.at('extensions', namespace));
   if (!namespaces.includes(OPTIONS_NAMESPACE)) return templates;
 
-  const checked = checkDocument(document, validateOptionsExtension, toPointer(PATH));
-  if (!checked.ok) {
-    findings.add(checked.diagnostics);
-    return templates;
-  }
+  const checked = findings.accept(checkDocument(document, validateOptionsExtension, toPointer(PATH)));
+  if (checked === undefined) return templates;
   findings.addComponent('extension', OPTIONS_NAMESPACE);
   const options = new Map(Object.entries(checked.value.workflows ?? {}));
-  const scope = extensions.at(OPTIONS_NAMESPACE, 'workflows');
+  const scope = root.at(...PATH, 'workflows');
   for (const name of options.keys()) scope.at(name).checkReference('template', name, templates);
   return scope.mapEntries(templates, (template, at, name) => {
     const given = options.get(name) ?? {};

@@ -12,13 +12,10 @@ const MAX_SYNC_COPY_BYTES = 4 * 2 ** 20;
 /** Writes a tree's files under `dest` as regular files, and gives the same tree backed by the copies. */
 export async function copyTree(tree: Tree, dest: string): Promise<Tree> {
   const copies = new Map<string, string>();
-  const folders = new Set<string>();
   for (const file of await measure(tree)) {
     await yieldToEventLoop();
     const copy = path.join(dest, file.path);
-    const folder = path.dirname(copy);
-    if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
-    folders.add(folder);
+    mkdirSync(path.dirname(copy), { recursive: true });
     if (file.size > MAX_SYNC_COPY_BYTES) await copyFile(file.real, copy, NEW_OR_CLONED);
     else copyFileSync(file.real, copy, NEW_OR_CLONED);
     chmodSync(copy, file.executable ? 0o755 : 0o644);

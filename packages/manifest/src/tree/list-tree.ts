@@ -1,12 +1,19 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import type { Findings } from '../findings.ts';
+import { Findings } from '../findings.ts';
 import { MAX_FILES } from '../limits.ts';
 import { followLink } from './follow-link.ts';
 import { yieldToEventLoop } from './yield-to-event-loop.ts';
 import { refuseCount } from './inventory.ts';
+import { measure, type PackageFile } from './measure.ts';
 import { checkNames, isGitFolder } from './portable-names.ts';
 import { emptyTree, type Tree } from './tree.ts';
+
+/** The files below a folder of a snapshot or a revision, sorted by path. Neither ever holds a link. */
+export async function listFiles(folder: string): Promise<PackageFile[]> {
+  const files = await measure(await listTree(folder, new Findings()));
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
 
 /** Walks a package folder without opening a file. `root` is a real path. */
 export async function listTree(root: string, findings: Findings): Promise<Tree> {
@@ -21,11 +28,7 @@ export async function listTree(root: string, findings: Findings): Promise<Tree> 
   const walk = async (folder: string, prefix: string, above: readonly string[]): Promise<void> => {
     const trail = [...above, folder];
     const entries = await entriesOf(folder);
-    checkNames(
-      prefix,
-      entries.map(({ name }) => name),
-      findings,
-    );
+    checkNames(prefix, entries, findings);
 
     for (const entry of entries) {
       const file = prefix + entry.name;

@@ -10,9 +10,9 @@ const RULES: [RegExp, string][] = [
 ];
 
 /** Checks that the entries of one folder can be written, and told apart, on every platform. */
-export function checkNames(prefix: string, names: readonly string[], findings: Findings): void {
+export function checkNames(prefix: string, entries: { name: string }[], findings: Findings): void {
   const seen = new Map<string, string>();
-  for (const name of names) {
+  for (const { name } of entries) {
     const place = { file: prefix + name };
     const fault = whyNotPortable(name);
     if (fault !== undefined)
