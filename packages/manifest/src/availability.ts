@@ -2,13 +2,10 @@ import { own } from '@farero/base';
 import type { Findings } from './findings.ts';
 import type { Command, Component, Package, PackageRole, Template } from './package.ts';
 
-/** From a component's name to the reason it is unavailable, if it is. */
+/** By component name, why it is unavailable. Undefined if it is available. */
 type Reasons = Map<string, string | undefined>;
 
-/**
- * Lists the well-formed components, with what the package and the platform alone rule out.
- * Models, keys and browsers depend on settings, and are judged when a run is planned.
- */
+/** Gives each well-formed component its status. Settings play no part: planning checks models, keys and browsers. */
 export function listComponents(pkg: Package, findings: Findings): void {
   const list = <T>(
     kind: Component['kind'],

@@ -6,7 +6,7 @@ import { Findings } from './findings.ts';
 import { MANIFEST, readManifest } from './read-manifest.ts';
 import { emptyTree } from './tree/tree.ts';
 
-/** A package's title, for listings. It opens the manifest alone, and gives nothing if that cannot be read. */
+/** A package's title, for listings. Reads only the manifest, and returns undefined if that fails. */
 export async function readDisplayName(folder: string): Promise<string | undefined> {
   const tree = { ...emptyTree(), files: new Map([[MANIFEST, path.join(folder, MANIFEST)]]) };
   const findings = new Findings();

@@ -3,7 +3,7 @@ import { ExtensionSchema } from './extension/extension.schema.ts';
 import { ManifestSchema } from './manifest.schema.ts';
 import { OptionsExtensionSchema } from './template-options/options.schema.ts';
 
-// Closed at both tops, where validation is lenient: in an editor, an unknown key is most likely a typo.
+// Stricter than validation, here and at the top: in an editor, an unknown key is most likely a typo.
 const extension = Type.Object(
   { ...ExtensionSchema.properties, version: Type.Literal('0.1'), native: Type.Optional(Type.Unknown()) },
   { additionalProperties: false },

@@ -34,7 +34,7 @@ export class Findings {
     return this.#errors > 0;
   }
 
-  /** No further error is recorded, so none is worth the work of describing. */
+  /** Whether further errors are dropped, so that callers can skip costly suggestions. */
   get isFull(): boolean {
     return this.#errors >= MAX_ERRORS;
   }
@@ -61,7 +61,7 @@ export class Findings {
     this.add([{ severity: 'warning', ...place, ...problem }]);
   }
 
-  /** Records faults that the package survives, each with what it costs. */
+  /** Records errors as warnings, adding their `consequence` to each message. */
   addAsWarnings(diagnostics: readonly Diagnostic[], consequence: string): void {
     this.add(diagnostics.map((d) => ({ ...d, severity: 'warning', message: `${d.message} ${consequence}` })));
   }
@@ -71,7 +71,7 @@ export class Findings {
     this.components.push({ kind, name, status: 'skipped', reason: diagnostics[0]?.message });
   }
 
-  /** Lists a well-formed component. With a reason, it is unavailable. */
+  /** With a `reason`, the component is unavailable. */
   addComponent(kind: Component['kind'], name: string, reason?: string): void {
     if (reason === undefined) this.components.push({ kind, name, status: 'available' });
     else this.components.push({ kind, name, status: 'unavailable', reason });

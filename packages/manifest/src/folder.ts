@@ -99,7 +99,7 @@ async function findRoot(folder: string): Promise<string> {
   throw new FareroError('usage', 'no-such-folder', `${folder} is not a folder.`, { hint });
 }
 
-// Before the walk, so that a folder named by mistake is refused at once, however large it is.
+// Checked before the walk, so that a large folder named by mistake is refused at once.
 async function requireManifest(root: string): Promise<void> {
   const names = await readdir(root);
   if (names.includes(MANIFEST)) return;

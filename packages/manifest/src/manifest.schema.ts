@@ -1,7 +1,7 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { closed, text } from './common.schema.ts';
 
-/** Open at the top, and silent on `extensions`: the specification makes those two faults non-fatal. */
+/** Allows unknown keys and any `extensions`, because the specification makes those faults non-fatal. */
 export const ManifestSchema = Type.Object({
   $schema: Type.Literal('https://agent-plugins.org/schemas/1.0.0/plugin.schema.json'),
   name: Type.String({

@@ -7,7 +7,7 @@ import type { Tree } from './tree/tree.ts';
 
 export const MANIFEST = 'plugin.json';
 
-// Spelled out because the schema is not loaded at run time. The compiler keeps the two in step.
+// Listed here because the schema is not loaded at run time. The compiler checks the list.
 const KEYS = Object.keys({
   $schema: true,
   name: true,

@@ -8,7 +8,7 @@ export const TOP_FOLDER = 'package';
 /** Compressed or not: the largest package, with room for its headers. */
 export const MAX_ARCHIVE_BYTES = MAX_PACKAGE_BYTES * 1.25;
 
-/** Downloads lose their names, so any file is tried, but for a manifest named in place of its folder. */
+/** A download may have any name, so every file counts, except a manifest given in place of its folder. */
 export async function isArchive(source: string): Promise<boolean> {
   return !source.endsWith('.json') && (await stat(source).catch(() => undefined))?.isFile() === true;
 }
@@ -22,7 +22,7 @@ export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T
   }
 }
 
-/** macOS's tar adds one beside each file that has extended attributes. */
+/** Whether it is a metadata file, which macOS's tar adds beside each file with extended attributes. */
 export async function isAppleDouble(file: string): Promise<boolean> {
   return path.basename(file).startsWith('._') && (await readMagic(file)) === '00051607';
 }

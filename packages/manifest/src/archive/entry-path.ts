@@ -7,7 +7,7 @@ import { TOP_FOLDER } from './archive.ts';
 export const REPACK_FIX = 'Make the archive with farero plugins pack.';
 const FILES = new Set(['File', 'OldFile', 'ContiguousFile']);
 
-/** Where in the package an entry's bytes go. Nothing for a folder, or for what is no part of a package. */
+/** Checks an entry and returns its path in the package. Undefined for a folder, or an entry to skip. */
 export function checkEntry(entry: ReadEntry, inventory: Inventory): string | undefined {
   const names = entry.path.split('/').filter((name) => name !== '' && name !== '.');
   if (entry.path.startsWith('/') || names.includes('..')) refuseTraversal(entry.path);

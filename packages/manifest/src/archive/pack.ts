@@ -28,7 +28,7 @@ export async function packPackage(
   out: string,
   check?: (files: readonly PackageFile[]) => Promise<void>,
 ): Promise<Packed> {
-  // This also keeps a slip from replacing one of the package's own files.
+  // This also keeps a typo from overwriting one of the package's own files.
   if (!/\.(tgz|tar\.gz)$/i.test(out)) {
     throw new FareroError('usage', 'not-an-archive-name', `${quote(out)} does not end in .tgz or .tar.gz.`, {
       hint: 'Name the archive as in --out my-team.tgz.',
@@ -50,7 +50,7 @@ export async function packPackage(
   });
 }
 
-/** Unpacking drops them, so the archive would not have the folder's digest. */
+/** Unpacking drops macOS's metadata files, so the archive would not have the folder's digest. */
 async function refuseAppleDoubles(files: readonly PackageFile[]): Promise<void> {
   for (const { path: file, real } of files) {
     if (!(await isAppleDouble(real))) continue;

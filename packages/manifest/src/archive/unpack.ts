@@ -12,7 +12,7 @@ import { checkEntry, REPACK_FIX } from './entry-path.ts';
 
 const GZIP = '1f8b';
 const ZIP = '504b';
-/** Entries that are left out take time too. */
+/** Counts skipped entries too, since they also take time. */
 const MAX_ENTRIES = 4 * MAX_FILES;
 
 export function withUnpacked<T>(archive: string, work: (folder: string) => Promise<T>): Promise<T> {
@@ -72,7 +72,7 @@ async function readEntries(archive: string, onEntry: (entry: ReadEntry) => void)
   parser.on('meta', count).on('entry', count).on('entry', onEntry);
 
   try {
-    // The loop meets any error of the pipeline.
+    // The callback can ignore errors, because the loop below throws them.
     const chunks: AsyncIterable<Buffer> = pipeline(
       createReadStream(archive),
       createGunzip(),

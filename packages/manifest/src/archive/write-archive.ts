@@ -10,7 +10,7 @@ import type { PackageFile } from '../tree/measure.ts';
 import { TOP_FOLDER } from './archive.ts';
 
 const BLOCK = 512;
-/** Some programs take a time of zero for a fault. */
+/** Not zero, which some programs treat as an error. */
 const MTIME = new Date('2000-01-01T00:00:00Z');
 
 /** Replaces `out`, and gives its SHA-256. Only what the digest covers goes in: no times, owners or folders. */

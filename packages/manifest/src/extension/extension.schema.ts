@@ -95,10 +95,10 @@ const SkillSourceSchema = closed({
   references: Type.Optional(Type.Record(Type.String(), Type.String())),
 });
 
-/** The version alone, which decides whether the rest can be read. */
+/** Checked first, because another version may have another shape. */
 export const VersionSchema = Type.Object({ version: Type.String() });
 
-/** Open at the top: an unknown key there is a component of a later release. */
+/** Allows unknown keys, which may be components of a later release. */
 export const ExtensionSchema = Type.Object({
   version: Type.String(),
   displayName: Type.Optional(word),
@@ -120,7 +120,7 @@ export type DeclaredCommand = Static<typeof CommandSchema>;
 export type DeclaredRole = Static<typeof RoleSchema>;
 export type DeclaredSkillSource = Static<typeof SkillSourceSchema>;
 
-/** Editors show it. */
+/** Adds a description for editors to show. */
 function described<T extends TSchema>(description: string, schema: T): T {
   return { ...schema, description };
 }

@@ -3,7 +3,7 @@ import type { Field } from '../field.schema.ts';
 import { accepts, describeField } from '../values.ts';
 import type { Scope } from './scope.ts';
 
-/** Checks that a field agrees with itself, which its schema cannot. */
+/** Finds contradictions that the schema cannot, such as a default outside the range. */
 export function readField(field: Field, scope: Scope): Field {
   const contradiction = (at: Scope, message: string, fix: string): void =>
     at.error({ code: 'invalid-field', message, fix });

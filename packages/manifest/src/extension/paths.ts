@@ -11,7 +11,7 @@ export function readPath(declared: string, scope: Scope): string | undefined {
   return undefined;
 }
 
-/** The same, for a path that must name a file of the package. */
+/** As `readPath`, for a path that must name a file of the package. */
 export function readFilePath(declared: string, scope: Scope): string | undefined {
   const { tree, findings } = scope.reading;
   const file = readPath(declared, scope);

@@ -16,7 +16,7 @@ const PATH = ['extensions', NAMESPACE];
 const VERSION = '0.1';
 const EMPTY_EXTENSION: Extension = { version: VERSION };
 
-// Spelled out because the schema is not loaded at run time. The compiler keeps the two in step.
+// Listed here because the schema is not loaded at run time. The compiler checks the list.
 const KEYS = Object.keys({
   version: true,
   displayName: true,
@@ -57,12 +57,12 @@ export async function readExtension(root: Scope, namespaces: string[]): Promise<
       .at('workflows')
       .mapEntries(extension.workflows, (item, at) => readTemplate(item, at, extension)),
   };
-  // If the extension could not be read, every option would only be reported as one for a missing template.
+  // An unreadable extension has no templates, so checking their options would only add false errors.
   if (extension === EMPTY_EXTENSION && namespaces.includes(NAMESPACE)) return declarations;
   return { ...declarations, workflows: withOptions(declarations.workflows, root, namespaces) };
 }
 
-/** The extension as it is written: its shape is checked, and none of its references. */
+/** Checks the extension's shape, but not its references. */
 export function parseExtension(root: Scope, namespaces: string[]): Extension {
   for (const other of namespaces.filter((namespace) => ![NAMESPACE, OPTIONS_NAMESPACE].includes(namespace))) {
     root.reading.findings.addComponent('extension', other, 'It is for another client.');

@@ -8,7 +8,7 @@ interface Reading {
   findings: Findings;
 }
 
-/** One value in the manifest, as the place where problems with it are reported. */
+/** A place in the manifest. Problems reported through it get that place's line. */
 export class Scope {
   readonly reading: Reading;
   readonly #path: JsonPath;
@@ -30,7 +30,7 @@ export class Scope {
     this.reading.findings.warn(placeOf(this.reading.document, this.#path), problem);
   }
 
-  /** This value is `name`, which must be a key of `declared`. */
+  /** Reports `name` unless it is a key of `declared`. */
   checkReference(kind: string, name: string, declared: object = {}): void {
     if (Object.hasOwn(declared, name) || this.reading.findings.isFull) return;
     this.error({
@@ -40,12 +40,11 @@ export class Scope {
     });
   }
 
-  /** This value is a list of `names`, which must be keys of `declared`. */
   checkReferences(kind: string, names: readonly string[], declared?: object): void {
     names.forEach((name, index) => this.at(index).checkReference(kind, name, declared));
   }
 
-  /** This value is a record. Reads each entry in its own scope. */
+  /** Reads each entry of a record, with that entry's scope. */
   mapEntries<T, R>(
     record: Record<string, T> | undefined,
     read: (item: T, scope: Scope, name: string) => R,

@@ -5,7 +5,7 @@ import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
 
 const OPENING = /^---[ \t]*\n/;
 const CLOSING = /\n---[ \t]*(\n|$)/;
-/** Invisible, and so baffling in the parser's words: a control character, or a no-break space after a key. */
+/** A control character, or a no-break space after a key. The YAML parser's errors for these are confusing. */
 const INVISIBLE_CHAR = /[^\P{Cc}\t\n]|^[\w-]+:\u00a0/mu;
 
 const QUOTE_IT = 'Put the value in double quotes if it holds ": " or starts with a symbol.';
@@ -83,7 +83,7 @@ function offsetOfKey(map: YAMLMap.Parsed, name: string | undefined): number {
   return map.items.find(({ key }) => isScalar(key) && key.source === name)?.key.range[0] ?? 0;
 }
 
-// A comment that is meant as one has a space after its #.
+// A deliberate comment has a space after its #.
 function endsInComment(node: unknown): boolean {
   return isScalar(node) && node.type === 'PLAIN' && /^\S/.test(node.comment ?? '');
 }

@@ -18,7 +18,7 @@ export async function readSkills(
   }
   if (names.size === 0) return {};
 
-  // Loaded here so that a package without skills does not wait for the YAML parser.
+  // The YAML parser is large, so it loads only for a package with skills.
   const { readSkill } = await import('./read-skill.ts');
   const skills = new Map<string, Skill>();
   for (const name of names) {

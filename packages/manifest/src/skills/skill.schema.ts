@@ -6,7 +6,7 @@ export const SkillNameSchema = Type.String({
   patternErrorMessage: 'Use lowercase letters and digits, with single hyphens between words.',
 });
 
-// Frontmatter is checked in three parts, because a fault in each has a different cost.
+// Three schemas, because a fetched skill's name is not checked, and a bad optional key is only a warning.
 
 export const NamedSchema = Type.Object({ name: SkillNameSchema });
 

@@ -7,7 +7,6 @@ import { validateOptionsExtension } from './options.validators.ts';
 export const OPTIONS_NAMESPACE = 'dev.farero-workflows';
 const PATH = ['extensions', OPTIONS_NAMESPACE];
 
-/** The package's `templates`, each with its options. */
 export function withOptions(
   templates: Record<string, Template>,
   root: Scope,

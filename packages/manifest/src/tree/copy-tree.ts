@@ -6,7 +6,7 @@ import { measure } from './measure.ts';
 import type { Tree } from './tree.ts';
 
 const NEW_OR_CLONED = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
-/** A copy cannot give way halfway, so a larger one is left to another thread. */
+/** A synchronous copy blocks the event loop, so larger files are copied asynchronously. */
 const MAX_SYNC_COPY_BYTES = 4 * 2 ** 20;
 
 /** Writes a tree's files under `dest` as regular files, and gives the same tree backed by the copies. */

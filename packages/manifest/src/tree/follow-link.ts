@@ -4,7 +4,7 @@ import path from 'node:path';
 import { codeOf, isWithin } from '@farero/base';
 import { isGitFolder } from './portable-names.ts';
 
-/** What a link stands for in the package. `trail` is the real folders that the walk came through. */
+/** Resolves a link, or says why it is left out. `trail` has the real folders that the walk came through. */
 export async function followLink(
   link: string,
   root: string,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { yieldToEventLoop } from './yield-to-event-loop.ts';
 
-// A stream would allocate every chunk. Callers can share this one, since it holds nothing across an `await`.
+// A stream would allocate each chunk. Sharing this buffer is safe, as it holds nothing across an `await`.
 const chunk = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** The SHA-256 of a file, in hex. */

@@ -10,8 +10,8 @@ const SIZE_FIX = 'Remove what it does not need to run.';
 type Kind = 'file' | 'folder';
 
 /**
- * Applies the rules for names and limits to files that are not on disk yet. Once they are, one may have
- * replaced another, or have been written outside the package.
+ * Checks names and limits before files are written. Afterwards is too late: one may have replaced another, or landed
+ * outside the package.
  */
 export class Inventory {
   readonly #seen = new Map<string, { path: string; kind: Kind }>();
@@ -35,7 +35,7 @@ export class Inventory {
     return true;
   }
 
-  /** False for a folder that is known, as those above it then are. */
+  /** Returns false for a folder that was already added, along with its parents. */
   #add(path: string, kind: Kind): boolean {
     const key = foldCase(path);
     const twin = this.#seen.get(key);

@@ -9,7 +9,7 @@ import { measure, type PackageFile } from './measure.ts';
 import { checkNames, isGitFolder } from './portable-names.ts';
 import { emptyTree, type Tree } from './tree.ts';
 
-/** The files below a folder of a snapshot or a revision, sorted by path. Neither ever holds a link. */
+/** The files in a folder of a snapshot or a revision, which never holds links, sorted by path. */
 export async function listFiles(folder: string): Promise<PackageFile[]> {
   const files = await measure(await listTree(folder, new Findings()));
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -59,7 +59,7 @@ async function entriesOf(folder: string): Promise<Dirent[]> {
   return entries.filter(({ name }) => !isGitFolder(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-// Folders count too: a few links between them can multiply into any number.
+// Folders are limited too, because a few links between them can expand without bound.
 function enforceCount({ files, folders, leftOut }: Tree): void {
   if (folders.size > MAX_FILES) refuseCount('folder');
   if (files.size + leftOut.size > MAX_FILES) refuseCount('file');

@@ -13,7 +13,7 @@ export interface PackageFile {
   executable: boolean;
 }
 
-/** The files of a tree, refused before any is read if they are too large together. */
+/** Gives each file's size and mode. Throws, before any file is read, if the total is too large. */
 export async function measure(tree: Tree): Promise<PackageFile[]> {
   const files: PackageFile[] = [];
   let total = 0;

@@ -39,7 +39,7 @@ export function isGitFolder(name: string): boolean {
   return name.toLowerCase() === '.git';
 }
 
-// Both ways round, so that ß meets ss and ς meets σ.
+// Lower case and then upper, so that ß equals ss and ς equals σ.
 export function foldCase(name: string): string {
   return name.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
 }

@@ -5,8 +5,8 @@ const SLICE_SECONDS = 0.01;
 let sliceEnds = 0;
 
 /**
- * Await it between synchronous calls to the file system. They cost a fraction of the asynchronous ones, and this
- * keeps a long series of them from holding up the timers, signals and agents of the same process.
+ * Await this between synchronous file calls. Those are much faster than asynchronous ones, but a long series would
+ * block the process's timers, signals and agents.
  */
 export async function yieldToEventLoop(): Promise<void> {
   if (process.uptime() < sliceEnds) return;
