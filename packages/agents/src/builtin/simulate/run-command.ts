@@ -30,7 +30,6 @@ async function execute([program = '', ...args]: string[], { cwd, signal }: Turn)
     output.once('close', () => output.readableEnded || child.kill());
   const result = await child;
   const { exitCode, stdout, stderr } = result;
-  if (exitCode === undefined || result.isMaxBuffer)
-    return { error: result.originalMessage || String(result.shortMessage) };
+  if (exitCode === undefined || result.isMaxBuffer) return { error: String(result.shortMessage) };
   return { exitCode, stdout: Buffer.from(stdout).toString(), stderr: Buffer.from(stderr).toString() };
 }
