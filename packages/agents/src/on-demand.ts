@@ -8,7 +8,7 @@ import type { DiscoveryOptions } from './discover-models.ts';
  * or the signal's reason, no process is left.
  */
 export async function openConversation(options: ConversationOptions): Promise<Conversation> {
-  return (await import('./acp-conversation.ts')).openConversation(options);
+  return (await import('./open-conversation.ts')).openConversation(options);
 }
 
 /** Asks an agent which models it offers (only those in the settings, if any). Fails with a FareroError. */
