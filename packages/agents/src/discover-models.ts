@@ -1,5 +1,5 @@
 import { addAbortListener } from 'node:events';
-import { FareroError, Masker, waitAtMost } from '@farero/base';
+import { FareroError, Masker, waitAtMost, type ErrorCode } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
 import { explainFailure, type Confinement } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
@@ -31,7 +31,7 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
   const onConfined = (made: Confinement): void => void (confinement = made);
   const models = await queryModels({ ...options, onSecret, onConfined }).catch((cause: unknown) => {
     if (!(cause instanceof AgentError)) throw cause;
-    const [code, hint] =
+    const [code, hint]: [ErrorCode, string] =
       cause.failure.kind === 'auth'
         ? [
             'provider-login',

@@ -4,7 +4,8 @@ export { describeBase, type BaseReason } from './base-reason.ts';
 export { checkDocument, MAX_DIAGNOSTICS, readDocument } from './check-document.ts';
 export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';
-export { codeOf, FareroError, isRefusal, messageOf } from './error.ts';
+export type { ErrorCode } from './error-code.ts';
+export { codeOf, FareroError, hasCode, isRefusal, messageOf } from './error.ts';
 export {
   ANY_HOST,
   checkHostEntry,

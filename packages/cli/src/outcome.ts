@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { inspect } from 'node:util';
-import { FareroError, messageOf, type Diagnostic } from '@farero/base';
+import { FareroError, messageOf, type Diagnostic, type ErrorCode } from '@farero/base';
+import type { RunStatus, RunView } from '@farero/sdk';
 import { paragraph, type Block } from './output/blocks.ts';
 import { diagnosticLines } from './views/diagnostics.ts';
 
@@ -29,7 +30,8 @@ export interface Outcome {
 
 export interface Problem {
   status: Exclude<keyof typeof EXIT_CODES, 'completed'>;
-  code: string;
+  /** A run that did not complete gives its reason's code, or else its status. */
+  code: ErrorCode | NonNullable<RunView['reason']>['code'] | RunStatus;
   message: string;
   hint: string;
   /** The signal that stopped this process. It decides the exit code. */

@@ -1,4 +1,4 @@
-import { FareroError, quote } from '@farero/base';
+import { FareroError, hasCode, quote } from '@farero/base';
 import { digestPackage, loadPackage } from '@farero/manifest';
 import { findRevision, revisionRemoved, type Revision } from '@farero/store';
 import type { PluginContext } from './context.ts';
@@ -14,11 +14,7 @@ export async function openRevision(context: PluginContext, digest: string): Prom
 /** The same, or nothing if it is not stored or is damaged. */
 export function findIntact(context: PluginContext, digest: string): Promise<PinnedPackage | undefined> {
   return openRevision(context, digest).catch((error: unknown) => {
-    if (
-      error instanceof FareroError &&
-      ['unknown-revision', 'revision-removed', 'revision-damaged'].includes(error.code)
-    )
-      return undefined;
+    if (hasCode(error, 'unknown-revision', 'revision-removed', 'revision-damaged')) return undefined;
     throw error;
   });
 }

@@ -1,4 +1,4 @@
-import { codeOf, FareroError } from '@farero/base';
+import { FareroError, hasCode } from '@farero/base';
 import { isEnabled, loadSettings, type Settings } from '@farero/store';
 import type { PluginContext } from './context.ts';
 import { listInForce, requireInForce, type PackageListing } from './in-force.ts';
@@ -39,7 +39,7 @@ export async function openAllPackages(context: PluginContext, given?: Settings):
       if (enabled) opened.packages.push(pinned);
       else opened.withheld.push({ name, error: disabled(name), pinned });
     } catch (error) {
-      if (codeOf(error) === 'revision-removed') continue;
+      if (hasCode(error, 'revision-removed')) continue;
       if (!(error instanceof FareroError) || (!problem && error.code !== 'revision-damaged')) throw error;
       (problem ? opened.withheld : opened.damaged).push({ name, error });
     }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { KNOWN_AGENTS, knownAgentOf, type KnownAgent, type Provider } from '@farero/agents';
-import { FareroError, suggest } from '@farero/base';
+import { FareroError, suggest, type ErrorCode } from '@farero/base';
 import { findProgram, realPathOf } from '@farero/sandbox';
 import type { Home, ProviderSettings } from '@farero/store';
 import { adapterProgram } from './adapter.ts';
@@ -56,6 +56,6 @@ function usualCommand(home: Home, known: KnownAgent): string[] {
   return [existsSync(adapter) ? adapter : program, ...args];
 }
 
-function unusable(name: string, code: string, problem: string, hint: string): FareroError {
+function unusable(name: string, code: ErrorCode, problem: string, hint: string): FareroError {
   return new FareroError('refused', code, `Provider ${name} cannot be used: ${problem}.`, { hint });
 }

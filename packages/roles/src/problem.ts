@@ -1,21 +1,7 @@
-export type RoleProblemCode =
-  | 'unknown-role'
-  | 'ambiguous-role'
-  | 'missing-role'
-  | 'too-many-roles'
-  | 'too-many-models'
-  | 'invalid-binding'
-  | 'binding-widens-access'
-  | 'binding-adds-delegation'
-  | 'root-cannot-delegate'
-  | 'requirement-unmet'
-  | 'no-provider'
-  | 'no-model'
-  | 'not-independent'
-  | 'search-limit';
+import type { ErrorCode } from '@farero/base';
 
 export interface RoleProblem {
-  code: RoleProblemCode;
+  code: ErrorCode;
   /** The selectors of the roles concerned. */
   roles: string[];
   message: string;

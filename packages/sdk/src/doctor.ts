@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { knownAgentOf, type Provider } from '@farero/agents';
-import { FareroError } from '@farero/base';
+import { FareroError, hasCode } from '@farero/base';
 import {
   askForModels,
   BROWSER,
@@ -155,7 +155,7 @@ async function checkModels(
 ): Promise<Finding> {
   const listed = listedModels(definition);
   const asked = await askForModels(engine, provider, definition).catch((error: unknown) => {
-    if (listed && error instanceof FareroError && error.code === 'provider-no-models') return listed;
+    if (listed && hasCode(error, 'provider-no-models')) return listed;
     throw error;
   });
   const ids = (listed ?? asked).map((model) => model.id);

@@ -1,7 +1,7 @@
 // No error's words are read here: an agent or a command can print any, and they do not say which disk is full.
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, FareroError, messageOf } from '@farero/base';
+import { codeOf, hasCode, messageOf } from '@farero/base';
 import type { Home } from './home.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
@@ -10,7 +10,7 @@ const MIN_FREE_BYTES = 1024 * 1024;
 
 /** A full home folder is no task's fault, so its error ends the owner and leaves the run to be resumed. */
 export function asFullDisk(home: Home, error: unknown): Error | undefined {
-  if (error instanceof FareroError && error.code === 'disk-full') return error;
+  if (hasCode(error, 'disk-full')) return error;
   return asFullDiskAt(home.folder, error);
 }
 

@@ -1,9 +1,9 @@
-import { codeOf, FareroError, messageOf } from '@farero/base';
+import { codeOf, FareroError, messageOf, type ErrorCode } from '@farero/base';
 
 interface StoreFailure {
   /** The codes that Node and SQLite give it. */
   causes: RegExp;
-  code: string;
+  code: ErrorCode;
   problem: string;
   hint: string;
 }

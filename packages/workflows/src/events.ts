@@ -1,5 +1,6 @@
+import type { ErrorCode } from '@farero/base';
 import type { ResolvedModel } from '@farero/roles';
-import type { Failure } from './failure.ts';
+import type { Failure, FailureKind } from './failure.ts';
 import type { Limits } from './limits.ts';
 import type { Usage } from './usage.ts';
 
@@ -18,7 +19,7 @@ export interface TextRef {
 
 /** Why a run waits for a model, paused, failed or was cancelled. */
 export interface Reason {
-  code: string;
+  code: ErrorCode | FailureKind;
   message: string;
   /** With code `limit`. */
   limit?: keyof Limits;

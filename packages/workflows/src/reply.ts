@@ -1,12 +1,14 @@
+import type { ErrorCode } from '@farero/base';
+
 /** What the sender of an input is told. */
 export interface Reply {
   task?: string;
   question?: string;
   granted?: true;
-  refusal?: { code: string; message: string };
+  refusal?: { code: ErrorCode; message: string };
 }
 
 /** `message` says what would be accepted. */
-export function refuse(code: string, message: string): Reply {
+export function refuse(code: ErrorCode, message: string): Reply {
   return { refusal: { code, message } };
 }

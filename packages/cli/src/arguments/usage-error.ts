@@ -1,7 +1,7 @@
 import type { Command, CommanderError, CommandUnknownOpts } from '@commander-js/extra-typings';
-import { FareroError, own, pageOf, suggest, tailOf } from '@farero/base';
+import { FareroError, own, pageOf, suggest, tailOf, type ErrorCode } from '@farero/base';
 
-const CODES: Record<string, string> = {
+const CODES: Record<string, ErrorCode> = {
   'commander.unknownOption': 'unknown-flag',
   'commander.missingArgument': 'missing-argument',
   'commander.optionMissingArgument': 'missing-argument',
@@ -30,7 +30,7 @@ export function usageError(error: CommanderError, command: Command): FareroError
   return usage(own(CODES, error.code) ?? 'usage', sentence, hint);
 }
 
-function usage(code: string, message: string, hint: string): FareroError {
+function usage(code: ErrorCode, message: string, hint: string): FareroError {
   const half = LONGEST_MESSAGE / 2;
   const short =
     message.length > LONGEST_MESSAGE ? pageOf(message, 0, half).text + tailOf(message, half) : message;

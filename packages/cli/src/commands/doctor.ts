@@ -1,4 +1,4 @@
-import type { Outcome } from '../outcome.ts';
+import type { Outcome, Problem } from '../outcome.ts';
 import { checkList } from '../views/checks.ts';
 import { withFarero } from './with-farero.ts';
 
@@ -10,8 +10,8 @@ export function doctor(): Promise<Outcome> {
       provider === undefined ? name : `${provider} ${name}`,
     );
     const message = `Not in order: ${names.join(', ')}.`;
-    const problem = problems[0] && {
-      status: 'failed' as const,
+    const problem: Problem | undefined = problems[0] && {
+      status: 'failed',
       code: 'problems-found',
       message,
       hint: problems[0].fix ?? '',

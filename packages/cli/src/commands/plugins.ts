@@ -1,4 +1,4 @@
-import { codeOf } from '@farero/base';
+import { hasCode } from '@farero/base';
 import type { Approval, ConfigChange, Installed, PackageListing } from '@farero/plugins';
 import type { Plugins } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
@@ -153,7 +153,7 @@ async function obstacles(plugins: Plugins, installed: PackageListing): Promise<B
 /** The work is done by now, so a broken settings file must not make it look failed. */
 async function listedHere(plugins: Plugins, name: string): Promise<PackageListing | undefined> {
   const listings = await plugins.list().catch((error: unknown) => {
-    if (codeOf(error) === 'invalid-settings') return [];
+    if (hasCode(error, 'invalid-settings')) return [];
     throw error;
   });
   return listings.find((listing) => listing.name === name);

@@ -1,4 +1,4 @@
-import { FareroError, plural } from '@farero/base';
+import { hasCode, plural } from '@farero/base';
 import type { Undone } from '@farero/sdk';
 import { failure, type Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
@@ -51,6 +51,6 @@ export function undo(name: string, { yes }: { yes?: true }): Promise<Outcome> {
 }
 
 function withConflicts(error: unknown): Outcome {
-  if (!(error instanceof FareroError) || error.code !== 'edit-conflict') throw error;
+  if (!hasCode(error, 'edit-conflict')) throw error;
   return { ...failure(error), stderr: conflictList(error.details) };
 }

@@ -1,4 +1,4 @@
-import { codeOf, FareroError } from '@farero/base';
+import { FareroError, hasCode } from '@farero/base';
 import { listChanges, type RoundChanges } from '@farero/sandbox';
 import type { RunView } from '../run-view.ts';
 
@@ -20,7 +20,7 @@ export function changedBeforeKept({ changes, plan }: RunView, rounds: RoundChang
 
 /** A run that cannot be found has most often been pruned, and its branches are then still there. */
 export function explainPruned(name: string, error: unknown): unknown {
-  if (codeOf(error) !== 'unknown-run' || !/^[0-9a-f]{4,12}$/.test(name)) return error;
+  if (!hasCode(error, 'unknown-run') || !/^[0-9a-f]{4,12}$/.test(name)) return error;
   const message = `No run is named ${name}. If it has been pruned, the files that it kept are gone with it.`;
   return new FareroError('usage', 'unknown-run', message, {
     hint: `Its branches stay, for git merge: git branch --list 'farero/${name}*'. See the runs: farero runs list`,

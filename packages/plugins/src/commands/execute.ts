@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
-import { Masker } from '@farero/base';
+import { Masker, type ErrorCode } from '@farero/base';
 import { superviseProcess, type StopReason } from '@farero/sandbox';
 import type { CommandResult } from '@farero/store';
 import type { PluginContext } from '../context.ts';
@@ -13,7 +13,7 @@ const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 export interface Execution extends CommandResult {
   /** Stable. Present when `reason` is. */
-  code?: string;
+  code?: ErrorCode;
 }
 
 type Stop = Required<Pick<Execution, 'status' | 'code' | 'reason'>>;
@@ -79,6 +79,6 @@ async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
   return Promise.race([aborted, work]).finally(() => listener?.[Symbol.dispose]());
 }
 
-function failure(code: string, reason: string): Stop {
+function failure(code: ErrorCode, reason: string): Stop {
   return { status: 'failed', code, reason };
 }

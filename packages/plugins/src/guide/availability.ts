@@ -1,4 +1,4 @@
-import { own } from '@farero/base';
+import { own, type ErrorCode } from '@farero/base';
 import type { Component } from '@farero/manifest';
 import { whyNoKey } from '../keys/withheld.ts';
 import type { PinnedPackage } from '../pinned-package.ts';
@@ -28,7 +28,7 @@ type Subject = Pick<GuidePackage, 'pinned' | 'configProblem'>;
 type Runner = Pick<Caller, 'readOnly' | 'hasKey'>;
 
 interface Obstacle {
-  code: string;
+  code: ErrorCode;
   reason: string;
   fix?: string;
 }

@@ -1,4 +1,4 @@
-import { codeOf, FareroError, own } from '@farero/base';
+import { FareroError, hasCode, own } from '@farero/base';
 import type { Command, Credential } from '@farero/manifest';
 import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey } from '@farero/store';
 import type { PluginContext } from '../context.ts';
@@ -89,7 +89,7 @@ function findKeyHolder(context: PluginContext, plugin: string): Promise<KeyHolde
   return openDeclared(context, plugin).then(
     (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),
     (error: unknown) => {
-      const isAbsent = ['unknown-package', 'pin-not-synced'].includes(codeOf(error) ?? '');
+      const isAbsent = hasCode(error, 'unknown-package', 'pin-not-synced');
       const owner = listKeyOwners(context).find((other) => isOwnerOfPackage(other, plugin));
       if (isAbsent && owner !== undefined) return { owner, credentials: {} };
       throw error;

@@ -79,7 +79,7 @@ export function inputOf(request: Request): [Steering, Text[]] {
     return [{ ...request, ...approval, text: text.ref }, [text]];
   }
   if (request.type === 'pause') return [{ type: 'pause', reason: reasonOf(undefined) }, []];
-  const reason = request.continued
+  const reason: Reason = request.continued
     ? { code: 'continued', message: 'The run was ended, to be continued by another.' }
     : { code: 'cancelled', message: 'The run was cancelled on request.' };
   return [{ type: 'cancel', reason }, []];

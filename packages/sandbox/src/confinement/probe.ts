@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FareroError, messageOf } from '@farero/base';
+import { hasCode, messageOf } from '@farero/base';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 
@@ -47,7 +47,7 @@ async function probe(): Promise<SandboxStatus> {
       fix: `Check that this machine's ${kind} is the real one, and up to date.`,
     };
   } catch (error) {
-    const isMissing = error instanceof FareroError && error.code === 'sandbox-missing';
+    const isMissing = hasCode(error, 'sandbox-missing');
     return { available: false, reason: messageOf(error), fix: isMissing ? error.hint : fix };
   }
 }

@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { FareroError, type ErrorCode } from '@farero/base';
 import { askGit, gitLines, recordsOf, runGit, withoutFilters, type Git } from '../git/git.ts';
 import type { Remote, Workspace } from '../workspace/workspace.ts';
 
@@ -67,6 +67,6 @@ async function refuseUncommitted(git: Git): Promise<void> {
   );
 }
 
-function refusal(code: string, message: string, hint: string): FareroError {
+function refusal(code: ErrorCode, message: string, hint: string): FareroError {
   return new FareroError('refused', code, message, { hint });
 }

@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
 import { FareroError, isWithin, withoutSecrets } from '@farero/base';
 import { gitErrorOf, resolveRef, runGit, runRaw, tryGit, withoutFilters, type Git } from '../git/git.ts';
 import { formatOfId } from '../git/objects.ts';
@@ -8,7 +9,6 @@ import { toText } from '../raw-paths.ts';
 import type { SavedWork } from '../save/save-work.ts';
 import { inspectWorkspace } from '../workspace/inspect-workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import path from 'node:path';
 
 /** What git's credential helpers and ssh look for. */
 const LOGIN_VARIABLES = /^(SSH_|GIT_SSH|GIT_SSL|GIT_ASKPASS|GCM_|GH_|GITHUB_TOKEN|DBUS_|XDG_)/;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { codeOf } from '@farero/base';
+import { hasCode } from '@farero/base';
 import { gitLines, runGit, type Git } from '../git/git.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
 import { fileAt, statsInTree } from '../raw-paths.ts';
@@ -59,7 +59,7 @@ async function digestOf({ env, confinement }: Git, cwd: string): Promise<string 
   try {
     await scanRepository({ cwd, env, confinement }, { found, isExcluded: () => false });
   } catch (error) {
-    if (codeOf(error) === 'git-failed') return undefined;
+    if (hasCode(error, 'git-failed')) return undefined;
     throw error;
   }
   const lines = [...found]

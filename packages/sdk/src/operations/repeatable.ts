@@ -1,6 +1,6 @@
 // These changes refuse to be made twice. An operation that is done again must not trip over its own first try,
 // yet must still be refused if the first would have been. So each edit notes what the first one found.
-import { codeOf, FareroError, own } from '@farero/base';
+import { FareroError, hasCode, own } from '@farero/base';
 import type { RunView } from '@farero/history';
 import { describeSaved, type SavedRoles, type SaveOptions } from '@farero/planner';
 import {
@@ -96,7 +96,7 @@ async function configure(
 /** The owner may still be ending the run, as the first try asked. */
 function cancel({ runs }: Farero, name: string): Promise<RunView> {
   return runs.cancel(name).catch(async (error: unknown) => {
-    const run = codeOf(error) === 'run-ended' ? await runs.wait(name) : undefined;
+    const run = hasCode(error, 'run-ended') ? await runs.wait(name) : undefined;
     if (run?.status === 'cancelled') return run;
     throw error;
   });
@@ -134,7 +134,7 @@ async function removeOnce(
   try {
     return await plugins.remove(name, { ...options, approve });
   } catch (error) {
-    const isGone = ['unknown-package', 'not-pinned'].includes(codeOf(error) ?? '');
+    const isGone = hasCode(error, 'unknown-package', 'not-pinned');
     const removal = isGone && operation.recordOnce<Removal | null>('removal', null);
     if (!removal) throw error;
     await sweepRevisions(engine);

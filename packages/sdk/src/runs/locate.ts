@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { codeOf, FareroError } from '@farero/base';
+import { FareroError, hasCode } from '@farero/base';
 import {
   findRun,
   repositoriesBelow,
@@ -42,9 +42,9 @@ async function locateRun(context: Context, name: string): Promise<string> {
     return findRun(context.engine, name);
   } catch (error) {
     // Another machine may have started it.
-    if (codeOf(error) !== 'unknown-run' || !WHOLE_ID.test(name) || !process.env.TEMPORAL_ADDRESS) throw error;
+    if (!hasCode(error, 'unknown-run') || !WHOLE_ID.test(name) || !process.env.TEMPORAL_ADDRESS) throw error;
     await (await context.temporal)?.refresh(name).catch((cause: unknown) => {
-      throw codeOf(cause) === 'temporal-not-set-up' ? error : cause;
+      throw hasCode(cause, 'temporal-not-set-up') ? error : cause;
     });
     return findRun(context.engine, name);
   }

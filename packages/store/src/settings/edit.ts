@@ -1,6 +1,14 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, FareroError, messageOf, parseDocument, replaceFile, type Diagnostic } from '@farero/base';
+import {
+  codeOf,
+  FareroError,
+  hasCode,
+  messageOf,
+  parseDocument,
+  replaceFile,
+  type Diagnostic,
+} from '@farero/base';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { editText, type SettingsEdit } from './edit-text.ts';
@@ -71,7 +79,7 @@ async function readText(file: string, read: Reader): Promise<{ bom: string; text
 
 /** For a fault in text that was never written. */
 function withoutLines(error: unknown): unknown {
-  if (!(error instanceof FareroError) || error.code !== 'invalid-settings') return error;
+  if (!hasCode(error, 'invalid-settings')) return error;
   const diagnostics = error.details.diagnostics as Diagnostic[];
   return refuseSettings(diagnostics.map(({ line: _, ...diagnostic }) => diagnostic));
 }

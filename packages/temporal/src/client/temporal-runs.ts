@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { FareroError } from '@farero/base';
+import { hasCode } from '@farero/base';
 import { inputOf, type DriveOptions } from '@farero/runner';
 import {
   isMirror,
@@ -78,7 +78,7 @@ export class TemporalRuns {
     for (const id of ids) {
       if (readRun(this.#engine.database, id)?.endedAt !== undefined) continue;
       await this.refresh(id).catch((error: unknown) => {
-        if (!(error instanceof FareroError) || error.code !== 'history-gone') throw error;
+        if (!hasCode(error, 'history-gone')) throw error;
       });
     }
   }

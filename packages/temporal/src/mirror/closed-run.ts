@@ -1,7 +1,7 @@
 import { appendToMirror, nameText, readEvents, readPlan, readRun, type Database } from '@farero/store';
-import { decide, replay, type Input } from '@farero/workflows';
+import { decide, replay, type Input, type Reason } from '@farero/workflows';
 
-const reason = { code: 'workflow-closed', message: 'Its workflow was ended on the Temporal server.' };
+const reason: Reason = { code: 'workflow-closed', message: 'Its workflow was ended on the Temporal server.' };
 
 /** Ends the copy of a run whose workflow will record no more. `at` is the server's, so all copies agree. */
 export function endClosedRun(database: Database, run: string, at: number): void {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { codeOf, FareroError, isWithin } from '@farero/base';
+import { FareroError, hasCode, isWithin } from '@farero/base';
 import { openRevision, snapshotSource, type GuidePackage, type PinnedPackage } from '@farero/plugins';
 import { realPathOf } from '@farero/sandbox';
 import { pinRevisions, type Engine } from '@farero/store';
@@ -16,7 +16,7 @@ export async function fetchPackages(
   const packages: GuidePackage[] = [];
   for (const planned of plan.packages) {
     const pinned = await openRevision(engine, planned.revision).catch((error: unknown) => {
-      if (codeOf(error) !== 'unknown-revision' && codeOf(error) !== 'revision-damaged') throw error;
+      if (!hasCode(error, 'unknown-revision', 'revision-damaged')) throw error;
       return fetchPackage(engine, planned, root);
     });
     packages.push({ pinned, config: planned.config });

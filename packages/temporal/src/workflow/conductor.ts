@@ -91,7 +91,10 @@ export class Conductor {
     try {
       return this.#answer(message);
     } catch (error) {
-      const refusal = { code: 'bad-message', message: `A message could not be taken: ${String(error)}` };
+      const refusal: Reply['refusal'] = {
+        code: 'bad-message',
+        message: `A message could not be taken: ${String(error)}`,
+      };
       // The turn that it speaks of would otherwise stay open for ever.
       if (message.stint !== undefined && this.#stint) this.#stint.ending ??= { stuck: refusal.message };
       return { refusal };

@@ -2,7 +2,7 @@ import { sign } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf, FareroError, messageOf, quote, replaceFile, suggest } from '@farero/base';
+import { codeOf, FareroError, messageOf, quote, replaceFile, suggest, type ErrorCode } from '@farero/base';
 import type { TrustedKey } from '@farero/store';
 import { parseAddress } from '../address.ts';
 import { isWithdrawn } from './entries.ts';
@@ -127,6 +127,6 @@ async function requireFolder(given: string): Promise<string> {
   });
 }
 
-function refusal(code: string, message: string, hint: string): FareroError {
+function refusal(code: ErrorCode, message: string, hint: string): FareroError {
   return new FareroError('refused', code, message, { hint });
 }

@@ -1,8 +1,8 @@
-import { codeOf } from '@farero/base';
-import { isFileChange, hasSameContent, type Change } from '../entries.ts';
+import { hasCode } from '@farero/base';
+import { toText } from '../../raw-paths.ts';
+import { hasSameContent, isFileChange, type Change } from '../entries.ts';
 import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
-import { toText } from '../../raw-paths.ts';
 import type { BranchWork, CheckoutRecord, Edit, Ledger, Step } from '../record.ts';
 import { readBranchChanges } from './branch-changes.ts';
 import { changesSince } from './combine.ts';
@@ -94,7 +94,7 @@ async function planApply(
 
 /** A later save replaces the refs of an earlier one, so git may have collected its commits. */
 function unlessWorkMissing(error: unknown): Change[] {
-  if (codeOf(error) !== 'work-missing') throw error;
+  if (!hasCode(error, 'work-missing')) throw error;
   return [];
 }
 
