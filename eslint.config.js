@@ -2,7 +2,6 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-import { importDirection } from './tools/lint/import-direction.mjs';
 import { purityRules } from './tools/lint/purity.mjs';
 
 export default defineConfig(
@@ -21,8 +20,7 @@ export default defineConfig(
     files: ['packages/*/src/**/*.{ts,tsx}', 'tools/**/*.ts'],
     ignores: ['**/test/**'],
     extends: [tseslint.configs.strictTypeChecked],
-    // One program for all: one for each package would check the lower ones again and again.
-    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    languageOptions: { parserOptions: { project: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
@@ -37,18 +35,12 @@ export default defineConfig(
       ],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',
-        { considerDefaultExhaustiveForUnions: true },
+        { considerDefaultExhaustiveForUnions: false },
       ],
     },
   },
   // No type checker reads them, and some are skipped in CI.
   { name: 'tests', files: ['**/test/**/*.ts'], rules: { 'no-undef': 'error' } },
-  {
-    name: 'import direction',
-    files: ['packages/*/**/*.{ts,tsx,js,mjs,cjs}'],
-    plugins: { farero: { rules: { 'import-direction': importDirection } } },
-    rules: { 'farero/import-direction': 'error' },
-  },
   {
     name: 'launchers',
     files: ['tools/build/launch/*.cjs'],

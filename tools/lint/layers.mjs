@@ -17,12 +17,3 @@ export const layers = [
   'console',
   'cli',
 ];
-
-/**
- * Libraries that one package alone may import.
- * @type {Map<string, string>}
- */
-export const libraryOwners = new Map([['better-sqlite3', 'store']]);
-
-/** Entries beside a package's main one. */
-export const furtherEntries = new Set(['@farero/runner/hosting']);

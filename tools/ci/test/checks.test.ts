@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
@@ -6,8 +6,10 @@ import { emptyFolder } from '../../testing/empty-folder.ts';
 
 function run(script, argument, files) {
   const cwd = emptyFolder();
-  for (const [name, value] of Object.entries(files))
+  for (const [name, value] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
     writeFileSync(path.join(cwd, name), JSON.stringify(value));
+  }
   return execaNode(new URL(`../${script}`, import.meta.url), [argument], {
     cwd,
     extendEnv: false,
@@ -24,11 +26,16 @@ const results = (numPassedTests, numFailedTests, numPendingTests = 0) => ({
 });
 
 test.each([
-  [{ 'a.exit': 0, 'a.json': results(3, 0), 'b.exit': 0, 'b.json': results(2, 0) }, '5 passed, 0 failed', 0],
-  [{ 'a.exit': 0, 'a.json': results(3, 0, 1) }, '1 skipped\n3 passed, 0 failed', 0],
-  [{ 'a.exit': 1, 'a.json': results(3, 2) }, '3 passed, 2 failed', 1],
-  [{ 'a.exit': 1, 'a.json': results(3, 0) }, '3 passed, 1 failed', 1],
-  [{ 'a.exit': 0, 'a.json': results(3, 0), 'lint.exit': 2 }, '3 passed, 1 failed', 1],
+  [
+    { 'a.exit': 0, 'a/1.json': results(3, 0), 'b.exit': 0, 'b/1.json': results(2, 0) },
+    '5 passed, 0 failed',
+    0,
+  ],
+  [{ 'a.exit': 0, 'a/1.json': results(3, 0, 1) }, '1 skipped\n3 passed, 0 failed', 0],
+  [{ 'a.exit': 1, 'a/1.json': results(3, 2) }, '3 passed, 2 failed', 1],
+  [{ 'a.exit': 1, 'a/1.json': results(3, 0) }, '3 passed, 1 failed', 1],
+  [{ 'a.exit': 0, 'a/1.json': results(3, 0), 'lint.exit': 2 }, '3 passed, 1 failed', 1],
+  [{ 'a.exit': 1, 'a/1.json': results(3, 1), 'a/2.json': results(2, 1) }, '5 passed, 2 failed', 1],
   [{ 'lint.exit': 0 }, '0 passed, 0 failed', 1],
 ])('the tally of %j', async (files, stdout, exitCode) => {
   expect(await run('tally.mjs', '.', files)).toMatchObject({ stdout, exitCode });
