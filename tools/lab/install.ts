@@ -5,8 +5,8 @@ import path from 'node:path';
 import { KNOWN_AGENTS } from '@farero/agents';
 import { resolveHome } from '@farero/store';
 import { execa } from 'execa';
-import { installAdapter } from '../../packages/providers/src/adapter.ts';
-import { PLAYWRIGHT } from '../../packages/providers/src/browser.ts';
+import { installPinnedRelease } from '../../packages/providers/src/install/pinned-release.ts';
+import { PLAYWRIGHT } from '../../packages/providers/src/browser/browser.ts';
 import { labBrowser, labFolder, labNode, labNpmCache } from './folders.ts';
 
 const pins = Object.values(KNOWN_AGENTS).map(({ npm }) => `${npm.name}@${npm.version}`);
@@ -26,4 +26,4 @@ if (!existsSync(stamp) || (await readFile(stamp, 'utf8')) !== pins.join(' ')) {
   await writeFile(stamp, pins.join(' '));
 }
 
-await installAdapter(resolveHome({ FARERO_HOME: labBrowser }), PLAYWRIGHT, {});
+await installPinnedRelease(resolveHome({ FARERO_HOME: labBrowser }), PLAYWRIGHT, {});

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 
 /** The parts of a valid pattern: a class, an escape, the opening of a group, or one character. */
-const PART =
+const TOKEN =
   /\[(?:\\.|[^\\\]])*\]|\\(?:[pPu]\{[^}]*\}|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|x\w\w|c\w|.)|\(\?(?:<[^=!][^>]*>|.)|./gsu;
 /** Lookaround, a group with flags, or a backreference. */
 const NEEDS_BACKTRACKING = /^(\(\?[^:<]|\(\?<$|\\[1-9k])/;
@@ -24,17 +24,17 @@ export function compilePattern(pattern: string): { test(text: string): boolean; 
   let linear: RE2JS | RegExp | undefined;
   return {
     test: (text) =>
-      (LONE_SURROGATE.test(text) ? native : (linear ??= toLinear(pattern) ?? native)).test(text),
+      (LONE_SURROGATE.test(text) ? native : (linear ??= compileWithRe2(pattern) ?? native)).test(text),
     // ajv tells patterns apart by this.
     toString: () => native.toString(),
   };
 }
 
-function toLinear(pattern: string): RE2JS | undefined {
-  const parts = pattern.match(PART) ?? [];
+function compileWithRe2(pattern: string): RE2JS | undefined {
+  const parts = pattern.match(TOKEN) ?? [];
   if (parts.some((part) => NEEDS_BACKTRACKING.test(part))) return undefined;
   const source = parts.map((part) =>
-    CHARACTER_SET.test(part) ? spellOut(part) : part.startsWith('(') ? '(?:' : part,
+    CHARACTER_SET.test(part) ? expandSet(part) : part.startsWith('(') ? '(?:' : part,
   );
   try {
     // RE2 would read a count with a leading zero as plain text.
@@ -47,14 +47,14 @@ function toLinear(pattern: string): RE2JS | undefined {
   }
 }
 
-const spelled = new Map<string, string>();
+const expandedSets = new Map<string, string>();
 let alphabets: string[] | undefined;
 
 /** The engines disagree on `\s`, `.` and more, so a set is given to RE2 as the ranges that JavaScript finds in it. */
-function spellOut(set: string): string {
-  const known = spelled.get(set);
+function expandSet(set: string): string {
+  const known = expandedSets.get(set);
   if (known !== undefined) return known;
-  alphabets ??= CODE_POINTS.flatMap(([first, last]) => runsOf(first, last));
+  alphabets ??= CODE_POINTS.flatMap(([first, last]) => listCharacters(first, last));
   const run = new RegExp(`${set}+`, 'gu');
   const ranges: [first: number, last: number][] = [];
   for (const text of alphabets.flatMap((alphabet) => alphabet.match(run) ?? [])) {
@@ -66,12 +66,12 @@ function spellOut(set: string): string {
   }
   const members = ranges.map((range) => range.map((point) => `\\x{${point.toString(16)}}`).join('-'));
   const source = members.length === 0 ? '[^\\x00-\\x{10ffff}]' : `[${members.join('')}]`;
-  spelled.set(set, source);
+  expandedSets.set(set, source);
   return source;
 }
 
 /** The characters from `first` to `last`, in strings that each hold only characters of one width. */
-function runsOf(first: number, last: number): string[] {
+function listCharacters(first: number, last: number): string[] {
   const SIZE = 0x800;
   return Array.from({ length: (last + 1 - first) / SIZE }, (_, index) => {
     const points: number[] = [];

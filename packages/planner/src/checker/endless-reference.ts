@@ -44,7 +44,7 @@ interface Edge {
  */
 export function findEndlessReference(root: unknown): string | undefined {
   if (!isSchema(root)) return undefined;
-  const edges = edgesOf(root);
+  const edges = buildGraph(root);
   // A set's loop also visits what is added meanwhile.
   const used = new Set([root]);
   for (const schema of used) for (const { to } of edges.get(schema) ?? []) used.add(to);
@@ -68,16 +68,16 @@ export function findEndlessReference(root: unknown): string | undefined {
   return undefined;
 }
 
-function edgesOf(root: Schema): Map<Schema, Edge[]> {
+function buildGraph(root: Schema): Map<Schema, Edge[]> {
   const byAddress = new Map<string, Schema>();
   const bases = new Map<Schema, string>();
   /** `outer` has the schema's addresses from each `$id` around it, the nearest first. */
   const register = (schema: Schema, outer: string[]): void => {
-    const id = addressOf(schema.$id, outer[0]);
+    const id = resolveAddress(schema.$id, outer[0]);
     const addresses = id?.endsWith('#') ? [id, ...outer] : outer;
     const [base = ''] = addresses;
     const anchors = [schema.$anchor, schema.$dynamicAnchor].map((name) =>
-      typeof name === 'string' ? addressOf(`#${name}`, base) : undefined,
+      typeof name === 'string' ? resolveAddress(`#${name}`, base) : undefined,
     );
     for (const address of [...addresses, id, ...anchors])
       if (address !== undefined) byAddress.set(address, schema);
@@ -96,7 +96,7 @@ function edgesOf(root: Schema): Map<Schema, Edge[]> {
         .filter(({ path }) => !DEFINITIONS.has(path[0]))
         .map(({ path, child }) => ({ to: child, isOnSameValue: ON_SAME_VALUE.has(path[0]) }));
       const referred = REFERENCES.flatMap((keyword) => {
-        const to = byAddress.get(addressOf(schema[keyword], base) ?? '');
+        const to = byAddress.get(resolveAddress(schema[keyword], base) ?? '');
         return to ? { to, isOnSameValue: true, reference: schema[keyword] as string } : [];
       });
       return [schema, [...inner, ...referred]];
@@ -115,7 +115,7 @@ function childrenOf(schema: Schema): Child[] {
 }
 
 /** Absolute, with a `#` and the fragment decoded. Undefined for what is no address, which ajv reports. */
-function addressOf(reference: unknown, base: string | undefined): string | undefined {
+function resolveAddress(reference: unknown, base: string | undefined): string | undefined {
   if (typeof reference !== 'string' || !URL.canParse(reference, base)) return undefined;
   const [resource = '', fragment = ''] = new URL(reference, base).href.split('#');
   return `${resource}#${fragment === '/' ? '' : decodeURIComponent(fragment)}`;

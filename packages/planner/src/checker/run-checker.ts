@@ -3,8 +3,8 @@ import { pickVariables, runProcess } from '@farero/sandbox';
 import type { Answer, Job } from './job.ts';
 
 /** What any check may take, and what each MiB of its document adds. */
-const SECONDS = { least: 10, perMebibyte: 1 };
-const HEAP_MEBIBYTES = { least: 192, perMebibyte: 20 };
+const TIME_LIMIT_SECONDS = { least: 10, perMebibyte: 1 };
+const HEAP_LIMIT_MIB = { least: 192, perMebibyte: 20 };
 
 /**
  * Does a check in a process of its own, with limits on its time and memory. A small schema can ask for any amount of
@@ -15,9 +15,9 @@ export async function runChecker<Asked extends Job>(
   document: Uint8Array = new Uint8Array(),
   signal?: AbortSignal,
 ): Promise<Answer<Asked['type']>> {
-  const limitOf = ({ least, perMebibyte }: typeof SECONDS): number =>
+  const limitOf = ({ least, perMebibyte }: typeof TIME_LIMIT_SECONDS): number =>
     least + Math.round((perMebibyte * document.length) / 2 ** 20);
-  const [seconds, mebibytes] = [limitOf(SECONDS), limitOf(HEAP_MEBIBYTES)];
+  const [seconds, mebibytes] = [limitOf(TIME_LIMIT_SECONDS), limitOf(HEAP_LIMIT_MIB)];
   const ended = await runProcess({
     command: process.execPath,
     args: [`--max-old-space-size=${mebibytes}`, fileURLToPath(new URL('./checker.js', import.meta.url))],

@@ -8,21 +8,21 @@ import {
   type RoleProblem,
 } from '@farero/roles';
 import type { Settings } from '@farero/store';
-import { SIMULATE } from '../planning/casting.ts';
-import { roleContext, selectorsOf } from '../planning/role-context.ts';
-import { strayChoices } from '../planning/stray-choices.ts';
-import { ownWorkflows, workflowsOf, type Workflow } from '../planning/templates.ts';
-import type { Catalog } from '../planning/catalog.ts';
+import { SIMULATE } from '../roles/assign-models.ts';
+import { roleContext, listSelectors } from '../roles/role-context.ts';
+import { findMissingRoles } from './missing-roles.ts';
+import { workflowsInSettings, workflowsOf, type Workflow } from '../catalog/templates.ts';
+import type { Catalog } from '../catalog/catalog.ts';
 
 /** What planning would refuse for the sake of a binding, a model list or a template in the settings. */
 export function findConflicts({ packages, offers, settings }: Catalog): RoleProblem[] {
-  const workflows = [...packages.flatMap(workflowsOf), ...ownWorkflows(settings)];
+  const workflows = [...packages.flatMap(workflowsOf), ...workflowsInSettings(settings)];
   const real = { ...roleContext(packages, offers, settings), unmet: () => undefined };
   // Lists that overlap by name conflict for everyone, whichever providers this machine has.
   // Its own come first, since they declare makers and aliases that a name does not tell.
   const byName = { ...real, providers: [...offers, SIMULATE] };
   const problems = [
-    ...strayChoices(packages, settings),
+    ...findMissingRoles(packages, settings),
     ...checkBindings(byName, settings),
     ...checkTemplates(byName, settings, packages),
     ...workflows.flatMap((workflow) => [real, byName].flatMap((context) => checkWorkflow(context, workflow))),
@@ -56,8 +56,8 @@ function checkTemplates(
   packages: readonly PinnedPackage[],
 ): RoleProblem[] {
   const known = new Set([undefined, ...packages.map(({ name }) => name)]);
-  const defined = new Set(selectorsOf(context));
-  return ownWorkflows(settings).flatMap(({ name, selectors }) =>
+  const defined = new Set(listSelectors(context));
+  return workflowsInSettings(settings).flatMap(({ name, selectors }) =>
     selectors
       .filter((selector) => known.has(parseSelector(selector).package) && !defined.has(selector))
       .map((selector): RoleProblem => ({
@@ -71,7 +71,7 @@ function checkTemplates(
 
 /** Leaves out roles that cannot run at all, whose own problem would hide a conflict between the rest. */
 function checkWorkflow(context: RoleContext, { selectors: all }: Workflow): RoleProblem[] {
-  const defined = new Set(selectorsOf(context));
+  const defined = new Set(listSelectors(context));
   const selectors = all.filter(
     (selector) => defined.has(selector) && describeRole(context, selector).available,
   );
@@ -82,7 +82,7 @@ function checkWorkflow(context: RoleContext, { selectors: all }: Workflow): Role
 
 /** A team may list models that only some of its members have, but not ones that a role's provider rules out. */
 function checkSavedLists(context: RoleContext): RoleProblem[] {
-  return selectorsOf(context).flatMap((selector) => {
+  return listSelectors(context).flatMap((selector) => {
     const { modelsFrom, provider, problems } = describeRole(context, selector);
     const mustWorkHere = modelsFrom === 'user' || (modelsFrom === 'project' && provider !== undefined);
     return mustWorkHere ? problems.filter(({ code }) => code === 'no-model') : [];

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { FareroError, own, suggest } from '@farero/base';
 import { parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
-import { readCatalog } from '../planning/catalog.ts';
+import { readCatalog } from '../catalog/catalog.ts';
 import type { NewRole, SavedRoles, SaveOptions } from './choice-options.ts';
-import { describeSaved, kindOf, saveChoices } from './save.ts';
+import { describeSaved, settingsKindOf, saveChoices } from './save.ts';
 
 export async function createRole(engine: Engine, name: string, role: NewRole): Promise<SavedRoles> {
-  const kind = kindOf(role);
+  const kind = settingsKindOf(role);
   const catalog = await readCatalog(engine, role.models);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
   const ifPresent = new FareroError('refused', 'role-exists', `There is a role ${name} already.`, {
@@ -34,7 +34,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
 }
 
 export async function removeRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
-  const kind = kindOf(options);
+  const kind = settingsKindOf(options);
   const catalog = await readCatalog(engine);
   const { roles = {} } = catalog.settings[kind];
   if (own(roles, name) === undefined) {

@@ -1,10 +1,10 @@
 import { FareroError, own, suggest } from '@farero/base';
 import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
 import type { Engine, SettingsEdit } from '@farero/store';
-import { selectorOf, selectorsOf, toRefusal } from '../planning/role-context.ts';
-import { contextOf, readCatalog, readCatalogOf } from '../planning/catalog.ts';
+import { requireSelector, listSelectors, toRefusal } from '../roles/role-context.ts';
+import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
 import type { SavedRoles, SaveOptions } from './choice-options.ts';
-import { describeSaved, kindOf, saveChoices } from './save.ts';
+import { describeSaved, settingsKindOf, saveChoices } from './save.ts';
 
 export async function setModels(
   engine: Engine,
@@ -12,13 +12,13 @@ export async function setModels(
   models: string[],
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const catalog = await readCatalogOf(engine, name, models);
-  const selector = selectorOf(name, selectorsOf(contextOf(catalog)));
+  const catalog = await readCatalogForRole(engine, name, models);
+  const selector = requireSelector(name, listSelectors(contextOf(catalog)));
   const value = models.map((text) => parseModelChoice(text, catalog.offers));
   const file = await saveChoices(
     engine,
     catalog,
-    kindOf(options),
+    settingsKindOf(options),
     [{ path: ['models', selector], value }],
     [selector],
   );
@@ -31,9 +31,9 @@ export async function bindRole(
   local: string,
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const catalog = await readCatalogOf(engine, name);
+  const catalog = await readCatalogForRole(engine, name);
   const context = contextOf(catalog);
-  const selector = selectorOf(name, [...context.packageRoles.keys()]);
+  const selector = requireSelector(name, [...context.packageRoles.keys()]);
   const problems = checkBinding(context, selector, local);
   if (problems.length > 0) throw toRefusal(problems);
   if (options.project && own(catalog.settings.project.roles, local) === undefined) {
@@ -49,7 +49,7 @@ export async function bindRole(
   const file = await saveChoices(
     engine,
     catalog,
-    kindOf(options),
+    settingsKindOf(options),
     [{ path: ['bindings', selector], value: local }],
     [selector],
   );
@@ -58,10 +58,10 @@ export async function bindRole(
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
   const catalog = await readCatalog(engine);
-  const { bindings, models } = catalog.settings[kindOf(options)];
+  const { bindings, models } = catalog.settings[settingsKindOf(options)];
   // A choice can outlive its role, and must stay removable.
-  const selector = selectorOf(name, [
-    ...new Set([...selectorsOf(contextOf(catalog)), ...Object.keys({ ...bindings, ...models })]),
+  const selector = requireSelector(name, [
+    ...new Set([...listSelectors(contextOf(catalog)), ...Object.keys({ ...bindings, ...models })]),
   ]);
   if (own(bindings, selector) === undefined && own(models, selector) === undefined)
     return describeSaved(engine, undefined, [selector]);
@@ -69,7 +69,9 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
     path: [key, selector],
     value: undefined,
   }));
-  return describeSaved(engine, await saveChoices(engine, catalog, kindOf(options), edits), [selector]);
+  return describeSaved(engine, await saveChoices(engine, catalog, settingsKindOf(options), edits), [
+    selector,
+  ]);
 }
 
 export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
@@ -103,7 +105,8 @@ export async function setUpPackage(engine: Engine, name: string, options: SaveOp
     path: ['models', selector],
     value: models,
   }));
-  const file = edits.length === 0 ? undefined : await saveChoices(engine, catalog, kindOf(options), edits);
+  const file =
+    edits.length === 0 ? undefined : await saveChoices(engine, catalog, settingsKindOf(options), edits);
   return describeSaved(
     engine,
     file,

@@ -7,13 +7,13 @@ import {
   type SettingsEdit,
   type SettingsKind,
 } from '@farero/store';
-import { listingContext } from '../planning/listings.ts';
-import { selectorsOf, toRefusal } from '../planning/role-context.ts';
-import type { Catalog } from '../planning/catalog.ts';
+import { listingContext } from '../catalog/listings.ts';
+import { listSelectors, toRefusal } from '../roles/role-context.ts';
+import type { Catalog } from '../catalog/catalog.ts';
 import type { SavedRoles, SaveOptions } from './choice-options.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
 
-export function kindOf({ project }: SaveOptions): SettingsKind {
+export function settingsKindOf({ project }: SaveOptions): SettingsKind {
   return project === true ? 'project' : 'user';
 }
 
@@ -53,7 +53,7 @@ export async function describeSaved(
   selectors: string[],
 ): Promise<SavedRoles> {
   const context = await listingContext(engine);
-  const defined = new Set(selectorsOf(context));
+  const defined = new Set(listSelectors(context));
   return {
     file,
     roles: selectors

@@ -1,7 +1,7 @@
 export { handleOf } from '../guide/guide.ts';
 export { maskStoredKeys } from '../keys/mask-keys.ts';
 export { withheldKeyWarnings } from '../keys/withheld.ts';
-export { commandAvailability, PERSON } from '../guide/availability.ts';
+export { commandAvailability, USER_CALLER } from '../guide/availability.ts';
 export { keyChecker, listPackageKeys, setKey, unsetKey } from '../keys/keys.ts';
 export type { KeyStatus } from '../keys/keys.ts';
 export { chooseKey, type ChosenKey } from '../keys/choose-key.ts';

@@ -12,7 +12,7 @@ import {
   type Workspace,
 } from '@farero/sandbox';
 import type { CallFolder, Home } from '@farero/store';
-import type { PinnedPackage } from '../pinned-package.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
 /** The bundle is flat, so this is its entry of that name. */
 const TYPE_HOOKS = new URL('./strip-types.js', import.meta.url);
@@ -36,11 +36,11 @@ export async function startCommand(home: Home, launch: Launch): Promise<RunningP
   const { pinned, command, args, site, folder } = launch;
   const isTyped = /\.m?ts$/.test(command.entry);
   const entry = path.join(pinned.folder, command.entry);
-  const policy = site.policy && policyOf(site.policy, launch);
+  const policy = site.policy && commandPolicy(site.policy, launch);
   const scratch = await openScratch(path.join(home.scratch, `process-${randomUUID()}`));
   return startConfined(policy, scratch, {
     command: process.execPath,
-    args: [...(isTyped ? ['--import', registration()] : []), entry, ...args],
+    args: [...(isTyped ? ['--import', typeHooksImport()] : []), entry, ...args],
     cwd: command.workspace === 'required' ? site.workspace.path : folder.scratch,
     env: {
       ...baseEnvironment(process.env),
@@ -52,7 +52,7 @@ export async function startCommand(home: Home, launch: Launch): Promise<RunningP
 }
 
 /** Its caller's files, and no more than it declares. The person approved the package, so it has the network. */
-function policyOf(caller: SandboxPolicy, { pinned, command, folder }: Launch): SandboxPolicy {
+function commandPolicy(caller: SandboxPolicy, { pinned, command, folder }: Launch): SandboxPolicy {
   const { privateDir, scratch, cache } = folder;
   const mayEdit = !command.readOnly && command.workspace === 'required' && caller.view?.access === 'write';
   return {
@@ -67,7 +67,7 @@ function policyOf(caller: SandboxPolicy, { pinned, command, folder }: Launch): S
   };
 }
 
-function registration(): string {
+function typeHooksImport(): string {
   const code = `import { register } from 'node:module'; register(${JSON.stringify(TYPE_HOOKS.href)});`;
   return `data:text/javascript,${encodeURIComponent(code)}`;
 }

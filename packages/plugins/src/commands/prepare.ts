@@ -1,10 +1,10 @@
 import { FareroError, own, quote, suggest } from '@farero/base';
 import { checkValues, type Command, type FieldValue } from '@farero/manifest';
-import { commandObstacle, type Caller } from '../guide/availability.ts';
+import { findCommandProblem, type Caller } from '../guide/availability.ts';
 import type { GuidePackage } from '../guide/guide.ts';
 
 /** Linux takes no longer argument. */
-const LONGEST_ARGUMENT = 128 * 1024 - 1;
+const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 export interface PreparedCommand {
   /** With defaults filled in. */
@@ -46,10 +46,10 @@ export function requireCommand(pack: GuidePackage, name: string, caller: Caller)
       hint: suggest(name, Object.keys(declared.commands), 'It declares no command.'),
     });
   }
-  const obstacle = commandObstacle(pack, name, caller);
-  if (obstacle === undefined) return command;
-  throw new FareroError('refused', obstacle.code, `The command ${name} is unavailable. ${obstacle.reason}`, {
-    hint: obstacle.fix ?? "The package's guide lists the commands that are available.",
+  const problem = findCommandProblem(pack, name, caller);
+  if (problem === undefined) return command;
+  throw new FareroError('refused', problem.code, `The command ${name} is unavailable. ${problem.reason}`, {
+    hint: problem.fix ?? "The package's guide lists the commands that are available.",
   });
 }
 
@@ -57,7 +57,7 @@ function asArgument(field: string, text: string): string {
   const fault =
     text.includes('\0') || !text.isWellFormed()
       ? 'it holds a zero byte or half a character'
-      : Buffer.byteLength(text) > LONGEST_ARGUMENT && `it is over ${LONGEST_ARGUMENT} bytes`;
+      : Buffer.byteLength(text) > MAX_ARGUMENT_BYTES && `it is over ${MAX_ARGUMENT_BYTES} bytes`;
   if (fault === false) return text;
   throw new FareroError('refused', 'invalid-input', `${field} cannot be passed as an argument: ${fault}.`, {
     hint: 'Put such data in a file, and give its path.',

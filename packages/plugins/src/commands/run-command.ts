@@ -4,7 +4,7 @@ import { openCallFolder, type Engine } from '@farero/store';
 import { withheldKeyWarnings } from '../keys/withheld.ts';
 import { executeCommand } from './execute.ts';
 import { openConfigured, personOf } from './outside-run.ts';
-import { ownSite } from './own-site.ts';
+import { ownSite } from './user-environment.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';
 
 export async function runCommand(

@@ -12,7 +12,7 @@ import { executeCommand } from './execute.ts';
 import type { PackageToolContext } from './package-tool-context.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';
 
-const MOST_AT_ONCE = 8;
+const MAX_RUNNING_COMMANDS = 8;
 
 interface Request {
   handle: string;
@@ -41,10 +41,15 @@ export async function startTicket(context: PackageToolContext, id: string): Prom
   const command = requireCommand(pack, ticket.command, context.caller);
   const site = await context.site(command);
   if (commands.isStopped) return;
-  if (commands.size >= MOST_AT_ONCE) {
-    throw new FareroError('refused', 'too-many-commands', `${MOST_AT_ONCE} commands of yours are running.`, {
-      hint: 'Wait for one with plugin_status, then call plugin_run again.',
-    });
+  if (commands.size >= MAX_RUNNING_COMMANDS) {
+    throw new FareroError(
+      'refused',
+      'too-many-commands',
+      `${MAX_RUNNING_COMMANDS} commands of yours are running.`,
+      {
+        hint: 'Wait for one with plugin_status, then call plugin_run again.',
+      },
+    );
   }
 
   const folder = claimTicket(engine.home, engine.database, ticket, pack.pinned.owner);

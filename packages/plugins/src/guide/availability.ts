@@ -1,7 +1,7 @@
 import { own, type ErrorCode } from '@farero/base';
 import type { Component } from '@farero/manifest';
-import { whyNoKey } from '../keys/withheld.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
+import { explainMissingKey } from '../keys/withheld.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import type { GuidePackage } from './guide.ts';
 
 /** What the agent that reads the guide is able to do. */
@@ -15,7 +15,7 @@ export interface Caller {
 }
 
 /** A person at the command line or in a chat of their own, where no run lends them a team or a browser. */
-export const PERSON: Omit<Caller, 'hasKey'> = {
+export const USER_CALLER: Omit<Caller, 'hasKey'> = {
   delegation: false,
   browser: false,
   readOnly: false,
@@ -24,10 +24,10 @@ export const PERSON: Omit<Caller, 'hasKey'> = {
 
 export type Availability = Pick<Component, 'status' | 'reason'>;
 
-type Subject = Pick<GuidePackage, 'pinned' | 'configProblem'>;
-type Runner = Pick<Caller, 'readOnly' | 'hasKey'>;
+type CheckedPackage = Pick<GuidePackage, 'pinned' | 'configProblem'>;
+type CommandCaller = Pick<Caller, 'readOnly' | 'hasKey'>;
 
-interface Obstacle {
+interface CommandProblem {
   code: ErrorCode;
   reason: string;
   fix?: string;
@@ -35,7 +35,11 @@ interface Obstacle {
 
 const AVAILABLE: Availability = { status: 'available' };
 
-export function commandObstacle(subject: Subject, name: string, caller: Runner): Obstacle | undefined {
+export function findCommandProblem(
+  subject: CheckedPackage,
+  name: string,
+  caller: CommandCaller,
+): CommandProblem | undefined {
   const { owner, package: pack } = subject.pinned;
   const command = own(pack.commands, name);
   const declared = declaredProblem(subject, 'command', name)?.reason;
@@ -52,19 +56,23 @@ export function commandObstacle(subject: Subject, name: string, caller: Runner):
   return key === undefined ? undefined : missingKey(subject.pinned, key);
 }
 
-export function missingKey(pinned: PinnedPackage, key: string): Required<Obstacle> {
-  const { cause, fix } = whyNoKey(pinned, key);
+export function missingKey(pinned: PinnedPackage, key: string): Required<CommandProblem> {
+  const { cause, fix } = explainMissingKey(pinned, key);
   return { code: 'missing-key', reason: `It needs the key ${key}, which ${cause}`, fix };
 }
 
-export function commandAvailability(subject: Subject, name: string, caller: Runner): Availability {
-  const obstacle = commandObstacle(subject, name, caller);
-  return obstacle ? unavailable([obstacle.reason, obstacle.fix ?? []].flat().join(' ')) : AVAILABLE;
+export function commandAvailability(
+  subject: CheckedPackage,
+  name: string,
+  caller: CommandCaller,
+): Availability {
+  const problem = findCommandProblem(subject, name, caller);
+  return problem ? unavailable([problem.reason, problem.fix ?? []].flat().join(' ')) : AVAILABLE;
 }
 
 /** Models are not judged here, nor a role's browser: that takes a plan. */
 export function availabilityOf(
-  subject: Subject,
+  subject: CheckedPackage,
   kind: Component['kind'],
   name: string,
   caller: Caller,
@@ -107,7 +115,7 @@ export function availabilityOf(
 
 /** Why no caller can use the component, if so. */
 function declaredProblem(
-  { pinned }: Subject,
+  { pinned }: CheckedPackage,
   kind: Component['kind'],
   name: string,
 ): Availability | undefined {

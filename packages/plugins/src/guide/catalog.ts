@@ -5,7 +5,7 @@ import { availabilityOf, type Availability, type Caller } from './availability.t
 import type { GuidePackage } from './guide.ts';
 import { readSkillFile, SKILL_FILE, sizeOfSkillFile } from './skill-files.ts';
 
-export interface Catalog {
+export interface PackageCatalog {
   /** The package's own instructions. */
   instructions?: string;
   /** In a short collection, each available skill has its `SKILL.md` as `instructions`. */
@@ -22,10 +22,14 @@ export interface Catalog {
 }
 
 /** A collection is short when the text of its available skills fits on one page. */
-export async function readCatalog(subject: GuidePackage, caller: Caller, pageSize: number): Promise<Catalog> {
+export async function readCatalog(
+  subject: GuidePackage,
+  caller: Caller,
+  pageSize: number,
+): Promise<PackageCatalog> {
   const { pinned } = subject;
   const pack = pinned.package;
-  const skills: Catalog['skills'] = pack.components
+  const skills: PackageCatalog['skills'] = pack.components
     .filter(({ kind }) => kind === 'skill')
     .map(({ name }) => ({
       name,

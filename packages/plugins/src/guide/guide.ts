@@ -1,8 +1,8 @@
 import { FareroError, quote, suggest } from '@farero/base';
-import type { Config } from '../config.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
+import type { Config } from '../config/config.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import type { Caller } from './availability.ts';
-import { readCatalog, type Catalog } from './catalog.ts';
+import { readCatalog, type PackageCatalog } from './catalog.ts';
 import { pageSizeOf } from './page.ts';
 import { readSkillPage, type SkillPage } from './skill-page.ts';
 
@@ -33,7 +33,7 @@ type Summary = Identity & { displayName?: string; description?: string };
 
 export type Guide =
   | { plugins: Summary[]; unavailable?: { plugin: string; reason: string }[] }
-  | (Summary & { config: Config } & Catalog)
+  | (Summary & { config: Config } & PackageCatalog)
   | (Identity & SkillPage);
 
 /** The result of `plugin_guide`: the list of packages, one package's catalog, or a page of one of its skills. */

@@ -6,7 +6,7 @@ import type { GuidePackage } from './guide.ts';
 import { requestedPage, type Position } from './page.ts';
 import { findSkillFile, readSkillFile, SKILL_FILE } from './skill-files.ts';
 
-const FILES_LISTED = 500;
+const MAX_FILES_LISTED = 500;
 
 /** A page of a skill's `SKILL.md`, or of another of its files. */
 export type SkillPage = { skill: string } & Availability & Position & (SkillText | FileText);
@@ -46,7 +46,7 @@ export async function readSkillPage(
   const about = {
     skill: request.skill,
     ...availabilityOf(subject, 'skill', request.skill, caller),
-    ...(request.file === undefined && request.offset === 0 && introduce(pinned.package, files)),
+    ...(request.file === undefined && request.offset === 0 && firstPageFields(pinned.package, files)),
   };
   const whole = await readSkillFile(folder, file);
   const { text, position } = requestedPage(whole, request.offset, request.size, {
@@ -57,12 +57,12 @@ export async function readSkillPage(
   return { ...about, ...position, ...(request.file === undefined ? { instructions: text } : { file, text }) };
 }
 
-function introduce(pack: Package, files: string[]): Omit<SkillText, 'instructions'> {
+function firstPageFields(pack: Package, files: string[]): Omit<SkillText, 'instructions'> {
   const others = files.filter((other) => other !== SKILL_FILE);
-  const unlisted = others.length - FILES_LISTED;
+  const unlisted = others.length - MAX_FILES_LISTED;
   return {
     packageInstructions: pack.instructions,
-    files: others.slice(0, FILES_LISTED),
+    files: others.slice(0, MAX_FILES_LISTED),
     ...(unlisted > 0 && {
       filesNote: `${unlisted} more files are not listed. They too can be read by path.`,
     }),

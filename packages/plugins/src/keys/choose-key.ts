@@ -1,10 +1,10 @@
 import { FareroError, own, suggest } from '@farero/base';
 import type { PluginContext } from '../context.ts';
-import { openDeclared } from '../open.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
+import { openUnverified } from '../revisions/open-package.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
 /** Whatever a package declares. */
-const MOST_KEY_BYTES = 64 * 1024;
+const MAX_KEY_BYTES = 64 * 1024;
 
 export interface ChosenKey {
   key: string;
@@ -14,7 +14,7 @@ export interface ChosenKey {
 
 /** The declared key that `key` names. It may be left out if the package declares just one. */
 export async function chooseKey(context: PluginContext, plugin: string, key?: string): Promise<ChosenKey> {
-  return chooseDeclaredKey(await openDeclared(context, plugin), key);
+  return chooseDeclaredKey(await openUnverified(context, plugin), key);
 }
 
 export function chooseDeclaredKey(
@@ -23,7 +23,7 @@ export function chooseDeclaredKey(
 ): ChosenKey {
   const chosen = chooseName(name, Object.keys(credentials), key);
   const { description, maxBytes = 0 } = own(credentials, chosen) ?? {};
-  return { key: chosen, description, maxBytes: Math.min(maxBytes, MOST_KEY_BYTES) };
+  return { key: chosen, description, maxBytes: Math.min(maxBytes, MAX_KEY_BYTES) };
 }
 
 /** The refusal does not repeat `key`, since a person may have typed the value in its place. */

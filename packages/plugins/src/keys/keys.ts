@@ -2,10 +2,10 @@ import { FareroError, hasCode, own } from '@farero/base';
 import type { Command, Credential } from '@farero/manifest';
 import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey } from '@farero/store';
 import type { PluginContext } from '../context.ts';
-import { isOwnerOfPackage } from '../data-owner.ts';
+import { isOwnerOfPackage } from '../data/data-owner.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
-import { openDeclared } from '../open.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
+import { openUnverified } from '../revisions/open-package.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { chooseDeclaredKey, chooseName } from './choose-key.ts';
 
 /** All that is ever shown of a key. */
@@ -35,7 +35,7 @@ export async function setKey(
   name: string | undefined,
   value: string,
 ): Promise<KeyStatus> {
-  const pinned = await openDeclared(context, plugin);
+  const pinned = await openUnverified(context, plugin);
   const { key, maxBytes } = chooseDeclaredKey(pinned, name);
   const hint = 'Give the key alone, as its issuer shows it. Nothing was changed.';
   if (value.trim() === '')
@@ -86,7 +86,7 @@ function statusOf(statuses: KeyStatus[], plugin: string, name: string | undefine
 
 /** The revision that the name stands for here. With none, whichever source of that name has left keys. */
 function findKeyHolder(context: PluginContext, plugin: string): Promise<KeyHolder> {
-  return openDeclared(context, plugin).then(
+  return openUnverified(context, plugin).then(
     (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),
     (error: unknown) => {
       const isAbsent = hasCode(error, 'unknown-package', 'pin-not-synced');

@@ -3,7 +3,7 @@ import { baseEnvironment } from '@farero/sandbox';
 import { listKeyOwners, listKeys, readKeyFile } from '@farero/store';
 import type { PluginContext } from '../context.ts';
 
-const MARK = 'redacted';
+const MASK_LABEL = 'redacted';
 
 /** Adds all packages' keys that are in files. A keychain may ask the person, so it is read only for a command. */
 export function maskStoredKeys(context: PluginContext, runMasker: Masker): void {
@@ -23,7 +23,7 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
   const masker = new Masker(runMasker);
   masker.addVariables(baseEnvironment(process.env));
   for (const key of keys) {
-    masker.add(MARK, key);
+    masker.add(MASK_LABEL, key);
     addToRun(runMasker, key);
   }
   return masker;
@@ -31,5 +31,5 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
 
 /** A short key is masked in its command's output alone, since it would be found in any report. */
 function addToRun(runMasker: Masker, key: string): void {
-  if (key.length >= SHORTEST_SECRET) runMasker.add(MARK, key);
+  if (key.length >= SHORTEST_SECRET) runMasker.add(MASK_LABEL, key);
 }

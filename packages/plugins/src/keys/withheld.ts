@@ -1,11 +1,11 @@
 import { shellWord } from '@farero/base';
 import { findKey, listKeyOwners } from '@farero/store';
 import type { PluginContext } from '../context.ts';
-import { isOwnerOfPackage } from '../data-owner.ts';
-import type { PinnedPackage } from '../pinned-package.ts';
+import { isOwnerOfPackage } from '../data/data-owner.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
 /** Why a revision has no value for a key, as the end of a sentence, and the next step. */
-export function whyNoKey(pinned: PinnedPackage, key: string): { cause: string; fix: string } {
+export function explainMissingKey(pinned: PinnedPackage, key: string): { cause: string; fix: string } {
   const { name, source, owner, approvedSource } = pinned;
   const set = `in a terminal, never in a chat: farero plugins keys set ${name} ${key}`;
   if (approvedSource === undefined) {
@@ -29,7 +29,7 @@ export function withheldKeyWarnings(context: PluginContext, pinned: PinnedPackag
   return Object.keys(pinned.package.credentials)
     .filter((key) => !isSet(pinned.owner, key) && namesakes().some((owner) => isSet(owner, key)))
     .map((key) => {
-      const { cause, fix } = whyNoKey(pinned, key);
+      const { cause, fix } = explainMissingKey(pinned, key);
       return `The key ${key} of ${pinned.name} ${cause} ${fix}`;
     });
 }

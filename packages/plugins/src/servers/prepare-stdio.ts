@@ -3,8 +3,8 @@ import path from 'node:path';
 import { isWithin, quote } from '@farero/base';
 import { expandStdioServer, type StdioServer } from '@farero/manifest';
 import type { Home } from '@farero/store';
-import type { PinnedPackage } from '../pinned-package.ts';
-import { openDataFolder } from '../package-data.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
+import { openDataFolder } from '../data/package-data.ts';
 
 /** A stdio server with its placeholders expanded, and the folders that it needs. */
 export interface PreparedServer extends Required<StdioServer> {

@@ -3,7 +3,7 @@ import { get } from 'node:https';
 import { codeOf, FareroError, messageOf } from '@farero/base';
 
 const MAX_REDIRECTS = 10;
-const IDLE_MS = 60_000;
+const IDLE_TIMEOUT_MS = 60_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 /**
@@ -19,7 +19,7 @@ export async function* download(url: URL, maxBytes: number): AsyncGenerator<Buff
   );
   let response: IncomingMessage | undefined;
   try {
-    response = await follow(url);
+    response = await followRedirects(url);
     if (Number(response.headers['content-length']) > maxBytes) throw tooLarge;
     let size = 0;
     for await (const chunk of response as AsyncIterable<Buffer>) {
@@ -39,7 +39,7 @@ export async function* download(url: URL, maxBytes: number): AsyncGenerator<Buff
   }
 }
 
-async function follow(first: URL): Promise<IncomingMessage> {
+async function followRedirects(first: URL): Promise<IncomingMessage> {
   let url = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await request(url);
@@ -65,8 +65,14 @@ async function follow(first: URL): Promise<IncomingMessage> {
 
 function request(url: URL): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const sent = get(url, { agent: false, timeout: IDLE_MS, headers: { 'user-agent': 'farero' } }, resolve);
+    const sent = get(
+      url,
+      { agent: false, timeout: IDLE_TIMEOUT_MS, headers: { 'user-agent': 'farero' } },
+      resolve,
+    );
     sent.on('error', reject);
-    sent.on('timeout', () => sent.destroy(new Error(`the server was silent for ${IDLE_MS / 1000} seconds`)));
+    sent.on('timeout', () =>
+      sent.destroy(new Error(`the server was silent for ${IDLE_TIMEOUT_MS / 1000} seconds`)),
+    );
   });
 }

@@ -7,14 +7,14 @@ import { FareroError, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
 import { execGit, hasGit, type RunResult } from '@farero/sandbox';
 
-const FILES_NAMED = 10;
+const MAX_FILES_SHOWN = 10;
 const SECRET_FILE = /^(\.env(\..+)?|\.envrc|\.netrc|\.git-credentials|\.pypirc|id_(rsa|dsa|ecdsa|ed25519))$/i;
 const SAMPLE = /\.(example|sample|template|dist|defaults|schema)$/i;
 const NPM_LOGIN = /^[^#;\n]*_(auth|authToken|password)\s*=\s*(?!\$\{)\S/m;
 /** As with `node_modules`, git usually ignores these, and a package needs them to run. */
 const BUILT_FOLDERS = ['dist', 'build', 'lib', 'out', 'vendor'];
 /** A git hook sets these, and they would lead git to another repository. */
-const NO_STRAY_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+const WITHOUT_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** Refuses files that usually hold secrets, and those that git ignores. `files` are a copy of those in `folder`. */
 export async function refusePrivateFiles(folder: string, files: readonly PackageFile[]): Promise<void> {
@@ -65,14 +65,15 @@ async function listIgnored(folder: string, paths: readonly string[]): Promise<Se
   const ignored: string[][] = [];
   for (const inner of ['.', ...nested.filter((other) => !isDependency(other))]) {
     const cwd = path.join(folder, inner);
-    const listed = (await askGit(cwd)) ?? (hasRules ? await askGitWithoutRepository(cwd) : []);
+    const listed =
+      (await listIgnoredInRepository(cwd)) ?? (hasRules ? await listIgnoredWithoutRepository(cwd) : []);
     ignored.push(listed.map((file) => path.posix.join(inner, file).normalize()));
   }
   return new Set(ignored.flat());
 }
 
 /** Undefined if there is no repository, or no git. */
-async function askGit(cwd: string, options: string[] = []): Promise<string[] | undefined> {
+async function listIgnoredInRepository(cwd: string, options: string[] = []): Promise<string[] | undefined> {
   // In a container the checkout is often another user's. `execGit` runs none of its programs.
   const args = [
     '-c',
@@ -89,11 +90,11 @@ async function askGit(cwd: string, options: string[] = []): Promise<string[] | u
 }
 
 /** A folder's own `.gitignore` counts before `git init` too, and in a download of the sources. */
-async function askGitWithoutRepository(cwd: string): Promise<string[]> {
+async function listIgnoredWithoutRepository(cwd: string): Promise<string[]> {
   const empty = await mkdtemp(path.join(tmpdir(), 'farero-'));
   try {
     await runGit(empty, ['init', '--bare']);
-    const listed = await askGit(cwd, ['--git-dir', empty, '--work-tree', '.']);
+    const listed = await listIgnoredInRepository(cwd, ['--git-dir', empty, '--work-tree', '.']);
     if (listed !== undefined) return listed;
     throw new FareroError('refused', 'git-failed', `git could not list the files that ${cwd} ignores.`, {
       hint: 'Install git. It is needed to keep ignored files from being published.',
@@ -117,13 +118,14 @@ function isDependency(file: string): boolean {
 }
 
 function refusal(source: string, files: string[], which: string, hint: string): FareroError {
-  const named = files.slice(0, FILES_NAMED).join(', ') + (files.length > FILES_NAMED ? ' and more' : '');
+  const named =
+    files.slice(0, MAX_FILES_SHOWN).join(', ') + (files.length > MAX_FILES_SHOWN ? ' and more' : '');
   const message = `${source} has ${plural(files.length, 'file')} ${which}, which would be published: ${named}`;
   return new FareroError('refused', 'private-files', message, { hint, details: { files } });
 }
 
 async function runGit(cwd: string, args: string[]): Promise<RunResult | undefined> {
-  const env = { ...process.env, ...NO_STRAY_REPOSITORY };
+  const env = { ...process.env, ...WITHOUT_HOOK_VARIABLES };
   // A git that was stopped would read as "no repository", and ignored files would be published.
   return hasGit(env) ? execGit(args, { cwd, env, timeoutMs: Infinity }) : undefined;
 }

@@ -3,7 +3,7 @@ import { FareroError, headOf, MAX_RESULT_BYTES, pageWithin } from '@farero/base'
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 
-const LONGEST_COMPLAINT = 2000;
+const MAX_ERROR_LENGTH = 2000;
 
 export interface ToolDefinition<Context, Arguments = unknown> {
   name: string;
@@ -42,7 +42,7 @@ export async function invokeTool<Context>(
   if (!parsed.success) {
     const accepted = Object.keys(z.toJSONSchema(tool.input).properties ?? {}).join(', ') || 'no arguments';
     throw new ToolRefusal(
-      `${headOf(z.prettifyError(parsed.error), LONGEST_COMPLAINT)}\n${name} takes: ${accepted}.`,
+      `${headOf(z.prettifyError(parsed.error), MAX_ERROR_LENGTH)}\n${name} takes: ${accepted}.`,
     );
   }
   const text = JSON.stringify(await tool.run(context, parsed.data));

@@ -4,20 +4,20 @@ import type { PackageToolContext } from '../commands/package-tool-context.ts';
 import { prepareTicket, requireTicket, startTicket } from '../commands/tickets.ts';
 import { pageOfOutput } from './command-output.ts';
 import { defineTool } from './definition.ts';
-import { inParts } from './in-parts.ts';
+import { inParts } from './json-paging.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
 const RUN_WAIT_MS = 45_000;
 /** Skills tell agents to poll, and each call costs a model's turn. */
 const STATUS_WAIT_MS = 10_000;
 
-const LONGEST_REASON = 2000;
+const MAX_REASON_LENGTH = 2000;
 
-const UNCERTAIN =
+const UNCERTAIN_REASON =
   'The process that ran it died, so it may have done any part of its work. It will not run again. ' +
   'Check what it did before you prepare it with intent "new".';
 
-const READ_ON = 'There is more output. Call plugin_status with nextOffset as offset.';
+const MORE_OUTPUT_NOTE = 'There is more output. Call plugin_status with nextOffset as offset.';
 
 export const pluginGuide = inParts(
   defineTool({
@@ -38,27 +38,32 @@ const pluginRun = defineTool({
   ...ENGINE_TOOLS.plugin_run,
   run: async (context: PackageToolContext, { ticket: id }) => {
     await startTicket(context, id);
-    return report(context, id, RUN_WAIT_MS);
+    return reportStatus(context, id, RUN_WAIT_MS);
   },
 });
 
 const pluginStatus = defineTool({
   ...ENGINE_TOOLS.plugin_status,
   run: (context: PackageToolContext, { ticket: id, offset: from }) =>
-    report(context, id, STATUS_WAIT_MS, from),
+    reportStatus(context, id, STATUS_WAIT_MS, from),
 });
 
 export const COMMAND_TOOLS = [pluginPrepare, pluginRun, pluginStatus];
 
-async function report(context: PackageToolContext, id: string, waitMs: number, from = 0): Promise<object> {
+async function reportStatus(
+  context: PackageToolContext,
+  id: string,
+  waitMs: number,
+  from = 0,
+): Promise<object> {
   await context.commands.wait(id, waitMs, context.signal);
   const { status, exitCode = null, stdout = '', stderr = '', reason } = requireTicket(context, id);
   const ending = {
     ticket: id,
     status,
     exitCode,
-    reason: status === 'uncertain' ? UNCERTAIN : reason && headOf(reason, LONGEST_REASON),
+    reason: status === 'uncertain' ? UNCERTAIN_REASON : reason && headOf(reason, MAX_REASON_LENGTH),
   };
-  const page = pageOfOutput({ stdout, stderr }, from, roomBeside({ ...ending, note: READ_ON }));
-  return { ...ending, ...page, note: page.nextOffset === undefined ? undefined : READ_ON };
+  const page = pageOfOutput({ stdout, stderr }, from, roomBeside({ ...ending, note: MORE_OUTPUT_NOTE }));
+  return { ...ending, ...page, note: page.nextOffset === undefined ? undefined : MORE_OUTPUT_NOTE };
 }

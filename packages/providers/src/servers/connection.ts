@@ -10,12 +10,12 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import prettyMs from 'pretty-ms';
-import type { Link } from './link.ts';
+import type { ServerChannel } from './channel.ts';
 
-const LONGEST_HANDSHAKE_MS = 60_000;
+const HANDSHAKE_TIMEOUT_MS = 60_000;
 /** The longest that a timer can wait. The SDK's own limits would count the time in which the engine is stopped. */
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
-const MOST_TOOLS = 256;
+const MAX_TOOLS = 256;
 
 export interface ConnectOptions {
   /** The one root that the server is told of. */
@@ -29,20 +29,20 @@ export interface ConnectOptions {
 export class Connection {
   readonly tools: Tool[] = [];
   readonly #client = new Client({ name: 'farero', version: engineVersion }, { capabilities: { roots: {} } });
-  readonly #link: Link;
-  readonly #patienceMs: number;
+  readonly #channel: ServerChannel;
+  readonly #idleTimeoutMs: number;
 
-  private constructor(link: Link, { workspace, patienceMs }: ConnectOptions) {
-    this.#link = link;
-    this.#patienceMs = patienceMs;
+  private constructor(channel: ServerChannel, { workspace, patienceMs }: ConnectOptions) {
+    this.#channel = channel;
+    this.#idleTimeoutMs = patienceMs;
     const roots = [{ uri: pathToFileURL(workspace).href }];
     this.#client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
   }
 
-  /** Shakes hands and lists the tools. If that fails, the link is ended. */
-  static async open(link: Link, options: ConnectOptions): Promise<Connection> {
-    const connection = new Connection(link, options);
-    const limitMs = Math.min(options.patienceMs, LONGEST_HANDSHAKE_MS);
+  /** Shakes hands and lists the tools. If that fails, the channel is ended. */
+  static async open(channel: ServerChannel, options: ConnectOptions): Promise<Connection> {
+    const connection = new Connection(channel, options);
+    const limitMs = Math.min(options.patienceMs, HANDSHAKE_TIMEOUT_MS);
     // The SDK puts no time limit on opening an event stream.
     const deadline = new AbortController();
     const cancelTimeout = setAwakeTimeout(() => deadline.abort(), limitMs);
@@ -52,11 +52,11 @@ export class Connection {
       throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
     });
     try {
-      await Promise.race([connection.#greet(options.signal), givenUp]);
+      await Promise.race([connection.#handshake(options.signal), givenUp]);
       return connection;
     } catch (error) {
       const failure = connection.#explain(error);
-      await link.end();
+      await channel.close();
       throw failure;
     } finally {
       cancelTimeout();
@@ -79,11 +79,11 @@ export class Connection {
     const cancel = (): void => pending.abort();
     signal.addEventListener('abort', cancel);
     const giveUp = (): void =>
-      pending.abort(`The call timed out after ${prettyMs(this.#patienceMs)} of silence.`);
-    let cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+      pending.abort(`The call timed out after ${prettyMs(this.#idleTimeoutMs)} of silence.`);
+    let cancelTimeout = setAwakeTimeout(giveUp, this.#idleTimeoutMs);
     const onprogress = (): void => {
       cancelTimeout();
-      cancelTimeout = setAwakeTimeout(giveUp, this.#patienceMs);
+      cancelTimeout = setAwakeTimeout(giveUp, this.#idleTimeoutMs);
     };
     try {
       return await this.#client.request(
@@ -100,12 +100,12 @@ export class Connection {
   }
 
   close(): Promise<void> {
-    return this.#link.end();
+    return this.#channel.close();
   }
 
-  async #greet(signal: AbortSignal): Promise<void> {
+  async #handshake(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    await this.#client.connect(this.#link.transport, NO_TIMEOUT);
+    await this.#client.connect(this.#channel.transport, NO_TIMEOUT);
     if (this.#client.getServerCapabilities()?.tools === undefined) return;
     let cursor: string | undefined;
     do {
@@ -114,8 +114,8 @@ export class Connection {
         ListToolsResultSchema,
         NO_TIMEOUT,
       );
-      if (this.tools.length + page.tools.length > MOST_TOOLS)
-        throw new Error(`It has more than ${MOST_TOOLS} tools.`);
+      if (this.tools.length + page.tools.length > MAX_TOOLS)
+        throw new Error(`It has more than ${MAX_TOOLS} tools.`);
       this.tools.push(...page.tools);
       cursor = page.nextCursor;
     } while (cursor);
@@ -124,6 +124,6 @@ export class Connection {
   #explain(error: unknown): Error {
     // fetch keeps the reason, such as a refused connection, in its cause.
     const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : '';
-    return new Error(this.#link.lastWords?.() ?? messageOf(error) + cause, { cause: error });
+    return new Error(this.#channel.describeExit?.() ?? messageOf(error) + cause, { cause: error });
   }
 }

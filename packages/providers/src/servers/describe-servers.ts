@@ -1,13 +1,13 @@
 import { headOf } from '@farero/base';
-import { BROWSER } from '../browser-role.ts';
-import type { Started } from './task-servers.ts';
+import { BROWSER } from '../browser/browser-role.ts';
+import type { StartResult } from './task-servers.ts';
 import type { ServerTool } from './tool-names.ts';
 
-const LONGEST_INSTRUCTIONS = 4000;
+const MAX_INSTRUCTIONS_LENGTH = 4000;
 
 /** Tells an agent where the tools are that a package's text knows by other names, and which are missing. */
 export function describeServers(
-  started: readonly Started[],
+  started: readonly StartResult[],
   tools: ReadonlyMap<string, ServerTool>,
   output: string,
 ): string {
@@ -19,7 +19,7 @@ export function describeServers(
     const about =
       server.name === BROWSER
         ? `Where your instructions speak of a browser, use this one. It is headless, has no logins, and saves its files in ${output}.`
-        : headOf(server.connection.instructions ?? '', LONGEST_INSTRUCTIONS);
+        : headOf(server.connection.instructions ?? '', MAX_INSTRUCTIONS_LENGTH);
     return [heading, `Tools: ${names.join(', ') || 'none'}.`, about].filter(Boolean).join('\n\n');
   });
   return ['# Other MCP servers', 'Their tools are on the server "farero" too.', ...sections].join('\n\n');

@@ -2,8 +2,8 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { namesCheckout, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
-import type { Browser } from '../browser.ts';
-import type { Link } from './link.ts';
+import type { Browser } from '../browser/browser.ts';
+import type { ServerChannel } from './channel.ts';
 import { openProcess } from './open-process.ts';
 
 /** It runs any program as the user, which a role without a sandbox would have to ask for. */
@@ -21,7 +21,7 @@ export async function openBrowser(
   { server, executable }: Browser,
   output: string,
   policy: SandboxPolicy | undefined,
-): Promise<Link> {
+): Promise<ServerChannel> {
   await mkdir(output, { recursive: true, mode: 0o700 });
   // Written anew, since an earlier browser could write to this folder.
   const config = path.join(output, '.config.json');

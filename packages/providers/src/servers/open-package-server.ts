@@ -7,13 +7,13 @@ import { findProgram, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Link } from './link.ts';
+import type { ServerChannel } from './channel.ts';
 import { openProcess } from './open-process.ts';
 
 /** The client's own headers must win, and the SDK would let configured ones replace some. */
 const PROTOCOL_HEADER =
   /^(mcp-session-id|mcp-protocol-version|last-event-id|accept|content-type|content-length|transfer-encoding|connection|host)$/i;
-const FAREWELL_MS = 1000;
+const END_SESSION_TIMEOUT_MS = 1000;
 
 /** A stdio server has its role's files and the package's data folder. The person approved it, so it has the network. */
 export async function openPackageServer(
@@ -21,7 +21,7 @@ export async function openPackageServer(
   pinned: PinnedPackage,
   server: McpServer,
   role: SandboxPolicy | undefined,
-): Promise<Link> {
+): Promise<ServerChannel> {
   if (server.type !== 'stdio') return openRemote(server);
   const { command, args, cwd, env, root, data } = await prepareStdioServer(home, pinned, server);
   // On the user's PATH and not the package's, since only that is in the sandbox.
@@ -45,19 +45,19 @@ export async function openPackageServer(
 }
 
 /** Both transports refuse a redirect or an endpoint at another origin, which keeps the headers from it. */
-function openRemote({ type, url, headers = {} }: RemoteServer): Link {
+function openRemote({ type, url, headers = {} }: RemoteServer): ServerChannel {
   const requestInit = { headers: Object.entries(headers).filter(([name]) => !PROTOCOL_HEADER.test(name)) };
   if (type === 'sse') {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- The package asks for the deprecated transport.
     const transport = new SSEClientTransport(new URL(url), { requestInit });
-    return { transport, end: () => transport.close() };
+    return { transport, close: () => transport.close() };
   }
   const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit });
   return {
     transport,
-    async end() {
+    async close() {
       const told = transport.terminateSession().catch(() => undefined);
-      await Promise.race([told, setTimeout(FAREWELL_MS, undefined, { ref: false })]);
+      await Promise.race([told, setTimeout(END_SESSION_TIMEOUT_MS, undefined, { ref: false })]);
       await transport.close();
     },
   };

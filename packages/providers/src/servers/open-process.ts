@@ -12,37 +12,39 @@ import {
 } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { Link } from './link.ts';
+import type { ServerChannel } from './channel.ts';
 
-const STDERR_KEPT = 1000;
+const MAX_STDERR_LENGTH = 1000;
 
 /** Starts a stdio server, with none of an agent's keys. */
 export async function openProcess(
   home: Home,
   policy: SandboxPolicy | undefined,
   command: Command,
-): Promise<Link> {
+): Promise<ServerChannel> {
   const scratch = await openScratch(path.join(home.scratch, `process-${randomUUID()}`));
   const env = { ...baseEnvironment(process.env), ...command.env };
   const server = await startConfined(policy, scratch, { ...command, env });
 
   let stderr = '';
-  let lastWords: string | undefined;
+  let exitMessage: string | undefined;
   server.stderr
     .setEncoding('utf8')
-    .on('data', (text: string) => (stderr = tailOf(stderr + text, STDERR_KEPT)));
+    .on('data', (text: string) => (stderr = tailOf(stderr + text, MAX_STDERR_LENGTH)));
   // The SDK's client transport would start the process itself, unconfined. This one takes any two streams.
   const transport = new StdioServerTransport(server.stdout, server.stdin);
   const drained = finished(server.stderr).catch(() => undefined);
   const gone = Promise.all([server.exited, drained]).then(([{ code, signal }]) => {
     const ending = `It exited with ${signal ?? `code ${String(code)}`}.`;
-    lastWords = [ending, explainFailure(server.confinement, stderr), stderr.trim()].filter(Boolean).join(' ');
+    exitMessage = [ending, explainFailure(server.confinement, stderr), stderr.trim()]
+      .filter(Boolean)
+      .join(' ');
     return transport.close();
   });
   return {
     transport,
-    lastWords: () => lastWords,
-    async end() {
+    describeExit: () => exitMessage,
+    async close() {
       server.stdin.end();
       await server.stop();
       await gone;

@@ -4,18 +4,18 @@ import type { SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { BROWSER } from '../browser-role.ts';
-import type { Browser } from '../browser.ts';
+import { BROWSER } from '../browser/browser-role.ts';
+import type { Browser } from '../browser/browser.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { describeServers } from './describe-servers.ts';
-import type { Link } from './link.ts';
+import type { ServerChannel } from './channel.ts';
 import { openBrowser, UNSAFE_BROWSER_TOOL } from './open-browser.ts';
 import { openPackageServer } from './open-package-server.ts';
 import { nameTools, type ServerTool } from './tool-names.ts';
 
-const LONGEST_REASON = 1200;
+const MAX_REASON_LENGTH = 1200;
 
-export interface ServerSite extends ConnectOptions {
+export interface ServerOptions extends ConnectOptions {
   home: Home;
   packages: GuidePackage[];
   browser: Browser | undefined;
@@ -26,7 +26,7 @@ export interface ServerSite extends ConnectOptions {
   warn: (text: string) => void;
 }
 
-export type Started = { name: string; connection: Connection } | { name: string; failure: string };
+export type StartResult = { name: string; connection: Connection } | { name: string; failure: string };
 type Route = ServerTool & { connection: Connection; listing: Tool };
 
 /**
@@ -37,11 +37,11 @@ export class TaskServers {
   readonly tools: Tool[];
   /** For the end of the role's instructions. */
   readonly instructions: string;
-  readonly #started: Started[];
+  readonly #started: StartResult[];
   readonly #routes: Map<string, Route>;
-  readonly #warn: ServerSite['warn'];
+  readonly #warn: ServerOptions['warn'];
 
-  private constructor(started: Started[], { output, warn }: ServerSite) {
+  private constructor(started: StartResult[], { output, warn }: ServerOptions) {
     const routes = started.flatMap((server) =>
       'connection' in server ? routesOf(server.name, server.connection) : [],
     );
@@ -61,9 +61,9 @@ export class TaskServers {
   }
 
   /** Never rejects: the task goes on without a server that fails. */
-  static async start({ servers = [] }: PlanRole, site: ServerSite): Promise<TaskServers> {
+  static async start({ servers = [] }: PlanRole, options: ServerOptions): Promise<TaskServers> {
     const given = servers.filter(({ withheld }) => withheld === undefined);
-    return new TaskServers(await Promise.all(given.map(({ name }) => startServer(name, site))), site);
+    return new TaskServers(await Promise.all(given.map(({ name }) => startServer(name, options))), options);
   }
 
   /** Undefined if no server has that tool. */
@@ -88,18 +88,21 @@ export class TaskServers {
   }
 }
 
-async function startServer(name: string, site: ServerSite): Promise<Started> {
+async function startServer(name: string, options: ServerOptions): Promise<StartResult> {
   try {
-    return { name, connection: await Connection.open(await openLink(name, site), site) };
+    return { name, connection: await Connection.open(await openChannel(name, options), options) };
   } catch (error) {
     const failure = reasonOf(error);
-    if (!site.signal.aborted)
-      site.warn(`The MCP server ${name} did not start, so its tools are missing. ${failure}`);
+    if (!options.signal.aborted)
+      options.warn(`The MCP server ${name} did not start, so its tools are missing. ${failure}`);
     return { name, failure };
   }
 }
 
-function openLink(name: string, { home, packages, browser, policy, output }: ServerSite): Promise<Link> {
+function openChannel(
+  name: string,
+  { home, packages, browser, policy, output }: ServerOptions,
+): Promise<ServerChannel> {
   if (name === BROWSER && browser) return openBrowser(home, browser, output, policy);
   const { pinned } = packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
   const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
@@ -114,5 +117,5 @@ function routesOf(server: string, connection: Connection): Route[] {
 }
 
 function reasonOf(error: unknown): string {
-  return headOf(messageOf(error), LONGEST_REASON);
+  return headOf(messageOf(error), MAX_REASON_LENGTH);
 }

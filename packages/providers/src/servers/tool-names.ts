@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { BROWSER } from '../browser-role.ts';
+import { BROWSER } from '../browser/browser-role.ts';
 
 /** Models take 64 characters, and an agent adds up to 16, as in `discovered_tool_`. */
-const LONGEST = 48;
-const MARK = 8;
+const MAX_NAME_LENGTH = 48;
+const HASH_LENGTH = 8;
 
 export interface ServerTool {
   /** `package/server`, or `browser`. */
@@ -19,20 +19,20 @@ export function nameTools<T extends ServerTool>(
   tools: readonly T[],
   servers: readonly string[],
 ): Map<string, T> {
-  const wishes = tools.map((entry) => ({ entry, wish: wishOf(entry, servers) }));
-  const named = wishes.map(({ entry, wish }): [string, T] => {
-    const isFree = wishes.every((other) => other.entry === entry || other.wish !== wish);
-    if (isFree && wish.length <= LONGEST && !/__[\da-f]{8}$/.test(wish)) return [wish, entry];
+  const candidates = tools.map((entry) => ({ entry, name: preferredName(entry, servers) }));
+  const named = candidates.map(({ entry, name }): [string, T] => {
+    const isFree = candidates.every((other) => other.entry === entry || other.name !== name);
+    if (isFree && name.length <= MAX_NAME_LENGTH && !/__[\da-f]{8}$/.test(name)) return [name, entry];
     const digest = createHash('sha256')
       .update(JSON.stringify([entry.server, entry.tool]))
       .digest('hex');
     // The end is kept: it is the tool's own name.
-    return [`${wish.slice(MARK + 2 - LONGEST)}__${digest.slice(0, MARK)}`, entry];
+    return [`${name.slice(HASH_LENGTH + 2 - MAX_NAME_LENGTH)}__${digest.slice(0, HASH_LENGTH)}`, entry];
   });
   return new Map(named);
 }
 
-function wishOf({ server, tool }: ServerTool, servers: readonly string[]): string {
+function preferredName({ server, tool }: ServerTool, servers: readonly string[]): string {
   if (server === BROWSER) return tool;
   const short = (name: string): string => name.slice(name.indexOf('/') + 1);
   const isShared = servers.some((other) => other !== server && short(other) === short(server));

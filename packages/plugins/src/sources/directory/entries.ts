@@ -7,7 +7,7 @@ export function isWithdrawn({ withdrawn }: Entry): boolean {
 }
 
 /** The entry that a name alone stands for: the highest release that is not withdrawn, if there is one. */
-export function preferred(entries: readonly Entry[]): Entry | undefined {
+export function preferredEntry(entries: readonly Entry[]): Entry | undefined {
   return entries.toSorted((a, b) => rank(b) - rank(a) || compareVersions(b.version, a.version))[0];
 }
 

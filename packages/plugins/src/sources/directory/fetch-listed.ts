@@ -1,15 +1,15 @@
 import { FareroError, quote, suggest } from '@farero/base';
 import { listDirectories, type Directory } from '@farero/store';
 import type { PluginContext } from '../../context.ts';
-import type { Fetched, FetchRequest } from '../../source.ts';
+import type { Fetched, FetchRequest } from '../fetch-source.ts';
 import { fetchHttps } from '../archives.ts';
-import { isWithdrawn, preferred } from './entries.ts';
+import { isWithdrawn, preferredEntry } from './entries.ts';
 import type { Entry } from './index.schema.ts';
 import { requireDirectory } from './manage.ts';
 import { fetchIndex } from './read-index.ts';
 
 const LISTED = /^(?:directory:([^/]*)\/)?([^@]+)(?:@(.+))?$/s;
-const SEARCH = 'See what is listed: farero plugins search';
+const SEARCH_HINT = 'See what is listed: farero plugins search';
 
 /** Fetches `NAME[@VERSION]` or `directory:DIRECTORY/NAME[@VERSION]`. */
 export async function fetchListed(context: PluginContext, request: FetchRequest): Promise<Fetched> {
@@ -19,7 +19,9 @@ export async function fetchListed(context: PluginContext, request: FetchRequest)
   const { directory, entries } = await findListing(context, candidates, name);
 
   const source = `directory:${directory}/${name}${version === undefined ? '' : `@${version}`}`;
-  const entry = preferred(entries.filter((listed) => version === undefined || listed.version === version));
+  const entry = preferredEntry(
+    entries.filter((listed) => version === undefined || listed.version === version),
+  );
   if (entry === undefined) {
     throw new FareroError(
       'usage',
@@ -32,7 +34,7 @@ export async function fetchListed(context: PluginContext, request: FetchRequest)
   }
   if (isWithdrawn(entry)) {
     throw new FareroError('refused', 'withdrawn', `${directory} has withdrawn ${name} ${entry.version}.`, {
-      hint: SEARCH,
+      hint: SEARCH_HINT,
     });
   }
   const sha256 = entry.source.sha256.toLowerCase();
@@ -75,7 +77,7 @@ async function findListing(
       'not-listed',
       `${quote(name)} is no folder here, and is not listed in ${where}.`,
       {
-        hint: suggest(name, names, SEARCH),
+        hint: suggest(name, names, SEARCH_HINT),
       },
     );
   }

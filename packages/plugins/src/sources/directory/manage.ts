@@ -2,11 +2,11 @@ import { FareroError, quote, suggest } from '@farero/base';
 import { deleteDirectory, listDirectories, saveDirectory, type Directory } from '@farero/store';
 import type { PluginContext } from '../../context.ts';
 import { parseAddress } from '../address.ts';
-import { isWithdrawn, preferred } from './entries.ts';
+import { isWithdrawn, preferredEntry } from './entries.ts';
 import type { Entry } from './index.schema.ts';
 import { fetchIndex, publicKeyOf } from './read-index.ts';
 
-const ADD = 'Add one: farero plugins directory add NAME URL --key ID=KEY';
+const ADD_HINT = 'Add one: farero plugins directory add NAME URL --key ID=KEY';
 
 export interface ListedPackage {
   name: string;
@@ -43,7 +43,7 @@ export function requireDirectory({ database }: PluginContext, name: string): Dir
   if (found !== undefined) return found;
   const names = directories.map((directory) => directory.name);
   throw new FareroError('usage', 'unknown-directory', `No directory is named ${quote(name)}.`, {
-    hint: suggest(name, names, ADD),
+    hint: suggest(name, names, ADD_HINT),
   });
 }
 
@@ -51,12 +51,12 @@ export function requireDirectory({ database }: PluginContext, name: string): Dir
 export async function searchDirectories({ database }: PluginContext, text = ''): Promise<ListedPackage[]> {
   const directories = listDirectories(database);
   if (directories.length === 0) {
-    throw new FareroError('refused', 'no-directory', 'There is no directory to search.', { hint: ADD });
+    throw new FareroError('refused', 'no-directory', 'There is no directory to search.', { hint: ADD_HINT });
   }
   const words = text.toLowerCase().split(/\s+/);
   const found: ListedPackage[] = [];
   for (const directory of directories) {
-    for (const { id, name, version, description } of onOffer(
+    for (const { id, name, version, description } of preferredEntries(
       (await fetchIndex(database, directory)).entries,
     )) {
       const about = [id, name, description].join(' ').toLowerCase();
@@ -67,10 +67,10 @@ export async function searchDirectories({ database }: PluginContext, text = ''):
   return found.sort((a, b) => a.name.localeCompare(b.name, 'en'));
 }
 
-function onOffer(entries: readonly Entry[]): Entry[] {
+function preferredEntries(entries: readonly Entry[]): Entry[] {
   const best = new Map<string, Entry>();
   for (const entry of entries.filter((listed) => !isWithdrawn(listed))) {
-    best.set(entry.name, preferred([best.get(entry.name) ?? entry, entry]) ?? entry);
+    best.set(entry.name, preferredEntry([best.get(entry.name) ?? entry, entry]) ?? entry);
   }
   return [...best.values()];
 }

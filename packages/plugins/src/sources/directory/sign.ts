@@ -69,7 +69,7 @@ async function signFolder(folder: string, options: SignOptions): Promise<SignedI
       'Name the key that signed it. To change keys, make one with openssl genpkey -algorithm ed25519.';
     throw refusal('no-such-key', message, hint);
   }
-  const entries = withdrawing(await listArchives(folder, base), earlier?.entries ?? [], withdraw);
+  const entries = applyWithdrawals(await listArchives(folder, base), earlier?.entries ?? [], withdraw);
   if (entries.length === 0 && earlier === undefined) {
     throw refusal('no-archives', `${folder} holds no .tgz file.`, 'Put one there with farero plugins pack.');
   }
@@ -105,7 +105,7 @@ async function signFolder(folder: string, options: SignOptions): Promise<SignedI
 }
 
 /** A withdrawn entry stays listed after its archive has gone, so that people are told why. */
-function withdrawing(present: Entry[], earlier: Entry[], asked: string[]): Entry[] {
+function applyWithdrawals(present: Entry[], earlier: Entry[], asked: string[]): Entry[] {
   const known = new Map([...earlier, ...present].map((entry) => [releaseOf(entry), entry]));
   const entries = new Map(present.map((entry) => [releaseOf(entry), entry]));
   for (const release of [...earlier.filter(isWithdrawn).map(releaseOf), ...asked]) {

@@ -19,7 +19,7 @@ export interface SigningKey {
 
 /** Reads a private key, or makes one that only its owner can read. `hosted` is the real path of what is published. */
 export async function openSigningKey(file: string, hosted: string): Promise<SigningKey> {
-  if (isWithin(hosted, await realPlaceOf(file))) {
+  if (isWithin(hosted, await resolveRealPath(file))) {
     throw new FareroError(
       'refused',
       'key-in-directory',
@@ -62,8 +62,8 @@ function trustedKeyOf(privateKey: KeyObject): TrustedKey {
 }
 
 /** The real path of a file that need not exist. */
-function realPlaceOf(file: string): Promise<string> {
+function resolveRealPath(file: string): Promise<string> {
   return realpath(file).catch(async () =>
-    path.join(await realPlaceOf(path.dirname(file)), path.basename(file)),
+    path.join(await resolveRealPath(path.dirname(file)), path.basename(file)),
   );
 }

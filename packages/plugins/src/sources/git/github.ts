@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { Inventory } from '@farero/manifest';
-import type { Fetched, FetchRequest } from '../../source.ts';
+import type { Fetched, FetchRequest } from '../fetch-source.ts';
 import {
   createRepository,
   fetchCommit,
@@ -39,11 +39,13 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
   );
   const folder = path.join(scratch, 'checkout');
   await writeFiles(repository, files, folder);
-  const diagnostics = listed.filter(({ mode }) => mode === SUBMODULE).map((file) => submodule(file.path));
+  const diagnostics = listed
+    .filter(({ mode }) => mode === SUBMODULE)
+    .map((file) => submoduleWarning(file.path));
   return { folder, source: `${place}@${commit}`, diagnostics };
 }
 
-export function submodule(file: string): Diagnostic {
+export function submoduleWarning(file: string): Diagnostic {
   const message = 'This is a submodule. It is no part of the package.';
   return { severity: 'warning', code: 'left-out', file, message, fix: 'Commit its files in its place.' };
 }

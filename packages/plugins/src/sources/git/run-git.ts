@@ -4,7 +4,7 @@ import { execGit, execGitWithLogin, hasGit, type RunResult } from '@farero/sandb
 /** The listing of a stranger's repository is held in memory. */
 const MAX_OUTPUT_BYTES = 100_000_000;
 /** Set when farero is called from a git hook. They would turn git to the caller's repository. */
-const OF_A_REPOSITORY =
+const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|.*OBJECT_DIRECTOR.*)$/;
 const NO_MAINTENANCE = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
 
@@ -17,14 +17,14 @@ export interface Repository {
 
 /** Runs git with the user's settings, for their credentials, proxy and `insteadOf` rules. */
 export function gitOnline(repository: Repository, args: string[]): Promise<string> {
-  const options = { cwd: repository.folder, env: inherited(OF_A_REPOSITORY) };
+  const options = { cwd: repository.folder, env: environmentWithout(REPOSITORY_VARIABLES) };
   return run(repository, args, (all) => execGitWithLogin(all, options));
 }
 
 /** Runs git with none of the user's settings, so that no filter exists and no transport is allowed. */
 export function gitOffline(repository: Repository, args: string[], input?: string): Promise<string> {
   const env = {
-    ...inherited(/^GIT_(?!EXEC_PATH$)/),
+    ...environmentWithout(/^GIT_(?!EXEC_PATH$)/),
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_LITERAL_PATHSPECS: '1',
@@ -40,7 +40,7 @@ export function gitOffline(repository: Repository, args: string[], input?: strin
   return run(repository, args, (all) => execGit(all, options));
 }
 
-function inherited(unwanted: RegExp): NodeJS.ProcessEnv {
+function environmentWithout(unwanted: RegExp): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name)));
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { invalidPackage, Inventory, listFiles, type SkillSource } from '@farero/manifest';
-import { submodule } from './github.ts';
+import { submoduleWarning } from './github.ts';
 import {
   createRepository,
   fetchCommit,
@@ -25,7 +25,7 @@ export async function fetchSkills(
   { folder, scratch, commit: pinned }: { folder: string; scratch: string; commit?: string },
 ): Promise<{ commit?: string; diagnostics: Diagnostic[] }> {
   const inventory = new Inventory();
-  const held = await takeStock(folder, inventory);
+  const held = await admitOwnFiles(folder, inventory);
   const skills = source.skills
     .filter((name) => !held.has(`skills/${name}/SKILL.md`))
     .map((name) => ({ from: path.posix.join(source.root, name), to: `skills/${name}` }));
@@ -49,12 +49,12 @@ export async function fetchSkills(
   const files: GitFile[] = [];
   for (const { from, to } of wanted) {
     const found = upstream.get(from) ?? [];
-    if (found.length === 0) diagnostics.push(missing({ from, to }, origin));
+    if (found.length === 0) diagnostics.push(missingWarning({ from, to }, origin));
     for (const original of found) {
       const file = { ...original, path: to + original.path.slice(from.length) };
       if (held.has(file.path)) continue;
-      if (file.mode === LINK) throw link({ from: original.path, to: file.path }, origin);
-      if (file.mode === SUBMODULE) diagnostics.push(submodule(file.path));
+      if (file.mode === LINK) throw symlinkError({ from: original.path, to: file.path }, origin);
+      if (file.mode === SUBMODULE) diagnostics.push(submoduleWarning(file.path));
       else if (inventory.admit(file.path, 'file', file.size)) files.push(file);
       held.add(file.path);
     }
@@ -64,7 +64,7 @@ export async function fetchSkills(
 }
 
 /** The package's own files, which fetched ones must not collide with. */
-async function takeStock(folder: string, inventory: Inventory): Promise<Set<string>> {
+async function admitOwnFiles(folder: string, inventory: Inventory): Promise<Set<string>> {
   const files = await listFiles(folder);
   for (const file of files) inventory.admit(file.path, 'file', file.size);
   return new Set(files.map((file) => file.path));
@@ -95,12 +95,12 @@ function refOf({ branch }: SkillSource, pinned: string | undefined): string {
 }
 
 // Only a warning: the repository is someone else's, and may drop a skill at any time.
-function missing({ from, to }: Wanted, origin: string): Diagnostic {
+function missingWarning({ from, to }: Wanted, origin: string): Diagnostic {
   const message = `${origin} has no ${quote(from)}, so it was not fetched.`;
   return { severity: 'warning', code: 'not-upstream', file: to, message, fix: 'Correct skillSource.' };
 }
 
-function link({ from, to }: Wanted, origin: string): FareroError {
+function symlinkError({ from, to }: Wanted, origin: string): FareroError {
   const message = `${quote(from)} in ${origin} is a link, which a package may not hold.`;
   const fix = 'Put a file of its own at this path in the package, or map one there with references.';
   return invalidPackage([{ severity: 'error', code: 'link', file: to, message, fix }]);

@@ -1,0 +1,40 @@
+import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
+import type { Offer } from '@farero/providers';
+import { parseSelector, type RoleContext } from '@farero/roles';
+import { loadSettings, type Engine, type Settings } from '@farero/store';
+import { listOffers } from '../roles/assign-models.ts';
+import { roleContext } from '../roles/role-context.ts';
+
+/** Every usable package, provider and setting: what listings show, and saved choices are judged against. */
+export interface Catalog {
+  packages: readonly PinnedPackage[];
+  offers: readonly Offer[];
+  settings: Settings;
+  withheld: OpenedPackages['withheld'];
+}
+
+/** `models` are choices about to be saved, which may name the `offline` agent. */
+export async function readCatalog(engine: Engine, models: string[] = []): Promise<Catalog> {
+  const settings = await loadSettings(engine.home, engine.cwd);
+  const [{ packages, withheld }, offers] = await Promise.all([
+    openAllPackages(engine, settings),
+    listOffers(engine, settings, models),
+  ]);
+  return { packages, offers, settings, withheld };
+}
+
+/** The same, for a command about one role. If its package is disabled or not synced, that is the answer. */
+export async function readCatalogForRole(
+  engine: Engine,
+  selector: string,
+  models?: string[],
+): Promise<Catalog> {
+  const catalog = await readCatalog(engine, models);
+  const absent = catalog.withheld.find(({ name }) => name === parseSelector(selector).package);
+  if (absent) throw absent.error;
+  return catalog;
+}
+
+export function contextOf({ packages, offers, settings }: Catalog): RoleContext {
+  return roleContext(packages, offers, settings);
+}

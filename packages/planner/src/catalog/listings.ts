@@ -1,0 +1,80 @@
+import { describeRole, resolveRoles, type RoleContext, type RoleDescription } from '@farero/roles';
+import { loadSettings, type Engine } from '@farero/store';
+import { drawGraph, type Graph, type Seat } from '@farero/workflows';
+import { withRequiredCommands } from '../roles/required-commands.ts';
+import { requiredRoles } from '../plan/requirements.ts';
+import { roleContext, requireSelector, listSelectors, toRefusal } from '../roles/role-context.ts';
+import { findWorkflow, workflowsInSettings, workflowsOf } from './templates.ts';
+import { contextOf, readCatalog, readCatalogForRole } from './catalog.ts';
+
+export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
+  const catalog = await readCatalog(engine);
+  const { packages, offers, settings } = catalog;
+  const context = withRequiredCommands(engine, packages, contextOf(catalog));
+  const disabled = catalog.withheld.flatMap(({ pinned }) => pinned ?? []);
+  return [...[...packages, ...disabled].flatMap(workflowsOf), ...workflowsInSettings(settings)].map(
+    (workflow) => {
+      const { name, template, selectors } = workflow;
+      const { title, description, objective } = template;
+      const required = requiredRoles(workflow);
+      const listing = {
+        name,
+        title,
+        description,
+        objective,
+        roles: selectors,
+        ...(required.length > 0 && { requiredRoles: required }),
+      };
+      const { error } =
+        catalog.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+      if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
+      const resolution = resolveRoles(context, { selectors });
+      if (resolution.ok) return { ...listing, status: 'available' };
+      const { message, hint } = toRefusal(resolution.problems, offers);
+      return { ...listing, status: 'unavailable', reason: message, hint };
+    },
+  );
+}
+
+/** Needs no provider: who may delegate to whom does not depend on models. */
+export async function graphWorkflow(engine: Engine, name: string, from?: string): Promise<Graph> {
+  const settings = await loadSettings(engine.home, engine.cwd);
+  const { packages, selectors } = await findWorkflow(engine, settings, { workflow: name }, { from });
+  const context = roleContext(packages, [], settings);
+  const seats = selectors.map((selector, position): Seat => {
+    const { readOnly, delegation = position === 0 } = describeRole(context, selector);
+    return { selector, readOnly, delegation };
+  });
+  return drawGraph(seats as [Seat, ...Seat[]]);
+}
+
+export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
+  const context = await listingContext(engine);
+  return listSelectors(context).map((selector) => describeRole(context, selector));
+}
+
+export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
+  const catalog = await readCatalogForRole(engine, name);
+  const context = withRequiredCommands(engine, catalog.packages, contextOf(catalog));
+  return describeRole(context, requireSelector(name, listSelectors(context)));
+}
+
+/** Every role, judged as a plan would judge it now. */
+export async function listingContext(engine: Engine): Promise<RoleContext> {
+  const catalog = await readCatalog(engine);
+  return withRequiredCommands(engine, catalog.packages, contextOf(catalog));
+}
+
+export interface WorkflowListing {
+  /** `package/template`. */
+  name: string;
+  title?: string;
+  description?: string;
+  objective?: string;
+  roles: string[];
+  /** Those that must report, if the template requires any. */
+  requiredRoles?: string[];
+  status: 'available' | 'unavailable';
+  reason?: string;
+  hint?: string;
+}

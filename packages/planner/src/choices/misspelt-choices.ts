@@ -1,0 +1,53 @@
+import { nearest } from '@farero/base';
+import { listCurrentPackages } from '@farero/plugins';
+import { parseSelector, shortName } from '@farero/roles';
+import type { Engine, Settings } from '@farero/store';
+import type { FoundWorkflow } from '../catalog/templates.ts';
+
+/**
+ * Warns of a choice for a package or local role that does not exist, if its name is close to one of this run's.
+ * Any other may be meant for a package that is not installed yet, or for another project.
+ */
+export function warnOfMisspeltChoices(
+  engine: Engine,
+  settings: Settings,
+  { packages, selectors }: FoundWorkflow,
+  warn: (text: string) => void,
+): void {
+  const { user, project } = settings;
+  const inRun = packages.map(({ name }) => name);
+  const existing = new Set([...inRun, ...listCurrentPackages(engine, settings).map(({ name }) => name)]);
+  const localRoles = new Set(Object.keys({ ...user.roles, ...project.roles }));
+
+  const meantPackage = (name: string): string | undefined =>
+    existing.has(name) ? undefined : nearest(name, inRun);
+  const nearestRole = (role: string, owner?: string): string | undefined => {
+    const owned = selectors.filter((selector) => parseSelector(selector).package === owner);
+    const meant = nearest(role, owned.map(shortName));
+    return owned.find((selector) => shortName(selector) === meant);
+  };
+  const meantRole = (selector: string): string | undefined => {
+    const { package: name, role } = parseSelector(selector);
+    if (name === undefined) return localRoles.has(role) ? undefined : nearestRole(role);
+    const owner = meantPackage(name);
+    return owner && nearestRole(role, owner);
+  };
+
+  const files = { 'your settings': user, 'the project file': project };
+  const sections = [
+    ['models', meantRole],
+    ['bindings', meantRole],
+    ['config', meantPackage],
+  ] as const;
+  for (const [place, file] of Object.entries(files)) {
+    for (const [section, findMeant] of sections) {
+      for (const key of Object.keys(file[section] ?? {})) {
+        const meant = findMeant(key);
+        if (meant === undefined) continue;
+        warn(
+          `"${section}" in ${place} names ${key}, which does not exist, so it is ignored. Did you mean ${meant}?`,
+        );
+      }
+    }
+  }
+}

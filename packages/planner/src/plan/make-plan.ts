@@ -1,0 +1,165 @@
+import { checkHosts, engineVersion } from '@farero/base';
+import { resolveConfig, type GuidePackage } from '@farero/plugins';
+import { BUILT_IN_PROVIDERS, needsBrowser, requireBrowser } from '@farero/providers';
+import { independenceOf } from '@farero/roles';
+import {
+  inspectWorkspace,
+  keepOutOfEngineHome,
+  keepOutOfOtherRepositories,
+  keepOutOfUserHome,
+  openCommit,
+  realPathOf,
+  UserEnvironment,
+} from '@farero/sandbox';
+import {
+  grantsOf,
+  loadSettings,
+  loadSettingsAt,
+  sandboxMode,
+  type Engine,
+  type Settings,
+} from '@farero/store';
+import type { Plan, PlanPackage } from '@farero/workflows';
+import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access.ts';
+import { assignModels } from '../roles/assign-models.ts';
+import { checkClones } from './clones.ts';
+import { refuseUnmetCommands } from '../roles/required-commands.ts';
+import { checkLabels } from './labels.ts';
+import { resolveLimits } from './limits.ts';
+import { refuseMissingBase } from './missing-base.ts';
+import { warnOfMisspeltChoices } from '../choices/misspelt-choices.ts';
+import { composeObjective } from './objective.ts';
+import type { PlanOptions } from './plan-options.ts';
+import { pinPrices, warnOfUnusedPrices } from '../prices/prices.ts';
+import { requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
+import type { RunResources } from '../stored-plan/run-resources.ts';
+import { planServers } from './servers.ts';
+import { readSimulation } from './simulation.ts';
+import { refuseMissingRoles } from '../choices/missing-roles.ts';
+import { findWorkflow, type Target } from '../catalog/templates.ts';
+import { unmeteredProviders, warnOfUnseenCost } from '../prices/unmetered.ts';
+
+export interface Planned {
+  plan: Plan;
+  resources: RunResources;
+}
+
+/** In place of the engine's folder and the settings that apply there. */
+interface PlanLocation {
+  folder: string;
+  settings: Settings;
+  /** The run reviews a change, so it is refused without a base. */
+  needsBase?: boolean;
+}
+
+/** Makes every choice that a run depends on. The objective may still have a gap. */
+export async function makePlan(
+  engine: Engine,
+  target: Target,
+  options: PlanOptions,
+  place?: PlanLocation,
+): Promise<Planned> {
+  const warn = options.onWarning ?? (() => undefined);
+  const allowHosts = checkHosts(options.allowHosts);
+  const labels = checkLabels(options.labels);
+  const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
+  const limits = resolveLimits(settings, options.limits, warn);
+  const workflow = await findWorkflow(engine, settings, target, options);
+  refuseMissingRoles(workflow.packages, settings);
+  warnOfMisspeltChoices(engine, settings, workflow, warn);
+  const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
+  // Keys and the sandbox are then the workers'.
+  const isRemote = options.engine === 'temporal';
+  if (!isRemote) refuseUnmetCommands(engine, settings, workflow, options.readOnly);
+  const simulate = options.simulate
+    ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
+    : undefined;
+  const requirements = await resolveRequirements(engine.cwd, workflow, options);
+
+  const { roles, offers } = await assignModels(engine, settings, workflow, options);
+  for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
+  const onlyBuiltIn = roles.every((role) =>
+    role.models.every((model) => BUILT_IN_PROVIDERS.includes(model.provider)),
+  );
+  const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
+  const folder = place?.folder ?? engine.cwd;
+  const user = new UserEnvironment(realPathOf(folder));
+  const [enforcement, { workspace, missingBase, warnings }] = await Promise.all([
+    isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
+    inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }),
+  ]);
+  if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
+  keepOutOfUserHome(workspace);
+  const grants = grantsOf(settings.user);
+  if (enforcement === 'os' && !isRemote)
+    await keepOutOfOtherRepositories(workspace, { ...grants, user, hidden: [engine.home.folder] });
+  if (place?.needsBase) refuseMissingBase(missingBase);
+  warnings.forEach((warning) => warn(warning));
+
+  const planRoles = roles.map((role) => ({
+    ...role,
+    enforcement,
+    servers: planServers(role, workflow.packages, settings.user),
+  })) as Plan['roles'];
+  const plan: Plan = {
+    workflow: workflow.name,
+    revision: packages[0]?.pinned.digest ?? null,
+    config: packages[0]?.config ?? {},
+    packages: packages.map(toPlanPackage),
+    template: workflow.template,
+    objective: composeObjective(workflow.template.objective, options).text,
+    labels,
+    workspace,
+    projectFile: settings.projectFile,
+    limits,
+    prices: await pinPrices(roles, settings, warn),
+    unmetered: unmeteredProviders(roles, offers),
+    roles: planRoles,
+    ...plannedAccess(settings.user, planRoles, allowHosts),
+    allowAll: options.allowAll ?? false,
+    independence: independenceOf(settings),
+    worktree: options.worktree ?? (isRemote && roles.some((role) => !role.readOnly)),
+    setup: options.setup === undefined ? undefined : requireNonEmptyCommand('--setup', options.setup),
+    unattended: options.unattended ?? false,
+    requirements,
+    simulate,
+    engine: isRemote ? 'temporal' : undefined,
+    engineVersion,
+  };
+  const providers = new Map(
+    offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
+  );
+  const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
+  const resources = { packages, providers, browser, grants, user };
+  if (!isRemote) warnOfMissingFolders(grants, warn);
+  checkClones(plan);
+  warnOfUnusedPrices(settings, offers, warn);
+  const maxCost = options.limits?.maxCost ?? settings.user.limits?.maxCost;
+  warnOfUnseenCost(plan, resources, { ...options.limits, maxCost }, warn);
+  return { plan, resources };
+}
+
+async function readSettings(
+  { home, cwd }: Engine,
+  ref: string | undefined,
+  warn: (text: string) => void,
+): Promise<Settings> {
+  if (ref === undefined) return loadSettings(home, cwd);
+  const settings = await loadSettingsAt(home, cwd, await openCommit(cwd, ref));
+  if (settings.projectFile === undefined)
+    warn(`There is no farero.json at ${ref}, so no project file applies.`);
+  return settings;
+}
+
+function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
+  const { name, version, digest, source, skillSourceCommit } = pinned;
+  return {
+    name,
+    version,
+    revision: digest,
+    source,
+    skillSourceCommit,
+    config,
+    instructions: pinned.package.instructions,
+  };
+}

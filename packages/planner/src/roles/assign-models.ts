@@ -1,0 +1,95 @@
+import { OFFLINE_MODELS } from '@farero/agents';
+import type { ModelChoice } from '@farero/manifest';
+import { gatherOffers, type Offer } from '@farero/providers';
+import {
+  isUsualEffort,
+  parseModelChoice,
+  resolveRoles,
+  type ProviderOffer,
+  type ResolvedRole,
+  type RoleContext,
+  type RoleRequest,
+} from '@farero/roles';
+import type { Engine, Settings } from '@farero/store';
+import type { PlanOptions } from '../plan/plan-options.ts';
+import { roleContext, requireSelector, toRefusal } from './role-context.ts';
+import type { FoundWorkflow } from '../catalog/templates.ts';
+
+export const SIMULATE: ProviderOffer = { name: 'simulate', models: [], standsIn: true };
+const OFFLINE: ProviderOffer = { name: 'offline', models: OFFLINE_MODELS };
+
+export interface ModelAssignment {
+  roles: ResolvedRole[];
+  offers: Offer[];
+}
+
+/** Gives each role of a workflow its chain of models, or refuses. */
+export async function assignModels(
+  engine: Engine,
+  settings: Settings,
+  { selectors, packages }: FoundWorkflow,
+  options: PlanOptions,
+): Promise<ModelAssignment> {
+  const flags = new Map(
+    Object.entries(options.models ?? {}).map(([name, list]) => [requireSelector(name, selectors), list]),
+  );
+  const allOffline = selectors.every((selector) => flags.get(selector)?.every(isOffline));
+  const offers = options.simulate
+    ? [SIMULATE]
+    : allOffline
+      ? [OFFLINE]
+      : await listOffers(engine, settings, [...flags.values()].flat());
+
+  const models = new Map(
+    [...flags].map(([selector, list]): [string, ModelChoice[]] => [
+      selector,
+      list.map((text) => parseModelChoice(text, offers)),
+    ]),
+  );
+  const request = { selectors, models, readOnly: options.readOnly };
+  return resolveOnOffers(offers, roleContext(packages, offers, settings), request);
+}
+
+/** Resolves the roles on `offers`, or refuses. An agent with listed models is asked where the result depends on it. */
+export async function resolveOnOffers(
+  offers: Offer[],
+  context: RoleContext,
+  request: RoleRequest,
+): Promise<ModelAssignment> {
+  const resolution = resolveRoles({ ...context, providers: offers }, request);
+  if (!resolution.ok) throw toRefusal(resolution.problems, offers);
+  const { roles } = resolution;
+  const doubtful = offers.find((offer) => offer.ask !== undefined && mustAskAgent(offer, roles));
+  if (doubtful?.ask === undefined) return { roles, offers };
+  // Its answer may move a role to another provider, which may then have to be asked too.
+  return resolveOnOffers(offers.with(offers.indexOf(doubtful), await doubtful.ask()), context, request);
+}
+
+/** A list in the settings cannot tell whether the agent has a choice of model, or whether an effort is a typo. */
+function mustAskAgent({ name, profile, models: listed }: Offer, roles: ResolvedRole[]): boolean {
+  const mayBeOneModel = profile === undefined && listed.length > 1;
+  return roles.some(({ models, independentFrom }) =>
+    models.some(
+      ({ provider, effort }) =>
+        provider === name &&
+        ((mayBeOneModel && independentFrom.length > 0) || (effort !== undefined && !isUsualEffort(effort))),
+    ),
+  );
+}
+
+/** The user's providers, and the `offline` agent only if a flag or a setting names it. */
+export async function listOffers(engine: Engine, settings: Settings, flags: string[] = []): Promise<Offer[]> {
+  const chosen = [settings.user, settings.project].flatMap(
+    ({ models = {}, roles = {}, defaultModels = [] }) => [
+      ...Object.values(models).flat(),
+      ...Object.values(roles).flatMap((role) => role.models ?? []),
+      ...defaultModels,
+    ],
+  );
+  const wantsOffline = [...flags, ...chosen.map((choice) => choice.model)].some(isOffline);
+  return [...(await gatherOffers(engine, settings)), ...(wantsOffline ? [OFFLINE] : [])];
+}
+
+function isOffline(model: string): boolean {
+  return model.startsWith(`${OFFLINE.name}/`);
+}

@@ -1,0 +1,50 @@
+import { FareroError } from '@farero/base';
+import type { PackageRole } from '@farero/manifest';
+import type { PinnedPackage } from '@farero/plugins';
+import { ADD_BROWSER, whyNoBrowser, type Offer } from '@farero/providers';
+import { findRole, type ProviderOffer, type RoleContext, type RoleProblem } from '@farero/roles';
+import type { Settings } from '@farero/store';
+
+export function roleContext(
+  packages: readonly PinnedPackage[],
+  providers: readonly ProviderOffer[],
+  { user, project }: Settings,
+): RoleContext {
+  const roles = packages.flatMap(({ name, package: { roles: declared } }) =>
+    Object.entries(declared).map(([role, definition]): [string, PackageRole] => [
+      `${name}/${role}`,
+      definition,
+    ]),
+  );
+  return { packageRoles: new Map(roles), providers, user, project, unmet: (role) => unmet(role, user) };
+}
+
+export function listSelectors({ packageRoles, user, project }: RoleContext): string[] {
+  return [...packageRoles.keys(), ...Object.keys({ ...user.roles, ...project.roles })];
+}
+
+export function requireSelector(name: string, selectors: readonly string[]): string {
+  const found = findRole(name, selectors);
+  if (found.ok) return found.selector;
+  const { code, message, hint } = found.problem;
+  throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
+}
+
+function unmet({ requires }: PackageRole, user: Settings['user']): string | undefined {
+  const lack = requires.browser ? whyNoBrowser(user) : undefined;
+  return lack && `it needs a browser, and ${lack} (run: ${ADD_BROWSER})`;
+}
+
+/** The first problem that adding a provider would not mend, else the first. */
+export function toRefusal(problems: readonly RoleProblem[], offers: readonly Offer[] = []): FareroError {
+  const lacksModel = ({ code }: RoleProblem): boolean => code === 'no-provider' || code === 'no-model';
+  const problem = problems.find((other) => !lacksModel(other)) ?? problems[0];
+  if (problem === undefined) throw new Error('A refusal needs a problem.');
+  // A broken provider is the likelier cause of a missing model.
+  const cause = lacksModel(problem) ? offers.find((offer) => offer.problem)?.problem : undefined;
+  const message = cause === undefined ? problem.message : `${problem.message} ${cause.message}`;
+  return new FareroError('refused', problem.code, message, {
+    hint: (cause ?? problem).hint,
+    details: { problems },
+  });
+}

@@ -1,0 +1,85 @@
+import type { Provider } from '@farero/agents';
+import { FareroError } from '@farero/base';
+import { openRevision, type GuidePackage } from '@farero/plugins';
+import {
+  BUILT_IN_PROVIDERS,
+  needsBrowser,
+  requireBrowser,
+  toProvider,
+  type Browser,
+} from '@farero/providers';
+import { keepOutOfOtherRepositories, keepOutOfUserHome, UserEnvironment } from '@farero/sandbox';
+import { grantsOf, loadSettings, type Engine, type Settings } from '@farero/store';
+import type { Grants, Plan } from '@farero/workflows';
+import { chooseEnforcement } from '../plan/access.ts';
+import { refuseSharedModels } from '../roles/independence.ts';
+
+/** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
+export interface RunResources {
+  packages: GuidePackage[];
+  providers: ReadonlyMap<string, Provider>;
+  /** Present if a role has one. */
+  browser?: Browser;
+  /** From the settings as they are now, so that a person can mend them and resume. */
+  grants: Grants;
+  user: UserEnvironment;
+  /** The user's prices as they are now, for a plan that was made before them. */
+  prices?: Settings['user']['prices'];
+}
+
+/** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
+export async function gatherResources(engine: Engine, plan: Plan): Promise<RunResources> {
+  refuseSharedModels(plan);
+  // From the home folder, since the project file says nothing about providers and may have changed.
+  const { user: settings } = await loadSettings(engine.home, engine.home.folder);
+  const [grants, user] = [grantsOf(settings), new UserEnvironment(plan.workspace.path)];
+  const isSealed = plan.roles.some((role) => role.enforcement === 'os');
+  // A worker has a checkout of its own.
+  if (plan.engine !== 'temporal') {
+    keepOutOfUserHome(plan.workspace);
+    if (isSealed)
+      await keepOutOfOtherRepositories(plan.workspace, { ...grants, user, hidden: [engine.home.folder] });
+  }
+  if (isSealed) await chooseEnforcement('required', () => undefined);
+  const packages = await Promise.all(
+    plan.packages.map(async ({ revision, config }) => ({
+      pinned: await openRevision(engine, revision),
+      config,
+    })),
+  );
+  const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
+  const own = [...names].filter((name) => !BUILT_IN_PROVIDERS.includes(name));
+  const defined = new Map(Object.entries(settings.providers ?? {}));
+  const launchable = own.map(async (name) => {
+    const definition = defined.get(name);
+    if (definition !== undefined) return toProvider(engine.home, name, definition);
+    throw new FareroError(
+      'refused',
+      'provider-missing',
+      `The run needs provider ${name}, which has been removed.`,
+      {
+        hint: `Add it again: farero providers add ${name}`,
+      },
+    );
+  });
+  const providers = await Promise.all(launchable);
+  const browser = needsBrowser(plan) ? requireBrowser(engine.home, settings) : undefined;
+  return {
+    packages,
+    providers: new Map(providers.map((provider) => [provider.name, provider])),
+    browser,
+    grants,
+    user,
+    prices: settings.prices,
+  };
+}
+
+/** Enough to pause or end a run, which launches nothing. */
+export function emptyResources({ workspace }: Plan): RunResources {
+  return {
+    packages: [],
+    providers: new Map(),
+    grants: grantsOf({}),
+    user: new UserEnvironment(workspace.path),
+  };
+}

@@ -1,0 +1,85 @@
+// A plan names its workspace by path. Before a run goes on there, these make sure that it is still the same work.
+import { statSync } from 'node:fs';
+import { FareroError, shellWord } from '@farero/base';
+import { inspectWorkspace, readHead, realPathOf, topOf, type Head, type Workspace } from '@farero/sandbox';
+import { writesInCheckout, type Plan } from '@farero/workflows';
+
+/** Clones and frozen copies borrow the checkout's objects, so every run needs it. Only its writers mind the branch. */
+export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<void> {
+  const head = await requireSameRepository(id, plan.worktree ? atTop(plan.workspace) : plan.workspace);
+  if (head && writesInCheckout(plan) && !isOnSameBranch(plan.workspace, head))
+    throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
+}
+
+/** The workspace of a run that follows `id` up. It may be on a branch that has since been made for the work. */
+export async function workspaceToContinue(
+  id: string,
+  { workspace: before, worktree }: Plan,
+  warn: (text: string) => void,
+): Promise<Workspace> {
+  const head = await requireSameRepository(id, worktree ? atTop(before) : before);
+  if (worktree) return before;
+  if (head && !isOnSameBranch(before, head)) {
+    if (!canContinue(head)) throw otherBranch(id, before, head, `runs continue ${id} TEXT`);
+    warn(`${describeMove(id, before, head)} The follow-up works there.`);
+  }
+  const { workspace, warnings } = await inspectWorkspace(before.path, { earlier: before });
+  for (const warning of warnings) warn(warning);
+  return workspace;
+}
+
+/** For a run that works in a clone. Its own subfolder may have gone with a switch of branch. */
+function atTop(workspace: Workspace): Workspace {
+  return { ...workspace, path: topOf(workspace) };
+}
+
+/** Undefined for a run that began in a plain folder. */
+async function requireSameRepository(id: string, workspace: Workspace): Promise<Head | undefined> {
+  const { path, root } = workspace;
+  const hint = 'Put the original back there and give the command again, or start a new run.';
+  const real = realPathOf(path);
+  if (real !== path || !statSync(path).isDirectory()) {
+    const fate = real === undefined || real === path ? 'is gone' : `now leads to ${real}`;
+    throw new FareroError('refused', 'no-workspace', `Run ${id} worked in ${path}, which ${fate}.`, { hint });
+  }
+  if (root === undefined) return undefined;
+  const head = await readHead(workspace, root);
+  if (!('problem' in head)) return head;
+  throw new FareroError('refused', 'other-repository', `Run ${id} worked in ${path}, but ${head.problem}.`, {
+    hint,
+  });
+}
+
+/** A branch is the same by its name, so that commits can be added or amended. A detached HEAD may only move forward. */
+function isOnSameBranch({ branch }: Workspace, head: Head): boolean {
+  return head.branch === branch && (branch !== undefined || head.containsCommit);
+}
+
+function canContinue({ containsCommit, isRebasing }: Head): boolean {
+  return containsCommit && !isRebasing;
+}
+
+function describeMove(id: string, before: Workspace, head: Head): string {
+  const was = before.branch ? `on branch ${before.branch}` : `at commit ${before.commit?.slice(0, 12) ?? ''}`;
+  const now = head.branch
+    ? `on branch ${head.branch}`
+    : head.isRebasing
+      ? 'in a rebase'
+      : 'at a detached HEAD';
+  return `Run ${id} worked ${was}, and ${topOf(before)} is now ${now}.`;
+}
+
+function otherBranch(id: string, before: Workspace, head: Head, command: string): FareroError {
+  const git = `git -C ${shellWord(topOf(before))}`;
+  const target = before.branch ? shellWord(before.branch) : `--detach ${before.commit ?? ''}`;
+  const steps = [
+    head.isRebasing
+      ? `Finish or abort the rebase: ${git} rebase --continue, or --abort.`
+      : `Go back: ${git} switch ${target}.`,
+    `Then: farero ${command}`,
+  ];
+  const hint = canContinue(head)
+    ? `${steps.join(' ')}. Or go on where it is now: farero runs continue ${id} "Go on"`
+    : steps.join(' ');
+  return new FareroError('refused', 'other-branch', describeMove(id, before, head), { hint });
+}

@@ -1,0 +1,49 @@
+// What outlasts a package's revisions: keys, its commands' cache and `PLUGIN_DATA`. `ownerOf` says whose they are.
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdir, realpath, rm } from 'node:fs/promises';
+import path from 'node:path';
+import {
+  cacheFolder,
+  explainStoreFailure,
+  listKeyOwners,
+  listKeys,
+  removeKey,
+  type Home,
+} from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { isOwnerOfPackage } from './data-owner.ts';
+
+/** An owner's `PLUGIN_DATA`, by its real path. */
+export async function openDataFolder(home: Home, owner: string): Promise<string> {
+  const folder = dataFolder(home, owner);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return realpath(folder);
+}
+
+/** The owners that have keys or data for a package of this name, from any source. */
+export function listDataOwners(context: PluginContext, name: string): string[] {
+  const withFolders = foldersOf(context.home, '').flatMap((parent) =>
+    existsSync(parent) ? readdirSync(parent) : [],
+  );
+  const owners = new Set([...listKeyOwners(context), ...withFolders]);
+  return [...owners].filter((owner) => isOwnerOfPackage(owner, name));
+}
+
+export async function deletePackageData(context: PluginContext, name: string): Promise<void> {
+  for (const owner of listDataOwners(context, name)) {
+    for (const key of listKeys(context, owner)) await removeKey(context, owner, key);
+    for (const folder of foldersOf(context.home, owner)) {
+      await rm(folder, { recursive: true, force: true }).catch((error: unknown) => {
+        throw explainStoreFailure(folder, error);
+      });
+    }
+  }
+}
+
+function foldersOf(home: Home, owner: string): string[] {
+  return [cacheFolder(home, owner), dataFolder(home, owner)];
+}
+
+function dataFolder(home: Home, owner: string): string {
+  return path.join(home.folder, 'plugin-data', owner);
+}

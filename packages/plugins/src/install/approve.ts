@@ -1,0 +1,88 @@
+import { FareroError, type Diagnostic } from '@farero/base';
+import { approvedRevisions, listNameClaims } from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { approveFrom, isUnapproved, findDataOwner } from '../data/data-owner.ts';
+import type { Approval } from './install-options.ts';
+import { findIntact } from '../revisions/open-revision.ts';
+import { listDataOwners } from '../data/package-data.ts';
+import { buildReview, type Review } from './review.ts';
+import type { Snapshot } from '../sources/snapshot.ts';
+
+/** The review, with what has changed since `current`, or else since the revision that was approved last. */
+export async function reviewAgainst(
+  context: PluginContext,
+  snapshot: Snapshot,
+  current: string | undefined,
+  source = sourceOfPin(snapshot),
+): Promise<Review> {
+  const { name, digest } = snapshot.staged;
+  // Only an approved one will do: anything else could make widened access look familiar.
+  const approved = approvedRevisions(context.database, name);
+  const before = approved.find((other) => other === current) ?? approved[0];
+  return buildReview(
+    { ...snapshot, diagnostics: [...snapshot.diagnostics, ...dataWarnings(context, name, source)] },
+    before === undefined || before === digest ? undefined : await findIntact(context, before),
+  );
+}
+
+/**
+ * Stores the snapshot once it is approved as coming from `source`. Nobody is asked if it is `current`, was approved
+ * before, and keeps its keys and data.
+ */
+export async function approveAndStore(
+  context: PluginContext,
+  snapshot: Snapshot,
+  current: string | undefined,
+  approve: Approval['approve'],
+  source = sourceOfPin(snapshot),
+): Promise<Review> {
+  const { name, digest, owner, approvedSource } = snapshot.staged;
+  const review = await reviewAgainst(context, snapshot, current, source);
+  const nextOwner = findDataOwner(context.database, { name, source, approvedSource: source });
+  const keepsData = nextOwner === owner || !listDataOwners(context, name).includes(owner);
+  const isKnown = digest === current && approvedSource !== undefined && keepsData;
+  if (!isKnown && !(await approve(review))) {
+    throw new FareroError('refused', 'approval-needed', `${name} was not approved, so nothing has changed.`, {
+      hint: 'Read the review, then run the command again with --yes.',
+      details: { review },
+    });
+  }
+  // Also when nothing is new: this is what repairs a damaged copy.
+  await snapshot.keep();
+  return review;
+}
+
+/** False if the revision is no longer stored. */
+export function approvePinned({ database }: PluginContext, snapshot: Snapshot): boolean {
+  const source = sourceOfPin(snapshot);
+  const pinnedSource = source === snapshot.staged.source ? snapshot.pinnedSource : source;
+  return approveFrom(database, { ...snapshot.staged, source }, pinnedSource);
+}
+
+/** Files that are approved keep their source when a project pins them, or the pin could take the user's keys away. */
+function sourceOfPin({ staged }: Snapshot): string {
+  return staged.approvedSource ?? staged.source;
+}
+
+/** Says so if approving would leave keys or data of this name behind, or take over some whose source is unknown. */
+function dataWarnings(context: PluginContext, name: string, source: string): Diagnostic[] {
+  const owner = findDataOwner(context.database, { name, source, approvedSource: source });
+  const stored = listDataOwners(context, name).filter((other) => !isUnapproved(other));
+  const warning = { severity: 'warning', file: 'plugin.json' } as const;
+  if (stored.includes(owner)) {
+    if (listNameClaims(context.database, name).length > 0) return [];
+    const message = `Keys or data of an earlier ${name}, whose source is not on record, will go to this package.`;
+    const fix = `To delete them first: farero plugins remove ${name}`;
+    return [{ ...warning, code: 'inherits-data', message, fix }];
+  }
+  if (stored.length === 0) return [];
+  const message = `The keys and data of ${name} belong to another source, so ${source} gets none of them.`;
+  const fix = `If you trust this source with a key, set it again afterwards: farero plugins keys set ${name} KEY`;
+  return [{ ...warning, code: 'other-source', message, fix }];
+}
+
+export function changedMeanwhile(name: string): FareroError {
+  return new FareroError('refused', 'changed-meanwhile', `Another command changed ${name} during this one.`, {
+    hint: 'See what is installed with farero plugins list, then try again.',
+  });
+}

@@ -1,0 +1,83 @@
+import { FareroError } from '@farero/base';
+import {
+  approvedRevisions,
+  editSettings,
+  forgetPackage,
+  isEnabled,
+  listInstallations,
+  loadSettings,
+  setEnabled,
+  settingsFileFor,
+} from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { unknownPackage } from '../revisions/current.ts';
+import { deletePackageData, listDataOwners } from '../data/package-data.ts';
+import { requirePin } from '../pins/pins.ts';
+import { sweepRevisions } from '../revisions/sweep.ts';
+
+export interface Enabled {
+  name: string;
+  enabled: boolean;
+  /** False when it was so already. */
+  changed: boolean;
+}
+
+export interface Removal {
+  name: string;
+  /** The project file, when only its pin goes. */
+  file?: string;
+}
+
+export interface RemoveOptions {
+  approve: (removal: Removal) => Promise<boolean>;
+  /** Take the pin out of the project file, and leave the user's own installation as it is. */
+  project?: boolean;
+}
+
+/** It holds for every revision of the package, in every project. */
+export function enablePackage(context: PluginContext, name: string, enabled: boolean): Enabled {
+  return context.database.write(() => {
+    requireKnown(context, name);
+    return { name, enabled, changed: setEnabled(context.database, name, enabled) };
+  });
+}
+
+/** Undoes the installation and every approval, so that no pin can run it either. Runs keep their revisions. */
+export async function removePackage(
+  context: PluginContext,
+  name: string,
+  { approve, project = false }: RemoveOptions,
+): Promise<Removal> {
+  const { home, cwd, database } = context;
+  if (project) requirePin(await loadSettings(home, cwd), name);
+  // Keys and data can outlast the last revision of a package that was only pinned.
+  else if (listDataOwners(context, name).length === 0) requireKnown(context, name);
+  const file = project ? await settingsFileFor(home, cwd, 'project') : undefined;
+  if (!(await approve({ name, file }))) {
+    throw new FareroError(
+      'refused',
+      'approval-needed',
+      `Removing ${name} was not confirmed, so nothing has changed.`,
+      {
+        hint: 'Run the command again with --yes.',
+      },
+    );
+  }
+
+  if (file === undefined) {
+    // First, so that no later package of this name finds them, however this command ends.
+    await deletePackageData(context, name);
+    forgetPackage(database, name);
+  } else {
+    const unpin = { path: ['plugins', name] as const, value: undefined };
+    await editSettings(file, 'project', [unpin], undefined, home.folder);
+  }
+  await sweepRevisions(context);
+  return { name, file };
+}
+
+/** A disabled package can outlast its last revision. */
+function requireKnown({ database }: PluginContext, name: string): void {
+  if (approvedRevisions(database, name).length === 0 && isEnabled(database, name))
+    throw unknownPackage(name, listInstallations(database));
+}

@@ -1,0 +1,91 @@
+import type { Diagnostic } from '@farero/base';
+import {
+  listFiles,
+  type Command,
+  type Component,
+  type Credential,
+  type McpServer,
+  type PackageRole,
+  type Template,
+} from '@farero/manifest';
+import { compareFiles, type FileChanges } from './file-changes.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
+import type { Snapshot } from '../sources/snapshot.ts';
+import { widenedAccess, type Widening } from './widened-access.ts';
+
+type Named<T> = { name: string } & T;
+
+/** What a person sees before approving a package. Every text in it is the author's. */
+export interface Review {
+  name: string;
+  displayName?: string;
+  version?: string;
+  digest: string;
+  source: string;
+  /** How many. */
+  files: number;
+  bytes: number;
+  contents: ReviewedFile[];
+  skillSourceCommit?: string;
+  commands: Named<Command>[];
+  keys: Named<Credential>[];
+  /** As declared. Nothing enforces them. */
+  dataDestinations: string[];
+  mcpServers: Named<McpServer>[];
+  roles: Named<Omit<PackageRole, 'instructions'>>[];
+  workflows: Named<Template>[];
+  diagnostics: Diagnostic[];
+  components: Component[];
+  /** Present when the user has approved another revision of the package. */
+  changes?: Changes;
+}
+
+export interface ReviewedFile {
+  /** From the package's root, with `/`. */
+  path: string;
+  bytes: number;
+  executable: boolean;
+}
+
+export interface Changes {
+  from: { version?: string; digest: string };
+  files: FileChanges;
+  widened: Widening[];
+}
+
+export async function buildReview(
+  { staged, diagnostics }: Snapshot,
+  before?: PinnedPackage,
+): Promise<Review> {
+  const { name, version, digest, source, folder, skillSourceCommit, package: pack } = staged;
+  const files = await listFiles(folder);
+  const commands = named(pack.commands);
+  return {
+    name,
+    displayName: pack.displayName,
+    version,
+    digest,
+    source,
+    files: files.length,
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    contents: files.map(({ path, size, executable }) => ({ path, bytes: size, executable })),
+    skillSourceCommit,
+    commands,
+    keys: named(pack.credentials),
+    dataDestinations: [...new Set(commands.flatMap((command) => command.dataDestinations))],
+    mcpServers: named(pack.mcpServers),
+    roles: named(pack.roles).map(({ instructions, ...role }) => role),
+    workflows: named(pack.workflows),
+    diagnostics,
+    components: pack.components,
+    changes: before && {
+      from: { version: before.version, digest: before.digest },
+      files: await compareFiles(await listFiles(before.folder), files),
+      widened: widenedAccess(before.package, pack),
+    },
+  };
+}
+
+function named<T extends object>(record: Record<string, T>): Named<T>[] {
+  return Object.entries(record).map(([name, value]) => ({ name, ...value }));
+}

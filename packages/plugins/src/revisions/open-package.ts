@@ -1,0 +1,86 @@
+import { FareroError, hasCode } from '@farero/base';
+import { isEnabled, loadSettings, type Settings } from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { listCurrentPackages, requireCurrentPackage, type PackageListing } from './current.ts';
+import { loadRevision, requireRevision, verifyDigest } from './open-revision.ts';
+import type { PinnedPackage } from './pinned-package.ts';
+import { syncCommand } from '../pins/pins.ts';
+
+export interface OpenedPackages {
+  packages: PinnedPackage[];
+  damaged: { name: string; error: FareroError }[];
+  /** Those that are disabled, which come with their declarations, and pins that are not synced. */
+  withheld: { name: string; error: FareroError; pinned?: PinnedPackage }[];
+}
+
+/**
+ * The revision that a name stands for here, with its files checked against its digest. Refused if it is disabled.
+ * The pins are those of `given`, by default the settings that govern the working folder.
+ */
+export async function openPackage(
+  context: PluginContext,
+  name: string,
+  given?: Settings,
+): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  const listing = requireCurrentPackage(context, settings, name);
+  refuseDisabled(context, name);
+  return verifyDigest(context, await openListing(context, settings, listing), repairHint(settings, listing));
+}
+
+/** Every package in force here, for listings: to stay quick it reads their declarations and hashes nothing. */
+export async function openAllPackages(context: PluginContext, given?: Settings): Promise<OpenedPackages> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  const opened: OpenedPackages = { packages: [], damaged: [], withheld: [] };
+  for (const listing of listCurrentPackages(context, settings)) {
+    const { name, enabled, problem } = listing;
+    try {
+      const pinned = await openListing(context, settings, listing);
+      if (enabled) opened.packages.push(pinned);
+      else opened.withheld.push({ name, error: disabled(name), pinned });
+    } catch (error) {
+      if (hasCode(error, 'revision-removed')) continue;
+      if (!(error instanceof FareroError) || (!problem && error.code !== 'revision-damaged')) throw error;
+      (problem ? opened.withheld : opened.damaged).push({ name, error });
+    }
+  }
+  return opened;
+}
+
+/** For setting a package up: its declarations, even if it is disabled. Its files are not checked. */
+export async function openUnverified(
+  context: PluginContext,
+  name: string,
+  given?: Settings,
+): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(context.home, context.cwd));
+  return openListing(context, settings, requireCurrentPackage(context, settings, name));
+}
+
+async function openListing(
+  context: PluginContext,
+  settings: Settings,
+  listing: PackageListing,
+): Promise<PinnedPackage> {
+  const { digest, source, problem } = listing;
+  if (problem) throw new FareroError('refused', problem.code, problem.message, { hint: problem.hint });
+  return loadRevision(
+    context,
+    { ...requireRevision(context, digest), source },
+    repairHint(settings, listing),
+  );
+}
+
+export function refuseDisabled({ database }: PluginContext, name: string): void {
+  if (!isEnabled(database, name)) throw disabled(name);
+}
+
+function repairHint(settings: Settings, { pinnedBy }: PackageListing): string | undefined {
+  return pinnedBy === undefined ? undefined : `Fetch it again: ${syncCommand(settings)}`;
+}
+
+function disabled(name: string): FareroError {
+  return new FareroError('refused', 'package-disabled', `${name} is disabled.`, {
+    hint: `Enable it: farero plugins enable ${name}`,
+  });
+}

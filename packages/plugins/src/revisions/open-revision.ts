@@ -1,0 +1,85 @@
+import { FareroError, hasCode, quote } from '@farero/base';
+import { digestPackage, loadPackage } from '@farero/manifest';
+import { findRevision, revisionRemoved, type Revision } from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { findDataOwner } from '../data/data-owner.ts';
+import type { PinnedPackage } from './pinned-package.ts';
+import { readSkillSourceCommit } from '../sources/skill-source-commit.ts';
+
+/** Any stored revision, installed or not, with its files checked against its digest. */
+export async function openRevision(context: PluginContext, digest: string): Promise<PinnedPackage> {
+  return verifyDigest(context, await loadRevision(context, requireRevision(context, digest)));
+}
+
+/** The same, or nothing if it is not stored or is damaged. */
+export function findIntact(context: PluginContext, digest: string): Promise<PinnedPackage | undefined> {
+  return openRevision(context, digest).catch((error: unknown) => {
+    if (hasCode(error, 'unknown-revision', 'revision-removed', 'revision-damaged')) return undefined;
+    throw error;
+  });
+}
+
+export async function isIntact(folder: string, digest: string): Promise<boolean> {
+  try {
+    return (await digestPackage(folder)) === digest;
+  } catch (error) {
+    if (error instanceof FareroError) return false;
+    throw error;
+  }
+}
+
+export function requireRevision({ home, database }: PluginContext, digest: string): Revision {
+  const revision = findRevision(home, database, digest);
+  if (revision !== undefined) return revision;
+  throw new FareroError(
+    'usage',
+    'unknown-revision',
+    `No revision ${quote(digest)} is stored in ${home.folder}.`,
+    {
+      hint: 'Store it by inspecting its source: farero plugins inspect SOURCE',
+    },
+  );
+}
+
+export async function loadRevision(
+  context: PluginContext,
+  revision: Revision,
+  repair?: string,
+): Promise<PinnedPackage> {
+  try {
+    return {
+      ...revision,
+      owner: findDataOwner(context.database, revision),
+      package: await loadPackage(revision.folder),
+      skillSourceCommit: await readSkillSourceCommit(revision.folder),
+    };
+  } catch (error) {
+    throw error instanceof FareroError ? damagedRevision(context, revision, error.message, repair) : error;
+  }
+}
+
+export async function verifyDigest(
+  context: PluginContext,
+  pinned: PinnedPackage,
+  repair?: string,
+): Promise<PinnedPackage> {
+  if (await isIntact(pinned.folder, pinned.digest)) return pinned;
+  throw damagedRevision(context, pinned, 'Its files no longer match its digest.', repair);
+}
+
+function damagedRevision(
+  { home, database }: PluginContext,
+  { name, digest, folder, source }: Revision,
+  cause: string,
+  repair?: string,
+): FareroError {
+  if (findRevision(home, database, digest) === undefined) return revisionRemoved(name, digest);
+  return new FareroError(
+    'unavailable',
+    'revision-damaged',
+    `The stored copy of ${name} in ${folder} is damaged. ${cause}`,
+    {
+      hint: repair ?? `Installing the same files again repairs it. They came from ${source}.`,
+    },
+  );
+}

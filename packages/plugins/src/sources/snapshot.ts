@@ -1,0 +1,122 @@
+import path from 'node:path';
+import { FareroError, type Diagnostic } from '@farero/base';
+import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
+import { explainStoreFailure, findRevision, placeRevision, withStagingFolder } from '@farero/store';
+import type { PluginContext } from '../context.ts';
+import { findDataOwner } from '../data/data-owner.ts';
+import { isIntact } from '../revisions/open-revision.ts';
+import type { PinnedPackage } from '../revisions/pinned-package.ts';
+import { fetchSource } from './fetch-source.ts';
+import { saveSkillSourceCommit } from './skill-source-commit.ts';
+
+/** A private, valid copy of a source. What is reviewed is what is kept, whatever happens to the source meanwhile. */
+export interface Snapshot {
+  /** Its folder is temporary. Its source is what `update` reads again. */
+  staged: PinnedPackage;
+  /** The source for a pin. It differs for a name in a directory, which may come to mean other files. */
+  pinnedSource: string;
+  diagnostics: Diagnostic[];
+  /** Stores it as a revision. */
+  keep: () => Promise<PinnedPackage>;
+}
+
+export interface SourceOptions {
+  /** Of an archive, in hex. It replaces one in the address. */
+  sha256?: string;
+  /** Where to fetch a `skillSource` at. By default, at the tip of its branch. */
+  skillSourceCommit?: string;
+}
+
+/** Stores a source as a revision without installing it. */
+export function snapshotSource(
+  context: PluginContext,
+  source: string,
+  options: SourceOptions = {},
+): Promise<PinnedPackage> {
+  const keepPinned = async ({ keep, pinnedSource }: Snapshot): Promise<PinnedPackage> => ({
+    ...(await keep()),
+    source: pinnedSource,
+  });
+  return withSnapshot(context, source, options, keepPinned);
+}
+
+/** Nothing is left of the snapshot unless `work` keeps it. */
+export function withSnapshot<T>(
+  context: PluginContext,
+  given: string,
+  options: SourceOptions,
+  work: (snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
+  const { home } = context;
+  return withStagingFolder(home, async (folder) => {
+    const snapshot = await stage(context, given, folder, options).catch((error: unknown) => {
+      throw explainStoreFailure(home.scratch, error);
+    });
+    return work({ ...snapshot, keep: () => storeSnapshot(context, snapshot) });
+  });
+}
+
+async function stage(
+  context: PluginContext,
+  given: string,
+  folder: string,
+  options: SourceOptions,
+): Promise<Omit<Snapshot, 'keep'>> {
+  const scratch = path.dirname(folder);
+  const fetched = await fetchSource(context, { given, scratch, sha256: options.sha256 });
+  const { source, pinnedSource = source, revision } = fetched;
+  const warnings = [...(fetched.diagnostics ?? [])];
+  let report = requireValid(await snapshotPackage(fetched.folder, folder), source);
+  let skillSourceCommit = revision?.skillSourceCommit;
+
+  const { skillSource } = report.package;
+  if (skillSource !== undefined && revision === undefined) {
+    const { fetchSkills } = await import('./git/skill-source.ts');
+    const skills = await fetchSkills(skillSource, { folder, scratch, commit: options.skillSourceCommit });
+    skillSourceCommit = skills.commit;
+    // The copy no longer has what was left out of it.
+    warnings.push(...report.diagnostics.filter(({ code }) => code === 'left-out'), ...skills.diagnostics);
+    report = requireValid(await validatePackage(folder), source);
+  }
+
+  const { package: pack, digest, diagnostics } = report;
+  if (revision !== undefined && revision.digest !== digest) {
+    throw new FareroError('refused', 'changed-meanwhile', `${fetched.folder} changed while it was read.`, {
+      hint: `Install the package again from ${source}.`,
+    });
+  }
+  const { name, version } = pack;
+  const stored = findRevision(context.home, context.database, digest);
+  const owner = findDataOwner(context.database, stored ?? { name, source: pinnedSource });
+  const approvedSource = stored?.approvedSource;
+  const staged = {
+    name,
+    version,
+    digest,
+    source,
+    approvedSource,
+    owner,
+    skillSourceCommit,
+    folder,
+    package: pack,
+  };
+  return { staged, pinnedSource, diagnostics: [...warnings, ...diagnostics] };
+}
+
+async function storeSnapshot(
+  { home, database }: PluginContext,
+  { staged, pinnedSource }: Omit<Snapshot, 'keep'>,
+): Promise<PinnedPackage> {
+  const revision = { ...staged, source: pinnedSource };
+  const folder = await placeRevision(home, database, revision, (found) => isIntact(found, staged.digest));
+  if (staged.skillSourceCommit !== undefined) await saveSkillSourceCommit(folder, staged.skillSourceCommit);
+  return { ...staged, folder };
+}
+
+function requireValid(
+  { package: pack, digest, diagnostics }: PackageReport,
+  source: string,
+): Required<Pick<PackageReport, 'package' | 'digest' | 'diagnostics'>> {
+  if (pack !== undefined && digest !== undefined) return { package: pack, digest, diagnostics };
+  throw invalidPackage(diagnostics, `The package in ${source}`);
+}

@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { KnownAgent } from '@farero/agents';
+import { checkHosts, FareroError, own, suggest } from '@farero/base';
+import { withMakers, type OfferedModel } from '@farero/roles';
+import { findProgram } from '@farero/sandbox';
+import {
+  editSettings,
+  expandTilde,
+  loadSettings,
+  type Engine,
+  type Home,
+  type ProviderSettings,
+} from '@farero/store';
+import { installPinnedRelease } from '../install/pinned-release.ts';
+import { BROWSER } from '../browser/browser-role.ts';
+import { loginOf } from './login.ts';
+import { addBrowser, listBrowser } from '../browser/manage-browser.ts';
+import { askForModels, gatherOffers, listedModels } from './offers.ts';
+import type { NewProvider, ProviderListing } from '../provider-listing.ts';
+import { checkProvider, toProvider } from './provider.ts';
+import { releaseWarning } from './release-warning.ts';
+
+export async function addProvider(
+  engine: Engine,
+  name: string,
+  options: NewProvider,
+): Promise<ProviderListing> {
+  if (name === BROWSER) return addBrowser(engine, options);
+  if (options.executable !== undefined) {
+    throw new FareroError('usage', 'not-a-browser', `--executable is for the browser, not for ${name}.`, {
+      hint: `Give an agent's program as its command: farero providers add ${name} -- COMMAND...`,
+    });
+  }
+  const { home } = engine;
+  const { user } = await loadSettings(home, engine.cwd);
+  // Adding it again changes what is given, and keeps the rest.
+  const given = { ...own(user.providers, name), ...toSettings(engine.cwd, options) };
+  if (given.command === undefined) given.profile ??= name;
+  const known = checkProvider(name, given);
+  if (known && !options.command) given.command = await chooseProgram(home, known, given, options);
+
+  const provider = await toProvider(home, name, given);
+  const definition = known ? given : { ...given, command: provider.command };
+  const offered =
+    listedModels(definition) ?? (await askForModels(engine, provider, definition, options.signal));
+  const edits = Object.entries(definition).map(([key, value]) => ({
+    path: ['providers', name, key] as const,
+    value,
+  }));
+  await editSettings(home.settingsFile, 'user', edits);
+
+  const warning = await releaseWarning(provider);
+  if (warning) options.onProgress?.(`${warning.detail} ${warning.fix}`);
+  const login = await loginOf(provider);
+  const problem = login && !login.found ? `No key or stored login was found. ${login.hint}` : undefined;
+  return { ...toListing(name, provider, offered), problem };
+}
+
+function toSettings(
+  cwd: string,
+  { profile, command, passEnv, hosts, writable, models }: NewProvider,
+): ProviderSettings {
+  return {
+    ...(profile !== undefined && { profile }),
+    ...(command?.length && { command: command.map((word, index) => resolveIfFile(cwd, word, index)) }),
+    ...(passEnv?.length && { passEnv }),
+    ...(hosts?.length && { hosts: checkHosts(hosts, '--host') }),
+    ...(writable?.length && { writable: writable.map((folder) => path.resolve(cwd, expandTilde(folder))) }),
+    ...(models?.length && { models: models.map((id) => ({ id })) }),
+  };
+}
+
+/** The user's own program, by absolute path. Else undefined, which means the pinned release, now installed. */
+async function chooseProgram(
+  home: Home,
+  known: KnownAgent,
+  saved: ProviderSettings,
+  options: NewProvider,
+): Promise<string[] | undefined> {
+  const candidates = options.install ? [] : [saved.command ?? [], known.command];
+  for (const [program, ...args] of candidates) {
+    const found = program && findProgram(program, process.env);
+    if (found) return [found, ...args];
+  }
+  await installPinnedRelease(home, known, options);
+  return undefined;
+}
+
+export async function removeProvider(engine: Engine, name: string): Promise<void> {
+  const { user } = await loadSettings(engine.home, engine.cwd);
+  if (name === BROWSER && user.browser !== undefined)
+    return editSettings(engine.home.settingsFile, 'user', [{ path: [BROWSER], value: undefined }]);
+  if (own(user.providers, name) === undefined) {
+    throw new FareroError('usage', 'unknown-provider', `There is no provider ${name}.`, {
+      hint: suggest(name, Object.keys(user.providers ?? {}), 'None has been added.'),
+    });
+  }
+  await editSettings(engine.home.settingsFile, 'user', [{ path: ['providers', name], value: undefined }]);
+}
+
+export async function listProviders(engine: Engine): Promise<ProviderListing[]> {
+  const settings = await loadSettings(engine.home, engine.cwd);
+  const agents = (await gatherOffers(engine, settings)).map(({ name, provider, models, problem }) => ({
+    ...toListing(name, provider ?? own(settings.user.providers, name) ?? {}, models),
+    problem: problem && `${problem.message} ${problem.hint}`,
+  }));
+  return [...agents, ...listBrowser(engine.home, settings.user)];
+}
+
+function toListing(
+  name: string,
+  { profile, command = [] }: ProviderSettings,
+  models: readonly OfferedModel[],
+): ProviderListing {
+  return { name, profile, command, models: withMakers({ name, profile, models }) };
+}
+
+/** The agent will start in other folders, so a word that names a file here is saved as that file's full path. */
+function resolveIfFile(cwd: string, word: string, index: number): string {
+  if (!(index === 0 ? /\// : /^[^-].*[./]/).test(word)) return word;
+  const file = path.resolve(cwd, word);
+  try {
+    return statSync(file).isFile() ? file : word;
+  } catch {
+    return word;
+  }
+}

@@ -1,0 +1,111 @@
+import { statSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import path from 'node:path';
+import { discoverModels, type Provider } from '@farero/agents';
+import { isRefusal, type FareroError } from '@farero/base';
+import type { OfferedModel, ProviderOffer } from '@farero/roles';
+import { pickVariables, probeSandbox, realPathOf, removeFolder } from '@farero/sandbox';
+import {
+  createHome,
+  loadSettings,
+  readOfferedModels,
+  saveOfferedModels,
+  type Engine,
+  type ProviderSettings,
+  type Settings,
+} from '@farero/store';
+import { toProvider } from './provider.ts';
+import { trialPolicy } from '../trial-sandbox.ts';
+
+/** One of the user's providers. One with a `problem` offers nothing. */
+export interface Offer extends ProviderOffer {
+  provider?: Provider;
+  problem?: FareroError;
+  /** Present while its models are listed in the settings, and its agent has not been asked about them. */
+  ask?: () => Promise<Offer>;
+}
+
+/** What each provider offers, in the order of the settings. Only one with no list or cached answer is launched. */
+export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[]> {
+  return Promise.all(
+    Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
+      try {
+        return await readOffer(engine, await toProvider(engine.home, name, definition), definition);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        return { name, profile: definition.profile, models: [], problem: error };
+      }
+    }),
+  );
+}
+
+/** The providers whose agents are known to have no choice of model. */
+export async function providersWithoutChoice(engine: Engine): Promise<string[]> {
+  const offers = await gatherOffers(engine, await loadSettings(engine.home, engine.home.folder));
+  return offers.filter(({ models }) => models.some(({ fixed }) => fixed)).map(({ name }) => name);
+}
+
+async function readOffer(engine: Engine, provider: Provider, definition: ProviderSettings): Promise<Offer> {
+  const { name, profile } = provider;
+  const offering = (answer: OfferedModel[]): Offer => ({
+    name,
+    profile,
+    provider,
+    models: listedModels(definition, answer) ?? answer,
+  });
+  const cached = readOfferedModels(engine.database, name, cacheKey(provider, definition))?.models;
+  if (cached !== undefined || definition.models === undefined)
+    return offering(cached ?? (await askForModels(engine, provider, definition)));
+
+  // The list stands if the agent cannot be started here, as on Temporal. Each attempt checks its own agent.
+  const ask = (): Promise<Offer> =>
+    askForModels(engine, provider, definition).then(offering, (error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return offering([]);
+    });
+  return { ...offering([]), ask };
+}
+
+/** The models in the settings, with what the agent's `answer` says of each. */
+export function listedModels(
+  { models }: ProviderSettings,
+  answer: readonly OfferedModel[] = [],
+): OfferedModel[] | undefined {
+  const answers = new Map(answer.map((model) => [model.id, model]));
+  return models?.map((model) => ({ ...answers.get(model.id), ...model, unverified: true }));
+}
+
+/** Starts the agent in an empty folder, where no repository can configure it, and caches what it offers. */
+export async function askForModels(
+  engine: Engine,
+  provider: Provider,
+  definition: ProviderSettings,
+  signal = new AbortController().signal,
+): Promise<OfferedModel[]> {
+  const { home } = engine;
+  createHome(home);
+  const folder = await mkdtemp(path.join(home.scratch, 'provider-'));
+  try {
+    const [{ available }, { user }] = await Promise.all([probeSandbox(), loadSettings(home, home.folder)]);
+    const models = await discoverModels({
+      provider,
+      cwd: path.join(folder, 'state'),
+      stateDir: path.join(folder, 'state'),
+      scratchDir: path.join(folder, 'scratch'),
+      env: pickVariables(process.env, user.passEnv ?? []),
+      sandbox: available && user.sandbox !== 'off' ? trialPolicy(engine, user) : undefined,
+      signal,
+    });
+    saveOfferedModels(engine.database, provider.name, cacheKey(provider, definition), models);
+    return models;
+  } finally {
+    await removeFolder(folder);
+  }
+}
+
+/** An upgrade replaces the agent's files, and may bring new models. */
+function cacheKey({ command }: Provider, definition: ProviderSettings): object {
+  const files = command.filter((word) => path.isAbsolute(word)).flatMap((word) => realPathOf(word) ?? []);
+  const programs = files.map((file) => [file, statSync(file)] as const).filter(([, stats]) => stats.isFile());
+  return { definition, programs: programs.map(([file, { mtimeMs, size }]) => [file, mtimeMs, size]) };
+}

@@ -1,0 +1,56 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { FareroError, headOf, messageOf } from '@farero/base';
+import { probeSandbox } from '@farero/sandbox';
+import { createHome, sandboxMode, type Engine, type Settings } from '@farero/store';
+import { ADD_BROWSER, type Browser } from './browser.ts';
+import { Connection } from '../servers/connection.ts';
+import { openBrowser } from '../servers/open-browser.ts';
+import { trialPolicy } from '../trial-sandbox.ts';
+
+const BROWSER_TIMEOUT_MS = 60_000;
+const MAX_REASON_LENGTH = 1500;
+
+/** Opens an empty page, confined as a read-only role's browser would be. */
+export async function tryBrowser(
+  engine: Engine,
+  settings: Settings,
+  browser: Browser,
+  signal = new AbortController().signal,
+): Promise<void> {
+  const { home } = engine;
+  const isConfined = sandboxMode(settings, undefined, false) !== 'off' && (await probeSandbox()).available;
+  const policy = isConfined ? trialPolicy(engine, settings.user) : undefined;
+  createHome(home);
+  const output = await mkdtemp(path.join(home.scratch, 'browser-'));
+  let connection: Connection | undefined;
+  try {
+    const channel = await openBrowser(home, browser, output, policy);
+    connection = await Connection.open(channel, {
+      workspace: output,
+      patienceMs: BROWSER_TIMEOUT_MS,
+      signal,
+    });
+    const { isError, content } = await connection.call('browser_navigate', { url: 'about:blank' }, signal);
+    if (isError)
+      throw new Error(content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'));
+  } catch (cause) {
+    signal.throwIfAborted();
+    // Playwright quotes the browser's whole command line, and then repeats its log.
+    const reason = messageOf(cause)
+      .replace(/^(### Error\n|<launch.*\n|Call log:[^]*)/gm, '')
+      .trim();
+    throw new FareroError(
+      'refused',
+      'browser-failed',
+      `${browser.executable} did not open a page. ${headOf(reason, MAX_REASON_LENGTH)}`,
+      {
+        hint: `Choose another Chromium or Chrome: ${ADD_BROWSER} --executable PATH`,
+        cause,
+      },
+    );
+  } finally {
+    await connection?.close();
+    await rm(output, { recursive: true, force: true });
+  }
+}

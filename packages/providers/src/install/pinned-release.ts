@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { KnownAgent } from '@farero/agents';
+import type { Home } from '@farero/store';
+import { findNode } from './find-node.ts';
+import { installFromNpm, type InstallProgress } from './npm-install.ts';
+
+/** A program that farero installs from npm. `megabytes` is its size, if it is much smaller than an agent. */
+export type Installable = Pick<KnownAgent, 'title' | 'npm' | 'command' | 'node'> & { megabytes?: number };
+
+/** Where the pinned release of an agent is, once installed. */
+export function installedProgram(home: Home, agent: Installable): string {
+  return path.join(installFolder(home, agent), 'node_modules', '.bin', agent.command[0]);
+}
+
+/** Installs the pinned release under the home folder, whole or not at all. `otherwise` ends a failure's hint. */
+export async function installPinnedRelease(
+  home: Home,
+  agent: Installable,
+  progress: InstallProgress,
+  otherwise = `, or install it yourself and add it again: npm install -g ${agent.npm.name}@${agent.npm.version}`,
+): Promise<void> {
+  if (existsSync(installedProgram(home, agent))) return;
+  const { npm, megabytes = 450 } = agent;
+  const manifest = {
+    private: true,
+    dependencies: { [npm.name]: npm.version },
+    allowScripts: { [npm.name]: true },
+  };
+  const [title, folder, node] = [
+    `${npm.name} ${npm.version}`,
+    installFolder(home, agent),
+    (await findNode(agent)).path,
+  ];
+  await installFromNpm(
+    home,
+    { title, megabytes, folder, files: { 'package.json': manifest }, node, otherwise },
+    progress,
+  );
+}
+
+function installFolder(home: Home, { command, npm }: Installable): string {
+  return path.join(home.folder, 'agents', `${command[0]}-${npm.version}`);
+}

@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { resolveHome } from '@farero/store';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { expect, test, vi } from 'vitest';
+import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
+import { Connection } from '../../src/servers/connection.ts';
+import { openProcess } from '../../src/servers/open-process.ts';
+
+const mute = () =>
+  openProcess(resolveHome({ FARERO_HOME: emptyFolder() }), undefined, {
+    command: 'tail',
+    args: ['-f', '/dev/null'],
+    cwd: '/',
+    env: {},
+  });
+const options = { workspace: '/', patienceMs: 60_000, signal: new AbortController().signal };
+
+test('a server that never answers is given up and ended', async () => {
+  const channel = await mute();
+  await expect(Connection.open(channel, { ...options, patienceMs: 1 })).rejects.toThrow('did not answer');
+  expect(channel.describeExit()).toContain('exited');
+});
+
+test('a task that is stopped does not wait for a handshake', async () => {
+  const [channel, stop] = [await mute(), new AbortController()];
+  const opening = Connection.open(channel, { ...options, signal: stop.signal });
+  stop.abort();
+  await expect(opening).rejects.toThrow();
+  expect(channel.describeExit()).toContain('exited');
+});
+
+test('a call that is never answered fails, and is cancelled at the server', async ({ onTestFinished }) => {
+  const [transport, other] = InMemoryTransport.createLinkedPair();
+  const server = new McpServer({ name: 'stuck', version: '1' });
+  const reached = new Promise((resolve) => {
+    server.registerTool('wait', {}, ({ signal }) => {
+      resolve(signal);
+      return once(signal, 'abort');
+    });
+  });
+  await server.connect(other);
+  const connection = await Connection.open({ transport, close: () => transport.close() }, options);
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const failed = expect(connection.call('wait', {}, options.signal)).rejects.toThrow('timed out');
+  const signal = await reached;
+  await vi.advanceTimersByTimeAsync(options.patienceMs);
+  await failed;
+  expect(signal.aborted).toBe(true);
+});
