@@ -97,7 +97,7 @@ test('lists and names go by index, whatever the number of runs', () => {
           steps.push(...database.statement(`EXPLAIN QUERY PLAN ${sql}`).all(...values));
           return database.statement(sql)[method](...values);
         };
-      return { get: read('get'), all: read('all'), tuples: read('tuples') };
+      return { get: read('get'), all: read('all') };
     };
     work({ home, database: { ...database, statement } });
     return steps.map(({ detail }) => detail).join('\n');

@@ -1,47 +1,40 @@
 import type { Database } from './database/database.ts';
+import { readColumn, writeOne } from './database/queries.ts';
 
 /** Records that the user has accepted a revision's review. False if it is no longer stored. */
 export function approveRevision(database: Database, digest: string, source: string): boolean {
-  const update = database.statement(
-    'UPDATE revisions SET approved_at = ?, approved_source = ? WHERE digest = ?',
-  );
-  return database.write(() => update.run(Date.now(), source, digest)).changes > 0;
+  const sql = 'UPDATE revisions SET approved_at = ?, approved_source = ? WHERE digest = ?';
+  return writeOne(database, sql, Date.now(), source, digest);
 }
 
 /** The digests of a package's approved revisions, the latest approval first. */
 export function approvedRevisions(database: Database, name: string): string[] {
-  return database
-    .statement<{ digest: string }>(
-      'SELECT digest FROM revisions WHERE name = ? AND approved_at IS NOT NULL ORDER BY approved_at DESC',
-    )
-    .all(name)
-    .map(({ digest }) => digest);
+  return readColumn(
+    database,
+    'SELECT digest FROM revisions WHERE name = ? AND approved_at IS NOT NULL ORDER BY approved_at DESC',
+    name,
+  );
 }
 
 /** The sources whose keys and data are stored under the package's bare name. */
 export function listNameClaims(database: Database, name: string): string[] {
-  const select = database.statement<{ source: string }>('SELECT source FROM name_claims WHERE name = ?');
-  return select.all(name).map(({ source }) => source);
+  return readColumn(database, 'SELECT source FROM name_claims WHERE name = ?', name);
 }
 
 export function claimName(database: Database, name: string, source: string): void {
-  database.write(() =>
-    database.statement('INSERT OR IGNORE INTO name_claims VALUES (?, ?)').run(name, source),
-  );
+  writeOne(database, 'INSERT OR IGNORE INTO name_claims VALUES (?, ?)', name, source);
 }
 
 export function isEnabled(database: Database, name: string): boolean {
   return database.statement('SELECT 1 FROM disabled_packages WHERE name = ?').get(name) === undefined;
 }
 
-/** False if it was so already. */
+/** Returns false if nothing had to change. */
 export function setEnabled(database: Database, name: string, enabled: boolean): boolean {
-  const change = database.statement(
-    enabled
-      ? 'DELETE FROM disabled_packages WHERE name = ?'
-      : 'INSERT OR IGNORE INTO disabled_packages VALUES (?)',
-  );
-  return database.write(() => change.run(name)).changes > 0;
+  const sql = enabled
+    ? 'DELETE FROM disabled_packages WHERE name = ?'
+    : 'INSERT OR IGNORE INTO disabled_packages VALUES (?)';
+  return writeOne(database, sql, name);
 }
 
 /** Undoes the installation and every approval of a package. Its files stay until they are swept. */

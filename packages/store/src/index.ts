@@ -1,40 +1,57 @@
-export {
-  approvedRevisions,
-  approveRevision,
-  claimName,
-  listNameClaims,
-  forgetPackage,
-  isEnabled,
-  setEnabled,
-} from './approvals.ts';
+export * from './approvals.ts';
 export { checkStore } from './database/check.ts';
 export { openDatabase, type Database } from './database/database.ts';
 export { Engine } from './engine.ts';
 export { asFullDisk, asFullDiskAt } from './full-disk.ts';
-export { createHome, resolveHome, type Home } from './home.ts';
-export { activateRevision, findInstallation, listInstallations, type Installation } from './installations.ts';
-export { readOfferedModels, saveOfferedModels } from './offered-models.ts';
-export * from './operations/index.ts';
-export { deleteUnneededRevisions, pinRevisions, rememberProject, revisionRemoved } from './retention.ts';
+export * from './home.ts';
+export * from './installations.ts';
+export * from './offered-models.ts';
+export * from './operations/locks.ts';
+export * from './operations/pruned.ts';
+export * from './operations/receipts.ts';
+export * from './operations/rows.ts';
+export * from './retention.ts';
+export * from './revisions.ts';
+export { Journal } from './runs/journal.ts';
+export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './runs/ownership.ts';
+export * from './runs/pruning.ts';
+export * from './runs/raw-record.ts';
+export * from './runs/read-journal.ts';
+export { Replica, type Mismatch } from './runs/replica.ts';
+export * from './runs/requests.ts';
+export type { RunFilter } from './runs/run-filter.ts';
 export {
-  findRevision,
-  holdReplaced,
-  holdRevision,
-  placeRevision,
-  withStagingFolder,
-  type Revision,
-} from './revisions.ts';
-export * from './runs/index.ts';
+  findFollowUp,
+  readLatestRunIds,
+  readPlan,
+  readRepositoriesBelow,
+  readRepository,
+  readRun,
+  readRunIds,
+  readRuns,
+  readUnstoppedRuns,
+  RUN_SORTS,
+  type RunRow,
+} from './runs/run-rows.ts';
+export * from './runs/search-index.ts';
+export type { AttemptRow, QuestionRow, TaskRow } from './runs/task-row.ts';
+export * from './runs/task-rows.ts';
+export { findText, nameText, readTaskTexts, readText, type Text } from './runs/texts.ts';
+export { readTotals, type TotalsRow } from './runs/totals.ts';
+export * from './runs/transcripts.ts';
+export { searchTerms } from './runs/words.ts';
+export * from './runs/mirrors.ts';
 export { grantsOf, sandboxMode, type SandboxMode } from './settings/access.ts';
 export { durationOf, parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';
 export { loadSettings, loadSettingsAt } from './settings/load.ts';
 export { findProjectFile, isPresent, settingsFileFor } from './settings/locate.ts';
-export { isProjectsOwn } from './settings/readers.ts';
+export { expandTilde, isProjectsOwn } from './settings/readers.ts';
 export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
 export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';
 export { explainStoreFailure } from './store-failure.ts';
-export * from './directories/index.ts';
-export * from './commands/index.ts';
-export { expandTilde } from './settings/readers.ts';
+export * from './directories.ts';
+export * from './keys/keys.ts';
+export { cacheFolder, openCallFolder, type CallFolder } from './commands/folders.ts';
+export * from './commands/tickets.ts';

@@ -1,6 +1,7 @@
 import type { Database } from './database/database.ts';
+import { readRows } from './database/queries.ts';
 
-/** The revision that a package name stands for now. */
+/** An installed package: the revision that its name now stands for. */
 export interface Installation {
   name: string;
   version?: string;
@@ -16,25 +17,18 @@ export interface Installation {
 
 type Choice = Pick<Installation, 'name' | 'digest' | 'source'>;
 
-interface InstallationRow extends Choice {
-  version: string | null;
-  previous_digest: string | null;
-  previous_source: string | null;
+interface InstallationRow extends Omit<Installation, 'enabled' | 'installedAt' | 'updatedAt'> {
   enabled: number;
-  installed_at: number;
-  updated_at: number;
+  installedAt: number;
+  updatedAt: number;
 }
 
-const SELECT = `SELECT i.*, r.version, i.name NOT IN (SELECT name FROM disabled_packages) AS enabled
-  FROM installations i JOIN revisions r USING (digest)`;
-
 export function listInstallations(database: Database): Installation[] {
-  return database.statement<InstallationRow>(`${SELECT} ORDER BY i.name`).all().map(toInstallation);
+  return readInstallations(database, 'ORDER BY i.name');
 }
 
 export function findInstallation(database: Database, name: string): Installation | undefined {
-  const row = database.statement<InstallationRow>(`${SELECT} WHERE i.name = ?`).get(name);
-  return row && toInstallation(row);
+  return readInstallations(database, 'WHERE i.name = ?', name)[0];
 }
 
 /** Makes a stored revision the current one of its name. If it replaces another, that becomes the previous one. */
@@ -55,17 +49,16 @@ export function activateRevision(database: Database, { name, digest, source }: C
   });
 }
 
-function toInstallation(row: InstallationRow): Installation {
-  const { name, version, digest, source, previous_digest, previous_source } = row;
-  return {
-    name,
-    ...(version !== null && { version }),
-    digest,
-    source,
-    ...(previous_digest !== null &&
-      previous_source !== null && { previous: { digest: previous_digest, source: previous_source } }),
+function readInstallations(database: Database, clause: string, ...values: unknown[]): Installation[] {
+  const sql = `SELECT i.name, r.version, digest, i.source,
+      iif(previous_digest IS NULL OR previous_source IS NULL, NULL,
+        json_object('digest', previous_digest, 'source', previous_source)) AS previous,
+      i.name NOT IN (SELECT name FROM disabled_packages) AS enabled, installed_at AS installedAt, updated_at AS updatedAt
+    FROM installations i JOIN revisions r USING (digest) ${clause}`;
+  return readRows<InstallationRow>(database, ['previous'], sql, ...values).map((row) => ({
+    ...row,
     enabled: row.enabled === 1,
-    installedAt: new Date(row.installed_at).toISOString(),
-    updatedAt: new Date(row.updated_at).toISOString(),
-  };
+    installedAt: new Date(row.installedAt).toISOString(),
+    updatedAt: new Date(row.updatedAt).toISOString(),
+  }));
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 /**
  * Creates a folder and its missing parents, for their owner alone.
- * Node's own `recursive` never returns where a parent exists but takes no entries, as under /proc.
+ * Node's own `recursive` never returns if a parent exists but refuses new entries, as under /proc.
  */
 export function makeFolder(folder: string): void {
   const parent = path.dirname(folder);

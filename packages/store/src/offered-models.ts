@@ -1,5 +1,6 @@
 import type { OfferedModel } from '@farero/roles';
 import type { Database } from './database/database.ts';
+import { readRows, writeOne } from './database/queries.ts';
 import { sha256 } from './runs/texts.ts';
 
 export interface CachedModels {
@@ -8,18 +9,14 @@ export interface CachedModels {
   askedAt: number;
 }
 
-/** What the provider last offered, unless its definition, which is any JSON, has changed since. */
+/** The models that the provider last offered. Undefined if its `definition` has changed since. */
 export function readOfferedModels(
   database: Database,
   provider: string,
   definition: object,
 ): CachedModels | undefined {
-  const row = database
-    .statement<{ models: string; asked_at: number }>(
-      'SELECT models, asked_at FROM offered_models WHERE provider = ? AND fingerprint = ?',
-    )
-    .get(provider, fingerprintOf(definition));
-  return row && { models: JSON.parse(row.models) as OfferedModel[], askedAt: row.asked_at };
+  const sql = 'SELECT models, asked_at AS askedAt FROM offered_models WHERE provider = ? AND fingerprint = ?';
+  return readRows<CachedModels>(database, ['models'], sql, provider, fingerprintOf(definition))[0];
 }
 
 export function saveOfferedModels(
@@ -28,10 +25,13 @@ export function saveOfferedModels(
   definition: object,
   models: readonly OfferedModel[],
 ): void {
-  database.write(() =>
-    database
-      .statement('REPLACE INTO offered_models (provider, fingerprint, models, asked_at) VALUES (?, ?, ?, ?)')
-      .run(provider, fingerprintOf(definition), JSON.stringify(models), Date.now()),
+  writeOne(
+    database,
+    'REPLACE INTO offered_models (provider, fingerprint, models, asked_at) VALUES (?, ?, ?, ?)',
+    provider,
+    fingerprintOf(definition),
+    JSON.stringify(models),
+    Date.now(),
   );
 }
 

@@ -3,13 +3,19 @@ import path from 'node:path';
 import { FareroError } from '@farero/base';
 import type { Plan } from '@farero/workflows';
 import type { Database } from './database/database.ts';
+import { readColumn, writeOne } from './database/queries.ts';
 import type { Home } from './home.ts';
 import { findRevision, withStagingFolder } from './revisions.ts';
-import { pinRevision } from './runs/pin-revision.ts';
 import { MAX_FILE_BYTES } from './settings/readers.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
-/** Call it in the transaction that creates the run: a sweep then comes wholly before it or wholly after. */
+/** Keeps a revision for as long as the run is stored. Returns false if the store does not have it. */
+export function pinRevision(database: Database, run: string, digest: string): boolean {
+  const sql = 'INSERT OR REPLACE INTO run_revisions SELECT ?, digest FROM revisions WHERE digest = ?';
+  return database.statement(sql).run(run, digest).changes > 0;
+}
+
+/** Call it in the transaction that creates the run, so that no sweep deletes a revision in between. */
 export function pinRevisions(database: Database, run: string, { packages }: Plan): void {
   for (const { name, revision } of packages) {
     if (!pinRevision(database, run, revision)) throw revisionRemoved(name, revision);
@@ -29,44 +35,42 @@ export function revisionRemoved(name: string, digest: string): FareroError {
 
 /** From now on, the approved revisions that this file pins are kept. */
 export function rememberProject(database: Database, file: string): void {
-  database.write(() => database.statement('INSERT OR IGNORE INTO projects VALUES (?)').run(file));
+  writeOne(database, 'INSERT OR IGNORE INTO projects VALUES (?)', file);
 }
 
 /** Deletes each revision that no installation, run, project or hold needs, and gives their digests. */
 export async function deleteUnneededRevisions(home: Home, database: Database): Promise<string[]> {
   const deleted = database.write(() =>
-    database
-      .statement<{ digest: string }>(
-        `DELETE FROM revisions
+    readColumn(
+      database,
+      `DELETE FROM revisions
          WHERE held_until <= ?
            AND digest NOT IN (SELECT digest FROM run_revisions)
            AND NOT EXISTS (SELECT 1 FROM installations i WHERE revisions.digest IN (i.digest, i.previous_digest))
            AND NOT (approved_at IS NOT NULL AND digest IN (SELECT value FROM json_each(?)))
          RETURNING digest`,
-      )
-      .all(Date.now(), JSON.stringify(pinnedByProjects(database))),
+      Date.now(),
+      JSON.stringify(pinnedByProjects(database)),
+    ),
   );
   // After the rows, so that a crash leaves a folder for the next sweep and never a row with no folder.
   await withStagingFolder(home, (bin) => {
     moveStrayFolders(home, database, bin);
     return Promise.resolve();
   });
-  return deleted.map(({ digest }) => digest);
+  return deleted;
 }
 
-/** Forgets the projects that pin nothing. */
+/** The digests that project files pin. A project that pins none is forgotten. */
 function pinnedByProjects(database: Database): string[] {
-  return database
-    .statement<{ file: string }>('SELECT file FROM projects')
-    .all()
-    .flatMap(({ file }) => {
-      const digests = digestsIn(file);
-      if (digests.length === 0) database.statement('DELETE FROM projects WHERE file = ?').run(file);
-      return digests;
-    });
+  return readColumn(database, 'SELECT file FROM projects').flatMap((file) => {
+    const digests = digestsIn(file);
+    if (digests.length === 0) database.statement('DELETE FROM projects WHERE file = ?').run(file);
+    return digests;
+  });
 }
 
-/** Not parsed, so that a file with a typo or a merge conflict in it keeps its revisions. */
+/** The file is searched and not parsed, so that one with a typo or a merge conflict in it keeps its revisions. */
 function digestsIn(file: string): string[] {
   try {
     const stats = statSync(file);
@@ -77,12 +81,12 @@ function digestsIn(file: string): string[] {
   }
 }
 
-/** As the only writer, since that is how a folder gets its row. */
+/** Moves the folders that have no row. It holds the write lock, so that none is being placed meanwhile. */
 function moveStrayFolders(home: Home, database: Database, bin: string): void {
   try {
     database.write(() => {
       for (const name of readdirSync(home.revisions)) {
-        // A note beside a folder has its name, and an extension.
+        // Also matches a file that is named after the folder, with an extension.
         const hex = /^sha256-([0-9a-f]{64})(\.|$)/.exec(name)?.[1];
         if (hex === undefined || findRevision(home, database, `sha256:${hex}`)) continue;
         renameSync(path.join(home.revisions, name), `${bin}-${name}`);

@@ -4,6 +4,7 @@ import { lstat, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '@farero/base';
 import type { Database } from './database/database.ts';
+import { readRows, writeOne } from './database/queries.ts';
 import { createHome, type Home } from './home.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
@@ -26,21 +27,10 @@ export interface Revision {
 }
 
 export function findRevision(home: Home, database: Database, digest: string): Revision | undefined {
-  const row = database
-    .statement<{ name: string; version: string | null; source: string; approved_source: string | null }>(
-      'SELECT name, version, source, approved_source FROM revisions WHERE digest = ?',
-    )
-    .get(digest);
-  if (row === undefined) return undefined;
-  const { name, version, source, approved_source: approvedSource } = row;
-  return {
-    digest,
-    name,
-    ...(version !== null && { version }),
-    source,
-    ...(approvedSource !== null && { approvedSource }),
-    folder: folderOf(home, digest),
-  };
+  const sql =
+    'SELECT digest, name, version, source, approved_source AS approvedSource FROM revisions WHERE digest = ?';
+  const [row] = readRows<Omit<Revision, 'folder'>>(database, [], sql, digest);
+  return row && { ...row, folder: folderOf(home, digest) };
 }
 
 /** Gives `work` a path to assemble a revision at, and removes whatever it leaves there. */
@@ -69,7 +59,7 @@ export async function placeRevision(
 ): Promise<string> {
   const folder = folderOf(home, staged.digest);
   try {
-    // As the only writer, so that a sweep never meets the folder without its row.
+    // Inside the transaction, so that a sweep never finds the folder without its row.
     const isNew = database.write(() => {
       database
         .statement(
@@ -91,11 +81,10 @@ export async function placeRevision(
 
 /** Keeps a revision for a day from now, whether or not anything needs it. */
 export function holdRevision(database: Database, digest: string, ms = HOLD_MS): void {
-  const hold = database.statement('UPDATE revisions SET held_until = ? WHERE digest = ?');
-  database.write(() => hold.run(Date.now() + ms, digest));
+  writeOne(database, 'UPDATE revisions SET held_until = ? WHERE digest = ?', Date.now() + ms, digest);
 }
 
-/** Call it before a name stops standing for a revision: a command that has just looked it up must still find it. */
+/** Call it before an installed revision is replaced or removed, since another command may be about to open it. */
 export function holdReplaced(database: Database, digest: string): void {
   holdRevision(database, digest, REPLACED_HOLD_MS);
 }
@@ -115,7 +104,7 @@ function moveUnlessTaken(from: string, to: string): boolean {
   }
 }
 
-/** Frees the space that killed installations left. Failing to, or losing the race to, harms nothing. */
+/** Removes the staging folders that killed installations left. A failure is ignored, as it only costs space. */
 async function removeAbandoned(home: Home): Promise<void> {
   const names = await readdir(home.scratch).catch(() => []);
   const folders = names

@@ -50,7 +50,7 @@ const FAILURES: readonly StoreFailure[] = [
   },
 ];
 
-/** What to throw for `error`, met at `place` in the home folder. One that is not the disk's doing comes back as it is. */
+/** Turns a disk or SQLite error at the path `place` into a FareroError. Any other error is returned as it is. */
 export function explainStoreFailure(place: string, error: unknown): unknown {
   const failure = FAILURES.find(({ causes }) => causes.test(codeOf(error) ?? ''));
   if (failure === undefined) return error;

@@ -24,13 +24,13 @@ export function cacheFolder(home: Home, owner: string): string {
   return path.join(home.folder, 'cache', owner);
 }
 
-/** Until it is closed, or this process dies, the call counts as alive. */
+/** The call counts as alive until its folder is closed or this process dies. */
 export function openCallFolder(home: Home, database: Database, owner: string, id: string): CallFolder {
   const folder = path.join(home.scratch, PREFIX + id);
   const privateDir = path.join(folder, 'private');
   const scratch = path.join(folder, 'work');
   const cache = cacheFolder(home, owner);
-  // As the only writer, so that no sweep takes the folder before it is locked.
+  // Under the write lock, so that no sweep deletes the folder before it is locked.
   const lock = database.write(() => {
     sweep(home);
     try {
@@ -49,7 +49,7 @@ export function openCallFolder(home: Home, database: Database, owner: string, id
   return { privateDir, scratch, cache, close };
 }
 
-/** Call it as the only writer, so that no sweep removes the lock meanwhile. */
+/** Call it inside `database.write`, so that no sweep removes the lock meanwhile. */
 export function isCallAlive(home: Home, id: string): boolean {
   return isLocked(path.join(home.scratch, PREFIX + id, LOCK));
 }

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { Database } from '../database/database.ts';
+import { readColumn, readRows, writeOne } from '../database/queries.ts';
 import type { Home } from '../home.ts';
-import { decodeRow } from '../runs/decode-row.ts';
 import { isCallAlive, openCallFolder, type CallFolder } from './folders.ts';
 
-/** A run's tickets go with the run. */
+/** Only a chat's tickets expire. A run's are deleted with the run. */
 const CHAT_TICKETS_KEPT_MS = 30 * 24 * 3_600_000;
 
 /** How a package command ended. Its keys have been taken out of every text. */
@@ -33,7 +33,7 @@ interface TicketRequest extends TicketHolder {
   args: string[];
 }
 
-/** Leave to run one command once. It is `uncertain` if the process that ran it died. */
+/** Permission to run one command once. It is `uncertain` if the process that ran it died. */
 export interface Ticket extends TicketRequest, Partial<Omit<CommandResult, 'status'>> {
   id: string;
   status: 'prepared' | 'running' | 'uncertain' | CommandResult['status'];
@@ -42,7 +42,7 @@ export interface Ticket extends TicketRequest, Partial<Omit<CommandResult, 'stat
   endedAt?: number;
 }
 
-/** Gives the id of the caller's latest ticket for this very call, unless there is none or `isNew`. */
+/** Returns the id of the caller's latest ticket for the same call. It makes a ticket if there is none, or if `isNew`. */
 export function issueTicket(database: Database, request: TicketRequest, isNew: boolean): string {
   const { run = null, folder = null, input, args } = request;
   const row = { ...request, run, folder, input: JSON.stringify(input), args: JSON.stringify(args) };
@@ -65,44 +65,38 @@ export function issueTicket(database: Database, request: TicketRequest, isNew: b
   });
 }
 
-/** Uses the ticket up, on disk, before anything starts. Undefined if it has been used. */
+/** Marks the ticket as used before its command starts. Undefined if it was used already. */
 export function claimTicket(
   home: Home,
   database: Database,
   ticket: Ticket,
   owner: string,
 ): CallFolder | undefined {
-  const claim = database.statement(
-    `UPDATE tickets SET status = 'running', started_at = ? WHERE id = ? AND status = 'prepared'`,
-  );
+  const claim = `UPDATE tickets SET status = 'running', started_at = ? WHERE id = ? AND status = 'prepared'`;
   return database.write(() =>
-    claim.run(Date.now(), ticket.id).changes === 0
-      ? undefined
-      : openCallFolder(home, database, owner, ticket.id),
+    writeOne(database, claim, Date.now(), ticket.id)
+      ? openCallFolder(home, database, owner, ticket.id)
+      : undefined,
   );
 }
 
 /** Call it before the ticket's folder is closed, or the ticket would be `uncertain` in between. */
 export function finishTicket(database: Database, id: string, result: CommandResult): void {
-  const finish = database.statement(
+  writeOne(
+    database,
     `UPDATE tickets SET status = @status, ended_at = @now, exit_code = @exitCode, reason = @reason,
      stdout = @stdout, stderr = @stderr WHERE id = @id`,
+    { ...result, reason: result.reason ?? null, id, now: Date.now() },
   );
-  database.write(() => finish.run({ ...result, reason: result.reason ?? null, id, now: Date.now() }));
 }
 
 export function findTicket(home: Home, database: Database, id: string): Ticket | undefined {
-  const select = database.statement<object>(
-    `SELECT id, run, caller, folder, package, revision, command, input, args, status, started_at AS startedAt,
-     ended_at AS endedAt, exit_code AS exitCode, reason, stdout, stderr FROM tickets WHERE id = ?`,
-  );
-  const read = (): Ticket | undefined => {
-    const row = select.get(id);
-    return row && (decodeRow(row, ['input', 'args']) as Ticket);
-  };
+  const sql = `SELECT id, run, caller, folder, package, revision, command, input, args, status, started_at AS startedAt,
+    ended_at AS endedAt, exit_code AS exitCode, reason, stdout, stderr FROM tickets WHERE id = ?`;
+  const read = (): Ticket | undefined => readRows<Ticket>(database, ['input', 'args'], sql, id)[0];
   const seen = read();
   if (seen?.status !== 'running') return seen;
-  // As the only writer, so that it cannot finish between the look at the row and the look at the lock.
+  // Under the write lock, so that the command cannot finish between reading its row and testing its lock.
   return database.write(() => {
     const ticket = read();
     return ticket?.status === 'running' && !isCallAlive(home, id)
@@ -113,8 +107,7 @@ export function findTicket(home: Home, database: Database, id: string): Ticket |
 
 /** Every command that a run's tasks prepared, oldest first. One at a time, since each holds its output. */
 export function* readRunTickets(home: Home, database: Database, run: string): Generator<Ticket> {
-  const select = database.statement<{ id: string }>('SELECT id FROM tickets WHERE run = ? ORDER BY number');
-  for (const { id } of select.all(run)) {
+  for (const id of readColumn(database, 'SELECT id FROM tickets WHERE run = ? ORDER BY number', run)) {
     const ticket = findTicket(home, database, id);
     if (ticket !== undefined) yield ticket;
   }

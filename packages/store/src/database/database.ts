@@ -12,8 +12,7 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface Statement<Row> {
   get(...parameters: unknown[]): Row | undefined;
   all(...parameters: unknown[]): Row[];
-  /** Each row as an array, which the driver builds in half the time. */
-  tuples(...parameters: unknown[]): Row[];
+
   /** One row at a time. Until the loop ends, the same database can be read and not written. */
   iterate(...parameters: unknown[]): Iterable<Row>;
   run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
@@ -25,7 +24,7 @@ export interface Database {
   statement<Row = unknown>(sql: string): Statement<Row>;
   /** Runs `work` as the only writer. It is on disk when this returns, and undone if `work` throws. */
   write<T>(work: () => T): T;
-  /** As `write`, but inside another it sets no savepoint, which copies each page. If it throws, so must that one. */
+  /** As `write`, but inside a transaction it sets no savepoint, which is slow. A throw must then undo the whole one. */
   join<T>(work: () => T): T;
   /** Runs `work` on one consistent snapshot, holding up no writer. */
   read<T>(work: () => T): T;
@@ -35,7 +34,7 @@ export interface Database {
 /** Opens the home's database, creating or migrating it if need be. */
 export function openDatabase(home: Home): Database {
   createHome(home);
-  // Before SQLite sees it, which would delete the log of an empty file. That log may be all there is to rescue.
+  // Checked before SQLite opens the file: it deletes an empty database's log, which may be all that can be rescued.
   refuseLostStore(home, () => !existsSync(home.database) || statSync(home.database).size === 0);
   createPrivately(home.database);
   return open(home.database, (connection) => {
@@ -67,14 +66,7 @@ function open(file: string, check?: (connection: Sqlite.Database) => void): Data
     const statement: Statement<unknown> = {
       get: (...parameters) => explained(() => prepared.get(...parameters)),
       all: (...parameters) => explained(() => prepared.all(...parameters)),
-      tuples: (...parameters) =>
-        explained(() => {
-          try {
-            return prepared.raw().all(...parameters);
-          } finally {
-            prepared.raw(false);
-          }
-        }),
+
       iterate: (...parameters) => explained(() => prepared.iterate(...parameters)),
       run: (...parameters) => explained(() => prepared.run(...parameters)),
     };
@@ -100,10 +92,10 @@ function open(file: string, check?: (connection: Sqlite.Database) => void): Data
   };
 }
 
-/** SQLite would make it readable by all, and gives its log and index the same mode. */
+/** SQLite would create the file readable by all, and its log and index copy that mode. */
 function createPrivately(file: string): void {
   try {
-    // Never opens one that exists: closing it would drop this process's locks on it.
+    // `wx` never opens an existing file: closing that would drop this process's locks on it.
     writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
   } catch {
     // It exists, or else SQLite reports why it cannot.

@@ -10,7 +10,7 @@ export async function choosesKeychain(account: string): Promise<boolean> {
       hint: 'Set it to file or keychain, or unset it.',
     });
   }
-  // Only a keychain that is absent fails here. One that is locked fails when used, and is no reason for a file.
+  // Only a missing keychain fails here. A locked one fails later, when used, and must not send keys to a file.
   return entryOf(account).then(
     () => true,
     () => false,
@@ -30,6 +30,6 @@ export async function withKeychain<T>(account: string, use: (entry: AsyncEntry) 
 
 async function entryOf(account: string): Promise<AsyncEntry> {
   const keyring = await import('@napi-rs/keyring');
-  // Left to itself, it falls back to the kernel's keyring, which a restart empties.
+  // By default the library falls back to the kernel's keyring, which a restart empties.
   return new keyring.AsyncEntry('farero', account, { linux: { store: 'secret-service' } });
 }

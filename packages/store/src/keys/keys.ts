@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
 import type { Database } from '../database/database.ts';
+import { readColumn, writeOne } from '../database/queries.ts';
 import type { Home } from '../home.ts';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
@@ -23,34 +24,33 @@ export function findKey({ home, database }: Keys, owner: string, name: string): 
 }
 
 export function listKeyOwners({ database }: Keys): string[] {
-  const select = database.statement<{ package: string }>(
-    'SELECT DISTINCT package FROM keys ORDER BY package',
-  );
-  return select.all().map((row) => row.package);
+  return readColumn(database, 'SELECT DISTINCT package FROM keys ORDER BY package');
 }
 
 /** The names of an owner's keys that are set. */
 export function listKeys({ database }: Keys, owner: string): string[] {
-  const select = database.statement<{ name: string }>(
-    'SELECT name FROM keys WHERE package = ? ORDER BY name',
-  );
-  return select.all(owner).map(({ name }) => name);
+  return readColumn(database, 'SELECT name FROM keys WHERE package = ? ORDER BY name', owner);
 }
 
 export async function saveKey(keys: Keys, owner: string, name: string, value: string): Promise<KeyPlace> {
   const { home, database } = keys;
   const file = fileOf(home, owner, name);
   const earlier = accountOf(database, owner, name);
-  // Home folders share a keychain, and must not share keys.
+  // The account names the home folder, because all homes share one keychain.
   const wanted = earlier ?? `${owner}/${name} (${home.folder})`;
   const account = (await choosesKeychain(wanted)) ? wanted : null;
   if (account === null) await writeKeyFile(file, value);
   else await withKeychain(account, (entry) => entry.setPassword(value));
-  const save = database.statement('INSERT OR REPLACE INTO keys (package, name, account) VALUES (?, ?, ?)');
-  database.write(() => save.run(owner, name, account));
+  writeOne(
+    database,
+    'INSERT OR REPLACE INTO keys (package, name, account) VALUES (?, ?, ?)',
+    owner,
+    name,
+    account,
+  );
 
   if (account !== null) await rm(file, { force: true });
-  // A keychain that is out of reach is the usual reason to move a key to a file.
+  // A failure is ignored: a key is usually moved to a file because the keychain is out of reach.
   else if (typeof earlier === 'string') await deleteFromKeychain(earlier).catch(() => undefined);
   return placeOf(account, file);
 }
@@ -79,15 +79,13 @@ export async function removeKey({ home, database }: Keys, owner: string, name: s
   const account = accountOf(database, owner, name);
   if (typeof account === 'string') await deleteFromKeychain(account);
   await rm(fileOf(home, owner, name), { force: true });
-  const remove = database.statement('DELETE FROM keys WHERE package = ? AND name = ?');
-  database.write(() => remove.run(owner, name));
+  writeOne(database, 'DELETE FROM keys WHERE package = ? AND name = ?', owner, name);
 }
 
 /** Null for a key in a file, and undefined for one that is not set. */
 function accountOf(database: Database, owner: string, name: string): string | null | undefined {
-  return database
-    .statement<{ account: string | null }>('SELECT account FROM keys WHERE package = ? AND name = ?')
-    .get(owner, name)?.account;
+  const sql = 'SELECT account FROM keys WHERE package = ? AND name = ?';
+  return readColumn<string | null>(database, sql, owner, name)[0];
 }
 
 function placeOf(account: string | null, file: string): KeyPlace {

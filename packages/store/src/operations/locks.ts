@@ -1,4 +1,4 @@
-// Use these only inside `database.write`. A file that is removed while another process opens it would give two owners.
+// Use these only inside `database.write`. Removing a lock file while another process opens it would give two owners.
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Home } from '../home.ts';
@@ -28,7 +28,7 @@ export function sweepOperationLocks(home: Home): void {
   }
 }
 
-/** Hashed, since some file systems do not tell capitals apart. */
+/** The id is hashed, since some file systems ignore case. */
 function lockFile(home: Home, id: string): string {
   return path.join(home.scratch, `operation-${sha256(id)}.lock`);
 }

@@ -1,13 +1,16 @@
 // An operation outlasts its run, so that a repeat never starts it again. `receipt_run` then names no stored run.
 import type { Database } from '../database/database.ts';
+import { readColumn } from '../database/queries.ts';
 
 const IS_PRUNED = 'receipt_run IS NOT NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = receipt_run)';
 const BATCH = 1000;
 
 export function findPrunedRun(database: Database, operation: string): string | undefined {
-  return database
-    .statement<{ run: string }>(`SELECT receipt_run AS run FROM operations WHERE id = ? AND ${IS_PRUNED}`)
-    .get(operation)?.run;
+  return readColumn(
+    database,
+    `SELECT receipt_run AS run FROM operations WHERE id = ? AND ${IS_PRUNED}`,
+    operation,
+  )[0];
 }
 
 /** The operations that reserved a run and have no receipt, by that run. */
@@ -25,14 +28,12 @@ export function tieToRun(database: Database, operation: string): void {
   database.statement('UPDATE operations SET receipt_run = new_run WHERE id = ?').run(operation);
 }
 
-/** Erases the receipts that tell of pruned runs, a transaction for each step. */
+/** Erases the receipts of pruned runs. It yields after each transaction. */
 export function* dropPrunedReceipts(database: Database): Generator<void> {
-  const ids = database
-    .statement<{ id: string }>(`SELECT id FROM operations WHERE receipt IS NOT NULL AND ${IS_PRUNED}`)
-    .all();
+  const ids = readColumn(database, `SELECT id FROM operations WHERE receipt IS NOT NULL AND ${IS_PRUNED}`);
   const drop = database.statement('UPDATE operations SET receipt = NULL WHERE id = ?');
   for (let at = 0; at < ids.length; at += BATCH) {
-    database.write(() => ids.slice(at, at + BATCH).forEach(({ id }) => drop.run(id)));
+    database.write(() => ids.slice(at, at + BATCH).forEach((id) => drop.run(id)));
     yield;
   }
 }

@@ -1,9 +1,9 @@
 import type { Database } from '../database/database.ts';
 import { readText, sha256 } from '../runs/texts.ts';
 
-/** The fields that a run keeps as a text of JSON. */
+/** The receipt's fields that the run also stores, as JSON texts. */
 const DOCUMENTS = new Set(['plan', 'result']);
-/** A text that is no longer is saved as it is. */
+/** A text up to this length is saved inline, since a reference would be no shorter. */
 const DIGEST_LENGTH = 64;
 const REFERENCE = /^@(text|json):(\w+)$/;
 const TASKS = '@tasks';

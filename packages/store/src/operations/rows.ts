@@ -1,5 +1,5 @@
 import type { Database } from '../database/database.ts';
-import { decodeRow } from '../runs/decode-row.ts';
+import { readRows } from '../database/queries.ts';
 
 export interface OperationRow {
   id: string;
@@ -10,10 +10,8 @@ export interface OperationRow {
 }
 
 export function readOperation(database: Database, id: string): OperationRow | undefined {
-  const row = database
-    .statement<object>('SELECT id, command, fingerprint, new_run AS newRun FROM operations WHERE id = ?')
-    .get(id);
-  return row && (decodeRow(row, []) as OperationRow);
+  const sql = 'SELECT id, command, fingerprint, new_run AS newRun FROM operations WHERE id = ?';
+  return readRows<OperationRow>(database, [], sql, id)[0];
 }
 
 export function insertOperation(
@@ -27,7 +25,7 @@ export function insertOperation(
     .run(id, command, fingerprint, newRun ?? null, Date.now());
 }
 
-/** Saves `value` unless the operation has a fact of that name, and gives the one that it then has. */
+/** Saves `value` under `name`, unless an earlier try of the operation saved one. Returns the saved value. */
 export function keepFact<Value>(database: Database, id: string, name: string, value: Value): Value {
   const update = database.statement<{ fact: string }>(
     `UPDATE operations SET facts = json_insert(facts, @path, json(@value)) WHERE id = @id

@@ -1,6 +1,7 @@
 import { FareroError } from '@farero/base';
 import { NO_USAGE, type Plan, type RunEvent, type RunState } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
+import { readColumn } from '../database/queries.ts';
 import { project } from './projections.ts';
 import { nameText, saveText, sha256, type Text } from './texts.ts';
 
@@ -17,7 +18,12 @@ export interface Commit {
   state?: RunState;
 }
 
-/** The writing end of a run, for the holder of its lock. */
+/** Chains an event to `before`: the hash of the event before it, or for the first one the plan's digest. */
+export function hashEvent(before: string, version: number, body: string): string {
+  return sha256(`${before}\n${version}\n${body}`);
+}
+
+/** Appends to a run's journal. Only the holder of the run's lock may use it. */
 export class Journal {
   readonly #database: Database;
   readonly #run: string;
@@ -27,7 +33,7 @@ export class Journal {
   /** Stores a new run. Call it in the transaction of the first `append`. */
   static create(database: Database, run: string, plan: Plan, engine: string): Journal {
     const stored = nameText(JSON.stringify(plan));
-    // Verifying makes the title again, so this cut must stay as it is for stored runs.
+    // `runs verify` derives the title again and compares it, so this must not change.
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
     const { lastInsertRowid: number } = database
       .statement(
@@ -52,12 +58,11 @@ export class Journal {
     return new Journal(database, run, 1, engine);
   }
 
-  /** Takes over a run. From now on, an earlier owner that lost its lock unawares cannot append. */
+  /** Takes over a run. From now on, an earlier owner that has not noticed losing its lock cannot append. */
   static takeOver(database: Database, run: string, engine: string): Journal {
-    const raise = database.statement<{ epoch: number }>(
-      'UPDATE runs SET epoch = epoch + 1 WHERE id = ? RETURNING epoch',
-    );
-    return new Journal(database, run, database.write(() => raise.get(run))?.epoch ?? 0, engine);
+    const raise = 'UPDATE runs SET epoch = epoch + 1 WHERE id = ? RETURNING epoch';
+    const [epoch = 0] = database.write(() => readColumn<number>(database, raise, run));
+    return new Journal(database, run, epoch, engine);
   }
 
   /** A mirror is never taken over: all who write to it copy the same events. */
@@ -79,7 +84,7 @@ export class Journal {
       for (const text of texts) saveText(this.#database, this.#run, text);
       for (const event of events) {
         const body = JSON.stringify(event);
-        hash = sha256(`${hash}\n${EVENT_VERSION}\n${body}`);
+        hash = hashEvent(hash, EVENT_VERSION, body);
         this.#database
           .statement('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)')
           .run(this.#run, event.seq, EVENT_VERSION, event.type, body, hash);

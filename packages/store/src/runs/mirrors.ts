@@ -1,11 +1,12 @@
 import type { Plan, RunEvent } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
+import { readColumn, writeOne } from '../database/queries.ts';
+import { pinRevision } from '../retention.ts';
 import { Journal } from './journal.ts';
-import { pinRevision } from './pin-revision.ts';
 import { readLastSeq } from './read-journal.ts';
 import { saveText, type Text } from './texts.ts';
 
-/** Stores a run that is decided elsewhere. Its first event may be long in coming. */
+/** Stores the local copy of a Temporal run. It has no event until a worker takes the run. */
 export function createMirror(
   database: Database,
   run: string,
@@ -15,11 +16,11 @@ export function createMirror(
   Journal.create(database, run, plan, '');
   database.statement('UPDATE runs SET started_at = ? WHERE id = ?').run(startedAt, run);
   database.statement('INSERT INTO mirrors VALUES (?, ?)').run(run, execution);
-  // This machine need not have them.
+  // A revision that this machine lacks is skipped.
   for (const { revision } of plan.packages) pinRevision(database, run, revision);
 }
 
-/** Passes over what is stored already. Call it in a transaction. */
+/** Skips the events and texts that are stored already. Call it in a transaction. */
 export function appendToMirror(database: Database, run: string, events: RunEvent[], texts: Text[]): void {
   for (const text of texts) saveText(database, run, text);
   const last = readLastSeq(database, run);
@@ -27,15 +28,12 @@ export function appendToMirror(database: Database, run: string, events: RunEvent
 }
 
 export function advanceMirror(database: Database, run: string, execution: string): void {
-  database.write(() =>
-    database.statement('UPDATE mirrors SET execution = ? WHERE run = ?').run(execution, run),
-  );
+  writeOne(database, 'UPDATE mirrors SET execution = ? WHERE run = ?', execution, run);
 }
 
-/** The execution to read on from. Undefined if the run is not a mirror. */
+/** The Temporal execution at which reading continues. Undefined if the run is not a mirror. */
 export function mirrorStart(database: Database, run: string): string | undefined {
-  return database.statement<{ execution: string }>('SELECT execution FROM mirrors WHERE run = ?').get(run)
-    ?.execution;
+  return readColumn(database, 'SELECT execution FROM mirrors WHERE run = ?', run)[0];
 }
 
 export function isMirror(database: Database, run: string): boolean {
@@ -43,10 +41,8 @@ export function isMirror(database: Database, run: string): boolean {
 }
 
 export function readUnendedMirrors(database: Database): string[] {
-  return database
-    .statement<{ id: string }>(
-      `SELECT id FROM runs WHERE status IN ('running', 'waiting', 'paused') AND EXISTS (SELECT 1 FROM mirrors WHERE run = id)`,
-    )
-    .all()
-    .map(({ id }) => id);
+  return readColumn(
+    database,
+    `SELECT id FROM runs WHERE status IN ('running', 'waiting', 'paused') AND EXISTS (SELECT 1 FROM mirrors WHERE run = id)`,
+  );
 }

@@ -6,10 +6,10 @@ import type { Home } from '../home.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { sha256 } from './texts.ts';
 
-/** Long enough to outlast another process's look at the lock. */
+/** Long enough to outlast another process's `isLocked`. */
 const CLAIM_TIMEOUT_MS = 250;
 
-/** Keep it referenced: the lock goes with the handle. */
+/** Keep a reference to it: the lock is released when it is garbage-collected. */
 export interface Lock {
   release(): void;
 }
@@ -60,7 +60,7 @@ export function isLocked(file: string): boolean {
   if (!existsSync(file)) return false;
   const connection = new Sqlite(file, { readonly: true, timeout: 0 });
   try {
-    // A read needs only a shared lock, so two that look at once do not take each other for the owner.
+    // A read needs only a shared lock, so two callers do not mistake each other for the owner.
     connection.pragma('schema_version');
     return false;
   } catch (error) {
@@ -71,12 +71,12 @@ export function isLocked(file: string): boolean {
   }
 }
 
-/** Only SQLite may open it: closing any other handle on it would drop the lock. */
+/** Only SQLite may open this file: closing any other handle on it would drop the lock. */
 function lockFile(home: Home, run: string): string {
   return path.join(runFolder(home, run), 'owner.lock');
 }
 
-/** The OS frees the lock when its process dies, whatever becomes of the pid. */
+/** The OS frees the lock when its process dies, so a reused pid cannot pass for the owner. */
 export function tryLock(file: string, mode: 'exclusive' | 'shared' = 'exclusive'): Lock | undefined {
   let connection: Sqlite.Database | undefined;
   try {

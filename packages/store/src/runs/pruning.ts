@@ -1,4 +1,5 @@
 import type { Database } from '../database/database.ts';
+import { readColumn } from '../database/queries.ts';
 
 export interface LinkedRun {
   id: string;
@@ -9,15 +10,15 @@ export interface LinkedRun {
 
 /** The runs that are not among the newest `keep`, and that ended, or else started, before a time. Oldest first. */
 export function selectOldRuns(database: Database, keep: number, before: number): string[] {
-  return database
-    .statement<{ id: string }>(
-      `SELECT id FROM runs
+  return readColumn(
+    database,
+    `SELECT id FROM runs
        WHERE number <= (SELECT number FROM runs ORDER BY number DESC LIMIT 1 OFFSET ?)
          AND coalesce(ended_at, started_at) < ?
        ORDER BY number`,
-    )
-    .all(keep, before)
-    .map(({ id }) => id);
+    keep,
+    before,
+  );
 }
 
 /** A run with all that it follows up and all that follow it up, oldest first. Empty if it is not stored. */
@@ -46,17 +47,13 @@ export function readUnsavedClones(database: Database, run: string): string[] {
 
 /** The checkout whose repository has branches of the run, if it saved any. */
 export function findWorkRepository(database: Database, run: string): string | undefined {
-  const row = database
-    .statement<{ root: string | null }>(
-      `SELECT iif(json_valid(text), text ->> '$.workspace.root', NULL) AS root
-       FROM runs JOIN texts ON texts.run = runs.id AND digest = plan
-       WHERE id = @run AND EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)`,
-    )
-    .get({ run });
-  return row?.root ?? undefined;
+  const sql = `SELECT iif(json_valid(text), text ->> '$.workspace.root', NULL)
+    FROM runs JOIN texts ON texts.run = runs.id AND digest = plan
+    WHERE id = @run AND EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)`;
+  return readColumn<string | null>(database, sql, { run })[0] ?? undefined;
 }
 
-/** The rows of other tables follow. */
+/** Foreign keys delete the run's rows in other tables. */
 export function deleteRun(database: Database, run: string): void {
   database.statement('DELETE FROM runs WHERE id = ?').run(run);
 }

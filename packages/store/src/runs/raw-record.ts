@@ -1,7 +1,7 @@
 // For verification. Nothing here parses what it reads, since any of it may have been edited.
 import { createHash } from 'node:crypto';
 import type { Database } from '../database/database.ts';
-import { sha256 } from './texts.ts';
+import { hashEvent } from './journal.ts';
 
 /** How the driver stores half of a surrogate pair, which was hashed as a replacement character. */
 const LONE_SURROGATE = /\xed[\xa0-\xbf][\x80-\xbf]/g;
@@ -20,14 +20,6 @@ export interface RawRun {
   status: string;
   /** The last event that a task, a question or the checkpoint refers to. */
   lastReferred: number;
-}
-
-/** At most two of the ids that start with `prefix`, newest first. */
-export function readRunIds(database: Database, prefix: string): string[] {
-  return database
-    .statement<{ id: string }>('SELECT id FROM runs WHERE instr(id, ?) = 1 ORDER BY number DESC LIMIT 2')
-    .all(prefix)
-    .map(({ id }) => id);
 }
 
 export function readRawRun(database: Database, run: string): RawRun | undefined {
@@ -51,13 +43,7 @@ export function iterateRawEvents(database: Database, run: string): Iterable<RawE
 
 /** Whether the event has the hash that follows from `before`: that of the event before it, or the plan's digest. */
 export function followsFrom(before: string, { version, body, hash }: RawEvent): boolean {
-  return hash === sha256(`${before}\n${version}\n${body}`);
-}
-
-export function findText(database: Database, run: string, digest: string): string | undefined {
-  return database
-    .statement<{ text: string }>('SELECT text FROM texts WHERE run = ? AND digest = ?')
-    .get(run, digest)?.text;
+  return hash === hashEvent(before, version, body);
 }
 
 /** Hashes each text of a run, holding one at a time. */

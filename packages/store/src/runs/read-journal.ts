@@ -1,5 +1,6 @@
-import type { RunEvent, RunState } from '@farero/workflows';
+import type { EventOf, RunEvent, RunState } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
+import { readColumn, readRows } from '../database/queries.ts';
 
 export type StoredEvent = RunEvent & { version: number; hash: string };
 
@@ -17,22 +18,17 @@ export function readEventsOfType<Type extends RunEvent['type']>(
   database: Database,
   run: string,
   type: Type,
-): Extract<RunEvent, { type: Type }>[] {
-  return database
-    .statement<{ body: string }>('SELECT body FROM events WHERE run = ? AND type = ? ORDER BY seq')
-    .all(run, type)
-    .map(({ body }) => JSON.parse(body) as Extract<RunEvent, { type: Type }>);
+): (RunEvent & EventOf<Type>)[] {
+  const sql = 'SELECT body FROM events WHERE run = ? AND type = ? ORDER BY seq';
+  return readColumn(database, sql, run, type).map((body) => JSON.parse(body) as RunEvent & EventOf<Type>);
 }
 
 /** The state's shape is private to an engine version, so another version replays from the start. */
 export function readCheckpoint(database: Database, run: string, engine: string): RunState | undefined {
-  const row = database
-    .statement<{ state: string }>('SELECT state FROM checkpoints WHERE run = ? AND engine = ?')
-    .get(run, engine);
-  return row && (JSON.parse(row.state) as RunState);
+  const sql = 'SELECT state FROM checkpoints WHERE run = ? AND engine = ?';
+  return readRows<{ state: RunState }>(database, ['state'], sql, run, engine)[0]?.state;
 }
 
 export function readLastSeq(database: Database, run: string): number {
-  const last = database.statement<{ seq: number | null }>('SELECT max(seq) AS seq FROM events WHERE run = ?');
-  return last.get(run)?.seq ?? 0;
+  return readColumn<number | null>(database, 'SELECT max(seq) FROM events WHERE run = ?', run)[0] ?? 0;
 }

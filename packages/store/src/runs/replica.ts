@@ -19,7 +19,7 @@ export type Mismatch = { table: string; row: string } & (
   { kind: 'missing' | 'extra' } | { kind: 'changed'; column: string; stored: unknown; replayed: unknown }
 );
 
-/** A run written again, by the code that wrote it first, to a temporary file that SQLite removes. */
+/** A run's projections, rebuilt from its journal in a temporary database, to compare with the stored ones. */
 export class Replica {
   readonly #database: Database;
   readonly #run: string;

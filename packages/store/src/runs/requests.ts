@@ -1,5 +1,6 @@
 import type { Reply } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
+import { readRows } from '../database/queries.ts';
 
 /** What a person can ask of a run from another process. */
 export type Request =
@@ -16,12 +17,8 @@ export function leaveRequest(database: Database, run: string, request: Request):
 }
 
 export function readOpenRequests(database: Database, run: string): { number: number; request: Request }[] {
-  return database
-    .statement<{ number: number; request: string }>(
-      'SELECT number, request FROM requests WHERE run = ? AND reply IS NULL ORDER BY number',
-    )
-    .all(run)
-    .map(({ number, request }) => ({ number, request: JSON.parse(request) as Request }));
+  const sql = 'SELECT number, request FROM requests WHERE run = ? AND reply IS NULL ORDER BY number';
+  return readRows(database, ['request'], sql, run);
 }
 
 /** Call it in the transaction that appends the request's events, so that it takes effect once. */
@@ -30,10 +27,8 @@ export function saveReply(database: Database, number: number, reply: Reply): voi
 }
 
 export function readReply(database: Database, number: number): Reply | undefined {
-  const row = database
-    .statement<{ reply: string }>('SELECT reply FROM requests WHERE number = ? AND reply IS NOT NULL')
-    .get(number);
-  return row && (JSON.parse(row.reply) as Reply);
+  const sql = 'SELECT reply FROM requests WHERE number = ?';
+  return readRows<{ reply?: Reply }>(database, ['reply'], sql, number)[0]?.reply;
 }
 
 export function withdrawRequest(database: Database, number: number): void {

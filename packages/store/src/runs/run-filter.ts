@@ -1,7 +1,10 @@
-import type { RunRow } from './run-rows.ts';
+import type { RunState } from '@farero/workflows';
+
+/** As the journal has it: `running` even if the owner has died. */
+export type StoredStatus = Exclude<RunState['phase'], 'planned' | 'ending'>;
 
 export interface RunFilter {
-  status?: RunRow['status'];
+  status?: StoredStatus;
   ids?: string[];
   repositories?: string[];
   engine?: 'local' | 'temporal';
@@ -31,7 +34,7 @@ export function conditionOf({
   const clauses: Clause[] = [];
   if (status !== undefined) clauses.push(['runs.status = ?', status]);
   if (ids !== undefined) clauses.push(['runs.id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
-  // Not through JSON: with one value, SQLite knows that the index gives the runs in order.
+  // Parameters and not `json_each`: with one value, SQLite knows that the index gives the runs in order.
   if (repositories !== undefined)
     clauses.push([`runs.repository IN (${repositories.map(() => '?').join()})`, ...repositories]);
   if (engine !== undefined)
@@ -41,7 +44,7 @@ export function conditionOf({
   for (const label of Object.entries(labels))
     clauses.push(['runs.number IN (SELECT number FROM run_labels WHERE key = ? AND value = ?)', ...label]);
   if (since !== undefined) {
-    // Lists go by number, and would otherwise read on to the oldest run.
+    // Lists are in the order of `number`, so without a lowest one they would scan down to the oldest run.
     const first = 'SELECT min(number) FROM runs INDEXED BY runs_by_start WHERE started_at >= ?';
     clauses.push([`runs.number >= (${first}) AND +runs.started_at >= ?`, since, since]);
   }

@@ -1,7 +1,7 @@
 import type { Changes, Limits, Plan, Reason, Usage } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-import { decodeRow } from './decode-row.ts';
-import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
+import { readColumn, readRows } from '../database/queries.ts';
+import { conditionOf, type Clause, type RunFilter, type StoredStatus } from './run-filter.ts';
 import { readText } from './texts.ts';
 import { SHOWN_USAGE } from './unknown-cost.ts';
 
@@ -11,8 +11,7 @@ export interface RunRow {
   title: string;
   labels: Record<string, string>;
   repository: string;
-  /** As the journal has it: `running` even if the owner has died. */
-  status: 'running' | 'waiting' | 'paused' | 'completed' | 'failed' | 'cancelled';
+  status: StoredStatus;
   startedAt: number;
   endedAt?: number;
   taskCount: number;
@@ -33,19 +32,17 @@ interface Page {
   offset?: number;
 }
 
-/** In the order of their keys, which is the table's. */
+/** A run's labels as JSON, in the order of their keys. */
 export const LABELS =
   '(SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels';
 const COLUMNS = `id, workflow, title, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
   ${SHOWN_USAGE} AS usage, limits, reason, changes, plan, result, repository,
   ${LABELS}`;
 
-const decode = (row: object): RunRow =>
-  decodeRow(row, ['usage', 'limits', 'reason', 'changes', 'labels']) as RunRow;
+const JSON_COLUMNS = ['usage', 'limits', 'reason', 'changes', 'labels'] as const;
 
 export function readRun(database: Database, id: string): RunRow | undefined {
-  const row = database.statement<object>(`SELECT ${COLUMNS} FROM runs WHERE id = ?`).get(id);
-  return row && decode(row);
+  return readRows<RunRow>(database, JSON_COLUMNS, `SELECT ${COLUMNS} FROM runs WHERE id = ?`, id)[0];
 }
 
 /** Newest first, unless `sort` says otherwise. */
@@ -53,14 +50,15 @@ export function readRuns(database: Database, query: RunFilter & Page): RunRow[] 
   const { sort = 'newest', limit = -1, offset = 0 } = query;
   const [sql, ...values] = inOrder(sort, conditionOf(query));
   // Numbers first, so that whole rows are read for the page alone.
-  const page = database.statement<{ number: number }>(`${sql} LIMIT ? OFFSET ?`);
-  const row = database.statement<object>(`SELECT ${COLUMNS} FROM runs WHERE number = ?`);
+  const row = `SELECT ${COLUMNS} FROM runs WHERE number = ?`;
   return database.read(() =>
-    page.all(...values, limit, offset).flatMap(({ number }) => row.all(number).map(decode)),
+    readColumn<number>(database, `${sql} LIMIT ? OFFSET ?`, ...values, limit, offset).flatMap((number) =>
+      readRows<RunRow>(database, JSON_COLUMNS, row, number),
+    ),
   );
 }
 
-/** The runs that may have an owner. One that waits keeps it at a terminal, or while it waits for a quota. */
+/** The runs that may have an owner. A waiting run has one if it runs on a terminal, or waits for a quota. */
 export function readUnstoppedRuns(database: Database): RunRow[] {
   return (['running', 'waiting'] as const).flatMap((status) => readRuns(database, { status }));
 }
@@ -70,50 +68,49 @@ function inOrder(sort: NonNullable<Page['sort']>, [condition, ...values]: Clause
     const direction = sort === 'newest' ? 'DESC' : 'ASC';
     return [`SELECT number FROM runs WHERE ${condition} ORDER BY number ${direction}`, ...values];
   }
-  // The figure's index leaves out the runs at work.
+  // The index on each sort column leaves out running runs, so they are selected apart and merged.
   const select = `SELECT number, ${sort} FROM runs WHERE ${condition} AND status`;
   const merged = `${select} != 'running' UNION ALL ${select} = 'running' ORDER BY 2 DESC, 1 DESC`;
   return [merged, ...values, ...values];
 }
 
 export function readRunIds(database: Database, prefix: string, limit: number): string[] {
-  return database
-    .statement<{ id: string }>(
-      'SELECT id FROM runs WHERE id >= @prefix AND id < @prefix || char(0x10ffff) ORDER BY id LIMIT @limit',
-    )
-    .all({ prefix, limit })
-    .map(({ id }) => id);
+  return readColumn(
+    database,
+    'SELECT id FROM runs WHERE id >= @prefix AND id < @prefix || char(0x10ffff) ORDER BY id LIMIT @limit',
+    { prefix, limit },
+  );
 }
 
 export function findFollowUp(database: Database, run: string): string | undefined {
-  return database.statement<{ id: string }>('SELECT id FROM runs WHERE continues = ?').get(run)?.id;
+  return readColumn(database, 'SELECT id FROM runs WHERE continues = ?', run)[0];
 }
 
 export function readPlan(database: Database, run: RunRow): Plan {
   return JSON.parse(readText(database, run.id, run.plan)) as Plan;
 }
 
-/** It decodes no row, so a damaged run can still be named. */
+/** Reads only the ids, so a damaged run can still be named. */
 export function readLatestRunIds(database: Database, limit: number, filter: RunFilter = {}): string[] {
   const [condition, ...values] = conditionOf(filter);
-  return database
-    .statement<{ id: string }>(`SELECT id FROM runs WHERE ${condition} ORDER BY number DESC LIMIT ?`)
-    .all(...values, limit)
-    .map(({ id }) => id);
+  return readColumn(
+    database,
+    `SELECT id FROM runs WHERE ${condition} ORDER BY number DESC LIMIT ?`,
+    ...values,
+    limit,
+  );
 }
 
 export function readRepository(database: Database, run: string): string | undefined {
-  return database.statement<{ repository: string }>('SELECT repository FROM runs WHERE id = ?').get(run)
-    ?.repository;
+  return readColumn(database, 'SELECT repository FROM runs WHERE id = ?', run)[0];
 }
 
 /** The repositories and plain folders below `folder` that have runs. */
 export function readRepositoriesBelow(database: Database, folder: string): string[] {
-  return database
-    .statement<{ repository: string }>(
-      // '0' is the character after '/'.
-      `SELECT DISTINCT repository FROM runs WHERE repository > @folder || '/' AND repository < @folder || '0'`,
-    )
-    .all({ folder })
-    .map(({ repository }) => repository);
+  return readColumn(
+    database,
+    // '0' is the character after '/'.
+    `SELECT DISTINCT repository FROM runs WHERE repository > @folder || '/' AND repository < @folder || '0'`,
+    { folder },
+  );
 }

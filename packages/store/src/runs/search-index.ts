@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { ROOT_TASK } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
+import { findText } from './texts.ts';
 import { partsOf, wordsOf } from './words.ts';
 
 /** A transaction ends after about this many, so that the owners of runs are not kept waiting. */
@@ -22,7 +23,7 @@ export function updateSearchIndex(database: Database): void {
 
 const underWay = new WeakMap<Database, Promise<void>>();
 
-/** The same, for a server: it answers other requests between the transactions, however many searches wait. */
+/** For a server: it yields to other requests between transactions, and concurrent searches share one update. */
 export function updateSearchIndexGently(database: Database): Promise<void> {
   const update = underWay.get(database) ?? takeTurns(database).finally(() => underWay.delete(database));
   underWay.set(database, update);
@@ -47,7 +48,7 @@ function* transactions(database: Database): Generator<void> {
       for (const run of behind.all(from, RUNS_AT_ONCE)) {
         const through = Math.min(run.last, run.through + room);
         indexEvents(database, run, through);
-        // A run that has been caught up with is passed, or a busy one could keep this going.
+        // A run is not visited again once it is indexed, or a busy run could keep this loop going.
         from = through === run.last ? run.number + 1 : run.number;
         room -= through - run.through;
         if (room === 0) break;
@@ -63,11 +64,10 @@ function indexEvents(database: Database, run: Behind, through: number): void {
      WHERE run = ? AND seq > ? AND seq <= ? AND type IN ('task.created', 'task.completed') AND json_valid(body)
        AND (type = 'task.completed' OR body ->> 'task' = ?)`,
   );
-  const read = database.statement<{ text: string }>('SELECT text FROM texts WHERE run = ? AND digest = ?');
   const insert = database.statement('INSERT INTO run_words (rowid, words, parts) VALUES (? << 32 | ?, ?, ?)');
   for (const { seq, digest } of named.all(run.id, run.through, through, ROOT_TASK)) {
     // One damaged run must not keep the others from being searched.
-    const text = read.get(run.id, digest)?.text;
+    const text = findText(database, run.id, digest);
     if (text !== undefined) insert.run(run.number, seq, wordsOf(text), partsOf(text));
   }
   if (run.endedAt !== null && through === run.last)

@@ -30,48 +30,13 @@ export interface AttemptRow {
   usage: Usage;
 }
 
-export const TASK_COLUMNS = `id, role, parent, maker, continues, conversation, status, prompt, report, error, work,
-  ended_seq, started_at, ended_at`;
-
-export const ATTEMPT_COLUMNS = 'task, number, model, session, confirmed_model, outcome, error, usage';
-
-/** Takes the values of `TASK_COLUMNS`. */
-export function toTaskRow(values: unknown[]): TaskRow {
-  const [id, role, parent, maker, continues, conversation, status, prompt, report, error, work] = values;
-  const [endedSeq, startedAt, endedAt] = values.slice(-3);
-  return {
-    id,
-    role,
-    parent: parent ?? undefined,
-    maker: maker ?? undefined,
-    continues: continues ?? undefined,
-    conversation,
-    status,
-    prompt,
-    report: report ?? undefined,
-    error: parse(error),
-    work: parse(work),
-    endedSeq: endedSeq ?? undefined,
-    startedAt: startedAt ?? undefined,
-    endedAt: endedAt ?? undefined,
-  } as TaskRow;
-}
-
-/** Takes the values of `ATTEMPT_COLUMNS`. */
-export function toAttemptRow(values: unknown[]): AttemptRow {
-  const [task, number, model, session, confirmedModel, outcome, error, usage] = values;
-  return {
-    task,
-    number,
-    model: parse(model),
-    session: session ?? undefined,
-    confirmedModel: confirmedModel ?? undefined,
-    outcome,
-    error: parse(error),
-    usage: parse(usage),
-  } as AttemptRow;
-}
-
-function parse(json: unknown): unknown {
-  return json === null ? undefined : JSON.parse(json as string);
+export interface QuestionRow {
+  id: string;
+  task: string;
+  /** Digests of texts. */
+  text: string;
+  answer?: string;
+  /** Present if it asks for permission to make a tool call. */
+  call?: string;
+  granted?: 1;
 }

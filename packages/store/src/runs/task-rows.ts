@@ -1,45 +1,16 @@
 import type { Session } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-import { decodeRow } from './decode-row.ts';
-import {
-  ATTEMPT_COLUMNS,
-  TASK_COLUMNS,
-  toAttemptRow,
-  toTaskRow,
-  type AttemptRow,
-  type TaskRow,
-} from './task-row.ts';
+import { readColumn, readRows } from '../database/queries.ts';
+import type { AttemptRow, QuestionRow, TaskRow } from './task-row.ts';
 
-export interface QuestionRow {
-  id: string;
-  task: string;
-  /** Digests of texts. */
-  text: string;
-  answer?: string;
-  /** Present if it asks for permission to make a tool call. */
-  call?: string;
-  granted?: 1;
-}
+const TASK_COLUMNS = `id, role, parent, maker, continues, conversation, status, prompt, report, error, work,
+  ended_seq AS endedSeq, started_at AS startedAt, ended_at AS endedAt`;
+const ATTEMPT_COLUMNS =
+  'task, number, model, session, confirmed_model AS confirmedModel, outcome, error, usage';
 
 // Without statistics SQLite prefers the primary key, and would read every task of the run.
 const OF_PARENT = 'FROM tasks INDEXED BY children WHERE run = ? AND parent = ?';
 const ENDED = `${OF_PARENT} AND ended_seq > ? AND ended_seq <= ?`;
-// With a bare parameter here, SQLite compiles the statement again at each use.
-const LIMIT = 'LIMIT ? + 0';
-
-const SELECT = {
-  all: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? ORDER BY created_seq`,
-  live: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? AND ended_seq IS NULL ORDER BY created_seq`,
-  one: `SELECT ${TASK_COLUMNS} FROM tasks WHERE run = ? AND id = ?`,
-  page: `SELECT ${TASK_COLUMNS} ${OF_PARENT} ORDER BY created_seq ${LIMIT} OFFSET ?`,
-  withPrompt: `SELECT ${TASK_COLUMNS} ${OF_PARENT} AND prompt = ? ORDER BY created_seq`,
-  open: `SELECT ${TASK_COLUMNS} ${OF_PARENT} AND ended_seq IS NULL ORDER BY created_seq`,
-  firstEnded: `SELECT ${TASK_COLUMNS} ${ENDED} ORDER BY ended_seq ${LIMIT}`,
-  lastEnded: `SELECT ${TASK_COLUMNS} ${ENDED} ORDER BY ended_seq DESC ${LIMIT}`,
-  countEnded: `SELECT count(*) AS count ${ENDED}`,
-  attempts: `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? AND task = ? ORDER BY number`,
-  allAttempts: `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? ORDER BY task, number`,
-};
 
 /** The children of `parent` that ended after one event, and no later than another. */
 export interface Ended {
@@ -59,41 +30,43 @@ export class TaskRows {
   }
 
   all(): TaskRow[] {
-    return this.#tasks(SELECT.all);
+    return this.#tasks('FROM tasks WHERE run = ? ORDER BY created_seq');
   }
 
   live(): TaskRow[] {
-    return this.#tasks(SELECT.live);
+    return this.#tasks('FROM tasks WHERE run = ? AND ended_seq IS NULL ORDER BY created_seq');
   }
 
   get(id: string): TaskRow | undefined {
-    return this.#tasks(SELECT.one, id)[0];
+    return this.#tasks('FROM tasks WHERE run = ? AND id = ?', id)[0];
   }
 
   children(parent: string, { offset, limit }: { offset: number; limit: number }): TaskRow[] {
-    return this.#tasks(SELECT.page, parent, limit, offset);
+    return this.#tasks(`${OF_PARENT} ORDER BY created_seq LIMIT ? OFFSET ?`, parent, limit, offset);
   }
 
   childrenWithPrompt(parent: string, digest: string): TaskRow[] {
-    return this.#tasks(SELECT.withPrompt, parent, digest);
+    return this.#tasks(`${OF_PARENT} AND prompt = ? ORDER BY created_seq`, parent, digest);
   }
 
   openChildren(parent: string): TaskRow[] {
-    return this.#tasks(SELECT.open, parent);
+    return this.#tasks(`${OF_PARENT} AND ended_seq IS NULL ORDER BY created_seq`, parent);
   }
 
   /** In the order that they ended, as is `lastEnded`. */
   firstEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
-    return this.#tasks(SELECT.firstEnded, parent, after, through, limit);
+    return this.#tasks(`${ENDED} ORDER BY ended_seq LIMIT ?`, parent, after, through, limit);
   }
 
   lastEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
-    return this.#tasks(SELECT.lastEnded, parent, after, through, limit).reverse();
+    return this.#tasks(`${ENDED} ORDER BY ended_seq DESC LIMIT ?`, parent, after, through, limit).reverse();
   }
 
   countEnded({ parent, after, through = Infinity }: Ended): number {
-    const count = this.#database.statement<{ count: number }>(SELECT.countEnded);
-    return count.get(this.#run, parent, after, through)?.count ?? 0;
+    return (
+      readColumn<number>(this.#database, `SELECT count(*) ${ENDED}`, this.#run, parent, after, through)[0] ??
+      0
+    );
   }
 
   /** The last session that an agent held for the task. */
@@ -103,14 +76,13 @@ export class TaskRows {
   }
 
   attempts(task: string): AttemptRow[] {
-    return this.#database.statement<unknown[]>(SELECT.attempts).tuples(this.#run, task).map(toAttemptRow);
+    return this.#attempts('AND task = ? ORDER BY number', task);
   }
 
-  /** Those of every task that has any, in one query. */
+  /** The attempts of every task that has any, in one query. */
   attemptsByTask(): Map<string, AttemptRow[]> {
     const byTask = new Map<string, AttemptRow[]>();
-    for (const values of this.#database.statement<unknown[]>(SELECT.allAttempts).tuples(this.#run)) {
-      const attempt = toAttemptRow(values);
+    for (const attempt of this.#attempts('ORDER BY task, number')) {
       const others = byTask.get(attempt.task);
       if (others) others.push(attempt);
       else byTask.set(attempt.task, [attempt]);
@@ -120,28 +92,30 @@ export class TaskRows {
 
   /** What each attempt in one of an agent's sessions used. */
   sessionUsage(conversation: string, session: string): AttemptRow['usage'][] {
-    return this.#database
-      .statement<{ usage: string }>(
-        `SELECT usage FROM attempts JOIN tasks ON tasks.run = attempts.run AND id = task
-         WHERE attempts.run = ? AND session = ? AND conversation = ?`,
-      )
-      .all(this.#run, session, conversation)
-      .map(({ usage }) => JSON.parse(usage) as AttemptRow['usage']);
+    const sql = `SELECT usage FROM attempts JOIN tasks ON tasks.run = attempts.run AND id = task
+      WHERE attempts.run = ? AND session = ? AND conversation = ?`;
+    return readColumn(this.#database, sql, this.#run, session, conversation).map(
+      (usage) => JSON.parse(usage) as AttemptRow['usage'],
+    );
   }
 
   questions(): QuestionRow[] {
-    return this.#database
-      .statement<object>(
-        'SELECT id, task, text, answer, call, granted FROM questions WHERE run = ? ORDER BY seq',
-      )
-      .all(this.#run)
-      .map((row) => decodeRow(row, []) as QuestionRow);
+    const sql = 'SELECT id, task, text, answer, call, granted FROM questions WHERE run = ? ORDER BY seq';
+    return readRows(this.#database, [], sql, this.#run);
   }
 
-  #tasks(sql: string, ...parameters: unknown[]): TaskRow[] {
-    return this.#database
-      .statement<unknown[]>(sql)
-      .tuples(this.#run, ...parameters)
-      .map(toTaskRow);
+  #tasks(from: string, ...values: unknown[]): TaskRow[] {
+    return readRows(
+      this.#database,
+      ['error', 'work'],
+      `SELECT ${TASK_COLUMNS} ${from}`,
+      this.#run,
+      ...values,
+    );
+  }
+
+  #attempts(clause: string, ...values: unknown[]): AttemptRow[] {
+    const sql = `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? ${clause}`;
+    return readRows(this.#database, ['model', 'error', 'usage'], sql, this.#run, ...values);
   }
 }

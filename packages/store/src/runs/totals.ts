@@ -40,7 +40,7 @@ export function readTotals(
   interrupted: string[],
 ): TotalsRow[] {
   const [units, ...values] = unitsOf(by, conditionOf(filter));
-  // A run that waited for a quota can lose its owner too. A task that waited is still only waiting.
+  // A waiting run with no owner counts as interrupted, but its waiting tasks still count as waiting.
   const cutOff = by === 'role' || by === 'model' ? `'running'` : `'running', 'waiting'`;
   const counts = OUTCOMES.map((outcome) => `'${outcome}', nullif(sum(outcome = '${outcome}'), 0)`);
   return database
@@ -86,7 +86,7 @@ function taskUnits(condition: string): string {
     WHERE ${condition} GROUP BY runs.id, tasks.id`;
 }
 
-/** With one `max`, SQLite takes `outcome` from that row. Attempts have no times, so a task's goes to its last model. */
+/** With one `max`, SQLite takes `outcome` from that row. Attempts have no times, so the last model gets the task's. */
 function modelUnits(condition: string): string {
   return `SELECT (model ->> 'provider') || '/' || (model ->> 'model') AS key, runs.id AS run,
       attempts.outcome AS state, max(attempts.number), 1 AS tasks, ${ATTEMPT_SUMS},

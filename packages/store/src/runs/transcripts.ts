@@ -1,4 +1,5 @@
 import type { Database } from '../database/database.ts';
+import { readRows } from '../database/queries.ts';
 
 /** The store keeps an entry as it is given, and does not look inside. */
 export interface TranscriptRow<Entry> {
@@ -22,6 +23,8 @@ export function appendTranscript(
   });
 }
 
+const OF_TASK = 'SELECT task, attempt, at, entry FROM transcript WHERE run = ? AND task = ?';
+
 /** A task's entries, oldest first; with `last`, only that many from the end. */
 export function readTranscript<Entry>(
   database: Database,
@@ -29,13 +32,8 @@ export function readTranscript<Entry>(
   task: string,
   last = -1,
 ): TranscriptRow<Entry>[] {
-  return database
-    .statement<TranscriptRow<string>>(
-      'SELECT task, attempt, at, entry FROM transcript WHERE run = ? AND task = ? ORDER BY number DESC LIMIT ?',
-    )
-    .all(run, task, last)
-    .reverse()
-    .map(decode<Entry>);
+  const sql = `${OF_TASK} ORDER BY number DESC LIMIT ?`;
+  return readRows<TranscriptRow<Entry>>(database, ['entry'], sql, run, task, last).reverse();
 }
 
 export function readTranscriptPage<Entry>(
@@ -44,14 +42,13 @@ export function readTranscriptPage<Entry>(
   task: string,
   { offset, limit }: { offset: number; limit: number },
 ): TranscriptRow<Entry>[] {
-  return database
-    .statement<TranscriptRow<string>>(
-      'SELECT task, attempt, at, entry FROM transcript WHERE run = ? AND task = ? ORDER BY number LIMIT ? OFFSET ?',
-    )
-    .all(run, task, limit, offset)
-    .map(decode<Entry>);
-}
-
-function decode<Entry>(row: TranscriptRow<string>): TranscriptRow<Entry> {
-  return { ...row, entry: JSON.parse(row.entry) as Entry };
+  return readRows(
+    database,
+    ['entry'],
+    `${OF_TASK} ORDER BY number LIMIT ? OFFSET ?`,
+    run,
+    task,
+    limit,
+    offset,
+  );
 }

@@ -6,26 +6,25 @@ const PLAIN: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ:
 const ODD_LETTER = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 const IDENTIFIER = /[A-Za-z\d]{2,200}/g;
-/** A shorter word would be the start of too many. */
+/** Only a word of three characters or more is searched as a prefix. A shorter one would match too much. */
 const OPEN_ENDED = /\S{3}$/;
+/** Accents and the like, apart from the two marks that make another Japanese syllable. */
+const ACCENT = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
+const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
+/** In scripts without spaces each character is indexed as a word, and a word is searched as a phrase. */
+const STANDS_ALONE =
+  /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{ExtPict}]/gu;
 
 /** The words of a text, with no case and no accents, and with spaces between them. */
 export function wordsOf(text: string): string {
-  // These three are not at the top, where every command would wait for their Unicode tables.
-  // Accents and the like, apart from the two marks that make another Japanese syllable.
-  const accent = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
-  const separator = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
-  // Where spaces do not part words, each character counts as one, and a word is looked for as a phrase.
-  const standsAlone =
-    /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{ExtPict}]/gu;
   return text
     .normalize('NFKD')
     .toLowerCase()
-    .replace(accent, '')
+    .replace(ACCENT, '')
     .normalize('NFC')
     .replace(ODD_LETTER, (letter) => PLAIN[letter] ?? letter)
-    .replace(separator, ' ')
-    .replace(standsAlone, ' $& ');
+    .replace(SEPARATOR, ' ')
+    .replace(STANDS_ALONE, ' $& ');
 }
 
 /** The parts of a text's camelCase identifiers. */

@@ -67,7 +67,7 @@ export async function editSettings(
   }
 }
 
-/** Only the syntax has to be right: an edit may be what mends the file. */
+/** Checks only the syntax, since the edit may be what corrects an invalid setting. */
 async function readText(file: string, read: Reader): Promise<{ bom: string; text: string }> {
   if (!(await isPresent(file))) return { bom: '', text: '{}\n' };
   const bytes = await readSettingsFile(file, read);
@@ -77,7 +77,7 @@ async function readText(file: string, read: Reader): Promise<{ bom: string; text
   return text.startsWith(BOM) ? { bom: BOM, text: text.slice(1) } : { bom: '', text };
 }
 
-/** For a fault in text that was never written. */
+/** Drops the line numbers, which refer to edited text that was never saved. */
 function withoutLines(error: unknown): unknown {
   if (!hasCode(error, 'invalid-settings')) return error;
   const diagnostics = error.details.diagnostics as Diagnostic[];

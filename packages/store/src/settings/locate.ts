@@ -21,7 +21,7 @@ export function repositoryOf(folder: string): Promise<string | undefined> {
   return nearestFolderWith('.git', path.resolve(folder));
 }
 
-/** True also for a broken link or an unreadable entry: passing over one would drop its rules in silence. */
+/** True also for a broken link or an unreadable entry: skipping that file would silently drop its rules. */
 export function isPresent(file: string): Promise<boolean> {
   return lstat(file).then(
     () => true,

@@ -13,14 +13,14 @@ export async function withFileLock(
   file: string,
   work: (confirmLock: () => void) => Promise<void>,
 ): Promise<void> {
-  // Loaded late, because importing it installs signal handlers. Bundled CommonJS has only a default export.
+  // Loaded late, because importing the library installs signal handlers. Bundled CommonJS has only a default export.
   const { lock } = (await import('proper-lockfile')).default;
   let isLost = false;
   const options = { realpath: false, stale: STALE_MS, onCompromised: () => void (isLost = true) };
 
   const release = await lock(file, options)
     .catch((error: unknown) => {
-      // The library would retry a read-only folder too.
+      // Retry only if another process has the lock. The library would also retry in a read-only folder.
       if (codeOf(error) !== 'ELOCKED') throw error;
       return lock(file, { ...options, retries: RETRIES });
     })

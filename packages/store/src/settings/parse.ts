@@ -19,7 +19,7 @@ import { isProjectFile, isUserFile } from './settings.validators.ts';
 
 type Complaint = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 
-/** Keys that the other file would accept deserve better than "unknown key". By pointer. */
+/** Clearer messages than "unknown key" for a key that belongs in the other file, by its JSON Pointer. */
 const NOT_FOR_USER = new Map([
   ['/plugins', misplaced('Only a project file can pin packages.', "Move it to the project's farero.json.")],
 ]);
@@ -98,7 +98,7 @@ function checkShape<File>(
   throw refuseSettings(result.diagnostics.map((found) => ({ ...found, ...rewordings.get(found.pointer) })));
 }
 
-/** The part that a schema cannot do, for the keys that both files have. */
+/** Checks what the schema cannot, and reads instruction files, for the keys that both files have. */
 async function complete<File extends UserFile | ProjectFile>(
   value: File,
   document: JsonDocument,

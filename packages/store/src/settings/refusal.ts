@@ -1,6 +1,6 @@
 import { FareroError, type Diagnostic } from '@farero/base';
 
-/** The error for a settings file that cannot be used. It words the first fault, and carries them all. */
+/** The error for a settings file that cannot be used. Its message is the first diagnostic, and `details` has all. */
 export function refuseSettings(diagnostics: Diagnostic[]): FareroError {
   const [first] = diagnostics;
   if (first === undefined) throw new Error('A refusal needs a diagnostic.');

@@ -1,8 +1,0 @@
-export {
-  deleteDirectory,
-  listDirectories,
-  raiseSequence,
-  saveDirectory,
-  type Directory,
-  type TrustedKey,
-} from './rows.ts';
