@@ -1,10 +1,10 @@
 const STEP_MS = 500;
-/** A step that ends later than this was cut across by a stop: Ctrl-Z, a frozen container, or a sleeping machine. */
+/** A step that ends later than this means that the process was suspended: by Ctrl-Z, a frozen container, or a sleeping machine. */
 const MAX_LATENESS_MS = 500;
 
 /**
- * As `setTimeout`, but it counts only the time in which this process runs. Use it for a limit that blames another
- * program, which nobody was listening to during a stop. Gives a function that cancels it.
+ * As `setTimeout`, but time in which this process is suspended does not count. Use it for a time limit on another
+ * program, which is not to blame while nobody reads its output. Returns a function that cancels it.
  */
 export function setAwakeTimeout(onTimeout: () => void, limitMs: number): () => void {
   let timer: NodeJS.Timeout;
@@ -17,7 +17,7 @@ export function setAwakeTimeout(onTimeout: () => void, limitMs: number): () => v
       else onTimeout();
     }, stepMs);
   };
-  // Never 0, which would run out during a stop too.
+  // A limit of 0 would expire during a suspension too.
   wait(Math.max(1, limitMs));
   return () => clearTimeout(timer);
 }

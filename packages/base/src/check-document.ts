@@ -7,7 +7,7 @@ import { explainSchemaError } from './schema-error.ts';
 import { narrowUnions } from './unions.ts';
 
 export const MAX_DIAGNOSTICS = 100;
-// Plenty for those, though a union takes several errors to make one diagnostic.
+// Far more than MAX_DIAGNOSTICS, because a union's several errors make one diagnostic.
 const MAX_ERRORS_READ = 10_000;
 
 /** Parses a file's bytes and checks them against a schema. */
@@ -32,7 +32,7 @@ export function checkDocument<T>(
   if (validator(value)) return { ok: true, value };
 
   const diagnostics = narrowUnions(validator.errors?.slice(0, MAX_ERRORS_READ) ?? [])
-    // This one only repeats the error before it, which says what is wrong with the name.
+    // A `propertyNames` error only repeats the error before it, which says what is wrong with the name.
     .filter(({ keyword }) => keyword !== 'propertyNames')
     .slice(0, MAX_DIAGNOSTICS)
     .map((error) => explainSchemaError({ ...error, instancePath: at + error.instancePath }))

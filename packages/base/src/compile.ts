@@ -1,7 +1,7 @@
 import type { Static, TSchema } from '@sinclair/typebox';
 import { Ajv, type ErrorObject, type Options, type SchemaObject } from 'ajv';
 
-/** What `compile` gives, and all that its standalone replacement in a bundle has. */
+/** The part of ajv's validator that its precompiled replacement in the bundle also has. */
 export interface Validator<T> {
   (value: unknown): value is T;
   errors?: ErrorObject[] | null;

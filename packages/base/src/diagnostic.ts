@@ -28,7 +28,7 @@ export interface Rejected {
 export function formatDiagnostic({ severity, code, file, line, message, fix }: Diagnostic): string {
   const place = line === undefined ? file : `${file}:${line}`;
   const advice = fix === undefined ? message : `${message} ${fix}`;
-  // File names and keys come from strangers, and must not steer the terminal.
+  // File names and keys are untrusted, so their control characters must not reach the terminal.
   return `${place}: ${severity}: ${advice} [${code}]`.replace(/\p{Cc}/gu, spell);
 }
 

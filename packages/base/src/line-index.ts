@@ -20,7 +20,7 @@ export class LineIndex {
     return this.#lines.length - 1;
   }
 
-  /** Says that the values which were added since this one are inside it. */
+  /** Marks the values that were added after `value` as its members. */
   close(value: number): void {
     this.#ends[value] = this.#lines.length;
   }

@@ -14,7 +14,7 @@ interface Span {
   end: number;
 }
 
-/** Replaces the secrets that it has been told with `[NAME]`. It guards against accidents, not against a disguise. */
+/** Replaces the secrets that it has been told with `[NAME]`. It catches accidents, not a secret that is disguised. */
 export class Masker {
   /** From each way of writing a secret to its mark. */
   readonly #marks: Map<string, string>;
@@ -24,7 +24,7 @@ export class Masker {
     this.#marks = new Map(other ? other.#marks : []);
   }
 
-  /** Takes any value for a secret, however short. One that is already known keeps its first name. */
+  /** Treats any value as a secret, however short. One that is already known keeps its first name. */
   add(name: string, value: string): void {
     for (const form of [...formsOf(value), ...formsOf(value.trim())]) {
       if (form !== '' && !this.#marks.has(form)) this.#marks.set(form, `[${name}]`);
@@ -87,7 +87,7 @@ function escapeJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-/** Where `text` holds `form`, or a start of it that counts. A match that fails is short, so the time is linear. */
+/** Where `text` holds `form`, or a start of it that is long or cut off. A match that fails is short, so the time is linear. */
 function* findStarts(text: string, form: string, isCut: boolean): Generator<Span> {
   const anchor = form.slice(0, SHORTEST_CUT_PIECE);
   for (let start = text.indexOf(anchor); start !== -1;) {

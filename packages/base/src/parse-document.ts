@@ -7,7 +7,7 @@ import { countCharacters, decodeText } from './text.ts';
 import { figure } from './words.ts';
 
 const MAX_DEPTH = 64;
-// Every error below a key repeats that key in its pointer.
+// Keys are limited because every error below one repeats it in its pointer.
 const MAX_KEY_LENGTH = 256;
 // As many as a file of 1 MiB can hold. A schema may find several errors in each.
 const MAX_VALUES = 2 ** 19;

@@ -3,7 +3,7 @@ import { indentedJson } from './indented-json.ts';
 /** Control characters but for tab and line feed, and the marks that make a terminal reorder text. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Spells controls out rather than dropping them, so that nothing hides from a person who is asked to approve. */
+/** Escapes control characters and does not drop them, so that a person who approves a text sees all of it. */
 export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, spell);
 }

@@ -14,7 +14,7 @@ export async function replaceFile(
   newMode: number,
 ): Promise<void> {
   const mode = (await stat(file).catch(() => undefined))?.mode;
-  // It begins as the file's name does, so that a revision's stray draft is swept up with it, and is never too long.
+  // The draft's name begins with the file's, so that the sweep of a revision finds it. The cut keeps it legal.
   const draft = path.join(path.dirname(file), `${pageOf(path.basename(file), 0, 72).text}.${randomUUID()}`);
   try {
     await writeFile(draft, content, { mode: mode ?? newMode, flush: true });

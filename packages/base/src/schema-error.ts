@@ -16,7 +16,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 const BOUNDS = { '<=': 'at most', '>=': 'at least', '<': 'less than', '>': 'more than' };
 
-/** One of ajv's errors in an author's words. */
+/** Rewords one of ajv's errors for the author of the file. */
 export function explainSchemaError(raw: ErrorObject): Problem {
   const error = raw as DefinedError;
   const { instancePath, data, parentSchema } = raw;

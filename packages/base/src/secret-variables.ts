@@ -4,7 +4,7 @@ import { unescape } from 'node:querystring';
 
 /** A shorter value is a switch or a count, and would be found in any text. */
 export const SHORTEST_SECRET = 8;
-/** Longer words could be a passphrase, unless the variable's name says what they are. */
+/** A longer value made of words could be a passphrase, unless the variable's name marks it as a setting. */
 const LONGEST_PLAIN_WORDS = 16;
 
 const SECRET_NAME =

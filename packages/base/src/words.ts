@@ -1,9 +1,9 @@
-// The console's page uses these too, so they need nothing of Node.
+// The console's page imports this file too, so it must not use Node's modules.
 import prettyMilliseconds from 'pretty-ms';
 
 const NAMED = 5;
 
-/** With its whole part in groups of three. `toLocaleString` would add the loading of its data to a command's start. */
+/** A number, or the digits of one, with commas between the thousands. */
 export function figure(amount: number | string): string {
   return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',');
 }

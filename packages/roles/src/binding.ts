@@ -5,14 +5,14 @@ import type { RoleProblem } from './problem.ts';
 import { unknownRole } from './selector.ts';
 import { bindingLevel, localRoleNames, localRoleOf } from './settings.ts';
 
-/** What stands against binding the package role `selector` to the local role `name`. Empty if nothing does. */
+/** The problems with binding the package role `selector` to the local role `name`. */
 export function checkBinding(context: RoleContext, selector: string, name: string): RoleProblem[] {
   const role = context.packageRoles.get(selector);
   const local = localRoleOf(context, name);
   const roles = [selector, name];
   const level = bindingLevel(context, selector, name);
   const undo = `farero roles reset ${selector}${fileFlag(level)}`;
-  // For a binding that is only asked for, a reset would drop the one that is there.
+  // A reset is suggested only for a saved binding. For a proposed one it would remove the role's current binding.
   const otherwise = level === undefined ? 'bind another role.' : `leave the role unbound: ${undo}`;
 
   if (role === undefined) {
@@ -41,7 +41,7 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
       hint: `Give ${name} "readOnly": true, or ${otherwise}`,
     });
   }
-  // An undeclared role may delegate as a root only, but a binding holds in every template.
+  // A role that does not declare delegation may delegate only as a root, but a binding holds in every template.
   if (local.delegation === true && role.delegation !== true) {
     problems.push({
       code: 'binding-adds-delegation',

@@ -5,7 +5,7 @@ export function fileFlag(level: Level | undefined): string {
   return level === 'project' ? ' --project' : '';
 }
 
-/** What to type to replace a list chosen at `level`. A choice at a lower level would be hidden by it. */
+/** The command that replaces a list of models at its own `level`, since a list at a lower level would not apply. */
 export function replaceModels(selector: string, level: Level | undefined): string {
   if (level === 'flag') return `--model ${selector}=MODEL`;
   return `farero roles set-model ${selector} MODEL${fileFlag(level)}`;

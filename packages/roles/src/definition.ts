@@ -12,7 +12,7 @@ export interface Definition extends Omit<ResolvedRole, 'delegation' | 'models' |
   delegation?: boolean;
   /** The name or profile of the provider that it must run on. */
   provider?: string;
-  /** The selectors that it declares itself. */
+  /** Only the roles that this one names, not those that name it. */
   independentFrom: string[];
 }
 

@@ -14,13 +14,13 @@ import type { Level, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
 import type { ModelList } from './settings.ts';
 
-/** The models that a role could run on, were it alone. */
+/** The models that a role could run on, before independence is applied. */
 export interface Options extends Availability {
   /** Present exactly when there is no candidate. */
   problem?: RoleProblem;
 }
 
-/** `position` is the role's place in its run, which keeps made-up models apart. */
+/** `position` is the role's place in its run, which gives each role its own simulated models. */
 export function optionsOf(
   catalog: Catalog,
   role: Definition,

@@ -11,7 +11,7 @@ import { refuse, type Outcome } from './problem.ts';
 import { parseSelector } from './selector.ts';
 import { independenceOf, modelListOf } from './settings.ts';
 
-/** Each round is a full search. After these, every role connected to a conflict is freed at once. */
+/** Each round is a full search, so after this many, every role connected to a conflict may leave its list. */
 const CAREFUL_ROUNDS = 2;
 
 export interface ProposedModels {

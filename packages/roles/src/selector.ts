@@ -19,7 +19,7 @@ export function shortName(selector: string): string {
   return parseSelector(selector).role;
 }
 
-/** Takes a selector or a bare name. A local role wins over a bare name, since it has no longer one. */
+/** Takes a selector or a bare name. A local role wins over a package's role, since it has no longer name. */
 export function findRole(name: string, selectors: readonly string[]): FoundRole {
   if (selectors.includes(name)) return { ok: true, selector: name };
   const matches = selectors.filter((selector) => shortName(selector) === name);

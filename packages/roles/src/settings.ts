@@ -3,7 +3,7 @@ import type { ModelChoice } from '@farero/manifest';
 import type { Independence, LocalRole, RoleContext } from './context.ts';
 import type { Level } from './resolved-role.ts';
 
-/** The settings files, the one that wins first. */
+/** The settings files, in order of precedence. */
 const FILES = ['project', 'user'] as const;
 
 export interface Binding {

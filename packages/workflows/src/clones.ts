@@ -1,7 +1,7 @@
 import { roleOf, type Plan, type PlanRole } from './plan.ts';
 import type { LiveTask } from './state.ts';
 
-/** Whether each task of the role works in a private clone. Outside a repository its work could not come back. */
+/** Whether each task of the role works in a private clone. Only in a repository, where a branch carries the work back. */
 export function hasOwnClone(
   { roles, workspace }: Pick<Plan, 'roles' | 'workspace'>,
   role: PlanRole,

@@ -27,7 +27,7 @@ export function decide(plan: Plan, state: RunState, input: Input, now: number): 
   return { ...outcomeOf(draft), reply };
 }
 
-/** What follows from events that are already decided, perhaps by the rules of an earlier release. */
+/** The state, effects and deadline that follow from stored events. An earlier release may have decided them. */
 export function follow(
   plan: Plan,
   state: RunState,
@@ -51,7 +51,7 @@ function outcomeOf(draft: Draft): Omit<Decision, 'reply'> {
 function take(draft: Draft, input: Input): Reply {
   if (!('attempt' in input)) return onHostInput(draft, input);
   if (input.type === 'turnEnded' && input.usage) {
-    // A turn that was cut just as it ended is paid for all the same.
+    // The usage is recorded even if the turn was cut just as it ended, because it has been paid for.
     const { task, attempt, usage } = input;
     onHostInput(draft, { type: 'record', event: { type: 'usage.recorded', task, attempt, usage } });
   }
@@ -61,7 +61,7 @@ function take(draft: Draft, input: Input): Reply {
   return refuse('turn-over', 'Your turn is over. Tools work only during a turn.');
 }
 
-/** A decision may begin a turn or a check and then cut it. Nothing is started only to be stopped. */
+/** Drops the turns and checks that the same decision goes on to cut, so that the host never starts them. */
 function withoutCutWork({ effects, state }: Draft): Effect[] {
   const stoppedAt = new Map<string, number>();
   effects.forEach((effect, index) => {

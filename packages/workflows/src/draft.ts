@@ -5,7 +5,7 @@ import type { Action } from './machines/step.ts';
 import type { Plan } from './plan.ts';
 import { findTask, type LiveTask, type RunState } from './state.ts';
 
-/** A decision in the making. Each event is applied at once, so the next rule sees its result. */
+/** A decision that the rules are still adding to. Each event is applied at once, so the next rule sees its result. */
 export class Draft {
   readonly plan: Plan;
   readonly now: number;

@@ -26,7 +26,7 @@ export interface Turn {
   /** The reports to deliver: those of children that ended after this event. */
   reportsAfter: number;
   notes: Note[];
-  /** Work from an earlier turn, which a mere sign-off must not replace as the report. */
+  /** A long message from an earlier turn. It stays the report if this turn only signs off. */
   draft?: TextRef;
 }
 

@@ -29,7 +29,7 @@ export interface Reason {
   until?: number;
 }
 
-/** Whether a run, as it is stored or shown, waits for a model and not for an answer. */
+/** Whether a stored or shown run waits for a model, rather than for an answer. */
 export function waitsForQuota({ status, reason }: { status: string; reason?: Reason }): boolean {
   return status === 'waiting' && reason !== undefined;
 }
@@ -41,7 +41,7 @@ export type LifecycleEvent =
   /** With a `reason` it waits for a model, and goes on by itself. Without one, it waits for an answer. */
   | { type: 'run.waiting'; reason?: Reason }
   | { type: 'run.paused'; reason: Reason }
-  /** `allowHosts` are allowed from here on, beside those before. Without `mayWait`, that stays as it was. */
+  /** `allowHosts` add to the hosts allowed so far. An absent `mayWait` keeps its earlier value. */
   | { type: 'run.resumed'; limits: Limits; allowHosts?: string[]; mayWait?: boolean }
   /** The outcome is decided. The run ends once its agents are gone and its changes are known. */
   | { type: 'run.ending'; outcome: Outcome; reason?: Reason }
@@ -49,7 +49,7 @@ export type LifecycleEvent =
 
 /** Files that differ from when the run, or the turn, began. */
 export interface Changes {
-  /** The first of them, if there are very many. */
+  /** Only the first ones, if `count` is large. */
   files: string[];
   count: number;
 }
@@ -79,7 +79,7 @@ export type TaskEvent = { task: string } & (
       parent?: string;
       maker?: string;
       continues?: Continuation;
-      /** The root's, if it comes from an earlier run. */
+      /** Only for a root that continues the conversation of an earlier run. */
       session?: Session;
     }
   | { type: 'task.started' }
@@ -92,7 +92,7 @@ export type TaskEvent = { task: string } & (
       type: 'attempt.failed';
       attempt: number;
       failure: Failure;
-      /** Present if the failure is one that passes. The whole run leaves the model alone until then. */
+      /** Present if the failure passes with time. No task of the run uses the model until then. */
       retryAt?: number;
       confirmedModel?: string;
       /** The agent got something done before it failed. */
@@ -113,7 +113,7 @@ export type TaskEvent = { task: string } & (
   | { type: 'message.sent'; text: TextRef }
   /** The turn stopped short of a report, with `message` as its last words. */
   | { type: 'report.requested'; message?: TextRef }
-  /** `alone` is the root's reason for using no member. */
+  /** `alone` is the root's reason for delegating to no member. */
   | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
   /** The root's `report` is held back while the plan's checks run. */
   | { type: 'check.started'; report?: TextRef }
@@ -148,7 +148,7 @@ export interface FailedCheck {
   output: TextRef;
 }
 
-/** Facts that stay true whatever has become of the task, and so are never dropped as late. */
+/** Facts that are recorded even if their task or attempt has already ended. */
 export type RecordEvent =
   | { type: 'usage.recorded'; task: string; attempt: number; usage: Usage }
   | ({ type: 'violation.recorded' } & Violation)
@@ -171,11 +171,11 @@ export interface SavedWork extends Changes {
   to: string;
   /** The commit that the branch points at. Absent if that is `to`. */
   tip?: string;
-  /** What the task or run before this one saved, on top of `from`. Absent if its own `to` is that. */
+  /** The commit on top of `from` with the work of the task or run that this one continues. Absent if that is its `to`. */
   since?: string;
   /** Files whose change the branch lacks, since it cannot be separated from what was uncommitted at the start. */
   uncarried?: string[];
-  /** Those that may write and have worked in the clone. */
+  /** The roles that may write and have worked in the clone. */
   roles?: string[];
   /** The repository's commit hooks, none of which has run. */
   skippedHooks?: string[];

@@ -130,7 +130,7 @@ export function changeOf(
   }
 }
 
-/** What an open turn was shown counts as not delivered. */
+/** Cuts the open turn, if there is one. What it was shown is sent again, as the example at `Mail` shows. */
 function closeAttempt({ mail, turn }: LiveTask, taskCount: number): Partial<LiveTask> {
   return {
     attempt: undefined,
@@ -177,7 +177,7 @@ function strike(
 
 function strikesAfter(before: number, { failure, retryAt, progressed }: EventOf<'attempt.failed'>): number {
   if (retryAt === undefined) return MAX_STRIKES;
-  // `maxWaitMs` bounds these instead.
+  // A long wait for a quota is no strike: `maxWaitMs` limits those.
   if ((failure.retryAfterMs ?? 0) > LONG_WAIT_MS) return 0;
   return progressed ? 1 : before + 1;
 }
@@ -186,7 +186,7 @@ function addNote(mail: Mail, note: Note): Mail {
   return { ...mail, notes: [...mail.notes, note] };
 }
 
-/** A cancelled task never comes here, so a failure cannot be hidden by starting a task and cancelling it. */
+/** Cancelled tasks are not recorded, so a failure cannot be hidden by starting a task and cancelling it. */
 function withLatest(
   { latestTasks = [] }: RunState,
   { id, role, maker }: LiveTask,

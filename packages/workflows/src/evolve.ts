@@ -12,7 +12,7 @@ export interface Evolved {
   actions: Action[];
 }
 
-/** The state that a journal leads to. Nothing is decided here, so later rules replay it the same. */
+/** The state that a journal leads to. No rule runs here, so a release with other rules gives the same state. */
 export function replay(
   plan: Plan,
   events: Iterable<RunEvent>,

@@ -34,23 +34,23 @@ export type FailureKind =
 export interface Failure {
   kind: FailureKind;
   message: string;
-  /** How long the provider asked to be left alone. */
+  /** How long the provider asked to wait before the next request. */
   retryAfterMs?: number;
 }
 
-/** After so many failures in a row that pass with time, a task needs a person before it tries that model again. */
+/** A strike is a failure that passes with time. After this many in a row, only a resume retries that model. */
 export const MAX_STRIKES = 3;
 
-/** After so many failed attempts at one turn, tool calls no longer count as progress: they may be the same each time. */
+/** After this many failed attempts at one turn, tool calls no longer count as progress: each attempt may repeat them. */
 export const MAX_SETBACKS = 30;
 
-/** A run waits this long for a model whatever its `maxWaitMs`, since a pause would cost a person more. */
+/** A run waits up to this long for a model even past its `maxWaitMs`, since a pause needs a person to end it. */
 export const LONG_WAIT_MS = 120_000;
 
-/** An agent can name any wait, also one that is past the last date there is. */
+/** Caps the wait that an agent reports, which could otherwise overflow a date. */
 export const MAX_RETRY_AFTER_MS = 366 * 24 * 3_600_000;
 
-/** Whether time alone may mend it. */
+/** Whether the failure may pass with time. */
 export function isPassing({ kind }: Failure): boolean {
   return kind === 'rate-limit' || kind === 'outage';
 }

@@ -19,7 +19,7 @@ export type Input = HostInput | AgentInput | ToolInput;
 export type HostInput =
   /** With `session`, the root goes on with the conversation of an earlier run. */
   | { type: 'start'; objective: TextRef; session?: Session; mayWait?: boolean }
-  /** A new owner takes over. Whatever the last one had running is gone. `first` applies before any turn begins. */
+  /** A new owner takes over, and the last one's agents are gone. `first` is applied before any turn begins. */
   | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait?: boolean; first?: Steering[] }
   | Steering
   /** A deadline has come. */
@@ -33,13 +33,13 @@ export type HostInput =
 export type Steering =
   | { type: 'pause'; reason: Reason }
   | { type: 'cancel'; reason: Reason }
-  /** The owner of a waiting run lets go of its agents. */
+  /** The owner of a waiting run stops its agents. */
   | { type: 'release' }
   /** `approves` counts only if the question asks for a permission. */
   | { type: 'answer'; question: string; text: TextRef; approves?: boolean }
   | { type: 'send'; text: TextRef };
 
-/** What comes from an attempt that is over is dropped, apart from its usage. */
+/** The attempt that sent an input. If that attempt is over, the input is dropped, apart from its usage. */
 export interface Caller {
   task: string;
   attempt: number;
@@ -60,7 +60,7 @@ export interface TurnEnd {
   message?: TextRef;
   /** The agent stopped in the middle of its work. */
   unfinished?: boolean;
-  /** It comes with the end, so that reaching a limit does not cut a turn that is already paid for. */
+  /** Sent with the turn's end and not before, so that reaching a limit does not cut a finished turn. */
   usage?: Usage;
 }
 
@@ -78,7 +78,7 @@ export type ToolInput = Caller &
     | { type: 'listed'; through: number }
     | { type: 'cancelTask'; child: string }
     | { type: 'ask'; text: TextRef }
-    /** Nobody can decide `call` now. It is granted if it was approved earlier, and else put to the person. */
+    /** Asks to make the tool call `call`. It is granted if the person approved it earlier, or else they are asked. */
     | { type: 'permission'; call: string; text: TextRef }
     | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
   );

@@ -10,11 +10,11 @@ export interface Limits {
   timeoutMs?: number;
   /** How long an agent may stay silent in the middle of a turn. */
   idleTimeoutMs: number;
-  /** How long the run may wait for a model's quota, with nothing achieved, before it pauses. See `mayWait`. */
+  /** How long the run may wait for a model's quota, without progress, before it pauses. See `RunState.mayWait`. */
   maxWaitMs?: number;
 }
 
-/** Far above an ordinary run, and low enough to stop one that has got away. */
+/** Far above an ordinary run, and low enough to stop a runaway one. */
 export const DEFAULT_LIMITS: Limits = {
   maxParallel: 4,
   maxTasks: 200,

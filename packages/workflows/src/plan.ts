@@ -15,8 +15,8 @@ export interface Grants {
 }
 
 /**
- * Everything a run was started with. It is stored once, never changes, and holds no secret. Its grants are a record:
- * whoever takes the run up gives those of their settings as they then are.
+ * Everything a run was started with. It is stored once, never changes, and holds no secret. Its grants are only a
+ * record: each owner of the run applies the grants of its current settings.
  */
 export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'writable'> {
   /** `package/template`. */
@@ -32,18 +32,18 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   /** A person's own marks, to find and total runs by. Absent if there are none. */
   labels?: Record<string, string>;
   workspace: PlanWorkspace;
-  /** What in the workspace was too large or could not be read to be kept, from its top. No writer may change it. */
+  /** Paths from the workspace's top that were too large or unreadable to back up. No writer may change them. */
   unkept?: string[];
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;
   limits: Limits;
-  /** By `provider/model`. Tokens count at these until their agent reports a cost. */
+  /** By `provider/model`. Tokens are priced at these rates until their agent reports a cost. */
   prices: Record<string, PlanPrice>;
   /** The providers whose agents give no known way to see spending inside a turn. Absent if there are none. */
   unmetered?: string[];
   /** The first is the root. */
   roles: [PlanRole, ...PlanRole[]];
-  /** What each provider's agent was given beside that, in any role. */
+  /** The further grants of each provider's agent, in any role. */
   providers?: Record<string, Pick<Grants, 'hosts' | 'writable'>>;
   /** Hosts that were allowed for this run alone. */
   allowHosts?: string[];
@@ -128,7 +128,7 @@ export interface PlanRole extends ResolvedRole {
   servers?: PlanServer[];
 }
 
-/** How to reach it is in the pinned revision, or for the browser in the user's settings. */
+/** An MCP server. Its command or address is in the pinned revision, or for the browser in the user's settings. */
 export interface PlanServer {
   /** `package/server`, or `browser`. */
   name: string;
@@ -141,7 +141,7 @@ export function hasWriter({ roles }: Pick<Plan, 'roles'>): boolean {
   return roles.some((role) => !role.readOnly);
 }
 
-/** Whether the role works in a copy that is watched for changes. No other has violations. */
+/** Whether the role works in a copy that is watched for changes. Only such a role can have violations. */
 export function isWatched({ readOnly, enforcement }: PlanRole): boolean {
   return readOnly && enforcement === 'copy';
 }

@@ -17,8 +17,8 @@ const POINTER_BACK = /\b(above|(previous|earlier|prior|last) (message|reply|resp
 const LONGEST_POINTER_BACK = 5 * SUBSTANTIAL_LENGTH;
 
 /**
- * The report among an agent's messages, oldest first: the last one, and the work that it merely signs off. Remarks in
- * between stay, since they may correct that work.
+ * Picks the report from an agent's messages, oldest first. It is the last message, together with earlier work that
+ * the last one merely signs off. Remarks in between are kept, since they may correct that work.
  */
 export function composeReport(messages: readonly string[]): string {
   const said = messages.filter((message) => message.trim() !== '');
@@ -34,7 +34,7 @@ export function composeReport(messages: readonly string[]): string {
   return said.slice(start).join('\n\n');
 }
 
-/** Whether the `kept` characters of work that follow a message are too little to take its place. */
+/** Whether `message` belongs in the report, because the `kept` characters after it are too few to replace it. */
 function isSignedOff(message: string, kept: number): boolean {
   const isSubstantial = message.length >= SUBSTANTIAL_LENGTH;
   if (isSubstantial && message.length >= 2 * kept) return true;

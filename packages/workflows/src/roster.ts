@@ -1,6 +1,6 @@
 import type { Plan, PlanRole } from './plan.ts';
 
-/** What decides a role's place in a team. It is known before any model is chosen. */
+/** The fields of a role that decide who may delegate to whom. They are known before any model is chosen. */
 export type Seat = Pick<PlanRole, 'selector' | 'readOnly' | 'delegation'>;
 
 /** The roles that `selector` may delegate to. Edges only point down the template, so waits form no cycle. */

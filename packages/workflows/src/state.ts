@@ -11,7 +11,7 @@ import { NO_USAGE, type Usage } from './usage.ts';
 
 export const ROOT_TASK = 't1';
 
-/** Raise it with any change to the state's shape, so that older checkpoints are passed over. */
+/** Raise it with any change to the state's shape, so that older checkpoints are ignored. */
 export const STATE_VERSION = 2;
 
 /**
@@ -31,15 +31,15 @@ export interface RunState {
   limits: Limits;
   /** Hosts that resumes have allowed, beside the plan's. */
   allowHosts?: string[];
-  /** Whoever set the run going last can wait for a quota, so an absent `maxWaitMs` is 6 hours and not 0. */
+  /** The run was last started or resumed on a terminal or detached, so an absent `maxWaitMs` is 6 hours and not 0. */
   mayWait?: boolean;
   usage: Usage;
   runningMs: number;
-  /** Models that asked to be left alone, by `modelKey`, and until when. */
+  /** The time until which a model must not be tried, by `modelKey`. */
   cooldowns: Record<string, number>;
   /** Set while the run waits for a model: when it goes on. */
   wakeAt?: number;
-  /** Time spent waiting for models since anything was achieved. */
+  /** Time spent waiting for models since any task made progress. */
   waitedMs?: number;
   /** Required roles that have not reported yet. */
   awaitedRoles: string[];
@@ -67,7 +67,7 @@ export interface LiveTask {
   attemptCount: number;
   /** The open attempt. Its number is `attemptCount`. */
   attempt?: { model: ResolvedModel; turns: number };
-  /** Failures that time or a person can mend, since the task last achieved something, by `modelKey`. */
+  /** Failures that time or a person can fix, counted by `modelKey` since the task last made progress. */
   strikes: Record<string, number>;
   /** Failed attempts since the last good turn. */
   setbacks?: number;
@@ -75,7 +75,7 @@ export interface LiveTask {
   refused: string[];
   /** Why the last attempt failed, if it did. */
   lastFailure?: Failure;
-  /** The latest failure that time or a person can mend. */
+  /** The latest failure that time or a person can fix. */
   obstacle?: Failure;
   mail: Mail;
   /** Unanswered questions. */
@@ -84,11 +84,18 @@ export interface LiveTask {
   requests: Record<string, string>;
   /** Calls that the person has approved, each for one use. */
   grants: string[];
-  /** The report that the task last offered. It waits for the checks, was sent back, or crossed with a message. */
+  /** The task's last report, held back by the checks, a missed requirement or a message that came meanwhile. */
   held?: TextRef;
   /** Set while the task is asked for its report: the last words of the turn that gave none. */
   unfinished?: { message?: TextRef };
-  /** Set while a turn is open or cut. Tasks numbered above `after` were created since it began. */
+  /**
+   * Set while a turn is open, or was cut by a pause, a crash or a failed attempt. The agent may not remember a cut
+   * turn and delegate the same work again, and it then gets the child that it already has.
+   *
+   * Example: with 3 tasks in the run, t1 starts a turn (`after` 3), delegates t4 and t5, and is cut (`cutAt` 5).
+   * Its next attempt repeats t4's role and prompt. Since 3 < 4 <= 5 it gets t4, which is added to `repeated`.
+   * The same request once more makes a new task, t6.
+   */
   turn?: { after: number; cutAt: number; repeated: string[] };
 }
 

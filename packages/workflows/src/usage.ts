@@ -59,8 +59,8 @@ export function roundCost(dollars: number): number {
 }
 
 /**
- * Whether a task's agents did work at a cost that nobody knows. An attempt that failed with no figures is not taken
- * for such work if another has a cost: most are refused at their first request. The store has this rule in SQL.
+ * Whether a task's agents did work at an unknown cost. A failed attempt with no figures does not count if another
+ * attempt has a cost, since most fail at their first request. The store's `HAS_UNKNOWN_COST` must agree with this.
  */
 export function hasUnknownCost(attempts: readonly { usage: Usage; outcome: string }[]): boolean {
   const unpriced = attempts.filter(({ usage }) => usage.cost === null);

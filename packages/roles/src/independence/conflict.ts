@@ -57,11 +57,11 @@ function selectorsOf(seats: readonly Seat[]): string[] {
   return seats.map(({ role }) => role.selector);
 }
 
-/** Names the last role, since earlier ones get their way first. */
+/** The command to change the last role's model, since earlier roles get their first choice. */
 function setModel(seats: readonly Seat[]): string {
   const last = seats.at(-1);
   const levels = new Set(seats.map(({ level }) => level));
-  // The project file has to hold without anyone's own settings.
+  // A conflict within the project file is fixed there, so that it works without anyone's own settings.
   const isTeams = levels.has('project') && !levels.has('user') && !levels.has('flag');
   return replaceModels(last?.role.selector ?? 'SELECTOR', isTeams ? 'project' : last?.level);
 }

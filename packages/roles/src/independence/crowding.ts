@@ -25,7 +25,7 @@ export function findCrowd(seats: readonly Seat[], independence: Independence): S
   return undefined;
 }
 
-/** Two candidates with one place always clash. */
+/** Two candidates with the same key always clash. */
 function placeOf(candidate: Candidate, independence: Independence): string {
   return independence === 'maker' ? makerKey(candidate) : candidate.names.slice(0, 1).map(keyOf).join();
 }

@@ -9,6 +9,7 @@ export interface Seat {
   role: Definition;
   /** In order of preference. */
   candidates: readonly Candidate[];
+  /** The roles that this one must be independent of. */
   rivals: Seat[];
   /** Where the candidates were chosen. */
   level?: Level;
@@ -17,7 +18,7 @@ export interface Seat {
 /** One model for each seat. */
 export type Assignment = Map<Seat, Candidate>;
 
-/** Whether independent roles are barred from having one each. */
+/** Whether two independent roles may not use these two candidates. */
 export type Clash = (a: Candidate, b: Candidate) => boolean;
 
 export function clashUnder(independence: Independence): Clash {

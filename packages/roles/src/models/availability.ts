@@ -62,7 +62,7 @@ export function meets({ name, profile, standsIn }: ProviderOffer, required: stri
   return required === undefined || standsIn === true || required === name || required === profile;
 }
 
-/** The listings that are the model asked for, the most literal reading first. */
+/** The listings that match the id `asked`, the most exact match first. */
 function offersOf({ providers, listings }: Catalog, asked: string): Listing[] {
   const named = providers.find(({ name }) => asked.startsWith(`${name}/`));
   const id = named === undefined ? asked : asked.slice(named.name.length + 1);
@@ -83,7 +83,7 @@ function offersOf({ providers, listings }: Catalog, asked: string): Listing[] {
   ];
 }
 
-/** A family alias means the newest version. Any fuller id means itself, however alike another one is. */
+/** A family alias means the newest version. An id with a version matches only itself. */
 function versionsOf(id: string, listings: Listing[]): Listing[] {
   const { family } = readName(id);
   // The digit of `kimi-k2` is a version already.

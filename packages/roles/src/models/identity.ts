@@ -50,7 +50,7 @@ export function sameModel(first: string, second: string): boolean {
   );
 }
 
-/** Whether the model that an agent says it used is the one that was asked for. Here a doubt counts against it. */
+/** Whether the model that an agent says it used is the one that was asked for. If in doubt, it is not. */
 export function confirmsModel(requested: string, reported: string): boolean {
   if (isRoutingAlias(requested)) return true;
   return overlap(readName(requested), readName(reported)) && sameModel(requested, reported);

@@ -1,6 +1,6 @@
 /**
- * A model's id without its gateway, date and context size. This strict reading finds and confirms a model, where a
- * doubt must not pass. Independence needs the opposite, and uses `ModelIdentity`.
+ * A model's id without its gateway, date and context size. It is used to find and confirm a model, so ids differ
+ * when in doubt. Independence takes ids for the same model when in doubt, and uses `ModelIdentity`.
  */
 export interface ModelName {
   /** `opus`, `gpt-sol`, `qwen3`. */

@@ -51,7 +51,7 @@ function openingOf(task: LiveTask): Opening {
   return task.attemptCount === 0 ? 'brief' : 'recap';
 }
 
-/** A person can install an agent that has the root's model, so that only pauses the run. */
+/** Fails the task. If no provider has the root's model the run pauses instead, since a person can add one. */
 function giveUp(draft: Draft, task: LiveTask): void {
   const failure = task.lastFailure ?? NO_MODEL;
   if (task.id !== ROOT_TASK || failure.kind !== 'unknown-model') failTask(draft, task, failure);

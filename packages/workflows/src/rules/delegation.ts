@@ -64,7 +64,7 @@ function refuseMaker(role: PlanRole, makers: string[]): Reply {
   return refuse('unknown-maker', `${role.selector} has no chain for that maker. ${accepted}`);
 }
 
-/** Whether `child` was made in the parent's cut turn, and has not yet been handed back in this one. */
+/** Whether `child` was made in the parent's cut turn, and not yet returned again. See `LiveTask.turn`. */
 function isRepeat({ turn }: LiveTask, child: Child, role: PlanRole, maker: string | undefined): boolean {
   if (turn === undefined || child.role !== role.selector || child.maker !== maker) return false;
   const number = taskNumber(child.task);

@@ -16,7 +16,7 @@ import { choiceKey, modelKey, type LiveTask, type RunState } from '../state.ts';
 /** The wait after a model's first and second passing failure. */
 export const BACKOFF_MS = [2000, 8000];
 
-/** Failures that would come again on the same model, whatever anyone does. */
+/** Failures that would always recur on the same model. */
 const UNFIT_MODEL: FailureKind[] = ['unknown-model', 'model-mismatch', 'refusal', 'context-full', 'cut-off'];
 
 export interface NextModel {
@@ -45,7 +45,7 @@ export function retryTime(
 }
 
 /**
- * The model for a task's next attempt, and when it may begin. Only the frozen chain is ever used.
+ * The model for a task's next attempt, and when it may begin. Only the plan's chain is ever used.
  * Undefined if every model is unfit for the task.
  */
 export function nextModel(plan: Plan, state: RunState, task: LiveTask, now: number): NextModel | undefined {
@@ -62,7 +62,7 @@ export function nextModel(plan: Plan, state: RunState, task: LiveTask, now: numb
     .at(0);
 }
 
-/** When a task that wants a turn is dealt with. One that no model fits is given up at once. */
+/** When a task that wants a turn can have a model. If none fits it is now, so that the task fails at once. */
 export function modelAt({ plan, state, now }: Draft, task: LiveTask): number {
   return nextModel(plan, state, task, now)?.at ?? now;
 }

@@ -6,7 +6,7 @@ import { childrenOf, hasNews, ROOT_TASK, type LiveTask } from '../state.ts';
 import { offerReport } from './requirements.ts';
 import { failTask } from './stopping.ts';
 
-/** A turn that ends with nothing outstanding gives the task's report. One that gives none is asked for it, once. */
+/** A turn that ends with nothing outstanding gives the task's report. If it gives none, the agent is asked once. */
 export function endTurn(draft: Draft, before: LiveTask, { message, unfinished }: TurnEnd): void {
   const { id, mail, questions } = before;
   const isDue =

@@ -32,14 +32,14 @@ export function onChecked(draft: Draft, failed: FailedCheck | undefined): void {
   else if (!hasNews(root)) endRun(draft, root.held);
 }
 
-/** For a new owner: the last one's checks are gone with it. */
+/** A new owner starts the checks again, because they died with the last owner. */
 export function repeatChecks(draft: Draft): void {
   const root = findTask(draft.state, ROOT_TASK);
   if (root?.phase !== 'checking' || draft.state.phase !== 'running') return;
   draft.emit({ type: 'check.started', task: ROOT_TASK, report: root.held });
 }
 
-/** What the members owe. That none has reported is left out where the roles that must are named. */
+/** The members' failed tasks and missing reports. `members` is set only if no task or role can be named. */
 function missingWork({ latestTasks = [], awaitedRoles, awaitsMember, isAlone }: RunState): Miss {
   const failed = latestTasks
     .filter((it) => it.failed)
@@ -54,7 +54,7 @@ function sendBack(draft: Draft, report: TextRef | undefined, miss: Miss): void {
   if (draft.state.missCount > MAX_ROUNDS) endRun(draft, report, reasonOf(miss));
 }
 
-/** The report is kept even if the run fails: it says why. */
+/** The root's report is kept even if the run fails, since it explains the failure. */
 function endRun(draft: Draft, report: TextRef | undefined, reason?: Reason): void {
   draft.emit({ type: 'task.completed', task: ROOT_TASK, report });
   draft.emit({ type: 'run.ending', outcome: reason ? 'failed' : 'completed', reason });

@@ -13,9 +13,9 @@ export function tasksToStart(plan: Plan, { tasks, limits }: RunState): LiveTask[
   const parents = new Set(tasks.map((task) => task.parent));
   const freeSlots = limits.maxParallel - started.filter((task) => !parents.has(task.id)).length;
   const heldRoles = new Set(started.map((task) => task.role));
-  // The run's workspace has a write turn, and so has each member's clone.
+  // The write turn lets one writer at a time into a folder. The workspace has one, and so has each member's clone.
   const owners = cloneOwners(plan, tasks);
-  // Those that hold one descend from one another, so the newest stands for them all.
+  // A writer lends its turn to its child, so the holders of one turn form a chain and only the newest matters.
   const writers = new Map(
     started.filter((task) => needsWriteTurn(plan, task)).map((task) => [owners.get(task.id), task]),
   );

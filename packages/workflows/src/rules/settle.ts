@@ -7,7 +7,7 @@ import { tasksToStart } from './scheduler.ts';
 import { waitIfStuck } from './standstill.ts';
 import { pauseRun } from './stopping.ts';
 
-/** Moves everything that can move without another input. */
+/** Starts every task and turn that can start without another input. If none can, the run waits or pauses. */
 export function settle(draft: Draft): void {
   const heardPerson = draft.events.some(
     ({ type }) => type === 'question.answered' || type === 'message.sent',

@@ -31,7 +31,7 @@ export function waitIfStuck(draft: Draft, stalled: string[] = []): void {
   }
 }
 
-/** For a new owner of a run that waited for a quota. A task that has a model was only polling, and need not again. */
+/** Keeps a run waiting for its quota under a new owner. Tasks that have a model were only polling, so get no turn. */
 export function keepWaiting(draft: Draft): void {
   const pollers = draft.state.tasks.filter((task) => wantsTurn(task) && modelAt(draft, task) <= draft.now);
   waitIfStuck(
