@@ -4,10 +4,10 @@ import { availableParallelism, cpus } from 'node:os';
 import path from 'node:path';
 import { ensureBuild } from '../setup/steps.mjs';
 import { formatFigure, HEADING, type Figure } from './harness/figure.ts';
-import { Site } from './harness/site.ts';
+import { BenchFolder } from './harness/bench-folder.ts';
 
 interface Measure {
-  measure: (site: Site) => Promise<Figure[]>;
+  measure: (bench: BenchFolder) => Promise<Figure[]>;
 }
 
 const known = readdirSync(path.join(import.meta.dirname, 'measures')).map((file) => path.parse(file).name);
@@ -24,11 +24,11 @@ if (!ensureBuild()) process.exit(1);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model ?? 'unknown'}\n`);
 console.log(HEADING.join('\n'));
 for (const name of asked.length > 0 ? asked : known) {
-  const site = new Site();
+  const bench = new BenchFolder();
   try {
     const { measure } = (await import(`./measures/${name}.ts`)) as Measure;
-    for (const figure of await measure(site)) console.log(formatFigure(figure));
+    for (const figure of await measure(bench)) console.log(formatFigure(figure));
   } finally {
-    site.remove();
+    bench.remove();
   }
 }

@@ -7,7 +7,7 @@ import { compileConsolePage } from './console-page.ts';
 import { programs } from './entries.ts';
 import { licenceNotices } from './notices.ts';
 import { compilePrograms } from './programs.ts';
-import { publish } from './publish.ts';
+import { writeDist } from './write-dist.ts';
 import { digestSources, writeStamp } from './stamp.mjs';
 import { compileTemporalWorkflow } from './temporal-workflow.ts';
 
@@ -31,7 +31,7 @@ if (release) {
   await rm(dist, { recursive: true, force: true });
 }
 // Chunks come first, so that a starting program finds all that it needs.
-await publish(chunks);
-await publish(entries);
+await writeDist(chunks);
+await writeDist(entries);
 await execaNode(`${dist}/precompile.cjs`, { nodeOptions: [] });
 writeStamp(root, { sources, release, files: [...chunks, ...entries] });

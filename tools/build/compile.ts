@@ -1,6 +1,6 @@
 import { build, type BuildOptions } from 'rolldown';
 import { root } from '../paths.mjs';
-import type { DistFile } from './publish.ts';
+import type { DistFile } from './write-dist.ts';
 
 export interface Bundle {
   readonly entries: DistFile[];

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { dist } from '../paths.mjs';
-import { dropEchoedSignals } from './echoed-signals.mjs';
+import { dropRepeatedSignals } from './repeated-signals.mjs';
 import { ensureBuild, ensureDriver, ensurePackages } from './steps.mjs';
 
 if (!(ensurePackages() && ensureDriver() && ensureBuild())) process.exit(1);
@@ -12,5 +12,5 @@ const args = process.argv.slice(2);
 process.argv = [process.execPath, cli, ...(args.length > 0 ? args : ['demo'])];
 // npm has moved to the checkout.
 process.chdir(process.env.INIT_CWD ?? '.');
-dropEchoedSignals();
+dropRepeatedSignals();
 await import(pathToFileURL(cli).href);

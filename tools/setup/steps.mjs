@@ -5,7 +5,7 @@ import path from 'node:path';
 import { isBuilt } from '../build/stamp.mjs';
 import { root } from '../paths.mjs';
 import { missingPackages } from './missing-packages.mjs';
-import { run } from './run.mjs';
+import { runStep } from './run-step.mjs';
 
 // The npm that called us hands its flags down in the environment.
 const npmFlags = ['--global=false', '--location=project', '--dry-run=false', '--loglevel=error'];
@@ -16,7 +16,7 @@ export function ensurePackages() {
   console.error('Installing dependencies.');
   // `npm ci` would throw the compiled SQLite driver away.
   const command = existsSync(path.join(root, 'node_modules')) ? ['install', '--no-save'] : ['ci'];
-  return run(
+  return runStep(
     'npm',
     [...command, '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', ...npmFlags],
     'The dependencies could not be installed. The reason is above.',
@@ -27,7 +27,7 @@ export function ensurePackages() {
 export function ensureDriver() {
   if (driverLoads()) return true;
   console.error('Installing the SQLite driver. If it has to be compiled, this takes a few minutes, once.');
-  return run(
+  return runStep(
     'npm',
     ['run', '--silent', 'postinstall'],
     'The SQLite driver could not be built. It needs a C++ compiler, make and Python 3.',
@@ -41,7 +41,7 @@ export function ensureDriver() {
 export function ensureBuild({ release = false } = {}) {
   if (isBuilt(root, { release })) return true;
   console.error('Building dist/.');
-  return run(
+  return runStep(
     process.execPath,
     ['--import', 'tsx', 'tools/build/bundle.ts', ...(release ? ['--release'] : [])],
     'The build failed. The reason is above.',

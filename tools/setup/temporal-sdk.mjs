@@ -1,6 +1,6 @@
 // Installs Temporal's SDK beside its package, for the type checker, the linter and its tests.
 import path from 'node:path';
 import { root } from '../paths.mjs';
-import { installApart } from './install-apart.mjs';
+import { installLockfile } from './install-lockfile.mjs';
 
-installApart(path.join(root, 'packages/temporal/sdk'), "Temporal's SDK");
+installLockfile(path.join(root, 'packages/temporal/sdk'), "Temporal's SDK");

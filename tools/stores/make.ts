@@ -7,9 +7,9 @@ import { dist, root } from '../paths.mjs';
 import { ensureBuild } from '../setup/steps.mjs';
 
 /** A plan holds absolute paths, so whoever resumes the run makes this folder again. */
-const PLACE = '/tmp/farero-stored';
+const FOLDER = '/tmp/farero-stored';
 const PAUSED = 6;
-const [home, work] = [path.join(PLACE, 'home'), path.join(PLACE, 'work')];
+const [home, work] = [path.join(FOLDER, 'home'), path.join(FOLDER, 'work')];
 
 const delegate = (role: string): object[] => [
   { call: 'delegate_task', arguments: { role, prompt: `Be the ${role}.` } },
@@ -24,8 +24,8 @@ const roles = {
 if (!ensureBuild()) process.exit(1);
 await rm(home, { recursive: true, force: true });
 await mkdir(work, { recursive: true });
-await cp(path.join(root, 'examples/change-review'), path.join(PLACE, 'package'), { recursive: true });
-await writeFile(path.join(PLACE, 'script.json'), JSON.stringify({ roles }));
+await cp(path.join(root, 'examples/change-review'), path.join(FOLDER, 'package'), { recursive: true });
+await writeFile(path.join(FOLDER, 'script.json'), JSON.stringify({ roles }));
 
 const start = 'workflows start change-review/change-review --simulate ../script.json --sandbox off';
 for (const [words, expected] of [
@@ -33,7 +33,7 @@ for (const [words, expected] of [
   [`${start} --operation first`, 0],
   [`${start} --max-tasks 2`, PAUSED],
 ] as const) {
-  const env = { PATH: process.env.PATH, HOME: path.join(PLACE, 'user'), FARERO_HOME: home };
+  const env = { PATH: process.env.PATH, HOME: path.join(FOLDER, 'user'), FARERO_HOME: home };
   const options = { cwd: work, env, extendEnv: false, reject: false, stdio: 'inherit' } as const;
   const { exitCode } = await execa(
     process.execPath,

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Site } from '../harness/site.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 export const WORKFLOW = 'team/work';
 
@@ -10,8 +10,8 @@ export function commandOf(program: string, ...args: string[]): string[] {
 }
 
 /** Makes a home folder with a package whose lead may write and whose members may not. */
-export function installTeam(site: Site, members: string[]): string {
-  const [home, source] = [site.folder('home'), site.folder('team')];
+export function installTeam(bench: BenchFolder, members: string[]): string {
+  const [home, source] = [bench.folder('home'), bench.folder('team')];
   const roles = ['lead', ...members];
   const models = [{ model: 'm1' }];
   const define = (role: string): [string, object] => [
@@ -29,7 +29,7 @@ export function installTeam(site: Site, members: string[]): string {
     version: '1.0.0',
     extensions: { 'ai.farero': extension },
   });
-  site.farero(home, ['plugins', 'install', source, '--yes']);
+  bench.farero(home, ['plugins', 'install', source, '--yes']);
   return home;
 }
 
@@ -42,19 +42,19 @@ export function setAgent(home: string, command: string[]): void {
 }
 
 /** Makes a git repository of 100 small files. */
-export function makeRepository(site: Site): string {
-  const cwd = site.folder('repository');
+export function makeRepository(bench: BenchFolder): string {
+  const cwd = bench.folder('repository');
   for (let file = 0; file < 100; file++) writeFileSync(path.join(cwd, `${file}.txt`), `File ${file}\n`);
-  commitAll(site, cwd);
+  commitAll(bench, cwd);
   return cwd;
 }
 
 /** Makes a folder a git repository of one commit. */
-export function commitAll(site: Site, cwd: string): void {
+export function commitAll(bench: BenchFolder, cwd: string): void {
   const author = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
-  site.time('git', ['init', '--initial-branch=main'], { cwd });
-  site.time('git', ['add', '.'], { cwd });
-  site.time('git', [...author, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Begin'], { cwd });
+  bench.time('git', ['init', '--initial-branch=main'], { cwd });
+  bench.time('git', ['add', '.'], { cwd });
+  bench.time('git', [...author, '-c', 'gc.auto=0', 'commit', '--quiet', '--message=Begin'], { cwd });
 }
 
 function writeJson(file: string, value: object): void {

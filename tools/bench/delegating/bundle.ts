@@ -7,15 +7,15 @@ import { root } from '../../paths.mjs';
 const here = (file: string): string => path.join(import.meta.dirname, file);
 
 /** All that differs from the product. */
-const STAND_INS = [
+const REPLACED_MODULES = [
   ['/open-conversation.ts', here('no-op-agent.ts')],
   ['/tools/server.ts', here('tool-server.ts')],
 ] as const;
 
-const standIns: Plugin = {
+const replaceModules: Plugin = {
   name: 'stand-ins',
   resolveId: (name, importer) =>
-    STAND_INS.find(([end, file]) => name.endsWith(end) && importer !== file)?.[1],
+    REPLACED_MODULES.find(([end, file]) => name.endsWith(end) && importer !== file)?.[1],
 };
 
 /** Bundles the engine with the no-op agent, laid out as the published package is. Gives the program's path. */
@@ -24,7 +24,7 @@ export async function bundleProgram(folder: string): Promise<string> {
   mkdirSync(dist);
   for (const name of ['package.json', 'node_modules'])
     symlinkSync(path.join(root, name), path.join(folder, name));
-  const { entries, chunks } = await compilePrograms({ program: here('program.ts') }, [standIns]);
+  const { entries, chunks } = await compilePrograms({ program: here('program.ts') }, [replaceModules]);
   for (const { name, text } of [...chunks, ...entries]) writeFileSync(path.join(dist, name), text);
   return path.join(dist, 'program.js');
 }

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Conversation, ConversationOptions } from '@farero/agents';
 import { ROOT_TASK } from '@farero/workflows';
 import { SavedTurns } from '../../../packages/agents/src/builtin/shared/saved-turns.ts';
-import type { NearEndpoint } from './tool-server.ts';
+import type { InProcessEndpoint } from './tool-server.ts';
 
 const LAP = 2000;
 
@@ -62,7 +62,10 @@ async function leadTurn({ tools, onEntry }: ConversationOptions, news: string): 
     role: lead.members[lead.delegated % lead.members.length],
     prompt: promptOf(lead.delegated),
   };
-  const { isError, structuredContent, content } = await (tools as NearEndpoint).call('delegate_task', input);
+  const { isError, structuredContent, content } = await (tools as InProcessEndpoint).call(
+    'delegate_task',
+    input,
+  );
   if (isError) throw new Error(JSON.stringify(content));
   onEntry({
     type: 'tool',

@@ -3,8 +3,8 @@ import { closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync } from 'node
 import path from 'node:path';
 import { openDatabase, readEvents, readLastSeq, resolveHome, runFolder, type Home } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
-import type { Site, Timed } from '../harness/site.ts';
-import { runEngine } from './contenders.ts';
+import type { BenchFolder, Timed } from '../harness/bench-folder.ts';
+import { runEngine } from './engines.ts';
 
 export interface Resumed extends Timed {
   /** From just before the command to the lead's report, as the journal has it. The receipt is built after that. */
@@ -14,19 +14,19 @@ export interface Resumed extends Timed {
 /** A run that the engine has paused after `finished` delegations, to be resumed from there again and again. */
 export class PausedRun {
   readonly finished: number;
-  readonly #site: Site;
+  readonly #bench: BenchFolder;
   readonly #home: Home;
   readonly #id: string;
   /** What a resume changes, each with a copy beside it. */
   readonly #saved: string[];
 
-  constructor(site: Site, program: string, finished: number) {
-    const folder = site.folder(`paused-${finished}`);
+  constructor(bench: BenchFolder, program: string, finished: number) {
+    const folder = bench.folder(`paused-${finished}`);
     this.finished = finished;
-    this.#site = site;
+    this.#bench = bench;
     this.#home = resolveHome({ FARERO_HOME: path.join(folder, 'home') });
     this.#id = runEngine(
-      site,
+      bench,
       program,
       { count: finished, roles: 3, synchronous: 'NORMAL', pause: true },
       folder,
@@ -49,7 +49,7 @@ export class PausedRun {
     fsyncSync(database);
     closeSync(database);
     const began = Date.now();
-    const timed = this.#site.farero(this.#home.folder, ['runs', 'resume', this.#id, ...flags]);
+    const timed = this.#bench.farero(this.#home.folder, ['runs', 'resume', this.#id, ...flags]);
     return { ...timed, untilReport: this.#reportedAt() - began };
   }
 

@@ -1,4 +1,4 @@
-// Usage: program.js FOLDER ORDER, the second in JSON. It works only as `bundle.ts` builds it.
+// Usage: program.js FOLDER OPTIONS, the second in JSON. It works only as `bundle.ts` builds it.
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
@@ -6,7 +6,7 @@ import { Context, fareroOf } from '@farero/sdk';
 import { lead, promptOf, reportOn } from './no-op-agent.ts';
 import { WORKFLOW, writeTeam } from './team.ts';
 
-export interface Order {
+export interface ProgramOptions {
   count: number;
   roles: number;
   /** Absent for the store's own setting. */
@@ -27,10 +27,10 @@ export interface Result {
   run: string;
 }
 
-const [folder = '', order = ''] = process.argv.slice(2);
-void delegate(JSON.parse(order) as Order).then((result) => console.log(JSON.stringify(result)));
+const [folder = '', options = ''] = process.argv.slice(2);
+void delegate(JSON.parse(options) as ProgramOptions).then((result) => console.log(JSON.stringify(result)));
 
-async function delegate({ count, roles, synchronous, pause = false }: Order): Promise<Result> {
+async function delegate({ count, roles, synchronous, pause = false }: ProgramOptions): Promise<Result> {
   const cwd = path.join(folder, 'workspace');
   mkdirSync(cwd);
   const context = new Context({ home: path.join(folder, 'home'), cwd });

@@ -8,7 +8,7 @@ import { callTool } from '../../../packages/runner/src/tools/run-tools.ts';
 type Endpoint = ConversationOptions['tools'];
 
 /** The tools, for an agent in this process. */
-export interface NearEndpoint extends Endpoint {
+export interface InProcessEndpoint extends Endpoint {
   call(name: string, input: object): ReturnType<typeof callTool>;
 }
 
@@ -21,7 +21,7 @@ export class ToolServer extends HttpToolServer {
     this.#host = host;
   }
 
-  override admit(caller: ToolCaller): NearEndpoint {
+  override admit(caller: ToolCaller): InProcessEndpoint {
     const call = { host: this.#host, caller, signal: caller.signal };
     const { url, token } = super.admit(caller);
     return { url, token, call: (name, input) => callTool(call, name, input) };

@@ -1,12 +1,12 @@
-/** Takes each contender's sample in turn, round after round, so that a slow spell of the machine falls on all alike. */
-export async function sideBySide<Name extends string, Sample>(
+/** Takes one sample from each sampler in turn, round after round, so that a slow spell of the machine falls on all alike. */
+export async function sampleInTurns<Name extends string, Sample>(
   rounds: number,
-  contenders: Record<Name, () => Promise<Sample> | Sample>,
+  samplers: Record<Name, () => Promise<Sample> | Sample>,
 ): Promise<Record<Name, Sample[]>> {
-  const names = Object.keys(contenders) as Name[];
+  const names = Object.keys(samplers) as Name[];
   const samples = Object.fromEntries(names.map((name) => [name, [] as Sample[]])) as Record<Name, Sample[]>;
   for (let round = 0; round < rounds; round++) {
-    for (const name of names) samples[name].push(await contenders[name]());
+    for (const name of names) samples[name].push(await samplers[name]());
   }
   return samples;
 }

@@ -1,27 +1,27 @@
-import { installApart } from '../../setup/install-apart.mjs';
+import { installLockfile } from '../../setup/install-lockfile.mjs';
 import { bundleProgram } from '../delegating/bundle.ts';
-import { PEERS, runEngine, runLangGraph, runMastra } from '../delegating/contenders.ts';
+import { PEERS, runEngine, runLangGraph, runMastra } from '../delegating/engines.ts';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 const COUNT = 2000;
 
 /** Delegations in sequence to a worker that does nothing, against LangGraph JS and Mastra. */
-export async function measure(site: Site): Promise<Figure[]> {
-  installApart(PEERS, 'the peers');
-  const program = await bundleProgram(site.folder('engine'));
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  installLockfile(PEERS, 'the peers');
+  const program = await bundleProgram(bench.folder('engine'));
   const samples = {
-    ...(await sideBySide(5, {
-      normal: () => runEngine(site, program, { count: COUNT, roles: 3, synchronous: 'NORMAL' }),
-      LangGraph: () => runLangGraph(site, COUNT, 'NORMAL'),
+    ...(await sampleInTurns(5, {
+      normal: () => runEngine(bench, program, { count: COUNT, roles: 3, synchronous: 'NORMAL' }),
+      LangGraph: () => runLangGraph(bench, COUNT, 'NORMAL'),
     })),
     // These have no target, and take longer.
-    ...(await sideBySide(3, {
-      full: () => runEngine(site, program, { count: COUNT, roles: 3 }),
-      'LangGraph at `FULL`': () => runLangGraph(site, COUNT, 'FULL'),
-      'Mastra, two steps': () => runMastra(site, COUNT, 'steps'),
-      'Mastra, one step and no history': () => runMastra(site, COUNT, 'loop'),
+    ...(await sampleInTurns(3, {
+      full: () => runEngine(bench, program, { count: COUNT, roles: 3 }),
+      'LangGraph at `FULL`': () => runLangGraph(bench, COUNT, 'FULL'),
+      'Mastra, two steps': () => runMastra(bench, COUNT, 'steps'),
+      'Mastra, one step and no history': () => runMastra(bench, COUNT, 'loop'),
     })),
   };
   type Name = keyof typeof samples;

@@ -1,6 +1,6 @@
 import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
-import { CLI, type Site } from '../harness/site.ts';
+import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
 
 const MEGABYTES = 500;
 const FLOODS = {
@@ -15,12 +15,12 @@ const FLOODS = {
 };
 
 /** The engine's peak memory while its one agent streams 500 MB in each way, against a run whose agent is quiet. */
-export function measure(site: Site): Promise<Figure[]> {
-  const [home, cwd] = [installTeam(site, []), makeRepository(site)];
+export function measure(bench: BenchFolder): Promise<Figure[]> {
+  const [home, cwd] = [installTeam(bench, []), makeRepository(bench)];
   const run = (flood: string, megabytes: number, exitCode: number): { mb: number; stdout: string } => {
     setAgent(home, commandOf('flooding-agent.mjs', flood, String(megabytes)));
     const args = [CLI, 'workflows', 'start', WORKFLOW, '--json'];
-    return site.weigh(args, { cwd, env: { FARERO_HOME: home }, exitCode });
+    return bench.measureMemory(args, { cwd, env: { FARERO_HOME: home }, exitCode });
   };
   const quiet = run('messages', 0, 0);
   const figures = Object.entries(FLOODS).map(([flood, name]): Figure => {

@@ -3,8 +3,8 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { commandOf, commitAll, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 const SOURCES = { folders: 5000, files: 20 };
 /** 100,000 files, and 2 GB. */
@@ -15,17 +15,17 @@ interface Receipt {
 }
 
 /** How much longer a writer in place waits for its first prompt in a large clean checkout than in a tiny one. */
-export async function measure(site: Site): Promise<Figure[]> {
-  const [home, tiny, large] = [installTeam(site, []), makeRepository(site), makeLargeRepository(site)];
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  const [home, tiny, large] = [installTeam(bench, []), makeRepository(bench), makeLargeRepository(bench)];
   setAgent(home, commandOf('clock-agent.mjs'));
   const start = (cwd: string): { ms: number; endMs: number } => {
     const began = Date.now();
-    const { stdout } = site.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
+    const { stdout } = bench.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
     const { report, changes } = (JSON.parse(stdout) as Receipt).run;
     assert.equal(changes.count, 0);
     return { ms: Number(report) - began, endMs: Date.now() - Number(report) };
   };
-  const samples = await sideBySide(7, {
+  const samples = await sampleInTurns(7, {
     tiny: () => start(tiny),
     large: () => start(large),
     converting() {
@@ -35,7 +35,7 @@ export async function measure(site: Site): Promise<Figure[]> {
       rmSync(attributes);
       return sample;
     },
-    status: () => ({ ms: site.time('git', ['status'], { cwd: large }).ms, endMs: 0 }),
+    status: () => ({ ms: bench.time('git', ['status'], { cwd: large }).ms, endMs: 0 }),
   });
   const beyondTiny = (key: 'ms' | 'endMs', side = samples.large): number =>
     medianOf(side, key) - medianOf(samples.tiny, key);
@@ -48,8 +48,8 @@ export async function measure(site: Site): Promise<Figure[]> {
   ];
 }
 
-function makeLargeRepository(site: Site): string {
-  const cwd = site.folder('large');
+function makeLargeRepository(bench: BenchFolder): string {
+  const cwd = bench.folder('large');
   const fill = (folder: string, files: number, content: (name: string) => string | Buffer): void => {
     mkdirSync(path.join(cwd, folder), { recursive: true });
     for (let file = 0; file < files; file++)
@@ -63,10 +63,10 @@ function makeLargeRepository(site: Site): string {
     fill(`node_modules/package-${number}/lib`, DEPENDENCIES.files - 4, () => code);
   }
   writeFileSync(path.join(cwd, '.gitignore'), 'node_modules\n');
-  commitAll(site, cwd);
-  site.time('git', ['gc', '--quiet'], { cwd });
+  commitAll(bench, cwd);
+  bench.time('git', ['gc', '--quiet'], { cwd });
   // The first look settles the index, and the writes must not go on behind the samples.
-  site.time('git', ['status'], { cwd });
-  site.time('sync', []);
+  bench.time('git', ['status'], { cwd });
+  bench.time('sync', []);
   return cwd;
 }

@@ -1,26 +1,26 @@
 import path from 'node:path';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import { CLI, type Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
 import { spreadSizes, writePackage } from '../write-package.ts';
 
 const MB = 1_000_000;
 
 /** Validating and installing a package of 3,000 files and 250 MB, against hashing and copying it. */
-export async function measure(site: Site): Promise<Figure[]> {
-  return [...(await measureTime(site)), ...(await measureMemory(site))];
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  return [...(await measureTime(bench)), ...(await measureMemory(bench))];
 }
 
-async function measureTime(site: Site): Promise<Figure[]> {
-  const source = site.folder('source');
+async function measureTime(bench: BenchFolder): Promise<Figure[]> {
+  const source = bench.folder('source');
   writePackage(source, spreadSizes(3000, 250 * MB));
-  const { validate, install, tools } = await sideBySide(5, {
-    validate: () => site.farero(site.folder('home'), ['plugins', 'validate', source]),
-    install: () => site.farero(site.folder('home'), ['plugins', 'install', source, '--yes']),
+  const { validate, install, tools } = await sampleInTurns(5, {
+    validate: () => bench.farero(bench.folder('home'), ['plugins', 'validate', source]),
+    install: () => bench.farero(bench.folder('home'), ['plugins', 'install', source, '--yes']),
     tools: () => {
-      const copy = path.join(site.folder('copy'), 'package');
-      const hashing = site.time('find', [source, '-type', 'f', '-exec', 'sha256sum', '{}', '+']);
-      return { ...hashing, ms: hashing.ms + site.time('cp', ['-r', source, copy]).ms };
+      const copy = path.join(bench.folder('copy'), 'package');
+      const hashing = bench.time('find', [source, '-type', 'f', '-exec', 'sha256sum', '{}', '+']);
+      return { ...hashing, ms: hashing.ms + bench.time('cp', ['-r', source, copy]).ms };
     },
   });
   const figure = (what: string, ours: number): Figure => ({
@@ -38,14 +38,16 @@ async function measureTime(site: Site): Promise<Figure[]> {
   ];
 }
 
-async function measureMemory(site: Site): Promise<Figure[]> {
-  const [small, large] = [site.folder('small'), site.folder('large')];
+async function measureMemory(bench: BenchFolder): Promise<Figure[]> {
+  const [small, large] = [bench.folder('small'), bench.folder('large')];
   writePackage(small, [MB]);
   writePackage(large, [200 * MB]);
   const compare = async (command: string, ...flags: string[]): Promise<Figure> => {
-    const weigh = (source: string): { mb: number } =>
-      site.weigh([CLI, 'plugins', command, source, ...flags], { env: { FARERO_HOME: site.folder('home') } });
-    const samples = await sideBySide(3, { small: () => weigh(small), large: () => weigh(large) });
+    const peakOf = (source: string): { mb: number } =>
+      bench.measureMemory([CLI, 'plugins', command, source, ...flags], {
+        env: { FARERO_HOME: bench.folder('home') },
+      });
+    const samples = await sampleInTurns(3, { small: () => peakOf(small), large: () => peakOf(large) });
     return {
       what: `Peak memory of \`plugins ${command}\` with a 200 MB file`,
       unit: 'MB',

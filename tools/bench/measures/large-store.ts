@@ -1,16 +1,16 @@
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 import { seedRuns } from '../../testing/seed.ts';
 
 /** Reading a store of 100,000 runs against one of 100. */
-export async function measure(site: Site): Promise<Figure[]> {
-  const [small, large] = [site.folder('small'), site.folder('large')];
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  const [small, large] = [bench.folder('small'), bench.folder('large')];
   const [ofSmall = '', ofLarge = ''] = [seedRuns(small, 100)[50], seedRuns(large, 100_000)[50_000]];
   const compare = async (what: string, args: (run: string) => string[]): Promise<Figure> => {
-    const samples = await sideBySide(31, {
-      small: () => site.farero(small, args(ofSmall)),
-      large: () => site.farero(large, args(ofLarge)),
+    const samples = await sampleInTurns(31, {
+      small: () => bench.farero(small, args(ofSmall)),
+      large: () => bench.farero(large, args(ofLarge)),
     });
     return {
       what: `\`${what}\` with 100,000 runs`,

@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { commandOf, installTeam, makeRepository, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
-import { CLI, type Site } from '../harness/site.ts';
+import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
 
 const [SMALL, LARGE] = [100, 500];
 const WAYS = {
@@ -15,21 +15,21 @@ const WAYS = {
 };
 
 /** The engine's peak memory while a role sends 500 MB out of its sandbox and gets it back, against a fifth of that. */
-export async function measure(site: Site): Promise<Figure[]> {
-  const [home, cwd] = [installTeam(site, []), makeRepository(site)];
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  const [home, cwd] = [installTeam(bench, []), makeRepository(bench)];
   const [node = '', program = ''] = commandOf('transfer.mjs');
   const server = spawn(node, [program, 'serve'], { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     const port = String((await once(server.stdout, 'data'))[0]).trim();
     const settings = { sandbox: 'required', readable: [program], hosts: [`127.0.0.1:${port}`] };
     writeFileSync(path.join(home, 'settings.json'), JSON.stringify(settings));
-    const script = path.join(site.root, 'script.json');
+    const script = path.join(bench.root, 'script.json');
 
     const peak = (way: string, megabytes: number): number => {
       const lead = [{ run: [node, program, way, port, String(megabytes)] }, { say: '{{result.stdout}}' }];
       writeFileSync(script, JSON.stringify({ roles: { lead } }));
       const args = [CLI, 'workflows', 'start', WORKFLOW, '--simulate', script];
-      const { mb, stdout } = site.weigh(args, { cwd, env: { FARERO_HOME: home } });
+      const { mb, stdout } = bench.measureMemory(args, { cwd, env: { FARERO_HOME: home } });
       assert.equal(Number(stdout), megabytes);
       return mb;
     };

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 const MEMBERS = ['first', 'second', 'third', 'fourth'];
 const REPORT = 'Turn 2 is done.';
@@ -12,21 +12,21 @@ interface Receipt {
 }
 
 /** A lead, four members at once and the lead again: a whole sandboxed `workflows start` against a bare ACP client. */
-export async function measure(site: Site): Promise<Figure[]> {
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
   const agent = commandOf('steady-agent.mjs', ...MEMBERS);
   const [node = '', ...client] = commandOf('bare-client.mjs', String(MEMBERS.length), ...agent);
-  const [home, cwd] = [installTeam(site, MEMBERS), makeRepository(site)];
+  const [home, cwd] = [installTeam(bench, MEMBERS), makeRepository(bench)];
   setAgent(home, agent);
-  const samples = await sideBySide(5, {
+  const samples = await sampleInTurns(5, {
     ours() {
-      const timed = site.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
+      const timed = bench.farero(home, ['workflows', 'start', WORKFLOW, '--json'], { cwd });
       const { report, tasks } = (JSON.parse(timed.stdout) as Receipt).run;
       assert.equal(report, REPORT);
       assert.equal(tasks.filter(({ status }) => status === 'completed').length, MEMBERS.length + 1);
       return timed;
     },
     bare() {
-      const timed = site.time(node, client, { cwd });
+      const timed = bench.time(node, client, { cwd });
       assert.equal(timed.stdout.trim(), REPORT);
       return timed;
     },

@@ -4,15 +4,18 @@ import { bundleProgram } from '../delegating/bundle.ts';
 import { PausedRun, type Resumed } from '../delegating/paused-run.ts';
 import { RESUMED_REPORT } from '../delegating/team.ts';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 /** `runs resume`, for a run that has only its lead's last turn left. */
-export async function measure(site: Site): Promise<Figure[]> {
-  const program = await bundleProgram(site.folder('engine'));
-  const [small, large] = [new PausedRun(site, program, 10), new PausedRun(site, program, 10_000)];
-  const samples = await sideBySide(7, { small: () => forPerson(small), large: () => forPerson(large) });
-  const json = await sideBySide(3, { small: () => forProgram(small), large: () => forProgram(large) });
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  const program = await bundleProgram(bench.folder('engine'));
+  const [small, large] = [new PausedRun(bench, program, 10), new PausedRun(bench, program, 10_000)];
+  const samples = await sampleInTurns(7, {
+    small: () => resumeAsText(small),
+    large: () => resumeAsText(large),
+  });
+  const json = await sampleInTurns(3, { small: () => resumeAsJson(small), large: () => resumeAsJson(large) });
   const compare = (what: string, of: typeof samples, key: 'ms' | 'untilReport', atMost?: number): Figure => ({
     what: `Resume with 10,000 finished tasks, ${what}`,
     unit: 'ms',
@@ -27,13 +30,13 @@ export async function measure(site: Site): Promise<Figure[]> {
   ];
 }
 
-function forPerson(run: PausedRun): Resumed {
+function resumeAsText(run: PausedRun): Resumed {
   const timed = run.resume();
   assert.equal(timed.stdout.trim(), RESUMED_REPORT);
   return timed;
 }
 
-function forProgram(run: PausedRun): Resumed {
+function resumeAsJson(run: PausedRun): Resumed {
   const timed = run.resume('--json');
   const { report, tasks } = (JSON.parse(timed.stdout) as { run: RunView }).run;
   assert.equal(report, RESUMED_REPORT);

@@ -1,21 +1,21 @@
 import { bundleProgram } from '../delegating/bundle.ts';
-import { runEngine } from '../delegating/contenders.ts';
+import { runEngine } from '../delegating/engines.ts';
 import type { Figure } from '../harness/figure.ts';
-import { medianOf, sideBySide } from '../harness/sample.ts';
-import type { Site } from '../harness/site.ts';
+import { medianOf, sampleInTurns } from '../harness/sample.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
 
 /** The cost of one delegation in a longer run, and in a larger team. */
-export async function measure(site: Site): Promise<Figure[]> {
-  const program = await bundleProgram(site.folder('engine'));
+export async function measure(bench: BenchFolder): Promise<Figure[]> {
+  const program = await bundleProgram(bench.folder('engine'));
   // At `FULL` the wait for the disk, which is the same for each, would hide what grows.
   const perDelegation = (
     count: number,
     roles: number,
   ): Record<'ms' | 'bytes' | 'second' | 'last', number> => {
-    const { ms, bytes, laps } = runEngine(site, program, { count, roles, synchronous: 'NORMAL' });
+    const { ms, bytes, laps } = runEngine(bench, program, { count, roles, synchronous: 'NORMAL' });
     return { ms: ms / count, bytes: bytes / count, second: laps[1] ?? NaN, last: laps.at(-1) ?? NaN };
   };
-  const samples = await sideBySide(3, {
+  const samples = await sampleInTurns(3, {
     base: () => perDelegation(2000, 3),
     wide: () => perDelegation(2000, 64),
     long: () => perDelegation(20_000, 3),

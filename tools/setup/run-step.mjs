@@ -9,7 +9,7 @@ import { root } from '../paths.mjs';
  * @param {string} failure What to say if it fails.
  * @returns {boolean} Whether it worked.
  */
-export function run(program, args, failure) {
+export function runStep(program, args, failure) {
   const { status, error, stdout, stderr } = spawnSync(program, args, {
     cwd: root,
     encoding: 'utf8',

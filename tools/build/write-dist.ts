@@ -9,7 +9,7 @@ export interface DistFile {
 }
 
 /** Puts files into `dist/` by rename, so that a starting process never reads half of one. */
-export async function publish(files: readonly DistFile[]): Promise<void> {
+export async function writeDist(files: readonly DistFile[]): Promise<void> {
   await mkdir(dist, { recursive: true });
   await Promise.all(
     files.map(async ({ name, text }) => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import type { Site } from '../harness/site.ts';
-import type { Order, Result } from './program.ts';
+import type { BenchFolder } from '../harness/bench-folder.ts';
+import type { ProgramOptions, Result } from './program.ts';
 
 export type Synchronous = 'NORMAL' | 'FULL';
 
@@ -25,32 +25,35 @@ const NO_TELEMETRY = {
 
 /** Runs the bundled engine. Its home is `home` in `folder`. */
 export function runEngine(
-  site: Site,
+  bench: BenchFolder,
   program: string,
-  order: Order,
-  folder = site.folder('sample'),
+  options: ProgramOptions,
+  folder = bench.folder('sample'),
 ): Sample & Result {
-  return runProgram(site, [program, folder, JSON.stringify(order)], order.synchronous ?? 'FULL') as Sample &
-    Result;
+  return runProgram(
+    bench,
+    [program, folder, JSON.stringify(options)],
+    options.synchronous ?? 'FULL',
+  ) as Sample & Result;
 }
 
-export function runLangGraph(site: Site, count: number, synchronous: Synchronous): Sample {
-  const args = [path.join(PEERS, 'langgraph.mjs'), site.folder('sample'), String(count), synchronous];
-  return runProgram(site, args, synchronous);
+export function runLangGraph(bench: BenchFolder, count: number, synchronous: Synchronous): Sample {
+  const args = [path.join(PEERS, 'langgraph.mjs'), bench.folder('sample'), String(count), synchronous];
+  return runProgram(bench, args, synchronous);
 }
 
 /** Mastra sets the pragma itself. */
-export function runMastra(site: Site, count: number, form: 'steps' | 'loop'): Sample {
+export function runMastra(bench: BenchFolder, count: number, form: 'steps' | 'loop'): Sample {
   return runProgram(
-    site,
-    [path.join(PEERS, 'mastra.mjs'), site.folder('sample'), String(count), form],
+    bench,
+    [path.join(PEERS, 'mastra.mjs'), bench.folder('sample'), String(count), form],
     'NORMAL',
   );
 }
 
 /** Each program checks its own work, and prints its time and the pragma that it read back. */
-function runProgram(site: Site, args: string[], synchronous: Synchronous): Sample {
-  const { stdout, mb } = site.weigh(args, { env: NO_TELEMETRY });
+function runProgram(bench: BenchFolder, args: string[], synchronous: Synchronous): Sample {
+  const { stdout, mb } = bench.measureMemory(args, { env: NO_TELEMETRY });
   const result = JSON.parse(stdout) as Pick<Result, 'ms' | 'synchronous'>;
   assert.equal(result.synchronous, PRAGMA_VALUES[synchronous], `${args.join(' ')} was not ${synchronous}`);
   return { ...result, mb };

@@ -1,18 +1,18 @@
-const echoMilliseconds = 500;
+const REPEAT_WINDOW_MS = 500;
 
 /**
  * One Ctrl-C arrives twice: from the terminal, and again from npm, which passes its own on.
  * The CLI would take the echo for a second Ctrl-C and exit without pausing the run.
  * @returns {void}
  */
-export function dropEchoedSignals() {
+export function dropRepeatedSignals() {
   /** @type {NodeJS.EventEmitter} */
   const emitter = process;
   const emit = emitter.emit.bind(emitter);
   let last = -Infinity;
   emitter.emit = (name, ...args) => {
     if (name !== 'SIGINT' && name !== 'SIGTERM') return emit(name, ...args);
-    if (performance.now() - last < echoMilliseconds) return true;
+    if (performance.now() - last < REPEAT_WINDOW_MS) return true;
     const heard = emit(name, ...args);
     last = performance.now();
     return heard;

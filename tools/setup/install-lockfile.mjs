@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { run } from './run.mjs';
+import { runStep } from './run-step.mjs';
 
 /**
  * Installs a folder's own lockfile, unless that is done. No install script runs. It exits if npm fails.
@@ -8,13 +8,13 @@ import { run } from './run.mjs';
  * @param {string} what
  * @returns {void}
  */
-export function installApart(folder, what) {
+export function installLockfile(folder, what) {
   const stamp = path.join(folder, 'node_modules/.installed');
   const wanted = readFileSync(path.join(folder, 'package-lock.json'), 'utf8');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
 
   console.error(`Installing ${what}.`);
   const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  if (!run('npm', ['ci', ...flags], `Could not install ${what}. The reason is above.`)) process.exit(1);
+  if (!runStep('npm', ['ci', ...flags], `Could not install ${what}. The reason is above.`)) process.exit(1);
   writeFileSync(stamp, wanted);
 }

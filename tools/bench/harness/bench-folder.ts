@@ -30,7 +30,7 @@ export interface Timed {
 }
 
 /** A temporary folder, and processes that run in it with an empty environment. */
-export class Site {
+export class BenchFolder {
   readonly root = mkdtempSync(path.join(tmpdir(), 'farero-bench-'));
   readonly env = { PATH: process.env.PATH ?? '', HOME: this.folder('user'), FARERO_KEY_STORE: 'file' };
 
@@ -54,7 +54,7 @@ export class Site {
   }
 
   /** Runs Node, and also gives its own peak memory. */
-  weigh(args: string[], options: RunOptions = {}): Timed & { mb: number } {
+  measureMemory(args: string[], options: RunOptions = {}): Timed & { mb: number } {
     const { extra, ...timed } = this.#run(process.execPath, ['--import', REPORT_PEAK, ...args], options);
     return { ...timed, mb: Number(extra) / 1024 };
   }
