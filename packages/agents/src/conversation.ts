@@ -24,7 +24,6 @@ export interface Reply {
   unfinished: boolean;
 }
 
-/** Where and how an agent's process runs. */
 export interface LaunchOptions {
   provider: Provider;
   cwd: string;

@@ -15,7 +15,7 @@ import { SessionConfig } from './session/session-config.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 
 export interface DiscoveryOptions extends LaunchOptions {
-  /** How long the agent has to name its models. Default: 30 seconds. */
+  /** Default: 30 seconds. */
   timeoutMs?: number;
 }
 

@@ -11,7 +11,6 @@ export interface Provider {
   /** Hosts and folders that the sandbox allows this agent in any role. */
   hosts?: string[];
   writable?: string[];
-  /** The models listed in the settings. */
   models?: { id: string; sameAs?: string }[];
   /** Whether the tokens in a prompt's response cover that turn (the default) or the whole session. */
   tokenTotals?: 'turn' | 'session';

@@ -1,4 +1,3 @@
-/** Undefined for text that is not JSON. */
 export function tryParseJson(text: string): unknown {
   try {
     return JSON.parse(text);

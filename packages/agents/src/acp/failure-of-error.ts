@@ -32,7 +32,6 @@ const errorData = z
   })
   .catch({});
 
-/** Classifies an error response by its code and data, and then by its text. */
 export function failureOfError(error: RequestError): Failure {
   const data = errorData.parse(error.data);
   const kind =

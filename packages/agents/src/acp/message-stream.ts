@@ -15,7 +15,7 @@ const envelope = z.looseObject({
 
 export interface StreamListeners {
   onActivity: () => void;
-  /** Gets the params of each `session/update`, in order with the other messages. */
+  /** Called in order with the other messages. */
   onUpdate: (params: unknown) => void;
   /** Gets every notification, including extensions to ACP. */
   onNotification?: (method: string, params: unknown) => void;

@@ -4,7 +4,6 @@ import type { Destination } from './forward.ts';
 import { keyFromCommand, type KeyCommand } from './key-command.ts';
 import { KeyRelay, newStandIn, type Secret } from './relay.ts';
 
-/** The headers in which vendors take a key. */
 export const BEARER = { authorization: 'Bearer ' };
 export const ANTHROPIC_KEY = { 'x-api-key': '' };
 export const AZURE_KEY = { 'api-key': '' };

@@ -1,6 +1,5 @@
 import { SHORTEST_SECRET } from '@farero/base';
 
-/** The keys and tokens that one launch has come across. */
 export class Secrets {
   readonly #onSecret: (name: string, value: string) => void;
   readonly #withheld = new Set<string>();

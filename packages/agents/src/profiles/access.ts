@@ -21,7 +21,6 @@ export function joinAccess(...parts: Access[]): Access {
   };
 }
 
-/** An `env` that removes these variables. */
 export function unset(names: string[]): Record<string, undefined> {
   return Object.fromEntries(names.map((name) => [name, undefined]));
 }

@@ -53,7 +53,6 @@ export interface Launch {
 export interface Setup {
   /** A variable that is undefined here is removed. */
   env?: Record<string, string | undefined>;
-  /** Added to the provider's command. */
   args?: string[];
   /** Added to the confinement. The deepest entry wins. */
   writable?: string[];

@@ -1,7 +1,6 @@
 import type { Tokens } from '../acp/schemas.ts';
 import type { TokenCount } from './token-count.ts';
 
-/** One request of an agent to its model. */
 export interface ModelRequest {
   tokens: TokenCount;
   /** US dollars, from an agent that prices each request. Zero if it has no price for the model. */

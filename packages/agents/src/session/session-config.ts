@@ -33,7 +33,7 @@ export class SessionConfig {
     return entries.flatMap((entry) => ('value' in entry ? [entry] : entry.options)).map(({ value }) => value);
   }
 
-  /** The value that turns fast on or off, whether the agent has a toggle or a list for it. */
+  /** An agent may offer fast as a toggle or as a list. */
   fastChoice(fast: boolean): SettingValue | undefined {
     const spellings = fast ? [true, 'true', 'on', 'fast'] : [false, 'false', 'off', 'standard', 'normal'];
     return this.choices('fast').find((choice) => spellings.includes(choice));

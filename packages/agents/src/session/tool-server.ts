@@ -7,7 +7,7 @@ import type { ToolEndpoint } from '../conversation.ts';
 /** The build puts `bridge/main.ts` here, beside the engine's bundle. */
 export const toolBridge = fileURLToPath(new URL('./tool-bridge.js', import.meta.url));
 
-/** The engine's MCP server, in a form that the agent can connect to. */
+/** An agent that cannot speak MCP over HTTP gets the stdio bridge. */
 export function toolServer({ url, token }: ToolEndpoint, capabilities: Capabilities): McpServer {
   if (capabilities.mcpCapabilities?.http) {
     const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];

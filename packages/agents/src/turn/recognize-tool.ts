@@ -29,7 +29,7 @@ export function isSubmitResult({ name, title }: ToolCall): boolean {
   return titled || spellingsOf(tool).includes(name ?? title);
 }
 
-/** The names that agents give to a tool of the engine's server. */
+/** Each agent prefixes an MCP tool's name in its own way. */
 function spellingsOf(tool: string): string[] {
   return [
     `mcp__${SERVER_NAME}__${tool}`,

@@ -42,7 +42,6 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
 
 const PLAN_TOOL = /^(todo_?write|write_todos|update_plan|update_topic|Set \d+ todo\(s\)|Cleared todo list)$/i;
 
-/** Whether the call only updates the agent's own plan or to-do list. */
 export function isPlanUpdate({ name, title, kind = 'other' }: ToolCall): boolean {
   return kind === 'think' || (kind === 'other' && PLAN_TOOL.test(name ?? title));
 }

@@ -91,7 +91,6 @@ export class TurnLog {
     if (typeof this.#acts.at(-1) === 'string') this.#acts.push({ kind: 'plan' });
   }
 
-  /** Records the calls and text that are still open. */
   end(): void {
     for (const [id, { call }] of this.#openCalls) this.#endCall(id, call);
     this.endTextBlock();

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parsePatch } from 'diff';
 import { git } from './git.ts';
 
-/** The numbers of the lines of `after` that git's diff adds. */
+/** Line numbers in `after`. */
 export async function addedLines(before: string, after: string): Promise<Set<number>> {
   const added = new Set<number>();
   for (const { newStart, lines } of parsePatch(await diff(before, after)).flatMap(({ hunks }) => hunks)) {

@@ -25,7 +25,7 @@ export function isSkipped(root: string, file: ChangedFile): boolean {
   }
 }
 
-/** The file as it is now, or undefined if it is gone. */
+/** Undefined if the file is gone. */
 export async function readAfter(root: string, file: ChangedFile): Promise<string | undefined> {
   const path = pathOf(root, file);
   const stats = await lstat(path).catch((error: unknown) => {
@@ -36,7 +36,6 @@ export async function readAfter(root: string, file: ChangedFile): Promise<string
   return toText(await readFile(path));
 }
 
-/** The file as it is in the base, or undefined if it is new. */
 export async function readBefore(root: string, { baseBlob }: ChangedFile): Promise<string | undefined> {
   if (baseBlob === undefined) return undefined;
   return toText(Buffer.from(await git(root, ['cat-file', 'blob', baseBlob], 'latin1'), 'latin1'));

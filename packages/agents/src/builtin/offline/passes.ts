@@ -6,7 +6,6 @@ import { findJsonError } from './checks/json.ts';
 import { findPrivateKeys } from './checks/private-keys.ts';
 import { newHits } from './new-hits.ts';
 
-/** One way to read a changed file. */
 export interface Pass {
   title: string;
   scan(path: string, text: string): Hit[];

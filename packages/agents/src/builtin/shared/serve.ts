@@ -23,7 +23,6 @@ import { textUpdate, Turn, type TurnContext } from './turn.ts';
 /** A built-in agent's own behaviour. `Memory` is plain JSON. */
 export interface BuiltinAgent<Memory> {
   name: string;
-  /** The config options of a new session. */
   settings(): Settings;
   /** `memory` is what the last finished turn returned, even in another process. */
   takeTurn(turn: Turn, memory: Memory | undefined): Promise<Memory>;

@@ -6,7 +6,6 @@ import { SERVER_NAME } from '../../bridge/variables.ts';
 // Not the SDK's one minute: a package command may take longer, and the engine keeps its own deadlines.
 const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
-/** The engine answered a call with a tool error. */
 export class ToolError extends Error {}
 
 /** A client of the engine's MCP server. Most tasks never call it, so the MCP SDK loads on first use. */
@@ -27,7 +26,6 @@ export class ToolClient {
     return tools.some(({ name }) => name === tool);
   }
 
-  /** Returns the result's structured content, or else its text. */
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
     const result = (await withRequestSignal(signal, (own) =>

@@ -16,7 +16,6 @@ export interface TurnContext {
 
 export type Action = Pick<ToolCall, 'title' | 'kind' | 'rawInput'>;
 
-/** What a built-in agent can do during one turn. */
 export class Turn {
   readonly prompt: string;
   readonly signal: AbortSignal;
@@ -45,7 +44,7 @@ export class Turn {
     return this.#session.tools.has(tool, this.signal);
   }
 
-  /** Calls one of the engine's tools. Throws a `ToolError` if the engine refuses. */
+  /** Throws a `ToolError` if the engine refuses. */
   callTool<Name extends EngineToolName>(tool: Name, args: EngineToolInput<Name>): Promise<unknown> {
     return this.callAnyTool(tool, args);
   }

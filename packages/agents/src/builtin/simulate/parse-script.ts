@@ -11,7 +11,6 @@ import {
 import type { Script } from './script.schema.ts';
 import { isAnyStep, isOutline, isStep } from './script.validators.ts';
 
-/** Reads a simulation script, or refuses it with the line of each fault. */
 export function parseScript(bytes: Uint8Array, file: string): Script {
   const outline = readDocument(bytes, isOutline, { file, comments: true, maxValues: Infinity });
   const diagnostics = outline.ok ? checkSteps(outline.document, outline.value.roles) : outline.diagnostics;

@@ -15,7 +15,6 @@ export function fillText(text: string, { prompt, result }: Values): string {
   });
 }
 
-/** Fills every string among a tool's arguments, at any depth. */
 export function fillArguments(args: Record<string, unknown>, values: Values): Record<string, unknown> {
   const fill = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? fillText(value, values) : value;

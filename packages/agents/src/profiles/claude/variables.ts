@@ -3,7 +3,6 @@ const CLOUDS = ['BEDROCK', 'FOUNDRY', 'VERTEX'] as const;
 /** Each of these is a login by itself. */
 export const KEY_VARIABLES = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 
-/** The cloud that Claude is set to use in place of Anthropic's own service. */
 export function cloudOf(env: Readonly<Record<string, string>>): (typeof CLOUDS)[number] | undefined {
   return CLOUDS.find((cloud) => isOn(env[`CLAUDE_CODE_USE_${cloud}`]));
 }

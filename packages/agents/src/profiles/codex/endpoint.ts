@@ -8,7 +8,6 @@ import { shareLogin } from './login.ts';
 import type { ModelProvider, UserConfig } from './user-config.ts';
 
 const CHATGPT = 'https://chatgpt.com/backend-api';
-/** The model servers that Codex knows by name. */
 const LOCAL_SERVERS = new Map([
   ['ollama', 'http://localhost:11434/v1'],
   ['lmstudio', 'http://localhost:1234/v1'],

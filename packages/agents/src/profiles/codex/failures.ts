@@ -40,7 +40,6 @@ const PERMANENT_KINDS: FailureKind[] = ['spend-limit', 'refusal', 'context-full'
 /** Codex's error when it tries to renew its login in the sandbox, where `shareLogin` gives it an invalid URL. */
 const CANNOT_RENEW = 'builder error';
 
-/** `zone` is the agent's `TZ`. */
 export function watchFailures(
   zone: string | undefined,
 ): Pick<Setup, 'failureOfAnswer' | 'onExtension' | 'switchedModel'> {

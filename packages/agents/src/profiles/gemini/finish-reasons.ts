@@ -42,7 +42,6 @@ const REFUSALS = ['SAFETY', 'RECITATION', 'BLOCKLIST', 'PROHIBITED_CONTENT', 'SP
 /** One chunk of a reply. Only the last has a reason. */
 const reply = z.object({ reason: z.string().optional(), hasContent: z.boolean() });
 
-/** Turns the script's reports into failures. */
 export function watchReplies(): Pick<Setup, 'onExtension' | 'failureOfAnswer'> {
   let last: z.infer<typeof reply> | undefined;
   let turnHasContent = false;

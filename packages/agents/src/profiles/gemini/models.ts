@@ -3,7 +3,7 @@ import type { OfferedModel, ResolvedModel } from '@farero/roles';
 /** Gemini's fallback chains. They are emptied, because it can switch models without reporting it. */
 const CHAINS = ['preview', 'default', 'lite'];
 
-/** The settings that hold Gemini to one model and effort. */
+/** Settings that pin Gemini to one model and effort. */
 export function modelConfigs({ model, effort }: ResolvedModel): object {
   const thinkingConfig = { thinkingLevel: effort?.toUpperCase() };
   return {

@@ -24,7 +24,7 @@ const NO_RIPGREP = "#!/bin/sh\necho 'ripgrep is not installed. Use grep or find.
 export interface Folders extends Access {
   /** Where the code of the provider's packages is. */
   modules: string[];
-  /** Whether its search tools work. They need ripgrep. */
+  /** opencode's search tools need ripgrep. */
   canSearch: boolean;
 }
 

@@ -80,7 +80,6 @@ const report = z.discriminatedUnion('method', [
 
 const overflow = z.object({ errorName: z.literal('ContextOverflowError') });
 
-/** Turns the plugin's reports into failures. */
 export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failureOfAnswer' | 'isSummary'> {
   let lastError: { status?: number; body: string } | undefined;
   let summaries: string[] = [];

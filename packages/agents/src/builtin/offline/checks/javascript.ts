@@ -12,7 +12,6 @@ const ONLY = /(?<![\w$.])(?:describe|context|suite|it|test)(?:\s*\.\w+){0,3}\s*\
 /** Jasmine's spelling. It must take a title, since `fit` is a common name for other things. */
 const FOCUSED_ALIAS = /(?<![\w$.])f(?:describe|it)\((?=\s*"+\s*,\s*(?:async|function|\([^()]{0,80}\)\s*=>))/g;
 
-/** Debugger statements and focused tests, in JavaScript and TypeScript. */
 export function findDebugCode(path: string, text: string): Hit[] {
   if (!SOURCE_FILE.test(path) || !/debugger|\.only|fdescribe|fit\(/.test(text)) return [];
   const code = blankNonCode(text, !FILE_WITHOUT_JSX.test(path));
