@@ -70,15 +70,20 @@ export class KeyRelay {
     const swaps = [...this.#secrets].flatMap(([standIn, secret]) =>
       findReplacers(standIn, secret, request).map((put) => ({ put, secret })),
     );
-    if (swaps.length === 0)
-      return refuse(response, 401, 'takes only requests with the stand-in for the key.');
+    if (swaps.length === 0) {
+      refuse(response, 401, 'takes only requests with the stand-in for the key.');
+      return;
+    }
     // The answer to TRACE repeats the request's headers.
-    if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path))
-      return refuse(response, 403, "passes on only requests to the model's endpoint.");
+    if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path)) {
+      refuse(response, 403, "passes on only requests to the model's endpoint.");
+      return;
+    }
     try {
       for (const { put, secret } of swaps) put(await secret.read());
     } catch (error) {
-      return refuse(response, 401, `has no key: ${messageOf(error)}`);
+      refuse(response, 401, `has no key: ${messageOf(error)}`);
+      return;
     }
     // The proxy libraries and certificates are slow to load, and listing models needs neither.
     this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination));

@@ -33,7 +33,10 @@ export async function unpackArchive(archive: string, dest: string): Promise<void
     // Writes are synchronous, so the parser never holds more than the chunk that it was given.
     await readEntries(archive, (entry) => {
       const file = checkEntry(entry, inventory);
-      if (file === undefined) return void entry.resume();
+      if (file === undefined) {
+        entry.resume();
+        return;
+      }
       const descriptor = create(dest, file);
       open.add(descriptor);
       written.push(path.join(dest, file));
