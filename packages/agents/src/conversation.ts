@@ -53,8 +53,6 @@ export interface ConversationOptions extends LaunchOptions {
   tools: ToolEndpoint;
   /** Other MCP servers' tools that the engine relays. Like its own, they need no permission. */
   relayed?: readonly RelayedTool[];
-  /** Called when there is nothing to do but wait for the agent's first answer. */
-  whileStarting?: () => void;
   /** The `session` of an earlier conversation. */
   resume?: string;
   /** The usage recorded for that session, which the agent's running totals may still include. */

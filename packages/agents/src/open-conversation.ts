@@ -21,7 +21,6 @@ export async function openConversation(options: ConversationOptions): Promise<Co
   const { agent, setup } = await launch(options, options);
   const conversation = new AcpConversation(agent, options, setup);
   try {
-    options.whileStarting?.();
     await conversation.start();
     return conversation;
   } catch (error) {

@@ -118,6 +118,7 @@ export class Attempt {
     ]
       .filter(Boolean)
       .join('\n\n');
+    this.#tools.prepare();
     this.#note({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
     const launchOptions = await this.#environment.launchOptions();
@@ -137,7 +138,6 @@ export class Attempt {
         ...this.#caller,
       }),
       relayed: servers?.tools,
-      whileStarting: () => this.#tools.prepare(),
       resume: session,
       resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
       price: await priceInPlan(run.plan, model, this.#host.resources.prices),
