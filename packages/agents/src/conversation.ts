@@ -1,5 +1,5 @@
 import type { ResolvedModel } from '@farero/roles';
-import type { Confinement, SandboxPolicy } from '@farero/sandbox';
+import type { Confinement, ProcessExit, SandboxPolicy } from '@farero/sandbox';
 import type { Price, Usage } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { Independence } from './session/check-independence.ts';
@@ -24,6 +24,17 @@ export interface Reply {
   unfinished: boolean;
 }
 
+/** How an agent's process was started, for the log. It leaves out the environment, which holds keys. */
+export interface LaunchReport {
+  command: string;
+  args: string[];
+  cwd: string;
+  /** Absent at level `copy`, where the network is open. */
+  hosts?: string[];
+  exit?: ProcessExit;
+}
+
+/** Where and how an agent's process runs. */
 export interface LaunchOptions {
   provider: Provider;
   cwd: string;
@@ -37,6 +48,8 @@ export interface LaunchOptions {
   sandbox?: SandboxPolicy;
   /** Where the engine can read what the agent finds at `cwd`, if that is a copy. */
   filesAt?: string;
+  /** Called just before the process starts, and again when it exits. */
+  onLaunch?: (launch: LaunchReport) => void;
   onConfined?: (confinement: Confinement) => void;
   /** Gets each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
   onSecret?: (name: string, value: string) => void;

@@ -7,7 +7,7 @@ export {
 } from './builtin/providers.ts';
 export { createSampleRepository } from './builtin/sample/create.ts';
 export { parseScript } from './builtin/simulate/parse-script.ts';
-export type { Conversation, ConversationOptions, PermissionRequest } from './conversation.ts';
+export type { Conversation, ConversationOptions, LaunchReport, PermissionRequest } from './conversation.ts';
 export { discoverModels, openConversation } from './on-demand.ts';
 export type { KnownAgent } from './profiles/profile.ts';
 export { KNOWN_AGENTS } from './profiles/known-agents.ts';

@@ -77,13 +77,16 @@ async function start(
   // A profile removes keys that its model does not need. Put back those that the user passes for the role's commands.
   for (const [name, value] of Object.entries(options.env ?? {})) given[name] ??= value;
   const policy = sandbox && buildAgentPolicy(sandbox, options, providerEnv, setup, task);
-  const agent = await startConfined(policy, scratch, {
-    command,
-    args: [...args, ...(setup.args ?? [])],
-    cwd,
-    env: secrets.withoutWithheld(given),
-  });
-  if (agent.confinement) options.onConfined?.(agent.confinement);
+  const program = { command, args: [...args, ...(setup.args ?? [])], cwd };
+  const hosts = policy && [...policy.network.hosts, ...(policy.network.usualHosts ?? [])];
+  options.onLaunch?.({ ...program, hosts });
+  const agent = await startConfined(
+    policy,
+    scratch,
+    { ...program, env: secrets.withoutWithheld(given) },
+    options.onConfined,
+  );
+  void agent.exited.then((exit) => options.onLaunch?.({ ...program, hosts, exit }));
   if (setup.renewal) void keepRenewed(renewer, setup.renewal, agent.exited);
   return { agent, setup };
 }

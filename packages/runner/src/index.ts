@@ -8,6 +8,6 @@ export { refuseSecondFollowUp, startLocalRun } from './ownership/start.ts';
 export { steerLocalRun } from './ownership/steer.ts';
 export { inputOf } from './ownership/steering-inbox.ts';
 export { resumeLocalRun, takeOver } from './ownership/take-over.ts';
-export { toChanges } from './workspace/changes.ts';
 export { previewUnkept } from './workspace/keep-checkout.ts';
-export { saveRunClone, type WorkPusher } from './workspace/work.ts';
+export type { WorkPusher } from './workspace/run-clones.ts';
+export { toChanges } from './workspace/to-changes.ts';

@@ -1,8 +1,7 @@
 // Takes the place of the runner's tool server in the benchmark's bundle.
 import type { ConversationOptions } from '@farero/agents';
-import type { Host } from '../../../packages/runner/src/host/host.ts';
 import { ToolServer as HttpToolServer } from '../../../packages/runner/src/tools/server.ts';
-import type { ToolCaller } from '../../../packages/runner/src/tools/tool.ts';
+import type { ToolCaller, ToolHost } from '../../../packages/runner/src/tools/tool.ts';
 import { callTool } from '../../../packages/runner/src/tools/run-tools.ts';
 
 type Endpoint = ConversationOptions['tools'];
@@ -14,16 +13,16 @@ export interface InProcessEndpoint extends Endpoint {
 
 /** Still listens and issues tokens, but a call skips HTTP and MCP's framing. */
 export class ToolServer extends HttpToolServer {
-  readonly #host: Host;
+  readonly #host: ToolHost;
 
-  constructor(host: Host) {
+  constructor(host: ToolHost) {
     super(host);
     this.#host = host;
   }
 
-  override admit(caller: ToolCaller): InProcessEndpoint {
+  override register(caller: ToolCaller): InProcessEndpoint {
     const call = { host: this.#host, caller, signal: caller.signal };
-    const { url, token } = super.admit(caller);
+    const { url, token } = super.register(caller);
     return { url, token, call: (name, input) => callTool(call, name, input) };
   }
 }

@@ -2,13 +2,12 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import path from 'node:path';
 import {
-  AgentError,
   offlineProvider,
   simulateProvider,
   type ConversationOptions,
+  type LaunchReport,
   type Provider,
 } from '@farero/agents';
-import { messageOf } from '@farero/base';
 import type { Site } from '@farero/plugins';
 import { hasBrowser, loadTaskServers, type TaskServers } from '@farero/providers';
 import {
@@ -22,35 +21,37 @@ import {
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
 import type { Place } from '../prompts/access.ts';
-import { TaskClones } from '../workspace/task-clones.ts';
+import { setupFailure, TaskClones } from '../workspace/task-clones.ts';
+import type { AttemptHost } from './attempt-host.ts';
 import { WriteDetector } from './write-detector.ts';
 
 type LaunchOptions = Pick<
   ConversationOptions,
-  'provider' | 'cwd' | 'filesAt' | 'env' | 'stateDir' | 'scratchDir' | 'sandbox' | 'onConfined'
+  'provider' | 'cwd' | 'filesAt' | 'env' | 'stateDir' | 'scratchDir' | 'sandbox' | 'onLaunch' | 'onConfined'
 >;
 
-/** Where an attempt works, and what it can reach from there. */
+/** Prepares an attempt's folders and sandbox, and saves its work after each turn. */
 export class AttemptEnvironment {
-  readonly #host: Host;
+  readonly #host: AttemptHost;
   readonly #turn: Turn;
   readonly #role: PlanRole;
-  /** Lasts as long as the conversation. Agents find their sessions by working folder, so a clone's path does too. */
+  /** The conversation's folder. Agents find their sessions by working folder, so a clone keeps its path in it. */
   readonly #folder: string;
   /** Only for a read-only role at level `copy`, which works in a private clone. */
   readonly #writeDetector: WriteDetector | undefined;
   readonly #clones: TaskClones;
-  #isEntered = false;
+  #isOpen = false;
+  /** The files that the task is about. */
   #original: Workspace;
   #workspace: Workspace;
   /** Absent at level `copy`. */
   #policy: SandboxPolicy | undefined;
-  /** Of the agent's latest process. */
+  /** These two describe the agent's latest process. */
+  #launch: LaunchReport | undefined;
   #confinement: Confinement | undefined;
 
-  constructor(host: Host, first: Turn) {
+  constructor(host: AttemptHost, first: Turn) {
     this.#host = host;
     this.#turn = first;
     this.#role = roleOf(host.run.plan, first.role);
@@ -69,7 +70,7 @@ export class AttemptEnvironment {
     return this.#workspace;
   }
 
-  /** What the agent is told. */
+  /** What the agent's instructions say about its surroundings. */
   get place(): Place {
     const { readable } = this.#host.resources.grants;
     return { workspace: this.#workspace, original: this.#original, policy: this.#policy, readable };
@@ -81,30 +82,30 @@ export class AttemptEnvironment {
   }
 
   async beginTurn(signal: AbortSignal): Promise<void> {
-    if (!this.#isEntered) {
-      this.#isEntered = true;
-      this.#original = await this.#clones.enter(signal);
-      await this.#clearUp();
+    if (!this.#isOpen) {
+      this.#isOpen = true;
+      this.#original = await this.#clones.open(signal);
+      await this.#removeCopy();
       this.#policy = await this.#planSandbox();
       const view = this.#policy?.view;
       const inside = view ? workspaceInside(view, this.#scratchFolder()) : this.#original;
       this.#workspace = this.#writeDetector ? await this.#clone() : inside;
     }
-    await this.#look({ beforeTurn: true });
+    await this.#detectWrites({ beforeTurn: true });
   }
 
   async endTurn(): Promise<void> {
-    await this.#look({ beforeTurn: false });
+    await this.#detectWrites({ beforeTurn: false });
     await this.#clones.save({ mayWrite: !this.#role.readOnly });
   }
 
-  async leave(): Promise<void> {
-    await this.#clearUp();
-    await this.#clones.leave();
+  async close(): Promise<void> {
+    await this.#removeCopy();
+    await this.#clones.release();
   }
 
-  /** Also after an owner that died here. */
-  async #clearUp(): Promise<void> {
+  /** Removes a read-only role's private clone, which an owner that died may also have left. */
+  async #removeCopy(): Promise<void> {
     if (this.#writeDetector === undefined) return;
     await this.#writeDetector.finish();
     // An agent may have left files that cannot be removed. They cost space, and nothing else.
@@ -131,7 +132,20 @@ export class AttemptEnvironment {
         ...(mergeBase && { FARERO_BASE: mergeBase }),
       },
       sandbox: this.#policy,
+      onLaunch: (launch) => (this.#launch = launch),
       onConfined: (confinement) => (this.#confinement = confinement),
+    };
+  }
+
+  /** What a person needs in order to see why an agent would not start: its command, exit, mounts and hosts. */
+  describeLaunch(): object {
+    const { network, ...paths } = this.#confinement ?? {};
+    const refusedHosts = typeof network === 'object' ? [...network.refused] : undefined;
+    return {
+      provider: this.#turn.model.provider,
+      ...this.#launch,
+      refusedHosts,
+      sandbox: this.#confinement && paths,
     };
   }
 
@@ -140,7 +154,7 @@ export class AttemptEnvironment {
     return explainFailure(this.#confinement, message, { view: this.#policy?.view });
   }
 
-  /** Starts the role's MCP servers. Most roles have none, and the MCP client is slow to load. */
+  /** Starts the role's MCP servers, if it has any. */
   async startServers(signal: AbortSignal, warn: (text: string) => void): Promise<TaskServers | undefined> {
     if (!this.#role.servers?.some(({ withheld }) => withheld === undefined)) return undefined;
     const { engine, resources, run } = this.#host;
@@ -165,8 +179,8 @@ export class AttemptEnvironment {
     });
   }
 
-  async #look(moment: { beforeTurn: boolean }): Promise<void> {
-    await this.#writeDetector?.look({ clone: this.#workspace, workspace: this.#original }, moment);
+  async #detectWrites(moment: { beforeTurn: boolean }): Promise<void> {
+    await this.#writeDetector?.check({ clone: this.#workspace, workspace: this.#original }, moment);
   }
 
   async #clone(): Promise<Workspace> {
@@ -176,7 +190,7 @@ export class AttemptEnvironment {
         exclude: [this.#host.engine.home.folder],
       });
     } catch (error) {
-      return asSetupFailure(error);
+      throw setupFailure(error);
     }
   }
 
@@ -185,7 +199,9 @@ export class AttemptEnvironment {
     const { sandboxes } = this.#host;
     const { task, conversation, model } = this.#turn;
     const writes = !this.#role.readOnly;
-    const view = await sandboxes.viewFor(this.#role, this.#original).catch(asSetupFailure);
+    const view = await sandboxes.viewFor(this.#role, this.#original).catch((error: unknown) => {
+      throw setupFailure(error);
+    });
     const policy = sandboxes.policyFor({
       task,
       view,
@@ -195,7 +211,7 @@ export class AttemptEnvironment {
     return (
       policy && {
         ...policy,
-        // One for each provider, so that a fallback finds nothing of the agent before it.
+        // Each provider has its own HOME, so that a fallback finds no login or setting of the agent before it.
         home: path.join(this.#folder, 'home', model.provider),
         readable: [...policy.readable, this.#scriptFile(), this.#browserFolder()],
         network: { ...policy.network, takesConnections: hasBrowser(this.#role) },
@@ -214,7 +230,7 @@ export class AttemptEnvironment {
     return simulateProvider({ ...standIn, script: this.#scriptFile() });
   }
 
-  /** The agent can only read it: if it could put a link here, the next browser would write wherever that leads. */
+  /** Read-only for the agent: if it could put a link here, the next browser would write wherever that leads. */
   #browserFolder(): string {
     return path.join(this.#folder, 'browser');
   }
@@ -226,8 +242,4 @@ export class AttemptEnvironment {
   #scriptFile(): string {
     return path.join(this.#folder, 'script.json');
   }
-}
-
-function asSetupFailure(error: unknown): never {
-  throw new AgentError({ kind: 'setup-failed', message: messageOf(error) }, undefined, { cause: error });
 }

@@ -1,59 +1,59 @@
 import type { Turn } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
 import { ToolServer } from '../tools/server.ts';
+import type { AttemptHost } from './attempt-host.ts';
 import { Attempt } from './attempt.ts';
 
-/** The agents that a run has at work. */
+/** A run's attempts: one for each task that has an agent, and those that are being stopped. */
 export class AttemptPool {
-  readonly #host: Host;
+  readonly #host: AttemptHost;
   readonly #tools: ToolServer;
-  readonly #working = new Map<string, Attempt>();
-  readonly #leaving = new Map<Attempt, Promise<void>>();
+  readonly #byTask = new Map<string, Attempt>();
+  readonly #stopping = new Map<Attempt, Promise<void>>();
 
-  constructor(host: Host) {
+  constructor(host: AttemptHost) {
     this.#host = host;
     this.#tools = new ToolServer(host);
   }
 
   runTurn(turn: Turn): Promise<void> {
     const attempt =
-      this.#working.get(turn.task) ?? new Attempt(this.#host, this.#tools, turn, this.#handover(turn));
-    this.#working.set(turn.task, attempt);
-    return attempt.take(turn);
+      this.#byTask.get(turn.task) ?? new Attempt(this.#host, this.#tools, turn, this.#untilFree(turn));
+    this.#byTask.set(turn.task, attempt);
+    return attempt.runTurn(turn);
   }
 
   stop(task: string): void {
-    const attempt = this.#working.get(task);
+    const attempt = this.#byTask.get(task);
     if (attempt === undefined) return;
-    this.#working.delete(task);
+    this.#byTask.delete(task);
     const gone = attempt
       .stop()
       .catch((error: unknown) => this.#host.abandon(error))
-      .finally(() => this.#leaving.delete(attempt));
-    this.#leaving.set(attempt, gone);
+      .finally(() => this.#stopping.delete(attempt));
+    this.#stopping.set(attempt, gone);
   }
 
   /** Resolves once every agent is gone. */
-  async dismiss(): Promise<void> {
-    for (const task of [...this.#working.keys()]) this.stop(task);
+  async close(): Promise<void> {
+    for (const task of [...this.#byTask.keys()]) this.stop(task);
     await this.untilStopped();
     await this.#tools.close();
   }
 
   /** Resolves once the agents that were told to stop are gone. */
   async untilStopped(): Promise<void> {
-    await Promise.all(this.#leaving.values());
+    await Promise.all(this.#stopping.values());
   }
 
-  /** A process that is still being ended could yet write to the workspace, or to the conversation's files. */
-  #handover({ conversation }: Turn): Promise<unknown> {
-    const inTheWay = [...this.#leaving].filter(
+  /** A new attempt waits for each stopping one that could still write to the workspace, or to its conversation's files. */
+  #untilFree({ conversation }: Turn): Promise<unknown> {
+    const conflicting = [...this.#stopping].filter(
       ([other]) => !other.role.readOnly || other.conversation === conversation,
     );
     return Promise.all([
       this.#tools.listen(),
       this.#host.rounds.settled,
-      ...inTheWay.map(([, gone]) => gone),
+      ...conflicting.map(([, gone]) => gone),
     ]);
   }
 }

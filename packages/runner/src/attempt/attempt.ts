@@ -1,7 +1,6 @@
 import {
   AgentError,
   knownAgentOf,
-  openConversation,
   replacedProgramError,
   type Conversation,
   type Provider,
@@ -13,24 +12,21 @@ import type { TaskServers } from '@farero/providers';
 import { asFullDisk, nameText } from '@farero/store';
 import { composeReport, roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
-import type { Host } from '../host/host.ts';
 import { IdleWatchdog } from '../host/idle-watchdog.ts';
 import { writeInstructions } from '../prompts/instructions.ts';
 import { preparePrompt } from '../prompts/turn-prompt.ts';
 import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import { AttemptEnvironment } from './attempt-environment.ts';
-import { UsageMeter } from './usage-meter.ts';
+import type { AttemptHost } from './attempt-host.ts';
 import { Permissions } from './permissions.ts';
-
-/** Shared, since a reason of its own would take a stack trace for each attempt. */
-const STOPPED = new DOMException('The attempt was stopped.', 'AbortError');
+import { UsageMeter } from './usage-meter.ts';
 
 /** One task on one model: an agent process, from its start to its end. */
 export class Attempt {
   readonly role: PlanRole;
   readonly conversation: string;
-  readonly #host: Host;
+  readonly #host: AttemptHost;
   readonly #tools: ToolServer;
   readonly #caller: Caller;
   readonly #environment: AttemptEnvironment;
@@ -40,16 +36,16 @@ export class Attempt {
   readonly #calls = new OpenCalls();
   readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
   readonly #provider: Provider | undefined;
-  /** Set from the start of a later turn until the agent is heard in it. */
-  #resting = false;
+  /** True from the start of a later turn until the agent's first message in it. A crash then came between turns. */
+  #isUnheard = false;
   /** Whether a tool call has completed in this turn. */
   #progressed = false;
   #agent: Conversation | undefined;
   #servers: TaskServers | undefined;
   #work: Promise<unknown>;
 
-  /** Nothing starts before `after` resolves. */
-  constructor(host: Host, tools: ToolServer, first: Turn, after: Promise<unknown>) {
+  /** The agent is not started before `after` resolves. */
+  constructor(host: AttemptHost, tools: ToolServer, first: Turn, after: Promise<unknown>) {
     const { plan, state } = host.run;
     this.role = roleOf(plan, first.role);
     this.conversation = first.conversation;
@@ -59,9 +55,9 @@ export class Attempt {
     this.#environment = new AttemptEnvironment(host, first);
     this.#provider = host.resources.providers.get(first.model.provider);
     this.#work = after;
-    this.#meter = new UsageMeter(host.run, (usage) => this.#record(usage));
+    this.#meter = new UsageMeter(host, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
-    this.#watchdog = new IdleWatchdog(idleTimeoutMs, () => {
+    this.#watchdog = new IdleWatchdog(host.clock, idleTimeoutMs, () => {
       this.#fail(
         new AgentError({ kind: 'idle', message: `The agent was silent for ${prettyMs(idleTimeoutMs)}.` }),
       );
@@ -69,26 +65,26 @@ export class Attempt {
   }
 
   /** Resolves when the turn is over, however it ends. */
-  take(turn: Turn): Promise<void> {
-    // Read now, so that the prompt holds exactly the reports that the journal says it does.
-    const prompt = preparePrompt(this.#host, turn);
-    const played = this.#work.then(() => this.#play(turn, prompt));
-    return (this.#work = played.catch((error: unknown) => this.#fail(error)));
+  runTurn(turn: Turn): Promise<void> {
+    // The reports are read now, so that the prompt holds exactly those that the journal marks as seen.
+    const prompt = preparePrompt(this.#host.run, this.#host.transcripts, turn);
+    const done = this.#work.then(() => this.#runTurn(turn, prompt));
+    return (this.#work = done.catch((error: unknown) => this.#fail(error)));
   }
 
   /** Resolves once its processes are gone. */
   async stop(): Promise<void> {
-    this.#abort.abort(STOPPED);
+    this.#abort.abort();
     await Promise.all([this.#work, this.#commands.stop()]);
     await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
     this.#meter.flush();
-    await this.#environment.leave();
+    await this.#environment.close();
   }
 
-  async #play(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
+  async #runTurn(turn: Turn, prompt: (remembers: boolean) => string): Promise<void> {
     this.#abort.signal.throwIfAborted();
     await this.#environment.beginTurn(this.#abort.signal);
-    this.#resting = this.#agent !== undefined;
+    this.#isUnheard = this.#agent !== undefined;
     this.#progressed = false;
     const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
     const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
@@ -110,7 +106,7 @@ export class Attempt {
     const { run } = this.#host;
     const { signal } = this.#abort;
     const servers = (this.#servers ??= await this.#watchdog.suspendDuring(() =>
-      this.#environment.startServers(signal, (text) => this.#note({ type: 'warning', text })),
+      this.#environment.startServers(signal, (text) => this.#transcribe({ type: 'warning', text })),
     ));
     const instructions = [
       writeInstructions(run.plan, this.role, this.#environment.place),
@@ -118,16 +114,15 @@ export class Attempt {
     ]
       .filter(Boolean)
       .join('\n\n');
-    this.#tools.prepare();
-    this.#note({ type: 'instructions', text: instructions });
+    this.#transcribe({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
-    const launchOptions = await this.#environment.launchOptions();
-    const agent = await openConversation({
+    const agent = await this.#host.openConversation({
+      ...(await this.#environment.launchOptions()),
       model,
       independence: independenceFor(run.plan, this.role, model, this.#host.resources.providers),
       readOnly: this.role.readOnly,
       instructions,
-      tools: this.#tools.admit({
+      tools: this.#tools.register({
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
@@ -143,33 +138,32 @@ export class Attempt {
       price: await priceInPlan(run.plan, model, this.#host.resources.prices),
       signal,
       onActivity: () => {
-        this.#resting = false;
+        this.#isUnheard = false;
         this.#watchdog.reset();
       },
       idleTimeoutMs: run.state.limits.idleTimeoutMs,
-      onEntry: (entry) => this.#note(entry),
+      onEntry: (entry) => this.#transcribe(entry),
       onSecret: (name, value) => this.#host.masker.add(name, value),
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
         this.#watchdog.suspendDuring(() => permissions.decide(request, callId, this.#environment.workspace)),
-      // Last, since V8 is slow to add properties to a copy.
-      ...launchOptions,
     });
     const confirmedModel = this.#host.masker.maskJson(agent.confirmedModel);
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
-    this.#host.sandboxes.tryOverlays();
+    this.#host.sandboxes.probeOverlays();
     return agent;
   }
 
-  #note(entry: TranscriptEntry): void {
+  #transcribe(entry: TranscriptEntry): void {
     this.#progressed ||= entry.type === 'tool' && entry.status === 'completed';
-    this.#host.note(this.#caller, entry);
+    this.#host.transcribe(this.#caller, entry);
   }
 
   #record(usage: Usage): void {
     this.#host.dispatch({ type: 'record', event: { type: 'usage.recorded', ...this.#caller, usage } });
   }
 
+  /** Reports a failed attempt to the run, which decides whether to retry it or fall back to another model. */
   #fail(error: unknown): void {
     if (this.#abort.signal.aborted) return;
     const { id, plan } = this.#host.run;
@@ -179,14 +173,17 @@ export class Attempt {
       this.#host.abandon(replaced);
       return;
     }
+    // A fault of the engine, or a full disk, is not the agent's failure.
     const isSetup = error instanceof AgentError && error.failure.kind === 'setup-failed';
     if (!(error instanceof AgentError) || (isSetup && asFullDisk(this.#host.engine.home, error))) {
       this.#host.abandon(error);
       return;
     }
-    const { masker } = this.#host;
+    const { masker, log } = this.#host;
     const { failure } = error;
-    if (failure.kind === 'crashed' && this.#resting) {
+    const launch = this.#environment.describeLaunch();
+    log.warn(masker.maskJson({ ...this.#caller, failure, ...launch }), 'the agent failed');
+    if (failure.kind === 'crashed' && this.#isUnheard) {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }

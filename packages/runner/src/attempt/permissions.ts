@@ -5,22 +5,24 @@ import { isWithin } from '@farero/base';
 import type { Workspace } from '@farero/sandbox';
 import { nameText } from '@farero/store';
 import { findTask, type Caller, type PlanRole } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import { digestOf, keyOfOpenCall } from './identify-call.ts';
 
 const READS = ['read', 'search'];
 const EDITS = ['edit', 'delete', 'move'];
 
+type Port = Pick<HostPort, 'engine' | 'run' | 'options' | 'masker' | 'request'>;
+
 /** Decides the permission requests of one attempt. */
 export class Permissions {
-  readonly #host: Host;
+  readonly #host: Port;
   readonly #caller: Caller;
   readonly #role: PlanRole;
   readonly #signal: AbortSignal;
   /** An agent may ask about one call several times, as for its folder and then for its command. */
   readonly #approved = new Set<string>();
 
-  constructor(host: Host, caller: Caller, role: PlanRole, signal: AbortSignal) {
+  constructor(host: Port, caller: Caller, role: PlanRole, signal: AbortSignal) {
     this.#host = host;
     this.#caller = caller;
     this.#role = role;
@@ -30,7 +32,7 @@ export class Permissions {
   async decide(request: PermissionRequest, callId: string, workspace: Workspace): Promise<boolean> {
     const { enforcement, readOnly } = this.#role;
     const { allowAll, unattended } = this.#host.run.plan;
-    // The sandbox is the guard, whatever the agent is allowed to try.
+    // The sandbox enforces the role's access, so the agent may try anything.
     if (enforcement === 'os') return true;
     const staysInside =
       request.paths.length > 0 && request.paths.every((file) => isWorkFile(this.#host, workspace, file));
@@ -49,21 +51,21 @@ export class Permissions {
     const call = digestOf(request);
     const shown = masker.maskJson(request);
     const task = findTask(run.state, this.#caller.task);
-    // A call that was put to the person as a question is settled by that answer, also on a terminal.
+    // A call that was put to the person as a question is settled by that answer, even if there is a terminal now.
     const wasAsked = task?.grants.includes(call) || task?.questions.some((id) => task.requests[id] === call);
-    if (options.permit === undefined || wasAsked) return askLater(this.#host, this.#caller, shown, call);
+    if (options.permit === undefined || wasAsked) return askAsQuestion(this.#host, this.#caller, shown, call);
     return options.permit({ ...shown, role: this.#role.selector }, this.#signal);
   }
 }
 
-/** Anything more than a plain yes may be a condition, and so refuses. */
+/** Only a plain yes approves, since a longer answer may hold a condition. */
 export function isApproval(answer: string): boolean {
   return /^(y|yes|allow|approve)[.!]?$/i.test(answer.trim());
 }
 
-/** Grants the call if the person has approved it. Otherwise it is rejected for now, and put to them. */
-async function askLater(
-  host: Host,
+/** Grants a call that the person has approved. Any other is rejected for now, and becomes a question to them. */
+async function askAsQuestion(
+  host: Port,
   caller: Caller,
   { title, kind, paths, input }: PermissionRequest,
   call: string,
@@ -81,8 +83,8 @@ async function askLater(
   );
 }
 
-/** In the working folder, wherever links lead, and neither git's nor the engine's own. */
-function isWorkFile({ engine }: Host, workspace: Workspace, file: string): boolean {
+/** Whether a file, with links followed, is in the working folder and belongs neither to git nor to the engine. */
+function isWorkFile({ engine }: Port, workspace: Workspace, file: string): boolean {
   const real = resolveLinks(path.resolve(workspace.path, file));
   if (real === undefined || file.split(path.sep).includes('..')) return false;
   if (!isWithin(workspace.path, real) || real.toLowerCase().split(path.sep).includes('.git')) return false;

@@ -1,24 +1,27 @@
-import { addUsage, NO_USAGE, reachedSpendingLimit, type RunState, type Usage } from '@farero/workflows';
-import { Alarm } from '../host/alarm.ts';
+import { addUsage, NO_USAGE, reachedSpendingLimit, type Usage } from '@farero/workflows';
+import { Alarm } from '../host/clock.ts';
+import type { HostPort } from '../host/host-port.ts';
+import { LiveRun } from '../host/live-run.ts';
 
 const BATCH_MS = 100;
 
-/** Gathers one attempt's usage, and hands it on in batches. What reaches a limit of the run does not wait. */
+/** Gathers one attempt's usage, and records it in batches. Usage that reaches a limit of the run is recorded at once. */
 export class UsageMeter {
-  readonly #run: { readonly state: RunState };
-  readonly #alarm = new Alarm(() => this.flush());
+  readonly #run: LiveRun;
+  readonly #alarm: Alarm;
   readonly #record: (usage: Usage) => void;
   #pending: Usage | undefined;
 
-  constructor(run: { readonly state: RunState }, record: (usage: Usage) => void) {
+  constructor({ run, clock }: Pick<HostPort, 'run' | 'clock'>, record: (usage: Usage) => void) {
     this.#run = run;
+    this.#alarm = new Alarm(clock, () => this.flush());
     this.#record = record;
   }
 
   add(usage: Usage): void {
     this.#pending = addUsage(this.#pending ?? NO_USAGE, usage);
     const { state } = this.#run;
-    // Even that goes by a timer, so that a turn which has just ended can `hold` it and keep its report.
+    // A timer of 0 ms lets a turn that has just ended call `hold`, so that the limit does not cost it its report.
     if (reachedSpendingLimit(addUsage(state.usage, this.#pending), state.limits)) this.#alarm.set(0);
     else if (!this.#alarm.isSet) this.#alarm.set(BATCH_MS);
   }
@@ -28,7 +31,7 @@ export class UsageMeter {
     this.#alarm.clear();
   }
 
-  /** What has not been handed on yet. It is now the caller's to record. */
+  /** Gives the usage that is not recorded yet. The caller must record it. */
   take(): Usage | undefined {
     this.hold();
     const usage = this.#pending;

@@ -4,15 +4,17 @@ import { messageOf } from '@farero/base';
 import { changedFiles, snapshotWorkspace, type Snapshot, type Workspace } from '@farero/sandbox';
 import { asFullDisk, readEvents } from '@farero/store';
 import { roleOf, type Changes, type Violation } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
-import { toChanges } from '../workspace/changes.ts';
+import type { HostPort } from '../host/host-port.ts';
+import { toChanges } from '../workspace/to-changes.ts';
+
+type Port = Pick<HostPort, 'engine' | 'run' | 'log' | 'dispatch'>;
 
 const PLACES = ['clone', 'workspace'] as const;
 
 /** The task's own clone, and the workspace that it was made from. */
 type Places = Record<Violation['where'], Workspace>;
 
-/** How things stood at one moment. It is kept on disk, so that a crash hides no write. */
+/** The files and the run at one moment. It is kept on disk, so that a crash hides no write. */
 interface Mark {
   places: Places;
   snapshots: Partial<Record<Violation['where'], Snapshot>>;
@@ -25,20 +27,20 @@ interface Mark {
 
 /** At level `copy`, detects what changes while the process of a read-only task lives. */
 export class WriteDetector {
-  readonly #host: Host;
+  readonly #host: Port;
   readonly #task: string;
   readonly #scratch: string;
   readonly #markFile: string;
 
-  constructor(host: Host, task: string, scratch: string) {
+  constructor(host: Port, task: string, scratch: string) {
     this.#host = host;
     this.#task = task;
     this.#scratch = scratch;
     this.#markFile = path.join(scratch, 'mark.json');
   }
 
-  /** Records what has changed since the last look, and remembers how things stand now. */
-  async look(places: Places, { beforeTurn }: { beforeTurn: boolean }): Promise<void> {
+  /** Records what has changed since the last mark, and makes a new one. */
+  async check(places: Places, { beforeTurn }: { beforeTurn: boolean }): Promise<void> {
     const last = await this.#lastMark();
     const mark = await this.#mark(places, beforeTurn);
     if (last) await this.#report(last, mark);
@@ -46,7 +48,7 @@ export class WriteDetector {
     for (const { file } of Object.values(last?.snapshots ?? {})) await rm(file, { force: true });
   }
 
-  /** Takes a last look, if this or an earlier owner was watching. */
+  /** Checks one last time, if this owner or an earlier one made a mark. */
   async finish(): Promise<void> {
     const last = await this.#lastMark();
     if (last) await this.#report(last, await this.#mark(last.places, false));
@@ -96,7 +98,7 @@ export class WriteDetector {
   }
 
   #lastMark(): Promise<Mark | undefined> {
-    // Absent before the first look, and cut short if its writer died.
+    // The file is absent before the first check, and incomplete if the owner died while writing it.
     return readFile(this.#markFile, 'utf8')
       .then((text) => JSON.parse(text) as Mark)
       .catch(() => undefined);

@@ -2,7 +2,7 @@ import type { PermissionRequest, TranscriptEntry } from '@farero/agents';
 import type { PlanOptions } from '@farero/planner';
 import type { Limits, Plan, RunEvent } from '@farero/workflows';
 
-/** How the process that owns a run keeps in touch with a person. A callback that throws interrupts the run. */
+/** How the process that owns a run reports to a person and asks them. A callback that throws interrupts the run. */
 export interface DriveOptions {
   /** Hands the run to a new background process, and returns once that owns it. It calls none of these callbacks. */
   detach?: boolean;
@@ -23,6 +23,6 @@ export interface DriveOptions {
 }
 
 export interface ResumeOptions extends DriveOptions, Pick<PlanOptions, 'allowHosts'> {
-  /** Replace those of the same name. */
+  /** Each limit that is given replaces the run's own. */
   limits?: Partial<Limits>;
 }

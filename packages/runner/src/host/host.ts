@@ -1,8 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import type { TranscriptEntry } from '@farero/agents';
-import type { Masker } from '@farero/base';
-import type { RunResources } from '@farero/planner';
-import { asFullDisk, type Engine, type Text } from '@farero/store';
+import { openConversation, type TranscriptEntry } from '@farero/agents';
+import { engineVersion, type Masker } from '@farero/base';
+import { asFullDisk, type Text } from '@farero/store';
 import {
   wantsTurn,
   type Caller,
@@ -12,96 +11,109 @@ import {
   type RunEvent,
 } from '@farero/workflows';
 import type { Logger } from 'pino';
+import type { AttemptHost } from '../attempt/attempt-host.ts';
 import { AttemptPool } from '../attempt/attempt-pool.ts';
 import { findChanges } from '../workspace/changes.ts';
 import { CheckoutRounds } from '../workspace/checkout-rounds.ts';
 import { runChecks } from '../workspace/checks.ts';
+import { RunClones, type WorkPusher } from '../workspace/run-clones.ts';
 import { RunSandboxes } from '../workspace/run-sandboxes.ts';
-import { collectWork, type WorkPusher } from '../workspace/work.ts';
-import type { DriveOptions } from './drive-options.ts';
+import { SYSTEM_CLOCK, type Clock } from './clock.ts';
+import type { HostAdapters, HostPort } from './host-port.ts';
 import { maskerFor } from './known-secrets.ts';
-import type { LiveRun } from './live-run.ts';
-import { RunLog } from './log.ts';
+import { LiveRun } from './live-run.ts';
+import { openRunLog, type RunLog } from './log.ts';
 import { Notifier } from './notifier.ts';
 import { TranscriptWriter } from './transcript-writer.ts';
 
 export const RUN_STOPPED: Reply = { refusal: { code: 'run-stopped', message: 'The run has stopped.' } };
 
-/** Carries out a run's effects, and serves the attempts and tools that work for it. A subclass has its inputs decided. */
-export abstract class Host<Run extends LiveRun = LiveRun> {
-  readonly engine: Engine;
+export const SYSTEM_ADAPTERS: HostAdapters = { openConversation, clock: SYSTEM_CLOCK };
+
+export interface HostSetup<Run extends LiveRun> extends Pick<HostPort, 'engine' | 'resources' | 'options'> {
+  run: Run;
+  adapters?: HostAdapters;
+  /** Given where the run may move to another machine. */
+  pusher?: WorkPusher;
+}
+
+/**
+ * Carries out a run's effects: it runs turns and checks, stops agents, and collects the work at the end.
+ * A subclass implements `request`, which gets an input decided: in this process, or by a Temporal workflow.
+ */
+export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost {
+  readonly engine: HostPort['engine'];
   readonly run: Run;
-  readonly options: DriveOptions;
-  readonly resources: RunResources;
-  /** Whatever an agent or a program says goes through it before it is named by digest, stored or shown. */
+  readonly options: HostPort['options'];
+  readonly resources: HostPort['resources'];
+  readonly openConversation: HostAdapters['openConversation'];
+  readonly clock: Clock;
   readonly masker: Masker;
-  readonly transcripts: TranscriptWriter;
   readonly log: Logger;
+  readonly transcripts: TranscriptWriter;
   readonly notifier: Notifier;
   readonly sandboxes: RunSandboxes = new RunSandboxes(this);
   readonly rounds: CheckoutRounds = new CheckoutRounds(this);
-  /** Present where the run may move to another machine. */
-  readonly shipper?: WorkPusher;
+  readonly clones: RunClones;
   readonly #runLog: RunLog;
   readonly #attempts: AttemptPool = new AttemptPool(this);
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
-  readonly #warned = new Set<string>();
-  readonly #stalled = new Set<string>();
-  readonly #checks = new AbortController();
+  readonly #shownWarnings = new Set<string>();
+  readonly #blockedTasks = new Set<string>();
+  readonly #stopChecks = new AbortController();
   #checking: Promise<void> | undefined;
   #fault: { error: unknown } | undefined;
 
-  constructor(engine: Engine, run: Run, resources: RunResources, options: DriveOptions) {
+  constructor({ engine, run, resources, options, adapters = SYSTEM_ADAPTERS, pusher }: HostSetup<Run>) {
     this.engine = engine;
     this.run = run;
     this.options = options;
     this.resources = resources;
+    this.openConversation = adapters.openConversation;
+    this.clock = adapters.clock;
     this.masker = maskerFor(engine, resources);
-    this.transcripts = new TranscriptWriter(run, (error) => this.abandon(error));
-    this.#runLog = new RunLog(engine.home, run.id, this.masker);
+    this.#runLog = openRunLog(engine.home, run.id, this.masker);
     this.log = this.#runLog.logger;
-    this.notifier = new Notifier(engine, run.id, (text) => this.guard(() => this.#warnLate(text)));
+    this.transcripts = new TranscriptWriter(this);
+    this.clones = new RunClones(this, pusher);
+    this.notifier = new Notifier(engine, run.id, (text) => this.guard(() => this.#warnAfterClose(text)));
+    this.log.info({ engineVersion, node: process.version }, 'this process took the run');
   }
 
-  /** Resolves once the input is decided and `run` shows it. It never rejects: a failure ends the hold on the run. */
   abstract request(input: Input, texts?: Text[]): Promise<Reply>;
 
-  /** For an input whose reply does not matter. Inputs are decided in the order of the calls. */
   dispatch(input: Input, texts?: Text[]): void {
     void this.request(input, texts);
   }
 
-  /** Masks an entry, and adds it to a transcript. */
-  note(caller: Caller, unmasked: TranscriptEntry): void {
+  transcribe(caller: Caller, unmasked: TranscriptEntry): void {
     const entry = this.masker.maskJson(unmasked);
     this.transcripts.add(caller, entry);
     this.guard(() => {
       this.options.onEntry?.(caller.task, entry);
-      if (entry.type !== 'warning' || this.#warned.has(entry.text)) return;
-      this.#warned.add(entry.text);
+      if (entry.type !== 'warning' || this.#shownWarnings.has(entry.text)) return;
+      this.#shownWarnings.add(entry.text);
       this.options.onWarning?.(entry.text);
     });
   }
 
-  /** Resolves after the next decision that has events, or when `signal` aborts. */
-  async changed(signal: AbortSignal): Promise<void> {
-    await once(this.#changes, 'change', { signal }).catch(() => undefined);
+  async nextChange(until: AbortSignal): Promise<void> {
+    await once(this.#changes, 'change', { signal: until }).catch(() => undefined);
   }
 
-  /** Waits for any change on behalf of a task in mid-turn. If none can come soon, the run waits instead. */
-  async waitAs(task: string, until: AbortSignal): Promise<void> {
-    const changed = this.changed(until);
-    this.#stalled.add(task);
+  async blockTask(task: string, until: AbortSignal): Promise<void> {
+    const changed = this.nextChange(until);
+    this.#blockedTasks.add(task);
     const { tasks } = this.run.state;
     const lacksAnswer = this.options.ask === undefined && tasks.some(({ questions }) => questions.length > 0);
-    // A task that wants a turn, and was not given one, lacks a model.
-    if (lacksAnswer || tasks.some(wantsTurn)) this.dispatch({ type: 'stalled', tasks: [...this.#stalled] });
+    // A task that wants a turn and was not given one is waiting for a model.
+    if (lacksAnswer || tasks.some(wantsTurn))
+      this.dispatch({ type: 'stalled', tasks: [...this.#blockedTasks] });
     await changed;
-    this.#stalled.delete(task);
+    this.#blockedTasks.delete(task);
   }
 
-  /** Gives up the run after a fault of the engine or the store, leaving it to be resumed. */
   abandon(error: unknown): void {
     this.#fault ??= { error: asFullDisk(this.engine.home, error) ?? error };
     this.log.error({ err: error }, 'the owner gives up the run');
@@ -120,8 +132,8 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     this.#stop.abort();
   }
 
+  /** Passes stored events on to the front end, the notifier, and whoever waits in `nextChange`. */
   protected announce(events: RunEvent[]): void {
-    this.#runLog.addEvents(events);
     for (const event of events) {
       this.options.onEvent?.(event);
       this.notifier.observe(event, () => this.untilAgentsStopped().then(() => this.rounds.settled));
@@ -138,7 +150,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
         this.#attempts.stop(effect.task);
         return Promise.resolve();
       case 'runChecks':
-        return (this.#checking = runChecks(this, this.#checks.signal));
+        return (this.#checking = runChecks(this, this.#stopChecks.signal));
       case 'finish':
         return this.#finish().catch((error: unknown) => this.abandon(error));
     }
@@ -149,21 +161,23 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
   }
 
   /** Resolves once no process of the run is left. */
-  protected async dismiss(): Promise<void> {
-    this.#checks.abort();
-    await Promise.all([this.#attempts.dismiss(), this.#checking, this.rounds.settled]);
+  protected async stopProcesses(): Promise<void> {
+    this.#stopChecks.abort();
+    await Promise.all([this.#attempts.close(), this.#checking, this.rounds.settled]);
     await this.sandboxes.settle();
   }
 
-  /** Ends the hold on the run, and throws the fault that stopped it, if any. */
+  /** Lets go of the run, and throws the fault that stopped it, if any. `last` runs while the log is still open. */
   protected async close(last?: () => Promise<void>): Promise<void> {
-    await this.dismiss();
+    await this.stopProcesses();
     this.guard(() => this.transcripts.flush());
     await last?.();
+    this.log.info(`run.${this.run.state.phase}`);
     this.#runLog.close();
     if (this.#fault) throw this.#fault.error;
   }
 
+  /** Abandons the run if `work` throws. */
   protected guard(work: () => void): void {
     try {
       work();
@@ -172,17 +186,17 @@ export abstract class Host<Run extends LiveRun = LiveRun> {
     }
   }
 
-  /** The log may be closed by now, and a detached run has nowhere else to say it. */
-  #warnLate(text: string): void {
-    const log = new RunLog(this.engine.home, this.run.id, this.masker);
+  /** The log may be closed by now, but it is the only place where a detached run can warn. */
+  #warnAfterClose(text: string): void {
+    const log = openRunLog(this.engine.home, this.run.id, this.masker);
     log.logger.warn(text);
     log.close();
     this.options.onWarning?.(text);
   }
 
   async #finish(): Promise<void> {
-    await this.dismiss();
-    await collectWork(this);
+    await this.stopProcesses();
+    await this.clones.collect();
     const [changes] = await Promise.all([
       findChanges(this),
       this.sandboxes.remove().catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up')),

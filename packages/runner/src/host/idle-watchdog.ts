@@ -1,16 +1,14 @@
-import { setAwakeTimeout } from '@farero/base';
+import type { Clock } from './clock.ts';
 
-/** Notices an agent that stays silent while it is the one being waited for. */
+/** Calls `onIdle` when a program that is being waited for stays silent for `limitMs`. */
 export class IdleWatchdog {
-  readonly #limitMs: number;
-  readonly #onIdle: () => void;
-  #cancelTimeout: (() => void) | undefined;
+  readonly #startTimer: () => () => void;
+  #cancelTimer: (() => void) | undefined;
   #watching = false;
-  #excuses = 0;
+  #suspensions = 0;
 
-  constructor(limitMs: number, onIdle: () => void) {
-    this.#limitMs = limitMs;
-    this.#onIdle = onIdle;
+  constructor(clock: Clock, limitMs: number, onIdle: () => void) {
+    this.#startTimer = () => clock.setAwakeTimer(onIdle, limitMs);
   }
 
   async watch<T>(work: () => Promise<T>): Promise<T> {
@@ -24,21 +22,21 @@ export class IdleWatchdog {
     }
   }
 
-  /** For as long as the agent waits for the engine or for a person. */
+  /** For work during which the agent waits for the engine or a person, so that its silence is no fault. */
   async suspendDuring<T>(work: () => Promise<T> | T): Promise<T> {
-    this.#excuses += 1;
+    this.#suspensions += 1;
     this.reset();
     try {
       return await work();
     } finally {
-      this.#excuses -= 1;
+      this.#suspensions -= 1;
       this.reset();
     }
   }
 
+  /** Call it at each sign of life. */
   reset(): void {
-    this.#cancelTimeout?.();
-    if (this.#watching && this.#excuses === 0)
-      this.#cancelTimeout = setAwakeTimeout(this.#onIdle, this.#limitMs);
+    this.#cancelTimer?.();
+    if (this.#watching && this.#suspensions === 0) this.#cancelTimer = this.#startTimer();
   }
 }

@@ -18,10 +18,10 @@ export function maskerFor(
   return masker;
 }
 
-/** For what a person says to a run from another process, which stores it before the run's own masker sees it. */
+/** For a message or an answer that another process stores for a run, before the run's own masker can see it. */
 export async function maskerOfSettings(engine: Engine): Promise<Masker> {
   const settings = await loadSettings(engine.home, engine.home.folder).catch((error: unknown) => {
-    // A fault in the settings must not keep a person from a run that is under way.
+    // Broken settings must not keep a person from steering a run that is under way.
     if (error instanceof FareroError) return undefined;
     throw error;
   });

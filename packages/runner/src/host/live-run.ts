@@ -2,7 +2,7 @@ import { earlierRuns, type EarlierRun, type RunRecords } from '@farero/history';
 import { readText, TaskRows, type Database } from '@farero/store';
 import { addUsage, NO_USAGE, type Plan, type RunState, type Usage } from '@farero/workflows';
 
-/** What attempts and tools read of the run that they work for. */
+/** A run that is being hosted, as its attempts and tools read it. */
 export abstract class LiveRun implements RunRecords {
   readonly id: string;
   readonly plan: Plan;
@@ -24,7 +24,7 @@ export abstract class LiveRun implements RunRecords {
     return readText(this.database, this.id, digest);
   }
 
-  /** What was recorded so far for one of an agent's sessions. The root's may go back to earlier runs. */
+  /** What was recorded so far for one of an agent's sessions. The root's session may have begun in an earlier run. */
   sessionUsage(conversation: string, session: string): Usage {
     return [this, ...this.earlier]
       .flatMap(({ tasks }) => tasks.sessionUsage(conversation, session))

@@ -1,6 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { messageOf } from '@farero/base';
+import { messageOf, waitAtMost } from '@farero/base';
 import { showRun } from '@farero/history';
 import { withEnginePath } from '@farero/sandbox';
 import { loadSettings, readEvents, readEventsOfType, type Engine } from '@farero/store';
@@ -11,7 +9,7 @@ const NOTIFY_TIMEOUT_MS = 10_000;
 
 type Notice = 'waiting' | 'paused' | 'ended';
 
-const STOPS: Partial<Record<RunEvent['type'], Notice>> = {
+const NOTICE_OF_STOP: Partial<Record<RunEvent['type'], Notice>> = {
   'run.paused': 'paused',
   'run.completed': 'ended',
   'run.failed': 'ended',
@@ -34,22 +32,22 @@ export class Notifier {
 
   /** `agentsGone` resolves when the agents that are being stopped have ended, and their changes are on record. */
   observe(event: RunEvent, agentsGone: () => Promise<unknown>): void {
-    this.#stop = STOPS[event.type] ?? this.#stop;
+    this.#stop = NOTICE_OF_STOP[event.type] ?? this.#stop;
     if (event.type === 'run.waiting' && !this.#repeatsWait(event)) this.#queue('waiting', agentsGone());
   }
 
-  /** A run that its owner has given up needs a resume, as a paused one does. */
+  /** A run that its owner has abandoned needs a resume, so it is reported as paused. */
   observeFault(): void {
     this.#stop ??= 'paused';
   }
 
-  /** Tells of a pause or an end. Call it once the run's locks are free, since the program may resume or apply it. */
+  /** Reports a pause or an end. Call it once the run's locks are free, since the program may resume or apply it. */
   finish(): Promise<void> {
     if (this.#stop !== undefined) this.#queue(this.#stop);
     return this.#calls;
   }
 
-  /** A new owner finds the same cause to wait, which is no news. */
+  /** A new owner records `run.waiting` again for the same cause. The person has been told of that already. */
   #repeatsWait({ seq }: RunEvent): boolean {
     const { database } = this.#engine;
     const last = readEventsOfType(database, this.#run, 'run.waiting').findLast((event) => event.seq < seq);
@@ -71,27 +69,23 @@ export class Notifier {
     const [program, ...args] = (await loadSettings(home, home.folder)).user.notify ?? [];
     if (program === undefined) return;
     const input = `${JSON.stringify({ event, run: showRun(this.#engine, this.#run) })}\n`;
+    const { execa } = await import('execa');
     // Neither its folder nor its PATH is in a checkout, where an agent could have left a program of that name.
-    const child = spawn(program, args, {
+    const child = execa(program, args, {
       cwd: home.folder,
       env: withEnginePath(process.env),
+      extendEnv: false,
       stdio: ['pipe', 'ignore', 'ignore'],
       detached: true,
+      reject: false,
     });
-    // It need not read its input.
+    // The program need not read its input.
     child.stdin.on('error', () => undefined).end(input);
-    const timeout = AbortSignal.timeout(NOTIFY_TIMEOUT_MS);
-    try {
-      const [code, signal] = (await once(child, 'exit', { signal: timeout })) as [
-        number | null,
-        string | null,
-      ];
-      if (code !== 0) throw new Error(`${program} exited with ${code ?? signal ?? ''}.`);
-    } catch (error) {
-      if (!timeout.aborted) throw error;
-    } finally {
-      child.stdin.destroy();
-      child.unref();
-    }
+    const result = await waitAtMost(NOTIFY_TIMEOUT_MS, child);
+    child.stdin.destroy();
+    child.unref();
+    if (!result?.failed) return;
+    const exit = result.exitCode ?? result.signal;
+    throw new Error(exit === undefined ? result.originalMessage : `${program} exited with ${exit}.`);
   }
 }

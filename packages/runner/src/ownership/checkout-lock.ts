@@ -3,14 +3,14 @@ import { repositoryOf, type Archive } from '@farero/history';
 import { hasOwner, lockCheckout, readPlan, readUnstoppedRuns, type Lock, type RunRow } from '@farero/store';
 import { writesInCheckout, type Plan } from '@farero/workflows';
 
-/** Writers of two runs would overwrite each other's edits, so only one run at a time may have any in a checkout. */
+/** Writers of two runs would overwrite each other's edits, so only one run at a time may write in a checkout. */
 export function claimCheckout(archive: Archive, plan: Plan, run?: string): Lock | undefined {
   return writesInCheckout(plan) ? lockCheckoutOf(archive, plan.workspace.path, run) : undefined;
 }
 
 /**
  * Takes the right to write in the checkout that holds `folder`, or in a plain folder. Throws `checkout-busy`.
- * `asking` is the stored run that wants it, if any, which the error must not blame.
+ * `asking` is the run that wants the lock, so that the error does not name that run as the holder.
  */
 export function lockCheckoutOf(archive: Archive, folder: string, asking?: string): Lock {
   const checkout = repositoryOf(folder);
@@ -29,7 +29,7 @@ export function lockCheckoutOf(archive: Archive, folder: string, asking?: string
   });
 }
 
-/** Undefined if the lock is held by a run that is not stored yet, or by a command that is no run. */
+/** Undefined if the lock is held by a run that is not stored yet, or by `runs apply` or `runs undo`. */
 function findWriter({ home, database }: Archive, checkout: string, asking?: string): RunRow | undefined {
   return readUnstoppedRuns(database).find(
     (row) =>

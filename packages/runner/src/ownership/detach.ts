@@ -13,27 +13,27 @@ export type OwnerJob = { home: string; run: string } & (
   { plan: Plan } | { limits?: Partial<Limits>; allowHosts?: string[]; request?: Request }
 );
 
-/** Its one answer. `taken` is false if the run has another owner. */
+/** The one answer of the background process. `taken` is false if the run has another owner. */
 export type Acknowledgement =
   { taken: boolean } | { error: Pick<FareroError, 'status' | 'code' | 'message' | 'hint' | 'details'> };
 
 /** Resolves once a new process, which outlives this one, has taken the run or found it taken. */
-export async function detach(engine: Engine, order: OwnerJob): Promise<boolean> {
+export async function detach(engine: Engine, job: OwnerJob): Promise<boolean> {
   const child = fork(OWNER, {
     cwd: engine.home.folder,
     detached: true,
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  const complaint = child.stderr && text(child.stderr).catch(() => '');
+  const stderr = child.stderr && text(child.stderr).catch(() => '');
   try {
-    child.send(order, () => undefined);
+    child.send(job, () => undefined);
     const [answer] = (await Promise.race([
       once(child, 'message'),
       once(child, 'disconnect'),
     ])) as Acknowledgement[];
     if (answer === undefined)
-      throw new Error(headOf((await complaint)?.trim() ?? '', 2000) || 'It ended without a word.');
+      throw new Error(headOf((await stderr)?.trim() ?? '', 2000) || 'It ended without a word.');
     if ('taken' in answer) return answer.taken;
     const { status, code, message, hint, details } = answer.error;
     throw new FareroError(status, code, message, { hint, details });

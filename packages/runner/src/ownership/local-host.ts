@@ -3,21 +3,21 @@ import { recordOf } from '@farero/history';
 import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Decision, Input, Reply } from '@farero/workflows';
-import { Alarm } from '../host/alarm.ts';
+import { Alarm } from '../host/clock.ts';
 import { Host, RUN_STOPPED } from '../host/host.ts';
 import { recordChanges } from '../workspace/changes.ts';
 import { canChangeCheckout } from '../workspace/keep-checkout.ts';
-import type { OwnedRun } from './owned-run.ts';
+import { OwnedRun } from './owned-run.ts';
 import { SteeringInbox } from './steering-inbox.ts';
 import { startTracing } from './tracing.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
 
-/** A timer stands still while the machine sleeps, and a deadline does not. */
+/** Timers stand still while the machine sleeps, so a far deadline is checked this often. */
 const CLOCK_CHECK_MS = 60_000;
 
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
 export class LocalHost extends Host<OwnedRun> {
-  readonly #alarm = new Alarm(() => this.dispatch({ type: 'tick' }));
+  readonly #alarm = new Alarm(this.clock, () => this.dispatch({ type: 'tick' }));
   readonly #workspace: WorkspaceWatch = new WorkspaceWatch(this);
   #deadline: number | undefined;
 
@@ -30,9 +30,9 @@ export class LocalHost extends Host<OwnedRun> {
       : undefined;
     this.guard(() => {
       this.options.onStart?.({ id, plan });
-      this.#workspace.attend(this.stopped);
+      this.#workspace.watch(this.stopped);
       this.#act(first);
-      new SteeringInbox(this).attend(this.stopped);
+      new SteeringInbox(this).listen(this.stopped);
       this.#stopIfDue();
     });
     const stopTracing = startTracing(this);
@@ -40,7 +40,7 @@ export class LocalHost extends Host<OwnedRun> {
     if (this.hasFailed) this.notifier.observeFault();
     await this.close(async () => {
       this.#alarm.clear();
-      // Whatever is in its place now is not what the run changed.
+      // If the workspace was replaced, the files that are there now are not the run's changes.
       if (!this.#workspace.isLost) await recordChanges(this);
       stopHeartbeat?.();
       await stopTracing();
@@ -52,13 +52,13 @@ export class LocalHost extends Host<OwnedRun> {
     return Promise.resolve(this.decide(input, texts));
   }
 
-  /** `alongside` shares the decision's transaction. */
+  /** `alongside` runs in the transaction that stores the decision. */
   decide(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
     if (this.hasFailed) return RUN_STOPPED;
     let reply = RUN_STOPPED;
     this.guard(() => {
       const decision = this.run.commit(input, texts, (made) => {
-        // In the same transaction, so that a task seen to have ended has its whole transcript.
+        // A reader who sees that a task has ended must find its whole transcript.
         this.transcripts.flush();
         alongside?.(made);
       });
@@ -72,7 +72,7 @@ export class LocalHost extends Host<OwnedRun> {
   #act({ events, state, effects, deadline }: Decision): void {
     if (deadline === undefined) this.#alarm.clear();
     else if (deadline !== this.#deadline || !this.#alarm.isSet)
-      this.#alarm.set(Math.min(deadline - Date.now(), CLOCK_CHECK_MS));
+      this.#alarm.set(Math.min(deadline - this.clock.now(), CLOCK_CHECK_MS));
     this.#deadline = deadline;
     if (state.phase === 'running') this.rounds.begin();
     for (const effect of effects) void this.carryOut(effect);
@@ -80,6 +80,7 @@ export class LocalHost extends Host<OwnedRun> {
     this.announce(events);
   }
 
+  /** The owner stays while there is work, a quota to wait for, or a question that it can put to a person. */
   #stopIfDue(): void {
     const { phase, wakeAt } = this.run.state;
     if (phase === 'running' || phase === 'ending' || wakeAt !== undefined) return;

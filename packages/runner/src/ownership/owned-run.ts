@@ -12,6 +12,7 @@ import {
   type RunState,
   type Session,
 } from '@farero/workflows';
+import type { Clock } from '../host/clock.ts';
 import { LiveRun } from '../host/live-run.ts';
 
 const CHECKPOINT_FORMAT = `${engineVersion}/${STATE_VERSION}`;
@@ -19,29 +20,44 @@ const CHECKPOINT_FORMAT = `${engineVersion}/${STATE_VERSION}`;
 /** A run whose lock this process holds: its state, and the only way to change it. */
 export class OwnedRun extends LiveRun {
   readonly #journal: Journal;
+  readonly #clock: Clock;
   #state: RunState;
 
   /** The plan and the first events are stored together or not at all. */
-  static create(database: Database, id: string, plan: Plan, mayWait?: boolean): [OwnedRun, Decision] {
+  static create(
+    database: Database,
+    id: string,
+    plan: Plan,
+    clock: Clock,
+    mayWait?: boolean,
+  ): [OwnedRun, Decision] {
     return database.write(() => {
       const journal = Journal.create(database, id, plan, CHECKPOINT_FORMAT);
-      const run = new OwnedRun(database, id, plan, journal, initialState(plan));
+      const run = new OwnedRun(database, id, plan, clock, journal, initialState(plan));
       const objective = nameText(plan.objective);
       const session = run.#inheritedSession();
       return [run, run.commit({ type: 'start', objective: objective.ref, session, mayWait }, [objective])];
     });
   }
 
-  static takeOver(database: Database, id: string, plan: Plan): OwnedRun {
+  static takeOver(database: Database, id: string, plan: Plan, clock: Clock): OwnedRun {
     const journal = Journal.takeOver(database, id, CHECKPOINT_FORMAT);
     const checkpoint = readCheckpoint(database, id, CHECKPOINT_FORMAT);
     const state = replay(plan, readEvents(database, id, checkpoint?.seq), checkpoint);
-    return new OwnedRun(database, id, plan, journal, state);
+    return new OwnedRun(database, id, plan, clock, journal, state);
   }
 
-  private constructor(database: Database, id: string, plan: Plan, journal: Journal, state: RunState) {
+  private constructor(
+    database: Database,
+    id: string,
+    plan: Plan,
+    clock: Clock,
+    journal: Journal,
+    state: RunState,
+  ) {
     super(database, id, plan);
     this.#journal = journal;
+    this.#clock = clock;
     this.#state = state;
   }
 
@@ -49,9 +65,9 @@ export class OwnedRun extends LiveRun {
     return this.#state;
   }
 
-  /** Decides and stores. `texts` are those that the input names; `alongside` shares the transaction. */
+  /** Decides an input and stores its events, with the `texts` that it refers to. `alongside` runs in that transaction. */
   commit(input: Input, texts: Text[] = [], alongside?: (decision: Decision) => void): Decision {
-    const decision = decide(this.plan, this.#state, input, Date.now());
+    const decision = decide(this.plan, this.#state, input, this.#clock.now());
     this.database.write(() => {
       this.#journal.append({ events: decision.events, state: decision.state, texts });
       alongside?.(decision);
@@ -60,7 +76,7 @@ export class OwnedRun extends LiveRun {
     return decision;
   }
 
-  /** A task stays on its session's model, so a session is dropped if the person has just chosen another. */
+  /** The session that a follow-up's root resumes. A session is tied to its model, so there is none if the model changed. */
   #inheritedSession(): Session | undefined {
     const [previous] = this.earlier;
     const [now, before] = [this.plan, previous?.plan].map((plan) => JSON.stringify(plan?.roles[0].models[0]));

@@ -1,4 +1,4 @@
-// The program that owns a detached run. It takes one order, acknowledges it, and is on its own from then on.
+// The program that owns a detached run. It gets one job from `detach.ts`, acknowledges it, and then runs alone.
 import { FareroError, messageOf } from '@farero/base';
 import { gatherResources } from '@farero/planner';
 import { Engine } from '@farero/store';
@@ -8,28 +8,28 @@ import { takeOver } from './take-over.ts';
 
 const stop = new AbortController();
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort(name));
-// Nobody reads it once the order is acknowledged. Faults go to the run's log.
+// Nobody reads stderr once the job is acknowledged. Faults go to the run's log.
 process.stderr.on('error', () => undefined);
 
-process.once('message', (order: OwnerJob) => void carryOut(order));
+process.once('message', (job: OwnerJob) => void carryOut(job));
 
-async function carryOut(order: OwnerJob): Promise<void> {
-  const engine = new Engine({ home: order.home });
+async function carryOut(job: OwnerJob): Promise<void> {
+  const engine = new Engine({ home: job.home });
   const options = { signal: stop.signal, mayWait: true, onStart: (): void => acknowledge({ taken: true }) };
   try {
     const view =
-      'plan' in order
+      'plan' in job
         ? await ownNewRun(
             engine,
-            order.run,
-            { plan: order.plan, resources: await gatherResources(engine, order.plan) },
+            job.run,
+            { plan: job.plan, resources: await gatherResources(engine, job.plan) },
             options,
           )
-        : await takeOver(engine, order.run, {
+        : await takeOver(engine, job.run, {
             ...options,
-            limits: order.limits,
-            allowHosts: order.allowHosts,
-            request: order.request,
+            limits: job.limits,
+            allowHosts: job.allowHosts,
+            request: job.request,
           });
     acknowledge({ taken: view !== undefined });
   } catch (error) {
@@ -46,7 +46,7 @@ async function carryOut(order: OwnerJob): Promise<void> {
   }
 }
 
-/** The sender hangs up after the first, and may have died before it. */
+/** The parent disconnects after the first answer, and may have died before it. */
 function acknowledge(answer: Acknowledgement): void {
   if (process.connected) process.send?.(answer, undefined, undefined, () => undefined);
 }

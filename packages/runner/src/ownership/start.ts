@@ -15,7 +15,9 @@ import {
   type Lock,
 } from '@farero/store';
 import type { Decision } from '@farero/workflows';
+import type { Clock } from '../host/clock.ts';
 import type { DriveOptions } from '../host/drive-options.ts';
+import { SYSTEM_ADAPTERS } from '../host/host.ts';
 import { isFrozen, openFrozen } from '../workspace/frozen-workspace.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { WriterClone } from '../workspace/writer-clone.ts';
@@ -36,7 +38,7 @@ export async function startLocalRun(
   if (!options.detach) return ownNewRun(engine, id, { plan, resources }, options);
   createHome(engine.home);
   await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {
-    // If the owner died after all, the store has the last word.
+    // The owner may have died after it stored the run, and the run has then started.
     if (readRun(engine.database, id) === undefined) throw error;
   });
   return showRun(engine, id);
@@ -48,12 +50,13 @@ export async function ownNewRun(
   id: string,
   { plan, resources }: Planned,
   options: DriveOptions,
+  adapters = SYSTEM_ADAPTERS,
 ): Promise<RunView> {
   const checkout = claimCheckout(engine, plan);
   let lock: Lock | undefined;
   let host: LocalHost | undefined;
   try {
-    // Before the run exists, so that no reader ever finds it without an owner.
+    // The lock is taken before the run is stored, so that no reader finds a new run without an owner.
     lock = lockRun(engine.home, id);
     // The detached owner of an operation that is being repeated may have got here first.
     if (readRun(engine.database, id) !== undefined) return showRun(engine, id);
@@ -62,8 +65,8 @@ export async function ownNewRun(
         hint: `Wait for it: farero runs wait ${id}`,
       });
     }
-    const [run, first] = await create(engine, id, { plan, resources }, options);
-    host = new LocalHost(engine, run, resources, options);
+    const [run, first] = await create(engine, id, { plan, resources }, options, adapters.clock);
+    host = new LocalHost({ engine, run, resources, options, adapters });
     await host.drive(first);
     return showRun(engine, id);
   } finally {
@@ -78,10 +81,11 @@ async function create(
   id: string,
   { plan, resources }: Planned,
   options: DriveOptions,
+  clock: Clock,
 ): Promise<[OwnedRun, Decision]> {
   try {
     const unkept = await keepCheckout(home, id, plan, { user: resources.user, onWarning: options.onWarning });
-    // Now, since the person may go on editing the checkout as soon as the run has started.
+    // The copies are made now, since the person may edit the checkout as soon as the run has started.
     if (plan.worktree) await new WriterClone(home, plan, runCloneSite(home, id, plan)).make(plan.workspace);
     if (isFrozen(plan) && (await openFrozen(home, id, plan, resources.user)) === undefined) {
       options.onWarning?.(
@@ -90,11 +94,11 @@ async function create(
     }
     return database.write(() => {
       if (plan.continues) {
-        // It may have been pruned since it was read. From this transaction on, it cannot be.
+        // The earlier run may have been pruned since it was read. After this transaction, the follow-up protects it.
         requireRun({ home, database }, plan.continues.run);
         refuseSecondFollowUp(database, plan.continues.run);
       }
-      const created = OwnedRun.create(database, id, { ...plan, unkept }, options.mayWait);
+      const created = OwnedRun.create(database, id, { ...plan, unkept }, clock, options.mayWait);
       pinRevisions(database, id, plan);
       return created;
     });

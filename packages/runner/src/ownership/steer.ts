@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { FareroError, setAwakeTimeout } from '@farero/base';
+import { FareroError, waitAtMost } from '@farero/base';
 import { POLL_MS, showRun, type RunView } from '@farero/history';
 import { hasOwner, leaveRequest, readReply, withdrawRequest, type Engine, type Request } from '@farero/store';
 import type { Reply } from '@farero/workflows';
@@ -9,7 +9,7 @@ import { takeOver } from './take-over.ts';
 
 /** An owner looks for requests many times a second, so one that takes this long is stopped or stuck. */
 const REPLY_TIMEOUT_MS = 15_000;
-/** To end its agents and save their work. */
+/** The time that an owner gets to end its agents and save their work. */
 const STOP_TIMEOUT_MS = 120_000;
 const WAKE_OWNER = 'If that process is stopped, as by Ctrl-Z, bring it back with fg or kill it.';
 
@@ -39,7 +39,7 @@ async function deliver(
   for (;;) {
     const { status } = requireUnended(engine, id);
     if (!hasOwner(engine.home, id)) {
-      // It waits in the store for whoever resumes the run.
+      // The message waits in the store for whoever resumes the run.
       if (request.type === 'send') {
         leaveRequest(engine.database, id, request);
         return showRun(engine, id);
@@ -54,7 +54,7 @@ async function deliver(
   }
 }
 
-/** Undefined if the owner left without taking the request. */
+/** Leaves the request in the store and waits for the reply. Gives undefined if the owner left without taking it. */
 async function askOwner(engine: Engine, id: string, request: Request): Promise<Reply | undefined> {
   const { database } = engine;
   const number = leaveRequest(database, id, request);
@@ -64,7 +64,8 @@ async function askOwner(engine: Engine, id: string, request: Request): Promise<R
     REPLY_TIMEOUT_MS,
     () => readReply(database, number) !== undefined,
   );
-  // A cancel stays, so that an owner which wakes up spends no more. Any other would be doubled by a second try.
+  // An unanswered cancel stays, so that an owner that wakes up spends no more.
+  // Any other request is withdrawn, or the person's next try would double it.
   const isKept = !isInTime && request.type === 'cancel';
   const reply = database.write(() => {
     const given = readReply(database, number);
@@ -90,12 +91,10 @@ async function waitForOwner(
   limitMs: number,
   isDone = (): boolean => false,
 ): Promise<boolean> {
-  const late = new AbortController();
-  const cancelTimeout = setAwakeTimeout(() => late.abort(), limitMs);
-  try {
-    while (!late.signal.aborted && !isDone() && hasOwner(home, id)) await setTimeout(POLL_MS);
-    return !late.signal.aborted;
-  } finally {
-    cancelTimeout();
-  }
+  const timeUp = new AbortController();
+  const poll = async (): Promise<true> => {
+    while (!timeUp.signal.aborted && !isDone() && hasOwner(home, id)) await setTimeout(POLL_MS);
+    return true;
+  };
+  return (await waitAtMost(limitMs, poll()).finally(() => timeUp.abort())) ?? false;
 }

@@ -13,6 +13,7 @@ import {
 } from '@farero/store';
 import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../host/drive-options.ts';
+import { SYSTEM_ADAPTERS } from '../host/host.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
@@ -34,8 +35,13 @@ export async function resumeLocalRun(engine: Engine, id: string, options: Resume
   });
 }
 
-/** Drives a run that has no owner until it stops. Undefined if it has one. */
-export async function takeOver(engine: Engine, id: string, takeover: Takeover): Promise<RunView | undefined> {
+/** Becomes the owner of a run, and drives it until it stops. Gives undefined if the run has another owner. */
+export async function takeOver(
+  engine: Engine,
+  id: string,
+  takeover: Takeover,
+  adapters = SYSTEM_ADAPTERS,
+): Promise<RunView | undefined> {
   if (takeover.detach) {
     const { limits, allowHosts, request } = takeover;
     const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
@@ -59,7 +65,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
       if (launches)
         await keepCheckout(engine.home, id, plan, { user: resources.user, onWarning: takeover.onWarning });
       else await endCutRound(record).catch(() => undefined);
-      const run = OwnedRun.takeOver(engine.database, id, plan);
+      const run = OwnedRun.takeOver(engine.database, id, plan, adapters.clock);
       let first: Decision;
       try {
         first = resume(run, takeover);
@@ -68,7 +74,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
         if (launches) await endRound(record);
         throw error;
       }
-      host = new LocalHost(engine, run, resources, takeover);
+      host = new LocalHost({ engine, run, resources, options: takeover, adapters });
       await host.drive(first);
     }
     return showRun(engine, id);
@@ -79,7 +85,7 @@ export async function takeOver(engine: Engine, id: string, takeover: Takeover): 
   }
 }
 
-/** Messages that were left for the run, and the request, go in before any turn begins. */
+/** The messages that were left for the run, and the request, are decided before any turn begins. */
 function resume(run: OwnedRun, { limits, allowHosts, mayWait = false, request }: Takeover): Decision {
   const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
   const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);

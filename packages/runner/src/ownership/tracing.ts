@@ -1,26 +1,25 @@
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, engineVersion, FareroError, messageOf } from '@farero/base';
+import { codeOf, engineVersion, FareroError, messageOf, waitAtMost } from '@farero/base';
 import { loadTraceSender, traceTarget } from '@farero/history';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 
 const SEND_EVERY_MS = 5000;
-/** How long a run that has stopped waits for the collector. */
-const PATIENCE_MS = 2000;
+const LAST_SEND_TIMEOUT_MS = 2000;
 
-type Owner = Pick<Host, 'engine' | 'run' | 'log' | 'options'>;
-
-/** Sends the run's trace if the environment asks for it. Gives the function that sends the rest, which never throws. */
-export function startTracing(owner: Owner): () => Promise<void> {
+/** Sends the run's trace, if the environment asks for it. Gives a function that sends the rest and never throws. */
+export function startTracing(
+  host: Pick<HostPort, 'engine' | 'run' | 'log' | 'options'>,
+): () => Promise<void> {
   const [stopping, over] = [new AbortController(), new AbortController()];
   let warned = false;
   const warn = (error: unknown): void => {
     if (over.signal.aborted) return;
-    // A refusal by every address of a host has a code and no message.
+    // When every address of a host refuses, the error has a code and no message.
     const why = messageOf(error) || (codeOf(error) ?? '');
     const hint = error instanceof FareroError ? error.hint : 'Check the collector and the OTEL_* variables.';
     const message = `The trace was not sent in full: ${why.replace(/\.$/, '')}. ${hint}`;
-    owner.log.warn(message);
-    if (!warned) owner.options.onWarning?.(message);
+    host.log.warn(message);
+    if (!warned) host.options.onWarning?.(message);
     warned = true;
   };
 
@@ -28,7 +27,7 @@ export function startTracing(owner: Owner): () => Promise<void> {
     const target = traceTarget(process.env);
     if (target === undefined) return;
     const TraceSender = await loadTraceSender();
-    const sender = new TraceSender(owner.engine, owner.run.id, target, engineVersion);
+    const sender = new TraceSender(host.engine, host.run.id, target, engineVersion);
     for (let last = false; !last;) {
       last = await setTimeout(SEND_EVERY_MS, false, { signal: stopping.signal }).catch(() => true);
       await sender.send(over.signal).catch(warn);
@@ -36,15 +35,21 @@ export function startTracing(owner: Owner): () => Promise<void> {
     await sender.close();
   }
 
-  const tracing = trace()
+  // `warn` calls the front end, which may throw.
+  const sent = trace()
     .catch(warn)
-    .catch(() => undefined);
+    .then(
+      () => true,
+      () => true,
+    );
   return async () => {
     stopping.abort();
-    const impatience = setTimeout(PATIENCE_MS, undefined, { signal: over.signal }).then(() =>
-      warn(`the collector did not take it within ${PATIENCE_MS / 1000} seconds`),
-    );
-    await Promise.race([tracing, impatience.catch(() => undefined)]);
+    await waitAtMost(LAST_SEND_TIMEOUT_MS, sent)
+      .then(
+        (isSent) =>
+          isSent ?? warn(`the collector did not take it within ${LAST_SEND_TIMEOUT_MS / 1000} seconds`),
+      )
+      .catch(() => undefined);
     over.abort();
   };
 }

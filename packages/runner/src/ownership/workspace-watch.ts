@@ -4,16 +4,19 @@ import path from 'node:path';
 import { POLL_MS } from '@farero/history';
 import { topOf } from '@farero/sandbox';
 import { writesInCheckout, type Plan } from '@farero/workflows';
-import type { LocalHost } from './local-host.ts';
+import { repeatUntil } from '../host/clock.ts';
+import type { HostPort } from '../host/host-port.ts';
+
+type Port = Pick<HostPort, 'run' | 'clock' | 'dispatch'>;
 
 /** Pauses a run whose workspace is deleted, moved or replaced: what its agents did from then on would be lost. */
 export class WorkspaceWatch {
-  readonly #host: LocalHost;
-  /** By path, as they were when this owner took the run. */
+  readonly #host: Port;
+  /** The device and inode of each watched path when this owner took the run. */
   #identities = new Map<string, string | undefined>();
   #isLost = false;
 
-  constructor(host: LocalHost) {
+  constructor(host: Port) {
     this.#host = host;
   }
 
@@ -21,14 +24,13 @@ export class WorkspaceWatch {
     return this.#isLost;
   }
 
-  attend(until: AbortSignal): void {
+  watch(until: AbortSignal): void {
     const places = placesOf(this.#host.run.plan);
-    // A new folder can get the inode number of a deleted one, but not while that is open.
+    // Held open, since a new folder can otherwise get the inode number of a deleted one.
     const handles = places.flatMap(tryOpen);
     this.#identities = new Map(places.map((place) => [place, identityOf(place)]));
-    const timer = setInterval(() => this.check(), POLL_MS);
+    repeatUntil(until, this.#host.clock, POLL_MS, () => this.check());
     addAbortListener(until, () => {
-      clearInterval(timer);
       this.#identities.clear();
       for (const handle of handles) closeSync(handle);
     });
@@ -42,7 +44,7 @@ export class WorkspaceWatch {
       [...this.#identities].find(([place, was]) => was === undefined || identityOf(place) !== was) ?? [];
     if (lost === undefined) return;
     this.#isLost = true;
-    // The pause is an input too, and comes back here.
+    // The pause below is an input too, so it calls this method again.
     this.#identities.clear();
     const message = `${lost} was deleted, moved or replaced during the run. Put it back before you resume.`;
     this.#host.dispatch({ type: 'pause', reason: { code: 'no-workspace', message } });

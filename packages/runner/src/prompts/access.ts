@@ -57,7 +57,7 @@ function describeAccess(role: PlanRole, workspace: Workspace, policy: SandboxPol
     : 'You may edit files there. Leave your changes uncommitted.';
 }
 
-/** Empty at level `copy`. */
+/** Empty at level `copy`, where there is no sandbox. */
 export function describeSandbox({ policy, readable }: Place): string {
   if (policy === undefined) return '';
   const { hosts, registries } = policy.network;

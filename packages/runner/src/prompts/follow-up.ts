@@ -1,19 +1,19 @@
 import type { EarlierRun } from '@farero/history';
 import { ROOT_TASK } from '@farero/workflows';
-import { describeWordOfPerson } from './notes.ts';
+import { describeSteering } from './notes.ts';
 import { describeReports, MAX_CHILDREN, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
 
-/** Beside the first run of the line, whose objective the others build on. */
-const RUNS_RECALLED = 2;
+/** How many of the latest runs are recalled. So is the first run, whose objective the others build on. */
+const MAX_RUNS_RECALLED = 2;
 
 /** What the root of a follow-up is told before its new brief. `earlier` has the latest run first. */
 export function describeEarlierRuns(earlier: EarlierRun[], remembers: boolean): string {
-  // Only a run that completed is sure to have got all that came before into the conversation.
+  // A conversation that is remembered holds everything up to the last completed run. Later runs may have been cut off.
   const known = remembers ? earlier.findIndex((run) => run.completed) : -1;
   const untold = known === -1 ? earlier : earlier.slice(0, known);
   if (untold.length === 0) return '';
-  const recalled = untold.filter((_, index) => index < RUNS_RECALLED || index === untold.length - 1);
+  const recalled = untold.filter((_, index) => index < MAX_RUNS_RECALLED || index === untold.length - 1);
   return join([
     'This follows up on earlier work of yours. Tasks that were still open then have been cancelled. Do not repeat finished ones.',
     ...recalled.reverse().map(describeRun),
@@ -28,8 +28,8 @@ function describeRun(run: EarlierRun): string {
     `# Your task in run ${run.id}`,
     shorten(run.plan.objective, REPORT_PAGE),
     ...describeReports(run, finished.slice(-MAX_CHILDREN), `${run.id}/`),
-    // A grant ends with its run.
-    shorten(join(describeWordOfPerson(run, ROOT_TASK, { grants: false })), REPORT_PAGE),
+    // Permissions that were granted in that run no longer hold.
+    shorten(join(describeSteering(run, ROOT_TASK, { grants: false })), REPORT_PAGE),
     report === undefined ? '' : `## Your report\n\n${shorten(run.text(report), REPORT_PAGE)}`,
   ]);
 }

@@ -3,7 +3,7 @@ import { parseSelector, shortName } from '@farero/roles';
 import { delegatesOf, hasMembers, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
 import { describeSandbox, describeWorkspace, type Place } from './access.ts';
 
-const LONGEST_DESCRIPTION = 300;
+const MAX_DESCRIPTION_CHARS = 300;
 
 /** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
 export function writeInstructions(plan: Plan, role: PlanRole, place: Place): string {
@@ -59,7 +59,7 @@ function describeDelegate(plan: Plan, role: PlanRole): string {
       : []),
     ...(makers.length > 0 ? [`one per maker: ${makers.join(', ')}`] : []),
   ];
-  const about = headOf(role.description ?? role.title ?? '', LONGEST_DESCRIPTION).replace(/\s+/g, ' ');
+  const about = headOf(role.description ?? role.title ?? '', MAX_DESCRIPTION_CHARS).replace(/\s+/g, ' ');
   return `- ${shortName(role.selector)} (${traits.join('; ')})${about && `: ${about}`}`;
 }
 

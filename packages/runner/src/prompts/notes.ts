@@ -3,7 +3,7 @@ import { readEventsOfType } from '@farero/store';
 import type { Miss, Note } from '@farero/workflows';
 import { join, shorten } from './text.ts';
 
-const LONGEST_QUESTION = 500;
+const MAX_QUESTION_CHARS = 500;
 
 export function describeNote(run: RunRecords, note: Note): string {
   if ('miss' in note) return describeMiss(run, note.miss);
@@ -15,11 +15,7 @@ export function describeNote(run: RunRecords, note: Note): string {
 }
 
 /** Every answer and message that the person has given a task. */
-export function describeWordOfPerson(
-  run: RunRecords,
-  task: string,
-  { grants }: { grants: boolean },
-): string[] {
+export function describeSteering(run: RunRecords, task: string, { grants }: { grants: boolean }): string[] {
   const answers = run.tasks.questions().flatMap(({ id, task: asker, answer, granted }) => {
     if (asker !== task || answer === undefined || (granted && !grants)) return [];
     return describeAnswer(run, id, run.text(answer));
@@ -30,7 +26,7 @@ export function describeWordOfPerson(
 
 function describeAnswer(run: RunRecords, id: string, answer: string): string {
   const question = run.tasks.questions().find((candidate) => candidate.id === id);
-  const asked = question ? shorten(run.text(question.text), LONGEST_QUESTION) : '';
+  const asked = question ? shorten(run.text(question.text), MAX_QUESTION_CHARS) : '';
   if (question?.call === undefined) {
     return join([`## Answer to ${id}`, `You asked: ${asked}`, `The person answered: ${answer}`]);
   }

@@ -3,10 +3,10 @@ import { applyCommand, continuedWork, incrementOf, type Increment, type RunRecor
 import type { TaskRow } from '@farero/store';
 import { join } from './text.ts';
 
-/** Characters of one report, and of all that a prompt gives. The rest is read with `read_report`. */
+/** The most characters of one report in a prompt. The agent reads the rest with `read_report`. */
 export const REPORT_PAGE = 16_000;
-const TOTAL = 60_000;
-/** Children given at once. With `TOTAL`, each still gets a useful share. */
+const MAX_REPORTS_CHARS = 60_000;
+/** The most children in one prompt or listing, so that each still gets a useful share of `MAX_REPORTS_CHARS`. */
 export const MAX_CHILDREN = 60;
 
 /** A child, as its parent is shown it. */
@@ -59,7 +59,7 @@ function sinceContinued(run: RunRecords, child: TaskRow): Increment | undefined 
   return work?.saved && earlier && incrementOf(work.saved, earlier.id, earlier.work?.saved);
 }
 
-/** A failure is a report too. */
+/** For a task with no report, it says why there is none. */
 export function reportOf(run: RunRecords, { report, error, status }: TaskRow): string {
   if (report !== undefined) return run.text(report);
   return `The task ${status === 'failed' ? 'failed' : 'was cancelled'}, and gave no report. ${error?.message ?? ''}`;
@@ -69,9 +69,9 @@ function hasReport(task: TaskRow): boolean {
   return task.endedSeq !== undefined;
 }
 
-/** At most `MOST_CHILDREN` finished tasks, as a prompt gives them. `prefix` goes before the ids of another run's. */
+/** At most `MAX_CHILDREN` finished tasks, as a prompt gives them. `prefix` goes before the ids of another run's. */
 export function describeReports(run: RunRecords, ended: TaskRow[], prefix = ''): string[] {
-  const size = Math.min(REPORT_PAGE, Math.floor(TOTAL / ended.length));
+  const size = Math.min(REPORT_PAGE, Math.floor(MAX_REPORTS_CHARS / ended.length));
   return ended.map((child) =>
     describeReport({ ...describeChild(run, child, size), task: prefix + child.id }),
   );

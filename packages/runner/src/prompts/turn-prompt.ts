@@ -1,22 +1,25 @@
 import type { TranscriptEntry } from '@farero/agents';
 import type { Ended, TaskRow } from '@farero/store';
 import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
 import type { LiveRun } from '../host/live-run.ts';
+import { TranscriptWriter } from '../host/transcript-writer.ts';
 import { describeEarlierRuns } from './follow-up.ts';
-import { describeNote, describeWordOfPerson } from './notes.ts';
+import { describeNote, describeSteering } from './notes.ts';
 import { describeReports, MAX_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
 import { join, shorten } from './text.ts';
 
-const STEPS_RECALLED = 30;
-const LONGEST_STEP = 500;
+const MAX_STEPS_RECALLED = 30;
+const MAX_STEP_CHARS = 500;
 
-/** A wake-up tells what has happened, and ends with one thing to do: this, or to wait for what is open. */
+/** A wake-up ends with one instruction: this one, or to wait if tasks or questions are still open. */
 const FINISH = 'Do what is left of your task, then give your whole report as your last message.';
 
 /** The text that a turn begins with. It depends on whether the agent turns out to remember its conversation. */
-export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => string {
-  const { run } = host;
+export function preparePrompt(
+  run: LiveRun,
+  transcripts: TranscriptWriter,
+  turn: Turn,
+): (remembers: boolean) => string {
   if (turn.opening === 'news') {
     const news = describeNews(run, turn);
     return () => news;
@@ -32,7 +35,7 @@ export function preparePrompt(host: Host, turn: Turn): (remembers: boolean) => s
     return (remembers) =>
       join([earlier(remembers), brief, ...turn.notes.map((note) => describeNote(run, note))]);
   }
-  const steps = describeSteps(host.transcripts.latest(turn.task, STEPS_RECALLED));
+  const steps = describeSteps(transcripts.latest(turn.task, MAX_STEPS_RECALLED));
   const progress = describeProgress(run, turn);
   // An attempt that failed before it did anything leaves nothing to tell.
   if (steps === '' && progress === '') return (remembers) => join([earlier(remembers), brief]);
@@ -58,7 +61,7 @@ function describeNews(run: LiveRun, turn: Turn): string {
 function describeProgress(run: LiveRun, turn: Turn): string {
   return join([
     describeEnded(run, { parent: turn.task, after: 0 }),
-    ...describeWordOfPerson(run, turn.task, { grants: true }),
+    ...describeSteering(run, turn.task, { grants: true }),
     ...turn.notes.filter((note) => !('text' in note)).map((note) => describeNote(run, note)),
     describeOpen(run, turn),
   ]);
@@ -96,8 +99,8 @@ function describeContinued(run: LiveRun, { continues }: TaskRow): string {
 
 function describeSteps(entries: TranscriptEntry[]): string {
   const steps = entries.flatMap((entry) => {
-    if (entry.type === 'message') return `- Said: ${shorten(entry.text, LONGEST_STEP)}`;
-    return entry.type === 'tool' ? `- Called (${entry.status}): ${shorten(entry.title, LONGEST_STEP)}` : [];
+    if (entry.type === 'message') return `- Said: ${shorten(entry.text, MAX_STEP_CHARS)}`;
+    return entry.type === 'tool' ? `- Called (${entry.status}): ${shorten(entry.title, MAX_STEP_CHARS)}` : [];
   });
   return steps.length === 0 ? '' : `## The last steps of the earlier attempt\n\n${steps.join('\n')}`;
 }

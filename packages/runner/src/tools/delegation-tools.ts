@@ -15,7 +15,7 @@ import {
 import { REPORT_PAGE, reportOf } from '../prompts/reports.ts';
 import { callerOf, defineRunTool, submit, type Call } from './tool.ts';
 
-const IDS_LISTED = 20;
+const MAX_IDS_LISTED = 20;
 
 export function mayDelegate(plan: Plan, role: PlanRole): boolean {
   return delegatesOf(plan, role.selector).length > 0;
@@ -76,9 +76,10 @@ export const cancelTask = defineRunTool({
   },
 });
 
+/** The caller's earlier delegations with the same prompt. The rules use them to spot a turn that is repeated after a crash. */
 function twinsOf({ host: { run }, caller }: Call, digest: string): Delegation['twins'] {
   const turn = findTask(run.state, caller.task)?.turn;
-  // Only a cut turn can be repeated, and reading every child at each delegation would be quadratic.
+  // Only a turn that was cut off can repeat itself, and reading every child at each delegation would be quadratic.
   if (turn === undefined || turn.cutAt === turn.after) return [];
   return run.tasks
     .childrenWithPrompt(caller.task, digest)
@@ -101,7 +102,7 @@ function earlierReport({ host, caller }: Call, name: string): string | undefined
 function endedChild({ host: { run }, caller }: Call, id: string): TaskRow {
   const task = run.tasks.get(id);
   if (task?.parent === caller.task && task.endedSeq !== undefined) return task;
-  const ended = run.tasks.lastEnded({ parent: caller.task, after: 0 }, IDS_LISTED);
+  const ended = run.tasks.lastEnded({ parent: caller.task, after: 0 }, MAX_IDS_LISTED);
   const ids = ended.map((child) => child.id).join(', ') || 'none';
   throw new ToolRefusal(`That is not a finished task of yours. Your latest finished tasks: ${ids}.`);
 }

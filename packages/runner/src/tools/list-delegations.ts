@@ -2,13 +2,12 @@ import { ENGINE_TOOLS } from '@farero/agents';
 import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
-import { Alarm } from '../host/alarm.ts';
 import { describeChild, MAX_CHILDREN, REPORT_PAGE, type Delegation } from '../prompts/reports.ts';
 import { mayDelegate } from './delegation-tools.ts';
 import { callerOf, defineRunTool, submit, type Call } from './tool.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
-const LONGEST_WAIT_MS = 50_000;
+const MAX_WAIT_MS = 50_000;
 /** With the open tasks' share, this leaves room in a result for all else that is said of one task. */
 const MAX_REPORT_BYTES = MAX_RESULT_BYTES / 2;
 const MAX_OPEN_BYTES = MAX_RESULT_BYTES / 4;
@@ -25,10 +24,9 @@ export const listDelegations = defineRunTool({
 });
 
 async function waitForNews({ host, caller, signal }: Call): Promise<void> {
-  const late = new AbortController();
-  const alarm = new Alarm(() => late.abort());
-  alarm.set(LONGEST_WAIT_MS);
-  const until = AbortSignal.any([signal, late.signal]);
+  const timeUp = new AbortController();
+  const cancelTimer = host.clock.setTimer(() => timeUp.abort(), MAX_WAIT_MS);
+  const until = AbortSignal.any([signal, timeUp.signal]);
   const isQuiet = (): boolean => {
     const { state } = host.run;
     const mail = findTask(state, caller.task)?.mail;
@@ -38,8 +36,8 @@ async function waitForNews({ host, caller, signal }: Call): Promise<void> {
       state.tasks.some((task) => task.parent === caller.task)
     );
   };
-  while (isQuiet() && !until.aborted) await host.waitAs(caller.task, until);
-  alarm.clear();
+  while (isQuiet() && !until.aborted) await host.blockTask(caller.task, until);
+  cancelTimer();
 }
 
 async function listNews(call: Call): Promise<object> {

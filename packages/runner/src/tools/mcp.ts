@@ -10,14 +10,14 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { readRequest } from './read-request.ts';
-import type { Call } from './tool.ts';
 import { callTool, listTools } from './run-tools.ts';
+import type { Call } from './tool.ts';
 import { withProgress } from './with-progress.ts';
 
-/** Shared, or each request would build its own. */
+/** Without this, the server of each request would build a validator of its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
-/** Answers one HTTP request. Stateless MCP wants a server and a transport for each. */
+/** Answers one HTTP request. Stateless MCP needs a new server and transport for each. */
 export async function answer(call: Call, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const read = await readRequest(request);
   if ('refusal' in read) {

@@ -4,8 +4,8 @@ import {
   pluginGuide,
   readGuide,
   type Caller,
-  type ToolDefinition,
   type PackageToolContext,
+  type ToolDefinition,
 } from '@farero/plugins';
 import { hasBrowser } from '@farero/providers';
 import { mayDelegate } from './delegation-tools.ts';
@@ -23,7 +23,7 @@ function forTask(tool: ToolDefinition<PackageToolContext>, offeredTo: Tool['offe
   return { ...tool, offeredTo, run: (call, input) => tool.run(toolContextOf(call), input) };
 }
 
-/** A task has the run's pinned revisions and configuration, and its own workspace. */
+/** A task's package tools use the run's pinned revisions and configuration, and the task's own workspace. */
 function toolContextOf({
   host: { engine, run, resources, masker },
   caller,

@@ -3,8 +3,8 @@ import { explainRefusal, inParts, invokeTool, listingOf, toolError } from '@fare
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
 import { listDelegations } from './list-delegations.ts';
-import { askUser, submitResult } from './root-tools.ts';
 import { PACKAGE_TOOLS_OF_TASK } from './package-tools.ts';
+import { askUser, submitResult } from './root-tools.ts';
 import type { Call, Tool } from './tool.ts';
 
 const TOOLS = [
@@ -25,11 +25,9 @@ export function listTools(call: Call): Listing[] {
 export async function callTool(call: Call, name: string, input: unknown): Promise<CallToolResult> {
   const { host, caller } = call;
   try {
-    // Briefs, questions, results and commands' inputs are all stored.
+    // The input is masked first, since briefs, questions, results and commands' inputs are all stored.
     const masked = host.masker.maskJson(input);
-    const result = await caller.watchdog.suspendDuring(() => invokeTool(toolsOf(call), call, name, masked));
-    host.log.info({ task: caller.task, tool: name }, 'tool called');
-    return result;
+    return await caller.watchdog.suspendDuring(() => invokeTool(toolsOf(call), call, name, masked));
   } catch (error) {
     const isStoreFault = error instanceof FareroError && error.status === 'unavailable';
     const text = isStoreFault ? undefined : explainRefusal(error);

@@ -3,12 +3,11 @@ import { addAbortListener, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { ConversationOptions } from '@farero/agents';
-import type { Host } from '../host/host.ts';
-import type { ToolCaller } from './tool.ts';
+import type { ToolCaller, ToolHost } from './tool.ts';
 
 /** The engine's MCP server for one run. It listens on loopback, and a token says who is calling. */
 export class ToolServer {
-  readonly #host: Host;
+  readonly #host: ToolHost;
   readonly #callers = new Map<string, ToolCaller>();
   // An agent that reuses a connection just as the server drops it gets ECONNRESET, so none is ever dropped.
   readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
@@ -20,7 +19,7 @@ export class ToolServer {
   #listening: Promise<void> | undefined;
   #url = '';
 
-  constructor(host: Host) {
+  constructor(host: ToolHost) {
     this.#host = host;
   }
 
@@ -30,16 +29,12 @@ export class ToolServer {
     }));
   }
 
-  admit(caller: ToolCaller): ConversationOptions['tools'] {
+  /** Gives an attempt its token, which is valid until the attempt's signal aborts. */
+  register(caller: ToolCaller): ConversationOptions['tools'] {
     const token = randomBytes(32).toString('base64url');
     this.#callers.set(token, caller);
     addAbortListener(caller.signal, () => this.#callers.delete(token));
     return { url: this.#url, token };
-  }
-
-  /** Loads the SDK, which is slow, ahead of the first call. That call reports a failure. */
-  prepare(): void {
-    import('./mcp.ts').catch(() => undefined);
   }
 
   async close(): Promise<void> {
@@ -53,14 +48,14 @@ export class ToolServer {
     const caller = this.#callers.get(request.headers.authorization?.replace(/^Bearer +/i, '') ?? '');
     if (caller === undefined)
       return void response.writeHead(401).end('The token is unknown, or its task is over.');
-    // Being stateless, it has no stream to offer on GET and no session to DELETE.
+    // The server is stateless, so it has no stream to offer on GET and no session to DELETE.
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
     const signal = AbortSignal.any([hungUp.signal, caller.signal]);
     const { answer } = await import('./mcp.ts').catch((error: unknown) => {
-      // As after an upgrade. Every agent would fail without its tools, so the run is left to be resumed.
+      // An upgrade may have replaced the file. No agent can work without tools, so the run is left to be resumed.
       this.#host.abandon(error);
       throw error;
     });

@@ -1,19 +1,24 @@
 import type { RunResources } from '@farero/planner';
-import { ToolRefusal, type ToolDefinition, type RunningCommands, type Site } from '@farero/plugins';
+import { ToolRefusal, type RunningCommands, type Site, type ToolDefinition } from '@farero/plugins';
 import type { TaskServers } from '@farero/providers';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import type { IdleWatchdog } from '../host/idle-watchdog.ts';
 import type { OpenCalls } from './open-calls.ts';
+
+export type ToolHost = Pick<
+  HostPort,
+  'engine' | 'run' | 'resources' | 'masker' | 'log' | 'clock' | 'request' | 'blockTask' | 'abandon'
+>;
 
 /** The attempt that a bearer token stands for. */
 export interface ToolCaller extends Caller {
   role: PlanRole;
   watchdog: IdleWatchdog;
   calls: OpenCalls;
-  /** For the package commands that it runs. */
+  /** Where its package commands run. */
   site: Site;
   commands: RunningCommands;
   servers?: TaskServers;
@@ -22,7 +27,7 @@ export interface ToolCaller extends Caller {
 }
 
 export interface Call {
-  host: Host;
+  host: ToolHost;
   caller: ToolCaller;
   /** Aborts when the agent no longer waits for the result. */
   signal: AbortSignal;

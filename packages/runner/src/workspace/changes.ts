@@ -12,21 +12,23 @@ import {
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { ROOT_TASK, type Changes } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import { canChangeCheckout } from './keep-checkout.ts';
+import { toChanges } from './to-changes.ts';
 
-const FILES_KEPT = 1000;
+type Port = Pick<HostPort, 'engine' | 'run' | 'log'>;
 
-/** Call it once the run's processes are gone. If it fails, the kept state stays for `runs undo` or a resume. */
-export async function recordChanges({ engine, run, log }: Host): Promise<void> {
+/** Records what the run changed in the checkout. Call it once the run's processes are gone. */
+export async function recordChanges({ engine, run, log }: Port): Promise<void> {
   if (!canChangeCheckout(run.plan)) return;
+  // After a failure the copy of the checkout is still there, for `runs undo` or a resume.
   await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
     log.warn({ err: error }, 'could not record what changed in the checkout');
   });
 }
 
-/** Undefined if it cannot be told, which is no reason to fail a run. */
-export async function findChanges(host: Host): Promise<Changes | undefined> {
+/** The files that an ending run changed. Gives undefined if they cannot be found out, which must not fail the run. */
+export async function findChanges(host: Port): Promise<Changes | undefined> {
   const { id, plan, tasks } = host.run;
   if (plan.worktree) {
     const { saved, unsaved } = tasks.get(ROOT_TASK)?.work ?? {};
@@ -50,12 +52,8 @@ export async function findChanges(host: Host): Promise<Changes | undefined> {
   }
 }
 
-export function toChanges(files: string[]): Changes {
-  return { files: files.slice(0, FILES_KEPT), count: files.length };
-}
-
-/** A run that was paused under schema 8 has a snapshot from its start, and no kept state. */
-async function changedSinceBaseline({ engine: { home }, run: { id, plan } }: Host): Promise<string[]> {
+/** A run that was paused under schema 8 has a snapshot from its start in place of a copy of the checkout. */
+async function changedSinceBaseline({ engine: { home }, run: { id, plan } }: Port): Promise<string[]> {
   const scratch = path.join(runFolder(home, id), 'snapshots');
   const file = path.join(scratch, 'baseline.json');
   if (!existsSync(file)) return [];

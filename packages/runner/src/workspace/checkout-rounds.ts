@@ -1,20 +1,26 @@
 import { isRefusal } from '@farero/base';
 import { requireWorkspaceToResume } from '@farero/planner';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import { recordChanges } from './changes.ts';
 import { keepCheckout } from './keep-checkout.ts';
+import { RunSandboxes } from './run-sandboxes.ts';
+
+type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'options' | 'log' | 'dispatch' | 'abandon'> & {
+  sandboxes: RunSandboxes;
+};
 
 /**
- * A wait for a quota takes hours, in which the person goes on working. So the checkout is treated as at a pause and a
- * resume: their edits are not the run's, and no writer goes on after they have switched branch.
+ * A round is a stretch of time in which changes to the checkout count as the run's. A wait for a quota can take hours,
+ * in which the person goes on working, so it ends the round as a pause does. Their edits are then not undone with the
+ * run's, and no writer goes on after they have switched branch.
  */
 export class CheckoutRounds {
-  /** Resolves when the last step is over. It never rejects. */
+  /** Resolves when the latest `begin` or `end` has done its work. It never rejects. */
   settled: Promise<void> = Promise.resolve();
-  readonly #host: Host;
+  readonly #host: Port;
   #isOpen = true;
 
-  constructor(host: Host) {
+  constructor(host: Port) {
     this.#host = host;
   }
 

@@ -1,22 +1,22 @@
-import { FareroError } from '@farero/base';
 import { nameText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
-import { runShell, type ShellResult } from './shell.ts';
-import { runClone, sharedWorkspace } from './work.ts';
+import type { HostPort } from '../host/host-port.ts';
+import { RunClones } from './run-clones.ts';
+import { runShell, type ShellHost, type ShellResult } from './shell.ts';
 
-/** Runs the plan's checks in order, up to the first that fails, and tells the run. It never rejects. */
-export async function runChecks(host: Host, signal: AbortSignal): Promise<void> {
+type Port = ShellHost & Pick<HostPort, 'masker' | 'dispatch' | 'abandon'> & { clones: RunClones };
+
+/** Runs the plan's checks in order, up to the first that fails, and reports the result to the run. It never rejects. */
+export async function runChecks(host: Port, signal: AbortSignal): Promise<void> {
   const { plan, state } = host.run;
-  const root = { task: ROOT_TASK, attempt: findTask(state, ROOT_TASK)?.attemptCount ?? 0 };
+  const { shared } = host.clones;
+  const caller = { task: ROOT_TASK, attempt: findTask(state, ROOT_TASK)?.attemptCount ?? 0 };
   try {
-    const workspace = await sharedWorkspace(host);
+    const { workspace } = (await shared?.make(plan.workspace)) ?? plan;
     for (const command of plan.requirements.checks) {
       const run = (): Promise<ShellResult> =>
-        runShell(host, { purpose: 'check', command, workspace, caller: root }, signal).catch(unstartable);
-      const { failure, output } = await (runClone(host)?.disregard(run) ?? run());
-      const status = failure === undefined ? 'completed' : 'failed';
-      host.note(root, { type: 'tool', title: `check: ${command}`, kind: 'execute', status, output });
+        runShell(host, { purpose: 'check', command, workspace, caller }, signal);
+      const { failure, output } = await (shared?.runIgnoringLeftovers(run) ?? run());
       if (failure === undefined) continue;
       const text = nameText(host.masker.mask(output));
       host.dispatch({ type: 'checked', failed: { command, ending: failure, output: text.ref } }, [text]);
@@ -26,9 +26,4 @@ export async function runChecks(host: Host, signal: AbortSignal): Promise<void> 
   } catch (error) {
     if (!signal.aborted) host.abandon(error);
   }
-}
-
-function unstartable(error: unknown): ShellResult {
-  if (error instanceof FareroError) return { failure: 'could not be started', output: error.message };
-  throw error;
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
+import { isSandboxed } from '@farero/history';
 import { freezeWorkspace, removeFolder, type FrozenWorkspace, type UserEnvironment } from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
 import { hasWriter, type Plan } from '@farero/workflows';
@@ -15,7 +16,7 @@ export function frozenFolder(home: Home, run: string): string {
   return path.join(runFolder(home, run), 'frozen');
 }
 
-/** Whether the run works on its files as they were at its start. A clone, or a worker's checkout, is that already. */
+/** Whether the run works on a copy of its files from its start. A clone or a worker's checkout needs no other copy. */
 export function isFrozen(plan: Plan): boolean {
   return !hasWriter(plan) && !plan.worktree && plan.engine !== 'temporal';
 }
@@ -36,7 +37,7 @@ export async function openFrozen(
     if (codeOf(error) !== 'ENOENT') throw error;
   }
   await removeFolder(folder);
-  const options = { user, hidden: [home.folder], sandboxed: plan.roles[0].enforcement === 'os' };
+  const options = { user, hidden: [home.folder], sandboxed: isSandboxed(plan) };
   const record: FrozenRecord = { frozen: await freezeWorkspace(plan.workspace, folder, options) };
   await replaceFile(recordFile, JSON.stringify(record), 0o600);
   return record.frozen;

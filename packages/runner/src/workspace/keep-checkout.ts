@@ -9,38 +9,38 @@ export function canChangeCheckout(plan: Plan): boolean {
   return plan.engine !== 'temporal' && (writesInCheckout(plan) || !(plan.worktree || isSandboxed(plan)));
 }
 
-interface Keeping {
+interface KeepContext {
   user: UserEnvironment;
   onWarning?: (warning: string) => void;
 }
 
-/** Keeps the checkout's state, if the run could change it. Gives what it could not keep, if anything. */
+/** Keeps a copy of the checkout for `runs undo`, if the run could change it. Gives the paths that it could not copy. */
 export async function keepCheckout(
   home: Home,
   run: string,
   plan: Plan,
-  keeping: Keeping,
+  context: KeepContext,
 ): Promise<Plan['unkept']> {
   if (!canChangeCheckout(plan)) return undefined;
-  const unkept = await beginRound(recordOf(home, run, plan), optionsOf(home, plan, keeping)).catch(
+  const unkept = await beginRound(recordOf(home, run, plan), optionsOf(home, plan, context)).catch(
     (error: unknown) => {
       throw asFullDisk(home, error) ?? error;
     },
   );
-  return announce(plan, unkept, keeping);
+  return warnOfUnkept(plan, unkept, context);
 }
 
 /** What `keepCheckout` would give now. */
-export async function previewUnkept(home: Home, plan: Plan, keeping: Keeping): Promise<Plan['unkept']> {
+export async function previewUnkept(home: Home, plan: Plan, context: KeepContext): Promise<Plan['unkept']> {
   if (!canChangeCheckout(plan) || !writesInCheckout(plan)) return undefined;
-  return announce(plan, await findUnkept(plan.workspace, optionsOf(home, plan, keeping)), keeping);
+  return warnOfUnkept(plan, await findUnkept(plan.workspace, optionsOf(home, plan, context)), context);
 }
 
-function optionsOf(home: Home, plan: Plan, { user }: Keeping): KeepOptions {
+function optionsOf(home: Home, plan: Plan, { user }: KeepContext): KeepOptions {
   return { user, sandboxed: isSandboxed(plan), hidden: [home.folder] };
 }
 
-function announce(plan: Plan, unkept: string[], { onWarning }: Keeping): Plan['unkept'] {
+function warnOfUnkept(plan: Plan, unkept: string[], { onWarning }: KeepContext): Plan['unkept'] {
   if (unkept.length === 0 || !writesInCheckout(plan)) return undefined;
   const names = nameSome(unkept);
   onWarning?.(

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { recordOf } from '@farero/history';
+import { isSandboxed, recordOf } from '@farero/history';
 import {
   probeOverlay,
   readUnkept,
@@ -13,14 +13,16 @@ import {
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
 
-/** The engine loads its code from here as it goes, and may be installed in the checkout. */
+/** Read-only for writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
 const ENGINE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
-/** One process of a run, as far as that decides its sandbox. */
-export interface Job {
+type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch'>;
+
+/** What one process of a run needs of its sandbox. */
+interface ProcessNeeds {
   /** The task whose record shows the hosts that it is refused. */
   task: string;
   view: WorkspaceView;
@@ -32,22 +34,22 @@ export interface Job {
 
 /** Decides what each process of a run can see and reach. */
 export class RunSandboxes {
-  readonly #host: Pick<Host, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch'>;
+  readonly #host: Port;
   #frozen: Promise<FrozenWorkspace | undefined> | undefined;
   #unkept: Promise<string[]> | undefined;
-  #trial: Promise<unknown> | undefined;
+  #overlayProbe: Promise<unknown> | undefined;
 
-  constructor(host: Host) {
+  constructor(host: Port) {
     this.#host = host;
   }
 
-  /** Those of the person's settings, and those that were allowed for this run. */
+  /** The hosts in the person's settings, and those that were allowed for this run. */
   get hosts(): string[] {
     const { resources, run } = this.#host;
     return [...resources.grants.hosts, ...(run.plan.allowHosts ?? []), ...(run.state.allowHosts ?? [])];
   }
 
-  /** The workspace as it was at the start, if the run works on that. */
+  /** The copy of the workspace from the run's start, if the run works on one. */
   frozen(): Promise<FrozenWorkspace | undefined> {
     const { engine, run, resources } = this.#host;
     return (this.#frozen ??= openFrozen(engine.home, run.id, run.plan, resources.user));
@@ -55,15 +57,15 @@ export class RunSandboxes {
 
   async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
     const { plan } = this.#host.run;
-    // Members' work arrives as branches while their parent is at work.
+    // Members' work arrives as new branches, which a running parent must see.
     const liveRefs = plan.roles.some((other) => hasOwnClone(plan, other)) ? 'refs/heads/farero' : undefined;
     if (!role.readOnly) return { ...(await this.writerView(workspace)), liveRefs };
-    // A layer goes stale when the files below it change, and the root lasts as long as its writers do.
+    // An overlay goes stale when the files below it change, and the root runs all the while its writers do.
     const access = role === plan.roles[0] && hasWriter(plan) ? 'read' : 'layer';
     return { workspace, access, liveRefs, frozen: await this.frozen() };
   }
 
-  /** In the person's own checkout, what could not be kept stays read-only. */
+  /** In the person's own checkout, files with no copy kept are read-only, since `runs undo` could not restore them. */
   async writerView(workspace: Workspace): Promise<WorkspaceView> {
     const { engine, run } = this.#host;
     if (workspace.private) return { workspace, access: 'write' };
@@ -71,15 +73,15 @@ export class RunSandboxes {
     return { workspace, access: 'write', locked: await this.#unkept };
   }
 
-  /** For when the checkout has been kept anew. */
+  /** Call it when a new copy of the checkout has been kept. */
   forgetUnkept(): void {
     this.#unkept = undefined;
   }
 
   /** Undefined at level `copy`. */
-  policyFor({ task, view, installs, keepCachesAs }: Job): SandboxPolicy | undefined {
+  policyFor({ task, view, installs, keepCachesAs }: ProcessNeeds): SandboxPolicy | undefined {
     const { engine, run, resources, masker } = this.#host;
-    if (run.plan.roles[0].enforcement !== 'os') return undefined;
+    if (!isSandboxed(run.plan)) return undefined;
     const onRefused = (host: string): void =>
       this.#host.dispatch({ type: 'record', event: { type: 'host.refused', task, host: masker.mask(host) } });
     const packages = resources.packages.map(({ pinned }) => pinned.folder);
@@ -95,18 +97,18 @@ export class RunSandboxes {
     };
   }
 
-  /** Call it once an agent is at work. The readers that a writer delegates to then need not wait for this answer. */
-  tryOverlays(): void {
+  /** Starts the test of whether overlays work, so that the first read-only member need not wait for it. */
+  probeOverlays(): void {
     const { roles } = this.#host.run.plan;
     if (roles[0].enforcement !== 'os' || !roles.slice(1).some((role) => role.readOnly)) return;
-    this.#trial ??= mkdir(this.#cachesFolder, { recursive: true })
+    this.#overlayProbe ??= mkdir(this.#cachesFolder, { recursive: true })
       .then(() => probeOverlay(this.#cachesFolder))
       .catch(() => undefined);
   }
 
-  /** Resolves once it has no process of its own. */
+  /** Resolves once that test's process is gone. */
   async settle(): Promise<void> {
-    await this.#trial;
+    await this.#overlayProbe;
   }
 
   /** Call it when the run ends, once its processes are gone. */

@@ -3,7 +3,7 @@ import { addAbortListener } from 'node:events';
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { tailOf } from '@farero/base';
+import { FareroError, tailOf } from '@farero/base';
 import {
   baseEnvironment,
   explainFailure,
@@ -17,11 +17,16 @@ import {
 import { runFolder } from '@farero/store';
 import { writesInCheckout, type Caller } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
-import type { Host } from '../host/host.ts';
+import type { HostPort } from '../host/host-port.ts';
 import { IdleWatchdog } from '../host/idle-watchdog.ts';
+import { RunSandboxes } from './run-sandboxes.ts';
 
-/** Test runners and installers put the cause last. */
-const OUTPUT_KEPT = 16_000;
+/** The end is what is kept, since test runners and installers put the cause last. */
+const MAX_OUTPUT_CHARS = 16_000;
+
+export interface ShellHost extends Pick<HostPort, 'engine' | 'run' | 'resources' | 'clock' | 'transcribe'> {
+  sandboxes: RunSandboxes;
+}
 
 export interface ShellResult {
   /** How it failed, as in "exited with 1". Absent if it did not. */
@@ -30,7 +35,7 @@ export interface ShellResult {
   output: string;
 }
 
-export interface ShellCommand {
+interface ShellCommand {
   purpose: 'setup' | 'check';
   command: string;
   workspace: Workspace;
@@ -38,9 +43,33 @@ export interface ShellCommand {
   caller: Caller;
 }
 
-/** Runs a person's `--setup` or `--check`. It runs code that agents wrote, so it is confined as they are. */
+/** Runs a person's `--setup` or `--check`, and adds it to the caller's transcript. */
 export async function runShell(
-  host: Host,
+  host: ShellHost,
+  shell: ShellCommand,
+  signal: AbortSignal,
+): Promise<ShellResult> {
+  const { purpose, command, caller } = shell;
+  const result = await runConfined(host, shell, signal).catch((error: unknown) => {
+    // A check that cannot start is a failed check, which the root is told of.
+    if (purpose === 'check' && error instanceof FareroError)
+      return { failure: 'could not be started', output: error.message };
+    throw error;
+  });
+  const status = result.failure === undefined ? 'completed' : 'failed';
+  host.transcribe(caller, {
+    type: 'tool',
+    title: `${purpose}: ${command}`,
+    kind: 'execute',
+    status,
+    output: result.output,
+  });
+  return result;
+}
+
+/** The command runs code that agents wrote, so it is confined as they are. */
+async function runConfined(
+  host: ShellHost,
   { purpose, command, workspace, caller }: ShellCommand,
   signal: AbortSignal,
 ): Promise<ShellResult> {
@@ -67,24 +96,30 @@ export async function runShell(
       },
     },
   );
-  // Once it has ended, `stop` only waits for its scratch folder to go.
-  const result = await watch(running, run.state.limits.idleTimeoutMs, signal).finally(() => running.stop());
+  // The process has ended by then, so `stop` only waits for its scratch folder to be removed.
+  const result = await collectOutput(running, host, signal).finally(() => running.stop());
   const explanation =
     result.failure === undefined ? '' : explainFailure(running.confinement, result.output, { view });
   if (explanation === '') return result;
-  if (purpose === 'check') host.note(caller, { type: 'warning', text: `A check failed. ${explanation}` });
+  if (purpose === 'check')
+    host.transcribe(caller, { type: 'warning', text: `A check failed. ${explanation}` });
   return { ...result, output: `${result.output.trimEnd()}\n${explanation}`.trimStart() };
 }
 
-async function watch(running: RunningProcess, idleMs: number, signal: AbortSignal): Promise<ShellResult> {
+async function collectOutput(
+  running: RunningProcess,
+  { run, clock }: ShellHost,
+  signal: AbortSignal,
+): Promise<ShellResult> {
+  const idleMs = run.state.limits.idleTimeoutMs;
   const result: ShellResult = { output: '' };
-  const watchdog = new IdleWatchdog(idleMs, () => {
+  const watchdog = new IdleWatchdog(clock, idleMs, () => {
     result.failure = `printed nothing for ${prettyMs(idleMs)}`;
     void running.stop();
   });
   const outputs = [running.stdout, running.stderr].map((stream) =>
     stream.setEncoding('utf8').on('data', (text: string) => {
-      result.output = tailOf(result.output + text, OUTPUT_KEPT);
+      result.output = tailOf(result.output + text, MAX_OUTPUT_CHARS);
       watchdog.reset();
     }),
   );

@@ -25,7 +25,7 @@ import {
 } from '@farero/sandbox';
 import { asFullDisk, asFullDiskAt, type Home } from '@farero/store';
 import type { Plan, SavedWork, Work } from '@farero/workflows';
-import { toChanges } from './changes.ts';
+import { toChanges } from './to-changes.ts';
 
 /** What a clone is made from: the workspace, or another clone. */
 export type CloneSource = Pick<CloneRecord, 'workspace' | 'start'>;
@@ -33,7 +33,7 @@ export type CloneSource = Pick<CloneRecord, 'workspace' | 'start'>;
 /** Runs `--setup`. With `again`, the clone has been set up before and holds an agent's work. */
 type SetUp = (clone: Workspace, how: { again: boolean }) => Promise<void>;
 
-interface Saving {
+interface SaveOptions {
   message: string;
   roles: string[];
   /** What the task or run before this one saved from this clone. */
@@ -41,8 +41,8 @@ interface Saving {
   keepsMixed: boolean;
 }
 
-/** By folder. When a run comes to a worker, all its open tasks ask for the same clone at once. */
-const lastInLine = new Map<string, Promise<unknown>>();
+/** The latest queued work on each clone folder. When a run comes to a worker, all its tasks ask for one clone at once. */
+const queues = new Map<string, Promise<unknown>>();
 
 /** A private clone whose work comes back as a branch. It outlasts attempts and owners. */
 export class WriterClone {
@@ -62,22 +62,22 @@ export class WriterClone {
 
   /** Makes the clone, unless it is there. */
   make(source: Workspace): Promise<CloneRecord> {
-    return this.#alone(() => this.#make(source));
+    return this.#serialize(() => this.#make(source));
   }
 
-  /** Makes the clone, sets it up and brings its files back, as far as that has not been done. */
+  /** Makes the clone, runs `--setup` and unparks it. It skips each step that has been done. */
   open(source: CloneSource, setUp: SetUp): Promise<CloneSource> {
-    return this.#alone(() => this.#open(source, setUp));
+    return this.#serialize(() => this.#open(source, setUp));
   }
 
-  /** Undefined if no agent has worked there, or the clone has been removed. */
-  save(saving: Saving): Promise<Work | undefined> {
-    return this.#alone(() => this.#save(saving));
+  /** Saves the clone's work to its branch. Gives undefined if no agent has worked there, or the clone has been removed. */
+  save(options: SaveOptions): Promise<Work | undefined> {
+    return this.#serialize(() => this.#save(options));
   }
 
   /** Frees the space of a clone whose `work` is saved, unless it is no longer idle. `open` undoes it. */
   park(work: Work, isIdle: () => boolean): Promise<void> {
-    return this.#alone(async () => {
+    return this.#serialize(async () => {
       const { workspace, start, parked } = (await readCloneRecord(this.#folder)) ?? {};
       if (workspace === undefined || start === undefined || parked || !isIdle()) return;
       await parkClone(workspace, { ...this.#options, start, keepIn: this.#parkedFolder }, (now) =>
@@ -86,12 +86,12 @@ export class WriterClone {
     });
   }
 
-  /** Runs a command of the person's in the clone. The ignored files that it adds are nobody's work. */
-  async disregard<Result>(run: () => Promise<Result>): Promise<Result> {
+  /** Runs `--setup` or `--check` in the clone. Ignored files that the command adds do not count as unsaved work. */
+  async runIgnoringLeftovers<Result>(run: () => Promise<Result>): Promise<Result> {
     const record = await readCloneRecord(this.#folder);
     if (record?.start === undefined) return run();
     const { workspace, start } = record;
-    // If they cannot be listed, they count as work, which only keeps the clone.
+    // If the files cannot be listed they count as work, and the only cost is that the clone is kept.
     const stamp = (): Promise<Map<string, number> | undefined> =>
       stampIgnoredWork(workspace, { ...this.#options, start }).catch(() => undefined);
     const before = await stamp();
@@ -104,19 +104,19 @@ export class WriterClone {
     }
   }
 
-  #alone<Result>(work: () => Promise<Result>): Promise<Result> {
-    const before = lastInLine.get(this.#folder) ?? Promise.resolve();
+  #serialize<Result>(work: () => Promise<Result>): Promise<Result> {
+    const before = queues.get(this.#folder) ?? Promise.resolve();
     const done: Promise<Result> = before.then(work, work).finally(() => {
-      if (lastInLine.get(this.#folder) === done) lastInLine.delete(this.#folder);
+      if (queues.get(this.#folder) === done) queues.delete(this.#folder);
     });
-    lastInLine.set(this.#folder, done);
+    queues.set(this.#folder, done);
     return done;
   }
 
   async #make(source: Workspace): Promise<CloneRecord> {
     const known = await readCloneRecord(this.#folder);
     if (known) return known;
-    // Whatever is here was cut short, before any agent saw it.
+    // A folder with no record is a clone that was cut short before any agent saw it.
     await this.remove();
     const workspace = await createPrivateClone(source, path.join(this.#folder, 'clone'), {
       sandboxed: this.#options.sandboxed,
@@ -135,7 +135,7 @@ export class WriterClone {
     if (parked === undefined) return { workspace, start };
 
     const options = { ...this.#options, start, parked, keepIn: this.#parkedFolder };
-    const again = (): Promise<void> => this.disregard(() => setUp(workspace, { again: true }));
+    const again = (): Promise<void> => this.runIgnoringLeftovers(() => setUp(workspace, { again: true }));
     await unparkClone(workspace, options, this.#plan.setup === undefined ? undefined : again);
     const record = await writeCloneRecord(this.#folder, {
       workspace,
@@ -145,13 +145,13 @@ export class WriterClone {
     return record;
   }
 
-  async #save({ roles, ...saving }: Saving): Promise<Work | undefined> {
+  async #save({ roles, ...rest }: SaveOptions): Promise<Work | undefined> {
     const { workspace, start, parked } = (await readCloneRecord(this.#folder)) ?? {};
     if (workspace === undefined || start === undefined) return undefined;
     if (parked)
       return { ...parked.work, unsaved: describeUnsaved(workspace, unsavedInParked(workspace, parked)) };
     try {
-      const options = { ...this.#options, ...saving, start, branch: this.#branch };
+      const options = { ...this.#options, ...rest, start, branch: this.#branch };
       const { saved, unsaved } = await saveWork(workspace, options);
       const uncarried = saved?.uncarried && toChanges(saved.uncarried).files;
       return {

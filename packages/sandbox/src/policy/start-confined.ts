@@ -19,6 +19,7 @@ export async function startConfined(
   policy: SandboxPolicy | undefined,
   scratch: Scratch,
   command: Command,
+  onConfined?: (confinement: Confinement) => void,
 ): Promise<ConfinedProcess> {
   try {
     const view = policy?.view;
@@ -29,6 +30,7 @@ export async function startConfined(
     const { env, confinement } = policy
       ? await confine(policy, command.env, scratch)
       : { env: { TMPDIR: await scratch.addShortFolder(), ...command.env } };
+    if (confinement) onConfined?.(confinement);
     const cwd =
       command.cwd === view?.workspace.path ? workspaceInside(view, scratch.folder).path : command.cwd;
     await unshared;

@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events';
 import type { RunResources } from '@farero/planner';
-import { Host, RUN_STOPPED, saveRunClone, type WorkPusher } from '@farero/runner';
+import { Host, RUN_STOPPED, type WorkPusher } from '@farero/runner';
 import type { Text } from '@farero/store';
 import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
 import type { Order } from '../protocol.ts';
@@ -10,17 +10,16 @@ import type { Site } from './site.ts';
 
 /** Carries out a run's effects on a worker. Its inputs go to the workflow to be decided. */
 export class HostedRun extends Host<MirroredRun> {
-  override readonly shipper: WorkPusher;
   readonly #site: Site;
   readonly #link: Link;
   /** After continue-as-new, an order that is under way is given again. */
   readonly #obeyed = new Map<string, Promise<void>>();
 
-  constructor(site: Site, run: MirroredRun, resources: RunResources, link: Link, shipper: WorkPusher) {
-    super(site.engine, run, resources, { onWarning: (text) => site.note(`Run ${run.id}: ${text}`) });
+  constructor(site: Site, run: MirroredRun, resources: RunResources, link: Link, pusher: WorkPusher) {
+    const onWarning = (text: string): void => site.note(`Run ${run.id}: ${text}`);
+    super({ engine: site.engine, run, resources, options: { onWarning }, pusher });
     this.#site = site;
     this.#link = link;
-    this.shipper = shipper;
   }
 
   /** Resolves when the stint is over and its agents are gone. `left` is from `setUnsavedAside`. */
@@ -61,7 +60,7 @@ export class HostedRun extends Host<MirroredRun> {
   }
 
   async #obey({ seq, effect }: Order): Promise<void> {
-    while (this.run.state.seq < seq && !this.stopped.aborted) await this.changed(this.stopped);
+    while (this.run.state.seq < seq && !this.stopped.aborted) await this.nextChange(this.stopped);
     if (this.stopped.aborted) return;
     if (effect.type === 'leave') {
       await this.#leave();
@@ -89,8 +88,8 @@ export class HostedRun extends Host<MirroredRun> {
   }
 
   async #leave(): Promise<void> {
-    await this.dismiss();
-    if (this.run.state.ending === undefined) await saveRunClone(this);
+    await this.stopProcesses();
+    if (this.run.state.ending === undefined) await this.clones.saveShared();
   }
 
   #send(...message: Parameters<Link['send']>): Promise<Reply> {
