@@ -1,4 +1,4 @@
-import { loadSigning, type SignOptions } from '@farero/plugins';
+import { signDirectory, type SignOptions } from '@farero/plugins';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { addedView, directoryList, searchView, signedView } from '../views/directories.ts';
@@ -35,6 +35,6 @@ export function search(text: string): Promise<Outcome> {
 
 /** Needs no home folder, so it works in any build job. */
 export async function sign(folder: string, options: SignOptions): Promise<Outcome> {
-  const signed = await (await loadSigning()).signDirectory(folder, options);
+  const signed = await signDirectory(folder, options);
   return { fields: signed, ...signedView(signed, options.key) };
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { packPackage } from '@farero/manifest';
-import { loadPrivateFiles } from '@farero/plugins';
+import { refusePrivateFiles } from '@farero/plugins';
 import type { Outcome } from '../outcome.ts';
 import { facts, line } from '../output/blocks.ts';
 import { diagnosticLines } from '../views/diagnostics.ts';
@@ -8,7 +8,6 @@ import { packageTitle } from '../views/validation.ts';
 
 /** Needs no home folder, so it works in any build job. */
 export async function pack(folder: string, out: string): Promise<Outcome> {
-  const { refusePrivateFiles } = await loadPrivateFiles();
   const packed = await packPackage(folder, out, (files) => refusePrivateFiles(folder, files));
   const checksums = facts(
     [

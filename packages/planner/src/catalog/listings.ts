@@ -1,16 +1,16 @@
 import { describeRole, resolveRoles, type RoleContext, type RoleDescription } from '@farero/roles';
 import { loadSettings, type Engine } from '@farero/store';
 import { drawGraph, type Graph, type Seat } from '@farero/workflows';
-import { withRequiredCommands } from '../roles/required-commands.ts';
 import { requiredRoles } from '../plan/requirements.ts';
-import { roleContext, requireSelector, listSelectors, toRefusal } from '../roles/role-context.ts';
+import { withRequiredCommands } from '../roles/required-commands.ts';
+import { listSelectors, requireSelector, roleContext, toRefusal } from '../roles/role-context.ts';
+import { contextOf, readCatalog, readCatalogForRole, type Catalog } from './catalog.ts';
 import { findWorkflow, workflowsInSettings, workflowsOf } from './templates.ts';
-import { contextOf, readCatalog, readCatalogForRole } from './catalog.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
   const catalog = await readCatalog(engine);
   const { packages, offers, settings } = catalog;
-  const context = withRequiredCommands(engine, packages, contextOf(catalog));
+  const context = listingContext(engine, catalog);
   const disabled = catalog.withheld.flatMap(({ pinned }) => pinned ?? []);
   return [...[...packages, ...disabled].flatMap(workflowsOf), ...workflowsInSettings(settings)].map(
     (workflow) => {
@@ -49,19 +49,17 @@ export async function graphWorkflow(engine: Engine, name: string, from?: string)
 }
 
 export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
-  const context = await listingContext(engine);
+  const context = listingContext(engine, await readCatalog(engine));
   return listSelectors(context).map((selector) => describeRole(context, selector));
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const catalog = await readCatalogForRole(engine, name);
-  const context = withRequiredCommands(engine, catalog.packages, contextOf(catalog));
+  const context = listingContext(engine, await readCatalogForRole(engine, name));
   return describeRole(context, requireSelector(name, listSelectors(context)));
 }
 
 /** Every role, judged as a plan would judge it now. */
-export async function listingContext(engine: Engine): Promise<RoleContext> {
-  const catalog = await readCatalog(engine);
+export function listingContext(engine: Engine, catalog: Catalog): RoleContext {
   return withRequiredCommands(engine, catalog.packages, contextOf(catalog));
 }
 

@@ -1,11 +1,11 @@
 import { FareroError, suggest } from '@farero/base';
-import type { Template, TemplateOptions } from '@farero/manifest';
+import type { Template } from '@farero/manifest';
 import { snapshotSource, type PinnedPackage } from '@farero/plugins';
 import { parseSelector } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { PlanOptions } from '../plan/plan-options.ts';
-import { roleContext, requireSelector, listSelectors } from '../roles/role-context.ts';
+import { listSelectors, requireSelector, roleContext } from '../roles/role-context.ts';
 import { PackageResolver } from './package-resolver.ts';
 
 /** A template under the name that starts it. */
@@ -13,8 +13,8 @@ export interface Workflow {
   name: string;
   template: Plan['template'];
   selectors: string[];
-  /** Its roles are named by their selectors here. */
-  options: TemplateOptions;
+  /** The selectors of the roles that must report, or `all`. */
+  requireRoles: string[];
 }
 
 export interface FoundWorkflow extends Workflow {
@@ -23,36 +23,24 @@ export interface FoundWorkflow extends Workflow {
 }
 
 export function workflowsOf({ name: owner, package: { workflows } }: PinnedPackage): Workflow[] {
-  return Object.entries(workflows).map(([name, template]) => ({
-    name: `${owner}/${name}`,
-    ...readTemplate(
-      name,
-      template,
-      template.roles.map((role) => `${owner}/${role}`),
-    ),
-  }));
+  return Object.entries(workflows).map(([name, template]) => toWorkflow(name, template, `${owner}/`));
 }
 
 /** Templates from settings have no package in their name. The project's hide the user's. */
 export function workflowsInSettings({ user, project }: Settings): Workflow[] {
-  return Object.entries({ ...user.workflows, ...project.workflows }).map(([name, template]) => ({
-    name,
-    ...readTemplate(name, template, template.roles),
-  }));
+  return Object.entries({ ...user.workflows, ...project.workflows }).map(([name, template]) =>
+    toWorkflow(name, template),
+  );
 }
 
 /** Names in options are looked up among the template's own roles, so that `--with` cannot change their meaning. */
-function readTemplate(
-  name: string,
-  { requireRoles, ...template }: Template,
-  selectors: string[],
-): Omit<Workflow, 'name'> {
+function toWorkflow(name: string, { requireRoles = [], ...template }: Template, prefix = ''): Workflow {
+  const selectors = template.roles.map((role) => prefix + role);
   return {
+    name: prefix + name,
     template: { name, ...template },
     selectors,
-    options: {
-      requireRoles: requireRoles?.map((role) => (role === 'all' ? role : requireSelector(role, selectors))),
-    },
+    requireRoles: requireRoles.map((role) => (role === 'all' ? role : requireSelector(role, selectors))),
   };
 }
 
@@ -109,7 +97,7 @@ async function findSelector(resolver: PackageResolver, settings: Settings, name:
 }
 
 function singleRoleWorkflow(selector: string): Workflow {
-  return { name: selector, ...readTemplate(selector, { roles: [selector] }, [selector]) };
+  return toWorkflow(selector, { roles: [selector] });
 }
 
 function unknownWorkflow(name: string, workflows: Workflow[]): FareroError {

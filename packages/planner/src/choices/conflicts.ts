@@ -8,11 +8,11 @@ import {
   type RoleProblem,
 } from '@farero/roles';
 import type { Settings } from '@farero/store';
-import { SIMULATE } from '../roles/assign-models.ts';
-import { roleContext, listSelectors } from '../roles/role-context.ts';
-import { findMissingRoles } from './missing-roles.ts';
-import { workflowsInSettings, workflowsOf, type Workflow } from '../catalog/templates.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import { workflowsInSettings, workflowsOf, type Workflow } from '../catalog/templates.ts';
+import { SIMULATE } from '../roles/assign-models.ts';
+import { listSelectors, roleContext } from '../roles/role-context.ts';
+import { findMissingRoles } from './missing-roles.ts';
 
 /** What planning would refuse for the sake of a binding, a model list or a template in the settings. */
 export function findConflicts({ packages, offers, settings }: Catalog): RoleProblem[] {

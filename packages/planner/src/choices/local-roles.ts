@@ -3,8 +3,18 @@ import { FareroError, own, suggest } from '@farero/base';
 import { parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
 import { readCatalog } from '../catalog/catalog.ts';
-import type { NewRole, SavedRoles, SaveOptions } from './choice-options.ts';
-import { describeSaved, settingsKindOf, saveChoices } from './save.ts';
+import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
+
+export interface NewRole extends SaveOptions {
+  title?: string;
+  description?: string;
+  instructions?: string;
+  instructionsFile?: string;
+  readOnly?: boolean;
+  delegation?: boolean;
+  concurrent?: boolean;
+  models?: string[];
+}
 
 export async function createRole(engine: Engine, name: string, role: NewRole): Promise<SavedRoles> {
   const kind = settingsKindOf(role);
@@ -29,7 +39,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
     instructionsFile,
     models,
   };
-  await saveChoices(engine, catalog, kind, [{ path: ['roles', name], value, ifPresent }]);
+  await saveChoices(engine, catalog, role, [{ path: ['roles', name], value, ifPresent }]);
   return describeSaved(engine, file, [name]);
 }
 
@@ -58,5 +68,5 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
     path: [key, name],
     value: undefined,
   }));
-  return { file: await saveChoices(engine, catalog, kind, edits), roles: [] };
+  return { file: await saveChoices(engine, catalog, options, edits), roles: [] };
 }

@@ -2,7 +2,7 @@ import { nearest } from '@farero/base';
 import type { PinnedPackage } from '@farero/plugins';
 import { parseSelector, shortName, type RoleProblem } from '@farero/roles';
 import type { Settings } from '@farero/store';
-import { roleContext, listSelectors, toRefusal } from '../roles/role-context.ts';
+import { listSelectors, roleContext } from '../roles/role-context.ts';
 
 /** Bindings and model lists for a role that one of `packages` does not have. Those for other packages are kept. */
 export function findMissingRoles(packages: readonly PinnedPackage[], settings: Settings): RoleProblem[] {
@@ -26,10 +26,4 @@ export function findMissingRoles(packages: readonly PinnedPackage[], settings: S
         };
       });
   });
-}
-
-/** Passing over a mistyped binding would run the package without the team's own rules. */
-export function refuseMissingRoles(packages: readonly PinnedPackage[], settings: Settings): void {
-  const problems = findMissingRoles(packages, settings);
-  if (problems.length > 0) throw toRefusal(problems);
 }

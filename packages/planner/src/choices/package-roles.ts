@@ -1,10 +1,9 @@
 import { FareroError, own, suggest } from '@farero/base';
 import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
 import type { Engine, SettingsEdit } from '@farero/store';
-import { requireSelector, listSelectors, toRefusal } from '../roles/role-context.ts';
 import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
-import type { SavedRoles, SaveOptions } from './choice-options.ts';
-import { describeSaved, settingsKindOf, saveChoices } from './save.ts';
+import { listSelectors, refuseProblems, requireSelector, toRefusal } from '../roles/role-context.ts';
+import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
 
 export async function setModels(
   engine: Engine,
@@ -15,14 +14,8 @@ export async function setModels(
   const catalog = await readCatalogForRole(engine, name, models);
   const selector = requireSelector(name, listSelectors(contextOf(catalog)));
   const value = models.map((text) => parseModelChoice(text, catalog.offers));
-  const file = await saveChoices(
-    engine,
-    catalog,
-    settingsKindOf(options),
-    [{ path: ['models', selector], value }],
-    [selector],
-  );
-  return describeSaved(engine, file, [selector]);
+  const edits: SettingsEdit[] = [{ path: ['models', selector], value }];
+  return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
 }
 
 export async function bindRole(
@@ -34,8 +27,7 @@ export async function bindRole(
   const catalog = await readCatalogForRole(engine, name);
   const context = contextOf(catalog);
   const selector = requireSelector(name, [...context.packageRoles.keys()]);
-  const problems = checkBinding(context, selector, local);
-  if (problems.length > 0) throw toRefusal(problems);
+  refuseProblems(checkBinding(context, selector, local));
   if (options.project && own(catalog.settings.project.roles, local) === undefined) {
     throw new FareroError(
       'refused',
@@ -46,14 +38,8 @@ export async function bindRole(
       },
     );
   }
-  const file = await saveChoices(
-    engine,
-    catalog,
-    settingsKindOf(options),
-    [{ path: ['bindings', selector], value: local }],
-    [selector],
-  );
-  return describeSaved(engine, file, [selector]);
+  const edits: SettingsEdit[] = [{ path: ['bindings', selector], value: local }];
+  return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
 }
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
@@ -69,9 +55,7 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
     path: [key, selector],
     value: undefined,
   }));
-  return describeSaved(engine, await saveChoices(engine, catalog, settingsKindOf(options), edits), [
-    selector,
-  ]);
+  return describeSaved(engine, await saveChoices(engine, catalog, options, edits), [selector]);
 }
 
 export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
@@ -84,13 +68,12 @@ export async function setUpPackage(engine: Engine, name: string, options: SaveOp
       hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
     });
   }
-  const proposal = proposeModels(contextOf(catalog), name);
+  const context = contextOf(catalog);
+  const proposal = proposeModels(context, name);
   if (!proposal.ok) throw toRefusal(proposal.problems, catalog.offers);
 
   const changed = proposal.roles.filter((role) => role.changed);
-  const shadowed = changed.find(
-    ({ selector }) => describeRole(contextOf(catalog), selector).modelsFrom === 'project',
-  );
+  const shadowed = changed.find(({ selector }) => describeRole(context, selector).modelsFrom === 'project');
   if (shadowed && !options.project) {
     throw new FareroError(
       'refused',
@@ -105,8 +88,7 @@ export async function setUpPackage(engine: Engine, name: string, options: SaveOp
     path: ['models', selector],
     value: models,
   }));
-  const file =
-    edits.length === 0 ? undefined : await saveChoices(engine, catalog, settingsKindOf(options), edits);
+  const file = edits.length === 0 ? undefined : await saveChoices(engine, catalog, options, edits);
   return describeSaved(
     engine,
     file,

@@ -1,4 +1,4 @@
-import { describeRole } from '@farero/roles';
+import { describeRole, type RoleDescription } from '@farero/roles';
 import {
   editSettings,
   settingsFileFor,
@@ -7,11 +7,22 @@ import {
   type SettingsEdit,
   type SettingsKind,
 } from '@farero/store';
+import { readCatalog, type Catalog } from '../catalog/catalog.ts';
 import { listingContext } from '../catalog/listings.ts';
-import { listSelectors, toRefusal } from '../roles/role-context.ts';
-import type { Catalog } from '../catalog/catalog.ts';
-import type { SavedRoles, SaveOptions } from './choice-options.ts';
+import { listSelectors, refuseProblems } from '../roles/role-context.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
+
+export interface SaveOptions {
+  /** Saves in the project file, not in the user's settings. */
+  project?: boolean;
+}
+
+export interface SavedRoles {
+  /** Absent if there was nothing to save. */
+  file?: string;
+  /** As they now stand, with both files applied. */
+  roles: RoleDescription[];
+}
 
 export function settingsKindOf({ project }: SaveOptions): SettingsKind {
   return project === true ? 'project' : 'user';
@@ -24,10 +35,11 @@ export function settingsKindOf({ project }: SaveOptions): SettingsKind {
 export async function saveChoices(
   engine: Engine,
   catalog: Catalog,
-  kind: SettingsKind,
+  options: SaveOptions,
   edits: SettingsEdit[],
   chosen: string[] = [],
 ): Promise<string> {
+  const kind = settingsKindOf(options);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
   const check = (edited: EditedSettings): void => {
     // Each file must also hold alone: the project's for a teammate, and the user's in another project.
@@ -35,11 +47,8 @@ export async function saveChoices(
       const before = findConflicts({ ...catalog, settings: others }).filter(
         ({ roles }) => !roles.some((role) => chosen.includes(role)),
       );
-      const problems = newConflicts(
-        findConflicts({ ...catalog, settings: { ...others, ...edited } }),
-        before,
-      );
-      if (problems.length > 0) throw toRefusal(problems, catalog.offers);
+      const after = findConflicts({ ...catalog, settings: { ...others, ...edited } });
+      refuseProblems(newConflicts(after, before), catalog.offers);
     }
   };
   await editSettings(file, kind, edits, check, engine.home.folder);
@@ -52,7 +61,7 @@ export async function describeSaved(
   file: string | undefined,
   selectors: string[],
 ): Promise<SavedRoles> {
-  const context = await listingContext(engine);
+  const context = listingContext(engine, await readCatalog(engine));
   const defined = new Set(listSelectors(context));
   return {
     file,

@@ -8,8 +8,8 @@ import {
   type UpdateOptions,
 } from '@farero/plugins';
 import type { Engine } from '@farero/store';
-import { toRefusal } from '../roles/role-context.ts';
 import { readCatalog } from '../catalog/catalog.ts';
+import { toRefusal } from '../roles/role-context.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
 
 /** Updates a package, unless the new revision would not suit the choices saved for it. */

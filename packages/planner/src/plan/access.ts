@@ -1,7 +1,16 @@
-import { FareroError, own } from '@farero/base';
+import { checkHosts, FareroError, own } from '@farero/base';
 import { probeSandbox, realPathOf } from '@farero/sandbox';
-import { grantsOf, type SandboxMode, type UserSettings } from '@farero/store';
+import {
+  grantsOf,
+  loadSettings,
+  readEventsOfType,
+  type Engine,
+  type SandboxMode,
+  type UserSettings,
+} from '@farero/store';
 import type { Enforcement, Grants, Plan } from '@farero/workflows';
+import type { PlanOptions } from '../plan/plan-options.ts';
+import { providersUsedBy } from '../roles/role-context.ts';
 
 export async function chooseEnforcement(
   mode: SandboxMode,
@@ -27,8 +36,7 @@ export function plannedAccess(
   roles: Plan['roles'],
   allowHosts: string[],
 ): Pick<Plan, keyof Grants | 'providers' | 'allowHosts'> {
-  const names = new Set(roles.flatMap(({ models }) => models.map(({ provider }) => provider)));
-  const providers = [...names].flatMap((name) => {
+  const providers = providersUsedBy(roles).flatMap((name) => {
     const { hosts = [], writable = [] } = own(user.providers, name) ?? {};
     return hosts.length + writable.length > 0 ? [[name, { hosts, writable }] as const] : [];
   });
@@ -42,4 +50,16 @@ export function plannedAccess(
 export function warnOfMissingFolders({ readable }: Grants, warn: (text: string) => void): void {
   for (const folder of readable.filter((path) => realPathOf(path) === undefined))
     warn(`${folder} does not exist. Correct or remove it under "readable" in your settings.json.`);
+}
+
+/** The access of a run that follows up or repeats run `id`: the settings as they are now, and the hosts it was allowed. */
+export async function inheritAccess(
+  { home, database }: Engine,
+  id: string,
+  plan: Plan,
+  { allowHosts }: Pick<PlanOptions, 'allowHosts'>,
+): Promise<Partial<Plan>> {
+  const resumed = readEventsOfType(database, id, 'run.resumed').flatMap((event) => event.allowHosts ?? []);
+  const { user } = await loadSettings(home, home.folder);
+  return plannedAccess(user, plan.roles, [...(plan.allowHosts ?? []), ...resumed, ...checkHosts(allowHosts)]);
 }

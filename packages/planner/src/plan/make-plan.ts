@@ -1,4 +1,4 @@
-import { checkHosts, engineVersion } from '@farero/base';
+import { checkHosts, engineVersion, FareroError } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { BUILT_IN_PROVIDERS, needsBrowser, requireBrowser } from '@farero/providers';
 import { independenceOf } from '@farero/roles';
@@ -20,24 +20,24 @@ import {
   type Settings,
 } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
-import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access.ts';
+import { findWorkflow, type Target } from '../catalog/templates.ts';
+import { findMissingRoles } from '../choices/missing-roles.ts';
+import { warnOfMisspeltChoices } from '../choices/misspelt-choices.ts';
+import { pinPrices, warnOfUnusedPrices } from '../prices/prices.ts';
+import { unmeteredProviders, warnOfUnseenCost } from '../prices/unmetered.ts';
 import { assignModels } from '../roles/assign-models.ts';
-import { checkClones } from './clones.ts';
 import { refuseUnmetCommands } from '../roles/required-commands.ts';
+import { providersUsedBy, refuseProblems } from '../roles/role-context.ts';
+import type { RunResources } from '../stored-plan/run-resources.ts';
+import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access.ts';
+import { checkClones } from './clones.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
-import { refuseMissingBase } from './missing-base.ts';
-import { warnOfMisspeltChoices } from '../choices/misspelt-choices.ts';
 import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
-import { pinPrices, warnOfUnusedPrices } from '../prices/prices.ts';
 import { requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
-import type { RunResources } from '../stored-plan/run-resources.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
-import { refuseMissingRoles } from '../choices/missing-roles.ts';
-import { findWorkflow, type Target } from '../catalog/templates.ts';
-import { unmeteredProviders, warnOfUnseenCost } from '../prices/unmetered.ts';
 
 export interface Planned {
   plan: Plan;
@@ -65,7 +65,8 @@ export async function makePlan(
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
-  refuseMissingRoles(workflow.packages, settings);
+  // Ignoring a mistyped binding would run the package without the team's own rules.
+  refuseProblems(findMissingRoles(workflow.packages, settings));
   warnOfMisspeltChoices(engine, settings, workflow, warn);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
   // Keys and the sandbox are then the workers'.
@@ -78,9 +79,7 @@ export async function makePlan(
 
   const { roles, offers } = await assignModels(engine, settings, workflow, options);
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
-  const onlyBuiltIn = roles.every((role) =>
-    role.models.every((model) => BUILT_IN_PROVIDERS.includes(model.provider)),
-  );
+  const onlyBuiltIn = providersUsedBy(roles).every((name) => BUILT_IN_PROVIDERS.includes(name));
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
   const folder = place?.folder ?? engine.cwd;
   const user = new UserEnvironment(realPathOf(folder));
@@ -93,7 +92,8 @@ export async function makePlan(
   const grants = grantsOf(settings.user);
   if (enforcement === 'os' && !isRemote)
     await keepOutOfOtherRepositories(workspace, { ...grants, user, hidden: [engine.home.folder] });
-  if (place?.needsBase) refuseMissingBase(missingBase);
+  if (place?.needsBase && missingBase)
+    throw new FareroError('refused', 'no-base', missingBase.message, { hint: missingBase.hint });
   warnings.forEach((warning) => warn(warning));
 
   const planRoles = roles.map((role) => ({
@@ -126,9 +126,7 @@ export async function makePlan(
     engine: isRemote ? 'temporal' : undefined,
     engineVersion,
   };
-  const providers = new Map(
-    offers.flatMap(({ name: key, provider }) => (provider ? [[key, provider] as const] : [])),
-  );
+  const providers = new Map(offers.flatMap(({ name, provider }) => (provider ? [[name, provider]] : [])));
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
   const resources = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);

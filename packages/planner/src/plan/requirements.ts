@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { FareroError } from '@farero/base';
 import type { Requirements } from '@farero/workflows';
-import type { PlanOptions } from './plan-options.ts';
-import { requireSelector } from '../roles/role-context.ts';
 import type { Workflow } from '../catalog/templates.ts';
+import { requireSelector } from '../roles/role-context.ts';
+import type { PlanOptions } from './plan-options.ts';
+import { readResultSchema } from './result-schema.ts';
 
 export async function resolveRequirements(
   cwd: string,
@@ -14,15 +15,13 @@ export async function resolveRequirements(
     roles: requiredRoles(workflow, requireRoles),
     checks: checks.map((command) => requireNonEmptyCommand('--check', command)),
     resultSchema:
-      resultSchema === undefined
-        ? undefined
-        : await (await import('./result-schema.ts')).readResultSchema(path.resolve(cwd, resultSchema)),
+      resultSchema === undefined ? undefined : await readResultSchema(path.resolve(cwd, resultSchema)),
   };
 }
 
 /** The members that must report: those that the template requires, and those that `--require-role` adds. */
-export function requiredRoles({ selectors, options }: Workflow, added: string[] = []): string[] {
-  const named = [...(options.requireRoles ?? []), ...added].flatMap((name) =>
+export function requiredRoles({ selectors, requireRoles }: Workflow, added: string[] = []): string[] {
+  const named = [...requireRoles, ...added].flatMap((name) =>
     name === 'all' ? selectors : requireSelector(name, selectors),
   );
   return selectors.slice(1).filter((selector) => named.includes(selector));

@@ -6,7 +6,12 @@ import { readUpTo } from './read-up-to.ts';
 const MAX_SCHEMA_BYTES = 64 * 1024;
 
 export async function readResultSchema(file: string): Promise<unknown> {
-  const parsed = parseDocument(await readBytes(file), { file, comments: true });
+  const bytes = await readUpTo(file, MAX_SCHEMA_BYTES, 'It is over the limit of 64 KiB.').catch(
+    (error: unknown) => {
+      throw badSchema(file, messageOf(error));
+    },
+  );
+  const parsed = parseDocument(bytes, { file, comments: true });
   if (!parsed.ok) throw badSchema(file, 'It is not JSON.', { diagnostics: parsed.diagnostics });
   const schema = parsed.document.value;
   const answer = await runChecker({ type: 'schema', schema });
@@ -24,16 +29,6 @@ export async function fitResult(
   const answer = await runChecker({ type: 'result', schema }, Buffer.from(JSON.stringify(result)), signal);
   if ('fault' in answer) return answer;
   return { value: 'parsed' in answer.value ? answer.value.parsed : result };
-}
-
-async function readBytes(file: string): Promise<Uint8Array> {
-  try {
-    const bytes = await readUpTo(file, MAX_SCHEMA_BYTES);
-    if (bytes === undefined) throw new Error('It is over the limit of 64 KiB.');
-    return bytes;
-  } catch (error) {
-    throw badSchema(file, messageOf(error));
-  }
 }
 
 function badSchema(file: string, reason: string, details?: Record<string, unknown>): FareroError {

@@ -48,9 +48,7 @@ async function readRoleNames(bytes: Uint8Array, file: string): Promise<string[]>
 
 async function readScript(file: string): Promise<Uint8Array> {
   try {
-    const bytes = await readUpTo(file, MAX_SCRIPT_BYTES);
-    if (bytes === undefined) throw new Error('it is over the limit of 32 MiB');
-    return bytes;
+    return await readUpTo(file, MAX_SCRIPT_BYTES, 'it is over the limit of 32 MiB');
   } catch (cause) {
     throw new FareroError(
       'usage',

@@ -100,10 +100,10 @@ function completePrice(given: GivenPrice, usual: Price | undefined): Price {
   const like = usual?.input ? usual : ASSUMED_PRICE;
   const cached = (name: 'cachedRead' | 'cachedWrite'): number =>
     given[name] ?? roundCost((given.input * like[name]) / like.input);
-  const { input, output } = given;
+
   return {
-    input,
-    output,
+    input: given.input,
+    output: given.output,
     cachedRead: cached('cachedRead'),
     cachedWrite: cached('cachedWrite'),
     source: 'settings',

@@ -1,6 +1,7 @@
 import { knownAgentOf, type Provider } from '@farero/agents';
 import type { ResolvedRole } from '@farero/roles';
 import { DEFAULT_LIMITS, type Limits, type Plan } from '@farero/workflows';
+import { providersUsedBy } from '../roles/role-context.ts';
 import type { RunResources } from '../stored-plan/run-resources.ts';
 
 /** The providers in use whose requests cannot be counted one by one. That takes a profile. */
@@ -8,10 +9,10 @@ export function unmeteredProviders(
   roles: ResolvedRole[],
   offers: { provider?: Provider }[],
 ): Plan['unmetered'] {
-  const names = new Set(roles.flatMap((role) => role.models.map((model) => model.provider)));
+  const names = providersUsedBy(roles);
   // The built-in agents have no provider, and cost nothing.
   const unmetered = offers.flatMap(({ provider }) =>
-    provider && names.has(provider.name) && !knownAgentOf(provider) ? provider.name : [],
+    provider && names.includes(provider.name) && !knownAgentOf(provider) ? provider.name : [],
   );
   return unmetered.length === 0 ? undefined : unmetered;
 }

@@ -1,5 +1,4 @@
 import { OFFLINE_MODELS } from '@farero/agents';
-import type { ModelChoice } from '@farero/manifest';
 import { gatherOffers, type Offer } from '@farero/providers';
 import {
   isUsualEffort,
@@ -11,9 +10,9 @@ import {
   type RoleRequest,
 } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
-import type { PlanOptions } from '../plan/plan-options.ts';
-import { roleContext, requireSelector, toRefusal } from './role-context.ts';
 import type { FoundWorkflow } from '../catalog/templates.ts';
+import type { PlanOptions } from '../plan/plan-options.ts';
+import { requireSelector, roleContext, toRefusal } from './role-context.ts';
 
 export const SIMULATE: ProviderOffer = { name: 'simulate', models: [], standsIn: true };
 const OFFLINE: ProviderOffer = { name: 'offline', models: OFFLINE_MODELS };
@@ -40,14 +39,12 @@ export async function assignModels(
       ? [OFFLINE]
       : await listOffers(engine, settings, [...flags.values()].flat());
 
-  const models = new Map(
-    [...flags].map(([selector, list]): [string, ModelChoice[]] => [
-      selector,
-      list.map((text) => parseModelChoice(text, offers)),
-    ]),
-  );
-  const request = { selectors, models, readOnly: options.readOnly };
+  const request = { selectors, models: parseModelFlags(flags, offers), readOnly: options.readOnly };
   return resolveOnOffers(offers, roleContext(packages, offers, settings), request);
+}
+
+export function parseModelFlags(flags: Map<string, string[]>, offers: Offer[]): RoleRequest['models'] {
+  return new Map([...flags].map(([role, list]) => [role, list.map((it) => parseModelChoice(it, offers))]));
 }
 
 /** Resolves the roles on `offers`, or refuses. An agent with listed models is asked where the result depends on it. */

@@ -1,8 +1,8 @@
 import { commandAvailability, keyChecker, type PinnedPackage } from '@farero/plugins';
 import { describeRole, parseSelector, type RoleContext } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
-import { roleContext, toRefusal } from './role-context.ts';
 import type { FoundWorkflow } from '../catalog/templates.ts';
+import { refuseProblems, roleContext } from './role-context.ts';
 
 /** Refuses a run that has a role whose `requires.commands` cannot be met. */
 export function refuseUnmetCommands(
@@ -17,7 +17,7 @@ export function refuseUnmetCommands(
     .filter((selector) => context.packageRoles.get(selector)?.requires.commands.length)
     .flatMap((selector) => describeRole(context, selector).problems)
     .filter(({ code }) => code === 'requirement-unmet');
-  if (problems.length > 0) throw toRefusal(problems);
+  refuseProblems(problems);
 }
 
 /** The same context, in which a role is unavailable if a command that it requires is. */

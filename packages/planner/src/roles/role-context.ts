@@ -2,7 +2,13 @@ import { FareroError } from '@farero/base';
 import type { PackageRole } from '@farero/manifest';
 import type { PinnedPackage } from '@farero/plugins';
 import { ADD_BROWSER, whyNoBrowser, type Offer } from '@farero/providers';
-import { findRole, type ProviderOffer, type RoleContext, type RoleProblem } from '@farero/roles';
+import {
+  findRole,
+  type ProviderOffer,
+  type ResolvedRole,
+  type RoleContext,
+  type RoleProblem,
+} from '@farero/roles';
 import type { Settings } from '@farero/store';
 
 export function roleContext(
@@ -11,10 +17,7 @@ export function roleContext(
   { user, project }: Settings,
 ): RoleContext {
   const roles = packages.flatMap(({ name, package: { roles: declared } }) =>
-    Object.entries(declared).map(([role, definition]): [string, PackageRole] => [
-      `${name}/${role}`,
-      definition,
-    ]),
+    Object.entries(declared).map(([role, definition]) => [`${name}/${role}`, definition] as const),
   );
   return { packageRoles: new Map(roles), providers, user, project, unmet: (role) => unmet(role, user) };
 }
@@ -30,9 +33,17 @@ export function requireSelector(name: string, selectors: readonly string[]): str
   throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
 }
 
+export function providersUsedBy(roles: readonly ResolvedRole[]): string[] {
+  return [...new Set(roles.flatMap(({ models }) => models.map(({ provider }) => provider)))];
+}
+
 function unmet({ requires }: PackageRole, user: Settings['user']): string | undefined {
   const lack = requires.browser ? whyNoBrowser(user) : undefined;
   return lack && `it needs a browser, and ${lack} (run: ${ADD_BROWSER})`;
+}
+
+export function refuseProblems(problems: readonly RoleProblem[], offers?: readonly Offer[]): void {
+  if (problems.length > 0) throw toRefusal(problems, offers);
 }
 
 /** The first problem that adding a provider would not mend, else the first. */

@@ -1,13 +1,13 @@
 import type { PackageRole } from '@farero/manifest';
 import { openRevision, type PinnedPackage } from '@farero/plugins';
 import type { Offer } from '@farero/providers';
-import { formatModelChoice, parseModelChoice, parseSelector, shortName } from '@farero/roles';
+import { formatModelChoice, parseSelector, shortName } from '@farero/roles';
 import { loadSettings, type Engine } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
-import { resolveOnOffers, listOffers, SIMULATE } from '../roles/assign-models.ts';
 import { pinPrices } from '../prices/prices.ts';
-import { roleContext, requireSelector } from '../roles/role-context.ts';
 import { unmeteredProviders } from '../prices/unmetered.ts';
+import { listOffers, parseModelFlags, resolveOnOffers, SIMULATE } from '../roles/assign-models.ts';
+import { requireSelector, roleContext } from '../roles/role-context.ts';
 
 /** A stored plan with other models for some roles. Its constraints hold, whatever is installed or set by now. */
 export async function recastPlan(
@@ -29,10 +29,11 @@ export async function recastPlan(
     ...roleContext([], offers, { user: { independence: plan.independence }, project: {} }),
     packageRoles: new Map(plan.roles.map((role) => [role.selector, toPackageRole(role, packages)])),
   };
-  const choices = [...flags].map(
-    ([selector, list]) => [selector, list.map((text) => parseModelChoice(text, offers))] as const,
-  );
-  const assigned = await resolveOnOffers(offers, context, { selectors, models: new Map(choices) });
+
+  const assigned = await resolveOnOffers(offers, context, {
+    selectors,
+    models: parseModelFlags(flags, offers),
+  });
 
   const roles = plan.roles.map((role, index): PlanRole => {
     const { models: chain, skipped } = assigned.roles[index] ?? role;

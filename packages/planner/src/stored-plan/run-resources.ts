@@ -1,5 +1,6 @@
 import type { Provider } from '@farero/agents';
-import { FareroError } from '@farero/base';
+import { FareroError, own } from '@farero/base';
+import { isSandboxed } from '@farero/history';
 import { openRevision, type GuidePackage } from '@farero/plugins';
 import {
   BUILT_IN_PROVIDERS,
@@ -13,6 +14,7 @@ import { grantsOf, loadSettings, type Engine, type Settings } from '@farero/stor
 import type { Grants, Plan } from '@farero/workflows';
 import { chooseEnforcement } from '../plan/access.ts';
 import { refuseSharedModels } from '../roles/independence.ts';
+import { providersUsedBy } from '../roles/role-context.ts';
 
 /** What a run needs that its plan cannot hold: its packages' files, and providers, whose settings may hold keys. */
 export interface RunResources {
@@ -33,25 +35,23 @@ export async function gatherResources(engine: Engine, plan: Plan): Promise<RunRe
   // From the home folder, since the project file says nothing about providers and may have changed.
   const { user: settings } = await loadSettings(engine.home, engine.home.folder);
   const [grants, user] = [grantsOf(settings), new UserEnvironment(plan.workspace.path)];
-  const isSealed = plan.roles.some((role) => role.enforcement === 'os');
+
   // A worker has a checkout of its own.
   if (plan.engine !== 'temporal') {
     keepOutOfUserHome(plan.workspace);
-    if (isSealed)
+    if (isSandboxed(plan))
       await keepOutOfOtherRepositories(plan.workspace, { ...grants, user, hidden: [engine.home.folder] });
   }
-  if (isSealed) await chooseEnforcement('required', () => undefined);
+  if (isSandboxed(plan)) await chooseEnforcement('required', () => undefined);
   const packages = await Promise.all(
     plan.packages.map(async ({ revision, config }) => ({
       pinned: await openRevision(engine, revision),
       config,
     })),
   );
-  const names = new Set(plan.roles.flatMap((role) => role.models.map((model) => model.provider)));
-  const own = [...names].filter((name) => !BUILT_IN_PROVIDERS.includes(name));
-  const defined = new Map(Object.entries(settings.providers ?? {}));
-  const launchable = own.map(async (name) => {
-    const definition = defined.get(name);
+  const names = providersUsedBy(plan.roles).filter((name) => !BUILT_IN_PROVIDERS.includes(name));
+  const launchable = names.map(async (name) => {
+    const definition = own(settings.providers, name);
     if (definition !== undefined) return toProvider(engine.home, name, definition);
     throw new FareroError(
       'refused',

@@ -1,12 +1,11 @@
-import { addAbortListener } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { Masker, type ErrorCode } from '@farero/base';
 import { superviseProcess, type StopReason } from '@farero/sandbox';
-import type { CommandResult } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import type { CommandResult, Engine } from '@farero/store';
 import { readCommandKeys } from '../keys/keys.ts';
 import { commandMasker } from '../keys/mask-keys.ts';
 import { startCommand, type Launch } from './launch.ts';
+import { unlessAborted } from './unless-aborted.ts';
 
 /** Whatever a package declares: output is held in memory, and stored. */
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -26,17 +25,18 @@ const CANCELLED: Stop = {
 
 /** Runs a command to its end, or to a limit. It throws only if the command did not start. */
 export async function executeCommand(
-  context: PluginContext,
+  engine: Engine,
   launch: Launch,
   signal: AbortSignal,
   runMasker = new Masker(),
 ): Promise<Execution> {
   const { pinned, command } = launch;
-  const credentials = await unlessAborted(readCommandKeys(context, pinned, command), signal);
+  // A keychain may wait for ever for the user to unlock it.
+  const credentials = await unlessAborted(readCommandKeys(engine, pinned, command), signal);
   if (credentials === undefined) return { ...CANCELLED, exitCode: null, stdout: '', stderr: '' };
 
   const masker = commandMasker(runMasker, Object.values(credentials));
-  const running = await startCommand(context.home, launch);
+  const running = await startCommand(engine.home, launch);
   const { timeoutMs, outputBytes } = command.limits;
   const maxOutputBytes = Math.min(outputBytes, MAX_OUTPUT_BYTES);
   const input = command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined;
@@ -68,15 +68,6 @@ function describeStop(reason: StopReason, timeoutMs: number, maxBytes: number): 
         `It was stopped at its limit of ${maxBytes} bytes of ${reason}.`,
       );
   }
-}
-
-/** A keychain may wait for ever for a person to unlock it. */
-async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
-  let listener: Disposable | undefined;
-  const aborted = new Promise<undefined>((resolve) => {
-    listener = addAbortListener(signal, () => resolve(undefined));
-  });
-  return Promise.race([aborted, work]).finally(() => listener?.[Symbol.dispose]());
 }
 
 function failure(code: ErrorCode, reason: string): Stop {

@@ -1,9 +1,9 @@
 // What a person has outside any run: the packages that are pinned or installed here, as they are configured now.
 import { FareroError } from '@farero/base';
 import { loadSettings, type Engine } from '@farero/store';
-import { resolveConfig } from '../config/config.ts';
+import { resolveConfig, type GuidePackage } from '../config/config.ts';
 import { USER_CALLER, type Caller } from '../guide/availability.ts';
-import { readGuide, type Guide, type GuidePackage, type GuideRequest } from '../guide/guide.ts';
+import { readGuide, type Guide, type GuideRequest } from '../guide/guide.ts';
 import { keyChecker } from '../keys/keys.ts';
 import { openAllPackages, openPackage } from '../revisions/open-package.ts';
 

@@ -1,8 +1,9 @@
 import type { Masker } from '@farero/base';
 import type { Command } from '@farero/manifest';
 import type { Engine, TicketHolder } from '@farero/store';
+import type { GuidePackage } from '../config/config.ts';
 import type { Caller } from '../guide/availability.ts';
-import type { Guide, GuidePackage, GuideRequest } from '../guide/guide.ts';
+import type { Guide, GuideRequest } from '../guide/guide.ts';
 import type { Site } from './launch.ts';
 import type { RunningCommands } from './running-commands.ts';
 

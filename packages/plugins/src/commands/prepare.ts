@@ -1,7 +1,7 @@
 import { FareroError, own, quote, suggest } from '@farero/base';
 import { checkValues, type Command, type FieldValue } from '@farero/manifest';
+import type { GuidePackage } from '../config/config.ts';
 import { findCommandProblem, type Caller } from '../guide/availability.ts';
-import type { GuidePackage } from '../guide/guide.ts';
 
 /** Linux takes no longer argument. */
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;

@@ -4,8 +4,8 @@ import { openCallFolder, type Engine } from '@farero/store';
 import { withheldKeyWarnings } from '../keys/withheld.ts';
 import { executeCommand } from './execute.ts';
 import { openConfigured, personOf } from './outside-run.ts';
-import { ownSite } from './user-environment.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';
+import { ownSite } from './user-environment.ts';
 
 export async function runCommand(
   engine: Engine,

@@ -1,4 +1,6 @@
-import { addAbortListener, setMaxListeners } from 'node:events';
+import { setMaxListeners } from 'node:events';
+import { waitAtMost } from '@farero/base';
+import { unlessAborted } from './unless-aborted.ts';
 
 /** The package commands that one caller has under way. They outlive the tool calls that started them. */
 export class RunningCommands {
@@ -26,17 +28,10 @@ export class RunningCommands {
     this.#running.set(ticket, ended);
   }
 
-  /** Resolves when the ticket's command is not running here, after `longestMs`, or when `signal` aborts. */
-  async wait(ticket: string, longestMs: number, signal: AbortSignal): Promise<void> {
+  /** Resolves when the ticket's command is not running here, after `timeoutMs`, or when `signal` aborts. */
+  async wait(ticket: string, timeoutMs: number, signal: AbortSignal): Promise<void> {
     const ended = this.#running.get(ticket);
-    if (ended === undefined) return;
-    let giveUp = (): void => undefined;
-    const givenUp = new Promise<void>((resolve) => (giveUp = resolve));
-    const timer = setTimeout(giveUp, longestMs);
-    const listener = addAbortListener(signal, giveUp);
-    await Promise.race([ended, givenUp]);
-    clearTimeout(timer);
-    listener[Symbol.dispose]();
+    if (ended) await unlessAborted(waitAtMost(timeoutMs, ended), signal);
   }
 
   /** Resolves once their processes are gone and their tickets say so. */

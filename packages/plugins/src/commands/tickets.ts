@@ -7,7 +7,8 @@ import {
   type CommandResult,
   type Ticket,
 } from '@farero/store';
-import { handleOf, type GuidePackage } from '../guide/guide.ts';
+import type { GuidePackage } from '../config/config.ts';
+import { handleOf } from '../guide/guide.ts';
 import { executeCommand } from './execute.ts';
 import type { PackageToolContext } from './package-tool-context.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';

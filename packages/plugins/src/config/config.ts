@@ -5,6 +5,13 @@ import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
 export type Config = Record<string, FieldValue>;
 
+export interface GuidePackage {
+  pinned: PinnedPackage;
+  config: Config;
+  /** Outside a run, the saved configuration may be unfit. Skills can then be read, and no command run. */
+  configProblem?: FareroError;
+}
+
 /** Defaults, then the user's values, then the project's. Refused unless the result is whole and valid. */
 export function resolveConfig(pinned: PinnedPackage, settings: Settings): Config {
   checkSavedConfig(pinned.package, settings);

@@ -11,13 +11,13 @@ import {
   editSettings,
   loadSettings,
   settingsFileFor,
+  type Engine,
   type Settings,
   type SettingsEdit,
   type SettingsKind,
 } from '@farero/store';
-import { mergedConfig, savedConfig, findInvalidValues, type Config } from './config.ts';
-import type { PluginContext } from '../context.ts';
 import { openUnverified } from '../revisions/open-package.ts';
+import { findInvalidValues, mergedConfig, savedConfig, type Config } from './config.ts';
 
 export interface ConfigChange {
   /** Values as typed on a command line. Each is read as its field's type. */
@@ -40,14 +40,14 @@ export interface ConfigView {
 
 /** Saves all of the change or none of it, and shows the result. With no change, it only shows. */
 export async function configurePackage(
-  context: PluginContext,
+  engine: Engine,
   name: string,
   change: ConfigChange = {},
 ): Promise<ConfigView> {
-  const { home, cwd } = context;
+  const { home, cwd } = engine;
   const kind = change.project === true ? 'project' : 'user';
   const settings = await loadSettings(home, cwd);
-  const pinned = await openUnverified(context, name, settings);
+  const pinned = await openUnverified(engine, name, settings);
 
   const edits = toEdits(pinned.package, savedConfig(settings, kind, name), change);
   if (edits.length === 0) return toConfigView(pinned.package, settings);

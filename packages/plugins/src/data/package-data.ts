@@ -8,9 +8,9 @@ import {
   listKeyOwners,
   listKeys,
   removeKey,
+  type Engine,
   type Home,
 } from '@farero/store';
-import type { PluginContext } from '../context.ts';
 import { isOwnerOfPackage } from './data-owner.ts';
 
 /** An owner's `PLUGIN_DATA`, by its real path. */
@@ -21,18 +21,18 @@ export async function openDataFolder(home: Home, owner: string): Promise<string>
 }
 
 /** The owners that have keys or data for a package of this name, from any source. */
-export function listDataOwners(context: PluginContext, name: string): string[] {
-  const withFolders = foldersOf(context.home, '').flatMap((parent) =>
+export function listDataOwners(engine: Engine, name: string): string[] {
+  const withFolders = foldersOf(engine.home, '').flatMap((parent) =>
     existsSync(parent) ? readdirSync(parent) : [],
   );
-  const owners = new Set([...listKeyOwners(context), ...withFolders]);
+  const owners = new Set([...listKeyOwners(engine), ...withFolders]);
   return [...owners].filter((owner) => isOwnerOfPackage(owner, name));
 }
 
-export async function deletePackageData(context: PluginContext, name: string): Promise<void> {
-  for (const owner of listDataOwners(context, name)) {
-    for (const key of listKeys(context, owner)) await removeKey(context, owner, key);
-    for (const folder of foldersOf(context.home, owner)) {
+export async function deletePackageData(engine: Engine, name: string): Promise<void> {
+  for (const owner of listDataOwners(engine, name)) {
+    for (const key of listKeys(engine, owner)) await removeKey(engine, owner, key);
+    for (const folder of foldersOf(engine.home, owner)) {
       await rm(folder, { recursive: true, force: true }).catch((error: unknown) => {
         throw explainStoreFailure(folder, error);
       });

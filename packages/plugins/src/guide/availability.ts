@@ -1,8 +1,8 @@
 import { own, type ErrorCode } from '@farero/base';
 import type { Component } from '@farero/manifest';
+import type { GuidePackage } from '../config/config.ts';
 import { explainMissingKey } from '../keys/withheld.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
-import type { GuidePackage } from './guide.ts';
 
 /** What the agent that reads the guide is able to do. */
 export interface Caller {

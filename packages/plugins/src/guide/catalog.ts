@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { own } from '@farero/base';
 import type { Component, Field } from '@farero/manifest';
+import type { GuidePackage } from '../config/config.ts';
 import { availabilityOf, type Availability, type Caller } from './availability.ts';
-import type { GuidePackage } from './guide.ts';
-import { readSkillFile, SKILL_FILE, sizeOfSkillFile } from './skill-files.ts';
+import { readSkillFile, sizeOfSkillFile, SKILL_FILE } from './skill-files.ts';
 
 export interface PackageCatalog {
   /** The package's own instructions. */

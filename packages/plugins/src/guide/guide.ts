@@ -1,17 +1,10 @@
 import { FareroError, quote, suggest } from '@farero/base';
-import type { Config } from '../config/config.ts';
+import type { Config, GuidePackage } from '../config/config.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import type { Caller } from './availability.ts';
 import { readCatalog, type PackageCatalog } from './catalog.ts';
 import { pageSizeOf } from './page.ts';
 import { readSkillPage, type SkillPage } from './skill-page.ts';
-
-export interface GuidePackage {
-  pinned: PinnedPackage;
-  config: Config;
-  /** Outside a run, the saved configuration may be unfit. Skills can then be read, and no command run. */
-  configProblem?: FareroError;
-}
 
 /** The arguments of `plugin_guide`. */
 export interface GuideRequest {

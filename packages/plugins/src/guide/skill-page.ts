@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { FareroError, own, quote, suggest } from '@farero/base';
 import { listFiles, type Package, type Skill } from '@farero/manifest';
+import type { GuidePackage } from '../config/config.ts';
 import { availabilityOf, type Availability, type Caller } from './availability.ts';
-import type { GuidePackage } from './guide.ts';
 import { requestedPage, type Position } from './page.ts';
 import { findSkillFile, readSkillFile, SKILL_FILE } from './skill-files.ts';
 

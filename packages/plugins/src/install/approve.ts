@@ -1,27 +1,26 @@
 import { FareroError, type Diagnostic } from '@farero/base';
-import { approvedRevisions, listNameClaims } from '@farero/store';
-import type { PluginContext } from '../context.ts';
-import { approveFrom, isUnapproved, findDataOwner } from '../data/data-owner.ts';
-import type { Approval } from './install-options.ts';
-import { findIntact } from '../revisions/open-revision.ts';
+import { approvedRevisions, listNameClaims, type Engine } from '@farero/store';
+import { approveFrom, findDataOwner, isUnapproved } from '../data/data-owner.ts';
 import { listDataOwners } from '../data/package-data.ts';
-import { buildReview, type Review } from './review.ts';
+import { findIntact } from '../revisions/open-revision.ts';
 import type { Snapshot } from '../sources/snapshot.ts';
+import type { Approval } from './install-options.ts';
+import { buildReview, type Review } from './review.ts';
 
 /** The review, with what has changed since `current`, or else since the revision that was approved last. */
 export async function reviewAgainst(
-  context: PluginContext,
+  engine: Engine,
   snapshot: Snapshot,
   current: string | undefined,
   source = sourceOfPin(snapshot),
 ): Promise<Review> {
   const { name, digest } = snapshot.staged;
   // Only an approved one will do: anything else could make widened access look familiar.
-  const approved = approvedRevisions(context.database, name);
+  const approved = approvedRevisions(engine.database, name);
   const before = approved.find((other) => other === current) ?? approved[0];
   return buildReview(
-    { ...snapshot, diagnostics: [...snapshot.diagnostics, ...dataWarnings(context, name, source)] },
-    before === undefined || before === digest ? undefined : await findIntact(context, before),
+    { ...snapshot, diagnostics: [...snapshot.diagnostics, ...dataWarnings(engine, name, source)] },
+    before === undefined || before === digest ? undefined : await findIntact(engine, before),
   );
 }
 
@@ -30,16 +29,16 @@ export async function reviewAgainst(
  * before, and keeps its keys and data.
  */
 export async function approveAndStore(
-  context: PluginContext,
+  engine: Engine,
   snapshot: Snapshot,
   current: string | undefined,
   approve: Approval['approve'],
   source = sourceOfPin(snapshot),
 ): Promise<Review> {
   const { name, digest, owner, approvedSource } = snapshot.staged;
-  const review = await reviewAgainst(context, snapshot, current, source);
-  const nextOwner = findDataOwner(context.database, { name, source, approvedSource: source });
-  const keepsData = nextOwner === owner || !listDataOwners(context, name).includes(owner);
+  const review = await reviewAgainst(engine, snapshot, current, source);
+  const nextOwner = findDataOwner(engine.database, { name, source, approvedSource: source });
+  const keepsData = nextOwner === owner || !listDataOwners(engine, name).includes(owner);
   const isKnown = digest === current && approvedSource !== undefined && keepsData;
   if (!isKnown && !(await approve(review))) {
     throw new FareroError('refused', 'approval-needed', `${name} was not approved, so nothing has changed.`, {
@@ -53,7 +52,7 @@ export async function approveAndStore(
 }
 
 /** False if the revision is no longer stored. */
-export function approvePinned({ database }: PluginContext, snapshot: Snapshot): boolean {
+export function approvePinned({ database }: Engine, snapshot: Snapshot): boolean {
   const source = sourceOfPin(snapshot);
   const pinnedSource = source === snapshot.staged.source ? snapshot.pinnedSource : source;
   return approveFrom(database, { ...snapshot.staged, source }, pinnedSource);
@@ -65,12 +64,12 @@ function sourceOfPin({ staged }: Snapshot): string {
 }
 
 /** Says so if approving would leave keys or data of this name behind, or take over some whose source is unknown. */
-function dataWarnings(context: PluginContext, name: string, source: string): Diagnostic[] {
-  const owner = findDataOwner(context.database, { name, source, approvedSource: source });
-  const stored = listDataOwners(context, name).filter((other) => !isUnapproved(other));
+function dataWarnings(engine: Engine, name: string, source: string): Diagnostic[] {
+  const owner = findDataOwner(engine.database, { name, source, approvedSource: source });
+  const stored = listDataOwners(engine, name).filter((other) => !isUnapproved(other));
   const warning = { severity: 'warning', file: 'plugin.json' } as const;
   if (stored.includes(owner)) {
-    if (listNameClaims(context.database, name).length > 0) return [];
+    if (listNameClaims(engine.database, name).length > 0) return [];
     const message = `Keys or data of an earlier ${name}, whose source is not on record, will go to this package.`;
     const fix = `To delete them first: farero plugins remove ${name}`;
     return [{ ...warning, code: 'inherits-data', message, fix }];

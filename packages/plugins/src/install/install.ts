@@ -5,69 +5,65 @@ import {
   holdReplaced,
   listInstallations,
   loadSettings,
+  type Engine,
   type Installation,
   type Settings,
 } from '@farero/store';
-import { changedMeanwhile, approveAndStore } from './approve.ts';
-import type { PluginContext } from '../context.ts';
 import { approveFrom } from '../data/data-owner.ts';
+import { pinOf } from '../pins/pins.ts';
 import { unknownPackage } from '../revisions/current.ts';
-import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
-import { installPin, updatePin } from './install-pin.ts';
 import { openRevision } from '../revisions/open-revision.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
-import { pinOf } from '../pins/pins.ts';
-import { alreadyInstalled, checkReplacement } from './replacement.ts';
-import { withSnapshot, type Snapshot } from '../sources/snapshot.ts';
 import { sweepRevisions } from '../revisions/sweep.ts';
+import { withSnapshot, type Snapshot } from '../sources/snapshot.ts';
+import { approveAndStore, changedMeanwhile } from './approve.ts';
+import type { Approval, Installed, InstallOptions, UpdateOptions } from './install-options.ts';
+import { installPin, updatePin } from './install-pin.ts';
+import { alreadyInstalled, checkReplacement } from './replacement.ts';
 
-export function installPackage(
-  context: PluginContext,
-  source: string,
-  options: InstallOptions,
-): Promise<Installed> {
-  if (options.project) return installPin(context, source, options);
-  return withSnapshot(context, source, options, async (snapshot) => {
+export function installPackage(engine: Engine, source: string, options: InstallOptions): Promise<Installed> {
+  if (options.project) return installPin(engine, source, options);
+  return withSnapshot(engine, source, options, async (snapshot) => {
     const { staged } = snapshot;
-    const current = findInstallation(context.database, staged.name);
+    const current = findInstallation(engine.database, staged.name);
     if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, false);
-    return install(context, snapshot, current, options);
+    return install(engine, snapshot, current, options);
   });
 }
 
 export async function updatePackage(
-  context: PluginContext,
+  engine: Engine,
   name: string,
   options: UpdateOptions,
 ): Promise<Installed> {
-  if (options.project) return updatePin(context, name, options);
-  const { current, settings } = await requireInstallation(context, name);
-  return withSnapshot(context, options.source ?? current.source, options, async (snapshot) => {
-    await checkReplacement(context, current, snapshot.staged, settings, options.check);
-    return install(context, snapshot, current, options);
+  if (options.project) return updatePin(engine, name, options);
+  const { current, settings } = await requireInstallation(engine, name);
+  return withSnapshot(engine, options.source ?? current.source, options, async (snapshot) => {
+    await checkReplacement(engine, current, snapshot.staged, settings, options.check);
+    return install(engine, snapshot, current, options);
   });
 }
 
 /** Swaps the current revision and the one before it. That was approved once, so nobody is asked. */
 export async function rollBackPackage(
-  context: PluginContext,
+  engine: Engine,
   name: string,
   check?: UpdateOptions['check'],
 ): Promise<Installation> {
-  const { current, settings } = await requireInstallation(context, name);
+  const { current, settings } = await requireInstallation(engine, name);
   if (current.previous === undefined) {
     throw new FareroError('refused', 'no-previous-revision', `${name} has had no other revision.`, {
       hint: `Name the one that you want: farero plugins update ${name} --source SOURCE`,
     });
   }
-  const next = { ...(await openRevision(context, current.previous.digest)), ...current.previous };
-  await checkReplacement(context, current, next, settings, check);
-  return activate(context, next, current).installation;
+  const next = { ...(await openRevision(engine, current.previous.digest)), ...current.previous };
+  await checkReplacement(engine, current, next, settings, check);
+  return activate(engine, next, current).installation;
 }
 
 /** With the settings that it runs with: those of a project that pins the package are for the pin. */
 async function requireInstallation(
-  { home, cwd, database }: PluginContext,
+  { home, cwd, database }: Engine,
   name: string,
 ): Promise<{ current: Installation; settings: Settings }> {
   const settings = await loadSettings(home, cwd);
@@ -86,19 +82,19 @@ async function requireInstallation(
 }
 
 async function install(
-  context: PluginContext,
+  engine: Engine,
   snapshot: Snapshot,
   current: Installation | undefined,
   { approve }: Approval,
 ): Promise<Installed> {
-  const review = await approveAndStore(context, snapshot, current?.digest, approve, snapshot.staged.source);
-  const { installation, changed } = activate(context, snapshot.staged, current, snapshot.pinnedSource);
-  await sweepRevisions(context);
+  const review = await approveAndStore(engine, snapshot, current?.digest, approve, snapshot.staged.source);
+  const { installation, changed } = activate(engine, snapshot.staged, current, snapshot.pinnedSource);
+  await sweepRevisions(engine);
   return { ...installation, changed, review };
 }
 
 function activate(
-  { database }: PluginContext,
+  { database }: Engine,
   next: PinnedPackage,
   current: Installation | undefined,
   pinnedSource?: string,

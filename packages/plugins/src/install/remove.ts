@@ -8,11 +8,11 @@ import {
   loadSettings,
   setEnabled,
   settingsFileFor,
+  type Engine,
 } from '@farero/store';
-import type { PluginContext } from '../context.ts';
-import { unknownPackage } from '../revisions/current.ts';
 import { deletePackageData, listDataOwners } from '../data/package-data.ts';
 import { requirePin } from '../pins/pins.ts';
+import { unknownPackage } from '../revisions/current.ts';
 import { sweepRevisions } from '../revisions/sweep.ts';
 
 export interface Enabled {
@@ -35,23 +35,23 @@ export interface RemoveOptions {
 }
 
 /** It holds for every revision of the package, in every project. */
-export function enablePackage(context: PluginContext, name: string, enabled: boolean): Enabled {
-  return context.database.write(() => {
-    requireKnown(context, name);
-    return { name, enabled, changed: setEnabled(context.database, name, enabled) };
+export function enablePackage(engine: Engine, name: string, enabled: boolean): Enabled {
+  return engine.database.write(() => {
+    requireKnown(engine, name);
+    return { name, enabled, changed: setEnabled(engine.database, name, enabled) };
   });
 }
 
 /** Undoes the installation and every approval, so that no pin can run it either. Runs keep their revisions. */
 export async function removePackage(
-  context: PluginContext,
+  engine: Engine,
   name: string,
   { approve, project = false }: RemoveOptions,
 ): Promise<Removal> {
-  const { home, cwd, database } = context;
+  const { home, cwd, database } = engine;
   if (project) requirePin(await loadSettings(home, cwd), name);
   // Keys and data can outlast the last revision of a package that was only pinned.
-  else if (listDataOwners(context, name).length === 0) requireKnown(context, name);
+  else if (listDataOwners(engine, name).length === 0) requireKnown(engine, name);
   const file = project ? await settingsFileFor(home, cwd, 'project') : undefined;
   if (!(await approve({ name, file }))) {
     throw new FareroError(
@@ -66,18 +66,18 @@ export async function removePackage(
 
   if (file === undefined) {
     // First, so that no later package of this name finds them, however this command ends.
-    await deletePackageData(context, name);
+    await deletePackageData(engine, name);
     forgetPackage(database, name);
   } else {
     const unpin = { path: ['plugins', name] as const, value: undefined };
     await editSettings(file, 'project', [unpin], undefined, home.folder);
   }
-  await sweepRevisions(context);
+  await sweepRevisions(engine);
   return { name, file };
 }
 
 /** A disabled package can outlast its last revision. */
-function requireKnown({ database }: PluginContext, name: string): void {
+function requireKnown({ database }: Engine, name: string): void {
   if (approvedRevisions(database, name).length === 0 && isEnabled(database, name))
     throw unknownPackage(name, listInstallations(database));
 }

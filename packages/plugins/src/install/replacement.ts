@@ -1,14 +1,13 @@
 import { FareroError, shellWord } from '@farero/base';
-import { approvedRevisions, type Settings } from '@farero/store';
+import { approvedRevisions, type Engine, type Settings } from '@farero/store';
 import { checkSavedConfig } from '../config/config.ts';
-import type { PluginContext } from '../context.ts';
-import type { UpdateOptions } from './install-options.ts';
 import { findIntact } from '../revisions/open-revision.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
+import type { UpdateOptions } from './install-options.ts';
 
 /** Refuses `next` unless it is the same package as `current`, and suits what is saved in `settings`. */
 export async function checkReplacement(
-  context: PluginContext,
+  engine: Engine,
   { name, digest }: { name: string; digest: string },
   next: PinnedPackage,
   settings: Settings,
@@ -21,8 +20,8 @@ export async function checkReplacement(
   }
   if (next.digest === digest) return;
   checkSavedConfig(next.package, settings);
-  const isApproved = approvedRevisions(context.database, name).includes(digest);
-  await check?.({ next, current: isApproved ? await findIntact(context, digest) : undefined, settings });
+  const isApproved = approvedRevisions(engine.database, name).includes(digest);
+  await check?.({ next, current: isApproved ? await findIntact(engine, digest) : undefined, settings });
 }
 
 /** The refusal of an install that would replace other files. */

@@ -8,9 +8,9 @@ import {
   type PackageRole,
   type Template,
 } from '@farero/manifest';
-import { compareFiles, type FileChanges } from './file-changes.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import type { Snapshot } from '../sources/snapshot.ts';
+import { compareFiles, type FileChanges } from './file-changes.ts';
 import { widenedAccess, type Widening } from './widened-access.ts';
 
 type Named<T> = { name: string } & T;

@@ -1,5 +1,5 @@
 import { FareroError, own, suggest } from '@farero/base';
-import type { PluginContext } from '../context.ts';
+import type { Engine } from '@farero/store';
 import { openUnverified } from '../revisions/open-package.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
@@ -13,8 +13,8 @@ export interface ChosenKey {
 }
 
 /** The declared key that `key` names. It may be left out if the package declares just one. */
-export async function chooseKey(context: PluginContext, plugin: string, key?: string): Promise<ChosenKey> {
-  return chooseDeclaredKey(await openUnverified(context, plugin), key);
+export async function chooseKey(engine: Engine, plugin: string, key?: string): Promise<ChosenKey> {
+  return chooseDeclaredKey(await openUnverified(engine, plugin), key);
 }
 
 export function chooseDeclaredKey(

@@ -1,7 +1,6 @@
 import { FareroError, hasCode, own } from '@farero/base';
 import type { Command, Credential } from '@farero/manifest';
-import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey, type Engine } from '@farero/store';
 import { isOwnerOfPackage } from '../data/data-owner.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
 import { openUnverified } from '../revisions/open-package.ts';
@@ -25,17 +24,17 @@ interface KeyHolder {
 }
 
 /** The declared keys, and any that an earlier revision, or a pin that is gone, has left. */
-export async function listPackageKeys(context: PluginContext, plugin: string): Promise<KeyStatus[]> {
-  return statusesOf(context, await findKeyHolder(context, plugin));
+export async function listPackageKeys(engine: Engine, plugin: string): Promise<KeyStatus[]> {
+  return statusesOf(engine, await findKeyHolder(engine, plugin));
 }
 
 export async function setKey(
-  context: PluginContext,
+  engine: Engine,
   plugin: string,
   name: string | undefined,
   value: string,
 ): Promise<KeyStatus> {
-  const pinned = await openUnverified(context, plugin);
+  const pinned = await openUnverified(engine, plugin);
   const { key, maxBytes } = chooseDeclaredKey(pinned, name);
   const hint = 'Give the key alone, as its issuer shows it. Nothing was changed.';
   if (value.trim() === '')
@@ -46,30 +45,30 @@ export async function setKey(
     const message = `The value for ${key} is over its limit of ${maxBytes} bytes.`;
     throw new FareroError('refused', 'key-too-large', message, { hint });
   }
-  await saveKey(context, pinned.owner, key, value);
-  return statusOf(await listPackageKeys(context, plugin), plugin, key);
+  await saveKey(engine, pinned.owner, key, value);
+  return statusOf(await listPackageKeys(engine, plugin), plugin, key);
 }
 
-export async function unsetKey(context: PluginContext, plugin: string, name?: string): Promise<KeyStatus> {
-  const holder = await findKeyHolder(context, plugin);
-  const { key, description, required } = statusOf(statusesOf(context, holder), plugin, name);
-  await removeKey(context, holder.owner, key);
+export async function unsetKey(engine: Engine, plugin: string, name?: string): Promise<KeyStatus> {
+  const holder = await findKeyHolder(engine, plugin);
+  const { key, description, required } = statusOf(statusesOf(engine, holder), plugin, name);
+  await removeKey(engine, holder.owner, key);
   return { key, description, required, set: false };
 }
 
-export function keyChecker(context: PluginContext): Caller['hasKey'] {
-  return (owner, key) => findKey(context, owner, key) !== undefined;
+export function keyChecker(engine: Engine): Caller['hasKey'] {
+  return (owner, key) => findKey(engine, owner, key) !== undefined;
 }
 
 /** The values of the keys that a command asks for. An optional one that is not set is left out. */
 export async function readCommandKeys(
-  context: PluginContext,
+  engine: Engine,
   pinned: PinnedPackage,
   command: Command,
 ): Promise<Record<string, string>> {
   const values = new Map<string, string>();
   for (const key of command.credentials) {
-    const value = await readKey(context, pinned.owner, key);
+    const value = await readKey(engine, pinned.owner, key);
     if (value) values.set(key, value);
     else if (own(pinned.package.credentials, key)?.required) {
       const { code, reason, fix } = missingKey(pinned, key);
@@ -85,22 +84,22 @@ function statusOf(statuses: KeyStatus[], plugin: string, name: string | undefine
 }
 
 /** The revision that the name stands for here. With none, whichever source of that name has left keys. */
-function findKeyHolder(context: PluginContext, plugin: string): Promise<KeyHolder> {
-  return openUnverified(context, plugin).then(
+function findKeyHolder(engine: Engine, plugin: string): Promise<KeyHolder> {
+  return openUnverified(engine, plugin).then(
     (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),
     (error: unknown) => {
       const isAbsent = hasCode(error, 'unknown-package', 'pin-not-synced');
-      const owner = listKeyOwners(context).find((other) => isOwnerOfPackage(other, plugin));
+      const owner = listKeyOwners(engine).find((other) => isOwnerOfPackage(other, plugin));
       if (isAbsent && owner !== undefined) return { owner, credentials: {} };
       throw error;
     },
   );
 }
 
-function statusesOf(context: PluginContext, { owner, credentials }: KeyHolder): KeyStatus[] {
-  return [...new Set([...Object.keys(credentials), ...listKeys(context, owner)])].map((key) => {
+function statusesOf(engine: Engine, { owner, credentials }: KeyHolder): KeyStatus[] {
+  return [...new Set([...Object.keys(credentials), ...listKeys(engine, owner)])].map((key) => {
     const { description, required = false } = own(credentials, key) ?? {};
-    const place = findKey(context, owner, key);
+    const place = findKey(engine, owner, key);
     return { key, description, required, set: place !== undefined, ...place };
   });
 }

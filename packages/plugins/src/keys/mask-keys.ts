@@ -1,16 +1,15 @@
 import { Masker, SHORTEST_SECRET } from '@farero/base';
 import { baseEnvironment } from '@farero/sandbox';
-import { listKeyOwners, listKeys, readKeyFile } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { listKeyOwners, listKeys, readKeyFile, type Engine } from '@farero/store';
 
 const MASK_LABEL = 'redacted';
 
 /** Adds all packages' keys that are in files. A keychain may ask the person, so it is read only for a command. */
-export function maskStoredKeys(context: PluginContext, runMasker: Masker): void {
-  for (const owner of listKeyOwners(context)) {
-    for (const key of listKeys(context, owner)) {
+export function maskStoredKeys(engine: Engine, runMasker: Masker): void {
+  for (const owner of listKeyOwners(engine)) {
+    for (const key of listKeys(engine, owner)) {
       try {
-        addToRun(runMasker, readKeyFile(context, owner, key) ?? '');
+        addToRun(runMasker, readKeyFile(engine, owner, key) ?? '');
       } catch {
         // No agent can read that file either. The command that needs it reports the fault.
       }

@@ -1,6 +1,5 @@
 import { shellWord } from '@farero/base';
-import { findKey, listKeyOwners } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { findKey, listKeyOwners, type Engine } from '@farero/store';
 import { isOwnerOfPackage } from '../data/data-owner.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
@@ -23,9 +22,9 @@ export function explainMissingKey(pinned: PinnedPackage, key: string): { cause: 
 }
 
 /** A warning for each key that a revision declares and lacks, though a package of the same name has it. */
-export function withheldKeyWarnings(context: PluginContext, pinned: PinnedPackage): string[] {
-  const isSet = (owner: string, key: string): boolean => findKey(context, owner, key) !== undefined;
-  const namesakes = (): string[] => listKeyOwners(context).filter((it) => isOwnerOfPackage(it, pinned.name));
+export function withheldKeyWarnings(engine: Engine, pinned: PinnedPackage): string[] {
+  const isSet = (owner: string, key: string): boolean => findKey(engine, owner, key) !== undefined;
+  const namesakes = (): string[] => listKeyOwners(engine).filter((it) => isOwnerOfPackage(it, pinned.name));
   return Object.keys(pinned.package.credentials)
     .filter((key) => !isSet(pinned.owner, key) && namesakes().some((owner) => isSet(owner, key)))
     .map((key) => {

@@ -1,8 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
-import { isPresent, isProjectsOwn } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { isPresent, isProjectsOwn, type Engine } from '@farero/store';
 import type { Snapshot } from '../sources/snapshot.ts';
 
 /** Rooted, dotted, or with a slash before any colon. */
@@ -10,7 +9,7 @@ const LOOKS_LIKE_A_PATH = /^[.~]|^[^:]*[/\\]/;
 
 /** The source as a project file records it: a path is relative to that file. */
 export async function toPinSource(
-  { home }: PluginContext,
+  { home }: Engine,
   file: string,
   { pinnedSource: source }: Snapshot,
 ): Promise<string> {
@@ -35,7 +34,7 @@ export async function toPinSource(
 }
 
 /** A pin's source as it can be read, with `cwd` at the project file. Refused if it leads out of the repository. */
-export async function fromPinSource({ home }: PluginContext, file: string, source: string): Promise<string> {
+export async function fromPinSource({ home }: Engine, file: string, source: string): Promise<string> {
   const folder = await realpath(path.dirname(file));
   const target = path.resolve(folder, source);
   if (!LOOKS_LIKE_A_PATH.test(source) && !(await isPresent(target))) return source;

@@ -1,20 +1,19 @@
 import path from 'node:path';
 import { FareroError } from '@farero/base';
-import type { PluginContext } from '../context.ts';
+import type { Engine } from '@farero/store';
 import { findIntact } from '../revisions/open-revision.ts';
+import { storedSnapshot, withSnapshot, type Snapshot } from '../sources/snapshot.ts';
 import { fromPinSource } from './pin-source.ts';
 import { misnamedPin, type Pin } from './pins.ts';
-import { withSnapshot, type Snapshot } from '../sources/snapshot.ts';
-import { storedSnapshot } from '../sources/stored-snapshot.ts';
 
 /** Gives `work` exactly the revision that `file` pins: from the store if it is intact there, else from its source. */
 export async function withPinnedSnapshot<T>(
-  context: PluginContext,
+  engine: Engine,
   file: string,
   [name, pin]: [string, Pin],
   work: (snapshot: Snapshot, isFetched: boolean) => Promise<T>,
 ): Promise<T> {
-  const source = await fromPinSource(context, file, pin.source);
+  const source = await fromPinSource(engine, file, pin.source);
   const checked = (snapshot: Snapshot, isFetched: boolean): Promise<T> => {
     const { staged } = snapshot;
     if (staged.digest !== pin.digest) throw digestMismatch(name, pin, staged.digest);
@@ -22,12 +21,10 @@ export async function withPinnedSnapshot<T>(
     return work(snapshot, isFetched);
   };
 
-  const stored = await findIntact(context, pin.digest);
-  if (stored !== undefined) return checked(await storedSnapshot(context, stored), false);
-  const from = { home: context.home, database: context.database, cwd: path.dirname(file) };
-  return withSnapshot(from, source, { skillSourceCommit: pin.skillSourceCommit }, (snapshot) =>
-    checked(snapshot, true),
-  );
+  const stored = await findIntact(engine, pin.digest);
+  if (stored !== undefined) return checked(await storedSnapshot(engine, stored), false);
+  const options = { skillSourceCommit: pin.skillSourceCommit, relativeTo: path.dirname(file) };
+  return withSnapshot(engine, source, options, (snapshot) => checked(snapshot, true));
 }
 
 function digestMismatch(name: string, { source, digest }: Pin, found: string): FareroError {

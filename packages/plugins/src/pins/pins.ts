@@ -1,6 +1,11 @@
 import { FareroError, own, quote } from '@farero/base';
-import { approvedRevisions, findRevision, type ProjectSettings, type Settings } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import {
+  approvedRevisions,
+  findRevision,
+  type Engine,
+  type ProjectSettings,
+  type Settings,
+} from '@farero/store';
 
 /** The revision that a project file names for a package. */
 export type Pin = NonNullable<ProjectSettings['plugins']>[string];
@@ -20,7 +25,7 @@ export function requirePin(settings: Settings, name: string): Pin {
 
 /** Why a pin cannot be used. A project file comes with a clone, so it cannot approve anything itself. */
 export function pinProblem(
-  { home, database }: PluginContext,
+  { home, database }: Engine,
   settings: Settings,
   name: string,
   { digest }: Pin,

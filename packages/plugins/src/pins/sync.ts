@@ -1,11 +1,12 @@
+import path from 'node:path';
 import { FareroError } from '@farero/base';
-import { approvedRevisions, type Settings } from '@farero/store';
-import { approvePinned, changedMeanwhile, approveAndStore } from '../install/approve.ts';
-import type { PluginContext } from '../context.ts';
+import { openCommit } from '@farero/sandbox';
+import { approvedRevisions, loadSettings, loadSettingsAt, type Engine } from '@farero/store';
+import { approveAndStore, approvePinned, changedMeanwhile } from '../install/approve.ts';
 import type { Approval } from '../install/install-options.ts';
+import { sweepRevisions } from '../revisions/sweep.ts';
 import { withPinnedSnapshot } from './pinned-snapshot.ts';
 import type { Pin } from './pins.ts';
-import { sweepRevisions } from '../revisions/sweep.ts';
 
 export interface Synced {
   name: string;
@@ -17,26 +18,36 @@ export interface Synced {
 }
 
 /**
- * Stores and approves exactly the revisions that `settings` pins. `file` is where its project file lies in the
- * work tree. One refusal does not stop the rest, so that every review is seen before anyone adds `--yes`.
+ * Stores and approves exactly the revisions that the project file pins. One refusal does not stop the rest, so that
+ * the user sees every review before adding `--yes`.
  */
-export async function syncPins(
-  context: PluginContext,
-  settings: Settings,
-  file: string,
-  { approve }: Approval,
+export async function syncProject(
+  engine: Engine,
+  { approve, projectRef }: Approval & { projectRef?: string },
 ): Promise<Synced[]> {
+  const { home, cwd } = engine;
+  const at = projectRef === undefined ? undefined : await openCommit(cwd, projectRef);
+  const settings = at ? await loadSettingsAt(home, cwd, at) : await loadSettings(home, cwd);
+  const { projectFile } = settings;
+  if (projectFile === undefined) {
+    const place = projectRef === undefined ? `in ${cwd} or above it` : `at ${projectRef}`;
+    throw new FareroError('usage', 'no-project-file', `There is no farero.json ${place}.`, {
+      hint: 'Run it inside the project, or pin a first package: farero plugins install SOURCE --project',
+    });
+  }
+  const file = at ? path.join(at.root, projectFile.slice(`${at.commit}:`.length)) : projectFile;
+
   const plugins: Synced[] = [];
   const failures: { name: string; error: FareroError }[] = [];
   for (const [name, pin] of Object.entries(settings.project.plugins ?? {})) {
     try {
-      plugins.push(await syncPin(context, file, [name, pin], approve));
+      plugins.push(await syncPin(engine, file, [name, pin], approve));
     } catch (error) {
       if (!(error instanceof FareroError)) throw error;
       failures.push({ name, error });
     }
   }
-  await sweepRevisions(context);
+  await sweepRevisions(engine);
   const first = failures[0]?.error;
   if (first === undefined) return plugins;
 
@@ -53,17 +64,17 @@ export async function syncPins(
 }
 
 function syncPin(
-  context: PluginContext,
+  engine: Engine,
   file: string,
   [name, pin]: [string, Pin],
   approve: Approval['approve'],
 ): Promise<Synced> {
-  const { database } = context;
-  return withPinnedSnapshot(context, file, [name, pin], async (snapshot, isFetched) => {
+  const { database } = engine;
+  return withPinnedSnapshot(engine, file, [name, pin], async (snapshot, isFetched) => {
     const { digest, version } = snapshot.staged;
     const wasApproved = approvedRevisions(database, name).includes(digest);
-    await approveAndStore(context, snapshot, digest, approve);
-    if (!wasApproved && !approvePinned(context, snapshot)) throw changedMeanwhile(name);
+    await approveAndStore(engine, snapshot, digest, approve);
+    if (!wasApproved && !approvePinned(engine, snapshot)) throw changedMeanwhile(name);
     return { name, version, digest, source: pin.source, changed: isFetched || !wasApproved };
   });
 }

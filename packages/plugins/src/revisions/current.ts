@@ -1,13 +1,15 @@
 import { FareroError, quote, suggest } from '@farero/base';
+import { readDisplayName } from '@farero/manifest';
 import {
   findInstallation,
   findRevision,
   isEnabled,
   listInstallations,
+  loadSettings,
+  type Engine,
   type Installation,
   type Settings,
 } from '@farero/store';
-import type { PluginContext } from '../context.ts';
 import { pinOf, pinProblem } from '../pins/pins.ts';
 
 type Times = 'installedAt' | 'updatedAt';
@@ -23,21 +25,17 @@ export interface PackageListing extends Omit<Installation, Times>, Partial<Pick<
 }
 
 /** By name. It reads no package's files. */
-export function listCurrentPackages(context: PluginContext, settings: Settings): PackageListing[] {
-  const installed = listInstallations(context.database).map(({ name }) => name);
+export function listCurrentPackages(engine: Engine, settings: Settings): PackageListing[] {
+  const installed = listInstallations(engine.database).map(({ name }) => name);
   const names = new Set([...installed, ...Object.keys(settings.project.plugins ?? {})]);
-  return [...names].sort().flatMap((name) => findCurrentPackage(context, settings, name) ?? []);
+  return [...names].sort().flatMap((name) => findCurrentPackage(engine, settings, name) ?? []);
 }
 
-function findCurrentPackage(
-  context: PluginContext,
-  settings: Settings,
-  name: string,
-): PackageListing | undefined {
-  const { home, database } = context;
+function findCurrentPackage(engine: Engine, settings: Settings, name: string): PackageListing | undefined {
+  const { home, database } = engine;
   const pin = pinOf(settings, name);
   if (pin === undefined) return findInstallation(database, name);
-  const problem = pinProblem(context, settings, name, pin);
+  const problem = pinProblem(engine, settings, name, pin);
   return {
     name,
     version: problem ? undefined : findRevision(home, database, pin.digest)?.version,
@@ -49,14 +47,10 @@ function findCurrentPackage(
   };
 }
 
-export function requireCurrentPackage(
-  context: PluginContext,
-  settings: Settings,
-  name: string,
-): PackageListing {
-  const listing = findCurrentPackage(context, settings, name);
+export function requireCurrentPackage(engine: Engine, settings: Settings, name: string): PackageListing {
+  const listing = findCurrentPackage(engine, settings, name);
   if (listing !== undefined) return listing;
-  throw unknownPackage(name, listCurrentPackages(context, settings));
+  throw unknownPackage(name, listCurrentPackages(engine, settings));
 }
 
 export function unknownPackage(name: string, known: readonly { name: string }[]): FareroError {
@@ -64,4 +58,17 @@ export function unknownPackage(name: string, known: readonly { name: string }[])
   return new FareroError('usage', 'unknown-package', `No package named ${quote(name)} is installed.`, {
     hint: suggest(name, names, 'Install one: farero plugins install SOURCE'),
   });
+}
+
+/** The packages in force in the working folder, with their titles. */
+export async function listPackages(engine: Engine): Promise<PackageListing[]> {
+  const { home, cwd, database } = engine;
+  const listings: PackageListing[] = [];
+  for (const listing of listCurrentPackages(engine, await loadSettings(home, cwd))) {
+    // A pin that is not approved shows none of its author's text.
+    const revision = listing.problem ? undefined : findRevision(home, database, listing.digest);
+    const displayName = revision && (await readDisplayName(revision.folder));
+    listings.push(displayName === undefined ? listing : { ...listing, displayName });
+  }
+  return listings;
 }

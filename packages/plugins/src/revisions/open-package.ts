@@ -1,10 +1,9 @@
 import { FareroError, hasCode } from '@farero/base';
-import { isEnabled, loadSettings, type Settings } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { isEnabled, loadSettings, type Engine, type Settings } from '@farero/store';
+import { syncCommand } from '../pins/pins.ts';
 import { listCurrentPackages, requireCurrentPackage, type PackageListing } from './current.ts';
 import { loadRevision, requireRevision, verifyDigest } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
-import { syncCommand } from '../pins/pins.ts';
 
 export interface OpenedPackages {
   packages: PinnedPackage[];
@@ -17,25 +16,21 @@ export interface OpenedPackages {
  * The revision that a name stands for here, with its files checked against its digest. Refused if it is disabled.
  * The pins are those of `given`, by default the settings that govern the working folder.
  */
-export async function openPackage(
-  context: PluginContext,
-  name: string,
-  given?: Settings,
-): Promise<PinnedPackage> {
-  const settings = given ?? (await loadSettings(context.home, context.cwd));
-  const listing = requireCurrentPackage(context, settings, name);
-  refuseDisabled(context, name);
-  return verifyDigest(context, await openListing(context, settings, listing), repairHint(settings, listing));
+export async function openPackage(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(engine.home, engine.cwd));
+  const listing = requireCurrentPackage(engine, settings, name);
+  refuseDisabled(engine, name);
+  return verifyDigest(engine, await openListing(engine, settings, listing), repairHint(settings, listing));
 }
 
 /** Every package in force here, for listings: to stay quick it reads their declarations and hashes nothing. */
-export async function openAllPackages(context: PluginContext, given?: Settings): Promise<OpenedPackages> {
-  const settings = given ?? (await loadSettings(context.home, context.cwd));
+export async function openAllPackages(engine: Engine, given?: Settings): Promise<OpenedPackages> {
+  const settings = given ?? (await loadSettings(engine.home, engine.cwd));
   const opened: OpenedPackages = { packages: [], damaged: [], withheld: [] };
-  for (const listing of listCurrentPackages(context, settings)) {
+  for (const listing of listCurrentPackages(engine, settings)) {
     const { name, enabled, problem } = listing;
     try {
-      const pinned = await openListing(context, settings, listing);
+      const pinned = await openListing(engine, settings, listing);
       if (enabled) opened.packages.push(pinned);
       else opened.withheld.push({ name, error: disabled(name), pinned });
     } catch (error) {
@@ -48,30 +43,22 @@ export async function openAllPackages(context: PluginContext, given?: Settings):
 }
 
 /** For setting a package up: its declarations, even if it is disabled. Its files are not checked. */
-export async function openUnverified(
-  context: PluginContext,
-  name: string,
-  given?: Settings,
-): Promise<PinnedPackage> {
-  const settings = given ?? (await loadSettings(context.home, context.cwd));
-  return openListing(context, settings, requireCurrentPackage(context, settings, name));
+export async function openUnverified(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
+  const settings = given ?? (await loadSettings(engine.home, engine.cwd));
+  return openListing(engine, settings, requireCurrentPackage(engine, settings, name));
 }
 
 async function openListing(
-  context: PluginContext,
+  engine: Engine,
   settings: Settings,
   listing: PackageListing,
 ): Promise<PinnedPackage> {
   const { digest, source, problem } = listing;
   if (problem) throw new FareroError('refused', problem.code, problem.message, { hint: problem.hint });
-  return loadRevision(
-    context,
-    { ...requireRevision(context, digest), source },
-    repairHint(settings, listing),
-  );
+  return loadRevision(engine, { ...requireRevision(engine, digest), source }, repairHint(settings, listing));
 }
 
-export function refuseDisabled({ database }: PluginContext, name: string): void {
+export function refuseDisabled({ database }: Engine, name: string): void {
   if (!isEnabled(database, name)) throw disabled(name);
 }
 

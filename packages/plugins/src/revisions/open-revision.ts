@@ -1,19 +1,18 @@
 import { FareroError, hasCode, quote } from '@farero/base';
 import { digestPackage, loadPackage } from '@farero/manifest';
-import { findRevision, revisionRemoved, type Revision } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import { findRevision, revisionRemoved, type Engine, type Revision } from '@farero/store';
 import { findDataOwner } from '../data/data-owner.ts';
-import type { PinnedPackage } from './pinned-package.ts';
 import { readSkillSourceCommit } from '../sources/skill-source-commit.ts';
+import type { PinnedPackage } from './pinned-package.ts';
 
 /** Any stored revision, installed or not, with its files checked against its digest. */
-export async function openRevision(context: PluginContext, digest: string): Promise<PinnedPackage> {
-  return verifyDigest(context, await loadRevision(context, requireRevision(context, digest)));
+export async function openRevision(engine: Engine, digest: string): Promise<PinnedPackage> {
+  return verifyDigest(engine, await loadRevision(engine, requireRevision(engine, digest)));
 }
 
 /** The same, or nothing if it is not stored or is damaged. */
-export function findIntact(context: PluginContext, digest: string): Promise<PinnedPackage | undefined> {
-  return openRevision(context, digest).catch((error: unknown) => {
+export function findIntact(engine: Engine, digest: string): Promise<PinnedPackage | undefined> {
+  return openRevision(engine, digest).catch((error: unknown) => {
     if (hasCode(error, 'unknown-revision', 'revision-removed', 'revision-damaged')) return undefined;
     throw error;
   });
@@ -28,7 +27,7 @@ export async function isIntact(folder: string, digest: string): Promise<boolean>
   }
 }
 
-export function requireRevision({ home, database }: PluginContext, digest: string): Revision {
+export function requireRevision({ home, database }: Engine, digest: string): Revision {
   const revision = findRevision(home, database, digest);
   if (revision !== undefined) return revision;
   throw new FareroError(
@@ -42,33 +41,33 @@ export function requireRevision({ home, database }: PluginContext, digest: strin
 }
 
 export async function loadRevision(
-  context: PluginContext,
+  engine: Engine,
   revision: Revision,
   repair?: string,
 ): Promise<PinnedPackage> {
   try {
     return {
       ...revision,
-      owner: findDataOwner(context.database, revision),
+      owner: findDataOwner(engine.database, revision),
       package: await loadPackage(revision.folder),
       skillSourceCommit: await readSkillSourceCommit(revision.folder),
     };
   } catch (error) {
-    throw error instanceof FareroError ? damagedRevision(context, revision, error.message, repair) : error;
+    throw error instanceof FareroError ? damagedRevision(engine, revision, error.message, repair) : error;
   }
 }
 
 export async function verifyDigest(
-  context: PluginContext,
+  engine: Engine,
   pinned: PinnedPackage,
   repair?: string,
 ): Promise<PinnedPackage> {
   if (await isIntact(pinned.folder, pinned.digest)) return pinned;
-  throw damagedRevision(context, pinned, 'Its files no longer match its digest.', repair);
+  throw damagedRevision(engine, pinned, 'Its files no longer match its digest.', repair);
 }
 
 function damagedRevision(
-  { home, database }: PluginContext,
+  { home, database }: Engine,
   { name, digest, folder, source }: Revision,
   cause: string,
   repair?: string,

@@ -2,9 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, type Diagnostic } from '@farero/base';
 import { hashFile, invalidPackage, MAX_ARCHIVE_BYTES, unpackArchive } from '@farero/manifest';
-import type { Fetched, FetchRequest } from './fetch-source.ts';
 import { parseAddress, parseChecksum } from './address.ts';
 import { download } from './download.ts';
+import type { Fetched, FetchRequest } from './fetched.ts';
 
 const FRAGMENT = '#sha256=';
 

@@ -13,6 +13,7 @@ const SAMPLE = /\.(example|sample|template|dist|defaults|schema)$/i;
 const NPM_LOGIN = /^[^#;\n]*_(auth|authToken|password)\s*=\s*(?!\$\{)\S/m;
 /** As with `node_modules`, git usually ignores these, and a package needs them to run. */
 const BUILT_FOLDERS = ['dist', 'build', 'lib', 'out', 'vendor'];
+const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
 /** A git hook sets these, and they would lead git to another repository. */
 const WITHOUT_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
@@ -75,17 +76,7 @@ async function listIgnored(folder: string, paths: readonly string[]): Promise<Se
 /** Undefined if there is no repository, or no git. */
 async function listIgnoredInRepository(cwd: string, options: string[] = []): Promise<string[] | undefined> {
   // In a container the checkout is often another user's. `execGit` runs none of its programs.
-  const args = [
-    '-c',
-    'safe.directory=*',
-    ...options,
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-  ];
-  const result = await runGit(cwd, args);
+  const result = await runGit(cwd, ['-c', 'safe.directory=*', ...options, ...LIST_IGNORED]);
   return result?.code === 0 ? result.stdout.split('\0').slice(0, -1) : undefined;
 }
 

@@ -1,12 +1,19 @@
 import path from 'node:path';
 import { FareroError, type Diagnostic } from '@farero/base';
 import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
-import { explainStoreFailure, findRevision, placeRevision, withStagingFolder } from '@farero/store';
-import type { PluginContext } from '../context.ts';
+import {
+  explainStoreFailure,
+  findRevision,
+  holdRevision,
+  placeRevision,
+  withStagingFolder,
+  type Engine,
+} from '@farero/store';
 import { findDataOwner } from '../data/data-owner.ts';
 import { isIntact } from '../revisions/open-revision.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { fetchSource } from './fetch-source.ts';
+import { fetchSkills } from './git/skill-source.ts';
 import { saveSkillSourceCommit } from './skill-source-commit.ts';
 
 /** A private, valid copy of a source. What is reviewed is what is kept, whatever happens to the source meanwhile. */
@@ -25,45 +32,46 @@ export interface SourceOptions {
   sha256?: string;
   /** Where to fetch a `skillSource` at. By default, at the tip of its branch. */
   skillSourceCommit?: string;
+  /** The folder that a relative path starts from. Default: the working folder. */
+  relativeTo?: string;
 }
 
 /** Stores a source as a revision without installing it. */
 export function snapshotSource(
-  context: PluginContext,
+  engine: Engine,
   source: string,
   options: SourceOptions = {},
 ): Promise<PinnedPackage> {
-  const keepPinned = async ({ keep, pinnedSource }: Snapshot): Promise<PinnedPackage> => ({
+  return withSnapshot(engine, source, options, async ({ keep, pinnedSource }) => ({
     ...(await keep()),
     source: pinnedSource,
-  });
-  return withSnapshot(context, source, options, keepPinned);
+  }));
 }
 
 /** Nothing is left of the snapshot unless `work` keeps it. */
 export function withSnapshot<T>(
-  context: PluginContext,
+  engine: Engine,
   given: string,
   options: SourceOptions,
   work: (snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
-  const { home } = context;
+  const { home } = engine;
   return withStagingFolder(home, async (folder) => {
-    const snapshot = await stage(context, given, folder, options).catch((error: unknown) => {
+    const snapshot = await stage(engine, given, folder, options).catch((error: unknown) => {
       throw explainStoreFailure(home.scratch, error);
     });
-    return work({ ...snapshot, keep: () => storeSnapshot(context, snapshot) });
+    return work({ ...snapshot, keep: () => storeSnapshot(engine, snapshot) });
   });
 }
 
 async function stage(
-  context: PluginContext,
+  engine: Engine,
   given: string,
   folder: string,
   options: SourceOptions,
 ): Promise<Omit<Snapshot, 'keep'>> {
   const scratch = path.dirname(folder);
-  const fetched = await fetchSource(context, { given, scratch, sha256: options.sha256 });
+  const fetched = await fetchSource(engine, { given, scratch, sha256: options.sha256 }, options.relativeTo);
   const { source, pinnedSource = source, revision } = fetched;
   const warnings = [...(fetched.diagnostics ?? [])];
   let report = requireValid(await snapshotPackage(fetched.folder, folder), source);
@@ -71,7 +79,6 @@ async function stage(
 
   const { skillSource } = report.package;
   if (skillSource !== undefined && revision === undefined) {
-    const { fetchSkills } = await import('./git/skill-source.ts');
     const skills = await fetchSkills(skillSource, { folder, scratch, commit: options.skillSourceCommit });
     skillSourceCommit = skills.commit;
     // The copy no longer has what was left out of it.
@@ -86,8 +93,8 @@ async function stage(
     });
   }
   const { name, version } = pack;
-  const stored = findRevision(context.home, context.database, digest);
-  const owner = findDataOwner(context.database, stored ?? { name, source: pinnedSource });
+  const stored = findRevision(engine.home, engine.database, digest);
+  const owner = findDataOwner(engine.database, stored ?? { name, source: pinnedSource });
   const approvedSource = stored?.approvedSource;
   const staged = {
     name,
@@ -104,7 +111,7 @@ async function stage(
 }
 
 async function storeSnapshot(
-  { home, database }: PluginContext,
+  { home, database }: Engine,
   { staged, pinnedSource }: Omit<Snapshot, 'keep'>,
 ): Promise<PinnedPackage> {
   const revision = { ...staged, source: pinnedSource };
@@ -119,4 +126,14 @@ function requireValid(
 ): Required<Pick<PackageReport, 'package' | 'digest' | 'diagnostics'>> {
   if (pack !== undefined && digest !== undefined) return { package: pack, digest, diagnostics };
   throw invalidPackage(diagnostics, `The package in ${source}`);
+}
+
+/** A revision that is in the store already, for a review that copies nothing. */
+export async function storedSnapshot({ database }: Engine, staged: PinnedPackage): Promise<Snapshot> {
+  const { diagnostics } = await validatePackage(staged.folder);
+  const keep = (): Promise<PinnedPackage> => {
+    holdRevision(database, staged.digest);
+    return Promise.resolve(staged);
+  };
+  return { staged, pinnedSource: staged.source, diagnostics, keep };
 }

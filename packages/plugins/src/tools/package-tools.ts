@@ -1,9 +1,8 @@
 import { ENGINE_TOOLS } from '@farero/agents';
-import { headOf, roomBeside } from '@farero/base';
+import { headOf, pageWithin, roomBeside } from '@farero/base';
 import type { PackageToolContext } from '../commands/package-tool-context.ts';
 import { prepareTicket, requireTicket, startTicket } from '../commands/tickets.ts';
-import { pageOfOutput } from './command-output.ts';
-import { defineTool } from './definition.ts';
+import { defineTool, ToolRefusal } from './definition.ts';
 import { inParts } from './json-paging.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
@@ -66,4 +65,25 @@ async function reportStatus(
   };
   const page = pageOfOutput({ stdout, stderr }, from, roomBeside({ ...ending, note: MORE_OUTPUT_NOTE }));
   return { ...ending, ...page, note: page.nextOffset === undefined ? undefined : MORE_OUTPUT_NOTE };
+}
+
+interface Output {
+  stdout: string;
+  stderr: string;
+}
+
+/**
+ * A page of a command's output, within `maxBytes`. Offsets count through stderr and then stdout, so that the reason for
+ * a failure is on the first page.
+ */
+function pageOfOutput(
+  { stdout, stderr }: Output,
+  from: number,
+  maxBytes: number,
+): Output & { nextOffset?: number } {
+  const whole = stderr + stdout;
+  if (from > whole.length) throw new ToolRefusal(`The offset must be from 0 to ${whole.length}.`);
+  const { text, offset, nextOffset } = pageWithin(whole, from, maxBytes, maxBytes);
+  const border = Math.max(0, stderr.length - offset);
+  return { stdout: text.slice(border), stderr: text.slice(0, border), nextOffset };
 }

@@ -1,14 +1,10 @@
 import { environmentOf, knownAgentOf, type Provider } from '@farero/agents';
 
-/** Only what is on this machine is looked at: whether the vendor accepts it shows at the first prompt. */
-export interface Login {
-  /** The key or stored login that the agent would use. */
-  found?: string;
-  hint: string;
-}
-
-/** Undefined for a plain ACP agent, whose ways farero does not know. */
-export async function loginOf(provider: Provider): Promise<Login | undefined> {
+/**
+ * The key or stored login that the agent would use, if one is `found` on this machine. The vendor is not asked.
+ * Undefined for an agent without a profile.
+ */
+export async function loginOf(provider: Provider): Promise<{ found?: string; hint: string } | undefined> {
   const known = knownAgentOf(provider);
   return known && { found: await known.findLogin(environmentOf(provider)), hint: known.loginHint };
 }

@@ -12,12 +12,12 @@ import {
   type Home,
   type ProviderSettings,
 } from '@farero/store';
-import { installPinnedRelease } from '../install/pinned-release.ts';
-import { BROWSER } from '../browser/browser-role.ts';
-import { loginOf } from './login.ts';
+import { BROWSER } from '../browser/browser.ts';
 import { addBrowser, listBrowser } from '../browser/manage-browser.ts';
-import { askForModels, gatherOffers, listedModels } from './offers.ts';
+import { installPinnedRelease } from '../install/pinned-release.ts';
 import type { NewProvider, ProviderListing } from '../provider-listing.ts';
+import { loginOf } from './login.ts';
+import { askForModels, gatherOffers, listedModels } from './offers.ts';
 import { checkProvider, toProvider } from './provider.ts';
 import { releaseWarning } from './release-warning.ts';
 

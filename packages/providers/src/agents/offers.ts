@@ -14,8 +14,8 @@ import {
   type ProviderSettings,
   type Settings,
 } from '@farero/store';
-import { toProvider } from './provider.ts';
 import { trialPolicy } from '../trial-sandbox.ts';
+import { toProvider } from './provider.ts';
 
 /** One of the user's providers. One with a `problem` offers nothing. */
 export interface Offer extends ProviderOffer {

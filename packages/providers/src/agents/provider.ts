@@ -4,14 +4,13 @@ import { KNOWN_AGENTS, knownAgentOf, type KnownAgent, type Provider } from '@far
 import { FareroError, suggest, type ErrorCode } from '@farero/base';
 import { findProgram, realPathOf } from '@farero/sandbox';
 import type { Home, ProviderSettings } from '@farero/store';
-import { installedProgram } from '../install/pinned-release.ts';
 import { findNode } from '../install/find-node.ts';
+import { installedProgram } from '../install/pinned-release.ts';
 
 export const BUILT_IN_PROVIDERS: readonly string[] = ['offline', 'simulate'];
 
 /** A provider of the user's settings, ready to be launched. */
 export async function toProvider(home: Home, name: string, definition: ProviderSettings): Promise<Provider> {
-  const { profile, env, passEnv, hosts, writable, models, tokenTotals } = definition;
   const known = checkProvider(name, definition);
   const [program = '', ...args] = definition.command ?? (known ? defaultCommand(home, known) : []);
   // A relative path would be the workspace's, and so a cloned repository's, to fill.
@@ -26,17 +25,7 @@ export async function toProvider(home: Home, name: string, definition: ProviderS
   // Left to its first line, a script would run on whichever Node comes first on the PATH.
   const isScript = /\.[cm]?js$/.test(realPathOf(found) ?? '');
   const runtime = isScript && known?.node !== undefined ? [(await findNode(known)).path] : [];
-  return {
-    name,
-    profile,
-    command: [...runtime, found, ...args],
-    env,
-    passEnv,
-    hosts,
-    writable,
-    models,
-    tokenTotals,
-  };
+  return { ...definition, name, command: [...runtime, found, ...args] };
 }
 
 /** Refuses a definition that could never work. Gives its agent, if it has a profile. */

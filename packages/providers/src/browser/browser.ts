@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { FareroError } from '@farero/base';
 import { findProgram } from '@farero/sandbox';
 import type { Home, UserSettings } from '@farero/store';
+import type { Plan, PlanRole } from '@farero/workflows';
 import { installedProgram, type Installable } from '../install/pinned-release.ts';
 
 export const PLAYWRIGHT: Installable = {
@@ -36,4 +37,15 @@ export function requireBrowser(home: Home, user: UserSettings): Browser {
   throw new FareroError('refused', 'browser-missing', `There is no browser to use: ${problem}.`, {
     hint: `Set it up: ${ADD_BROWSER}`,
   });
+}
+
+/** Its name as a provider and as a server. A package's server has a slash in its name. */
+export const BROWSER = 'browser';
+
+export function hasBrowser(role: PlanRole): boolean {
+  return role.servers?.some(({ name }) => name === BROWSER) ?? false;
+}
+
+export function needsBrowser(plan: Plan): boolean {
+  return plan.roles.some(hasBrowser);
 }

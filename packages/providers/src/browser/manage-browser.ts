@@ -4,9 +4,8 @@ import { FareroError } from '@farero/base';
 import { findProgram } from '@farero/sandbox';
 import { editSettings, loadSettings, type Engine, type Home, type UserSettings } from '@farero/store';
 import { installedProgram, installPinnedRelease } from '../install/pinned-release.ts';
-import { BROWSER } from './browser-role.ts';
-import { ADD_BROWSER, PLAYWRIGHT, requireBrowser } from './browser.ts';
 import type { NewProvider, ProviderListing } from '../provider-listing.ts';
+import { ADD_BROWSER, BROWSER, PLAYWRIGHT, requireBrowser } from './browser.ts';
 
 const BROWSER_CANDIDATES = [
   ...['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', '/opt/google/chrome/chrome'],
@@ -32,8 +31,10 @@ export async function addBrowser(engine: Engine, options: NewProvider): Promise<
   const settings = await loadSettings(home, cwd);
   const user = { browser: findBrowser(cwd, options.executable, settings.user.browser) };
   await installPinnedRelease(home, PLAYWRIGHT, options, ', and add it again.');
-  const { tryBrowser } = await import('./try-browser.ts');
-  await tryBrowser(engine, settings, requireBrowser(home, user), options.signal);
+  // Loaded here because it needs the MCP SDK.
+  await (
+    await import('./try-browser.ts')
+  ).tryBrowser(engine, settings, requireBrowser(home, user), options.signal);
   await editSettings(home.settingsFile, 'user', [{ path: [BROWSER], value: user.browser }]);
   return listingOf(home, user.browser);
 }

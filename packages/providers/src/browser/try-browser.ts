@@ -3,10 +3,10 @@ import path from 'node:path';
 import { FareroError, headOf, messageOf } from '@farero/base';
 import { probeSandbox } from '@farero/sandbox';
 import { createHome, sandboxMode, type Engine, type Settings } from '@farero/store';
-import { ADD_BROWSER, type Browser } from './browser.ts';
 import { Connection } from '../servers/connection.ts';
 import { openBrowser } from '../servers/open-browser.ts';
 import { trialPolicy } from '../trial-sandbox.ts';
+import { ADD_BROWSER, type Browser } from './browser.ts';
 
 const BROWSER_TIMEOUT_MS = 60_000;
 const MAX_REASON_LENGTH = 1500;

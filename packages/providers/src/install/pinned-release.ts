@@ -27,16 +27,11 @@ export async function installPinnedRelease(
     dependencies: { [npm.name]: npm.version },
     allowScripts: { [npm.name]: true },
   };
-  const [title, folder, node] = [
-    `${npm.name} ${npm.version}`,
-    installFolder(home, agent),
-    (await findNode(agent)).path,
-  ];
-  await installFromNpm(
-    home,
-    { title, megabytes, folder, files: { 'package.json': manifest }, node, otherwise },
-    progress,
-  );
+  const title = `${npm.name} ${npm.version}`;
+  const { path: node } = await findNode(agent);
+  const files = { 'package.json': manifest };
+  const install = { title, megabytes, folder: installFolder(home, agent), files, node, otherwise };
+  await installFromNpm(home, install, progress);
 }
 
 function installFolder(home: Home, { command, npm }: Installable): string {

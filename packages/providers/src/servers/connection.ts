@@ -1,6 +1,6 @@
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import { pathToFileURL } from 'node:url';
-import { engineVersion, messageOf, setAwakeTimeout } from '@farero/base';
+import { engineVersion, messageOf, setAwakeTimeout, waitAtMost } from '@farero/base';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
   CallToolResultSchema,
@@ -43,23 +43,18 @@ export class Connection {
   static async open(channel: ServerChannel, options: ConnectOptions): Promise<Connection> {
     const connection = new Connection(channel, options);
     const limitMs = Math.min(options.patienceMs, HANDSHAKE_TIMEOUT_MS);
-    // The SDK puts no time limit on opening an event stream.
-    const deadline = new AbortController();
-    const cancelTimeout = setAwakeTimeout(() => deadline.abort(), limitMs);
     // A signal of its own, or Node would warn of a leak once a task has more than ten servers.
     const stopped = AbortSignal.any([options.signal]);
-    const givenUp = Promise.race([once(deadline.signal, 'abort'), once(stopped, 'abort')]).then(() => {
-      throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
-    });
     try {
-      await Promise.race([connection.#handshake(options.signal), givenUp]);
-      return connection;
+      // The SDK puts no time limit on opening an event stream.
+      const ready = connection.#handshake(options.signal).then(() => true);
+      if (await waitAtMost(limitMs, Promise.race([ready, once(stopped, 'abort').then(() => false)])))
+        return connection;
+      throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
     } catch (error) {
       const failure = connection.#explain(error);
       await channel.close();
       throw failure;
-    } finally {
-      cancelTimeout();
     }
   }
 
@@ -76,8 +71,7 @@ export class Connection {
     signal.throwIfAborted();
     // The SDK goes on listening to a signal after the answer, and would cancel a call that has ended.
     const pending = new AbortController();
-    const cancel = (): void => pending.abort();
-    signal.addEventListener('abort', cancel);
+    const listener = addAbortListener(signal, () => pending.abort());
     const giveUp = (): void =>
       pending.abort(`The call timed out after ${prettyMs(this.#idleTimeoutMs)} of silence.`);
     let cancelTimeout = setAwakeTimeout(giveUp, this.#idleTimeoutMs);
@@ -95,7 +89,7 @@ export class Connection {
       throw this.#explain(error);
     } finally {
       cancelTimeout();
-      signal.removeEventListener('abort', cancel);
+      listener[Symbol.dispose]();
     }
   }
 

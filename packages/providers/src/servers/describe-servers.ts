@@ -1,19 +1,25 @@
 import { headOf } from '@farero/base';
-import { BROWSER } from '../browser/browser-role.ts';
-import type { StartResult } from './task-servers.ts';
+import { BROWSER } from '../browser/browser.ts';
+import { Connection } from './connection.ts';
 import type { ServerTool } from './tool-names.ts';
 
 const MAX_INSTRUCTIONS_LENGTH = 4000;
 
+export interface TaskServer {
+  name: string;
+  /** Absent if the server did not start. */
+  connection?: Connection;
+}
+
 /** Tells an agent where the tools are that a package's text knows by other names, and which are missing. */
 export function describeServers(
-  started: readonly StartResult[],
+  started: readonly TaskServer[],
   tools: ReadonlyMap<string, ServerTool>,
   output: string,
 ): string {
   const sections = started.map((server) => {
     const heading = `## ${JSON.stringify(server.name)}`;
-    if ('failure' in server)
+    if (!server.connection)
       return `${heading}\n\nIt did not start. Work without it, and say so in your report.`;
     const names = [...tools].flatMap(([name, tool]) => (tool.server === server.name ? name : []));
     const about =

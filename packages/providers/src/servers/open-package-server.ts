@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import { ANY_HOST } from '@farero/base';
+import { ANY_HOST, waitAtMost } from '@farero/base';
 import type { McpServer, RemoteServer } from '@farero/manifest';
 import { prepareStdioServer, type PinnedPackage } from '@farero/plugins';
 import { findProgram, type SandboxPolicy } from '@farero/sandbox';
@@ -56,8 +55,10 @@ function openRemote({ type, url, headers = {} }: RemoteServer): ServerChannel {
   return {
     transport,
     async close() {
-      const told = transport.terminateSession().catch(() => undefined);
-      await Promise.race([told, setTimeout(END_SESSION_TIMEOUT_MS, undefined, { ref: false })]);
+      await waitAtMost(
+        END_SESSION_TIMEOUT_MS,
+        transport.terminateSession().catch(() => undefined),
+      );
       await transport.close();
     },
   };

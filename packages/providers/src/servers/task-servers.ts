@@ -4,11 +4,10 @@ import type { SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { BROWSER } from '../browser/browser-role.ts';
-import type { Browser } from '../browser/browser.ts';
-import { Connection, type ConnectOptions } from './connection.ts';
-import { describeServers } from './describe-servers.ts';
+import { BROWSER, type Browser } from '../browser/browser.ts';
 import type { ServerChannel } from './channel.ts';
+import { Connection, type ConnectOptions } from './connection.ts';
+import { describeServers, type TaskServer } from './describe-servers.ts';
 import { openBrowser, UNSAFE_BROWSER_TOOL } from './open-browser.ts';
 import { openPackageServer } from './open-package-server.ts';
 import { nameTools, type ServerTool } from './tool-names.ts';
@@ -26,7 +25,6 @@ export interface ServerOptions extends ConnectOptions {
   warn: (text: string) => void;
 }
 
-export type StartResult = { name: string; connection: Connection } | { name: string; failure: string };
 type Route = ServerTool & { connection: Connection; listing: Tool };
 
 /**
@@ -37,20 +35,15 @@ export class TaskServers {
   readonly tools: Tool[];
   /** For the end of the role's instructions. */
   readonly instructions: string;
-  readonly #started: StartResult[];
+  readonly #started: TaskServer[];
   readonly #routes: Map<string, Route>;
   readonly #warn: ServerOptions['warn'];
 
-  private constructor(started: StartResult[], { output, warn }: ServerOptions) {
-    const routes = started.flatMap((server) =>
-      'connection' in server ? routesOf(server.name, server.connection) : [],
-    );
+  private constructor(started: TaskServer[], { output, warn }: ServerOptions) {
     this.#started = started;
     this.#warn = warn;
-    this.#routes = nameTools(
-      routes,
-      started.map(({ name }) => name),
-    );
+    const names = started.map(({ name }) => name);
+    this.#routes = nameTools(started.flatMap(routesOf), names);
     // No output schema: a client that cannot compile one would lose the whole list.
     this.tools = [...this.#routes].map(([name, { listing }]) => ({
       name,
@@ -82,20 +75,17 @@ export class TaskServers {
 
   /** Resolves once their processes are gone. */
   async stop(): Promise<void> {
-    await Promise.all(
-      this.#started.flatMap((server) => ('connection' in server ? server.connection.close() : [])),
-    );
+    await Promise.all(this.#started.flatMap(({ connection }) => connection?.close() ?? []));
   }
 }
 
-async function startServer(name: string, options: ServerOptions): Promise<StartResult> {
+async function startServer(name: string, options: ServerOptions): Promise<TaskServer> {
   try {
     return { name, connection: await Connection.open(await openChannel(name, options), options) };
   } catch (error) {
-    const failure = reasonOf(error);
     if (!options.signal.aborted)
-      options.warn(`The MCP server ${name} did not start, so its tools are missing. ${failure}`);
-    return { name, failure };
+      options.warn(`The MCP server ${name} did not start, so its tools are missing. ${reasonOf(error)}`);
+    return { name };
   }
 }
 
@@ -110,7 +100,8 @@ function openChannel(
   return openPackageServer(home, pinned, server, policy);
 }
 
-function routesOf(server: string, connection: Connection): Route[] {
+function routesOf({ name: server, connection }: TaskServer): Route[] {
+  if (!connection) return [];
   return connection.tools
     .filter(({ name }) => server !== BROWSER || name !== UNSAFE_BROWSER_TOOL)
     .map((listing) => ({ server, tool: listing.name, connection, listing }));

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { BROWSER } from '../browser/browser-role.ts';
+import { BROWSER } from '../browser/browser.ts';
 
 /** Models take 64 characters, and an agent adds up to 16, as in `discovered_tool_`. */
 const MAX_NAME_LENGTH = 48;

@@ -25,13 +25,10 @@ export function openPlugins(engine: Engine): Plugins {
       set: async (name, key, value) => (await import('@farero/plugins')).setKey(engine, name, key, value),
       unset: async (name, key) => (await import('@farero/plugins')).unsetKey(engine, name, key),
     },
-    search: async (text) =>
-      (await (await import('@farero/plugins')).loadDirectories()).searchDirectories(engine, text),
+    search: async (text) => (await import('@farero/plugins')).searchDirectories(engine, text),
     directories: {
-      add: async (directory) =>
-        (await (await import('@farero/plugins')).loadDirectories()).addDirectory(engine, directory),
-      remove: async (name) =>
-        (await (await import('@farero/plugins')).loadDirectories()).removeDirectory(engine, name),
+      add: async (directory) => (await import('@farero/plugins')).addDirectory(engine, directory),
+      remove: async (name) => (await import('@farero/plugins')).removeDirectory(engine, name),
       list: async () => Promise.resolve(listDirectories(engine.database)),
     },
   };

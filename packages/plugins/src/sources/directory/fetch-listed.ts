@@ -1,8 +1,7 @@
 import { FareroError, quote, suggest } from '@farero/base';
-import { listDirectories, type Directory } from '@farero/store';
-import type { PluginContext } from '../../context.ts';
-import type { Fetched, FetchRequest } from '../fetch-source.ts';
+import { listDirectories, type Directory, type Engine } from '@farero/store';
 import { fetchHttps } from '../archives.ts';
+import type { Fetched, FetchRequest } from '../fetched.ts';
 import { isWithdrawn, preferredEntry } from './entries.ts';
 import type { Entry } from './index.schema.ts';
 import { requireDirectory } from './manage.ts';
@@ -12,11 +11,11 @@ const LISTED = /^(?:directory:([^/]*)\/)?([^@]+)(?:@(.+))?$/s;
 const SEARCH_HINT = 'See what is listed: farero plugins search';
 
 /** Fetches `NAME[@VERSION]` or `directory:DIRECTORY/NAME[@VERSION]`. */
-export async function fetchListed(context: PluginContext, request: FetchRequest): Promise<Fetched> {
+export async function fetchListed(engine: Engine, request: FetchRequest): Promise<Fetched> {
   const [, within, name = request.given, version] = LISTED.exec(request.given) ?? [];
   const candidates =
-    within === undefined ? listDirectories(context.database) : [requireDirectory(context, within)];
-  const { directory, entries } = await findListing(context, candidates, name);
+    within === undefined ? listDirectories(engine.database) : [requireDirectory(engine, within)];
+  const { directory, entries } = await findListing(engine, candidates, name);
 
   const source = `directory:${directory}/${name}${version === undefined ? '' : `@${version}`}`;
   const entry = preferredEntry(
@@ -54,7 +53,7 @@ export async function fetchListed(context: PluginContext, request: FetchRequest)
 
 /** Every directory must answer: otherwise one could take over a name while another is down. */
 async function findListing(
-  { database }: PluginContext,
+  { database }: Engine,
   candidates: readonly Directory[],
   name: string,
 ): Promise<{ directory: string; entries: Entry[] }> {

@@ -1,6 +1,5 @@
 import { FareroError, quote, suggest } from '@farero/base';
-import { deleteDirectory, listDirectories, saveDirectory, type Directory } from '@farero/store';
-import type { PluginContext } from '../../context.ts';
+import { deleteDirectory, listDirectories, saveDirectory, type Directory, type Engine } from '@farero/store';
 import { parseAddress } from '../address.ts';
 import { isWithdrawn, preferredEntry } from './entries.ts';
 import type { Entry } from './index.schema.ts';
@@ -18,7 +17,7 @@ export interface ListedPackage {
 
 /** Saves a directory once its index has been verified. To add one again replaces its address and keys. */
 export async function addDirectory(
-  { database }: PluginContext,
+  { database }: Engine,
   { name, url, keys }: Omit<Directory, 'sequence'>,
 ): Promise<Directory> {
   if (!/^[a-z0-9][a-z0-9.-]{0,63}$/.test(name)) {
@@ -33,11 +32,11 @@ export async function addDirectory(
   return { ...directory, sequence };
 }
 
-export function removeDirectory(context: PluginContext, name: string): void {
-  deleteDirectory(context.database, requireDirectory(context, name).name);
+export function removeDirectory(engine: Engine, name: string): void {
+  deleteDirectory(engine.database, requireDirectory(engine, name).name);
 }
 
-export function requireDirectory({ database }: PluginContext, name: string): Directory {
+export function requireDirectory({ database }: Engine, name: string): Directory {
   const directories = listDirectories(database);
   const found = directories.find((directory) => directory.name === name);
   if (found !== undefined) return found;
@@ -48,7 +47,7 @@ export function requireDirectory({ database }: PluginContext, name: string): Dir
 }
 
 /** The packages on offer whose name or description has every word of `text`. */
-export async function searchDirectories({ database }: PluginContext, text = ''): Promise<ListedPackage[]> {
+export async function searchDirectories({ database }: Engine, text = ''): Promise<ListedPackage[]> {
   const directories = listDirectories(database);
   if (directories.length === 0) {
     throw new FareroError('refused', 'no-directory', 'There is no directory to search.', { hint: ADD_HINT });
@@ -56,9 +55,8 @@ export async function searchDirectories({ database }: PluginContext, text = ''):
   const words = text.toLowerCase().split(/\s+/);
   const found: ListedPackage[] = [];
   for (const directory of directories) {
-    for (const { id, name, version, description } of preferredEntries(
-      (await fetchIndex(database, directory)).entries,
-    )) {
+    const { entries } = await fetchIndex(database, directory);
+    for (const { id, name, version, description } of preferredEntries(entries)) {
       const about = [id, name, description].join(' ').toLowerCase();
       const source = `directory:${directory.name}/${name}`;
       if (words.every((word) => about.includes(word))) found.push({ name, version, description, source });

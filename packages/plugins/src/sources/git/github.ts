@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { Inventory } from '@farero/manifest';
-import type { Fetched, FetchRequest } from '../fetch-source.ts';
+import type { Fetched, FetchRequest } from '../fetched.ts';
 import {
   createRepository,
   fetchCommit,
@@ -27,12 +27,17 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
   // An annotated tag has 40 digits of its own.
   if (commit !== ref.toLowerCase()) throw notACommit(given, place, commit);
 
+  const source = `${place}@${commit}`;
   const prefix = root === '' ? '' : `${root}/`;
   const listed = (await listCommitted(repository, commit, [prefix])).map((file) => ({
     ...file,
     path: file.path.slice(prefix.length),
   }));
-  requireFiles(listed, `${place}@${commit}`);
+  if (listed.length === 0) {
+    throw new FareroError('usage', 'no-such-folder', `There is no folder at ${source}.`, {
+      hint: 'Give the path, in that commit, of the folder that holds plugin.json.',
+    });
+  }
   const inventory = new Inventory();
   const files = listed.filter(
     (file) => file.mode !== SUBMODULE && inventory.admit(file.path, 'file', file.size),
@@ -42,7 +47,7 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
   const diagnostics = listed
     .filter(({ mode }) => mode === SUBMODULE)
     .map((file) => submoduleWarning(file.path));
-  return { folder, source: `${place}@${commit}`, diagnostics };
+  return { folder, source, diagnostics };
 }
 
 export function submoduleWarning(file: string): Diagnostic {
@@ -61,13 +66,6 @@ function parse(given: string): { name: string; root: string; ref: string } {
   if (NAME.test(name) && !names.includes('..')) return { name, root: names.slice(2).join('/'), ref };
   throw new FareroError('usage', 'invalid-source', `${quote(given)} does not name a place in a repository.`, {
     hint: `Write it as ${FORM}.`,
-  });
-}
-
-function requireFiles(files: readonly { path: string }[], source: string): void {
-  if (files.length > 0) return;
-  throw new FareroError('usage', 'no-such-folder', `There is no folder at ${source}.`, {
-    hint: 'Give the path, in that commit, of the folder that holds plugin.json.',
   });
 }
 

@@ -4,7 +4,7 @@ import { isWithin, quote } from '@farero/base';
 import { expandStdioServer, type StdioServer } from '@farero/manifest';
 import type { Home } from '@farero/store';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
-import { openDataFolder } from '../data/package-data.ts';
+import { openDataFolder } from './package-data.ts';
 
 /** A stdio server with its placeholders expanded, and the folders that it needs. */
 export interface PreparedServer extends Required<StdioServer> {

@@ -1,1 +1,0 @@
-export { prepareStdioServer, type PreparedServer } from './prepare-stdio.ts';
