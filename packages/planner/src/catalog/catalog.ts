@@ -5,7 +5,7 @@ import { loadSettings, type Engine, type Settings } from '@farero/store';
 import { listOffers } from '../roles/assign-models.ts';
 import { roleContext } from '../roles/role-context.ts';
 
-/** Every usable package, provider and setting: what listings show, and saved choices are judged against. */
+/** The packages, providers and settings that listings show, and that saved choices are checked against. */
 export interface Catalog {
   packages: readonly PinnedPackage[];
   offers: readonly Offer[];
@@ -23,7 +23,7 @@ export async function readCatalog(engine: Engine, models: string[] = []): Promis
   return { packages, offers, settings, withheld };
 }
 
-/** The same, for a command about one role. If its package is disabled or not synced, that is the answer. */
+/** As `readCatalog`, but throws if the role's package is disabled or not synced. */
 export async function readCatalogForRole(
   engine: Engine,
   selector: string,

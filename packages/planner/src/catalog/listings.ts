@@ -58,7 +58,7 @@ export async function showRole(engine: Engine, name: string): Promise<RoleDescri
   return describeRole(context, requireSelector(name, listSelectors(context)));
 }
 
-/** Every role, judged as a plan would judge it now. */
+/** A context in which each role is as available as it would be in a plan made now. */
 export function listingContext(engine: Engine, catalog: Catalog): RoleContext {
   return withRequiredCommands(engine, catalog.packages, contextOf(catalog));
 }
@@ -70,7 +70,7 @@ export interface WorkflowListing {
   description?: string;
   objective?: string;
   roles: string[];
-  /** Those that must report, if the template requires any. */
+  /** The roles that must report, if the template requires any. */
   requiredRoles?: string[];
   status: 'available' | 'unavailable';
   reason?: string;

@@ -1,7 +1,7 @@
 import { listCurrentPackages, openAllPackages, openPackage, type PinnedPackage } from '@farero/plugins';
 import type { Engine, Settings } from '@farero/store';
 
-/** The packages that one plan may draw on: those pinned or installed, and a snapshot that hides the one of its name. */
+/** Opens packages for one plan. The snapshot of `--from` replaces the pinned or installed package of its name. */
 export class PackageResolver {
   readonly #engine: Engine;
   readonly #settings: Settings;
@@ -22,14 +22,14 @@ export class PackageResolver {
     );
   }
 
-  /** Each is read once, so that an update meanwhile cannot mix two revisions. */
+  /** Reads each package once, so that a concurrent update cannot mix two revisions. */
   open(name: string): Promise<PinnedPackage> {
     const pinned = this.#opened.get(name) ?? openPackage(this.#engine, name, this.#settings);
     this.#opened.set(name, pinned);
     return pinned;
   }
 
-  /** For looking up names only: their files are not checked. A disabled one is here, so that opening it says why. */
+  /** For looking up names only. It includes disabled packages, so that opening one can say why it is refused. */
   async listUnverified(): Promise<PinnedPackage[]> {
     const { packages, withheld } = await openAllPackages(this.#engine, this.#settings);
     const all = [...packages, ...withheld.flatMap(({ pinned }) => pinned ?? [])];

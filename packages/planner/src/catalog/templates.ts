@@ -18,7 +18,7 @@ export interface Workflow {
 }
 
 export interface FoundWorkflow extends Workflow {
-  /** Those that its roles come from, the root's first. */
+  /** The packages that its roles come from, the root's first. */
   packages: PinnedPackage[];
 }
 
@@ -26,14 +26,14 @@ export function workflowsOf({ name: owner, package: { workflows } }: PinnedPacka
   return Object.entries(workflows).map(([name, template]) => toWorkflow(name, template, `${owner}/`));
 }
 
-/** Templates from settings have no package in their name. The project's hide the user's. */
+/** These have no package in their name. A project's template replaces the user's of the same name. */
 export function workflowsInSettings({ user, project }: Settings): Workflow[] {
   return Object.entries({ ...user.workflows, ...project.workflows }).map(([name, template]) =>
     toWorkflow(name, template),
   );
 }
 
-/** Names in options are looked up among the template's own roles, so that `--with` cannot change their meaning. */
+/** Resolves `requireRoles` among the template's own roles, so that `--with` cannot change what a name means. */
 function toWorkflow(name: string, { requireRoles = [], ...template }: Template, prefix = ''): Workflow {
   const selectors = template.roles.map((role) => prefix + role);
   return {
@@ -44,10 +44,9 @@ function toWorkflow(name: string, { requireRoles = [], ...template }: Template, 
   };
 }
 
-/** What a run is of: a template, or one role alone. */
+/** What to run: a template, or one role alone. */
 export type Target = { workflow: string } | { role: string };
 
-/** `from` is a source that stands in for the installed package of the same name. */
 export async function findWorkflow(
   engine: Engine,
   settings: Settings,

@@ -1,23 +1,23 @@
 import { RE2JS } from 're2js';
 
-/** The parts of a valid pattern: a class, an escape, the opening of a group, or one character. */
+/** Splits a valid pattern into classes, escapes, group openings and single characters. */
 const TOKEN =
   /\[(?:\\.|[^\\\]])*\]|\\(?:[pPu]\{[^}]*\}|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|x\w\w|c\w|.)|\(\?(?:<[^=!][^>]*>|.)|./gsu;
 /** Lookaround, a group with flags, or a backreference. */
 const NEEDS_BACKTRACKING = /^(\(\?[^:<]|\(\?<$|\\[1-9k])/;
-/** Stands for one character out of a set. */
+/** A token that matches one character out of a set. */
 const CHARACTER_SET = /^(\[|\.|\\[^bB])/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
-/** All characters, as runs that leave out the surrogates. */
+/** Every code point but the surrogates. */
 const CODE_POINTS = [
   [0, 0xd7ff],
   [0xe000, 0x10ffff],
 ] as const;
 
 /**
- * A schema's pattern, which means what it does in JavaScript, but is matched by RE2 in linear time. JavaScript's own
- * engine takes years to find that `^(\w+\s?)*$` does not match a sentence with a full stop. What RE2 cannot express
- * stays with that engine, under the checker's time limit.
+ * Matches a schema's pattern as JavaScript would, but with RE2, in linear time. JavaScript's own engine takes years to
+ * find that `^(\w+\s?)*$` does not match a sentence with a full stop. A pattern that RE2 cannot express still uses that
+ * engine, under the checker's time limit.
  */
 export function compilePattern(pattern: string): { test(text: string): boolean; toString(): string } {
   const native = new RegExp(pattern, 'u');
@@ -42,7 +42,7 @@ function compileWithRe2(pattern: string): RE2JS | undefined {
       source.join('').replace(/(?<!\\x)\{[\d,]+\}/g, (count) => count.replace(/\b0+(?=\d)/g, '')),
     );
   } catch {
-    // It counts to 1,000 at most.
+    // RE2 refuses a repeat count above 1,000.
     return undefined;
   }
 }

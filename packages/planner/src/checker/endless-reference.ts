@@ -14,7 +14,7 @@ const ON_SAME_VALUE = new Set([
   'dependentSchemas',
   'dependencies',
 ]);
-/** Keywords that hold schemas under names, which are no keywords. */
+/** Keywords whose value maps names to schemas. Those names are not keywords. */
 const BY_NAME = new Set([
   'properties',
   'patternProperties',
@@ -39,8 +39,8 @@ interface Edge {
 }
 
 /**
- * A reference that a check would follow for ever, as in `{"$ref": "#"}`. One that leads back through a property or an
- * item is fine, since the value gets smaller each time round.
+ * Finds a reference that validation would follow for ever, as in `{"$ref": "#"}`. A cycle through a property or an item
+ * is fine, since the value gets smaller each time.
  */
 export function findEndlessReference(root: unknown): string | undefined {
   if (!isSchema(root)) return undefined;
@@ -114,7 +114,7 @@ function childrenOf(schema: Schema): Child[] {
   });
 }
 
-/** Absolute, with a `#` and the fragment decoded. Undefined for what is no address, which ajv reports. */
+/** The absolute URL, with its fragment decoded. Undefined for an invalid one, which ajv reports. */
 function resolveAddress(reference: unknown, base: string | undefined): string | undefined {
   if (typeof reference !== 'string' || !URL.canParse(reference, base)) return undefined;
   const [resource = '', fragment = ''] = new URL(reference, base).href.split('#');

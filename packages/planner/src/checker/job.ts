@@ -1,4 +1,4 @@
-/** What the checker is asked: the first line of its input. A result or a script follows that line. */
+/** The first line of the checker's input. The result or script to check follows it. */
 export type Job =
   | { type: 'schema'; schema: unknown }
   | { type: 'result'; schema: unknown }
@@ -7,9 +7,9 @@ export type Job =
 /** What each job gives if it finds no fault. */
 export interface Values {
   schema: true;
-  /** `parsed` is there if the result is a string, and what fits is the JSON in it. */
+  /** `parsed` is present if the result was a string of JSON that fits once parsed. */
   result: { parsed?: unknown };
-  /** The names of its roles. */
+  /** The roles that the script names. */
   script: string[];
 }
 

@@ -19,7 +19,7 @@ function answerOrFault(job: Job, document: Buffer): Answer {
   } catch (error) {
     if (error instanceof FareroError)
       return { fault: error.message, hint: error.hint, details: error.details };
-    // The stack ran out. V8's words for that would mean nothing to the reader.
+    // A stack overflow. V8's message would mean nothing to the user.
     if (error instanceof RangeError)
       return { fault: `The ${job.type} is too large or too deeply nested to be checked.` };
     return { fault: messageOf(error) };

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { pickVariables, runProcess } from '@farero/sandbox';
 import type { Answer, Job } from './job.ts';
 
-/** What any check may take, and what each MiB of its document adds. */
+/** Each limit grows with the size of the document. */
 const TIME_LIMIT_SECONDS = { least: 10, perMebibyte: 1 };
 const HEAP_LIMIT_MIB = { least: 192, perMebibyte: 20 };
 

@@ -16,7 +16,7 @@ const validate: SchemaValidateFunction = (isWanted: boolean, items: unknown[]) =
   return true;
 };
 
-/** In place of ajv's keyword, which compares every pair of items. */
+/** Replaces ajv's keyword, which compares every pair of items. */
 export const uniqueItems: FuncKeywordDefinition = {
   keyword: 'uniqueItems',
   type: 'array',

@@ -14,12 +14,12 @@ import { SIMULATE } from '../roles/assign-models.ts';
 import { listSelectors, roleContext } from '../roles/role-context.ts';
 import { findMissingRoles } from './missing-roles.ts';
 
-/** What planning would refuse for the sake of a binding, a model list or a template in the settings. */
+/** The problems that the settings' bindings, model lists and templates would cause in a plan. */
 export function findConflicts({ packages, offers, settings }: Catalog): RoleProblem[] {
   const workflows = [...packages.flatMap(workflowsOf), ...workflowsInSettings(settings)];
   const real = { ...roleContext(packages, offers, settings), unmet: () => undefined };
-  // Lists that overlap by name conflict for everyone, whichever providers this machine has.
-  // Its own come first, since they declare makers and aliases that a name does not tell.
+  // Two roles that list the same model conflict on any machine, so `SIMULATE` is added to accept every name. The real
+  // providers come first, since they know makers and aliases that a name does not show.
   const byName = { ...real, providers: [...offers, SIMULATE] };
   const problems = [
     ...findMissingRoles(packages, settings),
@@ -31,7 +31,6 @@ export function findConflicts({ packages, offers, settings }: Catalog): RoleProb
   return [...new Map(problems.map((problem) => [keyOf(problem), problem])).values()];
 }
 
-/** Those of `problems` that are in none of the `known` lists. */
 export function newConflicts(problems: RoleProblem[], ...known: RoleProblem[][]): RoleProblem[] {
   const keys = new Set(known.flat().map(keyOf));
   return problems.filter((problem) => !keys.has(keyOf(problem)));
@@ -49,7 +48,7 @@ function checkBindings(context: RoleContext, { user, project }: Settings): RoleP
     );
 }
 
-/** A template may name a package that is not installed yet. */
+/** Skips the roles of a package that is not installed yet. */
 function checkTemplates(
   context: RoleContext,
   settings: Settings,
@@ -80,7 +79,10 @@ function checkWorkflow(context: RoleContext, { selectors: all }: Workflow): Role
   return resolution.problems.filter(({ code }) => code !== 'root-cannot-delegate' || selectors[0] === all[0]);
 }
 
-/** A team may list models that only some of its members have, but not ones that a role's provider rules out. */
+/**
+ * Saved models must be available here. A project's are exempt, since teammates' providers differ, unless the role
+ * requires one provider.
+ */
 function checkSavedLists(context: RoleContext): RoleProblem[] {
   return listSelectors(context).flatMap((selector) => {
     const { modelsFrom, provider, problems } = describeRole(context, selector);

@@ -26,7 +26,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
   const { title, description, instructions, readOnly, delegation, concurrent } = role;
   const source =
     role.instructionsFile === undefined ? undefined : path.resolve(engine.cwd, role.instructionsFile);
-  // A project's must be found in any clone of it.
+  // Relative in a project file, so that it works in every clone.
   const instructionsFile = source && kind === 'project' ? path.relative(path.dirname(file), source) : source;
   const models = role.models?.map((text) => parseModelChoice(text, catalog.offers));
   const value = {

@@ -4,7 +4,7 @@ import { parseSelector, shortName, type RoleProblem } from '@farero/roles';
 import type { Settings } from '@farero/store';
 import { listSelectors, roleContext } from '../roles/role-context.ts';
 
-/** Bindings and model lists for a role that one of `packages` does not have. Those for other packages are kept. */
+/** Finds bindings and model lists for roles that `packages` lack. Those for other packages are ignored. */
 export function findMissingRoles(packages: readonly PinnedPackage[], settings: Settings): RoleProblem[] {
   const owners = new Set<string | undefined>(packages.map(({ name }) => name));
   const defined = listSelectors(roleContext(packages, [], settings));

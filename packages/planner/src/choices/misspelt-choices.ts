@@ -5,8 +5,8 @@ import type { Engine, Settings } from '@farero/store';
 import type { FoundWorkflow } from '../catalog/templates.ts';
 
 /**
- * Warns of a choice for a package or local role that does not exist, if its name is close to one of this run's.
- * Any other may be meant for a package that is not installed yet, or for another project.
+ * Warns of a saved choice for an unknown package or local role whose name is close to one in this run. Other unknown
+ * names may be for another project, or for a package that is not installed yet.
  */
 export function warnOfMisspeltChoices(
   engine: Engine,

@@ -18,9 +18,9 @@ export interface SaveOptions {
 }
 
 export interface SavedRoles {
-  /** Absent if there was nothing to save. */
+  /** The settings file. Absent if nothing had to be saved. */
   file?: string;
-  /** As they now stand, with both files applied. */
+  /** With the user's and the project's settings applied. */
   roles: RoleDescription[];
 }
 
@@ -29,8 +29,8 @@ export function settingsKindOf({ project }: SaveOptions): SettingsKind {
 }
 
 /**
- * Saves the edits unless they bring a conflict, and gives the file. A conflict that was there before stands
- * in the way only if it concerns one of `chosen`, so that a broken file can be mended a step at a time.
+ * Saves the edits unless they add a conflict, and returns the file. An existing conflict blocks the save only if it
+ * involves a role in `chosen`, so that a broken file can be fixed one step at a time.
  */
 export async function saveChoices(
   engine: Engine,
@@ -42,7 +42,7 @@ export async function saveChoices(
   const kind = settingsKindOf(options);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
   const check = (edited: EditedSettings): void => {
-    // Each file must also hold alone: the project's for a teammate, and the user's in another project.
+    // Each file must also be valid alone: a teammate has only the project's, and another project only the user's.
     for (const others of [catalog.settings, { user: {}, project: {}, [kind]: catalog.settings[kind] }]) {
       const before = findConflicts({ ...catalog, settings: others }).filter(
         ({ roles }) => !roles.some((role) => chosen.includes(role)),
@@ -55,7 +55,6 @@ export async function saveChoices(
   return file;
 }
 
-/** The roles as they now stand. One that no longer exists is left out. */
 export async function describeSaved(
   engine: Engine,
   file: string | undefined,

@@ -34,13 +34,13 @@ async function checkChoices(engine: Engine, change: Replacement, refusal: string
   const { next, current } = change;
   const { user, project } = change.settings;
   const here = await readCatalog(engine);
-  // What the name stands for here may be a pin, or nothing while the package is disabled.
+  // The catalog may hold the project's pin of this package, or nothing if it is disabled.
   const others = here.packages.filter(({ name }) => name !== next.name);
   const catalog = { ...here, settings: change.settings, packages: current ? [...others, current] : others };
   const packages = [...others, next];
-  // What the package cannot do with no choice saved is not the fault of a choice.
+  // Problems that the new revision has with no saved choices must not block the update.
   const ofPackage = findConflicts({ ...catalog, packages, settings: { user: {}, project: {} } });
-  // Each file must also hold alone: the project's for a teammate, and the user's in another project.
+  // Each file must also be valid alone, as in `saveChoices`.
   const problems = [catalog.settings, { user, project: {} }, { user: {}, project }].flatMap((settings) =>
     newConflicts(
       findConflicts({ ...catalog, packages, settings }),

@@ -30,7 +30,7 @@ export async function chooseEnforcement(
   return 'copy';
 }
 
-/** The part of a plan that shows what its sandboxes are given. */
+/** The folders and hosts that a plan gives its sandboxes. */
 export function plannedAccess(
   user: UserSettings,
   roles: Plan['roles'],
@@ -52,7 +52,7 @@ export function warnOfMissingFolders({ readable }: Grants, warn: (text: string) 
     warn(`${folder} does not exist. Correct or remove it under "readable" in your settings.json.`);
 }
 
-/** The access of a run that follows up or repeats run `id`: the settings as they are now, and the hosts it was allowed. */
+/** The access for a follow-up or rerun of run `id`: the current settings, plus the hosts that it was allowed. */
 export async function inheritAccess(
   { home, database }: Engine,
   id: string,

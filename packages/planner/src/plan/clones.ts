@@ -1,7 +1,7 @@
 import { FareroError } from '@farero/base';
 import { hasOwnClone, type Plan } from '@farero/workflows';
 
-/** Refuses `--worktree` and `--setup` where they could not do what they promise. */
+/** Refuses `--worktree` and `--setup` where they would have no effect. */
 export function checkClones(plan: Plan): void {
   if (plan.worktree && plan.workspace.root === undefined) {
     throw new FareroError(

@@ -4,7 +4,6 @@ import { MAX_LABELS, type Plan } from '@farero/workflows';
 const KEY = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:/-]{0,63}$/u;
 const MAX_VALUE_LENGTH = 256;
 
-/** Undefined if there are none. */
 export function checkLabels(labels: Record<string, unknown> = {}): Plan['labels'] {
   const entries = Object.entries(labels);
   if (entries.length > MAX_LABELS)

@@ -33,7 +33,7 @@ export function resolveLimits(
   return { ...limits, ...checkLimits(asked) };
 }
 
-/** Those that are given. */
+/** Checks the limits that are set, and drops the rest. */
 export function checkLimits(limits: Partial<Limits>): Partial<Limits> {
   const checked: Partial<Limits> = {};
   for (const name of LIMIT_NAMES) {

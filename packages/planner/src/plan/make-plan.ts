@@ -44,15 +44,15 @@ export interface Planned {
   resources: RunResources;
 }
 
-/** In place of the engine's folder and the settings that apply there. */
+/** Overrides the engine's working folder and its settings. */
 interface PlanLocation {
   folder: string;
   settings: Settings;
-  /** The run reviews a change, so it is refused without a base. */
+  /** Refuses the run if no base is found: a review would see no change, and report that all is well. */
   needsBase?: boolean;
 }
 
-/** Makes every choice that a run depends on. The objective may still have a gap. */
+/** Makes every choice that a run depends on. The objective may still be incomplete: see `requireObjective`. */
 export async function makePlan(
   engine: Engine,
   target: Target,
@@ -69,7 +69,7 @@ export async function makePlan(
   refuseProblems(findMissingRoles(workflow.packages, settings));
   warnOfMisspeltChoices(engine, settings, workflow, warn);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
-  // Keys and the sandbox are then the workers'.
+  // On Temporal each worker checks its own keys and sandbox.
   const isRemote = options.engine === 'temporal';
   if (!isRemote) refuseUnmetCommands(engine, settings, workflow, options.readOnly);
   const simulate = options.simulate

@@ -12,7 +12,7 @@ export interface ObjectiveOptions extends Pick<PlanOptions, 'text' | 'objective'
 
 export interface Objective {
   text: string;
-  /** Why a run cannot start with it yet. */
+  /** Present if the text is blank or has an unfilled placeholder. */
   gap?: { placeholder?: string };
 }
 
@@ -26,7 +26,7 @@ export function composeObjective(
 ): Objective {
   const given = isBlank(text) ? undefined : text;
   const start = objective ?? fromTemplate ?? '';
-  // A person's own objective is taken as it is: it may well hold markup.
+  // Only a template has placeholders: the user's own objective may hold markup.
   const placeholders = objective === undefined ? placeholdersIn(start) : [];
   const [placeholder, another] = placeholders;
 
@@ -46,7 +46,6 @@ export function composeObjective(
   return { text: start.split(placeholder).join(given) };
 }
 
-/** The objective of a run that is about to start. */
 export async function requireObjective(
   fromTemplate: string | undefined,
   options: ObjectiveOptions,

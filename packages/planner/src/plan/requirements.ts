@@ -27,7 +27,7 @@ export function requiredRoles({ selectors, requireRoles }: Workflow, added: stri
   return selectors.slice(1).filter((selector) => named.includes(selector));
 }
 
-/** An unset variable in a script would otherwise make a check that always passes. */
+/** An empty command, as from an unset shell variable, would be a check that always passes. */
 export function requireNonEmptyCommand(flag: string, command: string): string {
   if (command.trim() !== '') return command;
   throw new FareroError('usage', 'bad-value', `${flag} is empty.`, {

@@ -2,7 +2,7 @@ import { FareroError, messageOf, parseDocument } from '@farero/base';
 import { runChecker } from '../checker/run-checker.ts';
 import { readUpTo } from './read-up-to.ts';
 
-/** The whole schema goes into the root's instructions. */
+/** Small, because the whole schema goes into the root's instructions. */
 const MAX_SCHEMA_BYTES = 64 * 1024;
 
 export async function readResultSchema(file: string): Promise<unknown> {
@@ -19,7 +19,7 @@ export async function readResultSchema(file: string): Promise<unknown> {
   return schema;
 }
 
-/** Gives the result as it is to be stored, or says what is wrong with it. */
+/** Returns the value to store, or what is wrong with the result. */
 export async function fitResult(
   schema: unknown,
   result: unknown,

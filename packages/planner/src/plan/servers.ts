@@ -5,7 +5,7 @@ import { parseSelector, shortName, type ResolvedRole } from '@farero/roles';
 import type { UserSettings } from '@farero/store';
 import type { PlanServer } from '@farero/workflows';
 
-/** Each MCP server of the run as this role stands to it, and the browser if it asks for one. */
+/** The run's MCP servers, each given to this role or withheld from it, and the browser if the role needs one. */
 export function planServers(
   role: ResolvedRole,
   packages: readonly PinnedPackage[],

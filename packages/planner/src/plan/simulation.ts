@@ -7,7 +7,7 @@ import { runChecker } from '../checker/run-checker.ts';
 import { readUpTo } from './read-up-to.ts';
 
 const MAX_SCRIPT_BYTES = 32 * 1024 * 1024;
-/** A script up to this size is checked in less time than the checker takes to start. */
+/** Only a larger script could block the engine for long enough to need the checker's process. */
 const MAX_IN_PROCESS_BYTES = 64 * 1024;
 const MAX_UNKNOWN_ROLES_SHOWN = 20;
 
@@ -25,7 +25,6 @@ export async function readSimulation(
   return { script: new TextDecoder().decode(bytes) };
 }
 
-/** One for each of `names` that is no role of the run, up to a number that a person would read. */
 function describeUnknownRoles(names: string[], selectors: string[]): string[] {
   const warnings: string[] = [];
   for (const name of names) {

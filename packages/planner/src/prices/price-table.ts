@@ -3,10 +3,10 @@ import { readName } from '@farero/roles';
 import type { Price, Rates } from '@farero/workflows';
 import { calcPrice, findProvider, type ModelPrice, type PriceCalculation } from '@pydantic/genai-prices';
 
-/** The table has no rates for Claude's fast mode. This is what most of those that it has for others come to. */
+/** The table has no rates for Claude's fast mode. Most other makers' fast modes cost double. */
 const DEFAULT_FAST_FACTOR = 2;
 
-/** The makers whose new models and aliases the known agents offer before the table has them, with their brands. */
+/** The makers whose new models and aliases can reach agents before the table, with each one's prefix for model ids. */
 const BRANDS = { anthropic: 'claude', openai: 'gpt', google: 'gemini' };
 
 /** The list price of a model, named as its agent names it, or else that of its nearest version. */
@@ -52,10 +52,10 @@ function highestPriceOfDay({ model, model_price: now }: PriceCalculation): Model
   return byHour.reduce((dearest, next) => (outputOf(next) > outputOf(dearest) ? next : dearest), now);
 }
 
-/** The newest model of that name up to the version asked for, or else the oldest. An alias has the newest of all. */
+/** The newest model of the family up to the version asked for, or else the oldest. An alias gets the newest of all. */
 function findNearestVersion(id: string): PriceCalculation | null {
   const { family, version } = readName(id);
-  // A size, as in `8b`, says nothing of a price, and nor does a brand alone.
+  // Neither a size such as `8b` nor a bare brand is enough to guess a price.
   if (version === '' ? Object.values(BRANDS).includes(family) : !isNumbered(version)) return null;
   const compare = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
   const versions = Object.entries(BRANDS)

@@ -8,7 +8,7 @@ type GivenPrice = Pick<Rates, 'input' | 'output'> & Partial<Rates>;
 
 const RATES = ['input', 'output', 'cachedRead', 'cachedWrite'] as const;
 
-/** For a model that nobody prices. It is above the list price of nearly every model, so that a cost limit binds. */
+/** For a model with no known price. It is above nearly every list price, so that a cost limit still stops the run. */
 const ASSUMED_PRICE: Price = {
   input: 15,
   output: 75,
@@ -41,8 +41,8 @@ export async function pinPrices(
 }
 
 /**
- * The price that a model works at. Where the plan has none, or an assumed one, the user's `current` prices come first.
- * What else the plan of an earlier release lacks comes from today's table.
+ * The price to charge for a model. The user's `current` prices replace a missing or assumed one. A plan from an older
+ * release may lack some rates, which then come from today's table.
  */
 export async function priceInPlan(
   { prices }: Plan,
@@ -57,9 +57,9 @@ export async function priceInPlan(
   return given ? completePrice(given, usual) : usual;
 }
 
-/** Warns of each price in settings that is for no model on offer. */
+/** Warns of each price in the settings for a model that no provider offers. */
 export function warnOfUnusedPrices(settings: Settings, offers: Offer[], warn: (text: string) => void): void {
-  // Nothing can be said while a provider's models are unknown, or when no provider was asked.
+  // Every price would look unused if a provider failed, or if none was asked.
   if (offers.some(({ problem }) => problem) || offers.every(({ name }) => BUILT_IN_PROVIDERS.includes(name)))
     return;
   const names = offers.flatMap(({ name, models }) => models.flatMap(({ id }) => [id, `${name}/${id}`]));
@@ -95,7 +95,7 @@ async function findDefaultPrice({ provider, model }: ResolvedModel): Promise<Pri
   return findListPrice(model) ?? ASSUMED_PRICE;
 }
 
-/** A cached rate that is not given stands to the input rate as it does in the `usual` price. */
+/** Derives missing cache rates from the input rate, in the same ratio as in the `usual` price. */
 function completePrice(given: GivenPrice, usual: Price | undefined): Price {
   const like = usual?.input ? usual : ASSUMED_PRICE;
   const cached = (name: 'cachedRead' | 'cachedWrite'): number =>

@@ -4,7 +4,7 @@ import { DEFAULT_LIMITS, type Limits, type Plan } from '@farero/workflows';
 import { providersUsedBy } from '../roles/role-context.ts';
 import type { RunResources } from '../stored-plan/run-resources.ts';
 
-/** The providers in use whose requests cannot be counted one by one. That takes a profile. */
+/** The providers in use that have no profile, without which usage cannot be counted request by request. */
 export function unmeteredProviders(
   roles: ResolvedRole[],
   offers: { provider?: Provider }[],
@@ -17,7 +17,9 @@ export function unmeteredProviders(
   return unmetered.length === 0 ? undefined : unmetered;
 }
 
-/** Warns about the roles that a chosen limit on cost or tokens may not stop in time. `asked` is what the caller gave. */
+/**
+ * If the user chose a limit on cost or tokens, warns of roles that may overrun it. `asked` holds the caller's limits.
+ */
 export function warnOfUnseenCost(
   { roles, limits }: Plan,
   { providers }: RunResources,

@@ -22,7 +22,7 @@ export interface ModelAssignment {
   offers: Offer[];
 }
 
-/** Gives each role of a workflow its chain of models, or refuses. */
+/** Gives each role of a workflow its models, in order of fallback, or refuses. */
 export async function assignModels(
   engine: Engine,
   settings: Settings,
@@ -47,7 +47,7 @@ export function parseModelFlags(flags: Map<string, string[]>, offers: Offer[]): 
   return new Map([...flags].map(([role, list]) => [role, list.map((it) => parseModelChoice(it, offers))]));
 }
 
-/** Resolves the roles on `offers`, or refuses. An agent with listed models is asked where the result depends on it. */
+/** Resolves the roles, or refuses. Starts an agent to ask for its models only if the result depends on them. */
 export async function resolveOnOffers(
   offers: Offer[],
   context: RoleContext,
@@ -62,7 +62,7 @@ export async function resolveOnOffers(
   return resolveOnOffers(offers.with(offers.indexOf(doubtful), await doubtful.ask()), context, request);
 }
 
-/** A list in the settings cannot tell whether the agent has a choice of model, or whether an effort is a typo. */
+/** Models listed in the settings do not show whether the agent can really switch model, or which efforts it takes. */
 function mustAskAgent({ name, profile, models: listed }: Offer, roles: ResolvedRole[]): boolean {
   const mayBeOneModel = profile === undefined && listed.length > 1;
   return roles.some(({ models, independentFrom }) =>

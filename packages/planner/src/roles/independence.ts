@@ -3,7 +3,7 @@ import { FareroError } from '@farero/base';
 import { isRoutingAlias, meantBy, sameModel, type ResolvedModel } from '@farero/roles';
 import { roleOf, type Plan, type PlanRole } from '@farero/workflows';
 
-/** What the agent of `role` is checked against once it runs. Undefined if the role need not be independent. */
+/** The models that this role's agent must not turn out to use. Undefined if it need not be independent. */
 export function independenceFor(
   plan: Plan,
   role: PlanRole,
@@ -23,9 +23,9 @@ export function independenceFor(
   return { model: meant(planned), rivals };
 }
 
-/** A stored plan may come from a release that took two names of one model for two models. */
+/** Checks a stored plan again: an older release may have taken two names of one model for two models. */
 export function refuseSharedModels(plan: Plan): void {
-  // Only the settings said what a routing alias stood for.
+  // A routing alias is skipped, because the plan does not record which model it meant.
   const namesOf = ({ models }: PlanRole): string[] =>
     models.map(({ model }) => model).filter((model) => !isRoutingAlias(model));
   for (const role of plan.roles) {

@@ -20,7 +20,7 @@ export function refuseUnmetCommands(
   refuseProblems(problems);
 }
 
-/** The same context, in which a role is unavailable if a command that it requires is. */
+/** Extends `context` so that a role is unavailable if a command that it requires is. */
 export function withRequiredCommands(
   engine: Engine,
   packages: readonly PinnedPackage[],

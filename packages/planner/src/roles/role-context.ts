@@ -46,7 +46,7 @@ export function refuseProblems(problems: readonly RoleProblem[], offers?: readon
   if (problems.length > 0) throw toRefusal(problems, offers);
 }
 
-/** The first problem that adding a provider would not mend, else the first. */
+/** Reports the first problem that adding a provider would not fix, or else the first of all. */
 export function toRefusal(problems: readonly RoleProblem[], offers: readonly Offer[] = []): FareroError {
   const lacksModel = ({ code }: RoleProblem): boolean => code === 'no-provider' || code === 'no-model';
   const problem = problems.find((other) => !lacksModel(other)) ?? problems[0];

@@ -9,7 +9,7 @@ import { unmeteredProviders } from '../prices/unmetered.ts';
 import { listOffers, parseModelFlags, resolveOnOffers, SIMULATE } from '../roles/assign-models.ts';
 import { requireSelector, roleContext } from '../roles/role-context.ts';
 
-/** A stored plan with other models for some roles. Its constraints hold, whatever is installed or set by now. */
+/** Gives some roles of a stored plan other models, under the plan's constraints and not the current settings'. */
 export async function recastPlan(
   engine: Engine,
   plan: Plan,

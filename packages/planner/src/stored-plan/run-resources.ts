@@ -20,23 +20,23 @@ import { providersUsedBy } from '../roles/role-context.ts';
 export interface RunResources {
   packages: GuidePackage[];
   providers: ReadonlyMap<string, Provider>;
-  /** Present if a role has one. */
+  /** Present if a role uses it. */
   browser?: Browser;
-  /** From the settings as they are now, so that a person can mend them and resume. */
+  /** From the current settings, so that the user can correct them and resume. */
   grants: Grants;
   user: UserEnvironment;
-  /** The user's prices as they are now, for a plan that was made before them. */
+  /** The user's current prices, for models that the plan has no real price for. */
   prices?: Settings['user']['prices'];
 }
 
-/** The kit of a run that is being taken up again. Refused unless the run can go on as it was planned. */
+/** Gathers the resources to resume a run. Refuses if the run cannot go on as it was planned. */
 export async function gatherResources(engine: Engine, plan: Plan): Promise<RunResources> {
   refuseSharedModels(plan);
-  // From the home folder, since the project file says nothing about providers and may have changed.
+  // Only the user's settings: the project file defines no providers, and may have changed.
   const { user: settings } = await loadSettings(engine.home, engine.home.folder);
   const [grants, user] = [grantsOf(settings), new UserEnvironment(plan.workspace.path)];
 
-  // A worker has a checkout of its own.
+  // On Temporal the run works in the worker's checkout, not at the plan's path.
   if (plan.engine !== 'temporal') {
     keepOutOfUserHome(plan.workspace);
     if (isSandboxed(plan))

@@ -1,17 +1,20 @@
-// A plan names its workspace by path. Before a run goes on there, these make sure that it is still the same work.
+// A plan names its workspace by path. These checks make sure that the path still holds the same repository and branch.
 import { statSync } from 'node:fs';
 import { FareroError, shellWord } from '@farero/base';
 import { inspectWorkspace, readHead, realPathOf, topOf, type Head, type Workspace } from '@farero/sandbox';
 import { writesInCheckout, type Plan } from '@farero/workflows';
 
-/** Clones and frozen copies borrow the checkout's objects, so every run needs it. Only its writers mind the branch. */
+/**
+ * Every run needs the repository, since clones and frozen copies borrow its objects. The branch matters only if the run
+ * writes in the checkout.
+ */
 export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<void> {
   const head = await requireSameRepository(id, plan.worktree ? atTop(plan.workspace) : plan.workspace);
   if (head && writesInCheckout(plan) && !isOnSameBranch(plan.workspace, head))
     throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
 }
 
-/** The workspace of a run that follows `id` up. It may be on a branch that has since been made for the work. */
+/** The workspace for a follow-up of run `id`. It may be on a newer branch that contains the run's commit. */
 export async function workspaceToContinue(
   id: string,
   { workspace: before, worktree }: Plan,
@@ -28,12 +31,12 @@ export async function workspaceToContinue(
   return workspace;
 }
 
-/** For a run that works in a clone. Its own subfolder may have gone with a switch of branch. */
+/** A run in a clone needs only the repository's top folder. A switch of branch may have removed its subfolder. */
 function atTop(workspace: Workspace): Workspace {
   return { ...workspace, path: topOf(workspace) };
 }
 
-/** Undefined for a run that began in a plain folder. */
+/** Returns undefined for a run that began outside a repository. */
 async function requireSameRepository(id: string, workspace: Workspace): Promise<Head | undefined> {
   const { path, root } = workspace;
   const hint = 'Put the original back there and give the command again, or start a new run.';
@@ -50,7 +53,7 @@ async function requireSameRepository(id: string, workspace: Workspace): Promise<
   });
 }
 
-/** A branch is the same by its name, so that commits can be added or amended. A detached HEAD may only move forward. */
+/** Compares branches by name, so that commits can be added or amended. A detached HEAD may only move forward. */
 function isOnSameBranch({ branch }: Workspace, head: Head): boolean {
   return head.branch === branch && (branch !== undefined || head.containsCommit);
 }

@@ -7,11 +7,11 @@ import { commandMasker } from '../keys/mask-keys.ts';
 import { startCommand, type Launch } from './launch.ts';
 import { unlessAborted } from './unless-aborted.ts';
 
-/** Whatever a package declares: output is held in memory, and stored. */
+/** Caps the limit that a package declares, since output is held in memory and stored. */
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 export interface Execution extends CommandResult {
-  /** Stable. Present when `reason` is. */
+  /** Present when `reason` is. */
   code?: ErrorCode;
 }
 
@@ -41,7 +41,7 @@ export async function executeCommand(
   const maxOutputBytes = Math.min(outputBytes, MAX_OUTPUT_BYTES);
   const input = command.credentials.length > 0 ? JSON.stringify({ version: 1, credentials }) : undefined;
   const supervision = { input, signal, timeoutMs, maxOutputBytes, stopAtOutputLimit: true };
-  // Once it has ended, `stop` only waits for its scratch folder to go.
+  // The process has ended by then, so `stop` only waits for its scratch folder to be removed.
   const exit = await superviseProcess(running, supervision).finally(() => running.stop());
 
   const isCut = exit.stoppedBy !== undefined || exit.code !== 0;

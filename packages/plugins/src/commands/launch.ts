@@ -14,7 +14,7 @@ import {
 import type { CallFolder, Home } from '@farero/store';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
-/** The bundle is flat, so this is its entry of that name. */
+/** The built `strip-types.ts`. All bundled files are in one folder. */
 const TYPE_HOOKS = new URL('./strip-types.js', import.meta.url);
 
 /** Where the caller works, and how it is confined. */
@@ -51,7 +51,7 @@ export async function startCommand(home: Home, launch: Launch): Promise<RunningP
   });
 }
 
-/** Its caller's files, and no more than it declares. The person approved the package, so it has the network. */
+/** A command gets its caller's files at most, and the network, since the user approved the package. */
 function commandPolicy(caller: SandboxPolicy, { pinned, command, folder }: Launch): SandboxPolicy {
   const { privateDir, scratch, cache } = folder;
   const mayEdit = !command.readOnly && command.workspace === 'required' && caller.view?.access === 'write';
@@ -61,7 +61,7 @@ function commandPolicy(caller: SandboxPolicy, { pinned, command, folder }: Launc
     readable: [...caller.readable, pinned.folder, path.dirname(fileURLToPath(TYPE_HOOKS))],
     writable: [privateDir, scratch, cache, ...(command.readOnly ? [] : caller.writable)],
     hidden: caller.hidden,
-    // Not the writers' layers: code that one planted there would run with the network.
+    // None of the caches that writers change: code that an agent planted there would run with the network.
     caches: {},
     network: { hosts: [ANY_HOST] },
   };

@@ -1,4 +1,4 @@
-// What a person has outside any run: the packages that are pinned or installed here, as they are configured now.
+// The user's access to packages outside any run, from the command line or a chat.
 import { FareroError } from '@farero/base';
 import { loadSettings, type Engine } from '@farero/store';
 import { resolveConfig, type GuidePackage } from '../config/config.ts';
@@ -22,7 +22,7 @@ export async function openConfigured(engine: Engine, name: string): Promise<Guid
   }
 }
 
-/** A package whose text is to be read is checked against its digest. A list needs no such work. */
+/** Checks a package against its digest before its text is read. A plain list checks nothing. */
 export async function readOwnGuide(engine: Engine, request: GuideRequest): Promise<Guide> {
   const read = (packages: GuidePackage[]): Promise<Guide> => readGuide(packages, request, personOf(engine));
   if (request.plugin !== undefined) return read([await openConfigured(engine, request.plugin)]);

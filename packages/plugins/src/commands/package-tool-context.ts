@@ -12,13 +12,12 @@ export interface PackageToolContext {
   engine: Engine;
   caller: Caller;
   holder: TicketHolder;
-  /** The run's, for commands' output. */
+  /** Masks the run's secrets in commands' output. */
   masker?: Masker;
   commands: RunningCommands;
   /** Aborts when the agent no longer waits for the result. */
   signal: AbortSignal;
   guide(request: GuideRequest): Promise<Guide>;
-  /** The revision of that package which is in use here. */
   open(plugin: string): Promise<GuidePackage | undefined>;
   site(command: Command): Promise<Site>;
 }

@@ -3,7 +3,7 @@ import { checkValues, type Command, type FieldValue } from '@farero/manifest';
 import type { GuidePackage } from '../config/config.ts';
 import { findCommandProblem, type Caller } from '../guide/availability.ts';
 
-/** Linux takes no longer argument. */
+/** Linux's limit for one argument. */
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 export interface PreparedCommand {
@@ -12,7 +12,7 @@ export interface PreparedCommand {
   args: string[];
 }
 
-/** The arguments that these inputs and the package's configuration give the command. It starts nothing. */
+/** Builds a command's arguments from the inputs and the package's configuration. */
 export function prepareCommand(
   pack: GuidePackage,
   name: string,
@@ -37,7 +37,7 @@ export function prepareCommand(
   return { input, args };
 }
 
-/** Refused unless this caller can run the command now. */
+/** Refuses unless this caller can run the command now. */
 export function requireCommand(pack: GuidePackage, name: string, caller: Caller): Command {
   const { name: plugin, package: declared } = pack.pinned;
   const command = own(declared.commands, name);

@@ -33,7 +33,7 @@ export async function prepareTicket(
   return requireTicket(context, issueTicket(context.engine.database, request, intent === 'new'));
 }
 
-/** Starts the ticket's command, unless that has ever been done. A refusal leaves the ticket unused. */
+/** Starts the ticket's command, at most once. A refusal leaves the ticket unused. */
 export async function startTicket(context: PackageToolContext, id: string): Promise<void> {
   const { engine, commands, masker } = context;
   const ticket = requireTicket(context, id);
@@ -66,7 +66,7 @@ export async function startTicket(context: PackageToolContext, id: string): Prom
   });
 }
 
-/** A task has its own tickets. A chat has those of its folder, so that it still has them after a restart. */
+/** A task may use only its own tickets. A chat may use any from its folder, so that they survive a restart. */
 export function requireTicket({ engine, holder }: PackageToolContext, id: string): Ticket {
   const ticket = findTicket(engine.home, engine.database, id);
   const by = holder.run === undefined ? 'folder' : 'caller';

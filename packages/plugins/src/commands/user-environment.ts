@@ -13,7 +13,7 @@ import {
 import { grantsOf, loadSettings, sandboxMode, type Engine } from '@farero/store';
 import type { Site } from './launch.ts';
 
-/** Where a command runs that a person calls for. No agent is being confined, so the sandbox is `auto` by default. */
+/** The environment of a command that the user asks for. No agent is involved, so the sandbox defaults to `auto`. */
 export async function ownSite(
   { home, cwd }: Engine,
   command: Command,

@@ -8,11 +8,11 @@ export type Config = Record<string, FieldValue>;
 export interface GuidePackage {
   pinned: PinnedPackage;
   config: Config;
-  /** Outside a run, the saved configuration may be unfit. Skills can then be read, and no command run. */
+  /** Outside a run, the saved configuration may be invalid. Skills can then be read, but no command can run. */
   configProblem?: FareroError;
 }
 
-/** Defaults, then the user's values, then the project's. Refused unless the result is whole and valid. */
+/** Defaults, then the user's values, then the project's. Refuses if a value is missing or invalid. */
 export function resolveConfig(pinned: PinnedPackage, settings: Settings): Config {
   checkSavedConfig(pinned.package, settings);
   const { values, problems } = checkValues(pinned.package.config, mergedConfig(settings, pinned.name));
@@ -30,7 +30,7 @@ export function resolveConfig(pinned: PinnedPackage, settings: Settings): Config
   );
 }
 
-/** Refuses saved values that this revision does not accept. A missing one passes: it can be set only once installed. */
+/** Refuses saved values that this revision does not accept. Missing ones pass, since they are set after installing. */
 export function checkSavedConfig({ name, version, config }: Package, settings: Settings): void {
   for (const kind of ['user', 'project'] as const) {
     const problems = findInvalidValues(config, savedConfig(settings, kind, name));

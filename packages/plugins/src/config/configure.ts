@@ -29,7 +29,7 @@ export interface ConfigChange {
 
 export interface ConfigView {
   name: string;
-  /** The valid values in force. */
+  /** The valid values that apply. */
   config: Config;
   fields: (Field & { name: string; value?: FieldValue; from?: SettingsKind | 'default' })[];
   /** What would still make a run be refused. */

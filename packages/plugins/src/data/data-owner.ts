@@ -9,8 +9,8 @@ const UNAPPROVED = '@unapproved-';
 const VERSION = /(?<![\d.])\d+\.\d+\.\d+(-(alpha|beta|rc|next|pre)[.\d]*\d)?/g;
 
 /**
- * The name that a revision's keys, cache and `PLUGIN_DATA` are stored under. The first source to be approved has
- * the package's name, and any other `NAME@HASH`. Files that are not approved share nothing with files that are.
+ * The name that a revision's keys, cache and `PLUGIN_DATA` are stored under. The first approved source gets the
+ * package's name, and any other `NAME@HASH`. Unapproved files get a separate name.
  */
 export function findDataOwner(
   database: Database,

@@ -1,4 +1,4 @@
-// What outlasts a package's revisions: keys, its commands' cache and `PLUGIN_DATA`. `ownerOf` says whose they are.
+// The data that outlasts a package's revisions: keys, the commands' cache and `PLUGIN_DATA`. See `findDataOwner`.
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
@@ -13,7 +13,7 @@ import {
 } from '@farero/store';
 import { isOwnerOfPackage } from './data-owner.ts';
 
-/** An owner's `PLUGIN_DATA`, by its real path. */
+/** Creates an owner's `PLUGIN_DATA` folder, and returns its real path. */
 export async function openDataFolder(home: Home, owner: string): Promise<string> {
   const folder = dataFolder(home, owner);
   await mkdir(folder, { recursive: true, mode: 0o700 });

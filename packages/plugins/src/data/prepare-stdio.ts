@@ -19,12 +19,12 @@ export async function prepareStdioServer(
 ): Promise<PreparedServer> {
   const [root, data] = await Promise.all([realpath(pinned.folder), openDataFolder(home, pinned.owner)]);
   const expanded = expandStdioServer(server, { root, data });
-  // A revision holds no link, but the data folder holds whatever a server has left there.
+  // Only the data folder needs this check: a server may have left symlinks there, and a revision has none.
   if (server.cwd?.startsWith('${PLUGIN_DATA}')) await makeInside(data, expanded.cwd);
   return { ...expanded, root, data };
 }
 
-/** One level at a time, so that nothing is made on the far side of a link. */
+/** Creates one level at a time, so that a symlink cannot lead it out of `data`. */
 async function makeInside(data: string, folder: string): Promise<void> {
   let reached = data;
   for (const name of path.relative(data, folder).split(path.sep)) {

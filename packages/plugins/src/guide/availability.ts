@@ -14,7 +14,7 @@ export interface Caller {
   lacksServer: (plugin: string, server: string) => string | undefined;
 }
 
-/** A person at the command line or in a chat of their own, where no run lends them a team or a browser. */
+/** The user at the command line or in their own chat. Outside a run there is no team and no browser. */
 export const USER_CALLER: Omit<Caller, 'hasKey'> = {
   delegation: false,
   browser: false,
@@ -70,7 +70,7 @@ export function commandAvailability(
   return problem ? unavailable([problem.reason, problem.fix ?? []].flat().join(' ')) : AVAILABLE;
 }
 
-/** Models are not judged here, nor a role's browser: that takes a plan. */
+/** Does not check a role's models or browser, which only a plan can do. */
 export function availabilityOf(
   subject: CheckedPackage,
   kind: Component['kind'],

@@ -6,9 +6,8 @@ import { availabilityOf, type Availability, type Caller } from './availability.t
 import { readSkillFile, sizeOfSkillFile, SKILL_FILE } from './skill-files.ts';
 
 export interface PackageCatalog {
-  /** The package's own instructions. */
   instructions?: string;
-  /** In a short collection, each available skill has its `SKILL.md` as `instructions`. */
+  /** Each available skill has its `SKILL.md` as `instructions`, if they all fit on one page. */
   skills: (Availability & { name: string; description?: string; instructions?: string })[];
   skillsNote?: string;
   commands: (Availability & {
@@ -21,7 +20,6 @@ export interface PackageCatalog {
   components: Component[];
 }
 
-/** A collection is short when the text of its available skills fits on one page. */
 export async function readCatalog(
   subject: GuidePackage,
   caller: Caller,

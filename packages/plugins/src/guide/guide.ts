@@ -18,7 +18,7 @@ export interface GuideRequest {
 interface Identity {
   plugin: string;
   version?: string;
-  /** Names this very revision, for the tools that run its commands. */
+  /** Identifies this revision to the tools that run its commands. */
   handle: string;
 }
 

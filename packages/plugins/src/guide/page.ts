@@ -19,7 +19,7 @@ export function pageSizeOf(requested = PAGE_SIZES.usual): number {
   });
 }
 
-/** `beside` is the rest of the tool's result. The page is cut short so that the two fit together, if that leaves a useful one. */
+/** `beside` is the rest of the tool's result. The page is shortened so that both fit, down to the least page size. */
 export function requestedPage(
   text: string,
   offset: number,

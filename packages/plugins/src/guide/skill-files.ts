@@ -5,7 +5,7 @@ import { decodeText, FareroError, quote, suggest } from '@farero/base';
 export const SKILL_FILE = 'SKILL.md';
 const MAX_BYTES = 1024 * 1024;
 
-/** The one of `files` that `requested` names. Nothing else is ever opened, so no path leads out of the skill. */
+/** Finds `requested` among `files`. Only a listed file is ever opened, so no path can lead out of the skill. */
 export function findSkillFile(requested: string, files: readonly string[]): string {
   const name = path.posix.normalize(requested.replaceAll('\\', '/')).normalize();
   const found = files.find((file) => file.normalize() === name);

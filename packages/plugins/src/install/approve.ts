@@ -7,7 +7,7 @@ import type { Snapshot } from '../sources/snapshot.ts';
 import type { Approval } from './install-options.ts';
 import { buildReview, type Review } from './review.ts';
 
-/** The review, with what has changed since `current`, or else since the revision that was approved last. */
+/** Builds the review, with the changes since `current`, or else since the last approved revision. */
 export async function reviewAgainst(
   engine: Engine,
   snapshot: Snapshot,
@@ -15,7 +15,7 @@ export async function reviewAgainst(
   source = sourceOfPin(snapshot),
 ): Promise<Review> {
   const { name, digest } = snapshot.staged;
-  // Only an approved one will do: anything else could make widened access look familiar.
+  // Comparing with an unapproved revision could hide widened access.
   const approved = approvedRevisions(engine.database, name);
   const before = approved.find((other) => other === current) ?? approved[0];
   return buildReview(
@@ -25,8 +25,8 @@ export async function reviewAgainst(
 }
 
 /**
- * Stores the snapshot once it is approved as coming from `source`. Nobody is asked if it is `current`, was approved
- * before, and keeps its keys and data.
+ * Asks the user to approve the snapshot as coming from `source`, then stores it. Skips the question if the snapshot is
+ * `current`, was approved before, and keeps its keys and data.
  */
 export async function approveAndStore(
   engine: Engine,
@@ -46,7 +46,7 @@ export async function approveAndStore(
       details: { review },
     });
   }
-  // Also when nothing is new: this is what repairs a damaged copy.
+  // Stored even if nothing is new, which repairs a damaged copy.
   await snapshot.keep();
   return review;
 }
@@ -58,12 +58,14 @@ export function approvePinned({ database }: Engine, snapshot: Snapshot): boolean
   return approveFrom(database, { ...snapshot.staged, source }, pinnedSource);
 }
 
-/** Files that are approved keep their source when a project pins them, or the pin could take the user's keys away. */
+/**
+ * Approved files keep their source when a project pins them. Otherwise a pin could cut them off from the user's keys.
+ */
 function sourceOfPin({ staged }: Snapshot): string {
   return staged.approvedSource ?? staged.source;
 }
 
-/** Says so if approving would leave keys or data of this name behind, or take over some whose source is unknown. */
+/** Warns if approving would leave this name's keys or data behind, or take over some from an unknown source. */
 function dataWarnings(engine: Engine, name: string, source: string): Diagnostic[] {
   const owner = findDataOwner(engine.database, { name, source, approvedSource: source });
   const stored = listDataOwners(engine, name).filter((other) => !isUnapproved(other));

@@ -1,6 +1,6 @@
 import { hashFile, type PackageFile } from '@farero/manifest';
 
-/** Paths. A file has changed if its contents or its executable bit have. */
+/** A file has changed if its contents or its executable bit have. */
 export interface FileChanges {
   added: string[];
   changed: string[];

@@ -8,8 +8,8 @@ import { reviewAgainst } from './approve.ts';
 import type { Review } from './review.ts';
 
 /**
- * The review of a package that is pinned or installed under this name, or else of a source. It approves nothing.
- * The files are held for a day, so that installing their digest gets exactly what was read.
+ * Reviews the pinned or installed package of this name, or else a source, without approving it. The files are kept for
+ * a day, so that installing their digest gets exactly what was reviewed.
  */
 export async function inspectPackage(
   engine: Engine,

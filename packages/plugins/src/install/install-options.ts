@@ -9,7 +9,7 @@ export interface Approval {
 }
 
 export interface InstallOptions extends Approval {
-  /** Of an archive, in hex. */
+  /** The archive's checksum, in hex. */
   sha256?: string;
   /** Pin it in the project file, and leave the user's own installation as it is. */
   project?: boolean;

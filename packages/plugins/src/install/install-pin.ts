@@ -27,7 +27,7 @@ export async function installPin(
     const { staged } = snapshot;
     const current = pinOf(settings, staged.name);
     if (current !== undefined && current.digest !== staged.digest) throw alreadyInstalled(staged, true);
-    // Only an update moves a pin. The commit that it has gives these same files.
+    // The files are the same, so the pin keeps its commit. Only an update changes that.
     const skillSourceCommit =
       staged.skillSourceCommit && (current?.skillSourceCommit ?? staged.skillSourceCommit);
     return savePin(engine, { ...snapshot, staged: { ...staged, skillSourceCommit } }, current, options);
@@ -71,7 +71,7 @@ async function savePin(
     path: ['plugins', name, key],
     value,
   }));
-  // Before the file names it, so that no reader meets a pin that is not approved yet.
+  // Approves the revision before the file is written, so that no reader sees an unapproved pin.
   const prepare = async (): Promise<void> => {
     const latest = pinOf(await loadSettings(home, cwd), name)?.digest;
     if ((latest !== current?.digest && latest !== digest) || !approvePinned(engine, snapshot))

@@ -44,7 +44,7 @@ export async function updatePackage(
   });
 }
 
-/** Swaps the current revision and the one before it. That was approved once, so nobody is asked. */
+/** Swaps the current revision and the previous one, which was approved before and so needs no review. */
 export async function rollBackPackage(
   engine: Engine,
   name: string,
@@ -61,7 +61,7 @@ export async function rollBackPackage(
   return activate(engine, next, current).installation;
 }
 
-/** With the settings that it runs with: those of a project that pins the package are for the pin. */
+/** Also returns the installation's settings. If the project pins the package, its settings apply only to the pin. */
 async function requireInstallation(
   { home, cwd, database }: Engine,
   name: string,

@@ -18,13 +18,13 @@ import { sweepRevisions } from '../revisions/sweep.ts';
 export interface Enabled {
   name: string;
   enabled: boolean;
-  /** False when it was so already. */
+  /** False if it was in that state already. */
   changed: boolean;
 }
 
 export interface Removal {
   name: string;
-  /** The project file, when only its pin goes. */
+  /** The project file, if only its pin is removed. */
   file?: string;
 }
 
@@ -34,7 +34,7 @@ export interface RemoveOptions {
   project?: boolean;
 }
 
-/** It holds for every revision of the package, in every project. */
+/** Applies to every revision of the package, in every project. */
 export function enablePackage(engine: Engine, name: string, enabled: boolean): Enabled {
   return engine.database.write(() => {
     requireKnown(engine, name);
@@ -65,7 +65,7 @@ export async function removePackage(
   }
 
   if (file === undefined) {
-    // First, so that no later package of this name finds them, however this command ends.
+    // The data goes first, so that a later package of this name cannot inherit it if this command is killed.
     await deletePackageData(engine, name);
     forgetPackage(database, name);
   } else {

@@ -24,7 +24,6 @@ export async function checkReplacement(
   await check?.({ next, current: isApproved ? await findIntact(engine, digest) : undefined, settings });
 }
 
-/** The refusal of an install that would replace other files. */
 export function alreadyInstalled({ name, source }: PinnedPackage, project: boolean): FareroError {
   const state = project ? 'pinned' : 'installed';
   return new FareroError('refused', 'already-installed', `${name} is already ${state}, with other files.`, {

@@ -15,21 +15,21 @@ import { widenedAccess, type Widening } from './widened-access.ts';
 
 type Named<T> = { name: string } & T;
 
-/** What a person sees before approving a package. Every text in it is the author's. */
+/** What the user sees before approving a package. Every text in it comes from the package's author. */
 export interface Review {
   name: string;
   displayName?: string;
   version?: string;
   digest: string;
   source: string;
-  /** How many. */
+  /** The number of files. */
   files: number;
   bytes: number;
   contents: ReviewedFile[];
   skillSourceCommit?: string;
   commands: Named<Command>[];
   keys: Named<Credential>[];
-  /** As declared. Nothing enforces them. */
+  /** As the package declares them. Nothing enforces them. */
   dataDestinations: string[];
   mcpServers: Named<McpServer>[];
   roles: Named<Omit<PackageRole, 'instructions'>>[];

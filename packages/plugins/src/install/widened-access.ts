@@ -6,7 +6,7 @@ import type { Command, Package, PackageRole } from '@farero/manifest';
 export interface Widening {
   kind: 'command' | 'key' | 'dataDestination' | 'mcpServer' | 'role' | 'workflow';
   name: string;
-  /** For people, worded to follow the name. */
+  /** A phrase that follows the name, such as `is new`. */
   change: string;
 }
 

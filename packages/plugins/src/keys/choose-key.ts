@@ -3,7 +3,7 @@ import type { Engine } from '@farero/store';
 import { openUnverified } from '../revisions/open-package.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
-/** Whatever a package declares. */
+/** Caps the limit that a package declares. */
 const MAX_KEY_BYTES = 64 * 1024;
 
 export interface ChosenKey {

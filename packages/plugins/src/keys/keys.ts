@@ -7,7 +7,7 @@ import { openUnverified } from '../revisions/open-package.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { chooseDeclaredKey, chooseName } from './choose-key.ts';
 
-/** All that is ever shown of a key. */
+/** What is shown of a key. Its value never is. */
 export interface KeyStatus {
   key: string;
   description?: string;
@@ -23,7 +23,7 @@ interface KeyHolder {
   credentials: Record<string, Credential>;
 }
 
-/** The declared keys, and any that an earlier revision, or a pin that is gone, has left. */
+/** The declared keys, and any left over from an earlier revision or a removed pin. */
 export async function listPackageKeys(engine: Engine, plugin: string): Promise<KeyStatus[]> {
   return statusesOf(engine, await findKeyHolder(engine, plugin));
 }
@@ -83,7 +83,7 @@ function statusOf(statuses: KeyStatus[], plugin: string, name: string | undefine
   return statuses[names.indexOf(chooseName(plugin, names, name))] as KeyStatus;
 }
 
-/** The revision that the name stands for here. With none, whichever source of that name has left keys. */
+/** The owner of the current revision's keys. If there is no revision, any owner of that name that still has keys. */
 function findKeyHolder(engine: Engine, plugin: string): Promise<KeyHolder> {
   return openUnverified(engine, plugin).then(
     (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),

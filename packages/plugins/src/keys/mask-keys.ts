@@ -4,14 +4,14 @@ import { listKeyOwners, listKeys, readKeyFile, type Engine } from '@farero/store
 
 const MASK_LABEL = 'redacted';
 
-/** Adds all packages' keys that are in files. A keychain may ask the person, so it is read only for a command. */
+/** Masks every key that is stored in a file. The keychain may prompt the user, so only a command reads it. */
 export function maskStoredKeys(engine: Engine, runMasker: Masker): void {
   for (const owner of listKeyOwners(engine)) {
     for (const key of listKeys(engine, owner)) {
       try {
         addToRun(runMasker, readKeyFile(engine, owner, key) ?? '');
       } catch {
-        // No agent can read that file either. The command that needs it reports the fault.
+        // An agent cannot read that file either. The command that needs the key reports the error.
       }
     }
   }
@@ -28,7 +28,7 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
   return masker;
 }
 
-/** A short key is masked in its command's output alone, since it would be found in any report. */
+/** A short key is masked only in its command's output, since it would match ordinary text in reports. */
 function addToRun(runMasker: Masker, key: string): void {
   if (key.length >= SHORTEST_SECRET) runMasker.add(MASK_LABEL, key);
 }

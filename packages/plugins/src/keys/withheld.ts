@@ -21,7 +21,7 @@ export function explainMissingKey(pinned: PinnedPackage, key: string): { cause: 
   };
 }
 
-/** A warning for each key that a revision declares and lacks, though a package of the same name has it. */
+/** Warns of each key that a revision lacks but that is set for a package of the same name from another source. */
 export function withheldKeyWarnings(engine: Engine, pinned: PinnedPackage): string[] {
   const isSet = (owner: string, key: string): boolean => findKey(engine, owner, key) !== undefined;
   const namesakes = (): string[] => listKeyOwners(engine).filter((it) => isOwnerOfPackage(it, pinned.name));

@@ -4,7 +4,7 @@ import { FareroError, isWithin } from '@farero/base';
 import { isPresent, isProjectsOwn, type Engine } from '@farero/store';
 import type { Snapshot } from '../sources/snapshot.ts';
 
-/** Rooted, dotted, or with a slash before any colon. */
+/** Starts with `.` or `~`, or has a slash before any colon. */
 const LOOKS_LIKE_A_PATH = /^[.~]|^[^:]*[/\\]/;
 
 /** The source as a project file records it: a path is relative to that file. */
@@ -15,7 +15,7 @@ export async function toPinSource(
 ): Promise<string> {
   if (!path.isAbsolute(source)) return source;
   const folder = await realpath(path.dirname(file));
-  // What is installed by its digest may have outlived its source.
+  // A package that was installed by its digest may have outlived its source.
   const target = await realpath(source).catch((cause: unknown) => {
     const hint = 'Your team needs a source to sync from. Put the package back, or name another.';
     throw new FareroError('usage', 'no-such-folder', `${source} is no longer there.`, { hint, cause });
@@ -33,7 +33,7 @@ export async function toPinSource(
   return relative.startsWith('../') ? relative : `./${relative}`;
 }
 
-/** A pin's source as it can be read, with `cwd` at the project file. Refused if it leads out of the repository. */
+/** Resolves a pin's source from the project file's folder. Refuses a path that leaves the repository. */
 export async function fromPinSource({ home }: Engine, file: string, source: string): Promise<string> {
   const folder = await realpath(path.dirname(file));
   const target = path.resolve(folder, source);

@@ -23,7 +23,7 @@ export function requirePin(settings: Settings, name: string): Pin {
   });
 }
 
-/** Why a pin cannot be used. A project file comes with a clone, so it cannot approve anything itself. */
+/** Why a pin cannot be used yet. Anyone can write a project file, so the user must approve each pinned revision. */
 export function pinProblem(
   { home, database }: Engine,
   settings: Settings,

@@ -14,7 +14,7 @@ import { pinOf, pinProblem } from '../pins/pins.ts';
 
 type Times = 'installedAt' | 'updatedAt';
 
-/** The revision that a name stands for in one folder: the project's pin, else the user's installation. */
+/** The current revision of a package in one folder: the project's pin, or else the user's installation. */
 export interface PackageListing extends Omit<Installation, Times>, Partial<Pick<Installation, Times>> {
   /** The package's title. Only `list` gives it. */
   displayName?: string;
@@ -24,7 +24,7 @@ export interface PackageListing extends Omit<Installation, Times>, Partial<Pick<
   problem?: Pick<FareroError, 'code' | 'message' | 'hint'>;
 }
 
-/** By name. It reads no package's files. */
+/** Sorted by name. It reads no package's files. */
 export function listCurrentPackages(engine: Engine, settings: Settings): PackageListing[] {
   const installed = listInstallations(engine.database).map(({ name }) => name);
   const names = new Set([...installed, ...Object.keys(settings.project.plugins ?? {})]);
@@ -60,12 +60,12 @@ export function unknownPackage(name: string, known: readonly { name: string }[])
   });
 }
 
-/** The packages in force in the working folder, with their titles. */
+/** The current packages in the working folder, with their titles. */
 export async function listPackages(engine: Engine): Promise<PackageListing[]> {
   const { home, cwd, database } = engine;
   const listings: PackageListing[] = [];
   for (const listing of listCurrentPackages(engine, await loadSettings(home, cwd))) {
-    // A pin that is not approved shows none of its author's text.
+    // No text of a package is shown until its pin is approved.
     const revision = listing.problem ? undefined : findRevision(home, database, listing.digest);
     const displayName = revision && (await readDisplayName(revision.folder));
     listings.push(displayName === undefined ? listing : { ...listing, displayName });

@@ -8,13 +8,13 @@ import type { PinnedPackage } from './pinned-package.ts';
 export interface OpenedPackages {
   packages: PinnedPackage[];
   damaged: { name: string; error: FareroError }[];
-  /** Those that are disabled, which come with their declarations, and pins that are not synced. */
+  /** Disabled packages, which have `pinned`, and pins that are not synced. */
   withheld: { name: string; error: FareroError; pinned?: PinnedPackage }[];
 }
 
 /**
- * The revision that a name stands for here, with its files checked against its digest. Refused if it is disabled.
- * The pins are those of `given`, by default the settings that govern the working folder.
+ * Opens a package's current revision, and checks its files against its digest. Refuses a disabled package. Pins come
+ * from `given`, or else from the working folder's settings.
  */
 export async function openPackage(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
@@ -23,7 +23,7 @@ export async function openPackage(engine: Engine, name: string, given?: Settings
   return verifyDigest(engine, await openListing(engine, settings, listing), repairHint(settings, listing));
 }
 
-/** Every package in force here, for listings: to stay quick it reads their declarations and hashes nothing. */
+/** Opens every current package for a listing. To stay quick, it checks no digests. */
 export async function openAllPackages(engine: Engine, given?: Settings): Promise<OpenedPackages> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
   const opened: OpenedPackages = { packages: [], damaged: [], withheld: [] };
@@ -42,7 +42,7 @@ export async function openAllPackages(engine: Engine, given?: Settings): Promise
   return opened;
 }
 
-/** For setting a package up: its declarations, even if it is disabled. Its files are not checked. */
+/** Opens a package, even a disabled one, to set its configuration or keys. */
 export async function openUnverified(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
   return openListing(engine, settings, requireCurrentPackage(engine, settings, name));

@@ -10,7 +10,7 @@ export async function openRevision(engine: Engine, digest: string): Promise<Pinn
   return verifyDigest(engine, await loadRevision(engine, requireRevision(engine, digest)));
 }
 
-/** The same, or nothing if it is not stored or is damaged. */
+/** As `openRevision`, but undefined if the revision is missing or damaged. */
 export function findIntact(engine: Engine, digest: string): Promise<PinnedPackage | undefined> {
   return openRevision(engine, digest).catch((error: unknown) => {
     if (hasCode(error, 'unknown-revision', 'revision-removed', 'revision-damaged')) return undefined;

@@ -1,6 +1,6 @@
 import type { Package } from '@farero/manifest';
 
-/** A package at one revision. Its folder outlives any update. */
+/** A package at one revision. An update leaves its folder as it is. */
 export interface PinnedPackage {
   name: string;
   version?: string;
@@ -8,7 +8,7 @@ export interface PinnedPackage {
   source: string;
   /** Where the user approved these files from, if they have. */
   approvedSource?: string;
-  /** The name that its keys and data are stored under. See `ownerOf`. */
+  /** The name that its keys and data are stored under. See `findDataOwner`. */
   owner: string;
   /** The commit that the skills of its `skillSource` were fetched at. */
   skillSourceCommit?: string;

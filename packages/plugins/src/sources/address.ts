@@ -2,7 +2,7 @@ import { FareroError, quote, withoutSecrets } from '@farero/base';
 
 const SECRET_PARAMETER = /token|secret|password|credential|signature|(^|[-_]|api)key$|^(sig|auth|jwt)$/i;
 
-/** An address that is safe to store and to show. */
+/** Accepts only an HTTPS address with no credentials, since it will be stored and shown. */
 export function parseAddress(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'https:') {

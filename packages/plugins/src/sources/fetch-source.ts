@@ -49,7 +49,7 @@ function isListed({ database }: Engine, given: string): boolean {
   return LISTED_NAME.test(given) && !ARCHIVE_NAME.test(given) && listDirectories(database).length > 0;
 }
 
-/** Each snapshot would take in the store, and with it the settings and the snapshots before. */
+/** A snapshot of such a folder would include the settings and every earlier snapshot. */
 async function refuseHome({ home }: Engine, folder: string): Promise<void> {
   if (!isWithin(await realpath(folder), await realpath(home.folder))) return;
   throw new FareroError('refused', 'home-in-source', `${folder} holds the home folder, ${home.folder}.`, {
@@ -57,7 +57,7 @@ async function refuseHome({ home }: Engine, folder: string): Promise<void> {
   });
 }
 
-/** To ignore it would let a person believe that it was checked. */
+/** If the checksum were ignored, the user would believe that it was checked. */
 function refuseChecksum({ given, sha256 }: FetchRequest): void {
   if (sha256 === undefined) return;
   throw new FareroError(

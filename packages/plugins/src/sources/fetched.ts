@@ -5,11 +5,11 @@ export interface Fetched {
   folder: string;
   /** What `update` reads again. */
   source: string;
-  /** The same files on any machine, if `source` does not say that much. */
+  /** A source that always gives these same files, if `source` does not. */
   pinnedSource?: string;
   /** Warnings about what was left out on the way. */
   diagnostics?: Diagnostic[];
-  /** The folder is a stored revision, so it is complete. */
+  /** Present if the folder is a stored revision, which needs no skills fetched. */
   revision?: { digest: string; skillSourceCommit?: string };
 }
 

@@ -1,4 +1,4 @@
-// A package takes in every file of its folder, so these checks stand between an author's secrets and publication.
+// A package includes every file of its folder, so these checks keep an author from publishing secrets.
 import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -22,10 +22,10 @@ export async function refusePrivateFiles(folder: string, files: readonly Package
   await refuseSecretFiles(folder, files);
   const paths = files.map((file) => file.path);
   const ignored = await listIgnored(folder, paths);
-  // The whole package is then a build's output.
+  // If even the manifest is ignored, the whole package is a build's output.
   if (ignored.has('plugin.json')) return;
   const isIgnored = (file: string): boolean => ignored.has(file.normalize());
-  // A folder that git keeps a file of is source code, whatever its name. `.gitkeep` and its like only hold a place.
+  // A folder with a tracked file is source code, whatever its name. Placeholders such as `.gitkeep` do not count.
   const sources = new Set(foldersOf(paths.filter((file) => !isIgnored(file) && !/\/\.git\w+$/.test(file))));
   const isBuilt = (inner: string): boolean =>
     BUILT_FOLDERS.includes(path.posix.basename(inner)) && !sources.has(inner);
@@ -41,7 +41,7 @@ export async function refusePrivateFiles(folder: string, files: readonly Package
   );
 }
 
-/** Goes by the usual names, and so needs no repository. What is in `node_modules` has been published already. */
+/** Checks file names, so it needs no repository. Files in `node_modules` are public already. */
 export async function refuseSecretFiles(source: string, files: readonly PackageFile[]): Promise<void> {
   const secret: string[] = [];
   for (const { path: file, real } of files) {
@@ -75,7 +75,7 @@ async function listIgnored(folder: string, paths: readonly string[]): Promise<Se
 
 /** Undefined if there is no repository, or no git. */
 async function listIgnoredInRepository(cwd: string, options: string[] = []): Promise<string[] | undefined> {
-  // In a container the checkout is often another user's. `execGit` runs none of its programs.
+  // In a container the checkout is often another user's. That is safe, since `execGit` runs no hooks.
   const result = await runGit(cwd, ['-c', 'safe.directory=*', ...options, ...LIST_IGNORED]);
   return result?.code === 0 ? result.stdout.split('\0').slice(0, -1) : undefined;
 }

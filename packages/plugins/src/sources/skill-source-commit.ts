@@ -18,7 +18,7 @@ export async function saveSkillSourceCommit(folder: string, commit: string): Pro
   });
 }
 
-// Beside the revision and not in it, so that a commit that changes none of its files keeps its digest.
+// The file is outside the revision, so that a new commit with the same files keeps the digest.
 function commitFile(folder: string): string {
   return `${folder}.commit`;
 }

@@ -18,9 +18,9 @@ import { saveSkillSourceCommit } from './skill-source-commit.ts';
 
 /** A private, valid copy of a source. What is reviewed is what is kept, whatever happens to the source meanwhile. */
 export interface Snapshot {
-  /** Its folder is temporary. Its source is what `update` reads again. */
+  /** `folder` is temporary, and `source` is what `update` reads again. */
   staged: PinnedPackage;
-  /** The source for a pin. It differs for a name in a directory, which may come to mean other files. */
+  /** The source to record in a pin. For a directory's entry it is the archive's address, since the name can move. */
   pinnedSource: string;
   diagnostics: Diagnostic[];
   /** Stores it as a revision. */
@@ -28,9 +28,9 @@ export interface Snapshot {
 }
 
 export interface SourceOptions {
-  /** Of an archive, in hex. It replaces one in the address. */
+  /** The archive's checksum, in hex. It overrides one in the address. */
   sha256?: string;
-  /** Where to fetch a `skillSource` at. By default, at the tip of its branch. */
+  /** The commit to fetch a `skillSource` at. Default: the tip of its branch. */
   skillSourceCommit?: string;
   /** The folder that a relative path starts from. Default: the working folder. */
   relativeTo?: string;
@@ -81,7 +81,7 @@ async function stage(
   if (skillSource !== undefined && revision === undefined) {
     const skills = await fetchSkills(skillSource, { folder, scratch, commit: options.skillSourceCommit });
     skillSourceCommit = skills.commit;
-    // The copy no longer has what was left out of it.
+    // Validating the copy again cannot report the files that were left out of it.
     warnings.push(...report.diagnostics.filter(({ code }) => code === 'left-out'), ...skills.diagnostics);
     report = requireValid(await validatePackage(folder), source);
   }
@@ -128,7 +128,7 @@ function requireValid(
   throw invalidPackage(diagnostics, `The package in ${source}`);
 }
 
-/** A revision that is in the store already, for a review that copies nothing. */
+/** Presents a stored revision as a snapshot, without copying it. */
 export async function storedSnapshot({ database }: Engine, staged: PinnedPackage): Promise<Snapshot> {
   const { diagnostics } = await validatePackage(staged.folder);
   const keep = (): Promise<PinnedPackage> => {

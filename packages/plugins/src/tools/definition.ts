@@ -1,4 +1,4 @@
-// What the run's server and the chat's have in common.
+// Defines and calls MCP tools, for both a run's server and the chat's.
 import { FareroError, headOf, MAX_RESULT_BYTES, pageWithin } from '@farero/base';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';

@@ -6,7 +6,7 @@ const NOTE =
   'The result is too long to give whole, so this is a part of its JSON. ' +
   'While there is a nextJsonOffset, repeat the call with it as json_offset.';
 
-/** Lets a tool that only reads give a result of any size and shape: one that is too long comes as parts of its JSON. */
+/** Pages a result that is too long as parts of its JSON. Each part runs the tool again, so it must only read. */
 export function inParts<Context, Tool extends ToolDefinition<Context>>(
   tool: Tool & ToolDefinition<Context>,
 ): Tool {

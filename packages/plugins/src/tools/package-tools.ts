@@ -7,7 +7,7 @@ import { inParts } from './json-paging.ts';
 
 /** Below the shortest tool-call timeout among the agents, which is 60 s. */
 const RUN_WAIT_MS = 45_000;
-/** Skills tell agents to poll, and each call costs a model's turn. */
+/** A status call waits, because agents poll and each call costs a model's turn. */
 const STATUS_WAIT_MS = 10_000;
 
 const MAX_REASON_LENGTH = 2000;

@@ -12,11 +12,11 @@ const fields = {
 
 async function installed(config = fields) {
   const bench = workbench();
-  const { context, home } = bench;
-  await installPackage(context, bench.writePackage('demo', { config }), { approve });
+  const { engine, home } = bench;
+  await installPackage(engine, bench.writePackage('demo', { config }), { approve });
   const resolve = async () =>
-    resolveConfig(await openPackage(context, 'demo'), await loadSettings(home, context.cwd));
-  return { ...bench, resolve, configure: (change) => configurePackage(context, 'demo', change) };
+    resolveConfig(await openPackage(engine, 'demo'), await loadSettings(home, engine.cwd));
+  return { ...bench, resolve, configure: (change) => configurePackage(engine, 'demo', change) };
 }
 
 test("the project's values win over the user's, and those over the defaults", async () => {

@@ -23,50 +23,50 @@ test.each([
   ['/downloads/demo-1.0.0.tgz', '/downloads/demo-2.0.0-rc.1.tgz', true],
   ['/downloads/demo-1.0.0.tgz', '/downloads/demo-1.0.0-fork.tgz', false],
 ])('%s and %s are one source: %s', async (first, second, isSame) => {
-  const { context, writePackage } = workbench();
-  const { name, digest } = await snapshotSource(context, writePackage('demo'));
-  approveFrom(context.database, { name, digest, source: first });
+  const { engine, writePackage } = workbench();
+  const { name, digest } = await snapshotSource(engine, writePackage('demo'));
+  approveFrom(engine.database, { name, digest, source: first });
   const owners = [first, second].map((source) =>
-    findDataOwner(context.database, { name, source, approvedSource: source }),
+    findDataOwner(engine.database, { name, source, approvedSource: source }),
   );
   expect(owners).toEqual(['demo', isSame ? 'demo' : expect.stringMatching(/^demo@/)]);
 });
 
 test('a folder is the same source through a link', async () => {
-  const { context, writePackage } = workbench();
-  const link = path.join(context.cwd, 'link');
+  const { engine, writePackage } = workbench();
+  const link = path.join(engine.cwd, 'link');
   symlinkSync(writePackage('demo', { credentials: { token: {} } }), link);
-  await installPackage(context, link, { approve });
-  await setKey(context, 'demo', 'token', 'dummy');
-  await installPackage(context, writePackage('demo', { version: '2.0.0', credentials: { token: {} } }), {
+  await installPackage(engine, link, { approve });
+  await setKey(engine, 'demo', 'token', 'dummy');
+  await installPackage(engine, writePackage('demo', { version: '2.0.0', credentials: { token: {} } }), {
     approve,
     project: true,
   });
-  expect(await listPackageKeys(context, 'demo')).toMatchObject([{ set: true }]);
+  expect(await listPackageKeys(engine, 'demo')).toMatchObject([{ set: true }]);
 });
 
 test('keys that outlast a pin go back to its source, and not to another', async () => {
-  const { context, writePackage } = workbench();
+  const { engine, writePackage } = workbench();
   const [own, other] = ['own', 'other'].map((folder) =>
     writePackage(folder, { credentials: { token: {} }, files: { from: folder } }),
   );
   const options = { approve, project: true };
-  await installPackage(context, own, options);
-  await setKey(context, 'demo', 'token', 'dummy');
+  await installPackage(engine, own, options);
+  await setKey(engine, 'demo', 'token', 'dummy');
   for (const [source, set] of [
     [other, false],
     [own, true],
   ]) {
-    context.database.statement('UPDATE revisions SET held_until = 0').run();
-    await removePackage(context, 'demo', options);
-    await installPackage(context, source, options);
-    expect(await listPackageKeys(context, 'demo')).toMatchObject([{ set }]);
+    engine.database.statement('UPDATE revisions SET held_until = 0').run();
+    await removePackage(engine, 'demo', options);
+    await installPackage(engine, source, options);
+    expect(await listPackageKeys(engine, 'demo')).toMatchObject([{ set }]);
   }
 });
 
 test('the review says so when a package takes over keys whose source is not on record', async () => {
-  const { context, writePackage } = workbench();
-  context.database.statement(`INSERT INTO keys VALUES ('demo', 'token', NULL)`).run();
-  const { review } = await installPackage(context, writePackage('demo'), { approve });
+  const { engine, writePackage } = workbench();
+  engine.database.statement(`INSERT INTO keys VALUES ('demo', 'token', NULL)`).run();
+  const { review } = await installPackage(engine, writePackage('demo'), { approve });
   expect(review.diagnostics).toMatchObject([{ code: 'inherits-data' }]);
 });

@@ -7,9 +7,9 @@ import { failureOf, searchCommand, workbench } from '../fixtures/workbench.ts';
 const skill = (name, body = 'Do it.') => `---\nname: ${name}\ndescription: About ${name}.\n---\n${body}`;
 
 async function guideOf(declarations) {
-  const { context, writePackage } = workbench();
+  const { engine, writePackage } = workbench();
   const pinned = await snapshotSource(
-    context,
+    engine,
     writePackage('demo', { instructions: 'Be brief.', ...declarations }),
   );
   const read = (request, caller = {}) =>

@@ -16,7 +16,7 @@ import { approve, failureOf, searchCommand, workbench } from '../fixtures/workbe
 
 describe('installing', () => {
   test('shows a review, and keeps the files that were reviewed', async () => {
-    const { context, writePackage, write } = workbench();
+    const { engine, writePackage, write } = workbench();
     const source = writePackage('demo', {
       commands: { search: searchCommand },
       credentials: { apiKey: { required: true, maxBytes: 100 } },
@@ -25,7 +25,7 @@ describe('installing', () => {
       files: { 'search.mjs': '// reviewed' },
     });
     const swapAndApprove = vi.fn(async () => (write('demo/search.mjs', '// swapped'), true));
-    const { digest } = await installPackage(context, 'demo', { approve: swapAndApprove });
+    const { digest } = await installPackage(engine, 'demo', { approve: swapAndApprove });
 
     expect(swapAndApprove.mock.calls[0][0]).toMatchObject({
       name: 'demo',
@@ -37,41 +37,41 @@ describe('installing', () => {
       roles: [{ name: 'lead', readOnly: true }],
       workflows: [{ name: 'solo' }],
     });
-    expect(listInstallations(context.database)).toMatchObject([
+    expect(listInstallations(engine.database)).toMatchObject([
       { name: 'demo', version: '1.0.0', digest, source, enabled: true },
     ]);
-    const { folder } = await openPackage(context, 'demo');
+    const { folder } = await openPackage(engine, 'demo');
     expect(readFileSync(path.join(folder, 'search.mjs'), 'utf8')).toBe('// reviewed');
   });
 
   test('without approval leaves nothing', async () => {
-    const { context, writePackage, storedFolders } = workbench();
+    const { engine, writePackage, storedFolders } = workbench();
     const error = await failureOf(
-      installPackage(context, writePackage('demo'), { approve: async () => false }),
+      installPackage(engine, writePackage('demo'), { approve: async () => false }),
     );
     expect(error).toMatchObject({
       status: 'refused',
       code: 'approval-needed',
       hint: expect.stringContaining('--yes'),
     });
-    expect([...listInstallations(context.database), ...storedFolders()]).toEqual([]);
+    expect([...listInstallations(engine.database), ...storedFolders()]).toEqual([]);
   });
 
   test('the same files again asks nothing and changes nothing; other files need update', async () => {
-    const { context, writePackage } = workbench();
-    await installPackage(context, writePackage('demo'), { approve });
-    const before = listInstallations(context.database);
-    expect(await installPackage(context, 'demo', { approve: async () => false })).toMatchObject({
+    const { engine, writePackage } = workbench();
+    await installPackage(engine, writePackage('demo'), { approve });
+    const before = listInstallations(engine.database);
+    expect(await installPackage(engine, 'demo', { approve: async () => false })).toMatchObject({
       changed: false,
     });
     const error = await failureOf(
-      installPackage(context, writePackage('demo', { version: '2.0.0' }), { approve }),
+      installPackage(engine, writePackage('demo', { version: '2.0.0' }), { approve }),
     );
     expect(error).toMatchObject({
       code: 'already-installed',
       hint: expect.stringContaining('plugins update demo'),
     });
-    expect(listInstallations(context.database)).toEqual(before);
+    expect(listInstallations(engine.database)).toEqual(before);
   });
 
   test.each([
@@ -82,32 +82,32 @@ describe('installing', () => {
     ['', 'usage', 'no-such-folder'],
     ['broken', 'invalid', 'invalid-package'],
   ])('from %j is %s', async (source, status, code) => {
-    const { context, write, storedFolders } = workbench();
+    const { engine, write, storedFolders } = workbench();
     write('broken/plugin.json', '{');
-    expect(await failureOf(installPackage(context, source, { approve }))).toMatchObject({ status, code });
+    expect(await failureOf(installPackage(engine, source, { approve }))).toMatchObject({ status, code });
     expect(storedFolders()).toEqual([]);
   });
 
   test('many times at once gives one installation', async () => {
-    const { context, writePackage, storedFolders } = workbench();
+    const { engine, writePackage, storedFolders } = workbench();
     const source = writePackage('demo');
     const results = await Promise.all(
-      Array.from({ length: 6 }, () => installPackage(context, source, { approve })),
+      Array.from({ length: 6 }, () => installPackage(engine, source, { approve })),
     );
     expect(results.filter(({ changed }) => changed)).toHaveLength(1);
     expect(storedFolders()).toHaveLength(1);
   });
 
   test('does not replace what was installed during its review', async () => {
-    const { context, writePackage } = workbench();
-    const rival = () => installPackage(context, writePackage('rival', { version: '2.0.0' }), { approve });
-    const error = await failureOf(installPackage(context, writePackage('demo'), { approve: rival }));
+    const { engine, writePackage } = workbench();
+    const rival = () => installPackage(engine, writePackage('rival', { version: '2.0.0' }), { approve });
+    const error = await failureOf(installPackage(engine, writePackage('demo'), { approve: rival }));
     expect(error.code).toBe('changed-meanwhile');
-    expect(listInstallations(context.database)).toMatchObject([{ version: '2.0.0' }]);
+    expect(listInstallations(engine.database)).toMatchObject([{ version: '2.0.0' }]);
   });
 
   test('works after a killed attempt, whose leftovers go once they are old', async () => {
-    const { context, home, writePackage } = workbench();
+    const { engine, home, writePackage } = workbench();
     const source = writePackage('demo');
     const child = execaNode(path.join(import.meta.dirname, '../fixtures/hang-at-review.ts'), [source], {
       nodeOptions: ['--import', 'tsx'],
@@ -119,10 +119,10 @@ describe('installing', () => {
     child.kill('SIGKILL');
     await child;
 
-    expect(await installPackage(context, source, { approve })).toMatchObject({ changed: true });
+    expect(await installPackage(engine, source, { approve })).toMatchObject({ changed: true });
     const [leftover] = readdirSync(home.scratch);
     utimesSync(path.join(home.scratch, leftover), 0, 0);
-    await snapshotSource(context, source);
+    await snapshotSource(engine, source);
     expect(readdirSync(home.scratch)).toEqual([]);
   });
 });
@@ -131,17 +131,17 @@ describe('updating', () => {
   const config = { depth: { type: 'integer', minimum: 1, maximum: 9 } };
 
   test('moves to the new revision and keeps the old one', async () => {
-    const { context, writePackage } = workbench();
-    const first = await installPackage(context, writePackage('demo'), { approve });
+    const { engine, writePackage } = workbench();
+    const first = await installPackage(engine, writePackage('demo'), { approve });
     writePackage('demo', { version: '2.0.0' });
     const previous = { digest: first.digest, source: first.source };
-    expect(await updatePackage(context, 'demo', { approve })).toMatchObject({
+    expect(await updatePackage(engine, 'demo', { approve })).toMatchObject({
       version: '2.0.0',
       changed: true,
       previous,
     });
-    expect(await updatePackage(context, 'demo', { approve })).toMatchObject({ changed: false, previous });
-    expect((await openRevision(context, first.digest)).package.version).toBe('1.0.0');
+    expect(await updatePackage(engine, 'demo', { approve })).toMatchObject({ changed: false, previous });
+    expect((await openRevision(engine, first.digest)).package.version).toBe('1.0.0');
   });
 
   test.each([
@@ -161,61 +161,61 @@ describe('updating', () => {
     ],
     ['a saved field is gone', { config: {} }, {}, /--unset depth/],
   ])('changes nothing when %s', async (_name, next, options, words) => {
-    const { context, writePackage, storedFolders } = workbench();
-    await installPackage(context, writePackage('demo', { config }), { approve });
-    await configurePackage(context, 'demo', { set: { depth: '5' } });
-    const before = [listInstallations(context.database), storedFolders()];
+    const { engine, writePackage, storedFolders } = workbench();
+    await installPackage(engine, writePackage('demo', { config }), { approve });
+    await configurePackage(engine, 'demo', { set: { depth: '5' } });
+    const before = [listInstallations(engine.database), storedFolders()];
 
     const source = writePackage('next', { version: '2.0.0', config, ...next });
-    const error = await failureOf(updatePackage(context, 'demo', { source, approve, ...options }));
+    const error = await failureOf(updatePackage(engine, 'demo', { source, approve, ...options }));
     expect(`${error.message} ${error.hint}`).toMatch(words);
-    expect([listInstallations(context.database), storedFolders()]).toEqual(before);
+    expect([listInstallations(engine.database), storedFolders()]).toEqual(before);
   });
 
   test('may add a required field, which can only be set afterwards', async () => {
-    const { context, writePackage } = workbench();
-    await installPackage(context, writePackage('demo'), { approve });
+    const { engine, writePackage } = workbench();
+    await installPackage(engine, writePackage('demo'), { approve });
     writePackage('demo', { config: { depth: { ...config.depth, required: true } } });
-    expect(await updatePackage(context, 'demo', { approve })).toMatchObject({ changed: true });
+    expect(await updatePackage(engine, 'demo', { approve })).toMatchObject({ changed: true });
   });
 });
 
 describe('opening', () => {
   test('an unknown name suggests the nearest', async () => {
-    const { context, writePackage } = workbench();
-    await installPackage(context, writePackage('demo'), { approve });
-    expect(await failureOf(openPackage(context, 'dmeo'))).toMatchObject({
+    const { engine, writePackage } = workbench();
+    await installPackage(engine, writePackage('demo'), { approve });
+    expect(await failureOf(openPackage(engine, 'dmeo'))).toMatchObject({
       status: 'usage',
       hint: 'Did you mean demo?',
     });
-    expect(await failureOf(openRevision(context, '../..'))).toMatchObject({ code: 'unknown-revision' });
+    expect(await failureOf(openRevision(engine, '../..'))).toMatchObject({ code: 'unknown-revision' });
   });
 
   test('a snapshot is a revision, and is not installed', async () => {
-    const { context, writePackage } = workbench();
-    const pinned = await snapshotSource(context, writePackage('demo'));
+    const { engine, writePackage } = workbench();
+    const pinned = await snapshotSource(engine, writePackage('demo'));
     rmSync(pinned.source, { recursive: true });
-    expect(await openRevision(context, pinned.digest)).toEqual(pinned);
-    expect(listInstallations(context.database)).toEqual([]);
+    expect(await openRevision(engine, pinned.digest)).toEqual(pinned);
+    expect(listInstallations(engine.database)).toEqual([]);
   });
 
   test('a missing revision does not hide the others', async () => {
-    const { context, writePackage } = workbench();
-    for (const name of ['a', 'b']) await installPackage(context, writePackage(name, { name }), { approve });
-    rmSync((await openPackage(context, 'a')).folder, { recursive: true });
-    expect(await openAllPackages(context)).toMatchObject({
+    const { engine, writePackage } = workbench();
+    for (const name of ['a', 'b']) await installPackage(engine, writePackage(name, { name }), { approve });
+    rmSync((await openPackage(engine, 'a')).folder, { recursive: true });
+    expect(await openAllPackages(engine)).toMatchObject({
       packages: [{ name: 'b' }],
       damaged: [{ name: 'a', error: { code: 'revision-damaged' } }],
     });
   });
 
   test('an edited revision is refused until it is installed again', async () => {
-    const { context, writePackage, write } = workbench();
-    await installPackage(context, writePackage('demo', { files: { 'a.md': 'original' } }), { approve });
-    const file = path.join((await openPackage(context, 'demo')).folder, 'a.md');
+    const { engine, writePackage, write } = workbench();
+    await installPackage(engine, writePackage('demo', { files: { 'a.md': 'original' } }), { approve });
+    const file = path.join((await openPackage(engine, 'demo')).folder, 'a.md');
     write(file, 'edited');
-    expect(await failureOf(openPackage(context, 'demo'))).toMatchObject({ code: 'revision-damaged' });
-    await installPackage(context, 'demo', { approve });
+    expect(await failureOf(openPackage(engine, 'demo'))).toMatchObject({ code: 'revision-damaged' });
+    await installPackage(engine, 'demo', { approve });
     expect(readFileSync(file, 'utf8')).toBe('original');
   });
 });

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { openDatabase, resolveHome } from '@farero/store';
+import { Engine } from '@farero/store';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   installPackage,
@@ -23,11 +23,11 @@ const FIRST = {
 };
 
 async function changesOf(next, edit = (_folder) => {}) {
-  const { context, writePackage } = workbench();
+  const { engine, writePackage } = workbench();
   const files = { ...FIRST.files, 'gone.md': '', 'run.sh': '', 'same.md': 'Same' };
-  await installPackage(context, writePackage('demo', { ...FIRST, files }), { approve });
+  await installPackage(engine, writePackage('demo', { ...FIRST, files }), { approve });
   edit(writePackage('demo', { ...FIRST, version: '2.0.0', ...next }));
-  return (await updatePackage(context, 'demo', { approve })).review.changes;
+  return (await updatePackage(engine, 'demo', { approve })).review.changes;
 }
 
 test('a review names the files that changed, also with the same size or only in mode', async () => {
@@ -88,50 +88,50 @@ test.each([
 });
 
 test('a pin that another command wrote during the review is not replaced', async () => {
-  const { context, writePackage } = workbench();
+  const { engine, writePackage } = workbench();
   const rival = () =>
-    installPackage(context, writePackage('rival', { version: '2.0.0' }), { approve, project: true });
+    installPackage(engine, writePackage('rival', { version: '2.0.0' }), { approve, project: true });
   const error = await failureOf(
-    installPackage(context, writePackage('demo'), { approve: rival, project: true }),
+    installPackage(engine, writePackage('demo'), { approve: rival, project: true }),
   );
   expect(error.code).toBe('changed-meanwhile');
 });
 
 test('a sweep deletes the folder that a killed one left, and nothing that is not a revision', async () => {
-  const { context, home, storedFolders } = workbench();
+  const { engine, home, storedFolders } = workbench();
   for (const name of [`sha256-${'a'.repeat(64)}`, 'notes']) mkdirSync(path.join(home.revisions, name));
-  await sweepRevisions(context);
+  await sweepRevisions(engine);
   expect(storedFolders()).toEqual(['notes']);
 });
 
 test('in a home from before approvals, what is installed is approved and runs keep their revision', async () => {
-  const { cwd } = workbench().context;
-  const home = resolveHome({ FARERO_HOME: path.join(cwd, '../old') });
+  const { cwd } = workbench().engine;
+  const engine = new Engine({ home: path.join(cwd, '../old'), cwd });
+  const { home } = engine;
   cpSync(path.join(import.meta.dirname, '../../../../tools/stores/test/homes/3'), home.folder, {
     recursive: true,
   });
-  const context = { home, cwd, database: openDatabase(home) };
-  onTestFinished(() => context.database.close());
+  onTestFinished(() => engine.database.close());
   const [folder] = readdirSync(home.revisions);
   const digest = folder.replace('-', ':');
   const settings = { user: {}, project: { plugins: { 'change-review': { source: './x', digest } } } };
-  expect(listCurrentPackages(context, settings)[0].problem).toBeUndefined();
+  expect(listCurrentPackages(engine, settings)[0].problem).toBeUndefined();
 
-  await removePackage(context, 'change-review', { approve });
+  await removePackage(engine, 'change-review', { approve });
   expect(readdirSync(home.revisions)).toEqual([folder]);
-  context.database.statement('DELETE FROM runs').run();
-  expect(await sweepRevisions(context)).toEqual([digest]);
+  engine.database.statement('DELETE FROM runs').run();
+  expect(await sweepRevisions(engine)).toEqual([digest]);
   expect(readdirSync(home.revisions)).toEqual([]);
 });
 
 test('a listing has the titles, and outlives a damaged manifest', async () => {
-  const { context, home, writePackage } = workbench();
-  const install = (name, more) => installPackage(context, writePackage(name, { name, ...more }), { approve });
+  const { engine, home, writePackage } = workbench();
+  const install = (name, more) => installPackage(engine, writePackage(name, { name, ...more }), { approve });
   await install('plain');
   await install('titled', { displayName: 'A title' });
   const { digest } = await install('damaged', { displayName: 'Lost' });
   rmSync(path.join(home.revisions, digest.replace(':', '-'), 'plugin.json'));
-  expect((await listPackages(context)).map(({ name, displayName }) => [name, displayName])).toEqual([
+  expect((await listPackages(engine)).map(({ name, displayName }) => [name, displayName])).toEqual([
     ['damaged', undefined],
     ['plain', undefined],
     ['titled', 'A title'],

@@ -34,7 +34,7 @@ export async function addProvider(
   }
   const { home } = engine;
   const { user } = await loadSettings(home, engine.cwd);
-  // Adding it again changes what is given, and keeps the rest.
+  // Adding a provider again changes only the options that are given.
   const given = { ...own(user.providers, name), ...toSettings(engine.cwd, options) };
   if (given.command === undefined) given.profile ??= name;
   const known = checkProvider(name, given);
@@ -71,7 +71,7 @@ function toSettings(
   };
 }
 
-/** The user's own program, by absolute path. Else undefined, which means the pinned release, now installed. */
+/** Finds the user's own copy of the agent. Without one, installs the pinned release and returns undefined. */
 async function chooseProgram(
   home: Home,
   known: KnownAgent,

@@ -17,15 +17,15 @@ import {
 import { trialPolicy } from '../trial-sandbox.ts';
 import { toProvider } from './provider.ts';
 
-/** One of the user's providers. One with a `problem` offers nothing. */
+/** The models of one of the user's providers. There are none if it has a `problem`. */
 export interface Offer extends ProviderOffer {
   provider?: Provider;
   problem?: FareroError;
-  /** Present while its models are listed in the settings, and its agent has not been asked about them. */
+  /** Asks the agent itself. Present only while the models come from the settings alone. */
   ask?: () => Promise<Offer>;
 }
 
-/** What each provider offers, in the order of the settings. Only one with no list or cached answer is launched. */
+/** In the order of the settings. An agent is started only if its models are neither listed nor cached. */
 export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[]> {
   return Promise.all(
     Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
@@ -39,7 +39,6 @@ export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[
   );
 }
 
-/** The providers whose agents are known to have no choice of model. */
 export async function providersWithoutChoice(engine: Engine): Promise<string[]> {
   const offers = await gatherOffers(engine, await loadSettings(engine.home, engine.home.folder));
   return offers.filter(({ models }) => models.some(({ fixed }) => fixed)).map(({ name }) => name);
@@ -57,7 +56,7 @@ async function readOffer(engine: Engine, provider: Provider, definition: Provide
   if (cached !== undefined || definition.models === undefined)
     return offering(cached ?? (await askForModels(engine, provider, definition)));
 
-  // The list stands if the agent cannot be started here, as on Temporal. Each attempt checks its own agent.
+  // If the agent cannot start here, as on Temporal, the listed models are used. Each attempt checks its own agent.
   const ask = (): Promise<Offer> =>
     askForModels(engine, provider, definition).then(offering, (error: unknown) => {
       if (!isRefusal(error)) throw error;

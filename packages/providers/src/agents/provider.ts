@@ -9,11 +9,11 @@ import { installedProgram } from '../install/pinned-release.ts';
 
 export const BUILT_IN_PROVIDERS: readonly string[] = ['offline', 'simulate'];
 
-/** A provider of the user's settings, ready to be launched. */
+/** Resolves a provider's settings to a command that can be started. */
 export async function toProvider(home: Home, name: string, definition: ProviderSettings): Promise<Provider> {
   const known = checkProvider(name, definition);
   const [program = '', ...args] = definition.command ?? (known ? defaultCommand(home, known) : []);
-  // A relative path would be the workspace's, and so a cloned repository's, to fill.
+  // A relative path would be looked up in the workspace, where a cloned repository could supply the program.
   const found =
     program.includes('/') && !path.isAbsolute(program) ? undefined : findProgram(program, process.env);
   if (found === undefined) {
@@ -22,13 +22,13 @@ export async function toProvider(home: Home, name: string, definition: ProviderS
       : `Install it, or give its absolute path: farero providers add ${name} -- COMMAND...`;
     throw unusable(name, 'provider-not-installed', `there is no program ${program}`, hint);
   }
-  // Left to its first line, a script would run on whichever Node comes first on the PATH.
+  // A script's `#!` line would pick the first Node on the PATH, which may be too old.
   const isScript = /\.[cm]?js$/.test(realPathOf(found) ?? '');
   const runtime = isScript && known?.node !== undefined ? [(await findNode(known)).path] : [];
   return { ...definition, name, command: [...runtime, found, ...args] };
 }
 
-/** Refuses a definition that could never work. Gives its agent, if it has a profile. */
+/** Refuses a definition that could never work. Returns the known agent, if it has a profile. */
 export function checkProvider(name: string, { profile, command }: ProviderSettings): KnownAgent | undefined {
   if (BUILT_IN_PROVIDERS.includes(name))
     throw unusable(name, 'provider-name-taken', 'a built-in agent has that name', 'Give it another.');

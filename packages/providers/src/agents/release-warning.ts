@@ -4,8 +4,8 @@ import { knownAgentOf, type Provider } from '@farero/agents';
 import { realPathOf } from '@farero/sandbox';
 
 /**
- * A warning if a provider runs another release than its profile is tested against, or one that cannot be told.
- * A profile's switches, such as those that keep a repository's hooks off, may mean nothing to that release.
+ * Warns unless a provider runs the release that its profile is tested with. Another release may ignore the profile's
+ * switches, such as those that turn off a repository's hooks.
  */
 export async function releaseWarning(
   provider: Provider,

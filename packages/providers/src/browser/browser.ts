@@ -22,13 +22,11 @@ export interface Browser {
   executable: string;
 }
 
-/** Why the user's settings give no browser, if they do not. */
 export function whyNoBrowser({ browser }: UserSettings): string | undefined {
   if (browser === undefined) return 'none has been added';
   return findProgram(browser, {}) === undefined ? `there is no program ${browser}` : undefined;
 }
 
-/** The browser of the user's settings, ready to be launched. */
 export function requireBrowser(home: Home, user: UserSettings): Browser {
   const server = installedProgram(home, PLAYWRIGHT);
   const { name, version } = PLAYWRIGHT.npm;
@@ -39,7 +37,9 @@ export function requireBrowser(home: Home, user: UserSettings): Browser {
   });
 }
 
-/** Its name as a provider and as a server. A package's server has a slash in its name. */
+/**
+ * The browser's name as a provider and as an MCP server. It cannot clash: a package's server has a slash in its name.
+ */
 export const BROWSER = 'browser';
 
 export function hasBrowser(role: PlanRole): boolean {

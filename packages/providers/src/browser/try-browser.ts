@@ -11,7 +11,7 @@ import { ADD_BROWSER, type Browser } from './browser.ts';
 const BROWSER_TIMEOUT_MS = 60_000;
 const MAX_REASON_LENGTH = 1500;
 
-/** Opens an empty page, confined as a read-only role's browser would be. */
+/** Checks that the browser can open an empty page, in the sandbox of a read-only role. */
 export async function tryBrowser(
   engine: Engine,
   settings: Settings,

@@ -9,7 +9,7 @@ export interface NodeProgram {
   version: string;
 }
 
-/** A Node that is new enough for an agent: farero's own, else the first such on the PATH. */
+/** Finds a Node that is new enough for an agent: farero's own, or else the first on the PATH. */
 export async function findNode({
   title,
   node: least = 0,

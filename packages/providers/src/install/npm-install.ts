@@ -16,15 +16,15 @@ export interface NpmInstall {
   title: string;
   megabytes: number;
   folder: string;
-  /** Its `package.json`, and a lockfile if it has one. */
+  /** `package.json`, and a lockfile if there is one. */
   files: Record<string, object>;
-  /** The Node that it will run on. Default: this one. */
+  /** The Node that will run the package. Default: this one. */
   node?: string;
   /** Ends a failure's hint. */
   otherwise?: string;
 }
 
-/** Fills a folder under the home folder from npm, whole or not at all. */
+/** Runs `npm install` in a scratch folder and then renames it, so that `folder` is complete or absent. */
 export async function installFromNpm(
   home: Home,
   install: NpmInstall,
@@ -43,7 +43,7 @@ export async function installFromNpm(
     await rename(draft, folder);
   } catch (cause) {
     progress.signal?.throwIfAborted();
-    // Another command may have got there first.
+    // Another command may have installed it meanwhile.
     if (existsSync(folder)) return;
     throw new FareroError(
       'failed',

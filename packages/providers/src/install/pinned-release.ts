@@ -8,12 +8,11 @@ import { installFromNpm, type InstallProgress } from './npm-install.ts';
 /** A program that farero installs from npm. `megabytes` is its size, if it is much smaller than an agent. */
 export type Installable = Pick<KnownAgent, 'title' | 'npm' | 'command' | 'node'> & { megabytes?: number };
 
-/** Where the pinned release of an agent is, once installed. */
 export function installedProgram(home: Home, agent: Installable): string {
   return path.join(installFolder(home, agent), 'node_modules', '.bin', agent.command[0]);
 }
 
-/** Installs the pinned release under the home folder, whole or not at all. `otherwise` ends a failure's hint. */
+/** `otherwise` ends the hint of a failure. */
 export async function installPinnedRelease(
   home: Home,
   agent: Installable,

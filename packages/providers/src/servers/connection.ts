@@ -13,14 +13,14 @@ import prettyMs from 'pretty-ms';
 import type { ServerChannel } from './channel.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 60_000;
-/** The longest that a timer can wait. The SDK's own limits would count the time in which the engine is stopped. */
+/** Turns off the SDK's time limits, which would also count the time in which the engine is suspended. */
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 const MAX_TOOLS = 256;
 
 export interface ConnectOptions {
   /** The one root that the server is told of. */
   workspace: string;
-  /** How long the server may stay silent while it is waited for. */
+  /** How long the server may stay silent during a request. */
   patienceMs: number;
   signal: AbortSignal;
 }
@@ -39,7 +39,7 @@ export class Connection {
     this.#client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
   }
 
-  /** Shakes hands and lists the tools. If that fails, the channel is ended. */
+  /** Closes the channel if the handshake or the listing of tools fails. */
   static async open(channel: ServerChannel, options: ConnectOptions): Promise<Connection> {
     const connection = new Connection(channel, options);
     const limitMs = Math.min(options.patienceMs, HANDSHAKE_TIMEOUT_MS);
@@ -58,7 +58,6 @@ export class Connection {
     }
   }
 
-  /** What the server says about its own use. */
   get instructions(): string | undefined {
     return this.#client.getInstructions();
   }

@@ -1,6 +1,6 @@
 import { headOf } from '@farero/base';
 import { BROWSER } from '../browser/browser.ts';
-import { Connection } from './connection.ts';
+import type { Connection } from './connection.ts';
 import type { ServerTool } from './tool-names.ts';
 
 const MAX_INSTRUCTIONS_LENGTH = 4000;
@@ -11,7 +11,7 @@ export interface TaskServer {
   connection?: Connection;
 }
 
-/** Tells an agent where the tools are that a package's text knows by other names, and which are missing. */
+/** Tells an agent which tools each server has, since they are renamed, and which servers did not start. */
 export function describeServers(
   started: readonly TaskServer[],
   tools: ReadonlyMap<string, ServerTool>,

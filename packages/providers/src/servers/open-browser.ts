@@ -6,15 +6,15 @@ import type { Browser } from '../browser/browser.ts';
 import type { ServerChannel } from './channel.ts';
 import { openProcess } from './open-process.ts';
 
-/** It runs any program as the user, which a role without a sandbox would have to ask for. */
+/** This tool is withheld: it runs any program as the user, without a permission request. */
 export const UNSAFE_BROWSER_TOOL = 'browser_run_code_unsafe';
 
-/** Chromium asks Google for some components even with updates off. No request is made to an address of this kind. */
+/** Chromium asks Google for some components even with updates off. With this address it sends no request. */
 const CONFIG = { browser: { launchOptions: { args: ['--component-updater=url-source=about:blank'] } } };
 
 /**
- * Starts Playwright's server, which starts the browser at its first call, with background networking off. Of its
- * role's `policy` it gets the network, and no files unless the browser itself lies in the checkout.
+ * Starts Playwright's server, which starts the browser at its first call, with background networking off. It gets the
+ * network of the role's `policy`, but not the workspace, unless the browser's program is in the checkout.
  */
 export async function openBrowser(
   home: Home,
@@ -51,7 +51,7 @@ export async function openBrowser(
     // Playwright then sends loopback to the proxy too, which is how it reaches the task's own pages.
     network: { ...policy.network, proxyVariable: 'PLAYWRIGHT_MCP_PROXY_SERVER' },
   };
-  // Without a sandbox too, Chromium must leave the person's own profile and certificates alone.
+  // Keeps Chromium away from the user's own profile and certificates, even without a sandbox.
   const env = { HOME: path.join(output, '.home') };
   return openProcess(home, own, { command: process.execPath, args: [server, ...args], cwd: output, env });
 }

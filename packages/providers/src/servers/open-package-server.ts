@@ -9,12 +9,12 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { ServerChannel } from './channel.ts';
 import { openProcess } from './open-process.ts';
 
-/** The client's own headers must win, and the SDK would let configured ones replace some. */
+/** A package may not set these. The SDK would let them replace the protocol's own. */
 const PROTOCOL_HEADER =
   /^(mcp-session-id|mcp-protocol-version|last-event-id|accept|content-type|content-length|transfer-encoding|connection|host)$/i;
 const END_SESSION_TIMEOUT_MS = 1000;
 
-/** A stdio server has its role's files and the package's data folder. The person approved it, so it has the network. */
+/** A stdio server gets its role's files, the package's data folder and, since the user approved it, the network. */
 export async function openPackageServer(
   home: Home,
   pinned: PinnedPackage,
@@ -23,7 +23,7 @@ export async function openPackageServer(
 ): Promise<ServerChannel> {
   if (server.type !== 'stdio') return openRemote(server);
   const { command, args, cwd, env, root, data } = await prepareStdioServer(home, pinned, server);
-  // On the user's PATH and not the package's, since only that is in the sandbox.
+  // Searches the user's PATH, not one that the package sets, since the sandbox holds only the former.
   const program = findProgram(command, process.env);
   if (program === undefined)
     throw new Error(
@@ -37,13 +37,13 @@ export async function openPackageServer(
     hidden: role.hidden,
     network: { hosts: [ANY_HOST] },
   };
-  // Launchers such as npx and uvx install into a cache. This one lasts, and is the package's own.
+  // Launchers such as npx and uvx install into a cache, so each package gets a lasting one of its own.
   const cache = path.join(data, '.cache');
   const caches = { XDG_CACHE_HOME: cache, npm_config_cache: path.join(cache, 'npm') };
   return openProcess(home, policy, { command: program, args, cwd, env: { ...caches, ...env } });
 }
 
-/** Both transports refuse a redirect or an endpoint at another origin, which keeps the headers from it. */
+/** Both transports refuse a redirect or an endpoint at another origin, so the headers cannot leak to one. */
 function openRemote({ type, url, headers = {} }: RemoteServer): ServerChannel {
   const requestInit = { headers: Object.entries(headers).filter(([name]) => !PROTOCOL_HEADER.test(name)) };
   if (type === 'sse') {

@@ -18,7 +18,7 @@ export interface ServerOptions extends ConnectOptions {
   home: Home;
   packages: GuidePackage[];
   browser: Browser | undefined;
-  /** The role's own. */
+  /** The role's sandbox policy. */
   policy: SandboxPolicy | undefined;
   /** Where the browser saves files. */
   output: string;
@@ -28,8 +28,8 @@ export interface ServerOptions extends ConnectOptions {
 type Route = ServerTool & { connection: Connection; listing: Tool };
 
 /**
- * The MCP servers of one attempt. The engine is their client, and offers their tools beside its own. So every agent
- * gets every transport, and no agent's own rules for variables, folders and redirects apply to a package's text.
+ * The MCP servers of one attempt. The engine is their client, and offers their tools beside its own. That way every
+ * transport works with every agent, and no agent applies its own rules for variables, folders and redirects.
  */
 export class TaskServers {
   readonly tools: Tool[];

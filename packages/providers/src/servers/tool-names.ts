@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { BROWSER } from '../browser/browser.ts';
 
-/** Models take 64 characters, and an agent adds up to 16, as in `discovered_tool_`. */
+/** Models accept 64 characters, and an agent adds a prefix of up to 16, such as `discovered_tool_`. */
 const MAX_NAME_LENGTH = 48;
 const HASH_LENGTH = 8;
 
@@ -12,8 +12,8 @@ export interface ServerTool {
 }
 
 /**
- * Names a package's tool `SERVER__TOOL`. The engine's and the browser's have no `__`, so neither can be taken.
- * Names that would be equal or too long all get a digest, so that none goes to whichever server came first.
+ * Names a package's tool `SERVER__TOOL`, which cannot clash with the engine's or the browser's. Names that are equal or
+ * too long all get a hash, so that no name depends on the order of the servers.
  */
 export function nameTools<T extends ServerTool>(
   tools: readonly T[],

@@ -4,7 +4,7 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { expect, test, vi } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { Connection } from '../../src/servers/connection.ts';
+import { Connection, type ConnectOptions } from '../../src/servers/connection.ts';
 import { openProcess } from '../../src/servers/open-process.ts';
 
 const mute = () =>
@@ -14,7 +14,7 @@ const mute = () =>
     cwd: '/',
     env: {},
   });
-const options = { workspace: '/', patienceMs: 60_000, signal: new AbortController().signal };
+const options: ConnectOptions = { workspace: '/', patienceMs: 60_000, signal: new AbortController().signal };
 
 test('a server that never answers is given up and ended', async () => {
   const channel = await mute();

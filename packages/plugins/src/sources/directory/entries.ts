@@ -1,12 +1,12 @@
 import parseVersion from 'semver/functions/parse.js';
 import type { Entry } from './index.schema.ts';
 
-/** Whatever a publisher writes there, such as a reason or a time, withdraws the entry. */
+/** Any other value, such as a reason or a time, withdraws the entry. */
 export function isWithdrawn({ withdrawn }: Entry): boolean {
   return withdrawn !== undefined && withdrawn !== null && withdrawn !== false;
 }
 
-/** The entry that a name alone stands for: the highest release that is not withdrawn, if there is one. */
+/** The entry for a name with no version: the highest release that is not withdrawn, if there is one. */
 export function preferredEntry(entries: readonly Entry[]): Entry | undefined {
   return entries.toSorted((a, b) => rank(b) - rank(a) || compareVersions(b.version, a.version))[0];
 }

@@ -2,7 +2,7 @@ import { Type, type Static } from '@sinclair/typebox';
 
 const word = Type.String({ minLength: 1 });
 
-/** Every object is open: a directory may say more than this engine reads. */
+/** Unknown fields are allowed, since an index may hold more than this release reads. */
 export const EnvelopeSchema = Type.Object({
   payload: Type.String(),
   signatures: Type.Array(Type.Object({ keyId: Type.String(), signature: Type.String() }), { maxItems: 64 }),

@@ -29,7 +29,7 @@ export async function listArchives(folder: string, base: URL): Promise<Entry[]> 
 async function entryOf(archive: string, url: URL): Promise<Entry> {
   const { package: pack, digest, diagnostics } = await validatePackage(archive);
   if (pack === undefined) throw invalidPackage(diagnostics, `The package in ${archive}`);
-  // It may have been made by tar or npm, or by a release that did not check.
+  // The archive may come from tar, npm, or a release of farero that did not check for secrets.
   await withUnpacked(archive, async (folder) => refuseSecretFiles(archive, await listFiles(folder)));
   const { name, version, description } = pack;
   if (!version) {

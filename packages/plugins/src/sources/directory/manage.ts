@@ -46,7 +46,7 @@ export function requireDirectory({ database }: Engine, name: string): Directory 
   });
 }
 
-/** The packages on offer whose name or description has every word of `text`. */
+/** The listed packages whose name or description has every word of `text`. */
 export async function searchDirectories({ database }: Engine, text = ''): Promise<ListedPackage[]> {
   const directories = listDirectories(database);
   if (directories.length === 0) {

@@ -76,7 +76,7 @@ async function signFolder(folder: string, options: SignOptions): Promise<SignedI
 
   const key = await openSigningKey(path.resolve(options.key), folder);
   const now = Date.now();
-  // From the clock too, so that it still rises in a build job that starts without the last index.
+  // The clock keeps the sequence rising in a build job that starts without the last index.
   const sequence = Math.max((earlier?.sequence ?? 0) + 1, Math.floor(now / 1000));
   const index: Index = { version: 1, sequence, expiresAt: now + days * DAY_MS, entries };
   const payload = Buffer.from(JSON.stringify(index));

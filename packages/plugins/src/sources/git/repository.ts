@@ -41,7 +41,7 @@ export async function findCommit(repository: Repository, ref: string): Promise<s
     if (found !== undefined) return found.split('\t')[0];
   }
   if (!/^[0-9a-f]{4,}$/i.test(ref)) return undefined;
-  // No server expands a short commit, so take the history, without its files.
+  // A server cannot expand a short commit, so fetch the history without its files.
   await gitOnline(repository, [...FETCH, '--filter=tree:0', '--', address, 'refs/heads/*:refs/heads/*']);
   return gitOffline(repository, ['rev-parse', '--verify', `${ref}^{commit}`]);
 }
@@ -65,7 +65,7 @@ export async function writeFiles(repository: Repository, files: GitFile[], dest:
   const index = files.map((file) => `${file.mode} ${file.id}\t${file.path}\0`).join('');
   const inDest = `--work-tree=${dest}`;
   await gitOffline(repository, [inDest, 'update-index', '-z', '--index-info'], index);
-  // git only warns of a name that stands for one of its own on some system, such as `git~1`.
+  // git skips, with only a warning, a name that can mean `.git` on some system, such as `git~1`.
   const taken = new Set((await gitOffline(repository, [inDest, 'ls-files', '-z'])).split('\0'));
   const file = files.find((wanted) => !taken.has(wanted.path))?.path;
   if (file !== undefined) {

@@ -1,9 +1,9 @@
 import { FareroError, withoutSecrets } from '@farero/base';
 import { execGit, execGitWithLogin, hasGit, type RunResult } from '@farero/sandbox';
 
-/** The listing of a stranger's repository is held in memory. */
+/** Bounds the file listing of an untrusted repository, which is held in memory. */
 const MAX_OUTPUT_BYTES = 100_000_000;
-/** Set when farero is called from a git hook. They would turn git to the caller's repository. */
+/** These are set when a git hook calls farero, and would point git at the caller's repository. */
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|.*OBJECT_DIRECTOR.*)$/;
 const NO_MAINTENANCE = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];

@@ -19,7 +19,7 @@ interface Wanted {
   to: string;
 }
 
-/** Adds to a package the skills and references that it lacks. If it lacks none, there is no commit. */
+/** Fetches the skills and references that a package lacks. If it lacks none, no commit is returned. */
 export async function fetchSkills(
   source: SkillSource,
   { folder, scratch, commit: pinned }: { folder: string; scratch: string; commit?: string },
@@ -32,7 +32,7 @@ export async function fetchSkills(
   const references = Object.entries(source.references)
     .filter(([to]) => !held.has(to))
     .map(([to, from]) => ({ from, to }));
-  // References first, so that one can stand in for a file of a skill.
+  // References come first, so that one can replace a file of a skill.
   const wanted = [...references, ...skills];
   if (wanted.length === 0) return { diagnostics: [] };
 
