@@ -1,4 +1,4 @@
-// Records what a build read and wrote, by content: two builds may overlap, and so may a build and an edit.
+// Says whether dist/ is up to date. It compares contents, not times, since a build may overlap another or an edit.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';

@@ -13,7 +13,7 @@ export function setup(project) {
 /** @returns {void} */
 function build() {
   if (ensureBuild()) return;
-  // Not thrown: the tests that need no build still have something to say.
+  // Throwing would also stop the tests that need no build.
   console.error('dist/ is out of date, so this run fails whatever its tests do.');
   process.exitCode = 1;
 }

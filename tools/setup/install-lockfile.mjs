@@ -3,7 +3,7 @@ import path from 'node:path';
 import { runStep } from './run-step.mjs';
 
 /**
- * Installs a folder's own lockfile, unless that is done. No install script runs. It exits if npm fails.
+ * Runs `npm ci` in a folder with a lockfile of its own, unless it is up to date. Exits if npm fails.
  * @param {string} folder
  * @param {string} what
  * @returns {void}

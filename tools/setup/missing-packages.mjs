@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
 /**
- * The lockfile's packages that are absent or at another version. Dates are no guide: a checkout or
- * an unrelated edit touches the lockfile too.
+ * The lockfile's packages that are absent or at another version. Modification times would not do, since
+ * switching branches also touches the lockfile.
  * @param {string} checkout
  * @returns {string[]}
  */

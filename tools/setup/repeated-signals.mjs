@@ -2,7 +2,7 @@ const REPEAT_WINDOW_MS = 500;
 
 /**
  * One Ctrl-C arrives twice: from the terminal, and again from npm, which passes its own on.
- * The CLI would take the echo for a second Ctrl-C and exit without pausing the run.
+ * The CLI would take the repeat for a second Ctrl-C and exit without pausing the run.
  * @returns {void}
  */
 export function dropRepeatedSignals() {
@@ -13,8 +13,8 @@ export function dropRepeatedSignals() {
   emitter.emit = (name, ...args) => {
     if (name !== 'SIGINT' && name !== 'SIGTERM') return emit(name, ...args);
     if (performance.now() - last < REPEAT_WINDOW_MS) return true;
-    const heard = emit(name, ...args);
+    const handled = emit(name, ...args);
     last = performance.now();
-    return heard;
+    return handled;
   };
 }

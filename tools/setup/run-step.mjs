@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { root } from '../paths.mjs';
 
 /**
- * Runs a step of the setup in the checkout. Its output, pages of compiler warnings for the most part, is shown
- * only if it fails, and on stderr, since stdout is the CLI's.
+ * Runs a step of the setup in the checkout. Its output is long, so it is shown only on failure. It goes to stderr,
+ * because `npm start` keeps stdout for the CLI.
  * @param {string} program
  * @param {string[]} args
  * @param {string} failure What to say if it fails.

@@ -1,4 +1,4 @@
-// These run before anything is installed, so they use no library. Each says whether it worked.
+// These run before anything is installed, so they use only Node. Each returns whether it worked.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -7,7 +7,7 @@ import { root } from '../paths.mjs';
 import { missingPackages } from './missing-packages.mjs';
 import { runStep } from './run-step.mjs';
 
-// The npm that called us hands its flags down in the environment.
+// Overrides the flags that a parent npm passes on in the environment.
 const npmFlags = ['--global=false', '--location=project', '--dry-run=false', '--loglevel=error'];
 
 /** @returns {boolean} */

@@ -14,7 +14,7 @@ const chunk = (sessionUpdate, text) => notice({ sessionUpdate, content: { type: 
 /** @param {object} fields */
 const call = (fields) => notice({ sessionUpdate: 'tool_call', toolCallId: 'c', title: 'cat', ...fields });
 
-/** The piece with each number. @type {Record<string, (number: number) => string>} */
+/** Each gives the nth piece to send. @type {Record<string, (number: number) => string>} */
 const FLOODS = {
   messages: () => chunk('agent_message_chunk', text),
   thoughts: () => chunk('agent_thought_chunk', text),

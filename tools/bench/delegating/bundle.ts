@@ -6,14 +6,14 @@ import { root } from '../../paths.mjs';
 
 const here = (file: string): string => path.join(import.meta.dirname, file);
 
-/** All that differs from the product. */
+/** The only modules that differ from the product's: the end of an import's path, and its replacement. */
 const REPLACED_MODULES = [
   ['/open-conversation.ts', here('no-op-agent.ts')],
   ['/tools/server.ts', here('tool-server.ts')],
 ] as const;
 
 const replaceModules: Plugin = {
-  name: 'stand-ins',
+  name: 'replace-modules',
   resolveId: (name, importer) =>
     REPLACED_MODULES.find(([end, file]) => name.endsWith(end) && importer !== file)?.[1],
 };

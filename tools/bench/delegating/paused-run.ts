@@ -17,7 +17,7 @@ export class PausedRun {
   readonly #bench: BenchFolder;
   readonly #home: Home;
   readonly #id: string;
-  /** What a resume changes, each with a copy beside it. */
+  /** The paths that a resume changes. Each has a copy at PATH.saved. */
   readonly #saved: string[];
 
   constructor(bench: BenchFolder, program: string, finished: number) {
@@ -44,7 +44,7 @@ export class PausedRun {
       !existsSync(`${this.#home.database}-wal`),
       'The last resume left a log, which would undo the copy.',
     );
-    // Or the command's first sync would write out the whole copy.
+    // Sync the copy now, or the timed command's first sync would have to write all of it.
     const database = openSync(this.#home.database, 'r+');
     fsyncSync(database);
     closeSync(database);

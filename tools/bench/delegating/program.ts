@@ -45,7 +45,7 @@ async function delegate({ count, roles, synchronous, pause = false }: ProgramOpt
   const run = await fareroOf(context).workflows.start(WORKFLOW, {
     from,
     simulate: pause ? simulate : true,
-    // Without one, each read-only task would work in a clone.
+    // Without a sandbox, each read-only task would work in a clone.
     sandbox: 'required',
     limits: { maxTasks: count + 1 },
     signal: stop.signal,

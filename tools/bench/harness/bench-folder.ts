@@ -1,18 +1,18 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { execaSync } from 'execa';
 import { dist } from '../../paths.mjs';
 
 export const CLI = path.join(dist, 'farero.js');
 
-/** Has a Node process write its peak memory, in kilobytes, to its fourth stream. */
+/** Makes a Node process write its peak memory, in kilobytes, to descriptor 3. */
 const REPORT_PEAK = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
 
 /**
- * Bash starts and times each process, and writes the seconds to the fifth stream. One that this process started would
- * pay for copying its memory, and would count that memory as its own peak.
+ * Bash starts and times each process, and writes the seconds to descriptor 4. A direct child of this large process
+ * would take longer to fork, and would count our memory as its own peak.
  */
 const TIMED = 'TIMEFORMAT=%3R; { time "$@" 2>&5; } 5>&2 2>&4';
 
@@ -64,22 +64,19 @@ export class BenchFolder {
   }
 
   #run(program: string, args: string[], { cwd, env, exitCode = 0 }: RunOptions): Timed & { extra: string } {
-    const { status, error, stdout, stderr, output } = spawnSync(
-      'bash',
-      ['-c', TIMED, 'bash', program, ...args],
-      {
-        cwd: cwd ?? this.root,
-        env: { ...this.env, ...env },
-        stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
-        encoding: 'utf8',
-        maxBuffer: Infinity,
-      },
-    );
-    if (status !== exitCode) {
-      throw new Error(`${[program, ...args].join(' ')} ended with ${String(status)}.\n${stdout}${stderr}`, {
-        cause: error,
-      });
+    const result = execaSync('bash', ['-c', TIMED, 'bash', program, ...args], {
+      cwd: cwd ?? this.root,
+      env: { ...this.env, ...env },
+      extendEnv: false,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
+      maxBuffer: Infinity,
+      reject: false,
+    });
+    const [, stdout, stderr, extra, seconds] = result.stdio;
+    if (result.exitCode !== exitCode) {
+      const command = [program, ...args].join(' ');
+      throw new Error(`${command} ended with ${String(result.exitCode)}.\n${stdout}\n${stderr}`);
     }
-    return { ms: Number(output[4]) * 1000, stdout, extra: output[3] ?? '' };
+    return { ms: Number(seconds) * 1000, stdout, extra };
   }
 }

@@ -65,7 +65,7 @@ function makeLargeRepository(bench: BenchFolder): string {
   writeFileSync(path.join(cwd, '.gitignore'), 'node_modules\n');
   commitAll(bench, cwd);
   bench.time('git', ['gc', '--quiet'], { cwd });
-  // The first look settles the index, and the writes must not go on behind the samples.
+  // Refresh git's index and flush the writes now, so that neither slows the samples.
   bench.time('git', ['status'], { cwd });
   bench.time('sync', []);
   return cwd;

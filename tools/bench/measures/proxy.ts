@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { commandOf, installTeam, makeRepository, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
 import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
@@ -18,7 +18,7 @@ const WAYS = {
 export async function measure(bench: BenchFolder): Promise<Figure[]> {
   const [home, cwd] = [installTeam(bench, []), makeRepository(bench)];
   const [node = '', program = ''] = commandOf('transfer.mjs');
-  const server = spawn(node, [program, 'serve'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = execa(node, [program, 'serve'], { stderr: 'inherit', reject: false });
   try {
     const port = String((await once(server.stdout, 'data'))[0]).trim();
     const settings = { sandbox: 'required', readable: [program], hosts: [`127.0.0.1:${port}`] };

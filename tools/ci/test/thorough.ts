@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 
-// What `.ci/run` leaves out to keep within its time. Each suite's own command runs it.
+// `.ci/run` skips these tests to save time. The suite's own npm script runs them.
 export const isShort = process.env.FARERO_TEST_SHORT === '1';
 
 export const thoroughTest = test.skipIf(isShort);
