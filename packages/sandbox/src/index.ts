@@ -28,7 +28,6 @@ export {
   keepOutOfUserHome,
 } from './workspace/refuse-workspace.ts';
 export { topOf, type PrivateClone, type Workspace } from './workspace/workspace.ts';
-export { foreignGitFolders } from './workspace/foreign-git.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
 export type { MissingBase } from './workspace/missing-base.ts';
 export { readHead, type Head } from './workspace/read-head.ts';

@@ -57,9 +57,13 @@ export function leadsToFile(path: string): boolean {
   return statsOf(realPathOf(path) ?? path)?.isFile() === true;
 }
 
-/** The names in a folder. One that is missing has none. */
+/** A missing folder has none. */
 export function namesIn(folder: string): string[] {
   return (existsSync(folder) && ifAccessible(() => readdirSync(folder))) || [];
+}
+
+export function pathsIn(folder: string): string[] {
+  return namesIn(folder).map((name) => join(folder, name));
 }
 
 export function entriesIn(folder: string): Dirent[] {
@@ -111,7 +115,7 @@ export function stepsTo(path: string): string[] {
   return [...linksTo(path).map((link) => link.path), futurePathOf(path)];
 }
 
-/** The real paths of those that exist. */
+/** Those that do not exist are left out. */
 export function realPathsOf(paths: string[]): string[] {
   return paths.flatMap((path) => realPathOf(path) ?? []);
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { baseEnvironment, findProgram, runProcess, startProcess } from '../src/index.ts';
+import { baseEnvironment, findProgram, runProcess, startProcess, superviseProcess } from '../src/index.ts';
 import { confine, env, temporaryFolder } from './support/files.ts';
 import { describeSandboxed } from './support/sandbox.ts';
 
@@ -68,6 +68,17 @@ function processSuite(confinement) {
       maxOutputBytes: 10,
     });
     expect(result).toMatchObject({ code: 0, stdout: '\0'.repeat(10), stderr: 'done\n', truncated: true });
+  });
+
+  test('can stop a program at its output limit, and passes on all that it printed', async () => {
+    let printed = '';
+    const exit = await superviseProcess(await startProcess(sh('echo too long >&2; sleep 1000')), {
+      maxOutputBytes: 3,
+      stopAtOutputLimit: true,
+      onOutput: (more) => (printed += more),
+    });
+    expect(exit).toMatchObject({ stoppedBy: 'stderr', stderr: Buffer.from('too') });
+    expect(printed).toBe('too long\n');
   });
 
   test('survives a program that never reads its input', async () => {

@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { addAbortListener } from 'node:events';
 import path from 'node:path';
-import { finished } from 'node:stream/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { FareroError, tailOf } from '@farero/base';
 import {
@@ -10,6 +8,7 @@ import {
   openScratch,
   pickVariables,
   startConfined,
+  superviseProcess,
   type RunningProcess,
   type Workspace,
   type WorkspaceView,
@@ -117,18 +116,11 @@ async function collectOutput(
     result.failure = `printed nothing for ${prettyMs(idleMs)}`;
     void running.stop();
   });
-  const outputs = [running.stdout, running.stderr].map((stream) =>
-    stream.setEncoding('utf8').on('data', (text: string) => {
-      result.output = tailOf(result.output + text, MAX_OUTPUT_CHARS);
-      watchdog.reset();
-    }),
-  );
-  running.stdin.end();
-  const listener = addAbortListener(signal, () => void running.stop());
-  const [exit] = await watchdog.watch(() =>
-    Promise.all([running.exited, ...outputs.map((stream) => finished(stream))]),
-  );
-  listener[Symbol.dispose]();
+  const onOutput = (text: string): void => {
+    result.output = tailOf(result.output + text, MAX_OUTPUT_CHARS);
+    watchdog.reset();
+  };
+  const exit = await watchdog.watch(() => superviseProcess(running, { signal, onOutput, maxOutputBytes: 0 }));
   signal.throwIfAborted();
   if (exit.code !== 0) result.failure ??= `exited with ${exit.code ?? exit.signal ?? ''}`;
   return { ...result, output: stripVTControlCharacters(result.output) };

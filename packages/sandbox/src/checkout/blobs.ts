@@ -2,8 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { constants, readFileSync, type PathLike, type Stats } from 'node:fs';
 import { chmod, copyFile, mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Git } from '../git/git.ts';
 import { hashFile } from '../hash-file.ts';
 import type { Entry } from './entries.ts';
+
+/** A checkout's git, and the blobs that hold both sides of its changes. */
+export interface CheckoutStore {
+  git: Git;
+  blobs: Blobs;
+}
 
 /** Stores contents by their SHA-256. None is deleted, so whatever a command overwrites can be recovered. */
 export class Blobs {

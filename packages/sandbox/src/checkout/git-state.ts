@@ -7,10 +7,9 @@ import { codeOf, FareroError, own } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { askGit, resolveRef, runGit, type Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
-import type { Blobs } from './blobs.ts';
+import type { Blobs, CheckoutStore } from './blobs.ts';
 import { PERMISSIONS } from './entries.ts';
 
-/** Where HEAD is. */
 export interface Position {
   /** Absent if HEAD is detached. */
   branch?: string;
@@ -44,7 +43,7 @@ export async function readPosition(git: Git): Promise<Position> {
 }
 
 /** Undefined if the folder has no repository of its own. */
-export async function readGitState(git: Git, blobs: Blobs): Promise<GitState | undefined> {
+export async function readGitState({ git, blobs }: CheckoutStore): Promise<GitState | undefined> {
   const gitDir = gitFoldersOf(git.cwd)?.own;
   if (gitDir === undefined || !statsOf(join(gitDir, 'HEAD'))) return undefined;
   const stats = statsOf(join(gitDir, 'index'));
@@ -78,11 +77,10 @@ export function isSameGitState(one: GitState | undefined, other: GitState): bool
 
 /** Chains `changes` from git's present state. `isLeft` says that one was skipped, since git had moved elsewhere. */
 export async function planGitChange(
-  git: Git,
-  blobs: Blobs,
+  store: CheckoutStore,
   changes: GitChange[],
 ): Promise<{ change?: GitChange; isLeft: boolean }> {
-  const now = changes.length === 0 ? undefined : await readGitState(git, blobs);
+  const now = changes.length === 0 ? undefined : await readGitState(store);
   let [state, isLeft] = [now, false];
   for (const { before, after } of changes) {
     // The branch that HEAD goes to may have had commits since.
@@ -94,8 +92,9 @@ export async function planGitChange(
 }
 
 /** Sets the index and HEAD to `after`, unless someone else has changed them since `before`. It may be repeated. */
-export async function writeGitState(git: Git, blobs: Blobs, { before, after }: GitChange): Promise<void> {
-  const now = await readGitState(git, blobs);
+export async function writeGitState(store: CheckoutStore, { before, after }: GitChange): Promise<void> {
+  const { git, blobs } = store;
+  const now = await readGitState(store);
   const gitDir = gitFoldersOf(git.cwd)?.own;
   if (now === undefined || gitDir === undefined) return;
   if ([before.staged, after.staged].includes(now.staged)) await writeIndex(gitDir, blobs, after);

@@ -50,7 +50,6 @@ export interface Ledger {
 export class CheckoutRecord {
   readonly folder: string;
   readonly workspace: Workspace;
-  /** Runs at the top of the checkout. */
   readonly git: Git;
   readonly blobs: Blobs;
 

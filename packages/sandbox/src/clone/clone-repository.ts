@@ -16,9 +16,11 @@ const CARRIED_SETTINGS =
   '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
 /** Without these, a file of Git LFS or git-crypt would look changed to an agent. The engine runs none of them. */
 const FILTER_SETTINGS = /^(filter\..*\.(clean|smudge|process|required)|diff\..*\.textconv)$/;
+const REFRESH = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
+const CARRIED_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
-/** Lets a caller shape a clone. Paths are the source's. */
+/** Paths are the source's. */
 export interface CloneHooks {
   leavesOut: (path: string) => boolean;
   /** Called for the repository and for each submodule, once its clone in `dest` is whole. */
@@ -51,13 +53,7 @@ export async function cloneRepository(source: Git, dest: string, hooks: CloneHoo
     if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), hooks);
   }
   // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
-  await runGit(await withoutFilters(clone), [
-    'update-index',
-    '-q',
-    '--unmerged',
-    '--ignore-submodules',
-    '--refresh',
-  ]);
+  await runGit(await withoutFilters(clone), REFRESH);
   await hooks.complete?.(source, dest);
 }
 
@@ -65,13 +61,7 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
   const [branch, commit, refs, settings] = await Promise.all([
     askGit(source, ['symbolic-ref', '--quiet', 'HEAD']),
     resolveRef(source, 'HEAD'),
-    runGit(source, [
-      'for-each-ref',
-      '--format=%(objectname) %(refname)',
-      'refs/heads',
-      'refs/remotes',
-      'refs/tags',
-    ]),
+    runGit(source, ['for-each-ref', '--format=%(objectname) %(refname)', ...CARRIED_REFS]),
     querySettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
   ]);
   const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };

@@ -19,11 +19,8 @@ export async function copyBorrowedObjects(root: string, folder: string): Promise
   const lines: string[] = [];
   for (const [at, store] of stores.entries()) {
     const copy = join(copies, String(at));
-    await copyFiles(
-      store,
-      copy,
-      walkFiles(store, (path) => path === join(store, 'info')),
-    );
+    const files = walkFiles(store, (path) => path === join(store, 'info'));
+    await copyFiles(store, copy, files);
     if (isRealFolder(copy)) lines.push(`${relative(objects, copy)}\n`);
   }
   await writeFile(join(copies, 'alternates'), lines.join(''));

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { statsOf, type Link } from '../paths.ts';
 import { ruleAt, type Rule } from './rules.ts';
 
-/** Makes the mount points that lie in private folders. bubblewrap would follow a link that was planted there. */
+/** The engine makes them, since bubblewrap would follow a link that was planted there. */
 export function prepareMountPoints(rules: Rule[]): void {
   for (const { path, source = path } of rules) {
     const place = preparePath(rules, path);

@@ -52,7 +52,7 @@ async function probe(): Promise<SandboxStatus> {
   }
 }
 
-/** What a confined process could do and must not. */
+/** The escapes that succeeded. */
 async function tryCanaries(): Promise<string[]> {
   const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });

@@ -30,7 +30,7 @@ export class CopyFilter {
   readonly #whole = new Set<string>();
   #budget = BUDGET;
 
-  /** `excluded` are from `top`. */
+  /** `excluded` are relative to `top`. */
   constructor(top: string, hidden: string[], excluded: string[]) {
     this.#top = top;
     this.#isHidden = exclusionTest(top, hidden);

@@ -59,14 +59,6 @@ export async function freezeWorkspace(
   if (workspace.root === undefined && !sizeWithin(walkFiles(top, leavesOut), MAX_PLAIN_FOLDER))
     return undefined;
 
-  const options = { sandboxed, exclude: hidden, env: user.env };
-  if (!sandboxed)
-    return {
-      copy: await createPrivateClone(workspace, frozenRoot(folder), options),
-      attached: [],
-      borrowed: [],
-    };
-
   const borrowed: Mount[] = [];
   const complete = async (source: Git, dest: string): Promise<void> => {
     const ignored = (await listIgnored(source)).filter(
@@ -77,11 +69,10 @@ export async function freezeWorkspace(
     const standIn = join(folder, `borrowed-${borrowed.length}`);
     borrowed.push(...(await completeGitDir(source.cwd, dest, { standIn, user, gitDirs: workspace.gitDirs })));
   };
-  const copy = await createPrivateClone(workspace, frozenRoot(folder), {
-    ...options,
-    hooks: { leavesOut, complete },
-  });
-  return { copy, attached: await makeMountPoints(topOf(copy), filter.attached), borrowed };
+  const hooks = sandboxed ? { leavesOut, complete } : undefined;
+  const options = { sandboxed, exclude: hidden, env: user.env, hooks };
+  const copy = await createPrivateClone(workspace, frozenRoot(folder), options);
+  return { copy, attached: sandboxed ? await makeMountPoints(topOf(copy), filter.attached) : [], borrowed };
 }
 
 async function copyIgnored(root: string, dest: string, paths: string[], filter: CopyFilter): Promise<void> {

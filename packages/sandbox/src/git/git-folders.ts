@@ -1,8 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestorsOf, isRealFolder, namesIn, joinUnresolved, realPathOf, statsOf } from '../paths.ts';
+import {
+  ancestorsOf,
+  isRealFolder,
+  joinUnresolved,
+  pathsIn,
+  realPathOf,
+  realPathsOf,
+  statsOf,
+} from '../paths.ts';
 
-/** Where a git directory keeps the content of files. */
 export const OBJECT_STORES = ['objects', 'lfs/objects'];
 export const SETTINGS_FILES = ['config', 'config.worktree'];
 
@@ -37,11 +44,9 @@ export function workTreeAround(folder: string): string | undefined {
 
 /** The `.git` file of each work tree that `gitDir` knows as linked to it. */
 export function linkedWorktreesOf(gitDir: string): string[] {
-  return namesIn(join(gitDir, 'worktrees'))
-    .map((name) => join(gitDir, 'worktrees', name))
-    .flatMap((own) =>
-      linesOf(join(own, 'gitdir')).flatMap((line) => realPathOf(joinUnresolved(own, line)) ?? []),
-    );
+  return pathsIn(join(gitDir, 'worktrees')).flatMap((own) =>
+    realPathsOf(linesOf(join(own, 'gitdir')).map((line) => joinUnresolved(own, line))),
+  );
 }
 
 /** The real path of a folder in a git directory. A link is followed only to a store among the workspace's `gitDirs`. */

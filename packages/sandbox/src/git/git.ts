@@ -20,7 +20,6 @@ export interface Git {
 const FILTER_KEY = /^filter\..*\.(clean|smudge|process|required)$/s;
 
 interface GitIo extends Pick<GitOptions, 'input' | 'encoding' | 'outputFile'> {
-  /** The input, as lines. */
   lines?: string[];
 }
 
@@ -113,7 +112,6 @@ export function recordsOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-/** Why git failed, from the first line of its stderr. */
 export function gitErrorOf({ stderr, timedOut }: RunResult): string {
   return timedOut ? 'it did not finish' : (stderr.trim().split('\n')[0] ?? '').replace(/^fatal: /, '');
 }

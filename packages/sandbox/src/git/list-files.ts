@@ -44,7 +44,7 @@ export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Prom
   return listing;
 }
 
-/** The submodules of the index. It parses no other entry, since there may be very many. */
+/** Parses no other entry of the index, since there may be very many. */
 export async function listSubmodules(git: Git): Promise<Pick<IndexEntry, 'path' | 'isWatched'>[]> {
   const listing = await runGit(git, ['ls-files', '-z', '-v', '--stage']);
   return [...`\0${listing}`.matchAll(/\0(.) 160000 [^\t]*\t([^\0]*)/g)]

@@ -8,7 +8,6 @@ import { recordsOf, parseSetting, tryGit, type Git } from './git.ts';
 export interface GitSetting {
   /** `system`, `global`, `local`, `worktree` or `command`. */
   scope: string;
-  /** The file that sets it, if a file does. */
   file?: string;
   /** The section and the name are in lower case. */
   key: string;
@@ -17,20 +16,16 @@ export interface GitSetting {
 
 const LIST = ['config', '--list', '--null', '--show-scope', '--show-origin'];
 
-/** Every setting that applies in `git.cwd`, in the order git reads them. */
-export function readAllSettings(git: Git): Promise<GitSetting[]> {
-  return list(git, LIST);
-}
-
 /** The settings of one file, and of those that it includes. */
 export async function readSettingsFile(file: string, env: Environment): Promise<GitSetting[]> {
-  return statsOf(file) ? list({ cwd: dirname(file), env }, [...LIST, '--includes', '--file', file]) : [];
+  return statsOf(file) ? readAllSettings({ cwd: dirname(file), env }, ['--includes', '--file', file]) : [];
 }
 
-async function list({ cwd, env }: Git, args: string[]): Promise<GitSetting[]> {
+/** Every setting that applies in `cwd`, in the order git reads them. */
+export async function readAllSettings({ cwd, env }: Git, flags: string[] = []): Promise<GitSetting[]> {
   if (!hasGit(env)) return [];
   // The engine's overrides would show in the list, and this query runs no hook.
-  const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, args)).stdout);
+  const fields = recordsOf((await tryGit({ cwd, env, settings: [] }, [...LIST, ...flags])).stdout);
   // Git names the repository's own files from the top of the work tree.
   const top = workTreeAround(futurePathOf(cwd)) ?? cwd;
   const settings: GitSetting[] = [];

@@ -7,7 +7,6 @@ export interface Address {
   port: number;
 }
 
-/** The hosts that one process may connect to. */
 export class AllowedHosts {
   readonly #listed: HostRule[];
   readonly #usual: HostRule[];

@@ -30,7 +30,6 @@ interface Message {
   ready?: true;
 }
 
-/** The engine's end of the helper of one sandbox. */
 export class NamespaceHelper {
   /** The helper's command. It needs Node's IPC channel to the engine. */
   readonly argv: string[];

@@ -24,7 +24,6 @@ export interface ProxyOptions {
   onRefused: (host: string) => void;
   /** Connects to another sandbox's loopback. Undefined if nothing listens there. */
   connectToTask?: (port: number) => Promise<Socket | undefined>;
-  /** Default: the system's resolver. */
   lookup?: (name: string) => Promise<LookupAddress[]>;
 }
 

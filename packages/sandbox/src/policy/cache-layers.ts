@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Mount } from '../confinement/confinement.ts';
-import { namesIn, realPathOf, statsOf } from '../paths.ts';
+import { namesIn, realPathsOf, statsOf } from '../paths.ts';
 import type { Cache } from '../toolchains/toolchains.ts';
 import { QUICK_TO_COPY, sizeWithin, walkFiles } from '../walk-files.ts';
 import { canOverlay, copyFolder, overlayAt } from './layer.ts';
@@ -16,20 +16,15 @@ const MAX_LAYERS = 24;
  * `isCold` leaves out the person's. With `isPrivate` its place is private already, so an empty one may need no mount.
  */
 export async function layerCache(
-  cache: Cache,
+  { name, path, holdsSources }: Cache,
   { shared, keepAs }: CacheLayers,
   { scratch, isPrivate, isCold }: { scratch: string; isPrivate: boolean; isCold: boolean },
 ): Promise<Mount | undefined> {
-  const { name, path } = cache;
   const own = join(scratch, 'caches', name);
   const kept = shared !== undefined && keepAs !== undefined ? join(shared, keepAs, name) : undefined;
   const upper = kept ?? own;
-  const lowers = [
-    ...writersLayers(name, shared).filter((layer) => layer !== upper),
-    (isCold ? undefined : realPathOf(path)) ?? [],
-  ]
-    .flat()
-    .filter((folder) => namesIn(folder).length > 0);
+  const personal = isCold ? [] : realPathsOf([path]).filter((folder) => namesIn(folder).length > 0);
+  const lowers = [...writersLayers(name, shared).filter((layer) => layer !== upper), ...personal];
   const [newest] = lowers;
   if (newest === undefined && kept === undefined && isPrivate) return undefined;
   const plain: Mount = { path, source: upper, access: 'writable' };
@@ -41,7 +36,7 @@ export async function layerCache(
   // Without overlays, copy the newest layer. It began as a copy of the one before it.
   if (namesIn(upper).length > 0) return plain;
   if (!sizeWithin(walkFiles(newest), QUICK_TO_COPY))
-    return cache.holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;
+    return holdsSources && kept === undefined ? { path, source: newest, access: 'readable' } : plain;
   // Whole or not at all: half a package in a cache is worse than none.
   await copyFolder(newest, own);
   mkdirSync(dirname(upper), { recursive: true });

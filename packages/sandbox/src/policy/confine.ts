@@ -108,8 +108,9 @@ async function layerCaches(
   scratch: string,
   rules: Rule[],
 ): Promise<{ mounts: Mount[]; variables: Environment }> {
-  const result = { mounts: [] as Mount[], variables: {} as Environment };
-  if (layers === undefined) return result;
+  const mounts: Mount[] = [];
+  const variables: Environment = {};
+  if (layers === undefined) return { mounts, variables };
   const given = [...writable, ...(view ? [topOf(view.workspace)] : [])].map(futurePathOf);
   for (const cache of caches) {
     const real = futurePathOf(cache.path);
@@ -118,10 +119,10 @@ async function layerCaches(
     // A cache in a checkout is not used, since a writer could swap it for a link at any moment.
     const isCold = isInAny(checkouts, real) || isLinkedIn(checkouts, cache.path);
     const mount = isGiven ? undefined : await layerCache(cache, layers, { scratch, isPrivate, isCold });
-    if (mount) result.mounts.push(mount);
-    for (const name of cache.variables) result.variables[name] = mount ? placeOf(mount) : cache.path;
+    if (mount) mounts.push(mount);
+    for (const name of cache.variables) variables[name] = mount ? placeOf(mount) : cache.path;
   }
-  return result;
+  return { mounts, variables };
 }
 
 function placeOf({ path, source }: Mount): string {

@@ -60,7 +60,6 @@ function explainIgnored(view: WorkspaceView | undefined, lines: string[]): strin
   ];
 }
 
-/** The flag and the setting that allow these hosts. */
 function howToAllow(hosts: string[], flag: string): string {
   const flags = hosts.map((host) => `${flag} ${shellWord(host)}`).join(' ');
   return `${flags}, or add ${hosts.map((host) => `"${host}"`).join(', ')} to "hosts" in your settings.json`;

@@ -10,7 +10,7 @@ import type { Confinement, Mount } from '../confinement/confinement.ts';
 import { alternatesOf, isGitDir, OBJECT_STORES, realSubfolder, SETTINGS_FILES } from '../git/git-folders.ts';
 import { holdsCredentials, safeSettingsText, settingText } from '../git/safe-settings.ts';
 import { isOfRepository, personalFiles } from '../git/settings.ts';
-import { isRealFolder, leadsToFile, namesIn, textOf } from '../paths.ts';
+import { isRealFolder, leadsToFile, namesIn, pathsIn, textOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { walkFiles } from '../walk-files.ts';
 import type { WorkspaceView } from './policy.ts';
@@ -84,8 +84,7 @@ async function mountLfsStore(gitDir: string, folder: string, gitDirs: string[]):
 
 /** All that a clone borrows from `gitDir` and its submodules. */
 export function objectStoresOf(gitDir: string, gitDirs: string[]): string[] {
-  const worktrees = namesIn(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
-  return [gitDir, ...worktrees.filter(isGitDir)]
+  return [gitDir, ...pathsIn(join(gitDir, 'worktrees')).filter(isGitDir)]
     .flatMap((dir) => gitDirsUnder(dir))
     .flatMap((dir) =>
       OBJECT_STORES.filter((name) => realSubfolder(dir, name, gitDirs)).map((name) => join(dir, name)),
@@ -113,9 +112,9 @@ export async function personalGitFiles(user: UserEnvironment): Promise<Record<st
 function gitDirsUnder(gitDir: string, ownDir?: string): string[] {
   // A submodule's name may have slashes.
   const submodules = (folder: string): string[] =>
-    (isRealFolder(folder) ? namesIn(folder) : [])
-      .map((name) => join(folder, name))
-      .flatMap((path) => (isGitDir(path) ? gitDirsUnder(path) : submodules(path)));
+    (isRealFolder(folder) ? pathsIn(folder) : []).flatMap((path) =>
+      isGitDir(path) ? gitDirsUnder(path) : submodules(path),
+    );
   const linked =
     ownDir !== undefined && join(ownDir, '../..') === gitDir && isGitDir(ownDir) ? gitDirsUnder(ownDir) : [];
   return [...new Set([gitDir, ...linked, ...submodules(join(gitDir, 'modules'))])];

@@ -1,9 +1,8 @@
 // The paths that the person's settings list. One behind a link in the checkout is dropped, since a writer or a commit
 // could point that link anywhere.
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { futurePathOf, isLinkedIn, namesIn } from '../paths.ts';
+import { futurePathOf, isLinkedIn, pathsIn } from '../paths.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
 import type { Files } from './git-view.ts';
 import type { SandboxPolicy } from './policy.ts';
@@ -18,7 +17,7 @@ export function listedFiles(
     try {
       mkdirSync(folder, { recursive: true });
     } catch {
-      // One that is a file, or cannot be made, is mounted as it is or skipped.
+      // One that is a file is mounted as it is. One that cannot be made is skipped.
     }
   }
   const home = futurePathOf(user.home);
@@ -26,7 +25,7 @@ export function listedFiles(
   const expand = (path: string): string[] => {
     const real = futurePathOf(path);
     if (!isWithin(real, home)) return [path];
-    return [...(real === home ? [] : [path]), ...namesIn(home).map((name) => join(home, name))];
+    return [...(real === home ? [] : [path]), ...pathsIn(home)];
   };
   return { readable: readable.filter(isUnlinked).flatMap(expand), writable: toWrite.flatMap(expand), hidden };
 }

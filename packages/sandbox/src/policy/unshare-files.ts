@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
 import { memoize } from '../collections.ts';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
-import { entriesIn, isRealFolder, namesIn, statsOf } from '../paths.ts';
+import { entriesIn, isRealFolder, pathsIn, statsOf } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -75,10 +75,7 @@ function* linkedFilesIn(folder: string): Generator<string> {
 
 async function unshare(workspace: Workspace, user: UserEnvironment, untracked?: string[]): Promise<void> {
   const { path } = workspace;
-  const paths = [
-    ...namesIn(path).map((name) => join(path, name)),
-    ...(untracked ?? (await listIgnoredIn(workspace, user))),
-  ];
+  const paths = [...pathsIn(path), ...(untracked ?? (await listIgnoredIn(workspace, user)))];
   const files = [...new Set(paths)]
     .filter(
       (folder) => isWithin(path, folder) && toolFolderAt(folder) === 'dependencies' && isRealFolder(folder),

@@ -22,7 +22,7 @@ export function workspaceInside({ workspace, access, frozen }: WorkspaceView, sc
   return { ...workspace, path, root: workspace.root && top };
 }
 
-/** The files of a view. What it has to copy or write goes to `scratch`. */
+/** What a view has to copy or write goes to `scratch`. */
 export async function viewWorkspace(view: WorkspaceView, context: Context): Promise<Files> {
   const { workspace, access, frozen } = view;
   const top = topOf(workspace);
@@ -37,7 +37,7 @@ export async function viewWorkspace(view: WorkspaceView, context: Context): Prom
     (!hidden.some((folder) => isWithin(top, folder)) && (await canOverlay(top, context.scratch)))
   )
     return merge(await viewGitDirs(view, context), { mounts: [await layerOver(top, top, context)] });
-  const own = await freezeWorkspace(workspace, layerFolder(context.scratch), {
+  const own = await freezeWorkspace(workspace, join(context.scratch, 'layer'), {
     ...context,
     sandboxed: true,
     allIgnored: true,
@@ -131,12 +131,8 @@ async function copyAt(path: string, source: string, copy: string): Promise<Mount
   return { path, source: copy, access: 'writable' };
 }
 
-function layerFolder(scratch: string): string {
-  return join(scratch, 'layer');
-}
-
 function layerRoot(scratch: string): string {
-  return frozenRoot(layerFolder(scratch));
+  return frozenRoot(join(scratch, 'layer'));
 }
 
 export function merge(...parts: Partial<Files>[]): Files {

@@ -16,7 +16,7 @@ export function distrustCheckout(checkout: string, env: Environment): void {
   for (const folder of foldersInto(checkout, env)) distrustedFolders().add(folder);
 }
 
-/** `env` for a program that the engine runs for itself. */
+/** The environment for a program that the engine itself runs, such as git. */
 export function withEnginePath(env: Environment): Environment {
   return {
     ...env,

@@ -1,7 +1,7 @@
 import { codeOf } from '@farero/base';
 import type { ChildProcess } from 'node:child_process';
 
-/** A program with everything resolved: an absolute command and a real working folder. */
+/** Its command is absolute, and its working folder is a real path. */
 export interface Program {
   argv: string[];
   cwd: string;

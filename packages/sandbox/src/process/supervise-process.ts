@@ -1,5 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { setAwakeTimeout } from '@farero/base';
 import type { ProcessExit, RunningProcess } from './start-process.ts';
 
@@ -13,6 +14,8 @@ export interface Supervision {
   maxOutputBytes?: number;
   /** Stops a process that prints more than that. By default the rest is read and dropped. */
   stopAtOutputLimit?: boolean;
+  /** Gets all of both outputs as they come, whatever the limit. */
+  onOutput?: (text: string) => void;
 }
 
 export type StopReason = 'timeout' | 'abort' | 'stdout' | 'stderr';
@@ -29,7 +32,7 @@ export interface SupervisedExit extends ProcessExit {
 /** Gives a started process its input, collects its output, and stops its whole tree at a limit. */
 export async function superviseProcess(
   running: RunningProcess,
-  { input, signal, timeoutMs = Infinity, maxOutputBytes = 1024 * 1024, stopAtOutputLimit }: Supervision,
+  { input, signal, timeoutMs = Infinity, maxOutputBytes = 1024 * 1024, ...options }: Supervision,
 ): Promise<SupervisedExit> {
   let stoppedBy: StopReason | undefined;
   let truncated = false;
@@ -42,13 +45,15 @@ export async function superviseProcess(
   /** Reads on past the limit, so that the process never blocks on a full pipe. */
   async function capture(name: 'stdout' | 'stderr'): Promise<Buffer> {
     const kept: Buffer[] = [];
+    const decoder = new StringDecoder();
     let size = 0;
     for await (const chunk of running[name] as AsyncIterable<Buffer>) {
+      options.onOutput?.(decoder.write(chunk));
       if (size < maxOutputBytes) kept.push(chunk);
       size += chunk.length;
       if (size <= maxOutputBytes) continue;
       truncated = true;
-      if (stopAtOutputLimit) stop(name);
+      if (options.stopAtOutputLimit) stop(name);
     }
     return Buffer.concat(kept, Math.min(size, maxOutputBytes));
   }

@@ -24,7 +24,6 @@ export function encrypts(filter = ''): boolean {
   return /^git-crypt(-|$)/.test(filter);
 }
 
-/** Says why a filter cannot run. */
 export class FilterFailure extends Error {}
 
 /** Runs the filters of the person's repository and global settings. */
@@ -75,7 +74,7 @@ export class Filters {
 
   /** Stores files through a filter, or as they are, and gives their ids. `files` are absolute and raw. */
   async store(files: string[], name?: string): Promise<string[]> {
-    const git = this.#gitForFilters(await mkdtemp(join(this.#clone.temporary, 'empty-')));
+    const git = await this.#gitForFilters();
     const quote = (file: string): string =>
       `"${file.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
     const args = ['hash-object', '-w', ...(name ? [] : ['--no-filters']), '--stdin-paths'];
@@ -92,8 +91,7 @@ export class Filters {
   /** Writes entries to a new temporary folder, and gives that. */
   async checkOut(entries: Map<string, string>, name?: string): Promise<string> {
     const folder = await mkdtemp(join(this.#clone.temporary, 'blobs-'));
-    const empty = await mkdtemp(join(this.#clone.temporary, 'empty-'));
-    await withIndex(this.#clone, this.#gitForFilters(empty), undefined, async (git) => {
+    await withIndex(this.#clone, await this.#gitForFilters(), undefined, async (git) => {
       await setEntries(this.#clone, entries, git);
       await this.#run(git, name, ['checkout-index', '--all', `--prefix=${folder}/`], '', UNCONVERTED);
     });
@@ -101,9 +99,9 @@ export class Filters {
   }
 
   /** A filter's command may name a script in the work tree, so without a sandbox git runs in an empty folder. */
-  #gitForFilters(emptyFolder: string): Git {
+  async #gitForFilters(): Promise<Git> {
     const { cwd, confinement } = this.#clone.git;
-    return this.#gitIn(confinement ? cwd : emptyFolder);
+    return this.#gitIn(confinement ? cwd : await mkdtemp(join(this.#clone.temporary, 'empty-')));
   }
 
   /** One call at a time: the attributes file is replaced for each. */

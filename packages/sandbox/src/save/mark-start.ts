@@ -57,15 +57,8 @@ export function markStart(
     const outer = source
       ? [{ ...source, leftovers: undefined, outer: undefined }, ...(source.outer ?? [])]
       : [];
-    return {
-      commit,
-      staged,
-      ignored,
-      nestedHeads,
-      secrets: [...stored.secrets],
-      time: notesTimeOf(gitDir, commit),
-      outer,
-    };
+    const time = notesTimeOf(gitDir, commit);
+    return { commit, staged, ignored, nestedHeads, secrets: [...stored.secrets], time, outer };
   });
 }
 

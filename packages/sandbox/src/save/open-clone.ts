@@ -38,7 +38,6 @@ export interface OpenClone {
   /** Removed when the call ends. */
   temporary: string;
   index: string;
-  /** Where new objects go. */
   objects: string;
   /** Where Git LFS keeps the content of the files that were uncommitted at the start. */
   startLfs: string;
@@ -47,7 +46,6 @@ export interface OpenClone {
   included: string[];
   /** The settings of `git`, without those that turn filters off. */
   plainSettings: [string, string][];
-  /** Runs in the person's repository. */
   repository: Git;
   /** The person's commit at the start of the run. */
   commit?: string;

@@ -8,7 +8,6 @@ import { StoredForm, type StoreOptions } from './stored-form.ts';
 import { changesIn, NO_FILE, RAW_DIFF, type Change, type Entries } from './trees.ts';
 import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 
-/** The files of a clone as they are now. */
 export interface CloneFiles {
   /** The files as git stores them. One that is withheld, or whose filter cannot run, is as it was at the start. */
   tree: string;

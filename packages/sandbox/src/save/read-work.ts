@@ -35,7 +35,6 @@ export interface CloneWork extends CloneFiles, StartCommits, Pick<Rewritten, 'mi
   branch: { base?: Commit; head?: Commit; tree: string };
 }
 
-/** Works out what a clone's branch is to hold. */
 export async function readWork(clone: OpenClone, options: ReadOptions): Promise<CloneWork> {
   const { git, repository, commit } = clone;
   const { start, base } = await readStart(git, options.start);
@@ -71,7 +70,7 @@ export async function readWork(clone: OpenClone, options: ReadOptions): Promise<
   const wanted = [base?.id, workTree.head, draft].map((id) => id && (ids.get(id) ?? id));
   const found = await readCommits(
     git,
-    wanted.flatMap((id) => id ?? []),
+    wanted.filter((id) => id !== undefined),
   );
   const [newBase, head, last] = wanted.map((id) => found.find((one) => one.id === id));
   if (last === undefined) throw new Error(`git lost the commit ${draft} in ${git.cwd}`);

@@ -4,7 +4,6 @@ import type { OpenClone } from './open-clone.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
 import { editTree, emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from './trees.ts';
 
-/** The renames that git finds between two trees. */
 export async function findRenames(
   git: Git,
   before: string,

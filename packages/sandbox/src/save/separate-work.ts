@@ -13,7 +13,7 @@ export interface Uncommitted extends Change {
 }
 
 export interface StartChanges {
-  /** HEAD at that start. */
+  /** HEAD at the start. */
   base?: string;
   files: Map<string, Uncommitted>;
   /** The ids of the untracked files, but for empty ones and copies of a committed file. */

@@ -31,7 +31,6 @@ export async function readNotes(gitDir: string, start: string): Promise<Note[]> 
   });
 }
 
-/** The values of one kind, by path. */
 export function notesOf(
   notes: Note[],
   kind: 'tip' | 'untracked' | 'filtered' | 'nested',

@@ -74,7 +74,6 @@ export async function listIndex(git: Git): Promise<{ tag: string; entry: string;
   });
 }
 
-/** Sets entries in the index of `git`. */
 export async function setEntries(clone: OpenClone, entries: Entries, git = clone.git): Promise<void> {
   const removal = `0 ${emptyTree(clone)}`;
   const records = [...entries].map(([path, entry]) => `${entry || removal}\t${path}`);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { gitErrorOf, gitLines, tryGit, type Git } from '../git/git.ts';
-import { namesIn, textOf } from '../paths.ts';
+import { pathsIn, textOf } from '../paths.ts';
 import type { ChangeEnds } from './change-ends.ts';
 
 interface SavedRefs extends ChangeEnds {
@@ -24,7 +24,6 @@ export interface WorkBranch {
   tip?: Ref;
   /** What the last save from the same start put on the branch. */
   saved?: Omit<SavedRefs, 'tip'> & { tip: Ref };
-  /** The clone's start commit. */
   start: string;
   /** Commits that the repository has. */
   known: string[];
@@ -93,8 +92,7 @@ export async function moveBranch(git: Git, branch: WorkBranch, now: SavedRefs): 
 function isBeingRebased(root: string, name: string): boolean {
   const common = gitFoldersOf(root)?.common;
   if (common === undefined) return false;
-  const linked = namesIn(join(common, 'worktrees'));
-  return [common, ...linked.map((id) => join(common, 'worktrees', id))]
+  return [common, ...pathsIn(join(common, 'worktrees'))]
     .flatMap((folder) => ['rebase-merge', 'rebase-apply'].map((state) => join(folder, state, 'head-name')))
     .some((file) => textOf(file).trim() === `refs/heads/${name}`);
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
+import { byPath } from '../checkout/entries.ts';
 import { readOnlyGit } from '../git/confine-git.ts';
 import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
@@ -70,7 +71,7 @@ export async function changedFiles(before: Snapshot, after: Snapshot): Promise<F
   for (const [path, { kind }] of old) {
     if (!now.has(path)) changes.push({ path, change: 'deleted', kind });
   }
-  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return changes.sort(byPath);
 }
 
 async function readSnapshot({ file }: Snapshot): Promise<Map<string, Fingerprint>> {

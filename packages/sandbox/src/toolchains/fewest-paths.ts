@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, locationOf, realPathOf, stepsTo } from '../paths.ts';
-import { expand } from './folders.ts';
+import { ancestorsOf, locationOf, pathsIn, realPathOf, stepsTo } from '../paths.ts';
 
 /** Leaves out the files and folders in `excluded`, by listing the other children of each folder above one. */
 export function pathsWithout(paths: string[], excluded: string[]): string[] {
@@ -12,7 +11,7 @@ export function pathsWithout(paths: string[], excluded: string[]): string[] {
     if (real === undefined || holes.includes(real) || holes.includes(locationOf(path))) return [];
     if (!holders.has(real)) return [path];
     // A link that leads out of the folder is dropped, since listing it would show its target.
-    return expand(path, '*')
+    return pathsIn(path)
       .filter((child) => isWithin(real, dirname(realPathOf(child) ?? '/')))
       .flatMap(around);
   };

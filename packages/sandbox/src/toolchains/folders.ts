@@ -4,7 +4,6 @@ import { systemFolders, systemSecrets } from '../confinement/system-folders.ts';
 import { ancestorsOf, futurePathOf, isInAny, namesIn } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 
-/** A person's environment, and the folders in which their tools keep things. */
 export interface UserFolders {
   env: Environment;
   home: string;

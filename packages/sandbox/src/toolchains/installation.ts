@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { isWithin } from '@farero/base';
-import { ancestorsOf, namesIn, realPathOf } from '../paths.ts';
-import { expand } from './folders.ts';
+import { ancestorsOf, namesIn, pathsIn, realPathOf } from '../paths.ts';
 
 /** Whether a real path holds the files of many programs. */
 export type IsShared = (path: string) => boolean;
@@ -79,14 +78,14 @@ export function installationOf(file: string, isShared: IsShared): string[] {
     return [...parts, ...importsOf(file, isShared), ...modules];
   }
   const application = ancestorsOf(file).findLast(
-    (above) => above.endsWith('.app') && isMacApplication(above),
+    (above) => above.endsWith('.app') && existsSync(join(above, 'Contents/Info.plist')),
   );
   if (application !== undefined) return [application];
   const isChromium = existsSync(join(folder, 'icudtl.dat'));
   return isChromium && !isShared(folder) ? [folder] : [...importsOf(file, isShared), ...modules];
 }
 
-/** The folder of the Node package that `file`, a real path, belongs to. */
+/** `file` is a real path. */
 export function nodePackageOf(file: string, isShared: IsShared): string | undefined {
   const folder = ancestorsOf(file).find((above) => existsSync(join(above, 'package.json')));
   if (folder === undefined || isShared(folder)) return undefined;
@@ -101,7 +100,7 @@ export function isRepository(folder: string): boolean {
 }
 
 export function holdsRepositories(folder: string): boolean {
-  return expand(folder, '*').some(isRepository);
+  return pathsIn(folder).some(isRepository);
 }
 
 /** A HOME under git does not count, and nor does the clone that a version manager or Homebrew installs into. */
@@ -116,10 +115,6 @@ function kindsOf(prefix: string): InstallationKind[] {
 
 function isInstalledModule(file: string): boolean {
   return file.split(sep).includes('node_modules');
-}
-
-function isMacApplication(folder: string): boolean {
-  return existsSync(join(folder, 'Contents/Info.plist'));
 }
 
 /** The `node_modules` folders in which Node would look. */

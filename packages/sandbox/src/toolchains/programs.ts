@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { entriesIn, isInAny, realPathOf, statsOf, stepsTo, textOf, ifAccessible } from '../paths.ts';
-import { absolute, expand } from './folders.ts';
+import { entriesIn, ifAccessible, isInAny, pathsIn, realPathOf, statsOf, stepsTo, textOf } from '../paths.ts';
+import { absolute } from './folders.ts';
 import {
   holdsRepositories,
   installationOf,
@@ -39,7 +39,7 @@ export class ProgramPaths {
     const real = this.#trustedPathOf(folder);
     if (real === undefined || !statsOf(real)?.isDirectory()) return;
     if (!this.#isSystem(real) && !this.#holdsOnlyPrograms(folder, real)) {
-      for (const path of expand(folder, '*')) if (isExecutable(path)) this.addProgram(path);
+      for (const path of pathsIn(folder)) if (isExecutable(path)) this.addProgram(path);
       return;
     }
     this.paths.add(folder);
@@ -56,7 +56,6 @@ export class ProgramPaths {
     this.#addBasePython(dirname(real));
   }
 
-  /** Adds one file, with its installation. */
   addProgram(file: string): void {
     const real = this.#trustedPathOf(file);
     if (real === undefined || !statsOf(real)?.isFile()) return;

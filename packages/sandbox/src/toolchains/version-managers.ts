@@ -4,7 +4,6 @@ import { absolute, expand, nativeFolder, userFolders, type UserFolders } from '.
 import type { ToolNeeds } from './toolchains.ts';
 
 interface VersionManager {
-  /** The variable that names its folder. */
   variable: string;
   defaults: (user: UserFolders) => string[];
   /** What its programs read in that folder. By default, each installation. */

@@ -35,7 +35,6 @@ interface Ref extends Base {
   pushesTo: string;
 }
 
-/** The branches that could be the base of HEAD. */
 export async function findCandidates(git: Git, head: Head, remotes: KnownRemote[]): Promise<Candidates> {
   const { branch } = head;
   const remoteNames = [...new Set([...USUAL_REMOTES, ...remotes.map(({ name }) => name)])];

@@ -31,7 +31,7 @@ export async function readBranchLog(git: Git, branch: string | undefined): Promi
   };
 }
 
-/** Whether the history of `tip` has a commit that was made on the branch. */
+/** Whether `tip` contains a commit that was made on the branch. */
 export async function holdsWork(git: Git, tip: string, { commits }: BranchLog): Promise<boolean> {
   if (commits.length === 0) return false;
   const lacking = new Set(await gitLines(git, ['rev-list', '--stdin'], { lines: [`^${tip}`, ...commits] }));

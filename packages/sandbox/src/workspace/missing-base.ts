@@ -2,7 +2,6 @@ import { shellWord } from '@farero/base';
 import type { Candidate } from './base-candidates.ts';
 import type { KnownRemote } from './remotes.ts';
 
-/** Why a workspace has nothing to compare with. */
 export interface MissingBase {
   message: string;
   /** Ends with the command that fetches a base, if one can. */

@@ -5,7 +5,7 @@ import { UserEnvironment } from '../policy/user-environment.ts';
 import { foreignGitFolders } from './foreign-git.ts';
 import { topOf, type Workspace } from './workspace.ts';
 
-/** Agents could change the database, the settings or a revision there. */
+/** An agent in farero's home could change the database, the settings or a revision. */
 export function keepOutOfEngineHome(home: { folder: string }, workspace: Workspace): void {
   if (!isWithin(realPathOf(home.folder) ?? home.folder, workspace.path)) return;
   const message = `${workspace.path} is in farero's home folder, which agents and commands may not see.`;
@@ -19,7 +19,7 @@ export function holdsUserHome(workspace: Workspace): boolean {
   return home !== undefined && isWithin(topOf(workspace), home);
 }
 
-/** Whoever works there would have the person's keys and logins. */
+/** An agent in such a workspace would have the person's keys and logins. */
 export function keepOutOfUserHome(workspace: Workspace): void {
   if (!holdsUserHome(workspace)) return;
   const top = topOf(workspace);

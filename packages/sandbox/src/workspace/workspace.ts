@@ -36,7 +36,6 @@ export interface Remote {
   url: string;
 }
 
-/** The top of the work tree, or else the folder itself. */
 export function topOf({ root, path }: Workspace): string {
   return root ?? path;
 }

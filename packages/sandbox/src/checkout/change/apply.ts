@@ -81,11 +81,8 @@ async function planApply(
   const conflicts: Step['conflicts'] = [];
   for (const path of new Set(conflicting.flat().map((change) => change.path)))
     conflicts.push({ path, digest: (await draft.entryAt(path))?.digest });
-  const { change: git } = await planGitChange(
-    record.git,
-    record.blobs,
-    edits.flatMap((edit) => edit.git ?? []),
-  );
+  const gitChanges = edits.flatMap((edit) => edit.git ?? []);
+  const { change: git } = await planGitChange(record, gitChanges);
   return {
     step: { rounds, works: works.map(({ branch, from, to }) => ({ branch, from, to })), conflicts },
     edit: { changes: draft.changes, git },

@@ -1,12 +1,13 @@
+import type { CheckoutStore } from '../blobs.ts';
 import { byPath, isSameEntry, type Change } from '../entries.ts';
-import { mergeEntry, type Merger } from './merge-entries.ts';
+import { mergeEntry } from './merge-entries.ts';
 
 /**
  * Combines successive changes into one, without what someone else did between them. Where those edits overlap, `winner`
  * says whether the earlier change or the later one gives the result.
  */
 export async function combineChanges(
-  merger: Merger,
+  store: CheckoutStore,
   rounds: Change[][],
   winner: 'earlier' | 'later',
 ): Promise<Change[]> {
@@ -15,7 +16,7 @@ export async function combineChanges(
     const first = all.get(change.path);
     if (first === undefined) all.set(change.path, change);
     else {
-      const { entry, conflict } = await mergeEntry(merger, first.after, change);
+      const { entry, conflict } = await mergeEntry(store, first.after, change);
       const after = conflict ? (winner === 'earlier' ? first : change).after : entry;
       all.set(change.path, { ...first, after, ignored: first.ignored ?? change.ignored });
     }

@@ -1,21 +1,21 @@
 import { memoize } from '../../collections.ts';
 import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-paths.ts';
-import { isFileChange, inWriteOrder, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
+import type { CheckoutStore } from '../blobs.ts';
+import { inWriteOrder, isFileChange, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 import type { TemporaryAccess } from '../permissions.ts';
-import { mergeEntry, type Merger } from './merge-entries.ts';
+import { mergeEntry } from './merge-entries.ts';
 
 /** A checkout with changes made in memory. It writes nothing there, and reads nothing through a link. */
 export class Draft {
-  readonly #merger: Merger;
+  readonly #store: CheckoutStore;
   readonly #permissions: TemporaryAccess;
   /** Each loaded path: `before` is on disk, and `after` is in the draft. */
   readonly #paths = new Map<string, Change>();
   readonly #byFoldedName = new Map<string, Change>();
   readonly #children = new Map<string, string[]>();
 
-  /** The checkout is `merger.git.cwd`. */
-  constructor(merger: Merger, permissions: TemporaryAccess) {
-    this.#merger = merger;
+  constructor(store: CheckoutStore, permissions: TemporaryAccess) {
+    this.#store = store;
     this.#permissions = permissions;
   }
 
@@ -33,7 +33,7 @@ export class Draft {
     const conflicts: Change[] = [];
     for (const change of inWriteOrder(changes)) {
       const place = await this.#load(change.path);
-      const { entry, conflict } = await mergeEntry(this.#merger, place.after, change, label);
+      const { entry, conflict } = await mergeEntry(this.#store, place.after, change, label);
       const isPlaced = await this.#place(place, entry);
       if (change.ignored) place.ignored = true;
       // A folder that has been filled or removed since is no conflict.
@@ -56,13 +56,13 @@ export class Draft {
     const place = await this.#load(path);
     if (place.after !== undefined) return kindOf(place.after) === 'folder';
     if (!(await this.#makeFolder(parentOf(path)))) return false;
-    const model = kindOf(place.before) === 'folder' ? place.before : statsAt(this.#merger.git.cwd, '');
+    const model = kindOf(place.before) === 'folder' ? place.before : statsAt(this.#store.git.cwd, '');
     place.after = model && { mode: model.mode };
     return true;
   }
 
   #isEmpty({ path, before }: Change): boolean {
-    const onDiskNow = kindOf(before) === 'folder' ? childrenOf(this.#merger.git.cwd, path) : [];
+    const onDiskNow = kindOf(before) === 'folder' ? childrenOf(this.#store.git.cwd, path) : [];
     return [...onDiskNow, ...(this.#children.get(path) ?? [])].every(
       (child) => this.#paths.has(child) && this.#paths.get(child)?.after === undefined,
     );
@@ -72,14 +72,15 @@ export class Draft {
   #isRemovedInOtherCase(path: string): boolean {
     const twin = this.#byFoldedName.get(foldCase(path));
     if (twin === undefined || twin.after !== undefined) return false;
-    const isListed = (one: string): boolean => childrenOf(this.#merger.git.cwd, parentOf(one)).includes(one);
+    const isListed = (one: string): boolean => childrenOf(this.#store.git.cwd, parentOf(one)).includes(one);
     return !(isListed(path) && isListed(twin.path));
   }
 
   async #load(path: string): Promise<Change> {
     const known = this.#paths.get(path);
     if (known) return known;
-    const [{ git, blobs }, parent] = [this.#merger, parentOf(path)];
+    const { git, blobs } = this.#store;
+    const parent = parentOf(path);
     const isReachable = parent === '' || kindOf((await this.#load(parent)).before) === 'folder';
     const stats = isReachable && !this.#isRemovedInOtherCase(path) ? statsAt(git.cwd, path) : undefined;
     if (stats) this.#permissions.grant(path, stats);

@@ -8,7 +8,6 @@ export interface ChangedFile {
   ignored?: true;
 }
 
-/** The changes to files and links, sorted by path. */
 export function listChanges(changes: Change[]): ChangedFile[] {
   return changes.filter(isFileChange).sort(byPath).map(describeChange);
 }

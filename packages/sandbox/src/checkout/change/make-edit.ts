@@ -8,7 +8,6 @@ import { partialFileFor, writeChanges } from './write-changes.ts';
 
 type Command = 'apply' | 'undo';
 
-/** A file that has been edited in a way that a change cannot be merged with. */
 interface Conflict {
   path: string;
   /** A copy of what the change would put there. Absent if it would remove the file. */
@@ -47,8 +46,7 @@ export async function finishEdit(
     if (conflicts.length > 0)
       throw conflictError(record, conflicts, `An earlier ${command} was cut short, and stays so.`);
   });
-  if (edit.git)
-    await writeGitState(record.git, record.blobs, edit.git).catch(rethrowWriteError(record, command));
+  if (edit.git) await writeGitState(record, edit.git).catch(rethrowWriteError(record, command));
   await record.writeLedger(ledger);
   return { command, edit };
 }

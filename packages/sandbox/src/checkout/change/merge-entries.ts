@@ -1,17 +1,12 @@
-import { tryGit, type Git } from '../../git/git.ts';
+import { tryGit } from '../../git/git.ts';
 import { statsOf } from '../../paths.ts';
-import type { Blobs } from '../blobs.ts';
+import type { CheckoutStore } from '../blobs.ts';
 import { hasSameContent, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';
 
 /** A larger file is not merged by lines, since the result is held in memory. */
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 /** `git merge-file` exits with the number of conflicts, up to this. */
 const MAX_CONFLICTS = 127;
-
-export interface Merger {
-  git: Git;
-  blobs: Blobs;
-}
 
 export interface Merged {
   /** After a conflict in text, it has the markers. After any other conflict, it is unchanged. */
@@ -21,7 +16,7 @@ export interface Merged {
 
 /** Merges a change into `now`, the present entry at its path. `label` names the change in conflict markers. */
 export async function mergeEntry(
-  merger: Merger,
+  store: CheckoutStore,
   now: Entry | undefined,
   { before, after }: Change,
   label = 'theirs',
@@ -43,7 +38,7 @@ export async function mergeEntry(
   if (isUnedited || hasSameContent(now, after)) return { entry: { ...after, mode }, conflict: false };
   if (hasSameContent(before, after)) return { entry: { ...now, mode }, conflict: false };
   const isText = is === 'file' && (was === 'file' || was === undefined);
-  const text = isText ? await mergeText(merger, [now, before, after], label) : undefined;
+  const text = isText ? await mergeText(store, [now, before, after], label) : undefined;
   return text
     ? { entry: { mode, digest: text.digest }, conflict: text.conflict }
     : { entry: now, conflict: true };
@@ -51,7 +46,7 @@ export async function mergeEntry(
 
 /** Undefined for files that are not text. */
 async function mergeText(
-  { git, blobs }: Merger,
+  { git, blobs }: CheckoutStore,
   sides: (Entry | undefined)[],
   label: string,
 ): Promise<{ digest: string; conflict: boolean } | undefined> {

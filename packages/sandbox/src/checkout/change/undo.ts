@@ -9,7 +9,6 @@ import { combineChanges } from './combine.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
 import { conflictError, finishEdit, makeEdit, removePartialFiles, withDraft } from './make-edit.ts';
 
-/** What an undo does, or did. */
 export interface Undoing {
   /** `added` is a file that it brings back, and `deleted` one that it takes away. */
   files: ChangedFile[];
@@ -65,7 +64,7 @@ async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: 
     return draft.changes;
   });
   const gitChanges = edits.flatMap(({ git }) => (git ? { before: git.after, after: git.before } : []));
-  const { change: git, isLeft } = await planGitChange(record.git, record.blobs, gitChanges);
+  const { change: git, isLeft } = await planGitChange(record, gitChanges);
   const unkept = edits.flatMap((edit) => edit.unkept ?? []);
   const later = edits.flatMap((edit) => edit.later ?? []);
   return { edit: { changes, git, unkept: [...new Set(unkept)], later }, isGitLeft: isLeft };

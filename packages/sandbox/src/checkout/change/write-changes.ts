@@ -55,7 +55,6 @@ export function writeChanges(
   }
 }
 
-/** Where `path` is made before it is put in place. */
 export function partialFileFor(path: string): string {
   return childOf(parentOf(path), PARTIAL_FILE);
 }

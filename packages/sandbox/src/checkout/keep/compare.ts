@@ -1,17 +1,15 @@
 import type { Stats } from 'node:fs';
-import type { Git } from '../../git/git.ts';
 import { unlessMissing } from '../../paths.ts';
 import { onDisk, statsAt, walk } from '../../raw-paths.ts';
-import type { Blobs } from '../blobs.ts';
+import type { CheckoutStore } from '../blobs.ts';
 import { byPath, isSameEntry, kindOf, type Change } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
 import { isReadable, type TemporaryAccess } from '../permissions.ts';
-import { scanStamps } from './scan-stamps.ts';
 import { isUnchanged, modeOf, storeKept } from './kept-entries.ts';
 import { readKeptFiles, type KeptFile, type KeptState } from './kept-state.ts';
 import { chooseLooseFiles } from './loose-files.ts';
+import { scanStamps } from './scan-stamps.ts';
 
-/** How a checkout differs from its kept state. */
 export interface Comparison {
   changes: Change[];
   /** Changed paths that have no copy: folders that tools rebuild, and what is too large. A folder ends in a slash. */
@@ -21,10 +19,6 @@ export interface Comparison {
 }
 
 interface CompareOptions {
-  /** Runs at the top of the checkout. */
-  git: Git;
-  /** Receives both sides of each change. */
-  blobs: Blobs;
   /** Absent while a writer is at work. */
   permissions?: TemporaryAccess;
   /** When the writers stopped, if that was some time ago. */
@@ -33,11 +27,12 @@ interface CompareOptions {
 
 /** Compares the files themselves, so that a writer cannot hide a change through git's rules or index. */
 export async function compareWithKept(
+  store: CheckoutStore,
   folder: string,
   state: KeptState,
-  options: CompareOptions,
+  { permissions, until = Infinity }: CompareOptions,
 ): Promise<Comparison> {
-  const { git, blobs, permissions, until = Infinity } = options;
+  const { git, blobs } = store;
   const { scope, repositories } = state;
   const kept = readKeptFiles(folder, state);
   const canRead = (path: string, stats: Stats): boolean => {
@@ -52,7 +47,7 @@ export async function compareWithKept(
     if (file && !(stats && (await isUnchanged(file, onDisk(scope.top, path), stats).catch(unlessMissing))))
       changed.set(path, { ...file, mode: modeOf(file, stats) });
   }
-  const befores = await storeKept(git, blobs, changed);
+  const befores = await storeKept(store, changed);
   // Only new files are checked. A kept file has its earlier answer, since a writer may have removed the rules.
   const ignored = await ignoredAmong(git, repositories, [...fresh.taken.keys()]);
 

@@ -1,11 +1,10 @@
 import type { Stats } from 'node:fs';
 import { memoize } from '../../collections.ts';
-import type { Git } from '../../git/git.ts';
 import { formatOfId, readObjects } from '../../git/objects.ts';
 import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';
 import { statsAt } from '../../raw-paths.ts';
-import type { Blobs } from '../blobs.ts';
+import type { CheckoutStore } from '../blobs.ts';
 import { kindOf, type Entry } from '../entries.ts';
 import type { KeptFile } from './kept-state.ts';
 
@@ -27,8 +26,7 @@ export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: St
 
 /** Stores the content of kept files. It skips one whose content is gone, as when a writer has removed `.git`. */
 export async function storeKept(
-  git: Git,
-  blobs: Blobs,
+  { git, blobs }: CheckoutStore,
   files: Map<string, KeptFile>,
 ): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();

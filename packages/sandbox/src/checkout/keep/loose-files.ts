@@ -17,7 +17,6 @@ const MAX_KEPT: Size = { files: 50_000, bytes: 1024 * 1024 * 1024 };
 export interface LooseFiles {
   /** To be copied, with their folders. */
   taken: Map<string, Stats>;
-  /** Folders that tools make again. */
   rebuilt: string[];
   /** Too large to copy, or unreadable. */
   unkept: string[];

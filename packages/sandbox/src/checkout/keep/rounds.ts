@@ -21,13 +21,13 @@ const GRACE_MS = 1000;
 export async function beginRound(record: CheckoutRecord, options: KeepOptions): Promise<string[]> {
   await endCutRound(record);
   await finishEdit(record);
-  const { workspace, git, blobs } = record;
+  const { workspace, git } = record;
   const folder = await record.keptFolder();
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const [survey, gitState] = await Promise.all([
     surveyCheckout(workspace, folder, options),
-    options.sandboxed || workspace.root === undefined ? undefined : readGitState(git, blobs),
+    options.sandboxed || workspace.root === undefined ? undefined : readGitState(record),
   ]);
   if (options.sandboxed) {
     // Before the state is written, or these copies would count as a writer's changes.
@@ -42,7 +42,6 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   return survey.unkept.map(toText);
 }
 
-/** The paths that the open round could not keep. */
 export async function readUnkept(record: CheckoutRecord): Promise<string[]> {
   return (await readKeptState(await record.keptFolder()))?.unkept.map(toText) ?? [];
 }
@@ -61,9 +60,8 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   const folder = await record.keptFolder();
   const state = await readKeptState(folder);
   if (state === undefined) return;
-  const { git, blobs } = record;
   const comparison = await record.withFiles((permissions) =>
-    compareWithKept(folder, state, { git, blobs, permissions, until }),
+    compareWithKept(record, folder, state, { permissions, until }),
   );
   const gitChange = await gitChangeOf(record, state, until);
   const edit = await record.addEdit({ ...comparison, git: gitChange });
@@ -71,7 +69,7 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   if (gitChange || comparison.changes.length + comparison.later.length + comparison.unkept.length > 0) {
     // After a crash, HEAD may have been moved since.
     const { branch, commit } =
-      gitChange?.after ?? (until === undefined ? await readPosition(git) : record.workspace);
+      gitChange?.after ?? (until === undefined ? await readPosition(record.git) : record.workspace);
     steps.push({ edit, rounds: [rounds.length], works: [], conflicts: [], head: { branch, commit } });
   }
   await record.writeLedger({ rounds: [...rounds, edit], steps });
@@ -90,8 +88,7 @@ export async function readOpenRound(record: CheckoutRecord): Promise<Edit | unde
   const state = await readKeptState(folder);
   if (state === undefined) return undefined;
   record.requireCheckout();
-  const { git, blobs } = record;
-  return compareWithKept(folder, state, { git, blobs, until: await lastWriteTime(record) });
+  return compareWithKept(record, folder, state, { until: await lastWriteTime(record) });
 }
 
 /** The latest time at which a writer of the open round can have been at work. */
@@ -101,11 +98,11 @@ async function lastWriteTime(record: CheckoutRecord): Promise<number | undefined
 }
 
 async function gitChangeOf(
-  { git, blobs }: CheckoutRecord,
+  record: CheckoutRecord,
   { git: before }: KeptState,
   until = Infinity,
 ): Promise<GitChange | undefined> {
-  const after = before && (await readGitState(git, blobs));
+  const after = before && (await readGitState(record));
   if (after === undefined || before === undefined || after.movedMs > until) return undefined;
   const hasMoved = before.branch !== after.branch || before.commit !== after.commit;
   // `git status` rewrites the index too, so the index's time matters only if HEAD has not moved.

@@ -32,7 +32,6 @@ export interface TrackedFiles {
   lfsObjects: [path: string, copy: string][];
 }
 
-/** What git has of a checkout, and what it has not. */
 export interface Tracking {
   /** Each before its submodules. */
   repositories: TrackedFiles[];
