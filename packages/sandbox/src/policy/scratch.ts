@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import type { execa as Execa } from 'execa';
 
 /** Folders for one process. They go when this is closed, or when the engine dies, however it dies. */
 export interface Scratch {
@@ -36,10 +36,11 @@ export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
 
 /** `folder` is emptied first, in case the machine went down while it was in use. */
 export async function openScratch(folder: string): Promise<Scratch> {
+  const { execa } = await import('execa');
   if (existsSync(folder)) await removeFolder(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const real = realpathSync(folder);
-  const { add, finish } = startRemover(real);
+  const { add, finish } = startRemover(execa, real);
   return {
     folder: real,
     async addShortFolder() {
@@ -55,10 +56,16 @@ export async function openScratch(folder: string): Promise<Scratch> {
 /** Removes a folder that agents have written to, whatever modes they left. */
 export async function removeFolder(folder: string): Promise<void> {
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
-  await remove().catch(() => startRemover(folder).finish().then(remove));
+  await remove().catch(async () => {
+    const { execa } = await import('execa');
+    await startRemover(execa, folder).finish().then(remove);
+  });
 }
 
-function startRemover(folder: string): { add: (more: string) => void; finish: () => Promise<void> } {
+function startRemover(
+  execa: typeof Execa,
+  folder: string,
+): { add: (more: string) => void; finish: () => Promise<void> } {
   const remover = execa('/bin/sh', ['-c', REMOVER, 'farero', folder], {
     cwd: '/',
     env: { PATH: SYSTEM_PATH },
