@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { CUT_MARK } from './page.ts';
+import { spell } from './printable.ts';
 import { secretsIn } from './secret-variables.ts';
 
 /** A shorter line of a secret, such as a brace, would be found in any text. */
@@ -75,7 +76,7 @@ function formsOf(secret: string): string[] {
     // A JSON document, logged as a string.
     escapeJson(json),
     json.replaceAll('/', '\\/'),
-    json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    json.replace(/[^ -~]/g, spell),
     inspect(secret, { breakLength: Infinity, maxStringLength: null }).slice(1, -1),
     encodeURIComponent(secret.toWellFormed()),
     Buffer.from(secret).toString('base64').replace(/=+$/, ''),

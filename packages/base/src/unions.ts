@@ -42,13 +42,11 @@ function chooseBranch(union: ErrorObject, errors: ErrorObject[]): ErrorObject[] 
   const tags = errors.filter(isWrongTag);
   const [tag] = tags;
   if (tag !== undefined) {
-    const allowedValues = tags.filter((other) => other.instancePath === tag.instancePath).map(schemaOf);
+    const allowedValues = tags
+      .filter((other) => other.instancePath === tag.instancePath)
+      .map((other) => other.schema);
     return [{ ...tag, keyword: 'enum', schemaPath: union.schemaPath, params: { allowedValues } }];
   }
   const types = errors.filter(isWrongKind).flatMap((error) => error.params.type as string | string[]);
   return [{ ...union, keyword: 'type', params: { type: [...new Set(types)] } }];
-}
-
-function schemaOf(error: ErrorObject): unknown {
-  return error.schema;
 }

@@ -60,7 +60,7 @@ export function roundCost(dollars: number): number {
 
 /**
  * Whether a task's agents did work at an unknown cost. A failed attempt with no figures does not count if another
- * attempt has a cost, since most fail at their first request. The store's `HAS_UNKNOWN_COST` must agree with this.
+ * attempt has a cost, since most fail at their first request.
  */
 export function hasUnknownCost(attempts: readonly { usage: Usage; outcome: string }[]): boolean {
   const unpriced = attempts.filter(({ usage }) => usage.cost === null);

@@ -62,8 +62,5 @@ export function connectedGroups(seats: readonly Seat[]): Seat[][] {
 }
 
 function shareName(a: Candidate, b: Candidate): boolean {
-  for (const name of a.names) {
-    for (const other of b.names) if (mayBeOne(name, other)) return true;
-  }
-  return false;
+  return a.names.some((name) => b.names.some((other) => mayBeOne(name, other)));
 }

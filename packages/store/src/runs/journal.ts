@@ -95,13 +95,10 @@ export class Journal {
   }
 
   #lastHash(): string {
-    const row = this.#database
-      .statement<{ hash: string }>(
-        `SELECT coalesce((SELECT hash FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1), plan) AS hash
-         FROM runs WHERE id = ? AND epoch = ?`,
-      )
-      .get(this.#run, this.#epoch);
-    if (row !== undefined) return row.hash;
+    const sql = `SELECT coalesce((SELECT hash FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1), plan) AS hash
+      FROM runs WHERE id = ? AND epoch = ?`;
+    const [hash] = readColumn(this.#database, sql, this.#run, this.#epoch);
+    if (hash !== undefined) return hash;
     throw new FareroError('uncertain', 'run-taken-over', `Another process has taken over run ${this.#run}.`, {
       hint: `See how it ends: farero runs wait ${this.#run}`,
     });

@@ -23,18 +23,19 @@ type Complaint = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 const NOT_FOR_USER = new Map([
   ['/plugins', misplaced('Only a project file can pin packages.', "Move it to the project's farero.json.")],
 ]);
-const TO_USER_SETTINGS = 'Move it to your own settings.json.';
-const NOT_FOR_PROJECT = new Map([
-  ['/providers', misplaced('A project file cannot name providers.', TO_USER_SETTINGS)],
-  ['/writable', misplaced('A project file cannot make folders writable.', TO_USER_SETTINGS)],
-  ['/readable', misplaced('A project file cannot make folders readable.', TO_USER_SETTINGS)],
-  ['/hosts', misplaced('A project file cannot allow hosts.', TO_USER_SETTINGS)],
-  ['/passEnv', misplaced('A project file cannot pass variables.', TO_USER_SETTINGS)],
-  ['/notify', misplaced('A project file cannot name a program to notify.', TO_USER_SETTINGS)],
-  ['/browser', misplaced('A project file cannot name a browser.', TO_USER_SETTINGS)],
-  ['/readOnlyServers', misplaced('A project file cannot give servers to read-only roles.', TO_USER_SETTINGS)],
-  ['/sandbox', misplaced('A project file can only set sandbox to "required".', TO_USER_SETTINGS)],
-]);
+const NOT_FOR_PROJECT = new Map(
+  Object.entries({
+    '/providers': 'cannot name providers',
+    '/writable': 'cannot make folders writable',
+    '/readable': 'cannot make folders readable',
+    '/hosts': 'cannot allow hosts',
+    '/passEnv': 'cannot pass variables',
+    '/notify': 'cannot name a program to notify',
+    '/browser': 'cannot name a browser',
+    '/readOnlyServers': 'cannot give servers to read-only roles',
+    '/sandbox': 'can only set sandbox to "required"',
+  }).map(([key, rule]) => [key, misplaced(`A project file ${rule}.`, 'Move it to your own settings.json.')]),
+);
 
 export async function parseUserSettings(
   file: string,
