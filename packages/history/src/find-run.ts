@@ -18,7 +18,7 @@ export interface Archive {
   database: Database;
 }
 
-const SUGGESTED_FROM = 1000;
+const MAX_SUGGESTION_CANDIDATES = 1000;
 
 /** The id of the run that `name` means: an id, a unique prefix of one, or `last` for the latest of all. */
 export function findRun({ database }: Archive, name: string): string {
@@ -35,7 +35,7 @@ export function findRun({ database }: Archive, name: string): string {
       },
     );
   }
-  const recent = readLatestRunIds(database, SUGGESTED_FROM);
+  const recent = readLatestRunIds(database, MAX_SUGGESTION_CANDIDATES);
   if (recent.length === 0) {
     throw new FareroError('usage', 'unknown-run', 'There are no runs yet.', { hint: 'Try one: farero demo' });
   }

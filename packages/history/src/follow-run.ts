@@ -4,7 +4,7 @@ import type { Archive } from './find-run.ts';
 
 /** There is no daemon to be told by, so readers look. A look costs a few microseconds. */
 export const POLL_MS = 50;
-const PAGE = 1000;
+const PAGE_SIZE = 1000;
 
 export interface EventOptions {
   /** Goes on until no process owns the run. */
@@ -21,10 +21,10 @@ export async function* runEvents(
   for (let after = 0; ;) {
     // Asked before reading, so that an owner's last events are not missed.
     const live = follow === true && isLive();
-    const events = readEvents(database, id, after, PAGE);
+    const events = readEvents(database, id, after, PAGE_SIZE);
     yield* events;
     after = events.at(-1)?.seq ?? after;
-    if (events.length === PAGE) continue;
+    if (events.length === PAGE_SIZE) continue;
     if (!live) return;
     await setTimeout(POLL_MS, undefined, { signal });
   }

@@ -1,7 +1,7 @@
 import { quote } from '@farero/base';
 import { readRuns, RUN_SORTS, updateSearchIndexGently, type RunRow } from '@farero/store';
 import { statusOf, type Archive } from './find-run.ts';
-import { badValue, filterOf, oneOf, type Located, type RunSelection } from './run-query.ts';
+import { badValue, prepareFilter, oneOf, type WithRepositories, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
 
 export interface RunQuery extends RunSelection {
@@ -12,13 +12,13 @@ export interface RunQuery extends RunSelection {
   offset?: number;
 }
 
-export function listRuns(archive: Archive, query: Located<RunQuery> = {}): RunListing[] {
+export function listRuns(archive: Archive, query: WithRepositories<RunQuery> = {}): RunListing[] {
   const page = {
     sort: oneOf('--sort', query.sort, RUN_SORTS),
     limit: wholeNumber('limit', query.limit),
     offset: wholeNumber('offset', query.offset),
   };
-  const filter = filterOf(archive, query);
+  const filter = prepareFilter(archive, query);
   return readRuns(archive.database, { ...filter, ...page }).map((row) =>
     listingOf(row, statusOf(archive, row)),
   );

@@ -6,8 +6,8 @@ import { parseISO } from 'date-fns/parseISO';
 import { statusOf, type Archive } from './find-run.ts';
 import { RUN_STATUSES, type RunStatus } from './run-view.ts';
 
-const LONGEST_SEARCH = 1000;
-const MOST_WORDS = 32;
+const MAX_SEARCH_LENGTH = 1000;
+const MAX_SEARCH_WORDS = 32;
 /** The parser would read `30` as a century, and passes over a zone that it does not know. */
 const ISO_DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$/;
 
@@ -28,10 +28,10 @@ export interface RunSelection {
 }
 
 /** A query whose `here` the caller has turned into the repositories that it stands for. */
-export type Located<Query extends RunSelection> = Omit<Query, 'here'> & { repositories?: string[] };
+export type WithRepositories<Query extends RunSelection> = Omit<Query, 'here'> & { repositories?: string[] };
 
 /** Checks a selection and readies the store for it. Call it outside a snapshot. */
-export function filterOf(archive: Archive, selection: Located<RunSelection>): RunFilter {
+export function prepareFilter(archive: Archive, selection: WithRepositories<RunSelection>): RunFilter {
   const { workflow, labels, since, search = '' } = selection;
   const status = oneOf('--status', selection.status, RUN_STATUSES);
   if (Object.keys(labels ?? {}).length > MAX_LABELS)
@@ -40,8 +40,8 @@ export function filterOf(archive: Archive, selection: Located<RunSelection>): Ru
     engine: oneOf('--engine', selection.engine, ['local', 'temporal'] as const),
     workflow,
     labels,
-    since: since === undefined ? since : timeOf(since),
-    terms: termsOf(search),
+    since: since === undefined ? since : parseSince(since),
+    terms: parseSearch(search),
     repositories: selection.repositories,
   };
   if (filter.terms.length > 0) updateSearchIndex(archive.database);
@@ -70,7 +70,7 @@ export function badValue(message: string, hint: string): FareroError {
   return new FareroError('usage', 'bad-value', message, { hint });
 }
 
-function timeOf(since: string): number {
+function parseSince(since: string): number {
   const ago = durationOf(since);
   if (ago !== undefined) return Date.now() - ago;
   const date = parseISO(ISO_DATE.test(since.trim()) ? since.trim() : '');
@@ -81,10 +81,10 @@ function timeOf(since: string): number {
   );
 }
 
-function termsOf(search: string): string[] {
-  const terms = search.length > LONGEST_SEARCH ? undefined : searchTerms(search);
-  if (terms === undefined || terms.length > MOST_WORDS) {
-    const message = `The search ${quote(search)} is over ${MOST_WORDS} words or ${LONGEST_SEARCH} characters.`;
+function parseSearch(search: string): string[] {
+  const terms = search.length > MAX_SEARCH_LENGTH ? undefined : searchTerms(search);
+  if (terms === undefined || terms.length > MAX_SEARCH_WORDS) {
+    const message = `The search ${quote(search)} is over ${MAX_SEARCH_WORDS} words or ${MAX_SEARCH_LENGTH} characters.`;
     throw badValue(message, 'Keep its rarest words.');
   }
   if (terms.length > 0 || search.trim() === '') return terms;

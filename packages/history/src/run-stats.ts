@@ -1,7 +1,13 @@
 import { readTotals, type TotalsRow } from '@farero/store';
 import { NO_USAGE, type Usage } from '@farero/workflows';
 import type { Archive } from './find-run.ts';
-import { filterOf, oneOf, unstoppedRuns, type Located, type RunSelection } from './run-query.ts';
+import {
+  prepareFilter,
+  oneOf,
+  unstoppedRuns,
+  type WithRepositories,
+  type RunSelection,
+} from './run-query.ts';
 import type { AttemptOutcome, RunStatus, TaskStatus } from './run-view.ts';
 
 const GROUPINGS = ['day', 'repository', 'label', 'label:KEY', 'template', 'role', 'model'] as const;
@@ -29,9 +35,9 @@ export interface RunTotals {
   unpricedTasks: number;
 }
 
-export function runStats(archive: Archive, query: Located<StatsQuery> = {}): RunStats {
+export function runStats(archive: Archive, query: WithRepositories<StatsQuery> = {}): RunStats {
   const by = /^label:./s.test(query.by ?? '') ? query.by : oneOf('--by', query.by, GROUPINGS);
-  const filter = filterOf(archive, query);
+  const filter = prepareFilter(archive, query);
   const interrupted = unstoppedRuns(archive, 'interrupted');
   const { database } = archive;
   return database.read(() => {

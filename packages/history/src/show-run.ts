@@ -28,7 +28,8 @@ export function showRun(archive: Archive, id: string): RunView {
   const commands = Array.from(readRunTickets(archive.home, archive.database, id), commandView);
   const run = { ...archive.database.read(() => readView(archive, id)), commands };
   const status = ownerDied && goesOn(run) ? 'interrupted' : run.status;
-  const view = status === 'running' || run.endedAt !== undefined ? run : standStill({ ...run, status });
+  const view =
+    status === 'running' || run.endedAt !== undefined ? run : withNothingRunning({ ...run, status });
   return { ...view, summary: summarize(view) };
 }
 
@@ -130,7 +131,7 @@ function attemptView(
 }
 
 /** Nothing is at work, though the journal has tasks that lack a model as running, and a dead owner's turns as open. */
-function standStill(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
+function withNothingRunning(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
   const tasks = run.tasks.map((task): TaskView => ({
     ...task,
     status: task.status === 'running' ? 'waiting' : task.status,

@@ -13,10 +13,10 @@ import { describeWork, nameFiles } from './work.ts';
 
 const MAX_QUOTE_LENGTH = 300;
 
-type Facts = Omit<RunView, 'summary'>;
+type SummarizedRun = Omit<RunView, 'summary'>;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
-export function summarize(run: Facts): string[] {
+export function summarize(run: SummarizedRun): string[] {
   const roles = new Map(run.violations.length > 0 ? run.tasks.map(({ id, role }) => [id, role]) : []);
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
@@ -30,7 +30,7 @@ export function summarize(run: Facts): string[] {
       run.violations.map((violation) => describeViolation(roles, violation)),
       'times',
     ),
-    ...describeRefusals(run.refusedHosts),
+    ...describeRefusedHosts(run.refusedHosts),
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...describeWork(run),
     describeUsage(run),
@@ -38,7 +38,7 @@ export function summarize(run: Facts): string[] {
   ];
 }
 
-function describeNextCommands(run: Facts): string[] {
+function describeNextCommands(run: SummarizedRun): string[] {
   const { id, plan, changes } = run;
   const [toApply, hasEdits] = [branchesToApply(run).length > 0, !plan.worktree && Boolean(changes?.count)];
   const commands = [
@@ -92,7 +92,7 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
   return `Violation: the workspace changed while read-only ${role} worked${doubt}: ${files}`;
 }
 
-function describeRefusals(hosts: string[]): string[] {
+function describeRefusedHosts(hosts: string[]): string[] {
   const [first] = hosts;
   if (first === undefined) return [];
   const named = nameFiles(hosts);
@@ -103,7 +103,7 @@ function describeChanges({ files, count }: Changes): string {
   return nameFiles(files, count);
 }
 
-function describeUsage({ usage, tasks }: Facts): string {
+function describeUsage({ usage, tasks }: SummarizedRun): string {
   const tokens = `Tokens: ${tokenFigure(usage)}`;
   if (usage.cost === null) return `${tokens}. Cost: unknown`;
   const unpriced = tasks.filter(({ attempts }) => hasUnknownCost(attempts));

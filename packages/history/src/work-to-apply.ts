@@ -4,13 +4,13 @@ import { roleOf, ROOT_TASK } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
 
 type Branch = RunView['branches'][number];
-type Facts = Pick<RunView, 'id' | 'plan' | 'tasks' | 'branches' | 'changes'>;
+type RunWithBranches = Pick<RunView, 'id' | 'plan' | 'tasks' | 'branches' | 'changes'>;
 
 /**
  * The branches that make up a run's work, or else the one of `task`. A parent that changed files has chosen what to take
  * in from its members, so theirs do not count.
  */
-export function branchesToApply(run: Facts, task?: string): Branch[] {
+export function branchesToApply(run: RunWithBranches, task?: string): Branch[] {
   const branches = run.branches.filter(({ count }) => count > 0);
   if (task !== undefined) return [requireBranch(run, branches, task)];
   // Every summary asks, and most runs have no branch.
@@ -25,7 +25,7 @@ export function branchesToApply(run: Facts, task?: string): Branch[] {
   return branches.filter((branch) => !hasChosen(tasks.get(branch.task)?.parent));
 }
 
-function requireBranch({ id }: Facts, branches: Branch[], task: string): Branch {
+function requireBranch({ id }: RunWithBranches, branches: Branch[], task: string): Branch {
   const found = branches.find((branch) => branch.task === task || branch.branch === task);
   if (found) return found;
   const others = branches.map((branch) => branch.task).join(', ');

@@ -52,13 +52,13 @@ export async function* inspectClones(
   const names = existsSync(folder) ? readdirSync(folder) : [];
   for (const name of names.filter((name) => name === FOLDER || existsSync(path.join(folder, name, FOLDER)))) {
     const plan = readPlan();
-    const site = name === FOLDER ? runCloneSite(home, run, plan) : memberCloneSite(home, run, name);
-    const { workspace, start, parked } = (await readCloneRecord(site.folder)) ?? {};
+    const location = name === FOLDER ? runCloneSite(home, run, plan) : memberCloneSite(home, run, name);
+    const { workspace, start, parked } = (await readCloneRecord(location.folder)) ?? {};
     if (workspace === undefined || start === undefined || !existsSync(topOf(workspace))) continue;
     try {
       const unsaved = parked
         ? unsavedInParked(workspace, parked)
-        : await findUnsaved(workspace, { ...cloneAccess(site, plan), start, branch: site.branch });
+        : await findUnsaved(workspace, { ...cloneAccess(location, plan), start, branch: location.branch });
       yield { path: topOf(workspace), ...describeUnsaved(workspace, unsaved) };
     } catch (error) {
       yield { path: topOf(workspace), reason: `It cannot be compared with its branch. ${messageOf(error)}` };

@@ -12,11 +12,11 @@ export interface Difference {
   patch?: string;
 }
 
-const VALUE_LENGTH = 200;
-const LONGEST_TEXT = 2 ** 21;
-const LONGEST_PATCH = 2 ** 18;
+const MAX_VALUE_LENGTH = 200;
+const MAX_TEXT_LENGTH = 2 ** 21;
+const MAX_PATCH_LENGTH = 2 ** 18;
 /** A diff costs the length of the texts times the number of changed lines. */
-const EFFORT = { maxEditLength: 2000, timeout: 2000 };
+const DIFF_LIMITS = { maxEditLength: 2000, timeout: 2000 };
 
 export function compareFacts(first: Fact[], second: Fact[]): Difference[] {
   const byKey = (facts: Fact[]): Map<string, Fact> =>
@@ -38,7 +38,7 @@ export function compareFacts(first: Fact[], second: Fact[]): Difference[] {
 }
 
 function isShort(value: string): boolean {
-  return value.length <= VALUE_LENGTH && !value.includes('\n');
+  return value.length <= MAX_VALUE_LENGTH && !value.includes('\n');
 }
 
 function shorten(value: string): string {
@@ -46,11 +46,11 @@ function shorten(value: string): string {
 }
 
 function patchOf(before: string, after: string): string | undefined {
-  if (Math.max(before.length, after.length) > LONGEST_TEXT) return undefined;
+  if (Math.max(before.length, after.length) > MAX_TEXT_LENGTH) return undefined;
   // Most of these texts are not files, and a note on their last line end would be noise.
   const end = [before, after].every((text) => text === '' || text.endsWith('\n')) ? '' : '\n';
   const hunks = structuredPatch('', '', before && before + end, after && after + end, '', '', {
-    ...EFFORT,
+    ...DIFF_LIMITS,
     context: 3,
   })?.hunks;
   const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
@@ -60,5 +60,5 @@ function patchOf(before: string, after: string): string | undefined {
       ...lines,
     ])
     .join('\n');
-  return patch !== undefined && patch.length <= LONGEST_PATCH ? patch : undefined;
+  return patch !== undefined && patch.length <= MAX_PATCH_LENGTH ? patch : undefined;
 }

@@ -11,7 +11,7 @@ const POLICY = `default-src 'none'; style-src 'sha256-${STYLE_HASH}'; base-uri '
 
 export function* htmlPage(run: RunView, transcripts?: Iterable<TaskTranscript>): Generator<string> {
   const { plan, report, result, questions } = run;
-  yield top(run);
+  yield pageHeader(run);
   if (report) yield section('Report', `<div class="card">${prose(report)}</div>`);
   if (result !== undefined) yield section('Result', json(result));
   yield section('Objective', `<div class="card">${prose(plan.objective)}</div>`);
@@ -38,7 +38,7 @@ export function* htmlPage(run: RunView, transcripts?: Iterable<TaskTranscript>):
   yield '</main></body></html>\n';
 }
 
-function top(run: RunView): string {
+function pageHeader(run: RunView): string {
   const title = text(facts.titleOf(run.plan));
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

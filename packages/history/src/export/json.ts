@@ -7,7 +7,7 @@ import { transcriptsOf } from '../transcript.ts';
 
 /** Raise it when a field is removed or changes its meaning. */
 const VERSION = 1;
-const PAGE = 1000;
+const PAGE_SIZE = 1000;
 
 /** The whole record, one item a line, so that neither the journal nor the transcripts are held whole. */
 export function* jsonRecord(archive: Archive, view: RunView): Generator<string> {
@@ -17,7 +17,7 @@ export function* jsonRecord(archive: Archive, view: RunView): Generator<string> 
 
   function* events(): Generator<StoredEvent> {
     for (let after: number | undefined = 0; after !== undefined;) {
-      const page = readEvents(database, run.id, after, PAGE);
+      const page = readEvents(database, run.id, after, PAGE_SIZE);
       for (const [, { digest }] of referencesOf(page)) digests.add(digest);
       yield* page;
       after = page.at(-1)?.seq;

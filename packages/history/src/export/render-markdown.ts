@@ -2,8 +2,8 @@ import { printable } from '@farero/base';
 import MarkdownIt, { type Token } from 'markdown-it';
 
 /** Parsing takes far more memory than the text, and nobody reads this much as prose. */
-const LONGEST_PARSED = 200_000;
-const CELLS_PER_CHARACTER = 2;
+const MAX_PARSED_LENGTH = 200_000;
+const MAX_CELLS_PER_CHARACTER = 2;
 
 // A reference repeats its address wherever it is used, so the output could grow with the square of the input.
 const parser = new MarkdownIt({ html: false, linkify: false, maxNesting: 100 }).disable([
@@ -29,7 +29,8 @@ export function renderMarkdown(text: string): string {
 
 /** Undefined for a text that is too costly to parse, which is then shown as it is. */
 export function parseMarkdown(text: string): Token[] | undefined {
-  if (text.length > LONGEST_PARSED || mostCells(text) > text.length * CELLS_PER_CHARACTER) return undefined;
+  if (text.length > MAX_PARSED_LENGTH || estimateCells(text) > text.length * MAX_CELLS_PER_CHARACTER)
+    return undefined;
   const tokens = parser.parse(printable(text), {});
   // The parser drops whatever lies deeper than its limit.
   return tokens.some(({ level }) => level >= 32) ? undefined : tokens;
@@ -40,7 +41,7 @@ export function escapeHtml(text: string): string {
 }
 
 /** Short rows are filled up to the width of the head, so a small table can stand for a great many cells. */
-function mostCells(text: string): number {
+function estimateCells(text: string): number {
   let [cells, width] = [0, 0];
   for (const line of text.split('\n')) {
     width = /^[ \t]*\r?$/.test(line) ? 0 : Math.max(width, line.split('|').length - 1);

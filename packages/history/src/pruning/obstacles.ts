@@ -5,12 +5,12 @@ import type { SkippedRun } from './pruning.ts';
  * Why the selected runs of a line of follow-ups must stay; empty if the line can go.
  * A line shares a conversation and a clone, so it goes whole or not at all. `unsaved` is from `findUnsavedClones`.
  */
-export function obstaclesTo(
+export function findSkippedRuns(
   line: LinkedRun[],
   selected: ReadonlySet<string>,
   unsaved: ReadonlyMap<string, string>,
 ): SkippedRun[] {
-  const own = new Map(line.map((run) => [run.id, obstacleTo(run, unsaved.get(run.id))]));
+  const own = new Map(line.map((run) => [run.id, findOwnReason(run, unsaved.get(run.id))]));
   const kept = line.findLast(({ id }) => !selected.has(id) || own.get(id) !== undefined);
   if (kept === undefined) return [];
   const message = `It is in one line of follow-ups with ${kept.id}, which stays.`;
@@ -20,7 +20,7 @@ export function obstaclesTo(
 }
 
 /** `unsaved` is a clone's path and what it holds, ending in a full stop. */
-function obstacleTo({ id, endedAt }: LinkedRun, unsaved: string | undefined): SkippedRun | undefined {
+function findOwnReason({ id, endedAt }: LinkedRun, unsaved: string | undefined): SkippedRun | undefined {
   if (endedAt === null)
     return { id, code: 'unfinished', message: `It has not ended. To end it: farero runs cancel ${id}` };
   if (unsaved === undefined) return undefined;

@@ -13,9 +13,9 @@ import {
   type Engine,
   type LinkedRun,
 } from '@farero/store';
-import { obstaclesTo } from './obstacles.ts';
+import { findSkippedRuns } from './obstacles.ts';
 import type { PruneOptions, Pruning } from './pruning.ts';
-import { clearAway, readNotes, writeNote, type RunRemains } from './remains.ts';
+import { removeRunFiles, readNotes, writeNote, type RunFiles } from './remains.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
 /** A transaction takes no further run after so many, or so long. */
@@ -39,7 +39,7 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
 
   const { home, database } = engine;
   const warn = options.onWarning ?? (() => undefined);
-  for (const note of readNotes(engine)) await clearAway(home, note, warn);
+  for (const note of readNotes(engine)) await removeRunFiles(home, note, warn);
   const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
   const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
   // The person may have taken long to answer, and have worked in a clone meanwhile.
@@ -48,7 +48,7 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
     const note = database.write(() =>
       writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
     );
-    await Promise.all([clearAway(home, note, warn), setTimeout(PAUSE_MS)]);
+    await Promise.all([removeRunFiles(home, note, warn), setTimeout(PAUSE_MS)]);
   }
   for (const steps = dropPrunedReceipts(database); !steps.next().done;) await setTimeout(PAUSE_MS);
   await sweepRevisions(engine);
@@ -62,13 +62,13 @@ async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruni
   const lines = readLines(engine, selected);
   const unsaved = await findUnsavedIn(
     engine,
-    lines.filter((line) => obstaclesTo(line, selected, new Map()).length === 0),
+    lines.filter((line) => findSkippedRuns(line, selected, new Map()).length === 0),
   );
   const pruning: Pruning = { pruned: [], skipped: [] };
   for (const line of lines) {
-    const obstacles = obstaclesTo(line, selected, unsaved);
-    pruning.skipped.push(...obstacles);
-    if (obstacles.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+    const skipped = findSkippedRuns(line, selected, unsaved);
+    pruning.skipped.push(...skipped);
+    if (skipped.length === 0) pruning.pruned.push(...line.map((run) => run.id));
   }
   return pruning;
 }
@@ -100,27 +100,27 @@ function deleteBatch(
   waiting: Set<string>,
   { starts, unsaved }: Record<'starts' | 'unsaved', Map<string, string>>,
   done: Pruning,
-): RunRemains[] {
-  const remains: RunRemains[] = [];
+): RunFiles[] {
+  const runs: RunFiles[] = [];
   const deadline = performance.now() + BATCH.ms;
   for (const first of waiting) {
     // A run that a process still holds is ending, or about to be continued.
     const line = readLine(database, first).map((run) =>
       hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
     );
-    const obstacles = obstaclesTo(line, waiting, unsaved);
-    done.skipped.push(...obstacles);
+    const skipped = findSkippedRuns(line, waiting, unsaved);
+    done.skipped.push(...skipped);
     for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
-    for (const { id } of obstacles.length === 0 ? line : []) {
-      remains.push({ run: id, repository: findWorkRepository(database, id) });
+    for (const { id } of skipped.length === 0 ? line : []) {
+      runs.push({ run: id, repository: findWorkRepository(database, id) });
       const operation = starts.get(id);
       if (operation !== undefined) tieToRun(database, operation);
       deleteRun(database, id);
       done.pruned.push(id);
     }
-    if (remains.length >= BATCH.runs || performance.now() > deadline) break;
+    if (runs.length >= BATCH.runs || performance.now() > deadline) break;
   }
-  return remains;
+  return runs;
 }
 
 function checkSelection({ olderThanMs, keep }: PruneOptions): void {

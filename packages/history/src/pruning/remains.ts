@@ -10,45 +10,45 @@ import { readLine, runFolder, type Home } from '@farero/store';
 import type { Archive } from '../find-run.ts';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
-export interface RunRemains {
+export interface RunFiles {
   run: string;
   repository?: string;
 }
 
-export interface Note {
+export interface DeletionNote {
   file: string;
-  remains: RunRemains[];
+  runs: RunFiles[];
 }
 
 const NOTE_NAME = /^pruned-[\w-]+\.json$/;
 const RUN_ID = /^\w+$/;
 
 /** Call it in the transaction that deletes the runs. */
-export function writeNote(home: Home, remains: RunRemains[]): Note {
+export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
   const [draft, file] = [
     path.join(home.scratch, 'pruned.json'),
     path.join(home.runs, `pruned-${randomUUID()}.json`),
   ];
-  writeFileSync(draft, JSON.stringify(remains), { flush: true });
+  writeFileSync(draft, JSON.stringify(runs), { flush: true });
   renameSync(draft, file);
-  return { file, remains };
+  return { file, runs };
 }
 
 /** The notes of prunings that were cut short, less the runs whose deletion was never committed. */
-export function readNotes({ home, database }: Archive): Note[] {
+export function readNotes({ home, database }: Archive): DeletionNote[] {
   const files = (): string[] => readdirSync(home.runs).filter((name) => NOTE_NAME.test(name));
   // As the only writer, so that no note is met before its transaction has ended.
   return files().map((name) =>
     database.write(() => {
       const file = path.join(home.runs, name);
-      return { file, remains: readNote(file).filter(({ run }) => readLine(database, run).length === 0) };
+      return { file, runs: readNote(file).filter(({ run }) => readLine(database, run).length === 0) };
     }),
   );
 }
 
-function readNote(file: string): RunRemains[] {
+function readNote(file: string): RunFiles[] {
   try {
-    return JSON.parse(readFileSync(file, 'utf8')) as RunRemains[];
+    return JSON.parse(readFileSync(file, 'utf8')) as RunFiles[];
   } catch (error) {
     // Another pruning has just finished with it.
     if (codeOf(error) === 'ENOENT') return [];
@@ -57,18 +57,20 @@ function readNote(file: string): RunRemains[] {
 }
 
 /** The note stays for the next pruning if anything could not be removed. */
-export async function clearAway(home: Home, note: Note, warn: (text: string) => void): Promise<void> {
-  const remains = note.remains.filter(({ run }) => RUN_ID.test(run));
+export async function removeRunFiles(
+  home: Home,
+  note: DeletionNote,
+  warn: (text: string) => void,
+): Promise<void> {
+  const runs = note.runs.filter(({ run }) => RUN_ID.test(run));
   const failures: unknown[] = [];
   const keep = (error: unknown): void => void failures.push(error);
-  for (const root of new Set(remains.map(({ repository }) => repository))) {
+  for (const root of new Set(runs.map(({ repository }) => repository))) {
     if (root === undefined || !existsSync(path.join(root, '.git'))) continue;
-    const branches = remains
-      .filter(({ repository }) => repository === root)
-      .map(({ run }) => `farero/${run}`);
+    const branches = runs.filter(({ repository }) => repository === root).map(({ run }) => `farero/${run}`);
     await forgetWork(root, branches).catch(keep);
   }
-  await Promise.all(remains.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
+  await Promise.all(runs.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
   for (const error of failures)
     warn(`Something of a pruned run is left for the next pruning. ${messageOf(error)}`);
   if (failures.length === 0) await rm(note.file, { force: true });

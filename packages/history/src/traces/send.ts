@@ -13,21 +13,21 @@ import {
 import type { SpanExporter } from '@opentelemetry/sdk-trace';
 import { requireRun, type Archive } from '../find-run.ts';
 import { readableSpan, type Origin } from './readable-span.ts';
-import { Spans } from './spans.ts';
+import { SpanBuilder } from './spans.ts';
 import type { TraceTarget } from './target.ts';
 
-const PAGE = 1000;
+const PAGE_SIZE = 1000;
 
 /** Sends a run's spans as they end. Only for the holder of the run's lock. */
 export class TraceSender {
   readonly #archive: Archive;
   readonly #run: string;
-  readonly #spans: Spans;
+  readonly #spans: SpanBuilder;
   readonly #origin: Origin;
   readonly #exporter: SpanExporter;
   /** Holds the last event whose spans have left, so that the next owner neither repeats nor skips any. */
-  readonly #markFile: string;
-  readonly #inherited: number;
+  readonly #progressFile: string;
+  readonly #alreadySent: number;
   #read = 0;
 
   constructor(archive: Archive, run: string, { protocol, url }: TraceTarget, version: string) {
@@ -35,7 +35,7 @@ export class TraceSender {
     const service = resourceFromAttributes({ 'service.name': 'farero', 'service.version': version });
     this.#archive = archive;
     this.#run = run;
-    this.#spans = new Spans(run, readPlan(archive.database, row));
+    this.#spans = new SpanBuilder(run, readPlan(archive.database, row));
     this.#origin = {
       seed: `${run}/${row.startedAt}`,
       resource: defaultResource()
@@ -44,22 +44,22 @@ export class TraceSender {
       instrumentationScope: { name: 'farero', version },
     };
     this.#exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({ url });
-    this.#markFile = path.join(runFolder(archive.home, run), 'traced');
-    this.#inherited = existsSync(this.#markFile) ? Number(readFileSync(this.#markFile, 'utf8')) : 0;
+    this.#progressFile = path.join(runFolder(archive.home, run), 'traced');
+    this.#alreadySent = existsSync(this.#progressFile) ? Number(readFileSync(this.#progressFile, 'utf8')) : 0;
   }
 
   /** Sends what has ended since the last call. Once `signal` aborts, it touches the home folder no more. */
   async send(signal?: AbortSignal): Promise<void> {
     while (!signal?.aborted) {
-      const events = readEvents(this.#archive.database, this.#run, this.#read, PAGE);
+      const events = readEvents(this.#archive.database, this.#run, this.#read, PAGE_SIZE);
       if (events.length === 0) return;
       for (const event of events) this.#spans.apply(event);
       this.#read += events.length;
-      const spans = this.#spans.take(this.#inherited).map((span) => readableSpan(span, this.#origin));
+      const spans = this.#spans.take(this.#alreadySent).map((span) => readableSpan(span, this.#origin));
       if (spans.length === 0) continue;
       // Beforehand, since a collector that gave no answer may still have taken them.
-      writeFileSync(`${this.#markFile}.new`, String(this.#read), { mode: 0o600 });
-      renameSync(`${this.#markFile}.new`, this.#markFile);
+      writeFileSync(`${this.#progressFile}.new`, String(this.#read), { mode: 0o600 });
+      renameSync(`${this.#progressFile}.new`, this.#progressFile);
       const { code, error } = await new Promise<ExportResult>((done) => this.#exporter.export(spans, done));
       if (code !== ExportResultCode.SUCCESS) throw error ?? new Error('The collector refused them.');
     }

@@ -29,10 +29,10 @@ type TaskEvent = Extract<RunEvent, { task: string }>;
 const PROVIDER_NAMES = { google: 'gcp.gemini', xai: 'x_ai', mistral: 'mistral_ai' };
 
 /** Folds a journal into spans, and keeps only those that have not been taken. */
-export class Spans {
+export class SpanBuilder {
   readonly #run: string;
   readonly #plan: Plan;
-  readonly #held = new Map<string, Span>();
+  readonly #spans = new Map<string, Span>();
   /** The key of each task's open attempt. */
   readonly #attempts = new Map<string, string>();
   /** The attempts of each task that has not been taken. */
@@ -40,7 +40,7 @@ export class Spans {
   #ended: { span: Span; seq: number }[] = [];
   #now = 0;
   /** When the decision before this one was made. */
-  #before = 0;
+  #previousAt = 0;
 
   constructor(run: string, plan: Plan) {
     this.#run = run;
@@ -48,7 +48,7 @@ export class Spans {
   }
 
   apply(event: RunEvent): void {
-    if (event.at !== this.#now) [this.#before, this.#now] = [this.#now, event.at];
+    if (event.at !== this.#now) [this.#previousAt, this.#now] = [this.#now, event.at];
     if ('task' in event) this.#applyToTask(event);
     else this.#applyToRun(event);
   }
@@ -58,7 +58,7 @@ export class Spans {
     const ended = this.#ended;
     this.#ended = [];
     for (const { span } of ended) if (span.kind === 'task') this.#markUnknownCost(span);
-    for (const { span } of ended) this.#held.delete(span.key);
+    for (const { span } of ended) this.#spans.delete(span.key);
     return ended.filter(({ seq }) => seq > after).map(({ span }) => span);
   }
 
@@ -70,7 +70,7 @@ export class Spans {
     }));
     this.#attemptsOf.delete(task.key);
     if (!hasUnknownCost(attempts)) return;
-    for (const span of [task, this.#held.get('run')]) {
+    for (const span of [task, this.#spans.get('run')]) {
       if (span) span.usage = { ...span.usage, partialCost: true };
     }
   }
@@ -84,7 +84,7 @@ export class Spans {
       case 'run.paused':
       case 'run.resumed':
       case 'run.ending':
-        this.#held.get('run')?.events.push({ name: event.type, at: event.at });
+        this.#spans.get('run')?.events.push({ name: event.type, at: event.at });
         return;
       case 'run.completed':
       case 'run.failed':
@@ -112,7 +112,7 @@ export class Spans {
       case 'question.asked':
       case 'question.answered':
       case 'violation.recorded':
-        this.#held.get(task)?.events.push({ name: event.type, at: event.at });
+        this.#spans.get(task)?.events.push({ name: event.type, at: event.at });
         return;
       case 'task.completed':
       case 'task.failed':
@@ -142,7 +142,7 @@ export class Spans {
         return;
       case 'usage.recorded':
         for (const key of ['run', task, `${task}/${event.attempt}`]) {
-          const span = this.#held.get(key);
+          const span = this.#spans.get(key);
           if (span) span.usage = addUsage(span.usage, event.usage);
         }
         return;
@@ -175,7 +175,7 @@ export class Spans {
   }
 
   #openAttempt({ task, attempt, model }: Extract<RunEvent, { type: 'attempt.started' }>): void {
-    const role = String(this.#held.get(task)?.attributes['gen_ai.agent.name']);
+    const role = String(this.#spans.get(task)?.attributes['gen_ai.agent.name']);
     // A simulated model has its real maker, which was never called.
     const maker = this.#plan.simulate ? model.provider : model.maker;
     this.#attempts.set(task, `${task}/${attempt}`);
@@ -200,13 +200,13 @@ export class Spans {
     const attributes = { 'farero.run.id': this.#run, ...more };
     const times = { start: this.#now, end: this.#now };
     const span: Span = { kind, key, parent, name, ...times, attributes, events: [], usage: NO_USAGE };
-    this.#held.set(key, span);
+    this.#spans.set(key, span);
     if (kind === 'task') this.#attemptsOf.set(key, []);
     if (kind === 'attempt') this.#attemptsOf.get(parent ?? '')?.push(span);
   }
 
   #describe(key: string, attributes: Span['attributes']): void {
-    Object.assign(this.#held.get(key)?.attributes ?? {}, attributes);
+    Object.assign(this.#spans.get(key)?.attributes ?? {}, attributes);
   }
 
   #closeAttempt(event: TaskEvent, outcome: string, error?: string): void {
@@ -216,10 +216,10 @@ export class Spans {
   }
 
   #close(key: string, { seq, at }: RunEvent, outcome: string, error?: string): void {
-    const span = this.#held.get(key);
+    const span = this.#spans.get(key);
     if (span === undefined) return;
     // A death is recorded when it is found, which may be days after the last sign of life.
-    span.end = Math.max(span.start, outcome === 'interrupted' ? this.#before : at);
+    span.end = Math.max(span.start, outcome === 'interrupted' ? this.#previousAt : at);
     this.#describe(key, { 'farero.outcome': outcome, 'error.type': error });
     this.#ended.push({ span, seq });
   }

@@ -10,7 +10,7 @@ export class AccessCheck {
   readonly #findings: Findings;
   /** The number of attempts with each access. */
   readonly #attempts = new Map<string, number>();
-  #doubts = 0;
+  #unattributed = 0;
 
   constructor(plan: Plan, findings: Findings) {
     this.#plan = plan;
@@ -18,11 +18,11 @@ export class AccessCheck {
   }
 
   /** `task` is the event's task as it was before the event, or for a new task its parent. */
-  see(event: RunEvent, task: LiveTask | undefined): void {
-    if (event.type === 'violation.recorded') this.#seeViolation(event);
+  check(event: RunEvent, task: LiveTask | undefined): void {
+    if (event.type === 'violation.recorded') this.#checkViolation(event);
     if (task === undefined) return;
-    if (event.type === 'task.created') this.#seeDelegation(task, event.role);
-    if (event.type === 'attempt.started') this.#seeAttempt(task, event.model);
+    if (event.type === 'task.created') this.#checkDelegation(task, event.role);
+    if (event.type === 'attempt.started') this.#checkAttempt(task, event.model);
     if (event.type === 'attempt.connected' && event.confirmedModel !== null) {
       const asked = task.attempt?.model.model ?? '';
       if (!confirmsModel(asked, event.confirmedModel))
@@ -32,13 +32,13 @@ export class AccessCheck {
 
   finish(): void {
     const levels = [...this.#attempts].map(([access, count]) => `${plural(count, 'attempt')} ${access}`);
-    const doubts = `${plural(this.#doubts, 'change')} to the workspace that a writer may have made`;
+    const doubts = `${plural(this.#unattributed, 'change')} to the workspace that a writer may have made`;
     this.#findings.finish(
-      `${levels.join('; ') || 'no attempt'}; ${this.#doubts > 0 ? doubts : 'no violation'}`,
+      `${levels.join('; ') || 'no attempt'}; ${this.#unattributed > 0 ? doubts : 'no violation'}`,
     );
   }
 
-  #seeAttempt({ id, role, maker }: LiveTask, model: ResolvedModel): void {
+  #checkAttempt({ id, role, maker }: LiveTask, model: ResolvedModel): void {
     const { models, readOnly, enforcement } = roleOf(this.#plan, role);
     const access = `${readOnly ? 'read-only' : 'with writes'} at level ${enforcement}`;
     this.#attempts.set(access, (this.#attempts.get(access) ?? 0) + 1);
@@ -47,16 +47,16 @@ export class AccessCheck {
     this.#findings.fail(`${id} ran on ${formatModelChoice(model)}, which is not in the chain of ${role}.`);
   }
 
-  #seeDelegation(parent: LiveTask, role: string): void {
+  #checkDelegation(parent: LiveTask, role: string): void {
     const isBound = parent.parent !== undefined && roleOf(this.#plan, parent.role).readOnly;
     if (isBound && !roleOf(this.#plan, role).readOnly)
       this.#findings.fail(`Read-only ${parent.id} delegated to ${role}, which may write.`);
   }
 
-  #seeViolation({ task, where, files, writers }: Violation): void {
+  #checkViolation({ task, where, files, writers }: Violation): void {
     if (where === 'clone')
       this.#findings.fail(`Read-only ${task} changed its private clone: ${files.join(', ')}`);
-    else if (writers.length > 0) this.#doubts++;
+    else if (writers.length > 0) this.#unattributed++;
     else this.#findings.fail(`The workspace changed while read-only ${task} worked: ${files.join(', ')}`);
   }
 }

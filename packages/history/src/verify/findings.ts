@@ -10,8 +10,8 @@ export interface RunCheck {
   problems: string[];
 }
 
-const PROBLEMS_KEPT = 10;
-const PROBLEM_LENGTH = 400;
+const MAX_PROBLEMS = 10;
+const MAX_PROBLEM_LENGTH = 400;
 
 /** What one check has found so far. */
 export class Findings {
@@ -29,8 +29,8 @@ export class Findings {
   }
 
   fail(problem: string): void {
-    if (this.#count++ >= PROBLEMS_KEPT) return;
-    const { text, nextOffset } = pageOf(problem, 0, PROBLEM_LENGTH);
+    if (this.#count++ >= MAX_PROBLEMS) return;
+    const { text, nextOffset } = pageOf(problem, 0, MAX_PROBLEM_LENGTH);
     this.#problems.push(nextOffset === undefined ? text : `${text}…`);
   }
 

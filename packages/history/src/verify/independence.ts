@@ -16,16 +16,16 @@ export class IndependenceCheck {
     this.#findings = findings;
   }
 
-  see(event: RunEvent, task: LiveTask | undefined): void {
+  check(event: RunEvent, task: LiveTask | undefined): void {
     if (task === undefined) return;
     if (event.type === 'attempt.started') {
       const { model, maker, provider } = event.model;
       // The simulated agent gives its own name for a maker that is not known.
-      this.#note(task.role, model, this.#plan.simulate && maker === provider ? undefined : maker);
+      this.#recordModel(task.role, model, this.#plan.simulate && maker === provider ? undefined : maker);
     }
     if (event.type !== 'attempt.connected') return;
     if (event.confirmedModel === null || isRoutingAlias(event.confirmedModel)) this.#unconfirmed++;
-    else this.#note(task.role, event.confirmedModel, undefined);
+    else this.#recordModel(task.role, event.confirmedModel, undefined);
   }
 
   finish(): void {
@@ -42,7 +42,7 @@ export class IndependenceCheck {
     );
   }
 
-  #note(role: string, model: string, maker: string | undefined): void {
+  #recordModel(role: string, model: string, maker: string | undefined): void {
     // Only settings said what such an alias stood for, and they are not in the record.
     if (isRoutingAlias(model)) return;
     const models = this.#used.get(role) ?? new Map<string, string | undefined>();

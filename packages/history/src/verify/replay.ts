@@ -8,9 +8,9 @@ import { IndependenceCheck } from './independence.ts';
 
 export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'independence', Findings>;
 
-const VALUE_LENGTH = 120;
+const MAX_VALUE_LENGTH = 120;
 /** Each append is a transaction, which costs more than one event does. */
-const APPENDED_AT_ONCE = 500;
+const BATCH_SIZE = 500;
 
 /** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
 export function checkReplay(
@@ -28,8 +28,8 @@ export function checkReplay(
     const subject = event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
     const task = findTask(state, subject);
     state = replay(plan, [event], state);
-    access.see(event, task);
-    independence.see(event, task);
+    access.check(event, task);
+    independence.check(event, task);
   }
 
   Replica.with(id, plan, (replica) => {
@@ -55,7 +55,7 @@ export function checkReplay(
 
 function* batchesOf(events: Iterable<RunEvent>): Generator<RunEvent[]> {
   const batch: RunEvent[] = [];
-  for (const event of events) if (batch.push(event) === APPENDED_AT_ONCE) yield batch.splice(0);
+  for (const event of events) if (batch.push(event) === BATCH_SIZE) yield batch.splice(0);
   yield batch;
 }
 
@@ -74,7 +74,7 @@ function describe(mismatch: Mismatch): string {
   if (mismatch.kind !== 'changed')
     return mismatch.kind === 'missing' ? `The row of ${row} is missing.` : `The journal has no ${row}.`;
   const [stored, replayed] = [mismatch.stored, mismatch.replayed].map((value) =>
-    headOf(String(value), VALUE_LENGTH),
+    headOf(String(value), MAX_VALUE_LENGTH),
   ) as [string, string];
   return `The ${mismatch.column} of ${row} is stored as ${stored}, but the journal gives ${replayed}.`;
 }

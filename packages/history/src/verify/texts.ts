@@ -22,7 +22,7 @@ export class TextCheck {
     }
   }
 
-  see(event: RunEvent): void {
+  check(event: RunEvent): void {
     for (const [field, { digest }] of referencesOf(event)) {
       if (this.#intact.has(digest)) continue;
       const name = `The ${field} of event ${event.seq} (${event.type}${'task' in event ? `, ${event.task}` : ''})`;

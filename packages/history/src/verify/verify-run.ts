@@ -43,7 +43,7 @@ function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan 
   const texts = new TextCheck(database, id, run.plan, findings.texts);
   function* events(start: RawRun): Generator<RunEvent> {
     for (const event of walkJournal(database, id, start, findings.journal)) {
-      findings.texts.guard(`Event ${event.seq}`, () => texts.see(event));
+      findings.texts.guard(`Event ${event.seq}`, () => texts.check(event));
       yield event;
     }
     texts.finish();
