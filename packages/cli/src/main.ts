@@ -1,12 +1,14 @@
 import { parseArguments } from './arguments/parse.ts';
-import { conclude } from './conclude.ts';
 import { failure } from './outcome.ts';
+import { Reporter } from './reporter.ts';
 
-const { json, job } = parseArguments(process.argv.slice(2));
+async function main(): Promise<void> {
+  const { json, run } = await parseArguments(process.argv.slice(2));
+  const reporter = new Reporter(json);
+  process.on('uncaughtException', (error) => void reporter.conclude(failure(error)));
+  await reporter.conclude(await run(reporter).catch(failure));
+}
 
-// Should the job never settle, Node would end with no receipt, and must not call that success.
+// If a command never settles, Node ends with no receipt, and that must not look like success.
 process.exitCode = 1;
-process.on('uncaughtException', (error) => void conclude(failure(error), json));
-void job({ json })
-  .catch(failure)
-  .then((outcome) => conclude(outcome, json));
+void main();

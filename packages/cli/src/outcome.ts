@@ -38,13 +38,6 @@ export interface Problem {
   signal?: NodeJS.Signals;
 }
 
-/** A command with its arguments, ready to be carried out. */
-export interface Job {
-  (format: { json: boolean }): Promise<Outcome>;
-  /** Throws for arguments of which an operation must keep no trace, not even a hash. */
-  vet?: () => Promise<unknown>;
-}
-
 /** A signal that came when there was no run to pause. */
 export class Stopped extends Error {
   readonly signal: NodeJS.Signals;

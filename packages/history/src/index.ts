@@ -24,6 +24,9 @@ export { findRun, goesOn, requireRun, statusOf, type Archive } from './find-run.
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
 export { openQuestions } from './open-questions.ts';
+export type { PlanFact } from './plan/fact.ts';
+export { labelWords, limitWords, listPlan } from './plan/list-plan.ts';
+export { describeAccess, describeModels, listRole } from './plan/list-role.ts';
 export { pruneRuns } from './pruning/prune.ts';
 export type * from './pruning/pruning.ts';
 export { KEPT_CLONES } from './pruning/unsaved-clones.ts';

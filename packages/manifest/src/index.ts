@@ -1,5 +1,5 @@
 export { isArchive, MAX_ARCHIVE_BYTES } from './archive/archive.ts';
-export { packPackage } from './archive/pack.ts';
+export { packPackage, type Packed } from './archive/pack.ts';
 export { unpackArchive, withUnpacked } from './archive/unpack.ts';
 export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';

@@ -6,8 +6,8 @@ import { createSampleRepository, OFFLINE_MODELS } from '@farero/agents';
 import type { RunView } from '@farero/history';
 import { makePlan } from '@farero/planner';
 import { createHome, type Home } from '@farero/store';
-import type { StartOptions } from './api/options.ts';
-import { Context } from './context.ts';
+import type { StartOptions } from './api/farero.ts';
+import type { Context } from './context.ts';
 import { startRun } from './runs/start.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../examples/change-review', import.meta.url));

@@ -1,22 +1,31 @@
-export type * from './api/farero.ts';
-export type * from './api/options.ts';
-export type * from './api/plugin-commands.ts';
-export type * from './api/plugin-sources.ts';
-export type * from './api/plugins.ts';
-export type * from './api/roles.ts';
-export * from './library.ts';
-export { serveChat } from './chat/index.ts';
-export { beginOperation, inspectOperation } from './operations/begin.ts';
-export type { EarlierOperation, OperationRequest, RepeatRule } from './operations/begin.ts';
-export { checkOperationId, newOperationId } from './operations/ids.ts';
-export type { Operation } from './operations/operation.ts';
-export { placeholdersIn } from '@farero/planner';
-export { formatModelChoice, shortName } from '@farero/roles';
-export { parseDuration } from '@farero/store';
-export { engineVersion } from '@farero/base';
-export { idToActOn, idToRead } from './runs/locate.ts';
-export { Context, type ContextOptions } from './context.ts';
+// What the CLI and the console import: `openFrontEnd`, types, and pure helpers.
+export {
+  describeAccess,
+  describeModels,
+  goesOn,
+  labelWords,
+  limitWords,
+  listPlan,
+  listRole,
+  openQuestions,
+  RUN_STATUSES,
+  type PlanFact,
+} from '@farero/history';
+export { describeField } from '@farero/manifest';
+export { placeholdersIn, type SaveOptions } from '@farero/planner';
+export type {
+  ChosenKey,
+  Guide,
+  ListedPackage,
+  PackageListing,
+  Removal,
+  SignedIndex,
+  Synced,
+} from '@farero/plugins';
 export type { NewProvider } from '@farero/providers';
-export type { SaveOptions } from '@farero/planner';
-export type { SandboxMode } from '@farero/store';
-export { fareroOf } from './open-farero.ts';
+export { parseDuration, type Directory, type SandboxMode } from '@farero/store';
+export type * from './api/front-end.ts';
+export type { Plugins } from './api/plugins.ts';
+export * from './library.ts';
+export { openFrontEnd } from './open/front-end.ts';
+export * from './wording.ts';

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { Context, fareroOf } from '@farero/sdk';
+import { Engine } from '@farero/store';
+import { fareroOf } from '../../../packages/sdk/src/open/farero.ts';
 import { lead, promptOf, reportOn } from './no-op-agent.ts';
 import { WORKFLOW, writeTeam } from './team.ts';
 
@@ -33,8 +34,8 @@ void delegate(JSON.parse(options) as ProgramOptions).then((result) => console.lo
 async function delegate({ count, roles, synchronous, pause = false }: ProgramOptions): Promise<Result> {
   const cwd = path.join(folder, 'workspace');
   mkdirSync(cwd);
-  const context = new Context({ home: path.join(folder, 'home'), cwd });
-  const { database } = context.engine;
+  const engine = new Engine({ home: path.join(folder, 'home'), cwd });
+  const { database } = engine;
   if (synchronous !== undefined) database.statement(`PRAGMA synchronous = ${synchronous}`).run();
   const pragma = (name: string): number =>
     database.statement<Record<string, number>>(`PRAGMA ${name}`).get()?.[name] ?? NaN;
@@ -42,7 +43,7 @@ async function delegate({ count, roles, synchronous, pause = false }: ProgramOpt
   const { members, from, simulate } = writeTeam(folder, roles);
   const stop = new AbortController();
   Object.assign(lead, { count, members }, pause && { onLastReport: () => stop.abort() });
-  const run = await fareroOf(context).workflows.start(WORKFLOW, {
+  const run = await fareroOf({ engine, warn: console.warn }).workflows.start(WORKFLOW, {
     from,
     simulate: pause ? simulate : true,
     // Without a sandbox, each read-only task would work in a clone.
@@ -65,6 +66,6 @@ async function delegate({ count, roles, synchronous, pause = false }: ProgramOpt
     bytes: pragma('page_count') * pragma('page_size') + statSync(run.log).size,
     run: run.id,
   };
-  context.close();
+  engine.close();
   return result;
 }

@@ -1,44 +1,18 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- A written type would hide a misspelt flag. */
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
-import type { SandboxMode } from '@farero/sdk';
 import { count, dollars, each, modelLists, settings } from './values.ts';
 
-export interface WorkspaceFlags {
-  base?: string;
-  sandbox?: SandboxMode;
-}
+/** The flags that a function below adds, as commander's typings infer them from the definitions. */
+type FlagsOf<Add extends (command: Command) => { opts(): unknown }> = ReturnType<ReturnType<Add>['opts']>;
 
-export interface LimitFlags {
-  maxParallel?: number;
-  maxTasks?: number;
-  maxTokens?: number;
-  maxCost?: number;
-  timeout?: string;
-  idleTimeout?: string;
-  maxWait?: string;
-}
+export type LimitFlags = FlagsOf<typeof withLimitFlags<[], Record<never, never>>>;
+export type StartFlags = FlagsOf<typeof withStartFlags>;
+export type SelectionFlags = FlagsOf<typeof withSelectionFlags>;
 
-export interface PlanFlags extends WorkspaceFlags, LimitFlags {
-  objective?: string;
-  objectiveFile?: string;
-  label?: Record<string, string>;
-  from?: string;
-  simulate?: string | true;
-  model?: Record<string, string[]>;
-  with?: string[];
-  readOnly?: true;
-  projectRef?: string;
-  allowAll?: true;
-  allowHost?: string[];
-  worktree?: true;
-  setup?: string;
-  unattended?: true;
-  requireRole?: string[];
-  check?: string[];
-  resultSchema?: string;
-  detach?: true;
-  engine?: 'local' | 'temporal';
-}
+/** For flags that are passed on by spreading them. With `satisfies`, a name that `Options` lacks is a type error. */
+export type NamesIn<Flags, Options> = Record<Exclude<keyof Flags, keyof Options>, never>;
 
+export const PACKAGE = ['<NAME>', 'an installed package'] as const;
 export const RUN = [
   '<RUN>',
   'an id, a unique prefix of one, or last: the latest of this repository',
@@ -57,20 +31,17 @@ export const MODEL = [
   modelLists,
 ] as const;
 
-export function withWorkspaceFlags<Args extends unknown[], Flags extends OptionValues>(
-  command: Command<Args, Flags>,
-): Command<Args, Flags & WorkspaceFlags> {
-  const modes = ['required', 'auto', 'off'] satisfies SandboxMode[];
-  command
-    .option('--base <REF>', 'the git ref to compare with (default: detected)')
-    .addOption(new Option('--sandbox <MODE>', 'whether agents must be confined').choices(modes));
-  return command;
-}
+export const BASE = ['--base <REF>', 'the git ref to compare with (default: detected)'] as const;
+export const SANDBOX = new Option('--sandbox <MODE>', 'whether agents must be confined').choices([
+  'required',
+  'auto',
+  'off',
+]);
 
 export function withLimitFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
-): Command<Args, Flags & LimitFlags> {
-  command
+) {
+  return command
     .optionsGroup('Limits:')
     .option('--max-parallel <N>', 'tasks at work at one time', count)
     .option('--max-tasks <N>', 'pause at this many tasks', count)
@@ -83,13 +54,11 @@ export function withLimitFlags<Args extends unknown[], Flags extends OptionValue
       "wait this long for a model's quota (default: 6h on a terminal or detached, else 0)",
     )
     .optionsGroup('Options:');
-  return command;
 }
 
-export function withPlanFlags<Args extends unknown[], Flags extends OptionValues>(
-  command: Command<Args, Flags>,
-): Command<Args, Flags & PlanFlags> {
-  command
+/** The flags of `workflows start`, `workflows plan` and `roles run`. `start-options.ts` passes them to the API. */
+export function withStartFlags(command: Command) {
+  const withFlags = command
     .addOption(
       new Option('--objective <TEXT>', "replace the template's objective").conflicts('objectiveFile'),
     )
@@ -100,8 +69,9 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
     .option(...MODEL)
     .option('--with <SELECTOR>', 'add a role to the run (repeatable)', each)
     .option('--read-only', 'let no role write')
-    .option('--project-ref <REF>', 'read farero.json and its files from this git ref');
-  withWorkspaceFlags(command)
+    .option('--project-ref <REF>', 'read farero.json and its files from this git ref')
+    .option(...BASE)
+    .addOption(SANDBOX)
     .option('--worktree', 'work in a private clone, and bring the changes back as a branch')
     .option('--setup <COMMAND>', 'prepare each private clone, as with npm ci')
     .option(...ALLOW_HOST)
@@ -113,5 +83,16 @@ export function withPlanFlags<Args extends unknown[], Flags extends OptionValues
     .option('--require-role <ROLE>', 'a role that must report, or all (repeatable)', each)
     .option('--check <COMMAND>', 'a command that must pass at the end (repeatable)', each)
     .option('--result-schema <FILE>', 'a JSON Schema for the result that the root must submit');
-  return withLimitFlags(command);
+  return withLimitFlags(withFlags);
+}
+
+export function withSelectionFlags(command: Command) {
+  return command
+    .option('--here', 'only runs of this repository')
+    .option('--status <STATUS>', 'only runs with this status, such as running or failed')
+    .option('--workflow <WORKFLOW>', 'only runs of this template or package')
+    .option('--label <KEY=VALUE>', 'only runs with this label (repeatable)', settings)
+    .option('--since <WHEN>', 'only runs started since then, such as 7d or 2026-03-31')
+    .option('--search <TEXT>', 'only runs with these words in their objective or reports')
+    .option('--engine <ENGINE>', 'only local runs, or all of those on temporal');
 }

@@ -2,48 +2,42 @@ import type { Command, OptionValues } from '@commander-js/extra-typings';
 import { own } from '@farero/base';
 import type { OperationRequest, RepeatRule } from '@farero/sdk';
 
-interface Row {
-  repeat: RepeatRule;
-  /** For a command that changes state only with some flags. */
-  when?: (flags: OptionValues) => boolean;
-}
-
 /** The commands that change state. A row gives its command `--operation`, and a receipt that is kept. */
-const OPERATIONS: Record<string, Row> = {
-  demo: { repeat: 'start' },
-  'workflows start': { repeat: 'start' },
-  'roles run': { repeat: 'start' },
-  'runs continue': { repeat: 'start' },
-  'runs rerun': { repeat: 'start' },
-  'runs prune': { repeat: 'again', when: ({ dryRun }) => dryRun !== true },
-  'runs apply': { repeat: 'again' },
-  'runs undo': { repeat: 'again' },
-  'runs resume': { repeat: 'again' },
-  'runs pause': { repeat: 'again' },
-  'runs cancel': { repeat: 'again' },
-  'runs answer': { repeat: 'never' },
-  'runs send': { repeat: 'never' },
-  'plugins install': { repeat: 'again' },
-  'plugins update': { repeat: 'again' },
-  'plugins config': { repeat: 'again', when: ({ set, unset }) => (set ?? unset) !== undefined },
-  'plugins enable': { repeat: 'again' },
-  'plugins disable': { repeat: 'again' },
-  'plugins rollback': { repeat: 'never' },
-  'plugins remove': { repeat: 'again' },
-  'plugins sync': { repeat: 'again' },
-  'plugins run': { repeat: 'never' },
-  'plugins keys set': { repeat: 'again' },
-  'plugins keys unset': { repeat: 'again' },
-  'plugins directory add': { repeat: 'again' },
-  'plugins directory remove': { repeat: 'again' },
-  'providers add': { repeat: 'again' },
-  'providers remove': { repeat: 'again' },
-  'roles setup': { repeat: 'again' },
-  'roles set-model': { repeat: 'again' },
-  'roles create': { repeat: 'again' },
-  'roles bind': { repeat: 'again' },
-  'roles reset': { repeat: 'again' },
-  'roles remove': { repeat: 'again' },
+const OPERATIONS: Record<string, RepeatRule> = {
+  demo: 'start',
+  'workflows start': 'start',
+  'roles run': 'start',
+  'runs continue': 'start',
+  'runs rerun': 'start',
+  'runs prune': 'again',
+  'runs apply': 'again',
+  'runs undo': 'again',
+  'runs resume': 'again',
+  'runs pause': 'again',
+  'runs cancel': 'again',
+  'runs answer': 'never',
+  'runs send': 'never',
+  'plugins install': 'again',
+  'plugins update': 'again',
+  'plugins config': 'again',
+  'plugins enable': 'again',
+  'plugins disable': 'again',
+  'plugins rollback': 'never',
+  'plugins remove': 'again',
+  'plugins sync': 'again',
+  'plugins run': 'never',
+  'plugins keys set': 'again',
+  'plugins keys unset': 'again',
+  'plugins directory add': 'again',
+  'plugins directory remove': 'again',
+  'providers add': 'again',
+  'providers remove': 'again',
+  'roles setup': 'again',
+  'roles set-model': 'again',
+  'roles create': 'again',
+  'roles bind': 'again',
+  'roles reset': 'again',
+  'roles remove': 'again',
 };
 
 /** They do not change what a command does. The working folder counts, however it was reached. */
@@ -62,9 +56,9 @@ export function addOperationFlag(command: Command): void {
 /** Undefined if the parsed command changes nothing. */
 export function operationOf(command: Command): AskedOperation | undefined {
   const words = wordsOf(command);
-  const row = own(OPERATIONS, words);
+  const repeat = own(OPERATIONS, words);
   const flags: OptionValues = command.opts();
-  if (row === undefined || row.when?.(flags) === false) return undefined;
+  if (repeat === undefined) return undefined;
   // Without defaults, so that a flag from a later release does not make a repeat look different.
   const given = Object.entries(flags)
     .filter(([name]) => !NO_ARGUMENTS.has(name) && command.getOptionValueSource(name) === 'cli')
@@ -73,7 +67,7 @@ export function operationOf(command: Command): AskedOperation | undefined {
     id: flags.operation as string | undefined,
     command: words,
     arguments: [command.args, given.sort(byName)],
-    repeat: row.repeat,
+    repeat,
   };
 }
 

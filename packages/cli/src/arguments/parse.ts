@@ -1,48 +1,49 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { codeOf, FareroError, own, quote } from '@farero/base';
-import { engineVersion } from '@farero/sdk';
-import type { Job } from '../outcome.ts';
+import { engineVersion, own } from '@farero/base';
+import type { Job, JobOptions, Select } from '../job.ts';
+import type { Outcome } from '../outcome.ts';
 import { stderr, stdout } from '../output/channel.ts';
-import { defineCompletion } from './completion.ts';
-import type { Select } from './define.ts';
-import { defineDemo } from './demo.ts';
-import { defineDoctor } from './doctor.ts';
+import type { Reporter } from '../reporter.ts';
+import { runJob } from '../run-job.ts';
 import { examples } from './examples.ts';
-import { defineMcp } from './mcp.ts';
 import { addOperationFlag, operationOf } from './operations.ts';
-import { definePlugins } from './plugins.ts';
-import { defineProviders } from './providers.ts';
-import { defineRoles } from './roles.ts';
-import { defineRuns } from './runs.ts';
-import { defineTemporal } from './temporal.ts';
-import { defineUi } from './ui.ts';
 import { usageError } from './usage-error.ts';
-import { defineWorkflows } from './workflows.ts';
 
-/** In the order of the help, each under the word that begins its commands. */
-const GROUPS: Record<string, (program: Command, select: Select) => void> = {
-  demo: defineDemo,
-  workflows: defineWorkflows,
-  runs: defineRuns,
-  plugins: definePlugins,
-  providers: defineProviders,
-  roles: defineRoles,
-  doctor: defineDoctor,
-  ui: defineUi,
-  mcp: defineMcp,
-  temporal: defineTemporal,
+type Define = (program: Command, select: Select) => void;
+
+/** In the order of the help, by the first word of their commands. Only the group that is named is loaded. */
+const GROUPS: Record<string, () => Promise<Define>> = {
+  demo: async () => (await import('../commands/demo.ts')).defineDemo,
+  workflows: async () => (await import('../commands/workflows.ts')).defineWorkflows,
+  runs: async () => (await import('../commands/runs.ts')).defineRuns,
+  plugins: async () => (await import('../commands/plugins.ts')).definePlugins,
+  providers: async () => (await import('../commands/providers.ts')).defineProviders,
+  roles: async () => (await import('../commands/roles.ts')).defineRoles,
+  doctor: async () => (await import('../commands/doctor.ts')).defineDoctor,
+  ui: async () => (await import('../commands/ui.ts')).defineUi,
+  mcp: async () => (await import('../commands/mcp.ts')).defineMcp,
+  temporal: async () => (await import('../commands/temporal.ts')).defineTemporal,
 };
+/** It has no place in `GROUPS`, because its script needs the commands of every group. */
+const loadCompletion = async (): Promise<Define> =>
+  (await import('../commands/completion.ts')).defineCompletion;
 
 /** Every command has flags, so a list of commands need not say so. */
 const NOISE = / \[(options|command)\]/g;
 
-/** Reads the command line, and does nothing yet. Help and usage errors are jobs too. */
-export function parseArguments(argv: string[]): { json: boolean; job: Job } {
-  const chosen: { job?: Job } = {};
+interface Parsed {
+  json: boolean;
+  /** Runs the command, or prints the help, or throws the usage error. */
+  run: (reporter: Reporter) => Promise<Outcome>;
+}
+
+/** Reads the command line, and does nothing yet. */
+export async function parseArguments(argv: string[]): Promise<Parsed> {
+  const chosen: { job?: Job; options?: JobOptions } = {};
   const shared = { json: false, folder: '.' };
   let printed = '';
 
-  const program = createProgram(argv, (job) => (chosen.job = job));
+  const program = await createProgram(argv, (job, options) => Object.assign(chosen, { job, options }));
   let current = program;
   for (const command of familyOf(program)) {
     addOperationFlag(command);
@@ -67,24 +68,16 @@ export function parseArguments(argv: string[]): { json: boolean; job: Job } {
     if (!(error instanceof CommanderError)) throw error;
     // Parsing stopped early, perhaps before it came to the flag.
     const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
-    return { json, job: stoppedEarly(error, current, printed) };
+    return { json, run: stoppedEarly(error, current, printed) };
   }
 
-  const { job } = chosen;
+  const { job, options } = chosen;
   if (job === undefined) throw new Error(`The command ${current.name()} selected no job.`);
-  const operation = operationOf(current);
-  return {
-    json: shared.json,
-    job: async (format) => {
-      enter(shared.folder);
-      await job.vet?.();
-      if (operation === undefined) return job(format);
-      return (await import('../commands/operations.ts')).operate(operation, () => job(format));
-    },
-  };
+  const command = { ...options, job, folder: shared.folder, operation: operationOf(current) };
+  return { json: shared.json, run: (reporter) => runJob(command, reporter) };
 }
 
-function createProgram(argv: string[], select: Select): Command {
+async function createProgram(argv: string[], select: Select): Promise<Command> {
   const program = new Command('farero')
     .description('Run a team of coding agents from a portable Agent Plugins package.')
     .version(engineVersion, '-V, --version', 'show the version')
@@ -101,10 +94,9 @@ function createProgram(argv: string[], select: Select): Command {
         ['runs show last', 'See what happened'],
       ),
     );
-  // Defining every command takes as long as listing runs does.
-  const asked = own(GROUPS, argv.find((word) => word !== '--json') ?? '');
-  for (const define of asked ? [asked] : [...Object.values(GROUPS), defineCompletion])
-    define(program, select);
+  const named = own(GROUPS, argv.find((word) => word !== '--json') ?? '');
+  for (const load of named ? [named] : [...Object.values(GROUPS), loadCompletion])
+    (await load())(program, select);
   return program;
 }
 
@@ -112,23 +104,11 @@ function familyOf(command: Command): Command[] {
   return [command, ...(command.commands as Command[]).flatMap(familyOf)];
 }
 
-function stoppedEarly(error: CommanderError, command: Command, printed: string): Job {
+function stoppedEarly(error: CommanderError, command: Command, printed: string): Parsed['run'] {
   return async ({ json }) => {
     const asked = error.exitCode === 0;
     if (!json) await (asked ? stdout : stderr).printOwn(printed);
     if (!asked) throw usageError(error, command);
     return { fields: error.code === 'commander.version' ? { version: engineVersion } : { help: printed } };
   };
-}
-
-function enter(folder: string): void {
-  try {
-    process.chdir(folder);
-  } catch (cause) {
-    const why = codeOf(cause) === 'EACCES' ? 'permission is denied' : 'there is no such folder';
-    throw new FareroError('usage', 'bad-folder', `Cannot work in ${quote(folder)}: ${why}.`, {
-      hint: 'Give -C a folder that you can enter.',
-      cause,
-    });
-  }
 }

@@ -1,11 +1,27 @@
-import type { CommandUnknownOpts } from '@commander-js/extra-typings';
-import type { Outcome } from '../outcome.ts';
+import { Argument, type Command, type CommandUnknownOpts } from '@commander-js/extra-typings';
+import { examples } from '../arguments/examples.ts';
+import type { Select } from '../job.ts';
 import { paragraph } from '../output/blocks.ts';
 import { SCRIPTS, type Offer } from '../views/completion-scripts.ts';
 
-export function completion(program: CommandUnknownOpts, shell: keyof typeof SCRIPTS): Promise<Outcome> {
-  const script = SCRIPTS[shell](offersOf(program, program.name()));
-  return Promise.resolve({ fields: { script }, stdout: [paragraph(script)] });
+export function defineCompletion(program: Command, select: Select): void {
+  program
+    .command('completion')
+    .description('print a script that completes commands and flags')
+    .addArgument(new Argument('<SHELL>').choices(['bash', 'zsh', 'fish']))
+    .addHelpText(
+      'after',
+      examples(
+        ['completion bash > ~/.local/share/bash-completion/completions/farero', 'Set it up for bash'],
+        ['completion fish > ~/.config/fish/completions/farero.fish', 'Set it up for fish'],
+      ),
+    )
+    .action((shell) =>
+      select(() => {
+        const script = SCRIPTS[shell](offersOf(program, program.name()));
+        return Promise.resolve({ fields: { script }, stdout: [paragraph(script)] });
+      }),
+    );
 }
 
 function offersOf(command: CommandUnknownOpts, place: string): Offer[] {

@@ -1,12 +1,14 @@
+import { realpath, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { FareroError, own, quote } from '@farero/base';
+import { Option, type Command } from '@commander-js/extra-typings';
+import { FareroError, own, quote, replaceFile, unwritable } from '@farero/base';
 import type { ExportOptions } from '@farero/sdk';
-import type { Outcome } from '../outcome.ts';
+import { examples } from '../arguments/examples.ts';
+import { RUN } from '../arguments/flags.ts';
+import type { Select } from '../job.ts';
 import { line } from '../output/blocks.ts';
 import { stdout } from '../output/channel.ts';
-import { saveFile } from './save-file.ts';
-import { withFarero } from './with-farero.ts';
 
 type Format = ExportOptions['format'];
 
@@ -18,25 +20,42 @@ const FORMATS: Record<string, Format> = {
   '.htm': 'html',
 };
 
-export function exportRun(
-  run: string,
-  { out, transcripts, ...flags }: Partial<ExportOptions> & { out?: string },
-  { json }: { json: boolean },
-): Promise<Outcome> {
-  const format = flags.format ?? (out === undefined ? 'markdown' : formatOf(out));
-  return withFarero(async ({ runs }) => {
-    const pieces = runs.export(run, { format, transcripts });
-    if (out !== undefined) {
-      await saveFile(out, pieces);
-      return { fields: { format, path: path.resolve(out) }, stderr: [line(`Exported the run to ${out}`)] };
-    }
-    if (json) return { fields: { format, text: await text(pieces) } };
-    for await (const piece of pieces) {
-      await stdout.printOwn(piece);
-      if (stdout.isClosed) break;
-    }
-    return {};
-  });
+export function defineExport(group: Command, select: Select): void {
+  const formats = new Option('--format <FORMAT>', "by default from the file's extension, or else markdown");
+
+  group
+    .command('export')
+    .description('write a run as Markdown, JSON or one HTML page')
+    .argument(...RUN)
+    .addOption(formats.choices(['markdown', 'json', 'html'] as const))
+    .option('--out <FILE>', 'write to this file instead of stdout')
+    .option('--transcripts', "add the agents' conversations, which JSON always has")
+    .addHelpText(
+      'after',
+      examples(
+        ['runs export last', 'Print Markdown for a pull request'],
+        ['runs export last --out run.html', 'Save a page to share'],
+      ),
+    )
+    .action((run, { out, transcripts, format: given }) =>
+      select(async ({ farero, reporter }) => {
+        const format = given ?? (out === undefined ? 'markdown' : formatOf(out));
+        const pieces = farero.runs.export(run, { format, transcripts });
+        if (out !== undefined) {
+          await saveFile(out, pieces);
+          return {
+            fields: { format, path: path.resolve(out) },
+            stderr: [line(`Exported the run to ${out}`)],
+          };
+        }
+        if (reporter.json) return { fields: { format, text: await text(pieces) } };
+        for await (const piece of pieces) {
+          await stdout.printOwn(piece);
+          if (stdout.isClosed) break;
+        }
+        return {};
+      }),
+    );
 }
 
 function formatOf(file: string): Format {
@@ -45,4 +64,15 @@ function formatOf(file: string): Format {
   throw new FareroError('usage', 'format-needed', `The name ${quote(file)} does not tell the format.`, {
     hint: 'End it with .md, .json or .html, or give --format.',
   });
+}
+
+async function saveFile(file: string, pieces: AsyncIterable<string>): Promise<void> {
+  try {
+    const existing = await stat(file).catch(() => undefined);
+    // A pipe or a device is written to, never replaced.
+    if (existing && !existing.isFile()) await writeFile(file, pieces);
+    else await replaceFile(existing ? await realpath(file) : file, pieces, 0o666);
+  } catch (cause) {
+    throw unwritable(file, cause);
+  }
 }

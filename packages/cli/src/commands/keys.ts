@@ -1,41 +1,91 @@
+import type { Command } from '@commander-js/extra-typings';
 import { decodeText, FareroError } from '@farero/base';
-import type { ChosenKey } from '@farero/plugins';
+import type { ChosenKey, FrontEnd } from '@farero/sdk';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
+import { examples } from '../arguments/examples.ts';
+import { PACKAGE } from '../arguments/flags.ts';
+import type { Select } from '../job.ts';
 import type { Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
 import { askSecret, canPrompt } from '../terminal/prompt.ts';
 import { keyList, keyRequest, keySaved } from '../views/keys.ts';
-import { withFarero } from './with-farero.ts';
 
+const KEY = ['[KEY]', "the key's name, if the package has several; never its value"] as const;
 /** Room for a byte-order mark and line ends, which are no part of the key. */
 const SLACK_BYTES = 16;
 
-/** A person may have typed the value where a name belongs. */
-export function vet(name: string, key: string | undefined): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => ({ fields: await plugins.keys.describe(name, key) }));
+export function defineKeys(parent: Command, select: Select): void {
+  const group = parent
+    .command('keys')
+    .description("set, remove and list the keys of a package's commands")
+    .helpCommand(false)
+    .addHelpText('after', examples(['plugins keys set my-team apiKey', 'Type a key at a hidden prompt']));
+
+  group
+    .command('set')
+    .description('save a key, from a hidden prompt or stdin')
+    .argument(...PACKAGE)
+    .argument(...KEY)
+    // So that a value given by mistake gets a refusal that explains, and does not repeat it.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins keys set my-team apiKey', 'Type it at a hidden prompt'],
+        ['plugins keys set my-team apiKey < key.txt', 'Read it from a file or a pipe'],
+      ),
+    )
+    .action((name, key, _flags, command) => {
+      if (command.args.length > 2 || command.args.some((word) => word.startsWith('-'))) {
+        command.error("error: give only NAME and KEY: a key's value is asked for, or read from stdin", {
+          code: 'commander.excessArguments',
+        });
+      }
+      // A person may have typed the value where a name belongs, so the names are checked before anything is stored.
+      select(({ farero }) => setKey(farero, name, key), {
+        precheck: ({ plugins }) => plugins.keys.describe(name, key),
+      });
+    });
+
+  group
+    .command('unset')
+    .description('delete a key')
+    .argument(...PACKAGE)
+    .argument(...KEY)
+    .addHelpText('after', examples(['plugins keys unset my-team apiKey', 'Delete it']))
+    .action((name, key) =>
+      select(async ({ farero: { plugins } }) => {
+        const status = await plugins.keys.unset(name, key);
+        return {
+          fields: { name, ...status },
+          stdout: [line(`The key ${status.key} of ${name} is now unset.`)],
+        };
+      }),
+    );
+
+  group
+    .command('list')
+    .description('show which keys are set and where, and no value')
+    .argument(...PACKAGE)
+    .addHelpText('after', examples(['plugins keys list my-team', 'See what is missing']))
+    .action((name) =>
+      select(async ({ farero: { plugins } }) => {
+        const keys = await plugins.keys.list(name);
+        return { fields: { name, keys }, ...keyList(name, keys) };
+      }),
+    );
 }
 
-export function set(name: string, key: string | undefined): Promise<Outcome> {
-  return withFarero(async ({ plugins: { keys } }) => {
-    const chosen = await keys.describe(name, key);
-    const value = canPrompt() ? await askSecret(keyRequest(name, chosen)) : await readPiped(chosen);
-    const status = await keys.set(name, chosen.key, value);
-    return { fields: { name, ...status }, ...keySaved(name, status, value !== value.trim()) };
-  });
-}
-
-export function unset(name: string, key: string | undefined): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const status = await plugins.keys.unset(name, key);
-    return { fields: { name, ...status }, stdout: [line(`The key ${status.key} of ${name} is now unset.`)] };
-  });
-}
-
-export function list(name: string): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const keys = await plugins.keys.list(name);
-    return { fields: { name, keys }, ...keyList(name, keys) };
-  });
+async function setKey(
+  { plugins: { keys } }: FrontEnd,
+  name: string,
+  key: string | undefined,
+): Promise<Outcome> {
+  const chosen = await keys.describe(name, key);
+  const value = canPrompt() ? await askSecret(keyRequest(name, chosen)) : await readPiped(chosen);
+  const status = await keys.set(name, chosen.key, value);
+  return { fields: { name, ...status }, ...keySaved(name, status, value !== value.trim()) };
 }
 
 async function readPiped({ key, maxBytes }: ChosenKey): Promise<string> {

@@ -1,18 +1,21 @@
-import { serveChat } from '@farero/sdk';
+import type { Command } from '@commander-js/extra-typings';
+import { examples } from '../arguments/examples.ts';
 import { catchSignals } from '../driving/signals.ts';
-import type { Outcome } from '../outcome.ts';
-import { line } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
-import { warning } from '../views/diagnostics.ts';
+import type { Select } from '../job.ts';
+import { printNote, printWarning } from '../output/notices.ts';
 
-/** Stdout belongs to the protocol, so there is no receipt. */
-export async function mcp(): Promise<Outcome> {
-  if (process.stdin.isTTY)
-    await stderr.print([line("This is an MCP server, for your agent's settings to start. Ctrl-C ends it.")]);
-  await serveChat({
-    cwd: process.cwd(),
-    signal: catchSignals().signal,
-    onWarning: (text) => void stderr.print([warning(text)]),
-  });
-  return {};
+export function defineMcp(program: Command, select: Select): void {
+  program
+    .command('mcp')
+    .description('serve skills, commands and past runs to your own agent, on stdio')
+    .addHelpText('after', examples(['mcp -C ~/my-project', "The command for your agent's MCP settings"]))
+    .action(() =>
+      select(async ({ farero }) => {
+        if (process.stdin.isTTY)
+          printNote("This is an MCP server, for your agent's settings to start. Ctrl-C ends it.");
+        await farero.serveChat({ signal: catchSignals().signal, onWarning: printWarning });
+        // Stdout belongs to the protocol, so there is no receipt.
+        return {};
+      }),
+    );
 }

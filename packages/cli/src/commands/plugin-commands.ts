@@ -1,39 +1,69 @@
+import { InvalidArgumentError, type Command } from '@commander-js/extra-typings';
 import { FareroError, parseDocument, quote } from '@farero/base';
-import type { GuideRequest } from '@farero/plugins';
 import type { CommandOutput } from '@farero/sdk';
+import { examples } from '../arguments/examples.ts';
+import { PACKAGE } from '../arguments/flags.ts';
 import { catchSignals } from '../driving/signals.ts';
+import type { Select } from '../job.ts';
 import { failure, type Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
-import { warning } from '../views/diagnostics.ts';
+import { printWarning } from '../output/notices.ts';
 import { guideView } from '../views/guide.ts';
-import { withFarero } from './with-farero.ts';
 
-export function run(name: string, command: string, text = '{}'): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const inputs = parseInputs(text);
-    const { signal, caught } = catchSignals();
-    const onWarning = (message: string): void => void stderr.print([warning(message)]);
-    const outcome = await plugins
-      .run(name, command, { inputs, signal, onWarning })
-      .then((fields): Outcome => ({ fields }), failure);
-    const output = outcome.fields as Partial<CommandOutput>;
-    return {
-      ...outcome,
-      stdout: output.stdout ? [paragraph(output.stdout)] : [],
-      stderr: output.stderr ? [paragraph(output.stderr)] : [],
-      problem: outcome.problem && { ...outcome.problem, signal: caught() },
-    };
-  });
+export function definePluginCommands(group: Command, select: Select): void {
+  group
+    .command('run')
+    .description("run one of a package's commands")
+    .argument(...PACKAGE)
+    .argument('<COMMAND>', 'a command that its guide lists')
+    .option('--inputs <JSON>', 'the inputs, as a JSON object')
+    .addHelpText('after', examples([`plugins run my-team greet --inputs '{"name":"Ada"}'`, 'Run it here']))
+    .action((name, command, { inputs = '{}' }) =>
+      select(async ({ farero: { plugins } }) => {
+        const parsed = parseInputs(inputs);
+        const { signal, caught } = catchSignals();
+        const outcome = await plugins
+          .run(name, command, { inputs: parsed, signal, onWarning: printWarning })
+          .then((fields): Outcome => ({ fields }), failure);
+        const output = outcome.fields as Partial<CommandOutput>;
+        return {
+          ...outcome,
+          stdout: output.stdout ? [paragraph(output.stdout)] : [],
+          stderr: output.stderr ? [paragraph(output.stderr)] : [],
+          problem: outcome.problem && { ...outcome.problem, signal: caught() },
+        };
+      }),
+    );
+
+  group
+    .command('guide')
+    .description("read a package's commands and skills as an agent does")
+    .argument(...PACKAGE)
+    .argument('[SKILL]', 'a skill to read')
+    .option('--file <PATH>', "another file in the skill's folder")
+    .option('--offset <N>', 'where the page begins', wholeNumber)
+    .option('--max-chars <N>', 'the size of the page, from 1000 to 40000 (default: 8000)', wholeNumber)
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins guide my-team', 'See what is available'],
+        ['plugins guide my-team review', 'Read a skill'],
+      ),
+    )
+    .action((plugin, skill, { file, offset, maxChars }) =>
+      select(async ({ farero: { plugins } }) => {
+        const result = await plugins.guide({ plugin, skill, file, offset, max_chars: maxChars });
+        // A receipt has its own `status`, so the skill's gets another name.
+        const fields = 'skill' in result ? { ...result, skillStatus: result.status } : result;
+        return { fields, ...guideView(result) };
+      }),
+    );
 }
 
-export function guide(request: GuideRequest): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const result = await plugins.guide(request);
-    // In a receipt, `status` says how the command ended.
-    const fields = 'skill' in result ? { ...result, skillStatus: result.status } : result;
-    return { fields, ...guideView(result) };
-  });
+function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number.');
 }
 
 function parseInputs(text: string): Record<string, unknown> {

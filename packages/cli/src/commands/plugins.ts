@@ -1,10 +1,15 @@
+import { Option, type Command } from '@commander-js/extra-typings';
 import { hasCode } from '@farero/base';
-import type { Approval, ConfigChange, Installed, PackageListing } from '@farero/plugins';
-import type { Plugins } from '@farero/sdk';
+import type { Installed, PackageListing, Plugins, Review } from '@farero/sdk';
+import { examples } from '../arguments/examples.ts';
+import { PACKAGE } from '../arguments/flags.ts';
+import { each, settings } from '../arguments/values.ts';
+import type { Select } from '../job.ts';
+import { inspectOperation } from '../operation.ts';
 import type { Outcome } from '../outcome.ts';
 import { blank, line, type Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
-import { canPrompt, confirm } from '../terminal/prompt.ts';
+import { askApproval } from '../terminal/prompt.ts';
 import {
   configView,
   fixedSourceNote,
@@ -17,119 +22,235 @@ import {
   whyNotUsed,
 } from '../views/plugins.ts';
 import { reviewView } from '../views/review.ts';
-import { withFarero } from './with-farero.ts';
+import { defineKeys } from './keys.ts';
+import { definePluginAuthoring } from './plugin-authoring.ts';
+import { definePluginCommands } from './plugin-commands.ts';
+import { definePluginSources } from './plugin-sources.ts';
 
-interface ApprovalFlags {
-  yes?: true;
-}
+const YES = ['--yes', 'approve the review without being asked'] as const;
+const SHA256 = ['--sha256 <HEX>', 'the checksum that an archive must have'] as const;
 
-interface InstallFlags extends ApprovalFlags {
-  sha256?: string;
-  project?: true;
-}
+export function definePlugins(program: Command, select: Select): void {
+  const group = program
+    .command('plugins')
+    .description('check, install and configure packages')
+    .helpCommand(false)
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins validate ./my-team', 'Check a package'],
+        ['plugins install ./my-team', 'Install it'],
+      ),
+    );
 
-export function inspect(given: string, options: { sha256?: string }): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const review = await plugins.inspect(given, options);
-    const { name, displayName, version, digest, source, diagnostics, components } = review;
-    return {
-      fields: { name, displayName, version, digest, source, diagnostics, components, review },
-      stdout: reviewView(review, { withFiles: true }),
-    };
-  });
-}
-
-export function install(source: string, { sha256, project, yes }: InstallFlags): Promise<Outcome> {
-  const options = { ...approval('Install it?', { yes }), sha256, project };
-  return withFarero(async ({ plugins }) =>
-    outcomeOf(plugins, await plugins.install(source, options), 'Installed'),
-  );
-}
-
-export function update(
-  name: string,
-  { source, sha256, project, yes }: InstallFlags & { source?: string },
-): Promise<Outcome> {
-  const options = { ...approval('Update to it?', { yes }), source, sha256, project };
-  return withFarero(async ({ plugins }) => {
-    const updated = await plugins.update(name, options);
-    return outcomeOf(plugins, updated, 'Updated', source === undefined ? fixedSourceNote(updated) : []);
-  });
-}
-
-export function sync({ projectRef, yes }: ApprovalFlags & { projectRef?: string }): Promise<Outcome> {
-  return withFarero(async (farero) => {
-    const plugins = await farero.plugins.sync({ ...approval('Install it?', { yes }), projectRef });
-    const notes: Block[] = [];
-    for (const { name, digest } of plugins) {
-      const here = await listedHere(farero.plugins, name);
-      if (here?.digest === digest) notes.push(...(await obstacles(farero.plugins, here)));
-    }
-    return { fields: { plugins }, ...syncedView(plugins, notes) };
-  });
-}
-
-export function rollback(name: string): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const installed = await plugins.rollback(name);
-    const { version, digest, source } = installed;
-    return {
-      fields: { name, version, digest, source },
-      stdout: [line('Rolled back to ', revisionTitle(installed))],
-      stderr: await obstacles(plugins, installed),
-    };
-  });
-}
-
-export function setEnabled(name: string, enabled: boolean): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const fields = await (enabled ? plugins.enable(name) : plugins.disable(name));
-    const state = enabled ? 'enabled' : 'disabled';
-    return {
-      fields,
-      stdout: [line(fields.changed ? `${name} is now ${state}.` : `${name} is ${state} already.`)],
-    };
-  });
-}
-
-export function remove(name: string, { project, yes }: ApprovalFlags & { project?: true }): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const fields = await plugins.remove(name, {
-      project,
-      approve: (removal) => ask(removalView(removal), 'Remove it?', { yes }),
+  group
+    .command('inspect')
+    .description("show a package's review, or the receipt of an earlier operation")
+    .argument('[SOURCE]', 'a source, or the name of an installed or pinned package')
+    .option(...SHA256)
+    .addOption(
+      new Option('--operation <ID>', 'the ID that a command was given, or printed').conflicts('sha256'),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins inspect ./my-team', 'Read the review, and install nothing'],
+        ['plugins inspect --operation deploy-42 --json', 'See how a command ended'],
+      ),
+    )
+    .action((source, { operation, sha256 }, command) => {
+      if (source !== undefined && operation !== undefined) {
+        command.error('error: give SOURCE or --operation ID, not both', {
+          code: 'commander.excessArguments',
+        });
+      } else if (source !== undefined)
+        select(async ({ farero }) => reviewOutcome(await farero.plugins.inspect(source, { sha256 })));
+      else if (operation !== undefined) select((context) => inspectOperation(context, operation));
+      else command.error('error: SOURCE or --operation ID is missing', { code: 'commander.missingArgument' });
     });
-    return {
-      fields,
-      stdout: [line(`Removed ${name}`, fields.file === undefined ? '' : ` from ${fields.file}`)],
-    };
-  });
+
+  group
+    .command('install')
+    .description('review a package, and install a snapshot of it')
+    .argument('<SOURCE>', 'where the package is, or the digest of one that you have inspected')
+    .option(...SHA256)
+    .option('--project', "pin it in the project's farero.json, for this project only")
+    .option(...YES)
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins install ./my-team', 'Read the review, then decide'],
+        ['plugins install ./my-team --yes --json', 'Install from a script'],
+        ['plugins install ./my-team --project', 'Pin it for the whole team'],
+      ),
+    )
+    .action((source, { sha256, project, yes }) =>
+      select(async ({ farero: { plugins } }) => {
+        const approve = reviewPrompt('Install it?', yes);
+        return installOutcome(
+          plugins,
+          await plugins.install(source, { approve, sha256, project }),
+          'Installed',
+        );
+      }),
+    );
+
+  group
+    .command('update')
+    .description('review and install a new revision; runs keep their own')
+    .argument(...PACKAGE)
+    .option('--source <SOURCE>', 'where to take it from (default: where it came from)')
+    .option(...SHA256)
+    .option('--project', "move the pin in the project's farero.json")
+    .option(...YES)
+    .addHelpText('after', examples(['plugins update my-team', 'Take in the edits made to its folder']))
+    .action((name, { source, sha256, project, yes }) =>
+      select(async ({ farero: { plugins } }) => {
+        const approve = reviewPrompt('Update to it?', yes);
+        const updated = await plugins.update(name, { approve, source, sha256, project });
+        return installOutcome(
+          plugins,
+          updated,
+          'Updated',
+          source === undefined ? fixedSourceNote(updated) : [],
+        );
+      }),
+    );
+
+  group
+    .command('sync')
+    .description('review and install exactly what the project file pins')
+    .option('--project-ref <REF>', 'read the pins from this git ref')
+    .option(...YES)
+    .addHelpText('after', examples(['plugins sync', "Get the team's packages after a clone or a pull"]))
+    .action(({ projectRef, yes }) =>
+      select(async ({ farero }) => {
+        const plugins = await farero.plugins.sync({ approve: reviewPrompt('Install it?', yes), projectRef });
+        const notes: Block[] = [];
+        for (const { name, digest } of plugins) {
+          const here = await listedHere(farero.plugins, name);
+          if (here?.digest === digest) notes.push(...(await obstacles(farero.plugins, here)));
+        }
+        return { fields: { plugins }, ...syncedView(plugins, notes) };
+      }),
+    );
+
+  group
+    .command('rollback')
+    .description('go back to the revision that the last update replaced')
+    .argument(...PACKAGE)
+    .addHelpText('after', examples(['plugins rollback my-team', 'Undo an update; again, to redo it']))
+    .action((name) =>
+      select(async ({ farero: { plugins } }) => {
+        const installed = await plugins.rollback(name);
+        const { version, digest, source } = installed;
+        return {
+          fields: { name, version, digest, source },
+          stdout: [line('Rolled back to ', revisionTitle(installed))],
+          stderr: await obstacles(plugins, installed),
+        };
+      }),
+    );
+
+  group
+    .command('enable')
+    .description('let a disabled package be used again')
+    .argument(...PACKAGE)
+    .addHelpText('after', examples(['plugins enable my-team', 'Undo plugins disable']))
+    .action((name) =>
+      select(async ({ farero: { plugins } }) => enabledOutcome(name, await plugins.enable(name), 'enabled')),
+    );
+
+  group
+    .command('disable')
+    .description('keep a package, and start nothing from it')
+    .argument(...PACKAGE)
+    .addHelpText('after', examples(['plugins disable my-team', 'Switch it off in every project']))
+    .action((name) =>
+      select(async ({ farero: { plugins } }) =>
+        enabledOutcome(name, await plugins.disable(name), 'disabled'),
+      ),
+    );
+
+  group
+    .command('remove')
+    .description('remove a package; runs keep their own revision')
+    .argument(...PACKAGE)
+    .option('--project', "only take its pin out of the project's farero.json")
+    .option('--yes', 'remove it without being asked')
+    .addHelpText('after', examples(['plugins remove my-team', 'Confirm, then remove it']))
+    .action((name, { project, yes }) =>
+      select(async ({ farero: { plugins } }) => {
+        const fields = await plugins.remove(name, {
+          project,
+          approve: (removal) => askApproval(removalView(removal), 'Remove it?', yes),
+        });
+        return {
+          fields,
+          stdout: [line(`Removed ${name}`, fields.file === undefined ? '' : ` from ${fields.file}`)],
+        };
+      }),
+    );
+
+  group
+    .command('list')
+    .description('list the installed and pinned packages')
+    .addHelpText('after', examples(['plugins list', 'See what is installed']))
+    .action(() =>
+      select(async ({ farero }) => {
+        const plugins = await farero.plugins.list();
+        return { fields: { plugins }, ...pluginList(plugins) };
+      }),
+    );
+
+  group
+    .command('config')
+    .description("show or change a package's configuration")
+    .argument(...PACKAGE)
+    .option('--set <KEY=VALUE>', 'save a value (repeatable)', settings)
+    .option('--unset <KEY>', 'remove a saved value (repeatable)', each)
+    .option('--project', "save in the project's farero.json instead of your settings")
+    .addHelpText(
+      'after',
+      examples(
+        ['plugins config my-team', 'See the fields and their values'],
+        ['plugins config my-team --set depth=3 --project', 'Set one for the whole team'],
+      ),
+    )
+    .action((name, { set, unset, project }) =>
+      select(
+        async ({ farero: { plugins } }) => {
+          const view = await plugins.config(name, { set, unset, project });
+          return { fields: view, ...configView(view) };
+        },
+        { changesNothing: (set ?? unset) === undefined },
+      ),
+    );
+
+  for (const define of [definePluginCommands, defineKeys, definePluginSources, definePluginAuthoring])
+    define(group, select);
 }
 
-export function list(): Promise<Outcome> {
-  return withFarero(async (farero) => {
-    const plugins = await farero.plugins.list();
-    return { fields: { plugins }, ...pluginList(plugins) };
-  });
+function reviewOutcome(review: Review): Outcome {
+  const { name, displayName, version, digest, source, diagnostics, components } = review;
+  return {
+    fields: { name, displayName, version, digest, source, diagnostics, components, review },
+    stdout: reviewView(review, { withFiles: true }),
+  };
 }
 
-export function config(name: string, { set, unset, project }: ConfigChange): Promise<Outcome> {
-  return withFarero(async ({ plugins }) => {
-    const view = await plugins.config(name, { set, unset, project });
-    return { fields: view, ...configView(view) };
-  });
+function enabledOutcome(name: string, fields: { changed: boolean }, state: 'enabled' | 'disabled'): Outcome {
+  return {
+    fields,
+    stdout: [line(fields.changed ? `${name} is now ${state}.` : `${name} is ${state} already.`)],
+  };
 }
 
-function approval(question: string, flags: ApprovalFlags): Approval {
-  return { approve: (review) => ask([...reviewView(review), blank], question, flags) };
+function reviewPrompt(question: string, yes: boolean | undefined): (review: Review) => Promise<boolean> {
+  return (review) => askApproval([...reviewView(review), blank], question, yes);
 }
 
-/** `request` is shown even with `--yes`, so that a log records what was approved. */
-async function ask(request: Block[], question: string, { yes }: ApprovalFlags): Promise<boolean> {
-  await stderr.print(request);
-  return yes ?? (canPrompt() && confirm([], question));
-}
-
-async function outcomeOf(
+async function installOutcome(
   plugins: Plugins,
   installed: Installed,
   verb: 'Installed' | 'Updated',

@@ -1,49 +1,91 @@
+import type { Command } from '@commander-js/extra-typings';
+import type { NewProvider } from '@farero/sdk';
+import { examples } from '../arguments/examples.ts';
+import type { NamesIn } from '../arguments/flags.ts';
+import { each } from '../arguments/values.ts';
 import { catchSignals } from '../driving/signals.ts';
-import { Stopped, type Outcome } from '../outcome.ts';
+import type { Select } from '../job.ts';
+import { Stopped } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
+import { printNote } from '../output/notices.ts';
 import { providerAdded, providerList } from '../views/providers.ts';
-import { withFarero } from './with-farero.ts';
 
-interface AddFlags {
-  passEnv?: string[];
-  host?: string[];
-  writable?: string[];
-  model?: string[];
-  profile?: string;
-  install?: boolean;
-  executable?: string;
-}
+export function defineProviders(program: Command, select: Select): void {
+  const group = program
+    .command('providers')
+    .description('choose the agent programs that runs may use')
+    .helpCommand(false)
+    .addHelpText(
+      'after',
+      examples(['providers add claude', 'Add Claude Code'], ['providers list', 'See its models']),
+    );
 
-export function add(name: string, command: string[], { host, model, ...same }: AddFlags): Promise<Outcome> {
-  return withFarero(async ({ providers }) => {
-    const options = {
-      ...same,
-      command: command.length > 0 ? command : undefined,
-      hosts: host,
-      models: model,
-    };
-    const onProgress = (text: string): void => void stderr.print([line(text)]);
-    // Caught, so that a download that is cut short is cleared away.
-    const { signal, caught } = catchSignals();
-    const provider = await providers.add(name, { ...options, onProgress, signal }).catch((error: unknown) => {
-      const stoppedBy = caught();
-      throw stoppedBy === undefined ? error : new Stopped(stoppedBy);
-    });
-    return { fields: { provider }, stdout: providerAdded(provider) };
-  });
-}
+  group
+    .command('add')
+    .description('add an agent and learn its models, or add the browser')
+    .usage('[options] <NAME> [-- COMMAND...]')
+    .argument('<NAME>', 'claude, codex, gemini, opencode or browser; with COMMAND, any name')
+    .argument('[COMMAND...]', 'any agent that speaks ACP, with its arguments')
+    .option('--profile <AGENT>', 'which of those four it is, if NAME does not say or COMMAND is given')
+    .option('--install', 'install and use the tested release, even if you have the program')
+    .option('--pass-env <VAR>', 'let the agent see this variable of yours (repeatable)', each)
+    .option('--host <HOST[:PORT]>', 'let the agent reach this host in any role (repeatable)', each)
+    .option('--writable <DIR>', 'let the agent change this folder in any role (repeatable)', each)
+    .option('--model <ID>', 'a model, for an agent that does not name its own (repeatable)', each)
+    .option('--executable <PATH>', 'for browser: the Chromium or Chrome to use')
+    .addHelpText(
+      'after',
+      examples(
+        ['providers add codex', 'Use your Codex login'],
+        ['providers add browser', 'Let the roles that need a browser use your Chromium'],
+        ['providers add mine -- my-agent --acp', 'Add any ACP agent'],
+        [
+          'providers add mine --pass-env MY_API_KEY --model m1 -- node agent.mjs',
+          'Give it a key, and name its model',
+        ],
+      ),
+    )
+    .action((name, command, { host, model, ...sameNames }) =>
+      select(async ({ farero }) => {
+        // Signals are caught so that a partial download is cleared away.
+        const { signal, caught } = catchSignals();
+        const provider = await farero.providers
+          .add(name, {
+            ...(sameNames satisfies NamesIn<typeof sameNames, NewProvider>),
+            command: command.length > 0 ? command : undefined,
+            hosts: host,
+            models: model,
+            onProgress: printNote,
+            signal,
+          })
+          .catch((error: unknown) => {
+            const stoppedBy = caught();
+            throw stoppedBy === undefined ? error : new Stopped(stoppedBy);
+          });
+        return { fields: { provider }, stdout: providerAdded(provider) };
+      }),
+    );
 
-export function remove(name: string): Promise<Outcome> {
-  return withFarero(async ({ providers }) => {
-    await providers.remove(name);
-    return { fields: { name }, stdout: [line(`Removed the provider ${name}.`)] };
-  });
-}
+  group
+    .command('remove')
+    .description('remove a provider from your settings')
+    .argument('<NAME>', 'the provider')
+    .addHelpText('after', examples(['providers remove mine', 'Stop using an agent']))
+    .action((name) =>
+      select(async ({ farero }) => {
+        await farero.providers.remove(name);
+        return { fields: { name }, stdout: [line(`Removed the provider ${name}.`)] };
+      }),
+    );
 
-export function list(): Promise<Outcome> {
-  return withFarero(async (farero) => {
-    const providers = await farero.providers.list();
-    return { fields: { providers }, ...providerList(providers) };
-  });
+  group
+    .command('list')
+    .description('list the providers and their models')
+    .addHelpText('after', examples(['providers list', 'See which models roles can run on']))
+    .action(() =>
+      select(async ({ farero }) => {
+        const providers = await farero.providers.list();
+        return { fields: { providers }, ...providerList(providers) };
+      }),
+    );
 }

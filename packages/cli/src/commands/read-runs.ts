@@ -1,67 +1,103 @@
+import type { Command } from '@commander-js/extra-typings';
 import type { RunEvent, RunQuery, StatsQuery } from '@farero/sdk';
-import type { SelectionFlags } from '../arguments/selection-flags.ts';
-import type { Outcome } from '../outcome.ts';
+import { examples } from '../arguments/examples.ts';
+import { RUN, withSelectionFlags, type SelectionFlags } from '../arguments/flags.ts';
+import { count } from '../arguments/values.ts';
+import type { Select } from '../job.ts';
 import { stdout } from '../output/channel.ts';
 import { eventLine } from '../views/events.ts';
 import { noRuns, runList } from '../views/run-list.ts';
 import { statsView } from '../views/run-stats.ts';
 import { runView } from '../views/run.ts';
 import { transcriptView } from '../views/transcript.ts';
-import { withFarero } from './with-farero.ts';
 
-// The engine checks the words that `list` and `stats` pass on.
-export function list(flags: SelectionFlags & { sort?: string; limit: number }): Promise<Outcome> {
-  const { label, limit, ...same } = flags;
-  return withFarero(async (farero) => {
-    const query = { ...same, labels: label, limit: Math.min(limit + 1, Number.MAX_SAFE_INTEGER) };
-    const found = await farero.runs.list(query as RunQuery);
-    const [runs, more] = [found.slice(0, limit), found.length > limit];
-    const view = runs.length === 0 ? noRuns(isFiltered(flags)) : runList(runs, { more, sort: flags.sort });
-    return { fields: { runs, more }, ...view };
-  });
+const RUNS_LISTED = 50;
+
+export function defineReading(group: Command, select: Select): void {
+  withSelectionFlags(group.command('list'))
+    .description('list runs, newest first')
+    .option('--sort <ORDER>', 'newest, oldest, cost, tokens or duration')
+    .option('--limit <N>', 'only the first N', count, RUNS_LISTED)
+    .addHelpText(
+      'after',
+      examples(
+        ['runs list --status waiting', 'See which runs wait for an answer or a quota'],
+        ['runs list --search "src/login.ts timeout" --since 7d', 'Find the runs that spoke of it'],
+      ),
+    )
+    .action(({ sort, limit, ...selection }) =>
+      select(async ({ farero }) => {
+        // One more than the limit shows whether there are more.
+        const page = { sort: sort as RunQuery['sort'], limit: Math.min(limit + 1, Number.MAX_SAFE_INTEGER) };
+        const found = await farero.runs.list({ ...selectionOf(selection), ...page });
+        const [runs, more] = [found.slice(0, limit), found.length > limit];
+        const view = runs.length === 0 ? noRuns(selectionOf(selection)) : runList(runs, { more, sort });
+        return { fields: { runs, more }, ...view };
+      }),
+    );
+
+  withSelectionFlags(group.command('stats'))
+    .description('total the outcomes, time, tokens and cost of runs')
+    .option('--by <GROUP>', 'day, repository, label, label:KEY, template, role or model')
+    .addHelpText('after', examples(['runs stats --by model --since 30d', 'See what each model cost']))
+    .action(({ by, ...selection }) =>
+      select(async ({ farero }) => {
+        const stats = await farero.runs.stats({ ...selectionOf(selection), by: by as StatsQuery['by'] });
+        const view =
+          stats.total.runs === 0 ? noRuns(selectionOf(selection)) : { stdout: statsView(stats, by) };
+        return { fields: { stats }, ...view };
+      }),
+    );
+
+  group
+    .command('show')
+    .description('show what a run was given, what it did, and its report')
+    .argument(...RUN)
+    .option('--all', 'show every task and command of a large run')
+    .addHelpText(
+      'after',
+      examples(['runs show last', 'See the latest run'], ['runs show last --json', 'Get all of it as JSON']),
+    )
+    .action((name, { all }) =>
+      select(async ({ farero }) => {
+        const run = await farero.runs.show(name);
+        return { fields: { run }, stdout: runView(run, { all }) };
+      }),
+    );
+
+  group
+    .command('events')
+    .description("print a run's journal")
+    .argument(...RUN)
+    .option('--follow', 'go on until the run stops; with --json, print one event a line')
+    .addHelpText('after', examples(['runs events last --follow', 'Watch a run from another terminal']))
+    .action((run, { follow }) =>
+      select(async ({ farero, reporter }) => {
+        const events: RunEvent[] = [];
+        for await (const event of farero.runs.events(run, { follow })) {
+          if (!follow) events.push(event);
+          else await (reporter.json ? stdout.printJson(event) : stdout.print([eventLine(event)]));
+          if (stdout.isClosed) break;
+        }
+        return follow ? {} : { fields: { events }, stdout: events.map(eventLine) };
+      }),
+    );
+
+  group
+    .command('transcript')
+    .description('print what the agents were told, said and did')
+    .argument(...RUN)
+    .argument('[TASK]', 'a task id or a role (default: all tasks)')
+    .addHelpText('after', examples(['runs transcript last reviewer', "Read one role's conversations"]))
+    .action((run, task) =>
+      select(async ({ farero }) => {
+        const transcripts = await farero.runs.transcript(run, task);
+        return { fields: { transcripts }, stdout: transcriptView(transcripts) };
+      }),
+    );
 }
 
-export function stats(flags: SelectionFlags & { by?: string }): Promise<Outcome> {
-  const { label, ...same } = flags;
-  return withFarero(async ({ runs }) => {
-    const stats = await runs.stats({ ...same, labels: label } as StatsQuery);
-    const view = stats.total.runs === 0 ? noRuns(isFiltered(flags)) : { stdout: statsView(stats, flags.by) };
-    return { fields: { stats }, ...view };
-  });
-}
-
-export function show(name: string, flags: { all?: true }): Promise<Outcome> {
-  return withFarero(async ({ runs }) => {
-    const run = await runs.show(name);
-    return { fields: { run }, stdout: runView(run, flags) };
-  });
-}
-
-export function events(run: string): Promise<Outcome> {
-  return withFarero(async ({ runs }) => {
-    const events: RunEvent[] = [];
-    for await (const event of runs.events(run)) events.push(event);
-    return { fields: { events }, stdout: events.map(eventLine) };
-  });
-}
-
-export function follow(run: string, { json }: { json: boolean }): Promise<Outcome> {
-  return withFarero(async ({ runs }) => {
-    for await (const event of runs.events(run, { follow: true })) {
-      await (json ? stdout.printJson(event) : stdout.print([eventLine(event)]));
-      if (stdout.isClosed) break;
-    }
-    return {};
-  });
-}
-
-export function transcript(run: string, task: string | undefined): Promise<Outcome> {
-  return withFarero(async ({ runs }) => {
-    const transcripts = await runs.transcript(run, task);
-    return { fields: { transcripts }, stdout: transcriptView(transcripts) };
-  });
-}
-
-function isFiltered({ here, status, workflow, label, since, search, engine }: SelectionFlags): boolean {
-  return (here ?? status ?? workflow ?? label ?? since ?? search ?? engine) !== undefined;
+/** The words are not checked here: the API refuses one that it does not know, and names the choices. */
+function selectionOf({ here, status, workflow, label, since, search, engine }: SelectionFlags): StatsQuery {
+  return { here, status, workflow, labels: label, since, search, engine } as StatsQuery;
 }

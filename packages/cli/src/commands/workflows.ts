@@ -1,33 +1,94 @@
-import type { PlanFlags } from '../arguments/flags.ts';
-import type { Outcome } from '../outcome.ts';
+import type { Command } from '@commander-js/extra-typings';
+import { examples } from '../arguments/examples.ts';
+import { FROM, withStartFlags } from '../arguments/flags.ts';
+import { startOptionsOf } from '../arguments/start-options.ts';
+import { drive } from '../driving/drive.ts';
+import { outcomeOf } from '../driving/run-outcome.ts';
+import type { Select } from '../job.ts';
 import { paragraph } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
-import { warning } from '../views/diagnostics.ts';
+import { printWarning } from '../output/notices.ts';
 import { planView } from '../views/plan.ts';
 import { graphMarkdown, workflowList } from '../views/workflows.ts';
-import { planOptionsOf } from './plan-options.ts';
-import { withFarero } from './with-farero.ts';
 
-export async function plan(workflow: string, text: string | undefined, flags: PlanFlags): Promise<Outcome> {
-  const planning = await planOptionsOf(text, flags);
-  const onWarning = (message: string): void => void stderr.print([warning(message)]);
-  return withFarero(async ({ workflows }) => {
-    const plan = await workflows.plan(workflow, { ...planning, onWarning });
-    return { fields: { plan }, stdout: planView(plan) };
-  });
-}
+const WORKFLOW = ['<WORKFLOW>', 'PACKAGE/TEMPLATE'] as const;
+const TEXT = ['[TEXT]', "fills the objective's placeholder, or is added after it"] as const;
+const REVIEW = 'change-review/change-review';
 
-export function list(): Promise<Outcome> {
-  return withFarero(async (farero) => {
-    const workflows = await farero.workflows.list();
-    return { fields: { workflows }, ...workflowList(workflows) };
-  });
-}
+export function defineWorkflows(program: Command, select: Select): void {
+  const group = program
+    .command('workflows')
+    .description("start a package's templates, or look at them first")
+    .helpCommand(false)
+    .addHelpText(
+      'after',
+      examples(['workflows list', 'See what can be started'], [`workflows start ${REVIEW}`, 'Start one']),
+    );
 
-export function graph(workflow: string, { from }: { from?: string }): Promise<Outcome> {
-  return withFarero(async ({ workflows }) => {
-    const graph = await workflows.graph(workflow, { from });
-    const mermaid = graphMarkdown(graph);
-    return { fields: { mermaid, graph }, stdout: [paragraph(mermaid)] };
-  });
+  withStartFlags(group.command('start'))
+    .description('run a template, and print its final report')
+    .argument(...WORKFLOW)
+    .argument(...TEXT)
+    .addHelpText(
+      'after',
+      examples(
+        [`workflows start ${REVIEW} "Mind the migration" > review.md`, 'Keep the report'],
+        [
+          `workflows start ${REVIEW} --model reviewer=opus:high,sonnet --max-cost 5`,
+          'Choose models and a budget',
+        ],
+        ['workflows start my-team/build --from ./my-team --simulate', 'Try a package that you are writing'],
+      ),
+    )
+    .action((workflow, text, flags) =>
+      select(async ({ farero }) => {
+        const choices = await startOptionsOf(text, flags);
+        return outcomeOf(
+          await drive((options) => farero.workflows.start(workflow, { ...choices, ...options })),
+        );
+      }),
+    );
+
+  withStartFlags(group.command('plan'))
+    .description('show the roles, models and access that start would use')
+    .argument(...WORKFLOW)
+    .argument(...TEXT)
+    .addHelpText(
+      'after',
+      examples([`workflows plan ${REVIEW} --model skeptic=sonnet`, 'See what a choice of model leads to']),
+    )
+    .action((workflow, text, flags) =>
+      select(async ({ farero }) => {
+        const choices = await startOptionsOf(text, flags);
+        const plan = await farero.workflows.plan(workflow, { ...choices, onWarning: printWarning });
+        return { fields: { plan }, stdout: planView(plan) };
+      }),
+    );
+
+  group
+    .command('list')
+    .description('list the templates, and why any is unavailable')
+    .addHelpText('after', examples(['workflows list', 'See what can be started']))
+    .action(() =>
+      select(async ({ farero }) => {
+        const workflows = await farero.workflows.list();
+        return { fields: { workflows }, ...workflowList(workflows) };
+      }),
+    );
+
+  group
+    .command('graph')
+    .description("draw a template's delegations and machines in Mermaid")
+    .argument(...WORKFLOW)
+    .option(...FROM)
+    .addHelpText(
+      'after',
+      examples([`workflows graph ${REVIEW} > graph.md`, 'Write the diagrams as Markdown']),
+    )
+    .action((workflow, { from }) =>
+      select(async ({ farero }) => {
+        const graph = await farero.workflows.graph(workflow, { from });
+        const mermaid = graphMarkdown(graph);
+        return { fields: { mermaid, graph }, stdout: [paragraph(mermaid)] };
+      }),
+    );
 }

@@ -1,7 +1,11 @@
-import type { TranscriptEntry } from '@farero/agents';
 import { headOf } from '@farero/base';
-import { formatModelChoice, type RunEvent, type TaskView } from '@farero/sdk';
-import { missWords } from '@farero/workflows';
+import {
+  formatModelChoice,
+  missWords,
+  type RunEvent,
+  type TaskView,
+  type TranscriptEntry,
+} from '@farero/sdk';
 
 /** More than any window is wide. */
 const LONGEST_ACTIVITY = 400;

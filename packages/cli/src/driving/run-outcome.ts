@@ -1,5 +1,4 @@
-import { openQuestions } from '@farero/history';
-import type { RunView } from '@farero/sdk';
+import { openQuestions, type RunView } from '@farero/sdk';
 import type { Outcome, Problem } from '../outcome.ts';
 import { blank, dim, line, paragraph, section } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';

@@ -19,6 +19,12 @@ export async function confirm(request: Block[], question: string, signal?: Abort
   return /^y(es)?$/i.test((await readLine(request, `${question} [y/N] `, signal)).trim());
 }
 
+/** Says no if there is no terminal to ask at. `request` is shown even with `--yes`, so that a log has what was approved. */
+export async function askApproval(request: Block[], question: string, yes?: boolean): Promise<boolean> {
+  await stderr.print(request);
+  return yes ?? (canPrompt() && confirm([], question));
+}
+
 /** Shows nothing of what is typed. */
 export async function askSecret(request: Block[]): Promise<string> {
   // With no output it echoes nothing. It is made first, so that the terminal's own echo is off once the request shows.

@@ -1,7 +1,8 @@
+import { plural } from '@farero/base';
 import type { Difference, Pruning, RunDiff, RunVerification } from '@farero/sdk';
 import { dim, green, line, red, section, table, type Block } from '../output/blocks.ts';
 import { patchLines } from './patch.ts';
-import { localTime, plural, statusWord } from './words.ts';
+import { localTime, statusWord } from './words.ts';
 
 const CHECK_MARKS = { ok: green('✓'), failed: red('✗'), skipped: dim('-') };
 const RUNS_NAMED = 20;

@@ -1,5 +1,4 @@
-import type { ListedPackage, SignedIndex } from '@farero/plugins';
-import type { Farero } from '@farero/sdk';
+import type { Directory, ListedPackage, SignedIndex } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, table, yellow } from '../output/blocks.ts';
 import { commandLine, emptyList } from './next-steps.ts';
@@ -12,9 +11,7 @@ export function addedView(name: string): Outcome {
   };
 }
 
-export function directoryList(
-  directories: Awaited<ReturnType<Farero['plugins']['directories']['list']>>,
-): Outcome {
+export function directoryList(directories: Directory[]): Outcome {
   if (directories.length === 0) {
     return emptyList('No directories yet. Add one', 'plugins directory add NAME URL --key ID=KEY');
   }

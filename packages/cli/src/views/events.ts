@@ -1,7 +1,7 @@
-import { formatModelChoice, type RunEvent } from '@farero/sdk';
-import { costFigure, missWords, type Usage } from '@farero/workflows';
+import { plural } from '@farero/base';
+import { costFigure, formatModelChoice, limitWords, missWords, type RunEvent, type Usage } from '@farero/sdk';
 import { dim, line, type Block } from '../output/blocks.ts';
-import { limitWords, localTime, plural } from './words.ts';
+import { localTime } from './words.ts';
 
 /** Fixed widths, so that a journal lines up while it is still being written. */
 export function eventLine(event: RunEvent): Block {

@@ -1,5 +1,4 @@
-import { describeField } from '@farero/manifest';
-import type { Guide } from '@farero/plugins';
+import { describeField, type Guide } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import {
   bold,

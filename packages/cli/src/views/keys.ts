@@ -1,4 +1,4 @@
-import type { ChosenKey, KeyStatus } from '@farero/plugins';
+import type { ChosenKey, KeyStatus } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { bold, dim, line, table, yellow, type Block } from '../output/blocks.ts';
 import { warning } from './diagnostics.ts';

@@ -1,8 +1,9 @@
+import { elapsed, plural } from '@farero/base';
 import { shortName } from '@farero/sdk';
 import type { Board, Card } from '../driving/board.ts';
 import { cyan, dim, table, type Block, type Text } from '../output/blocks.ts';
 import { branches } from './tree.ts';
-import { elapsed, plural, statusMark, statusWord } from './words.ts';
+import { statusMark, statusWord } from './words.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 

@@ -1,6 +1,5 @@
-import { goesOn, openQuestions } from '@farero/history';
-import type { RunView } from '@farero/sdk';
-import { LIMIT_FLAGS } from '../driving/limits.ts';
+import { goesOn, openQuestions, type RunView } from '@farero/sdk';
+import { LIMIT_FLAGS } from '../arguments/limits.ts';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, section, table, type Block } from '../output/blocks.ts';
 

@@ -1,11 +1,10 @@
-import { shellWord } from '@farero/base';
-import type { ConfigView, Installed, KeyStatus, PackageListing, Removal, Synced } from '@farero/plugins';
+import { shellWord, shortDigest } from '@farero/base';
+import type { ConfigView, Installed, KeyStatus, PackageListing, Removal, Synced } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { warning } from './diagnostics.ts';
 import { commandLine, emptyList } from './next-steps.ts';
 import { packageTitle } from './validation.ts';
-import { shortDigest } from './words.ts';
 
 const ORIGINS = { user: 'your settings', project: 'project file', default: 'default' };
 

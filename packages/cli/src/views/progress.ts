@@ -1,8 +1,8 @@
-import { shortName, type Plan, type RunEvent } from '@farero/sdk';
-import { missWords } from '@farero/workflows';
+import { elapsed, plural } from '@farero/base';
+import { missWords, shortName, type Plan, type RunEvent } from '@farero/sdk';
 import type { Board, Card } from '../driving/board.ts';
 import { bold, dim, line, yellow, type Block } from '../output/blocks.ts';
-import { elapsed, localTime, plural } from './words.ts';
+import { localTime } from './words.ts';
 
 export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
   return [line(bold(workflow), dim(` run ${id}${simulate ? ' (simulated)' : ''}`))];

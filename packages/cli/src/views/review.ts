@@ -1,10 +1,10 @@
-import type { Review } from '@farero/plugins';
-import { formatModelChoice } from '@farero/sdk';
+import { plural, shortDigest } from '@farero/base';
+import { formatModelChoice, type Review } from '@farero/sdk';
 import prettyBytes from 'pretty-bytes';
 import { dim, facts, line, section, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines } from './diagnostics.ts';
 import { componentRow, packageTitle } from './validation.ts';
-import { commandWords, plural, shortDigest } from './words.ts';
+import { commandWords } from './words.ts';
 
 const FILES_SHOWN = 40;
 

@@ -1,5 +1,4 @@
-import type { RoleDescription } from '@farero/roles';
-import type { SavedRoles } from '@farero/sdk';
+import { describeAccess, listRole, type RoleDescription, type SavedRoles } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import {
   bold,
@@ -13,42 +12,43 @@ import {
   type Text,
 } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
-import { accessOf, chainOf, roleFacts } from './role-facts.ts';
+import { factRows, modelChain } from './plan.ts';
 
 export function roleList(roles: RoleDescription[]): Outcome {
   if (roles.length === 0)
     return emptyList('No roles yet. Install a package that has some', 'plugins install SOURCE');
   const rows = roles.map((role) => [
     role.selector,
-    accessOf(role),
-    role.available ? chainOf(role.models) : [yellow('unavailable: '), role.reason ?? ''],
+    describeAccess(role),
+    role.available ? modelChain(role) : [yellow('unavailable: '), role.reason ?? ''],
   ]);
   return { stdout: [table(rows, { head: ['ROLE', 'ACCESS', 'MODELS'] })] };
 }
 
-export function savedView({ file, roles }: SavedRoles): Block[] {
+type Notes = (role: RoleDescription) => Block[];
+
+export function savedView(saved: SavedRoles, notes: Notes = () => []): Outcome {
+  const { file, roles } = saved;
   const head = line(file === undefined ? 'Nothing had to change.' : `Saved in ${file}.`);
   const describe = (role: RoleDescription): Block =>
-    facts([...roleFacts(role), ['Problem', role.reason && yellow(role.reason)]], 2);
-  return [head, ...roles.flatMap((role) => section(role.selector, [describe(role)]))];
+    facts([...factRows(listRole(role)), ['Problem', role.reason && yellow(role.reason)]], 2);
+  const stdout = [head, ...roles.flatMap((role) => section(role.selector, [describe(role)]))];
+  return { fields: saved, stdout, stderr: roles.flatMap(notes) };
 }
 
-/** For a choice in the user's settings that has no effect here. */
-export function hiddenNote(): Block {
-  return line(
-    yellow('The project file has its own choice, which wins here. To change that one, add --project.'),
-  );
+/** Warns if a choice was saved in the user's settings, and the project file overrides it. */
+export function overriddenNote(level: 'modelsFrom' | 'boundAt' | 'definedAt', project?: boolean): Notes {
+  const note = 'The project file has its own choice, which wins here. To change that one, add --project.';
+  return (role) => (!project && role[level] === 'project' ? [line(yellow(note))] : []);
 }
 
-/** For a reset that leaves a choice in the other file. */
-export function leftNote(other: 'user' | 'project'): Block {
-  return line(
-    yellow(
-      other === 'project'
-        ? 'The project file still has a choice for it. To drop that one, add --project.'
-        : 'Your settings still have a choice for it. To drop that one, leave out --project.',
-    ),
-  );
+/** Warns if a reset of one file leaves a choice in the other. The models that define a local role do not count. */
+export function remainingNote(project?: boolean): Notes {
+  const [other, note] = project
+    ? ['user', 'Your settings still have a choice for it. To drop that one, leave out --project.']
+    : ['project', 'The project file still has a choice for it. To drop that one, add --project.'];
+  return ({ boundAt, modelsFrom, definedAt }) =>
+    boundAt === other || (modelsFrom === other && definedAt === undefined) ? [line(yellow(note))] : [];
 }
 
 export function roleView(role: RoleDescription): Block[] {
@@ -62,7 +62,7 @@ export function roleView(role: RoleDescription): Block[] {
       [
         ['Title', role.title],
         ['About', role.description],
-        ...roleFacts(role),
+        ...factRows(listRole(role)),
         ['Provider', role.provider],
         ...problems,
       ],

@@ -1,6 +1,7 @@
+import { plural } from '@farero/base';
 import type { RunView } from '@farero/sdk';
 import { dim, line, red, table, type Block } from '../output/blocks.ts';
-import { commandWords, plural } from './words.ts';
+import { commandWords } from './words.ts';
 
 const MOST_SHOWN = 50;
 

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { RunListing } from '@farero/sdk';
-import { costFigure, tokenFigure } from '@farero/workflows';
+import { elapsed } from '@farero/base';
+import { costFigure, labelWords, tokenFigure, type RunListing } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { dim, line, table } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';
-import { elapsed, labelWords, localTime, statusWord } from './words.ts';
+import { localTime, statusWord } from './words.ts';
 
-export function noRuns(filtered: boolean): Outcome {
-  return filtered
+export function noRuns(filters: object): Outcome {
+  return Object.values(filters).some((value) => value !== undefined)
     ? emptyList('No run matches. See them all', 'runs list')
     : emptyList('No runs yet. Try one', 'demo');
 }

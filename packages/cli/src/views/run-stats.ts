@@ -1,8 +1,6 @@
-import { figure } from '@farero/base';
-import type { RunStats, RunTotals } from '@farero/sdk';
-import { costFigure, tokenFigure } from '@farero/workflows';
+import { elapsed, figure, plural } from '@farero/base';
+import { costFigure, tokenFigure, type RunStats, type RunTotals } from '@farero/sdk';
 import { blank, bold, dim, facts, line, table, type Block, type Text } from '../output/blocks.ts';
-import { elapsed, plural } from './words.ts';
 
 export function statsView({ groups, total }: RunStats, by: string | undefined): Block[] {
   const summary = facts([

@@ -1,5 +1,16 @@
-import { indentedJson } from '@farero/base';
-import { formatModelChoice, shortName, type AttemptView, type RunView, type TaskView } from '@farero/sdk';
+import { indentedJson, plural } from '@farero/base';
+import {
+  costFigure,
+  describeAccess,
+  formatModelChoice,
+  listPlan,
+  shortName,
+  tokenFigure,
+  type AttemptView,
+  type RunView,
+  type TaskView,
+  type Usage,
+} from '@farero/sdk';
 import {
   bold,
   dim,
@@ -15,18 +26,16 @@ import {
 } from '../output/blocks.ts';
 import { foldTasks } from './fold-tasks.ts';
 import { nextStep } from './next-steps.ts';
-import { objectiveView, planFacts } from './plan.ts';
-import { accessOf, chainOf } from './role-facts.ts';
+import { factRows, modelChain, objectiveView } from './plan.ts';
 import { commandList } from './run-commands.ts';
 import { timeTaken } from './run-list.ts';
 import { branches } from './tree.ts';
-import { usageWords } from './usage.ts';
-import { localTime, plural, statusMark, statusWord } from './words.ts';
+import { localTime, statusMark, statusWord } from './words.ts';
 
 export function runView(run: RunView, { all = false } = {}): Block[] {
   const { id, status, plan, result } = run;
   const took = timeTaken(run);
-  const roles = plan.roles.map((role) => [role.selector, accessOf(role), chainOf(role.models)]);
+  const roles = plan.roles.map((role) => [role.selector, describeAccess(role), modelChain(role)]);
   return [
     line(bold(`Run ${id}`), ' ', statusWord(status)),
     facts(
@@ -36,7 +45,7 @@ export function runView(run: RunView, { all = false } = {}): Block[] {
         ['Follow-up', run.continuedBy],
         ['Started', localTime(run.startedAt) + (took === undefined ? '' : `, took ${took}`)],
         ['Totals', totalWords(run)],
-        ...planFacts({ ...plan, limits: run.limits }),
+        ...factRows(listPlan({ ...plan, limits: run.limits })),
         ['Log', run.log],
       ],
       2,
@@ -105,12 +114,20 @@ function taskTree(tasks: TaskView[]): Block {
 
 function attemptWords(attempt: Omit<AttemptView, 'error'> & Pick<TaskView, 'error'>): Text {
   const { model, confirmedModel, error } = attempt;
-  const used = usageWords(attempt.usage).join(', ');
+  const used = knownUsage(attempt.usage).join(', ');
   const confirmation = confirmedModel === null ? ' (not confirmed)' : ` (ran as ${confirmedModel})`;
   return [
     formatModelChoice(attempt),
     dim(confirmedModel === model ? '' : confirmation),
     dim(used === '' ? '' : `, ${used}`),
     error ? red(` ${error.kind}: ${error.message}`) : '',
+  ];
+}
+
+function knownUsage(usage: Usage): string[] {
+  const tokens = tokenFigure(usage);
+  return [
+    ...(tokens === 'unknown' ? [] : [`${tokens} tokens`]),
+    ...(usage.cost === null ? [] : [costFigure(usage)]),
   ];
 }

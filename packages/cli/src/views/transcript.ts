@@ -1,4 +1,4 @@
-import type { TaskTranscript } from '@farero/history';
+import type { TaskTranscript } from '@farero/sdk';
 import { blank, bold, cyan, dim, line, paragraph, spaced, type Block } from '../output/blocks.ts';
 import { localTime } from './words.ts';
 

@@ -1,9 +1,6 @@
-import { plural, shellWord } from '@farero/base';
-import type { Limits, RunStatus, TaskView } from '@farero/sdk';
-import prettyMilliseconds from 'pretty-ms';
+import { shellWord } from '@farero/base';
+import type { RunStatus, TaskView } from '@farero/sdk';
 import { cyan, dim, green, red, yellow, type Text } from '../output/blocks.ts';
-
-export { elapsed, plural, shortDigest } from '@farero/base';
 
 type Status = RunStatus | TaskView['status'];
 
@@ -28,32 +25,6 @@ export function localTime(time: string | number): string {
     .toISOString()
     .slice(0, 19)
     .replace('T', ' ');
-}
-
-export function labelWords(labels: Record<string, string> = {}): string {
-  return Object.entries(labels)
-    .map(([key, value]) => `${key}=${value}`)
-    .join(', ');
-}
-
-export function limitWords({
-  maxParallel,
-  maxTasks,
-  maxTokens,
-  maxCost,
-  timeoutMs,
-  idleTimeoutMs,
-  maxWaitMs,
-}: Limits): string {
-  return [
-    plural(maxTasks, 'task'),
-    `${maxParallel} at a time`,
-    ...(maxTokens === undefined ? [] : [plural(maxTokens, 'token')]),
-    ...(maxCost === undefined ? [] : [`$${maxCost}`]),
-    ...(timeoutMs === undefined ? [] : [`${prettyMilliseconds(timeoutMs)} in all`]),
-    `${prettyMilliseconds(idleTimeoutMs)} of silence`,
-    ...(maxWaitMs ? [`${prettyMilliseconds(maxWaitMs)} for a quota`] : []),
-  ].join(', ');
 }
 
 /** Arguments as they could be typed again, so that where each one ends stays plain. */

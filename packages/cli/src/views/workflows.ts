@@ -1,5 +1,4 @@
-import { shortName, type WorkflowListing } from '@farero/sdk';
-import type { Graph } from '@farero/workflows';
+import { shortName, type Graph, type WorkflowListing } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { bold, facts, line, spaced, yellow, type Block } from '../output/blocks.ts';
 import { emptyList } from './next-steps.ts';

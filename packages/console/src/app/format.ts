@@ -1,5 +1,5 @@
 import { elapsed } from '@farero/base';
-import { totalTokens, type PlanRole, type Usage } from '@farero/workflows';
+import { totalTokens, type Plan, type Usage } from '@farero/sdk';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -25,7 +25,7 @@ export function tokens(usage: Usage): string {
   return total === null ? 'unknown' : compact.format(total);
 }
 
-export const LEVELS: Record<PlanRole['modelsFrom'], string> = {
+export const LEVELS: Record<Plan['roles'][number]['modelsFrom'], string> = {
   flag: 'the command line',
   project: 'the project file',
   user: 'your settings',

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { FareroError, messageOf, own, printable } from '@farero/base';
-import { exportRun } from '@farero/history';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { getMimeType } from 'hono/utils/mime';
@@ -25,9 +25,10 @@ export function createApp(context: Omit<Context, 'signal'>, access: Access): Hon
     .get('/:token/', () => asset('console.html'))
     .get('/:token/:file{console\\.(?:js|css|svg)}', (c) => asset(c.req.param('file')))
     .get('/:token/export/:run', async (c) => {
-      const id = await context.idToRead(c.req.param('run'));
+      const { runs } = context.farero;
+      const id = await runs.findToRead(c.req.param('run'));
       c.header('Content-Disposition', `attachment; filename="run-${id}.html"`);
-      return c.html([...(await exportRun(context.archive, id, { format: 'html' }))].join(''));
+      return c.html(await text(runs.export(id, { format: 'html' })));
     })
     .post('/:token/api/:name', limit, async (c) => {
       const procedure = own<Procedure>(procedures, c.req.param('name'));

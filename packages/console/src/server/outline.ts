@@ -1,5 +1,14 @@
 import { pageOf } from '@farero/base';
-import { loadRenderMarkdown, openQuestions, type RunView, type TaskView } from '@farero/history';
+import {
+  listPlan,
+  listRole,
+  openQuestions,
+  type FrontEnd,
+  type Plan,
+  type PlanFact,
+  type RunView,
+  type TaskView,
+} from '@farero/sdk';
 
 const LONGEST_DOCUMENT = 200_000;
 const LONGEST_ENTRY = 20_000;
@@ -18,6 +27,17 @@ export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'>
 
 export type TaskDetail = Omit<TaskView, 'report'> & { reportHtml?: string };
 
+/** A plan with its listing, which the page cannot make because that code needs Node. */
+export type PlanOutline = Omit<Plan, 'roles'> & {
+  facts: PlanFact[];
+  roles: (Plan['roles'][number] & { facts: PlanFact[] })[];
+};
+
+export function outlinePlan(plan: Plan): PlanOutline {
+  const roles = plan.roles.map((role) => ({ ...role, facts: listRole(role) }));
+  return { ...plan, objective: cut(plan.objective), facts: listPlan(plan), roles };
+}
+
 export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOutline {
   const { tasks, report, plan, commands, ...run } = view;
   return {
@@ -30,9 +50,8 @@ export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOu
   };
 }
 
-export async function detailOf({ report, prompt, ...task }: TaskView): Promise<TaskDetail> {
-  const renderMarkdown = await loadRenderMarkdown();
-  return { ...task, prompt: cut(prompt), reportHtml: report && renderMarkdown(cut(report)) };
+export async function detailOf(farero: FrontEnd, { report, prompt, ...task }: TaskView): Promise<TaskDetail> {
+  return { ...task, prompt: cut(prompt), reportHtml: report && (await farero.renderMarkdown(cut(report))) };
 }
 
 export function cutEntry<Entry extends object>(entry: Entry): Entry {
@@ -40,7 +59,7 @@ export function cutEntry<Entry extends object>(entry: Entry): Entry {
   return { ...entry, text: cut(entry.text, LONGEST_ENTRY) };
 }
 
-export function cut(whole: string, longest = LONGEST_DOCUMENT): string {
+function cut(whole: string, longest = LONGEST_DOCUMENT): string {
   const { text, nextOffset } = pageOf(whole, 0, longest);
   return nextOffset === undefined ? text : `${text}\n\n[Cut here. For all of it: farero runs export]`;
 }

@@ -1,14 +1,10 @@
 import { FareroError } from '@farero/base';
-import type { Archive } from '@farero/history';
-import type { Farero } from '@farero/sdk';
+import type { FrontEnd } from '@farero/sdk';
 import * as z from 'zod';
 import type { LatestRun } from './latest-run.ts';
 
 export interface Context {
-  farero: Farero;
-  archive: Archive;
-  idToRead: (run: string) => Promise<string>;
-  cwd: string;
+  farero: FrontEnd;
   latest: LatestRun;
   /** Aborts if the page stops waiting for the answer. */
   signal: AbortSignal;

@@ -1,4 +1,4 @@
-import { engineVersion } from '@farero/sdk';
+import { engineVersion } from '@farero/base';
 import { packageProcedures } from './packages.ts';
 import { procedure } from './procedure.ts';
 import { runProcedures } from './runs.ts';
@@ -6,7 +6,7 @@ import { teamProcedures } from './teams.ts';
 
 /** Private to the page that ships with them. None gives a key back. */
 export const procedures = {
-  about: procedure({}, ({ cwd }) => ({ cwd, version: engineVersion })),
+  about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
   ...runProcedures,
   ...teamProcedures,
   ...packageProcedures,

@@ -1,7 +1,7 @@
 import { FareroError, quote } from '@farero/base';
-import { lastEventAt, prepareSearch, RUN_STATUSES, transcriptPage } from '@farero/history';
+import { RUN_STATUSES } from '@farero/sdk';
 import * as z from 'zod';
-import { cut, cutEntry, detailOf, outlineOf } from './outline.ts';
+import { cutEntry, detailOf, outlineOf, outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
 import { verifyApart } from './verify-apart.ts';
 
@@ -24,37 +24,36 @@ export const runProcedures = {
       sort: z.enum(['newest', 'oldest', 'cost', 'tokens', 'duration']).optional(),
       page,
     },
-    async ({ farero, archive }, { page, ...query }) => {
-      if (query.search) await prepareSearch(archive);
+    async ({ farero }, { page, ...query }) => {
+      if (query.search) await farero.runs.prepareSearch();
       const runs = await farero.runs.list({ ...query, offset: page * PAGE, limit: PAGE + 1 });
       return { runs: runs.slice(0, PAGE), more: runs.length > PAGE };
     },
   ),
 
   /** Null if it is still at the version that the page has. */
-  run: procedure({ run, known: text.optional() }, async ({ latest, archive }, { run, known }) => {
+  run: procedure({ run, known: text.optional() }, async ({ latest, farero }, { run, known }) => {
     const { version, view } = await latest.get(run);
-    return version === known ? null : { version, ...outlineOf(view, lastEventAt(archive, view.id)) };
+    return version === known ? null : { version, ...outlineOf(view, farero.runs.lastEventAt(view.id)) };
   }),
-  pinnedPlan: procedure({ run }, async ({ latest }, { run }) => {
-    const { plan } = (await latest.get(run)).view;
-    return { ...plan, objective: cut(plan.objective) };
-  }),
-  task: procedure({ run, task: text }, async ({ latest }, { run, task }) => {
+  pinnedPlan: procedure({ run }, async ({ latest }, { run }) =>
+    outlinePlan((await latest.get(run)).view.plan),
+  ),
+  task: procedure({ run, task: text }, async ({ latest, farero }, { run, task }) => {
     const found = (await latest.get(run)).view.tasks.find(({ id }) => id === task);
-    if (found) return detailOf(found);
+    if (found) return detailOf(farero, found);
     const hint = 'Choose one in the graph.';
     throw new FareroError('usage', 'unknown-task', `The run has no task ${quote(task)}.`, { hint });
   }),
-  transcript: procedure({ run, task: text, page }, ({ archive }, { run, task, page }) => {
-    const entries = transcriptPage(archive, run, task, { offset: page * PAGE, limit: PAGE + 1 });
+  transcript: procedure({ run, task: text, page }, ({ farero }, { run, task, page }) => {
+    const entries = farero.runs.transcriptPage(run, task, { offset: page * PAGE, limit: PAGE + 1 });
     return { entries: entries.slice(0, PAGE).map(cutEntry), more: entries.length > PAGE };
   }),
   diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
     farero.runs.diff(before, after),
   ),
-  verify: procedure({ run }, async ({ archive, idToRead, signal }, { run }) =>
-    verifyApart(archive.home.folder, await idToRead(run), signal),
+  verify: procedure({ run }, async ({ farero, signal }, { run }) =>
+    verifyApart(farero.homeFolder, await farero.runs.findToRead(run), signal),
   ),
 
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {

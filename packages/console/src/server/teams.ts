@@ -1,6 +1,7 @@
 import { FareroError } from '@farero/base';
-import { placeholdersIn } from '@farero/sdk';
+import { listRole, placeholdersIn } from '@farero/sdk';
 import * as z from 'zod';
+import { outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
 
 const [role, text, project] = [z.string(), z.string(), z.boolean()];
@@ -14,7 +15,7 @@ export const teamProcedures = {
       ...options,
       onWarning: (text) => warnings.push(text),
     });
-    return { plan, warnings };
+    return { plan: outlinePlan(plan), warnings };
   }),
   start: procedure(
     { ...choices, objective: text.optional() },
@@ -25,7 +26,9 @@ export const teamProcedures = {
     },
   ),
 
-  roles: procedure({}, ({ farero }) => farero.roles.list()),
+  roles: procedure({}, async ({ farero }) =>
+    (await farero.roles.list()).map((role) => ({ ...role, facts: listRole(role) })),
+  ),
   setModels: procedure({ role, models: z.array(text), project }, ({ farero }, { role, models, project }) =>
     farero.roles.setModels(role, models, { project }),
   ),

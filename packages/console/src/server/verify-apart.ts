@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { FareroError } from '@farero/base';
-import type { RunVerification } from '@farero/history';
+import type { RunVerification } from '@farero/sdk';
+import { execa } from 'execa';
 
 /** The build puts the command beside this code. */
 const FARERO = fileURLToPath(new URL('farero.js', import.meta.url));
@@ -12,13 +10,14 @@ type Receipt = RunVerification | { error?: Pick<FareroError, 'message' | 'hint'>
 
 /** Asks `farero runs verify`. It replays the whole journal in one go, which here would hold up every page. */
 export async function verifyApart(home: string, run: string, signal: AbortSignal): Promise<RunVerification> {
-  const child = spawn(process.execPath, [FARERO, 'runs', 'verify', '--json', run], {
-    env: { ...process.env, FARERO_HOME: home },
+  const { stdout } = await execa(process.execPath, [FARERO, 'runs', 'verify', '--json', run], {
+    env: { FARERO_HOME: home },
     stdio: ['ignore', 'pipe', 'ignore'],
-    signal,
+    cancelSignal: signal,
+    // A record that does not verify ends with exit code 1, and still has a receipt.
+    reject: false,
   });
-  const [printed] = await Promise.all([text(child.stdout), once(child, 'close')]);
-  const receipt = JSON.parse(printed || '{}') as Receipt;
+  const receipt = JSON.parse(stdout || '{}') as Receipt;
   if ('checks' in receipt) return { id: receipt.id, verified: receipt.verified, checks: receipt.checks };
   throw new FareroError('failed', 'verify-failed', receipt.error?.message ?? 'Verifying was cut short.', {
     hint: receipt.error?.hint ?? `Try it in a terminal: farero runs verify ${run}`,

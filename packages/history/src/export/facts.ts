@@ -11,6 +11,8 @@ import {
   type Plan,
   type Usage,
 } from '@farero/workflows';
+import { listPlan } from '../plan/list-plan.ts';
+import { describeAccess, describeModels } from '../plan/list-role.ts';
 import type { AttemptView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 
@@ -38,37 +40,19 @@ export function roleRows({ plan, tasks }: RunView): string[][] {
       usage: attempts.reduce((sum, next) => addUsage(sum, next.usage), before),
     });
   }
-  return plan.roles.map(({ selector, readOnly, enforcement, models }) => {
-    const use = used.get(selector);
+  return plan.roles.map((role) => {
+    const use = used.get(role.selector);
     return [
-      selector,
-      `${readOnly ? 'read-only' : 'may write'}, level ${enforcement}`,
-      models.map(formatModelChoice).join(' → '),
+      role.selector,
+      describeAccess(role),
+      describeModels(role),
       ...(use ? [String(use.count), tokenFigure(use.usage), costFigure(use.usage)] : ['0', '–', '–']),
     ];
   });
 }
 
 export function planFacts({ plan, limits }: RunView): Fact[] {
-  const { workspace, requirements } = plan;
-  return known([
-    ['Template', plan.workflow],
-    ['Labels', pairs(plan.labels ?? {})],
-    ...plan.packages.flatMap(({ name, version, source, revision, config }): Fact[] => [
-      ['Package', `${[name, version].join(' ').trim()} from ${source}`],
-      ['Revision', revision],
-      ['Configuration', pairs(config)],
-    ]),
-    ['Workspace', workspace.path + (plan.worktree ? ' (in a private clone)' : '')],
-    ['Commit', workspace.commit && [workspace.commit, workspace.branch].filter(Boolean).join(' on ')],
-    ['Base', workspace.base],
-    ['Continues', plan.continues?.run],
-    ['Repeats', plan.repeats],
-    ['Limits', pairs(limits)],
-    ['Required', requirements.roles.join(', ')],
-    ...requirements.checks.map((command): Fact => ['Check', command]),
-    ['Engine', plan.engineVersion],
-  ]);
+  return listPlan({ ...plan, limits }).map(({ label, value, note }) => [label, value + note]);
 }
 
 export function titleOf({ template, workflow }: Plan): string {
@@ -124,12 +108,6 @@ export function entryFact(entry: TaskTranscript['entries'][number]): Fact {
   if (entry.type === 'permission') return [label, `${entry.title}: ${entry.granted ? 'granted' : 'refused'}`];
   if (entry.type !== 'tool') return [label, entry.text];
   return [label, [`${entry.title}: ${entry.status}`, entry.input, entry.output].filter(Boolean).join('\n')];
-}
-
-function pairs(values: object): string {
-  return Object.entries(values)
-    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
-    .join(', ');
 }
 
 function known(facts: [string, string | undefined][]): Fact[] {

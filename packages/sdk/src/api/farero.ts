@@ -1,25 +1,29 @@
+import type { RunView } from '@farero/history';
 import type {
-  EventOptions,
-  ExportOptions,
-  RunListing,
-  RunQuery,
-  RunStats,
-  RunView,
-  StatsQuery,
-  TaskTranscript,
-} from '@farero/history';
-import type { PlanOptions, WorkflowListing } from '@farero/planner';
+  NewRole,
+  ObjectiveOptions,
+  PlanOptions,
+  SavedRoles,
+  SaveOptions,
+  WorkflowListing,
+} from '@farero/planner';
 import type { NewProvider, ProviderListing } from '@farero/providers';
-import type { DriveOptions, ResumeOptions } from '@farero/runner';
-import type { StoredEvent } from '@farero/store';
+import type { RoleDescription } from '@farero/roles';
+import type { DriveOptions } from '@farero/runner';
 import type { Graph, Plan } from '@farero/workflows';
-import type { AuditRuns } from './audit.ts';
-import type { ContinueOptions, StartOptions } from './options.ts';
 import type { Plugins } from './plugins.ts';
-import type { Roles } from './roles.ts';
-import type { WorkRuns } from './work.ts';
+import type { Runs } from './runs.ts';
 
-/** Everything that a front end can do. An expected failure is thrown as a `FareroError`. */
+export interface FareroOptions {
+  /** By default `FARERO_HOME`, else the platform's data folder. */
+  home?: string;
+  /** The working folder. Relative paths start there. */
+  cwd?: string;
+  /** Told when a method that names a run reaches one of another folder. */
+  onWarning?: (warning: string) => void;
+}
+
+/** The published API. An expected failure is thrown as a `FareroError`. */
 export interface Farero {
   plugins: Plugins;
   providers: Providers;
@@ -61,29 +65,21 @@ export interface Workflows {
   start(workflow: string, options?: StartOptions): Promise<RunView>;
 }
 
-/**
- * A run is named by its id, a unique prefix, or `last`: the latest run of the working folder's repository.
- * If that has none, a method that only reads takes the latest of all, and any other throws `no-run-here`.
- */
-export interface Runs extends AuditRuns, WorkRuns {
-  list(query?: RunQuery): Promise<RunListing[]>;
-  stats(query?: StatsQuery): Promise<RunStats>;
-  show(run: string): Promise<RunView>;
-  events(run: string, options?: EventOptions): AsyncIterable<StoredEvent>;
-  transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;
-  /** The run as one document, in pieces to be joined. */
-  export(run: string, options: ExportOptions): AsyncIterable<string>;
-  /** Resolves once no process owns the run. */
-  wait(run: string, options?: { signal?: AbortSignal }): Promise<RunView>;
-  /** Carries on a run that has no owner, as `start` does. One that has ended is returned as it is. */
-  resume(run: string, options?: ResumeOptions): Promise<RunView>;
-  /** Starts a run that goes on with this one's root conversation, workspace and pinned plan. */
-  continue(run: string, text: string, options?: ContinueOptions): Promise<RunView>;
-  /** Hands the answer to the run's owner. If it has none, carries the run on as `resume` does. */
-  answer(run: string, question: string, text: string, options?: DriveOptions): Promise<RunView>;
-  /** Leaves a message for the root. A run that has no owner gets it when it is resumed. */
-  send(run: string, text: string): Promise<RunView>;
-  /** Both resolve once the run's agents are gone. */
-  pause(run: string): Promise<RunView>;
-  cancel(run: string): Promise<RunView>;
+export interface StartOptions extends PlanOptions, ObjectiveOptions, DriveOptions {}
+
+/** A role is named by its selector, or by a bare name that only one role has. A choice that would weaken a package is refused. */
+export interface Roles {
+  list(): Promise<RoleDescription[]>;
+  show(role: string): Promise<RoleDescription>;
+  create(name: string, role?: NewRole): Promise<SavedRoles>;
+  remove(name: string, options?: SaveOptions): Promise<SavedRoles>;
+  /** Takes choices such as `opus:high`, in order of preference. */
+  setModels(role: string, models: string[], options?: SaveOptions): Promise<SavedRoles>;
+  bind(role: string, localRole: string, options?: SaveOptions): Promise<SavedRoles>;
+  /** Drops the role's binding and model list from one file. */
+  reset(role: string, options?: SaveOptions): Promise<SavedRoles>;
+  /** Saves models from the user's providers for those of a package's roles that need them. */
+  setup(packageName: string, options?: SaveOptions): Promise<SavedRoles>;
+  /** A run of that one role. */
+  run(role: string, options?: StartOptions): Promise<RunView>;
 }

@@ -11,9 +11,11 @@ import {
 import { defineTool, inParts, ToolRefusal, type PackageToolContext } from '@farero/plugins';
 import { readRunTickets, type Engine, type Ticket } from '@farero/store';
 import { z } from 'zod';
-import { Context } from '../context.ts';
-import { idToRead } from '../runs/locate.ts';
 import { pageOfPieces } from './page-of-pieces.ts';
+
+export interface ChatToolContext extends PackageToolContext {
+  findRun: (name: string) => Promise<string>;
+}
 
 const RUNS_LISTED = 20;
 const USUAL_PAGE = 8000;
@@ -55,10 +57,10 @@ const readRunTool = defineTool({
     max_chars: PAGING.maxChars(1000),
   },
   run: async (
-    { engine }: PackageToolContext,
+    { engine, findRun }: ChatToolContext,
     { run, part = 'overview', task, offset: from = 0, max_chars: size = USUAL_PAGE },
   ) => {
-    const view = showRun(engine, await idToRead(new Context({}, engine), run));
+    const view = showRun(engine, await findRun(run));
     const about = { run: view.id, repository: view.repository, status: view.status, part };
     const page = pageOfPieces(piecesOf(engine, view, part, task), from, size, roomBeside(about));
     if (from > page.length) throw new ToolRefusal(`The offset must be from 0 to ${page.length}.`);

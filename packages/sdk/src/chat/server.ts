@@ -13,20 +13,14 @@ import {
   readOwnGuide,
   RunningCommands,
   toolError,
-  type PackageToolContext,
 } from '@farero/plugins';
-import { Engine } from '@farero/store';
+import type { Engine } from '@farero/store';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import type { FareroOptions } from '../context.ts';
-import { RUN_TOOLS } from './run-tools.ts';
-
-export interface ChatOptions extends FareroOptions {
-  /** Stops the server, as the end of stdin does. */
-  signal: AbortSignal;
-  onWarning: (text: string) => void;
-}
+import type { ChatOptions } from '../api/front-end.ts';
+import { idToRead } from '../runs/locate.ts';
+import { RUN_TOOLS, type ChatToolContext } from './run-tools.ts';
 
 const TOOLS = [pluginGuide, ...COMMAND_TOOLS, ...RUN_TOOLS];
 
@@ -35,9 +29,8 @@ const instructions =
   'Only the user can start a run or set a key, with farero in a terminal. Never ask for a key in the chat.';
 
 /** Serves MCP on stdin and stdout to a person's own agent. Resolves once it has left and its commands are gone. */
-export async function serve(options: ChatOptions): Promise<void> {
+export async function serveChat(engine: Engine, options: ChatOptions): Promise<void> {
   const { onWarning } = options;
-  const engine = new Engine(options);
   const context = toolContextOf(engine, onWarning);
   const { server } = new McpServer(
     { name: 'farero', version: engineVersion },
@@ -66,12 +59,13 @@ export async function serve(options: ChatOptions): Promise<void> {
   await Promise.all(calls);
   await new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
   await server.close();
-  engine.close();
 }
 
-function toolContextOf(engine: Engine, warn: (text: string) => void): Omit<PackageToolContext, 'signal'> {
+function toolContextOf(engine: Engine, warn: (text: string) => void): Omit<ChatToolContext, 'signal'> {
   return {
     engine,
+    // A tool's answer names the run's repository, so a warning about it would say nothing new.
+    findRun: (name) => idToRead({ engine, warn: () => undefined }, name),
     caller: personOf(engine),
     holder: { caller: randomUUID(), folder: engine.cwd },
     commands: new RunningCommands((error) => warn(messageOf(error))),

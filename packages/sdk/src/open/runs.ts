@@ -11,7 +11,7 @@ import {
   showRun,
   verifyRun,
 } from '@farero/history';
-import type { Runs } from '../api/farero.ts';
+import type { Runs } from '../api/runs.ts';
 import type { Context } from '../context.ts';
 import { idToActOn, idToRead, locateQuery } from '../runs/locate.ts';
 

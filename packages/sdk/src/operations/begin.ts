@@ -1,72 +1,63 @@
 import { createHash } from 'node:crypto';
 import { FareroError } from '@farero/base';
-import { showRun, type RunView } from '@farero/history';
+import { showRun } from '@farero/history';
 import {
-  Engine,
   findPrunedRun,
   hasOwner,
   insertOperation,
   isOperationLocked,
+  keepFact,
   lockOperation,
   readOperation,
   readReceipt,
   readRun,
+  saveReceipt,
+  sweepOperationLocks,
+  type Engine,
   type Lock,
   type OperationRow,
 } from '@farero/store';
-import type { ContextOptions } from '../context.ts';
+import type { EarlierOperation, FrontEnd, Operation, OperationRequest } from '../api/front-end.ts';
+import type { OperationScope } from '../context.ts';
 import { newRunId } from './ids.ts';
-import { Operation } from './operation.ts';
+import { repeatable } from './repeatable.ts';
 
-/**
- * What a repeat does if the first process died with no receipt.
- * `again`: the command is done again. `start`: the same, unless it had created its run. `never`: nothing.
- */
-export type RepeatRule = 'again' | 'start' | 'never';
-
-export interface OperationRequest {
-  id: string;
-  command: string;
-  /** JSON that is the same for every repeat. Only a hash of it is kept. */
-  arguments: unknown;
-  repeat: RepeatRule;
-}
-
-/** Where an operation of another process stands. `run` is the one that it created, as it is now. */
-export type EarlierOperation<Run = RunView> =
-  { state: 'finished'; receipt: object } | { state: 'running' | 'died'; command: string; run?: Run };
-
-/** Makes this process the one that carries the operation out, unless it is not to be carried out (again). */
 export function beginOperation(
+  engine: Engine,
   request: OperationRequest,
-  options: ContextOptions,
-): { state: 'begun'; operation: Operation; again: boolean } | EarlierOperation {
-  const engine = new Engine(options);
-  let operation: Operation | undefined;
-  try {
-    const claimed = engine.database.write(() => claim(engine, request));
-    if (claimed.state !== 'claimed') return withRun(engine, claimed);
-    operation = new Operation(options, engine, claimed.row, claimed.lock);
-    return { state: 'begun', operation, again: claimed.again };
-  } finally {
-    if (operation === undefined) engine.close();
-  }
+  openApi: (operation: OperationScope) => FrontEnd,
+): Operation | EarlierOperation {
+  const { home, database } = engine;
+  const claimed = database.write(() => claim(engine, request));
+  if (claimed.state !== 'claimed') return withRun(engine, claimed);
+  const { row, lock, again } = claimed;
+  const operation: OperationScope = {
+    newRun: row.newRun,
+    recordOnce: (name, value) => keepFact(database, row.id, name, value),
+  };
+  const finish: Operation['finish'] = (receipt, run) => {
+    try {
+      database.write(() => {
+        saveReceipt(database, row.id, receipt, run);
+        lock.release();
+        sweepOperationLocks(home);
+      });
+    } finally {
+      lock.release();
+    }
+  };
+  return { state: 'begun', again, farero: repeatable({ engine, operation }, openApi(operation)), finish };
 }
 
-export function inspectOperation(id: string, options: ContextOptions): EarlierOperation {
-  const engine = new Engine(options);
-  try {
-    const earlier = engine.database.write(() => {
-      const row = readOperation(engine.database, id);
-      return row && standingOf(engine, row);
-    });
-    if (earlier !== undefined) return withRun(engine, earlier);
-    throw new FareroError('usage', 'unknown-operation', `There is no operation ${id}.`, {
-      hint: 'No command has begun with that ID in this home folder. Check the ID and FARERO_HOME.',
-    });
-  } finally {
-    engine.close();
-  }
+export function inspectOperation(engine: Engine, id: string): EarlierOperation {
+  const earlier = engine.database.write(() => {
+    const row = readOperation(engine.database, id);
+    return row && standingOf(engine, row);
+  });
+  if (earlier !== undefined) return withRun(engine, earlier);
+  throw new FareroError('usage', 'unknown-operation', `There is no operation ${id}.`, {
+    hint: 'No command has begun with that ID in this home folder. Check the ID and FARERO_HOME.',
+  });
 }
 
 function claim(

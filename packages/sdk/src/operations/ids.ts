@@ -7,11 +7,7 @@ export function newRunId(): string {
   return randomBytes(6).toString('hex');
 }
 
-export function newOperationId(): string {
-  return `op-${randomBytes(8).toString('hex')}`;
-}
-
-export function checkOperationId(id: string): string {
+export function chooseOperationId(id = `op-${randomBytes(8).toString('hex')}`): string {
   if (OPERATION_ID.test(id)) return id;
   throw new FareroError('usage', 'bad-operation-id', `${quote(id)} cannot be an operation ID.`, {
     hint: 'Use up to 128 ASCII letters, digits and . _ : -, starting with a letter or a digit.',

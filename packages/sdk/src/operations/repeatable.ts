@@ -12,6 +12,7 @@ import {
 } from '@farero/plugins';
 import { loadSettings, settingsFileFor, type Engine, type Settings, type SettingsKind } from '@farero/store';
 import type { Farero } from '../api/farero.ts';
+import type { FrontEnd } from '../api/front-end.ts';
 import type { OperationScope } from '../context.ts';
 
 interface Repeat {
@@ -20,7 +21,7 @@ interface Repeat {
 }
 
 /** The same API, safe to call again as part of the same operation. */
-export function repeatable(repeat: Repeat, farero: Farero): Farero {
+export function repeatable(repeat: Repeat, farero: FrontEnd): FrontEnd {
   const { engine } = repeat;
   const { plugins, providers, roles, runs } = farero;
   return {

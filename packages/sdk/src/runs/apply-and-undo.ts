@@ -21,8 +21,8 @@ import {
 } from '@farero/sandbox';
 import { asFullDisk, lockRun, type Engine } from '@farero/store';
 import { ROOT_TASK } from '@farero/workflows';
-import type { Applied, Undone, UndoOptions } from '../api/work.ts';
-import { Context } from '../context.ts';
+import type { Applied, Undone, UndoOptions } from '../api/runs.ts';
+import type { Context } from '../context.ts';
 
 export function applyRun({ engine, warn }: Context, id: string, task: string | undefined): Promise<Applied> {
   return withRecord(engine, id, async (run, record) => {

@@ -15,8 +15,8 @@ import { sameModel } from '@farero/roles';
 import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
 import { hasOwner, readPlan, TaskRows, type TaskRow } from '@farero/store';
 import { roleOf, type Plan } from '@farero/workflows';
-import type { ContinueOptions } from '../api/options.ts';
-import { Context } from '../context.ts';
+import type { ContinueOptions } from '../api/runs.ts';
+import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
 import { startRun } from './start.ts';
 

@@ -9,7 +9,7 @@ import {
   type RunQuery,
 } from '@farero/history';
 import { isMirror, readLatestRunIds, readRepository, readUnendedMirrors, type Engine } from '@farero/store';
-import { Context } from '../context.ts';
+import type { Context } from '../context.ts';
 
 const WHOLE_ID = /^[0-9a-f]{12}$/;
 
@@ -43,7 +43,7 @@ async function locateRun(context: Context, name: string): Promise<string> {
   } catch (error) {
     // Another machine may have started it.
     if (!hasCode(error, 'unknown-run') || !WHOLE_ID.test(name) || !process.env.TEMPORAL_ADDRESS) throw error;
-    await (await context.temporal)?.refresh(name).catch((cause: unknown) => {
+    await (await context.temporal?.())?.refresh(name).catch((cause: unknown) => {
       throw hasCode(cause, 'temporal-not-set-up') ? error : cause;
     });
     return findRun(context.engine, name);
@@ -71,7 +71,7 @@ function otherFolderOf(engine: Engine, id: string): string | undefined {
 /** If the run is on Temporal, its mirror is brought up to date. */
 async function refreshed(context: Context, id: string): Promise<string> {
   if (isMirror(context.engine.database, id) && requireRun(context.engine, id).endedAt === undefined)
-    await (await context.temporal)?.refresh(id);
+    await (await context.temporal?.())?.refresh(id);
   return id;
 }
 
@@ -86,12 +86,12 @@ export async function locateQuery<Query extends Pick<RunQuery, 'engine' | 'here'
 
 /** Unless Temporal's runs are asked for, a server that is down must not hide the local ones. */
 async function refreshListed(context: Context, query: Pick<RunQuery, 'engine'>): Promise<void> {
-  if (query.engine === 'temporal') return (await context.temporal)?.refreshAll();
+  if (query.engine === 'temporal') return (await context.temporal?.())?.refreshAll();
   // The query has yet to be checked, and a wrong one must not create a home folder.
   if (query.engine === 'local' || !existsSync(context.engine.home.database)) return;
   for (const id of readUnendedMirrors(context.engine.database)) {
     try {
-      await (await context.temporal)?.refresh(id);
+      await (await context.temporal?.())?.refresh(id);
     } catch (error) {
       if (!(error instanceof FareroError)) throw error;
       if (error.code !== 'history-gone') return;

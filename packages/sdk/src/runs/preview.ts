@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import { makePlan, type PlanOptions } from '@farero/planner';
 import { previewUnkept } from '@farero/runner';
 import type { Plan } from '@farero/workflows';
-import { Context } from '../context.ts';
+import type { Context } from '../context.ts';
 
 /** The plan that a start would pin. Work that is yet to be pushed only warns, since people plan before they push. */
 export async function previewPlan(context: Context, workflow: string, options: PlanOptions): Promise<Plan> {
@@ -13,7 +13,7 @@ export async function previewPlan(context: Context, workflow: string, options: P
       unkept: await previewUnkept(context.engine.home, plan, { ...options, user: resources.user }),
     };
   try {
-    await (await context.temporal)?.vet(plan);
+    await (await context.temporal?.())?.vet(plan);
   } catch (error) {
     if (!(error instanceof FareroError)) throw error;
     options.onWarning?.(`A start would be refused. ${error.message} ${error.hint}`);

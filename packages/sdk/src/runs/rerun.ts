@@ -13,8 +13,8 @@ import { refuseDisabled } from '@farero/plugins';
 import { inspectWorkspace, type Workspace } from '@farero/sandbox';
 import { findText, nameText, type Engine, type RunRow } from '@farero/store';
 import type { Plan } from '@farero/workflows';
-import type { RerunOptions } from '../api/audit.ts';
-import { Context } from '../context.ts';
+import type { RerunOptions } from '../api/runs.ts';
+import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
 import { startRun } from './start.ts';
 

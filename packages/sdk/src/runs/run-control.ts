@@ -8,9 +8,9 @@ import {
   type DriveOptions,
   type ResumeOptions,
 } from '@farero/runner';
-import { isMirror, type Request, type Engine, type StoredEvent } from '@farero/store';
+import { isMirror, type Engine, type Request, type StoredEvent } from '@farero/store';
 import type { Plan } from '@farero/workflows';
-import { Context } from '../context.ts';
+import type { Context } from '../context.ts';
 import { TemporalControl } from './temporal-control.ts';
 
 /** What can be done to a run, whether it is hosted on this machine or on Temporal. */

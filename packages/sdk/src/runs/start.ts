@@ -1,8 +1,8 @@
 import type { RunView } from '@farero/history';
 import { makePlan, requireObjective, type Planned, type Target } from '@farero/planner';
 import { maskerFor, type DriveOptions } from '@farero/runner';
-import type { StartOptions } from '../api/options.ts';
-import { Context } from '../context.ts';
+import type { StartOptions } from '../api/farero.ts';
+import type { Context } from '../context.ts';
 import { newRunId } from '../operations/ids.ts';
 import { controlOf } from './run-control.ts';
 

@@ -3,7 +3,7 @@ import { requireRun, showRun, type RunView } from '@farero/history';
 import { checkLimits } from '@farero/planner';
 import { maskerOfSettings, requireUnended, type DriveOptions, type ResumeOptions } from '@farero/runner';
 import { TaskRows, type Engine, type Request } from '@farero/store';
-import { Context } from '../context.ts';
+import type { Context } from '../context.ts';
 import { controlOf } from './run-control.ts';
 
 export async function answerQuestion(

@@ -3,8 +3,8 @@ import { goesOn, requireRun, runEvents, showRun, type EventOptions, type RunView
 import type { Planned } from '@farero/planner';
 import { refusalOf, type DriveOptions, type ResumeOptions } from '@farero/runner';
 import { readLastSeq, readPlan, type Engine, type StoredEvent } from '@farero/store';
-import { TemporalRuns, type RemoteRequest } from '@farero/temporal';
-import { Context } from '../context.ts';
+import type { RemoteRequest, TemporalRuns } from '@farero/temporal';
+import type { Context } from '../context.ts';
 
 /** Starts and steers runs on Temporal so that they behave as local ones do. */
 export class TemporalControl {
@@ -72,7 +72,7 @@ export class TemporalControl {
 
   #client(): Promise<TemporalRuns> {
     const { temporal } = this.#context;
-    if (temporal !== undefined) return temporal;
+    if (temporal !== undefined) return temporal();
     const message = 'The library does not start or steer runs on Temporal.';
     throw new FareroError('refused', 'temporal-not-in-library', message, {
       hint: 'Use the farero command, with --json.',

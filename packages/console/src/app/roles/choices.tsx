@@ -1,5 +1,4 @@
-import { formatModelChoice } from '@farero/roles';
-import type { RoleDescription } from '@farero/sdk';
+import { formatModelChoice, type RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useChange } from '../api.ts';

@@ -1,13 +1,13 @@
-import { shortName } from '@farero/roles';
-import type { RoleDescription } from '@farero/sdk';
+import { shortName, type RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { useRead } from '../api.ts';
+import { useRead, type Output } from '../api.ts';
+import { LEVELS } from '../format.ts';
 import { AccessBadge, Badge } from '../parts/badges.tsx';
 import { SaveIn } from '../parts/controls.tsx';
 import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
 import { Picker, type PickerItem } from '../parts/picker.tsx';
-import { modelFacts } from '../parts/plan-view.tsx';
+import { PlanFacts } from '../parts/plan-view.tsx';
 import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
 import { Choices } from './choices.tsx';
 import { NewRole } from './new-role.tsx';
@@ -58,7 +58,8 @@ function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): P
   };
 }
 
-function Role({ role }: { role: RoleDescription }): ReactNode {
+function Role({ role }: { role: Output<'roles'>[number] }): ReactNode {
+  const { boundTo = '', boundAt } = role;
   // A conflict between two roles shows only when a template brings them together.
   const templates = useRead('templates', {}).data ?? [];
   const blocked = role.available
@@ -72,7 +73,11 @@ function Role({ role }: { role: RoleDescription }): ReactNode {
       {blocked.map(({ name, reason = '', hint }) => (
         <Notice key={name} tone="warn" message={`${name} cannot start. ${reason}`} hint={hint} />
       ))}
-      <Facts of={{ About: role.description, ...modelFacts(role) }} />
+      <Facts of={{ About: role.description }} />
+      <PlanFacts
+        facts={role.facts}
+        replacements={{ 'Bound to': boundAt && `${boundTo}, by ${LEVELS[boundAt]}` }}
+      />
       <Folded title="Instructions" text={role.instructions} />
     </Card>
   );

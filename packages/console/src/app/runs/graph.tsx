@@ -1,5 +1,5 @@
 import { figure } from '@farero/base';
-import { shortName } from '@farero/roles';
+import { shortName } from '@farero/sdk';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { TaskOutline } from '../../server/outline.ts';
 import { duration } from '../format.ts';

@@ -1,5 +1,4 @@
-import { shortName } from '@farero/roles';
-import type { QuestionView } from '@farero/sdk';
+import { shortName, type QuestionView } from '@farero/sdk';
 import { MessageCircleQuestion } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';

@@ -1,6 +1,5 @@
 import { figure } from '@farero/base';
-import type { RunListing } from '@farero/sdk';
-import { costFigure } from '@farero/workflows';
+import { costFigure, type RunListing } from '@farero/sdk';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Columns2, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

@@ -1,4 +1,4 @@
-import { waitsForQuota } from '@farero/workflows';
+import { waitsForQuota } from '@farero/sdk';
 import { Ban, Download, Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';

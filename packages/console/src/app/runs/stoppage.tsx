@@ -1,4 +1,4 @@
-import { waitsForQuota } from '@farero/workflows';
+import { waitsForQuota } from '@farero/sdk';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';

@@ -1,6 +1,4 @@
-import { formatModelChoice, shortName } from '@farero/roles';
-import type { AttemptView } from '@farero/sdk';
-import { costFigure } from '@farero/workflows';
+import { costFigure, formatModelChoice, shortName, type AttemptView } from '@farero/sdk';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { TaskDetail } from '../../server/outline.ts';

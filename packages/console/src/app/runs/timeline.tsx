@@ -1,5 +1,5 @@
 import { elapsed, figure } from '@farero/base';
-import { shortName } from '@farero/roles';
+import { shortName } from '@farero/sdk';
 import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { toneOf } from '../parts/badges.tsx';

@@ -1,6 +1,5 @@
 import { figure } from '@farero/base';
-import type { RunListing } from '@farero/sdk';
-import { costFigure } from '@farero/workflows';
+import { costFigure, type RunListing } from '@farero/sdk';
 import { duration, tokens, when } from '../format.ts';
 
 export function totalsOf(run: RunListing): Record<string, string> {

@@ -1,11 +1,12 @@
-import type { Farero } from './api/farero.ts';
-import { Context, type FareroOptions } from './context.ts';
-import { openPlugins } from './open/plugins.ts';
-import { openRuns } from './open/runs.ts';
+import { Engine } from '@farero/store';
+import type { Farero, FareroOptions } from '../api/farero.ts';
+import type { Context } from '../context.ts';
+import { openPlugins } from './plugins.ts';
+import { openRuns } from './runs.ts';
 
 /** Opens a home folder. Nothing is read or created until a method needs it. */
-export function openFarero({ home, cwd, onWarning }: FareroOptions = {}): Farero {
-  return fareroOf(new Context({ home, cwd, onWarning }));
+export function openFarero({ home, cwd, onWarning = () => undefined }: FareroOptions = {}): Farero {
+  return fareroOf({ engine: new Engine({ home, cwd }), warn: onWarning });
 }
 
 /** Each method loads its code on first use, so that a command pays only for what it does. */
@@ -31,21 +32,21 @@ export function fareroOf(context: Context): Farero {
       reset: async (role, where = {}) => (await import('@farero/planner')).resetRole(engine, role, where),
       setup: async (name, where = {}) => (await import('@farero/planner')).setUpPackage(engine, name, where),
       run: async (role, options = {}) =>
-        (await import('./runs/start.ts')).startWorkflow(context, { role }, options),
+        (await import('../runs/start.ts')).startWorkflow(context, { role }, options),
     },
     workflows: {
       list: async () => (await import('@farero/planner')).listWorkflows(engine),
       graph: async (name, { from } = {}) =>
         (await import('@farero/planner')).graphWorkflow(engine, name, from),
       plan: async (name, options = {}) =>
-        (await import('./runs/preview.ts')).previewPlan(context, name, options),
+        (await import('../runs/preview.ts')).previewPlan(context, name, options),
       start: async (workflow, options = {}) =>
-        (await import('./runs/start.ts')).startWorkflow(context, { workflow }, options),
+        (await import('../runs/start.ts')).startWorkflow(context, { workflow }, options),
     },
     runs: openRuns(context),
     demo: async (repository, options = {}) =>
-      (await import('./demo.ts')).runDemo(context, repository, options),
-    doctor: async () => (await import('./doctor.ts')).runDoctor(engine),
-    close: () => context.close(),
+      (await import('../demo.ts')).runDemo(context, repository, options),
+    doctor: async () => (await import('../doctor.ts')).runDoctor(engine),
+    close: () => engine.close(),
   };
 }

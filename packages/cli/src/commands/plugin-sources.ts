@@ -1,15 +1,17 @@
+import path from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
-import { lazily, type Select } from './define.ts';
-import { examples } from './examples.ts';
-import { count, each, settings } from './values.ts';
+import { examples } from '../arguments/examples.ts';
+import { count, each, settings } from '../arguments/values.ts';
+import type { Select } from '../job.ts';
+import { facts, line } from '../output/blocks.ts';
+import { diagnosticLines } from '../views/diagnostics.ts';
+import { addedView, directoryList, searchView, signedView } from '../views/directories.ts';
+import { packageTitle } from '../views/validation.ts';
 
 const SIGN = 'plugins directory sign site --url https://example.com/plugins --key team.pem';
 const ADD = 'plugins directory add team https://example.com/plugins/index.json --key ID=KEY';
 
 export function definePluginSources(group: Command, select: Select): void {
-  const callPack = lazily(select, () => import('../commands/pack.ts'));
-  const call = lazily(select, () => import('../commands/directories.ts'));
-
   group
     .command('pack')
     .description('write a package as an archive; the same files give the same bytes')
@@ -19,14 +21,37 @@ export function definePluginSources(group: Command, select: Select): void {
       'after',
       examples(['plugins pack ./my-team --out my-team.tgz', 'Make an archive to publish']),
     )
-    .action((folder, { out }) => callPack(({ pack }) => pack(folder, out)));
+    .action((folder, { out }) =>
+      select(async ({ farero: { plugins } }) => {
+        const packed = await plugins.pack(folder, out);
+        const checksums = facts(
+          [
+            ['SHA-256', packed.sha256],
+            ['Digest', packed.digest],
+          ],
+          2,
+        );
+        return {
+          fields: packed,
+          stdout: [line('Packed ', packageTitle(packed), ` into ${out}`), checksums],
+          stderr: diagnosticLines(
+            packed.diagnostics.map((fault) => ({ ...fault, file: path.join(folder, fault.file) })),
+          ),
+        };
+      }),
+    );
 
   group
     .command('search')
     .description('find packages in your signed directories')
     .argument('[WORDS...]', 'to look for in names and descriptions (default: list all)')
     .addHelpText('after', examples(['plugins search review', 'Find packages about reviews']))
-    .action((words) => call(({ search }) => search(words.join(' '))));
+    .action((words) =>
+      select(async ({ farero }) => {
+        const plugins = await farero.plugins.search(words.join(' '));
+        return { fields: { plugins }, ...searchView(plugins) };
+      }),
+    );
 
   const directory = group
     .command('directory')
@@ -41,20 +66,35 @@ export function definePluginSources(group: Command, select: Select): void {
     .argument('<URL>', 'the https:// address of its index')
     .requiredOption('--key <ID=KEY>', 'a public key that may sign it, in base64 (repeatable)', settings)
     .addHelpText('after', examples([ADD, 'Trust it, with the key that its publisher gave you']))
-    .action((name, url, { key }) => call(({ add }) => add(name, url, key)));
+    .action((name, url, { key }) =>
+      select(async ({ farero: { plugins } }) => {
+        const keys = Object.entries(key).map(([id, publicKey]) => ({ id, publicKey }));
+        return { fields: await plugins.directories.add({ name, url, keys }), ...addedView(name) };
+      }),
+    );
 
   directory
     .command('remove')
     .description('stop trusting a directory; installed packages stay')
     .argument('<NAME>', 'the directory')
     .addHelpText('after', examples(['plugins directory remove team', 'Forget it and its keys']))
-    .action((name) => call(({ remove }) => remove(name)));
+    .action((name) =>
+      select(async ({ farero: { plugins } }) => {
+        await plugins.directories.remove(name);
+        return { fields: { name }, stdout: [line(`Removed the directory ${name}`)] };
+      }),
+    );
 
   directory
     .command('list')
     .description('list the directories that you trust')
     .addHelpText('after', examples(['plugins directory list', 'See their addresses and keys']))
-    .action(() => call(({ list }) => list()));
+    .action(() =>
+      select(async ({ farero: { plugins } }) => {
+        const directories = await plugins.directories.list();
+        return { fields: { directories }, ...directoryList(directories) };
+      }),
+    );
 
   directory
     .command('sign')
@@ -71,5 +111,10 @@ export function definePluginSources(group: Command, select: Select): void {
         [`${SIGN} --withdraw my-team@1.0.0`, 'Take a version back'],
       ),
     )
-    .action((folder, flags) => call(({ sign }) => sign(folder, flags)));
+    .action((folder, { url, key, days, withdraw }) =>
+      select(async ({ farero: { plugins } }) => {
+        const signed = await plugins.sign(folder, { url, key, days, withdraw });
+        return { fields: signed, ...signedView(signed, key) };
+      }),
+    );
 }

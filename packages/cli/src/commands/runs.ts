@@ -1,7 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
+import { examples } from '../arguments/examples.ts';
+import type { Select } from '../job.ts';
 import { defineAuditing } from './audit-runs.ts';
-import type { Select } from './define.ts';
-import { examples } from './examples.ts';
 import { defineExport } from './export-run.ts';
 import { defineReading } from './read-runs.ts';
 import { defineWork } from './run-work.ts';

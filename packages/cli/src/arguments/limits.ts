@@ -1,6 +1,6 @@
 import { FareroError, quote } from '@farero/base';
 import { parseDuration, type Limits } from '@farero/sdk';
-import type { LimitFlags } from '../arguments/flags.ts';
+import type { LimitFlags } from './flags.ts';
 
 /** The flag that sets each limit, as a hint writes it. */
 export const LIMIT_FLAGS: Record<keyof Limits, string> = {

@@ -1,0 +1,93 @@
+import type { RunView, TaskTranscript, TaskView } from '@farero/history';
+import type { PackageReport, Packed } from '@farero/manifest';
+import type { SignedIndex, SignOptions } from '@farero/plugins';
+import type { Farero } from './farero.ts';
+import type { Plugins } from './plugins.ts';
+import type { Runs } from './runs.ts';
+
+/** What the CLI and the console use: the published API, with runs on Temporal and methods that are not published. */
+export interface FrontEnd extends Farero {
+  homeFolder: string;
+  cwd: string;
+  plugins: Plugins & Authoring;
+  runs: Runs & RunLookups;
+  operations: {
+    /** Gives the ID if it is well formed, or a new one if there is none. */
+    chooseId(given?: string): string;
+    /** Takes the operation's lock for this process, unless an earlier use of the ID means that nothing is to be done. */
+    begin(request: OperationRequest): Promise<Operation | EarlierOperation>;
+    inspect(id: string): Promise<EarlierOperation>;
+  };
+  temporal: {
+    /** Installs Temporal's SDK, and gives the folder that it is in. */
+    setUp(onProgress: (text: string) => void): Promise<string>;
+    /** Takes runs from the server until `signal` aborts. */
+    work(options: { maxRuns: number; note: (text: string) => void; signal: AbortSignal }): Promise<void>;
+  };
+  /** Serves MCP on stdin and stdout to the user's own agent, until stdin ends or `signal` aborts. */
+  serveChat(options: ChatOptions): Promise<void>;
+  /** Turns an agent's Markdown into HTML that is safe to put in a page. */
+  renderMarkdown(text: string): Promise<string>;
+}
+
+export interface ChatOptions {
+  signal: AbortSignal;
+  onWarning: (text: string) => void;
+}
+
+/** These never touch the home folder, so they work in any build job. */
+interface Authoring {
+  validate(source: string): Promise<PackageReport>;
+  /** Writes a package as an archive. Refused if it holds a file that looks private. */
+  pack(folder: string, out: string): Promise<Packed>;
+  /** Writes the signed index of a folder of archives. */
+  sign(folder: string, options: SignOptions): Promise<SignedIndex>;
+}
+
+/** The two `find` methods turn a run's name into its id. The others take that id. */
+interface RunLookups {
+  findToRead(run: string): Promise<string>;
+  findToChange(run: string): Promise<string>;
+  /** The tasks that have not ended. Much faster than `show` for a long run. */
+  liveTasks(id: string): TaskView[];
+  /** A text that changes whenever `show` would give something new. */
+  version(id: string): string;
+  lastEventAt(id: string): number | undefined;
+  transcriptPage(
+    id: string,
+    task: string,
+    page: { offset: number; limit: number },
+  ): TaskTranscript['entries'];
+  /** Updates the search index in small steps, so that a search does not block a server. */
+  prepareSearch(): Promise<void>;
+}
+
+/**
+ * What a repeat of an operation does if the first process died with no receipt.
+ * `again`: the command is done again. `start`: the same, unless it had created its run. `never`: nothing.
+ */
+export type RepeatRule = 'again' | 'start' | 'never';
+
+/** An operation is a command that changes state, with an ID that makes it happen only once. */
+export interface OperationRequest {
+  id: string;
+  command: string;
+  /** JSON that is the same for every repeat. Only a hash of it is stored. */
+  arguments: unknown;
+  repeat: RepeatRule;
+}
+
+/** An operation whose lock this process holds. */
+export interface Operation {
+  state: 'begun';
+  /** Whether an earlier process began it and died. */
+  again: boolean;
+  /** The API to carry it out with. Its methods are safe to call again after such a death. */
+  farero: FrontEnd;
+  /** Stores the receipt for repeats, and releases the lock. `run` is the run that the receipt quotes. */
+  finish(receipt: object, run?: RunView): void;
+}
+
+/** The state of an operation that another process began. `run` is the run that it created, as that is now. */
+export type EarlierOperation<Run = RunView> =
+  { state: 'finished'; receipt: object } | { state: 'running' | 'died'; command: string; run?: Run };

@@ -1,0 +1,78 @@
+import {
+  lastEventAt,
+  loadRenderMarkdown,
+  prepareSearch,
+  showLiveTasks,
+  transcriptPage,
+  versionOf,
+} from '@farero/history';
+import { Engine } from '@farero/store';
+import type { TemporalRuns } from '@farero/temporal';
+import type { FareroOptions } from '../api/farero.ts';
+import type { FrontEnd } from '../api/front-end.ts';
+import type { Context } from '../context.ts';
+import { chooseOperationId } from '../operations/ids.ts';
+import { idToActOn, idToRead } from '../runs/locate.ts';
+import { fareroOf } from './farero.ts';
+
+/** Opens a home folder for the CLI or the console. Nothing is read or created until a method needs it. */
+export function openFrontEnd({ home, cwd, onWarning = () => undefined }: FareroOptions = {}): FrontEnd {
+  const engine = new Engine({ home, cwd });
+  let client: Promise<TemporalRuns> | undefined;
+  const connect = async (): Promise<TemporalRuns> =>
+    new (await import('@farero/temporal')).TemporalRuns(engine);
+  return {
+    ...frontEndOf({ engine, warn: onWarning, temporal: () => (client ??= connect()) }),
+    close: () => {
+      client?.then((runs) => runs.close()).catch(() => undefined);
+      engine.close();
+    },
+  };
+}
+
+function frontEndOf(context: Context): FrontEnd {
+  const { engine } = context;
+  const farero = fareroOf(context);
+  return {
+    ...farero,
+    homeFolder: engine.home.folder,
+    cwd: engine.cwd,
+    plugins: {
+      ...farero.plugins,
+      validate: async (source) => (await import('@farero/manifest')).validatePackage(source),
+      pack: async (folder, out) => {
+        const { refusePrivateFiles } = await (await import('@farero/plugins')).loadPrivateFiles();
+        return (await import('@farero/manifest')).packPackage(folder, out, (files) =>
+          refusePrivateFiles(folder, files),
+        );
+      },
+      sign: async (folder, options) =>
+        (await (await import('@farero/plugins')).loadSigning()).signDirectory(folder, options),
+    },
+    runs: {
+      ...farero.runs,
+      findToRead: (run) => idToRead(context, run),
+      findToChange: (run) => idToActOn(context, run),
+      liveTasks: (id) => showLiveTasks(engine, id),
+      version: (id) => versionOf(engine, id),
+      lastEventAt: (id) => lastEventAt(engine, id),
+      transcriptPage: (id, task, page) => transcriptPage(engine, id, task, page),
+      prepareSearch: () => prepareSearch(engine),
+    },
+    operations: {
+      chooseId: chooseOperationId,
+      begin: async (request) =>
+        (await import('../operations/begin.ts')).beginOperation(engine, request, (operation) =>
+          frontEndOf({ ...context, operation }),
+        ),
+      inspect: async (id) =>
+        (await import('../operations/begin.ts')).inspectOperation(engine, chooseOperationId(id)),
+    },
+    temporal: {
+      setUp: async (onProgress) => (await import('@farero/temporal')).installSdk(engine.home, { onProgress }),
+      work: async (options) => (await import('@farero/temporal')).runWorker(engine, options),
+    },
+    serveChat: async (options) => (await import('../chat/server.ts')).serveChat(engine, options),
+    renderMarkdown: async (text) => (await loadRenderMarkdown())(text),
+  };
+}
