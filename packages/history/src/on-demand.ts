@@ -2,7 +2,6 @@
 import type { RunDiff } from './diff/diff-runs.ts';
 import type { ExportOptions } from './export/export-run.ts';
 import type { Archive } from './find-run.ts';
-import type { TraceSender } from './traces/send.ts';
 import type { RunVerification } from './verify/verify-run.ts';
 
 export async function diffRuns(archive: Archive, first: string, second: string): Promise<RunDiff> {
@@ -25,8 +24,4 @@ export async function exportRun(
 /** Gives the function that turns an agent's Markdown into HTML that is safe to put in a page. */
 export async function loadRenderMarkdown(): Promise<(text: string) => string> {
   return (await import('./export/render-markdown.ts')).renderMarkdown;
-}
-
-export async function loadTraceSender(): Promise<typeof TraceSender> {
-  return (await import('./traces/send.ts')).TraceSender;
 }

@@ -16,3 +16,4 @@ export { installFromNpm, type InstallProgress } from './install/npm-install.ts';
 export type * from './provider-listing.ts';
 export { loadTaskServers } from './servers/load-task-servers.ts';
 export type { TaskServers } from './servers/task-servers.ts';
+export { withProgress } from './servers/with-progress.ts';

@@ -1,6 +1,5 @@
 export type { DriveOptions, ResumeOptions } from './host/drive-options.ts';
 export { Host, RUN_STOPPED } from './host/host.ts';
-export { maskerFor, maskerOfSettings } from './host/known-secrets.ts';
 export { LiveRun } from './host/live-run.ts';
 export { claimCheckout, lockCheckoutOf } from './ownership/checkout-lock.ts';
 export { refusalOf, requireUnended } from './ownership/refusal.ts';

@@ -1,15 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { openConversation, type TranscriptEntry } from '@farero/agents';
 import { engineVersion, type Masker } from '@farero/base';
+import { maskerFor } from '@farero/planner';
 import { asFullDisk, type Text } from '@farero/store';
-import {
-  wantsTurn,
-  type Caller,
-  type Effect,
-  type Input,
-  type Reply,
-  type RunEvent,
-} from '@farero/workflows';
+import { wantsTurn, type Caller, type Effect, type Input, type Reply, type RunEvent } from '@farero/workflows';
 import type { Logger } from 'pino';
 import type { AttemptHost } from '../attempt/attempt-host.ts';
 import { AttemptPool } from '../attempt/attempt-pool.ts';
@@ -20,7 +14,6 @@ import { RunClones, type WorkPusher } from '../workspace/run-clones.ts';
 import { RunSandboxes } from '../workspace/run-sandboxes.ts';
 import { SYSTEM_CLOCK, type Clock } from './clock.ts';
 import type { HostAdapters, HostPort } from './host-port.ts';
-import { maskerFor } from './known-secrets.ts';
 import { LiveRun } from './live-run.ts';
 import { openRunLog, type RunLog } from './log.ts';
 import { Notifier } from './notifier.ts';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { recordOf } from '@farero/history';
+import { recordOf, startTracing } from '@farero/history';
 import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
 import type { Decision, Input, Reply } from '@farero/workflows';
@@ -9,7 +9,6 @@ import { recordChanges } from '../workspace/changes.ts';
 import { canChangeCheckout } from '../workspace/keep-checkout.ts';
 import { OwnedRun } from './owned-run.ts';
 import { SteeringInbox } from './steering-inbox.ts';
-import { startTracing } from './tracing.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
 
 /** Timers stand still while the machine sleeps, so a far deadline is checked this often. */
@@ -35,7 +34,10 @@ export class LocalHost extends Host<OwnedRun> {
       new SteeringInbox(this).listen(this.stopped);
       this.#stopIfDue();
     });
-    const stopTracing = startTracing(this);
+    const stopTracing = startTracing(this.engine, id, (warning, isFirst) => {
+ this.log.warn(warning);
+ if (isFirst) this.options.onWarning?.(warning);
+ });
     await stopped;
     if (this.hasFailed) this.notifier.observeFault();
     await this.close(async () => {

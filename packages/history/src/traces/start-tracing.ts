@@ -1,14 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, engineVersion, FareroError, messageOf, waitAtMost } from '@farero/base';
-import { loadTraceSender, traceTarget } from '@farero/history';
-import type { HostPort } from '../host/host-port.ts';
+import { traceTarget } from './target.ts';
 
 const SEND_EVERY_MS = 5000;
 const LAST_SEND_TIMEOUT_MS = 2000;
 
 /** Sends the run's trace, if the environment asks for it. Gives a function that sends the rest and never throws. */
 export function startTracing(
-  host: Pick<HostPort, 'engine' | 'run' | 'log' | 'options'>,
+  archive: Archive,
+  run: string,
+  onFailure: (warning: string, isFirst: boolean) => void,
 ): () => Promise<void> {
   const [stopping, over] = [new AbortController(), new AbortController()];
   let warned = false;
@@ -18,16 +19,15 @@ export function startTracing(
     const why = messageOf(error) || (codeOf(error) ?? '');
     const hint = error instanceof FareroError ? error.hint : 'Check the collector and the OTEL_* variables.';
     const message = `The trace was not sent in full: ${why.replace(/\.$/, '')}. ${hint}`;
-    host.log.warn(message);
-    if (!warned) host.options.onWarning?.(message);
+    onFailure(message, !warned);
     warned = true;
   };
 
   async function trace(): Promise<void> {
     const target = traceTarget(process.env);
     if (target === undefined) return;
-    const TraceSender = await loadTraceSender();
-    const sender = new TraceSender(host.engine, host.run.id, target, engineVersion);
+    const { TraceSender } = await import('./send.ts');
+    const sender = new TraceSender(archive, run, target, engineVersion);
     for (let last = false; !last;) {
       last = await setTimeout(SEND_EVERY_MS, false, { signal: stopping.signal }).catch(() => true);
       await sender.send(over.signal).catch(warn);
@@ -35,7 +35,7 @@ export function startTracing(
     await sender.close();
   }
 
-  // `warn` calls the front end, which may throw.
+  // `onFailure` may throw.
   const sent = trace()
     .catch(warn)
     .then(

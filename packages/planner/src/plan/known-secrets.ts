@@ -1,9 +1,9 @@
 import { environmentOf, type Provider } from '@farero/agents';
 import { FareroError, Masker } from '@farero/base';
-import type { RunResources } from '@farero/planner';
 import { maskStoredKeys } from '@farero/plugins';
 import { baseEnvironment, pickVariables } from '@farero/sandbox';
 import { grantsOf, loadSettings, type Engine } from '@farero/store';
+import type { RunResources } from '../stored-plan/run-resources.ts';
 
 /** A masker for the secrets that are known before a run's first agent starts. */
 export function maskerFor(
