@@ -7,7 +7,7 @@ export { describeSaved, type SavedRoles, type SaveOptions } from './choices/save
 export * from './choices/update.ts';
 export { inheritAccess } from './plan/access.ts';
 export { checkClones } from './plan/clones.ts';
-export { maskerFor } from './plan/known-secrets.ts';
+export { maskerFor, maskerOfSettings } from './plan/known-secrets.ts';
 export { checkLimits } from './plan/limits.ts';
 export { makePlan, type Planned } from './plan/make-plan.ts';
 export { placeholdersIn, requireObjective, type ObjectiveOptions } from './plan/objective.ts';

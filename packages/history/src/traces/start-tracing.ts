@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, engineVersion, FareroError, messageOf, waitAtMost } from '@farero/base';
+import type { Archive } from '../find-run.ts';
 import { traceTarget } from './target.ts';
 
 const SEND_EVERY_MS = 5000;

@@ -3,7 +3,14 @@ import { openConversation, type TranscriptEntry } from '@farero/agents';
 import { engineVersion, type Masker } from '@farero/base';
 import { maskerFor } from '@farero/planner';
 import { asFullDisk, type Text } from '@farero/store';
-import { wantsTurn, type Caller, type Effect, type Input, type Reply, type RunEvent } from '@farero/workflows';
+import {
+  wantsTurn,
+  type Caller,
+  type Effect,
+  type Input,
+  type Reply,
+  type RunEvent,
+} from '@farero/workflows';
 import type { Logger } from 'pino';
 import type { AttemptHost } from '../attempt/attempt-host.ts';
 import { AttemptPool } from '../attempt/attempt-pool.ts';

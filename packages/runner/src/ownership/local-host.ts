@@ -35,9 +35,9 @@ export class LocalHost extends Host<OwnedRun> {
       this.#stopIfDue();
     });
     const stopTracing = startTracing(this.engine, id, (warning, isFirst) => {
- this.log.warn(warning);
- if (isFirst) this.options.onWarning?.(warning);
- });
+      this.log.warn(warning);
+      if (isFirst) this.options.onWarning?.(warning);
+    });
     await stopped;
     if (this.hasFailed) this.notifier.observeFault();
     await this.close(async () => {

@@ -41,13 +41,12 @@ function frontEndOf(context: Context): FrontEnd {
       ...farero.plugins,
       validate: async (source) => (await import('@farero/manifest')).validatePackage(source),
       pack: async (folder, out) => {
-        const { refusePrivateFiles } = await (await import('@farero/plugins')).loadPrivateFiles();
+        const { refusePrivateFiles } = await import('@farero/plugins');
         return (await import('@farero/manifest')).packPackage(folder, out, (files) =>
           refusePrivateFiles(folder, files),
         );
       },
-      sign: async (folder, options) =>
-        (await (await import('@farero/plugins')).loadSigning()).signDirectory(folder, options),
+      sign: async (folder, options) => (await import('@farero/plugins')).signDirectory(folder, options),
     },
     runs: {
       ...farero.runs,

@@ -1,6 +1,6 @@
 import type { RunView } from '@farero/history';
-import { makePlan, requireObjective, type Planned, type Target } from '@farero/planner';
-import { maskerFor, type DriveOptions } from '@farero/runner';
+import { makePlan, maskerFor, requireObjective, type Planned, type Target } from '@farero/planner';
+import type { DriveOptions } from '@farero/runner';
 import type { StartOptions } from '../api/farero.ts';
 import type { Context } from '../context.ts';
 import { newRunId } from '../operations/ids.ts';

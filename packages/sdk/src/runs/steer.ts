@@ -1,7 +1,7 @@
 import { checkHosts, FareroError } from '@farero/base';
 import { requireRun, showRun, type RunView } from '@farero/history';
-import { checkLimits } from '@farero/planner';
-import { maskerOfSettings, requireUnended, type DriveOptions, type ResumeOptions } from '@farero/runner';
+import { checkLimits, maskerOfSettings } from '@farero/planner';
+import { requireUnended, type DriveOptions, type ResumeOptions } from '@farero/runner';
 import { TaskRows, type Engine, type Request } from '@farero/store';
 import type { Context } from '../context.ts';
 import { controlOf } from './run-control.ts';
