@@ -6,13 +6,13 @@ import type { Command, Site } from './site.ts';
 import { countEvents, readStoredRun, type StoredRun } from './store.ts';
 import { writeManifest, writeScript } from './team.ts';
 
-const MOST_KILLS = 12;
+const MAX_KILLS = 12;
 /** A kill comes after up to this many new events and then a delay, so it can fall anywhere on any machine. */
-const MOST_EVENTS = 30;
+const MAX_EVENTS = 30;
 const LONGEST_DELAY_MS = 150;
 const POLL_MS = 10;
 /** A run that needs more owners than this is going round in circles. */
-const MOST_OWNERS = 50;
+const MAX_OWNERS = 50;
 
 /** Shared by the runs of a soak. */
 export interface Soak {
@@ -37,10 +37,10 @@ export async function soakRun(soak: Soak, site: Site, sandbox: string, random: R
   const kills: string[] = [];
   let args = ['workflows', 'start', 'soak/go', '--simulate', site.script, '--sandbox', sandbox];
 
-  for (let owners = 0; owners < MOST_OWNERS; owners++) {
-    const killAt = countEvents(site.database) + random(1, MOST_EVENTS);
+  for (let owners = 0; owners < MAX_OWNERS; owners++) {
+    const killAt = countEvents(site.database) + random(1, MAX_EVENTS);
     const delayMs = random(0, LONGEST_DELAY_MS);
-    const isDoomed = soak.killsLeft > 0 && kills.length < MOST_KILLS;
+    const isDoomed = soak.killsLeft > 0 && kills.length < MAX_KILLS;
     if (isDoomed) soak.killsLeft -= 1;
     const owner = site.launch(process.execPath, [soak.farero, '--json', ...args]);
     const wasSent = isDoomed && (await kill(owner, site, killAt, delayMs));
@@ -64,7 +64,7 @@ export async function soakRun(soak: Soak, site: Site, sandbox: string, random: R
     }
     args = carryOn(stored, answers, random);
   }
-  return { kills, faults: [`The run had not ended after ${MOST_OWNERS} owners.`] };
+  return { kills, faults: [`The run had not ended after ${MAX_OWNERS} owners.`] };
 }
 
 /** Whether the signal was sent. A new event shows that the process has become the owner. */

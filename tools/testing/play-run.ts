@@ -1,4 +1,4 @@
-import { Journal, nameText, type Database, type Text } from '@farero/store';
+import { Journal, hashText, type Database, type Text } from '@farero/store';
 import { decide, findTask, initialState, ROOT_TASK } from '@farero/workflows';
 import type { Caller, Input, Plan, Reply, RunState, TextRef, Usage } from '@farero/workflows';
 
@@ -59,7 +59,7 @@ class Player {
 
   /** The text is stored with the next input. */
   name(text: string): TextRef {
-    const named = nameText(text);
+    const named = hashText(text);
     this.#texts.push(named);
     return named.ref;
   }

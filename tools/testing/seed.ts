@@ -6,7 +6,7 @@ import { playRun, type Script } from './play-run.ts';
 
 export { playRun };
 
-const MOST_PLAYED = 1000;
+const MAX_PLAYED = 1000;
 const PLAYED_AT_ONCE = 100;
 const SPAN_MS = 90 * 24 * 3_600_000;
 const TEMPLATES = ['panel/review', 'panel/audit', 'release/check'];
@@ -18,7 +18,7 @@ const TOPICS = ['login', 'billing', 'search', 'upload', 'migration', 'cache', 's
  */
 export function seedRuns(folder: string, count: number, now = Date.now()): string[] {
   const ids = Array.from({ length: count }, (_, index) => idOf(`${now} ${index}`));
-  const played = Math.min(count, MOST_PLAYED);
+  const played = Math.min(count, MAX_PLAYED);
   const placeOf = (index: number): number => Math.floor((index * count) / played);
   const add = (database: Database, index: number): void => {
     const [id = '', ...copies] = ids.slice(placeOf(index), placeOf(index + 1));

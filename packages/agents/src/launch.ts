@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
 import {
-  namesCheckout,
+  leadsIntoCheckout,
   openScratch,
   startConfined,
   type RunningProcess,
@@ -70,7 +70,7 @@ async function start(
     })) ?? {};
   // A renewal runs outside the sandbox, so it must not run a program that an agent could have edited.
   const words = [...provider.command, setup.renewal?.program ?? ''];
-  const isInCheckout = sandbox && words.some((word) => namesCheckout(sandbox, word));
+  const isInCheckout = sandbox && words.some((word) => leadsIntoCheckout(sandbox, word));
   const renewer = isInCheckout ? undefined : provider.command;
   if (setup.renewal) await renewIfDue(renewer, setup.renewal);
   const given: Setup['env'] = { ...env, ...setup.env };

@@ -60,13 +60,14 @@ export function unknownRun(name: string, match?: string): FareroError {
 }
 
 /** Whether the run is meant to move with no word from a person: it is running, or waits for a quota. */
-export function goesOn(run: { status: RunStatus; reason?: Reason }): boolean {
+export function isActive(run: { status: RunStatus; reason?: Reason }): boolean {
   return run.status === 'running' || waitsForQuota(run);
 }
 
 /** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
 export function statusOf(archive: Archive, row: RunRow): RunStatus {
-  if (!goesOn(row) || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id)) return row.status;
+  if (!isActive(row) || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id))
+    return row.status;
   const latest = requireRun(archive, row.id);
-  return goesOn(latest) ? 'interrupted' : latest.status;
+  return isActive(latest) ? 'interrupted' : latest.status;
 }

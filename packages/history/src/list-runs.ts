@@ -1,5 +1,5 @@
 import { quote } from '@farero/base';
-import { readRuns, RUN_SORTS, updateSearchIndexGently, type RunRow } from '@farero/store';
+import { readRuns, RUN_SORTS, updateSearchIndexAsync, type RunRow } from '@farero/store';
 import { statusOf, type Archive } from './find-run.ts';
 import { badValue, prepareFilter, oneOf, type WithRepositories, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
@@ -26,7 +26,7 @@ export function listRuns(archive: Archive, query: WithRepositories<RunQuery> = {
 
 /** Does a search's indexing ahead of it, without holding up the rest of the process. */
 export function prepareSearch({ database }: Archive): Promise<void> {
-  return updateSearchIndexGently(database);
+  return updateSearchIndexAsync(database);
 }
 
 export function listingOf(row: RunRow, status: RunStatus): RunListing {

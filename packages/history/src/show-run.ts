@@ -11,7 +11,7 @@ import {
 } from '@farero/store';
 import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
 import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
-import { goesOn, requireRun, statusOf, type Archive } from './find-run.ts';
+import { isActive, requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
 import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
@@ -27,7 +27,7 @@ export function showRun(archive: Archive, id: string): RunView {
   // Outside the snapshot, since a look at a running command takes the write lock.
   const commands = Array.from(readRunTickets(archive.home, archive.database, id), commandView);
   const run = { ...archive.database.read(() => readView(archive, id)), commands };
-  const status = ownerDied && goesOn(run) ? 'interrupted' : run.status;
+  const status = ownerDied && isActive(run) ? 'interrupted' : run.status;
   const view =
     status === 'running' || run.endedAt !== undefined ? run : withNothingRunning({ ...run, status });
   return { ...view, summary: summarize(view) };

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { Journal, nameText, readEvents } from '@farero/store';
+import { Journal, hashText, readEvents } from '@farero/store';
 import { decide, replay } from '@farero/workflows';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -52,7 +52,7 @@ test('a report that comes after a search is found by the next', () => {
   add('a', { members: [{ report: 'Early.' }], stop: 'abandon' });
   expect([ids({ search: 'early' }), ids({ search: 'late' })]).toEqual([['a'], []]);
 
-  const [plan, report] = [seedPlan(), nameText('Late.')];
+  const [plan, report] = [seedPlan(), hashText('Late.')];
   const input = { type: 'turnEnded', task: 't1', attempt: 1, message: report.ref };
   const decision = decide(plan, replay(plan, readEvents(database, 'a')), input, 1000);
   Journal.takeOver(database, 'a', 'seed').append({ ...decision, texts: [report] });

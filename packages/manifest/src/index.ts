@@ -21,7 +21,7 @@ export type {
 } from './package.ts';
 export type { TemplateOptions } from './template-options/options.schema.ts';
 export { hashFile } from './tree/hash-file.ts';
-export { Inventory } from './tree/inventory.ts';
+export { EntryChecker } from './tree/entry-checker.ts';
 export { listFiles } from './tree/list-tree.ts';
 export type { PackageFile } from './tree/measure.ts';
 export { checkValues, describeField, parseFieldText, type FieldValue, type ValueProblem } from './values.ts';

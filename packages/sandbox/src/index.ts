@@ -6,7 +6,7 @@ export { startConfined } from './policy/start-confined.ts';
 export type { Command } from './process/resolve-program.ts';
 export { explainFailure } from './policy/explain.ts';
 export type { SandboxPolicy, WorkspaceView } from './policy/policy.ts';
-export { namesCheckout } from './policy/program-files.ts';
+export { leadsIntoCheckout } from './policy/program-files.ts';
 export { openScratch, removeFolder, type Scratch } from './policy/scratch.ts';
 export { UserEnvironment } from './policy/user-environment.ts';
 export { workspaceInside } from './policy/workspace-view.ts';

@@ -2,7 +2,7 @@
 export {
   describeAccess,
   describeModels,
-  goesOn,
+  isActive,
   labelWords,
   limitWords,
   listPlan,

@@ -36,7 +36,7 @@ export {
 export * from './runs/search-index.ts';
 export type { AttemptRow, QuestionRow, TaskRow } from './runs/task-row.ts';
 export * from './runs/task-rows.ts';
-export { findText, nameText, readTaskTexts, readText, type Text } from './runs/texts.ts';
+export { findText, hashText, readTaskTexts, readText, type Text } from './runs/texts.ts';
 export { readTotals, type TotalsRow } from './runs/totals.ts';
 export * from './runs/transcripts.ts';
 export { searchTerms } from './runs/words.ts';
@@ -47,7 +47,7 @@ export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';
 export { loadSettings, loadSettingsAt } from './settings/load.ts';
 export { findProjectFile, isPresent, settingsFileFor } from './settings/locate.ts';
-export { expandTilde, isProjectsOwn } from './settings/readers.ts';
+export { expandTilde, isProjectReadable } from './settings/readers.ts';
 export type { LimitSettings, ProviderSettings } from './settings/settings.schema.ts';
 export type { ProjectSettings, Settings, SettingsKind, UserSettings } from './settings/settings.ts';
 export { explainStoreFailure } from './store-failure.ts';

@@ -85,7 +85,7 @@ export function holdRevision(database: Database, digest: string, ms = HOLD_MS): 
 }
 
 /** Call it before an installed revision is replaced or removed, since another command may be about to open it. */
-export function holdReplaced(database: Database, digest: string): void {
+export function holdReplacedRevision(database: Database, digest: string): void {
   holdRevision(database, digest, REPLACED_HOLD_MS);
 }
 

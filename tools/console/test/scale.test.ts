@@ -6,7 +6,7 @@ import { openConsole } from './support.ts';
 
 // 100,000 take a minute and 1 GB to make.
 const RUNS = Number(process.env.FARERO_TEST_RUNS ?? 300);
-const MOST_ELEMENTS = 2000;
+const MAX_ELEMENTS = 2000;
 
 test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async () => {
   const machine = createMachine();
@@ -21,7 +21,7 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await sees(ids.at(-50));
   await page.getByLabel('Order').selectOption('oldest');
   await sees(ids[0]);
-  expect(await size()).toBeLessThan(MOST_ELEMENTS);
+  expect(await size()).toBeLessThan(MAX_ELEMENTS);
 
   await page.locator('a.title').last().click();
   await card('Timeline').waitFor();
@@ -34,7 +34,7 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await card('Task t9001: reviewer').getByRole('alert').waitFor();
   await page.getByLabel('Find tasks').clear();
   await sees('8,991 to 9,000 of 9,999');
-  expect(await size()).toBeLessThan(MOST_ELEMENTS);
+  expect(await size()).toBeLessThan(MAX_ELEMENTS);
   await shoot('large-run');
 
   // The plan is asked for later, and must not wait its turn.

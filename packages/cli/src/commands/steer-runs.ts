@@ -1,5 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
-import { goesOn, type RunView } from '@farero/sdk';
+import { isActive, type RunView } from '@farero/sdk';
 import { examples } from '../arguments/examples.ts';
 import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from '../arguments/flags.ts';
 import { limitsOf } from '../arguments/limits.ts';
@@ -123,6 +123,6 @@ function stopped(run: RunView): Outcome {
 }
 
 function done(run: RunView, message: string): Outcome {
-  const next = goesOn(run) ? undefined : nextStep(run);
+  const next = isActive(run) ? undefined : nextStep(run);
   return { fields: { run }, stdout: [line(message)], stderr: next === undefined ? [] : [line(next)] };
 }

@@ -1,4 +1,4 @@
-import { goesOn, openQuestions, type RunView } from '@farero/sdk';
+import { isActive, openQuestions, type RunView } from '@farero/sdk';
 import { LIMIT_FLAGS } from '../arguments/limits.ts';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, section, table, type Block } from '../output/blocks.ts';
@@ -22,7 +22,7 @@ export function nextStep(run: RunView): string | undefined {
   const [question] = openQuestions(run);
   if (status === 'waiting' && question)
     return `Answer it: ${commandLine(`runs answer ${id} ${question.id} TEXT`)}`;
-  if (goesOn(run)) return `Wait for it: ${commandLine(`runs wait ${id}`)}`;
+  if (isActive(run)) return `Wait for it: ${commandLine(`runs wait ${id}`)}`;
   if (status !== 'waiting' && status !== 'paused' && status !== 'interrupted') return undefined;
   if (reason?.code === 'no-model') {
     const rescue = commandLine(`runs continue ${id} "Go on" --model ROLE=MODEL`);

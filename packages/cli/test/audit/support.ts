@@ -1,7 +1,7 @@
 import { openFarero } from '@farero/sdk';
 import {
   Journal,
-  nameText,
+  hashText,
   openDatabase,
   pinRevisions,
   readEvents,
@@ -43,7 +43,7 @@ export function openHome(machine: Machine) {
         'SELECT digest, text FROM texts WHERE run = ? AND digest != (SELECT plan FROM runs WHERE id = run)',
       )
       .all(from)
-      .map(({ text }) => nameText(text));
+      .map(({ text }) => hashText(text));
     database.write(() => {
       const state = replay(plan, events, initialState(plan));
       Journal.create(database, id, plan, 'test').append({ events, texts, state });

@@ -6,10 +6,10 @@ import {
   dropPrunedReceipts,
   findWorkRepository,
   hasOwner,
-  readLine,
+  readFollowUpChain,
   readUnfinishedStarts,
   selectOldRuns,
-  tieToRun,
+  linkOperationToRun,
   type Engine,
   type LinkedRun,
 } from '@farero/store';
@@ -79,7 +79,7 @@ function readLines({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[]
   return database.read(() => {
     const lines: LinkedRun[][] = [];
     for (const id of waiting) {
-      const line = readLine(database, id);
+      const line = readFollowUpChain(database, id);
       lines.push(line);
       for (const run of line) waiting.delete(run.id);
     }
@@ -105,7 +105,7 @@ function deleteBatch(
   const deadline = performance.now() + BATCH.ms;
   for (const first of waiting) {
     // A run that a process still holds is ending, or about to be continued.
-    const line = readLine(database, first).map((run) =>
+    const line = readFollowUpChain(database, first).map((run) =>
       hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
     );
     const skipped = findSkippedRuns(line, waiting, unsaved);
@@ -114,7 +114,7 @@ function deleteBatch(
     for (const { id } of skipped.length === 0 ? line : []) {
       runs.push({ run: id, repository: findWorkRepository(database, id) });
       const operation = starts.get(id);
-      if (operation !== undefined) tieToRun(database, operation);
+      if (operation !== undefined) linkOperationToRun(database, operation);
       deleteRun(database, id);
       done.pruned.push(id);
     }

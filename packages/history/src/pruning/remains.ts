@@ -6,7 +6,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf } from '@farero/base';
 import { forgetWork, removeFolder } from '@farero/sandbox';
-import { readLine, runFolder, type Home } from '@farero/store';
+import { readFollowUpChain, runFolder, type Home } from '@farero/store';
 import type { Archive } from '../find-run.ts';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
@@ -41,7 +41,10 @@ export function readNotes({ home, database }: Archive): DeletionNote[] {
   return files().map((name) =>
     database.write(() => {
       const file = path.join(home.runs, name);
-      return { file, runs: readNote(file).filter(({ run }) => readLine(database, run).length === 0) };
+      return {
+        file,
+        runs: readNote(file).filter(({ run }) => readFollowUpChain(database, run).length === 0),
+      };
     }),
   );
 }

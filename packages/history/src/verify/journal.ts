@@ -1,5 +1,5 @@
 import { plural } from '@farero/base';
-import { followsFrom, iterateRawEvents, type Database, type RawRun } from '@farero/store';
+import { hasValidHash, iterateRawEvents, type Database, type RawRun } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
 import type { Findings } from './findings.ts';
 
@@ -15,7 +15,7 @@ export function* walkJournal(
   let last = { seq: 0, type: '', hash: run.plan };
   for (const row of iterateRawEvents(database, id)) {
     if (row.seq !== last.seq + 1) findings.fail(`Event ${last.seq + 1} is missing: the next is ${row.seq}.`);
-    else if (!followsFrom(last.hash, row)) findings.fail(`Event ${row.seq} does not match its hash.`);
+    else if (!hasValidHash(last.hash, row)) findings.fail(`Event ${row.seq} does not match its hash.`);
     last = row;
     const event = findings.guard(`Event ${row.seq} cannot be read`, () => {
       const parsed = JSON.parse(row.body) as RunEvent;

@@ -1,5 +1,5 @@
 import { plural } from '@farero/base';
-import { hashTexts, type Database } from '@farero/store';
+import { checkTexts, type Database } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
 import { referencesOf } from '../text-references.ts';
 import type { Findings } from './findings.ts';
@@ -14,7 +14,7 @@ export class TextCheck {
 
   constructor(database: Database, run: string, plan: string, findings: Findings) {
     this.#findings = findings;
-    for (const { digest, intact } of hashTexts(database, run)) {
+    for (const { digest, intact } of checkTexts(database, run)) {
       // The plan has a check of its own.
       if (digest !== plan) this.#count++;
       if (intact || digest === plan) this.#intact.add(digest);

@@ -1,5 +1,5 @@
 import { messageOf, plural } from '@farero/base';
-import { findRevision, findText, nameText, readRawRun, type RawRun } from '@farero/store';
+import { findRevision, findText, hashText, readRawRun, type RawRun } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
 import { unknownRun, type Archive } from '../find-run.ts';
 import { Findings, type RunCheck } from './findings.ts';
@@ -60,7 +60,7 @@ function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan 
 function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Findings): Plan | undefined {
   const text = findText(database, id, run.plan);
   if (text === undefined) findings.fail('The plan is missing.');
-  else if (nameText(text).ref.digest !== run.plan) findings.fail('The plan does not match its digest.');
+  else if (hashText(text).ref.digest !== run.plan) findings.fail('The plan does not match its digest.');
   else {
     return findings.guard('The plan cannot be read', () => {
       const plan = JSON.parse(text) as Plan;

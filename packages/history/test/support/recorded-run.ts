@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { appendTranscript, Journal, nameText, runFolder } from '@farero/store';
+import { appendTranscript, Journal, hashText, runFolder } from '@farero/store';
 import { decide, DEFAULT_LIMITS, initialState } from '@farero/workflows';
 import { openHome } from '../../../../tools/testing/open-home.ts';
 
@@ -29,7 +29,7 @@ export function recordRun(words: string) {
   };
   const journal = Journal.create(database, 'r1', plan, '1.0.0');
   mkdirSync(runFolder(home, 'r1'), { recursive: true });
-  const text = nameText(words);
+  const text = hashText(words);
   let [state, now] = [initialState(plan), START - 1000];
   const feed = (input, wait = 1000) => {
     const decision = decide(plan, state, input, (now += wait));

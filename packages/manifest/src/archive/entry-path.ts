@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ReadEntry } from 'tar';
-import { refuse, refuseTraversal, type Inventory } from '../tree/inventory.ts';
+import { refuse, refuseTraversal, type EntryChecker } from '../tree/entry-checker.ts';
 import { isGitFolder } from '../tree/portable-names.ts';
 import { TOP_FOLDER } from './archive.ts';
 
@@ -8,7 +8,7 @@ export const REPACK_FIX = 'Make the archive with farero plugins pack.';
 const FILES = new Set(['File', 'OldFile', 'ContiguousFile']);
 
 /** Checks an entry and returns its path in the package. Undefined for a folder, or an entry to skip. */
-export function checkEntry(entry: ReadEntry, inventory: Inventory): string | undefined {
+export function checkEntry(entry: ReadEntry, checker: EntryChecker): string | undefined {
   const names = entry.path.split('/').filter((name) => name !== '' && name !== '.');
   if (entry.path.startsWith('/') || names.includes('..')) refuseTraversal(entry.path);
   const [top, ...inner] = names;
@@ -24,7 +24,7 @@ export function checkEntry(entry: ReadEntry, inventory: Inventory): string | und
     const message = `Every file of an archive must be under ${TOP_FOLDER}/, and this one is not.`;
     refuse(entry.path, { code: 'outside-package', message, fix: REPACK_FIX });
   }
-  inventory.admit(file, isFolder ? 'folder' : 'file', entry.size);
+  checker.admit(file, isFolder ? 'folder' : 'file', entry.size);
   return isFolder ? undefined : file;
 }
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { snapshotPackage } from '../folder.ts';
 import { invalidPackage } from '../invalid-package.ts';
-import { refuse } from '../tree/inventory.ts';
+import { refuse } from '../tree/entry-checker.ts';
 import { listFiles } from '../tree/list-tree.ts';
 import type { PackageFile } from '../tree/measure.ts';
 import { isAppleDouble, withTemporaryFolder } from './archive.ts';

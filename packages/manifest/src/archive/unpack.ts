@@ -6,7 +6,7 @@ import { createGunzip } from 'node:zlib';
 import { codeOf, messageOf } from '@farero/base';
 import type { ReadEntry } from 'tar';
 import { MAX_FILES } from '../limits.ts';
-import { Inventory, refuse, refuseSize } from '../tree/inventory.ts';
+import { EntryChecker, refuse, refuseSize } from '../tree/entry-checker.ts';
 import { isAppleDouble, readMagic, MAX_ARCHIVE_BYTES, withTemporaryFolder } from './archive.ts';
 import { checkEntry, REPACK_FIX } from './entry-path.ts';
 
@@ -26,13 +26,13 @@ export function withUnpacked<T>(archive: string, work: (folder: string) => Promi
 export async function unpackArchive(archive: string, dest: string): Promise<void> {
   await requireGzip(archive);
   await mkdir(dest, { recursive: true });
-  const inventory = new Inventory();
+  const checker = new EntryChecker();
   const written: string[] = [];
   const open = new Set<number>();
   try {
     // Writes are synchronous, so the parser never holds more than the chunk that it was given.
     await readEntries(archive, (entry) => {
-      const file = checkEntry(entry, inventory);
+      const file = checkEntry(entry, checker);
       if (file === undefined) {
         entry.resume();
         return;

@@ -4,7 +4,7 @@ import { Findings } from '../findings.ts';
 import { MAX_FILES } from '../limits.ts';
 import { followLink } from './follow-link.ts';
 import { yieldToEventLoop } from './yield-to-event-loop.ts';
-import { refuseCount } from './inventory.ts';
+import { refuseCount } from './entry-checker.ts';
 import { measure, type PackageFile } from './measure.ts';
 import { checkNames, isGitFolder } from './portable-names.ts';
 import { emptyTree, type Tree } from './tree.ts';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
 import { yieldToEventLoop } from './yield-to-event-loop.ts';
-import { refuseSize } from './inventory.ts';
+import { refuseSize } from './entry-checker.ts';
 import type { Tree } from './tree.ts';
 
 export interface PackageFile {

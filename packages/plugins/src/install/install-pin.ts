@@ -2,7 +2,7 @@ import path from 'node:path';
 import {
   editSettings,
   findInstallation,
-  holdReplaced,
+  holdReplacedRevision,
   loadSettings,
   settingsFileFor,
   type Engine,
@@ -76,7 +76,7 @@ async function savePin(
     const latest = pinOf(await loadSettings(home, cwd), name)?.digest;
     if ((latest !== current?.digest && latest !== digest) || !approvePinned(engine, snapshot))
       throw changedMeanwhile(name);
-    if (latest !== undefined) holdReplaced(database, latest);
+    if (latest !== undefined) holdReplacedRevision(database, latest);
   };
   await editSettings(file, 'project', edits, prepare, home.folder);
   await sweepRevisions(engine);

@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import {
   activateRevision,
   findInstallation,
-  holdReplaced,
+  holdReplacedRevision,
   listInstallations,
   loadSettings,
   type Engine,
@@ -104,7 +104,7 @@ function activate(
     const latest = findInstallation(database, name)?.digest;
     if ((latest !== current?.digest && latest !== digest) || !approveFrom(database, next, pinnedSource))
       throw changedMeanwhile(name);
-    if (latest !== undefined) holdReplaced(database, latest);
+    if (latest !== undefined) holdReplacedRevision(database, latest);
     return { installation: activateRevision(database, next), changed: latest !== digest };
   });
 }

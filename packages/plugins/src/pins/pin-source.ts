@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
-import { isPresent, isProjectsOwn, type Engine } from '@farero/store';
+import { isPresent, isProjectReadable, type Engine } from '@farero/store';
 import type { Snapshot } from '../sources/snapshot.ts';
 
 /** Starts with `.` or `~`, or has a slash before any colon. */
@@ -20,7 +20,7 @@ export async function toPinSource(
     const hint = 'Your team needs a source to sync from. Put the package back, or name another.';
     throw new FareroError('usage', 'no-such-folder', `${source} is no longer there.`, { hint, cause });
   });
-  if (!(await isProjectsOwn(folder, target, home.folder))) throw outsideRepository(file, source);
+  if (!(await isProjectReadable(folder, target, home.folder))) throw outsideRepository(file, source);
   if (isWithin(target, folder)) {
     throw new FareroError(
       'refused',
@@ -41,7 +41,8 @@ export async function fromPinSource({ home }: Engine, file: string, source: stri
 
   const real = await realpath(target).catch(() => target);
   const isRooted = path.isAbsolute(source) || source.startsWith('~');
-  if (isRooted || !(await isProjectsOwn(folder, real, home.folder))) throw outsideRepository(file, source);
+  if (isRooted || !(await isProjectReadable(folder, real, home.folder)))
+    throw outsideRepository(file, source);
   return real;
 }
 

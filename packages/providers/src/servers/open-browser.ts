@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { namesCheckout, type SandboxPolicy } from '@farero/sandbox';
+import { leadsIntoCheckout, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { Browser } from '../browser/browser.ts';
 import type { ServerChannel } from './channel.ts';
@@ -41,7 +41,7 @@ export async function openBrowser(
     user: policy.user,
     // With no view it would get the live checkout, whose ignored files a frozen copy leaves out.
     view:
-      policy.view && namesCheckout(policy, executable)
+      policy.view && leadsIntoCheckout(policy, executable)
         ? { ...policy.view, access: 'read' as const }
         : undefined,
     programs: [server, executable],

@@ -9,7 +9,7 @@ import {
 import { independenceFor, priceInPlan } from '@farero/planner';
 import { RunningCommands } from '@farero/plugins';
 import type { TaskServers } from '@farero/providers';
-import { asFullDisk, nameText } from '@farero/store';
+import { asFullDisk, hashText } from '@farero/store';
 import { composeReport, roleOf, type Caller, type PlanRole, type Turn, type Usage } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import { IdleWatchdog } from '../host/idle-watchdog.ts';
@@ -95,7 +95,7 @@ export class Attempt {
 
     const { masker, run } = this.#host;
     const text = composeReport([turn.draft ? run.text(turn.draft.digest) : '', masker.mask(message)]);
-    const report = text.trim() === '' ? undefined : nameText(text);
+    const report = text.trim() === '' ? undefined : hashText(text);
     this.#host.dispatch(
       { type: 'turnEnded', ...this.#caller, message: report?.ref, unfinished, usage },
       report && [report],

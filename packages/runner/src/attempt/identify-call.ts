@@ -1,5 +1,5 @@
 import type { PermissionRequest } from '@farero/agents';
-import { nameText } from '@farero/store';
+import { hashText } from '@farero/store';
 
 /** Fields in which agents explain or number a command or an edit. They differ when the same call is made again. */
 const INCIDENTAL_FIELDS = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
@@ -16,7 +16,7 @@ export function digestOf(request: PermissionRequest): string {
   const isProse = isCommand && (/\s/.test(title) || fields.some(([, value]) => value === title));
   const names = [tool, isProse ? undefined : title].filter(Boolean);
   const what = substance.length > 0 ? substance : input;
-  return nameText(JSON.stringify([kind, paths, what, ...names])).ref.digest;
+  return hashText(JSON.stringify([kind, paths, what, ...names])).ref.digest;
 }
 
 /**

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PermissionRequest } from '@farero/agents';
 import { isWithin } from '@farero/base';
 import type { Workspace } from '@farero/sandbox';
-import { nameText } from '@farero/store';
+import { hashText } from '@farero/store';
 import { findTask, type Caller, type PlanRole } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { digestOf, keyOfOpenCall } from './identify-call.ts';
@@ -71,7 +71,7 @@ async function askAsQuestion(
   call: string,
 ): Promise<boolean> {
   const details = [...paths, ...(input === undefined ? [] : [JSON.stringify(input)])];
-  const text = nameText(
+  const text = hashText(
     [
       `Allow this call (${kind})? Answer yes to allow it once; any other answer refuses it.`,
       title,

@@ -1,5 +1,5 @@
 import { engineVersion } from '@farero/base';
-import { Journal, nameText, readCheckpoint, readEvents, type Database, type Text } from '@farero/store';
+import { Journal, hashText, readCheckpoint, readEvents, type Database, type Text } from '@farero/store';
 import {
   decide,
   initialState,
@@ -34,7 +34,7 @@ export class OwnedRun extends LiveRun {
     return database.write(() => {
       const journal = Journal.create(database, id, plan, CHECKPOINT_FORMAT);
       const run = new OwnedRun(database, id, plan, clock, journal, initialState(plan));
-      const objective = nameText(plan.objective);
+      const objective = hashText(plan.objective);
       const session = run.#inheritedSession();
       return [run, run.commit({ type: 'start', objective: objective.ref, session, mayWait }, [objective])];
     });

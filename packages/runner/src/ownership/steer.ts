@@ -1,7 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { FareroError, waitAtMost } from '@farero/base';
 import { POLL_MS, showRun, type RunView } from '@farero/history';
-import { hasOwner, leaveRequest, readReply, withdrawRequest, type Engine, type Request } from '@farero/store';
+import {
+  hasOwner,
+  insertRequest,
+  readReply,
+  withdrawRequest,
+  type Engine,
+  type Request,
+} from '@farero/store';
 import type { Reply } from '@farero/workflows';
 import type { DriveOptions } from '../host/drive-options.ts';
 import { refusalOf, requireUnended } from './refusal.ts';
@@ -41,7 +48,7 @@ async function deliver(
     if (!hasOwner(engine.home, id)) {
       // The message waits in the store for whoever resumes the run.
       if (request.type === 'send') {
-        leaveRequest(engine.database, id, request);
+        insertRequest(engine.database, id, request);
         return showRun(engine, id);
       }
       if (request.type === 'pause' && status === 'paused') return showRun(engine, id);
@@ -57,7 +64,7 @@ async function deliver(
 /** Leaves the request in the store and waits for the reply. Gives undefined if the owner left without taking it. */
 async function askOwner(engine: Engine, id: string, request: Request): Promise<Reply | undefined> {
   const { database } = engine;
-  const number = leaveRequest(database, id, request);
+  const number = insertRequest(database, id, request);
   const isInTime = await waitForOwner(
     engine,
     id,

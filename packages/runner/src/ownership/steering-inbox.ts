@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { POLL_MS } from '@farero/history';
-import { nameText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
+import { hashText, readOpenRequests, saveReply, type Request, type Text } from '@farero/store';
 import type { Decision, Input, Reason, Steering } from '@farero/workflows';
 import { isApproval } from '../attempt/permissions.ts';
 import { repeatUntil } from '../host/clock.ts';
@@ -81,7 +81,7 @@ export class SteeringInbox {
 
 export function inputOf(request: Request): [Steering, Text[]] {
   if (request.type === 'send' || request.type === 'answer') {
-    const text = nameText(request.text);
+    const text = hashText(request.text);
     const approval = request.type === 'answer' && { approves: isApproval(request.text) };
     return [{ ...request, ...approval, text: text.ref }, [text]];
   }

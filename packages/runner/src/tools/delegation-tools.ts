@@ -1,7 +1,7 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { pageWithin, roomBeside } from '@farero/base';
 import { ToolRefusal } from '@farero/plugins';
-import { nameText, type TaskRow } from '@farero/store';
+import { hashText, type TaskRow } from '@farero/store';
 import {
   delegatesOf,
   findTask,
@@ -43,7 +43,7 @@ export const delegateTask = defineRunTool({
   ...ENGINE_TOOLS.delegate_task,
   offeredTo: mayDelegate,
   run: async (call, input) => {
-    const prompt = nameText(input.prompt);
+    const prompt = hashText(input.prompt);
     const request: Delegation & Caller = {
       type: 'delegate',
       role: input.role,

@@ -1,7 +1,7 @@
 import { ENGINE_TOOLS } from '@farero/agents';
 import { fitResult } from '@farero/planner';
 import { ToolRefusal } from '@farero/plugins';
-import { nameText } from '@farero/store';
+import { hashText } from '@farero/store';
 import type { Plan, PlanRole } from '@farero/workflows';
 import { callerOf, defineRunTool, submit } from './tool.ts';
 
@@ -13,7 +13,7 @@ export const askUser = defineRunTool({
   ...ENGINE_TOOLS.ask_user,
   offeredTo: isRoot,
   run: async (call, { question }) => {
-    const text = nameText(question);
+    const text = hashText(question);
     return {
       question: (await submit(call, { type: 'ask', ...callerOf(call), text: text.ref }, [text])).question,
     };
@@ -26,8 +26,8 @@ export const submitResult = defineRunTool({
   run: async (call, { outcome, result: given, alone: reason }) => {
     const isDue = outcome === 'success' || given !== undefined;
     const result = isDue ? await checkResult(call.host.run.plan, given, call.signal) : undefined;
-    const text = result === undefined ? undefined : nameText(JSON.stringify(result));
-    const alone = reason === undefined ? undefined : nameText(reason);
+    const text = result === undefined ? undefined : hashText(JSON.stringify(result));
+    const alone = reason === undefined ? undefined : hashText(reason);
     await submit(
       call,
       { type: 'submit', ...callerOf(call), outcome, result: text?.ref, alone: alone?.ref },

@@ -1,4 +1,4 @@
-import { nameText } from '@farero/store';
+import { hashText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { RunClones } from './run-clones.ts';
@@ -18,7 +18,7 @@ export async function runChecks(host: Port, signal: AbortSignal): Promise<void> 
         runShell(host, { purpose: 'check', command, workspace, caller }, signal);
       const { failure, output } = await (shared?.runIgnoringLeftovers(run) ?? run());
       if (failure === undefined) continue;
-      const text = nameText(host.masker.mask(output));
+      const text = hashText(host.masker.mask(output));
       host.dispatch({ type: 'checked', failed: { command, ending: failure, output: text.ref } }, [text]);
       return;
     }

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { POLL_MS, showRun } from '@farero/history';
-import { leaveRequest, readReply } from '@farero/store';
+import { insertRequest, readReply } from '@farero/store';
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE, PAIR, RUN, startRun } from '../support/test-run.ts';
 
@@ -58,12 +58,12 @@ test('a pause left in the store stops the run, and the next owner delivers a mes
   const run = await startRun();
   const { database } = run.engine;
   await run.agents.turnOf('lead');
-  const pause = leaveRequest(database, RUN, { type: 'pause' });
+  const pause = insertRequest(database, RUN, { type: 'pause' });
   run.clock.advance(POLL_MS);
   expect(readReply(database, pause)).toEqual({});
   expect((await run.stopped).status).toBe('paused');
 
-  leaveRequest(database, RUN, { type: 'send', text: 'Also the docs.' });
+  insertRequest(database, RUN, { type: 'send', text: 'Also the docs.' });
   run.resume();
   const turn = await run.agents.turnOf('lead');
   expect(turn.prompt).toContain('Also the docs.');

@@ -32,7 +32,7 @@ export function toolchainFiles(
  */
 export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): Partial<Files> {
   const { user, programs = [] } = policy;
-  const elsewhere = programs.filter((word) => !namesCheckout(policy, word));
+  const elsewhere = programs.filter((word) => !leadsIntoCheckout(policy, word));
   const inCheckout = programs.filter((word) => !elsewhere.includes(word) && leadsToFile(word));
   const readable = [
     // The engine's Node opens the sandbox's ports.
@@ -49,7 +49,7 @@ export function programFiles(policy: SandboxPolicy, viewed: Files | undefined): 
 }
 
 /** Whether a word of a command is a path that leads into the checkout, or through it. */
-export function namesCheckout(policy: SandboxPolicy, word: string): boolean {
+export function leadsIntoCheckout(policy: SandboxPolicy, word: string): boolean {
   return isAbsolute(word) && stepsTo(word).some((step) => isInCheckout(policy, step));
 }
 

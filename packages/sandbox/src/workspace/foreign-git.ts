@@ -20,7 +20,7 @@ export async function foreignGitFolders(
   const dotGits = [join(top, '.git'), ...gitDirs.filter((path) => isWithin(top, path))];
   const settings = await user.gitSettings();
   // A linked worktree is on its repository's list, and a submodule is named in its git directory's settings.
-  const namesCheckout = (dir: string): boolean =>
+  const refersToCheckout = (dir: string): boolean =>
     linkedWorktreesOf(dir).some((dotGit) => dotGits.includes(dotGit)) ||
     settings.some(
       ({ key, value, file }) =>
@@ -29,7 +29,7 @@ export async function foreignGitFolders(
         realPathOf(joinUnresolved(dir, value)) === top,
     );
   const isOwn = (dir: string): boolean =>
-    isWithin(top, dir) ? !uncovers(dir) : isGitDir(dir) && namesCheckout(dir);
+    isWithin(top, dir) ? !uncovers(dir) : isGitDir(dir) && refersToCheckout(dir);
   const listed = readable.filter((folder) => !isLinkedIn([top], folder)).map(futurePathOf);
   return gitDirs.filter((dir) => !isOwn(dir) && !isInAny(listed, dir));
 }

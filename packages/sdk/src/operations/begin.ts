@@ -6,7 +6,7 @@ import {
   hasOwner,
   insertOperation,
   isOperationLocked,
-  keepFact,
+  saveFactOnce,
   lockOperation,
   readOperation,
   readReceipt,
@@ -33,7 +33,7 @@ export function beginOperation(
   const { row, lock, again } = claimed;
   const operation: OperationScope = {
     newRun: row.newRun,
-    recordOnce: (name, value) => keepFact(database, row.id, name, value),
+    recordOnce: (name, value) => saveFactOnce(database, row.id, name, value),
   };
   const finish: Operation['finish'] = (receipt, run) => {
     try {

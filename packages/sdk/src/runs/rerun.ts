@@ -11,7 +11,7 @@ import {
 } from '@farero/planner';
 import { refuseDisabled } from '@farero/plugins';
 import { inspectWorkspace, type Workspace } from '@farero/sandbox';
-import { findText, nameText, type Engine, type RunRow } from '@farero/store';
+import { findText, hashText, type Engine, type RunRow } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { RerunOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
@@ -50,7 +50,7 @@ export async function rerun(context: Context, id: string, options: RerunOptions)
 /** The new run would give an edited plan a sound digest. */
 function readIntactPlan({ database }: Engine, { id, plan }: RunRow): Plan {
   const text = findText(database, id, plan);
-  if (text !== undefined && nameText(text).ref.digest === plan) return JSON.parse(text) as Plan;
+  if (text !== undefined && hashText(text).ref.digest === plan) return JSON.parse(text) as Plan;
   throw new FareroError('refused', 'plan-damaged', `The plan of run ${id} does not match its digest.`, {
     hint: `Start a new run. See what else has changed: farero runs verify ${id}`,
   });

@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { goesOn, requireRun, runEvents, showRun, type EventOptions, type RunView } from '@farero/history';
+import { isActive, requireRun, runEvents, showRun, type EventOptions, type RunView } from '@farero/history';
 import type { Planned } from '@farero/planner';
 import { refusalOf, type DriveOptions, type ResumeOptions } from '@farero/runner';
 import { readLastSeq, readPlan, type Engine, type StoredEvent } from '@farero/store';
@@ -33,7 +33,7 @@ export class TemporalControl {
     const after = readLastSeq(this.#engine.database, id);
     const { refusal } = await (await this.#client()).steer(id, request, options);
     if (refusal) throw refusalOf(id, refusal);
-    const setsGoing = !goesOn(row) && (request.type === 'resume' || request.type === 'answer');
+    const setsGoing = !isActive(row) && (request.type === 'resume' || request.type === 'answer');
     return setsGoing ? this.#follow(id, after, options) : showRun(this.#engine, id);
   }
 

@@ -24,7 +24,7 @@ export function readUnfinishedStarts(database: Database): Map<string, string> {
 }
 
 /** Records that the operation did create its run. Call it in the transaction that deletes the run. */
-export function tieToRun(database: Database, operation: string): void {
+export function linkOperationToRun(database: Database, operation: string): void {
   database.statement('UPDATE operations SET receipt_run = new_run WHERE id = ?').run(operation);
 }
 

@@ -26,7 +26,7 @@ export function insertOperation(
 }
 
 /** Saves `value` under `name`, unless an earlier try of the operation saved one. Returns the saved value. */
-export function keepFact<Value>(database: Database, id: string, name: string, value: Value): Value {
+export function saveFactOnce<Value>(database: Database, id: string, name: string, value: Value): Value {
   const update = database.statement<{ fact: string }>(
     `UPDATE operations SET facts = json_insert(facts, @path, json(@value)) WHERE id = @id
      RETURNING facts -> @path AS fact`,

@@ -3,7 +3,7 @@ import { NO_USAGE, type Plan, type RunEvent, type RunState } from '@farero/workf
 import type { Database } from '../database/database.ts';
 import { readColumn } from '../database/queries.ts';
 import { project } from './projections.ts';
-import { nameText, saveText, sha256, type Text } from './texts.ts';
+import { hashText, saveText, sha256, type Text } from './texts.ts';
 
 /** Raise it only with a migration, so that an older release refuses the store. */
 const EVENT_VERSION = 1;
@@ -32,7 +32,7 @@ export class Journal {
 
   /** Stores a new run. Call it in the transaction of the first `append`. */
   static create(database: Database, run: string, plan: Plan, engine: string): Journal {
-    const stored = nameText(JSON.stringify(plan));
+    const stored = hashText(JSON.stringify(plan));
     // `runs verify` derives the title again and compares it, so this must not change.
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
     const { lastInsertRowid: number } = database

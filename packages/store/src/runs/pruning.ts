@@ -22,7 +22,7 @@ export function selectOldRuns(database: Database, keep: number, before: number):
 }
 
 /** A run with all that it follows up and all that follow it up, oldest first. Empty if it is not stored. */
-export function readLine(database: Database, run: string): LinkedRun[] {
+export function readFollowUpChain(database: Database, run: string): LinkedRun[] {
   return database
     .statement<LinkedRun>(
       `WITH RECURSIVE line (id, continues) AS (

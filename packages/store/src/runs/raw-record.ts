@@ -42,12 +42,12 @@ export function iterateRawEvents(database: Database, run: string): Iterable<RawE
 }
 
 /** Whether the event has the hash that follows from `before`: that of the event before it, or the plan's digest. */
-export function followsFrom(before: string, { version, body, hash }: RawEvent): boolean {
+export function hasValidHash(before: string, { version, body, hash }: RawEvent): boolean {
   return hash === hashEvent(before, version, body);
 }
 
 /** Hashes each text of a run, holding one at a time. */
-export function* hashTexts(database: Database, run: string): Generator<{ digest: string; intact: boolean }> {
+export function* checkTexts(database: Database, run: string): Generator<{ digest: string; intact: boolean }> {
   const rows = database
     .statement<{ digest: string; bytes: Buffer }>(
       'SELECT digest, CAST(text AS BLOB) AS bytes FROM texts WHERE run = ?',

@@ -11,7 +11,7 @@ export type Request =
   | { type: 'answer'; question: string; text: string };
 
 /** Returns the request's number. */
-export function leaveRequest(database: Database, run: string, request: Request): number {
+export function insertRequest(database: Database, run: string, request: Request): number {
   const insert = database.statement('INSERT INTO requests (run, request) VALUES (?, ?)');
   return Number(database.write(() => insert.run(run, JSON.stringify(request))).lastInsertRowid);
 }

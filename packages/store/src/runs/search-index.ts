@@ -24,7 +24,7 @@ export function updateSearchIndex(database: Database): void {
 const underWay = new WeakMap<Database, Promise<void>>();
 
 /** For a server: it yields to other requests between transactions, and concurrent searches share one update. */
-export function updateSearchIndexGently(database: Database): Promise<void> {
+export function updateSearchIndexAsync(database: Database): Promise<void> {
   const update = underWay.get(database) ?? takeTurns(database).finally(() => underWay.delete(database));
   underWay.set(database, update);
   return update;

@@ -9,7 +9,7 @@ export interface Text {
   text: string;
 }
 
-export function nameText(text: string): Text {
+export function hashText(text: string): Text {
   return { ref: { digest: sha256(text), length: text.length }, text };
 }
 

@@ -20,12 +20,12 @@ export function userReader(settingsFile: string): Reader {
 /** A project file comes with a cloned repository, so it reaches only that work tree, and nothing in `hidden`. */
 export function projectReader(projectFile: string, hidden?: string): Reader {
   const folder = path.dirname(projectFile);
-  const isAllowed = (target: string): Promise<boolean> => isProjectsOwn(folder, target, hidden);
+  const isAllowed = (target: string): Promise<boolean> => isProjectReadable(folder, target, hidden);
   return async (name) => (isRooted(name) ? OUTSIDE : readSmallFile(path.resolve(folder, name), isAllowed));
 }
 
 /** Whether a project file in `folder` may name `target`, which is a real path. */
-export async function isProjectsOwn(folder: string, target: string, hidden?: string): Promise<boolean> {
+export async function isProjectReadable(folder: string, target: string, hidden?: string): Promise<boolean> {
   const root = await realpath((await repositoryOf(folder)) ?? folder);
   const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
   // A CI checkout keeps its access token in .git/config.

@@ -28,7 +28,7 @@ function startRun() {
     state: initialState(plan),
   };
   run.feed = (type, text, field = 'text') => {
-    const named = store.nameText(text);
+    const named = store.hashText(text);
     const decision = decide(plan, run.state, { type, [field]: named.ref }, 1000);
     run.journal.append({ ...decision, texts: [named] });
     run.state = decision.state;

@@ -1,4 +1,4 @@
-import { appendToMirror, nameText, readEvents, readPlan, readRun, type Database } from '@farero/store';
+import { appendToMirror, hashText, readEvents, readPlan, readRun, type Database } from '@farero/store';
 import { decide, replay, type Input, type Reason } from '@farero/workflows';
 
 const reason: Reason = { code: 'workflow-closed', message: 'Its workflow was ended on the Temporal server.' };
@@ -11,7 +11,7 @@ export function endClosedRun(database: Database, run: string, at: number): void 
   let state = replay(plan, readEvents(database, run));
   // Those that the run is past are refused, and add no event.
   const inputs: Input[] = [
-    { type: 'start', objective: nameText(plan.objective).ref },
+    { type: 'start', objective: hashText(plan.objective).ref },
     { type: 'cancel', reason },
     { type: 'finish' },
   ];

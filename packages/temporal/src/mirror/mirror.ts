@@ -5,7 +5,7 @@ import {
   appendToMirror,
   createMirror,
   mirrorStart,
-  nameText,
+  hashText,
   type Database,
 } from '@farero/store';
 import type { Client, Payload } from '@temporalio/client';
@@ -127,7 +127,7 @@ export class Mirror {
         execution: this.#execution,
         startedAt: 1000 * Number(event.eventTime?.seconds),
       });
-      appendToMirror(database, run, [], [nameText(plan.objective)]);
+      appendToMirror(database, run, [], [hashText(plan.objective)]);
     }
     const pieces = piecesIn(this.#decode(event.workflowExecutionSignaledEventAttributes?.input));
     const texts = pieces.flatMap((piece) => this.#assembly.add(piece) ?? []);

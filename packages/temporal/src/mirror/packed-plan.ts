@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { FareroError } from '@farero/base';
-import { nameText } from '@farero/store';
+import { hashText } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { RunArguments } from '../protocol.ts';
 
@@ -12,7 +12,7 @@ export function argumentsOf(run: string, plan: Plan, mayWait?: boolean): RunArgu
   const rules = { ...plan, roles, objective: '', packages: [], simulate: undefined };
   const first = {
     plan: gzipSync(JSON.stringify(plan)).toString('base64'),
-    objective: nameText(plan.objective).ref,
+    objective: hashText(plan.objective).ref,
     mayWait,
   };
   if (Buffer.byteLength(JSON.stringify([rules, first])) <= LARGEST_ARGUMENTS) return { run, rules, first };

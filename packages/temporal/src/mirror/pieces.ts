@@ -1,4 +1,4 @@
-import { nameText, type Text } from '@farero/store';
+import { hashText, type Text } from '@farero/store';
 import type { Piece } from '../protocol.ts';
 
 /** As JSON a character takes at most 6 bytes, so a piece stays well below Temporal's 2 MB for a payload. */
@@ -25,6 +25,6 @@ export class Assembly {
     this.#partial.set(digest, pieces);
     if (pieces.size < count) return undefined;
     this.#partial.delete(digest);
-    return nameText(Array.from({ length: count }, (_, at) => pieces.get(at)).join(''));
+    return hashText(Array.from({ length: count }, (_, at) => pieces.get(at)).join(''));
   }
 }

@@ -1,6 +1,6 @@
 import type { TaskOutline } from '../../server/outline.ts';
 
-const MOST_ROWS = 6;
+const MAX_ROWS = 6;
 /** Of the timeline's width. Nothing narrower can be seen or clicked. */
 const NARROWEST = 1 / 200;
 
@@ -29,7 +29,7 @@ export function lanesOf(tasks: TaskOutline[], start: number, end: number): Map<s
 
 function add(rows: Bar[][], bar: Bar): void {
   const free = rows.find((row) => (row.at(-1)?.to ?? 0) <= bar.from);
-  if (free === undefined && rows.length < MOST_ROWS) {
+  if (free === undefined && rows.length < MAX_ROWS) {
     rows.push([bar]);
     return;
   }

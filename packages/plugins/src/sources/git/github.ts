@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
-import { Inventory } from '@farero/manifest';
+import { EntryChecker } from '@farero/manifest';
 import type { Fetched, FetchRequest } from '../fetched.ts';
 import {
   createRepository,
@@ -38,9 +38,9 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
       hint: 'Give the path, in that commit, of the folder that holds plugin.json.',
     });
   }
-  const inventory = new Inventory();
+  const checker = new EntryChecker();
   const files = listed.filter(
-    (file) => file.mode !== SUBMODULE && inventory.admit(file.path, 'file', file.size),
+    (file) => file.mode !== SUBMODULE && checker.admit(file.path, 'file', file.size),
   );
   const folder = path.join(scratch, 'checkout');
   await writeFiles(repository, files, folder);

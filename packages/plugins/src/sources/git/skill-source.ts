@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
-import { invalidPackage, Inventory, listFiles, type SkillSource } from '@farero/manifest';
+import { invalidPackage, EntryChecker, listFiles, type SkillSource } from '@farero/manifest';
 import { submoduleWarning } from './github.ts';
 import {
   createRepository,
@@ -24,8 +24,8 @@ export async function fetchSkills(
   source: SkillSource,
   { folder, scratch, commit: pinned }: { folder: string; scratch: string; commit?: string },
 ): Promise<{ commit?: string; diagnostics: Diagnostic[] }> {
-  const inventory = new Inventory();
-  const held = await admitOwnFiles(folder, inventory);
+  const checker = new EntryChecker();
+  const held = await admitOwnFiles(folder, checker);
   const skills = source.skills
     .filter((name) => !held.has(`skills/${name}/SKILL.md`))
     .map((name) => ({ from: path.posix.join(source.root, name), to: `skills/${name}` }));
@@ -55,7 +55,7 @@ export async function fetchSkills(
       if (held.has(file.path)) continue;
       if (file.mode === LINK) throw symlinkError({ from: original.path, to: file.path }, origin);
       if (file.mode === SUBMODULE) diagnostics.push(submoduleWarning(file.path));
-      else if (inventory.admit(file.path, 'file', file.size)) files.push(file);
+      else if (checker.admit(file.path, 'file', file.size)) files.push(file);
       held.add(file.path);
     }
   }
@@ -64,9 +64,9 @@ export async function fetchSkills(
 }
 
 /** The package's own files, which fetched ones must not collide with. */
-async function admitOwnFiles(folder: string, inventory: Inventory): Promise<Set<string>> {
+async function admitOwnFiles(folder: string, checker: EntryChecker): Promise<Set<string>> {
   const files = await listFiles(folder);
-  for (const file of files) inventory.admit(file.path, 'file', file.size);
+  for (const file of files) checker.admit(file.path, 'file', file.size);
   return new Set(files.map((file) => file.path));
 }
 

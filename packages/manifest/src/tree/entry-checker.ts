@@ -13,7 +13,7 @@ type Kind = 'file' | 'folder';
  * Checks names and limits before files are written. Afterwards is too late: one may have replaced another, or landed
  * outside the package.
  */
-export class Inventory {
+export class EntryChecker {
   readonly #seen = new Map<string, { path: string; kind: Kind }>();
   readonly #counts = { file: 0, folder: 0 };
   #bytes = 0;
