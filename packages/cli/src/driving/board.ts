@@ -2,6 +2,7 @@ import { headOf } from '@farero/base';
 import {
   formatModelChoice,
   missWords,
+  taskStatusAfter,
   type RunEvent,
   type TaskView,
   type TranscriptEntry,
@@ -39,7 +40,7 @@ export class Board {
       this.cards.set(id, { id, role, parent, status: 'queued' });
     }
     const card = 'task' in event ? this.cards.get(event.task) : undefined;
-    if (card !== undefined) Object.assign(card, changeOf(event, card));
+    if (card !== undefined) update(card, event);
   }
 
   note(task: string, entry: TranscriptEntry): void {
@@ -57,32 +58,22 @@ function cardOf({ id, role, parent, status, attempts, startedAt, endedAt }: Task
   return { id, role, parent, status, model, startedAt: timeOf(startedAt), endedAt: timeOf(endedAt) };
 }
 
-function changeOf(event: RunEvent, card: Card): Partial<Card> {
-  switch (event.type) {
-    case 'task.started':
-      return { status: 'running', startedAt: card.startedAt ?? event.at };
-    case 'attempt.started':
-      return { status: 'running', model: formatModelChoice(event.model) };
-    case 'turn.started':
-      return { status: 'running' };
-    case 'turn.ended':
-    case 'attempt.stopped':
-      return { status: 'waiting', activity: undefined };
-    case 'check.started':
-      return { status: 'running', activity: 'The checks are running.' };
-    case 'requirement.missed':
-      return { activity: glimpse(missWords(event.miss)) };
-    case 'attempt.failed':
-      return { status: 'waiting', activity: glimpse(event.failure.message) };
-    case 'task.completed':
-      return { status: 'completed', endedAt: event.at, activity: undefined };
-    case 'task.failed':
-      return { status: 'failed', endedAt: event.at, activity: glimpse(event.failure.message) };
-    case 'task.cancelled':
-      return { status: 'cancelled', endedAt: event.at, activity: glimpse(event.reason) };
-    default:
-      return {};
-  }
+function update(card: Card, event: RunEvent): void {
+  const status = taskStatusAfter(event);
+  card.status = status ?? card.status;
+  if (status === 'running') card.startedAt ??= event.at;
+  if (status === 'completed' || status === 'failed' || status === 'cancelled') card.endedAt = event.at;
+  if (status === 'waiting' || status === 'completed') card.activity = undefined;
+
+  if (event.type === 'attempt.started') card.model = formatModelChoice(event.model);
+  if (event.type === 'requirement.missed') card.activity = glimpse(missWords(event.miss));
+  if (event.type === 'task.cancelled') card.activity = glimpse(event.reason);
+  if ('failure' in event) card.activity = glimpse(event.failure.message);
+
+  // The spinner shows whether a process is at work, which the stored status does not say in these two cases.
+  if (event.type === 'attempt.failed') card.status = 'waiting';
+  if (event.type === 'check.started')
+    Object.assign(card, { status: 'running', activity: 'The checks are running.' });
 }
 
 function glimpse(text: string): string {

@@ -56,7 +56,15 @@ function detailOf(event: RunEvent): string {
       return event.work.saved?.branch ?? event.work.unsaved?.reason ?? '';
     case 'violation.recorded':
       return `${plural(event.count, 'file')} in the ${event.where}`;
-    default:
+    case 'run.started':
+    case 'task.started':
+    case 'task.completed':
+    case 'turn.ended':
+    case 'reports.listed':
+    case 'permission.used':
+    case 'message.sent':
+    case 'report.requested':
+    case 'check.started':
       return '';
   }
 }

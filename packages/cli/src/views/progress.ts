@@ -14,12 +14,16 @@ export function progressLines(event: RunEvent, { cards }: Board): Block[] {
     const until = localTime(event.reason.until);
     return [line(yellow(`Waiting for a model until ${until}.`), ' The run then goes on by itself.')];
   }
-  const card = 'task' in event ? cards.get(event.task) : undefined;
+  if (!('task' in event)) return [];
+  const card = cards.get(event.task);
   const news = card && newsOf(event, card);
   return card && news ? [line(`${shortName(card.role)} `, dim(card.id), ` ${news}`)] : [];
 }
 
-function newsOf(event: RunEvent, { model = '', startedAt = event.at }: Card): string | undefined {
+function newsOf(
+  event: Extract<RunEvent, { task: string }>,
+  { model = '', startedAt = event.at }: Card,
+): string | undefined {
   switch (event.type) {
     case 'attempt.started':
       return `started on ${model}`;
@@ -43,7 +47,21 @@ function newsOf(event: RunEvent, { model = '', startedAt = event.at }: Card): st
       return `failed (${event.failure.kind})`;
     case 'task.cancelled':
       return `was cancelled: ${event.reason}`;
-    default:
+    case 'task.created':
+    case 'task.started':
+    case 'attempt.connected':
+    case 'attempt.stopped':
+    case 'turn.started':
+    case 'turn.ended':
+    case 'delegation.repeated':
+    case 'reports.listed':
+    case 'permission.used':
+    case 'message.sent':
+    case 'result.submitted':
+    case 'check.ended':
+    case 'usage.recorded':
+    case 'work.recorded':
+    case 'host.refused':
       return undefined;
   }
 }

@@ -27,7 +27,12 @@ function entryView(entry: Entry, retried: boolean): Block[] {
           text ? [paragraph(text, { indent: 4, style: 'dim' })] : [],
         ),
       ];
-    default:
+    case 'instructions':
+    case 'warning':
+    case 'stderr':
+    case 'prompt':
+    case 'message':
+    case 'thought':
       return [heading(), paragraph(entry.text, { indent: 4 })];
   }
 }
