@@ -1,7 +1,7 @@
 import { headOf } from './page.ts';
 import { spell } from './printable.ts';
 
-const LONGEST_QUOTE = 80;
+const MAX_QUOTE_LENGTH = 80;
 
 /** One problem in a file, placed as closely as it is known. */
 export interface Diagnostic {
@@ -40,5 +40,5 @@ export function quote(value: unknown): string {
 }
 
 export function shorten(text: string): string {
-  return headOf(text, LONGEST_QUOTE);
+  return headOf(text, MAX_QUOTE_LENGTH);
 }

@@ -25,7 +25,7 @@ export { toPointer, type JsonPath } from './pointer.ts';
 export { indentedJson } from './indented-json.ts';
 export { printable, printableJson, printableLine } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
-export { SHORTEST_SECRET } from './secret-variables.ts';
+export { MIN_SECRET_LENGTH } from './secret-variables.ts';
 export { countCharacters, decodeText } from './text.ts';
 export {
   itemsWithin,

@@ -4,11 +4,11 @@ import { spell } from './printable.ts';
 import { secretsIn } from './secret-variables.ts';
 
 /** A shorter line of a secret, such as a brace, would be found in any text. */
-const SHORTEST_LINE = 16;
+const MIN_LINE_LENGTH = 16;
 /** A start or an end of this length is masked wherever it stands. A vendor's prefix, as `sk-ant-api03-`, is shorter. */
-const SHORTEST_PIECE = 20;
+const MIN_PIECE_LENGTH = 20;
 /** Beside a cut, a shorter piece gives nothing away, and much honest text looks like one. */
-const SHORTEST_CUT_PIECE = 3;
+const MIN_CUT_PIECE_LENGTH = 3;
 
 interface Span {
   start: number;
@@ -80,7 +80,7 @@ function formsOf(secret: string): string[] {
     inspect(secret, { breakLength: Infinity, maxStringLength: null }).slice(1, -1),
     encodeURIComponent(secret.toWellFormed()),
     Buffer.from(secret).toString('base64').replace(/=+$/, ''),
-    ...secret.split(/\r?\n/).filter((line) => line.length >= SHORTEST_LINE),
+    ...secret.split(/\r?\n/).filter((line) => line.length >= MIN_LINE_LENGTH),
   ];
 }
 
@@ -90,12 +90,12 @@ function escapeJson(text: string): string {
 
 /** Where `text` holds `form`, or a start of it that is long or cut off. A match that fails is short, so the time is linear. */
 function* findStarts(text: string, form: string, isCut: boolean): Generator<Span> {
-  const anchor = form.slice(0, SHORTEST_CUT_PIECE);
+  const anchor = form.slice(0, MIN_CUT_PIECE_LENGTH);
   for (let start = text.indexOf(anchor); start !== -1;) {
     let end = start + anchor.length;
     while (end < text.length && text[end] === form[end - start]) end += 1;
     const isAtCut = text[end] === CUT_MARK || (isCut && end === text.length);
-    const counts = isAtCut || end - start >= Math.min(form.length, SHORTEST_PIECE);
+    const counts = isAtCut || end - start >= Math.min(form.length, MIN_PIECE_LENGTH);
     if (counts) yield { start, end };
     start = text.indexOf(anchor, counts ? end : start + 1);
   }
@@ -103,11 +103,11 @@ function* findStarts(text: string, form: string, isCut: boolean): Generator<Span
 
 /** As `findStarts`, for the ends of `form`. It looks back no further than the span before. */
 function* findEnds(text: string, form: string): Generator<Span> {
-  const anchor = form.slice(-SHORTEST_CUT_PIECE);
+  const anchor = form.slice(-MIN_CUT_PIECE_LENGTH);
   let floor = 0;
   for (let at = text.indexOf(anchor); at !== -1; at = text.indexOf(anchor, at + 1)) {
     const end = at + anchor.length;
-    const isEnough = (start: number): boolean => end - start >= Math.min(form.length, SHORTEST_PIECE);
+    const isEnough = (start: number): boolean => end - start >= Math.min(form.length, MIN_PIECE_LENGTH);
     let start = at;
     while (start > 0 && text[start - 1] === form[form.length - (end - start) - 1]) {
       if (start <= floor && isEnough(start)) break;

@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
-const LONGEST_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 const NAMES_LISTED = 12;
 
 /** The candidate that `word` is most likely a typo of, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  if (word.length > LONGEST_NAME) return undefined;
+  if (word.length > MAX_NAME_LENGTH) return undefined;
   let best: string | undefined;
   let shortest = Math.max(2, Math.floor(word.length / 3)) + 1;
   for (const candidate of candidates) {

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { unescape } from 'node:querystring';
 
 /** A shorter value is a switch or a count, and would be found in any text. */
-export const SHORTEST_SECRET = 8;
+export const MIN_SECRET_LENGTH = 8;
 /** A longer value made of words could be a passphrase, unless the variable's name marks it as a setting. */
-const LONGEST_PLAIN_WORDS = 16;
+const MAX_PLAIN_WORDS_LENGTH = 16;
 
 const SECRET_NAME =
   /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|WEBHOOK|(^|_)(PAT|PASS|AUTH|HEADERS|SIG|SIGNATURE)(_|$)/i;
@@ -27,7 +27,7 @@ export function secretsIn(name: string, value: string, isPassed: boolean): strin
 /** Masking a region or a project's name would damage reports and briefs, so what is plainly no secret stays. */
 function isSecret(name: string, value: string, isPassed: boolean): boolean {
   const isNamedSecret = SECRET_NAME.test(name);
-  if (value.length < SHORTEST_SECRET || !(isNamedSecret || isPassed)) return false;
+  if (value.length < MIN_SECRET_LENGTH || !(isNamedSecret || isPassed)) return false;
   if (value.split(path.delimiter).some((file) => path.isAbsolute(file) && existsSync(file))) return false;
   if (SETTING_NAME.test(name) && isWords(value)) return false;
   return isNamedSecret || !(isShortWords(value) || (ADDRESS.test(value) && URL.canParse(value)));
@@ -50,11 +50,11 @@ function parametersIn(value: string): string[] {
 
 /** Whether it is unlikely to occur in honest text. */
 function standsOut(text: string): boolean {
-  return text.length >= SHORTEST_SECRET && !/^[a-z]{1,12}$/.test(text);
+  return text.length >= MIN_SECRET_LENGTH && !/^[a-z]{1,12}$/.test(text);
 }
 
 function isShortWords(text: string): boolean {
-  return text.length <= LONGEST_PLAIN_WORDS && isWords(text);
+  return text.length <= MAX_PLAIN_WORDS_LENGTH && isWords(text);
 }
 
 function isWords(text: string): boolean {

@@ -1,9 +1,9 @@
-export type { Site } from './commands/launch.ts';
-export { openConfigured, personOf, readOwnGuide } from './commands/outside-run.ts';
+export type { CommandEnvironment } from './commands/launch.ts';
+export { openConfigured, userCallerOf, readOwnGuide } from './commands/outside-run.ts';
 export type { PackageToolContext } from './commands/package-tool-context.ts';
 export { runCommand, type CommandOptions, type CommandOutput } from './commands/run-command.ts';
 export { RunningCommands } from './commands/running-commands.ts';
-export { ownSite } from './commands/user-environment.ts';
+export { userCommandEnvironment } from './commands/user-environment.ts';
 export { resolveConfig, type GuidePackage } from './config/config.ts';
 export { configurePackage, type ConfigChange, type ConfigView } from './config/configure.ts';
 export { prepareStdioServer } from './data/prepare-stdio.ts';

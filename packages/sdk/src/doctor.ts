@@ -35,7 +35,7 @@ import type { Check } from './api/farero.ts';
 
 type Finding = Omit<Check, 'name' | 'provider'>;
 
-const MODELS_NAMED = 12;
+const MAX_MODELS_NAMED = 12;
 
 /** Looks at everything that a run needs. One problem does not hide the next. */
 export async function runDoctor(engine: Engine): Promise<Check[]> {
@@ -64,7 +64,7 @@ export async function runDoctor(engine: Engine): Promise<Check[]> {
     });
   }
   const ofProviders = await Promise.all(
-    providers.map(([name, definition]) => examine(engine, name, definition)),
+    providers.map(([name, definition]) => checkProvider(engine, name, definition)),
   );
   if (settings.user.browser === undefined) return [...checks, ...ofProviders.flat()];
   const browser = await check('program', () => checkBrowser(engine, settings));
@@ -116,18 +116,18 @@ async function hasOverlays(home: Home): Promise<boolean> {
   return probeOverlay(scratch.folder).finally(() => scratch.close());
 }
 
-async function examine(engine: Engine, name: string, definition: ProviderSettings): Promise<Check[]> {
+async function checkProvider(engine: Engine, name: string, definition: ProviderSettings): Promise<Check[]> {
   const known = knownAgentOf(definition);
   const launchable = (): Promise<Provider> => toProvider(engine.home, name, definition);
   const checks: Check[] = [];
-  const isSound = (): boolean => checks.every(({ status }) => status !== 'problem');
+  const hasNoProblem = (): boolean => checks.every(({ status }) => status !== 'problem');
 
   if (known?.node !== undefined) {
     const needs = `it needs ${known.node} or later`;
     checks.push(await check('node', async () => ok(`${(await findNode(known)).version}; ${needs}.`)));
   }
-  if (isSound()) checks.push(await check('program', async () => checkProgram(await launchable())));
-  if (isSound()) {
+  if (hasNoProblem()) checks.push(await check('program', async () => checkProgram(await launchable())));
+  if (hasNoProblem()) {
     const provider = await launchable();
     if (known) checks.push(await check('login', () => checkLogin(provider)));
     checks.push(await check('models', () => checkModels(engine, provider, definition)));
@@ -159,8 +159,8 @@ async function checkModels(
     throw error;
   });
   const ids = (listed ?? asked).map((model) => model.id);
-  const more = ids.length > MODELS_NAMED ? ` and ${ids.length - MODELS_NAMED} more` : '';
-  return ok(`It starts, and offers ${ids.slice(0, MODELS_NAMED).join(', ')}${more}.`);
+  const more = ids.length > MAX_MODELS_NAMED ? ` and ${ids.length - MAX_MODELS_NAMED} more` : '';
+  return ok(`It starts, and offers ${ids.slice(0, MAX_MODELS_NAMED).join(', ')}${more}.`);
 }
 
 async function check(name: Check['name'], look: () => Promise<Finding> | Finding): Promise<Check> {

@@ -14,7 +14,7 @@ const NARRATION = [
 
 const POINTER_BACK = /\b(above|(previous|earlier|prior|last) (message|reply|response))\b/i;
 /** A longer text that says "above" is taken to mean a part of itself. */
-const LONGEST_POINTER_BACK = 5 * SUBSTANTIAL_LENGTH;
+const MAX_POINTER_BACK_LENGTH = 5 * SUBSTANTIAL_LENGTH;
 
 /**
  * Picks the report from an agent's messages, oldest first. It is the last message, together with earlier work that
@@ -44,7 +44,7 @@ function isSignedOff(message: string, kept: number): boolean {
 
 /** Whether a message needs an earlier one, as "The findings are above." does. */
 export function pointsBack(message: string): boolean {
-  return message.length < LONGEST_POINTER_BACK && POINTER_BACK.test(message);
+  return message.length < MAX_POINTER_BACK_LENGTH && POINTER_BACK.test(message);
 }
 
 /** Whether a message only says what the agent is about to do, or that it is done. */

@@ -1,4 +1,4 @@
-import { SHORTEST_SECRET } from '@farero/base';
+import { MIN_SECRET_LENGTH } from '@farero/base';
 
 export class Secrets {
   readonly #onSecret: (name: string, value: string) => void;
@@ -10,12 +10,12 @@ export class Secrets {
 
   /** Short values are not masked: they are dummy keys such as `none`, and masking them would damage reports. */
   mask(name: string, value: unknown): void {
-    if (typeof value === 'string' && value.length >= SHORTEST_SECRET) this.#onSecret(name, value);
+    if (typeof value === 'string' && value.length >= MIN_SECRET_LENGTH) this.#onSecret(name, value);
   }
 
   /** Keeps a value out of the agent's variables, under whatever name. */
   withhold(value: string): void {
-    if (value.length >= SHORTEST_SECRET) this.#withheld.add(value);
+    if (value.length >= MIN_SECRET_LENGTH) this.#withheld.add(value);
   }
 
   withoutWithheld(env: Record<string, string | undefined>): Record<string, string> {

@@ -41,9 +41,9 @@ const OPERATIONS: Record<string, RepeatRule> = {
 };
 
 /** They do not change what a command does. The working folder counts, however it was reached. */
-const NO_ARGUMENTS = new Set(['json', 'C', 'operation']);
+const IGNORED_FLAGS = new Set(['json', 'C', 'operation']);
 /** Repeatable flags whose order means nothing, unlike that of `--model`. */
-const UNORDERED = new Set(['unset', 'passEnv']);
+const UNORDERED_FLAGS = new Set(['unset', 'passEnv']);
 
 /** An operation as the command line asks for it. */
 export type AskedOperation = Omit<OperationRequest, 'id'> & { id?: string };
@@ -61,7 +61,7 @@ export function operationOf(command: Command): AskedOperation | undefined {
   if (repeat === undefined) return undefined;
   // Without defaults, so that a flag from a later release does not make a repeat look different.
   const given = Object.entries(flags)
-    .filter(([name]) => !NO_ARGUMENTS.has(name) && command.getOptionValueSource(name) === 'cli')
+    .filter(([name]) => !IGNORED_FLAGS.has(name) && command.getOptionValueSource(name) === 'cli')
     .map(([name, value]) => [name, inOrder(name, value)] as const);
   return {
     id: flags.operation as string | undefined,
@@ -72,7 +72,7 @@ export function operationOf(command: Command): AskedOperation | undefined {
 }
 
 function inOrder(name: string, value: unknown): unknown {
-  if (Array.isArray(value)) return UNORDERED.has(name) ? value.toSorted() : value;
+  if (Array.isArray(value)) return UNORDERED_FLAGS.has(name) ? value.toSorted() : value;
   return typeof value === 'object' && value !== null ? Object.entries(value).sort(byName) : value;
 }
 

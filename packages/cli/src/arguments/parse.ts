@@ -29,7 +29,7 @@ const loadCompletion = async (): Promise<Define> =>
   (await import('../commands/completion.ts')).defineCompletion;
 
 /** Every command has flags, so a list of commands need not say so. */
-const NOISE = / \[(options|command)\]/g;
+const GENERIC_USAGE = / \[(options|command)\]/g;
 
 interface Parsed {
   json: boolean;
@@ -45,7 +45,7 @@ export async function parseArguments(argv: string[]): Promise<Parsed> {
 
   const program = await createProgram(argv, (job, options) => Object.assign(chosen, { job, options }));
   let current = program;
-  for (const command of familyOf(program)) {
+  for (const command of withSubcommands(program)) {
     addOperationFlag(command);
     command
       .option('-C <DIR>', 'work in DIR instead of the current folder')
@@ -83,7 +83,9 @@ async function createProgram(argv: string[], select: Select): Promise<Command> {
     .version(engineVersion, '-V, --version', 'show the version')
     // Each command reads its own flags, so that a value such as `--objective -Cleanup` stays a value.
     .enablePositionalOptions()
-    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(NOISE, '') })
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(GENERIC_USAGE, ''),
+    })
     .helpCommand('help [COMMAND]', 'show the help of a command')
     .addHelpText(
       'after',
@@ -100,8 +102,8 @@ async function createProgram(argv: string[], select: Select): Promise<Command> {
   return program;
 }
 
-function familyOf(command: Command): Command[] {
-  return [command, ...(command.commands as Command[]).flatMap(familyOf)];
+function withSubcommands(command: Command): Command[] {
+  return [command, ...(command.commands as Command[]).flatMap(withSubcommands)];
 }
 
 function stoppedEarly(error: CommanderError, command: Command, printed: string): Parsed['run'] {

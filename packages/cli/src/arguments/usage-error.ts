@@ -10,7 +10,7 @@ const CODES: Record<string, ErrorCode> = {
   'commander.conflictingOption': 'conflicting-flags',
 };
 
-const LONGEST_MESSAGE = 400;
+const MAX_MESSAGE_LENGTH = 400;
 
 /** One of commander's complaints, with a stable code and a next step. */
 export function usageError(error: CommanderError, command: Command): FareroError {
@@ -31,9 +31,9 @@ export function usageError(error: CommanderError, command: Command): FareroError
 }
 
 function usage(code: ErrorCode, message: string, hint: string): FareroError {
-  const half = LONGEST_MESSAGE / 2;
+  const half = MAX_MESSAGE_LENGTH / 2;
   const short =
-    message.length > LONGEST_MESSAGE ? pageOf(message, 0, half).text + tailOf(message, half) : message;
+    message.length > MAX_MESSAGE_LENGTH ? pageOf(message, 0, half).text + tailOf(message, half) : message;
   return new FareroError('usage', code, short, { hint });
 }
 

@@ -129,7 +129,7 @@ export function definePlugins(program: Command, select: Select): void {
         const notes: Block[] = [];
         for (const { name, digest } of plugins) {
           const here = await listedHere(farero.plugins, name);
-          if (here?.digest === digest) notes.push(...(await obstacles(farero.plugins, here)));
+          if (here?.digest === digest) notes.push(...(await whyUnusable(farero.plugins, here)));
         }
         return { fields: { plugins }, ...syncedView(plugins, notes) };
       }),
@@ -147,7 +147,7 @@ export function definePlugins(program: Command, select: Select): void {
         return {
           fields: { name, version, digest, source },
           stdout: [line('Rolled back to ', revisionTitle(installed))],
-          stderr: await obstacles(plugins, installed),
+          stderr: await whyUnusable(plugins, installed),
         };
       }),
     );
@@ -259,12 +259,12 @@ async function installOutcome(
   const { name, version, digest, source, changed, pinnedBy, review } = installed;
   return {
     fields: { name, version, digest, source, changed, pinnedBy, review },
-    ...installedView(installed, verb, [...notes, ...(await obstacles(plugins, installed))]),
+    ...installedView(installed, verb, [...notes, ...(await whyUnusable(plugins, installed))]),
   };
 }
 
 /** What keeps a revision that has just been installed from being used in the working folder. */
-async function obstacles(plugins: Plugins, installed: PackageListing): Promise<Block[]> {
+async function whyUnusable(plugins: Plugins, installed: PackageListing): Promise<Block[]> {
   const { name, digest } = installed;
   const here = await listedHere(plugins, name);
   const keys = here?.digest === digest ? await plugins.keys.list(name) : [];

@@ -2,36 +2,36 @@ import type { RunEvent } from '@farero/sdk';
 import type { Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
 import { progressLines } from '../views/progress.ts';
-import type { Board } from './board.ts';
+import type { RunProgress } from './run-progress.ts';
 
 /** Where a run's progress goes. It has stderr to itself until it is closed. */
 export interface Display {
-  /** Takes an event that the board already has. */
+  /** Takes an event that `RunProgress` has already applied. */
   show(event: RunEvent): void;
   /** Prints lines that stay. */
   print(blocks: Block[]): void;
-  /** Lends the terminal to a prompt, one at a time. */
-  lend<Result>(prompt: () => Promise<Result>): Promise<Result>;
+  /** Gives the terminal to one prompt at a time. */
+  whilePrompting<Result>(prompt: () => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
 /** For logs and pipes: a line for each thing that happens. */
 export class PlainLines implements Display {
-  readonly #board: Board;
+  readonly #progress: RunProgress;
 
-  constructor(board: Board) {
-    this.#board = board;
+  constructor(progress: RunProgress) {
+    this.#progress = progress;
   }
 
   show(event: RunEvent): void {
-    this.print(progressLines(event, this.#board));
+    this.print(progressLines(event, this.#progress));
   }
 
   print(blocks: Block[]): void {
     void stderr.print(blocks);
   }
 
-  lend<Result>(prompt: () => Promise<Result>): Promise<Result> {
+  whilePrompting<Result>(prompt: () => Promise<Result>): Promise<Result> {
     return prompt();
   }
 

@@ -1,5 +1,5 @@
 import { codeOf, messageOf, printableJson } from '@farero/base';
-import { letGoOfClosedTerminal } from '../terminal/closed-terminal.ts';
+import { closeDeadDescriptors } from '../terminal/closed-terminal.ts';
 import type { Block } from './blocks.ts';
 import { renderLightly, type Surface } from './render.ts';
 
@@ -68,7 +68,7 @@ class Channel {
   }
 }
 
-process.once('exit', letGoOfClosedTerminal);
+process.once('exit', closeDeadDescriptors);
 
 export const stdout = new Channel(process.stdout);
 export const stderr = new Channel(process.stderr);

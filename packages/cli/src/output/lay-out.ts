@@ -4,7 +4,7 @@ import wrap from 'wrap-ansi';
 import { GAP, joined, leadsOf } from './align.ts';
 
 /** Prose wrapped any narrower is harder to read than prose on lines of its own. */
-const NARROWEST_COLUMN = 24;
+const MIN_COLUMN_WIDTH = 24;
 
 /** Aligns cells in columns. Where they do not fit, the last one wraps, or else each row is stacked. */
 export function layOut(rows: readonly string[][], columns: number, clip = false): string[] {
@@ -16,7 +16,7 @@ export function layOut(rows: readonly string[][], columns: number, clip = false)
   return rows.flatMap((row, index) => {
     const start = leads[index] ?? '';
     const margin = widthOf(start);
-    if (columns - margin >= NARROWEST_COLUMN) return hang(start, margin, row.at(-1) ?? '', columns);
+    if (columns - margin >= MIN_COLUMN_WIDTH) return hang(start, margin, row.at(-1) ?? '', columns);
     const [first = '', ...rest] = row.filter((cell) => cell !== '');
     return [first, ...(rest.length > 0 ? hang(GAP, GAP.length, rest.join(GAP), columns) : [])];
   });

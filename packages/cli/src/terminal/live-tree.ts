@@ -1,6 +1,6 @@
 import type { RunEvent } from '@farero/sdk';
 import { createLogUpdate } from 'log-update';
-import type { Board } from '../driving/board.ts';
+import type { RunProgress } from '../driving/run-progress.ts';
 import type { Display } from '../driving/display.ts';
 import { blank, type Block } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
@@ -13,7 +13,7 @@ const FRAME_MS = 100;
 
 /** A tree of tasks, redrawn in place at a steady rate however fast events come. */
 export class LiveTree implements Display {
-  readonly #board: Board;
+  readonly #progress: RunProgress;
   /** It hides the cursor while it draws, and restores it however the process exits. */
   readonly #region = createLogUpdate(stderr.stream);
   #timer?: NodeJS.Timeout;
@@ -22,14 +22,14 @@ export class LiveTree implements Display {
   /** Present while a prompt has the terminal: the lines to print after it. */
   #held?: Block[];
 
-  constructor(board: Board) {
-    this.#board = board;
+  constructor(progress: RunProgress) {
+    this.#progress = progress;
   }
 
   show(event: RunEvent): void {
     // The tree would soon forget these.
     if (['attempt.failed', 'violation.recorded', 'run.waiting'].includes(event.type)) {
-      this.print(progressLines(event, this.#board));
+      this.print(progressLines(event, this.#progress));
     }
     this.#timer ??= setInterval(() => this.#draw(this.#frame++), FRAME_MS).unref();
   }
@@ -39,7 +39,7 @@ export class LiveTree implements Display {
     else if (blocks.length > 0) this.#keep(blocks);
   }
 
-  lend<Result>(prompt: () => Promise<Result>): Promise<Result> {
+  whilePrompting<Result>(prompt: () => Promise<Result>): Promise<Result> {
     const result = this.#prompts.then(async () => {
       this.#keep([]);
       const held: Block[] = (this.#held = []);
@@ -76,6 +76,6 @@ export class LiveTree implements Display {
   #rows(frame: number | undefined): Block {
     // What scrolls off the top cannot be redrawn, and the cursor needs a line too.
     const height = Math.max(2, stderr.stream.rows - 2);
-    return liveRows(this.#board, { height, frame, now: Date.now() });
+    return liveRows(this.#progress, { height, frame, now: Date.now() });
   }
 }

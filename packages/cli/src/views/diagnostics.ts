@@ -1,7 +1,7 @@
 import { formatDiagnostic, pageOf, type Diagnostic } from '@farero/base';
 import { blank, bold, dim, line, paragraph, red, yellow, type Block } from '../output/blocks.ts';
 
-const WIDEST_EXCERPT = 120;
+const MAX_EXCERPT_WIDTH = 120;
 
 export function diagnosticLines(diagnostics: readonly Diagnostic[]): Block[] {
   return diagnostics.map((diagnostic) => {
@@ -16,7 +16,7 @@ export function excerpt(source: readonly string[] = [], at = 0): Block[] {
   const rows = [at - 1, at, at + 1].flatMap((number) => {
     const whole = source[number - 1];
     if (whole === undefined) return [];
-    const { text, nextOffset } = pageOf(whole.slice(0, 4 * WIDEST_EXCERPT), 0, WIDEST_EXCERPT);
+    const { text, nextOffset } = pageOf(whole.slice(0, 4 * MAX_EXCERPT_WIDTH), 0, MAX_EXCERPT_WIDTH);
     const shown = text.replaceAll('\t', '  ') + (nextOffset === undefined ? '' : '…');
     const gutter = `${String(number).padStart(String(at + 1).length)} | `;
     return number === at ? line(bold('  > '), dim(gutter), shown) : line(dim(`    ${gutter}${shown}`));

@@ -1,6 +1,6 @@
 import { elapsed, plural } from '@farero/base';
 import { shortName } from '@farero/sdk';
-import type { Board, Card } from '../driving/board.ts';
+import type { RunProgress, TaskProgress } from '../driving/run-progress.ts';
 import { cyan, dim, table, type Block, type Text } from '../output/blocks.ts';
 import { branches } from './tree.ts';
 import { statusMark, statusWord } from './words.ts';
@@ -8,7 +8,7 @@ import { statusMark, statusWord } from './words.ts';
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 /** Which tasks keep their row when the window is too low for all. */
-const RANK: Record<Card['status'], number> = {
+const RANK: Record<TaskProgress['status'], number> = {
   waiting: 0,
   running: 0,
   failed: 1,
@@ -17,7 +17,7 @@ const RANK: Record<Card['status'], number> = {
   completed: 3,
 };
 
-interface Moment {
+interface Frame {
   /** The most rows to draw. */
   height: number;
   now: number;
@@ -25,14 +25,14 @@ interface Moment {
   frame: number | undefined;
 }
 
-export function liveRows({ cards, roster }: Board, moment: Moment): Block {
-  const all = [...cards.values()];
-  const shown = all.length <= moment.height ? all : mostPressing(all, moment.height - 1);
+export function liveRows({ tasks, roles }: RunProgress, moment: Frame): Block {
+  const all = [...tasks.values()];
+  const shown = all.length <= moment.height ? all : highestRanked(all, moment.height - 1);
   const rows = branches(shown).map(({ item, lead }) => taskRow(item, lead, moment));
   if (shown.length < all.length) rows.push([dim(`… and ${plural(all.length - shown.length, 'more task')}`)]);
 
   const used = new Set(all.map(({ role }) => role));
-  const unused = roster.filter((role) => !used.has(role)).map(shortName);
+  const unused = roles.filter((role) => !used.has(role)).map(shortName);
   if (moment.frame !== undefined && unused.length > 0 && rows.length < moment.height) {
     rows.push([dim(`  no task yet: ${unused.join(', ')}`)]);
   }
@@ -40,19 +40,19 @@ export function liveRows({ cards, roster }: Board, moment: Moment): Block {
 }
 
 /** A task in a tree: who, status, time, model, and what it did last. */
-function taskRow(card: Card, lead: string, { now, frame }: Omit<Moment, 'height'>): Text[] {
-  const { id, role, status, model = '', startedAt, endedAt = now, activity = '' } = card;
+function taskRow(task: TaskProgress, lead: string, { now, frame }: Omit<Frame, 'height'>): Text[] {
+  const { id, role, status, model = '', startedAt, endedAt = now, activity = '' } = task;
   const spinning = status === 'running' && frame !== undefined;
   const mark = spinning ? cyan(SPINNER.charAt(frame % SPINNER.length)) : statusMark(status);
   const time = startedAt === undefined ? '' : elapsed(endedAt - startedAt);
   return [[dim(lead), mark, ` ${shortName(role)} `, dim(id)], statusWord(status), time, model, dim(activity)];
 }
 
-function mostPressing(cards: Card[], count: number): Card[] {
+function highestRanked(tasks: TaskProgress[], count: number): TaskProgress[] {
   // Live tasks oldest first, which keeps parents; ended ones newest first.
-  const ranked = cards.toSorted(
+  const ranked = tasks.toSorted(
     (a, b) => RANK[a.status] - RANK[b.status] || (b.endedAt ?? 0) - (a.endedAt ?? 0),
   );
   const kept = new Set(ranked.slice(0, count));
-  return cards.filter((card) => kept.has(card));
+  return tasks.filter((task) => kept.has(task));
 }

@@ -9,7 +9,7 @@ import {
 } from '@farero/sdk';
 import { blank, bold, dim, facts, line, quotation, type Block, type Text } from '../output/blocks.ts';
 
-const LONGEST_OBJECTIVE = 4000;
+const MAX_OBJECTIVE_LENGTH = 4000;
 
 export function planView(plan: Plan): Block[] {
   return [
@@ -33,7 +33,7 @@ export function modelChain(role: Plan['roles'][number] | RoleDescription): Text 
 }
 
 export function objectiveView({ objective }: Plan): Block[] {
-  const { text } = pageOf(objective, 0, LONGEST_OBJECTIVE);
+  const { text } = pageOf(objective, 0, MAX_OBJECTIVE_LENGTH);
   const more = objective.length - text.length;
   return [
     ...quotation('Objective', text),

@@ -1,6 +1,6 @@
 import { elapsed, plural } from '@farero/base';
 import { missWords, shortName, type Plan, type RunEvent } from '@farero/sdk';
-import type { Board, Card } from '../driving/board.ts';
+import type { RunProgress, TaskProgress } from '../driving/run-progress.ts';
 import { bold, dim, line, yellow, type Block } from '../output/blocks.ts';
 import { localTime } from './words.ts';
 
@@ -9,20 +9,20 @@ export function runHeading(id: string, { workflow, simulate }: Plan): Block[] {
 }
 
 /** A line for an event that a person would want to hear of, else none. */
-export function progressLines(event: RunEvent, { cards }: Board): Block[] {
+export function progressLines(event: RunEvent, { tasks }: RunProgress): Block[] {
   if (event.type === 'run.waiting' && event.reason?.until !== undefined) {
     const until = localTime(event.reason.until);
     return [line(yellow(`Waiting for a model until ${until}.`), ' The run then goes on by itself.')];
   }
   if (!('task' in event)) return [];
-  const card = cards.get(event.task);
-  const news = card && newsOf(event, card);
-  return card && news ? [line(`${shortName(card.role)} `, dim(card.id), ` ${news}`)] : [];
+  const task = tasks.get(event.task);
+  const news = task && describeEvent(event, task);
+  return task && news ? [line(`${shortName(task.role)} `, dim(task.id), ` ${news}`)] : [];
 }
 
-function newsOf(
+function describeEvent(
   event: Extract<RunEvent, { task: string }>,
-  { model = '', startedAt = event.at }: Card,
+  { model = '', startedAt = event.at }: TaskProgress,
 ): string | undefined {
   switch (event.type) {
     case 'attempt.started':

@@ -3,11 +3,11 @@ import type { RunView } from '@farero/sdk';
 import { dim, line, red, table, type Block } from '../output/blocks.ts';
 import { commandWords } from './words.ts';
 
-const MOST_SHOWN = 50;
+const MAX_SHOWN = 50;
 
 export function commandList(commands: RunView['commands'], all: boolean): Block[] {
   if (commands.length === 0) return [];
-  const shown = all ? commands : commands.slice(0, MOST_SHOWN);
+  const shown = all ? commands : commands.slice(0, MAX_SHOWN);
   const rows = shown.map(({ task, plugin, command, args, status, reason }) => [
     dim(task),
     `${plugin}/${command}`,

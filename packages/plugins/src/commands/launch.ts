@@ -18,7 +18,7 @@ import type { PinnedPackage } from '../revisions/pinned-package.ts';
 const TYPE_HOOKS = new URL('./strip-types.js', import.meta.url);
 
 /** Where the caller works, and how it is confined. */
-export interface Site {
+export interface CommandEnvironment {
   workspace: Workspace;
   /** Absent without a sandbox. */
   policy?: SandboxPolicy;
@@ -28,20 +28,20 @@ export interface Launch {
   pinned: PinnedPackage;
   command: Command;
   args: string[];
-  site: Site;
+  environment: CommandEnvironment;
   folder: CallFolder;
 }
 
 export async function startCommand(home: Home, launch: Launch): Promise<RunningProcess> {
-  const { pinned, command, args, site, folder } = launch;
+  const { pinned, command, args, environment, folder } = launch;
   const isTyped = /\.m?ts$/.test(command.entry);
   const entry = path.join(pinned.folder, command.entry);
-  const policy = site.policy && commandPolicy(site.policy, launch);
+  const policy = environment.policy && commandPolicy(environment.policy, launch);
   const scratch = await openScratch(path.join(home.scratch, `process-${randomUUID()}`));
   return startConfined(policy, scratch, {
     command: process.execPath,
     args: [...(isTyped ? ['--import', typeHooksImport()] : []), entry, ...args],
-    cwd: command.workspace === 'required' ? site.workspace.path : folder.scratch,
+    cwd: command.workspace === 'required' ? environment.workspace.path : folder.scratch,
     env: {
       ...baseEnvironment(process.env),
       TMPDIR: folder.privateDir,

@@ -7,7 +7,7 @@ import { readGuide, type Guide, type GuideRequest } from '../guide/guide.ts';
 import { keyChecker } from '../keys/keys.ts';
 import { openAllPackages, openPackage } from '../revisions/open-package.ts';
 
-export function personOf(engine: Engine): Caller {
+export function userCallerOf(engine: Engine): Caller {
   return { ...USER_CALLER, hasKey: keyChecker(engine) };
 }
 
@@ -24,7 +24,8 @@ export async function openConfigured(engine: Engine, name: string): Promise<Guid
 
 /** Checks a package against its digest before its text is read. A plain list checks nothing. */
 export async function readOwnGuide(engine: Engine, request: GuideRequest): Promise<Guide> {
-  const read = (packages: GuidePackage[]): Promise<Guide> => readGuide(packages, request, personOf(engine));
+  const read = (packages: GuidePackage[]): Promise<Guide> =>
+    readGuide(packages, request, userCallerOf(engine));
   if (request.plugin !== undefined) return read([await openConfigured(engine, request.plugin)]);
   const { packages, withheld, damaged } = await openAllPackages(engine);
   const only = request.skill !== undefined && packages.length === 1 ? packages[0] : undefined;

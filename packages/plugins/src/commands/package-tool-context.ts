@@ -4,7 +4,7 @@ import type { Engine, TicketHolder } from '@farero/store';
 import type { GuidePackage } from '../config/config.ts';
 import type { Caller } from '../guide/availability.ts';
 import type { Guide, GuideRequest } from '../guide/guide.ts';
-import type { Site } from './launch.ts';
+import type { CommandEnvironment } from './launch.ts';
 import type { RunningCommands } from './running-commands.ts';
 
 /** What the package tools need of whoever calls them: a task of a run, or a person's own chat. */
@@ -19,5 +19,5 @@ export interface PackageToolContext {
   signal: AbortSignal;
   guide(request: GuideRequest): Promise<Guide>;
   open(plugin: string): Promise<GuidePackage | undefined>;
-  site(command: Command): Promise<Site>;
+  environment(command: Command): Promise<CommandEnvironment>;
 }

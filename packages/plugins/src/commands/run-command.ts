@@ -3,9 +3,9 @@ import { FareroError } from '@farero/base';
 import { openCallFolder, type Engine } from '@farero/store';
 import { withheldKeyWarnings } from '../keys/withheld.ts';
 import { executeCommand } from './execute.ts';
-import { openConfigured, personOf } from './outside-run.ts';
+import { openConfigured, userCallerOf } from './outside-run.ts';
 import { prepareCommand, requireCommand } from './prepare.ts';
-import { ownSite } from './user-environment.ts';
+import { userCommandEnvironment } from './user-environment.ts';
 
 export async function runCommand(
   engine: Engine,
@@ -13,13 +13,13 @@ export async function runCommand(
   name: string,
   { inputs = {}, signal = new AbortController().signal, onWarning = () => undefined }: CommandOptions,
 ): Promise<CommandOutput> {
-  const [pack, caller] = [await openConfigured(engine, plugin), personOf(engine)];
+  const [pack, caller] = [await openConfigured(engine, plugin), userCallerOf(engine)];
   const command = requireCommand(pack, name, caller);
   const { args } = prepareCommand(pack, name, inputs, caller);
   for (const warning of withheldKeyWarnings(engine, pack.pinned)) onWarning(warning);
-  const site = await ownSite(engine, command, onWarning);
+  const environment = await userCommandEnvironment(engine, command, onWarning);
   const folder = openCallFolder(engine.home, engine.database, pack.pinned.owner, randomUUID());
-  const launch = { pinned: pack.pinned, command, args, site, folder };
+  const launch = { pinned: pack.pinned, command, args, environment, folder };
   const execution = await executeCommand(engine, launch, signal).finally(() => folder.close());
 
   const { code, reason = '', exitCode, stdout, stderr } = execution;

@@ -40,7 +40,7 @@ export async function startTicket(context: PackageToolContext, id: string): Prom
   if (ticket.status !== 'prepared') return;
   const pack = await openHandle(context, handleOf({ name: ticket.package, digest: ticket.revision }));
   const command = requireCommand(pack, ticket.command, context.caller);
-  const site = await context.site(command);
+  const environment = await context.environment(command);
   if (commands.isStopped) return;
   if (commands.size >= MAX_RUNNING_COMMANDS) {
     throw new FareroError(
@@ -55,7 +55,7 @@ export async function startTicket(context: PackageToolContext, id: string): Prom
 
   const folder = claimTicket(engine.home, engine.database, ticket, pack.pinned.owner);
   if (folder === undefined) return;
-  const launch = { pinned: pack.pinned, command, args: ticket.args, site, folder };
+  const launch = { pinned: pack.pinned, command, args: ticket.args, environment, folder };
   commands.start(id, async (signal) => {
     try {
       const result = await executeCommand(engine, launch, signal, masker).catch(notStarted);

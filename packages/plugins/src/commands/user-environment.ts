@@ -11,14 +11,14 @@ import {
   type SandboxPolicy,
 } from '@farero/sandbox';
 import { grantsOf, loadSettings, sandboxMode, type Engine } from '@farero/store';
-import type { Site } from './launch.ts';
+import type { CommandEnvironment } from './launch.ts';
 
 /** The environment of a command that the user asks for. No agent is involved, so the sandbox defaults to `auto`. */
-export async function ownSite(
+export async function userCommandEnvironment(
   { home, cwd }: Engine,
   command: Command,
   warn: (text: string) => void,
-): Promise<Site> {
+): Promise<CommandEnvironment> {
   const settings = await loadSettings(home, cwd);
   const [sandboxed, { workspace }] = await Promise.all([
     shouldSandbox(sandboxMode(settings, undefined, true), warn),

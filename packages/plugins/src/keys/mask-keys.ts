@@ -1,4 +1,4 @@
-import { Masker, SHORTEST_SECRET } from '@farero/base';
+import { Masker, MIN_SECRET_LENGTH } from '@farero/base';
 import { baseEnvironment } from '@farero/sandbox';
 import { listKeyOwners, listKeys, readKeyFile, type Engine } from '@farero/store';
 
@@ -30,5 +30,5 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
 
 /** A short key is masked only in its command's output, since it would match ordinary text in reports. */
 function addToRun(runMasker: Masker, key: string): void {
-  if (key.length >= SHORTEST_SECRET) runMasker.add(MASK_LABEL, key);
+  if (key.length >= MIN_SECRET_LENGTH) runMasker.add(MASK_LABEL, key);
 }

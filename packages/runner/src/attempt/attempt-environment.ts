@@ -8,7 +8,7 @@ import {
   type LaunchReport,
   type Provider,
 } from '@farero/agents';
-import type { Site } from '@farero/plugins';
+import type { CommandEnvironment } from '@farero/plugins';
 import { hasBrowser, loadTaskServers, type TaskServers } from '@farero/providers';
 import {
   createPrivateClone,
@@ -77,7 +77,7 @@ export class AttemptEnvironment {
   }
 
   /** Where its package commands run. */
-  get site(): Site {
+  get forCommands(): CommandEnvironment {
     return { workspace: this.#policy ? this.#original : this.#workspace, policy: this.#policy };
   }
 

@@ -126,7 +126,7 @@ export class Attempt {
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
-        site: this.#environment.site,
+        environment: this.#environment.forCommands,
         commands: this.#commands,
         servers,
         signal,

@@ -29,7 +29,7 @@ function toolContextOf({
   caller,
   signal,
 }: Call): PackageToolContext {
-  const { role, site } = caller;
+  const { role, environment } = caller;
   const abilities: Caller = {
     delegation: mayDelegate(run.plan, role),
     browser: hasBrowser(role),
@@ -49,6 +49,6 @@ function toolContextOf({
     signal,
     guide: (request) => readGuide(resources.packages, request, abilities),
     open: (plugin) => Promise.resolve(resources.packages.find(({ pinned }) => pinned.name === plugin)),
-    site: () => Promise.resolve(site),
+    environment: () => Promise.resolve(environment),
   };
 }

@@ -1,5 +1,10 @@
 import type { RunResources } from '@farero/planner';
-import { ToolRefusal, type RunningCommands, type Site, type ToolDefinition } from '@farero/plugins';
+import {
+  ToolRefusal,
+  type RunningCommands,
+  type CommandEnvironment,
+  type ToolDefinition,
+} from '@farero/plugins';
 import type { TaskServers } from '@farero/providers';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
@@ -19,7 +24,7 @@ export interface ToolCaller extends Caller {
   watchdog: IdleWatchdog;
   calls: OpenCalls;
   /** Where its package commands run. */
-  site: Site;
+  environment: CommandEnvironment;
   commands: RunningCommands;
   servers?: TaskServers;
   /** Aborts when the attempt is over, which voids its token. */

@@ -18,7 +18,7 @@ export interface ChatToolContext extends PackageToolContext {
 }
 
 const RUNS_LISTED = 20;
-const USUAL_PAGE = 8000;
+const DEFAULT_PAGE_LENGTH = 8000;
 const PARTS = ['overview', 'prompt', 'report', 'transcript', 'commands'] as const;
 
 const listRunsTool = defineTool({
@@ -58,7 +58,7 @@ const readRunTool = defineTool({
   },
   run: async (
     { engine, findRun }: ChatToolContext,
-    { run, part = 'overview', task, offset: from = 0, max_chars: size = USUAL_PAGE },
+    { run, part = 'overview', task, offset: from = 0, max_chars: size = DEFAULT_PAGE_LENGTH },
   ) => {
     const view = showRun(engine, await findRun(run));
     const about = { run: view.id, repository: view.repository, status: view.status, part };

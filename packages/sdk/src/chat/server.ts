@@ -7,8 +7,8 @@ import {
   invokeTool,
   listingOf,
   openConfigured,
-  ownSite,
-  personOf,
+  userCommandEnvironment,
+  userCallerOf,
   pluginGuide,
   readOwnGuide,
   RunningCommands,
@@ -66,11 +66,11 @@ function toolContextOf(engine: Engine, warn: (text: string) => void): Omit<ChatT
     engine,
     // A tool's answer names the run's repository, so a warning about it would say nothing new.
     findRun: (name) => idToRead({ engine, warn: () => undefined }, name),
-    caller: personOf(engine),
+    caller: userCallerOf(engine),
     holder: { caller: randomUUID(), folder: engine.cwd },
     commands: new RunningCommands((error) => warn(messageOf(error))),
     guide: (request) => readOwnGuide(engine, request),
     open: (plugin) => openConfigured(engine, plugin),
-    site: (command) => ownSite(engine, command, warn),
+    environment: (command) => userCommandEnvironment(engine, command, warn),
   };
 }

@@ -52,7 +52,7 @@ export function beginOperation(
 export function inspectOperation(engine: Engine, id: string): EarlierOperation {
   const earlier = engine.database.write(() => {
     const row = readOperation(engine.database, id);
-    return row && standingOf(engine, row);
+    return row && stateOf(engine, row);
   });
   if (earlier !== undefined) return withRun(engine, earlier);
   throw new FareroError('usage', 'unknown-operation', `There is no operation ${id}.`, {
@@ -72,7 +72,7 @@ function claim(
   const first = readOperation(engine.database, id);
   if (first !== undefined) {
     if (first.fingerprint !== fingerprint) throw conflict(first);
-    const earlier = standingOf(engine, first);
+    const earlier = stateOf(engine, first);
     if (earlier.state !== 'died' || earlier.run !== undefined || repeat === 'never') return earlier;
   }
 
@@ -89,7 +89,7 @@ function claim(
 }
 
 /** Call it as the only writer, so that the operation cannot finish between one look and the next. */
-function standingOf({ home, database }: Engine, row: OperationRow): EarlierOperation<string> {
+function stateOf({ home, database }: Engine, row: OperationRow): EarlierOperation<string> {
   const { id, command, newRun } = row;
   const pruned = findPrunedRun(database, id);
   if (pruned !== undefined) throw runPruned(id, pruned);

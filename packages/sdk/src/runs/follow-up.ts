@@ -38,7 +38,7 @@ export async function continueRun(
   const continues = { run: id, origin: before.continues?.origin ?? id };
   const earlier = earlierRuns(engine.database, { continues });
   const withoutChoice = before === stored || stored.simulate ? [] : await providersWithoutChoice(engine);
-  for (const run of earlier) keepIndependence(before, run, withoutChoice);
+  for (const run of earlier) requireIndependence(before, run, withoutChoice);
 
   const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
   // Moving a run to another model does not excuse the members that a limit had stopped.
@@ -79,7 +79,7 @@ function finishedTasks({ tasks }: RunRecords): TaskRow[] {
 }
 
 /** Earlier reports still count, so no role may move to a model that wrote one for its rival. */
-function keepIndependence(plan: Plan, run: RunRecords, withoutChoice: string[]): void {
+function requireIndependence(plan: Plan, run: RunRecords, withoutChoice: string[]): void {
   for (const task of finishedTasks(run)) {
     const used = run.tasks.attempts(task.id).at(-1)?.model;
     const rival = roleOf(plan, task.role).independentFrom.find((selector) =>

@@ -28,11 +28,16 @@ export async function answerQuestion(
       hint: `Add to it with: farero runs send ${id} TEXT`,
     });
   }
-  return steer(context, id, { type: 'answer', question, text: await toStore(context.engine, text) }, options);
+  return steer(
+    context,
+    id,
+    { type: 'answer', question, text: await maskedText(context.engine, text) },
+    options,
+  );
 }
 
 export async function sendMessage(context: Context, id: string, text: string): Promise<RunView> {
-  return steer(context, id, { type: 'send', text: await toStore(context.engine, text) });
+  return steer(context, id, { type: 'send', text: await maskedText(context.engine, text) });
 }
 
 export async function stopRun(context: Context, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
@@ -60,7 +65,7 @@ function steer(context: Context, id: string, request: Request, options: DriveOpt
 }
 
 /** A person's text as it may be stored. */
-async function toStore(engine: Engine, text: string): Promise<string> {
+async function maskedText(engine: Engine, text: string): Promise<string> {
   if (text.trim() !== '') return (await maskerOfSettings(engine)).mask(text);
   throw new FareroError('usage', 'text-needed', 'The text is empty.', {
     hint: 'Give it in quotes, as the last argument.',

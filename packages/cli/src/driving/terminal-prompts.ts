@@ -6,33 +6,33 @@ import type { Display } from './display.ts';
 import type { Signals } from './signals.ts';
 
 /** The callbacks through which a run asks the person at the terminal. */
-export function personAt(
+export function terminalPrompts(
   display: Display,
   signals: Signals,
 ): Pick<StartOptions, 'ask' | 'permit' | 'askText'> {
-  const attend = <Answer>(prompt: () => Promise<Answer>): Promise<Answer> =>
-    display.lend(prompt).catch((error: unknown) => {
+  const prompting = <Answer>(prompt: () => Promise<Answer>): Promise<Answer> =>
+    display.whilePrompting(prompt).catch((error: unknown) => {
       if (error instanceof Stopped && !signals.signal.aborted) signals.raise(error.signal);
       throw error;
     });
-  const until = (moot: AbortSignal): AbortSignal => AbortSignal.any([moot, signals.signal]);
+  const until = (withdrawn: AbortSignal): AbortSignal => AbortSignal.any([withdrawn, signals.signal]);
 
   return {
     askText: (placeholder) =>
-      attend(() => {
+      prompting(() => {
         const request =
           placeholder === undefined ? 'What is the objective?' : `Fill in the objective: ${placeholder}`;
         return askLine([line(bold(request))], signals.signal);
       }),
-    ask: ({ id, role, text }, moot) =>
-      attend(() => askLine(notice(`${shortName(role)} asks (${id})`, [text]), until(moot))),
-    permit: ({ role, title, kind, paths, input }, moot) =>
-      attend(() => {
+    ask: ({ id, role, text }, withdrawn) =>
+      prompting(() => askLine(notice(`${shortName(role)} asks (${id})`, [text]), until(withdrawn))),
+    permit: ({ role, title, kind, paths, input }, withdrawn) =>
+      prompting(() => {
         const details = [title, ...paths, ...(input === undefined ? [] : [JSON.stringify(input)])];
         return confirm(
           notice(`${shortName(role)} asks for permission (${kind})`, details),
           'Allow it?',
-          until(moot),
+          until(withdrawn),
         );
       }),
   };
