@@ -1,5 +1,5 @@
-import { readTotals, type TotalsRow } from '@farero/store';
-import { NO_USAGE, type Usage } from '@farero/workflows';
+import { readTotals, type AttemptOutcome, type TotalsRow } from '@farero/store';
+import { NO_USAGE, type TaskStatus, type Usage } from '@farero/workflows';
 import type { Archive } from './find-run.ts';
 import {
   prepareFilter,
@@ -8,7 +8,7 @@ import {
   type WithRepositories,
   type RunSelection,
 } from './run-query.ts';
-import type { AttemptOutcome, RunStatus, TaskStatus } from './run-view.ts';
+import type { RunStatus } from './run-view.ts';
 
 const GROUPINGS = ['day', 'repository', 'label', 'label:KEY', 'template', 'role', 'model'] as const;
 

@@ -1,3 +1,5 @@
+import type { ResolvedModel } from '@farero/roles';
+import type { AttemptOutcome, TaskError } from '@farero/store';
 import type {
   Changes,
   Enforcement,
@@ -6,6 +8,7 @@ import type {
   Plan,
   Reason,
   SavedWork,
+  TaskStatus,
   Usage,
   Violation,
 } from '@farero/workflows';
@@ -22,8 +25,6 @@ export const RUN_STATUSES = [
 ] as const;
 
 export type RunStatus = (typeof RUN_STATUSES)[number];
-
-export type TaskStatus = 'queued' | 'running' | 'waiting' | 'completed' | 'failed' | 'cancelled';
 
 /** A run in a list. Times are ISO 8601. */
 export interface RunListing {
@@ -94,15 +95,7 @@ export interface TaskView {
   attempts: AttemptView[];
 }
 
-/** Why a task failed or was cancelled. */
-export type TaskError = Failure | { kind: 'cancelled'; message: string };
-
-export interface AttemptView {
-  provider: string;
-  model: string;
-  maker: string;
-  effort?: string;
-  fast?: boolean;
+export interface AttemptView extends ResolvedModel {
   /** The model that the agent said it ran, or null if it did not say. */
   confirmedModel: string | null;
   enforcement: Enforcement;
@@ -110,9 +103,6 @@ export interface AttemptView {
   error?: Failure;
   usage: Usage;
 }
-
-/** `suspended` was stopped cleanly, to go on later; `interrupted` lost its owner. */
-export type AttemptOutcome = 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
 
 export interface CheckView {
   command: string;

@@ -34,7 +34,7 @@ export {
   type RunRow,
 } from './runs/run-rows.ts';
 export * from './runs/search-index.ts';
-export type { AttemptRow, QuestionRow, TaskRow } from './runs/task-row.ts';
+export type * from './runs/task-row.ts';
 export * from './runs/task-rows.ts';
 export { findText, hashText, readTaskTexts, readText, type Text } from './runs/texts.ts';
 export { readTotals, type TotalsRow } from './runs/totals.ts';

@@ -1,4 +1,5 @@
 import { messageOf, plural } from '@farero/base';
+import { digestPackage } from '@farero/manifest';
 import { findRevision, findText, hashText, readRawRun, type RawRun } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
 import { unknownRun, type Archive } from '../find-run.ts';
@@ -73,8 +74,6 @@ function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Fin
 }
 
 async function checkRevisions({ home, database }: Archive, plan: Plan, findings: Findings): Promise<void> {
-  // Loaded here, so that the commands which only read runs do not pay for it.
-  const { digestPackage } = await import('@farero/manifest');
   try {
     for (const { name, revision } of plan.packages) {
       const folder = findRevision(home, database, revision)?.folder;

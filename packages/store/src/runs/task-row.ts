@@ -1,6 +1,12 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Failure, TaskStatus, Usage, Work } from '@farero/workflows';
 
+/** Why a task failed or was cancelled. */
+export type TaskError = Failure | { kind: 'cancelled'; message: string };
+
+/** `suspended` was stopped cleanly, to go on later; `interrupted` lost its owner. */
+export type AttemptOutcome = 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
+
 export interface TaskRow {
   id: string;
   role: string;
@@ -12,7 +18,7 @@ export interface TaskRow {
   /** Digests of texts. */
   prompt: string;
   report?: string;
-  error?: Failure | { kind: 'cancelled'; message: string };
+  error?: TaskError;
   work?: Work;
   endedSeq?: number;
   startedAt?: number;
@@ -25,7 +31,7 @@ export interface AttemptRow {
   model: ResolvedModel;
   session?: string;
   confirmedModel?: string;
-  outcome: 'running' | 'completed' | 'failed' | 'cancelled' | 'suspended' | 'interrupted';
+  outcome: AttemptOutcome;
   error?: Failure;
   usage: Usage;
 }

@@ -73,7 +73,9 @@ function Body({ entry }: { entry: Entry }): ReactNode {
     case 'thought':
     case 'stderr':
       return <Folded title={`${headOf(entry.text, 70)}…`} text={entry.text} />;
-    default:
+    case 'prompt':
+    case 'message':
+    case 'warning':
       return <p className="lines">{entry.text}</p>;
   }
 }
