@@ -4,17 +4,16 @@ import {
   readEventsOfType,
   readPlan,
   readRunTickets,
-  readTaskTexts,
   readText,
   runFolder,
   TaskRows,
 } from '@farero/store';
-import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
-import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
+import type { Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
+import { isWatched, roleOf, ROOT_TASK, type Plan, type Violation } from '@farero/workflows';
 import { isActive, requireRun, statusOf, type Archive } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
-import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
+import type { CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
 import { summarize } from './summary.ts';
 import { workOf } from './work.ts';
 
@@ -38,11 +37,7 @@ export function showLiveTasks(archive: Archive, id: string): TaskView[] {
   const { database } = archive;
   const plan = readPlan(database, requireRun(archive, id));
   const rows = new TaskRows(database, id);
-  return rows.live().map((task) => {
-    const { enforcement } = roleOf(plan, task.role);
-    const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
-    return taskView(task, attempts, readText(database, id, task.prompt));
-  });
+  return rows.live().map((task) => taskView(task, rows, plan, (digest) => readText(database, id, digest)));
 }
 
 function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'commands'> {
@@ -50,21 +45,9 @@ function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'comm
   const row = requireRun(archive, id);
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
-  const [texts, attemptRows] = [readTaskTexts(database, id), rows.attemptsByTask()];
   const text = (digest: string): string => readText(database, id, digest);
   const taskRows = rows.all();
-  const tasks = taskRows.map((task) => {
-    const { enforcement } = roleOf(plan, task.role);
-    const attempts = (attemptRows.get(task.id) ?? []).map((attempt) => attemptView(attempt, enforcement));
-    const [prompt, report] = texts.get(task.id) ?? [];
-    // `text` says which one is lost.
-    return taskView(
-      task,
-      attempts,
-      prompt ?? text(task.prompt),
-      report ?? (task.report && text(task.report)),
-    );
-  });
+  const tasks = taskRows.map((task) => taskView(task, rows, plan, text));
   const followed = plan.continues?.run;
   const used = new Set(tasks.map((task) => task.role));
   return {
@@ -99,8 +82,13 @@ function readViolations(database: Database, id: string): Violation[] {
   );
 }
 
-function taskView(row: TaskRow, attempts: AttemptView[], prompt: string, report?: string): TaskView {
+function taskView(row: TaskRow, rows: TaskRows, plan: Plan, text: (digest: string) => string): TaskView {
   const { id, role, parent, maker, continues, status, error } = row;
+  const { enforcement } = roleOf(plan, role);
+  const attempts = rows.attempts(id).map(({ model, confirmedModel = null, outcome, error, usage }) => {
+    return { ...model, confirmedModel, enforcement, outcome, error, usage };
+  });
+  const [prompt, report] = [text(row.prompt), row.report && text(row.report)];
   const [startedAt, endedAt] = [isoTime(row.startedAt), isoTime(row.endedAt)];
   return { id, role, parent, maker, continues, status, prompt, report, error, startedAt, endedAt, attempts };
 }
@@ -114,20 +102,6 @@ function questionView(row: QuestionRow, text: (digest: string) => string): Quest
   const { id, task, answer, call, granted } = row;
   const permission = answer === undefined ? 'asked' : granted ? 'granted' : 'refused';
   return { id, task, text: text(row.text), answer: answer && text(answer), ...(call && { permission }) };
-}
-
-function attemptView(
-  { model, confirmedModel, outcome, error, usage }: AttemptRow,
-  enforcement: Enforcement,
-): AttemptView {
-  // Not a spread, since V8 is slow to add properties to a copy.
-  return Object.assign({}, model, {
-    confirmedModel: confirmedModel ?? null,
-    enforcement,
-    outcome,
-    error,
-    usage,
-  });
 }
 
 /** Nothing is at work, though the journal has tasks that lack a model as running, and a dead owner's turns as open. */

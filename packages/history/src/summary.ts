@@ -17,10 +17,10 @@ type SummarizedRun = Omit<RunView, 'summary'>;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: SummarizedRun): string[] {
-  const roles = new Map(run.violations.length > 0 ? run.tasks.map(({ id, role }) => [id, role]) : []);
+  const roles = new Map(run.tasks.map(({ id, role }) => [id, role]));
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
-    ...tally(run.tasks.filter(({ attempts }) => attempts.length > 1).flatMap(describeFallbacks), 'times'),
+    ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
     ...(run.unusedRoles.length > 0
       ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
       : []),
@@ -95,8 +95,7 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
 function describeRefusedHosts(hosts: string[]): string[] {
   const [first] = hosts;
   if (first === undefined) return [];
-  const named = nameFiles(hosts);
-  return [`Refused hosts: ${named}. To allow one: --allow-host ${shellWord(first)}`];
+  return [`Refused hosts: ${nameFiles(hosts)}. To allow one: --allow-host ${shellWord(first)}`];
 }
 
 function describeChanges({ files, count }: Changes): string {

@@ -1,5 +1,4 @@
 import { FareroError } from '@farero/base';
-
 import { roleOf, ROOT_TASK } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
 
@@ -13,8 +12,6 @@ type RunWithBranches = Pick<RunView, 'id' | 'plan' | 'tasks' | 'branches' | 'cha
 export function branchesToApply(run: RunWithBranches, task?: string): Branch[] {
   const branches = run.branches.filter(({ count }) => count > 0);
   if (task !== undefined) return [requireBranch(run, branches, task)];
-  // Every summary asks, and most runs have no branch.
-  if (branches.length === 0) return [];
   const owners = new Set(branches.map((branch) => branch.task));
   const tasks = new Map(run.tasks.map((one) => [one.id, one]));
   const hasChosen = (id: string | undefined): boolean => {

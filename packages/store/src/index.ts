@@ -17,7 +17,7 @@ export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './runs/ow
 export * from './runs/pruning.ts';
 export * from './runs/raw-record.ts';
 export * from './runs/read-journal.ts';
-export { Replica, type Mismatch } from './runs/replica.ts';
+export { withReplica, type Mismatch } from './runs/replica.ts';
 export * from './runs/requests.ts';
 export type { RunFilter } from './runs/run-filter.ts';
 export {
@@ -36,7 +36,7 @@ export {
 export * from './runs/search-index.ts';
 export type * from './runs/task-row.ts';
 export * from './runs/task-rows.ts';
-export { findText, hashText, readTaskTexts, readText, type Text } from './runs/texts.ts';
+export { findText, hashText, readText, type Text } from './runs/texts.ts';
 export { readTotals, type TotalsRow } from './runs/totals.ts';
 export * from './runs/transcripts.ts';
 export { searchTerms } from './runs/words.ts';

@@ -1,5 +1,5 @@
 import { headOf } from '@farero/base';
-import { Replica, type Mismatch } from '@farero/store';
+import { withReplica, type Mismatch } from '@farero/store';
 import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
 import type { Archive } from '../find-run.ts';
 import { AccessCheck } from './access.ts';
@@ -9,8 +9,6 @@ import { IndependenceCheck } from './independence.ts';
 export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'independence', Findings>;
 
 const MAX_VALUE_LENGTH = 120;
-/** Each append is a transaction, which costs more than one event does. */
-const BATCH_SIZE = 500;
 
 /** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
 export function checkReplay(
@@ -24,25 +22,18 @@ export function checkReplay(
   const independence = new IndependenceCheck(plan, findings.independence);
   let state = initialState(plan);
 
-  function follow(event: RunEvent): void {
-    const subject = event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
-    const task = findTask(state, subject);
-    state = replay(plan, [event], state);
-    access.check(event, task);
-    independence.check(event, task);
-  }
-
-  Replica.with(id, plan, (replica) => {
-    for (const batch of batchesOf(events)) {
-      const isStored = !findings.replay.failed && tryToAppend(replica, batch);
-      for (const event of batch) {
-        if (findings.replay.failed) break;
-        findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
-          follow(event);
-          // One by one, to name the event that the batch failed on.
-          if (!isStored) replica.append({ events: [event], texts: [] });
-        });
-      }
+  withReplica(id, plan, (replica) => {
+    for (const event of events) {
+      if (findings.replay.failed) continue;
+      findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
+        const taskId =
+          event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
+        const task = findTask(state, taskId);
+        state = replay(plan, [event], state);
+        access.check(event, task);
+        independence.check(event, task);
+        replica.append(event);
+      });
     }
     if (findings.replay.failed) return;
     findings.replay.finish(`the journal leads to a run that is ${state.phase}`);
@@ -51,22 +42,6 @@ export function checkReplay(
     access.finish();
     independence.finish();
   });
-}
-
-function* batchesOf(events: Iterable<RunEvent>): Generator<RunEvent[]> {
-  const batch: RunEvent[] = [];
-  for (const event of events) if (batch.push(event) === BATCH_SIZE) yield batch.splice(0);
-  yield batch;
-}
-
-/** All or none. Projections hold only the digests of texts, so the replica needs no text. */
-function tryToAppend(replica: Replica, events: RunEvent[]): boolean {
-  try {
-    replica.append({ events, texts: [] });
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function describe(mismatch: Mismatch): string {
