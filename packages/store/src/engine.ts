@@ -2,6 +2,12 @@ import path from 'node:path';
 import { openDatabase, type Database } from './database/database.ts';
 import { resolveHome, type Home } from './home.ts';
 
+/** A home folder with its open database. */
+export interface Store {
+  home: Home;
+  database: Database;
+}
+
 /** What every command works with: the home folder, its database, and the working folder. */
 export class Engine {
   readonly home: Home;

@@ -1,7 +1,7 @@
 export * from './approvals.ts';
 export { checkStore } from './database/check.ts';
 export { openDatabase, type Database } from './database/database.ts';
-export { Engine } from './engine.ts';
+export { Engine, type Store } from './engine.ts';
 export { asFullDisk, asFullDiskAt } from './full-disk.ts';
 export * from './home.ts';
 export * from './installations.ts';

@@ -54,10 +54,7 @@ export async function deleteUnneededRevisions(home: Home, database: Database): P
     ),
   );
   // After the rows, so that a crash leaves a folder for the next sweep and never a row with no folder.
-  await withStagingFolder(home, (bin) => {
-    moveStrayFolders(home, database, bin);
-    return Promise.resolve();
-  });
+  await withStagingFolder(home, (trash) => moveStrayFolders(home, database, trash));
   return deleted;
 }
 
@@ -82,14 +79,14 @@ function digestsIn(file: string): string[] {
 }
 
 /** Moves the folders that have no row. It holds the write lock, so that none is being placed meanwhile. */
-function moveStrayFolders(home: Home, database: Database, bin: string): void {
+function moveStrayFolders(home: Home, database: Database, trash: string): void {
   try {
     database.write(() => {
       for (const name of readdirSync(home.revisions)) {
         // Also matches a file that is named after the folder, with an extension.
         const hex = /^sha256-([0-9a-f]{64})(\.|$)/.exec(name)?.[1];
         if (hex === undefined || findRevision(home, database, `sha256:${hex}`)) continue;
-        renameSync(path.join(home.revisions, name), `${bin}-${name}`);
+        renameSync(path.join(home.revisions, name), `${trash}-${name}`);
       }
     });
   } catch (error) {

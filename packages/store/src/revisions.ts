@@ -34,7 +34,7 @@ export function findRevision(home: Home, database: Database, digest: string): Re
 }
 
 /** Gives `work` a path to assemble a revision at, and removes whatever it leaves there. */
-export async function withStagingFolder<T>(home: Home, work: (staged: string) => Promise<T>): Promise<T> {
+export async function withStagingFolder<T>(home: Home, work: (staged: string) => T | Promise<T>): Promise<T> {
   createHome(home);
   await removeAbandoned(home);
   const parent = await mkdtemp(path.join(home.scratch, STAGING_PREFIX)).catch((error: unknown) => {

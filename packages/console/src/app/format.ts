@@ -1,5 +1,6 @@
 import { elapsed } from '@farero/base';
-import { totalTokens, type Plan, type Usage } from '@farero/sdk';
+import { totalTokens, type Plan, type RunListing, type Usage } from '@farero/sdk';
+import type { TaskOutline } from '../server/outline.ts';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -7,15 +8,7 @@ const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 export const when = (time: string): string => moment.format(new Date(time));
 
 /** What has not ended has a duration only while it runs. */
-export function duration({
-  startedAt,
-  endedAt,
-  status,
-}: {
-  startedAt?: string;
-  endedAt?: string;
-  status: string;
-}): string {
+export function duration({ startedAt, endedAt, status }: RunListing | TaskOutline): string {
   if (startedAt === undefined || (endedAt === undefined && status !== 'running')) return '–';
   return elapsed((endedAt === undefined ? Date.now() : Date.parse(endedAt)) - Date.parse(startedAt));
 }

@@ -21,8 +21,13 @@ export interface Fact {
 
 export type Value = string | number | boolean | undefined;
 
-export function factsOf(section: Fact['section'], values: [subject: string, value: Value][]): Fact[] {
-  return values.map(([subject, value]) => ({ section, subject, value: value?.toString() }));
+/** A fact for each entry of `values`, whose subject is `prefix` and the key. */
+export function factsOf(section: Fact['section'], values: Record<string, Value>, prefix = ''): Fact[] {
+  return Object.entries(values).map(([key, value]) => ({
+    section,
+    subject: prefix + key,
+    value: value?.toString(),
+  }));
 }
 
 export function listOf(items: string[] | undefined, separator = ', '): string | undefined {

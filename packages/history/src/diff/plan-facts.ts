@@ -10,7 +10,7 @@ export function planFacts(plan: Plan, limits: Limits, other: Plan): Fact[] {
   return [
     ...comparedFacts(planEntries({ ...plan, limits })),
     { section: 'objective', subject: 'objective', value: plan.objective, isText: true },
-    ...factsOf('roles', [['roles', plan.roles.map((role) => role.selector).join(', ')]]),
+    ...factsOf('roles', { roles: plan.roles.map((role) => role.selector).join(', ') }),
     ...plan.roles.flatMap((role) => roleFacts(role, plan, other)),
   ];
 }

@@ -23,27 +23,27 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
   const { inputTokens, outputTokens } = run.usage;
   return [
     ...[...roles].flatMap(([role, { models }]) =>
-      factsOf('models', [[`${role} used`, listOf([...models].sort())]]),
+      factsOf('models', { [`${role} used`]: listOf([...models].sort()) }),
     ),
-    ...factsOf('outcome', [
-      ['status', status],
-      ['reason', run.reason?.message],
-      ['files changed', run.changes && listOf(run.changes.files, '\n')],
-      ['result', result && indentedJson(JSON.parse(result))],
-    ]),
+    ...factsOf('outcome', {
+      status,
+      reason: run.reason?.message,
+      'files changed': listOf(run.changes?.files, '\n'),
+      result: result && indentedJson(JSON.parse(result)),
+    }),
     ...[...roles].flatMap(([role, { endings }]) =>
-      factsOf('outcome', [
-        [`${role} tasks`, listOf([...endings].sort().map(([ending, count]) => `${count} ${ending}`))],
-      ]),
+      factsOf('outcome', {
+        [`${role} tasks`]: listOf([...endings].sort().map(([ending, count]) => `${count} ${ending}`)),
+      }),
     ),
     { section: 'outcome', subject: 'report', value: text(tasks[0]?.report), isText: true },
-    ...factsOf('usage', [
-      ['time', run.endedAt === undefined ? undefined : elapsed(run.endedAt - run.startedAt)],
-      ['tasks', run.taskCount],
-      ['input tokens', inputTokens === null ? 'unknown' : figure(inputTokens)],
-      ['output tokens', outputTokens === null ? 'unknown' : figure(outputTokens)],
-      ['cost', costFigure(run.usage)],
-    ]),
+    ...factsOf('usage', {
+      time: run.endedAt === undefined ? undefined : elapsed(run.endedAt - run.startedAt),
+      tasks: run.taskCount,
+      'input tokens': inputTokens === null ? 'unknown' : figure(inputTokens),
+      'output tokens': outputTokens === null ? 'unknown' : figure(outputTokens),
+      cost: costFigure(run.usage),
+    }),
   ];
 }
 

@@ -1,5 +1,6 @@
-import { FareroError, own, quote } from '@farero/base';
+import { own, quote } from '@farero/base';
 import type { Archive } from '../find-run.ts';
+import { badValue } from '../run-query.ts';
 import { showRun } from '../show-run.ts';
 import { transcriptsOf } from '../transcript.ts';
 import { htmlPage } from './html.ts';
@@ -21,7 +22,5 @@ export function exportPieces(archive: Archive, id: string, options: ExportOption
   const page = own(PAGES, format);
   if (page !== undefined)
     return page(run, transcripts ? transcriptsOf(archive, run.id, run.tasks) : undefined);
-  throw new FareroError('usage', 'bad-value', `A run cannot be exported as ${quote(format)}.`, {
-    hint: 'Choose from: markdown, json, html.',
-  });
+  throw badValue(`A run cannot be exported as ${quote(format)}.`, 'Choose from: markdown, json, html.');
 }

@@ -21,13 +21,14 @@ export type Fact = [label: string, value: string];
 export const ROLE_COLUMNS = ['Role', 'Access', 'Models, in order', 'Tasks', 'Tokens', 'Cost'];
 
 export function totals(run: RunView): Fact[] {
-  return known([
+  const facts = [
     ['Started', utcMinute(Date.parse(run.startedAt))],
     ['Took', timeTaken(run)],
     ['Tasks', figure(run.tasks.length)],
     ['Tokens', tokenFigure(run.usage)],
     ['Cost', costFigure(run.usage)],
-  ]);
+  ];
+  return facts.filter((fact): fact is Fact => Boolean(fact[1]));
 }
 
 export function roleRows({ plan, tasks }: RunView): string[][] {
@@ -108,8 +109,4 @@ export function entryFact(entry: TaskTranscript['entries'][number]): Fact {
   if (entry.type === 'permission') return [label, `${entry.title}: ${entry.granted ? 'granted' : 'refused'}`];
   if (entry.type !== 'tool') return [label, entry.text];
   return [label, [`${entry.title}: ${entry.status}`, entry.input, entry.output].filter(Boolean).join('\n')];
-}
-
-function known(facts: [string, string | undefined][]): Fact[] {
-  return facts.filter((fact): fact is Fact => Boolean(fact[1]));
 }

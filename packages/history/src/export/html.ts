@@ -1,12 +1,12 @@
 import { indentedJson } from '@farero/base';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 import * as facts from './facts.ts';
 import { escapeHtml as text, renderMarkdown } from './render-markdown.ts';
 import { STYLE } from './style.ts';
 
-const STYLE_HASH = createHash('sha256').update(STYLE).digest('base64');
+const STYLE_HASH = hash('sha256', STYLE, 'base64');
 const POLICY = `default-src 'none'; style-src 'sha256-${STYLE_HASH}'; base-uri 'none'; form-action 'none'`;
 
 export function* htmlPage(run: RunView, transcripts?: Iterable<TaskTranscript>): Generator<string> {

@@ -18,16 +18,9 @@ export function planEntries(plan: Plan): Entry[] {
       label: 'Template',
       value: workflow,
       note: template.title === undefined ? '' : ` (${template.title})`,
-      compared: factsOf('revision', [['template', workflow]]),
+      compared: factsOf('revision', { template: workflow }),
     },
-    {
-      label: 'Labels',
-      value: labelWords(labels),
-      compared: factsOf(
-        'settings',
-        Object.entries(labels).map(([key, value]) => [`label ${key}`, value]),
-      ),
-    },
+    { label: 'Labels', value: labelWords(labels), compared: factsOf('settings', labels, 'label ') },
     ...packageEntries(plan),
     setting('Project', 'project file', plan.projectFile),
     { label: 'Continues', value: plan.continues?.run },
@@ -82,13 +75,17 @@ function packageEntries({ packages, revision, config }: Plan): Entry[] {
   return [
     { label: 'Package', ...(origin && { value: titleOf(origin), note: ` from ${origin.source}` }) },
     { label: 'Revision', value: revision ?? '' },
-    { label: 'Config', value: configWords(config), note: Object.keys(config).length === 0 ? 'none' : '' },
+    {
+      label: 'Config',
+      value: labelWords(asJson(config)),
+      note: Object.keys(config).length === 0 ? 'none' : '',
+    },
     ...packages
       .filter((pack) => pack !== origin)
       .flatMap((pack) => [
         { label: 'With', value: titleOf(pack), note: ` ${pack.revision}` },
         { label: 'Source', value: pack.source },
-        { label: 'Config', value: configWords(pack.config) },
+        { label: 'Config', value: labelWords(asJson(pack.config)) },
       ]),
     { compared: packages.flatMap(comparedPackage) },
   ];
@@ -96,16 +93,9 @@ function packageEntries({ packages, revision, config }: Plan): Entry[] {
 
 function comparedPackage({ name, version, revision, source, config, instructions }: PlanPackage): Fact[] {
   return [
-    ...factsOf('revision', [
-      [`${name} version`, version],
-      [`${name} revision`, revision],
-      [`${name} source`, source],
-    ]),
+    ...factsOf('revision', { version, revision, source }, `${name} `),
     { section: 'revision', subject: `${name} instructions`, value: instructions, isText: true },
-    ...factsOf(
-      'configuration',
-      Object.entries(config).map(([key, value]) => [`${name} ${key}`, JSON.stringify(value)]),
-    ),
+    ...factsOf('configuration', asJson(config), `${name} `),
   ];
 }
 
@@ -195,10 +185,8 @@ export function labelWords(labels: Record<string, string>): string {
     .join(', ');
 }
 
-function configWords(config: Plan['config']): string {
-  return Object.entries(config)
-    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
-    .join(', ');
+function asJson(config: Plan['config']): Record<string, string> {
+  return Object.fromEntries(Object.entries(config).map(([key, value]) => [key, JSON.stringify(value)]));
 }
 
 /** A fact that is compared just as it is shown. `subject` is its name in a diff. */
@@ -207,5 +195,5 @@ function setting(label: string, subject: string, value: string | undefined): Ent
 }
 
 function settings(values: Record<string, Value>): Fact[] {
-  return factsOf('settings', Object.entries(values));
+  return factsOf('settings', values);
 }

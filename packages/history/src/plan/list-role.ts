@@ -28,10 +28,7 @@ export function roleEntries(role: Role): Entry[] {
   const { selector, readOnly, models, skipped, boundTo, boundAt, delegation, concurrent, fanout } = role;
   const servers = ('servers' in role && role.servers) || [];
   const named = (values: Record<string, Value>, section: Fact['section'] = 'roles'): Fact[] =>
-    factsOf(
-      section,
-      Object.entries(values).map(([subject, value]) => [`${selector} ${subject}`, value]),
-    );
+    factsOf(section, values, `${selector} `);
   const independentFrom = listOf(role.independentFrom);
   return [
     {

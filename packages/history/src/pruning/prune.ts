@@ -13,6 +13,7 @@ import {
   type Engine,
   type LinkedRun,
 } from '@farero/store';
+import { badValue } from '../run-query.ts';
 import { findSkippedRuns } from './obstacles.ts';
 import type { PruneOptions, Pruning } from './pruning.ts';
 import { removeRunFiles, readNotes, writeNote, type RunFiles } from './remains.ts';
@@ -43,7 +44,7 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
   const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
   // The person may have taken long to answer, and have worked in a clone meanwhile.
-  const unsaved = await findUnsavedIn(engine, options.approve ? readLines(engine, waiting) : []);
+  const unsaved = await findUnsavedClones(engine, options.approve ? readLines(engine, waiting).flat() : []);
   while (waiting.size > 0) {
     const note = database.write(() =>
       writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
@@ -60,10 +61,8 @@ async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruni
   const before = options.olderThanMs === undefined ? Infinity : Date.now() - options.olderThanMs;
   const selected = new Set(selectOldRuns(engine.database, options.keep ?? 0, before));
   const lines = readLines(engine, selected);
-  const unsaved = await findUnsavedIn(
-    engine,
-    lines.filter((line) => findSkippedRuns(line, selected, new Map()).length === 0),
-  );
+  const candidates = lines.filter((line) => findSkippedRuns(line, selected, new Map()).length === 0);
+  const unsaved = await findUnsavedClones(engine, candidates.flat());
   const pruning: Pruning = { pruned: [], skipped: [] };
   for (const line of lines) {
     const skipped = findSkippedRuns(line, selected, unsaved);
@@ -85,13 +84,6 @@ function readLines({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[]
     }
     return lines;
   });
-}
-
-async function findUnsavedIn(engine: Engine, lines: LinkedRun[][]): Promise<Map<string, string>> {
-  const unsaved = new Map<string, string>();
-  for (const line of lines)
-    for (const [run, clone] of await findUnsavedClones(engine, line)) unsaved.set(run, clone);
-  return unsaved;
 }
 
 /** Looks at each run again, since it may have been continued while the person was asked. */
@@ -131,8 +123,6 @@ function checkSelection({ olderThanMs, keep }: PruneOptions): void {
   }
   for (const [name, value] of Object.entries({ olderThanMs, keep })) {
     if (value === undefined || (Number.isSafeInteger(value) && value >= 0)) continue;
-    throw new FareroError('usage', 'bad-value', `${name} cannot be ${value}.`, {
-      hint: 'Give a whole number, 0 or more.',
-    });
+    throw badValue(`${name} cannot be ${value}.`, 'Give a whole number, 0 or more.');
   }
 }

@@ -25,10 +25,8 @@ const RUN_ID = /^\w+$/;
 
 /** Call it in the transaction that deletes the runs. */
 export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
-  const [draft, file] = [
-    path.join(home.scratch, 'pruned.json'),
-    path.join(home.runs, `pruned-${randomUUID()}.json`),
-  ];
+  const draft = path.join(home.scratch, 'pruned.json');
+  const file = path.join(home.runs, `pruned-${randomUUID()}.json`);
   writeFileSync(draft, JSON.stringify(runs), { flush: true });
   renameSync(draft, file);
   return { file, runs };
@@ -36,9 +34,9 @@ export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
 
 /** The notes of prunings that were cut short, less the runs whose deletion was never committed. */
 export function readNotes({ home, database }: Archive): DeletionNote[] {
-  const files = (): string[] => readdirSync(home.runs).filter((name) => NOTE_NAME.test(name));
+  const names = readdirSync(home.runs).filter((name) => NOTE_NAME.test(name));
   // As the only writer, so that no note is met before its transaction has ended.
-  return files().map((name) =>
+  return names.map((name) =>
     database.write(() => {
       const file = path.join(home.runs, name);
       return {

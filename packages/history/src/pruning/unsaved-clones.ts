@@ -8,12 +8,12 @@ import { requireRun, type Archive } from '../find-run.ts';
 /** In a run's folder, where a Temporal worker moves clones with unsaved work when the run comes back. */
 export const KEPT_CLONES = 'kept';
 
-/** By run, a private clone of the line that holds work which is on no branch, and what that is. */
-export async function findUnsavedClones(archive: Archive, line: LinkedRun[]): Promise<Map<string, string>> {
+/** For each run with a private clone that holds work which is on no branch: the clone's path and what it holds. */
+export async function findUnsavedClones(archive: Archive, runs: LinkedRun[]): Promise<Map<string, string>> {
   const { home, database } = archive;
   const found = new Map<string, string>();
   const seen = new Set<string>();
-  for (const { id } of line) {
+  for (const { id } of runs) {
     try {
       // The person may have worked in a clone since the run ended, or have taken what was left there.
       const clones = inspectClones(home, id, () => readPlan(database, requireRun(archive, id)));

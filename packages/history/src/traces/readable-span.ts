@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { SpanKind, SpanStatusCode, TraceFlags, type SpanContext } from '@opentelemetry/api';
 import { millisToHrTime } from '@opentelemetry/core';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace';
@@ -13,8 +13,8 @@ export interface Origin extends Pick<ReadableSpan, 'resource' | 'instrumentation
 export function readableSpan(span: Span, { seed, ...origin }: Origin): ReadableSpan {
   const { kind, key, parent, name, start, end, usage } = span;
   const contextOf = (spanKey: string): SpanContext => ({
-    traceId: hash(seed, 32),
-    spanId: hash(`${seed}/${spanKey}`, 16),
+    traceId: hash('sha256', seed).slice(0, 32),
+    spanId: hash('sha256', `${seed}/${spanKey}`).slice(0, 16),
     traceFlags: TraceFlags.SAMPLED,
   });
   // Backends add up the GenAI figures over a trace, so only attempts have them.
@@ -48,8 +48,4 @@ export function readableSpan(span: Span, { seed, ...origin }: Origin): ReadableS
     droppedEventsCount: 0,
     droppedLinksCount: 0,
   };
-}
-
-function hash(text: string, digits: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, digits);
 }

@@ -36,21 +36,15 @@ export function startTracing(
     await sender.close();
   }
 
-  // `onFailure` may throw.
-  const sent = trace()
-    .catch(warn)
-    .then(
-      () => true,
-      () => true,
-    );
-  return async () => {
+  // `allSettled`, because `onFailure` may throw.
+  const sent = Promise.allSettled([trace().catch(warn)]);
+  const finish = async (): Promise<void> => {
     stopping.abort();
-    await waitAtMost(LAST_SEND_TIMEOUT_MS, sent)
-      .then(
-        (isSent) =>
-          isSent ?? warn(`the collector did not take it within ${LAST_SEND_TIMEOUT_MS / 1000} seconds`),
-      )
-      .catch(() => undefined);
+    if (await waitAtMost(LAST_SEND_TIMEOUT_MS, sent)) return;
+    warn(`the collector did not take it within ${LAST_SEND_TIMEOUT_MS / 1000} seconds`);
+  };
+  return async () => {
+    await Promise.allSettled([finish()]);
     over.abort();
   };
 }

@@ -13,7 +13,6 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface Statement<Row> {
   get(...parameters: unknown[]): Row | undefined;
   all(...parameters: unknown[]): Row[];
-
   /** One row at a time. Until the loop ends, the same database can be read and not written. */
   iterate(...parameters: unknown[]): Iterable<Row>;
   run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
@@ -67,7 +66,6 @@ function open(file: string, check?: (connection: Sqlite.Database) => void): Data
     const statement: Statement<unknown> = {
       get: (...parameters) => explained(() => prepared.get(...parameters)),
       all: (...parameters) => explained(() => prepared.all(...parameters)),
-
       iterate: (...parameters) => explained(() => prepared.iterate(...parameters)),
       run: (...parameters) => explained(() => prepared.run(...parameters)),
     };

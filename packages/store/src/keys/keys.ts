@@ -5,6 +5,7 @@ import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
 import type { Database } from '../database/database.ts';
 import { readColumn, writeOne } from '../database/queries.ts';
+import type { Store } from '../engine.ts';
 import type { Home } from '../home.ts';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
@@ -12,28 +13,23 @@ import { choosesKeychain, withKeychain } from './keychain.ts';
 
 export type KeyPlace = { store: 'keychain' } | { store: 'file'; file: string };
 
-interface Keys {
-  home: Home;
-  database: Database;
-}
-
 /** Where a key is kept, if it is set. This never asks the keychain. */
-export function findKey({ home, database }: Keys, owner: string, name: string): KeyPlace | undefined {
+export function findKey({ home, database }: Store, owner: string, name: string): KeyPlace | undefined {
   const account = accountOf(database, owner, name);
   return account === undefined ? undefined : placeOf(account, fileOf(home, owner, name));
 }
 
-export function listKeyOwners({ database }: Keys): string[] {
+export function listKeyOwners({ database }: Store): string[] {
   return readColumn(database, 'SELECT DISTINCT package FROM keys ORDER BY package');
 }
 
 /** The names of an owner's keys that are set. */
-export function listKeys({ database }: Keys, owner: string): string[] {
+export function listKeys({ database }: Store, owner: string): string[] {
   return readColumn(database, 'SELECT name FROM keys WHERE package = ? ORDER BY name', owner);
 }
 
-export async function saveKey(keys: Keys, owner: string, name: string, value: string): Promise<KeyPlace> {
-  const { home, database } = keys;
+export async function saveKey(store: Store, owner: string, name: string, value: string): Promise<KeyPlace> {
+  const { home, database } = store;
   const file = fileOf(home, owner, name);
   const earlier = accountOf(database, owner, name);
   // The account names the home folder, because all homes share one keychain.
@@ -56,15 +52,15 @@ export async function saveKey(keys: Keys, owner: string, name: string, value: st
 }
 
 /** Undefined if it is not set, or was deleted by other means. */
-export async function readKey(keys: Keys, owner: string, name: string): Promise<string | undefined> {
-  const account = accountOf(keys.database, owner, name);
+export async function readKey(store: Store, owner: string, name: string): Promise<string | undefined> {
+  const account = accountOf(store.database, owner, name);
   if (account === undefined) return undefined;
   if (account !== null) return (await withKeychain(account, (entry) => entry.getPassword())) ?? undefined;
-  return readKeyFile(keys, owner, name);
+  return readKeyFile(store, owner, name);
 }
 
 /** Undefined unless the key is kept in a file. */
-export function readKeyFile({ home }: Keys, owner: string, name: string): string | undefined {
+export function readKeyFile({ home }: Store, owner: string, name: string): string | undefined {
   const file = fileOf(home, owner, name);
   try {
     return readFileSync(file, 'utf8');
@@ -75,7 +71,7 @@ export function readKeyFile({ home }: Keys, owner: string, name: string): string
 }
 
 /** The row goes last, so that a value which could not be deleted is still listed. */
-export async function removeKey({ home, database }: Keys, owner: string, name: string): Promise<void> {
+export async function removeKey({ home, database }: Store, owner: string, name: string): Promise<void> {
   const account = accountOf(database, owner, name);
   if (typeof account === 'string') await deleteFromKeychain(account);
   await rm(fileOf(home, owner, name), { force: true });

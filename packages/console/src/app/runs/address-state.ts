@@ -7,9 +7,7 @@ export function useAddressState(): [Values, (change: Values) => void] {
   const [params, setParams] = useSearchParams();
   const values = Object.fromEntries(params);
   const update = (change: Values): void => {
-    const kept = Object.entries({ ...values, ...change }).flatMap(([key, value]): [string, string][] =>
-      value ? [[key, value]] : [],
-    );
+    const kept = Object.entries({ ...values, ...change }).filter(([, value]) => value) as [string, string][];
     setParams(kept, { replace: true });
   };
   return [values, update];

@@ -33,11 +33,9 @@ export function Graph({ tasks, ...selection }: { tasks: TaskOutline[] } & Select
       byId,
       matches.map(({ id }) => id),
     );
-    const children: Tree['childrenOf'] = new Map([
-      [undefined, []],
-      ...tasks.map(({ id }): [string, TaskOutline[]] => [id, []]),
-    ]);
-    for (const task of tasks) if (shown.has(task.id)) children.get(task.parent)?.push(task);
+    const children: Tree['childrenOf'] = new Map([[undefined, []]]);
+    // A parent comes before its children in `tasks`.
+    for (const task of tasks) if (shown.has(task.id)) children.set(task.id, []).get(task.parent)?.push(task);
     return children;
   }, [tasks, byId, filter]);
 

@@ -27,12 +27,8 @@ export function TemplatesPage(): ReactNode {
           const current = templates.find(({ name }) => !wanted || name === wanted);
           if (templates.length === 0) return <NoPackages title="No templates yet" />;
           const items = templates.map(({ name, title = name, status }) => {
-            return {
-              name,
-              title,
-              note: name,
-              badge: status === 'unavailable' && <Badge tone="warn">unavailable</Badge>,
-            };
+            const badge = status === 'unavailable' && <Badge tone="warn">unavailable</Badge>;
+            return { name, title, note: name, badge };
           });
           return (
             <Picker label="Templates" base="/templates" current={current?.name} items={items}>
