@@ -6,22 +6,16 @@ import {
   readLatestRunIds,
   readRunIds,
   type Database,
-  type Home,
   type RunRow,
+  type Store,
 } from '@farero/store';
 import { waitsForQuota, type Reason } from '@farero/workflows';
 import type { RunStatus } from './run-view.ts';
 
-/** Where runs are read from. */
-export interface Archive {
-  home: Home;
-  database: Database;
-}
-
 const MAX_SUGGESTION_CANDIDATES = 1000;
 
 /** The id of the run that `name` means: an id, a unique prefix of one, or `last` for the latest of all. */
-export function findRun({ database }: Archive, name: string): string {
+export function findRun({ database }: Store, name: string): string {
   const ids = idsNamed(database, name);
   const [id] = ids;
   if (id !== undefined && ids.length === 1) return id;
@@ -47,7 +41,7 @@ function idsNamed(database: Database, name: string): string[] {
   return name === '' ? [] : readRunIds(database, name, 5);
 }
 
-export function requireRun({ database }: Archive, id: string): RunRow {
+export function requireRun({ database }: Store, id: string): RunRow {
   const row = readRun(database, id);
   if (row !== undefined) return row;
   throw unknownRun(id);
@@ -65,9 +59,8 @@ export function isActive(run: { status: RunStatus; reason?: Reason }): boolean {
 }
 
 /** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
-export function statusOf(archive: Archive, row: RunRow): RunStatus {
-  if (!isActive(row) || hasOwner(archive.home, row.id) || isMirror(archive.database, row.id))
-    return row.status;
-  const latest = requireRun(archive, row.id);
+export function statusOf(store: Store, row: RunRow): RunStatus {
+  if (!isActive(row) || hasOwner(store.home, row.id) || isMirror(store.database, row.id)) return row.status;
+  const latest = requireRun(store, row.id);
   return isActive(latest) ? 'interrupted' : latest.status;
 }

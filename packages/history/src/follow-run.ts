@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { hasOwner, readEvents, type StoredEvent } from '@farero/store';
-import type { Archive } from './find-run.ts';
+import { hasOwner, readEvents, type StoredEvent, type Store } from '@farero/store';
 
 /** There is no daemon to be told by, so readers look. A look costs a few microseconds. */
 export const POLL_MS = 50;
@@ -13,7 +12,7 @@ export interface EventOptions {
 }
 
 export async function* runEvents(
-  { home, database }: Archive,
+  { home, database }: Store,
   id: string,
   { follow, signal }: EventOptions = {},
   isLive = (): boolean => hasOwner(home, id),
@@ -30,6 +29,6 @@ export async function* runEvents(
   }
 }
 
-export async function untilUnowned({ home }: Archive, id: string, signal?: AbortSignal): Promise<void> {
+export async function untilUnowned({ home }: Store, id: string, signal?: AbortSignal): Promise<void> {
   while (hasOwner(home, id)) await setTimeout(POLL_MS, undefined, { signal });
 }

@@ -20,7 +20,7 @@ export { continuedWork } from './continued-work.ts';
 export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
 export { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
-export { findRun, isActive, requireRun, statusOf, type Archive } from './find-run.ts';
+export { findRun, isActive, requireRun, statusOf } from './find-run.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
 export { openQuestions } from './open-questions.ts';

@@ -1,6 +1,6 @@
 import { quote } from '@farero/base';
-import { readRuns, RUN_SORTS, updateSearchIndexAsync, type RunRow } from '@farero/store';
-import { statusOf, type Archive } from './find-run.ts';
+import { readRuns, RUN_SORTS, updateSearchIndexAsync, type RunRow, type Store } from '@farero/store';
+import { statusOf } from './find-run.ts';
 import { badValue, prepareFilter, oneOf, type WithRepositories, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
 
@@ -12,20 +12,18 @@ export interface RunQuery extends RunSelection {
   offset?: number;
 }
 
-export function listRuns(archive: Archive, query: WithRepositories<RunQuery> = {}): RunListing[] {
+export function listRuns(store: Store, query: WithRepositories<RunQuery> = {}): RunListing[] {
   const page = {
     sort: oneOf('--sort', query.sort, RUN_SORTS),
     limit: wholeNumber('limit', query.limit),
     offset: wholeNumber('offset', query.offset),
   };
-  const filter = prepareFilter(archive, query);
-  return readRuns(archive.database, { ...filter, ...page }).map((row) =>
-    listingOf(row, statusOf(archive, row)),
-  );
+  const filter = prepareFilter(store, query);
+  return readRuns(store.database, { ...filter, ...page }).map((row) => listingOf(row, statusOf(store, row)));
 }
 
 /** Does a search's indexing ahead of it, without holding up the rest of the process. */
-export function prepareSearch({ database }: Archive): Promise<void> {
+export function prepareSearch({ database }: Store): Promise<void> {
   return updateSearchIndexAsync(database);
 }
 

@@ -1,9 +1,16 @@
 import { FareroError, quote } from '@farero/base';
-import { durationOf, readUnstoppedRuns, searchTerms, updateSearchIndex, type RunFilter } from '@farero/store';
+import {
+  durationOf,
+  readUnstoppedRuns,
+  searchTerms,
+  updateSearchIndex,
+  type RunFilter,
+  type Store,
+} from '@farero/store';
 import { MAX_LABELS } from '@farero/workflows';
 import { isValid } from 'date-fns/isValid';
 import { parseISO } from 'date-fns/parseISO';
-import { statusOf, type Archive } from './find-run.ts';
+import { statusOf } from './find-run.ts';
 import { RUN_STATUSES, type RunStatus } from './run-view.ts';
 
 const MAX_SEARCH_LENGTH = 1000;
@@ -31,7 +38,7 @@ export interface RunSelection {
 export type WithRepositories<Query extends RunSelection> = Omit<Query, 'here'> & { repositories?: string[] };
 
 /** Checks a selection and readies the store for it. Call it outside a snapshot. */
-export function prepareFilter(archive: Archive, selection: WithRepositories<RunSelection>): RunFilter {
+export function prepareFilter(store: Store, selection: WithRepositories<RunSelection>): RunFilter {
   const { workflow, labels, since, search = '' } = selection;
   const status = oneOf('--status', selection.status, RUN_STATUSES);
   if (Object.keys(labels ?? {}).length > MAX_LABELS)
@@ -44,16 +51,16 @@ export function prepareFilter(archive: Archive, selection: WithRepositories<RunS
     terms: parseSearch(search),
     repositories: selection.repositories,
   };
-  if (filter.terms.length > 0) updateSearchIndex(archive.database);
+  if (filter.terms.length > 0) updateSearchIndex(store.database);
   // The store cannot tell whether a run's owner has died.
   return status === 'running' || status === 'waiting' || status === 'interrupted'
-    ? { ...filter, ids: unstoppedRuns(archive, status) }
+    ? { ...filter, ids: unstoppedRuns(store, status) }
     : { ...filter, status };
 }
 
-export function unstoppedRuns(archive: Archive, status: 'running' | 'waiting' | 'interrupted'): string[] {
-  return readUnstoppedRuns(archive.database)
-    .filter((row) => statusOf(archive, row) === status)
+export function unstoppedRuns(store: Store, status: 'running' | 'waiting' | 'interrupted'): string[] {
+  return readUnstoppedRuns(store.database)
+    .filter((row) => statusOf(store, row) === status)
     .map(({ id }) => id);
 }
 

@@ -1,6 +1,5 @@
-import { readTotals, type AttemptOutcome, type TotalsRow } from '@farero/store';
+import { readTotals, type AttemptOutcome, type TotalsRow, type Store } from '@farero/store';
 import { NO_USAGE, type TaskStatus, type Usage } from '@farero/workflows';
-import type { Archive } from './find-run.ts';
 import {
   prepareFilter,
   oneOf,
@@ -35,11 +34,11 @@ export interface RunTotals {
   unpricedTasks: number;
 }
 
-export function runStats(archive: Archive, query: WithRepositories<StatsQuery> = {}): RunStats {
+export function runStats(store: Store, query: WithRepositories<StatsQuery> = {}): RunStats {
   const by = /^label:./s.test(query.by ?? '') ? query.by : oneOf('--by', query.by, GROUPINGS);
-  const filter = prepareFilter(archive, query);
-  const interrupted = unstoppedRuns(archive, 'interrupted');
-  const { database } = archive;
+  const filter = prepareFilter(store, query);
+  const interrupted = unstoppedRuns(store, 'interrupted');
+  const { database } = store;
   return database.read(() => {
     const groups = by === undefined ? [] : readTotals(database, filter, by, interrupted);
     const [all] = readTotals(database, filter, undefined, interrupted);

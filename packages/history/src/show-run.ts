@@ -7,10 +7,11 @@ import {
   readText,
   runFolder,
   TaskRows,
+  type Store,
 } from '@farero/store';
 import type { Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
 import { isWatched, roleOf, ROOT_TASK, type Plan, type Violation } from '@farero/workflows';
-import { isActive, requireRun, statusOf, type Archive } from './find-run.ts';
+import { isActive, requireRun, statusOf } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
 import type { CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
@@ -21,11 +22,11 @@ export function logFile(home: Home, run: string): string {
   return path.join(runFolder(home, run), 'run.log');
 }
 
-export function showRun(archive: Archive, id: string): RunView {
-  const ownerDied = statusOf(archive, requireRun(archive, id)) === 'interrupted';
+export function showRun(store: Store, id: string): RunView {
+  const ownerDied = statusOf(store, requireRun(store, id)) === 'interrupted';
   // Outside the snapshot, since a look at a running command takes the write lock.
-  const commands = Array.from(readRunTickets(archive.home, archive.database, id), commandView);
-  const run = { ...archive.database.read(() => readView(archive, id)), commands };
+  const commands = Array.from(readRunTickets(store.home, store.database, id), commandView);
+  const run = { ...store.database.read(() => readView(store, id)), commands };
   const status = ownerDied && isActive(run) ? 'interrupted' : run.status;
   const view =
     status === 'running' || run.endedAt !== undefined ? run : withNothingRunning({ ...run, status });
@@ -33,16 +34,16 @@ export function showRun(archive: Archive, id: string): RunView {
 }
 
 /** The tasks that have not ended, at a cost that hardly grows with those that have. */
-export function showLiveTasks(archive: Archive, id: string): TaskView[] {
-  const { database } = archive;
-  const plan = readPlan(database, requireRun(archive, id));
+export function showLiveTasks(store: Store, id: string): TaskView[] {
+  const { database } = store;
+  const plan = readPlan(database, requireRun(store, id));
   const rows = new TaskRows(database, id);
   return rows.live().map((task) => taskView(task, rows, plan, (digest) => readText(database, id, digest)));
 }
 
-function readView(archive: Archive, id: string): Omit<RunView, 'summary' | 'commands'> {
-  const { home, database } = archive;
-  const row = requireRun(archive, id);
+function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands'> {
+  const { home, database } = store;
+  const row = requireRun(store, id);
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
   const text = (digest: string): string => readText(database, id, digest);

@@ -1,8 +1,7 @@
 import type { TranscriptEntry } from '@farero/agents';
 import { FareroError } from '@farero/base';
 import { shortName } from '@farero/roles';
-import { readTranscript, readTranscriptPage, TaskRows, type TranscriptRow } from '@farero/store';
-import type { Archive } from './find-run.ts';
+import { readTranscript, readTranscriptPage, TaskRows, type TranscriptRow, type Store } from '@farero/store';
 
 export interface TaskTranscript {
   task: string;
@@ -11,8 +10,8 @@ export interface TaskTranscript {
 }
 
 /** The conversations of a run, or only those of one task or role. */
-export function runTranscripts(archive: Archive, run: string, taskOrRole?: string): TaskTranscript[] {
-  const all = new TaskRows(archive.database, run).all();
+export function runTranscripts(store: Store, run: string, taskOrRole?: string): TaskTranscript[] {
+  const all = new TaskRows(store.database, run).all();
   const namesOf = ({ id, role }: { id: string; role: string }): string[] => [id, shortName(role), role];
   const tasks = all.filter((task) => taskOrRole === undefined || namesOf(task).includes(taskOrRole));
   if (taskOrRole !== undefined && tasks.length === 0) {
@@ -20,12 +19,12 @@ export function runTranscripts(archive: Archive, run: string, taskOrRole?: strin
       hint: `Name a task from t1 to t${all.length}, or a role: ${[...new Set(all.map((task) => shortName(task.role)))].join(', ')}.`,
     });
   }
-  return [...transcriptsOf(archive, run, tasks)];
+  return [...transcriptsOf(store, run, tasks)];
 }
 
 /** One task at a time, so that a whole run's need not be held. */
 export function* transcriptsOf(
-  { database }: Archive,
+  { database }: Store,
   run: string,
   tasks: { id: string; role: string }[],
 ): Generator<TaskTranscript> {
@@ -34,7 +33,7 @@ export function* transcriptsOf(
 }
 
 export function transcriptPage(
-  { database }: Archive,
+  { database }: Store,
   run: string,
   task: string,
   page: { offset: number; limit: number },

@@ -1,18 +1,14 @@
 import { makePatch, readBranchChanges, readRoundChanges, topOf } from '@farero/sandbox';
-import type { Archive } from '../find-run.ts';
+import type { Store } from '@farero/store';
 import { showRun } from '../show-run.ts';
 import { branchesToApply } from '../work-to-apply.ts';
 import { isSandboxed, recordOf } from './checkout-record.ts';
 import { changedBeforeKept, refuseUnkeptRun } from './missing-record.ts';
 import type { RunChanges } from './run-changes.ts';
 
-export async function showChanges(
-  engine: Archive,
-  id: string,
-  task: string | undefined,
-): Promise<RunChanges> {
-  const run = showRun(engine, id);
-  const record = recordOf(engine.home, id, run.plan);
+export async function showChanges(store: Store, id: string, task: string | undefined): Promise<RunChanges> {
+  const run = showRun(store, id);
+  const record = recordOf(store.home, id, run.plan);
   const inPlace = task === undefined ? await readRoundChanges(record) : undefined;
   if (task === undefined && inPlace === undefined) refuseUnkeptRun(run);
 

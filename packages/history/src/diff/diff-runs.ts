@@ -1,5 +1,5 @@
-import { readPlan } from '@farero/store';
-import { requireRun, statusOf, type Archive } from '../find-run.ts';
+import { readPlan, type Store } from '@farero/store';
+import { requireRun, statusOf } from '../find-run.ts';
 import { listingOf } from '../list-runs.ts';
 import type { RunListing } from '../run-view.ts';
 import { compareFacts, type Difference } from './difference.ts';
@@ -13,10 +13,10 @@ export interface RunDiff {
   differences: Difference[];
 }
 
-export function diffRuns(archive: Archive, first: string, second: string): RunDiff {
-  const { database } = archive;
-  const [a, b] = [requireRun(archive, first), requireRun(archive, second)];
-  const [statusA, statusB] = [statusOf(archive, a), statusOf(archive, b)];
+export function diffRuns(store: Store, first: string, second: string): RunDiff {
+  const { database } = store;
+  const [a, b] = [requireRun(store, first), requireRun(store, second)];
+  const [statusA, statusB] = [statusOf(store, a), statusOf(store, b)];
   const facts = database.read(() => {
     const [planA, planB] = [readPlan(database, a), readPlan(database, b)];
     return [

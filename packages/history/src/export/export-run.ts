@@ -1,5 +1,5 @@
 import { own, quote } from '@farero/base';
-import type { Archive } from '../find-run.ts';
+import type { Store } from '@farero/store';
 import { badValue } from '../run-query.ts';
 import { showRun } from '../show-run.ts';
 import { transcriptsOf } from '../transcript.ts';
@@ -15,12 +15,11 @@ export interface ExportOptions {
 
 const PAGES = { markdown: markdownPage, html: htmlPage };
 
-export function exportPieces(archive: Archive, id: string, options: ExportOptions): Iterable<string> {
+export function exportPieces(store: Store, id: string, options: ExportOptions): Iterable<string> {
   const { format, transcripts } = options;
-  const run = showRun(archive, id);
-  if (format === 'json') return jsonRecord(archive, run);
+  const run = showRun(store, id);
+  if (format === 'json') return jsonRecord(store, run);
   const page = own(PAGES, format);
-  if (page !== undefined)
-    return page(run, transcripts ? transcriptsOf(archive, run.id, run.tasks) : undefined);
+  if (page !== undefined) return page(run, transcripts ? transcriptsOf(store, run.id, run.tasks) : undefined);
   throw badValue(`A run cannot be exported as ${quote(format)}.`, 'Choose from: markdown, json, html.');
 }

@@ -1,6 +1,5 @@
 import { printableJson } from '@farero/base';
-import { readEvents, readRunTickets, readText, type StoredEvent } from '@farero/store';
-import type { Archive } from '../find-run.ts';
+import { readEvents, readRunTickets, readText, type StoredEvent, type Store } from '@farero/store';
 import type { RunView } from '../run-view.ts';
 import { referencesOf } from '../text-references.ts';
 import { transcriptsOf } from '../transcript.ts';
@@ -10,8 +9,8 @@ const VERSION = 1;
 const PAGE_SIZE = 1000;
 
 /** The whole record, one item a line, so that neither the journal nor the transcripts are held whole. */
-export function* jsonRecord(archive: Archive, view: RunView): Generator<string> {
-  const { home, database } = archive;
+export function* jsonRecord(store: Store, view: RunView): Generator<string> {
+  const { home, database } = store;
   const { plan, ...run } = view;
   const digests = new Set<string>();
 
@@ -30,7 +29,7 @@ export function* jsonRecord(archive: Archive, view: RunView): Generator<string> 
   yield `{"version":${VERSION},\n"run":${printableJson(run, false)},\n"plan":${printableJson(plan, false)}`;
   yield* list('events', events());
   yield* list('texts', texts());
-  yield* list('transcripts', transcriptsOf(archive, run.id, run.tasks));
+  yield* list('transcripts', transcriptsOf(store, run.id, run.tasks));
   yield* list('commands', readRunTickets(home, database, run.id));
   yield '}\n';
 }

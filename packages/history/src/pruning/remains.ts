@@ -6,8 +6,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf } from '@farero/base';
 import { forgetWork, removeFolder } from '@farero/sandbox';
-import { readFollowUpChain, runFolder, type Home } from '@farero/store';
-import type { Archive } from '../find-run.ts';
+import { readFollowUpChain, runFolder, type Home, type Store } from '@farero/store';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
 export interface RunFiles {
@@ -33,7 +32,7 @@ export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
 }
 
 /** The notes of prunings that were cut short, less the runs whose deletion was never committed. */
-export function readNotes({ home, database }: Archive): DeletionNote[] {
+export function readNotes({ home, database }: Store): DeletionNote[] {
   const names = readdirSync(home.runs).filter((name) => NOTE_NAME.test(name));
   // As the only writer, so that no note is met before its transaction has ended.
   return names.map((name) =>

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { readEvents, readPlan, runFolder } from '@farero/store';
+import { readEvents, readPlan, runFolder, type Store } from '@farero/store';
 import { ExportResultCode, type ExportResult } from '@opentelemetry/core';
 import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
@@ -11,7 +11,7 @@ import {
   resourceFromAttributes,
 } from '@opentelemetry/resources';
 import type { SpanExporter } from '@opentelemetry/sdk-trace';
-import { requireRun, type Archive } from '../find-run.ts';
+import { requireRun } from '../find-run.ts';
 import { readableSpan, type Origin } from './readable-span.ts';
 import { SpanBuilder } from './spans.ts';
 import type { TraceTarget } from './target.ts';
@@ -20,7 +20,7 @@ const PAGE_SIZE = 1000;
 
 /** Sends a run's spans as they end. Only for the holder of the run's lock. */
 export class TraceSender {
-  readonly #archive: Archive;
+  readonly #store: Store;
   readonly #run: string;
   readonly #spans: SpanBuilder;
   readonly #origin: Origin;
@@ -30,12 +30,12 @@ export class TraceSender {
   readonly #alreadySent: number;
   #read = 0;
 
-  constructor(archive: Archive, run: string, { protocol, url }: TraceTarget, version: string) {
-    const row = requireRun(archive, run);
+  constructor(store: Store, run: string, { protocol, url }: TraceTarget, version: string) {
+    const row = requireRun(store, run);
     const service = resourceFromAttributes({ 'service.name': 'farero', 'service.version': version });
-    this.#archive = archive;
+    this.#store = store;
     this.#run = run;
-    this.#spans = new SpanBuilder(run, readPlan(archive.database, row));
+    this.#spans = new SpanBuilder(run, readPlan(store.database, row));
     this.#origin = {
       seed: `${run}/${row.startedAt}`,
       resource: defaultResource()
@@ -44,14 +44,14 @@ export class TraceSender {
       instrumentationScope: { name: 'farero', version },
     };
     this.#exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({ url });
-    this.#progressFile = path.join(runFolder(archive.home, run), 'traced');
+    this.#progressFile = path.join(runFolder(store.home, run), 'traced');
     this.#alreadySent = existsSync(this.#progressFile) ? Number(readFileSync(this.#progressFile, 'utf8')) : 0;
   }
 
   /** Sends what has ended since the last call. Once `signal` aborts, it touches the home folder no more. */
   async send(signal?: AbortSignal): Promise<void> {
     while (!signal?.aborted) {
-      const events = readEvents(this.#archive.database, this.#run, this.#read, PAGE_SIZE);
+      const events = readEvents(this.#store.database, this.#run, this.#read, PAGE_SIZE);
       if (events.length === 0) return;
       for (const event of events) this.#spans.apply(event);
       this.#read += events.length;

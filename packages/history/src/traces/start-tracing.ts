@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, engineVersion, FareroError, messageOf, waitAtMost } from '@farero/base';
-import type { Archive } from '../find-run.ts';
+import type { Store } from '@farero/store';
 import { traceTarget } from './target.ts';
 
 const SEND_EVERY_MS = 5000;
@@ -8,7 +8,7 @@ const LAST_SEND_TIMEOUT_MS = 2000;
 
 /** Sends the run's trace, if the environment asks for it. Gives a function that sends the rest and never throws. */
 export function startTracing(
-  archive: Archive,
+  store: Store,
   run: string,
   onFailure: (warning: string, isFirst: boolean) => void,
 ): () => Promise<void> {
@@ -28,7 +28,7 @@ export function startTracing(
     const target = traceTarget(process.env);
     if (target === undefined) return;
     const { TraceSender } = await import('./send.ts');
-    const sender = new TraceSender(archive, run, target, engineVersion);
+    const sender = new TraceSender(store, run, target, engineVersion);
     for (let last = false; !last;) {
       last = await setTimeout(SEND_EVERY_MS, false, { signal: stopping.signal }).catch(() => true);
       await sender.send(over.signal).catch(warn);

@@ -1,7 +1,6 @@
 import { headOf } from '@farero/base';
-import { withReplica, type Mismatch } from '@farero/store';
+import { withReplica, type Mismatch, type Store } from '@farero/store';
 import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
-import type { Archive } from '../find-run.ts';
 import { AccessCheck } from './access.ts';
 import type { Findings } from './findings.ts';
 import { IndependenceCheck } from './independence.ts';
@@ -12,7 +11,7 @@ const MAX_VALUE_LENGTH = 120;
 
 /** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
 export function checkReplay(
-  { database }: Archive,
+  { database }: Store,
   id: string,
   plan: Plan,
   events: Iterable<RunEvent>,

@@ -1,8 +1,8 @@
 import { messageOf, plural } from '@farero/base';
 import { digestPackage } from '@farero/manifest';
-import { findRevision, findText, hashText, readRawRun, type RawRun } from '@farero/store';
+import { findRevision, findText, hashText, readRawRun, type RawRun, type Store } from '@farero/store';
 import type { Plan, RunEvent } from '@farero/workflows';
-import { unknownRun, type Archive } from '../find-run.ts';
+import { unknownRun } from '../find-run.ts';
 import { Findings, type RunCheck } from './findings.ts';
 import { walkJournal } from './journal.ts';
 import { checkReplay } from './replay.ts';
@@ -18,7 +18,7 @@ export interface RunVerification {
 type AllFindings = Record<RunCheck['name'], Findings>;
 
 /** Detects edits to a run's record, not a forgery that also recomputes its hashes. */
-export async function verifyRun(archive: Archive, id: string): Promise<RunVerification> {
+export async function verifyRun(store: Store, id: string): Promise<RunVerification> {
   const findings: AllFindings = {
     plan: new Findings('plan'),
     journal: new Findings('journal'),
@@ -30,17 +30,17 @@ export async function verifyRun(archive: Archive, id: string): Promise<RunVerifi
     independence: new Findings('independence'),
   };
   // One snapshot, so that a live run's rows and journal are seen at the same moment.
-  const plan = archive.database.read(() => checkRecord(archive, id, findings));
-  if (plan !== undefined) await checkRevisions(archive, plan, findings.revisions);
+  const plan = store.database.read(() => checkRecord(store, id, findings));
+  if (plan !== undefined) await checkRevisions(store, plan, findings.revisions);
   const checks = Object.values(findings).map((found) => found.toCheck());
   return { id, verified: checks.every((check) => check.status === 'ok'), checks };
 }
 
-function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan | undefined {
-  const { database } = archive;
+function checkRecord(store: Store, id: string, findings: AllFindings): Plan | undefined {
+  const { database } = store;
   const run = readRawRun(database, id);
   if (run === undefined) throw unknownRun(id);
-  const plan = checkPlan(archive, id, run, findings.plan);
+  const plan = checkPlan(store, id, run, findings.plan);
   const texts = new TextCheck(database, id, run.plan, findings.texts);
   function* events(start: RawRun): Generator<RunEvent> {
     for (const event of walkJournal(database, id, start, findings.journal)) {
@@ -51,14 +51,14 @@ function checkRecord(archive: Archive, id: string, findings: AllFindings): Plan 
   }
   const walk = events(run);
   if (plan !== undefined)
-    findings.replay.guard('The run cannot be replayed', () => checkReplay(archive, id, plan, walk, findings));
+    findings.replay.guard('The run cannot be replayed', () => checkReplay(store, id, plan, walk, findings));
   // The journal and the texts are checked even with no plan to replay them on.
   while (!walk.next().done);
   return plan;
 }
 
 /** Gives the plan only if it is intact: nothing can be confirmed against an edited one. */
-function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Findings): Plan | undefined {
+function checkPlan({ database }: Store, id: string, run: RawRun, findings: Findings): Plan | undefined {
   const text = findText(database, id, run.plan);
   if (text === undefined) findings.fail('The plan is missing.');
   else if (hashText(text).ref.digest !== run.plan) findings.fail('The plan does not match its digest.');
@@ -73,7 +73,7 @@ function checkPlan({ database }: Archive, id: string, run: RawRun, findings: Fin
   return undefined;
 }
 
-async function checkRevisions({ home, database }: Archive, plan: Plan, findings: Findings): Promise<void> {
+async function checkRevisions({ home, database }: Store, plan: Plan, findings: Findings): Promise<void> {
   try {
     for (const { name, revision } of plan.packages) {
       const folder = findRevision(home, database, revision)?.folder;
