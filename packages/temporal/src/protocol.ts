@@ -13,8 +13,8 @@ export const FETCHABLE = /^(github|https):/;
 export const HEARTBEAT_TIMEOUT_MS = 15_000;
 
 /** The types of failure with which a stint can end. After any other, the run moves on. */
-export const UNFIT = 'unfit';
-export const STUCK = 'stuck';
+export const UNSUPPORTED = 'unfit';
+export const RUN_FAULT = 'stuck';
 
 export interface RunArguments {
   run: string;
@@ -38,14 +38,14 @@ export interface Checkpoint {
   losses: number;
   /** The queue of the worker that last left in good order. It has the agents' conversations. */
   lastQueue?: string;
-  stint?: StintCheckpoint;
+  stint?: LeaseCheckpoint;
 }
 
-export interface StintCheckpoint {
+export interface LeaseCheckpoint {
   /** The worker's own task queue, once one has taken the run. */
   queue?: string;
   /** Those that are not known to be done. */
-  orders: Order[];
+  orders: EffectRequest[];
 }
 
 export interface Message {
@@ -76,12 +76,12 @@ export interface Entry {
 }
 
 /** `seq` is the last event of the decision that gave it. */
-export interface Order {
+export interface EffectRequest {
   seq: number;
   effect: Effect | { type: 'leave' };
 }
 
-export interface StintName {
+export interface LeaseId {
   run: string;
   stint: number;
 }
@@ -89,16 +89,16 @@ export interface StintName {
 /** On the shared task queue. */
 export interface SharedActivities {
   /** Takes the run, and lasts as long as the stint. Its heartbeat is the worker's lease. */
-  host: (name: StintName) => Promise<void>;
+  host: (id: LeaseId) => Promise<void>;
   /** A local activity. Giving the entry back is what puts it in the history. */
   record: (entry: Entry) => Promise<Entry>;
 }
 
 /** On each worker's own task queue: one for each kind of order; `host`; and `hold`, the lease after continue-as-new. */
 export type OwnActivities = Record<
-  Order['effect']['type'],
-  (name: StintName, order: Order) => Promise<void>
+  EffectRequest['effect']['type'],
+  (id: LeaseId, request: EffectRequest) => Promise<void>
 > & {
   host: SharedActivities['host'];
-  hold: (name: StintName) => Promise<void>;
+  hold: (id: LeaseId) => Promise<void>;
 };

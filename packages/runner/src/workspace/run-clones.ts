@@ -8,7 +8,7 @@ import { WriterClone } from './writer-clone.ts';
 /** Pushes saved work to a remote, where it outlasts this machine. */
 export interface WorkPusher {
   /** Calls `save`, and gives the task's work as it is to be recorded. */
-  ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined>;
+  push(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined>;
 }
 
 type Port = Pick<HostPort, 'engine' | 'run' | 'log' | 'request'>;
@@ -72,7 +72,7 @@ export class RunClones {
     // The next worker has only the branch to go on from.
     const keepsMixed = task === ROOT_TASK && this.isOnWorker;
     const save = (): Promise<Work | undefined> => clone.save({ message, roles, earlier, keepsMixed });
-    const result = await (this.#pusher?.ship(task, save) ?? save());
+    const result = await (this.#pusher?.push(task, save) ?? save());
     if (result === undefined) return undefined;
     // A failure to save leaves the branch as it was.
     const saved = result.saved ?? (result.unsaved && row?.work?.saved);

@@ -13,7 +13,7 @@ export async function previewPlan(context: Context, workflow: string, options: P
       unkept: await previewUnkept(context.engine.home, plan, { ...options, user: resources.user }),
     };
   try {
-    await (await context.temporal?.())?.vet(plan);
+    await (await context.temporal?.())?.checkPlan(plan);
   } catch (error) {
     if (!(error instanceof FareroError)) throw error;
     options.onWarning?.(`A start would be refused. ${error.message} ${error.hint}`);

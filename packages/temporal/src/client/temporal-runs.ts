@@ -11,7 +11,7 @@ import {
   type Text,
 } from '@farero/store';
 import type { Input, Limits, Plan, Reply } from '@farero/workflows';
-import { expired, Mirror } from '../mirror/mirror.ts';
+import { historyGone, Mirror } from '../mirror/mirror.ts';
 import { argumentsOf } from '../mirror/packed-plan.ts';
 import { TASK_QUEUE, WORKFLOW_ID_PREFIX, WORKFLOW_TYPE } from '../protocol.ts';
 import { loadSdk } from '../sdk.ts';
@@ -33,7 +33,7 @@ export class TemporalRuns {
   }
 
   /** Refuses, with no call to a server, a plan that `start` would. */
-  async vet(plan: Plan): Promise<void> {
+  async checkPlan(plan: Plan): Promise<void> {
     await portablePlan(this.#engine, plan);
   }
 
@@ -51,7 +51,7 @@ export class TemporalRuns {
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowExecutionAlreadyStartedError))
           throw error;
       });
-      await warnIfUnstaffed(server, options);
+      await warnIfNoWorker(server, options);
     });
     await this.refresh(id);
   }
@@ -60,7 +60,7 @@ export class TemporalRuns {
   refresh(id: string): Promise<void> {
     return this.#using(async (server) => {
       const mirror = await Mirror.open(server, this.#engine.database, id);
-      if (mirror === undefined && isMirror(this.#engine.database, id)) throw expired(id);
+      if (mirror === undefined && isMirror(this.#engine.database, id)) throw historyGone(id);
       if (mirror === undefined || this.#heads.get(id) === mirror.head) return;
       await mirror.catchUp();
       this.#heads.set(id, mirror.head);
@@ -113,7 +113,7 @@ export class TemporalRuns {
         // It has just ended, as the rest of its history shows.
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowNotFoundError)) throw error;
       });
-      await warnIfUnstaffed(server, options);
+      await warnIfNoWorker(server, options);
       while (!mirror.isClosed) {
         const entry = (await mirror.read(options.signal)).find(
           ({ answers }) => answers?.message === message.id,
@@ -130,7 +130,7 @@ export class TemporalRuns {
 
   async #open(server: Server, id: string): Promise<Mirror> {
     const mirror = await Mirror.open(server, this.#engine.database, id);
-    if (mirror === undefined) throw expired(id);
+    if (mirror === undefined) throw historyGone(id);
     return mirror;
   }
 
@@ -146,7 +146,7 @@ export class TemporalRuns {
   }
 }
 
-async function warnIfUnstaffed(server: Server, { onWarning }: DriveOptions): Promise<void> {
+async function warnIfNoWorker(server: Server, { onWarning }: DriveOptions): Promise<void> {
   if (!(await server.hasWorkers()))
     onWarning?.('No worker is connected, so nothing moves yet. Start one: farero worker');
 }

@@ -12,10 +12,10 @@ import type { Client, Payload } from '@temporalio/client';
 import { WORKFLOW_ID_PREFIX, type Entry, type RunArguments } from '../protocol.ts';
 import { loadSdk } from '../sdk.ts';
 import type { Server } from '../server.ts';
-import { piecesIn } from '../well-formed.ts';
+import { parsePieces } from '../parse-signal.ts';
 import { endClosedRun } from './closed-run.ts';
 import { unpackPlan } from './packed-plan.ts';
-import { Assembly } from './pieces.ts';
+import { TextAssembler } from './pieces.ts';
 
 type Service = Client['workflowService'];
 type HistoryPage = Awaited<ReturnType<Service['getWorkflowExecutionHistory']>>;
@@ -40,7 +40,7 @@ export class Mirror {
   readonly #server: Server;
   readonly #database: Database;
   readonly #run: string;
-  readonly #assembly = new Assembly();
+  readonly #assembler = new TextAssembler();
   #execution: string;
   #page: Uint8Array | undefined;
   #head = { execution: '', length: 0 };
@@ -101,7 +101,7 @@ export class Mirror {
     const page = await client
       .withAbortSignal(call.signal, fetch)
       .catch((error: unknown) => {
-        throw (error as { code?: unknown }).code === NOT_FOUND ? expired(this.#run) : error;
+        throw (error as { code?: unknown }).code === NOT_FOUND ? historyGone(this.#run) : error;
       })
       .finally(() => listener?.[Symbol.dispose]());
 
@@ -129,8 +129,8 @@ export class Mirror {
       });
       appendToMirror(database, run, [], [hashText(plan.objective)]);
     }
-    const pieces = piecesIn(this.#decode(event.workflowExecutionSignaledEventAttributes?.input));
-    const texts = pieces.flatMap((piece) => this.#assembly.add(piece) ?? []);
+    const pieces = parsePieces(this.#decode(event.workflowExecutionSignaledEventAttributes?.input));
+    const texts = pieces.flatMap((piece) => this.#assembler.add(piece) ?? []);
     const entry = this.#decode<Entry>(event.markerRecordedEventAttributes?.details?.result);
     if (entry ?? texts.length > 0) appendToMirror(database, run, entry?.events ?? [], texts);
     if (CUT_SHORT.some((kind) => event[kind]))
@@ -142,7 +142,7 @@ export class Mirror {
     this.#execution = execution;
     this.#page = undefined;
     // A later reader starts there, unless it would miss the beginning of a text.
-    if (this.#assembly.isIdle) advanceMirror(this.#database, this.#run, execution);
+    if (this.#assembler.isIdle) advanceMirror(this.#database, this.#run, execution);
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the kind of event says what it holds
@@ -154,7 +154,7 @@ export class Mirror {
   }
 }
 
-export function expired(run: string): FareroError {
+export function historyGone(run: string): FareroError {
   return new FareroError(
     'refused',
     'history-gone',

@@ -5,7 +5,7 @@ import type { Plan } from '@farero/workflows';
 import type { RunArguments } from '../protocol.ts';
 
 /** Temporal takes 2 MiB. */
-const LARGEST_ARGUMENTS = 1_800_000;
+const MAX_ARGUMENT_BYTES = 1_800_000;
 
 export function argumentsOf(run: string, plan: Plan, mayWait?: boolean): RunArguments {
   const roles = plan.roles.map((role) => ({ ...role, instructions: '' })) as Plan['roles'];
@@ -15,7 +15,7 @@ export function argumentsOf(run: string, plan: Plan, mayWait?: boolean): RunArgu
     objective: hashText(plan.objective).ref,
     mayWait,
   };
-  if (Buffer.byteLength(JSON.stringify([rules, first])) <= LARGEST_ARGUMENTS) return { run, rules, first };
+  if (Buffer.byteLength(JSON.stringify([rules, first])) <= MAX_ARGUMENT_BYTES) return { run, rules, first };
   throw new FareroError(
     'refused',
     'plan-too-large',

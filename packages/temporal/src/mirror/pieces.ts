@@ -12,7 +12,7 @@ export function toPieces({ ref: { digest }, text }: Text): Piece[] {
 }
 
 /** Puts texts together again. The pieces of different senders may be mixed, and any may come twice. */
-export class Assembly {
+export class TextAssembler {
   readonly #partial = new Map<string, Map<number, string>>();
 
   get isIdle(): boolean {

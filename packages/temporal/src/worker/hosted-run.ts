@@ -3,30 +3,36 @@ import type { RunResources } from '@farero/planner';
 import { Host, RUN_STOPPED, type WorkPusher } from '@farero/runner';
 import type { Text } from '@farero/store';
 import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
-import type { Order } from '../protocol.ts';
-import type { Link } from './link.ts';
+import type { EffectRequest } from '../protocol.ts';
+import type { WorkflowChannel } from './channel.ts';
 import type { MirroredRun } from './mirrored-run.ts';
-import type { Site } from './site.ts';
+import type { WorkerContext } from './context.ts';
 
 /** Carries out a run's effects on a worker. Its inputs go to the workflow to be decided. */
 export class HostedRun extends Host<MirroredRun> {
-  readonly #site: Site;
-  readonly #link: Link;
+  readonly #worker: WorkerContext;
+  readonly #channel: WorkflowChannel;
   /** After continue-as-new, an order that is under way is given again. */
-  readonly #obeyed = new Map<string, Promise<void>>();
+  readonly #applied = new Map<string, Promise<void>>();
 
-  constructor(site: Site, run: MirroredRun, resources: RunResources, link: Link, pusher: WorkPusher) {
-    const onWarning = (text: string): void => site.note(`Run ${run.id}: ${text}`);
-    super({ engine: site.engine, run, resources, options: { onWarning }, pusher });
-    this.#site = site;
-    this.#link = link;
+  constructor(
+    worker: WorkerContext,
+    run: MirroredRun,
+    resources: RunResources,
+    channel: WorkflowChannel,
+    pusher: WorkPusher,
+  ) {
+    const onWarning = (text: string): void => worker.note(`Run ${run.id}: ${text}`);
+    super({ engine: worker.engine, run, resources, options: { onWarning }, pusher });
+    this.#worker = worker;
+    this.#channel = channel;
   }
 
   /** Resolves when the stint is over and its agents are gone. `left` is from `setUnsavedAside`. */
   async serve(left: Map<string, Work['unsaved']>): Promise<void> {
-    const { signal, queue } = this.#site;
+    const { signal, queue } = this.#worker;
     const listener = addAbortListener(signal, () => this.stop());
-    const listening = this.#link
+    const listening = this.#channel
       .listen(() => this.announce(this.run.catchUp()), this.stopped)
       .then(
         () => this.stop(),
@@ -37,7 +43,7 @@ export class HostedRun extends Host<MirroredRun> {
     await listening;
     listener[Symbol.dispose]();
     // A worker that is shutting down still hands its work over. One that has lost the run must not.
-    if (signal.aborted && !this.#link.isSuperseded)
+    if (signal.aborted && !this.#channel.isSuperseded)
       await this.#leave().catch((error: unknown) => this.abandon(error));
     await this.close();
   }
@@ -47,19 +53,20 @@ export class HostedRun extends Host<MirroredRun> {
     return this.#send({ input }, texts);
   }
 
-  obey(order: Order): Promise<void> {
-    const { seq, effect } = order;
+  apply(request: EffectRequest): Promise<void> {
+    const { seq, effect } = request;
     const key = [
       seq,
       effect.type,
       'turn' in effect ? effect.turn.task : 'task' in effect && effect.task,
     ].join();
-    const done = this.#obeyed.get(key) ?? this.#obey(order).catch((error: unknown) => this.abandon(error));
-    this.#obeyed.set(key, done);
+    const done =
+      this.#applied.get(key) ?? this.#apply(request).catch((error: unknown) => this.abandon(error));
+    this.#applied.set(key, done);
     return done;
   }
 
-  async #obey({ seq, effect }: Order): Promise<void> {
+  async #apply({ seq, effect }: EffectRequest): Promise<void> {
     while (this.run.state.seq < seq && !this.stopped.aborted) await this.nextChange(this.stopped);
     if (this.stopped.aborted) return;
     if (effect.type === 'leave') {
@@ -92,8 +99,8 @@ export class HostedRun extends Host<MirroredRun> {
     if (this.run.state.ending === undefined) await this.clones.saveShared();
   }
 
-  #send(...message: Parameters<Link['send']>): Promise<Reply> {
-    return this.#link.send(...message).catch((error: unknown) => {
+  #send(...message: Parameters<WorkflowChannel['send']>): Promise<Reply> {
+    return this.#channel.send(...message).catch((error: unknown) => {
       this.abandon(error);
       return RUN_STOPPED;
     });

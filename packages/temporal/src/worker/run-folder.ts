@@ -59,12 +59,12 @@ async function lastKeptOf(folder: string, task: string): Promise<string | undefi
 }
 
 /** After a stint that was cut short, its agents would remember edits that are on no branch. */
-export async function clearCutStint(folder: string): Promise<void> {
+export async function clearCutLease(folder: string): Promise<void> {
   if (existsSync(checkoutIn(folder))) await clear(folder, () => false);
 }
 
 /** Deletes the clones, which would be behind the branch next time. A conversation is kept unless it had its own. */
-export function clearStint(folder: string, { hasEnded }: { hasEnded: boolean }): Promise<void> {
+export function clearLease(folder: string, { hasEnded }: { hasEnded: boolean }): Promise<void> {
   return clear(
     folder,
     (name) => !hasEnded && /^t\d+$/.test(name) && !existsSync(path.join(folder, name, 'worktree')),

@@ -5,9 +5,9 @@ import { loadSdk } from '../sdk.ts';
 import { Server } from '../server.ts';
 import { activitiesOf } from './activities.ts';
 import { bundleWorkflow } from './bundle-workflow.ts';
-import type { Site } from './site.ts';
+import type { WorkerContext } from './context.ts';
 
-export interface WorkerOptions extends Pick<Site, 'note' | 'signal'> {
+export interface WorkerOptions extends Pick<WorkerContext, 'note' | 'signal'> {
   /** Runs at one time. */
   maxRuns: number;
 }

@@ -2,14 +2,14 @@
 import type { Message, Piece } from './protocol.ts';
 
 /** The message without its pieces, if the workflow can take it. Only a worker's input goes unchecked. */
-export function messageIn(signal: unknown): Message | undefined {
+export function parseMessage(signal: unknown): Message | undefined {
   const { id, stint, input, queue } = fieldsOf(signal);
-  const isSound =
+  const isValid =
     typeof stint === 'number' ? typeof queue === 'string' || typeof input === 'object' : isRequest(input);
-  return typeof id === 'string' && isSound ? ({ id, stint, input, queue } as Message) : undefined;
+  return typeof id === 'string' && isValid ? ({ id, stint, input, queue } as Message) : undefined;
 }
 
-export function piecesIn(signal: unknown): Piece[] {
+export function parsePieces(signal: unknown): Piece[] {
   const { pieces } = fieldsOf(signal);
   return Array.isArray(pieces) ? pieces.filter(isPiece) : [];
 }

@@ -2,7 +2,7 @@ import type { Engine } from '@farero/store';
 import type { Server } from '../server.ts';
 
 /** What every run on one worker shares. */
-export interface Site {
+export interface WorkerContext {
   engine: Engine;
   server: Server;
   /** This worker's own task queue. */

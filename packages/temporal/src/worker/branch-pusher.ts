@@ -3,7 +3,7 @@ import type { RemoteCheckout } from '@farero/sandbox';
 import { ROOT_TASK, type Work } from '@farero/workflows';
 
 /** Pushes saved work to the remote, where the next worker and the person find it. */
-export class BranchShipper implements WorkPusher {
+export class BranchPusher implements WorkPusher {
   readonly #checkout: RemoteCheckout;
   readonly #requireLease: () => Promise<void>;
   readonly #left: Map<string, Work['unsaved']>;
@@ -21,10 +21,12 @@ export class BranchShipper implements WorkPusher {
   }
 
   /** One at a time, since the root and a member may end their turns in the same clone. */
-  ship(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined> {
-    const shipped = this.#last.then(async () => this.#withLeft(task, await this.#push(task, await save())));
-    this.#last = shipped.catch(() => undefined);
-    return shipped;
+  push(task: string, save: () => Promise<Work | undefined>): Promise<Work | undefined> {
+    const pushed = this.#last.then(async () =>
+      this.#withLeft(task, await this.#pushSaved(task, await save())),
+    );
+    this.#last = pushed.catch(() => undefined);
+    return pushed;
   }
 
   #withLeft(task: string, work: Work | undefined): Work | undefined {
@@ -36,7 +38,7 @@ export class BranchShipper implements WorkPusher {
     return { ...work, unsaved };
   }
 
-  async #push(task: string, work: Work | undefined): Promise<Work | undefined> {
+  async #pushSaved(task: string, work: Work | undefined): Promise<Work | undefined> {
     if (work?.saved) await this.#requireLease();
     if (task !== ROOT_TASK) {
       if (work?.saved) await this.#checkout.pushSideBranch(work.saved.branch);

@@ -11,116 +11,116 @@ import {
 } from '@temporalio/workflow';
 import {
   HEARTBEAT_TIMEOUT_MS,
-  STUCK,
-  UNFIT,
-  type Order,
+  RUN_FAULT,
+  UNSUPPORTED,
+  type EffectRequest,
   type OwnActivities,
   type SharedActivities,
-  type StintCheckpoint,
-  type StintName,
+  type LeaseCheckpoint,
+  type LeaseId,
 } from '../protocol.ts';
 
-const LONGEST_PLACING_WAIT_MS = 30_000;
+const MAX_OFFER_DELAY_MS = 30_000;
 
 // Temporal retries nothing: whether a turn is tried again is the machine's decision.
-const ONCE: ActivityOptions = {
+const NO_RETRY: ActivityOptions = {
   startToCloseTimeout: '365 days',
   heartbeatTimeout: HEARTBEAT_TIMEOUT_MS,
   retry: { maximumAttempts: 1 },
   cancellationType: ActivityCancellationType.TRY_CANCEL,
 };
 
-export interface Ending {
+export interface LeaseEnd {
   /** Why another worker would do no better, if so. */
   stuck?: string;
 }
 
 /** One worker's time with the run. It finds a worker, and gives it each order as an activity. */
-export class Stint {
-  readonly name: StintName;
-  ending: Ending | undefined;
+export class WorkerLease {
+  readonly id: LeaseId;
+  ending: LeaseEnd | undefined;
   isLeaving = false;
   #queue: string | undefined;
-  readonly #waiting: Order[] = [];
-  readonly #open = new Set<Order>();
+  readonly #waiting: EffectRequest[] = [];
+  readonly #open = new Set<EffectRequest>();
   readonly #scope = new CancellationScope();
 
-  constructor(name: StintName, { queue, orders }: StintCheckpoint, preferred?: string) {
-    this.name = name;
+  constructor(id: LeaseId, { queue, orders }: LeaseCheckpoint, preferred?: string) {
+    this.id = id;
     this.#queue = queue;
-    for (const order of orders) this.order(order);
+    for (const request of orders) this.request(request);
     this.#watch(
       this.#scope
-        .run(() => Promise.race([this.#lease(preferred), this.#giveOrders()]))
+        .run(() => Promise.race([this.#hold(preferred), this.#sendRequests()]))
         .then(() => this.#end()),
     );
   }
 
-  get isPlaced(): boolean {
+  get isAssigned(): boolean {
     return this.#queue !== undefined;
   }
 
   /** False if another worker was first. */
-  settleOn(queue: string): boolean {
+  assign(queue: string): boolean {
     return (this.#queue ??= queue) === queue;
   }
 
-  order(order: Order): void {
-    this.isLeaving ||= order.effect.type === 'leave';
-    this.#waiting.push(order);
+  request(request: EffectRequest): void {
+    this.isLeaving ||= request.effect.type === 'leave';
+    this.#waiting.push(request);
   }
 
   cancel(): void {
     this.#scope.cancel();
   }
 
-  checkpoint(): StintCheckpoint {
+  checkpoint(): LeaseCheckpoint {
     return { queue: this.#queue, orders: [...this.#open, ...this.#waiting] };
   }
 
-  async #lease(preferred: string | undefined): Promise<void> {
-    if (this.isPlaced) return this.#activities().hold(this.name);
+  async #hold(preferred: string | undefined): Promise<void> {
+    if (this.isAssigned) return this.#activities().hold(this.id);
     if (preferred !== undefined) {
       const { host } = proxyActivities<OwnActivities>({
-        ...ONCE,
+        ...NO_RETRY,
         taskQueue: preferred,
         scheduleToStartTimeout: '3 s',
       });
       try {
-        await host(this.name);
+        await host(this.id);
         return;
       } catch (error) {
         // If that worker began, it may yet settle, and would have the run with no lease.
-        if (!wasNeverTaken(error) && causeOf(error)?.type !== UNFIT) throw error;
+        if (!neverStarted(error) && causeOf(error)?.type !== UNSUPPORTED) throw error;
       }
     }
-    for (let wait = 200; ; wait = Math.min(1.5 * wait, LONGEST_PLACING_WAIT_MS)) {
+    for (let wait = 200; ; wait = Math.min(1.5 * wait, MAX_OFFER_DELAY_MS)) {
       try {
-        await proxyActivities<SharedActivities>(ONCE).host(this.name);
+        await proxyActivities<SharedActivities>(NO_RETRY).host(this.id);
         return;
       } catch (error) {
-        if (causeOf(error)?.type !== UNFIT) throw error;
+        if (causeOf(error)?.type !== UNSUPPORTED) throw error;
         await sleep(wait);
       }
     }
   }
 
-  async #giveOrders(): Promise<never> {
+  async #sendRequests(): Promise<never> {
     for (;;) {
-      await condition(() => this.isPlaced && this.#waiting.length > 0);
-      const order = this.#waiting.shift() as Order;
-      this.#open.add(order);
-      const activity = this.#activities()[order.effect.type];
-      const done = activity(this.name, order).then(() => this.#open.delete(order));
+      await condition(() => this.isAssigned && this.#waiting.length > 0);
+      const request = this.#waiting.shift() as EffectRequest;
+      this.#open.add(request);
+      const activity = this.#activities()[request.effect.type];
+      const done = activity(this.id, request).then(() => this.#open.delete(request));
       // The task's next agent must not start before this one is told to stop.
-      if (order.effect.type === 'stopAgent') await done;
+      if (request.effect.type === 'stopAgent') await done;
       else this.#watch(done);
     }
   }
 
   #activities(): OwnActivities {
     return proxyActivities<OwnActivities>({
-      ...ONCE,
+      ...NO_RETRY,
       taskQueue: this.#queue,
       scheduleToStartTimeout: 2 * HEARTBEAT_TIMEOUT_MS,
     });
@@ -131,11 +131,11 @@ export class Stint {
   }
 
   #end(cause?: ApplicationFailure): void {
-    this.ending ??= { stuck: cause?.type === STUCK ? cause.message : undefined };
+    this.ending ??= { stuck: cause?.type === RUN_FAULT ? cause.message : undefined };
   }
 }
 
-function wasNeverTaken(error: unknown): boolean {
+function neverStarted(error: unknown): boolean {
   const cause = error instanceof ActivityFailure && error.cause;
   return cause instanceof TimeoutFailure && cause.timeoutType === 'SCHEDULE_TO_START';
 }

@@ -4,17 +4,21 @@ import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 
 /** This worker cannot take the run, and another may. */
-export class Unfit extends Error {}
+export class UnsupportedRun extends Error {}
 
 /** The providers and the browser of a run, if this worker has them and allows its access level. */
-export async function requireFitness(engine: Engine, { user }: Settings, plan: Plan): Promise<RunResources> {
+export async function requireResources(
+  engine: Engine,
+  { user }: Settings,
+  plan: Plan,
+): Promise<RunResources> {
   if (plan.roles.some((role) => role.enforcement !== 'os') && (user.sandbox ?? 'required') === 'required') {
-    throw new Unfit('It was started without a sandbox, which the settings of this worker require.');
+    throw new UnsupportedRun('It was started without a sandbox, which the settings of this worker require.');
   }
-  return gatherResources(engine, { ...plan, packages: [] }).catch(asUnfit);
+  return gatherResources(engine, { ...plan, packages: [] }).catch(asUnsupported);
 }
 
 /** For a fault of this worker's own set-up, which must not pause the run. */
-export function asUnfit(error: unknown): never {
-  throw error instanceof FareroError ? new Unfit(`${error.message} ${error.hint}`) : error;
+export function asUnsupported(error: unknown): never {
+  throw error instanceof FareroError ? new UnsupportedRun(`${error.message} ${error.hint}`) : error;
 }
