@@ -16,23 +16,16 @@ export function parsePieces(signal: unknown): Piece[] {
 
 function isRequest(input: unknown): boolean {
   const { type, text, reason, limits, allowHosts = [], first } = fieldsOf(input);
-  switch (type) {
-    case 'send':
-    case 'answer':
-      return typeof fieldsOf(text).digest === 'string';
-    case 'pause':
-    case 'cancel':
-      return typeof fieldsOf(reason).code === 'string' && typeof fieldsOf(reason).message === 'string';
-    case 'resume':
-      return (
-        first === undefined &&
-        Object.values(fieldsOf(limits)).every((at) => typeof at === 'number') &&
-        Array.isArray(allowHosts) &&
-        allowHosts.every((host) => typeof host === 'string')
-      );
-    default:
-      return false;
-  }
+  if (type === 'send' || type === 'answer') return typeof fieldsOf(text).digest === 'string';
+  if (type === 'pause' || type === 'cancel')
+    return typeof fieldsOf(reason).code === 'string' && typeof fieldsOf(reason).message === 'string';
+  return (
+    type === 'resume' &&
+    first === undefined &&
+    Object.values(fieldsOf(limits)).every((at) => typeof at === 'number') &&
+    Array.isArray(allowHosts) &&
+    allowHosts.every((host) => typeof host === 'string')
+  );
 }
 
 function isPiece(piece: unknown): piece is Piece {

@@ -95,10 +95,5 @@ export interface SharedActivities {
 }
 
 /** On each worker's own task queue: one for each kind of order; `host`; and `hold`, the lease after continue-as-new. */
-export type OwnActivities = Record<
-  EffectRequest['effect']['type'],
-  (id: LeaseId, request: EffectRequest) => Promise<void>
-> & {
-  host: SharedActivities['host'];
-  hold: (id: LeaseId) => Promise<void>;
-};
+export type OwnActivities = Record<'host' | 'hold', SharedActivities['host']> &
+  Record<EffectRequest['effect']['type'], (id: LeaseId, request: EffectRequest) => Promise<void>>;

@@ -48,13 +48,13 @@ export class Server {
     await handle.signal(MESSAGE_SIGNAL, { ...message, pieces: pieces.slice(-1) });
   }
 
-  async hasWorkers(): Promise<boolean> {
-    const { namespace } = this.client.options;
+  async warnIfNoWorker(onWarning?: (text: string) => void): Promise<void> {
     const { pollers } = await this.client.workflowService.describeTaskQueue({
-      namespace,
+      namespace: this.client.options.namespace,
       taskQueue: { name: TASK_QUEUE },
     });
-    return pollers.length > 0;
+    if (pollers.length === 0)
+      onWarning?.('No worker is connected, so nothing moves yet. Start one: farero worker');
   }
 
   /** The SDK's own errors come from the server or the way to it. */

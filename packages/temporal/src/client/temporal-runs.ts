@@ -51,7 +51,7 @@ export class TemporalRuns {
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowExecutionAlreadyStartedError))
           throw error;
       });
-      await warnIfNoWorker(server, options);
+      await server.warnIfNoWorker(options.onWarning);
     });
     await this.refresh(id);
   }
@@ -113,7 +113,7 @@ export class TemporalRuns {
         // It has just ended, as the rest of its history shows.
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowNotFoundError)) throw error;
       });
-      await warnIfNoWorker(server, options);
+      await server.warnIfNoWorker(options.onWarning);
       while (!mirror.isClosed) {
         const entry = (await mirror.read(options.signal)).find(
           ({ answers }) => answers?.message === message.id,
@@ -144,9 +144,4 @@ export class TemporalRuns {
       throw server.explain(error);
     });
   }
-}
-
-async function warnIfNoWorker(server: Server, { onWarning }: DriveOptions): Promise<void> {
-  if (!(await server.hasWorkers()))
-    onWarning?.('No worker is connected, so nothing moves yet. Start one: farero worker');
 }

@@ -120,21 +120,18 @@ export class Mirror {
 
   #store(event: HistoryEvent): Entry | undefined {
     const [database, run] = [this.#database, this.#run];
+    const at = 1000 * Number(event.eventTime?.seconds);
     const first = this.#decode<RunArguments>(event.workflowExecutionStartedEventAttributes?.input)?.first;
     if (first && mirrorStart(database, run) === undefined) {
       const plan = unpackPlan(first.plan);
-      createMirror(database, run, plan, {
-        execution: this.#execution,
-        startedAt: 1000 * Number(event.eventTime?.seconds),
-      });
+      createMirror(database, run, plan, { execution: this.#execution, startedAt: at });
       appendToMirror(database, run, [], [hashText(plan.objective)]);
     }
     const pieces = parsePieces(this.#decode(event.workflowExecutionSignaledEventAttributes?.input));
     const texts = pieces.flatMap((piece) => this.#assembler.add(piece) ?? []);
     const entry = this.#decode<Entry>(event.markerRecordedEventAttributes?.details?.result);
     if (entry ?? texts.length > 0) appendToMirror(database, run, entry?.events ?? [], texts);
-    if (CUT_SHORT.some((kind) => event[kind]))
-      endClosedRun(database, run, 1000 * Number(event.eventTime?.seconds));
+    if (CUT_SHORT.some((kind) => event[kind])) endClosedRun(database, run, at);
     return entry;
   }
 

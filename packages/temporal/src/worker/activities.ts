@@ -34,24 +34,24 @@ export function activitiesOf(worker: WorkerContext): { shared: SharedActivities;
   function host({ run, stint }: LeaseId): Promise<void> {
     const known = leases.get(run);
     // One that comes late must not take the place of the stint that gets the orders.
-    if (known && known.stint >= stint)
-      return heartbeat(known.stint === stint ? known.over : Promise.resolve());
-    // An earlier stint of the run may still be leaving the same folder.
-    const before = known?.over.catch(() => undefined);
-    const serve = async (): Promise<void> => {
-      await before;
-      try {
-        await serveLease(worker, { run, stint }, (hosted) => (lease.host = hosted));
-      } catch (error) {
+    if (known && known.stint >= stint) return hold({ run, stint });
+    // An earlier lease of the run may still be clearing the same folder.
+    const over = Promise.allSettled([known?.over])
+      .then(() => serveLease(worker, { run, stint }, (hosted) => (lease.host = hosted)))
+      .catch((error: unknown) => {
         throw failureOf(run, error);
-      } finally {
+      })
+      .finally(() => {
         if (leases.get(run) === lease) leases.delete(run);
-      }
-    };
-    const lease: ActiveLease = { stint, over: serve() };
+      });
+    const lease: ActiveLease = { stint, over };
     leases.set(run, lease);
     // Its cancellation is ignored, since continue-as-new causes one too. The history says when a stint is over.
-    return heartbeat(lease.over);
+    return heartbeat(over);
+  }
+
+  function hold(id: LeaseId): Promise<void> {
+    return heartbeat(findLease(id)?.over ?? Promise.resolve());
   }
 
   function failureOf(run: string, error: unknown): Error {
@@ -85,14 +85,6 @@ export function activitiesOf(worker: WorkerContext): { shared: SharedActivities;
 
   return {
     shared: { host, record: (entry) => Promise.resolve(entry) },
-    own: {
-      host,
-      hold: (id) => heartbeat(findLease(id)?.over ?? Promise.resolve()),
-      runTurn: apply,
-      stopAgent: apply,
-      runChecks: apply,
-      finish: apply,
-      leave: apply,
-    },
+    own: { host, hold, runTurn: apply, stopAgent: apply, runChecks: apply, finish: apply, leave: apply },
   };
 }

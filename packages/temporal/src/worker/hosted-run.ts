@@ -2,10 +2,11 @@ import { addAbortListener } from 'node:events';
 import type { RunResources } from '@farero/planner';
 import { Host, RUN_STOPPED, type WorkPusher } from '@farero/runner';
 import type { Text } from '@farero/store';
-import { findTask, type Input, type Reply, type Work } from '@farero/workflows';
+import { findTask, type Input, type Reply } from '@farero/workflows';
 import type { EffectRequest } from '../protocol.ts';
 import type { WorkflowChannel } from './channel.ts';
 import type { MirroredRun } from './mirrored-run.ts';
+import type { UnsavedByTask } from './run-folder.ts';
 import type { WorkerContext } from './context.ts';
 
 /** Carries out a run's effects on a worker. Its inputs go to the workflow to be decided. */
@@ -29,7 +30,7 @@ export class HostedRun extends Host<MirroredRun> {
   }
 
   /** Resolves when the stint is over and its agents are gone. `left` is from `setUnsavedAside`. */
-  async serve(left: Map<string, Work['unsaved']>): Promise<void> {
+  async serve(left: UnsavedByTask): Promise<void> {
     const { signal, queue } = this.#worker;
     const listener = addAbortListener(signal, () => this.stop());
     const listening = this.#channel
@@ -83,7 +84,7 @@ export class HostedRun extends Host<MirroredRun> {
   }
 
   /** At once, since the stint may end before these tasks save anything. */
-  async #recordMovedClones(left: Map<string, Work['unsaved']>): Promise<void> {
+  async #recordMovedClones(left: UnsavedByTask): Promise<void> {
     for (const [task, unsaved] of left) {
       const work = this.run.tasks.get(task)?.work;
       if (work?.unsaved?.path === unsaved?.path) continue;

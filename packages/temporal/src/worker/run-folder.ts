@@ -7,12 +7,14 @@ import { copyBorrowedObjects, realPathOf, removeFolder } from '@farero/sandbox';
 import type { TaskRow } from '@farero/store';
 import type { Work } from '@farero/workflows';
 
+export type UnsavedByTask = Map<string, Work['unsaved']>;
+
 const LOG = 'run.log';
 
 export const checkoutIn = (folder: string): string => path.join(folder, 'checkout');
 
 /** Whether a task's work names a clone that clearing the folder would delete. */
-export function holdsUnsaved(folder: string, { work }: Pick<TaskRow, 'work'>): boolean {
+export function holdsUnsaved(folder: string, { work }: TaskRow): boolean {
   const [top, clone] = [realPathOf(folder), work?.unsaved && realPathOf(work.unsaved.path)];
   return (
     top !== undefined &&
@@ -26,13 +28,13 @@ export function holdsUnsaved(folder: string, { work }: Pick<TaskRow, 'work'>): b
 export async function setUnsavedAside(
   folder: string,
   stint: number,
-  tasks: Pick<TaskRow, 'id' | 'work'>[],
-): Promise<Map<string, Work['unsaved']>> {
+  tasks: TaskRow[],
+): Promise<UnsavedByTask> {
   // All before any is moved, since one may borrow from another.
   for (const task of tasks)
     if (task.work?.unsaved && holdsUnsaved(folder, task))
       await copyBorrowedObjects(task.work.unsaved.path, folder);
-  const left = new Map<string, Work['unsaved']>();
+  const left: UnsavedByTask = new Map();
   // The latest first, since it speaks for the tasks that it continues.
   for (const task of [...tasks].reverse()) {
     const unsaved = task.work?.unsaved;

@@ -1,15 +1,15 @@
 import { requireRun } from '@farero/history';
 import { RemoteCheckout } from '@farero/sandbox';
-import { loadSettings, readPlan, runFolder, TaskRows } from '@farero/store';
+import { readPlan, runFolder, TaskRows } from '@farero/store';
 import { historyGone, Mirror } from '../mirror/mirror.ts';
 import type { LeaseId } from '../protocol.ts';
 import { fetchPackages } from './fetch-packages.ts';
-import { asUnsupported, requireResources } from './requirements.ts';
+import { requireResources } from './requirements.ts';
 import { HostedRun } from './hosted-run.ts';
 import { WorkflowChannel } from './channel.ts';
 import { MirroredRun } from './mirrored-run.ts';
 import { checkoutIn, clearCutLease, clearLease, holdsUnsaved, setUnsavedAside } from './run-folder.ts';
-import { BranchPusher } from './branch-pusher.ts';
+import { branchPusher } from './branch-pusher.ts';
 import type { WorkerContext } from './context.ts';
 
 /** Builds the run up from its history and its branch, and hosts it until the stint is over. */
@@ -26,23 +26,18 @@ export async function serveLease(
   if (mirror === undefined) throw historyGone(id);
   await mirror.catchUp();
   const pinned = readPlan(database, requireRun(engine, id));
-  const settings = await loadSettings(home, home.folder).catch(asUnsupported);
-  const resources = await requireResources(engine, settings, pinned);
+  const resources = await requireResources(engine, pinned);
 
   const folder = runFolder(home, id);
   const left = await setUnsavedAside(folder, lease.stint, new TaskRows(database, id).all());
   await clearCutLease(folder);
   const checkout = await RemoteCheckout.open(pinned.workspace, checkoutIn(folder), `farero/${id}`);
   const packages = await fetchPackages(engine, id, pinned, checkout.root);
-  const plan = {
-    ...pinned,
-    workspace: await checkout.catchUp(),
-    continues: undefined,
-  };
+  const plan = { ...pinned, workspace: await checkout.catchUp(), continues: undefined };
 
   const run = new MirroredRun(database, id, plan);
   const channel = new WorkflowChannel(server, mirror, lease);
-  const pusher = new BranchPusher(checkout, () => requireLease(worker, lease), left);
+  const pusher = branchPusher(checkout, () => requireLease(worker, lease), left);
   const host = new HostedRun(worker, run, { ...resources, packages }, channel, pusher);
   onHost(host);
   worker.note(`Run ${id} is here: ${plan.workflow}`);

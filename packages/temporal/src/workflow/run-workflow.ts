@@ -108,18 +108,12 @@ export class RunWorkflow {
     if (this.#isBusy()) return input.type === 'resume' ? RUN_OWNED : this.#take(input);
     if (state.phase === 'planned' || state.ending) return this.#take(input);
 
-    switch (input.type) {
-      case 'send':
-        left.push(input);
-        return {};
-      case 'resume':
-        return this.#resume(input);
-      case 'answer':
-      case 'cancel':
-        return this.#resume({ type: 'resume', first: [input] });
-      default:
-        return this.#take(input);
-    }
+    if (input.type === 'resume') return this.#resume(input);
+    if (input.type === 'answer' || input.type === 'cancel')
+      return this.#resume({ type: 'resume', first: [input] });
+    if (input.type !== 'send') return this.#take(input);
+    left.push(input);
+    return {};
   }
 
   /** A request that is refused leaves the run standing. */

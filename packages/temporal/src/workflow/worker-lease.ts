@@ -80,28 +80,24 @@ export class WorkerLease {
 
   async #hold(preferred: string | undefined): Promise<void> {
     if (this.isAssigned) return this.#activities().hold(this.id);
-    if (preferred !== undefined) {
-      const { host } = proxyActivities<OwnActivities>({
-        ...NO_RETRY,
-        taskQueue: preferred,
-        scheduleToStartTimeout: '3 s',
-      });
-      try {
-        await host(this.id);
-        return;
-      } catch (error) {
-        // If that worker began, it may yet settle, and would have the run with no lease.
-        if (!neverStarted(error) && causeOf(error)?.type !== UNSUPPORTED) throw error;
-      }
-    }
-    for (let wait = 200; ; wait = Math.min(1.5 * wait, MAX_OFFER_DELAY_MS)) {
-      try {
-        await proxyActivities<SharedActivities>(NO_RETRY).host(this.id);
-        return;
-      } catch (error) {
-        if (causeOf(error)?.type !== UNSUPPORTED) throw error;
-        await sleep(wait);
-      }
+    if (
+      preferred !== undefined &&
+      (await this.#offer({ taskQueue: preferred, scheduleToStartTimeout: '3 s' }))
+    )
+      return;
+    for (let wait = 200; !(await this.#offer()); wait = Math.min(1.5 * wait, MAX_OFFER_DELAY_MS))
+      await sleep(wait);
+  }
+
+  /** False if no worker took the run. If one did, it resolves when that worker is done. */
+  async #offer(options?: ActivityOptions): Promise<boolean> {
+    try {
+      await proxyActivities<SharedActivities>({ ...NO_RETRY, ...options }).host(this.id);
+      return true;
+    } catch (error) {
+      if (neverStarted(error) || causeOf(error)?.type === UNSUPPORTED) return false;
+      // A worker that began may still claim this lease, so it must not be offered again.
+      throw error;
     }
   }
 
