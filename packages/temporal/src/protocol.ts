@@ -23,10 +23,14 @@ export interface RunArguments {
   /** Only for the first execution. `plan` is the whole plan, as gzipped JSON in base64. */
   first?: { plan: string; objective: TextRef; mayWait?: boolean };
   /** Only for the later ones. */
-  checkpoint?: Checkpoint;
+  checkpoint?: Omit<Checkpoint, 'version'> & { version?: number };
 }
 
+/** Raise it with any change to `Checkpoint` or a type in it. The README has the steps. */
+export const CHECKPOINT_VERSION = 1;
+
 export interface Checkpoint {
+  version: typeof CHECKPOINT_VERSION;
   state: RunState;
   deadline?: number;
   inbox: Message[];

@@ -1,15 +1,12 @@
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { collect } from '../../../packages/cli/test/scenarios/support/team.ts';
-import { dist } from '../../paths.mjs';
-import { createCluster, SDK } from './cluster.ts';
+import { createCluster } from './cluster.ts';
+import { builtWorkflow, bundleWorkflow, loadSdk } from './sdk.ts';
 
 const HISTORIES = path.join(import.meta.dirname, 'histories');
-
-const { Runtime, Worker, DefaultLogger, bundleWorkflowCode } = createRequire(`${SDK}/`)('@temporalio/worker');
-Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'ERROR' } } });
+const { Worker } = loadSdk('worker');
 
 test('a long run continues as new under its agents, and a report past the payload limit arrives whole', async () => {
   const cluster = await createCluster({ serverSettings: ['limit.historyCount.suggestContinueAsNew=40'] });
@@ -48,12 +45,11 @@ test('a long run continues as new under its agents, and a report past the payloa
 
 // A run that is in flight when workers are upgraded is replayed by the new code. Never replace a released history.
 // In the second, a member fails for a refused login and the run completes, which today's rules decide otherwise.
+// The third begins at a checkpoint that has no version.
 test.each(readdirSync(HISTORIES))('the recorded history %s replays', expectReplay);
 
 async function expectReplay(name) {
-  const workflowsPath = path.join(SDK, 'node_modules/.workflow-replayed.js');
-  copyFileSync(path.join(dist, 'temporal-workflow.js'), workflowsPath);
-  const workflowBundle = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('ERROR') });
+  const workflowBundle = await bundleWorkflow('replayed', builtWorkflow());
   const text = readFileSync(path.join(HISTORIES, name), 'utf8');
   const replay = (json) => Worker.runReplayHistory({ workflowBundle }, JSON.parse(json));
 
@@ -61,11 +57,24 @@ async function expectReplay(name) {
   await expect(replay(text.replace('"stopAgent"', '"runChecks"'))).rejects.toThrow(/determinis/i);
 }
 
-// With FARERO_RECORD=NAME, this saves its history for the test above.
-if (process.env.FARERO_RECORD) test('a history is recorded', record);
+// With FARERO_RECORD=NAME, these save NAME.json and NAME-continued.json for the test above.
+const { FARERO_RECORD } = process.env;
+if (FARERO_RECORD) {
+  test('a whole history is recorded', async () => {
+    const [whole] = await recordHistories([]);
+    await saveHistory(`${FARERO_RECORD}.json`, whole);
+  });
 
-async function record() {
-  const cluster = await createCluster();
+  test('a history that begins at a checkpoint is recorded', async () => {
+    const [, ...continued] = await recordHistories(['limit.historyCount.suggestContinueAsNew=40']);
+    const history = continued.find((text) => text.includes('"stopAgent"'));
+    await saveHistory(`${FARERO_RECORD}-continued.json`, history);
+  });
+}
+
+/** Gives the history of each execution of one simulated run, oldest first. */
+async function recordHistories(serverSettings) {
+  const cluster = await createCluster({ serverSettings });
   await cluster.addWorker();
   const script = cluster.write('../script.json', {
     roles: {
@@ -80,10 +89,20 @@ async function record() {
   });
   const { id } = (await cluster.start(['--simulate', script]).done()).receipt.run;
   await cluster.ok(['runs', 'answer', id, 'q1', 'Yes.']);
-  const history = JSON.parse(
-    await cluster.temporal(`workflow show --output json --workflow-id farero-${id}`),
-  );
-  const anonymous = JSON.stringify(history).replace(/\d+@[\w.-]+/g, 'worker');
-  writeFileSync(path.join(HISTORIES, `${process.env.FARERO_RECORD}.json`), anonymous, { flag: 'wx' });
-  await expectReplay(`${process.env.FARERO_RECORD}.json`);
+
+  const histories = [];
+  let runId = '';
+  do {
+    const history = JSON.parse(
+      await cluster.temporal(`workflow show --output json --workflow-id farero-${id} --run-id=${runId}`),
+    );
+    histories.unshift(JSON.stringify(history));
+    runId = history.events[0].workflowExecutionStartedEventAttributes.continuedExecutionRunId;
+  } while (runId);
+  return histories;
+}
+
+async function saveHistory(name, text) {
+  writeFileSync(path.join(HISTORIES, name), text.replace(/\d+@[\w.-]+/g, 'worker'), { flag: 'wx' });
+  await expectReplay(name);
 }

@@ -1,21 +1,28 @@
 // The entry of the workflow bundle.
 import { continueAsNew, defineSignal, setHandler } from '@temporalio/workflow';
 import { initialState } from '@farero/workflows';
-import { MESSAGE_SIGNAL, type Message, type RunArguments } from '../protocol.ts';
+import { CHECKPOINT_VERSION, MESSAGE_SIGNAL, type Checkpoint, type RunArguments } from '../protocol.ts';
 import { RunWorkflow } from './run-workflow.ts';
 
-/** Gives how the run ended. */
-export async function fareroRun({ run, rules, first, checkpoint }: RunArguments): Promise<string> {
-  const inbox: Message[] = first
-    ? [{ id: 'start', input: { type: 'start', objective: first.objective, mayWait: first.mayWait } }]
-    : [];
-  const workflow = new RunWorkflow(
-    run,
-    rules,
-    checkpoint ?? { state: initialState(rules), inbox, left: [], stints: 0, losses: 0 },
-  );
+export async function fareroRun(args: RunArguments): Promise<string> {
+  const { run, rules } = args;
+  const workflow = new RunWorkflow(run, rules, readCheckpoint(args));
   setHandler(defineSignal<[unknown]>(MESSAGE_SIGNAL), (signal) => workflow.receive(signal));
 
   const outcome = await workflow.run();
   return outcome ?? continueAsNew<typeof fareroRun>({ run, rules, checkpoint: workflow.checkpoint() });
+}
+
+function readCheckpoint({ rules, first, checkpoint }: RunArguments): Checkpoint {
+  const version = checkpoint ? (checkpoint.version ?? 1) : CHECKPOINT_VERSION;
+  // A plain Error fails only the workflow task, which Temporal retries until a newer worker takes it.
+  if (version !== CHECKPOINT_VERSION)
+    throw new Error(
+      `The run's checkpoint has version ${version}, and this worker reads ${CHECKPOINT_VERSION}. Upgrade farero on it.`,
+    );
+  if (checkpoint) return { ...checkpoint, version };
+  const inbox: Checkpoint['inbox'] = first
+    ? [{ id: 'start', input: { type: 'start', objective: first.objective, mayWait: first.mayWait } }]
+    : [];
+  return { version, state: initialState(rules), inbox, left: [], stints: 0, losses: 0 };
 }
