@@ -1,7 +1,7 @@
-// Anyone in the namespace can signal a run, and a history keeps the signal for good. A wrong one must stop nothing.
+// Anyone in the namespace can signal a run, and a history keeps every signal, so bad ones are ignored.
 import type { Message, Piece } from './protocol.ts';
 
-/** The message without its pieces, if the workflow can take it. Only a worker's input goes unchecked. */
+/** Drops the pieces. A person's input is checked, and a worker's is trusted. */
 export function parseMessage(signal: unknown): Message | undefined {
   const { id, stint, input, queue } = fieldsOf(signal);
   const isValid =

@@ -1,4 +1,4 @@
-// What the workflow, its workers and its readers say to each other. Histories hold it, so only add to it.
+// Histories store these names and shapes, so only add to them. A `stint` is a worker's lease on a run.
 import type { Effect, Input, Plan, Reply, RunEvent, RunState, Steering, TextRef } from '@farero/workflows';
 
 export const TASK_QUEUE = 'farero';
@@ -6,13 +6,13 @@ export const WORKFLOW_TYPE = 'fareroRun';
 export const MESSAGE_SIGNAL = 'message';
 export const WORKFLOW_ID_PREFIX = 'farero-';
 
-/** The sources of packages that a worker downloads. Any other in a plan is a folder of the repository. */
+/** Package sources that a worker downloads. Any other is a folder of the repository. */
 export const FETCHABLE = /^(github|https):/;
 
-/** A worker that is silent for so long has lost its runs. */
+/** A worker that is silent for this long loses its leases. */
 export const HEARTBEAT_TIMEOUT_MS = 15_000;
 
-/** The types of failure with which a stint can end. After any other, the run moves on. */
+/** How a lease can fail. The first offers the run to other workers, and the second pauses it. */
 export const UNSUPPORTED = 'unfit';
 export const RUN_FAULT = 'stuck';
 
@@ -20,9 +20,9 @@ export interface RunArguments {
   run: string;
   /** The plan without its long texts, which no decision reads. */
   rules: Plan;
-  /** Only for the first execution. `plan` is the whole plan, as gzipped JSON in base64. */
+  /** For the first execution. `plan` is the whole plan, as gzipped JSON in base64. */
   first?: { plan: string; objective: TextRef; mayWait?: boolean };
-  /** Only for the later ones. */
+  /** For later executions. No `version` means 1. */
   checkpoint?: Omit<Checkpoint, 'version'> & { version?: number };
 }
 
@@ -34,32 +34,31 @@ export interface Checkpoint {
   state: RunState;
   deadline?: number;
   inbox: Message[];
-  /** Messages for the root that came while the run stood still. */
+  /** Messages for the root that came while the run was stopped. */
   left: Steering[];
-  /** How many stints are over. */
   stints: number;
   /** Workers lost since a turn last ended. */
   losses: number;
-  /** The queue of the worker that last left in good order. It has the agents' conversations. */
+  /** The last worker to leave cleanly, which has the agents' conversations. */
   lastQueue?: string;
   stint?: LeaseCheckpoint;
 }
 
 export interface LeaseCheckpoint {
-  /** The worker's own task queue, once one has taken the run. */
+  /** Set once a worker has claimed the lease. */
   queue?: string;
-  /** Those that are not known to be done. */
+  /** Requests that may be unfinished. */
   orders: EffectRequest[];
 }
 
 export interface Message {
   id: string;
-  /** Absent if it comes from a person. */
+  /** Absent in a person's message. */
   stint?: number;
   input?: Input;
-  /** A worker offers to take the run on this task queue. */
+  /** Claims the lease for the worker with this task queue. */
   queue?: string;
-  /** Of texts that inputs name. They are for readers of the history, and the workflow drops them. */
+  /** The texts that inputs name. Only mirrors read them. */
   pieces?: Piece[];
 }
 
@@ -70,16 +69,16 @@ export interface Piece {
   text: string;
 }
 
-/** One decision, as the history has it. */
+/** One recorded decision. */
 export interface Entry {
   events: RunEvent[];
   answers?: { message: string; reply: Reply };
   stints: number;
-  /** False once the run will not go on by itself, and no agent of it is left. */
+  /** False once the run has stopped and its agents are gone. */
   busy: boolean;
 }
 
-/** `seq` is the last event of the decision that gave it. */
+/** `seq` is the last event of the effect's decision. */
 export interface EffectRequest {
   seq: number;
   effect: Effect | { type: 'leave' };
@@ -90,14 +89,13 @@ export interface LeaseId {
   stint: number;
 }
 
-/** On the shared task queue. */
 export interface SharedActivities {
-  /** Takes the run, and lasts as long as the stint. Its heartbeat is the worker's lease. */
+  /** Lasts as long as the lease, which its heartbeat keeps alive. */
   host: (id: LeaseId) => Promise<void>;
-  /** A local activity. Giving the entry back is what puts it in the history. */
+  /** A local activity. Returning the entry puts it in the history. */
   record: (entry: Entry) => Promise<Entry>;
 }
 
-/** On each worker's own task queue: one for each kind of order; `host`; and `hold`, the lease after continue-as-new. */
+/** On a worker's own task queue. `hold` replaces `host` after continue-as-new. */
 export type OwnActivities = Record<'host' | 'hold', SharedActivities['host']> &
   Record<EffectRequest['effect']['type'], (id: LeaseId, request: EffectRequest) => Promise<void>>;

@@ -24,7 +24,6 @@ export function sdkFolder(home: Home): string {
   return path.join(home.folder, 'temporal', VERSION);
 }
 
-/** Gives the folder that it is in. */
 export async function installSdk(home: Home, progress: InstallProgress): Promise<string> {
   const folder = sdkFolder(home);
   const files = { 'package.json': manifest, 'package-lock.json': lockfile };

@@ -6,7 +6,7 @@ import { toPieces } from './mirror/pieces.ts';
 import { MESSAGE_SIGNAL, TASK_QUEUE, WORKFLOW_ID_PREFIX, type Message } from './protocol.ts';
 import { loadSdk } from './sdk.ts';
 
-/** A connection to the server that Temporal's usual variables and settings file name. */
+/** A connection to the server that Temporal's own settings name. */
 export class Server {
   readonly home: Home;
   readonly client: Client;
@@ -40,7 +40,7 @@ export class Server {
     this.options = options;
   }
 
-  /** The message goes with the last piece of its texts, and the pieces before that go ahead. */
+  /** Sends one signal for each piece of the texts, with the message in the last. */
   async send(run: string, message: Message, texts: Text[] = []): Promise<void> {
     const handle = this.client.workflow.getHandle(WORKFLOW_ID_PREFIX + run);
     const pieces = texts.flatMap(toPieces);
@@ -57,7 +57,7 @@ export class Server {
       onWarning?.('No worker is connected, so nothing moves yet. Start one: farero worker');
   }
 
-  /** The SDK's own errors come from the server or the way to it. */
+  /** Reports the SDK's connection errors as `temporal-unavailable`. */
   explain(error: unknown): unknown {
     const { ServiceError, isGrpcServiceError } = loadSdk(this.home, 'client');
     return error instanceof ServiceError || isGrpcServiceError(error)

@@ -74,7 +74,7 @@ export async function createCluster({ serverSettings = [], ...options } = {}) {
     const says = watch(process.stderr);
     let said = '';
     process.stderr.setMaxListeners(0).on('data', (chunk) => (said += chunk));
-    /** Unlike `says`, in any order. */
+    /** Unlike `says`, this also finds text that was printed earlier. */
     const hasSaid = async (text) => {
       while (!said.includes(text)) await once(process.stderr, 'data');
     };

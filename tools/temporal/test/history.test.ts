@@ -12,7 +12,7 @@ test('a long run continues as new under its agents, and a report past the payloa
   const cluster = await createCluster({ serverSettings: ['limit.historyCount.suggestContinueAsNew=40'] });
   const unfit = await cluster.addWorker({ settings: { providers: {} } });
   const run = cluster.start();
-  // Offers that come to nothing fill a history too.
+  // Offers that a worker declines also grow the history.
   do await unfit.says(/left to other workers/);
   while (!(await cluster.temporal('workflow list')).includes('ContinuedAsNew'));
   await Promise.all([unfit.end('SIGTERM'), cluster.addWorker()]);

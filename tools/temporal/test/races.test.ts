@@ -50,7 +50,7 @@ test('a worker that is stopped pushes its work, however slowly a task ends', asy
   const { id } = (await cluster.start(['--detach', '--setup', setup]).done()).receipt.run;
 
   const lead = await cluster.working('lead');
-  // To carry the workflow on meanwhile.
+  // A second worker runs the workflow while the first shuts down.
   await cluster.addWorker();
   await lead.sh('touch slow');
   await lead.delegate('helper');

@@ -5,11 +5,11 @@ import { findRevision, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import { FETCHABLE } from '../protocol.ts';
 
-/** The plan as any worker can run it. Refused, with the fix, if it needs something that only this machine has. */
+/** Makes a plan that any worker can run, or refuses one that needs this machine. */
 export async function portablePlan(engine: Engine, plan: Plan): Promise<Plan> {
   const remote = await findRemote(plan.workspace);
   const packages = plan.packages.map((pinned) => ({ ...pinned, source: sourceOf(engine, plan, pinned) }));
-  // Each worker gives what its own settings grant.
+  // Each worker's own settings decide what its sandboxes allow.
   const grants = { readable: [], writable: [], hosts: [], passEnv: [], providers: {} };
   return { ...plan, ...grants, packages, workspace: { ...plan.workspace, remote } };
 }

@@ -21,7 +21,7 @@ import { portablePlan } from './portable-plan.ts';
 export type RemoteRequest =
   Request | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait: boolean };
 
-/** Starts, steers and follows runs on Temporal. What it learns goes into the local store. */
+/** Starts, steers and follows runs on Temporal, and mirrors them locally. */
 export class TemporalRuns {
   readonly #engine: Engine;
   /** How far each run has been read, since the console asks every second. */
@@ -32,7 +32,7 @@ export class TemporalRuns {
     this.#engine = engine;
   }
 
-  /** Refuses, with no call to a server, a plan that `start` would. */
+  /** Refuses a plan that workers cannot run, with no call to the server. */
   async checkPlan(plan: Plan): Promise<void> {
     await portablePlan(this.#engine, plan);
   }
@@ -47,7 +47,7 @@ export class TemporalRuns {
         workflowIdReusePolicy: 'REJECT_DUPLICATE',
       } as const;
       await server.client.workflow.start(WORKFLOW_TYPE, choices).catch((error: unknown) => {
-        // An operation that is done again finds the run that its first try started.
+        // A repeated operation finds the run that its first try started.
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowExecutionAlreadyStartedError))
           throw error;
       });
@@ -56,7 +56,7 @@ export class TemporalRuns {
     await this.refresh(id);
   }
 
-  /** Brings the mirror of a run up to date. It does nothing for a run that neither side has. */
+  /** Updates a run's mirror. An unknown run is ignored. */
   refresh(id: string): Promise<void> {
     return this.#using(async (server) => {
       const mirror = await Mirror.open(server, this.#engine.database, id);
@@ -83,7 +83,7 @@ export class TemporalRuns {
     }
   }
 
-  /** Resolves once the run stands still. `onEvent` is given the events that come after event `after`. */
+  /** Reports the events after `after`, until the run stops. */
   async follow(
     id: string,
     { after, onEvent, signal }: Pick<DriveOptions, 'onEvent' | 'signal'> & { after?: number },
@@ -107,10 +107,10 @@ export class TemporalRuns {
     const [input, texts]: [Input, Text[]] = request.type === 'resume' ? [request, []] : inputOf(request);
     const message = { id: randomUUID(), input };
     return this.#using(async (server) => {
-      // Opened first, so that it cannot begin after the reply.
+      // The mirror is opened first, so that it cannot miss the reply.
       const mirror = await this.#open(server, id);
       await server.send(id, message, texts).catch((error: unknown) => {
-        // It has just ended, as the rest of its history shows.
+        // The run has just ended, which the loop below reports.
         if (!(error instanceof loadSdk(server.home, 'client').WorkflowNotFoundError)) throw error;
       });
       await server.warnIfNoWorker(options.onWarning);

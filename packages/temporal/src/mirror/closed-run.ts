@@ -3,13 +3,13 @@ import { decide, replay, type Input, type Reason } from '@farero/workflows';
 
 const reason: Reason = { code: 'workflow-closed', message: 'Its workflow was ended on the Temporal server.' };
 
-/** Ends the copy of a run whose workflow will record no more. `at` is the server's, so all copies agree. */
+/** Ends the mirror of a closed workflow. `at` is the server's time, so that all mirrors agree. */
 export function endClosedRun(database: Database, run: string, at: number): void {
   const row = readRun(database, run);
   if (row === undefined) return;
   const plan = readPlan(database, row);
   let state = replay(plan, readEvents(database, run));
-  // Those that the run is past are refused, and add no event.
+  // An input that comes too late is refused, and adds no event.
   const inputs: Input[] = [
     { type: 'start', objective: hashText(plan.objective).ref },
     { type: 'cancel', reason },

@@ -31,11 +31,9 @@ const CUT_SHORT = [
 
 /** Copies a run's history into the local store. Any number of processes may do so at once. */
 export class Mirror {
-  /** True once it has all that the server had when it was opened. */
+  /** True once it has read all that the server had at `open`. */
   isCurrent = false;
-  /** True once the workflow is over. */
   isClosed = false;
-  /** The latest. */
   entry: Entry | undefined;
   readonly #server: Server;
   readonly #database: Database;
@@ -68,12 +66,11 @@ export class Mirror {
     this.#execution = execution;
   }
 
-  /** It changes whenever the history does. */
+  /** Changes whenever the history does. */
   get head(): string {
     return `${this.#head.execution}/${this.#head.length}`;
   }
 
-  /** Whether the workflow is known to have taken the run from that stint's worker. */
   isPast(stint: number): boolean {
     return this.isClosed || (this.entry?.stints ?? 0) >= stint;
   }
@@ -138,7 +135,7 @@ export class Mirror {
   #moveTo(execution: string): void {
     this.#execution = execution;
     this.#page = undefined;
-    // A later reader starts there, unless it would miss the beginning of a text.
+    // Later mirrors start at this execution, unless they would miss part of a text.
     if (this.#assembler.isIdle) advanceMirror(this.#database, this.#run, execution);
   }
 

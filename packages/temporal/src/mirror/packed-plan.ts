@@ -4,7 +4,7 @@ import { hashText } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { RunArguments } from '../protocol.ts';
 
-/** Temporal takes 2 MiB. */
+/** Temporal's limit for a payload is 2 MiB. */
 const MAX_ARGUMENT_BYTES = 1_800_000;
 
 export function argumentsOf(run: string, plan: Plan, mayWait?: boolean): RunArguments {

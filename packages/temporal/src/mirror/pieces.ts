@@ -1,7 +1,7 @@
 import { hashText, type Text } from '@farero/store';
 import type { Piece } from '../protocol.ts';
 
-/** As JSON a character takes at most 6 bytes, so a piece stays well below Temporal's 2 MB for a payload. */
+/** A character is at most 6 bytes of JSON, so a piece fits Temporal's 2 MiB payload. */
 const PIECE_LENGTH = 200_000;
 
 export function toPieces({ ref: { digest }, text }: Text): Piece[] {
@@ -11,7 +11,7 @@ export function toPieces({ ref: { digest }, text }: Text): Piece[] {
   });
 }
 
-/** Puts texts together again. The pieces of different senders may be mixed, and any may come twice. */
+/** Joins pieces into texts. Pieces may come interleaved, or twice. */
 export class TextAssembler {
   readonly #partial = new Map<string, Map<number, string>>();
 

@@ -17,7 +17,6 @@ import { serveLease } from './serve-lease.ts';
 interface ActiveLease {
   stint: number;
   host?: HostedRun;
-  /** Rejects if the stint ended for a fault. */
   over: Promise<void>;
 }
 
@@ -33,7 +32,7 @@ export function activitiesOf(worker: WorkerContext): { shared: SharedActivities;
 
   function host({ run, stint }: LeaseId): Promise<void> {
     const known = leases.get(run);
-    // One that comes late must not take the place of the stint that gets the orders.
+    // A late offer must not replace the current lease.
     if (known && known.stint >= stint) return hold({ run, stint });
     // An earlier lease of the run may still be clearing the same folder.
     const over = Promise.allSettled([known?.over])
@@ -46,7 +45,7 @@ export function activitiesOf(worker: WorkerContext): { shared: SharedActivities;
       });
     const lease: ActiveLease = { stint, over };
     leases.set(run, lease);
-    // Its cancellation is ignored, since continue-as-new causes one too. The history says when a stint is over.
+    // Cancellation is ignored, since continue-as-new causes one too. The history says when a lease ends.
     return heartbeat(over);
   }
 
@@ -71,11 +70,11 @@ export function activitiesOf(worker: WorkerContext): { shared: SharedActivities;
     return lease?.stint === stint ? lease : undefined;
   }
 
-  /** An order for a stint that has ended needs no answer of its own: the lease has given it. */
+  /** A request for an ended lease does nothing, since `host` has reported the end. */
   async function apply(id: LeaseId, request: EffectRequest): Promise<void> {
     const done = findLease(id)?.host?.apply(request);
     if (done === undefined) return;
-    // A shutdown cancels it too. To fail then would end the stint before its work is pushed.
+    // A shutdown also cancels activities. Failing then would end the lease before its work is pushed.
     const dropped = Context.current().cancelled.catch((error: unknown) => {
       if (worker.signal.aborted) return done;
       throw error;

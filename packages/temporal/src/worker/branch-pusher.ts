@@ -17,7 +17,7 @@ export function branchPusher(
       if (work?.saved) await checkout.pushSideBranch(work.saved.branch);
       return work;
     }
-    // The run's work began at the pinned commit, whichever workers did it.
+    // The record covers all work since the pinned commit, by any worker.
     const whole = await checkout.pushBranch(work?.saved?.tip ?? work?.saved?.to);
     const { roles } = work?.saved ?? {};
     return whole ? { ...work, saved: { ...whole, ...toChanges(whole.files), roles } } : work;

@@ -6,10 +6,10 @@ import { replaceFile } from '@farero/base';
 import type { Home } from '@farero/store';
 import { loadSdk, sdkFolder } from '../sdk.ts';
 
-/** The SDK joins our workflow with its own runtime. That takes seconds, so the result is kept. */
+/** Bundling the workflow with the SDK's runtime takes seconds, so the result is cached. */
 export async function bundleWorkflow(home: Home): Promise<string> {
   const source = await readFile(new URL('temporal-workflow.js', import.meta.url));
-  // Beside the SDK, so that its import is found. The bundler fails on a path with a link in it.
+  // The file goes beside the SDK, which it imports. The bundler fails on a path with a symlink.
   const folder = await realpath(path.join(sdkFolder(home), 'node_modules'));
   const stem = path.join(
     folder,

@@ -6,7 +6,7 @@ import type { Mirror } from '../mirror/mirror.ts';
 import type { Message, LeaseId } from '../protocol.ts';
 import type { Server } from '../server.ts';
 
-/** A worker's line to a run's workflow: messages go as signals, and replies come back in the history. */
+/** Sends a worker's messages to the workflow as signals, and reads the replies in the history. */
 export class WorkflowChannel {
   readonly #server: Server;
   readonly #mirror: Mirror;
@@ -21,12 +21,11 @@ export class WorkflowChannel {
     this.#lease = lease;
   }
 
-  /** Whether the workflow has taken the run from this worker. */
   get isSuperseded(): boolean {
     return this.#mirror.isPast(this.#lease.stint);
   }
 
-  /** Messages arrive in the order of the calls. After one has failed, no other is sent. */
+  /** Messages arrive in order. After one fails, no other is sent. */
   async send(body: Pick<Message, 'input' | 'queue'>, texts?: Text[]): Promise<Reply> {
     if (!this.#isOpen) return RUN_STOPPED;
     const { run, stint } = this.#lease;
@@ -36,7 +35,7 @@ export class WorkflowChannel {
     return reply;
   }
 
-  /** Calls `onNews` after each page is stored, and before its replies are given. */
+  /** Calls `onPage` after each page of history is stored, and before its replies resolve. */
   async listen(onPage: () => void, signal: AbortSignal): Promise<void> {
     try {
       while (!this.isSuperseded) {

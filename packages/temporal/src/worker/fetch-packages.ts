@@ -6,7 +6,7 @@ import { pinRevisions, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
 import { FETCHABLE } from '../protocol.ts';
 
-/** The run's revisions. `root` is a checkout at the pinned commit, for those that the repository holds. */
+/** `root` is a checkout at the pinned commit, for packages that are in the repository. */
 export async function fetchPackages(
   engine: Engine,
   run: string,

@@ -13,7 +13,7 @@ import type { WorkerContext } from './context.ts';
 export class HostedRun extends Host<MirroredRun> {
   readonly #worker: WorkerContext;
   readonly #channel: WorkflowChannel;
-  /** After continue-as-new, an order that is under way is given again. */
+  /** Continue-as-new sends unfinished requests again, and they must not run twice. */
   readonly #applied = new Map<string, Promise<void>>();
 
   constructor(
@@ -29,7 +29,7 @@ export class HostedRun extends Host<MirroredRun> {
     this.#channel = channel;
   }
 
-  /** Resolves when the stint is over and its agents are gone. `left` is from `setUnsavedAside`. */
+  /** Resolves when the lease has ended and its agents are gone. */
   async serve(left: UnsavedByTask): Promise<void> {
     const { signal, queue } = this.#worker;
     const listener = addAbortListener(signal, () => this.stop());
@@ -43,7 +43,7 @@ export class HostedRun extends Host<MirroredRun> {
     else await this.#recordMovedClones(left);
     await listening;
     listener[Symbol.dispose]();
-    // A worker that is shutting down still hands its work over. One that has lost the run must not.
+    // A worker that shuts down pushes its work, unless it has lost the lease.
     if (signal.aborted && !this.#channel.isSuperseded)
       await this.#leave().catch((error: unknown) => this.abandon(error));
     await this.close();
@@ -76,14 +76,14 @@ export class HostedRun extends Host<MirroredRun> {
       return;
     }
     if (effect.type === 'runTurn') {
-      // The run may have moved on while the order travelled.
+      // The turn may have been cut while the request travelled.
       const task = findTask(this.run.state, effect.turn.task);
       if (task?.phase !== 'inTurn' || task.attemptCount !== effect.turn.attempt) return;
     }
     await this.carryOut(effect);
   }
 
-  /** At once, since the stint may end before these tasks save anything. */
+  /** Records the moves first, since the lease may end before these tasks save anything. */
   async #recordMovedClones(left: UnsavedByTask): Promise<void> {
     for (const [task, unsaved] of left) {
       const work = this.run.tasks.get(task)?.work;

@@ -2,7 +2,7 @@ import { LiveRun } from '@farero/runner';
 import { readEvents, type Database } from '@farero/store';
 import { initialState, replay, type Plan, type RunEvent, type RunState } from '@farero/workflows';
 
-/** A run whose decisions are made in its workflow. Its state follows the local copy of the journal. */
+/** A run whose state follows its mirror, since the workflow makes the decisions. */
 export class MirroredRun extends LiveRun {
   #state: RunState;
 
@@ -16,7 +16,6 @@ export class MirroredRun extends LiveRun {
     return this.#state;
   }
 
-  /** Gives the events that are new. */
   catchUp(): RunEvent[] {
     const events = readEvents(this.database, this.id, this.#state.seq);
     this.#state = replay(this.plan, events, this.#state);

@@ -6,7 +6,7 @@ import type { Plan } from '@farero/workflows';
 /** This worker cannot take the run, and another may. */
 export class UnsupportedRun extends Error {}
 
-/** The providers and the browser of a run, if this worker has them and allows its access level. */
+/** Gathers a run's providers and browser, or throws `UnsupportedRun`. */
 export async function requireResources(engine: Engine, plan: Plan): Promise<RunResources> {
   try {
     const { sandbox = 'required' } = (await loadSettings(engine.home, engine.home.folder)).user;

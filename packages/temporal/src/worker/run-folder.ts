@@ -24,18 +24,18 @@ export function holdsUnsaved(folder: string, { work }: TaskRow): boolean {
   );
 }
 
-/** Moves the clones with unsaved work out of a new stint's way. Gives what each task has left unsaved, on any worker. */
+/** Moves clones with unsaved work out of a new lease's way. */
 export async function setUnsavedAside(
   folder: string,
   stint: number,
   tasks: TaskRow[],
 ): Promise<UnsavedByTask> {
-  // All before any is moved, since one may borrow from another.
+  // Objects are copied before any clone moves, since clones borrow from each other.
   for (const task of tasks)
     if (task.work?.unsaved && holdsUnsaved(folder, task))
       await copyBorrowedObjects(task.work.unsaved.path, folder);
   const left: UnsavedByTask = new Map();
-  // The latest first, since it speaks for the tasks that it continues.
+  // The latest task comes first, since it took over the clone of those that it continues.
   for (const task of [...tasks].reverse()) {
     const unsaved = task.work?.unsaved;
     if (unsaved === undefined) continue;
@@ -43,7 +43,7 @@ export async function setUnsavedAside(
       await mkdir(path.join(folder, KEPT_CLONES), { recursive: true });
       await rename(unsaved.path, path.join(folder, KEPT_CLONES, `${stint}-${task.id}`));
     }
-    // A stint that has moved the clone may have been cut short before it recorded that.
+    // An earlier lease may have moved the clone, and ended before recording that.
     const isMoved = isWithin(realPathOf(folder) ?? folder, unsaved.path) && !existsSync(unsaved.path);
     left.set(task.id, {
       ...unsaved,
@@ -60,12 +60,12 @@ async function lastKeptOf(folder: string, task: string): Promise<string | undefi
   return last && path.join(kept, last);
 }
 
-/** After a stint that was cut short, its agents would remember edits that are on no branch. */
+/** Drops everything after a cut lease, whose agents would remember edits that are on no branch. */
 export async function clearCutLease(folder: string): Promise<void> {
   if (existsSync(checkoutIn(folder))) await clear(folder, () => false);
 }
 
-/** Deletes the clones, which would be behind the branch next time. A conversation is kept unless it had its own. */
+/** Deletes the clones, which would go stale, and the conversations that had their own clone. */
 export function clearLease(folder: string, { hasEnded }: { hasEnded: boolean }): Promise<void> {
   return clear(
     folder,

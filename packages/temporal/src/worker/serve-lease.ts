@@ -12,7 +12,7 @@ import { checkoutIn, clearCutLease, clearLease, holdsUnsaved, setUnsavedAside } 
 import { branchPusher } from './branch-pusher.ts';
 import type { WorkerContext } from './context.ts';
 
-/** Builds the run up from its history and its branch, and hosts it until the stint is over. */
+/** Restores the run from its history and its branch, and hosts it until the lease ends. */
 export async function serveLease(
   worker: WorkerContext,
   lease: LeaseId,
@@ -21,7 +21,7 @@ export async function serveLease(
   const { engine, server } = worker;
   const { home, database } = engine;
   const { run: id } = lease;
-  // It becomes part of paths and branch names.
+  // The id is checked because it becomes part of paths and branch names.
   const mirror = /^\w+$/.test(id) ? await Mirror.open(server, database, id) : undefined;
   if (mirror === undefined) throw historyGone(id);
   await mirror.catchUp();
@@ -48,7 +48,7 @@ export async function serveLease(
   worker.note(`Run ${id} has left, ${run.state.phase}.`);
 }
 
-/** Asks the server anew: a worker that was frozen or cut off may not have heard that the run has moved. */
+/** Asks the server, since a worker that was frozen or cut off may not know that the run has moved. */
 async function requireLease({ server, engine }: WorkerContext, { run, stint }: LeaseId): Promise<void> {
   const mirror = await Mirror.open(server, engine.database, run);
   await mirror?.catchUp();

@@ -8,7 +8,6 @@ import { bundleWorkflow } from './bundle-workflow.ts';
 import type { WorkerContext } from './context.ts';
 
 export interface WorkerOptions extends Pick<WorkerContext, 'note' | 'signal'> {
-  /** Runs at one time. */
   maxRuns: number;
 }
 
@@ -37,7 +36,7 @@ export async function runWorker(engine: Engine, { maxRuns, note, signal }: Worke
         workflowBundle,
         maxConcurrentActivityTaskExecutions: maxRuns,
       }),
-      // Each run bounds its own turns.
+      // No real limit here, since each run limits its own turns.
       Worker.create({
         ...common,
         taskQueue: queue,

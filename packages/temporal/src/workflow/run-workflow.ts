@@ -18,7 +18,7 @@ const RUN_OWNED: Reply = { refusal: { code: 'run-owned', message: 'The run is be
 
 const { record } = proxyLocalActivities<SharedActivities>({ startToCloseTimeout: '1 minute' });
 
-/** Carries a run forward: each input is decided and recorded, and only then are its effects ordered. */
+/** Decides each input, records the events, and only then requests the effects. */
 export class RunWorkflow {
   readonly #run: string;
   readonly #rules: Plan;
@@ -42,15 +42,15 @@ export class RunWorkflow {
     if (message) this.#current.inbox.push(message);
   }
 
-  /** Gives the run's outcome, or nothing if the history has grown long enough for a new one. */
+  /** Gives the run's outcome, or undefined when it is time to continue as new. */
   async run(): Promise<string | undefined> {
     const current = this.#current;
-    // A reader that begins at this execution must learn where the run stands.
+    // A mirror that starts at this execution needs an entry with the run's status.
     if (current.state.phase !== 'planned') await this.#commit();
     while (this.#isBusy() || current.state.ending === undefined || current.inbox.length > 0) {
       const hasWork = (): boolean =>
         this.#next() !== -1 || this.#lease?.ending !== undefined || this.#isLong();
-      // A wait for a quota does not end while a worker is leaving, so that no two ever have the run.
+      // Deadlines wait while a worker is leaving, so that two workers never have the run.
       await (current.deadline === undefined || this.#lease?.isLeaving
         ? condition(hasWork)
         : condition(hasWork, Math.max(1, current.deadline - Date.now())));
@@ -62,12 +62,12 @@ export class RunWorkflow {
 
   checkpoint(): Checkpoint {
     const stint = this.#lease?.checkpoint();
-    // A worker that is just taking the run would otherwise share its stint with the next one.
+    // An unclaimed lease's number is skipped, or a late claim would share it with the next worker.
     const skipped = stint !== undefined && stint.queue === undefined ? 1 : 0;
     return { ...this.#current, stints: this.#current.stints + skipped, stint };
   }
 
-  /** A history also grows with no message, while the run is offered to workers that cannot take it. */
+  /** Declined offers also grow the history, so this is a reason to wake up. */
   #isLong(): boolean {
     return workflowInfo().continueAsNewSuggested && this.#current.state.ending === undefined;
   }
@@ -81,12 +81,12 @@ export class RunWorkflow {
     return undefined;
   }
 
-  /** A person waits while a worker is leaving, so that no two ever have the run. */
+  /** The next message's index. A person's message waits while a worker is leaving. */
   #next(): number {
     return this.#current.inbox.findIndex(({ stint }) => stint !== undefined || !this.#lease?.isLeaving);
   }
 
-  /** An error that left the workflow would come again at every try, and the run could not even be cancelled. */
+  /** An uncaught error would recur on every retry, and the run could not even be cancelled. */
   #tryToAnswer(message: Message): Reply {
     try {
       return this.#answer(message);
@@ -95,7 +95,7 @@ export class RunWorkflow {
         code: 'bad-message',
         message: `A message could not be taken: ${String(error)}`,
       };
-      // The turn that it speaks of would otherwise stay open for ever.
+      // The lease is ended, or the message's turn would stay open for ever.
       if (message.stint !== undefined && this.#lease) this.#lease.ending ??= { stuck: refusal.message };
       return { refusal };
     }
@@ -116,7 +116,7 @@ export class RunWorkflow {
     return {};
   }
 
-  /** A request that is refused leaves the run standing. */
+  /** If the resume is refused, the run stays stopped and keeps its messages. */
   #resume(input: Extract<Input, { type: 'resume' }>): Reply {
     const decision = this.#decide({ ...input, first: [...this.#current.left, ...(input.first ?? [])] });
     if (decision.reply.refusal) return decision.reply;

@@ -22,7 +22,7 @@ import {
 
 const MAX_OFFER_DELAY_MS = 30_000;
 
-// Temporal retries nothing: whether a turn is tried again is the machine's decision.
+// Whether a turn is retried is up to `decide`, and not Temporal.
 const NO_RETRY: ActivityOptions = {
   startToCloseTimeout: '365 days',
   heartbeatTimeout: HEARTBEAT_TIMEOUT_MS,
@@ -31,11 +31,11 @@ const NO_RETRY: ActivityOptions = {
 };
 
 export interface LeaseEnd {
-  /** Why another worker would do no better, if so. */
+  /** Set if another worker would fail too: the reason to pause the run. */
   stuck?: string;
 }
 
-/** One worker's time with the run. It finds a worker, and gives it each order as an activity. */
+/** One worker's time with a run: finds the worker, and sends it each effect as an activity. */
 export class WorkerLease {
   readonly id: LeaseId;
   ending: LeaseEnd | undefined;
