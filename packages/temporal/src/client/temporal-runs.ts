@@ -97,7 +97,7 @@ export class TemporalRuns {
           shown = event.seq;
           onEvent?.(event);
         }
-        if (mirror.isClosed || (mirror.isCurrent && mirror.entry?.busy === false)) return;
+        if (mirror.isClosed || (mirror.isCurrent && mirror.lastEntry?.busy === false)) return;
         await mirror.read(signal);
       }
     });

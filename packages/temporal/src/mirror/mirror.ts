@@ -34,7 +34,7 @@ export class Mirror {
   /** True once it has read all that the server had at `open`. */
   isCurrent = false;
   isClosed = false;
-  entry: Entry | undefined;
+  lastEntry: Entry | undefined;
   readonly #server: Server;
   readonly #database: Database;
   readonly #run: string;
@@ -71,8 +71,8 @@ export class Mirror {
     return `${this.#head.execution}/${this.#head.length}`;
   }
 
-  isPast(stint: number): boolean {
-    return this.isClosed || (this.entry?.stints ?? 0) >= stint;
+  hasLeaseEnded(stint: number): boolean {
+    return this.isClosed || (this.lastEntry?.stints ?? 0) >= stint;
   }
 
   async catchUp(): Promise<void> {
@@ -107,7 +107,7 @@ export class Mirror {
     this.isCurrent ||= this.#execution === this.#head.execution && reached >= this.#head.length;
     this.#page = page.nextPageToken;
     const entries = this.#database.write(() => events.flatMap((event) => this.#store(event) ?? []));
-    this.entry = entries.at(-1) ?? this.entry;
+    this.lastEntry = entries.at(-1) ?? this.lastEntry;
 
     const next = events.at(-1)?.workflowExecutionContinuedAsNewEventAttributes?.newExecutionRunId;
     if (next) this.#moveTo(next);

@@ -21,8 +21,8 @@ export class WorkflowChannel {
     this.#lease = lease;
   }
 
-  get isSuperseded(): boolean {
-    return this.#mirror.isPast(this.#lease.stint);
+  get isLeaseOver(): boolean {
+    return this.#mirror.hasLeaseEnded(this.#lease.stint);
   }
 
   /** Messages arrive in order. After one fails, no other is sent. */
@@ -38,7 +38,7 @@ export class WorkflowChannel {
   /** Calls `onPage` after each page of history is stored, and before its replies resolve. */
   async listen(onPage: () => void, signal: AbortSignal): Promise<void> {
     try {
-      while (!this.isSuperseded) {
+      while (!this.isLeaseOver) {
         const entries = await this.#mirror.read(signal);
         onPage();
         for (const { answers } of entries) if (answers) this.#reply(answers.message, answers.reply);

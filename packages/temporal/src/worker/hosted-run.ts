@@ -44,7 +44,7 @@ export class HostedRun extends Host<MirroredRun> {
     await listening;
     listener[Symbol.dispose]();
     // A worker that shuts down pushes its work, unless it has lost the lease.
-    if (signal.aborted && !this.#channel.isSuperseded)
+    if (signal.aborted && !this.#channel.isLeaseOver)
       await this.#leave().catch((error: unknown) => this.abandon(error));
     await this.close();
   }

@@ -42,7 +42,7 @@ export async function serveLease(
   onHost(host);
   worker.note(`Run ${id} is here: ${plan.workflow}`);
   await host.serve(left);
-  const isAllPushed = !channel.isSuperseded && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
+  const isAllPushed = !channel.isLeaseOver && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
   if (isAllPushed) await clearLease(folder, { hasEnded: run.state.ending !== undefined });
   await host.notifier.finish();
   worker.note(`Run ${id} has left, ${run.state.phase}.`);
@@ -52,6 +52,6 @@ export async function serveLease(
 async function requireLease({ server, engine }: WorkerContext, { run, stint }: LeaseId): Promise<void> {
   const mirror = await Mirror.open(server, engine.database, run);
   await mirror?.catchUp();
-  if (mirror?.isPast(stint) !== false)
+  if (mirror?.hasLeaseEnded(stint) !== false)
     throw new Error('It was taken from this worker, so nothing is pushed.');
 }

@@ -96,7 +96,7 @@ export class RunWorkflow {
         message: `A message could not be taken: ${String(error)}`,
       };
       // The lease is ended, or the message's turn would stay open for ever.
-      if (message.stint !== undefined && this.#lease) this.#lease.ending ??= { stuck: refusal.message };
+      if (message.stint !== undefined && this.#lease) this.#lease.ending ??= { fault: refusal.message };
       return { refusal };
     }
   }
@@ -131,7 +131,7 @@ export class RunWorkflow {
     if (current.state.phase !== 'running') return;
     current.losses += 1;
     const message =
-      ending.stuck ??
+      ending.fault ??
       (current.losses >= MAX_LOSSES ? `${MAX_LOSSES} workers in a row lost the run.` : undefined);
     if (message !== undefined) current.losses = 0;
     this.#take({

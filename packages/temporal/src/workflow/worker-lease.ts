@@ -32,7 +32,7 @@ const NO_RETRY: ActivityOptions = {
 
 export interface LeaseEnd {
   /** Set if another worker would fail too: the reason to pause the run. */
-  stuck?: string;
+  fault?: string;
 }
 
 /** One worker's time with a run: finds the worker, and sends it each effect as an activity. */
@@ -127,7 +127,7 @@ export class WorkerLease {
   }
 
   #end(cause?: ApplicationFailure): void {
-    this.ending ??= { stuck: cause?.type === RUN_FAULT ? cause.message : undefined };
+    this.ending ??= { fault: cause?.type === RUN_FAULT ? cause.message : undefined };
   }
 }
 
