@@ -58,8 +58,8 @@ function tally(lines: string[], unit: string): string[] {
 function describeTask({ role, status, error, attempts }: TaskView): string {
   const last = attempts.at(-1);
   const model = last ? ` on ${modelKey(last)}` : '';
-  const doubt = last?.confirmedModel === null ? ' (the agent did not confirm the model)' : '';
-  if (status === 'completed') return `${role} reported${model}${doubt}`;
+  const caveat = last?.confirmedModel === null ? ' (the agent did not confirm the model)' : '';
+  if (status === 'completed') return `${role} reported${model}${caveat}`;
   if (status === 'failed') return `${role} failed${model}: ${error?.kind ?? 'unknown'}`;
   return status === 'cancelled' ? `${role} was cancelled` : `${role} is ${status}${model}`;
 }
@@ -88,8 +88,8 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
   const [role, files] = [roleOf(violation.task), describeChanges(violation)];
   if (violation.where === 'clone') return `Violation: read-only ${role} changed its private clone: ${files}`;
   const writers = [...new Set(violation.writers.map(roleOf))].join(', ');
-  const doubt = writers === '' ? '' : ` (as did ${writers}, which may write)`;
-  return `Violation: the workspace changed while read-only ${role} worked${doubt}: ${files}`;
+  const caveat = writers === '' ? '' : ` (as did ${writers}, which may write)`;
+  return `Violation: the workspace changed while read-only ${role} worked${caveat}: ${files}`;
 }
 
 function describeRefusedHosts(hosts: string[]): string[] {

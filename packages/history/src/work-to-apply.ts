@@ -14,12 +14,12 @@ export function branchesToApply(run: RunWithBranches, task?: string): Branch[] {
   if (task !== undefined) return [requireBranch(run, branches, task)];
   const owners = new Set(branches.map((branch) => branch.task));
   const tasks = new Map(run.tasks.map((one) => [one.id, one]));
-  const hasChosen = (id: string | undefined): boolean => {
+  const mergesOwnWork = (id: string | undefined): boolean => {
     const parent = tasks.get(id ?? '');
     if (parent === undefined || roleOf(run.plan, parent.role).readOnly) return false;
     return owners.has(parent.id) || (parent.id === ROOT_TASK && (run.changes?.count ?? 0) > 0);
   };
-  return branches.filter((branch) => !hasChosen(tasks.get(branch.task)?.parent));
+  return branches.filter((branch) => !mergesOwnWork(tasks.get(branch.task)?.parent));
 }
 
 function requireBranch({ id }: RunWithBranches, branches: Branch[], task: string): Branch {

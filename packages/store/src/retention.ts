@@ -54,7 +54,7 @@ export async function deleteUnneededRevisions(home: Home, database: Database): P
     ),
   );
   // After the rows, so that a crash leaves a folder for the next sweep and never a row with no folder.
-  await withStagingFolder(home, (trash) => moveStrayFolders(home, database, trash));
+  await withStagingFolder(home, (trash) => moveUnrecordedFolders(home, database, trash));
   return deleted;
 }
 
@@ -79,7 +79,7 @@ function digestsIn(file: string): string[] {
 }
 
 /** Moves the folders that have no row. It holds the write lock, so that none is being placed meanwhile. */
-function moveStrayFolders(home: Home, database: Database, trash: string): void {
+function moveUnrecordedFolders(home: Home, database: Database, trash: string): void {
   try {
     database.write(() => {
       for (const name of readdirSync(home.revisions)) {

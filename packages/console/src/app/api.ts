@@ -13,7 +13,7 @@ type Name = keyof Procedures;
 export type Input<N extends Name> = z.infer<Procedures[N]['input']>;
 export type Output<N extends Name> = Awaited<ReturnType<Procedures[N]['call']>>;
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   readonly hint: string | undefined;
 
   constructor({ message, hint }: { message: string; hint?: string }) {
@@ -33,10 +33,10 @@ export async function call<N extends Name>(
   );
   if (response === undefined || response.status === 401) {
     const hint = 'Runs are not affected. Start farero ui again, and open the new address.';
-    throw new Refusal({ message: 'The console has stopped.', hint });
+    throw new ApiError({ message: 'The console has stopped.', hint });
   }
-  const { result, error } = (await response.json()) as { result: Output<N>; error?: Refusal };
-  if (error) throw new Refusal(error);
+  const { result, error } = (await response.json()) as { result: Output<N>; error?: ApiError };
+  if (error) throw new ApiError(error);
   return result;
 }
 

@@ -10,8 +10,8 @@ import {
   type TaskView,
 } from '@farero/sdk';
 
-const LONGEST_DOCUMENT = 200_000;
-const LONGEST_ENTRY = 20_000;
+const MAX_DOCUMENT_LENGTH = 200_000;
+const MAX_ENTRY_LENGTH = 20_000;
 
 export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | 'startedAt' | 'endedAt'> & {
   model?: string;
@@ -35,7 +35,7 @@ export type PlanOutline = Omit<Plan, 'roles'> & {
 
 export function outlinePlan(plan: Plan): PlanOutline {
   const roles = plan.roles.map((role) => ({ ...role, facts: listRole(role) }));
-  return { ...plan, objective: cut(plan.objective), facts: listPlan(plan), roles };
+  return { ...plan, objective: truncate(plan.objective), facts: listPlan(plan), roles };
 }
 
 export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOutline {
@@ -51,15 +51,19 @@ export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOu
 }
 
 export async function detailOf(farero: FrontEnd, { report, prompt, ...task }: TaskView): Promise<TaskDetail> {
-  return { ...task, prompt: cut(prompt), reportHtml: report && (await farero.renderMarkdown(cut(report))) };
+  return {
+    ...task,
+    prompt: truncate(prompt),
+    reportHtml: report && (await farero.renderMarkdown(truncate(report))),
+  };
 }
 
-export function cutEntry<Entry extends object>(entry: Entry): Entry {
+export function truncateEntry<Entry extends object>(entry: Entry): Entry {
   if (!('text' in entry) || typeof entry.text !== 'string') return entry;
-  return { ...entry, text: cut(entry.text, LONGEST_ENTRY) };
+  return { ...entry, text: truncate(entry.text, MAX_ENTRY_LENGTH) };
 }
 
-function cut(whole: string, longest = LONGEST_DOCUMENT): string {
-  const { text, nextOffset } = pageOf(whole, 0, longest);
+function truncate(whole: string, maxLength = MAX_DOCUMENT_LENGTH): string {
+  const { text, nextOffset } = pageOf(whole, 0, maxLength);
   return nextOffset === undefined ? text : `${text}\n\n[Cut here. For all of it: farero runs export]`;
 }

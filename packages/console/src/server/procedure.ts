@@ -1,11 +1,11 @@
 import { FareroError } from '@farero/base';
 import type { FrontEnd } from '@farero/sdk';
 import * as z from 'zod';
-import type { LatestRun } from './latest-run.ts';
+import type { RunCache } from './run-cache.ts';
 
 export interface Context {
   farero: FrontEnd;
-  latest: LatestRun;
+  runCache: RunCache;
   /** Aborts if the page stops waiting for the answer. */
   signal: AbortSignal;
 }

@@ -1,11 +1,11 @@
 import { FareroError, quote } from '@farero/base';
 import { RUN_STATUSES } from '@farero/sdk';
 import * as z from 'zod';
-import { cutEntry, detailOf, outlineOf, outlinePlan } from './outline.ts';
+import { truncateEntry, detailOf, outlineOf, outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
-import { verifyApart } from './verify-apart.ts';
+import { verifyInSubprocess } from './verify-in-subprocess.ts';
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
 const [run, text] = [z.string(), z.string()];
 const page = z.int().min(0);
@@ -26,34 +26,34 @@ export const runProcedures = {
     },
     async ({ farero }, { page, ...query }) => {
       if (query.search) await farero.runs.prepareSearch();
-      const runs = await farero.runs.list({ ...query, offset: page * PAGE, limit: PAGE + 1 });
-      return { runs: runs.slice(0, PAGE), more: runs.length > PAGE };
+      const runs = await farero.runs.list({ ...query, offset: page * PAGE_SIZE, limit: PAGE_SIZE + 1 });
+      return { runs: runs.slice(0, PAGE_SIZE), more: runs.length > PAGE_SIZE };
     },
   ),
 
   /** Null if it is still at the version that the page has. */
-  run: procedure({ run, known: text.optional() }, async ({ latest, farero }, { run, known }) => {
-    const { version, view } = await latest.get(run);
+  run: procedure({ run, known: text.optional() }, async ({ runCache, farero }, { run, known }) => {
+    const { version, view } = await runCache.get(run);
     return version === known ? null : { version, ...outlineOf(view, farero.runs.lastEventAt(view.id)) };
   }),
-  pinnedPlan: procedure({ run }, async ({ latest }, { run }) =>
-    outlinePlan((await latest.get(run)).view.plan),
+  pinnedPlan: procedure({ run }, async ({ runCache }, { run }) =>
+    outlinePlan((await runCache.get(run)).view.plan),
   ),
-  task: procedure({ run, task: text }, async ({ latest, farero }, { run, task }) => {
-    const found = (await latest.get(run)).view.tasks.find(({ id }) => id === task);
+  task: procedure({ run, task: text }, async ({ runCache, farero }, { run, task }) => {
+    const found = (await runCache.get(run)).view.tasks.find(({ id }) => id === task);
     if (found) return detailOf(farero, found);
     const hint = 'Choose one in the graph.';
     throw new FareroError('usage', 'unknown-task', `The run has no task ${quote(task)}.`, { hint });
   }),
   transcript: procedure({ run, task: text, page }, ({ farero }, { run, task, page }) => {
-    const entries = farero.runs.transcriptPage(run, task, { offset: page * PAGE, limit: PAGE + 1 });
-    return { entries: entries.slice(0, PAGE).map(cutEntry), more: entries.length > PAGE };
+    const entries = farero.runs.transcriptPage(run, task, { offset: page * PAGE_SIZE, limit: PAGE_SIZE + 1 });
+    return { entries: entries.slice(0, PAGE_SIZE).map(truncateEntry), more: entries.length > PAGE_SIZE };
   }),
   diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
     farero.runs.diff(before, after),
   ),
   verify: procedure({ run }, async ({ farero, signal }, { run }) =>
-    verifyApart(farero.homeFolder, await farero.runs.findToRead(run), signal),
+    verifyInSubprocess(farero.homeFolder, await farero.runs.findToRead(run), signal),
   ),
 
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {

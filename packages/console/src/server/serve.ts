@@ -6,7 +6,7 @@ import { codeOf, FareroError } from '@farero/base';
 import { openFrontEnd } from '@farero/sdk';
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
-import { LatestRun } from './latest-run.ts';
+import { RunCache } from './run-cache.ts';
 
 export interface ConsoleServer {
   /** It holds the token. */
@@ -39,7 +39,7 @@ export async function serveConsole(port = 0): Promise<ConsoleServer> {
     port: (server.address() as AddressInfo).port,
     token: randomBytes(24).toString('base64url'),
   };
-  const context = { farero, latest: new LatestRun(farero) };
+  const context = { farero, runCache: new RunCache(farero) };
   const listener = getRequestListener(createApp(context, access).fetch, { overrideGlobalObjects: false });
   server.on('request', (request, response) => void listener(request, response));
   return { url: `http://127.0.0.1:${access.port}/${access.token}/`, close };

@@ -21,7 +21,7 @@ export const teamProcedures = {
     { ...choices, objective: text.optional() },
     async ({ farero }, { workflow, ...options }) => {
       const template = (await farero.workflows.list()).find(({ name }) => name === workflow);
-      refuseGaps(template?.objective ?? '', options.objective);
+      requireFilledObjective(template?.objective ?? '', options.objective);
       return (await farero.workflows.start(workflow, { ...options, detach: true })).id;
     },
   ),
@@ -48,7 +48,7 @@ export const teamProcedures = {
 };
 
 /** The engine takes a person's own objective as it is, but here that began as the template's. */
-function refuseGaps(original: string, edited = original): void {
+function requireFilledObjective(original: string, edited = original): void {
   const refusal = (message: string, hint: string): FareroError =>
     new FareroError('usage', 'objective-needed', message, { hint });
   if (edited.trim() === '') throw refusal('The run has no objective.', 'Say what the team should do.');

@@ -19,7 +19,7 @@ function roleFacts(role: PlanRole, plan: Plan, other: Plan): Fact[] {
   const { selector } = role;
   const facts = comparedFacts(roleEntries(role));
   // A role that only this run has already shows in the list of roles, so only its models are added.
-  if (!other.roles.some((twin) => twin.selector === selector))
+  if (!other.roles.some((one) => one.selector === selector))
     return facts.filter(({ section }) => section === 'models');
   const owner = parseSelector(selector).package;
   const [ours, theirs] = [plan, other].map(({ packages }) => packages.find(({ name }) => name === owner));

@@ -14,9 +14,9 @@ import {
   type LinkedRun,
 } from '@farero/store';
 import { badValue } from '../run-query.ts';
-import { findSkippedRuns } from './obstacles.ts';
+import { findSkippedRuns } from './skipped-runs.ts';
 import type { PruneOptions, Pruning } from './pruning.ts';
-import { removeRunFiles, readNotes, writeNote, type RunFiles } from './remains.ts';
+import { removeRunFiles, readNotes, writeNote, type RunFiles } from './run-files.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
 /** A transaction takes no further run after so many, or so long. */
@@ -44,7 +44,7 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   const done: Pruning = { pruned: [], skipped: [...planned.skipped] };
   const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
   // The person may have taken long to answer, and have worked in a clone meanwhile.
-  const unsaved = await findUnsavedClones(engine, options.approve ? readLines(engine, waiting).flat() : []);
+  const unsaved = await findUnsavedClones(engine, options.approve ? readChains(engine, waiting).flat() : []);
   while (waiting.size > 0) {
     const note = database.write(() =>
       writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
@@ -60,29 +60,29 @@ async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruni
   checkSelection(options);
   const before = options.olderThanMs === undefined ? Infinity : Date.now() - options.olderThanMs;
   const selected = new Set(selectOldRuns(engine.database, options.keep ?? 0, before));
-  const lines = readLines(engine, selected);
-  const candidates = lines.filter((line) => findSkippedRuns(line, selected, new Map()).length === 0);
+  const chains = readChains(engine, selected);
+  const candidates = chains.filter((chain) => findSkippedRuns(chain, selected, new Map()).length === 0);
   const unsaved = await findUnsavedClones(engine, candidates.flat());
   const pruning: Pruning = { pruned: [], skipped: [] };
-  for (const line of lines) {
-    const skipped = findSkippedRuns(line, selected, unsaved);
+  for (const chain of chains) {
+    const skipped = findSkippedRuns(chain, selected, unsaved);
     pruning.skipped.push(...skipped);
-    if (skipped.length === 0) pruning.pruned.push(...line.map((run) => run.id));
+    if (skipped.length === 0) pruning.pruned.push(...chain.map((run) => run.id));
   }
   return pruning;
 }
 
 /** The lines of follow-ups that `runs` are in, each once. */
-function readLines({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[][] {
+function readChains({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[][] {
   const waiting = new Set(runs);
   return database.read(() => {
-    const lines: LinkedRun[][] = [];
+    const chains: LinkedRun[][] = [];
     for (const id of waiting) {
-      const line = readFollowUpChain(database, id);
-      lines.push(line);
-      for (const run of line) waiting.delete(run.id);
+      const chain = readFollowUpChain(database, id);
+      chains.push(chain);
+      for (const run of chain) waiting.delete(run.id);
     }
-    return lines;
+    return chains;
   });
 }
 
@@ -97,13 +97,13 @@ function deleteBatch(
   const deadline = performance.now() + BATCH.ms;
   for (const first of waiting) {
     // A run that a process still holds is ending, or about to be continued.
-    const line = readFollowUpChain(database, first).map((run) =>
+    const chain = readFollowUpChain(database, first).map((run) =>
       hasOwner(home, run.id) ? { ...run, endedAt: null } : run,
     );
-    const skipped = findSkippedRuns(line, waiting, unsaved);
+    const skipped = findSkippedRuns(chain, waiting, unsaved);
     done.skipped.push(...skipped);
-    for (const id of [first, ...line.map((run) => run.id)]) waiting.delete(id);
-    for (const { id } of skipped.length === 0 ? line : []) {
+    for (const id of [first, ...chain.map((run) => run.id)]) waiting.delete(id);
+    for (const { id } of skipped.length === 0 ? chain : []) {
       runs.push({ run: id, repository: findWorkRepository(database, id) });
       const operation = starts.get(id);
       if (operation !== undefined) linkOperationToRun(database, operation);

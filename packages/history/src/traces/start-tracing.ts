@@ -12,10 +12,10 @@ export function startTracing(
   run: string,
   onFailure: (warning: string, isFirst: boolean) => void,
 ): () => Promise<void> {
-  const [stopping, over] = [new AbortController(), new AbortController()];
+  const [stopping, stopped] = [new AbortController(), new AbortController()];
   let warned = false;
   const warn = (error: unknown): void => {
-    if (over.signal.aborted) return;
+    if (stopped.signal.aborted) return;
     // When every address of a host refuses, the error has a code and no message.
     const why = messageOf(error) || (codeOf(error) ?? '');
     const hint = error instanceof FareroError ? error.hint : 'Check the collector and the OTEL_* variables.';
@@ -31,7 +31,7 @@ export function startTracing(
     const sender = new TraceSender(store, run, target, engineVersion);
     for (let last = false; !last;) {
       last = await setTimeout(SEND_EVERY_MS, false, { signal: stopping.signal }).catch(() => true);
-      await sender.send(over.signal).catch(warn);
+      await sender.send(stopped.signal).catch(warn);
     }
     await sender.close();
   }
@@ -45,6 +45,6 @@ export function startTracing(
   };
   return async () => {
     await Promise.allSettled([finish()]);
-    over.abort();
+    stopped.abort();
   };
 }

@@ -32,9 +32,9 @@ export class AccessCheck {
 
   finish(): void {
     const levels = [...this.#attempts].map(([access, count]) => `${plural(count, 'attempt')} ${access}`);
-    const doubts = `${plural(this.#unattributed, 'change')} to the workspace that a writer may have made`;
+    const caveat = `${plural(this.#unattributed, 'change')} to the workspace that a writer may have made`;
     this.#findings.finish(
-      `${levels.join('; ') || 'no attempt'}; ${this.#unattributed > 0 ? doubts : 'no violation'}`,
+      `${levels.join('; ') || 'no attempt'}; ${this.#unattributed > 0 ? caveat : 'no violation'}`,
     );
   }
 
@@ -48,8 +48,8 @@ export class AccessCheck {
   }
 
   #checkDelegation(parent: LiveTask, role: string): void {
-    const isBound = parent.parent !== undefined && roleOf(this.#plan, parent.role).readOnly;
-    if (isBound && !roleOf(this.#plan, role).readOnly)
+    const isReadOnlyMember = parent.parent !== undefined && roleOf(this.#plan, parent.role).readOnly;
+    if (isReadOnlyMember && !roleOf(this.#plan, role).readOnly)
       this.#findings.fail(`Read-only ${parent.id} delegated to ${role}, which may write.`);
   }
 

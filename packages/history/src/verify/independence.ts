@@ -31,14 +31,17 @@ export class IndependenceCheck {
   finish(): void {
     const { roles, independence } = this.#plan;
     const pairs = roles.flatMap(({ selector, independentFrom }) =>
-      independentFrom.filter((rival) => selector < rival).map((rival) => [selector, rival] as const),
+      independentFrom
+        .filter((otherRole) => selector < otherRole)
+        .map((otherRole) => [selector, otherRole] as const),
     );
-    for (const [role, rival] of pairs) this.#compare(role, rival);
-    const doubt = this.#unconfirmed > 0 ? `; ${plural(this.#unconfirmed, 'attempt')} confirmed no model` : '';
+    for (const [role, otherRole] of pairs) this.#compare(role, otherRole);
+    const caveat =
+      this.#unconfirmed > 0 ? `; ${plural(this.#unconfirmed, 'attempt')} confirmed no model` : '';
     this.#findings.finish(
       pairs.length === 0
         ? 'no role had to be independent'
-        : `${plural(pairs.length, 'pair')} of roles shared no ${independence}${doubt}`,
+        : `${plural(pairs.length, 'pair')} of roles shared no ${independence}${caveat}`,
     );
   }
 
@@ -49,14 +52,14 @@ export class IndependenceCheck {
     this.#used.set(role, models.set(model, maker ?? models.get(model)));
   }
 
-  #compare(role: string, rival: string): void {
+  #compare(role: string, otherRole: string): void {
     for (const [model, maker] of this.#used.get(role) ?? []) {
-      for (const [other, otherMaker] of this.#used.get(rival) ?? []) {
+      for (const [other, otherMaker] of this.#used.get(otherRole) ?? []) {
         const sharesMaker =
           this.#plan.independence === 'maker' && maker !== undefined && maker === otherMaker;
         if (!sharesMaker && !sameModel(model, other)) continue;
         this.#findings.fail(
-          `${role} ran on ${model} and ${rival} on ${other}, but they must be independent.`,
+          `${role} ran on ${model} and ${otherRole} on ${other}, but they must be independent.`,
         );
       }
     }

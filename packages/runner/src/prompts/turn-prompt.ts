@@ -1,5 +1,5 @@
 import type { TranscriptEntry } from '@farero/agents';
-import type { Ended, TaskRow } from '@farero/store';
+import type { EndedRange, TaskRow } from '@farero/store';
 import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { LiveRun } from '../host/live-run.ts';
 import { TranscriptWriter } from '../host/transcript-writer.ts';
@@ -67,7 +67,7 @@ function describeProgress(run: LiveRun, turn: Turn): string {
   ]);
 }
 
-function describeEnded(run: LiveRun, which: Ended): string {
+function describeEnded(run: LiveRun, which: EndedRange): string {
   const ended = run.tasks.lastEnded(which, MAX_CHILDREN);
   const left = ended.length < MAX_CHILDREN ? 0 : run.tasks.countEnded(which) - ended.length;
   return join([

@@ -4,7 +4,7 @@ import { migrations } from '../migrations/index.ts';
 
 /** "FRRO", in the file's header. */
 const APPLICATION_ID = 0x4652524f;
-const WAL_ATTEMPTS = 100;
+const MAX_WAL_ATTEMPTS = 100;
 
 /** Brings the store up to this release's version. Any number of processes may try at once. */
 export function migrate(connection: Sqlite.Database): void {
@@ -61,7 +61,7 @@ function enableWal(connection: Sqlite.Database): void {
       connection.pragma('journal_mode = WAL');
       return;
     } catch (error) {
-      if (codeOf(error) !== 'SQLITE_BUSY' || attempt === WAL_ATTEMPTS) throw error;
+      if (codeOf(error) !== 'SQLITE_BUSY' || attempt === MAX_WAL_ATTEMPTS) throw error;
       // The switch ignores the busy timeout when two processes make it at once. An empty transaction waits its turn.
       connection.exec('BEGIN EXCLUSIVE; COMMIT');
     }

@@ -7,7 +7,7 @@ import { explainStoreFailure } from '../store-failure.ts';
 import { sha256 } from './texts.ts';
 
 /** Long enough to outlast another process's `isLocked`. */
-const CLAIM_TIMEOUT_MS = 250;
+const LOCK_TIMEOUT_MS = 250;
 
 /** Keep a reference to it: the lock is released when it is garbage-collected. */
 export interface Lock {
@@ -81,7 +81,7 @@ export function tryLock(file: string, mode: 'exclusive' | 'shared' = 'exclusive'
   let connection: Sqlite.Database | undefined;
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    connection = new Sqlite(file, { timeout: CLAIM_TIMEOUT_MS });
+    connection = new Sqlite(file, { timeout: LOCK_TIMEOUT_MS });
     connection.pragma('journal_mode = MEMORY');
     connection.exec(mode === 'exclusive' ? 'BEGIN EXCLUSIVE' : 'BEGIN; PRAGMA schema_version');
     return { release: () => void connection?.close() };

@@ -5,10 +5,10 @@ import { findText } from './texts.ts';
 import { partsOf, wordsOf } from './words.ts';
 
 /** A transaction ends after about this many, so that the owners of runs are not kept waiting. */
-const EVENTS_AT_ONCE = 5000;
-const RUNS_AT_ONCE = 200;
+const MAX_EVENTS_PER_STEP = 5000;
+const MAX_RUNS_PER_STEP = 200;
 
-interface Behind {
+interface BacklogRun {
   number: number;
   id: string;
   through: number;
@@ -18,54 +18,55 @@ interface Behind {
 
 /** Indexes the objectives and reports that have come since the last call. With none, it takes no lock. */
 export function updateSearchIndex(database: Database): void {
-  Array.from(transactions(database));
+  Array.from(indexSteps(database));
 }
 
-const underWay = new WeakMap<Database, Promise<void>>();
+const pendingUpdates = new WeakMap<Database, Promise<void>>();
 
 /** For a server: it yields to other requests between transactions, and concurrent searches share one update. */
 export function updateSearchIndexAsync(database: Database): Promise<void> {
-  const update = underWay.get(database) ?? takeTurns(database).finally(() => underWay.delete(database));
-  underWay.set(database, update);
+  const update =
+    pendingUpdates.get(database) ?? indexInSteps(database).finally(() => pendingUpdates.delete(database));
+  pendingUpdates.set(database, update);
   return update;
 }
 
-async function takeTurns(database: Database): Promise<void> {
-  const steps = transactions(database);
+async function indexInSteps(database: Database): Promise<void> {
+  const steps = indexSteps(database);
   while (!steps.next().done) await setImmediate();
 }
 
-function* transactions(database: Database): Generator<void> {
-  const behind = database.statement<Behind>(
+function* indexSteps(database: Database): Generator<void> {
+  const backlog = database.statement<BacklogRun>(
     `SELECT number, id, through, ended_at AS endedAt, (SELECT max(seq) FROM events WHERE run = runs.id) AS last
      FROM search_backlog CROSS JOIN runs USING (number)
      WHERE number >= ? AND through < last ORDER BY number LIMIT ?`,
   );
-  for (let from = 0; behind.get(from, 1) !== undefined;) {
+  for (let from = 0; backlog.get(from, 1) !== undefined;) {
     database.write(() => {
-      let room = EVENTS_AT_ONCE;
+      let eventsLeft = MAX_EVENTS_PER_STEP;
       // Read under the lock, since another search may have done some.
-      for (const run of behind.all(from, RUNS_AT_ONCE)) {
-        const through = Math.min(run.last, run.through + room);
+      for (const run of backlog.all(from, MAX_RUNS_PER_STEP)) {
+        const through = Math.min(run.last, run.through + eventsLeft);
         indexEvents(database, run, through);
         // A run is not visited again once it is indexed, or a busy run could keep this loop going.
         from = through === run.last ? run.number + 1 : run.number;
-        room -= through - run.through;
-        if (room === 0) break;
+        eventsLeft -= through - run.through;
+        if (eventsLeft === 0) break;
       }
     });
     yield;
   }
 }
 
-function indexEvents(database: Database, run: Behind, through: number): void {
-  const named = database.statement<{ seq: number; digest: string }>(
+function indexEvents(database: Database, run: BacklogRun, through: number): void {
+  const searchable = database.statement<{ seq: number; digest: string }>(
     `SELECT seq, coalesce(body ->> '$.report.digest', body ->> '$.prompt.digest') AS digest FROM events
      WHERE run = ? AND seq > ? AND seq <= ? AND type IN ('task.created', 'task.completed') AND json_valid(body)
        AND (type = 'task.completed' OR body ->> 'task' = ?)`,
   );
   const insert = database.statement('INSERT INTO run_words (rowid, words, parts) VALUES (? << 32 | ?, ?, ?)');
-  for (const { seq, digest } of named.all(run.id, run.through, through, ROOT_TASK)) {
+  for (const { seq, digest } of searchable.all(run.id, run.through, through, ROOT_TASK)) {
     // One damaged run must not keep the others from being searched.
     const text = findText(database, run.id, digest);
     if (text !== undefined) insert.run(run.number, seq, wordsOf(text), partsOf(text));

@@ -11,7 +11,7 @@ const OF_PARENT = 'FROM tasks INDEXED BY children WHERE run = ? AND parent = ?';
 const ENDED = `${OF_PARENT} AND ended_seq > ? AND ended_seq <= ?`;
 
 /** The children of `parent` that ended after one event, and no later than another. */
-export interface Ended {
+export interface EndedRange {
   parent: string;
   after: number;
   through?: number;
@@ -52,15 +52,15 @@ export class TaskRows {
   }
 
   /** In the order that they ended, as is `lastEnded`. */
-  firstEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
+  firstEnded({ parent, after, through = Infinity }: EndedRange, limit: number): TaskRow[] {
     return this.#tasks(`${ENDED} ORDER BY ended_seq LIMIT ?`, parent, after, through, limit);
   }
 
-  lastEnded({ parent, after, through = Infinity }: Ended, limit: number): TaskRow[] {
+  lastEnded({ parent, after, through = Infinity }: EndedRange, limit: number): TaskRow[] {
     return this.#tasks(`${ENDED} ORDER BY ended_seq DESC LIMIT ?`, parent, after, through, limit).reverse();
   }
 
-  countEnded({ parent, after, through = Infinity }: Ended): number {
+  countEnded({ parent, after, through = Infinity }: EndedRange): number {
     return (
       readColumn<number>(this.#database, `SELECT count(*) ${ENDED}`, this.#run, parent, after, through)[0] ??
       0

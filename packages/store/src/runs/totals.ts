@@ -41,7 +41,7 @@ export function readTotals(
 ): TotalsRow[] {
   const [units, ...values] = unitsOf(by, conditionOf(filter));
   // A waiting run with no owner counts as interrupted, but its waiting tasks still count as waiting.
-  const cutOff = by === 'role' || by === 'model' ? `'running'` : `'running', 'waiting'`;
+  const ownedStates = by === 'role' || by === 'model' ? `'running'` : `'running', 'waiting'`;
   const counts = OUTCOMES.map((outcome) => `'${outcome}', nullif(sum(outcome = '${outcome}'), 0)`);
   return database
     .statement<Omit<TotalsRow, 'outcomes'> & { outcomes: string }>(
@@ -50,7 +50,7 @@ export function readTotals(
        SELECT key, count(DISTINCT run) AS runs, json_patch('{}', json_object(${counts.join(', ')})) AS outcomes,
          sum(tasks) AS tasks, sum(ms) AS durationMs, sum(input) AS inputTokens, sum(output) AS outputTokens,
          sum(cost) AS cost, max(estimated) AS estimated, sum(assumed) AS assumedCost, sum(unpriced) AS unpricedTasks
-       FROM (SELECT *, iif(state IN (${cutOff}) AND run IN (SELECT value FROM json_each(?)), 'interrupted', state) AS outcome
+       FROM (SELECT *, iif(state IN (${ownedStates}) AND run IN (SELECT value FROM json_each(?)), 'interrupted', state) AS outcome
              FROM units)
        GROUP BY key ORDER BY ${by === 'day' ? 'key DESC' : 'key IS NULL, runs DESC, key'}`,
     )

@@ -3,16 +3,16 @@
 
 /** Letters that Unicode does not take apart. */
 const PLAIN: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', ß: 'ss', ς: 'σ' };
-const ODD_LETTER = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
-const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
+const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
+const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 const IDENTIFIER = /[A-Za-z\d]{2,200}/g;
 /** Only a word of three characters or more is searched as a prefix. A shorter one would match too much. */
-const OPEN_ENDED = /\S{3}$/;
+const PREFIX_SEARCHABLE = /\S{3}$/;
 /** Accents and the like, apart from the two marks that make another Japanese syllable. */
 const ACCENT = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
 const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
 /** In scripts without spaces each character is indexed as a word, and a word is searched as a phrase. */
-const STANDS_ALONE =
+const ONE_CHARACTER_WORD =
   /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{ExtPict}]/gu;
 
 /** The words of a text, with no case and no accents, and with spaces between them. */
@@ -22,16 +22,16 @@ export function wordsOf(text: string): string {
     .toLowerCase()
     .replace(ACCENT, '')
     .normalize('NFC')
-    .replace(ODD_LETTER, (letter) => PLAIN[letter] ?? letter)
+    .replace(SPECIAL_LETTER, (letter) => PLAIN[letter] ?? letter)
     .replace(SEPARATOR, ' ')
-    .replace(STANDS_ALONE, ' $& ');
+    .replace(ONE_CHARACTER_WORD, ' $& ');
 }
 
 /** The parts of a text's camelCase identifiers. */
 export function partsOf(text: string): string {
   const parted = new Set<string>();
   for (const [identifier] of text.matchAll(IDENTIFIER)) {
-    const parts = identifier.replace(HUMP, ' ');
+    const parts = identifier.replace(CAMEL_BOUNDARY, ' ');
     if (parts !== identifier) parted.add(parts);
   }
   return [...parted].join(' ');
@@ -42,11 +42,11 @@ export function searchTerms(typed: string): string[] {
   const terms = typed
     .split(/\s+/)
     .filter((word) => wordsOf(word).trim() !== '')
-    .map((word) => [...new Set([word, word.replace(HUMP, ' ')])].map(phraseOf).join(' OR '));
+    .map((word) => [...new Set([word, word.replace(CAMEL_BOUNDARY, ' ')])].map(phraseOf).join(' OR '));
   return [...new Set(terms)];
 }
 
 function phraseOf(word: string): string {
   const words = wordsOf(word);
-  return `"${words}"${OPEN_ENDED.test(words) ? '*' : ''}`;
+  return `"${words}"${PREFIX_SEARCHABLE.test(words) ? '*' : ''}`;
 }

@@ -17,7 +17,7 @@ import type { ProjectFile, UserFile } from './settings.schema.ts';
 import type { ProjectSettings, UserSettings } from './settings.ts';
 import { isProjectFile, isUserFile } from './settings.validators.ts';
 
-type Complaint = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
+type Problem = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 
 /** Clearer messages than "unknown key" for a key that belongs in the other file, by its JSON Pointer. */
 const NOT_FOR_USER = new Map([
@@ -54,7 +54,7 @@ export async function parseUserSettings(
       fix: 'Add "profile" or "command".',
     });
   }
-  const settings = withFullPaths(await complete(value, document, read));
+  const settings = withFullPaths(await checkSharedKeys(value, document, read));
   if (value.notify) settings.notify = value.notify.map(expandTilde);
   if (value.providers === undefined) return settings;
   return {
@@ -85,14 +85,14 @@ export async function parseProjectSettings(
   read: Reader,
 ): Promise<ProjectSettings> {
   const { value, document } = checkShape(file, bytes, isProjectFile, NOT_FOR_PROJECT);
-  return complete(value, document, read);
+  return checkSharedKeys(value, document, read);
 }
 
 function checkShape<File>(
   file: string,
   bytes: Uint8Array,
   validator: Validator<File>,
-  rewordings: ReadonlyMap<string | undefined, Complaint>,
+  rewordings: ReadonlyMap<string | undefined, Problem>,
 ): { value: File; document: JsonDocument } {
   const result = readDocument(bytes, validator, { file, comments: true });
   if (result.ok) return result;
@@ -100,7 +100,7 @@ function checkShape<File>(
 }
 
 /** Checks what the schema cannot, and reads instruction files, for the keys that both files have. */
-async function complete<File extends UserFile | ProjectFile>(
+async function checkSharedKeys<File extends UserFile | ProjectFile>(
   value: File,
   document: JsonDocument,
   read: Reader,
@@ -130,8 +130,8 @@ async function complete<File extends UserFile | ProjectFile>(
         const message = `The role ${name} has both instructions and instructionsFile.`;
         refuse(document, at, { code: 'conflicting-keys', message, fix: 'Keep one of the two.' });
       }
-      role.instructions = await readInstructions(instructionsFile, read, (complaint) =>
-        refuse(document, at, complaint),
+      role.instructions = await readInstructions(instructionsFile, read, (problem) =>
+        refuse(document, at, problem),
       );
     }
     roles.set(name, role);
@@ -142,7 +142,7 @@ async function complete<File extends UserFile | ProjectFile>(
 async function readInstructions(
   name: string,
   read: Reader,
-  fail: (complaint: Complaint) => never,
+  fail: (problem: Problem) => never,
 ): Promise<string> {
   const file = await read(name);
   if (!file.ok) fail({ code: 'unreadable-file', message: `${quote(name)} ${file.problem}.`, fix: file.fix });
@@ -153,13 +153,13 @@ async function readInstructions(
   return decoded.text.replaceAll('\r\n', '\n');
 }
 
-function refuse(document: JsonDocument, at: JsonPath, complaint: Complaint): never {
+function refuse(document: JsonDocument, at: JsonPath, problem: Problem): never {
   const pointer = toPointer(at);
   throw refuseSettings([
-    { severity: 'error', file: document.file, line: document.lineOf(pointer), pointer, ...complaint },
+    { severity: 'error', file: document.file, line: document.lineOf(pointer), pointer, ...problem },
   ]);
 }
 
-function misplaced(message: string, fix: string): Complaint {
+function misplaced(message: string, fix: string): Problem {
   return { code: 'not-allowed-here', message, fix };
 }

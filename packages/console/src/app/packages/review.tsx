@@ -50,7 +50,8 @@ function factsOf(review: Review): Record<string, ReactNode> {
             const keys = command.credentials.length > 0 ? `, receives ${command.credentials.join(', ')}` : '';
             return <Part key={command.name} {...command} note={command.entry + keys} />;
           }),
-    'MCP servers': mcpServers.map((server) => `${server.name}: ${reachOf(server)}`).join('\n') || 'None',
+    'MCP servers':
+      mcpServers.map((server) => `${server.name}: ${describeServer(server)}`).join('\n') || 'None',
     'Sends data to': review.dataDestinations.join('\n') || 'Nowhere, by its own account',
     'Not usable': components
       .filter(({ status }) => status !== 'available')
@@ -60,7 +61,7 @@ function factsOf(review: Review): Record<string, ReactNode> {
 }
 
 /** Quoted, so that where each argument ends stays plain. */
-function reachOf(server: Review['mcpServers'][number]): string {
+function describeServer(server: Review['mcpServers'][number]): string {
   if ('url' in server) return server.url;
   return [
     ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),

@@ -17,7 +17,7 @@ import type { ReactNode } from 'react';
 export type Status = RunStatus | TaskView['status'] | 'suspended';
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
-const LOOKS: Record<Status, [Tone, LucideIcon]> = {
+const STATUS_STYLES: Record<Status, [Tone, LucideIcon]> = {
   queued: ['plain', CircleDashed],
   running: ['busy', LoaderCircle],
   waiting: ['warn', Clock],
@@ -29,14 +29,14 @@ const LOOKS: Record<Status, [Tone, LucideIcon]> = {
   cancelled: ['plain', Ban],
 };
 
-export const toneOf = (status: Status): Tone => LOOKS[status][0];
+export const toneOf = (status: Status): Tone => STATUS_STYLES[status][0];
 
 export function Badge({ tone = 'plain', children }: { tone?: Tone; children: ReactNode }): ReactNode {
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
 export function StatusBadge({ status }: { status: Status }): ReactNode {
-  const [tone, Icon] = LOOKS[status];
+  const [tone, Icon] = STATUS_STYLES[status];
   return (
     <Badge tone={tone}>
       <Icon /> {status}

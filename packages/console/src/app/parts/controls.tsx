@@ -1,15 +1,20 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-interface Choosing<Value> {
+interface ControlProps<Value> {
   label: string;
   value: Value;
   onChange: (value: Value) => void;
 }
 
-type Among<Value extends string> = Choosing<Value> & { options: Partial<Record<Value, string>> };
+type OptionProps<Value extends string> = ControlProps<Value> & { options: Partial<Record<Value, string>> };
 
-export function Select<Value extends string>({ label, value, options, onChange }: Among<Value>): ReactNode {
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: OptionProps<Value>): ReactNode {
   return (
     <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
       {/* The browser would show the first option in place of a value that is not among them. */}
@@ -23,7 +28,12 @@ export function Select<Value extends string>({ label, value, options, onChange }
   );
 }
 
-export function Tabs<Value extends string>({ label, value, options, onChange }: Among<Value>): ReactNode {
+export function Tabs<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: OptionProps<Value>): ReactNode {
   return (
     <div className="tabs" role="group" aria-label={label}>
       {(Object.keys(options) as Value[]).map((key) => (
@@ -35,7 +45,7 @@ export function Tabs<Value extends string>({ label, value, options, onChange }: 
   );
 }
 
-export function Checkbox({ label, value, onChange }: Choosing<boolean>): ReactNode {
+export function Checkbox({ label, value, onChange }: ControlProps<boolean>): ReactNode {
   return (
     <label className="row">
       <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} /> {label}
@@ -44,7 +54,7 @@ export function Checkbox({ label, value, onChange }: Choosing<boolean>): ReactNo
 }
 
 /** True is the project file. */
-export function SaveIn({ value, onChange }: Omit<Choosing<boolean>, 'label'>): ReactNode {
+export function SaveIn({ value, onChange }: Omit<ControlProps<boolean>, 'label'>): ReactNode {
   const options = { user: 'Save in your settings', project: 'Save in the project file' };
   return (
     <Select
@@ -57,7 +67,7 @@ export function SaveIn({ value, onChange }: Omit<Choosing<boolean>, 'label'>): R
 }
 
 /** Pages count from 0. */
-export function Pager({ label, value, more, onChange }: Choosing<number> & { more: boolean }): ReactNode {
+export function Pager({ label, value, more, onChange }: ControlProps<number> & { more: boolean }): ReactNode {
   if (value === 0 && !more) return null;
   return (
     <div className="row pager">

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Refusal } from '../api.ts';
+import { ApiError } from '../api.ts';
 
 /** What was read stays on show beside a later error. */
 export function Loaded<Data>({
@@ -23,7 +23,7 @@ export function Loaded<Data>({
 export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
   if (!error) return null;
   return (
-    <Notice tone="bad" message={error.message} hint={error instanceof Refusal ? error.hint : undefined} />
+    <Notice tone="bad" message={error.message} hint={error instanceof ApiError ? error.hint : undefined} />
   );
 }
 

@@ -7,9 +7,9 @@ import { StatusBadge } from '../parts/badges.tsx';
 import { Pager } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
 
-const PAGE = 10;
+const PAGE_SIZE = 10;
 /** In a larger run, only the root and the way to the selected task are unfolded. */
-const ALL_UNFOLDED_UP_TO = 100;
+const MAX_UNFOLDED_TASKS = 100;
 
 export interface Selection {
   selected: string;
@@ -28,7 +28,7 @@ export function Graph({ tasks, ...selection }: { tasks: TaskOutline[] } & Select
   const byId = useMemo(() => new Map(tasks.map((task) => [task.id, task])), [tasks]);
   const childrenOf = useMemo(() => {
     const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = tasks.filter((task) => words.every((word) => fits(task, word)));
+    const matches = tasks.filter((task) => words.every((word) => matchesWord(task, word)));
     const shown = withAncestors(
       byId,
       matches.map(({ id }) => id),
@@ -43,9 +43,9 @@ export function Graph({ tasks, ...selection }: { tasks: TaskOutline[] } & Select
     ...selection,
     childrenOf,
     path: withAncestors(byId, [selection.selected]),
-    isLarge: tasks.length > ALL_UNFOLDED_UP_TO,
+    isLarge: tasks.length > MAX_UNFOLDED_TASKS,
   };
-  const finder = tasks.length > PAGE && (
+  const finder = tasks.length > PAGE_SIZE && (
     <input
       type="search"
       aria-label="Find tasks"
@@ -72,10 +72,10 @@ function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode 
     Math.max(
       0,
       tasks.findIndex(({ id }) => tree.path.has(id)),
-    ) / PAGE,
+    ) / PAGE_SIZE,
   );
   const page = turned?.selected === tree.selected ? turned.page : ofSelected;
-  const [from, to] = [page * PAGE, Math.min(tasks.length, (page + 1) * PAGE)];
+  const [from, to] = [page * PAGE_SIZE, Math.min(tasks.length, (page + 1) * PAGE_SIZE)];
   if (tasks.length === 0) return null;
   return (
     <>
@@ -121,7 +121,7 @@ function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
   );
 }
 
-function fits({ id, role, status }: TaskOutline, word: string): boolean {
+function matchesWord({ id, role, status }: TaskOutline, word: string): boolean {
   return id === word || status.startsWith(word) || shortName(role).toLowerCase().includes(word);
 }
 

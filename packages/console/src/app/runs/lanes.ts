@@ -2,7 +2,7 @@ import type { TaskOutline } from '../../server/outline.ts';
 
 const MAX_ROWS = 6;
 /** Of the timeline's width. Nothing narrower can be seen or clicked. */
-const NARROWEST = 1 / 200;
+const MIN_BAR_WIDTH = 1 / 200;
 
 export interface Bar {
   /** The task, or of several too short to tell apart, the first that failed or else the first. */
@@ -34,7 +34,7 @@ function add(rows: Bar[][], bar: Bar): void {
     return;
   }
   const last = (free ?? rows.at(-1))?.at(-1);
-  if (free && (last === undefined || bar.to - last.from >= NARROWEST)) free.push(bar);
+  if (free && (last === undefined || bar.to - last.from >= MIN_BAR_WIDTH)) free.push(bar);
   else if (last) {
     last.to = Math.max(last.to, bar.to);
     last.count += 1;

@@ -12,7 +12,7 @@ import { useAddressState } from './address-state.ts';
 import { Graph } from './graph.tsx';
 import { Questions } from './questions.tsx';
 import { Steering } from './steering.tsx';
-import { Stoppage } from './stoppage.tsx';
+import { StopNotice } from './stop-notice.tsx';
 import { TaskPanel } from './task-panel.tsx';
 import { Timeline } from './timeline.tsx';
 import { totalsOf } from './totals.ts';
@@ -52,7 +52,7 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
         <Labels labels={run.labels} />
         {run.continuedBy && <Link to={`/runs/${run.continuedBy}`}>Continued by {run.continuedBy}</Link>}
       </PageHead>
-      <Stoppage run={run} />
+      <StopNotice run={run} />
       <Questions run={run} />
       <Facts className="totals" of={totalsOf(run)} />
       <Tabs<string> label="View" options={VIEWS} value={view} onChange={(next) => update({ view: next })} />

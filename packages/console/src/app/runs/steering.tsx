@@ -5,7 +5,7 @@ import type { RunOutline } from '../../server/outline.ts';
 import { useChange } from '../api.ts';
 import { Confirm } from '../parts/confirm.tsx';
 import { Failure } from '../parts/states.tsx';
-import { limitOf } from './stoppage.tsx';
+import { limitOf } from './stop-notice.tsx';
 
 export function Steering({ run }: { run: RunOutline }): ReactNode {
   const { id, status, endedAt } = run;

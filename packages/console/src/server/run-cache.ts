@@ -1,7 +1,7 @@
 import type { FrontEnd, RunView } from '@farero/sdk';
 
 /** Caches the run that was last looked at. A page asks every second, and a large run is slow to read. */
-export class LatestRun {
+export class RunCache {
   readonly #runs: FrontEnd['runs'];
   #cached: { version: string; view: RunView } | undefined;
 

@@ -9,7 +9,11 @@ const FARERO = fileURLToPath(new URL('farero.js', import.meta.url));
 type Receipt = RunVerification | { error?: Pick<FareroError, 'message' | 'hint'> };
 
 /** Asks `farero runs verify`. It replays the whole journal in one go, which here would hold up every page. */
-export async function verifyApart(home: string, run: string, signal: AbortSignal): Promise<RunVerification> {
+export async function verifyInSubprocess(
+  home: string,
+  run: string,
+  signal: AbortSignal,
+): Promise<RunVerification> {
   const { stdout } = await execa(process.execPath, [FARERO, 'runs', 'verify', '--json', run], {
     env: { FARERO_HOME: home },
     stdio: ['ignore', 'pipe', 'ignore'],

@@ -6,15 +6,15 @@ import type { SkippedRun } from './pruning.ts';
  * A line shares a conversation and a clone, so it goes whole or not at all. `unsaved` is from `findUnsavedClones`.
  */
 export function findSkippedRuns(
-  line: LinkedRun[],
+  chain: LinkedRun[],
   selected: ReadonlySet<string>,
   unsaved: ReadonlyMap<string, string>,
 ): SkippedRun[] {
-  const own = new Map(line.map((run) => [run.id, findOwnReason(run, unsaved.get(run.id))]));
-  const kept = line.findLast(({ id }) => !selected.has(id) || own.get(id) !== undefined);
+  const own = new Map(chain.map((run) => [run.id, findOwnReason(run, unsaved.get(run.id))]));
+  const kept = chain.findLast(({ id }) => !selected.has(id) || own.get(id) !== undefined);
   if (kept === undefined) return [];
   const message = `It is in one line of follow-ups with ${kept.id}, which stays.`;
-  return line
+  return chain
     .filter(({ id }) => selected.has(id))
     .map(({ id }) => own.get(id) ?? { id, code: 'linked', message });
 }

@@ -7,17 +7,17 @@ import { Form } from '../parts/controls.tsx';
 import { Failure, Notice } from '../parts/states.tsx';
 
 /** The limits that pause a run: what a person is asked for, and how many stored units one of theirs is. */
-const RAISES = {
+const LIMIT_UNITS = {
   maxTasks: ['Tasks', 1],
   maxTokens: ['Tokens', 1],
   maxCost: ['US dollars', 1],
   timeoutMs: ['Minutes', 60_000],
 } as const;
 
-type Limit = keyof typeof RAISES;
+type Limit = keyof typeof LIMIT_UNITS;
 
 /** Why the run is not going on, if it has not simply completed. */
-export function Stoppage({ run }: { run: RunOutline }): ReactNode {
+export function StopNotice({ run }: { run: RunOutline }): ReactNode {
   if (run.status === 'interrupted') {
     return (
       <Notice
@@ -36,14 +36,14 @@ export function Stoppage({ run }: { run: RunOutline }): ReactNode {
       hint={
         waitsForQuota(run)
           ? 'The run then goes on by itself.'
-          : limit && <Raise key={limit} run={run} limit={limit} />
+          : limit && <RaiseLimit key={limit} run={run} limit={limit} />
       }
     />
   );
 }
 
-function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
-  const [unit, size] = RAISES[limit];
+function RaiseLimit({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
+  const [unit, size] = LIMIT_UNITS[limit];
   const [amount, setAmount] = useState(String((2 * (run.limits[limit] ?? 0)) / size));
   const resume = useChange('resume');
   return (
@@ -69,5 +69,5 @@ function Raise({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
 /** The limit that has paused the run, if one has. */
 export function limitOf({ reason, status }: RunOutline): Limit | undefined {
   const limit = reason?.limit;
-  return status === 'paused' && limit !== undefined && limit in RAISES ? (limit as Limit) : undefined;
+  return status === 'paused' && limit !== undefined && limit in LIMIT_UNITS ? (limit as Limit) : undefined;
 }
