@@ -53,12 +53,12 @@ export function unknownRun(name: string, match?: string): FareroError {
   });
 }
 
-/** Whether the run is meant to move with no word from a person: it is running, or waits for a quota. */
+/** Whether the run advances without a person: it is running, or waits for a quota. */
 export function isActive(run: { status: RunStatus; reason?: Reason }): boolean {
   return run.status === 'running' || waitsForQuota(run);
 }
 
-/** A run's true status. Call it outside a snapshot: it must see what an owner wrote before leaving. */
+/** The stored status, or `interrupted` if the owner died. Call it outside `database.read`, to see the last write. */
 export function statusOf(store: Store, row: RunRow): RunStatus {
   if (!isActive(row) || hasOwner(store.home, row.id) || isMirror(store.database, row.id)) return row.status;
   const latest = requireRun(store, row.id);

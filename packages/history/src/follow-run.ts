@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { hasOwner, readEvents, type StoredEvent, type Store } from '@farero/store';
 
-/** There is no daemon to be told by, so readers look. A look costs a few microseconds. */
+/** Readers poll, since there is no daemon to notify them. One poll costs a few microseconds. */
 export const POLL_MS = 50;
 const PAGE_SIZE = 1000;
 
 export interface EventOptions {
-  /** Goes on until no process owns the run. */
+  /** Keeps giving new events until no process owns the run. */
   follow?: boolean;
   signal?: AbortSignal;
 }
@@ -18,7 +18,7 @@ export async function* runEvents(
   isLive = (): boolean => hasOwner(home, id),
 ): AsyncGenerator<StoredEvent> {
   for (let after = 0; ;) {
-    // Asked before reading, so that an owner's last events are not missed.
+    // Checked before reading, so that the last events of an owner that exits are not missed.
     const live = follow === true && isLive();
     const events = readEvents(database, id, after, PAGE_SIZE);
     yield* events;

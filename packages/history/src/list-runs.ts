@@ -7,7 +7,7 @@ import type { RunListing, RunStatus } from './run-view.ts';
 export interface RunQuery extends RunSelection {
   /** By default `newest`. The last three put the largest first, and the unknown last. */
   sort?: 'newest' | 'oldest' | 'cost' | 'tokens' | 'duration';
-  /** By default there is none. */
+  /** By default there is no limit. */
   limit?: number;
   offset?: number;
 }
@@ -22,7 +22,7 @@ export function listRuns(store: Store, query: WithRepositories<RunQuery> = {}): 
   return readRuns(store.database, { ...filter, ...page }).map((row) => listingOf(row, statusOf(store, row)));
 }
 
-/** Does a search's indexing ahead of it, without holding up the rest of the process. */
+/** Updates the search index before a search, without blocking the process. */
 export function prepareSearch({ database }: Store): Promise<void> {
   return updateSearchIndexAsync(database);
 }

@@ -19,7 +19,7 @@ export function repositoriesHere({ cwd, database }: Engine): string[] {
   return [top, ...readRepositoriesBelow(database, top).filter(isPart)];
 }
 
-/** Those that have had runs below a working folder that is in no repository, and so is no project of its own. */
+/** If the working folder is in no repository, the repositories below it that have runs. */
 export function repositoriesBelow({ cwd, database }: Engine): string[] {
   const folder = repositoryOf(cwd);
   return workTreeAround(folder) === undefined ? readRepositoriesBelow(database, folder) : [];

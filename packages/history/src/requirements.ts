@@ -17,7 +17,7 @@ export function readRequirements(
   };
 }
 
-/** Checks run in order up to the first that fails, so that one tells of them all. */
+/** Checks run in order and stop at the first failure, so that failure gives the status of each. */
 function readChecks(database: Database, id: string, commands: string[]): CheckView[] {
   if (commands.length === 0) return [];
   const round = readEventsOfType(database, id, 'check.ended').at(-1);

@@ -18,7 +18,7 @@ const MAX_SEARCH_WORDS = 32;
 /** The parser would read `30` as a century, and passes over a zone that it does not know. */
 const ISO_DATE = /^\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$/;
 
-/** Which runs. A run must meet all that is given. */
+/** Selects runs. A run must match every field that is given. */
 export interface RunSelection {
   status?: RunStatus;
   /** `temporal` also fetches the runs that other machines have started. */
@@ -37,7 +37,7 @@ export interface RunSelection {
 /** A query whose `here` the caller has turned into the repositories that it stands for. */
 export type WithRepositories<Query extends RunSelection> = Omit<Query, 'here'> & { repositories?: string[] };
 
-/** Checks a selection and readies the store for it. Call it outside a snapshot. */
+/** Checks a selection and updates the search index for it. Call it outside `database.read`. */
 export function prepareFilter(store: Store, selection: WithRepositories<RunSelection>): RunFilter {
   const { workflow, labels, since, search = '' } = selection;
   const status = oneOf('--status', selection.status, RUN_STATUSES);

@@ -24,7 +24,7 @@ export function logFile(home: Home, run: string): string {
 
 export function showRun(store: Store, id: string): RunView {
   const ownerDied = statusOf(store, requireRun(store, id)) === 'interrupted';
-  // Outside the snapshot, since a look at a running command takes the write lock.
+  // Read outside `database.read`, since checking on a running command takes the write lock.
   const commands = Array.from(readRunTickets(store.home, store.database, id), commandView);
   const run = { ...store.database.read(() => readView(store, id)), commands };
   const status = ownerDied && isActive(run) ? 'interrupted' : run.status;
@@ -76,7 +76,7 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
   };
 }
 
-/** It reads the whole journal. */
+/** This scans the whole journal. */
 function readViolations(database: Database, id: string): Violation[] {
   return readEventsOfType(database, id, 'violation.recorded').map(
     ({ task, where, files, count, writers }) => ({ task, where, files, count, writers }),
@@ -105,7 +105,7 @@ function questionView(row: QuestionRow, text: (digest: string) => string): Quest
   return { id, task, text: text(row.text), answer: answer && text(answer), ...(call && { permission }) };
 }
 
-/** Nothing is at work, though the journal has tasks that lack a model as running, and a dead owner's turns as open. */
+/** Nothing runs in a stopped run, but a dead owner's tasks, and those that lack a model, are stored as running. */
 function withNothingRunning(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
   const tasks = run.tasks.map((task): TaskView => ({
     ...task,

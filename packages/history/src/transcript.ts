@@ -22,7 +22,7 @@ export function runTranscripts(store: Store, run: string, taskOrRole?: string): 
   return [...transcriptsOf(store, run, tasks)];
 }
 
-/** One task at a time, so that a whole run's need not be held. */
+/** Gives one task at a time, so that a whole run's transcripts are never in memory. */
 export function* transcriptsOf(
   { database }: Store,
   run: string,

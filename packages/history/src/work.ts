@@ -3,16 +3,16 @@ import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
 
-/** For one who has applied the work that a conversation had done by the end of an earlier task or run. */
+/** A command that applies only what a conversation added after an earlier task or run. */
 export interface Increment {
-  /** That task or run. */
+  /** The id of that earlier task or run. */
   after: string;
   apply: string;
 }
 
 /**
- * Plumbing, so that no setting of the user's changes the patch. Unlike a merge, it works on a dirty checkout.
- * In a subfolder, git would pass over the files outside it and still succeed.
+ * A shell command that applies saved work. It uses git's plumbing, so that no user setting changes the patch, and
+ * it works on a dirty checkout. It starts at the top, since git silently skips files outside the current folder.
  */
 export function applyCommand({ from, to, files }: Pick<SavedWork, 'from' | 'to' | 'files'>): string {
   const ends = `${from.slice(0, 12)} ${to.slice(0, 12)}`;
@@ -27,7 +27,7 @@ export function applyCommand({ from, to, files }: Pick<SavedWork, 'from' | 'to' 
   return `(${steps.join(' && ')})`;
 }
 
-/** For work that a worker has pushed. `from` may be on no branch. */
+/** Fetches work that a worker has pushed, with the refs that hold its `from` commit, which may be on no branch. */
 function fetchCommand(remote: string, { branch }: SavedWork): string {
   const refs = `refs/farero/${branch}/*`;
   return ['git', 'fetch', remote, branch, `+${refs}:${refs}`].map(shellWord).join(' ');
@@ -43,7 +43,7 @@ export function incrementOf(
   return { after, apply: applyCommand({ ...now, from: now.since ?? before.to }) };
 }
 
-/** What came of the run's private clones. Tasks of one conversation share a clone, so the last one speaks for it. */
+/** The run's branches and unsaved clones. Tasks of one conversation share a clone, so only the last one counts. */
 export function workOf(
   tasks: TaskRow[],
   followed?: { id: string; root?: TaskRow },

@@ -29,7 +29,7 @@ export function isEnabled(database: Database, name: string): boolean {
   return database.statement('SELECT 1 FROM disabled_packages WHERE name = ?').get(name) === undefined;
 }
 
-/** Returns false if nothing had to change. */
+/** Returns whether anything changed. */
 export function setEnabled(database: Database, name: string, enabled: boolean): boolean {
   const sql = enabled
     ? 'DELETE FROM disabled_packages WHERE name = ?'
@@ -37,7 +37,7 @@ export function setEnabled(database: Database, name: string, enabled: boolean): 
   return writeOne(database, sql, name);
 }
 
-/** Undoes the installation and every approval of a package. Its files stay until they are swept. */
+/** Undoes the installation and every approval of a package. `deleteUnneededRevisions` removes its files later. */
 export function forgetPackage(database: Database, name: string): void {
   database.write(() => {
     database.statement('DELETE FROM installations WHERE name = ?').run(name);

@@ -1,11 +1,11 @@
-// No error's words are read here: an agent or a command can print any, and they do not say which disk is full.
+// Error messages are ignored here: an agent or a command can print anything, and they do not name the disk.
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf, hasCode, messageOf } from '@farero/base';
 import type { Home } from './home.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
-/** A write that failed can leave a little room behind. */
+/** A disk with less free space counts as full, since a failed write can leave a little room. */
 const MIN_FREE_BYTES = 1024 * 1024;
 
 /** A full home folder is no task's fault, so its error ends the owner and leaves the run to be resumed. */
@@ -16,7 +16,7 @@ export function asFullDisk(home: Home, error: unknown): Error | undefined {
 
 /** The `disk-full` error that names `folder`, if work there failed with `error` and that folder's disk is full. */
 export function asFullDiskAt(folder: string, error: unknown): Error | undefined {
-  // The failed work may have been cleared away since, so the system's own report counts as well as a look at the disk.
+  // The error's code counts too, since the partial files may have been deleted, which frees the space.
   if (!ranOutOfSpaceIn(folder, error) && !isFull(folder)) return undefined;
   const cause = Object.assign(new Error(messageOf(error), { cause: error }), { code: 'ENOSPC' });
   return explainStoreFailure(folder, cause) as Error;
@@ -30,7 +30,7 @@ function ranOutOfSpaceIn(folder: string, error: unknown): boolean {
   return dest !== undefined && deviceOf(dest) === deviceOf(folder);
 }
 
-/** Of the nearest folder that exists, if `file` does not. */
+/** The device of `file`, or of its nearest ancestor that exists. */
 function deviceOf(file: string): number {
   const parent = dirname(file);
   return existsSync(file) || parent === file ? statSync(file).dev : deviceOf(parent);
@@ -42,7 +42,7 @@ function isFull(folder: string): boolean {
     accessSync(folder, constants.W_OK);
     const { bsize, blocks, bfree, bavail, files, ffree } = statfsSync(folder);
     const free = process.getuid?.() === 0 ? bfree : bavail;
-    // A total of 0 means that the file system does not count.
+    // A total of 0 means that the file system does not report that figure.
     return (blocks > 0 && free * bsize < MIN_FREE_BYTES) || (files > 0 && ffree === 0);
   } catch {
     return false;

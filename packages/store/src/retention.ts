@@ -53,7 +53,7 @@ export async function deleteUnneededRevisions(home: Home, database: Database): P
       JSON.stringify(pinnedByProjects(database)),
     ),
   );
-  // After the rows, so that a crash leaves a folder for the next sweep and never a row with no folder.
+  // Folders go after the rows, so that a crash never leaves a row with no folder.
   await withStagingFolder(home, (trash) => moveUnrecordedFolders(home, database, trash));
   return deleted;
 }

@@ -1,7 +1,7 @@
 import { codeOf, FareroError, messageOf, type ErrorCode } from '@farero/base';
 
 interface StoreFailure {
-  /** The codes that Node and SQLite give it. */
+  /** Matches the error codes of Node and SQLite. */
   causes: RegExp;
   code: ErrorCode;
   problem: string;

@@ -22,7 +22,7 @@ export class ApiError extends Error {
   }
 }
 
-/** The path is relative, and so carries the token. */
+/** Calls a procedure of the server. The URL is relative, so it keeps the token that is in the page's path. */
 export async function call<N extends Name>(
   name: N,
   input: Input<N>,
@@ -45,7 +45,7 @@ export function useRead<N extends Name>(
   input: Input<N>,
   options?: Partial<UseQueryOptions<Output<N>>>,
 ): UseQueryResult<Output<N>> {
-  // A browser has six connections to a server, and slow reads that nobody awaits would fill them.
+  // The signal cancels abandoned reads, which would otherwise use up the browser's six connections.
   return useQuery({
     queryKey: [name, input],
     queryFn: ({ signal }) => call(name, input, signal),
@@ -53,7 +53,7 @@ export function useRead<N extends Name>(
   });
 }
 
-/** Whatever is on show is read again afterwards, since one choice can affect any role or template. */
+/** Every query is refetched after a change, since one choice can affect any role or template. */
 export function useChange<N extends Name>(name: N): UseMutationResult<Output<N>, Error, Input<N>> {
   const client = useQueryClient();
   return useMutation({

@@ -7,7 +7,7 @@ const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 
 export const when = (time: string): string => moment.format(new Date(time));
 
-/** What has not ended has a duration only while it runs. */
+/** A run or task that has not ended shows a duration only while it is running. */
 export function duration({ startedAt, endedAt, status }: RunListing | TaskOutline): string {
   if (startedAt === undefined || (endedAt === undefined && status !== 'running')) return '–';
   return elapsed((endedAt === undefined ? Date.now() : Date.parse(endedAt)) - Date.parse(startedAt));

@@ -10,7 +10,7 @@ import { RunsPage } from './runs/runs-page.tsx';
 import { Shell } from './shell.tsx';
 import { TemplatesPage } from './templates/templates-page.tsx';
 
-// Loopback works with no network, and a refusal is no better for being asked again.
+// The server is on loopback, so it works offline, and a retry would get the same error.
 const local = { retry: false, networkMode: 'always' } as const;
 const client = new QueryClient({ defaultOptions: { queries: local, mutations: { ...local, gcTime: 0 } } });
 

@@ -16,7 +16,7 @@ export function Shell(): ReactNode {
   const about = useRead('about', {}, { staleTime: Infinity }).data;
   const main = useRef<HTMLElement>(null);
   const [{ pathname }, how] = [useLocation(), useNavigationType()];
-  // A link should do what it does between real pages. On Back, the browser restores the place itself.
+  // After a link, reset the scroll and the focus as a page load would. On Back, the browser restores them.
   useLayoutEffect(() => {
     if (how !== NavigationType.Push) return;
     scrollTo(0, 0);

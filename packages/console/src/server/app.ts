@@ -45,7 +45,7 @@ export function createApp(context: Omit<Context, 'signal'>, access: Access): Hon
   return app;
 }
 
-/** Controls are spelled out here, once, so that no text can reorder itself on the page. */
+/** Control characters are escaped here, in every reply, so that no text can reorder itself on the page. */
 function reply(status: number, body: object): Response {
   const json = JSON.stringify(body, (_, value: unknown) =>
     typeof value === 'string' ? printable(value) : value,

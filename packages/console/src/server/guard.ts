@@ -26,7 +26,7 @@ export const strictHeaders = secureHeaders({
 
 /** The token is the first part of every path. A cookie would go to every other server on this machine too. */
 export function guard({ port, token }: Access): MiddlewareHandler {
-  // Another name that leads here is a page that has rebound its own.
+  // A request with any other host name comes from DNS rebinding.
   const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
   return async (context, next) => {
     const { host = '', origin } = context.req.header();
@@ -37,7 +37,7 @@ export function guard({ port, token }: Access): MiddlewareHandler {
       return context.text('Open the address that farero ui printed. It is new each time.', 401);
     }
     await next();
-    // Set before, it would miss a handler's own Response.
+    // The header is set after `next`, or a handler's own Response would lack it.
     context.header('Cache-Control', 'no-store');
     return context.res;
   };

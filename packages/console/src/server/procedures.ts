@@ -4,7 +4,7 @@ import { procedure } from './procedure.ts';
 import { runProcedures } from './runs.ts';
 import { teamProcedures } from './teams.ts';
 
-/** Private to the page that ships with them. None gives a key back. */
+/** The console's private API. No procedure returns a key's value. */
 export const procedures = {
   about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
   ...runProcedures,

@@ -31,7 +31,7 @@ export const runProcedures = {
     },
   ),
 
-  /** Null if it is still at the version that the page has. */
+  /** Null if the run is still at the version that the page has. */
   run: procedure({ run, known: text.optional() }, async ({ runCache, farero }, { run, known }) => {
     const { version, view } = await runCache.get(run);
     return version === known ? null : { version, ...outlineOf(view, farero.runs.lastEventAt(view.id)) };

@@ -9,7 +9,7 @@ import { createApp } from './app.ts';
 import { RunCache } from './run-cache.ts';
 
 export interface ConsoleServer {
-  /** It holds the token. */
+  /** The address, with the access token in its path. */
   url: string;
   close(): void;
 }

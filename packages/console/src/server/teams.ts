@@ -47,7 +47,7 @@ export const teamProcedures = {
   ),
 };
 
-/** The engine takes a person's own objective as it is, but here that began as the template's. */
+/** The engine does not check a typed objective for placeholders, but this one was edited from the template's. */
 function requireFilledObjective(original: string, edited = original): void {
   const refusal = (message: string, hint: string): FareroError =>
     new FareroError('usage', 'objective-needed', message, { hint });

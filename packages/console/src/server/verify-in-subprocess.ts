@@ -8,7 +8,7 @@ const FARERO = fileURLToPath(new URL('farero.js', import.meta.url));
 
 type Receipt = RunVerification | { error?: Pick<FareroError, 'message' | 'hint'> };
 
-/** Asks `farero runs verify`. It replays the whole journal in one go, which here would hold up every page. */
+/** Runs `farero runs verify`. In this process, replaying a whole journal would block every page. */
 export async function verifyInSubprocess(
   home: string,
   run: string,

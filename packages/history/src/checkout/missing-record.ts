@@ -2,7 +2,7 @@ import { FareroError, hasCode } from '@farero/base';
 import { listChanges, type RoundChanges } from '@farero/sandbox';
 import type { RunView } from '../run-view.ts';
 
-/** Call it for a run with no kept state. One that ended under schema 8 may have changed files all the same. */
+/** Refuses a run that changed the checkout but kept no copies, as runs did up to store version 8. */
 export function refuseUnkeptRun({ id, changes, plan }: RunView): void {
   if (plan.worktree || !changes?.count) return;
   throw new FareroError('refused', 'nothing-kept', `No copy was kept of the files that run ${id} changed.`, {
@@ -10,7 +10,7 @@ export function refuseUnkeptRun({ id, changes, plan }: RunView): void {
   });
 }
 
-/** What the run changed before its checkout was first kept, as when it was paused under schema 8. */
+/** The changed files that have no kept copy, as in a run that was paused at store version 8 and resumed later. */
 export function changedBeforeKept({ changes, plan }: RunView, rounds: RoundChanges | undefined): string[] {
   if (plan.worktree || !changes?.count) return [];
   const { changes: recorded = [], unkept = [] } = rounds ?? {};

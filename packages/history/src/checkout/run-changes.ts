@@ -6,7 +6,7 @@ export interface ChangedFile {
 }
 
 export interface InCheckout {
-  /** The run's. */
+  /** The run's id. */
   id: string;
   checkout: string;
 }

@@ -4,12 +4,12 @@ import { codeOf, replaceFile } from '@farero/base';
 import type { Parked, PrivateClone, Start } from '@farero/sandbox';
 import type { Work } from '@farero/workflows';
 
-/** Kept beside the clone, out of its writer's reach. */
+/** What farero knows about a private clone. It is stored beside the clone, where its writer cannot reach. */
 export interface CloneRecord {
   workspace: PrivateClone;
-  /** The clone once it was set up. No agent works there before it is known. */
+  /** The clone's state after setup. No agent starts there until this is recorded. */
   start?: Start;
-  /** Present while files are missing, with the work as it was saved before. */
+  /** Present while the clone is parked (files are removed to save space), with the work that was saved first. */
   parked?: Parked & { work: Work };
 }
 

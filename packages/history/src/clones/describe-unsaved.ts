@@ -14,7 +14,6 @@ export function unsavedInParked(workspace: PrivateClone, parked: Parked): Unsave
   return files.length > 0 ? [{ reason: 'Files were written after its task had ended.', files }] : [];
 }
 
-/** Undefined if nothing is unsaved. */
 export function describeUnsaved(workspace: Workspace, unsaved: Unsaved[]): Work['unsaved'] {
   const reasons = unsaved.map(({ reason, files }) =>
     files.length > 0 ? `${reason.replace(/\.$/, '')}: ${nameFiles(files)}.` : reason,

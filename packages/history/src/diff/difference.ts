@@ -47,7 +47,7 @@ function shorten(value: string): string {
 
 function patchOf(before: string, after: string): string | undefined {
   if (Math.max(before.length, after.length) > MAX_TEXT_LENGTH) return undefined;
-  // Most of these texts are not files, and a note on their last line end would be noise.
+  // Add a last line end, or the diff would say "No newline at end of file" of texts that are not files.
   const end = [before, after].every((text) => text === '' || text.endsWith('\n')) ? '' : '\n';
   const hunks = structuredPatch('', '', before && before + end, after && after + end, '', '', {
     ...DIFF_LIMITS,

@@ -19,7 +19,7 @@ export function plain(text: string): string {
     printableLine(text)
       .replace(/[\\`*|~$]|(?<![a-z\d])_|_(?![a-z\d])|(?<=^\s{0,3})[-+=#]|(?<=^\d{1,9})[.)](?= |$)/gi, '\\$&')
       .replace(/[<>&[\]]/g, (character) => ENTITIES[character] ?? '')
-      // With a space of no width, a forge notifies nobody and closes no issue.
+      // A zero-width space keeps GitHub and the like from notifying an @name or closing a #number.
       .replace(/(?<!\w)@(?=\w)|(?<!&)#(?=\d)/g, '$&&#8203;')
   );
 }
@@ -87,7 +87,7 @@ function item(mark: string, text: string): string {
 }
 
 function codeBlock({ content, info, level }: Token): string {
-  // Only names of plain highlighters: a forge draws diagrams and maps for some others.
+  // Only plain languages are kept, since GitHub and the like draw diagrams and maps for some others.
   const language = /^(diff|json|[jt]sx?|python|sh|bash|go|rust|sql|yaml)$/.exec(info.trim())?.[0];
   if (level === 0 || !/[<[]/.test(content)) return fenced(content, language);
   const lines = content.replace(/[<>&[`*_\\\n\u2028\u2029]/g, (character) => `&#${character.charCodeAt(0)};`);

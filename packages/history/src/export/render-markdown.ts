@@ -23,7 +23,7 @@ export function renderMarkdown(text: string): string {
     for (const child of token.children ?? [])
       if (child.type === 'link_open') child.attrSet('rel', 'noreferrer');
   }
-  // Again, since an entity can name a control character.
+  // `printable` is applied again, since an HTML entity can stand for a control character.
   return printable(parser.renderer.render(tokens, parser.options, {}));
 }
 

@@ -1,4 +1,4 @@
-/** The page's one style sheet. Its policy names it by hash. */
+/** The exported page's style sheet. Its content security policy allows it by hash. */
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --well: #f1f3f6; --line: #dde1e7;
   --ink: #1b2029; --quiet: #5b6575; --link: #1d5fd0; --good: #16713a; --bad: #bb2532; --wait: #8a5a00; }

@@ -57,7 +57,7 @@ export function planEntries(plan: Plan): Entry[] {
       note: `: ${priceFigure(price)}`,
       compared: settings({ [`price of ${model}`]: priceFigure(price) }),
     })),
-    // A diff names the earlier run after the settings that differ from it.
+    // These come late, so that a diff lists the changed settings before the link to the earlier run.
     {
       compared: settings({
         independence: plan.independence,

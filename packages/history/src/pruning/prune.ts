@@ -19,9 +19,9 @@ import type { PruneOptions, Pruning } from './pruning.ts';
 import { removeRunFiles, readNotes, writeNote, type RunFiles } from './run-files.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
-/** A transaction takes no further run after so many, or so long. */
+/** One transaction deletes at most this many runs, for about this long. */
 const BATCH = { runs: 500, ms: 100 };
-/** SQLite keeps no queue of writers: one that waits gets its turn only if the lock is free when it looks. */
+/** A pause between transactions lets other writers in, since SQLite does not queue them. */
 const PAUSE_MS = 25;
 
 export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {
@@ -72,7 +72,7 @@ async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruni
   return pruning;
 }
 
-/** The lines of follow-ups that `runs` are in, each once. */
+/** The chains of follow-ups that `runs` are in, each once. */
 function readChains({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[][] {
   const waiting = new Set(runs);
   return database.read(() => {
@@ -86,7 +86,7 @@ function readChains({ database }: Engine, runs: ReadonlySet<string>): LinkedRun[
   });
 }
 
-/** Looks at each run again, since it may have been continued while the person was asked. */
+/** Checks each run again, since it may have been continued while the person was asked. */
 function deleteBatch(
   { home, database }: Engine,
   waiting: Set<string>,

@@ -1,5 +1,5 @@
 // A folder with no row may be that of a run which is starting, or all that is left of a lost database.
-// So a run's files are removed only on the word of a note, which is written before its rows are gone.
+// So a run's files are removed only if a note lists them. The note is written before the rows are deleted.
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -31,10 +31,10 @@ export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
   return { file, runs };
 }
 
-/** The notes of prunings that were cut short, less the runs whose deletion was never committed. */
+/** The notes that interrupted prunings left, without the runs whose deletion was never committed. */
 export function readNotes({ home, database }: Store): DeletionNote[] {
   const names = readdirSync(home.runs).filter((name) => NOTE_NAME.test(name));
-  // As the only writer, so that no note is met before its transaction has ended.
+  // Under the write lock, so that no note is read before its transaction has ended.
   return names.map((name) =>
     database.write(() => {
       const file = path.join(home.runs, name);
@@ -50,7 +50,7 @@ function readNote(file: string): RunFiles[] {
   try {
     return JSON.parse(readFileSync(file, 'utf8')) as RunFiles[];
   } catch (error) {
-    // Another pruning has just finished with it.
+    // Another pruning has just deleted the note.
     if (codeOf(error) === 'ENOENT') return [];
     throw error;
   }

@@ -2,8 +2,8 @@ import type { LinkedRun } from '@farero/store';
 import type { SkippedRun } from './pruning.ts';
 
 /**
- * Why the selected runs of a line of follow-ups must stay; empty if the line can go.
- * A line shares a conversation and a clone, so it goes whole or not at all. `unsaved` is from `findUnsavedClones`.
+ * Why the selected runs of a chain of follow-ups must stay. Empty if the chain can be deleted.
+ * A chain shares a conversation and a clone, so it is deleted whole or not at all.
  */
 export function findSkippedRuns(
   chain: LinkedRun[],

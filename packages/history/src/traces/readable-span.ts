@@ -5,7 +5,7 @@ import type { ReadableSpan } from '@opentelemetry/sdk-trace';
 import type { Span } from './spans.ts';
 
 export interface Origin extends Pick<ReadableSpan, 'resource' | 'instrumentationScope'> {
-  /** Names the run among all runs anywhere. Every id is derived from it, so each owner finds the same ones. */
+  /** A globally unique name for the run. All ids derive from it, so each owner computes the same ones. */
   seed: string;
 }
 

@@ -25,7 +25,7 @@ export class TraceSender {
   readonly #spans: SpanBuilder;
   readonly #origin: Origin;
   readonly #exporter: SpanExporter;
-  /** Holds the last event whose spans have left, so that the next owner neither repeats nor skips any. */
+  /** Holds the last event whose spans were sent, so that the next owner neither repeats nor skips any. */
   readonly #progressFile: string;
   readonly #alreadySent: number;
   #read = 0;
@@ -57,7 +57,7 @@ export class TraceSender {
       this.#read += events.length;
       const spans = this.#spans.take(this.#alreadySent).map((span) => readableSpan(span, this.#origin));
       if (spans.length === 0) continue;
-      // Beforehand, since a collector that gave no answer may still have taken them.
+      // Progress is saved before sending, since a collector that gave no answer may still have the spans.
       writeFileSync(`${this.#progressFile}.new`, String(this.#read), { mode: 0o600 });
       renameSync(`${this.#progressFile}.new`, this.#progressFile);
       const { code, error } = await new Promise<ExportResult>((done) => this.#exporter.export(spans, done));

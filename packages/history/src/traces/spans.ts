@@ -9,7 +9,7 @@ import {
   type Usage,
 } from '@farero/workflows';
 
-/** A stretch of a run. It holds names, codes and figures, and never what an agent or a person wrote. */
+/** A trace span. It holds names, codes and figures, and never what an agent or a person wrote. */
 export interface Span {
   kind: 'run' | 'task' | 'attempt';
   /** Unique in the run, and the same in every process. */
@@ -25,7 +25,7 @@ export interface Span {
 
 type TaskEvent = Extract<RunEvent, { task: string }>;
 
-/** The conventions' names for makers, where they differ from ours. */
+/** OpenTelemetry's names for model makers, where they differ from farero's. */
 const PROVIDER_NAMES = { google: 'gcp.gemini', xai: 'x_ai', mistral: 'mistral_ai' };
 
 /** Folds a journal into spans, and keeps only those that have not been taken. */
@@ -53,7 +53,7 @@ export class SpanBuilder {
     else this.#applyToRun(event);
   }
 
-  /** Lets go of the spans that have ended, and gives those that did so after event `after`. */
+  /** Removes the spans that have ended, and returns those that ended after event `after`. */
   take(after: number): Span[] {
     const ended = this.#ended;
     this.#ended = [];
@@ -62,7 +62,7 @@ export class SpanBuilder {
     return ended.filter(({ seq }) => seq > after).map(({ span }) => span);
   }
 
-  /** Done as late as can be, since an attempt's last usage may be recorded after its end. */
+  /** Called only when the span is taken, since an attempt's last usage may be recorded after its end. */
   #markUnknownCost(task: Span): void {
     const attempts = (this.#attemptsOf.get(task.key) ?? []).map(({ usage, attributes }) => ({
       usage,
@@ -218,7 +218,7 @@ export class SpanBuilder {
   #close(key: string, { seq, at }: RunEvent, outcome: string, error?: string): void {
     const span = this.#spans.get(key);
     if (span === undefined) return;
-    // A death is recorded when it is found, which may be days after the last sign of life.
+    // An interruption is recorded on resume, perhaps days later, so the span ends at the decision before it.
     span.end = Math.max(span.start, outcome === 'interrupted' ? this.#previousAt : at);
     this.#describe(key, { 'farero.outcome': outcome, 'error.type': error });
     this.#ended.push({ span, seq });

@@ -34,7 +34,7 @@ export class Findings {
     this.#problems.push(nextOffset === undefined ? text : `${text}…`);
   }
 
-  /** The check has been carried through. `confirmed` is what that shows, unless something failed. */
+  /** Marks the check as complete. `confirmed` is its detail, unless something failed. */
   finish(confirmed: string): void {
     this.#confirmed = confirmed;
   }

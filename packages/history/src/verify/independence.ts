@@ -46,7 +46,7 @@ export class IndependenceCheck {
   }
 
   #recordModel(role: string, model: string, maker: string | undefined): void {
-    // Only settings said what such an alias stood for, and they are not in the record.
+    // The record does not say which model a routing alias stood for.
     if (isRoutingAlias(model)) return;
     const models = this.#used.get(role) ?? new Map<string, string | undefined>();
     this.#used.set(role, models.set(model, maker ?? models.get(model)));

@@ -5,7 +5,7 @@ import type { Findings } from './findings.ts';
 
 const ENDINGS = ['completed', 'failed', 'cancelled'];
 
-/** Checks the chain while it gives each event that can be read. */
+/** Checks the journal's hash chain, and yields each event that can be parsed. */
 export function* walkJournal(
   database: Database,
   id: string,
@@ -19,7 +19,7 @@ export function* walkJournal(
     last = row;
     const event = findings.guard(`Event ${row.seq} cannot be read`, () => {
       const parsed = JSON.parse(row.body) as RunEvent;
-      // The hash covers neither column.
+      // The hash covers the body, but not the `seq` and `type` columns.
       if (parsed.seq !== row.seq || parsed.type !== row.type)
         findings.fail(`Event ${row.seq} is filed as ${row.type}, and its body says otherwise.`);
       return parsed;
@@ -27,7 +27,7 @@ export function* walkJournal(
     if (event !== undefined) yield event;
   }
 
-  // A chain that has lost its tail is still a chain, so only the rows beside it can tell.
+  // A truncated journal still has valid hashes, so only the run's other rows can reveal the loss.
   if (last.seq === 0) findings.fail('The journal is empty.');
   else if (run.lastReferred > last.seq)
     findings.fail(`The journal ends at event ${last.seq}, but the run refers to event ${run.lastReferred}.`);

@@ -9,7 +9,7 @@ export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'indep
 
 const MAX_VALUE_LENGTH = 120;
 
-/** Takes the events through the machines and into a replica. It reads all of them, even if it has to give up. */
+/** Replays the events, and compares the rebuilt projections with the stored ones. It always consumes all events. */
 export function checkReplay(
   { database }: Store,
   id: string,

@@ -54,7 +54,7 @@ export function isCallAlive(home: Home, id: string): boolean {
   return isLocked(path.join(home.scratch, PREFIX + id, LOCK));
 }
 
-/** Removes the folders that nobody holds, those of killed processes among them. */
+/** Removes the call folders that are not locked, such as those of killed processes. */
 function sweep(home: Home): void {
   for (const name of readdirSync(home.scratch).filter((entry) => entry.startsWith(PREFIX))) {
     const folder = path.join(home.scratch, name);

@@ -7,7 +7,7 @@ import { isCallAlive, openCallFolder, type CallFolder } from './folders.ts';
 /** Only a chat's tickets expire. A run's are deleted with the run. */
 const CHAT_TICKETS_KEPT_MS = 30 * 24 * 3_600_000;
 
-/** How a package command ended. Its keys have been taken out of every text. */
+/** How a package command ended. The package's keys are masked in every text. */
 export interface CommandResult {
   status: 'completed' | 'failed' | 'cancelled';
   /** Null if it was stopped, or did not start. */
@@ -18,7 +18,7 @@ export interface CommandResult {
   reason?: string;
 }
 
-/** A task of a run, or a chat in a folder. */
+/** Who may use a ticket: a task of a run, or a chat in a folder. */
 export interface TicketHolder {
   run?: string;
   caller: string;

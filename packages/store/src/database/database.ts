@@ -13,18 +13,18 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface Statement<Row> {
   get(...parameters: unknown[]): Row | undefined;
   all(...parameters: unknown[]): Row[];
-  /** One row at a time. Until the loop ends, the same database can be read and not written. */
+  /** Gives one row at a time. Until the loop ends, this connection can read but not write. */
   iterate(...parameters: unknown[]): Iterable<Row>;
   run(...parameters: unknown[]): { changes: number; lastInsertRowid: number | bigint };
 }
 
 /** A fault of the disk or the file is thrown as an `unavailable` FareroError. Transactions nest. */
 export interface Database {
-  /** Prepared once for each text, so values belong in parameters. */
+  /** Each SQL text is prepared once and cached, so pass values as parameters. */
   statement<Row = unknown>(sql: string): Statement<Row>;
   /** Runs `work` as the only writer. It is on disk when this returns, and undone if `work` throws. */
   write<T>(work: () => T): T;
-  /** As `write`, but inside a transaction it sets no savepoint, which is slow. A throw must then undo the whole one. */
+  /** Like `write`, but joins an open transaction with no savepoint. The caller must let an error undo all of it. */
   join<T>(work: () => T): T;
   /** Runs `work` on one consistent snapshot, holding up no writer. */
   read<T>(work: () => T): T;
@@ -97,7 +97,7 @@ function createPrivately(file: string): void {
     // `wx` never opens an existing file: closing that would drop this process's locks on it.
     writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
   } catch {
-    // It exists, or else SQLite reports why it cannot.
+    // The file exists already, or SQLite will report why it cannot be created.
   }
 }
 

@@ -15,7 +15,7 @@ export function migrate(connection: Sqlite.Database): void {
 
   connection
     .transaction(() => {
-      // Another process may have got the lock first.
+      // Read the version again, since another process may have migrated first.
       for (const sql of migrations.slice(readVersion(connection))) connection.exec(sql);
       connection.pragma(`application_id = ${APPLICATION_ID}`);
       connection.pragma(`user_version = ${migrations.length}`);

@@ -70,7 +70,7 @@ export function readKeyFile({ home }: Store, owner: string, name: string): strin
   }
 }
 
-/** The row goes last, so that a value which could not be deleted is still listed. */
+/** The row is deleted last, so that a key whose value could not be deleted is still listed. */
 export async function removeKey({ home, database }: Store, owner: string, name: string): Promise<void> {
   const account = accountOf(database, owner, name);
   if (typeof account === 'string') await deleteFromKeychain(account);

@@ -16,7 +16,7 @@ export function isOperationLocked(home: Home, id: string): boolean {
   return isLocked(lockFile(home, id));
 }
 
-/** Removes the lock files that nobody holds, those of killed processes among them. */
+/** Removes the lock files that no process holds, such as those of killed processes. */
 export function sweepOperationLocks(home: Home): void {
   try {
     for (const name of readdirSync(home.scratch).filter((entry) => LOCK_NAME.test(entry))) {
@@ -24,7 +24,7 @@ export function sweepOperationLocks(home: Home): void {
       if (!isLocked(file)) rmSync(file, { force: true });
     }
   } catch {
-    // A file that stays does no harm, and must not cost an operation its receipt.
+    // A leftover lock file is harmless, so it must not fail the operation.
   }
 }
 

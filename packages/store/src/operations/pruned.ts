@@ -1,4 +1,4 @@
-// An operation outlasts its run, so that a repeat never starts it again. `receipt_run` then names no stored run.
+// An operation is kept when its run is pruned, so that a repeat does not start the run again.
 import type { Database } from '../database/database.ts';
 import { readColumn } from '../database/queries.ts';
 

@@ -16,9 +16,9 @@ interface QuotedRun {
 }
 
 /**
- * Whatever `run` holds already, such as its reports, is saved as `@text:DIGEST` or `@json:DIGEST`. Those never change,
- * so the receipt stays as it was when the run goes on. Nor do the tasks of a run that has ended, which are saved as
- * `@tasks`. A string's own leading `@` is doubled.
+ * Stores a receipt without a second copy of what `run` holds, such as its reports: those become `@text:DIGEST` or
+ * `@json:DIGEST`, and an ended run's tasks become `@tasks`. None of these can change, so neither does the receipt.
+ * A string's own leading `@` is doubled.
  */
 export function saveReceipt(database: Database, id: string, receipt: object, run?: QuotedRun): void {
   const stored = database.statement('SELECT 1 FROM texts WHERE run = ? AND digest = ?');

@@ -14,7 +14,7 @@ const TITLE_LENGTH = 200;
 export interface Commit {
   events: RunEvent[];
   texts: Text[];
-  /** A mirror keeps no checkpoint. */
+  /** Absent for a mirror, which keeps no checkpoint. */
   state?: RunState;
 }
 

@@ -6,7 +6,7 @@ import type { Home } from '../home.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { sha256 } from './texts.ts';
 
-/** Long enough to outlast another process's `isLocked`. */
+/** Another process's `isLocked` holds the file for a moment, so a lock waits this long for it. */
 const LOCK_TIMEOUT_MS = 250;
 
 /** Keep a reference to it: the lock is released when it is garbage-collected. */

@@ -20,7 +20,7 @@ const END_ATTEMPT = `UPDATE attempts SET outcome = ?, error = ? WHERE ${OPEN_ATT
 const ASK = 'INSERT INTO questions (run, id, seq, task, text, call) VALUES (?, ?, ?, ?, ?, ?)';
 const ANSWER = 'UPDATE questions SET answer = ?, granted = ? WHERE run = ? AND id = ?';
 
-/** Brings the tables that readers use up to date with one event. */
+/** Updates the projections (the runs, tasks, attempts and questions tables) with one event. */
 export function project(database: Database, run: string, event: RunEvent): void {
   if ('task' in event) projectTask(database, run, event);
   else projectRun(database, run, event);

@@ -21,7 +21,7 @@ export function selectOldRuns(database: Database, keep: number, before: number):
   );
 }
 
-/** A run with all that it follows up and all that follow it up, oldest first. Empty if it is not stored. */
+/** A run with the runs that it follows up and those that follow it up, oldest first. Empty if it is not stored. */
 export function readFollowUpChain(database: Database, run: string): LinkedRun[] {
   return database
     .statement<LinkedRun>(

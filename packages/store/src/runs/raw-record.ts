@@ -46,7 +46,7 @@ export function hasValidHash(before: string, { version, body, hash }: RawEvent):
   return hash === hashEvent(before, version, body);
 }
 
-/** Hashes each text of a run, holding one at a time. */
+/** Checks each text of a run against its digest, with only one in memory at a time. */
 export function* checkTexts(database: Database, run: string): Generator<{ digest: string; intact: boolean }> {
   const rows = database
     .statement<{ digest: string; bytes: Buffer }>(

@@ -5,7 +5,7 @@ import { readRows } from '../database/queries.ts';
 /** What a person can ask of a run from another process. */
 export type Request =
   | { type: 'pause' }
-  /** With `continued`, another run is about to take its place. */
+  /** `continued` means that a follow-up run is about to replace this one. */
   | { type: 'cancel'; continued?: true }
   | { type: 'send'; text: string }
   | { type: 'answer'; question: string; text: string };

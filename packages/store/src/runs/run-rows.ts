@@ -49,7 +49,7 @@ export function readRun(database: Database, id: string): RunRow | undefined {
 export function readRuns(database: Database, query: RunFilter & Page): RunRow[] {
   const { sort = 'newest', limit = -1, offset = 0 } = query;
   const [sql, ...values] = inOrder(sort, conditionOf(query));
-  // Numbers first, so that whole rows are read for the page alone.
+  // Sort only the numbers, so that whole rows are read just for this page.
   const row = `SELECT ${COLUMNS} FROM runs WHERE number = ?`;
   return database.read(() =>
     readColumn<number>(database, `${sql} LIMIT ? OFFSET ?`, ...values, limit, offset).flatMap((number) =>

@@ -4,7 +4,7 @@ import type { Database } from '../database/database.ts';
 import { findText } from './texts.ts';
 import { partsOf, wordsOf } from './words.ts';
 
-/** A transaction ends after about this many, so that the owners of runs are not kept waiting. */
+/** Each step is one transaction. Short ones keep the owners of runs from waiting for the write lock. */
 const MAX_EVENTS_PER_STEP = 5000;
 const MAX_RUNS_PER_STEP = 200;
 
@@ -16,7 +16,7 @@ interface BacklogRun {
   endedAt: number | null;
 }
 
-/** Indexes the objectives and reports that have come since the last call. With none, it takes no lock. */
+/** Indexes the objectives and reports that are new since the last call. If there are none, it takes no lock. */
 export function updateSearchIndex(database: Database): void {
   Array.from(indexSteps(database));
 }
@@ -45,7 +45,7 @@ function* indexSteps(database: Database): Generator<void> {
   for (let from = 0; backlog.get(from, 1) !== undefined;) {
     database.write(() => {
       let eventsLeft = MAX_EVENTS_PER_STEP;
-      // Read under the lock, since another search may have done some.
+      // Read again under the lock, since another search may have indexed some of these.
       for (const run of backlog.all(from, MAX_RUNS_PER_STEP)) {
         const through = Math.min(run.last, run.through + eventsLeft);
         indexEvents(database, run, through);

@@ -51,7 +51,7 @@ export class TaskRows {
     return this.#tasks(`${OF_PARENT} AND ended_seq IS NULL ORDER BY created_seq`, parent);
   }
 
-  /** In the order that they ended, as is `lastEnded`. */
+  /** The first or last `limit` children to end, in the order that they ended. */
   firstEnded({ parent, after, through = Infinity }: EndedRange, limit: number): TaskRow[] {
     return this.#tasks(`${ENDED} ORDER BY ended_seq LIMIT ?`, parent, after, through, limit);
   }
@@ -61,10 +61,8 @@ export class TaskRows {
   }
 
   countEnded({ parent, after, through = Infinity }: EndedRange): number {
-    return (
-      readColumn<number>(this.#database, `SELECT count(*) ${ENDED}`, this.#run, parent, after, through)[0] ??
-      0
-    );
+    const sql = `SELECT count(*) ${ENDED}`;
+    return readColumn<number>(this.#database, sql, this.#run, parent, after, through)[0] ?? 0;
   }
 
   /** The last session that an agent held for the task. */

@@ -1,7 +1,7 @@
 import type { Database } from '../database/database.ts';
 import { readRows } from '../database/queries.ts';
 
-/** The store keeps an entry as it is given, and does not look inside. */
+/** `entry` is stored as opaque JSON. */
 export interface TranscriptRow<Entry> {
   task: string;
   attempt: number;

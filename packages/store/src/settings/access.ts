@@ -11,7 +11,7 @@ export function sandboxMode(
   return asked ?? project.sandbox ?? user.sandbox ?? (onlyBuiltIn ? 'auto' : 'required');
 }
 
-/** What the person's settings give to every sandbox. */
+/** What the user's settings grant to every sandbox. */
 export function grantsOf({ readable = [], writable = [], hosts = [], passEnv = [] }: UserSettings): Grants {
   return { readable, writable, hosts, passEnv };
 }

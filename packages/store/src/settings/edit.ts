@@ -54,7 +54,7 @@ export async function editSettings(
       if (bytes.length > MAX_FILE_BYTES) throw tooLarge(file);
 
       const edited = await parse(bytes).catch(async (error: unknown) => {
-        // A fault that the file has already is reported at its own line.
+        // If the file was invalid before the edit, throw that error, whose line numbers are right.
         await parse(Buffer.from(before.text));
         throw withoutLines(error);
       });

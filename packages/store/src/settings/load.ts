@@ -29,7 +29,7 @@ export async function loadSettingsAt(home: Home, cwd: string, source: Commit): P
     const folder = steps.slice(0, depth).join('/');
     const file = path.posix.join(folder, PROJECT_FILE);
     if ((await source.read(file, 0)) === 'missing') continue;
-    // As git names it, so that `git show` takes it.
+    // `COMMIT:PATH` is the form that `git show` takes.
     const [projectFile, read] = [`${source.commit}:${file}`, commitReader(source, folder)];
     const project = await parseProjectSettings(
       projectFile,

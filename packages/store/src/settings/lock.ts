@@ -32,7 +32,7 @@ export async function withFileLock(
       if (isLost) throw busy(file);
     });
   } finally {
-    // A lock that cannot be released goes stale.
+    // If the release fails, the lock expires after `STALE_MS`.
     await release().catch(() => undefined);
   }
 }

@@ -149,7 +149,7 @@ async function readInstructions(
   const decoded = decodeText(file.bytes, name);
   if (!decoded.ok)
     fail({ code: 'not-utf8', message: `${quote(name)} is not UTF-8 text.`, fix: 'Save it as UTF-8.' });
-  // A checkout on Windows must give the same plan.
+  // Line ends are normalized, so that a checkout on Windows gives the same plan.
   return decoded.text.replaceAll('\r\n', '\n');
 }
 

@@ -12,7 +12,7 @@ export type FileRead = { ok: true; bytes: Uint8Array } | { ok: false; problem: s
 /** Reads a settings file or one that it names, by a path relative to the settings file's folder. */
 export type Reader = (name: string) => Promise<FileRead>;
 
-/** The user may name any file. */
+/** The user's own settings may name any file. */
 export function userReader(settingsFile: string): Reader {
   return (name) => readSmallFile(path.resolve(path.dirname(settingsFile), expandTilde(name)), () => true);
 }

@@ -8,7 +8,7 @@ import { Card, Facts, Folded } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
 
 export function ReviewCard({ name, digest }: { name: string; digest: string }): ReactNode {
-  // It hashes every file, so it is read once for each revision.
+  // A review hashes every file, so it is fetched once for each revision.
   const query = useRead('review', { name }, { queryKey: ['review', digest], staleTime: 'static' });
   return (
     <Loaded query={query}>
@@ -60,7 +60,7 @@ function factsOf(review: Review): Record<string, ReactNode> {
   };
 }
 
-/** Quoted, so that where each argument ends stays plain. */
+/** Each word is quoted, to show where it ends. */
 function describeServer(server: Review['mcpServers'][number]): string {
   if ('url' in server) return server.url;
   return [

@@ -13,7 +13,7 @@ interface Props {
   onConfirm: () => void;
 }
 
-/** A button that asks first. The browser's dialog sees to Escape, and takes the focus and gives it back. */
+/** A button that asks for confirmation. The browser's `dialog` handles Escape and the focus. */
 export function Confirm({ label, children, disabled, question, loss, action, onConfirm }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const close = (): void => dialog.current?.close();
@@ -35,7 +35,7 @@ export function Confirm({ label, children, disabled, question, loss, action, onC
         <h2>{question}</h2>
         <p className="muted">{loss}</p>
         <div className="row">
-          {/* First, so that it gets the focus and a stray Enter loses nothing. */}
+          {/* This button is first so that it gets the focus, and a stray Enter is harmless. */}
           <button type="button" onClick={close}>
             Keep it
           </button>

@@ -53,7 +53,7 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): Rea
   );
 }
 
-/** True is the project file. */
+/** Chooses the settings file: true for the project's, false for the user's. */
 export function SaveIn({ value, onChange }: Omit<ControlProps<boolean>, 'label'>): ReactNode {
   const options = { user: 'Save in your settings', project: 'Save in the project file' };
   return (

@@ -3,7 +3,7 @@ import { CircleAlert, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError } from '../api.ts';
 
-/** What was read stays on show beside a later error. */
+/** Renders a query's data once it has loaded. If a refetch fails, the old data stays beside the error. */
 export function Loaded<Data>({
   query,
   children,

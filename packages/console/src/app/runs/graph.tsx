@@ -66,7 +66,7 @@ export function Graph({ tasks, ...selection }: { tasks: TaskOutline[] } & Select
 
 function Branches({ tree, parent }: { tree: Tree; parent?: string }): ReactNode {
   const tasks = tree.childrenOf.get(parent) ?? [];
-  // A page that was turned to holds only until another task is selected.
+  // A page chosen with the pager holds only until another task is selected.
   const [turned, turn] = useState<{ page: number; selected: string }>();
   const ofSelected = Math.floor(
     Math.max(
@@ -127,7 +127,7 @@ function matchesWord({ id, role, status }: TaskOutline, word: string): boolean {
 
 function withAncestors(byId: Map<string, TaskOutline>, ids: string[]): Set<string> {
   const all = new Set(ids);
-  // A set visits what is added to it meanwhile.
+  // Iterating a Set also visits the entries that are added during the loop.
   for (const id of all) all.add(byId.get(id)?.parent ?? id);
   return all;
 }

@@ -1,14 +1,14 @@
 import type { TaskOutline } from '../../server/outline.ts';
 
 const MAX_ROWS = 6;
-/** Of the timeline's width. Nothing narrower can be seen or clicked. */
+/** As a fraction of the timeline's width. A narrower bar could not be seen or clicked. */
 const MIN_BAR_WIDTH = 1 / 200;
 
 export interface Bar {
-  /** The task, or of several too short to tell apart, the first that failed or else the first. */
+  /** A bar can merge several tasks. It then shows the first that failed, or else the first. */
   task: TaskOutline;
   count: number;
-  /** Parts of the width, from 0 to 1. */
+  /** Fractions of the timeline's width, from 0 to 1. */
   from: number;
   to: number;
 }

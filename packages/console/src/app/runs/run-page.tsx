@@ -33,7 +33,7 @@ export function RunPage(): ReactNode {
     },
     refetchInterval: ({ state }) => (state.data?.endedAt === undefined ? 1000 : false),
   });
-  // Reading the time of the last answer makes each one redraw the clocks, changed or not.
+  // Reading `dataUpdatedAt` redraws the clocks after every poll, even if the run is unchanged.
   return (
     <Loaded query={query}>
       {(data) => data && <RunBody key={data.id} run={data} now={query.dataUpdatedAt} />}

@@ -6,7 +6,7 @@ import { useChange } from '../api.ts';
 import { Form } from '../parts/controls.tsx';
 import { Failure, Notice } from '../parts/states.tsx';
 
-/** The limits that pause a run: what a person is asked for, and how many stored units one of theirs is. */
+/** For each limit that can pause a run: the unit that the form shows, and its size in stored units. */
 const LIMIT_UNITS = {
   maxTasks: ['Tasks', 1],
   maxTokens: ['Tokens', 1],
@@ -16,7 +16,7 @@ const LIMIT_UNITS = {
 
 type Limit = keyof typeof LIMIT_UNITS;
 
-/** Why the run is not going on, if it has not simply completed. */
+/** Says why the run has stopped, unless it completed. */
 export function StopNotice({ run }: { run: RunOutline }): ReactNode {
   if (run.status === 'interrupted') {
     return (

@@ -25,7 +25,7 @@ export function Transcript({ run, task, isLive }: { run: string; task: string; i
     'transcript',
     { run, task, page },
     {
-      // The end of the task is a new key, so that its last words are read.
+      // `isLive` is in the key, so that the last entries are fetched when the task ends.
       queryKey: ['transcript', run, task, page, isLive],
       refetchInterval: isLive && 1000,
       placeholderData: keepPreviousData,

@@ -43,7 +43,7 @@ export function TemplatesPage(): ReactNode {
 
 function Template({ template }: { template: WorkflowListing }): ReactNode {
   const [switches, setSwitches] = useState({ simulate: false, readOnly: false, worktree: false });
-  // Unset until it is edited, since the page has the template's text with its controls spelled out.
+  // Unset until edited, because the page's copy of the template's text has its control characters escaped.
   const [objective, setObjective] = useState<string>();
   const choices = { workflow: template.name, ...switches };
   const planned = useRead('plan', choices, { placeholderData: keepPreviousData });
