@@ -33,8 +33,6 @@ export class SpanBuilder {
   readonly #run: string;
   readonly #plan: Plan;
   readonly #spans = new Map<string, Span>();
-  /** The key of each task's open attempt. */
-  readonly #attempts = new Map<string, string>();
   /** The attempts of each task that has not been taken. */
   readonly #attemptsOf = new Map<string, Span[]>();
   #ended: { span: Span; seq: number }[] = [];
@@ -178,7 +176,6 @@ export class SpanBuilder {
     const role = String(this.#spans.get(task)?.attributes['gen_ai.agent.name']);
     // A simulated model has its real maker, which was never called.
     const maker = this.#plan.simulate ? model.provider : model.maker;
-    this.#attempts.set(task, `${task}/${attempt}`);
     this.#open('attempt', `${task}/${attempt}`, task, `invoke_agent ${role}`, {
       'gen_ai.operation.name': 'invoke_agent',
       'gen_ai.agent.name': role,
@@ -210,9 +207,8 @@ export class SpanBuilder {
   }
 
   #closeAttempt(event: TaskEvent, outcome: string, error?: string): void {
-    const key = this.#attempts.get(event.task);
-    this.#attempts.delete(event.task);
-    if (key !== undefined) this.#close(key, event, outcome, error);
+    const last = this.#attemptsOf.get(event.task)?.at(-1);
+    if (last && last.attributes['farero.outcome'] === undefined) this.#close(last.key, event, outcome, error);
   }
 
   #close(key: string, { seq, at }: RunEvent, outcome: string, error?: string): void {
