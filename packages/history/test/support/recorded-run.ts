@@ -19,6 +19,10 @@ export function recordRun(words: string) {
   const { home, database } = openHome();
   const plan = {
     workflow: 'team/work',
+    revision: null,
+    config: {},
+    prices: {},
+    writable: [],
     roles: [role('lead', words, ['acme-a']), role('helper', words, ['google-a', 'acme-b'])],
     workspace: { path: '/workspace' },
     limits: DEFAULT_LIMITS,
