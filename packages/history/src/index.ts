@@ -1,7 +1,6 @@
 export { isSandboxed, recordOf } from './checkout/checkout-record.ts';
 export { changedBeforeKept, explainPruned, refuseUnkeptRun } from './checkout/missing-record.ts';
 export type * from './checkout/run-changes.ts';
-export { showChanges } from './checkout/show-changes.ts';
 export {
   readCloneRecord,
   removeCloneRecord,
@@ -27,7 +26,6 @@ export { openQuestions } from './open-questions.ts';
 export type { PlanFact } from './plan/fact.ts';
 export { labelWords, limitWords, listPlan } from './plan/list-plan.ts';
 export { describeAccess, describeModels, listRole } from './plan/list-role.ts';
-export { pruneRuns } from './pruning/prune.ts';
 export type * from './pruning/pruning.ts';
 export { KEPT_CLONES } from './pruning/unsaved-clones.ts';
 export { repositoriesBelow, repositoriesHere, repositoryOf } from './repository.ts';
@@ -36,7 +34,7 @@ export { RUN_STATUSES } from './run-view.ts';
 export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
 export { logFile, showLiveTasks, showRun } from './show-run.ts';
 export type { ExportOptions } from './export/export-run.ts';
-export { diffRuns, exportRun, loadRenderMarkdown, verifyRun } from './on-demand.ts';
+export { diffRuns, exportRun, loadRenderMarkdown, pruneRuns, showChanges, verifyRun } from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
 export type { RunCheck } from './verify/findings.ts';

@@ -1,7 +1,9 @@
-// These need large libraries, which a static import would make every reader of runs load.
-import type { Store } from '@farero/store';
+// Each of these is one command with much code of its own, which a static import would make `runs list` load.
+import type { Engine, Store } from '@farero/store';
+import type { RunChanges } from './checkout/run-changes.ts';
 import type { RunDiff } from './diff/diff-runs.ts';
 import type { ExportOptions } from './export/export-run.ts';
+import type { PruneOptions, Pruning } from './pruning/pruning.ts';
 import type { RunVerification } from './verify/verify-run.ts';
 
 export async function diffRuns(store: Store, first: string, second: string): Promise<RunDiff> {
@@ -10,6 +12,14 @@ export async function diffRuns(store: Store, first: string, second: string): Pro
 
 export async function verifyRun(store: Store, id: string): Promise<RunVerification> {
   return (await import('./verify/verify-run.ts')).verifyRun(store, id);
+}
+
+export async function showChanges(store: Store, id: string, task: string | undefined): Promise<RunChanges> {
+  return (await import('./checkout/show-changes.ts')).showChanges(store, id, task);
+}
+
+export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {
+  return (await import('./pruning/prune.ts')).pruneRuns(engine, options);
 }
 
 /** Rejects for an unknown run or format. The store must stay open until the last piece is taken. */

@@ -14,7 +14,7 @@ const GIT_TIMEOUT_MS = 10 * 60_000;
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
 
 export interface GitOptions extends Omit<RunOptions, 'command' | 'args'> {
-  /** Passed with `-c`. Default: `INERT`. */
+  /** Passed with `-c`. Default: `NO_HOOKS`. */
   settings?: [key: string, value: string][];
   /** Receives stdout. Git writes in small pieces, which makes a long output slow to read from a pipe. */
   outputFile?: string;
