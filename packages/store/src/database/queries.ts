@@ -17,8 +17,9 @@ export function readRows<Row>(
   return rows.map((row) => {
     const decoded: Partial<typeof row> = {};
     for (const name in row) {
-      if (row[name] !== null)
-        decoded[name] = jsonColumns.includes(name) ? JSON.parse(row[name] as string) : row[name];
+      const value = row[name];
+      if (value === null) continue;
+      decoded[name] = jsonColumns.includes(name) ? (JSON.parse(value as string) as unknown) : value;
     }
     return decoded as Row;
   });
