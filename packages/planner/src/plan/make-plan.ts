@@ -8,6 +8,7 @@ import {
   keepOutOfOtherRepositories,
   keepOutOfUserHome,
   openCommit,
+  probeSandbox,
   realPathOf,
   UserEnvironment,
 } from '@farero/sandbox';
@@ -63,14 +64,16 @@ export async function makePlan(
   const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
   const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
+  // On Temporal each worker checks its own keys and sandbox.
+  const isRemote = options.engine === 'temporal';
+  // The probe is the slowest step, so it starts first. `chooseEnforcement` takes its result.
+  if (!isRemote && sandboxMode(settings, options.sandbox, false) !== 'off') void probeSandbox();
   const limits = resolveLimits(settings, options.limits, warn);
   const workflow = await findWorkflow(engine, settings, target, options);
   // Ignoring a mistyped binding would run the package without the team's own rules.
   refuseProblems(findMissingRoles(workflow.packages, settings));
   warnOfMisspeltChoices(engine, settings, workflow, warn);
   const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
-  // On Temporal each worker checks its own keys and sandbox.
-  const isRemote = options.engine === 'temporal';
   if (!isRemote) refuseUnmetCommands(engine, settings, workflow, options.readOnly);
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
