@@ -31,7 +31,15 @@ export { KEPT_CLONES } from './pruning/unsaved-clones.ts';
 export { repositoriesBelow, repositoriesHere, repositoryOf } from './repository.ts';
 export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
 export { RUN_STATUSES } from './run-view.ts';
-export type { AttemptView, QuestionView, RunListing, RunStatus, RunView, TaskView } from './run-view.ts';
+export type {
+  AttemptView,
+  Increment,
+  QuestionView,
+  RunListing,
+  RunStatus,
+  RunView,
+  TaskView,
+} from './run-view.ts';
 export { logFile, showLiveTasks, showRun } from './show-run.ts';
 export type { ExportOptions } from './export/export-run.ts';
 export { diffRuns, exportRun, loadRenderMarkdown, pruneRuns, showChanges, verifyRun } from './on-demand.ts';
@@ -39,6 +47,6 @@ export { startTracing } from './traces/start-tracing.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
 export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';
-export { applyCommand, incrementOf, type Increment } from './work.ts';
+export { applyCommand, incrementOf } from './work.ts';
 export { lastEventAt, versionOf } from './version.ts';
 export { branchesToApply } from './work-to-apply.ts';

@@ -12,7 +12,6 @@ import type {
   Usage,
   Violation,
 } from '@farero/workflows';
-import type { Increment } from './work.ts';
 
 export const RUN_STATUSES = [
   'running',
@@ -130,4 +129,11 @@ export interface QuestionView {
   answer?: string;
   /** Present if it asks for permission to make a tool call. */
   permission?: 'asked' | 'granted' | 'refused';
+}
+
+/** A command that applies only what a conversation added after an earlier task or run. */
+export interface Increment {
+  /** The id of that earlier task or run. */
+  after: string;
+  apply: string;
 }

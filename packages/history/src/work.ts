@@ -1,14 +1,7 @@
 import { nameSome, printableLine, shellWord } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { ROOT_TASK, type SavedWork } from '@farero/workflows';
-import type { RunView } from './run-view.ts';
-
-/** A command that applies only what a conversation added after an earlier task or run. */
-export interface Increment {
-  /** The id of that earlier task or run. */
-  after: string;
-  apply: string;
-}
+import type { Increment, RunView } from './run-view.ts';
 
 /**
  * A shell command that applies saved work. It uses git's plumbing, so that no user setting changes the patch, and

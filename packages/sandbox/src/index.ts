@@ -29,7 +29,6 @@ export {
 } from './workspace/refuse-workspace.ts';
 export { topOf, type PrivateClone, type Workspace } from './workspace/workspace.ts';
 export { inspectWorkspace } from './workspace/inspect-workspace.ts';
-export type { MissingBase } from './workspace/missing-base.ts';
 export { readHead, type Head } from './workspace/read-head.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { createPrivateClone } from './clone/private-clone.ts';

@@ -12,7 +12,7 @@ export {
   type PlanFact,
 } from '@farero/history';
 export { describeField } from '@farero/manifest';
-export { placeholdersIn, type SaveOptions } from '@farero/planner';
+export { placeholdersIn } from '@farero/planner';
 export type {
   ChosenKey,
   Guide,
@@ -23,7 +23,7 @@ export type {
   Synced,
 } from '@farero/plugins';
 export type { NewProvider } from '@farero/providers';
-export { parseDuration, type Directory, type SandboxMode } from '@farero/store';
+export { parseDuration, type Directory } from '@farero/store';
 export type * from './api/front-end.ts';
 export type { Plugins } from './api/plugins.ts';
 export * from './library.ts';
