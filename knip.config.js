@@ -10,7 +10,7 @@ export default {
     'packages/sdk/src/library.ts': ['exports', 'types'],
     'packages/plugins/src/commands/strip-types.ts': ['exports'],
     'packages/temporal/src/workflow/main.ts': ['exports'],
-    'tools/*/vitest.config.js': ['exports'],
+    'tools/{*/vitest.config.js,lint/import-rules.mjs}': ['exports'],
     'tools/bench/{measures/*,delegating/no-op-agent,delegating/tool-server}.ts': ['exports'],
     'tools/build/launch/chunks.cjs': ['exports'],
     'packages/agents/test/fixtures/agent.mjs': ['exports'],

@@ -45,6 +45,7 @@ export type { ExportOptions } from './export/export-run.ts';
 export { diffRuns, exportRun, loadRenderMarkdown, pruneRuns, showChanges, verifyRun } from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
+/** @public Only the library uses it. */
 export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf } from './work.ts';
