@@ -25,7 +25,7 @@ export function planView(plan: Plan): Block[] {
 }
 
 export function factRows(listed: PlanFact[]): [string, Text][] {
-  return listed.map(({ label, value, note }) => [label, [value, dim(note)]]);
+  return listed.map(({ label, value, suffix }) => [label, [value, dim(suffix)]]);
 }
 
 export function modelChain(role: Plan['roles'][number] | RoleDescription): Text {

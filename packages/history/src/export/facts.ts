@@ -53,7 +53,7 @@ export function roleRows({ plan, tasks }: RunView): string[][] {
 }
 
 export function planFacts({ plan, limits }: RunView): Fact[] {
-  return listPlan({ ...plan, limits }).map(({ label, value, note }) => [label, value + note]);
+  return listPlan({ ...plan, limits }).map(({ label, value, suffix }) => [label, value + suffix]);
 }
 
 export function titleOf({ template, workflow }: Plan): string {

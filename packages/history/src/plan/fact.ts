@@ -5,7 +5,7 @@ export interface PlanFact {
   label: string;
   value: string;
   /** Follows the value directly, so it brings its own space or colon. Shown faintly where that is possible. */
-  note: string;
+  suffix: string;
 }
 
 /** A fact as people read it, beside the exact values that `runs diff` compares. Either half may be absent. */
@@ -15,8 +15,8 @@ export interface Entry extends Partial<PlanFact> {
 
 /** The entries that have something to show. */
 export function shownFacts(entries: Entry[]): PlanFact[] {
-  return entries.flatMap(({ label, value = '', note = '' }) =>
-    label === undefined || value + note === '' ? [] : { label, value, note },
+  return entries.flatMap(({ label, value = '', suffix = '' }) =>
+    label === undefined || value + suffix === '' ? [] : { label, value, suffix },
   );
 }
 

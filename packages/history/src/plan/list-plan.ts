@@ -17,7 +17,7 @@ export function planEntries(plan: Plan): Entry[] {
     {
       label: 'Template',
       value: workflow,
-      note: template.title === undefined ? '' : ` (${template.title})`,
+      suffix: template.title === undefined ? '' : ` (${template.title})`,
       compared: factsOf('revision', { template: workflow }),
     },
     { label: 'Labels', value: labelWords(labels), compared: factsOf('settings', labels, 'label ') },
@@ -54,7 +54,7 @@ export function planEntries(plan: Plan): Entry[] {
     ...Object.entries(plan.prices).map(([model, price]) => ({
       label: 'Price',
       value: model,
-      note: `: ${priceFigure(price)}`,
+      suffix: `: ${priceFigure(price)}`,
       compared: settings({ [`price of ${model}`]: priceFigure(price) }),
     })),
     // These come late, so that a diff lists the changed settings before the link to the earlier run.
@@ -73,17 +73,17 @@ function packageEntries({ packages, revision, config }: Plan): Entry[] {
   const origin = packages.find((pack) => pack.revision === revision);
   const titleOf = ({ name, version }: PlanPackage): string => [name, version].join(' ').trim();
   return [
-    { label: 'Package', ...(origin && { value: titleOf(origin), note: ` from ${origin.source}` }) },
+    { label: 'Package', ...(origin && { value: titleOf(origin), suffix: ` from ${origin.source}` }) },
     { label: 'Revision', value: revision ?? '' },
     {
       label: 'Config',
       value: labelWords(asJson(config)),
-      note: Object.keys(config).length === 0 ? 'none' : '',
+      suffix: Object.keys(config).length === 0 ? 'none' : '',
     },
     ...packages
       .filter((pack) => pack !== origin)
       .flatMap((pack) => [
-        { label: 'With', value: titleOf(pack), note: ` ${pack.revision}` },
+        { label: 'With', value: titleOf(pack), suffix: ` ${pack.revision}` },
         { label: 'Source', value: pack.source },
         { label: 'Config', value: labelWords(asJson(pack.config)) },
       ]),
@@ -105,13 +105,13 @@ function workspaceEntries({ workspace, worktree, unkept, setup, roles }: Plan): 
     {
       label: 'Workspace',
       value: path,
-      note: worktree ? ' (in a private clone)' : '',
+      suffix: worktree ? ' (in a private clone)' : '',
       compared: settings({ workspace: path, worktree }),
     },
     {
       label: roles[0].enforcement === 'os' ? 'Read-only' : 'Not kept',
       value: listOf(unkept),
-      note: unkept && ' (too large to keep, or unreadable)',
+      suffix: unkept && ' (too large to keep, or unreadable)',
     },
     setting('Setup', 'setup', setup),
     {

@@ -34,16 +34,17 @@ export function roleEntries(role: Role): Entry[] {
     {
       label: 'Access',
       value: describeAccess(role),
-      note: 'enforcement' in role ? ` (${GUARANTEES[role.enforcement][readOnly ? 'reader' : 'writer']})` : '',
+      suffix:
+        'enforcement' in role ? ` (${GUARANTEES[role.enforcement][readOnly ? 'reader' : 'writer']})` : '',
       compared: named({ access: describeAccess(role) }),
     },
     {
       label: 'Models',
       value: describeModels(role),
-      note: models.length > 0 ? ` (from ${LEVELS[role.modelsFrom]})` : 'none available',
+      suffix: models.length > 0 ? ` (from ${LEVELS[role.modelsFrom]})` : 'none available',
       compared: named({ planned: listOf(models.map(formatModelChoice)) }, 'models'),
     },
-    ...skipped.map(({ model, reason }) => ({ label: 'Skipped', value: model, note: `: ${reason}` })),
+    ...skipped.map(({ model, reason }) => ({ label: 'Skipped', value: model, suffix: `: ${reason}` })),
     {
       label: 'Independent of',
       value: independentFrom,
@@ -53,7 +54,7 @@ export function roleEntries(role: Role): Entry[] {
     {
       label: 'Bound to',
       value: boundTo,
-      note: boundTo && boundAt && ` (from ${LEVELS[boundAt]})`,
+      suffix: boundTo && boundAt && ` (from ${LEVELS[boundAt]})`,
       compared: named({ 'bound to': boundTo }),
     },
     {
@@ -68,8 +69,8 @@ export function roleEntries(role: Role): Entry[] {
     },
     ...servers.map(({ name, type, withheld }) =>
       withheld === undefined
-        ? { label: 'MCP server', value: name, note: ` (${type})` }
-        : { label: 'Withheld', value: name, note: `: ${withheld}` },
+        ? { label: 'MCP server', value: name, suffix: ` (${type})` }
+        : { label: 'Withheld', value: name, suffix: `: ${withheld}` },
     ),
     {
       compared: named({

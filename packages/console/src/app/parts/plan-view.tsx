@@ -55,14 +55,14 @@ interface Props {
 export function PlanFacts({ facts, replacements = {} }: Props): ReactNode {
   return (
     <dl className="facts">
-      {facts.map(({ label, value, note }, index) => (
+      {facts.map(({ label, value, suffix }, index) => (
         <div key={index}>
           <dt>{label}</dt>
           <dd>
             {replacements[label] ?? (
               <>
                 {value}
-                <span className="muted">{note}</span>
+                <span className="muted">{suffix}</span>
               </>
             )}
           </dd>
