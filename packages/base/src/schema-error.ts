@@ -32,6 +32,7 @@ export function explainSchemaError(raw: ErrorObject): Problem {
           fix,
         };
 
+  // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- Other keywords keep Ajv's own message.
   switch (error.keyword) {
     case 'additionalProperties': {
       const key = error.params.additionalProperty;

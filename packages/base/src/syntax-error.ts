@@ -20,6 +20,7 @@ export function explainSyntaxError(error: ParseErrorCode, token: string, before:
   if (/^[}\]]$/.test(token) && before.trimEnd().endsWith(',')) {
     return { message: `JSON allows no comma before ${token}.`, fix: 'Remove the trailing comma.' };
   }
+  // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- The default is for any stray symbol.
   switch (printParseErrorCode(error)) {
     case 'InvalidCommentToken':
       return { message: 'This file is strict JSON, which has no comments.', fix: 'Remove the comment.' };

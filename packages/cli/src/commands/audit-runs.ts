@@ -6,7 +6,6 @@ import { wholeNumber } from '../arguments/values.ts';
 import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Select } from '../job.ts';
-import { stderr } from '../output/channel.ts';
 import { askApproval } from '../terminal/prompt.ts';
 import { diffView, pruningView, verificationView } from '../views/audit.ts';
 import { warning } from '../views/diagnostics.ts';

@@ -7,7 +7,6 @@ import { catchSignals } from '../driving/signals.ts';
 import type { Select } from '../job.ts';
 import { failure, type Outcome } from '../outcome.ts';
 import { paragraph } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
 import { printWarning } from '../output/notices.ts';
 import { guideView } from '../views/guide.ts';
 

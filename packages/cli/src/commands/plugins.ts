@@ -8,7 +8,6 @@ import type { Select } from '../job.ts';
 import { inspectOperation } from '../operation.ts';
 import type { Outcome } from '../outcome.ts';
 import { blank, line, type Block } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
 import { askApproval } from '../terminal/prompt.ts';
 import {
   configView,

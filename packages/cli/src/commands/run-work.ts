@@ -6,7 +6,7 @@ import { RUN } from '../arguments/flags.ts';
 import type { Select } from '../job.ts';
 import { failure, type Outcome } from '../outcome.ts';
 import { line } from '../output/blocks.ts';
-import { stderr, stdout } from '../output/channel.ts';
+import { stdout } from '../output/channel.ts';
 import { askApproval } from '../terminal/prompt.ts';
 import { commandLine } from '../views/next-steps.ts';
 import { appliedView, conflictList, patchNotes, patchView, statView, undoneView } from '../views/run-work.ts';

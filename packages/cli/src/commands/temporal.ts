@@ -4,7 +4,6 @@ import { count } from '../arguments/values.ts';
 import { catchSignals } from '../driving/signals.ts';
 import type { Select } from '../job.ts';
 import { line } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
 import { printNote } from '../output/notices.ts';
 import { tryNext } from '../views/next-steps.ts';
 
