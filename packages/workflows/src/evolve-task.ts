@@ -1,3 +1,4 @@
+import { assertNever } from '@farero/base';
 import type { EventOf } from './events.ts';
 import { isPassing, LONG_WAIT_MS, MAX_STRIKES, needsAccount } from './failure.ts';
 import type { TaskMachineEvent } from './machines/task-machine.ts';
@@ -128,6 +129,7 @@ export function changeOf(
     case 'check.ended':
       return {};
   }
+  return assertNever(event);
 }
 
 /** Cuts the open turn, if there is one. What it was shown is sent again, as the example at `Mail` shows. */

@@ -1,3 +1,4 @@
+import { assertNever } from '@farero/base';
 import type { EventOf, RunEvent } from './events.ts';
 import { changeOf, createTask } from './evolve-task.ts';
 import { stepRun, type RunMachineEvent } from './machines/run-machine.ts';
@@ -64,6 +65,7 @@ function runChangeOf(state: RunState, event: RunMachineEvent): Partial<RunState>
     case 'host.refused':
       return {};
   }
+  return assertNever(event);
 }
 
 function resumeChangeOf(state: RunState, event: EventOf<'run.resumed'>): Partial<RunState> {

@@ -1,4 +1,4 @@
-import { plural } from '@farero/base';
+import { assertNever, plural } from '@farero/base';
 import { costFigure, formatModelChoice, limitWords, missWords, type RunEvent, type Usage } from '@farero/sdk';
 import { dim, line, type Block } from '../output/blocks.ts';
 import { localTime } from './words.ts';
@@ -67,6 +67,7 @@ function detailOf(event: RunEvent): string {
     case 'check.started':
       return '';
   }
+  return assertNever(event);
 }
 
 /** An event with no tokens adds to the cost, or corrects an estimate of it. */

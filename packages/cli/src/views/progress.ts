@@ -1,4 +1,4 @@
-import { elapsed, plural } from '@farero/base';
+import { assertNever, elapsed, plural } from '@farero/base';
 import { missWords, shortName, type Plan, type RunEvent } from '@farero/sdk';
 import type { RunProgress, TaskProgress } from '../driving/run-progress.ts';
 import { bold, dim, line, yellow, type Block } from '../output/blocks.ts';
@@ -64,4 +64,5 @@ function describeEvent(
     case 'host.refused':
       return undefined;
   }
+  return assertNever(event);
 }

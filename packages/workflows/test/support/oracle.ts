@@ -3,6 +3,9 @@ import { EVENT_RULES } from './event-rules.ts';
 import { isBlocked, isDue } from './model-rules.ts';
 import { hasOpenChild, lacks, oldestStartable } from './team-rules.ts';
 
+/** These may come at any time, even after their task has ended, so they have no rule. */
+const RECORD_EVENTS = ['usage.recorded', 'violation.recorded', 'work.recorded', 'host.refused'];
+
 /** Judges a journal by the rules for tasks. It reads the plan and the events, and never the state. */
 export class Oracle {
   status = 'planned';
@@ -39,7 +42,7 @@ export class Oracle {
       assert(event.at >= this.previous.at, 'time never goes back');
       assert(this.status !== 'ended', 'nothing follows the end of the run');
       const task = this.tasks.get(event.task);
-      if (!event.type.endsWith('.recorded')) {
+      if (!RECORD_EVENTS.includes(event.type)) {
         assert(task?.outcome === undefined, `a finished task never runs again, but got ${event.type}`);
         EVENT_RULES[event.type](this, event, task);
       }
