@@ -4,17 +4,18 @@ import {
   readEventsOfType,
   readPlan,
   readRunTickets,
+  readTaskTexts,
   readText,
   runFolder,
   TaskRows,
   type Store,
 } from '@farero/store';
-import type { Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
-import { isWatched, roleOf, ROOT_TASK, type Plan, type Violation } from '@farero/workflows';
+import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
+import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
 import { isActive, requireRun, statusOf } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
-import type { CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
+import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
 import { summarize } from './summary.ts';
 import { workOf } from './work.ts';
 
@@ -38,7 +39,11 @@ export function showLiveTasks(store: Store, id: string): TaskView[] {
   const { database } = store;
   const plan = readPlan(database, requireRun(store, id));
   const rows = new TaskRows(database, id);
-  return rows.live().map((task) => taskView(task, rows, plan, (digest) => readText(database, id, digest)));
+  return rows.live().map((task) => {
+    const { enforcement } = roleOf(plan, task.role);
+    const attempts = rows.attempts(task.id).map((attempt) => attemptView(attempt, enforcement));
+    return taskView(task, attempts, readText(database, id, task.prompt));
+  });
 }
 
 function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands'> {
@@ -46,9 +51,21 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
   const row = requireRun(store, id);
   const plan = readPlan(database, row);
   const rows = new TaskRows(database, id);
+  const [texts, attemptRows] = [readTaskTexts(database, id), rows.attemptsByTask()];
   const text = (digest: string): string => readText(database, id, digest);
   const taskRows = rows.all();
-  const tasks = taskRows.map((task) => taskView(task, rows, plan, text));
+  const tasks = taskRows.map((task) => {
+    const { enforcement } = roleOf(plan, task.role);
+    const attempts = (attemptRows.get(task.id) ?? []).map((attempt) => attemptView(attempt, enforcement));
+    const [prompt, report] = texts.get(task.id) ?? [];
+    // A text that the joined query lacks is lost, and `text` then throws with its digest.
+    return taskView(
+      task,
+      attempts,
+      prompt ?? text(task.prompt),
+      report ?? (task.report && text(task.report)),
+    );
+  });
   const followed = plan.continues?.run;
   const used = new Set(tasks.map((task) => task.role));
   return {
@@ -83,13 +100,8 @@ function readViolations(database: Database, id: string): Violation[] {
   );
 }
 
-function taskView(row: TaskRow, rows: TaskRows, plan: Plan, text: (digest: string) => string): TaskView {
+function taskView(row: TaskRow, attempts: AttemptView[], prompt: string, report?: string): TaskView {
   const { id, role, parent, maker, continues, status, error } = row;
-  const { enforcement } = roleOf(plan, role);
-  const attempts = rows.attempts(id).map(({ model, confirmedModel = null, outcome, error, usage }) => {
-    return { ...model, confirmedModel, enforcement, outcome, error, usage };
-  });
-  const [prompt, report] = [text(row.prompt), row.report && text(row.report)];
   const [startedAt, endedAt] = [isoTime(row.startedAt), isoTime(row.endedAt)];
   return { id, role, parent, maker, continues, status, prompt, report, error, startedAt, endedAt, attempts };
 }
@@ -103,6 +115,13 @@ function questionView(row: QuestionRow, text: (digest: string) => string): Quest
   const { id, task, answer, call, granted } = row;
   const permission = answer === undefined ? 'asked' : granted ? 'granted' : 'refused';
   return { id, task, text: text(row.text), answer: answer && text(answer), ...(call && { permission }) };
+}
+
+function attemptView(
+  { model, confirmedModel, outcome, error, usage }: AttemptRow,
+  enforcement: Enforcement,
+): AttemptView {
+  return { ...model, confirmedModel: confirmedModel ?? null, enforcement, outcome, error, usage };
 }
 
 /** Nothing runs in a stopped run, but a dead owner's tasks, and those that lack a model, are stored as running. */

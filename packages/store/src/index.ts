@@ -36,7 +36,7 @@ export {
 export * from './runs/search-index.ts';
 export type * from './runs/task-row.ts';
 export * from './runs/task-rows.ts';
-export { findText, hashText, readText, type Text } from './runs/texts.ts';
+export { findText, hashText, readTaskTexts, readText, type Text } from './runs/texts.ts';
 export { readTotals, type TotalsRow } from './runs/totals.ts';
 export * from './runs/transcripts.ts';
 export { searchTerms } from './runs/words.ts';

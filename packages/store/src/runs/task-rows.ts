@@ -5,6 +5,8 @@ import type { AttemptRow, QuestionRow, TaskRow } from './task-row.ts';
 
 const TASK_COLUMNS = `id, role, parent, maker, continues, conversation, status, prompt, report, error, work,
   ended_seq AS endedSeq, started_at AS startedAt, ended_at AS endedAt`;
+const ATTEMPT_COLUMNS =
+  'task, number, model, session, confirmed_model AS confirmedModel, outcome, error, usage';
 
 // Without statistics SQLite prefers the primary key, and would read every task of the run.
 const OF_PARENT = 'FROM tasks INDEXED BY children WHERE run = ? AND parent = ?';
@@ -72,9 +74,18 @@ export class TaskRows {
   }
 
   attempts(task: string): AttemptRow[] {
-    const sql = `SELECT task, number, model, session, confirmed_model AS confirmedModel, outcome, error, usage
-      FROM attempts WHERE run = ? AND task = ? ORDER BY number`;
-    return readRows(this.#database, ['model', 'error', 'usage'], sql, this.#run, task);
+    return this.#attempts('AND task = ? ORDER BY number', task);
+  }
+
+  /** The attempts of every task that has any, in one query. */
+  attemptsByTask(): Map<string, AttemptRow[]> {
+    const byTask = new Map<string, AttemptRow[]>();
+    for (const attempt of this.#attempts('ORDER BY task, number')) {
+      const others = byTask.get(attempt.task);
+      if (others) others.push(attempt);
+      else byTask.set(attempt.task, [attempt]);
+    }
+    return byTask;
   }
 
   /** What each attempt in one of an agent's sessions used. */
@@ -92,7 +103,17 @@ export class TaskRows {
   }
 
   #tasks(from: string, ...values: unknown[]): TaskRow[] {
-    const sql = `SELECT ${TASK_COLUMNS} ${from}`;
-    return readRows(this.#database, ['error', 'work'], sql, this.#run, ...values);
+    return readRows(
+      this.#database,
+      ['error', 'work'],
+      `SELECT ${TASK_COLUMNS} ${from}`,
+      this.#run,
+      ...values,
+    );
+  }
+
+  #attempts(clause: string, ...values: unknown[]): AttemptRow[] {
+    const sql = `SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE run = ? ${clause}`;
+    return readRows(this.#database, ['model', 'error', 'usage'], sql, this.#run, ...values);
   }
 }

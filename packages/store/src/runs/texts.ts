@@ -30,3 +30,13 @@ export function readText(database: Database, run: string, digest: string): strin
   if (text === undefined) throw new Error(`Run ${run} has lost its text ${digest}.`);
   return text;
 }
+
+/** The prompt and the report of each of a run's tasks, in one query. Null where the store has none. */
+export function readTaskTexts(database: Database, run: string): Map<string, (string | null)[]> {
+  const texts = database.statement<{ id: string; prompt: string | null; report: string | null }>(
+    `SELECT id, (SELECT text FROM texts WHERE run = tasks.run AND digest = prompt) AS prompt,
+       (SELECT text FROM texts WHERE run = tasks.run AND digest = report) AS report
+     FROM tasks WHERE run = ?`,
+  );
+  return new Map(texts.all(run).map(({ id, prompt, report }) => [id, [prompt, report]]));
+}
