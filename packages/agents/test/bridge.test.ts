@@ -10,7 +10,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { agentWith, inspect, optionsFor, sandboxFor } from './harness.ts';
@@ -24,16 +24,12 @@ const bridge = path.join(bundle, 'tool-bridge.js');
 beforeAll(async () => {
   writeFileSync(path.join(bundle, 'package.json'), '{ "type": "module" }');
   await build({
-    entryPoints: {
+    input: {
       engine: here('../src/open-conversation.ts'),
       'tool-bridge': here('../src/bridge/main.ts'),
     },
-    outdir: bundle,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
     platform: 'node',
-    banner: { js: "import { createRequire as cr } from 'node:module'; const require = cr(import.meta.url);" },
+    output: { dir: bundle, format: 'esm' },
   });
 });
 afterAll(() => rmSync(bundle, { recursive: true }));

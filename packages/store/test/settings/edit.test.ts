@@ -1,6 +1,15 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
 import { editSettings, loadSettings } from '../../src/index.ts';
@@ -106,20 +115,19 @@ test('a write that runs out of room half way leaves the old file', async () => {
   expect(readdirSync(home.folder)).toEqual(['settings.json']);
 });
 
-test('works when bundled as an ES module, as the command is', async () => {
+test('works when bundled', async () => {
   const { at, home } = temporary();
+  const source = JSON.stringify(path.join(import.meta.dirname, '../../src/settings/edit.ts'));
+  writeFileSync(
+    at('main.mjs'),
+    `import { editSettings } from ${source};
+    await editSettings(process.argv[2], 'user', [{ path: ['sandbox'], value: 'auto' }]);`,
+  );
   await build({
-    stdin: {
-      contents: `import { editSettings } from './edit.ts';
-        await editSettings(process.argv[2], 'user', [{ path: ['sandbox'], value: 'auto' }]);`,
-      resolveDir: path.join(import.meta.dirname, '../../src/settings'),
-    },
-    outfile: at('edit.mjs'),
-    bundle: true,
-    format: 'esm',
+    input: at('main.mjs'),
     platform: 'node',
-    mainFields: ['module', 'main'],
-    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+    resolve: { mainFields: ['module', 'main'] },
+    output: { file: at('edit.mjs'), format: 'esm', codeSplitting: false },
   });
   await execaNode(at('edit.mjs'), [home.settingsFile]);
   expect(JSON.parse(textOf(home.settingsFile))).toEqual({ sandbox: 'auto' });

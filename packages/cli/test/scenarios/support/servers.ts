@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { listen } from '../../../../../tools/testing/listen.ts';
 
 export const NOTES = { type: 'stdio', command: 'node', args: ['${PLUGIN_ROOT}/notes.mjs'] };
@@ -11,14 +11,13 @@ let bundling;
 
 /** Adds notes-server.mjs and an mcp.json to the package in `folder`. */
 export async function shipServers({ write }, mcpServers, folder = '../team') {
-  const { outputFiles } = await (bundling ??= build({
-    entryPoints: [fileURLToPath(new URL('notes-server.mjs', import.meta.url))],
-    bundle: true,
-    format: 'esm',
+  const { output } = await (bundling ??= build({
+    input: fileURLToPath(new URL('notes-server.mjs', import.meta.url)),
+    output: { format: 'esm', codeSplitting: false },
     platform: 'node',
     write: false,
   }));
-  write(`${folder}/notes.mjs`, outputFiles[0].text);
+  write(`${folder}/notes.mjs`, output[0].code);
   write(`${folder}/mcp.json`, {
     $schema: 'https://agent-plugins.org/schemas/1.0.0/mcp.schema.json',
     mcpServers,
