@@ -54,7 +54,9 @@ test('of the user’s settings, the endpoint and key helper apply, and no model,
   const refused = await run.use(request, shell(`touch in-clone.txt; touch ${bench.work}/by-shell.txt`));
   const listed = await run.use(refused, engine('list_roles', {}));
   expect(listed.latest).toContain('reviewer');
-  listed.say('Done.');
+  (await run.use(listed, engine('submit_result', { outcome: 'success', alone: 'Nothing to review.' }))).say(
+    'Done.',
+  );
   expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [] });
   expect(await bench.git('status', '--porcelain')).toBe('?? .claude/\n');
 });

@@ -70,6 +70,10 @@ test('no model, permission or MCP server of the user’s or the repository’s a
   request = await run.use(request, shell(`touch ${bench.work}/by-shell.txt`, escalation));
   request = await run.use(request, engine('list_roles', {}));
   expect(request.latest).toContain('reviewer');
+  request = await run.use(
+    request,
+    engine('submit_result', { outcome: 'success', alone: 'Nothing to review.' }),
+  );
   request.say('Done.');
   expect((await run.done()).receipt.run).toMatchObject({ status: 'completed', violations: [] });
   expect(await bench.git('status', '--porcelain')).toBe('?? .codex/\n?? AGENTS.md\n');
