@@ -8,9 +8,8 @@ import {
   readText,
   runFolder,
   TaskRows,
-  type Store,
 } from '@farero/store';
-import type { AttemptRow, Database, Home, QuestionRow, TaskRow, Ticket } from '@farero/store';
+import type { AttemptRow, Database, Home, QuestionRow, Store, TaskRow, Ticket } from '@farero/store';
 import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
 import { isActive, requireRun, statusOf } from './find-run.ts';
 import { isoTime, listingOf } from './list-runs.ts';

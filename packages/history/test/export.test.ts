@@ -59,6 +59,7 @@ test('Markdown and HTML tell the outcome, the fallback, the cost and the plan', 
     expect(html).toContain('test/google-a → test/acme-b');
     expect(html).toMatch(/failed, auth.*test\/acme-b · fallback · completed · 1,234 tokens · \$0\.25/s);
     expect(html).toMatch(/Pinned plan.*sha256:0/s);
+    expect(html).toContain('c'.repeat(40));
     expect(html).not.toContain('message, attempt 2');
   }
   for (const format of ['html', 'markdown']) expect(exported(format, true)).toContain('message, attempt 2');

@@ -53,7 +53,8 @@ export function roleRows({ plan, tasks }: RunView): string[][] {
 }
 
 export function planFacts({ plan, limits }: RunView): Fact[] {
-  return listPlan({ ...plan, limits }).map(({ label, value, suffix }) => [label, value + suffix]);
+  // An export is read away from the repository, so it names the commit in full.
+  return listPlan({ ...plan, limits }, Infinity).map(({ label, value, suffix }) => [label, value + suffix]);
 }
 
 export function titleOf({ template, workflow }: Plan): string {

@@ -6,11 +6,11 @@ import { factsOf, listOf, type Fact, type Value } from '../diff/fact.ts';
 import { shownFacts, type Entry, type PlanFact } from './fact.ts';
 
 /** All of a plan but its objective, its roles and its instructions. */
-export function listPlan(plan: Plan): PlanFact[] {
-  return shownFacts(planEntries(plan));
+export function listPlan(plan: Plan, commitLength?: number): PlanFact[] {
+  return shownFacts(planEntries(plan, commitLength));
 }
 
-export function planEntries(plan: Plan): Entry[] {
+export function planEntries(plan: Plan, commitLength = 12): Entry[] {
   const { workflow, template, labels = {}, limits, requirements, simulate, unattended, allowAll } = plan;
   const { roles, checks, resultSchema } = requirements;
   return [
@@ -25,7 +25,7 @@ export function planEntries(plan: Plan): Entry[] {
     setting('Project', 'project file', plan.projectFile),
     { label: 'Continues', value: plan.continues?.run },
     { label: 'Repeats', value: plan.repeats },
-    ...workspaceEntries(plan),
+    ...workspaceEntries(plan, commitLength),
     ...accessEntries(plan),
     { label: 'Limits', value: limitWords(limits), compared: comparedLimits(limits) },
     { label: 'Spending', value: describeUnmetered(plan) },
@@ -99,7 +99,10 @@ function comparedPackage({ name, version, revision, source, config, instructions
   ];
 }
 
-function workspaceEntries({ workspace, worktree, unkept, setup, roles }: Plan): Entry[] {
+function workspaceEntries(
+  { workspace, worktree, unkept, setup, roles }: Plan,
+  commitLength: number,
+): Entry[] {
   const { path, branch, commit, base, mergeBase } = workspace;
   return [
     {
@@ -116,7 +119,7 @@ function workspaceEntries({ workspace, worktree, unkept, setup, roles }: Plan): 
     setting('Setup', 'setup', setup),
     {
       label: 'Commit',
-      value: commit && commit.slice(0, 12) + (branch === undefined ? '' : ` on ${branch}`),
+      value: commit && commit.slice(0, commitLength) + (branch === undefined ? '' : ` on ${branch}`),
       compared: settings({ branch, commit }),
     },
     { label: 'Base', value: describeBase(workspace), compared: settings({ base, 'merge base': mergeBase }) },

@@ -24,7 +24,7 @@ export function recordRun(words: string) {
     prices: {},
     writable: [],
     roles: [role('lead', words, ['acme-a']), role('helper', words, ['google-a', 'acme-b'])],
-    workspace: { path: '/workspace' },
+    workspace: { path: '/workspace', commit: 'c'.repeat(40) },
     limits: DEFAULT_LIMITS,
     requirements: { roles: [], checks: [] },
     objective: words,
