@@ -8,6 +8,7 @@ export default defineConfig({
     exclude: [
       '**/node_modules/**',
       'tools/console/**',
+      'tools/github/**',
       'tools/install/**',
       'tools/lab/**',
       'tools/temporal/**',

@@ -9,6 +9,7 @@ export const layers = [
   'agents',
   'plugins',
   'history',
+  'github',
   'providers',
   'planner',
   'runner',

@@ -33,6 +33,7 @@ export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-
 export { RUN_STATUSES } from './run-view.ts';
 export type {
   AttemptView,
+  FindingView,
   Increment,
   QuestionView,
   RunListing,

@@ -4,10 +4,12 @@ import type {
   Changes,
   Enforcement,
   Failure,
+  FindingStatus,
   Limits,
   Plan,
   Reason,
   SavedWork,
+  Severity,
   TaskStatus,
   Usage,
   Violation,
@@ -101,6 +103,32 @@ export interface AttemptView extends ResolvedModel {
   outcome: AttemptOutcome;
   error?: Failure;
   usage: Usage;
+}
+
+/** A defect that an agent reported with `report_finding`. Agents wrote its `file` and all of its texts. */
+export interface FindingView {
+  /** `f1`, `f2` and so on. */
+  id: string;
+  /** Names its place by the file and the line's text, so it stays the same when lines move. */
+  fingerprint: string;
+  /** From the top of the repository. */
+  file: string;
+  line: number;
+  endLine?: number;
+  /** The change deletes the file, so the lines are those of the merge base. */
+  deleted?: true;
+  /** The most serious that it or a duplicate of it was given. */
+  severity: Severity;
+  title: string;
+  detail: string;
+  suggestion?: string;
+  status: FindingStatus;
+  /** For a duplicate, the finding that it repeats. */
+  of?: string;
+  /** The root's reason for its verdict. */
+  reason?: string;
+  /** Who reported it or a duplicate of it. */
+  raisedBy: { role: string; model: string }[];
 }
 
 export interface CheckView {

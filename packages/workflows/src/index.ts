@@ -5,6 +5,7 @@ export * from './events.ts';
 export { replay } from './evolve.ts';
 export { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from './failure.ts';
 export * from './figures.ts';
+export * from './findings.ts';
 export { drawGraph, type Graph } from './graph.ts';
 export * from './inputs.ts';
 export { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, type Limits } from './limits.ts';

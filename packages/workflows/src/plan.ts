@@ -32,6 +32,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   /** A person's own marks, to find and total runs by. Absent if there are none. */
   labels?: Record<string, string>;
   workspace: PlanWorkspace;
+  /** Present with `--pr`. Its head is `workspace.commit`. */
+  pullRequest?: PullRequest;
   /** Paths from the workspace's top that were too large or unreadable to back up. No writer may change them. */
   unkept?: string[];
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
@@ -117,6 +119,17 @@ export interface PlanWorkspace {
   mergeBase?: string;
   /** Where workers clone it from, and push to. */
   remote?: { name: string; url: string };
+}
+
+/** A pull request on GitHub, as it was when the run started. Its author wrote `title` and `body`. */
+export interface PullRequest {
+  /** Its page, such as `https://github.com/OWNER/NAME/pull/7`. */
+  url: string;
+  /** `OWNER/NAME` of the repository that it would be merged into. */
+  repository: string;
+  number: number;
+  title: string;
+  body: string;
 }
 
 /** `os` prevents writes; `copy` diverts and detects them. */
