@@ -1,7 +1,11 @@
 // The tools that the engine offers to agents over MCP. The runner adds a handler to each.
+import { SEVERITIES, VERDICTS } from '@farero/workflows';
 import * as z from 'zod';
 
 export const MAX_PAGE_CHARS = 40_000;
+
+/** Begins a report that comes with findings. Each follows as a line of JSON, up to a blank line. */
+export const FINDINGS_HEADING = 'Findings for you to settle:';
 
 /** Arguments for reading a long result a page at a time. */
 export const PAGING = {
@@ -63,6 +67,36 @@ export const ENGINE_TOOLS = withNames({
       outcome: z.enum(['success', 'failure']),
       result: z.unknown().optional().describe('Any JSON value.'),
       alone: nonBlankText.optional().describe('Only if you gave no member a task: why none was needed.'),
+    },
+  },
+  report_finding: {
+    description:
+      'Record one defect at its place. Returns its id. People and programs get it as it is, so make it complete.',
+    input: {
+      file: z.string().min(1).max(4096).describe('Its path from the top of the repository.'),
+      line: z
+        .int()
+        .min(1)
+        .describe('In the file as it is now. For a file that the change deletes, as it was.'),
+      endLine: z.int().min(1).optional().describe('The last line, if there are several.'),
+      severity: z.enum(SEVERITIES),
+      title: nonBlankText.max(200).describe('What goes wrong, in one line.'),
+      detail: nonBlankText.max(4000).describe('What brings it out, how you know, and the smallest fix.'),
+      suggestion: z
+        .string()
+        .max(4000)
+        .optional()
+        .describe('Only code: the text to put in place of exactly those lines, with its indentation.'),
+    },
+  },
+  settle_finding: {
+    description:
+      'Give your verdict on a finding. The last one counts. A finding with none stands, as unconfirmed.',
+    input: {
+      finding: z.string().describe('Its id, such as f2.'),
+      verdict: z.enum(VERDICTS),
+      of: z.string().optional().describe('Only for a duplicate: the finding that it repeats.'),
+      reason: nonBlankText.max(1000).optional(),
     },
   },
   plugin_guide: {

@@ -20,6 +20,8 @@ export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
 export { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
 export { findRun, isActive, requireRun } from './find-run.ts';
+export * from './findings/finding-words.ts';
+export { requireFindings } from './findings/require-findings.ts';
 export { POLL_MS, runEvents, untilUnowned, type EventOptions } from './follow-run.ts';
 export { listRuns, prepareSearch, type RunQuery } from './list-runs.ts';
 export { openQuestions } from './open-questions.ts';

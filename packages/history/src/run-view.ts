@@ -51,6 +51,8 @@ export interface RunView extends RunListing {
   report?: string;
   /** What the root gave `submit_result`. */
   result?: unknown;
+  /** Oldest first. Always empty unless `plan.findings` is set. */
+  findings: FindingView[];
   /** The root's reason for using no member. */
   alone?: string;
   /** The plan's checks, as they last ran. */

@@ -12,6 +12,7 @@ import {
 import type { AttemptRow, Database, Home, QuestionRow, Store, TaskRow, Ticket } from '@farero/store';
 import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
 import { isActive, requireRun, statusOf } from './find-run.ts';
+import { readFindingViews } from './findings/read-findings.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
 import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
@@ -72,6 +73,7 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
     reason: row.reason,
     report: tasks[0]?.report,
     result: row.result === undefined ? undefined : JSON.parse(text(row.result)),
+    findings: readFindingViews(database, id, plan),
     ...readRequirements(database, id, plan, taskRows),
     plan,
     limits: row.limits,

@@ -3,10 +3,12 @@ import {
   costFigure,
   hasUnknownCost,
   modelKey,
+  stands,
   tokenFigure,
   type Changes,
   type Violation,
 } from '@farero/workflows';
+import { countWords, isFinishedReview } from './findings/finding-words.ts';
 import type { CheckView, RunView, TaskView } from './run-view.ts';
 import { branchesToApply } from './work-to-apply.ts';
 import { describeWork, nameFiles } from './work.ts';
@@ -34,8 +36,19 @@ export function summarize(run: SummarizedRun): string[] {
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...describeWork(run),
     describeUsage(run),
+    ...describeFindings(run),
     ...describeNextCommands(run),
   ];
+}
+
+function describeFindings(run: SummarizedRun): string[] {
+  const { id, findings, endedAt } = run;
+  // "No finding stands" would make a review that stopped halfway look clean.
+  if (findings.length === 0 && !(run.plan.findings && isFinishedReview(run))) return [];
+  const count = countWords(findings);
+  if (!findings.some(stands)) return [count];
+  const fix = endedAt === undefined ? '' : `. To fix them: farero runs fix ${id}`;
+  return [count, `See the findings: farero runs findings ${id}${fix}`];
 }
 
 function describeNextCommands(run: SummarizedRun): string[] {

@@ -20,6 +20,7 @@ export type {
   Template,
 } from './package.ts';
 export type { TemplateOptions } from './template-options/options.schema.ts';
+export { ROLE_OPTIONS } from './template-options/role-options.ts';
 export { hashFile } from './tree/hash-file.ts';
 export { EntryChecker } from './tree/entry-checker.ts';
 export { listFiles } from './tree/list-tree.ts';

@@ -28,9 +28,12 @@ export {
   keepOutOfUserHome,
 } from './workspace/refuse-workspace.ts';
 export { topOf, type PrivateClone, type Workspace } from './workspace/workspace.ts';
-export { inspectWorkspace } from './workspace/inspect-workspace.ts';
+export { inspectWorkspace, type InspectedWorkspace } from './workspace/inspect-workspace.ts';
+export { hasChange } from './workspace/has-change.ts';
+export type { MissingBase } from './workspace/missing-base.ts';
 export { readHead, type Head } from './workspace/read-head.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
+export { listContents } from './snapshot/list-contents.ts';
 export { createPrivateClone } from './clone/private-clone.ts';
 export { copyBorrowedObjects } from './clone/copy-borrowed-objects.ts';
 export { forgetWork } from './save/forget-work.ts';

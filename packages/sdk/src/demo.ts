@@ -22,17 +22,12 @@ export async function runDemo(
     repository === undefined ? await sampleRepository(engine.home) : path.resolve(engine.cwd, repository);
   const models = Object.fromEntries(OFFLINE_MODELS.map(({ id }) => [id, [`offline/${id}`]]));
   // No settings apply: the demo has to work in any repository, whatever its team has chosen.
-  const place = { folder, settings: { user: {}, project: {} }, needsBase: true };
-  return startRun(
-    context,
-    await makePlan(
-      engine,
-      { workflow: 'change-review/change-review' },
-      { ...options, from: EXAMPLE, models },
-      place,
-    ),
-    options,
-  );
+  const place = { folder, settings: { user: {}, project: {} } };
+  const target = { workflow: 'change-review/change-review' };
+  const planned = await makePlan(engine, target, { ...options, from: EXAMPLE, models }, place);
+  // With an empty change, the offline agent reviews the last commit.
+  if (planned.missingChange?.code === 'no-base') throw planned.missingChange;
+  return startRun(context, planned, options);
 }
 
 /** Made once and kept, so that a person can look at what was reviewed. */

@@ -1,5 +1,6 @@
 // What the CLI and the console import: `openFrontEnd`, types, and pure helpers.
 export {
+  countWords,
   describeAccess,
   describeModels,
   isActive,
@@ -8,7 +9,10 @@ export {
   listPlan,
   listRole,
   openQuestions,
+  placeWords,
+  raisedByWords,
   RUN_STATUSES,
+  standingFindings,
   type PlanFact,
 } from '@farero/history';
 export { describeField } from '@farero/manifest';

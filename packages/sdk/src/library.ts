@@ -5,6 +5,7 @@ export type {
   RunQuery,
   TaskTranscript,
   AttemptView,
+  FindingView,
   QuestionView,
   RunListing,
   RunStats,
@@ -23,7 +24,7 @@ export type { CommandOutput, ConfigView, Installed, KeyStatus, Review } from '@f
 export type { ProviderListing } from '@farero/providers';
 export type { RoleDescription } from '@farero/roles';
 export type { DriveOptions, ResumeOptions } from '@farero/runner';
-export type { Graph, Limits, Plan, RunEvent, Usage } from '@farero/workflows';
+export type { Graph, Limits, Plan, RunEvent, Severity, Usage } from '@farero/workflows';
 export type { Check, Farero, FareroOptions, StartOptions } from './api/farero.ts';
 export type { Applied, ContinueOptions, RerunOptions, Undone, UndoOptions, WorkOptions } from './api/runs.ts';
 export { openFarero } from './open/farero.ts';

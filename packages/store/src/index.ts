@@ -12,6 +12,7 @@ export * from './operations/receipts.ts';
 export * from './operations/rows.ts';
 export * from './retention.ts';
 export * from './revisions.ts';
+export * from './runs/finding-rows.ts';
 export { Journal } from './runs/journal.ts';
 export { hasOwner, lockRun, runFolder, lockCheckout, type Lock } from './runs/ownership.ts';
 export * from './runs/pruning.ts';

@@ -27,7 +27,7 @@ export interface RunArguments {
 }
 
 /** Raise it with any change to `Checkpoint` or a type in it. The README has the steps. */
-export const CHECKPOINT_VERSION = 1;
+export const CHECKPOINT_VERSION = 2;
 
 export interface Checkpoint {
   version: typeof CHECKPOINT_VERSION;

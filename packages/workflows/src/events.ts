@@ -1,13 +1,14 @@
 import type { ErrorCode } from '@farero/base';
 import type { ResolvedModel } from '@farero/roles';
 import type { Failure, FailureKind } from './failure.ts';
+import type { FindingPlace, Severity, Verdict } from './findings.ts';
 import type { Limits } from './limits.ts';
 import type { Usage } from './usage.ts';
 
 /** One entry of a run's journal. `seq` counts from 1, and `at` is in milliseconds since 1970. */
 export type RunEvent = EventBody & { seq: number; at: number };
 
-export type EventBody = LifecycleEvent | TaskEvent | RecordEvent;
+export type EventBody = LifecycleEvent | TaskEvent | FindingEvent | RecordEvent;
 
 export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
 
@@ -115,7 +116,9 @@ export type TaskEvent = { task: string } & (
   | { type: 'report.requested'; message?: TextRef }
   /** `alone` is the root's reason for delegating to no member. */
   | { type: 'result.submitted'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
-  /** The root's `report` is held back while the plan's checks run. */
+  /** A task of a `reviewLast` role is about to see the files, of which `files` is a digest. */
+  | { type: 'review.started'; files: string }
+  /** The root's `report` is held back while the host runs the plan's checks, and looks at the final files. */
   | { type: 'check.started'; report?: TextRef }
   | { type: 'check.ended'; passed: boolean }
   | { type: 'requirement.missed'; miss: Miss }
@@ -132,6 +135,12 @@ export interface Miss {
   /** A result is required, and none was submitted. */
   result?: true;
   check?: FailedCheck;
+  /** `reviewLast` roles that have not reported on the files as they are. */
+  unreviewed?: string[];
+  /** With `unreviewed`, what the checks themselves changed. */
+  changedByChecks?: Changes;
+  /** With `reviewLast`, the first of the serious findings that stand. */
+  findings?: string[];
 }
 
 export interface Child {
@@ -147,6 +156,22 @@ export interface FailedCheck {
   /** The end of what it printed. */
   output: TextRef;
 }
+
+/** A follow-up's journal begins with those of the run before it, as events of its root. */
+export type FindingEvent = { task: string; finding: string } &
+  /** `words` is the JSON of a `FindingWords`. */
+  (
+    | {
+        type: 'finding.reported';
+        role: string;
+        model: string;
+        place: FindingPlace;
+        severity: Severity;
+        words: TextRef;
+      }
+    /** It replaces any earlier verdict. `of` is the finding that a duplicate repeats. */
+    | { type: 'finding.settled'; verdict: Verdict; of?: string; reason?: TextRef }
+  );
 
 /** Facts that are recorded even if their task or attempt has already ended. */
 export type RecordEvent =

@@ -46,6 +46,7 @@ export function changeOf(
           awaitedRoles: state.awaitedRoles.filter((role) => role !== task.role),
           awaitsMember: false,
           latestTasks: withLatest(state, task, false),
+          ...(task.reviews !== undefined && { reviewed: { ...state.reviewed, [task.role]: task.reviews } }),
         },
       };
     case 'task.failed':
@@ -60,6 +61,8 @@ export function changeOf(
       };
     case 'attempt.connected':
       return { task: { session: attempt && { id: event.session, model: attempt.model } } };
+    case 'review.started':
+      return { task: { reviews: event.files } };
     case 'attempt.stopped':
       return { task: closeAttempt(task, taskCount) };
     case 'attempt.failed':

@@ -1,6 +1,7 @@
 import { assertNever } from '@farero/base';
 import type { EventOf, RunEvent } from './events.ts';
 import { changeOf, createTask } from './evolve-task.ts';
+import { findingIndex, type FindingState } from './findings.ts';
 import { stepRun, type RunMachineEvent } from './machines/run-machine.ts';
 import type { Action } from './machines/step.ts';
 import { hasEnded, isForTaskMachine, stepTask, type TaskMachineEvent } from './machines/task-machine.ts';
@@ -57,6 +58,10 @@ function runChangeOf(state: RunState, event: RunMachineEvent): Partial<RunState>
       return { ending: { outcome: event.outcome, reason: event.reason }, wakeAt: undefined };
     case 'usage.recorded':
       return { usage: addUsage(state.usage, event.usage) };
+    case 'finding.reported':
+      return { findings: (state.findings ?? []).concat({ severity: event.severity, status: 'unconfirmed' }) };
+    case 'finding.settled':
+      return { findings: withVerdict(state.findings ?? [], event) };
     case 'run.completed':
     case 'run.failed':
     case 'run.cancelled':
@@ -66,6 +71,16 @@ function runChangeOf(state: RunState, event: RunMachineEvent): Partial<RunState>
       return {};
   }
   return assertNever(event);
+}
+
+function withVerdict(
+  findings: FindingState[],
+  { finding, verdict, of }: EventOf<'finding.settled'>,
+): FindingState[] {
+  const index = findingIndex(finding);
+  const before = findings[index];
+  if (before === undefined) throw new Error(`The run has no finding ${finding}.`);
+  return findings.with(index, { severity: before.severity, status: verdict, of });
 }
 
 function resumeChangeOf(state: RunState, event: EventOf<'run.resumed'>): Partial<RunState> {

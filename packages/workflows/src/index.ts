@@ -8,7 +8,7 @@ export * from './figures.ts';
 export * from './findings.ts';
 export { drawGraph, type Graph } from './graph.ts';
 export * from './inputs.ts';
-export { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, type Limits } from './limits.ts';
+export { DEFAULT_LIMITS, DEFAULT_MAX_WAIT_MS, MAX_FINDINGS, type Limits } from './limits.ts';
 export type { Note } from './mail.ts';
 export * from './plan.ts';
 export * from './price.ts';

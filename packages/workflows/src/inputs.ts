@@ -3,12 +3,14 @@ import type {
   Child,
   Continuation,
   FailedCheck,
+  FindingEvent,
   Reason,
   RecordEvent,
   Session,
   TextRef,
 } from './events.ts';
 import type { Failure } from './failure.ts';
+import type { FindingPlace, Severity, Verdict } from './findings.ts';
 import type { Limits } from './limits.ts';
 import type { Usage } from './usage.ts';
 
@@ -17,8 +19,8 @@ export type Input = HostInput | AgentInput | ToolInput;
 
 /** From a person, or from the process that owns the run. */
 export type HostInput =
-  /** With `session`, the root goes on with the conversation of an earlier run. */
-  | { type: 'start'; objective: TextRef; session?: Session; mayWait?: boolean }
+  /** With `session`, the root goes on with the conversation of an earlier run. `findings` are that run's. */
+  | { type: 'start'; objective: TextRef; session?: Session; mayWait?: boolean; findings?: FindingEvent[] }
   /** A new owner takes over, and the last one's agents are gone. `first` is applied before any turn begins. */
   | { type: 'resume'; limits?: Partial<Limits>; allowHosts?: string[]; mayWait?: boolean; first?: Steering[] }
   | Steering
@@ -27,8 +29,16 @@ export type HostInput =
   | { type: 'record'; event: RecordEvent }
   /** These tasks are in mid-turn, but only wait for their children. */
   | { type: 'stalled'; tasks: string[] }
-  | { type: 'checked'; failed?: FailedCheck }
+  | Checked
   | { type: 'finish'; changes?: Changes };
+
+export interface Checked {
+  type: 'checked';
+  failed?: FailedCheck;
+  /** With `reviewLast`, once the checks have passed: a digest of the files, and which of them the checks changed. */
+  files?: string;
+  changedByChecks?: Changes;
+}
 
 export type Steering =
   | { type: 'pause'; reason: Reason }
@@ -48,6 +58,7 @@ export interface Caller {
 export type AgentInput = Caller &
   (
     | { type: 'connected'; session: string; confirmedModel: string | null }
+    | { type: 'reviewing'; files: string }
     | TurnEnd
     /** The agent's process turned out to have ended between two turns, which is no failure. */
     | { type: 'lost' }
@@ -75,6 +86,8 @@ export interface AttemptFailure {
 export type ToolInput = Caller &
   (
     | Delegation
+    | FindingReport
+    | FindingVerdict
     | { type: 'listed'; through: number }
     | { type: 'cancelTask'; child: string }
     | { type: 'ask'; text: TextRef }
@@ -82,6 +95,21 @@ export type ToolInput = Caller &
     | { type: 'permission'; call: string; text: TextRef }
     | { type: 'submit'; outcome: 'success' | 'failure'; result?: TextRef; alone?: TextRef }
   );
+
+export interface FindingReport {
+  type: 'reportFinding';
+  place: FindingPlace;
+  severity: Severity;
+  words: TextRef;
+}
+
+export interface FindingVerdict {
+  type: 'settleFinding';
+  finding: string;
+  verdict: Verdict;
+  of?: string;
+  reason?: TextRef;
+}
 
 /** The state holds live tasks only, so the host looks up what is needed about ended ones. */
 export interface Delegation {

@@ -30,5 +30,8 @@ export const DEFAULT_MAX_WAIT_MS = 6 * 3_600_000;
 /** How often the root is sent back for a missed requirement. */
 export const MAX_ROUNDS = 3;
 
+/** In one run, those that it inherits as a follow-up included. */
+export const MAX_FINDINGS = 10_000;
+
 /** Bounds the state, and with it the cost of each decision. */
 export const MAX_OPEN_TASKS = 1000;

@@ -1,5 +1,6 @@
 import type { BaseReason } from '@farero/base';
 import type { ResolvedRole } from '@farero/roles';
+import type { Severity } from './findings.ts';
 import type { Limits } from './limits.ts';
 import type { PlanPrice } from './price.ts';
 
@@ -59,6 +60,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   setup?: string;
   /** Nobody will answer, so agents cannot ask. */
   unattended: boolean;
+  /** Agents have `report_finding`, and the root has `settle_finding`. */
+  findings?: true;
   requirements: Requirements;
   /** The run that this one follows up, and the first of that line, whose folder holds what they share. */
   continues?: { run: string; origin: string };
@@ -77,6 +80,12 @@ export interface Requirements {
   roles: string[];
   /** A member has reported in a run that this one follows up, so none need report again. */
   memberReported?: true;
+  /** Selectors of roles that must report on the files as they finally are, leaving no finding of `high` or worse. */
+  reviewLast?: string[];
+  /** By role, a digest of the files that it last reported on in a run that this one follows up. */
+  reviewed?: Record<string, string>;
+  /** The run fails if a finding stands that is at least this serious. */
+  failOn?: Severity;
   /** Shell commands that must exit 0. */
   checks: string[];
   /** A JSON Schema, if the root must submit a result. */
@@ -102,6 +111,8 @@ export interface PlanTemplate {
   description?: string;
   roles: string[];
   objective?: string;
+  /** No run of it starts with an empty change or a missing base. */
+  needsChange?: boolean;
 }
 
 export interface PlanWorkspace {

@@ -4,6 +4,7 @@ import type { ErrorCode } from '@farero/base';
 export interface Reply {
   task?: string;
   question?: string;
+  finding?: string;
   granted?: true;
   refusal?: { code: ErrorCode; message: string };
 }

@@ -1,6 +1,7 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Child, Outcome, Reason, Session, TextRef } from './events.ts';
 import type { Failure } from './failure.ts';
+import type { FindingState } from './findings.ts';
 import type { Limits } from './limits.ts';
 import type { RunPhase } from './machines/run-machine.ts';
 import type { TaskPhase } from './machines/task-machine.ts';
@@ -12,10 +13,10 @@ import { NO_USAGE, type Usage } from './usage.ts';
 export const ROOT_TASK = 't1';
 
 /** Raise it with any change to the state's shape, so that older checkpoints are ignored. */
-export const STATE_VERSION = 2;
+export const STATE_VERSION = 3;
 
 /**
- * What decisions need to know. Plain JSON, and no larger for a long run than for a short one.
+ * What decisions need to know. Plain JSON, and apart from `findings` no larger for a long run than for a short one.
  * A Temporal history may hold the state of an earlier release, so a new field is optional.
  */
 export interface RunState {
@@ -47,6 +48,9 @@ export interface RunState {
   awaitsMember?: boolean;
   /** The newest task that has completed or failed, of each role, and of each maker of a fanout role. */
   latestTasks?: (Child & { failed: boolean })[];
+  findings?: FindingState[];
+  /** For each `reviewLast` role that has reported, a digest of the files that its latest report is about. */
+  reviewed?: Record<string, string>;
   /** How often the root has missed a requirement. */
   missCount: number;
   verdict?: 'success' | 'failure';
@@ -78,6 +82,8 @@ export interface LiveTask {
   /** The latest failure that time or a person can fix. */
   obstacle?: Failure;
   mail: Mail;
+  /** For a `reviewLast` role, a digest of the files as it first saw them. */
+  reviews?: string;
   /** Unanswered questions. */
   questions: string[];
   /** The calls that those questions ask permission for, by question. */
@@ -113,6 +119,7 @@ export function initialState(plan: Plan): RunState {
     cooldowns: {},
     awaitedRoles: plan.requirements.roles,
     awaitsMember: hasMembers(plan) && !plan.requirements.memberReported,
+    reviewed: plan.requirements.reviewed,
     missCount: 0,
   };
 }

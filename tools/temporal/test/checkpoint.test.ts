@@ -50,8 +50,8 @@ async function startWorkflow(cluster, args) {
 async function createNewerWorker(cluster) {
   const built = builtWorkflow();
   const newer = built.replace(
-    `if (version !== ${CHECKPOINT_VERSION})`,
-    `if (version !== ${CHECKPOINT_VERSION + 1})`,
+    `if (version > ${CHECKPOINT_VERSION})`,
+    `if (version > ${CHECKPOINT_VERSION + 1})`,
   );
   expect(newer).not.toBe(built);
   const connection = await NativeConnection.connect({ address: cluster.env.TEMPORAL_ADDRESS });

@@ -82,6 +82,15 @@ export function withStartFlags(command: Command) {
     .option('--unattended', 'tell agents that nobody will answer')
     .option('--require-role <ROLE>', 'a role that must report, or all (repeatable)', each)
     .option('--check <COMMAND>', 'a command that must pass at the end (repeatable)', each)
+    .option('--findings', 'have agents record findings, also if the template does not')
+    .addOption(
+      new Option('--fail-on <SEVERITY>', 'exit 1 if a finding this serious stands').choices([
+        'critical',
+        'high',
+        'medium',
+        'low',
+      ]),
+    )
     .option('--result-schema <FILE>', 'a JSON Schema for the result that the root must submit');
   return withLimitFlags(withFlags);
 }

@@ -18,6 +18,7 @@ const FORMATS: Record<string, Format> = {
   '.json': 'json',
   '.html': 'html',
   '.htm': 'html',
+  '.sarif': 'sarif',
 };
 
 export function defineExport(group: Command, select: Select): void {
@@ -25,9 +26,9 @@ export function defineExport(group: Command, select: Select): void {
 
   group
     .command('export')
-    .description('write a run as Markdown, JSON or one HTML page')
+    .description('write a run as Markdown, JSON, one HTML page or SARIF')
     .argument(...RUN)
-    .addOption(formats.choices(['markdown', 'json', 'html'] as const))
+    .addOption(formats.choices(['markdown', 'json', 'html', 'sarif'] as const))
     .option('--out <FILE>', 'write to this file instead of stdout')
     .option('--transcripts', "add the agents' conversations, which JSON always has")
     .addHelpText(
@@ -62,7 +63,7 @@ function formatOf(file: string): Format {
   const format = own(FORMATS, path.extname(file).toLowerCase());
   if (format !== undefined) return format;
   throw new FareroError('usage', 'format-needed', `The name ${quote(file)} does not tell the format.`, {
-    hint: 'End it with .md, .json or .html, or give --format.',
+    hint: 'End it with .md, .json, .html or .sarif, or give --format.',
   });
 }
 

@@ -4,6 +4,7 @@ import type { Select } from '../job.ts';
 import { defineAuditing } from './audit-runs.ts';
 import { defineExport } from './export-run.ts';
 import { defineReading } from './read-runs.ts';
+import { defineFindings } from './run-findings.ts';
 import { defineWork } from './run-work.ts';
 import { defineSteering } from './steer-runs.ts';
 
@@ -17,6 +18,7 @@ export function defineRuns(program: Command, select: Select): void {
       examples(['runs show last', 'See the latest run'], ['runs resume last', 'Carry it on after a pause']),
     );
   defineReading(group, select);
+  defineFindings(group, select);
   defineExport(group, select);
   defineSteering(group, select);
   defineWork(group, select);

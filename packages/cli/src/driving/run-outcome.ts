@@ -23,13 +23,16 @@ export function outcomeOf({ run, signal }: Driven): Outcome {
   };
 }
 
+function whereToLook({ id, reason }: RunView): string {
+  if (reason?.code === 'findings') return `Read them: ${commandLine(`runs findings ${id}`)}`;
+  return reason?.code === 'check-failed'
+    ? `See its output at the end of: ${commandLine(`runs transcript ${id} t1`)}`
+    : `See what happened: ${commandLine(`runs show ${id}`)}`;
+}
+
 function problemOf(run: RunView): Problem | undefined {
   const { id, status, reason } = run;
-  const hint =
-    nextStep(run) ??
-    (reason?.code === 'check-failed'
-      ? `See its output at the end of: ${commandLine(`runs transcript ${id} t1`)}`
-      : `See what happened: ${commandLine(`runs show ${id}`)}`);
+  const hint = nextStep(run) ?? whereToLook(run);
   const { code, message } = reason ?? { code: status, message: `Run ${id} is ${status}.` };
   switch (status) {
     case 'completed':

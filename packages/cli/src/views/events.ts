@@ -48,6 +48,12 @@ function detailOf(event: RunEvent): string {
       return event.question;
     case 'usage.recorded':
       return usageWords(event.usage);
+    case 'finding.reported':
+      return `${event.finding}, ${event.severity}, at ${event.place.file}:${event.place.line}`;
+    case 'finding.settled':
+      return `${event.finding} ${event.verdict}${event.of === undefined ? '' : ` of ${event.of}`}`;
+    case 'review.started':
+      return `files ${event.files.slice(0, 12)}`;
     case 'check.ended':
       return event.passed ? 'passed' : 'failed';
     case 'requirement.missed':

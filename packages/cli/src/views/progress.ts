@@ -58,6 +58,9 @@ function describeEvent(
     case 'permission.used':
     case 'message.sent':
     case 'result.submitted':
+    case 'finding.reported':
+    case 'finding.settled':
+    case 'review.started':
     case 'check.ended':
     case 'usage.recorded':
     case 'work.recorded':

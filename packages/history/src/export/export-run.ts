@@ -6,9 +6,11 @@ import { transcriptsOf } from '../transcript.ts';
 import { htmlPage } from './html.ts';
 import { jsonRecord } from './json.ts';
 import { markdownPage } from './markdown.ts';
+import { sarifLog } from './sarif.ts';
 
 export interface ExportOptions {
-  format: 'markdown' | 'json' | 'html';
+  /** `sarif` has only the findings that stand. */
+  format: 'markdown' | 'json' | 'html' | 'sarif';
   /** Adds each task's conversation to Markdown and HTML. JSON always has them. */
   transcripts?: boolean;
 }
@@ -19,7 +21,11 @@ export function exportPieces(store: Store, id: string, options: ExportOptions): 
   const { format, transcripts } = options;
   const run = showRun(store, id);
   if (format === 'json') return jsonRecord(store, run);
+  if (format === 'sarif') return sarifLog(run);
   const page = own(PAGES, format);
   if (page !== undefined) return page(run, transcripts ? transcriptsOf(store, run.id, run.tasks) : undefined);
-  throw badValue(`A run cannot be exported as ${quote(format)}.`, 'Choose from: markdown, json, html.');
+  throw badValue(
+    `A run cannot be exported as ${quote(format)}.`,
+    'Choose from: markdown, json, html, sarif.',
+  );
 }

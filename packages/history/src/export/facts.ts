@@ -11,9 +11,10 @@ import {
   type Plan,
   type Usage,
 } from '@farero/workflows';
+import { placeWords, raisedByWords } from '../findings/finding-words.ts';
 import { listPlan } from '../plan/list-plan.ts';
 import { describeAccess, describeModels } from '../plan/list-role.ts';
-import type { AttemptView, RunView, TaskView } from '../run-view.ts';
+import type { AttemptView, FindingView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 
 export type Fact = [label: string, value: string];
@@ -68,6 +69,19 @@ export function notices({ plan, reason, endedAt }: RunView): string[] {
     ...(endedAt === undefined ? ['This run has not ended.'] : []),
     ...(plan.simulate ? ['The agents were simulated. No model was called.'] : []),
   ];
+}
+
+export function findingLine(finding: FindingView): string {
+  return [placeWords(finding), finding.status, `raised by ${raisedByWords(finding)}`].join(' · ');
+}
+
+/** The findings that no longer stand, as a line each. Duplicates show in who raised the finding that they repeat. */
+export function closedFindings({ findings }: RunView): string[] {
+  return findings
+    .filter(({ status }) => status === 'dismissed' || status === 'fixed')
+    .map((finding) =>
+      [`${finding.id} ${finding.title}`, findingLine(finding), finding.reason].filter(Boolean).join(' · '),
+    );
 }
 
 export function attemptWords(attempt: AttemptView, before: AttemptView | undefined): string {

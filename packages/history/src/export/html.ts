@@ -1,6 +1,7 @@
 import { indentedJson } from '@farero/base';
 import { hash } from 'node:crypto';
-import type { RunView, TaskView } from '../run-view.ts';
+import { standingFindings } from '../findings/finding-words.ts';
+import type { FindingView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 import * as facts from './facts.ts';
 import { escapeHtml as text, renderMarkdown } from './render-markdown.ts';
@@ -13,6 +14,7 @@ export function* htmlPage(run: RunView, transcripts?: Iterable<TaskTranscript>):
   const { plan, report, result, questions } = run;
   yield pageHeader(run);
   if (report) yield section('Report', `<div class="card">${prose(report)}</div>`);
+  if (run.findings.length > 0) yield section('Findings', findings(run));
   if (result !== undefined) yield section('Result', json(result));
   yield section('Objective', `<div class="card">${prose(plan.objective)}</div>`);
   yield section('Summary', `<ul class="card lines">${each('li', run.summary)}</ul>`);
@@ -80,6 +82,26 @@ function taskBody(task: TaskView): string {
     // The root's brief and report are the run's objective and report.
     parent === undefined ? '' : folded('Brief', prose(prompt)),
     parent === undefined || !report ? '' : folded('Report', prose(report)),
+  ].join('');
+}
+
+function findings(run: RunView): string {
+  const closed = facts.closedFindings(run);
+  const rest =
+    closed.length === 0
+      ? ''
+      : `<div class="card">${folded('Dismissed or fixed', `<ul>${each('li', closed)}</ul>`)}</div>`;
+  return standingFindings(run.findings).map(findingCard).join('') + rest;
+}
+
+function findingCard(finding: FindingView): string {
+  const { id, severity, title, detail, suggestion, reason } = finding;
+  return [
+    `<div class="card"><p><b>${text(`${id} ${title}`)}</b> ${badge(severity)}</p>`,
+    `<p class="quiet">${text(facts.findingLine(finding))}</p>${prose(detail)}`,
+    suggestion === undefined ? '' : `<h3>Suggested lines</h3>${pre(suggestion)}`,
+    reason === undefined ? '' : `<h3>Verdict</h3><p>${text(reason)}</p>`,
+    '</div>',
   ].join('');
 }
 

@@ -1,4 +1,5 @@
 import { indentedJson } from '@farero/base';
+import { standingFindings } from '../findings/finding-words.ts';
 import type { RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';
 import * as facts from './facts.ts';
@@ -15,6 +16,7 @@ function* blocksOf(run: RunView, transcripts: Iterable<TaskTranscript> = []): Ge
   yield [`Run ${code(run.id)} of ${code(run.plan.workflow)}`, ...totals].join(' · ');
   for (const notice of facts.notices(run)) yield `> ${plain(notice)}`;
   if (run.report) yield* ['### Report', prose(run.report)];
+  yield* findings(run);
   if (run.result !== undefined) yield* ['### Result', fenced(indentedJson(run.result), 'json')];
   yield* ['### Summary', run.summary.map((line) => `- ${plain(line.trim())}`).join('\n')];
   yield* ['### Roles', table(facts.ROLE_COLUMNS, facts.roleRows(run))];
@@ -35,6 +37,18 @@ function* blocksOf(run: RunView, transcripts: Iterable<TaskTranscript> = []): Ge
       .flatMap(([label, text]) => [`**${plain(label)}**`, fenced(text)]);
     yield* folded(`Transcript of ${task}`, [code(role), ...said]);
   }
+}
+
+function* findings(run: RunView): Generator<string> {
+  if (run.findings.length > 0) yield '### Findings';
+  for (const finding of standingFindings(run.findings)) {
+    const { id, severity, title, detail, suggestion, reason } = finding;
+    yield* [`#### ${id} (${severity}): ${plain(title)}`, plain(facts.findingLine(finding)), prose(detail)];
+    if (suggestion !== undefined) yield* ['Suggested lines:', fenced(suggestion)];
+    if (reason !== undefined) yield `Verdict: ${plain(reason)}`;
+  }
+  const closed = facts.closedFindings(run).map((line) => `- ${plain(line)}`);
+  if (closed.length > 0) yield* folded('Dismissed or fixed', [closed.join('\n')]);
 }
 
 function taskLines(task: TaskView): string[] {

@@ -35,8 +35,8 @@ summary:hover { color: var(--link); }
 .badge { padding: .1rem .6rem; border-radius: 1rem; font-size: .8rem; font-weight: 600; vertical-align: middle;
   color: var(--tone, var(--quiet)); background: color-mix(in srgb, currentColor 13%, transparent); }
 .badge.completed { --tone: var(--good); }
-.badge.failed, .badge.interrupted { --tone: var(--bad); }
-.badge.waiting, .badge.paused { --tone: var(--wait); }
+.badge.failed, .badge.interrupted, .badge.critical, .badge.high { --tone: var(--bad); }
+.badge.waiting, .badge.paused, .badge.medium { --tone: var(--wait); }
 .badge.running { --tone: var(--link); }
 .lines { padding-left: 2.25rem; }
 .roles { padding: .4rem .55rem; }

@@ -12,7 +12,7 @@ export function listPlan(plan: Plan, commitLength?: number): PlanFact[] {
 
 export function planEntries(plan: Plan, commitLength = 12): Entry[] {
   const { workflow, template, labels = {}, limits, requirements, simulate, unattended, allowAll } = plan;
-  const { roles, checks, resultSchema } = requirements;
+  const { roles, reviewLast, failOn, checks, resultSchema } = requirements;
   return [
     {
       label: 'Template',
@@ -30,6 +30,12 @@ export function planEntries(plan: Plan, commitLength = 12): Entry[] {
     { label: 'Limits', value: limitWords(limits), compared: comparedLimits(limits) },
     { label: 'Spending', value: describeUnmetered(plan) },
     setting('Required', 'required roles', listOf(roles)),
+    setting('Last review', 'review last', listOf(reviewLast)),
+    setting(
+      'Findings',
+      'findings',
+      plan.findings && (failOn ? `fail the run from ${failOn} up` : 'are recorded'),
+    ),
     ...checks.map((value) => ({ label: 'Check', value })),
     {
       label: 'Result',

@@ -152,6 +152,9 @@ export class SpanBuilder {
       case 'message.sent':
       case 'report.requested':
       case 'result.submitted':
+      case 'finding.reported':
+      case 'finding.settled':
+      case 'review.started':
       case 'check.started':
       case 'check.ended':
       case 'requirement.missed':

@@ -37,7 +37,9 @@ export function checkReplay(
     if (findings.replay.failed) return;
     findings.replay.finish(`the journal leads to a run that is ${state.phase}`);
     for (const mismatch of replica.compare(database)) findings.projections.fail(describe(mismatch));
-    findings.projections.finish('status, tasks, attempts, questions and usage follow from the journal');
+    findings.projections.finish(
+      'status, tasks, attempts, questions, findings and usage follow from the journal',
+    );
     access.finish();
     independence.finish();
   });

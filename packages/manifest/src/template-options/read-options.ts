@@ -1,8 +1,8 @@
 import { checkDocument, nearest, quote, suggest, toPointer } from '@farero/base';
 import type { Scope } from '../extension/scope.ts';
 import type { Template } from '../package.ts';
-import type { TemplateOptions } from './options.schema.ts';
 import { validateOptionsExtension } from './options.validators.ts';
+import { ROLE_OPTIONS } from './role-options.ts';
 
 export const OPTIONS_NAMESPACE = 'dev.farero-workflows';
 const PATH = ['extensions', OPTIONS_NAMESPACE];
@@ -24,16 +24,16 @@ export function withOptions(
   for (const name of options.keys()) scope.at(name).checkReference('template', name, templates);
   return scope.mapEntries(templates, (template, at, name) => {
     const given = options.get(name) ?? {};
-    checkRoles(given, template, at);
+    for (const option of ROLE_OPTIONS) checkRoles(given[option] ?? [], template, at.at(option));
     return { ...template, ...given };
   });
 }
 
-function checkRoles({ requireRoles = [] }: TemplateOptions, { roles }: Template, scope: Scope): void {
+function checkRoles(named: string[], { roles }: Template, scope: Scope): void {
   const known = new Set([...roles, 'all']);
-  for (const [index, role] of requireRoles.entries()) {
+  for (const [index, role] of named.entries()) {
     if (known.has(role) || scope.reading.findings.isFull) continue;
-    scope.at('requireRoles', index).error({
+    scope.at(index).error({
       code: 'unknown-reference',
       message: `The template requires ${quote(role)}, which is not one of its roles.`,
       fix: suggest(role, [...known], ''),

@@ -15,6 +15,10 @@ export interface Workflow {
   selectors: string[];
   /** The selectors of the roles that must report, or `all`. */
   requireRoles: string[];
+  /** The selectors of the roles that must review the final files, or `all`. */
+  reviewLast: string[];
+  findings?: boolean;
+  worktree?: boolean;
 }
 
 export interface FoundWorkflow extends Workflow {
@@ -33,14 +37,19 @@ export function workflowsInSettings({ user, project }: Settings): Workflow[] {
   );
 }
 
-/** Resolves `requireRoles` among the template's own roles, so that `--with` cannot change what a name means. */
-function toWorkflow(name: string, { requireRoles = [], ...template }: Template, prefix = ''): Workflow {
+/** Resolves the options' roles among the template's own roles, so that `--with` cannot change what a name means. */
+function toWorkflow(name: string, given: Template, prefix = ''): Workflow {
+  const { requireRoles = [], reviewLast = [], findings, worktree, ...template } = given;
   const selectors = template.roles.map((role) => prefix + role);
+  const resolve = (role: string): string => (role === 'all' ? role : requireSelector(role, selectors));
   return {
     name: prefix + name,
     template: { name, ...template },
     selectors,
-    requireRoles: requireRoles.map((role) => (role === 'all' ? role : requireSelector(role, selectors))),
+    requireRoles: requireRoles.map(resolve),
+    reviewLast: reviewLast.map(resolve),
+    findings,
+    worktree,
   };
 }
 

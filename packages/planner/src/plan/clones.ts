@@ -7,9 +7,9 @@ export function checkClones(plan: Plan): void {
     throw new FareroError(
       'refused',
       'no-repository',
-      `--worktree needs git, and ${plan.workspace.path} is not in a repository.`,
+      `A private clone (--worktree) needs git, and ${plan.workspace.path} is not in a repository.`,
       {
-        hint: 'Start the run in a repository, or leave the flag out.',
+        hint: 'Start the run in a repository. To make one here: git init',
       },
     );
   }

@@ -1,4 +1,4 @@
-import { checkHosts, engineVersion, FareroError } from '@farero/base';
+import { checkHosts, engineVersion, type FareroError } from '@farero/base';
 import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { BUILT_IN_PROVIDERS, needsBrowser, requireBrowser } from '@farero/providers';
 import { independenceOf } from '@farero/roles';
@@ -34,23 +34,24 @@ import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access
 import { checkClones } from './clones.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
+import { findMissingChange } from './needs-change.ts';
 import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
-import { requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
+import { checkReviewLast, requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
 
 export interface Planned {
   plan: Plan;
   resources: RunResources;
+  /** Why the plan can be shown, but must not be started. */
+  missingChange?: FareroError;
 }
 
 /** Overrides the engine's working folder and its settings. */
 interface PlanLocation {
   folder: string;
   settings: Settings;
-  /** Refuses the run if no base is found: a review would see no change, and report that all is well. */
-  needsBase?: boolean;
 }
 
 /** Makes every choice that a run depends on. The objective may still be incomplete: see `requireObjective`. */
@@ -95,9 +96,7 @@ export async function makePlan(
   const grants = grantsOf(settings.user);
   if (enforcement === 'os' && !isRemote)
     await keepOutOfOtherRepositories(workspace, { ...grants, user, hidden: [engine.home.folder] });
-  if (place?.needsBase && missingBase)
-    throw new FareroError('refused', 'no-base', missingBase.message, { hint: missingBase.hint });
-  warnings.forEach((warning) => warn(warning));
+  if (!(workflow.template.needsChange && missingBase)) warnings.forEach((warning) => warn(warning));
 
   const planRoles = roles.map((role) => ({
     ...role,
@@ -121,9 +120,13 @@ export async function makePlan(
     ...plannedAccess(settings.user, planRoles, allowHosts),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
-    worktree: options.worktree ?? (isRemote && roles.some((role) => !role.readOnly)),
+    worktree:
+      options.worktree ?? (workflow.worktree === true || (isRemote && roles.some((role) => !role.readOnly))),
     setup: options.setup === undefined ? undefined : requireNonEmptyCommand('--setup', options.setup),
     unattended: options.unattended ?? false,
+    findings:
+      [workflow.findings, options.findings, requirements.failOn, requirements.reviewLast].some(Boolean) ||
+      undefined,
     requirements,
     simulate,
     engine: isRemote ? 'temporal' : undefined,
@@ -134,10 +137,11 @@ export async function makePlan(
   const resources = { packages, providers, browser, grants, user };
   if (!isRemote) warnOfMissingFolders(grants, warn);
   checkClones(plan);
+  checkReviewLast(plan, workflow);
   warnOfUnusedPrices(settings, offers, warn);
   const maxCost = options.limits?.maxCost ?? settings.user.limits?.maxCost;
   warnOfUnseenCost(plan, resources, { ...options.limits, maxCost }, warn);
-  return { plan, resources };
+  return { plan, resources, missingChange: await findMissingChange(plan, missingBase) };
 }
 
 async function readSettings(

@@ -1,5 +1,5 @@
 import type { SandboxMode } from '@farero/store';
-import type { Limits } from '@farero/workflows';
+import type { Limits, Severity } from '@farero/workflows';
 
 export interface PlanOptions {
   /** Fills the objective's placeholder, or else is added after it. */
@@ -37,6 +37,10 @@ export interface PlanOptions {
   requireRoles?: string[];
   /** Shell commands that must exit 0 before the run can complete. */
   checks?: string[];
+  /** Offers the tools for findings, also if the template does not. */
+  findings?: boolean;
+  /** Fails the run, with the code `findings`, if one stands that is at least this serious. It implies `findings`. */
+  failOn?: Severity;
   /** The path of a JSON Schema. The root must submit a result that fits it. */
   resultSchema?: string;
   limits?: Partial<Limits>;

@@ -21,7 +21,9 @@ import {
 } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
 import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import { Places } from '../findings/places.ts';
 import type { Place } from '../prompts/access.ts';
+import { digestOf, readContents } from '../workspace/file-contents.ts';
 import { setupFailure, TaskClones } from '../workspace/task-clones.ts';
 import type { AttemptHost } from './attempt-host.ts';
 import { WriteDetector } from './write-detector.ts';
@@ -81,10 +83,23 @@ export class AttemptEnvironment {
     return { workspace: this.#policy ? this.#original : this.#workspace, policy: this.#policy };
   }
 
+  /** What its findings may point to. */
+  async places(): Promise<Places> {
+    const { engine, run, sandboxes } = this.#host;
+    const stored = (await sandboxes.frozen())?.copy ?? this.#original;
+    return new Places({
+      seen: this.#workspace,
+      stored,
+      original: run.plan.workspace,
+      hidden: engine.home.folder,
+    });
+  }
+
   async beginTurn(signal: AbortSignal): Promise<void> {
     if (!this.#isOpen) {
       this.#isOpen = true;
       this.#original = await this.#clones.open(signal);
+      await this.#recordReviewedFiles();
       await this.#removeCopy();
       this.#policy = await this.#planSandbox();
       const view = this.#policy?.view;
@@ -102,6 +117,16 @@ export class AttemptEnvironment {
   async close(): Promise<void> {
     await this.#removeCopy();
     await this.#clones.release();
+  }
+
+  /** Call it before the role's copy or layer is made, so that a write in between counts as not reviewed. */
+  async #recordReviewedFiles(): Promise<void> {
+    if (!this.#host.run.plan.requirements.reviewLast?.includes(this.#role.selector)) return;
+    const contents = await readContents(this.#host, this.#original).catch((error: unknown) => {
+      throw setupFailure(error);
+    });
+    const { task, attempt } = this.#turn;
+    this.#host.dispatch({ type: 'reviewing', task, attempt, files: digestOf(contents) });
   }
 
   /** Removes a read-only role's private clone, which an owner that died may also have left. */

@@ -129,6 +129,7 @@ export class Attempt {
         environment: this.#environment.forCommands,
         commands: this.#commands,
         servers,
+        places: await this.#environment.places(),
         signal,
         ...this.#caller,
       }),

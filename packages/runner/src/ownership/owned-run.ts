@@ -12,6 +12,7 @@ import {
   type RunState,
   type Session,
 } from '@farero/workflows';
+import { inheritFindings } from '../findings/inherit.ts';
 import type { Clock } from '../host/clock.ts';
 import { LiveRun } from '../host/live-run.ts';
 
@@ -36,7 +37,9 @@ export class OwnedRun extends LiveRun {
       const run = new OwnedRun(database, id, plan, clock, journal, initialState(plan));
       const objective = hashText(plan.objective);
       const session = run.#inheritedSession();
-      return [run, run.commit({ type: 'start', objective: objective.ref, session, mayWait }, [objective])];
+      const { findings, texts } = inheritFindings(run.earlier[0]);
+      const start: Input = { type: 'start', objective: objective.ref, session, mayWait, findings };
+      return [run, run.commit(start, [objective, ...texts])];
     });
   }
 

@@ -15,7 +15,8 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     describeSandbox(place),
     describeRoster(plan, role),
     describeAsking(plan, role),
-    role === plan.roles[0] && describeRequirements(plan),
+    role === plan.roles[0] ? describeRequirements(plan) : describeDuties(plan, role),
+    plan.findings && describeFindings(plan, role),
     owner &&
       `Read the skills, commands and configuration of the package with plugin_guide, plugin "${owner.name}".`,
   ];
@@ -64,7 +65,7 @@ function describeDelegate(plan: Plan, role: PlanRole): string {
 }
 
 function describeRequirements(plan: Plan): string {
-  const { roles, memberReported, checks, resultSchema } = plan.requirements;
+  const { roles, memberReported, reviewLast, checks, resultSchema } = plan.requirements;
   const isTeam = hasMembers(plan);
   return [
     isTeam && "The run cannot complete while a role's latest task has failed: delegate that work again.",
@@ -73,12 +74,38 @@ function describeRequirements(plan: Plan): string {
       !memberReported &&
       'If you use no member, call submit_result with your reason as "alone".',
     roles.length > 0 && `The run cannot complete without a report from each of: ${roles.join(', ')}.`,
+    reviewLast &&
+      `These roles must review the files after the last change to them, so delegate to them again after any change: ${reviewLast.join(', ')}. No finding of high or worse may stand at the end.`,
     ...checks.map((command) => `After your report the engine runs this check, which must pass: ${command}`),
     resultSchema !== undefined &&
       `Before your report, call submit_result with a result that fits this JSON Schema: ${JSON.stringify(resultSchema)}`,
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** What the requirements mean for a member. */
+function describeDuties({ requirements, workspace }: Plan, role: PlanRole): string {
+  const { checks, reviewLast = [] } = requirements;
+  const { commit } = workspace;
+  return [
+    ...(role.readOnly ? [] : checks).map(
+      (command) => `At the end the engine runs this check, which must pass: ${command}`,
+    ),
+    reviewLast.includes(role.selector) &&
+      commit !== undefined &&
+      `The run began from commit ${commit}. Its work is what you review: \`git diff ${commit}\` shows it, and \`git status\` any new files.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function describeFindings(plan: Plan, role: PlanRole): string {
+  const reporting =
+    'Record each defect that you find with report_finding. One that is only in your report does not count.';
+  return role === plan.roles[0]
+    ? `${reporting} A member's findings come with its report: do not report them again. Check each, and give your verdict with settle_finding. Settle one that repeats another as a duplicate, so that the engine records who agrees.`
+    : reporting;
 }
 
 function describeAsking(plan: Plan, role: PlanRole): string {

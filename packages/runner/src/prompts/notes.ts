@@ -1,3 +1,4 @@
+import { nameSome } from '@farero/base';
 import type { RunRecords } from '@farero/history';
 import { readEventsOfType } from '@farero/store';
 import type { Miss, Note } from '@farero/workflows';
@@ -39,7 +40,8 @@ function describeAnswer(run: RunRecords, id: string, answer: string): string {
   ]);
 }
 
-function describeMiss(run: RunRecords, { failed = [], roles, members, result, check }: Miss): string {
+function describeMiss(run: RunRecords, miss: Miss): string {
+  const { failed = [], roles, members, result, check, unreviewed, changedByChecks, findings } = miss;
   return join([
     '## The run cannot complete yet',
     ...failed.map(
@@ -51,6 +53,15 @@ function describeMiss(run: RunRecords, { failed = [], roles, members, result, ch
       : '',
     roles ? `These roles must report, and have not: ${roles.join(', ')}. Delegate to them.` : '',
     result ? 'You must call submit_result, with a result that fits the schema.' : '',
+    findings
+      ? `No finding of high or worse may stand, and these do: ${findings.join(', ')}. Have each fixed and reviewed again, and settle it as fixed. Dismiss one only if it is wrong.`
+      : '',
+    unreviewed
+      ? `These roles have not reported on the files as they are now: ${unreviewed.join(', ')}. Delegate to them again, and let nothing change after that.`
+      : '',
+    changedByChecks
+      ? `The checks themselves changed ${nameSome(changedByChecks.files, changedByChecks.count)}. If they do so every time, have git ignore those files.`
+      : '',
     check
       ? `The check \`${check.command}\` must pass, and it ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`
       : '',

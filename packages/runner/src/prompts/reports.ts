@@ -1,6 +1,8 @@
+import { FINDINGS_HEADING } from '@farero/agents';
 import { headOf, pageWithin } from '@farero/base';
 import { applyCommand, continuedWork, incrementOf, type Increment, type RunRecords } from '@farero/history';
-import type { TaskRow } from '@farero/store';
+import { readFindingsBelow, type TaskRow } from '@farero/store';
+import { ROOT_TASK } from '@farero/workflows';
 import { join } from './text.ts';
 
 /** The most characters of one report in a prompt. The agent reads the rest with `read_report`. */
@@ -59,8 +61,18 @@ function sinceContinued(run: RunRecords, child: TaskRow): Increment | undefined 
   return work?.saved && earlier && incrementOf(work.saved, earlier.id, earlier.work?.saved);
 }
 
+/** A task's report as its parent gets it. The root gets the member's findings first, and no member gets another's. */
+export function reportOf(run: RunRecords, task: TaskRow): string {
+  const isForRoot = run.plan.findings && task.parent === ROOT_TASK;
+  const findings = isForRoot ? readFindingsBelow(run.database, run.id, task.id) : [];
+  const lines = findings.map(({ id, place: { fingerprint: _, ...place }, severity, words }) =>
+    JSON.stringify({ finding: id, ...place, severity, ...words }),
+  );
+  return join([lines.length === 0 ? '' : [FINDINGS_HEADING, ...lines].join('\n'), ownReportOf(run, task)]);
+}
+
 /** For a task with no report, it says why there is none. */
-export function reportOf(run: RunRecords, { report, error, status }: TaskRow): string {
+export function ownReportOf(run: RunRecords, { report, error, status }: TaskRow): string {
   if (report !== undefined) return run.text(report);
   return `The task ${status === 'failed' ? 'failed' : 'was cancelled'}, and gave no report. ${error?.message ?? ''}`;
 }

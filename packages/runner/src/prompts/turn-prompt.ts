@@ -5,7 +5,7 @@ import type { LiveRun } from '../host/live-run.ts';
 import { TranscriptWriter } from '../host/transcript-writer.ts';
 import { describeEarlierRuns } from './follow-up.ts';
 import { describeNote, describeSteering } from './notes.ts';
-import { describeReports, MAX_CHILDREN, REPORT_PAGE, reportOf } from './reports.ts';
+import { describeReports, MAX_CHILDREN, ownReportOf, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
 
 const MAX_STEPS_RECALLED = 30;
@@ -92,7 +92,7 @@ function describeContinued(run: LiveRun, { continues }: TaskRow): string {
     `This follows up on your earlier task ${previous.id}, which was:`,
     shorten(run.text(previous.prompt), REPORT_PAGE),
     'Your report was:',
-    shorten(reportOf(run, previous), REPORT_PAGE),
+    shorten(ownReportOf(run, previous), REPORT_PAGE),
     'Now:',
   ]);
 }

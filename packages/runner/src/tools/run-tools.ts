@@ -2,6 +2,7 @@ import { FareroError } from '@farero/base';
 import { explainRefusal, inParts, invokeTool, listingOf, toolError } from '@farero/plugins';
 import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
+import { reportFinding, settleFinding } from './finding-tools.ts';
 import { listDelegations } from './list-delegations.ts';
 import { PACKAGE_TOOLS_OF_TASK } from './package-tools.ts';
 import { askUser, submitResult } from './root-tools.ts';
@@ -15,6 +16,8 @@ const TOOLS = [
   cancelTask,
   askUser,
   submitResult,
+  reportFinding,
+  settleFinding,
   ...PACKAGE_TOOLS_OF_TASK,
 ];
 

@@ -9,6 +9,7 @@ import type { TaskServers } from '@farero/providers';
 import type { Text } from '@farero/store';
 import type { Caller, Input, Plan, PlanRole, Reply } from '@farero/workflows';
 import { z } from 'zod';
+import type { Places } from '../findings/places.ts';
 import type { HostPort } from '../host/host-port.ts';
 import type { IdleWatchdog } from '../host/idle-watchdog.ts';
 import type { OpenCalls } from './open-calls.ts';
@@ -27,6 +28,7 @@ export interface ToolCaller extends Caller {
   environment: CommandEnvironment;
   commands: RunningCommands;
   servers?: TaskServers;
+  places: Places;
   /** Aborts when the attempt is over, which voids its token. */
   signal: AbortSignal;
 }

@@ -1,8 +1,10 @@
 import { hashText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
+import { differingFiles, digestOf, readContents, type FileContents } from './file-contents.ts';
 import { RunClones } from './run-clones.ts';
 import { runShell, type ShellHost, type ShellResult } from './shell.ts';
+import { toChanges } from './to-changes.ts';
 
 type Port = ShellHost & Pick<HostPort, 'masker' | 'dispatch' | 'abandon'> & { clones: RunClones };
 
@@ -13,7 +15,12 @@ export async function runChecks(host: Port, signal: AbortSignal): Promise<void> 
   const caller = { task: ROOT_TASK, attempt: findTask(state, ROOT_TASK)?.attemptCount ?? 0 };
   try {
     const { workspace } = (await shared?.make(plan.workspace)) ?? plan;
-    for (const command of plan.requirements.checks) {
+    const { checks, reviewLast } = plan.requirements;
+    // Files that git cannot list count as not reviewed.
+    const look = async (): Promise<FileContents | undefined> =>
+      reviewLast && readContents(host, workspace).catch(() => undefined);
+    const before = await look();
+    for (const command of checks) {
       const run = (): Promise<ShellResult> =>
         runShell(host, { purpose: 'check', command, workspace, caller }, signal);
       const { failure, output } = await (shared?.runIgnoringLeftovers(run) ?? run());
@@ -22,7 +29,11 @@ export async function runChecks(host: Port, signal: AbortSignal): Promise<void> 
       host.dispatch({ type: 'checked', failed: { command, ending: failure, output: text.ref } }, [text]);
       return;
     }
-    host.dispatch({ type: 'checked' });
+    // A check runs code that agents wrote, so it may change the files after their review.
+    const after = checks.length === 0 ? before : await look();
+    const changed = before && after ? differingFiles(before, after) : [];
+    const changedByChecks = changed.length > 0 ? toChanges(changed) : undefined;
+    host.dispatch({ type: 'checked', files: after && digestOf(after), changedByChecks });
   } catch (error) {
     if (!signal.aborted) host.abandon(error);
   }

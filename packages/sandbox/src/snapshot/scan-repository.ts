@@ -5,7 +5,13 @@ import { listFiles } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { realPathOf, statsOf } from '../paths.ts';
 import { walkFiles } from '../walk-files.ts';
-import { contentIdOf, fingerprintOf, textFingerprint, type Fingerprints } from './fingerprint.ts';
+import {
+  contentIdOf,
+  fingerprintOf,
+  textFingerprint,
+  type FileKind,
+  type Fingerprints,
+} from './fingerprint.ts';
 
 export interface Scan {
   found: Fingerprints;
@@ -49,6 +55,15 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
   }
   const folders = gitFoldersOf(root);
   if (folders) await scanControlFiles(root, folders, scan.found);
+}
+
+/** Adds what git did not list. These can be many and large, so their content is not read. */
+export function scanRest(top: string, kind: FileKind, { found, isExcluded }: Scan): void {
+  const isScannedGitDir = (path: string): boolean => path.endsWith('/.git') && found.has(join(path, 'index'));
+  for (const path of walkFiles(top, (other) => isExcluded(other) || isScannedGitDir(other))) {
+    const stats = found.has(path) ? undefined : statsOf(path);
+    if (stats) found.set(path, fingerprintOf(kind, stats));
+  }
 }
 
 const OWN_FILES = ['HEAD', 'commondir', 'config.worktree'];

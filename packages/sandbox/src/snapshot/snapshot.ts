@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { byPath } from '../checkout/entries.ts';
 import { readOnlyGit } from '../git/confine-git.ts';
-import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import { exclusionTest, walkFiles } from '../walk-files.ts';
+import { exclusionTest } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
-import { fingerprintOf, isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
-import { scanRepository, type Scan } from './scan-repository.ts';
+import { isSame, type FileKind, type Fingerprint } from './fingerprint.ts';
+import { scanRepository, scanRest, type Scan } from './scan-repository.ts';
 
 export interface SnapshotOptions {
   /** Where the snapshot is stored. Agents should not be able to write there. */
@@ -48,15 +47,6 @@ export async function snapshotWorkspace(workspace: Workspace, options: SnapshotO
   const file = resolve(scratch, `snapshot-${randomUUID()}.json`);
   await writeFile(file, JSON.stringify([...scan.found].map(([path, print]) => [relative(top, path), print])));
   return { file };
-}
-
-/** Adds what git did not list. These can be many and large, so their content is not read. */
-function scanRest(top: string, kind: FileKind, { found, isExcluded }: Scan): void {
-  const isScannedGitDir = (path: string): boolean => path.endsWith('/.git') && found.has(join(path, 'index'));
-  for (const path of walkFiles(top, (other) => isExcluded(other) || isScannedGitDir(other))) {
-    const stats = found.has(path) ? undefined : statsOf(path);
-    if (stats) found.set(path, fingerprintOf(kind, stats));
-  }
 }
 
 /** What differs between two snapshots of one workspace, taken with the same options. Sorted by path. */

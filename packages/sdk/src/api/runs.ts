@@ -2,6 +2,7 @@ import type {
   ChangedFile,
   EventOptions,
   ExportOptions,
+  FindingView,
   InCheckout,
   PruneOptions,
   Pruning,
@@ -29,6 +30,8 @@ export interface Runs {
   show(run: string): Promise<RunView>;
   events(run: string, options?: EventOptions): AsyncIterable<StoredEvent>;
   transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;
+  /** As `findings` of `show`, but it throws `findings-off` for a run that had no tools for them. */
+  findings(run: string): Promise<FindingView[]>;
   /** The run as one document, in pieces to be joined. */
   export(run: string, options: ExportOptions): AsyncIterable<string>;
   /** Resolves once no process owns the run. */

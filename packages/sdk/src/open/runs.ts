@@ -13,6 +13,7 @@ import {
 } from '@farero/history';
 import type { Runs } from '../api/runs.ts';
 import type { Context } from '../context.ts';
+import { listFindings } from '../runs/findings.ts';
 import { idToActOn, idToRead, locateQuery } from '../runs/locate.ts';
 
 /** Each method turns a run's name into its id first. One that does more than read the store loads its code on first use. */
@@ -34,6 +35,7 @@ export function openRuns(context: Context): Runs {
       else yield* (await import('../runs/run-control.ts')).controlOf(context, id).followEvents(id, options);
     },
     transcript: async (run, task) => runTranscripts(engine, await toRead(run), task),
+    findings: async (run) => listFindings(context, await toRead(run)),
     async *export(run, options) {
       yield* await exportRun(engine, await toRead(run), options);
     },

@@ -13,8 +13,8 @@ import { refuseDisabled } from '@farero/plugins';
 import { providersWithoutChoice } from '@farero/providers';
 import { sameModel } from '@farero/roles';
 import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
-import { hasOwner, readPlan, TaskRows, type TaskRow } from '@farero/store';
-import { roleOf, type Plan } from '@farero/workflows';
+import { hasOwner, readEvents, readPlan, TaskRows, type TaskRow } from '@farero/store';
+import { replay, roleOf, type Plan } from '@farero/workflows';
 import type { ContinueOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
@@ -58,6 +58,8 @@ export async function continueRun(
       ...before.requirements,
       roles: [...new Set([...before.requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
       ...(reported.some((role) => role !== before.roles[0].selector) && { memberReported: true }),
+      // A follow-up that changes no file needs no new review.
+      reviewed: stored.requirements.reviewLast && replay(stored, readEvents(engine.database, id)).reviewed,
     },
     engineVersion,
   };

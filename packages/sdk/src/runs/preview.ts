@@ -4,9 +4,12 @@ import { previewUnkept } from '@farero/runner';
 import type { Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 
-/** The plan that a start would pin. Work that is yet to be pushed only warns, since people plan before they push. */
+/** The plan that a start would pin. Work that is yet to be made or pushed only warns, since people plan before they do either. */
 export async function previewPlan(context: Context, workflow: string, options: PlanOptions): Promise<Plan> {
-  const { plan, resources } = await makePlan(context.engine, { workflow }, options);
+  const { plan, resources, missingChange } = await makePlan(context.engine, { workflow }, options);
+  const warnOfRefusal = ({ message, hint }: FareroError): void =>
+    options.onWarning?.(`A start would be refused. ${message} ${hint}`);
+  if (missingChange) warnOfRefusal(missingChange);
   if (plan.engine !== 'temporal')
     return {
       ...plan,
@@ -16,7 +19,7 @@ export async function previewPlan(context: Context, workflow: string, options: P
     await (await context.temporal?.())?.checkPlan(plan);
   } catch (error) {
     if (!(error instanceof FareroError)) throw error;
-    options.onWarning?.(`A start would be refused. ${error.message} ${error.hint}`);
+    warnOfRefusal(error);
   }
   return plan;
 }

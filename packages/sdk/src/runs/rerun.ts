@@ -4,13 +4,14 @@ import { requireRun, type RunView } from '@farero/history';
 import {
   checkClones,
   checkLimits,
+  findMissingChange,
   gatherResources,
   inheritAccess,
   recastPlan,
   warnOfUnseenCost,
 } from '@farero/planner';
 import { refuseDisabled } from '@farero/plugins';
-import { inspectWorkspace, type Workspace } from '@farero/sandbox';
+import { inspectWorkspace, type InspectedWorkspace, type Workspace } from '@farero/sandbox';
 import { findText, hashText, type Engine, type RunRow } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { RerunOptions } from '../api/runs.ts';
@@ -33,15 +34,19 @@ export async function rerun(context: Context, id: string, options: RerunOptions)
   }
   for (const { name } of before.packages) refuseDisabled(engine, name);
   const recast = await recastPlan(engine, before, options.models);
+  const warn = options.onWarning ?? (() => undefined);
+  const { workspace, missingBase } = await inspectAgain(id, before.workspace, warn);
   const plan: Plan = {
     ...recast,
     ...(await inheritAccess(engine, id, recast, options)),
     repeats: id,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
-    workspace: await inspectAgain(id, before.workspace, options.onWarning ?? (() => undefined)),
+    workspace,
     engineVersion,
   };
   checkClones(plan);
+  const missingChange = await findMissingChange(plan, missingBase);
+  if (missingChange) throw missingChange;
   const resources = await gatherResources(engine, plan);
   warnOfUnseenCost(plan, resources, options.limits, options.onWarning);
   return startRun(context, { plan, resources }, options);
@@ -56,14 +61,19 @@ function readIntactPlan({ database }: Engine, { id, plan }: RunRow): Plan {
   });
 }
 
-async function inspectAgain(id: string, before: Workspace, warn: (text: string) => void): Promise<Workspace> {
+async function inspectAgain(
+  id: string,
+  before: Workspace,
+  warn: (text: string) => void,
+): Promise<InspectedWorkspace> {
   const { path } = before;
   if (!existsSync(path)) {
     throw new FareroError('refused', 'no-workspace', `Run ${id} worked in ${path}, which is gone.`, {
       hint: 'Put a checkout there, or start a new run in another folder.',
     });
   }
-  const { workspace, warnings } = await inspectWorkspace(path, { earlier: before });
+  const inspected = await inspectWorkspace(path, { earlier: before });
+  const { workspace, warnings } = inspected;
   warnings.forEach((warning) => warn(warning));
   const short = (commit: string | undefined): string => commit?.slice(0, 12) ?? 'no commit';
   if (workspace.commit !== before.commit)
@@ -72,5 +82,5 @@ async function inspectAgain(id: string, before: Workspace, warn: (text: string) 
     warn(
       `The merge base of run ${id} was ${short(before.mergeBase)}, and is now ${short(workspace.mergeBase)}.`,
     );
-  return workspace;
+  return inspected;
 }

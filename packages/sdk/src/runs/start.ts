@@ -11,7 +11,8 @@ export async function startWorkflow(
   target: Target,
   options: StartOptions,
 ): Promise<RunView> {
-  const { plan, resources } = await makePlan(context.engine, target, options);
+  const { plan, resources, missingChange } = await makePlan(context.engine, target, options);
+  if (missingChange) throw missingChange;
   const objective = await requireObjective(plan.template.objective, options);
   return startRun(context, { plan: { ...plan, objective }, resources }, options);
 }

@@ -8,6 +8,7 @@ import { queries } from './007-queries.ts';
 import { mirrors } from './008-mirrors.ts';
 import { approvedSources } from './009-approved-sources.ts';
 import { repositories } from './010-repositories.ts';
+import { findings } from './011-findings.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -21,4 +22,5 @@ export const migrations: readonly string[] = [
   mirrors,
   approvedSources,
   repositories,
+  findings,
 ];

@@ -1,6 +1,7 @@
 import { assertNever } from '@farero/base';
 import {
   addUsage,
+  findingIndex,
   NO_USAGE,
   taskStatusAfter,
   type EventOf,
@@ -19,8 +20,10 @@ const CONNECT_ATTEMPT = `UPDATE attempts SET session = coalesce(?, session), con
 const END_ATTEMPT = `UPDATE attempts SET outcome = ?, error = ? WHERE ${OPEN_ATTEMPT}`;
 const ASK = 'INSERT INTO questions (run, id, seq, task, text, call) VALUES (?, ?, ?, ?, ?, ?)';
 const ANSWER = 'UPDATE questions SET answer = ?, granted = ? WHERE run = ? AND id = ?';
+const REPORT = `INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'unconfirmed', NULL, NULL)`;
+const SETTLE = 'UPDATE findings SET status = ?, repeats = ?, reason = ? WHERE run = ? AND number = ?';
 
-/** Updates the projections (the runs, tasks, attempts and questions tables) with one event. */
+/** Updates the projections (the runs, tasks, attempts, questions and findings tables) with one event. */
 export function project(database: Database, run: string, event: RunEvent): void {
   if ('task' in event) projectTask(database, run, event);
   else projectRun(database, run, event);
@@ -103,6 +106,14 @@ function projectTask(database: Database, run: string, event: OfTask): void {
     case 'question.answered':
       write(ANSWER, event.text.digest, event.granted ? 1 : null, run, event.question);
       return;
+    case 'finding.reported': {
+      const { finding, role, model, place, severity, words } = event;
+      write(REPORT, run, findingIndex(finding) + 1, task, role, model, json(place), severity, words.digest);
+      return;
+    }
+    case 'finding.settled':
+      write(SETTLE, event.verdict, event.of, event.reason?.digest, run, findingIndex(event.finding) + 1);
+      return;
     case 'work.recorded':
       write('UPDATE tasks SET work = ? WHERE run = ? AND id = ?', json(event.work), run, task);
       return;
@@ -117,6 +128,7 @@ function projectTask(database: Database, run: string, event: OfTask): void {
     case 'permission.used':
     case 'message.sent':
     case 'report.requested':
+    case 'review.started':
     case 'check.started':
     case 'check.ended':
     case 'requirement.missed':

@@ -11,6 +11,7 @@ const PROJECTIONS = [
   { table: 'tasks', owner: 'run', key: ['id'] },
   { table: 'attempts', owner: 'run', key: ['task', 'number'] },
   { table: 'questions', owner: 'run', key: ['id'] },
+  { table: 'findings', owner: 'run', key: ['number'] },
 ];
 /** Columns of `runs` that do not come from the journal. */
 const UNPROJECTED = new Set(['number', 'epoch', 'plan']);

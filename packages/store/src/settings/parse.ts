@@ -9,6 +9,7 @@ import {
   type JsonPath,
   type Validator,
 } from '@farero/base';
+import { ROLE_OPTIONS } from '@farero/manifest';
 import { findRole, type LocalRole } from '@farero/roles';
 import { DURATION_HINT, durationOf } from './duration.ts';
 import { expandTilde, type Reader } from './readers.ts';
@@ -111,13 +112,15 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
     const message = `${key} cannot be ${quote(text)}.`;
     refuse(document, ['limits', key], { code: 'invalid-value', message, fix: DURATION_HINT });
   }
-  for (const [name, { roles, requireRoles = [] }] of Object.entries(value.workflows ?? {})) {
-    for (const [index, role] of requireRoles.entries()) {
-      const found = findRole(role, roles);
-      if (found.ok || role === 'all') continue;
-      const { code, hint: fix } = found.problem;
-      const message = `The template ${name} requires ${quote(role)}, which does not name one of its roles.`;
-      refuse(document, ['workflows', name, 'requireRoles', index], { code, message, fix });
+  for (const [name, template] of Object.entries(value.workflows ?? {})) {
+    for (const option of ROLE_OPTIONS) {
+      for (const [index, role] of (template[option] ?? []).entries()) {
+        const found = findRole(role, template.roles);
+        if (found.ok || role === 'all') continue;
+        const { code, hint: fix } = found.problem;
+        const message = `The template ${name} requires ${quote(role)}, which does not name one of its roles.`;
+        refuse(document, ['workflows', name, option, index], { code, message, fix });
+      }
     }
   }
   if (value.roles === undefined) return value;

@@ -70,6 +70,16 @@ const templateOptions = {
       description: 'Roles of the template that must report, or all. As --require-role.',
     }),
   ),
+  reviewLast: Type.Optional(
+    Type.Array(selector, {
+      uniqueItems: true,
+      description:
+        'Members that must report on the final files, leaving no finding of high or worse that stands.',
+    }),
+  ),
+  needsChange: Type.Optional(Type.Boolean({ description: 'Refuse an empty change or a missing base.' })),
+  findings: Type.Optional(Type.Boolean({ description: 'Offer the tools for findings. As --findings.' })),
+  worktree: Type.Optional(Type.Boolean({ description: 'Work in a private clone. As --worktree.' })),
 } satisfies Record<keyof TemplateOptions, TSchema>;
 
 const template = Type.Object(

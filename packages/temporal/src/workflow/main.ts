@@ -16,13 +16,14 @@ export async function fareroRun(args: RunArguments): Promise<string> {
 function readCheckpoint({ rules, first, checkpoint }: RunArguments): Checkpoint {
   const version = checkpoint ? (checkpoint.version ?? 1) : CHECKPOINT_VERSION;
   // A plain Error fails only the workflow task, which Temporal retries until a newer worker takes it.
-  if (version !== CHECKPOINT_VERSION)
+  if (version > CHECKPOINT_VERSION)
     throw new Error(
       `The run's checkpoint has version ${version}, and this worker reads ${CHECKPOINT_VERSION}. Upgrade farero on it.`,
     );
-  if (checkpoint) return { ...checkpoint, version };
+  // Version 2 only added optional fields: findings, and what was reviewed.
+  if (checkpoint) return { ...checkpoint, version: CHECKPOINT_VERSION };
   const inbox: Checkpoint['inbox'] = first
     ? [{ id: 'start', input: { type: 'start', objective: first.objective, mayWait: first.mayWait } }]
     : [];
-  return { version, state: initialState(rules), inbox, left: [], stints: 0, losses: 0 };
+  return { version: CHECKPOINT_VERSION, state: initialState(rules), inbox, left: [], stints: 0, losses: 0 };
 }

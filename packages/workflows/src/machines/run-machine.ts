@@ -1,8 +1,8 @@
 import { setup } from 'xstate';
-import type { LifecycleEvent, RecordEvent } from '../events.ts';
+import type { FindingEvent, LifecycleEvent, RecordEvent } from '../events.ts';
 import { actions, createStep, stay, type ListsEveryEvent } from './step.ts';
 
-export type RunMachineEvent = LifecycleEvent | RecordEvent;
+export type RunMachineEvent = LifecycleEvent | FindingEvent | RecordEvent;
 
 const records = {
   'usage.recorded': stay,
@@ -17,7 +17,14 @@ const untilEnding = { 'run.ending': 'ending', ...records };
 const states = {
   planned: { on: { 'run.started': { target: 'running', actions: 'startRoot' } } },
   running: {
-    on: { 'run.waiting': 'waiting', 'run.paused': 'paused', 'run.resumed': 'running', ...untilEnding },
+    on: {
+      'run.waiting': 'waiting',
+      'run.paused': 'paused',
+      'run.resumed': 'running',
+      'finding.reported': stay,
+      'finding.settled': stay,
+      ...untilEnding,
+    },
   },
   waiting: { on: { 'run.resumed': 'running', 'run.paused': 'paused', ...untilEnding } },
   paused: { on: { 'run.resumed': 'running', ...untilEnding } },

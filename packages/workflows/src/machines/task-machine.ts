@@ -28,6 +28,7 @@ const states = {
       'attempt.failed': { target: 'ready', actions: 'stopAgent' },
       'attempt.stopped': { target: 'ready', actions: 'stopAgent' },
       'attempt.connected': stay,
+      'review.started': stay,
       'delegation.repeated': stay,
       'reports.listed': stay,
       'question.asked': stay,

@@ -4,6 +4,7 @@ import { refuse, type Reply } from '../reply.ts';
 import { childrenOf, ROOT_TASK, type LiveTask, type RunState } from '../state.ts';
 import { failAttempt, wantsTurn } from './attempts.ts';
 import { delegate } from './delegation.ts';
+import { reportFinding, settleFinding } from './findings.ts';
 import { ask, askPermission } from './questions.ts';
 import { endTurn } from './reports.ts';
 import { cancelTask } from './stopping.ts';
@@ -15,6 +16,11 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
   switch (input.type) {
     case 'connected':
       draft.emit({ ...input, type: 'attempt.connected' });
+      return {};
+    case 'reviewing':
+      // A later attempt goes on with the same review, so the files that the first one saw count.
+      if (task.reviews === undefined)
+        draft.emit({ type: 'review.started', task: task.id, files: input.files });
       return {};
     case 'turnEnded':
       endTurn(draft, task, input);
@@ -37,6 +43,10 @@ export function onAttemptInput(draft: Draft, task: LiveTask, input: AgentInput |
       return askPermission(draft, task, input.text, input.call);
     case 'ask':
       return task.id === ROOT_TASK ? ask(draft, task, input.text) : ROOT_ONLY;
+    case 'reportFinding':
+      return reportFinding(draft, task, input);
+    case 'settleFinding':
+      return task.id === ROOT_TASK ? settleFinding(draft, input) : ROOT_ONLY;
     case 'submit':
       if (task.id !== ROOT_TASK) return ROOT_ONLY;
       draft.emit({

@@ -25,7 +25,7 @@ export function onHostInput(draft: Draft, input: HostInput): Reply {
         draft.emit({ type: `run.${ending.outcome}`, reason: ending.reason, changes: input.changes });
       return {};
     case 'checked':
-      onChecked(draft, input.failed);
+      onChecked(draft, input);
       return {};
     case 'stalled':
       waitIfStuck(draft, input.tasks);
@@ -60,11 +60,15 @@ function steer(draft: Draft, input: Steering): Reply {
   }
 }
 
-function start(draft: Draft, { objective, session, mayWait }: Extract<HostInput, { type: 'start' }>): Reply {
+function start(
+  draft: Draft,
+  { objective, session, mayWait, findings = [] }: Extract<HostInput, { type: 'start' }>,
+): Reply {
   if (draft.state.phase !== 'planned') return refuse('already-started', 'The run has already started.');
   draft.emit({ type: 'run.started', ...(mayWait && { mayWait }) });
   const role = draft.plan.roles[0].selector;
   draft.emit({ type: 'task.created', task: ROOT_TASK, role, prompt: objective, session });
+  for (const event of findings) draft.emit(event);
   return { task: ROOT_TASK };
 }
 

@@ -1,7 +1,12 @@
+import { plural } from '@farero/base';
 import type { Draft } from '../draft.ts';
-import type { FailedCheck, Miss, Reason, TextRef } from '../events.ts';
+import type { Miss, Reason, TextRef } from '../events.ts';
+import { standingFrom } from '../findings.ts';
+import type { Checked } from '../inputs.ts';
 import { MAX_ROUNDS } from '../limits.ts';
 import { findTask, hasNews, ROOT_TASK, type RunState } from '../state.ts';
+
+const MAX_FINDINGS_NAMED = 50;
 
 /** The root has nothing outstanding. Its report ends the run, unless a requirement sends it back. */
 export function offerReport(draft: Draft, report: TextRef | undefined): void {
@@ -14,22 +19,30 @@ export function offerReport(draft: Draft, report: TextRef | undefined): void {
     });
     return;
   }
+  const serious = requirements.reviewLast ? standingFrom(draft.state.findings ?? [], 'high') : [];
   const miss: Miss = {
     ...missingWork(draft.state),
     ...(requirements.resultSchema !== undefined && verdict === undefined && { result: true }),
+    ...(serious.length > 0 && { findings: serious.slice(0, MAX_FINDINGS_NAMED) }),
   };
   if (Object.keys(miss).length > 0) sendBack(draft, report, miss);
-  else if (requirements.checks.length > 0) draft.emit({ type: 'check.started', task: ROOT_TASK, report });
-  else endRun(draft, report);
+  else if (requirements.checks.length > 0 || requirements.reviewLast)
+    draft.emit({ type: 'check.started', task: ROOT_TASK, report });
+  else endRun(draft, report, failingFindings(draft));
 }
 
-export function onChecked(draft: Draft, failed: FailedCheck | undefined): void {
+export function onChecked(draft: Draft, { failed, files, changedByChecks }: Checked): void {
   const root = findTask(draft.state, ROOT_TASK);
   if (root?.phase !== 'checking' || draft.state.phase !== 'running') return;
   draft.emit({ type: 'check.ended', task: ROOT_TASK, passed: failed === undefined });
+  const { reviewLast = [] } = draft.plan.requirements;
+  const unreviewed = reviewLast.filter(
+    (role) => files === undefined || draft.state.reviewed?.[role] !== files,
+  );
   if (failed) sendBack(draft, root.held, { check: failed });
+  else if (unreviewed.length > 0) sendBack(draft, root.held, { unreviewed, changedByChecks });
   // A message that came meanwhile gets its turn, and the checks then run again.
-  else if (!hasNews(root)) endRun(draft, root.held);
+  else if (!hasNews(root)) endRun(draft, root.held, failingFindings(draft));
 }
 
 /** A new owner starts the checks again, because they died with the last owner. */
@@ -49,6 +62,17 @@ function missingWork({ latestTasks = [], awaitedRoles, awaitsMember, isAlone }: 
   return { ...(failed.length > 0 && { failed }), ...(roles.length > 0 && { roles }) };
 }
 
+/** This is no miss. If the root were sent back, it would learn to dismiss findings in order to pass. */
+function failingFindings({ plan, state }: Draft): Reason | undefined {
+  const { failOn } = plan.requirements;
+  const count = failOn === undefined ? 0 : standingFrom(state.findings ?? [], failOn).length;
+  if (count === 0) return undefined;
+  return {
+    code: 'findings',
+    message: `The run left ${plural(count, 'finding')} of ${failOn} severity or worse.`,
+  };
+}
+
 function sendBack(draft: Draft, report: TextRef | undefined, miss: Miss): void {
   draft.emit({ type: 'requirement.missed', task: ROOT_TASK, miss });
   if (draft.state.missCount > MAX_ROUNDS) endRun(draft, report, reasonOf(miss));
@@ -64,17 +88,27 @@ function reasonOf({ check, ...miss }: Miss): Reason {
   const after = `After ${MAX_ROUNDS} more rounds`;
   if (check)
     return { code: 'check-failed', message: `${after}, \`${check.command}\` still ${check.ending}.` };
-  if (miss.failed ?? miss.roles ?? miss.members)
+  if (miss.failed ?? miss.roles ?? miss.members ?? miss.unreviewed ?? miss.findings)
     return { code: 'incomplete', message: `${after}, the run is still incomplete: ${missWords(miss)}.` };
   return { code: 'result-missing', message: `${after}, there is still no result that fits the schema.` };
 }
 
-export function missWords({ failed = [], roles, members, result, check }: Miss): string {
+export function missWords({
+  failed = [],
+  roles,
+  members,
+  result,
+  check,
+  unreviewed,
+  findings,
+}: Miss): string {
   return [
     ...failed.map(({ task, role }) => `${role} failed in ${task}`),
     roles && `no report from ${roles.join(', ')}`,
     members && 'no report from any member',
     result && 'no result',
+    unreviewed && `no review of the final files by ${unreviewed.join(', ')}`,
+    findings && `serious findings stand: ${findings.join(', ')}`,
     check && `${check.command} ${check.ending}`,
   ]
     .filter(Boolean)

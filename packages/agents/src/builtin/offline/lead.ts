@@ -2,11 +2,13 @@ import { shortName } from '@farero/roles';
 import { awaitAssignments, blockQuote, delegateToAll, nameOf, type Outcome } from '../shared/team.ts';
 import type { Turn } from '../shared/turn.ts';
 import type { Change } from './change.ts';
+import { settleFindings, splitFindings, type Recorded } from './findings.ts';
 import { formatReview, keyOf, parseReview, escapeText, type Finding, type Review } from './report.ts';
 import { review } from './review.ts';
 
 interface Contribution extends Review {
   member: string;
+  recorded?: Recorded[];
   /** A report that the rules cannot merge. */
   quoted?: string;
 }
@@ -15,6 +17,10 @@ interface Contribution extends Review {
 export async function leadReview(turn: Turn, change: Change): Promise<string> {
   const outcomes = await awaitAssignments(turn, await delegateToAll(turn, briefFor(change)));
   const contributions = outcomes.length > 0 ? outcomes.map(readOutcome) : await runBothPasses(turn, change);
+  await settleFindings(
+    turn,
+    contributions.flatMap(({ recorded = [] }) => recorded),
+  );
   const gaps = [...new Set(contributions.flatMap((contribution) => contribution.gaps))];
   const quotes = contributions.flatMap(({ member, quoted }) =>
     quoted === undefined ? [] : [`## Report of ${member}`, blockQuote(quoted)],
@@ -32,8 +38,9 @@ function readOutcome(outcome: Outcome): Contribution {
   if ('problem' in outcome) {
     return { member, findings: [], gaps: [`${member} ${escapeText(outcome.problem.replace(/\s+/g, ' '))}`] };
   }
-  const parsed = parseReview(outcome.report);
-  if (parsed !== undefined) return { member, ...parsed };
+  const { recorded, report } = splitFindings(outcome.report);
+  const parsed = parseReview(report);
+  if (parsed !== undefined) return { member, recorded, ...parsed };
   const gap = `${member} wrote a report that fixed rules cannot merge. It is quoted below.`;
   return { member, findings: [], gaps: [gap], quoted: outcome.report };
 }

@@ -11,7 +11,7 @@ const FOOTER = [
   'Written by the offline agent: five fixed rules and no model. It does not judge',
   'logic or design, and it skips binary files.',
 ].join('\n');
-const MAX_FINDINGS_PER_RULE = 100;
+export const MAX_FINDINGS_PER_RULE = 100;
 const MAX_SKIPPED_LISTED = 100;
 
 export interface Finding {

@@ -2,13 +2,14 @@ import { codeOf, messageOf } from '@farero/base';
 import type { Turn } from '../shared/turn.ts';
 import type { Change } from './change.ts';
 import type { Hit } from './checks/hit.ts';
+import { recordFindings } from './findings.ts';
 import { PASSES, type Pass, type PassName } from './passes.ts';
 import { readAfter, readBefore, type ChangedFile } from './changed-file.ts';
 import { escapeText, type Finding, type Review } from './report.ts';
 
 export async function review(turn: Turn, change: Change, name: PassName): Promise<Review> {
   const pass = PASSES[name];
-  const findings: Finding[] = [];
+  const findings: (Finding & { file: string })[] = [];
   const gaps: string[] = [];
   await turn.showAsToolCall({ title: pass.title, kind: 'read' }, async () => {
     for (const file of change.files) {
@@ -16,14 +17,14 @@ export async function review(turn: Turn, change: Change, name: PassName): Promis
       const path = escapeText(file.path.toString());
       try {
         for (const { rule, line } of await reviewFile(change.root, file, pass))
-          findings.push({ rule, path, line });
+          findings.push({ rule, path, line, file: file.path.toString() });
       } catch (error) {
         gaps.push(`\`${path}\` was not checked: ${escapeText(codeOf(error) ?? messageOf(error))}.`);
       }
     }
     return { files: change.files.length, findings: findings.length };
   });
-  return { findings, gaps };
+  return { findings, gaps: [...gaps, ...(await recordFindings(turn, findings))] };
 }
 
 async function reviewFile(root: string, file: ChangedFile, pass: Pass): Promise<Hit[]> {

@@ -1,0 +1,43 @@
+// How the terminal, the summary and the exports speak of findings. Each still escapes what agents wrote.
+import { plural } from '@farero/base';
+import { shortName } from '@farero/roles';
+import { SEVERITIES, stands, VERDICTS } from '@farero/workflows';
+import type { FindingView, RunView } from '../run-view.ts';
+
+/** The findings that stand, the most serious first. */
+export function standingFindings(findings: FindingView[]): FindingView[] {
+  return findings
+    .filter(stands)
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+export function placeWords({ file, line, endLine, deleted }: FindingView): string {
+  return `${file}:${line}${endLine === undefined ? '' : `-${endLine}`}${deleted ? ' (deleted)' : ''}`;
+}
+
+export function raisedByWords({ raisedBy }: FindingView): string {
+  return raisedBy.map(({ role, model }) => `${shortName(role)} on ${model}`).join(', ');
+}
+
+/** Such as "2 findings stand (1 high, 1 low); 1 dismissed, 2 duplicates". */
+export function countWords(findings: FindingView[]): string {
+  const standing = findings.filter(stands);
+  const severities = SEVERITIES.flatMap((severity) => {
+    const { length } = standing.filter((finding) => finding.severity === severity);
+    return length === 0 ? [] : `${length} ${severity}`;
+  });
+  const others = VERDICTS.flatMap((verdict) => {
+    const { length } = findings.filter((finding) => finding.status === verdict && !stands(finding));
+    return length === 0 ? [] : verdict === 'duplicate' ? plural(length, verdict) : `${length} ${verdict}`;
+  });
+  const head =
+    standing.length === 0
+      ? 'No finding stands'
+      : `${plural(standing.length, 'finding')} ${standing.length === 1 ? 'stands' : 'stand'} (${severities.join(', ')})`;
+  return others.length === 0 ? head : `${head}; ${others.join(', ')}`;
+}
+
+/** Whether the team got to the end of its review. A run that failed for what it found did. */
+export function isFinishedReview({ status, reason }: Pick<RunView, 'status' | 'reason'>): boolean {
+  return status === 'completed' || reason?.code === 'findings' || reason?.code === 'verdict';
+}

@@ -1,0 +1,116 @@
+import { constants } from 'node:fs';
+import { lstat, open, readlink } from 'node:fs/promises';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { isWithin, plural, quote } from '@farero/base';
+import { ToolRefusal } from '@farero/plugins';
+import { openCommit, realPathOf, topOf, type Workspace } from '@farero/sandbox';
+import type { FindingPlace } from '@farero/workflows';
+import { SourceLines } from './source-lines.ts';
+
+/** A finding can point into this much of a file. */
+const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+
+interface Source {
+  file: string;
+  /** Changes when the file is written to. */
+  stamp: string;
+  lines: SourceLines;
+  deleted?: true;
+  isCut?: boolean;
+}
+
+export interface PlaceSetting {
+  /** Where the agent works, by the paths that it sees. */
+  seen: Workspace;
+  /** Where the engine finds those files. What a read-only role writes is never among them. */
+  stored: Workspace;
+  /** The run's own workspace, whose repository has the merge base. */
+  original: Workspace;
+  /** The home folder, which may lie in the workspace. */
+  hidden: string;
+}
+
+/** Checks the places that one attempt's findings point to. It reads outside the sandbox, so it follows no link out. */
+export class Places {
+  readonly #setting: PlaceSetting;
+  /** Findings tend to come file by file. */
+  #last: Source | undefined;
+
+  constructor(setting: PlaceSetting) {
+    this.#setting = setting;
+  }
+
+  async check(given: string, line: number, endLine = line): Promise<FindingPlace> {
+    if (endLine < line) throw new ToolRefusal('endLine must not be less than line.');
+    const { file, lines, deleted, isCut } = (this.#last = await this.#find(given));
+    if (endLine > lines.count) {
+      const has = plural(lines.count, 'line');
+      throw new ToolRefusal(
+        isCut
+          ? `A finding must lie in the first ${has} of ${quote(file)}. Name the real line in its detail.`
+          : `${quote(file)} has ${has}. Give line numbers of the file, not of the diff.`,
+      );
+    }
+    return { file, line, ...(endLine > line && { endLine }), deleted, fingerprint: lines.fingerprint(line) };
+  }
+
+  async #find(given: string): Promise<Source> {
+    const { seen } = this.#setting;
+    const top = topOf(seen);
+    // Git prints paths from the top, and other tools print them from the working folder.
+    const files = [top, seen.path]
+      .map((folder) => path.relative(top, path.resolve(folder, given)))
+      .filter((file) => !/(^|\/)(\.\.|\.git)(\/|$)|\0/.test(file));
+    for (const read of [
+      (file: string) => this.#readPresent(file),
+      (file: string) => this.#readDeleted(file),
+    ]) {
+      for (const file of new Set(files)) {
+        const source = await read(file);
+        if (source) return source;
+      }
+    }
+    throw new ToolRefusal(
+      `The workspace has no file ${quote(given)}. Give a path from the top of ${top}, and not that of a scratch file.`,
+    );
+  }
+
+  async #readPresent(given: string): Promise<Source | undefined> {
+    const top = topOf(this.#setting.stored);
+    const folder = realPathOf(path.dirname(path.join(top, given)));
+    if (folder === undefined) return undefined;
+    const real = path.join(folder, path.basename(given));
+    // A private clone lies in the home folder itself.
+    const isHidden = isWithin(top, this.#setting.hidden) && isWithin(this.#setting.hidden, real);
+    const stats = isWithin(top, real) && !isHidden ? await lstat(real).catch(() => undefined) : undefined;
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
+
+    const [file, stamp] = [path.relative(top, real), `${stats.ino} ${stats.size} ${stats.ctimeMs}`];
+    if (this.#last?.file === file && this.#last.stamp === stamp) return this.#last;
+    // To git, a link is a file of one line.
+    const content = await (stats.isFile() ? readStart(real) : readlink(real)).catch(() => undefined);
+    if (content === undefined) return undefined;
+    return { file, stamp, lines: new SourceLines(file, content), isCut: stats.size > MAX_SOURCE_BYTES };
+  }
+
+  async #readDeleted(file: string): Promise<Source | undefined> {
+    const { root, mergeBase } = this.#setting.original;
+    if (root === undefined || mergeBase === undefined) return undefined;
+    if (this.#last?.file === file && this.#last.deleted) return this.#last;
+    const bytes = await (await openCommit(root, mergeBase)).read(file, MAX_SOURCE_BYTES);
+    if (typeof bytes === 'string') return undefined;
+    return {
+      file,
+      stamp: mergeBase,
+      lines: new SourceLines(file, new TextDecoder().decode(bytes)),
+      deleted: true,
+    };
+  }
+}
+
+async function readStart(file: string): Promise<string> {
+  // A writer may have put a link or a pipe in the file's place meanwhile.
+  const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  return text(handle.createReadStream({ end: MAX_SOURCE_BYTES - 1 }));
+}

@@ -1,0 +1,14 @@
+import { readOnlyGit } from '../git/confine-git.ts';
+import { tryGit, withoutFilters } from '../git/git.ts';
+import { listFiles } from '../git/list-files.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Whether anything differs from the merge base: committed, staged, unstaged or untracked. It writes nothing. */
+export async function hasChange(workspace: Workspace, sandboxed: boolean): Promise<boolean> {
+  const { mergeBase } = workspace;
+  if (mergeBase === undefined) return true;
+  const git = await readOnlyGit(workspace, process.env, sandboxed);
+  if ((await tryGit(git, ['diff-index', '--cached', '--quiet', mergeBase, '--'])).code !== 0) return true;
+  const { untracked, modified } = await listFiles(await withoutFilters(git), 'untracked', 'modified');
+  return untracked.length + modified.size > 0;
+}
