@@ -16,7 +16,9 @@ export function placeWords({ file, line, endLine, deleted }: FindingView): strin
 }
 
 export function raisedByWords({ raisedBy }: FindingView): string {
-  return raisedBy.map(({ role, model }) => `${shortName(role)} on ${model}`).join(', ');
+  // The offline agent's models have the names of their roles.
+  const names = raisedBy.map(({ role, model }) => [...new Set([shortName(role), model])].join(' on '));
+  return names.join(', ');
 }
 
 /** Such as "2 findings stand (1 high, 1 low); 1 dismissed, 2 duplicates". */
