@@ -3,10 +3,10 @@ import { lstat, open, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isWithin, plural, quote } from '@farero/base';
+import { SourceLines } from '@farero/history';
 import { ToolRefusal } from '@farero/plugins';
 import { openCommit, realPathOf, topOf, type Workspace } from '@farero/sandbox';
 import type { FindingPlace } from '@farero/workflows';
-import { SourceLines } from './source-lines.ts';
 
 /** A finding can point into this much of a file. */
 const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
