@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { createSampleRepository, OFFLINE_MODELS } from '@farero/agents';
 import type { RunView } from '@farero/history';
 import { makePlan } from '@farero/planner';
+import { bundledFolder } from '@farero/plugins';
 import { createHome, type Home } from '@farero/store';
 import type { StartOptions } from './api/farero.ts';
 import type { Context } from './context.ts';
 import { startRun } from './runs/start.ts';
-
-const EXAMPLE = fileURLToPath(new URL('../examples/change-review', import.meta.url));
 
 export async function runDemo(
   context: Context,
@@ -24,7 +22,12 @@ export async function runDemo(
   // No settings apply: the demo has to work in any repository, whatever its team has chosen.
   const place = { folder, settings: { user: {}, project: {} } };
   const target = { workflow: 'change-review/change-review' };
-  const planned = await makePlan(engine, target, { ...options, from: EXAMPLE, models }, place);
+  const planned = await makePlan(
+    engine,
+    target,
+    { ...options, from: bundledFolder('change-review'), models },
+    place,
+  );
   // With an empty change, the offline agent reviews the last commit.
   if (planned.missingChange?.code === 'no-base') throw planned.missingChange;
   return startRun(context, planned, options);

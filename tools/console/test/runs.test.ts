@@ -148,7 +148,7 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await button('Remove the role…').click();
   await button('Remove the role').click();
   await page.waitForURL(/roles$/);
-  await sees('No roles yet');
+  await link(/^mine/).waitFor({ state: 'detached' });
   for (const route of ['/templates', '/packages']) {
     await go(`${route}/nothing`);
     await sees('Nothing has that name');

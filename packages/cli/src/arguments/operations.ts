@@ -4,6 +4,8 @@ import type { OperationRequest, RepeatRule } from '@farero/sdk';
 
 /** The commands that change state. A row gives its command `--operation`, and a receipt that is kept. */
 const OPERATIONS: Record<string, RepeatRule> = {
+  review: 'start',
+  build: 'start',
   demo: 'start',
   'workflows start': 'start',
   'roles run': 'start',

@@ -13,6 +13,8 @@ type Define = (program: Command, select: Select) => void;
 
 /** In the order of the help, by the first word of their commands. Only the group that is named is loaded. */
 const GROUPS: Record<string, () => Promise<Define>> = {
+  review: async () => (await import('../commands/review-and-build.ts')).defineReview,
+  build: async () => (await import('../commands/review-and-build.ts')).defineBuild,
   demo: async () => (await import('../commands/demo.ts')).defineDemo,
   workflows: async () => (await import('../commands/workflows.ts')).defineWorkflows,
   runs: async () => (await import('../commands/runs.ts')).defineRuns,
@@ -90,10 +92,10 @@ async function createProgram(argv: string[], select: Select): Promise<Command> {
     .addHelpText(
       'after',
       examples(
+        ['review', 'Review this branch, after farero providers add claude'],
+        ['build "Add a --quiet flag" --check "npm test"', 'Have a change made and reviewed'],
+        ['runs apply last', 'Take that change into your checkout'],
         ['demo', 'See a review, with no model and no set-up'],
-        ['plugins install ./change-review', 'Install a package'],
-        ['workflows start change-review/change-review', 'Start one of its templates'],
-        ['runs show last', 'See what happened'],
       ),
     );
   const named = own(GROUPS, argv.find((word) => word !== '--json') ?? '');

@@ -2,8 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { examples } from '../arguments/examples.ts';
 import { FROM, withStartFlags } from '../arguments/flags.ts';
 import { startOptionsOf } from '../arguments/start-options.ts';
-import { drive } from '../driving/drive.ts';
-import { outcomeOf } from '../driving/run-outcome.ts';
+import { startJob } from '../driving/start-job.ts';
 import type { Select } from '../job.ts';
 import { paragraph } from '../output/blocks.ts';
 import { printWarning } from '../output/notices.ts';
@@ -39,14 +38,7 @@ export function defineWorkflows(program: Command, select: Select): void {
         ['workflows start my-team/build --from ./my-team --simulate', 'Try a package that you are writing'],
       ),
     )
-    .action((workflow, text, flags) =>
-      select(async ({ farero }) => {
-        const choices = await startOptionsOf(text, flags);
-        return outcomeOf(
-          await drive((options) => farero.workflows.start(workflow, { ...choices, ...options })),
-        );
-      }),
-    );
+    .action((workflow, text, flags) => select(startJob(workflow, text, flags)));
 
   withStartFlags(group.command('plan'))
     .description('show the roles, models and access that start would use')

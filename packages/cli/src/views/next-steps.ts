@@ -44,11 +44,13 @@ function hoursUntil(time: number): number {
 
 export function afterDemo({ id }: RunView, repository: string | undefined): Block[] {
   const steps: Step[] = [
+    ['providers add claude', 'bring real models: or codex, gemini, opencode'],
+    ['review', 'have them review the branch that you are on'],
+    ['build TEXT', 'have them make a change, and review it'],
     [`runs show ${id}`, 'roles, models and tasks of this run'],
     [`runs transcript ${id}`, 'what each agent was told and said'],
-    ['providers add claude', 'bring real models: or codex, gemini, opencode'],
   ];
-  if (repository === undefined) steps.splice(2, 0, ['demo PATH', 'review a repository of your own']);
+  if (repository === undefined) steps.push(['demo PATH', 'this demo on a repository of your own']);
   return tryNext(steps);
 }
 

@@ -11,12 +11,9 @@ import {
   type Block,
   type Text,
 } from '../output/blocks.ts';
-import { emptyList } from './next-steps.ts';
 import { factRows, modelChain } from './plan.ts';
 
 export function roleList(roles: RoleDescription[]): Outcome {
-  if (roles.length === 0)
-    return emptyList('No roles yet. Install a package that has some', 'plugins install SOURCE');
   const rows = roles.map((role) => [
     role.selector,
     describeAccess(role),

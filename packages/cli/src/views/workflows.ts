@@ -1,12 +1,8 @@
 import { shortName, type Graph, type WorkflowListing } from '@farero/sdk';
 import type { Outcome } from '../outcome.ts';
 import { bold, facts, line, spaced, yellow, type Block } from '../output/blocks.ts';
-import { emptyList } from './next-steps.ts';
 
 export function workflowList(workflows: WorkflowListing[]): Outcome {
-  if (workflows.length === 0) {
-    return emptyList('No templates yet. Install a package that has some', 'plugins install SOURCE');
-  }
   return { stdout: spaced(workflows.map(workflowView)) };
 }
 

@@ -9,8 +9,6 @@ const REVIEW = 'change-review/change-review';
 test.each([
   ['plugins', 'farero plugins install'],
   ['providers', 'farero providers add'],
-  ['roles', 'farero plugins install'],
-  ['workflows', 'farero plugins install'],
   ['runs', 'farero demo'],
 ])('an empty list of %s says what to type next', async (noun, next) => {
   const { run, ok } = createMachine();
@@ -63,9 +61,10 @@ test('roles and templates say why they are unavailable', async () => {
   await ok(['plugins', 'install', EXAMPLE, '--yes']);
   expect((await ok(['workflows', 'list'])).workflows).toMatchObject([
     { name: REVIEW, status: 'unavailable' },
+    { name: 'change-build/change-build', status: 'unavailable' },
   ]);
   expect((await run(['workflows', 'list'])).stdout).toMatch(/unavailable.*Reason +No provider/s);
-  expect((await ok(['roles', 'list'])).roles).toHaveLength(3);
+  expect((await ok(['roles', 'list'])).roles).toHaveLength(6);
   expect((await run(['roles', 'list'])).stdout).toMatch(/skeptic +read-only +unavailable: No provider/);
 });
 

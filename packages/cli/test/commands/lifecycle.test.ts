@@ -98,9 +98,10 @@ test('a disabled package starts nothing and says why, also after an update', asy
     ['runs', 'continue', 'last', 'Go'],
   ])
     expect(await refusal(machine, args), args.join(' ')).toMatchObject({ exitCode: 4, hint });
-  expect((await machine.ok(['workflows', 'list'])).workflows).toMatchObject([
-    { status: 'unavailable', hint },
-  ]);
+  expect((await machine.ok(['workflows', 'list'])).workflows[0]).toMatchObject({
+    status: 'unavailable',
+    hint,
+  });
   expect((await machine.run(['plugins', 'list'])).stdout).toContain('disabled');
   expect((await machine.ok(['plugins', 'config', 'team', '--set', 'depth=3'])).config).toEqual({ depth: 3 });
   expect((await machine.ok(['runs', 'list'])).runs).toHaveLength(1);

@@ -5,7 +5,7 @@ import { delegate, scripted, writeTeam } from '../support/team.ts';
 test('the demo reviews its sample, and ends with the commands to try', async () => {
   const { exitCode, stdout, stderr } = await createMachine().run(['demo']);
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('Conflict marker')]);
-  expect(stderr).toMatch(/Try next\n {2}farero runs show \w+ /);
+  expect(stderr).toMatch(/Try next\n {2}farero providers add .*\n {2}farero review .*\n {2}farero build /);
 });
 
 test('the demo reviews a repository against --base, and under npm start says npm start', async () => {

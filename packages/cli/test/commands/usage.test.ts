@@ -30,7 +30,7 @@ test('help and the version are receipts too', async () => {
 const start = ['workflows', 'start', 'a/b'];
 
 test.each([
-  [[], 'missing-command', /Choose from: demo/],
+  [[], 'missing-command', /Choose from: review, build, demo/],
   [['runs'], 'missing-command', /Choose from: list/],
   [['rnus'], 'unknown-command', /Did you mean runs\?/],
   [['runs', 'shwo', 'last'], 'unknown-command', /Did you mean show\?/],

@@ -54,7 +54,7 @@ test('each project sees its own revision from its root, a subfolder and a worktr
     const ok = (...args) => machine.ok(args, { cwd });
     expect((await ok('plugins', 'list')).plugins).toMatchObject([{ digest, version: `${number}.0.0` }]);
     expect((await ok('plugins', 'config', 'team')).config).toEqual({ depth: number });
-    expect((await ok('workflows', 'list')).workflows).toMatchObject([{ objective: `v${number}` }]);
+    expect((await ok('workflows', 'list')).workflows[0]).toMatchObject({ objective: `v${number}` });
     expect((await ok('roles', 'show', 'team/lead')).role.title).toBe(`v${number}`);
     expectWhole((await ok(...PLAN)).plan, number, digest);
     expectWhole((await ok(...START)).run.plan, number, digest);

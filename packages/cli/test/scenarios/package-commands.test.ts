@@ -135,8 +135,8 @@ test('a role is unavailable, in listings and plans alike, until its command is; 
     expect.stringContaining('farero plugins keys set team token'),
   ]);
   const unavailable = { reason: receipt.error.message };
-  expect((await team.ok(['workflows', 'list'])).workflows).toMatchObject([unavailable]);
-  expect((await team.ok(['roles', 'list'])).roles).toMatchObject([unavailable]);
+  expect((await team.ok(['workflows', 'list'])).workflows[0]).toMatchObject(unavailable);
+  expect((await team.ok(['roles', 'list'])).roles[0]).toMatchObject(unavailable);
 
   await team.ok(['plugins', 'keys', 'set', 'team', 'token'], { input: KEY });
   expect((await team.ok(['workflows', 'list'])).workflows[0].status).toBe('available');

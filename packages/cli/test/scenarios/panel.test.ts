@@ -139,7 +139,7 @@ test('a template with a role that needs a browser is unavailable, with that reas
   for (const settings of [{}, { providers: {} }]) {
     team.saveSettings(settings);
     const { workflows } = await team.ok(['workflows', 'list']);
-    expect(workflows).toMatchObject([
+    expect(workflows.slice(0, 1)).toMatchObject([
       {
         name: 'team/go',
         status: 'unavailable',

@@ -39,9 +39,10 @@ test('a template in the settings requires roles by selector or bare name, and on
   });
   const team = await teamThatRequires(['all'], mine(['helper', 'reviewer']));
   expect(await team.required('mine')).toEqual(['team/reviewer', 'helper']);
-  expect((await team.ok(['workflows', 'list'])).workflows).toMatchObject([
-    { name: 'mine', requiredRoles: ['team/reviewer', 'helper'] },
-  ]);
+  expect((await team.ok(['workflows', 'list'])).workflows[0]).toMatchObject({
+    name: 'mine',
+    requiredRoles: ['team/reviewer', 'helper'],
+  });
 
   team.saveSettings(mine(['helpr']));
   expect((await team.plan('mine').done()).receipt.error).toMatchObject({

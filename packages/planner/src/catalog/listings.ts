@@ -3,7 +3,7 @@ import { loadSettings, type Engine } from '@farero/store';
 import { drawGraph, type Graph, type Seat } from '@farero/workflows';
 import { requiredRoles } from '../plan/requirements.ts';
 import { withRequiredCommands } from '../roles/required-commands.ts';
-import { listSelectors, requireSelector, roleContext, toRefusal } from '../roles/role-context.ts';
+import { listSelectors, requireRoleAmong, roleContext, toRefusal } from '../roles/role-context.ts';
 import { contextOf, readCatalog, readCatalogForRole, type Catalog } from './catalog.ts';
 import { findWorkflow, workflowsInSettings, workflowsOf } from './templates.ts';
 
@@ -12,28 +12,32 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
   const { packages, offers, settings } = catalog;
   const context = listingContext(engine, catalog);
   const disabled = catalog.withheld.flatMap(({ pinned }) => pinned ?? []);
-  return [...[...packages, ...disabled].flatMap(workflowsOf), ...workflowsInSettings(settings)].map(
-    (workflow) => {
-      const { name, template, selectors } = workflow;
-      const { title, description, objective } = template;
-      const required = requiredRoles(workflow);
-      const listing = {
-        name,
-        title,
-        description,
-        objective,
-        roles: selectors,
-        ...(required.length > 0 && { requiredRoles: required }),
-      };
-      const { error } =
-        catalog.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
-      if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
-      const resolution = resolveRoles(context, { selectors });
-      if (resolution.ok) return { ...listing, status: 'available' };
-      const { message, hint } = toRefusal(resolution.problems, offers);
-      return { ...listing, status: 'unavailable', reason: message, hint };
-    },
-  );
+  const all = [...packages, ...disabled];
+  const workflows = [
+    ...all.filter(({ bundled }) => !bundled).flatMap(workflowsOf),
+    ...workflowsInSettings(settings),
+    ...all.filter(({ bundled }) => bundled).flatMap(workflowsOf),
+  ];
+  return workflows.map((workflow) => {
+    const { name, template, selectors } = workflow;
+    const { title, description, objective } = template;
+    const required = requiredRoles(workflow);
+    const listing = {
+      name,
+      title,
+      description,
+      objective,
+      roles: selectors,
+      ...(required.length > 0 && { requiredRoles: required }),
+    };
+    const { error } =
+      catalog.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+    if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
+    const resolution = resolveRoles(context, { selectors });
+    if (resolution.ok) return { ...listing, status: 'available' };
+    const { message, hint } = toRefusal(resolution.problems, offers);
+    return { ...listing, status: 'unavailable', reason: message, hint };
+  });
 }
 
 /** Needs no provider: who may delegate to whom does not depend on models. */
@@ -54,8 +58,9 @@ export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {
-  const context = listingContext(engine, await readCatalogForRole(engine, name));
-  return describeRole(context, requireSelector(name, listSelectors(context)));
+  const catalog = await readCatalogForRole(engine, name);
+  const context = listingContext(engine, catalog);
+  return describeRole(context, requireRoleAmong(name, listSelectors(context), catalog.packages));
 }
 
 /** A context in which each role is as available as it would be in a plan made now. */

@@ -1,7 +1,7 @@
-import { listCurrentPackages, openAllPackages, openPackage, type PinnedPackage } from '@farero/plugins';
+import { listPackageNames, openAllPackages, openPackage, type PinnedPackage } from '@farero/plugins';
 import type { Engine, Settings } from '@farero/store';
 
-/** Opens packages for one plan. The snapshot of `--from` replaces the pinned or installed package of its name. */
+/** Opens packages for one plan. The snapshot of `--from` replaces any other package of its name. */
 export class PackageResolver {
   readonly #engine: Engine;
   readonly #settings: Settings;
@@ -16,10 +16,7 @@ export class PackageResolver {
   }
 
   has(name: string): boolean {
-    return (
-      this.#opened.has(name) ||
-      listCurrentPackages(this.#engine, this.#settings).some((other) => other.name === name)
-    );
+    return this.#opened.has(name) || listPackageNames(this.#engine, this.#settings).includes(name);
   }
 
   /** Reads each package once, so that a concurrent update cannot mix two revisions. */

@@ -5,7 +5,7 @@ import { parseSelector } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { PlanOptions } from '../plan/plan-options.ts';
-import { listSelectors, requireSelector, roleContext } from '../roles/role-context.ts';
+import { listSelectors, requireRoleAmong, requireSelector, roleContext } from '../roles/role-context.ts';
 import { PackageResolver } from './package-resolver.ts';
 
 /** A template under the name that starts it. */
@@ -101,7 +101,8 @@ async function findSelector(resolver: PackageResolver, settings: Settings, name:
   const owner = parseSelector(name).package;
   // Opened first, so that a package that cannot be used says why.
   if (owner !== undefined && resolver.has(owner)) await resolver.open(owner);
-  return requireSelector(name, listSelectors(roleContext(await resolver.listUnverified(), [], settings)));
+  const packages = await resolver.listUnverified();
+  return requireRoleAmong(name, listSelectors(roleContext(packages, [], settings)), packages);
 }
 
 function singleRoleWorkflow(selector: string): Workflow {

@@ -22,7 +22,11 @@ export function findConflicts({ packages, offers, settings }: Catalog): RoleProb
   // providers come first, since they know makers and aliases that a name does not show.
   const byName = { ...real, providers: [...offers, SIMULATE] };
   const problems = [
-    ...findMissingRoles(packages, settings),
+    // A local role of another file may well share its name with a role that comes with farero.
+    ...findMissingRoles(
+      packages.filter(({ bundled }) => !bundled),
+      settings,
+    ),
     ...checkBindings(byName, settings),
     ...checkTemplates(byName, settings, packages),
     ...workflows.flatMap((workflow) => [real, byName].flatMap((context) => checkWorkflow(context, workflow))),

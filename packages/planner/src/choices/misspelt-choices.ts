@@ -1,5 +1,5 @@
 import { nearest } from '@farero/base';
-import { listCurrentPackages } from '@farero/plugins';
+import { listPackageNames } from '@farero/plugins';
 import { parseSelector, shortName } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { FoundWorkflow } from '../catalog/templates.ts';
@@ -16,7 +16,7 @@ export function warnOfMisspeltChoices(
 ): void {
   const { user, project } = settings;
   const inRun = packages.map(({ name }) => name);
-  const existing = new Set([...inRun, ...listCurrentPackages(engine, settings).map(({ name }) => name)]);
+  const existing = new Set([...inRun, ...listPackageNames(engine, settings)]);
   const localRoles = new Set(Object.keys({ ...user.roles, ...project.roles }));
 
   const meantPackage = (name: string): string | undefined =>

@@ -2,7 +2,7 @@ import { FareroError, own, suggest } from '@farero/base';
 import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
 import type { Engine, SettingsEdit } from '@farero/store';
 import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
-import { listSelectors, refuseProblems, requireSelector, toRefusal } from '../roles/role-context.ts';
+import { listSelectors, refuseProblems, requireRoleAmong, toRefusal } from '../roles/role-context.ts';
 import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
 
 export async function setModels(
@@ -12,7 +12,7 @@ export async function setModels(
   options: SaveOptions,
 ): Promise<SavedRoles> {
   const catalog = await readCatalogForRole(engine, name, models);
-  const selector = requireSelector(name, listSelectors(contextOf(catalog)));
+  const selector = requireRoleAmong(name, listSelectors(contextOf(catalog)), catalog.packages);
   const value = models.map((text) => parseModelChoice(text, catalog.offers));
   const edits: SettingsEdit[] = [{ path: ['models', selector], value }];
   return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
@@ -26,7 +26,7 @@ export async function bindRole(
 ): Promise<SavedRoles> {
   const catalog = await readCatalogForRole(engine, name);
   const context = contextOf(catalog);
-  const selector = requireSelector(name, [...context.packageRoles.keys()]);
+  const selector = requireRoleAmong(name, [...context.packageRoles.keys()], catalog.packages);
   refuseProblems(checkBinding(context, selector, local));
   if (options.project && own(catalog.settings.project.roles, local) === undefined) {
     throw new FareroError(
@@ -46,9 +46,11 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
   const catalog = await readCatalog(engine);
   const { bindings, models } = catalog.settings[settingsKindOf(options)];
   // A choice can outlive its role, and must stay removable.
-  const selector = requireSelector(name, [
-    ...new Set([...listSelectors(contextOf(catalog)), ...Object.keys({ ...bindings, ...models })]),
+  const selectors = new Set([
+    ...listSelectors(contextOf(catalog)),
+    ...Object.keys({ ...bindings, ...models }),
   ]);
+  const selector = requireRoleAmong(name, [...selectors], catalog.packages);
   if (own(bindings, selector) === undefined && own(models, selector) === undefined)
     return describeSaved(engine, undefined, [selector]);
   const edits = (['bindings', 'models'] as const).map((key): SettingsEdit => ({

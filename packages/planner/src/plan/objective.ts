@@ -61,7 +61,7 @@ export async function requireObjective(
       ? `The objective has an unfilled placeholder: ${placeholder}`
       : 'The run has no objective.';
     throw new FareroError('usage', 'objective-needed', message, {
-      hint: 'Say what to do, in quotes, after the name of the template. Or give --objective-file FILE.',
+      hint: 'Say what to do, in quotes, after the command or its template. Or give --objective-file FILE.',
     });
   }
   if (objective.text.length <= MAX_OBJECTIVE_LENGTH) return objective.text;

@@ -4,6 +4,8 @@ import type { PinnedPackage } from '@farero/plugins';
 import { ADD_BROWSER, whyNoBrowser, type Offer } from '@farero/providers';
 import {
   findRole,
+  parseSelector,
+  shortName,
   type ProviderOffer,
   type ResolvedRole,
   type RoleContext,
@@ -31,6 +33,17 @@ export function requireSelector(name: string, selectors: readonly string[]): str
   if (found.ok) return found.selector;
   const { code, message, hint } = found.problem;
   throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
+}
+
+/** As `requireSelector`, but a bare name means a bundled package's role only if no other role has that name. */
+export function requireRoleAmong(
+  name: string,
+  selectors: readonly string[],
+  packages: readonly PinnedPackage[],
+): string {
+  const bundled = new Set<string | undefined>(packages.flatMap((pack) => (pack.bundled ? pack.name : [])));
+  const chosen = selectors.filter((selector) => !bundled.has(parseSelector(selector).package));
+  return requireSelector(name, chosen.map(shortName).includes(name) ? chosen : selectors);
 }
 
 export function providersUsedBy(roles: readonly ResolvedRole[]): string[] {

@@ -27,7 +27,9 @@ export async function readOwnGuide(engine: Engine, request: GuideRequest): Promi
   const read = (packages: GuidePackage[]): Promise<Guide> =>
     readGuide(packages, request, userCallerOf(engine));
   if (request.plugin !== undefined) return read([await openConfigured(engine, request.plugin)]);
-  const { packages, withheld, damaged } = await openAllPackages(engine);
+  const { packages: all, withheld, damaged } = await openAllPackages(engine);
+  // The skills of the bundled packages are for their own roles, so they are given only when asked for by name.
+  const packages = all.filter(({ bundled }) => !bundled);
   const only = request.skill !== undefined && packages.length === 1 ? packages[0] : undefined;
   if (only) return read([await openConfigured(engine, only.name)]);
 

@@ -1,6 +1,10 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { findInstallation, loadSettings, type Engine } from '@farero/store';
 import { withPinnedSnapshot } from '../pins/pinned-snapshot.ts';
 import { pinOf } from '../pins/pins.ts';
+import { bundledFolder } from '../revisions/bundled.ts';
+import { usesBundled } from '../revisions/current.ts';
 import { openRevision } from '../revisions/open-revision.ts';
 import { sweepRevisions } from '../revisions/sweep.ts';
 import { storedSnapshot, withSnapshot, type Snapshot } from '../sources/snapshot.ts';
@@ -8,7 +12,7 @@ import { reviewAgainst } from './approve.ts';
 import type { Review } from './review.ts';
 
 /**
- * Reviews the pinned or installed package of this name, or else a source, without approving it. The files are kept for
+ * Reviews the pinned, installed or bundled package of this name, or else a source, without approving it. The files are kept for
  * a day, so that installing their digest gets exactly what was reviewed.
  */
 export async function inspectPackage(
@@ -35,6 +39,8 @@ export async function inspectPackage(
       const stored = { ...(await openRevision(engine, installed.digest)), source: installed.source };
       return inspect(await storedSnapshot(engine, stored));
     }
+    if (usesBundled(engine, settings, given) && !existsSync(path.resolve(cwd, given)))
+      return withSnapshot(engine, bundledFolder(given), {}, inspect);
   }
   return withSnapshot(engine, given, { sha256 }, inspect);
 }

@@ -11,6 +11,7 @@ import {
   type Settings,
 } from '@farero/store';
 import { pinOf, pinProblem } from '../pins/pins.ts';
+import { BUNDLED_PACKAGES } from './bundled.ts';
 
 type Times = 'installedAt' | 'updatedAt';
 
@@ -29,6 +30,18 @@ export function listCurrentPackages(engine: Engine, settings: Settings): Package
   const installed = listInstallations(engine.database).map(({ name }) => name);
   const names = new Set([...installed, ...Object.keys(settings.project.plugins ?? {})]);
   return [...names].sort().flatMap((name) => findCurrentPackage(engine, settings, name) ?? []);
+}
+
+/** The name of every package that can be opened here, those that come with farero included. */
+export function listPackageNames(engine: Engine, settings: Settings): string[] {
+  return [
+    ...new Set([...listCurrentPackages(engine, settings).map(({ name }) => name), ...BUNDLED_PACKAGES]),
+  ];
+}
+
+/** A pin or an installation hides the bundled package of its name, even when it cannot be used. */
+export function usesBundled(engine: Engine, settings: Settings, name: string): boolean {
+  return BUNDLED_PACKAGES.includes(name) && findCurrentPackage(engine, settings, name) === undefined;
 }
 
 function findCurrentPackage(engine: Engine, settings: Settings, name: string): PackageListing | undefined {

@@ -1,7 +1,8 @@
 import { FareroError, hasCode } from '@farero/base';
 import { isEnabled, loadSettings, type Engine, type Settings } from '@farero/store';
 import { syncCommand } from '../pins/pins.ts';
-import { listCurrentPackages, requireCurrentPackage, type PackageListing } from './current.ts';
+import { BUNDLED_PACKAGES, readBundled, storeBundled } from './bundled.ts';
+import { listCurrentPackages, requireCurrentPackage, usesBundled, type PackageListing } from './current.ts';
 import { loadRevision, requireRevision, verifyDigest } from './open-revision.ts';
 import type { PinnedPackage } from './pinned-package.ts';
 
@@ -18,20 +19,25 @@ export interface OpenedPackages {
  */
 export async function openPackage(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
-  const listing = requireCurrentPackage(engine, settings, name);
+  const listing = usesBundled(engine, settings, name)
+    ? undefined
+    : requireCurrentPackage(engine, settings, name);
   refuseDisabled(engine, name);
+  if (listing === undefined) return storeBundled(engine, name);
   return verifyDigest(engine, await openListing(engine, settings, listing), repairHint(settings, listing));
 }
 
-/** Opens every current package for a listing. To stay quick, it checks no digests. */
+/** Opens every current package for a listing, the bundled ones last. To stay quick, it checks no digests. */
 export async function openAllPackages(engine: Engine, given?: Settings): Promise<OpenedPackages> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
   const opened: OpenedPackages = { packages: [], damaged: [], withheld: [] };
-  for (const listing of listCurrentPackages(engine, settings)) {
-    const { name, enabled, problem } = listing;
+  const listings = new Map(listCurrentPackages(engine, settings).map((listing) => [listing.name, listing]));
+  for (const name of new Set([...listings.keys(), ...BUNDLED_PACKAGES])) {
+    const listing = listings.get(name);
+    const problem = listing?.problem;
     try {
-      const pinned = await openListing(engine, settings, listing);
-      if (enabled) opened.packages.push(pinned);
+      const pinned = await (listing ? openListing(engine, settings, listing) : readBundled(engine, name));
+      if (isEnabled(engine.database, name)) opened.packages.push(pinned);
       else opened.withheld.push({ name, error: disabled(name), pinned });
     } catch (error) {
       if (hasCode(error, 'revision-removed')) continue;
@@ -45,6 +51,7 @@ export async function openAllPackages(engine: Engine, given?: Settings): Promise
 /** Opens a package, even a disabled one, to set its configuration or keys. */
 export async function openUnverified(engine: Engine, name: string, given?: Settings): Promise<PinnedPackage> {
   const settings = given ?? (await loadSettings(engine.home, engine.cwd));
+  if (usesBundled(engine, settings, name)) return readBundled(engine, name);
   return openListing(engine, settings, requireCurrentPackage(engine, settings, name));
 }
 

@@ -14,4 +14,6 @@ export interface PinnedPackage {
   skillSourceCommit?: string;
   folder: string;
   package: Package;
+  /** It comes with farero, and is neither pinned nor installed. */
+  bundled?: true;
 }

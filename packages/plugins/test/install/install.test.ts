@@ -204,7 +204,7 @@ describe('opening', () => {
     for (const name of ['a', 'b']) await installPackage(engine, writePackage(name, { name }), { approve });
     rmSync((await openPackage(engine, 'a')).folder, { recursive: true });
     expect(await openAllPackages(engine)).toMatchObject({
-      packages: [{ name: 'b' }],
+      packages: [{ name: 'b' }, { bundled: true }, { bundled: true }],
       damaged: [{ name: 'a', error: { code: 'revision-damaged' } }],
     });
   });

@@ -4,12 +4,12 @@ import { Engine } from '@farero/store';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   installPackage,
-  listCurrentPackages,
   listPackages,
   removePackage,
   sweepRevisions,
   updatePackage,
 } from '../../src/index.ts';
+import { listCurrentPackages } from '../../src/revisions/current.ts';
 import { approve, failureOf, searchCommand, workbench } from '../fixtures/workbench.ts';
 
 const key = { maxBytes: 100 };

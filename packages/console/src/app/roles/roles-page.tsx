@@ -8,7 +8,7 @@ import { SaveIn } from '../parts/controls.tsx';
 import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
 import { Picker, type PickerItem } from '../parts/picker.tsx';
 import { PlanFacts } from '../parts/plan-view.tsx';
-import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
+import { Loaded, Notice } from '../parts/states.tsx';
 import { Choices } from './choices.tsx';
 import { NewRole } from './new-role.tsx';
 
@@ -23,13 +23,6 @@ export function RolesPage(): ReactNode {
       <Loaded query={useRead('roles', {})}>
         {(roles) => {
           const current = roles.find(({ selector }) => !wanted || selector === wanted);
-          if (roles.length === 0)
-            return (
-              <>
-                <NoPackages title="No roles yet" />
-                <NewRole project={project} />
-              </>
-            );
           const locals = roles
             .filter(({ definedAt }) => definedAt !== undefined)
             .map(({ selector }) => selector);

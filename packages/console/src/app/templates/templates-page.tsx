@@ -9,7 +9,7 @@ import { Checkbox, Form } from '../parts/controls.tsx';
 import { Card, PageHead } from '../parts/layout.tsx';
 import { Picker } from '../parts/picker.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
-import { Failure, Loaded, NoPackages, Notice } from '../parts/states.tsx';
+import { Failure, Loaded, Notice } from '../parts/states.tsx';
 
 const SWITCHES = {
   simulate: 'Simulate, with no model',
@@ -25,7 +25,6 @@ export function TemplatesPage(): ReactNode {
       <Loaded query={useRead('templates', {})}>
         {(templates) => {
           const current = templates.find(({ name }) => !wanted || name === wanted);
-          if (templates.length === 0) return <NoPackages title="No templates yet" />;
           const items = templates.map(({ name, title = name, status }) => {
             const badge = status === 'unavailable' && <Badge tone="warn">unavailable</Badge>;
             return { name, title, note: name, badge };
