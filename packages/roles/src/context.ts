@@ -56,5 +56,7 @@ export interface LocalRole {
   readOnly?: boolean;
   delegation?: boolean;
   concurrent?: boolean;
+  /** Each is `package/role` or a local role's name, which also stands for the roles that it is bound to. */
+  requires?: { independentFrom?: string[] };
   models?: ModelChoice[];
 }

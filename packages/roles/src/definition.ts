@@ -1,6 +1,7 @@
 import type { PackageRole } from '@farero/manifest';
 import { checkBinding } from './binding.ts';
 import type { LocalRole, RoleContext } from './context.ts';
+import { checkDeclaredRivals } from './independence/declared.ts';
 import type { RoleProblem } from './problem.ts';
 import type { ResolvedRole } from './resolved-role.ts';
 import { parseSelector, unknownRole } from './selector.ts';
@@ -32,7 +33,10 @@ export function definitionOf(context: RoleContext, selector: string): Definition
 /** What keeps a role from running on any model: its binding, or its `requires`. */
 export function checkDefinition(context: RoleContext, selector: string): RoleProblem[] {
   const binding = bindingOf(context, selector);
-  const problems = binding === undefined ? [] : checkBinding(context, selector, binding.to);
+  const problems = [
+    ...(binding === undefined ? [] : checkBinding(context, selector, binding.to)),
+    ...checkDeclaredRivals(context, binding?.to ?? selector),
+  ];
   const role = context.packageRoles.get(selector);
   const reason = role && context.unmet(role, selector);
   if (reason === undefined) return problems;
@@ -42,6 +46,11 @@ export function checkDefinition(context: RoleContext, selector: string): RolePro
     message: `${selector} is unavailable: ${reason.replace(/\.$/, '')}.`,
     hint: 'Meet that requirement, or choose a template without the role: farero workflows list',
   });
+}
+
+/** The names by which another role can declare independence of this one. */
+export function namesOf({ selector, boundTo }: Definition): string[] {
+  return boundTo === undefined ? [selector] : [selector, boundTo];
 }
 
 export function undefinedRole(context: RoleContext, selector: string): RoleProblem {
@@ -66,7 +75,7 @@ function defineLocal(selector: string, role: LocalRole): Definition {
     readOnly,
     delegation,
     concurrent,
-    independentFrom: [],
+    independentFrom: role.requires?.independentFrom ?? [],
   };
 }
 
@@ -80,5 +89,8 @@ function narrow(role: Definition, local: LocalRole): Definition {
     readOnly: role.readOnly || local.readOnly === true,
     delegation: local.delegation === false ? false : role.delegation,
     concurrent: role.concurrent && local.concurrent !== false,
+    independentFrom: [
+      ...new Set([...role.independentFrom, ...(local.requires?.independentFrom ?? [])]),
+    ].filter((other) => other !== role.selector),
   };
 }

@@ -1,13 +1,13 @@
 import { FareroError } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
 import type { RoleContext } from './context.ts';
-import { checkDefinition, definitionOf, undefinedRole, type Definition } from './definition.ts';
+import { checkDefinition, definitionOf, namesOf, undefinedRole, type Definition } from './definition.ts';
 import { catalogOf } from './models/catalog.ts';
 import { optionsOf } from './options.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, ResolvedModel, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
-import { localRoleLevel, modelListOf } from './settings.ts';
+import { localRoleLevel, localRoleNames, modelListOf } from './settings.ts';
 
 /** One role taken alone. In a run, independence may shorten its chain. */
 export interface RoleDescription extends Definition {
@@ -47,8 +47,23 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
     modelsFrom: list.level,
     models: candidates.map(({ model }) => model),
     skipped,
-    independentFrom: [...new Set([...role.independentFrom, ...declaredAgainst(context, selector)])],
+    independentFrom: [
+      ...new Set([
+        ...role.independentFrom,
+        ...declaredAgainst(context, selector),
+        ...declaredInSettings(context, role),
+      ]),
+    ],
   };
+}
+
+function declaredInSettings(context: RoleContext, role: Definition): string[] {
+  const bound = Object.keys({ ...context.user.bindings, ...context.project.bindings });
+  return [...localRoleNames(context), ...bound].filter(
+    (other) =>
+      other !== role.selector &&
+      definitionOf(context, other)?.independentFrom.some((rival) => namesOf(role).includes(rival)),
+  );
 }
 
 function declaredAgainst(context: RoleContext, selector: string): string[] {

@@ -1,3 +1,4 @@
+export { checkDeclaredRivals } from './independence/declared.ts';
 export { checkBinding } from './binding.ts';
 export type { LocalRole, OfferedModel, ProviderOffer, RoleContext } from './context.ts';
 export { describeRole, type RoleDescription } from './describe-role.ts';

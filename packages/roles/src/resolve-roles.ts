@@ -20,6 +20,8 @@ export interface RoleRequest {
   models?: ReadonlyMap<string, readonly ModelChoice[]>;
   /** Makes every role read-only. */
   readOnly?: boolean;
+  /** Who is independent of whom, by selector, as a stored plan has it. It replaces what the roles declare. */
+  rivals?: ReadonlyMap<string, string[]>;
 }
 
 export type Resolution = Outcome<{ roles: ResolvedRole[] }>;
@@ -82,7 +84,7 @@ function defineAll(context: RoleContext, request: RoleRequest): Outcome<{ roles:
   for (const selector of selectors) {
     const role = definitionOf(context, selector);
     if (role === undefined) problems.push(undefinedRole(context, selector));
-    else roles.push(role);
+    else roles.push({ ...role, independentFrom: request.rivals?.get(selector) ?? role.independentFrom });
   }
   return problems.length === 0 ? { ok: true, roles } : refuse(...problems);
 }

@@ -82,6 +82,7 @@ export function defineRoles(program: Command, select: Select): void {
     .option('--read-only', 'it may not write')
     .option('--delegation', 'it may delegate, also when it is not the root')
     .option('--concurrent', 'it may have several tasks at once')
+    .option('--independent-from <SELECTOR>', 'a role that it may share no model with (repeatable)', each)
     .option('--model <MODEL>', 'a model, the first choice first (repeatable)', each)
     .option(...PROJECT)
     .addHelpText(

@@ -1,6 +1,7 @@
 import type { PinnedPackage } from '@farero/plugins';
 import {
   checkBinding,
+  checkDeclaredRivals,
   describeRole,
   parseSelector,
   resolveRoles,
@@ -28,6 +29,7 @@ export function findConflicts({ packages, offers, settings }: Catalog): RoleProb
       settings,
     ),
     ...checkBindings(byName, settings),
+    ...listSelectors(byName).flatMap((selector) => checkDeclaredRivals(byName, selector)),
     ...checkTemplates(byName, settings, packages),
     ...workflows.flatMap((workflow) => [real, byName].flatMap((context) => checkWorkflow(context, workflow))),
     ...(offers.length === 0 ? [] : checkSavedLists(real)),

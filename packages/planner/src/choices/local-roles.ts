@@ -2,7 +2,8 @@ import path from 'node:path';
 import { FareroError, own, suggest } from '@farero/base';
 import { parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
-import { readCatalog } from '../catalog/catalog.ts';
+import { contextOf, readCatalog } from '../catalog/catalog.ts';
+import { listSelectors, requireRoleAmong } from '../roles/role-context.ts';
 import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
 
 export interface NewRole extends SaveOptions {
@@ -13,6 +14,8 @@ export interface NewRole extends SaveOptions {
   readOnly?: boolean;
   delegation?: boolean;
   concurrent?: boolean;
+  /** Roles that it may share no model with. */
+  independentFrom?: string[];
   models?: string[];
 }
 
@@ -29,12 +32,15 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
   // Relative in a project file, so that it works in every clone.
   const instructionsFile = source && kind === 'project' ? path.relative(path.dirname(file), source) : source;
   const models = role.models?.map((text) => parseModelChoice(text, catalog.offers));
+  const selectors = listSelectors(contextOf(catalog));
+  const rivals = role.independentFrom?.map((rival) => requireRoleAmong(rival, selectors, catalog.packages));
   const value = {
     title,
     description,
     readOnly,
     delegation,
     concurrent,
+    requires: rivals && { independentFrom: [...new Set(rivals)] },
     instructions,
     instructionsFile,
     models,

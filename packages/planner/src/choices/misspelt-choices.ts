@@ -34,14 +34,16 @@ export function warnOfMisspeltChoices(
   };
 
   const files = { 'your settings': user, 'the project file': project };
-  const sections = [
-    ['models', meantRole],
-    ['bindings', meantRole],
-    ['config', meantPackage],
-  ] as const;
   for (const [place, file] of Object.entries(files)) {
-    for (const [section, findMeant] of sections) {
-      for (const key of Object.keys(file[section] ?? {})) {
+    const rivals = Object.values(file.roles ?? {}).flatMap((role) => role.requires?.independentFrom ?? []);
+    const sections = [
+      ['models', Object.keys(file.models ?? {}), meantRole],
+      ['bindings', Object.keys(file.bindings ?? {}), meantRole],
+      ['config', Object.keys(file.config ?? {}), meantPackage],
+      ['independentFrom', new Set(rivals), meantRole],
+    ] as const;
+    for (const [section, keys, findMeant] of sections) {
+      for (const key of keys) {
         const meant = findMeant(key);
         if (meant === undefined) continue;
         warn(

@@ -1,6 +1,10 @@
 import { FareroError } from '@farero/base';
 import { hasOwnClone, type Plan } from '@farero/workflows';
 
+export function makesClones(plan: Plan): boolean {
+  return plan.worktree || plan.roles.some((role) => hasOwnClone(plan, role));
+}
+
 /** Refuses `--worktree` and `--setup` where they would have no effect. */
 export function checkClones(plan: Plan): void {
   if (plan.worktree && plan.workspace.root === undefined) {
@@ -13,7 +17,7 @@ export function checkClones(plan: Plan): void {
       },
     );
   }
-  if (plan.setup === undefined || plan.worktree || plan.roles.some((role) => hasOwnClone(plan, role))) return;
+  if (plan.setup === undefined || makesClones(plan)) return;
   throw new FareroError(
     'usage',
     'nothing-to-set-up',

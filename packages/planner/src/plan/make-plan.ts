@@ -38,6 +38,7 @@ import { findMissingChange } from './needs-change.ts';
 import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
 import { checkReviewLast, requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
+import { withSavedCommands } from './saved-commands.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
 
@@ -103,7 +104,7 @@ export async function makePlan(
     enforcement,
     servers: planServers(role, workflow.packages, settings.user),
   })) as Plan['roles'];
-  const plan: Plan = {
+  const asked: Plan = {
     workflow: workflow.name,
     revision: packages[0]?.pinned.digest ?? null,
     config: packages[0]?.config ?? {},
@@ -132,6 +133,7 @@ export async function makePlan(
     engine: isRemote ? 'temporal' : undefined,
     engineVersion,
   };
+  const plan = withSavedCommands(asked, settings, warn);
   const providers = new Map(offers.flatMap(({ name, provider }) => (provider ? [[name, provider]] : [])));
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;
   const resources = { packages, providers, browser, grants, user };

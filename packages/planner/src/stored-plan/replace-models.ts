@@ -33,6 +33,7 @@ export async function recastPlan(
   const assigned = await resolveOnOffers(offers, context, {
     selectors,
     models: parseModelFlags(flags, offers),
+    rivals: new Map(plan.roles.map((role) => [role.selector, role.independentFrom])),
   });
 
   const roles = plan.roles.map((role, index): PlanRole => {
@@ -59,6 +60,6 @@ function toPackageRole(role: PlanRole, packages: PinnedPackage[]): PackageRole {
       effort,
       fast,
     })),
-    requires: { commands: [], browser: false, independentFrom: role.independentFrom.map(shortName) },
+    requires: { commands: [], browser: false, independentFrom: [] },
   };
 }

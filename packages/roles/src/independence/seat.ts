@@ -1,5 +1,5 @@
 import type { Independence } from '../context.ts';
-import type { Definition } from '../definition.ts';
+import { namesOf, type Definition } from '../definition.ts';
 import type { Candidate } from '../models/availability.ts';
 import { mayBeOne } from '../models/identity.ts';
 import type { Level } from '../resolved-role.ts';
@@ -34,7 +34,8 @@ export function makerKey({ model, makerUnknown }: Candidate): string {
 export function seatAll<Entry extends Omit<Seat, 'rivals'>>(entries: readonly Entry[]): (Entry & Seat)[] {
   const seats = entries.map((entry): Entry & Seat => ({ ...entry, rivals: [] }));
   const declared = new Map(entries.map(({ role }) => [role, new Set(role.independentFrom)]));
-  const declares = (a: Seat, b: Seat): boolean => declared.get(a.role)?.has(b.role.selector) === true;
+  const declares = (a: Seat, b: Seat): boolean =>
+    namesOf(b.role).some((name) => declared.get(a.role)?.has(name));
   for (const seat of seats) {
     seat.rivals = seats.filter((other) => other !== seat && (declares(seat, other) || declares(other, seat)));
   }

@@ -127,6 +127,11 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
 
   const roles = new Map<string, LocalRole>();
   for (const [name, { instructionsFile, ...role }] of Object.entries(value.roles)) {
+    if (role.requires?.independentFrom?.includes(name)) {
+      const message = `The role ${name} cannot be independent of itself.`;
+      const at = ['roles', name, 'requires', 'independentFrom'];
+      refuse(document, at, { code: 'invalid-value', message, fix: 'Name another role.' });
+    }
     if (instructionsFile !== undefined) {
       const at = ['roles', name, 'instructionsFile'];
       if (role.instructions !== undefined) {

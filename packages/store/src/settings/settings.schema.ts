@@ -45,6 +45,7 @@ const hosts = (description: string): TArray<TString> =>
   Type.Array(Type.String(), {
     description: `${description} Each is HOST, *.HOST or HOST:PORT; * opens the network.`,
   });
+const shellCommand = text('\\S', 'Write a shell command, such as npm test.');
 const price = Type.Number({ minimum: 0 });
 
 const models = Type.Array(
@@ -60,6 +61,13 @@ const localRole = section({
   readOnly: Type.Boolean(),
   delegation: Type.Boolean(),
   concurrent: Type.Boolean(),
+  requires: section({
+    independentFrom: Type.Array(selector, {
+      maxItems: 256,
+      uniqueItems: true,
+      description: 'Roles that it may share no model with.',
+    }),
+  }),
   models,
 });
 
@@ -153,6 +161,11 @@ const shared = {
   defaultModels: models,
   independence: Type.Union([Type.Literal('model'), Type.Literal('maker')], {
     description: 'What independent roles may not share.',
+  }),
+  setup: { ...shellCommand, description: 'Prepares each private clone of a run that writes. As --setup.' },
+  checks: Type.Array(shellCommand, {
+    maxItems: 64,
+    description: 'Commands that must pass at the end of a run that writes. As --check.',
   }),
   limits,
   prices: map(
