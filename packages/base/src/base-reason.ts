@@ -22,6 +22,7 @@ const WORDS: Record<BaseReason, string> = {
 
 interface Comparison {
   commit?: string;
+  head?: string;
   base?: string;
   /** Absent in the plans of earlier releases. */
   baseReason?: BaseReason;
@@ -29,9 +30,10 @@ interface Comparison {
 }
 
 /** A workspace's base and the reason for it, in one line. */
-export function describeBase({ commit, base, baseReason, mergeBase }: Comparison): string {
+export function describeBase({ commit, head, base, baseReason, mergeBase }: Comparison): string {
   if (base === undefined || commit === undefined) return 'none';
   if (mergeBase === undefined) return `none (HEAD shares no history with ${base})`;
-  const extent = mergeBase === commit ? 'only uncommitted work differs' : `from ${mergeBase.slice(0, 12)}`;
+  const empty = head === undefined ? 'only uncommitted work differs' : 'nothing differs';
+  const extent = mergeBase === commit ? empty : `from ${mergeBase.slice(0, 12)}`;
   return `${base} (${baseReason === undefined ? '' : `${WORDS[baseReason]}; `}${extent})`;
 }

@@ -31,6 +31,7 @@ export { topOf, type PrivateClone, type Workspace } from './workspace/workspace.
 export { inspectWorkspace, type InspectedWorkspace } from './workspace/inspect-workspace.ts';
 export { hasChange } from './workspace/has-change.ts';
 export type { MissingBase } from './workspace/missing-base.ts';
+export { keepCommits, releaseCommits } from './workspace/run-refs.ts';
 export { readHead, type Head } from './workspace/read-head.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { listContents } from './snapshot/list-contents.ts';
@@ -45,6 +46,7 @@ export { findUnkept, type KeepOptions } from './checkout/keep/survey.ts';
 export { readPosition } from './checkout/git-state.ts';
 export { readRoundChanges, type RoundChanges } from './checkout/round-changes.ts';
 export { applyWork, type WorkToApply } from './checkout/change/apply.ts';
+export { requireCommitInCheckout } from './checkout/change/require-commit.ts';
 export { readBranchChanges } from './checkout/change/branch-changes.ts';
 export { listChanges } from './checkout/change/list-changes.ts';
 export { makePatch } from './checkout/change/patch.ts';

@@ -122,6 +122,8 @@ export interface PlanWorkspace {
   root?: string;
   gitDirs: string[];
   commit?: string;
+  /** Present with `--head` or `--pr`: the name of `commit`. Agents get that commit's files, and not the checkout's. */
+  head?: string;
   branch?: string;
   base?: string;
   /** Absent in the plans of earlier releases. */

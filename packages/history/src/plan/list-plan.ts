@@ -109,7 +109,7 @@ function workspaceEntries(
   { workspace, worktree, unkept, setup, roles }: Plan,
   commitLength: number,
 ): Entry[] {
-  const { path, branch, commit, base, mergeBase } = workspace;
+  const { path, head, branch, commit, base, mergeBase } = workspace;
   return [
     {
       label: 'Workspace',
@@ -126,7 +126,9 @@ function workspaceEntries(
     {
       label: 'Commit',
       value: commit && commit.slice(0, commitLength) + (branch === undefined ? '' : ` on ${branch}`),
-      compared: settings({ branch, commit }),
+      suffix:
+        head === undefined ? '' : ` (${head === commit ? '' : `${head}, `}in place of the checkout's files)`,
+      compared: settings({ head, branch, commit }),
     },
     { label: 'Base', value: describeBase(workspace), compared: settings({ base, 'merge base': mergeBase }) },
   ];

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, messageOf } from '@farero/base';
-import { forgetWork, removeFolder } from '@farero/sandbox';
+import { forgetWork, releaseCommits, removeFolder } from '@farero/sandbox';
 import { readFollowUpChain, runFolder, type Home, type Store } from '@farero/store';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
@@ -67,8 +67,10 @@ export async function removeRunFiles(
   const keep = (error: unknown): void => void failures.push(error);
   for (const root of new Set(runs.map(({ repository }) => repository))) {
     if (root === undefined || !existsSync(path.join(root, '.git'))) continue;
-    const branches = runs.filter(({ repository }) => repository === root).map(({ run }) => `farero/${run}`);
+    const ids = runs.filter(({ repository }) => repository === root).map(({ run }) => run);
+    const branches = ids.map((run) => `farero/${run}`);
     await forgetWork(root, branches).catch(keep);
+    await releaseCommits(root, ids).catch(keep);
   }
   await Promise.all(runs.map(({ run }) => removeFolder(runFolder(home, run)).catch(keep)));
   for (const error of failures)

@@ -20,7 +20,7 @@ import {
   type Engine,
   type Settings,
 } from '@farero/store';
-import type { Plan, PlanPackage } from '@farero/workflows';
+import { hasWriter, type Plan, type PlanPackage } from '@farero/workflows';
 import { findWorkflow, type Target } from '../catalog/templates.ts';
 import { findMissingRoles } from '../choices/missing-roles.ts';
 import { warnOfMisspeltChoices } from '../choices/misspelt-choices.ts';
@@ -32,6 +32,7 @@ import { providersUsedBy, refuseProblems } from '../roles/role-context.ts';
 import type { RunResources } from '../stored-plan/run-resources.ts';
 import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access.ts';
 import { checkClones } from './clones.ts';
+import { resolveInput } from './head.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
 import { findMissingChange } from './needs-change.ts';
@@ -65,7 +66,8 @@ export async function makePlan(
   const warn = options.onWarning ?? (() => undefined);
   const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
-  const settings = place?.settings ?? (await readSettings(engine, options.projectRef, warn));
+  const input = resolveInput(options);
+  const settings = place?.settings ?? (await readSettings(engine, input.projectRef, warn));
   // On Temporal each worker checks its own keys and sandbox.
   const isRemote = options.engine === 'temporal';
   // The probe is the slowest step, so it starts first. `chooseEnforcement` takes its result.
@@ -90,7 +92,7 @@ export async function makePlan(
   const user = new UserEnvironment(realPathOf(folder));
   const [enforcement, { workspace, missingBase, warnings }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
-    inspectWorkspace(folder, { base: options.base, settings: user.gitSettings() }),
+    inspectWorkspace(folder, { head: input.head, base: input.base, settings: user.gitSettings() }),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);
@@ -133,6 +135,8 @@ export async function makePlan(
     engine: isRemote ? 'temporal' : undefined,
     engineVersion,
   };
+  // The checkout does not hold a named commit's files, so no writer can work there.
+  asked.worktree ||= workspace.head !== undefined && hasWriter(asked);
   const plan = withSavedCommands(asked, settings, warn);
   const providers = new Map(offers.flatMap(({ name, provider }) => (provider ? [[name, provider]] : [])));
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;

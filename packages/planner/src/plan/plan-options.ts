@@ -20,6 +20,8 @@ export interface PlanOptions {
   readOnly?: boolean;
   /** Reads the project file and its instruction files from this git ref, not from the work tree. */
   projectRef?: string;
+  /** The git ref of a commit to work on, in place of the checkout's files. A run that writes gets `worktree`. */
+  head?: string;
   /** The git ref to compare with. By default it is detected. */
   base?: string;
   sandbox?: SandboxMode;

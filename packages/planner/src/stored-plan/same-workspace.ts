@@ -9,7 +9,10 @@ import { writesInCheckout, type Plan } from '@farero/workflows';
  * writes in the checkout.
  */
 export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<void> {
-  const head = await requireSameRepository(id, plan.worktree ? atTop(plan.workspace) : plan.workspace);
+  const head = await requireSameRepository(
+    id,
+    isApartFromCheckout(plan) ? atTop(plan.workspace) : plan.workspace,
+  );
   if (head && writesInCheckout(plan) && !isOnSameBranch(plan.workspace, head))
     throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
 }
@@ -17,11 +20,12 @@ export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<
 /** The workspace for a follow-up of run `id`. It may be on a newer branch that contains the run's commit. */
 export async function workspaceToContinue(
   id: string,
-  { workspace: before, worktree }: Plan,
+  plan: Plan,
   warn: (text: string) => void,
 ): Promise<Workspace> {
-  const head = await requireSameRepository(id, worktree ? atTop(before) : before);
-  if (worktree) return before;
+  if (isApartFromCheckout(plan)) return requireSameFiles(id, plan.workspace);
+  const before = plan.workspace;
+  const head = await requireSameRepository(id, before);
   if (head && !isOnSameBranch(before, head)) {
     if (!canContinue(head)) throw otherBranch(id, before, head, `runs continue ${id} TEXT`);
     warn(`${describeMove(id, before, head)} The follow-up works there.`);
@@ -31,7 +35,17 @@ export async function workspaceToContinue(
   return workspace;
 }
 
-/** A run in a clone needs only the repository's top folder. A switch of branch may have removed its subfolder. */
+/** For a new run on the files of run `id`, which do not depend on what is checked out. */
+export async function requireSameFiles(id: string, workspace: Workspace): Promise<Workspace> {
+  await requireSameRepository(id, atTop(workspace));
+  return workspace;
+}
+
+function isApartFromCheckout({ worktree, workspace }: Plan): boolean {
+  return worktree || workspace.head !== undefined;
+}
+
+/** Such a run needs only the repository's top folder. A switch of branch may have removed its subfolder. */
 function atTop(workspace: Workspace): Workspace {
   return { ...workspace, path: topOf(workspace) };
 }

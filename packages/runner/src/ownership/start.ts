@@ -3,6 +3,7 @@ import { FareroError } from '@farero/base';
 import { requireRun, runCloneSite, showRun, type RunView } from '@farero/history';
 import type { Planned } from '@farero/planner';
 import { withheldKeyWarnings } from '@farero/plugins';
+import { keepCommits, releaseCommits, topOf } from '@farero/sandbox';
 import {
   createHome,
   findFollowUp,
@@ -14,7 +15,7 @@ import {
   type Engine,
   type Lock,
 } from '@farero/store';
-import type { Decision } from '@farero/workflows';
+import type { Decision, Plan } from '@farero/workflows';
 import type { Clock } from '../host/clock.ts';
 import type { DriveOptions } from '../host/drive-options.ts';
 import { SYSTEM_ADAPTERS } from '../host/host.ts';
@@ -83,7 +84,9 @@ async function create(
   options: DriveOptions,
   clock: Clock,
 ): Promise<[OwnedRun, Decision]> {
+  const [top, commits] = [topOf(plan.workspace), namedCommits(plan)];
   try {
+    if (commits.length > 0) await keepCommits(top, id, commits);
     const unkept = await keepCheckout(home, id, plan, { user: resources.user, onWarning: options.onWarning });
     // The copies are made now, since the person may edit the checkout as soon as the run has started.
     if (plan.worktree) await new WriterClone(home, plan, runCloneSite(home, id, plan)).make(plan.workspace);
@@ -104,8 +107,15 @@ async function create(
     });
   } catch (error) {
     await rm(runFolder(home, id), { recursive: true, force: true });
+    // The first error is the one to report.
+    if (commits.length > 0) await releaseCommits(top, [id]).catch(() => undefined);
     throw error;
   }
+}
+
+/** The commits of a `--head` or `--pr` run that may be on no branch. A pull request's base is named by its id. */
+function namedCommits({ workspace: { head, commit, base } }: Plan): string[] {
+  return head === undefined ? [] : [commit, base].flatMap((name) => name?.match(/^[\da-f]{40,}$/) ?? []);
 }
 
 /** Two runs cannot share one conversation. */

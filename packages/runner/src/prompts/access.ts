@@ -22,14 +22,23 @@ export function describeWorkspace(
   return [
     `You work in ${workspace.path}.`,
     isDiverted && `It is a copy: what other roles change, you can read in ${original.path}.`,
-    policy?.view?.frozen &&
-      'The files are as they were when the run began, without ignored ones such as .env.',
+    describeFiles(plan.workspace, policy),
     describeAccess(role, workspace, policy),
     describeLocked(policy?.view?.locked),
     describeComparison(plan.workspace),
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function describeFiles({ head, commit = '' }: Plan['workspace'], policy: SandboxPolicy | undefined): string {
+  const isFrozen = policy?.view?.frozen !== undefined;
+  if (head === undefined)
+    return isFrozen
+      ? 'The files are as they were when the run began, without ignored ones such as .env.'
+      : '';
+  const dependencies = isFrozen ? " Any installed dependencies are those of the person's checkout." : '';
+  return `The run began with the files of commit ${commit}, without build output or ignored ones such as .env.${dependencies}`;
 }
 
 function describeLocked(paths: string[] = []): string {

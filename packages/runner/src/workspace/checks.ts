@@ -1,7 +1,11 @@
+import path from 'node:path';
+import { isSandboxed } from '@farero/history';
+import { createPrivateClone, removeFolder, type Workspace } from '@farero/sandbox';
 import { hashText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { differingFiles, digestOf, readContents, type FileContents } from './file-contents.ts';
+import { frozenFolder } from './frozen-workspace.ts';
 import { RunClones } from './run-clones.ts';
 import { runShell, type ShellHost, type ShellResult } from './shell.ts';
 import { toChanges } from './to-changes.ts';
@@ -14,7 +18,7 @@ export async function runChecks(host: Port, signal: AbortSignal): Promise<void> 
   const { shared } = host.clones;
   const caller = { task: ROOT_TASK, attempt: findTask(state, ROOT_TASK)?.attemptCount ?? 0 };
   try {
-    const { workspace } = (await shared?.make(plan.workspace)) ?? plan;
+    const workspace = await workspaceToCheck(host);
     const { checks, reviewLast } = plan.requirements;
     // Files that git cannot list count as not reviewed.
     const look = async (): Promise<FileContents | undefined> =>
@@ -37,4 +41,13 @@ export async function runChecks(host: Port, signal: AbortSignal): Promise<void> 
   } catch (error) {
     if (!signal.aborted) host.abandon(error);
   }
+}
+
+async function workspaceToCheck({ engine, run: { id, plan }, clones }: Port): Promise<Workspace> {
+  if (clones.shared) return (await clones.shared.make(plan.workspace)).workspace;
+  if (plan.workspace.head === undefined || isSandboxed(plan)) return plan.workspace;
+  // Only a sandbox can show a named commit at the checkout's path. The clone is removed with the frozen copy.
+  const folder = path.join(frozenFolder(engine.home, id), 'check');
+  await removeFolder(folder);
+  return createPrivateClone(plan.workspace, folder);
 }

@@ -2,11 +2,12 @@ import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { askGit, querySettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
-import { listFiles } from '../git/list-files.ts';
+import { listFiles, type Listing } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
 import { walkFiles } from '../walk-files.ts';
+import { checkOutCommit } from './check-out-commit.ts';
 import { copyFiles } from './copy-files.ts';
 import { copyRawNames } from './copy-raw-names.ts';
 import { copyFilterKeys } from './filter-keys.ts';
@@ -30,44 +31,78 @@ export interface CloneHooks {
 /**
  * Builds what `git clone --shared` would, with no remote. Unlike that command, it keeps the index and the
  * remote-tracking refs, shares a shallow clone's objects too, and copies files with no checkout and no filter.
+ * With `commit`, the clone is detached there, and has nothing of the source's index or files.
  */
-export async function cloneRepository(source: Git, dest: string, hooks: CloneHooks): Promise<void> {
+export async function cloneRepository(
+  source: Git,
+  dest: string,
+  hooks: CloneHooks,
+  commit?: string,
+): Promise<void> {
   const root = source.cwd;
-  const { index, untracked } = await listFiles(source, 'untracked');
+  const listing = await (commit === undefined ? listFiles(source, 'untracked') : listFiles(source));
   const folders = gitFoldersOf(root);
   if (folders === undefined) throw new Error(`${root} no longer has a .git`);
   const clone = { cwd: dest, env: source.env };
-  await makeGitDir(source, folders, clone);
+  await makeGitDir(source, folders, clone, commit);
+  await (commit === undefined
+    ? copyWorkTree(source, dest, listing, hooks)
+    : checkOutCommit(source, dest, commit));
 
-  const files = index.filter((entry) => !entry.isSubmodule).map(({ path }) => join(root, path));
-  const skip = (path: string): boolean => hooks.leavesOut(path) || path.endsWith('/.git');
-  const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
-  await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
-  if ([...files, ...untracked].some((path) => path.includes('\uFFFD')))
-    await copyRawNames(source, dest, skip);
-
-  for (const path of new Set(index.filter((entry) => entry.isSubmodule).map((entry) => entry.path))) {
-    const cwd = join(root, path);
-    if (!isRealFolder(cwd) || hooks.leavesOut(cwd)) continue;
+  const submodules = submodulesIn(listing);
+  for (const [path, id] of commit === undefined ? submodules : submodulesIn(await listFiles(clone))) {
+    const nested = { ...source, cwd: join(root, path) };
+    // A commit may put a submodule at the path of any repository in the checkout, such as an ignored one.
+    if (!submodules.has(path) || !isRealFolder(nested.cwd) || hooks.leavesOut(nested.cwd)) continue;
     await mkdir(join(dest, path), { recursive: true });
-    if (gitFoldersOf(cwd)) await cloneRepository({ ...source, cwd }, join(dest, path), hooks);
+    if (gitFoldersOf(nested.cwd) === undefined) continue;
+    if (commit === undefined) await cloneRepository(nested, join(dest, path), hooks);
+    else if (isRealFolder(join(dest, path)) && (await resolveRef(nested, `${id}^{commit}`)))
+      await cloneRepository(nested, join(dest, path), hooks, id);
   }
   // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
   await runGit(await withoutFilters(clone), REFRESH);
   await hooks.complete?.(source, dest);
 }
 
-async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git): Promise<void> {
+/** The commit of each submodule, by its path. */
+function submodulesIn({ index }: Listing): Map<string, string> {
+  return new Map(index.filter((entry) => entry.isSubmodule).map(({ path, id }) => [path, id]));
+}
+
+async function copyWorkTree(
+  source: Git,
+  dest: string,
+  { index, untracked }: Listing,
+  hooks: CloneHooks,
+): Promise<void> {
+  const root = source.cwd;
+  const files = index.filter((entry) => !entry.isSubmodule).map(({ path }) => join(root, path));
+  const skip = (path: string): boolean => hooks.leavesOut(path) || path.endsWith('/.git');
+  const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
+  await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
+  if ([...files, ...untracked].some((path) => path.includes('\uFFFD')))
+    await copyRawNames(source, dest, skip);
+}
+
+async function makeGitDir(
+  source: Git,
+  { own, common }: GitFolders,
+  clone: Git,
+  at: string | undefined,
+): Promise<void> {
   const [branch, commit, refs, settings] = await Promise.all([
-    askGit(source, ['symbolic-ref', '--quiet', 'HEAD']),
-    resolveRef(source, 'HEAD'),
+    at === undefined ? askGit(source, ['symbolic-ref', '--quiet', 'HEAD']) : undefined,
+    at ?? resolveRef(source, 'HEAD'),
     runGit(source, ['for-each-ref', '--format=%(objectname) %(refname)', ...CARRIED_REFS]),
     querySettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
   ]);
   const variables = { GIT_DEFAULT_REF_FORMAT: 'files' };
   const format = await objectFormatOf(source, commit);
   await runGit({ ...clone, variables }, ['init', '--quiet', '--template=', `--object-format=${format}`]);
-  const carried = [...new Map(settings)].map(([key, value]) => ({ scope: 'local', key, value }));
+  const carried = [...new Map(settings)]
+    .filter(([key]) => at === undefined || !key.startsWith('core.sparse'))
+    .map(([key, value]) => ({ scope: 'local', key, value }));
   for (const { key, value } of carried.filter(({ key }) => !FILTER_SETTINGS.test(key)))
     await runGit(clone, ['config', '--', key, value]);
 
@@ -78,7 +113,7 @@ async function makeGitDir(source: Git, { own, common }: GitFolders, clone: Git):
   const indexFiles = (await readdir(own)).filter(
     (name) => name === 'index' || name.startsWith('sharedindex.'),
   );
-  await copyGitFiles(own, gitDir, [...indexFiles, 'info/sparse-checkout']);
+  if (at === undefined) await copyGitFiles(own, gitDir, [...indexFiles, 'info/sparse-checkout']);
   await copyGitFiles(common, gitDir, CARRIED_FILES);
   // Git LFS looks for content beside each store that is named here, but does not follow them further.
   const stores = [join(common, 'objects'), ...alternatesOf(join(common, 'objects'))];

@@ -25,7 +25,7 @@ export interface CloneOptions {
 /**
  * Copies a workspace to `dest`, a new or empty folder: the same HEAD and refs, no remote, and uncommitted changes
  * still uncommitted. Ignored files stay behind, but for those that `.worktreeinclude` lists.
- * A folder that is not in a repository is copied whole.
+ * A workspace with a `head` gives that commit's files alone. A folder that is not in a repository is copied whole.
  */
 export async function createPrivateClone(
   workspace: PrivateClone,
@@ -53,7 +53,7 @@ export async function createPrivateClone(
 
 async function fill(dest: string, workspace: PrivateClone, options: CloneOptions): Promise<PrivateClone> {
   const { sandboxed = false, exclude = [], env = process.env } = options;
-  const { root, base, ...rest } = workspace;
+  const { root, base, head, ...rest } = workspace;
   const hooks = options.hooks ?? { leavesOut: exclusionTest(topOf(workspace), [dest, ...exclude]) };
   if (root === undefined) {
     // A `.git` that is a file or a link would lead the copy's git to a real repository.
@@ -67,8 +67,10 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
   }
 
   const source = await readOnlyGit(workspace, env, sandboxed);
-  await cloneRepository(source, dest, hooks);
-  const included = options.hooks ? [] : await copyIncluded(source, workspace, dest, hooks.leavesOut);
+  await cloneRepository(source, dest, hooks, head === undefined ? undefined : workspace.commit);
+  // The listed files are often secrets, and anyone may have written a named commit.
+  const included =
+    options.hooks || head !== undefined ? [] : await copyIncluded(source, workspace, dest, hooks.leavesOut);
   const path = join(dest, relative(root, workspace.path));
   await mkdir(path, { recursive: true });
 

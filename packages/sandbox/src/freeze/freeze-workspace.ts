@@ -13,6 +13,7 @@ import type { UserEnvironment } from '../policy/user-environment.ts';
 import { sizeWithin, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
+import { lendDependencies } from './lend-dependencies.ts';
 import { readIncludeRules, listIgnored, toolFolderAt } from './ignored-files.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
@@ -50,7 +51,8 @@ export async function freezeWorkspace(
 ): Promise<FrozenWorkspace | undefined> {
   await mkdir(newFolder, { recursive: true, mode: 0o700 });
   const [folder, top] = [await realpath(newFolder), topOf(workspace)];
-  const followsRules = sandboxed && !allIgnored && workspace.root !== undefined;
+  const isOfCommit = workspace.head !== undefined;
+  const followsRules = sandboxed && !allIgnored && !isOfCommit && workspace.root !== undefined;
   const rules = followsRules
     ? await readIncludeRules(await readOnlyGit(workspace, user.env, true), workspace, folder)
     : undefined;
@@ -61,9 +63,9 @@ export async function freezeWorkspace(
 
   const borrowed: Mount[] = [];
   const complete = async (source: Git, dest: string): Promise<void> => {
-    const ignored = (await listIgnored(source)).filter(
-      (path) => allIgnored || toolFolderAt(join(source.cwd, path)),
-    );
+    const ignored = isOfCommit
+      ? await lendDependencies(source, dest)
+      : (await listIgnored(source)).filter((path) => allIgnored || toolFolderAt(join(source.cwd, path)));
     const included = source.cwd === top ? (rules?.included ?? []) : [];
     await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
     const standIn = join(folder, `borrowed-${borrowed.length}`);

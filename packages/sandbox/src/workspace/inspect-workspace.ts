@@ -11,9 +11,12 @@ import { unknownBase } from './base.ts';
 import { chooseBase, type BaseRequest } from './choose-base.ts';
 import { findGitDirs, gitDirsOf } from './git-dirs.ts';
 import { noBaseBecause, type MissingBase } from './missing-base.ts';
+import { resolveHead, unknownHead } from './named-head.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface InspectOptions extends BaseRequest {
+  /** A ref to describe, in place of the checkout's HEAD and files. */
+  head?: string;
   /** Where git is found and whose git settings apply. Default: this process's. */
   env?: Environment;
   /** The git settings that apply in the folder, if the caller is reading them anyway. */
@@ -30,7 +33,7 @@ export interface InspectedWorkspace {
 /** Describes the folder that a run will work in. Reads refs and the index, never the content of a file. */
 export async function inspectWorkspace(
   dir: string,
-  { env = process.env, settings, ...request }: InspectOptions = {},
+  { env = process.env, settings, head: ref, ...request }: InspectOptions = {},
 ): Promise<InspectedWorkspace> {
   const path = realPathOf(dir);
   if (path === undefined || !statsOf(path)?.isDirectory()) {
@@ -42,6 +45,7 @@ export async function inspectWorkspace(
   const here = { cwd: path, env };
   const [found, known] = await Promise.all([findRoot(here), settings ?? readAllSettings(here)]);
   if ('problem' in found) {
+    if (ref !== undefined) throw unknownHead(ref, found.problem);
     if (request.base !== undefined) throw unknownBase(request.base, found.problem);
     // A repository that git will not open now may be opened later, so it is protected all the same.
     const workspace = { path, gitDirs: gitDirsOf(path) };
@@ -50,13 +54,15 @@ export async function inspectWorkspace(
     return { workspace, missingBase, warnings: [missingBase.message] };
   }
 
-  const { root, ...head } = found;
+  const { root, ...current } = found;
   const git = { cwd: root, env };
+  const head = ref === undefined ? current : await resolveHead(git, ref, path);
   const [gitDirs, { comparison, missingBase, warnings }] = await Promise.all([
     findGitDirs(git, known),
     chooseBase(git, head, known, request),
   ]);
-  const workspace = { path, root, gitDirs, ...head, ...comparison };
+  const position = ref === undefined ? head : { commit: head.commit, head: ref };
+  const workspace = { path, root, gitDirs, ...position, ...comparison };
   if (missingBase === undefined) return { workspace, warnings };
   return { workspace, missingBase, warnings: [...warnings, `${missingBase.message} ${missingBase.hint}`] };
 }

@@ -13,7 +13,9 @@ export interface Workspace {
   gitDirs: string[];
   /** Absent before the first commit. */
   commit?: string;
-  /** Absent when HEAD is detached. */
+  /** The name by which the person chose `commit`. The workspace is then that commit's files, and not the checkout's. */
+  head?: string;
+  /** Absent when HEAD is detached, and with `head`. */
   branch?: string;
   /** The ref to compare with. */
   base?: string;

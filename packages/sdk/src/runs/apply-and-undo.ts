@@ -14,6 +14,7 @@ import {
   applyWork,
   readPosition,
   readRoundChanges,
+  requireCommitInCheckout,
   undoSteps,
   type CheckoutRecord,
   type Undoing,
@@ -31,8 +32,11 @@ export function applyRun({ engine, warn }: Context, id: string, task: string | u
     const works: WorkToApply[] = [];
     for (const { branch, from, to, task: owner } of branches)
       works.push({ branch, from, to, earlier: owner === ROOT_TASK ? await earlierWork(engine, run) : [] });
-    const [began, now] = [run.plan.workspace.branch, (await readPosition(record.git)).branch];
-    if (began !== now)
+    const { head, commit, branch: began } = run.plan.workspace;
+    const now = (await readPosition(record.git)).branch;
+    if (head !== undefined && commit !== undefined && branches[0])
+      await requireCommitInCheckout(record.git, { run: id, commit, branch: branches[0].branch });
+    else if (began !== now)
       warn(`Run ${id} began on ${began ?? 'no branch'}, and the checkout is on ${now ?? 'no branch'}.`);
     const applying = await applyWork(record, {
       works,

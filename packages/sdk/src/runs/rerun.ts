@@ -8,6 +8,7 @@ import {
   gatherResources,
   inheritAccess,
   recastPlan,
+  requireSameFiles,
   warnOfUnseenCost,
 } from '@farero/planner';
 import { refuseDisabled } from '@farero/plugins';
@@ -66,6 +67,7 @@ async function inspectAgain(
   before: Workspace,
   warn: (text: string) => void,
 ): Promise<InspectedWorkspace> {
+  if (before.head !== undefined) return { workspace: await requireSameFiles(id, before), warnings: [] };
   const { path } = before;
   if (!existsSync(path)) {
     throw new FareroError('refused', 'no-workspace', `Run ${id} worked in ${path}, which is gone.`, {

@@ -45,11 +45,12 @@ export function readUnsavedClones(database: Database, run: string): string[] {
     .flatMap(({ path }) => path ?? []);
 }
 
-/** The checkout whose repository has branches of the run, if it saved any. */
+/** The checkout whose repository has refs of the run: for work that it saved, or for a commit that it names. */
 export function findWorkRepository(database: Database, run: string): string | undefined {
   const sql = `SELECT iif(json_valid(text), text ->> '$.workspace.root', NULL)
     FROM runs JOIN texts ON texts.run = runs.id AND digest = plan
-    WHERE id = @run AND EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)`;
+    WHERE id = @run AND (EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)
+      OR iif(json_valid(text), text ->> '$.workspace.head', NULL) IS NOT NULL)`;
   return readColumn<string | null>(database, sql, { run })[0] ?? undefined;
 }
 
