@@ -1,5 +1,5 @@
 // Saves a home folder as this build writes it, for every later release to open: tsx tools/stores/make.ts
-import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { execa } from 'execa';
@@ -15,9 +15,12 @@ const delegate = (role: string): object[] => [
   { call: 'delegate_task', arguments: { role, prompt: `Be the ${role}.` } },
   { wait: 'reports' },
 ];
+const finding = { file: 'app.js', line: 1, severity: 'low', title: 'A defect', detail: 'It is wrong.' };
+const report = { call: 'report_finding', arguments: finding };
+const settle = { call: 'settle_finding', arguments: { finding: 'f1', verdict: 'confirmed' } };
 const roles = {
-  lead: [...delegate('reviewer'), ...delegate('skeptic'), { say: 'The review.\n{{result}}' }],
-  reviewer: [{ usage: { inputTokens: 100, outputTokens: 10, cost: 0.5 } }, { say: 'One defect.' }],
+  lead: [...delegate('reviewer'), settle, ...delegate('skeptic'), { say: 'The review.\n{{result}}' }],
+  reviewer: [report, { usage: { inputTokens: 100, outputTokens: 10, cost: 0.5 } }, { say: 'One defect.' }],
   skeptic: [{ say: 'It stands.' }],
 };
 
@@ -25,6 +28,13 @@ if (!ensureBuild()) process.exit(1);
 await rm(home, { recursive: true, force: true });
 await mkdir(work, { recursive: true });
 await cp(path.join(root, 'examples/change-review'), path.join(FOLDER, 'package'), { recursive: true });
+// The saved run must resume with no repository, since only this empty folder is made again.
+const manifest = path.join(FOLDER, 'package/plugin.json');
+await writeFile(
+  manifest,
+  (await readFile(manifest, 'utf8')).replace('"needsChange": true', '"needsChange": false'),
+);
+await writeFile(path.join(work, finding.file), 'wrong();\n');
 await writeFile(path.join(FOLDER, 'script.json'), JSON.stringify({ roles }));
 
 const start = 'workflows start change-review/change-review --simulate ../script.json --sandbox off';

@@ -28,6 +28,7 @@ test.each(readdirSync(HOMES))(
 
     const { run } = await ok(['runs', 'show', finished.id]);
     expect(run).toMatchObject({ report: expect.stringContaining('It stands.'), usage: { cost: 0.5 } });
+    expect(run.findings).toMatchObject(version < 11 ? [] : [{ title: 'A defect', status: 'confirmed' }]);
     expect((await ok(['plugins', 'inspect', '--operation', 'first'])).run.report).toBe(run.report);
     expect((await ok(['runs', 'events', finished.id])).events.at(-1).type).toBe('run.completed');
     const { transcripts } = await ok(['runs', 'transcript', finished.id, 'reviewer']);

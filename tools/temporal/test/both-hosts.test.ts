@@ -40,6 +40,40 @@ describe.each([
     expect((await team.ok(['runs', 'verify', 'last'])).verified).toBe(true);
   });
 
+  test('findings are recorded, a review must come last, and a finding that stands fails the run', async () => {
+    const workflows = { mine: { roles: ['lead', 'reviewer'], objective: 'Go.', reviewLast: ['reviewer'] } };
+    const local = { lead: { models: models('m1') }, reviewer: { readOnly: true, models: models('m2') } };
+    const team = await open({ settings: { roles: local, workflows } });
+    const engine = open === onTemporal ? 'temporal' : 'local';
+    const run = team.drive(['workflows', 'start', 'mine', '--engine', engine, '--fail-on', 'low']);
+    const lead = await run.working('lead');
+    await lead.delegate('reviewer');
+    const reviewer = await run.working('reviewer');
+    await reviewer.call('report_finding', {
+      file: 'app.js',
+      line: 2,
+      severity: 'low',
+      title: 'A',
+      detail: 'B',
+    });
+    await reviewer.end('One.');
+    expect((await collect(lead, 1)).t2.report).toContain('"finding":"f1"');
+    await lead.call('settle_finding', { finding: 'f1', verdict: 'confirmed', reason: 'C' });
+    await lead.sh('echo three >> app.js');
+    await lead.end('Done.');
+    expect(await lead.turn()).toContain('not reported on the files as they are now');
+    await lead.delegate('reviewer');
+    await (await run.working('reviewer')).end('Fine.');
+    await collect(lead, 1);
+    await lead.end('Done.');
+
+    const findings = [
+      { title: 'A', status: 'confirmed', reason: 'C', raisedBy: [{ role: 'reviewer', model: 'm2' }] },
+    ];
+    expect((await run.done()).receipt).toMatchObject({ error: { code: 'findings' }, run: { findings } });
+    expect((await team.ok(['runs', 'verify', 'last'])).verified).toBe(true);
+  });
+
   test('the run waits for a quota with no agent and goes on; a member that then fails leaves it incomplete', async () => {
     const file = path.join(createMachine().root, 'notices');
     const settings = { notify: ['sh', '-c', 'cut -c 1-20 >> "$0"', file] };
