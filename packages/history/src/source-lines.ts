@@ -37,7 +37,7 @@ export class SourceLines {
   }
 
   #passage(index: number, width: number): string {
-    return this.#texts.slice(Math.max(0, index - width), index + width + 1).join('\n');
+    return Array.from({ length: 2 * width + 1 }, (_, at) => this.#texts[index - width + at]).join('\n');
   }
 
   #equalsOf(index: number, width: number): number[] {
