@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SourceLines } from '../../src/findings/source-lines.ts';
+import { SourceLines } from '../src/findings/source-lines.ts';
 
 const print = (text, line, file = 'a.js') => new SourceLines(file, text).fingerprint(line);
 
