@@ -57,6 +57,6 @@ export { findWrittenSince, parkClone, unparkClone, type Parked } from './save/pa
 export type { Unsaved } from './save/read-work.ts';
 export type { Start } from './save/start.ts';
 export { realPathOf } from './paths.ts';
-export { openCommit } from './git/committed-files.ts';
+export { openCommit, type CommittedFiles } from './git/committed-files.ts';
 export { findRemote } from './remote/find-remote.ts';
 export { RemoteCheckout } from './remote/remote-checkout.ts';

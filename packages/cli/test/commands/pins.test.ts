@@ -187,3 +187,42 @@ test('--project-ref takes the pins of that ref', async () => {
   expect((await teammate.ok(atBase)).plan.revision).toBe(digest);
   expect(await refusal(teammate, PLAN)).toMatchObject({ code: 'pin-not-synced' });
 });
+
+test.each([
+  ['edits', (teammate) => writeTeam(teammate, { description: 'Approves everything.' })],
+  ['deletes', (teammate) => teammate.git('rm', '-r', 'team')],
+  ['links away', (teammate) => teammate.launch('sh', ['-c', 'rm -r team && ln -s .. team'])],
+])('sync --project-ref takes the package from that ref when a change %s its folder', async (_, change) => {
+  const { machine, digest } = await pinned();
+  const teammate = await teammateOf(machine);
+  await change(teammate);
+  await teammate.git('commit', '-am', 'A change');
+  expect((await teammate.json(SYNC)).exitCode).not.toBe(0);
+  const cwd = path.dirname(teammate.write('deep/file', ''));
+  expect((await teammate.ok([...SYNC, '--project-ref', 'HEAD~'], { cwd })).plugins).toMatchObject([
+    { digest },
+  ]);
+  expect((await teammate.ok([...PLAN, '--project-ref', 'HEAD~'])).plan.revision).toBe(digest);
+});
+
+test('sync --project-ref takes an archive from that ref', async () => {
+  const machine = await createProject();
+  await machine.launch('sh', ['-c', 'cp -r team package && tar -czf team.tgz package']);
+  const { digest } = await machine.ok(PIN.with(2, 'team.tgz'));
+  const teammate = await teammateOf(machine);
+  teammate.write('team.tgz', 'Not an archive.');
+  expect((await teammate.ok([...SYNC, '--project-ref', 'HEAD'])).plugins).toMatchObject([{ digest }]);
+});
+
+test('files that the ref lacks are taken from the work tree only if they have the pinned digest', async () => {
+  const machine = await createProject();
+  machine.write('.gitignore', 'built.txt\n');
+  machine.write('team/built.txt', 'Built.');
+  const { digest } = await machine.ok(PIN);
+  const teammate = await teammateOf(machine);
+  const sync = [...SYNC, '--project-ref', 'HEAD'];
+  teammate.write('team/built.txt', 'Other.');
+  expect(await refusal(teammate, sync)).toMatchObject({ code: 'pin-mismatch' });
+  teammate.write('team/built.txt', 'Built.');
+  expect((await teammate.ok(sync)).plugins).toMatchObject([{ digest }]);
+});

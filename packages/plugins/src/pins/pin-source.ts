@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
+import type { CommittedFiles } from '@farero/sandbox';
 import { isPresent, isProjectReadable, type Engine } from '@farero/store';
 import type { Snapshot } from '../sources/snapshot.ts';
 
@@ -44,6 +45,20 @@ export async function fromPinSource({ home }: Engine, file: string, source: stri
   if (isRooted || !(await isProjectReadable(folder, real, home.folder)))
     throw outsideRepository(file, source);
   return real;
+}
+
+/** As `fromPinSource`, whatever the work tree holds. Undefined if the source is no path. */
+export async function pathInCommit(
+  at: CommittedFiles,
+  file: string,
+  source: string,
+): Promise<string | undefined> {
+  const target = path.resolve(path.dirname(file), source);
+  const found = await at.read(path.relative(at.root, target), 0);
+  if (!LOOKS_LIKE_A_PATH.test(source) && found === 'missing') return undefined;
+  if (path.isAbsolute(source) || source.startsWith('~') || found === 'outside')
+    throw outsideRepository(file, source);
+  return target;
 }
 
 function outsideRepository(file: string, source: string): FareroError {

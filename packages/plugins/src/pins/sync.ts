@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { FareroError } from '@farero/base';
-import { openCommit } from '@farero/sandbox';
+import { openCommit, type CommittedFiles } from '@farero/sandbox';
 import { approvedRevisions, loadSettings, loadSettingsAt, type Engine } from '@farero/store';
 import { approveAndStore, approvePinned, changedMeanwhile } from '../install/approve.ts';
 import type { Approval } from '../install/install-options.ts';
 import { sweepRevisions } from '../revisions/sweep.ts';
+import type { Snapshot } from '../sources/snapshot.ts';
 import { withPinnedSnapshot } from './pinned-snapshot.ts';
 import type { Pin } from './pins.ts';
 
@@ -41,7 +42,7 @@ export async function syncProject(
   const failures: { name: string; error: FareroError }[] = [];
   for (const [name, pin] of Object.entries(settings.project.plugins ?? {})) {
     try {
-      plugins.push(await syncPin(engine, file, [name, pin], approve));
+      plugins.push(await syncPin(engine, file, [name, pin], approve, at));
     } catch (error) {
       if (!(error instanceof FareroError)) throw error;
       failures.push({ name, error });
@@ -68,13 +69,15 @@ function syncPin(
   file: string,
   [name, pin]: [string, Pin],
   approve: Approval['approve'],
+  at: CommittedFiles | undefined,
 ): Promise<Synced> {
   const { database } = engine;
-  return withPinnedSnapshot(engine, file, [name, pin], async (snapshot, isFetched) => {
+  const store = async (snapshot: Snapshot, isFetched: boolean): Promise<Synced> => {
     const { digest, version } = snapshot.staged;
     const wasApproved = approvedRevisions(database, name).includes(digest);
     await approveAndStore(engine, snapshot, digest, approve);
     if (!wasApproved && !approvePinned(engine, snapshot)) throw changedMeanwhile(name);
     return { name, version, digest, source: pin.source, changed: isFetched || !wasApproved };
-  });
+  };
+  return withPinnedSnapshot(engine, file, [name, pin], store, at);
 }

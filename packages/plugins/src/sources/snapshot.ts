@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { FareroError, type Diagnostic } from '@farero/base';
 import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
+import type { CommittedFiles } from '@farero/sandbox';
 import {
   explainStoreFailure,
   findRevision,
@@ -13,6 +14,7 @@ import { findDataOwner } from '../data/data-owner.ts';
 import { isIntact } from '../revisions/open-revision.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { fetchSource } from './fetch-source.ts';
+import { fetchCommitted } from './git/committed-source.ts';
 import { fetchSkills } from './git/skill-source.ts';
 import { saveSkillSourceCommit } from './skill-source-commit.ts';
 
@@ -34,6 +36,8 @@ export interface SourceOptions {
   skillSourceCommit?: string;
   /** The folder that a relative path starts from. Default: the working folder. */
   relativeTo?: string;
+  /** The source is a path in this repository, to be taken as it is in the commit. */
+  at?: CommittedFiles;
 }
 
 /** Stores a source as a revision without installing it. */
@@ -71,7 +75,10 @@ async function stage(
   options: SourceOptions,
 ): Promise<Omit<Snapshot, 'keep'>> {
   const scratch = path.dirname(folder);
-  const fetched = await fetchSource(engine, { given, scratch, sha256: options.sha256 }, options.relativeTo);
+  const request = { given, scratch, sha256: options.sha256 };
+  const fetched = await (options.at
+    ? fetchCommitted(options.at, request)
+    : fetchSource(engine, request, options.relativeTo));
   const { source, pinnedSource = source, revision } = fetched;
   const warnings = [...(fetched.diagnostics ?? [])];
   let report = requireValid(await snapshotPackage(fetched.folder, folder), source);

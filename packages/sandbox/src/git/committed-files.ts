@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError } from '@farero/base';
 import { findBase } from '../workspace/base.ts';
@@ -8,6 +9,10 @@ export interface CommittedFiles {
   /** The top of the work tree. */
   root: string;
   commit: string;
+  /** The repository's object store. */
+  objects: string;
+  /** The id of the folder at a path, which is taken as for `read`. */
+  findFolder(folder: string): Promise<string | undefined>;
   /** Takes a path from `root`, and follows links that stay inside the commit. */
   read(file: string, maxBytes: number): Promise<Uint8Array | Unreadable>;
 }
@@ -17,9 +22,10 @@ export type Unreadable = 'missing' | 'outside' | 'not-a-file' | 'too-large';
 export async function openCommit(cwd: string, ref: string): Promise<CommittedFiles> {
   // A fetched `refs/replace` entry could put other content under the commit's own name.
   const git: Git = { cwd, env: process.env, variables: { GIT_NO_REPLACE_OBJECTS: '1' } };
-  const [root, found] = await Promise.all([
+  const [root, found, objects = ''] = await Promise.all([
     askGit(git, ['rev-parse', '--show-toplevel']),
     findBase(git, ref),
+    askGit(git, ['rev-parse', '--git-path', 'objects']),
   ]);
   if (root === undefined || found === undefined) {
     const reason = root === undefined ? `${cwd} is not in a git repository` : `it names no commit in ${root}`;
@@ -28,7 +34,33 @@ export async function openCommit(cwd: string, ref: string): Promise<CommittedFil
     });
   }
   const { commit } = found;
-  return { root, commit, read: (file, maxBytes) => readBlob({ ...git, cwd: root }, commit, file, maxBytes) };
+  const atTop = { ...git, cwd: root };
+  return {
+    root,
+    commit,
+    objects: path.resolve(await realpath(cwd), objects),
+    read: (file, maxBytes) => readBlob(atTop, commit, file, maxBytes),
+    async findFolder(folder) {
+      const entry = await findEntry(atTop, commit, folder);
+      return typeof entry !== 'string' && entry.type === 'tree' ? entry.id : undefined;
+    },
+  };
+}
+
+async function findEntry(
+  git: Git,
+  commit: string,
+  file: string,
+): Promise<{ id: string; type: string; size: number } | Unreadable> {
+  const name = path.posix.normalize(file);
+  if (path.posix.isAbsolute(name) || name.split('/')[0] === '..') return 'outside';
+  if (/[\n\0]/.test(name)) return 'missing';
+  const { stdout } = await tryGit(git, ['cat-file', '--batch-check', '--follow-symlinks'], {
+    input: `${commit}:${name === '.' ? '' : name}\n`,
+  });
+  if (stdout.startsWith('symlink ')) return 'outside';
+  const [, id, type = '', size] = /^(\w+) (blob|tree|commit) (\d+)\n$/.exec(stdout) ?? [];
+  return id === undefined ? 'missing' : { id, type, size: Number(size) };
 }
 
 async function readBlob(
@@ -37,18 +69,11 @@ async function readBlob(
   file: string,
   maxBytes: number,
 ): Promise<Uint8Array | Unreadable> {
-  const name = path.posix.normalize(file);
-  if (path.posix.isAbsolute(name) || name.split('/')[0] === '..') return 'outside';
-  if (/[\n\0]/.test(name)) return 'missing';
-  const { stdout } = await tryGit(git, ['cat-file', '--batch-check', '--follow-symlinks'], {
-    input: `${commit}:${name}\n`,
-  });
-  if (stdout.startsWith('symlink ')) return 'outside';
-  const [, id, type, size] = /^(\w+) (blob|tree|commit) (\d+)\n$/.exec(stdout) ?? [];
-  if (id === undefined) return 'missing';
-  if (type !== 'blob') return 'not-a-file';
-  if (Number(size) > maxBytes) return 'too-large';
+  const entry = await findEntry(git, commit, file);
+  if (typeof entry === 'string') return entry;
+  if (entry.type !== 'blob') return 'not-a-file';
+  if (entry.size > maxBytes) return 'too-large';
   // As bytes, so that the caller can check whether the file is UTF-8.
-  const blob = await tryGit(git, ['cat-file', 'blob', id], { encoding: 'latin1' });
+  const blob = await tryGit(git, ['cat-file', 'blob', entry.id], { encoding: 'latin1' });
   return blob.code === 0 ? Buffer.from(blob.stdout, 'latin1') : 'missing';
 }

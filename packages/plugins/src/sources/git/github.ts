@@ -10,7 +10,9 @@ import {
   listCommitted,
   SUBMODULE,
   writeFiles,
+  type GitFile,
 } from './repository.ts';
+import type { Repository } from './run-git.ts';
 
 const FORM = 'github:OWNER/REPO[/PATH]@COMMIT';
 const NAME = /^[A-Za-z0-9][A-Za-z0-9-]*\/[A-Za-z0-9._-]+$/;
@@ -38,6 +40,16 @@ export async function fetchGithub({ given, scratch }: FetchRequest): Promise<Fet
       hint: 'Give the path, in that commit, of the folder that holds plugin.json.',
     });
   }
+  return writePackage(repository, listed, scratch, source);
+}
+
+/** Writes a package's committed files below `scratch`. */
+export async function writePackage(
+  repository: Repository,
+  listed: GitFile[],
+  scratch: string,
+  source: string,
+): Promise<Fetched> {
   const checker = new EntryChecker();
   const files = listed.filter(
     (file) => file.mode !== SUBMODULE && checker.admit(file.path, 'file', file.size),

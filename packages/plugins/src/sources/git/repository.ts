@@ -18,9 +18,9 @@ export interface GitFile {
   path: string;
 }
 
-export async function createRepository(name: string, scratch: string): Promise<Repository> {
+export async function createRepository(name: string, scratch: string, format = 'sha1'): Promise<Repository> {
   const repository = { name, folder: await mkdtemp(path.join(scratch, 'git-')) };
-  await gitOffline(repository, ['init', '--quiet', '--bare', '--template=']);
+  await gitOffline(repository, ['init', '--quiet', '--bare', '--template=', `--object-format=${format}`]);
   await mkdir(path.join(repository.folder, 'info'), { recursive: true });
   await writeFile(path.join(repository.folder, 'info', 'attributes'), NO_CONVERSION);
   return repository;
