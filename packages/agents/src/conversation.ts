@@ -1,6 +1,6 @@
 import type { ResolvedModel } from '@farero/roles';
 import type { Confinement, ProcessExit, SandboxPolicy } from '@farero/sandbox';
-import type { Price, Usage } from '@farero/workflows';
+import type { Price, Usage, PlanRules } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { Independence } from './session/check-independence.ts';
 import type { TranscriptEntry } from './transcript-entry.ts';
@@ -48,6 +48,8 @@ export interface LaunchOptions {
   sandbox?: SandboxPolicy;
   /** Where the engine can read what the agent finds at `cwd`, if that is a copy. */
   filesAt?: string;
+  /** In place of the rules files in the workspace, which the agent must then not load. */
+  pinnedRules?: PlanRules;
   /** Called just before the process starts, and again when it exits. */
   onLaunch?: (launch: LaunchReport) => void;
   onConfined?: (confinement: Confinement) => void;

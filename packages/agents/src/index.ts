@@ -15,3 +15,4 @@ export { ENGINE_TOOLS, FINDINGS_HEADING, PAGING } from './engine-tools.ts';
 export { environmentOf, knownAgentOf } from './environment.ts';
 export type { Provider } from './provider.ts';
 export type { TranscriptEntry } from './transcript-entry.ts';
+export { MAX_RULES_CHARS, RULES_FILES } from './profiles/repository-rules.ts';

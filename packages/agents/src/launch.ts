@@ -60,6 +60,7 @@ async function start(
     (await profile?.({
       cwd,
       filesAt: options.filesAt ?? cwd,
+      pinnedRules: options.pinnedRules,
       stateDir,
       scratchDir: scratch.folder,
       env,

@@ -39,6 +39,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   unkept?: string[];
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;
+  /** If absent, agents get the rules files of their workspace. */
+  rules?: PlanRules;
   limits: Limits;
   /** By `provider/model`. Tokens are priced at these rates until their agent reports a cost. */
   prices: Record<string, PlanPrice>;
@@ -132,6 +134,14 @@ export interface PlanWorkspace {
   mergeBase?: string;
   /** Where workers clone it from, and push to. */
   remote?: { name: string; url: string };
+}
+
+/** The repository's rules files, such as `AGENTS.md`, as they are in a commit that the change does not control. */
+export interface PlanRules {
+  /** Absent if there is no such commit, and so no rules. */
+  commit?: string;
+  /** From the top down to the working folder. `folder` is from the top, and a long text is cut. */
+  files: { folder: string; name: string; text: string }[];
 }
 
 /** A pull request on GitHub, as it was when the run started. Its author wrote `title` and `body`. */

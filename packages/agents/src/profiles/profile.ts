@@ -34,6 +34,7 @@ export interface Launch {
   cwd: string;
   /** Where the engine can read what the agent finds at `cwd`. */
   filesAt: string;
+  pinnedRules?: ConversationOptions['pinnedRules'];
   /** Writable, the conversation's own, and kept for a resume. */
   stateDir: string;
   /** Removed with the process, even if the engine is killed. The agent sees only the parts that `Setup` names. */

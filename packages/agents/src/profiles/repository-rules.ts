@@ -1,25 +1,38 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { headOf, isWithin } from '@farero/base';
+import type { PlanRules } from '@farero/workflows';
 import type { Launch } from './profile.ts';
 
-const MAX_FILE_CHARS = 40_000;
+export const MAX_RULES_CHARS = 40_000;
+/** Every rules file that some profile gives its agent. */
+export const RULES_FILES = [
+  'AGENTS.md',
+  'AGENTS.override.md',
+  'CLAUDE.md',
+  '.claude/CLAUDE.md',
+  'CLAUDE.local.md',
+  'GEMINI.md',
+] as const;
 
 /**
  * Reads the rules files called `names`, from the repository's root down to `cwd`. The agents would read them only along
  * with the repository's hooks and settings, which the profiles turn off.
  */
 export async function readRepositoryRules(
-  { cwd, filesAt }: Pick<Launch, 'cwd' | 'filesAt'>,
-  names: string[],
+  { cwd, filesAt, pinnedRules }: Pick<Launch, 'cwd' | 'filesAt' | 'pinnedRules'>,
+  names: (typeof RULES_FILES)[number][],
 ): Promise<string> {
+  if (pinnedRules) return formatPinned(pinnedRules, names);
   const start = await realpath(filesAt);
   const folders = await foldersFromRoot(start);
   const [root = start] = folders;
   const candidates = folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
   const found = await Promise.all(candidates.map((file) => fileWithin(root, file)));
   const files = new Set(found.filter((file) => file !== undefined));
-  const sections = [...files].map((file) => formatSection(file, path.join(cwd, path.relative(start, file))));
+  const sections = [...files].map(async (file) =>
+    formatSection(await readFile(file, 'utf8'), path.join(cwd, path.relative(start, file)), 'Read the file'),
+  );
   return (await Promise.all(sections)).join('\n\n');
 }
 
@@ -39,8 +52,23 @@ async function fileWithin(root: string, file: string): Promise<string | undefine
   return real !== undefined && isWithin(root, real) && (await stat(real)).isFile() ? real : undefined;
 }
 
-async function formatSection(file: string, shownAs: string): Promise<string> {
-  const text = await readFile(file, 'utf8');
-  const rest = text.length > MAX_FILE_CHARS ? '\n[Read the file for the rest.]' : '';
-  return `The repository's rules, from ${shownAs}:\n\n${headOf(text, MAX_FILE_CHARS).trim()}${rest}`;
+function formatPinned({ commit = '', files }: PlanRules, names: string[]): string {
+  const folders = [...new Set(files.map(({ folder }) => folder))];
+  const wanted = folders.flatMap((folder) =>
+    names.flatMap((name) => files.filter((file) => file.folder === folder && file.name === name)),
+  );
+  return (
+    wanted
+      // One name is often a link to another.
+      .filter(({ text }, at) => wanted.findIndex((other) => other.text === text) === at)
+      .map(({ folder, name, text }) =>
+        formatSection(text, `${commit}:${path.posix.join(folder, name)}`, 'Use git show'),
+      )
+      .join('\n\n')
+  );
+}
+
+function formatSection(text: string, shownAs: string, howToRead: string): string {
+  const rest = text.length > MAX_RULES_CHARS ? `\n[${howToRead} for the rest.]` : '';
+  return `The repository's rules, from ${shownAs}:\n\n${headOf(text, MAX_RULES_CHARS).trim()}${rest}`;
 }

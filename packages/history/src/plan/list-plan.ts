@@ -23,6 +23,12 @@ export function planEntries(plan: Plan, commitLength = 12): Entry[] {
     { label: 'Labels', value: labelWords(labels), compared: factsOf('settings', labels, 'label ') },
     ...packageEntries(plan),
     setting('Project', 'project file', plan.projectFile),
+    setting(
+      'Rules',
+      'rules',
+      plan.rules &&
+        (plan.rules.commit ? `from ${plan.rules.commit.slice(0, commitLength)}` : 'none: there is no base'),
+    ),
     { label: 'Continues', value: plan.continues?.run },
     { label: 'Repeats', value: plan.repeats },
     ...workspaceEntries(plan, commitLength),

@@ -39,6 +39,7 @@ import { findMissingChange } from './needs-change.ts';
 import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
 import { checkReviewLast, requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
+import { pinRules } from './rules.ts';
 import { withSavedCommands } from './saved-commands.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
@@ -116,6 +117,7 @@ export async function makePlan(
     labels,
     workspace,
     projectFile: settings.projectFile,
+    rules: await pinRules(workspace, input.projectRef),
     limits,
     prices: await pinPrices(roles, settings, warn),
     unmetered: unmeteredProviders(roles, offers),

@@ -30,7 +30,16 @@ import { WriteDetector } from './write-detector.ts';
 
 type LaunchOptions = Pick<
   ConversationOptions,
-  'provider' | 'cwd' | 'filesAt' | 'env' | 'stateDir' | 'scratchDir' | 'sandbox' | 'onLaunch' | 'onConfined'
+  | 'provider'
+  | 'cwd'
+  | 'filesAt'
+  | 'pinnedRules'
+  | 'env'
+  | 'stateDir'
+  | 'scratchDir'
+  | 'sandbox'
+  | 'onLaunch'
+  | 'onConfined'
 >;
 
 /** Prepares an attempt's folders and sandbox, and saves its work after each turn. */
@@ -147,6 +156,7 @@ export class AttemptEnvironment {
       provider: await this.#provider(),
       cwd: this.#workspace.path,
       filesAt: this.#policy && (this.#policy.view?.frozen?.copy ?? this.#original).path,
+      pinnedRules: this.#host.run.plan.rules,
       stateDir,
       scratchDir: this.#scratchFolder(),
       env: {

@@ -114,8 +114,10 @@ async function create(
 }
 
 /** The commits of a `--head` or `--pr` run that may be on no branch. A pull request's base is named by its id. */
-function namedCommits({ workspace: { head, commit, base } }: Plan): string[] {
-  return head === undefined ? [] : [commit, base].flatMap((name) => name?.match(/^[\da-f]{40,}$/) ?? []);
+function namedCommits({ workspace: { head, commit, base }, rules }: Plan): string[] {
+  return head === undefined
+    ? []
+    : [commit, base, rules?.commit].flatMap((name) => name?.match(/^[\da-f]{40,}$/) ?? []);
 }
 
 /** Two runs cannot share one conversation. */
