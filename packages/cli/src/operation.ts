@@ -1,4 +1,4 @@
-import { messageOf } from '@farero/base';
+import { FareroError, messageOf } from '@farero/base';
 import type { EarlierOperation, RunView } from '@farero/sdk';
 import type { AskedOperation } from './arguments/operations.ts';
 import { outcomeOf } from './driving/run-outcome.ts';
@@ -19,11 +19,10 @@ export async function runOperation(
   reporter.operation = id;
   const operation = await farero.operations.begin({ ...asked, id });
   if (operation.state !== 'begun') {
+    const run = operation.state === 'died' ? operation.run : undefined;
+    if (asked.posts && run?.endedAt !== undefined) return finishPosting(farero, run);
     await note(`This is a repeat of operation ${id}, so nothing is done.`);
-    const { state } = operation;
-    return state === 'died' && operation.run
-      ? outcomeOf({ run: operation.run })
-      : earlierOutcome(id, operation);
+    return run ? outcomeOf({ run }) : earlierOutcome(id, operation);
   }
 
   if (asked.id === undefined) await note(`Operation ${id}`);
@@ -39,6 +38,16 @@ export async function runOperation(
     printWarning(`The receipt of operation ${id} was not kept. ${messageOf(error)}`);
   }
   return outcome;
+}
+
+/** The first try died after its run had ended, perhaps before its review was posted. */
+async function finishPosting(farero: JobContext['farero'], run: RunView): Promise<Outcome> {
+  try {
+    return outcomeOf({ run: { ...run, posted: await farero.runs.post(run.id) } });
+  } catch (error) {
+    if (!(error instanceof FareroError)) throw error;
+    return outcomeOf({ run, postError: error });
+  }
 }
 
 export async function inspectOperation({ farero, reporter }: JobContext, id: string): Promise<Outcome> {

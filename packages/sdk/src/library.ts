@@ -1,6 +1,7 @@
 // The published library. Whatever is exported here must keep working in every later release.
 export { FareroError, type Diagnostic } from '@farero/base';
 export type { PermissionRequest, TranscriptEntry } from '@farero/agents';
+export type { Posted } from '@farero/github';
 export type {
   RunQuery,
   TaskTranscript,
@@ -25,6 +26,14 @@ export type { ProviderListing } from '@farero/providers';
 export type { RoleDescription } from '@farero/roles';
 export type { DriveOptions, ResumeOptions } from '@farero/runner';
 export type { Graph, Limits, Plan, RunEvent, Severity, Usage } from '@farero/workflows';
-export type { Check, Farero, FareroOptions, StartOptions } from './api/farero.ts';
-export type { Applied, ContinueOptions, RerunOptions, Undone, UndoOptions, WorkOptions } from './api/runs.ts';
+export type { Check, Farero, FareroOptions, StartedRun, StartOptions } from './api/farero.ts';
+export type {
+  Applied,
+  ContinueOptions,
+  PostOptions,
+  RerunOptions,
+  Undone,
+  UndoOptions,
+  WorkOptions,
+} from './api/runs.ts';
 export { openFarero } from './open/farero.ts';

@@ -92,6 +92,7 @@ export function withStartFlags(command: Command) {
         'low',
       ]),
     )
+    .option('--post', 'post the findings to the pull request when the run ends')
     .option('--result-schema <FILE>', 'a JSON Schema for the result that the root must submit');
   return withLimitFlags(withFlags);
 }

@@ -12,6 +12,7 @@ const OPERATIONS: Record<string, RepeatRule> = {
   'runs continue': 'start',
   'runs rerun': 'start',
   'runs prune': 'again',
+  'runs post': 'again',
   'runs apply': 'again',
   'runs undo': 'again',
   'runs resume': 'again',
@@ -48,7 +49,11 @@ const IGNORED_FLAGS = new Set(['json', 'C', 'operation']);
 const UNORDERED_FLAGS = new Set(['unset', 'passEnv']);
 
 /** An operation as the command line asks for it. */
-export type AskedOperation = Omit<OperationRequest, 'id'> & { id?: string };
+export type AskedOperation = Omit<OperationRequest, 'id'> & {
+  id?: string;
+  /** It has `--post`, and so is not done when its run has ended. */
+  posts: boolean;
+};
 
 export function addOperationFlag(command: Command): void {
   if (own(OPERATIONS, wordsOf(command)) === undefined) return;
@@ -70,6 +75,7 @@ export function operationOf(command: Command): AskedOperation | undefined {
     command: words,
     arguments: [command.args, given.sort(byName)],
     repeat,
+    posts: flags.post === true,
   };
 }
 

@@ -37,7 +37,7 @@ export function defineWork(group: Command, select: Select): void {
         if (stdout.stream.isTTY) return { fields, stdout: [...patchView(all.patch), ...patchNotes(all)] };
         // The patch is printed raw, because with its control characters escaped it would no longer apply.
         await stdout.print(patchNotes(all));
-        await stdout.printOwn(all.patch);
+        await stdout.printExactly(all.patch);
         return { fields };
       }),
     );

@@ -3,6 +3,7 @@ import { examples } from '../arguments/examples.ts';
 import type { Select } from '../job.ts';
 import { defineAuditing } from './audit-runs.ts';
 import { defineExport } from './export-run.ts';
+import { definePost } from './post-run.ts';
 import { defineReading } from './read-runs.ts';
 import { defineFindings } from './run-findings.ts';
 import { defineWork } from './run-work.ts';
@@ -19,6 +20,7 @@ export function defineRuns(program: Command, select: Select): void {
     );
   defineReading(group, select);
   defineFindings(group, select);
+  definePost(group, select);
   defineExport(group, select);
   defineSteering(group, select);
   defineWork(group, select);

@@ -1,4 +1,5 @@
-import type { RunEvent, RunView, StartOptions } from '@farero/sdk';
+import { FareroError } from '@farero/base';
+import type { RunEvent, RunView, StartedRun, StartOptions } from '@farero/sdk';
 import { Stopped } from '../outcome.ts';
 import { line, yellow } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
@@ -13,14 +14,16 @@ import { catchSignals } from './signals.ts';
 const BELL = '\x07';
 
 export interface Driven {
-  run: RunView;
+  run: StartedRun;
+  /** Why the run's review was not posted. */
+  postError?: FareroError;
   /** The signal that this process got meanwhile. */
   signal?: NodeJS.Signals;
 }
 
 /** Shows a run's progress while `execute` drives it, and lets a person answer it or pause it. */
 export async function drive(
-  execute: (options: StartOptions) => Promise<RunView>,
+  execute: (options: StartOptions) => Promise<StartedRun>,
   before?: Pick<RunView, 'tasks'>,
 ): Promise<Driven & { owned: boolean }> {
   const progress = new RunProgress(before?.tasks);
@@ -54,6 +57,8 @@ export async function drive(
     return { run, ...ownership, signal: signals.caught() };
   } catch (error) {
     const signal = signals.caught();
+    if (error instanceof FareroError && ownership.owned && error.details.run !== undefined)
+      return { run: error.details.run as RunView, postError: error, ...ownership, signal };
     throw signal === undefined || ownership.owned ? error : new Stopped(signal);
   } finally {
     await display.close();

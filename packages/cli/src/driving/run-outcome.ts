@@ -1,25 +1,28 @@
 import { openQuestions, type RunView } from '@farero/sdk';
-import type { Outcome, Problem } from '../outcome.ts';
+import { failure, type Outcome, type Problem } from '../outcome.ts';
 import { blank, dim, line, paragraph, section } from '../output/blocks.ts';
 import { stderr } from '../output/channel.ts';
 import { commandLine, nextStep } from '../views/next-steps.ts';
+import { postedView } from '../views/posted.ts';
 import { questionList } from '../views/run.ts';
 import type { Driven } from './drive.ts';
 
 /** How a command that drove a run, or waited for one, ends. Stdout gets the report and nothing else. */
-export function outcomeOf({ run, signal }: Driven): Outcome {
-  const problem = problemOf(run);
+export function outcomeOf({ run: { posted, ...run }, postError, signal }: Driven): Outcome {
+  const problem = postError ? failure(postError).problem : problemOf(run);
   return {
-    fields: { run },
+    fields: { ...postError?.details, run, posted },
     stdout: run.report === undefined ? [] : [paragraph(run.report)],
     stderr: [
       ...(stderr.isTerminal && run.report !== undefined ? [blank] : []),
       ...(run.status === 'running' ? [] : run.summary).map((text) => line(dim(text))),
       ...section('Questions', run.status === 'waiting' ? questionList(run, openQuestions(run)) : []),
+      ...(postError && run.reason ? [line(run.reason.message)] : []),
+      ...(posted ? postedView(posted) : []),
       ...(problem ? [blank] : []),
     ],
     // A signal that came too late to pause the run does not change how it ended.
-    problem: problem?.status === 'pending' ? { ...problem, signal } : problem,
+    problem: problem?.status === 'pending' || problem?.code === 'signal' ? { ...problem, signal } : problem,
   };
 }
 
@@ -30,9 +33,18 @@ function whereToLook({ id, reason }: RunView): string {
     : `See what happened: ${commandLine(`runs show ${id}`)}`;
 }
 
+/** Only the command that starts a run posts by itself. */
+function howToPost({ id, plan }: RunView): string {
+  const hasPullRequest = plan.pullRequest !== undefined || process.env.GITHUB_REF?.startsWith('refs/pull/');
+  return plan.findings && hasPullRequest
+    ? `. When it has ended, post its review: ${commandLine(`runs post ${id}`)}`
+    : '';
+}
+
 function problemOf(run: RunView): Problem | undefined {
   const { id, status, reason } = run;
-  const hint = nextStep(run) ?? whereToLook(run);
+  const next = nextStep(run);
+  const hint = next === undefined ? whereToLook(run) : next + howToPost(run);
   const { code, message } = reason ?? { code: status, message: `Run ${id} is ${status}.` };
   switch (status) {
     case 'completed':

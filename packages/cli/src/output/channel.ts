@@ -2,6 +2,7 @@ import { codeOf, messageOf, printableJson } from '@farero/base';
 import { closeDeadDescriptors } from '../terminal/closed-terminal.ts';
 import type { Block } from './blocks.ts';
 import { renderLightly, type Surface } from './render.ts';
+import { withoutWorkflowCommands } from './workflow-commands.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
 class Channel {
@@ -47,12 +48,22 @@ class Channel {
     return this.#send(() => text);
   }
 
+  /** For a patch, which would no longer apply if any character of it were changed. */
+  printExactly(text: string): Promise<void> {
+    return this.#enqueue(() => text);
+  }
+
   /** Resolves once the operating system has all that was printed. */
   flush(): Promise<void> {
     return this.#queue;
   }
 
   #send(compose: () => string | Promise<string>): Promise<void> {
+    if (process.env.GITHUB_ACTIONS !== 'true') return this.#enqueue(compose);
+    return this.#enqueue(async () => withoutWorkflowCommands(await compose()));
+  }
+
+  #enqueue(compose: () => string | Promise<string>): Promise<void> {
     this.#queue = this.#queue
       .then(async () => {
         if (!this.isClosed) await this.#write(await compose());

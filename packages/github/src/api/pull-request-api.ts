@@ -9,6 +9,7 @@ import { explainError } from './explain-error.ts';
 import { fetchFrom } from './fetch-from.ts';
 import type { ChangedFile, Review } from './replies.schema.ts';
 import {
+  validateBlob,
   validateFile,
   validatePull,
   validateReview,
@@ -107,6 +108,17 @@ export class PullRequestApi {
   /** GitHub lists the first 3,000. */
   listFiles(): Promise<ChangedFile[]> {
     return this.#list(`GET ${PULL}/files`, validateFile);
+  }
+
+  /** A file's text, by the id of its git object. */
+  async readFile(sha: string): Promise<string> {
+    const { owner, repo } = this.#parameters;
+    const asked = this.#client.request('GET /repos/{owner}/{repo}/git/blobs/{file_sha}', {
+      owner,
+      repo,
+      file_sha: sha,
+    });
+    return new TextDecoder().decode(Buffer.from((await this.#one(asked, validateBlob)).content, 'base64'));
   }
 
   listReviews(): Promise<Review[]> {

@@ -24,7 +24,10 @@ export const ViewerSchema = Type.Object({
   data: Type.Object({ viewer: Type.Object({ databaseId: Type.Integer() }) }),
 });
 
+export const BlobSchema = Type.Object({ content: Type.String(), encoding: Type.Literal('base64') });
+
 export const FileSchema = Type.Object({
+  sha: Type.Union([Type.String(), Type.Null()]),
   filename: Type.String(),
   previous_filename: Type.Optional(Type.String()),
   status: Type.String(),

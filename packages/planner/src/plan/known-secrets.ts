@@ -12,6 +12,8 @@ export function maskerFor(
 ): Masker {
   const masker = new Masker();
   masker.addVariables(baseEnvironment(process.env));
+  // No agent is given these, but one with no sandbox can find them.
+  masker.addVariables(pickVariables(process.env, ['GH_TOKEN', 'GITHUB_TOKEN']));
   masker.addVariables(pickVariables(process.env, grants.passEnv), grants.passEnv);
   for (const provider of providers.values()) masker.addVariables(environmentOf(provider), provider.passEnv);
   maskStoredKeys(engine, masker);

@@ -1,3 +1,4 @@
+import type { Posted } from '@farero/github';
 import type { RunView } from '@farero/history';
 import type {
   NewRole,
@@ -62,10 +63,18 @@ export interface Workflows {
   /** Resolves everything, and starts nothing. */
   plan(workflow: string, options?: PlanOptions): Promise<Plan>;
   /** Resolves when the run has ended, paused or come to wait for a person, and its agents are gone. */
-  start(workflow: string, options?: StartOptions): Promise<RunView>;
+  start(workflow: string, options?: StartOptions): Promise<StartedRun>;
 }
 
-export interface StartOptions extends PlanOptions, ObjectiveOptions, DriveOptions {}
+export interface StartOptions extends PlanOptions, ObjectiveOptions, DriveOptions {
+  /** Does `runs.post` if the run ends, and implies `findings`. If posting fails, the error has the run as `details.run`. */
+  post?: boolean;
+}
+
+export interface StartedRun extends RunView {
+  /** Present with `post`, if the run ended. */
+  posted?: Posted;
+}
 
 /** A role is named by its selector, or by a bare name that only one role has. A choice that would weaken a package is refused. */
 export interface Roles {
@@ -81,5 +90,5 @@ export interface Roles {
   /** Saves models from the user's providers for those of a package's roles that need them. */
   setup(packageName: string, options?: SaveOptions): Promise<SavedRoles>;
   /** A run of that one role. */
-  run(role: string, options?: StartOptions): Promise<RunView>;
+  run(role: string, options?: StartOptions): Promise<StartedRun>;
 }

@@ -1,3 +1,4 @@
+import type { Posted } from '@farero/github';
 import type {
   ChangedFile,
   EventOptions,
@@ -32,6 +33,8 @@ export interface Runs {
   transcript(run: string, taskOrRole?: string): Promise<TaskTranscript[]>;
   /** As `findings` of `show`, but it throws `findings-off` for a run that had no tools for them. */
   findings(run: string): Promise<FindingView[]>;
+  /** Posts an ended run's findings to a pull request on GitHub, as one review. A repeat posts nothing. */
+  post(run: string, options?: PostOptions): Promise<Posted>;
   /** The run as one document, in pieces to be joined. */
   export(run: string, options: ExportOptions): AsyncIterable<string>;
   /** Resolves once no process owns the run. */
@@ -67,6 +70,12 @@ export interface Runs {
 
 export type ContinueOptions = ResumeOptions & Pick<PlanOptions, 'models'>;
 export type RerunOptions = ContinueOptions;
+
+export interface PostOptions {
+  /** Its number or address. By default the run's own, or else the one that GitHub Actions is running for. */
+  pr?: number | string;
+  signal?: AbortSignal;
+}
 
 export interface WorkOptions {
   /** Only the branch of this task. */

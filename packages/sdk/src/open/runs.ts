@@ -36,6 +36,8 @@ export function openRuns(context: Context): Runs {
     },
     transcript: async (run, task) => runTranscripts(engine, await toRead(run), task),
     findings: async (run) => listFindings(context, await toRead(run)),
+    post: async (run, options = {}) =>
+      (await import('../runs/post.ts')).postRun(context, await toActOn(run), options),
     async *export(run, options) {
       yield* await exportRun(engine, await toRead(run), options);
     },

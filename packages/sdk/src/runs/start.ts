@@ -1,7 +1,8 @@
+import { FareroError } from '@farero/base';
 import type { RunView } from '@farero/history';
 import { makePlan, maskerFor, requireObjective, type Planned, type Target } from '@farero/planner';
 import type { DriveOptions } from '@farero/runner';
-import type { StartOptions } from '../api/farero.ts';
+import type { StartedRun, StartOptions } from '../api/farero.ts';
 import type { Context } from '../context.ts';
 import { newRunId } from '../operations/ids.ts';
 import { controlOf } from './run-control.ts';
@@ -10,11 +11,20 @@ export async function startWorkflow(
   context: Context,
   target: Target,
   options: StartOptions,
-): Promise<RunView> {
-  const { plan, resources, missingChange } = await makePlan(context.engine, target, options);
+): Promise<StartedRun> {
+  const { post, detach } = options;
+  if (post && detach) {
+    throw new FareroError('usage', 'conflicting-flags', '--post cannot be used with --detach.', {
+      hint: 'Leave out --post, add --findings, and give `farero runs post RUN` when the run has ended.',
+    });
+  }
+  const choices = post ? { ...options, findings: true } : options;
+  const { plan, resources, missingChange } = await makePlan(context.engine, target, choices);
   if (missingChange) throw missingChange;
   const objective = await requireObjective(plan.template.objective, options);
-  return startRun(context, { plan: { ...plan, objective }, resources }, options);
+  const start = (): Promise<RunView> =>
+    startRun(context, { plan: { ...plan, objective }, resources }, options);
+  return post ? (await import('./post.ts')).startAndPost(context, plan, options, start) : start();
 }
 
 export function startRun(

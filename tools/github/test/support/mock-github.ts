@@ -160,10 +160,15 @@ export class MockGitHub {
     if (call.operation === 'users/get-authenticated')
       return isApp(account) ? NOT_FOR_APPS : ok({ ...blank('public-user'), ...userOf(account) });
 
-    const { owner, repo, pull_number } = operation?.values ?? {};
-    const pull = this.#pulls.get(Number(pull_number));
-    if (!pull || `${owner}/${repo}`.toLowerCase() !== REPOSITORY || (this.#isPrivate && !account))
+    const { owner, repo, pull_number, file_sha } = operation?.values ?? {};
+    if (`${owner}/${repo}`.toLowerCase() !== REPOSITORY || (this.#isPrivate && !account))
       return failure(404, 'Not Found');
+    if (call.operation === 'git/get-blob') {
+      const content = this.repository.read(file_sha).toString('base64').replace(/.{60}/g, '$&\n');
+      return ok({ ...blank('blob'), sha: file_sha, encoding: 'base64', content });
+    }
+    const pull = this.#pulls.get(Number(pull_number));
+    if (!pull) return failure(404, 'Not Found');
     const { head, merge } = this.#sync(pull);
     switch (call.operation) {
       case 'pulls/get':

@@ -61,6 +61,14 @@ export class Repository {
     return this.git(['rev-parse', 'HEAD'], this.work);
   }
 
+  read(blob: string): Buffer {
+    return execFileSync('git', ['cat-file', 'blob', blob], {
+      cwd: this.bare,
+      env: this.#env,
+      maxBuffer: Infinity,
+    });
+  }
+
   resolve(revision: string): string | undefined {
     try {
       return this.git(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
@@ -94,18 +102,20 @@ export class Repository {
   /** What `head` changes since it left `base`, in the words of GitHub's list of files. */
   changes(base: string, head: string) {
     const diff = ['diff', '--find-renames', `${base}...${head}`];
-    const fields = this.git([...diff, '--name-status', '-z'])
+    const fields = this.git([...diff, '--raw', '--no-abbrev', '-z'])
       .split('\0')
       .slice(0, -1);
     const sections = this.git(diff)
       .split(/^diff --git .*\n/m)
       .slice(1);
     return sections.map((section) => {
-      const status = STATUSES[fields.shift()[0]];
+      const [, , before, after, letters] = fields.shift().split(' ');
+      const status = STATUSES[letters[0]];
       const previous = status === 'renamed' ? { previous_filename: fields.shift() } : {};
       const patch = /^@@ .*/ms.exec(section)?.[0].replace(/\n$/, '');
       return {
         status,
+        sha: status === 'removed' ? before : after,
         ...previous,
         filename: fields.shift(),
         ...(patch?.length <= MAX_PATCH_LENGTH && { patch }),

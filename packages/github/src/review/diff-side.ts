@@ -1,0 +1,93 @@
+import { SourceLines, type FindingView } from '@farero/history';
+import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from 'diff';
+
+/** Lines of a pull request's diff that take a comment. */
+export interface Anchor {
+  path: string;
+  side: 'LEFT' | 'RIGHT';
+  first: number;
+  last: number;
+  /** They are exactly the lines that the agent saw and named, so its suggestion can replace them. */
+  isExact: boolean;
+}
+
+/** `gone`: the file has no such line. It has changed since, or it was never pushed. */
+export type Placement = Anchor | 'outside-diff' | 'gone';
+
+interface FileDiff {
+  path: string;
+  patch: string;
+  /** The file in the pull request's head. Empty if it is deleted. */
+  text: string;
+}
+
+/** One side of one file's diff. A finding's line is looked up by its fingerprint, and never trusted by its number. */
+export class DiffSide {
+  readonly #path: string;
+  readonly #side: Anchor['side'];
+  readonly #lines: SourceLines;
+  /** For each line that takes a comment, the index of its hunk. */
+  readonly #hunks = new Map<number, number>();
+  #linesByFingerprint: Map<string, number> | undefined;
+
+  /** `file` is the name on this side. Undefined if the patch does not fit the text. */
+  static read(file: string, side: Anchor['side'], { path, patch, text }: FileDiff): DiffSide | undefined {
+    let parsed: StructuredPatch | undefined;
+    try {
+      [parsed] = parsePatch(patch);
+    } catch {
+      return undefined;
+    }
+    if (parsed === undefined) return undefined;
+    const shown =
+      side === 'RIGHT' ? text : applyPatch(text, reversePatch(parsed), { autoConvertLineEndings: false });
+    return shown === false ? undefined : new DiffSide(path, side, new SourceLines(file, shown), parsed);
+  }
+
+  private constructor(path: string, side: Anchor['side'], lines: SourceLines, { hunks }: StructuredPatch) {
+    this.#path = path;
+    this.#side = side;
+    this.#lines = lines;
+    for (const [index, hunk] of hunks.entries()) {
+      let number = side === 'RIGHT' ? hunk.newStart : hunk.oldStart;
+      for (const text of hunk.lines.filter((line) => (side === 'RIGHT' ? /^[ +]/ : /^[ -]/).test(line))) {
+        // GitHub counts an unchanged line as being on the right.
+        if (side === 'RIGHT' || text.startsWith('-')) this.#hunks.set(number, index);
+        number++;
+      }
+    }
+  }
+
+  /** A fingerprint vouches for one line, so a range is kept only if this `isReviewed` version is the one the agent saw. */
+  place({ fingerprint, line, endLine = line }: FindingView, isReviewed: boolean): Placement {
+    const isInPlace = line <= this.#lines.count && this.#lines.fingerprint(line) === fingerprint;
+    const start = isInPlace ? line : this.#find(fingerprint);
+    if (start === undefined) return 'gone';
+    const isSame = isInPlace && isReviewed;
+    const end = isSame ? endLine : start;
+
+    // A comment cannot span hunks, so it takes the first part of the range that is in one.
+    let first = start;
+    while (first <= end && !this.#hunks.has(first)) first++;
+    if (first > end) return 'outside-diff';
+    let last = first;
+    while (last < end && this.#hunks.get(last + 1) === this.#hunks.get(first)) last++;
+    return {
+      path: this.#path,
+      side: this.#side,
+      first,
+      last,
+      isExact: isSame && first === line && last === endLine,
+    };
+  }
+
+  #find(fingerprint: string): number | undefined {
+    if (this.#linesByFingerprint === undefined) {
+      this.#linesByFingerprint = new Map();
+      // Backwards, since a blank line shares the fingerprint of the line before it.
+      for (let line = this.#lines.count; line > 0; line--)
+        this.#linesByFingerprint.set(this.#lines.fingerprint(line), line);
+    }
+    return this.#linesByFingerprint.get(fingerprint);
+  }
+}
