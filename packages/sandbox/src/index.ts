@@ -58,5 +58,6 @@ export type { Unsaved } from './save/read-work.ts';
 export type { Start } from './save/start.ts';
 export { realPathOf } from './paths.ts';
 export { openCommit, type CommittedFiles } from './git/committed-files.ts';
+export { CommitFetcher } from './remote/commit-fetcher.ts';
 export { findRemote } from './remote/find-remote.ts';
 export { RemoteCheckout } from './remote/remote-checkout.ts';

@@ -70,6 +70,7 @@ export function withStartFlags(command: Command) {
     .option('--with <SELECTOR>', 'add a role to the run (repeatable)', each)
     .option('--read-only', 'let no role write')
     .option('--project-ref <REF>', 'read farero.json and its files from this git ref')
+    .option('--pr <N|URL>', 'work on this pull request, with the settings of its base')
     .option('--head <REF>', 'work on this commit, and leave the checkout alone')
     .option(...BASE)
     .addOption(SANDBOX)

@@ -31,6 +31,7 @@ export function planEntries(plan: Plan, commitLength = 12): Entry[] {
     ),
     { label: 'Continues', value: plan.continues?.run },
     { label: 'Repeats', value: plan.repeats },
+    setting('PR', 'pull request', plan.pullRequest?.url),
     ...workspaceEntries(plan, commitLength),
     ...accessEntries(plan),
     { label: 'Limits', value: limitWords(limits), compared: comparedLimits(limits) },

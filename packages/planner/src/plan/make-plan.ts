@@ -3,7 +3,6 @@ import { resolveConfig, type GuidePackage } from '@farero/plugins';
 import { BUILT_IN_PROVIDERS, needsBrowser, requireBrowser } from '@farero/providers';
 import { independenceOf } from '@farero/roles';
 import {
-  inspectWorkspace,
   keepOutOfEngineHome,
   keepOutOfOtherRepositories,
   keepOutOfUserHome,
@@ -32,7 +31,6 @@ import { providersUsedBy, refuseProblems } from '../roles/role-context.ts';
 import type { RunResources } from '../stored-plan/run-resources.ts';
 import { chooseEnforcement, plannedAccess, warnOfMissingFolders } from './access.ts';
 import { checkClones } from './clones.ts';
-import { resolveInput } from './head.ts';
 import { checkLabels } from './labels.ts';
 import { resolveLimits } from './limits.ts';
 import { findMissingChange } from './needs-change.ts';
@@ -40,6 +38,7 @@ import { composeObjective } from './objective.ts';
 import type { PlanOptions } from './plan-options.ts';
 import { checkReviewLast, requireNonEmptyCommand, resolveRequirements } from './requirements.ts';
 import { pinRules } from './rules.ts';
+import { inspectInput, resolveInput } from './run-input.ts';
 import { withSavedCommands } from './saved-commands.ts';
 import { planServers } from './servers.ts';
 import { readSimulation } from './simulation.ts';
@@ -67,8 +66,11 @@ export async function makePlan(
   const warn = options.onWarning ?? (() => undefined);
   const allowHosts = checkHosts(options.allowHosts);
   const labels = checkLabels(options.labels);
-  const input = resolveInput(options);
-  const settings = place?.settings ?? (await readSettings(engine, input.projectRef, warn));
+  const folder = place?.folder ?? engine.cwd;
+  const input = await resolveInput(folder, options, warn);
+  const settings = place?.settings ?? (await readSettings(engine, input.projectRef));
+  if (options.projectRef !== undefined && settings.projectFile === undefined)
+    warn(`There is no farero.json at ${options.projectRef}, so no project file applies.`);
   // On Temporal each worker checks its own keys and sandbox.
   const isRemote = options.engine === 'temporal';
   // The probe is the slowest step, so it starts first. `chooseEnforcement` takes its result.
@@ -89,11 +91,10 @@ export async function makePlan(
   for (const { problem } of offers) if (problem) warn(`${problem.message} ${problem.hint}`);
   const onlyBuiltIn = providersUsedBy(roles).every((name) => BUILT_IN_PROVIDERS.includes(name));
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
-  const folder = place?.folder ?? engine.cwd;
   const user = new UserEnvironment(realPathOf(folder));
   const [enforcement, { workspace, missingBase, warnings }] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
-    inspectWorkspace(folder, { head: input.head, base: input.base, settings: user.gitSettings() }),
+    inspectInput(folder, input, user),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);
@@ -116,6 +117,7 @@ export async function makePlan(
     objective: composeObjective(workflow.template.objective, options).text,
     labels,
     workspace,
+    pullRequest: input.pullRequest,
     projectFile: settings.projectFile,
     rules: await pinRules(workspace, input.projectRef),
     limits,
@@ -152,16 +154,9 @@ export async function makePlan(
   return { plan, resources, missingChange: await findMissingChange(plan, missingBase) };
 }
 
-async function readSettings(
-  { home, cwd }: Engine,
-  ref: string | undefined,
-  warn: (text: string) => void,
-): Promise<Settings> {
+async function readSettings({ home, cwd }: Engine, ref: string | undefined): Promise<Settings> {
   if (ref === undefined) return loadSettings(home, cwd);
-  const settings = await loadSettingsAt(home, cwd, await openCommit(cwd, ref));
-  if (settings.projectFile === undefined)
-    warn(`There is no farero.json at ${ref}, so no project file applies.`);
-  return settings;
+  return loadSettingsAt(home, cwd, await openCommit(cwd, ref));
 }
 
 function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {

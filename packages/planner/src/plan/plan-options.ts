@@ -22,6 +22,8 @@ export interface PlanOptions {
   projectRef?: string;
   /** The git ref of a commit to work on, in place of the checkout's files. A run that writes gets `worktree`. */
   head?: string;
+  /** A pull request on GitHub, by its number or address. Its head is `head`, and its base is `base` and `projectRef`. */
+  pr?: string | number;
   /** The git ref to compare with. By default it is detected. */
   base?: string;
   sandbox?: SandboxMode;

@@ -2,6 +2,7 @@ import { headOf } from '@farero/base';
 import { parseSelector, shortName } from '@farero/roles';
 import { delegatesOf, hasMembers, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
 import { describeSandbox, describeWorkspace, type Place } from './access.ts';
+import { describePullRequest } from './pull-request.ts';
 
 const MAX_DESCRIPTION_CHARS = 300;
 
@@ -12,6 +13,7 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     '# This run',
     describeJob(plan, role),
     describeWorkspace(plan, role, place),
+    plan.pullRequest && describePullRequest(plan.pullRequest),
     describeSandbox(place),
     describeRoster(plan, role),
     describeAsking(plan, role),

@@ -12,6 +12,9 @@ export const NO_HOOKS: [string, string][] = [
 /** A named pipe planted in place of a file would block git for ever. */
 const GIT_TIMEOUT_MS = 10 * 60_000;
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
+/** These are set when a git hook calls farero, and would point git at the hook's repository. */
+const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|.*OBJECT_DIRECTOR.*)$/;
 
 export interface GitOptions extends Omit<RunOptions, 'command' | 'args'> {
   /** Passed with `-c`. Default: `NO_HOOKS`. */
@@ -44,7 +47,11 @@ export async function execGitWithLogin(
   gitArgs: string[],
   options: Pick<GitOptions, 'cwd' | 'env'>,
 ): Promise<RunResult> {
-  const { command, args, cwd, env, timeoutMs } = prepareCall(gitArgs, options);
+  const kept = Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const { command, args, cwd, env, timeoutMs } = prepareCall(gitArgs, {
+    cwd: options.cwd,
+    env: Object.fromEntries(kept),
+  });
   const canPrompt = process.stdin.isTTY && process.stderr.isTTY;
   const { execa } = await import('execa');
   const result = await execa(command, args, {

@@ -82,7 +82,7 @@ async function contains(git: Git, tip: string, commit: string): Promise<boolean>
 }
 
 /** Going back from `tip` by first parents, the first commit that `head` has too. */
-async function lastOnMainLine(git: Git, tip: string, head: string): Promise<string> {
+export async function lastOnMainLine(git: Git, tip: string, head: string): Promise<string> {
   const newer = await gitLines(git, ['rev-list', '--first-parent', '--parents', tip, `^${head}`, '--']);
   return newer.at(-1)?.split(' ')[1] ?? head;
 }

@@ -34,6 +34,9 @@ export function startRun(
 ): Promise<RunView> {
   // An operation reserves the id beforehand, so that a repeat of it finds the run.
   const id = context.operation?.newRun ?? newRunId();
-  const objective = maskerFor(context.engine, resources).mask(plan.objective);
-  return controlOf(context, plan).start(id, { plan: { ...plan, objective }, resources }, options);
+  const masker = maskerFor(context.engine, resources);
+  const { objective, pullRequest: pull } = plan;
+  const pullRequest = pull && { ...pull, title: masker.mask(pull.title), body: masker.mask(pull.body) };
+  const masked = { ...plan, objective: masker.mask(objective), pullRequest };
+  return controlOf(context, plan).start(id, { plan: masked, resources }, options);
 }

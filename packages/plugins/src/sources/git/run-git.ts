@@ -3,9 +3,6 @@ import { execGit, execGitWithLogin, hasGit, type RunResult } from '@farero/sandb
 
 /** Bounds the file listing of an untrusted repository, which is held in memory. */
 const MAX_OUTPUT_BYTES = 100_000_000;
-/** These are set when a git hook calls farero, and would point git at the caller's repository. */
-const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|.*OBJECT_DIRECTOR.*)$/;
 const NO_MAINTENANCE = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
 
 /** A private, bare repository for the objects of one on GitHub. */
@@ -17,7 +14,7 @@ export interface Repository {
 
 /** Runs git with the user's settings, for their credentials, proxy and `insteadOf` rules. */
 export function gitOnline(repository: Repository, args: string[]): Promise<string> {
-  const options = { cwd: repository.folder, env: environmentWithout(REPOSITORY_VARIABLES) };
+  const options = { cwd: repository.folder, env: process.env };
   return run(repository, args, (all) => execGitWithLogin(all, options));
 }
 
