@@ -21,6 +21,22 @@ test('what would keep a review from being posted is refused before any run start
   expect((await machine.ok(['runs', 'list'])).runs).toEqual([]);
 });
 
+test('with --pr, the review goes to that pull request and no other, whatever the checkout holds', async () => {
+  const { github, machine, pull, start, places } = await setUpReview();
+  github.openPullRequest({ head: 'topic' });
+  await machine.git('checkout', 'main');
+  const args = start([finding(4, { endLine: 5, suggestion: 'fixed' })], '--pr', '1', '--post');
+  const { posted } = await machine.ok(args.toSpliced(args.indexOf('--base'), 2));
+
+  expect(places()).toEqual(['a.txt RIGHT 4-5']);
+  expect(pull.reviews[0].comments[0].body).toContain('```suggestion');
+  expect((await machine.ok(['runs', 'post', 'last'])).posted.review).toBe(posted.review);
+  expect((await machine.json(['runs', 'post', 'last', '--pr', '2'])).receipt.error.code).toBe(
+    'other-pull-request',
+  );
+  expect(pull.reviews).toHaveLength(1);
+});
+
 test('a run that fails for its findings is posted, and one whose post fails keeps its report', async () => {
   const { machine, pull, start } = await setUpReview();
   const args = start([finding(5)], '--post', '--fail-on', 'low');
