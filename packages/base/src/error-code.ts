@@ -150,6 +150,7 @@ export type ErrorCode =
   | 'not-verified'
   | 'nothing-kept'
   | 'nothing-to-apply'
+  | 'nothing-to-fix'
   | 'nothing-to-set-up'
   | 'objective-needed'
   | 'objective-too-large'

@@ -14,8 +14,16 @@ export interface EarlierRun extends RunRecords {
   readonly completed: boolean;
 }
 
-/** The runs that a plan follows up, the latest first. */
-export function earlierRuns(database: Database, { continues }: Pick<Plan, 'continues'>): EarlierRun[] {
+/** The runs whose conversation and findings a plan goes on with, the latest first. A fix begins those anew. */
+export function earlierRuns(database: Database, plan: Pick<Plan, 'continues' | 'fixes'>): EarlierRun[] {
+  if (plan.fixes !== undefined) return [];
+  const runs = earlierRunsInClone(database, plan);
+  const fix = runs.findIndex((run) => run.plan.fixes !== undefined);
+  return fix === -1 ? runs : runs.slice(0, fix + 1);
+}
+
+/** The runs whose work is in a plan's shared clone, the latest first. */
+export function earlierRunsInClone(database: Database, { continues }: Pick<Plan, 'continues'>): EarlierRun[] {
   const row = continues && readRun(database, continues.run);
   if (row === undefined) return [];
   const { id, status } = row;
@@ -23,6 +31,6 @@ export function earlierRuns(database: Database, { continues }: Pick<Plan, 'conti
   const text = (digest: string): string => readText(database, id, digest);
   return [
     { id, database, plan, tasks: new TaskRows(database, id), text, completed: status === 'completed' },
-    ...earlierRuns(database, plan),
+    ...earlierRunsInClone(database, plan),
   ];
 }

@@ -18,7 +18,7 @@ export { describeUnsaved, unsavedInParked } from './clones/describe-unsaved.ts';
 export { continuedWork } from './continued-work.ts';
 export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
-export { earlierRuns, type EarlierRun, type RunRecords } from './earlier-runs.ts';
+export { earlierRuns, earlierRunsInClone, type EarlierRun, type RunRecords } from './earlier-runs.ts';
 export { findRun, isActive, requireRun } from './find-run.ts';
 export * from './findings/finding-words.ts';
 export { requireFindings } from './findings/require-findings.ts';

@@ -17,6 +17,7 @@ export { fitResult } from './plan/result-schema.ts';
 export { priceInPlan } from './prices/prices.ts';
 export { warnOfUnseenCost } from './prices/unmetered.ts';
 export { independenceFor } from './roles/independence.ts';
+export { planFix, type FixPlanOptions } from './stored-plan/plan-fix.ts';
 export { recastPlan } from './stored-plan/replace-models.ts';
 export * from './stored-plan/run-resources.ts';
 export * from './stored-plan/same-workspace.ts';

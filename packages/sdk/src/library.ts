@@ -30,6 +30,7 @@ export type { Check, Farero, FareroOptions, StartedRun, StartOptions } from './a
 export type {
   Applied,
   ContinueOptions,
+  FixOptions,
   PostOptions,
   RerunOptions,
   Undone,

@@ -69,6 +69,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   continues?: { run: string; origin: string };
   /** The run whose plan this one was made from, by `runs rerun`. That run may have been pruned since. */
   repeats?: string;
+  /** The run whose findings this one fixes. With `continues` it shares that run's clone, but not its conversation. */
+  fixes?: string;
   /** Present when the built-in `simulate` agent plays every role. */
   simulate?: { script?: string };
   /** Absent if the run is hosted by a local process. */
@@ -175,6 +177,11 @@ export interface PlanServer {
 
 export function hasWriter({ roles }: Pick<Plan, 'roles'>): boolean {
   return roles.some((role) => !role.readOnly);
+}
+
+/** Whether the run's writers work in one private clone, which later runs can go on in. */
+export function hasSharedWork(plan: Pick<Plan, 'roles' | 'worktree'>): boolean {
+  return plan.worktree && hasWriter(plan);
 }
 
 /** Whether the role works in a copy that is watched for changes. Only such a role can have violations. */

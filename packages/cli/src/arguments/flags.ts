@@ -31,6 +31,20 @@ export const MODEL = [
   modelLists,
 ] as const;
 
+export const LABEL = [
+  '--label <KEY=VALUE>',
+  'mark the run, to find and total it by (repeatable)',
+  settings,
+] as const;
+export const SIMULATE = [
+  '--simulate [SCRIPT]',
+  'have a scripted agent play every role, with no model',
+] as const;
+export const WITH = ['--with <SELECTOR>', 'add a role to the run (repeatable)', each] as const;
+export const SETUP = ['--setup <COMMAND>', 'prepare each private clone, as with npm ci'] as const;
+export const UNATTENDED = ['--unattended', 'tell agents that nobody will answer'] as const;
+export const CHECK = ['--check <COMMAND>', 'a command that must pass at the end (repeatable)', each] as const;
+
 export const BASE = ['--base <REF>', 'the git ref to compare with (default: detected)'] as const;
 export const SANDBOX = new Option('--sandbox <MODE>', 'whether agents must be confined').choices([
   'required',
@@ -63,11 +77,11 @@ export function withStartFlags(command: Command) {
       new Option('--objective <TEXT>', "replace the template's objective").conflicts('objectiveFile'),
     )
     .option('--objective-file <FILE>', 'read the objective from FILE; - is stdin')
-    .option('--label <KEY=VALUE>', 'mark the run, to find and total it by (repeatable)', settings)
+    .option(...LABEL)
     .option(...FROM)
-    .option('--simulate [SCRIPT]', 'have a scripted agent play every role, with no model')
+    .option(...SIMULATE)
     .option(...MODEL)
-    .option('--with <SELECTOR>', 'add a role to the run (repeatable)', each)
+    .option(...WITH)
     .option('--read-only', 'let no role write')
     .option('--project-ref <REF>', 'read farero.json and its files from this git ref')
     .option('--pr <N|URL>', 'work on this pull request, with the settings of its base')
@@ -75,15 +89,15 @@ export function withStartFlags(command: Command) {
     .option(...BASE)
     .addOption(SANDBOX)
     .option('--worktree', 'work in a private clone, and bring the changes back as a branch')
-    .option('--setup <COMMAND>', 'prepare each private clone, as with npm ci')
+    .option(...SETUP)
     .option(...ALLOW_HOST)
     .option('--allow-all', 'with no sandbox, grant all that a writing role asks for')
     .option(...DETACH)
     .addOption(new Option('--engine <ENGINE>', 'where to run it').choices(['local', 'temporal']))
     .optionsGroup('For scripts and CI:')
-    .option('--unattended', 'tell agents that nobody will answer')
+    .option(...UNATTENDED)
     .option('--require-role <ROLE>', 'a role that must report, or all (repeatable)', each)
-    .option('--check <COMMAND>', 'a command that must pass at the end (repeatable)', each)
+    .option(...CHECK)
     .option('--findings', 'have agents record findings, also if the template does not')
     .addOption(
       new Option('--fail-on <SEVERITY>', 'exit 1 if a finding this serious stands').choices([

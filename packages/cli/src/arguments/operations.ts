@@ -10,6 +10,7 @@ const OPERATIONS: Record<string, RepeatRule> = {
   'workflows start': 'start',
   'roles run': 'start',
   'runs continue': 'start',
+  'runs fix': 'start',
   'runs rerun': 'start',
   'runs prune': 'again',
   'runs post': 'again',

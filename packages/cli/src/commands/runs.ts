@@ -3,6 +3,7 @@ import { examples } from '../arguments/examples.ts';
 import type { Select } from '../job.ts';
 import { defineAuditing } from './audit-runs.ts';
 import { defineExport } from './export-run.ts';
+import { defineFix } from './fix-run.ts';
 import { definePost } from './post-run.ts';
 import { defineReading } from './read-runs.ts';
 import { defineFindings } from './run-findings.ts';
@@ -20,6 +21,7 @@ export function defineRuns(program: Command, select: Select): void {
     );
   defineReading(group, select);
   defineFindings(group, select);
+  defineFix(group, select);
   definePost(group, select);
   defineExport(group, select);
   defineSteering(group, select);

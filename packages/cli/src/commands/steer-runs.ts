@@ -99,7 +99,7 @@ export function defineSteering(group: Command, select: Select): void {
     .addHelpText(
       'after',
       examples(
-        ['runs continue last "Now fix finding 2"', 'Follow a run up'],
+        ['runs continue last "Does finding 2 affect the API too?"', 'Follow a run up'],
         ['runs continue last "Go on" --model lead=sonnet', 'Rescue a run whose model is out of quota'],
       ),
     )

@@ -54,12 +54,17 @@ export function warnOfMissingFolders({ readable }: Grants, warn: (text: string) 
 
 /** The access for a follow-up or rerun of run `id`: the current settings, plus the hosts that it was allowed. */
 export async function inheritAccess(
-  { home, database }: Engine,
+  engine: Engine,
   id: string,
   plan: Plan,
   { allowHosts }: Pick<PlanOptions, 'allowHosts'>,
 ): Promise<Partial<Plan>> {
+  const { user } = await loadSettings(engine.home, engine.home.folder);
+  return plannedAccess(user, plan.roles, [...hostsAllowedIn(engine, id, plan), ...checkHosts(allowHosts)]);
+}
+
+/** The hosts that run `id` was allowed, when it was started or resumed. */
+export function hostsAllowedIn({ database }: Engine, id: string, plan: Plan): string[] {
   const resumed = readEventsOfType(database, id, 'run.resumed').flatMap((event) => event.allowHosts ?? []);
-  const { user } = await loadSettings(home, home.folder);
-  return plannedAccess(user, plan.roles, [...(plan.allowHosts ?? []), ...resumed, ...checkHosts(allowHosts)]);
+  return [...(plan.allowHosts ?? []), ...resumed];
 }

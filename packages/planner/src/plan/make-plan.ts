@@ -17,6 +17,7 @@ import {
   loadSettingsAt,
   sandboxMode,
   type Engine,
+  type Home,
   type Settings,
 } from '@farero/store';
 import { hasWriter, type Plan, type PlanPackage } from '@farero/workflows';
@@ -53,7 +54,8 @@ export interface Planned {
 /** Overrides the engine's working folder and its settings. */
 interface PlanLocation {
   folder: string;
-  settings: Settings;
+  /** By default, those that apply in `folder`. */
+  settings?: Settings;
 }
 
 /** Makes every choice that a run depends on. The objective may still be incomplete: see `requireObjective`. */
@@ -68,7 +70,7 @@ export async function makePlan(
   const labels = checkLabels(options.labels);
   const folder = place?.folder ?? engine.cwd;
   const input = await resolveInput(folder, options, warn);
-  const settings = place?.settings ?? (await readSettings(engine, input.projectRef));
+  const settings = place?.settings ?? (await readSettings(engine.home, folder, input.projectRef));
   if (options.projectRef !== undefined && settings.projectFile === undefined)
     warn(`There is no farero.json at ${options.projectRef}, so no project file applies.`);
   // On Temporal each worker checks its own keys and sandbox.
@@ -154,7 +156,7 @@ export async function makePlan(
   return { plan, resources, missingChange: await findMissingChange(plan, missingBase) };
 }
 
-async function readSettings({ home, cwd }: Engine, ref: string | undefined): Promise<Settings> {
+async function readSettings(home: Home, cwd: string, ref: string | undefined): Promise<Settings> {
   if (ref === undefined) return loadSettings(home, cwd);
   return loadSettingsAt(home, cwd, await openCommit(cwd, ref));
 }

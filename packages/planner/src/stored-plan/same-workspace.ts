@@ -17,17 +17,18 @@ export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<
     throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
 }
 
-/** The workspace for a follow-up of run `id`. It may be on a newer branch that contains the run's commit. */
+/** The workspace for a follow-up or a fix of run `id`. It may be on a newer branch that contains the run's commit. */
 export async function workspaceToContinue(
   id: string,
   plan: Plan,
   warn: (text: string) => void,
+  command = `runs continue ${id} TEXT`,
 ): Promise<Workspace> {
   if (isApartFromCheckout(plan)) return requireSameFiles(id, plan.workspace);
   const before = plan.workspace;
   const head = await requireSameRepository(id, before);
   if (head && !isOnSameBranch(before, head)) {
-    if (!canContinue(head)) throw otherBranch(id, before, head, `runs continue ${id} TEXT`);
+    if (!canContinue(head)) throw otherBranch(id, before, head, command);
     warn(`${describeMove(id, before, head)} The follow-up works there.`);
   }
   const { workspace, warnings } = await inspectWorkspace(before.path, { earlier: before });

@@ -1,5 +1,5 @@
-import type { EarlierRun } from '@farero/history';
-import { ROOT_TASK } from '@farero/workflows';
+import type { EarlierRun, RunRecords } from '@farero/history';
+import { hasWriter, ROOT_TASK } from '@farero/workflows';
 import { describeSteering } from './notes.ts';
 import { describeReports, MAX_CHILDREN, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
@@ -19,6 +19,16 @@ export function describeEarlierRuns(earlier: EarlierRun[], remembers: boolean): 
     ...recalled.reverse().map(describeRun),
     '# Now',
   ]);
+}
+
+/** A person may ask a team that cannot write to fix what it found. Its root then names the command that can. */
+export function describeNoWriter({ id, plan }: RunRecords): string {
+  if (plan.continues === undefined || hasWriter(plan)) return '';
+  const fix = `\`farero runs fix ${id}\` fixes the findings that stand, or those whose ids follow it, and `;
+  return (
+    'No role of this run may change a file. If you are asked for a change, do not attempt it or report it as made. ' +
+    `Answer that ${plan.findings ? fix : ''}\`farero build TEXT\` makes the change that TEXT describes.`
+  );
 }
 
 function describeRun(run: EarlierRun): string {

@@ -3,7 +3,7 @@ import type { EndedRange, TaskRow } from '@farero/store';
 import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { LiveRun } from '../host/live-run.ts';
 import { TranscriptWriter } from '../host/transcript-writer.ts';
-import { describeEarlierRuns } from './follow-up.ts';
+import { describeEarlierRuns, describeNoWriter } from './follow-up.ts';
 import { describeNote, describeSteering } from './notes.ts';
 import { describeReports, MAX_CHILDREN, ownReportOf, REPORT_PAGE } from './reports.ts';
 import { join, shorten } from './text.ts';
@@ -28,7 +28,8 @@ export function preparePrompt(
   if (task === undefined) throw new Error(`${turn.task} is not stored.`);
   const brief = run.text(task.prompt);
   const earlier = (remembers: boolean): string => {
-    if (task.id === ROOT_TASK) return describeEarlierRuns(run.earlier, remembers);
+    if (task.id === ROOT_TASK)
+      return join([describeNoWriter(run), describeEarlierRuns(run.earlier, remembers)]);
     return remembers ? '' : describeContinued(run, task);
   };
   if (turn.opening === 'brief') {

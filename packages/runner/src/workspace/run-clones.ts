@@ -1,5 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { continuedWork, memberCloneSite, runCloneSite, type CloneSite } from '@farero/history';
+import {
+  continuedWork,
+  earlierRunsInClone,
+  memberCloneSite,
+  runCloneSite,
+  type CloneSite,
+} from '@farero/history';
 import type { TaskRow } from '@farero/store';
 import { hasOwnClone, roleOf, ROOT_TASK, type LiveTask, type Work } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
@@ -63,9 +69,12 @@ export class RunClones {
 
   /** Brings a clone's work to its branch, and records it as the task's work. */
   async save(clone: WriterClone, task: string): Promise<Work | undefined> {
-    const { id, tasks, earlier: earlierRuns } = this.#host.run;
+    const { id, tasks, database, plan } = this.#host.run;
     const row = tasks.get(task);
-    const before = task === ROOT_TASK ? earlierRuns[0]?.tasks.get(ROOT_TASK) : continuedWork(tasks, row);
+    const before =
+      task === ROOT_TASK
+        ? earlierRunsInClone(database, plan)[0]?.tasks.get(ROOT_TASK)
+        : continuedWork(tasks, row);
     const earlier = before?.work?.saved;
     const roles = [...new Set([...(earlier?.roles ?? []), ...(row ? this.#writersUnder(row) : [])])];
     const message = `Work of ${roles.join(', ') || 'the team'} in run ${id}`;

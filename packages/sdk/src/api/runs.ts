@@ -17,7 +17,7 @@ import type {
   StatsQuery,
   TaskTranscript,
 } from '@farero/history';
-import type { PlanOptions } from '@farero/planner';
+import type { FixPlanOptions, PlanOptions } from '@farero/planner';
 import type { DriveOptions, ResumeOptions } from '@farero/runner';
 import type { StoredEvent } from '@farero/store';
 
@@ -43,6 +43,11 @@ export interface Runs {
   resume(run: string, options?: ResumeOptions): Promise<RunView>;
   /** Starts a run that goes on with this one's root conversation, workspace and pinned plan. */
   continue(run: string, text: string, options?: ContinueOptions): Promise<RunView>;
+  /**
+   * Starts `change-build` on the files that the run reviewed, for these findings (`f2` or `2`) or else all that stand.
+   * Resolves as `start` does.
+   */
+  fix(run: string, findings?: string[], options?: FixOptions): Promise<RunView>;
   /** Hands the answer to the run's owner. If it has none, carries the run on as `resume` does. */
   answer(run: string, question: string, text: string, options?: DriveOptions): Promise<RunView>;
   /** Leaves a message for the root. A run that has no owner gets it when it is resumed. */
@@ -70,6 +75,7 @@ export interface Runs {
 
 export type ContinueOptions = ResumeOptions & Pick<PlanOptions, 'models'>;
 export type RerunOptions = ContinueOptions;
+export type FixOptions = FixPlanOptions & DriveOptions;
 
 export interface PostOptions {
   /** Its number or address. By default the run's own, or else the one that GitHub Actions is running for. */

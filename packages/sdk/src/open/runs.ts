@@ -53,6 +53,8 @@ export function openRuns(context: Context): Runs {
       (await import('../runs/rerun.ts')).rerun(context, await toActOn(run), options),
     continue: async (run, text, options = {}) =>
       (await import('../runs/follow-up.ts')).continueRun(context, await toActOn(run), text, options),
+    fix: async (run, findings = [], options = {}) =>
+      (await import('../runs/fix/fix.ts')).fixRun(context, await toActOn(run), findings, options),
     wait: async (run, { signal } = {}) =>
       (await import('../runs/steer.ts')).waitForRun(context, await toRead(run), signal),
     resume: async (run, options = {}) =>

@@ -2,7 +2,7 @@ import { FareroError } from '@farero/base';
 import {
   branchesToApply,
   changedBeforeKept,
-  earlierRuns,
+  earlierRunsInClone,
   isSandboxed,
   recordOf,
   refuseUnkeptRun,
@@ -89,7 +89,7 @@ async function withRecord<Result>(
 /** A follow-up shares the clone of the runs before it, so its branch holds their work too. */
 async function earlierWork({ home, database }: Engine, { plan }: RunView): Promise<WorkToApply['earlier']> {
   const works: WorkToApply['earlier'] = [];
-  for (const earlier of earlierRuns(database, plan)) {
+  for (const earlier of earlierRunsInClone(database, plan)) {
     const saved = earlier.tasks.get(ROOT_TASK)?.work?.saved;
     const { steps } = await recordOf(home, earlier.id, earlier.plan).readLedger();
     const isApplied = steps.some((step) => step.works.some(({ to }) => to === saved?.to));

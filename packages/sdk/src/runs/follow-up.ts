@@ -1,5 +1,5 @@
 import { engineVersion, FareroError } from '@farero/base';
-import { earlierRuns, requireRun, type RunRecords, type RunView } from '@farero/history';
+import { earlierRuns, requireRun, showRun, type RunRecords, type RunView } from '@farero/history';
 import {
   checkLimits,
   gatherResources,
@@ -14,7 +14,7 @@ import { providersWithoutChoice } from '@farero/providers';
 import { sameModel } from '@farero/roles';
 import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
 import { hasOwner, readEvents, readPlan, TaskRows, type TaskRow } from '@farero/store';
-import { replay, roleOf, type Plan } from '@farero/workflows';
+import { hasWriter, replay, roleOf, stands, type Plan } from '@farero/workflows';
 import type { ContinueOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
@@ -51,6 +51,7 @@ export async function continueRun(
     ...(await inheritAccess(engine, id, before, options)),
     continues,
     repeats: undefined,
+    fixes: undefined,
     objective: await requireObjective(undefined, { objective: text }),
     workspace,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
@@ -73,6 +74,10 @@ export async function continueRun(
       hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,
     });
   }
+  if (!hasWriter(plan) && showRun(engine, id).findings.some(stands))
+    options.onWarning?.(
+      `No role of this run may change a file. To have findings fixed: farero runs fix ${id}`,
+    );
   return startRun(context, { plan, resources }, options);
 }
 

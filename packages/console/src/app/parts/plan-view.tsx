@@ -19,6 +19,7 @@ export function PlanView({ plan }: { plan: PlanOutline }): ReactNode {
           facts={plan.facts}
           replacements={{
             Continues: runLink(plan.continues?.run),
+            Fixes: runLink(plan.fixes),
             Repeats: runLink(plan.repeats),
             Agents: 'Simulated. No model is called.',
           }}
