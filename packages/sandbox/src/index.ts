@@ -56,6 +56,7 @@ export { stampIgnoredWork, withLeftovers } from './save/ignored-work.ts';
 export { findWrittenSince, parkClone, unparkClone, type Parked } from './save/park-clone.ts';
 export type { Unsaved } from './save/read-work.ts';
 export type { Start } from './save/start.ts';
+export { walkFiles } from './walk-files.ts';
 export { realPathOf } from './paths.ts';
 export { openCommit, type CommittedFiles } from './git/committed-files.ts';
 export { CommitFetcher } from './remote/commit-fetcher.ts';

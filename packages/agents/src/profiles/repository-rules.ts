@@ -37,7 +37,7 @@ export async function readRepositoryRules(
 }
 
 /** Outside a repository, only `cwd` itself. */
-async function foldersFromRoot(cwd: string): Promise<string[]> {
+export async function foldersFromRoot(cwd: string): Promise<string[]> {
   const folders: string[] = [];
   for (let folder = cwd; folder !== folders[0]; folder = path.dirname(folder)) {
     folders.unshift(folder);

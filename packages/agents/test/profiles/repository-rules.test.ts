@@ -41,3 +41,16 @@ test('a long file is cut between characters, and says so', async () => {
     /🗼…\n\[Read the file for the rest\.\]$/,
   );
 });
+
+test("pinned rules replace the workspace's, and the rest of a long one is not read from there", async () => {
+  const files = [
+    { folder: '', name: 'AGENTS.md', text: 'Pinned.' },
+    { folder: '', name: 'CLAUDE.md', text: 'Pinned.' },
+    { folder: '', name: 'GEMINI.md', text: 'For another agent.' },
+    { folder: 'app', name: 'CLAUDE.md', text: 'x'.repeat(40_005) },
+  ];
+  const launch = { ...at(repository().app), pinnedRules: { commit: 'abc', files } };
+  expect(await readRepositoryRules(launch, ['CLAUDE.md', 'AGENTS.md'])).toMatch(
+    /^The repository's rules, from abc:CLAUDE.md:\n\nPinned.\n\n.* abc:app\/CLAUDE.md:\n\nx+…\n\[Use git show for the rest.\]$/,
+  );
+});

@@ -76,7 +76,7 @@ test('the commit outlasts its branch and git gc for every later run, until they 
     expect((await run.done()).exitCode).toBe(0);
   }
   await team.ok(['runs', 'prune', '--keep', '1', '--yes']);
-  expect(await ownRefs(team)).toBe(`${team.commit}\n`);
+  expect((await ownRefs(team)).match(new RegExp(team.commit, 'g'))).toHaveLength(1);
   await team.ok(['runs', 'prune', '--keep', '0', '--yes']);
   expect(await ownRefs(team)).toBe('');
 });
@@ -172,11 +172,65 @@ test("a submodule is at the commit's version, and a new one does not bring in a 
   expect(await sh(lead, 'cat lib/file; ls -A private; git status --porcelain')).toBe('theirs');
 });
 
+test('a file of git-crypt is plain for a writer and its follow-up, and encrypted on their branch', async () => {
+  const team = await onMain(WRITER, async ({ git, write }) => {
+    await git('crypt', 'init');
+    write('.gitattributes', 'secret filter=git-crypt\n');
+    write('secret', 'plain\n');
+  });
+  for (const start of [
+    () => team.start(['--head', 'change']),
+    () => team.drive(['runs', 'continue', 'last', 'More.']),
+  ]) {
+    const run = start();
+    const lead = await run.working('lead');
+    expect(await sh(lead, 'head -n 1 secret; echo more >> secret')).toBe('plain\n');
+    await lead.end('Built.');
+    await run.done();
+  }
+  const { id, branches } = await team.show();
+  expect(await team.git('show', `${branches[0].branch}:secret`)).toMatch(/^\0GITCRYPT/);
+  expect((await team.run(['runs', 'changes', id])).stdout).toContain(' plain\n+more\n+more\n');
+});
+
 test('a sparse checkout still gives the whole commit', async () => {
   const team = await onMain(READER, ({ write }) => write('far/file', 'far\n'));
   await team.git('sparse-checkout', 'set', 'near');
   const lead = await team.start(['--head', 'change']).working('lead');
   expect(await sh(lead, 'cat far/file; git status --porcelain')).toBe('far\n');
+});
+
+test("the rules are the base's, even after it has merged the commit, and --project-ref names others", async () => {
+  const team = await createTeam({ roles: READER });
+  const commitRules = async (text) => {
+    for (const file of ['AGENTS.md', 'app/CLAUDE.md']) team.write(file, text);
+    await team.git('add', '.');
+    await team.git('commit', '-m', text);
+  };
+  const rules = async (...flags) =>
+    (await plan(team, '-C', 'app', ...flags)).receipt.plan.rules?.files.map(Object.values).join(' ');
+  await team.git('switch', '-C', 'main');
+  await commitRules('Old');
+  await team.git('switch', '-C', 'change');
+  await commitRules('New');
+  const [before, after] = ['Old', 'New'].map((text) => `,AGENTS.md,${text} app,CLAUDE.md,${text}`);
+  expect([await rules(), await rules('--project-ref', 'main')]).toEqual([undefined, before]);
+  expect(await rules('--head', 'change', '--project-ref', 'change')).toBe(after);
+  expect(await rules('--head', 'change')).toBe(before);
+  await team.git('switch', 'main');
+  await team.git('merge', '--no-ff', '-m', 'Merge', 'change');
+  expect(await rules('--head', 'change')).toBe(before);
+  await team.git('branch', '-m', 'unusual');
+  expect(await rules('--head', 'change')).toBe('');
+});
+
+test("a review needs a change in the commit, whatever the checkout's own", async () => {
+  const team = await onMain(READER);
+  const review = (ref) => team.json(['review', '--simulate', '--head', ref]);
+  expect((await review('main')).receipt.error.code).toBe('no-change');
+  await team.git('reset', '--hard');
+  await team.git('clean', '-f');
+  expect((await review('change')).receipt.run.plan.workspace.commit).toBe(team.commit);
 });
 
 test('the plan names the commit, and what cannot work is refused', async () => {

@@ -85,6 +85,7 @@ export const claude = {
   tools: {
     engine: (name, input) => ({ name: `mcp__farero__${name}`, input }),
     shell: (command) => ({ name: 'Bash', input: { command } }),
+    read: (file) => ({ name: 'Read', input: { file_path: file } }),
     create: (file, content) => ({ name: 'Write', input: { file_path: file, content } }),
   },
   offersEngineTools: ({ tools }) => tools.includes('mcp__farero__ask_user'),

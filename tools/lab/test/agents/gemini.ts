@@ -62,6 +62,7 @@ export const gemini = {
   tools: {
     engine: (name, args) => ({ name: `discovered_tool_${name}`, args }),
     shell: (command) => ({ name: 'run_shell_command', args: { command } }),
+    read: (file) => ({ name: 'read_file', args: { file_path: file } }),
     create: (file, content) => ({ name: 'write_file', args: { file_path: file, content } }),
   },
   offersEngineTools: ({ tools }) => tools.includes('discovered_tool_ask_user'),

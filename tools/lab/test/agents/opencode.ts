@@ -77,6 +77,7 @@ export const opencode = {
   tools: {
     engine: (name, input) => ({ name: `farero_${name}`, input }),
     shell: (command) => ({ name: 'bash', input: { command, description: 'Runs a command' } }),
+    read: (filePath) => ({ name: 'read', input: { filePath } }),
     create: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
   },
   offersEngineTools: ({ tools }) => tools.includes('farero_ask_user'),

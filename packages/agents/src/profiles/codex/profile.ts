@@ -7,6 +7,7 @@ import { readRepositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { configureEndpoint } from './endpoint.ts';
 import { TYPED_FAILURES, watchFailures } from './failures.ts';
+import { withoutWorkspaceSkills } from './skills.ts';
 import { meterCodex } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
 
@@ -39,6 +40,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...connection,
     ...SWITCHES,
     ...(sandboxed && SANDBOX_SWITCHES),
+    skills: launch.pinnedRules && (await withoutWorkspaceSkills(launch)),
     projects: { [cwd]: { trust_level: 'untrusted' } },
     mcp_servers: task && { [SERVER_NAME]: toolServer(task.tools.url) },
   };

@@ -37,3 +37,15 @@ export const folders = async () => {
 };
 `;
 }
+
+/**
+ * A plugin that takes out the rules files which opencode appends to a file that it reads in a subfolder. The file's own
+ * lines are numbered, so none can look like the start of that appendix.
+ */
+export const NO_NESTED_RULES_PLUGIN = `
+export const noNestedRules = async () => ({
+  'tool.execute.after': async ({ tool }, result) => {
+    if (tool === 'read') result.output = result.output.split('\\n\\n<system-reminder>\\n')[0];
+  },
+});
+`;

@@ -9,7 +9,7 @@ import { writeStateFile } from '../state-files.ts';
 import { configureEndpoints } from './endpoints.ts';
 import { CONFIG_FOLDER, makePrivateFolders } from './folders.ts';
 import { moduleGuard } from './module-guard.ts';
-import { foldersPlugin, relayPlugin } from './plugins.ts';
+import { foldersPlugin, NO_NESTED_RULES_PLUGIN, relayPlugin } from './plugins.ts';
 import { REPORT_PLUGIN, readReports } from './reports.ts';
 import { OPENCODE_METERING } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
@@ -49,6 +49,7 @@ export async function profile(launch: Launch): Promise<Setup> {
     relayPlugin(providers.relayed),
     foldersPlugin(launch),
     REPORT_PLUGIN,
+    launch.pinnedRules ? NO_NESTED_RULES_PLUGIN : '',
   ];
   await write('plugin/farero.js', plugins.join(''));
   // opencode also serves its sessions on loopback, by default to anyone.
