@@ -37,13 +37,13 @@ export async function withPinnedSnapshot<T>(
   if (committed === undefined) return fetch(source);
   // Only a work tree has the pinned files of a package in a submodule, or with ignored or filtered files. The digest
   // decides, so a change there can do no more than fail to help.
-  return fetch(committed, at).catch(async (error: unknown) => {
+  return fetch(committed, at).catch((error: unknown) => {
     if (isFound) throw error;
-    try {
-      return await fetch(await fromPinSource(engine, file, pin.source));
-    } catch (later) {
-      throw isFound ? later : error;
-    }
+    return fromPinSource(engine, file, pin.source)
+      .then((inWorkTree) => fetch(inWorkTree))
+      .catch((later: unknown) => {
+        throw isFound ? later : error;
+      });
   });
 }
 
