@@ -21,6 +21,7 @@ export default {
       project: ['tools/**/*.{ts,js,mjs,cjs}', '*.js', '!tools/bench/peers', '!tools/stores/test/keys'],
       entry: [
         'tools/*/vitest.config.js',
+        'tools/action/*.mjs',
         'tools/bench/measures/*.ts',
         'tools/bench/agents/*.mjs',
         'tools/bench/delegating/program.ts',

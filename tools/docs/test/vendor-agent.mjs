@@ -1,5 +1,6 @@
 // Stands in for a vendor's agent. It offers the models in its arguments, and answers each prompt with one line.
-// As the lead of change-review, it first delegates to both readers.
+// A lead first delegates to its members. A `debugger` statement in app.js is the one defect that it finds and fixes.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const offered = { model: process.argv.slice(2), thought_level: ['low', 'high'] };
@@ -17,10 +18,27 @@ const configOptions = () =>
   }));
 
 let server;
-const readers = process.env.FARERO_ROLE === 'change-review/lead' ? ['reviewer', 'skeptic'] : [];
+const DEFECT = 'debugger;\n';
+const source = existsSync('app.js') ? readFileSync('app.js', 'utf8') : '';
+const finding = {
+  file: 'app.js',
+  line: 1,
+  severity: 'medium',
+  title: 'A debugger statement was left in',
+  detail: 'It stops the program whenever a debugger is attached.',
+};
+const delegate = (role) => call('delegate_task', { role, prompt: 'Go.' });
 
-async function delegate(role) {
-  const params = { name: 'delegate_task', arguments: { role, prompt: 'Review.' } };
+/** What each role does in its turns, before it answers. */
+const turns = {
+  'change-review/lead': [() => delegate('reviewer').then(() => delegate('skeptic'))],
+  'change-review/reviewer': [() => source.startsWith(DEFECT) && call('report_finding', finding)],
+  'change-build/lead': [() => delegate('builder'), () => delegate('reviewer')],
+  'change-build/builder': [() => writeFileSync('app.js', source.replace(DEFECT, ''))],
+}[process.env.FARERO_ROLE];
+
+async function call(name, input) {
+  const params = { name, arguments: input };
   const response = await fetch(server.url, {
     method: 'POST',
     headers: [
@@ -28,7 +46,7 @@ async function delegate(role) {
       ['content-type', 'application/json'],
       ['accept', 'application/json, text/event-stream'],
     ],
-    body: JSON.stringify({ jsonrpc: '2.0', id: role, method: 'tools/call', params }),
+    body: JSON.stringify({ jsonrpc: '2.0', id: name, method: 'tools/call', params }),
   });
   await response.text();
 }
@@ -44,7 +62,7 @@ const methods = {
     return { configOptions: configOptions() };
   },
   'session/prompt': async ({ sessionId }) => {
-    for (const role of readers.splice(0)) await delegate(role);
+    await turns?.shift()?.();
     const content = { type: 'text', text: `Reviewed on ${current.model}.` };
     send({
       method: 'session/update',

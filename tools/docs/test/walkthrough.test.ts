@@ -100,4 +100,7 @@ testInNamespace('so do those of the getting started page', async () => {
   expect(await follow(machine, 'docs/getting-started.md')).toBeGreaterThan(0);
   const review = readFileSync(path.join(machine.work, 'path/to/repository/review.md'), 'utf8');
   expect(review).toBe('Reviewed on sonnet.\n');
+  expect(readFileSync(path.join(machine.work, 'path/to/repository/app.js'), 'utf8')).not.toContain(
+    'debugger',
+  );
 });

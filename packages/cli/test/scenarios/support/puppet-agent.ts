@@ -153,6 +153,8 @@ export class PuppetAgent {
         },
       };
     }
+    // An agent's profile may make further requests, such as to log in.
+    if (!/^session\/(new|load|set_config_option)$/.test(method)) return { result: {} };
     if (method === 'session/load' && this.#manner.forgets)
       return { error: { code: -32002, message: 'No such session.' } };
     if (method === 'session/set_config_option') {
