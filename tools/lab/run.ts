@@ -4,6 +4,7 @@ import { runIsolated } from '../testing/run-isolated.ts';
 import { labFolder } from './folders.ts';
 
 await import('./install.ts');
+await import('../setup/published-schemas.mjs');
 await runIsolated('tools/lab/vitest.config.js', {
   FARERO_TEST_SHORT: process.env.FARERO_TEST_SHORT,
   FARERO_LAB: labFolder,
