@@ -19,7 +19,7 @@ export { keyChecker, listPackageKeys, setKey, unsetKey, type KeyStatus } from '.
 export { maskStoredKeys } from './keys/mask-keys.ts';
 export { withheldKeyWarnings } from './keys/withheld.ts';
 export { syncProject, type Synced } from './pins/sync.ts';
-export { bundledFolder } from './revisions/bundled.ts';
+export { BUNDLED_PACKAGES, bundledFolder } from './revisions/bundled.ts';
 export { listPackageNames, listPackages, type PackageListing } from './revisions/current.ts';
 export {
   openAllPackages,

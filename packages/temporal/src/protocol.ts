@@ -6,8 +6,10 @@ export const WORKFLOW_TYPE = 'fareroRun';
 export const MESSAGE_SIGNAL = 'message';
 export const WORKFLOW_ID_PREFIX = 'farero-';
 
-/** Package sources that a worker downloads. Any other is a folder of the repository. */
+/** Package sources that a worker downloads. One that begins with `./` is a folder of the repository. */
 export const FETCHABLE = /^(github|https):/;
+/** The source of a package that comes with farero, of which each worker has a copy. */
+export const BUNDLED = 'bundled';
 
 /** A worker that is silent for this long loses its leases. */
 export const HEARTBEAT_TIMEOUT_MS = 15_000;

@@ -72,6 +72,8 @@ test("the library's example runs", async () => {
   mkdirSync(path.join(machine.work, 'node_modules'));
   symlinkSync(root, path.join(machine.work, 'node_modules/farero-workflows'));
   cpSync(path.join(root, 'examples'), path.join(machine.work, 'examples'), { recursive: true });
+  await machine.git('init', '--initial-branch=main');
+  await machine.git('commit', '--allow-empty', '--message=Begin');
   const program = machine.write('example.mjs', blocksOf('docs/library.md')[0].code);
   expect((await machine.launch(process.execPath, [program])).stdout).toBe('completed 3\n');
 });

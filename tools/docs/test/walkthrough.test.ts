@@ -91,8 +91,7 @@ async function follow(machine: Machine, page: string) {
 testInNamespace("the README's commands work, and print what it shows", async () => {
   const machine = await createNewcomer();
   expect(await follow(machine, 'README.md')).toBeGreaterThan(0);
-  const { run } = await machine.ok(['runs', 'show', 'last']);
-  expect(run.report).toBe('Reviewed on sonnet.');
+  expect(readFileSync(path.join(machine.work, 'path/to/repository/app.js'), 'utf8')).toBe('');
 });
 
 testInNamespace('so do those of the getting started page', async () => {

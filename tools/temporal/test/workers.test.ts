@@ -96,6 +96,13 @@ test(
   },
 );
 
+test('a worker has the packages that come with farero', async () => {
+  const cluster = await createCluster();
+  await cluster.addWorker();
+  const { run } = await cluster.ok(['review', '--simulate', '--engine', 'temporal']);
+  expect(run).toMatchObject({ status: 'completed', plan: { packages: [{ source: 'bundled' }] } });
+});
+
 test('what workers could not get is refused with the fix, and an unreachable server exits 5', async () => {
   const team = await createTeam();
   const refusal = async (source = 'team') => {

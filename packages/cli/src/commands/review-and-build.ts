@@ -15,7 +15,10 @@ export function defineReview(program: Command, select: Select): void {
         ['review "Mind the migration" --max-cost 5 > review.md', 'Keep the report, and set a budget'],
       ),
     )
-    .action((text, flags) => select(startJob('change-review/change-review', text, flags)));
+    // A copy of the package from an earlier release does not ask for findings, and `runs fix` needs them.
+    .action((text, flags) =>
+      select(startJob('change-review/change-review', text, { ...flags, findings: true })),
+    );
 }
 
 export function defineBuild(program: Command, select: Select): void {

@@ -132,6 +132,17 @@ test('so does a pin, which is refused until it is synced', async () => {
   expect((await machine.ok(review, teammate)).run.plan.roles[0].instructions).toBe('Lead it our way.');
 });
 
+test('review records findings with an installed copy that does not ask for them', async () => {
+  const machine = await newcomer();
+  const source = ownReview(machine);
+  const manifest = JSON.parse(readFileSync(path.join(EXAMPLE, 'plugin.json'), 'utf8'));
+  delete manifest.extensions['dev.farero-workflows'];
+  machine.write('ours/plugin.json', manifest);
+  await machine.ok(['plugins', 'install', source, '--yes']);
+  const { plan } = (await machine.ok(['review', '--simulate'])).run;
+  expect([plan.roles[0].instructions, plan.findings]).toEqual([expect.stringContaining('our way'), true]);
+});
+
 test('a bare name still means the role of an installed package, or a local one', async () => {
   const machine = createMachine();
   const { ok, json } = machine;

@@ -45,7 +45,10 @@ const hosts = (description: string): TArray<TString> =>
   Type.Array(Type.String(), {
     description: `${description} Each is HOST, *.HOST or HOST:PORT; * opens the network.`,
   });
-const shellCommand = text('\\S', 'Write a shell command, such as npm test.');
+const shellCommand = (description?: string): TString => ({
+  ...text('\\S', 'Write a shell command, such as npm test.'),
+  description,
+});
 const price = Type.Number({ minimum: 0 });
 
 const models = Type.Array(
@@ -162,8 +165,8 @@ const shared = {
   independence: Type.Union([Type.Literal('model'), Type.Literal('maker')], {
     description: 'What independent roles may not share.',
   }),
-  setup: { ...shellCommand, description: 'Prepares each private clone of a run that writes. As --setup.' },
-  checks: Type.Array(shellCommand, {
+  setup: shellCommand('Prepares each private clone of a run that writes. As --setup.'),
+  checks: Type.Array(shellCommand(), {
     maxItems: 64,
     description: 'Commands that must pass at the end of a run that writes. As --check.',
   }),

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
+import { bundledFolder } from '@farero/plugins';
 import { findRemote, realPathOf } from '@farero/sandbox';
 import { findRevision, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
-import { FETCHABLE } from '../protocol.ts';
+import { BUNDLED, FETCHABLE } from '../protocol.ts';
 
 /** Makes a plan that any worker can run, or refuses one that needs this machine. */
 export async function portablePlan(engine: Engine, plan: Plan): Promise<Plan> {
@@ -22,6 +23,7 @@ function sourceOf(
   const known = [source, findRevision(home, database, revision)?.source ?? ''];
   const fetchable = known.find((candidate) => FETCHABLE.test(candidate));
   if (fetchable !== undefined) return fetchable;
+  if (source === bundledFolder(name)) return BUNDLED;
 
   const [root = '', real] = [workspace.root, realPathOf(path.resolve(source))];
   if (real !== undefined && isWithin(root, real)) return `./${path.relative(root, real)}`;

@@ -1,10 +1,17 @@
 import path from 'node:path';
 import { FareroError, hasCode, isWithin } from '@farero/base';
-import { openRevision, snapshotSource, type GuidePackage, type PinnedPackage } from '@farero/plugins';
+import {
+  BUNDLED_PACKAGES,
+  bundledFolder,
+  openRevision,
+  snapshotSource,
+  type GuidePackage,
+  type PinnedPackage,
+} from '@farero/plugins';
 import { realPathOf } from '@farero/sandbox';
 import { pinRevisions, type Engine } from '@farero/store';
 import type { Plan, PlanPackage } from '@farero/workflows';
-import { FETCHABLE } from '../protocol.ts';
+import { BUNDLED, FETCHABLE } from '../protocol.ts';
 
 /** `root` is a checkout at the pinned commit, for packages that are in the repository. */
 export async function fetchPackages(
@@ -30,13 +37,20 @@ async function fetchPackage(
   { name, source, revision, skillSourceCommit }: PlanPackage,
   root: string,
 ): Promise<PinnedPackage> {
-  const inside = source.startsWith('./') ? realPathOf(path.join(root, source)) : undefined;
-  const given = FETCHABLE.test(source)
-    ? source
-    : inside && isWithin(realPathOf(root) ?? root, inside) && inside;
+  const given = locateSource(name, source, root);
   const pinned = given ? await snapshotSource(engine, given, { skillSourceCommit }) : undefined;
   if (pinned?.digest === revision) return pinned;
   throw new FareroError('refused', 'pin-mismatch', `${source} does not hold ${name} at ${revision}.`, {
-    hint: 'Commit and push all files of the package, update the installed copy, and start a new run.',
+    hint:
+      source === BUNDLED
+        ? 'Use one release of farero on the workers and where runs are started.'
+        : 'Commit and push all files of the package, update the installed copy, and start a new run.',
   });
+}
+
+function locateSource(name: string, source: string, root: string): string | undefined {
+  if (FETCHABLE.test(source)) return source;
+  if (source === BUNDLED) return BUNDLED_PACKAGES.includes(name) ? bundledFolder(name) : undefined;
+  const inside = source.startsWith('./') ? realPathOf(path.join(root, source)) : undefined;
+  return inside !== undefined && isWithin(realPathOf(root) ?? root, inside) ? inside : undefined;
 }
