@@ -1,10 +1,11 @@
 // Each JSON example says after its language what it is, as in "```jsonc farero.json", and is checked as that.
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { parseScript } from '@farero/agents';
 import { validatePackage } from '@farero/manifest';
 import { loadSettings, resolveHome } from '@farero/store';
 import { expect, test } from 'vitest';
+import { createRepository } from '../../../packages/cli/test/scenarios/support/team.ts';
 import { createMachine, type Machine } from '../../../packages/cli/test/support/farero.ts';
 import { root } from '../../paths.mjs';
 import { blocksOf, pages } from './pages.ts';
@@ -71,9 +72,7 @@ test("the library's example runs", async () => {
   const machine = createMachine();
   mkdirSync(path.join(machine.work, 'node_modules'));
   symlinkSync(root, path.join(machine.work, 'node_modules/farero-workflows'));
-  cpSync(path.join(root, 'examples'), path.join(machine.work, 'examples'), { recursive: true });
-  await machine.git('init', '--initial-branch=main');
-  await machine.git('commit', '--allow-empty', '--message=Begin');
+  await createRepository(machine);
   const program = machine.write('example.mjs', blocksOf('docs/library.md')[0].code);
   expect((await machine.launch(process.execPath, [program])).stdout).toBe('completed 3\n');
 });
