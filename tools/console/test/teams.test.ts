@@ -19,7 +19,7 @@ test('a role is bound, a weakening is refused, and a conflict is shown', async (
   // By keyboard: the skip button, Runs, Templates, Roles.
   await sees('No runs yet');
   for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-  await link(/^skeptic/).click();
+  await link(/^skeptic team/).click();
   await page.getByLabel('Where to save').selectOption('project');
   await bind('writer');
   await sees(/read-only/, page.getByRole('alert'));
