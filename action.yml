@@ -27,7 +27,7 @@ inputs:
 
 outputs:
   error-code:
-    description: Why the review failed, such as findings. Empty if it did not.
+    description: Why the review failed, such as findings. Empty if it passed, or if a step before it failed.
     value: ${{ steps.report.outputs.error-code }}
   exports:
     description: The folder with run.md, run.html, run.json and run.sarif.

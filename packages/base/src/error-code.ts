@@ -218,6 +218,7 @@ export type ErrorCode =
   | 'signal'
   | 'skill-unavailable'
   | 'source-not-shared'
+  | 'sparse-checkout'
   | 'store-busy'
   | 'store-corrupt'
   | 'store-foreign'

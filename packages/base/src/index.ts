@@ -2,6 +2,7 @@ export { assertNever } from './assert-never.ts';
 export { setAwakeTimeout } from './awake-timeout.ts';
 export { describeBase, type BaseReason } from './base-reason.ts';
 export { checkDocument, MAX_DIAGNOSTICS, readDocument } from './check-document.ts';
+export * from './collections.ts';
 export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';
 export type { ErrorCode } from './error-code.ts';

@@ -75,7 +75,7 @@ function findingWith(more = {}) {
   const raisedBy = [{ role: 'team/lead', model: 'large' }];
   return {
     id: 'f1',
-    fingerprint: 'ab',
+    passage: { before: 'a', line: 'b', after: 'c' },
     file: 'a.txt',
     line: 1,
     severity: 'high',

@@ -44,7 +44,7 @@ export type {
   TaskView,
 } from './run-view.ts';
 export { logFile, showLiveTasks, showRun } from './show-run.ts';
-export { SourceLines } from './findings/source-lines.ts';
+export { findSamePlace, SourceLines } from './findings/source-lines.ts';
 export type { ExportOptions } from './export/export-run.ts';
 export { diffRuns, exportRun, loadRenderMarkdown, pruneRuns, showChanges, verifyRun } from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';

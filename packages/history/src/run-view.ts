@@ -6,6 +6,7 @@ import type {
   Failure,
   FindingStatus,
   Limits,
+  Passage,
   Plan,
   Reason,
   SavedWork,
@@ -113,6 +114,7 @@ export interface FindingView {
   id: string;
   /** Names its place by the file and the line's text, so it stays the same when lines move. */
   fingerprint: string;
+  passage: Passage;
   /** From the top of the repository. */
   file: string;
   line: number;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SourceLines } from '../src/findings/source-lines.ts';
+import { findSamePlace, SourceLines } from '../src/findings/source-lines.ts';
 
 const print = (text, line, file = 'a.js') => new SourceLines(file, text).fingerprint(line);
 
@@ -20,10 +20,20 @@ test('a fingerprint survives moved lines, new indentation and other line endings
   expect(print('a();\nb(1);\nc();\n', 2, 'b.js')).not.toBe(before);
 });
 
-test('a common line keeps its fingerprint when one more like it is added above', () => {
-  const [one, two, added] = ['one', 'two', 'added'].map((name) => `function ${name}() {\nreturn null;\n}\n`);
-  expect(print(added + one + two, 8)).toBe(print(one + two, 5));
-  expect([print(one + two, 2), print(one + two, 5)]).not.toContain(print(added + one + two, 2));
+test('a common line is found again by one of its neighbours, and not in another function', () => {
+  const [one, two] = ['one', 'two'].map((name) => `function ${name}() {\nreturn null;\n}\n`);
+  const wanted = new SourceLines('a.js', one + two).passage(2);
+  const find = (text) => {
+    const source = new SourceLines('a.js', text);
+    const all = source.numbers().map((number) => ({ ...source.passage(number), number }));
+    return findSamePlace(
+      wanted,
+      all.filter(({ line }) => line === wanted.line),
+    )?.number;
+  };
+  expect(find(two.replace('two', 'added') + one + two)).toBe(5);
+  expect(find(one.replace('{', '{\nlog();\n') + two)).toBe(4);
+  expect(find(one.replace('null', '1') + two)).toBeUndefined();
 });
 
 test('no two lines with text share a fingerprint', () => {

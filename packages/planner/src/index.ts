@@ -10,7 +10,7 @@ export { checkClones } from './plan/clones.ts';
 export { maskerFor, maskerOfSettings } from './plan/known-secrets.ts';
 export { checkLimits } from './plan/limits.ts';
 export { makePlan, type Planned } from './plan/make-plan.ts';
-export { findMissingChange } from './plan/needs-change.ts';
+export { findMissingChange, findUncommitted } from './plan/needs-change.ts';
 export { placeholdersIn, requireObjective, type ObjectiveOptions } from './plan/objective.ts';
 export type { PlanOptions } from './plan/plan-options.ts';
 export { fitResult } from './plan/result-schema.ts';

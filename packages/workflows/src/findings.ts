@@ -24,6 +24,14 @@ export interface FindingPlace {
   /** The change deletes the file, so the lines are those of the merge base. */
   deleted?: true;
   fingerprint: string;
+  passage: Passage;
+}
+
+/** Digests of a line with its file's name, and of its neighbours. They find it again in another version of the file. */
+export interface Passage {
+  line: string;
+  before: string;
+  after: string;
 }
 
 /** What an agent wrote about a finding. It is stored as JSON, apart from the event. */

@@ -39,6 +39,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   unkept?: string[];
   /** The project file that applied: a path, or `COMMIT:PATH` if it was read from a git ref. */
   projectFile?: string;
+  /** The commit that the project file was read from, or looked for in. Absent if that was the work tree. */
+  projectRef?: string;
   /** If absent, agents get the rules files of their workspace. */
   rules?: PlanRules;
   limits: Limits;
@@ -64,6 +66,8 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   unattended: boolean;
   /** Agents have `report_finding`, and the root has `settle_finding`. */
   findings?: true;
+  /** In a run with findings: the checkout held more than its commit, now or in a run that this one follows up. */
+  uncommitted?: true;
   requirements: Requirements;
   /** The run that this one follows up, and the first of that line, whose folder holds what they share. */
   continues?: { run: string; origin: string };

@@ -4,7 +4,7 @@ import { MAX_FINDINGS, replay, SEVERITIES, VERDICTS } from '../src/index.ts';
 import { startRun } from './support/host.ts';
 import { lead, model, role, text, throughJson } from './support/plans.ts';
 
-const ROLES = [lead(), role('reviewer', { models: [model('acme-1'), model('zeta-1')] })];
+const ROLES = [lead(), role('reviewer', { readOnly: false, models: [model('acme-1'), model('zeta-1')] })];
 const place = { file: 'a.js', line: 1, fingerprint: 'print' };
 
 const start = (requirements) =>

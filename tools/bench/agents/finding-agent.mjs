@@ -1,10 +1,11 @@
-// A root that reports and confirms as many findings as its argument says. Its report is the time for each, by tenth.
+// A member reports as many findings as the argument says, and the root reads and confirms them. Both report their times.
 import { Readable, Writable } from 'node:stream';
 import { agent, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { connectTools } from './tool-client.mjs';
 
 const LAPS = 10;
-const perLap = Number(process.argv[2]) / LAPS;
+const total = Number(process.argv[2]);
+const perLap = total / LAPS;
 
 /** @type {import('./tool-client.mjs').Tools | undefined} */
 let tools;
@@ -20,15 +21,13 @@ agent({ name: 'finding' })
     return { sessionId: 'only' };
   })
   .onRequest('session/prompt', async ({ params: { sessionId }, client }) => {
-    const laps = [];
-    for (let lap = 0; lap < LAPS; lap++) {
-      const began = performance.now();
-      for (let count = 1; count <= perLap; count++) await find(lap * perLap + count);
-      laps.push((performance.now() - began) / perLap);
-    }
+    const times = process.env.FARERO_ROLE === 'team/lead' ? await lead() : await report();
     await client.notify('session/update', {
       sessionId,
-      update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: JSON.stringify(laps) } },
+      update: {
+        sessionUpdate: 'agent_message_chunk',
+        content: { type: 'text', text: JSON.stringify(times) },
+      },
     });
     return { stopReason: 'end_turn' };
   })
@@ -39,9 +38,34 @@ agent({ name: 'finding' })
     ),
   );
 
-/** @param {number} line */
-async function find(line) {
-  const words = { title: `Line ${line} is wrong`, detail: 'The call ignores its result. '.repeat(10) };
-  const reported = await tools?.call('report_finding', { file: 'app.js', line, severity: 'low', ...words });
-  await tools?.call('settle_finding', { finding: reported?.finding, verdict: 'confirmed' });
+/** @returns {Promise<number[]>} The time for each finding, in each tenth of them. */
+async function report() {
+  const laps = [];
+  for (let lap = 0; lap < LAPS; lap++) {
+    const began = performance.now();
+    for (let line = lap * perLap + 1; line <= (lap + 1) * perLap; line++) {
+      const words = { title: `Line ${line} is wrong`, detail: 'The call ignores its result. '.repeat(10) };
+      await tools?.call('report_finding', { file: 'app.js', line, severity: 'low', ...words });
+    }
+    laps.push((performance.now() - began) / perLap);
+  }
+  return laps;
+}
+
+/** @returns {Promise<{ laps: unknown, settle: number }>} The member's times, and the root's own for each finding. */
+async function lead() {
+  const task = (await tools?.call('delegate_task', { role: 'reviewer', prompt: 'Go.' }))?.task;
+  while ((await tools?.call('list_delegations', { wait: true }))?.open !== 0);
+  const began = performance.now();
+  let [text, offset] = ['', /** @type {unknown} */ (0)];
+  while (offset !== undefined) {
+    const page = await tools?.call('read_report', { task, offset });
+    [text, offset] = [text + String(page?.text), page?.nextOffset];
+  }
+  for (let count = 1; count <= total; count++)
+    await tools?.call('settle_finding', { finding: `f${count}`, verdict: 'confirmed' });
+  return {
+    laps: JSON.parse(text.slice(text.lastIndexOf('\n'))),
+    settle: (performance.now() - began) / total,
+  };
 }

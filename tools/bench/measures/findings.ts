@@ -5,7 +5,7 @@ import type { BenchFolder } from '../harness/bench-folder.ts';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';
 
-type Cost = Record<'record' | 'second' | 'last' | 'text' | 'sarif' | 'bytes', number>;
+type Cost = Record<'record' | 'settle' | 'second' | 'last' | 'text' | 'sarif' | 'bytes', number>;
 
 const [FEW, MANY] = [100, 10_000];
 
@@ -17,16 +17,17 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
   commitAll(bench, cwd);
 
   const perFinding = (count: number): Cost => {
-    const home = installTeam(bench, []);
+    const home = installTeam(bench, ['reviewer']);
     setAgent(home, commandOf('finding-agent.mjs', String(count)));
     const { stdout } = bench.farero(home, ['workflows', 'start', WORKFLOW, '--read-only', '--findings'], {
       cwd,
     });
-    const laps = JSON.parse(stdout) as number[];
+    const { laps, settle } = JSON.parse(stdout) as { laps: number[]; settle: number };
     const list = (format: string): number =>
       bench.farero(home, ['runs', 'findings', 'last', '--format', format], { cwd }).ms / count;
     return {
       record: laps.reduce((sum, lap) => sum + lap) / laps.length,
+      settle,
       last: laps.at(-1) ?? NaN,
       second: laps[1] ?? NaN,
       text: list('text'),
@@ -51,7 +52,8 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
     atMost: 1.2,
   };
   return [
-    compare('Reporting and settling', 'record'),
+    compare('Reporting', 'record'),
+    compare('Reading and settling', 'settle'),
     warmed,
     compare('runs findings', 'text'),
     compare('runs findings --format sarif', 'sarif'),

@@ -138,6 +138,24 @@ async function listenForTunnels() {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, asked };
 }
 
+test('a review says what would make it look cleaner than the pull request is', async () => {
+  const { machine, pull, review, post } = await setUpReview();
+  const posted = async () => (await post(), pull.reviews.at(-1).body);
+  await review([finding(5), { call: 'settle_finding', arguments: { finding: 'f1', verdict: 'dismissed' } }]);
+  expect(await posted()).toMatch(/^(?!.*uncommitted).*were simulated.*No finding stands; 1 dismissed/s);
+  machine.write('a.txt', 'Fixed, and not committed.');
+  await review([]);
+  expect(await posted()).toContain('had uncommitted changes');
+});
+
+test('a diff that is too large for GitHub to list puts the findings in the body', async () => {
+  const { github, review, post } = await setUpReview();
+  await review([finding(5)]);
+  github.intercept = ({ operation }, proceed) =>
+    operation === 'pulls/list-files' ? failure(422, 'The diff is taking too long to generate.') : proceed();
+  expect((await post()).receipt.posted.findings).toMatchObject({ inline: [], inBody: ['f1'] });
+});
+
 test('only a run that got to its end is posted as a finished review', async () => {
   const { machine, pull, start, review, post } = await setUpReview();
   const posted = async () => (await post(), pull.reviews.at(-1).body);

@@ -59,6 +59,7 @@ test('the root gets and settles what members find apart, and the engine records 
     ...mild,
     id: 'f1',
     fingerprint: second.fingerprint,
+    passage: second.passage,
     severity: 'high',
     status: 'unconfirmed',
     raisedBy: [by('reviewer', 'm2'), by('skeptic', 'm3')],
@@ -178,6 +179,37 @@ test('findings outlast a kill, hold no secret, and stay text in the terminal and
   expect(outputs.markdown.replace(/^````text$[^]*?^````$|`[^`\n]+`/gm, '')).not.toMatch(
     /(?<!\\)(<img|<script|!\[)/,
   );
+});
+
+test('a name that is not UTF-8 or holds a secret is found, and no half character or mask is handed on', async () => {
+  const team = await createTeam({ roles: { lead: PANEL.reviewer }, settings: { passEnv: ['DB_PASSWORD'] } });
+  const options = { env: { DB_PASSWORD: 'postgres' } };
+  team.write('postgres.js', 'x');
+  await team.launch('sh', ['-c', `name=$(printf 'caf\\351'); mkdir "$name"; echo x > "$name/$name.js"`]);
+  const run = team.start(['--findings'], options);
+  const lead = await run.working('lead');
+  await lead.call(
+    'report_finding',
+    finding({ file: 'postgres.js', line: 1, suggestion: 'url = "postgres://db"' }),
+  );
+  await lead.call(
+    'report_finding',
+    finding({ file: 'caf\ufffd/caf\ud800.js', line: 1, title: 'Half \ud83d' }),
+  );
+  expect((await lead.call('settle_finding', { finding: 'f1', verdict: 'fixed' })).error).toContain(
+    'nothing has been fixed',
+  );
+  await lead.call('settle_finding', { finding: 'f2', verdict: 'confirmed', reason: 'Half \ud83d' });
+  await lead.end('Done.');
+  await run.done();
+
+  const followUp = team.drive(['runs', 'continue', 'last', 'Again.'], options);
+  await (await followUp.working('lead')).end('Done.');
+  const [masked, odd] = (await followUp.done()).receipt.run.findings;
+  expect([masked.file, masked.suggestion]).toEqual(['[DB_PASSWORD].js', undefined]);
+  expect(odd).toMatchObject({ file: 'caf\ufffd/caf\ufffd.js', title: 'Half \ufffd', reason: 'Half \ufffd' });
+  expect((await team.ok(['runs', 'verify', 'last'])).verified).toBe(true);
+  await team.ok(['runs', 'findings', 'last', '--format', 'sarif']);
 });
 
 test('a run that was not asked for findings has no such tools, and does not pass for a clean review', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { openFarero } from '@farero/sdk';
 import { expect, test } from 'vitest';
-import { createTeam, testSandboxed } from './support/team.ts';
+import { createTeam, SANDBOX_MODES, testSandboxed } from './support/team.ts';
 
 const call = (name, input) => ({ call: name, arguments: input });
 const finding = (title, more) =>
@@ -73,6 +73,49 @@ test('a review of the checkout is fixed from another folder, on its files as the
   expect(read('app.js')).toBe('one\ntwo\n');
   await ok(['runs', 'apply', 'last']);
   expect(read('app.js')).toBe('one\ntwo\nlater\n');
+});
+
+test.each(SANDBOX_MODES)(
+  "a fix's reviewer is shown the fix, and not the person's uncommitted work (sandbox %s)",
+  async (mode) => {
+    const team = await createReviewer();
+    team.write('app.js', 'one\ntwo\ndebugger\n');
+    team.write('notes.txt', 'Mine.\n');
+    await team.ok([...team.review(), '--sandbox', mode]);
+    const { run } = await team.ok([
+      'runs',
+      'fix',
+      'last',
+      ...team.building('sed -i /debugger/d app.js; echo new > new.js'),
+      '--sandbox',
+      mode,
+    ]);
+    const { transcripts } = await team.ok(['runs', 'transcript', run.id]);
+    const [, builder, reviewer] = transcripts.map(
+      ({ entries }) => entries.find(({ type }) => type === 'instructions').text,
+    );
+    expect(builder).toContain('no dependencies installed');
+    const [, from, to] = /`git diff (\w+) (\w+)` shows just that/.exec(reviewer);
+    const clone = path.join(team.home, 'runs', run.id, 'worktree/clone');
+    expect(await team.git('-C', clone, 'diff', '--numstat', from, to)).toBe('0\t1\tapp.js\n1\t0\tnew.js\n');
+  },
+);
+
+test("the fix of a named commit takes the checkout's project file, and needs its files checked out", async () => {
+  const { ok, run, review, building, write, git, json } = await createReviewer();
+  write('sub/lib.js', 'old\n');
+  await git('add', '.');
+  await git('commit', '-m', 'Add a folder');
+  await git('sparse-checkout', 'set', 'other');
+  await ok([...review(), '--head', 'change']);
+  write('farero.json', { limits: { maxTasks: 7 } });
+  expect((await run(['runs', 'fix', 'last', ...building('echo new > sub/lib.js')])).stderr).not.toContain(
+    'warning',
+  );
+  expect((await ok(['runs', 'show', 'last'])).run.plan.limits.maxTasks).toBe(7);
+  expect((await json(['runs', 'apply', 'last'])).receipt.error.code).toBe('sparse-checkout');
+  await git('sparse-checkout', 'add', 'sub');
+  expect((await ok(['runs', 'apply', 'last'])).files).toMatchObject([{ path: 'sub/lib.js' }]);
 });
 
 test('the objective quotes the chosen findings, and the others are refused by name', async () => {

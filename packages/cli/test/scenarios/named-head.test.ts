@@ -97,7 +97,7 @@ test('a writer builds on the commit, and its work is applied only where that com
   const before = await team.state();
   const { exitCode, receipt } = await team.json(['runs', 'apply', id]);
   expect([exitCode, receipt.error.code, await team.state()]).toEqual([4, 'other-branch', before]);
-  const [, go, push] = /first: (.*) && farero runs apply \w+\nOr push its branch: (.*)/.exec(
+  const [, push, go] = /its branch \((.*)\), or go there first: (.*) && farero runs apply \w+$/.exec(
     receipt.error.hint,
   );
   await team.launch('sh', ['-c', push]);

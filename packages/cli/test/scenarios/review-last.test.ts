@@ -40,9 +40,14 @@ test.each(SANDBOX_MODES)(
     const lead = await run.working('lead');
     const builder = await assign(run, lead, 'builder', (agent) => agent.sh('echo three >> app.js'));
     const finding = { file: 'app.js', line: 3, severity: 'high', title: 'Wrong', detail: 'It is.' };
-    const reviewer = await assign(run, lead, 'reviewer', (agent) => agent.call('report_finding', finding));
+    let shown;
+    const reviewer = await assign(run, lead, 'reviewer', async (agent) => {
+      shown = await agent.sh(/`(git diff \w+ \w+)`/.exec(agent.prompt)[1]);
+      await agent.call('report_finding', finding);
+    });
     expect(builder.prompt).toContain('must pass: test -f app.js');
-    expect(reviewer.prompt).toContain(`git diff ${began}`);
+    expect(reviewer.prompt).toContain(`began from commit ${began}`);
+    expect(shown.stdout).toMatch(/^ two\n\+three$/m);
     expect(await sentBack(lead)).toContain('and these do: f1');
 
     await assign(run, lead, 'builder', (agent) => agent.sh('echo new > untracked.js'));
@@ -86,6 +91,9 @@ test('a write during the review does not count as reviewed, nor does one by a ro
   await lead.sh('chmod +x app.js');
   expect(await sentBack(lead)).toContain('not reported on the files as they are now');
   await assign(run, lead, 'reviewer');
+  await lead.sh(`echo late > "$(printf 'caf\\351.js')"`);
+  expect(await sentBack(lead)).toContain('not reported on the files as they are now');
+  await assign(run, lead, 'reviewer');
   await lead.end('Finished.');
   expect((await run.done()).exitCode).toBe(0);
 });
@@ -99,6 +107,23 @@ test('what a check writes must be reviewed too, and the root is told which files
   await assign(run, lead, 'reviewer');
   await lead.end('Finished.');
   expect((await run.done()).exitCode).toBe(0);
+});
+
+test('a check that writes something new each time is named when the run fails', async () => {
+  const team = await createBuild();
+  const review = [
+    { call: 'delegate_task', arguments: { role: 'reviewer', prompt: 'Go.' } },
+    { wait: 'reports' },
+    { say: 'Done.' },
+  ];
+  const script = team.write('../script.json', {
+    roles: { lead: review, builder: [], reviewer: [{ say: 'Fine.' }] },
+  });
+  const { receipt } = await team.start(['--simulate', script, '--check', 'echo more >> junit.xml']).done();
+  expect(receipt.error).toMatchObject({
+    code: 'incomplete',
+    message: expect.stringContaining('the checks changed junit.xml'),
+  });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { figure, plural } from '@farero/base';
-import { isFinishedReview, type FindingView, type RunView } from '@farero/history';
+import { countWords, isFinishedReview, type FindingView, type RunView } from '@farero/history';
 import type { NewReview, ReviewComment } from '../api/pull-request-api.ts';
 import { describeFinding, listFinding } from './describe-finding.ts';
 import { describeCaveats, describeRun, type Head } from './describe-run.ts';
@@ -52,7 +52,10 @@ export function composeReview(
     ...describeLeftOut(run, leftOut),
     ...list('In comments on the diff:', listed),
   ];
-  const closing = [...list('At lines where an earlier review has a finding, in other words:', named), about];
+  const closing = [
+    ...list('Like an earlier finding, in other words or at another line with the same text:', named),
+    about,
+  ];
   return {
     review: {
       commit_id: head.sha,
@@ -91,11 +94,11 @@ class Room {
 }
 
 function describeCounts(run: RunView, fresh: number, earlier: number): string[] {
-  if (fresh + earlier === 0) return isFinishedReview(run) ? ['No findings.'] : [];
-  if (earlier === 0) return [`${plural(fresh, 'finding')}.`];
-  return [
-    `${plural(fresh, 'new finding')}, and ${figure(earlier)} still standing where an earlier review has one.`,
-  ];
+  if (fresh + earlier === 0 && !isFinishedReview(run)) return [];
+  if (run.findings.length === 0) return ['No findings.'];
+  const repeats =
+    earlier === 0 ? '' : ` Earlier reviews here already have ${figure(earlier)} of those that stand.`;
+  return [`${countWords(run.findings)}.${repeats}`];
 }
 
 function describeLeftOut({ id }: RunView, leftOut: FindingView[]): string[] {

@@ -22,6 +22,10 @@ export function describeCaveats(run: RunView, head: Head): string[] {
       : [
           `**This review is incomplete:** its run ${ending}. What it does not mention may never have been looked at.`,
         ]),
+    ...(plan.simulate ? ['**The agents were simulated.** No model has read this change.'] : []),
+    ...(plan.uncommitted === true || (run.changes?.count ?? 0) > 0
+      ? ['**The reviewed files had uncommitted changes,** which may hide a defect of this pull request.']
+      : []),
     ...(reason?.code === 'verdict' ? ["**The team's verdict is that the change does not pass.**"] : []),
     ...(plan.workspace.commit === head.sha || head.isMerged
       ? []

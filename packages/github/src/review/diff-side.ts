@@ -1,4 +1,7 @@
-import { SourceLines, type FindingView } from '@farero/history';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@farero/base';
+import { findSamePlace, SourceLines, type FindingView } from '@farero/history';
+import type { Passage } from '@farero/workflows';
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from 'diff';
 
 /** Lines of a pull request's diff that take a comment. */
@@ -21,14 +24,14 @@ interface FileDiff {
   text: string;
 }
 
-/** One side of one file's diff. A finding's line is looked up by its fingerprint, and never trusted by its number. */
+/** One side of one file's diff. A finding's line is looked up by its passage, and never trusted by its number. */
 export class DiffSide {
   readonly #path: string;
   readonly #side: Anchor['side'];
   readonly #lines: SourceLines;
   /** For each line that takes a comment, the index of its hunk. */
   readonly #hunks = new Map<number, number>();
-  #linesByFingerprint: Map<string, number> | undefined;
+  #passages: Map<string, (Passage & { number: number })[]> | undefined;
 
   /** `file` is the name on this side. Undefined if the patch does not fit the text. */
   static read(file: string, side: Anchor['side'], { path, patch, text }: FileDiff): DiffSide | undefined {
@@ -58,10 +61,10 @@ export class DiffSide {
     }
   }
 
-  /** A fingerprint vouches for one line, so a range is kept only if this `isReviewed` version is the one the agent saw. */
-  place({ fingerprint, line, endLine = line }: FindingView, isReviewed: boolean): Placement {
-    const isInPlace = line <= this.#lines.count && this.#lines.fingerprint(line) === fingerprint;
-    const start = isInPlace ? line : this.#find(fingerprint);
+  /** A passage vouches for one line, so a range is kept only if this `isReviewed` version is the one the agent saw. */
+  place({ passage, line, endLine = line }: FindingView, isReviewed: boolean): Placement {
+    const isInPlace = line <= this.#lines.count && isDeepStrictEqual(this.#lines.passage(line), passage);
+    const start = isInPlace ? line : this.#find(passage);
     if (start === undefined) return 'gone';
     const isSame = isInPlace && isReviewed;
     const end = isSame ? endLine : start;
@@ -81,13 +84,11 @@ export class DiffSide {
     };
   }
 
-  #find(fingerprint: string): number | undefined {
-    if (this.#linesByFingerprint === undefined) {
-      this.#linesByFingerprint = new Map();
-      // Backwards, since a blank line shares the fingerprint of the line before it.
-      for (let line = this.#lines.count; line > 0; line--)
-        this.#linesByFingerprint.set(this.#lines.fingerprint(line), line);
-    }
-    return this.#linesByFingerprint.get(fingerprint);
+  #find(passage: Passage): number | undefined {
+    this.#passages ??= groupBy(
+      this.#lines.numbers().map((number) => ({ ...this.#lines.passage(number), number })),
+      ({ line }) => line,
+    );
+    return findSamePlace(passage, this.#passages.get(passage.line) ?? [])?.number;
   }
 }

@@ -1,12 +1,12 @@
 // The hidden first line of each review, which says what it posted. Later releases must read this form.
 import type { FindingView } from '@farero/history';
 import { hashText } from '@farero/store';
-import { SEVERITIES, type Severity } from '@farero/workflows';
+import { SEVERITIES, type Passage, type Severity } from '@farero/workflows';
 import type { Review } from '../api/replies.schema.ts';
 
 /** What a review keeps of a finding, to know it again. */
 export interface Mark {
-  fingerprint: string;
+  passage: Passage;
   severity: Severity;
   /** A short digest of the title. */
   title: string;
@@ -18,11 +18,11 @@ export interface EarlierReview {
   marks: Mark[];
 }
 
-const MARKER = /^<!-- farero run=(\w+) findings=([\w:,]*) -->/;
+const MARKER = /^<!-- farero run=(\w+) findings=([\w.:,]*) -->/;
 
-export function markOf({ fingerprint, severity, title }: FindingView): Mark {
+export function markOf({ passage, severity, title }: FindingView): Mark {
   const words = title.toLowerCase().trim().replace(/\s+/g, ' ');
-  return { fingerprint, severity, title: hashText(words).ref.digest.slice(0, 8) };
+  return { passage, severity, title: hashText(words).ref.digest.slice(0, 8) };
 }
 
 export function writeMarker(run: string, findings: FindingView[]): string {
@@ -30,8 +30,12 @@ export function writeMarker(run: string, findings: FindingView[]): string {
 }
 
 export function writeMark(finding: FindingView): string {
-  const { fingerprint, severity, title } = markOf(finding);
-  return `${fingerprint}:${severity}:${title}`;
+  const { passage, severity, title } = markOf(finding);
+  return `${writePassage(passage)}:${severity}:${title}`;
+}
+
+export function writePassage({ before, line, after }: Passage): string {
+  return [before, line, after].join('.');
 }
 
 /** A marker counts only in the account's own review, and only at its very start, where no agent's text can be. */
@@ -44,7 +48,7 @@ export function readMarkers(reviews: Review[], account: number): EarlierReview[]
 }
 
 function readMark(text: string): Mark[] {
-  const [fingerprint = '', word, title = ''] = text.split(':');
+  const [before = '', line = '', after = '', word, title = ''] = text.split(/[.:]/);
   const severity = SEVERITIES.find((known) => known === word);
-  return severity === undefined ? [] : [{ fingerprint, severity, title }];
+  return severity === undefined ? [] : [{ passage: { before, line, after }, severity, title }];
 }

@@ -21,7 +21,7 @@ export async function placeFindings(
   context: GitHubContext,
 ): Promise<Map<FindingView, Placement>> {
   const placements = new Map<FindingView, Placement>();
-  const files = findings.length === 0 ? [] : await api.listFiles();
+  const files = findings.length === 0 ? [] : ((await api.listFiles().catch(unreadable)) ?? []);
   const present = new Map(
     files.flatMap((file) => (file.status === 'removed' ? [] : [[file.filename, file]])),
   );
@@ -62,7 +62,7 @@ async function openFile(
   return (finding) => side.place(finding, isReviewed);
 }
 
-/** A submodule has no content, and a token may be for pull requests alone. Its findings then go in the body. */
+/** Findings go in the body if the diff is too large to list, the file is a submodule, or the token may not read it. */
 function unreadable(error: unknown): undefined {
   if (hasCode(error, 'unknown-pull-request', 'github-forbidden', 'github-rejected')) return undefined;
   throw error;

@@ -1,58 +1,86 @@
 import { hashText } from '@farero/store';
+import type { Passage } from '@farero/workflows';
 
-/** How many lines on each side may help to tell equal lines apart. */
-const MAX_CONTEXT = 3;
+/** A line such as `}` or `);` says nothing about where it is. */
+const HAS_WORDS = /[\p{L}\p{N}]/u;
 
-/** A file's lines, as findings point to them. */
+/** A file's lines, as findings point to them. Indentation does not count, and a blank line is the one before it. */
 export class SourceLines {
   readonly count: number;
   readonly #file: string;
-  /** The lines that are not blank, without their indentation, which a formatter may change. */
-  readonly #texts: string[] = [];
-  /** For each line, its index in `#texts`. A blank line counts as the one before it. */
-  readonly #indexes: number[] = [];
-  /** By width of context: the indexes at which each passage stands. */
-  readonly #passages: Map<string, number[]>[] = [];
+  readonly #lines: Line[] = [];
 
-  constructor(file: string, text: string) {
+  constructor(file: string, content: string) {
+    const turns = new Map<string, number>();
+    let before = '';
+    for (const given of content.replace(/\n$/, '').split('\n')) {
+      const text = given.trim().replace(/\s+/g, ' ');
+      const previous = this.#lines.at(-1);
+      if (text === '' && previous) {
+        this.#lines.push(previous);
+        continue;
+      }
+      turns.set(text, (turns.get(text) ?? 0) + 1);
+      this.#lines.push({ text, turn: turns.get(text) ?? 1, before, after: '' });
+      if (HAS_WORDS.test(text)) before = text;
+    }
+    let after = '';
+    for (const line of new Set(this.#lines.toReversed())) {
+      line.after = after;
+      if (HAS_WORDS.test(line.text)) after = line.text;
+    }
     this.#file = file;
-    for (const line of text.replace(/\n$/, '').split('\n')) {
-      const words = line.trim().replace(/\s+/g, ' ');
-      if (words !== '') this.#texts.push(words);
-      this.#indexes.push(Math.max(0, this.#texts.length - 1));
-    }
-    this.count = this.#indexes.length;
+    this.count = this.#lines.length;
   }
 
-  /**
-   * Names a line by its text, so that the name survives edits elsewhere. A text that the file has more than once, such
-   * as `return null;`, takes in as few of its neighbours as make it unique. If none do, its turn among its equals counts.
-   */
-  fingerprint(line: number): string {
-    const index = this.#indexes[line - 1] ?? 0;
-    let width = 0;
-    while (width < MAX_CONTEXT && this.#equalsOf(index, width).length > 1) width++;
-    const name = [this.#file, this.#passage(index, width), this.#equalsOf(index, width).indexOf(index)];
-    return hashText(JSON.stringify(name)).ref.digest.slice(0, 16);
+  /** The numbers of the lines that are not blank. */
+  numbers(): number[] {
+    return this.#lines.flatMap((line, index) => (line === this.#lines[index - 1] ? [] : index + 1));
   }
 
-  #passage(index: number, width: number): string {
-    return Array.from({ length: 2 * width + 1 }, (_, at) => this.#texts[index - width + at]).join('\n');
+  /** Names a line by its text, and by its turn among the lines that have that text. It survives edits elsewhere. */
+  fingerprint(number: number): string {
+    const { text, turn } = this.#line(number);
+    return digest([this.#file, text, turn], 16);
   }
 
-  #equalsOf(index: number, width: number): number[] {
-    this.#passages[width] ??= this.#indexPassages(width);
-    return this.#passages[width].get(this.#passage(index, width)) ?? [];
+  passage(number: number): Passage {
+    const { text, before, after } = this.#line(number);
+    return { line: digest([this.#file, text], 12), before: digest(before, 6), after: digest(after, 6) };
   }
 
-  #indexPassages(width: number): Map<string, number[]> {
-    const passages = new Map<string, number[]>();
-    for (const index of this.#texts.keys()) {
-      const passage = this.#passage(index, width);
-      const equals = passages.get(passage);
-      if (equals) equals.push(index);
-      else passages.set(passage, [index]);
-    }
-    return passages;
+  #line(number: number): Line {
+    const line = this.#lines[number - 1];
+    if (line === undefined) throw new Error(`${this.#file} has no line ${number}.`);
+    return line;
   }
+}
+
+interface Line {
+  text: string;
+  turn: number;
+  /** The nearest lines that have words. */
+  before: string;
+  after: string;
+}
+
+/**
+ * Of passages with the same line as `wanted`, the one that is the same place: it shares a neighbour, and more of them
+ * than any other does. `return null;` in another function shares none, and a line added above it leaves one.
+ */
+export function findSamePlace<Candidate extends Passage>(
+  wanted: Passage,
+  candidates: Candidate[],
+): Candidate | undefined {
+  const sharing = (count: number): Candidate[] =>
+    candidates.filter(
+      ({ before, after }) => Number(before === wanted.before) + Number(after === wanted.after) === count,
+    );
+  const both = sharing(2);
+  const best = both.length > 0 ? both : sharing(1);
+  return best.length === 1 ? best[0] : undefined;
+}
+
+function digest(value: unknown, length: number): string {
+  return hashText(JSON.stringify(value)).ref.digest.slice(0, length);
 }

@@ -71,7 +71,8 @@ export async function makePlan(
   const folder = place?.folder ?? engine.cwd;
   const input = await resolveInput(folder, options, warn);
   const settings = place?.settings ?? (await readSettings(engine.home, folder, input.projectRef));
-  if (options.projectRef !== undefined && settings.projectFile === undefined)
+  // With `place`, the ref is an earlier run's, and the person has not given it.
+  if (place === undefined && options.projectRef !== undefined && settings.projectFile === undefined)
     warn(`There is no farero.json at ${options.projectRef}, so no project file applies.`);
   // On Temporal each worker checks its own keys and sandbox.
   const isRemote = options.engine === 'temporal';
@@ -110,6 +111,7 @@ export async function makePlan(
     enforcement,
     servers: planServers(role, workflow.packages, settings.user),
   })) as Plan['roles'];
+  const rules = await pinRules(workspace, input.projectRef);
   const asked: Plan = {
     workflow: workflow.name,
     revision: packages[0]?.pinned.digest ?? null,
@@ -121,7 +123,8 @@ export async function makePlan(
     workspace,
     pullRequest: input.pullRequest,
     projectFile: settings.projectFile,
-    rules: await pinRules(workspace, input.projectRef),
+    projectRef: input.projectRef && rules?.commit,
+    rules,
     limits,
     prices: await pinPrices(roles, settings, warn),
     unmetered: unmeteredProviders(roles, offers),

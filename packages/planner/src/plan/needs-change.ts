@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { FareroError, shellWord } from '@farero/base';
 import { isSandboxed } from '@farero/history';
 import { hasChange, type MissingBase } from '@farero/sandbox';
 import type { Plan } from '@farero/workflows';
@@ -11,14 +11,26 @@ export async function findMissingChange(
   if (!plan.template.needsChange) return undefined;
   if (missingBase)
     return new FareroError('refused', 'no-base', missingBase.message, { hint: missingBase.hint });
-  if (await hasChange(plan.workspace, isSandboxed(plan) && plan.engine === undefined)) return undefined;
-  const { base = 'the base' } = plan.workspace;
+  if (await differsFrom(plan, plan.workspace.mergeBase)) return undefined;
+  const { base = 'the base', head = 'HEAD' } = plan.workspace;
   return new FareroError(
     'refused',
     'no-change',
     `${plan.workflow} needs a change, and nothing differs from ${base}.`,
     {
-      hint: 'Name another base, such as --base HEAD~1 for the last commit. Or name a change: --head REF, or --pr N.',
+      hint: `Name another base, such as --base ${shellWord(`${plan.pullRequest ? plan.workspace.commit : head}~1`)} for the last commit. Or name a change: --head REF, or --pr N.`,
     },
   );
+}
+
+/** The value of `uncommitted` for a plan that is about to start. */
+export async function findUncommitted(plan: Plan): Promise<true | undefined> {
+  if (!plan.findings || plan.workspace.head !== undefined) return undefined;
+  if (plan.continues && plan.uncommitted) return true;
+  return (await differsFrom(plan, plan.workspace.commit)) || undefined;
+}
+
+function differsFrom(plan: Plan, commit: string | undefined): Promise<boolean> {
+  // A machine that only starts runs on Temporal needs no sandbox.
+  return hasChange(plan.workspace, commit, isSandboxed(plan) && plan.engine === undefined);
 }

@@ -59,7 +59,7 @@ export async function planFix(
       ...inheritCommands(reviewed, options, warn),
       head: workspace.head && workspace.commit,
       base: workspace.mergeBase,
-      projectRef: projectRefOf(reviewed),
+      projectRef: reviewed.projectRef,
       worktree: true,
       labels: { ...reviewed.labels, ...options.labels },
       allowHosts: [...hostsAllowedIn(engine, id, reviewed), ...(options.allowHosts ?? [])],
@@ -89,11 +89,6 @@ function inheritCommands(
   if (inherited.setup !== setup || (checks === undefined && before.checks.length > 0))
     warn(`The earlier run's set-up and checks ran in a sandbox, so --sandbox ${sandbox} leaves them out.`);
   return {};
-}
-
-/** The commit that the run's project file came from, or would have. Undefined if it came from the work tree. */
-function projectRefOf({ projectFile, rules }: Plan): string | undefined {
-  return projectFile === undefined ? rules?.commit : /^[\da-f]{40,}(?=:)/.exec(projectFile)?.[0];
 }
 
 /** The workspace is inspected twice: against the earlier run, and for the new plan. */

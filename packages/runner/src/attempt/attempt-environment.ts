@@ -58,6 +58,7 @@ export class AttemptEnvironment {
   #workspace: Workspace;
   /** Absent at level `copy`. */
   #policy: SandboxPolicy | undefined;
+  #work: Place['work'];
   /** These two describe the agent's latest process. */
   #launch: LaunchReport | undefined;
   #confinement: Confinement | undefined;
@@ -84,7 +85,13 @@ export class AttemptEnvironment {
   /** What the agent's instructions say about its surroundings. */
   get place(): Place {
     const { readable } = this.#host.resources.grants;
-    return { workspace: this.#workspace, original: this.#original, policy: this.#policy, readable };
+    return {
+      workspace: this.#workspace,
+      original: this.#original,
+      policy: this.#policy,
+      readable,
+      work: this.#work,
+    };
   }
 
   /** Where its package commands run. */
@@ -131,11 +138,14 @@ export class AttemptEnvironment {
   /** Call it before the role's copy or layer is made, so that a write in between counts as not reviewed. */
   async #recordReviewedFiles(): Promise<void> {
     if (!this.#host.run.plan.requirements.reviewLast?.includes(this.#role.selector)) return;
-    const contents = await readContents(this.#host, this.#original).catch((error: unknown) => {
-      throw setupFailure(error);
-    });
     const { task, attempt } = this.#turn;
-    this.#host.dispatch({ type: 'reviewing', task, attempt, files: digestOf(contents) });
+    try {
+      const files = digestOf(await readContents(this.#host, this.#original));
+      this.#host.dispatch({ type: 'reviewing', task, attempt, files });
+      this.#work = await this.#host.clones.shared?.readEnds();
+    } catch (error) {
+      throw setupFailure(error);
+    }
   }
 
   /** Removes a read-only role's private clone, which an owner that died may also have left. */

@@ -1,11 +1,11 @@
 import { constants } from 'node:fs';
-import { lstat, open, readlink } from 'node:fs/promises';
+import { open, readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isWithin, plural, quote } from '@farero/base';
 import { SourceLines } from '@farero/history';
 import { ToolRefusal } from '@farero/plugins';
-import { openCommit, realPathOf, topOf, type Workspace } from '@farero/sandbox';
+import { findFile, openCommit, topOf, type Workspace } from '@farero/sandbox';
 import type { FindingPlace } from '@farero/workflows';
 
 /** A finding can point into this much of a file. */
@@ -52,7 +52,14 @@ export class Places {
           : `${quote(file)} has ${has}. Give line numbers of the file, not of the diff.`,
       );
     }
-    return { file, line, ...(endLine > line && { endLine }), deleted, fingerprint: lines.fingerprint(line) };
+    return {
+      file,
+      line,
+      ...(endLine > line && { endLine }),
+      deleted,
+      fingerprint: lines.fingerprint(line),
+      passage: lines.passage(line),
+    };
   }
 
   async #find(given: string): Promise<Source> {
@@ -78,18 +85,17 @@ export class Places {
 
   async #readPresent(given: string): Promise<Source | undefined> {
     const top = topOf(this.#setting.stored);
-    const folder = realPathOf(path.dirname(path.join(top, given)));
-    if (folder === undefined) return undefined;
-    const real = path.join(folder, path.basename(given));
+    const found = findFile(top, given);
+    if (found === undefined) return undefined;
+    const { path: file, onDisk, stats } = found;
     // A private clone lies in the home folder itself.
-    const isHidden = isWithin(top, this.#setting.hidden) && isWithin(this.#setting.hidden, real);
-    const stats = isWithin(top, real) && !isHidden ? await lstat(real).catch(() => undefined) : undefined;
-    if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
+    const { hidden } = this.#setting;
+    if (isWithin(top, hidden) && isWithin(hidden, path.join(top, file))) return undefined;
 
-    const [file, stamp] = [path.relative(top, real), `${stats.ino} ${stats.size} ${stats.ctimeMs}`];
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
     if (this.#last?.file === file && this.#last.stamp === stamp) return this.#last;
     // To git, a link is a file of one line.
-    const content = await (stats.isFile() ? readStart(real) : readlink(real)).catch(() => undefined);
+    const content = await (stats.isFile() ? readStart(onDisk) : readlink(onDisk)).catch(() => undefined);
     if (content === undefined) return undefined;
     return { file, stamp, lines: new SourceLines(file, content), isCut: stats.size > MAX_SOURCE_BYTES };
   }
@@ -109,7 +115,7 @@ export class Places {
   }
 }
 
-async function readStart(file: string): Promise<string> {
+async function readStart(file: string | Buffer): Promise<string> {
   // A writer may have put a link or a pipe in the file's place meanwhile.
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   return text(handle.createReadStream({ end: MAX_SOURCE_BYTES - 1 }));

@@ -11,6 +11,8 @@ export interface Place {
   policy?: SandboxPolicy;
   /** What the person has made readable. */
   readable: string[];
+  /** For a last review in a private clone, the two ends of the run's work. */
+  work?: { from: string; to: string };
 }
 
 export function describeWorkspace(
@@ -24,6 +26,10 @@ export function describeWorkspace(
     isDiverted && `It is a copy: what other roles change, you can read in ${original.path}.`,
     describeFiles(plan.workspace, policy),
     describeAccess(role, workspace, policy),
+    workspace.private &&
+      plan.setup === undefined &&
+      !role.readOnly &&
+      'It began with no dependencies installed: install any that you or the checks need.',
     describeLocked(policy?.view?.locked),
     describeComparison(plan.workspace),
     describeRules(plan),
@@ -56,14 +62,15 @@ function describeLocked(paths: string[] = []): string {
   return `These are read-only, since no copy of them could be kept: ${nameSome(paths)}.`;
 }
 
-function describeComparison({ commit, base, baseReason, mergeBase }: Plan['workspace']): string {
+function describeComparison({ head, commit, base, baseReason, mergeBase }: Plan['workspace']): string {
   if (commit === undefined) return 'There is no base to compare with.';
   if (mergeBase === undefined) {
     return 'There is no base to compare with, so git cannot show which commits are the change. If your task needs that, say so in your report: an empty diff does not mean that nothing changed.';
   }
   // An agent that compared with the branch itself would find nothing.
   const name = baseReason === 'before-merge' ? `${base ?? ''} as it was before it merged this work` : base;
-  return `The base to compare with is ${name ?? mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
+  // In the copy of a named commit, a name such as HEAD means something else.
+  return `The base to compare with is ${head === undefined ? (name ?? mergeBase) : mergeBase}: \`git diff ${mergeBase}\` shows the change, and \`git status\` any new files.`;
 }
 
 function describeAccess(role: PlanRole, workspace: Workspace, policy: SandboxPolicy | undefined): string {

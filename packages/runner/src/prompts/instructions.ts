@@ -17,7 +17,7 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     describeSandbox(place),
     describeRoster(plan, role),
     describeAsking(plan, role),
-    role === plan.roles[0] ? describeRequirements(plan) : describeDuties(plan, role),
+    role === plan.roles[0] ? describeRequirements(plan) : describeDuties(plan, role, place),
     plan.findings && describeFindings(plan, role),
     owner &&
       `Read the skills, commands and configuration of the package with plugin_guide, plugin "${owner.name}".`,
@@ -87,19 +87,23 @@ function describeRequirements(plan: Plan): string {
 }
 
 /** What the requirements mean for a member. */
-function describeDuties({ requirements, workspace }: Plan, role: PlanRole): string {
+function describeDuties({ requirements, workspace }: Plan, role: PlanRole, { work }: Place): string {
   const { checks, reviewLast = [] } = requirements;
-  const { commit } = workspace;
   return [
     ...(role.readOnly ? [] : checks).map(
       (command) => `At the end the engine runs this check, which must pass: ${command}`,
     ),
-    reviewLast.includes(role.selector) &&
-      commit !== undefined &&
-      `The run began from commit ${commit}. Its work is what you review: \`git diff ${commit}\` shows it, and \`git status\` any new files.`,
+    reviewLast.includes(role.selector) && describeWork(work, workspace.commit),
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+function describeWork(work: Place['work'], commit: string | undefined): string {
+  if (work)
+    return `The run began from commit ${work.from}. Its work is what you review, and \`git diff ${work.from} ${work.to}\` shows just that, new files included.`;
+  if (commit === undefined) return '';
+  return `The run began from commit ${commit}. Its work is what you review: \`git diff ${commit}\` shows it with any uncommitted work of the person's, and \`git status\` any new files.`;
 }
 
 function describeFindings(plan: Plan, role: PlanRole): string {

@@ -11,6 +11,9 @@ const MAX_REPORTS_CHARS = 60_000;
 /** The most children in one prompt or listing, so that each still gets a useful share of `MAX_REPORTS_CHARS`. */
 export const MAX_CHILDREN = 60;
 
+/** A long report is read a page at a time, and gathering its findings for each page would be quadratic. */
+const lastReports = new WeakMap<RunRecords, { task: string; text: string }>();
+
 /** A child, as its parent is shown it. */
 export interface Delegation {
   task: string;
@@ -63,10 +66,17 @@ function sinceContinued(run: RunRecords, child: TaskRow): Increment | undefined 
 
 /** A task's report as its parent gets it. The root gets the member's findings first, and no member gets another's. */
 export function reportOf(run: RunRecords, task: TaskRow): string {
-  const isForRoot = run.plan.findings && task.parent === ROOT_TASK;
-  const findings = isForRoot ? readFindingsBelow(run.database, run.id, task.id) : [];
-  const lines = findings.map(({ id, place: { fingerprint: _, ...place }, severity, words }) =>
-    JSON.stringify({ finding: id, ...place, severity, ...words }),
+  if (!run.plan.findings || task.parent !== ROOT_TASK) return ownReportOf(run, task);
+  const last = lastReports.get(run);
+  const text = last?.task === task.id ? last.text : reportWithFindings(run, task);
+  lastReports.set(run, { task: task.id, text });
+  return text;
+}
+
+function reportWithFindings(run: RunRecords, task: TaskRow): string {
+  const findings = readFindingsBelow(run.database, run.id, task.id);
+  const lines = findings.map(({ id, place: { file, line, endLine, deleted }, severity, words }) =>
+    JSON.stringify({ finding: id, file, line, endLine, deleted, severity, ...words }),
   );
   return join([lines.length === 0 ? '' : [FINDINGS_HEADING, ...lines].join('\n'), ownReportOf(run, task)]);
 }

@@ -30,7 +30,9 @@ export async function callTool(call: Call, name: string, input: unknown): Promis
   try {
     // The input is masked first, since briefs, questions, results and commands' inputs are all stored.
     const masked = host.masker.maskJson(input);
-    return await caller.watchdog.suspendDuring(() => invokeTool(toolsOf(call), call, name, masked));
+    return await caller.watchdog.suspendDuring(() =>
+      invokeTool(toolsOf(call), { ...call, unmasked: input }, name, masked),
+    );
   } catch (error) {
     const isStoreFault = error instanceof FareroError && error.status === 'unavailable';
     const text = isStoreFault ? undefined : explainRefusal(error);

@@ -36,6 +36,8 @@ export interface ToolCaller extends Caller {
 export interface Call {
   host: ToolHost;
   caller: ToolCaller;
+  /** The arguments before secrets were masked in them. Nothing of this may be stored. */
+  unmasked?: unknown;
   /** Aborts when the agent no longer waits for the result. */
   signal: AbortSignal;
 }

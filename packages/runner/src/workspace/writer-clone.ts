@@ -18,6 +18,7 @@ import {
   removeFolder,
   saveWork,
   stampIgnoredWork,
+  storeFilesAsTree,
   topOf,
   unparkClone,
   withLeftovers,
@@ -73,6 +74,15 @@ export class WriterClone {
   /** Saves the clone's work to its branch. Gives undefined if no agent has worked there, or the clone has been removed. */
   save(options: SaveOptions): Promise<Work | undefined> {
     return this.#serialize(() => this.#save(options));
+  }
+
+  /** The ends of a `git diff` in the clone that shows the agents' work so far, and none of the person's uncommitted work. */
+  readEnds(): Promise<{ from: string; to: string } | undefined> {
+    return this.#serialize(async () => {
+      const { workspace, start } = (await readCloneRecord(this.#folder)) ?? {};
+      if (workspace === undefined || start === undefined) return undefined;
+      return { from: start.commit, to: await storeFilesAsTree(workspace, { ...this.#options, start }) };
+    });
   }
 
   /** Frees the space of a clone whose `work` is saved, unless it is no longer idle. `open` undoes it. */

@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../collections.ts';
+import { groupBy, memoize } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { checkIgnore } from '../git/list-files.ts';

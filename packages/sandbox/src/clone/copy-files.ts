@@ -1,7 +1,7 @@
 import { constants, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { memoize } from '../collections.ts';
+import { memoize } from '@farero/base';
 import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
 
 const PARALLEL_COPIES = 8;

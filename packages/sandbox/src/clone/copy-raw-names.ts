@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { copyFile, mkdir, readlink, symlink } from 'node:fs/promises';
-import { runRaw, type Git } from '../git/git.ts';
+import type { Git } from '../git/git.ts';
+import { listRawNames } from '../git/list-files.ts';
 import { fileAt, onDisk, parentOf, statsInTree } from '../raw-paths.ts';
 
 /** Copies the files of a work tree whose names are not UTF-8, which `copyFiles` cannot name. */
@@ -9,9 +9,8 @@ export async function copyRawNames(
   dest: string,
   skip: (path: string) => boolean,
 ): Promise<void> {
-  const names = await runRaw(source, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const name of new Set(names)) {
-    if (isUtf8(Buffer.from(name, 'latin1')) || skip(fileAt(source, name))) continue;
+  for (const name of await listRawNames(source)) {
+    if (skip(fileAt(source, name))) continue;
     const stats = statsInTree(source, name);
     if (stats === undefined) continue;
     const [file, target] = [onDisk(source.cwd, name), onDisk(dest, name)];

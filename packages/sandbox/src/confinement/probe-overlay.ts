@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { memoize } from '../collections.ts';
+import { memoize } from '@farero/base';
 import { statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { runProcess } from '../process/run-process.ts';

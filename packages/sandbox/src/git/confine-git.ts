@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { memoize } from '../collections.ts';
+import { memoize } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
 import { isInAny, realPathOf, statsOf } from '../paths.ts';

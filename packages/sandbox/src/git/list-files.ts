@@ -1,4 +1,5 @@
-import { gitErrorOf, rawIo, recordsOf, runGit, tryGit, type Git } from './git.ts';
+import { isUtf8 } from 'node:buffer';
+import { gitErrorOf, rawIo, recordsOf, runGit, runRaw, tryGit, type Git } from './git.ts';
 
 export interface IndexEntry {
   /** Relative to the folder that git ran in. */
@@ -42,6 +43,12 @@ export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Prom
       listing.index.push({ path, id, isSubmodule: mode === SUBMODULE, isWatched: tag === 'H' });
   }
   return listing;
+}
+
+/** The raw paths of the tracked and untracked files whose names are not UTF-8. */
+export async function listRawNames(git: Git): Promise<string[]> {
+  const names = await runRaw(git, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  return [...new Set(names)].filter((name) => !isUtf8(Buffer.from(name, 'latin1')));
 }
 
 /** Parses no other entry of the index, since there may be very many. */

@@ -2,8 +2,7 @@
 // change the cache, and every other project that was installed from it.
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { FareroError, isWithin } from '@farero/base';
-import { memoize } from '../collections.ts';
+import { FareroError, isWithin, memoize } from '@farero/base';
 import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
 import { entriesIn, isRealFolder, pathsIn, statsOf } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { memoize } from '../collections.ts';
+import { memoize } from '@farero/base';
 import { workTreeAround } from '../git/git-folders.ts';
 import { readAllSettings, readSettingsFile, type GitSetting } from '../git/settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.ts';
+import { groupBy } from '@farero/base';
 import { gitLines } from '../git/git.ts';
 import { statsInTree, toText } from '../raw-paths.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';

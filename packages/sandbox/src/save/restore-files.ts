@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { chmod, copyFile, mkdir, rename, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { groupBy } from '../collections.ts';
+import { groupBy } from '@farero/base';
 import type { Git } from '../git/git.ts';
 import { isTreePath, onDisk, parentOf, statsAt, statsInTree, withFoldersAbove } from '../raw-paths.ts';
 import { LFS, type Filters } from './filters.ts';

@@ -1,4 +1,4 @@
-import { memoize } from '../collections.ts';
+import { memoize } from '@farero/base';
 import { askGit, gitLines, gitValue, runGit, type Git } from '../git/git.ts';
 import { withheldTest } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';

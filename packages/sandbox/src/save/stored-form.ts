@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { groupBy } from '../collections.ts';
+import { groupBy } from '@farero/base';
 import { hashFile } from '../hash-file.ts';
 import { fileAt, onDisk, statsInTree, toRaw } from '../raw-paths.ts';
 import { contentIdOf } from '../snapshot/fingerprint.ts';

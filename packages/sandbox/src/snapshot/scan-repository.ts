@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { gitLines, withoutFilters, type Git } from '../git/git.ts';
-import { listFiles } from '../git/list-files.ts';
+import { listFiles, listRawNames } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { realPathOf, statsOf } from '../paths.ts';
+import { statsInTree } from '../raw-paths.ts';
 import { walkFiles } from '../walk-files.ts';
 import {
   contentIdOf,
@@ -46,6 +47,8 @@ export async function scanRepository(base: Git, scan: Scan): Promise<void> {
     }
   }
   for (const path of untracked) await addFiles(join(root, path));
+  if ([...index.map(({ path }) => path), ...untracked].some((path) => path.includes('\uFFFD')))
+    await scanRawNames(git, scan);
 
   // Refs and the index are compared by their entries, since `git gc` and `git status` rewrite the files.
   scan.found.set(join(root, '.git/index'), textFingerprint(JSON.stringify(index)));
@@ -63,6 +66,14 @@ export function scanRest(top: string, kind: FileKind, { found, isExcluded }: Sca
   for (const path of walkFiles(top, (other) => isExcluded(other) || isScannedGitDir(other))) {
     const stats = found.has(path) ? undefined : statsOf(path);
     if (stats) found.set(path, fingerprintOf(kind, stats));
+  }
+}
+
+/** Adds the files whose names are not UTF-8, which a text cannot name. */
+async function scanRawNames(git: Git, { found }: Scan): Promise<void> {
+  for (const name of await listRawNames(git)) {
+    const stats = statsInTree(git, name);
+    if (stats) found.set(join(git.cwd, name), fingerprintOf('file', stats));
   }
 }
 

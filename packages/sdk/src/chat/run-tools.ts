@@ -3,6 +3,7 @@ import { itemsWithin, roomBeside } from '@farero/base';
 import {
   listRuns,
   openQuestions,
+  requireFindings,
   RUN_STATUSES,
   runTranscripts,
   showRun,
@@ -19,7 +20,7 @@ export interface ChatToolContext extends PackageToolContext {
 
 const RUNS_LISTED = 20;
 const DEFAULT_PAGE_LENGTH = 8000;
-const PARTS = ['overview', 'prompt', 'report', 'transcript', 'commands'] as const;
+const PARTS = ['overview', 'prompt', 'report', 'findings', 'transcript', 'commands'] as const;
 
 const listRunsTool = defineTool({
   name: 'list_runs',
@@ -82,6 +83,7 @@ function* piecesOf(
 
   if (part === 'prompt' || part === 'report') yield task?.[part] ?? '';
   else if (part === 'overview') yield* overviewOf(view);
+  else if (part === 'findings') yield* requireFindings(view).map(jsonLine);
   else if (part === 'transcript') {
     for (const { entries } of runTranscripts(engine, view.id, task?.id)) yield* entries.map(jsonLine);
   } else {

@@ -15,6 +15,7 @@ import {
   readPosition,
   readRoundChanges,
   requireCommitInCheckout,
+  requireFilesCheckedOut,
   undoSteps,
   type CheckoutRecord,
   type Undoing,
@@ -34,9 +35,10 @@ export function applyRun({ engine, warn }: Context, id: string, task: string | u
       works.push({ branch, from, to, earlier: owner === ROOT_TASK ? await earlierWork(engine, run) : [] });
     const { head, commit, branch: began } = run.plan.workspace;
     const now = (await readPosition(record.git)).branch;
-    if (head !== undefined && commit !== undefined && branches[0])
+    if (head !== undefined && commit !== undefined && branches[0]) {
       await requireCommitInCheckout(record.git, { run: id, commit, branch: branches[0].branch });
-    else if (began !== now)
+      for (const work of works) await requireFilesCheckedOut(record.git, work);
+    } else if (began !== now)
       warn(`Run ${id} began on ${began ?? 'no branch'}, and the checkout is on ${now ?? 'no branch'}.`);
     const applying = await applyWork(record, {
       works,

@@ -1,6 +1,13 @@
 import { FareroError } from '@farero/base';
 import type { RunView } from '@farero/history';
-import { makePlan, maskerFor, requireObjective, type Planned, type Target } from '@farero/planner';
+import {
+  findUncommitted,
+  makePlan,
+  maskerFor,
+  requireObjective,
+  type Planned,
+  type Target,
+} from '@farero/planner';
 import type { DriveOptions } from '@farero/runner';
 import type { StartedRun, StartOptions } from '../api/farero.ts';
 import type { Context } from '../context.ts';
@@ -27,7 +34,7 @@ export async function startWorkflow(
   return post ? (await import('./post.ts')).startAndPost(context, plan, options, start) : start();
 }
 
-export function startRun(
+export async function startRun(
   context: Context,
   { plan, resources }: Planned,
   options: DriveOptions,
@@ -37,6 +44,7 @@ export function startRun(
   const masker = maskerFor(context.engine, resources);
   const { objective, pullRequest: pull } = plan;
   const pullRequest = pull && { ...pull, title: masker.mask(pull.title), body: masker.mask(pull.body) };
-  const masked = { ...plan, objective: masker.mask(objective), pullRequest };
-  return controlOf(context, plan).start(id, { plan: masked, resources }, options);
+  const uncommitted = await findUncommitted(plan);
+  const final = { ...plan, objective: masker.mask(objective), pullRequest, uncommitted };
+  return controlOf(context, plan).start(id, { plan: final, resources }, options);
 }

@@ -2,6 +2,7 @@ import type { Draft } from '../draft.ts';
 import { findingId, findingIndex, type FindingState } from '../findings.ts';
 import type { FindingReport, FindingVerdict } from '../inputs.ts';
 import { MAX_FINDINGS } from '../limits.ts';
+import { hasWriter } from '../plan.ts';
 import { refuse, type Reply } from '../reply.ts';
 import { ROOT_TASK, type LiveTask } from '../state.ts';
 
@@ -39,6 +40,14 @@ export function settleFinding(draft: Draft, { finding, verdict, of, reason }: Fi
   }
   if ((verdict === 'duplicate') !== (of !== undefined))
     return refuse('bad-value', 'Give "of" with the verdict "duplicate", and with no other.');
+  // Between a run and its follow-up, the person may have changed the checkout.
+  const { continues, workspace } = draft.plan;
+  if (
+    verdict === 'fixed' &&
+    !hasWriter(draft.plan) &&
+    (continues === undefined || workspace.head !== undefined)
+  )
+    return refuse('bad-value', 'Nothing can change the files in this run, so nothing has been fixed.');
   const problem = of === undefined ? undefined : whyNoDuplicate(findings, finding, of);
   if (problem !== undefined) return refuse('bad-value', problem);
   draft.emit({ type: 'finding.settled', task: ROOT_TASK, finding, verdict, of, reason });

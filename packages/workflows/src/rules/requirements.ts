@@ -1,4 +1,4 @@
-import { plural } from '@farero/base';
+import { nameSome, plural } from '@farero/base';
 import type { Draft } from '../draft.ts';
 import type { Miss, Reason, TextRef } from '../events.ts';
 import { standingFrom } from '../findings.ts';
@@ -65,7 +65,8 @@ function missingWork({ latestTasks = [], awaitedRoles, awaitsMember, isAlone }: 
 /** This is no miss. If the root were sent back, it would learn to dismiss findings in order to pass. */
 function failingFindings({ plan, state }: Draft): Reason | undefined {
   const { failOn } = plan.requirements;
-  const count = failOn === undefined ? 0 : standingFrom(state.findings ?? [], failOn).length;
+  if (failOn === undefined) return undefined;
+  const count = standingFrom(state.findings ?? [], failOn).length;
   if (count === 0) return undefined;
   return {
     code: 'findings',
@@ -93,21 +94,15 @@ function reasonOf({ check, ...miss }: Miss): Reason {
   return { code: 'result-missing', message: `${after}, there is still no result that fits the schema.` };
 }
 
-export function missWords({
-  failed = [],
-  roles,
-  members,
-  result,
-  check,
-  unreviewed,
-  findings,
-}: Miss): string {
+export function missWords(miss: Miss): string {
+  const { failed = [], roles, members, result, check, unreviewed, changedByChecks: changed, findings } = miss;
   return [
     ...failed.map(({ task, role }) => `${role} failed in ${task}`),
     roles && `no report from ${roles.join(', ')}`,
     members && 'no report from any member',
     result && 'no result',
     unreviewed && `no review of the final files by ${unreviewed.join(', ')}`,
+    changed && `the checks changed ${nameSome(changed.files, changed.count)}, which git does not ignore`,
     findings && `serious findings stand: ${findings.join(', ')}`,
     check && `${check.command} ${check.ending}`,
   ]

@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.ts';
+import { memoize } from '@farero/base';
 import { childrenOf, foldCase, onDisk, parentOf, statsAt } from '../../raw-paths.ts';
 import type { CheckoutStore } from '../blobs.ts';
 import { inWriteOrder, isFileChange, isSameEntry, kindOf, type Change, type Entry } from '../entries.ts';

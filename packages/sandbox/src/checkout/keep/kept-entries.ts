@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { memoize } from '../../collections.ts';
+import { memoize } from '@farero/base';
 import { formatOfId, readObjects } from '../../git/objects.ts';
 import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';

@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { groupBy } from '../../collections.ts';
+import { groupBy } from '@farero/base';
 import type { Git } from '../../git/git.ts';
 import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-paths.ts';
 import { isRebuilt } from '../../workspace/rebuilt-folders.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { memoize } from '../../collections.ts';
+import { memoize } from '@farero/base';
 import { NO_HOOKS } from '../../git/exec-git.ts';
 import { gitFoldersOf } from '../../git/git-folders.ts';
 import { runRaw, withoutFilters, type Git } from '../../git/git.ts';
