@@ -144,7 +144,7 @@ test.each(['<', '` ', '@ ', '\u0000', '```\n', '`'.repeat(16) + ' '])(
     );
     const placements = new Map(fresh.slice(0, 50).map((finding) => [finding, ANCHOR]));
     const { review, findings } = composeReview(
-      RUN,
+      { ...RUN, findings: fresh },
       { sha: 'a', isMerged: false },
       { fresh, repeated: [], reworded: [] },
       placements,

@@ -86,6 +86,20 @@ test('leaving cancels a command, and a kill leaves it uncertain for the next cha
   expect(leash.count()).toBe(2);
 });
 
+test("a chat reads a run's findings", async () => {
+  const machine = await withCommands();
+  const { run } = await machine.ok(['demo']);
+  const { call } = await openChat(machine);
+  const { text } = await call('read_run', { run: run.id, part: 'findings' });
+  expect(
+    text
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toEqual(run.findings);
+  expect(run.findings.filter(({ status }) => status === 'confirmed')).toHaveLength(5);
+});
+
 test('a chat reads a run in pages, with the commands that it made', async () => {
   const machine = await withCommands();
   const { handle } = await machine.ok(['plugins', 'guide', 'team']);
