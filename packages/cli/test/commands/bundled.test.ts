@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { openFarero } from '@farero/sdk';
+import { expect, onTestFinished, test } from 'vitest';
 import { createRepository } from '../scenarios/support/team.ts';
 import { createMachine, EXAMPLE } from '../support/farero.ts';
 import { AGENT, writeTeam } from '../support/team.ts';
@@ -130,6 +131,13 @@ test('so does a pin, which is refused until it is synced', async () => {
   expect((await machine.json(review, teammate)).receipt.error.hint).toContain('farero plugins sync');
   await machine.ok(['plugins', 'sync', '--yes'], teammate);
   expect((await machine.ok(review, teammate)).run.plan.roles[0].instructions).toBe('Lead it our way.');
+});
+
+test("change-build works in a private clone also if a form's box for that is left unticked", async () => {
+  const { home, work } = await newcomer();
+  const farero = openFarero({ home, cwd: work });
+  onTestFinished(() => farero.close());
+  expect((await farero.workflows.plan(BUILD, { simulate: true, worktree: false })).worktree).toBe(true);
 });
 
 test('review records findings with an installed copy that does not ask for them', async () => {

@@ -81,6 +81,16 @@ test('the commit outlasts its branch and git gc for every later run, until they 
   expect(await ownRefs(team)).toBe('');
 });
 
+test('pruning lets go of the commit after the linked worktree of its run is gone', async () => {
+  const team = await onMain(READER);
+  await team.git('worktree', 'add', '--detach', '../linked');
+  await team.start(['--head', 'change', '--simulate'], { cwd: path.join(team.root, 'linked') }).done();
+  await team.git('worktree', 'remove', '../linked');
+  expect(await ownRefs(team)).toContain(team.commit);
+  await team.ok(['runs', 'prune', '--keep', '0', '--yes']);
+  expect(await ownRefs(team)).toBe('');
+});
+
 test('a writer builds on the commit, and its work is applied only where that commit is', async () => {
   const team = await onMain(WRITER);
   await team.git('init', '--bare', '../shared.git');

@@ -7,6 +7,7 @@ import path from 'node:path';
 import { codeOf, messageOf } from '@farero/base';
 import { forgetWork, releaseCommits, removeFolder } from '@farero/sandbox';
 import { readFollowUpChain, runFolder, type Home, type Store } from '@farero/store';
+import type { PlanWorkspace } from '@farero/workflows';
 
 /** What is left of a run once its rows are deleted: its folder, and refs in `repository`. */
 export interface RunFiles {
@@ -21,6 +22,16 @@ export interface DeletionNote {
 
 const NOTE_NAME = /^pruned-[\w-]+\.json$/;
 const RUN_ID = /^\w+$/;
+
+/** A linked worktree may be gone by now, while its refs are still in the repository that it belonged to. */
+export function repositoryOf(workspace: PlanWorkspace | undefined): string | undefined {
+  return workspace?.root && [workspace.root, ...workspace.gitDirs].find(isRepository);
+}
+
+function isRepository(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(path.join(folder, name));
+  return has('.git') || (has('HEAD') && has('objects'));
+}
 
 /** Call it in the transaction that deletes the runs. */
 export function writeNote(home: Home, runs: RunFiles[]): DeletionNote {
@@ -66,7 +77,7 @@ export async function removeRunFiles(
   const failures: unknown[] = [];
   const keep = (error: unknown): void => void failures.push(error);
   for (const root of new Set(runs.map(({ repository }) => repository))) {
-    if (root === undefined || !existsSync(path.join(root, '.git'))) continue;
+    if (root === undefined || !isRepository(root)) continue;
     const ids = runs.filter(({ repository }) => repository === root).map(({ run }) => run);
     const branches = ids.map((run) => `farero/${run}`);
     await forgetWork(root, branches).catch(keep);

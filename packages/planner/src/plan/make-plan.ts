@@ -132,8 +132,9 @@ export async function makePlan(
     ...plannedAccess(settings.user, planRoles, allowHosts),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
+    // A form sends `false` for a box that was left alone, which must not undo the template's choice.
     worktree:
-      options.worktree ?? (workflow.worktree === true || (isRemote && roles.some((role) => !role.readOnly))),
+      workflow.worktree === true || (options.worktree ?? (isRemote && roles.some((role) => !role.readOnly))),
     setup: options.setup === undefined ? undefined : requireNonEmptyCommand('--setup', options.setup),
     unattended: options.unattended ?? false,
     findings:

@@ -1,5 +1,6 @@
+import type { PlanWorkspace } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-import { readColumn } from '../database/queries.ts';
+import { readColumn, readRows } from '../database/queries.ts';
 
 export interface LinkedRun {
   id: string;
@@ -45,13 +46,13 @@ export function readUnsavedClones(database: Database, run: string): string[] {
     .flatMap(({ path }) => path ?? []);
 }
 
-/** The checkout whose repository has refs of the run: for work that it saved, or for a commit that it names. */
-export function findWorkRepository(database: Database, run: string): string | undefined {
-  const sql = `SELECT iif(json_valid(text), text ->> '$.workspace.root', NULL)
+/** The workspace whose repository has refs of the run: for work that it saved, or for a commit that it names. */
+export function findWorkspaceWithRefs(database: Database, run: string): PlanWorkspace | undefined {
+  const sql = `SELECT iif(json_valid(text), text ->> '$.workspace', NULL) AS workspace
     FROM runs JOIN texts ON texts.run = runs.id AND digest = plan
     WHERE id = @run AND (EXISTS (SELECT 1 FROM tasks WHERE run = @run AND work IS NOT NULL)
       OR iif(json_valid(text), text ->> '$.workspace.head', NULL) IS NOT NULL)`;
-  return readColumn<string | null>(database, sql, { run })[0] ?? undefined;
+  return readRows<{ workspace?: PlanWorkspace }>(database, ['workspace'], sql, { run })[0]?.workspace;
 }
 
 /** Foreign keys delete the run's rows in other tables. */
