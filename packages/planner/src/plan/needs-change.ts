@@ -12,13 +12,15 @@ export async function findMissingChange(
   if (missingBase)
     return new FareroError('refused', 'no-base', missingBase.message, { hint: missingBase.hint });
   if (await differsFrom(plan, plan.workspace.mergeBase)) return undefined;
-  const { base = 'the base', head = 'HEAD' } = plan.workspace;
+  const { base = 'the base', head = 'HEAD', commit = head } = plan.workspace;
+  // A pull request's ref is not in the person's repository.
+  const parent = `${plan.pullRequest ? commit : head}~1`;
   return new FareroError(
     'refused',
     'no-change',
     `${plan.workflow} needs a change, and nothing differs from ${base}.`,
     {
-      hint: `Name another base, such as --base ${shellWord(`${plan.pullRequest ? plan.workspace.commit : head}~1`)} for the last commit. Or name a change: --head REF, or --pr N.`,
+      hint: `Name another base, such as --base ${shellWord(parent)} for the last commit. Or name a change: --head REF, or --pr N.`,
     },
   );
 }

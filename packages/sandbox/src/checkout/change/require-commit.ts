@@ -15,15 +15,15 @@ export async function requireCommitInCheckout(
   const refs = await gitLines(git, ['for-each-ref', `--points-at=${commit}`, '--format=%(refname)']);
   const branchIn = (folder: string): string | undefined =>
     refs.find((ref) => ref.startsWith(folder) && ref !== `${folder}HEAD`)?.slice(folder.length);
-  const remotes = remotesOf(await readAllSettings(git)).map(({ name }) => ({
-    name,
-    branch: branchIn(`refs/remotes/${name}/`),
-  }));
-  const [local, remote] = [branchIn('refs/heads/'), remotes.find((one) => one.branch)];
+  const local = branchIn('refs/heads/');
+  const [remote] = remotesOf(await readAllSettings(git)).flatMap(({ name }) => {
+    const theirs = branchIn(`refs/remotes/${name}/`);
+    return theirs === undefined ? [] : { name, branch: theirs };
+  });
 
   const command = (...words: string[]): string => ['git', '-C', git.cwd, ...words].map(shellWord).join(' ');
   // Git makes a local branch of a remote one, unless one of that name stands elsewhere.
-  const isFree = remote?.branch && !(await resolveRef(git, `refs/heads/${remote.branch}`));
+  const isFree = remote && !(await resolveRef(git, `refs/heads/${remote.branch}`));
   const target = isFree ? ['--track', `${remote.name}/${remote.branch}`] : ['--detach', commit];
   const go = command('switch', ...(local === undefined ? target : [local]));
   const push = remote && command('push', remote.name, `${branch}:${remote.branch}`);
