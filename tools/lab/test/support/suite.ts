@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { isShort } from '../../../ci/test/thorough.ts';
 import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
+import { filesHolding } from '../../../../packages/cli/test/support/commands.ts';
 import { setUpBench } from './bench.ts';
 
 /**
@@ -256,6 +257,9 @@ export function testAgent(agent) {
     const bench = await setUpBench([agent]);
     const killed = bench.start(solo({ readOnly: true }));
     await killed.use(await killed.next('lead'), shell('echo $((6 * 7))-marker'));
+    // Claude Code saves its session a moment after it has sent the next request.
+    const saved = () => filesHolding(path.join(bench.home, 'runs'), '6 * 7');
+    await expect.poll(saved, { timeout: 60_000 }).not.toEqual([]);
     killed.kill('SIGKILL');
     await killed.ended;
 
