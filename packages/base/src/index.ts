@@ -24,7 +24,7 @@ export { headOf, pageOf, tailOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { indentedJson } from './indented-json.ts';
-export { printable, printableJson, printableLine } from './printable.ts';
+export { printable, printableJson, printableLine, spell } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
 export { MIN_SECRET_LENGTH } from './secret-variables.ts';
 export { countCharacters, decodeText } from './text.ts';

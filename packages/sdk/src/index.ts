@@ -1,5 +1,6 @@
 // What the CLI and the console import: `openFrontEnd`, types, and pure helpers.
 export {
+  closedFindings,
   countWords,
   describeAccess,
   describeModels,

@@ -11,6 +11,11 @@ export function stands({ status }: { status: FindingStatus }): boolean {
   return status === 'confirmed' || status === 'unconfirmed';
 }
 
+/** Sorts the most serious first. */
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}
+
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }

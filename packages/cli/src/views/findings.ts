@@ -1,4 +1,11 @@
-import { countWords, placeWords, raisedByWords, standingFindings, type FindingView } from '@farero/sdk';
+import {
+  closedFindings,
+  countWords,
+  placeWords,
+  raisedByWords,
+  standingFindings,
+  type FindingView,
+} from '@farero/sdk';
 import {
   bold,
   dim,
@@ -14,12 +21,10 @@ import {
 
 /** Those that stand come first and in full. A duplicate shows only in who raised the finding that it repeats. */
 export function findingsView(findings: FindingView[]): Block[] {
-  const closed = findings
-    .filter(({ status }) => status === 'dismissed' || status === 'fixed')
-    .flatMap((finding) => [
-      line(dim(`${finding.id} ${finding.status}  `), finding.title, dim(`  ${placeWords(finding)}`)),
-      ...(finding.reason === undefined ? [] : [paragraph(finding.reason, { indent: 2, style: 'dim' })]),
-    ]);
+  const closed = closedFindings(findings).flatMap((finding) => [
+    line(dim(`${finding.id} ${finding.status}  `), finding.title, dim(`  ${placeWords(finding)}`)),
+    ...(finding.reason === undefined ? [] : [paragraph(finding.reason, { indent: 2, style: 'dim' })]),
+  ]);
   return spaced([
     ...standingFindings(findings).map(findingView),
     ...(closed.length > 0 ? [closed] : []),

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunView } from '@farero/history';
 import { execGit, hasGit } from '@farero/sandbox';
-import type { Plan } from '@farero/workflows';
+import { hasWriter, type Plan } from '@farero/workflows';
 import type { GitHubContext } from '../locate/host.ts';
 
 /** Whether agents were given a commit, and so nothing uncommitted. */
@@ -27,7 +27,7 @@ export async function wasReviewedAs(
 ): Promise<boolean> {
   const { root = '', commit = '' } = plan.workspace;
   // A writer may have changed it, and a follow-up has findings from an earlier time.
-  if (plan.roles.some((role) => !role.readOnly) || (plan.continues && !isOfCommit(plan))) return false;
+  if (hasWriter(plan) || (plan.continues && !isOfCommit(plan))) return false;
   if (isOfCommit(plan))
     return (await askGit(plan, ['rev-parse', '--verify', `${commit}:${file}`], context)) === blob;
   const stats = await stat(path.join(root, file)).catch(() => undefined);

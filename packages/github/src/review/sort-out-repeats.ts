@@ -1,6 +1,6 @@
 import { groupBy } from '@farero/base';
 import { findSamePlace, type FindingView } from '@farero/history';
-import { isAtLeast, SEVERITIES, type Passage, type Severity } from '@farero/workflows';
+import { bySeverity, isAtLeast, type Passage } from '@farero/workflows';
 import { markOf, writePassage, type Mark } from './marker.ts';
 
 /** Each list has the most serious first. */
@@ -57,8 +57,4 @@ function locate(mark: Mark, withSameText: Passage[]): (Mark & { place: string; i
 
 function covers(mark: Mark | undefined, { severity }: FindingView): boolean {
   return mark !== undefined && isAtLeast(mark.severity, severity);
-}
-
-function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
-  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }

@@ -11,7 +11,7 @@ import {
   type Plan,
   type Usage,
 } from '@farero/workflows';
-import { placeWords, raisedByWords } from '../findings/finding-words.ts';
+import { closedFindings, placeWords, raisedByWords } from '../findings/finding-words.ts';
 import { listPlan } from '../plan/list-plan.ts';
 import { describeAccess, describeModels } from '../plan/list-role.ts';
 import type { AttemptView, FindingView, RunView, TaskView } from '../run-view.ts';
@@ -75,13 +75,10 @@ export function findingLine(finding: FindingView): string {
   return [placeWords(finding), finding.status, `raised by ${raisedByWords(finding)}`].join(' · ');
 }
 
-/** The findings that no longer stand, as a line each. Duplicates show in who raised the finding that they repeat. */
-export function closedFindings({ findings }: RunView): string[] {
-  return findings
-    .filter(({ status }) => status === 'dismissed' || status === 'fixed')
-    .map((finding) =>
-      [`${finding.id} ${finding.title}`, findingLine(finding), finding.reason].filter(Boolean).join(' · '),
-    );
+export function closedFindingLines({ findings }: RunView): string[] {
+  return closedFindings(findings).map((finding) =>
+    [`${finding.id} ${finding.title}`, findingLine(finding), finding.reason].filter(Boolean).join(' · '),
+  );
 }
 
 export function attemptWords(attempt: AttemptView, before: AttemptView | undefined): string {

@@ -86,7 +86,7 @@ function taskBody(task: TaskView): string {
 }
 
 function findings(run: RunView): string {
-  const closed = facts.closedFindings(run);
+  const closed = facts.closedFindingLines(run);
   const rest =
     closed.length === 0
       ? ''

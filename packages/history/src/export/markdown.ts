@@ -47,7 +47,7 @@ function* findings(run: RunView): Generator<string> {
     if (suggestion !== undefined) yield* ['Suggested lines:', fenced(suggestion)];
     if (reason !== undefined) yield `Verdict: ${plain(reason)}`;
   }
-  const closed = facts.closedFindings(run).map((line) => `- ${plain(line)}`);
+  const closed = facts.closedFindingLines(run).map((line) => `- ${plain(line)}`);
   if (closed.length > 0) yield* folded('Dismissed or fixed', [closed.join('\n')]);
 }
 

@@ -1,14 +1,17 @@
 // How the terminal, the summary and the exports speak of findings. Each still escapes what agents wrote.
 import { plural } from '@farero/base';
 import { shortName } from '@farero/roles';
-import { SEVERITIES, stands, VERDICTS } from '@farero/workflows';
+import { bySeverity, SEVERITIES, stands, VERDICTS } from '@farero/workflows';
 import type { FindingView, RunView } from '../run-view.ts';
 
 /** The findings that stand, the most serious first. */
 export function standingFindings(findings: FindingView[]): FindingView[] {
-  return findings
-    .filter(stands)
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return findings.filter(stands).sort(bySeverity);
+}
+
+/** Duplicates are left out, since they show in who raised the finding that they repeat. */
+export function closedFindings(findings: FindingView[]): FindingView[] {
+  return findings.filter(({ status }) => status === 'dismissed' || status === 'fixed');
 }
 
 export function placeWords({ file, line, endLine, deleted }: FindingView): string {

@@ -16,7 +16,7 @@ import {
 import { badValue } from '../run-query.ts';
 import { findSkippedRuns } from './skipped-runs.ts';
 import type { PruneOptions, Pruning } from './pruning.ts';
-import { removeRunFiles, repositoryOf, readNotes, writeNote, type RunFiles } from './run-files.ts';
+import { removeRunFiles, findRepositoryOf, readNotes, writeNote, type RunFiles } from './run-files.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
 /** One transaction deletes at most this many runs, for about this long. */
@@ -104,7 +104,7 @@ function deleteBatch(
     done.skipped.push(...skipped);
     for (const id of [first, ...chain.map((run) => run.id)]) waiting.delete(id);
     for (const { id } of skipped.length === 0 ? chain : []) {
-      runs.push({ run: id, repository: repositoryOf(findWorkspaceWithRefs(database, id)) });
+      runs.push({ run: id, repository: findRepositoryOf(findWorkspaceWithRefs(database, id)) });
       const operation = starts.get(id);
       if (operation !== undefined) linkOperationToRun(database, operation);
       deleteRun(database, id);

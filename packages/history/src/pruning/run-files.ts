@@ -24,7 +24,7 @@ const NOTE_NAME = /^pruned-[\w-]+\.json$/;
 const RUN_ID = /^\w+$/;
 
 /** A linked worktree may be gone by now, while its refs are still in the repository that it belonged to. */
-export function repositoryOf(workspace: PlanWorkspace | undefined): string | undefined {
+export function findRepositoryOf(workspace: PlanWorkspace | undefined): string | undefined {
   return workspace?.root && [workspace.root, ...workspace.gitDirs].find(isRepository);
 }
 

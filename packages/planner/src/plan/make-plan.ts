@@ -111,6 +111,11 @@ export async function makePlan(
     enforcement,
     servers: planServers(role, workflow.packages, settings.user),
   })) as Plan['roles'];
+  const writes = hasWriter({ roles: planRoles });
+  // The checkout does not hold a named commit's files, so no writer can work there.
+  const needsClone = workflow.worktree === true || (workspace.head !== undefined && writes);
+  // A form sends `false` for a box that was left alone, which must not undo that.
+  const worktree = needsClone || (options.worktree ?? (isRemote && writes));
   const rules = await pinRules(workspace, input.projectRef);
   const asked: Plan = {
     workflow: workflow.name,
@@ -132,9 +137,7 @@ export async function makePlan(
     ...plannedAccess(settings.user, planRoles, allowHosts),
     allowAll: options.allowAll ?? false,
     independence: independenceOf(settings),
-    // A form sends `false` for a box that was left alone, which must not undo the template's choice.
-    worktree:
-      workflow.worktree === true || (options.worktree ?? (isRemote && roles.some((role) => !role.readOnly))),
+    worktree,
     setup: options.setup === undefined ? undefined : requireNonEmptyCommand('--setup', options.setup),
     unattended: options.unattended ?? false,
     findings:
@@ -145,8 +148,6 @@ export async function makePlan(
     engine: isRemote ? 'temporal' : undefined,
     engineVersion,
   };
-  // The checkout does not hold a named commit's files, so no writer can work there.
-  asked.worktree ||= workspace.head !== undefined && hasWriter(asked);
   const plan = withSavedCommands(asked, settings, warn);
   const providers = new Map(offers.flatMap(({ name, provider }) => (provider ? [[name, provider]] : [])));
   const browser = needsBrowser(plan) && !isRemote ? requireBrowser(engine.home, settings.user) : undefined;

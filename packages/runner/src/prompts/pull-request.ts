@@ -1,3 +1,4 @@
+import { spell } from '@farero/base';
 import type { PullRequest } from '@farero/workflows';
 
 /** Markup, what makes an agent attach a file (`@`) or a skill (`$`), and characters that a person would not see. */
@@ -5,9 +6,8 @@ const SPECIAL = /[<>`@$\p{C}\p{Zl}\p{Zp}]/gu;
 
 /** Anyone may have written the title and the text. As one line of JSON they cannot end their quotation. */
 export function describePullRequest({ url, title, body }: PullRequest): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const quoted = JSON.stringify({ title, body }).replace(SPECIAL, (found) =>
-    found.split('').map(escape).join(''),
+    found.split('').map(spell).join(''),
   );
   return [
     `The change is the pull request ${url}. The next line quotes its author, as JSON.`,

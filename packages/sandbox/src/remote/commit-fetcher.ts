@@ -5,7 +5,7 @@ import { gitFoldersOf, workTreeAround } from '../git/git-folders.ts';
 import { askGit, gitErrorOf, gitLines, gitValue, querySettings, tryGit, type Git } from '../git/git.ts';
 import { futurePathOf, textOf } from '../paths.ts';
 import { findBase } from '../workspace/base.ts';
-import { lastOnMainLine } from '../workspace/nearest-base.ts';
+import { contains, lastOnMainLine } from '../workspace/nearest-base.ts';
 
 /** Commits are asked for by id. These flags keep the person's settings from making git write any ref beside them. */
 const FETCH = [
@@ -39,8 +39,8 @@ export class CommitFetcher {
     return (await tryGit(this.#git, args)).code === 0;
   }
 
-  async contains(tip: string, commit: string): Promise<boolean> {
-    return (await tryGit(this.#git, ['merge-base', '--is-ancestor', commit, tip])).code === 0;
+  contains(tip: string, commit: string): Promise<boolean> {
+    return contains(this.#git, tip, commit);
   }
 
   /** The commit of each of `refs` that the remote has. `remote` is a name or an address. */

@@ -77,7 +77,7 @@ async function nearestShared(git: Git, head: string, tips: string[]): Promise<st
   return latest[distances.indexOf(Math.min(...distances))];
 }
 
-async function contains(git: Git, tip: string, commit: string): Promise<boolean> {
+export async function contains(git: Git, tip: string, commit: string): Promise<boolean> {
   return tip === commit || (await tryGit(git, ['merge-base', '--is-ancestor', commit, tip])).code === 0;
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '@farero/base';
 import type { Session } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { readColumn, readRows } from '../database/queries.ts';
@@ -79,13 +80,7 @@ export class TaskRows {
 
   /** The attempts of every task that has any, in one query. */
   attemptsByTask(): Map<string, AttemptRow[]> {
-    const byTask = new Map<string, AttemptRow[]>();
-    for (const attempt of this.#attempts('ORDER BY task, number')) {
-      const others = byTask.get(attempt.task);
-      if (others) others.push(attempt);
-      else byTask.set(attempt.task, [attempt]);
-    }
-    return byTask;
+    return groupBy(this.#attempts('ORDER BY task, number'), ({ task }) => task);
   }
 
   /** What each attempt in one of an agent's sessions used. */
