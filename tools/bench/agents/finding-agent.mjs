@@ -1,69 +1,47 @@
 // A member reports as many findings as the argument says, and the root reads and confirms them. Both report their times.
-import { Readable, Writable } from 'node:stream';
-import { agent, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
-import { connectTools } from './tool-client.mjs';
+import { serveAgent } from './serve-agent.mjs';
 
 const LAPS = 10;
 const total = Number(process.argv[2]);
 const perLap = total / LAPS;
 
-/** @type {import('./tool-client.mjs').Tools | undefined} */
-let tools;
+serveAgent('finding', async (tools) => {
+  if (tools === undefined) throw new Error('The session has no tools.');
+  return JSON.stringify(await (process.env.FARERO_ROLE === 'team/lead' ? lead(tools) : report(tools)));
+});
 
-agent({ name: 'finding' })
-  .onRequest('initialize', () => ({
-    protocolVersion: PROTOCOL_VERSION,
-    agentCapabilities: { mcpCapabilities: { http: true } },
-  }))
-  .onRequest('session/new', async ({ params: { mcpServers } }) => {
-    const [server] = mcpServers;
-    if (server && 'url' in server) tools = await connectTools(server);
-    return { sessionId: 'only' };
-  })
-  .onRequest('session/prompt', async ({ params: { sessionId }, client }) => {
-    const times = process.env.FARERO_ROLE === 'team/lead' ? await lead() : await report();
-    await client.notify('session/update', {
-      sessionId,
-      update: {
-        sessionUpdate: 'agent_message_chunk',
-        content: { type: 'text', text: JSON.stringify(times) },
-      },
-    });
-    return { stopReason: 'end_turn' };
-  })
-  .connect(
-    ndJsonStream(
-      Writable.toWeb(process.stdout),
-      /** @type {ReadableStream<Uint8Array>} */ (Readable.toWeb(process.stdin)),
-    ),
-  );
-
-/** @returns {Promise<number[]>} The time for each finding, in each tenth of them. */
-async function report() {
+/**
+ * @param {import('./tool-client.mjs').Tools} tools
+ * @returns {Promise<number[]>} The time for each finding, in each tenth of them.
+ */
+async function report(tools) {
   const laps = [];
   for (let lap = 0; lap < LAPS; lap++) {
     const began = performance.now();
     for (let line = lap * perLap + 1; line <= (lap + 1) * perLap; line++) {
       const words = { title: `Line ${line} is wrong`, detail: 'The call ignores its result. '.repeat(10) };
-      await tools?.call('report_finding', { file: 'app.js', line, severity: 'low', ...words });
+      await tools.call('report_finding', { file: 'app.js', line, severity: 'low', ...words });
     }
     laps.push((performance.now() - began) / perLap);
   }
   return laps;
 }
 
-/** @returns {Promise<{ laps: unknown, settle: number }>} The member's times, and the root's own for each finding. */
-async function lead() {
-  const task = (await tools?.call('delegate_task', { role: 'reviewer', prompt: 'Go.' }))?.task;
-  while ((await tools?.call('list_delegations', { wait: true }))?.open !== 0);
+/**
+ * @param {import('./tool-client.mjs').Tools} tools
+ * @returns {Promise<{ laps: unknown, settle: number }>} The member's times, and the root's own for each finding.
+ */
+async function lead(tools) {
+  const task = (await tools.call('delegate_task', { role: 'reviewer', prompt: 'Go.' })).task;
+  while ((await tools.call('list_delegations', { wait: true })).open !== 0);
   const began = performance.now();
   let [text, offset] = ['', /** @type {unknown} */ (0)];
   while (offset !== undefined) {
-    const page = await tools?.call('read_report', { task, offset });
-    [text, offset] = [text + String(page?.text), page?.nextOffset];
+    const page = await tools.call('read_report', { task, offset });
+    [text, offset] = [text + String(page.text), page.nextOffset];
   }
   for (let count = 1; count <= total; count++)
-    await tools?.call('settle_finding', { finding: `f${count}`, verdict: 'confirmed' });
+    await tools.call('settle_finding', { finding: `f${count}`, verdict: 'confirmed' });
   return {
     laps: JSON.parse(text.slice(text.lastIndexOf('\n'))),
     settle: (performance.now() - began) / total,
