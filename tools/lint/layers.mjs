@@ -2,6 +2,7 @@
 export const layers = [
   'base',
   'manifest',
+  'agent-files',
   'roles',
   'workflows',
   'store',

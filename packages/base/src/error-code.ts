@@ -89,6 +89,7 @@ export type ErrorCode =
   | 'index-replayed'
   | 'index-too-large'
   | 'install-failed'
+  | 'invalid-agent-file'
   | 'invalid-binding'
   | 'invalid-checksum'
   | 'invalid-config'

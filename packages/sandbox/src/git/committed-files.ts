@@ -13,6 +13,8 @@ export interface CommittedFiles {
   objects: string;
   /** The id of the folder at a path, which is taken as for `read`. */
   findFolder(folder: string): Promise<string | undefined>;
+  /** The files and links below a folder, at any depth, by their paths from it. Empty if there is no such folder. */
+  list(folder: string): Promise<string[]>;
   /** Takes a path from `root`, and follows links that stay inside the commit. */
   read(file: string, maxBytes: number): Promise<Uint8Array | Unreadable>;
 }
@@ -35,14 +37,20 @@ export async function openCommit(cwd: string, ref: string): Promise<CommittedFil
   }
   const { commit } = found;
   const atTop = { ...git, cwd: root };
+  const findFolder = async (folder: string): Promise<string | undefined> => {
+    const entry = await findEntry(atTop, commit, folder);
+    return typeof entry !== 'string' && entry.type === 'tree' ? entry.id : undefined;
+  };
   return {
     root,
     commit,
     objects: path.resolve(await realpath(cwd), objects),
     read: (file, maxBytes) => readBlob(atTop, commit, file, maxBytes),
-    async findFolder(folder) {
-      const entry = await findEntry(atTop, commit, folder);
-      return typeof entry !== 'string' && entry.type === 'tree' ? entry.id : undefined;
+    findFolder,
+    async list(folder) {
+      const tree = await findFolder(folder);
+      const names = tree && (await askGit(atTop, ['ls-tree', '-r', '-z', '--name-only', tree]));
+      return names?.split('\0').filter(Boolean) ?? [];
     },
   };
 }
