@@ -22,11 +22,11 @@ export interface Grants {
 export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'writable'> {
   /** `package/template`. */
   workflow: string;
-  /** The digest of the first of `packages`. Null if every role is local. */
+  /** The digest of the first of `packages`. Null if every role is local, whatever packages were added. */
   revision: string | null;
-  /** The configuration of the first of `packages`, with defaults filled in. */
+  /** The configuration of the package that `revision` names, with defaults filled in. */
   config: PlanConfig;
-  /** Every package that a role comes from. */
+  /** Every package that a role comes from, then those that `--plugin` added. */
   packages: PlanPackage[];
   template: PlanTemplate;
   objective: string;
@@ -111,6 +111,8 @@ export interface PlanPackage {
   config: PlanConfig;
   /** Given to each of the package's roles. */
   instructions?: string;
+  /** `--plugin` named it, so every role is told of it. */
+  added?: true;
 }
 
 export interface PlanTemplate {

@@ -82,6 +82,7 @@ export function withStartFlags(command: Command) {
     .option(...SIMULATE)
     .option(...MODEL)
     .option(...WITH)
+    .option('--plugin <NAME>', "add an installed package's skills, commands and servers (repeatable)", each)
     .option('--read-only', 'let no role write')
     .option('--project-ref <REF>', 'read farero.json and its files from this git ref')
     .option('--pr <N|URL>', 'work on this pull request, with the settings of its base')

@@ -5,7 +5,7 @@ import { readObjective } from './read-objective.ts';
 
 /** A flag that has the name of its option in `StartOptions` needs no line here. */
 export async function startOptionsOf(text: string | undefined, flags: StartFlags): Promise<StartOptions> {
-  const { objectiveFile, label, model, requireRole, check, allowHost, ...sameNames } = flags;
+  const { objectiveFile, label, model, plugin, requireRole, check, allowHost, ...sameNames } = flags;
   return {
     ...(sameNames satisfies NamesIn<typeof sameNames, StartOptions & LimitFlags>),
     text,
@@ -13,6 +13,7 @@ export async function startOptionsOf(text: string | undefined, flags: StartFlags
     findings: flags.findings ?? flags.post,
     labels: label,
     models: model,
+    plugins: plugin,
     requireRoles: requireRole,
     checks: check,
     allowHosts: allowHost,

@@ -98,7 +98,7 @@ function packageEntries({ packages, revision, config }: Plan): Entry[] {
     ...packages
       .filter((pack) => pack !== origin)
       .flatMap((pack) => [
-        { label: 'With', value: titleOf(pack), suffix: ` ${pack.revision}` },
+        { label: pack.added ? 'Plugin' : 'With', value: titleOf(pack), suffix: ` ${pack.revision}` },
         { label: 'Source', value: pack.source },
         { label: 'Config', value: labelWords(asJson(pack.config)) },
       ]),

@@ -24,6 +24,8 @@ export interface Workflow {
 export interface FoundWorkflow extends Workflow {
   /** The packages that its roles come from, the root's first. */
   packages: PinnedPackage[];
+  /** The packages that `--plugin` names. Some may be in `packages` too. */
+  plugins: PinnedPackage[];
 }
 
 export function workflowsOf({ name: owner, package: { workflows } }: PinnedPackage): Workflow[] {
@@ -60,7 +62,7 @@ export async function findWorkflow(
   engine: Engine,
   settings: Settings,
   target: Target,
-  { from, with: extra = [] }: Pick<PlanOptions, 'from' | 'with'>,
+  { from, with: extra = [], plugins = [] }: Pick<PlanOptions, 'from' | 'with' | 'plugins'>,
 ): Promise<FoundWorkflow> {
   const resolver = new PackageResolver(
     engine,
@@ -78,6 +80,7 @@ export async function findWorkflow(
     ...workflow,
     selectors,
     packages: await Promise.all([...owners].map((owner) => resolver.open(owner))),
+    plugins: await Promise.all(plugins.map((name) => resolver.open(name))),
   };
 }
 

@@ -83,7 +83,9 @@ export async function makePlan(
   // Ignoring a mistyped binding would run the package without the team's own rules.
   refuseProblems(findMissingRoles(workflow.packages, settings));
   warnOfMisspeltChoices(engine, settings, workflow, warn);
-  const packages = workflow.packages.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
+  const inUse = [...new Set([...workflow.packages, ...workflow.plugins])];
+  const packages = inUse.map((pinned) => ({ pinned, config: resolveConfig(pinned, settings) }));
+  const origin = packages.find(({ pinned }) => pinned === workflow.packages[0]);
   if (!isRemote) refuseUnmetCommands(engine, settings, workflow, options.readOnly);
   const simulate = options.simulate
     ? await readSimulation(engine.cwd, options.simulate, workflow.selectors, warn)
@@ -109,7 +111,7 @@ export async function makePlan(
   const planRoles = roles.map((role) => ({
     ...role,
     enforcement,
-    servers: planServers(role, workflow.packages, settings.user),
+    servers: planServers(role, inUse, settings.user),
   })) as Plan['roles'];
   const writes = hasWriter({ roles: planRoles });
   // The checkout does not hold a named commit's files, so no writer can work there.
@@ -119,9 +121,9 @@ export async function makePlan(
   const rules = await pinRules(workspace, input.projectRef);
   const asked: Plan = {
     workflow: workflow.name,
-    revision: packages[0]?.pinned.digest ?? null,
-    config: packages[0]?.config ?? {},
-    packages: packages.map(toPlanPackage),
+    revision: origin?.pinned.digest ?? null,
+    config: origin?.config ?? {},
+    packages: packages.map((pack) => toPlanPackage(pack, workflow.plugins.includes(pack.pinned))),
     template: workflow.template,
     objective: composeObjective(workflow.template.objective, options).text,
     labels,
@@ -166,7 +168,7 @@ async function readSettings(home: Home, cwd: string, ref: string | undefined): P
   return loadSettingsAt(home, cwd, await openCommit(cwd, ref));
 }
 
-function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
+function toPlanPackage({ pinned, config }: GuidePackage, isAdded: boolean): PlanPackage {
   const { name, version, digest, source, skillSourceCommit } = pinned;
   return {
     name,
@@ -176,5 +178,6 @@ function toPlanPackage({ pinned, config }: GuidePackage): PlanPackage {
     skillSourceCommit,
     config,
     instructions: pinned.package.instructions,
+    added: isAdded || undefined,
   };
 }

@@ -16,6 +16,8 @@ export interface PlanOptions {
   models?: Record<string, string[]>;
   /** Roles to add to the run, after the template's own. */
   with?: string[];
+  /** Installed packages whose skills, commands and MCP servers are added to the run. */
+  plugins?: string[];
   /** Makes every role read-only. */
   readOnly?: boolean;
   /** Reads the project file and its instruction files from this git ref, not from the work tree. */

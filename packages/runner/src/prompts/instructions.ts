@@ -21,11 +21,18 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     plan.findings && describeFindings(plan, role),
     owner &&
       `Read the skills, commands and configuration of the package with plugin_guide, plugin "${owner.name}".`,
+    describePlugins(plan),
   ];
   const own = role.instructions === '' ? [] : ['# Your role', role.instructions];
   const shared =
     owner?.instructions === undefined ? [] : [`# From the package ${owner.name}`, owner.instructions];
   return [...preamble, ...own, ...shared].filter(Boolean).join('\n\n');
+}
+
+function describePlugins({ packages }: Plan): string {
+  const names = packages.filter(({ added }) => added).map(({ name }) => `"${name}"`);
+  if (names.length === 0) return '';
+  return `The person added these packages to the run: ${names.join(', ')}. Before you begin, read what each offers with plugin_guide, and use the skills and commands that fit your task.`;
 }
 
 function describeJob(plan: Plan, role: PlanRole): string {
