@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -19,10 +19,10 @@ export type Acknowledgement =
 
 /** Resolves once a new process, which outlives this one, has taken the run or found it taken. */
 export async function detach(engine: Engine, job: OwnerJob): Promise<boolean> {
-  const child = fork(OWNER, {
+  // The shell exits at once, so the owner is no descendant of this process. Some chats end all of those when they close.
+  const child = spawn('/bin/sh', ['-c', '"$0" "$1" &', process.execPath, OWNER], {
     cwd: engine.home.folder,
     detached: true,
-    execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const stderr = child.stderr && text(child.stderr).catch(() => '');
