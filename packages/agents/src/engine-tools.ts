@@ -3,6 +3,8 @@ import { SEVERITIES, VERDICTS } from '@farero/workflows';
 import * as z from 'zod';
 
 export const MAX_PAGE_CHARS = 40_000;
+/** Below the shortest tool-call timeout among the agents, which is 60 s. */
+export const MAX_TOOL_WAIT_MS = 50_000;
 
 /** Begins a report that comes with findings. Each follows as a line of JSON, up to a blank line. */
 export const FINDINGS_HEADING = 'Findings for you to settle:';

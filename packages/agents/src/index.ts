@@ -11,7 +11,7 @@ export type { Conversation, ConversationOptions, LaunchReport, PermissionRequest
 export { discoverModels, openConversation } from './on-demand.ts';
 export type { KnownAgent } from './profiles/profile.ts';
 export { KNOWN_AGENTS } from './profiles/known-agents.ts';
-export { ENGINE_TOOLS, FINDINGS_HEADING, PAGING } from './engine-tools.ts';
+export { ENGINE_TOOLS, FINDINGS_HEADING, MAX_TOOL_WAIT_MS, PAGING } from './engine-tools.ts';
 export { environmentOf, knownAgentOf } from './environment.ts';
 export type { Provider } from './provider.ts';
 export type { TranscriptEntry } from './transcript-entry.ts';

@@ -7,6 +7,7 @@ export { refuseSecondFollowUp, startLocalRun } from './ownership/start.ts';
 export { steerLocalRun } from './ownership/steer.ts';
 export { inputOf } from './ownership/steering-inbox.ts';
 export { resumeLocalRun, takeOver } from './ownership/take-over.ts';
+export { REPORT_PAGE, type Delegation } from './prompts/reports.ts';
 export { previewUnkept } from './workspace/keep-checkout.ts';
 export type { WorkPusher } from './workspace/run-clones.ts';
 export { toChanges } from './workspace/to-changes.ts';

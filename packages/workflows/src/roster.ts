@@ -21,6 +21,6 @@ export function hasMembers(plan: Pick<Plan, 'roles'>): boolean {
 }
 
 /** The makers that a fanout role has a chain for. None for any other role. */
-export function makersOf({ fanout, models }: PlanRole): string[] {
+export function makersOf({ fanout, models }: Pick<PlanRole, 'fanout' | 'models'>): string[] {
   return fanout === undefined ? [] : [...new Set(models.map((model) => model.maker))];
 }

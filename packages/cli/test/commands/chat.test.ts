@@ -1,31 +1,8 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { openChat } from '../support/chat.ts';
 import { openLeash, withCommands } from '../support/commands.ts';
-import { createMachine, FARERO } from '../support/farero.ts';
+import { createMachine } from '../support/farero.ts';
 import { alone, scripted } from '../support/team.ts';
-
-async function openChat({ env, work }, cwd = work) {
-  const client = new Client({ name: 'chat', version: '0' });
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [FARERO, 'mcp'],
-    env,
-    cwd,
-    stderr: 'ignore',
-  });
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  const call = async (name, input = {}) => {
-    const result = await client.callTool({ name, arguments: input });
-    return result.isError ? { error: result.content[0].text } : result.structuredContent;
-  };
-  const prepare = async (code) => {
-    const { handle } = await call('plugin_guide', { plugin: 'team' });
-    return (await call('plugin_prepare', { handle, command: 'edit', input: { code } })).ticket;
-  };
-  return { client, transport, call, prepare };
-}
 
 test('a chat gets the guide and commands, and no tool that starts a run', async () => {
   const machine = await withCommands();
@@ -45,7 +22,7 @@ test('a chat gets the guide and commands, and no tool that starts a run', async 
     status: 'completed',
     stdout: `${machine.work}\n`,
   });
-  const elsewhere = await openChat(machine, machine.source);
+  const elsewhere = await openChat(machine, { cwd: machine.source });
   expect((await elsewhere.call('plugin_status', { ticket })).error).toContain('not a ticket of yours');
 
   const stale = await prepare('console.log(1)');

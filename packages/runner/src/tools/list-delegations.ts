@@ -1,4 +1,4 @@
-import { ENGINE_TOOLS } from '@farero/agents';
+import { ENGINE_TOOLS, MAX_TOOL_WAIT_MS } from '@farero/agents';
 import { itemsWithin, MAX_RESULT_BYTES, roomBeside } from '@farero/base';
 import type { TaskRow } from '@farero/store';
 import { findTask } from '@farero/workflows';
@@ -6,8 +6,6 @@ import { describeChild, MAX_CHILDREN, REPORT_PAGE, type Delegation } from '../pr
 import { mayDelegate } from './delegation-tools.ts';
 import { callerOf, defineRunTool, submit, type Call } from './tool.ts';
 
-/** Below the shortest tool-call timeout among the agents, which is 60 s. */
-const MAX_WAIT_MS = 50_000;
 /** With the open tasks' share, this leaves room in a result for all else that is said of one task. */
 const MAX_REPORT_BYTES = MAX_RESULT_BYTES / 2;
 const MAX_OPEN_BYTES = MAX_RESULT_BYTES / 4;
@@ -25,7 +23,7 @@ export const listDelegations = defineRunTool({
 
 async function waitForNews({ host, caller, signal }: Call): Promise<void> {
   const timeUp = new AbortController();
-  const cancelTimer = host.clock.setTimer(() => timeUp.abort(), MAX_WAIT_MS);
+  const cancelTimer = host.clock.setTimer(() => timeUp.abort(), MAX_TOOL_WAIT_MS);
   const until = AbortSignal.any([signal, timeUp.signal]);
   const isQuiet = (): boolean => {
     const { state } = host.run;

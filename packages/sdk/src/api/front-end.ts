@@ -31,6 +31,8 @@ export interface FrontEnd extends Farero {
 }
 
 export interface ChatOptions {
+  /** The roles that the chat may give tasks to. With none, it can start no run. */
+  delegate?: string[];
   signal: AbortSignal;
   onWarning: (text: string) => void;
 }

@@ -24,22 +24,29 @@ import { RUN_TOOLS, type ChatToolContext } from './run-tools.ts';
 
 const TOOLS = [pluginGuide, ...COMMAND_TOOLS, ...RUN_TOOLS];
 
-const instructions =
+const ABOUT =
   "The skills and commands of the user's installed packages (begin with plugin_guide), and their past runs. " +
-  'Only the user can start a run or set a key, with farero in a terminal. Never ask for a key in the chat.';
+  'Only the user can start a template or set a key, with farero in a terminal. Never ask for a key in the chat.';
+const ABOUT_DELEGATION = 'For a second opinion, or to hand work to another agent, begin with list_roles.';
 
 /** Serves MCP on stdin and stdout to a person's own agent. Resolves once it has left and its commands are gone. */
 export async function serveChat(engine: Engine, options: ChatOptions): Promise<void> {
-  const { onWarning } = options;
+  const { delegate = [], onWarning } = options;
+  const delegating =
+    delegate.length === 0
+      ? undefined
+      : await (await import('./delegation-tools.ts')).openDelegation(engine, delegate, onWarning);
+  const tools = [...TOOLS, ...(delegating?.tools ?? [])];
+  const instructions = delegating ? `${ABOUT} ${ABOUT_DELEGATION}` : ABOUT;
   const context = toolContextOf(engine, onWarning);
   const { server } = new McpServer(
     { name: 'farero', version: engineVersion },
     { capabilities: { tools: {} }, instructions },
   );
   const calls = new Set<Promise<unknown>>();
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(listingOf) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const call = invokeTool(TOOLS, { ...context, signal }, params.name, params.arguments)
+    const call = invokeTool(tools, { ...context, signal }, params.name, params.arguments)
       .catch((error: unknown) => toolError(explainRefusal(error) ?? messageOf(error)))
       .finally(() => calls.delete(call));
     calls.add(call);
@@ -56,7 +63,7 @@ export async function serveChat(engine: Engine, options: ChatOptions): Promise<v
   await left;
   await context.commands.stop();
   // A script that pipes its requests in closes stdin before it has the answers.
-  await Promise.all(calls);
+  await Promise.all([...calls, delegating?.tasks.leave()]);
   await new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
   await server.close();
 }

@@ -1,0 +1,118 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { MAX_RESULT_BYTES } from '@farero/base';
+import { expect, test } from 'vitest';
+import { openChat } from '../support/chat.ts';
+import { collect, createTeam, models, PANEL } from './support/team.ts';
+
+const ROLES = {
+  ...PANEL,
+  builder: { models: models('m1') },
+  judge: { readOnly: true, fanout: 'per-vendor', models: models('opus', 'gpt-6') },
+};
+
+async function openTeamChat(selectors, settings) {
+  const team = await createTeam({ roles: ROLES, stage: { models: ['m1', 'm2', 'opus', 'gpt-6'] }, settings });
+  await team.ok(['plugins', 'install', team.source, '--yes']);
+  const flags = selectors.flatMap((selector) => ['--delegate', selector]);
+  const open = () => openChat(team, { flags });
+  return { team, open, chat: await open() };
+}
+
+test('a chat reaches only the listed roles, and a later chat gets the report of a task that outlived it', async () => {
+  const { team, open, chat } = await openTeamChat(['reviewer', 'team/judge']);
+  const misspelt = await team.run(['mcp', '--delegate', 'team/reviewr']);
+  expect(misspelt).toMatchObject({
+    exitCode: 2,
+    stdout: '',
+    stderr: expect.stringContaining('team/reviewer'),
+  });
+
+  const { roles } = await chat.call('list_roles');
+  expect(roles.map(({ role }) => role)).toEqual(['team/reviewer', 'team/judge']);
+  for (const role of ['lead', 'team/lead', 'team/go', 'change-review/reviewer', 'Reviewer', '__proto__', ''])
+    expect((await chat.call('delegate_task', { role, prompt: 'Go.' })).error).toContain('not a role you may');
+
+  const prompt = '--objective-file @app.js <the task> ${HOME} $ARGUMENTS';
+  const { task } = await chat.call('delegate_task', { role: 'reviewer', prompt });
+  const reviewer = await team.stage.agent('reviewer');
+  expect(await reviewer.turn()).toContain(prompt);
+  expect((await reviewer.call('ask_user', { question: 'Which?' })).error).toBeDefined();
+  expect(await chat.call('list_delegations')).toMatchObject({
+    open: 1,
+    delegations: [{ task, status: 'running' }],
+  });
+  // Some chats end every descendant of the server when they close.
+  const parents = (await team.launch('ps', ['-A', '-o', 'ppid='])).stdout.split('\n').map(Number);
+  expect([process.pid, chat.transport.pid].map((pid) => parents.includes(pid))).toEqual([true, false]);
+  process.kill(chat.transport.pid, 'SIGKILL');
+
+  const later = await open();
+  const waiting = later.call('list_delegations', { all: true, wait: true });
+  const report = '🙂\u0001'.repeat(20_000);
+  await reviewer.end(report);
+  const result = await waiting;
+  expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(MAX_RESULT_BYTES);
+  const [{ report: start, nextOffset, ...rest }] = result.delegations;
+  expect(rest).toMatchObject({ task, status: 'completed', source: { reviewer: { model: 'm2' } } });
+  const { text } = await later.call('read_run', { run: task, part: 'report', offset: nextOffset });
+  expect(start + text).toBe(report.slice(0, nextOffset + text.length));
+
+  const again = { prompt: 'Sure?', continue: task };
+  expect((await later.call('delegate_task', { ...again, role: 'judge' })).error).toContain(
+    'not a finished task',
+  );
+  const { task: followUp } = await later.call('delegate_task', { ...again, role: 'reviewer' });
+  const resumed = await team.stage.agent('reviewer');
+  await resumed.report('Sure.');
+  expect(resumed.session).toBe(reviewer.session);
+
+  const ruling = { role: 'judge', prompt: 'Rule.' };
+  expect((await later.call('delegate_task', { ...ruling, maker: 'nobody' })).error).toContain('openai');
+  const { task: judged } = await later.call('delegate_task', { ...ruling, maker: 'openai' });
+  await (await team.stage.agent('judge')).report('Ruled.');
+  expect(await collect(later, 2)).toMatchObject({
+    [followUp]: { report: 'Sure.' },
+    [judged]: { source: { reviewer: { maker: 'openai' } } },
+  });
+  expect(await later.call('list_delegations', { wait: true })).toEqual({
+    delegations: [],
+    open: 0,
+    more: false,
+  });
+  const { runs } = await team.ok(['runs', 'list', '--label', 'via=chat']);
+  expect(runs.map(({ id }) => id)).toEqual([judged, followUp, task]);
+});
+
+test("a chat's writer works in a private clone, within the person's limits", async () => {
+  const limits = { maxParallel: 1, maxTasks: 2, maxCost: 3 };
+  const { team, chat } = await openTeamChat(['builder'], { limits });
+  const give = () => chat.call('delegate_task', { role: 'builder', prompt: 'Build.' });
+  const [{ task }, second] = await Promise.all([give(), give()]);
+  expect(second.error).toContain('limit of 1 open tasks');
+  const builder = await team.stage.agent('builder');
+  await builder.turn();
+  await builder.sh('echo three >> app.js');
+  await builder.end('Built.');
+  const { changes } = (await collect(chat, 1))[task];
+  const app = () => readFileSync(path.join(team.work, 'app.js'), 'utf8');
+  expect([app(), changes]).toMatchObject(['one\ntwo\n', { files: 1, apply: `farero runs apply ${task}` }]);
+  await team.ok(changes.apply.split(' ').slice(1));
+  expect(app()).toBe('one\ntwo\nthree\n');
+
+  const { task: costly } = await give();
+  const spender = await team.stage.agent('builder');
+  await spender.turn();
+  await spender.update({
+    sessionUpdate: 'usage_update',
+    used: 1,
+    size: 9,
+    cost: { amount: 4, currency: 'USD' },
+  });
+  expect((await chat.call('list_delegations', { wait: true })).delegations).toMatchObject([
+    { task: costly, status: 'paused', error: { message: expect.stringContaining(`runs resume ${costly}`) } },
+  ]);
+  expect((await give()).error).toContain('limits.maxTasks');
+  team.saveSettings({ limits: { maxCost: 3 } });
+  expect((await give()).error).toContain('limits.maxCost');
+});
