@@ -18,6 +18,10 @@ const LOGIN = /(?:^|:\/\/)([^\s/]+)@/g;
 const PARAMETER = /[?&]([\w-]+)=([^\s&#]+)/g;
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/\S+$/i;
 
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
+}
+
 /** The secrets in a variable: its whole value, or the logins in the addresses that it holds. */
 export function secretsIn(name: string, value: string, isPassed: boolean): string[] {
   const parts = [...loginsIn(value), ...parametersIn(value)].flatMap((part) => [part, unescape(part)]);

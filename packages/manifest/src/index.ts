@@ -5,8 +5,10 @@ export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
 export { invalidPackage } from './invalid-package.ts';
-export { expandStdioServer } from './mcp/expand.ts';
+export { expandRemoteServer, expandStdioServer, type ExpandedStdioServer } from './mcp/expand.ts';
 export type { McpServer, RemoteServer, StdioServer } from './mcp/mcp.schema.ts';
+export { keysOfPackage, keysOfServer } from './mcp/server-keys.ts';
+export { findRemoteFault } from './mcp/server-rules.ts';
 export type {
   Command,
   Component,

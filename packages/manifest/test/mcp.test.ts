@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
-import { expandStdioServer } from '../src/index.ts';
+import { expandRemoteServer, expandStdioServer, keysOfServer } from '../src/index.ts';
 import { link, mcp, skill, statuses, validate } from './fixture.ts';
 
 const stdio = (more = {}) => ({ type: 'stdio', command: 'node', ...more });
@@ -76,4 +76,32 @@ test('expands the two placeholders once, and nothing else', () => {
     cwd: root,
   });
   expect(expandStdioServer(stdio({ cwd: '${PLUGIN_DATA}/x' }), { root, data }).cwd).toBe('/d/x');
+});
+
+test('a key fills its placeholder once, and with no key the text stays unless defaults are used', () => {
+  const folders = { root: '/r', data: '/d' };
+  const server = stdio({
+    args: ['${TOKEN}', '${LEVEL:-info}', '${DB:-${PLUGIN_DATA}/db}', 'echo ${OWN} $BARE ${a.b}'],
+    env: { AUTH: 'Bearer ${TOKEN:-none}', OWN: '1' },
+  });
+  const keys = { TOKEN: '$& ${PLUGIN_ROOT}' };
+  expect(expandStdioServer(server, folders, keys)).toMatchObject({
+    args: [keys.TOKEN, '${LEVEL:-info}', '${DB:-/d/db}', server.args[3]],
+    env: { AUTH: `Bearer ${keys.TOKEN}` },
+  });
+  const lenient = { ...server, usesDefaults: true };
+  expect(expandStdioServer(lenient, folders).args).toEqual(['${TOKEN}', 'info', '/d/db', server.args[3]]);
+  expect(keysOfServer(lenient)).toEqual([
+    { name: 'TOKEN', required: true },
+    { name: 'LEVEL', required: false },
+    { name: 'DB', required: false },
+  ]);
+});
+
+test("a key in a URL's query is encoded, and elsewhere it is not", () => {
+  const server = http('${BASE}/mcp?key=${KEY}', { 'X-Key': '${KEY} ${PLUGIN_ROOT}' });
+  expect(expandRemoteServer(server, { BASE: 'https://example.com/a', KEY: 'a+b&c' })).toMatchObject({
+    url: 'https://example.com/a/mcp?key=a%2Bb%26c',
+    headers: { 'X-Key': 'a+b&c ${PLUGIN_ROOT}' },
+  });
 });

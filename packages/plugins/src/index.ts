@@ -17,6 +17,7 @@ export type { Review } from './install/review.ts';
 export { chooseKey, type ChosenKey } from './keys/choose-key.ts';
 export { keyChecker, listPackageKeys, setKey, unsetKey, type KeyStatus } from './keys/keys.ts';
 export { maskStoredKeys } from './keys/mask-keys.ts';
+export { readServerKeys } from './keys/server-keys.ts';
 export { withheldKeyWarnings } from './keys/withheld.ts';
 export { syncProject, type Synced } from './pins/sync.ts';
 export { BUNDLED_PACKAGES, bundledFolder } from './revisions/bundled.ts';

@@ -17,7 +17,7 @@ const SLACK_BYTES = 16;
 export function defineKeys(parent: Command, select: Select): void {
   const group = parent
     .command('keys')
-    .description("set, remove and list the keys of a package's commands")
+    .description("set, remove and list the keys of a package's commands and MCP servers")
     .helpCommand(false)
     .addHelpText('after', examples(['plugins keys set my-team apiKey', 'Type a key at a hidden prompt']));
 

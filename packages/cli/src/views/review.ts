@@ -54,13 +54,16 @@ export function reviewView(review: Review, { withFiles = false } = {}): Block[] 
     ]),
     ...listed('MCP servers', mcpServers, (server) => [
       server.name,
-      'url' in server
-        ? server.url
-        : commandWords([
-            ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),
-            server.command,
-            ...(server.args ?? []),
-          ]),
+      [
+        'url' in server
+          ? server.url
+          : commandWords([
+              ...Object.entries(server.env ?? {}).map((pair) => pair.join('=')),
+              server.command,
+              ...(server.args ?? []),
+            ]),
+        aside('receives', server.keys),
+      ],
     ]),
     ...listed('Keys', keys, ({ name, required, description }) => [
       name,

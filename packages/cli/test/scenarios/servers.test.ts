@@ -153,6 +153,46 @@ test('remote servers are reached by their own transport, with their headers as w
   expect(remote.requests.map(({ method }) => method)).toContain('DELETE');
 });
 
+test('servers get their keys from the key store alone, and no agent or record sees one', async () => {
+  const team = await createTeam({ roles: { lead: LEAD } });
+  const remote = await serveRemotely();
+  const echo = await listen((request, response) => response.writeHead(500).end(request.url));
+  const http = (url, headers) => ({ type: 'streamable-http', url, headers });
+  await shipServers(team, {
+    notes: { ...NOTES, args: [...NOTES.args, '--key=${TOKEN}'], env: { KEY: '${TOKEN}', OTHER: '${UNSET}' } },
+    remote: http(`${remote.url}/mcp`, { Authorization: 'Bearer ${TOKEN}' }),
+    echo: http(`${echo.url}/?key=\${TOKEN}`),
+    folded: http(`${echo.url}/folded`, { 'X-Key': '${LINES}' }),
+  });
+  const review = await team.run(['plugins', 'install', team.source, '--yes']);
+  expect(review.stdout + review.stderr).toContain('(receives TOKEN, UNSET)');
+  const token = 'dummy+server/key-0123';
+  await team.ok(['plugins', 'keys', 'set', 'team', 'TOKEN'], { input: token });
+  await team.ok(['plugins', 'keys', 'set', 'team', 'LINES'], { input: `${token}\nX-More: 1` });
+
+  const run = team.drive(['workflows', 'start', 'team/go'], { env: { UNSET: 'from-the-shell' } });
+  const lead = await run.working('lead');
+  expect(await lead.call('notes__describe')).toMatchObject({
+    args: ['--key=[redacted]'],
+    env: { KEY: '[redacted]', OTHER: '${UNSET}' },
+  });
+  expect(await textOf(lead, 'notes__sh', { script: 'echo "$KEY" | tr a-z A-Z' })).toContain(
+    token.toUpperCase(),
+  );
+  await lead.end('Done.');
+  const { stdout, stderr } = await run.done();
+  expect(remote.requests[0].headers.authorization).toBe(`Bearer ${token}`);
+  expect(new Set(echo.requests.map(({ url }) => url))).toEqual(
+    new Set([`/?key=${encodeURIComponent(token)}`]),
+  );
+  expect(stderr).toContain('farero plugins keys set team UNSET');
+  expect(stderr).toContain('/?key=[redacted]');
+  expect(stderr).toContain('is not a valid HTTP header');
+  expect(JSON.stringify([stdout, stderr, lead.env, lead.received])).not.toContain('key-0123');
+  const found = await team.launch('grep', ['-rl', '--exclude-dir=keys', 'key-0123', team.home]);
+  expect(found).toMatchObject({ exitCode: 1, stdout: '' });
+});
+
 test('headers follow neither a redirect nor an endpoint event to another origin', async () => {
   const team = await createTeam({ roles: { lead: LEAD } });
   const elsewhere = await serveRemotely();

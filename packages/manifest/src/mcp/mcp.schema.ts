@@ -23,6 +23,9 @@ export const McpServerSchema = Type.Union([
 ]);
 
 /** A server as `mcp.json` declares it, with its placeholders not yet expanded. */
-export type McpServer = Static<typeof McpServerSchema>;
+export type McpServer = Static<typeof McpServerSchema> & {
+  /** `${NAME:-default}` with no key becomes its default. The portable format leaves it as it is, so `mcp.json` cannot set this. */
+  usesDefaults?: boolean;
+};
 export type StdioServer = Extract<McpServer, { type: 'stdio' }>;
 export type RemoteServer = Exclude<McpServer, StdioServer>;

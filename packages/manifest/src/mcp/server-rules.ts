@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { quote, type JsonPath } from '@farero/base';
 import { whyLeftOut, type Tree } from '../tree/tree.ts';
-import { expandPlaceholders } from './expand.ts';
+import { expandFolders } from './expand.ts';
 import type { RemoteServer, StdioServer } from './mcp.schema.ts';
 
 interface Fault {
@@ -74,7 +74,7 @@ function fault(at: JsonPath, message: string, fix: string): Fault {
 function isContainedCwd(cwd: string, tree: Tree): boolean {
   if (!CWD_BASE.test(cwd)) return false;
   // A later placeholder brings a slash with it, so `./..${PLUGIN_ROOT}` goes up.
-  const below = expandPlaceholders(cwd.replace(CWD_BASE, './'), { root: '/root', data: '/data' });
+  const below = expandFolders(cwd.replace(CWD_BASE, './'), { root: '/root', data: '/data' });
   return !escapes(below, cwd.startsWith('${PLUGIN_DATA}') ? undefined : tree);
 }
 

@@ -1,13 +1,13 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { isWithin, quote } from '@farero/base';
-import { expandStdioServer, type StdioServer } from '@farero/manifest';
+import { expandStdioServer, type ExpandedStdioServer, type StdioServer } from '@farero/manifest';
 import type { Home } from '@farero/store';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { openDataFolder } from './package-data.ts';
 
 /** A stdio server with its placeholders expanded, and the folders that it needs. */
-export interface PreparedServer extends Required<StdioServer> {
+export interface PreparedServer extends ExpandedStdioServer {
   root: string;
   data: string;
 }
@@ -16,9 +16,10 @@ export async function prepareStdioServer(
   home: Home,
   pinned: PinnedPackage,
   server: StdioServer,
+  keys: Record<string, string>,
 ): Promise<PreparedServer> {
   const [root, data] = await Promise.all([realpath(pinned.folder), openDataFolder(home, pinned.owner)]);
-  const expanded = expandStdioServer(server, { root, data });
+  const expanded = expandStdioServer(server, { root, data }, keys);
   // Only the data folder needs this check: a server may have left symlinks there, and a revision has none.
   if (server.cwd?.startsWith('${PLUGIN_DATA}')) await makeInside(data, expanded.cwd);
   return { ...expanded, root, data };

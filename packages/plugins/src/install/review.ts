@@ -1,5 +1,7 @@
 import type { Diagnostic } from '@farero/base';
 import {
+  keysOfPackage,
+  keysOfServer,
   listFiles,
   type Command,
   type Component,
@@ -31,7 +33,8 @@ export interface Review {
   keys: Named<Credential>[];
   /** As the package declares them. Nothing enforces them. */
   dataDestinations: string[];
-  mcpServers: Named<McpServer>[];
+  /** `keys` are the names of the keys that a server asks for. */
+  mcpServers: Named<McpServer & { keys: string[] }>[];
   roles: Named<Omit<PackageRole, 'instructions'>>[];
   workflows: Named<Template>[];
   diagnostics: Diagnostic[];
@@ -71,9 +74,12 @@ export async function buildReview(
     contents: files.map(({ path, size, executable }) => ({ path, bytes: size, executable })),
     skillSourceCommit,
     commands,
-    keys: named(pack.credentials),
+    keys: named(keysOfPackage(pack)),
     dataDestinations: [...new Set(commands.flatMap((command) => command.dataDestinations))],
-    mcpServers: named(pack.mcpServers),
+    mcpServers: named(pack.mcpServers).map((server) => ({
+      ...server,
+      keys: keysOfServer(server).map(({ name }) => name),
+    })),
     roles: named(pack.roles).map(({ instructions, ...role }) => role),
     workflows: named(pack.workflows),
     diagnostics,

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { own } from '@farero/base';
-import type { Command, Package, PackageRole } from '@farero/manifest';
+import {
+  keysOfPackage,
+  keysOfServer,
+  type Command,
+  type McpServer,
+  type Package,
+  type PackageRole,
+} from '@farero/manifest';
 
 /** Something that a new revision may do and the one before it could not. */
 export interface Widening {
@@ -16,13 +23,9 @@ export function widenedAccess(before: Package, after: Package): Widening[] {
   const isNew = (old: unknown): Finding[] => [old === undefined && 'is new'];
   return [
     ...compare('command', before.commands, after.commands, compareCommand),
-    ...compare('key', before.credentials, after.credentials, isNew),
+    ...compare('key', keysOfPackage(before), keysOfPackage(after), isNew),
     ...compare('dataDestination', destinationsOf(before), destinationsOf(after), isNew),
-    ...compare('mcpServer', before.mcpServers, after.mcpServers, (old, server) =>
-      old === undefined
-        ? ['is new']
-        : [!isDeepStrictEqual(old, server) && 'is started or reached differently'],
-    ),
+    ...compare('mcpServer', before.mcpServers, after.mcpServers, compareServer),
     ...compare('role', before.roles, after.roles, (old, role, name) => [
       ...compareRole(old, role),
       ...findLostIndependence(old, name, after).map((rival) => `is no longer independent of ${rival}`),
@@ -57,6 +60,16 @@ function compareCommand(old: Command | undefined, next: Command): Finding[] {
     old.readOnly && !next.readOnly && 'is no longer read-only',
     old.workspace === 'none' && next.workspace === 'required' && 'now runs in the workspace',
     ...keys,
+  ];
+}
+
+/** A server that changes in any way may be another program or address, so each key that it gets is named. */
+function compareServer(old: McpServer | undefined, next: McpServer): Finding[] {
+  if (isDeepStrictEqual(old, next)) return [];
+  const had = new Set(old && keysOfServer(old).map(({ name }) => name));
+  return [
+    old === undefined ? 'is new' : 'is started or reached differently',
+    ...keysOfServer(next).map(({ name }) => `${had.has(name) ? 'still' : 'now'} receives the key ${name}`),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { FareroError, own, suggest } from '@farero/base';
+import { keysOfPackage } from '@farero/manifest';
 import type { Engine } from '@farero/store';
 import { openUnverified } from '../revisions/open-package.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
@@ -17,10 +18,8 @@ export async function chooseKey(engine: Engine, plugin: string, key?: string): P
   return chooseDeclaredKey(await openUnverified(engine, plugin), key);
 }
 
-export function chooseDeclaredKey(
-  { name, package: { credentials } }: PinnedPackage,
-  key?: string,
-): ChosenKey {
+export function chooseDeclaredKey({ name, package: pack }: PinnedPackage, key?: string): ChosenKey {
+  const credentials = keysOfPackage(pack);
   const chosen = chooseName(name, Object.keys(credentials), key);
   const { description, maxBytes = 0 } = own(credentials, chosen) ?? {};
   return { key: chosen, description, maxBytes: Math.min(maxBytes, MAX_KEY_BYTES) };

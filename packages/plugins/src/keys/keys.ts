@@ -1,5 +1,5 @@
 import { FareroError, hasCode, own } from '@farero/base';
-import type { Command, Credential } from '@farero/manifest';
+import { keysOfPackage, type Command, type Credential } from '@farero/manifest';
 import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey, type Engine } from '@farero/store';
 import { isOwnerOfPackage } from '../data/data-owner.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
@@ -86,7 +86,7 @@ function statusOf(statuses: KeyStatus[], plugin: string, name: string | undefine
 /** The owner of the current revision's keys. If there is no revision, any owner of that name that still has keys. */
 function findKeyHolder(engine: Engine, plugin: string): Promise<KeyHolder> {
   return openUnverified(engine, plugin).then(
-    (pinned) => ({ owner: pinned.owner, credentials: pinned.package.credentials }),
+    (pinned) => ({ owner: pinned.owner, credentials: keysOfPackage(pinned.package) }),
     (error: unknown) => {
       const isAbsent = hasCode(error, 'unknown-package', 'pin-not-synced');
       const owner = listKeyOwners(engine).find((other) => isOwnerOfPackage(other, plugin));

@@ -1,10 +1,10 @@
-import { Masker, MIN_SECRET_LENGTH } from '@farero/base';
+import { isSecretName, Masker, MIN_SECRET_LENGTH } from '@farero/base';
 import { baseEnvironment } from '@farero/sandbox';
 import { listKeyOwners, listKeys, readKeyFile, type Engine } from '@farero/store';
 
 const MASK_LABEL = 'redacted';
 
-/** Masks every key that is stored in a file. The keychain may prompt the user, so only a command reads it. */
+/** Masks every key that is stored in a file. The keychain may prompt the user, so only a command or a server that needs a key reads it. */
 export function maskStoredKeys(engine: Engine, runMasker: Masker): void {
   for (const owner of listKeyOwners(engine)) {
     for (const key of listKeys(engine, owner)) {
@@ -26,6 +26,17 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
     addToRun(runMasker, key);
   }
   return masker;
+}
+
+/** As `commandMasker`. A server's placeholders also ask for settings, such as a port, whose short values stay. */
+export function serverMasker(runMasker: Masker, keys: ReadonlyMap<string, string>): Masker {
+  const secrets = [...keys].filter(
+    ([name, value]) => isSecretName(name) || value.length >= MIN_SECRET_LENGTH,
+  );
+  return commandMasker(
+    runMasker,
+    secrets.map(([, value]) => value),
+  );
 }
 
 /** A short key is masked only in its command's output, since it would match ordinary text in reports. */

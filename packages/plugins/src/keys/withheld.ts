@@ -1,4 +1,5 @@
 import { shellWord } from '@farero/base';
+import { keysOfPackage } from '@farero/manifest';
 import { findKey, listKeyOwners, type Engine } from '@farero/store';
 import { isOwnerOfPackage } from '../data/data-owner.ts';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
@@ -25,7 +26,7 @@ export function explainMissingKey(pinned: PinnedPackage, key: string): { cause: 
 export function withheldKeyWarnings(engine: Engine, pinned: PinnedPackage): string[] {
   const isSet = (owner: string, key: string): boolean => findKey(engine, owner, key) !== undefined;
   const namesakes = (): string[] => listKeyOwners(engine).filter((it) => isOwnerOfPackage(it, pinned.name));
-  return Object.keys(pinned.package.credentials)
+  return Object.keys(keysOfPackage(pinned.package))
     .filter((key) => !isSet(pinned.owner, key) && namesakes().some((owner) => isSet(owner, key)))
     .map((key) => {
       const { cause, fix } = explainMissingKey(pinned, key);

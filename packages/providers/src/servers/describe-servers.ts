@@ -1,4 +1,4 @@
-import { headOf } from '@farero/base';
+import { headOf, type Masker } from '@farero/base';
 import { BROWSER } from '../browser/browser.ts';
 import type { Connection } from './connection.ts';
 import type { ServerTool } from './tool-names.ts';
@@ -7,6 +7,8 @@ const MAX_INSTRUCTIONS_LENGTH = 4000;
 
 export interface TaskServer {
   name: string;
+  /** Knows the server's keys. */
+  masker: Masker;
   /** Absent if the server did not start. */
   connection?: Connection;
 }
@@ -25,7 +27,7 @@ export function describeServers(
     const about =
       server.name === BROWSER
         ? `Where your instructions speak of a browser, use this one. It is headless, has no logins, and saves its files in ${output}.`
-        : headOf(server.connection.instructions ?? '', MAX_INSTRUCTIONS_LENGTH);
+        : headOf(server.masker.mask(server.connection.instructions ?? ''), MAX_INSTRUCTIONS_LENGTH);
     return [heading, `Tools: ${names.join(', ') || 'none'}.`, about].filter(Boolean).join('\n\n');
   });
   return ['# Other MCP servers', 'Their tools are on the server "farero" too.', ...sections].join('\n\n');

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ANY_HOST, waitAtMost } from '@farero/base';
-import type { McpServer, RemoteServer } from '@farero/manifest';
+import { expandRemoteServer, findRemoteFault, type McpServer, type RemoteServer } from '@farero/manifest';
 import { prepareStdioServer, type PinnedPackage } from '@farero/plugins';
 import { findProgram, type SandboxPolicy } from '@farero/sandbox';
 import type { Home } from '@farero/store';
@@ -19,10 +19,11 @@ export async function openPackageServer(
   home: Home,
   pinned: PinnedPackage,
   server: McpServer,
+  keys: Record<string, string>,
   role: SandboxPolicy | undefined,
 ): Promise<ServerChannel> {
-  if (server.type !== 'stdio') return openRemote(server);
-  const { command, args, cwd, env, root, data } = await prepareStdioServer(home, pinned, server);
+  if (server.type !== 'stdio') return openRemote(expandRemoteServer(server, keys));
+  const { command, args, cwd, env, root, data } = await prepareStdioServer(home, pinned, server, keys);
   // Searches the user's PATH, not one that the package sets, since the sandbox holds only the former.
   const program = findProgram(command, process.env);
   if (program === undefined)
@@ -45,6 +46,8 @@ export async function openPackageServer(
 
 /** Both transports refuse a redirect or an endpoint at another origin, so the headers cannot leak to one. */
 function openRemote({ type, url, headers = {} }: RemoteServer): ServerChannel {
+  const fault = findRemoteFault({ type, url, headers });
+  if (fault) throw new Error(`With its keys filled in, it is not valid. ${fault.message}`);
   const requestInit = { headers: Object.entries(headers).filter(([name]) => !PROTOCOL_HEADER.test(name)) };
   if (type === 'sse') {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- The package asks for the deprecated transport.

@@ -1,11 +1,10 @@
-import { headOf, messageOf, own } from '@farero/base';
-import type { GuidePackage } from '@farero/plugins';
+import { headOf, messageOf, own, type Masker } from '@farero/base';
+import { explainRefusal, readServerKeys, type GuidePackage } from '@farero/plugins';
 import type { SandboxPolicy } from '@farero/sandbox';
-import type { Home } from '@farero/store';
+import type { Engine } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { BROWSER, type Browser } from '../browser/browser.ts';
-import type { ServerChannel } from './channel.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { describeServers, type TaskServer } from './describe-servers.ts';
 import { openBrowser, UNSAFE_BROWSER_TOOL } from './open-browser.ts';
@@ -15,7 +14,9 @@ import { nameTools, type ServerTool } from './tool-names.ts';
 const MAX_REASON_LENGTH = 1200;
 
 export interface ServerOptions extends ConnectOptions {
-  home: Home;
+  engine: Engine;
+  /** The run's. It learns the keys that the servers are given. */
+  masker: Masker;
   packages: GuidePackage[];
   browser: Browser | undefined;
   /** The role's sandbox policy. */
@@ -25,7 +26,7 @@ export interface ServerOptions extends ConnectOptions {
   warn: (text: string) => void;
 }
 
-type Route = ServerTool & { connection: Connection; listing: Tool };
+type Route = ServerTool & { connection: Connection; masker: Masker; listing: Tool };
 
 /**
  * The MCP servers of one attempt. The engine is their client, and offers their tools beside its own. That way every
@@ -45,10 +46,10 @@ export class TaskServers {
     const names = started.map(({ name }) => name);
     this.#routes = nameTools(started.flatMap(routesOf), names);
     // No output schema: a client that cannot compile one would lose the whole list.
-    this.tools = [...this.#routes].map(([name, { listing }]) => ({
+    this.tools = [...this.#routes].map(([name, { listing, masker }]) => ({
       name,
-      description: listing.description ?? listing.name,
-      inputSchema: listing.inputSchema,
+      description: masker.mask(listing.description ?? listing.name),
+      inputSchema: masker.maskJson(listing.inputSchema),
     }));
     this.instructions = describeServers(started, this.#routes, output);
   }
@@ -66,11 +67,14 @@ export class TaskServers {
     signal: AbortSignal,
   ): Promise<CallToolResult> | undefined {
     const route = this.#routes.get(name);
-    return route?.connection.call(route.tool, input, signal).catch((error: unknown): CallToolResult => {
-      const text = `A call to the MCP server ${route.server} failed. ${reasonOf(error)}`;
-      if (!signal.aborted) this.#warn(text);
-      return { content: [{ type: 'text', text }], isError: true };
-    });
+    return route?.connection.call(route.listing.name, input, signal).then(
+      (result) => maskResult(route.masker, result),
+      (error: unknown): CallToolResult => {
+        const text = `A call to the MCP server ${route.server} failed. ${reasonOf(route.masker, error)}`;
+        if (!signal.aborted) this.#warn(text);
+        return { content: [{ type: 'text', text }], isError: true };
+      },
+    );
   }
 
   /** Resolves once their processes are gone. */
@@ -80,33 +84,46 @@ export class TaskServers {
 }
 
 async function startServer(name: string, options: ServerOptions): Promise<TaskServer> {
+  const { engine, packages, browser, policy, output, signal, warn } = options;
+  let { masker } = options;
   try {
-    return { name, connection: await Connection.open(await openChannel(name, options), options) };
+    if (name === BROWSER && browser) {
+      const channel = await openBrowser(engine.home, browser, output, policy);
+      return { name, masker, connection: await Connection.open(channel, options) };
+    }
+    const { pinned } = packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
+    const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
+    if (pinned === undefined || server === undefined) throw new Error('No package of the run declares it.');
+    const keys = await readServerKeys(engine, pinned, server, masker);
+    masker = keys.masker;
+    // It still starts: by the portable format, such a placeholder is plain text, which the server may expect.
+    for (const missing of keys.missing) warn(`The MCP server ${name} asks for the key ${missing}`);
+    const channel = await openPackageServer(engine.home, pinned, server, keys.values, policy);
+    return { name, masker, connection: await Connection.open(channel, options) };
   } catch (error) {
-    if (!options.signal.aborted)
-      options.warn(`The MCP server ${name} did not start, so its tools are missing. ${reasonOf(error)}`);
-    return { name };
+    if (!signal.aborted)
+      warn(`The MCP server ${name} did not start, so its tools are missing. ${reasonOf(masker, error)}`);
+    return { name, masker };
   }
 }
 
-function openChannel(
-  name: string,
-  { home, packages, browser, policy, output }: ServerOptions,
-): Promise<ServerChannel> {
-  if (name === BROWSER && browser) return openBrowser(home, browser, output, policy);
-  const { pinned } = packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
-  const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
-  if (pinned === undefined || server === undefined) throw new Error('No package of the run declares it.');
-  return openPackageServer(home, pinned, server, policy);
-}
-
-function routesOf({ name: server, connection }: TaskServer): Route[] {
+function routesOf({ name: server, connection, masker }: TaskServer): Route[] {
   if (!connection) return [];
   return connection.tools
     .filter(({ name }) => server !== BROWSER || name !== UNSAFE_BROWSER_TOOL)
-    .map((listing) => ({ server, tool: listing.name, connection, listing }));
+    .map((listing) => ({ server, tool: masker.mask(listing.name), connection, masker, listing }));
 }
 
-function reasonOf(error: unknown): string {
-  return headOf(messageOf(error), MAX_REASON_LENGTH);
+/** Pictures and sound are left alone, since a short key would turn up in their base64 by chance. */
+function maskResult(masker: Masker, { content, ...rest }: CallToolResult): CallToolResult {
+  return {
+    ...masker.maskJson(rest),
+    content: content.map((part) =>
+      part.type === 'image' || part.type === 'audio' ? part : masker.maskJson(part),
+    ),
+  };
+}
+
+function reasonOf(masker: Masker, error: unknown): string {
+  return headOf(masker.mask(explainRefusal(error) ?? messageOf(error)), MAX_REASON_LENGTH);
 }

@@ -209,7 +209,8 @@ export class AttemptEnvironment {
     };
     const TaskServers = await loadTaskServers();
     return TaskServers.start(this.#role, {
-      home: engine.home,
+      engine,
+      masker: this.#host.masker,
       packages: resources.packages,
       browser: resources.browser,
       workspace: this.#workspace.path,

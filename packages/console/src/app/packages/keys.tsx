@@ -15,7 +15,7 @@ export function Keys({ name }: { name: string }): ReactNode {
           <>
             <p className="muted">
               {keys.length > 0
-                ? 'A saved key reaches only the commands that ask for it. It cannot be read back.'
+                ? 'A saved key reaches only the commands and MCP servers that ask for it. It cannot be read back.'
                 : 'It asks for no key.'}
             </p>
             {keys.map((status) => (

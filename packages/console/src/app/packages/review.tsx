@@ -47,17 +47,24 @@ function factsOf(review: Review): Record<string, ReactNode> {
       commands.length === 0
         ? 'None'
         : commands.map((command) => {
-            const keys = command.credentials.length > 0 ? `, receives ${command.credentials.join(', ')}` : '';
-            return <Part key={command.name} {...command} note={command.entry + keys} />;
+            return (
+              <Part key={command.name} {...command} note={command.entry + receives(command.credentials)} />
+            );
           }),
     'MCP servers':
-      mcpServers.map((server) => `${server.name}: ${describeServer(server)}`).join('\n') || 'None',
+      mcpServers
+        .map((server) => `${server.name}: ${describeServer(server)}${receives(server.keys)}`)
+        .join('\n') || 'None',
     'Sends data to': review.dataDestinations.join('\n') || 'Nowhere, by its own account',
     'Not usable': components
       .filter(({ status }) => status !== 'available')
       .map(({ kind, name, reason = '' }) => `${kind} ${name}: ${reason}`)
       .join('\n'),
   };
+}
+
+function receives(keys: string[]): string {
+  return keys.length > 0 ? `, receives ${keys.join(', ')}` : '';
 }
 
 /** Each word is quoted, to show where it ends. */
