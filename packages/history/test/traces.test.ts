@@ -115,3 +115,33 @@ test.each([
 ])('%s=%s is refused', (name, value) => {
   expect(() => traceTarget({ ...ON, [name]: value })).toThrow(name);
 });
+
+test('the sampler variables give the share of runs to trace', () => {
+  const targetOf = (OTEL_TRACES_SAMPLER, OTEL_TRACES_SAMPLER_ARG) =>
+    traceTarget({ OTEL_TRACES_EXPORTER: 'otlp', OTEL_TRACES_SAMPLER, OTEL_TRACES_SAMPLER_ARG });
+  expect([targetOf('always_off'), targetOf('ParentBased_Always_Off'), targetOf('traceidratio', '0')]).toEqual(
+    Array(3).fill(undefined),
+  );
+  expect(targetOf('parentbased_always_on', '0.1')).toEqual({ protocol: 'http/protobuf' });
+  expect([targetOf('parentbased_traceidratio', ' 0.25 ').ratio, targetOf('traceidratio', '').ratio]).toEqual([
+    0.25, 1,
+  ]);
+  expect(() => targetOf('xray')).toThrow('OTEL_TRACES_SAMPLER is "xray"');
+  for (const ratio of ['10%', '0,5', '2', '-1'])
+    expect(() => targetOf('traceidratio', ratio)).toThrow('OTEL_TRACES_SAMPLER_ARG');
+});
+
+test.each([
+  [0.000001, 0],
+  [0.999999, 3],
+])('at a ratio of %s, a run sends %s spans', async (ratio, count) => {
+  const [{ archive }, collector] = [recordRun('PRIVATE'), await openCollector()];
+  const sender = new TraceSender(
+    archive,
+    'r1',
+    { protocol: 'http/json', url: collector.url, ratio },
+    '1.2.3',
+  );
+  await sender.send().finally(() => sender.close());
+  expect(collector.spans()).toHaveLength(count);
+});

@@ -9,11 +9,15 @@ export interface Origin extends Pick<ReadableSpan, 'resource' | 'instrumentation
   seed: string;
 }
 
+export function traceIdOf(seed: string): string {
+  return hash('sha256', seed).slice(0, 32);
+}
+
 /** The SDK's tracer is no use here: it makes up ids, and a span may have begun in another process. */
 export function readableSpan(span: Span, { seed, ...origin }: Origin): ReadableSpan {
   const { kind, key, parent, name, start, end, usage } = span;
   const contextOf = (spanKey: string): SpanContext => ({
-    traceId: hash('sha256', seed).slice(0, 32),
+    traceId: traceIdOf(seed),
     spanId: hash('sha256', `${seed}/${spanKey}`).slice(0, 16),
     traceFlags: TraceFlags.SAMPLED,
   });

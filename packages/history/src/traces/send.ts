@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readEvents, readPlan, runFolder, type Store } from '@farero/store';
+import { ROOT_CONTEXT } from '@opentelemetry/api';
 import { ExportResultCode, type ExportResult } from '@opentelemetry/core';
 import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
@@ -10,9 +11,9 @@ import {
   envDetector,
   resourceFromAttributes,
 } from '@opentelemetry/resources';
-import type { SpanExporter } from '@opentelemetry/sdk-trace';
+import { SamplingDecision, TraceIdRatioBasedSampler, type SpanExporter } from '@opentelemetry/sdk-trace';
 import { requireRun } from '../find-run.ts';
-import { readableSpan, type Origin } from './readable-span.ts';
+import { readableSpan, traceIdOf, type Origin } from './readable-span.ts';
 import { SpanBuilder } from './spans.ts';
 import type { TraceTarget } from './target.ts';
 
@@ -28,9 +29,11 @@ export class TraceSender {
   /** Holds the last event whose spans were sent, so that the next owner neither repeats nor skips any. */
   readonly #progressFile: string;
   readonly #alreadySent: number;
+  /** Decided by the trace's id, so that each owner of the run decides alike. */
+  readonly #isSampled: boolean;
   #read = 0;
 
-  constructor(store: Store, run: string, { protocol, url }: TraceTarget, version: string) {
+  constructor(store: Store, run: string, { protocol, url, ratio = 1 }: TraceTarget, version: string) {
     const row = requireRun(store, run);
     const service = resourceFromAttributes({ 'service.name': 'farero', 'service.version': version });
     this.#store = store;
@@ -43,6 +46,11 @@ export class TraceSender {
         .merge(detectResources({ detectors: [envDetector] })),
       instrumentationScope: { name: 'farero', version },
     };
+    const { decision } = new TraceIdRatioBasedSampler(ratio).shouldSample(
+      ROOT_CONTEXT,
+      traceIdOf(this.#origin.seed),
+    );
+    this.#isSampled = decision === SamplingDecision.RECORD_AND_SAMPLED;
     this.#exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({ url });
     this.#progressFile = path.join(runFolder(store.home, run), 'traced');
     this.#alreadySent = existsSync(this.#progressFile) ? Number(readFileSync(this.#progressFile, 'utf8')) : 0;
@@ -50,7 +58,7 @@ export class TraceSender {
 
   /** Sends what has ended since the last call. Once `signal` aborts, it touches the home folder no more. */
   async send(signal?: AbortSignal): Promise<void> {
-    while (!signal?.aborted) {
+    while (this.#isSampled && !signal?.aborted) {
       const events = readEvents(this.#store.database, this.#run, this.#read, PAGE_SIZE);
       if (events.length === 0) return;
       for (const event of events) this.#spans.apply(event);
