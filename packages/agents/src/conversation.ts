@@ -104,5 +104,7 @@ export interface PermissionRequest {
   kind: string;
   /** The files that the agent says the call touches, as absolute paths. */
   paths: string[];
+  /** Whether the agent also named something that could not be read as a file. */
+  mayLackPaths?: boolean;
   input?: unknown;
 }

@@ -76,7 +76,10 @@ async function queryModels(options: DiscoveryOptions): Promise<OfferedModel[]> {
     signal.throwIfAborted();
     const models = await waitAtMost(timeoutMs, listModels(connection, options, setup));
     if (models !== undefined) return setup.fixModelList?.(models) ?? models;
-    throw new AgentError({ kind: 'idle', message: `The agent took over ${timeoutMs / 1000} s.` });
+    throw new AgentError({
+      kind: 'idle',
+      message: `The agent took over ${timeoutMs / 1000} s.${connection.stderr.describe()}`,
+    });
   } finally {
     listener[Symbol.dispose]();
     await connection.close();

@@ -14,6 +14,7 @@ export const limits = {
   output: { max: 384 * MEBI, wording: '384 MiB of output in one turn' },
   turnText: { max: 16 * MEBI, wording: `${16 * MEBI} characters of messages and thoughts in one turn` },
   stderr: { max: 16 * MEBI, wording: `${16 * MEBI} characters of standard error in one turn` },
+  skippedLines: { max: 100_000, wording: '100000 lines that are not ACP in one turn' },
   toolCalls: { max: 10_000, wording: '10000 tool calls in one turn' },
   openCalls: { max: 64 * MEBI, wording: `${64 * MEBI} characters in unfinished tool calls` },
   requests: { max: 50_000, wording: '50000 requests in one turn' },

@@ -1,7 +1,7 @@
 import { confirmsModel } from '@farero/roles';
 import type { RunningProcess } from '@farero/sandbox';
 import { Connection } from './acp/connection.ts';
-import { parseUpdate } from './acp/schemas.ts';
+import type { SessionNotification } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { Conversation, ConversationOptions, Reply } from './conversation.ts';
 import { excerpt } from './excerpt.ts';
@@ -53,7 +53,7 @@ class AcpConversation implements Conversation {
     this.#connection = new Connection(agent, {
       failureOf: setup.failureOf,
       onActivity: options.onActivity,
-      onUpdate: (params) => this.#receive(params),
+      onUpdate: (notification) => this.#receive(notification),
       onNotification: (method, params) => {
         this.#usage.onNotification(method, params);
         const failure = setup.onExtension?.(method, params);
@@ -126,9 +126,8 @@ class AcpConversation implements Conversation {
     if (this.#closing) throw this.#closing.reason;
   }
 
-  #receive(params: unknown): void {
-    const { sessionId, update } = parseUpdate(params) ?? {};
-    if (update === undefined || sessionId !== this.session) return;
+  #receive({ sessionId, update }: SessionNotification): void {
+    if (sessionId !== this.session) return;
     this.#usage.onUpdate(update);
     if (update.sessionUpdate === 'config_option_update') {
       this.#config?.observe(update);

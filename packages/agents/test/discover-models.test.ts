@@ -33,8 +33,11 @@ test.each([
   });
 });
 
-test("a key in the agent's standard error is masked", async () => {
-  const agent = agentWith({ new: () => console.error('Bad key', process.env.MY_KEY) ?? process.exit(2) });
+test.each(['error', 'log'])("a key in the agent's console.%s is masked", async (method) => {
+  const agent = agentWith(
+    { new: (_, { data }) => console[data]('Bad key', process.env.MY_KEY) ?? process.exit(2) },
+    method,
+  );
   agent.provider.env.MY_KEY = 'dummy-key-1234';
   await expect(discoverModels(agent)).rejects.toThrow('Bad key [MY_KEY]');
 });

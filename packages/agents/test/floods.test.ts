@@ -44,6 +44,7 @@ test.each([
       update({ sessionUpdate: 'tool_call', toolCallId: id, ...fields, locations: [{ path: text }] });
     },
   ],
+  ['lines that are not ACP', limits.skippedLines, COUNT, () => console.log('A log.')],
   ['requests', limits.requests, COUNT, ({ send, id }) => send({ id, method: 'unknown' })],
   [
     'requests whose answers are not read',

@@ -1,3 +1,4 @@
+import { engineVersion } from '@farero/base';
 import { expect, test } from 'vitest';
 import { agentWith, failureOf, inspect, model, open, runTurn } from './harness.ts';
 
@@ -60,6 +61,16 @@ test('resuming loads the session and applies every setting again', async () => {
   expect(paramsOf('session/load')).toMatchObject([{ sessionId: 's1', mcpServers: [{ name: 'farero' }] }]);
   expect(settings).toMatchObject({ llm: 'large', thinking: 'high' });
   expect(textOf(paramsOf('session/prompt')[0])).toContain(instructions);
+});
+
+test('an agent that can only resume is resumed, and learns who its client is', async () => {
+  const capabilities = { sessionCapabilities: { resume: {} } };
+  const agent = agentWith({ resume: (_, { config }) => config() }, { capabilities });
+  const { paramsOf, settings, conversation } = await inspect(agent, { resume: 's1' });
+  expect(conversation).toMatchObject({ session: 's1', resumed: true });
+  expect(paramsOf('session/resume')).toMatchObject([{ sessionId: 's1', mcpServers: [{ name: 'farero' }] }]);
+  expect([paramsOf('session/new'), settings.llm]).toEqual([[], 'large']);
+  expect(paramsOf('initialize')[0].clientInfo).toEqual({ name: 'farero', version: engineVersion });
 });
 
 test('replayed history is neither a message, a mismatch nor a cost', async () => {

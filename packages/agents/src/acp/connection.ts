@@ -48,7 +48,12 @@ export class Connection {
           throw error;
         }),
       )
-      .connect(messageStream(agent.stdin, agent.stdout, options));
+      .connect(
+        messageStream(agent.stdin, agent.stdout, {
+          ...options,
+          onSkipped: (line) => this.stderr.addSkipped(line),
+        }),
+      );
     this.#ended = this.#rpc.closed.then(() => this.#end(this.#rpc.signal.reason));
     // Avoids an unhandled rejection. `request` and `close` still report it.
     this.#ended.catch(() => undefined);
@@ -104,10 +109,9 @@ export class Connection {
     await waitAtMost(EXIT_GRACE_MS, this.#stderrRead);
     for (const pipe of [agent.stdin, agent.stdout, agent.stderr]) pipe.destroy();
     if (!crashed) return reason;
-    const stderr = this.stderr.text && `\nIts standard error ends with:\n${this.stderr.text}`;
     return new AgentError({
       kind: 'crashed',
-      message: reason.message + (exit ? describeExit(exit) : '') + stderr,
+      message: reason.message + (exit ? describeExit(exit) : '') + this.stderr.describe(),
     });
   }
 }

@@ -1,4 +1,5 @@
 import { PROTOCOL_VERSION } from '@agentclientprotocol/sdk/unstable';
+import { engineVersion } from '@farero/base';
 import { AgentError } from '../agent-error.ts';
 import type { Connection } from './connection.ts';
 import { initializeResponse, type Capabilities } from './schemas.ts';
@@ -11,6 +12,7 @@ export async function initialize(
     'initialize',
     {
       protocolVersion: PROTOCOL_VERSION,
+      clientInfo: { name: 'farero', version: engineVersion },
       clientCapabilities: {
         // The engine would do these on the agent's behalf, outside its sandbox.
         fs: { readTextFile: false, writeTextFile: false },

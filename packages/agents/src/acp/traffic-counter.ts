@@ -4,12 +4,13 @@ import { enforceLimit, limits } from '../limits.ts';
 export class TrafficCounter {
   #bytes = 0;
   #requests = 0;
+  #skippedLines = 0;
   /** The sizes of unanswered requests, oldest first. An answer may be as large, and waits in memory. */
   readonly #open: number[] = [];
   #openSize = 0;
 
   beginTurn(): void {
-    this.#bytes = this.#requests = 0;
+    this.#bytes = this.#requests = this.#skippedLines = 0;
   }
 
   async *count(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
@@ -17,6 +18,10 @@ export class TrafficCounter {
       enforceLimit(limits.output, (this.#bytes += chunk.length));
       yield chunk;
     }
+  }
+
+  skipLine(): void {
+    enforceLimit(limits.skippedLines, ++this.#skippedLines);
   }
 
   openRequest(size: number): void {

@@ -1,7 +1,7 @@
 import type { NewSessionRequest } from '@agentclientprotocol/sdk/unstable';
 import type { Connection } from '../acp/connection.ts';
 import { initialize } from '../acp/initialize.ts';
-import { configState, newSession, type ConfigState } from '../acp/schemas.ts';
+import { configState, newSession, type Capabilities, type ConfigState } from '../acp/schemas.ts';
 import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Setup } from '../profiles/profile.ts';
@@ -50,7 +50,8 @@ async function openSession(
   }
   const promptPrefix = request.systemPrompt || instructions === '' ? '' : `${instructions}\n\n`;
 
-  if (resume === undefined || !capabilities.loadSession) {
+  const method = resumeMethodOf(capabilities);
+  if (resume === undefined || method === undefined) {
     return {
       ...(await connection.request('session/new', request, newSession)),
       resumed: false,
@@ -58,7 +59,7 @@ async function openSession(
     };
   }
   try {
-    const state = await connection.request('session/load', { ...request, sessionId: resume }, configState);
+    const state = await connection.request(method, { ...request, sessionId: resume }, configState);
     return { ...state, sessionId: resume, resumed: true, promptPrefix };
   } catch (error) {
     // After a refused login or an outage the session may still be good, so it is kept.
@@ -67,4 +68,9 @@ async function openSession(
       ['rejected', 'context-full', 'crashed', 'flooded'].includes(error.failure.kind);
     throw lost ? new SessionLost(error.message) : error;
   }
+}
+
+function resumeMethodOf(capabilities: Capabilities): 'session/load' | 'session/resume' | undefined {
+  if (capabilities.loadSession) return 'session/load';
+  return capabilities.sessionCapabilities?.resume ? 'session/resume' : undefined;
 }

@@ -15,7 +15,7 @@ export async function decidePermission(
   const find = (kind: string): string | undefined => offered.find((option) => option.kind === kind)?.optionId;
   const { name: tool, title, kind = 'other', input } = call;
   const paths = call.paths.map((file) => path.resolve(cwd, file));
-  const request = { tool, title, kind, paths, input };
+  const request = { tool, title, kind, paths, input, ...(call.hasUnreadEntries && { mayLackPaths: true }) };
 
   // Never `allow_always`: the agent would stop asking, also about calls that would be refused.
   const allow = find('allow_once');

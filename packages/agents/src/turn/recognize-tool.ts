@@ -12,6 +12,7 @@ export function isEngineTool(call: ToolCall, relayed: readonly RelayedTool[] = [
   const tool = tools.find(({ name }) => spellingsOf(name).includes(call.name ?? call.title));
   if (tool === undefined) return false;
   if ((call.kind ?? 'other') !== 'other' || call.hasEffects || call.paths.length > 0) return false;
+  if (call.hasUnreadEntries) return false;
   if (call.input === undefined) return call.name !== undefined || call.kind !== undefined;
   if (typeof call.input !== 'object' || call.input === null) return false;
 

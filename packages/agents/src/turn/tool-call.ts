@@ -13,6 +13,8 @@ export interface ToolCall {
   kind?: string;
   status: string;
   paths: string[];
+  /** Whether a location or a part of its content was malformed, so that `paths` may lack a file. */
+  hasUnreadEntries: boolean;
   /** Whether it ever showed a diff or a terminal. */
   hasEffects: boolean;
   input?: unknown;
@@ -22,8 +24,9 @@ export interface ToolCall {
 }
 
 export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdate): ToolCall {
-  const content = update.content ?? [];
-  const paths = [...(update.locations ?? []), ...content].flatMap(({ path }) => path ?? []);
+  const content = (update.content ?? []).filter((part) => part !== null);
+  const entries = [...(update.locations ?? []), ...(update.content ?? [])];
+  const paths = entries.flatMap((entry) => entry?.path ?? []);
   const input = update.rawInput ?? call?.input;
   const output = content.flatMap((part) => part.content?.text ?? []).join('\n') || update.rawOutput;
   return {
@@ -33,6 +36,7 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
     kind: update.kind === 'other' ? (call?.kind ?? 'other') : (update.kind ?? call?.kind),
     status: update.status ?? call?.status ?? 'pending',
     paths: [...new Set([...(call?.paths ?? []), ...paths])],
+    hasUnreadEntries: (call?.hasUnreadEntries ?? false) || entries.includes(null),
     hasEffects: (call?.hasEffects ?? false) || content.some(({ type }) => type !== 'content'),
     input,
     inputSize: input === call?.input ? (call?.inputSize ?? 0) : JSON.stringify(input).length,

@@ -35,7 +35,9 @@ export class Permissions {
     // The sandbox enforces the role's access, so the agent may try anything.
     if (enforcement === 'os') return true;
     const staysInside =
-      request.paths.length > 0 && request.paths.every((file) => isWorkFile(this.#host, workspace, file));
+      request.paths.length > 0 &&
+      !request.mayLackPaths &&
+      request.paths.every((file) => isWorkFile(this.#host, workspace, file));
     if (request.kind === 'think' || (READS.includes(request.kind) && staysInside)) return true;
     if (readOnly) return false;
     if (allowAll || (EDITS.includes(request.kind) && staysInside)) return true;
