@@ -1,1 +1,3 @@
-export {};
+export { agentNameOf, CLIENT_NAMES, CLIENTS, type Client } from './clients.ts';
+export type { AgentDefinition, Read } from './definition.ts';
+export { loadReaders } from './load-readers.ts';

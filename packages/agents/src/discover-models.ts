@@ -105,6 +105,7 @@ async function listModels(
 /** Selects each model in turn, because an agent shows the effort and fast options only of its current one. */
 async function tryEachModel(config: SessionConfig, ids: string[]): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
+  const initial = config.current('model');
   for (const id of new Set(ids)) {
     const offered = findOfferedId(config, id);
     if (offered === undefined) {
@@ -118,7 +119,7 @@ async function tryEachModel(config: SessionConfig, ids: string[]): Promise<Offer
       if (error instanceof AgentError && ['rejected', 'unknown-model'].includes(error.failure.kind)) continue;
       throw error;
     }
-    models.push({ id, ...currentOptions(config) });
+    models.push({ id, ...currentOptions(config), ...(offered === initial && { isDefault: true }) });
   }
   return models;
 }

@@ -56,6 +56,8 @@ export interface PackageRole {
   fanout?: 'per-vendor';
   provider?: string;
   models: ModelChoice[];
+  /** `defaultModels` follow `models`, and with neither on offer it runs on a provider's own default. */
+  modelsArePreferred?: true;
   requires: { commands: string[]; browser: boolean; independentFrom: string[] };
 }
 

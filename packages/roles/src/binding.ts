@@ -2,7 +2,7 @@ import { suggest } from '@farero/base';
 import { fileFlag } from './commands.ts';
 import type { RoleContext } from './context.ts';
 import type { RoleProblem } from './problem.ts';
-import { unknownRole } from './selector.ts';
+import { isAgentFile, shortName, unknownRole } from './selector.ts';
 import { bindingLevel, localRoleNames, localRoleOf } from './settings.ts';
 
 /** The problems with binding the package role `selector` to the local role `name`. */
@@ -23,22 +23,24 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
     return [{ code: 'invalid-binding', roles, message, hint: `Remove the binding: ${undo}` }];
   }
   if (local === undefined) {
-    const message = `${selector} cannot be bound to ${name}: there is no such local role.`;
-    const hint = suggest(
-      name,
-      localRoleNames(context),
-      `Create it: farero roles create ${name}${fileFlag(level)}`,
-    );
+    const names = localRoleNames(context);
+    const isFile = isAgentFile(name) || names.some((other) => shortName(other) === name);
+    const message = `${selector} cannot be bound to ${name}: there is no such ${isAgentFile(name) ? 'agent file' : 'local role'}.`;
+    const hint = isFile
+      ? unknownRole(name, names).hint
+      : suggest(name, names, `Create it: farero roles create ${name}${fileFlag(level)}`);
     return [{ code: 'invalid-binding', roles, message, hint }];
   }
 
-  const problems: RoleProblem[] = [];
+  const problems = checkAgentFile(context, name, roles);
   if (role.readOnly && local.readOnly !== true) {
     problems.push({
       code: 'binding-widens-access',
       roles,
       message: `${selector} is read-only, so it cannot be bound to ${name}, which may write.`,
-      hint: `Give ${name} "readOnly": true, or ${otherwise}`,
+      hint: isAgentFile(name)
+        ? `Take editing out of ${local.agentFile?.path ?? name}, or ${otherwise}`
+        : `Give ${name} "readOnly": true, or ${otherwise}`,
     });
   }
   // A role that does not declare delegation may delegate only as a root, but a binding holds in every template.
@@ -51,4 +53,10 @@ export function checkBinding(context: RoleContext, selector: string, name: strin
     });
   }
   return problems;
+}
+
+/** The problem with the agent file that the local role `name` is read from, if it is broken. */
+export function checkAgentFile(context: RoleContext, name: string, roles = [name]): RoleProblem[] {
+  const problem = localRoleOf(context, name)?.agentFile?.problem;
+  return problem ? [{ code: 'invalid-agent-file', roles, ...problem }] : [];
 }

@@ -32,6 +32,8 @@ export interface OfferedModel {
   unverified?: boolean;
   /** The agent offers no choice of model, so every id listed for it runs the same one. */
   fixed?: boolean;
+  /** The agent starts on this model unless it is given another. */
+  isDefault?: boolean;
 }
 
 /** What one settings file says about roles. */
@@ -59,4 +61,16 @@ export interface LocalRole {
   /** Each is `package/role` or a local role's name, which also stands for the roles that it is bound to. */
   requires?: { independentFrom?: string[] };
   models?: ModelChoice[];
+  /** Present if the role is read from an agent file. */
+  agentFile?: AgentFile;
+}
+
+export interface AgentFile {
+  path: string;
+  /** The models that it prefers. They need not be on offer. */
+  models: ModelChoice[];
+  /** What it says that has no effect here, such as `hooks`. */
+  ignored: string[];
+  /** Why it cannot be used, if so. */
+  problem?: { message: string; hint: string };
 }

@@ -1,5 +1,5 @@
 import type { PackageRole } from '@farero/manifest';
-import { checkBinding } from './binding.ts';
+import { checkAgentFile, checkBinding } from './binding.ts';
 import type { LocalRole, RoleContext } from './context.ts';
 import { checkDeclaredRivals } from './independence/declared.ts';
 import type { RoleProblem } from './problem.ts';
@@ -30,11 +30,12 @@ export function definitionOf(context: RoleContext, selector: string): Definition
   return { ...narrowed, boundTo: binding.to, boundAt: binding.level };
 }
 
-/** What keeps a role from running on any model: its binding, or its `requires`. */
+/** What keeps a role from running on any model: its binding, its agent file or its `requires`. */
 export function checkDefinition(context: RoleContext, selector: string): RoleProblem[] {
   const binding = bindingOf(context, selector);
   const problems = [
     ...(binding === undefined ? [] : checkBinding(context, selector, binding.to)),
+    ...(binding === undefined ? checkAgentFile(context, selector) : []),
     ...checkDeclaredRivals(context, binding?.to ?? selector),
   ];
   const role = context.packageRoles.get(selector);
@@ -75,6 +76,7 @@ function defineLocal(selector: string, role: LocalRole): Definition {
     readOnly,
     delegation,
     concurrent,
+    agentFile: role.agentFile?.path,
     independentFrom: role.requires?.independentFrom ?? [],
   };
 }
@@ -89,6 +91,7 @@ function narrow(role: Definition, local: LocalRole): Definition {
     readOnly: role.readOnly || local.readOnly === true,
     delegation: local.delegation === false ? false : role.delegation,
     concurrent: role.concurrent && local.concurrent !== false,
+    agentFile: local.agentFile?.path,
     independentFrom: [
       ...new Set([...role.independentFrom, ...(local.requires?.independentFrom ?? [])]),
     ].filter((other) => other !== role.selector),

@@ -1,18 +1,20 @@
-import { FareroError } from '@farero/base';
+import { FareroError, memoize } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
 import type { RoleContext } from './context.ts';
 import { checkDefinition, definitionOf, namesOf, undefinedRole, type Definition } from './definition.ts';
-import { catalogOf } from './models/catalog.ts';
-import { optionsOf } from './options.ts';
+import { catalogOf, type Catalog } from './models/catalog.ts';
+import { chainFrom, optionsOf } from './options.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, ResolvedModel, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
-import { localRoleLevel, localRoleNames, modelListOf } from './settings.ts';
+import { localRoleLevel, localRoleNames, localRoleOf, modelListOf } from './settings.ts';
 
 /** One role taken alone. In a run, independence may shorten its chain. */
 export interface RoleDescription extends Definition {
   /** The file that a local role comes from. */
   definedAt?: Level;
+  /** What its agent file says that has no effect here. */
+  ignored?: string[];
   available: boolean;
   /** Why it is unavailable, in a line. */
   reason?: string;
@@ -27,6 +29,15 @@ export interface RoleDescription extends Definition {
   independentFrom: string[];
 }
 
+/** What is the same for every role of a context. Finding it once keeps a listing linear. */
+interface Shared {
+  catalog: Catalog;
+  /** The local and bound roles that declare rivals. */
+  withRivals: Definition[];
+}
+
+const shared = new WeakMap<RoleContext, Shared>();
+
 /** Throws a usage error if there is no such role. */
 export function describeRole(context: RoleContext, selector: string): RoleDescription {
   const role = definitionOf(context, selector);
@@ -34,40 +45,51 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
     const { code, message, hint } = undefinedRole(context, selector);
     throw new FareroError('usage', code, message, { hint });
   }
+  const { catalog, withRivals } = memoize(shared, context, prepare);
   const list = modelListOf(context, selector);
-  const { candidates, skipped, problem } = optionsOf(catalogOf(context.providers), role, list);
+  const { candidates, skipped, problem } = optionsOf(catalog, role, list);
   const problems = checkDefinition(context, selector).concat(problem ?? []);
   return {
     ...role,
     definedAt: localRoleLevel(context, selector),
+    ignored: localRoleOf(context, role.boundTo ?? selector)?.agentFile?.ignored,
     available: problems.length === 0,
     reason: problems[0]?.message,
     problems,
     choices: list.choices,
-    modelsFrom: list.level,
-    models: candidates.map(({ model }) => model),
+    modelsFrom: candidates[0]?.level ?? list.level,
+    models: chainFrom(role, candidates).map(({ model }) => model),
     skipped,
     independentFrom: [
       ...new Set([
         ...role.independentFrom,
         ...declaredAgainst(context, selector),
-        ...declaredInSettings(context, role),
+        ...declaredInSettings(withRivals, role),
       ]),
     ],
   };
 }
 
-function declaredInSettings(context: RoleContext, role: Definition): string[] {
+function prepare(context: RoleContext): Shared {
   const bound = Object.keys({ ...context.user.bindings, ...context.project.bindings });
-  return [...localRoleNames(context), ...bound].filter(
-    (other) =>
-      other !== role.selector &&
-      definitionOf(context, other)?.independentFrom.some((rival) => namesOf(role).includes(rival)),
-  );
+  const withRivals = [...localRoleNames(context), ...bound]
+    .flatMap((selector) => definitionOf(context, selector) ?? [])
+    .filter(({ independentFrom }) => independentFrom.length > 0);
+  return { catalog: catalogOf(context.providers), withRivals };
+}
+
+function declaredInSettings(withRivals: Definition[], role: Definition): string[] {
+  return withRivals
+    .filter(
+      ({ selector, independentFrom }) =>
+        selector !== role.selector && independentFrom.some((rival) => namesOf(role).includes(rival)),
+    )
+    .map(({ selector }) => selector);
 }
 
 function declaredAgainst(context: RoleContext, selector: string): string[] {
   const { package: name, role } = parseSelector(selector);
+  if (name === undefined) return [];
   return [...context.packageRoles]
     .filter(
       ([other, { requires }]) =>

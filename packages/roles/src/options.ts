@@ -1,3 +1,4 @@
+import type { ModelChoice } from '@farero/manifest';
 import { fileFlag, replaceModels } from './commands.ts';
 import type { Definition } from './definition.ts';
 import { checkChoiceCount } from './limits.ts';
@@ -9,6 +10,7 @@ import {
   type Candidate,
 } from './models/availability.ts';
 import { listingOf, type Catalog } from './models/catalog.ts';
+import { respell } from './models/preferred.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
@@ -21,17 +23,14 @@ export interface Options extends Availability {
 }
 
 /** `position` is the role's place in its run, which gives each role its own simulated models. */
-export function optionsOf(
-  catalog: Catalog,
-  role: Definition,
-  { choices, level }: ModelList,
-  position = 0,
-): Options {
+export function optionsOf(catalog: Catalog, role: Definition, list: ModelList, position = 0): Options {
+  const { choices, level, followedBy } = list;
   const problem = checkChoiceCount(role.selector, choices.length, level);
   if (problem !== undefined) return { candidates: [], skipped: [], problem };
 
-  const found =
-    choices.length > 0
+  const found = followedBy
+    ? fromPreferences(catalog, role, [list, ...followedBy], position)
+    : choices.length > 0
       ? checkChoices(catalog, choices, role.provider)
       : { candidates: withoutList(catalog, role, position), skipped: [] };
   return found.candidates.length > 0
@@ -62,6 +61,41 @@ export function noProvider(roles: string[]): RoleProblem {
     message: 'No provider has been added, so there is no model to run a role on.',
     hint: 'Add one: farero providers add claude (or codex, gemini, opencode). To try a template with none, start it with --simulate.',
   };
+}
+
+/** What is on offer of all the lists, in order. Failing that, each provider's own default. */
+function fromPreferences(
+  catalog: Catalog,
+  role: Definition,
+  lists: ModelList[],
+  position: number,
+): Availability {
+  const levels = new Map<ModelChoice, Level>();
+  for (const { choices, level } of lists) {
+    for (const choice of choices)
+      levels.set(level === 'default' ? choice : respell(catalog, choice, role.provider), level);
+  }
+  const { candidates, skipped } = checkChoices(catalog, [...levels.keys()], role.provider);
+  if (candidates.length > 0)
+    return { candidates: candidates.map((one) => ({ ...one, level: levels.get(one.choice) })), skipped };
+  const withoutModels = withoutList(catalog, role, position);
+  const defaults = withoutModels.length > 0 ? withoutModels : providerDefaults(catalog, role);
+  return { candidates: defaults.map((one) => ({ ...one, level: 'provider' })), skipped };
+}
+
+function providerDefaults({ providers, listings }: Catalog, role: Definition): Candidate[] {
+  return providers
+    .filter((provider) => meets(provider, role.provider))
+    .flatMap((provider) => {
+      const own = listings.filter((listing) => listing.provider === provider);
+      const listing = own.find(({ model }) => model.isDefault) ?? own[0];
+      return listing ? candidateOf({ model: `${provider.name}/${listing.model.id}` }, listing) : [];
+    });
+}
+
+/** The candidates that a role gets. Nobody chose the providers' defaults, so the first is not given fallbacks. */
+export function chainFrom(role: Definition, candidates: Candidate[]): Candidate[] {
+  return candidates[0]?.level === 'provider' && !role.fanout ? candidates.slice(0, 1) : candidates;
 }
 
 function withoutList(catalog: Catalog, role: Definition, position: number): Candidate[] {

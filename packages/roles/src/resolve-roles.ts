@@ -7,7 +7,7 @@ import { growChains } from './independence/chains.ts';
 import { seatAll } from './independence/seat.ts';
 import { checkRoleCount } from './limits.ts';
 import { catalogOf } from './models/catalog.ts';
-import { noProvider, optionsOf } from './options.ts';
+import { chainFrom, noProvider, optionsOf } from './options.ts';
 import { refuse, type Outcome } from './problem.ts';
 import type { ResolvedRole } from './resolved-role.ts';
 import { unknownRole } from './selector.ts';
@@ -61,8 +61,8 @@ export function resolveRoles(context: RoleContext, request: RoleRequest): Resolu
       ...role,
       readOnly: role.readOnly || request.readOnly === true,
       delegation: mayDelegate(role, position),
-      models: kept.map(({ model }) => model),
-      modelsFrom: seat.level,
+      models: chainFrom(seat.role, kept).map(({ model }) => model),
+      modelsFrom: kept[0]?.level ?? seat.level,
       skipped: [...seat.skipped, ...skipped],
       independentFrom: seat.rivals.map((rival) => rival.role.selector),
     });

@@ -1,5 +1,5 @@
 /** Where a binding or a model list came from. Earlier levels win. */
-export type Level = 'flag' | 'project' | 'user' | 'package' | 'default';
+export type Level = 'flag' | 'project' | 'user' | 'agent-file' | 'package' | 'default' | 'provider';
 
 /** One model of a role's chain, on the provider that will run it. */
 export interface ResolvedModel {
@@ -18,7 +18,7 @@ export interface SkippedModel {
 
 /** A role with every choice made. It is frozen into the plan, so it holds plain JSON only. */
 export interface ResolvedRole {
-  /** `package/role`, or a local role's name. */
+  /** `package/role`, a local role's name, or an agent file such as `.claude/reviewer`. */
   selector: string;
   title?: string;
   description?: string;
@@ -30,6 +30,8 @@ export interface ResolvedRole {
   concurrent: boolean;
   /** With `per-vendor`, the models of one maker form one chain. */
   fanout?: 'per-vendor';
+  /** The path of the agent file that it is read from, or that the role bound to it is. */
+  agentFile?: string;
   boundTo?: string;
   boundAt?: Level;
   /** The chain: the first is used, the others are fallbacks. Never empty. */

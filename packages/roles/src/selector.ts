@@ -1,8 +1,11 @@
 import { suggest } from '@farero/base';
 import type { RoleProblem } from './problem.ts';
 
+const AGENT_FILES =
+  "An agent file is named by its client and its file's name: .claude/NAME, .codex/NAME, .opencode/NAME, .gemini/NAME or .github/NAME.";
+
 export interface Selector {
-  /** Absent for a local role. */
+  /** Absent for a local role, which an agent file is too. */
   package?: string;
   role: string;
 }
@@ -11,8 +14,13 @@ export type FoundRole = { ok: true; selector: string } | { ok: false; problem: R
 
 export function parseSelector(selector: string): Selector {
   const slash = selector.indexOf('/');
-  if (slash === -1) return { role: selector };
+  if (slash === -1 || isAgentFile(selector)) return { role: selector.slice(slash + 1) };
   return { package: selector.slice(0, slash), role: selector.slice(slash + 1) };
+}
+
+/** Whether a selector is like `.claude/reviewer`. No name of a package or of another local role starts with a dot. */
+export function isAgentFile(selector: string): boolean {
+  return selector.startsWith('.');
 }
 
 export function shortName(selector: string): string {
@@ -48,12 +56,14 @@ export function unknownRole(name: string, selectors: readonly string[]): RolePro
     hint:
       inFull.length > 0
         ? `Name it in full: ${inFull.join(', ')}.`
-        : suggest(name, names, 'Install a package that has roles: farero plugins install SOURCE'),
+        : isAgentFile(name)
+          ? suggest(name, selectors.filter(isAgentFile), AGENT_FILES)
+          : suggest(name, names, 'Install a package that has roles: farero plugins install SOURCE'),
   };
 }
 
 /** Bare names while they all come from one package, else selectors. */
 export function displayNames(selectors: readonly string[]): string[] {
-  const packages = new Set(selectors.map((selector) => parseSelector(selector).package));
-  return packages.size === 1 ? selectors.map(shortName) : [...selectors];
+  const owners = new Set(selectors.map((selector) => selector.slice(0, selector.indexOf('/') + 1)));
+  return owners.size === 1 ? selectors.map(shortName) : [...selectors];
 }

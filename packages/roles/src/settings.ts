@@ -14,9 +14,14 @@ export interface Binding {
 export interface ModelList {
   choices: readonly ModelChoice[];
   level: Level;
+  /** Present if `choices` are only a preference: the lists that follow them. A provider's own default comes last. */
+  followedBy?: ModelList[];
 }
 
-export function bindingOf(context: RoleContext, selector: string): Binding | undefined {
+export function bindingOf(
+  context: Pick<RoleContext, 'user' | 'project'>,
+  selector: string,
+): Binding | undefined {
   for (const level of FILES) {
     const to = own(context[level].bindings, selector);
     if (to !== undefined) return { to, level };
@@ -25,7 +30,10 @@ export function bindingOf(context: RoleContext, selector: string): Binding | und
 }
 
 /** A project's local role hides the user's of that name whole: the two are never merged. */
-export function localRoleOf(context: RoleContext, name: string): LocalRole | undefined {
+export function localRoleOf(
+  context: Pick<RoleContext, 'user' | 'project'>,
+  name: string,
+): LocalRole | undefined {
   return own(context.project.roles, name) ?? own(context.user.roles, name);
 }
 
@@ -42,20 +50,40 @@ export function localRoleNames(context: RoleContext): string[] {
   return [...new Set(FILES.flatMap((level) => Object.keys(context[level].roles ?? {})))];
 }
 
+/** The local roles that a run of these roles depends on: its own, those bound to its others, and their rivals. */
+export function localNamesUsedBy(
+  context: Pick<RoleContext, 'user' | 'project'>,
+  selectors: readonly string[],
+): string[] {
+  const names = selectors.flatMap((selector) => [selector, bindingOf(context, selector)?.to ?? selector]);
+  const rivals = names.flatMap((name) => localRoleOf(context, name)?.requires?.independentFrom ?? []);
+  return [...new Set([...names, ...rivals])];
+}
+
 /** The list of the first level that has one. Its choices are empty if none has. */
 export function modelListOf(
   context: RoleContext,
   selector: string,
   flag?: readonly ModelChoice[],
 ): ModelList {
-  return (
-    firstList([
-      { level: 'flag', choices: flag },
-      ...savedLists(context, selector, bindingOf(context, selector)),
-      { level: 'package', choices: context.packageRoles.get(selector)?.models },
-      ...FILES.map((file) => ({ level: 'default' as const, choices: context[file].defaultModels })),
-    ]) ?? { level: 'default', choices: [] }
+  const binding = bindingOf(context, selector);
+  const chosen = firstList([{ level: 'flag', choices: flag }, ...savedLists(context, selector, binding)]);
+  if (chosen !== undefined) return chosen;
+
+  const role = context.packageRoles.get(selector);
+  const file = localRoleOf(context, binding?.to ?? selector)?.agentFile;
+  const defaults = firstList(
+    FILES.map((level) => ({ level: 'default', choices: context[level].defaultModels })),
   );
+  const lists: MaybeList[] = [
+    { level: 'agent-file', choices: file?.models },
+    { level: 'package', choices: role?.models },
+    { level: 'default', choices: defaults?.choices },
+  ];
+  const [first = { level: 'default', choices: [] }, ...later] = lists.filter(hasChoices);
+  // Another client's file was written without knowing which models are on offer here.
+  const isPreference = first.level === 'agent-file' || (role ? role.modelsArePreferred : file !== undefined);
+  return isPreference ? { ...first, followedBy: later } : first;
 }
 
 /** Either file can make the rule stricter, and neither can loosen it again. */
@@ -79,5 +107,9 @@ function savedLists(context: RoleContext, selector: string, binding?: Binding): 
 }
 
 function firstList(lists: MaybeList[]): ModelList | undefined {
-  return lists.find((list): list is ModelList => list.choices !== undefined && list.choices.length > 0);
+  return lists.find(hasChoices);
+}
+
+function hasChoices(list: MaybeList): list is ModelList {
+  return list.choices !== undefined && list.choices.length > 0;
 }

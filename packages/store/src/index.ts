@@ -43,6 +43,7 @@ export * from './runs/transcripts.ts';
 export { searchTerms } from './runs/words.ts';
 export * from './runs/mirrors.ts';
 export { grantsOf, sandboxMode, type SandboxMode } from './settings/access.ts';
+export { loadAgentFiles, withAgentFiles, type AgentFiles } from './settings/agent-files.ts';
 export { durationOf, parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';

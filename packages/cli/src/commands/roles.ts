@@ -9,7 +9,10 @@ import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Select } from '../job.ts';
 import { overriddenNote, remainingNote, roleList, roleView, savedView } from '../views/roles.ts';
 
-const SELECTOR = ['<SELECTOR>', 'PACKAGE/ROLE, or a name that only one role has'] as const;
+const SELECTOR = [
+  '<SELECTOR>',
+  'PACKAGE/ROLE, an agent file such as .claude/NAME, or a name that only one role has',
+] as const;
 const PROJECT = ['--project', "change the team's farero.json, not your own settings"] as const;
 
 export function defineRoles(program: Command, select: Select): void {
@@ -104,11 +107,14 @@ export function defineRoles(program: Command, select: Select): void {
     .command('bind')
     .description("add a local role's instructions and models to a package's role")
     .argument(...SELECTOR)
-    .argument('<LOCAL_ROLE>', 'it can narrow access, and never widen it')
+    .argument('<LOCAL_ROLE>', 'a local role or an agent file; it can narrow access, and never widen it')
     .option(...PROJECT)
     .addHelpText(
       'after',
-      examples(['roles bind change-review/skeptic security --project', "Use your team's reviewer"]),
+      examples(
+        ['roles bind change-review/skeptic security --project', "Use your team's reviewer"],
+        ['roles bind change-review/skeptic .claude/security --project', 'Use .claude/agents/security.md'],
+      ),
     )
     .action((selector, local, { project }) =>
       select(async ({ farero }) =>

@@ -22,6 +22,8 @@ export const LEVELS: Record<Plan['roles'][number]['modelsFrom'], string> = {
   flag: 'the command line',
   project: 'the project file',
   user: 'your settings',
+  'agent-file': 'the agent file',
   package: 'the package',
   default: 'the default models',
+  provider: "the provider's own default",
 };

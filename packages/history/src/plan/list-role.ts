@@ -1,4 +1,4 @@
-import { formatModelChoice, type RoleDescription } from '@farero/roles';
+import { formatModelChoice, isAgentFile, type RoleDescription } from '@farero/roles';
 import type { PlanRole } from '@farero/workflows';
 import { factsOf, listOf, type Fact, type Value } from '../diff/fact.ts';
 import { shownFacts, type Entry, type PlanFact } from './fact.ts';
@@ -10,8 +10,10 @@ const LEVELS: Record<Role['modelsFrom'], string> = {
   flag: '--model',
   project: 'the project file',
   user: 'your settings',
+  'agent-file': 'the agent file',
   package: 'the package',
   default: 'defaultModels',
+  provider: "the provider's own default",
 };
 
 /** What each enforcement level means for a read-only role, and for one that may write. */
@@ -29,6 +31,7 @@ export function roleEntries(role: Role): Entry[] {
   const servers = ('servers' in role && role.servers) || [];
   const named = (values: Record<string, Value>, section: Fact['section'] = 'roles'): Fact[] =>
     factsOf(section, values, `${selector} `);
+  const definedAt = 'definedAt' in role && role.definedAt;
   const independentFrom = listOf(role.independentFrom);
   return [
     {
@@ -50,13 +53,15 @@ export function roleEntries(role: Role): Entry[] {
       value: independentFrom,
       compared: named({ 'independent of': independentFrom }),
     },
-    { label: 'Defined in', value: 'definedAt' in role ? role.definedAt && LEVELS[role.definedAt] : '' },
+    { label: 'Defined in', value: definedAt && !isAgentFile(selector) ? LEVELS[definedAt] : '' },
     {
       label: 'Bound to',
       value: boundTo,
       suffix: boundTo && boundAt && ` (from ${LEVELS[boundAt]})`,
       compared: named({ 'bound to': boundTo }),
     },
+    { label: 'Agent file', value: role.agentFile, compared: named({ 'agent file': role.agentFile }) },
+    { label: 'Ignored', value: listOf('ignored' in role ? role.ignored : []) },
     {
       label: 'Delegates',
       value: delegation === undefined ? 'only as the root' : delegation ? 'yes' : '',

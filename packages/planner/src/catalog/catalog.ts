@@ -1,7 +1,14 @@
 import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
 import type { Offer } from '@farero/providers';
 import { parseSelector, type RoleContext } from '@farero/roles';
-import { loadSettings, type Engine, type Settings } from '@farero/store';
+import {
+  loadAgentFiles,
+  loadSettings,
+  withAgentFiles,
+  type AgentFiles,
+  type Engine,
+  type Settings,
+} from '@farero/store';
 import { listOffers } from '../roles/assign-models.ts';
 import { roleContext } from '../roles/role-context.ts';
 
@@ -9,18 +16,21 @@ import { roleContext } from '../roles/role-context.ts';
 export interface Catalog {
   packages: readonly PinnedPackage[];
   offers: readonly Offer[];
+  /** With `agentFiles` among the local roles. */
   settings: Settings;
+  agentFiles: AgentFiles;
   withheld: OpenedPackages['withheld'];
 }
 
 /** `models` are choices about to be saved, which may name the `offline` agent. */
 export async function readCatalog(engine: Engine, models: string[] = []): Promise<Catalog> {
   const settings = await loadSettings(engine.home, engine.cwd);
-  const [{ packages, withheld }, offers] = await Promise.all([
+  const [{ packages, withheld }, offers, agentFiles] = await Promise.all([
     openAllPackages(engine, settings),
     listOffers(engine, settings, models),
+    loadAgentFiles(engine.home, engine.cwd),
   ]);
-  return { packages, offers, settings, withheld };
+  return { packages, offers, settings: withAgentFiles(settings, agentFiles), agentFiles, withheld };
 }
 
 /** As `readCatalog`, but throws if the role's package is disabled or not synced. */

@@ -42,8 +42,8 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
 
 /** Needs no provider: who may delegate to whom does not depend on models. */
 export async function graphWorkflow(engine: Engine, name: string, from?: string): Promise<Graph> {
-  const settings = await loadSettings(engine.home, engine.cwd);
-  const { packages, selectors } = await findWorkflow(engine, settings, { workflow: name }, { from });
+  const saved = await loadSettings(engine.home, engine.cwd);
+  const { packages, selectors, settings } = await findWorkflow(engine, saved, { workflow: name }, { from });
   const context = roleContext(packages, [], settings);
   const seats = selectors.map((selector, position): Seat => {
     const { readOnly, delegation = position === 0 } = describeRole(context, selector);

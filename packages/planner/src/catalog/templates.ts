@@ -1,11 +1,12 @@
 import { FareroError, suggest } from '@farero/base';
 import type { Template } from '@farero/manifest';
 import { snapshotSource, type PinnedPackage } from '@farero/plugins';
-import { parseSelector } from '@farero/roles';
+import { isAgentFile, localNamesUsedBy, parseSelector, shortName } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { PlanOptions } from '../plan/plan-options.ts';
 import { listSelectors, requireRoleAmong, requireSelector, roleContext } from '../roles/role-context.ts';
+import { addAgentFiles, addAllAgentFiles, type ProjectPlace } from './agent-files.ts';
 import { PackageResolver } from './package-resolver.ts';
 
 /** A template under the name that starts it. */
@@ -26,6 +27,8 @@ export interface FoundWorkflow extends Workflow {
   packages: PinnedPackage[];
   /** The packages that `--plugin` names. Some may be in `packages` too. */
   plugins: PinnedPackage[];
+  /** The settings, with the agent files that its roles need. */
+  settings: Settings;
 }
 
 export function workflowsOf({ name: owner, package: { workflows } }: PinnedPackage): Workflow[] {
@@ -63,6 +66,7 @@ export async function findWorkflow(
   settings: Settings,
   target: Target,
   { from, with: extra = [], plugins = [] }: Pick<PlanOptions, 'from' | 'with' | 'plugins'>,
+  place: ProjectPlace = { home: engine.home, folder: engine.cwd },
 ): Promise<FoundWorkflow> {
   const resolver = new PackageResolver(
     engine,
@@ -71,9 +75,9 @@ export async function findWorkflow(
   );
   const workflow =
     'role' in target
-      ? singleRoleWorkflow(await findSelector(resolver, settings, target.role))
+      ? singleRoleWorkflow(await findSelector(resolver, settings, place, target.role))
       : await findTemplate(resolver, settings, target.workflow);
-  const added = await Promise.all(extra.map((name) => findSelector(resolver, settings, name)));
+  const added = await Promise.all(extra.map((name) => findSelector(resolver, settings, place, name)));
   const selectors = [...new Set([...workflow.selectors, ...added])];
   const owners = new Set(selectors.flatMap((selector) => parseSelector(selector).package ?? []));
   return {
@@ -81,7 +85,15 @@ export async function findWorkflow(
     selectors,
     packages: await Promise.all([...owners].map((owner) => resolver.open(owner))),
     plugins: await Promise.all(plugins.map((name) => resolver.open(name))),
+    settings: await addAgentFiles(settings, place, namesToLoad(settings, selectors)),
   };
+}
+
+/** In a run with an agent file, also those that have saved models, so that a misspelt one can be told. */
+function namesToLoad(settings: Settings, selectors: string[]): string[] {
+  const used = localNamesUsedBy(settings, selectors);
+  const withModels = Object.keys({ ...settings.user.models, ...settings.project.models });
+  return used.some(isAgentFile) ? [...used, ...withModels] : [];
 }
 
 async function findTemplate(resolver: PackageResolver, settings: Settings, name: string): Promise<Workflow> {
@@ -100,12 +112,24 @@ async function findTemplate(resolver: PackageResolver, settings: Settings, name:
   ]);
 }
 
-async function findSelector(resolver: PackageResolver, settings: Settings, name: string): Promise<string> {
+async function findSelector(
+  resolver: PackageResolver,
+  settings: Settings,
+  place: ProjectPlace,
+  name: string,
+): Promise<string> {
   const owner = parseSelector(name).package;
   // Opened first, so that a package that cannot be used says why.
   if (owner !== undefined && resolver.has(owner)) await resolver.open(owner);
   const packages = await resolver.listUnverified();
-  return requireRoleAmong(name, listSelectors(roleContext(packages, [], settings)), packages);
+  const selectorsIn = (files: Settings): string[] => listSelectors(roleContext(packages, [], files));
+  const named = selectorsIn(await addAgentFiles(settings, place, [name]));
+  const isKnown = name.includes('/') || named.map(shortName).includes(name);
+  return requireRoleAmong(
+    name,
+    isKnown ? named : selectorsIn(await addAllAgentFiles(settings, place)),
+    packages,
+  );
 }
 
 function singleRoleWorkflow(selector: string): Workflow {

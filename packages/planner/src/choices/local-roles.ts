@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { FareroError, own, suggest } from '@farero/base';
-import { parseModelChoice } from '@farero/roles';
+import { isAgentFile, parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
 import { contextOf, readCatalog } from '../catalog/catalog.ts';
 import { listSelectors, requireRoleAmong } from '../roles/role-context.ts';
@@ -51,6 +51,11 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
 
 export async function removeRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
   const kind = settingsKindOf(options);
+  if (isAgentFile(name)) {
+    throw new FareroError('usage', 'unknown-role', `${name} is an agent file, and farero changes none.`, {
+      hint: `Delete the file yourself. To see where it is: farero roles show ${name}`,
+    });
+  }
   const catalog = await readCatalog(engine);
   const { roles = {} } = catalog.settings[kind];
   if (own(roles, name) === undefined) {
@@ -60,7 +65,13 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
         ? 'It is in the project file: add --project.'
         : 'It is in your own settings: leave out --project.';
     throw new FareroError('usage', 'unknown-role', `There is no local role ${name} to remove.`, {
-      hint: isElsewhere ? otherFile : suggest(name, Object.keys(roles), 'See the roles: farero roles list'),
+      hint: isElsewhere
+        ? otherFile
+        : suggest(
+            name,
+            Object.keys(roles).filter((other) => !isAgentFile(other)),
+            'See the roles: farero roles list',
+          ),
     });
   }
   const [bound] =

@@ -1,6 +1,6 @@
 import { nearest } from '@farero/base';
 import { listPackageNames } from '@farero/plugins';
-import { parseSelector, shortName } from '@farero/roles';
+import { isAgentFile, parseSelector, shortName } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { FoundWorkflow } from '../catalog/templates.ts';
 
@@ -22,13 +22,17 @@ export function warnOfMisspeltChoices(
   const meantPackage = (name: string): string | undefined =>
     existing.has(name) ? undefined : nearest(name, inRun);
   const nearestRole = (role: string, owner?: string): string | undefined => {
-    const owned = selectors.filter((selector) => parseSelector(selector).package === owner);
+    const owned = selectors.filter(
+      (selector) => parseSelector(selector).package === owner && !isAgentFile(selector),
+    );
     const meant = nearest(role, owned.map(shortName));
     return owned.find((selector) => shortName(selector) === meant);
   };
   const meantRole = (selector: string): string | undefined => {
     const { package: name, role } = parseSelector(selector);
-    if (name === undefined) return localRoles.has(role) ? undefined : nearestRole(role);
+    if (localRoles.has(selector)) return undefined;
+    if (isAgentFile(selector)) return nearest(selector, selectors.filter(isAgentFile));
+    if (name === undefined) return nearestRole(role);
     const owner = meantPackage(name);
     return owner && nearestRole(role, owner);
   };

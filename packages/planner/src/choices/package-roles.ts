@@ -1,5 +1,5 @@
 import { FareroError, own, suggest } from '@farero/base';
-import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
+import { checkBinding, describeRole, isAgentFile, parseModelChoice, proposeModels } from '@farero/roles';
 import type { Engine, SettingsEdit } from '@farero/store';
 import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
 import { listSelectors, refuseProblems, requireRoleAmong, toRefusal } from '../roles/role-context.ts';
@@ -28,18 +28,26 @@ export async function bindRole(
   const context = contextOf(catalog);
   const selector = requireRoleAmong(name, [...context.packageRoles.keys()], catalog.packages);
   refuseProblems(checkBinding(context, selector, local));
-  if (options.project && own(catalog.settings.project.roles, local) === undefined) {
-    throw new FareroError(
-      'refused',
-      'invalid-binding',
-      `${local} is in your own settings, so your team would not have it.`,
-      {
-        hint: `Create it in the project file: farero roles create ${local} --project`,
-      },
-    );
-  }
+  if (own(catalog.settings[settingsKindOf(options)].roles, local) === undefined)
+    throw inOtherFile(local, options);
   const edits: SettingsEdit[] = [{ path: ['bindings', selector], value: local }];
   return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
+}
+
+/** A teammate has only the project's roles, and another project only the user's. */
+function inOtherFile(local: string, { project }: SaveOptions): FareroError {
+  const [message, hint] = !project
+    ? [`${local} is this project's, and your own settings apply in every project.`, 'Add --project.']
+    : isAgentFile(local)
+      ? [
+          `${local} is in your home folder, so your team would not have it.`,
+          'Copy its file into the repository.',
+        ]
+      : [
+          `${local} is in your own settings, so your team would not have it.`,
+          `Create it in the project file: farero roles create ${local} --project`,
+        ];
+  return new FareroError('refused', 'invalid-binding', message, { hint });
 }
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {

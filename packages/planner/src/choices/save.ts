@@ -2,6 +2,7 @@ import { describeRole, type RoleDescription } from '@farero/roles';
 import {
   editSettings,
   settingsFileFor,
+  withAgentFiles,
   type EditedSettings,
   type Engine,
   type SettingsEdit,
@@ -47,7 +48,10 @@ export async function saveChoices(
       const before = findConflicts({ ...catalog, settings: others }).filter(
         ({ roles }) => !roles.some((role) => chosen.includes(role)),
       );
-      const after = findConflicts({ ...catalog, settings: { ...others, ...edited } });
+      const after = findConflicts({
+        ...catalog,
+        settings: { ...others, ...withAgentFiles(edited, catalog.agentFiles) },
+      });
       refuseProblems(newConflicts(after, before), catalog.offers);
     }
   };

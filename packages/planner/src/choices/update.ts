@@ -7,7 +7,7 @@ import {
   type Replacement,
   type UpdateOptions,
 } from '@farero/plugins';
-import type { Engine } from '@farero/store';
+import { withAgentFiles, type Engine } from '@farero/store';
 import { readCatalog } from '../catalog/catalog.ts';
 import { toRefusal } from '../roles/role-context.ts';
 import { findConflicts, newConflicts } from './conflicts.ts';
@@ -32,19 +32,20 @@ export function rollBackKeepingChoices(engine: Engine, name: string): Promise<Pa
 
 async function checkChoices(engine: Engine, change: Replacement, refusal: string): Promise<void> {
   const { next, current } = change;
-  const { user, project } = change.settings;
   const here = await readCatalog(engine);
+  const settings = withAgentFiles(change.settings, here.agentFiles);
+  const { user, project } = settings;
   // The catalog may hold the project's pin of this package, or nothing if it is disabled.
   const others = here.packages.filter(({ name }) => name !== next.name);
-  const catalog = { ...here, settings: change.settings, packages: current ? [...others, current] : others };
+  const catalog = { ...here, settings, packages: current ? [...others, current] : others };
   const packages = [...others, next];
   // Problems that the new revision has with no saved choices must not block the update.
   const ofPackage = findConflicts({ ...catalog, packages, settings: { user: {}, project: {} } });
   // Each file must also be valid alone, as in `saveChoices`.
-  const problems = [catalog.settings, { user, project: {} }, { user: {}, project }].flatMap((settings) =>
+  const problems = [settings, { user, project: {} }, { user: {}, project }].flatMap((files) =>
     newConflicts(
-      findConflicts({ ...catalog, packages, settings }),
-      findConflicts({ ...catalog, settings }),
+      findConflicts({ ...catalog, packages, settings: files }),
+      findConflicts({ ...catalog, settings: files }),
       ofPackage,
     ),
   );

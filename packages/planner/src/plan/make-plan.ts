@@ -17,10 +17,10 @@ import {
   loadSettingsAt,
   sandboxMode,
   type Engine,
-  type Home,
   type Settings,
 } from '@farero/store';
 import { hasWriter, type Plan, type PlanPackage } from '@farero/workflows';
+import type { ProjectPlace } from '../catalog/agent-files.ts';
 import { findWorkflow, type Target } from '../catalog/templates.ts';
 import { findMissingRoles } from '../choices/missing-roles.ts';
 import { warnOfMisspeltChoices } from '../choices/misspelt-choices.ts';
@@ -70,16 +70,19 @@ export async function makePlan(
   const labels = checkLabels(options.labels);
   const folder = place?.folder ?? engine.cwd;
   const input = await resolveInput(folder, options, warn);
-  const settings = place?.settings ?? (await readSettings(engine.home, folder, input.projectRef));
+  const commit = input.projectRef === undefined ? undefined : await openCommit(folder, input.projectRef);
+  const project = { home: engine.home, folder, commit };
+  const saved = place?.settings ?? (await readSettings(project));
   // With `place`, the ref is an earlier run's, and the person has not given it.
-  if (place === undefined && options.projectRef !== undefined && settings.projectFile === undefined)
+  if (place === undefined && options.projectRef !== undefined && saved.projectFile === undefined)
     warn(`There is no farero.json at ${options.projectRef}, so no project file applies.`);
   // On Temporal each worker checks its own keys and sandbox.
   const isRemote = options.engine === 'temporal';
   // The probe is the slowest step, so it starts first. `chooseEnforcement` takes its result.
-  if (!isRemote && sandboxMode(settings, options.sandbox, false) !== 'off') void probeSandbox();
-  const limits = resolveLimits(settings, options.limits, warn);
-  const workflow = await findWorkflow(engine, settings, target, options);
+  if (!isRemote && sandboxMode(saved, options.sandbox, false) !== 'off') void probeSandbox();
+  const limits = resolveLimits(saved, options.limits, warn);
+  const workflow = await findWorkflow(engine, saved, target, options, project);
+  const { settings } = workflow;
   // Ignoring a mistyped binding would run the package without the team's own rules.
   refuseProblems(findMissingRoles(workflow.packages, settings));
   warnOfMisspeltChoices(engine, settings, workflow, warn);
@@ -163,9 +166,8 @@ export async function makePlan(
   return { plan, resources, missingChange: await findMissingChange(plan, missingBase) };
 }
 
-async function readSettings(home: Home, cwd: string, ref: string | undefined): Promise<Settings> {
-  if (ref === undefined) return loadSettings(home, cwd);
-  return loadSettingsAt(home, cwd, await openCommit(cwd, ref));
+function readSettings({ home, folder, commit }: ProjectPlace): Promise<Settings> {
+  return commit ? loadSettingsAt(home, folder, commit) : loadSettings(home, folder);
 }
 
 function toPlanPackage({ pinned, config }: GuidePackage, isAdded: boolean): PlanPackage {

@@ -4,6 +4,7 @@ import type { PinnedPackage } from '@farero/plugins';
 import { ADD_BROWSER, whyNoBrowser, type Offer } from '@farero/providers';
 import {
   findRole,
+  isAgentFile,
   parseSelector,
   shortName,
   type ProviderOffer,
@@ -35,15 +36,19 @@ export function requireSelector(name: string, selectors: readonly string[]): str
   throw new FareroError('usage', code, message, { hint, details: { problems: [found.problem] } });
 }
 
-/** As `requireSelector`, but a bare name means a bundled package's role only if no other role has that name. */
+/** As `requireSelector`, but a bare name means a bundled role only if no other has it, and an agent file last of all. */
 export function requireRoleAmong(
   name: string,
   selectors: readonly string[],
   packages: readonly PinnedPackage[],
 ): string {
   const bundled = new Set<string | undefined>(packages.flatMap((pack) => (pack.bundled ? pack.name : [])));
-  const chosen = selectors.filter((selector) => !bundled.has(parseSelector(selector).package));
-  return requireSelector(name, chosen.map(shortName).includes(name) ? chosen : selectors);
+  const ours = selectors.filter((selector) => !isAgentFile(selector));
+  const chosen = ours.filter((selector) => !bundled.has(parseSelector(selector).package));
+  return requireSelector(
+    name,
+    [chosen, ours].find((some) => some.map(shortName).includes(name)) ?? selectors,
+  );
 }
 
 export function providersUsedBy(roles: readonly ResolvedRole[]): string[] {

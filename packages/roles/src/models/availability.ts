@@ -1,6 +1,6 @@
 import type { ModelChoice } from '@farero/manifest';
 import type { OfferedModel, ProviderOffer } from '../context.ts';
-import type { ResolvedModel, SkippedModel } from '../resolved-role.ts';
+import type { Level, ResolvedModel, SkippedModel } from '../resolved-role.ts';
 import { listingOf, type Catalog, type Listing } from './catalog.ts';
 import { formatModelChoice } from './choice.ts';
 import { isUsualEffort } from './efforts.ts';
@@ -16,6 +16,8 @@ export interface Candidate {
   makerUnknown?: true;
   /** As in `OfferedModel`. */
   fixed?: boolean;
+  /** Where it comes from, if the role's candidates come from several levels. */
+  level?: Level;
 }
 
 export interface Availability {

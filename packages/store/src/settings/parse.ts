@@ -1,3 +1,4 @@
+import { loadReaders } from '@farero/agent-files';
 import {
   checkHostEntry,
   decodeText,
@@ -11,6 +12,7 @@ import {
 } from '@farero/base';
 import { ROLE_OPTIONS } from '@farero/manifest';
 import { findRole, type LocalRole } from '@farero/roles';
+import { toLocalRole } from './agent-files.ts';
 import { DURATION_HINT, durationOf } from './duration.ts';
 import { expandTilde, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';
@@ -138,27 +140,31 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
         const message = `The role ${name} has both instructions and instructionsFile.`;
         refuse(document, at, { code: 'conflicting-keys', message, fix: 'Keep one of the two.' });
       }
-      role.instructions = await readInstructions(instructionsFile, read, (problem) =>
+      const fromFile = await readInstructions(instructionsFile, read, (problem) =>
         refuse(document, at, problem),
       );
-    }
-    roles.set(name, role);
+      roles.set(name, { ...fromFile, ...(role.readOnly === false && { concurrent: undefined }), ...role });
+    } else roles.set(name, role);
   }
   return { ...value, roles: Object.fromEntries(roles) };
 }
 
+/** An agent file also gives the role's access, description and models, where the settings do not. */
 async function readInstructions(
   name: string,
   read: Reader,
   fail: (problem: Problem) => never,
-): Promise<string> {
+): Promise<LocalRole> {
   const file = await read(name);
   if (!file.ok) fail({ code: 'unreadable-file', message: `${quote(name)} ${file.problem}.`, fix: file.fix });
   const decoded = decodeText(file.bytes, name);
   if (!decoded.ok)
     fail({ code: 'not-utf8', message: `${quote(name)} is not UTF-8 text.`, fix: 'Save it as UTF-8.' });
   // Line ends are normalized, so that a checkout on Windows gives the same plan.
-  return decoded.text.replaceAll('\r\n', '\n');
+  const text = decoded.text.replaceAll('\r\n', '\n');
+  const mayBeAgent = /^\s*---/.test(text) || /\.toml$/i.test(name);
+  const agent = mayBeAgent ? (await loadReaders()).readIfAgent(text, name) : undefined;
+  return agent ? toLocalRole(name, agent) : { instructions: text };
 }
 
 function refuse(document: JsonDocument, at: JsonPath, problem: Problem): never {

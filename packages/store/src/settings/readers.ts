@@ -6,8 +6,14 @@ import { repositoryOf } from './locate.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
-/** A file's bytes, or what is wrong with it, worded to follow its name. */
-export type FileRead = { ok: true; bytes: Uint8Array } | { ok: false; problem: string; fix: string };
+/** What is wrong with a file, worded to follow its name. */
+export interface Unread {
+  ok: false;
+  problem: string;
+  fix: string;
+}
+
+export type FileRead = { ok: true; bytes: Uint8Array } | Unread;
 
 /** Reads a settings file or one that it names, by a path relative to the settings file's folder. */
 export type Reader = (name: string) => Promise<FileRead>;
@@ -38,6 +44,7 @@ export async function isProjectReadable(folder: string, target: string, hidden?:
 export interface Commit {
   root: string;
   commit: string;
+  list(folder: string): Promise<string[]>;
   read(
     file: string,
     maxBytes: number,
@@ -66,14 +73,14 @@ export function expandTilde(file: string): string {
   return file === '~' || file.startsWith('~/') ? path.join(homedir(), file.slice(1)) : file;
 }
 
-const OUTSIDE = unreadable(
+export const OUTSIDE = unreadable(
   "is not among the repository's own files",
   'Keep the file in the repository, and name it by a relative path. A link may not lead out.',
 );
 const NOT_A_FILE = unreadable('is not a regular file', 'Put a text file in its place.');
 const TOO_LARGE = unreadable('is over the limit of 1 MiB', 'Shorten it.');
 
-async function readSmallFile(
+export async function readSmallFile(
   file: string,
   isAllowed: (target: string) => boolean | Promise<boolean>,
 ): Promise<FileRead> {
@@ -91,6 +98,6 @@ async function readSmallFile(
   }
 }
 
-function unreadable(problem: string, fix: string): FileRead {
+export function unreadable(problem: string, fix: string): Unread {
   return { ok: false, problem, fix };
 }

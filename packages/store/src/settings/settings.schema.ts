@@ -151,8 +151,11 @@ const shared = {
   roles: map(name, localRole, 'Local roles, by name.', { maxProperties: 256 }),
   bindings: map(
     text('^[^/]+/[^/]+$', 'Write PACKAGE/ROLE.'),
-    name,
-    'The local role bound to each package role.',
+    text(
+      '^(\\w[\\w.-]*|\\.[a-z]+/[^/]+)$',
+      "Write a local role's name, or an agent file such as .claude/NAME.",
+    ),
+    'The local role or agent file bound to each package role.',
   ),
   models: map(selector, models, 'Model choices, by role.'),
   workflows: map(name, template, 'Your own templates, by name.'),

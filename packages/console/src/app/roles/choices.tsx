@@ -1,4 +1,4 @@
-import { formatModelChoice, type RoleDescription } from '@farero/sdk';
+import { formatModelChoice, isAgentFile, type RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useChange } from '../api.ts';
@@ -33,19 +33,20 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   const { definedAt } = role;
   const isLocal = definedAt !== undefined;
 
-  const undo = isLocal ? (
-    <Confirm
-      disabled={remove.isPending}
-      question={`Remove the role ${role.selector}?`}
-      loss={`Its definition is deleted from ${LEVELS[definedAt]}.`}
-      action="Remove the role"
-      onConfirm={() => remove.mutate({ ...target, project: definedAt === 'project' }, leave)}
-    >
-      Remove the role…
-    </Confirm>
-  ) : (
-    <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
-  );
+  const undo =
+    isLocal && !isAgentFile(role.selector) ? (
+      <Confirm
+        disabled={remove.isPending}
+        question={`Remove the role ${role.selector}?`}
+        loss={`Its definition is deleted from ${LEVELS[definedAt]}.`}
+        action="Remove the role"
+        onConfirm={() => remove.mutate({ ...target, project: definedAt === 'project' }, leave)}
+      >
+        Remove the role…
+      </Confirm>
+    ) : (
+      <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
+    );
   return (
     <Card title="Your choices" actions={undo}>
       <Form

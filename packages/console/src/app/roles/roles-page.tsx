@@ -1,4 +1,4 @@
-import { shortName, type RoleDescription } from '@farero/sdk';
+import { isAgentFile, shortName, type RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead, type Output } from '../api.ts';
@@ -40,9 +40,10 @@ export function RolesPage(): ReactNode {
 }
 
 function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): PickerItem {
-  const note = definedAt
-    ? 'local role'
-    : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
+  const note =
+    definedAt && !isAgentFile(selector)
+      ? 'local role'
+      : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
   return {
     name: selector,
     title: shortName(selector),

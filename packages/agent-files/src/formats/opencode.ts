@@ -1,0 +1,43 @@
+import { define } from '../common-fields.ts';
+import type { AgentDefinition } from '../definition.ts';
+import { isMap } from '../fields.ts';
+import type { Markdown } from '../markdown.ts';
+import { coversEveryPath, editToolsIn, toolsIn } from '../tools.ts';
+
+const EDIT_TOOLS = /^(edit|write|patch|multiedit|apply_patch)$/;
+
+interface Rule {
+  action: unknown;
+  resource: unknown;
+  effect: unknown;
+}
+
+/** An opencode agent. Its permissions override `tools`, and the last rule that matches wins. */
+export function readOpencodeAgent({ fields, body }: Markdown): AgentDefinition {
+  let mayEdit = editToolsIn(toolsIn(fields.peek('tools')), EDIT_TOOLS).length > 0;
+  for (const { action, resource, effect } of ['permission', 'permissions'].flatMap((key) =>
+    rulesIn(fields.peek(key)),
+  )) {
+    if (typeof resource !== 'string' || !coversEveryPath(resource)) continue;
+    // `ask` grants nothing, since nobody would be asked. Nor does a rule for every action, which does not name editing.
+    if (action === 'edit') mayEdit = effect === 'allow';
+    else if (action === '*') mayEdit &&= effect === 'allow';
+  }
+  return define(fields, {
+    instructions: body || (fields.text('prompt') ?? fields.text('system') ?? ''),
+    mayEdit,
+    toolKeys: ['tools', 'permission', 'permissions'],
+    effortKeys: ['variant', 'reasoningEffort'],
+  });
+}
+
+/** Version 2 lists rules. Version 1 maps an action to an effect or to effects by path, or gives one effect for all. */
+function rulesIn(permissions: unknown): Partial<Rule>[] {
+  if (permissions === undefined) return [];
+  if (Array.isArray(permissions)) return permissions.filter(isMap);
+  const entriesOf = (value: unknown): [string, unknown][] =>
+    Object.entries(isMap(value) ? value : { '*': value });
+  return entriesOf(permissions).flatMap(([action, effects]) =>
+    entriesOf(effects).map(([resource, effect]) => ({ action, resource, effect })),
+  );
+}

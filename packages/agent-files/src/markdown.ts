@@ -1,0 +1,91 @@
+import { messageOf } from '@farero/base';
+import { parse } from 'yaml';
+import { reject, type Read } from './definition.ts';
+import { Fields, isMap } from './fields.ts';
+
+const MAX_FRONTMATTER_CHARACTERS = 65_536;
+const OPENING = /^\s*---[ \t]*\n/;
+const CLOSING = /^---[ \t]*$/m;
+/** A line that starts a setting. The example dialogues that people paste into a description start none. */
+const ENTRY_START = /^(?=(?!user:|assistant:)[a-z][\w-]*:(?:\s|$))/m;
+/** Keys whose value is text even if it looks like a list. */
+const TEXT_KEYS = new Set(['name', 'description', 'argument-hint', 'when_to_use']);
+
+export interface Markdown {
+  hasFrontmatter: boolean;
+  fields: Fields;
+  body: string;
+}
+
+/** Splits a Markdown file into its YAML frontmatter and its body. */
+export function parseMarkdown(content: string, file: string): Read<Markdown> {
+  const text = content.replace(/\r\n?/g, '\n');
+  const [opening] = OPENING.exec(text) ?? [];
+  if (opening === undefined)
+    return { ok: true, value: { hasFrontmatter: false, fields: new Fields({}), body: text.trim() } };
+
+  const rest = text.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  if (closing === null)
+    return reject(file, { message: 'The frontmatter is never closed.', fix: 'End it with a --- line.' });
+  if (closing.index > MAX_FRONTMATTER_CHARACTERS) {
+    const message = `The frontmatter is over the limit of ${MAX_FRONTMATTER_CHARACTERS} characters.`;
+    return reject(file, { message, fix: 'Move the detail into the body.' });
+  }
+  const source = rest.slice(0, closing.index);
+  const whole = parseYaml(source);
+  const values = whole instanceof Error ? parseEntries(source, file, countLines(opening) + 1) : undefined;
+  if (values?.ok === false) return values;
+  const body = rest.slice(closing.index + closing[0].length).trim();
+  return {
+    ok: true,
+    value: { hasFrontmatter: true, fields: new Fields(values?.value ?? { ...whole }), body },
+  };
+}
+
+/** Clients also load `description: Use when: ...`, which is not YAML. So a one-line value that fails is taken as text. */
+function parseEntries(source: string, file: string, firstLine: number): Read<Record<string, unknown>> {
+  const values = new Map<string, unknown>();
+  let line = firstLine;
+  for (const entry of source.split(ENTRY_START)) {
+    const parsed = parseEntry(entry);
+    if (parsed instanceof Error) {
+      const message = `The frontmatter is not valid YAML: ${parsed.message}.`;
+      return reject(file, { line, message, fix: 'Close any open quote or bracket, and indent with spaces.' });
+    }
+    for (const [key, value] of Object.entries(parsed)) {
+      if (values.has(key))
+        return reject(file, {
+          line,
+          message: `The frontmatter has ${key} twice.`,
+          fix: 'Keep one of the two.',
+        });
+      values.set(key, value);
+    }
+    line += countLines(entry);
+  }
+  return { ok: true, value: Object.fromEntries(values) };
+}
+
+function parseEntry(entry: string): Record<string, unknown> | Error {
+  const parsed = parseYaml(entry);
+  const [, key, text] = /^([\w-]+):(\s.*)/s.exec(entry) ?? [];
+  if (key === undefined || text === undefined) return parsed;
+  if (!(parsed instanceof Error) && Object.keys(parsed).length === 1) return parsed;
+  // A broken list or map may be a grant of tools, which is not to be guessed at.
+  const isText = TEXT_KEYS.has(key) || /^[^[{"'\n][^\n]*$/.test(text.trimEnd().replace(/^[ \t]+/, ''));
+  return isText ? { [key]: text.trim() } : parsed;
+}
+
+function parseYaml(source: string): Record<string, unknown> | Error {
+  try {
+    const value: unknown = parse(source, { prettyErrors: false, logLevel: 'error' }) ?? {};
+    return isMap(value) ? value : new Error('it has no key: value lines');
+  } catch (error) {
+    return new Error(messageOf(error));
+  }
+}
+
+function countLines(text: string): number {
+  return text.split('\n').length - 1;
+}
