@@ -1,10 +1,14 @@
 // Usage: check.ts CORPUS
-// Validates each package that CORPUS/expected.json lists, and exits 1 if any result differs from it.
+// Validates each package that CORPUS/expected.json lists, and loads the files in CORPUS/agent-files.
+// Exits 1 if any result is not the expected one.
+import { existsSync } from 'node:fs';
 import { chmod, cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { validatePackage } from '@farero/agent-files';
 import { formatDiagnostic } from '@farero/base';
-import { validatePackage, type PackageReport } from '@farero/manifest';
+import type { PackageReport } from '@farero/manifest';
+import { checkAgentFiles } from './agent-files.ts';
 
 const KINDS = {
   skills: 'skill',
@@ -35,6 +39,17 @@ for (const expected of expectations) {
 }
 console.log(`${matches} of ${expectations.length} packages give the expected result.`);
 process.exitCode = matches > 0 && matches === expectations.length ? 0 : 1;
+
+const agentFiles = path.join(corpus, 'agent-files');
+if (existsSync(agentFiles)) {
+  const checked = await checkAgentFiles(agentFiles);
+  const wrong = [...checked].filter(([, problem]) => problem !== undefined);
+  for (const entry of wrong) console.log(entry.join('\n  '));
+  console.log(
+    `${checked.size - wrong.length} of ${checked.size} agent files load with the access that they state.`,
+  );
+  if (wrong.length > 0) process.exitCode = 1;
+}
 
 async function validateWithStandIns(folder: string, standIns?: string[]): Promise<PackageReport> {
   if (standIns === undefined) return validatePackage(folder);

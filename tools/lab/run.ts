@@ -8,5 +8,6 @@ await import('../setup/published-schemas.mjs');
 await runIsolated('tools/lab/vitest.config.js', {
   FARERO_TEST_SHORT: process.env.FARERO_TEST_SHORT,
   FARERO_LAB: labFolder,
+  FARERO_LAB_PLUGIN: process.env.FARERO_LAB_PLUGIN && path.resolve(process.env.FARERO_LAB_PLUGIN),
   FARERO_LAB_PANEL: process.env.FARERO_LAB_PANEL && path.resolve(process.env.FARERO_LAB_PANEL),
 });

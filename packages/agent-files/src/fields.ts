@@ -14,6 +14,12 @@ export class Fields {
     return [...this.#unread];
   }
 
+  /** A copy, in which those of `values` that are defined replace its own. */
+  with(values: Record<string, unknown>): Fields {
+    const defined = Object.entries(values).filter(([, value]) => value !== undefined);
+    return new Fields({ ...this.#values, ...Object.fromEntries(defined) });
+  }
+
   has(key: string): boolean {
     return this.peek(key) !== undefined;
   }

@@ -2,6 +2,7 @@ import { toPointer, type Diagnostic, type JsonDocument, type JsonPath, type Reje
 import type { Component } from './package.ts';
 
 const MAX_ERRORS = 100;
+const SKIPPED = { skill: 'skill', mcpServer: 'server', role: 'role', workflow: 'template' };
 
 export interface Problem {
   code: string;
@@ -66,8 +67,8 @@ export class Findings {
     this.add(diagnostics.map((d) => ({ ...d, severity: 'warning', message: `${d.message} ${consequence}` })));
   }
 
-  skip(kind: 'skill' | 'mcpServer', name: string, diagnostics: readonly Diagnostic[]): void {
-    this.addAsWarnings(diagnostics, `The ${kind === 'skill' ? 'skill' : 'server'} is skipped.`);
+  skip(kind: keyof typeof SKIPPED, name: string, diagnostics: readonly Diagnostic[]): void {
+    this.addAsWarnings(diagnostics, `The ${SKIPPED[kind]} is skipped.`);
     this.components.push({ kind, name, status: 'skipped', reason: diagnostics[0]?.message });
   }
 

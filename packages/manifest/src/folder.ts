@@ -1,23 +1,28 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError, type Diagnostic } from '@farero/base';
 import { isArchive } from './archive/archive.ts';
 import { withUnpacked } from './archive/unpack.ts';
 import { errorAt, Findings } from './findings.ts';
+import { chooseFormat, type PackageFormat } from './format.ts';
 import { invalidPackage } from './invalid-package.ts';
 import type { Package, PackageReport } from './package.ts';
 import { MANIFEST } from './read-manifest.ts';
-import { readPackage } from './read-package.ts';
 import { copyTree } from './tree/copy-tree.ts';
 import { digestTree } from './tree/digest.ts';
 import { listTree } from './tree/list-tree.ts';
 import type { Tree } from './tree/tree.ts';
 
+/** The formats to read besides the portable one. */
+type Formats = readonly PackageFormat[];
+
 const UNREADABLE = new Set(['EACCES', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ENOENT', 'ENOTDIR', 'EPERM']);
 
 /** Checks and digests a folder or an archive. Whatever is wrong with the package is in the report, not thrown. */
-export async function validatePackage(source: string): Promise<PackageReport> {
-  const check = (folder: string): Promise<PackageReport> => withTree(folder, reportOn);
+export async function validatePackage(source: string, formats: Formats = []): Promise<PackageReport> {
+  const check = (folder: string): Promise<PackageReport> =>
+    withTree(folder, formats, (tree, findings) => reportOn(tree, formats, findings));
   return asReport((await isArchive(source)) ? withUnpacked(source, check) : check(source));
 }
 
@@ -26,7 +31,11 @@ export async function validatePackage(source: string): Promise<PackageReport> {
  * files in `dest` even if the folder changes meanwhile. Unless the report has a `package`, discard `dest`.
  * `except` is the real path of a file to leave out.
  */
-export async function snapshotPackage(folder: string, dest: string, except?: string): Promise<PackageReport> {
+export async function snapshotPackage(
+  folder: string,
+  dest: string,
+  { except, formats = [] }: { except?: string; formats?: Formats } = {},
+): Promise<PackageReport> {
   await mkdir(dest, { recursive: true });
   if ((await readdir(dest)).length > 0) {
     throw new FareroError('usage', 'folder-not-empty', `${dest} is not empty.`, {
@@ -34,17 +43,17 @@ export async function snapshotPackage(folder: string, dest: string, except?: str
     });
   }
   return asReport(
-    withTree(folder, async (tree, findings) => {
+    withTree(folder, formats, async (tree, findings) => {
       for (const [file, real] of tree.files) if (real === except) tree.files.delete(file);
-      return reportOn(findings.failed ? tree : await copyTree(tree, dest), findings);
+      return reportOn(findings.failed ? tree : await copyTree(tree, dest), formats, findings);
     }),
   );
 }
 
 /** Reads a package without measuring or hashing its files. Throws if it is invalid. */
-export function loadPackage(folder: string): Promise<Package> {
-  return withTree(folder, async (tree, findings) => {
-    const report = await readPackage(tree, findings);
+export function loadPackage(folder: string, formats: Formats = []): Promise<Package> {
+  return withTree(folder, formats, async (tree, findings) => {
+    const report = await (await chooseFormat(tree, formats)).read(tree, findings);
     if (report.package === undefined) throw invalidPackage(report.diagnostics);
     return report.package;
   });
@@ -52,14 +61,14 @@ export function loadPackage(folder: string): Promise<Package> {
 
 /** The digest of a folder's files, as `sha256:HEX`. It does not read the manifest. */
 export function digestPackage(folder: string): Promise<string> {
-  return withTree(folder, (tree, findings) => {
+  return withTree(folder, undefined, (tree, findings) => {
     if (findings.failed) throw invalidPackage(findings.diagnostics);
     return digestTree(tree);
   });
 }
 
-async function reportOn(tree: Tree, findings: Findings): Promise<PackageReport> {
-  const report = await readPackage(tree, findings);
+async function reportOn(tree: Tree, formats: Formats, findings: Findings): Promise<PackageReport> {
+  const report = await (await chooseFormat(tree, formats)).read(tree, findings);
   return report.package === undefined ? report : { ...report, digest: await digestTree(tree) };
 }
 
@@ -72,11 +81,16 @@ async function asReport(reading: Promise<PackageReport>): Promise<PackageReport>
   }
 }
 
-async function withTree<T>(folder: string, read: (tree: Tree, findings: Findings) => Promise<T>): Promise<T> {
+/** Without `formats`, the folder needs no manifest. */
+async function withTree<T>(
+  folder: string,
+  formats: Formats | undefined,
+  read: (tree: Tree, findings: Findings) => Promise<T>,
+): Promise<T> {
   const root = await findRoot(folder);
   const findings = new Findings();
   try {
-    await requireManifest(root);
+    if (formats) await requireManifest(root, formats);
     return await read(await listTree(root, findings), findings);
   } catch (error) {
     const code = codeOf(error);
@@ -100,11 +114,12 @@ async function findRoot(folder: string): Promise<string> {
 }
 
 // Checked before the walk, so that a large folder named by mistake is refused at once.
-async function requireManifest(root: string): Promise<void> {
+async function requireManifest(root: string, formats: Formats): Promise<void> {
   const names = await readdir(root);
-  if (names.includes(MANIFEST)) return;
+  const others = formats.map(({ manifest }) => manifest);
+  if (names.includes(MANIFEST) || others.some((manifest) => existsSync(path.join(root, manifest)))) return;
   const misnamed = names.find((name) => name.toLowerCase().startsWith(MANIFEST));
   const fix = misnamed === undefined ? 'Add one, or name the folder that holds it.' : `Rename ${misnamed}.`;
-  const message = `The folder has no ${MANIFEST} at its top.`;
+  const message = `The folder has no ${MANIFEST} at its top${others.map((manifest) => `, and no ${manifest}`).join('')}.`;
   throw invalidPackage([errorAt({ file: MANIFEST }, { code: 'missing-manifest', message, fix })]);
 }

@@ -4,6 +4,7 @@ export { unpackArchive, withUnpacked } from './archive/unpack.ts';
 export { readDisplayName } from './display-name.ts';
 export type { Field } from './field.schema.ts';
 export { digestPackage, loadPackage, snapshotPackage, validatePackage } from './folder.ts';
+export * from './format-kit.ts';
 export { invalidPackage } from './invalid-package.ts';
 export { expandRemoteServer, expandStdioServer, type ExpandedStdioServer } from './mcp/expand.ts';
 export type { McpServer, RemoteServer, StdioServer } from './mcp/mcp.schema.ts';

@@ -12,6 +12,8 @@ export interface Package {
   version?: string;
   description?: string;
   displayName?: string;
+  /** Absent for the portable format. */
+  format?: 'claude-code';
   instructions?: string;
   config: Record<string, Field>;
   credentials: Record<string, Credential>;
@@ -37,7 +39,8 @@ export interface PackageReport {
 }
 
 export interface Component {
-  kind: 'skill' | 'mcpServer' | 'command' | 'role' | 'workflow' | 'extension';
+  /** A `feature` is a part of another client's plugin that only that client can run, such as its hooks. */
+  kind: 'skill' | 'mcpServer' | 'command' | 'role' | 'workflow' | 'extension' | 'feature';
   name: string;
   /** `skipped`: malformed, and ignored. `unavailable`: well formed, but it cannot be used here. */
   status: 'available' | 'unavailable' | 'skipped';
@@ -73,6 +76,8 @@ export interface Template extends TemplateOptions {
   /** The first is the root. */
   roles: string[];
   objective?: string;
+  /** The objective of a run that is given no text. Unlike `objective`, a text replaces it. */
+  defaultObjective?: string;
 }
 
 export interface Skill {

@@ -10,6 +10,7 @@ import {
   type Candidate,
 } from './models/availability.ts';
 import { listingOf, type Catalog } from './models/catalog.ts';
+import { makerOf } from './models/maker.ts';
 import { respell } from './models/preferred.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, SkippedModel } from './resolved-role.ts';
@@ -80,6 +81,9 @@ function fromPreferences(
     return { candidates: candidates.map((one) => ({ ...one, level: levels.get(one.choice) })), skipped };
   const withoutModels = withoutList(catalog, role, position);
   const defaults = withoutModels.length > 0 ? withoutModels : providerDefaults(catalog, role);
+  // The nearest thing to a model that is gone is another of its maker.
+  const maker = makerOf(lists[0]?.choices[0]?.model ?? '');
+  defaults.sort((a, b) => Number(b.model.maker === maker) - Number(a.model.maker === maker));
   return { candidates: defaults.map((one) => ({ ...one, level: 'provider' })), skipped };
 }
 

@@ -19,7 +19,8 @@ export type {
 } from '@farero/history';
 export type { ChangedFile, PruneOptions, Pruning, RunChanges, SkippedRun } from '@farero/history';
 export type { Difference, RunCheck, RunDiff, RunVerification } from '@farero/history';
-export { validatePackage, type Component, type PackageReport } from '@farero/manifest';
+export { validatePackage } from '@farero/agent-files';
+export type { Component, PackageReport } from '@farero/manifest';
 export type { NewRole, PlanOptions, SavedRoles, WorkflowListing } from '@farero/planner';
 export type { CommandOutput, ConfigView, Installed, KeyStatus, Review } from '@farero/plugins';
 export type { ProviderListing } from '@farero/providers';

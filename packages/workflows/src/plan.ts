@@ -121,6 +121,8 @@ export interface PlanTemplate {
   description?: string;
   roles: string[];
   objective?: string;
+  /** The objective of a run that is given no text. */
+  defaultObjective?: string;
   /** No run of it starts with an empty change or a missing base. */
   needsChange?: boolean;
 }

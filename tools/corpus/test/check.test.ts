@@ -6,6 +6,9 @@ import { extended, packageFolder } from '../../../packages/manifest/test/fixture
 test('names each package that differs from its expected result, and fails', async () => {
   const corpus = packageFolder({
     'a/plugin.json': extended({ commands: { run: { runtime: 'node', entry: './bin/run.mjs' } } }),
+    'agent-files/claude/reader.md': '---\ntools: Read\n---\nRead.',
+    'agent-files/claude/writer.md': '---\ntools: Edit\n---\nWrite.',
+    'agent-files/plugins/kit/agents/lost.md': 'Its plugin has no manifest.',
     'expected.json': [
       { path: 'a', exit: 0, commands: ['run'], standIn: ['bin/run.mjs'] },
       { path: 'a', exit: 0, commands: ['run'] },
@@ -20,5 +23,7 @@ test('names each package that differs from its expected result, and fails', asyn
   expect(stdout).toContain('exit: expected 0, got 3');
   expect(stdout).toContain('commands: expected [run], got []');
   expect(stdout).toContain('1 of 2 packages');
+  expect(stdout).toContain('claude/writer.md\n  readOnly is false.');
+  expect(stdout).toContain('1 of 3 agent files');
   expect(exitCode).toBe(1);
 });

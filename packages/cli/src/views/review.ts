@@ -3,7 +3,7 @@ import { formatModelChoice, type Review } from '@farero/sdk';
 import prettyBytes from 'pretty-bytes';
 import { dim, facts, line, section, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines } from './diagnostics.ts';
-import { componentRow, packageTitle } from './validation.ts';
+import { componentRow, describeFormat, packageTitle } from './validation.ts';
 import { commandWords } from './words.ts';
 
 const FILES_SHOWN = 40;
@@ -27,6 +27,7 @@ export function reviewView(review: Review, { withFiles = false } = {}): Block[] 
     facts(
       [
         ['Title', review.displayName],
+        ['Format', describeFormat(review.format)],
         ['Source', source],
         ['Digest', digest],
         ['Skills at', review.skillSourceCommit],

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Component, PackageReport } from '@farero/sdk';
+import type { Component, PackageReport, Review } from '@farero/sdk';
 import { bold, dim, facts, green, line, table, yellow, type Block, type Text } from '../output/blocks.ts';
 import { diagnosticLines, excerpt } from './diagnostics.ts';
 
@@ -15,13 +15,27 @@ export function validationView(
     ...excerpt(sources.get(fault.file), fault.line),
   ]);
   if (!accepted) return located;
-  const title = report.package?.displayName;
+  const { displayName: title, format } = report.package ?? {};
   return [
     ...located,
     line(green('✓ '), packageTitle({ name, version }), ' is valid ', dim(digest)),
-    ...(title === undefined ? [] : [facts([['Title', title]], 2)]),
+    ...(title === undefined && format === undefined
+      ? []
+      : [
+          facts(
+            [
+              ['Title', title],
+              ['Format', describeFormat(format)],
+            ],
+            2,
+          ),
+        ]),
     ...(components.length > 0 ? [table(components.map(componentRow), { indent: 2 })] : []),
   ];
+}
+
+export function describeFormat(format: Review['format']): string | undefined {
+  return format && 'a Claude Code plugin: its commands are templates, and its agents are roles';
 }
 
 export function packageTitle({ name, version }: { name: string; version?: string }): Text {

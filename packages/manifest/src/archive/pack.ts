@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { snapshotPackage } from '../folder.ts';
+import type { PackageFormat } from '../format.ts';
 import { invalidPackage } from '../invalid-package.ts';
 import { refuse } from '../tree/entry-checker.ts';
 import { listFiles } from '../tree/list-tree.ts';
@@ -27,6 +28,7 @@ export async function packPackage(
   folder: string,
   out: string,
   check?: (files: readonly PackageFile[]) => Promise<void>,
+  formats?: readonly PackageFormat[],
 ): Promise<Packed> {
   // This also keeps a typo from overwriting one of the package's own files.
   if (!/\.(tgz|tar\.gz)$/i.test(out)) {
@@ -37,7 +39,11 @@ export async function packPackage(
   const earlier = await realpath(out).catch(() => undefined);
   // From a copy, so that the digest is that of the packed bytes even if the folder changes meanwhile.
   return withTemporaryFolder(async (copy) => {
-    const { package: pack, digest, diagnostics } = await snapshotPackage(folder, copy, earlier);
+    const {
+      package: pack,
+      digest,
+      diagnostics,
+    } = await snapshotPackage(folder, copy, { except: earlier, formats });
     if (pack === undefined || digest === undefined) {
       throw invalidPackage(diagnostics, `The package in ${folder}`);
     }

@@ -27,7 +27,7 @@ export async function readMcpServers(tree: Tree, findings: Findings): Promise<Re
   return Object.fromEntries(servers);
 }
 
-function readServer(
+export function readServer(
   document: JsonDocument,
   name: string,
   tree: Tree,

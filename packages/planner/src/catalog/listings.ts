@@ -20,13 +20,14 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
   ];
   return workflows.map((workflow) => {
     const { name, template, selectors } = workflow;
-    const { title, description, objective } = template;
+    const { title, description, objective, defaultObjective } = template;
     const required = requiredRoles(workflow);
     const listing = {
       name,
       title,
       description,
       objective,
+      defaultObjective,
       roles: selectors,
       ...(required.length > 0 && { requiredRoles: required }),
     };
@@ -74,6 +75,8 @@ export interface WorkflowListing {
   title?: string;
   description?: string;
   objective?: string;
+  /** Present if a run needs no text. */
+  defaultObjective?: string;
   roles: string[];
   /** The roles that must report, if the template requires any. */
   requiredRoles?: string[];

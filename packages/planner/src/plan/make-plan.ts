@@ -128,7 +128,7 @@ export async function makePlan(
     config: origin?.config ?? {},
     packages: packages.map((pack) => toPlanPackage(pack, workflow.plugins.includes(pack.pinned))),
     template: workflow.template,
-    objective: composeObjective(workflow.template.objective, options).text,
+    objective: composeObjective(workflow.template, options).text,
     labels,
     workspace,
     pullRequest: input.pullRequest,

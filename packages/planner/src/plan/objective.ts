@@ -1,4 +1,5 @@
 import { FareroError } from '@farero/base';
+import type { Plan } from '@farero/workflows';
 import type { PlanOptions } from './plan-options.ts';
 
 /** Such as `<describe the task>`, but neither `Array<string>` nor a tag in backticks. */
@@ -10,6 +11,8 @@ export interface ObjectiveOptions extends Pick<PlanOptions, 'text' | 'objective'
   askText?: (placeholder: string | undefined) => Promise<string>;
 }
 
+type TemplateText = Pick<Plan['template'], 'objective' | 'defaultObjective'>;
+
 export interface Objective {
   text: string;
   /** Present if the text is blank or has an unfilled placeholder. */
@@ -20,16 +23,15 @@ export const placeholdersIn = (text: string): string[] => [
   ...new Set(text.match(new RegExp(PLACEHOLDER, 'gu'))),
 ];
 
-export function composeObjective(
-  fromTemplate: string | undefined,
-  { text, objective }: ObjectiveOptions,
-): Objective {
+export function composeObjective(template: TemplateText, { text, objective }: ObjectiveOptions): Objective {
   const given = isBlank(text) ? undefined : text;
-  const start = objective ?? fromTemplate ?? '';
+  const start = objective ?? template.objective ?? '';
   // Only a template has placeholders: the user's own objective may hold markup.
   const placeholders = objective === undefined ? placeholdersIn(start) : [];
   const [placeholder, another] = placeholders;
 
+  if (given === undefined && isBlank(start) && template.defaultObjective)
+    return { text: template.defaultObjective };
   if (given === undefined)
     return { text: start, gap: isBlank(start) || placeholder ? { placeholder } : undefined };
   if (placeholder === undefined) return { text: isBlank(start) ? given : `${start}\n\n${given}` };
@@ -46,14 +48,11 @@ export function composeObjective(
   return { text: start.split(placeholder).join(given) };
 }
 
-export async function requireObjective(
-  fromTemplate: string | undefined,
-  options: ObjectiveOptions,
-): Promise<string> {
-  let objective = composeObjective(fromTemplate, options);
+export async function requireObjective(template: TemplateText, options: ObjectiveOptions): Promise<string> {
+  let objective = composeObjective(template, options);
   if (objective.gap && options.askText) {
     const text = await options.askText(objective.gap.placeholder);
-    objective = composeObjective(fromTemplate, { objective: options.objective, text });
+    objective = composeObjective(template, { objective: options.objective, text });
   }
   if (objective.gap) {
     const { placeholder } = objective.gap;

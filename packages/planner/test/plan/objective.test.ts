@@ -15,7 +15,7 @@ test.each([
   ['Do <this>.', { objective: 'Fix the <title> tag.' }, 'Fix the <title> tag.'],
   ['Do <this>.', { text: 'the <b> tag' }, 'Do the <b> tag.'],
 ])('%j with %j becomes %j', async (template, options, expected) => {
-  expect(await requireObjective(template, options)).toBe(expected);
+  expect(await requireObjective({ objective: template }, options)).toBe(expected);
 });
 
 test.each([
@@ -25,7 +25,7 @@ test.each([
   ['Review it.', { objective: '\n' }],
   ['From <here> to <there>.', { text: 'x' }],
 ])('%j with %j is a usage error', async (template, options) => {
-  await expect(requireObjective(template, options)).rejects.toMatchObject({
+  await expect(requireObjective({ objective: template }, options)).rejects.toMatchObject({
     status: 'usage',
     code: 'objective-needed',
   });
@@ -33,5 +33,7 @@ test.each([
 
 test('a person is asked for a placeholder by its name', async () => {
   const askText = async (placeholder) => `an answer to ${placeholder}`;
-  expect(await requireObjective('Give <the task>.', { askText })).toBe('Give an answer to <the task>.');
+  expect(await requireObjective({ objective: 'Give <the task>.' }, { askText })).toBe(
+    'Give an answer to <the task>.',
+  );
 });

@@ -109,6 +109,7 @@ export function availabilityOf(
       return reason === undefined ? AVAILABLE : unavailable(reason);
     }
     case 'extension':
+    case 'feature':
       return AVAILABLE;
   }
 }

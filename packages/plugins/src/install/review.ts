@@ -7,6 +7,7 @@ import {
   type Component,
   type Credential,
   type McpServer,
+  type Package,
   type PackageRole,
   type Template,
 } from '@farero/manifest';
@@ -21,6 +22,7 @@ type Named<T> = { name: string } & T;
 export interface Review {
   name: string;
   displayName?: string;
+  format?: Package['format'];
   version?: string;
   digest: string;
   source: string;
@@ -66,6 +68,7 @@ export async function buildReview(
   return {
     name,
     displayName: pack.displayName,
+    format: pack.format,
     version,
     digest,
     source,

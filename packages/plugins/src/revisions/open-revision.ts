@@ -1,5 +1,6 @@
+import { loadPackage } from '@farero/agent-files';
 import { FareroError, hasCode, quote } from '@farero/base';
-import { digestPackage, loadPackage } from '@farero/manifest';
+import { digestPackage } from '@farero/manifest';
 import { findRevision, revisionRemoved, type Engine, type Revision } from '@farero/store';
 import { findDataOwner } from '../data/data-owner.ts';
 import { readSkillSourceCommit } from '../sources/skill-source-commit.ts';

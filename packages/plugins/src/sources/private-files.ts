@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { CLAUDE_MANIFEST } from '@farero/agent-files';
 import { FareroError, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
 import { execGit, hasGit, type RunResult } from '@farero/sandbox';
@@ -23,7 +24,7 @@ export async function refusePrivateFiles(folder: string, files: readonly Package
   const paths = files.map((file) => file.path);
   const ignored = await listIgnored(folder, paths);
   // If even the manifest is ignored, the whole package is a build's output.
-  if (ignored.has('plugin.json')) return;
+  if (ignored.has(paths.includes('plugin.json') ? 'plugin.json' : CLAUDE_MANIFEST)) return;
   const isIgnored = (file: string): boolean => ignored.has(file.normalize());
   // A folder with a tracked file is source code, whatever its name. Placeholders such as `.gitkeep` do not count.
   const sources = new Set(foldersOf(paths.filter((file) => !isIgnored(file) && !/\/\.git\w+$/.test(file))));

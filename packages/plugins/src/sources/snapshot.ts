@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { snapshotPackage, validatePackage } from '@farero/agent-files';
 import { FareroError, type Diagnostic } from '@farero/base';
-import { invalidPackage, snapshotPackage, validatePackage, type PackageReport } from '@farero/manifest';
+import { invalidPackage, type PackageReport } from '@farero/manifest';
 import type { CommittedFiles } from '@farero/sandbox';
 import {
   explainStoreFailure,

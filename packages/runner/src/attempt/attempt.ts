@@ -109,7 +109,12 @@ export class Attempt {
       this.#environment.startServers(signal, (text) => this.#transcribe({ type: 'warning', text })),
     ));
     const instructions = [
-      writeInstructions(run.plan, this.role, this.#environment.place),
+      writeInstructions(
+        run.plan,
+        this.role,
+        this.#environment.place,
+        this.#host.resources.packages.map(({ pinned }) => pinned),
+      ),
       servers?.instructions,
     ]
       .filter(Boolean)

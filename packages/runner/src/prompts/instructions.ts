@@ -1,13 +1,20 @@
 import { headOf } from '@farero/base';
+import type { PinnedPackage } from '@farero/plugins';
 import { parseSelector, shortName } from '@farero/roles';
 import { delegatesOf, hasMembers, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
 import { describeSandbox, describeWorkspace, type Place } from './access.ts';
+import { describeSkillFolders, roleText } from './plugin-text.ts';
 import { describePullRequest } from './pull-request.ts';
 
 const MAX_DESCRIPTION_CHARS = 300;
 
 /** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
-export function writeInstructions(plan: Plan, role: PlanRole, place: Place): string {
+export function writeInstructions(
+  plan: Plan,
+  role: PlanRole,
+  place: Place,
+  packages: readonly PinnedPackage[],
+): string {
   const owner = plan.packages.find(({ name }) => name === parseSelector(role.selector).package);
   const preamble = [
     '# This run',
@@ -22,8 +29,9 @@ export function writeInstructions(plan: Plan, role: PlanRole, place: Place): str
     owner &&
       `Read the skills, commands and configuration of the package with plugin_guide, plugin "${owner.name}".`,
     describePlugins(plan),
+    describeSkillFolders(packages),
   ];
-  const own = role.instructions === '' ? [] : ['# Your role', role.instructions];
+  const own = role.instructions === '' ? [] : ['# Your role', roleText(plan, role, packages)];
   const shared =
     owner?.instructions === undefined ? [] : [`# From the package ${owner.name}`, owner.instructions];
   return [...preamble, ...own, ...shared].filter(Boolean).join('\n\n');

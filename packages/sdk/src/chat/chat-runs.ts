@@ -49,7 +49,7 @@ export async function startChatRun(context: Context, task: ChatTask, earlier: st
     await continueRun(context, continues, prompt, { detach: true, limits: plan.limits, onWarning });
     return;
   }
-  const objective = await requireObjective(undefined, { objective: prompt });
+  const objective = await requireObjective({}, { objective: prompt });
   const roles: Plan['roles'] = [withMaker(root, maker)];
   await startRun(context, { plan: { ...plan, objective, roles }, resources }, { detach: true, onWarning });
 }

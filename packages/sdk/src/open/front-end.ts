@@ -39,10 +39,10 @@ function frontEndOf(context: Context): FrontEnd {
     cwd: engine.cwd,
     plugins: {
       ...farero.plugins,
-      validate: async (source) => (await import('@farero/manifest')).validatePackage(source),
+      validate: async (source) => (await import('@farero/agent-files')).validatePackage(source),
       pack: async (folder, out) => {
         const { refusePrivateFiles } = await import('@farero/plugins');
-        return (await import('@farero/manifest')).packPackage(folder, out, (files) =>
+        return (await import('@farero/agent-files')).packPackage(folder, out, (files) =>
           refusePrivateFiles(folder, files),
         );
       },

@@ -52,7 +52,7 @@ export async function continueRun(
     continues,
     repeats: undefined,
     fixes: undefined,
-    objective: await requireObjective(undefined, { objective: text }),
+    objective: await requireObjective({}, { objective: text }),
     workspace,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
     requirements: {

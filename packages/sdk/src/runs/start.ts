@@ -28,7 +28,7 @@ export async function startWorkflow(
   const choices = post ? { ...options, findings: true } : options;
   const { plan, resources, missingChange } = await makePlan(context.engine, target, choices);
   if (missingChange) throw missingChange;
-  const objective = await requireObjective(plan.template.objective, options);
+  const objective = await requireObjective(plan.template, options);
   const start = (): Promise<RunView> =>
     startRun(context, { plan: { ...plan, objective }, resources }, options);
   return post ? (await import('./post.ts')).startAndPost(context, plan, options, start) : start();

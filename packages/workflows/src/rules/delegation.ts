@@ -46,10 +46,21 @@ export function delegate(draft: Draft, parent: LiveTask, request: Delegation): R
   return { task };
 }
 
+/** The closest spelling first. The text of a Claude Code plugin names an agent by its title, or as `plugin:agent`. */
+const SPELLINGS: ((role: PlanRole) => string | undefined)[] = [
+  ({ selector }) => selector,
+  ({ selector }) => shortName(selector),
+  ({ selector }) => selector.replace('/', ':'),
+  ({ title }) => title,
+  ({ selector, title }) => title && `${selector.slice(0, selector.indexOf('/'))}:${title}`,
+];
+
 function pickRole(allowed: PlanRole[], name: string): PlanRole | undefined {
-  const exact = allowed.find((role) => role.selector === name);
-  const bare = allowed.filter((role) => shortName(role.selector) === name);
-  return exact ?? (bare.length === 1 ? bare[0] : undefined);
+  for (const spell of SPELLINGS) {
+    const matches = allowed.filter((role) => spell(role) === name);
+    if (matches.length > 0) return matches.length === 1 ? matches[0] : undefined;
+  }
+  return undefined;
 }
 
 function refuseRole(allowed: PlanRole[]): Reply {

@@ -58,9 +58,9 @@ function Template({ template }: { template: WorkflowListing }): ReactNode {
           {template.description && <p className="muted">{template.description}</p>}
           <textarea
             aria-label="Objective"
-            placeholder="What should the team do?"
+            placeholder={template.defaultObjective ?? 'What should the team do?'}
             rows={4}
-            required
+            required={template.defaultObjective === undefined}
             value={objective ?? template.objective ?? ''}
             onChange={({ target: { value } }) =>
               setObjective(value === template.objective ? undefined : value)

@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { validatePackage } from '@farero/agent-files';
 import { FareroError } from '@farero/base';
-import { invalidPackage, listFiles, validatePackage, withUnpacked } from '@farero/manifest';
+import { invalidPackage, listFiles, withUnpacked } from '@farero/manifest';
 import { checksumOf } from '../archives.ts';
 import { refuseSecretFiles } from '../private-files.ts';
 import type { Entry } from './index.schema.ts';

@@ -31,7 +31,7 @@ export async function fixRun(
   const text = writeFixRequest(id, chooseFindings(run, findings));
   const { plan, resources, missingChange } = await planFix(context.engine, run, options);
   if (missingChange) throw missingChange;
-  const objective = await requireObjective(plan.template.objective, { text });
+  const objective = await requireObjective(plan.template, { text });
   return startRun(context, { plan: { ...plan, objective }, resources }, options);
 }
 
