@@ -116,11 +116,17 @@ test('MCP servers are respelt in the portable format, and held to its rules', as
   expect(report.package.mcpServers).toEqual({
     local: {
       type: 'stdio',
+      usesDefaults: true,
       command: './bin/serve',
       args: ['${PLUGIN_DATA}/db', '${size:-5}'],
       env: { CLAUDE_PLUGIN_ROOT: '${PLUGIN_ROOT}', CLAUDE_PLUGIN_DATA: '${PLUGIN_DATA}' },
     },
-    far: { type: 'streamable-http', url: 'https://notes.example/mcp', headers: { Key: '${token}' } },
+    far: {
+      type: 'streamable-http',
+      url: 'https://notes.example/mcp',
+      headers: { Key: '${token}' },
+      usesDefaults: true,
+    },
   });
   expect(statuses(report, 'mcpServer')).toMatchObject({ plain: 'skipped', project: 'unavailable' });
 });

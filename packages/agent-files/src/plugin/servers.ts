@@ -18,7 +18,7 @@ export async function readServers(plugin: Plugin): Promise<Record<string, McpSer
     }
     const document: JsonDocument = { file, value: { mcpServers: { [name]: server } }, lineOf: () => 1 };
     const read = readServer(document, name, tree);
-    if (read.ok) servers.set(name, read.value);
+    if (read.ok) servers.set(name, { ...read.value, usesDefaults: true });
     // The respelt server has no lines.
     else
       findings.skip(
