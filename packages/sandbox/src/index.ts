@@ -64,3 +64,4 @@ export { openCommit, type CommittedFiles } from './git/committed-files.ts';
 export { CommitFetcher } from './remote/commit-fetcher.ts';
 export { findRemote } from './remote/find-remote.ts';
 export { RemoteCheckout } from './remote/remote-checkout.ts';
+export { RepositoryFiles, type Reached } from './repository-files/repository-files.ts';

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, isWithin, withoutSecrets } from '@farero/base';
+import { FareroError, hasCode, isWithin, withoutSecrets } from '@farero/base';
 import { gitErrorOf, resolveRef, runGit, runRaw, tryGit, withoutFilters, type Git } from '../git/git.ts';
 import { formatOfId } from '../git/objects.ts';
 import { realPathOf } from '../paths.ts';
@@ -51,6 +51,13 @@ export class RemoteCheckout {
     this.#git = { cwd: root, env: process.env };
     this.#pinned = pinned;
     this.#branch = branch;
+  }
+
+  /** Fetches a commit of another branch, if the remote has it. */
+  async tryFetch(commit: string): Promise<void> {
+    await this.#online('fetch', ['--no-tags'], [commit]).catch((error: unknown) => {
+      if (!hasCode(error, 'fetch-failed')) throw error;
+    });
   }
 
   /** Moves on to the work that has been pushed so far, and gives the workspace as it then is. */

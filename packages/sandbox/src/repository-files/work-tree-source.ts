@@ -1,0 +1,82 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, relative } from 'node:path';
+import { readIncludeRules, toolFolderAt } from '../freeze/ignored-files.ts';
+import { recordsOf, runGit, type Git } from '../git/git.ts';
+import { ifAccessible, namesIn, realPathOf, statsOf } from '../paths.ts';
+import { childOf, isInside } from '../raw-paths.ts';
+import { exclusionTest, walkFiles } from '../walk-files.ts';
+import { topOf, type Workspace } from '../workspace/workspace.ts';
+import type { FileSource, SizedFile } from './file-source.ts';
+
+/** A folder that is no repository may be anything, such as a whole disk. */
+const MAX_WALKED_ENTRIES = 10_000;
+
+/** `workspace` must be one whose git settings no agent can write. Nothing in the `hidden` folders is read. */
+export async function openWorkTreeSource(workspace: Workspace, hidden: string[]): Promise<FileSource> {
+  const top = topOf(workspace);
+  const git: Git = { cwd: top, env: process.env };
+  const isExcluded = exclusionTest(top, hidden);
+  const paths = workspace.root === undefined ? walkPlainFolder(top, isExcluded) : await listNotIgnored(git);
+  let listed: Set<string> | undefined;
+  let ignoredByBase: Promise<{ excluded: string[] }> | undefined;
+  const isOfTool = (path: string): boolean =>
+    toolFolderAt(join(top, path)) !== undefined && !paths.some((other) => isInside(path, other));
+  return {
+    top,
+    paths,
+    kindOf(path) {
+      const stats = statsOf(join(top, path));
+      if (stats?.isFile()) return stats.mode & constants.S_IXUSR ? 'program' : 'file';
+      return stats?.isDirectory() ? 'folder' : stats?.isSymbolicLink() ? 'link' : undefined;
+    },
+    namesIn: (folder) => namesIn(join(top, folder)).filter((name) => !isOfTool(childOf(folder, name))),
+    readLink: (path) => Promise.resolve(readlinkSync(join(top, path))),
+    isHidden: (path) => isExcluded(join(top, path)),
+    async isIgnored(path) {
+      if (workspace.root === undefined) return false;
+      if (!(listed ??= new Set(paths)).has(path)) return true;
+      // A change under review could take `.env` out of `.gitignore`.
+      const { excluded } = await (ignoredByBase ??= readIncludeRules(git, workspace, tmpdir()));
+      return excluded.some((other) => isInside(other, path));
+    },
+    measure: (files) =>
+      Promise.resolve(files.map((path) => ({ path, size: statsOf(join(top, path))?.size ?? 0 }))),
+    read(files) {
+      const contents = new Map<string, Uint8Array>();
+      for (const file of files) {
+        const bytes = ifAccessible(() => readUnlinked(top, file));
+        if (bytes !== undefined) contents.set(file.path, bytes);
+      }
+      return Promise.resolve(contents);
+    },
+  };
+}
+
+async function listNotIgnored(git: Git): Promise<string[]> {
+  const lists = await Promise.all([
+    runGit(git, ['ls-files', '-z', '--cached', '--recurse-submodules']),
+    runGit(git, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  return lists.flatMap(recordsOf);
+}
+
+function walkPlainFolder(top: string, isExcluded: (path: string) => boolean): string[] {
+  let walked = 0;
+  const skip = (path: string): boolean =>
+    (walked += 1) > MAX_WALKED_ENTRIES || isExcluded(path) || /^(\.git|node_modules)$/.test(basename(path));
+  return [...walkFiles(top, skip)].map((path) => relative(top, path));
+}
+
+/** Another run's agent may have put a link or a pipe on the way since the path was checked, so the open file is checked. */
+function readUnlinked(top: string, { path, size }: SizedFile): Uint8Array | undefined {
+  const file = join(top, path);
+  const opened = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(opened);
+    const real = realPathOf(process.platform === 'linux' ? `/proc/self/fd/${opened}` : file);
+    return real === file && stats.isFile() && stats.size <= size ? readFileSync(opened) : undefined;
+  } finally {
+    closeSync(opened);
+  }
+}
