@@ -48,7 +48,7 @@ export interface LaunchOptions {
   sandbox?: SandboxPolicy;
   /** Where the engine can read what the agent finds at `cwd`, if that is a copy. */
   filesAt?: string;
-  /** In place of the rules files in the workspace, which the agent must then not load. */
+  /** Present if the rules are another commit's. The agent must then load no rules file or skill from the workspace. */
   pinnedRules?: PlanRules;
   /** Called just before the process starts, and again when it exits. */
   onLaunch?: (launch: LaunchReport) => void;

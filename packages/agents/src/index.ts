@@ -15,4 +15,3 @@ export { ENGINE_TOOLS, FINDINGS_HEADING, MAX_TOOL_WAIT_MS, PAGING } from './engi
 export { environmentOf, knownAgentOf } from './environment.ts';
 export type { Provider } from './provider.ts';
 export type { TranscriptEntry } from './transcript-entry.ts';
-export { MAX_RULES_CHARS, RULES_FILES } from './profiles/repository-rules.ts';

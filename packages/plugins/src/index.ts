@@ -9,6 +9,8 @@ export { configurePackage, type ConfigChange, type ConfigView } from './config/c
 export { prepareStdioServer } from './data/prepare-stdio.ts';
 export { commandAvailability, USER_CALLER, type Caller } from './guide/availability.ts';
 export { readGuide, type Guide, type GuideRequest } from './guide/guide.ts';
+export { REPOSITORY_PLUGIN, type RepositorySkill } from './guide/repository-skills.ts';
+export { readRunGuide } from './guide/run-guide.ts';
 export { inspectPackage } from './install/inspect.ts';
 export type * from './install/install-options.ts';
 export { installPackage, rollBackPackage, updatePackage } from './install/install.ts';

@@ -41,7 +41,7 @@ export interface Plan extends Partial<Omit<Grants, 'writable'>>, Pick<Grants, 'w
   projectFile?: string;
   /** The commit that the project file was read from, or looked for in. Absent if that was the work tree. */
   projectRef?: string;
-  /** If absent, agents get the rules files of their workspace. */
+  /** If absent, agents get the rules that the workspace has when the run begins. */
   rules?: PlanRules;
   limits: Limits;
   /** By `provider/model`. Tokens are priced at these rates until their agent reports a cost. */
@@ -146,12 +146,31 @@ export interface PlanWorkspace {
   remote?: { name: string; url: string };
 }
 
-/** The repository's rules files, such as `AGENTS.md`, as they are in a commit that the change does not control. */
-export interface PlanRules {
+/** What agents are given of a repository's rules files, such as `AGENTS.md`. Paths are from its top. */
+export interface Rules {
+  files: RulesFile[];
+  /** Files that apply as well, but whose text is not given. `more` means that the list was cut. */
+  unread?: { paths: string[]; more?: true };
+  /** The rules files of other folders. */
+  elsewhere?: { paths: string[]; more?: true };
+}
+
+export interface RulesFile {
+  folder: string;
+  name: string;
+  text: string;
+  /** `text` is only its beginning. */
+  cut?: true;
+  /** Patterns of the only files that it applies to. */
+  paths?: string[];
+  /** Another rules file names it with `@`. */
+  imported?: true;
+}
+
+/** The rules as they are in a commit that the change does not control. */
+export interface PlanRules extends Rules {
   /** Absent if there is no such commit, and so no rules. */
   commit?: string;
-  /** From the top down to the working folder. `folder` is from the top, and a long text is cut. */
-  files: { folder: string; name: string; text: string }[];
 }
 
 /** A pull request on GitHub, as it was when the run started. Its author wrote `title` and `body`. */

@@ -103,6 +103,30 @@ test('a worker has the packages that come with farero', async () => {
   expect(run).toMatchObject({ status: 'completed', plan: { packages: [{ source: 'bundled' }] } });
 });
 
+test('a worker gets an added package, and the rules and skills of a base that has moved on', async () => {
+  const cluster = await createCluster();
+  const skill = (name) => `---\nname: ${name}\ndescription: A skill.\n---\nSteps to ${name}.`;
+  const kit = { 'plugin.json': manifest(PANEL, { name: 'kit' }), 'skills/count/SKILL.md': skill('count') };
+  const commit = await (await createUpstream(cluster, 'acme/kit')).commit(kit);
+  await cluster.ok(['plugins', 'install', `github:acme/kit@${commit}`, '--yes']);
+  await cluster.git('switch', 'main');
+  cluster.write('AGENTS.md', 'Use tabs.');
+  cluster.write('.agents/skills/release/SKILL.md', skill('release'));
+  await cluster.git('add', '.');
+  await cluster.git('commit', '-m', 'Add rules');
+  await cluster.git('push', 'origin', 'main');
+  await cluster.git('switch', 'change');
+  await cluster.addWorker();
+
+  const lead = await cluster.start(['--plugin', 'kit', '--project-ref', 'main']).working('lead');
+  expect(lead.prompt).toContain('Use tabs.');
+  for (const [plugin, name] of Object.entries({ kit: 'count', '.repository': 'release' }))
+    expect((await lead.call('plugin_guide', { plugin, skill: name })).instructions).toBe(skill(name));
+  expect((await lead.sh(`${lead.prompt.match(/`(git show \w+:)PATH`/)[1]}AGENTS.md`)).stdout).toBe(
+    'Use tabs.',
+  );
+});
+
 test('what workers could not get is refused with the fix, and an unreachable server exits 5', async () => {
   const team = await createTeam();
   const refusal = async (source = 'team') => {

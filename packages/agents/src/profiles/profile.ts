@@ -75,8 +75,6 @@ export interface Setup {
   mode?: string;
   /** Set on each new session, so that the agent does not ask a model for a title. */
   title?: string;
-  /** The text of the repository's rules files, if the agent does not read them. It follows the instructions. */
-  rules?: string;
   /** What the profile passes to the agent itself, and is therefore not sent over ACP. */
   provides?: { instructions?: boolean; tools?: boolean; effort?: boolean };
   /** Classifies an error that `failureOfError` would get wrong. */

@@ -35,10 +35,10 @@ export async function startSession(
 async function openSession(
   connection: Connection,
   options: ConversationOptions,
-  { clientMeta, sessionMeta, sessionCwd, rules, provides: gives }: Setup,
+  { clientMeta, sessionMeta, sessionCwd, provides: gives }: Setup,
 ): Promise<StartedSession> {
   const { cwd, resume, tools } = options;
-  const instructions = [gives?.instructions ? '' : options.instructions, rules].filter(Boolean).join('\n\n');
+  const instructions = gives?.instructions ? '' : options.instructions;
   const capabilities = await initialize(connection, clientMeta);
   const request: NewSessionRequest = {
     cwd: sessionCwd ?? cwd,

@@ -213,7 +213,7 @@ test('a sparse checkout still gives the whole commit', async () => {
 test("the rules are the base's, even after it has merged the commit, and --project-ref names others", async () => {
   const team = await createTeam({ roles: READER });
   const commitRules = async (text) => {
-    for (const file of ['AGENTS.md', 'app/CLAUDE.md']) team.write(file, text);
+    for (const file of ['AGENTS.md', 'app/CLAUDE.md']) team.write(file, `${text} ${file}`);
     await team.git('add', '.');
     await team.git('commit', '-m', text);
   };
@@ -223,7 +223,9 @@ test("the rules are the base's, even after it has merged the commit, and --proje
   await commitRules('Old');
   await team.git('switch', '-C', 'change');
   await commitRules('New');
-  const [before, after] = ['Old', 'New'].map((text) => `,AGENTS.md,${text} app,CLAUDE.md,${text}`);
+  const [before, after] = ['Old', 'New'].map(
+    (text) => `,AGENTS.md,${text} AGENTS.md app,CLAUDE.md,${text} app/CLAUDE.md`,
+  );
   expect([await rules(), await rules('--project-ref', 'main')]).toEqual([undefined, before]);
   expect(await rules('--head', 'change', '--project-ref', 'change')).toBe(after);
   expect(await rules('--head', 'change')).toBe(before);

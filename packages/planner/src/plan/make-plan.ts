@@ -121,7 +121,7 @@ export async function makePlan(
   const needsClone = workflow.worktree === true || (workspace.head !== undefined && writes);
   // A form sends `false` for a box that was left alone, which must not undo that.
   const worktree = needsClone || (options.worktree ?? (isRemote && writes));
-  const rules = await pinRules(workspace, input.projectRef);
+  const rules = await pinRules(workspace, input.projectRef, warn);
   const asked: Plan = {
     workflow: workflow.name,
     revision: origin?.pinned.digest ?? null,

@@ -3,7 +3,7 @@ import type { Command } from '@farero/manifest';
 import type { Engine, TicketHolder } from '@farero/store';
 import type { GuidePackage } from '../config/config.ts';
 import type { Caller } from '../guide/availability.ts';
-import type { Guide, GuideRequest } from '../guide/guide.ts';
+import type { GuideRequest } from '../guide/guide.ts';
 import type { CommandEnvironment } from './launch.ts';
 import type { RunningCommands } from './running-commands.ts';
 
@@ -17,7 +17,7 @@ export interface PackageToolContext {
   commands: RunningCommands;
   /** Aborts when the agent no longer waits for the result. */
   signal: AbortSignal;
-  guide(request: GuideRequest): Promise<Guide>;
+  guide(request: GuideRequest): Promise<object>;
   open(plugin: string): Promise<GuidePackage | undefined>;
   environment(command: Command): Promise<CommandEnvironment>;
 }

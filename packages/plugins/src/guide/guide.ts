@@ -4,7 +4,7 @@ import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import type { Caller } from './availability.ts';
 import { readCatalog, type PackageCatalog } from './catalog.ts';
 import { pageSizeOf } from './page.ts';
-import { readSkillPage, type SkillPage } from './skill-page.ts';
+import { readPackageSkill, type PageRequest, type SkillPage } from './skill-page.ts';
 
 /** The arguments of `plugin_guide`. */
 export interface GuideRequest {
@@ -35,24 +35,22 @@ export async function readGuide(
   request: GuideRequest,
   caller: Caller,
 ): Promise<Guide> {
-  const { plugin, skill, file, offset = 0 } = request;
   const size = pageSizeOf(request.max_chars);
-  if (skill !== undefined) {
-    const found = findPackage(packages, plugin);
-    const identity = identify(found.pinned);
-    return {
-      ...identity,
-      ...(await readSkillPage(found, { skill, file, offset, size, beside: identity }, caller)),
-    };
-  }
-  if (file !== undefined || offset !== 0) {
-    throw new FareroError('usage', 'missing-skill', 'file and offset apply to a skill, and none is named.', {
-      hint: 'Add skill, or leave them out to read the catalog.',
-    });
-  }
-  if (plugin === undefined) return { plugins: packages.map(({ pinned }) => summarize(pinned)) };
-  const found = findPackage(packages, plugin);
+  const page = pageRequestOf(request);
+  if (page === undefined && request.plugin === undefined)
+    return { plugins: packages.map(({ pinned }) => summarize(pinned)) };
+  const found = findPackage(packages, request.plugin);
+  if (page !== undefined) return readPackageSkill(found, page, caller, identify(found.pinned));
   return { ...summarize(found.pinned), config: found.config, ...(await readCatalog(found, caller, size)) };
+}
+
+/** Undefined if the request is for a list or a catalog. */
+export function pageRequestOf({ skill, file, offset = 0, max_chars }: GuideRequest): PageRequest | undefined {
+  if (skill !== undefined) return { skill, file, offset, size: pageSizeOf(max_chars) };
+  if (file === undefined && offset === 0) return undefined;
+  throw new FareroError('usage', 'missing-skill', 'file and offset apply to a skill, and none is named.', {
+    hint: 'Add skill, or leave them out to read the catalog.',
+  });
 }
 
 export function handleOf({ name, digest }: Pick<PinnedPackage, 'name' | 'digest'>): string {

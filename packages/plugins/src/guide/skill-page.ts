@@ -24,44 +24,53 @@ interface FileText {
   text: string;
 }
 
-interface PageRequest {
+export interface PageRequest {
   skill: string;
   file: string | undefined;
   offset: number;
   size: number;
-  /** What else the result holds. */
-  beside: object;
 }
 
 /** A skill that this caller cannot use can still be read. Each page says why it is unavailable. */
-export async function readSkillPage(
+export function readPackageSkill<Identity extends object>(
   subject: GuidePackage,
   request: PageRequest,
   caller: Caller,
-): Promise<SkillPage> {
-  const { pinned } = subject;
-  const folder = path.join(pinned.folder, findSkill(pinned.package, request.skill).folder);
-  const files = (await listFiles(folder)).map((found) => found.path);
-  const file = findSkillFile(request.file ?? SKILL_FILE, files);
-  const about = {
-    skill: request.skill,
-    ...availabilityOf(subject, 'skill', request.skill, caller),
-    ...(request.file === undefined && request.offset === 0 && firstPageFields(pinned.package, files)),
-  };
-  const whole = await readSkillFile(folder, file);
-  const { text, position } = requestedPage(whole, request.offset, request.size, {
-    ...request.beside,
-    ...about,
-    file,
-  });
-  return { ...about, ...position, ...(request.file === undefined ? { instructions: text } : { file, text }) };
+  identity: Identity,
+): Promise<Identity & SkillPage> {
+  const { folder: top, package: pack } = subject.pinned;
+  const folder = path.join(top, findSkill(pack, request.skill).folder);
+  const about = { ...identity, ...availabilityOf(subject, 'skill', request.skill, caller) };
+  return readSkillPage({ folder, packageInstructions: pack.instructions }, request, about);
 }
 
-function firstPageFields(pack: Package, files: string[]): Omit<SkillText, 'instructions'> {
+/** Each page also holds `about`. */
+export async function readSkillPage<About extends Availability>(
+  { folder, packageInstructions }: { folder: string; packageInstructions?: string },
+  request: PageRequest,
+  about: About,
+): Promise<About & SkillPage> {
+  const files = (await listFiles(folder)).map((found) => found.path);
+  const file = findSkillFile(request.file ?? SKILL_FILE, files);
+  const isFirst = request.file === undefined && request.offset === 0;
+  const beside = {
+    ...about,
+    skill: request.skill,
+    ...(isFirst && { packageInstructions, ...listOthers(files) }),
+  };
+  const whole = await readSkillFile(folder, file);
+  const { text, position } = requestedPage(whole, request.offset, request.size, { ...beside, file });
+  return {
+    ...beside,
+    ...position,
+    ...(request.file === undefined ? { instructions: text } : { file, text }),
+  };
+}
+
+function listOthers(files: string[]): Pick<SkillText, 'files' | 'filesNote'> {
   const others = files.filter((other) => other !== SKILL_FILE);
   const unlisted = others.length - MAX_FILES_LISTED;
   return {
-    packageInstructions: pack.instructions,
     files: others.slice(0, MAX_FILES_LISTED),
     ...(unlisted > 0 && {
       filesNote: `${unlisted} more files are not listed. They too can be read by path.`,

@@ -24,6 +24,7 @@ import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } f
 import { Places } from '../findings/places.ts';
 import type { Place } from '../prompts/access.ts';
 import { digestOf, readContents } from '../workspace/file-contents.ts';
+import type { Guidance } from '../workspace/repository-guidance.ts';
 import { setupFailure, TaskClones } from '../workspace/task-clones.ts';
 import type { AttemptHost } from './attempt-host.ts';
 import { WriteDetector } from './write-detector.ts';
@@ -108,6 +109,13 @@ export class AttemptEnvironment {
       stored,
       original: run.plan.workspace,
       hidden: engine.home.folder,
+    });
+  }
+
+  /** The repository's rules and skills. */
+  guidance(): Promise<Guidance> {
+    return this.#host.sandboxes.guidance().catch((error: unknown) => {
+      throw setupFailure(error);
     });
   }
 

@@ -108,12 +108,14 @@ export class Attempt {
     const servers = (this.#servers ??= await this.#watchdog.suspendDuring(() =>
       this.#environment.startServers(signal, (text) => this.#transcribe({ type: 'warning', text })),
     ));
+    const guidance = await this.#watchdog.suspendDuring(() => this.#environment.guidance());
     const instructions = [
       writeInstructions(
         run.plan,
         this.role,
         this.#environment.place,
         this.#host.resources.packages.map(({ pinned }) => pinned),
+        guidance,
       ),
       servers?.instructions,
     ]
@@ -134,6 +136,7 @@ export class Attempt {
         environment: this.#environment.forCommands,
         commands: this.#commands,
         servers,
+        skills: guidance.skills,
         places: await this.#environment.places(),
         signal,
         ...this.#caller,

@@ -21,6 +21,7 @@ import type { DriveOptions } from '../host/drive-options.ts';
 import { SYSTEM_ADAPTERS } from '../host/host.ts';
 import { isFrozen, openFrozen } from '../workspace/frozen-workspace.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
+import { openGuidance } from '../workspace/repository-guidance.ts';
 import { WriterClone } from '../workspace/writer-clone.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
@@ -89,6 +90,7 @@ async function create(
     if (commits.length > 0) await keepCommits(top, id, commits);
     const unkept = await keepCheckout(home, id, plan, { user: resources.user, onWarning: options.onWarning });
     // The copies are made now, since the person may edit the checkout as soon as the run has started.
+    await openGuidance(home, id, plan, options.onWarning);
     if (plan.worktree) await new WriterClone(home, plan, runCloneSite(home, id, plan)).make(plan.workspace);
     if (isFrozen(plan) && (await openFrozen(home, id, plan, resources.user)) === undefined) {
       options.onWarning?.(

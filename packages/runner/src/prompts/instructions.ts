@@ -2,18 +2,22 @@ import { headOf } from '@farero/base';
 import type { PinnedPackage } from '@farero/plugins';
 import { parseSelector, shortName } from '@farero/roles';
 import { delegatesOf, hasMembers, hasOwnClone, makersOf, type Plan, type PlanRole } from '@farero/workflows';
+import type { Guidance } from '../workspace/repository-guidance.ts';
+import { describeAbsentTools } from './absent-tools.ts';
 import { describeSandbox, describeWorkspace, type Place } from './access.ts';
 import { describeSkillFolders, roleText } from './plugin-text.ts';
 import { describePullRequest } from './pull-request.ts';
+import { describeRules, describeSkills } from './repository.ts';
 
 const MAX_DESCRIPTION_CHARS = 300;
 
-/** What a task is told before its brief: the engine's preamble, then its role's and its package's words. */
+/** What a task is told before its brief: the engine's preamble, then its role's, its package's and the repository's words. */
 export function writeInstructions(
   plan: Plan,
   role: PlanRole,
   place: Place,
   packages: readonly PinnedPackage[],
+  { rules, skills }: Guidance,
 ): string {
   const owner = plan.packages.find(({ name }) => name === parseSelector(role.selector).package);
   const preamble = [
@@ -34,7 +38,9 @@ export function writeInstructions(
   const own = role.instructions === '' ? [] : ['# Your role', roleText(plan, role, packages)];
   const shared =
     owner?.instructions === undefined ? [] : [`# From the package ${owner.name}`, owner.instructions];
-  return [...preamble, ...own, ...shared].filter(Boolean).join('\n\n');
+  const absent = describeAbsentTools([...own, ...shared, plan.template.objective].join('\n'), role);
+  const repository = [describeRules(plan, rules, place.workspace), describeSkills(skills)];
+  return [...preamble, absent, ...own, ...shared, ...repository].filter(Boolean).join('\n\n');
 }
 
 function describePlugins({ packages }: Plan): string {

@@ -2,12 +2,13 @@ import {
   COMMAND_TOOLS,
   keyChecker,
   pluginGuide,
-  readGuide,
+  readRunGuide,
   type Caller,
   type PackageToolContext,
   type ToolDefinition,
 } from '@farero/plugins';
 import { hasBrowser } from '@farero/providers';
+import { describeAbsentTools } from '../prompts/absent-tools.ts';
 import { mayDelegate } from './delegation-tools.ts';
 import type { Call, Tool } from './tool.ts';
 
@@ -47,7 +48,12 @@ function toolContextOf({
     masker,
     commands: caller.commands,
     signal,
-    guide: (request) => readGuide(resources.packages, request, abilities),
+    async guide(request) {
+      const guide = await readRunGuide(resources.packages, caller.skills, request, abilities);
+      // With JSON's escapes, a name at the start of a line would be joined to the `n` of `\n`.
+      const toolsNote = describeAbsentTools(JSON.stringify(guide).replace(/\\./g, ' '), role);
+      return toolsNote === '' ? guide : { toolsNote, ...guide };
+    },
     open: (plugin) => Promise.resolve(resources.packages.find(({ pinned }) => pinned.name === plugin)),
     environment: () => Promise.resolve(environment),
   };

@@ -3,6 +3,7 @@ import {
   ToolRefusal,
   type RunningCommands,
   type CommandEnvironment,
+  type RepositorySkill,
   type ToolDefinition,
 } from '@farero/plugins';
 import type { TaskServers } from '@farero/providers';
@@ -29,6 +30,7 @@ export interface ToolCaller extends Caller {
   commands: RunningCommands;
   servers?: TaskServers;
   places: Places;
+  skills: readonly RepositorySkill[];
   /** Aborts when the attempt is over, which voids its token. */
   signal: AbortSignal;
 }

@@ -15,11 +15,12 @@ import { runFolder } from '@farero/store';
 import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
+import { guidanceFolder, openGuidance, skillsFolder, type Guidance } from './repository-guidance.ts';
 
 /** Read-only for writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
 const ENGINE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
-type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch'>;
+type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch' | 'log' | 'options'>;
 
 /** What one process of a run needs of its sandbox. */
 interface ProcessNeeds {
@@ -36,6 +37,7 @@ interface ProcessNeeds {
 export class RunSandboxes {
   readonly #host: Port;
   #frozen: Promise<FrozenWorkspace | undefined> | undefined;
+  #guidance: Promise<Guidance> | undefined;
   #unkept: Promise<string[]> | undefined;
   #overlayProbe: Promise<unknown> | undefined;
 
@@ -53,6 +55,15 @@ export class RunSandboxes {
   frozen(): Promise<FrozenWorkspace | undefined> {
     const { engine, run, resources } = this.#host;
     return (this.#frozen ??= openFrozen(engine.home, run.id, run.plan, resources.user));
+  }
+
+  /** The copy of the repository's rules and skills. A Temporal worker makes its own, as does a run of an earlier release. */
+  guidance(): Promise<Guidance> {
+    const { engine, run, log, options } = this.#host;
+    return (this.#guidance ??= openGuidance(engine.home, run.id, run.plan, (text) => {
+      log.warn(text);
+      options.onWarning?.(text);
+    }));
   }
 
   async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
@@ -89,7 +100,12 @@ export class RunSandboxes {
     return {
       user: resources.user,
       view,
-      readable: [...resources.grants.readable, ...packages, ...(writes ? [ENGINE_FOLDER] : [])],
+      readable: [
+        ...resources.grants.readable,
+        ...packages,
+        skillsFolder(engine.home, run.id),
+        ...(writes ? [ENGINE_FOLDER] : []),
+      ],
       writable: writes ? resources.grants.writable : [],
       hidden: [engine.home.folder],
       caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },
@@ -114,7 +130,11 @@ export class RunSandboxes {
   /** Call it when the run ends, once its processes are gone. */
   async remove(): Promise<void> {
     const { engine, run } = this.#host;
-    await Promise.all([frozenFolder(engine.home, run.id), this.#cachesFolder].map(removeFolder));
+    await Promise.all(
+      [frozenFolder(engine.home, run.id), guidanceFolder(engine.home, run.id), this.#cachesFolder].map(
+        removeFolder,
+      ),
+    );
   }
 
   get #cachesFolder(): string {

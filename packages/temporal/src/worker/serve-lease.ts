@@ -32,6 +32,8 @@ export async function serveLease(
   const left = await setUnsavedAside(folder, lease.stint, new TaskRows(database, id).all());
   await clearCutLease(folder);
   const checkout = await RemoteCheckout.open(pinned.workspace, checkoutIn(folder), `farero/${id}`);
+  // The plan holds that commit's rules, but not its skills.
+  if (pinned.rules?.commit) await checkout.tryFetch(pinned.rules.commit);
   const packages = await fetchPackages(engine, id, pinned, checkout.root);
   const plan = { ...pinned, workspace: await checkout.catchUp(), continues: undefined };
 

@@ -5,6 +5,7 @@ import { isShort } from '../../../ci/test/thorough.ts';
 import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
 import { filesHolding } from '../../../../packages/cli/test/support/commands.ts';
 import { setUpBench } from './bench.ts';
+import { expectRulesOnce, writeRules } from './rules.ts';
 
 /**
  * The scenarios that every agent must pass. `agent` describes one of them:
@@ -29,6 +30,7 @@ export function testAgent(agent) {
     const bench = await setUpBench([agent]);
     await bench.git('switch', 'main');
     bench.write(agent.rulesFile, 'In this repository we indent with tabs. See @more.md\n');
+    bench.write('more.md', 'And we end lines with LF.\n');
     await bench.git('add', '.');
     await bench.git('commit', '-m', 'Add rules');
     await bench.git('switch', 'change');
@@ -63,7 +65,7 @@ export function testAgent(agent) {
       'It mentions $approveagents and $approvecodex.',
     ]);
     const lead = await run.next('lead');
-    expect(lead.raw).toContain('we indent with tabs');
+    expect(lead.raw.match(/we indent with tabs|we end lines with LF/g)).toHaveLength(2);
     const read = await run.use(lead, agent.tools.read?.(file) ?? shell(`cat ${file}`));
     expect(read.latest).toContain('the changed code');
     const later = await run.use(read, shell('cd src && ls'));
@@ -72,16 +74,16 @@ export function testAgent(agent) {
     expect((await run.done()).exitCode).toBe(0);
   });
 
-  test('it runs each role on its model, effort and instructions, delegates, and is woken with the report', async () => {
+  test('it runs each role on its model, effort, instructions and rules, delegates, and is woken with the report', async () => {
     const bench = await setUpBench([agent]);
-    bench.write(agent.rulesFile, 'In this repository we indent with tabs.\n');
+    const nested = writeRules(bench);
     const reviewer = { instructions: 'Sign as Heron.', readOnly: true, models: [second.choice] };
     const run = bench.start({ ...solo(), reviewer });
 
     const lead = await run.next('lead');
     expect(lead).toMatchObject(first.sent);
     expect(lead.system).toContain('Sign as Kestrel.');
-    expect(lead.raw).toContain('we indent with tabs');
+    expectRulesOnce(lead);
     expect(agent.offersEngineTools(lead)).toBe(true);
     const delegated = await run.use(
       lead,
@@ -97,7 +99,13 @@ export function testAgent(agent) {
       expect.stringContaining('Count the lines.'),
     ]);
     expect(member.raw).not.toContain('Kestrel');
-    member.say('There are two lines.');
+    // Some agents would add a folder's rules to a file that they read in it.
+    const read = await run.use(member, agent.tools.read?.(nested) ?? shell(`cat ${nested}`));
+    expect(read.latest).toContain('the nested code');
+    expectRulesOnce(read);
+    const guided = await run.use(read, engine('plugin_guide', { plugin: '.repository', skill: 'agents' }));
+    expect(guided.latest).toContain('STEPS_OF_SKILL');
+    guided.say('There are two lines.');
     const woken = await run.next('lead');
     expect(woken).toMatchObject({ ...first.sent, latest: expect.stringContaining('There are two lines.') });
     woken.say('Two, says the reviewer.');
@@ -105,7 +113,7 @@ export function testAgent(agent) {
     const { exitCode, receipt } = await run.done();
     expect([exitCode, receipt.run.report]).toEqual([0, 'Two, says the reviewer.']);
     expect(receipt.run.tasks[1].attempts).toMatchObject([
-      { enforcement: 'os', usage: { inputTokens: 100, outputTokens: 10 } },
+      { enforcement: 'os', usage: { inputTokens: 300, outputTokens: 30 } },
     ]);
     expect(lead.tools.length).toBeGreaterThan(1);
     expect([...lead.tools, ...member.tools].filter((name) => agent.subAgentTools.test(name))).toEqual([]);

@@ -3,7 +3,6 @@ import { SERVER_NAME, TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { joinAccess } from '../access.ts';
 import { withoutDefaultEffort } from '../default-effort.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { readRepositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder, writeSecretFile } from '../scratch-files.ts';
 import { configureEndpoint } from './endpoint.ts';
 import { RETRY_MESSAGES, watchFailures } from './failures.ts';
@@ -63,9 +62,6 @@ export async function profile(launch: Launch): Promise<Setup> {
     metering: meterClaude(),
     // Mode `auto` asks a model about each command, and a repository's settings can name a mode.
     mode: 'default',
-    rules:
-      task &&
-      (await readRepositoryRules(launch, ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'])),
     provides: { tools: true },
     fixModelList: (models) => models.filter(({ id }) => id !== 'default').map(withoutDefaultEffort),
   };
@@ -83,7 +79,7 @@ function optionsFor(task: Launch['task']): Record<string, unknown> {
   // Claude's SDK puts this on a command line, so it holds a variable's name, which Claude expands.
   const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
   return {
-    // Reads settings only from the private config folder.
+    // Reads settings only from the private config folder. This also turns off the repository's rules and skills.
     settingSources: ['user'],
     strictMcpConfig: true,
     mcpServers: task && { [SERVER_NAME]: { type: 'http', url: task.tools.url, headers } },

@@ -3,11 +3,10 @@ import { stringify } from 'smol-toml';
 import { SERVER_NAME, TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { readRepositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { configureEndpoint } from './endpoint.ts';
 import { TYPED_FAILURES, watchFailures } from './failures.ts';
-import { withoutWorkspaceSkills } from './skills.ts';
+import { disableWorkspaceSkills } from './skills.ts';
 import { meterCodex } from './usage.ts';
 import { readUserConfig } from './user-config.ts';
 
@@ -40,7 +39,8 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...connection,
     ...SWITCHES,
     ...(sandboxed && SANDBOX_SWITCHES),
-    skills: launch.pinnedRules && (await withoutWorkspaceSkills(launch)),
+    // The engine lists the repository's skills, so Codex must not.
+    skills: { include_instructions: false, config: launch.pinnedRules && disableWorkspaceSkills(launch) },
     projects: { [cwd]: { trust_level: 'untrusted' } },
     mcp_servers: task && { [SERVER_NAME]: toolServer(task.tools.url) },
   };
@@ -60,7 +60,6 @@ export async function profile(launch: Launch): Promise<Setup> {
     sessionCwd: `${cwd}${path.sep}.`,
     mode: modeOf(launch),
     title: 'farero',
-    rules: task && (await readRepositoryRules(launch, ['AGENTS.md', 'AGENTS.override.md'])),
     provides: { tools: true },
     ...watchFailures(launch.env.TZ),
     metering: meterCodex(stateDir),

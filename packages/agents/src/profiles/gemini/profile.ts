@@ -2,7 +2,6 @@ import { symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
-import { readRepositoryRules } from '../repository-rules.ts';
 import { makeScratchFolder } from '../scratch-files.ts';
 import { makeStateFolder, writeStateFile } from '../state-files.ts';
 import { failureOf } from './failures.ts';
@@ -36,8 +35,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const preload = await write('preload.cjs', PRELOAD);
   if (task) {
     // The GEMINI.md in Gemini's home is the only text that it adds to its system prompt.
-    const repository = await readRepositoryRules(launch, ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md']);
-    await write('GEMINI.md', fence([task.instructions, TOOLS_NOTE, repository].join('\n\n').trim()));
+    await write('GEMINI.md', fence([TOOLS_NOTE, task.instructions].join('\n\n').trim()));
   }
   return {
     ...joinAccess(access, {

@@ -3,7 +3,6 @@ import { joinAccess } from '../access.ts';
 import { withoutDefaultEffort } from '../default-effort.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { OUTPUT_OPTION, READ_ONLY_GIT_COMMANDS, UNSAFE_SHELL_CHARS } from '../read-only-git.ts';
-import { readRepositoryRules } from '../repository-rules.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { writeStateFile } from '../state-files.ts';
 import { configureEndpoints } from './endpoints.ts';
@@ -39,17 +38,14 @@ export async function profile(launch: Launch): Promise<Setup> {
   const folders = await makePrivateFolders(launch, providers.packages);
   const config = JSON.stringify({ ...providers.config, ...configFor(task, folders.canSearch) });
   const configFile = await writeSecretFile(launch, `${CONFIG_FOLDER}/opencode.json`, config);
-  if (task) {
-    // opencode adds this file to the system prompt as it is, without expanding `{file:}`.
-    const repository = await readRepositoryRules(launch, ['AGENTS.md', 'CLAUDE.md']);
-    await write('AGENTS.md', `${task.instructions}\n\n${repository}`);
-  }
+  // opencode adds this file to the system prompt as it is, without expanding `{file:}`.
+  if (task) await write('AGENTS.md', task.instructions);
   const plugins = [
     moduleGuard(folders.modules),
     relayPlugin(providers.relayed),
     foldersPlugin(launch),
     REPORT_PLUGIN,
-    launch.pinnedRules ? NO_NESTED_RULES_PLUGIN : '',
+    NO_NESTED_RULES_PLUGIN,
   ];
   await write('plugin/farero.js', plugins.join(''));
   // opencode also serves its sessions on loopback, by default to anyone.
