@@ -1,8 +1,11 @@
 // Serves the engine's tools on standard input and output, for an agent that cannot reach MCP over HTTP.
 import { messageOf } from '@farero/base';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ProtocolErrorCode,
+  StreamableHTTPClientTransport,
+  type JSONRPCMessage,
+} from '@modelcontextprotocol/client';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { TOKEN_VARIABLE, URL_VARIABLE } from './variables.ts';
 
 const url = process.env[URL_VARIABLE];
@@ -34,7 +37,7 @@ async function forward(message: JSONRPCMessage): Promise<void> {
   } catch (cause) {
     if (!('method' in message && 'id' in message)) return;
     const error = {
-      code: ErrorCode.InternalError,
+      code: ProtocolErrorCode.InternalError,
       message: `The call to farero failed: ${messageOf(cause)}`,
     };
     await agent.send({ jsonrpc: '2.0', id: message.id, error });

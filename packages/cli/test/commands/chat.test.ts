@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
 import { openChat } from '../support/chat.ts';
 import { openLeash, withCommands } from '../support/commands.ts';
-import { createMachine } from '../support/farero.ts';
+import { createMachine, FARERO } from '../support/farero.ts';
 import { alone, scripted } from '../support/team.ts';
 
 test('a chat gets the guide and commands, and no tool that starts a run', async () => {
@@ -113,4 +115,21 @@ test('a chat is not told of a question that can no longer be answered', async ()
   expect((await call('read_run', { run: 'last' })).text).toContain('q1 asks: Which one?');
   await machine.ok(['runs', 'cancel', 'last']);
   expect((await call('read_run', { run: 'last' })).text).not.toContain('Which one?');
+});
+
+test('a chat may speak MCP 2026-07-28, and a script may close stdin before its answers come', async () => {
+  const { env, work, run } = createMachine();
+  const client = new Client({ name: 'chat', version: '0' }, { versionNegotiation: { mode: 'auto' } });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [FARERO, 'mcp'], env, cwd: work }),
+  );
+  onTestFinished(() => client.close());
+  expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
+  expect(client.getInstructions()).toContain('plugin_guide');
+  expect((await client.listTools()).tools).toHaveLength(6);
+  expect((await client.callTool({ name: 'list_runs' })).structuredContent).toEqual({ runs: [] });
+
+  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'plugin_guide' } };
+  const { exitCode, stdout } = await run(['mcp'], { input: `${JSON.stringify(request)}\n` });
+  expect([exitCode, JSON.parse(stdout).result.structuredContent]).toMatchObject([0, { plugins: [] }]);
 });

@@ -1,7 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../../../tools/testing/listen.ts';
+import { FARERO } from '../support/farero.ts';
 import { NOTES, relayedTo, serveRemotely, shipServers, textOf } from './support/servers.ts';
 import { createTeam, manifest, PANEL, SANDBOX_MODES, testSandboxed } from './support/team.ts';
 
@@ -213,4 +216,34 @@ test('headers follow neither a redirect nor an endpoint event to another origin'
   await (await run.working('lead')).end('Done.');
   expect((await run.done()).stderr.match(/did not start/g)).toHaveLength(3);
   expect(elsewhere.requests).toEqual([]);
+});
+
+test("an agent may speak MCP 2026-07-28, over HTTP or the bridge, to the engine's tools and an older server's", async () => {
+  const team = await createTeam({ roles: { lead: LEAD, reviewer: REVIEWER } });
+  await shipServers(team, { notes: NOTES });
+  const { url, headers } = (await team.start().working('lead')).endpoint;
+  const token = headers.Authorization.replace('Bearer ', '');
+  const transports = [
+    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [path.join(path.dirname(FARERO), 'tool-bridge.js')],
+      env: { FARERO_TOOLS_URL: url, FARERO_TOOLS_TOKEN: token },
+    }),
+  ];
+  for (const transport of transports) {
+    const client = new Client(
+      { name: 'agent', version: '0' },
+      { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+    );
+    await client.connect(transport);
+    onTestFinished(() => client.close());
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain('notes__add');
+    expect((await client.callTool({ name: 'list_roles' })).structuredContent.roles).toHaveLength(1);
+    const added = await client.callTool(
+      { name: 'notes__add', arguments: { text: 'x' } },
+      { onprogress() {} },
+    );
+    expect(added.content[0].text).toMatch(/^Call \d: x/);
+  }
 });

@@ -1,6 +1,6 @@
 // Defines and calls MCP tools, for both a run's server and the chat's.
 import { FareroError, headOf, MAX_RESULT_BYTES, pageWithin } from '@farero/base';
-import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 
 const MAX_ERROR_LENGTH = 2000;

@@ -25,13 +25,16 @@ export async function tryBrowser(
   const output = await mkdtemp(path.join(home.scratch, 'browser-'));
   let connection: Connection | undefined;
   try {
-    const channel = await openBrowser(home, browser, output, policy);
-    connection = await Connection.open(channel, {
+    connection = await Connection.open(() => openBrowser(home, browser, output, policy), {
       workspace: output,
       patienceMs: BROWSER_TIMEOUT_MS,
       signal,
     });
-    const { isError, content } = await connection.call('browser_navigate', { url: 'about:blank' }, signal);
+    const { isError, content } = await connection.call(
+      { name: 'browser_navigate', inputSchema: { type: 'object' } },
+      { url: 'about:blank' },
+      signal,
+    );
     if (isError)
       throw new Error(content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'));
   } catch (cause) {

@@ -1,122 +1,64 @@
-import { addAbortListener, once } from 'node:events';
-import { pathToFileURL } from 'node:url';
-import { engineVersion, messageOf, setAwakeTimeout, waitAtMost } from '@farero/base';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import {
-  CallToolResultSchema,
-  ListRootsRequestSchema,
-  ListToolsResultSchema,
-  type CallToolResult,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
-import prettyMs from 'pretty-ms';
-import type { ServerChannel } from './channel.ts';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { OpenChannel } from './channel.ts';
+import { Session, type ConnectOptions } from './session.ts';
 
-const HANDSHAKE_TIMEOUT_MS = 60_000;
-/** Turns off the SDK's time limits, which would also count the time in which the engine is suspended. */
-const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
-const MAX_TOOLS = 256;
-
-export interface ConnectOptions {
-  /** The one root that the server is told of. */
-  workspace: string;
-  /** How long the server may stay silent during a request. */
-  patienceMs: number;
-  signal: AbortSignal;
-}
-
-/** The engine as the client of one MCP server. */
+/** The engine as the client of one MCP server. It opens a new session when a remote server has lost the last one. */
 export class Connection {
-  readonly tools: Tool[] = [];
-  readonly #client = new Client({ name: 'farero', version: engineVersion }, { capabilities: { roots: {} } });
-  readonly #channel: ServerChannel;
-  readonly #idleTimeoutMs: number;
+  /** As the first session gave them, since an agent is told of them only once. */
+  readonly tools: Tool[];
+  readonly instructions: string | undefined;
+  readonly #openSession: () => Promise<Session>;
+  readonly #closing = new AbortController();
+  /** Lost sessions stay open too: closing one would fail its other calls before they learn that they may be sent again. */
+  readonly #sessions: Session[];
+  #current: Session;
+  #renewal: Promise<Session> | undefined;
 
-  private constructor(channel: ServerChannel, { workspace, patienceMs }: ConnectOptions) {
-    this.#channel = channel;
-    this.#idleTimeoutMs = patienceMs;
-    const roots = [{ uri: pathToFileURL(workspace).href }];
-    this.#client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
+  private constructor(first: Session, openChannel: OpenChannel, options: ConnectOptions) {
+    this.tools = first.tools;
+    this.instructions = first.instructions;
+    this.#sessions = [first];
+    this.#current = first;
+    this.#openSession = () =>
+      Session.open(openChannel, {
+        ...options,
+        signal: AbortSignal.any([options.signal, this.#closing.signal]),
+      });
   }
 
-  /** Closes the channel if the handshake or the listing of tools fails. */
-  static async open(channel: ServerChannel, options: ConnectOptions): Promise<Connection> {
-    const connection = new Connection(channel, options);
-    const limitMs = Math.min(options.patienceMs, HANDSHAKE_TIMEOUT_MS);
-    // A signal of its own, or Node would warn of a leak once a task has more than ten servers.
-    const stopped = AbortSignal.any([options.signal]);
-    try {
-      // The SDK puts no time limit on opening an event stream.
-      const ready = connection.#handshake(options.signal).then(() => true);
-      if (await waitAtMost(limitMs, Promise.race([ready, once(stopped, 'abort').then(() => false)])))
-        return connection;
-      throw new Error(`It did not answer within ${prettyMs(limitMs)}.`);
-    } catch (error) {
-      const failure = connection.#explain(error);
-      await channel.close();
-      throw failure;
-    }
+  static async open(openChannel: OpenChannel, options: ConnectOptions): Promise<Connection> {
+    return new Connection(await Session.open(openChannel, options), openChannel, options);
   }
 
-  get instructions(): string | undefined {
-    return this.#client.getInstructions();
-  }
-
+  /** Sends the call a second time only if the server turned it away unread. */
   async call(
-    name: string,
+    tool: Tool,
     input: Record<string, unknown> | undefined,
     signal: AbortSignal,
   ): Promise<CallToolResult> {
-    signal.throwIfAborted();
-    // The SDK goes on listening to a signal after the answer, and would cancel a call that has ended.
-    const pending = new AbortController();
-    const listener = addAbortListener(signal, () => pending.abort());
-    const giveUp = (): void =>
-      pending.abort(`The call timed out after ${prettyMs(this.#idleTimeoutMs)} of silence.`);
-    let cancelTimeout = setAwakeTimeout(giveUp, this.#idleTimeoutMs);
-    const onprogress = (): void => {
-      cancelTimeout();
-      cancelTimeout = setAwakeTimeout(giveUp, this.#idleTimeoutMs);
-    };
+    const session = this.#current.isBroken ? await this.#replace(this.#current) : this.#current;
     try {
-      return await this.#client.request(
-        { method: 'tools/call', params: { name, arguments: input } },
-        CallToolResultSchema,
-        { ...NO_TIMEOUT, signal: pending.signal, onprogress },
-      );
+      return await session.call(tool, input, signal);
     } catch (error) {
-      throw this.#explain(error);
-    } finally {
-      cancelTimeout();
-      listener[Symbol.dispose]();
+      if (!(await session.wasForgotten(error, signal))) throw error;
+      return (await this.#replace(session)).call(tool, input, signal);
     }
   }
 
-  close(): Promise<void> {
-    return this.#channel.close();
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#renewal?.catch(() => undefined);
+    await Promise.all(this.#sessions.map((session) => session.close()));
   }
 
-  async #handshake(signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    await this.#client.connect(this.#channel.transport, NO_TIMEOUT);
-    if (this.#client.getServerCapabilities()?.tools === undefined) return;
-    let cursor: string | undefined;
-    do {
-      const page = await this.#client.request(
-        { method: 'tools/list', params: { cursor } },
-        ListToolsResultSchema,
-        NO_TIMEOUT,
-      );
-      if (this.tools.length + page.tools.length > MAX_TOOLS)
-        throw new Error(`It has more than ${MAX_TOOLS} tools.`);
-      this.tools.push(...page.tools);
-      cursor = page.nextCursor;
-    } while (cursor);
-  }
-
-  #explain(error: unknown): Error {
-    // fetch keeps the reason, such as a refused connection, in its cause.
-    const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : '';
-    return new Error(this.#channel.describeExit?.() ?? messageOf(error) + cause, { cause: error });
+  /** Calls that find the same session lost share one handshake. If that fails, the next call tries again. */
+  async #replace(lost: Session): Promise<Session> {
+    if (lost !== this.#current) return this.#current;
+    return (this.#renewal ??= this.#openSession()
+      .then((session) => {
+        this.#sessions.push(session);
+        return (this.#current = session);
+      })
+      .finally(() => (this.#renewal = undefined)));
   }
 }

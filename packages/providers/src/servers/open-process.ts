@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
+import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { tailOf } from '@farero/base';
 import {
@@ -11,7 +12,7 @@ import {
   type SandboxPolicy,
 } from '@farero/sandbox';
 import type { Home } from '@farero/store';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { ServerChannel } from './channel.ts';
 
 const MAX_STDERR_LENGTH = 1000;
@@ -32,7 +33,11 @@ export async function openProcess(
     .setEncoding('utf8')
     .on('data', (text: string) => (stderr = tailOf(stderr + text, MAX_STDERR_LENGTH)));
   // The SDK's client transport would start the process itself, unconfined. This one takes any two streams.
-  const transport = new StdioServerTransport(server.stdout, server.stdin);
+  // It would close at the end of its input, before the exit status is known, so that end is not passed on.
+  const transport = new StdioServerTransport(
+    server.stdout.pipe(new PassThrough(), { end: false }),
+    server.stdin,
+  );
   const drained = finished(server.stderr).catch(() => undefined);
   const gone = Promise.all([server.exited, drained]).then(([{ code, signal }]) => {
     const ending = `It exited with ${signal ?? `code ${String(code)}`}.`;

@@ -3,12 +3,14 @@ import { explainRefusal, readServerKeys, type GuidePackage } from '@farero/plugi
 import type { SandboxPolicy } from '@farero/sandbox';
 import type { Engine } from '@farero/store';
 import type { PlanRole } from '@farero/workflows';
-import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { BROWSER, type Browser } from '../browser/browser.ts';
-import { Connection, type ConnectOptions } from './connection.ts';
+import type { ServerChannel } from './channel.ts';
+import { Connection } from './connection.ts';
 import { describeServers, type TaskServer } from './describe-servers.ts';
 import { openBrowser, UNSAFE_BROWSER_TOOL } from './open-browser.ts';
 import { openPackageServer } from './open-package-server.ts';
+import type { ConnectOptions } from './session.ts';
 import { nameTools, type ServerTool } from './tool-names.ts';
 
 const MAX_REASON_LENGTH = 1200;
@@ -67,7 +69,7 @@ export class TaskServers {
     signal: AbortSignal,
   ): Promise<CallToolResult> | undefined {
     const route = this.#routes.get(name);
-    return route?.connection.call(route.listing.name, input, signal).then(
+    return route?.connection.call(route.listing, input, signal).then(
       (result) => maskResult(route.masker, result),
       (error: unknown): CallToolResult => {
         const text = `A call to the MCP server ${route.server} failed. ${reasonOf(route.masker, error)}`;
@@ -88,8 +90,8 @@ async function startServer(name: string, options: ServerOptions): Promise<TaskSe
   let { masker } = options;
   try {
     if (name === BROWSER && browser) {
-      const channel = await openBrowser(engine.home, browser, output, policy);
-      return { name, masker, connection: await Connection.open(channel, options) };
+      const open = (): Promise<ServerChannel> => openBrowser(engine.home, browser, output, policy);
+      return { name, masker, connection: await Connection.open(open, options) };
     }
     const { pinned } = packages.find((other) => name.startsWith(`${other.pinned.name}/`)) ?? {};
     const server = pinned && own(pinned.package.mcpServers, name.slice(pinned.name.length + 1));
@@ -98,8 +100,9 @@ async function startServer(name: string, options: ServerOptions): Promise<TaskSe
     masker = keys.masker;
     // It still starts: by the portable format, such a placeholder is plain text, which the server may expect.
     for (const missing of keys.missing) warn(`The MCP server ${name} asks for the key ${missing}`);
-    const channel = await openPackageServer(engine.home, pinned, server, keys.values, policy);
-    return { name, masker, connection: await Connection.open(channel, options) };
+    const open = (): Promise<ServerChannel> =>
+      openPackageServer(engine.home, pinned, server, keys.values, policy);
+    return { name, masker, connection: await Connection.open(open, options) };
   } catch (error) {
     if (!signal.aborted)
       warn(`The MCP server ${name} did not start, so its tools are missing. ${reasonOf(masker, error)}`);
@@ -115,9 +118,10 @@ function routesOf({ name: server, connection, masker }: TaskServer): Route[] {
 }
 
 /** Pictures and sound are left alone, since a short key would turn up in their base64 by chance. */
-function maskResult(masker: Masker, { content, ...rest }: CallToolResult): CallToolResult {
+function maskResult(masker: Masker, { content, structuredContent, isError }: CallToolResult): CallToolResult {
   return {
-    ...masker.maskJson(rest),
+    isError,
+    structuredContent: masker.maskJson(structuredContent),
     content: content.map((part) =>
       part.type === 'image' || part.type === 'audio' ? part : masker.maskJson(part),
     ),

@@ -1,4 +1,4 @@
-import type { ProgressNotification, ProgressToken } from '@modelcontextprotocol/sdk/types.js';
+import type { ProgressNotification, ProgressToken } from '@modelcontextprotocol/client';
 
 /** Well under the shortest time that an agent waits for progress. */
 const PROGRESS_EVERY_MS = 10_000;

@@ -4,8 +4,9 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { expect, test, vi } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
-import { Connection, type ConnectOptions } from '../../src/servers/connection.ts';
+import { Connection } from '../../src/servers/connection.ts';
 import { openProcess } from '../../src/servers/open-process.ts';
+import type { ConnectOptions } from '../../src/servers/session.ts';
 
 const mute = () =>
   openProcess(resolveHome({ FARERO_HOME: emptyFolder() }), undefined, {
@@ -18,13 +19,15 @@ const options: ConnectOptions = { workspace: '/', patienceMs: 60_000, signal: ne
 
 test('a server that never answers is given up and ended', async () => {
   const channel = await mute();
-  await expect(Connection.open(channel, { ...options, patienceMs: 1 })).rejects.toThrow('did not answer');
+  await expect(Connection.open(() => channel, { ...options, patienceMs: 1 })).rejects.toThrow(
+    'did not answer',
+  );
   expect(channel.describeExit()).toContain('exited');
 });
 
 test('a task that is stopped does not wait for a handshake', async () => {
   const [channel, stop] = [await mute(), new AbortController()];
-  const opening = Connection.open(channel, { ...options, signal: stop.signal });
+  const opening = Connection.open(() => channel, { ...options, signal: stop.signal });
   stop.abort();
   await expect(opening).rejects.toThrow();
   expect(channel.describeExit()).toContain('exited');
@@ -40,10 +43,12 @@ test('a call that is never answered fails, and is cancelled at the server', asyn
     });
   });
   await server.connect(other);
-  const connection = await Connection.open({ transport, close: () => transport.close() }, options);
+  const connection = await Connection.open(() => ({ transport, close: () => transport.close() }), options);
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const failed = expect(connection.call('wait', {}, options.signal)).rejects.toThrow('timed out');
+  const failed = expect(connection.call(connection.tools[0], {}, options.signal)).rejects.toThrow(
+    'timed out',
+  );
   const signal = await reached;
   await vi.advanceTimersByTimeAsync(options.patienceMs);
   await failed;

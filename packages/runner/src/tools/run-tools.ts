@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import { explainRefusal, inParts, invokeTool, listingOf, toolError } from '@farero/plugins';
-import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/server';
 import { cancelTask, delegateTask, listRoles, readReport } from './delegation-tools.ts';
 import { reportFinding, settleFinding } from './finding-tools.ts';
 import { listDelegations } from './list-delegations.ts';

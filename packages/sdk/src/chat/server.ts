@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { addAbortListener } from 'node:events';
 import { engineVersion, headOf, messageOf } from '@farero/base';
 import {
   COMMAND_TOOLS,
@@ -15,11 +14,11 @@ import {
   toolError,
 } from '@farero/plugins';
 import type { Engine } from '@farero/store';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { McpServer } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { ChatOptions } from '../api/front-end.ts';
 import { idToRead } from '../runs/locate.ts';
+import { ChatTransport } from './chat-transport.ts';
 import { RUN_TOOLS, type ChatToolContext } from './run-tools.ts';
 
 const TOOLS = [pluginGuide, ...COMMAND_TOOLS, ...RUN_TOOLS];
@@ -39,33 +38,31 @@ export async function serveChat(engine: Engine, options: ChatOptions): Promise<v
   const tools = [...TOOLS, ...(delegating?.tools ?? [])];
   const instructions = delegating ? `${ABOUT} ${ABOUT_DELEGATION}` : ABOUT;
   const context = toolContextOf(engine, onWarning);
-  const { server } = new McpServer(
-    { name: 'farero', version: engineVersion },
-    { capabilities: { tools: {} }, instructions },
-  );
   const calls = new Set<Promise<unknown>>();
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    const call = invokeTool(tools, { ...context, signal }, params.name, params.arguments)
-      .catch((error: unknown) => toolError(explainRefusal(error) ?? messageOf(error)))
-      .finally(() => calls.delete(call));
-    calls.add(call);
-    return call;
-  });
-  server.onerror = (error) => onWarning(`A message was not understood: ${headOf(error.message, 200)}`);
+  const createServer = (): McpServer['server'] => {
+    const { server } = new McpServer({ name: 'farero', version: engineVersion }, { instructions });
+    server.registerCapabilities({ tools: {} });
+    server.setRequestHandler('tools/list', () => ({ tools: tools.map(listingOf) }));
+    server.setRequestHandler('tools/call', ({ params }, { mcpReq: { signal } }) => {
+      const call = invokeTool(tools, { ...context, signal }, params.name, params.arguments)
+        .catch((error: unknown) => toolError(explainRefusal(error) ?? messageOf(error)))
+        .finally(() => calls.delete(call));
+      calls.add(call);
+      return call;
+    });
+    return server;
+  };
 
-  const left = new Promise<unknown>((resolve) => {
-    server.onclose = () => resolve(undefined);
-    process.stdin.once('end', resolve);
-    addAbortListener(options.signal, resolve);
+  const transport = new ChatTransport(options.signal);
+  const serving = serveStdio(createServer, {
+    transport,
+    onerror: (error) => onWarning(`A message was not understood: ${headOf(error.message, 200)}`),
   });
-  await server.connect(new StdioServerTransport());
-  await left;
+  await transport.left;
   await context.commands.stop();
-  // A script that pipes its requests in closes stdin before it has the answers.
   await Promise.all([...calls, delegating?.tasks.leave()]);
   await new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
-  await server.close();
+  await serving.close();
 }
 
 function toolContextOf(engine: Engine, warn: (text: string) => void): Omit<ChatToolContext, 'signal'> {

@@ -1,6 +1,5 @@
 import type { McpServer, McpServerHttp } from '@agentclientprotocol/sdk/unstable';
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Client } from '@modelcontextprotocol/client';
 import { SERVER_NAME } from '../../bridge/variables.ts';
 
 // Not the SDK's one minute: a package command may take longer, and the engine keeps its own deadlines.
@@ -22,15 +21,13 @@ export class ToolClient {
   async has(tool: string, signal: AbortSignal): Promise<boolean> {
     if (this.#server === undefined) return false;
     const client = await this.#connect();
-    const { tools } = await withRequestSignal(signal, (own) => client.listTools({}, { signal: own }));
+    const { tools } = await client.listTools({}, { signal });
     return tools.some(({ name }) => name === tool);
   }
 
   async call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
     const client = await this.#connect();
-    const result = (await withRequestSignal(signal, (own) =>
-      client.callTool({ name: tool, arguments: args }, undefined, { signal: own, timeout: TIMEOUT_MS }),
-    )) as CallToolResult;
+    const result = await client.callTool({ name: tool, arguments: args }, { signal, timeout: TIMEOUT_MS });
     const text = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
     if (result.isError === true) throw new ToolError(text);
     return result.structuredContent ?? { text };
@@ -42,21 +39,5 @@ export class ToolClient {
     const headers = Object.fromEntries(server.headers.map(({ name, value }) => [name, value]));
     const { connectToEngine } = await import('../../bridge/client.ts');
     return (this.#client ??= connectToEngine('farero-builtin-agent', server.url, headers));
-  }
-}
-
-/** The SDK never removes its abort listener, so the turn's own signal would also cancel finished requests. */
-async function withRequestSignal<Result>(
-  signal: AbortSignal,
-  request: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  signal.throwIfAborted();
-  const own = new AbortController();
-  const abort = (): void => own.abort(signal.reason);
-  signal.addEventListener('abort', abort);
-  try {
-    return await request(own.signal);
-  } finally {
-    signal.removeEventListener('abort', abort);
   }
 }

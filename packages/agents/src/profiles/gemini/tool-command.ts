@@ -2,8 +2,7 @@
 // Lists the engine's tools as Gemini's function declarations, or calls one with the JSON on standard input.
 import { json } from 'node:stream/consumers';
 import { messageOf } from '@farero/base';
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Client } from '@modelcontextprotocol/client';
 import { connectToEngine } from '../../bridge/client.ts';
 import { TOKEN_VARIABLE, URL_VARIABLE } from '../../bridge/variables.ts';
 
@@ -34,7 +33,7 @@ async function list(engine: Client): Promise<void> {
 
 async function call(engine: Client, name: string): Promise<void> {
   const request = { name, arguments: (await json(process.stdin)) as Record<string, unknown> };
-  const result = (await engine.callTool(request, undefined, { timeout: NO_TIMEOUT_MS })) as CallToolResult;
+  const result = await engine.callTool(request, { timeout: NO_TIMEOUT_MS });
   console.log(result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'));
   if (!result.isError) process.exitCode = 0;
 }
