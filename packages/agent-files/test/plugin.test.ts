@@ -139,9 +139,10 @@ test("a portable manifest wins, even a broken one, and another client's plugin.j
   expect((await read({ 'plugin.json': portable })).name).toBe('portable');
   expect((await read({ 'plugin.json': { ...portable, name: 5 } })).package).toBeUndefined();
   expect((await read({ 'plugin.json': { name: 'other' } })).name).toBe('kit');
-  expect((await read({}, { name: '' })).diagnostics).toMatchObject([
-    { severity: 'error', code: 'missing-key' },
-  ]);
+  for (const name of ['', '../kit', 'k\u00EFt'])
+    expect((await read({}, { name })).diagnostics).toMatchObject([
+      { severity: 'error', code: 'invalid-name' },
+    ]);
 });
 
 test('a plugin packs into an archive with the same digest', async () => {

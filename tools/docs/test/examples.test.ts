@@ -43,6 +43,11 @@ const CHECKS = {
     ),
   'settings.json': inSettings('../home/settings.json', 'user'),
   'farero.json': inSettings('farero.json', 'project'),
+  '.claude/agents/security.md': async (code: string, machine: Machine) => {
+    machine.write('.claude/agents/security.md', code);
+    const { role } = await machine.ok(['roles', 'show', '.claude/security']);
+    expect(role).toMatchObject({ readOnly: true, choices: [{ model: 'opus' }] });
+  },
   'simulate.json': (code: string) =>
     expect(parseScript(Buffer.from(code), 'simulate.json').roles).not.toEqual({}),
   receipt: async (code: string, machine: Machine) =>

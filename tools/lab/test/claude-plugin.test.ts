@@ -28,7 +28,7 @@ test('a Claude Code plugin runs with its root on Claude and a member on Codex, a
   }
 
   let root = await run.next('review-pr', claude);
-  expect(root.system).toContain('"tests errors"');
+  expect(root.system).toContain(String.raw`\"tests errors\"`);
   expect(root.raw).not.toMatch(/\$ARGUMENTS|allowed-tools/);
   root = await tryToWrite(root, claude);
   const delegation = claude.tools.engine('delegate_task', {

@@ -39,10 +39,10 @@ export async function readPlugin(tree: Tree, file: string, findings: Findings): 
   const fields = new Fields(isMap(document.value) ? document.value : {});
   const name = toPackageName(fields.text('name') ?? '');
   if (name === '') {
-    const fix = 'Add "name", with letters, digits and hyphens.';
+    const fix = `Give "name" up to ${MAX_NAME_LENGTH} of a-z and 0-9, with single hyphens between words.`;
     findings.error(placeOf(document, ['name']), {
-      code: 'missing-key',
-      message: 'The plugin has no name.',
+      code: 'invalid-name',
+      message: 'The plugin has no name that a package can have.',
       fix,
     });
   }
@@ -69,12 +69,8 @@ export async function readPlugin(tree: Tree, file: string, findings: Findings): 
   return { name, version, diagnostics, components, package: pkg };
 }
 
-/** Claude Code takes capitals and underscores too, and a package's name is used in paths and selectors. */
+/** Claude Code takes capitals and underscores too, and a package's name is used in paths. Empty if there is none. */
 function toPackageName(name: string): string {
-  const words =
-    name
-      .slice(0, MAX_NAME_LENGTH)
-      .toLowerCase()
-      .match(/[a-z0-9]+(\.[a-z0-9]+)*/g) ?? [];
-  return words.join('-');
+  const isPlain = name.length <= MAX_NAME_LENGTH && /^[a-z0-9]+([ ._-][a-z0-9]+)*$/i.test(name);
+  return isPlain ? name.toLowerCase().replace(/[ _]/g, '-') : '';
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, vi } from 'vitest';
+import { isShort } from '../../../../../tools/ci/test/thorough.ts';
 import { installOldBubblewrap } from '../../../../../tools/testing/old-bubblewrap.ts';
 import { hasSandbox } from '../../../../../tools/testing/sandbox.ts';
 import { createMachine, FARERO, withReceipt } from '../../support/farero.ts';
@@ -13,14 +14,16 @@ const ANOTHER_USER = { uid: 61_234, gid: 61_234 };
 /** Only root can play both. */
 const ACCOUNTS = isRoot ? { root: undefined, 'another user': ANOTHER_USER } : { 'this user': undefined };
 
-const SETUPS = Object.entries(ACCOUNTS).flatMap(([name, account]) =>
-  [true, false].map((overlays) => [
-    `as ${name}, ${overlays ? 'with' : 'without'} overlays`,
-    { account, overlays },
-  ]),
-);
+const SETUPS = Object.entries(ACCOUNTS)
+  .flatMap(([name, account]) =>
+    [true, false].map((overlays) => [
+      `as ${name}, ${overlays ? 'with' : 'without'} overlays`,
+      { account, overlays },
+    ]),
+  )
+  .filter(([, { account, overlays }]) => !(isShort && isRoot) || overlays === (account !== undefined));
 
-/** Runs `suite(setup)` as root and as another user, with overlays and without. */
+/** Runs `suite(setup)` as root and as another user, with overlays and without. A short run pairs them off. */
 export const describeEachSetup = (suite) =>
   describe.runIf(hasSandbox && process.platform === 'linux').each(SETUPS)('%s', (_name, setup) =>
     suite(setup),
