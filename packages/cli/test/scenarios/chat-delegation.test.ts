@@ -116,3 +116,25 @@ test("a chat's writer works in a private clone, within the person's limits", asy
   team.saveSettings({ limits: { maxCost: 3 } });
   expect((await give()).error).toContain('limits.maxCost');
 });
+
+test('an agent file that is edited or removed while a chat is open gives it no more than was listed', async () => {
+  const team = await createTeam();
+  const writeAgent = (tools) =>
+    team.write(
+      '.claude/agents/critic.md',
+      `---\nname: critic\ndescription: Doubts.\ntools: ${tools}\n---\nDoubt it.`,
+    );
+  writeAgent('Read');
+  await team.ok(['plugins', 'install', team.source, '--yes']);
+  team.saveSettings({ defaultModels: models('m1'), roles: { reviewer: { readOnly: true } } });
+  const chat = await openChat(team, { flags: ['--delegate', '.claude/critic', '--delegate', 'reviewer'] });
+  writeAgent('Read, Edit');
+  team.saveSettings({ defaultModels: models('m1') });
+  expect((await chat.call('delegate_task', { role: 'reviewer', prompt: 'Go.' })).error).toContain(
+    'no longer exists',
+  );
+  const { task } = await chat.call('delegate_task', { role: 'critic', prompt: 'Go.' });
+  await (await team.stage.agent('t1')).report('Doubted.');
+  expect((await collect(chat, 1))[task].report).toBe('Doubted.');
+  expect((await team.show()).plan.roles).toMatchObject([{ selector: '.claude/critic', readOnly: true }]);
+});
