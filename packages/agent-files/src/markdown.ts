@@ -34,13 +34,11 @@ export function parseMarkdown(content: string, file: string): Read<Markdown> {
   }
   const source = rest.slice(0, closing.index);
   const whole = parseYaml(source);
-  const values = whole instanceof Error ? parseEntries(source, file, countLines(opening) + 1) : undefined;
-  if (values?.ok === false) return values;
+  const values: Read<Record<string, unknown>> =
+    whole instanceof Error ? parseEntries(source, file, countLines(opening) + 1) : { ok: true, value: whole };
+  if (!values.ok) return values;
   const body = rest.slice(closing.index + closing[0].length).trim();
-  return {
-    ok: true,
-    value: { hasFrontmatter: true, fields: new Fields(values?.value ?? { ...whole }), body },
-  };
+  return { ok: true, value: { hasFrontmatter: true, fields: new Fields(values.value), body } };
 }
 
 /** Clients also load `description: Use when: ...`, which is not YAML. So a one-line value that fails is taken as text. */
