@@ -1,4 +1,5 @@
 import { messageOf } from '@farero/base';
+import { checkYamlDepth } from '@farero/manifest/yaml-depth';
 import { parse } from 'yaml';
 import { reject, type Read } from './definition.ts';
 import { Fields, isMap } from './fields.ts';
@@ -6,8 +7,12 @@ import { Fields, isMap } from './fields.ts';
 const MAX_FRONTMATTER_CHARACTERS = 65_536;
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /^---[ \t]*$/m;
-/** A line that starts a setting. The example dialogues that people paste into a description start none. */
-const ENTRY_START = /^(?=(?!user:|assistant:)[a-z][\w-]*:(?:\s|$))/m;
+const ENTRY_START = /^(?=[a-z][\w-]*:(?:\s|$))/m;
+/** The keys that end a description. Any other line belongs to it, such as `user: "Hello"` in an example. */
+const KNOWN_KEY =
+  /^(name|description|model|color|effort|mode|kind|skills|hooks|memory|mcp-?servers|argument-hint|temperature|disabled?|variant|permission\w*|[\w-]*tools):/i;
+/** A later line of a text that was meant as a limit on tools, and is indented or lacks its space. */
+const STRAY_LIMIT = /\n[ \t]*((dis)?allowed-?tools|permission(s|Mode)?)[ \t]*:/i;
 /** Keys whose value is text even if it looks like a list. */
 const TEXT_KEYS = new Set(['name', 'description', 'argument-hint', 'when_to_use']);
 
@@ -45,7 +50,7 @@ export function parseMarkdown(content: string, file: string): Read<Markdown> {
 function parseEntries(source: string, file: string, firstLine: number): Read<Record<string, unknown>> {
   const values = new Map<string, unknown>();
   let line = firstLine;
-  for (const entry of source.split(ENTRY_START)) {
+  for (const entry of splitEntries(source)) {
     const parsed = parseEntry(entry);
     if (parsed instanceof Error) {
       const message = `The frontmatter is not valid YAML: ${parsed.message}.`;
@@ -65,6 +70,16 @@ function parseEntries(source: string, file: string, firstLine: number): Read<Rec
   return { ok: true, value: Object.fromEntries(values) };
 }
 
+function splitEntries(source: string): string[] {
+  const entries: string[][] = [];
+  for (const piece of source.split(ENTRY_START)) {
+    const last = entries.at(-1);
+    if (last?.[0]?.startsWith('description:') && !KNOWN_KEY.test(piece)) last.push(piece);
+    else entries.push([piece]);
+  }
+  return entries.map((pieces) => pieces.join(''));
+}
+
 function parseEntry(entry: string): Record<string, unknown> | Error {
   const parsed = parseYaml(entry);
   const [, key, text] = /^([\w-]+):(\s.*)/s.exec(entry) ?? [];
@@ -72,11 +87,12 @@ function parseEntry(entry: string): Record<string, unknown> | Error {
   if (!(parsed instanceof Error) && Object.keys(parsed).length === 1) return parsed;
   // A broken list or map may be a grant of tools, which is not to be guessed at.
   const isText = TEXT_KEYS.has(key) || /^[^[{"'\n][^\n]*$/.test(text.trimEnd().replace(/^[ \t]+/, ''));
-  return isText ? { [key]: text.trim() } : parsed;
+  return isText && !STRAY_LIMIT.test(text) ? { [key]: text.trim() } : parsed;
 }
 
 function parseYaml(source: string): Record<string, unknown> | Error {
   try {
+    checkYamlDepth(source);
     const value: unknown = parse(source, { prettyErrors: false, logLevel: 'error' }) ?? {};
     return isMap(value) ? value : new Error('it has no key: value lines');
   } catch (error) {

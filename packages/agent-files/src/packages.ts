@@ -7,6 +7,7 @@ export const CLAUDE_MANIFEST = '.claude-plugin/plugin.json';
 const FORMATS: PackageFormat[] = [
   {
     manifest: CLAUDE_MANIFEST,
+    collection: '.claude-plugin/marketplace.json',
     read: async (tree, findings) =>
       (await import('./plugin/read-plugin.ts')).readPlugin(tree, CLAUDE_MANIFEST, findings),
   },

@@ -7,7 +7,7 @@ import { readCopilotAgent } from './formats/copilot.ts';
 import { GEMINI_EDIT_TOOLS, readGeminiAgent } from './formats/gemini.ts';
 import { readOpencodeAgent } from './formats/opencode.ts';
 import { parseMarkdown, type Markdown } from './markdown.ts';
-import { editToolsIn, toolsIn } from './tools.ts';
+import { editToolsIn } from './tools.ts';
 
 type MarkdownClient = Exclude<Client, '.codex'>;
 
@@ -55,11 +55,12 @@ export function readIfAgent(text: string, file: string): Read<AgentDefinition> |
 }
 
 function guessClient(fields: Fields, file: string): MarkdownClient | undefined {
-  if (/\.agent\.md$/i.test(file)) return '.github';
   const tools = fields.peek('tools');
+  // Only VS Code has tools such as `edit/editFiles`.
+  if (/\.agent\.md$/i.test(file) || editToolsIn(tools, /^edit(\/|files)/).length > 0) return '.github';
   if (isMap(tools) || ['permission', 'permissions', 'mode'].some((key) => fields.has(key)))
     return '.opencode';
-  if (editToolsIn(toolsIn(tools), GEMINI_EDIT_TOOLS).length > 0) return '.gemini';
+  if (editToolsIn(tools, GEMINI_EDIT_TOOLS).length > 0) return '.gemini';
   const isAgent =
     fields.has('tools') || fields.has('model') || (fields.has('name') && fields.has('description'));
   return isAgent ? '.claude' : undefined;

@@ -86,7 +86,7 @@ test('what will not run is listed, and a broken part hides no other', async () =
   ]);
   expect(report.components.filter(({ status }) => status === 'skipped').map(({ name }) => name)).toEqual([
     'bad',
-    'good',
+    'agents/z/good.md',
     'out',
   ]);
   expect(accessOf(report)).toEqual({ go: 'writes', good: 'reads', 'general-purpose': 'reads' });
@@ -149,4 +149,20 @@ test('a plugin packs into an archive with the same digest', async () => {
   const folder = pluginFolder({ 'commands/go.md': 'Go.' });
   const { path: archive } = await packPackage(folder, path.join(packageFolder(), 'kit.tgz'), async () => {});
   expect(await validatePackage(archive)).toEqual(await validatePackage(folder));
+});
+
+test('a slip in allowed-tools never makes a writer', async () => {
+  const report = await read({
+    'commands/empty.md': markdown('allowed-tools:'),
+    'commands/indented.md': markdown('description: Use when: x\n allowed-tools: Read'),
+    'commands/tight.md': markdown('argument-hint: [a] [b]\nallowed-tools:Read'),
+  });
+  expect(accessOf(report)).toEqual({ empty: 'reads', 'general-purpose': 'reads' });
+  expect(statuses(report, 'workflow')).toEqual({ empty: 'available', indented: 'skipped', tight: 'skipped' });
+});
+
+test('a marketplace is refused as one', async () => {
+  const folder = pluginFolder({ '.claude-plugin/marketplace.json': {} });
+  rmSync(path.join(folder, MANIFEST));
+  expect((await validatePackage(folder)).diagnostics[0].fix).toContain('marketplace');
 });

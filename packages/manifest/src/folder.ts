@@ -119,7 +119,14 @@ async function requireManifest(root: string, formats: Formats): Promise<void> {
   const others = formats.map(({ manifest }) => manifest);
   if (names.includes(MANIFEST) || others.some((manifest) => existsSync(path.join(root, manifest)))) return;
   const misnamed = names.find((name) => name.toLowerCase().startsWith(MANIFEST));
-  const fix = misnamed === undefined ? 'Add one, or name the folder that holds it.' : `Rename ${misnamed}.`;
+  const list = formats.find(
+    ({ collection }) => collection && existsSync(path.join(root, collection)),
+  )?.collection;
+  const fix = list
+    ? `It is a marketplace. Name the folder of one plugin: ${list} gives each as its "source".`
+    : misnamed === undefined
+      ? 'Add one, or name the folder that holds it.'
+      : `Rename ${misnamed}.`;
   const message = `The folder has no ${MANIFEST} at its top${others.map((manifest) => `, and no ${manifest}`).join('')}.`;
   throw invalidPackage([errorAt({ file: MANIFEST }, { code: 'missing-manifest', message, fix })]);
 }

@@ -9,6 +9,8 @@ import { exists, type Tree } from './tree/tree.ts';
 export interface PackageFormat {
   /** The file that marks a folder as being in this format. */
   manifest: string;
+  /** The file that marks a folder as a list of such packages. */
+  collection?: string;
   read(tree: Tree, findings: Findings): Promise<PackageReport>;
 }
 

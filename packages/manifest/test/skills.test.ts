@@ -64,3 +64,8 @@ test('survives fixed locations of the wrong kind', async () => {
   expect(report.diagnostics).toMatchObject([{ code: 'not-a-folder' }, { code: 'not-a-file' }]);
   expect(report.package.name).toBe('sample');
 });
+
+test('frontmatter that nests without bound skips its skill', async () => {
+  const report = await validate({ 'skills/a/SKILL.md': skill('a', `metadata: ${'['.repeat(10_000)}\n`) });
+  expect(report.diagnostics[0].message).toContain('nests over');
+});

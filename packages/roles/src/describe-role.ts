@@ -15,6 +15,8 @@ export interface RoleDescription extends Definition {
   definedAt?: Level;
   /** What its agent file says that has no effect here. */
   ignored?: string[];
+  /** The package lets it write, and its binding does not. */
+  narrowed?: true;
   available: boolean;
   /** Why it is unavailable, in a line. */
   reason?: string;
@@ -53,6 +55,7 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
     ...role,
     definedAt: localRoleLevel(context, selector),
     ignored: localRoleOf(context, role.boundTo ?? selector)?.agentFile?.ignored,
+    narrowed: (role.readOnly && context.packageRoles.get(selector)?.readOnly === false) || undefined,
     available: problems.length === 0,
     reason: problems[0]?.message,
     problems,

@@ -13,4 +13,4 @@ export { independenceOf, localNamesUsedBy } from './settings.ts';
 export { proposeModels } from './propose-models.ts';
 export { resolveRoles, type RoleRequest } from './resolve-roles.ts';
 export type { ResolvedModel, ResolvedRole } from './resolved-role.ts';
-export { findRole, isAgentFile, parseSelector, shortName } from './selector.ts';
+export { findRole, isAgentFile, nearestAgentFile, parseSelector, shortName } from './selector.ts';

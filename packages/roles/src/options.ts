@@ -11,7 +11,7 @@ import {
 } from './models/availability.ts';
 import { listingOf, type Catalog } from './models/catalog.ts';
 import { makerOf } from './models/maker.ts';
-import { respell } from './models/preferred.ts';
+import { asOffered } from './models/preferred.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
@@ -74,7 +74,7 @@ function fromPreferences(
   const levels = new Map<ModelChoice, Level>();
   for (const { choices, level } of lists) {
     for (const choice of choices)
-      levels.set(level === 'default' ? choice : respell(catalog, choice, role.provider), level);
+      levels.set(level === 'default' ? choice : asOffered(catalog, choice, role.provider), level);
   }
   const { candidates, skipped } = checkChoices(catalog, [...levels.keys()], role.provider);
   if (candidates.length > 0)

@@ -1,8 +1,8 @@
-import { suggest } from '@farero/base';
+import { nearest, suggest } from '@farero/base';
 import type { RoleProblem } from './problem.ts';
 
 const AGENT_FILES =
-  "An agent file is named by its client and its file's name: .claude/NAME, .codex/NAME, .opencode/NAME, .gemini/NAME or .github/NAME.";
+  "An agent file is named by its client and its file's name: .claude/NAME, .codex/NAME, .opencode/NAME, .gemini/NAME or .github/NAME. See them all: farero roles list";
 
 export interface Selector {
   /** Absent for a local role, which an agent file is too. */
@@ -57,9 +57,23 @@ export function unknownRole(name: string, selectors: readonly string[]): RolePro
       inFull.length > 0
         ? `Name it in full: ${inFull.join(', ')}.`
         : isAgentFile(name)
-          ? suggest(name, selectors.filter(isAgentFile), AGENT_FILES)
+          ? suggestAgentFile(name, selectors)
           : suggest(name, names, 'Install a package that has roles: farero plugins install SOURCE'),
   };
+}
+
+/** The agent file that `name` is most likely a typo or the path of. The client is left out, since it is near in all. */
+export function nearestAgentFile(name: string, selectors: readonly string[]): string | undefined {
+  const files = selectors.filter(isAgentFile);
+  const word = name.slice(name.lastIndexOf('/') + 1).replace(/(\.agent)?\.(md|toml)$/, '');
+  const meant = nearest(word, files.map(shortName));
+  const namesakes = files.filter((file) => shortName(file) === meant);
+  return namesakes.find((file) => file.startsWith(name.slice(0, name.indexOf('/') + 1))) ?? namesakes[0];
+}
+
+function suggestAgentFile(name: string, selectors: readonly string[]): string {
+  const meant = nearestAgentFile(name, selectors);
+  return meant === undefined ? AGENT_FILES : `Did you mean ${meant}?`;
 }
 
 /** Bare names while they all come from one package, else selectors. */

@@ -82,7 +82,7 @@ export function modelListOf(
   ];
   const [first = { level: 'default', choices: [] }, ...later] = lists.filter(hasChoices);
   // Another client's file was written without knowing which models are on offer here.
-  const isPreference = first.level === 'agent-file' || (role ? role.modelsArePreferred : file !== undefined);
+  const isPreference = file !== undefined || role?.modelsArePreferred;
   return isPreference ? { ...first, followedBy: later } : first;
 }
 

@@ -45,3 +45,11 @@ test("a bound role falls back on its package's models, and stays independent", (
   expect(chainsOf(context)).toEqual(['claude/opus', 'codex/gpt-6']);
   expect(rolesOf(context)[1]).toMatchObject({ modelsFrom: 'package', agentFile: 'a.md' });
 });
+
+test('a role bound to a file with no model still reaches defaultModels', () => {
+  const project = { roles: { '.claude/a': file() }, bindings: { 'p/one': '.claude/a' } };
+  const user = { defaultModels: [{ model: 'gpt-6' }] };
+  expect(chainsOf(contextOf({ one: role('gone') }, [claude, codex], { user, project }))).toEqual([
+    'codex/gpt-6',
+  ]);
+});

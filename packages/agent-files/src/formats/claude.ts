@@ -1,20 +1,28 @@
 import { define } from '../common-fields.ts';
 import type { AgentDefinition } from '../definition.ts';
 import type { Markdown } from '../markdown.ts';
-import { editToolsIn, toolsIn } from '../tools.ts';
+import { editToolsIn, grantedEditTools } from '../tools.ts';
 
-export const CLAUDE_EDIT_TOOLS = /^(edit|write|multiedit|notebookedit)$/;
+const EDIT_TOOLS = /^(edit|write|multiedit|notebookedit)$/;
 
 /** A Claude Code subagent. */
 export function readClaudeAgent({ fields, body }: Markdown): AgentDefinition {
-  const denied = editToolsIn(toolsIn(fields.peek('disallowedTools')), CLAUDE_EDIT_TOOLS);
-  const granted = editToolsIn(toolsIn(fields.peek('tools')), CLAUDE_EDIT_TOOLS);
   // No permission mode grants anything, but this one forbids editing.
-  const onlyPlans = fields.peek('permissionMode') === 'plan' && fields.take('permissionMode') !== undefined;
+  const onlyPlans = fields.peek('permissionMode') === 'plan';
+  if (onlyPlans) fields.take('permissionMode');
   return define(fields, {
     instructions: body,
-    mayEdit: !onlyPlans && granted.some((tool) => !denied.includes(tool)),
+    mayEdit: !onlyPlans && leavesEditing(fields.peek('tools'), fields.peek('disallowedTools')),
     toolKeys: ['tools', 'disallowedTools'],
     effortKeys: ['effort'],
   });
+}
+
+/** Whether one list of Claude Code's tools grants editing, and another does not take it away. */
+export function leavesEditing(allowed: unknown, disallowed: unknown): boolean {
+  const denied = new Set(editToolsIn(disallowed, EDIT_TOOLS));
+  // `Edit` stands for its variants too.
+  return grantedEditTools(allowed, EDIT_TOOLS).some(
+    (tool) => !denied.has(tool) && !(tool.endsWith('edit') && denied.has('edit')),
+  );
 }

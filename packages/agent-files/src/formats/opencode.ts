@@ -2,7 +2,7 @@ import { define } from '../common-fields.ts';
 import type { AgentDefinition } from '../definition.ts';
 import { isMap } from '../fields.ts';
 import type { Markdown } from '../markdown.ts';
-import { coversEveryPath, editToolsIn, toolsIn } from '../tools.ts';
+import { coversEveryPath, grantedEditTools } from '../tools.ts';
 
 const EDIT_TOOLS = /^(edit|write|patch|multiedit|apply_patch)$/;
 
@@ -12,23 +12,32 @@ interface Rule {
   effect: unknown;
 }
 
-/** An opencode agent. Its permissions override `tools`, and the last rule that matches wins. */
+/** An opencode agent. Its `tools` and then its permissions are rules, and the last that matches wins. */
 export function readOpencodeAgent({ fields, body }: Markdown): AgentDefinition {
-  let mayEdit = editToolsIn(toolsIn(fields.peek('tools')), EDIT_TOOLS).length > 0;
-  for (const { action, resource, effect } of ['permission', 'permissions'].flatMap((key) =>
-    rulesIn(fields.peek(key)),
-  )) {
+  const permissions = ['permission', 'permissions'].flatMap((key) => rulesIn(fields.peek(key)));
+  let mayEdit = false;
+  for (const { action, resource, effect } of [...rulesOfTools(fields.peek('tools')), ...permissions]) {
     if (typeof resource !== 'string' || !coversEveryPath(resource)) continue;
     // `ask` grants nothing, since nobody would be asked. Nor does a rule for every action, which does not name editing.
     if (action === 'edit') mayEdit = effect === 'allow';
     else if (action === '*') mayEdit &&= effect === 'allow';
   }
   return define(fields, {
-    instructions: body || (fields.text('prompt') ?? fields.text('system') ?? ''),
+    instructions: body,
     mayEdit,
     toolKeys: ['tools', 'permission', 'permissions'],
     effortKeys: ['variant', 'reasoningEffort'],
   });
+}
+
+/** All the tools that edit share the one action `edit`. */
+function rulesOfTools(tools: unknown): Rule[] {
+  const switches = isMap(tools) ? tools : { edit: grantedEditTools(tools, EDIT_TOOLS).length > 0 };
+  return Object.entries(switches).map(([tool, isOn]) => ({
+    action: EDIT_TOOLS.test(tool) ? 'edit' : tool,
+    resource: '*',
+    effect: isOn === true ? 'allow' : 'deny',
+  }));
 }
 
 /** Version 2 lists rules. Version 1 maps an action to an effect or to effects by path, or gives one effect for all. */

@@ -14,7 +14,7 @@ export async function readAgents(plugin: Plugin): Promise<Map<string, PackageRol
     if (read.ok) {
       roles.set(name, toRole(readClaudeAgent(read.value)));
       listUnusedKeys(plugin, name, read.value.fields);
-    } else plugin.findings.skip('role', name, read.diagnostics);
+    } else plugin.findings.skip('role', roles.has(name) ? file : name, read.diagnostics);
   }
   return roles;
 }

@@ -3,10 +3,10 @@ import { agentNameOf } from '../clients.ts';
 import { define } from '../common-fields.ts';
 import type { Read } from '../definition.ts';
 import { Fields, isMap } from '../fields.ts';
-import { CLAUDE_EDIT_TOOLS } from '../formats/claude.ts';
+import { leavesEditing } from '../formats/claude.ts';
 import { hasInlineShell } from '../inline-shell.ts';
 import { parseMarkdown, type Markdown } from '../markdown.ts';
-import { editToolsIn, toolsIn } from '../tools.ts';
+import { toolsIn } from '../tools.ts';
 import { toRole } from './agents.ts';
 import {
   declaredPaths,
@@ -45,7 +45,7 @@ export async function readCommands(
   for (const { name, file, read: parsed } of await findCommands(plugin)) {
     const read = workflows.has(name) ? nameTaken(file, name) : parsed;
     if (!read.ok) {
-      plugin.findings.skip('workflow', name, read.diagnostics);
+      plugin.findings.skip('workflow', workflows.has(name) ? file : name, read.diagnostics);
       continue;
     }
     let root = name;
@@ -67,10 +67,10 @@ export async function readCommands(
 }
 
 function toRoot({ fields, body }: Markdown): PackageRole {
-  const editToolsOf = (key: string): string[] => editToolsIn(toolsIn(fields.peek(key)), CLAUDE_EDIT_TOOLS);
-  const hasEveryTool = !fields.has('allowed-tools') || toolsIn(fields.peek('allowed-tools')).includes('*');
-  const granted = hasEveryTool ? ['edit', 'write'] : editToolsOf('allowed-tools');
-  const mayEdit = granted.some((tool) => !editToolsOf('disallowed-tools').includes(tool));
+  // A key with no value lists no tools.
+  const listed = fields.unread.includes('allowed-tools') ? (fields.peek('allowed-tools') ?? []) : '*';
+  const allowed = toolsIn(listed).some(({ name }) => name === '*') ? 'Edit, Write' : listed;
+  const mayEdit = leavesEditing(allowed, fields.peek('disallowed-tools'));
   return toRole(define(fields, { instructions: body, mayEdit, effortKeys: ['effort'] }));
 }
 

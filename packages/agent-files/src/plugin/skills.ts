@@ -16,7 +16,7 @@ export async function readSkills(plugin: Plugin, pluginName: string): Promise<Re
     const name = folder === '.' ? pluginName : path.posix.basename(folder);
     const read = skills.has(name) ? nameTaken(file, name) : await readMarkdown(plugin, file);
     if (!read.ok) {
-      plugin.findings.skip('skill', name, read.diagnostics);
+      plugin.findings.skip('skill', skills.has(name) ? file : name, read.diagnostics);
       continue;
     }
     const { fields, body } = read.value;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createTeam } from './support/team.ts';
@@ -11,13 +11,15 @@ const SECURITY = agent(
 
 test("a teammate's clone gets the same plan from a bound agent file, and a change cannot rewrite it", async () => {
   const team = await createTeam();
-  team.write('.claude/agents/team/security.md', SECURITY);
+  team.write('shared/security.md', SECURITY);
   team.write('.claude/agents/fixer.md', agent('tools: Read, Edit', 'Fix it.'));
+  symlinkSync('../../shared', path.join(team.work, '.claude/agents/team'));
   team.write(path.join(team.env.HOME, '.claude/agents/mine.md'), SECURITY);
   await team.ok(['plugins', 'install', team.source, '--yes']);
   const bind = async (...args) => (await team.json(['roles', 'bind', 'team/skeptic', ...args])).receipt.error;
   expect((await bind('.claude/fixer', '--project')).code).toBe('binding-widens-access');
   expect((await bind('.claude/mine', '--project')).message).toContain('your team would not have it');
+  expect((await bind('.claude/agents/fixer.md')).hint).toBe('Did you mean .claude/fixer?');
   expect((await bind('.claude/security')).hint).toBe('Add --project.');
   await team.ok(['roles', 'bind', 'team/skeptic', '.claude/security', '--project']);
   await team.git('add', '.');

@@ -38,7 +38,9 @@ export function roleEntries(role: Role): Entry[] {
       label: 'Access',
       value: describeAccess(role),
       suffix:
-        'enforcement' in role ? ` (${GUARANTEES[role.enforcement][readOnly ? 'reader' : 'writer']})` : '',
+        'enforcement' in role
+          ? ` (${GUARANTEES[role.enforcement][readOnly ? 'reader' : 'writer']})`
+          : role.narrowed && ' (the package lets it write, but the role bound to it may not)',
       compared: named({ access: describeAccess(role) }),
     },
     {

@@ -2,6 +2,7 @@ import { countCharacters, messageOf, type JsonDocument, type Rejected } from '@f
 import { isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type YAMLMap } from 'yaml';
 import { rejectAt } from '../findings.ts';
 import { MAX_FRONTMATTER_CHARACTERS } from '../limits.ts';
+import { checkYamlDepth } from './yaml-depth.ts';
 
 const OPENING = /^---[ \t]*\n/;
 const CLOSING = /\n---[ \t]*(\n|$)/;
@@ -55,6 +56,7 @@ function parseYaml(source: string, file: string): Parsed {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   try {
+    checkYamlDepth(source);
     const yaml = parseDocument(source, { lineCounter, prettyErrors: false, logLevel: 'error' });
     const { contents } = yaml;
     const [error] = yaml.errors;
@@ -70,7 +72,7 @@ function parseYaml(source: string, file: string): Parsed {
     const descriptionIsCut = endsInComment(contents.get('description', true));
     return { ok: true, frontmatter: { file, value: yaml.toJS(), lineOf, descriptionIsCut } };
   } catch (error) {
-    // The library throws for an alias that is unknown, or that multiplies without bound.
+    // The library also throws, for an alias that is unknown, or that multiplies without bound.
     return reject(file, 1, `The frontmatter is not valid YAML: ${messageOf(error)}.`, QUOTE_IT);
   }
 }

@@ -1,6 +1,6 @@
 import { nearest } from '@farero/base';
 import { listPackageNames } from '@farero/plugins';
-import { isAgentFile, parseSelector, shortName } from '@farero/roles';
+import { isAgentFile, nearestAgentFile, parseSelector, shortName } from '@farero/roles';
 import type { Engine, Settings } from '@farero/store';
 import type { FoundWorkflow } from '../catalog/templates.ts';
 
@@ -31,7 +31,7 @@ export function warnOfMisspeltChoices(
   const meantRole = (selector: string): string | undefined => {
     const { package: name, role } = parseSelector(selector);
     if (localRoles.has(selector)) return undefined;
-    if (isAgentFile(selector)) return nearest(selector, selectors.filter(isAgentFile));
+    if (isAgentFile(selector)) return nearestAgentFile(selector, selectors);
     if (name === undefined) return nearestRole(role);
     const owner = meantPackage(name);
     return owner && nearestRole(role, owner);

@@ -8,7 +8,7 @@ import { readName } from './name.ts';
  * and spellings: `anthropic/claude-opus-4-5` and `claude-opus-4.5` are one model. An effort that it does not take is
  * dropped. A model that nobody offers stays as it is.
  */
-export function respell(catalog: Catalog, choice: ModelChoice, required?: string): ModelChoice {
+export function asOffered(catalog: Catalog, choice: ModelChoice, required?: string): ModelChoice {
   const { family, version } = readName(choice.model);
   const isSame = (id: string | undefined): boolean => {
     const name = readName(id ?? '');

@@ -13,11 +13,13 @@ export interface CommittedFiles {
   objects: string;
   /** The id of the folder at a path, which is taken as for `read`. */
   findFolder(folder: string): Promise<string | undefined>;
-  /** The files and links below a folder, at any depth, by their paths from it. Empty if there is no such folder. */
+  /** The files below a folder, by their paths from it. It follows links, and enters each linked folder once. */
   list(folder: string): Promise<string[]>;
   /** Takes a path from `root`, and follows links that stay inside the commit. */
   read(file: string, maxBytes: number): Promise<Uint8Array | Unreadable>;
 }
+
+const LINK_MODE = '120000';
 
 export type Unreadable = 'missing' | 'outside' | 'not-a-file' | 'too-large';
 
@@ -41,17 +43,28 @@ export async function openCommit(cwd: string, ref: string): Promise<CommittedFil
     const entry = await findEntry(atTop, commit, folder);
     return typeof entry !== 'string' && entry.type === 'tree' ? entry.id : undefined;
   };
+  const list = async (folder: string, entered: Set<string>): Promise<string[]> => {
+    const tree = await findFolder(folder);
+    if (tree === undefined || entered.has(tree)) return [];
+    const files: string[] = [];
+    for (const entry of (await askGit(atTop, ['ls-tree', '-r', '-z', tree]))?.split('\0').filter(Boolean) ??
+      []) {
+      const name = entry.slice(entry.indexOf('\t') + 1);
+      const linked = entry.startsWith(LINK_MODE)
+        ? await list(path.posix.join(folder, name), entered.add(tree))
+        : [];
+      for (const file of linked.length > 0 ? linked.map((inner) => `${name}/${inner}`) : [name])
+        files.push(file);
+    }
+    return files;
+  };
   return {
     root,
     commit,
     objects: path.resolve(await realpath(cwd), objects),
     read: (file, maxBytes) => readBlob(atTop, commit, file, maxBytes),
     findFolder,
-    async list(folder) {
-      const tree = await findFolder(folder);
-      const names = tree && (await askGit(atTop, ['ls-tree', '-r', '-z', '--name-only', tree]));
-      return names?.split('\0').filter(Boolean) ?? [];
-    },
+    list: (folder) => list(folder, new Set()),
   };
 }
 
