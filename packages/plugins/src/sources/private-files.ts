@@ -4,13 +4,11 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { CLAUDE_MANIFEST } from '@farero/agent-files';
-import { FareroError, plural } from '@farero/base';
+import { FareroError, isSecretFileName, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
 import { execGit, hasGit, type RunResult } from '@farero/sandbox';
 
 const MAX_FILES_SHOWN = 10;
-const SECRET_FILE = /^(\.env(\..+)?|\.envrc|\.netrc|\.git-credentials|\.pypirc|id_(rsa|dsa|ecdsa|ed25519))$/i;
-const SAMPLE = /\.(example|sample|template|dist|defaults|schema)$/i;
 const NPM_LOGIN = /^[^#;\n]*_(auth|authToken|password)\s*=\s*(?!\$\{)\S/m;
 /** As with `node_modules`, git usually ignores these, and a package needs them to run. */
 const BUILT_FOLDERS = ['dist', 'build', 'lib', 'out', 'vendor'];
@@ -47,8 +45,8 @@ export async function refuseSecretFiles(source: string, files: readonly PackageF
   const secret: string[] = [];
   for (const { path: file, real } of files) {
     const name = path.posix.basename(file);
-    if (isDependency(file) || SAMPLE.test(name)) continue;
-    if (SECRET_FILE.test(name) || (name === '.npmrc' && NPM_LOGIN.test(await readFile(real, 'utf8'))))
+    if (isDependency(file)) continue;
+    if (isSecretFileName(name) || (name === '.npmrc' && NPM_LOGIN.test(await readFile(real, 'utf8'))))
       secret.push(file);
   }
   if (secret.length === 0) return;

@@ -82,7 +82,7 @@ function onDisk(
 ): AgentFolder {
   const read: Reader = async (name) => {
     const file = path.join(folder, name);
-    // Otherwise a link could have the person's `.env` sent to a model.
+    // Otherwise a link could have any private file in the checkout sent to a model.
     if (!CLIENTS[client].ending.test(await realpath(file).catch(() => file)))
       return unreadable('is a link to another kind of file', 'Put the agent file in its place.');
     return readSmallFile(file, mayRead);

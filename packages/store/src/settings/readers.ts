@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { codeOf, isWithin, messageOf } from '@farero/base';
+import { codeOf, isSecretFileName, isWithin, messageOf } from '@farero/base';
 import { repositoryOf } from './locate.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
@@ -36,8 +36,11 @@ export async function isProjectReadable(folder: string, target: string, hidden?:
   const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
   // A CI checkout keeps its access token in .git/config.
   const isGitData = path.relative(root, target).toLowerCase().split(path.sep).includes('.git');
-  const isSecret = secrets !== undefined && isWithin(secrets, target) && !isWithin(secrets, folder);
-  return isWithin(root, target) && !isGitData && !isSecret;
+  const isInHome = secrets !== undefined && isWithin(secrets, target) && !isWithin(secrets, folder);
+  // The sandbox keeps the person's `.env` from agents, so it must not reach them as instructions.
+  const name = path.basename(target);
+  const isSecret = isSecretFileName(name) || name === '.npmrc';
+  return isWithin(root, target) && !isGitData && !isInHome && !isSecret;
 }
 
 /** A commit's files, by their paths from the top of the repository. */
@@ -75,7 +78,7 @@ export function expandTilde(file: string): string {
 
 export const OUTSIDE = unreadable(
   "is not among the repository's own files",
-  'Keep the file in the repository, and name it by a relative path. A link may not lead out.',
+  'Keep the file in the repository, and name it by a relative path. A link may not lead out, or to secrets such as .env.',
 );
 const NOT_A_FILE = unreadable('is not a regular file', 'Put a text file in its place.');
 const TOO_LARGE = unreadable('is over the limit of 1 MiB', 'Shorten it.');

@@ -83,11 +83,13 @@ describe('a project file cannot read', () => {
     '~/secret.md',
     '/secret.md',
     'state/key',
+    '.env.local',
   ])('%s', async (name) => {
     const { root, repo, at } = temporary({
       'secret.md': 'secret',
       'repo/.git/config': 'token',
       'repo/state/key': 'key',
+      'repo/.env.local': 'TOKEN=1',
       'repo/farero.json': roleFrom(name),
     });
     symlinkSync(at('secret.md'), at('repo/link.md'));
