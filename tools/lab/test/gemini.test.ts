@@ -6,7 +6,7 @@ import { gemini, QUIET_SETTINGS, settingsFile } from './agents/gemini.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';
 import { startLoginProxy } from './support/login-proxy.ts';
-import { sendEvents } from './support/mock-model.ts';
+import { sendEvents, sendJson } from './support/mock-model.ts';
 import { testAgent } from './support/suite.ts';
 
 testAgent(gemini);
@@ -80,8 +80,8 @@ test('each model on offer is the one asked, and only once; the retry time is pas
   expect(error).toMatchObject({ kind: 'rate-limit', retryAfterMs: 25_500 });
 });
 
-test('it uses a stored Google login inside the sandbox', async () => {
-  const bench = await setUpBench([geminiWithGoogleLogin], { add: false });
+async function logInWithGoogle(agent) {
+  const bench = await setUpBench([agent], { add: false });
   const proxy = await startLoginProxy(bench, 'https://oauth2.googleapis.com/tokeninfo', () => ({
     expires_in: 3600,
     scope: '',
@@ -93,6 +93,34 @@ test('it uses a stored Google login inside the sandbox', async () => {
   });
   const login = { access_token: 'stored-token', refresh_token: 'dummy', expiry_date: Date.now() + 3_600_000 };
   bench.write(userFile(bench, 'oauth_creds.json'), login);
+  return bench;
+}
+
+test('a personal Google login, which Google no longer serves, is told to use a key', async () => {
+  const reasonMessage = 'This client is no longer supported for Gemini Code Assist for individuals.';
+  const ineligibleTiers = [{ tierId: 'free-tier', reasonCode: 'UNSUPPORTED_CLIENT', reasonMessage }];
+  const allowedTiers = [{ id: 'standard-tier', isDefault: true, userDefinedCloudaicompanionProject: true }];
+  const aside = ({ url }, response) =>
+    sendJson(
+      response,
+      200,
+      url.endsWith(':loadCodeAssist') ? { ineligibleTiers, allowedTiers } : { done: true },
+    );
+  const bench = await logInWithGoogle({
+    ...geminiWithGoogleLogin,
+    wire: { ...geminiWithGoogleLogin.wire, aside },
+  });
+  expect((await bench.json(['providers', 'add', 'gemini'])).receipt.error).toMatchObject({
+    code: 'provider-login',
+    message: expect.stringContaining(reasonMessage),
+    hint: expect.stringMatching(
+      /^Export GEMINI_API_KEY.*only with a Code Assist Standard or Enterprise licence/,
+    ),
+  });
+});
+
+test('it uses a stored Google login inside the sandbox', async () => {
+  const bench = await logInWithGoogle(geminiWithGoogleLogin);
   await bench.ok(['providers', 'add', 'gemini']);
 
   const run = bench.start(solo({ models: [{ model: 'gemini-2.5-pro' }] }));

@@ -5,6 +5,8 @@ import { failureOfError } from '../../acp/failure-of-error.ts';
 /** Gemini reports 500 when it has lost the HTTP status, so the error's text must tell the kind. */
 const KINDS: [FailureKind, RegExp][] = [
   ['auth', /API key not valid|API key expired|API_KEY_INVALID|invalid_grant/],
+  // Google's answers to a personal account, which it no longer serves.
+  ['auth', /Code Assist for individuals|UNSUPPORTED_CLIENT|requires setting the GOOGLE_CLOUD_PROJECT/],
   [
     'unknown-model',
     /models\/\S+ is not found|Requested entity was not found|Publisher Model .{0,500} not found/,
