@@ -7,7 +7,7 @@ import { initialize } from './acp/initialize.ts';
 import { newSession } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
 import type { LaunchOptions } from './conversation.ts';
-import { environmentOf, knownAgentOf } from './environment.ts';
+import { environmentOf, knownAgentOf, loginHintOf } from './environment.ts';
 import { launch } from './launch.ts';
 import type { Setup } from './profiles/profile.ts';
 import { findOfferedId } from './session/select-model.ts';
@@ -33,11 +33,7 @@ export async function discoverModels(options: DiscoveryOptions): Promise<Offered
     if (!(cause instanceof AgentError)) throw cause;
     const [code, hint]: [ErrorCode, string] =
       cause.failure.kind === 'auth'
-        ? [
-            'provider-login',
-            known?.loginHint ??
-              `Log in with the agent's own program, or name its key in providers.${name}.passEnv.`,
-          ]
+        ? ['provider-login', loginHintOf(options.provider)]
         : [
             'provider-failed',
             known

@@ -9,6 +9,17 @@ export function knownAgentOf({ profile }: Pick<Provider, 'profile'>): KnownAgent
   return profile === undefined ? undefined : own(KNOWN_AGENTS, profile);
 }
 
+/** What to do when a provider's login or key is refused. */
+export function loginHintOf(provider: Provider): string {
+  const keys = provider.passEnv?.join(', ');
+  return (
+    knownAgentOf(provider)?.loginHint ??
+    (keys
+      ? `Check the key that providers.${provider.name}.passEnv passes to the agent: ${keys}.`
+      : `Log in with the agent's own program, or name its key in providers.${provider.name}.passEnv.`)
+  );
+}
+
 /** The only variables that a provider's agent gets. */
 export function environmentOf(provider: Provider): Record<string, string> {
   const env = {

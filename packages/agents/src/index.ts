@@ -12,6 +12,6 @@ export { discoverModels, openConversation } from './on-demand.ts';
 export type { KnownAgent } from './profiles/profile.ts';
 export { KNOWN_AGENTS } from './profiles/known-agents.ts';
 export { ENGINE_TOOLS, FINDINGS_HEADING, MAX_TOOL_WAIT_MS, PAGING } from './engine-tools.ts';
-export { environmentOf, knownAgentOf } from './environment.ts';
+export { environmentOf, knownAgentOf, loginHintOf } from './environment.ts';
 export type { Provider } from './provider.ts';
 export type { TranscriptEntry } from './transcript-entry.ts';

@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { FareroError, hostOfUrl, messageOf } from '@farero/base';
 import {
   leadsIntoCheckout,
   openScratch,
+  realPathOf,
   startConfined,
   type RunningProcess,
   type SandboxPolicy,
@@ -14,6 +15,7 @@ import type { LaunchOptions } from './conversation.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
 import { Secrets } from './keys/secrets.ts';
 import type { Launch, Setup } from './profiles/profile.ts';
+import type { Provider } from './provider.ts';
 import { keepRenewed, renewIfDue } from './renewal.ts';
 import { toolBridge } from './session/tool-server.ts';
 
@@ -110,7 +112,12 @@ function buildAgentPolicy(
   return {
     ...policy,
     programs: [...provider.command, ...programs],
-    readable: [...policy.readable, path.dirname(toolBridge), ...readable],
+    readable: [
+      ...policy.readable,
+      path.dirname(toolBridge),
+      ...readable,
+      ...(provider.profile ? [] : filesNamedIn(provider.env, policy)),
+    ],
     writable: [...policy.writable, ...(provider.writable ?? []), stateDir, ...writable],
     network: {
       ...policy.network,
@@ -118,4 +125,12 @@ function buildAgentPolicy(
       usualHosts,
     },
   };
+}
+
+/** Many agents take their settings from a file that a variable names. One in the checkout could be made a link. */
+function filesNamedIn(env: Provider['env'], policy: SandboxPolicy): string[] {
+  return Object.values(env ?? {}).filter((value) => {
+    const real = path.isAbsolute(value) ? realPathOf(value) : undefined;
+    return real !== undefined && statSync(real).isFile() && !leadsIntoCheckout(policy, value);
+  });
 }

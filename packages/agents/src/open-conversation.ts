@@ -7,6 +7,8 @@ import type { Conversation, ConversationOptions, Reply } from './conversation.ts
 import { excerpt } from './excerpt.ts';
 import { launch } from './launch.ts';
 import type { Setup } from './profiles/profile.ts';
+import { PromptInstructions } from './session/prompt-instructions.ts';
+import { selectAskingMode } from './session/select-mode.ts';
 import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { SessionLost, startSession } from './session/start-session.ts';
@@ -41,7 +43,7 @@ class AcpConversation implements Conversation {
   #usage: UsageMeter;
   #config: SessionConfig | undefined;
   #isReady = false;
-  #promptPrefix = '';
+  #instructions = new PromptInstructions('');
   #turn: Turn | undefined;
   #closing: { reason: unknown; done: Promise<void> } | undefined;
 
@@ -74,9 +76,10 @@ class AcpConversation implements Conversation {
     const started = await startSession(this.#connection, this.#options, this.#setup);
     this.session = started.sessionId;
     this.resumed = started.resumed;
-    this.#promptPrefix = started.promptPrefix;
+    this.#instructions = new PromptInstructions(started.forPrompts);
     if (!started.resumed) this.#usage = new UsageMeter(this.#options, this.#setup.metering, false);
     this.#config = new SessionConfig(this.#connection, started);
+    if (this.#options.provider.profile === undefined) await selectAskingMode(this.#config);
     const { model } = this.#options;
     const wanted = this.#setup.provides?.effort ? { ...model, effort: undefined } : model;
     await selectModel(this.#config, { ...this.#options, model: wanted });
@@ -88,9 +91,13 @@ class AcpConversation implements Conversation {
     this.#throwIfClosed();
     this.#options.onEntry({ type: 'prompt', text });
     this.#usage.beginTurn();
-    const prompt = this.#promptPrefix + text;
-    this.#turn = new Turn(this.#connection, this.session, prompt, this.#options, this.#setup, this.#usage);
-    this.#promptPrefix = '';
+    const session = {
+      id: this.session,
+      setup: this.#setup,
+      usage: this.#usage,
+      instructions: this.#instructions,
+    };
+    this.#turn = new Turn(this.#connection, session, text, this.#options);
     try {
       return await this.#turn.result;
     } finally {
@@ -129,6 +136,7 @@ class AcpConversation implements Conversation {
   #receive({ sessionId, update }: SessionNotification): void {
     if (sessionId !== this.session) return;
     this.#usage.onUpdate(update);
+    this.#instructions.observe(update);
     if (update.sessionUpdate === 'config_option_update') {
       this.#config?.observe(update);
       if (this.#config && this.#isReady) checkModel(this.#config, this.#options);

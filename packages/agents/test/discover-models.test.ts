@@ -7,7 +7,7 @@ import { agentWith, isRunning } from './harness.ts';
 test('lists each model with its own efforts and fast, and leaves no process', async () => {
   const agent = agentWith();
   expect(await discoverModels(agent)).toEqual([
-    { id: 'small', efforts: [], fast: false },
+    { id: 'small', efforts: [], fast: false, isDefault: true },
     { id: 'large', efforts: ['low', 'high'], fast: true },
   ]);
   expect(isRunning(agent)).toBe(false);

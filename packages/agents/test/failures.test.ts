@@ -56,6 +56,11 @@ const ERRORS = [
   [{ code: 429, data: `Retry in ${'9'.repeat(400)}s.` }, { kind: 'rate-limit' }],
   [{ code: 429, data: { retryAfter: 1e308 } }, { kind: 'rate-limit' }],
   [{ code: 429, data: 'You will regain access on 2027-13-45 at 00:00 UTC.' }, { kind: 'rate-limit' }],
+  [{ code: -32603, data: { details: '401 Incorrect API key provided.' } }, { kind: 'auth' }],
+  [{ code: -32603, data: { details: '503 status code (no body)' } }, { kind: 'outage' }],
+  [{ code: -32603, data: { details: '404 The model `x` does not exist' } }, { kind: 'unknown-model' }],
+  [{ code: -32603, data: { details: '404 page not found' } }, { kind: 'rejected' }],
+  [{ code: -32603, data: { details: 'No line 401 in a.js' } }, { kind: 'rejected' }],
   [{ code: 400 }, { kind: 'rejected' }],
   [{ code: -32603, data: '429 rate_limit' }, { kind: 'rejected' }],
 ];

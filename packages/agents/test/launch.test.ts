@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
 import { agentWith, failureOf, inspect, open, runTurn, sandboxFor } from './harness.ts';
 
@@ -52,5 +53,27 @@ test.runIf(hasSandbox)(
     expect(message).toBe('fulfilled,rejected');
     await conversation.close();
     expect([readdirSync(agent.cwd), existsSync(agent.scratchDir)]).toEqual([[], false]);
+  },
+);
+
+test.runIf(hasSandbox)(
+  "it can read a file that its provider's variable names, and nothing beside it",
+  async () => {
+    const agent = agentWith({
+      prompt: (_, { fs, say }) => {
+        const { SETTINGS, FOLDER } = process.env;
+        say([SETTINGS, `${FOLDER}/other`, `${FOLDER}/linked`].map((file) => fs.existsSync(file)).join());
+      },
+    });
+    const folder = emptyFolder();
+    for (const name of ['settings', 'other', 'linked']) writeFileSync(path.join(folder, name), '');
+    const link = path.join(agent.cwd, 'link');
+    symlinkSync(path.join(folder, 'linked'), link);
+    Object.assign(agent.provider.env, {
+      SETTINGS: path.join(folder, 'settings'),
+      FOLDER: folder,
+      IN_CHECKOUT: link,
+    });
+    expect((await runTurn(agent, { sandbox: sandboxFor(agent) })).message).toBe('true,false,false');
   },
 );

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { agentWith, open } from './harness.ts';
+import { agentWith, open, runTurn } from './harness.ts';
 
 /** One agent for many turns. In each it announces a call if told to, asks about `call`, and reports the option chosen. */
 async function asker(overrides) {
@@ -103,4 +103,28 @@ test('a failure to decide fails the turn', async () => {
   const error = new Error('The store is gone.');
   const { ask } = await asker({ onPermission: () => Promise.reject(error) });
   await expect(ask({})).rejects.toBe(error);
+});
+
+test('an agent that ends its turn at a refusal, with no word, is told to carry on', async () => {
+  const agent = agentWith({
+    prompt: async ({ prompt }, { ask, say }) => {
+      if (prompt[0].text === 'Go.') await ask({ toolCallId: 'a', kind: 'edit' });
+      else say(prompt[0].text);
+    },
+  });
+  expect(await runTurn(agent)).toMatchObject({
+    message: expect.stringContaining('carry on'),
+    unfinished: false,
+  });
+});
+
+test("a tool's name is also read from `_meta`, for an agent that titles a call with its arguments", async () => {
+  const agent = agentWith({
+    prompt: async (_, { ask, say }) => {
+      const call = (toolName) =>
+        ask({ toolCallId: toolName, title: '{}', kind: 'other', rawInput: {}, _meta: { toolName } });
+      say(`${await call('mcp__farero__list_roles')} ${await call('mcp__other__list_roles')}`);
+    },
+  });
+  expect((await runTurn(agent)).message).toBe('allow_once reject_once');
 });

@@ -7,6 +7,8 @@ export interface NewProvider {
   install?: boolean;
   onProgress?: (text: string) => void;
   signal?: AbortSignal;
+  /** Variables to set for the agent. They are saved as they are, so pass a key with `passEnv`. */
+  env?: Record<string, string>;
   /** Variables of the caller's environment that the agent may see. */
   passEnv?: string[];
   /** Hosts that the agent may reach in any role: `HOST`, `*.HOST` or `HOST:PORT`. */

@@ -19,11 +19,16 @@ export const KINDS_BY_NAME = new Map<unknown, FailureKind>([
   ['max_output_tokens', 'cut-off'],
 ]);
 
+/** OpenAI's and Anthropic's client libraries begin an error's message with its HTTP status. */
+const UNCAUGHT_STATUS = /^([45]\d\d) /;
+
 const numeric = z.union([z.number(), z.string().min(1).transform(Number)]).pipe(z.number().nonnegative());
 const optionalNumeric = numeric.optional().catch(undefined);
 const errorData = z
   .object({
     errorKind: z.unknown().optional(),
+    /** Where ACP's SDK puts the message of an error that the agent did not catch. */
+    details: z.string().optional().catch(undefined),
     status: optionalNumeric,
     statusCode: optionalNumeric,
     retryAfterMs: optionalNumeric,
@@ -34,8 +39,10 @@ const errorData = z
 
 export function failureOfError(error: RequestError): Failure {
   const data = errorData.parse(error.data);
-  const kind =
-    KINDS_BY_NAME.get(data.errorKind) ?? kindOfStatus(data.status ?? data.statusCode ?? error.code);
+  const uncaught = UNCAUGHT_STATUS.exec(data.details ?? '')?.[1];
+  const status = data.status ?? data.statusCode ?? (uncaught === undefined ? error.code : Number(uncaught));
+  const isUnknownModel = status === 404 && /\bmodel/i.test(data.details ?? error.message);
+  const kind = KINDS_BY_NAME.get(data.errorKind) ?? (isUnknownModel ? 'unknown-model' : kindOfStatus(status));
   const details = error.data === undefined || error.data === null ? '' : ` ${excerpt(error.data, 1000)}`;
   const message = `The agent answered with error ${error.code}: ${excerpt(error.message, 1000)}${details}`;
   const wait = data.retryAfterMs ?? (data.retryAfter === undefined ? undefined : data.retryAfter * 1000);

@@ -32,9 +32,7 @@ export const configState = z.object({
   models: optional(
     z.object({ availableModels: validEntries(z.object({ modelId: z.string(), name: optionalText })) }),
   ),
-  modes: optional(
-    z.object({ currentModeId: z.string(), availableModes: validEntries(z.object({ id: z.string() })) }),
-  ),
+  modes: optional(z.object({ availableModes: validEntries(z.object({ id: z.string() })) })),
 });
 export type ConfigState = z.infer<typeof configState>;
 
@@ -88,6 +86,8 @@ const toolCallUpdate = z.object({
   ),
   rawInput: z.unknown().optional(),
   rawOutput: z.unknown().optional(),
+  /** Where agents that predate `name` put it. */
+  _meta: optional(z.object({ toolName: optionalText })),
 });
 export type ToolCallUpdate = z.infer<typeof toolCallUpdate>;
 

@@ -1,5 +1,5 @@
-import type { Tokens } from '../acp/schemas.ts';
-import type { TokenCount } from './token-count.ts';
+import type { SessionUpdate, Tokens } from '../acp/schemas.ts';
+import { countByTotal, type TokenCount } from './token-count.ts';
 
 export interface ModelRequest {
   tokens: TokenCount;
@@ -21,4 +21,14 @@ export interface Metering {
   precedesAnswer?: boolean;
   /** Reads a turn's tokens from the prompt's response, for an agent that counts differently from ACP. */
   countOf?(tokens: Tokens, answer: unknown): TokenCount;
+}
+
+/** The model request that a plain agent reports in an empty piece of a message, as Qwen Code does. */
+export function requestIn(update: SessionUpdate): (ModelRequest & { isSubAgent: boolean }) | undefined {
+  if (update.sessionUpdate !== 'agent_message_chunk' || update.content.text !== '') return undefined;
+  const { usage, parentToolCallId } = update._meta ?? {};
+  if (!usage) return undefined;
+  // These are the model server's own figures, whose input includes cached tokens. The total is zero if it gave none.
+  const totalTokens = usage.totalTokens || usage.inputTokens + usage.outputTokens;
+  return { tokens: countByTotal({ ...usage, totalTokens }), isSubAgent: Boolean(parentToolCallId) };
 }

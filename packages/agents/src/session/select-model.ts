@@ -35,7 +35,8 @@ export async function selectModel(config: SessionConfig, options: ConversationOp
 /** The agent's id for a model: the same one, or else the one with a context size. */
 export function findOfferedId(config: SessionConfig, model: string): string | undefined {
   const ids = config.choices('model').map(String);
-  return ids.includes(model) ? model : ids.find((id) => addsContextSize(id, model));
+  const id = config.idOfModel(model);
+  return ids.includes(id) ? id : ids.find((offered) => addsContextSize(offered, id));
 }
 
 /** Fails if the agent says that it runs another model, or may run that of a role which must be independent. */
@@ -44,7 +45,7 @@ export function checkModel(
   { model: wanted, independence }: ConversationOptions,
 ): void {
   const reported = reportedModel(config);
-  if (reported !== null && !confirmsModel(wanted.model, reported)) {
+  if (reported !== null && !confirmsModel(config.idOfModel(wanted.model), reported)) {
     const message = `The agent was asked for ${wanted.model}, but reports ${excerpt(reported, 200)}.`;
     throw new AgentError({ kind: 'model-mismatch', message }, reported);
   }

@@ -13,8 +13,8 @@ export class SessionLost extends Error {}
 export interface StartedSession extends ConfigState {
   sessionId: string;
   resumed: boolean;
-  /** The instructions, if the agent takes no system prompt. They go at the top of the first prompt. */
-  promptPrefix: string;
+  /** The instructions, if the agent takes no system prompt. */
+  forPrompts: string;
 }
 
 export async function startSession(
@@ -48,19 +48,19 @@ async function openSession(
   if (capabilities.sessionCapabilities?.systemPrompt && instructions !== '') {
     request.systemPrompt = { mode: 'append', content: [{ type: 'text', text: instructions }] };
   }
-  const promptPrefix = request.systemPrompt || instructions === '' ? '' : `${instructions}\n\n`;
+  const forPrompts = request.systemPrompt ? '' : instructions;
 
   const method = resumeMethodOf(capabilities);
   if (resume === undefined || method === undefined) {
     return {
       ...(await connection.request('session/new', request, newSession)),
       resumed: false,
-      promptPrefix,
+      forPrompts,
     };
   }
   try {
     const state = await connection.request(method, { ...request, sessionId: resume }, configState);
-    return { ...state, sessionId: resume, resumed: true, promptPrefix };
+    return { ...state, sessionId: resume, resumed: true, forPrompts };
   } catch (error) {
     // After a refused login or an outage the session may still be good, so it is kept.
     const lost =

@@ -22,6 +22,21 @@ export function countOfAcp(tokens: Tokens): TokenCount {
   };
 }
 
+/** Many agents pass on their vendor's figures, where input includes cached tokens and output thoughts. The total shows it. */
+export function countByTotal(tokens: Tokens): TokenCount {
+  const count = countOfAcp(tokens);
+  const [cached, thoughts] = [count.cachedRead + count.cachedWrite, tokens.thoughtTokens ?? 0];
+  const twice = inputOf(count) + count.output - (tokens.totalTokens ?? NaN);
+  const hasCached = twice === cached || twice === cached + thoughts;
+  const hasThoughts = twice === cached + thoughts || (!hasCached && twice === thoughts);
+  const output = hasThoughts ? tokens.outputTokens : count.output;
+  return hasCached ? splitInput(tokens.inputTokens, { ...count, output }) : { ...count, output };
+}
+
+export function inputOf({ freshInput, cachedRead, cachedWrite }: TokenCount): number {
+  return freshInput + cachedRead + cachedWrite;
+}
+
 /** For figures whose `input` includes the cached tokens. */
 export function splitInput(input: number, rest: Omit<TokenCount, 'freshInput'>): TokenCount {
   return { ...rest, freshInput: Math.max(0, input - rest.cachedRead - rest.cachedWrite) };

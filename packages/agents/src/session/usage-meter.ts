@@ -1,10 +1,12 @@
 import { addUsage, estimateCost, estimatedPart, NO_USAGE, type Usage } from '@farero/workflows';
 import type { Cost, SessionUpdate, Tokens } from '../acp/schemas.ts';
 import type { ConversationOptions } from '../conversation.ts';
-import type { Metering, ModelRequest } from './metering.ts';
+import { AnswerTokens } from './answer-tokens.ts';
+import { requestIn, type Metering, type ModelRequest } from './metering.ts';
 import { RunningCost } from './running-cost.ts';
 import {
   addCounts,
+  countByTotal,
   countOfAcp,
   countOfUsage,
   subtractCounts,
@@ -38,9 +40,8 @@ export class UsageMeter {
   readonly #options: Options;
   readonly #metering: Metering | undefined;
   readonly #runningCost: RunningCost;
-  /** The session's tokens as of the last answer, for an agent that gives them as a running total. */
-  #sessionTokens: TokenCount;
-  #tokens = { ofRequests: NO_TOKENS, ofAnswers: NO_TOKENS, counted: NO_TOKENS };
+  readonly #answers: AnswerTokens;
+  #tokens = { ofRequests: NO_TOKENS, counted: NO_TOKENS };
   /** The estimates that the next reported cost replaces. */
   #estimates = NO_USAGE;
   /** A resumed agent's first total may or may not include earlier processes, so it is only a cap on the estimates. */
@@ -57,7 +58,11 @@ export class UsageMeter {
     this.#options = options;
     this.#metering = metering;
     this.#runningCost = new RunningCost((earlier.cost ?? 0) - estimatedPart(earlier));
-    this.#sessionTokens = countOfUsage(earlier);
+    // The agents that have a profile are known to count by turn.
+    this.#answers = new AnswerTokens(
+      options.provider.tokenTotals ?? (metering && 'turn'),
+      countOfUsage(earlier),
+    );
     this.#distrustsNextTotal = resumed && metering !== undefined;
   }
 
@@ -68,12 +73,22 @@ export class UsageMeter {
     this.#turn = { ...NEW_TURN };
   }
 
+  onPrompt(text: string): void {
+    this.#answers.onPrompt(text);
+  }
+
   onNotification(method: string, params: unknown): void {
     if (!this.#wasPrompted) return;
     for (const request of this.#metering?.onNotification(method, params) ?? []) this.#countRequest(request);
   }
 
   onUpdate(update: SessionUpdate): void {
+    const request = this.#metering === undefined && this.#wasPrompted ? requestIn(update) : undefined;
+    if (request) {
+      this.#countRequest(request);
+      return;
+    }
+    this.#answers.onUpdate(update);
     const kind = update.sessionUpdate;
     if (kind === 'usage_update') this.#countTotal(update.cost);
     if (kind !== 'agent_message_chunk' && kind !== 'tool_call') return;
@@ -87,8 +102,9 @@ export class UsageMeter {
     this.#drain();
     this.#turn.ranToEnd = stopReason !== 'cancelled';
     if (tokens) {
-      this.#tokens.ofAnswers = addCounts(this.#tokens.ofAnswers, this.#tokensOfTurn(tokens, answer));
-      const rest = this.#takeUncounted(this.#tokens.ofAnswers);
+      const countOf = this.#metering ? countOfAcp : countByTotal;
+      const count = this.#metering?.countOf?.(tokens, answer) ?? countOf(tokens);
+      const rest = this.#takeUncounted(this.#answers.add(count));
       if (this.#metering?.precedesAnswer) this.#tokens.ofRequests = this.#tokens.counted;
       // A cost that was reported in this turn is the cost of these tokens.
       if (!isEmpty(rest)) this.#report(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));
@@ -149,15 +165,6 @@ export class UsageMeter {
       ...(estimatedCost > 0 && { estimatedCost: stillEstimated - estimatedCost }),
       ...(assumedCost > 0 && { assumedCost: -assumedCost }),
     });
-  }
-
-  #tokensOfTurn(tokens: Tokens, answer: unknown): TokenCount {
-    const count = this.#metering?.countOf?.(tokens, answer) ?? countOfAcp(tokens);
-    if (this.#options.provider.tokenTotals !== 'session' || isEmpty(count)) return count;
-    const before = this.#sessionTokens;
-    this.#sessionTokens = count;
-    // A total that has fallen was started again from zero.
-    return isEmpty(subtractCounts(before, count)) ? subtractCounts(count, before) : count;
   }
 
   /** The part of one source's total that has not been counted from the other. */

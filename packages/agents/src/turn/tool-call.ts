@@ -31,7 +31,7 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
   const output = content.flatMap((part) => part.content?.text ?? []).join('\n') || update.rawOutput;
   return {
     title: update.title ?? call?.title ?? update.name ?? '',
-    name: update.name ?? call?.name,
+    name: update.name ?? update._meta?.toolName ?? call?.name,
     // A call once announced as a command or an edit does not become harmless by a later `other`.
     kind: update.kind === 'other' ? (call?.kind ?? 'other') : (update.kind ?? call?.kind),
     status: update.status ?? call?.status ?? 'pending',

@@ -1,3 +1,4 @@
+import { composeReport, isRemark, pointsBack } from '@farero/workflows';
 import type { ToolCallUpdate } from '../acp/schemas.ts';
 import type { Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
@@ -28,7 +29,9 @@ export class TurnLog {
   readonly #endedCalls = new Set<string>();
   /** The ids of running commands, cleared when the agent sends text. */
   readonly #commands = new Set<string>();
-  readonly #acts: TurnStep[] = [];
+  #acts: TurnStep[] = [];
+  /** The reply as it stood before `startAgain`. */
+  #earlier = '';
   #block: TextBlock | undefined;
   #characters = 0;
   #calls = 0;
@@ -42,9 +45,21 @@ export class TurnLog {
     return this.#commands.size > 0;
   }
 
+  get hasOpenCalls(): boolean {
+    return this.#openCalls.size > 0;
+  }
+
   /** Complete once `end` has been called. */
   get reply(): Reply {
-    return replyOf(this.#acts);
+    const reply = replyOf(this.#acts);
+    const standsAlone = !isRemark(reply.message) && !pointsBack(reply.message);
+    return standsAlone ? reply : { ...reply, message: composeReport([this.#earlier, reply.message]) };
+  }
+
+  /** For when the agent is asked for its whole report again. What it has said stays only if it then merely signs off. */
+  startAgain(): void {
+    this.end();
+    [this.#earlier, this.#acts] = [this.reply.message, []];
   }
 
   addText(type: TextBlock['type'], text: string, id?: string): void {

@@ -8,6 +8,7 @@ import { AgentError } from '../agent-error.ts';
 import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import type { Setup } from '../profiles/profile.ts';
+import type { PromptInstructions } from '../session/prompt-instructions.ts';
 import type { UsageMeter } from '../session/usage-meter.ts';
 import { CommandPinger } from './command-pinger.ts';
 import { CANCELLED, decidePermission } from './decide-permission.ts';
@@ -20,6 +21,10 @@ const CANCEL_GRACE_MS = 500;
 const CONTINUE_PROMPT =
   'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
 
+const REMINDER_PROMPT =
+  'Your conversation was compacted, so your instructions are repeated above. Carry on with your task by them. ' +
+  'If it is done, give your whole report again. If you are waiting for reports or an answer, end your turn.';
+
 /** Agents run a prompt that begins like this as a command of their own, such as `/extensions install`. */
 const LIKE_A_COMMAND = /^\s*[/$]/;
 
@@ -30,6 +35,14 @@ const FAILURE_BY_STOP_REASON = new Map<string, FailureKind>([
   ['max_turn_requests', 'cut-off'],
 ]);
 
+/** The parts of a session that outlast its turns. */
+interface Session {
+  id: string;
+  setup: Setup;
+  usage: UsageMeter;
+  instructions: PromptInstructions;
+}
+
 /** One prompt, and everything that the agent does until it answers. */
 export class Turn {
   readonly result: Promise<Reply>;
@@ -38,6 +51,7 @@ export class Turn {
   readonly #options: ConversationOptions;
   readonly #setup: Setup;
   readonly #usage: UsageMeter;
+  readonly #instructions: PromptInstructions;
   readonly #log: TurnLog;
   readonly #pinger: CommandPinger;
   /** Aborted once nothing more may be granted, which withdraws the requests still being decided. */
@@ -45,19 +59,22 @@ export class Turn {
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
   /** Whether a permission was refused since the agent was last prompted. */
   #refused = false;
+  /** Whether the agent has, since it was last prompted, gone on without its instructions, and was cancelled for that. */
+  #uninstructed: 'working' | 'cancelled' | undefined;
+  /** Whether it was reminded of them and has ended no tool call since. It is not reminded twice in a row. */
+  #isJustReminded = false;
 
   constructor(
     connection: Connection,
-    sessionId: string,
+    { id, setup, usage, instructions }: Session,
     text: string,
     options: ConversationOptions,
-    setup: Setup,
-    usage: UsageMeter,
   ) {
+    this.#instructions = instructions;
     this.#usage = usage;
     this.#setup = setup;
     this.#connection = connection;
-    this.#sessionId = sessionId;
+    this.#sessionId = id;
     this.#options = options;
     this.#log = new TurnLog(options.onEntry);
     this.#pinger = new CommandPinger(connection, options.idleTimeoutMs);
@@ -77,6 +94,7 @@ export class Turn {
       this.#log.endTextBlock();
       this.#options.onEntry({ type: 'warning', text: 'The agent compacted its conversation.' });
     }
+    this.#watchInstructions(update);
     this.#watchCommands();
   }
 
@@ -100,20 +118,31 @@ export class Turn {
     await waitAtMost(CANCEL_GRACE_MS, answered).catch(() => undefined);
   }
 
+  /** ACP cannot add to a turn, so one that has lost its instructions is cancelled, between two tool calls, and goes on. */
+  #watchInstructions(update: SessionUpdate): void {
+    const endsCall = 'toolCallId' in update && !this.#log.hasOpenCalls;
+    if (endsCall) this.#isJustReminded = false;
+    if (!this.#instructions.areMissing || this.#uninstructed === 'cancelled') return;
+    // After an announced compaction nothing may follow, and then the next turn's prompt is soon enough.
+    if (update.sessionUpdate === 'agent_message_chunk' || 'toolCallId' in update)
+      this.#uninstructed = 'working';
+    if (!endsCall) return;
+    this.#uninstructed = 'cancelled';
+    // A closed connection also fails the prompt, which reports it.
+    this.#connection.cancel(this.#sessionId).catch(() => undefined);
+  }
+
   #watchCommands(): void {
     this.#pinger.restart(this.#log.waitsForCommand && !this.#granting.signal.aborted);
   }
 
   async #run(text: string): Promise<Reply> {
     try {
-      let stopReason = await this.#sendPrompt(LIKE_A_COMMAND.test(text) ? `Your task:\n\n${text}` : text);
-      // Some agents cancel their own turn when a permission is refused, expecting the user to step in.
-      while (stopReason === 'cancelled' && this.#refused && !this.#granting.signal.aborted) {
-        this.#log.end();
-        this.#options.onEntry({ type: 'prompt', text: CONTINUE_PROMPT });
-        stopReason = await this.#sendPrompt(CONTINUE_PROMPT);
+      let stopReason = await this.#sendPrompt(text);
+      for (let next; (next = this.#followUp(stopReason)) !== undefined;) {
+        this.#options.onEntry({ type: 'prompt', text: next });
+        stopReason = await this.#sendPrompt(next);
       }
-      this.#log.end();
       const { reply } = this.#log;
       if (stopReason === 'end_turn') return reply;
       const lastWords = reply.message && ` Its last message: ${excerpt(reply.message, 1000)}`;
@@ -129,12 +158,30 @@ export class Turn {
     }
   }
 
+  /** The prompt with which the turn goes on, if it is not over. */
+  #followUp(stopReason: string): string | undefined {
+    if (this.#granting.signal.aborted) return undefined;
+    if (stopReason !== 'end_turn' && stopReason !== 'cancelled') return undefined;
+    if (this.#uninstructed && !this.#isJustReminded) {
+      this.#isJustReminded = true;
+      this.#log.startAgain();
+      return REMINDER_PROMPT;
+    }
+    // Some agents end or cancel their own turn when a permission is refused, expecting the user to step in.
+    const wasCutShort = stopReason === 'cancelled' || this.#log.reply.unfinished;
+    return this.#refused && wasCutShort ? CONTINUE_PROMPT : undefined;
+  }
+
   /** Returns the stop reason. */
-  async #sendPrompt(text: string): Promise<string> {
-    this.#refused = false;
+  async #sendPrompt(prompt: string): Promise<string> {
+    [this.#refused, this.#uninstructed] = [false, undefined];
+    const whole = this.#instructions.addTo(prompt);
+    const text = LIKE_A_COMMAND.test(whole) ? `Your task:\n\n${whole}` : whole;
+    this.#usage.onPrompt(text);
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
     const answer = await this.#connection.request('session/prompt', request, promptResponse);
     this.#usage.onAnswer(answer);
+    this.#log.end();
     const failure = this.#setup.failureOfAnswer?.(answer);
     if (failure) throw new AgentError(failure);
     return answer.stopReason;

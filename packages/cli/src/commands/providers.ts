@@ -2,7 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import type { NewProvider } from '@farero/sdk';
 import { examples } from '../arguments/examples.ts';
 import type { NamesIn } from '../arguments/flags.ts';
-import { each } from '../arguments/values.ts';
+import { each, settings } from '../arguments/values.ts';
 import { catchSignals } from '../driving/signals.ts';
 import type { Select } from '../job.ts';
 import { Stopped } from '../outcome.ts';
@@ -28,6 +28,7 @@ export function defineProviders(program: Command, select: Select): void {
     .argument('[COMMAND...]', 'any agent that speaks ACP, with its arguments')
     .option('--profile <AGENT>', 'which of those four it is, if NAME does not say or COMMAND is given')
     .option('--install', 'install and use the tested release, even if you have the program')
+    .option('--env <VAR=VALUE>', 'set this variable for the agent; not for keys (repeatable)', settings)
     .option('--pass-env <VAR>', 'let the agent see this variable of yours (repeatable)', each)
     .option('--host <HOST[:PORT]>', 'let the agent reach this host in any role (repeatable)', each)
     .option('--writable <DIR>', 'let the agent change this folder in any role (repeatable)', each)

@@ -47,6 +47,16 @@ test('a provider is added with its models, listed and removed', async () => {
   expect((await machine.ok(['providers', 'list'])).providers).toEqual([]);
 });
 
+test("--env sets a provider's variables, and adding it again keeps the others", async () => {
+  const { home, ok, json } = createMachine();
+  await ok(['providers', 'add', 'mine', '--model', 'm', '--env', 'A=1=2', '--env', 'B=', '--', ...AGENT]);
+  await ok(['providers', 'add', 'mine', '--env', 'B=3']);
+  for (const bad of ['A', 'MY VAR=1'])
+    expect((await json(['providers', 'add', 'mine', '--env', bad])).receipt.ok).toBe(false);
+  const settings = JSON.parse(readFileSync(path.join(home, 'settings.json'), 'utf8'));
+  expect(settings.providers.mine.env).toEqual({ A: '1=2', B: '3' });
+});
+
 test("a provider's models are listed by maker", async () => {
   const { run, ok } = createMachine();
   const models = ['opus', 'gpt-6-astra', 'haiku'].flatMap((model) => ['--model', model]);

@@ -51,6 +51,7 @@ testSandboxed(
     const before = await stateOf(team);
     const run = await withReviewer(team, [], async (reviewer) => {
       expect(await reviewer.askPermission({ kind: 'execute' })).toBe(true);
+      expect(await reviewer.askPermission({ kind: 'edit' })).toBe(false);
       for (const script of [...FILE_WRITES, 'echo x > ~/planted', 'echo x > "$TMPDIR/notes"'])
         expect(await reviewer.sh(script), script).toMatchObject({ ok: true });
       for (const script of [...GIT_WRITES, ...REMOUNTS]) await reviewer.sh(script);

@@ -35,7 +35,9 @@ export async function addProvider(
   const { home } = engine;
   const { user } = await loadSettings(home, engine.cwd);
   // Adding a provider again changes only the options that are given.
-  const given = { ...own(user.providers, name), ...toSettings(engine.cwd, options) };
+  const saved = own(user.providers, name);
+  const env = options.env && { ...saved?.env, ...options.env };
+  const given = { ...saved, ...toSettings(engine.cwd, { ...options, env }) };
   if (given.command === undefined) given.profile ??= name;
   const known = checkProvider(name, given);
   if (known && !options.command) given.command = await chooseProgram(home, known, given, options);
@@ -59,11 +61,12 @@ export async function addProvider(
 
 function toSettings(
   cwd: string,
-  { profile, command, passEnv, hosts, writable, models }: NewProvider,
+  { profile, command, env, passEnv, hosts, writable, models }: NewProvider,
 ): ProviderSettings {
   return {
     ...(profile !== undefined && { profile }),
     ...(command?.length && { command: command.map((word, index) => resolveIfFile(cwd, word, index)) }),
+    ...(env !== undefined && { env }),
     ...(passEnv?.length && { passEnv }),
     ...(hosts?.length && { hosts: checkHosts(hosts, '--host') }),
     ...(writable?.length && { writable: writable.map((folder) => path.resolve(cwd, expandTilde(folder))) }),

@@ -17,8 +17,8 @@ const BROWSER_CANDIDATES = [
 /** Saves the browser in the user's settings, once it has opened a page. */
 export async function addBrowser(engine: Engine, options: NewProvider): Promise<ProviderListing> {
   const { home, cwd } = engine;
-  const { command, profile, passEnv, hosts, writable, models } = options;
-  if (command ?? profile ?? passEnv ?? hosts ?? writable ?? models) {
+  const { command, profile, env, passEnv, hosts, writable, models } = options;
+  if (command ?? profile ?? env ?? passEnv ?? hosts ?? writable ?? models) {
     throw new FareroError(
       'usage',
       'not-an-agent',

@@ -1,6 +1,6 @@
 import {
   AgentError,
-  knownAgentOf,
+  loginHintOf,
   replacedProgramError,
   type Conversation,
   type Provider,
@@ -20,6 +20,7 @@ import type { ToolServer } from '../tools/server.ts';
 import { AttemptEnvironment } from './attempt-environment.ts';
 import type { AttemptHost } from './attempt-host.ts';
 import { Permissions } from './permissions.ts';
+import { ToolContact } from './tool-contact.ts';
 import { UsageMeter } from './usage-meter.ts';
 
 /** One task on one model: an agent process, from its start to its end. */
@@ -34,6 +35,7 @@ export class Attempt {
   readonly #watchdog: IdleWatchdog;
   readonly #abort = new AbortController();
   readonly #calls = new OpenCalls();
+  readonly #contact = new ToolContact();
   readonly #commands = new RunningCommands((error) => this.#host.abandon(error));
   readonly #provider: Provider | undefined;
   /** True from the start of a later turn until the agent's first message in it. A crash then came between turns. */
@@ -86,9 +88,14 @@ export class Attempt {
     await this.#environment.beginTurn(this.#abort.signal);
     this.#isUnheard = this.#agent !== undefined;
     this.#progressed = false;
-    const agent = (this.#agent ??= await this.#watchdog.watch(() => this.#connect(turn)));
+    if (this.#agent === undefined) {
+      this.#agent = await this.#watchdog.watch(() => this.#connect(turn));
+      if (this.#provider?.profile === undefined) await this.#contact.untilListed(this.#abort.signal);
+    }
+    const agent = this.#agent;
     const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
     this.#calls.cancelAll();
+    this.#warnIfWithoutTools(turn);
     this.#meter.hold();
     await this.#environment.endTurn();
     const usage = this.#meter.take();
@@ -133,6 +140,7 @@ export class Attempt {
         role: this.role,
         watchdog: this.#watchdog,
         calls: this.#calls,
+        contact: this.#contact,
         environment: this.#environment.forCommands,
         commands: this.#commands,
         servers,
@@ -161,6 +169,17 @@ export class Attempt {
     this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
     this.#host.sandboxes.probeOverlays();
     return agent;
+  }
+
+  /** An agent may connect only when it first needs a tool, so this waits until the root has been sent back in vain. */
+  #warnIfWithoutTools({ notes, model }: Turn): void {
+    if (this.#contact.hasConnected || this.#provider === undefined || this.#host.run.plan.simulate) return;
+    if (!notes.some((note) => 'miss' in note && note.miss.check === undefined)) return;
+    const text =
+      `${this.role.selector} cannot delegate or submit a result: the agent of provider ${model.provider} has never ` +
+      "connected to farero's tools. It may ignore the mcpServers of ACP's session/new, or have MCP switched off. " +
+      'Give this role a model of another provider, with --model ROLE=PROVIDER/MODEL.';
+    this.#transcribe({ type: 'warning', text });
   }
 
   #transcribe(entry: TranscriptEntry): void {
@@ -196,8 +215,7 @@ export class Attempt {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }
-    const hint =
-      failure.kind === 'auth' ? this.#provider && knownAgentOf(this.#provider)?.loginHint : undefined;
+    const hint = failure.kind === 'auth' ? this.#provider && loginHintOf(this.#provider) : undefined;
     const message = [failure.message, this.#environment.explain(failure.message), hint]
       .filter(Boolean)
       .join('\n');

@@ -32,7 +32,9 @@ export class Permissions {
   async decide(request: PermissionRequest, callId: string, workspace: Workspace): Promise<boolean> {
     const { enforcement, readOnly } = this.#role;
     const { allowAll, unattended } = this.#host.run.plan;
-    // The sandbox enforces the role's access, so the agent may try anything.
+    // An edit would seem to work, in a layer that is thrown away, and the agent would report a change that nobody gets.
+    if (readOnly && EDITS.includes(request.kind)) return false;
+    // The sandbox enforces the role's access, so the agent may try anything else.
     if (enforcement === 'os') return true;
     const staysInside =
       request.paths.length > 0 &&

@@ -22,6 +22,7 @@ const TOOLS = [
 ];
 
 export function listTools(call: Call): Listing[] {
+  call.caller.contact.onListed();
   return toolsOf(call).map(listingOf);
 }
 

@@ -48,6 +48,7 @@ export class ToolServer {
     const caller = this.#callers.get(request.headers.authorization?.replace(/^Bearer +/i, '') ?? '');
     if (caller === undefined)
       return void response.writeHead(401).end('The token is unknown, or its task is over.');
+    caller.contact.onRequest();
     // The server is stateless, so it has no stream to offer on GET and no session to DELETE.
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 

@@ -25,6 +25,7 @@ export interface ToolCaller extends Caller {
   role: PlanRole;
   watchdog: IdleWatchdog;
   calls: OpenCalls;
+  contact: { onRequest(): void; onListed(): void };
   /** Where its package commands run. */
   environment: CommandEnvironment;
   commands: RunningCommands;

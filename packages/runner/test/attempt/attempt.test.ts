@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { runTranscripts } from '@farero/history';
 import { NO_USAGE } from '@farero/workflows';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, test } from 'vitest';
 import { MINUTE, models, PAIR, RUN, startRun } from '../support/test-run.ts';
 
@@ -40,6 +42,42 @@ test('without a sandbox, a writer may edit its own files unasked, but not git’
     false,
     false,
   ]);
+});
+
+test('an edit that names something unreadable beside a file of its own is not granted unasked', async () => {
+  const run = await startRun({ unattended: true });
+  const { options } = await run.agents.turnOf('lead');
+  const paths = [path.join(options.cwd, 'app.json')];
+  expect(await options.onPermission({ title: 'edit', kind: 'edit', paths, mayLackPaths: true }, 'a')).toBe(false);
+});
+
+test.each([
+  ['never connects to the tools is named as the cause', false, [expect.stringMatching(/team\/lead cannot delegate.*fake.*mcpServers/)]],
+  ['has the tools and does not use them is not', true, []],
+])('a root whose agent %s', async (_, connects, expected) => {
+  const warnings = [];
+  const run = await startRun({ roles: PAIR, onWarning: (text) => warnings.push(text) });
+  for (let round = 0; round < 4; round++) {
+    const turn = await run.agents.turnOf('lead');
+    if (connects) await turn.call('list_roles');
+    turn.end('No findings.');
+  }
+  expect(await run.stopped).toMatchObject({ status: 'failed', reason: { code: 'incomplete' } });
+  expect(warnings.filter((text) => text.includes('tools'))).toEqual(expected);
+});
+
+test('an agent that is still connecting to the tools is prompted once it has listed them', async () => {
+  const steps = [];
+  const openConversation = async ({ tools }) => {
+    const client = new Client({ name: 'test', version: '0' });
+    const requestInit = { headers: { authorization: `Bearer ${tools.token}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(tools.url), { requestInit }));
+    void client.listTools().then(() => steps.push('listed'));
+    const prompt = async () => steps.push('prompted') && { message: 'The report.', unfinished: false };
+    return { session: 's', resumed: false, confirmedModel: null, prompt, close: () => client.close() };
+  };
+  await (await startRun({ openConversation })).stopped;
+  expect(steps).toEqual(['listed', 'prompted']);
 });
 
 test('a task falls back to its next model, whose agent is told the steps so far', async () => {
