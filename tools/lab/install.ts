@@ -1,4 +1,4 @@
-// Installs Node 24 and the pinned agents and browser server into the lab's own folder, apart from the project's dependencies.
+// Installs Node 24, the pinned agents and the browser server into the lab's own folder, apart from the project's dependencies.
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -8,6 +8,7 @@ import { execa } from 'execa';
 import { installPinnedRelease } from '../../packages/providers/src/install/pinned-release.ts';
 import { PLAYWRIGHT } from '../../packages/providers/src/browser/browser.ts';
 import { labBrowser, labFolder, labNode, labNpmCache } from './folders.ts';
+import { QWEN, qwenHome } from './qwen.ts';
 
 const pins = Object.values(KNOWN_AGENTS).map(({ npm }) => `${npm.name}@${npm.version}`);
 const stamp = path.join(labFolder, 'installed');
@@ -27,3 +28,6 @@ if (!existsSync(stamp) || (await readFile(stamp, 'utf8')) !== pins.join(' ')) {
 }
 
 await installPinnedRelease(resolveHome({ FARERO_HOME: labBrowser }), PLAYWRIGHT, {});
+// Qwen Code needs a newer Node than farero does.
+process.env.PATH = `${process.env.PATH ?? ''}${path.delimiter}${path.join(labNode, 'bin')}`;
+await installPinnedRelease(qwenHome, QWEN, {});
