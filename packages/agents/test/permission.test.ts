@@ -128,3 +128,19 @@ test("a tool's name is also read from `_meta`, for an agent that titles a call w
   });
   expect((await runTurn(agent)).message).toBe('allow_once reject_once');
 });
+
+test.each([
+  ['end_turn', { unfinished: true }],
+  ['cancelled', { kind: 'rejected' }],
+])(
+  'an agent that only ever repeats a refused call, and stops with %s, is given up',
+  async (stopReason, outcome) => {
+    const agent = agentWith(
+      { prompt: (_, { ask, data }) => ask({ toolCallId: 'a', kind: 'edit' }).then(() => data) },
+      { stopReason },
+    );
+    const { conversation, entries } = await open(agent);
+    expect(await conversation.prompt('Go.').catch((error) => error.failure)).toMatchObject(outcome);
+    expect(entries.filter(({ type }) => type === 'prompt')).toHaveLength(11);
+  },
+);

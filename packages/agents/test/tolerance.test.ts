@@ -86,9 +86,10 @@ test('invalid capabilities and options are left out, and the rest stands', async
 
 test('a permission is never decided as if a skipped entry named no file', async () => {
   const agent = agentWith({
-    prompt: async (_, { ask }) => {
+    prompt: async (_, { ask, say }) => {
       await ask({ toolCallId: 'a', kind: 'edit', locations: [{ path: '/work/a.js' }, '/etc/passwd'] });
       await ask({ toolCallId: 'b', title: 'farero_list_roles', rawInput: {}, locations: '/etc/passwd' });
+      say('Both were refused.');
     },
   });
   const asked = [];

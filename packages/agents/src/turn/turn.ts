@@ -18,6 +18,9 @@ import { TurnLog } from './turn-log.ts';
 /** How long an agent has to answer a cancel, which lets it save its session and report what it used. */
 const CANCEL_GRACE_MS = 500;
 
+/** An agent that stops at this many refusals in a row, with no call that works between them, will not get further. */
+const MAX_CONTINUES = 10;
+
 const CONTINUE_PROMPT =
   'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
 
@@ -59,6 +62,8 @@ export class Turn {
   readonly #withdrawn = once(this.#granting.signal, 'abort').then(() => undefined);
   /** Whether a permission was refused since the agent was last prompted. */
   #refused = false;
+  /** How often it was told to carry on since a tool call last completed. */
+  #continues = 0;
   /** Whether the agent has, since it was last prompted, gone on without its instructions, and was cancelled for that. */
   #uninstructed: 'working' | 'cancelled' | undefined;
   /** Whether it was reminded of them and has ended no tool call since. It is not reminded twice in a row. */
@@ -83,6 +88,7 @@ export class Turn {
 
   receive(update: SessionUpdate): void {
     if ('toolCallId' in update) {
+      if (update.status === 'completed') this.#continues = 0;
       this.#log.addToolCall(update, update.sessionUpdate === 'tool_call');
     } else if ('content' in update && update.content.type === 'text') {
       const id = update.messageId ?? undefined;
@@ -169,7 +175,7 @@ export class Turn {
     }
     // Some agents end or cancel their own turn when a permission is refused, expecting the user to step in.
     const wasCutShort = stopReason === 'cancelled' || this.#log.reply.unfinished;
-    return this.#refused && wasCutShort ? CONTINUE_PROMPT : undefined;
+    return this.#refused && wasCutShort && this.#continues++ < MAX_CONTINUES ? CONTINUE_PROMPT : undefined;
   }
 
   /** Returns the stop reason. */
