@@ -33,6 +33,7 @@ const WRITTEN_FOR_AGENTS = new RegExp(`${RULES_PATH.source}|${IN_SKILLS_FOLDER.s
 const REFUSALS: Partial<Record<Reached['kind'], string>> = {
   outside: 'it leads out of the repository',
   private: "it leads into .git or farero's home folder",
+  secret: 'it leads to a file whose name suggests keys',
   ignored: 'it leads to a file that git ignores',
 };
 

@@ -163,10 +163,10 @@ test("an ignored rules file is read, but no other ignored file and none of the e
 });
 
 test('a change cannot get at an ignored file by taking it out of .gitignore', async () => {
-  const { open, write, commit, first, warnings } = createRepository({ '.gitignore': '.env\n' });
-  write({ '.gitignore': '\n', 'CLAUDE.md': '@.env' });
+  const { open, write, commit, first, warnings } = createRepository({ '.gitignore': 'local.json\n' });
+  write({ '.gitignore': '\n', 'CLAUDE.md': '@local.json' });
   const workspace = { commit: commit(), mergeBase: first };
-  write({ '.env': 'SECRET' });
+  write({ 'local.json': 'SECRET' });
   expect(namesOf(await readRules(await open('work tree', workspace)))).toEqual(['CLAUDE.md']);
   expect(warnings).toEqual([expect.stringContaining('git ignores')]);
 });
@@ -190,12 +190,13 @@ test('a file that becomes a link after it was found is not read', async () => {
 test('a folder that is no repository has rules too, and is their boundary', async () => {
   const { open, warnings } = createRepository({
     'AGENTS.md': 'Above',
-    'app/CLAUDE.md': '@a.md @../AGENTS.md',
+    'app/CLAUDE.md': '@a.md @../AGENTS.md @ui/.env',
+    'app/ui/.env': 'SECRET',
     'app/a.md': 'Imported',
     'app/ui/AGENTS.md': 'Below',
     'app/node_modules/x/AGENTS.md': 'Not ours',
   });
   const rules = await readRules(await open('work tree', { folder: 'app', root: undefined }));
   expect([namesOf(rules), rules.elsewhere.paths]).toEqual([['CLAUDE.md', 'a.md'], ['ui/AGENTS.md']]);
-  expect(warnings).toHaveLength(1);
+  expect(warnings.join('\n')).toMatch(/^@..\/AGENTS.md.*leads out.*\n@ui\/.env.*suggests keys\.$/);
 });

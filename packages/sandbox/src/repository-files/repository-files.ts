@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isSecretFileName } from '@farero/base';
 import { childOf } from '../raw-paths.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { openCommitSource } from './commit-source.ts';
@@ -7,10 +8,10 @@ import { openWorkTreeSource } from './work-tree-source.ts';
 
 const MAX_LINKS = 40;
 
-/** Where a path leads. `private` is `.git` or the engine's home, and `ignored` is a file that git ignores. */
+/** Where a path leads. `private` is `.git` or the engine's home, and `secret` has a name such as `.env`. */
 export type Reached =
   | { kind: 'file' | 'program' | 'folder'; real: string }
-  | { kind: 'missing' | 'outside' | 'private' | 'ignored'; real?: undefined };
+  | { kind: 'missing' | 'outside' | 'private' | 'secret' | 'ignored'; real?: undefined };
 
 export interface RepositoryOptions {
   /** Read this commit, and not the work tree. */
@@ -63,7 +64,8 @@ export class RepositoryFiles {
       if (kind === undefined || (kind !== 'folder' && rest.length > 0)) return { kind: 'missing' };
       if (kind !== 'folder') {
         const isRefused = !this.#mayBeIgnored.test(next) && (await source.isIgnored(next));
-        return isRefused ? { kind: 'ignored' } : { kind, real: next };
+        if (isRefused) return { kind: 'ignored' };
+        return isSecretFileName(step) ? { kind: 'secret' } : { kind, real: next };
       }
       real = next;
     }
