@@ -6,6 +6,7 @@ import { filesHolding } from '../../../packages/cli/test/support/commands.ts';
 import { thoroughTest } from '../../ci/test/thorough.ts';
 import { MODEL, setUpQwen, tools } from './agents/qwen.ts';
 import { sendEvents } from './support/mock-model.ts';
+import { expectRulesOnce, writeRules } from './support/rules.ts';
 
 const { create, engine, shell } = tools;
 const role = (instructions, traits = {}) => ({ instructions, models: [{ model: MODEL }], ...traits });
@@ -16,10 +17,14 @@ test("added by the manual's command, it leads and writes, and as a read-only mem
   const { providers } = await bench.ok(['providers', 'list']);
   expect(providers).toMatchObject([{ name: 'qwen', models: [{ id: MODEL, maker: 'alibaba' }] }]);
   expect(providers[0].profile).toBeUndefined();
+  writeRules(bench);
+  await bench.git('add', '.');
+  await bench.git('commit', '-m', 'Add rules');
   const run = bench.start({ ...solo(), reviewer: role('Sign as Heron.', { readOnly: true }) });
 
   const lead = await run.next('lead');
   expect(lead).toMatchObject({ model: MODEL, latest: expect.stringContaining('Sign as Kestrel.') });
+  expectRulesOnce(lead);
   const written = await run.use(lead, create(`${bench.work}/by-lead.txt`, 'by lead\n'));
   expect(written.tools).toContain('mcp__farero__delegate_task');
   (await run.use(written, engine('delegate_task', { role: 'reviewer', prompt: 'Count the lines.' }))).say(
