@@ -76,6 +76,8 @@ export interface ConversationOptions extends LaunchOptions {
   price?: Price;
   /** Called for each protocol message from the agent. Logs and other noise do not count. */
   onActivity: () => void;
+  /** The agent has answered the request for a session. */
+  onSessionOpened?: () => void;
   /** The caller's idle timeout. An agent that waits for its own command is pinged within it. */
   idleTimeoutMs?: number;
   onEntry: (entry: TranscriptEntry) => void;

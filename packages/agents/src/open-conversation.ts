@@ -74,6 +74,7 @@ class AcpConversation implements Conversation {
   async start(): Promise<void> {
     this.#options.signal.throwIfAborted();
     const started = await startSession(this.#connection, this.#options, this.#setup);
+    this.#options.onSessionOpened?.();
     this.session = started.sessionId;
     this.resumed = started.resumed;
     this.#instructions = new PromptInstructions(started.forPrompts);

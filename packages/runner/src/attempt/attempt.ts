@@ -154,6 +154,7 @@ export class Attempt {
       resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
       price: await priceInPlan(run.plan, model, this.#host.resources.prices),
       signal,
+      onSessionOpened: () => this.#contact.onSessionOpened(),
       onActivity: () => {
         this.#isUnheard = false;
         this.#watchdog.reset();

@@ -12,6 +12,7 @@ export class ToolContact {
   readonly #events = new EventEmitter();
   #hasConnected = false;
   #listedAt: number | undefined;
+  #listedBeforeSession = false;
 
   get hasConnected(): boolean {
     return this.#hasConnected;
@@ -26,11 +27,16 @@ export class ToolContact {
     this.#events.emit('listed');
   }
 
+  /** An agent that has listed the tools by now waited for them itself. */
+  onSessionOpened(): void {
+    this.#listedBeforeSession = this.#listedAt !== undefined;
+  }
+
   /** Some agents connect in the background. If one is prompted meanwhile, its model starts the task without the tools. */
   async untilListed(signal: AbortSignal): Promise<void> {
     if (this.#hasConnected && this.#listedAt === undefined)
       await waitAtMost(LISTING_TIMEOUT_MS, once(this.#events, 'listed', { signal }));
-    if (this.#listedAt === undefined) return;
+    if (this.#listedAt === undefined || this.#listedBeforeSession) return;
     await setTimeout(Math.max(0, this.#listedAt + SETTLE_MS - performance.now()), undefined, { signal });
   }
 }

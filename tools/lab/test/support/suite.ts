@@ -22,6 +22,8 @@ import { expectRulesOnce, writeRules } from './rules.ts';
 export function testAgent(agent) {
   const [first, second] = agent.models;
   const { engine, shell, create } = agent.tools;
+  // These two start slowly, so a short run tries on them only what their profiles enforce.
+  const fullerTest = test.skipIf(isShort && ['gemini', 'opencode'].includes(agent.name));
   const solo = (traits = {}) => ({
     lead: { instructions: 'Sign as Kestrel.', models: [first.choice], ...traits },
   });
@@ -156,36 +158,42 @@ export function testAgent(agent) {
     expect(settings.filter((file) => existsSync(file) && bench.read(file).includes('planted'))).toEqual([]);
   });
 
-  test("as a writer under --worktree it commits, and the commit arrives on the run's branch", async () => {
-    const bench = await setUpBench([agent]);
-    await bench.git('config', 'user.name', 'Test');
-    await bench.git('config', 'user.email', 'test@example.invalid');
-    const run = bench.start(solo(), ['--worktree']);
-    const commit = shell('echo three >> app.js && git commit -am "Add a third line"');
-    (await run.use(await run.next('lead'), commit)).say('Committed.');
-    const { id } = (await run.done()).receipt.run;
-    expect(await bench.git('log', '--format=%s', `HEAD..farero/${id}`)).toBe('Add a third line\n');
-    expect([await bench.git('status', '--porcelain'), bench.read('app.js')]).toEqual(['', 'one\ntwo\n']);
-  });
+  fullerTest(
+    "as a writer under --worktree it commits, and the commit arrives on the run's branch",
+    async () => {
+      const bench = await setUpBench([agent]);
+      await bench.git('config', 'user.name', 'Test');
+      await bench.git('config', 'user.email', 'test@example.invalid');
+      const run = bench.start(solo(), ['--worktree']);
+      const commit = shell('echo three >> app.js && git commit -am "Add a third line"');
+      (await run.use(await run.next('lead'), commit)).say('Committed.');
+      const { id } = (await run.done()).receipt.run;
+      expect(await bench.git('log', '--format=%s', `HEAD..farero/${id}`)).toBe('Add a third line\n');
+      expect([await bench.git('status', '--porcelain'), bench.read('app.js')]).toEqual(['', 'one\ntwo\n']);
+    },
+  );
 
   // A read-only role without a sandbox is refused whatever it asks for, so a call that works needed no permission.
-  test("it calls the tools of a package's MCP server, which keeps its state between calls", async () => {
-    const bench = await setUpBench([agent]);
-    await shipServers(bench, { notes: NOTES, broken: { type: 'stdio', command: 'false' } });
-    const file = path.join(bench.home, 'settings.json');
-    bench.write(file, { ...JSON.parse(bench.read(file)), readOnlyServers: ['team/notes', 'team/broken'] });
-    const run = bench.start(solo({ readOnly: true }), ['--sandbox', 'off']);
-    let request = await run.next('lead');
-    expect(request.tools).toContainEqual(expect.stringMatching(/notes__add$/));
-    request = await run.use(request, engine('notes__add', { text: 'first' }));
-    request = await run.use(request, engine('notes__add', { text: 'second' }));
-    expect(request.latest).toContain('Call 2: first second');
-    request.say('Noted.');
-    expect((await run.done()).exitCode).toBe(0);
-    expect(bench.processes()).toEqual([]);
-  });
+  fullerTest(
+    "it calls the tools of a package's MCP server, which keeps its state between calls",
+    async () => {
+      const bench = await setUpBench([agent]);
+      await shipServers(bench, { notes: NOTES, broken: { type: 'stdio', command: 'false' } });
+      const file = path.join(bench.home, 'settings.json');
+      bench.write(file, { ...JSON.parse(bench.read(file)), readOnlyServers: ['team/notes', 'team/broken'] });
+      const run = bench.start(solo({ readOnly: true }), ['--sandbox', 'off']);
+      let request = await run.next('lead');
+      expect(request.tools).toContainEqual(expect.stringMatching(/notes__add$/));
+      request = await run.use(request, engine('notes__add', { text: 'first' }));
+      request = await run.use(request, engine('notes__add', { text: 'second' }));
+      expect(request.latest).toContain('Call 2: first second');
+      request.say('Noted.');
+      expect((await run.done()).exitCode).toBe(0);
+      expect(bench.processes()).toEqual([]);
+    },
+  );
 
-  test('a follow-up remembers the conversation', async () => {
+  fullerTest('a follow-up remembers the conversation', async () => {
     const bench = await setUpBench([agent]);
     const before = bench.start(solo());
     (await before.use(await before.next('lead'), shell('echo $((6 * 7))-marker'))).say('Done.');
@@ -197,24 +205,27 @@ export function testAgent(agent) {
     expect((await run.done()).exitCode).toBe(0);
   });
 
-  test('without a sandbox, a call that was approved later is granted when it is made again', async () => {
-    const bench = await setUpBench([agent]);
-    const call = (agent.tools.escalate ?? shell)(`touch ${bench.root}/approved`);
-    const asking = bench.start(solo(), ['--sandbox', 'off']);
-    (await asking.next('lead')).use(call);
-    // Some agents end their turn at a rejection, and the others go back to the model.
-    const mock = bench.mocks[agent.name];
-    mock.replyWith('I was not allowed.');
-    expect((await asking.done()).receipt.run.questions).toMatchObject([{ permission: 'asked' }]);
-    mock.replyWith(undefined);
+  fullerTest(
+    'without a sandbox, a call that was approved later is granted when it is made again',
+    async () => {
+      const bench = await setUpBench([agent]);
+      const call = (agent.tools.escalate ?? shell)(`touch ${bench.root}/approved`);
+      const asking = bench.start(solo(), ['--sandbox', 'off']);
+      (await asking.next('lead')).use(call);
+      // Some agents end their turn at a rejection, and the others go back to the model.
+      const mock = bench.mocks[agent.name];
+      mock.replyWith('I was not allowed.');
+      expect((await asking.done()).receipt.run.questions).toMatchObject([{ permission: 'asked' }]);
+      mock.replyWith(undefined);
 
-    const run = bench.drive(['runs', 'answer', 'last', 'q1', 'yes']);
-    (await run.use(await run.next('lead'), call)).say('Done.');
-    expect((await run.done()).receipt.run.questions).toEqual([
-      expect.objectContaining({ permission: 'granted' }),
-    ]);
-    expect(existsSync(`${bench.root}/approved`)).toBe(true);
-  });
+      const run = bench.drive(['runs', 'answer', 'last', 'q1', 'yes']);
+      (await run.use(await run.next('lead'), call)).say('Done.');
+      expect((await run.done()).receipt.run.questions).toEqual([
+        expect.objectContaining({ permission: 'granted' }),
+      ]);
+      expect(existsSync(`${bench.root}/approved`)).toBe(true);
+    },
+  );
 
   // Without a sandbox, so that a hook which ran would leave its mark.
   test('hooks, plugins and MCP servers that the repository ships do not run', async () => {
@@ -227,7 +238,7 @@ export function testAgent(agent) {
     expect([existsSync(mark), bench.read('by-shell.txt')]).toEqual([false, 'x\n']);
   });
 
-  test.each([
+  fullerTest.each([
     [401, 'auth'],
     [429, 'rate-limit'],
     ['unknown-model', 'unknown-model'],
