@@ -1,17 +1,14 @@
-import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { link, packageFolder, statuses } from '../../manifest/test/fixture.ts';
+import { folderWith, link } from '../../../tools/testing/folder-with.ts';
 import { packPackage, validatePackage } from '../src/index.ts';
 
 const MANIFEST = '.claude-plugin/plugin.json';
 const markdown = (frontmatter, body = 'Do it.') => `---\n${frontmatter}\n---\n${body}\n`;
 
-function pluginFolder(files, manifest = {}) {
-  const folder = packageFolder({ [MANIFEST]: { name: 'kit', ...manifest }, ...files });
-  if (!('plugin.json' in files)) rmSync(path.join(folder, 'plugin.json'));
-  return folder;
-}
+const pluginFolder = (files, manifest) => folderWith({ [MANIFEST]: { name: 'kit', ...manifest }, ...files });
+const statuses = ({ components }, kind) =>
+  Object.fromEntries(components.flatMap((one) => (one.kind === kind ? [[one.name, one.status]] : [])));
 const read = (files, manifest) => validatePackage(pluginFolder(files, manifest));
 const accessOf = ({ package: { roles } }) =>
   Object.fromEntries(
@@ -147,7 +144,7 @@ test("a portable manifest wins, even a broken one, and another client's plugin.j
 
 test('a plugin packs into an archive with the same digest', async () => {
   const folder = pluginFolder({ 'commands/go.md': 'Go.' });
-  const { path: archive } = await packPackage(folder, path.join(packageFolder(), 'kit.tgz'), async () => {});
+  const { path: archive } = await packPackage(folder, path.join(folderWith({}), 'kit.tgz'), async () => {});
   expect(await validatePackage(archive)).toEqual(await validatePackage(folder));
 });
 
@@ -162,7 +159,6 @@ test('a slip in allowed-tools never makes a writer', async () => {
 });
 
 test('a marketplace is refused as one', async () => {
-  const folder = pluginFolder({ '.claude-plugin/marketplace.json': {} });
-  rmSync(path.join(folder, MANIFEST));
+  const folder = folderWith({ '.claude-plugin/marketplace.json': {} });
   expect((await validatePackage(folder)).diagnostics[0].fix).toContain('marketplace');
 });

@@ -1,6 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
+import { folderWith } from '../../../tools/testing/folder-with.ts';
 import { validatePackage } from '../src/index.ts';
 
 export const manifest = (more = {}) => ({
@@ -15,20 +13,10 @@ export const mcp = (mcpServers) => ({
 });
 export const skill = (name, more = '') =>
   `---\nname: ${name}\ndescription: Does things.\n${more}---\n\nBody.\n`;
-export const link = (target) => (file) => symlinkSync(target, file);
+export { link } from '../../../tools/testing/folder-with.ts';
 
-/** A package with a minimal manifest and these files: text, bytes, JSON, or a function that makes the file. */
-export function packageFolder(files = {}) {
-  const folder = emptyFolder();
-  for (const [name, content] of Object.entries({ 'plugin.json': manifest(), ...files })) {
-    const file = path.join(folder, name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    if (typeof content === 'function') content(file);
-    else if (typeof content === 'string' || Buffer.isBuffer(content)) writeFileSync(file, content);
-    else writeFileSync(file, JSON.stringify(content, null, 2));
-  }
-  return folder;
-}
+/** A package with a minimal manifest and these files. */
+export const packageFolder = (files = {}) => folderWith({ 'plugin.json': manifest(), ...files });
 
 export const validate = (files) => validatePackage(packageFolder(files));
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { thoroughSuite, thoroughTest } from '../../ci/test/thorough.ts';
+import { thoroughSuite, thoroughTest } from '../../testing/thorough.ts';
 import { root } from '../../paths.mjs';
 import { outsideTheCheckout } from './support.ts';
 

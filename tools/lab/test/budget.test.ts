@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { manifest } from '../../../packages/cli/test/scenarios/support/team.ts';
-import { isShort } from '../../ci/test/thorough.ts';
+import { isShort } from '../../testing/thorough.ts';
 import { VENDORS } from './agents/vendors.ts';
 import { setUpBench } from './support/bench.ts';
 import { startVendorProxy } from './support/login-proxy.ts';

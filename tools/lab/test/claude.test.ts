@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { thoroughTest as test } from '../../ci/test/thorough.ts';
+import { thoroughTest as test } from '../../testing/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';

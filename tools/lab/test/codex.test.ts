@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished } from 'vitest';
-import { thoroughTest as test } from '../../ci/test/thorough.ts';
+import { thoroughTest as test } from '../../testing/thorough.ts';
 import { codex, configFile, QUIET } from './agents/codex.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';

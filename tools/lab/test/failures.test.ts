@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isShort, thoroughTest } from '../../ci/test/thorough.ts';
+import { isShort, thoroughTest } from '../../testing/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { codex } from './agents/codex.ts';
 import { gemini } from './agents/gemini.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect } from 'vitest';
-import { thoroughTest as test } from '../../ci/test/thorough.ts';
+import { thoroughTest as test } from '../../testing/thorough.ts';
 import { geminiWithGoogleLogin } from './agents/gemini-google-login.ts';
 import { gemini, QUIET_SETTINGS, settingsFile } from './agents/gemini.ts';
 import { setUpBench } from './support/bench.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect } from 'vitest';
-import { thoroughTest as test } from '../../ci/test/thorough.ts';
+import { thoroughTest as test } from '../../testing/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { codex, configFile as codexConfig, QUIET } from './agents/codex.ts';
 import { gemini } from './agents/gemini.ts';

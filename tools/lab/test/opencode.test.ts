@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { thoroughTest as test } from '../../ci/test/thorough.ts';
+import { thoroughTest as test } from '../../testing/thorough.ts';
 import { configFile, localProvider, opencode } from './agents/opencode.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';

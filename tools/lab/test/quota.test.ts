@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isShort } from '../../ci/test/thorough.ts';
+import { isShort } from '../../testing/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { codex } from './agents/codex.ts';
 import { gemini } from './agents/gemini.ts';

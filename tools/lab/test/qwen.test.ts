@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { filesHolding } from '../../../packages/cli/test/support/commands.ts';
-import { thoroughTest } from '../../ci/test/thorough.ts';
+import { thoroughTest } from '../../testing/thorough.ts';
 import { MODEL, setUpQwen, tools } from './agents/qwen.ts';
 import { sendEvents } from './support/mock-model.ts';
 import { expectRulesOnce, writeRules } from './support/rules.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addUsage, NO_USAGE } from '../../../packages/workflows/src/index.ts';
-import { thoroughTest } from '../../ci/test/thorough.ts';
+import { thoroughTest } from '../../testing/thorough.ts';
 import { claude } from './agents/claude.ts';
 import { codex } from './agents/codex.ts';
 import { gemini } from './agents/gemini.ts';

@@ -1,14 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { link, packageFolder } from '../../../manifest/test/fixture.ts';
+import { folderWith, link } from '../../../../tools/testing/folder-with.ts';
 import { loadAgentFiles, loadSettings, resolveHome } from '../../src/index.ts';
 
 const agent = (text, keys = 'name: a') => `---\n${keys}\n---\n${text}\n`;
 
 /** A home folder with the repository `work` in it. */
 function machineWith(files) {
-  const root = packageFolder(files);
+  const root = folderWith(files);
   mkdirSync(path.join(root, 'work/.git'), { recursive: true });
   vi.stubEnv('HOME', root);
   for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);

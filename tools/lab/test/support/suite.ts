@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { isShort } from '../../../ci/test/thorough.ts';
+import { isShort } from '../../../testing/thorough.ts';
 import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
 import { filesHolding } from '../../../../packages/cli/test/support/commands.ts';
 import { setUpBench } from './bench.ts';

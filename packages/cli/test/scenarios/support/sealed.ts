@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, vi } from 'vitest';
-import { isShort } from '../../../../../tools/ci/test/thorough.ts';
+import { isShort } from '../../../../../tools/testing/thorough.ts';
 import { installOldBubblewrap } from '../../../../../tools/testing/old-bubblewrap.ts';
 import { hasSandbox } from '../../../../../tools/testing/sandbox.ts';
 import { createMachine, FARERO, withReceipt } from '../../support/farero.ts';
