@@ -5,7 +5,7 @@ export * from './choices/local-roles.ts';
 export * from './choices/package-roles.ts';
 export { describeSaved, type SavedRoles, type SaveOptions } from './choices/save.ts';
 export * from './choices/update.ts';
-export { inheritAccess } from './plan/access.ts';
+export { hostsAllowedIn, inheritAccess } from './plan/access.ts';
 export { checkClones } from './plan/clones.ts';
 export { maskerFor, maskerOfSettings } from './plan/known-secrets.ts';
 export { checkLimits } from './plan/limits.ts';

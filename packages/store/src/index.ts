@@ -14,7 +14,15 @@ export * from './retention.ts';
 export * from './revisions.ts';
 export * from './runs/finding-rows.ts';
 export { Journal } from './runs/journal.ts';
-export { hasOwner, lockRun, runFolder, lockCheckout, tryLock, type Lock } from './runs/ownership.ts';
+export {
+  hasOwner,
+  lockRun,
+  runFolder,
+  lockChatStarts,
+  lockCheckout,
+  tryLock,
+  type Lock,
+} from './runs/ownership.ts';
 export * from './runs/pruning.ts';
 export * from './runs/raw-record.ts';
 export * from './runs/read-journal.ts';

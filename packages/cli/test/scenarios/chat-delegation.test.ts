@@ -138,3 +138,31 @@ test('an agent file that is edited or removed while a chat is open gives it no m
   expect((await collect(chat, 1))[task].report).toBe('Doubted.');
   expect((await team.show()).plan.roles).toMatchObject([{ selector: '.claude/critic', readOnly: true }]);
 });
+
+test("two chats share maxParallel, a task gets the cost that is left, and no follow-up inherits a person's grant", async () => {
+  const { team, open, chat } = await openTeamChat(['reviewer'], { limits: { maxParallel: 1, maxCost: 3 } });
+  const chats = [chat, await open()];
+  const give = (one, more) => one.call('delegate_task', { role: 'reviewer', prompt: 'Go.', ...more });
+  const given = await Promise.all(chats.map((one) => give(one)));
+  expect(given.filter(({ task }) => task)).toHaveLength(1);
+  const first = chats[given.findIndex(({ task }) => task)];
+  const reviewer = await team.stage.agent('reviewer');
+  await reviewer.turn();
+  await reviewer.update({
+    sessionUpdate: 'usage_update',
+    used: 1,
+    size: 9,
+    cost: { amount: 1, currency: 'USD' },
+  });
+  await reviewer.end('Seen.');
+  await collect(first, 1);
+
+  const widened = team.drive(['runs', 'continue', 'last', 'Again.', '--allow-host', '127.0.0.1:9']);
+  await (await widened.working('reviewer')).end('Seen again.');
+  const { id } = (await widened.done()).receipt.run;
+  expect((await give(first, { continue: id })).error).toContain('not a finished task');
+  const { task } = await give(first);
+  await (await team.stage.agent('reviewer')).report('Seen.');
+  await collect(first, 1);
+  expect((await team.ok(['runs', 'show', task])).run.plan.limits.maxCost).toBe(2);
+});

@@ -1,11 +1,22 @@
 // The runs that chats start: how they are marked, planned and bounded.
+import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { figure } from '@farero/base';
-import { isActive, listRuns, repositoriesHere, type RunListing } from '@farero/history';
-import { makePlan, requireObjective } from '@farero/planner';
+import { isActive, listRuns, POLL_MS, repositoriesHere, type RunListing } from '@farero/history';
+import { hostsAllowedIn, makePlan, requireObjective } from '@farero/planner';
 import { ToolRefusal } from '@farero/plugins';
 import type { RoleDescription } from '@farero/roles';
-import { hasOwner, readPlan, readRun, readUnstoppedRuns, type Engine, type RunRow } from '@farero/store';
-import { hasWriter, makersOf, totalTokens, type Limits, type Plan } from '@farero/workflows';
+import {
+  hasOwner,
+  lockChatStarts,
+  readPlan,
+  readRun,
+  readUnstoppedRuns,
+  type Engine,
+  type Lock,
+  type RunRow,
+} from '@farero/store';
+import { makersOf, totalTokens, type Limits, type Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 import { continueRun } from '../runs/follow-up.ts';
 import { startRun } from '../runs/start.ts';
@@ -42,24 +53,41 @@ export async function startChatRun(context: Context, task: ChatTask, earlier: st
   const [root] = plan.roles;
   // The bare name of a local role that has been removed could now mean a package's role.
   if (root.selector !== role.selector) throw new ToolRefusal(`The role ${role.selector} no longer exists.`);
-  requireRoom(engine, plan.limits, earlier);
-
-  if (continues !== undefined) {
-    requireContinuable(engine, continues, task);
-    await continueRun(context, continues, prompt, { detach: true, limits: plan.limits, onWarning });
-    return;
+  const lock = await waitForTurn(engine);
+  try {
+    const limits = limitsLeft(engine, plan.limits, earlier);
+    if (continues === undefined) {
+      const objective = await requireObjective({}, { objective: prompt });
+      const roles: Plan['roles'] = [withMaker(root, maker)];
+      await startRun(
+        context,
+        { plan: { ...plan, objective, roles, limits }, resources },
+        { detach: true, onWarning },
+      );
+    } else {
+      requireContinuable(engine, continues, plan, maker);
+      await continueRun(context, continues, prompt, { detach: true, limits, onWarning });
+    }
+  } finally {
+    lock.release();
   }
-  const objective = await requireObjective({}, { objective: prompt });
-  const roles: Plan['roles'] = [withMaker(root, maker)];
-  await startRun(context, { plan: { ...plan, objective, roles }, resources }, { detach: true, onWarning });
+}
+
+async function waitForTurn(engine: Engine): Promise<Lock> {
+  const [repository = engine.cwd] = repositoriesHere(engine);
+  for (;;) {
+    const lock = lockChatStarts(engine.home, repository);
+    if (lock) return lock;
+    await setTimeout(POLL_MS);
+  }
 }
 
 function isChatRun(engine: Engine, { labels, repository }: RunRow): boolean {
   return labels.via === LABELS.via && repositoriesHere(engine).includes(repository);
 }
 
-/** The limits of one run also bound a chat's tasks together, as they would a root's. */
-function requireRoom(engine: Engine, limits: Limits, earlier: string[]): void {
+/** The limits of one run also bound a chat's tasks together, so a new run gets what is left. Throws if nothing is. */
+function limitsLeft(engine: Engine, limits: Limits, earlier: string[]): Limits {
   if (activeChatRuns(engine).length >= limits.maxParallel) {
     throw new ToolRefusal(
       `Chats in this repository are at their limit of ${limits.maxParallel} open tasks. ` +
@@ -79,19 +107,42 @@ function requireRoom(engine: Engine, limits: Limits, earlier: string[]): void {
       `This chat's tasks have reached limits.${name}, which is ${figure(limit)}. Only the user may raise it.`,
     );
   }
+  const { maxTokens, maxCost } = limits;
+  return {
+    ...limits,
+    maxTokens: maxTokens && maxTokens - spent.maxTokens,
+    // Up to the next cent, so that the plan shows a sum of money.
+    maxCost: maxCost && Math.min(maxCost, Math.ceil((maxCost - spent.maxCost) * 100) / 100),
+  };
 }
 
-function requireContinuable(engine: Engine, id: string, { role, maker }: ChatTask): void {
+function requireContinuable(engine: Engine, id: string, fresh: Plan, maker: string | undefined): void {
   const row = readRun(engine.database, id);
   const plan = row?.endedAt !== undefined && isChatRun(engine, row) && readPlan(engine.database, row);
-  // A person can give any run the label, so its plan must also be one that this chat could have made.
+  // A person can label any run, or go on from a chat's with more access. A follow-up would inherit that.
   const isAlike =
     plan &&
-    plan.unattended &&
-    plan.roles.every(({ selector }) => selector === role.selector) &&
-    (!hasWriter(plan) || (plan.worktree && !role.readOnly));
-  if (!isAlike) throw new ToolRefusal(`That is not a finished task that a chat gave to ${role.selector}.`);
+    isDeepStrictEqual(accessOf(plan), accessOf(fresh)) &&
+    hostsAllowedIn(engine, id, plan).length === 0;
+  if (!isAlike) {
+    throw new ToolRefusal(
+      `That is not a finished task that a chat gave to ${fresh.roles[0].selector}, with the access that it would have now.`,
+    );
+  }
   withMaker(plan.roles[0], maker);
+}
+
+function accessOf({ roles, packages, unattended, allowAll, worktree, setup, requirements }: Plan): unknown[] {
+  const seats = roles.map(({ selector, readOnly, enforcement }) => [selector, readOnly, enforcement]);
+  return [
+    seats,
+    packages.map(({ name }) => name),
+    unattended,
+    allowAll,
+    worktree,
+    setup,
+    requirements.checks,
+  ];
 }
 
 /** A role with a panel keeps to one maker's models, by default the first. */

@@ -23,6 +23,11 @@ export function lockRun(home: Home, run: string): Lock | undefined {
   return tryLock(lockFile(home, run));
 }
 
+/** Takes the right to start a run for a chat in `repository`, so that each start can count those before it. */
+export function lockChatStarts(home: Home, repository: string): Lock | undefined {
+  return tryLock(path.join(home.scratch, `chat-${sha256(repository)}.lock`));
+}
+
 /**
  * Takes the right to write in the real path `checkout`, unless someone has it there, above it or below it.
  * The locks of the folders above are shared: /a/b and /a/c can be taken at once, and each keeps /a from being taken.
