@@ -10,8 +10,10 @@ async function createDetachedTeam(options) {
 
 test('a detached run outlives its command, through a question, a pause and a follow-up', async () => {
   const team = await createDetachedTeam();
+  team.write('CLAUDE.md', '@~/notes.md');
   expect(await team.start(['--detach']).done()).toMatchObject({
     exitCode: 6,
+    stderr: expect.stringContaining('not given @~/notes.md'),
     receipt: { run: { status: 'running' } },
   });
   const lead = await team.stage.agent('lead');

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { loadMarkdown } from '@farero/agent-files';
-import { decodeText, headOf } from '@farero/base';
+import { decodeText, groupBy, headOf } from '@farero/base';
 import type { RepositorySkill } from '@farero/plugins';
 import { acceptFile, SKILLS_FOLDERS, type Repository } from './places.ts';
 
@@ -9,6 +9,7 @@ const SKILL_FILE = 'SKILL.md';
 /** Codex and opencode also find a skill in a folder that groups several. */
 const MAX_DEPTH = 3;
 const MAX_SKILLS = 200;
+const MAX_COPIES = MAX_SKILLS * SKILLS_FOLDERS.length;
 const MAX_FILES = 5000;
 const MAX_BYTES = { each: 1024 * 1024, total: 32 * 1024 * 1024 };
 const MAX_DESCRIPTION_CHARS = 1024;
@@ -22,8 +23,9 @@ interface FoundSkill {
 /** Copies the repository's skills into `target`, so that the run's agents all read them as they are now. */
 export async function copySkills(repository: Repository, target: string): Promise<RepositorySkill[]> {
   const found = await findSkills(repository);
-  if (found.length > MAX_SKILLS) repository.refuse('some skills', `there are over ${MAX_SKILLS}`);
-  const first = found.slice(0, MAX_SKILLS);
+  const byName = [...groupBy(found, ({ path }) => posix.basename(path)).values()];
+  if (byName.length > MAX_SKILLS) repository.refuse('some skills', `there are over ${MAX_SKILLS}`);
+  const first = byName.slice(0, MAX_SKILLS).flat();
   const texts = await repository.files.read(
     first.map(({ real }) => real),
     MAX_BYTES,
@@ -55,8 +57,8 @@ async function findSkills(repository: Repository): Promise<FoundSkill[]> {
   const entered = new Set<string>();
   const search = async (path: string, depth: number): Promise<void> => {
     const reached = await repository.files.find(path);
-    if (reached.kind === 'outside') acceptFile(repository, reached, path);
-    if (reached.kind !== 'folder' || entered.has(reached.real) || found.length > MAX_SKILLS) return;
+    if (reached.kind === 'outside' || reached.kind === 'submodule') acceptFile(repository, reached, path);
+    if (reached.kind !== 'folder' || entered.has(reached.real) || found.length > MAX_COPIES) return;
     entered.add(reached.real);
     const names = repository.files.namesIn(reached.real);
     if (depth > 0 && names.includes(SKILL_FILE)) {

@@ -43,8 +43,9 @@ export async function readRules(repository: Repository): Promise<Rules> {
     found = [];
     for (const one of fresh) {
       const file = await parseRules(repository, one, contents.get(one.real));
-      if (file === undefined) unread.push(one.real);
-      else files.push(file);
+      if (file) files.push(file);
+      // An import that was read and is not text, such as a picture, holds no rules.
+      else if (!(one.imported && contents.has(one.real))) unread.push(one.real);
       if (file && hops < MAX_IMPORT_HOPS)
         found.push(...(await followImports(repository, one.real, file.text)));
     }
@@ -67,7 +68,8 @@ async function findRulesFiles(repository: Repository): Promise<Found[]> {
     for await (const reached of repository.files.walk(posix.join(folder, RULES_FOLDER))) {
       if ((walked += 1) > MAX_WALKED_FILES) return found;
       // The end of a link that leads out is not looked at, so it may be a folder of rules.
-      if (!reached.path.endsWith('.md') && reached.kind !== 'outside') continue;
+      if (!reached.path.endsWith('.md') && reached.kind !== 'outside' && reached.kind !== 'submodule')
+        continue;
       const real = acceptFile(repository, reached, reached.path);
       if (real !== undefined) found.push({ real, isRule: true });
     }
@@ -78,7 +80,7 @@ async function findRulesFiles(repository: Repository): Promise<Found[]> {
 /** An `@word` that names no file is ordinary text, such as a person's handle. */
 async function followImports(repository: Repository, from: string, text: string): Promise<Found[]> {
   const found: Found[] = [];
-  for (const written of await findImports(text)) {
+  for (const written of (await findImports(text)).slice(0, MAX_FILES)) {
     const path = posix.isAbsolute(written) ? written : posix.join(posix.dirname(from), written);
     const reached = written.startsWith('~/')
       ? ({ kind: 'outside' } as const)
@@ -126,8 +128,9 @@ function fitBudget(repository: Repository, files: RulesFile[]): { given: RulesFi
   const [given, left, texts] = [[] as RulesFile[], [] as string[], new Set([''])];
   let room = MAX_CHARS.total;
   for (const file of [...files.filter(({ paths }) => !paths), ...files.filter(({ paths }) => paths)]) {
-    if (texts.has(file.text)) continue;
-    if (file.paths === undefined) texts.add(file.text);
+    const scoped = file.paths ? JSON.stringify([file.paths, file.text]) : file.text;
+    if (texts.has(file.text) || texts.has(scoped)) continue;
+    texts.add(scoped);
     const [path, size] = [posix.join(file.folder, file.name), file.text.length + String(file.paths).length];
     if (size > room) {
       left.push(path);

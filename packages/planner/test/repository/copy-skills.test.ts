@@ -78,3 +78,27 @@ test('of the files that git ignores, only the Markdown of a skill is copied', as
   const { copied, warnings } = await copy(repository);
   expect([copied, warnings]).toEqual([['mine/SKILL.md', 'mine/more.md'], []]);
 });
+
+test('a skill that is a clone keeps its scripts, but not what it or the project ignores', async () => {
+  const repository = createRepository({ '.gitignore': '*.log\n' });
+  const files = {
+    'SKILL.md': skill('Cloned'),
+    'bin/go.sh': '',
+    '.gitignore': 'local.json\n',
+    'local.json': '',
+    'a.log': '',
+  };
+  for (const [name, text] of Object.entries(files)) repository.write({ [`.claude/skills/cl/${name}`]: text });
+  repository.git('init', '.claude/skills/cl');
+  expect((await copy(repository)).copied).toEqual(['cl/.gitignore', 'cl/SKILL.md', 'cl/bin/go.sh']);
+});
+
+test('the copies for each client count as one skill', async () => {
+  const names = Array.from({ length: 70 }, (_, index) => `s${index}`);
+  const paths = ['.agents', '.claude', '.codex'].flatMap((client) =>
+    names.map((name) => `${client}/skills/${name}`),
+  );
+  const files = [...paths, '.gemini/skills/last'].map((folder) => [`${folder}/SKILL.md`, skill('One')]);
+  const { skills, warnings } = await copy(createRepository(Object.fromEntries(files)));
+  expect([skills.length, warnings]).toEqual([71, []]);
+});

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openRepository } from '../../src/repository/places.ts';
 import { readRules } from '../../src/repository/read-rules.ts';
 import { createRepository, link, SOURCES } from './support.ts';
 
@@ -199,4 +200,27 @@ test('a folder that is no repository has rules too, and is their boundary', asyn
   const rules = await readRules(await open('work tree', { folder: 'app', root: undefined }));
   expect([namesOf(rules), rules.elsewhere.paths]).toEqual([['CLAUDE.md', 'a.md'], ['ui/AGENTS.md']]);
   expect(warnings.join('\n')).toMatch(/^@..\/AGENTS.md.*leads out.*\n@ui\/.env.*suggests keys\.$/);
+});
+
+test('an import into a submodule is named when a commit cannot give it', async () => {
+  const shared = createRepository({ 'style.md': 'Use tabs.' });
+  const { root, git, commit, warnings } = createRepository({ 'CLAUDE.md': '@shared/style.md' });
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', shared.root, 'shared');
+  const choice = { commit: commit(), warn: (text) => warnings.push(text) };
+  await readRules(await openRepository({ root, path: root, gitDirs: [] }, choice));
+  expect(warnings).toEqual([expect.stringContaining('in a submodule')]);
+});
+
+test('imports are found in tags and emphasis, a picture is no rule, and a scoped copy is given once', async () => {
+  const scoped = '---\npaths: web/**\n---\nScoped';
+  const { open } = createRepository({
+    'CLAUDE.md': '@__init__.md **@b.md** @logo.png\n\n<important>\n@c.md\n<!-- @d.md -->\n</important>',
+    ...Object.fromEntries(['__init__.md', 'b.md', 'c.md', 'd.md'].map((name) => [name, `In ${name}`])),
+    'logo.png': Buffer.from([137, 0]),
+    '.claude/rules/one.md': scoped,
+    '.claude/rules/two.md': scoped,
+  });
+  const rules = await readRules(await open());
+  expect(namesOf(rules)).toEqual(['CLAUDE.md', '__init__.md', 'b.md', 'c.md', '.claude/rules/one.md']);
+  expect(rules.unread).toBeUndefined();
 });

@@ -13,12 +13,17 @@ export type OwnerJob = { home: string; run: string } & (
   { plan: Plan } | { limits?: Partial<Limits>; allowHosts?: string[]; request?: Request }
 );
 
-/** The one answer of the background process. `taken` is false if the run has another owner. */
+/** The one answer of the background process. `taken` is false if the run has another owner. `warnings` came before that. */
 export type Acknowledgement =
-  { taken: boolean } | { error: Pick<FareroError, 'status' | 'code' | 'message' | 'hint' | 'details'> };
+  | { taken: boolean; warnings: string[] }
+  | { error: Pick<FareroError, 'status' | 'code' | 'message' | 'hint' | 'details'> };
 
 /** Resolves once a new process, which outlives this one, has taken the run or found it taken. */
-export async function detach(engine: Engine, job: OwnerJob): Promise<boolean> {
+export async function detach(
+  engine: Engine,
+  job: OwnerJob,
+  onWarning?: (text: string) => void,
+): Promise<boolean> {
   // The shell exits at once, so the owner is no descendant of this process. Some chats end all of those when they close.
   const child = spawn('/bin/sh', ['-c', '"$0" "$1" &', process.execPath, OWNER], {
     cwd: engine.home.folder,
@@ -34,7 +39,10 @@ export async function detach(engine: Engine, job: OwnerJob): Promise<boolean> {
     ])) as Acknowledgement[];
     if (answer === undefined)
       throw new Error(headOf((await stderr)?.trim() ?? '', 2000) || 'It ended without a word.');
-    if ('taken' in answer) return answer.taken;
+    if ('taken' in answer) {
+      for (const text of answer.warnings) onWarning?.(text);
+      return answer.taken;
+    }
     const { status, code, message, hint, details } = answer.error;
     throw new FareroError(status, code, message, { hint, details });
   } catch (error) {

@@ -15,7 +15,13 @@ process.once('message', (job: OwnerJob) => void carryOut(job));
 
 async function carryOut(job: OwnerJob): Promise<void> {
   const engine = new Engine({ home: job.home });
-  const options = { signal: stop.signal, mayWait: true, onStart: (): void => acknowledge({ taken: true }) };
+  const warnings: string[] = [];
+  const options = {
+    signal: stop.signal,
+    mayWait: true,
+    onStart: (): void => acknowledge({ taken: true, warnings }),
+    onWarning: (text: string): void => void (process.connected && warnings.push(text)),
+  };
   try {
     const view =
       'plan' in job
@@ -31,7 +37,7 @@ async function carryOut(job: OwnerJob): Promise<void> {
             allowHosts: job.allowHosts,
             request: job.request,
           });
-    acknowledge({ taken: view !== undefined });
+    acknowledge({ taken: view !== undefined, warnings });
   } catch (error) {
     const unexpected = {
       status: 'failed',

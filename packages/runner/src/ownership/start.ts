@@ -39,10 +39,12 @@ export async function startLocalRun(
     for (const warning of withheldKeyWarnings(engine, pinned)) options.onWarning?.(warning);
   if (!options.detach) return ownNewRun(engine, id, { plan, resources }, options);
   createHome(engine.home);
-  await detach(engine, { home: engine.home.folder, run: id, plan }).catch((error: unknown) => {
-    // The owner may have died after it stored the run, and the run has then started.
-    if (readRun(engine.database, id) === undefined) throw error;
-  });
+  await detach(engine, { home: engine.home.folder, run: id, plan }, options.onWarning).catch(
+    (error: unknown) => {
+      // The owner may have died after it stored the run, and the run has then started.
+      if (readRun(engine.database, id) === undefined) throw error;
+    },
+  );
   return showRun(engine, id);
 }
 

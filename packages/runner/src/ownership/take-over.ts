@@ -44,7 +44,11 @@ export async function takeOver(
 ): Promise<RunView | undefined> {
   if (takeover.detach) {
     const { limits, allowHosts, request } = takeover;
-    const taken = await detach(engine, { home: engine.home.folder, run: id, limits, allowHosts, request });
+    const taken = await detach(
+      engine,
+      { home: engine.home.folder, run: id, limits, allowHosts, request },
+      takeover.onWarning,
+    );
     return taken ? showRun(engine, id) : undefined;
   }
   const lock = lockRun(engine.home, id);

@@ -6,11 +6,12 @@ import { parentOf, toText } from '../raw-paths.ts';
 import { listTree } from '../save/trees.ts';
 import type { FileSource } from './file-source.ts';
 
-/** By git's mode. A submodule has none, since its files are in another repository. */
+/** By git's mode. */
 const KINDS: Record<string, ReturnType<FileSource['kindOf']>> = {
   100644: 'file',
   100755: 'program',
   120000: 'link',
+  160000: 'submodule',
 };
 
 export async function openCommitSource(top: string, commit: string): Promise<FileSource> {

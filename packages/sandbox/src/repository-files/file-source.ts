@@ -9,8 +9,8 @@ export interface FileSource {
   top: string;
   /** Every file and link that git does not ignore. */
   paths: string[];
-  /** Undefined if there is nothing, or something else such as a pipe. */
-  kindOf(path: string): 'file' | 'program' | 'folder' | 'link' | undefined;
+  /** Undefined if there is nothing, or something else such as a pipe. A commit does not hold the files of a `submodule`. */
+  kindOf(path: string): 'file' | 'program' | 'folder' | 'link' | 'submodule' | undefined;
   /** What a folder holds, apart from ignored folders of dependencies or build output. */
   namesIn(folder: string): string[];
   readLink(path: string): Promise<string>;

@@ -11,7 +11,7 @@ const MAX_LINKS = 40;
 /** Where a path leads. `private` is `.git` or the engine's home, and `secret` has a name such as `.env`. */
 export type Reached =
   | { kind: 'file' | 'program' | 'folder'; real: string }
-  | { kind: 'missing' | 'outside' | 'private' | 'secret' | 'ignored'; real?: undefined };
+  | { kind: 'missing' | 'outside' | 'private' | 'submodule' | 'secret' | 'ignored'; real?: undefined };
 
 export interface RepositoryOptions {
   /** Read this commit, and not the work tree. */
@@ -61,6 +61,7 @@ export class RepositoryFiles {
       const rest = steps.slice(index + 1);
       if (kind === 'link')
         return this.find(posix.resolve(source.top, real, await source.readLink(next), ...rest), links + 1);
+      if (kind === 'submodule') return { kind };
       if (kind === undefined || (kind !== 'folder' && rest.length > 0)) return { kind: 'missing' };
       if (kind !== 'folder') {
         const isRefused = !this.#mayBeIgnored.test(next) && (await source.isIgnored(next));

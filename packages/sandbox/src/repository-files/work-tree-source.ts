@@ -2,9 +2,9 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync }
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { readIncludeRules, toolFolderAt } from '../freeze/ignored-files.ts';
-import { recordsOf, runGit, type Git } from '../git/git.ts';
+import { recordsOf, runGit, tryGit, type Git } from '../git/git.ts';
 import { ifAccessible, namesIn, realPathOf, statsOf } from '../paths.ts';
-import { childOf, isInside } from '../raw-paths.ts';
+import { childOf, isInside, withFoldersAbove } from '../raw-paths.ts';
 import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import type { FileSource, SizedFile } from './file-source.ts';
@@ -35,7 +35,7 @@ export async function openWorkTreeSource(workspace: Workspace, hidden: string[])
     isHidden: (path) => isExcluded(join(top, path)),
     async isIgnored(path) {
       if (workspace.root === undefined) return false;
-      if (!(listed ??= new Set(paths)).has(path)) return true;
+      if (!(listed ??= new Set(paths)).has(path) && (await isUnlistedIgnored(git, path))) return true;
       // A change under review could take `.env` out of `.gitignore`.
       const { excluded } = await (ignoredByBase ??= readIncludeRules(git, workspace, tmpdir()));
       return excluded.some((other) => isInside(other, path));
@@ -59,6 +59,16 @@ async function listNotIgnored(git: Git): Promise<string[]> {
     runGit(git, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
   return lists.flatMap(recordsOf);
+}
+
+/** Git lists nothing in a nested repository, such as a cloned skill. The outer one is asked, whose settings are safe. */
+async function isUnlistedIgnored(git: Git, path: string): Promise<boolean> {
+  const isNested = withFoldersAbove(path).some(
+    (folder) => folder !== '' && statsOf(join(git.cwd, folder, '.git')),
+  );
+  if (!isNested) return true;
+  const { code } = await tryGit(git, ['check-ignore', '--quiet', '--no-index', '--', `./${path}`]);
+  return code !== 1;
 }
 
 function walkPlainFolder(top: string, isExcluded: (path: string) => boolean): string[] {
