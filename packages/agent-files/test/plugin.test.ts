@@ -162,3 +162,15 @@ test('a marketplace is refused as one', async () => {
   const folder = folderWith({ '.claude-plugin/marketplace.json': {} });
   expect((await validatePackage(folder)).diagnostics[0].fix).toContain('marketplace');
 });
+
+test("a server's address and command may be variables", async () => {
+  const urls = ['${BASE:-https://notes.example}/mcp', 'http://127.0.0.1:${PORT}/mcp', '${MCP_URL}'];
+  const remote = Object.fromEntries(urls.map((url, index) => [`s${index}`, { url }]));
+  const more = { bad: { url: '${BASE:-http://notes.example}' }, local: { command: '${NODE_BIN:-node}' } };
+  const report = await read({ '.mcp.json': { ...remote, ...more } });
+  expect(Object.values(report.package.mcpServers).map(({ url, command }) => url ?? command)).toEqual([
+    ...urls,
+    'node',
+  ]);
+  expect(report.diagnostics).toMatchObject([{ message: expect.stringMatching(/^bad: Plain HTTP/) }]);
+});

@@ -26,7 +26,7 @@ export { toPointer, type JsonPath } from './pointer.ts';
 export { indentedJson } from './indented-json.ts';
 export { printable, printableJson, printableLine, spell } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
-export { isSecretName, MIN_SECRET_LENGTH } from './secret-variables.ts';
+export { isPlainSetting, MIN_SECRET_LENGTH } from './secret-variables.ts';
 export { isSecretFileName } from './secret-files.ts';
 export { countCharacters, decodeText } from './text.ts';
 export {

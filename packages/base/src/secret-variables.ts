@@ -18,8 +18,12 @@ const LOGIN = /(?:^|:\/\/)([^\s/]+)@/g;
 const PARAMETER = /[?&]([\w-]+)=([^\s&#]+)/g;
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/\S+$/i;
 
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name);
+/** Whether a value is plainly a setting, such as `production` for STAGE. Masking it would damage ordinary text. */
+export function isPlainSetting(name: string, value: string): boolean {
+  if (SECRET_NAME.test(name)) return false;
+  return (
+    value.length < MIN_SECRET_LENGTH || isShortWords(value) || (path.isAbsolute(value) && existsSync(value))
+  );
 }
 
 /** The secrets in a variable: its whole value, or the logins in the addresses that it holds. */

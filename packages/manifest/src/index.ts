@@ -8,6 +8,7 @@ export * from './format-kit.ts';
 export { invalidPackage } from './invalid-package.ts';
 export { expandRemoteServer, expandStdioServer, type ExpandedStdioServer } from './mcp/expand.ts';
 export type { McpServer, RemoteServer, StdioServer } from './mcp/mcp.schema.ts';
+export { fillPlaceholders, placeholdersOf, USER_VARIABLES } from './mcp/placeholders.ts';
 export { keysOfPackage, keysOfServer } from './mcp/server-keys.ts';
 export { findRemoteFault } from './mcp/server-rules.ts';
 export type {

@@ -81,7 +81,7 @@ test('expands the two placeholders once, and nothing else', () => {
 test('a key fills its placeholder once, and with no key the text stays unless defaults are used', () => {
   const folders = { root: '/r', data: '/d' };
   const server = stdio({
-    args: ['${TOKEN}', '${LEVEL:-info}', '${DB:-${PLUGIN_DATA}/db}', 'echo ${OWN} $BARE ${a.b}'],
+    args: ['${TOKEN}', '${LEVEL:-info}', '${DB:-${PLUGIN_DATA}/db}', 'echo ${OWN} ${HOME} $BARE ${a.b}'],
     env: { AUTH: 'Bearer ${TOKEN:-none}', OWN: '1' },
   });
   const keys = { TOKEN: '$& ${PLUGIN_ROOT}' };

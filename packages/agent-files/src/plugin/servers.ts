@@ -1,5 +1,12 @@
 import { own, parseDocument, type JsonDocument } from '@farero/base';
-import { exists, readBytes, readServer, type McpServer } from '@farero/manifest';
+import {
+  exists,
+  fillPlaceholders,
+  placeholdersOf,
+  readBytes,
+  readServer,
+  type McpServer,
+} from '@farero/manifest';
 import { Fields, isMap } from '../fields.ts';
 import { declaredPaths, notRun, type Plugin } from './plugin.ts';
 
@@ -16,16 +23,19 @@ export async function readServers(plugin: Plugin): Promise<Record<string, McpSer
       findings.addComponent('mcpServer', name, 'It needs CLAUDE_PROJECT_DIR, which only Claude Code sets.');
       continue;
     }
-    const document: JsonDocument = { file, value: { mcpServers: { [name]: server } }, lineOf: () => 1 };
+    const url = typeof server.url === 'string' ? server.url : undefined;
+    const checked = { ...server, ...(url !== undefined && { url: sampleUrl(url) }) };
+    const document: JsonDocument = { file, value: { mcpServers: { [name]: checked } }, lineOf: () => 1 };
     const read = readServer(document, name, tree);
-    if (read.ok) servers.set(name, { ...read.value, usesDefaults: true });
-    // The respelt server has no lines.
-    else
-      findings.skip(
-        'mcpServer',
-        name,
-        read.diagnostics.map(({ line: _, ...rest }) => rest),
-      );
+    if (read.ok) servers.set(name, { ...read.value, ...(url !== undefined && { url }), usesDefaults: true });
+    else {
+      // The respelt server has no lines, so the message names it.
+      const diagnostics = read.diagnostics.map(({ line: _, ...one }) => ({
+        ...one,
+        message: `${name}: ${one.message}`,
+      }));
+      findings.skip('mcpServer', name, diagnostics);
+    }
     for (const key of ['oauth', 'headersHelper'].filter((one) => fields.has(one)))
       notRun(plugin, `${key} of ${name}`, 'A server logs in only with a key in its headers.');
   }
@@ -63,18 +73,28 @@ function toPortable(fields: Fields): Record<string, unknown> {
       url: fields.peek('url'),
       headers: fields.peek('headers'),
     };
-  const env = fields.peek('env') ?? {};
+  const [command, env] = [fields.text('command'), fields.peek('env') ?? {}];
   return {
     type,
-    command: fields.text('command')?.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}\//, './'),
+    command: command && withDefaults(command.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}\//, './')),
     args: fields.peek('args'),
     env: isMap(env) ? { ...PLUGIN_FOLDERS, ...env } : env,
     cwd: fields.peek('cwd'),
   };
 }
 
+function withDefaults(text: string): string {
+  return fillPlaceholders(text, {}, { usesDefaults: true });
+}
+
+/** The address with its defaults, and a stand-in for each other key. It is checked again when the keys are filled in. */
+function sampleUrl(url: string): string {
+  const known = withDefaults(url).replace(/^\$\{\w+\}/, 'https://localhost');
+  return fillPlaceholders(known, Object.fromEntries(placeholdersOf(known).map(({ name }) => [name, '1'])));
+}
+
 /** The plugin's folders get their portable names, and an option such as `${user_config.NAME}` becomes the key NAME. */
-function respell(server: Record<string, unknown>, options: unknown): unknown {
+function respell(server: Record<string, unknown>, options: unknown): Record<string, unknown> {
   const toKey = (_: string, name: string): string => {
     const option = isMap(options) ? own(options, name) : undefined;
     const fallback = isMap(option) ? option.default : undefined;
@@ -88,5 +108,5 @@ function respell(server: Record<string, unknown>, options: unknown): unknown {
           .replace(/\$\{user_config\.(\w+)\}/g, toKey)
           .replace(/\$\{CLAUDE_(?=PLUGIN_(ROOT|DATA)\})/g, '${')
       : value,
-  );
+  ) as Record<string, unknown>;
 }

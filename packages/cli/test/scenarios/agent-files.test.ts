@@ -94,6 +94,10 @@ test("a Claude Code plugin's command runs with its arguments, and neither its ho
     '../kit/commands/audit.md',
     agent('allowed-tools: Read', `Audit "$ARGUMENTS". !\`touch ${mark}\``),
   );
+  team.write('../kit/.mcp.json', {
+    broken: { command: 'sh', args: ['-c', 'echo "at $0" >&2; exit 1', '${HOME}'] },
+  });
+  team.saveSettings({ readOnlyServers: ['kit/broken'] });
   const { stderr } = await team.run(['plugins', 'install', folder, '--yes']);
   expect(stderr).toMatch(/Claude Code plugin[^]*inline shell of audit[^]*Hooks do not run/);
 
@@ -106,4 +110,6 @@ test("a Claude Code plugin's command runs with its arguments, and neither its ho
   for (const name of ['kit-security', 'kit:security', 'general-purpose']) await root.delegate(name);
   const [, readme] = /Read (\S+README\.md)/.exec((await run.working('security')).prompt);
   expect([readFileSync(readme, 'utf8'), existsSync(mark)]).toEqual(['A plugin.', false]);
+  run.kill('SIGINT');
+  expect((await run.ended).stderr).toContain(`at ${team.env.HOME}`);
 });

@@ -162,28 +162,34 @@ test('servers get their keys from the key store alone, and no agent or record se
   const echo = await listen((request, response) => response.writeHead(500).end(request.url));
   const http = (url, headers) => ({ type: 'streamable-http', url, headers });
   await shipServers(team, {
-    notes: { ...NOTES, args: [...NOTES.args, '--key=${TOKEN}'], env: { KEY: '${TOKEN}', OTHER: '${UNSET}' } },
+    notes: {
+      ...NOTES,
+      args: [...NOTES.args, '--key=${TOKEN}'],
+      env: { KEY: '${TOKEN}', OTHER: '${UNSET}', STAGE: '${STAGE}' },
+    },
     remote: http(`${remote.url}/mcp`, { Authorization: 'Bearer ${TOKEN}' }),
     echo: http(`${echo.url}/?key=\${TOKEN}`),
     folded: http(`${echo.url}/folded`, { 'X-Key': '${LINES}' }),
   });
   const review = await team.run(['plugins', 'install', team.source, '--yes']);
-  expect(review.stdout + review.stderr).toContain('(receives TOKEN, UNSET)');
+  expect(review.stdout + review.stderr).toContain('(receives TOKEN, UNSET, STAGE)');
   const token = 'dummy+server/key-0123';
   await team.ok(['plugins', 'keys', 'set', 'team', 'TOKEN'], { input: token });
+  await team.ok(['plugins', 'keys', 'set', 'team', 'STAGE'], { input: 'production' });
   await team.ok(['plugins', 'keys', 'set', 'team', 'LINES'], { input: `${token}\nX-More: 1` });
 
   const run = team.drive(['workflows', 'start', 'team/go'], { env: { UNSET: 'from-the-shell' } });
   const lead = await run.working('lead');
   expect(await lead.call('notes__describe')).toMatchObject({
     args: ['--key=[redacted]'],
-    env: { KEY: '[redacted]', OTHER: '${UNSET}' },
+    env: { KEY: '[redacted]', OTHER: '${UNSET}', STAGE: 'production' },
   });
   expect(await textOf(lead, 'notes__sh', { script: 'echo "$KEY" | tr a-z A-Z' })).toContain(
     token.toUpperCase(),
   );
-  await lead.end('Done.');
+  await lead.end('Fit for production.');
   const { stdout, stderr } = await run.done();
+  expect(stdout).toContain('Fit for production.');
   expect(remote.requests[0].headers.authorization).toBe(`Bearer ${token}`);
   expect(new Set(echo.requests.map(({ url }) => url))).toEqual(
     new Set([`/?key=${encodeURIComponent(token)}`]),

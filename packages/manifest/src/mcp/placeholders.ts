@@ -3,6 +3,9 @@ import { own } from '@farero/base';
 /** `${NAME}`, or `${NAME:-default}`. A default has no placeholder of its own but the package's folders. */
 const PLACEHOLDER = /\$\{([A-Za-z_]\w{0,127})(?::-((?:\$\{PLUGIN_(?:ROOT|DATA)\}|[^{}])*))?\}/g;
 
+/** The person's own variables that Claude Code would fill in, and that hold no secret. */
+export const USER_VARIABLES = ['HOME', 'PATH', 'USER', 'LOGNAME', 'SHELL', 'LANG'];
+
 export interface Placeholder {
   name: string;
   fallback?: string;

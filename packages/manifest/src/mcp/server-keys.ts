@@ -1,14 +1,15 @@
-import { own } from '@farero/base';
+import { groupBy, own } from '@farero/base';
 import type { Credential, Package } from '../package.ts';
 import type { McpServer } from './mcp.schema.ts';
-import { placeholdersOf, type Placeholder } from './placeholders.ts';
+import { placeholdersOf, USER_VARIABLES, type Placeholder } from './placeholders.ts';
 
-const FOLDERS = ['PLUGIN_ROOT', 'PLUGIN_DATA'];
+/** Every server has these in its environment, so none is a key. */
+const GIVEN = new Set(['PLUGIN_ROOT', 'PLUGIN_DATA', 'TMPDIR', 'PWD', ...USER_VARIABLES]);
 const MAX_SERVER_KEY_BYTES = 16 * 1024;
 
 export interface ServerKey {
   name: string;
-  /** False if a default stands in wherever it is asked for. */
+  /** False if it has a default wherever it is asked for. */
   required: boolean;
 }
 
@@ -16,8 +17,8 @@ export interface ServerKey {
 export function keysOfServer(server: McpServer): ServerKey[] {
   const keys = new Map<string, boolean>();
   for (const { name, fallback } of placeholdersIn(server)) {
-    if (FOLDERS.includes(name)) continue;
-    keys.set(name, keys.get(name) === true || fallback === undefined || !server.usesDefaults);
+    if (GIVEN.has(name)) continue;
+    keys.set(name, keys.get(name) === true || fallback === undefined);
   }
   return [...keys].map(([name, required]) => ({ name, required }));
 }
@@ -25,16 +26,17 @@ export function keysOfServer(server: McpServer): ServerKey[] {
 /** Every key that a person can set for a package: those that it declares, and those that its servers ask for. */
 export function keysOfPackage({ credentials, mcpServers }: Package): Record<string, Credential> {
   const keys = new Map(Object.entries(credentials));
-  for (const [server, declared] of Object.entries(mcpServers)) {
-    for (const { name, required } of keysOfServer(declared)) {
-      const {
-        description,
-        maxBytes = MAX_SERVER_KEY_BYTES,
-        required: isNeeded = false,
-      } = keys.get(name) ?? {};
-      const about = [description, `For the MCP server ${server}.`].filter(Boolean).join(' ');
-      keys.set(name, { description: about, required: required || isNeeded, maxBytes });
-    }
+  const asked = Object.entries(mcpServers).flatMap(([server, declared]) =>
+    keysOfServer(declared).map((key) => ({ ...key, server })),
+  );
+  for (const [name, uses] of groupBy(asked, (key) => key.name)) {
+    const { description, maxBytes = MAX_SERVER_KEY_BYTES, required = false } = keys.get(name) ?? {};
+    const servers = `For the MCP ${uses.length === 1 ? 'server' : 'servers'} ${uses.map(({ server }) => server).join(', ')}.`;
+    keys.set(name, {
+      description: [description, servers].filter(Boolean).join(' '),
+      required: required || uses.some((use) => use.required),
+      maxBytes,
+    });
   }
   return Object.fromEntries(keys);
 }

@@ -1,7 +1,13 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { isWithin, quote } from '@farero/base';
-import { expandStdioServer, type ExpandedStdioServer, type StdioServer } from '@farero/manifest';
+import {
+  expandStdioServer,
+  USER_VARIABLES,
+  type ExpandedStdioServer,
+  type StdioServer,
+} from '@farero/manifest';
+import { pickVariables } from '@farero/sandbox';
 import type { Home } from '@farero/store';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 import { openDataFolder } from './package-data.ts';
@@ -19,7 +25,8 @@ export async function prepareStdioServer(
   keys: Record<string, string>,
 ): Promise<PreparedServer> {
   const [root, data] = await Promise.all([realpath(pinned.folder), openDataFolder(home, pinned.owner)]);
-  const expanded = expandStdioServer(server, { root, data }, keys);
+  const variables = server.usesDefaults && pickVariables(process.env, USER_VARIABLES);
+  const expanded = expandStdioServer(server, { root, data }, { ...keys, ...variables });
   // Only the data folder needs this check: a server may have left symlinks there, and a revision has none.
   if (server.cwd?.startsWith('${PLUGIN_DATA}')) await makeInside(data, expanded.cwd);
   return { ...expanded, root, data };

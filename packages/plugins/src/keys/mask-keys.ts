@@ -1,4 +1,4 @@
-import { isSecretName, Masker, MIN_SECRET_LENGTH } from '@farero/base';
+import { isPlainSetting, Masker, MIN_SECRET_LENGTH } from '@farero/base';
 import { baseEnvironment } from '@farero/sandbox';
 import { listKeyOwners, listKeys, readKeyFile, type Engine } from '@farero/store';
 
@@ -9,7 +9,8 @@ export function maskStoredKeys(engine: Engine, runMasker: Masker): void {
   for (const owner of listKeyOwners(engine)) {
     for (const key of listKeys(engine, owner)) {
       try {
-        addToRun(runMasker, readKeyFile(engine, owner, key) ?? '');
+        const value = readKeyFile(engine, owner, key) ?? '';
+        if (!isPlainSetting(key, value)) addToRun(runMasker, value);
       } catch {
         // An agent cannot read that file either. The command that needs the key reports the error.
       }
@@ -28,11 +29,9 @@ export function commandMasker(runMasker: Masker, keys: readonly string[]): Maske
   return masker;
 }
 
-/** As `commandMasker`. A server's placeholders also ask for settings, such as a port, whose short values stay. */
+/** As `commandMasker`. A server's placeholders also ask for settings, such as a port, which are not masked. */
 export function serverMasker(runMasker: Masker, keys: ReadonlyMap<string, string>): Masker {
-  const secrets = [...keys].filter(
-    ([name, value]) => isSecretName(name) || value.length >= MIN_SECRET_LENGTH,
-  );
+  const secrets = [...keys].filter(([name, value]) => !isPlainSetting(name, value));
   return commandMasker(
     runMasker,
     secrets.map(([, value]) => value),

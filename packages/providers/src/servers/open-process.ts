@@ -34,10 +34,10 @@ export async function openProcess(
     .on('data', (text: string) => (stderr = tailOf(stderr + text, MAX_STDERR_LENGTH)));
   // The SDK's client transport would start the process itself, unconfined. This one takes any two streams.
   // It would close at the end of its input, before the exit status is known, so that end is not passed on.
-  const transport = new StdioServerTransport(
-    server.stdout.pipe(new PassThrough(), { end: false }),
-    server.stdin,
-  );
+  // Nor is a failed write, for the same reason.
+  const input = new PassThrough();
+  input.pipe(server.stdin.on('error', () => undefined));
+  const transport = new StdioServerTransport(server.stdout.pipe(new PassThrough(), { end: false }), input);
   const drained = finished(server.stderr).catch(() => undefined);
   const gone = Promise.all([server.exited, drained]).then(([{ code, signal }]) => {
     const ending = `It exited with ${signal ?? `code ${String(code)}`}.`;
@@ -50,7 +50,7 @@ export async function openProcess(
     transport,
     describeExit: () => exitMessage,
     async close() {
-      server.stdin.end();
+      input.end();
       await server.stop();
       await gone;
     },

@@ -92,14 +92,17 @@ export class Session {
         { ...NO_TIMEOUT, signal: pending.signal, onprogress, toolDefinition },
       );
     } catch (error) {
-      throw this.#explain(error);
+      const failure = this.#explain(error);
+      const wasAnswered = [ProtocolError, SdkHttpError, SessionRefusal].some((kind) => error instanceof kind);
+      if (!wasAnswered) failure.message = `${failure.message.replace(/\.?$/, '.')} The call may have run.`;
+      throw failure;
     } finally {
       cancelTimeout();
       listener[Symbol.dispose]();
     }
   }
 
-  /** Whether a call failed because the server does not know this session, so that it cannot have run. */
+  /** Whether a call failed because the server does not know this session, which by MCP means that it did not run. */
   async wasForgotten(failure: unknown, signal: AbortSignal): Promise<boolean> {
     const refusal = failure instanceof Error ? failure.cause : undefined;
     if (!(refusal instanceof SessionRefusal)) return false;

@@ -54,3 +54,13 @@ test('a call that is never answered fails, and is cancelled at the server', asyn
   await failed;
   expect(signal.aborted).toBe(true);
 });
+
+test('a server that is gone before the first request is explained by its own words', async () => {
+  const command = { command: 'sh', args: ['-c', 'echo Set TOKEN first >&2; exit 1'], cwd: '/', env: {} };
+  const home = resolveHome({ FARERO_HOME: emptyFolder() });
+  // The write races the exit.
+  for (let round = 0; round < 20; round++) {
+    const opening = Connection.open(() => openProcess(home, undefined, command), options);
+    await expect(opening).rejects.toThrow('Set TOKEN first');
+  }
+});
