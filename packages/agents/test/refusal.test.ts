@@ -22,3 +22,24 @@ test('a turn that is cancelled with nothing refused has failed', async () => {
     kind: 'rejected',
   });
 });
+
+test.each([
+  ['in a row', 'failed', 11],
+  ['between calls that work', 'completed', 51],
+])('an agent that keeps stopping at refusals %s fails in the end', async (_, status, prompts) => {
+  const agent = agentWith(
+    {
+      prompt: async (_, { ask, update, data }) => {
+        update({ sessionUpdate: 'tool_call', toolCallId: 'read', status: data.status });
+        await ask({ toolCallId: 'write', kind: 'edit' });
+        return { stopReason: 'cancelled' };
+      },
+    },
+    { status },
+  );
+  let asked = 0;
+  expect(await failureOf(runTurn(agent, { onPermission: () => ++asked < 0 }))).toMatchObject({
+    kind: 'rejected',
+  });
+  expect(asked).toBe(prompts);
+});

@@ -131,7 +131,7 @@ thoroughTest('after it compacts its history, it is given its role again', async 
   const reminded = await run.next('lead');
   expect(reminded.latest).toContain('Sign as Kestrel.');
   reminded.say('No defects. Kestrel');
-  expect((await run.done()).receipt.run.report).toBe('No defects. Kestrel');
+  expect((await run.done()).receipt.run.report).toBe('A report without the role.\n\nNo defects. Kestrel');
 });
 
 thoroughTest.each([

@@ -12,9 +12,12 @@ const COMPACTED_SHARE = 2 / 3;
 export class PromptInstructions {
   readonly #text: string;
   #areSent = false;
-  #lastContext = 0;
-  /** Whether a compaction was announced, and has yet to show in the context's size. */
-  #expectsShrinking = false;
+  /** Whether the context has fallen since they were sent. */
+  #seemsCompacted = false;
+  /** The context's last two sizes, the older first. */
+  #sizes: [number, number] = [0, 0];
+  /** Whether the context has ever fallen and come straight back, as it seems to when a helper model makes a request. */
+  #hasDipped = false;
 
   /** `text` is empty if the agent has its instructions some other way. */
   constructor(text: string) {
@@ -22,24 +25,32 @@ export class PromptInstructions {
   }
 
   get areMissing(): boolean {
-    return this.#text !== '' && !this.#areSent;
+    return this.#text !== '' && (!this.#areSent || this.#seemsCompacted);
   }
 
   /** Puts them at the top of a prompt, unless the agent has them. */
   addTo(prompt: string): string {
     const text = this.areMissing ? `${this.#text}\n\n${prompt}` : prompt;
-    this.#areSent = true;
+    [this.#areSent, this.#seemsCompacted] = [true, false];
     return text;
   }
 
   observe(update: SessionUpdate): void {
     if (update.sessionUpdate === 'compaction_update' && update.status === 'completed')
-      [this.#areSent, this.#expectsShrinking] = [false, true];
+      [this.#areSent, this.#sizes] = [false, [0, 0]];
     const context = contextIn(update);
     if (!context) return;
-    if (context <= this.#lastContext * COMPACTED_SHARE && !this.#expectsShrinking) this.#areSent = false;
-    [this.#lastContext, this.#expectsShrinking] = [context, false];
+    const [older, last] = this.#sizes;
+    this.#sizes = [last, context];
+    if (hasFallen(older, last) && context >= older) [this.#hasDipped, this.#seemsCompacted] = [true, false];
+    // After one false alarm, a fall counts only if it lasts for two readings.
+    else if (this.#hasDipped) this.#seemsCompacted ||= hasFallen(older, Math.max(last, context));
+    else this.#seemsCompacted ||= hasFallen(last, context);
   }
+}
+
+function hasFallen(from: number, to: number): boolean {
+  return from > 0 && to <= from * COMPACTED_SHARE;
 }
 
 /** The size of the agent's context in tokens, if the update tells. */

@@ -1,15 +1,18 @@
 import { composeReport, isRemark, pointsBack, SUBSTANTIAL_LENGTH } from '@farero/workflows';
 import type { Reply } from '../conversation.ts';
 
-/** A message, or a tool call: `result` is submit_result, `plan` a to-do list update, and `work` any other. */
-export type TurnStep = string | { kind: 'work' | 'result' | 'plan' };
+/**
+ * A message, a `reminder` of the agent's instructions, or a tool call: `result` is submit_result, `plan` a to-do list
+ * update, and `work` any other.
+ */
+export type TurnStep = string | { kind: 'work' | 'result' | 'plan' | 'reminder' };
 
 /** Messages with no work between them, such as "No bugs." and "Done.". */
 type MessageGroup = string[];
 
 /** Picks a turn's report from its messages, and tells whether the turn stopped in the middle of its work. */
 export function replyOf(acts: readonly TurnStep[]): Reply {
-  // The text just before submit_result is a report of its own, such as a short verdict.
+  // The text just before submit_result or a reminder is a report of its own, such as a short verdict.
   const handedIn: string[] = [];
   let statements: MessageGroup[] = [[]];
   let unfinished = false;
@@ -26,7 +29,7 @@ export function replyOf(acts: readonly TurnStep[]): Reply {
     } else if (act.kind === 'plan') {
       unfinished ||= !hasConcluded;
     } else {
-      hasConcluded = true;
+      hasConcluded ||= act.kind === 'result';
       if (isRemark(statements.at(-1)?.join('\n') ?? '')) continue;
       handedIn.push(reportOf(statements));
       [statements, unfinished] = [[[]], false];

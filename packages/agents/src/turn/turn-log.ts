@@ -1,4 +1,3 @@
-import { composeReport, isRemark, pointsBack } from '@farero/workflows';
 import type { ToolCallUpdate } from '../acp/schemas.ts';
 import type { Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
@@ -29,9 +28,7 @@ export class TurnLog {
   readonly #endedCalls = new Set<string>();
   /** The ids of running commands, cleared when the agent sends text. */
   readonly #commands = new Set<string>();
-  #acts: TurnStep[] = [];
-  /** The reply as it stood before `startAgain`. */
-  #earlier = '';
+  readonly #acts: TurnStep[] = [];
   #block: TextBlock | undefined;
   #characters = 0;
   #calls = 0;
@@ -51,15 +48,12 @@ export class TurnLog {
 
   /** Complete once `end` has been called. */
   get reply(): Reply {
-    const reply = replyOf(this.#acts);
-    const standsAlone = !isRemark(reply.message) && !pointsBack(reply.message);
-    return standsAlone ? reply : { ...reply, message: composeReport([this.#earlier, reply.message]) };
+    return replyOf(this.#acts);
   }
 
-  /** For when the agent is asked for its whole report again. What it has said stays only if it then merely signs off. */
-  startAgain(): void {
-    this.end();
-    [this.#earlier, this.#acts] = [this.reply.message, []];
+  /** The agent is asked for its report again, and may or may not repeat it. */
+  addReminder(): void {
+    this.#acts.push({ kind: 'reminder' });
   }
 
   addText(type: TextBlock['type'], text: string, id?: string): void {

@@ -19,13 +19,16 @@ import { TurnLog } from './turn-log.ts';
 const CANCEL_GRACE_MS = 500;
 
 /** An agent that stops at this many refusals in a row, with no call that works between them, will not get further. */
-const MAX_CONTINUES = 10;
+const MAX_CONTINUES_IN_A_ROW = 10;
+const MAX_CONTINUES = 50;
+/** After this many the turn is left to run, and the instructions top the next turn's prompt. */
+const MAX_REMINDERS = 5;
 
 const CONTINUE_PROMPT =
   'Permission for that was refused. Nobody interrupted you: carry on with your task without it.';
 
 const REMINDER_PROMPT =
-  'Your conversation was compacted, so your instructions are repeated above. Carry on with your task by them. ' +
+  'Your conversation may have been compacted. Carry on with your task by your instructions above. ' +
   'If it is done, give your whole report again. If you are waiting for reports or an answer, end your turn.';
 
 /** Agents run a prompt that begins like this as a command of their own, such as `/extensions install`. */
@@ -63,11 +66,13 @@ export class Turn {
   /** Whether a permission was refused since the agent was last prompted. */
   #refused = false;
   /** How often it was told to carry on since a tool call last completed. */
+  #continuesInARow = 0;
   #continues = 0;
   /** Whether the agent has, since it was last prompted, gone on without its instructions, and was cancelled for that. */
   #uninstructed: 'working' | 'cancelled' | undefined;
-  /** Whether it was reminded of them and has ended no tool call since. It is not reminded twice in a row. */
-  #isJustReminded = false;
+  #reminders = 0;
+  /** Whether it was reminded after it had ended its turn by itself, which is done only once. */
+  #wasAskedAgain = false;
 
   constructor(
     connection: Connection,
@@ -88,7 +93,7 @@ export class Turn {
 
   receive(update: SessionUpdate): void {
     if ('toolCallId' in update) {
-      if (update.status === 'completed') this.#continues = 0;
+      if (update.status === 'completed') this.#continuesInARow = 0;
       this.#log.addToolCall(update, update.sessionUpdate === 'tool_call');
     } else if ('content' in update && update.content.type === 'text') {
       const id = update.messageId ?? undefined;
@@ -126,13 +131,12 @@ export class Turn {
 
   /** ACP cannot add to a turn, so one that has lost its instructions is cancelled, between two tool calls, and goes on. */
   #watchInstructions(update: SessionUpdate): void {
-    const endsCall = 'toolCallId' in update && !this.#log.hasOpenCalls;
-    if (endsCall) this.#isJustReminded = false;
     if (!this.#instructions.areMissing || this.#uninstructed === 'cancelled') return;
+    if (this.#reminders === MAX_REMINDERS) return;
     // After an announced compaction nothing may follow, and then the next turn's prompt is soon enough.
     if (update.sessionUpdate === 'agent_message_chunk' || 'toolCallId' in update)
       this.#uninstructed = 'working';
-    if (!endsCall) return;
+    if (!('toolCallId' in update) || this.#log.hasOpenCalls) return;
     this.#uninstructed = 'cancelled';
     // A closed connection also fails the prompt, which reports it.
     this.#connection.cancel(this.#sessionId).catch(() => undefined);
@@ -168,14 +172,18 @@ export class Turn {
   #followUp(stopReason: string): string | undefined {
     if (this.#granting.signal.aborted) return undefined;
     if (stopReason !== 'end_turn' && stopReason !== 'cancelled') return undefined;
-    if (this.#uninstructed && !this.#isJustReminded) {
-      this.#isJustReminded = true;
-      this.#log.startAgain();
+    const asksAgain =
+      this.#uninstructed === 'working' && this.#instructions.areMissing && !this.#wasAskedAgain;
+    if (asksAgain || this.#uninstructed === 'cancelled') {
+      this.#wasAskedAgain ||= asksAgain;
+      this.#reminders++;
+      this.#log.addReminder();
       return REMINDER_PROMPT;
     }
     // Some agents end or cancel their own turn when a permission is refused, expecting the user to step in.
-    const wasCutShort = stopReason === 'cancelled' || this.#log.reply.unfinished;
-    return this.#refused && wasCutShort && this.#continues++ < MAX_CONTINUES ? CONTINUE_PROMPT : undefined;
+    if (!this.#refused || !(stopReason === 'cancelled' || this.#log.reply.unfinished)) return undefined;
+    const mayGoOn = this.#continuesInARow++ < MAX_CONTINUES_IN_A_ROW && this.#continues++ < MAX_CONTINUES;
+    return mayGoOn ? CONTINUE_PROMPT : undefined;
   }
 
   /** Returns the stop reason. */
@@ -185,7 +193,14 @@ export class Turn {
     const text = LIKE_A_COMMAND.test(whole) ? `Your task:\n\n${whole}` : whole;
     this.#usage.onPrompt(text);
     const request = { sessionId: this.#sessionId, prompt: [{ type: 'text' as const, text }] };
-    const answer = await this.#connection.request('session/prompt', request, promptResponse);
+    const answer = await this.#connection
+      .request('session/prompt', request, promptResponse)
+      .catch((error: unknown) => {
+        // Some agents answer a cancel with an error. One that has another cause will come again with the reminder.
+        const isRejected = error instanceof AgentError && error.failure.kind === 'rejected';
+        if (isRejected && this.#uninstructed === 'cancelled') return { stopReason: 'cancelled' };
+        throw error;
+      });
     this.#usage.onAnswer(answer);
     this.#log.end();
     const failure = this.#setup.failureOfAnswer?.(answer);
