@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseLine } from '../src/acp/parse-line.ts';
 import { agentWith, inspect, model, runTurn } from './harness.ts';
 
 test('lines that are not ACP are passed over, and kept in the transcript', async () => {
@@ -6,7 +7,7 @@ test('lines that are not ACP are passed over, and kept in the transcript', async
     initialize: () => console.log('Welcome!') ?? { protocolVersion: 1 },
     prompt: (_, { send, say, update }) => {
       console.log('{"level":1}');
-      console.log('got {"jsonrpc":"2.0","id":3,"result":{"stopReason":"refusal"}}');
+      console.log('got {"message":{"jsonrpc":"2.0","id":3,"result":{"stopReason":"refusal"}}}');
       console.log('x'.repeat(100_000));
       send({ id: 99, result: {} });
       update({ sessionUpdate: 'tool_call', title: 'No id' });
@@ -28,6 +29,55 @@ test('lines that are not ACP are passed over, and kept in the transcript', async
     expect.stringContaining('session/update'),
   ]);
 });
+
+test('a message that follows stray output on its line is read', async () => {
+  const agent = agentWith({
+    prompt: (_, { say }) => {
+      say('One. ');
+      process.stdout.write('Loading {"a... ');
+      say('Two: "}" and \\');
+      process.stdout.write('done ');
+    },
+  });
+  const { message, entries } = await runTurn(agent);
+  expect(message).toBe('One. Two: "}" and \\');
+  expect(entries.find(({ type }) => type === 'stderr').text).toMatch(/Loading \{"a\.\.\. ?\n\[stdout\] done/);
+});
+
+test("an agent's log of its own traffic is not read as more messages", async () => {
+  const agent = agentWith({
+    prompt: (params, { say, send }) => {
+      process.stdout.write('got ');
+      send({ id: 3, method: 'session/prompt', params });
+      for (const prefix of ['sending ', '', '', 'sent ']) {
+        process.stdout.write(prefix);
+        say('Ha');
+      }
+    },
+  });
+  const { message, entries } = await runTurn(agent);
+  expect(message).toBe('HaHa');
+  expect(entries.find(({ type }) => type === 'stderr').text).toContain('[stdout] got {');
+});
+
+test.each([
+  '{"method":"session/update","jsonrpc":"2.0","params":{"text":"Tw',
+  '{"method":"session/update","params":{"text":"Tw',
+  '{"id":3,"jsonrpc":"2.0","result":{"stopReason":"end_turn"}',
+  '{"id":{},"jsonrpc":"2.0"}',
+  'Loading... {"jsonrpc":"2.0","id":3,"res',
+  '{"jsonrpc":"2.0","id":3,"res{"jsonrpc":"2.0","id":4,"result":{}}',
+  '{"jsonrpc":"2.0","id":3,"result":{}} done',
+])('a broken message fails: %s', (line) => {
+  expect(() => parseLine(line)).toThrow('broken message');
+});
+
+test.each(['{', '}', '{ ', '\\"', '{"a":', '\u001b]'])(
+  'a message is found after a million of %j',
+  (piece) => {
+    expect(parseLine(`${piece.repeat(1e6)}{"id":1,"jsonrpc":"2.0"}`).message.id).toBe(1);
+  },
+);
 
 test('a line that is not ACP is no sign of life', async () => {
   const counts = [];

@@ -1,21 +1,11 @@
 import type { Readable, Writable } from 'node:stream';
-import { stripVTControlCharacters } from 'node:util';
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
-import * as z from 'zod';
 import { AgentError } from '../agent-error.ts';
-import { excerpt } from '../excerpt.ts';
-import { tryParseJson } from '../try-parse-json.ts';
+import { EchoFilter } from './echo-filter.ts';
+import { parseLine } from './parse-line.ts';
 import { readLines } from './read-lines.ts';
 import { parseUpdate, type SessionNotification } from './schemas.ts';
 import { TrafficCounter } from './traffic-counter.ts';
-
-const envelope = z.looseObject({
-  jsonrpc: z.literal('2.0'),
-  id: z.union([z.string(), z.number(), z.null()]).optional(),
-  method: z.string().optional(),
-});
-
-const MESSAGE_START = /^\{\s*"jsonrpc"/;
 
 export interface StreamListeners {
   onActivity: () => void;
@@ -36,6 +26,7 @@ export function messageStream(
 ): Stream {
   const awaited = new Set<unknown>();
   const traffic = new TrafficCounter();
+  const echoes = new EchoFilter();
   const skip = (line: string): void => {
     traffic.skipLine();
     listeners.onSkipped(line);
@@ -44,11 +35,17 @@ export function messageStream(
   async function* receive(): AsyncGenerator<AnyMessage, never> {
     for await (const line of readLines(traffic.count(stdout))) {
       if (line.trim() === '') continue;
-      const message = parseLine(line);
-      if (message === undefined || (message.method === undefined && !awaited.delete(message.id))) {
+      const parsed = parseLine(line);
+      if (
+        parsed === undefined ||
+        echoes.isEcho(parsed) ||
+        (parsed.message.method === undefined && !awaited.delete(parsed.message.id))
+      ) {
         skip(line);
         continue;
       }
+      const { message, stray } = parsed;
+      if (stray !== '') listeners.onSkipped(stray);
       listeners.onActivity();
       if (message.method !== undefined) {
         if (message.id === undefined) listeners.onNotification?.(message.method, message.params);
@@ -81,6 +78,7 @@ export function messageStream(
   const writable = new WritableStream<AnyMessage>({
     write(message): void {
       const line = `${JSON.stringify(message)}\n`;
+      echoes.addSent(line);
       if (!('method' in message)) return void stdin.write(line, () => traffic.closeRequest());
       if ('id' in message) awaited.add(message.id);
       if (message.method === 'session/prompt') traffic.beginTurn();
@@ -88,18 +86,4 @@ export function messageStream(
     },
   });
   return { readable, writable };
-}
-
-/** Undefined for a line that is no message. A broken message fails, since it may be an answer or a part of the report. */
-function parseLine(line: string): z.infer<typeof envelope> | undefined {
-  const start = line.indexOf('{');
-  // Terminal codes, such as one that sets the window's title, end with no newline, and so precede a message.
-  if (start === -1 || stripVTControlCharacters(line.slice(0, start)).trim() !== '') return undefined;
-  const json = line.slice(start);
-  const message = envelope.safeParse(tryParseJson(json)).data;
-  if (message !== undefined || !MESSAGE_START.test(json)) return message;
-  throw new AgentError({
-    kind: 'crashed',
-    message: `The agent sent a broken message: ${excerpt(json, 200)}`,
-  });
 }
