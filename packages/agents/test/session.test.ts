@@ -105,14 +105,25 @@ test('a refused login does not give up the session', async () => {
 });
 
 test.each([
-  [{ modes: { currentModeId: 'auto', availableModes: [{ id: 'auto' }, { id: 'default' }] } }, [{ modeId: 'default' }]],
   [
-    { configOptions: [{ id: 'approval', category: 'mode', currentValue: 'yolo', options: [{ value: 'default' }] }] },
+    { modes: { currentModeId: 'auto', availableModes: [{ id: 'auto' }, { id: 'default' }] } },
+    [{ modeId: 'default' }],
+  ],
+  [
+    {
+      configOptions: [
+        { id: 'approval', category: 'mode', currentValue: 'yolo', options: [{ value: 'default' }] },
+      ],
+    },
     [{ configId: 'approval', value: 'default' }],
   ],
+  [{ modes: { currentModeId: 'default', availableModes: [{ id: 'auto' }, { id: 'default' }] } }, []],
   [{ modes: { currentModeId: 'build', availableModes: [{ id: 'build' }, { id: 'plan' }] } }, []],
 ])('an agent is put in the mode in which it asks, if it has one: %j', async (state, sent) => {
-  const agent = agentWith({ new: (_, { data }) => ({ sessionId: 's1', ...data }), set_config_option: () => ({}) }, state);
+  const agent = agentWith(
+    { new: (_, { data }) => ({ sessionId: 's1', ...data }), set_config_option: () => ({}) },
+    state,
+  );
   const { paramsOf } = await inspect(agent);
   expect([...paramsOf('session/set_mode'), ...paramsOf('session/set_config_option')]).toMatchObject(sent);
 });

@@ -32,7 +32,9 @@ export const configState = z.object({
   models: optional(
     z.object({ availableModels: validEntries(z.object({ modelId: z.string(), name: optionalText })) }),
   ),
-  modes: optional(z.object({ availableModes: validEntries(z.object({ id: z.string() })) })),
+  modes: optional(
+    z.object({ currentModeId: optionalText, availableModes: validEntries(z.object({ id: z.string() })) }),
+  ),
 });
 export type ConfigState = z.infer<typeof configState>;
 

@@ -19,6 +19,7 @@ export class SessionConfig {
   readonly #sessionId: string;
   /** The lists of an agent that predates config options. */
   readonly #legacy: Partial<Record<Setting, Choice[]>>;
+  readonly #legacyMode: string | null | undefined;
   #options: ConfigOption[];
   /** Settings that were changed, and that the agent has not reported since. */
   readonly #unconfirmed = new Set<Setting>();
@@ -30,6 +31,7 @@ export class SessionConfig {
       model: session.models?.availableModels.map(({ modelId, name }) => ({ value: modelId, name })),
       mode: session.modes?.availableModes.map(({ id }) => ({ value: id })),
     };
+    this.#legacyMode = session.modes?.currentModeId;
     this.#options = session.configOptions ?? [];
   }
 
@@ -53,7 +55,8 @@ export class SessionConfig {
 
   /** Undefined when the agent does not say. */
   current(setting: Setting): SettingValue | undefined {
-    const value = this.#unconfirmed.has(setting) ? undefined : this.#option(setting)?.currentValue;
+    if (this.#unconfirmed.has(setting)) return undefined;
+    const value = this.#option(setting)?.currentValue ?? (setting === 'mode' ? this.#legacyMode : undefined);
     if (setting === 'model' && typeof value === 'string') return this.idOfModel(value);
     return typeof value === 'string' || typeof value === 'boolean' ? value : undefined;
   }
