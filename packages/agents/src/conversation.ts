@@ -72,6 +72,8 @@ export interface ConversationOptions extends LaunchOptions {
   resume?: string;
   /** The usage recorded for that session, which the agent's running totals may still include. */
   resumedUsage?: Usage;
+  /** Keeps the session's last token figures for its next process. The agent must not be able to write there. */
+  tokensFile?: string;
   /** Without it, tokens get no estimated cost. */
   price?: Price;
   /** Called for each protocol message from the agent. Logs and other noise do not count. */

@@ -1,10 +1,12 @@
+import path from 'node:path';
 import { addUsage, NO_USAGE } from '@farero/workflows';
 import { expect, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { UsageMeter } from '../src/session/usage-meter.ts';
 
-function plainMeter(provider = {}, resumedUsage?) {
+function plainMeter(provider = {}, resumedUsage?, tokensFile?) {
   const given = [];
-  const options = { provider, model: {}, resumedUsage, onUsage: (usage) => given.push(usage) };
+  const options = { provider, model: {}, resumedUsage, tokensFile, onUsage: (usage) => given.push(usage) };
   const meter = new UsageMeter(options, undefined, resumedUsage !== undefined);
   return { meter, total: () => given.reduce(addUsage, NO_USAGE) };
 }
@@ -24,8 +26,19 @@ function inputAfter(turns, ...setup) {
 }
 
 test.each([
-  ['a turn of one request', [{ input: 30_000, calls: 2 }, { input: 41_000 }, { input: 65_000, calls: 1 }], 65_000],
-  ["the context's size", [{ input: 30_000, calls: 2, used: 10_000 }, { input: 52_000, calls: 1, used: 11_500 }], 52_000],
+  [
+    'a turn of one request',
+    [{ input: 30_000, calls: 2 }, { input: 41_000 }, { input: 65_000, calls: 1 }],
+    65_000,
+  ],
+  [
+    "the context's size",
+    [
+      { input: 30_000, calls: 2, used: 10_000 },
+      { input: 52_000, calls: 1, used: 11_500 },
+    ],
+    52_000,
+  ],
   [
     'a later turn, which makes up for the earlier ones',
     [{ input: 10_000 }, { input: 31_000, calls: 1 }, { input: 42_000 }, { input: 65_000, calls: 1 }],
@@ -37,9 +50,24 @@ test.each([
 
 test.each([
   ['the context grows by what the agent adds', [{ input: 10_000 }, { input: 10_900 }, { input: 11_800 }]],
-  ['a long prompt doubles the context', [{ input: 10_000 }, { input: 22_000, prompt: 'word '.repeat(12_000) }]],
-  ['each turn has more requests', [{ input: 10_000, used: 10_000 }, { input: 33_000, calls: 2, used: 12_000 }]],
-  ['a sub-agent spends much', [{ input: 10_000, used: 10_000 }, { input: 500_000, calls: 1, used: 11_000 }]],
+  [
+    'a long prompt doubles the context',
+    [{ input: 10_000 }, { input: 22_000, prompt: 'word '.repeat(12_000) }],
+  ],
+  [
+    'each turn has more requests',
+    [
+      { input: 10_000, used: 10_000 },
+      { input: 33_000, calls: 2, used: 12_000 },
+    ],
+  ],
+  [
+    'a sub-agent spends much',
+    [
+      { input: 10_000, used: 10_000 },
+      { input: 500_000, calls: 1, used: 11_000 },
+    ],
+  ],
   ['they fall after a turn that misled', [{ input: 10_000 }, { input: 25_000 }, { input: 24_000 }]],
 ])("a turn's tokens all count when %s", (_, turns) => {
   expect(inputAfter(turns)).toBe(turns.reduce((sum, { input }) => sum + input, 0));
@@ -49,6 +77,29 @@ test("a resumed session's total counts from what is on record, and `tokenTotals`
   const earlier = { ...NO_USAGE, inputTokens: 30_000, outputTokens: 10 };
   expect(inputAfter([{ input: 41_000, used: 11_000 }], {}, earlier)).toBe(11_000);
   expect(inputAfter([{ input: 10_000 }, { input: 20_100 }], { tokenTotals: 'turn' })).toBe(30_100);
+});
+
+test.each([
+  ['a running total', [[{ input: 10_000 }], [{ input: 20_100 }], [{ input: 53_000, calls: 2 }]], 53_000],
+  [
+    'a total that shows late',
+    [[{ input: 10_000 }], [{ input: 31_000, calls: 1 }], [{ input: 42_000 }], [{ input: 99_000, calls: 4 }]],
+    99_000,
+  ],
+  ["each turn's tokens", [[{ input: 10_000 }], [{ input: 10_040 }], [{ input: 33_000, calls: 2 }]], 53_040],
+  [
+    'a total for each process',
+    [[{ input: 10_000 }, { input: 20_100 }], [{ input: 44_000, calls: 3 }]],
+    64_100,
+  ],
+])('%s counts once over several processes', (_, processes, input) => {
+  const file = path.join(emptyFolder(), 'tokens.json');
+  let recorded;
+  for (const turns of processes) {
+    const inputTokens = inputAfter(turns, {}, recorded, file);
+    recorded = addUsage(recorded ?? NO_USAGE, { ...NO_USAGE, inputTokens });
+  }
+  expect(recorded.inputTokens).toBe(input);
 });
 
 test.each([
@@ -69,7 +120,11 @@ test('requests in `_meta` count at once, but neither as replayed history nor aga
   const { meter, total } = plainMeter();
   const usage = { inputTokens: 100, outputTokens: 10, cachedReadTokens: 40, totalTokens: 110 };
   const report = () =>
-    meter.onUpdate({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: '' }, _meta: { usage } });
+    meter.onUpdate({
+      sessionUpdate: 'agent_message_chunk',
+      content: { type: 'text', text: '' },
+      _meta: { usage },
+    });
   report();
   meter.beginTurn();
   report();

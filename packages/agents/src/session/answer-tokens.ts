@@ -1,5 +1,6 @@
 import type { SessionUpdate } from '../acp/schemas.ts';
 import type { Provider } from '../provider.ts';
+import type { AnswerHistory } from './answer-history.ts';
 import { addCounts, inputOf, isEmpty, NO_TOKENS, subtractCounts, type TokenCount } from './token-count.ts';
 
 /** What limits the input of one prompt: each request sends the context once, and a tool call leads to one more request. */
@@ -19,18 +20,21 @@ interface PromptBounds {
 export class AnswerTokens {
   readonly #isSettled: boolean;
   #isRunningTotal: boolean;
-  /** The last answer's figures, or at first those on record for a resumed session. */
-  #last: TokenCount;
-  /** The average input of the first answer's requests, which is the same however the agent counts. */
-  #firstContext: number | undefined;
+  /** What earlier processes have counted for the session. */
+  readonly #recorded: TokenCount;
+  #history: AnswerHistory;
   #prompt: PromptBounds = { bytes: 0, requests: 1 };
   #asTurns = NO_TOKENS;
-  #asRunningTotal = NO_TOKENS;
 
-  constructor(tokenTotals: Provider['tokenTotals'], earlier: TokenCount) {
+  constructor(tokenTotals: Provider['tokenTotals'], recorded: TokenCount, history?: AnswerHistory) {
+    this.#recorded = recorded;
+    this.#history = history ?? { last: recorded, asRunningTotal: recorded, outlivesProcess: false };
     this.#isSettled = tokenTotals !== undefined;
-    this.#isRunningTotal = tokenTotals === 'session';
-    this.#last = earlier;
+    this.#isRunningTotal = this.#isSettled ? tokenTotals === 'session' : this.#history.outlivesProcess;
+  }
+
+  get history(): AnswerHistory {
+    return this.#history;
   }
 
   onPrompt(text: string): void {
@@ -43,33 +47,38 @@ export class AnswerTokens {
       this.#prompt.context = Math.max(update.used, this.#prompt.context ?? 0);
   }
 
-  /** Returns the tokens of all answers so far. It falls when they turn out to be a running total. */
+  /** Returns the tokens of this process's answers so far. It falls when they turn out to be a running total. */
   add(count: TokenCount): TokenCount {
     if (!isEmpty(count)) {
-      const hasFallen = !isEmpty(subtractCounts(this.#last, count));
+      const { last, asRunningTotal, firstContext, outlivesProcess } = this.#history;
+      const hasFallen = !isEmpty(subtractCounts(last, count));
       if (!this.#isSettled)
         this.#isRunningTotal = !hasFallen && (this.#isRunningTotal || this.#exceedsTurn(count));
+      const isFirstOfProcess = isEmpty(this.#asTurns);
       this.#asTurns = addCounts(this.#asTurns, count);
-      // A running total that has fallen was started again from zero.
-      this.#asRunningTotal = addCounts(
-        this.#asRunningTotal,
-        hasFallen ? count : subtractCounts(count, this.#last),
-      );
-      this.#last = count;
-      this.#firstContext ??= inputOf(count) / this.#prompt.requests;
+      this.#history = {
+        last: count,
+        // A running total that has fallen was started again from zero.
+        asRunningTotal: addCounts(asRunningTotal, hasFallen ? count : subtractCounts(count, last)),
+        firstContext: firstContext ?? inputOf(count) / this.#prompt.requests,
+        outlivesProcess: this.#isRunningTotal && (outlivesProcess || (isFirstOfProcess && !isEmpty(last))),
+      };
     }
-    return this.#isRunningTotal ? this.#asRunningTotal : this.#asTurns;
+    return this.#isRunningTotal
+      ? subtractCounts(this.#history.asRunningTotal, this.#recorded)
+      : this.#asTurns;
   }
 
   /** Whether the input is too much for this turn, while its growth is what the turn would have sent. */
   #exceedsTurn(count: TokenCount): boolean {
     const { bytes, requests, context } = this.#prompt;
-    const [input, before] = [inputOf(count), inputOf(this.#last)];
+    const { last, firstContext } = this.#history;
+    const [input, before] = [inputOf(count), inputOf(last)];
     const growth = input - before;
     if (context !== undefined)
       return input > context * requests && growth <= context * requests && growth >= context / 2;
-    if (requests > 1 || this.#firstContext === undefined) return false;
+    if (requests > 1 || firstContext === undefined) return false;
     // The context holds at most all that came before, and at least as much as it did at first.
-    return input > before + this.#last.output + bytes && growth >= this.#firstContext;
+    return input > before + last.output + bytes && growth >= firstContext;
   }
 }

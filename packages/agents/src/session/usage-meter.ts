@@ -1,6 +1,7 @@
 import { addUsage, estimateCost, estimatedPart, NO_USAGE, type Usage } from '@farero/workflows';
 import type { Cost, SessionUpdate, Tokens } from '../acp/schemas.ts';
 import type { ConversationOptions } from '../conversation.ts';
+import { readAnswerHistory, writeAnswerHistory } from './answer-history.ts';
 import { AnswerTokens } from './answer-tokens.ts';
 import { requestIn, type Metering, type ModelRequest } from './metering.ts';
 import { RunningCost } from './running-cost.ts';
@@ -28,7 +29,10 @@ const NEW_TURN = {
   endsInText: false,
 };
 
-type Options = Pick<ConversationOptions, 'provider' | 'model' | 'price' | 'resumedUsage' | 'onUsage'>;
+type Options = Pick<
+  ConversationOptions,
+  'provider' | 'model' | 'price' | 'resumedUsage' | 'tokensFile' | 'onUsage'
+>;
 
 /**
  * Works out what one process spends from three sources: its model requests, the tokens in each prompt's response, and
@@ -41,6 +45,8 @@ export class UsageMeter {
   readonly #metering: Metering | undefined;
   readonly #runningCost: RunningCost;
   readonly #answers: AnswerTokens;
+  /** Absent if it is known how the agent counts. */
+  readonly #tokensFile: string | undefined;
   #tokens = { ofRequests: NO_TOKENS, counted: NO_TOKENS };
   /** The estimates that the next reported cost replaces. */
   #estimates = NO_USAGE;
@@ -59,9 +65,13 @@ export class UsageMeter {
     this.#metering = metering;
     this.#runningCost = new RunningCost((earlier.cost ?? 0) - estimatedPart(earlier));
     // The agents that have a profile are known to count by turn.
+    const tokenTotals = options.provider.tokenTotals ?? (metering && 'turn');
+    const file = (this.#tokensFile = tokenTotals === undefined ? options.tokensFile : undefined);
+    if (file && !resumed) writeAnswerHistory(file, undefined);
     this.#answers = new AnswerTokens(
-      options.provider.tokenTotals ?? (metering && 'turn'),
+      tokenTotals,
       countOfUsage(earlier),
+      file ? readAnswerHistory(file) : undefined,
     );
     this.#distrustsNextTotal = resumed && metering !== undefined;
   }
@@ -105,6 +115,7 @@ export class UsageMeter {
       const countOf = this.#metering ? countOfAcp : countByTotal;
       const count = this.#metering?.countOf?.(tokens, answer) ?? countOf(tokens);
       const rest = this.#takeUncounted(this.#answers.add(count));
+      if (this.#tokensFile) writeAnswerHistory(this.#tokensFile, this.#answers.history);
       if (this.#metering?.precedesAnswer) this.#tokens.ofRequests = this.#tokens.counted;
       // A cost that was reported in this turn is the cost of these tokens.
       if (!isEmpty(rest)) this.#report(this.#turn.hasCost ? usageOfCount(rest) : this.#estimate(rest, false));

@@ -38,6 +38,7 @@ type LaunchOptions = Pick<
   | 'env'
   | 'stateDir'
   | 'scratchDir'
+  | 'tokensFile'
   | 'sandbox'
   | 'onLaunch'
   | 'onConfined'
@@ -177,6 +178,7 @@ export class AttemptEnvironment {
       pinnedRules: this.#host.run.plan.rules,
       stateDir,
       scratchDir: this.#scratchFolder(),
+      tokensFile: path.join(this.#folder, 'tokens', `${model.provider}.json`),
       env: {
         ...pickVariables(process.env, this.#host.resources.grants.passEnv),
         FARERO_ROLE: this.#role.selector,
