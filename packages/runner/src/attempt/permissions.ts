@@ -32,10 +32,10 @@ export class Permissions {
   async decide(request: PermissionRequest, callId: string, workspace: Workspace): Promise<boolean> {
     const { enforcement, readOnly } = this.#role;
     const { allowAll, unattended } = this.#host.run.plan;
-    // An edit would seem to work, in a layer that is thrown away, and the agent would report a change that nobody gets.
-    if (readOnly && EDITS.includes(request.kind)) return false;
-    // The sandbox enforces the role's access, so the agent may try anything else.
-    if (enforcement === 'os') return true;
+    // The sandbox enforces the role's access, so the agent may try anything. But a read-only role's edit would seem to
+    // work, in a layer that is thrown away, and the agent would report a change that nobody gets.
+    if (enforcement === 'os')
+      return !(readOnly && EDITS.includes(request.kind) && mayTouch(workspace, request));
     const staysInside =
       request.paths.length > 0 &&
       !request.mayLackPaths &&
@@ -85,6 +85,15 @@ async function askAsQuestion(
   return (
     (await host.request({ type: 'permission', ...caller, call, text: text.ref }, [text])).granted === true
   );
+}
+
+/** Whether a call names a file of the workspace's repository, or may touch a file that it does not name. */
+function mayTouch(workspace: Workspace, { paths, mayLackPaths }: PermissionRequest): boolean {
+  if (mayLackPaths || paths.length === 0) return true;
+  const folders = [workspace.root ?? workspace.path, ...workspace.gitDirs];
+  return paths
+    .flatMap((file) => [file, resolveLinks(file)])
+    .some((file) => file === undefined || folders.some((folder) => isWithin(folder, file)));
 }
 
 /** Whether a file, with links followed, is in the working folder and belongs neither to git nor to the engine. */
