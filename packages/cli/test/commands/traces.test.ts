@@ -43,3 +43,13 @@ test('a collector that never answers costs a warning, and not the run', async ()
   expect(done).toMatchObject({ exitCode: 0, stdout: 'Done.\n' });
   expect(done.stderr).toContain('The trace was not sent in full');
 });
+
+test('a bad sampler warns that no trace is sent', async () => {
+  const machine = createMachine();
+  const env = { OTEL_TRACES_EXPORTER: 'otlp', OTEL_TRACES_SAMPLER: 'xray' };
+  const done = await machine.run(scripted(machine, { lead: [{ say: 'Done.' }] }), { env });
+  expect([done.exitCode, done.stderr]).toEqual([
+    0,
+    expect.stringContaining('No trace is sent: OTEL_TRACES_SAMPLER'),
+  ]);
+});

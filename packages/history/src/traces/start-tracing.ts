@@ -14,12 +14,13 @@ export function startTracing(
 ): () => Promise<void> {
   const [stopping, stopped] = [new AbortController(), new AbortController()];
   let warned = false;
+  let hasBegun = false;
   const warn = (error: unknown): void => {
     if (stopped.signal.aborted) return;
     // When every address of a host refuses, the error has a code and no message.
     const why = messageOf(error) || (codeOf(error) ?? '');
     const hint = error instanceof FareroError ? error.hint : 'Check the collector and the OTEL_* variables.';
-    const message = `The trace was not sent in full: ${why.replace(/\.$/, '')}. ${hint}`;
+    const message = `${hasBegun ? 'The trace was not sent in full' : 'No trace is sent'}: ${why.replace(/\.$/, '')}. ${hint}`;
     onFailure(message, !warned);
     warned = true;
   };
@@ -27,6 +28,7 @@ export function startTracing(
   async function trace(): Promise<void> {
     const target = traceTarget(process.env);
     if (target === undefined) return;
+    hasBegun = true;
     const { TraceSender } = await import('./send.ts');
     const sender = new TraceSender(store, run, target, engineVersion);
     for (let last = false; !last;) {
