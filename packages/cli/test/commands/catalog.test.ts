@@ -57,6 +57,32 @@ test("--env sets a provider's variables, and adding it again keeps the others", 
   expect(settings.providers.mine.env).toEqual({ A: '1=2', B: '3' });
 });
 
+test('--env refuses a secret without showing or saving it, and takes a setting that is only named like one', async () => {
+  const { home, ok, run } = createMachine();
+  const secret = 'sk-dummy-4f9Qz81LmX';
+  await ok([
+    'providers',
+    'add',
+    'mine',
+    '--model',
+    'm',
+    '--env',
+    'MAX_TOKENS=10000000',
+    '--env',
+    'API_KEY=none',
+    '--',
+    ...AGENT,
+  ]);
+  for (const [name, value] of [
+    ['OPENAI_API_KEY', secret],
+    ['BASE_URL', `http://me:${secret}@127.0.0.1/v1`],
+  ]) {
+    const { exitCode, stdout, stderr } = await run(['providers', 'add', 'mine', '--env', `${name}=${value}`]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(`--pass-env ${name}`)]);
+    expect(stdout + stderr + readFileSync(path.join(home, 'settings.json'), 'utf8')).not.toContain(secret);
+  }
+});
+
 test("a provider's models are listed by maker", async () => {
   const { run, ok } = createMachine();
   const models = ['opus', 'gpt-6-astra', 'haiku'].flatMap((model) => ['--model', model]);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { KnownAgent } from '@farero/agents';
-import { checkHosts, FareroError, own, suggest } from '@farero/base';
+import { checkHosts, FareroError, Masker, own, suggest } from '@farero/base';
 import { withMakers, type OfferedModel } from '@farero/roles';
 import { findProgram } from '@farero/sandbox';
 import {
@@ -32,6 +32,7 @@ export async function addProvider(
       hint: `Give an agent's program as its command: farero providers add ${name} -- COMMAND...`,
     });
   }
+  refuseSecrets(options.env ?? {});
   const { home } = engine;
   const { user } = await loadSettings(home, engine.cwd);
   // Adding a provider again changes only the options that are given.
@@ -57,6 +58,19 @@ export async function addProvider(
   const login = await loginOf(provider);
   const problem = login && !login.found ? `No key or stored login was found. ${login.hint}` : undefined;
   return { ...toListing(name, provider, offered), problem };
+}
+
+/** Settings are a plain file, so a value that farero would mask as a secret has no place there. */
+function refuseSecrets(env: Record<string, string>): void {
+  for (const [name, value] of Object.entries(env)) {
+    const masker = new Masker();
+    masker.addVariables({ [name]: value });
+    if (masker.mask(value) === value) continue;
+    const message = `The value of ${name} looks like a secret, and --env would save it in your settings as plain text.`;
+    throw new FareroError('usage', 'bad-value', message, {
+      hint: `Set ${name} in your environment, and use --pass-env ${name}. Your shell's history may hold the value.`,
+    });
+  }
 }
 
 function toSettings(
