@@ -1,5 +1,6 @@
 import { confirmsModel } from '@farero/roles';
 import type { RunningProcess } from '@farero/sandbox';
+import { readCompactionNotice } from './acp/compaction-notice.ts';
 import { Connection } from './acp/connection.ts';
 import type { SessionNotification } from './acp/schemas.ts';
 import { AgentError } from './agent-error.ts';
@@ -134,8 +135,9 @@ class AcpConversation implements Conversation {
     if (this.#closing) throw this.#closing.reason;
   }
 
-  #receive({ sessionId, update }: SessionNotification): void {
+  #receive({ sessionId, update: sent }: SessionNotification): void {
     if (sessionId !== this.session) return;
+    const update = readCompactionNotice(sent);
     this.#usage.onUpdate(update);
     this.#instructions.observe(update);
     if (update.sessionUpdate === 'config_option_update') {

@@ -73,6 +73,13 @@ test.each([
   },
 );
 
+test('a notice of compaction in a message counts as one, and stays out of the report', async () => {
+  const notice =
+    'IMPORTANT: This conversation approached the input token limit for m. A compressed context will be sent for future messages (compressed from: 900 to ~100 tokens).';
+  const agent = scripted([[text(notice), text('No defects.')], []]);
+  expect([(await runTurn(agent, { instructions })).message, agent.prompts()]).toEqual(['No defects.', 'II']);
+});
+
 test('a turn is stopped five times at most, and then runs to its end', async () => {
   const stopped = [COMPACTED, { ...call('completed'), sessionUpdate: 'tool_call' }, 'wait'];
   const agent = scripted([...Array(5).fill(stopped), [...stopped.slice(0, 2), text('The report.')]]);
