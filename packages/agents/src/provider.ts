@@ -14,4 +14,6 @@ export interface Provider {
   models?: { id: string; sameAs?: string }[];
   /** Whether the tokens in a prompt's response cover that turn (the default) or the whole session. */
   tokenTotals?: 'turn' | 'session';
+  /** It follows a script, so it ends a turn only on purpose, and one more prompt would take it to its next step. */
+  isScripted?: true;
 }

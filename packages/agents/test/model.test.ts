@@ -133,23 +133,34 @@ test('an alias is confirmed by a version of its family', async () => {
   expect((await open(agent, model('opus'))).conversation.confirmedModel).toBe('claude-opus-4-5');
 });
 
-test.each(['gpt-5', '$run|openai|gpt-5(openai)'])('a model that the agent wraps in an id of its own is set as %s', async (id) => {
-  const choices = [
-    { value: '$run|openai|gpt-5(openai)', name: 'gpt-5' },
-    { value: 'gpt-5-mini', name: 'gpt-5-mini' },
-    { value: 'o3(one)', name: 'o3' },
-    { value: 'o3(two)', name: 'o3' },
-    { value: 'acme-large(eu)', name: 'acme' },
-  ];
-  const agent = agentWith(
-    {
-      new: (_, { data }) => ({ sessionId: 's1', configOptions: [{ id: 'model', currentValue: 'o3(one)', options: data }] }),
-      set_config_option: ({ value }, { data }) => ({ configOptions: [{ id: 'model', currentValue: value, options: data }] }),
-    },
-    choices,
-  );
-  const { paramsOf, conversation } = await inspect(agent, model(id));
-  expect([conversation.confirmedModel, paramsOf('session/set_config_option')[0].value]).toEqual(['gpt-5', choices[0].value]);
-  const ids = (await discoverModels(agent)).map((offered) => offered.id);
-  expect(ids).toEqual(['gpt-5', 'gpt-5-mini', 'o3(one)', 'o3(two)', 'acme-large(eu)']);
-});
+test.each(['gpt-5', '$run|openai|gpt-5(openai)'])(
+  'a model that the agent wraps in an id of its own is set as %s',
+  async (id) => {
+    const choices = [
+      { value: '$run|openai|gpt-5(openai)', name: 'gpt-5' },
+      { value: 'gpt-5-mini', name: 'gpt-5-mini' },
+      { value: 'o3(one)', name: 'o3' },
+      { value: 'o3(two)', name: 'o3' },
+      { value: 'acme-large(eu)', name: 'acme' },
+    ];
+    const agent = agentWith(
+      {
+        new: (_, { data }) => ({
+          sessionId: 's1',
+          configOptions: [{ id: 'model', currentValue: 'o3(one)', options: data }],
+        }),
+        set_config_option: ({ value }, { data }) => ({
+          configOptions: [{ id: 'model', currentValue: value, options: data }],
+        }),
+      },
+      choices,
+    );
+    const { paramsOf, conversation } = await inspect(agent, model(id));
+    expect([conversation.confirmedModel, paramsOf('session/set_config_option')[0].value]).toEqual([
+      'gpt-5',
+      choices[0].value,
+    ]);
+    const ids = (await discoverModels(agent)).map((offered) => offered.id);
+    expect(ids).toEqual(['gpt-5', 'gpt-5-mini', 'o3(one)', 'o3(two)', 'acme-large(eu)']);
+  },
+);

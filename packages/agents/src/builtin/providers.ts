@@ -33,6 +33,7 @@ export function simulateProvider({ script, model, effort, alone }: SimulateOptio
   return {
     name: 'simulate',
     command: [process.execPath, programOf('simulate')],
+    isScripted: true,
     env: {
       FARERO_SIMULATE_MODEL: model,
       ...(effort !== undefined && { FARERO_SIMULATE_EFFORT: effort }),

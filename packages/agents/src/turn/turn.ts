@@ -170,7 +170,7 @@ export class Turn {
 
   /** The prompt with which the turn goes on, if it is not over. */
   #followUp(stopReason: string): string | undefined {
-    if (this.#granting.signal.aborted) return undefined;
+    if (this.#granting.signal.aborted || this.#options.provider.isScripted) return undefined;
     if (stopReason !== 'end_turn' && stopReason !== 'cancelled') return undefined;
     const asksAgain =
       this.#uninstructed === 'working' && this.#instructions.areMissing && !this.#wasAskedAgain;

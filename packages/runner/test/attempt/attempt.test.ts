@@ -48,11 +48,17 @@ test('an edit that names something unreadable beside a file of its own is not gr
   const run = await startRun({ unattended: true });
   const { options } = await run.agents.turnOf('lead');
   const paths = [path.join(options.cwd, 'app.json')];
-  expect(await options.onPermission({ title: 'edit', kind: 'edit', paths, mayLackPaths: true }, 'a')).toBe(false);
+  expect(await options.onPermission({ title: 'edit', kind: 'edit', paths, mayLackPaths: true }, 'a')).toBe(
+    false,
+  );
 });
 
 test.each([
-  ['never connects to the tools is named as the cause', false, [expect.stringMatching(/team\/lead cannot delegate.*fake.*mcpServers/)]],
+  [
+    'never connects to the tools is named as the cause',
+    false,
+    [expect.stringMatching(/team\/lead cannot delegate.*fake.*mcpServers/)],
+  ],
   ['has the tools and does not use them is not', true, []],
 ])('a root whose agent %s', async (_, connects, expected) => {
   const warnings = [];
@@ -76,7 +82,9 @@ test('an agent that is still connecting to the tools is prompted once it has lis
     const prompt = async () => steps.push('prompted') && { message: 'The report.', unfinished: false };
     return { session: 's', resumed: false, confirmedModel: null, prompt, close: () => client.close() };
   };
-  await (await startRun({ openConversation })).stopped;
+  await (
+    await startRun({ openConversation })
+  ).stopped;
   expect(steps).toEqual(['listed', 'prompted']);
 });
 

@@ -17,6 +17,7 @@ export const gemini: KnownAgent = {
     ...['GOOGLE_GEMINI_BASE_URL', 'GOOGLE_VERTEX_BASE_URL', 'GEMINI_CLI_CUSTOM_HEADERS', 'GEMINI_CLI_HOME'],
   ],
   findLogin: async (env) => (await import('./login.ts')).findLogin(env),
-  loginHint: 'Export GEMINI_API_KEY, and if Gemini is set to log in with Google, run `gemini` and choose the key with /auth. A Google login works only with a Code Assist Standard or Enterprise licence.',
+  loginHint:
+    'Export GEMINI_API_KEY, and if Gemini is set to log in with Google, run `gemini` and choose the key with /auth. A Google login works only with a Code Assist Standard or Enterprise licence.',
   loadProfile: async () => (await import('./profile.ts')).profile,
 };
