@@ -1,3 +1,4 @@
+import { groupBy } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
 import { fileFlag, replaceModels } from './commands.ts';
 import type { Definition } from './definition.ts';
@@ -72,13 +73,17 @@ function fromPreferences(
   position: number,
 ): Availability {
   const levels = new Map<ModelChoice, Level>();
-  for (const { choices, level } of lists) {
+  for (const { choices, level, isForeign } of lists) {
     for (const choice of choices)
-      levels.set(level === 'default' ? choice : asOffered(catalog, choice, role.provider), level);
+      levels.set(isForeign ? asOffered(catalog, choice, role.provider) : choice, level);
   }
   const { candidates, skipped } = checkChoices(catalog, [...levels.keys()], role.provider);
-  if (candidates.length > 0)
-    return { candidates: candidates.map((one) => ({ ...one, level: levels.get(one.choice) })), skipped };
+  // The same model at another effort would fail for the same reason, so it is no fallback.
+  const distinct = [
+    ...groupBy(candidates, ({ model }) => `${model.provider}/${model.model}`).values(),
+  ].flatMap((same) => same.slice(0, 1));
+  if (distinct.length > 0)
+    return { candidates: distinct.map((one) => ({ ...one, level: levels.get(one.choice) })), skipped };
   const withoutModels = withoutList(catalog, role, position);
   const defaults = withoutModels.length > 0 ? withoutModels : providerDefaults(catalog, role);
   // The nearest thing to a model that is gone is another of its maker.

@@ -16,6 +16,8 @@ export interface ModelList {
   level: Level;
   /** Present if `choices` are only a preference: the lists that follow them. A provider's own default comes last. */
   followedBy?: ModelList[];
+  /** It is from another client's file, which spells models in its own way. */
+  isForeign?: boolean;
 }
 
 export function bindingOf(
@@ -76,8 +78,8 @@ export function modelListOf(
     FILES.map((level) => ({ level: 'default', choices: context[level].defaultModels })),
   );
   const lists: MaybeList[] = [
-    { level: 'agent-file', choices: file?.models },
-    { level: 'package', choices: role?.models },
+    { level: 'agent-file', choices: file?.models, isForeign: true },
+    { level: 'package', choices: role?.models, isForeign: role?.modelsArePreferred },
     { level: 'default', choices: defaults?.choices },
   ];
   const [first = { level: 'default', choices: [] }, ...later] = lists.filter(hasChoices);
@@ -91,9 +93,8 @@ export function independenceOf(context: Pick<RoleContext, 'user' | 'project'>): 
   return FILES.some((level) => context[level].independence === 'maker') ? 'maker' : 'model';
 }
 
-interface MaybeList {
+interface MaybeList extends Omit<ModelList, 'choices'> {
   choices: readonly ModelChoice[] | undefined;
-  level: Level;
 }
 
 function savedLists(context: RoleContext, selector: string, binding?: Binding): MaybeList[] {

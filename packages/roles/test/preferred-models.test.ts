@@ -53,3 +53,9 @@ test('a role bound to a file with no model still reaches defaultModels', () => {
     'codex/gpt-6',
   ]);
 });
+
+test("a package's choices keep their own rules behind a file's, and repeat no model", () => {
+  const project = { roles: { '.claude/a': file({ model: 'opus' }) }, bindings: { 'p/one': '.claude/a' } };
+  const context = contextOf({ one: role('opus:high gpt-5:high gpt-6') }, [claude, codex], { project });
+  expect(chainsOf(context)).toEqual(['claude/opus codex/gpt-6']);
+});

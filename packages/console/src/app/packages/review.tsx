@@ -55,7 +55,9 @@ function factsOf(review: Review): Record<string, ReactNode> {
       mcpServers
         .map((server) => `${server.name}: ${describeServer(server)}${receives(server.keys)}`)
         .join('\n') || 'None',
-    'Sends data to': review.dataDestinations.join('\n') || 'Nowhere, by its own account',
+    'Sends data to':
+      review.dataDestinations.join('\n') ||
+      (mcpServers.length > 0 ? 'Wherever its MCP servers do' : 'Nowhere, by its own account'),
     'Not usable': components
       .filter(({ status }) => status !== 'available')
       .map(({ kind, name, reason = '' }) => `${kind} ${name}: ${reason}`)
