@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { thoroughSuite, thoroughTest } from '../../testing/thorough.ts';
+import { thoroughSuite } from '../../testing/thorough.ts';
 import { root } from '../../paths.mjs';
 import { outsideTheCheckout } from './support.ts';
 
@@ -102,10 +102,10 @@ describe('from `npm pack` in a fresh clone', () => {
   });
 });
 
-describe('from a git URL', () => {
+thoroughSuite('from a git URL', () => {
   const url = `git+file://${repository}`;
 
-  thoroughTest('a local install runs the demo', async () => {
+  test('a local install runs the demo', async () => {
     await expectDemo(path.join(await installLocally(url), 'node_modules/.bin/farero'));
   });
 
