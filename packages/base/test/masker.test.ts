@@ -69,6 +69,7 @@ test('a JSON value keeps its shape', () => {
 test.each([
   ['MY_API_KEY', 'sunshine'],
   ['GH_PAT', 'short-pat'],
+  ['DB_PWD', 'hunter22'],
   ['ANYTHING', 'dummy-0123456789'],
   ['ANYTHING', 'correct-horse-battery-staple'],
   ['ANYTHING', '/K7MDENG/bPxRfiCY'],
