@@ -145,6 +145,6 @@ test.each(['gemini-api-key', 'oauth-personal'])(
     bench.env.GEMINI_API_KEY = undefined;
     bench.write(settingsFile(bench), { ...QUIET_SETTINGS, security: { auth: { selectedType } } });
     const { stdout } = await bench.run(['--json', 'providers', 'add', 'gemini']);
-    expect(stdout).toContain('export GEMINI_API_KEY');
+    expect(stdout).toContain('Export GEMINI_API_KEY');
   },
 );
