@@ -20,7 +20,9 @@ async function carryOut(job: OwnerJob): Promise<void> {
     signal: stop.signal,
     mayWait: true,
     onStart: (): void => acknowledge({ taken: true, warnings }),
-    onWarning: (text: string): void => void (process.connected && warnings.push(text)),
+    onWarning: (text: string): void => {
+      if (process.connected) warnings.push(text);
+    },
   };
   try {
     const view =
