@@ -117,6 +117,29 @@ test("a chat's writer works in a private clone, within the person's limits", asy
   expect((await give()).error).toContain('limits.maxCost');
 });
 
+test("tasks at work together divide the chat's budget, and give back what they do not spend", async () => {
+  const limits = { maxParallel: 2, maxTokens: 9000, maxCost: 6 };
+  const { team, chat } = await openTeamChat(['reviewer'], { limits });
+  const give = async () => {
+    const { task } = await chat.call('delegate_task', { role: 'reviewer', prompt: 'Go.' });
+    const agent = await team.stage.agent('reviewer');
+    await agent.turn();
+    return { agent, limits: (await team.ok(['runs', 'show', task])).run.plan.limits };
+  };
+  const [first, second] = [await give(), await give()];
+  const half = { maxTokens: 4500, maxCost: 3 };
+  expect([first.limits, second.limits]).toMatchObject([half, half]);
+
+  const cost = { amount: 1, currency: 'USD' };
+  await first.agent.update({ sessionUpdate: 'usage_update', used: 1, size: 9, cost });
+  await first.agent.end('Seen.');
+  await collect(chat, 1);
+  const third = await give();
+  expect(third.limits).toMatchObject({ maxTokens: 4500, maxCost: 2 });
+  await Promise.all([second.agent.end('Seen.'), third.agent.end('Seen.')]);
+  await collect(chat, 2);
+});
+
 test('an agent file that is edited or removed while a chat is open gives it no more than was listed', async () => {
   const team = await createTeam();
   const writeAgent = (tools) =>

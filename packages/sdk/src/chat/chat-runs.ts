@@ -1,7 +1,6 @@
-// The runs that chats start: how they are marked, planned and bounded.
+// The runs that chats start: how they are marked and planned.
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { figure } from '@farero/base';
 import { isActive, listRuns, POLL_MS, repositoriesHere, type RunListing } from '@farero/history';
 import { hostsAllowedIn, makePlan, requireObjective } from '@farero/planner';
 import { ToolRefusal } from '@farero/plugins';
@@ -16,10 +15,11 @@ import {
   type Lock,
   type RunRow,
 } from '@farero/store';
-import { makersOf, totalTokens, type Limits, type Plan } from '@farero/workflows';
+import { makersOf, type Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 import { continueRun } from '../runs/follow-up.ts';
 import { startRun } from '../runs/start.ts';
+import { limitsOfNextTask } from './chat-budget.ts';
 
 const LABELS = { via: 'chat' };
 
@@ -55,7 +55,7 @@ export async function startChatRun(context: Context, task: ChatTask, earlier: st
   if (root.selector !== role.selector) throw new ToolRefusal(`The role ${role.selector} no longer exists.`);
   const lock = await waitForTurn(engine);
   try {
-    const limits = limitsLeft(engine, plan.limits, earlier);
+    const limits = limitsOfNextTask(engine, plan.limits, earlier, activeChatRuns(engine));
     if (continues === undefined) {
       const objective = await requireObjective({}, { objective: prompt });
       const roles: Plan['roles'] = [withMaker(root, maker)];
@@ -84,36 +84,6 @@ async function waitForTurn(engine: Engine): Promise<Lock> {
 
 function isChatRun(engine: Engine, { labels, repository }: RunRow): boolean {
   return labels.via === LABELS.via && repositoriesHere(engine).includes(repository);
-}
-
-/** The limits of one run also bound a chat's tasks together, so a new run gets what is left. Throws if nothing is. */
-function limitsLeft(engine: Engine, limits: Limits, earlier: string[]): Limits {
-  if (activeChatRuns(engine).length >= limits.maxParallel) {
-    throw new ToolRefusal(
-      `Chats in this repository are at their limit of ${limits.maxParallel} open tasks. ` +
-        'Wait for one with list_delegations, giving "all" and "wait", and then try again.',
-    );
-  }
-  const usages = earlier.flatMap((id) => readRun(engine.database, id)?.usage ?? []);
-  const spent = {
-    maxTasks: earlier.length,
-    maxTokens: usages.reduce((sum, usage) => sum + (totalTokens(usage) ?? 0), 0),
-    maxCost: usages.reduce((sum, { cost }) => sum + (cost ?? 0), 0),
-  };
-  for (const name of ['maxTasks', 'maxTokens', 'maxCost'] as const) {
-    const limit = limits[name];
-    if (limit === undefined || spent[name] < limit) continue;
-    throw new ToolRefusal(
-      `This chat's tasks have reached limits.${name}, which is ${figure(limit)}. Only the user may raise it.`,
-    );
-  }
-  const { maxTokens, maxCost } = limits;
-  return {
-    ...limits,
-    maxTokens: maxTokens && maxTokens - spent.maxTokens,
-    // Up to the next cent, so that the plan shows a sum of money.
-    maxCost: maxCost && Math.min(maxCost, Math.ceil((maxCost - spent.maxCost) * 100) / 100),
-  };
 }
 
 function requireContinuable(engine: Engine, id: string, fresh: Plan, maker: string | undefined): void {
