@@ -20,7 +20,8 @@ export default defineConfig(
     files: ['packages/*/src/**/*.{ts,tsx}', 'tools/**/*.ts'],
     ignores: ['**/test/**'],
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { project: true, tsconfigRootDir: import.meta.dirname } },
+    // One program for all files. With one for each package, `eslint .` runs out of memory.
+    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],

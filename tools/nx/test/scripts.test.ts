@@ -7,17 +7,17 @@ import { root } from '../../paths.mjs';
 const inEveryProject = (target) =>
   [...layers.map((name) => `@farero/${name}`), 'tools'].map((project) => `${project}:${target}`);
 
-const LINT = [...inEveryProject('lint'), 'tools:lint-format', 'tools:lint-imports', 'tools:lint-unused'];
+const OTHER_LINT = ['tools:lint-format', 'tools:lint-imports', 'tools:lint-unused'];
 const TYPECHECK = inEveryProject('typecheck');
 const TEST = [...inEveryProject('test'), 'tools:build'];
 
 // nx exits with 0 when it finds no task, so a mistyped target would pass every check.
 test.each([
-  ['lint', '', LINT],
+  ['lint', '', ['tools:lint-code', ...OTHER_LINT]],
   ['typecheck', '', TYPECHECK],
   ['test', '', TEST],
-  ['affected', '--files=nx.json', [...LINT, ...TYPECHECK, ...TEST]],
-])('npm run %s has a task for every project', async (script, flags, tasks) => {
+  ['affected', '--files=nx.json', [...inEveryProject('lint'), ...OTHER_LINT, ...TYPECHECK, ...TEST]],
+])('npm run %s has the tasks that cover every project', async (script, flags, tasks) => {
   const [command] = /\bnx .*?(?= --$|$)/.exec(manifest.scripts[script]);
   const options = { cwd: root, shell: true, preferLocal: true };
   const { stdout } = await execa(`${command} ${flags} --graph=stdout`, options);
