@@ -44,7 +44,7 @@ function toolsProject() {
     targets: {
       build: uncached('node tools/setup/build.mjs'),
       lint: cached("eslint --max-warnings 0 --ignore-pattern 'packages/*/' .", everyFile),
-      // Does the work of every project's `lint` in a third of the time, since it reads the types once.
+      // Faster than running every project's `lint`, since it reads the types once.
       'lint-code': cached('eslint --max-warnings 0 .', everyFile),
       'lint-format': uncached('prettier --check --log-level warn .'),
       'lint-imports': uncached('depcruise --config tools/lint/import-rules.mjs -T err-long packages tools'),
