@@ -1,34 +1,28 @@
 import { readFileSync } from 'node:fs';
 import { elapsed } from '@farero/base';
 import { expect, test } from 'vitest';
-import { createTeam, models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
-import { openConsole } from './support.ts';
-
-async function installedTeam(options) {
-  const team = await createTeam(options);
-  await team.ok(['plugins', 'install', team.source, '--yes']);
-  return team;
-}
+import { models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { HOSTILE, installedTeam, openConsole } from './support.ts';
 
 test('a template is started, watched, answered, paused and resumed, and compared with another run', async () => {
   const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
   const workflows = { go: { title: 'Go', roles: Object.keys(roles), objective: 'Review <what>.' } };
   const team = await installedTeam({ roles, extension: { workflows } });
-  const { page, button, link, card, sees, shoot } = await openConsole(team);
+  const { page, button, link, card, sees, audit } = await openConsole(team);
   const working = async (name) => {
     const agent = await team.stage.agent(name);
     return Object.assign(agent, { prompt: await agent.turn() });
   };
   await sees('No runs yet');
-  await shoot('empty');
+  await audit('empty');
 
   await link('Start a template').click();
   await sees('stage/m2 → stage/m4', card('Roles'));
   await page.getByLabel('Objective').fill('Review <what>. Be brief.');
   await button('Start').click();
-  await sees('Replace it with your own words.');
+  await sees('The objective has an unfilled placeholder');
   await page.getByLabel('Objective').fill('Review the new parser.');
-  await shoot('templates');
+  await audit('templates');
   await button('Start').click();
 
   const lead = await working('lead');
@@ -49,7 +43,7 @@ test('a template is started, watched, answered, paused and resumed, and compared
   await lead.end('Waiting.');
   await page.locator('.page-head').getByText('waiting').waitFor();
   await page.getByLabel('Your answer').fill('It is.');
-  await shoot('question');
+  await audit('question');
   await button('Answer').click();
   expect((await working('lead')).prompt).toContain('It is.');
 
@@ -60,13 +54,13 @@ test('a template is started, watched, answered, paused and resumed, and compared
   await button(/lead.*completed/, card('Delegation')).click();
   await sees('One defect stands.', card('Task t1: lead'));
   await sees('fell back from stage/m2 to stage/m4', card('Summary'));
-  await shoot('run');
+  await audit('run');
   await button('Pinned plan').click();
   await sees(/^sha256:/);
-  await shoot('plan');
+  await audit('plan');
   await button('Verify').click();
   await sees('The record holds together.');
-  await shoot('verify');
+  await audit('verify');
   const [download] = await Promise.all([page.waitForEvent('download'), link('Export').click()]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('One defect stands.');
 
@@ -91,12 +85,12 @@ test('a template is started, watched, answered, paused and resumed, and compared
   await page.getByRole('checkbox').check();
   await page.getByLabel('Search').clear();
   await page.getByRole('row', { name: /pr=7/ }).getByRole('checkbox').check();
-  await shoot('runs');
+  await audit('runs');
   await button('Compare').click();
   await sees('+Trust no input.', card('Differences'));
   await sees(/m5/, card('Differences'));
   await sees('One defect stands.');
-  await shoot('compare');
+  await audit('compare');
 });
 
 test('a limit is raised, a run is cancelled, and a stopped console says so', async () => {
@@ -105,7 +99,7 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   const [first, second] = [await team.json(start), await team.json(start)].map(
     ({ receipt }) => receipt.run.id,
   );
-  const { page, go, stop, button, link, card, sees, shoot } = await openConsole(team);
+  const { page, go, stop, button, link, card, sees, audit } = await openConsole(team);
 
   await go(`/runs/${first}`);
   await button('Resume with this limit').waitFor();
@@ -113,7 +107,7 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   expect(await page.locator('.ticks small').last().textContent()).toBe(
     elapsed(events.at(-1).at - events[0].at),
   );
-  await shoot('limit');
+  await audit('limit');
   await button('Resume with this limit').click();
   await button(/lead.*completed/, card('Delegation')).waitFor();
   expect((await team.ok(['runs', 'wait', first])).run.limits.maxTasks).toBe(4);
@@ -121,8 +115,8 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await go(`/runs/${second}?view=nothing`);
   await card('Timeline').waitFor();
   await button('Cancel').press('Enter');
-  for (const name of ['Keep it', 'Cancel']) await button(name).and(page.locator(':focus')).press('Enter');
-  await shoot('cancel');
+  for (const name of ['Go back', 'Cancel']) await button(name).and(page.locator(':focus')).press('Enter');
+  await audit('cancel');
   await button('Cancel the run').click();
   await sees('The run was cancelled on request.');
 
@@ -142,7 +136,7 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await button('Create').click();
   await link(/^mine/).click();
   await button('Remove the role…').click();
-  await shoot('remove-role');
+  await audit('remove-role');
   await page.keyboard.press('Escape');
   expect((await team.ok(['roles', 'show', 'mine'])).role.selector).toBe('mine');
   await button('Remove the role…').click();
@@ -157,22 +151,17 @@ test('a limit is raised, a run is cancelled, and a stopped console says so', asy
   await sees('No run is named nothing.', page.getByRole('alert'));
   await stop();
   await link('Roles').click();
-  await sees('The console has stopped.');
-  await shoot('stopped');
+  await sees('The console has stopped');
+  await audit('stopped');
 });
 
 test("agents' and packages' text stays text", async () => {
-  const hostile = [
-    '<img src=x onerror=alert(1)><script>alert(2)</script>',
-    '[click](javascript:alert(3)) ![pixel](http://127.0.0.1:1/pixel.png)',
-    '\u001b[2J\u202eMARK',
-  ].join(' ');
   const team = await installedTeam({
-    roles: { lead: { description: hostile, instructions: hostile, models: models('m1') } },
+    roles: { lead: { description: HOSTILE, instructions: HOSTILE, models: models('m1') } },
   });
   const script = team.write('../script.json', {
     roles: {
-      lead: [{ call: 'submit_result', arguments: { outcome: 'success', alone: hostile } }, { say: hostile }],
+      lead: [{ call: 'submit_result', arguments: { outcome: 'success', alone: HOSTILE } }, { say: HOSTILE }],
     },
   });
   const { run } = await team.ok([
@@ -180,17 +169,12 @@ test("agents' and packages' text stays text", async () => {
     'start',
     'team/go',
     '--objective',
-    hostile,
+    HOSTILE,
     '--simulate',
     script,
   ]);
-  const { page, go, button, sees } = await openConsole(team);
+  const { page, go, button, sees, expectInert } = await openConsole(team);
 
-  const expectInert = async () => {
-    await page.getByText('\\u001b[2J\\u202eMARK').first().waitFor({ state: 'attached' });
-    expect(await page.locator('main').textContent()).toContain('<script>alert(2)</script>');
-    expect(await page.locator('main :is(img, script, [href^="javascript"])').count()).toBe(0);
-  };
   for (const [route, landmark] of [
     ['/runs', 'Compare'],
     ['/roles', 'Your choices'],

@@ -12,11 +12,11 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   const machine = createMachine();
   const ids = seedRuns(machine.home, RUNS);
   const large = seedLargeRun(machine.home, 10_000);
-  const { page, go, button, card, sees, shoot } = await openConsole(machine);
+  const { page, go, button, card, sees, audit } = await openConsole(machine);
   const size = () => page.locator('main *').count();
 
   await sees(large);
-  await shoot('many-runs');
+  await audit('many-runs');
   await button('Next page').click();
   await sees(ids.at(-50));
   await page.getByLabel('Order').selectOption('oldest');
@@ -35,7 +35,7 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await page.getByLabel('Find tasks').clear();
   await sees('8,991 to 9,000 of 9,999');
   expect(await size()).toBeLessThan(MAX_ELEMENTS);
-  await shoot('large-run');
+  await audit('large-run');
 
   // The plan is asked for later, and must not wait its turn.
   const answered = [];

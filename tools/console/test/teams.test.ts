@@ -9,7 +9,7 @@ test('a role is bound, a weakening is refused, and a conflict is shown', async (
   const team = await createTeam();
   await team.ok(['plugins', 'install', team.source, '--yes']);
   await team.ok(['roles', 'create', 'writer']);
-  const { page, button, link, card, sees, shoot } = await openConsole(team);
+  const { page, button, link, card, sees, audit } = await openConsole(team);
   const bind = async (local) => {
     await page.getByLabel('Local role', { exact: true }).selectOption(local);
     await button('Bind').click();
@@ -23,7 +23,7 @@ test('a role is bound, a weakening is refused, and a conflict is shown', async (
   await page.getByLabel('Where to save').selectOption('project');
   await bind('writer');
   await sees(/read-only/, page.getByRole('alert'));
-  await shoot('roles');
+  await audit('roles');
   await page.getByLabel('Models').fill('m2');
   await button('Save models').click();
   await sees(/reviewer/, page.getByRole('alert'));
@@ -48,7 +48,7 @@ test("a package's review is shown, its configuration checked, and its key saved"
   });
   writeEvaluator(team, team.source);
   const { digest } = await team.ok(['plugins', 'install', team.source, '--yes']);
-  const { page, button, link, card, sees, shoot } = await openConsole(team);
+  const { page, button, link, card, sees, audit } = await openConsole(team);
   await link('Packages').click();
   await sees(digest);
   await sees('receives token, spare');
@@ -67,11 +67,11 @@ test("a package's review is shown, its configuration checked, and its key saved"
   await sees('It is not encrypted.', card('Keys'));
   expect(readFileSync(path.join(team.home, 'keys/team/token'), 'utf8')).toBe(KEY);
   expect(await page.content()).not.toContain('MARKED');
-  await shoot('packages');
+  await audit('packages');
 
   await button('Remove token').click();
-  await shoot('remove-key');
-  await button('Keep it').click();
+  await audit('remove-key');
+  await button('Go back').click();
   expect((await team.ok(['plugins', 'keys', 'list', 'team'])).keys).toContainEqual(
     expect.objectContaining({ key: 'token', set: true }),
   );

@@ -2,6 +2,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { HashRouter, Navigate, Route, Routes } from 'react-router';
+import { keepFocus } from './keep-focus.ts';
 import { PackagesPage } from './packages/packages-page.tsx';
 import { RolesPage } from './roles/roles-page.tsx';
 import { ComparePage } from './runs/compare-page.tsx';
@@ -14,7 +15,9 @@ import { TemplatesPage } from './templates/templates-page.tsx';
 const local = { retry: false, networkMode: 'always' } as const;
 const client = new QueryClient({ defaultOptions: { queries: local, mutations: { ...local, gcTime: 0 } } });
 
-createRoot(document.getElementById('root') ?? document.body).render(
+const root = document.getElementById('root') ?? document.body;
+keepFocus(root);
+createRoot(root).render(
   <QueryClientProvider client={client}>
     <HashRouter useTransitions={false}>
       <Routes>

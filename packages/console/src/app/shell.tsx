@@ -2,6 +2,7 @@ import { Activity, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { NavigationType, NavLink, Outlet, useLocation, useNavigationType } from 'react-router';
 import { useRead } from './api.ts';
+import { Failure } from './parts/states.tsx';
 
 const PAGES = [
   ['runs', 'Runs', Activity],
@@ -13,7 +14,7 @@ const PAGES = [
 const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
 
 export function Shell(): ReactNode {
-  const about = useRead('about', {}, { staleTime: Infinity }).data;
+  const { data: about, error } = useRead('about', {});
   const main = useRef<HTMLElement>(null);
   const [{ pathname }, how] = [useLocation(), useNavigationType()];
   // After a link, reset the scroll and the focus as a page load would. On Back, the browser restores them.
@@ -21,7 +22,7 @@ export function Shell(): ReactNode {
     if (how !== NavigationType.Push) return;
     scrollTo(0, 0);
     if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
-  }, [pathname, how]);
+  }, [pathname]);
   return (
     <div className="shell">
       <button className="skip" onClick={() => main.current?.focus()}>
@@ -44,6 +45,7 @@ export function Shell(): ReactNode {
         </footer>
       </aside>
       <main ref={main} tabIndex={-1}>
+        <Failure error={error} />
         <Outlet />
       </main>
     </div>
@@ -62,7 +64,7 @@ function ThemeSwitch(): ReactNode {
   const isDark = chosen === null ? prefersDark : chosen === 'dark';
   return (
     <button className="theme" onClick={() => choose(isDark ? 'light' : 'dark')}>
-      {isDark ? <Sun /> : <Moon />} {isDark ? 'Light' : 'Dark'} theme
+      {isDark ? <Sun /> : <Moon />} <span>{isDark ? 'Light' : 'Dark'} theme</span>
     </button>
   );
 }

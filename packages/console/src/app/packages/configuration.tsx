@@ -1,6 +1,6 @@
 import type { ConfigView } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
-import { useChange, useRead } from '../api.ts';
+import { useAction, useRead } from '../api.ts';
 import { LEVELS } from '../format.ts';
 import { Form, SaveIn, Select } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
@@ -35,9 +35,9 @@ export function Configuration({ name }: { name: string }): ReactNode {
 
 function Setting({ name, field, project }: { name: string; field: Field; project: boolean }): ReactNode {
   const [typed, setTyped] = useState<string>();
-  const configure = useChange('configure');
+  const configure = useAction('configure');
   const value = typed ?? String(field.value ?? '');
-  const showSaved = { onSuccess: (): void => setTyped(undefined) };
+  const showSaved = (): void => setTyped(undefined);
   const choices =
     field.type === 'boolean' ? ['true', 'false'] : field.type === 'string' ? field.enum : undefined;
   const from = field.from === 'default' ? undefined : field.from;
@@ -45,7 +45,7 @@ function Setting({ name, field, project }: { name: string; field: Field; project
     <>
       <Form
         className="field"
-        onSubmit={() => configure.mutate({ name, set: { [field.name]: value }, project }, showSaved)}
+        onSubmit={() => configure.run({ name, set: { [field.name]: value }, project }, showSaved)}
       >
         <span>
           {field.name}{' '}
@@ -70,7 +70,7 @@ function Setting({ name, field, project }: { name: string; field: Field; project
               type="button"
               aria-label={`Unset ${field.name}`}
               onClick={() =>
-                configure.mutate({ name, unset: [field.name], project: from === 'project' }, showSaved)
+                configure.run({ name, unset: [field.name], project: from === 'project' }, showSaved)
               }
             >
               Unset
@@ -79,7 +79,7 @@ function Setting({ name, field, project }: { name: string; field: Field; project
         </div>
       </Form>
       <Failure error={configure.error} />
-      <Saved file={configure.data?.file} />
+      <Saved file={configure.result?.file} />
     </>
   );
 }

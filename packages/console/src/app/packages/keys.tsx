@@ -1,6 +1,6 @@
 import type { KeyStatus } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
-import { useChange, useRead } from '../api.ts';
+import { useAction, useRead } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Confirm } from '../parts/confirm.tsx';
 import { Form } from '../parts/controls.tsx';
@@ -36,7 +36,7 @@ function Key({
   status: KeyStatus;
 }): ReactNode {
   const [value, setValue] = useState('');
-  const [save, unset] = [useChange('setKey'), useChange('unsetKey')];
+  const [save, unset] = [useAction('setKey'), useAction('unsetKey')];
   const forget = (): void => {
     setValue('');
     save.reset();
@@ -47,7 +47,7 @@ function Key({
       : store && 'Kept in your keychain.';
   return (
     <>
-      <Form className="field" onSubmit={() => save.mutate({ name, key, value }, { onSuccess: forget })}>
+      <Form className="field" onSubmit={() => save.run({ name, key, value }, forget)}>
         <span>
           {key}{' '}
           <Badge tone={set ? 'good' : required ? 'warn' : 'plain'}>
@@ -70,12 +70,12 @@ function Key({
           </button>
           {set && (
             <Confirm
-              label={`Remove ${key}`}
+              aria-label={`Remove ${key}`}
               disabled={unset.isPending}
               question={`Remove the key ${key} of ${name}?`}
-              loss="To set it again, you will need its value from elsewhere."
+              effect="To set it again, you will need its value from elsewhere."
               action="Remove the key"
-              onConfirm={() => unset.mutate({ name, key })}
+              onConfirm={() => unset.run({ name, key })}
             >
               Remove
             </Confirm>

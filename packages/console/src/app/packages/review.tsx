@@ -2,14 +2,14 @@ import { plural, shellWord } from '@farero/base';
 import type { Review } from '@farero/sdk';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
-import { useRead } from '../api.ts';
+import { SLOW, useRead } from '../api.ts';
 import { AccessBadge } from '../parts/badges.tsx';
 import { Card, Facts, Folded } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
 
 export function ReviewCard({ name, digest }: { name: string; digest: string }): ReactNode {
   // A review hashes every file, so it is fetched once for each revision.
-  const query = useRead('review', { name }, { queryKey: ['review', digest], staleTime: 'static' });
+  const query = useRead('review', { name }, { ...SLOW, queryKey: ['review', digest], staleTime: 'static' });
   return (
     <Loaded query={query}>
       {(review) => (

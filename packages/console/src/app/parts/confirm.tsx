@@ -1,49 +1,86 @@
-import { useRef, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type ComponentProps, type ReactNode } from 'react';
+import { Button } from './button.tsx';
 
-interface Props {
-  /** The name of the button, if its children do not say enough. */
-  label?: string;
-  children: ReactNode;
-  disabled: boolean;
-  question: string;
-  /** What cannot be undone. */
-  loss: string;
-  /** The words on the button that does it. */
-  action: string;
-  onConfirm: () => void;
+type ButtonProps = Omit<ComponentProps<typeof Button>, 'content'>;
+
+interface DialogButtonProps extends ButtonProps {
+  heading: string;
+  dialogRole?: 'dialog' | 'alertdialog';
+  /** Rendered only while the dialog is open, so that it reads and starts afresh each time. */
+  content: (close: () => void) => ReactNode;
 }
 
-/** A button that asks for confirmation. The browser's `dialog` handles Escape and the focus. */
-export function Confirm({ label, children, disabled, question, loss, action, onConfirm }: Props): ReactNode {
+/** A button that opens a dialog. The browser's `dialog` handles Escape and the focus. */
+export function DialogButton({ heading, dialogRole, content, ...button }: DialogButtonProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  const close = (): void => dialog.current?.close();
-  const confirm = (): void => {
-    close();
-    onConfirm();
+  const [isOpen, setOpen] = useState(false);
+  useLayoutEffect(() => {
+    if (isOpen) dialog.current?.showModal();
+  }, [isOpen]);
+  // The `close` event comes a moment late, after a quick second press of the button.
+  const close = (): void => {
+    dialog.current?.close();
+    setOpen(false);
   };
   return (
     <>
-      <button
-        type="button"
-        aria-label={label}
-        disabled={disabled}
-        onClick={() => dialog.current?.showModal()}
-      >
-        {children}
-      </button>
-      <dialog ref={dialog} role="alertdialog" aria-label={question}>
-        <h2>{question}</h2>
-        <p className="muted">{loss}</p>
-        <div className="row">
-          {/* This button is first so that it gets the focus, and a stray Enter is harmless. */}
-          <button type="button" onClick={close}>
-            Keep it
-          </button>
-          <button type="button" className="danger" onClick={confirm}>
-            {action}
-          </button>
-        </div>
-      </dialog>
+      <Button {...button} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      {isOpen && (
+        <dialog ref={dialog} role={dialogRole} aria-label={heading} onCancel={close}>
+          <div className="stack">
+            <h2>{heading}</h2>
+            {content(close)}
+          </div>
+        </dialog>
+      )}
     </>
+  );
+}
+
+/** The last row of a dialog. "Go back" is first, so that it gets the focus and a stray Enter is harmless. */
+export function DialogActions({ close, children }: { close: () => void; children: ReactNode }): ReactNode {
+  return (
+    <div className="row actions">
+      <Button onClick={close}>Go back</Button>
+      {children}
+    </div>
+  );
+}
+
+interface ConfirmProps extends ButtonProps {
+  question: string;
+  /** What will happen, and what cannot be undone. */
+  effect: ReactNode;
+  /** The words on the button that does it. */
+  action: string;
+  isDestructive?: boolean;
+  onConfirm: () => void;
+}
+
+/** A button that asks before it acts. */
+export function Confirm(props: ConfirmProps): ReactNode {
+  const { question, effect, action, isDestructive = true, onConfirm, ...button } = props;
+  return (
+    <DialogButton
+      {...button}
+      heading={question}
+      dialogRole="alertdialog"
+      content={(close) => (
+        <>
+          <div className="muted">{effect}</div>
+          <DialogActions close={close}>
+            <Button
+              className={isDestructive ? 'danger' : 'primary'}
+              onClick={() => {
+                close();
+                onConfirm();
+              }}
+            >
+              {action}
+            </Button>
+          </DialogActions>
+        </>
+      )}
+    />
   );
 }

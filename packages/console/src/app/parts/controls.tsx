@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button } from './button.tsx';
 
 interface ControlProps<Value> {
   label: string;
@@ -71,13 +72,13 @@ export function Pager({ label, value, more, onChange }: ControlProps<number> & {
   if (value === 0 && !more) return null;
   return (
     <div className="row pager">
-      <button aria-label="Previous page" disabled={value === 0} onClick={() => onChange(value - 1)}>
+      <Button repeats aria-label="Previous page" disabled={value === 0} onClick={() => onChange(value - 1)}>
         <ChevronLeft />
-      </button>
+      </Button>
       <span className="muted">{label}</span>
-      <button aria-label="Next page" disabled={!more} onClick={() => onChange(value + 1)}>
+      <Button repeats aria-label="Next page" disabled={!more} onClick={() => onChange(value + 1)}>
         <ChevronRight />
-      </button>
+      </Button>
     </div>
   );
 }

@@ -55,28 +55,29 @@ export function Facts({
   );
 }
 
+/** In a narrow window each row becomes a block, and each cell shows its heading. */
 export function Table({ head, rows }: { head: string[]; rows: ReactNode[][] }): ReactNode {
   return (
-    <div className="scroll">
-      <table>
-        <thead>
-          <tr>
-            {head.map((title, index) => (
-              <th key={index}>{title}</th>
+    <table className="table">
+      <thead>
+        <tr>
+          {head.map((title, index) => (
+            <th key={index}>{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {cells.map((cell, column) => (
+              <td key={column} data-label={head[column]}>
+                {cell}
+              </td>
             ))}
           </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
@@ -85,7 +86,7 @@ export function Folded({ title, text }: { title: string; text: string | undefine
   return (
     <details>
       <summary>{title}</summary>
-      <pre>{text}</pre>
+      <pre tabIndex={0}>{text}</pre>
     </details>
   );
 }

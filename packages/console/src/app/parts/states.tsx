@@ -1,7 +1,10 @@
+import { nameSome } from '@farero/base';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { CircleAlert, Inbox } from 'lucide-react';
+import { CircleAlert, CircleCheck, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ApiError } from '../api.ts';
+import { Link } from 'react-router';
+import { ApiError, StoppedError } from '../api.ts';
+import { PAGE_HINTS, piecesOf } from './advice.ts';
 
 /** Renders a query's data once it has loaded. If a refetch fails, the old data stays beside the error. */
 export function Loaded<Data>({
@@ -14,35 +17,68 @@ export function Loaded<Data>({
   if (query.isPending) return <div className="loading" role="status" aria-label="Loading" />;
   return (
     <>
-      <Failure error={query.error} />
+      {/* The shell says once that the console has stopped. */}
+      {!(query.error instanceof StoppedError) && <Failure error={query.error} />}
       {query.data !== undefined && children(query.data)}
     </>
   );
 }
 
+/** The one way to show an error. */
 export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
   if (!error) return null;
+  const { code, hint, files = [] } = error instanceof ApiError ? error : {};
   return (
-    <Notice tone="bad" message={error.message} hint={error instanceof ApiError ? error.hint : undefined} />
+    <Notice tone="bad" message={<Advice text={error.message} />} hint={(code && PAGE_HINTS[code]) ?? hint}>
+      {files.length > 0 && <code>{nameSome(files)}</code>}
+    </Notice>
   );
+}
+
+/** The engine's warnings, each of which may end in advice. */
+export function Warnings({ of }: { of: string[] | undefined }): ReactNode {
+  return [...new Set(of)].map((text) => <Notice key={text} tone="warn" message={<Advice text={text} />} />);
 }
 
 interface NoticeProps {
-  tone: 'bad' | 'warn';
-  message: string;
-  hint?: ReactNode;
+  tone: 'bad' | 'warn' | 'good';
+  message: ReactNode;
+  /** The engine's advice. */
+  hint?: string;
+  children?: ReactNode;
 }
 
-export function Notice({ tone, message, hint }: NoticeProps): ReactNode {
+const NOTICE_ROLES = { bad: 'alert', warn: 'note', good: 'status' };
+
+export function Notice({ tone, message, hint, children }: NoticeProps): ReactNode {
   return (
-    <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'note'}>
-      <CircleAlert />
-      <div>
+    <div className={`notice ${tone}`} role={NOTICE_ROLES[tone]}>
+      {tone === 'good' ? <CircleCheck /> : <CircleAlert />}
+      <div className="stack">
         <p>{message}</p>
-        {hint && <div className="muted">{hint}</div>}
+        {hint && (
+          <p className="muted">
+            <Advice text={hint} />
+          </p>
+        )}
+        {children}
       </div>
     </div>
   );
+}
+
+/** A text of the engine's, with the page's own controls in place of commands and flags. */
+function Advice({ text }: { text: string }): ReactNode {
+  return piecesOf(text).map((piece, index) => {
+    if (typeof piece === 'string') return piece;
+    return 'command' in piece ? (
+      <code key={index}>{piece.command}</code>
+    ) : (
+      <Link key={index} to={piece.to}>
+        {piece.label}
+      </Link>
+    );
+  });
 }
 
 export function Empty({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -1,7 +1,7 @@
 import { formatModelChoice, isAgentFile, type RoleDescription } from '@farero/sdk';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { useChange } from '../api.ts';
+import { useAction } from '../api.ts';
 import { LEVELS } from '../format.ts';
 import { Confirm } from '../parts/confirm.tsx';
 import { Form, Select } from '../parts/controls.tsx';
@@ -19,17 +19,17 @@ export function Choices({ role, locals, project }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const [local, setLocal] = useState(role.boundTo ?? '');
   const [setModels, bind, reset, remove] = [
-    useChange('setModels'),
-    useChange('bind'),
-    useChange('reset'),
-    useChange('removeRole'),
+    useAction('setModels'),
+    useAction('bind'),
+    useAction('reset'),
+    useAction('removeRole'),
   ];
-  const [latest] = [setModels, bind, reset, remove].sort((a, b) => b.submittedAt - a.submittedAt);
+  const latest = [setModels, bind, reset, remove].find(({ error, result }) => error ?? result);
   const target = { role: role.selector, project };
   const models = typed ?? role.choices.map(formatModelChoice).join(', ');
-  const showSaved = { onSuccess: (): void => setTyped(undefined) };
+  const showSaved = (): void => setTyped(undefined);
   const navigate = useNavigate();
-  const leave = { onSuccess: (): void => void navigate('/roles', { replace: true }) };
+  const leave = (): void => void navigate('/roles', { replace: true });
   const { definedAt } = role;
   const isLocal = definedAt !== undefined;
 
@@ -38,21 +38,21 @@ export function Choices({ role, locals, project }: Props): ReactNode {
       <Confirm
         disabled={remove.isPending}
         question={`Remove the role ${role.selector}?`}
-        loss={`Its definition is deleted from ${LEVELS[definedAt]}.`}
+        effect={`Its definition is deleted from ${LEVELS[definedAt]}.`}
         action="Remove the role"
-        onConfirm={() => remove.mutate({ ...target, project: definedAt === 'project' }, leave)}
+        onConfirm={() => remove.run({ ...target, project: definedAt === 'project' }, leave)}
       >
         Remove the role…
       </Confirm>
     ) : (
-      <button onClick={() => reset.mutate(target, showSaved)}>Reset</button>
+      <button onClick={() => reset.run(target, showSaved)}>Reset</button>
     );
   return (
     <Card title="Your choices" actions={undo}>
       <Form
         className="field"
         onSubmit={() =>
-          setModels.mutate({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)
+          setModels.run({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)
         }
       >
         <span>
@@ -67,7 +67,7 @@ export function Choices({ role, locals, project }: Props): ReactNode {
         <button disabled={setModels.isPending}>Save models</button>
       </Form>
       {!isLocal && (
-        <Form className="field" onSubmit={() => bind.mutate({ ...target, local })}>
+        <Form className="field" onSubmit={() => bind.run({ ...target, local })}>
           <span>
             Binding <small>Adds a local role's instructions and models</small>
           </span>
@@ -84,7 +84,7 @@ export function Choices({ role, locals, project }: Props): ReactNode {
         </Form>
       )}
       <Failure error={latest?.error} />
-      <Saved file={latest?.data?.file} />
+      <Saved file={latest?.result?.file} />
     </Card>
   );
 }

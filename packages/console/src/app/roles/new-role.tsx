@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { useChange } from '../api.ts';
+import { useAction } from '../api.ts';
 import { Checkbox, Form } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure, Saved } from '../parts/states.tsx';
@@ -8,12 +8,9 @@ const BLANK = { role: '', instructions: '', readOnly: true };
 
 export function NewRole({ project }: { project: boolean }): ReactNode {
   const [draft, setDraft] = useState(BLANK);
-  const create = useChange('createRole');
+  const create = useAction('createRole');
   const submit = (): void =>
-    create.mutate(
-      { ...draft, instructions: draft.instructions || undefined, project },
-      { onSuccess: () => setDraft(BLANK) },
-    );
+    create.run({ ...draft, instructions: draft.instructions || undefined, project }, () => setDraft(BLANK));
   return (
     <Card title="New local role">
       <Form className="stack" onSubmit={submit}>
@@ -42,7 +39,7 @@ export function NewRole({ project }: { project: boolean }): ReactNode {
           </button>
         </div>
         <Failure error={create.error} />
-        <Saved file={create.data?.file} />
+        <Saved file={create.result?.file} />
       </Form>
     </Card>
   );

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Input } from '../api.ts';
 import { Select } from '../parts/controls.tsx';
-import { useAddressState } from './address-state.ts';
+import { useAddressState } from '../parts/address-state.ts';
 
 type Query = Input<'runs'>;
 

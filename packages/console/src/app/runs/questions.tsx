@@ -2,7 +2,7 @@ import { shortName, type QuestionView } from '@farero/sdk';
 import { MessageCircleQuestion } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
-import { useChange } from '../api.ts';
+import { useAction } from '../api.ts';
 import { Form } from '../parts/controls.tsx';
 import { Failure } from '../parts/states.tsx';
 
@@ -15,9 +15,9 @@ export function Questions({ run }: { run: RunOutline }): ReactNode {
 
 function Question({ run, role, question }: { run: string; role: string; question: QuestionView }): ReactNode {
   const [text, setText] = useState('');
-  const answer = useChange('answer');
-  const send = (words: string): void => answer.mutate({ run, question: question.id, text: words });
-  const disabled = answer.isPending || answer.isSuccess;
+  const answer = useAction('answer');
+  const send = (words: string): void => answer.run({ run, question: question.id, text: words });
+  const disabled = answer.isPending;
   return (
     <section className="notice warn" aria-label={`Question from ${role}`}>
       <MessageCircleQuestion />

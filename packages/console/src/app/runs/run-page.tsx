@@ -8,7 +8,7 @@ import { Tabs } from '../parts/controls.tsx';
 import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
 import { Loaded } from '../parts/states.tsx';
-import { useAddressState } from './address-state.ts';
+import { useAddressState } from '../parts/address-state.ts';
 import { Graph } from './graph.tsx';
 import { Questions } from './questions.tsx';
 import { Steering } from './steering.tsx';

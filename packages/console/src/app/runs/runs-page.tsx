@@ -10,7 +10,7 @@ import { Labels, StatusBadge } from '../parts/badges.tsx';
 import { Pager } from '../parts/controls.tsx';
 import { PageHead, Table } from '../parts/layout.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
-import { useAddressState } from './address-state.ts';
+import { useAddressState } from '../parts/address-state.ts';
 import { Filters, useRunQuery } from './filters.tsx';
 
 const HEAD = ['', 'Objective', 'Status', 'Started', 'Time', 'Tasks', 'Tokens', 'Cost'];

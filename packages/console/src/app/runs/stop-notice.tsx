@@ -2,7 +2,7 @@ import { waitsForQuota } from '@farero/sdk';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
-import { useChange } from '../api.ts';
+import { useAction } from '../api.ts';
 import { Form } from '../parts/controls.tsx';
 import { Failure, Notice } from '../parts/states.tsx';
 
@@ -33,21 +33,19 @@ export function StopNotice({ run }: { run: RunOutline }): ReactNode {
     <Notice
       tone={run.status === 'failed' ? 'bad' : 'warn'}
       message={run.reason.message}
-      hint={
-        waitsForQuota(run)
-          ? 'The run then goes on by itself.'
-          : limit && <RaiseLimit key={limit} run={run} limit={limit} />
-      }
-    />
+      hint={waitsForQuota(run) ? 'The run then goes on by itself.' : undefined}
+    >
+      {limit && <RaiseLimit key={limit} run={run} limit={limit} />}
+    </Notice>
   );
 }
 
 function RaiseLimit({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
   const [unit, size] = LIMIT_UNITS[limit];
   const [amount, setAmount] = useState(String((2 * (run.limits[limit] ?? 0)) / size));
-  const resume = useChange('resume');
+  const resume = useAction('resume');
   return (
-    <Form onSubmit={() => resume.mutate({ run: run.id, limits: { [limit]: Number(amount) * size } })}>
+    <Form onSubmit={() => resume.run({ run: run.id, limits: { [limit]: Number(amount) * size } })}>
       <label className="row">
         {unit}{' '}
         <input

@@ -3,7 +3,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
-import { useChange, useRead } from '../api.ts';
+import { useAction, useRead } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Checkbox, Form } from '../parts/controls.tsx';
 import { Card, PageHead } from '../parts/layout.tsx';
@@ -46,10 +46,9 @@ function Template({ template }: { template: WorkflowListing }): ReactNode {
   const [objective, setObjective] = useState<string>();
   const choices = { workflow: template.name, ...switches };
   const planned = useRead('plan', choices, { placeholderData: keepPreviousData });
-  const start = useChange('start');
+  const start = useAction('start');
   const navigate = useNavigate();
-  const submit = (): void =>
-    start.mutate({ ...choices, objective }, { onSuccess: (id) => void navigate(`/runs/${id}`) });
+  const submit = (): void => start.run({ ...choices, objective }, (id) => void navigate(`/runs/${id}`));
 
   return (
     <>
