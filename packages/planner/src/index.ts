@@ -1,4 +1,4 @@
-export { graphWorkflow, listRoles, listWorkflows, showRole } from './catalog/listings.ts';
+export { graphWorkflow, listModels, listRoles, listWorkflows, showRole } from './catalog/listings.ts';
 export type { WorkflowListing } from './catalog/listings.ts';
 export type { Target } from './catalog/templates.ts';
 export * from './choices/local-roles.ts';

@@ -8,6 +8,7 @@ export { isUsualEffort } from './models/efforts.ts';
 export { confirmsModel, sameModel } from './models/identity.ts';
 export { makerOf } from './models/maker.ts';
 export { addsContextSize, isRoutingAlias, readName } from './models/name.ts';
+export { matchChoice, modelsOnOffer, type ModelOnOffer } from './models/on-offer.ts';
 export type { RoleProblem } from './problem.ts';
 export { independenceOf, localNamesUsedBy } from './settings.ts';
 export { proposeModels } from './propose-models.ts';

@@ -1,5 +1,5 @@
 // Pure helpers that need nothing of Node. In a browser bundle, `@farero/sdk` resolves to this file.
-export { formatModelChoice, isAgentFile, shortName } from '@farero/roles';
+export { formatModelChoice, isAgentFile, matchChoice, shortName, type ModelOnOffer } from '@farero/roles';
 export {
   costFigure,
   missWords,

@@ -1,6 +1,7 @@
 import { engineVersion } from '@farero/base';
 import { packageProcedures } from './packages.ts';
 import { procedure } from './procedure.ts';
+import { roleProcedures } from './roles.ts';
 import { runProcedures } from './runs.ts';
 import { teamProcedures } from './teams.ts';
 
@@ -9,6 +10,7 @@ export const procedures = {
   about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
   ...runProcedures,
   ...teamProcedures,
+  ...roleProcedures,
   ...packageProcedures,
 };
 

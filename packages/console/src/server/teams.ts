@@ -1,10 +1,10 @@
 import { FareroError } from '@farero/base';
-import { listRole, placeholdersIn } from '@farero/sdk';
+import { placeholdersIn } from '@farero/sdk';
 import * as z from 'zod';
 import { outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
 
-const [role, text, project] = [z.string(), z.string(), z.boolean()];
+const text = z.string();
 const choices = { workflow: text, simulate: z.boolean(), readOnly: z.boolean(), worktree: z.boolean() };
 
 export const teamProcedures = {
@@ -24,26 +24,6 @@ export const teamProcedures = {
       requireFilledObjective(template?.objective ?? '', options.objective);
       return (await farero.workflows.start(workflow, { ...options, detach: true })).id;
     },
-  ),
-
-  roles: procedure({}, async ({ farero }) =>
-    (await farero.roles.list()).map((role) => ({ ...role, facts: listRole(role) })),
-  ),
-  setModels: procedure({ role, models: z.array(text), project }, ({ farero }, { role, models, project }) =>
-    farero.roles.setModels(role, models, { project }),
-  ),
-  bind: procedure({ role, local: role, project }, ({ farero }, { role, local, project }) =>
-    farero.roles.bind(role, local, { project }),
-  ),
-  reset: procedure({ role, project }, ({ farero }, { role, project }) =>
-    farero.roles.reset(role, { project }),
-  ),
-  createRole: procedure(
-    { role, instructions: text.optional(), readOnly: z.boolean(), project },
-    ({ farero }, { role, ...rest }) => farero.roles.create(role, rest),
-  ),
-  removeRole: procedure({ role, project }, ({ farero }, { role, project }) =>
-    farero.roles.remove(role, { project }),
   ),
 };
 

@@ -1,7 +1,15 @@
-import { describeRole, resolveRoles, type RoleContext, type RoleDescription } from '@farero/roles';
+import {
+  describeRole,
+  modelsOnOffer,
+  resolveRoles,
+  type ModelOnOffer,
+  type RoleContext,
+  type RoleDescription,
+} from '@farero/roles';
 import { loadSettings, type Engine } from '@farero/store';
 import { drawGraph, type Graph, type Seat } from '@farero/workflows';
 import { requiredRoles } from '../plan/requirements.ts';
+import { listOffers } from '../roles/assign-models.ts';
 import { withRequiredCommands } from '../roles/required-commands.ts';
 import { listSelectors, requireRoleAmong, roleContext, toRefusal } from '../roles/role-context.ts';
 import { contextOf, readCatalog, readCatalogForRole, type Catalog } from './catalog.ts';
@@ -56,6 +64,10 @@ export async function graphWorkflow(engine: Engine, name: string, from?: string)
 export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
   const context = listingContext(engine, await readCatalog(engine));
   return listSelectors(context).map((selector) => describeRole(context, selector));
+}
+
+export async function listModels(engine: Engine): Promise<ModelOnOffer[]> {
+  return modelsOnOffer(await listOffers(engine, await loadSettings(engine.home, engine.cwd)));
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {

@@ -1,7 +1,8 @@
 import type { RunView, TaskTranscript, TaskView } from '@farero/history';
 import type { PackageReport, Packed } from '@farero/manifest';
 import type { SignedIndex, SignOptions } from '@farero/plugins';
-import type { Farero } from './farero.ts';
+import type { ModelOnOffer } from '@farero/roles';
+import type { Farero, Roles } from './farero.ts';
 import type { Plugins } from './plugins.ts';
 import type { Runs } from './runs.ts';
 
@@ -10,6 +11,7 @@ export interface FrontEnd extends Farero {
   homeFolder: string;
   cwd: string;
   plugins: Plugins & Authoring;
+  roles: Roles & RoleEditing;
   runs: Runs & RunLookups;
   operations: {
     /** Gives the ID if it is well formed, or a new one if there is none. */
@@ -35,6 +37,11 @@ export interface ChatOptions {
   delegate?: string[];
   signal: AbortSignal;
   onWarning: (text: string) => void;
+}
+
+interface RoleEditing {
+  /** The models of the user's providers. An agent is started only if its models are neither listed nor cached. */
+  models(): Promise<ModelOnOffer[]>;
 }
 
 /** These never touch the home folder, so they work in any build job. */

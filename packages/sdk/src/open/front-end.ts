@@ -48,6 +48,10 @@ function frontEndOf(context: Context): FrontEnd {
       },
       sign: async (folder, options) => (await import('@farero/plugins')).signDirectory(folder, options),
     },
+    roles: {
+      ...farero.roles,
+      models: async () => (await import('@farero/planner')).listModels(engine),
+    },
     runs: {
       ...farero.runs,
       findToRead: (run) => idToRead(context, run),
