@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { root } from '../paths.mjs';
 import { compile, type Bundle } from './compile.ts';
@@ -17,8 +18,9 @@ export async function compileConsolePage(): Promise<Bundle> {
     output: { minify: true, comments: false, codeSplitting: false },
   });
   // Rolldown does not bundle CSS.
+  const { resolve } = createRequire(path.join(APP, 'styles/index.css'));
   const styles = read('styles/index.css').replace(/@import '(.+)';/g, (_, file: string) =>
-    read(`styles/${file}`),
+    readFileSync(resolve(file), 'utf8'),
   );
   const assets = [
     { name: 'console.css', text: styles },

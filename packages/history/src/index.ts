@@ -46,7 +46,15 @@ export type {
 export { logFile, showLiveTasks, showRun } from './show-run.ts';
 export { findSamePlace, SourceLines } from './findings/source-lines.ts';
 export type { ExportOptions } from './export/export-run.ts';
-export { diffRuns, exportRun, loadRenderMarkdown, pruneRuns, showChanges, verifyRun } from './on-demand.ts';
+export {
+  diffRuns,
+  exportRun,
+  loadRenderMarkdown,
+  openDiff,
+  pruneRuns,
+  showChanges,
+  verifyRun,
+} from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';
 export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
 /** @public Only the library uses it. */
@@ -55,3 +63,8 @@ export type { RunVerification } from './verify/verify-run.ts';
 export { applyCommand, incrementOf } from './work.ts';
 export { lastEventAt, versionOf } from './version.ts';
 export { branchesToApply } from './work-to-apply.ts';
+export { readWorkState, type WorkState } from './checkout/work-state.ts';
+export type * from './diff-reader/diff-view.ts';
+export { MAX_DIFF_FILE } from './diff-reader/read-sides.ts';
+export { readCheckRound, type CheckRound } from './requirements.ts';
+export { summarizeForPage } from './summary.ts';

@@ -2,8 +2,10 @@
 import type { Engine, Store } from '@farero/store';
 import type { RunChanges } from './checkout/run-changes.ts';
 import type { RunDiff } from './diff/diff-runs.ts';
+import type { DiffReader } from './diff-reader/diff-view.ts';
 import type { ExportOptions } from './export/export-run.ts';
 import type { PruneOptions, Pruning } from './pruning/pruning.ts';
+import type { RunView } from './run-view.ts';
 import type { RunVerification } from './verify/verify-run.ts';
 
 export async function diffRuns(store: Store, first: string, second: string): Promise<RunDiff> {
@@ -16,6 +18,14 @@ export async function verifyRun(store: Store, id: string): Promise<RunVerificati
 
 export async function showChanges(store: Store, id: string, task: string | undefined): Promise<RunChanges> {
   return (await import('./checkout/show-changes.ts')).showChanges(store, id, task);
+}
+
+export async function openDiff(
+  store: Store,
+  run: RunView,
+  mask: (line: string) => string,
+): Promise<DiffReader> {
+  return (await import('./diff-reader/open-diff.ts')).openDiff(store, run, mask);
 }
 
 export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<Pruning> {

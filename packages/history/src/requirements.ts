@@ -1,5 +1,5 @@
 import { readEventsOfType, readText, type Database, type TaskRow } from '@farero/store';
-import type { Plan } from '@farero/workflows';
+import type { FailedCheck, Plan } from '@farero/workflows';
 import type { CheckView, RunView } from './run-view.ts';
 
 /** How the run met what was required of it. */
@@ -23,12 +23,34 @@ function readChecks(database: Database, id: string, commands: string[]): CheckVi
   const round = readEventsOfType(database, id, 'check.ended').at(-1);
   if (round?.passed !== false)
     return commands.map((command) => ({ command, status: round ? 'passed' : 'not-run' }));
-  const failed = readEventsOfType(database, id, 'requirement.missed').find(({ seq }) => seq > round.seq)?.miss
-    .check;
+  const failed = findFailedCheck(database, id, round.seq);
   const at = commands.indexOf(failed?.command ?? '');
   return commands.map((command, index) =>
     index === at
       ? { command, status: 'failed', ending: failed?.ending }
       : { command, status: index < at ? 'passed' : 'not-run' },
   );
+}
+
+export interface CheckRound {
+  isRunning: boolean;
+  /** The end of what the check printed that failed in the last round. */
+  failedOutput?: string;
+}
+
+export function readCheckRound(database: Database, { id, status, checks }: RunView): CheckRound {
+  if (checks.length === 0) return { isRunning: false };
+  const [started, ended] = [
+    readEventsOfType(database, id, 'check.started').at(-1),
+    readEventsOfType(database, id, 'check.ended').at(-1),
+  ];
+  const failed = ended?.passed === false ? findFailedCheck(database, id, ended.seq) : undefined;
+  return {
+    isRunning: status === 'running' && (started?.seq ?? 0) > (ended?.seq ?? 0),
+    failedOutput: failed && readText(database, id, failed.output.digest),
+  };
+}
+
+function findFailedCheck(database: Database, id: string, roundEnd: number): FailedCheck | undefined {
+  return readEventsOfType(database, id, 'requirement.missed').find(({ seq }) => seq > roundEnd)?.miss.check;
 }

@@ -74,6 +74,9 @@ export interface RunView extends RunListing {
   unsaved: { task: string; path: string; reason: string }[];
   /** The run that follows this one up. */
   continuedBy?: string;
+  /** The runs that `rerun` and `fix` made from this one, oldest first. */
+  repeatedBy: string[];
+  fixedBy: string[];
   violations: Violation[];
   /** What its sandboxes were refused, each as the entry of `hosts` that would allow it. */
   refusedHosts: string[];

@@ -2,6 +2,7 @@ import path from 'node:path';
 import {
   findFollowUp,
   readEventsOfType,
+  readLaterRuns,
   readPlan,
   readRunTickets,
   readTaskTexts,
@@ -88,6 +89,7 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
         : { id: followed, root: new TaskRows(database, followed).get(ROOT_TASK) },
     ),
     continuedBy: findFollowUp(database, id),
+    ...readLaterRuns(database, id),
     violations: plan.roles.some(isWatched) ? readViolations(database, id) : [],
     refusedHosts: [...new Set(readEventsOfType(database, id, 'host.refused').map(({ host }) => host))],
     log: logFile(home, id),

@@ -19,7 +19,23 @@ type SummarizedRun = Omit<RunView, 'summary'>;
 
 /** The engine's own account of a run. It grows with the roles, models and branches, not with the tasks. */
 export function summarize(run: SummarizedRun): string[] {
-  const roles = new Map(run.tasks.map(({ id, role }) => [id, role]));
+  return [
+    ...describeTeam(run),
+    ...run.checks.map(describeCheck),
+    ...describeViolations(run),
+    ...describeRefusedHosts(run.refusedHosts),
+    ...describeResults(run),
+    ...describeFindings(run),
+    ...describeNextCommands(run),
+  ];
+}
+
+/** The summary for a page, which has places of its own for checks, hosts, findings and what to do next. */
+export function summarizeForPage(run: SummarizedRun): string[] {
+  return [...describeTeam(run), ...describeViolations(run), ...describeResults(run)];
+}
+
+function describeTeam(run: SummarizedRun): string[] {
   return [
     ...tally(run.tasks.map(describeTask), 'tasks'),
     ...tally(run.tasks.flatMap(describeFallbacks), 'times'),
@@ -27,17 +43,22 @@ export function summarize(run: SummarizedRun): string[] {
       ? [`${run.endedAt === undefined ? 'Not used yet' : 'Never used'}: ${run.unusedRoles.join(', ')}`]
       : []),
     ...(run.alone === undefined ? [] : [`The root worked alone, and said: ${oneLine(run.alone)}`]),
-    ...run.checks.map(describeCheck),
-    ...tally(
-      run.violations.map((violation) => describeViolation(roles, violation)),
-      'times',
-    ),
-    ...describeRefusedHosts(run.refusedHosts),
+  ];
+}
+
+function describeViolations({ tasks, violations }: SummarizedRun): string[] {
+  const roles = new Map(tasks.map(({ id, role }) => [id, role]));
+  return tally(
+    violations.map((violation) => describeViolation(roles, violation)),
+    'times',
+  );
+}
+
+function describeResults(run: SummarizedRun): string[] {
+  return [
     ...(run.changes && !run.plan.worktree ? [`Files changed: ${describeChanges(run.changes)}`] : []),
     ...describeWork(run),
     describeUsage(run),
-    ...describeFindings(run),
-    ...describeNextCommands(run),
   ];
 }
 

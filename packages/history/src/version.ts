@@ -1,9 +1,11 @@
-import { readEvents, readLastSeq, type Store } from '@farero/store';
+import { findFollowUp, readEvents, readLastSeq, readLaterRuns, type Store } from '@farero/store';
 import { requireRun, statusOf } from './find-run.ts';
 
-/** Changes whenever the run's journal or its owner's presence does, and costs almost nothing to read. */
+/** Changes whenever the run's journal, its owner's presence or the runs made from it do, and costs almost nothing to read. */
 export function versionOf(store: Store, id: string): string {
-  return [id, statusOf(store, requireRun(store, id)), readLastSeq(store.database, id)].join('/');
+  const { database } = store;
+  const later = [findFollowUp(database, id), ...Object.values(readLaterRuns(database, id))];
+  return [id, statusOf(store, requireRun(store, id)), readLastSeq(database, id), ...later].join('/');
 }
 
 /** Undefined for the copy of a run on Temporal that has no event yet. */

@@ -65,3 +65,6 @@ export { CommitFetcher } from './remote/commit-fetcher.ts';
 export { findRemote } from './remote/find-remote.ts';
 export { RemoteCheckout } from './remote/remote-checkout.ts';
 export { RepositoryFiles, type Reached } from './repository-files/repository-files.ts';
+export { compareLines } from './compare/compare-lines.ts';
+export { compareKept, type ComparedFile, type Version } from './compare/compared-file.ts';
+export { openCommittedFiles, openPresentFiles, type ReviewedFiles } from './compare/reviewed-files.ts';

@@ -2,7 +2,9 @@
 export { formatModelChoice, isAgentFile, matchChoice, shortName, type ModelOnOffer } from '@farero/roles';
 export {
   costFigure,
+  hasWriter,
   missWords,
+  stands,
   taskStatusAfter,
   tokenFigure,
   totalTokens,

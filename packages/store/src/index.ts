@@ -13,6 +13,7 @@ export * from './operations/rows.ts';
 export * from './retention.ts';
 export * from './revisions.ts';
 export * from './runs/finding-rows.ts';
+export { readLaterRuns } from './runs/later-runs.ts';
 export { Journal } from './runs/journal.ts';
 export {
   hasOwner,

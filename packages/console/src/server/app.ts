@@ -7,6 +7,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { guard, strictHeaders, type Access } from './guard.ts';
 import type { Context, Procedure } from './procedure.ts';
 import { procedures } from './procedures.ts';
+import { patchInSubprocess } from './subprocess.ts';
 
 const MAX_REQUEST_MIB = 32;
 
@@ -29,6 +30,12 @@ export function createApp(context: Omit<Context, 'signal'>, access: Access): Hon
       const id = await runs.findToRead(c.req.param('run'));
       c.header('Content-Disposition', `attachment; filename="run-${id}.html"`);
       return c.html(await text(runs.export(id, { format: 'html' })));
+    })
+    .get('/:token/patch/:run', async (c) => {
+      const id = await context.farero.runs.findToRead(c.req.param('run'));
+      const patch = await patchInSubprocess({ ...context, signal: c.req.raw.signal }, id);
+      c.header('Content-Disposition', `attachment; filename="run-${id}.patch"`);
+      return c.body(patch, 200, { 'Content-Type': 'text/x-diff' });
     })
     .post('/:token/api/:name', limit, async (c) => {
       const procedure = own<Procedure>(procedures, c.req.param('name'));

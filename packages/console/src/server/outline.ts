@@ -1,8 +1,14 @@
 import { pageOf } from '@farero/base';
 import {
+  countWords,
+  hasWriter,
+  isFinishedReview,
   listPlan,
   listRole,
   openQuestions,
+  stands,
+  summarizeForPage,
+  type CheckRound,
   type FrontEnd,
   type Plan,
   type PlanFact,
@@ -18,11 +24,20 @@ export type TaskOutline = Pick<TaskView, 'id' | 'role' | 'parent' | 'status' | '
 };
 
 /** A run without its long texts. */
-export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands'> & {
+export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands' | 'findings'> & {
   tasks: TaskOutline[];
   openQuestions: RunView['questions'];
   /** When anything last happened, in milliseconds since 1970. */
   lastEventAt?: number;
+  checkRound: CheckRound;
+  plan: Pick<Plan, 'continues' | 'repeats' | 'fixes' | 'workspace' | 'worktree' | 'engine' | 'setup'> & {
+    pullRequest?: string;
+    hasWriter: boolean;
+    /** The first is the root. */
+    roles: Pick<Plan['roles'][number], 'selector' | 'models'>[];
+  };
+  /** Absent if the run has no tools for findings. */
+  findings?: { standing: number; words: string; isFinished: boolean };
 };
 
 export type TaskDetail = Omit<TaskView, 'report'> & { reportHtml?: string };
@@ -38,11 +53,25 @@ export function outlinePlan(plan: Plan): PlanOutline {
   return { ...plan, objective: truncate(plan.objective), facts: listPlan(plan), roles };
 }
 
-export function outlineOf(view: RunView, lastEventAt: number | undefined): RunOutline {
-  const { tasks, report, plan, commands, ...run } = view;
+export function outlineOf({ runs }: FrontEnd, view: RunView): RunOutline {
+  const { tasks, report, plan, commands, findings, ...run } = view;
+  const { continues, repeats, fixes, workspace, worktree, engine, setup } = plan;
   return {
     ...run,
-    lastEventAt,
+    summary: summarizeForPage(view),
+    lastEventAt: runs.lastEventAt(view.id),
+    checkRound: runs.checkRound(view),
+    plan: {
+      ...{ continues, repeats, fixes, workspace, worktree, engine, setup },
+      pullRequest: plan.pullRequest?.url,
+      hasWriter: hasWriter(plan),
+      roles: plan.roles.map(({ selector, models }) => ({ selector, models })),
+    },
+    findings: plan.findings && {
+      standing: findings.filter(stands).length,
+      words: countWords(findings),
+      isFinished: isFinishedReview(view),
+    },
     openQuestions: openQuestions(view),
     tasks: tasks.map(({ id, role, parent, status, startedAt, endedAt, attempts }) => {
       return { id, role, parent, status, startedAt, endedAt, model: attempts.at(-1)?.model };
@@ -65,5 +94,5 @@ export function truncateEntry<Entry extends object>(entry: Entry): Entry {
 
 function truncate(whole: string, maxLength = MAX_DOCUMENT_LENGTH): string {
   const { text, nextOffset } = pageOf(whole, 0, maxLength);
-  return nextOffset === undefined ? text : `${text}\n\n[Cut here. For all of it: farero runs export]`;
+  return nextOffset === undefined ? text : `${text}\n\n[Cut here. The run's export has all of it.]`;
 }

@@ -3,13 +3,17 @@ import { packageProcedures } from './packages.ts';
 import { procedure } from './procedure.ts';
 import { roleProcedures } from './roles.ts';
 import { runProcedures } from './runs.ts';
-import { teamProcedures } from './teams.ts';
+import { steeringProcedures } from './steering.ts';
+import { templateProcedures } from './templates.ts';
+import { workProcedures } from './work.ts';
 
 /** The console's private API. No procedure returns a key's value. */
 export const procedures = {
   about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
   ...runProcedures,
-  ...teamProcedures,
+  ...steeringProcedures,
+  ...workProcedures,
+  ...templateProcedures,
   ...roleProcedures,
   ...packageProcedures,
 };

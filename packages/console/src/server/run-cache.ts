@@ -1,18 +1,49 @@
-import type { FrontEnd, RunView } from '@farero/sdk';
+import type { DiffReader, FrontEnd, RunView } from '@farero/sdk';
 
-/** Caches the run that was last looked at. A page asks every second, and a large run is slow to read. */
+/** Enough for a few tabs. */
+const MAX_RUNS = 4;
+
+interface Entry {
+  version: string;
+  view: RunView;
+}
+
+/** Caches the runs that were last looked at. A page asks every second, and a large run is slow to read. */
 export class RunCache {
   readonly #runs: FrontEnd['runs'];
-  #cached: { version: string; view: RunView } | undefined;
+  readonly #entries = new Map<string, Entry>();
+  readonly #diffs = new Map<string, DiffReader>();
 
   constructor({ runs }: FrontEnd) {
     this.#runs = runs;
   }
 
-  async get(run: string): Promise<{ version: string; view: RunView }> {
+  async get(run: string): Promise<Entry> {
     const id = await this.#runs.findToRead(run);
-    const version = this.#runs.version(id);
-    if (this.#cached?.version !== version) this.#cached = { version, view: await this.#runs.show(id) };
-    return this.#cached;
+    const [version, known] = [this.#runs.version(id), this.#entries.get(id)];
+    return remember(
+      this.#entries,
+      id,
+      known?.version === version ? known : { version, view: await this.#runs.show(id) },
+    );
   }
+
+  /** Without `isFresh`, it is the diff whose files the page has just listed. */
+  async diff(run: string, { isFresh }: { isFresh: boolean }): Promise<DiffReader> {
+    const { view } = await this.get(run);
+    const known = this.#diffs.get(view.id);
+    return remember(
+      this.#diffs,
+      view.id,
+      known && (known.isFinal || !isFresh) ? known : await this.#runs.openDiff(view),
+    );
+  }
+}
+
+/** A map keeps its keys in the order they were set, so the first is the one used longest ago. */
+function remember<Value>(cache: Map<string, Value>, id: string, value: Value): Value {
+  cache.delete(id);
+  cache.set(id, value);
+  for (const old of [...cache.keys()].slice(0, -MAX_RUNS)) cache.delete(old);
+  return value;
 }

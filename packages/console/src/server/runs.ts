@@ -3,14 +3,12 @@ import { RUN_STATUSES } from '@farero/sdk';
 import * as z from 'zod';
 import { truncateEntry, detailOf, outlineOf, outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
-import { verifyInSubprocess } from './verify-in-subprocess.ts';
+import { verifyInSubprocess } from './subprocess.ts';
 
 const PAGE_SIZE = 50;
 
 const [run, text] = [z.string(), z.string()];
 const page = z.int().min(0);
-// A run must not end with the console, so it always gets a process of its own.
-const detach = true;
 
 export const runProcedures = {
   runs: procedure(
@@ -34,7 +32,7 @@ export const runProcedures = {
   /** Null if the run is still at the version that the page has. */
   run: procedure({ run, known: text.optional() }, async ({ runCache, farero }, { run, known }) => {
     const { version, view } = await runCache.get(run);
-    return version === known ? null : { version, ...outlineOf(view, farero.runs.lastEventAt(view.id)) };
+    return version === known ? null : { version, ...outlineOf(farero, view) };
   }),
   pinnedPlan: procedure({ run }, async ({ runCache }, { run }) =>
     outlinePlan((await runCache.get(run)).view.plan),
@@ -52,20 +50,7 @@ export const runProcedures = {
   diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
     farero.runs.diff(before, after),
   ),
-  verify: procedure({ run }, async ({ farero, signal }, { run }) =>
-    verifyInSubprocess(farero.homeFolder, await farero.runs.findToRead(run), signal),
+  verify: procedure({ run }, async (context, { run }) =>
+    verifyInSubprocess(context, await context.farero.runs.findToRead(run)),
   ),
-
-  answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {
-    await farero.runs.answer(run, question, text, { detach });
-  }),
-  resume: procedure(
-    { run, limits: z.partialRecord(z.enum(['maxTasks', 'maxTokens', 'maxCost', 'timeoutMs']), z.number()) },
-    async ({ farero }, { run, limits }) => {
-      await farero.runs.resume(run, { limits, detach });
-    },
-  ),
-  stop: procedure({ run, how: z.enum(['pause', 'cancel']) }, async ({ farero }, { run, how }) => {
-    await farero.runs[how](run);
-  }),
 };

@@ -7,6 +7,7 @@ import { openFrontEnd } from '@farero/sdk';
 import { getRequestListener } from '@hono/node-server';
 import { createApp } from './app.ts';
 import { RunCache } from './run-cache.ts';
+import { onWarning } from './warnings.ts';
 
 export interface ConsoleServer {
   /** The address, with the access token in its path. */
@@ -16,8 +17,7 @@ export interface ConsoleServer {
 
 /** Listens on loopback. With no port, on any that is free. */
 export async function serveConsole(port = 0): Promise<ConsoleServer> {
-  // Warnings are dropped, because the user of a page does not look at the terminal.
-  const farero = openFrontEnd();
+  const farero = openFrontEnd({ onWarning });
   // This opens the store, so that a broken one is reported in the terminal.
   await farero.runs.list({ engine: 'local', limit: 0 });
   const server = createServer();

@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '@farero/base';
-import { findSamePlace, SourceLines, type FindingView } from '@farero/history';
-import type { Passage } from '@farero/workflows';
+import { SourceLines, type FindingView } from '@farero/history';
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from 'diff';
 
 /** Lines of a pull request's diff that take a comment. */
@@ -24,14 +22,13 @@ interface FileDiff {
   text: string;
 }
 
-/** One side of one file's diff. A finding's line is looked up by its passage, and never trusted by its number. */
+/** One side of one file's diff. */
 export class DiffSide {
   readonly #path: string;
   readonly #side: Anchor['side'];
   readonly #lines: SourceLines;
   /** For each line that takes a comment, the index of its hunk. */
   readonly #hunks = new Map<number, number>();
-  #passages: Map<string, (Passage & { number: number })[]> | undefined;
 
   /** `file` is the name on this side. Undefined if the patch does not fit the text. */
   static read(file: string, side: Anchor['side'], { path, patch, text }: FileDiff): DiffSide | undefined {
@@ -63,10 +60,9 @@ export class DiffSide {
 
   /** A passage vouches for one line, so a range is kept only if this `isReviewed` version is the one the agent saw. */
   place({ passage, line, endLine = line }: FindingView, isReviewed: boolean): Placement {
-    const isInPlace = line <= this.#lines.count && isDeepStrictEqual(this.#lines.passage(line), passage);
-    const start = isInPlace ? line : this.#find(passage);
+    const start = this.#lines.locate({ line, passage });
     if (start === undefined) return 'gone';
-    const isSame = isInPlace && isReviewed;
+    const isSame = isReviewed && start === line && isDeepStrictEqual(this.#lines.passage(line), passage);
     const end = isSame ? endLine : start;
 
     // A comment cannot span hunks, so it takes the first part of the range that is in one.
@@ -82,13 +78,5 @@ export class DiffSide {
       last,
       isExact: isSame && first === line && last === endLine,
     };
-  }
-
-  #find(passage: Passage): number | undefined {
-    this.#passages ??= groupBy(
-      this.#lines.numbers().map((number) => ({ ...this.#lines.passage(number), number })),
-      ({ line }) => line,
-    );
-    return findSamePlace(passage, this.#passages.get(passage.line) ?? [])?.number;
   }
 }

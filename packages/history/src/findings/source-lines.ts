@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@farero/base';
 import { hashText } from '@farero/store';
 import type { Passage } from '@farero/workflows';
 
@@ -9,6 +11,7 @@ export class SourceLines {
   readonly count: number;
   readonly #file: string;
   readonly #lines: Line[] = [];
+  #numbersByDigest: Map<string, number[]> | undefined;
 
   constructor(file: string, content: string) {
     const turns = new Map<string, number>();
@@ -45,8 +48,23 @@ export class SourceLines {
   }
 
   passage(number: number): Passage {
-    const { text, before, after } = this.#line(number);
-    return { line: digest([this.#file, text], 12), before: digest(before, 6), after: digest(after, 6) };
+    const { before, after } = this.#line(number);
+    return { line: this.#lineDigest(number), before: digest(before, 6), after: digest(after, 6) };
+  }
+
+  /** Where a finding's first line is in this version. It is looked up by its passage, and never trusted by its number. */
+  locate({ line, passage }: { line: number; passage: Passage }): number | undefined {
+    if (line <= this.count && isDeepStrictEqual(this.passage(line), passage)) return line;
+    this.#numbersByDigest ??= groupBy(this.numbers(), (number) => this.#lineDigest(number));
+    const alike = this.#numbersByDigest.get(passage.line) ?? [];
+    return findSamePlace(
+      passage,
+      alike.map((number) => ({ ...this.passage(number), number })),
+    )?.number;
+  }
+
+  #lineDigest(number: number): string {
+    return digest([this.#file, this.#line(number).text], 12);
   }
 
   #line(number: number): Line {

@@ -67,7 +67,11 @@ export class CheckoutRecord {
 
   /** Whether the checkout's state was ever kept. */
   async hasRounds(): Promise<boolean> {
-    return (await this.readLedger()).rounds.length > 0 || statsOf(await this.keptFolder()) !== undefined;
+    return (await this.readLedger()).rounds.length > 0 || this.hasOpenRound();
+  }
+
+  async hasOpenRound(): Promise<boolean> {
+    return statsOf(await this.keptFolder()) !== undefined;
   }
 
   /** The open round's folder. It has the round's number, so one write of the ledger records the round and closes it. */

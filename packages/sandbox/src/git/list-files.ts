@@ -6,6 +6,7 @@ export interface IndexEntry {
   path: string;
   /** The id of its staged content. */
   id: string;
+  mode: string;
   isSubmodule: boolean;
   /** False if git was told not to look at the file, or it has a conflict: then `id` says nothing about it. */
   isWatched: boolean;
@@ -36,11 +37,11 @@ export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Prom
       continue;
     }
     const tab = record.indexOf('\t');
-    const [tag, mode, id = ''] = record.slice(0, tab).split(' ');
+    const [tag, mode = '', id = ''] = record.slice(0, tab).split(' ');
     const path = record.slice(tab + 1);
     if (tag === 'C' || tag === 'c') listing.modified.add(path);
     else if (!LEAVES_WORK_TREE.test(path))
-      listing.index.push({ path, id, isSubmodule: mode === SUBMODULE, isWatched: tag === 'H' });
+      listing.index.push({ path, id, mode, isSubmodule: mode === SUBMODULE, isWatched: tag === 'H' });
   }
   return listing;
 }

@@ -1,4 +1,4 @@
-import type { RunView, TaskTranscript, TaskView } from '@farero/history';
+import type { CheckRound, DiffReader, RunView, TaskTranscript, TaskView, WorkState } from '@farero/history';
 import type { PackageReport, Packed } from '@farero/manifest';
 import type { SignedIndex, SignOptions } from '@farero/plugins';
 import type { ModelOnOffer } from '@farero/roles';
@@ -53,7 +53,7 @@ interface Authoring {
   sign(folder: string, options: SignOptions): Promise<SignedIndex>;
 }
 
-/** The two `find` methods turn a run's name into its id. The others take that id. */
+/** The two `find` methods turn a run's name into its id. The others take that id, or what `show` gave. */
 interface RunLookups {
   findToRead(run: string): Promise<string>;
   findToChange(run: string): Promise<string>;
@@ -62,6 +62,9 @@ interface RunLookups {
   /** A text that changes whenever `show` would give something new. */
   version(id: string): string;
   lastEventAt(id: string): number | undefined;
+  checkRound(run: RunView): CheckRound;
+  workState(run: RunView): Promise<WorkState>;
+  openDiff(run: RunView): Promise<DiffReader>;
   transcriptPage(
     id: string,
     task: string,

@@ -1,7 +1,10 @@
 import {
   lastEventAt,
   loadRenderMarkdown,
+  openDiff,
   prepareSearch,
+  readCheckRound,
+  readWorkState,
   showLiveTasks,
   transcriptPage,
   versionOf,
@@ -59,6 +62,12 @@ function frontEndOf(context: Context): FrontEnd {
       liveTasks: (id) => showLiveTasks(engine, id),
       version: (id) => versionOf(engine, id),
       lastEventAt: (id) => lastEventAt(engine, id),
+      checkRound: (run) => readCheckRound(engine.database, run),
+      workState: (run) => readWorkState(engine, run),
+      openDiff: async (run) => {
+        const masker = await (await import('@farero/planner')).maskerOfSettings(engine);
+        return openDiff(engine, run, (line) => masker.mask(line));
+      },
       transcriptPage: (id, task, page) => transcriptPage(engine, id, task, page),
       prepareSearch: () => prepareSearch(engine),
     },

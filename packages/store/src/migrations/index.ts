@@ -9,6 +9,7 @@ import { mirrors } from './008-mirrors.ts';
 import { approvedSources } from './009-approved-sources.ts';
 import { repositories } from './010-repositories.ts';
 import { findings } from './011-findings.ts';
+import { laterRuns } from './012-later-runs.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -23,4 +24,5 @@ export const migrations: readonly string[] = [
   approvedSources,
   repositories,
   findings,
+  laterRuns,
 ];

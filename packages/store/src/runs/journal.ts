@@ -38,8 +38,8 @@ export class Journal {
     const { lastInsertRowid: number } = database
       .statement(
         `INSERT INTO runs (id, plan, continues, epoch, workflow, title, status, started_at, task_count, usage, limits,
-           repository)
-         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?, ?)`,
+           repository, repeats, fixes)
+         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?, ?, ?, ?)`,
       )
       .run(
         run,
@@ -50,6 +50,8 @@ export class Journal {
         JSON.stringify(NO_USAGE),
         JSON.stringify(plan.limits),
         plan.workspace.root ?? plan.workspace.path,
+        plan.repeats,
+        plan.fixes,
       );
     for (const label of Object.entries(plan.labels ?? {}))
       database.statement('INSERT INTO run_labels VALUES (?, ?, ?)').run(number, ...label);

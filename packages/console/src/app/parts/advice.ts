@@ -28,6 +28,7 @@ export const CONTROLS = {
   '--simulate': 'Simulate, with no model',
   '--timeout': 'Minutes',
   '--unattended': 'Nobody will answer questions',
+  '--with': 'Add a role',
   '--worktree': 'Work in a private clone',
 } as const;
 
@@ -74,7 +75,7 @@ export function piecesOf(advice: string): Piece[] {
 /** Where the page does what a command does. Undefined for a command that only a terminal has. */
 function placeOf([group, verb = '', first, second]: string[]): Piece | undefined {
   if (group === 'review' || group === 'build')
-    return { label: `the template change-${group}`, to: `/templates/change-${group}` };
+    return { label: `the template change-${group}`, to: `/templates/change-${group}/change-${group}` };
   if (group === 'workflows') return { label: 'Templates', to: '/templates' };
   if (group === 'roles') {
     const isOfRole = ['bind', 'reset', 'set-model', 'show'].includes(verb) && first !== undefined;

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { Button } from './button.tsx';
 
 interface ControlProps<Value> {
@@ -71,36 +71,78 @@ export function SaveIn({ value, onChange }: Omit<ControlProps<boolean>, 'label'>
 export function Pager({ label, value, more, onChange }: ControlProps<number> & { more: boolean }): ReactNode {
   if (value === 0 && !more) return null;
   return (
+    <PagerButtons value={value} more={more} onChange={onChange}>
+      <span className="muted">{label}</span>
+    </PagerButtons>
+  );
+}
+
+/** A pager for a known number of pages, any of which can be chosen. `label` says what they are pages of. */
+export function Pages({
+  label,
+  value,
+  count,
+  onChange,
+}: ControlProps<number> & { count: number }): ReactNode {
+  if (count < 2) return null;
+  const names = Array.from({ length: count }, (_, page) => [page, `Page ${page + 1} of ${count}`] as const);
+  return (
+    <PagerButtons label={label} value={value} more={value + 1 < count} onChange={onChange}>
+      <Select<string>
+        label={`Page of ${label}`}
+        options={Object.fromEntries(names)}
+        value={String(value)}
+        onChange={(page) => onChange(Number(page))}
+      />
+    </PagerButtons>
+  );
+}
+
+type PagerProps = Omit<ControlProps<number>, 'label'> & {
+  label?: string;
+  more: boolean;
+  children: ReactNode;
+};
+
+function PagerButtons({ label, value, more, onChange, children }: PagerProps): ReactNode {
+  const of = label === undefined ? '' : ` of ${label}`;
+  return (
     <div className="row pager">
-      <Button repeats aria-label="Previous page" disabled={value === 0} onClick={() => onChange(value - 1)}>
+      <Button
+        repeats
+        aria-label={`Previous page${of}`}
+        disabled={value === 0}
+        onClick={() => onChange(value - 1)}
+      >
         <ChevronLeft />
       </Button>
-      <span className="muted">{label}</span>
-      <Button repeats aria-label="Next page" disabled={!more} onClick={() => onChange(value + 1)}>
+      {children}
+      <Button repeats aria-label={`Next page${of}`} disabled={!more} onClick={() => onChange(value + 1)}>
         <ChevronRight />
       </Button>
     </div>
   );
 }
 
-export function Form({
-  className = 'row',
-  onSubmit,
-  children,
-}: {
-  className?: string;
+interface FormProps extends Omit<ComponentProps<'form'>, 'onSubmit'> {
   onSubmit: () => void;
-  children: ReactNode;
-}): ReactNode {
+  /** For a form that starts a run: Enter in a text box is too easy a way to spend money. */
+  ignoresEnter?: boolean;
+}
+
+export function Form({ className = 'row', onSubmit, ignoresEnter, ...rest }: FormProps): ReactNode {
   return (
     <form
+      {...rest}
       className={className}
+      onKeyDown={(event) => {
+        if (ignoresEnter && event.key === 'Enter' && event.target instanceof HTMLInputElement)
+          event.preventDefault();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();
       }}
-    >
-      {children}
-    </form>
+    />
   );
 }

@@ -1,37 +1,63 @@
 import { shortName, type QuestionView } from '@farero/sdk';
 import { MessageCircleQuestion } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useAction } from '../api.ts';
+import { Badge } from '../parts/badges.tsx';
+import { Button } from '../parts/button.tsx';
 import { Form } from '../parts/controls.tsx';
+import { useDraft } from '../parts/draft.ts';
+import { Card } from '../parts/layout.tsx';
 import { Failure } from '../parts/states.tsx';
 
-export function Questions({ run }: { run: RunOutline }): ReactNode {
-  return run.openQuestions.map((question) => {
-    const role = run.tasks.find(({ id }) => id === question.task)?.role ?? question.task;
-    return <Question key={question.id} run={run.id} role={shortName(role)} question={question} />;
-  });
+function askerOf({ tasks }: RunOutline, { task }: QuestionView): string {
+  return shortName(tasks.find(({ id }) => id === task)?.role ?? task);
 }
 
-function Question({ run, role, question }: { run: string; role: string; question: QuestionView }): ReactNode {
-  const [text, setText] = useState('');
+export function OpenQuestions({ run }: { run: RunOutline }): ReactNode {
+  // It is here and not in the question, which goes away if another tab has answered first.
   const answer = useAction('answer');
-  const send = (words: string): void => answer.run({ run, question: question.id, text: words });
-  const disabled = answer.isPending;
+  return (
+    <>
+      {run.openQuestions.map((question) => (
+        <Question
+          key={question.id}
+          draftKey={`answer ${run.id} ${question.id}`}
+          role={askerOf(run, question)}
+          question={question}
+          disabled={answer.isPending}
+          send={(text) => answer.run({ run: run.id, question: question.id, text })}
+        />
+      ))}
+      <Failure error={answer.error} />
+    </>
+  );
+}
+
+interface Props {
+  draftKey: string;
+  role: string;
+  question: QuestionView;
+  disabled: boolean;
+  send: (text: string) => void;
+}
+
+function Question({ draftKey, role, question, disabled, send }: Props): ReactNode {
+  const [{ text }, update] = useDraft(draftKey, { text: '' });
   return (
     <section className="notice warn" aria-label={`Question from ${role}`}>
       <MessageCircleQuestion />
       <div className="stack">
-        <h2>{role} asks</h2>
+        <h2>{role} waits for your answer</h2>
         <p>{question.text}</p>
         {question.permission ? (
           <div className="row">
-            <button className="primary" disabled={disabled} onClick={() => send('yes')}>
+            <Button className="primary" disabled={disabled} onClick={() => send('yes')}>
               Allow once
-            </button>
-            <button disabled={disabled} onClick={() => send('no')}>
+            </Button>
+            <Button disabled={disabled} onClick={() => send('no')}>
               Refuse
-            </button>
+            </Button>
           </div>
         ) : (
           <Form onSubmit={() => send(text)}>
@@ -40,15 +66,34 @@ function Question({ run, role, question }: { run: string; role: string; question
               rows={1}
               required
               value={text}
-              onChange={({ target }) => setText(target.value)}
+              onChange={({ target }) => update({ text: target.value })}
             />
-            <button className="primary" disabled={disabled}>
+            <Button type="submit" className="primary" disabled={disabled}>
               Answer
-            </button>
+            </Button>
           </Form>
         )}
-        <Failure error={answer.error} />
       </div>
     </section>
+  );
+}
+
+export function PastQuestions({ run }: { run: RunOutline }): ReactNode {
+  const open = new Set(run.openQuestions.map(({ id }) => id));
+  const past = run.questions.filter(({ id }) => !open.has(id));
+  if (past.length === 0) return null;
+  return (
+    <Card title="Questions">
+      {past.map((question) => (
+        <div key={question.id} className="item">
+          <small>{askerOf(run, question)} asked</small>
+          <p className="lines">{question.text}</p>
+          <p className="lines answer">
+            {question.answer ?? <span className="muted">The task ended with no answer.</span>}{' '}
+            {question.answer !== undefined && question.permission && <Badge>{question.permission}</Badge>}
+          </p>
+        </div>
+      ))}
+    </Card>
   );
 }

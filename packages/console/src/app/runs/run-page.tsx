@@ -1,26 +1,26 @@
-import { indentedJson } from '@farero/base';
+import { figure } from '@farero/base';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link, useParams } from 'react-router';
-import { call, useRead, type Output } from '../api.ts';
+import { useParams } from 'react-router';
+import { call, SLOW, useRead, type Output } from '../api.ts';
+import { Changes } from '../changes/changes.tsx';
+import { Findings } from '../findings/findings.tsx';
+import { useStartWarnings } from '../options/open-started.ts';
+import { useAddressState } from '../parts/address-state.ts';
 import { Labels, StatusBadge } from '../parts/badges.tsx';
 import { Tabs } from '../parts/controls.tsx';
-import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
+import { Card, Facts, PageHead } from '../parts/layout.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { useAddressState } from '../parts/address-state.ts';
-import { Graph } from './graph.tsx';
-import { Questions } from './questions.tsx';
-import { Steering } from './steering.tsx';
+import { Loaded, Warnings } from '../parts/states.tsx';
+import { Activity } from './activity.tsx';
+import { RelatedRuns } from './next-run.tsx';
+import { OpenQuestions } from './questions.tsx';
+import { useSteering } from './steering.tsx';
 import { StopNotice } from './stop-notice.tsx';
-import { TaskPanel } from './task-panel.tsx';
-import { Timeline } from './timeline.tsx';
 import { totalsOf } from './totals.ts';
 import { Verification } from './verification.tsx';
 
 type Run = NonNullable<Output<'run'>>;
-
-const VIEWS = { activity: 'Activity', plan: 'Pinned plan', verify: 'Verify' };
 
 export function RunPage(): ReactNode {
   const { run = '' } = useParams();
@@ -31,7 +31,8 @@ export function RunPage(): ReactNode {
       const known = client.getQueryData<Run>(queryKey);
       return (await call('run', { run, known: known?.version })) ?? known;
     },
-    refetchInterval: ({ state }) => (state.data?.endedAt === undefined ? 1000 : false),
+    // A run that has ended can still be followed up, or pruned.
+    refetchInterval: 1000,
   });
   // Reading `dataUpdatedAt` redraws the clocks after every poll, even if the run is unchanged.
   return (
@@ -41,49 +42,55 @@ export function RunPage(): ReactNode {
   );
 }
 
+function viewsOf({ findings, plan }: Run): Record<string, string> {
+  return {
+    activity: 'Activity',
+    ...(findings && {
+      findings: `Findings${findings.standing > 0 ? ` (${figure(findings.standing)})` : ''}`,
+    }),
+    ...((findings ?? plan.hasWriter) && { changes: 'Changes' }),
+    plan: 'Pinned plan',
+    verify: 'Verify',
+  };
+}
+
 function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
-  const [{ view: wanted = '', task = 't1' }, update] = useAddressState();
-  const view = Object.hasOwn(VIEWS, wanted) ? wanted : 'activity';
-  const select = (id: string): void => update({ task: id });
+  const [{ view: wanted = '' }, update] = useAddressState();
+  const views = viewsOf(run);
+  const view = Object.hasOwn(views, wanted) ? wanted : 'activity';
+  const { buttons, notices, resume } = useSteering(run);
   return (
     <>
-      <PageHead title={run.title} actions={<Steering run={run} />}>
-        <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow}{' '}
+      <PageHead title={run.title} actions={buttons}>
+        <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow} <code>{run.repository}</code>
         <Labels labels={run.labels} />
-        {run.continuedBy && <Link to={`/runs/${run.continuedBy}`}>Continued by {run.continuedBy}</Link>}
+        <RelatedRuns run={run} />
       </PageHead>
-      <StopNotice run={run} />
-      <Questions run={run} />
-      <Facts className="totals" of={totalsOf(run)} />
-      <Tabs<string> label="View" options={VIEWS} value={view} onChange={(next) => update({ view: next })} />
+      <div className="stack">
+        {notices}
+        <Warnings of={useStartWarnings()} />
+        <StopNotice run={run} resume={resume} />
+        <OpenQuestions run={run} />
+        <Facts className="totals" of={totalsOf(run)} />
+      </div>
+      <Tabs<string>
+        label="View"
+        options={views}
+        value={view}
+        onChange={(next) => update({ view: next, finding: undefined })}
+      />
+      {view === 'activity' && <Activity run={run} now={now} />}
+      {view === 'findings' && <Findings run={run} />}
+      {view === 'changes' && <Changes run={run} />}
       {view === 'plan' && <PinnedPlan run={run.id} />}
       {view === 'verify' && <Verification run={run.id} />}
-      {view === 'activity' && (
-        <>
-          <Timeline run={run} now={now} selected={task} onSelect={select} />
-          <div className="halves">
-            <div className="stack">
-              <Graph tasks={run.tasks} selected={task} onSelect={select} />
-              <Card title="Summary">
-                <ul className="summary">
-                  {run.summary.map((line, index) => (
-                    <li key={index}>{line}</li>
-                  ))}
-                </ul>
-                <Folded title="Submitted result" text={indentedJson(run.result)} />
-              </Card>
-            </div>
-            <TaskPanel key={task} run={run} task={task} />
-          </div>
-        </>
-      )}
     </>
   );
 }
 
 function PinnedPlan({ run }: { run: string }): ReactNode {
   return (
-    <Loaded query={useRead('pinnedPlan', { run }, { staleTime: Infinity })}>
+    <Loaded query={useRead('pinnedPlan', { run }, { ...SLOW, staleTime: 'static' })}>
       {(plan) => (
         <>
           <Card title="Objective">

@@ -1,43 +1,120 @@
 import { waitsForQuota } from '@farero/sdk';
-import { Ban, Download, Pause, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Ban, Download, MessageSquare, Pause, Play } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
-import { useAction } from '../api.ts';
-import { Confirm } from '../parts/confirm.tsx';
-import { Failure } from '../parts/states.tsx';
-import { limitOf } from './stop-notice.tsx';
+import { useAction, type Action } from '../api.ts';
+import { Button } from '../parts/button.tsx';
+import { Confirm, DialogActions, DialogButton } from '../parts/confirm.tsx';
+import { Form } from '../parts/controls.tsx';
+import { useDraft } from '../parts/draft.ts';
+import { TextField } from '../parts/fields.tsx';
+import { Failure, Notice, Warnings } from '../parts/states.tsx';
+import { FollowUp, Rerun } from './next-run.tsx';
 
-export function Steering({ run }: { run: RunOutline }): ReactNode {
-  const { id, status, endedAt } = run;
+export interface Steering {
+  buttons: ReactNode;
+  /** What came of them. */
+  notices: ReactNode;
+  resume: Action<'resume'>;
+}
+
+/** The controls at the head of a run's page. */
+export function useSteering(run: RunOutline): Steering {
+  const { id, status, endedAt, plan } = run;
   const [stop, resume] = [useAction('stop'), useAction('resume')];
+  const [isSent, setSent] = useState(false);
   const isBusy = stop.isPending || resume.isPending;
-  return (
+  const isStopped = status === 'paused' || status === 'interrupted';
+  const stopBy = (how: 'pause' | 'cancel'): void => {
+    resume.reset();
+    stop.run({ run: id, how });
+  };
+  const buttons = (
     <>
-      <Failure error={stop.error ?? resume.error} />
       {(status === 'running' || waitsForQuota(run)) && (
-        <button disabled={isBusy} onClick={() => stop.run({ run: id, how: 'pause' })}>
+        <Button disabled={isBusy} onClick={() => stopBy('pause')}>
           <Pause /> Pause
-        </button>
+        </Button>
       )}
-      {(status === 'paused' || status === 'interrupted') && limitOf(run) === undefined && (
-        <button className="primary" disabled={isBusy} onClick={() => resume.run({ run: id, limits: {} })}>
+      {isStopped && !needsChoices(run) && (
+        <Button
+          className="primary"
+          disabled={isBusy}
+          onClick={() => resume.run({ run: id }, () => stop.reset())}
+        >
           <Play /> Resume
-        </button>
+        </Button>
       )}
       {endedAt === undefined && (
-        <Confirm
-          disabled={isBusy}
-          question={`Cancel run ${id}?`}
-          effect="A cancelled run cannot be resumed."
-          action="Cancel the run"
-          onConfirm={() => stop.run({ run: id, how: 'cancel' })}
-        >
-          <Ban /> Cancel
-        </Confirm>
+        <>
+          <DialogButton
+            heading="Send a message"
+            content={(close) => <Message run={id} close={close} onSent={() => setSent(true)} />}
+          >
+            <MessageSquare /> Send a message
+          </DialogButton>
+          <Confirm
+            disabled={isBusy}
+            question={`Cancel run ${id}?`}
+            effect="A cancelled run cannot be resumed."
+            action="Cancel the run"
+            onConfirm={() => stopBy('cancel')}
+          >
+            <Ban /> Cancel
+          </Confirm>
+        </>
+      )}
+      {/* Only the workers of a run on Temporal have its conversations and files. */}
+      {plan.engine === undefined && (
+        <>
+          {(isStopped || endedAt !== undefined) && run.continuedBy === undefined && <FollowUp run={run} />}
+          {endedAt !== undefined && plan.continues === undefined && <Rerun run={run} />}
+        </>
       )}
       <a className="button" href={`export/${id}`}>
         <Download /> Export
       </a>
     </>
+  );
+  const notices = (
+    <>
+      <Failure error={stop.error} />
+      <Failure error={resume.error} />
+      <Warnings of={resume.result?.warnings} />
+      {isSent && endedAt === undefined && (
+        <Notice tone="good" message="Your message was sent. The root role gets it with its next turn." />
+      )}
+    </>
+  );
+  return { buttons, notices, resume };
+}
+
+/** Whether resuming calls for a form: a limit has paused the run, or it was refused a host. */
+export function needsChoices({ reason, refusedHosts }: RunOutline): boolean {
+  return reason?.limit !== undefined || refusedHosts.length > 0;
+}
+
+function Message({ run, close, onSent }: { run: string; close: () => void; onSent: () => void }): ReactNode {
+  const [{ text }, update] = useDraft(`message ${run}`, { text: '' });
+  const send = useAction('send', () => {
+    update({ text: '' });
+    onSent();
+  });
+  return (
+    <Form className="stack" onSubmit={() => send.run({ run, text }, close)}>
+      <TextField
+        label="Message to the root role"
+        required
+        rows={3}
+        value={text}
+        onChange={(typed) => update({ text: typed })}
+      />
+      <Failure error={send.error} />
+      <DialogActions close={close}>
+        <Button type="submit" className="primary" disabled={send.isPending}>
+          Send
+        </Button>
+      </DialogActions>
+    </Form>
   );
 }

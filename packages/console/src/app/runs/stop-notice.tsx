@@ -1,71 +1,81 @@
-import { waitsForQuota } from '@farero/sdk';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
-import { useAction } from '../api.ts';
+import type { Action } from '../api.ts';
+import { when } from '../format.ts';
+import { suggestLimit } from '../options/limits.ts';
+import { HostFields, inputOf, LimitField, NO_OPTIONS } from '../options/run-options.tsx';
+import { Button } from '../parts/button.tsx';
 import { Form } from '../parts/controls.tsx';
-import { Failure, Notice } from '../parts/states.tsx';
+import { Notice } from '../parts/states.tsx';
+import { needsChoices } from './steering.tsx';
 
-/** For each limit that can pause a run: the unit that the form shows, and its size in stored units. */
-const LIMIT_UNITS = {
-  maxTasks: ['Tasks', 1],
-  maxTokens: ['Tokens', 1],
-  maxCost: ['US dollars', 1],
-  timeoutMs: ['Minutes', 60_000],
-} as const;
+interface Props {
+  run: RunOutline;
+  resume: Action<'resume'>;
+}
 
-type Limit = keyof typeof LIMIT_UNITS;
-
-/** Says why the run has stopped, unless it completed. */
-export function StopNotice({ run }: { run: RunOutline }): ReactNode {
-  if (run.status === 'interrupted') {
+/** Says why the run stands still, unless it has completed or has a question open. */
+export function StopNotice({ run, resume }: Props): ReactNode {
+  const { status, reason } = run;
+  const isStopped = status === 'paused' || status === 'interrupted';
+  const form = isStopped && needsChoices(run) && (
+    <ResumeForm key={run.lastEventAt} run={run} resume={resume} />
+  );
+  if (status === 'interrupted') {
     return (
       <Notice
         tone="bad"
         message="The run's process died."
         hint="No finished work is lost. Resume it to go on."
-      />
+      >
+        {form}
+      </Notice>
     );
   }
-  if (run.reason === undefined) return null;
-  const limit = limitOf(run);
+  if (reason === undefined) return null;
   return (
-    <Notice
-      tone={run.status === 'failed' ? 'bad' : 'warn'}
-      message={run.reason.message}
-      hint={waitsForQuota(run) ? 'The run then goes on by itself.' : undefined}
-    >
-      {limit && <RaiseLimit key={limit} run={run} limit={limit} />}
+    <Notice tone={status === 'failed' ? 'bad' : 'warn'} message={reason.message} hint={adviceOn(run)}>
+      {form}
     </Notice>
   );
 }
 
-function RaiseLimit({ run, limit }: { run: RunOutline; limit: Limit }): ReactNode {
-  const [unit, size] = LIMIT_UNITS[limit];
-  const [amount, setAmount] = useState(String((2 * (run.limits[limit] ?? 0)) / size));
-  const resume = useAction('resume');
-  return (
-    <Form onSubmit={() => resume.run({ run: run.id, limits: { [limit]: Number(amount) * size } })}>
-      <label className="row">
-        {unit}{' '}
-        <input
-          type="number"
-          step="any"
-          required
-          value={amount}
-          onChange={({ target }) => setAmount(target.value)}
-        />
-      </label>
-      <button className="primary" disabled={resume.isPending}>
-        <Play /> Resume with this limit
-      </button>
-      <Failure error={resume.error} />
-    </Form>
-  );
+function adviceOn({ status, reason }: RunOutline): string | undefined {
+  const time = reason?.until === undefined ? undefined : when(new Date(reason.until).toISOString());
+  if (status === 'waiting') return `It waits for a model, and goes on by itself${time ? ` at ${time}` : ''}.`;
+  if (status !== 'paused' || reason?.code !== 'no-model') return undefined;
+  return `Resume it ${time ? `after ${time}` : 'later'}, or follow it up now on another model.`;
 }
 
-/** The limit that has paused the run, if one has. */
-export function limitOf({ reason, status }: RunOutline): Limit | undefined {
-  const limit = reason?.limit;
-  return status === 'paused' && limit !== undefined && limit in LIMIT_UNITS ? (limit as Limit) : undefined;
+function ResumeForm({ run, resume }: Props): ReactNode {
+  const limit = run.reason?.limit;
+  const [options, setOptions] = useState({
+    ...NO_OPTIONS,
+    limits: limit ? { [limit]: suggestLimit(limit, run) } : {},
+  });
+  return (
+    <Form className="stack" onSubmit={() => resume.run({ ...inputOf(options, []), run: run.id })}>
+      {run.refusedHosts.length > 0 && (
+        <HostFields
+          options={options}
+          update={(change) => setOptions({ ...options, ...change })}
+          refused={run.refusedHosts}
+        />
+      )}
+      <div className="row bottom">
+        {limit && (
+          <LimitField
+            limit={limit}
+            required
+            value={options.limits[limit] ?? ''}
+            onChange={(text) => setOptions({ ...options, limits: { [limit]: text } })}
+          />
+        )}
+        <Button type="submit" className="primary" disabled={resume.isPending}>
+          <Play /> {limit ? 'Resume with this limit' : 'Resume'}
+        </Button>
+      </div>
+    </Form>
+  );
 }

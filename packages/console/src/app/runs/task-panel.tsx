@@ -1,7 +1,7 @@
 import { costFigure, formatModelChoice, shortName, type AttemptView } from '@farero/sdk';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { TaskDetail } from '../../server/outline.ts';
+import type { RunOutline, TaskDetail } from '../../server/outline.ts';
 import { call, useRead } from '../api.ts';
 import { tokens } from '../format.ts';
 import { StatusBadge } from '../parts/badges.tsx';
@@ -12,7 +12,14 @@ import { Transcript } from './transcript.tsx';
 
 const PARTS = { report: 'Report', transcript: 'Transcript', brief: 'Brief', attempts: 'Attempts' };
 
-export function TaskPanel({ run, task }: { run: { id: string; version: string }; task: string }): ReactNode {
+interface Props {
+  run: RunOutline & { version: string };
+  task: string;
+  /** What it is waiting for, if it is. */
+  wait: string | undefined;
+}
+
+export function TaskPanel({ run, task, wait }: Props): ReactNode {
   const [chosen, choose] = useState<keyof typeof PARTS>();
   const query = useQuery({
     queryKey: ['task', run.version, task],
@@ -29,10 +36,16 @@ export function TaskPanel({ run, task }: { run: { id: string; version: string };
             title={`Task ${task}: ${shortName(detail.role)}`}
             actions={<Tabs label="Part" options={PARTS} value={part} onChange={choose} />}
           >
-            {detail.error && <Notice tone="bad" message={detail.error.message} hint={detail.error.kind} />}
+            {detail.error && <Notice tone="bad" message={detail.error.message} />}
+            {wait && <p className="muted">{wait}</p>}
             {part === 'report' && <Report task={detail} />}
             {part === 'transcript' && (
-              <Transcript run={run.id} task={task} isLive={detail.endedAt === undefined} />
+              <Transcript
+                run={run.id}
+                task={task}
+                isLive={detail.endedAt === undefined}
+                isOnTemporal={run.plan.engine === 'temporal'}
+              />
             )}
             {part === 'brief' && <p className="lines">{detail.prompt}</p>}
             {part === 'attempts' &&

@@ -19,7 +19,14 @@ const TITLES = {
   permission: 'Permission',
 };
 
-export function Transcript({ run, task, isLive }: { run: string; task: string; isLive: boolean }): ReactNode {
+interface Props {
+  run: string;
+  task: string;
+  isLive: boolean;
+  isOnTemporal: boolean;
+}
+
+export function Transcript({ run, task, isLive, isOnTemporal }: Props): ReactNode {
   const [page, setPage] = useState(0);
   const query = useRead(
     'transcript',
@@ -37,7 +44,9 @@ export function Transcript({ run, task, isLive }: { run: string; task: string; i
         <>
           {entries.length === 0 && (
             <p className="muted">
-              No transcript is stored here. That of a run on Temporal stays on its worker.
+              {isOnTemporal
+                ? 'The transcript of a run on Temporal stays on its worker.'
+                : `Nothing ${isLive ? 'has been said yet' : 'was said'}.`}
             </p>
           )}
           <ol className="transcript">
