@@ -1,194 +1,209 @@
 import { readFileSync } from 'node:fs';
 import { elapsed } from '@farero/base';
 import { expect, test } from 'vitest';
-import { models, PANEL } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { models, PANEL, testSandboxed } from '../../../packages/cli/test/scenarios/support/team.ts';
+import { listen } from '../../testing/listen.ts';
 import { HOSTILE, installedTeam, openConsole } from './support.ts';
 
-test('a template is started, watched, answered, paused and resumed, and compared with another run', async () => {
-  const roles = { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } };
-  const workflows = { go: { title: 'Go', roles: Object.keys(roles), objective: 'Review <what>.' } };
-  const team = await installedTeam({ roles, extension: { workflows } });
-  const { page, button, link, card, sees, audit } = await openConsole(team);
-  const working = async (name) => {
-    const agent = await team.stage.agent(name);
-    return Object.assign(agent, { prompt: await agent.turn() });
-  };
-  await sees('No runs yet');
-  await audit('empty');
+async function working(team, name) {
+  const agent = await team.stage.agent(name);
+  return Object.assign(agent, { prompt: await agent.turn() });
+}
 
-  await link('Start a template').click();
-  await sees('stage/m2 → stage/m4', card('Roles'));
-  await page.getByLabel('Objective').fill('Review <what>. Be brief.');
-  await button('Start').click();
-  await sees('The objective has an unfilled placeholder');
-  await page.getByLabel('Objective').fill('Review the new parser.');
-  await audit('templates');
-  await button('Start').click();
+test('a run is watched, answered, paused, resumed, followed up and repeated, by keyboard and from two tabs', async () => {
+  const team = await installedTeam({
+    roles: { ...PANEL, reviewer: { ...PANEL.reviewer, models: models('m2', 'm4') } },
+  });
+  const flags = ['--detach', '--max-parallel', '2', '--check', 'echo Two is wrong; test -f done'];
+  const { id } = (await team.json(['workflows', 'start', 'team/go', 'the parser', ...flags])).receipt.run;
+  const { page, go, openTab, button, link, card, field, sees, press, focusIsIn, audit } =
+    await openConsole(team);
+  await go(`/runs/${id}`);
+  const head = page.locator('.page-head');
 
-  const lead = await working('lead');
-  expect(lead.prompt).toContain('Review the new parser.');
+  const lead = await working(team, 'lead');
   await lead.delegate('reviewer');
-  await (await working('reviewer')).fail(429);
-  const reviewer = await working('reviewer');
+  await (await working(team, 'reviewer')).fail(429);
+  const reviewer = await working(team, 'reviewer');
+  await lead.delegate('reviewer', 'Look again.');
+  await press(button(/t3.*queued/, card('Delegation')));
+  await sees('It has not started.', card('Task t3: reviewer'));
+  await sees('Nothing has been said yet.');
+  await lead.call('cancel_task', { task: 't3' });
   await button(/reviewer.*m4.*running/, card('Delegation')).waitFor();
   await button('t2', page.getByRole('group', { name: 'team/reviewer' })).click();
   await sees('A brief for reviewer.', card('Task t2: reviewer'));
   await reviewer.end('## Found\n\nAn **empty** input crashes it.');
   await card('Task t2: reviewer').getByRole('heading', { name: 'Found' }).waitFor();
-  await button('Attempts').click();
+  await press(button('Attempts'));
   await sees('rate-limit', card('Task t2: reviewer'));
 
   await lead.call('list_delegations');
   await lead.call('ask_user', { question: 'Is an empty input allowed?' });
   await lead.end('Waiting.');
-  await page.locator('.page-head').getByText('waiting').waitFor();
-  await page.getByLabel('Your answer').fill('It is.');
+  await sees('waiting', head);
+  await press(button(/lead/, card('Delegation')));
+  await sees('It waits for your answer.');
+  const other = await openTab(`/runs/${id}`);
+  await other.card('Question from lead').waitFor();
+  await field('Your answer').fill('It is.');
   await audit('question');
-  await button('Answer').click();
-  expect((await working('lead')).prompt).toContain('It is.');
+  await press(button('Answer'));
+  expect((await working(team, 'lead')).prompt).toContain('It is.');
+  await sees('It is.', card('Questions'));
+  await focusIsIn(page.locator('main'));
+  await other.card('Question from lead').waitFor({ state: 'detached' });
 
-  await button('Pause').click();
+  await press(button('Pause'));
   await sees('The run was paused on request.');
-  await button('Resume').click();
-  await (await working('lead')).end('One defect stands.');
-  await button(/lead.*completed/, card('Delegation')).click();
+  await focusIsIn(head);
+  await other.sees('It waits for the run to be resumed.');
+  expect(await other.page.locator('main').textContent()).not.toContain('running');
+  await press(button('Send a message'));
+  await page.keyboard.type('Mind the tests.');
+  await press(button('Send'));
+  await sees('Your message was sent.');
+  await focusIsIn(button('Send a message'));
+  await press(button('Resume'));
+  const resumed = await working(team, 'lead');
+  expect(resumed.prompt).toContain('Mind the tests.');
+  await resumed.end('One defect stands.');
+  await resumed.turn();
+  await sees('exited with 1', card('Checks'));
+  expect(await card('Checks').locator('pre').textContent()).toContain('Two is wrong');
+  await resumed.sh('touch done');
+  await resumed.end('One defect stands.');
+  await sees('passed', card('Checks'));
   await sees('One defect stands.', card('Task t1: lead'));
   await sees('fell back from stage/m2 to stage/m4', card('Summary'));
   await audit('run');
-  await button('Pinned plan').click();
+  expect(await page.locator('main').textContent()).not.toContain('farero runs');
+
+  await press(button('Pinned plan'));
   await sees(/^sha256:/);
   await audit('plan');
-  await button('Verify').click();
+  await press(button('Verify'));
   await sees('The record holds together.');
   await audit('verify');
-  const [download] = await Promise.all([page.waitForEvent('download'), link('Export').click()]);
+  const [download] = await Promise.all([page.waitForEvent('download'), press(link('Export'))]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('One defect stands.');
 
-  await team.ok(['roles', 'create', 'strict', '--read-only', '--instructions', 'Trust no input.']);
-  await team.ok(['roles', 'bind', 'team/skeptic', 'strict']);
-  await team.json([
-    'workflows',
-    'start',
-    'team/go',
-    'it',
-    '--simulate',
-    '--model',
-    'lead=m5',
-    '--label',
-    'pr=7',
-  ]);
-  await link('Runs').click();
-  await sees('pr=7');
-  await page.keyboard.press('/');
-  await page.keyboard.type('crashes');
-  await page.getByText('pr=7').waitFor({ state: 'detached' });
-  await page.getByRole('checkbox').check();
-  await page.getByLabel('Search').clear();
-  await page.getByRole('row', { name: /pr=7/ }).getByRole('checkbox').check();
-  await audit('runs');
-  await button('Compare').click();
-  await sees('+Trust no input.', card('Differences'));
-  await sees(/m5/, card('Differences'));
-  await sees('One defect stands.');
-  await audit('compare');
-});
+  await press(button('Follow up'));
+  await page.keyboard.type('Does it affect the API?');
+  await press(page.locator('summary', { hasText: 'Limits' }));
+  await field('US dollars').fill('3');
+  await audit('follow-up');
+  await press(button('Start'));
+  const followUp = await working(team, 'lead');
+  expect(followUp.prompt).toContain('Does it affect the API?');
+  await followUp.end('No.');
+  const next = (await team.ok(['runs', 'wait', 'last'])).run;
+  expect(next.limits.maxCost).toBe(3);
+  await other.link(`Continued by ${next.id}`).waitFor();
+  await press(link(`Follows up ${id}`));
+  await link(`Continued by ${next.id}`).waitFor();
+  expect(await button('Follow up').count()).toBe(0);
 
-test('a limit is raised, a run is cancelled, and a stopped console says so', async () => {
-  const team = await installedTeam();
-  const start = ['workflows', 'start', 'team/go', '--simulate', '--max-tasks', '2'];
-  const [first, second] = [await team.json(start), await team.json(start)].map(
-    ({ receipt }) => receipt.run.id,
-  );
-  const { page, go, stop, button, link, card, sees, audit } = await openConsole(team);
-
-  await go(`/runs/${first}`);
-  await button('Resume with this limit').waitFor();
-  const { events } = await team.ok(['runs', 'events', first]);
-  expect(await page.locator('.ticks small').last().textContent()).toBe(
-    elapsed(events.at(-1).at - events[0].at),
-  );
-  await audit('limit');
-  await button('Resume with this limit').click();
-  await button(/lead.*completed/, card('Delegation')).waitFor();
-  expect((await team.ok(['runs', 'wait', first])).run.limits.maxTasks).toBe(4);
-
-  await go(`/runs/${second}?view=nothing`);
-  await card('Timeline').waitFor();
-  await button('Cancel').press('Enter');
+  await press(button('Run again'));
+  await button('Start').dblclick();
+  await working(team, 'lead');
+  await link(`Repeats ${id}`).waitFor();
+  await press(button('Cancel'));
   for (const name of ['Go back', 'Cancel']) await button(name).and(page.locator(':focus')).press('Enter');
   await audit('cancel');
-  await button('Cancel the run').click();
+  await press(button('Cancel the run'));
   await sees('The run was cancelled on request.');
-
-  await button('Pinned plan').click();
-  await sees('Simulated. No model is called.');
-
-  await go('/runs?status=odd&page=x&label=pr');
-  await sees('filters nothing');
-  expect(await page.getByLabel('Status').inputValue()).toBe('odd');
-  await link('Clear the filters').click();
-  await sees(first);
-  await team.ok(['plugins', 'disable', 'team']);
-  await go('/packages');
-  await sees('farero plugins enable team');
-  await go('/roles');
-  await page.getByLabel('Name').fill('mine');
-  await button('Create').click();
-  await link(/^mine/).click();
-  await button('Remove the role…').click();
-  await audit('remove-role');
-  await page.keyboard.press('Escape');
-  expect((await team.ok(['roles', 'show', 'mine'])).role.selector).toBe('mine');
-  await button('Remove the role…').click();
-  await button('Remove the role').click();
-  await page.waitForURL(/roles$/);
-  await link(/^mine/).waitFor({ state: 'detached' });
-  for (const route of ['/templates', '/packages']) {
-    await go(`${route}/nothing`);
-    await sees('Nothing has that name');
-  }
-  await go('/runs/nothing');
-  await sees('No run is named nothing.', page.getByRole('alert'));
-  await stop();
-  await link('Roles').click();
-  await sees('The console has stopped');
-  await audit('stopped');
+  const { runs } = await team.ok(['runs', 'list']);
+  expect(runs).toHaveLength(3);
+  await other.link(`Repeated by ${runs[0].id}`).waitFor();
 });
+
+testSandboxed(
+  'a run that is killed, over its limit or waiting for a model says so, and goes on',
+  async () => {
+    const team = await installedTeam();
+    const { host } = new URL((await listen((_, response) => response.end('Here.'))).url);
+    const run = team.start(['--max-cost', '1', '--timeout', '10m']);
+    const first = await run.working('lead');
+    const { id } = await team.show();
+    const { page, go, stop, button, link, card, field, sees, audit } = await openConsole(team);
+    await go(`/runs/${id}?view=nothing`);
+    const get = `node -e "http.get({ port: new URL(process.env.HTTP_PROXY).port, path: 'http://${host}/' }, (r) => r.pipe(process.stdout))"`;
+    await first.sh(get);
+    await sees(host, card('Refused hosts'));
+
+    run.kill('SIGKILL');
+    await sees("The run's process died.");
+    expect(await page.locator('main').textContent()).not.toContain('running');
+    await page.locator('summary', { hasText: 'Network' }).click();
+    await field(`Allow ${host}, which was refused`).check();
+    await button('Resume').click();
+    const lead = await working(team, 'lead');
+    expect((await lead.sh(get)).stdout).toBe('Here.');
+
+    // One request takes the run far past its limit, and the turn that was cut off has no known cost.
+    await lead.update({
+      sessionUpdate: 'usage_update',
+      used: 1,
+      size: 100,
+      cost: { amount: 6.4, currency: 'USD' },
+    });
+    await sees('The run reached its cost limit of $1.');
+    await sees('$6.40 + unknown');
+    expect(await field('US dollars').inputValue()).toBe('20');
+    const { events } = await team.ok(['runs', 'events', id]);
+    expect(await page.locator('.ticks small').last().textContent()).toBe(
+      elapsed(events.at(-1).at - events[0].at),
+    );
+    await audit('limit');
+    await button('Resume with this limit').click();
+    await (await working(team, 'lead')).fail(429, { retryAfterMs: 3_600_000 });
+    await sees(/It waits for a model, and goes on by itself at /);
+    expect(await page.locator('main').textContent()).not.toMatch(/running|errorKind|retryAfterMs/);
+    expect((await team.show()).limits.maxCost).toBe(20);
+    await button('Cancel').click();
+    await button('Cancel the run').click();
+    await sees('The run was cancelled on request.');
+
+    await go('/templates/nothing');
+    await sees('Nothing has that name');
+    await go('/runs/nothing');
+    await sees('No run is named nothing.', page.getByRole('alert'));
+    await link('Runs', page.getByRole('alert')).click();
+    await sees(id);
+    await stop();
+    await sees('The console has stopped, so this page may be out of date.');
+    await audit('stopped');
+  },
+);
 
 test("agents' and packages' text stays text", async () => {
   const team = await installedTeam({
     roles: { lead: { description: HOSTILE, instructions: HOSTILE, models: models('m1') } },
+    extension: { workflows: { go: { roles: ['lead'], objective: HOSTILE } } },
   });
-  const script = team.write('../script.json', {
-    roles: {
-      lead: [{ call: 'submit_result', arguments: { outcome: 'success', alone: HOSTILE } }, { say: HOSTILE }],
-    },
-  });
-  const { run } = await team.ok([
-    'workflows',
-    'start',
-    'team/go',
-    '--objective',
-    HOSTILE,
-    '--simulate',
-    script,
-  ]);
-  const { page, go, button, sees, expectInert } = await openConsole(team);
+  const steps = [
+    { call: 'ask_user', arguments: { question: HOSTILE } },
+    { wait: 'prompt' },
+    { say: HOSTILE },
+  ];
+  const script = team.write('../script.json', { roles: { lead: steps } });
+  const start = ['workflows', 'start', 'team/go', '--objective', HOSTILE, '--simulate', script];
+  const { id } = (await team.json(start)).receipt.run;
+  await team.ok(['runs', 'answer', id, 'q1', HOSTILE]);
+  const { page, go, button, card, sees, expectInert } = await openConsole(team);
 
   for (const [route, landmark] of [
-    ['/runs', 'Compare'],
-    ['/roles', 'Your choices'],
     ['/templates', 'Workspace and limits'],
-    [`/runs/${run.id}/against/${run.id}`, 'Nothing differs.'],
-    [`/runs/${run.id}?view=plan`, 'Workspace and limits'],
-    [`/runs/${run.id}`, 'Task t1: lead'],
+    [`/runs/${id}?view=plan`, 'Simulated. No model is called.'],
+    [`/runs/${id}`, 'Task t1: lead'],
   ]) {
     await go(route);
     await sees(landmark);
     await expectInert();
   }
+  await expectInert(card('Questions'));
   expect(await page.locator('.report').textContent()).toContain('<script>');
   await button('Transcript').click();
-  await sees(/^Said/);
-  await expectInert();
+  await expectInert(page.locator('.transcript'));
 });

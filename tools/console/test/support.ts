@@ -1,4 +1,4 @@
-/* global axe, document, innerWidth */
+/* global axe, document, innerWidth, scrollTo */
 import path from 'node:path';
 import { findProgram } from '@farero/sandbox';
 import axeCore from 'axe-core';
@@ -106,6 +106,8 @@ function helpersFor(page, url) {
         await page.emulateMedia({ colorScheme });
         const problems = await page.evaluate(findProblems);
         const file = `${name}-${width}-${colorScheme}.png`;
+        // Parts that stick to the window's top would be drawn halfway down.
+        if (SCREENSHOTS) await page.evaluate(() => scrollTo(0, 0));
         if (SCREENSHOTS) await page.screenshot({ path: path.join(SCREENSHOTS, file), fullPage: true });
         expect.soft(problems, file).toEqual([]);
       }

@@ -2,6 +2,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { HashRouter, Navigate, Route, Routes } from 'react-router';
+import { ignoreStrayClicks } from './ignore-stray-clicks.ts';
 import { keepFocus } from './keep-focus.ts';
 import { PackagesPage } from './packages/packages-page.tsx';
 import { RolesPage } from './roles/roles-page.tsx';
@@ -17,6 +18,7 @@ const client = new QueryClient({ defaultOptions: { queries: local, mutations: { 
 
 const root = document.getElementById('root') ?? document.body;
 keepFocus(root);
+ignoreStrayClicks(root);
 createRoot(root).render(
   <QueryClientProvider client={client}>
     <HashRouter useTransitions={false}>

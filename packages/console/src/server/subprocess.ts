@@ -23,7 +23,8 @@ export async function verifyInSubprocess(caller: Caller, run: string): Promise<R
 
 export async function patchInSubprocess(caller: Caller, run: string): Promise<Uint8Array<ArrayBuffer>> {
   const { stdout, stderr, failed } = await runFarero(caller, ['runs', 'changes', run]);
-  if (!failed) return stdout as Uint8Array<ArrayBuffer>;
+  // A response cannot be made of the resizable buffer that execa gives.
+  if (!failed) return stdout.slice();
   const message = `The patch could not be made. ${Buffer.from(stderr).toString().trim()}`;
   throw new FareroError('failed', 'git-failed', message, { hint: 'Try again.' });
 }

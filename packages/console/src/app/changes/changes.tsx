@@ -51,7 +51,7 @@ export function Changes({ run }: { run: RunOutline }): ReactNode {
                     </Button>
                   )}
                   {of === 'made' && changed > 0 && (
-                    <a className="button" href={`patch/${run.id}`}>
+                    <a className="button" href={`patch/${run.id}`} download>
                       <Download /> Download the patch
                     </a>
                   )}

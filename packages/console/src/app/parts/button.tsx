@@ -13,7 +13,6 @@ export function Button({ disabled, repeats, onClick, type = 'button', ...rest }:
       type={type}
       aria-disabled={disabled}
       onClick={(event) => {
-        // The second click of a pair can land on a button that the first one has brought up.
         if (disabled || (event.detail > 1 && !repeats)) event.preventDefault();
         else onClick?.(event);
       }}

@@ -102,7 +102,7 @@ function Node({ task, tree }: { task: TaskOutline; tree: Tree }): ReactNode {
   const notes = [
     task.id,
     task.model,
-    task.endedAt && duration(task),
+    task.startedAt && task.endedAt && duration(task),
     folded > 0 && `${figure(folded)} below`,
   ];
   return (

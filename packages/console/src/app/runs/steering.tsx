@@ -71,7 +71,7 @@ export function useSteering(run: RunOutline): Steering {
           {endedAt !== undefined && plan.continues === undefined && <Rerun run={run} />}
         </>
       )}
-      <a className="button" href={`export/${id}`}>
+      <a className="button" href={`export/${id}`} download>
         <Download /> Export
       </a>
     </>
