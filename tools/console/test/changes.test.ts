@@ -200,6 +200,7 @@ test('work is read, applied and taken back, each once and after a question, also
   await button('Apply').click();
   await button('Apply the work').click();
   await sees('The work conflicts with yours in app.js.', page.getByRole('alert'));
+  await other.sees('It met conflicts in app.js.');
   team.write('new.js', 'edited\n');
   await button('Undo').click();
   await sees('new.js', page.getByRole('alertdialog').getByRole('alert'));

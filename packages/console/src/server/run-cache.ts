@@ -12,7 +12,7 @@ interface Entry {
 export class RunCache {
   readonly #runs: FrontEnd['runs'];
   readonly #entries = new Map<string, Entry>();
-  readonly #diffs = new Map<string, DiffReader>();
+  readonly #diffs = new Map<string, Promise<DiffReader>>();
 
   constructor({ runs }: FrontEnd) {
     this.#runs = runs;
@@ -28,15 +28,11 @@ export class RunCache {
     );
   }
 
-  /** Without `isFresh`, it is the diff whose files the page has just listed. */
-  async diff(run: string, { isFresh }: { isFresh: boolean }): Promise<DiffReader> {
+  /** The page names each reading of a diff, so that all of its pages and files are of one moment. */
+  async diff(run: string, reading: string): Promise<DiffReader> {
     const { view } = await this.get(run);
-    const known = this.#diffs.get(view.id);
-    return remember(
-      this.#diffs,
-      view.id,
-      known && (known.isFinal || !isFresh) ? known : await this.#runs.openDiff(view),
-    );
+    const key = `${view.id} ${reading}`;
+    return remember(this.#diffs, key, this.#diffs.get(key) ?? this.#runs.openDiff(view));
   }
 }
 

@@ -14,9 +14,9 @@ const page = z.int().min(0);
 export const workProcedures = {
   /** With no `page`, the one whose files have `finding`. */
   changes: procedure(
-    { run, page: page.optional(), filter: text, finding: text.optional() },
-    async ({ runCache }, { run, page, filter, finding = '' }) => {
-      const { files, of, uncommitted, isFinal, unkept } = await runCache.diff(run, { isFresh: true });
+    { run, reading: text, page: page.optional(), filter: text, finding: text.optional() },
+    async ({ runCache }, { run, reading, page, filter, finding = '' }) => {
+      const { files, of, uncommitted, isFinal, unkept } = await runCache.diff(run, reading);
       const matching = files.filter(({ path }) => path.toLowerCase().includes(filter.trim().toLowerCase()));
       const ofFinding = matching.findIndex(({ findings }) => findings.includes(finding));
       const shown = pageOfList(
@@ -25,13 +25,13 @@ export const workProcedures = {
         FILES_PER_PAGE,
       );
       const changed = files.filter(({ change }) => change !== 'unchanged').length;
-      return { of, uncommitted, isFinal, unkept, changed, ...shown, limits: MAX_DIFF_FILE };
+      return { reading, of, uncommitted, isFinal, unkept, changed, ...shown, limits: MAX_DIFF_FILE };
     },
   ),
   fileDiff: procedure(
-    { run, file: text, page: page.optional(), finding: text.optional(), whole: z.boolean() },
-    async ({ runCache }, { run, file, ...request }) =>
-      (await runCache.diff(run, { isFresh: false })).read(file, request),
+    { run, reading: text, file: text, page: page.optional(), finding: text.optional(), whole: z.boolean() },
+    async ({ runCache }, { run, reading, file, ...request }) =>
+      (await runCache.diff(run, reading)).read(file, request),
   ),
   workState: procedure({ run }, async ({ runCache, farero }, { run }) =>
     farero.runs.workState((await runCache.get(run)).view),

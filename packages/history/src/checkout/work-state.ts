@@ -1,4 +1,4 @@
-import { topOf } from '@farero/sandbox';
+import { toText, topOf } from '@farero/sandbox';
 import type { Store } from '@farero/store';
 import type { RunView } from '../run-view.ts';
 import { branchesToApply } from '../work-to-apply.ts';
@@ -12,6 +12,8 @@ export interface WorkState {
   /** Some of the work has not been put in the checkout, or has been taken back. */
   canApply: boolean;
   canUndo: boolean;
+  /** The files that `apply` could not merge. */
+  conflicts: string[];
   /** A command that is under way, or was cut short. Repeating it finishes it. */
   unfinished?: 'apply' | 'undo';
 }
@@ -34,6 +36,7 @@ export async function readWorkState({ home }: Store, run: RunView): Promise<Work
       branches.some(({ to }) => !appliedWork.some((work) => work.to === to)),
     // A round is still open if the run's process died in it.
     canUndo: unfinished !== undefined || steps.length > 0 || (await record.hasOpenRound()),
+    conflicts: [...new Set(steps.flatMap(({ conflicts }) => conflicts.map(({ path }) => toText(path))))],
     unfinished: unfinished?.command,
   };
 }

@@ -16,15 +16,15 @@ type Listing = Output<'changes'>;
 export function Changes({ run }: { run: RunOutline }): ReactNode {
   const [{ finding }] = useAddressState();
   const [{ filter, page }, setView] = useState<{ filter: string; page?: number }>({ filter: '' });
-  const input = { run: run.id, filter, page, finding };
+  const [askedAt, setAskedAt] = useState(Date.now);
   // Reading a checkout is too slow to poll, so a run that is going is read again when it has got somewhere.
   const progress = [run.status, run.findings?.words, run.tasks.filter(({ endedAt }) => endedAt).length];
-  const query = useRead('changes', input, {
-    ...SLOW,
-    queryKey: ['changes', input, progress],
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const reading = [askedAt, ...progress].join();
+  const query = useRead(
+    'changes',
+    { run: run.id, reading, filter, page, finding },
+    { ...SLOW, staleTime: 'static', placeholderData: keepPreviousData, gcTime: 0 },
+  );
   return (
     <>
       {run.plan.hasWriter && <Work run={run} />}
@@ -46,7 +46,7 @@ export function Changes({ run }: { run: RunOutline }): ReactNode {
                     />
                   )}
                   {!isFinal && (
-                    <Button disabled={query.isFetching} onClick={() => void query.refetch()}>
+                    <Button disabled={query.isFetching} onClick={() => setAskedAt(Date.now())}>
                       <RefreshCw /> Read again
                     </Button>
                   )}
@@ -67,7 +67,7 @@ export function Changes({ run }: { run: RunOutline }): ReactNode {
                     key={file.key}
                     run={run.id}
                     file={file}
-                    readAt={isFinal ? 0 : query.dataUpdatedAt}
+                    reading={listing.reading}
                     finding={file.findings.find((id) => id === finding)}
                     tooLarge={describeTooLarge(run, listing)}
                   />

@@ -25,21 +25,20 @@ const WITHHELD = {
 interface Props {
   run: string;
   file: DiffFile;
-  /** When the list of files was read, if they can still change. */
-  readAt: number;
+  /** The reading of the diff that listed the file. */
+  reading: string;
   /** The finding to go to. */
   finding: string | undefined;
   tooLarge: string;
 }
 
-export function FileChange({ run, file, readAt, finding, tooLarge }: Props): ReactNode {
+export function FileChange({ run, file, reading, finding, tooLarge }: Props): ReactNode {
   const { key, path, renamedFrom, change } = file;
   const [isNear, watch] = useIsNear();
   const [view, setView] = useState<{ page?: number; whole: boolean }>({ whole: false });
-  const input = { run, file: key, finding, ...view };
+  const input = { run, reading, file: key, finding, ...view };
   const query = useRead('fileDiff', input, {
     ...SLOW,
-    queryKey: ['fileDiff', input, readAt],
     enabled: isNear || finding !== undefined,
     placeholderData: keepPreviousData,
     staleTime: 'static',

@@ -71,7 +71,8 @@ export function Work({ run }: { run: RunOutline }): ReactNode {
       </p>
       {branches.length > 0 && (
         <p className="muted">
-          For git, it is on <code className="copyable">{branches.join(' ')}</code>
+          It is also on {branches.length > 1 ? 'the branches' : 'the branch'}{' '}
+          <code className="copyable">{branches.join(' ')}</code>
         </p>
       )}
       {run.unsaved.map(({ task, path, reason }) => (
@@ -85,11 +86,11 @@ export function Work({ run }: { run: RunOutline }): ReactNode {
   );
 }
 
-function describeState({ checkout, canApply, canUndo, unfinished }: State): string {
+function describeState({ checkout, canApply, canUndo, unfinished, conflicts }: State): string {
   if (unfinished)
     return `${unfinished === 'apply' ? 'Apply' : 'Undo'} has not finished in ${checkout}. If it was cut short, do it again.`;
   if (!canUndo) return `The work has not been applied to ${checkout}, or has been taken back.`;
-  return `${canApply ? 'Part of the' : 'The'} work has been put in ${checkout}.`;
+  return `${canApply ? 'Part of the' : 'The'} work has been put in ${checkout}.${conflicts.length > 0 ? ` It met conflicts in ${nameSome(conflicts)}.` : ''}`;
 }
 
 function Applied({ applied: { files, conflicts, warnings } }: { applied: Output<'apply'> }): ReactNode {

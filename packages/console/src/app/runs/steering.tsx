@@ -1,6 +1,6 @@
 import { waitsForQuota } from '@farero/sdk';
 import { Ban, Download, MessageSquare, Pause, Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useAction, type Action } from '../api.ts';
 import { Button } from '../parts/button.tsx';
@@ -25,23 +25,19 @@ export function useSteering(run: RunOutline): Steering {
   const [isSent, setSent] = useState(false);
   const isBusy = stop.isPending || resume.isPending;
   const isStopped = status === 'paused' || status === 'interrupted';
-  const stopBy = (how: 'pause' | 'cancel'): void => {
-    resume.reset();
-    stop.run({ run: id, how });
-  };
+  // What an action said of the run no longer holds once that has moved on.
+  useEffect(() => {
+    if (!isBusy) for (const action of [stop, resume]) action.reset();
+  }, [status]);
   const buttons = (
     <>
       {(status === 'running' || waitsForQuota(run)) && (
-        <Button disabled={isBusy} onClick={() => stopBy('pause')}>
+        <Button disabled={isBusy} onClick={() => stop.run({ run: id, how: 'pause' })}>
           <Pause /> Pause
         </Button>
       )}
       {isStopped && !needsChoices(run) && (
-        <Button
-          className="primary"
-          disabled={isBusy}
-          onClick={() => resume.run({ run: id }, () => stop.reset())}
-        >
+        <Button className="primary" disabled={isBusy} onClick={() => resume.run({ run: id })}>
           <Play /> Resume
         </Button>
       )}
@@ -58,7 +54,7 @@ export function useSteering(run: RunOutline): Steering {
             question={`Cancel run ${id}?`}
             effect="A cancelled run cannot be resumed."
             action="Cancel the run"
-            onConfirm={() => stopBy('cancel')}
+            onConfirm={() => stop.run({ run: id, how: 'cancel' })}
           >
             <Ban /> Cancel
           </Confirm>
