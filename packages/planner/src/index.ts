@@ -1,7 +1,9 @@
 export { graphWorkflow, listModels, listRoles, listWorkflows, showRole } from './catalog/listings.ts';
 export type { WorkflowListing } from './catalog/listings.ts';
+export { showRoleDetails, type RoleDetails } from './catalog/role-details.ts';
 export type { Target } from './catalog/templates.ts';
-export * from './choices/local-roles.ts';
+export { createRole, describeCreated, removeRole, type NewRole } from './choices/local-roles.ts';
+export * from './choices/edit-role.ts';
 export * from './choices/package-roles.ts';
 export { describeSaved, type SavedRoles, type SaveOptions } from './choices/save.ts';
 export * from './choices/update.ts';

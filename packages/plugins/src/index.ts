@@ -17,7 +17,15 @@ export { installPackage, rollBackPackage, updatePackage } from './install/instal
 export * from './install/remove.ts';
 export type { Review } from './install/review.ts';
 export { chooseKey, type ChosenKey } from './keys/choose-key.ts';
-export { keyChecker, listPackageKeys, setKey, unsetKey, type KeyStatus } from './keys/keys.ts';
+export {
+  changeKey,
+  keyChecker,
+  listKeyVersions,
+  listPackageKeys,
+  setKey,
+  unsetKey,
+  type KeyStatus,
+} from './keys/keys.ts';
 export { maskStoredKeys } from './keys/mask-keys.ts';
 export { readServerKeys } from './keys/server-keys.ts';
 export { withheldKeyWarnings } from './keys/withheld.ts';
@@ -45,3 +53,4 @@ export { snapshotSource } from './sources/snapshot.ts';
 export * from './tools/definition.ts';
 export { inParts } from './tools/json-paging.ts';
 export { COMMAND_TOOLS, pluginGuide } from './tools/package-tools.ts';
+export * from './config/edit-config.ts';

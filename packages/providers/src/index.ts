@@ -2,7 +2,9 @@ export { loginOf } from './agents/login.ts';
 export { addProvider, listProviders, removeProvider } from './agents/manage.ts';
 export {
   askForModels,
+  askSparingly,
   gatherOffers,
+  type Ask,
   listedModels,
   providersWithoutChoice,
   type Offer,

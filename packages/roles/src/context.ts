@@ -55,6 +55,8 @@ export interface LocalRole {
   description?: string;
   /** The text itself, also where the settings name a file. */
   instructions?: string;
+  /** That file, as the settings name it. */
+  instructionsFile?: string;
   readOnly?: boolean;
   delegation?: boolean;
   concurrent?: boolean;

@@ -1,4 +1,4 @@
-import { FareroError, memoize } from '@farero/base';
+import { FareroError, groupBy, memoize } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
 import type { RoleContext } from './context.ts';
 import { checkDefinition, definitionOf, namesOf, undefinedRole, type Definition } from './definition.ts';
@@ -7,7 +7,7 @@ import { chainFrom, optionsOf } from './options.ts';
 import type { RoleProblem } from './problem.ts';
 import type { Level, ResolvedModel, SkippedModel } from './resolved-role.ts';
 import { parseSelector } from './selector.ts';
-import { localRoleLevel, localRoleNames, localRoleOf, modelListOf } from './settings.ts';
+import { bindingOf, localRoleLevel, localRoleNames, localRoleOf, modelListOf } from './settings.ts';
 
 /** One role taken alone. In a run, independence may shorten its chain. */
 export interface RoleDescription extends Definition {
@@ -20,6 +20,8 @@ export interface RoleDescription extends Definition {
   available: boolean;
   /** Why it is unavailable, in a line. */
   reason?: string;
+  /** For a local role that only lacks a model to run on: the available roles that are bound to it, and run on theirs. */
+  worksThrough?: string[];
   problems: RoleProblem[];
   /** The list as it was written. */
   choices: readonly ModelChoice[];
@@ -36,6 +38,8 @@ interface Shared {
   catalog: Catalog;
   /** The local and bound roles that declare rivals. */
   withRivals: Definition[];
+  /** The package roles that are bound to each local role. */
+  boundTo: Map<string | undefined, string[]>;
 }
 
 const shared = new WeakMap<RoleContext, Shared>();
@@ -47,10 +51,14 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
     const { code, message, hint } = undefinedRole(context, selector);
     throw new FareroError('usage', code, message, { hint });
   }
-  const { catalog, withRivals } = memoize(shared, context, prepare);
+  const { catalog, withRivals, boundTo } = memoize(shared, context, prepare);
   const list = modelListOf(context, selector);
   const { candidates, skipped, problem } = optionsOf(catalog, role, list);
-  const problems = checkDefinition(context, selector).concat(problem ?? []);
+  const faults = checkDefinition(context, selector);
+  const problems = faults.concat(problem ?? []);
+  const onlyLacksModels = problem !== undefined && faults.length === 0;
+  const hosts = onlyLacksModels && !context.packageRoles.has(selector) ? (boundTo.get(selector) ?? []) : [];
+  const worksThrough = hosts.filter((host) => describeRole(context, host).available);
   return {
     ...role,
     definedAt: localRoleLevel(context, selector),
@@ -58,6 +66,7 @@ export function describeRole(context: RoleContext, selector: string): RoleDescri
     narrowed: (role.readOnly && context.packageRoles.get(selector)?.readOnly === false) || undefined,
     available: problems.length === 0,
     reason: problems[0]?.message,
+    worksThrough: worksThrough.length > 0 ? worksThrough : undefined,
     problems,
     choices: list.choices,
     modelsFrom: candidates[0]?.level ?? list.level,
@@ -78,7 +87,11 @@ function prepare(context: RoleContext): Shared {
   const withRivals = [...localRoleNames(context), ...bound]
     .flatMap((selector) => definitionOf(context, selector) ?? [])
     .filter(({ independentFrom }) => independentFrom.length > 0);
-  return { catalog: catalogOf(context.providers), withRivals };
+  const boundTo = groupBy(
+    bound.filter((selector) => context.packageRoles.has(selector)),
+    (selector) => bindingOf(context, selector)?.to,
+  );
+  return { catalog: catalogOf(context.providers), withRivals, boundTo };
 }
 
 function declaredInSettings(withRivals: Definition[], role: Definition): string[] {

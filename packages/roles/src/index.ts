@@ -10,7 +10,7 @@ export { makerOf } from './models/maker.ts';
 export { addsContextSize, isRoutingAlias, readName } from './models/name.ts';
 export { matchChoice, modelsOnOffer, type ModelOnOffer } from './models/on-offer.ts';
 export type { RoleProblem } from './problem.ts';
-export { independenceOf, localNamesUsedBy } from './settings.ts';
+export { independenceOf, localNamesUsedBy, savedModelsOf } from './settings.ts';
 export { proposeModels } from './propose-models.ts';
 export { resolveRoles, type RoleRequest } from './resolve-roles.ts';
 export type { ResolvedModel, ResolvedRole } from './resolved-role.ts';

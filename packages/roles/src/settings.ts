@@ -20,10 +20,9 @@ export interface ModelList {
   isForeign?: boolean;
 }
 
-export function bindingOf(
-  context: Pick<RoleContext, 'user' | 'project'>,
-  selector: string,
-): Binding | undefined {
+type Files = Pick<RoleContext, 'user' | 'project'>;
+
+export function bindingOf(context: Files, selector: string): Binding | undefined {
   for (const level of FILES) {
     const to = own(context[level].bindings, selector);
     if (to !== undefined) return { to, level };
@@ -32,10 +31,7 @@ export function bindingOf(
 }
 
 /** A project's local role hides the user's of that name whole: the two are never merged. */
-export function localRoleOf(
-  context: Pick<RoleContext, 'user' | 'project'>,
-  name: string,
-): LocalRole | undefined {
+export function localRoleOf(context: Files, name: string): LocalRole | undefined {
   return own(context.project.roles, name) ?? own(context.user.roles, name);
 }
 
@@ -53,10 +49,7 @@ export function localRoleNames(context: RoleContext): string[] {
 }
 
 /** The local roles that a run of these roles depends on: its own, those bound to its others, and their rivals. */
-export function localNamesUsedBy(
-  context: Pick<RoleContext, 'user' | 'project'>,
-  selectors: readonly string[],
-): string[] {
+export function localNamesUsedBy(context: Files, selectors: readonly string[]): string[] {
   const names = selectors.flatMap((selector) => [selector, bindingOf(context, selector)?.to ?? selector]);
   const rivals = names.flatMap((name) => localRoleOf(context, name)?.requires?.independentFrom ?? []);
   return [...new Set([...names, ...rivals])];
@@ -88,8 +81,19 @@ export function modelListOf(
   return isPreference ? { ...first, followedBy: later } : first;
 }
 
+/** The list that each file has for the role itself, and whether the project's, or its binding, hides the user's. */
+export function savedModelsOf(
+  context: Files,
+  selector: string,
+): { user?: readonly ModelChoice[]; project?: readonly ModelChoice[]; projectDecides: boolean } {
+  const ownLists = savedLists(context, selector).filter(hasChoices);
+  const [project, user] = FILES.map((file) => ownLists.find(({ level }) => level === file)?.choices);
+  const first = firstList(savedLists(context, selector, bindingOf(context, selector)));
+  return { user, project, projectDecides: first?.level === 'project' };
+}
+
 /** Either file can make the rule stricter, and neither can loosen it again. */
-export function independenceOf(context: Pick<RoleContext, 'user' | 'project'>): Independence {
+export function independenceOf(context: Files): Independence {
   return FILES.some((level) => context[level].independence === 'maker') ? 'maker' : 'model';
 }
 
@@ -97,7 +101,7 @@ interface MaybeList extends Omit<ModelList, 'choices'> {
   choices: readonly ModelChoice[] | undefined;
 }
 
-function savedLists(context: RoleContext, selector: string, binding?: Binding): MaybeList[] {
+function savedLists(context: Files, selector: string, binding?: Binding): MaybeList[] {
   const local = localRoleOf(context, selector);
   const bound = binding && firstList(savedLists(context, binding.to));
   return FILES.flatMap((level) => [

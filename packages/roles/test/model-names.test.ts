@@ -31,6 +31,14 @@ describe('parseModelChoice', () => {
     expect(parseModelChoice('phi3:medium:high', providers)).toEqual({ model: 'phi3:medium', effort: 'high' });
   });
 
+  test('takes any effort that the model offers, whatever its spelling', () => {
+    const providers = [{ name: 'own', models: [{ id: 'm1', efforts: ['extra-high', 'thinking'] }] }];
+    for (const effort of ['extra-high', 'thinking']) {
+      expect(parseModelChoice(`own/m1:${effort}`, providers)).toEqual({ model: 'own/m1', effort });
+      expect(parseModelChoice(`m2:${effort}`, providers)).toEqual({ model: `m2:${effort}` });
+    }
+  });
+
   test.each(['', ' ', ':high', 'opus:', 'opus::fast', 'claude/', '/opus'])('refuses "%s"', (text) => {
     expect(() => parseModelChoice(text)).toThrow(
       expect.objectContaining({ status: 'usage', code: 'invalid-model' }),

@@ -36,7 +36,14 @@ export type {
   Synced,
 } from '@farero/plugins';
 export type { NewProvider } from '@farero/providers';
-export { parseDuration, type Directory } from '@farero/store';
+export {
+  parseDuration,
+  type Directory,
+  type SavedSetting,
+  type Setting,
+  type SettingChange,
+  type SettingsKind,
+} from '@farero/store';
 export type * from './api/front-end.ts';
 export type { Plugins } from './api/plugins.ts';
 export * from './library.ts';

@@ -66,3 +66,4 @@ export * from './directories.ts';
 export * from './keys/keys.ts';
 export { cacheFolder, openCallFolder, type CallFolder } from './commands/folders.ts';
 export * from './commands/tickets.ts';
+export * from './settings/setting.ts';

@@ -3,7 +3,8 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { findProgram } from '@farero/sandbox';
-import { expect, test } from 'vitest';
+import { openFrontEnd } from '@farero/sdk';
+import { expect, onTestFinished, test } from 'vitest';
 import { createMachine, watch } from '../../../packages/cli/test/support/farero.ts';
 
 const SAVED = path.join(import.meta.dirname, 'keys');
@@ -34,7 +35,7 @@ test('keys and caches of store version 8 reach their own package, and no namesak
 });
 
 test.runIf(hasKeychain)('so does a key in the keychain', async () => {
-  const { given, project: cwd, root, launch } = restore();
+  const { given, project: cwd, root, launch, home, work, ok } = restore();
   const address = `unix:path=${root}/bus`;
   const env = { DBUS_SESSION_BUS_ADDRESS: address, XDG_RUNTIME_DIR: root };
   const bus = launch('dbus-daemon', ['--session', '--nofork', '--print-address', `--address=${address}`]);
@@ -54,4 +55,18 @@ test.runIf(hasKeychain)('so does a key in the keychain', async () => {
 
   expect((await given('tracker', 'keychain', { env })).keys).toEqual(['dummy-tracker-keychain']);
   expect((await given('tracker', 'keychain', { env, cwd })).keys).toEqual([]);
+
+  // The console tells that it was replaced without the keychain, which this process cannot reach.
+  const farero = openFrontEnd({ home, cwd: work });
+  onTestFinished(() => farero.close());
+  const status = async () =>
+    (await farero.plugins.keyVersions('tracker')).find(({ store }) => store === 'keychain');
+  for (const input of ['dummy-one', 'dummy-two']) {
+    const { key, version } = await status();
+    await ok(['plugins', 'keys', 'set', 'tracker', key], {
+      input,
+      env: { ...env, FARERO_KEY_STORE: 'keychain' },
+    });
+    expect(await status()).toMatchObject({ key, version: expect.not.stringContaining(version) });
+  }
 });

@@ -11,8 +11,8 @@ import { askSecret, canPrompt } from '../terminal/prompt.ts';
 import { keyList, keyRequest, keySaved } from '../views/keys.ts';
 
 const KEY = ['[KEY]', "the key's name, if the package has several; never its value"] as const;
-/** Room for a byte-order mark and line ends, which are no part of the key. */
-const SLACK_BYTES = 16;
+/** Room for a byte-order mark and white space, which are no part of the key. */
+const SLACK_BYTES = 1024;
 
 export function defineKeys(parent: Command, select: Select): void {
   const group = parent
@@ -85,7 +85,7 @@ async function setKey(
   const chosen = await keys.describe(name, key);
   const value = canPrompt() ? await askSecret(keyRequest(name, chosen)) : await readPiped(chosen);
   const status = await keys.set(name, chosen.key, value);
-  return { fields: { name, ...status }, ...keySaved(name, status, value !== value.trim()) };
+  return { fields: { name, ...status }, ...keySaved(name, status) };
 }
 
 async function readPiped({ key, maxBytes }: ChosenKey): Promise<string> {
@@ -104,6 +104,6 @@ async function readPiped({ key, maxBytes }: ChosenKey): Promise<string> {
     },
   );
   const decoded = decodeText(bytes, 'stdin');
-  if (decoded.ok) return decoded.text.replace(/[\r\n]+$/, '');
+  if (decoded.ok) return decoded.text;
   throw new FareroError('refused', 'not-utf8', `The value for ${key} is not UTF-8 text.`, { hint });
 }

@@ -7,7 +7,7 @@ import { each } from '../arguments/values.ts';
 import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Select } from '../job.ts';
-import { overriddenNote, remainingNote, roleList, roleView, savedView } from '../views/roles.ts';
+import { resetView, roleList, roleView, savedView } from '../views/roles.ts';
 
 const SELECTOR = [
   '<SELECTOR>',
@@ -67,10 +67,7 @@ export function defineRoles(program: Command, select: Select): void {
     )
     .action((selector, models, { project }) =>
       select(async ({ farero }) =>
-        savedView(
-          await farero.roles.setModels(selector, splitModels(models), { project }),
-          overriddenNote('modelsFrom', project),
-        ),
+        savedView(await farero.roles.setModels(selector, splitModels(models), { project })),
       ),
     );
 
@@ -99,7 +96,7 @@ export function defineRoles(program: Command, select: Select): void {
       select(async ({ farero }) => {
         const role = sameNames satisfies NamesIn<typeof sameNames, NewRole>;
         const saved = await farero.roles.create(name, { ...role, models: model && splitModels(model) });
-        return savedView(saved, overriddenNote('definedAt', role.project));
+        return savedView(saved);
       }),
     );
 
@@ -117,9 +114,7 @@ export function defineRoles(program: Command, select: Select): void {
       ),
     )
     .action((selector, local, { project }) =>
-      select(async ({ farero }) =>
-        savedView(await farero.roles.bind(selector, local, { project }), overriddenNote('boundAt', project)),
-      ),
+      select(async ({ farero }) => savedView(await farero.roles.bind(selector, local, { project }))),
     );
 
   group
@@ -129,9 +124,7 @@ export function defineRoles(program: Command, select: Select): void {
     .option(...PROJECT)
     .addHelpText('after', examples(['roles reset change-review/skeptic', "Go back to the package's choices"]))
     .action((selector, { project }) =>
-      select(async ({ farero }) =>
-        savedView(await farero.roles.reset(selector, { project }), remainingNote(project)),
-      ),
+      select(async ({ farero }) => resetView(await farero.roles.reset(selector, { project }), project)),
     );
 
   group

@@ -10,15 +10,12 @@ export function keyRequest(name: string, { key, description }: ChosenKey): Block
   ];
 }
 
-export function keySaved(name: string, { key, file }: KeyStatus, isPadded: boolean): Outcome {
+export function keySaved(name: string, { key, file }: KeyStatus): Outcome {
   const plain =
     'The file is not encrypted. Only your account can read it, but so can any program that you run.';
   return {
     stdout: [line(`Saved the key ${key} of ${name} in ${file ?? 'the keychain'}`)],
-    stderr: [
-      ...(file === undefined ? [] : [warning(`No keychain is in use. ${plain}`)]),
-      ...(isPadded ? [warning('The value begins or ends with white space, which was kept.')] : []),
-    ],
+    stderr: file === undefined ? [] : [warning(`No keychain is in use. ${plain}`)],
   };
 }
 

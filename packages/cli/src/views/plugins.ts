@@ -111,7 +111,20 @@ export function removalView({ name, file }: Removal): Block[] {
   ];
 }
 
-export function configView({ name, fields, problems, file }: ConfigView): Outcome {
+export function configView({
+  name,
+  fields,
+  problems,
+  file,
+  decidedBy,
+  unaffected = [],
+}: ConfigView): Outcome {
+  const saved =
+    decidedBy === undefined
+      ? line(`Saved in ${file ?? ''}`)
+      : warning(
+          `The change to ${unaffected.join(', ')} in ${file ?? ''} has no effect here, because ${decidedBy} decides.`,
+        );
   const rows = fields.map(({ name, value, from, description = '' }) => [
     name,
     value === undefined ? dim('not set') : JSON.stringify(value),
@@ -122,7 +135,7 @@ export function configView({ name, fields, problems, file }: ConfigView): Outcom
     stdout: rows.length > 0 ? [table(rows, { head: ['KEY', 'VALUE', 'FROM', 'ABOUT'] })] : [],
     stderr: [
       ...(rows.length === 0 ? [line(`${name} has nothing to configure.`)] : []),
-      ...(file === undefined ? [] : [line(`Saved in ${file}`)]),
+      ...(file === undefined ? [] : [saved]),
       ...problems.map(({ message, fix }) => warning(`${message} ${fix}`)),
     ],
   };

@@ -17,49 +17,68 @@ export function roleList(roles: RoleDescription[]): Outcome {
   const rows = roles.map((role) => [
     role.selector,
     describeAccess(role),
-    role.available ? modelChain(role) : [yellow('unavailable: '), role.reason ?? ''],
+    role.available ? modelChain(role) : (throughWords(role) ?? [yellow('unavailable: '), role.reason ?? '']),
   ]);
   return { stdout: [table(rows, { head: ['ROLE', 'ACCESS', 'MODELS'] })] };
 }
 
-type Notes = (role: RoleDescription) => Block[];
+function throughWords({ worksThrough }: RoleDescription): string | undefined {
+  return worksThrough && `those of ${worksThrough.join(', ')}`;
+}
 
-export function savedView(saved: SavedRoles, notes: Notes = () => []): Outcome {
-  const { file, roles } = saved;
-  const head = line(file === undefined ? 'Nothing had to change.' : `Saved in ${file}.`);
+/** A role that works through a binding has no problem, though it cannot run alone. */
+function roleFacts(role: RoleDescription): [string, Text | undefined][] {
+  const through = throughWords(role);
+  return factRows(listRole(role)).map(([label, text]) => [label, (label === 'Models' && through) || text]);
+}
+
+export function savedView(saved: SavedRoles): Outcome {
+  const { file, decidedBy } = saved;
+  if (decidedBy === undefined)
+    return receipt(saved, file === undefined ? 'Nothing had to change.' : `Saved in ${file}.`);
+  const head = `Written to ${file ?? ''}, but overridden here by ${decidedBy}.`;
+  return receipt(
+    saved,
+    head,
+    'The project file has its own choice, which wins here. To change that one, add --project.',
+  );
+}
+
+export function resetView(saved: SavedRoles, project?: boolean): Outcome {
+  const { file, decidedBy } = saved;
+  if (decidedBy === undefined) return savedView(saved);
+  const head =
+    file === undefined
+      ? `Nothing was reset: the choice is in ${decidedBy}.`
+      : `Reset in ${file}, but the choice in ${decidedBy} applies.`;
+  const note = project
+    ? 'Your settings still have a choice for it. To drop that one, leave out --project.'
+    : 'The project file still has a choice for it. To drop that one, add --project.';
+  return receipt(saved, head, note);
+}
+
+function receipt(saved: SavedRoles, head: string, note?: string): Outcome {
   const describe = (role: RoleDescription): Block =>
-    facts([...factRows(listRole(role)), ['Problem', role.reason && yellow(role.reason)]], 2);
-  const stdout = [head, ...roles.flatMap((role) => section(role.selector, [describe(role)]))];
-  return { fields: saved, stdout, stderr: roles.flatMap(notes) };
-}
-
-/** Warns if a choice was saved in the user's settings, and the project file overrides it. */
-export function overriddenNote(level: 'modelsFrom' | 'boundAt' | 'definedAt', project?: boolean): Notes {
-  const note = 'The project file has its own choice, which wins here. To change that one, add --project.';
-  return (role) => (!project && role[level] === 'project' ? [line(yellow(note))] : []);
-}
-
-/** Warns if a reset of one file leaves a choice in the other. The models that define a local role do not count. */
-export function remainingNote(project?: boolean): Notes {
-  const [other, note] = project
-    ? ['user', 'Your settings still have a choice for it. To drop that one, leave out --project.']
-    : ['project', 'The project file still has a choice for it. To drop that one, add --project.'];
-  return ({ boundAt, modelsFrom, definedAt }) =>
-    boundAt === other || (modelsFrom === other && definedAt === undefined) ? [line(yellow(note))] : [];
+    facts(
+      [...roleFacts(role), ['Problem', role.reason && !role.worksThrough ? yellow(role.reason) : undefined]],
+      2,
+    );
+  const stdout = [line(head), ...saved.roles.flatMap((role) => section(role.selector, [describe(role)]))];
+  return { fields: saved, stdout, stderr: note === undefined ? [] : [line(yellow(note))] };
 }
 
 export function roleView(role: RoleDescription): Block[] {
-  const problems = role.problems.flatMap(({ message, hint }): [string, Text][] => [
+  const problems = (role.worksThrough ? [] : role.problems).flatMap(({ message, hint }): [string, Text][] => [
     ['Problem', message],
     ['Next', hint],
   ]);
   return [
-    line(bold(role.selector), role.available ? '' : yellow(' unavailable')),
+    line(bold(role.selector), problems.length === 0 ? '' : yellow(' unavailable')),
     facts(
       [
         ['Title', role.title],
         ['About', role.description],
-        ...factRows(listRole(role)),
+        ...roleFacts(role),
         ['Provider', role.provider],
         ...problems,
       ],

@@ -79,7 +79,7 @@ test('a command says when the other file still decides', async () => {
     expect(exitCode).toBe(0);
     return stdout + stderr;
   };
-  expect(await said('roles reset skeptic')).toMatch(/^Nothing had to change\..*still has a choice/s);
+  expect(await said('roles reset skeptic')).toMatch(/^Nothing was reset.*still has a choice/s);
   expect(await said('roles create mine --read-only')).not.toContain('--project');
   for (const words of ['set-model lead m2', 'bind skeptic mine', 'create ours --read-only'])
     expect(await said(`roles ${words}`)).toContain('wins here');

@@ -1,5 +1,5 @@
 import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
-import type { Offer } from '@farero/providers';
+import type { Ask, Offer } from '@farero/providers';
 import { parseSelector, type RoleContext } from '@farero/roles';
 import {
   loadAgentFiles,
@@ -23,11 +23,11 @@ export interface Catalog {
 }
 
 /** `models` are choices about to be saved, which may name the `offline` agent. */
-export async function readCatalog(engine: Engine, models: string[] = []): Promise<Catalog> {
+export async function readCatalog(engine: Engine, models: string[] = [], ask?: Ask): Promise<Catalog> {
   const settings = await loadSettings(engine.home, engine.cwd);
   const [{ packages, withheld }, offers, agentFiles] = await Promise.all([
     openAllPackages(engine, settings),
-    listOffers(engine, settings, models),
+    listOffers(engine, settings, models, ask),
     loadAgentFiles(engine.home, engine.cwd),
   ]);
   return { packages, offers, settings: withAgentFiles(settings, agentFiles), agentFiles, withheld };
@@ -38,8 +38,9 @@ export async function readCatalogForRole(
   engine: Engine,
   selector: string,
   models?: string[],
+  ask?: Ask,
 ): Promise<Catalog> {
-  const catalog = await readCatalog(engine, models);
+  const catalog = await readCatalog(engine, models, ask);
   const absent = catalog.withheld.find(({ name }) => name === parseSelector(selector).package);
   if (absent) throw absent.error;
   return catalog;

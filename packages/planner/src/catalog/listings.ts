@@ -1,3 +1,4 @@
+import { askSparingly } from '@farero/providers';
 import {
   describeRole,
   modelsOnOffer,
@@ -16,7 +17,7 @@ import { contextOf, readCatalog, readCatalogForRole, type Catalog } from './cata
 import { findWorkflow, workflowsInSettings, workflowsOf } from './templates.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
-  const catalog = await readCatalog(engine);
+  const catalog = await readCatalog(engine, [], askSparingly);
   const { packages, offers, settings } = catalog;
   const context = listingContext(engine, catalog);
   const disabled = catalog.withheld.flatMap(({ pinned }) => pinned ?? []);
@@ -62,12 +63,14 @@ export async function graphWorkflow(engine: Engine, name: string, from?: string)
 }
 
 export async function listRoles(engine: Engine): Promise<RoleDescription[]> {
-  const context = listingContext(engine, await readCatalog(engine));
+  const context = listingContext(engine, await readCatalog(engine, [], askSparingly));
   return listSelectors(context).map((selector) => describeRole(context, selector));
 }
 
 export async function listModels(engine: Engine): Promise<ModelOnOffer[]> {
-  return modelsOnOffer(await listOffers(engine, await loadSettings(engine.home, engine.cwd)));
+  return modelsOnOffer(
+    await listOffers(engine, await loadSettings(engine.home, engine.cwd), [], askSparingly),
+  );
 }
 
 export async function showRole(engine: Engine, name: string): Promise<RoleDescription> {

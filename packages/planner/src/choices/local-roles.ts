@@ -2,9 +2,17 @@ import path from 'node:path';
 import { FareroError, own, suggest } from '@farero/base';
 import { isAgentFile, parseModelChoice } from '@farero/roles';
 import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
-import { contextOf, readCatalog } from '../catalog/catalog.ts';
+import { contextOf, readCatalog, type Catalog } from '../catalog/catalog.ts';
 import { listSelectors, requireRoleAmong } from '../roles/role-context.ts';
-import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
+import { requireInSameFile } from './same-file.ts';
+import {
+  describeSaved,
+  saveChoices,
+  noteOverride,
+  settingsKindOf,
+  type SavedRoles,
+  type SaveOptions,
+} from './save.ts';
 
 export interface NewRole extends SaveOptions {
   title?: string;
@@ -32,8 +40,7 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
   // Relative in a project file, so that it works in every clone.
   const instructionsFile = source && kind === 'project' ? path.relative(path.dirname(file), source) : source;
   const models = role.models?.map((text) => parseModelChoice(text, catalog.offers));
-  const selectors = listSelectors(contextOf(catalog));
-  const rivals = role.independentFrom?.map((rival) => requireRoleAmong(rival, selectors, catalog.packages));
+  const rivals = role.independentFrom?.map((rival) => requireRival(catalog, rival, role));
   const value = {
     title,
     description,
@@ -45,8 +52,24 @@ export async function createRole(engine: Engine, name: string, role: NewRole): P
     instructionsFile,
     models,
   };
-  await saveChoices(engine, catalog, role, [{ path: ['roles', name], value, ifPresent }]);
-  return describeSaved(engine, file, [name]);
+  const edits: SettingsEdit[] = [{ path: ['roles', name], value, ifPresent }];
+  // A list that an earlier role of this name left behind would hide the new one.
+  if (models) edits.push({ path: ['models', name], value: undefined });
+  await saveChoices(engine, catalog, role, edits);
+  return describeCreated(engine, name, role);
+}
+
+export async function describeCreated(engine: Engine, name: string, role: NewRole): Promise<SavedRoles> {
+  const file = await settingsFileFor(engine.home, engine.cwd, settingsKindOf(role));
+  const saved = await describeSaved(engine, file, [name]);
+  return noteOverride(engine, saved, role, role.models ? ['definedAt', 'modelsFrom'] : ['definedAt']);
+}
+
+/** The selector of a role that a local role is to be independent of. */
+export function requireRival(catalog: Catalog, name: string, options: SaveOptions): string {
+  const selector = requireRoleAmong(name, listSelectors(contextOf(catalog)), catalog.packages);
+  requireInSameFile(catalog.settings, selector, options, 'missing-role');
+  return selector;
 }
 
 export async function removeRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
@@ -59,19 +82,18 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
   const catalog = await readCatalog(engine);
   const { roles = {} } = catalog.settings[kind];
   if (own(roles, name) === undefined) {
-    const isElsewhere = own(catalog.settings[kind === 'user' ? 'project' : 'user'].roles, name) !== undefined;
-    const otherFile =
-      kind === 'user'
-        ? 'It is in the project file: add --project.'
-        : 'It is in your own settings: leave out --project.';
+    const other = kind === 'user' ? 'project' : 'user';
+    if (own(catalog.settings[other].roles, name) !== undefined) {
+      const message = `${name} was not removed, because it is in ${await settingsFileFor(engine.home, engine.cwd, other)}.`;
+      const hint =
+        kind === 'user'
+          ? 'It is in the project file: add --project.'
+          : 'It is in your own settings: leave out --project.';
+      throw new FareroError('usage', 'unknown-role', message, { hint });
+    }
+    const names = Object.keys(roles).filter((role) => !isAgentFile(role));
     throw new FareroError('usage', 'unknown-role', `There is no local role ${name} to remove.`, {
-      hint: isElsewhere
-        ? otherFile
-        : suggest(
-            name,
-            Object.keys(roles).filter((other) => !isAgentFile(other)),
-            'See the roles: farero roles list',
-          ),
+      hint: suggest(name, names, 'See the roles: farero roles list'),
     });
   }
   const [bound] =

@@ -1,9 +1,17 @@
 import { FareroError, own, suggest } from '@farero/base';
-import { checkBinding, describeRole, isAgentFile, parseModelChoice, proposeModels } from '@farero/roles';
-import type { Engine, SettingsEdit } from '@farero/store';
+import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
+import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
 import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
 import { listSelectors, refuseProblems, requireRoleAmong, toRefusal } from '../roles/role-context.ts';
-import { describeSaved, saveChoices, settingsKindOf, type SavedRoles, type SaveOptions } from './save.ts';
+import { requireInSameFile } from './same-file.ts';
+import {
+  describeSaved,
+  saveChoices,
+  noteOverride,
+  settingsKindOf,
+  type SavedRoles,
+  type SaveOptions,
+} from './save.ts';
 
 export async function setModels(
   engine: Engine,
@@ -15,7 +23,9 @@ export async function setModels(
   const selector = requireRoleAmong(name, listSelectors(contextOf(catalog)), catalog.packages);
   const value = models.map((text) => parseModelChoice(text, catalog.offers));
   const edits: SettingsEdit[] = [{ path: ['models', selector], value }];
-  return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
+  const file = await saveChoices(engine, catalog, options, edits, [selector]);
+  const saved = await describeSaved(engine, file, [selector]);
+  return noteOverride(engine, saved, options, ['modelsFrom']);
 }
 
 export async function bindRole(
@@ -28,44 +38,33 @@ export async function bindRole(
   const context = contextOf(catalog);
   const selector = requireRoleAmong(name, [...context.packageRoles.keys()], catalog.packages);
   refuseProblems(checkBinding(context, selector, local));
-  if (own(catalog.settings[settingsKindOf(options)].roles, local) === undefined)
-    throw inOtherFile(local, options);
+  requireInSameFile(catalog.settings, local, options, 'invalid-binding');
   const edits: SettingsEdit[] = [{ path: ['bindings', selector], value: local }];
-  return describeSaved(engine, await saveChoices(engine, catalog, options, edits, [selector]), [selector]);
-}
-
-/** A teammate has only the project's roles, and another project only the user's. */
-function inOtherFile(local: string, { project }: SaveOptions): FareroError {
-  const [message, hint] = !project
-    ? [`${local} is this project's, and your own settings apply in every project.`, 'Add --project.']
-    : isAgentFile(local)
-      ? [
-          `${local} is in your home folder, so your team would not have it.`,
-          'Copy its file into the repository.',
-        ]
-      : [
-          `${local} is in your own settings, so your team would not have it.`,
-          `Create it in the project file: farero roles create ${local} --project`,
-        ];
-  return new FareroError('refused', 'invalid-binding', message, { hint });
+  const file = await saveChoices(engine, catalog, options, edits, [selector]);
+  const saved = await describeSaved(engine, file, [selector]);
+  return noteOverride(engine, saved, options, ['boundAt']);
 }
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
   const catalog = await readCatalog(engine);
   const { bindings, models } = catalog.settings[settingsKindOf(options)];
+  const other = options.project ? 'user' : 'project';
   // A choice can outlive its role, and must stay removable.
   const selectors = new Set([
     ...listSelectors(contextOf(catalog)),
     ...Object.keys({ ...bindings, ...models }),
   ]);
   const selector = requireRoleAmong(name, [...selectors], catalog.packages);
-  if (own(bindings, selector) === undefined && own(models, selector) === undefined)
-    return describeSaved(engine, undefined, [selector]);
+  const hasChoice = (own(bindings, selector) ?? own(models, selector)) !== undefined;
   const edits = (['bindings', 'models'] as const).map((key): SettingsEdit => ({
     path: [key, selector],
     value: undefined,
   }));
-  return describeSaved(engine, await saveChoices(engine, catalog, options, edits), [selector]);
+  const file = hasChoice ? await saveChoices(engine, catalog, options, edits) : undefined;
+  const saved = await describeSaved(engine, file, [selector]);
+  const { bindings: bound, models: listed } = catalog.settings[other];
+  const remains = (own(bound, selector) ?? own(listed, selector)) !== undefined;
+  return remains ? { ...saved, decidedBy: await settingsFileFor(engine.home, engine.cwd, other) } : saved;
 }
 
 export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {

@@ -21,6 +21,8 @@ export interface SaveOptions {
 export interface SavedRoles {
   /** The settings file. Absent if nothing had to be saved. */
   file?: string;
+  /** The other settings file, if it has a choice that applies here in spite of this change. */
+  decidedBy?: string;
   /** With the user's and the project's settings applied. */
   roles: RoleDescription[];
 }
@@ -29,10 +31,7 @@ export function settingsKindOf({ project }: SaveOptions): SettingsKind {
   return project === true ? 'project' : 'user';
 }
 
-/**
- * Saves the edits unless they add a conflict, and returns the file. An existing conflict blocks the save only if it
- * involves a role in `chosen`, so that a broken file can be fixed one step at a time.
- */
+/** Saves the edits unless they add a conflict, and returns the file. */
 export async function saveChoices(
   engine: Engine,
   catalog: Catalog,
@@ -42,7 +41,20 @@ export async function saveChoices(
 ): Promise<string> {
   const kind = settingsKindOf(options);
   const file = await settingsFileFor(engine.home, engine.cwd, kind);
-  const check = (edited: EditedSettings): void => {
+  await editSettings(file, kind, edits, conflictCheck(catalog, kind, chosen), engine.home.folder);
+  return file;
+}
+
+/**
+ * Refuses edited settings that add a conflict. An existing conflict counts only if it involves a role in `chosen`,
+ * so that a broken file can be fixed one step at a time.
+ */
+export function conflictCheck(
+  catalog: Catalog,
+  kind: SettingsKind,
+  chosen: string[] = [],
+): (edited: EditedSettings) => void {
+  return (edited) => {
     // Each file must also be valid alone: a teammate has only the project's, and another project only the user's.
     for (const others of [catalog.settings, { user: {}, project: {}, [kind]: catalog.settings[kind] }]) {
       const before = findConflicts({ ...catalog, settings: others }).filter(
@@ -55,8 +67,6 @@ export async function saveChoices(
       refuseProblems(newConflicts(after, before), catalog.offers);
     }
   };
-  await editSettings(file, kind, edits, check, engine.home.folder);
-  return file;
 }
 
 export async function describeSaved(
@@ -72,4 +82,16 @@ export async function describeSaved(
       .filter((selector) => defined.has(selector))
       .map((selector) => describeRole(context, selector)),
   };
+}
+
+/** Adds `decidedBy` to a save in the user's settings, if the project file decides any of these for its role. */
+export async function noteOverride(
+  { home, cwd }: Engine,
+  saved: SavedRoles,
+  { project }: SaveOptions,
+  levels: ('modelsFrom' | 'boundAt' | 'definedAt')[],
+): Promise<SavedRoles> {
+  const isOverridden =
+    !project && saved.roles.some((role) => levels.some((level) => role[level] === 'project'));
+  return isOverridden ? { ...saved, decidedBy: await settingsFileFor(home, cwd, 'project') } : saved;
 }

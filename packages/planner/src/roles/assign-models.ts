@@ -1,5 +1,5 @@
 import { OFFLINE_MODELS } from '@farero/agents';
-import { gatherOffers, type Offer } from '@farero/providers';
+import { gatherOffers, type Ask, type Offer } from '@farero/providers';
 import {
   isUsualEffort,
   parseModelChoice,
@@ -75,7 +75,12 @@ function mustAskAgent({ name, profile, models: listed }: Offer, roles: ResolvedR
 }
 
 /** The user's providers, and the `offline` agent only if a flag or a setting names it. */
-export async function listOffers(engine: Engine, settings: Settings, flags: string[] = []): Promise<Offer[]> {
+export async function listOffers(
+  engine: Engine,
+  settings: Settings,
+  flags: string[] = [],
+  ask?: Ask,
+): Promise<Offer[]> {
   const chosen = [settings.user, settings.project].flatMap(
     ({ models = {}, roles = {}, defaultModels = [] }) => [
       ...Object.values(models).flat(),
@@ -84,7 +89,7 @@ export async function listOffers(engine: Engine, settings: Settings, flags: stri
     ],
   );
   const wantsOffline = [...flags, ...chosen.map((choice) => choice.model)].some(isOffline);
-  return [...(await gatherOffers(engine, settings)), ...(wantsOffline ? [OFFLINE] : [])];
+  return [...(await gatherOffers(engine, settings, ask)), ...(wantsOffline ? [OFFLINE] : [])];
 }
 
 function isOffline(model: string): boolean {

@@ -1,6 +1,6 @@
 import { FareroError, own } from '@farero/base';
 import { checkValues, type FieldValue, type Package, type ValueProblem } from '@farero/manifest';
-import type { Settings, SettingsKind } from '@farero/store';
+import { toSetting, type Setting, type Settings, type SettingsKind } from '@farero/store';
 import type { PinnedPackage } from '../revisions/pinned-package.ts';
 
 export type Config = Record<string, FieldValue>;
@@ -64,4 +64,11 @@ export function savedConfig(settings: Settings, kind: SettingsKind, name: string
 
 export function mergedConfig(settings: Settings, name: string): Config {
   return { ...savedConfig(settings, 'user', name), ...savedConfig(settings, 'project', name) };
+}
+
+export function configSetting(settings: Settings, name: string, key: string): Setting<FieldValue> {
+  return toSetting(
+    own(savedConfig(settings, 'user', name), key),
+    own(savedConfig(settings, 'project', name), key),
+  );
 }

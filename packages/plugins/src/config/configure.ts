@@ -17,7 +17,7 @@ import {
   type SettingsKind,
 } from '@farero/store';
 import { openUnverified } from '../revisions/open-package.ts';
-import { findInvalidValues, mergedConfig, savedConfig, type Config } from './config.ts';
+import { configSetting, findInvalidValues, mergedConfig, savedConfig, type Config } from './config.ts';
 
 export interface ConfigChange {
   /** Values as typed on a command line. Each is read as its field's type. */
@@ -36,6 +36,9 @@ export interface ConfigView {
   problems: ValueProblem[];
   /** The file that the change was saved in. */
   file?: string;
+  /** The other settings file, if it still decides keys of the change, and those keys. */
+  decidedBy?: string;
+  unaffected?: string[];
 }
 
 /** Saves all of the change or none of it, and shows the result. With no change, it only shows. */
@@ -53,10 +56,19 @@ export async function configurePackage(
   if (edits.length === 0) return toConfigView(pinned.package, settings);
   const file = await settingsFileFor(home, cwd, kind);
   await editSettings(file, kind, edits);
-  return { ...toConfigView(pinned.package, await loadSettings(home, cwd)), file };
+  const view = { ...toConfigView(pinned.package, await loadSettings(home, cwd)), file };
+  const other = kind === 'user' ? 'project' : 'user';
+  // Unsetting the project's value to let the user's apply is an effect.
+  const unaffected = [...Object.keys(change.set ?? {}), ...(change.unset ?? [])].filter(
+    (key) =>
+      configSetting(settings, name, key).holder === other &&
+      (other === 'project' || change.unset?.includes(key)),
+  );
+  if (unaffected.length === 0) return view;
+  return { ...view, decidedBy: await settingsFileFor(home, cwd, other), unaffected };
 }
 
-function toEdits(
+export function toEdits(
   { name, config: fields }: Package,
   saved: Config,
   { set = {}, unset = [] }: ConfigChange,
@@ -91,7 +103,7 @@ function toEdits(
   }));
 }
 
-function toConfigView({ name, config: declared }: Package, settings: Settings): ConfigView {
+export function toConfigView({ name, config: declared }: Package, settings: Settings): ConfigView {
   const given = mergedConfig(settings, name);
   const { values, problems } = checkValues(declared, given);
   const fields = Object.entries(declared).map(([key, field]): ConfigView['fields'][number] => {
@@ -101,5 +113,9 @@ function toConfigView({ name, config: declared }: Package, settings: Settings): 
       'default';
     return { name: key, ...field, ...(value !== undefined && { value, from }) };
   });
-  return { name, config: values, fields, problems };
+  // A run is also refused for a value of the user's that the project's hides.
+  const hidden = findInvalidValues(declared, savedConfig(settings, 'user', name)).filter(
+    (problem) => !problems.some((other) => other.name === problem.name),
+  );
+  return { name, config: values, fields, problems: [...problems, ...hidden] };
 }

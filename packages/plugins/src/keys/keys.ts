@@ -1,6 +1,18 @@
 import { FareroError, hasCode, own } from '@farero/base';
 import { keysOfPackage, type Command, type Credential } from '@farero/manifest';
-import { findKey, listKeyOwners, listKeys, readKey, removeKey, saveKey, type Engine } from '@farero/store';
+import {
+  findKey,
+  keyVersion,
+  listKeyOwners,
+  listKeys,
+  readKey,
+  removeKey,
+  requireVersion,
+  saveKey,
+  type Engine,
+  type SavedSetting,
+  type SettingChange,
+} from '@farero/store';
 import { isOwnerOfPackage } from '../data/data-owner.ts';
 import { missingKey, type Caller } from '../guide/availability.ts';
 import { openUnverified } from '../revisions/open-package.ts';
@@ -32,13 +44,14 @@ export async function setKey(
   engine: Engine,
   plugin: string,
   name: string | undefined,
-  value: string,
+  given: string,
 ): Promise<KeyStatus> {
+  // White space around a key comes from pasting it, and a server would reject it.
+  const value = given.trim();
   const pinned = await openUnverified(engine, plugin);
   const { key, maxBytes } = chooseDeclaredKey(pinned, name);
   const hint = 'Give the key alone, as its issuer shows it. Nothing was changed.';
-  if (value.trim() === '')
-    throw new FareroError('refused', 'empty-key', `The value for ${key} is empty.`, { hint });
+  if (value === '') throw new FareroError('refused', 'empty-key', `The value for ${key} is empty.`, { hint });
   if (!value.isWellFormed())
     throw new FareroError('refused', 'not-utf8', `The value for ${key} is not Unicode text.`, { hint });
   if (Buffer.byteLength(value) > maxBytes) {
@@ -54,6 +67,34 @@ export async function unsetKey(engine: Engine, plugin: string, name?: string): P
   const { key, description, required } = statusOf(statusesOf(engine, holder), plugin, name);
   await removeKey(engine, holder.owner, key);
   return { key, description, required, set: false };
+}
+
+/** For an editor. A version changes whenever its key is saved or removed. */
+export async function listKeyVersions(
+  engine: Engine,
+  plugin: string,
+): Promise<(KeyStatus & { version: string })[]> {
+  const holder = await findKeyHolder(engine, plugin);
+  return statusesOf(engine, holder).map((status) => ({
+    ...status,
+    version: keyVersion(engine, holder.owner, status.key),
+  }));
+}
+
+/** Sets or removes a key, unless it has changed since it was seen. */
+export async function changeKey(
+  engine: Engine,
+  plugin: string,
+  key: string,
+  { value, seen }: Omit<SettingChange<string>, 'project'>,
+): Promise<SavedSetting> {
+  const holder = await findKeyHolder(engine, plugin);
+  const before = statusOf(statusesOf(engine, holder), plugin, key);
+  requireVersion(keyVersion(engine, holder.owner, key), seen);
+  const after = await (value === undefined
+    ? unsetKey(engine, plugin, key)
+    : setKey(engine, plugin, key, value));
+  return { file: (after.set ? after : before).file, version: keyVersion(engine, holder.owner, key) };
 }
 
 export function keyChecker(engine: Engine): Caller['hasKey'] {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { discoverModels, type Provider } from '@farero/agents';
-import { isRefusal, type FareroError } from '@farero/base';
+import { isRefusal, memoize, type FareroError } from '@farero/base';
 import type { OfferedModel, ProviderOffer } from '@farero/roles';
 import { pickVariables, probeSandbox, realPathOf, removeFolder } from '@farero/sandbox';
 import {
@@ -25,12 +25,18 @@ export interface Offer extends ProviderOffer {
   ask?: () => Promise<Offer>;
 }
 
+export type Ask = (
+  engine: Engine,
+  provider: Provider,
+  definition: ProviderSettings,
+) => Promise<OfferedModel[]>;
+
 /** In the order of the settings. An agent is started only if its models are neither listed nor cached. */
-export function gatherOffers(engine: Engine, { user }: Settings): Promise<Offer[]> {
+export function gatherOffers(engine: Engine, { user }: Settings, ask: Ask = askForModels): Promise<Offer[]> {
   return Promise.all(
     Object.entries(user.providers ?? {}).map(async ([name, definition]) => {
       try {
-        return await readOffer(engine, await toProvider(engine.home, name, definition), definition);
+        return await readOffer(engine, await toProvider(engine.home, name, definition), definition, ask);
       } catch (error) {
         if (!isRefusal(error)) throw error;
         return { name, profile: definition.profile, models: [], problem: error };
@@ -44,7 +50,12 @@ export async function providersWithoutChoice(engine: Engine): Promise<string[]> 
   return offers.filter(({ models }) => models.some(({ fixed }) => fixed)).map(({ name }) => name);
 }
 
-async function readOffer(engine: Engine, provider: Provider, definition: ProviderSettings): Promise<Offer> {
+async function readOffer(
+  engine: Engine,
+  provider: Provider,
+  definition: ProviderSettings,
+  askAgent: Ask,
+): Promise<Offer> {
   const { name, profile } = provider;
   const offering = (answer: OfferedModel[]): Offer => ({
     name,
@@ -54,11 +65,11 @@ async function readOffer(engine: Engine, provider: Provider, definition: Provide
   });
   const cached = readOfferedModels(engine.database, name, cacheKey(provider, definition))?.models;
   if (cached !== undefined || definition.models === undefined)
-    return offering(cached ?? (await askForModels(engine, provider, definition)));
+    return offering(cached ?? (await askAgent(engine, provider, definition)));
 
   // If the agent cannot start here, as on Temporal, the listed models are used. Each attempt checks its own agent.
   const ask = (): Promise<Offer> =>
-    askForModels(engine, provider, definition).then(offering, (error: unknown) => {
+    askAgent(engine, provider, definition).then(offering, (error: unknown) => {
       if (!isRefusal(error)) throw error;
       return offering([]);
     });
@@ -101,6 +112,21 @@ export async function askForModels(
     await removeFolder(folder);
   }
 }
+
+const RETRY_AFTER_MS = 60_000;
+const recentAsks = new WeakMap<Engine, Map<string, Promise<OfferedModel[]>>>();
+
+/** For a listing, which a page repeats every few seconds. A failure is not cached, so this keeps it for a minute. */
+export const askSparingly: Ask = (engine, provider, definition) => {
+  const asks = memoize(recentAsks, engine, () => new Map<string, Promise<OfferedModel[]>>());
+  const key = JSON.stringify([provider.name, cacheKey(provider, definition)]);
+  return memoize(asks, key, () => {
+    const answer = askForModels(engine, provider, definition);
+    const forget = (): boolean => asks.delete(key);
+    answer.then(forget, () => setTimeout(forget, RETRY_AFTER_MS).unref());
+    return answer;
+  });
+};
 
 /** An upgrade replaces the agent's files, and may bring new models. */
 function cacheKey({ command }: Provider, definition: ProviderSettings): object {

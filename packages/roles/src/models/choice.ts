@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import type { ModelChoice } from '@farero/manifest';
-import type { ProviderOffer } from '../context.ts';
+import type { OfferedModel, ProviderOffer } from '../context.ts';
 
 /** Words that Ollama and OpenRouter put after a colon as part of an id. */
 const ID_TAGS = new Set([
@@ -10,7 +10,7 @@ const ID_TAGS = new Set([
 
 /**
  * Reads `[PROVIDER/]MODEL[:EFFORT][:fast]`. Ids hold colons too, so only a plain word is taken for an effort,
- * and not if it is a usual tag or one of `providers` has an id that ends with it.
+ * and not if it is a usual tag or one of `providers` has an id that ends with it. An effort that the model offers may be any word.
  */
 export function parseModelChoice(text: string, providers: readonly ProviderOffer[] = []): ModelChoice {
   const parts = text.trim().split(':');
@@ -20,12 +20,16 @@ export function parseModelChoice(text: string, providers: readonly ProviderOffer
     });
   }
   const takeLast = (fits: (word: string) => boolean): string | undefined =>
-    parts.length > 1 && fits(parts.at(-1) ?? '') && !isOffered(parts.join(':'), providers)
+    parts.length > 1 && fits(parts.at(-1) ?? '') && offersOf(parts.join(':'), providers).length === 0
       ? parts.pop()
       : undefined;
 
   const fast = takeLast((word) => word === 'fast');
-  const effort = takeLast((word) => /^[a-z]+$/.test(word) && word !== 'fast' && !ID_TAGS.has(word));
+  const isOwnEffort = (word: string): boolean =>
+    offersOf(parts.slice(0, -1).join(':'), providers).some(({ efforts }) => efforts?.includes(word));
+  const effort = takeLast(
+    (word) => word !== 'fast' && ((/^[a-z]+$/.test(word) && !ID_TAGS.has(word)) || isOwnEffort(word)),
+  );
   return { model: parts.join(':'), ...(effort && { effort }), ...(fast && { fast: true }) };
 }
 
@@ -40,6 +44,8 @@ export function formatModelChoice({
   return [name, effort, fast && 'fast'].filter(Boolean).join(':');
 }
 
-function isOffered(text: string, providers: readonly ProviderOffer[]): boolean {
-  return providers.some(({ name, models }) => models.some(({ id }) => `/${name}/${id}`.endsWith(`/${text}`)));
+function offersOf(text: string, providers: readonly ProviderOffer[]): OfferedModel[] {
+  return providers.flatMap(({ name, models }) =>
+    models.filter(({ id }) => `/${name}/${id}`.endsWith(`/${text}`)),
+  );
 }

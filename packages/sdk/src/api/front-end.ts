@@ -1,7 +1,9 @@
 import type { CheckRound, DiffReader, RunView, TaskTranscript, TaskView, WorkState } from '@farero/history';
 import type { PackageReport, Packed } from '@farero/manifest';
-import type { SignedIndex, SignOptions } from '@farero/plugins';
+import type { NewRole, RoleDetails, RoleFields, SavedRoles } from '@farero/planner';
+import type { ConfigDetails, KeyStatus, SignedIndex, SignOptions } from '@farero/plugins';
 import type { ModelOnOffer } from '@farero/roles';
+import type { SavedSetting, SettingChange } from '@farero/store';
 import type { Farero, Roles } from './farero.ts';
 import type { Plugins } from './plugins.ts';
 import type { Runs } from './runs.ts';
@@ -10,7 +12,7 @@ import type { Runs } from './runs.ts';
 export interface FrontEnd extends Farero {
   homeFolder: string;
   cwd: string;
-  plugins: Plugins & Authoring;
+  plugins: Plugins & Authoring & PluginEditing;
   roles: Roles & RoleEditing;
   runs: Runs & RunLookups;
   operations: {
@@ -39,9 +41,23 @@ export interface ChatOptions {
   onWarning: (text: string) => void;
 }
 
+/** For an editor. A change is refused if it began from an older value, or would have no effect in this project. */
 interface RoleEditing {
   /** The models of the user's providers. An agent is started only if its models are neither listed nor cached. */
   models(): Promise<ModelOnOffer[]>;
+  details(role: string): Promise<RoleDetails>;
+  add(name: string, role: NewRole): Promise<SavedRoles>;
+  changeModels(role: string, change: SettingChange<string[]>): Promise<SavedSetting>;
+  changeBinding(role: string, change: SettingChange<string>): Promise<SavedSetting>;
+  changeDefinition(name: string, change: Required<SettingChange<RoleFields>>): Promise<SavedSetting>;
+}
+
+/** As `RoleEditing`, for configuration and keys. */
+interface PluginEditing {
+  configDetails(name: string): Promise<ConfigDetails>;
+  changeConfig(name: string, key: string, change: SettingChange<string>): Promise<SavedSetting>;
+  keyVersions(name: string): Promise<(KeyStatus & { version: string })[]>;
+  changeKey(name: string, key: string, change: Omit<SettingChange<string>, 'project'>): Promise<SavedSetting>;
 }
 
 /** These never touch the home folder, so they work in any build job. */

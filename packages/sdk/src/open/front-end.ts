@@ -50,10 +50,24 @@ function frontEndOf(context: Context): FrontEnd {
         );
       },
       sign: async (folder, options) => (await import('@farero/plugins')).signDirectory(folder, options),
+      configDetails: async (name) => (await import('@farero/plugins')).showConfigDetails(engine, name),
+      changeConfig: async (name, key, change) =>
+        (await import('@farero/plugins')).changeConfig(engine, name, key, change),
+      keyVersions: async (name) => (await import('@farero/plugins')).listKeyVersions(engine, name),
+      changeKey: async (name, key, change) =>
+        (await import('@farero/plugins')).changeKey(engine, name, key, change),
     },
     roles: {
       ...farero.roles,
       models: async () => (await import('@farero/planner')).listModels(engine),
+      details: async (role) => (await import('@farero/planner')).showRoleDetails(engine, role),
+      add: async (name, role) => (await import('@farero/planner')).addRole(engine, name, role),
+      changeModels: async (role, change) =>
+        (await import('@farero/planner')).changeModels(engine, role, change),
+      changeBinding: async (role, change) =>
+        (await import('@farero/planner')).changeBinding(engine, role, change),
+      changeDefinition: async (name, change) =>
+        (await import('@farero/planner')).changeDefinition(engine, name, change),
     },
     runs: {
       ...farero.runs,

@@ -2,7 +2,7 @@
 // yet must still be refused if the first would have been. So each edit notes what the first one found.
 import { FareroError, hasCode, own } from '@farero/base';
 import type { RunView } from '@farero/history';
-import { describeSaved, type SavedRoles, type SaveOptions } from '@farero/planner';
+import { describeCreated, describeSaved, type SavedRoles, type SaveOptions } from '@farero/planner';
 import {
   sweepRevisions,
   type ConfigChange,
@@ -47,18 +47,17 @@ export function repeatable(repeat: Repeat, farero: FrontEnd): FrontEnd {
       ...roles,
       create: async (name, role = {}) =>
         (await cameTrue(repeat, (settings) => hasRole(settings, role, name)))
-          ? saved(engine, role, [name])
+          ? describeCreated(engine, name, role)
           : roles.create(name, role),
       remove: async (name, where = {}) =>
         (await cameTrue(repeat, (settings) => !hasRole(settings, where, name)))
-          ? saved(engine, where, [])
+          ? saved(engine, where)
           : roles.remove(name, where),
       reset: async (name, where = {}) => {
         const isDone = await cameTrue(repeat, (settings) => !hasChoice(settings, where, name));
         return roles.reset(name, where).catch((error: unknown) => {
           // A choice that had outlived its role was all that gave the name a meaning.
-          if (isDone && error instanceof FareroError && error.status === 'usage')
-            return saved(engine, where, []);
+          if (isDone && error instanceof FareroError && error.status === 'usage') return saved(engine, where);
           throw error;
         });
       },
@@ -103,8 +102,8 @@ function cancel({ runs }: Farero, name: string): Promise<RunView> {
   });
 }
 
-async function saved(engine: Engine, where: SaveOptions, selectors: string[]): Promise<SavedRoles> {
-  return describeSaved(engine, await settingsFileFor(engine.home, engine.cwd, kindOf(where)), selectors);
+async function saved(engine: Engine, where: SaveOptions): Promise<SavedRoles> {
+  return describeSaved(engine, await settingsFileFor(engine.home, engine.cwd, kindOf(where)), []);
 }
 
 function kindOf({ project }: SaveOptions): SettingsKind {

@@ -1,5 +1,5 @@
 // A key's owner is its package's name, with a suffix for any source but the first. The column `package` holds it.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
@@ -19,6 +19,15 @@ export function findKey({ home, database }: Store, owner: string, name: string):
   return account === undefined ? undefined : placeOf(account, fileOf(home, owner, name));
 }
 
+/** A text that changes whenever the key is saved or removed. It tells nothing of the value, and never asks the keychain. */
+export function keyVersion(store: Store, owner: string, name: string): string {
+  const place = findKey(store, owner, name);
+  if (place === undefined) return 'unset';
+  const file = place.store === 'file' ? place.file : stampOf(store.home, owner, name);
+  const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
+  return [place.store, stats?.ino, stats?.mtimeNs].join(' ');
+}
+
 export function listKeyOwners({ database }: Store): string[] {
   return readColumn(database, 'SELECT DISTINCT package FROM keys ORDER BY package');
 }
@@ -36,7 +45,10 @@ export async function saveKey(store: Store, owner: string, name: string, value: 
   const wanted = earlier ?? `${owner}/${name} (${home.folder})`;
   const account = (await choosesKeychain(wanted)) ? wanted : null;
   if (account === null) await writeKeyFile(file, value);
-  else await withKeychain(account, (entry) => entry.setPassword(value));
+  else {
+    await withKeychain(account, (entry) => entry.setPassword(value));
+    await writeKeyFile(stampOf(home, owner, name), '');
+  }
   writeOne(
     database,
     'INSERT OR REPLACE INTO keys (package, name, account) VALUES (?, ?, ?)',
@@ -74,7 +86,7 @@ export function readKeyFile({ home }: Store, owner: string, name: string): strin
 export async function removeKey({ home, database }: Store, owner: string, name: string): Promise<void> {
   const account = accountOf(database, owner, name);
   if (typeof account === 'string') await deleteFromKeychain(account);
-  await rm(fileOf(home, owner, name), { force: true });
+  for (const file of [fileOf(home, owner, name), stampOf(home, owner, name)]) await rm(file, { force: true });
   writeOne(database, 'DELETE FROM keys WHERE package = ? AND name = ?', owner, name);
 }
 
@@ -90,6 +102,11 @@ function placeOf(account: string | null, file: string): KeyPlace {
 
 function fileOf(home: Home, owner: string, name: string): string {
   return path.join(home.folder, 'keys', owner, name);
+}
+
+/** An empty file that is replaced whenever the key is saved in the keychain. */
+function stampOf(home: Home, owner: string, name: string): string {
+  return path.join(home.folder, 'key-stamps', owner, name);
 }
 
 async function writeKeyFile(file: string, value: string): Promise<void> {

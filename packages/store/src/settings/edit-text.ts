@@ -1,4 +1,12 @@
-import { applyEdits, createScanner, findNodeAtLocation, parseTree, type Edit, type Node } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  parseTree,
+  visit,
+  type Edit,
+  type Node,
+} from 'jsonc-parser';
 
 export interface SettingsEdit {
   /** Keys from the top of the file. Objects on the way are created as needed. */
@@ -32,7 +40,12 @@ export function editText(text: string, { path, value, ifPresent }: SettingsEdit)
   if (missing !== undefined && node.type === 'object') {
     return applyEdits(text, insertion(text, node, missing, nest(below, value)));
   }
-  const content = render(text, nest(path.slice(depth), value), indentAt(text, node.offset));
+  const indent = indentAt(text, node.offset);
+  const rendered = render(text, nest(path.slice(depth), value), indent);
+  // The comments inside a list that is replaced go to the top of the new one.
+  const comments = Array.isArray(value) && value.length > 0 ? commentsIn(text, node) : [];
+  const lines = comments.map((comment) => eolOf(text) + indent + indentUnitOf(text) + comment);
+  const content = rendered.slice(0, 1) + lines.join('') + rendered.slice(1);
   return applyEdits(text, [{ offset: node.offset, length: node.length, content }]);
 }
 
@@ -75,6 +88,13 @@ function removal(text: string, property: Node): Edit[] {
     end += restOfLine?.[0].replace(/[\r\n]/g, '').length ?? 0;
   }
   return [...edits, { offset: start, length: end - start, content: '' }];
+}
+
+function commentsIn(text: string, node: Node): string[] {
+  const source = text.slice(node.offset, endOf(node));
+  const comments: string[] = [];
+  visit(source, { onComment: (offset, length) => void comments.push(source.slice(offset, offset + length)) });
+  return comments;
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

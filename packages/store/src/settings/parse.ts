@@ -143,7 +143,12 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
       const fromFile = await readInstructions(instructionsFile, read, (problem) =>
         refuse(document, at, problem),
       );
-      roles.set(name, { ...fromFile, ...(role.readOnly === false && { concurrent: undefined }), ...role });
+      roles.set(name, {
+        ...fromFile,
+        ...(role.readOnly === false && { concurrent: undefined }),
+        ...role,
+        instructionsFile,
+      });
     } else roles.set(name, role);
   }
   return { ...value, roles: Object.fromEntries(roles) };

@@ -21,8 +21,13 @@ test("finds the project file from a subfolder, and reads each file's instruction
     'repo/roles/security.md': '\uFEFFFirst.\r\nSecond.',
   });
   expect(await loadSettings(home, at('repo/app/src'))).toEqual({
-    user: { writable: [at('.npm')], roles: { mine: { instructions: 'Mine.' } } },
-    project: { roles: { security: { instructions: 'First.\nSecond.' } } },
+    user: {
+      writable: [at('.npm')],
+      roles: { mine: { instructions: 'Mine.', instructionsFile: '~/mine.md' } },
+    },
+    project: {
+      roles: { security: { instructions: 'First.\nSecond.', instructionsFile: '../roles/security.md' } },
+    },
     projectFile: at('repo/app/farero.json'),
   });
 });
