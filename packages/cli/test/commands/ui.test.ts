@@ -47,11 +47,11 @@ test('the console answers only its own page, with the token of this launch', asy
 test('a key goes in and never comes out, not even in a complaint', async () => {
   const machine = await withCommands();
   const { url } = await startConsole(machine);
-  const setting = JSON.stringify({ name: 'team', key: 'token', value: KEY });
+  const setting = JSON.stringify({ name: 'team', key: 'token', value: KEY, seen: 'unset' });
   const calls = [
-    ['setKey', setting.slice(0, -1), 400],
-    ['setKey', setting.replace('sk-', 'x'.repeat(99)), 400],
-    ['setKey', setting, 200],
+    ['changeKey', setting.slice(0, -1), 400],
+    ['changeKey', setting.replace('sk-', 'x'.repeat(99)), 400],
+    ['changeKey', setting, 200],
     ...['keys', 'review', 'config'].map((name) => [name, '{"name":"team"}', 200]),
     ['review', JSON.stringify({ name: machine.source }), 400],
   ];

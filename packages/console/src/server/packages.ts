@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { procedure } from './procedure.ts';
+import { restoreChoice, restoreText } from './restore-text.ts';
 
 const [name, text] = [z.string(), z.string()];
 
@@ -10,16 +11,22 @@ export const packageProcedures = {
     await farero.plugins.config(name);
     return farero.plugins.inspect(name);
   }),
-  config: procedure({ name }, ({ farero }, { name }) => farero.plugins.config(name)),
-  configure: procedure(
-    { name, set: z.record(text, text).optional(), unset: z.array(text).optional(), project: z.boolean() },
-    ({ farero }, { name, ...change }) => farero.plugins.config(name, change),
+  enablePackage: procedure({ name }, ({ farero }, { name }) => farero.plugins.enable(name)),
+  config: procedure({ name }, ({ farero }, { name }) => farero.plugins.configDetails(name)),
+  changeConfig: procedure(
+    { name, key: text, value: text.optional(), project: z.boolean(), seen: text },
+    async ({ farero }, { name, key, value, ...change }) => {
+      const { values } = await farero.plugins.configDetails(name);
+      const { field, setting } = values.find((other) => other.key === key) ?? {};
+      const choices = field?.type === 'string' ? field.enum : undefined;
+      const stored = String(setting?.project ?? setting?.user ?? field?.default ?? '');
+      const restored = value && (choices ? restoreChoice(value, choices) : restoreText(value, stored));
+      return farero.plugins.changeConfig(name, key, { ...change, value: restored });
+    },
   ),
-  keys: procedure({ name }, ({ farero }, { name }) => farero.plugins.keys.list(name)),
-  setKey: procedure({ name, key: text, value: text }, ({ farero }, { name, key, value }) =>
-    farero.plugins.keys.set(name, key, value),
-  ),
-  unsetKey: procedure({ name, key: text }, ({ farero }, { name, key }) =>
-    farero.plugins.keys.unset(name, key),
+  keys: procedure({ name }, ({ farero }, { name }) => farero.plugins.keyVersions(name)),
+  changeKey: procedure(
+    { name, key: text, value: text.optional(), seen: text },
+    ({ farero }, { name, key, ...change }) => farero.plugins.changeKey(name, key, change),
   ),
 };

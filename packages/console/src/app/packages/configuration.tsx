@@ -1,30 +1,24 @@
-import type { ConfigView } from '@farero/sdk';
-import { useState, type ReactNode } from 'react';
-import { useAction, useRead } from '../api.ts';
-import { LEVELS } from '../format.ts';
-import { Form, SaveIn, Select } from '../parts/controls.tsx';
+import type { ReactNode } from 'react';
+import { useAction, useRead, type Output } from '../api.ts';
+import { Select } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
-import { Failure, Loaded, Notice, Saved } from '../parts/states.tsx';
-
-type Field = ConfigView['fields'][number];
+import { Loaded, Notice } from '../parts/states.tsx';
+import { destinationsOf, holdingsOf, type Files } from '../settings/places.tsx';
+import { SettingForm } from '../settings/setting-form.tsx';
 
 export function Configuration({ name }: { name: string }): ReactNode {
-  const [project, setProject] = useState(false);
   const query = useRead('config', { name });
   return (
-    <Card
-      title="Configuration"
-      actions={Boolean(query.data?.fields.length) && <SaveIn value={project} onChange={setProject} />}
-    >
+    <Card title="Configuration">
       <Loaded query={query}>
-        {({ fields, problems }) => (
+        {({ files, values, problems }) => (
           <>
-            {fields.length === 0 && <p className="muted">It has nothing to configure.</p>}
+            {values.length === 0 && <p className="muted">It has nothing to configure.</p>}
             {problems.map(({ message, fix }) => (
               <Notice key={message} tone="warn" message={message} hint={fix} />
             ))}
-            {fields.map((field) => (
-              <Setting key={field.name} name={name} field={field} project={project} />
+            {values.map((entry) => (
+              <Value key={entry.key} name={name} entry={entry} files={files} isUnread={query.isError} />
             ))}
           </>
         )}
@@ -33,53 +27,49 @@ export function Configuration({ name }: { name: string }): ReactNode {
   );
 }
 
-function Setting({ name, field, project }: { name: string; field: Field; project: boolean }): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const configure = useAction('configure');
-  const value = typed ?? String(field.value ?? '');
-  const showSaved = (): void => setTyped(undefined);
-  const choices =
-    field.type === 'boolean' ? ['true', 'false'] : field.type === 'string' ? field.enum : undefined;
-  const from = field.from === 'default' ? undefined : field.from;
+interface ValueProps {
+  name: string;
+  entry: Output<'config'>['values'][number];
+  files: Files;
+  isUnread: boolean;
+}
+
+function Value({ name, entry: { key, field, setting }, files, isUnread }: ValueProps): ReactNode {
+  const action = useAction('changeConfig');
+  const stored = String(setting.project ?? setting.user ?? field?.default ?? '');
+  const choices = field?.type === 'boolean' ? ['true', 'false'] : field?.type === 'string' && field.enum;
   return (
-    <>
-      <Form
-        className="field"
-        onSubmit={() => configure.run({ name, set: { [field.name]: value }, project }, showSaved)}
-      >
-        <span>
-          {field.name}{' '}
-          <small>{[field.description, from && `From ${LEVELS[from]}.`].filter(Boolean).join(' ')}</small>
-        </span>
-        {choices ? (
-          <Select<string>
-            label={field.name}
-            options={Object.fromEntries(choices.map((choice) => [choice, choice]))}
-            value={value}
-            onChange={setTyped}
-          />
-        ) : (
-          <input aria-label={field.name} value={value} onChange={({ target }) => setTyped(target.value)} />
-        )}
-        <div className="row">
-          <button aria-label={`Save ${field.name}`} disabled={configure.isPending}>
-            Save
-          </button>
-          {from && (
-            <button
-              type="button"
-              aria-label={`Unset ${field.name}`}
-              onClick={() =>
-                configure.run({ name, unset: [field.name], project: from === 'project' }, showSaved)
-              }
-            >
-              Unset
-            </button>
-          )}
-        </div>
-      </Form>
-      <Failure error={configure.error} />
-      <Saved file={configure.result?.file} />
-    </>
+    <SettingForm
+      name={key}
+      heading={
+        <>
+          <h3>{key}</h3> <small>{field ? field.description : 'The package has no such field.'}</small>
+        </>
+      }
+      stored={stored}
+      version={setting.version}
+      isUnread={isUnread}
+      holdings={holdingsOf(setting, files, String)}
+      otherwise={
+        field?.default === undefined ? 'Not set.' : `The package's default is ${String(field.default)}.`
+      }
+      destinations={() => destinationsOf(setting)}
+      removal={{
+        verb: 'Unset',
+        effect: "The other file's value applies then, or else the package's default.",
+      }}
+      action={action}
+      send={(change, onDone) => action.run({ name, key, ...change }, onDone)}
+    >
+      {(value, onChange) => {
+        if (choices) {
+          const options = Object.fromEntries(choices.map((choice) => [choice, choice]));
+          return <Select<string> label={key} options={options} value={value} onChange={onChange} />;
+        }
+        // An `input` would drop the line breaks.
+        const Box = (stored + value).includes('\n') ? 'textarea' : 'input';
+        return <Box aria-label={key} value={value} onChange={({ target }) => onChange(target.value)} />;
+      }}
+    </SettingForm>
   );
 }

@@ -1,16 +1,15 @@
-import type { KeyStatus } from '@farero/sdk';
-import { useState, type ReactNode } from 'react';
-import { useAction, useRead } from '../api.ts';
+import type { ReactNode } from 'react';
+import { useAction, useRead, type Output } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
-import { Confirm } from '../parts/confirm.tsx';
-import { Form } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
-import { Failure, Loaded } from '../parts/states.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { SettingForm } from '../settings/setting-form.tsx';
 
 export function Keys({ name }: { name: string }): ReactNode {
+  const query = useRead('keys', { name });
   return (
     <Card title="Keys">
-      <Loaded query={useRead('keys', { name })}>
+      <Loaded query={query}>
         {(keys) => (
           <>
             <p className="muted">
@@ -19,7 +18,7 @@ export function Keys({ name }: { name: string }): ReactNode {
                 : 'It asks for no key.'}
             </p>
             {keys.map((status) => (
-              <Key key={status.key} name={name} status={status} />
+              <Key key={status.key} name={name} status={status} isUnread={query.isError} />
             ))}
           </>
         )}
@@ -28,61 +27,45 @@ export function Keys({ name }: { name: string }): ReactNode {
   );
 }
 
-function Key({
-  name,
-  status: { key, description, required, set, store },
-}: {
+interface KeyProps {
   name: string;
-  status: KeyStatus;
-}): ReactNode {
-  const [value, setValue] = useState('');
-  const [save, unset] = [useAction('setKey'), useAction('unsetKey')];
-  const forget = (): void => {
-    setValue('');
-    save.reset();
-  };
-  const place =
-    store === 'file'
-      ? 'Kept in a file that only you can read. It is not encrypted.'
-      : store && 'Kept in your keychain.';
+  status: Output<'keys'>[number];
+  isUnread: boolean;
+}
+
+function Key({ name, status, isUnread }: KeyProps): ReactNode {
+  const { key, description, required, set, file, version } = status;
+  const action = useAction('changeKey');
   return (
-    <>
-      <Form className="field" onSubmit={() => save.run({ name, key, value }, forget)}>
-        <span>
-          {key}{' '}
+    <SettingForm
+      name={key}
+      heading={
+        <>
+          <h3>{key}</h3>
           <Badge tone={set ? 'good' : required ? 'warn' : 'plain'}>
             {set ? 'set' : required ? 'required' : 'optional'}
           </Badge>
-          <small>{[description, place].filter(Boolean).join(' ')}</small>
-        </span>
+          <small>{description}</small>
+        </>
+      }
+      stored=""
+      version={version}
+      isUnread={isUnread}
+      holdings={set ? [{ kind: 'user', place: file ? 'an unencrypted file' : 'your keychain', file }] : []}
+      removal={{ verb: 'Remove', effect: 'To set it again, you will need its value from elsewhere.' }}
+      action={action}
+      send={({ value, seen }, onDone) => action.run({ name, key, value, seen }, onDone)}
+    >
+      {(value, onChange) => (
         <input
           type="password"
           autoComplete="off"
           aria-label={`Value of ${key}`}
           placeholder={set ? 'Paste a new value to replace it' : 'Paste the value'}
-          required
           value={value}
-          onChange={({ target }) => setValue(target.value)}
+          onChange={({ target }) => onChange(target.value)}
         />
-        <div className="row">
-          <button aria-label={`Save ${key}`} disabled={save.isPending}>
-            Save
-          </button>
-          {set && (
-            <Confirm
-              aria-label={`Remove ${key}`}
-              disabled={unset.isPending}
-              question={`Remove the key ${key} of ${name}?`}
-              effect="To set it again, you will need its value from elsewhere."
-              action="Remove the key"
-              onConfirm={() => unset.run({ name, key })}
-            >
-              Remove
-            </Confirm>
-          )}
-        </div>
-      </Form>
-      <Failure error={save.error ?? unset.error} />
-    </>
+      )}
+    </SettingForm>
   );
 }

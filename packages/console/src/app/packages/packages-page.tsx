@@ -1,11 +1,12 @@
 import { shortDigest } from '@farero/base';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { useRead, type Output } from '../api.ts';
+import { useAction, useRead, type Output } from '../api.ts';
 import { Badge } from '../parts/badges.tsx';
+import { Button } from '../parts/button.tsx';
 import { PageHead } from '../parts/layout.tsx';
 import { Picker } from '../parts/picker.tsx';
-import { Loaded, NoPackages, Notice } from '../parts/states.tsx';
+import { Failure, Loaded, NoPackages, Notice } from '../parts/states.tsx';
 import { Configuration } from './configuration.tsx';
 import { Keys } from './keys.tsx';
 import { ReviewCard } from './review.tsx';
@@ -38,16 +39,24 @@ function Details({ name, digest, enabled, problem }: Output<'packages'>[number])
   if (problem) return <Notice tone="warn" message={problem.message} hint={problem.hint} />;
   return (
     <>
-      {!enabled && (
-        <Notice
-          tone="warn"
-          message={`${name} is disabled.`}
-          hint={`Enable it: farero plugins enable ${name}`}
-        />
-      )}
+      {!enabled && <Disabled name={name} />}
       <ReviewCard name={name} digest={digest} />
       <Configuration name={name} />
       <Keys name={name} />
     </>
+  );
+}
+
+function Disabled({ name }: { name: string }): ReactNode {
+  const enable = useAction('enablePackage');
+  return (
+    <Notice tone="warn" message={`${name} is disabled, so nothing starts from it in any project.`}>
+      <div className="row">
+        <Button disabled={enable.isPending} onClick={() => enable.run({ name })}>
+          Enable
+        </Button>
+      </div>
+      <Failure error={enable.error} />
+    </Notice>
   );
 }

@@ -54,19 +54,6 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): Rea
   );
 }
 
-/** Chooses the settings file: true for the project's, false for the user's. */
-export function SaveIn({ value, onChange }: Omit<ControlProps<boolean>, 'label'>): ReactNode {
-  const options = { user: 'Save in your settings', project: 'Save in the project file' };
-  return (
-    <Select
-      label="Where to save"
-      options={options}
-      value={value ? 'project' : 'user'}
-      onChange={(file) => onChange(file === 'project')}
-    />
-  );
-}
-
 /** Pages count from 0. */
 export function Pager({ label, value, more, onChange }: ControlProps<number> & { more: boolean }): ReactNode {
   if (value === 0 && !more) return null;

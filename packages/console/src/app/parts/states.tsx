@@ -99,12 +99,3 @@ export function NoPackages({ title }: { title: string }): ReactNode {
     </Empty>
   );
 }
-
-export function Saved({ file }: { file: string | undefined }): ReactNode {
-  if (file === undefined) return null;
-  return (
-    <p className="saved" role="status">
-      Saved in {file}
-    </p>
-  );
-}

@@ -1,90 +1,96 @@
-import { formatModelChoice, isAgentFile, type RoleDescription } from '@farero/sdk';
-import { useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router';
-import { useAction } from '../api.ts';
+import { formatModelChoice, type RoleDescription, type Setting } from '@farero/sdk';
+import type { ReactNode } from 'react';
+import { useAction, type Output } from '../api.ts';
 import { LEVELS } from '../format.ts';
-import { Confirm } from '../parts/confirm.tsx';
-import { Form, Select } from '../parts/controls.tsx';
+import { Select } from '../parts/controls.tsx';
 import { Card } from '../parts/layout.tsx';
-import { Failure, Saved } from '../parts/states.tsx';
+import { ModelPicker } from '../parts/model-picker.tsx';
+import { destinationsOf, holdingsOf } from '../settings/places.tsx';
+import { SettingForm } from '../settings/setting-form.tsx';
 
-interface Props {
-  role: RoleDescription;
-  /** The names of the local roles. */
-  locals: string[];
-  project: boolean;
+export interface RoleProps {
+  details: Output<'role'>;
+  isUnread: boolean;
 }
 
-export function Choices({ role, locals, project }: Props): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const [local, setLocal] = useState(role.boundTo ?? '');
-  const [setModels, bind, reset, remove] = [
-    useAction('setModels'),
-    useAction('bind'),
-    useAction('reset'),
-    useAction('removeRole'),
-  ];
-  const latest = [setModels, bind, reset, remove].find(({ error, result }) => error ?? result);
-  const target = { role: role.selector, project };
-  const models = typed ?? role.choices.map(formatModelChoice).join(', ');
-  const showSaved = (): void => setTyped(undefined);
-  const navigate = useNavigate();
-  const leave = (): void => void navigate('/roles', { replace: true });
-  const { definedAt } = role;
-  const isLocal = definedAt !== undefined;
-
-  const undo =
-    isLocal && !isAgentFile(role.selector) ? (
-      <Confirm
-        disabled={remove.isPending}
-        question={`Remove the role ${role.selector}?`}
-        effect={`Its definition is deleted from ${LEVELS[definedAt]}.`}
-        action="Remove the role"
-        onConfirm={() => remove.run({ ...target, project: definedAt === 'project' }, leave)}
-      >
-        Remove the role…
-      </Confirm>
-    ) : (
-      <button onClick={() => reset.run(target, showSaved)}>Reset</button>
-    );
+export function Models({ details: { role, models, files }, isUnread }: RoleProps): ReactNode {
+  const action = useAction('changeModels');
   return (
-    <Card title="Your choices" actions={undo}>
-      <Form
-        className="field"
-        onSubmit={() =>
-          setModels.run({ ...target, models: models.split(/[\s,]+/).filter(Boolean) }, showSaved)
+    <Card title="Models">
+      <SettingForm
+        name="the models"
+        stored={(models.holder && models[models.holder]) ?? []}
+        version={models.version}
+        isUnread={isUnread}
+        holdings={holdingsOf(models, files, (list) => list.join(', '))}
+        otherwise={inheritedWords(role)}
+        destinations={() => destinationsOf(models)}
+        obstacle={(list) =>
+          list.length === 0 ? 'A list needs a model. To have no list, use Reset.' : undefined
         }
+        removal={{
+          verb: 'Reset',
+          effect: 'This list is deleted, and the next in line applies. Any binding stays.',
+        }}
+        action={action}
+        send={(change, onDone) => action.run({ role: role.selector, ...change }, onDone)}
       >
-        <span>
-          Models <small>In order, such as opus:high, sonnet</small>
-        </span>
-        <input
-          aria-label="Models"
-          required
-          value={models}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-        <button disabled={setModels.isPending}>Save models</button>
-      </Form>
-      {!isLocal && (
-        <Form className="field" onSubmit={() => bind.run({ ...target, local })}>
-          <span>
-            Binding <small>Adds a local role's instructions and models</small>
-          </span>
+        {(value, onChange) => (
+          <ModelPicker label="Models" value={value} onChange={onChange} emptyText="No list of its own." />
+        )}
+      </SettingForm>
+    </Card>
+  );
+}
+
+function inheritedWords({ choices, modelsFrom, boundTo = '' }: RoleDescription): string | undefined {
+  if (choices.length === 0) return undefined;
+  // A settings file gives models to a role that has no list of its own only through its binding.
+  const source =
+    modelsFrom === 'user' || modelsFrom === 'project' ? `the bound role ${boundTo}` : LEVELS[modelsFrom];
+  return `From ${source}: ${choices.map(formatModelChoice).join(', ')}`;
+}
+
+export function Binding({ details, binding, isUnread }: RoleProps & { binding: Setting<string> }): ReactNode {
+  const { role, locals, files } = details;
+  const action = useAction('changeBinding');
+  const names = [...new Set([...locals.project, ...locals.user])];
+  return (
+    <Card title="Binding">
+      <SettingForm
+        name="the binding"
+        heading={<small>Adds the instructions and models of a local role or an agent file.</small>}
+        stored={binding.project ?? binding.user ?? ''}
+        version={binding.version}
+        isUnread={isUnread}
+        holdings={holdingsOf(binding, files, String)}
+        destinations={(local) => {
+          const withRole = destinationsOf(binding).filter((kind) => locals[kind].includes(local));
+          // If no file will do, the engine says why.
+          return withRole.length > 0 ? withRole : destinationsOf(binding);
+        }}
+        obstacle={(local) => (local === '' ? 'Choose a local role.' : undefined)}
+        removal={{
+          verb: 'Remove',
+          effect: "The local role stays, and so does this role's own list of models.",
+        }}
+        action={action}
+        send={(change, onDone) => action.run({ role: role.selector, ...change }, onDone)}
+      >
+        {(value, onChange) => (
           <Select<string>
             label="Local role"
             options={{
-              '': locals.length > 0 ? 'Choose a local role' : 'Create a local role first',
-              ...Object.fromEntries(locals.map((name) => [name, name])),
+              ...(binding.holder === undefined && {
+                '': names.length > 0 ? 'Not bound' : 'Create a local role first',
+              }),
+              ...Object.fromEntries(names.map((name) => [name, name])),
             }}
-            value={local}
-            onChange={setLocal}
+            value={value}
+            onChange={onChange}
           />
-          <button disabled={local === '' || bind.isPending}>Bind</button>
-        </Form>
-      )}
-      <Failure error={latest?.error} />
-      <Saved file={latest?.result?.file} />
+        )}
+      </SettingForm>
     </Card>
   );
 }

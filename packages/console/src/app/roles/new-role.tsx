@@ -1,46 +1,74 @@
+import type { SettingsKind } from '@farero/sdk';
+import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
 import { useAction } from '../api.ts';
+import { Button } from '../parts/button.tsx';
+import { DialogActions, DialogButton } from '../parts/confirm.tsx';
 import { Checkbox, Form } from '../parts/controls.tsx';
-import { Card } from '../parts/layout.tsx';
-import { Failure, Saved } from '../parts/states.tsx';
+import { TextField } from '../parts/fields.tsx';
+import { Failure } from '../parts/states.tsx';
+import { SaveIn } from '../settings/places.tsx';
 
 const BLANK = { role: '', instructions: '', readOnly: true };
 
-export function NewRole({ project }: { project: boolean }): ReactNode {
+/** The draft is kept outside the dialog, so that Escape does not lose it. */
+export function NewRole(): ReactNode {
   const [draft, setDraft] = useState(BLANK);
+  const [destination, setDestination] = useState<SettingsKind>('user');
   const create = useAction('createRole');
-  const submit = (): void =>
-    create.run({ ...draft, instructions: draft.instructions || undefined, project }, () => setDraft(BLANK));
+  const navigate = useNavigate();
+  const submit = (close: () => void): void => {
+    const role = draft.role.trim();
+    const instructions = draft.instructions || undefined;
+    create.run({ ...draft, role, instructions, project: destination === 'project' }, () => {
+      close();
+      setDraft(BLANK);
+      void navigate(`/roles/${role}`);
+    });
+  };
   return (
-    <Card title="New local role">
-      <Form className="stack" onSubmit={submit}>
-        <textarea
-          aria-label="Instructions"
-          placeholder="What it is told, after the package's own instructions"
-          rows={2}
-          value={draft.instructions}
-          onChange={({ target }) => setDraft({ ...draft, instructions: target.value })}
-        />
-        <div className="row wide">
-          <input
-            aria-label="Name"
-            placeholder="Name, such as security"
+    <DialogButton
+      heading="New local role"
+      content={(close) => (
+        <Form className="stack" onSubmit={() => submit(close)}>
+          <TextField
+            label="Name"
+            placeholder="Such as security"
             required
             value={draft.role}
-            onChange={({ target }) => setDraft({ ...draft, role: target.value })}
+            onChange={(role) => setDraft({ ...draft, role })}
           />
-          <Checkbox
-            label="Read-only"
-            value={draft.readOnly}
-            onChange={(readOnly) => setDraft({ ...draft, readOnly })}
+          <TextField
+            label="Instructions"
+            help="What it is told, after the instructions of a package's role that is bound to it."
+            rows={4}
+            value={draft.instructions}
+            onChange={(instructions) => setDraft({ ...draft, instructions })}
           />
-          <button className="last" disabled={create.isPending}>
-            Create
-          </button>
-        </div>
-        <Failure error={create.error} />
-        <Saved file={create.result?.file} />
-      </Form>
-    </Card>
+          <div className="row wide">
+            <Checkbox
+              label="Read-only"
+              value={draft.readOnly}
+              onChange={(readOnly) => setDraft({ ...draft, readOnly })}
+            />
+            <SaveIn
+              label="the role"
+              among={['user', 'project']}
+              value={destination}
+              onChange={setDestination}
+            />
+          </div>
+          <Failure error={create.error} />
+          <DialogActions close={close}>
+            <Button type="submit" className="primary" disabled={create.isPending}>
+              Create
+            </Button>
+          </DialogActions>
+        </Form>
+      )}
+    >
+      <Plus /> New local role…
+    </DialogButton>
   );
 }

@@ -1,78 +1,71 @@
-import { isAgentFile, shortName, type RoleDescription } from '@farero/sdk';
-import { useState, type ReactNode } from 'react';
+import { isAgentFile, shortName } from '@farero/sdk';
+import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useRead, type Output } from '../api.ts';
-import { LEVELS } from '../format.ts';
-import { AccessBadge, Badge } from '../parts/badges.tsx';
-import { SaveIn } from '../parts/controls.tsx';
-import { Card, Facts, Folded, PageHead } from '../parts/layout.tsx';
+import { Badge } from '../parts/badges.tsx';
+import { PageHead } from '../parts/layout.tsx';
 import { Picker, type PickerItem } from '../parts/picker.tsx';
-import { PlanFacts } from '../parts/plan-view.tsx';
-import { Loaded, Notice } from '../parts/states.tsx';
-import { Choices } from './choices.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { Binding, Models } from './choices.tsx';
+import { Definition } from './definition.tsx';
 import { NewRole } from './new-role.tsx';
+import { Summary } from './summary.tsx';
 
 export function RolesPage(): ReactNode {
-  const { '*': wanted } = useParams();
-  const [project, setProject] = useState(false);
+  const { '*': wanted = '' } = useParams();
+  const query = useRead('roles', {});
+  const roles = query.data ?? [];
+  // For a name that is not listed, the engine says why: it may be misspelt, or its package disabled.
+  const current = wanted || roles[0]?.selector;
+  const selectors = roles.map(({ selector }) => selector);
+  const page = (
+    <Picker label="Roles" base="/roles" current={current} items={roles.map(itemOf)}>
+      {current && <Role key={current} selector={current} selectors={selectors} />}
+    </Picker>
+  );
   return (
     <>
-      <PageHead title="Roles" actions={<SaveIn value={project} onChange={setProject} />}>
+      <PageHead title="Roles" actions={<NewRole />}>
         Choose models, and bind a package's roles to your own. A choice can narrow a role, and never widen it.
       </PageHead>
-      <Loaded query={useRead('roles', {})}>
-        {(roles) => {
-          const current = roles.find(({ selector }) => !wanted || selector === wanted);
-          const locals = roles
-            .filter(({ definedAt }) => definedAt !== undefined)
-            .map(({ selector }) => selector);
-          return (
-            <Picker label="Roles" base="/roles" current={current?.selector} items={roles.map(itemOf)}>
-              {current && <Role role={current} />}
-              {current && <Choices key={current.selector} role={current} locals={locals} project={project} />}
-              <NewRole project={project} />
-            </Picker>
-          );
-        }}
-      </Loaded>
+      {/* What keeps the list from being read again also fails the role's own read, which shows it. */}
+      {query.data ? page : <Loaded query={query}>{() => null}</Loaded>}
     </>
   );
 }
 
-function itemOf({ selector, definedAt, available, boundTo }: RoleDescription): PickerItem {
-  const note =
-    definedAt && !isAgentFile(selector)
+function itemOf({ selector, definedAt, works, hasChoices, boundTo }: Output<'roles'>[number]): PickerItem {
+  const owner = selector.slice(0, selector.indexOf('/'));
+  const note = isAgentFile(selector)
+    ? `${owner} agent file`
+    : definedAt
       ? 'local role'
-      : `${selector.slice(0, selector.indexOf('/'))}${boundTo ? `, bound to ${boundTo}` : ''}`;
+      : `${owner}${boundTo ? `, bound to ${boundTo}` : ''}`;
+  const isNew = definedAt !== undefined && !hasChoices && !isAgentFile(selector);
   return {
     name: selector,
     title: shortName(selector),
     note,
-    badge: !available && <Badge tone="warn">unavailable</Badge>,
+    badge: !works && <Badge tone="warn">{isNew ? 'no models' : 'unavailable'}</Badge>,
   };
 }
 
-function Role({ role }: { role: Output<'roles'>[number] }): ReactNode {
-  const { boundTo = '', boundAt } = role;
-  // A conflict between two roles shows only when a template brings them together.
-  const templates = useRead('templates', {}).data ?? [];
-  const blocked = role.available
-    ? templates.filter(({ roles, reason }) => reason && roles.includes(role.selector))
-    : [];
+function Role({ selector, selectors }: { selector: string; selectors: string[] }): ReactNode {
+  const query = useRead('role', { role: selector });
   return (
-    <Card title={role.selector} actions={<AccessBadge readOnly={role.readOnly} />}>
-      {role.problems.map(({ message, hint }) => (
-        <Notice key={message} tone="warn" message={message} hint={hint} />
-      ))}
-      {blocked.map(({ name, reason = '', hint }) => (
-        <Notice key={name} tone="warn" message={`${name} cannot start. ${reason}`} hint={hint} />
-      ))}
-      <Facts of={{ About: role.description }} />
-      <PlanFacts
-        facts={role.facts}
-        replacements={{ 'Bound to': boundAt && `${boundTo}, by ${LEVELS[boundAt]}` }}
-      />
-      <Folded title="Instructions" text={role.instructions} />
-    </Card>
+    <Loaded query={query}>
+      {(details) => {
+        const { binding, definition } = details;
+        const props = { details, isUnread: query.isError };
+        return (
+          <>
+            <Summary details={details} />
+            <Models {...props} />
+            {binding && <Binding {...props} binding={binding} />}
+            {definition && <Definition {...props} definition={definition} selectors={selectors} />}
+          </>
+        );
+      }}
+    </Loaded>
   );
 }
