@@ -2,13 +2,13 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { HashRouter, Navigate, Route, Routes } from 'react-router';
+import { ComparePage } from './compare/compare-page.tsx';
 import { ignoreStrayClicks } from './ignore-stray-clicks.ts';
 import { keepFocus } from './keep-focus.ts';
 import { PackagesPage } from './packages/packages-page.tsx';
 import { RolesPage } from './roles/roles-page.tsx';
-import { ComparePage } from './runs/compare-page.tsx';
+import { RunsPage } from './run-list/runs-page.tsx';
 import { RunPage } from './runs/run-page.tsx';
-import { RunsPage } from './runs/runs-page.tsx';
 import { Shell } from './shell.tsx';
 import { TemplatesPage } from './templates/templates-page.tsx';
 

@@ -1,4 +1,5 @@
 import { engineVersion } from '@farero/base';
+import { listingProcedures } from './listing.ts';
 import { packageProcedures } from './packages.ts';
 import { procedure } from './procedure.ts';
 import { roleProcedures } from './roles.ts';
@@ -10,6 +11,7 @@ import { workProcedures } from './work.ts';
 /** The console's private API. No procedure returns a key's value. */
 export const procedures = {
   about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
+  ...listingProcedures,
   ...runProcedures,
   ...steeringProcedures,
   ...workProcedures,

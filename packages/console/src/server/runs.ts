@@ -1,5 +1,4 @@
 import { FareroError, quote } from '@farero/base';
-import { RUN_STATUSES } from '@farero/sdk';
 import * as z from 'zod';
 import { truncateEntry, detailOf, outlineOf, outlinePlan } from './outline.ts';
 import { procedure } from './procedure.ts';
@@ -11,24 +10,6 @@ const [run, text] = [z.string(), z.string()];
 const page = z.int().min(0);
 
 export const runProcedures = {
-  runs: procedure(
-    {
-      status: z.enum(RUN_STATUSES).optional(),
-      engine: z.enum(['local', 'temporal']).optional(),
-      workflow: text.optional(),
-      labels: z.record(text, text).optional(),
-      since: text.optional(),
-      search: text.optional(),
-      sort: z.enum(['newest', 'oldest', 'cost', 'tokens', 'duration']).optional(),
-      page,
-    },
-    async ({ farero }, { page, ...query }) => {
-      if (query.search) await farero.runs.prepareSearch();
-      const runs = await farero.runs.list({ ...query, offset: page * PAGE_SIZE, limit: PAGE_SIZE + 1 });
-      return { runs: runs.slice(0, PAGE_SIZE), more: runs.length > PAGE_SIZE };
-    },
-  ),
-
   /** Null if the run is still at the version that the page has. */
   run: procedure({ run, known: text.optional() }, async ({ runCache, farero }, { run, known }) => {
     const { version, view } = await runCache.get(run);
@@ -47,9 +28,6 @@ export const runProcedures = {
     const entries = farero.runs.transcriptPage(run, task, { offset: page * PAGE_SIZE, limit: PAGE_SIZE + 1 });
     return { entries: entries.slice(0, PAGE_SIZE).map(truncateEntry), more: entries.length > PAGE_SIZE };
   }),
-  diff: procedure({ before: run, after: run }, ({ farero }, { before, after }) =>
-    farero.runs.diff(before, after),
-  ),
   verify: procedure({ run }, async (context, { run }) =>
     verifyInSubprocess(context, await context.farero.runs.findToRead(run)),
   ),

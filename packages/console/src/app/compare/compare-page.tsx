@@ -6,8 +6,8 @@ import { useRead, type Output } from '../api.ts';
 import { StatusBadge } from '../parts/badges.tsx';
 import { Card, Facts, PageHead } from '../parts/layout.tsx';
 import { Loaded } from '../parts/states.tsx';
-import { FinalReport } from './task-panel.tsx';
-import { totalsOf } from './totals.ts';
+import { FinalReport } from '../runs/task-panel.tsx';
+import { totalsOf } from '../runs/totals.ts';
 
 type Difference = Output<'diff'>['differences'][number];
 
