@@ -55,8 +55,15 @@ export function Facts({
   );
 }
 
+interface TableProps {
+  head: string[];
+  rows: ReactNode[][];
+  /** For rows that can move: with a key for each, the focus moves with its row. */
+  keys?: string[];
+}
+
 /** In a narrow window each row becomes a block, and each cell shows its heading. */
-export function Table({ head, rows }: { head: string[]; rows: ReactNode[][] }): ReactNode {
+export function Table({ head, rows, keys }: TableProps): ReactNode {
   return (
     <table className="table">
       <thead>
@@ -68,7 +75,7 @@ export function Table({ head, rows }: { head: string[]; rows: ReactNode[][] }): 
       </thead>
       <tbody>
         {rows.map((cells, row) => (
-          <tr key={row}>
+          <tr key={keys?.[row] ?? row}>
             {cells.map((cell, column) => (
               <td key={column} data-label={head[column]}>
                 {cell}
