@@ -19,6 +19,8 @@ export interface Script extends Part {
   stepMs: number;
   /** What happens in place of the root's part. `abandon` leaves the run as a killed owner would. */
   stop?: 'pause' | 'cancel' | 'abandon';
+  /** Called before the root's part, to send inputs of the root's own. */
+  meanwhile?: (player: Player) => void;
 }
 
 /** Stores a run as its owner would, through `decide` and `Journal`, but with no agent and in one transaction. */
@@ -37,6 +39,7 @@ export function playRun(database: Database, id: string, script: Script): void {
       player.send({ type: 'turnEnded', ...player.caller(ROOT_TASK) });
       player.play(reply.task, member);
     }
+    script.meanwhile?.(player);
     if (stop === 'abandon') return;
     if (stop === undefined) player.play(ROOT_TASK, script);
     else player.send({ type: stop, reason: { code: 'requested', message: 'Stopped by request.' } });

@@ -38,6 +38,7 @@ export {
   roomBeside,
 } from './tool-result.ts';
 export { shellWord } from './shell-word.ts';
+export { shortNames } from './short-names.ts';
 export { engineVersion } from './version.ts';
 export { waitAtMost } from './wait-at-most.ts';
 export { elapsed, figure, nameSome, plural, shortDigest, utcMinute } from './words.ts';

@@ -31,7 +31,7 @@ export { describeAccess, describeModels, listRole } from './plan/list-role.ts';
 export type * from './pruning/pruning.ts';
 export { KEPT_CLONES } from './pruning/unsaved-clones.ts';
 export { repositoriesBelow, repositoriesHere, repositoryOf } from './repository.ts';
-export { runStats, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
+export { runStats, statsVersion, type RunStats, type RunTotals, type StatsQuery } from './run-stats.ts';
 export { RUN_STATUSES } from './run-view.ts';
 export type {
   AttemptView,

@@ -1,8 +1,20 @@
-import { quote } from '@farero/base';
-import { readRuns, RUN_SORTS, updateSearchIndexAsync, type RunRow, type Store } from '@farero/store';
+import { headOf, quote } from '@farero/base';
+import {
+  readFindingStates,
+  readRuns,
+  RUN_SORTS,
+  updateSearchIndexAsync,
+  type Database,
+  type RunRow,
+  type Store,
+} from '@farero/store';
+import { SEVERITIES, standingFrom, stands } from '@farero/workflows';
 import { statusOf } from './find-run.ts';
+import { isFinishedReview } from './findings/finding-words.ts';
 import { badValue, prepareFilter, oneOf, type WithRepositories, type RunSelection } from './run-query.ts';
 import type { RunListing, RunStatus } from './run-view.ts';
+
+const MAX_REASON_LENGTH = 1000;
 
 export interface RunQuery extends RunSelection {
   /** By default `newest`. The last three put the largest first, and the unknown last. */
@@ -19,7 +31,10 @@ export function listRuns(store: Store, query: WithRepositories<RunQuery> = {}): 
     offset: wholeNumber('offset', query.offset),
   };
   const filter = prepareFilter(store, query);
-  return readRuns(store.database, { ...filter, ...page }).map((row) => listingOf(row, statusOf(store, row)));
+  return readRuns(store.database, { ...filter, ...page }).map((row) => {
+    const reason = row.reason && { ...row.reason, message: headOf(row.reason.message, MAX_REASON_LENGTH) };
+    return listingOf(store.database, { ...row, reason }, statusOf(store, row));
+  });
 }
 
 /** Updates the search index before a search, without blocking the process. */
@@ -27,10 +42,20 @@ export function prepareSearch({ database }: Store): Promise<void> {
   return updateSearchIndexAsync(database);
 }
 
-export function listingOf(row: RunRow, status: RunStatus): RunListing {
-  const { id, workflow, title, labels, repository, taskCount, usage } = row;
+export function listingOf(database: Database, row: RunRow, status: RunStatus): RunListing {
+  const { id, workflow, heading, labels, repository, taskCount, usage, reason, verdict } = row;
+  const { title, context } = heading;
   const times = { startedAt: new Date(row.startedAt).toISOString(), endedAt: isoTime(row.endedAt) };
-  return { id, workflow, status, ...times, title, labels, repository, taskCount, usage };
+  const outcome = { reason, verdict, standing: heading.findings && standingOf(database, row) };
+  return { id, workflow, status, ...times, title, context, labels, repository, taskCount, usage, ...outcome };
+}
+
+function standingOf(database: Database, row: RunRow): RunListing['standing'] {
+  const findings = readFindingStates(database, row.id);
+  const count = findings.filter(stands).length;
+  // A review that was cut short has not shown that there is nothing to find.
+  if (count === 0) return isFinishedReview(row) ? { count } : undefined;
+  return { count, worst: SEVERITIES.find((severity) => standingFrom(findings, severity).length > 0) };
 }
 
 export function isoTime(time: number | undefined): string | undefined {

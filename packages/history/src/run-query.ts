@@ -1,7 +1,9 @@
 import { FareroError, quote } from '@farero/base';
 import {
   durationOf,
+  readLatestRunIds,
   readUnstoppedRuns,
+  readWorkflows,
   searchTerms,
   updateSearchIndex,
   type RunFilter,
@@ -23,12 +25,14 @@ export interface RunSelection {
   status?: RunStatus;
   /** `temporal` also fetches the runs that other machines have started. */
   engine?: 'local' | 'temporal';
-  /** `package/template`, or a package. */
+  /** `package/template`, a package, or else the name of a template. */
   workflow?: string;
   labels?: Record<string, string>;
   /** The earliest start: a length of time such as `7d`, or an ISO 8601 date, local unless it has a zone. */
   since?: string;
-  /** Words that must each be in the objective or in a report. */
+  /** Only the runs that started before this, which is written as `since` is. */
+  until?: string;
+  /** Words that must each begin the id, or be in the title, the objective, a report or a failure. */
   search?: string;
   /** Only the runs of the working folder's repository. */
   here?: boolean;
@@ -39,17 +43,18 @@ export type WithRepositories<Query extends RunSelection> = Omit<Query, 'here'> &
 
 /** Checks a selection and updates the search index for it. Call it outside `database.read`. */
 export function prepareFilter(store: Store, selection: WithRepositories<RunSelection>): RunFilter {
-  const { workflow, labels, since, search = '' } = selection;
+  const { workflow, labels, since, until, search = '' } = selection;
   const status = oneOf('--status', selection.status, RUN_STATUSES);
   if (Object.keys(labels ?? {}).length > MAX_LABELS)
     throw badValue(`No run has more than ${MAX_LABELS} labels.`, 'Give fewer.');
   const filter = {
     engine: oneOf('--engine', selection.engine, ['local', 'temporal'] as const),
-    workflow,
     labels,
-    since: since === undefined ? since : parseSince(since),
+    since: since === undefined ? since : parseTime('--since', since),
+    until: until === undefined ? until : parseTime('--until', until),
     terms: parseSearch(search),
     repositories: selection.repositories,
+    ...(workflow !== undefined && workflowFilter(store, workflow)),
   };
   if (filter.terms.length > 0) updateSearchIndex(store.database);
   // The store cannot tell whether a run's owner has died.
@@ -77,18 +82,24 @@ export function badValue(message: string, hint: string): FareroError {
   return new FareroError('usage', 'bad-value', message, { hint });
 }
 
-function parseSince(since: string): number {
-  const ago = durationOf(since);
+function workflowFilter({ database }: Store, name: string): RunFilter {
+  if (name.includes('/')) return { workflows: [name] };
+  if (readLatestRunIds(database, 1, { package: name }).length > 0) return { package: name };
+  return { workflows: readWorkflows(database).filter((workflow) => workflow.endsWith(`/${name}`)) };
+}
+
+function parseTime(flag: string, time: string): number {
+  const ago = durationOf(time);
   if (ago !== undefined) return Date.now() - ago;
-  const date = parseISO(ISO_DATE.test(since.trim()) ? since.trim() : '');
+  const date = parseISO(ISO_DATE.test(time.trim()) ? time.trim() : '');
   if (isValid(date)) return date.getTime();
   throw badValue(
-    `--since cannot be ${quote(since)}.`,
+    `${flag} cannot be ${quote(time)}.`,
     'Give a length of time such as 12h, 7d or 2w, or a date such as 2026-03-31 or 2026-03-31T14:00Z.',
   );
 }
 
-function parseSearch(search: string): string[] {
+function parseSearch(search: string): ReturnType<typeof searchTerms> {
   const terms = search.length > MAX_SEARCH_LENGTH ? undefined : searchTerms(search);
   if (terms === undefined || terms.length > MAX_SEARCH_WORDS) {
     const message = `The search ${quote(search)} is over ${MAX_SEARCH_WORDS} words or ${MAX_SEARCH_LENGTH} characters.`;

@@ -1,4 +1,10 @@
-import { readTotals, type AttemptOutcome, type TotalsRow, type Store } from '@farero/store';
+import {
+  readTotals,
+  readTotalsVersion,
+  type AttemptOutcome,
+  type TotalsRow,
+  type Store,
+} from '@farero/store';
 import { NO_USAGE, type TaskStatus, type Usage } from '@farero/workflows';
 import {
   prepareFilter,
@@ -55,6 +61,11 @@ export function runStats(store: Store, query: WithRepositories<StatsQuery> = {})
       total: all === undefined ? none : totalsOf(all),
     };
   });
+}
+
+/** Changes whenever `runStats` would give something new, and costs almost nothing to read. */
+export function statsVersion(store: Store): string {
+  return [readTotalsVersion(store.database), ...unstoppedRuns(store, 'interrupted')].join('/');
 }
 
 function totalsOf(row: TotalsRow): RunTotals {

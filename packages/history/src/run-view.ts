@@ -35,19 +35,25 @@ export interface RunListing {
   status: RunStatus;
   startedAt: string;
   endedAt?: string;
-  /** The start of the objective. */
+  /** The start of the person's own words. For a run with none, what it is about, such as its pull request. */
   title: string;
+  /** What the title leaves out: the run that it follows up or repeats, and its pull request or branch. */
+  context?: string;
   labels: Record<string, string>;
   /** The top of the workspace's git work tree, or else its folder. */
   repository: string;
   taskCount: number;
   usage: Usage;
+  /** Why it waits for a model, paused, failed or was cancelled. `list` cuts a long message. */
+  reason?: Reason;
+  /** The outcome that the root last gave `submit_result`. A run can still fail after `success`. */
+  verdict?: 'success' | 'failure';
+  /** The findings that stand. Absent unless one does, or the team has finished a run that could report them. */
+  standing?: { count: number; worst?: Severity };
 }
 
 /** All that is known about a run, apart from its journal and transcripts. */
 export interface RunView extends RunListing {
-  /** Why it waits for a model, paused, failed or was cancelled. */
-  reason?: Reason;
   /** The root's final report. */
   report?: string;
   /** What the root gave `submit_result`. */

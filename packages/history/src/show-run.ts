@@ -70,8 +70,7 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
   const followed = plan.continues?.run;
   const used = new Set(tasks.map((task) => task.role));
   return {
-    ...listingOf(row, row.status),
-    reason: row.reason,
+    ...listingOf(database, row, row.status),
     report: tasks[0]?.report,
     result: row.result === undefined ? undefined : JSON.parse(text(row.result)),
     findings: readFindingViews(database, id, plan),

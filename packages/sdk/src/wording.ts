@@ -4,6 +4,7 @@ export {
   costFigure,
   hasWriter,
   missWords,
+  standingFigure,
   stands,
   taskStatusAfter,
   tokenFigure,

@@ -40,6 +40,7 @@ export {
   readRunIds,
   readRuns,
   readUnstoppedRuns,
+  readWorkflows,
   RUN_SORTS,
   type RunRow,
 } from './runs/run-rows.ts';
@@ -47,7 +48,7 @@ export * from './runs/search-index.ts';
 export type * from './runs/task-row.ts';
 export * from './runs/task-rows.ts';
 export { findText, hashText, readTaskTexts, readText, type Text } from './runs/texts.ts';
-export { readTotals, type TotalsRow } from './runs/totals.ts';
+export { readTotals, readTotalsVersion, type TotalsRow } from './runs/totals.ts';
 export * from './runs/transcripts.ts';
 export { searchTerms } from './runs/words.ts';
 export * from './runs/mirrors.ts';

@@ -1,4 +1,5 @@
-import { figure } from '@farero/base';
+import { figure, plural } from '@farero/base';
+import type { Severity } from './findings.ts';
 import type { Plan } from './plan.ts';
 import type { PlanPrice } from './price.ts';
 import { totalTokens, type Usage } from './usage.ts';
@@ -18,6 +19,12 @@ export function costFigure({ cost, costSource, assumedCost, partialCost }: Usage
   const amount = figure(cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2));
   const label = assumedCost ? ' (high estimate)' : costSource === 'estimated' ? ' (estimated)' : '';
   return `$${amount}${label}${partialCost ? ' + unknown' : ''}`;
+}
+
+/** The findings that stand, as in "3 findings, worst high". */
+export function standingFigure({ count, worst }: { count: number; worst?: Severity }): string {
+  if (worst === undefined) return 'no findings';
+  return `${plural(count, 'finding')}, ${count === 1 ? '' : 'worst '}${worst}`;
 }
 
 export function priceFigure(price: PlanPrice): string {

@@ -120,6 +120,7 @@ export function withSelectionFlags(command: Command) {
     .option('--workflow <WORKFLOW>', 'only runs of this template or package')
     .option('--label <KEY=VALUE>', 'only runs with this label (repeatable)', settings)
     .option('--since <WHEN>', 'only runs started since then, such as 7d or 2026-03-31')
-    .option('--search <TEXT>', 'only runs with these words in their objective or reports')
+    .option('--until <WHEN>', 'only runs started before then')
+    .option('--search <TEXT>', 'only runs with these words in their id, objective, reports or failures')
     .option('--engine <ENGINE>', 'only local runs, or all of those on temporal');
 }

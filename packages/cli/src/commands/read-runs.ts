@@ -31,7 +31,8 @@ export function defineReading(group: Command, select: Select): void {
         const page = { sort: sort as RunQuery['sort'], limit: Math.min(limit + 1, Number.MAX_SAFE_INTEGER) };
         const found = await farero.runs.list({ ...selectionOf(selection), ...page });
         const [runs, more] = [found.slice(0, limit), found.length > limit];
-        const view = runs.length === 0 ? noRuns(selectionOf(selection)) : runList(runs, { more, sort });
+        const options = { more, sort, isTerminal: stdout.isTerminal };
+        const view = runs.length === 0 ? noRuns(selectionOf(selection)) : runList(runs, options);
         return { fields: { runs, more }, ...view };
       }),
     );
@@ -98,6 +99,15 @@ export function defineReading(group: Command, select: Select): void {
 }
 
 /** The words are not checked here: the API refuses one that it does not know, and names the choices. */
-function selectionOf({ here, status, workflow, label, since, search, engine }: SelectionFlags): StatsQuery {
-  return { here, status, workflow, labels: label, since, search, engine } as StatsQuery;
+function selectionOf({
+  here,
+  status,
+  workflow,
+  label,
+  since,
+  until,
+  search,
+  engine,
+}: SelectionFlags): StatsQuery {
+  return { here, status, workflow, labels: label, since, until, search, engine } as StatsQuery;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createMachine, watch } from '../support/farero.ts';
 import { createGate, delegate, scripted } from '../support/team.ts';
+import { onTerminal, terminalTest } from '../support/terminal.ts';
 
 const WITH_FALLBACK = {
   lead: [delegate, { wait: 'reports' }, { say: 'All good.' }],
@@ -51,6 +52,26 @@ test('list filters runs, and reading a failed run exits 0', async () => {
   );
   expect((await machine.ok(['runs', 'show', failed])).run.status).toBe('failed');
 });
+
+terminalTest(
+  'in a window of 80 columns, the list still shows the words, the cost and the verdict',
+  async () => {
+    const machine = createMachine();
+    const lead = [
+      { usage: { inputTokens: 1, outputTokens: 1, cost: 0.5 } },
+      { call: 'submit_result', arguments: { outcome: 'failure' } },
+      { say: 'It is wrong.' },
+    ];
+    const { run } = (await machine.json([...scripted(machine, { lead }), 'Mind the cache.'])).receipt;
+    const { text } = await onTerminal(machine, ['runs', 'list', '--workflow', 'build'], {
+      columns: 80,
+    }).ended();
+    expect(text).toMatch(
+      new RegExp(`^${run.id} +Mind the cache.\nfailed +\\$0.50 · .*\n +verdict: failure\n$`),
+    );
+    expect((await machine.run(['runs', 'list'])).stdout).toContain('Mind the cache. · verdict: failure');
+  },
+);
 
 test('--follow prints one event a line until the run ends', async () => {
   const machine = createMachine();

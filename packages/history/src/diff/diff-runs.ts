@@ -25,7 +25,7 @@ export function diffRuns(store: Store, first: string, second: string): RunDiff {
     ] satisfies [unknown, unknown];
   });
   return {
-    runs: [listingOf(a, statusA), listingOf(b, statusB)],
+    runs: [listingOf(database, a, statusA), listingOf(database, b, statusB)],
     differences: compareFacts(...facts).sort(
       (one, other) => SECTIONS.indexOf(one.section) - SECTIONS.indexOf(other.section),
     ),

@@ -14,7 +14,9 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
     const role = roles.get(task.role) ?? { models: new Set<string>(), endings: new Map<string, number>() };
     roles.set(task.role, role);
     for (const attempt of rows.attempts(task.id)) role.models.add(describeAttempt(attempt));
-    const ending = task.status === 'failed' ? `failed (${task.error?.kind ?? 'unknown'})` : task.status;
+    // A dead owner's tasks, and those that lack a model, are stored as running.
+    const state = task.status === 'running' && status !== 'running' ? 'waiting' : task.status;
+    const ending = state === 'failed' ? `failed (${task.error?.kind ?? 'unknown'})` : state;
     role.endings.set(ending, (role.endings.get(ending) ?? 0) + 1);
   }
   const text = (digest: string | undefined): string | undefined =>

@@ -88,6 +88,10 @@ interface RunLookups {
   ): TaskTranscript['entries'];
   /** Updates the search index in small steps, so that a search does not block a server. */
   prepareSearch(): Promise<void>;
+  /** The templates that have runs. */
+  workflows(): string[];
+  /** A text that changes whenever `stats` would give something new. */
+  statsVersion(): string;
 }
 
 /**

@@ -6,10 +6,11 @@ import {
   readCheckRound,
   readWorkState,
   showLiveTasks,
+  statsVersion,
   transcriptPage,
   versionOf,
 } from '@farero/history';
-import { Engine } from '@farero/store';
+import { Engine, readWorkflows } from '@farero/store';
 import type { TemporalRuns } from '@farero/temporal';
 import type { FareroOptions } from '../api/farero.ts';
 import type { FrontEnd } from '../api/front-end.ts';
@@ -84,6 +85,8 @@ function frontEndOf(context: Context): FrontEnd {
       },
       transcriptPage: (id, task, page) => transcriptPage(engine, id, task, page),
       prepareSearch: () => prepareSearch(engine),
+      workflows: () => readWorkflows(engine.database),
+      statsVersion: () => statsVersion(engine),
     },
     operations: {
       chooseId: chooseOperationId,

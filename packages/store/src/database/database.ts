@@ -2,6 +2,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { codeOf, FareroError } from '@farero/base';
 import Sqlite from 'better-sqlite3';
 import { createHome, type Home } from '../home.ts';
+import { registerHeading } from '../runs/heading.ts';
 import { registerUnknownCost } from '../runs/unknown-cost.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { refuseLostStore } from './lost-store.ts';
@@ -108,6 +109,7 @@ function connect(file: string, check?: (connection: Sqlite.Database) => void): S
     connection.pragma('synchronous = FULL');
     connection.pragma('foreign_keys = ON');
     registerUnknownCost(connection);
+    registerHeading(connection);
     migrate(connection);
     return connection;
   } catch (error) {

@@ -10,6 +10,7 @@ import { approvedSources } from './009-approved-sources.ts';
 import { repositories } from './010-repositories.ts';
 import { findings } from './011-findings.ts';
 import { laterRuns } from './012-later-runs.ts';
+import { headings } from './013-headings.ts';
 
 /** A store's `user_version` is the number of these it has had. Add to the end; never edit a released one. */
 export const migrations: readonly string[] = [
@@ -25,4 +26,5 @@ export const migrations: readonly string[] = [
   repositories,
   findings,
   laterRuns,
+  headings,
 ];

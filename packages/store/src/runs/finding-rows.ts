@@ -27,6 +27,12 @@ export function readFindings(database: Database, run: string): FindingRow[] {
   return readRows(database, ['place', 'words'], sql, run);
 }
 
+/** What is needed to count a run's findings, oldest first. */
+export function readFindingStates(database: Database, run: string): FindingState[] {
+  const sql = 'SELECT severity, status, repeats AS "of" FROM findings WHERE run = ? ORDER BY number';
+  return readRows(database, [], sql, run);
+}
+
 /** The findings of a task and of the tasks below it, oldest first. */
 export function readFindingsBelow(database: Database, run: string, task: string): FindingRow[] {
   const sql = `WITH RECURSIVE below (task) AS (

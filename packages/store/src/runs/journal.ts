@@ -2,6 +2,7 @@ import { FareroError } from '@farero/base';
 import { NO_USAGE, type Plan, type RunEvent, type RunState } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { readColumn } from '../database/queries.ts';
+import { headingOf } from './heading.ts';
 import { project } from './projections.ts';
 import { hashText, saveText, sha256, type Text } from './texts.ts';
 
@@ -38,8 +39,8 @@ export class Journal {
     const { lastInsertRowid: number } = database
       .statement(
         `INSERT INTO runs (id, plan, continues, epoch, workflow, title, status, started_at, task_count, usage, limits,
-           repository, repeats, fixes)
-         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?, ?, ?, ?)`,
+           repository, repeats, fixes, heading)
+         VALUES (?, ?, ?, 1, ?, ?, 'running', 0, 0, ?, ?, ?, ?, ?, ?)`,
       )
       .run(
         run,
@@ -52,6 +53,7 @@ export class Journal {
         plan.workspace.root ?? plan.workspace.path,
         plan.repeats,
         plan.fixes,
+        JSON.stringify(headingOf(plan)),
       );
     for (const label of Object.entries(plan.labels ?? {}))
       database.statement('INSERT INTO run_labels VALUES (?, ?, ?)').run(number, ...label);

@@ -118,7 +118,7 @@ function projectTask(database: Database, run: string, event: OfTask): void {
       write('UPDATE tasks SET work = ? WHERE run = ? AND id = ?', json(event.work), run, task);
       return;
     case 'result.submitted':
-      write('UPDATE runs SET result = ? WHERE id = ?', event.result?.digest, run);
+      write('UPDATE runs SET result = ?, verdict = ? WHERE id = ?', event.result?.digest, event.outcome, run);
       return;
     // These have no column of their own. A reader that needs one finds it in the journal.
     case 'turn.started':

@@ -1,4 +1,5 @@
 import type { RunState } from '@farero/workflows';
+import type { SearchTerm } from './words.ts';
 
 /** As the journal has it: `running` even if the owner has died. */
 export type StoredStatus = Exclude<RunState['phase'], 'planned' | 'ending'>;
@@ -8,13 +9,16 @@ export interface RunFilter {
   ids?: string[];
   repositories?: string[];
   engine?: 'local' | 'temporal';
-  /** `package/template`, or a package. */
-  workflow?: string;
+  package?: string;
+  /** Each is `package/template`. */
+  workflows?: string[];
   labels?: Record<string, string>;
   /** The earliest start, in milliseconds since 1970. */
   since?: number;
-  /** From `searchTerms`. A run must match each, in any of its texts. Call `updateSearchIndex` first. */
-  terms?: string[];
+  /** The runs that started before this. */
+  until?: number;
+  /** From `searchTerms`. A run must match each, in its id or a text. Call `updateSearchIndex` first. */
+  terms?: SearchTerm[];
 }
 
 /** SQL, and a value for each `?` in it. */
@@ -26,9 +30,11 @@ export function conditionOf({
   ids,
   repositories,
   engine,
-  workflow,
+  package: pack,
+  workflows,
   labels = {},
   since,
+  until,
   terms = [],
 }: RunFilter): Clause {
   const clauses: Clause[] = [];
@@ -39,8 +45,9 @@ export function conditionOf({
     clauses.push([`runs.repository IN (${repositories.map(() => '?').join()})`, ...repositories]);
   if (engine !== undefined)
     clauses.push([`runs.id ${engine === 'local' ? 'NOT ' : ''}IN (SELECT run FROM mirrors)`]);
-  if (workflow !== undefined)
-    clauses.push([workflow.includes('/') ? 'runs.workflow = ?' : 'runs.package = ?', workflow]);
+  if (pack !== undefined) clauses.push(['runs.package = ?', pack]);
+  if (workflows !== undefined)
+    clauses.push([`runs.workflow IN (${workflows.map(() => '?').join()})`, ...workflows]);
   for (const label of Object.entries(labels))
     clauses.push(['runs.number IN (SELECT number FROM run_labels WHERE key = ? AND value = ?)', ...label]);
   if (since !== undefined) {
@@ -48,6 +55,11 @@ export function conditionOf({
     const first = 'SELECT min(number) FROM runs INDEXED BY runs_by_start WHERE started_at >= ?';
     clauses.push([`runs.number >= (${first}) AND +runs.started_at >= ?`, since, since]);
   }
-  for (const term of terms) clauses.push(['runs.number IN (SELECT rowid >> 32 FROM run_words(?))', term]);
+  if (until !== undefined) clauses.push(['+runs.started_at < ?', until]);
+  for (const { query, idPrefix = null } of terms) {
+    const byId = 'SELECT number FROM runs WHERE id >= ? AND id < ? || char(0x10ffff)';
+    const found = `SELECT rowid >> 32 FROM run_words(?) UNION ALL ${byId}`;
+    clauses.push([`runs.number IN (${found})`, query, idPrefix, idPrefix]);
+  }
   return [clauses.map(([sql]) => sql).join(' AND ') || 'true', ...clauses.flatMap(([, ...values]) => values)];
 }

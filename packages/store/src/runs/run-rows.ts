@@ -1,6 +1,7 @@
 import type { Changes, Limits, Plan, Reason, Usage } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { readColumn, readRows } from '../database/queries.ts';
+import type { Heading } from './heading.ts';
 import { conditionOf, type Clause, type RunFilter, type StoredStatus } from './run-filter.ts';
 import { readText } from './texts.ts';
 import { SHOWN_USAGE } from './unknown-cost.ts';
@@ -8,7 +9,7 @@ import { SHOWN_USAGE } from './unknown-cost.ts';
 export interface RunRow {
   id: string;
   workflow: string;
-  title: string;
+  heading: Heading;
   labels: Record<string, string>;
   repository: string;
   status: StoredStatus;
@@ -18,6 +19,7 @@ export interface RunRow {
   usage: Usage;
   limits: Limits;
   reason?: Reason;
+  verdict?: 'success' | 'failure';
   changes?: Changes;
   /** Digests of texts. */
   plan: string;
@@ -35,11 +37,11 @@ interface Page {
 /** A run's labels as JSON, in the order of their keys. */
 export const LABELS =
   '(SELECT json_group_object(key, value) FROM run_labels WHERE number = runs.number) AS labels';
-const COLUMNS = `id, workflow, title, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
+const COLUMNS = `id, workflow, status, started_at AS startedAt, ended_at AS endedAt, task_count AS taskCount,
   ${SHOWN_USAGE} AS usage, limits, reason, changes, plan, result, repository,
-  ${LABELS}`;
+  verdict, coalesce(heading, json_object('title', title)) AS heading, ${LABELS}`;
 
-const JSON_COLUMNS = ['usage', 'limits', 'reason', 'changes', 'labels'] as const;
+const JSON_COLUMNS = ['usage', 'limits', 'reason', 'changes', 'labels', 'heading'] as const;
 
 export function readRun(database: Database, id: string): RunRow | undefined {
   return readRows<RunRow>(database, JSON_COLUMNS, `SELECT ${COLUMNS} FROM runs WHERE id = ?`, id)[0];
@@ -99,6 +101,11 @@ export function readLatestRunIds(database: Database, limit: number, filter: RunF
     ...values,
     limit,
   );
+}
+
+/** The templates that have runs, in the order of their names. */
+export function readWorkflows(database: Database): string[] {
+  return readColumn(database, 'SELECT DISTINCT workflow FROM runs ORDER BY workflow');
 }
 
 export function readRepository(database: Database, run: string): string | undefined {

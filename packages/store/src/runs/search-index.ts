@@ -7,6 +7,8 @@ import { partsOf, wordsOf } from './words.ts';
 /** Each step is one transaction. Short ones keep the owners of runs from waiting for the write lock. */
 const MAX_EVENTS_PER_STEP = 5000;
 const MAX_RUNS_PER_STEP = 200;
+const SEARCHED_EVENTS = `'task.created', 'task.completed', 'task.failed', 'task.cancelled', 'attempt.failed',
+  'run.waiting', 'run.paused', 'run.failed', 'run.cancelled'`;
 
 interface BacklogRun {
   number: number;
@@ -14,9 +16,10 @@ interface BacklogRun {
   through: number;
   last: number;
   endedAt: number | null;
+  heading: string;
 }
 
-/** Indexes the objectives and reports that are new since the last call. If there are none, it takes no lock. */
+/** Indexes the objectives, reports and failures that are new since the last call. If there are none, it takes no lock. */
 export function updateSearchIndex(database: Database): void {
   Array.from(indexSteps(database));
 }
@@ -38,7 +41,8 @@ async function indexInSteps(database: Database): Promise<void> {
 
 function* indexSteps(database: Database): Generator<void> {
   const backlog = database.statement<BacklogRun>(
-    `SELECT number, id, through, ended_at AS endedAt, (SELECT max(seq) FROM events WHERE run = runs.id) AS last
+    `SELECT number, id, through, ended_at AS endedAt, (SELECT max(seq) FROM events WHERE run = runs.id) AS last,
+       concat_ws(' ', heading ->> 'title', heading ->> 'context') AS heading
      FROM search_backlog CROSS JOIN runs USING (number)
      WHERE number >= ? AND through < last ORDER BY number LIMIT ?`,
   );
@@ -60,16 +64,25 @@ function* indexSteps(database: Database): Generator<void> {
 }
 
 function indexEvents(database: Database, run: BacklogRun, through: number): void {
-  const searchable = database.statement<{ seq: number; digest: string }>(
-    `SELECT seq, coalesce(body ->> '$.report.digest', body ->> '$.prompt.digest') AS digest FROM events
-     WHERE run = ? AND seq > ? AND seq <= ? AND type IN ('task.created', 'task.completed') AND json_valid(body)
-       AND (type = 'task.completed' OR body ->> 'task' = ?)`,
+  const searchable = database.statement<{
+    seq: number;
+    type: string;
+    digest: string | null;
+    failure: string;
+  }>(
+    `SELECT seq, type, coalesce(body ->> '$.report.digest', body ->> '$.prompt.digest') AS digest,
+       concat_ws(' ', body ->> '$.failure.kind', body ->> '$.failure.message', body ->> '$.reason.code',
+         body ->> '$.reason.message', iif(type = 'task.cancelled', body ->> 'reason', NULL)) AS failure
+     FROM events
+     WHERE run = ? AND seq > ? AND seq <= ? AND type IN (${SEARCHED_EVENTS}) AND json_valid(body)
+       AND (type != 'task.created' OR body ->> 'task' = ?)`,
   );
   const insert = database.statement('INSERT INTO run_words (rowid, words, parts) VALUES (? << 32 | ?, ?, ?)');
-  for (const { seq, digest } of searchable.all(run.id, run.through, through, ROOT_TASK)) {
+  for (const { seq, type, digest, failure } of searchable.all(run.id, run.through, through, ROOT_TASK)) {
     // One damaged run must not keep the others from being searched.
-    const text = findText(database, run.id, digest);
-    if (text !== undefined) insert.run(run.number, seq, wordsOf(text), partsOf(text));
+    const said = digest === null ? failure : (findText(database, run.id, digest) ?? '');
+    const text = type === 'task.created' ? `${run.heading}\n${said}` : said;
+    if (text !== '') insert.run(run.number, seq, wordsOf(text), partsOf(text));
   }
   if (run.endedAt !== null && through === run.last)
     database.statement('DELETE FROM search_backlog WHERE number = ?').run(run.number);

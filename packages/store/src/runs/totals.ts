@@ -1,4 +1,5 @@
 import type { Database } from '../database/database.ts';
+import { readColumn } from '../database/queries.ts';
 import { conditionOf, type Clause, type RunFilter } from './run-filter.ts';
 import { HAS_UNKNOWN_COST, UNPRICED_TASKS } from './unknown-cost.ts';
 
@@ -58,6 +59,14 @@ export function readTotals(
     .map((row) => ({ ...row, outcomes: JSON.parse(row.outcomes) as TotalsRow['outcomes'] }));
 }
 
+/** Changes whenever any totals may: a run is added, deleted or ends, or one that has not ended gets an event. */
+export function readTotalsVersion(database: Database): string {
+  const sql = `SELECT concat_ws('/', (SELECT count(*) FROM runs), (SELECT id FROM runs ORDER BY number DESC LIMIT 1),
+      count(*), sum((SELECT max(seq) FROM events WHERE run = runs.id)))
+    FROM runs WHERE status IN ('running', 'waiting', 'paused')`;
+  return readColumn(database, sql).join();
+}
+
 /** What is added up: runs, or tasks, or the part of each task that one model did. */
 function unitsOf(by: Grouping | undefined, [condition, ...values]: Clause): Clause {
   if (by === 'role') return [taskUnits(condition), ...values];
@@ -78,8 +87,13 @@ function runUnits(key: string, join: string, condition: string): string {
     FROM runs ${join} WHERE ${condition}`;
 }
 
+/** A task that lacks a model is stored as running, though its run waits or is paused. */
+function stateOf(column: string): string {
+  return `iif(${column} = 'running' AND runs.status != 'running', 'waiting', ${column})`;
+}
+
 function taskUnits(condition: string): string {
-  return `SELECT role AS key, runs.id AS run, tasks.status AS state, 1 AS tasks,
+  return `SELECT role AS key, runs.id AS run, ${stateOf('tasks.status')} AS state, 1 AS tasks,
       tasks.ended_at - tasks.started_at AS ms, ${ATTEMPT_SUMS}
     FROM runs CROSS JOIN tasks ON tasks.run = runs.id
     LEFT JOIN attempts ON attempts.run = runs.id AND task = tasks.id
@@ -89,7 +103,7 @@ function taskUnits(condition: string): string {
 /** With one `max`, SQLite takes `outcome` from that row. Attempts have no times, so the last model gets the task's. */
 function modelUnits(condition: string): string {
   return `SELECT (model ->> 'provider') || '/' || (model ->> 'model') AS key, runs.id AS run,
-      attempts.outcome AS state, max(attempts.number), 1 AS tasks, ${ATTEMPT_SUMS},
+      ${stateOf('attempts.outcome')} AS state, max(attempts.number), 1 AS tasks, ${ATTEMPT_SUMS},
       (SELECT ended_at - started_at FROM tasks WHERE run = runs.id AND id = attempts.task AND NOT EXISTS (
         SELECT 1 FROM attempts AS later WHERE later.run = runs.id AND later.task = tasks.id
           AND later.number > attempts.number)) AS ms

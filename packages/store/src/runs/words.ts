@@ -8,6 +8,8 @@ const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 const IDENTIFIER = /[A-Za-z\d]{2,200}/g;
 /** Only a word of three characters or more is searched as a prefix. A shorter one would match too much. */
 const PREFIX_SEARCHABLE = /\S{3}$/;
+/** A shorter word, such as `404` or `add`, would often begin an id by chance. */
+const ID_PREFIX = /^[\da-f]{4,}$/;
 /** Accents and the like, apart from the two marks that make another Japanese syllable. */
 const ACCENT = /(?!\u3099|\u309a)\p{Script=Inherited}/gu;
 const SEPARATOR = /[^\p{L}\p{N}\p{M}\p{ExtPict}]/gu;
@@ -37,13 +39,21 @@ export function partsOf(text: string): string {
   return [...parted].join(' ');
 }
 
-/** An FTS5 query for each word that a person typed. `wordsOf` leaves no quote, so none can be syntax. */
-export function searchTerms(typed: string): string[] {
-  const terms = typed
-    .split(/\s+/)
+export interface SearchTerm {
+  /** For FTS5. `wordsOf` leaves no quote, so nothing that was typed can be syntax. */
+  query: string;
+  /** Present if the word may be the start of a run's id. */
+  idPrefix?: string;
+}
+
+/** A term for each word that a person typed. */
+export function searchTerms(typed: string): SearchTerm[] {
+  return [...new Set(typed.split(/\s+/))]
     .filter((word) => wordsOf(word).trim() !== '')
-    .map((word) => [...new Set([word, word.replace(CAMEL_BOUNDARY, ' ')])].map(phraseOf).join(' OR '));
-  return [...new Set(terms)];
+    .map((word) => ({
+      query: [...new Set([word, word.replace(CAMEL_BOUNDARY, ' ')])].map(phraseOf).join(' OR '),
+      idPrefix: ID_PREFIX.exec(wordsOf(word).trim())?.[0],
+    }));
 }
 
 function phraseOf(word: string): string {

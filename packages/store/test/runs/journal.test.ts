@@ -12,6 +12,7 @@ const role = {
 };
 const plan = {
   workflow: 'p/w',
+  template: { name: 'w' },
   objective: 'Go.',
   workspace: { path: '/repository' },
   roles: [role],
