@@ -27,6 +27,12 @@ test(`the page stays small with ${RUNS} runs and a run of 10,000 tasks`, async (
   await card('Timeline').waitFor();
   expect(await page.evaluate(() => [scrollY, document.activeElement.tagName])).toEqual([0, 'MAIN']);
 
+  await go('/totals?days=all');
+  await sees((RUNS + 1).toLocaleString('en-US'), card('In all'));
+  await card('Outcomes by day').locator('path.recharts-rectangle').first().waitFor();
+  expect(await size()).toBeLessThan(MAX_ELEMENTS);
+  await audit('many-totals');
+
   await go(`/runs/${large}`);
   await sees('1 to 10 of 9,999');
   await page.getByLabel('Find tasks').fill('failed');

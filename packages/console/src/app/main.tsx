@@ -11,6 +11,7 @@ import { RunsPage } from './run-list/runs-page.tsx';
 import { RunPage } from './runs/run-page.tsx';
 import { Shell } from './shell.tsx';
 import { TemplatesPage } from './templates/templates-page.tsx';
+import { TotalsPage } from './totals/totals-page.tsx';
 
 // The server is on loopback, so it works offline, and a retry would get the same error.
 const local = { retry: false, networkMode: 'always' } as const;
@@ -27,6 +28,7 @@ createRoot(root).render(
           <Route path="runs" element={<RunsPage />} />
           <Route path="runs/:run" element={<RunPage />} />
           <Route path="runs/:before/against/:after" element={<ComparePage />} />
+          <Route path="totals" element={<TotalsPage />} />
           <Route path="templates/*" element={<TemplatesPage />} />
           <Route path="roles/*" element={<RolesPage />} />
           <Route path="packages/*" element={<PackagesPage />} />

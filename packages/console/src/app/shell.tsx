@@ -1,4 +1,4 @@
-import { Activity, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
+import { Activity, ChartColumn, Moon, Package, Sun, Users, Workflow } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { NavigationType, NavLink, Outlet, useLocation, useNavigationType } from 'react-router';
 import { useRead } from './api.ts';
@@ -6,6 +6,7 @@ import { Failure } from './parts/states.tsx';
 
 const PAGES = [
   ['runs', 'Runs', Activity],
+  ['totals', 'Totals', ChartColumn],
   ['templates', 'Templates', Workflow],
   ['roles', 'Roles', Users],
   ['packages', 'Packages', Package],

@@ -6,12 +6,14 @@ import { roleProcedures } from './roles.ts';
 import { runProcedures } from './runs.ts';
 import { steeringProcedures } from './steering.ts';
 import { templateProcedures } from './templates.ts';
+import { totalsProcedures } from './totals.ts';
 import { workProcedures } from './work.ts';
 
 /** The console's private API. No procedure returns a key's value. */
 export const procedures = {
   about: procedure({}, ({ farero }) => ({ cwd: farero.cwd, version: engineVersion })),
   ...listingProcedures,
+  ...totalsProcedures,
   ...runProcedures,
   ...steeringProcedures,
   ...workProcedures,

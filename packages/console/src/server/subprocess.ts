@@ -1,7 +1,7 @@
 // Work that would block every page if this process did it is left to a `farero` command.
 import { fileURLToPath } from 'node:url';
 import { FareroError } from '@farero/base';
-import type { RunVerification } from '@farero/sdk';
+import type { RunStats, RunVerification } from '@farero/sdk';
 import { execa } from 'execa';
 import type { Context } from './procedure.ts';
 
@@ -27,6 +27,18 @@ export async function patchInSubprocess(caller: Caller, run: string): Promise<Ui
   if (!failed) return stdout.slice();
   const message = `The patch could not be made. ${Buffer.from(stderr).toString().trim()}`;
   throw new FareroError('failed', 'git-failed', message, { hint: 'Try again.' });
+}
+
+export async function statsInSubprocess(caller: Caller, flags: string[]): Promise<RunStats> {
+  const { stdout } = await runFarero(caller, ['runs', 'stats', '--json', ...flags]);
+  const { stats, error } = JSON.parse(Buffer.from(stdout).toString() || '{}') as {
+    stats?: RunStats;
+    error?: FareroError;
+  };
+  if (stats) return stats;
+  throw new FareroError('failed', error?.code ?? 'unexpected', error?.message ?? 'Adding up was cut short.', {
+    hint: error?.hint ?? 'Reload the page to try again.',
+  });
 }
 
 function runFarero(

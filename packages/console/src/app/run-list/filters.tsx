@@ -17,6 +17,7 @@ const STATUSES: Record<NonNullable<Query['status']> | '', string> = {
   cancelled: 'Cancelled',
 };
 const AGES = { '': 'Any time', '1d': 'Last day', '7d': 'Last 7 days', '30d': 'Last 30 days' };
+export const REPOSITORIES = { '': 'All repositories', yes: 'This repository' };
 const ENGINES = { '': 'Any engine', local: 'Local', temporal: 'Temporal' };
 const SORTS = {
   '': 'Newest first',
@@ -27,17 +28,18 @@ const SORTS = {
 };
 
 export function useRunQuery(): Query {
-  const [{ label = '', page = '', ...given }] = useAddressState();
+  const [{ label = '', page = '', here, ...given }] = useAddressState();
   const [, key, value = ''] = LABEL.exec(label.trim()) ?? [];
   // The server checks whatever was typed into the address.
   return {
     ...given,
+    here: here !== undefined,
     labels: key === undefined ? undefined : { [key]: value },
     page: /^\d{1,9}$/.test(page) ? Number(page) : 0,
   };
 }
 
-export function Filters(): ReactNode {
+export function Filters({ workflows }: { workflows: string[] }): ReactNode {
   const [values, update] = useAddressState();
   const field = (key: string): { value: string; onChange: (value: string) => void } => ({
     value: values[key] ?? '',
@@ -45,15 +47,16 @@ export function Filters(): ReactNode {
   });
   const text = (key: string): React.ComponentProps<'input'> => ({
     value: field(key).value,
-    onChange: ({ target }) => field(key).onChange(target.value),
+    onChange: ({ target }) => update({ [key]: target.value, page: undefined }, key),
   });
 
   const label = field('label').value.trim();
+  const templates = { '': 'Any template', ...Object.fromEntries(workflows.map((name) => [name, name])) };
 
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox'))
+      if (event.key !== '/' || (event.target as Element).matches('select, input:not([type=checkbox])'))
         return;
       event.preventDefault();
       search.current?.focus();
@@ -68,18 +71,34 @@ export function Filters(): ReactNode {
         ref={search}
         type="search"
         aria-label="Search"
-        placeholder="Search objectives and reports ( / )"
+        placeholder="Search words, failures and ids ( / )"
         {...text('search')}
       />
-      <input aria-label="Template or package" placeholder="package/template" {...text('workflow')} />
       <input aria-label="Label" placeholder="Label: key=value" {...text('label')} />
+      <Select<string> label="Repository" options={REPOSITORIES} {...field('here')} />
+      <Select<string> label="Template" options={templates} {...field('workflow')} />
       <Select<string> label="Status" options={STATUSES} {...field('status')} />
-      <Select<string> label="Started" options={AGES} {...field('since')} />
+      <Started />
       <Select<string> label="Engine" options={ENGINES} {...field('engine')} />
       <Select<string> label="Order" options={SORTS} {...field('sort')} />
       {label !== '' && !LABEL.test(label) && (
         <small role="status">The label filters nothing until it is written as key=value.</small>
       )}
     </div>
+  );
+}
+
+/** A link from the totals can give dates, which are then one more choice. */
+function Started(): ReactNode {
+  const [{ since = '', until }, update] = useAddressState();
+  const isListed = until === undefined && Object.hasOwn(AGES, since);
+  const dates = [since && `From ${since}`, until && `before ${until}`].filter(Boolean).join(', ');
+  return (
+    <Select<string>
+      label="Started"
+      options={isListed ? AGES : { dates, ...AGES }}
+      value={isListed ? since : 'dates'}
+      onChange={(age) => update({ since: age, until: undefined, page: undefined })}
+    />
   );
 }

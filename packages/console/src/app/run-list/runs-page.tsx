@@ -1,73 +1,51 @@
-import { figure } from '@farero/base';
-import { costFigure, type RunListing } from '@farero/sdk';
+import { figure, shortNames } from '@farero/base';
+import type { RunListing } from '@farero/sdk';
 import { keepPreviousData } from '@tanstack/react-query';
-import { Columns2, Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { Link, useNavigate } from 'react-router';
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { useRead } from '../api.ts';
 import { duration, tokens, when } from '../format.ts';
+import { useAddressState } from '../parts/address-state.ts';
 import { Labels, StatusBadge } from '../parts/badges.tsx';
 import { Pager } from '../parts/controls.tsx';
 import { PageHead, Table } from '../parts/layout.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
-import { useAddressState } from '../parts/address-state.ts';
 import { Filters, useRunQuery } from './filters.tsx';
+import { Cost, hasOutcome, Outcome } from './outcome.tsx';
+import { TickedRuns, useTicks, type Ticks } from './ticks.tsx';
 
-const HEAD = ['', 'Objective', 'Status', 'Started', 'Time', 'Tasks', 'Tokens', 'Cost'];
+const HEAD = ['', 'Run', 'Status', 'Started', 'Time', 'Tokens', 'Cost'];
 
 export function RunsPage(): ReactNode {
   const query = useRunQuery();
   const [filters, update] = useAddressState();
   const listing = useRead('runs', query, {
-    refetchInterval: 2000,
     placeholderData: keepPreviousData,
     // The clocks of running runs move on, even if the answer is the same.
     notifyOnChangeProps: 'all',
   });
-  const [ticked, setTicked] = useState<RunListing[]>([]);
-  const navigate = useNavigate();
+  const ticks = useTicks();
   const isFiltered = Object.keys(filters).length > 0;
 
-  const rowOf = (run: RunListing): ReactNode[] => {
-    const others = ticked.filter(({ id }) => id !== run.id);
-    const isTicked = others.length < ticked.length;
-    const toggle = (): void => setTicked(isTicked ? others : [...others, run].slice(-2));
-    return [
-      <input type="checkbox" aria-label={`Select run ${run.id}`} checked={isTicked} onChange={toggle} />,
-      ...cellsOf(run),
-    ];
-  };
-  const compare = (): void => {
-    const ids = ticked.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).map(({ id }) => id);
-    void navigate(ids.join('/against/'));
-  };
-
-  const actions = (
-    <>
-      <button disabled={ticked.length < 2} title="Tick two runs" onClick={compare}>
-        <Columns2 /> Compare
-      </button>
-      <Link className="button primary" to="/templates">
-        <Play /> Start a run
-      </Link>
-    </>
+  const start = (
+    <Link className="button primary" to="/templates">
+      <Play /> Start a run
+    </Link>
   );
   return (
     <>
-      <PageHead title="Runs" actions={actions}>
-        Everything that has run from this home folder. Tick two to compare them.
+      <PageHead title="Runs" actions={start}>
+        Everything that has run from this home folder.
       </PageHead>
-      <Filters />
+      <Filters workflows={listing.data?.workflows ?? []} />
+      {(ticks.runs.length > 0 || listing.data?.workflows.length !== 0) && <TickedRuns {...ticks} />}
       {listing.isError && isFiltered && <Link to="/runs">Clear the filters</Link>}
       <Loaded query={listing}>
         {({ runs, more }) => (
           <>
             <div className="card runs" aria-busy={listing.isPlaceholderData}>
-              {runs.length > 0 ? (
-                <Table head={HEAD} rows={runs.map(rowOf)} />
-              ) : (
-                <NoRuns isFiltered={isFiltered} />
-              )}
+              {runs.length > 0 ? <RunTable runs={runs} ticks={ticks} /> : <NoRuns isFiltered={isFiltered} />}
             </div>
             <Pager
               label={`Page ${figure(query.page + 1)}`}
@@ -82,23 +60,35 @@ export function RunsPage(): ReactNode {
   );
 }
 
-function cellsOf(run: RunListing): ReactNode[] {
-  return [
+function RunTable({ runs, ticks }: { runs: RunListing[]; ticks: Ticks }): ReactNode {
+  const nameOf = shortNames(runs.map(({ repository }) => repository));
+  const rowOf = (run: RunListing): ReactNode[] => [
+    <input
+      type="checkbox"
+      aria-label={`Select run ${run.id}`}
+      checked={ticks.runs.some(({ id }) => id === run.id)}
+      onChange={() => ticks.toggle(run)}
+    />,
     <>
       <Link className="title" to={run.id} title={run.title}>
         {run.title}
       </Link>
-      <small className="row">
-        <code>{run.id}</code> {run.workflow} <Labels labels={run.labels} />
+      <small className="row about">
+        <strong title={run.repository}>{nameOf(run.repository)}</strong>
+        {run.context && <span title={run.context}>{run.context}</span>}
+        <span>{run.workflow}</span>
+        <code>{run.id}</code>
+        <Labels labels={run.labels} />
       </small>
+      {hasOutcome(run) && <Outcome run={run} />}
     </>,
     <StatusBadge status={run.status} />,
     when(run.startedAt),
     duration(run),
-    figure(run.taskCount),
     tokens(run.usage),
-    costFigure(run.usage),
+    <Cost usage={run.usage} />,
   ];
+  return <Table head={HEAD} rows={runs.map(rowOf)} keys={runs.map(({ id }) => id)} />;
 }
 
 function NoRuns({ isFiltered }: { isFiltered: boolean }): ReactNode {
