@@ -118,6 +118,9 @@ test('an edit of a local role keeps the rest of its file, and what was changed e
   await expectInert();
   await press(field('Instructions'), 'Control+End');
   await page.keyboard.type('!');
+  await go('/roles/filed');
+  await card('filed').waitFor();
+  await go('/roles/odd');
   await save();
   expect(saved()).toBe(text.replace('out: \\\\u001b', '$&!'));
 

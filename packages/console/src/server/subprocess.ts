@@ -8,7 +8,7 @@ import type { Context } from './procedure.ts';
 /** The build puts the command beside this code. */
 const FARERO = fileURLToPath(new URL('farero.js', import.meta.url));
 
-type Caller = Pick<Context, 'farero' | 'signal'>;
+type Caller = Pick<Context, 'farero'> & Partial<Pick<Context, 'signal'>>;
 type Receipt = RunVerification | { error?: Pick<FareroError, 'message' | 'hint'> };
 
 export async function verifyInSubprocess(caller: Caller, run: string): Promise<RunVerification> {

@@ -14,14 +14,15 @@ export const totalsProcedures = {
       days: z.int().min(1).max(366).optional(),
       here: z.boolean(),
     },
-    async ({ farero, signal }, { by, days, here }) => {
+    async ({ farero }, { by, days, here }) => {
       const since = days === undefined ? undefined : localDay(1 - days);
       const flags = [`--by=${by}`, ...(since ? [`--since=${since}`] : []), ...(here ? ['--here'] : [])];
       // This brings the copies of runs on Temporal up to date.
       await farero.runs.list({ limit: 0 });
       const totals = await cache.get(flags.join(), farero.runs.statsVersion(), async () => {
+        // Other pages may come to wait for this reading, so it goes on if the first one leaves.
         const start = performance.now();
-        const stats = await statsInSubprocess({ farero, signal }, flags);
+        const stats = await statsInSubprocess({ farero }, flags);
         return { ...stats, tookMs: performance.now() - start };
       });
       return { ...totals, by, here, since, today: localDay(0) };

@@ -1,5 +1,5 @@
 import type { DiffLine, FindingView } from '@farero/sdk';
-import { memo, type ReactNode } from 'react';
+import { memo, type CSSProperties, type ReactNode } from 'react';
 import { Decoration, Diff, getChangeKey, Hunk, type ChangeData, type HunkData } from 'react-diff-view';
 
 interface Props {
@@ -15,23 +15,26 @@ export const DiffLines = memo(({ hunks, renderFinding }: Props): ReactNode => {
     line.findings ? [[keyOf(line), line.findings.map((finding) => renderFinding(finding))] as const] : [],
   );
   const marked = new Set(lines.filter(({ isMarked }) => isMarked).map(keyOf));
+  const last = Math.max(...lines.flatMap(({ before = 0, after = 0 }) => [before, after]));
   return (
-    <Diff
-      viewType="unified"
-      diffType="modify"
-      hunks={hunks.map(hunkOf)}
-      widgets={Object.fromEntries(widgets)}
-      generateLineClassName={({ changes }) =>
-        changes.some((change) => marked.has(getChangeKey(change))) ? 'marked' : ''
-      }
-    >
-      {(all) =>
-        all.flatMap((hunk, index) => [
-          ...(index > 0 ? [<Decoration key={`gap ${index}`}>⋯</Decoration>] : []),
-          <Hunk key={index} hunk={hunk} />,
-        ])
-      }
-    </Diff>
+    <div style={{ '--digits': String(last).length } as CSSProperties}>
+      <Diff
+        viewType="unified"
+        diffType="modify"
+        hunks={hunks.map(hunkOf)}
+        widgets={Object.fromEntries(widgets)}
+        generateLineClassName={({ changes }) =>
+          changes.some((change) => marked.has(getChangeKey(change))) ? 'marked' : ''
+        }
+      >
+        {(all) =>
+          all.flatMap((hunk, index) => [
+            ...(index > 0 ? [<Decoration key={`gap ${index}`}>⋯</Decoration>] : []),
+            <Hunk key={index} hunk={hunk} />,
+          ])
+        }
+      </Diff>
+    </div>
   );
 });
 

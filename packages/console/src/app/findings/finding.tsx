@@ -1,8 +1,6 @@
-import { shortName, stands, type FindingView, type Severity } from '@farero/sdk';
+import { shortName, stands, type FindingView } from '@farero/sdk';
 import type { ReactNode, Ref } from 'react';
-import { Badge, type Tone } from '../parts/badges.tsx';
-
-const SEVERITY_TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'warn', low: 'plain' };
+import { Badge, SEVERITY_TONES } from '../parts/badges.tsx';
 
 export function placeOf({ file, line, endLine }: FindingView): string {
   return `${file}:${line}${endLine === undefined ? '' : `-${endLine}`}`;

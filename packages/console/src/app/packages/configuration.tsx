@@ -41,6 +41,7 @@ function Value({ name, entry: { key, field, setting }, files, isUnread }: ValueP
   return (
     <SettingForm
       name={key}
+      draftKey={`config ${name} ${key}`}
       heading={
         <>
           <h3>{key}</h3> <small>{field ? field.description : 'The package has no such field.'}</small>

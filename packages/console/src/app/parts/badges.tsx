@@ -1,4 +1,4 @@
-import type { RunStatus, TaskView } from '@farero/sdk';
+import type { RunStatus, Severity, TaskView } from '@farero/sdk';
 import {
   Ban,
   Check,
@@ -27,6 +27,13 @@ const STATUS_STYLES: Record<Status, [Tone, LucideIcon]> = {
   completed: ['good', Check],
   failed: ['bad', X],
   cancelled: ['plain', Ban],
+};
+
+export const SEVERITY_TONES: Record<Severity, Tone> = {
+  critical: 'bad',
+  high: 'bad',
+  medium: 'warn',
+  low: 'plain',
 };
 
 export const toneOf = (status: Status): Tone => STATUS_STYLES[status][0];

@@ -19,6 +19,7 @@ export function Models({ details: { role, models, files }, isUnread }: RoleProps
     <Card title="Models">
       <SettingForm
         name="the models"
+        draftKey={`models ${role.selector}`}
         stored={(models.holder && models[models.holder]) ?? []}
         version={models.version}
         isUnread={isUnread}
@@ -59,6 +60,7 @@ export function Binding({ details, binding, isUnread }: RoleProps & { binding: S
     <Card title="Binding">
       <SettingForm
         name="the binding"
+        draftKey={`binding ${role.selector}`}
         heading={<small>Adds the instructions and models of a local role or an agent file.</small>}
         stored={binding.project ?? binding.user ?? ''}
         version={binding.version}

@@ -62,6 +62,7 @@ export function Definition({ details: { role, files }, definition, selectors, is
       <Failure error={remove.error} />
       <SettingForm<Patch>
         name="the definition"
+        draftKey={`definition ${role.selector}`}
         stored={{}}
         version={definition.version}
         isUnread={isUnread}

@@ -1,8 +1,6 @@
 import { standingFigure, type RunListing, type Usage, costFigure } from '@farero/sdk';
 import type { ReactNode } from 'react';
-import { Badge, type Tone } from '../parts/badges.tsx';
-
-const SEVERITY_TONES: Record<string, Tone> = { critical: 'bad', high: 'bad', medium: 'warn', low: 'plain' };
+import { Badge, SEVERITY_TONES } from '../parts/badges.tsx';
 
 export function hasOutcome({ standing, verdict, reason }: RunListing): boolean {
   return Boolean(standing ?? verdict ?? reason);

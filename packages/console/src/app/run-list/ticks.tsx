@@ -1,10 +1,9 @@
 import type { RunListing } from '@farero/sdk';
 import { Columns2, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { Button } from '../parts/button.tsx';
-
-const STORAGE_KEY = 'ticked-runs';
+import { useDraft } from '../parts/draft.ts';
 
 type Tick = Pick<RunListing, 'id' | 'title' | 'startedAt'>;
 
@@ -16,12 +15,11 @@ export interface Ticks {
 
 /** The runs to compare. They last as long as the tab, whatever the filter or the page. */
 export function useTicks(): Ticks {
-  const [runs, setRuns] = useState(() => JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '[]') as Tick[]);
+  const [{ runs }, update] = useDraft('ticked runs', { runs: [] as Tick[] });
   const toggle = ({ id, title, startedAt }: Tick): void => {
     const others = runs.filter((run) => run.id !== id);
     const next = others.length < runs.length ? others : [...others, { id, title, startedAt }].slice(-2);
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(next));
-    setRuns(next);
+    update({ runs: next });
   };
   return { runs, toggle };
 }

@@ -7,7 +7,7 @@ import { Changes } from '../changes/changes.tsx';
 import { Findings } from '../findings/findings.tsx';
 import { useStartWarnings } from '../options/open-started.ts';
 import { useAddressState } from '../parts/address-state.ts';
-import { Labels, StatusBadge } from '../parts/badges.tsx';
+import { Badge, Labels, StatusBadge } from '../parts/badges.tsx';
 import { Tabs } from '../parts/controls.tsx';
 import { Card, Facts, PageHead } from '../parts/layout.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
@@ -63,6 +63,10 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
     <>
       <PageHead title={run.title} actions={buttons}>
         <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow} <code>{run.repository}</code>
+        {run.context && <span>{run.context}</span>}
+        {run.verdict && (
+          <Badge tone={run.verdict === 'success' ? 'plain' : 'bad'}>verdict: {run.verdict}</Badge>
+        )}
         <Labels labels={run.labels} />
         <RelatedRuns run={run} />
       </PageHead>

@@ -1,11 +1,14 @@
 import type { SavedSetting, SettingChange } from '@farero/sdk';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
+import { readDraft, writeDraft } from '../parts/draft.ts';
 
 /** How a form reaches its setting. */
 export interface Editable<Value> {
   /** What the controls show while nothing is edited. */
   stored: Value;
   version: string;
+  /** Keeps an edit for when the person comes back to the page. A key's form has none, since its value is secret. */
+  draftKey?: string;
   /** The last read failed, so `stored` may be out of date. */
   isUnread: boolean;
   action: { isPending: boolean; error: Error | null; reset: () => void };
@@ -30,8 +33,14 @@ export interface Edit<Value> {
 }
 
 /** An edit of one setting. It is kept apart from what is polled, with the version that it began from. */
-export function useEdit<Value>({ stored, version, isUnread, action, send }: Editable<Value>): Edit<Value> {
-  const [draft, setDraft] = useState<{ value: Value; seen: string }>();
+export function useEdit<Value>(editable: Editable<Value>): Edit<Value> {
+  const { stored, version, draftKey, isUnread, action, send } = editable;
+  const [draft, setDraft] = useState(() =>
+    draftKey ? readDraft<{ value: Value; seen: string }>(draftKey) : undefined,
+  );
+  useEffect(() => {
+    if (draftKey) writeDraft(draftKey, draft);
+  }, [draftKey, draft]);
   const [receipt, setReceipt] = useState<Edit<Value>['receipt']>();
   const { value, seen } = draft ?? { value: stored, seen: version };
   const clear = (): void => {

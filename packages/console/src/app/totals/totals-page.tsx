@@ -60,6 +60,9 @@ export function TotalsPage(): ReactNode {
           value={here}
           onChange={(value) => update({ here: value })}
         />
+        {read.isSuccess && !read.isPlaceholderData && (
+          <small className="last">As of {new Date(read.dataUpdatedAt).toLocaleTimeString()}</small>
+        )}
       </div>
       <Loaded query={read}>
         {(totals) => (
