@@ -241,7 +241,7 @@ test.each([
 ])('after `%s` no fetch is offered, since none would help', async (script, problem) => {
   expect((await inspectWorkspace(build(script), { env })).missingBase).toEqual({
     message: `There is no base to compare with: ${problem}.`,
-    hint: 'Name one with --base REF.',
+    hint: 'Start a run with --base REF.',
   });
 });
 

@@ -17,17 +17,27 @@ export async function chooseEnforcement(
   warn: (text: string) => void,
 ): Promise<Enforcement> {
   if (mode === 'off') return 'copy';
+  if (mode === 'required') {
+    await requireSandbox(
+      'Or go without one, with --sandbox auto: writes are then diverted and detected, not prevented.',
+    );
+    return 'os';
+  }
   const sandbox = await probeSandbox();
   if (sandbox.available) return 'os';
-  if (mode === 'required') {
-    throw new FareroError('refused', 'no-sandbox', `There is no working sandbox. ${sandbox.reason}`, {
-      hint: `${sandbox.fix} Or go without one, with --sandbox auto: writes are then diverted and detected, not prevented.`,
-    });
-  }
   warn(
     `There is no working sandbox, so writes by read-only roles are diverted and detected, not prevented. ${sandbox.fix}`,
   );
   return 'copy';
+}
+
+/** `advice` follows the remedy in the hint. */
+export async function requireSandbox(advice: string): Promise<void> {
+  const sandbox = await probeSandbox();
+  if (sandbox.available) return;
+  throw new FareroError('refused', 'no-sandbox', `There is no working sandbox. ${sandbox.reason}`, {
+    hint: `${sandbox.fix} ${advice}`,
+  });
 }
 
 /** The folders and hosts that a plan gives its sandboxes. */

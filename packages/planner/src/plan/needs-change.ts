@@ -20,7 +20,7 @@ export async function findMissingChange(
     'no-change',
     `${plan.workflow} needs a change, and nothing differs from ${base}.`,
     {
-      hint: `Name another base, such as --base ${shellWord(parent)} for the last commit. Or name a change: --head REF, or --pr N.`,
+      hint: `Start a run with another base, such as --base ${shellWord(parent)} for the last commit, or with a change: --head REF, or --pr N.`,
     },
   );
 }

@@ -37,6 +37,6 @@ export function warnOfUnseenCost(
   if (!isChosen || unseen.length === 0) return;
   warn?.(
     `The limits on cost and tokens may not see the spending of ${unseen.join(', ')} until a turn ends, ` +
-      'or at all if the agent reports none. To bound a turn, set --timeout.',
+      'or at all if the agent reports none. To bound a turn, start or resume a run with --timeout.',
   );
 }

@@ -12,7 +12,7 @@ import {
 import { keepOutOfOtherRepositories, keepOutOfUserHome, UserEnvironment } from '@farero/sandbox';
 import { grantsOf, loadSettings, type Engine, type Settings } from '@farero/store';
 import type { Grants, Plan } from '@farero/workflows';
-import { chooseEnforcement } from '../plan/access.ts';
+import { requireSandbox } from '../plan/access.ts';
 import { refuseSharedModels } from '../roles/independence.ts';
 import { providersUsedBy } from '../roles/role-context.ts';
 
@@ -42,7 +42,8 @@ export async function gatherResources(engine: Engine, plan: Plan): Promise<RunRe
     if (isSandboxed(plan))
       await keepOutOfOtherRepositories(plan.workspace, { ...grants, user, hidden: [engine.home.folder] });
   }
-  if (isSandboxed(plan)) await chooseEnforcement('required', () => undefined);
+  if (isSandboxed(plan))
+    await requireSandbox('The run was planned with a sandbox, and cannot go on without one.');
   const packages = await Promise.all(
     plan.packages.map(async ({ revision, config }) => ({
       pinned: await openRevision(engine, revision),

@@ -92,6 +92,6 @@ async function unshare(workspace: Workspace, user: UserEnvironment, untracked?: 
   if (code === 0) return;
   const message = `Cannot separate the dependencies in ${path} from your package cache: ${stderr.trim()}`;
   throw new FareroError('failed', 'copy-failed', message, {
-    hint: 'Check that the disk has room, or pass --worktree.',
+    hint: 'Check that the disk has room, or start a run with --worktree.',
   });
 }

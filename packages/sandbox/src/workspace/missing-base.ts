@@ -13,7 +13,8 @@ export interface Checkout {
   isShallow: boolean;
 }
 
-const NAME_ONE = 'Name one with --base REF';
+/** A rerun and a follow-up get here too, and only a new run takes the flag. */
+const NAME_ONE = 'Start a run with --base REF';
 
 export function noBaseBecause(problem: string, hint: string): MissingBase {
   return { message: `There is no base to compare with: ${problem}.`, hint };
@@ -25,7 +26,7 @@ export function explainMissingBase(checkout: Checkout, unrelated: Candidate | un
     ? `HEAD shares no history with ${unrelated.name}${checkout.isShallow ? ' in this shallow clone' : ''}`
     : 'no default branch was found';
   const command = unrelated && !checkout.isShallow ? undefined : fetchCommand(checkout, unrelated);
-  return noBaseBecause(problem, command ? `${NAME_ONE}, or fetch one: ${command}` : `${NAME_ONE}.`);
+  return noBaseBecause(problem, command ? `${NAME_ONE}, or fetch a base: ${command}` : `${NAME_ONE}.`);
 }
 
 /** For a shallow clone in which one candidate has a merge base, and `unrelated` might have a nearer one. */

@@ -29,6 +29,11 @@ export async function continueRun(
 ): Promise<RunView> {
   const { engine } = context;
   refuseMirror(engine, id, 'continue');
+  if (text.trim() === '') {
+    throw new FareroError('usage', 'objective-needed', 'The follow-up has no objective.', {
+      hint: `Say what to do next: farero runs continue ${id} TEXT`,
+    });
+  }
   refuseSecondFollowUp(engine.database, id);
   const row = requireRun(engine, id);
   const stored = readPlan(engine.database, row);

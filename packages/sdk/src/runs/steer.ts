@@ -1,5 +1,5 @@
 import { checkHosts, FareroError } from '@farero/base';
-import { requireRun, showRun, type RunView } from '@farero/history';
+import { openQuestions, requireRun, showRun, type RunView } from '@farero/history';
 import { checkLimits, maskerOfSettings } from '@farero/planner';
 import { requireUnended, type DriveOptions, type ResumeOptions } from '@farero/runner';
 import { TaskRows, type Engine, type Request } from '@farero/store';
@@ -15,10 +15,8 @@ export async function answerQuestion(
 ): Promise<RunView> {
   const questions = new TaskRows(context.engine.database, id).questions();
   const asked = questions.find((candidate) => candidate.id === question);
-  const open = questions
-    .filter((candidate) => candidate.answer === undefined)
-    .map((candidate) => candidate.id);
   if (asked === undefined) {
+    const open = openQuestions(showRun(context.engine, id)).map((candidate) => candidate.id);
     throw new FareroError('usage', 'unknown-question', `Run ${id} has no question ${question}.`, {
       hint: `Open questions: ${open.join(', ') || 'none'}.`,
     });

@@ -77,6 +77,6 @@ function refuseUnprotectable({ top }: Scope, unkept: string[]): void {
   if (example === undefined) return;
   const message = `Files in ${top} that git does not have, such as ${toText(example)}, can be neither kept nor made read-only.`;
   throw new FareroError('refused', 'cannot-keep', message, {
-    hint: 'Move them into one folder, or start the run with --worktree.',
+    hint: 'Move them into one folder, or start a run with --worktree.',
   });
 }
