@@ -1,6 +1,7 @@
 // Vendors report a spent account, a full context and a refusal as a bad request or a rate limit, so only the error's
 // text tells them apart. These patterns are applied to errors, never to a model's reply.
-import { isPassing, MAX_RETRY_AFTER_MS, type Failure, type FailureKind } from '@farero/workflows';
+import { isPassing, MAX_RETRY_AFTER_MS, type FailureKind } from '@farero/workflows';
+import type { DetailedFailure } from '../agent-error.ts';
 
 /** Bounds the time that the patterns take. */
 const MAX_SCANNED_CHARS = 4000;
@@ -43,7 +44,7 @@ const RETURN_TIME = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/;
 const RESET_TIME = /"resets_at": ?(\d+)/;
 
 /** Corrects a failure's kind, and adds its wait, from the vendor's error text. */
-export function refineByErrorText(failure: Failure, text: string): Failure {
+export function refineByErrorText(failure: DetailedFailure, text: string): DetailedFailure {
   const words = text.slice(0, MAX_SCANNED_CHARS);
   const wait = parseWaitMs(words);
   const passesSoon =
@@ -56,7 +57,7 @@ export function refineByErrorText(failure: Failure, text: string): Failure {
 }
 
 /** A negative wait becomes zero. An invalid or excessive one is left out. */
-export function withRetryAfter(failure: Failure, ms: number | undefined): Failure {
+export function withRetryAfter(failure: DetailedFailure, ms: number | undefined): DetailedFailure {
   const retryAfterMs = Math.max(0, Math.ceil(ms ?? NaN));
   return retryAfterMs <= MAX_RETRY_AFTER_MS ? { ...failure, retryAfterMs } : failure;
 }

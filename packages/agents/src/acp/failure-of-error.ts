@@ -1,8 +1,10 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
-import type { Failure, FailureKind } from '@farero/workflows';
+import type { FailureKind } from '@farero/workflows';
 import * as z from 'zod';
+import type { DetailedFailure } from '../agent-error.ts';
 import { excerpt } from '../excerpt.ts';
 import { refineByErrorText, withRetryAfter } from './error-text.ts';
+import { plainError } from './plain-error.ts';
 
 export const AUTH_REQUIRED = -32000;
 
@@ -37,16 +39,21 @@ const errorData = z
   })
   .catch({});
 
-export function failureOfError(error: RequestError): Failure {
+export function failureOfError(error: RequestError): DetailedFailure {
   const data = errorData.parse(error.data);
   const uncaught = UNCAUGHT_STATUS.exec(data.details ?? '')?.[1];
   const status = data.status ?? data.statusCode ?? (uncaught === undefined ? error.code : Number(uncaught));
   const isUnknownModel = status === 404 && /\bmodel/i.test(data.details ?? error.message);
   const kind = KINDS_BY_NAME.get(data.errorKind) ?? (isUnknownModel ? 'unknown-model' : kindOfStatus(status));
-  const details = error.data === undefined || error.data === null ? '' : ` ${excerpt(error.data, 1000)}`;
-  const message = `The agent answered with error ${error.code}: ${excerpt(error.message, 1000)}${details}`;
+  const details = detailsOf(error);
+  const message = `The agent reported an error: ${plainError(error.message, error.data)}`;
   const wait = data.retryAfterMs ?? (data.retryAfter === undefined ? undefined : data.retryAfter * 1000);
-  return refineByErrorText(withRetryAfter({ kind, message }, wait), message);
+  return refineByErrorText(withRetryAfter({ kind, message, details }, wait), details);
+}
+
+export function detailsOf({ code, message, data }: RequestError): string {
+  const rest = data === undefined || data === null ? '' : ` ${excerpt(data, 1000)}`;
+  return `error ${code}: ${excerpt(message, 1000)}${rest}`;
 }
 
 function kindOfStatus(status: number): FailureKind {

@@ -10,6 +10,6 @@ export async function selectAskingMode(config: SessionConfig): Promise<void> {
   await config.set('mode', ASKING_MODE).catch((error: unknown) => {
     if (!(error instanceof AgentError)) throw error;
     const message = `The agent did not switch to its mode "${ASKING_MODE}". ${error.message}`;
-    throw new AgentError({ ...error.failure, message });
+    throw new AgentError({ ...error.failure, message, details: error.details });
   });
 }

@@ -75,7 +75,7 @@ async function choose(
     await config.set(setting, value);
   } catch (error) {
     if (!(error instanceof AgentError && error.failure.kind === 'rejected')) throw error;
-    throw unknownModel(`The agent refused ${what}. ${error.message}`);
+    throw unknownModel(`The agent refused ${what}. ${error.message}`, error.details);
   }
   // The agent may report a model by an alias, so `checkModel` checks that setting.
   if (setting !== 'model' && (config.current(setting) ?? value) !== value) {
@@ -83,6 +83,6 @@ async function choose(
   }
 }
 
-function unknownModel(message: string): AgentError {
-  return new AgentError({ kind: 'unknown-model', message });
+function unknownModel(message: string, details?: string): AgentError {
+  return new AgentError({ kind: 'unknown-model', message, details });
 }

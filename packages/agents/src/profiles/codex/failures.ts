@@ -1,6 +1,7 @@
 import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
+import { plainError } from '../../acp/plain-error.ts';
 import { excerpt } from '../../excerpt.ts';
 import { MAX_RETRY_WAIT_MS, type Setup } from '../profile.ts';
 import { msUntilReset } from './reset-time.ts';
@@ -72,7 +73,8 @@ function failureOf(reported: SessionFailure, zone: string | undefined): Failure 
       message: "Codex's login has run out or was refused. If a resume does not renew it, run `codex login`.",
     };
   }
-  const failure = { kind: kindOf(reported, text), message: `Codex's request failed: ${excerpt(text, 1000)}` };
+  const message = `Codex's request failed: ${plainError(text)}`;
+  const failure = { kind: kindOf(reported, text), message, details: excerpt(reported, 2000) };
   return refineByErrorText(withRetryAfter(failure, msUntilReset(text, zone)), text);
 }
 

@@ -1,6 +1,6 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure, FailureKind } from '@farero/workflows';
-import { failureOfError } from '../../acp/failure-of-error.ts';
+import { detailsOf, failureOfError } from '../../acp/failure-of-error.ts';
 
 /** Gemini reports 500 when it has lost the HTTP status, so the error's text must tell the kind. */
 const KINDS: [FailureKind, RegExp][] = [
@@ -18,6 +18,6 @@ export function failureOf(error: RequestError): Failure {
   const failure = failureOfError(error);
   // Google's text for a spending cap also matches the rate-limit pattern.
   if (failure.kind === 'spend-limit') return failure;
-  const named = KINDS.find(([, words]) => words.test(failure.message))?.[0];
+  const named = KINDS.find(([, words]) => words.test(detailsOf(error)))?.[0];
   return { ...failure, kind: error.code === 404 ? 'unknown-model' : (named ?? failure.kind) };
 }

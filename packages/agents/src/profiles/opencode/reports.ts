@@ -6,6 +6,7 @@ import type { Failure, FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
 import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
+import { plainError } from '../../acp/plain-error.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Setup } from '../profile.ts';
 
@@ -104,7 +105,11 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
       const { status, body = '' } = lastError ?? {};
       lastError = undefined;
       if (overflow.safeParse(error.data).success)
-        return { kind: 'context-full', message: formatProviderError(error.message) };
+        return {
+          ...failureOfError(error),
+          kind: 'context-full',
+          message: formatProviderError(error.message),
+        };
       const kind = KINDS.get(status);
       return kind
         ? failureOfResponse(kind, error.message, body)
@@ -120,12 +125,13 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
 }
 
 function failureOfResponse(kind: FailureKind, message: string, body: string): Failure {
+  const text = `${excerpt(message, 1000)}\n${body}`;
   return refineByErrorText(
-    { kind, message: formatProviderError(message) },
-    `${excerpt(message, 1000)}\n${body}`,
+    { kind, message: formatProviderError(message), details: excerpt(text, 2000) },
+    text,
   );
 }
 
 function formatProviderError(message: string): string {
-  return `The model's provider answered: ${excerpt(message, 1000)}`;
+  return `The model's provider answered: ${plainError(message)}`;
 }
