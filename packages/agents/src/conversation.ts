@@ -3,7 +3,7 @@ import type { Confinement, ProcessExit, SandboxPolicy } from '@farero/sandbox';
 import type { Price, Usage, PlanRules } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { Independence } from './session/check-independence.ts';
-import type { TranscriptEntry } from './transcript-entry.ts';
+import type { ToolEntry, TranscriptEntry } from './transcript-entry.ts';
 
 export interface Conversation {
   /** Pass it as `resume` to carry on in another process. */
@@ -83,6 +83,8 @@ export interface ConversationOptions extends LaunchOptions {
   /** The caller's idle timeout. An agent that waits for its own command is pinged within it. */
   idleTimeoutMs?: number;
   onEntry: (entry: TranscriptEntry) => void;
+  /** A tool call has begun, or has a new title or input. `call` is undefined once `onEntry` has had its end. */
+  onCall?: (id: string, call: ToolEntry | undefined) => void;
   /** Gets the usage since the last call. */
   onUsage: (usage: Usage) => void;
   /** Not asked about the engine's own tools. */

@@ -14,4 +14,4 @@ export { KNOWN_AGENTS } from './profiles/known-agents.ts';
 export { ENGINE_TOOLS, FINDINGS_HEADING, MAX_TOOL_WAIT_MS, PAGING } from './engine-tools.ts';
 export { environmentOf, knownAgentOf, loginHintOf } from './environment.ts';
 export type { Provider } from './provider.ts';
-export type { TranscriptEntry } from './transcript-entry.ts';
+export type { ToolEntry, TranscriptEntry } from './transcript-entry.ts';

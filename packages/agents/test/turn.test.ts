@@ -48,6 +48,25 @@ test('the message is the last one, and the transcript has the rest in order', as
   ]);
 });
 
+test('output that comes in pieces is joined and bounded, and a call is announced once while it runs', async () => {
+  const agent = agentWith({
+    prompt: (_, { update }) => {
+      update({ sessionUpdate: 'tool_call', toolCallId: 'a', title: 'npm test', status: 'in_progress' });
+      const next = { sessionUpdate: 'tool_call_update', toolCallId: 'a' };
+      for (let piece = 0; piece < 3000; piece++)
+        update({ ...next, _meta: { terminal_output_delta: { data: 'ok\n' } } });
+      update({ ...next, status: 'completed' });
+    },
+  });
+  const calls = [];
+  const { entries } = await runTurn(agent, { onCall: (id, call) => calls.push([id, call?.title]) });
+  expect(entries.at(-1).output).toBe(`${'ok\n'.repeat(1333)}o…`);
+  expect(calls).toEqual([
+    ['a', 'npm test'],
+    ['a', undefined],
+  ]);
+});
+
 test('an empty turn does not repeat the turn before', async () => {
   const agent = agentWith({
     prompt: ({ prompt }, { say }) => void (prompt[0].text === 'Go.' && say('First.')),

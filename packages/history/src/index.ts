@@ -51,12 +51,15 @@ export {
   exportRun,
   loadRenderMarkdown,
   openDiff,
+  parseMarkdown,
+  type MarkdownToken,
   pruneRuns,
   showChanges,
   verifyRun,
 } from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';
-export { runTranscripts, transcriptPage, type TaskTranscript } from './transcript.ts';
+export { followTranscript, type FollowedEntry, type FollowOptions } from './follow-transcript.ts';
+export { runTranscripts, transcriptPage, type StoredEntry, type TaskTranscript } from './transcript.ts';
 /** @public Only the library uses it. */
 export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';

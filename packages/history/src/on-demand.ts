@@ -1,4 +1,5 @@
 // Each of these is one command with much code of its own, which a static import would make `runs list` load.
+import type { Token } from 'markdown-it';
 import type { Engine, Store } from '@farero/store';
 import type { RunChanges } from './checkout/run-changes.ts';
 import type { RunDiff } from './diff/diff-runs.ts';
@@ -35,6 +36,13 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
 /** Rejects for an unknown run or format. The store must stay open until the last piece is taken. */
 export async function exportRun(store: Store, id: string, options: ExportOptions): Promise<Iterable<string>> {
   return (await import('./export/export-run.ts')).exportPieces(store, id, options);
+}
+
+export type MarkdownToken = Token;
+
+/** Undefined for a text that is too costly to parse. The tokens' text may hold control characters. */
+export async function parseMarkdown(text: string): Promise<MarkdownToken[] | undefined> {
+  return (await import('./export/render-markdown.ts')).parseMarkdown(text);
 }
 
 /** Gives the function that turns an agent's Markdown into HTML that is safe to put in a page. */

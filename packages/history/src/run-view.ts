@@ -67,6 +67,8 @@ export interface RunView extends RunListing {
   plan: Plan;
   /** The plan's limits, unless a resume has changed them. */
   limits: Limits;
+  /** If a limit has paused it: higher limits, with which a resume can go on. */
+  suggestedLimits?: Partial<Limits>;
   tasks: TaskView[];
   questions: QuestionView[];
   /** The package commands that its tasks prepared, oldest first, without their output. */

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import {
   findFollowUp,
+  hasOwner,
+  isMirror,
   readEventsOfType,
   readLaterRuns,
   readPlan,
@@ -11,12 +13,20 @@ import {
   TaskRows,
 } from '@farero/store';
 import type { AttemptRow, Database, Home, QuestionRow, Store, TaskRow, Ticket } from '@farero/store';
-import { isWatched, roleOf, ROOT_TASK, type Enforcement, type Violation } from '@farero/workflows';
+import {
+  hasUnknownCost,
+  isWatched,
+  roleOf,
+  ROOT_TASK,
+  type Enforcement,
+  type Violation,
+} from '@farero/workflows';
 import { isActive, requireRun, statusOf } from './find-run.ts';
 import { readFindingViews } from './findings/read-findings.ts';
 import { isoTime, listingOf } from './list-runs.ts';
 import { readRequirements } from './requirements.ts';
 import type { AttemptView, CommandView, QuestionView, RunView, TaskView } from './run-view.ts';
+import { suggestLimits } from './suggest-limits.ts';
 import { summarize } from './summary.ts';
 import { workOf } from './work.ts';
 
@@ -30,9 +40,10 @@ export function showRun(store: Store, id: string): RunView {
   const commands = Array.from(readRunTickets(store.home, store.database, id), commandView);
   const run = { ...store.database.read(() => readView(store, id)), commands };
   const status = ownerDied && isActive(run) ? 'interrupted' : run.status;
-  const view =
-    status === 'running' || run.endedAt !== undefined ? run : withNothingRunning({ ...run, status });
-  return { ...view, summary: summarize(view) };
+  const isStopped = status !== 'running' && run.endedAt === undefined;
+  const view = isStopped ? withNothingRunning(store, { ...run, status }) : run;
+  const suggestedLimits = status === 'paused' ? suggestLimits(store.database, view) : undefined;
+  return { ...view, ...(suggestedLimits && { suggestedLimits }), summary: summarize(view) };
 }
 
 /** The tasks that have not ended, at a cost that hardly grows with those that have. */
@@ -127,13 +138,19 @@ function attemptView(
 }
 
 /** Nothing runs in a stopped run, but a dead owner's tasks, and those that lack a model, are stored as running. */
-function withNothingRunning(run: Omit<RunView, 'summary'>): Omit<RunView, 'summary'> {
+function withNothingRunning(
+  { home, database }: Store,
+  run: Omit<RunView, 'summary'>,
+): Omit<RunView, 'summary'> {
+  // An owner that waits for an answer or a quota may keep its agents, whose attempts then go on.
+  const keepsAgents = run.status === 'waiting' && (hasOwner(home, run.id) || isMirror(database, run.id));
   const tasks = run.tasks.map((task): TaskView => ({
     ...task,
     status: task.status === 'running' ? 'waiting' : task.status,
     attempts: task.attempts.map((attempt) =>
-      attempt.outcome === 'running' ? { ...attempt, outcome: 'interrupted' } : attempt,
+      attempt.outcome === 'running' && !keepsAgents ? { ...attempt, outcome: 'interrupted' } : attempt,
     ),
   }));
-  return { ...run, tasks };
+  const isPartial = run.usage.cost !== null && tasks.some(({ attempts }) => hasUnknownCost(attempts));
+  return { ...run, tasks, usage: isPartial ? { ...run.usage, partialCost: true } : run.usage };
 }

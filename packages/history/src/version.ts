@@ -1,11 +1,14 @@
-import { findFollowUp, readEvents, readLastSeq, readLaterRuns, type Store } from '@farero/store';
+import { findFollowUp, hasOwner, readEvents, readLastSeq, readLaterRuns, type Store } from '@farero/store';
 import { requireRun, statusOf } from './find-run.ts';
 
 /** Changes whenever the run's journal, its owner's presence or the runs made from it do, and costs almost nothing to read. */
 export function versionOf(store: Store, id: string): string {
-  const { database } = store;
+  const { home, database } = store;
   const later = [findFollowUp(database, id), ...Object.values(readLaterRuns(database, id))];
-  return [id, statusOf(store, requireRun(store, id)), readLastSeq(database, id), ...later].join('/');
+  const status = statusOf(store, requireRun(store, id));
+  // A run that waits for an answer has the same status with an owner and without.
+  const isHeld = status === 'waiting' && hasOwner(home, id);
+  return [id, status, isHeld, readLastSeq(database, id), ...later].join('/');
 }
 
 /** Undefined for the copy of a run on Temporal that has no event yet. */

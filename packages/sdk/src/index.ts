@@ -12,6 +12,7 @@ export {
   listRole,
   MAX_DIFF_FILE,
   openQuestions,
+  parseMarkdown,
   placeWords,
   raisedByWords,
   RUN_STATUSES,
@@ -22,6 +23,8 @@ export {
   type DiffLine,
   type DiffPage,
   type DiffReader,
+  type FollowedEntry,
+  type MarkdownToken,
   type PlanFact,
 } from '@farero/history';
 export { describeField } from '@farero/manifest';

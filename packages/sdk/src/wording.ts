@@ -1,11 +1,14 @@
 // Pure helpers that need nothing of Node. In a browser bundle, `@farero/sdk` resolves to this file.
 export { formatModelChoice, isAgentFile, matchChoice, shortName, type ModelOnOffer } from '@farero/roles';
 export {
+  addUsage,
   costFigure,
   hasWriter,
   missWords,
   standingFigure,
   stands,
+  hasUnknownCost,
+  NO_USAGE,
   taskStatusAfter,
   tokenFigure,
   totalTokens,

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { filesHolding } from '../../../packages/cli/test/support/commands.ts';
 import { thoroughTest } from '../../testing/thorough.ts';
 import { MODEL, setUpQwen, tools } from './agents/qwen.ts';
+import { calls } from './support/bench.ts';
 import { sendEvents } from './support/mock-model.ts';
 import { expectRulesOnce, writeRules } from './support/rules.ts';
 
@@ -45,6 +46,7 @@ test("added by the manual's command, it leads and writes, and as a read-only mem
   const { exitCode, receipt } = await run.done();
   expect([exitCode, receipt.run.report]).toEqual([0, 'Two, says the reviewer.']);
   expect(await bench.git('status', '--porcelain', '--ignored')).toBe('?? by-lead.txt\n');
+  expect((await calls(bench)).at(-1).output).toContain('+two');
   // Telemetry would have asked for a host, and a suggestion or a classifier for the model.
   expect([receipt.run.refusedHosts, bench.mock.asides, bench.mock.seen.length]).toEqual([[], [], 7]);
   expect(receipt.run.usage).toMatchObject({ inputTokens: 700, cachedReadTokens: 280, outputTokens: 70 });

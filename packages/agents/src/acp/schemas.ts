@@ -88,8 +88,14 @@ const toolCallUpdate = z.object({
   ),
   rawInput: z.unknown().optional(),
   rawOutput: z.unknown().optional(),
-  /** Where agents that predate `name` put it. */
-  _meta: optional(z.object({ toolName: optionalText })),
+  _meta: optional(
+    z.object({
+      /** Where agents that predate `name` put it. */
+      toolName: optionalText,
+      /** Outside ACP: the next piece of a command's output. */
+      terminal_output_delta: optional(z.object({ data: z.string() })),
+    }),
+  ),
 });
 export type ToolCallUpdate = z.infer<typeof toolCallUpdate>;
 

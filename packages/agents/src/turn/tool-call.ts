@@ -1,6 +1,6 @@
 import type { ToolCallUpdate } from '../acp/schemas.ts';
 import { excerpt } from '../excerpt.ts';
-import type { TranscriptEntry } from '../transcript-entry.ts';
+import type { ToolEntry, TranscriptEntry } from '../transcript-entry.ts';
 
 const MAX_TEXT_CHARS = 4000;
 /** For a kind or a status, which ACP defines as one word. */
@@ -21,6 +21,8 @@ export interface ToolCall {
   /** The length of `input` as JSON. */
   inputSize: number;
   output?: string;
+  /** The start of the output that came in pieces. */
+  streamed: string;
 }
 
 export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdate): ToolCall {
@@ -41,7 +43,12 @@ export function updateToolCall(call: ToolCall | undefined, update: ToolCallUpdat
     input,
     inputSize: input === call?.input ? (call?.inputSize ?? 0) : JSON.stringify(input).length,
     output: shorten(output) ?? call?.output,
+    streamed: append(call?.streamed ?? '', update._meta?.terminal_output_delta?.data ?? ''),
   };
+}
+
+function append(text: string, piece: string): string {
+  return text.length > MAX_TEXT_CHARS ? text : excerpt(text + piece, MAX_TEXT_CHARS);
 }
 
 const PLAN_TOOL = /^(todo_?write|write_todos|update_plan|update_topic|Set \d+ todo\(s\)|Cleared todo list)$/i;
@@ -57,14 +64,14 @@ export function sizeOf(call: ToolCall | undefined): number {
   return [title, name, kind, status, ...paths].reduce((size, text) => size + text.length, inputSize);
 }
 
-export function toolEntry(call: ToolCall): TranscriptEntry {
-  const { status, input, output } = call;
+export function toolEntry(call: ToolCall): ToolEntry {
+  const { status, input, output, streamed } = call;
   return {
     type: 'tool',
     ...heading(call),
     status: excerpt(status, MAX_LABEL_CHARS),
     input: shorten(input),
-    output,
+    output: streamed || output,
   };
 }
 

@@ -1,8 +1,7 @@
 import type { ToolCallUpdate } from '../acp/schemas.ts';
-import type { Reply } from '../conversation.ts';
+import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import { enforceLimit, limits } from '../limits.ts';
-import type { TranscriptEntry } from '../transcript-entry.ts';
 import { isSubmitResult } from './recognize-tool.ts';
 import { replyOf, type TurnStep } from './reply.ts';
 import { isPlanUpdate, sizeOf, toolEntry, updateToolCall, type ToolCall } from './tool-call.ts';
@@ -21,9 +20,11 @@ interface OpenCall {
   act: Exclude<TurnStep, string>;
 }
 
+type Listeners = Pick<ConversationOptions, 'onEntry' | 'onCall'>;
+
 /** Joins the streamed updates of one turn into transcript entries, and into its reply. */
 export class TurnLog {
-  readonly #onEntry: (entry: TranscriptEntry) => void;
+  readonly #listeners: Listeners;
   readonly #openCalls = new Map<string, OpenCall>();
   readonly #endedCalls = new Set<string>();
   /** The ids of running commands, cleared when the agent sends text. */
@@ -34,8 +35,8 @@ export class TurnLog {
   #calls = 0;
   #openSize = 0;
 
-  constructor(onEntry: (entry: TranscriptEntry) => void) {
-    this.#onEntry = onEntry;
+  constructor(listeners: Listeners) {
+    this.#listeners = listeners;
   }
 
   get waitsForCommand(): boolean {
@@ -92,6 +93,8 @@ export class TurnLog {
     this.#openSize += sizeOf(call) - sizeOf(known?.call);
     enforceLimit(limits.openCalls, this.#openSize);
     if (call.status === 'completed' || call.status === 'failed') this.#endCall(id, call);
+    else if (call.title !== known?.call.title || call.inputSize !== known.call.inputSize)
+      this.#listeners.onCall?.(id, toolEntry(call));
     return call;
   }
 
@@ -110,7 +113,8 @@ export class TurnLog {
     this.#commands.delete(id);
     this.#openSize -= sizeOf(call);
     this.#endedCalls.add(id);
-    this.#onEntry(toolEntry(call));
+    this.#listeners.onEntry(toolEntry(call));
+    this.#listeners.onCall?.(id, undefined);
   }
 
   endTextBlock(): void {
@@ -120,6 +124,6 @@ export class TurnLog {
     this.#block = undefined;
     if (text.trim() === '') return;
     if (type === 'message') this.#acts.push(text);
-    this.#onEntry({ type, text });
+    this.#listeners.onEntry({ type, text });
   }
 }

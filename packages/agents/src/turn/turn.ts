@@ -86,7 +86,7 @@ export class Turn {
     this.#connection = connection;
     this.#sessionId = id;
     this.#options = options;
-    this.#log = new TurnLog(options.onEntry);
+    this.#log = new TurnLog(options);
     this.#pinger = new CommandPinger(connection, options.idleTimeoutMs);
     this.result = this.#run(text);
   }

@@ -152,7 +152,11 @@ describe('with a script', () => {
       const steps = [{ fail: kind, message: 'Not now.', retryAfterMs: 1500 }];
       writeFileSync(script, JSON.stringify({ roles: { agent: steps } }));
       const failure = await agent.prompt().catch(failureOfError);
-      expect(failure).toEqual({ kind, message: expect.stringContaining('Not now.'), retryAfterMs: 1500 });
+      expect(failure).toMatchObject({
+        kind,
+        message: expect.stringContaining('Not now.'),
+        retryAfterMs: 1500,
+      });
     }
   });
 

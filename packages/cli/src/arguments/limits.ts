@@ -2,16 +2,26 @@ import { FareroError, quote } from '@farero/base';
 import { parseDuration, type Limits } from '@farero/sdk';
 import type { LimitFlags } from './flags.ts';
 
-/** The flag that sets each limit, as a hint writes it. */
-export const LIMIT_FLAGS: Record<keyof Limits, string> = {
-  maxParallel: '--max-parallel N',
-  maxTasks: '--max-tasks N',
-  maxTokens: '--max-tokens N',
-  maxCost: '--max-cost USD',
-  timeoutMs: '--timeout DURATION',
-  idleTimeoutMs: '--idle-timeout DURATION',
-  maxWaitMs: '--max-wait DURATION',
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+
+const LIMIT_FLAGS: Record<keyof Limits, string> = {
+  maxParallel: '--max-parallel',
+  maxTasks: '--max-tasks',
+  maxTokens: '--max-tokens',
+  maxCost: '--max-cost',
+  timeoutMs: '--timeout',
+  idleTimeoutMs: '--idle-timeout',
+  maxWaitMs: '--max-wait',
 };
+
+/** The flags that set these limits, as a hint writes them. */
+export function limitFlags(limits: Partial<Limits>): string {
+  const duration = (ms: number): string => (ms % HOUR_MS === 0 ? `${ms / HOUR_MS}h` : `${ms / MINUTE_MS}m`);
+  return (Object.entries(limits) as [keyof Limits, number][])
+    .map(([name, value]) => `${LIMIT_FLAGS[name]} ${name.endsWith('Ms') ? duration(value) : value}`)
+    .join(' ');
+}
 
 /** Only the limits that were given, so that spreading them keeps the others. */
 export function limitsOf(flags: LimitFlags): Partial<Limits> {

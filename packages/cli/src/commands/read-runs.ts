@@ -4,12 +4,13 @@ import { examples } from '../arguments/examples.ts';
 import { RUN, withSelectionFlags, type SelectionFlags } from '../arguments/flags.ts';
 import { count } from '../arguments/values.ts';
 import type { Select } from '../job.ts';
+import { dim, line } from '../output/blocks.ts';
 import { stdout } from '../output/channel.ts';
 import { eventLine } from '../views/events.ts';
 import { noRuns, runList } from '../views/run-list.ts';
 import { statsView } from '../views/run-stats.ts';
 import { runView } from '../views/run.ts';
-import { transcriptView } from '../views/transcript.ts';
+import { followedView, transcriptView } from '../views/transcript.ts';
 
 const RUNS_LISTED = 50;
 
@@ -89,11 +90,29 @@ export function defineReading(group: Command, select: Select): void {
     .description('print what the agents were told, said and did')
     .argument(...RUN)
     .argument('[TASK]', 'a task id or a role (default: all tasks)')
-    .addHelpText('after', examples(['runs transcript last reviewer', "Read one role's conversations"]))
-    .action((run, task) =>
-      select(async ({ farero }) => {
-        const transcripts = await farero.runs.transcript(run, task);
-        return { fields: { transcripts }, stdout: transcriptView(transcripts) };
+    .option('--follow', 'go on until the run stops; with --json, print one entry a line')
+    .addHelpText(
+      'after',
+      examples(
+        ['runs transcript last reviewer', "Read one role's conversations"],
+        ['runs transcript last --follow', 'Watch the agents from another terminal'],
+      ),
+    )
+    .action((run, task, { follow }) =>
+      select(async ({ farero: { runs }, reporter }) => {
+        if (!follow) {
+          const transcripts = await runs.transcript(run, task);
+          return { fields: { transcripts }, stdout: transcriptView(transcripts) };
+        }
+        const id = await runs.findToRead(run);
+        let previous: string | undefined;
+        for await (const entry of runs.followTranscript(id, { task })) {
+          await (reporter.json ? stdout.printJson(entry) : stdout.print(followedView(entry, previous)));
+          previous = entry.task;
+          if (stdout.isClosed) return {};
+        }
+        // Without this, the last line about a run whose process died could be a call that is running.
+        return { stderr: [line(dim(`Run ${id} is ${(await runs.show(id)).status}.`))] };
       }),
     );
 }

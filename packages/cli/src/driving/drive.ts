@@ -51,6 +51,7 @@ export async function drive(
         if (stderr.isTerminal && needsAttention(event)) void stderr.printOwn(BELL);
       },
       onEntry: (task, entry) => progress.noteActivity(task, entry),
+      onCall: (task, call, title) => progress.noteCall(task, call, title),
       onWarning: (message) => display.print([warning(message)]),
       ...(canPrompt() ? terminalPrompts(display, signals) : {}),
     });

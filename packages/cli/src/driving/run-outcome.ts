@@ -12,7 +12,7 @@ export function outcomeOf({ run: { posted, ...run }, postError, signal }: Driven
   const problem = postError ? failure(postError).problem : problemOf(run);
   return {
     fields: { ...postError?.details, run, posted },
-    stdout: run.report === undefined ? [] : [paragraph(run.report)],
+    stdout: run.report === undefined ? [] : [paragraph(run.report, { markdown: true })],
     stderr: [
       ...(stderr.isTerminal && run.report !== undefined ? [blank] : []),
       ...(run.status === 'running' ? [] : run.summary).map((text) => line(dim(text))),

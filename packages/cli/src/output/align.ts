@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 export const GAP = '  ';
 
 /** Latin letters and our own marks, each of which takes one column. */
-const NARROW = /^[ -~\xA0-\xAC\xAE-\u024F…→─│└├○●◌✓✗]*$/;
+const NARROW = /^[ -~\xA0-\xAC\xAE-\u024F…→─│└├○●◌▸✓✗]*$/;
 
 /** Pads every cell but each row's last. Gives the padded start of each row. */
 export function leadsOf(rows: readonly string[][], widthOf: (text: string) => number): string[] {

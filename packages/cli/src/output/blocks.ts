@@ -1,5 +1,12 @@
 // Views build these, and never a string for the terminal. So text from outside cannot skip `render.ts`.
 
+/** What blocks are rendered for. */
+export interface Surface {
+  colors: boolean;
+  /** `Infinity` for a pipe or a file. */
+  columns: number;
+}
+
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 /** Text that stays on one line. */
@@ -15,6 +22,8 @@ interface ParagraphOptions {
   /** Put before the first line. */
   label?: Text;
   style?: Style;
+  /** A terminal gets the text rendered, and anything else gets it as it is. */
+  markdown?: boolean;
 }
 
 export interface TableOptions {

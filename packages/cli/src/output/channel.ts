@@ -1,7 +1,7 @@
 import { codeOf, messageOf, printableJson } from '@farero/base';
 import { closeDeadDescriptors } from '../terminal/closed-terminal.ts';
-import type { Block } from './blocks.ts';
-import { renderLightly, type Surface } from './render.ts';
+import type { Block, Surface } from './blocks.ts';
+import { renderLightly } from './render.ts';
 import { withoutWorkflowCommands } from './workflow-commands.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */

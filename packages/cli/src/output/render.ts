@@ -1,13 +1,7 @@
 import { printable, printableLine } from '@farero/base';
 import picocolors from 'picocolors';
 import { alignPlainly } from './align.ts';
-import type { Block, Text } from './blocks.ts';
-
-export interface Surface {
-  colors: boolean;
-  /** `Infinity` for a pipe or a file. */
-  columns: number;
-}
+import type { Block, Surface, Text } from './blocks.ts';
 
 type LayOut = (rows: string[][], columns: number, clip?: boolean) => string[];
 
@@ -25,10 +19,17 @@ export function render(blocks: readonly Block[], surface: Surface, layOut: LayOu
   );
 }
 
-/** Loads the libraries that measure and wrap text only for a table that needs them. */
+/** Loads the libraries that parse, measure and wrap text only for a block that needs them. */
 export async function renderLightly(blocks: readonly Block[], surface: Surface): Promise<string[]> {
-  const parts = paintBlocks(blocks, surface).map(async (part) => {
-    if (typeof part === 'string') return part;
+  const parts = paintBlocks(blocks, surface).map(async (part, index) => {
+    if (typeof part === 'string') {
+      const block = blocks[index];
+      if (block?.kind !== 'paragraph' || !block.markdown || surface.columns === Infinity) return part;
+      const margin = ' '.repeat(block.indent ?? 0);
+      const room = { ...surface, columns: surface.columns - margin.length };
+      const lines = await (await import('./markdown/render-markdown.ts')).renderMarkdown(block.text, room);
+      return lines?.map((row) => row && margin + row) ?? part;
+    }
     const { rows, columns, clip } = part;
     return indented(
       part,
@@ -42,7 +43,7 @@ function indented({ margin }: Grid, lines: string[]): string[] {
   return lines.map((row) => margin + row);
 }
 
-/** The one place where text becomes output for people. No control character but our own colours gets past it. */
+/** Here and in `markdown/`, text becomes output for people. No control character but our own colours gets past. */
 function paintBlocks(blocks: readonly Block[], { colors, columns }: Surface): (string | Grid)[] {
   const palette = picocolors.createColors(colors);
   const paint = (text: Text): string => {

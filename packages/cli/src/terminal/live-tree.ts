@@ -57,12 +57,12 @@ export class LiveTree implements Display {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#prompts;
-    if (this.#timer) this.#keep([this.#rows(undefined), blank]);
+    if (this.#timer) this.#keep([...this.#rows(undefined), blank]);
   }
 
   #draw(frame: number): void {
     if (this.#held || stderr.isClosed) return;
-    this.#region(render([this.#rows(frame)], stderr.surface, layOut).join('\n'));
+    this.#region(render(this.#rows(frame), stderr.surface, layOut).join('\n'));
   }
 
   /** Prints where the tree was. The next frame draws it again below. */
@@ -73,9 +73,9 @@ export class LiveTree implements Display {
     if (blocks.length > 0) stderr.stream.write(`${render(blocks, stderr.surface, layOut).join('\n')}\n`);
   }
 
-  #rows(frame: number | undefined): Block {
+  #rows(frame: number | undefined): Block[] {
     // What scrolls off the top cannot be redrawn, and the cursor needs a line too.
     const height = Math.max(2, stderr.stream.rows - 2);
-    return liveRows(this.#progress, { height, frame, now: Date.now() });
+    return liveRows(this.#progress, { height, width: stderr.stream.columns, frame, now: Date.now() });
   }
 }

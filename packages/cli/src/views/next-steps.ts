@@ -1,5 +1,5 @@
 import { isActive, openQuestions, type RunView } from '@farero/sdk';
-import { LIMIT_FLAGS } from '../arguments/limits.ts';
+import { limitFlags } from '../arguments/limits.ts';
 import type { Outcome } from '../outcome.ts';
 import { cyan, dim, line, section, table, type Block } from '../output/blocks.ts';
 
@@ -18,7 +18,7 @@ export function emptyList(advice: string, words: string): Pick<Outcome, 'stderr'
 
 /** How to go on with a run that has not ended. */
 export function nextStep(run: RunView): string | undefined {
-  const { id, status, reason } = run;
+  const { id, status, reason, suggestedLimits } = run;
   const [question] = openQuestions(run);
   if (status === 'waiting' && question)
     return `Answer it: ${commandLine(`runs answer ${id} ${question.id} TEXT`)}`;
@@ -32,9 +32,9 @@ export function nextStep(run: RunView): string | undefined {
         : `Have it wait until then: ${commandLine(`runs resume ${id} --max-wait ${hoursUntil(reason.until)}h`)}`;
     return `${resume}. Or go on now, on another model: ${rescue}`;
   }
-  return reason?.limit === undefined
+  return suggestedLimits === undefined
     ? `Carry it on: ${commandLine(`runs resume ${id}`)}`
-    : `Carry it on with a higher limit: ${commandLine(`runs resume ${id} ${LIMIT_FLAGS[reason.limit]}`)}`;
+    : `Carry it on with a higher limit: ${commandLine(`runs resume ${id} ${limitFlags(suggestedLimits)}`)}`;
 }
 
 /** With time to spare, since a provider's next answer may name a later moment. */

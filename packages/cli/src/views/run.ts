@@ -62,14 +62,17 @@ export function runView(run: RunView, { all = false } = {}): Block[] {
       ),
     ]),
     ...quotation('Result', result === undefined ? undefined : indentedJson(result)),
-    ...quotation('Report', run.report),
+    ...section('Report', run.report ? [paragraph(run.report, { indent: 2, markdown: true })] : []),
   ];
 }
 
 export function questionList({ tasks }: RunView, questions: RunView['questions']): Block[] {
   const roles = new Map(tasks.map(({ id, role }) => [id, shortName(role)]));
+  const ended = new Set(tasks.filter(({ endedAt }) => endedAt !== undefined).map(({ id }) => id));
+  const unanswered = (task: string): string =>
+    ended.has(task) ? ', which ended with no answer' : ', not answered';
   return questions.flatMap(({ id, task, text, answer }) => [
-    line(`  ${id} `, dim(`from ${roles.get(task) ?? task}${answer === undefined ? ', not answered' : ''}`)),
+    line(`  ${id} `, dim(`from ${roles.get(task) ?? task}${answer === undefined ? unanswered(task) : ''}`)),
     paragraph(text, { indent: 4 }),
     ...(answer === undefined ? [] : [paragraph(answer, { indent: 4, label: dim('Answer: ') })]),
   ]);

@@ -1,4 +1,4 @@
-import type { TaskTranscript } from '@farero/sdk';
+import type { FollowedEntry, TaskTranscript } from '@farero/sdk';
 import { blank, bold, cyan, dim, line, paragraph, spaced, type Block } from '../output/blocks.ts';
 import { localTime } from './words.ts';
 
@@ -12,6 +12,15 @@ export function transcriptView(transcripts: TaskTranscript[]): Block[] {
       return [line(bold(`${task} ${role}`)), ...(body.length > 0 ? body : [line(dim('  Nothing yet.'))])];
     }),
   );
+}
+
+/** One entry of a stream in which tasks take turns. `previous` is the task of the entry before. */
+export function followedView(entry: FollowedEntry, previous: string | undefined): Block[] {
+  const { task, role, attempt } = entry;
+  const heading = task === previous ? [] : [...(previous ? [blank] : []), line(bold(`${task} ${role}`))];
+  // A running call comes again when it ends, and its input with it.
+  const isRunning = entry.type === 'tool' && entry.status === 'running';
+  return [...heading, blank, ...entryView(isRunning ? { ...entry, input: undefined } : entry, attempt > 1)];
 }
 
 function entryView(entry: Entry, retried: boolean): Block[] {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createMachine, watch, withReceipt } from '../support/farero.ts';
 import { askUser, createGate, delegate, scripted } from '../support/team.ts';
@@ -43,7 +44,7 @@ test('a limit pauses the run and names its flag, and resume takes a new one', as
   const start = scripted(machine, { lead: [delegate, { wait: 'reports' }, { say: 'Done.' }] });
   const { exitCode, receipt } = await machine.json([...start, '--max-tasks', '1']);
   expect([exitCode, receipt.error.code]).toEqual([6, 'limit']);
-  expect(receipt.error.hint).toContain(`farero runs resume ${receipt.run.id} --max-tasks N`);
+  expect(receipt.error.hint).toContain(`farero runs resume ${receipt.run.id} --max-tasks 2`);
 
   const resumed = await machine.run(['runs', 'resume', 'last', '--max-tasks', '5']);
   expect(resumed).toMatchObject({
@@ -51,6 +52,38 @@ test('a limit pauses the run and names its flag, and resume takes a new one', as
     stdout: 'Done.\n',
     stderr: expect.stringContaining('lead t1 completed'),
   });
+});
+
+test('the limits that a hint suggests are round, and above all that is spent', async () => {
+  const machine = createMachine();
+  const usage = { usage: { inputTokens: 30_000, outputTokens: 1234, cost: 3.21 } };
+  const lead = [usage, delegate, { wait: 'reports' }, { say: 'Done.' }];
+  const { receipt } = await machine.json([...scripted(machine, { lead }), '--max-cost', '0.07']);
+  expect(receipt.error.hint).toMatch(/ --max-cost 10$/);
+  const timed = await machine.json(['runs', 'resume', 'last', '--max-cost', '50', '--timeout', '1ms']);
+  expect(timed.receipt.error.hint).toMatch(/ --timeout [12]m$/);
+});
+
+test('answer offers no question of a task that has ended', async () => {
+  const machine = createMachine();
+  await machine.json(scripted(machine, { lead: askUser('Which database?') }));
+  const hint = async () => (await machine.json(['runs', 'answer', 'last', 'q9', 'x'])).receipt.error.hint;
+  expect(await hint()).toBe('Open questions: q1.');
+  await machine.ok(['runs', 'cancel', 'last']);
+  expect(await hint()).toBe('Open questions: none.');
+});
+
+test('a failure is in plain words, and the log has its code and data', async () => {
+  const machine = createMachine();
+  const { receipt } = await machine.json(
+    scripted(machine, { lead: [{ fail: 'rejected', message: 'No way.' }] }),
+  );
+  expect(receipt.run.tasks[0].error).toEqual({
+    kind: 'rejected',
+    message: 'The agent reported an error: No way.',
+  });
+  expect(JSON.stringify(receipt)).not.toMatch(/32603|errorKind/);
+  expect(readFileSync(receipt.run.log, 'utf8')).toMatch(/error -32603: No way\..*errorKind/);
 });
 
 test.each([

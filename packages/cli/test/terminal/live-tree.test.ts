@@ -12,8 +12,10 @@ const NO_COLOR = { NO_COLOR: '1' };
 async function heldRun(options, helpers = 1) {
   const machine = createMachine();
   const gate = await createGate(machine);
-  const lead = [...Array(helpers).fill(delegate), { wait: 'reports' }, { say: 'All good.' }];
-  const helper = [{ say: 'Reading\nthe\x1b[2J diff' }, gate.step, { say: 'Fine.' }];
+  const usage = { usage: { inputTokens: 1200, outputTokens: 34, cost: 0.25 } };
+  const lead = [usage, ...Array(helpers).fill(delegate), { wait: 'reports' }, { say: 'All **good**.' }];
+  const held = { run: [...gate.step.run, '-', '\n\x1b[2J'] };
+  const helper = [{ run: ['echo', 'finished'] }, held, { say: 'Fine.' }];
   const terminal = onTerminal(
     machine,
     [...scripted(machine, { lead, helper }), '--max-parallel', '1'],
@@ -22,20 +24,21 @@ async function heldRun(options, helpers = 1) {
   return { machine, terminal, release: await gate.reached() };
 }
 
-test('the tree shows tasks at work, and stdout still gets the report alone', async () => {
+test('the tree shows the running call and what is spent, and stdout still gets the report alone', async () => {
   const { machine, terminal, release } = await heldRun({ env: NO_COLOR, after: '> report.md' });
-  await terminal.sees(/└─ . helper t2 +running +\S+ +simulate\/opus +Reading the\\u001b\[2J diff/);
+  await terminal.sees(/lead t1 .* \$0.25 +simulate\/sonnet/);
+  await terminal.sees(/└─ . helper t2 +running +\S+ +simulate\/opus[^]*▸ cat \S+gate - +\\u001b\[2J/);
   await release();
   const { exitCode, raw, text } = await terminal.ended();
-  expect(text).toMatch(/✓ lead t1 +completed.*\n└─ ✓ helper t2 +completed/);
+  expect(text).toMatch(/✓ lead t1 +completed.* 1,234 tokens +\$0.25 .*\n└─ ✓ helper t2 +completed/);
   expect(raw).not.toMatch(COLOUR);
   expect([exitCode, cursorIsShown(raw)]).toEqual([0, true]);
-  expect(readFileSync(path.join(machine.work, 'report.md'), 'utf8')).toBe('All good.\n');
+  expect(readFileSync(path.join(machine.work, 'report.md'), 'utf8')).toBe('All **good**.\n');
 });
 
 test('the tree fits a small window', async () => {
   const { terminal } = await heldRun({ env: NO_COLOR, columns: 36, rows: 7 }, 10);
-  await terminal.sees(/… and 7 more tasks/);
+  await terminal.sees(/… and \d+ more tasks[^]*Cost: \$0.25 \+ unknown/);
   terminal.type('\x03');
   const { text } = await terminal.ended();
   const rows = text
@@ -54,6 +57,9 @@ test('Ctrl-C pauses the run and restores the cursor', async () => {
   expect([exitCode, cursorIsShown(raw)]).toEqual([130, true]);
   expect(raw).toMatch(COLOUR);
   expect(text).toMatch(/farero runs resume \w+\n/);
+  const last = text.slice(text.lastIndexOf('lead t1'));
+  expect(last).toMatch(/helper t2 +waiting/);
+  expect(last).not.toMatch(/running|▸/);
   expect((await machine.ok(['runs', 'show', 'last'])).run.status).toBe('paused');
 });
 
@@ -65,11 +71,13 @@ test('closing the window pauses the run', async () => {
   expect(run).toMatchObject({ status: 'paused', reason: { signal: 'SIGHUP' } });
 });
 
-test('a terminal with no size still gets the tree', async () => {
-  const { terminal, release } = await heldRun({ env: NO_COLOR, columns: 0, rows: 0 });
-  await terminal.sees(/└─ . helper t2 +running/);
+test('a terminal with no size still gets the tree, and the report rendered', async () => {
+  const { machine, terminal, release } = await heldRun({ columns: 0, rows: 0 });
+  await terminal.sees(/helper.*running/);
   await release();
-  expect((await terminal.ended()).exitCode).toBe(0);
+  const rendered = { exitCode: 0, raw: expect.stringContaining('All \x1b[1mgood\x1b[22m.') };
+  expect(await terminal.ended()).toMatchObject(rendered);
+  expect(await onTerminal(machine, ['runs', 'show', 'last']).ended()).toMatchObject(rendered);
 });
 
 test('a dumb terminal gets plain lines', async () => {
@@ -77,5 +85,6 @@ test('a dumb terminal gets plain lines', async () => {
   await release();
   const { raw } = await terminal.ended();
   expect(raw).toContain('helper t2 started on simulate/opus');
+  expect(raw).toContain('All **good**.');
   expect(raw).not.toContain('\x1b');
 });

@@ -161,6 +161,7 @@ export class Attempt {
       },
       idleTimeoutMs: run.state.limits.idleTimeoutMs,
       onEntry: (entry) => this.#transcribe(entry),
+      onCall: (id, call) => this.#host.showCall(this.#caller, id, call),
       onSecret: (name, value) => this.#host.masker.add(name, value),
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
@@ -179,7 +180,7 @@ export class Attempt {
     const text =
       `${this.role.selector} cannot delegate or submit a result: the agent of provider ${model.provider} has never ` +
       "connected to farero's tools. It may ignore the mcpServers of ACP's session/new, or have MCP switched off. " +
-      'Give this role a model of another provider, with --model ROLE=PROVIDER/MODEL.';
+      'Start a run that gives this role a model of another provider, with --model ROLE=PROVIDER/MODEL.';
     this.#transcribe({ type: 'warning', text });
   }
 
@@ -209,17 +210,16 @@ export class Attempt {
       return;
     }
     const { masker, log } = this.#host;
-    const { failure } = error;
+    const { failure, details } = error;
     const launch = this.#environment.describeLaunch();
-    log.warn(masker.maskJson({ ...this.#caller, failure, ...launch }), 'the agent failed');
+    log.warn(masker.maskJson({ ...this.#caller, failure, details, ...launch }), 'the agent failed');
     if (failure.kind === 'crashed' && this.#isUnheard) {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }
     const hint = failure.kind === 'auth' ? this.#provider && loginHintOf(this.#provider) : undefined;
-    const message = [failure.message, this.#environment.explain(failure.message), hint]
-      .filter(Boolean)
-      .join('\n');
+    const explanation = this.#environment.explain(`${failure.message}\n${details ?? ''}`);
+    const message = [failure.message, explanation, hint].filter(Boolean).join('\n');
     const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);
     this.#host.dispatch({

@@ -13,6 +13,8 @@ export interface DriveOptions {
   /** Called for each new event, once it is stored. */
   onEvent?: (event: RunEvent) => void;
   onEntry?: (task: string, entry: TranscriptEntry) => void;
+  /** A tool call has begun, or has changed. `title` is undefined when it has ended. */
+  onCall?: (task: string, call: string, title: string | undefined) => void;
   onWarning?: (warning: string) => void;
   /** Without it, a run that needs an answer stops as `waiting`. `signal` aborts if none is needed any more. */
   ask?: (question: { id: string; role: string; text: string }, signal: AbortSignal) => Promise<string>;

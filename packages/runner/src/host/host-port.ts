@@ -1,4 +1,4 @@
-import type { Conversation, ConversationOptions, TranscriptEntry } from '@farero/agents';
+import type { Conversation, ConversationOptions, ToolEntry, TranscriptEntry } from '@farero/agents';
 import type { Masker } from '@farero/base';
 import type { RunResources } from '@farero/planner';
 import type { Engine, Text } from '@farero/store';
@@ -29,6 +29,8 @@ export interface HostPort extends HostAdapters {
   dispatch(input: Input, texts?: Text[]): void;
   /** Masks an entry and adds it to the caller's transcript. */
   transcribe(caller: Caller, entry: TranscriptEntry): void;
+  /** Masks a call that is running and shows it, or with `undefined` stops showing it. */
+  showCall(caller: Caller, id: string, call: ToolEntry | undefined): void;
   /** Resolves after the next decision that has events, or when `until` aborts. */
   nextChange(until: AbortSignal): Promise<void>;
   /** As `nextChange`, for a task that blocks in mid-turn. The run is told, so that it can stop if all tasks are blocked. */

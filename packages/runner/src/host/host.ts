@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { openConversation, type TranscriptEntry } from '@farero/agents';
+import { openConversation, type ToolEntry, type TranscriptEntry } from '@farero/agents';
 import { engineVersion, type Masker } from '@farero/base';
 import { maskerFor } from '@farero/planner';
 import { asFullDisk, type Text } from '@farero/store';
@@ -96,6 +96,12 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
       this.#shownWarnings.add(entry.text);
       this.options.onWarning?.(entry.text);
     });
+  }
+
+  showCall(caller: Caller, id: string, unmasked: ToolEntry | undefined): void {
+    const call = this.masker.maskJson(unmasked);
+    this.transcripts.setOpenCall(caller, id, call);
+    this.guard(() => this.options.onCall?.(caller.task, this.masker.mask(id), call?.title));
   }
 
   async nextChange(until: AbortSignal): Promise<void> {

@@ -1,4 +1,13 @@
-import type { CheckRound, DiffReader, RunView, TaskTranscript, TaskView, WorkState } from '@farero/history';
+import type {
+  CheckRound,
+  DiffReader,
+  FollowedEntry,
+  FollowOptions,
+  RunView,
+  TaskTranscript,
+  TaskView,
+  WorkState,
+} from '@farero/history';
 import type { PackageReport, Packed } from '@farero/manifest';
 import type { NewRole, RoleDetails, RoleFields, SavedRoles } from '@farero/planner';
 import type { ConfigDetails, KeyStatus, SignedIndex, SignOptions } from '@farero/plugins';
@@ -86,6 +95,7 @@ interface RunLookups {
     task: string,
     page: { offset: number; limit: number },
   ): TaskTranscript['entries'];
+  followTranscript(id: string, options: FollowOptions): AsyncIterable<FollowedEntry>;
   /** Updates the search index in small steps, so that a search does not block a server. */
   prepareSearch(): Promise<void>;
   /** The templates that have runs. */

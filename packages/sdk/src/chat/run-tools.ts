@@ -85,7 +85,9 @@ function* piecesOf(
   else if (part === 'overview') yield* overviewOf(view);
   else if (part === 'findings') yield* requireFindings(view).map(jsonLine);
   else if (part === 'transcript') {
-    for (const { entries } of runTranscripts(engine, view.id, task?.id)) yield* entries.map(jsonLine);
+    // A running call's entry is replaced when it ends, which would move the offsets of the next pages.
+    for (const { entries } of runTranscripts(engine, view.id, task?.id))
+      yield* entries.filter((entry) => entry.type !== 'tool' || entry.status !== 'running').map(jsonLine);
   } else {
     for (const ticket of readRunTickets(engine.home, engine.database, view.id))
       if (id === undefined || ticket.caller === id) yield commandLine(ticket);

@@ -1,4 +1,5 @@
 import {
+  followTranscript,
   lastEventAt,
   loadRenderMarkdown,
   openDiff,
@@ -84,6 +85,10 @@ function frontEndOf(context: Context): FrontEnd {
         return openDiff(engine, run, (line) => masker.mask(line));
       },
       transcriptPage: (id, task, page) => transcriptPage(engine, id, task, page),
+      async *followTranscript(id, options) {
+        const control = (await import('../runs/run-control.ts')).controlOf(context, id);
+        yield* control.follow(id, (isLive) => followTranscript(engine, id, options, isLive));
+      },
       prepareSearch: () => prepareSearch(engine),
       workflows: () => readWorkflows(engine.database),
       statsVersion: () => statsVersion(engine),

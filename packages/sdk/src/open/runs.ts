@@ -32,7 +32,10 @@ export function openRuns(context: Context): Runs {
     async *events(run, options) {
       const id = await toRead(run);
       if (!options?.follow) yield* runEvents(engine, id, options);
-      else yield* (await import('../runs/run-control.ts')).controlOf(context, id).followEvents(id, options);
+      else {
+        const control = (await import('../runs/run-control.ts')).controlOf(context, id);
+        yield* control.follow(id, (isLive) => runEvents(engine, id, options, isLive));
+      }
     },
     transcript: async (run, task) => runTranscripts(engine, await toRead(run), task),
     findings: async (run) => listFindings(context, await toRead(run)),

@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { runEvents, untilUnowned, type EventOptions, type RunView } from '@farero/history';
+import { untilUnowned, type RunView } from '@farero/history';
 import type { Planned } from '@farero/planner';
 import {
   resumeLocalRun,
@@ -8,7 +8,7 @@ import {
   type DriveOptions,
   type ResumeOptions,
 } from '@farero/runner';
-import { isMirror, type Engine, type Request, type StoredEvent } from '@farero/store';
+import { hasOwner, isMirror, type Engine, type Request } from '@farero/store';
 import type { Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 import { TemporalControl } from './temporal-control.ts';
@@ -21,7 +21,8 @@ export interface RunControl {
   steer(id: string, request: Request, options: DriveOptions): Promise<RunView>;
   /** Resolves once the run stands still. */
   wait(id: string, signal?: AbortSignal): Promise<void>;
-  followEvents(id: string, options: EventOptions): AsyncIterable<StoredEvent>;
+  /** Gives what `read` gives. Its `isLive` is true until the run stands still. */
+  follow<Item>(id: string, read: (isLive: () => boolean) => AsyncIterable<Item>): AsyncIterable<Item>;
 }
 
 /** Chooses between this machine and Temporal, for a stored run by its id or for a new one by its plan. */
@@ -37,7 +38,7 @@ function localControl(engine: Engine): RunControl {
     resume: (id, options) => resumeLocalRun(engine, id, options),
     steer: (id, request, options) => steerLocalRun(engine, id, request, options),
     wait: (id, signal) => untilUnowned(engine, id, signal),
-    followEvents: (id, options) => runEvents(engine, id, options),
+    follow: (id, read) => read(() => hasOwner(engine.home, id)),
   };
 }
 

@@ -1,8 +1,8 @@
 import { FareroError } from '@farero/base';
-import { isActive, requireRun, runEvents, showRun, type EventOptions, type RunView } from '@farero/history';
+import { isActive, requireRun, showRun, type RunView } from '@farero/history';
 import type { Planned } from '@farero/planner';
 import { refusalOf, type DriveOptions, type ResumeOptions } from '@farero/runner';
-import { readLastSeq, readPlan, type Engine, type StoredEvent } from '@farero/store';
+import { readLastSeq, readPlan, type Engine } from '@farero/store';
 import type { RemoteRequest, TemporalRuns } from '@farero/temporal';
 import type { Context } from '../context.ts';
 
@@ -42,12 +42,15 @@ export class TemporalControl {
       await (await this.#client()).follow(id, { signal });
   }
 
-  async *followEvents(id: string, options: EventOptions): AsyncGenerator<StoredEvent> {
+  async *follow<Item>(
+    id: string,
+    read: (isLive: () => boolean) => AsyncIterable<Item>,
+  ): AsyncGenerator<Item> {
     const over = new AbortController();
     const mirroring = this.wait(id, over.signal).finally(() => over.abort());
     mirroring.catch(() => undefined);
     try {
-      yield* runEvents(this.#engine, id, options, () => !over.signal.aborted);
+      yield* read(() => !over.signal.aborted);
       await mirroring;
     } finally {
       over.abort();

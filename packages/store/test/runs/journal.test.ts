@@ -100,3 +100,29 @@ test("a run's lock has one holder, and looking at it does not take or drop it", 
   lock.release();
   expect(store.hasOwner(home, 'r1')).toBe(false);
 });
+
+test("a transcript's cursor gives each row once, also when rows are replaced and another run is pruned", () => {
+  const { database } = startRun();
+  store.Journal.create(database, 'r2', plan, '1.0.0');
+  const add = (run, entry, replaced) =>
+    store.appendTranscript(database, run, [{ task: 't1', attempt: 1, at: 0, entry }], replaced);
+  const cursor = new store.TranscriptCursor(database, 'r1');
+  const next = (limit = 10) => cursor.next(limit).map(({ entry }) => entry.text);
+
+  expect(next()).toEqual([]);
+  add('r1', { text: 'prompt' });
+  const running = add('r1', { text: 'running', open: true });
+  expect([next(1), next(), next()]).toEqual([['prompt'], ['running'], []]);
+  add('r1', { text: 'ended' }, running);
+  add('r2', { text: 'other' });
+  expect(next()).toEqual(['ended']);
+
+  database.write(() => database.statement("DELETE FROM transcript WHERE run = 'r2'").run());
+  add('r1', { text: 'last' });
+  expect(next()).toEqual(['last']);
+  expect(store.readTranscript(database, 'r1', 't1').map(({ entry }) => entry.text)).toEqual([
+    'prompt',
+    'ended',
+    'last',
+  ]);
+});

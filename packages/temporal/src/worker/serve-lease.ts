@@ -1,6 +1,6 @@
 import { requireRun } from '@farero/history';
 import { RemoteCheckout } from '@farero/sandbox';
-import { readPlan, runFolder, TaskRows } from '@farero/store';
+import { lockRun, readPlan, runFolder, TaskRows } from '@farero/store';
 import { historyGone, Mirror } from '../mirror/mirror.ts';
 import type { LeaseId } from '../protocol.ts';
 import { fetchPackages } from './fetch-packages.ts';
@@ -43,7 +43,9 @@ export async function serveLease(
   const host = new HostedRun(worker, run, { ...resources, packages }, channel, pusher);
   onHost(host);
   worker.note(`Run ${id} is here: ${plan.workflow}`);
-  await host.serve(left);
+  // The lock tells readers on this machine that the calls in the run's transcripts are still running.
+  const lock = lockRun(home, id);
+  await host.serve(left).finally(() => lock?.release());
   const isAllPushed = !channel.isLeaseOver && !run.tasks.all().some((task) => holdsUnsaved(folder, task));
   if (isAllPushed) await clearLease(folder, { hasEnded: run.state.ending !== undefined });
   await host.notifier.finish();

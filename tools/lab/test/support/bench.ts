@@ -66,6 +66,12 @@ export async function setUpBench(agents, { add = true } = {}) {
   };
 }
 
+/** The tool calls in the transcripts of the latest run. */
+export async function calls(bench) {
+  const { transcripts } = await bench.ok(['runs', 'transcript', 'last']);
+  return transcripts.flatMap(({ entries }) => entries.filter(({ type }) => type === 'tool'));
+}
+
 function commandIfUnder(pid, folder) {
   try {
     const [environment, command] = ['environ', 'cmdline'].map((file) =>

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isShort } from '../../../testing/thorough.ts';
 import { NOTES, shipServers } from '../../../../packages/cli/test/scenarios/support/servers.ts';
 import { filesHolding } from '../../../../packages/cli/test/support/commands.ts';
-import { setUpBench } from './bench.ts';
+import { calls, setUpBench } from './bench.ts';
 import { expectRulesOnce, writeRules } from './rules.ts';
 
 /**
@@ -140,6 +140,7 @@ export function testAgent(agent) {
         refusedHosts: [],
       });
       expect(await bench.git('status', '--porcelain', '--ignored')).toBe('');
+      expect((await calls(bench))[0].output).toContain('+two');
     },
   );
 
@@ -253,6 +254,7 @@ export function testAgent(agent) {
     expect(request).toMatchObject(second.sent);
     request.say('From the fallback.');
     const { tasks } = (await run.done()).receipt.run;
+    expect(tasks[0].attempts[0].error.message).not.toMatch(/-32\d{3}|\{\s*"/);
     expect(tasks[0].attempts).toMatchObject([
       { model: first.choice.model, error: { kind } },
       { model: second.choice.model },
@@ -267,8 +269,12 @@ export function testAgent(agent) {
     // This returns once `tail` itself has opened the pipe.
     await bench.launch('sh', ['-c', 'echo > started']);
     expect(bench.processes().filter((command) => command.startsWith('tail'))).not.toEqual([]);
+    await expect
+      .poll(() => calls(bench), { timeout: 60_000 })
+      .toMatchObject([{ status: 'running', title: expect.stringContaining('tail -f') }]);
     await bench.ok(['runs', 'cancel', 'last']);
     expect((await run.done()).receipt.run.status).toBe('cancelled');
+    expect(await calls(bench)).toEqual([expect.not.objectContaining({ status: 'running' })]);
     expect(bench.processes()).toEqual([]);
   });
 

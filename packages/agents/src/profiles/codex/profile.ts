@@ -54,7 +54,8 @@ export async function profile(launch: Launch): Promise<Setup> {
   };
   return {
     ...joinAccess(access, { env, readable: [configFile] }),
-    clientMeta: TYPED_FAILURES,
+    // The adapter sends a command's output only to a client that asks for it in pieces.
+    clientMeta: { ...TYPED_FAILURES, terminal_output_delta: true },
     // The adapter marks the session's folder as trusted, which would load the repository's `.codex`. With `/.` added,
     // it marks a path that Codex never looks up.
     sessionCwd: `${cwd}${path.sep}.`,
