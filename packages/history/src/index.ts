@@ -59,7 +59,13 @@ export {
 } from './on-demand.ts';
 export { startTracing } from './traces/start-tracing.ts';
 export { followTranscript, type FollowedEntry, type FollowOptions } from './follow-transcript.ts';
-export { runTranscripts, transcriptPage, type StoredEntry, type TaskTranscript } from './transcript.ts';
+export {
+  runTranscripts,
+  transcriptPage,
+  type StoredEntry,
+  type TaskTranscript,
+  type TranscriptPage,
+} from './transcript.ts';
 /** @public Only the library uses it. */
 export type { RunCheck } from './verify/findings.ts';
 export type { RunVerification } from './verify/verify-run.ts';

@@ -129,7 +129,9 @@ function describeViolation(roles: Map<string, string>, violation: Violation): st
 function describeRefusedHosts(hosts: string[]): string[] {
   const [first] = hosts;
   if (first === undefined) return [];
-  return [`Refused hosts: ${nameFiles(hosts)}. To allow one: --allow-host ${shellWord(first)}`];
+  return [
+    `Refused hosts: ${nameFiles(hosts)}. To allow one, start or resume with --allow-host ${shellWord(first)}`,
+  ];
 }
 
 function describeChanges({ files, count }: Changes): string {

@@ -52,13 +52,19 @@ export function* transcriptsOf(store: Store, run: string, tasks: Task[]): Genera
   }
 }
 
+export interface TranscriptPage extends Pick<TaskTranscript, 'entries'> {
+  page: number;
+  pages: number;
+}
+
 export function transcriptPage(
   store: Store,
   run: string,
   task: string,
-  page: { offset: number; limit: number },
-): TaskTranscript['entries'] {
-  return readTranscriptPage<StoredEntry>(store.database, run, task, page).map(entryReader(store, run));
+  wanted: { page?: number; size: number },
+): TranscriptPage {
+  const { rows, ...place } = readTranscriptPage<StoredEntry>(store.database, run, task, wanted);
+  return { entries: rows.map(entryReader(store, run)), ...place };
 }
 
 /** Turns rows that were read together into entries. It asks once for each task which of its attempts is alive. */

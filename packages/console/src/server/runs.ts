@@ -24,9 +24,9 @@ export const runProcedures = {
     const hint = 'Choose one in the graph.';
     throw new FareroError('usage', 'unknown-task', `The run has no task ${quote(task)}.`, { hint });
   }),
-  transcript: procedure({ run, task: text, page }, ({ farero }, { run, task, page }) => {
-    const entries = farero.runs.transcriptPage(run, task, { offset: page * PAGE_SIZE, limit: PAGE_SIZE + 1 });
-    return { entries: entries.slice(0, PAGE_SIZE).map(truncateEntry), more: entries.length > PAGE_SIZE };
+  transcript: procedure({ run, task: text, page: page.optional() }, ({ farero }, { run, task, page }) => {
+    const { entries, ...place } = farero.runs.transcriptPage(run, task, { page, size: PAGE_SIZE });
+    return { entries: entries.map(truncateEntry), ...place };
   }),
   verify: procedure({ run }, async (context, { run }) =>
     verifyInSubprocess(context, await context.farero.runs.findToRead(run)),

@@ -4,8 +4,8 @@ import type {
   FollowedEntry,
   FollowOptions,
   RunView,
-  TaskTranscript,
   TaskView,
+  TranscriptPage,
   WorkState,
 } from '@farero/history';
 import type { PackageReport, Packed } from '@farero/manifest';
@@ -90,11 +90,8 @@ interface RunLookups {
   checkRound(run: RunView): CheckRound;
   workState(run: RunView): Promise<WorkState>;
   openDiff(run: RunView): Promise<DiffReader>;
-  transcriptPage(
-    id: string,
-    task: string,
-    page: { offset: number; limit: number },
-  ): TaskTranscript['entries'];
+  /** With no `page`, the last. */
+  transcriptPage(id: string, task: string, wanted: { page?: number; size: number }): TranscriptPage;
   followTranscript(id: string, options: FollowOptions): AsyncIterable<FollowedEntry>;
   /** Updates the search index in small steps, so that a search does not block a server. */
   prepareSearch(): Promise<void>;

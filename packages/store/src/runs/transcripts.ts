@@ -49,21 +49,25 @@ export function readTranscript<Entry>(
   return readRows<TranscriptRow<Entry>>(database, ['entry'], sql, run, task, last).reverse();
 }
 
+/** Pages count from 0. With none, or one past the end, it is the last. */
 export function readTranscriptPage<Entry>(
   database: Database,
   run: string,
   task: string,
-  { offset, limit }: { offset: number; limit: number },
-): TranscriptRow<Entry>[] {
-  return readRows(
-    database,
-    ['entry'],
-    `${OF_TASK} ORDER BY number LIMIT ? OFFSET ?`,
-    run,
-    task,
-    limit,
-    offset,
-  );
+  { page: wanted = Infinity, size }: { page?: number; size: number },
+): { rows: TranscriptRow<Entry>[]; page: number; pages: number } {
+  return database.read(() => {
+    const [count = 0] = readColumn<number>(
+      database,
+      'SELECT count(*) FROM transcript WHERE run = ? AND task = ?',
+      run,
+      task,
+    );
+    const pages = Math.max(1, Math.ceil(count / size));
+    const page = Math.min(wanted, pages - 1);
+    const sql = `${OF_TASK} ORDER BY number LIMIT ? OFFSET ?`;
+    return { rows: readRows(database, ['entry'], sql, run, task, size, page * size), page, pages };
+  });
 }
 
 /** Reads a run's rows in the order in which they were stored, each once. A read looks only at rows that are new. */

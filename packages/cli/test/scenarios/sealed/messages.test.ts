@@ -28,7 +28,9 @@ describe.runIf(hasSandbox && process.platform === 'linux')('what a person is tol
     expect(stderr).toContain(
       `The sandbox refused ${host}. To allow that, pass --allow-host ${host}, or add "${host}" to "hosts"`,
     );
-    expect(stderr).toContain(`Refused hosts: ${host}. To allow one: --allow-host ${host}`);
+    expect(stderr).toContain(
+      `Refused hosts: ${host}. To allow one, start or resume with --allow-host ${host}`,
+    );
 
     const { run } = (await machine.json(['runs', 'rerun', 'last', '--allow-host', host])).receipt;
     expect(run).toMatchObject({ status: 'completed', refusedHosts: [], plan: { allowHosts: [host] } });

@@ -1,4 +1,4 @@
-import { totalTokens, type Limits, type RunListing } from '@farero/sdk';
+import type { Limits } from '@farero/sdk';
 import { CONTROLS } from '../parts/advice.ts';
 
 export type Limit = keyof Limits;
@@ -32,12 +32,4 @@ export function limitsOf(typed: TypedLimits): Partial<Limits> {
 
 export function showLimit(limit: Limit, value: number): string {
   return String(isTime(limit) ? Number((value / MINUTE_MS).toFixed(2)) : value);
-}
-
-/** A round figure that leaves the run as much again as it has used. A last request can take it far past its limit. */
-export function suggestLimit(limit: Limit, run: Pick<RunListing, 'usage'> & { limits: Limits }): string {
-  const used = limit === 'maxCost' ? run.usage.cost : limit === 'maxTokens' ? totalTokens(run.usage) : 0;
-  const wanted = (2 * Math.max(used ?? 0, run.limits[limit] ?? 0)) / (isTime(limit) ? MINUTE_MS : 1);
-  const step = Math.max(limit === 'maxCost' ? 0.01 : 1, 10 ** Math.floor(Math.log10(wanted)));
-  return String(Number((Math.ceil(wanted / step) * step).toFixed(2)));
 }

@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import type { Action } from '../api.ts';
 import { when } from '../format.ts';
-import { suggestLimit } from '../options/limits.ts';
-import { HostFields, inputOf, LimitField, NO_OPTIONS } from '../options/run-options.tsx';
+import { showLimit, type Limit, type TypedLimits } from '../options/limits.ts';
+import { HostFields, inputOf, LimitField, NO_OPTIONS, type RunOptions } from '../options/run-options.tsx';
 import { Button } from '../parts/button.tsx';
 import { Form } from '../parts/controls.tsx';
 import { Notice } from '../parts/states.tsx';
@@ -49,31 +49,29 @@ function adviceOn({ status, reason }: RunOutline): string | undefined {
 }
 
 function ResumeForm({ run, resume }: Props): ReactNode {
-  const limit = run.reason?.limit;
-  const [options, setOptions] = useState({
-    ...NO_OPTIONS,
-    limits: limit ? { [limit]: suggestLimit(limit, run) } : {},
-  });
+  const suggested = Object.entries(run.suggestedLimits ?? {}) as [Limit, number][];
+  const limits: TypedLimits = Object.fromEntries(
+    suggested.map(([limit, value]) => [limit, showLimit(limit, value)]),
+  );
+  const [options, setOptions] = useState({ ...NO_OPTIONS, limits });
+  const update = (change: Partial<RunOptions>): void => setOptions({ ...options, ...change });
   return (
     <Form className="stack" onSubmit={() => resume.run({ ...inputOf(options, []), run: run.id })}>
       {run.refusedHosts.length > 0 && (
-        <HostFields
-          options={options}
-          update={(change) => setOptions({ ...options, ...change })}
-          refused={run.refusedHosts}
-        />
+        <HostFields options={options} update={update} refused={run.refusedHosts} />
       )}
       <div className="row bottom">
-        {limit && (
+        {suggested.map(([limit]) => (
           <LimitField
+            key={limit}
             limit={limit}
             required
             value={options.limits[limit] ?? ''}
-            onChange={(text) => setOptions({ ...options, limits: { [limit]: text } })}
+            onChange={(text) => update({ limits: { ...options.limits, [limit]: text } })}
           />
-        )}
+        ))}
         <Button type="submit" className="primary" disabled={resume.isPending}>
-          <Play /> {limit ? 'Resume with this limit' : 'Resume'}
+          <Play /> {suggested.length > 0 ? 'Resume with this limit' : 'Resume'}
         </Button>
       </div>
     </Form>

@@ -2,7 +2,8 @@ import { headOf } from '@farero/base';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useRead, type Output } from '../api.ts';
-import { Pager } from '../parts/controls.tsx';
+import { StatusBadge } from '../parts/badges.tsx';
+import { Pages } from '../parts/controls.tsx';
 import { Folded } from '../parts/layout.tsx';
 import { Loaded } from '../parts/states.tsx';
 
@@ -27,7 +28,8 @@ interface Props {
 }
 
 export function Transcript({ run, task, isLive, isOnTemporal }: Props): ReactNode {
-  const [page, setPage] = useState(0);
+  // With no page chosen, it follows the end, where a live task's running call is.
+  const [page, setPage] = useState(isLive ? undefined : 0);
   const query = useRead(
     'transcript',
     { run, task, page },
@@ -40,7 +42,7 @@ export function Transcript({ run, task, isLive, isOnTemporal }: Props): ReactNod
   );
   return (
     <Loaded query={query}>
-      {({ entries, more }) => (
+      {({ entries, page, pages }) => (
         <>
           {entries.length === 0 && (
             <p className="muted">
@@ -51,16 +53,22 @@ export function Transcript({ run, task, isLive, isOnTemporal }: Props): ReactNod
           )}
           <ol className="transcript">
             {entries.map((entry, index) => (
-              <li key={index} className={entry.type}>
+              <li key={`${page} ${index} ${entry.at}`} className={entry.type}>
                 <small>
                   {TITLES[entry.type]} · {new Date(entry.at).toLocaleTimeString()}
-                  {entry.attempt > 1 && ` · attempt ${entry.attempt}`}
+                  {entry.attempt > 1 && ` · attempt ${entry.attempt}`}{' '}
+                  {entry.type === 'tool' && entry.status === 'running' && <StatusBadge status="running" />}
                 </small>
                 <Body entry={entry} />
               </li>
             ))}
           </ol>
-          <Pager label={`Page ${page + 1}`} value={page} more={more} onChange={setPage} />
+          <Pages
+            label="the transcript"
+            value={page}
+            count={pages}
+            onChange={(next) => setPage(next === pages - 1 ? undefined : next)}
+          />
         </>
       )}
     </Loaded>
@@ -72,7 +80,7 @@ function Body({ entry }: { entry: Entry }): ReactNode {
     case 'tool':
       return (
         <Folded
-          title={`${entry.title} (${entry.status})`}
+          title={entry.status === 'running' ? entry.title : `${entry.title} (${entry.status})`}
           text={[entry.input, entry.output].filter(Boolean).join('\n\n') || 'No details.'}
         />
       );
