@@ -61,6 +61,7 @@ test('a package is enabled, reviewed, configured and given its key, and "Saved" 
 
   const keyFile = path.join(team.home, 'keys/team/token');
   await field('Value of token').fill(`  ${KEY} `);
+  expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('MARKED');
   await page.keyboard.press('Enter');
   await sees(`Saved in ${keyFile}`, setting('token'));
   expect(readFileSync(keyFile, 'utf8')).toBe(KEY);

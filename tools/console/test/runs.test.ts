@@ -132,8 +132,20 @@ testSandboxed(
     await first.sh(get);
     await sees(host, card('Refused hosts'));
 
+    for (let call = 1; call <= 60; call++) {
+      const status = call < 60 ? 'completed' : 'in_progress';
+      await first.update({
+        sessionUpdate: 'tool_call',
+        toolCallId: `c${call}`,
+        title: `Step ${call}`,
+        status,
+      });
+    }
+    await sees('running', page.locator('.transcript li', { hasText: 'Step 60' }));
+
     run.kill('SIGKILL');
     await sees("The run's process died.");
+    await sees('Step 60 (unfinished)');
     expect(await page.locator('main').textContent()).not.toContain('running');
     await page.locator('summary', { hasText: 'Network' }).click();
     await field(`Allow ${host}, which was refused`).check();
