@@ -15,7 +15,13 @@ test.each([
   [['Overloaded', { message: 'Overloaded, try later.' }], 'Overloaded, try later.'],
   [['Same.', { error: 'Same.' }], 'Same.'],
   [['Expected {"a": but got nothing'], 'Expected {"a": but got nothing'],
-  [['Internal error', { errorKind: 'overloaded' }], 'no reason was given.'],
+  [[{ error: 'invalid_grant', error_description: 'It has expired.' }], 'invalid_grant: It has expired.'],
+  [
+    [`400 ${JSON.stringify({ error: { message: 'Failed', metadata: { raw: body('Too long') } } })}`],
+    '400 Failed: Too long',
+  ],
+  [['Internal error', { code: 'EACCES', path: '/x/config.json' }], 'EACCES: /x/config.json'],
+  [['Internal error', { retryAfterMs: 5 }], 'no reason was given.'],
 ])('%j is said as %j', (parts, expected) => {
   expect(plainError(...parts)).toBe(expected);
 });

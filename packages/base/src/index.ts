@@ -20,7 +20,7 @@ export { isWithin } from './is-within.ts';
 export { Masker } from './masker.ts';
 export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';
-export { headOf, pageOf, tailOf } from './page.ts';
+export { CUT_MARK, headOf, pageOf, tailOf } from './page.ts';
 export { parseDocument, type JsonDocument } from './parse-document.ts';
 export { toPointer, type JsonPath } from './pointer.ts';
 export { indentedJson } from './indented-json.ts';

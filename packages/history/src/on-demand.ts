@@ -42,7 +42,7 @@ export type MarkdownToken = Token;
 
 /** Undefined for a text that is too costly to parse. The tokens' text may hold control characters. */
 export async function parseMarkdown(text: string): Promise<MarkdownToken[] | undefined> {
-  return (await import('./export/render-markdown.ts')).parseMarkdown(text);
+  return (await import('./export/render-markdown.ts')).parseForReading(text);
 }
 
 /** Gives the function that turns an agent's Markdown into HTML that is safe to put in a page. */

@@ -161,7 +161,7 @@ test('an ordinary report keeps its form in Markdown, and mentions nobody', () =>
 
 test('renderMarkdown marks links, aligns without styles and spells controls out', () => {
   expect(renderMarkdown('[a](mailto:a@x.invalid) \u001b &#x202e;')).toBe(
-    '<p><a href="mailto:a@x.invalid" rel="noreferrer">a</a> \\u001b \\u202e</p>\n',
+    '<p><a href="mailto:a@x.invalid" rel="noreferrer">a</a> \\u001b &amp;#x202e;</p>\n',
   );
   expect(renderMarkdown('| a |\n| -: |')).toContain('<th align="right">');
 });

@@ -1,6 +1,6 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { OfferedModel } from '@farero/roles';
-import type { Failure } from '@farero/workflows';
+import type { DetailedFailure } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Secrets } from '../keys/secrets.ts';
 import type { Renewal } from '../renewal.ts';
@@ -78,11 +78,11 @@ export interface Setup {
   /** What the profile passes to the agent itself, and is therefore not sent over ACP. */
   provides?: { instructions?: boolean; tools?: boolean; effort?: boolean };
   /** Classifies an error that `failureOfError` would get wrong. */
-  failureOf?: (error: RequestError) => Failure | undefined;
+  failureOf?: (error: RequestError) => DetailedFailure | undefined;
   /** Finds a failure in an answer to a prompt that looks like success. */
-  failureOfAnswer?: (answer: unknown) => Failure | undefined;
+  failureOfAnswer?: (answer: unknown) => DetailedFailure | undefined;
   /** Reads the agent's own additions to ACP from each notification. A failure ends the conversation at once. */
-  onExtension?: (method: string, params: unknown) => Failure | undefined;
+  onExtension?: (method: string, params: unknown) => DetailedFailure | undefined;
   /** The model that the provider switched to, if a notification reports a switch. */
   switchedModel?: (params: unknown) => string | undefined;
   /** Whether a message is a compaction's summary, which is recorded as a thought. */

@@ -1,3 +1,4 @@
+import { CUT_MARK } from '@farero/base';
 import type { ToolCallUpdate } from '../acp/schemas.ts';
 import { excerpt } from '../excerpt.ts';
 import type { ToolEntry, TranscriptEntry } from '../transcript-entry.ts';
@@ -66,12 +67,15 @@ export function sizeOf(call: ToolCall | undefined): number {
 
 export function toolEntry(call: ToolCall): ToolEntry {
   const { status, input, output, streamed } = call;
+  // Until the call ends, its output may stop in the middle of a secret. The mark has the masker look for that.
+  const isCut =
+    streamed !== '' && !streamed.endsWith(CUT_MARK) && status !== 'completed' && status !== 'failed';
   return {
     type: 'tool',
     ...heading(call),
     status: excerpt(status, MAX_LABEL_CHARS),
     input: shorten(input),
-    output: streamed || output,
+    output: [streamed + (isCut ? CUT_MARK : ''), output].filter(Boolean).join('\n') || undefined,
   };
 }
 

@@ -62,8 +62,10 @@ export function liveRows(progress: RunProgress, moment: Frame): Block[] {
 }
 
 function totalLines(usage: Usage, width: number): string[] {
-  if (usage.cost === null && totalTokens(usage) === null) return [];
-  const parts = [`Tokens: ${tokenFigure(usage)}`, `Cost: ${costFigure(usage)}`];
+  // Some agents give their tokens only when a turn ends.
+  const tokens = totalTokens(usage) === null ? [] : [`Tokens: ${tokenFigure(usage)}`];
+  if (usage.cost === null && tokens.length === 0) return [];
+  const parts = [...tokens, `Cost: ${costFigure(usage)}`];
   return parts.join('. ').length <= width ? [parts.join('. ')] : parts;
 }
 

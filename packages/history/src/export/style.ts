@@ -51,6 +51,7 @@ summary:hover { color: var(--link); }
 .plan { margin-bottom: .7rem; }
 .plan div { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); align-items: baseline; padding: .15rem 0; }
 details > .prose { margin: .3rem 0 .6rem; padding: .7rem 1rem; border: 1px solid var(--line); border-radius: 8px; }
+.prose .plus { list-style-type: '+ '; }
 .prose :is(p, ul, ol, table, blockquote) { margin: .6rem 0; }
 .prose :is(h1, h2, h3, h4, h5, h6) { margin: 1.1rem 0 .4rem; color: inherit; font-size: 1rem; font-weight: 650; }
 .prose h1 { font-size: 1.2rem; }

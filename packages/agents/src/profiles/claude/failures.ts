@@ -1,8 +1,8 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
-import type { Failure } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
 import { withRetryAfter } from '../../acp/error-text.ts';
+import type { DetailedFailure } from '../../agent-error.ts';
 import { MAX_RETRY_WAIT_MS, type Setup } from '../profile.ts';
 
 /** The messages of Claude's SDK that carry a retry time. The adapter passes them on when asked. */
@@ -27,12 +27,12 @@ export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
   /** When a subscription's spent allowance comes back, in seconds since the epoch. */
   let resetsAt: number | undefined;
   return {
-    onExtension(_method, params): Failure | undefined {
+    onExtension(_method, params): DetailedFailure | undefined {
       const limit = planLimit.safeParse(params).data?.message.rate_limit_info;
       if (limit) resetsAt = limit.status === 'rejected' ? limit.resetsAt : undefined;
       return failureOfLongWait(params);
     },
-    failureOf(error: RequestError): Failure {
+    failureOf(error: RequestError): DetailedFailure {
       const failure = failureOfError(error);
       if (accountError.safeParse(error.data).success) return { ...failure, kind: 'auth' };
       if (resetsAt === undefined || !['rate-limit', 'spend-limit'].includes(failure.kind)) return failure;
@@ -43,7 +43,7 @@ export function watchFailures(): Pick<Setup, 'failureOf' | 'onExtension'> {
   };
 }
 
-function failureOfLongWait(params: unknown): Failure | undefined {
+function failureOfLongWait(params: unknown): DetailedFailure | undefined {
   const wait = retry.safeParse(params).data?.message;
   if (wait === undefined || wait.retry_delay_ms <= MAX_RETRY_WAIT_MS) return undefined;
   const { error_status: status, retry_delay_ms: ms } = wait;

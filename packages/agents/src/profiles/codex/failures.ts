@@ -1,7 +1,8 @@
-import type { Failure, FailureKind } from '@farero/workflows';
+import type { FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
 import { plainError } from '../../acp/plain-error.ts';
+import type { DetailedFailure } from '../../agent-error.ts';
 import { excerpt } from '../../excerpt.ts';
 import { MAX_RETRY_WAIT_MS, type Setup } from '../profile.ts';
 import { msUntilReset } from './reset-time.ts';
@@ -45,11 +46,11 @@ export function watchFailures(
   zone: string | undefined,
 ): Pick<Setup, 'failureOfAnswer' | 'onExtension' | 'switchedModel'> {
   return {
-    failureOfAnswer(answer): Failure | undefined {
+    failureOfAnswer(answer): DetailedFailure | undefined {
       const reported = withFailure.safeParse(answer).data;
       return reported && failureOf(reported, zone);
     },
-    onExtension(_method, params): Failure | undefined {
+    onExtension(_method, params): DetailedFailure | undefined {
       const reported = retryNotice.safeParse(params).data?.update;
       return reported && failureOfRetry(failureOf(reported, zone));
     },
@@ -59,13 +60,13 @@ export function watchFailures(
 }
 
 /** Codex announces each retry, and then waits for as long as the server said. It does not always tell how long. */
-function failureOfRetry(failure: Failure): Failure | undefined {
+function failureOfRetry(failure: DetailedFailure): DetailedFailure | undefined {
   if (PERMANENT_KINDS.includes(failure.kind)) return failure;
   if (failure.retryAfterMs === undefined) return failure.kind === 'rate-limit' ? failure : undefined;
   return failure.retryAfterMs > MAX_RETRY_WAIT_MS ? { ...failure, kind: 'rate-limit' } : undefined;
 }
 
-function failureOf(reported: SessionFailure, zone: string | undefined): Failure {
+function failureOf(reported: SessionFailure, zone: string | undefined): DetailedFailure {
   const text = reported.details ?? reported.title;
   if (text === CANNOT_RENEW) {
     return {

@@ -1,6 +1,7 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
-import type { Failure, FailureKind } from '@farero/workflows';
+import type { FailureKind } from '@farero/workflows';
 import { detailsOf, failureOfError } from '../../acp/failure-of-error.ts';
+import type { DetailedFailure } from '../../agent-error.ts';
 
 /** Gemini reports 500 when it has lost the HTTP status, so the error's text must tell the kind. */
 const KINDS: [FailureKind, RegExp][] = [
@@ -14,7 +15,7 @@ const KINDS: [FailureKind, RegExp][] = [
   ['rate-limit', /RESOURCE_EXHAUSTED|exceeded your current quota|exhausted your|quota will reset/],
 ];
 
-export function failureOf(error: RequestError): Failure {
+export function failureOf(error: RequestError): DetailedFailure {
   const failure = failureOfError(error);
   // Google's text for a spending cap also matches the rate-limit pattern.
   if (failure.kind === 'spend-limit') return failure;

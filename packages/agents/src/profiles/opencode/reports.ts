@@ -2,11 +2,12 @@
 // turn's last request, takes a cut reply for whole, and sends a compaction's summary as a message. A plugin reports all
 // of these.
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
-import type { Failure, FailureKind } from '@farero/workflows';
+import type { FailureKind } from '@farero/workflows';
 import * as z from 'zod';
 import { failureOfError } from '../../acp/failure-of-error.ts';
 import { refineByErrorText, withRetryAfter } from '../../acp/error-text.ts';
 import { plainError } from '../../acp/plain-error.ts';
+import type { DetailedFailure } from '../../agent-error.ts';
 import { excerpt } from '../../excerpt.ts';
 import type { Setup } from '../profile.ts';
 
@@ -86,7 +87,7 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
   let summaries: string[] = [];
   let isCut = false;
   return {
-    onExtension(method, params): Failure | undefined {
+    onExtension(method, params): DetailedFailure | undefined {
       const { data } = report.safeParse({ method, params });
       if (data?.method === '_farero/error') lastError = data.params;
       if (data?.method === '_farero/summary')
@@ -101,7 +102,7 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
       if (failure.kind === 'spend-limit') return failure;
       return withRetryAfter(failure, Math.max(waitMs, failure.retryAfterMs ?? 0));
     },
-    failureOf(error: RequestError): Failure {
+    failureOf(error: RequestError): DetailedFailure {
       const { status, body = '' } = lastError ?? {};
       lastError = undefined;
       if (overflow.safeParse(error.data).success)
@@ -115,7 +116,7 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
         ? failureOfResponse(kind, error.message, body)
         : refineByErrorText(failureOfError(error), body);
     },
-    failureOfAnswer(): Failure | undefined {
+    failureOfAnswer(): DetailedFailure | undefined {
       if (!isCut) return undefined;
       isCut = false;
       return { kind: 'cut-off', message: "The model's reply was cut at its limit on output." };
@@ -124,7 +125,7 @@ export function readReports(): Pick<Setup, 'onExtension' | 'failureOf' | 'failur
   };
 }
 
-function failureOfResponse(kind: FailureKind, message: string, body: string): Failure {
+function failureOfResponse(kind: FailureKind, message: string, body: string): DetailedFailure {
   const text = `${excerpt(message, 1000)}\n${body}`;
   return refineByErrorText(
     { kind, message: formatProviderError(message), details: excerpt(text, 2000) },

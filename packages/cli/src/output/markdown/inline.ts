@@ -9,7 +9,6 @@ export function paintInline(tokens: MarkdownToken[], colors: boolean): string {
   const palette = picocolors.createColors(colors);
   const depths = { strong: 0, em: 0, s: 0 };
   const tags = Object.keys(STYLES) as (keyof typeof STYLES)[];
-  // An entity can stand for a control character, so the parser's text is made printable again.
   const styled = (text: string): string =>
     tags.reduce((inner, tag) => (depths[tag] > 0 ? palette[STYLES[tag]](inner) : inner), printable(text));
   let target = '';
@@ -25,7 +24,10 @@ export function paintInline(tokens: MarkdownToken[], colors: boolean): string {
     if (type === 'softbreak' || type === 'hardbreak') return '\n';
     if (type === 'code_inline')
       return colors ? palette.cyan(styled(content)) : styled(markup + content + markup);
-    if (type === 'link_open') target = String(token.attrGet('href'));
+    if (type === 'link_open') {
+      const title = token.attrGet('title');
+      target = String(token.attrGet('href')) + (title === null ? '' : ` "${String(title)}"`);
+    }
     if (type !== 'link_close') return content && styled(content);
     const isItsOwnLabel = tokens[index - 2]?.type === 'link_open' && tokens[index - 1]?.content === target;
     return isItsOwnLabel ? '' : ` (${palette.underline(printable(target))})`;

@@ -73,7 +73,8 @@ function linesOf(node: Node, page: Page): string[] {
       return wrapped(palette.bold(token.tag <= 'h2' ? palette.underline(text) : text), page);
     }
     case 'list_item_open': {
-      const mark = token.info === '' ? '• ' : `${token.info}${token.markup} `;
+      // Its own mark, since `-` and `+` may be those of a diff.
+      const mark = `${token.info}${token.markup} `;
       const [first = '', ...rest] = inside(mark.length);
       return [mark + first, ...rest.map((row) => row && ' '.repeat(mark.length) + row)];
     }
