@@ -16,6 +16,7 @@ test.each([
     'Choose one: farero roles set-model team/lead.v2 MODEL --project, or for all: farero roles setup team',
     'Choose one: </roles/team/lead.v2>, or for all: </roles>',
   ],
+  ['Cannot compare with "--check".', 'Cannot compare with "--check".'],
   ['Set it: farero plugins keys set team token', 'Set it: </packages/team>'],
   [
     'Add one: farero providers add claude (or codex). Or start it with --simulate.',

@@ -46,15 +46,19 @@ export function listingOf(database: Database, row: RunRow, status: RunStatus): R
   const { id, workflow, heading, labels, repository, taskCount, usage, reason, verdict } = row;
   const { title, context } = heading;
   const times = { startedAt: new Date(row.startedAt).toISOString(), endedAt: isoTime(row.endedAt) };
-  const outcome = { reason, verdict, standing: heading.findings && standingOf(database, row) };
+  const outcome = {
+    reason,
+    verdict,
+    standing: heading.findings && standingOf(database, row, heading.simulated),
+  };
   return { id, workflow, status, ...times, title, context, labels, repository, taskCount, usage, ...outcome };
 }
 
-function standingOf(database: Database, row: RunRow): RunListing['standing'] {
+function standingOf(database: Database, row: RunRow, isSimulated = false): RunListing['standing'] {
   const findings = readFindingStates(database, row.id);
   const count = findings.filter(stands).length;
-  // A review that was cut short has not shown that there is nothing to find.
-  if (count === 0) return isFinishedReview(row) ? { count } : undefined;
+  // A review that was cut short, or that no model did, has not shown that there is nothing to find.
+  if (count === 0) return isFinishedReview(row) && !isSimulated ? { count } : undefined;
   return { count, worst: SEVERITIES.find((severity) => standingFrom(findings, severity).length > 0) };
 }
 

@@ -100,25 +100,29 @@ test('a search finds ids and failures, and a filter takes the bare name of a tem
   }
 });
 
-test('runs that an earlier release stored and indexed get their headings, verdicts and searchable failures', async () => {
+test('runs that an earlier release stored and indexed get their headings, verdicts, links and searchable failures', async () => {
   const before = createArchive();
   const meanwhile = (player) => player.send({ type: 'submit', outcome: 'failure', ...player.caller('t1') });
   before.add('a', { plan: { ...from('Review.'), objective: 'Review.\n\nMine.' }, meanwhile });
+  before.add('again', { plan: { repeats: 'a' } });
+  before.add('fix', { plan: { fixes: 'a' } });
   before.add('damaged', { plan: { objective: 'As stored.' } });
   const listed = listRuns(before, { search: 'done' });
   for (const sql of [
-    'ALTER TABLE runs DROP COLUMN heading',
-    'ALTER TABLE runs DROP COLUMN verdict',
+    'DROP INDEX runs_by_repeated',
+    'DROP INDEX runs_by_fixed',
+    ...['heading', 'verdict', 'repeats', 'fixes'].map((column) => `ALTER TABLE runs DROP COLUMN ${column}`),
     `DELETE FROM run_words WHERE rowid IN (SELECT rowid FROM run_words('submitted'))`,
     `UPDATE texts SET text = '{' WHERE run = 'damaged'`,
-    'PRAGMA user_version = 12',
+    'PRAGMA user_version = 11',
   ])
     before.database.statement(sql).run();
 
   const after = createArchive(before.home.folder);
   expect(listRuns(after)).toEqual(listed);
   expect(listRuns(after, { search: 'submitted' })).toMatchObject([{ title: 'Mine.', verdict: 'failure' }]);
-  expect((await verifyRun(after, 'a')).verified).toBe(true);
+  expect(showRun(after, 'a')).toMatchObject({ repeatedBy: ['again'], fixedBy: ['fix'] });
+  for (const id of ['a', 'again', 'fix']) expect((await verifyRun(after, id)).verified).toBe(true);
   expect(listRuns(createArchive(path.join(HOMES, '11')), { status: 'completed' })).toMatchObject([
     { standing: { count: 1, worst: 'low' } },
   ]);

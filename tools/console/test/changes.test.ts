@@ -49,12 +49,16 @@ test("a review's findings are on their lines in the change that it read, and are
   write('gone.js', 'first\nsecond\n');
   write('caller.js', numbered(40, { 20: 'parse(input)' }));
   write('windows.txt', 'a\r\nb\r\n');
+  write('mixed.txt', 'a\r\nb\n');
+  write('latin.txt', Buffer.from('£', 'latin1'));
   await git('add', '.');
   await git('commit', '-m', 'More');
   await git('switch', '-C', 'change');
   const hostileName = '<b onclick=alert(1)>\u001b[2J "é".js';
   write('parser.js', numbered(60, { 5: 'five', 6: 'six' }));
   write('windows.txt', 'a\nb');
+  write('mixed.txt', 'a\nb\r\n');
+  write('latin.txt', Buffer.from('¥', 'latin1'));
   write('image.png', Uint8Array.of(137, 0, 1));
   write(hostileName, `${HOSTILE}\n`);
   symlinkSync('/etc/passwd', path.join(team.work, 'link'));
@@ -98,7 +102,7 @@ test("a review's findings are on their lines in the change that it read, and are
 
   await press(link('gone.js:2'));
   await focusIsIn(article('f4'));
-  await sees(/The change that the run reviewed: 8 files against main\..*as they are now/);
+  await sees(/The change that the run reviewed: 10 files against main\..*as they are now/);
   for (const section of await page.locator('.file').all()) {
     await section.scrollIntoViewIfNeeded();
     await section.locator('.loading').waitFor({ state: 'detached' });
@@ -115,6 +119,8 @@ test("a review's findings are on their lines in the change that it read, and are
   await sees('old name.js → new name.js');
   await sees('This file is binary.', card('image.png'));
   await sees('Its lines ended in CRLF, and now end in LF.', card('windows.txt'));
+  expect(await card('latin.txt').locator('.diff-code').allTextContents()).toEqual(['\\xa3', '\\xa5']);
+  await sees('b\\u000d', card('mixed.txt'));
   await sees('It is a link.', card('link'));
   expect(await card('link').locator('.diff-code').allTextContents()).toEqual(['/etc/passwd']);
   await expectInert(card('<b onclick=alert(1)>\\u001b[2J "é".js').locator('.diff-code'));
@@ -123,11 +129,10 @@ test("a review's findings are on their lines in the change that it read, and are
   await press(field('Whole file', card('parser.js')), 'Space');
   await sees('line 60', card('parser.js'));
 
-  // On another branch, the checkout's files say nothing about the review.
-  await git('switch', '-c', 'other');
+  // After a commit, the checkout's files say nothing about the review.
+  await git('commit', '--allow-empty', '-m', 'Later');
   await press(button('Read again'));
-  await sees(/7 files against main\. The uncommitted files that it also read are not shown/);
-  await git('switch', 'change');
+  await sees(/9 files against main\. The uncommitted files that it also read are not shown/);
 
   await page.goBack();
   for (const name of ['f1', 'f3']) await press(field(`Fix ${name}`), 'Space');
@@ -141,6 +146,7 @@ test("a review's findings are on their lines in the change that it read, and are
   expect(fix.plan).toMatchObject({ fixes: id, requirements: { checks: ['test -f parser.js'] } });
   expect(fix.plan.objective.match(/Wrong at \d+/g)).toEqual(['Wrong at 5', 'Wrong at 20']);
   await link(`Fix in ${fix.id}`).waitFor();
+  expect([fix.context, fix.standing]).toEqual([expect.stringMatching(/^Simulated/), undefined]);
   expect((await team.show()).id).toBe(fix.id);
   expect((await team.ok(['runs', 'show', id])).run.fixedBy).toEqual([fix.id]);
 });

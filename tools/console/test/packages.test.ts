@@ -60,11 +60,11 @@ test('a package is enabled, reviewed, configured and given its key, and "Saved" 
   expect((await configured()).depth).toBe(4);
 
   const keyFile = path.join(team.home, 'keys/team/token');
-  await field('Value of token').fill(`  ${KEY} `);
+  await field('Value of token').fill(`  ${KEY}\nsecond line\n`);
   expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain('MARKED');
-  await page.keyboard.press('Enter');
+  await press(button('Save token'));
   await sees(`Saved in ${keyFile}`, setting('token'));
-  expect(readFileSync(keyFile, 'utf8')).toBe(KEY);
+  expect(readFileSync(keyFile, 'utf8')).toBe(`${KEY}\nsecond line`);
   expect(await page.content()).not.toContain('MARKED');
   await audit('packages');
 
@@ -87,8 +87,15 @@ test('a package is enabled, reviewed, configured and given its key, and "Saved" 
 
   await press(button('Remove token in an unencrypted file'));
   await audit('remove-key');
-  await press(button('Go back'));
-  expect(readFileSync(keyFile, 'utf8')).toBe('theirs');
+  // The question was about the key that it has replaced since.
+  await other.field('Value of token').fill('newer');
+  await other.button('Save token').click();
+  await other.sees(`Saved in ${keyFile}`);
+  for (const _ of ['one that may have begun earlier', 'one that began later'])
+    await page.waitForResponse(/api\/keys$/);
+  await press(button('Remove'));
+  await sees('This was changed elsewhere', setting('token'));
+  expect(readFileSync(keyFile, 'utf8')).toBe('newer');
   await press(button('Remove token in an unencrypted file'));
   await press(button('Remove'));
   await sees('Removed from', setting('token'));

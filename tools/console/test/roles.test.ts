@@ -200,11 +200,22 @@ test('a role is created and removed, and an agent file is bound and given models
   await field('Name', dialog).fill('security');
   await press(button('Create'));
   await sees(`In your settings ${path.join(team.home, 'settings.json')}`, card('Definition'));
+  await field('Read-only').uncheck();
   await press(button('Remove the role…'));
   await audit('remove-role');
   await press(button('Remove the role'));
   await card('team/lead').waitFor();
   expect(settingsOf(team).roles).toEqual({});
+
+  // Another role of that name does not inherit the edit, and removing its binding says what that allows.
+  await team.ok(['roles', 'create', 'security', '--read-only']);
+  await team.ok(['roles', 'bind', 'team/lead', 'security']);
+  await sees('security is your own.');
+  await button('Remove the binding in your settings').click();
+  await sees('team/lead may then write');
+  await page.keyboard.press('Escape');
+  await link(/^security/).click();
+  expect(await field('Read-only').isChecked()).toBe(true);
 
   await link(/^auditor/).click();
   await sees('.claude/agents/auditor.md', card('.claude/auditor'));

@@ -7,7 +7,7 @@ test('a run gets its own models, limits, branch and checks, from a draft that ou
   const workflows = { go: { title: 'Go', roles: Object.keys(roles), objective: 'Review <what>.' } };
   const team = await installedTeam({ roles, extension: { workflows } });
   await team.git('switch', 'main');
-  const { page, button, link, card, field, sees, press, audit } = await openConsole(team);
+  const { page, button, link, card, field, sees, press, focusIsIn, audit } = await openConsole(team);
   const open = (title) => press(page.locator('summary', { hasText: title }));
   await sees('No runs yet');
   await audit('empty');
@@ -17,6 +17,9 @@ test('a run gets its own models, limits, branch and checks, from a draft that ou
   await field('Edit the whole objective').check();
   await button('Start').click();
   await sees('The objective has an unfilled placeholder: <what>', page.getByRole('alert'));
+  await field('Objective').fill('My own.');
+  for (const isOn of [false, true]) await field('Edit the whole objective').setChecked(isOn);
+  expect(await field('Objective').inputValue()).toBe('My own.');
   await field('Edit the whole objective').uncheck();
   await field('What should the team do?').fill('the new parser');
   await press(field('Work in a private clone'), 'Space');
@@ -34,6 +37,11 @@ test('a run gets its own models, limits, branch and checks, from a draft that ou
   await sees(/skeptic/, page.getByRole('alert').last());
   await field('Model: team/reviewer, choice 1').selectOption('stage/m4');
   await open('Limits');
+  // A comma must not make 250 dollars, and the box that stops a start is shown even if it was folded away.
+  await field('US dollars').pressSequentially('2,50');
+  await open('Limits');
+  await button('Start').click();
+  await focusIsIn(field('US dollars'));
   await field('US dollars').fill('2.5');
   await field('Minutes').fill('0.5');
   await open('Checks and set-up');
@@ -41,6 +49,8 @@ test('a run gets its own models, limits, branch and checks, from a draft that ou
   await open('More');
   await field('Labels').fill('ticket = A-7');
   await field('Must report: reviewer').check();
+  await press(field('Add a role'), 'ArrowDown');
+  expect(await field(/^With /).count()).toBe(0);
 
   await link('Roles').click();
   await link('Templates').click();

@@ -7,7 +7,7 @@ import { each } from '../arguments/values.ts';
 import { drive } from '../driving/drive.ts';
 import { outcomeOf } from '../driving/run-outcome.ts';
 import type { Select } from '../job.ts';
-import { resetView, roleList, roleView, savedView } from '../views/roles.ts';
+import { removedView, resetView, roleList, roleView, savedView } from '../views/roles.ts';
 
 const SELECTOR = [
   '<SELECTOR>',
@@ -134,7 +134,7 @@ export function defineRoles(program: Command, select: Select): void {
     .option(...PROJECT)
     .addHelpText('after', examples(['roles remove security --project', 'Remove it from the project file']))
     .action((name, { project }) =>
-      select(async ({ farero }) => savedView(await farero.roles.remove(name, { project }))),
+      select(async ({ farero }) => removedView(name, await farero.roles.remove(name, { project }))),
     );
 
   withStartFlags(group.command('run'))

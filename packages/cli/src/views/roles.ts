@@ -57,6 +57,15 @@ export function resetView(saved: SavedRoles, project?: boolean): Outcome {
   return receipt(saved, head, note);
 }
 
+export function removedView(name: string, saved: SavedRoles): Outcome {
+  const { file = '', decidedBy } = saved;
+  return receipt(
+    saved,
+    `Removed ${name} from ${file}.`,
+    decidedBy && `${decidedBy} still has a role or models of that name.`,
+  );
+}
+
 function receipt(saved: SavedRoles, head: string, note?: string): Outcome {
   const describe = (role: RoleDescription): Block =>
     facts(

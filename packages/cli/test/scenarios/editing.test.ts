@@ -105,3 +105,18 @@ test('white space around a key is dropped', async () => {
   await team.ok(['plugins', 'keys', 'set', 'team', 'token'], { input: ' \tdummy key \r\n' });
   expect(readFileSync(path.join(team.home, 'keys/team/token'), 'utf8')).toBe('dummy key');
 });
+
+test("a receipt says when the project's role hides yours of that name", async () => {
+  const { team, roles } = await openTeam({ roles: { guard: { readOnly: true } } });
+  const decidedBy = team.write('farero.json', { roles: { guard: {} } });
+  const { version: seen } = (await roles.details('team/lead')).binding;
+  expect(await codeOf(roles.changeBinding('team/lead', { value: 'guard', seen, project: false }))).toBe(
+    'invalid-binding',
+  );
+  expect(await roles.bind('team/lead', 'guard')).toMatchObject({ decidedBy });
+  await roles.reset('team/lead');
+  expect(await team.run(['roles', 'remove', 'guard'])).toMatchObject({
+    stdout: expect.stringMatching(/^Removed guard from /),
+    stderr: expect.stringContaining(`${decidedBy} still has`),
+  });
+});

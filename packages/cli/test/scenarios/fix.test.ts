@@ -59,7 +59,7 @@ test('a review of the checkout is fixed from another folder, on its files as the
   const { run } = await ok(fix, { cwd: root });
   expect(run).toMatchObject({
     status: 'completed',
-    title: expect.stringContaining(`Fix 1 finding of run ${reviewed.id}.`),
+    title: `Fix the findings of run ${reviewed.id}`,
     labels: { team: 'web' },
     findings: [],
     checks: [{ command: 'test -f app.js', status: 'passed' }],

@@ -73,7 +73,7 @@ test('each permission request is put to the person', async () => {
 });
 
 test.for([
-  ['a shed\r', 0, ['Build a shed.']],
+  ['a shed\r', 0, ['a shed']],
   ['\x03', 130, []],
 ])("the objective's placeholder is asked for, and %j decides", async ([keys, exitCode, titles]) => {
   const machine = createMachine();

@@ -24,8 +24,9 @@ export const workProcedures = {
         page ?? Math.floor(Math.max(0, ofFinding) / FILES_PER_PAGE),
         FILES_PER_PAGE,
       );
-      const changed = files.filter(({ change }) => change !== 'unchanged').length;
-      return { reading, of, uncommitted, isFinal, unkept, changed, ...shown, limits: MAX_DIFF_FILE };
+      const changes = files.filter(({ change }) => change !== 'unchanged' && change !== 'unknown');
+      const [changed, sources] = [changes.length, new Set(changes.map(({ branch }) => branch)).size];
+      return { reading, sources, of, uncommitted, isFinal, unkept, changed, ...shown, limits: MAX_DIFF_FILE };
     },
   ),
   fileDiff: procedure(

@@ -21,7 +21,7 @@ export interface DiffFile {
   renamedFrom?: string;
   /** Absent if it was changed in the checkout itself. */
   branch?: string;
-  change: 'added' | 'modified' | 'deleted' | 'renamed' | 'unchanged';
+  change: 'added' | 'modified' | 'deleted' | 'renamed' | 'unchanged' | 'unknown';
   /** The ids of its findings. */
   findings: string[];
 }

@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { figure, pageOf } from '@farero/base';
-import { compareLines, type CheckoutRecord, type ComparedFile } from '@farero/sandbox';
+import { compareLines, toText, type CheckoutRecord, type ComparedFile } from '@farero/sandbox';
 import { SourceLines } from '../findings/source-lines.ts';
 import type { FindingView } from '../run-view.ts';
 import type { DiffLine, DiffPage, DiffRequest } from './diff-view.ts';
@@ -51,7 +52,7 @@ export class FileDiff {
     const onPage = shown.slice(page * LINES_PER_PAGE, (page + 1) * LINES_PER_PAGE);
     for (const [index, at] of onPage.entries()) {
       if (onPage[index - 1] !== at - 1) hunks.push([]);
-      hunks.at(-1)?.push({ ...lines[at], text: cut(mask(lines[at]?.text ?? '')) });
+      hunks.at(-1)?.push({ ...lines[at], text: cut(mask(readable(lines[at]?.text ?? ''))) });
     }
     return {
       withheld: this.#sides.withheld,
@@ -73,7 +74,7 @@ function place(findings: FindingView[], text: string, lines: DiffLine[]): Findin
   const sources = new Map<string, SourceLines>();
   return findings.filter((finding) => {
     const { file, line, endLine = line } = finding;
-    const source = sources.get(file) ?? new SourceLines(file, text);
+    const source = sources.get(file) ?? new SourceLines(file, toText(text));
     sources.set(file, source);
     const first = source.locate(finding);
     // A passage vouches for one line, so a range that has moved may no longer be what the agent meant.
@@ -94,6 +95,12 @@ function nearChanges(lines: DiffLine[]): number[] {
     for (let next = first; next <= at + CONTEXT_LINES && next < lines.length; next++) near.push(next);
   }
   return near;
+}
+
+/** A line that is not UTF-8 has its other bytes spelt out, since all of them would decode to the same mark. */
+function readable(raw: string): string {
+  if (isUtf8(Buffer.from(raw, 'latin1'))) return toText(raw);
+  return raw.replace(/[\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16)}`);
 }
 
 function cut(whole: string): string {

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { FareroError, groupBy } from '@farero/base';
 import {
   compareKept,
   openCommittedFiles,
   openPresentFiles,
-  readHead,
+  readPosition,
   topOf,
   type ComparedFile,
   type ReviewedFiles,
@@ -33,13 +34,14 @@ export async function openDiff(
   const of = made.length + unkept.length === 0 && isReview(run) ? 'reviewed' : 'made';
   // A duplicate shows in who raised the finding that it repeats.
   const findings = run.findings.filter(({ status }) => status !== 'duplicate');
-  const needsCheckout = of === 'reviewed' || findings.length > 0;
-  if (needsCheckout) record.requireCheckout();
-  const given = needsCheckout ? await openGivenFiles(plan) : undefined;
+  if (of === 'reviewed') record.requireCheckout();
+  // What a run changed in place is kept with the run, and is shown even if the checkout has gone.
+  const needsFiles = of === 'reviewed' || (findings.length > 0 && existsSync(record.git.cwd));
+  const given = needsFiles ? await openGivenFiles(plan) : undefined;
   const changed = given && of === 'reviewed' ? await given.files.listChanged() : made;
   const entries = await withFindings(changed, findings, given?.files);
 
-  const byKey = new Map(entries.map((entry) => [keyOf(entry.file), entry]));
+  const byKey = new Map(entries.map((entry, index) => [keyOf(entry.file, index), entry]));
   // People page through one file at a time.
   let last: { key: string; diff: FileDiff } | undefined;
   return {
@@ -77,7 +79,7 @@ function isReview({ plan, findings, endedAt }: RunView): boolean {
   return !hasWriter(plan) || plan.template.needsChange === true || findings.length > 0;
 }
 
-/** No copy is kept of uncommitted files that a run only read. The checkout stands in while it is on the same work. */
+/** No copy is kept of uncommitted files that a run only read. The checkout stands in until its HEAD moves. */
 async function openGivenFiles(
   plan: Plan,
 ): Promise<Pick<DiffReader, 'uncommitted'> & { files: ReviewedFiles }> {
@@ -86,9 +88,8 @@ async function openGivenFiles(
   if (commit !== undefined) {
     const files = openCommittedFiles(workspace, commit);
     if (!plan.uncommitted) return { files };
-    const head = await readHead(workspace, topOf(workspace));
-    if ('problem' in head || !head.containsCommit || head.branch !== workspace.branch)
-      return { files, uncommitted: 'missing' };
+    const head = await readPosition({ cwd: topOf(workspace), env: process.env });
+    if (head.commit !== commit || head.branch !== workspace.branch) return { files, uncommitted: 'missing' };
   }
   return { files: await openPresentFiles(workspace, isSandboxed(plan)), uncommitted: 'now' };
 }
@@ -100,13 +101,13 @@ async function withFindings(
   given: ReviewedFiles | undefined,
 ): Promise<{ file: BranchFile; findings: FindingView[] }[]> {
   const byPath = groupBy(findings, ({ file }) => file);
-  const take = (path = ''): FindingView[] => {
-    const taken = byPath.get(path) ?? [];
-    byPath.delete(path);
-    return taken;
-  };
-  const entries = changed.map((file) => ({ file, findings: take(file.path) }));
-  for (const entry of entries) entry.findings.push(...take(entry.file.renamedFrom));
+  // Several branches can change one file, and a finding does not say which of them it is about.
+  const entries = changed.map((file) => ({
+    file,
+    findings: [file.path, file.renamedFrom].flatMap((path) => byPath.get(path ?? '') ?? []),
+  }));
+  for (const { path, renamedFrom = path } of changed)
+    for (const name of [path, renamedFrom]) byPath.delete(name);
   for (const [path, findings] of byPath) {
     const version = await given?.find(path);
     entries.push({ file: { path, before: version, after: version }, findings });
@@ -114,13 +115,13 @@ async function withFindings(
   return entries.sort((a, b) => Number(b.findings.length > 0) - Number(a.findings.length > 0));
 }
 
-/** A path may not survive the way to a page and back, since its control characters are escaped. */
-function keyOf({ branch, path }: BranchFile): string {
-  return hashText(JSON.stringify([branch, path])).ref.digest.slice(0, 16);
+/** A path alone would not do: two names that are not UTF-8 can read alike, and a page escapes control characters. */
+function keyOf({ path }: BranchFile, index: number): string {
+  return `${index}-${hashText(path).ref.digest.slice(0, 12)}`;
 }
 
 function changeOf({ before, after, renamedFrom }: ComparedFile): DiffFile['change'] {
-  if (before === after) return 'unchanged';
+  if (before === after) return before ? 'unchanged' : 'unknown';
   if (before === undefined || after === undefined) return before ? 'deleted' : 'added';
   return renamedFrom === undefined ? 'modified' : 'renamed';
 }

@@ -77,7 +77,11 @@ export async function changeBinding(
   const { value } = change;
   if (value !== undefined) {
     refuseProblems(checkBinding(context, selector, value));
-    requireInSameFile(catalog.settings, value, change, 'invalid-binding');
+    // The project's role of that name would be the one bound.
+    const visible = own(catalog.settings.project.roles, value)
+      ? { ...catalog.settings, user: {} }
+      : catalog.settings;
+    requireInSameFile(visible, value, change, 'invalid-binding');
   }
   return changeSetting(engine, change, {
     read: (settings) => bindingSetting(settings, selector),

@@ -81,8 +81,8 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
   }
   const catalog = await readCatalog(engine);
   const { roles = {} } = catalog.settings[kind];
+  const other = kind === 'user' ? 'project' : 'user';
   if (own(roles, name) === undefined) {
-    const other = kind === 'user' ? 'project' : 'user';
     if (own(catalog.settings[other].roles, name) !== undefined) {
       const message = `${name} was not removed, because it is in ${await settingsFileFor(engine.home, engine.cwd, other)}.`;
       const hint =
@@ -107,5 +107,12 @@ export async function removeRole(engine: Engine, name: string, options: SaveOpti
     path: [key, name],
     value: undefined,
   }));
-  return { file: await saveChoices(engine, catalog, options, edits), roles: [] };
+  const file = await saveChoices(engine, catalog, options, edits);
+  const remains =
+    (own(catalog.settings[other].roles, name) ?? own(catalog.settings[other].models, name)) !== undefined;
+  return {
+    file,
+    roles: [],
+    ...(remains && { decidedBy: await settingsFileFor(engine.home, engine.cwd, other) }),
+  };
 }

@@ -42,6 +42,9 @@ export async function bindRole(
   const edits: SettingsEdit[] = [{ path: ['bindings', selector], value: local }];
   const file = await saveChoices(engine, catalog, options, edits, [selector]);
   const saved = await describeSaved(engine, file, [selector]);
+  // The project's role of that name hides the user's, and is the one that is bound here.
+  const isHidden = !options.project && own(catalog.settings.project.roles, local) !== undefined;
+  if (isHidden) return { ...saved, decidedBy: await settingsFileFor(engine.home, engine.cwd, 'project') };
   return noteOverride(engine, saved, options, ['boundAt']);
 }
 

@@ -18,6 +18,8 @@ export interface ComparedFile {
   path: string;
   renamedFrom?: string;
   ignored?: true;
+  /** `before` is as git stores it and `after` as it is checked out, so their line ends may differ by conversion. */
+  isConverted?: true;
   before?: Version;
   after?: Version;
 }

@@ -8,6 +8,11 @@ import { idOf, listTree, modeOf, RAW_DIFF } from '../save/trees.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { presentVersion, storedVersion, type ComparedFile, type Version } from './compared-file.ts';
 
+const MOVED_SUBMODULE: Version = {
+  kind: 'submodule',
+  read: () => Promise.resolve(Buffer.from('(another commit, or uncommitted files)')),
+};
+
 /** The files that a run was given. */
 export interface ReviewedFiles {
   /** What differs from the merge base. With none, what is uncommitted. */
@@ -56,10 +61,10 @@ export async function openPresentFiles(workspace: Workspace, sandboxed: boolean)
     );
     for (const path of [...modified, ...untracked]) {
       const { id, mode, isSubmodule } = staged.get(path) ?? {};
-      if (isSubmodule) continue;
       const file = files.get(path) ?? { path, before: id && mode ? storedVersion(git, mode, id) : undefined };
       files.delete(path);
-      for (const present of withPresent(file, top)) files.set(path, present);
+      for (const present of isSubmodule ? [{ ...file, after: MOVED_SUBMODULE }] : withPresent(file, top))
+        files.set(path, present);
     }
     return [...files.values()].sort(byPath);
   };
@@ -72,7 +77,7 @@ export async function openPresentFiles(workspace: Workspace, sandboxed: boolean)
 /** Empty for a file that was added and has been deleted again. */
 function withPresent(file: ComparedFile, top: string): ComparedFile[] {
   const after = presentVersion(top, file.path);
-  return (file.before ?? after) ? [{ ...file, after }] : [];
+  return (file.before ?? after) ? [{ ...file, after, isConverted: true }] : [];
 }
 
 /** Reads git's raw format. A record with modes and ids is followed by one path, or for a rename by two. */

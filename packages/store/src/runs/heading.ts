@@ -10,20 +10,22 @@ const SHORT_COMMIT_LENGTH = 7;
 /** What a list needs of a plan. */
 export interface Heading {
   title: string;
-  /** What the title leaves out: the run that it comes from, and the pull request or branch. */
+  /** What the title leaves out: that it is simulated, the run that it comes from, and the pull request or branch. */
   context?: string;
   /** Its agents could report findings. */
   findings?: true;
+  simulated?: true;
 }
 
 export function headingOf(plan: Plan): Heading {
-  const { fixes, pullRequest, findings } = plan;
+  const { fixes, pullRequest, findings, simulate } = plan;
   const [origin, pull] = [originOf(plan), pullRequest && `#${pullRequest.number} ${pullRequest.title}`];
   const change = pull ?? commitOf(plan);
   const heading = (title: string, ...context: (string | undefined)[]): Heading => ({
     title: oneLine(title),
-    context: oneLine(context.filter(Boolean).join(' · ')) || undefined,
+    context: oneLine([simulate && 'Simulated', ...context].filter(Boolean).join(' · ')) || undefined,
     findings,
+    simulated: simulate && true,
   });
   // The engine wrote the objective of a fix.
   if (fixes !== undefined) return heading(`Fix the findings of run ${fixes}`, origin, change);

@@ -69,6 +69,7 @@ export function Changes({ run }: { run: RunOutline }): ReactNode {
                     file={file}
                     reading={listing.reading}
                     finding={file.findings.find((id) => id === finding)}
+                    source={listing.sources > 1 ? (file.branch ?? 'the checkout') : undefined}
                     tooLarge={describeTooLarge(run, listing)}
                   />
                 ))}
@@ -87,26 +88,28 @@ export function Changes({ run }: { run: RunOutline }): ReactNode {
   );
 }
 
-function describe({ endedAt, plan }: RunOutline, { of, changed, uncommitted, unkept }: Listing): string {
-  const files = plural(changed, 'file');
+function describe(
+  { endedAt, plan }: RunOutline,
+  { of, changed, uncommitted, unkept, sources }: Listing,
+): string {
+  const files = plural(changed, 'file') + (sources > 1 ? `, counted for each of ${sources} places` : '');
   if (of === 'made') {
     if (endedAt === undefined && plan.worktree)
       return 'The work in its private clone is shown when the run has ended.';
     if (endedAt === undefined) return `The run has changed ${files} so far.`;
+    if (plan.continues && plan.worktree)
+      return `With the runs before it in its clone, the run changed ${files}.`;
     return changed + unkept.length === 0 ? 'The run changed no file.' : `The run changed ${files}.`;
   }
-  const { base, mergeBase } = plan.workspace;
+  const { base = '', commit, mergeBase = commit } = plan.workspace;
+  // A pull request's base is named by its id.
   const from =
-    mergeBase === undefined
-      ? 'its commit'
-      : /^[\da-f]{40,}$/.test(base ?? '')
-        ? mergeBase.slice(0, 12)
-        : base;
+    /^([\da-f]{40,})?$/.test(base) || mergeBase !== plan.workspace.mergeBase ? mergeBase?.slice(0, 12) : base;
   const notes = {
-    now: ' It read uncommitted files, so these are the files of your checkout as they are now.',
+    now: ' It read uncommitted files, so these are the files of your checkout as they are now, with any edits since.',
     missing: ' The uncommitted files that it also read are not shown, since the checkout has moved on.',
   };
-  return `The change that the run reviewed: ${files} against ${from ?? 'the base'}.${uncommitted ? notes[uncommitted] : ''}`;
+  return `The change that the run reviewed: ${files}${from ? ` against ${from}` : ''}.${uncommitted ? notes[uncommitted] : ''}`;
 }
 
 function describeTooLarge({ plan }: RunOutline, { of, limits, uncommitted }: Listing): string {

@@ -15,6 +15,7 @@ const CHANGE_TONES = {
   modified: 'busy',
   renamed: 'busy',
   unchanged: 'plain',
+  unknown: 'plain',
 } as const;
 const WITHHELD = {
   ignored: 'Git ignores this file, so it may hold secrets and is only named.',
@@ -30,9 +31,11 @@ interface Props {
   /** The finding to go to. */
   finding: string | undefined;
   tooLarge: string;
+  /** Which of the run's branches has this change, if it has several. */
+  source: string | undefined;
 }
 
-export function FileChange({ run, file, reading, finding, tooLarge }: Props): ReactNode {
+export function FileChange({ run, file, reading, finding, tooLarge, source }: Props): ReactNode {
   const { key, path, renamedFrom, change } = file;
   const [isNear, watch] = useIsNear();
   const [view, setView] = useState<{ page?: number; whole: boolean }>({ whole: false });
@@ -61,10 +64,11 @@ export function FileChange({ run, file, reading, finding, tooLarge }: Props): Re
 
   const { data } = query;
   return (
-    <section ref={watch} className="card file" aria-label={path}>
+    <section ref={watch} className="card file" aria-label={source ? `${path} on ${source}` : path}>
       <header>
         <h2>
-          <code>{renamedFrom === undefined ? path : `${renamedFrom} → ${path}`}</code>
+          <code>{renamedFrom === undefined ? path : `${renamedFrom} → ${path}`}</code>{' '}
+          {source && <small>{source}</small>}
         </h2>
         <div className="row">
           {data?.isFolded && (

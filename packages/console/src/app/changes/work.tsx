@@ -67,7 +67,11 @@ export function Work({ run }: { run: RunOutline }): ReactNode {
   return (
     <Card title="Your checkout" actions={actions}>
       <p className="lines" role="status">
-        {disabled ? 'Changing the files…' : describeState(state)}
+        {disabled
+          ? 'Changing the files…'
+          : apply.result?.files.length === 0 && !canUndo
+            ? ''
+            : describeState(state)}
       </p>
       {branches.length > 0 && (
         <p className="muted">
@@ -86,9 +90,12 @@ export function Work({ run }: { run: RunOutline }): ReactNode {
   );
 }
 
-function describeState({ checkout, canApply, canUndo, unfinished, conflicts }: State): string {
+function describeState({ checkout, canApply, canUndo, unfinished, conflicts, appliedWith }: State): string {
+  if (unfinished === 'round') return `The run works in ${checkout} itself, and stopped in the middle.`;
   if (unfinished)
     return `${unfinished === 'apply' ? 'Apply' : 'Undo'} has not finished in ${checkout}. If it was cut short, do it again.`;
+  if (!canUndo && appliedWith.length > 0)
+    return `Run ${nameSome(appliedWith)}, which shares its clone, has been applied to ${checkout}. Apply adds whatever is missing.`;
   if (!canUndo) return `The work has not been applied to ${checkout}, or has been taken back.`;
   return `${canApply ? 'Part of the' : 'The'} work has been put in ${checkout}.${conflicts.length > 0 ? ` It met conflicts in ${nameSome(conflicts)}.` : ''}`;
 }
@@ -133,7 +140,7 @@ interface QuestionProps {
 }
 
 function UndoQuestion({ run, state: { checkout, unfinished }, close, onConfirm }: QuestionProps): ReactNode {
-  // Planning would finish a command that was cut short, and nothing may change before the person agrees.
+  // Planning would first finish what was cut short, and nothing may change before the person agrees.
   const query = useRead(
     'undoPlan',
     { run },

@@ -21,7 +21,8 @@ export const LIMIT_LABELS: Record<Limit, string> = {
 export const isTime = (limit: string): boolean => limit.endsWith('Ms');
 
 export function limitsOf(typed: TypedLimits): Partial<Limits> {
-  const given = Object.entries(typed).filter(([, text]) => text !== '');
+  // What is no number is left out of the plan that is shown. The form does not let it start a run.
+  const given = Object.entries(typed).filter(([, text]) => text.trim() !== '' && !Number.isNaN(Number(text)));
   return Object.fromEntries(
     given.map(([limit, text]) => [
       limit,

@@ -92,11 +92,18 @@ interface LimitProps {
   onChange: (text: string) => void;
 }
 
+/** Not a number box, which would read 1,50 as 150. */
 export function LimitField({ limit, ...rest }: LimitProps): ReactNode {
   const isCount = limit !== 'maxCost' && !isTime(limit);
-  const min = isCount ? 1 : limit === 'maxWaitMs' ? 0 : 0.0001;
+  const aboveZero = limit === 'maxWaitMs' ? '' : '(?=.*[1-9])';
   return (
-    <TextField {...rest} label={LIMIT_LABELS[limit]} type="number" min={min} step={isCount ? 1 : 'any'} />
+    <TextField
+      {...rest}
+      label={LIMIT_LABELS[limit]}
+      inputMode="decimal"
+      pattern={aboveZero + (isCount ? ' *[0-9]+ *' : ' *[0-9]*[.]?[0-9]+ *')}
+      title={isCount ? 'A whole number above zero, with no commas' : 'A number such as 2.5, with no commas'}
+    />
   );
 }
 

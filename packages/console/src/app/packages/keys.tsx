@@ -57,8 +57,11 @@ function Key({ name, status, isUnread }: KeyProps): ReactNode {
       send={({ value, seen }, onDone) => action.run({ name, key, value, seen }, onDone)}
     >
       {(value, onChange) => (
-        <input
-          type="password"
+        // A password box would turn the line breaks of a key, such as a PEM file's, into spaces.
+        <textarea
+          className="secret"
+          rows={1}
+          spellCheck={false}
           autoComplete="off"
           aria-label={`Value of ${key}`}
           placeholder={set ? 'Paste a new value to replace it' : 'Paste the value'}

@@ -61,12 +61,13 @@ const RUN_CONTROLS: Record<string, [control: string, view?: string]> = {
 /** A command goes on to the end of its clause. */
 const COMMAND =
   /\bfarero (?:runs|roles|workflows|plugins|providers|temporal|review|build|doctor|demo)\b.*?(?=[.,;:]?$|[.,;:]\s| \(|\))/;
-const COMMAND_OR_FLAG = new RegExp(`(${COMMAND.source}|(?<![\\w-])--[a-z-]+)`, 'm');
+/** What is in quotes is the person's own text. It is matched so that nothing inside it is. */
+const COMMAND_OR_FLAG = new RegExp(`("[^"\\n]*"|${COMMAND.source}|(?<![\\w-])--[a-z-]+)`, 'm');
 
 export function piecesOf(advice: string): Piece[] {
   // `split` puts what the pattern matched at the odd places.
   return advice.split(COMMAND_OR_FLAG).map((part, index) => {
-    if (index % 2 === 0) return part;
+    if (index % 2 === 0 || part.startsWith('"')) return part;
     if (!part.startsWith('--')) return placeOf(part.split(' ').slice(1)) ?? { command: part };
     return Object.hasOwn(CONTROLS, part) ? `“${CONTROLS[part as keyof typeof CONTROLS]}”` : part;
   });
@@ -91,5 +92,9 @@ function placeOf([group, verb = '', first, second]: string[]): Piece | undefined
   if (verb === 'list') return { label: 'Runs', to: '/runs' };
   if (!Object.hasOwn(RUN_CONTROLS, verb) || first === undefined) return undefined;
   const [control, view] = RUN_CONTROLS[verb] ?? [];
-  return { label: `“${control ?? ''}” on run ${first}`, to: `/runs/${first}${view ? `?view=${view}` : ''}` };
+  const finding = verb === 'fix' && second !== undefined ? ` for ${second}` : '';
+  return {
+    label: `“${control ?? ''}”${finding} on run ${first}`,
+    to: `/runs/${first}${view ? `?view=${view}` : ''}`,
+  };
 }

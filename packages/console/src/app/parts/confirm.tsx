@@ -47,8 +47,7 @@ export function DialogActions({ close, children }: { close: () => void; children
   );
 }
 
-interface ConfirmProps extends ButtonProps {
-  question: string;
+interface Request {
   /** What will happen, and what cannot be undone. */
   effect: ReactNode;
   /** The words on the button that does it. */
@@ -58,29 +57,34 @@ interface ConfirmProps extends ButtonProps {
 }
 
 /** A button that asks before it acts. */
-export function Confirm(props: ConfirmProps): ReactNode {
-  const { question, effect, action, isDestructive = true, onConfirm, ...button } = props;
+export function Confirm(props: ButtonProps & Request & { question: string }): ReactNode {
+  const { question, effect, action, isDestructive, onConfirm, ...button } = props;
+  const request = { effect, action, isDestructive, onConfirm };
   return (
     <DialogButton
       {...button}
       heading={question}
       dialogRole="alertdialog"
-      content={(close) => (
-        <>
-          <div className="muted">{effect}</div>
-          <DialogActions close={close}>
-            <Button
-              className={isDestructive ? 'danger' : 'primary'}
-              onClick={() => {
-                close();
-                onConfirm();
-              }}
-            >
-              {action}
-            </Button>
-          </DialogActions>
-        </>
-      )}
+      content={(close) => <Question request={request} close={close} />}
     />
+  );
+}
+
+function Question({ request, close }: { request: Request; close: () => void }): ReactNode {
+  // The page behind goes on reading the store, but a person agrees to what they were first shown.
+  const [{ effect, action, isDestructive = true, onConfirm }] = useState(request);
+  const confirm = (): void => {
+    close();
+    onConfirm();
+  };
+  return (
+    <>
+      <div className="muted">{effect}</div>
+      <DialogActions close={close}>
+        <Button className={isDestructive ? 'danger' : 'primary'} onClick={confirm}>
+          {action}
+        </Button>
+      </DialogActions>
+    </>
   );
 }

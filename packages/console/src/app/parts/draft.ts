@@ -19,6 +19,11 @@ export function readDraft<Draft>(key: string): Draft | undefined {
   return (JSON.parse(sessionStorage.getItem(key) ?? 'null') as Draft | null) ?? undefined;
 }
 
+/** Drops the drafts of a thing that is gone, so that another of its name does not inherit them. */
+export function dropDrafts(keyStart: string): void {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(keyStart)) sessionStorage.removeItem(key);
+}
+
 export function writeDraft(key: string, draft: unknown): void {
   try {
     sessionStorage.setItem(key, JSON.stringify(draft ?? null));

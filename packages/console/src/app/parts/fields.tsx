@@ -3,7 +3,7 @@ import { Badge } from './badges.tsx';
 
 interface Props extends Pick<
   ComponentProps<'input'>,
-  'placeholder' | 'required' | 'type' | 'min' | 'step' | 'pattern'
+  'placeholder' | 'required' | 'inputMode' | 'pattern' | 'title'
 > {
   label: string;
   help?: string;
@@ -53,7 +53,11 @@ export function Section({
 }): ReactNode {
   const [startsOpen] = useState(isSet);
   return (
-    <details className="section" open={startsOpen}>
+    <details
+      className="section"
+      open={startsOpen}
+      onInvalidCapture={({ currentTarget }) => (currentTarget.open = true)}
+    >
       <summary>
         {title} {isSet && <Badge tone="busy">set</Badge>}
       </summary>

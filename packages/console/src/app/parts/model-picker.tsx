@@ -19,7 +19,7 @@ const nameOf = ({ provider, id }: ModelOnOffer): string => `${provider}/${id}`;
 
 /** An ordered list of models, each picked from those on offer. */
 export function ModelPicker({ label, value, onChange, emptyText }: Props): ReactNode {
-  const { data: models, error } = useRead('models', {}, SLOW);
+  const { data: models, error } = useRead('models', {}, { ...SLOW, refetchOnWindowFocus: true });
   const matches = useMemo(() => value.map((text) => matchChoice(text, models ?? [])), [value, models]);
   const next = models?.find((model) => !matches.some(({ offered }) => offered === model)) ?? models?.[0];
 

@@ -19,7 +19,7 @@ export function Models({ details: { role, models, files }, isUnread }: RoleProps
     <Card title="Models">
       <SettingForm
         name="the models"
-        draftKey={`models ${role.selector}`}
+        draftKey={`role ${role.selector} models`}
         stored={(models.holder && models[models.holder]) ?? []}
         version={models.version}
         isUnread={isUnread}
@@ -55,26 +55,33 @@ function inheritedWords({ choices, modelsFrom, boundTo = '' }: RoleDescription):
 export function Binding({ details, binding, isUnread }: RoleProps & { binding: Setting<string> }): ReactNode {
   const { role, locals, files } = details;
   const action = useAction('changeBinding');
+  const { boundTo } = role;
   const names = [...new Set([...locals.project, ...locals.user])];
   return (
     <Card title="Binding">
       <SettingForm
         name="the binding"
-        draftKey={`binding ${role.selector}`}
-        heading={<small>Adds the instructions and models of a local role or an agent file.</small>}
+        draftKey={`role ${role.selector} binding`}
+        heading={
+          <small>
+            Adds the instructions and models of a local role or an agent file.
+            {boundTo && ` ${boundTo} is ${locals.project.includes(boundTo) ? "the project's" : 'your own'}.`}
+          </small>
+        }
         stored={binding.project ?? binding.user ?? ''}
         version={binding.version}
         isUnread={isUnread}
         holdings={holdingsOf(binding, files, String)}
         destinations={(local) => {
-          const withRole = destinationsOf(binding).filter((kind) => locals[kind].includes(local));
+          // A project's role hides yours of its name, so only the project file can bind that name.
+          const kind = locals.project.includes(local) ? 'project' : 'user';
           // If no file will do, the engine says why.
-          return withRole.length > 0 ? withRole : destinationsOf(binding);
+          return destinationsOf(binding).includes(kind) && local !== '' ? [kind] : destinationsOf(binding);
         }}
         obstacle={(local) => (local === '' ? 'Choose a local role.' : undefined)}
         removal={{
           verb: 'Remove',
-          effect: "The local role stays, and so does this role's own list of models.",
+          effect: `${role.narrowed ? `${role.selector} may then write, since only the binding makes it read-only. ` : ''}The local role stays, and so does this role's own list of models.`,
         }}
         action={action}
         send={(change, onDone) => action.run({ role: role.selector, ...change }, onDone)}

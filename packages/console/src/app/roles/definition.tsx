@@ -4,6 +4,7 @@ import { useAction, type Input, type Output } from '../api.ts';
 import { LEVELS } from '../format.ts';
 import { Confirm } from '../parts/confirm.tsx';
 import { Checkbox, Select } from '../parts/controls.tsx';
+import { dropDrafts } from '../parts/draft.ts';
 import { Labelled, TextField } from '../parts/fields.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure } from '../parts/states.tsx';
@@ -31,7 +32,8 @@ interface Props extends RoleProps {
 }
 
 export function Definition({ details: { role, files }, definition, selectors, isUnread }: Props): ReactNode {
-  const [action, remove] = [useAction('changeDefinition'), useAction('removeRole')];
+  const action = useAction('changeDefinition');
+  const remove = useAction('removeRole', () => dropDrafts(`role ${role.selector} `));
   const navigate = useNavigate();
   const { holder = 'user' } = definition;
   const { requires, instructionsFile, ...saved } = definition[holder] ?? {};
@@ -62,7 +64,7 @@ export function Definition({ details: { role, files }, definition, selectors, is
       <Failure error={remove.error} />
       <SettingForm<Patch>
         name="the definition"
-        draftKey={`definition ${role.selector}`}
+        draftKey={`role ${role.selector} definition`}
         stored={{}}
         version={definition.version}
         isUnread={isUnread}

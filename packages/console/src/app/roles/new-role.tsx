@@ -6,6 +6,7 @@ import { useAction } from '../api.ts';
 import { Button } from '../parts/button.tsx';
 import { DialogActions, DialogButton } from '../parts/confirm.tsx';
 import { Checkbox, Form } from '../parts/controls.tsx';
+import { dropDrafts } from '../parts/draft.ts';
 import { TextField } from '../parts/fields.tsx';
 import { Failure } from '../parts/states.tsx';
 import { SaveIn } from '../settings/places.tsx';
@@ -22,6 +23,7 @@ export function NewRole(): ReactNode {
     const role = draft.role.trim();
     const instructions = draft.instructions || undefined;
     create.run({ ...draft, role, instructions, project: destination === 'project' }, () => {
+      dropDrafts(`role ${role} `);
       close();
       setDraft(BLANK);
       void navigate(`/roles/${role}`);

@@ -16,6 +16,8 @@ import { Failure } from '../parts/states.tsx';
 export function FollowUp({ run }: { run: RunOutline }): ReactNode {
   return (
     <DialogButton
+      // Not removed, since its own dialog has to outlast the start in order to open the new run.
+      hidden={run.continuedBy !== undefined}
       heading={`Follow up run ${run.id}`}
       content={(close) => <NextRun kind="followUp" run={run} close={close} />}
     >

@@ -63,7 +63,7 @@ export function useSteering(run: RunOutline): Steering {
       {/* Only the workers of a run on Temporal have its conversations and files. */}
       {plan.engine === undefined && (
         <>
-          {(isStopped || endedAt !== undefined) && run.continuedBy === undefined && <FollowUp run={run} />}
+          {(isStopped || endedAt !== undefined) && <FollowUp run={run} />}
           {endedAt !== undefined && plan.continues === undefined && <Rerun run={run} />}
         </>
       )}

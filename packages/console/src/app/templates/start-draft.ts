@@ -6,7 +6,8 @@ type Choices = Input<'plan'>;
 /** All that the start form holds, as typed. */
 export interface StartDraft extends RunOptions {
   text: string;
-  /** Null unless the person edits the template's whole objective. */
+  /** The person edits the template's whole objective. That text is null until they first do. */
+  isWhole: boolean;
   objective: string | null;
   source: 'checkout' | 'head' | 'pr';
   head: string;
@@ -27,6 +28,7 @@ export interface StartDraft extends RunOptions {
 export const BLANK_DRAFT: StartDraft = {
   ...NO_OPTIONS,
   text: '',
+  isWhole: false,
   objective: null,
   source: 'checkout',
   head: '',

@@ -1,7 +1,8 @@
 import { shortName } from '@farero/sdk';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useRead, type Output } from '../api.ts';
 import { CONTROLS } from '../parts/advice.ts';
+import { Button } from '../parts/button.tsx';
 import { Checkbox, Select } from '../parts/controls.tsx';
 import { Labelled, Section, TextField } from '../parts/fields.tsx';
 import { Folded } from '../parts/layout.tsx';
@@ -25,12 +26,12 @@ const SEVERITIES = {
 };
 const SANDBOXES = { '': 'As the settings say', required: 'Required', auto: 'If there is one', off: 'Off' };
 
-export function ObjectiveFields({ template, draft: { text, objective }, update }: Props): ReactNode {
+export function ObjectiveFields({ template, draft: { text, isWhole, objective }, update }: Props): ReactNode {
   const { objective: usual, defaultObjective, placeholders } = template;
   const [placeholder] = placeholders;
   return (
     <>
-      {objective === null ? (
+      {!isWhole ? (
         <TextField
           label="What should the team do?"
           help={
@@ -50,16 +51,18 @@ export function ObjectiveFields({ template, draft: { text, objective }, update }
           label="Objective"
           required
           rows={6}
-          value={objective}
+          value={objective ?? ''}
           onChange={(typed) => update({ objective: typed })}
         />
       )}
-      {objective === null && <Folded title="The template's objective" text={usual} />}
+      {!isWhole && <Folded title="The template's objective" text={usual} />}
       {usual && (
         <Checkbox
           label="Edit the whole objective"
-          value={objective !== null}
-          onChange={(isOn) => update({ objective: isOn ? [usual, text].filter(Boolean).join('\n\n') : null })}
+          value={isWhole}
+          onChange={(isOn) =>
+            update({ isWhole: isOn, objective: objective ?? [usual, text].filter(Boolean).join('\n\n') })
+          }
         />
       )}
     </>
@@ -108,6 +111,7 @@ export function MoreFields({ template, draft, update }: Props): ReactNode {
   const others = (useRead('roles', {}, { refetchInterval: false }).data ?? [])
     .map(({ selector }) => selector)
     .filter((selector) => !template.roles.includes(selector) && !draft.with.includes(selector));
+  const [picked, setPicked] = useState('');
   const toggle = (key: 'with' | 'requireRoles', role: string) => (isOn: boolean) =>
     update({ [key]: isOn ? [...draft[key], role] : draft[key].filter((other) => other !== role) });
   return (
@@ -130,12 +134,17 @@ export function MoreFields({ template, draft, update }: Props): ReactNode {
           />
         </Labelled>
         <Labelled label={CONTROLS['--with']}>
-          <Select<string>
-            label={CONTROLS['--with']}
-            options={{ '': 'Choose one', ...Object.fromEntries(others.map((role) => [role, role])) }}
-            value=""
-            onChange={(role) => toggle('with', role)(true)}
-          />
+          <div className="row start">
+            <Select<string>
+              label={CONTROLS['--with']}
+              options={{ '': 'Choose one', ...Object.fromEntries(others.map((role) => [role, role])) }}
+              value={others.includes(picked) ? picked : ''}
+              onChange={setPicked}
+            />
+            <Button disabled={!others.includes(picked)} onClick={() => toggle('with', picked)(true)}>
+              Add
+            </Button>
+          </div>
         </Labelled>
       </div>
       <div className="row wide">

@@ -38,11 +38,11 @@ export function StartForm({ template }: { template: Template }): ReactNode {
   const plan = isBehind || planned.isError ? undefined : planned.data?.plan;
 
   // The switches stay as they are, so that the next run is no less careful than this one.
-  const start = useAction('start', () => update({ text: '', objective: null }));
+  const start = useAction('start', () => update({ text: '', isWhole: false, objective: null }));
   const openStarted = useOpenStarted();
-  const { text, objective } = draft;
+  const { text, isWhole, objective } = draft;
   const submit = (): void =>
-    start.run({ ...choices, ...(objective === null ? { text } : { objective }) }, openStarted);
+    start.run({ ...choices, ...(isWhole ? { objective: objective ?? '' } : { text }) }, openStarted);
 
   const [fields, shared] = [
     { template, draft, update },
