@@ -67,7 +67,7 @@ terminalTest(
       columns: 80,
     }).ended();
     expect(text).toMatch(
-      new RegExp(`^${run.id} +Mind the cache.\nfailed +\\$0.50 · .*\n +verdict: failure\n$`),
+      new RegExp(`^${run.id} +Mind the cache.\nfailed +\\$0.50 · .*\n +verdict: failure · Simulated\n$`),
     );
     expect((await machine.run(['runs', 'list'])).stdout).toContain('Mind the cache. · verdict: failure');
   },

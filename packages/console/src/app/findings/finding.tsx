@@ -17,6 +17,8 @@ interface Props {
 /** Agents wrote all of its texts, so they are shown as they are. */
 export function Finding({ finding, control, place, ref }: Props): ReactNode {
   const { id, severity, status, title, detail, suggestion, reason, raisedBy } = finding;
+  // The offline agent's models have the names of their roles.
+  const authors = raisedBy.map(({ role, model }) => [...new Set([shortName(role), model])].join(' on '));
   const tone = stands(finding) ? SEVERITY_TONES[severity] : 'plain';
   return (
     <article ref={ref} className={`finding ${tone}`} aria-label={`Finding ${id}`} tabIndex={-1}>
@@ -36,7 +38,7 @@ export function Finding({ finding, control, place, ref }: Props): ReactNode {
       )}
       {reason && <p className="lines muted">The root's reason: {reason}</p>}
       <small>
-        {id}, raised by {raisedBy.map(({ role, model }) => `${shortName(role)} on ${model}`).join(', ')}
+        {id}, raised by {authors.join(', ')}
       </small>
     </article>
   );
