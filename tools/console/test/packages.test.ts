@@ -91,8 +91,9 @@ test('a package is enabled, reviewed, configured and given its key, and "Saved" 
   await other.field('Value of token').fill('newer');
   await other.button('Save token').click();
   await other.sees(`Saved in ${keyFile}`);
-  for (const _ of ['one that may have begun earlier', 'one that began later'])
-    await page.waitForResponse(/api\/keys$/);
+  // The first reading may have begun before that.
+  await page.waitForResponse(/api\/keys$/);
+  await page.waitForResponse(/api\/keys$/);
   await press(button('Remove'));
   await sees('This was changed elsewhere', setting('token'));
   expect(readFileSync(keyFile, 'utf8')).toBe('newer');

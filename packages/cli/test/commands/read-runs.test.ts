@@ -69,7 +69,9 @@ terminalTest(
     expect(text).toMatch(
       new RegExp(`^${run.id} +Mind the cache.\nfailed +\\$0.50 · .*\n +verdict: failure · Simulated\n$`),
     );
-    expect((await machine.run(['runs', 'list'])).stdout).toContain('Mind the cache. · verdict: failure');
+    expect((await machine.run(['runs', 'list'])).stdout).toContain(
+      'Mind the cache. · Simulated · verdict: failure',
+    );
   },
 );
 
