@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { piecesOf } from '../src/app/parts/advice.ts';
+import { piecesOf, rewordFailure } from '../src/app/parts/advice.ts';
 
 const shown = (advice) =>
   piecesOf(advice)
@@ -26,4 +26,11 @@ test.each([
   ['Try farero runs constructor abc or a--pr.', 'Try `farero runs constructor abc or a--pr`.'],
 ])('%s', (advice, expected) => {
   expect(shown(advice)).toBe(expected);
+});
+
+test("a failure's advice on hosts names the page's control, and a quoted command is left alone", () => {
+  const advice = 'pass --allow-host a.test --allow-host b.test:81, or add "a.test"';
+  expect(rewordFailure(`prettier --check . failed: ${advice}`)).toBe(
+    'prettier --check . failed: put a.test b.test:81 in “Allowed hosts” when you resume or run again, or add "a.test"',
+  );
 });

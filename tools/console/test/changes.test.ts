@@ -209,7 +209,7 @@ test('work is read, applied and taken back, each once and after a question, also
   await other.sees('It met conflicts in app.js.');
   team.write('new.js', 'edited\n');
   await button('Undo').click();
-  await sees('new.js', page.getByRole('alertdialog').getByRole('alert'));
+  await sees('new.js (to be removed)', page.getByRole('alertdialog').getByRole('alert'));
   expect(await button('Take it back').isDisabled()).toBe(true);
 });
 

@@ -23,7 +23,7 @@ export const SLOW = { refetchInterval: false, refetchOnWindowFocus: false, meta:
 export class ApiError extends Error {
   readonly code: ErrorCode | undefined;
   readonly hint: string | undefined;
-  /** The files that it is about. */
+  /** The files that it is about, a line for each. */
   readonly files: string[] | undefined;
 
   constructor({ message, code, hint, files }: { message: string } & Partial<ApiError>) {

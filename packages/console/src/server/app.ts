@@ -47,7 +47,9 @@ export function createApp(context: Omit<Context, 'signal'>, access: Access): Hon
     .onError((error) => {
       if (!(error instanceof FareroError)) return reply(500, { error: { message: messageOf(error) } });
       const { code, message, hint, details } = error;
-      const files = (details.conflicts as { path: string }[] | undefined)?.map(({ path }) => path);
+      const files = (details.conflicts as { path: string; wanted?: string }[] | undefined)?.map(
+        ({ path, wanted }) => `${path} (${wanted ? `copy: ${wanted}` : 'to be removed'})`,
+      );
       return reply(400, { error: { code, message, hint, files } });
     });
   return app;

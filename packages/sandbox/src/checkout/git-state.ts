@@ -134,7 +134,7 @@ async function writeIndex(gitDir: string, blobs: Blobs, { index }: GitState): Pr
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;
     throw new FareroError('refused', 'index-locked', `Git's index is locked by ${lock}.`, {
-      hint: 'Let the other git command finish, or remove that file if none is running. Then repeat the command.',
+      hint: 'Let the other git command finish, or remove that file if none is running. Then try again.',
     });
   } finally {
     await rm(draft, { force: true });

@@ -112,7 +112,7 @@ export class CheckoutRecord {
     if (isRealFolder(top)) return;
     const message = `The run worked in ${top}, which has been moved or removed.`;
     throw new FareroError('refused', 'no-workspace', message, {
-      hint: 'Move the folder back, or put a new clone of the repository there. Then repeat the command.',
+      hint: 'Move the folder back, or put a new clone of the repository there. Then try again.',
     });
   }
 

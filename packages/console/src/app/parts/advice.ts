@@ -64,6 +64,15 @@ const COMMAND =
 /** What is in quotes is the person's own text. It is matched so that nothing inside it is. */
 const COMMAND_OR_FLAG = new RegExp(`("[^"\\n]*"|${COMMAND.source}|(?<![\\w-])--[a-z-]+)`, 'm');
 
+/** A stored failure quotes commands and their output, so only the engine's own phrase about hosts is reworded. */
+export function rewordFailure(message: string): string {
+  return message.replace(
+    /pass ((?:--allow-host \S+ ?)+), or add/g,
+    (_, flags: string) =>
+      `put ${flags.replaceAll('--allow-host ', '')} in “${CONTROLS['--allow-host']}” when you resume or run again, or add`,
+  );
+}
+
 export function piecesOf(advice: string): Piece[] {
   // `split` puts what the pattern matched at the odd places.
   return advice.split(COMMAND_OR_FLAG).map((part, index) => {

@@ -1,4 +1,3 @@
-import { nameSome } from '@farero/base';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, CircleCheck, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -30,7 +29,7 @@ export function Failure({ error }: { error: Error | null | undefined }): ReactNo
   const { code, hint, files = [] } = error instanceof ApiError ? error : {};
   return (
     <Notice tone="bad" message={<Advice text={error.message} />} hint={(code && PAGE_HINTS[code]) ?? hint}>
-      {files.length > 0 && <code>{nameSome(files)}</code>}
+      {files.length > 0 && <pre tabIndex={0}>{files.join('\n')}</pre>}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import type { Action } from '../api.ts';
 import { when } from '../format.ts';
 import { showLimit, type Limit, type TypedLimits } from '../options/limits.ts';
 import { HostFields, inputOf, LimitField, NO_OPTIONS, type RunOptions } from '../options/run-options.tsx';
+import { rewordFailure } from '../parts/advice.ts';
 import { Button } from '../parts/button.tsx';
 import { Form } from '../parts/controls.tsx';
 import { Notice } from '../parts/states.tsx';
@@ -35,7 +36,11 @@ export function StopNotice({ run, resume }: Props): ReactNode {
   }
   if (reason === undefined) return null;
   return (
-    <Notice tone={status === 'failed' ? 'bad' : 'warn'} message={reason.message} hint={adviceOn(run)}>
+    <Notice
+      tone={status === 'failed' ? 'bad' : 'warn'}
+      message={rewordFailure(reason.message)}
+      hint={adviceOn(run)}
+    >
       {form}
     </Notice>
   );

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import type { RunOutline, TaskDetail } from '../../server/outline.ts';
 import { call, useRead } from '../api.ts';
 import { tokens } from '../format.ts';
+import { rewordFailure } from '../parts/advice.ts';
 import { StatusBadge } from '../parts/badges.tsx';
 import { Tabs } from '../parts/controls.tsx';
 import { Card, Facts } from '../parts/layout.tsx';
@@ -36,7 +37,7 @@ export function TaskPanel({ run, task, wait }: Props): ReactNode {
             title={`Task ${task}: ${shortName(detail.role)}`}
             actions={<Tabs label="Part" options={PARTS} value={part} onChange={choose} />}
           >
-            {detail.error && <Notice tone="bad" message={detail.error.message} />}
+            {detail.error && <Notice tone="bad" message={rewordFailure(detail.error.message)} />}
             {wait && <p className="muted">{wait}</p>}
             {part === 'report' && <Report task={detail} />}
             {part === 'transcript' && (
@@ -81,7 +82,7 @@ function Attempt({ attempt }: { attempt: AttemptView }): ReactNode {
           'Access level': enforcement,
           Tokens: tokens(usage),
           Cost: costFigure(usage),
-          Failure: error && `${error.kind}: ${error.message}`,
+          Failure: error && `${error.kind}: ${rewordFailure(error.message)}`,
         }}
       />
     </div>

@@ -102,7 +102,7 @@ export function conflictError(
   const names = nameSome(conflicts.map(({ path }) => path));
   const message = `Later edits are in the way in ${names}. ${consequence}`;
   return new FareroError('refused', 'edit-conflict', message, {
-    hint: 'Move your version of each file aside, put its copy there if one is listed, and repeat the command.',
+    hint: 'Move your version of each file aside, put its copy there if one is listed, and try again.',
     details: { conflicts },
   });
 }

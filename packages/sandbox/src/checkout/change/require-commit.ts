@@ -50,7 +50,7 @@ export async function requireFilesCheckedOut(
     'sparse-checkout',
     `The work changes files that your sparse checkout leaves out: ${nameSome(names)}.`,
     {
-      hint: 'Add their folders with git sparse-checkout add FOLDER, and repeat the command.',
+      hint: 'Add their folders with git sparse-checkout add FOLDER, and try again.',
     },
   );
 }

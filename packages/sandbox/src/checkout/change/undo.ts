@@ -81,7 +81,7 @@ async function refuseOtherBranch(record: CheckoutRecord, steps: Step[]): Promise
   const place = branch ?? commit.slice(0, 12);
   const message = `The changes were made on ${place}, and ${git.cwd} is on another branch.`;
   throw new FareroError('refused', 'other-branch', message, {
-    hint: `Switch back to ${place}, then repeat the command.`,
+    hint: `Switch back to ${place}, then try again.`,
   });
 }
 
