@@ -30,7 +30,7 @@ export type RunOutline = Omit<RunView, 'tasks' | 'report' | 'plan' | 'commands' 
   /** When anything last happened, in milliseconds since 1970. */
   lastEventAt?: number;
   checkRound: CheckRound;
-  plan: Pick<Plan, 'continues' | 'repeats' | 'fixes' | 'workspace' | 'worktree' | 'engine' | 'setup'> & {
+  plan: Pick<Plan, 'continues' | 'repeats' | 'fixes' | 'workspace' | 'worktree' | 'engine'> & {
     pullRequest?: string;
     hasWriter: boolean;
     /** The first is the root. */
@@ -55,14 +55,14 @@ export function outlinePlan(plan: Plan): PlanOutline {
 
 export function outlineOf({ runs }: FrontEnd, view: RunView): RunOutline {
   const { tasks, report, plan, commands, findings, ...run } = view;
-  const { continues, repeats, fixes, workspace, worktree, engine, setup } = plan;
+  const { continues, repeats, fixes, workspace, worktree, engine } = plan;
   return {
     ...run,
     summary: summarizeForPage(view),
     lastEventAt: runs.lastEventAt(view.id),
     checkRound: runs.checkRound(view),
     plan: {
-      ...{ continues, repeats, fixes, workspace, worktree, engine, setup },
+      ...{ continues, repeats, fixes, workspace, worktree, engine },
       pullRequest: plan.pullRequest?.url,
       hasWriter: hasWriter(plan),
       roles: plan.roles.map(({ selector, models }) => ({ selector, models })),

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { RunOutline } from '../../server/outline.ts';
 import { useAction, useRead } from '../api.ts';
-import { Pages } from '../parts/controls.tsx';
+import { Pages, toggled } from '../parts/controls.tsx';
 import { useDraft } from '../parts/draft.ts';
 import { Card } from '../parts/layout.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -33,8 +33,7 @@ export function Findings({ run }: { run: RunOutline & { version: string } }): Re
       <Post run={run} post={post} />
     </div>
   );
-  const tick = (id: string, isOn: boolean): void =>
-    update({ ticked: isOn ? [...ticked, id] : ticked.filter((other) => other !== id) });
+  const tick = (id: string, isOn: boolean): void => update({ ticked: toggled(ticked, id, isOn) });
   return (
     <Card title="Findings" actions={actions}>
       <p className="muted">{describeCount(run)}</p>

@@ -12,11 +12,9 @@ import {
   ModelFields,
   NO_OPTIONS,
 } from '../options/run-options.tsx';
-import { Button } from '../parts/button.tsx';
-import { DialogActions, DialogButton } from '../parts/confirm.tsx';
+import { DialogButton, DialogSubmit } from '../parts/confirm.tsx';
 import { Form } from '../parts/controls.tsx';
 import { useDraft } from '../parts/draft.ts';
-import { Failure } from '../parts/states.tsx';
 
 const FIX_TEMPLATE = 'change-build/change-build';
 
@@ -63,12 +61,9 @@ function FixForm({ run, ticked, close }: Props & { close: () => void }): ReactNo
         <LimitFields {...shared} />
         <HostFields {...shared} refused={run.refusedHosts} />
       </div>
-      <Failure error={fix.error} />
-      <DialogActions close={close}>
-        <Button type="submit" className="primary" disabled={fix.isPending}>
-          <Play /> {fix.isPending ? 'Starting…' : 'Start'}
-        </Button>
-      </DialogActions>
+      <DialogSubmit action={fix} close={close}>
+        <Play /> {fix.isPending ? 'Starting…' : 'Start'}
+      </DialogSubmit>
     </Form>
   );
 }

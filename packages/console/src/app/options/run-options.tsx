@@ -3,7 +3,7 @@ import { formatModelChoice, shortName, type Limits, type Plan } from '@farero/sd
 import type { ReactNode } from 'react';
 import type { Input } from '../api.ts';
 import { CONTROLS } from '../parts/advice.ts';
-import { Checkbox } from '../parts/controls.tsx';
+import { Checkbox, toggled } from '../parts/controls.tsx';
 import { Labelled, Section, TextField } from '../parts/fields.tsx';
 import { ModelPicker } from '../parts/model-picker.tsx';
 import { isTime, LIMIT_LABELS, limitsOf, showLimit, type Limit, type TypedLimits } from './limits.ts';
@@ -141,11 +141,7 @@ export function HostFields({
           key={host}
           label={`Allow ${host}, which was refused`}
           value={allowed.includes(host)}
-          onChange={(isOn) =>
-            update({
-              hosts: (isOn ? [...allowed, host] : allowed.filter((other) => other !== host)).join(' '),
-            })
-          }
+          onChange={(isOn) => update({ hosts: toggled(allowed, host, isOn).join(' ') })}
         />
       ))}
       <TextField

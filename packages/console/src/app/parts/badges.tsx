@@ -64,3 +64,7 @@ export function Labels({ labels }: { labels: Record<string, string> }): ReactNod
     <span key={key} className="badge plain label" title={`${key}=${value}`}>{`${key}=${value}`}</span>
   ));
 }
+
+export function VerdictBadge({ verdict }: { verdict: 'success' | 'failure' }): ReactNode {
+  return <Badge tone={verdict === 'success' ? 'plain' : 'bad'}>verdict: {verdict}</Badge>;
+}

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from './button.tsx';
+import { Failure } from './states.tsx';
 
 type ButtonProps = Omit<ComponentProps<typeof Button>, 'content'>;
 
@@ -44,6 +45,27 @@ export function DialogActions({ close, children }: { close: () => void; children
       <Button onClick={close}>Go back</Button>
       {children}
     </div>
+  );
+}
+
+interface SubmitProps {
+  action: { isPending: boolean } & ComponentProps<typeof Failure>;
+  close: () => void;
+  /** The words on the button. */
+  children: ReactNode;
+}
+
+/** The end of a dialog's form: why the last try failed, and the buttons. */
+export function DialogSubmit({ action: { error, isPending }, close, children }: SubmitProps): ReactNode {
+  return (
+    <>
+      <Failure error={error} />
+      <DialogActions close={close}>
+        <Button type="submit" className="primary" disabled={isPending}>
+          {children}
+        </Button>
+      </DialogActions>
+    </>
   );
 }
 

@@ -8,7 +8,9 @@ interface ControlProps<Value> {
   onChange: (value: Value) => void;
 }
 
-type OptionProps<Value extends string> = ControlProps<Value> & { options: Partial<Record<Value, string>> };
+export type OptionProps<Value extends string> = ControlProps<Value> & {
+  options: Partial<Record<Value, string>>;
+};
 
 export function Select<Value extends string>({
   label,
@@ -52,6 +54,11 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): Rea
       <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} /> {label}
     </label>
   );
+}
+
+/** The list after the box for `item` was ticked or cleared. */
+export function toggled(list: readonly string[], item: string, isOn: boolean): string[] {
+  return isOn ? [...list, item] : list.filter((other) => other !== item);
 }
 
 /** Pages count from 0. */

@@ -1,5 +1,6 @@
 import { useId, useState, type ComponentProps, type ReactNode } from 'react';
 import { Badge } from './badges.tsx';
+import { Select, type OptionProps } from './controls.tsx';
 
 interface Props extends Pick<
   ComponentProps<'input'>,
@@ -28,6 +29,15 @@ export function TextField({ label, help, rows, onChange, ...rest }: Props): Reac
       {rows === undefined ? <input {...control} /> : <textarea {...control} rows={rows} />}
       {help && <small id={`${id}-help`}>{help}</small>}
     </div>
+  );
+}
+
+/** A list to choose from, below its label. */
+export function SelectField<Value extends string>(props: OptionProps<Value>): ReactNode {
+  return (
+    <Labelled label={props.label}>
+      <Select {...props} />
+    </Labelled>
   );
 }
 

@@ -3,9 +3,9 @@ import { useNavigate } from 'react-router';
 import { useAction, type Input, type Output } from '../api.ts';
 import { LEVELS } from '../format.ts';
 import { Confirm } from '../parts/confirm.tsx';
-import { Checkbox, Select } from '../parts/controls.tsx';
+import { Checkbox, toggled } from '../parts/controls.tsx';
 import { dropDrafts } from '../parts/draft.ts';
-import { Labelled, TextField } from '../parts/fields.tsx';
+import { SelectField, TextField } from '../parts/fields.tsx';
 import { Card } from '../parts/layout.tsx';
 import { Failure } from '../parts/states.tsx';
 import { holdingsOf } from '../settings/places.tsx';
@@ -114,14 +114,12 @@ function Fields({ values, instructionsFile, others, onChange }: FieldsProps): Re
     />
   );
   const yesOrNo = (key: 'delegation' | 'concurrent', unset: string): ReactNode => (
-    <Labelled label={LABELS[key]}>
-      <Select<string>
-        label={LABELS[key]}
-        options={{ null: unset, true: 'Yes', false: 'No' }}
-        value={String(values[key])}
-        onChange={(text) => onChange({ [key]: text === 'null' ? null : text === 'true' })}
-      />
-    </Labelled>
+    <SelectField<string>
+      label={LABELS[key]}
+      options={{ null: unset, true: 'Yes', false: 'No' }}
+      value={String(values[key])}
+      onChange={(text) => onChange({ [key]: text === 'null' ? null : text === 'true' })}
+    />
   );
   const rivals = values.independentFrom;
   return (
@@ -154,11 +152,7 @@ function Fields({ values, instructionsFile, others, onChange }: FieldsProps): Re
               key={other}
               label={other}
               value={rivals.includes(other)}
-              onChange={(isOn) =>
-                onChange({
-                  independentFrom: isOn ? [...rivals, other] : rivals.filter((rival) => rival !== other),
-                })
-              }
+              onChange={(isOn) => onChange({ independentFrom: toggled(rivals, other, isOn) })}
             />
           ))}
         </div>

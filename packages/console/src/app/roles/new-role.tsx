@@ -3,12 +3,10 @@ import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useAction } from '../api.ts';
-import { Button } from '../parts/button.tsx';
-import { DialogActions, DialogButton } from '../parts/confirm.tsx';
+import { DialogButton, DialogSubmit } from '../parts/confirm.tsx';
 import { Checkbox, Form } from '../parts/controls.tsx';
 import { dropDrafts } from '../parts/draft.ts';
 import { TextField } from '../parts/fields.tsx';
-import { Failure } from '../parts/states.tsx';
 import { SaveIn } from '../settings/places.tsx';
 
 const BLANK = { role: '', instructions: '', readOnly: true };
@@ -61,12 +59,9 @@ export function NewRole(): ReactNode {
               onChange={setDestination}
             />
           </div>
-          <Failure error={create.error} />
-          <DialogActions close={close}>
-            <Button type="submit" className="primary" disabled={create.isPending}>
-              Create
-            </Button>
-          </DialogActions>
+          <DialogSubmit action={create} close={close}>
+            Create
+          </DialogSubmit>
         </Form>
       )}
     >

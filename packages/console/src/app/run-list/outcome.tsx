@@ -1,6 +1,6 @@
 import { standingFigure, type RunListing, type Usage, costFigure } from '@farero/sdk';
 import type { ReactNode } from 'react';
-import { Badge, SEVERITY_TONES } from '../parts/badges.tsx';
+import { Badge, SEVERITY_TONES, VerdictBadge } from '../parts/badges.tsx';
 
 export function hasOutcome({ standing, verdict, reason }: RunListing): boolean {
   return Boolean(standing ?? verdict ?? reason);
@@ -15,7 +15,7 @@ export function Outcome({ run: { standing, verdict, reason } }: { run: RunListin
           {standingFigure(standing)}
         </Badge>
       )}
-      {verdict && <Badge tone={verdict === 'success' ? 'plain' : 'bad'}>verdict: {verdict}</Badge>}
+      {verdict && <VerdictBadge verdict={verdict} />}
       {reason && reason.code !== 'verdict' && <small title={reason.message}>{reason.message}</small>}
     </div>
   );

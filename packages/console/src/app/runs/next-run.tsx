@@ -6,12 +6,10 @@ import type { RunOutline } from '../../server/outline.ts';
 import { useAction } from '../api.ts';
 import { useOpenStarted } from '../options/open-started.ts';
 import { HostFields, inputOf, LimitFields, ModelFields, NO_OPTIONS } from '../options/run-options.tsx';
-import { Button } from '../parts/button.tsx';
-import { DialogActions, DialogButton } from '../parts/confirm.tsx';
+import { DialogButton, DialogSubmit } from '../parts/confirm.tsx';
 import { Form } from '../parts/controls.tsx';
 import { useDraft } from '../parts/draft.ts';
 import { TextField } from '../parts/fields.tsx';
-import { Failure } from '../parts/states.tsx';
 
 export function FollowUp({ run }: { run: RunOutline }): ReactNode {
   return (
@@ -80,12 +78,9 @@ function NextRun({
         <LimitFields options={options} update={update} usual={run.limits} />
         <HostFields options={options} update={update} refused={run.refusedHosts} />
       </div>
-      <Failure error={start.error} />
-      <DialogActions close={close}>
-        <Button type="submit" className="primary" disabled={start.isPending}>
-          <Play /> {start.isPending ? 'Starting…' : 'Start'}
-        </Button>
-      </DialogActions>
+      <DialogSubmit action={start} close={close}>
+        <Play /> {start.isPending ? 'Starting…' : 'Start'}
+      </DialogSubmit>
     </Form>
   );
 }

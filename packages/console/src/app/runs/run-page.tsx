@@ -7,7 +7,7 @@ import { Changes } from '../changes/changes.tsx';
 import { Findings } from '../findings/findings.tsx';
 import { useStartWarnings } from '../options/open-started.ts';
 import { useAddressState } from '../parts/address-state.ts';
-import { Badge, Labels, StatusBadge } from '../parts/badges.tsx';
+import { Labels, StatusBadge, VerdictBadge } from '../parts/badges.tsx';
 import { Tabs } from '../parts/controls.tsx';
 import { Card, Facts, PageHead } from '../parts/layout.tsx';
 import { PlanView } from '../parts/plan-view.tsx';
@@ -64,9 +64,7 @@ function RunBody({ run, now }: { run: Run; now: number }): ReactNode {
       <PageHead title={run.title} actions={buttons}>
         <StatusBadge status={run.status} /> <code>{run.id}</code> {run.workflow} <code>{run.repository}</code>
         {run.context && <span>{run.context}</span>}
-        {run.verdict && (
-          <Badge tone={run.verdict === 'success' ? 'plain' : 'bad'}>verdict: {run.verdict}</Badge>
-        )}
+        {run.verdict && <VerdictBadge verdict={run.verdict} />}
         <Labels labels={run.labels} />
         <RelatedRuns run={run} />
       </PageHead>

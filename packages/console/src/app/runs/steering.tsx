@@ -4,7 +4,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
 import { useAction, type Action } from '../api.ts';
 import { Button } from '../parts/button.tsx';
-import { Confirm, DialogActions, DialogButton } from '../parts/confirm.tsx';
+import { Confirm, DialogButton, DialogSubmit } from '../parts/confirm.tsx';
 import { Form } from '../parts/controls.tsx';
 import { useDraft } from '../parts/draft.ts';
 import { TextField } from '../parts/fields.tsx';
@@ -105,12 +105,9 @@ function Message({ run, close, onSent }: { run: string; close: () => void; onSen
         value={text}
         onChange={(typed) => update({ text: typed })}
       />
-      <Failure error={send.error} />
-      <DialogActions close={close}>
-        <Button type="submit" className="primary" disabled={send.isPending}>
-          Send
-        </Button>
-      </DialogActions>
+      <DialogSubmit action={send} close={close}>
+        Send
+      </DialogSubmit>
     </Form>
   );
 }

@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { useRead, type Output } from '../api.ts';
 import { CONTROLS } from '../parts/advice.ts';
 import { Button } from '../parts/button.tsx';
-import { Checkbox, Select } from '../parts/controls.tsx';
-import { Labelled, Section, TextField } from '../parts/fields.tsx';
+import { Checkbox, Select, toggled } from '../parts/controls.tsx';
+import { Labelled, Section, SelectField, TextField } from '../parts/fields.tsx';
 import { Folded } from '../parts/layout.tsx';
 import type { StartDraft } from './start-draft.ts';
 
@@ -73,14 +73,12 @@ export function SourceFields({ draft, update }: Props): ReactNode {
   const { source, base } = draft;
   return (
     <div className="columns">
-      <Labelled label="Work on">
-        <Select
-          label="Work on"
-          options={SOURCES}
-          value={source}
-          onChange={(next) => update({ source: next })}
-        />
-      </Labelled>
+      <SelectField
+        label="Work on"
+        options={SOURCES}
+        value={source}
+        onChange={(next) => update({ source: next })}
+      />
       {source !== 'checkout' && (
         <TextField
           label={CONTROLS[`--${source}`]}
@@ -113,26 +111,22 @@ export function MoreFields({ template, draft, update }: Props): ReactNode {
     .filter((selector) => !template.roles.includes(selector) && !draft.with.includes(selector));
   const [picked, setPicked] = useState('');
   const toggle = (key: 'with' | 'requireRoles', role: string) => (isOn: boolean) =>
-    update({ [key]: isOn ? [...draft[key], role] : draft[key].filter((other) => other !== role) });
+    update({ [key]: toggled(draft[key], role, isOn) });
   return (
     <Section title="More" isSet={isSet}>
       <div className="columns">
-        <Labelled label={CONTROLS['--fail-on']}>
-          <Select
-            label={CONTROLS['--fail-on']}
-            options={SEVERITIES}
-            value={failOn}
-            onChange={(next) => update({ failOn: next })}
-          />
-        </Labelled>
-        <Labelled label={CONTROLS['--sandbox']}>
-          <Select
-            label={CONTROLS['--sandbox']}
-            options={SANDBOXES}
-            value={sandbox}
-            onChange={(next) => update({ sandbox: next })}
-          />
-        </Labelled>
+        <SelectField
+          label={CONTROLS['--fail-on']}
+          options={SEVERITIES}
+          value={failOn}
+          onChange={(next) => update({ failOn: next })}
+        />
+        <SelectField
+          label={CONTROLS['--sandbox']}
+          options={SANDBOXES}
+          value={sandbox}
+          onChange={(next) => update({ sandbox: next })}
+        />
         <Labelled label={CONTROLS['--with']}>
           <div className="row start">
             <Select<string>
