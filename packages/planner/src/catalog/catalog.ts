@@ -1,3 +1,4 @@
+import type { FareroError } from '@farero/base';
 import { openAllPackages, type OpenedPackages, type PinnedPackage } from '@farero/plugins';
 import type { Ask, Offer } from '@farero/providers';
 import { parseSelector, type RoleContext } from '@farero/roles';
@@ -44,6 +45,11 @@ export async function readCatalogForRole(
   const absent = catalog.withheld.find(({ name }) => name === parseSelector(selector).package);
   if (absent) throw absent.error;
   return catalog;
+}
+
+/** Why a package that one of the roles belongs to cannot be used, if there is such a package. */
+export function whyWithheld({ withheld }: Catalog, selectors: readonly string[]): FareroError | undefined {
+  return withheld.find(({ name }) => selectors.some((role) => role.startsWith(`${name}/`)))?.error;
 }
 
 export function contextOf({ packages, offers, settings }: Catalog): RoleContext {

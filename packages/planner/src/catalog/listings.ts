@@ -13,7 +13,7 @@ import { requiredRoles } from '../plan/requirements.ts';
 import { listOffers } from '../roles/assign-models.ts';
 import { withRequiredCommands } from '../roles/required-commands.ts';
 import { listSelectors, requireRoleAmong, roleContext, toRefusal } from '../roles/role-context.ts';
-import { contextOf, readCatalog, readCatalogForRole, type Catalog } from './catalog.ts';
+import { contextOf, readCatalog, readCatalogForRole, whyWithheld, type Catalog } from './catalog.ts';
 import { findWorkflow, workflowsInSettings, workflowsOf } from './templates.ts';
 
 export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> {
@@ -40,8 +40,7 @@ export async function listWorkflows(engine: Engine): Promise<WorkflowListing[]> 
       roles: selectors,
       ...(required.length > 0 && { requiredRoles: required }),
     };
-    const { error } =
-      catalog.withheld.find((absent) => selectors.some((role) => role.startsWith(`${absent.name}/`))) ?? {};
+    const error = whyWithheld(catalog, selectors);
     if (error) return { ...listing, status: 'unavailable', reason: error.message, hint: error.hint };
     const resolution = resolveRoles(context, { selectors });
     if (resolution.ok) return { ...listing, status: 'available' };

@@ -16,7 +16,7 @@ import {
 } from '../choices/role-settings.ts';
 import { resolveOnOffers } from '../roles/assign-models.ts';
 import { listSelectors, requireRoleAmong } from '../roles/role-context.ts';
-import { readCatalogForRole, type Catalog } from './catalog.ts';
+import { readCatalogForRole, whyWithheld, type Catalog } from './catalog.ts';
 import { listingContext } from './listings.ts';
 import { workflowsInSettings, workflowsOf, type Workflow } from './templates.ts';
 
@@ -67,15 +67,15 @@ export async function showRoleDetails(engine: Engine, name: string): Promise<Rol
 }
 
 async function inTemplate(
-  { offers, withheld }: Catalog,
+  catalog: Catalog,
   context: RoleContext,
   { name, selectors }: Workflow,
   selector: string,
 ): Promise<RoleInTemplate> {
-  const absent = withheld.find((pack) => selectors.some((role) => role.startsWith(`${pack.name}/`)));
-  if (absent) return { name, reason: absent.error.message, hint: absent.error.hint };
+  const withheld = whyWithheld(catalog, selectors);
+  if (withheld) return { name, reason: withheld.message, hint: withheld.hint };
   try {
-    const { roles } = await resolveOnOffers([...offers], context, { selectors });
+    const { roles } = await resolveOnOffers([...catalog.offers], context, { selectors });
     const { models = [], skipped = [] } = roles.find((role) => role.selector === selector) ?? {};
     return { name, models, skipped };
   } catch (error) {
