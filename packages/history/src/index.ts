@@ -51,7 +51,7 @@ export {
   exportRun,
   loadRenderMarkdown,
   openDiff,
-  parseMarkdown,
+  parseForReading,
   type MarkdownToken,
   pruneRuns,
   showChanges,

@@ -41,7 +41,7 @@ export async function exportRun(store: Store, id: string, options: ExportOptions
 export type MarkdownToken = Token;
 
 /** Undefined for a text that is too costly to parse. The tokens' text may hold control characters. */
-export async function parseMarkdown(text: string): Promise<MarkdownToken[] | undefined> {
+export async function parseForReading(text: string): Promise<MarkdownToken[] | undefined> {
   return (await import('./export/render-markdown.ts')).parseForReading(text);
 }
 

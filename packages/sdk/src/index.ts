@@ -12,7 +12,7 @@ export {
   listRole,
   MAX_DIFF_FILE,
   openQuestions,
-  parseMarkdown,
+  parseForReading,
   placeWords,
   raisedByWords,
   RUN_STATUSES,

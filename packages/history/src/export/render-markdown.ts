@@ -12,7 +12,7 @@ const UNSAFE_RULES = ['image', 'reference'];
 type Parser = InstanceType<typeof MarkdownIt>;
 
 const strict = createParser(UNSAFE_RULES);
-/** It leaves `\\.` and `&amp;` as they are, since a report may be about them. */
+/** It leaves `\.` and `&amp;` as they are, since a report may be about them. */
 const parser = createParser([...UNSAFE_RULES, 'escape', 'entity']);
 
 function createParser(disabled: string[]): Parser {

@@ -1,5 +1,5 @@
 import { printable } from '@farero/base';
-import { parseMarkdown, type MarkdownToken } from '@farero/sdk';
+import { parseForReading, type MarkdownToken } from '@farero/sdk';
 import picocolors from 'picocolors';
 import widthOf from 'string-width';
 import wrap from 'wrap-ansi';
@@ -28,7 +28,7 @@ interface Page extends Surface {
 
 /** An agent's Markdown as lines for a terminal. Undefined for a text that is too costly to parse. */
 export async function renderMarkdown(text: string, surface: Surface): Promise<string[] | undefined> {
-  const tokens = await parseMarkdown(text);
+  const tokens = await parseForReading(text);
   const page = {
     ...surface,
     palette: picocolors.createColors(surface.colors),
