@@ -62,7 +62,7 @@ function judgeEveryPair() {
 // The timeout is a backstop, not a measure of speed.
 beforeAll(judgeEveryPair, 180_000);
 
-// The bounds are the figures in docs/reference/models.md. A new pin of opencode changes both.
+// The bounds are the figures in docs/reference/models.md and the lab's README. A new pin of opencode changes them.
 test('the whole catalogue is read', () => {
   expect(counts).toMatchObject({ entries: 8944, ids: 4090, one: 22_458, two: 5_470_567, unknown: 2_868_980 });
 });
