@@ -38,6 +38,14 @@ test('every link leads somewhere, and the README lists every page', () => {
   expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
 });
 
+test('the pages that say what to install agree with each other and with package.json', () => {
+  const [needs, ...others] = ['README.md', 'docs/getting-started.md', 'CONTRIBUTING.md'].map(
+    (page) => /^You need:\n\n(.+\n)+/m.exec(read(page))?.[0],
+  );
+  expect(needs).toContain(`Node ${JSON.parse(read('package.json')).engines.node.replace('>=', '')} or later`);
+  expect(others).toEqual([needs, needs]);
+});
+
 test('every command and flag in an example exists', async () => {
   const tree = await commandTree();
   const examples = pages
