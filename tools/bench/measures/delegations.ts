@@ -15,11 +15,11 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
     ...(await sampleInTurns(5, {
       normal: () => runEngine(bench, program, { count: COUNT, roles: 3, synchronous: 'NORMAL' }),
       LangGraph: () => runLangGraph(bench, COUNT, 'NORMAL'),
+      full: () => runEngine(bench, program, { count: COUNT, roles: 3 }),
+      'LangGraph at `FULL`': () => runLangGraph(bench, COUNT, 'FULL'),
     })),
     // These have no target, and take longer.
     ...(await sampleInTurns(3, {
-      full: () => runEngine(bench, program, { count: COUNT, roles: 3 }),
-      'LangGraph at `FULL`': () => runLangGraph(bench, COUNT, 'FULL'),
       'Mastra, two steps': () => runMastra(bench, COUNT, 'steps'),
       'Mastra, one step and no history': () => runMastra(bench, COUNT, 'loop'),
     })),
@@ -38,7 +38,7 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
     compare(normal, 'ms', 'normal', 'LangGraph', 0.5),
     compare(normal, 'ms', 'normal', 'Mastra, two steps'),
     compare(normal, 'ms', 'normal', 'Mastra, one step and no history'),
-    compare(full, 'ms', 'full', 'LangGraph at `FULL`'),
+    compare(full, 'ms', 'full', 'LangGraph at `FULL`', 0.5),
     compare(memory, 'mb', 'normal', 'LangGraph', 1),
     compare(memory, 'mb', 'normal', 'Mastra, two steps'),
     compare(memory, 'mb', 'normal', 'Mastra, one step and no history'),

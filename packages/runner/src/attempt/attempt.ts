@@ -90,6 +90,7 @@ export class Attempt {
     this.#progressed = false;
     if (this.#agent === undefined) {
       this.#agent = await this.#watchdog.watch(() => this.#connect(turn));
+      await this.#recordSession(this.#agent);
       if (this.#provider?.profile === undefined) await this.#contact.untilListed(this.#abort.signal);
     }
     const agent = this.#agent;
@@ -130,8 +131,8 @@ export class Attempt {
       .join('\n\n');
     this.#transcribe({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
+    const launch = await this.#environment.launchOptions();
     const agent = await this.#host.openConversation({
-      ...(await this.#environment.launchOptions()),
       model,
       independence: independenceFor(run.plan, this.role, model, this.#host.resources.providers),
       readOnly: this.role.readOnly,
@@ -166,11 +167,22 @@ export class Attempt {
       onUsage: (usage) => this.#meter.add(usage),
       onPermission: (request, callId) =>
         this.#watchdog.suspendDuring(() => permissions.decide(request, callId, this.#environment.workspace)),
+      ...launch,
     });
-    const confirmedModel = this.#host.masker.maskJson(agent.confirmedModel);
-    this.#host.dispatch({ type: 'connected', ...this.#caller, session: agent.session, confirmedModel });
     this.#host.sandboxes.probeOverlays();
     return agent;
+  }
+
+  /** The session is stored before its first prompt, so that a resume finds all that the agent has done. */
+  async #recordSession({ session, confirmedModel }: Conversation): Promise<void> {
+    const { masker } = this.#host;
+    await this.#host.request({
+      type: 'connected',
+      session,
+      confirmedModel: masker.maskJson(confirmedModel),
+      ...this.#caller,
+    });
+    this.#abort.signal.throwIfAborted();
   }
 
   /** An agent may connect only when it first needs a tool, so this waits until the root has been sent back in vain. */

@@ -184,11 +184,12 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
   }
 
   /** Abandons the run if `work` throws. */
-  protected guard(work: () => void): void {
+  protected guard<T>(work: () => T): T | undefined {
     try {
-      work();
+      return work();
     } catch (error) {
       this.abandon(error);
+      return undefined;
     }
   }
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { recordOf, startTracing } from '@farero/history';
 import { startHeartbeat } from '@farero/sandbox';
 import type { Text } from '@farero/store';
@@ -16,7 +17,7 @@ const CLOCK_CHECK_MS = 60_000;
 
 /** Hosts a run in this process: each input is decided and stored, and only then are its effects carried out. */
 export class LocalHost extends Host<OwnedRun> {
-  readonly #alarm = new Alarm(this.clock, () => this.dispatch({ type: 'tick' }));
+  readonly #alarm = new Alarm(this.clock, () => this.decideNow({ type: 'tick' }));
   readonly #workspace: WorkspaceWatch = new WorkspaceWatch(this);
   #deadline: number | undefined;
 
@@ -41,6 +42,8 @@ export class LocalHost extends Host<OwnedRun> {
     await stopped;
     if (this.hasFailed) this.notifier.observeFault();
     await this.close(async () => {
+      // The agents' last usage was recorded as they stopped.
+      this.#commit();
       this.#alarm.clear();
       // If the workspace was replaced, the files that are there now are not the run's changes.
       if (!this.#workspace.isLost) await recordChanges(this);
@@ -49,26 +52,41 @@ export class LocalHost extends Host<OwnedRun> {
     });
   }
 
-  request(input: Input, texts?: Text[]): Promise<Reply> {
+  /**
+   * Each commit waits for the disk, so the inputs of one turn of the event loop share one. A decision with effects is
+   * committed at once, with those before it: its effects must find the run as it left it.
+   */
+  async request(input: Input, texts?: Text[]): Promise<Reply> {
     this.#workspace.check();
-    return Promise.resolve(this.decide(input, texts));
+    const decision = this.#decide(input, texts);
+    if (decision === undefined) return RUN_STOPPED;
+    if (decision.effects.length === 0) await setImmediate();
+    this.#commit();
+    return this.hasFailed ? RUN_STOPPED : decision.reply;
   }
 
-  /** `alongside` runs in the transaction that stores the decision. */
-  decide(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): Reply {
-    if (this.hasFailed) return RUN_STOPPED;
-    let reply = RUN_STOPPED;
+  /** Decides and commits at once. `alongside` runs in the transaction that stores the decision. */
+  decideNow(input: Input, texts?: Text[], alongside?: (decision: Decision) => void): void {
+    const decision = this.#decide(input, texts);
+    if (decision) this.#commit(() => alongside?.(decision));
+  }
+
+  #decide(input: Input, texts?: Text[]): Decision | undefined {
+    return this.hasFailed ? undefined : this.guard(() => this.run.decide(input, texts));
+  }
+
+  /** Stores what has been decided, and then acts on it. */
+  #commit(alongside?: () => void): void {
     this.guard(() => {
-      const decision = this.run.commit(input, texts, (made) => {
+      const stored = this.run.store(() => {
         // A reader who sees that a task has ended must find its whole transcript.
         this.transcripts.flush();
-        alongside?.(made);
+        alongside?.();
       });
-      ({ reply } = decision);
-      this.#act(decision);
+      if (stored === undefined) return;
+      this.#act(stored);
       this.#stopIfDue();
     });
-    return reply;
   }
 
   #act({ events, state, effects, deadline }: Decision): void {
@@ -88,7 +106,9 @@ export class LocalHost extends Host<OwnedRun> {
     if (phase === 'running' || phase === 'ending' || wakeAt !== undefined) return;
     if (phase === 'waiting') {
       if (this.options.ask !== undefined) return;
-      this.#act(this.run.commit({ type: 'release' }));
+      this.run.decide({ type: 'release' });
+      const released = this.run.store();
+      if (released) this.#act(released);
     }
     this.stop();
   }

@@ -23,6 +23,7 @@ export class OwnedRun extends LiveRun {
   readonly #journal: Journal;
   readonly #clock: Clock;
   #state: RunState;
+  readonly #unstored: (Decision & { texts: Text[] })[] = [];
 
   /** The plan and the first events are stored together or not at all. */
   static create(
@@ -39,7 +40,9 @@ export class OwnedRun extends LiveRun {
       const session = run.#inheritedSession();
       const { findings, texts } = inheritFindings(run.earlier[0]);
       const start: Input = { type: 'start', objective: objective.ref, session, mayWait, findings };
-      return [run, run.commit(start, [objective, ...texts])];
+      const first = run.decide(start, [objective, ...texts]);
+      run.store();
+      return [run, first];
     });
   }
 
@@ -64,19 +67,37 @@ export class OwnedRun extends LiveRun {
     this.#state = state;
   }
 
+  /** The state after the stored decisions, so it always agrees with the database. */
   get state(): RunState {
     return this.#state;
   }
 
-  /** Decides an input and stores its events, with the `texts` that it refers to. `alongside` runs in that transaction. */
-  commit(input: Input, texts: Text[] = [], alongside?: (decision: Decision) => void): Decision {
-    const decision = decide(this.plan, this.#state, input, this.#clock.now());
-    this.database.write(() => {
-      this.#journal.append({ events: decision.events, state: decision.state, texts });
-      alongside?.(decision);
-    });
-    this.#state = decision.state;
+  /** Decides an input, which refers to `texts`. Do nothing about the decision until `store` has stored it. */
+  decide(input: Input, texts: Text[] = []): Decision {
+    const before = this.#unstored.at(-1)?.state ?? this.#state;
+    const decision = decide(this.plan, before, input, this.#clock.now());
+    this.#unstored.push({ texts, ...decision });
     return decision;
+  }
+
+  /**
+   * Stores the decisions since the last call in one transaction, in which `alongside` runs too.
+   * Gives them as one decision, or nothing if there were none.
+   */
+  store(alongside?: () => void): Decision | undefined {
+    const decisions = this.#unstored.splice(0);
+    const last = decisions.at(-1);
+    if (last === undefined) return undefined;
+    this.database.write(() => {
+      for (const decision of decisions) this.#journal.append(decision);
+      alongside?.();
+    });
+    this.#state = last.state;
+    return {
+      ...last,
+      events: decisions.flatMap(({ events }) => events),
+      effects: decisions.flatMap(({ effects }) => effects),
+    };
   }
 
   /** The session that a follow-up's root resumes. A session is tied to its model, so there is none if the model changed. */

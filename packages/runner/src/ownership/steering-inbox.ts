@@ -11,8 +11,8 @@ interface Port extends Pick<
   HostPort,
   'run' | 'options' | 'masker' | 'clock' | 'dispatch' | 'nextChange' | 'abandon'
 > {
-  /** As `request`. `alongside` runs in the transaction that stores the decision. */
-  decide(input: Input, texts: Text[], alongside: (decision: Decision) => void): void;
+  /** Decides and commits at once. `alongside` runs in the transaction that stores the decision. */
+  decideNow(input: Input, texts: Text[], alongside: (decision: Decision) => void): void;
 }
 
 /** Passes on a person's answers, messages, pauses and cancels: from this process, or left in the store by another. */
@@ -40,7 +40,7 @@ export class SteeringInbox {
         // An owner that is stopping leaves the remaining requests to the next one.
         if (until.aborted) return;
         const [input, texts] = inputOf(request);
-        this.#host.decide(input, texts, ({ reply }) => saveReply(database, number, reply));
+        this.#host.decideNow(input, texts, ({ reply }) => saveReply(database, number, reply));
       }
     } catch (error) {
       this.#host.abandon(error);

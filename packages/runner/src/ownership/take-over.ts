@@ -94,13 +94,15 @@ function resume(run: OwnedRun, { limits, allowHosts, mayWait = false, request }:
   const left = readOpenRequests(run.database, run.id).filter((other) => other.request.type === 'send');
   const inputs = [...left.map((other) => other.request), ...(request ? [request] : [])].map(inputOf);
   const first = inputs.map(([input]) => input);
-  return run.commit(
+  const decision = run.decide(
     { type: 'resume', limits, allowHosts, mayWait, first },
     inputs.flatMap(([, texts]) => texts),
-    ({ reply, state }) => {
-      // If an owner died while ending the run, all that is left is to finish that.
-      if (reply.refusal && state.phase !== 'ending') throw refusalOf(run.id, reply.refusal);
-      for (const { number } of left) saveReply(run.database, number, {});
-    },
   );
+  const { reply, state } = decision;
+  // If an owner died while ending the run, all that is left is to finish that.
+  if (reply.refusal && state.phase !== 'ending') throw refusalOf(run.id, reply.refusal);
+  run.store(() => {
+    for (const { number } of left) saveReply(run.database, number, {});
+  });
+  return decision;
 }

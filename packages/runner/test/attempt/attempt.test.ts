@@ -108,6 +108,7 @@ test('usage is recorded in batches, but at once when it reaches a limit', async 
   run.clock.advance(0);
   expect(ofType(run, 'usage.recorded')).toEqual([]);
   run.clock.advance(1000);
+  await run.event('usage.recorded');
   expect(ofType(run, 'usage.recorded')).toMatchObject([{ usage: { inputTokens: 30 } }]);
 
   spend(70);
