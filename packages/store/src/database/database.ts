@@ -9,6 +9,8 @@ import { refuseLostStore } from './lost-store.ts';
 import { checkVersion, migrate } from './migrate.ts';
 
 const BUSY_TIMEOUT_MS = 30_000;
+/** 16 MiB, four times SQLite's default. A run rewrites the same few pages, and each checkpoint copies them and syncs twice. */
+const WAL_PAGES = 4000;
 
 /** Parameters are values for each `?`, or one object for `@name`s. */
 export interface Statement<Row> {
@@ -108,6 +110,7 @@ function connect(file: string, check?: (connection: Sqlite.Database) => void): S
     check?.(connection);
     connection.pragma('synchronous = FULL');
     connection.pragma('foreign_keys = ON');
+    connection.pragma(`wal_autocheckpoint = ${WAL_PAGES}`);
     registerUnknownCost(connection);
     registerHeading(connection);
     migrate(connection);

@@ -12,6 +12,8 @@ const ATTEMPT_COLUMNS =
 // Without statistics SQLite prefers the primary key, and would read every task of the run.
 const OF_PARENT = 'FROM tasks INDEXED BY children WHERE run = ? AND parent = ?';
 const ENDED = `${OF_PARENT} AND ended_seq > ? AND ended_seq <= ?`;
+// With a bare parameter as its limit, SQLite plans a statement again each time that it runs.
+const LIMIT = 'LIMIT +?';
 
 /** The children of `parent` that ended after one event, and no later than another. */
 export interface EndedRange {
@@ -43,7 +45,7 @@ export class TaskRows {
   }
 
   children(parent: string, { offset, limit }: { offset: number; limit: number }): TaskRow[] {
-    return this.#tasks(`${OF_PARENT} ORDER BY created_seq LIMIT ? OFFSET ?`, parent, limit, offset);
+    return this.#tasks(`${OF_PARENT} ORDER BY created_seq ${LIMIT} OFFSET ?`, parent, limit, offset);
   }
 
   childrenWithPrompt(parent: string, digest: string): TaskRow[] {
@@ -56,11 +58,11 @@ export class TaskRows {
 
   /** The first or last `limit` children to end, in the order that they ended. */
   firstEnded({ parent, after, through = Infinity }: EndedRange, limit: number): TaskRow[] {
-    return this.#tasks(`${ENDED} ORDER BY ended_seq LIMIT ?`, parent, after, through, limit);
+    return this.#tasks(`${ENDED} ORDER BY ended_seq ${LIMIT}`, parent, after, through, limit);
   }
 
   lastEnded({ parent, after, through = Infinity }: EndedRange, limit: number): TaskRow[] {
-    return this.#tasks(`${ENDED} ORDER BY ended_seq DESC LIMIT ?`, parent, after, through, limit).reverse();
+    return this.#tasks(`${ENDED} ORDER BY ended_seq DESC ${LIMIT}`, parent, after, through, limit).reverse();
   }
 
   countEnded({ parent, after, through = Infinity }: EndedRange): number {
