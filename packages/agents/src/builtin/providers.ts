@@ -6,7 +6,13 @@ import { FareroError } from '@farero/base';
 import type { OfferedModel } from '@farero/roles';
 import type { Provider } from '../provider.ts';
 
-type BuiltinName = 'simulate' | 'offline';
+/** The build puts each agent's program beside the engine's. */
+const PROGRAMS = {
+  simulate: fileURLToPath(new URL('./simulate-agent.js', import.meta.url)),
+  offline: fileURLToPath(new URL('./offline-agent.js', import.meta.url)),
+};
+
+type BuiltinName = keyof typeof PROGRAMS;
 
 /** Each "model" is one job in the review. */
 export const OFFLINE_MODELS: readonly OfferedModel[] = ['lead', 'reviewer', 'skeptic'].map((id) => ({
@@ -15,7 +21,7 @@ export const OFFLINE_MODELS: readonly OfferedModel[] = ['lead', 'reviewer', 'ske
 }));
 
 export function offlineProvider(): Provider {
-  return { name: 'offline', command: [process.execPath, programOf('offline')] };
+  return { name: 'offline', command: [process.execPath, PROGRAMS.offline] };
 }
 
 export interface SimulateOptions {
@@ -32,7 +38,7 @@ export interface SimulateOptions {
 export function simulateProvider({ script, model, effort, alone }: SimulateOptions): Provider {
   return {
     name: 'simulate',
-    command: [process.execPath, programOf('simulate')],
+    command: [process.execPath, PROGRAMS.simulate],
     isScripted: true,
     env: {
       FARERO_SIMULATE_MODEL: model,
@@ -48,15 +54,10 @@ export function simulateProvider({ script, model, effort, alone }: SimulateOptio
  * not its task's fault, and the newly installed release can resume the run.
  */
 export function replacedProgramError(name: BuiltinName, run: string): FareroError | undefined {
-  const program = programOf(name);
+  const program = PROGRAMS[name];
   const stats = statSync(program, { throwIfNoEntry: false });
   if (stats !== undefined && stats.ctimeMs < performance.timeOrigin) return undefined;
   const message = `farero was upgraded or removed during the run: ${program} is gone or has changed.`;
   const hint = `Nothing is lost. Go on with: farero runs resume ${run}`;
   return new FareroError('unavailable', 'farero-replaced', message, { hint });
-}
-
-/** The build puts each agent's program beside the engine's. */
-function programOf(name: BuiltinName): string {
-  return fileURLToPath(new URL(`./${name}-agent.js`, import.meta.url));
 }
