@@ -13,6 +13,8 @@ export interface Home {
   readonly revisions: string;
   /** Holds one folder per run. */
   readonly runs: string;
+  /** The person's files of which a pruned run had the only copy, in one folder per run. */
+  readonly rescued: string;
   /** Work in progress. Nothing here is needed once its process has ended. */
   readonly scratch: string;
 }
@@ -27,6 +29,7 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
     settingsFile: path.join(folder, 'settings.json'),
     revisions: path.join(folder, 'revisions'),
     runs: path.join(folder, 'runs'),
+    rescued: path.join(folder, 'rescued'),
     scratch: path.join(folder, 'scratch'),
   };
 }

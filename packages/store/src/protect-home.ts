@@ -4,7 +4,7 @@ import { codeOf } from '@farero/base';
 
 /** All that farero keeps at the top of a home folder, with SQLite's side files and the settings' locks and drafts. */
 const OWN_ENTRY =
-  /^(farero\.db(-.*)?|settings\.json(\..*)?|revisions|runs|scratch|agents|plugin-data|cache|keys|sample|temporal)$/;
+  /^(farero\.db(-.*)?|settings\.json(\..*)?|revisions|runs|rescued|scratch|agents|plugin-data|cache|keys|sample|temporal)$/;
 const OTHERS = 0o077;
 const STICKY = 0o1000;
 /** The entry is gone or another user's, or its file system is read-only or has no modes. */

@@ -1,4 +1,4 @@
-import { plural } from '@farero/base';
+import { nameSome, plural } from '@farero/base';
 import type { Difference, Pruning, RunDiff, RunVerification } from '@farero/sdk';
 import { dim, green, line, red, section, table, type Block } from '../output/blocks.ts';
 import { patchLines } from './patch.ts';
@@ -38,14 +38,22 @@ export function verificationView({ id, verified, checks }: RunVerification): Blo
   return [table(rows), ...(verified ? [line(`Run ${id} verifies.`)] : [])];
 }
 
-export function pruningView({ pruned, skipped }: Pruning, verb: 'Deleted' | 'Would delete'): Block[] {
+export function pruningView(
+  { pruned, skipped, rescued = [] }: Pruning,
+  verb: 'Deleted' | 'Would delete',
+): Block[] {
   const more = (all: unknown[]): Block[] =>
     all.length > RUNS_NAMED ? [line(dim(`  and ${all.length - RUNS_NAMED} more, which --json lists`))] : [];
   const reasons = skipped.slice(0, RUNS_NAMED).map(({ id, message }) => [id, message]);
+  const folders = rescued.slice(0, RUNS_NAMED).map(({ folder, files }) => [folder, nameSome(files)]);
   return [
     line(`${verb} ${plural(pruned.length, 'run')}.`),
     ...pruned.slice(0, RUNS_NAMED).map((id) => line(`  ${id}`)),
     ...more(pruned),
+    ...section(
+      'Your files that a run had deleted or overwritten, and git does not have',
+      rescued.length === 0 ? [] : [table(folders, { indent: 2 }), ...more(rescued)],
+    ),
     ...section('Skipped', skipped.length === 0 ? [] : [table(reasons, { indent: 2 }), ...more(skipped)]),
   ];
 }

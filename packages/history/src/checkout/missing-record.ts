@@ -21,7 +21,7 @@ export function changedBeforeKept({ changes, plan }: RunView, rounds: RoundChang
 /** A run that cannot be found has most often been pruned, and its branches are then still there. */
 export function explainPruned(name: string, error: unknown): unknown {
   if (!hasCode(error, 'unknown-run') || !/^[0-9a-f]{4,12}$/.test(name)) return error;
-  const message = `No run is named ${name}. If it has been pruned, the files that it kept are gone with it.`;
+  const message = `No run is named ${name}. If it has been pruned, it can be neither applied nor undone.`;
   return new FareroError('usage', 'unknown-run', message, {
     hint: `Its branches stay, for git merge: git branch --list 'farero/${name}*'. See the runs: farero runs list`,
   });

@@ -16,6 +16,7 @@ import {
 import { badValue } from '../run-query.ts';
 import { findSkippedRuns } from './skipped-runs.ts';
 import type { PruneOptions, Pruning } from './pruning.ts';
+import { rescueFiles } from './rescue-files.ts';
 import { removeRunFiles, findRepositoryOf, readNotes, writeNote, type RunFiles } from './run-files.ts';
 import { findUnsavedClones } from './unsaved-clones.ts';
 
@@ -45,6 +46,8 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   const [waiting, starts] = [new Set(planned.pruned), readUnfinishedStarts(database)];
   // The person may have taken long to answer, and have worked in a clone meanwhile.
   const unsaved = await findUnsavedClones(engine, options.approve ? readChains(engine, waiting).flat() : []);
+  const { rescued, failed } = await rescueFiles(home, waiting);
+  for (const [id, reason] of failed) unsaved.set(id, reason);
   while (waiting.size > 0) {
     const note = database.write(() =>
       writeNote(home, deleteBatch(engine, waiting, { starts, unsaved }, done)),
@@ -53,7 +56,7 @@ export async function pruneRuns(engine: Engine, options: PruneOptions): Promise<
   }
   for (const steps = dropPrunedReceipts(database); !steps.next().done;) await setTimeout(PAUSE_MS);
   await sweepRevisions(engine);
-  return done;
+  return rescued.length === 0 ? done : { ...done, rescued };
 }
 
 async function planPruning(engine: Engine, options: PruneOptions): Promise<Pruning> {

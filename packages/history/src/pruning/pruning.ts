@@ -15,6 +15,16 @@ export interface Pruning {
   pruned: string[];
   /** Runs that are old enough, and stay. */
   skipped: SkippedRun[];
+  /** Absent if there is none, and until the runs are deleted. */
+  rescued?: RescuedFiles[];
+}
+
+/** Your uncommitted or ignored files that a pruned run had deleted or overwritten, as they were before it. */
+export interface RescuedFiles {
+  id: string;
+  folder: string;
+  /** From `folder`, as they were from the top of the checkout. */
+  files: string[];
 }
 
 export interface SkippedRun {

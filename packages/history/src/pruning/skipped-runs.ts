@@ -19,7 +19,7 @@ export function findSkippedRuns(
     .map(({ id }) => own.get(id) ?? { id, code: 'linked', message });
 }
 
-/** `unsaved` is a clone's path and what it holds, ending in a full stop. */
+/** `unsaved` is a folder's path and what it holds, ending in a full stop. */
 function findOwnReason({ id, endedAt }: LinkedRun, unsaved: string | undefined): SkippedRun | undefined {
   if (endedAt === null)
     return { id, code: 'unfinished', message: `It has not ended. To end it: farero runs cancel ${id}` };

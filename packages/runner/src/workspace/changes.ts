@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { nameSome } from '@farero/base';
 import { isSandboxed, recordOf } from '@farero/history';
 import {
   changedFiles,
@@ -16,15 +17,20 @@ import type { HostPort } from '../host/host-port.ts';
 import { canChangeCheckout } from './keep-checkout.ts';
 import { toChanges } from './to-changes.ts';
 
-type Port = Pick<HostPort, 'engine' | 'run' | 'log'>;
+type Port = Pick<HostPort, 'engine' | 'run' | 'log' | 'options'>;
 
 /** Records what the run changed in the checkout. Call it once the run's processes are gone. */
-export async function recordChanges({ engine, run, log }: Port): Promise<void> {
+export async function recordChanges({ engine, run, log, options }: Port): Promise<void> {
   if (!canChangeCheckout(run.plan)) return;
   // After a failure the copy of the checkout is still there, for `runs undo` or a resume.
-  await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
+  const disabled = await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
     log.warn({ err: error }, 'could not record what changed in the checkout');
+    return [];
   });
+  if (disabled.length === 0) return;
+  const warning = `A writer left settings or hooks that your git would have run. ".disabled" was added to their names: ${nameSome(disabled)}`;
+  log.warn(warning);
+  options.onWarning?.(warning);
 }
 
 /** The files that an ending run changed. Gives undefined if they cannot be found out, which must not fail the run. */

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { isSandboxed, recordOf } from '@farero/history';
 import {
   probeOverlay,
-  readUnkept,
+  readLocked,
   removeFolder,
   type FrozenWorkspace,
   type SandboxPolicy,
@@ -76,11 +76,11 @@ export class RunSandboxes {
     return { workspace, access, liveRefs, frozen: await this.frozen() };
   }
 
-  /** In the person's own checkout, files with no copy kept are read-only, since `runs undo` could not restore them. */
+  /** In the person's own checkout, files with no copy kept are read-only, and so are nested repositories. */
   async writerView(workspace: Workspace): Promise<WorkspaceView> {
     const { engine, run } = this.#host;
     if (workspace.private) return { workspace, access: 'write' };
-    this.#unkept ??= readUnkept(recordOf(engine.home, run.id, run.plan));
+    this.#unkept ??= readLocked(recordOf(engine.home, run.id, run.plan));
     return { workspace, access: 'write', locked: await this.#unkept };
   }
 

@@ -15,6 +15,8 @@ export interface Change {
   after?: Entry;
   /** Git ignores it, so it may hold secrets. */
   ignored?: true;
+  /** In a round's edit: git has `before` too, so the record's copy is not the only one. */
+  inGit?: true;
 }
 
 export const PERMISSIONS = 0o7777;

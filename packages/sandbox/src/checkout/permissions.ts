@@ -1,6 +1,6 @@
 import { chmodSync, constants, type Stats } from 'node:fs';
 import { isAccessible } from '../paths.ts';
-import { onDisk } from '../raw-paths.ts';
+import { isInside, onDisk } from '../raw-paths.ts';
 import { PERMISSIONS } from './entries.ts';
 
 export function isReadable(top: string, path: string, stats: Stats): boolean {
@@ -28,6 +28,11 @@ export class TemporaryAccess {
   /** For a path that is about to be replaced, or given another mode. */
   forget(path: string): void {
     this.#realModes.delete(path);
+  }
+
+  /** For a folder that is about to be renamed. */
+  forgetAllIn(folder: string): void {
+    for (const path of this.#realModes.keys()) if (isInside(folder, path)) this.forget(path);
   }
 
   /** Deepest first, while the folders above can still be entered. */

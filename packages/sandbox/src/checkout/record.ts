@@ -8,8 +8,16 @@ import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
 import type { Change } from './entries.ts';
 import type { GitChange, Position } from './git-state.ts';
-import type { Comparison } from './keep/compare.ts';
 import { TemporaryAccess } from './permissions.ts';
+
+/** How a checkout differs from its kept state. */
+export interface Comparison {
+  changes: Change[];
+  /** Changed paths that have no copy: folders that tools rebuild, and what is too large. A folder ends in a slash. */
+  unkept: string[];
+  /** Changed after the round's owner died, and so by someone else. */
+  later: Change[];
+}
 
 /** What writers, `apply` or `undo` did to a checkout in one go. */
 export interface Edit extends Partial<Comparison> {
@@ -46,17 +54,13 @@ export interface Ledger {
   unfinished?: { command: 'apply' | 'undo'; edit: string };
 }
 
-/** All that one run has done to a checkout, with both sides of each change. It lies in a folder that agents cannot reach. */
-export class CheckoutRecord {
+/** All that one run has done to a checkout, with both sides of each change. Agents cannot reach it. */
+export class RecordFolder {
   readonly folder: string;
-  readonly workspace: Workspace;
-  readonly git: Git;
   readonly blobs: Blobs;
 
-  constructor(folder: string, workspace: Workspace, env: Environment = process.env) {
+  constructor(folder: string) {
     this.folder = folder;
-    this.workspace = workspace;
-    this.git = { cwd: topOf(workspace), env };
     this.blobs = new Blobs(join(folder, 'blobs'));
   }
 
@@ -91,6 +95,22 @@ export class CheckoutRecord {
     return this.blobs.add(JSON.stringify(edit));
   }
 
+  get #ledgerFile(): string {
+    return join(this.folder, 'ledger.json');
+  }
+}
+
+/** A record together with the checkout that it is of. */
+export class CheckoutRecord extends RecordFolder {
+  readonly workspace: Workspace;
+  readonly git: Git;
+
+  constructor(folder: string, workspace: Workspace, env: Environment = process.env) {
+    super(folder);
+    this.workspace = workspace;
+    this.git = { cwd: topOf(workspace), env };
+  }
+
   /** Runs `work` on the checkout's files, and then restores the permissions that it was granted. */
   async withFiles<Result>(work: (permissions: TemporaryAccess) => Result | Promise<Result>): Promise<Result> {
     this.requireCheckout();
@@ -114,9 +134,5 @@ export class CheckoutRecord {
     throw new FareroError('refused', 'no-workspace', message, {
       hint: 'Move the folder back, or put a new clone of the repository there. Then try again.',
     });
-  }
-
-  get #ledgerFile(): string {
-    return join(this.folder, 'ledger.json');
   }
 }

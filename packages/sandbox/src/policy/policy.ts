@@ -32,7 +32,7 @@ export interface WorkspaceView {
   workspace: Workspace;
   /** In a `layer` the process can write, and what it writes is thrown away. */
   access: 'read' | 'layer' | 'write';
-  /** Paths from its top that stay read-only even for a writer. */
+  /** Paths from its top that stay read-only even for a writer. With a `.git`, so do the paths that it runs code from. */
   locked?: string[];
   /** Shown in place of the workspace's files as they are now. */
   frozen?: FrozenWorkspace;

@@ -1,10 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
+import type { GitSetting } from '../git/settings.ts';
 import { futurePathOf, isInAny, linksTo, statsOf } from '../paths.ts';
+import type { Environment } from '../process/environment.ts';
 import { codePathsOf } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { UserEnvironment } from './user-environment.ts';
 
 /**
  * The paths that a writer in the person's own checkout must not change, since their git would run what it put there.
@@ -12,10 +13,11 @@ import type { UserEnvironment } from './user-environment.ts';
  */
 export async function protectGit(
   { path, root, gitDirs }: Workspace,
-  user: UserEnvironment,
+  settings: GitSetting[],
+  env: Environment,
 ): Promise<string[]> {
   if (root === undefined) return [];
-  const named = codePathsOf(root, await user.gitSettings(), user.env);
+  const named = codePathsOf(root, settings, env);
   const inReach = (paths: string[]): string[] => paths.map(futurePathOf).filter((one) => isWithin(path, one));
   const [folders, files] = [inReach([...named.folders, ...gitDirs]), inReach(named.files)];
   const isFree = (one: string): boolean => isWithin(path, one) && !isInAny(folders, one);

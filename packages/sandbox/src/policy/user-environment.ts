@@ -19,8 +19,8 @@ export class UserEnvironment {
   readonly checkout: string | undefined;
   readonly #folder: string;
   readonly #gitFiles = new Map<string, Promise<GitSetting[]>>();
+  readonly #gitFolders = new Map<string, Promise<GitSetting[]>>();
   #toolchains: Toolchains | undefined;
-  #gitSettings: Promise<GitSetting[]> | undefined;
 
   /** `folder` is where the person works, since their git settings may depend on it. */
   constructor(folder = '/', env: Environment = process.env) {
@@ -46,8 +46,13 @@ export class UserEnvironment {
 
   /** The git settings that apply in the person's folder. */
   gitSettings(): Promise<GitSetting[]> {
-    const cwd = statsOf(this.#folder)?.isDirectory() ? this.#folder : '/';
-    return (this.#gitSettings ??= readAllSettings({ cwd, env: this.env }));
+    return this.gitSettingsAt(this.#folder);
+  }
+
+  gitSettingsAt(folder: string): Promise<GitSetting[]> {
+    return memoize(this.#gitFolders, folder, () =>
+      readAllSettings({ cwd: statsOf(folder)?.isDirectory() ? folder : '/', env: this.env }),
+    );
   }
 
   /** The git settings in one of a repository's own files. */

@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { isWithin } from '@farero/base';
 import type { Mount } from '../confinement/confinement.ts';
 import { freezeWorkspace, frozenRoot, type FrozenWorkspace } from '../freeze/freeze-workspace.ts';
@@ -54,7 +54,12 @@ async function writableIn(
     const top = topOf(workspace);
     // A link in place of one would show its target.
     const readOnly = locked.map((name) => join(top, name)).filter((one) => realPathOf(one) === one);
-    return { writable: [path], readable: [top, ...readOnly, ...(await protectGit(workspace, user))] };
+    const code = await protectGit(workspace, await user.gitSettings(), user.env);
+    for (const dotGit of readOnly.filter((one) => basename(one) === '.git')) {
+      const nested = { path, root: dirname(dotGit), gitDirs: [dotGit] };
+      code.push(...(await protectGit(nested, await user.gitSettingsAt(nested.root), user.env)));
+    }
+    return { writable: [path], readable: [top, ...readOnly, ...code] };
   }
   // As mount points, these cannot be swapped for links, whose targets a clone of this clone would be shown.
   return { writable: [root, join(root, '.git'), join(root, '.git/objects')] };

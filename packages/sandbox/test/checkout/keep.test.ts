@@ -153,24 +153,6 @@ test("what the person does between two rounds is not the run's, and is kept too"
   expect([read(top, 'a'), read(top, 'notes')]).toEqual(['1\n2\n3\nmine\n5\n6\n7\n', 'mine']);
 });
 
-test("after a crash, what was changed since the owner's last heartbeat stays", async () => {
-  const top = write(repository({ ofRun: '1', ofPerson: '1' }), { draft: 'draft' });
-  const run = await openRecord(top);
-  await run.begin();
-  rmSync(join(top, 'draft'));
-  write(top, { ofPerson: 'later', new: 'later' });
-  const longAgo = Date.now() / 1000 - 60;
-  utimesSync(join(run.record.folder, 'kept-0/state.json'), longAgo, longAgo);
-
-  const { files, later } = await run.undo();
-  expect(files).toEqual([{ path: 'draft', change: 'added' }]);
-  expect(later.map(({ path, earlier }) => [path, earlier && readFileSync(earlier, 'utf8')]).sort()).toEqual([
-    ['new', undefined],
-    ['ofPerson', '1'],
-  ]);
-  expect(read(top, 'ofPerson')).toBe('later');
-});
-
 test('uncommitted work comes back even if the writer removed the repository', async () => {
   const top = write(repository(), { draft: 'draft' });
   const run = await openRecord(top);
@@ -240,20 +222,22 @@ test('a store of data beside a tracked file is made read-only as one folder', as
   expect(await run.changed()).toEqual(['deleted draft']);
 });
 
-test("among too many files to look at each, changes are found and files come back with git's modes", async () => {
-  const top = repository({ script: '#!one', edited: '1', same: '1', private: '1' });
-  await shell('mkdir many; cd many; seq 25000 | xargs touch; chmod 600 ../private', top);
-  git(top, 'add', '--all');
+test('among very many files too, permissions and line endings come back, and a chmod is seen', async () => {
+  const top = repository({ script: '#!one', opened: '1', same: '1', private: '1' });
+  const make = String.raw`mkdir many; (cd many; seq 25000 | xargs touch); printf 'a\r\n' >crlf; chmod 600 private opened
+    find . -type f -exec touch -t 200001010000 {} +; git -c core.autocrlf=input add --all`;
+  await shell(make, top);
   const run = await openRecord(top);
-  await run.round('rm script many/7; echo 2 >edited; echo 2 >private; touch same');
+  await run.round('rm script private crlf; chmod 644 opened; touch same');
   expect(await run.changed()).toEqual([
-    'modified edited',
-    'deleted many/7',
-    'modified private',
+    'deleted crlf',
+    'modified opened',
+    'deleted private',
     'deleted script',
   ]);
   await run.undo();
-  expect([git(top, 'diff', '--stat'), statSync(join(top, 'private')).mode]).toEqual(['', 0o100600]);
+  const modes = ['private', 'opened', 'script'].map((name) => statSync(join(top, name)).mode & 0o777);
+  expect([modes, read(top, 'crlf')]).toEqual([[0o600, 0o600, 0o755], 'a\r\n']);
 });
 
 test('where git cannot say what is ignored, a new file is not shown', async () => {

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { treeState } from '../../../../../tools/testing/tree-state.ts';
 import { openShell, smallDisk, testInNamespace } from '../support/namespace.ts';
@@ -203,4 +203,54 @@ test('a run that was paused under schema 8 is kept from its resume, and what it 
   expect(await team.ok(UNDO)).toMatchObject({ files: [{ path: 'after' }], unkept: ['before'] });
   rmSync(`${folder}/checkout`, { recursive: true });
   expect((await team.json(UNDO)).receipt.error.code).toBe('nothing-kept');
+});
+
+test('after a kill, undo brings back what the writer deleted, and not what the person has deleted since', async () => {
+  const team = await createTeam({ roles: { lead: { instructions: 'Work.', models: models('m1') } } });
+  for (const name of ['by-writer', 'by-person']) team.write(name, name);
+  const run = team.start();
+  await (await run.working('lead')).sh('rm by-writer');
+  run.kill('SIGKILL');
+  await run.ended;
+  const record = `${team.home}/runs/${(await team.show()).id}/checkout`;
+  await expect
+    .poll(() => readFileSync(`${record}/last-paths`, 'utf8'), { timeout: 30_000 })
+    .toMatch(/\0end$/);
+  // As if a minute had passed.
+  utimesSync(`${record}/kept-0/state.json`, Date.now() / 1000 - 60, Date.now() / 1000 - 60);
+  rmSync(team.write('by-person', ''));
+  expect(await team.ok(UNDO)).toMatchObject({
+    files: [{ path: 'by-writer', change: 'added' }],
+    later: [{ path: 'by-person', earlier: expect.any(String) }],
+  });
+});
+
+testSandboxed('prune keeps the only copy of what a writer destroyed, and nothing that git has', async () => {
+  const machine = await createSealedMachine();
+  await machine.sh('mkdir notes; echo draft >notes/draft.md; echo SECRET=1 >.env; echo same >same');
+  await machine.as('writer', 'rm same');
+  await machine.ok(UNDO);
+  const { id } = await machine.as(
+    'writer',
+    'rm -r notes app.js; echo SECRET=2 >.env; chmod +x same; echo new >new',
+  );
+  const folder = `${machine.home}/rescued/${id}`;
+  const prune = ['runs', 'prune', '--keep', '0', '--yes'];
+
+  writeFileSync(`${machine.home}/rescued`, 'in the way');
+  expect((await machine.ok(prune)).skipped).toMatchObject([{ id, code: 'unsaved-work' }]);
+  rmSync(`${machine.home}/rescued`);
+  expect(await machine.ok(prune)).toMatchObject({
+    pruned: [id],
+    rescued: [{ id, folder, files: ['.env', 'notes/draft.md'] }],
+  });
+  expect(await machine.sh(`cd '${folder}'; cat .env notes/draft.md; ls ..`)).toBe(`SECRET=1\ndraft\n${id}\n`);
+});
+
+testSandboxed("a writer's repository is disarmed when the run ends, and the person is told", async () => {
+  const machine = await createSealedMachine();
+  const script = `git init -q inner; git -C inner config core.fsmonitor 'touch ran #'; echo Done.`;
+  const { stderr } = await machine.run(machine.startArguments('writer', { writer: shellSteps(script) }));
+  expect(stderr).toMatch(/your git would have run.*inner\/\.git\/config/s);
+  expect(await machine.sh('cd inner; git status -s; ls')).toBe('');
 });

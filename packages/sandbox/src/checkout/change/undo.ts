@@ -1,6 +1,6 @@
 import { FareroError } from '@farero/base';
 import { askGit, tryGit } from '../../git/git.ts';
-import { reversed } from '../entries.ts';
+import { isFileChange, reversed } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import { toText } from '../../raw-paths.ts';
@@ -91,8 +91,9 @@ function describe({ blobs }: CheckoutRecord, edit: Edit, isGitLeft = false): Und
     files: listChanges(changes),
     git: isGitLeft ? 'left' : git && !isSameGitState(git.before, git.after) ? 'restored' : 'unchanged',
     unkept: unkept.map(toText),
-    later: later.flatMap(({ path, before, after }) =>
-      after?.digest ? { path: toText(path), earlier: before?.digest && blobs.fileOf(before.digest) } : [],
-    ),
+    later: later.filter(isFileChange).map(({ path, before }) => ({
+      path: toText(path),
+      earlier: before?.digest && blobs.fileOf(before.digest),
+    })),
   };
 }

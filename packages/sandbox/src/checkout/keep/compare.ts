@@ -1,38 +1,33 @@
 import type { Stats } from 'node:fs';
 import { unlessMissing } from '../../paths.ts';
-import { onDisk, statsAt, walk } from '../../raw-paths.ts';
-import type { CheckoutStore } from '../blobs.ts';
-import { byPath, isSameEntry, kindOf, type Change } from '../entries.ts';
+import { onDisk, statsAt, walk, withFoldersAbove } from '../../raw-paths.ts';
+import { byPath, isSameEntry, kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
 import { isReadable, type TemporaryAccess } from '../permissions.ts';
-import { isUnchanged, modeOf, storeKept } from './kept-entries.ts';
+import type { CheckoutRecord, Comparison } from '../record.ts';
+import { withoutHeadMoves } from './head-moves.ts';
+import type { LastSigns } from './heartbeat.ts';
+import { isUnchanged, storeKept } from './kept-entries.ts';
 import { readKeptFiles, type KeptFile, type KeptState } from './kept-state.ts';
 import { chooseLooseFiles } from './loose-files.ts';
 import { scanStamps } from './scan-stamps.ts';
 
-export interface Comparison {
-  changes: Change[];
-  /** Changed paths that have no copy: folders that tools rebuild, and what is too large. A folder ends in a slash. */
-  unkept: string[];
-  /** Changed after `until`, and so by someone else. */
-  later: Change[];
-}
-
 interface CompareOptions {
   /** Absent while a writer is at work. */
   permissions?: TemporaryAccess;
-  /** When the writers stopped, if that was some time ago. */
-  until?: number;
+  /** Given if the writers may have stopped some time ago. */
+  signs?: LastSigns;
 }
 
 /** Compares the files themselves, so that a writer cannot hide a change through git's rules or index. */
 export async function compareWithKept(
-  store: CheckoutStore,
+  record: CheckoutRecord,
   folder: string,
   state: KeptState,
-  { permissions, until = Infinity }: CompareOptions,
+  { permissions, signs }: CompareOptions,
 ): Promise<Comparison> {
-  const { git, blobs } = store;
+  const { git, blobs } = record;
+  const until = signs?.until ?? Infinity;
   const { scope, repositories } = state;
   const kept = readKeptFiles(folder, state);
   const canRead = (path: string, stats: Stats): boolean => {
@@ -45,9 +40,9 @@ export async function compareWithKept(
   for (const [path, stats] of stale) {
     const file = kept.get(path);
     if (file && !(stats && (await isUnchanged(file, onDisk(scope.top, path), stats).catch(unlessMissing))))
-      changed.set(path, { ...file, mode: modeOf(file, stats) });
+      changed.set(path, file);
   }
-  const befores = await storeKept(store, changed);
+  const befores = await storeKept(record, changed);
   // Only new files are checked. A kept file has its earlier answer, since a writer may have removed the rules.
   const ignored = await ignoredAmong(git, repositories, [...fresh.taken.keys()]);
 
@@ -56,10 +51,13 @@ export async function compareWithKept(
     const [before, stats] = [befores.get(path), stale.get(path) ?? fresh.taken.get(path)];
     const after = stats && (await blobs.addEntry(onDisk(scope.top, path), stats).catch(unlessMissing));
     if (isSameEntry(before, after)) continue;
-    const isLater = stats !== undefined && stats.ctimeMs > until;
+    const isLater = stats ? stats.ctimeMs > until : signs !== undefined && isDeletedLater(state, path, signs);
     const isIgnored = kept.get(path)?.ignored ?? (ignored.has(path) || undefined);
-    (isLater ? found.later : found.changes).push({ path, before, after, ignored: isIgnored });
+    const inGit = kept.get(path)?.object && true;
+    (isLater ? found.later : found.changes).push({ path, before, after, ignored: isIgnored, inGit });
   }
+  if (state.lastMove !== undefined)
+    found.changes = await withoutHeadMoves(record, found.changes, state.lastMove, until);
   const lost = [...changed.keys()].filter((path) => !befores.has(path));
   const uncopied = [...state.rebuilt, ...state.unkept].filter((path) => hasChanged(state, path, until));
   const isFolder = (path: string): boolean => kindOf(statsAt(scope.top, path) ?? kept.get(path)) !== 'file';
@@ -68,6 +66,13 @@ export async function compareWithKept(
     .sort();
   found.changes.sort(byPath);
   return found;
+}
+
+/** In doubt it counts as later, so that `undo` names its copy and leaves the checkout as the person has it. */
+function isDeletedLater({ scope }: KeptState, path: string, { until, paths }: LastSigns): boolean {
+  if (paths?.has(path) === false) return false;
+  const nearest = [...withFoldersAbove(path), ''].flatMap((above) => statsAt(scope.top, above) ?? []).at(0);
+  return nearest !== undefined && nearest.ctimeMs > until;
 }
 
 function hasChanged({ scope, at }: KeptState, path: string, until: number): boolean {

@@ -1,4 +1,4 @@
-// Git's index has a stamp of each tracked file, which saves an `lstat` of each in a large checkout.
+// Git's index has the stamp and the object of each tracked file, so a listing of it is most of the kept state.
 
 import { readFileSync, type Stats } from 'node:fs';
 import { runGit, type Git } from '../../git/git.ts';

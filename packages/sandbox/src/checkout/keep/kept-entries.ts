@@ -5,21 +5,13 @@ import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';
 import { statsAt } from '../../raw-paths.ts';
 import type { CheckoutStore } from '../blobs.ts';
-import { kindOf, type Entry } from '../entries.ts';
+import type { Entry } from '../entries.ts';
 import type { KeptFile } from './kept-state.ts';
-
-const EXECUTABLE = 0o100;
-
-/** The mode that a kept file had. If only git's mode was kept, the present one is used when the two agree. */
-export function modeOf({ mode, isModeOfGit }: KeptFile, now: Stats | undefined): number {
-  const agrees = now && kindOf(now) === kindOf({ mode }) && (now.mode & EXECUTABLE) === (mode & EXECUTABLE);
-  return isModeOfGit && agrees ? now.mode : mode;
-}
 
 /** Whether a file or link is as it was kept. It only hashes, since most files with a stale stamp have not changed. */
 export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: Stats): Promise<boolean> {
   const { copy, object } = kept;
-  if (now.isDirectory() || modeOf(kept, now) !== now.mode) return false;
+  if (now.isDirectory() || kept.mode !== now.mode) return false;
   if (copy === undefined) return (await blobIdOf(file, now, formatOfId(object?.id ?? ''))) === object?.id;
   return (await hashFile(file, { isLink: now.isSymbolicLink() })) === (await hashFile(copy));
 }

@@ -21,15 +21,16 @@ export interface KeptState {
   repositories: TrackedFiles[];
   /** Each of these but a folder has a copy, named by its index in this list. */
   copied: (Stamp & Pick<KeptFile, 'mode' | 'ignored'> & { path: string })[];
+  sandboxed: boolean;
   /** Absent where writers cannot change it. */
   git?: GitState;
+  /** The latest entry of HEAD's log. Absent where writers can move HEAD too. */
+  lastMove?: string;
 }
 
 /** Its content is in the file `copy`, or else in an object of git. A folder has neither. */
 export interface KeptFile extends Stamp {
   mode: number;
-  /** The mode is from git's index, so it only tells the file's kind and whether it is executable. */
-  isModeOfGit?: boolean;
   ignored?: true;
   copy?: string;
   object?: { gitDir: string; id: string };
@@ -43,7 +44,8 @@ export function stateFile(folder: string): string {
 export async function writeKeptState(
   folder: string,
   survey: Survey,
-  { git, ignored }: { git?: GitState; ignored: Set<string> },
+  ignored: Set<string>,
+  more: Pick<KeptState, 'sandboxed' | 'git' | 'lastMove'>,
 ): Promise<void> {
   const { scope, rebuilt, unkept, repositories, taken } = survey;
   await mkdir(join(folder, 'files'), { mode: 0o700 });
@@ -52,7 +54,7 @@ export async function writeKeptState(
     if (!stats.isDirectory() && !copy(scope, path, stats, copyOf(folder, copied.length))) continue;
     copied.push({ path, mode: stats.mode, ...stampOf(stats), ignored: ignored.has(path) || undefined });
   }
-  const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, repositories, copied, git };
+  const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, repositories, copied, ...more };
   await writeFile(`${stateFile(folder)}.new`, JSON.stringify(state));
   await rename(`${stateFile(folder)}.new`, stateFile(folder));
 }
@@ -90,12 +92,11 @@ export function readKeptFiles(folder: string, state: KeptState): Map<string, Kep
     const differing = new Set(tracked.differing);
     const modes = new Map(tracked.modes);
     const inLfs = new Map(tracked.lfsObjects);
-    const isModeOfGit = tracked.modes === undefined;
     const entries = readListing(join(folder, tracked.listing));
     for (const { path, id, mode, stamp } of entries) {
       if (differing.has(path) || !wasReached(prefix + path)) continue;
       const [copy, object] = [inLfs.get(path), { gitDir, id }];
-      files.set(prefix + path, { mode: modes.get(path) ?? mode, isModeOfGit, ...stamp, copy, object });
+      files.set(prefix + path, { mode: modes.get(path) ?? mode, ...stamp, copy, object });
     }
   }
   return files;

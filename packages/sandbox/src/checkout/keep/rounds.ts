@@ -1,21 +1,19 @@
 // A round lasts while one process drives a run. What the person does between two rounds is not the run's.
-import { utimesSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { statsOf } from '../../paths.ts';
 import { unshareDependencies } from '../../policy/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
 import { readGitState, readPosition, type GitChange } from '../git-state.ts';
 import { toText } from '../../raw-paths.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
+import { disarmRepositories } from '../nested/disarm.ts';
+import { keptRepositories } from '../nested/kept-repositories.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
-import { readKeptState, stateFile, writeKeptState, type KeptState } from './kept-state.ts';
+import { readLastMove } from './head-moves.ts';
+import { readLastSigns, type LastSigns } from './heartbeat.ts';
+import { readKeptState, writeKeptState, type KeptState } from './kept-state.ts';
 import { surveyCheckout, type KeepOptions } from './survey.ts';
-
-const HEARTBEAT_MS = 250;
-/** How long after its owner's last heartbeat a writer may still have been at work. */
-const GRACE_MS = 1000;
 
 /** Keeps the checkout's state, before any writer starts. Returns the paths that could not be kept. */
 export async function beginRound(record: CheckoutRecord, options: KeepOptions): Promise<string[]> {
@@ -25,11 +23,13 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
   const folder = await record.keptFolder();
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const [survey, gitState] = await Promise.all([
+  const { sandboxed } = options;
+  const [survey, gitState, lastMove] = await Promise.all([
     surveyCheckout(workspace, folder, options),
-    options.sandboxed || workspace.root === undefined ? undefined : readGitState(record),
+    sandboxed || workspace.root === undefined ? undefined : readGitState(record),
+    sandboxed && workspace.root !== undefined ? readLastMove(git) : undefined,
   ]);
-  if (options.sandboxed) {
+  if (sandboxed) {
     // Before the state is written, or these copies would count as a writer's changes.
     const outermost = [...survey.rebuilt, ...survey.untracked].map((path) => join(git.cwd, toText(path)));
     await unshareDependencies(workspace, options.user, outermost);
@@ -38,30 +38,31 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
     stats.isDirectory() || survey.edited.has(path) ? [] : path,
   );
   const ignored = await ignoredAmong(git, survey.repositories, untracked);
-  await writeKeptState(folder, survey, { git: gitState, ignored });
+  await writeKeptState(folder, survey, ignored, { sandboxed, git: gitState, lastMove });
   return survey.unkept.map(toText);
 }
 
-export async function readUnkept(record: CheckoutRecord): Promise<string[]> {
-  return (await readKeptState(await record.keptFolder()))?.unkept.map(toText) ?? [];
+/** The paths that the open round's writers must not change: what has no copy, and the person's nested repositories. */
+export async function readLocked(record: CheckoutRecord): Promise<string[]> {
+  const state = await readKeptState(await record.keptFolder());
+  return state ? [...state.unkept, ...keptRepositories(state)].map(toText) : [];
 }
 
-/** Keeps touching the state file, to show that writers may be at work. Returns a function that stops it. */
-export function startHeartbeat(record: CheckoutRecord): () => void {
-  const beat = async (): Promise<void> =>
-    utimesSync(stateFile(await record.keptFolder()), new Date(), new Date());
-  // A beat fails while there is no open round. After any other failure, the next beat tries again.
-  const timer = setInterval(() => void beat().catch(() => undefined), HEARTBEAT_MS).unref();
-  return () => clearInterval(timer);
-}
-
-/** Records what the open round changed, and drops the copies of all else. Call it once its writers are gone. */
-export async function endRound(record: CheckoutRecord, until?: number): Promise<void> {
+/**
+ * Records what the open round changed, and drops the copies of all else. Call it once its writers are gone. Returns the
+ * parts of repositories that it has disabled.
+ */
+export async function endRound(record: CheckoutRecord, signs?: LastSigns): Promise<string[]> {
   const folder = await record.keptFolder();
   const state = await readKeptState(folder);
-  if (state === undefined) return;
+  if (state === undefined) return [];
+  const until = signs?.until;
+  // With no sandbox a writer could have run its program itself.
+  const disabled = state.sandboxed
+    ? await record.withFiles((permissions) => disarmRepositories(record, state, { permissions, until }))
+    : [];
   const comparison = await record.withFiles((permissions) =>
-    compareWithKept(record, folder, state, { permissions, until }),
+    compareWithKept(record, folder, state, { permissions, signs }),
   );
   const gitChange = await gitChangeOf(record, state, until);
   const edit = await record.addEdit({ ...comparison, git: gitChange });
@@ -74,12 +75,13 @@ export async function endRound(record: CheckoutRecord, until?: number): Promise<
   }
   await record.writeLedger({ rounds: [...rounds, edit], steps });
   await rm(folder, { recursive: true, force: true });
+  return disabled.map(toText);
 }
 
 /** Ends a round whose owner has died. The person may have worked on since. */
 export async function endCutRound(record: CheckoutRecord): Promise<void> {
-  const until = await lastWriteTime(record);
-  if (until !== undefined) await endRound(record, until);
+  const signs = await readLastSigns(record);
+  if (signs !== undefined) await endRound(record, signs);
 }
 
 /** What the open round has changed so far, if there is one. It only reads the checkout. */
@@ -88,13 +90,7 @@ export async function readOpenRound(record: CheckoutRecord): Promise<Edit | unde
   const state = await readKeptState(folder);
   if (state === undefined) return undefined;
   record.requireCheckout();
-  return compareWithKept(record, folder, state, { until: await lastWriteTime(record) });
-}
-
-/** The latest time at which a writer of the open round can have been at work. */
-async function lastWriteTime(record: CheckoutRecord): Promise<number | undefined> {
-  const heartbeat = statsOf(stateFile(await record.keptFolder()))?.mtimeMs;
-  return heartbeat === undefined ? undefined : heartbeat + GRACE_MS;
+  return compareWithKept(record, folder, state, { signs: await readLastSigns(record) });
 }
 
 async function gitChangeOf(

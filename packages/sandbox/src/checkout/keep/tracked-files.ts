@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { memoize } from '@farero/base';
 import { NO_HOOKS } from '../../git/exec-git.ts';
 import { gitFoldersOf } from '../../git/git-folders.ts';
@@ -14,8 +15,8 @@ import { readListing, writeListing, type IndexEntry } from './index-listing.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';
 import { isInScope, type Scope } from './scope.ts';
 
-/** With more files, an `lstat` of each would delay the start by several times what `git status` takes. */
-const MAX_STAT_CALLS = 25_000;
+/** After this many `lstat` calls, the pipes of the git processes that run meanwhile are served. */
+const STATS_PER_TURN = 500;
 
 /** The files of one repository or submodule. Paths are from its own top. */
 export interface TrackedFiles {
@@ -26,8 +27,8 @@ export interface TrackedFiles {
   listing: string;
   /** Paths whose file is not as the index has it. */
   differing: string[];
-  /** The real modes that differ from git's. Absent if there were more files than `MAX_STAT_CALLS`. */
-  modes?: [path: string, mode: number][];
+  /** The real modes that differ from git's. */
+  modes: [path: string, mode: number][];
   /** For files that Git LFS has, the path of its copy. */
   lfsObjects: [path: string, copy: string][];
 }
@@ -90,10 +91,11 @@ export async function addRepository(
     const isClean = isWatched && mode !== SUBMODULE_MODE && !differing.has(path);
     (isClean ? clean : unclean).push(entry);
   }
-  const isFew = clean.length <= MAX_STAT_CALLS;
   const hasRules = mayConvert(git, entries, known);
-  const { converted = [], lfsObjects = [] } =
-    isFew || hasRules ? await findConverted(git, clean, { known, hasRules }) : {};
+  const [{ converted, lfsObjects }, modes] = await Promise.all([
+    findConverted(git, clean, { known, hasRules }),
+    modesOf(cwd, clean),
+  ]);
 
   // A git object is restored through memory, so a large one is copied. Git LFS has a file to restore from.
   const inLfs = new Set(lfsObjects.map(([path]) => path));
@@ -107,7 +109,6 @@ export async function addRepository(
     if (stats?.isDirectory()) (isCheckedOut(scope, entry, path) ? submodules : tracking.untracked).add(path);
     else if (stats) tracking.edited.add(path);
   }
-  const modes = isFew ? modesOf(cwd, clean) : undefined;
   const gitDir = gitFoldersOf(cwd)?.own ?? '';
   tracking.repositories.push({ prefix, gitDir, listing, differing: [...differing], modes, lfsObjects });
 
@@ -117,11 +118,14 @@ export async function addRepository(
   }
 }
 
-function modesOf(top: string, entries: IndexEntry[]): [string, number][] {
-  return entries.flatMap(({ path, mode }): [string, number][] => {
+async function modesOf(top: string, entries: IndexEntry[]): Promise<[string, number][]> {
+  const modes: [string, number][] = [];
+  for (const [at, { path, mode }] of entries.entries()) {
+    if (at % STATS_PER_TURN === 0) await setImmediate();
     const real = statsAt(top, path)?.mode ?? mode;
-    return real === mode ? [] : [[path, real]];
-  });
+    if (real !== mode) modes.push([path, real]);
+  }
+  return modes;
 }
 
 function isCheckedOut({ top }: Scope, { mode }: IndexEntry, path: string): boolean {

@@ -1,0 +1,105 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { endCutRound, endRound, readLocked } from '../../src/index.ts';
+import { git, repository, shell, temporaryFolder, tripwire } from '../support/files.ts';
+import { describeSandboxed, sealedShell } from '../support/sandbox.ts';
+import { openRecord } from './support.ts';
+
+const COMMIT = 'git -c user.name=Agent -c user.email=agent@example.com commit -q';
+
+/** Each makes `git status` in the folder `at` run the program `$P`. */
+const PLANTS = {
+  'a setting': 'git init -q at; git -C at config core.fsmonitor $P',
+  'a hook': 'git init -q at; touch at/a; git -C at add a; cp $P at/.git/hooks/post-index-change',
+  'an included file': `git init -q at; git config -f at/more core.fsmonitor $P; git -C at config include.path ../more`,
+  'a folder shaped like a git directory': `git init -q --bare at; cd at; mkdir tree; git config core.bare false
+    git config core.worktree tree; git config core.fsmonitor $P`,
+  'a .git file': `git init -q --separate-git-dir data at; git -C at config core.fsmonitor $P`,
+  'a .git link': `git init -q at; git -C at config core.fsmonitor $P; mv at/.git data; ln -s ../data at/.git`,
+  'a common directory with no HEAD': `git init -q at; git -C at config core.fsmonitor $P; mv at/.git data; mkdir at/.git
+    mv data/HEAD at/.git; echo ../../data >at/.git/commondir`,
+  'a git directory among what tools rebuild': `mkdir node_modules; git init -q --separate-git-dir node_modules/data at
+    git -C at config core.fsmonitor $P`,
+  "a pointer to the person's repository, whose hooks are named from the work tree": `mkdir -p at/hooks; cp a.txt at
+    echo 'gitdir: ../.git' >at/.git; cp $P at/hooks/post-index-change`,
+};
+
+async function runsProgram({ mark }, folder) {
+  rmSync(mark, { force: true });
+  await shell('git status', folder);
+  return existsSync(mark);
+}
+
+test.each(Object.keys(PLANTS))("a writer's repository runs no program through %s", async (name) => {
+  const [top, wire] = [repository(), tripwire()];
+  git(top, 'config', 'core.hooksPath', 'hooks');
+  const run = await openRecord(top, { sandboxed: true });
+  await run.begin();
+  await shell(`P=${wire.program}; ${PLANTS[name]}`, top);
+  expect(await runsProgram(wire, join(top, 'at'))).toBe(true);
+
+  expect(await endRound(run.record)).not.toEqual([]);
+  await shell('touch -t 200001010000 at/a at/a.txt', top);
+  expect(await runsProgram(wire, join(top, 'at'))).toBe(false);
+});
+
+test('a repository among the hooks of another is disarmed too', async () => {
+  const [top, wire] = [repository(), tripwire()];
+  const run = await openRecord(top, { sandboxed: true });
+  await run.round(`git init -q outer; cd outer/.git/hooks; P=${wire.program}; ${PLANTS['a .git file']}`);
+  const at = join(top, 'outer/.git/hooks.disabled/at');
+  await shell('echo "gitdir: ../data" >.git', at);
+  expect(await runsProgram(wire, at)).toBe(false);
+});
+
+test('a new project keeps its history and plain settings, also after a crash', async () => {
+  const [top, wire] = [temporaryFolder(), tripwire()];
+  const run = await openRecord(top, { sandboxed: true });
+  await run.begin();
+  const script = `git init -q; git config user.name Agent; ${COMMIT} --allow-empty -m First; git init -q plain
+    git worktree add -q linked; git config core.fsmonitor ${wire.program}`;
+  await shell(script, top);
+  await endCutRound(run.record);
+
+  expect(await runsProgram(wire, top)).toBe(false);
+  expect((await shell('git config user.name; git -C linked log --format=%s', top)).stdout).toBe(
+    'Agent\nFirst\n',
+  );
+  expect((await run.changed()).filter((line) => line.includes('.disabled'))).toEqual([
+    'added .git/config.disabled',
+  ]);
+});
+
+test("the person's own repositories and new work trees are left as they are", async () => {
+  const top = repository({
+    'fixture.git/HEAD': 'ref: refs/heads/main\n',
+    'fixture.git/objects/a': '',
+    'fixture.git/refs/a': '',
+    'fixture.git/hooks/update': '',
+  });
+  for (const name of ['inner', 'node_modules/a'])
+    git(repository(undefined, join(top, name)), 'config', 'alias.s', 'status');
+  const run = await openRecord(top, { sandboxed: true });
+  await run.begin();
+  git(join(top, 'inner'), 'config', 'alias.l', 'log');
+  git(top, 'worktree', 'add', '--no-checkout', 'trees/new');
+  git(top, 'submodule', 'add', repository(), 'sub');
+  expect(await endRound(run.record)).toEqual([]);
+});
+
+describeSandboxed("a writer in the person's checkout", () => {
+  test('edits the files of an untracked repository, but not its settings or hooks', async () => {
+    const [top, wire] = [temporaryFolder(), tripwire()];
+    const inner = repository({ 'a.txt': '', 'hooks/README': '' }, join(top, 'repos/inner'));
+    git(inner, 'config', 'core.hooksPath', 'hooks');
+    const run = await openRecord(top, { sandboxed: true });
+    await run.begin();
+    const view = { workspace: run.record.workspace, access: 'write', locked: await readLocked(run.record) };
+    const script = `cd repos/inner; echo edit >new; touch -t 200001010000 a.txt; git config core.fsmonitor ${wire.program}
+      cp ${wire.program} hooks/post-index-change; mv .git old; mv ../inner ../moved; git log --format=%s`;
+    expect((await sealedShell(script, view, { readable: [wire.program] })).stdout).toBe('Change\n');
+    expect(await runsProgram(wire, inner)).toBe(false);
+    expect(git(inner, 'status', '--short')).toBe('?? new');
+  });
+});
