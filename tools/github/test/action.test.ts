@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { openStage } from '../../../packages/cli/test/scenarios/support/stage.ts';
 import { collect, testSandboxed } from '../../../packages/cli/test/scenarios/support/team.ts';
 import { createMachine, EXAMPLE } from '../../../packages/cli/test/support/farero.ts';
-import { REPOSITORY, startGitHub, TOKENS } from './support/mock-github.ts';
+import { REPOSITORY, TOKENS } from '../mock/mock-github.ts';
+import { startGitHub } from './support/start-github.ts';
 import { CHANGED, lines } from './support/reviewing.ts';
 import { action, runAction } from './support/run-action.ts';
 

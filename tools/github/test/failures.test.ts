@@ -5,7 +5,7 @@ import { openDestination, postReview } from '@farero/github';
 import { resolveHome } from '@farero/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../testing/listen.ts';
-import { failure, REPOSITORY, TOKENS } from './support/mock-github.ts';
+import { failure, REPOSITORY, TOKENS } from '../mock/mock-github.ts';
 import { finding, setUpReview } from './support/reviewing.ts';
 
 const RESET = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '4102444800' };

@@ -1,7 +1,8 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../testing/empty-folder.ts';
-import { REPOSITORY, startGitHub, TOKENS } from './support/mock-github.ts';
+import { REPOSITORY, TOKENS } from '../mock/mock-github.ts';
+import { startGitHub } from './support/start-github.ts';
 
 const LINES = Array.from({ length: 40 }, (_, index) => `line ${index + 1}\n`).join('');
 
@@ -20,7 +21,7 @@ async function setUp(more = {}) {
 }
 
 test.each([
-  ['pulls/1/nothing', undefined, 'GitHub has no GET'],
+  ['pulls/1/nothing', undefined, 'The mock has no GET'],
   ['pulls/one', undefined, 'pull_number must be integer'],
   ['pulls/1/files?perPage=5', undefined, 'perPage'],
   ['pulls/1/reviews', { body: 'A', event: 'PRAISE' }, 'event must be equal to one of'],

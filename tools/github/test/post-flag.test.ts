@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { FARERO } from '../../../packages/cli/test/support/farero.ts';
 import { hasSandbox } from '../../testing/sandbox.ts';
-import { TOKENS } from './support/mock-github.ts';
+import { TOKENS } from '../mock/mock-github.ts';
 import { finding, setUpReview } from './support/reviewing.ts';
 
 const IN_ACTIONS = { GITHUB_ACTIONS: 'true', GITHUB_REF: 'refs/pull/1/merge' };

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createTeam, manifest, models } from '../../../packages/cli/test/scenarios/support/team.ts';
-import { startGitHub, TOKENS } from './support/mock-github.ts';
+import { TOKENS } from '../mock/mock-github.ts';
+import { startGitHub } from './support/start-github.ts';
 
 const ROLES = {
   lead: { readOnly: true, instructions: 'Be strict.', models: models('m1') },

@@ -3,7 +3,8 @@ import { readPullRequest } from '@farero/github';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../testing/empty-folder.ts';
 import { listen } from '../../testing/listen.ts';
-import { REPOSITORY, startGitHub, TOKENS } from './support/mock-github.ts';
+import { REPOSITORY, TOKENS } from '../mock/mock-github.ts';
+import { startGitHub } from './support/start-github.ts';
 
 async function setUp(options = {}) {
   const github = await startGitHub(options);

@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { failure, TOKENS } from './support/mock-github.ts';
+import { failure, TOKENS } from '../mock/mock-github.ts';
 import { CHANGED, finding, setUpReview } from './support/reviewing.ts';
 
 test.each(['reviewer', 'actions'])(

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { startGitHub, TOKENS } from '../../github/test/support/mock-github.ts';
+import { TOKENS } from '../../github/mock/mock-github.ts';
+import { startGitHub } from '../../github/test/support/start-github.ts';
 import { claude } from './agents/claude.ts';
 import { codex } from './agents/codex.ts';
 import { setUpBench } from './support/bench.ts';

@@ -11,33 +11,17 @@ const GENERAL_FAILURES = [401, 403, 404, 429, 500, 502, 503, 504];
 const ajv = addFormats(new Ajv({ strict: false, logger: false, allErrors: true }));
 const validators = new Map();
 
-export interface Operation {
-  id: string;
-  /** The values in its path. */
-  values: Record<string, string>;
-  definition;
-}
-
-export function findOperation(method: string, pathname: string): Operation | undefined {
-  const parts = pathname.split('/');
-  for (const [route, methods] of Object.entries(description.paths)) {
-    const pattern = route.split('/');
-    const definition = methods[method.toLowerCase()];
-    if (!definition || pattern.length !== parts.length) continue;
-    if (!pattern.every((part, at) => part.startsWith('{') || part === parts[at])) continue;
-    const values = pattern.flatMap((part, at) =>
-      part.startsWith('{') ? [[part.slice(1, -1), decodeURIComponent(parts[at])]] : [],
-    );
-    return { id: definition.operationId, values: Object.fromEntries(values), definition };
-  }
-}
+const operations = new Map(
+  Object.entries(description.paths).flatMap(([route, methods]) =>
+    Object.values(methods).map((definition) => [definition.operationId, { route, definition }]),
+  ),
+);
 
 /** What is wrong with a request. GitHub ignores an unknown parameter or field, but here it is a mistake. */
-export function checkRequest(
-  { id, values, definition }: Operation,
-  query: URLSearchParams,
-  body: unknown,
-): string[] {
+export function checkRequest(id: string, pathname: string, query: URLSearchParams, body: unknown): string[] {
+  const { route, definition } = operations.get(id);
+  const values = new RegExp(`^${route.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`).exec(pathname);
+  if (values === null) return [`${id} is not at ${pathname}`];
   const parameters = (definition.parameters ?? []).map(resolve);
   const check = (place: string, given: [string, string][]) => {
     const here = parameters.filter((parameter) => parameter.in === place);
@@ -55,13 +39,14 @@ export function checkRequest(
   const schema = definition.requestBody?.content['application/json'].schema;
   const unwanted = body === undefined ? [] : [`${id} takes no body`];
   return [
-    ...check('path', Object.entries(values)),
+    ...check('path', Object.entries({ ...values.groups })),
     ...check('query', [...query]),
     ...(schema ? problems(`${id} body`, schema, body, true) : unwanted),
   ];
 }
 
-export function checkReply({ id, definition }: Operation, status: number, body: unknown): string[] {
+export function checkReply(id: string, status: number, body: unknown): string[] {
+  const { definition } = operations.get(id);
   const general = GENERAL_FAILURES.includes(status) ? description.components.responses.forbidden : undefined;
   const schema = resolve(definition.responses[status] ?? general)?.content['application/json'].schema;
   return schema
@@ -69,9 +54,15 @@ export function checkReply({ id, definition }: Operation, status: number, body: 
     : [`${id} never replies with ${status}`];
 }
 
-/** The least that the named schema allows, for the many fields of a reply that no client here reads. */
-export function blank(name: string) {
-  return blankOf(description.components.schemas[name]);
+/** Adds the least that the named schema allows, for the many fields of a reply that no client here reads. */
+export function fill(name: string, fields: object): object {
+  return merge(blankOf(description.components.schemas[name]), fields);
+}
+
+function merge(blank, given) {
+  if (typeof given !== 'object' || given === null) return given;
+  const entries = Object.entries(given).map(([key, value]) => [key, merge(blank?.[key], value)]);
+  return { ...blank, ...Object.fromEntries(entries) };
 }
 
 function blankOf(given) {

@@ -1,8 +1,9 @@
 // A pull request on the mock, a machine with a checkout of it, and a scripted reviewer.
 import { createMachine } from '../../../../packages/cli/test/support/farero.ts';
 import { scripted } from '../../../../packages/cli/test/support/team.ts';
-import { startGitHub, TOKENS } from './mock-github.ts';
-import type { Files } from './repository.ts';
+import { TOKENS } from '../../mock/mock-github.ts';
+import { startGitHub } from './start-github.ts';
+import type { Files } from '../../mock/repository.ts';
 
 /** `count` different lines, with those in `changed` replaced. */
 export function lines(count: number, changed: Record<number, string> = {}, word = 'line'): string {

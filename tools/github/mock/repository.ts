@@ -4,32 +4,50 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { emptyFolder } from '../../../testing/empty-folder.ts';
 
 /** By path. `null` deletes a file. */
 export type Files = Record<string, string | Buffer | null>;
 
-const STATUSES = { A: 'added', D: 'removed', M: 'modified', R: 'renamed', T: 'changed' };
+/** A changed file, in the words of GitHub's list of files. */
+interface ChangedFile {
+  status?: string;
+  sha?: string;
+  filename: string;
+  previous_filename?: string;
+  patch?: string;
+}
+
+const STATUSES: Record<string, string> = {
+  A: 'added',
+  D: 'removed',
+  M: 'modified',
+  R: 'renamed',
+  T: 'changed',
+};
 /** GitHub leaves out the patch of a large file. Its own threshold is not published. */
 const MAX_PATCH_LENGTH = 100_000;
 
 export class Repository {
-  readonly #folder = emptyFolder();
-  readonly bare = path.join(this.#folder, 'served.git');
+  readonly bare: string;
   /** Where `commit` makes its commits. */
-  readonly work = path.join(this.#folder, 'work');
-  readonly #env = {
-    PATH: process.env.PATH,
-    HOME: this.#folder,
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_LITERAL_PATHSPECS: '1',
-    GIT_AUTHOR_NAME: 'Test',
-    GIT_AUTHOR_EMAIL: 'test@example.com',
-    GIT_COMMITTER_NAME: 'Test',
-    GIT_COMMITTER_EMAIL: 'test@example.com',
-  };
+  readonly work: string;
+  readonly #folder: string;
+  readonly #env: NodeJS.ProcessEnv;
 
-  constructor() {
+  constructor(folder: string) {
+    this.bare = path.join(folder, 'served.git');
+    this.work = path.join(folder, 'work');
+    this.#folder = folder;
+    this.#env = {
+      PATH: process.env.PATH,
+      HOME: folder,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_AUTHOR_NAME: 'Test',
+      GIT_AUTHOR_EMAIL: 'test@example.com',
+      GIT_COMMITTER_NAME: 'Test',
+      GIT_COMMITTER_EMAIL: 'test@example.com',
+    };
     this.git(['init', '--quiet', '--bare', '--initial-branch=main', this.bare], this.#folder);
     this.git(['init', '--quiet', '--initial-branch=main', this.work], this.#folder);
     this.git(['config', 'uploadpack.allowAnySHA1InWant', 'true']);
@@ -99,8 +117,8 @@ export class Repository {
     }
   }
 
-  /** What `head` changes since it left `base`, in the words of GitHub's list of files. */
-  changes(base: string, head: string) {
+  /** What `head` changes since it left `base`. */
+  changes(base: string, head: string): ChangedFile[] {
     const diff = ['diff', '--find-renames', `${base}...${head}`];
     const fields = this.git([...diff, '--raw', '--no-abbrev', '-z'])
       .split('\0')
@@ -109,16 +127,16 @@ export class Repository {
       .split(/^diff --git .*\n/m)
       .slice(1);
     return sections.map((section) => {
-      const [, , before, after, letters] = fields.shift().split(' ');
-      const status = STATUSES[letters[0]];
+      const [, , before, after, letters = ''] = fields.shift()?.split(' ') ?? [];
+      const status = STATUSES[letters.charAt(0)];
       const previous = status === 'renamed' ? { previous_filename: fields.shift() } : {};
       const patch = /^@@ .*/ms.exec(section)?.[0].replace(/\n$/, '');
       return {
         status,
         sha: status === 'removed' ? before : after,
         ...previous,
-        filename: fields.shift(),
-        ...(patch?.length <= MAX_PATCH_LENGTH && { patch }),
+        filename: fields.shift() ?? '',
+        ...(patch !== undefined && patch.length <= MAX_PATCH_LENGTH && { patch }),
       };
     });
   }
@@ -146,7 +164,9 @@ export class Repository {
     const output = await buffer(backend.stdout);
     const end = output.indexOf('\r\n\r\n');
     const lines = output.subarray(0, end).toString().split('\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(lines.map((line) => line.split(': ')));
+    const { Status = '200', ...headers } = Object.fromEntries(
+      lines.map((line) => line.split(': ') as [string, string]),
+    );
     response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
   }
 }

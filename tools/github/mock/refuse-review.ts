@@ -2,9 +2,21 @@
 
 const MAX_BODY_LENGTH = 65_536;
 
+export interface NewReview {
+  body?: string;
+  comments: {
+    path: string;
+    body: string;
+    line: number;
+    side?: string;
+    start_line?: number;
+    start_side?: string;
+  }[];
+}
+
 /** Why GitHub would answer 422, given the files of the pull request at the review's commit. */
 export function refuseReview(
-  { body = '', comments = [] },
+  { body = '', comments }: NewReview,
   files: { filename: string; patch?: string }[],
 ): string[] {
   const tooLong = [body, ...comments.map((comment) => comment.body)].some(
@@ -28,6 +40,7 @@ function hunkOf(patch = '', side: string, wanted: number): string | undefined {
   for (const text of patch.split('\n')) {
     const header = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
     if (header) [hunk, number] = [text, Number(header[side === 'LEFT' ? 1 : 2])];
-    else if ([' ', side === 'LEFT' ? '-' : '+'].includes(text[0]) && number++ === wanted) return hunk;
+    else if ([' ', side === 'LEFT' ? '-' : '+'].includes(text.charAt(0)) && number++ === wanted) return hunk;
   }
+  return undefined;
 }

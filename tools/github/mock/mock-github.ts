@@ -1,10 +1,11 @@
-// A GitHub on loopback with one repository. A request or a reply that breaks GitHub's description fails the test.
-import type { IncomingMessage, ServerResponse } from 'node:http';
+// A GitHub on loopback with one repository, for the tests and the soak.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished } from 'vitest';
-import { listen } from '../../../testing/listen.ts';
-import { blank, checkReply, checkRequest, findOperation, type Operation } from './description.ts';
-import { refuseReview } from './refuse-review.ts';
+import { inspect } from 'node:util';
+import { findOperation, type Operation } from './operations.ts';
+import { refuseReview, type NewReview } from './refuse-review.ts';
 import { Repository } from './repository.ts';
 
 export const REPOSITORY = 'example/shop';
@@ -19,6 +20,8 @@ export const TOKENS = {
 const VIEWER_QUERY = '{ viewer { databaseId } }';
 const MAX_FILES = 3000;
 
+type Account = keyof typeof TOKENS;
+
 export interface Reply {
   status: number;
   body: unknown;
@@ -28,9 +31,9 @@ export interface Reply {
 export interface Call {
   /** Such as `pulls/create-review`. */
   operation: string;
-  account?: keyof typeof TOKENS;
+  account?: Account;
   url: URL;
-  body;
+  body: unknown;
 }
 
 /** Stands between a call and its reply. `proceed` does what GitHub would, and `drop` closes the connection. */
@@ -47,7 +50,28 @@ export interface Pull {
   /** As it was on opening, since GitHub's is often stale too. */
   baseSha: string;
   /** Each is the request that made it, with its `account`. */
-  reviews: { account: keyof typeof TOKENS; body: string; commit_id: string; event?: string; comments }[];
+  reviews: Review[];
+}
+
+export interface Review extends NewReview {
+  account: Account;
+  commit_id: string;
+  event?: string;
+}
+
+/** GitHub's OpenAPI description. Each check gives what is wrong. */
+interface Description {
+  checkRequest(id: string, pathname: string, query: URLSearchParams, body: unknown): string[];
+  checkReply(id: string, status: number, body: unknown): string[];
+  /** A reply with every field that the named schema requires. */
+  fill(schema: string, fields: object): object;
+}
+
+interface Options {
+  /** A private repository needs a token for the API, and one as the password or bearer for git. */
+  isPrivate?: boolean;
+  /** Without it, replies have only the fields that farero reads. */
+  description?: Description;
 }
 
 export function failure(
@@ -59,48 +83,54 @@ export function failure(
   return { status, headers, body: { message, documentation_url: 'https://docs.github.com/rest', errors } };
 }
 
-/** A private repository needs a token for the API, and one as the password or bearer for git. */
-export async function startGitHub({ isPrivate = false } = {}): Promise<MockGitHub> {
-  const github = new MockGitHub(isPrivate);
-  const { url, requests } = await listen((request, response) =>
-    github.answer(request, response).catch((error) => {
-      if (request.complete) github.violations.push(`The mock failed: ${error.stack}`);
-      response.destroy();
-    }),
-  );
-  Object.assign(github, {
-    url,
-    requests,
-    cloneUrl: `${url}/${REPOSITORY}.git`,
-    env: { GITHUB_API_URL: `${url}/api/v3` },
-  });
-  onTestFinished(() => expect(github.violations).toEqual([]));
-  return github;
-}
-
 export class MockGitHub {
-  readonly repository = new Repository();
+  readonly repository: Repository;
   readonly calls: Call[] = [];
   readonly violations: string[] = [];
-  url: string;
-  cloneUrl: string;
+  readonly url: string;
+  readonly cloneUrl: string;
   /** Points farero at this mock. Add `GH_TOKEN` from `TOKENS` to post. */
-  env: { GITHUB_API_URL: string };
+  readonly env: { GITHUB_API_URL: string };
   /** Git's too. */
-  requests: IncomingMessage[];
+  readonly requests: IncomingMessage[] = [];
   intercept: Interceptor = (_call, proceed) => proceed();
   readonly #pulls = new Map<number, Pull>();
   readonly #merges = new Map<string, string | null>();
+  readonly #server: Server;
   readonly #isPrivate: boolean;
+  readonly #description: Description | undefined;
 
-  constructor(isPrivate: boolean) {
+  /** `folder` is an empty one, for its repository. */
+  static async start(folder: string, options: Options = {}): Promise<MockGitHub> {
+    const [repository, server] = [new Repository(folder), createServer()];
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    return new MockGitHub(repository, server, options);
+  }
+
+  private constructor(repository: Repository, server: Server, { isPrivate = false, description }: Options) {
+    this.repository = repository;
+    this.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    this.cloneUrl = `${this.url}/${REPOSITORY}.git`;
+    this.env = { GITHUB_API_URL: `${this.url}/api/v3` };
     this.#isPrivate = isPrivate;
+    this.#description = description;
+    this.#server = server.on('request', (request, response) => {
+      this.requests.push(request);
+      this.#answer(request, response).catch((error: unknown) => {
+        if (request.complete) this.violations.push(`The mock failed: ${inspect(error)}`);
+        response.destroy();
+      });
+    });
+  }
+
+  close(): void {
+    this.#server.close().closeAllConnections();
   }
 
   /** Its head follows the branch. Change the result's fields to edit or close it. */
   openPullRequest(given: Partial<Pull> & { head: string }): Pull & { url: string } {
     const { number = this.#pulls.size + 1, base = 'main' } = given;
-    const [baseSha, url] = [this.repository.resolve(base), `${this.url}/${REPOSITORY}/pull/${number}`];
+    const [baseSha, url] = [this.repository.resolve(base) ?? '', `${this.url}/${REPOSITORY}/pull/${number}`];
     const pull = {
       number,
       base,
@@ -117,11 +147,12 @@ export class MockGitHub {
     return pull;
   }
 
-  async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = new URL(request.url, this.url);
-    const [scheme, given = ''] = request.headers.authorization?.split(' ') ?? [];
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method = '', headers } = request;
+    const url = new URL(request.url ?? '', this.url);
+    const [scheme = '', given = ''] = headers.authorization?.split(' ') ?? [];
     const token = /^basic$/i.test(scheme) ? atob(given).split(':')[1] : given;
-    const account = Object.keys(TOKENS).find((name) => TOKENS[name] === token) as Call['account'];
+    const account = (Object.keys(TOKENS) as Account[]).find((name) => TOKENS[name] === token);
 
     const rest = new RegExp(`^/${REPOSITORY}(?:\\.git)?(/.*)`).exec(url.pathname)?.[1];
     if (!url.pathname.startsWith('/api/')) {
@@ -133,13 +164,14 @@ export class MockGitHub {
     }
 
     const sent = await text(request);
-    const body = sent === '' ? undefined : JSON.parse(sent);
-    const isViewer =
-      url.pathname === '/api/graphql' && request.method === 'POST' && body?.query === VIEWER_QUERY;
-    const operation = findOperation(request.method, url.pathname.replace(/^\/api\/v3/, ''));
-    if (operation) this.violations.push(...checkRequest(operation, url.searchParams, body));
-    else if (!isViewer) this.violations.push(`GitHub has no ${request.method} ${url.pathname}`);
-    if (!request.headers['user-agent']) this.violations.push('GitHub requires a User-Agent');
+    const body = sent === '' ? undefined : (JSON.parse(sent) as { query?: string });
+    const isViewer = url.pathname === '/api/graphql' && method === 'POST' && body?.query === VIEWER_QUERY;
+    const route = url.pathname.replace(/^\/api\/v3/, '');
+    const operation = findOperation(method, route);
+    if (!operation && !isViewer) this.violations.push(`The mock has no ${method} ${url.pathname}`);
+    if (operation && this.#description)
+      this.violations.push(...this.#description.checkRequest(operation.id, route, url.searchParams, body));
+    if (!headers['user-agent']) this.violations.push('GitHub requires a User-Agent');
 
     const call = { operation: isViewer ? 'viewer' : (operation?.id ?? 'unknown'), account, url, body };
     this.calls.push(call);
@@ -147,7 +179,8 @@ export class MockGitHub {
       token && !account ? failure(401, 'Bad credentials') : this.#act(call, operation),
     );
     if (reply === 'drop') return void response.destroy();
-    if (operation) this.violations.push(...checkReply(operation, reply.status, reply.body));
+    if (operation && this.#description)
+      this.violations.push(...this.#description.checkReply(operation.id, reply.status, reply.body));
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
     response.end(JSON.stringify(reply.body));
   }
@@ -156,18 +189,19 @@ export class MockGitHub {
     const { account, url } = call;
     const needsLogin = ['viewer', 'users/get-authenticated', 'pulls/create-review'].includes(call.operation);
     if (needsLogin && !account) return failure(401, 'Requires authentication');
-    if (call.operation === 'viewer') return ok({ data: { viewer: { databaseId: userOf(account).id } } });
-    if (call.operation === 'users/get-authenticated')
-      return isApp(account) ? NOT_FOR_APPS : ok({ ...blank('public-user'), ...userOf(account) });
+    if (account && call.operation === 'viewer')
+      return ok({ data: { viewer: { databaseId: userOf(account).id } } });
+    if (account && call.operation === 'users/get-authenticated')
+      return isApp(account) ? NOT_FOR_APPS : ok(this.#fill('public-user', userOf(account)));
 
-    const { owner, repo, pull_number, file_sha } = operation?.values ?? {};
-    if (`${owner}/${repo}`.toLowerCase() !== REPOSITORY || (this.#isPrivate && !account))
+    const { repository, pull: number, blob = '' } = operation?.values ?? {};
+    if (repository?.toLowerCase() !== REPOSITORY || (this.#isPrivate && !account))
       return failure(404, 'Not Found');
     if (call.operation === 'git/get-blob') {
-      const content = this.repository.read(file_sha).toString('base64').replace(/.{60}/g, '$&\n');
-      return ok({ ...blank('blob'), sha: file_sha, encoding: 'base64', content });
+      const content = this.repository.read(blob).toString('base64').replace(/.{60}/g, '$&\n');
+      return ok(this.#fill('blob', { sha: blob, encoding: 'base64', content }));
     }
-    const pull = this.#pulls.get(Number(pull_number));
+    const pull = this.#pulls.get(Number(number));
     if (!pull) return failure(404, 'Not Found');
     const { head, merge } = this.#sync(pull);
     switch (call.operation) {
@@ -177,7 +211,7 @@ export class MockGitHub {
         const files = this.repository.changes(pull.base, head).slice(0, MAX_FILES);
         return page(
           url,
-          files.map((file) => ({ ...blank('diff-entry'), ...file })),
+          files.map((file) => this.#fill('diff-entry', file)),
         );
       }
       case 'pulls/list-reviews':
@@ -193,7 +227,7 @@ export class MockGitHub {
   }
 
   #createReview(pull: Pull, head: string, { account, body }: Call): Reply {
-    const review = { commit_id: head, comments: [], ...body, account };
+    const review = { commit_id: head, comments: [], ...(body as object), account } as Review;
     const commits = this.repository.git(['rev-list', head, `^${pull.base}`]).split('\n');
     const errors = commits.includes(review.commit_id)
       ? refuseReview(review, this.repository.changes(pull.base, review.commit_id))
@@ -206,54 +240,48 @@ export class MockGitHub {
   /** Brings the pull request's refs up to its branches. If its branch is deleted, it keeps its head. */
   #sync({ number, ...pull }: Pull): { head: string; merge: string | null } {
     const { repository } = this;
-    const head = repository.resolve(pull.head) ?? repository.resolve(`refs/pull/${number}/head`);
+    const head = repository.resolve(pull.head) ?? repository.resolve(`refs/pull/${number}/head`) ?? '';
     const base = repository.resolve(pull.base) ?? pull.baseSha;
     const key = `${number} ${base} ${head}`;
     if (!this.#merges.has(key)) this.#merges.set(key, repository.updatePullRefs(number, base, head));
-    return { head, merge: this.#merges.get(key) };
+    return { head, merge: this.#merges.get(key) ?? null };
   }
 
-  #describePull(pull: Pull, head: string, merge: string | null) {
+  #describePull(pull: Pull, head: string, merge: string | null): object {
     const { number, title, body, state } = pull;
-    const empty = blank('pull-request');
-    const repo = {
-      ...empty.base.repo,
-      full_name: REPOSITORY,
-      clone_url: this.cloneUrl,
-      private: this.#isPrivate,
-    };
-    return {
-      ...empty,
+    const repo = { full_name: REPOSITORY, clone_url: this.cloneUrl, private: this.#isPrivate };
+    return this.#fill('pull-request', {
       ...{ number, title, body, merged: state === 'merged', state: state === 'open' ? 'open' : 'closed' },
       html_url: `${this.url}/${REPOSITORY}/pull/${number}`,
-      user: { ...empty.user, ...userOf('author') },
+      user: userOf('author'),
       merge_commit_sha: merge,
-      head: { ...empty.head, ref: pull.head, sha: head, repo },
-      base: { ...empty.base, ref: pull.base, sha: pull.baseSha, repo },
-    };
+      head: { ref: pull.head, sha: head, repo },
+      base: { ref: pull.base, sha: pull.baseSha, repo },
+    });
   }
 
-  #describeReview(pull: Pull, review: Pull['reviews'][number]) {
+  #describeReview(pull: Pull, review: Review): object {
     const id = pull.reviews.indexOf(review) + 1;
-    return {
-      ...blank('pull-request-review'),
-      ...{
-        id,
-        body: review.body,
-        commit_id: review.commit_id,
-        state: review.event ? 'COMMENTED' : 'PENDING',
-      },
-      user: { ...blank('simple-user'), ...userOf(review.account) },
+    return this.#fill('pull-request-review', {
+      id,
+      body: review.body,
+      commit_id: review.commit_id,
+      state: review.event ? 'COMMENTED' : 'PENDING',
+      user: this.#fill('simple-user', userOf(review.account)),
       html_url: `${this.url}/${REPOSITORY}/pull/${pull.number}#pullrequestreview-${id}`,
-    };
+    });
+  }
+
+  #fill(schema: string, fields: object): object {
+    return this.#description?.fill(schema, fields) ?? fields;
   }
 }
 
 const NOT_FOR_APPS = failure(403, 'Resource not accessible by integration');
 const ok = (body: unknown): Reply => ({ status: 200, body });
-const isApp = (account: Call['account']) => TOKENS[account].startsWith('ghs_');
+const isApp = (account: Account): boolean => TOKENS[account].startsWith('ghs_');
 
-function userOf(account: Call['account']) {
+function userOf(account: Account): { id: number; login: string; type: string } {
   const id = Object.keys(TOKENS).indexOf(account) + 1;
   return isApp(account)
     ? { id, login: `${account}[bot]`, type: 'Bot' }
@@ -265,6 +293,6 @@ function page(url: URL, items: unknown[]): Reply {
   const number = Number(url.searchParams.get('page') ?? 1);
   const next = new URL(url);
   next.searchParams.set('page', String(number + 1));
-  const headers = number * size < items.length ? { link: `<${next}>; rel="next"` } : {};
+  const headers = number * size < items.length ? { link: `<${next.href}>; rel="next"` } : undefined;
   return { ...ok(items.slice((number - 1) * size, number * size)), headers };
 }
