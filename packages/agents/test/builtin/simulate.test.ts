@@ -168,6 +168,15 @@ describe('with a script', () => {
     expect((await (await simulate(roles, { standIn: 'sonnet' })).prompt()).report).toBe('Fine.');
   });
 
+  test('a failure with "if" happens only while that text is not empty', async () => {
+    const once = ['sh', '-c', '[ -e "$0" ] || { touch "$0"; echo yes; }', path.join(emptyFolder(), 'spent')];
+    const agent = await simulate({
+      lead: [{ run: once }, { fail: 'rate-limit', if: '{{result.stdout}}' }, { say: 'Fine.' }],
+    });
+    expect(await agent.prompt().catch(failureOfError)).toMatchObject({ kind: 'rate-limit' });
+    expect((await agent.prompt()).report).toBe('Fine.');
+  });
+
   test('tokens add up by turn, and cost by session', async () => {
     const spend = { usage: { inputTokens: 10, outputTokens: 2, cost: 0.25 } };
     const agent = await simulate({ lead: [spend, spend, { wait: 'prompt' }, spend] });

@@ -35,7 +35,8 @@ async function runStep(turn: Turn, step: Step, result: unknown): Promise<unknown
 
   if ('say' in step) await turn.say(fillText(step.say, values));
   else if ('usage' in step) await turn.reportUsage(step.usage);
-  else if (step.model === undefined || step.model === turn.model) fail(step);
+  else if ((step.model ?? turn.model) === turn.model && fillText(step.if ?? 'always', values) !== '')
+    fail(step);
   return result;
 }
 

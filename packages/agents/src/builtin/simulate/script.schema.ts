@@ -32,6 +32,7 @@ const fail = Type.Object(
       'crashed',
     ),
     model: Type.Optional(name),
+    if: Type.Optional(Type.String()),
     message: Type.Optional(Type.String()),
     retryAfterMs: Type.Optional(count),
   },
