@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { waitAtMost } from '@farero/base';
+import { makeTemporaryFolder, waitAtMost } from '@farero/base';
 import { runProcess, withEnginePath, type ProcessExit } from '@farero/sandbox';
 
 /** Claude and Codex both renew a token that has less than this left. */
@@ -73,7 +73,7 @@ async function waitForLock({ lock }: Renewal): Promise<void> {
 
 /** It takes no abort signal, since stopping half way would lose the login. */
 async function renew([command = '', ...args]: string[], renewal: Renewal): Promise<void> {
-  const cwd = await mkdtemp(path.join(tmpdir(), 'farero-login-'));
+  const cwd = await makeTemporaryFolder(path.join(tmpdir(), 'farero-login-'));
   try {
     const env = { ...withEnginePath(renewal.env(cwd)), TMPDIR: tmpdir() };
     await runProcess({ command, args: [...args, ...renewal.args], cwd, env, timeoutMs: TIMEOUT_MS });

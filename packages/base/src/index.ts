@@ -28,6 +28,7 @@ export { printable, printableJson, printableLine, spell } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
 export { isPlainSetting, MIN_SECRET_LENGTH } from './secret-variables.ts';
 export { isSecretFileName } from './secret-files.ts';
+export { makeTemporaryFolder, SYSTEM_PATH, temporaryPath } from './temporary-path.ts';
 export { countCharacters, decodeText } from './text.ts';
 export {
   itemsWithin,

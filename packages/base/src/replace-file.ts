@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { chmod, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, FareroError } from './error.ts';
 import { pageOf } from './page.ts';
+import { temporaryPath } from './temporary-path.ts';
 
 /**
  * Replaces a file in one step and keeps its mode. A new one gets `newMode`, less the umask.
@@ -15,7 +15,7 @@ export async function replaceFile(
 ): Promise<void> {
   const mode = (await stat(file).catch(() => undefined))?.mode;
   // The draft's name begins with the file's, so that the sweep of a revision finds it. The cut keeps it legal.
-  const draft = path.join(path.dirname(file), `${pageOf(path.basename(file), 0, 72).text}.${randomUUID()}`);
+  const draft = temporaryPath(path.join(path.dirname(file), `${pageOf(path.basename(file), 0, 72).text}.`));
   try {
     await writeFile(draft, content, { mode: mode ?? newMode, flush: true });
     if (mode !== undefined) await chmod(draft, mode);

@@ -9,9 +9,9 @@ import {
   type Dirent,
   type Stats,
 } from 'node:fs';
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { realpath, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { codeOf, isWithin } from '@farero/base';
+import { codeOf, isWithin, makeTemporaryFolder } from '@farero/base';
 
 /** Linux follows no more in one path. */
 const MAX_LINKS = 40;
@@ -80,7 +80,7 @@ export async function withTemporaryFolder<T>(
   prefix: string,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = await realpath(await mkdtemp(prefix));
+  const folder = await realpath(await makeTemporaryFolder(prefix));
   return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 

@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspectWorkspace, openScratch, startConfined, UserEnvironment } from '../src/index.ts';
@@ -28,6 +28,7 @@ describeSandboxed('a dependency that is a hard link to a cache', () => {
     const [file, cached] = [join(folder, name), join(home, 'cached')];
     mkdirSync(dirname(file), { recursive: true });
     linkSync(cached, file);
+    writeFileSync(join(dirname(file), '.farero-copy-of-a-killed-run'), '#!or');
 
     const policy = {
       user: new UserEnvironment(folder, { ...env, HOME: home }),

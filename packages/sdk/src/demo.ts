@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { makeTemporaryFolder } from '@farero/base';
 import { createSampleRepository, OFFLINE_MODELS } from '@farero/agents';
 import type { RunView } from '@farero/history';
 import { makePlan } from '@farero/planner';
@@ -38,7 +39,7 @@ async function sampleRepository(home: Home): Promise<string> {
   const sample = path.join(home.folder, 'sample');
   if (existsSync(sample)) return sample;
   createHome(home);
-  const draft = await mkdtemp(path.join(home.scratch, 'sample-'));
+  const draft = await makeTemporaryFolder(path.join(home.scratch, 'sample-'));
   try {
     await createSampleRepository(draft);
     await rename(draft, sample);

@@ -1,6 +1,7 @@
-import { mkdtemp, open, rm, stat } from 'node:fs/promises';
+import { open, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { makeTemporaryFolder } from '@farero/base';
 import { MAX_PACKAGE_BYTES } from '../limits.ts';
 
 /** The folder that holds every file of an archive. */
@@ -14,7 +15,7 @@ export async function isArchive(source: string): Promise<boolean> {
 }
 
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'farero-archive-'));
+  const folder = await makeTemporaryFolder(path.join(tmpdir(), 'farero-archive-'));
   try {
     return await work(folder);
   } finally {

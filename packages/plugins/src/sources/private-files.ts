@@ -1,10 +1,10 @@
 // A package includes every file of its folder, so these checks keep an author from publishing secrets.
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { CLAUDE_MANIFEST } from '@farero/agent-files';
-import { FareroError, isSecretFileName, plural } from '@farero/base';
+import { FareroError, isSecretFileName, makeTemporaryFolder, plural } from '@farero/base';
 import type { PackageFile } from '@farero/manifest';
 import { execGit, hasGit, type RunResult } from '@farero/sandbox';
 
@@ -81,7 +81,7 @@ async function listIgnoredInRepository(cwd: string, options: string[] = []): Pro
 
 /** A folder's own `.gitignore` counts before `git init` too, and in a download of the sources. */
 async function listIgnoredWithoutRepository(cwd: string): Promise<string[]> {
-  const empty = await mkdtemp(path.join(tmpdir(), 'farero-'));
+  const empty = await makeTemporaryFolder(path.join(tmpdir(), 'farero-'));
   try {
     await runGit(empty, ['init', '--bare']);
     const listed = await listIgnoredInRepository(cwd, ['--git-dir', empty, '--work-tree', '.']);

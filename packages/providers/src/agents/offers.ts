@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { discoverModels, type Provider } from '@farero/agents';
-import { isRefusal, memoize, type FareroError } from '@farero/base';
+import { isRefusal, makeTemporaryFolder, memoize, type FareroError } from '@farero/base';
 import type { OfferedModel, ProviderOffer } from '@farero/roles';
 import { pickVariables, probeSandbox, realPathOf, removeFolder } from '@farero/sandbox';
 import {
@@ -94,7 +93,7 @@ export async function askForModels(
 ): Promise<OfferedModel[]> {
   const { home } = engine;
   createHome(home);
-  const folder = await mkdtemp(path.join(home.scratch, 'provider-'));
+  const folder = await makeTemporaryFolder(path.join(home.scratch, 'provider-'));
   try {
     const [{ available }, { user }] = await Promise.all([probeSandbox(), loadSettings(home, home.folder)]);
     const models = await discoverModels({

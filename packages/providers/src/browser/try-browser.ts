@@ -1,6 +1,6 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, headOf, messageOf } from '@farero/base';
+import { FareroError, headOf, makeTemporaryFolder, messageOf } from '@farero/base';
 import { probeSandbox } from '@farero/sandbox';
 import { createHome, sandboxMode, type Engine, type Settings } from '@farero/store';
 import { Connection } from '../servers/connection.ts';
@@ -22,7 +22,7 @@ export async function tryBrowser(
   const isConfined = sandboxMode(settings, undefined, false) !== 'off' && (await probeSandbox()).available;
   const policy = isConfined ? trialPolicy(engine, settings.user) : undefined;
   createHome(home);
-  const output = await mkdtemp(path.join(home.scratch, 'browser-'));
+  const output = await makeTemporaryFolder(path.join(home.scratch, 'browser-'));
   let connection: Connection | undefined;
   try {
     connection = await Connection.open(() => openBrowser(home, browser, output, policy), {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { FareroError, messageOf } from '@farero/base';
+import { FareroError, makeTemporaryFolder, messageOf } from '@farero/base';
 import { withEnginePath } from '@farero/sandbox';
 import { createHome, type Home } from '@farero/store';
 
@@ -34,7 +34,7 @@ export async function installFromNpm(
   if (existsSync(folder)) return;
   createHome(home);
   await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
-  const draft = await mkdtemp(path.join(home.scratch, 'npm-'));
+  const draft = await makeTemporaryFolder(path.join(home.scratch, 'npm-'));
   try {
     progress.onProgress?.(`Installing ${title} into ${folder}. It takes up to ${megabytes} MB.`);
     for (const [name, content] of Object.entries(files))

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { constants, readFileSync, type PathLike, type Stats } from 'node:fs';
 import { chmod, copyFile, mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { temporaryPath } from '@farero/base';
 import type { Git } from '../git/git.ts';
 import { hashFile } from '../hash-file.ts';
 import type { Entry } from './entries.ts';
@@ -47,7 +47,7 @@ export class Blobs {
   /** The copy is what is hashed, since the original may be changing. */
   async #store(write: (draft: string) => Promise<void>): Promise<string> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    const draft = this.fileOf(`draft-${randomUUID()}`);
+    const draft = temporaryPath(this.fileOf('draft-'));
     try {
       await write(draft);
       await chmod(draft, 0o600);

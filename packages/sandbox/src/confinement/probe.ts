@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { hasCode, messageOf } from '@farero/base';
+import { hasCode, makeTemporaryFolder, messageOf } from '@farero/base';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 
@@ -54,10 +54,7 @@ async function probe(): Promise<SandboxStatus> {
 
 /** The escapes that succeeded. */
 async function tryCanaries(): Promise<string[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'farero-probe-'));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
-  // The command may be refused for another reason, and exit before the probe ends.
-  process.once('exit', remove);
+  const folder = await makeTemporaryFolder(join(tmpdir(), 'farero-probe-'));
   const service = createServer((socket) => socket.destroy());
   try {
     const [shown, secret] = [join(folder, 'shown/file'), join(folder, 'secret')];
@@ -87,7 +84,6 @@ async function tryCanaries(): Promise<string[]> {
     ].filter((escape) => escape !== false);
   } finally {
     service.close();
-    process.off('exit', remove);
-    remove();
+    rmSync(folder, { recursive: true, force: true });
   }
 }

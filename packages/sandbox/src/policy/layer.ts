@@ -1,12 +1,11 @@
 // A layer lets a process change a folder while the original stays as it is: an overlay if the machine has them, or
 // else a copy.
 import { mkdirSync, readFileSync } from 'node:fs';
-import { FareroError, isWithin } from '@farero/base';
+import { FareroError, isWithin, SYSTEM_PATH } from '@farero/base';
 import type { Mount } from '../confinement/confinement.ts';
 import { probeOverlay } from '../confinement/probe-overlay.ts';
 import { statsOf } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
-import { SYSTEM_PATH } from './scratch.ts';
 
 /** Whether `lower`, a real folder, can lie under an overlay whose changes go to `upper`. */
 export async function canOverlay(lower: string, upper: string): Promise<boolean> {

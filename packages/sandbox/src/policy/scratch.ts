@@ -1,8 +1,11 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { mkdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { SYSTEM_PATH } from '@farero/base';
 import type { execa as Execa } from 'execa';
+import { futurePathOf } from '../paths.ts';
 
 /** Folders for one process. They go when this is closed, or when the engine dies, however it dies. */
 export interface Scratch {
@@ -31,22 +34,26 @@ for folder do
   done
 done`;
 
-/** Where the system's own `cp`, `mv` and `rm` are. */
-export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
-
 /** `folder` is emptied first, in case the machine went down while it was in use. */
 export async function openScratch(folder: string): Promise<Scratch> {
   const { execa } = await import('execa');
   if (existsSync(folder)) await removeFolder(folder);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const real = realpathSync(folder);
+  // The remover learns of each folder before it is made, so that no kill can come between the two.
+  const real = futurePathOf(folder);
   const { add, finish } = startRemover(execa, real);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    await finish();
+    throw error;
+  }
   return {
     folder: real,
     async addShortFolder() {
-      const short = await realpath(await mkdtemp(join(tmpdir(), 'farero-')));
+      const short = join(await realpath(tmpdir()), `farero-${randomBytes(6).toString('base64url')}`);
       // The remover reads lines, and must never be given part of a path.
       if (!short.includes('\n')) add(short);
+      await mkdir(short, 0o700);
       return short;
     },
     close: finish,

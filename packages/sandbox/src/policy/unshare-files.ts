@@ -13,11 +13,17 @@ import type { UserEnvironment } from './user-environment.ts';
 /** Runs in a sandbox, since an agent may be changing the folders. */
 const REPLACE_WITH_COPIES = `
 const fs = require('node:fs');
+const swept = new Set();
 try {
   for (const path of fs.readFileSync(0, 'utf8').split('\\0')) {
     const stats = fs.lstatSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
-    const copy = path.replace(/[^/]*$/, '.farero-copy-' + process.argv[1]);
+    const folder = path.replace(/[^/]*$/, '');
+    // A kill may have left a copy here, beside the file that was still to be replaced.
+    for (const name of swept.has(folder) ? [] : fs.readdirSync(folder))
+      if (name.startsWith('.farero-copy-')) fs.rmSync(folder + name, { force: true });
+    swept.add(folder);
+    const copy = folder + '.farero-copy-' + process.argv[1];
     fs.copyFileSync(path, copy, fs.constants.COPYFILE_FICLONE);
     fs.utimesSync(copy, stats.atimeMs / 1000, stats.mtimeMs / 1000);
     fs.renameSync(copy, path);

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { temporaryPath } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import type { Git } from '../git/git.ts';
 import { readObjects } from '../git/objects.ts';
@@ -47,7 +47,7 @@ export function hasLfsObject(storage: string, pointer: Pointer): boolean {
 /** Copies an object from the first of `sources` that has its true content. Says whether `storage` has it now. */
 export async function copyLfsObject(pointer: Pointer, sources: string[], storage: string): Promise<boolean> {
   if (hasLfsObject(storage, pointer)) return true;
-  const [target, draft] = [lfsObjectIn(storage, pointer), join(storage, 'tmp', randomUUID())];
+  const [target, draft] = [lfsObjectIn(storage, pointer), temporaryPath(join(storage, 'tmp/farero-'))];
   for (const source of sources.filter((one) => hasLfsObject(one, pointer))) {
     const file = lfsObjectIn(source, pointer);
     // An agent could have put a link or a pipe there.

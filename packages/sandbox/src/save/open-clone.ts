@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FareroError } from '@farero/base';
+import { FareroError, makeTemporaryFolder } from '@farero/base';
 import { confineGit } from '../git/confine-git.ts';
 import { NO_HOOKS } from '../git/exec-git.ts';
 import { withoutFilters, type Git } from '../git/git.ts';
@@ -76,7 +76,7 @@ export async function withClone<T>(
   // Git takes refs from where this points, whatever its variables say.
   if (statsOf(join(gitDir, 'commondir'))) throw damagedClone(join(gitDir, 'commondir'));
   await mkdir(keepIn ?? scratch, { recursive: true });
-  const temporary = await realpath(keepIn ?? (await mkdtemp(join(scratch, 'work-'))));
+  const temporary = await realpath(keepIn ?? (await makeTemporaryFolder(join(scratch, 'work-'))));
   const startLfs = join(futurePathOf(scratch), 'lfs');
   try {
     const index = join(temporary, `index-${randomUUID()}`);

@@ -3,8 +3,8 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { SYSTEM_PATH } from '@farero/base';
 import { ifAccessible, statsOf } from '../../paths.ts';
-import { SYSTEM_PATH } from '../../policy/scratch.ts';
 import { maskInherited } from '../../process/inherited-descriptors.ts';
 import type { CheckoutRecord } from '../record.ts';
 import { stateFile } from './kept-state.ts';
