@@ -158,6 +158,17 @@ test('after two rounds on one line, the copy from before the run settles a confl
   expect([read(top, 'a'), existsSync(join(top, 'b'))]).toEqual(['first\n', false]);
 });
 
+test('apply puts back a run whose first round ended on a half-written file, beside a later edit', async () => {
+  const top = repository({ a: LINES });
+  const run = await openRecord(top);
+  await run.round(() => write(top, { a: '' }));
+  await run.round(() => write(top, { a: 'run\n2\n3\n4\n5\n' }));
+  write(top, { a: 'run\n2\n3\n4\nmine\n' });
+  await run.undo();
+  expect((await run.apply()).conflicts).toEqual([]);
+  expect(read(top, 'a')).toBe('run\n2\n3\n4\nmine\n');
+});
+
 test("after a crash, the person's git status does not hide a writer's commit", async () => {
   const top = repository();
   const [run, first] = [await openRecord(top), git(top, 'rev-parse', 'HEAD')];

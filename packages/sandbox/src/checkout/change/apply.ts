@@ -1,11 +1,11 @@
 import { hasCode } from '@farero/base';
 import { toText } from '../../raw-paths.ts';
-import { hasSameContent, isFileChange, type Change } from '../entries.ts';
+import { hasSameContent, isFileChange, reversed, type Change } from '../entries.ts';
 import { planGitChange, readPosition } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import type { BranchWork, CheckoutRecord, Edit, Ledger, Step } from '../record.ts';
 import { readBranchChanges } from './branch-changes.ts';
-import { changesSince } from './combine.ts';
+import { changesSince, combineReversals } from './combine.ts';
 import type { Draft } from './draft.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
 import { finishEdit, makeEdit, withDraft } from './make-edit.ts';
@@ -55,7 +55,9 @@ async function planApply(
   const inEffect = new Set(ledger.steps.flatMap((step) => step.rounds));
   const rounds = withRounds ? [...ledger.rounds.keys()].filter((round) => !inEffect.has(round)) : [];
   const edits = rounds.map((round) => record.readEdit(ledger.rounds[round] ?? ''));
-  for (const { changes } of edits) conflicting.push(await draft.merge(changes, 'the run'));
+  // The reverse of what undo did, in one piece: a round may end on a file that a killed writer had only half written.
+  const undone = await combineReversals(record, edits);
+  conflicting.push(await draft.merge(undone.map(reversed), 'the run'));
 
   const applied = ledger.steps.flatMap((step) => step.works).reverse();
   const read = (work: BranchWork): Promise<Change[]> => readBranchChanges(record, work, { sandboxed });

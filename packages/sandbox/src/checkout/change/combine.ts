@@ -1,5 +1,5 @@
 import type { CheckoutStore } from '../blobs.ts';
-import { byPath, isSameEntry, type Change } from '../entries.ts';
+import { byPath, isSameEntry, reversed, type Change } from '../entries.ts';
 import { mergeEntry } from './merge-entries.ts';
 
 /**
@@ -22,6 +22,15 @@ export async function combineChanges(
     }
   }
   return withoutNoOps(all);
+}
+
+/**
+ * The one change that takes back `edits`, which are oldest first. Where the person rewrote an edit's change before the
+ * next, their version is the one to go back to.
+ */
+export function combineReversals(store: CheckoutStore, edits: { changes: Change[] }[]): Promise<Change[]> {
+  const reversals = edits.map(({ changes }) => changes.map(reversed));
+  return combineChanges(store, reversals.reverse(), 'earlier');
 }
 
 /** What `changes` add to `earlier`, where both began from the same files. */

@@ -1,11 +1,11 @@
 import { FareroError } from '@farero/base';
 import { askGit, tryGit } from '../../git/git.ts';
-import { isFileChange, reversed } from '../entries.ts';
+import { isFileChange } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
 import { toText } from '../../raw-paths.ts';
 import type { CheckoutRecord, Edit, Step } from '../record.ts';
-import { combineChanges } from './combine.ts';
+import { combineReversals } from './combine.ts';
 import { listChanges, type ChangedFile } from './list-changes.ts';
 import { conflictError, finishEdit, makeEdit, removePartialFiles, withDraft } from './make-edit.ts';
 
@@ -52,12 +52,7 @@ export async function undoSteps(
 
 async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: Edit; isGitLeft: boolean }> {
   const edits = steps.map((step) => record.readEdit(step.edit)).reverse();
-  // Where the person rewrote a round's change before the next round, their version is the one to go back to.
-  const reversal = await combineChanges(
-    record,
-    edits.map((edit) => edit.changes.map(reversed)),
-    'earlier',
-  );
+  const reversal = await combineReversals(record, edits.toReversed());
   const changes = await withDraft(record, async (draft) => {
     const conflicts = await draft.merge(reversal);
     if (conflicts.length > 0) throw conflictError(record, conflicts, 'Nothing has changed.');
