@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -7,7 +8,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startProcess } from '../src/index.ts';
 import { programFolders } from '../src/toolchains/program-folders.ts';
 import { findProgram } from '../src/process/find-program.ts';
-import { confine, env, temporaryFolder, write } from './support/files.ts';
+import { confine, env, repository, temporaryFolder, write } from './support/files.ts';
 import { rollCall } from './support/roll-call.ts';
 import { describeSandboxed } from './support/sandbox.ts';
 
@@ -39,6 +40,24 @@ describeSandboxed('with confinement', () => {
     // The pipe ends when the last process that holds it has.
     expect(await pipe.readFile('utf8')).toBe('');
   });
+});
+
+test('an engine killed while git holds the lock of a ref leaves no lock', async () => {
+  const top = repository();
+  const [ref, log] = ['refs', 'logs/refs'].map((folder) => join(top, '.git', folder, 'heads/saved'));
+  // Git waits here with the lock taken, until the pipe is read.
+  execFileSync('mkfifo', [log]);
+  const args = ['--import', 'tsx', 'update-ref.ts', top];
+  const engine = spawn(process.execPath, args, { cwd: fixtures, env });
+  onTestFinished(() => void engine.kill('SIGKILL'));
+  await expect.poll(() => existsSync(`${ref}.lock`)).toBe(true);
+
+  engine.kill('SIGKILL');
+  await once(engine, 'exit');
+  const reader = spawn('cat', [log], { stdio: 'ignore' });
+  onTestFinished(() => void reader.kill());
+
+  await expect.poll(() => [existsSync(ref), existsSync(`${ref}.lock`)]).toEqual([true, false]);
 });
 
 function startEngine(options, PATH = env.PATH) {

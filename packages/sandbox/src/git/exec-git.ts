@@ -11,6 +11,8 @@ export const NO_HOOKS: [string, string][] = [
 
 /** A named pipe planted in place of a file would block git for ever. */
 const GIT_TIMEOUT_MS = 10 * 60_000;
+/** A kill in one of these would leave a lock file or half an object in the person's repository. */
+const REPOSITORY_WRITES = ['update-ref', 'symbolic-ref', 'unpack-objects'];
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
 /** These are set when a git hook calls farero, and would point git at the hook's repository. */
 const REPOSITORY_VARIABLES =
@@ -73,6 +75,7 @@ function prepareCall(args: string[], { settings = NO_HOOKS, ...options }: GitOpt
   return {
     timeoutMs: GIT_TIMEOUT_MS,
     maxOutputBytes: Infinity,
+    outlivesEngine: REPOSITORY_WRITES.includes(args[0] ?? ''),
     ...options,
     command: 'git',
     args: [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],

@@ -10,8 +10,14 @@ import { withStartGate, isRunning, LIFELINE_FD, sendSignal, type Launch, type Pr
 const WATCHDOG = `( trap '' TERM; { read -r farero_end <&${LIFELINE_FD}; kill -KILL 0; } >/dev/null 2>&1 & )`;
 
 /** Runs a program in a process group of its own, for when there is no pid namespace. `prefix` may confine it. */
-export async function launchInGroup({ argv, cwd, env }: Program, prefix: string[] = []): Promise<Launch> {
-  const [command = '', ...args] = [...prefix, ...withStartGate(argv, { afterGo: WATCHDOG })];
+export async function launchInGroup(
+  { argv, cwd, env }: Program,
+  { prefix = [], outlivesEngine }: { prefix?: string[]; outlivesEngine?: boolean },
+): Promise<Launch> {
+  const [command = '', ...args] = [
+    ...prefix,
+    ...withStartGate(argv, { afterGo: outlivesEngine ? undefined : WATCHDOG }),
+  ];
   const child = spawn(command, args, { cwd, env, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
   await once(child, 'spawn');
   // Kept between signals, since a process that has left the group cannot be found once its parent has ended.

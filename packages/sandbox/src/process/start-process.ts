@@ -13,6 +13,8 @@ import { cannotStart, resolveProgram, type Command } from './resolve-program.ts'
 export interface ProcessOptions extends Command {
   /** Without one, the process can do whatever the user can. */
   confinement?: Confinement;
+  /** For a short, unconfined program that must not be cut off: it goes on to its end if the engine dies. */
+  outlivesEngine?: boolean;
 }
 
 /** Under bubblewrap, death by a signal shows as it does in a shell: as the code 128 plus the signal's number. */
@@ -80,12 +82,14 @@ async function start(options: ProcessOptions): Promise<RunningProcess> {
 }
 
 async function launch(options: ProcessOptions): Promise<Launch> {
-  const { command, confinement } = options;
+  const { command, confinement, outlivesEngine } = options;
   const program = resolveProgram(options, confinement?.mounts);
   try {
-    if (confinement === undefined) return await launchInGroup(program);
+    if (confinement === undefined) return await launchInGroup(program, { outlivesEngine });
     if (hasMounts()) return await launchInNamespace(program, confinement);
-    return await launchInGroup(program, ['/usr/bin/sandbox-exec', ...prepareSeatbelt(confinement)]);
+    return await launchInGroup(program, {
+      prefix: ['/usr/bin/sandbox-exec', ...prepareSeatbelt(confinement)],
+    });
   } catch (error) {
     if (error instanceof FareroError) throw error;
     throw cannotStart(command, messageOf(error), 'Check its arguments and the limits of this machine.');
