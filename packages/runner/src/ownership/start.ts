@@ -7,7 +7,6 @@ import { keepCommits, releaseCommits, topOf } from '@farero/sandbox';
 import {
   createHome,
   findFollowUp,
-  lockRun,
   pinRevisions,
   readRun,
   runFolder,
@@ -23,6 +22,7 @@ import { isFrozen, openFrozen } from '../workspace/frozen-workspace.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { openGuidance } from '../workspace/repository-guidance.ts';
 import { WriterClone } from '../workspace/writer-clone.ts';
+import { forgetStart, lockNewRun, sweepStarts } from './abandoned-starts.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
 import { LocalHost } from './local-host.ts';
@@ -56,20 +56,25 @@ export async function ownNewRun(
   options: DriveOptions,
   adapters = SYSTEM_ADAPTERS,
 ): Promise<RunView> {
+  await sweepStarts(engine);
   const checkout = claimCheckout(engine, plan);
   let lock: Lock | undefined;
   let host: LocalHost | undefined;
   try {
     // The lock is taken before the run is stored, so that no reader finds a new run without an owner.
-    lock = lockRun(engine.home, id);
+    lock = lockNewRun(engine, id, namedCommits(plan).length > 0 ? topOf(plan.workspace) : undefined);
     // The detached owner of an operation that is being repeated may have got here first.
-    if (readRun(engine.database, id) !== undefined) return showRun(engine, id);
+    if (readRun(engine.database, id) !== undefined) {
+      forgetStart(engine.home, id);
+      return showRun(engine, id);
+    }
     if (lock === undefined) {
       throw new FareroError('uncertain', 'run-owned', `Another process is starting run ${id}.`, {
         hint: `Wait for it: farero runs wait ${id}`,
       });
     }
     const [run, first] = await create(engine, id, { plan, resources }, options, adapters.clock);
+    forgetStart(engine.home, id);
     host = new LocalHost({ engine, run, resources, options, adapters });
     await host.drive(first);
     return showRun(engine, id);
@@ -111,6 +116,7 @@ async function create(
     });
   } catch (error) {
     await rm(runFolder(home, id), { recursive: true, force: true });
+    forgetStart(home, id);
     // The first error is the one to report.
     if (commits.length > 0) await releaseCommits(top, [id]).catch(() => undefined);
     throw error;

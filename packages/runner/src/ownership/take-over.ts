@@ -15,6 +15,7 @@ import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../host/drive-options.ts';
 import { SYSTEM_ADAPTERS } from '../host/host.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
+import { sweepStarts } from './abandoned-starts.ts';
 import { claimCheckout } from './checkout-lock.ts';
 import { detach } from './detach.ts';
 import { LocalHost } from './local-host.ts';
@@ -51,6 +52,7 @@ export async function takeOver(
     );
     return taken ? showRun(engine, id) : undefined;
   }
+  await sweepStarts(engine);
   const lock = lockRun(engine.home, id);
   if (lock === undefined) return undefined;
   let checkout: Lock | undefined;
