@@ -1,24 +1,19 @@
-import type { Outcome } from './soak-run.ts';
+import type { Kill, Phase } from './aim.ts';
 
-/** What a soak went through, a line each. */
-export function describeSoak(outcomes: Outcome[]): string[] {
-  const kills = outcomes.flatMap((outcome) => outcome.kills);
-  const runs = outcomes.flatMap((outcome) => outcome.run ?? []);
-  const tasks = runs.flatMap((run) => run.tasks);
-  const attempts = tasks.flatMap((task) => task.attempts);
-  const questions = runs.flatMap((run) => run.questions);
+/** How many kills landed in each phase, and at which moments. */
+export function describeKills(kills: Kill[], phases: Phase[]): string[] {
   return [
-    `Kills of a live owner: ${kills.length}`,
-    `Last event before a kill: ${tally(kills)}`,
-    `Completed runs: ${runs.length}, by level: ${tally(runs.map((run) => run.plan.roles[0].enforcement))}`,
-    `Tasks: ${tasks.length}. Questions: ${questions.length}`,
-    `Attempts: ${tally(attempts.map((attempt) => attempt.outcome))}`,
+    `Kills that landed: ${kills.length}`,
+    ...[...new Set(phases)].map((phase) => {
+      const moments = kills.filter((kill) => kill.phase === phase).map(({ moment }) => moment);
+      return `  ${phase.padEnd(10)}${String(moments.length).padStart(5)}  ${tally(moments)}`;
+    }),
   ];
 }
 
 function tally(names: string[]): string {
-  const counts = [...new Set(names)]
+  return [...new Set(names)]
     .sort()
-    .map((name) => `${name} ${names.filter((other) => other === name).length}`);
-  return counts.join(', ') || 'none';
+    .map((name) => `${name} ${names.filter((other) => other === name).length}`)
+    .join(', ');
 }

@@ -1,65 +1,106 @@
-// Usage: run.ts [--kills 200] [--seed N] [--jobs 2] [--farero FILE]
-// Kills the owners of simulated runs at seeded moments, and exits 1 if a run is the worse for it. Linux only.
+// Usage: run.ts [--kills 200] [--seed N] [--jobs 2] [--story NAME]... [--farero FILE]
+// Kills farero's commands at seeded moments, and exits 1 if anything is the worse for it. Needs Linux and bubblewrap.
 import { randomInt } from 'node:crypto';
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { mkdtemp, readdir, realpath, rmdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
 import { dist } from '../paths.mjs';
 import { ensureBuild } from '../setup/steps.mjs';
-import { describeSoak } from './figures.ts';
+import { findLeftovers } from './checks/leftovers.ts';
+import { describeKills } from './figures.ts';
+import { playStory } from './play-story.ts';
 import { seeded } from './random.ts';
+import { Schedule } from './schedule.ts';
 import { Site } from './site.ts';
-import { soakRun, type Outcome } from './soak-run.ts';
+import { clone } from './stories/clone.ts';
+import { findings } from './stories/findings.ts';
+import { inPlace } from './stories/in-place.ts';
+import { layers } from './stories/layers.ts';
+import { quota } from './stories/quota.ts';
+import { team } from './stories/team.ts';
+import { Trial, type Story } from './trial.ts';
+
+/** The quota's is first, so that other jobs work while it waits. */
+const STORIES = [quota, team, layers, findings, inPlace, clone];
 
 const { values } = parseArgs({
   options: {
     kills: { type: 'string', default: '200' },
     seed: { type: 'string', default: String(randomInt(1, 1_000_000)) },
     jobs: { type: 'string', default: '2' },
+    story: { type: 'string', multiple: true },
     farero: { type: 'string' },
   },
 });
-const [killsLeft, seed, jobs] = [count('kills'), count('seed'), count('jobs')];
+const [kills, seed, jobs] = [count('kills'), count('seed'), count('jobs')];
+const stories = values.story?.map(findStory) ?? STORIES;
 if (values.farero === undefined && !ensureBuild()) process.exit(1);
 
-const soak = { farero: path.resolve(values.farero ?? path.join(dist, 'farero.js')), killsLeft };
+const farero = path.resolve(values.farero ?? path.join(dist, 'farero.js'));
 const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'farero-soak-')));
+const schedule = new Schedule(stories, kills);
 const began = Date.now();
-const outcomes: Outcome[] = [];
-let runCount = 0;
+const faults: string[] = [];
 
 console.log(`Seed: ${seed}`);
 await Promise.all(Array.from({ length: jobs }, work));
-console.log([...describeSoak(outcomes), `Time: ${Math.round((Date.now() - began) / 1000)} s`].join('\n'));
-if (hasFailed()) {
-  console.log(`FAILED. The runs are kept in ${folder}`);
+if (faults.length === 0) await checkEnd();
+console.log(
+  describeKills(
+    schedule.kills,
+    stories.flatMap(({ phases }) => phases),
+  ).join('\n'),
+);
+console.log(`Time: ${Math.round((Date.now() - began) / 1000)} s`);
+if (faults.length > 0) {
+  console.log(`FAILED. What is left is kept in ${folder}`);
   process.exitCode = 1;
 } else {
-  // Revisions are read-only.
-  await execa('chmod', ['-R', 'u+w', folder]);
-  await execa('rm', ['-rf', folder]);
+  await rmdir(folder);
   console.log('No faults.');
 }
 
 async function work(): Promise<void> {
-  while (soak.killsLeft > 0 && !hasFailed()) {
-    const number = ++runCount;
+  for (let turn = schedule.next(); turn && faults.length === 0; turn = schedule.next()) {
+    const { number, round, story, tries } = turn;
     const site = new Site(path.join(folder, `run-${number}`));
-    const outcome = await soakRun(soak, site, number % 2 === 1 ? 'auto' : 'off', seeded(seed, number));
-    outcomes.push(outcome);
-    console.log([`Run ${number}: kills ${outcome.kills.length}`, ...outcome.faults].join('\n  '));
+    await site.create();
+    const isSandboxed = (seed + round + STORIES.indexOf(story)) % 2 === 1;
+    const trial = new Trial({ farero, site, random: seeded(seed, number), isSandboxed, tries });
+    const found = await playStory(story, trial);
+    schedule.end(turn, trial.kills);
+    report(`Run ${number}, ${story.name}: ${trial.kills.length} of ${tries.length} kills landed`, found);
   }
 }
 
-function hasFailed(): boolean {
-  return outcomes.some((outcome) => outcome.faults.length > 0);
+/** Each sound story has removed its site, so whatever is there now was made by something that outlived it. */
+async function checkEnd(): Promise<void> {
+  const leftovers = await findLeftovers(folder);
+  const strays = (await readdir(folder)).map((name) => `${name} came back after it was removed.`);
+  const found = [...leftovers, ...strays, ...schedule.check()];
+  if (found.length > 0) report('At the end:', found);
+}
+
+function report(heading: string, found: string[]): void {
+  faults.push(...found);
+  console.log([heading, ...found].join('\n  '));
 }
 
 function count(flag: 'kills' | 'seed' | 'jobs'): number {
   const least = flag === 'seed' ? 0 : 1;
   if (/^\d+$/.test(values[flag]) && Number(values[flag]) >= least) return Number(values[flag]);
-  console.error(`--${flag} takes a whole number from ${least}, not "${values[flag]}".`);
+  return refuse(`--${flag} takes a whole number from ${least}, not "${values[flag]}".`);
+}
+
+function findStory(name: string): Story {
+  const names = STORIES.map((story) => story.name).join(', ');
+  return (
+    STORIES.find((story) => story.name === name) ?? refuse(`--story takes one of ${names}, not "${name}".`)
+  );
+}
+
+function refuse(message: string): never {
+  console.error(message);
   process.exit(2);
 }

@@ -6,12 +6,14 @@ export interface StoredRun {
   id: string;
   /** As stored: `running` with no owner is what the CLI calls `interrupted`. */
   status: string;
+  /** Raised by each new owner. */
+  epoch: number;
   events: RunEvent[];
 }
 
 export function readStoredRun(file: string): StoredRun | undefined {
   return read(file, (database) => {
-    const run = database.prepare<[], Omit<StoredRun, 'events'>>('SELECT id, status FROM runs').get();
+    const run = database.prepare<[], Omit<StoredRun, 'events'>>('SELECT id, status, epoch FROM runs').get();
     const bodies = database.prepare<[], string>('SELECT body FROM events ORDER BY seq').pluck().all();
     return run && { ...run, events: bodies.map((body) => JSON.parse(body) as RunEvent) };
   });
