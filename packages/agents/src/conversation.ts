@@ -3,6 +3,7 @@ import type { Confinement, ProcessExit, SandboxPolicy } from '@farero/sandbox';
 import type { Price, Usage, PlanRules } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { Independence } from './session/check-independence.ts';
+import type { TokenCount } from './session/token-count.ts';
 import type { ToolEntry, TranscriptEntry } from './transcript-entry.ts';
 
 export interface Conversation {
@@ -55,6 +56,8 @@ export interface LaunchOptions {
   onConfined?: (confinement: Confinement) => void;
   /** Gets each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
   onSecret?: (name: string, value: string) => void;
+  /** Gets the tokens of each answer that passes the key relay, whichever process of the sandbox asked for it. */
+  onRelayed?: (tokens: TokenCount) => void;
   /** Aborting it closes the conversation. What is pending rejects with the signal's reason. */
   signal: AbortSignal;
 }

@@ -70,6 +70,7 @@ async function start(
       task,
       secrets,
       onExit,
+      onRelayed: options.onRelayed,
     })) ?? {};
   // A renewal runs outside the sandbox, so it must not run a program that an agent could have edited.
   const words = [...provider.command, setup.renewal?.program ?? ''];

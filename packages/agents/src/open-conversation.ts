@@ -13,6 +13,7 @@ import { selectAskingMode } from './session/select-mode.ts';
 import { checkModel, reportedModel, selectModel } from './session/select-model.ts';
 import { SessionConfig } from './session/session-config.ts';
 import { SessionLost, startSession } from './session/start-session.ts';
+import type { TokenCount } from './session/token-count.ts';
 import { UsageMeter } from './session/usage-meter.ts';
 import { CANCELLED } from './turn/decide-permission.ts';
 import { Turn } from './turn/turn.ts';
@@ -21,8 +22,10 @@ const MAX_NOTICE_CHARS = 4000;
 
 export async function openConversation(options: ConversationOptions): Promise<Conversation> {
   options.signal.throwIfAborted();
-  const { agent, setup } = await launch(options, options);
-  const conversation = new AcpConversation(agent, options, setup);
+  let started: AcpConversation | undefined = undefined;
+  const onRelayed = (tokens: TokenCount): void => started?.countRelayed(tokens);
+  const { agent, setup } = await launch({ ...options, onRelayed }, options);
+  const conversation = (started = new AcpConversation(agent, options, setup));
   try {
     await conversation.start();
     return conversation;
@@ -109,6 +112,10 @@ class AcpConversation implements Conversation {
       // If the conversation was closed, the reason for that replaces the turn's own result or error.
       this.#throwIfClosed();
     }
+  }
+
+  countRelayed(tokens: TokenCount): void {
+    if (!this.#closing) this.#usage.onRelayed(tokens);
   }
 
   close(): Promise<void> {

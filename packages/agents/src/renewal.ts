@@ -5,6 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeTemporaryFolder, waitAtMost } from '@farero/base';
 import { runProcess, withEnginePath, type ProcessExit } from '@farero/sandbox';
+import { withFileLock } from '@farero/store';
 
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;
@@ -43,7 +44,8 @@ export function renewIfDue(command: string[] | undefined, renewal: Renewal): Pro
   const next = Promise.resolve(lastRenewals.get(renewal.file))
     .then(async () => {
       if (!(await isDue(renewal))) return false;
-      if (command) await renew(command, renewal);
+      // An agent with a lock of its own keeps two renewals apart by itself.
+      if (command) await (renewal.lock === undefined ? renewAlone : renew)(command, renewal);
       await waitForLock(renewal);
       return isDue(renewal);
     })
@@ -69,6 +71,14 @@ async function isDue(renewal: Renewal): Promise<boolean> {
 async function waitForLock({ lock }: Renewal): Promise<void> {
   const deadline = Date.now() + LOCK_TIMEOUT_MS;
   while (lock !== undefined && existsSync(lock) && Date.now() < deadline) await sleep(LOCK_POLL_MS);
+}
+
+/** A run in another process may renew the same login. To send a used refresh token again can end the login. */
+function renewAlone(command: string[], renewal: Renewal): Promise<void> {
+  // Not `FILE.lock`: Codex could then not save the new tokens.
+  return withFileLock(`${renewal.file}.farero`, async () => {
+    if (await isDue(renewal)) await renew(command, renewal);
+  });
 }
 
 /** It takes no abort signal, since stopping half way would lose the login. */

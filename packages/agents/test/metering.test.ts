@@ -71,6 +71,37 @@ test("Claude's side requests count at the answer, and hide no request of the nex
   expect(total()).toMatchObject({ inputTokens: 530, outputTokens: 2 });
 });
 
+const relayed = (freshInput) => ({ freshInput, cachedRead: 0, cachedWrite: 0, output: 1 });
+
+test("a command's own requests through the relay count during the turn, and keep their cost beside the agent's", () => {
+  const { meter, request, report, total } = startTurn(meterClaude());
+  for (const turn of [1, 2]) {
+    meter.beginTurn();
+    request(`a${turn}`, 10);
+    for (const input of [10, 100, 100, 100]) meter.onRelayed(relayed(input));
+    expect(total().inputTokens).toBeGreaterThanOrEqual((turn - 1) * 330 + 100);
+    request(`b${turn}`, 20, 'end_turn');
+    meter.onRelayed(relayed(20));
+    report(7 * turn);
+    meter.onAnswer({ stopReason: 'end_turn', usage: { inputTokens: 30, outputTokens: 2 } });
+    meter.endTurn();
+    expect(total()).toMatchObject({ inputTokens: 330 * turn, outputTokens: 5 * turn, cost: 307 * turn });
+  }
+});
+
+test('requests that the relay sees and the agent reports late count once, at the reported cost', () => {
+  const { meter, report, total } = startTurn(meterClaude());
+  for (const input of [10, 10, 10, 10]) meter.onRelayed(relayed(input));
+  expect(total()).toMatchObject({ inputTokens: 20, cost: 20 });
+  report(7);
+  meter.onAnswer({
+    stopReason: 'end_turn',
+    usage: { inputTokens: 10, cachedReadTokens: 30, outputTokens: 4 },
+  });
+  meter.endTurn();
+  expect(total()).toMatchObject({ inputTokens: 40, outputTokens: 4, cost: 7, costSource: 'reported' });
+});
+
 test('a turn that dies keeps its requests: streamed, not streamed and cut short', () => {
   const { meter, request, claude, start, total } = startTurn(meterClaude());
   request('a', 1);

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { UserEnvironment } from '@farero/sandbox';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
 import { hasSandbox } from '../../../tools/testing/sandbox.ts';
 import { keyFromCommand } from '../src/keys/key-command.ts';
@@ -34,6 +34,29 @@ test.runIf(hasSandbox).each([
   expect((await running.exited).code).toBe(0);
   await running.stop();
   expect(existsSync(mark)).toBe(renews);
+});
+
+test('two runs that find one login due renew it once', async () => {
+  const folder = emptyFolder();
+  const file = path.join(folder, 'auth.json');
+  // The renewal ends only when both runs have found the login due.
+  const body = `echo >>"$1.calls"; until [ -e "$1.0" ] && [ -e "$1.1" ]; do sleep 0.01; done; echo >"$1"`;
+  const program = script(folder, 'agent', body);
+  const renewFrom = async (index) => {
+    // Each copy of the module stands for a process of its own.
+    vi.resetModules();
+    const { renewIfDue } = await import('../src/renewal.ts');
+    const syncCopy = async () => {
+      const expiry = existsSync(file) ? Infinity : 0;
+      writeFileSync(`${file}.${index}`, '');
+      return expiry;
+    };
+    return () =>
+      renewIfDue([program], { file, syncCopy, args: [file], env: () => ({ PATH: process.env.PATH }) });
+  };
+  const runs = [await renewFrom(0), await renewFrom(1)];
+  expect(await Promise.all(runs.map((renew) => renew()))).toEqual([false, false]);
+  expect(readFileSync(`${file}.calls`, 'utf8')).toBe('\n');
 });
 
 test("a key's command finds no program in the checkout, once that has a sandbox", async () => {

@@ -17,7 +17,7 @@ export {
   type HostRule,
 } from './host-rule.ts';
 export { isWithin } from './is-within.ts';
-export { Masker } from './masker.ts';
+export { formsOf, Masker } from './masker.ts';
 export { nearest, suggest } from './nearest.ts';
 export { own } from './own.ts';
 export { CUT_MARK, headOf, pageOf, tailOf } from './page.ts';
@@ -26,7 +26,7 @@ export { toPointer, type JsonPath } from './pointer.ts';
 export { indentedJson } from './indented-json.ts';
 export { printable, printableJson, printableLine, spell } from './printable.ts';
 export { replaceFile, unwritable } from './replace-file.ts';
-export { isPlainSetting, MIN_SECRET_LENGTH } from './secret-variables.ts';
+export { isPlainSetting, MIN_SECRET_LENGTH, secretsIn } from './secret-variables.ts';
 export { isSecretFileName } from './secret-files.ts';
 export { makeTemporaryFolder, SYSTEM_PATH, temporaryPath } from './temporary-path.ts';
 export { countCharacters, decodeText } from './text.ts';

@@ -68,7 +68,7 @@ export class Masker {
 }
 
 /** The ways in which programs print a secret without meaning to. */
-function formsOf(secret: string): string[] {
+export function formsOf(secret: string): string[] {
   const json = escapeJson(secret);
   return [
     secret,

@@ -16,14 +16,16 @@ const REPORTED_RATES = {
 };
 
 /** An agent that talks to its vendor's own hosts, which a proxy plays, with a key or with a stored login. */
-async function setUp(name, access) {
+async function setUp(name, access, answerCommand?) {
   const { agent, key, login } = VENDORS[name];
   const bench = await setUpBench([{ ...agent, pointAt: () => ({ shell: {}, quiet: {} }) }], { add: false });
   if (access === 'login' && login.wire) bench.mocks[name] = await startMockModel(login.wire);
   const mock = bench.mocks[name];
+  const handle = (request, response) =>
+    request.url.endsWith('/outside') ? answerCommand(response) : mock.handle(request, response);
   const proxy = await startVendorProxy(bench, {
-    [key.host]: mock.handle,
-    [login.host]: mock.handle,
+    [key.host]: handle,
+    [login.host]: handle,
     [login.issuer]: (_, response) => sendJson(response, 200, login.issue(1)),
   });
   Object.assign(bench.env, proxy.env);
@@ -92,6 +94,28 @@ test.each(CASES)(
       usage: { inputTokens: paused.usage.inputTokens + 300, outputTokens: paused.usage.outputTokens + 30 },
     });
     expect((run.usage.cost - paused.usage.cost) / requestCost).toBeCloseTo(3, 1);
+  },
+);
+
+/** A command that calls the model with the agent's own stand-in, as a repository's tests might. */
+const CALLS = {
+  claude: `url="$ANTHROPIC_BASE_URL/v1/outside"; header="x-api-key: $ANTHROPIC_API_KEY"`,
+  codex: `url=$(grep -o 'http://127[^"]*/v1' "$CODEX_HOME/config.toml")/outside; header="authorization: Bearer $(cat /proc/*/environ | grep -ao 'farero-stand-in-[0-9a-f]*' | head -1)"`,
+};
+
+test.each(Object.keys(CALLS))(
+  'what a command of %s spends through the relay counts towards the limit',
+  async (name) => {
+    let calls = 0;
+    const { bench, mock, roles, shell } = await setUp(name, 'key', (response) => {
+      calls++;
+      sendJson(response, 200, { usage: { input_tokens: 1000, output_tokens: 0 } });
+    });
+    const command = `${CALLS[name]}; for n in $(seq 200); do curl -sf -d {} -H "$header" "$url" || exit; sleep 0.1; done`;
+    mock.answerWith((request) => (mock.seen.length < 2 ? request.use(shell(command)) : request.say('Done.')));
+    const { run } = (await bench.start(roles, ['--max-tokens', '5000']).done()).receipt;
+    expect(run).toMatchObject({ status: 'paused', reason: { limit: 'maxTokens' } });
+    expect([run.usage.inputTokens >= 5000, calls < 50]).toEqual([true, true]);
   },
 );
 

@@ -1,12 +1,24 @@
 import { readFile } from 'node:fs/promises';
 import type { Agent, IncomingMessage, ServerResponse } from 'node:http';
+import { unescape } from 'node:querystring';
+import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createSecureContext, type SecureContext } from 'node:tls';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { upstreamProxyFor } from '@farero/sandbox';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { createProxyServer } from 'httpxy';
 import { SocksProxyAgent } from 'socks-proxy-agent';
+import type { TokenCount } from '../session/token-count.ts';
 import { trustedCertificates } from './certificates.ts';
+import { SecretHider } from './hide-secrets.ts';
+import { readUsage } from './read-usage.ts';
+
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
 
 export interface Destination {
   url: URL;
@@ -14,6 +26,10 @@ export interface Destination {
   env: Readonly<Record<string, string>>;
   /** The files of a client certificate. */
   client?: { cert?: string; key?: string; passphrase?: string };
+  /** The secrets that the server must not quote to the agent. */
+  secrets(): string[];
+  /** Gets the tokens that each answer states. */
+  onTokens?: (tokens: TokenCount) => void;
 }
 
 /** Streams a request and its answer, and resolves when that has ended. It follows no redirect. */
@@ -25,15 +41,50 @@ export async function forwardTo(destination: Destination): Promise<Forward> {
   const proxy = createProxyServer({
     target: new URL(`/${url.search}`, url.origin),
     changeOrigin: true,
+    headers: { 'accept-encoding': 'identity' },
+    selfHandleResponse: true,
     agent: agentFor(destination, secureContext),
-    auth: url.username ? decodeURIComponent(`${url.username}:${url.password}`) : undefined,
+    auth: url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined,
   });
-  // A model may think for minutes between the headers and its first event.
-  proxy.on('proxyRes', (_answer, _request, response) => {
-    process.nextTick(() => response.flushHeaders());
+  proxy.on('proxyRes', (answer, request, response) => {
+    try {
+      passBack(answer, request.method, response, destination);
+    } catch {
+      // Node reads some status lines and headers that it refuses to write.
+      response.destroy();
+    }
   });
   // The library builds each request's options in the object that it gets as `ssl`.
   return (request, response) => proxy.web(request, response, { ssl: { secureContext } });
+}
+
+function passBack(
+  answer: IncomingMessage,
+  method: string | undefined,
+  response: ServerResponse,
+  destination: Destination,
+): void {
+  const { statusCode = 502, statusMessage = '', headers, headersDistinct } = answer;
+  const isSuccess = statusCode < 300;
+  const hider = new SecretHider(destination.secrets(), { isSuccess });
+  // A server may compress although it was asked not to.
+  const decoder = DECODERS.get(headers['content-encoding'] ?? '')?.();
+  const dropped = [
+    'connection',
+    'transfer-encoding',
+    ...(decoder ? ['content-encoding', 'content-length'] : []),
+  ];
+  const passed = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
+    dropped.includes(name) ? [] : [[name, values.map((value) => hider.hide(value))] as const],
+  );
+  // A model may think for minutes between the headers and its first event.
+  response.writeHead(statusCode, hider.hide(statusMessage), Object.fromEntries(passed)).flushHeaders();
+  // A failure destroys every stream, so the agent sees a broken answer.
+  const body: Readable = decoder ? pipeline(answer, decoder, () => undefined) : answer;
+  pipeline(body, hider.stream(), response, () => undefined);
+  // Fetching a stored answer repeats its figures, and costs nothing.
+  if (isSuccess && method === 'POST' && destination.onTokens)
+    readUsage(body, headers['content-type'], destination.onTokens);
 }
 
 async function secureContextOf({ env, client = {} }: Destination): Promise<SecureContext> {

@@ -1,4 +1,5 @@
-import { FareroError, hostOfUrl } from '@farero/base';
+import { unescape } from 'node:querystring';
+import { FareroError, hostOfUrl, secretsIn } from '@farero/base';
 import type { Launch } from '../profiles/profile.ts';
 import type { Destination } from './forward.ts';
 import { keyFromCommand, type KeyCommand } from './key-command.ts';
@@ -16,8 +17,9 @@ const SECRET_NAME = /key|token|secret|auth|cookie/i;
 const MIN_UNNAMED_SECRET_CHARS = 20;
 
 type Places = Pick<Secret, 'headers' | 'parameter'>;
+type EndpointLaunch = Pick<Launch, 'sandboxed' | 'secrets' | 'onExit' | 'onRelayed'>;
 
-export interface Address extends Omit<Destination, 'url'> {
+export interface Address extends Pick<Destination, 'env' | 'client'> {
   /** The user's base URL. */
   configured: string | undefined;
   /** The vendor's base URL. */
@@ -38,12 +40,12 @@ export interface Route {
  * random stand-in, which the relay swaps for the secret, and else the secret itself. Call `open` last.
  */
 export class ModelEndpoint {
-  readonly #launch: Pick<Launch, 'secrets' | 'onExit'>;
+  readonly #launch: EndpointLaunch;
   readonly #isRelayed: boolean;
   readonly #secrets = new Map<string, Secret>();
 
   /** A request that `isSigned`, as for AWS, cannot be relayed: the signature covers its host and its headers. */
-  constructor(launch: Pick<Launch, 'sandboxed' | 'secrets' | 'onExit'>, { isSigned = false } = {}) {
+  constructor(launch: EndpointLaunch, { isSigned = false } = {}) {
     this.#launch = launch;
     this.#isRelayed = launch.sandboxed && !isSigned;
   }
@@ -70,7 +72,8 @@ export class ModelEndpoint {
   async open({ configured, usual, setting, ...connection }: Address): Promise<Route> {
     const address = configured || usual || '';
     const host = hostOfUrl(address);
-    if (this.#secrets.size === 0) {
+    const hasLogin = host !== undefined && this.#protectLogin(address);
+    if (this.#secrets.size === 0 && !(hasLogin && this.#isRelayed)) {
       const hosts = host === undefined ? [] : [host];
       return configured ? { hosts, usualHosts: [] } : { hosts: [], usualHosts: hosts };
     }
@@ -80,9 +83,22 @@ export class ModelEndpoint {
         hint: "Set it to the model's base URL, which starts with https:// or http://.",
       });
     }
-    const relay = await KeyRelay.open({ ...connection, url: new URL(address) }, this.#secrets);
+    const { secrets, onRelayed: onTokens } = this.#launch;
+    const destination = { ...connection, url: new URL(address), secrets: () => secrets.known, onTokens };
+    const relay = await KeyRelay.open(destination, this.#secrets);
     this.#launch.onExit(() => relay.close());
     return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
+  }
+
+  /** Returns whether the address holds a login. */
+  #protectLogin(address: string): boolean {
+    const url = new URL(address);
+    const [user, password] = [unescape(url.username), unescape(url.password)];
+    if (user + password === '') return false;
+    const { secrets } = this.#launch;
+    for (const part of [`${user}:${password}`, ...secretsIn('', address, false)]) secrets.mask('LOGIN', part);
+    if (this.#isRelayed) secrets.withhold(address);
+    return true;
   }
 
   #replaceConfigured(name: string, value: string, places: Places): string {

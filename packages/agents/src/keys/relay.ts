@@ -27,6 +27,8 @@ export function newStandIn(): string {
 export class KeyRelay {
   readonly #destination: Destination;
   readonly #secrets: ReadonlyMap<string, Secret>;
+  /** With no secret but the login in the address, the stand-in is the start of each path. */
+  readonly #prefix: string;
   readonly #server: Server;
   #forward: Promise<Forward> | undefined;
 
@@ -40,6 +42,7 @@ export class KeyRelay {
   private constructor(destination: Destination, secrets: ReadonlyMap<string, Secret>) {
     this.#destination = destination;
     this.#secrets = secrets;
+    this.#prefix = secrets.size === 0 ? `/${newStandIn()}` : '';
     // Idle connections stay open, because a request fails if it arrives just as one closes.
     this.#server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, (request, response) => {
       this.#serve(request, response).catch((error: unknown) =>
@@ -55,7 +58,7 @@ export class KeyRelay {
 
   /** The base URL for the agent. It has the destination's path. */
   get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${this.#basePath}`;
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${this.#prefix}${this.#basePath}`;
   }
 
   close(): void {
@@ -70,10 +73,11 @@ export class KeyRelay {
     const swaps = [...this.#secrets].flatMap(([standIn, secret]) =>
       findReplacers(standIn, secret, request).map((put) => ({ put, secret })),
     );
-    if (swaps.length === 0) {
+    if (this.#prefix ? !request.url?.startsWith(`${this.#prefix}/`) : swaps.length === 0) {
       refuse(response, 401, 'takes only requests with the stand-in for the key.');
       return;
     }
+    request.url = request.url?.slice(this.#prefix.length);
     // The answer to TRACE repeats the request's headers.
     if (request.method === 'TRACE' || !isBelow(this.#basePath, splitTarget(request).path)) {
       refuse(response, 403, "passes on only requests to the model's endpoint.");

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { FareroError } from '@farero/base';
 import type { Access } from './access.ts';
 import type { Launch } from './profile.ts';
 import { homeOf } from './user-files.ts';
@@ -12,10 +12,19 @@ export function vertexUrl(location: string | undefined): string {
   return `https://${location && location !== 'global' ? `${location}-` : ''}aiplatform.googleapis.com`;
 }
 
-/** The user's application default credentials. They cannot be relayed: the agent signs or renews with them. */
-export function googleCredentials(env: Launch['env']): Access {
-  const usual = path.join(homeOf(env), '.config/gcloud/application_default_credentials.json');
-  const file = env.GOOGLE_APPLICATION_CREDENTIALS || [usual].find(existsSync);
+/**
+ * Google Cloud credentials cannot be relayed, since the agent signs or renews with them, and they may open a whole
+ * cloud account. So they enter the sandbox only if the user passes their variable: no profile takes it by itself.
+ */
+export function googleCredentials(env: Launch['env'], sandboxed: boolean): Access {
+  const file = env.GOOGLE_APPLICATION_CREDENTIALS;
+  if (sandboxed && !file) {
+    const usual = path.join(homeOf(env), '.config/gcloud/application_default_credentials.json');
+    const message = "It needs Google Cloud credentials, which the agent's commands could then read.";
+    throw new FareroError('invalid', 'agent-settings', message, {
+      hint: `To allow that, add the provider with --env GOOGLE_APPLICATION_CREDENTIALS=FILE. Prefer an account that may only call models to your own login, ${usual}.`,
+    });
+  }
   return {
     env: {
       GOOGLE_APPLICATION_CREDENTIALS: file,

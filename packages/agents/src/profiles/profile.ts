@@ -49,6 +49,7 @@ export interface Launch {
   secrets: Secrets;
   /** Registers a step for when the process has exited, or has failed to start. */
   onExit(step: () => void): void;
+  onRelayed?: ConversationOptions['onRelayed'];
 }
 
 export interface Setup {

@@ -66,6 +66,10 @@ export function subtractCounts(a: TokenCount, b: TokenCount): TokenCount {
   return combine(a, b, (x, y) => Math.max(0, x - y));
 }
 
+export function maxCounts(a: TokenCount, b: TokenCount): TokenCount {
+  return combine(a, b, Math.max);
+}
+
 export function isEmpty({ freshInput, cachedRead, cachedWrite, output }: TokenCount): boolean {
   return freshInput + cachedRead + cachedWrite + output === 0;
 }

@@ -4,6 +4,7 @@ import type { ConversationOptions } from '../conversation.ts';
 import { readAnswerHistory, writeAnswerHistory } from './answer-history.ts';
 import { AnswerTokens } from './answer-tokens.ts';
 import { requestIn, type Metering, type ModelRequest } from './metering.ts';
+import { RelayedTokens } from './relayed-tokens.ts';
 import { RunningCost } from './running-cost.ts';
 import {
   addCounts,
@@ -38,13 +39,14 @@ type Options = Pick<
  * Works out what one process spends from three sources: its model requests, the tokens in each prompt's response, and
  * its running total of cost. Tokens count once, from whichever source has them first, and get an estimated cost. For
  * example, requests of 100 and 50 tokens and then a response with 160 are reported as 100, 50 and 10. A cost that the
- * agent reports later replaces those estimates.
+ * agent reports later replaces those estimates. What the key relay sees beyond all that counts too.
  */
 export class UsageMeter {
   readonly #options: Options;
   readonly #metering: Metering | undefined;
   readonly #runningCost: RunningCost;
   readonly #answers: AnswerTokens;
+  readonly #relayed = new RelayedTokens();
   /** Absent if it is known how the agent counts. */
   readonly #tokensFile: string | undefined;
   #tokens = { ofRequests: NO_TOKENS, counted: NO_TOKENS };
@@ -92,6 +94,13 @@ export class UsageMeter {
     for (const request of this.#metering?.onNotification(method, params) ?? []) this.#countRequest(request);
   }
 
+  onRelayed(tokens: TokenCount): void {
+    if (!this.#wasPrompted || isEmpty(tokens)) return;
+    this.#relayed.add(tokens);
+    const missing = this.#relayed.takeMissing(this.#tokens.counted);
+    if (!isEmpty(missing)) this.#report(this.#estimate(missing, true), false);
+  }
+
   onUpdate(update: SessionUpdate): void {
     const request = this.#metering === undefined && this.#wasPrompted ? requestIn(update) : undefined;
     if (request) {
@@ -126,10 +135,24 @@ export class UsageMeter {
   /** Call it even if the turn failed. */
   endTurn(): void {
     this.#drain();
+    this.#countUnreported();
     if (this.#turn.reportedZeroCost) this.#pending.push({ ...NO_USAGE, cost: 0, costSource: 'reported' });
     if (this.#options.price && this.#leftWorkUncounted())
       this.#pending.push({ ...NO_USAGE, partialCost: true });
     this.#flush();
+  }
+
+  #countUnreported(): void {
+    this.#relayed.endTurn();
+    const missing = this.#relayed.takeMissing(this.#tokens.counted);
+    const { hasCost } = this.#turn;
+    if (!isEmpty(missing)) this.#report(hasCost ? usageOfCount(missing) : this.#estimate(missing, false));
+    if (!hasCost) return;
+    // The reported cost has replaced every estimate, also those of the requests that it does not cover.
+    const unpriced = this.#relayed.takeUnpriced();
+    if (isEmpty(unpriced)) return;
+    const { cost, costSource, estimatedCost, assumedCost } = this.#price(unpriced, false);
+    this.#report({ ...NO_USAGE, cost, costSource, estimatedCost, assumedCost });
   }
 
   #leftWorkUncounted(): boolean {
@@ -149,9 +172,11 @@ export class UsageMeter {
     this.#tokens.ofRequests = addCounts(this.#tokens.ofRequests, tokens);
     const count = this.#takeUncounted(this.#tokens.ofRequests);
     if (isEmpty(count)) return;
-    const usage: Usage = cost
-      ? { ...usageOfCount(count), cost, costSource: 'reported' }
-      : this.#estimate(count, true);
+    // If a part was counted in advance, that part has a cost already.
+    const usage: Usage =
+      cost && isEmpty(subtractCounts(tokens, count))
+        ? { ...usageOfCount(count), cost, costSource: 'reported' }
+        : this.#estimate(count, true);
     this.#report(usage, isLast);
   }
 
@@ -178,19 +203,24 @@ export class UsageMeter {
     });
   }
 
-  /** The part of one source's total that has not been counted from the other. */
+  /** The part of one source's total that has not been counted from another. */
   #takeUncounted(total: TokenCount): TokenCount {
     const count = subtractCounts(total, this.#tokens.counted);
     this.#tokens.counted = addCounts(this.#tokens.counted, count);
-    return count;
+    return this.#relayed.takeUncounted(count);
   }
 
+  /** Prices tokens, until a reported cost replaces that. */
   #estimate(count: TokenCount, isOneRequest: boolean): Usage {
-    const { price, model } = this.#options;
-    if (price === undefined) return usageOfCount(count);
-    const usage = estimateCost(usageOfCount(count), price, { isOneRequest, fast: model.fast });
+    const usage = this.#price(count, isOneRequest);
     this.#estimates = addUsage(this.#estimates, usage);
     return usage;
+  }
+
+  #price(count: TokenCount, isOneRequest: boolean): Usage {
+    const { price, model } = this.#options;
+    const usage = usageOfCount(count);
+    return price ? estimateCost(usage, price, { isOneRequest, fast: model.fast }) : usage;
   }
 
   /**

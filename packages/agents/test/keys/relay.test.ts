@@ -5,9 +5,11 @@ import { createServer as createSecureServer } from 'node:https';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { emptyFolder } from '../../../../tools/testing/empty-folder.ts';
 import { listen } from '../../../../tools/testing/listen.ts';
+import { SecretHider } from '../../src/keys/hide-secrets.ts';
 import { ANTHROPIC_KEY, BEARER, ModelEndpoint } from '../../src/keys/model-endpoint.ts';
 import { Secrets } from '../../src/keys/secrets.ts';
 import { makeCertificate } from './certificate.ts';
@@ -18,9 +20,14 @@ async function relayTo(
   configured,
   { add = (endpoint) => endpoint.key('KEY', KEY, { ...BEARER, ...ANTHROPIC_KEY }), ...more } = {},
 ) {
-  const [masked, steps] = [[], []];
+  const [masked, steps, tokens] = [[], [], []];
   const secrets = new Secrets((_, value) => masked.push(value));
-  const endpoint = new ModelEndpoint({ sandboxed: true, secrets, onExit: (step) => steps.push(step) });
+  const endpoint = new ModelEndpoint({
+    sandboxed: true,
+    secrets,
+    onExit: (step) => steps.push(step),
+    onRelayed: (count) => tokens.push(count),
+  });
   const standIn = add(endpoint);
   const { relayUrl: url, hosts } = await endpoint.open({ setting: 'BASE_URL', configured, env: {}, ...more });
   const exit = () => steps.splice(0).forEach((step) => step());
@@ -32,7 +39,7 @@ async function relayTo(
     const [response] = await once(begin(path, options).end(), 'response');
     return { status: response.statusCode, headers: response.headers, body: await text(response) };
   };
-  return { url, hosts, standIn, masked, begin, send, exit };
+  return { url, hosts, standIn, masked, tokens, begin, send, exit };
 }
 
 const answerOk = (_, response) => response.end('ok');
@@ -79,6 +86,103 @@ test('a request without the stand-in, or for another place, goes nowhere', async
   expect(await send('/mine/messages', { method: 'TRACE' })).toMatchObject({ status: 403 });
   expect([vendor.requests, other.requests]).toEqual([[], []]);
   expect(await send('/mine/messages')).toMatchObject({ status: 200 });
+});
+
+test.each([
+  [401, KEY, false],
+  [401, KEY, true],
+  [200, 'sk-dummy/0123456789', false],
+])('a key that an answer of %i quotes does not reach the agent (case %#)', async (status, key, isZipped) => {
+  const said = `Bad key ${key}, or ${encodeURIComponent(key)}. dummy`;
+  const vendor = await listen(({ headers }, response) => {
+    const more = isZipped ? { 'content-encoding': 'gzip' } : { 'content-length': said.length };
+    response.writeHead(status, `No ${key}`, { 'x-echo': headers['x-api-key'], ...more });
+    // One byte at a time, so that the key is split between pieces.
+    for (const byte of isZipped ? gzipSync(said) : Buffer.from(said)) response.write(Buffer.of(byte));
+    response.end();
+  });
+  const add = (endpoint) => endpoint.key('KEY', key, ANTHROPIC_KEY);
+  const [response] = await once((await relayTo(vendor.url, { add })).begin('/').end(), 'response');
+  const stars = (form) => '*'.repeat(form.length);
+  expect([response.statusMessage, response.headers['x-echo'], await text(response)]).toEqual([
+    `No ${stars(key)}`,
+    stars(key),
+    `Bad key ${stars(key)}, or ${stars(encodeURIComponent(key))}. dummy`,
+  ]);
+});
+
+test('a key that is split between two pieces of an answer is hidden', async () => {
+  const pieces = [...`a ${KEY} dummy`].map((character) => Buffer.from(character));
+  const hidden = Readable.from(pieces).pipe(new SecretHider([KEY], { isSuccess: false }).stream());
+  expect(await text(hidden)).toBe(`a ${'*'.repeat(KEY.length)} dummy`);
+});
+
+test("a model's answer keeps a word that is also a dummy key", async () => {
+  const vendor = await listen((_, response) => response.end('apiKey: "lm-studio"'));
+  const add = (endpoint) => endpoint.key('KEY', 'lm-studio', ANTHROPIC_KEY);
+  expect((await (await relayTo(vendor.url, { add })).send('/')).body).toBe('apiKey: "lm-studio"');
+});
+
+test('the login of a base URL is added by the relay, also with no key', async () => {
+  const vendor = await listen(answerOk);
+  const { url, send } = await relayTo(`${vendor.url.replace('//', '//me:dummy%2Fpass@')}/v1`, {
+    add: () => 'none',
+  });
+  expect([(await send('/v1/models')).status, url.includes('dummy')]).toEqual([401, false]);
+  expect((await send(`${new URL(url).pathname}/models`)).status).toBe(200);
+  expect(vendor.requests).toMatchObject([
+    { url: '/v1/models', headers: { authorization: `Basic ${btoa('me:dummy/pass')}` } },
+  ]);
+});
+
+const cached = { cached_tokens: 30 };
+test.each([
+  [
+    'Anthropic',
+    [
+      { message: { usage: { input_tokens: 70, cache_read_input_tokens: 30, output_tokens: 1 } } },
+      { delta: {}, usage: { output_tokens: 10 } },
+    ],
+  ],
+  [
+    'Responses',
+    [
+      { response: { usage: null } },
+      { response: { usage: { input_tokens: 100, input_tokens_details: cached, output_tokens: 10 } } },
+    ],
+  ],
+  [
+    'chat completions',
+    { usage: { prompt_tokens: 100, prompt_tokens_details: cached, completion_tokens: 10 } },
+  ],
+  [
+    'Google',
+    [
+      { usageMetadata: { promptTokenCount: 100 } },
+      {
+        usageMetadata: {
+          promptTokenCount: 100,
+          cachedContentTokenCount: 30,
+          candidatesTokenCount: 4,
+          thoughtsTokenCount: 6,
+        },
+      },
+    ],
+  ],
+])('the relay reads the tokens of an answer in the format of %s', async (_, answer) => {
+  const isStream = Array.isArray(answer);
+  const vendor = await listen((_, response) =>
+    response
+      .writeHead(200, { 'content-type': isStream ? 'text/event-stream' : 'application/json' })
+      .end(
+        isStream
+          ? answer.map((one) => `data: ${JSON.stringify(one)}\r\n\r\n`).join('')
+          : JSON.stringify(answer),
+      ),
+  );
+  const { send, tokens } = await relayTo(vendor.url);
+  for (const method of ['GET', 'POST']) await send('/', { method });
+  await expect.poll(() => tokens).toEqual([{ freshInput: 70, cachedRead: 30, cachedWrite: 0, output: 10 }]);
 });
 
 test('a redirect is passed back, not followed', async () => {
@@ -164,7 +268,7 @@ test("it goes through the person's proxy, trusts their authority and no other, a
 
 test('a key command runs once, again after a refusal, and says why it failed', async () => {
   const vendor = await listen(({ url, headers }, response) =>
-    response.writeHead(url === '/refuse' ? 401 : 200).end(headers['x-api-key']),
+    response.writeHead(url === '/refuse' ? 401 : 200).end(headers['x-api-key'].slice(-1)),
   );
   const script =
     'echo >> runs; n=$(grep -c "" runs); [ $n -lt 3 ] || { echo Locked. >&2; exit 1; }; echo dummy-key-$n';
@@ -179,7 +283,7 @@ test('a key command runs once, again after a refusal, and says why it failed', a
   const { send, masked } = await relayTo(vendor.url, { add });
   const bodies = (await Promise.all([send('/'), send('/')])).map(({ body }) => body);
   for (const path of ['/refuse', '/refuse']) bodies.push((await send(path)).body);
-  expect(bodies).toEqual([1, 1, 1, 2].map((count) => `dummy-key-${count}`));
+  expect(bodies).toEqual(['1', '1', '1', '2']);
   expect(await send('/')).toMatchObject({
     status: 401,
     body: expect.stringContaining('helper did not print one. Locked.'),

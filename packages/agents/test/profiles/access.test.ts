@@ -16,6 +16,7 @@ import { KNOWN_AGENTS } from '../../src/index.ts';
 import { Secrets } from '../../src/keys/secrets.ts';
 
 const KEY = 'dummy-secret-key';
+const GOOGLE_LOGIN = { GOOGLE_APPLICATION_CREDENTIALS: '/dev/null' };
 const OPENCODE_CONFIG = '.config/opencode/opencode.json';
 const OPENCODE_LOGIN = '.local/share/opencode/auth.json';
 
@@ -139,7 +140,12 @@ test.each([
     {},
     'bedrock-runtime.eu-west-1.amazonaws.com:443',
   ],
-  ['claude', { CLAUDE_CODE_USE_VERTEX: '1', CLOUD_ML_REGION: 'global' }, {}, 'aiplatform.googleapis.com:443'],
+  [
+    'claude',
+    { ...GOOGLE_LOGIN, CLAUDE_CODE_USE_VERTEX: '1', CLOUD_ML_REGION: 'global' },
+    {},
+    'aiplatform.googleapis.com:443',
+  ],
   [
     'claude',
     { CLAUDE_CODE_USE_BEDROCK: '1', ANTHROPIC_CUSTOM_HEADERS: 'X-Amzn-Bedrock-GuardrailVersion: 1' },
@@ -148,7 +154,7 @@ test.each([
   ],
   [
     'claude',
-    { CLAUDE_CODE_USE_VERTEX: '1', ANTHROPIC_AUTH_TOKEN: KEY },
+    { ...GOOGLE_LOGIN, CLAUDE_CODE_USE_VERTEX: '1', ANTHROPIC_AUTH_TOKEN: KEY },
     { '.claude/settings.json': { apiKeyHelper: `echo ${KEY}` } },
     'us-east5-aiplatform.googleapis.com:443',
   ],
@@ -161,7 +167,7 @@ test.each([
   ['codex', {}, { '.codex/config.toml': 'model_provider = "ollama"' }, 'localhost:11434'],
   [
     'gemini',
-    { GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_CLOUD_LOCATION: 'us-east4' },
+    { ...GOOGLE_LOGIN, GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_CLOUD_LOCATION: 'us-east4' },
     {},
     'us-east4-aiplatform.googleapis.com:443',
   ],
@@ -169,6 +175,55 @@ test.each([
 ])('with no key to relay, %s may reach its model itself: %j', async (name, env, files, host) => {
   const { setup, visible } = await ready(name, env, files);
   expect([[...setup.hosts, ...setup.usualHosts][0], visible().includes(KEY)]).toEqual([host, false]);
+});
+
+const WITH_LOGIN = `https://me:${KEY}@gateway.test/v1`;
+
+test.each([
+  ['claude', { ANTHROPIC_BASE_URL: WITH_LOGIN }],
+  [
+    'codex',
+    {},
+    { '.codex/config.toml': `model_provider = "mine"\n[model_providers.mine]\nbase_url = "${WITH_LOGIN}"` },
+  ],
+  ['gemini', { GOOGLE_GEMINI_BASE_URL: WITH_LOGIN }],
+  ['opencode', {}, opencodeWith({ baseURL: WITH_LOGIN })],
+  ['opencode', {}, opencodeWith({ baseURL: WITH_LOGIN, apiKey: `other-${KEY}` })],
+  ['opencode', { OPENAI_BASE_URL: WITH_LOGIN }, {}, 'openai/large'],
+])('the login in a base URL stays outside for %s (case %#)', async (name, env, files, model) => {
+  const { setup, masked, visible } = await ready(name, env, files, model);
+  expect([setup.hosts, masked.includes(KEY)]).toEqual([[expect.stringMatching(/^127\.0\.0\.1:\d+$/)], true]);
+  expect(visible()).not.toContain(KEY);
+});
+
+const GCLOUD = { '.config/gcloud/application_default_credentials.json': { refresh_token: KEY } };
+
+test.each([
+  ['claude', { CLAUDE_CODE_USE_VERTEX: '1' }, GCLOUD, undefined, 'Google Cloud credentials'],
+  ['gemini', { GOOGLE_GENAI_USE_VERTEXAI: 'true' }, GCLOUD, undefined, 'Google Cloud credentials'],
+  ['opencode', {}, GCLOUD, 'google-vertex/large', 'Google Cloud credentials'],
+  ['opencode', {}, opencodeWith({ secretAccessKey: KEY }), undefined, 'options.secretAccessKey'],
+  [
+    'opencode',
+    {},
+    opencodeWith({ auth: { private_key: '{file:~/.profile}' } }, {}),
+    undefined,
+    'private_key',
+  ],
+  ['opencode', {}, opencodeWith({ baseURL: undefined, apiKey: KEY }), undefined, 'options.apiKey'],
+  ['opencode', {}, { [OPENCODE_LOGIN]: { mine: { type: 'api', key: KEY } } }, undefined, 'no address'],
+])(
+  '%s is refused a secret that cannot be relayed and was not passed (case %#)',
+  async (name, env, files, model, said) => {
+    await expect(ready(name, env, { '.profile': KEY, ...files }, model)).rejects.toThrow(said);
+  },
+);
+
+test('a secret that the user passes by its variable goes inside, and no profile passes Google credentials', async () => {
+  const options = { secretAccessKey: '{env:MINE}', promptCacheKey: 'one-for-all' };
+  expect((await ready('opencode', { MINE: KEY }, opencodeWith(options))).visible()).toContain(KEY);
+  const variables = Object.values(KNOWN_AGENTS).flatMap((agent) => agent.variables);
+  expect(variables).not.toContain('GOOGLE_APPLICATION_CREDENTIALS');
 });
 
 test("Claude's login in the keychain of macOS is read outside, and copied without its refresh token", async () => {

@@ -111,7 +111,7 @@ function usualUrl(env: Launch['env']): string | undefined {
 /** The access needed to log in with a cloud account's credentials instead of a key. */
 function cloudLogin(env: Launch['env']): Access {
   const cloud = cloudOf(env);
-  if (cloud === 'VERTEX') return googleCredentials(env);
+  if (cloud === 'VERTEX') return googleCredentials(env, true);
   if (cloud === 'BEDROCK')
     return env.AWS_BEARER_TOKEN_BEDROCK ? {} : { usualHosts: awsHosts(awsRegion(env)) };
   const hasKey = env.ANTHROPIC_FOUNDRY_API_KEY || env.ANTHROPIC_FOUNDRY_AUTH_TOKEN;

@@ -36,7 +36,7 @@ export async function configureEndpoint(authType: string, folder: string, launch
   return joinAccess(
     { env: { ...given, ...(route.relayUrl && { [setting]: route.relayUrl }) } },
     route,
-    login ?? (usesCloudLogin ? googleCredentials(env) : {}),
+    login ?? (usesCloudLogin ? googleCredentials(env, launch.sandboxed) : {}),
   );
 }
 

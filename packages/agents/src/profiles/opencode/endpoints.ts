@@ -6,6 +6,7 @@ import { awsHosts, awsRegion } from '../aws.ts';
 import { googleCredentials, vertexUrl } from '../google-cloud.ts';
 import type { Launch } from '../profile.ts';
 import { readCatalog, type ProviderEntry } from './catalog.ts';
+import { refuseUnrelayedSecrets } from './unrelayed-secrets.ts';
 import { shareLogins } from './login.ts';
 import {
   expandReferences,
@@ -105,6 +106,9 @@ async function configureProvider(
   const isSubscription = stored?.type === 'oauth';
   // With no address to relay to, the agent needs the key itself. A subscription's requests go elsewhere.
   const isRelayed = Boolean(configured ?? usual) && !isSubscription;
+  // Listing models runs no command, and reaches no model.
+  const runsInSandbox = launch.sandboxed && launch.task !== undefined;
+  if (runsInSandbox) refuseUnrelayedSecrets(id, written, stored, isRelayed);
   const key = (name: string, value: string): string => {
     launch.secrets.mask(name, value);
     return isRelayed ? endpoint.key(name, value, KEY_HEADERS) : value;
@@ -123,18 +127,24 @@ async function configureProvider(
 
   const setting = `provider.${id}.options.baseURL in opencode's config`;
   const route = await endpoint.open({ setting, configured, usual, env: launch.env });
+  // The relay adds the login of an address.
+  const withoutLogin = (text: string): string =>
+    route.relayUrl && configured ? text.replaceAll(loginOf(configured), '//') : text;
+  const baseUrlVariable = `${id.toUpperCase()}_BASE_URL`;
+  const baseUrl = launch.env[baseUrlVariable];
   return {
     id,
-    config,
+    config: config && (JSON.parse(withoutLogin(JSON.stringify(config))) as ProviderConfig),
     login,
     packages,
     relayed: route.relayUrl ? [withoutQuery(configured ?? usual ?? ''), route.relayUrl] : undefined,
     access: joinAccess(
       // The config now holds the values of these variables, so the agent does not need them.
       { env: { ...unset(secretVariablesOf(written)), ...Object.fromEntries(variables) } },
+      { env: baseUrl ? { [baseUrlVariable]: withoutLogin(baseUrl) } : {} },
       route,
       { usualHosts: isSubscription ? SUBSCRIPTION_HOSTS.get(id) : [] },
-      isKeyless && launch.sandboxed ? cloudLogin(id, config, launch.env) : {},
+      isKeyless && runsInSandbox ? cloudLogin(id, config, launch.env) : {},
     ),
   };
 }
@@ -180,7 +190,7 @@ function addressOf(
 
 function cloudLogin(id: string, config: ProviderConfig | undefined, env: Launch['env']): Access {
   if (id === 'amazon-bedrock') return { usualHosts: awsHosts(config?.options?.region ?? awsRegion(env)) };
-  return id.startsWith('google-vertex') ? googleCredentials(env) : {};
+  return id.startsWith('google-vertex') ? googleCredentials(env, true) : {};
 }
 
 function keyVariablesOf(entry: Pick<ProviderEntry, 'env'> | undefined): string[] {
@@ -201,6 +211,11 @@ function headersOf(config: ProviderConfig | undefined): Record<string, string>[]
   return [config?.options, ...Object.values(config?.models ?? {})].flatMap((part) =>
     part?.headers ? [part.headers] : [],
   );
+}
+
+/** The `//USER:PASSWORD@` of an address as it is written, or else `//`. */
+function loginOf(address: string): string {
+  return /\/\/([^/?#]*@)?/.exec(address)?.[0] ?? '//';
 }
 
 function withoutQuery(address: string): string {
