@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, testSandboxed } from '../scenarios/support/team.ts';
@@ -177,6 +177,27 @@ test('Ctrl-C stops a command; after a kill its operation is uncertain, and is no
   }
   expect(leash.count()).toBe(2);
 });
+
+test.runIf(process.platform === 'linux')(
+  'with no working sandbox a command runs only if the settings allow that',
+  async () => {
+    const { code, env, home, work, write } = await withCommands();
+    const broken = write('../bin/bwrap', '#!/bin/sh\nexit 1\n');
+    chmodSync(broken, 0o755);
+    const edit = () =>
+      code('edit', `fs.writeFileSync('ran', '')`, { env: { PATH: `${path.dirname(broken)}:${env.PATH}` } });
+    write(path.join(home, 'settings.json'), {});
+    expect(await edit()).toMatchObject({ exitCode: 4, receipt: { error: { code: 'no-sandbox' } } });
+    expect(existsSync(path.join(work, 'ran'))).toBe(false);
+
+    write(path.join(home, 'settings.json'), { sandbox: 'auto' });
+    expect(await edit()).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining('no working sandbox'),
+    });
+    expect(existsSync(path.join(work, 'ran'))).toBe(true);
+  },
+);
 
 testSandboxed('a command cannot reach the store, the keys, its own files or the git directory', async () => {
   const machine = await withCommands({ commands: { aside: evaluate({ workspace: 'none' }) } });

@@ -13,7 +13,7 @@ import {
 import { grantsOf, loadSettings, sandboxMode, type Engine } from '@farero/store';
 import type { CommandEnvironment } from './launch.ts';
 
-/** The environment of a command that the user asks for. No agent is involved, so the sandbox defaults to `auto`. */
+/** The environment of a command that the user, or their own chat, asks for outside any run. */
 export async function userCommandEnvironment(
   { home, cwd }: Engine,
   command: Command,
@@ -21,7 +21,7 @@ export async function userCommandEnvironment(
 ): Promise<CommandEnvironment> {
   const settings = await loadSettings(home, cwd);
   const [sandboxed, { workspace }] = await Promise.all([
-    shouldSandbox(sandboxMode(settings, undefined, true), warn),
+    shouldSandbox(sandboxMode(settings, undefined, false), warn),
     inspectWorkspace(cwd, {}),
   ]);
   keepOutOfEngineHome(home, workspace);
@@ -44,8 +44,9 @@ async function shouldSandbox(mode: string, warn: (text: string) => void): Promis
   const sandbox = await probeSandbox();
   if (sandbox.available) return true;
   if (mode === 'required') {
-    const message = `The settings require a sandbox, and there is no working one. ${sandbox.reason}`;
-    throw new FareroError('refused', 'no-sandbox', message, { hint: sandbox.fix });
+    throw new FareroError('refused', 'no-sandbox', `There is no working sandbox. ${sandbox.reason}`, {
+      hint: `${sandbox.fix} Or let commands read and change all that you can, with "sandbox": "auto" in your settings.`,
+    });
   }
   warn(`There is no working sandbox, so the command can read and change all that you can. ${sandbox.fix}`);
   return false;
