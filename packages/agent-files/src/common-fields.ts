@@ -9,6 +9,8 @@ const NO_MODEL = new Set(['', 'inherit', 'default', 'auto']);
 interface Particulars {
   instructions: string;
   mayEdit: boolean;
+  /** Whether some paths are kept from editing. */
+  exceptsPaths?: boolean;
   /** The keys that say which tools it has. Only the grant of editing is taken from them. */
   toolKeys?: string[];
   /** The keys that may hold its reasoning effort. */
@@ -17,12 +19,14 @@ interface Particulars {
 
 /** Completes a definition with what every format spells alike: `name`, `description` and `model`. */
 export function define(fields: Fields, particulars: Particulars): AgentDefinition {
-  const { instructions, mayEdit, toolKeys = [], effortKeys = [] } = particulars;
+  const { instructions, mayEdit, exceptsPaths = false, toolKeys = [], effortKeys = [] } = particulars;
   const [title, description] = [fields.text('name'), fields.text('description')];
   const models = readModels(fields, effortKeys);
   const partly = toolKeys.filter((key) => fields.take(key) !== undefined);
   const ignored = [...fields.unread, ...partly.map((key) => `${key} (apart from editing)`)];
-  return { title, description, instructions, readOnly: !mayEdit, models, ignored };
+  // A role writes in the whole workspace or nowhere, and must not get the paths that its author kept from it.
+  if (mayEdit && exceptsPaths) ignored.push('editing (since some paths are excepted)');
+  return { title, description, instructions, readOnly: !mayEdit || exceptsPaths, models, ignored };
 }
 
 function readModels(fields: Fields, effortKeys: string[]): ModelChoice[] {

@@ -7,7 +7,7 @@ export interface AgentDefinition {
   title?: string;
   description?: string;
   instructions: string;
-  /** False only if the file grants editing in so many words. */
+  /** False only if the file grants editing in so many words, and excepts no path. */
   readOnly: boolean;
   /** The models that it prefers. They need not be on offer. */
   models: ModelChoice[];

@@ -24,6 +24,11 @@ export function editToolsIn(value: unknown, editTools: RegExp): string[] {
     .map(({ name }) => name);
 }
 
+/** Whether a list has a tool that `editTools` matches, limited to some paths. */
+export function hasScopedEditTool(value: unknown, editTools: RegExp): boolean {
+  return toolsIn(value).some(({ name, scope }) => editTools.test(name) && !coversEveryPath(scope || '*'));
+}
+
 /** As `editToolsIn`, for a list that grants its tools. Prose grants none. */
 export function grantedEditTools(value: unknown, editTools: RegExp): string[] {
   return toolsIn(value).some(({ name }) => NEGATIONS.has(name)) ? [] : editToolsIn(value, editTools);

@@ -23,10 +23,12 @@ test('agents are roles, and each command is a template with all of them as membe
     'commands/review.md': markdown('argument-hint: [a] [b]\nallowed-tools: Bash(git diff: *), Read'),
     'commands/git/push.md': 'Push $ARGUMENTS.',
     'commands/fix.md': markdown('allowed-tools: ["Read", "Edit"]'),
+    'commands/careful.md': markdown('disallowed-tools: Edit(db/**)'),
     'commands/look.md': markdown('disallowed-tools: Edit Write'),
   });
   expect(report.diagnostics).toEqual([]);
   expect(accessOf(report)).toEqual({
+    careful: 'reads',
     fix: 'writes',
     'git-push': 'writes',
     look: 'reads',

@@ -1,7 +1,7 @@
 import { define } from '../common-fields.ts';
 import type { AgentDefinition } from '../definition.ts';
 import type { Markdown } from '../markdown.ts';
-import { editToolsIn, grantedEditTools } from '../tools.ts';
+import { editToolsIn, grantedEditTools, hasScopedEditTool } from '../tools.ts';
 
 const EDIT_TOOLS = /^(edit|write|multiedit|notebookedit)$/;
 
@@ -13,9 +13,15 @@ export function readClaudeAgent({ fields, body }: Markdown): AgentDefinition {
   return define(fields, {
     instructions: body,
     mayEdit: !onlyPlans && leavesEditing(fields.peek('tools'), fields.peek('disallowedTools')),
+    exceptsPaths: exceptsPaths(fields.peek('disallowedTools')),
     toolKeys: ['tools', 'disallowedTools'],
     effortKeys: ['effort'],
   });
+}
+
+/** Whether a list of disallowed tools keeps some paths from editing, as `Edit(migrations/**)` does. */
+export function exceptsPaths(disallowed: unknown): boolean {
+  return hasScopedEditTool(disallowed, EDIT_TOOLS);
 }
 
 /** Whether one list of Claude Code's tools grants editing, and another does not take it away. */

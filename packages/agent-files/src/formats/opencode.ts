@@ -15,16 +15,21 @@ interface Rule {
 /** An opencode agent. Its `tools` and then its permissions are rules, and the last that matches wins. */
 export function readOpencodeAgent({ fields, body }: Markdown): AgentDefinition {
   const permissions = ['permission', 'permissions'].flatMap((key) => rulesIn(fields.peek(key)));
-  let mayEdit = false;
+  let [mayEdit, exceptsPaths] = [false, false];
   for (const { action, resource, effect } of [...rulesOfTools(fields.peek('tools')), ...permissions]) {
-    if (typeof resource !== 'string' || !coversEveryPath(resource)) continue;
+    if (typeof resource !== 'string' || (action !== 'edit' && action !== '*')) continue;
+    if (!coversEveryPath(resource)) {
+      exceptsPaths ||= effect !== 'allow';
+      continue;
+    }
+    exceptsPaths = false;
     // `ask` grants nothing, since nobody would be asked. Nor does a rule for every action, which does not name editing.
-    if (action === 'edit') mayEdit = effect === 'allow';
-    else if (action === '*') mayEdit &&= effect === 'allow';
+    mayEdit = effect === 'allow' && (mayEdit || action === 'edit');
   }
   return define(fields, {
     instructions: body,
     mayEdit,
+    exceptsPaths,
     toolKeys: ['tools', 'permission', 'permissions'],
     effortKeys: ['variant', 'reasoningEffort'],
   });

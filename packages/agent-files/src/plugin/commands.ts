@@ -3,7 +3,7 @@ import { agentNameOf } from '../clients.ts';
 import { define } from '../common-fields.ts';
 import type { Read } from '../definition.ts';
 import { Fields, isMap } from '../fields.ts';
-import { leavesEditing } from '../formats/claude.ts';
+import { exceptsPaths, leavesEditing } from '../formats/claude.ts';
 import { hasInlineShell } from '../inline-shell.ts';
 import { parseMarkdown, type Markdown } from '../markdown.ts';
 import { toolsIn } from '../tools.ts';
@@ -70,8 +70,9 @@ function toRoot({ fields, body }: Markdown): PackageRole {
   // A key with no value lists no tools.
   const listed = fields.unread.includes('allowed-tools') ? (fields.peek('allowed-tools') ?? []) : '*';
   const allowed = toolsIn(listed).some(({ name }) => name === '*') ? 'Edit, Write' : listed;
-  const mayEdit = leavesEditing(allowed, fields.peek('disallowed-tools'));
-  return toRole(define(fields, { instructions: body, mayEdit, effortKeys: ['effort'] }));
+  const disallowed = fields.peek('disallowed-tools');
+  const access = { mayEdit: leavesEditing(allowed, disallowed), exceptsPaths: exceptsPaths(disallowed) };
+  return toRole(define(fields, { instructions: body, ...access, effortKeys: ['effort'] }));
 }
 
 async function findCommands(plugin: Plugin): Promise<Command[]> {
