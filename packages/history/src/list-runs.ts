@@ -58,7 +58,7 @@ function standingOf(database: Database, row: RunRow, isSimulated = false): RunLi
   const findings = readFindingStates(database, row.id);
   const count = findings.filter(stands).length;
   // A review that was cut short, or that no model did, has not shown that there is nothing to find.
-  if (count === 0) return isFinishedReview(row) && !isSimulated ? { count } : undefined;
+  if (count === 0) return isFinishedReview({ ...row, findings }) && !isSimulated ? { count } : undefined;
   return { count, worst: SEVERITIES.find((severity) => standingFrom(findings, severity).length > 0) };
 }
 

@@ -79,6 +79,12 @@ test('a lead that may not delegate takes both passes itself', async () => {
   expect(placesIn(await offlineReport('lead', repo, { engine }))).toEqual(['a:1', 'b.json:1']);
 });
 
+test('outside a repository the root submits a failure', async () => {
+  const engine = await serveTools({ submit_result: ({ outcome }) => ({ outcome }) });
+  await offlineReport('reviewer', { cwd: emptyFolder() }, { engine });
+  expect(engine.calls).toEqual([['submit_result', { outcome: 'failure' }]]);
+});
+
 test('outside a repository the lead says so, and starts nobody', async () => {
   const engine = await serveTeam({ 'p/reviewer': { work: () => 'Unused.' } });
   const report = await offlineReport('lead', { cwd: emptyFolder() }, { engine });

@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/farero.ts';
 
@@ -18,6 +19,17 @@ test.each([1, 2])(
     );
   },
 );
+
+test('a review that could not read a file fails, and does not pass for a clean one', async () => {
+  const { git, write, json, run, work } = createMachine();
+  await git('init', '--initial-branch=main');
+  await git('commit', '--allow-empty', '-m', 'First');
+  truncateSync(write('huge.txt', 'text\n'.repeat(2000)), 65 * 2 ** 20);
+  const { exitCode, receipt } = await json(['demo', work]);
+  expect([exitCode, receipt.error.code]).toEqual([1, 'verdict']);
+  expect(receipt.run.report).toMatch(/review is incomplete.*huge\.txt/s);
+  expect((await run(['runs', 'findings', 'last'])).stderr).toContain('findings may be missing');
+});
 
 test('a template of local roles is simulated before there is any home folder', async () => {
   const { write, ok } = createMachine();

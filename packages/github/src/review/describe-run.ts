@@ -26,7 +26,9 @@ export function describeCaveats(run: RunView, head: Head): string[] {
     ...(plan.uncommitted === true || (run.changes?.count ?? 0) > 0
       ? ['**The reviewed files had uncommitted changes,** which may hide a defect of this pull request.']
       : []),
-    ...(reason?.code === 'verdict' ? ["**The team's verdict is that the change does not pass.**"] : []),
+    ...(reason?.code === 'verdict' && isFinishedReview(run)
+      ? ["**The team's verdict is that the change does not pass.**"]
+      : []),
     ...(plan.workspace.commit === head.sha || head.isMerged
       ? []
       : [

@@ -1,4 +1,5 @@
-// How the terminal, the summary and the exports speak of findings. Each still escapes what agents wrote.
+// How the terminal, the console, the summary and the exports speak of findings. Each still escapes what agents wrote.
+// In a browser bundle, `@farero/history` resolves to this file.
 import { plural } from '@farero/base';
 import { shortName } from '@farero/roles';
 import { bySeverity, SEVERITIES, stands, VERDICTS } from '@farero/workflows';
@@ -42,7 +43,15 @@ export function countWords(findings: FindingView[]): string {
   return others.length === 0 ? head : `${head}; ${others.join(', ')}`;
 }
 
-/** Whether the team got to the end of its review. A run that failed for what it found did. */
-export function isFinishedReview({ status, reason }: Pick<RunView, 'status' | 'reason'>): boolean {
-  return status === 'completed' || reason?.code === 'findings' || reason?.code === 'verdict';
+/**
+ * Whether the team got to the end of its review. A run that failed for what it found did. A root that submits a failure
+ * with no finding to show for it may have been unable to review.
+ */
+export function isFinishedReview({
+  status,
+  reason,
+  findings,
+}: Pick<RunView, 'status' | 'reason'> & { findings: Parameters<typeof stands>[0][] }): boolean {
+  if (reason?.code === 'verdict') return findings.some(stands);
+  return status === 'completed' || reason?.code === 'findings';
 }

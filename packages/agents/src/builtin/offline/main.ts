@@ -4,13 +4,19 @@ import { serve } from '../shared/serve.ts';
 import type { Turn } from '../shared/turn.ts';
 import { findChange, NothingToReview } from './change.ts';
 import { leadReview } from './lead.ts';
-import { formatNotReviewed, formatReview } from './report.ts';
+import { formatNotReviewed, formatReview, isIncomplete } from './report.ts';
 import { review } from './review.ts';
 
 void serve({
   name: 'offline',
   settings: () => ({ model: modelSetting(OFFLINE_MODELS.map(({ id }) => id)) }),
-  takeTurn: async (turn) => turn.say(await report(turn)),
+  async takeTurn(turn) {
+    const text = await report(turn);
+    // Only the root has this tool. A member's gaps reach the root in its report.
+    if (isIncomplete(text) && (await turn.hasTool('submit_result')))
+      await turn.callTool('submit_result', { outcome: 'failure' });
+    await turn.say(text);
+  },
 });
 
 async function report(turn: Turn): Promise<string> {

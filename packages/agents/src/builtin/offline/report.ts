@@ -3,6 +3,8 @@ import type { Change } from './change.ts';
 import { RULES, type Rule, type RuleId } from './rules.ts';
 
 const TITLE = '# Rule-based review';
+const NOT_REVIEWED = '# Nothing was reviewed';
+const INCOMPLETE = '**This review is incomplete**';
 const GAPS = '## Not covered';
 const SKIPPED = '## Skipped';
 const FOOTER = [
@@ -50,7 +52,12 @@ export function formatReview(change: Change, review: Review, appendices: string[
 }
 
 export function formatNotReviewed(reason: string): string {
-  return ['# Nothing was reviewed', reason, FOOTER].join('\n\n');
+  return [NOT_REVIEWED, reason, FOOTER].join('\n\n');
+}
+
+/** Whether one of the reports above says that the review missed something that the rules can read. */
+export function isIncomplete(report: string): boolean {
+  return report.startsWith(NOT_REVIEWED) || report.startsWith(`${TITLE}\n\n${INCOMPLETE}`);
 }
 
 /** Undefined for any text that `formatReview` did not write, such as a real model's report. */
@@ -103,7 +110,7 @@ function summarise({ base, files, skipped, isLastCommit }: Change, found: number
   const others = skipped.length === 0 ? '' : ` ${count(skipped.length, 'other file')} skipped.`;
   if (complete) return `${found === 0 ? 'No findings' : count(found, 'finding')} in ${scope}.${others}`;
   const soFar = found === 0 ? '' : ` ${count(found, 'finding')} so far.`;
-  return `**This review is incomplete**: see "Not covered" below.${soFar}\nIt concerns ${scope}.${others}`;
+  return `${INCOMPLETE}: see "Not covered" below.${soFar}\nIt concerns ${scope}.${others}`;
 }
 
 function headingOf({ title, severity }: Rule): string {
