@@ -81,7 +81,7 @@ class AcpConversation implements Conversation {
     this.#options.onSessionOpened?.();
     this.session = started.sessionId;
     this.resumed = started.resumed;
-    this.#instructions = new PromptInstructions(started.forPrompts);
+    this.#instructions = new PromptInstructions(started.forPrompts, this.#options.provider);
     if (!started.resumed) this.#usage = new UsageMeter(this.#options, this.#setup.metering, false);
     this.#config = new SessionConfig(this.#connection, started);
     if (this.#options.provider.profile === undefined) await selectAskingMode(this.#config);

@@ -56,6 +56,30 @@ test.each([
   },
 );
 
+test.each([
+  ['never tells of its context', [], 'I-I-'],
+  ['tells of its context', [context(100)], 'I---'],
+])(
+  'after much work, an agent that %s has these prompts topped with its instructions',
+  async (_, signs, expected) => {
+    const work = [...'abcdefgh'].map((toolCallId) => ({
+      sessionUpdate: 'tool_call',
+      toolCallId,
+      title: 'Read',
+      status: 'completed',
+    }));
+    const agent = scripted([
+      [...signs, text('One.')],
+      [...work, text('Two.')],
+      [text('Three.')],
+      [text('Four.')],
+    ]);
+    const { conversation } = await runTurn(agent, { instructions });
+    for (let turn = 0; turn < 3; turn++) await conversation.prompt('Again.');
+    expect(agent.prompts()).toBe(expected);
+  },
+);
+
 const REVIEW = 'A finding. '.repeat(90);
 const NOTHING = 'The review is complete and I have nothing to add.';
 

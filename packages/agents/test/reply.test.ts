@@ -4,6 +4,7 @@ import { agentWith, inspect, open, runTurn } from './harness.ts';
 
 const REVIEW = 'A finding, with its file and line. '.repeat(10);
 const POINTER = `The findings are in my message above. ${'I changed no file. '.repeat(20)}`;
+const FRENCH_POINTER = `Les constats sont plus haut. ${'Aucun fichier modifié. '.repeat(10)}`;
 const call = (title, more?) => ({
   sessionUpdate: 'tool_call',
   toolCallId: 'c',
@@ -62,9 +63,22 @@ const TURNS = [
     ['Block.', REVIEW],
   ],
   [
-    ['Block.', TODO, SUBMIT, 'Tidying up.', READ, 'Tidied.'],
-    ['Block.', 'Tidied.'],
+    ['Block.', TODO, SUBMIT, 'Tidying up.', READ, 'It is tidy now.'],
+    ['Block.', 'It is tidy now.'],
   ],
+  [
+    ['Leo el diff.', READ, 'Falta un await en app.js:3.', READ, 'Listo.'],
+    ['Falta un await en app.js:3.', 'Listo.'],
+  ],
+  [
+    ['Ein Fehler.', 'Fertig.'],
+    ['Ein Fehler.', 'Fertig.'],
+  ],
+  [
+    [READ, REVIEW, READ, FRENCH_POINTER],
+    [REVIEW, FRENCH_POINTER],
+  ],
+  [['Leo el diff.', READ, REVIEW], [REVIEW]],
   [
     ['Looking.', READ, 'No bugs.', READ, 'Done.'],
     ['No bugs.', 'Done.'],

@@ -48,8 +48,18 @@ function isRestated(earlier: string, last: string): boolean {
   return earlier.length >= SUBSTANTIAL_LENGTH && last.length >= earlier.length && !pointsBack(last);
 }
 
+/**
+ * Sign-offs are known only in English, so any shorter text may be one. A statement that is longer than all that follows
+ * it therefore stays, unless it is known to be a remark.
+ */
 function reportOf(statements: MessageGroup[]): string {
-  return composeReport(statements.map(joinGroup));
+  const texts = statements.map(joinGroup).filter((text) => text.trim() !== '');
+  let [start, later] = [texts.length - 1, 0];
+  for (const [index, text] of [...texts.entries()].reverse()) {
+    if (text.length > later && !isRemark(text)) start = index;
+    later += text.length;
+  }
+  return composeReport([...texts.slice(0, start), texts.slice(start).join('\n\n')]);
 }
 
 /** Whether a short message only introduces the next one. It does not if the next is a mere sign-off. */
@@ -57,7 +67,7 @@ function isLeadIn(act: TurnStep, next: TurnStep | undefined): boolean {
   return (
     typeof act === 'string' &&
     typeof next === 'string' &&
-    act.length < Math.min(SUBSTANTIAL_LENGTH, 2 * next.length) &&
+    act.length < Math.min(SUBSTANTIAL_LENGTH, next.length) &&
     composeReport([act, next]) === next
   );
 }
