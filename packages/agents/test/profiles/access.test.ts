@@ -226,6 +226,18 @@ test('a secret that the user passes by its variable goes inside, and no profile 
   expect(variables).not.toContain('GOOGLE_APPLICATION_CREDENTIALS');
 });
 
+test("opencode's catalog tells which model a gateway's own name is", async () => {
+  const canonical_model_id = 'openai/gpt-oss-120b';
+  const models = { 'green-r': { canonical_model_id }, 'a/gpt-oss-120b': { canonical_model_id } };
+  const { setup } = await ready('opencode', {}, { '.cache/opencode/models.json': { green: { models } } });
+  const offered = ['green/green-r', 'green/a/gpt-oss-120b', 'other/green-r'].map((id) => ({ id }));
+  expect(setup.fixModelList(offered).map(({ sameAs }) => sameAs)).toEqual([
+    canonical_model_id,
+    undefined,
+    undefined,
+  ]);
+});
+
 test("Claude's login in the keychain of macOS is read outside, and copied without its refresh token", async () => {
   const folder = emptyFolder();
   const asked = 'find-generic-password -a ada -w -s Claude Code-credentials';

@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { own } from '@farero/base';
+import { sameModel, type OfferedModel } from '@farero/roles';
 import * as z from 'zod';
 
 const source = z.object({ api: z.string().optional(), npm: z.string().optional() });
@@ -6,7 +8,12 @@ const source = z.object({ api: z.string().optional(), npm: z.string().optional()
 /** A provider, as opencode's catalog and its config both describe one. A model may be served from elsewhere. */
 export const providerEntry = source.extend({
   env: z.array(z.string()).optional(),
-  models: z.record(z.string(), z.object({ provider: source.optional() })).optional(),
+  models: z
+    .record(
+      z.string(),
+      z.object({ provider: source.optional(), canonical_model_id: z.string().optional().catch(undefined) }),
+    )
+    .optional(),
 });
 export type ProviderEntry = z.infer<typeof providerEntry>;
 
@@ -55,4 +62,11 @@ export async function readCatalog(file: string): Promise<Record<string, Provider
     ([id, entry]) => [id, { ...entry, ...catalog[id] }] as const,
   );
   return { ...catalog, ...Object.fromEntries(known) };
+}
+
+/** A gateway may serve a model under a name of its own, such as `green-r`. The catalog then tells which model it is. */
+export function withCatalogName(model: OfferedModel, catalog: Record<string, ProviderEntry>): OfferedModel {
+  const [provider = '', ...rest] = model.id.split('/');
+  const sameAs = own(own(catalog, provider)?.models, rest.join('/'))?.canonical_model_id;
+  return sameAs === undefined || sameModel(model.id, sameAs) ? model : { ...model, sameAs };
 }

@@ -46,6 +46,7 @@ export interface Providers {
   relayed: [string, string][];
   /** The npm packages that opencode uses for these providers. */
   packages: string[];
+  catalog: Record<string, ProviderEntry>;
 }
 
 /** Gives opencode only the provider of the task's model, or all the user's providers when it lists models. */
@@ -83,6 +84,7 @@ export async function configureEndpoints(user: UserConfig, launch: Launch): Prom
     },
     relayed: prepared.flatMap(({ relayed }) => (relayed ? [relayed] : [])),
     packages: prepared.flatMap(({ packages }) => packages),
+    catalog,
   };
 }
 

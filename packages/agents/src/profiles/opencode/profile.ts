@@ -5,6 +5,7 @@ import type { Launch, Setup } from '../profile.ts';
 import { OUTPUT_OPTION, READ_ONLY_GIT_COMMANDS, UNSAFE_SHELL_CHARS } from '../read-only-git.ts';
 import { writeSecretFile } from '../scratch-files.ts';
 import { writeStateFile } from '../state-files.ts';
+import { withCatalogName } from './catalog.ts';
 import { configureEndpoints } from './endpoints.ts';
 import { CONFIG_FOLDER, makePrivateFolders } from './folders.ts';
 import { moduleGuard } from './module-guard.ts';
@@ -55,7 +56,8 @@ export async function profile(launch: Launch): Promise<Setup> {
     ...joinAccess(providers.access, folders, { env, readable: [configFile] }),
     metering: OPENCODE_METERING,
     provides: { instructions: true },
-    fixModelList: (models) => models.map(withoutDefaultEffort),
+    fixModelList: (models) =>
+      models.map((model) => withCatalogName(withoutDefaultEffort(model), providers.catalog)),
   };
 }
 
