@@ -34,7 +34,7 @@ const REFUSALS: Partial<Record<Reached['kind'], string>> = {
   outside: 'it leads out of the repository',
   private: "it leads into .git or farero's home folder",
   secret: 'it leads to a file whose name suggests keys',
-  submodule: 'it is in a submodule, whose files the commit does not hold',
+  submodule: 'it is in a submodule whose commit your checkout lacks',
   ignored: 'it leads to a file that git ignores',
 };
 

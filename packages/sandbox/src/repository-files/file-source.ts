@@ -9,7 +9,7 @@ export interface FileSource {
   top: string;
   /** Every file and link that git does not ignore. */
   paths: string[];
-  /** Undefined if there is nothing, or something else such as a pipe. A commit does not hold the files of a `submodule`. */
+  /** Undefined if there is nothing, or something else such as a pipe. A `submodule` is one whose commit the checkout lacks. */
   kindOf(path: string): 'file' | 'program' | 'folder' | 'link' | 'submodule' | undefined;
   /** What a folder holds, apart from ignored folders of dependencies or build output. */
   namesIn(folder: string): string[];
