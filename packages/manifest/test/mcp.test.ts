@@ -78,6 +78,16 @@ test('expands the two placeholders once, and nothing else', () => {
   expect(expandStdioServer(stdio({ cwd: '${PLUGIN_DATA}/x' }), { root, data }).cwd).toBe('/d/x');
 });
 
+test.each([
+  ['sh', 'D=$(mktemp -d); exec server --dir ${D} --key ${KEY}', ['KEY']],
+  ['bash', 'for f in a b; do echo ${f}; done; read -r LINE && echo ${LINE}', []],
+  ['sh', 'KEY=${KEY} server; echo ${KEY}', ['KEY']],
+  ['sh', 'export D=${DIR:-a}; server ${D} ${DIR}', ['DIR']],
+  ['node', 'D=1; ${D}', ['D']],
+])("a variable that a shell's script sets is no key: %s -c %j", (command, script, keys) => {
+  expect(keysOfServer(stdio({ command, args: ['-c', script] })).map(({ name }) => name)).toEqual(keys);
+});
+
 test('a key fills its placeholder once, and with no key the text stays unless defaults are used', () => {
   const folders = { root: '/r', data: '/d' };
   const server = stdio({

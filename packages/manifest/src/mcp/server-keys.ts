@@ -5,6 +5,7 @@ import { placeholdersOf, USER_VARIABLES, type Placeholder } from './placeholders
 
 /** Every server has these in its environment, so none is a key. */
 const GIVEN = new Set(['PLUGIN_ROOT', 'PLUGIN_DATA', 'TMPDIR', 'PWD', ...USER_VARIABLES]);
+const SHELL = /^(ba|da|k|z)?sh$/;
 const MAX_SERVER_KEY_BYTES = 16 * 1024;
 
 export interface ServerKey {
@@ -44,8 +45,22 @@ export function keysOfPackage({ credentials, mcpServers }: Package): Record<stri
 function placeholdersIn(server: McpServer): Placeholder[] {
   if (server.type !== 'stdio')
     return [server.url, ...Object.values(server.headers ?? {})].flatMap(placeholdersOf);
-  const { args = [], env = {} } = server;
-  // A shell script among the arguments may read a variable that `env` sets.
-  const inArgs = args.flatMap(placeholdersOf).filter(({ name }) => own(env, name) === undefined);
+  const { command, args = [], env = {} } = server;
+  // A shell script among the arguments may read a variable that `env` sets, or one of its own.
+  const inArgs = args.flatMap((text) =>
+    placeholdersOf(text).filter(
+      ({ name }) => own(env, name) === undefined && !(SHELL.test(command) && setsBeforeUse(text, name)),
+    ),
+  );
   return [...Object.values(env).flatMap(placeholdersOf), ...inArgs];
+}
+
+/** Whether a command of the script sets `name`, and has ended before its first placeholder. `A=${A} run` does not count. */
+function setsBeforeUse(script: string, name: string): boolean {
+  const ended = script
+    .slice(0, script.search(new RegExp(`\\$\\{${name}\\b`)))
+    .split(/[;&|\n]/)
+    .slice(0, -1);
+  const setter = new RegExp(`(^|\\s)(${name}=|(for|read(\\s+-\\w+)*)\\s+${name}\\b)`);
+  return ended.some((command) => setter.test(command));
 }

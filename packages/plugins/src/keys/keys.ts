@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { FareroError, hasCode, own } from '@farero/base';
 import { keysOfPackage, type Command, type Credential } from '@farero/manifest';
 import {
+  createHome,
   findKey,
   keyVersion,
   listKeyOwners,
@@ -9,6 +11,7 @@ import {
   removeKey,
   requireVersion,
   saveKey,
+  withFileLock,
   type Engine,
   type SavedSetting,
   type SettingChange,
@@ -40,7 +43,26 @@ export async function listPackageKeys(engine: Engine, plugin: string): Promise<K
   return statusesOf(engine, await findKeyHolder(engine, plugin));
 }
 
-export async function setKey(
+export function setKey(
+  engine: Engine,
+  plugin: string,
+  name: string | undefined,
+  given: string,
+): Promise<KeyStatus> {
+  return withKeysLock(engine, () => setUnlocked(engine, plugin, name, given));
+}
+
+export function unsetKey(engine: Engine, plugin: string, name?: string): Promise<KeyStatus> {
+  return withKeysLock(engine, () => unsetUnlocked(engine, plugin, name));
+}
+
+/** Changes take turns, so that none comes between an editor's check of a version and its save. */
+function withKeysLock<Result>({ home }: Engine, change: () => Promise<Result>): Promise<Result> {
+  createHome(home);
+  return withFileLock(path.join(home.scratch, 'keys'), change);
+}
+
+async function setUnlocked(
   engine: Engine,
   plugin: string,
   name: string | undefined,
@@ -62,7 +84,7 @@ export async function setKey(
   return statusOf(await listPackageKeys(engine, plugin), plugin, key);
 }
 
-export async function unsetKey(engine: Engine, plugin: string, name?: string): Promise<KeyStatus> {
+async function unsetUnlocked(engine: Engine, plugin: string, name?: string): Promise<KeyStatus> {
   const holder = await findKeyHolder(engine, plugin);
   const { key, description, required } = statusOf(statusesOf(engine, holder), plugin, name);
   await removeKey(engine, holder.owner, key);
@@ -90,11 +112,13 @@ export async function changeKey(
 ): Promise<SavedSetting> {
   const holder = await findKeyHolder(engine, plugin);
   const before = statusOf(statusesOf(engine, holder), plugin, key);
-  requireVersion(keyVersion(engine, holder.owner, key), seen);
-  const after = await (value === undefined
-    ? unsetKey(engine, plugin, key)
-    : setKey(engine, plugin, key, value));
-  return { file: (after.set ? after : before).file, version: keyVersion(engine, holder.owner, key) };
+  return withKeysLock(engine, async () => {
+    requireVersion(keyVersion(engine, holder.owner, key), seen);
+    const after = await (value === undefined
+      ? unsetUnlocked(engine, plugin, key)
+      : setUnlocked(engine, plugin, key, value));
+    return { file: (after.set ? after : before).file, version: keyVersion(engine, holder.owner, key) };
+  });
 }
 
 export function keyChecker(engine: Engine): Caller['hasKey'] {

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { Masker } from '@farero/base';
 import { cacheFolder } from '@farero/store';
 import { expect, test } from 'vitest';
 import {
+  changeKey,
   enablePackage,
   installPackage,
   listPackageKeys,
@@ -31,6 +32,17 @@ test("a disabled package's keys can be set, and removing it deletes them and its
     await expect(removePackage(engine, name, { approve })).rejects.toMatchObject({
       code: 'unknown-package',
     });
+});
+
+test('of two saves of one key that began from one version, the second is refused', async () => {
+  const { engine, writePackage } = workbench();
+  await installPackage(engine, writePackage('demo', { credentials: { token: {} } }), { approve });
+  const saves = await Promise.allSettled(
+    ['one', 'two'].map((value) => changeKey(engine, 'demo', 'token', { value, seen: 'unset' })),
+  );
+  const saved = saves.findIndex(({ status }) => status === 'fulfilled');
+  expect(saves[1 - saved]).toMatchObject({ reason: { code: 'changed-meanwhile' } });
+  expect(readFileSync(saves[saved].value.file, 'utf8')).toBe(['one', 'two'][saved]);
 });
 
 test('keys that outlast a pin and its revision can be listed and deleted', async () => {

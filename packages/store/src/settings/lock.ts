@@ -9,10 +9,10 @@ const RETRIES = { retries: 600, minTimeout: 10, maxTimeout: 100, randomize: true
  * Runs `work` while no other process may edit `file`. The lock lies beside the file, since two homes can share it.
  * `confirmLock` throws if the lock was taken over meanwhile, as happens to a suspended process.
  */
-export async function withFileLock(
+export async function withFileLock<Result>(
   file: string,
-  work: (confirmLock: () => void) => Promise<void>,
-): Promise<void> {
+  work: (confirmLock: () => void) => Promise<Result>,
+): Promise<Result> {
   // Loaded late, because importing the library installs signal handlers. Bundled CommonJS has only a default export.
   const { lock } = (await import('proper-lockfile')).default;
   let isLost = false;
@@ -28,7 +28,7 @@ export async function withFileLock(
       throw codeOf(error) === 'ELOCKED' ? busy(file) : error;
     });
   try {
-    await work(() => {
+    return await work(() => {
       if (isLost) throw busy(file);
     });
   } finally {
