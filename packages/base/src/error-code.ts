@@ -273,7 +273,6 @@ export type ErrorCode =
   | 'update-conflict'
   | 'usage'
   | 'verdict'
-  | 'verify-failed'
   | 'version-needed'
   | 'warnings'
   | 'withdrawn'

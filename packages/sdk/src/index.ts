@@ -13,8 +13,6 @@ export {
   MAX_DIFF_FILE,
   openQuestions,
   parseForReading,
-  placeWords,
-  raisedByWords,
   RUN_STATUSES,
   standingFindings,
   summarizeForPage,

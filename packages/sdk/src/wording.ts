@@ -1,4 +1,5 @@
 // Pure helpers that need nothing of Node. In a browser bundle, `@farero/sdk` resolves to this file.
+export { placeWords, raisedByWords } from '@farero/history';
 export { formatModelChoice, isAgentFile, matchChoice, shortName, type ModelOnOffer } from '@farero/roles';
 export {
   addUsage,
@@ -14,3 +15,4 @@ export {
   totalTokens,
   waitsForQuota,
 } from '@farero/workflows';
+export { leftByUndo, undoSteps } from './runs/undo-words.ts';

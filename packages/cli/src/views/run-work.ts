@@ -1,12 +1,10 @@
 import { plural } from '@farero/base';
-import type { Applied, RunChanges, Undone } from '@farero/sdk';
+import { leftByUndo, undoSteps, type Applied, type RunChanges, type Undone } from '@farero/sdk';
 import { cyan, dim, green, line, red, section, table, type Block, type Text } from '../output/blocks.ts';
 import { commandLine } from './next-steps.ts';
 import { patchLines } from './patch.ts';
 
 const FILES_LISTED = 50;
-const UNDO_VERBS = { added: 'bring back', modified: 'revert', deleted: 'remove' };
-const UNDONE_VERBS = { added: 'brought back', modified: 'reverted', deleted: 'removed' };
 
 export function patchView(patch: string): Block[] {
   const lines = patch.replace(/^GIT binary patch\n.*?\n\n.*?\n\n/gms, 'The file is binary.\n').split(/\r?\n/);
@@ -50,18 +48,9 @@ export function appliedView({ id, checkout, files, conflicts }: Applied): Block[
 }
 
 export function undoneView(undone: Undone, { isDone }: { isDone: boolean }): Block[] {
-  const { id, checkout, files, git, unkept, later } = undone;
-  const verbs = isDone ? UNDONE_VERBS : UNDO_VERBS;
-  const rows = files.map(({ path, change }) => [verbs[change], path]);
-  if (git === 'restored') rows.unshift([verbs.modified, 'HEAD and the index']);
-  const staying = [
-    ...(git === 'left' ? [['HEAD and the index', dim('you have committed or staged since')]] : []),
-    ...unkept.map((path) => [path, dim('no copy was kept')]),
-    ...later.map(({ path, earlier }) => [
-      path,
-      dim(`changed after the run's process died${earlier ? `; from before the run: ${earlier}` : ''}`),
-    ]),
-  ];
+  const { id, checkout } = undone;
+  const rows = undoSteps(undone, { isDone });
+  const staying = leftByUndo(undone).map(({ subject, reason }) => [subject, dim(reason)]);
   const head = rows.length === 0 ? `Nothing of run ${id} is left to take back in ${checkout}.` : undefined;
   return [
     line(head ?? (isDone ? `Took back run ${id} in ${checkout}.` : `To take back run ${id} in ${checkout}:`)),

@@ -88,6 +88,13 @@ test("a local role's list is changed where it stands, and keeps its comments", a
   await roles.changeModels('ours', { value: ['m1', 'm2'], seen: version, project: true });
   const [before, after] = readFileSync(file, 'utf8').split('// cheap');
   expect(JSON.parse(before + after)).toEqual({ roles: { ours: { models: models('m1', 'm2') } } });
+
+  // The command line changes and resets the same list.
+  await roles.setModels('ours', ['m1'], { project: true });
+  expect(readFileSync(file, 'utf8')).not.toContain('m2');
+  expect(await roles.reset('ours')).toMatchObject({ decidedBy: file });
+  await roles.reset('ours', { project: true });
+  expect((await roles.details('ours')).models.holder).toBeUndefined();
 });
 
 test('listings that are repeated start an agent that fails only once', async () => {

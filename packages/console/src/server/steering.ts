@@ -8,9 +8,9 @@ export const steeringProcedures = {
   answer: procedure({ run, question: text, text }, async ({ farero }, { run, question, text }) => {
     await farero.runs.answer(run, question, text, DETACHED);
   }),
-  send: procedure({ run, text }, async ({ farero }, { run, text }) => ({
-    status: (await farero.runs.send(run, text)).status,
-  })),
+  send: procedure({ run, text }, async ({ farero }, { run, text }) => {
+    await farero.runs.send(run, text);
+  }),
   stop: procedure({ run, how: z.enum(['pause', 'cancel']) }, async ({ farero }, { run, how }) => {
     await farero.runs[how](run);
   }),

@@ -9,16 +9,11 @@ import type { Context } from './procedure.ts';
 const FARERO = fileURLToPath(new URL('farero.js', import.meta.url));
 
 type Caller = Pick<Context, 'farero'> & Partial<Pick<Context, 'signal'>>;
-type Receipt = RunVerification | { error?: Pick<FareroError, 'message' | 'hint'> };
 
 export async function verifyInSubprocess(caller: Caller, run: string): Promise<RunVerification> {
-  // A record that does not verify ends with exit code 1, and still has a receipt.
-  const { stdout } = await runFarero(caller, ['runs', 'verify', '--json', run]);
-  const receipt = JSON.parse(Buffer.from(stdout).toString() || '{}') as Receipt;
-  if ('checks' in receipt) return { id: receipt.id, verified: receipt.verified, checks: receipt.checks };
-  throw new FareroError('failed', 'verify-failed', receipt.error?.message ?? 'Verifying was cut short.', {
-    hint: receipt.error?.hint ?? 'Reload the page to try again.',
-  });
+  // A record that does not verify ends with exit code 1, and still has its checks.
+  const { id, verified, checks } = await receiptWith<RunVerification>('checks', caller, ['verify', run]);
+  return { id, verified, checks };
 }
 
 export async function patchInSubprocess(caller: Caller, run: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -30,15 +25,24 @@ export async function patchInSubprocess(caller: Caller, run: string): Promise<Ui
 }
 
 export async function statsInSubprocess(caller: Caller, flags: string[]): Promise<RunStats> {
-  const { stdout } = await runFarero(caller, ['runs', 'stats', '--json', ...flags]);
-  const { stats, error } = JSON.parse(Buffer.from(stdout).toString() || '{}') as {
-    stats?: RunStats;
-    error?: FareroError;
-  };
-  if (stats) return stats;
-  throw new FareroError('failed', error?.code ?? 'unexpected', error?.message ?? 'Adding up was cut short.', {
-    hint: error?.hint ?? 'Reload the page to try again.',
-  });
+  return (await receiptWith<{ stats: RunStats }>('stats', caller, ['stats', ...flags])).stats;
+}
+
+/** The receipt of a `runs` command. If it lacks `field`, the command's error is thrown. */
+async function receiptWith<Receipt extends object>(
+  field: keyof Receipt,
+  caller: Caller,
+  args: string[],
+): Promise<Receipt> {
+  const { stdout } = await runFarero(caller, ['runs', '--json', ...args]);
+  const receipt = JSON.parse(Buffer.from(stdout).toString() || '{}') as Receipt & { error?: FareroError };
+  if (field in receipt) return receipt;
+  const {
+    code = 'unexpected',
+    message = 'That was cut short.',
+    hint = 'Reload the page to try again.',
+  } = receipt.error ?? {};
+  throw new FareroError('failed', code, message, { hint });
 }
 
 function runFarero(

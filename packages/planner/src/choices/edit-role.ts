@@ -1,6 +1,5 @@
 // The changes that an editor makes. Each is refused if it began from an older value, or would have no effect here.
 import { FareroError, own } from '@farero/base';
-import { checkBinding, formatModelChoice, parseModelChoice, savedModelsOf } from '@farero/roles';
 import {
   changeSetting,
   loadSettings,
@@ -10,9 +9,9 @@ import {
   type SettingChange,
   type SettingsEdit,
 } from '@farero/store';
-import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
-import { listSelectors, refuseProblems, requireSelector } from '../roles/role-context.ts';
+import { readCatalog } from '../catalog/catalog.ts';
 import { createRole, requireRival, type NewRole } from './local-roles.ts';
+import { planBindingEdit, planModelsEdit } from './role-edits.ts';
 import { bindingSetting, definitionSetting, modelsSetting } from './role-settings.ts';
 import { requireInSameFile } from './same-file.ts';
 import { conflictCheck, settingsKindOf, type SavedRoles } from './save.ts';
@@ -43,26 +42,11 @@ export async function changeModels(
   name: string,
   change: SettingChange<string[]>,
 ): Promise<SavedSetting> {
-  const catalog = await readCatalogForRole(engine, name, change.value);
-  const selector = requireSelector(name, listSelectors(contextOf(catalog)));
-  const kind = settingsKindOf(change);
-  const { user = [], project = [] } = savedModelsOf(catalog.settings, selector);
-  // A saved choice is not parsed again, since its text can be read in more ways than one.
-  const value = change.value?.map(
-    (text) =>
-      [...project, ...user].find((choice) => formatModelChoice(choice) === text) ??
-      parseModelChoice(text, catalog.offers),
-  );
-  // A local role's list stays in its definition, unless the file has one under `models`, which wins.
-  const file = catalog.settings[kind];
-  const isInDefinition =
-    own(file.models, selector) === undefined &&
-    own(file.roles, selector)?.models !== undefined &&
-    definitionSetting(catalog.settings, selector).holder === kind;
+  const { catalog, selector, edit } = await planModelsEdit(engine, name, change.value, change);
   return changeSetting(engine, change, {
     read: (settings) => modelsSetting(settings, selector),
-    edits: [{ path: isInDefinition ? ['roles', selector, 'models'] : ['models', selector], value }],
-    check: conflictCheck(catalog, kind, value && [selector]),
+    edits: [edit],
+    check: conflictCheck(catalog, settingsKindOf(change), change.value && [selector]),
   });
 }
 
@@ -71,21 +55,14 @@ export async function changeBinding(
   name: string,
   change: SettingChange<string>,
 ): Promise<SavedSetting> {
-  const catalog = await readCatalogForRole(engine, name);
-  const context = contextOf(catalog);
-  const selector = requireSelector(name, listSelectors(context));
   const { value } = change;
-  if (value !== undefined) {
-    refuseProblems(checkBinding(context, selector, value));
-    // The project's role of that name would be the one bound.
-    const visible = own(catalog.settings.project.roles, value)
-      ? { ...catalog.settings, user: {} }
-      : catalog.settings;
-    requireInSameFile(visible, value, change, 'invalid-binding');
-  }
+  const { catalog, selector, edit } = await planBindingEdit(engine, name, value, change);
+  // The project's role of that name would be the one bound.
+  if (value !== undefined && own(catalog.settings.project.roles, value))
+    requireInSameFile({ ...catalog.settings, user: {} }, value, change, 'invalid-binding');
   return changeSetting(engine, change, {
     read: (settings) => bindingSetting(settings, selector),
-    edits: [{ path: ['bindings', selector], value }],
+    edits: [edit],
     check: conflictCheck(catalog, settingsKindOf(change), value === undefined ? [] : [selector]),
   });
 }

@@ -1,9 +1,10 @@
 import { FareroError, own, suggest } from '@farero/base';
-import { checkBinding, describeRole, parseModelChoice, proposeModels } from '@farero/roles';
-import { settingsFileFor, type Engine, type SettingsEdit } from '@farero/store';
-import { contextOf, readCatalog, readCatalogForRole } from '../catalog/catalog.ts';
-import { listSelectors, refuseProblems, requireRoleAmong, toRefusal } from '../roles/role-context.ts';
-import { requireInSameFile } from './same-file.ts';
+import { describeRole, proposeModels } from '@farero/roles';
+import { settingsFileFor, type Engine, type SettingsEdit, type SettingsKind } from '@farero/store';
+import { contextOf, readCatalog } from '../catalog/catalog.ts';
+import { listSelectors, requireRoleAmong, toRefusal } from '../roles/role-context.ts';
+import { pathOfModels, planBindingEdit, planModelsEdit } from './role-edits.ts';
+import { bindingSetting, modelsSetting } from './role-settings.ts';
 import {
   describeSaved,
   saveChoices,
@@ -19,11 +20,8 @@ export async function setModels(
   models: string[],
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const catalog = await readCatalogForRole(engine, name, models);
-  const selector = requireRoleAmong(name, listSelectors(contextOf(catalog)), catalog.packages);
-  const value = models.map((text) => parseModelChoice(text, catalog.offers));
-  const edits: SettingsEdit[] = [{ path: ['models', selector], value }];
-  const file = await saveChoices(engine, catalog, options, edits, [selector]);
+  const { catalog, selector, edit } = await planModelsEdit(engine, name, models, options);
+  const file = await saveChoices(engine, catalog, options, [edit], [selector]);
   const saved = await describeSaved(engine, file, [selector]);
   return noteOverride(engine, saved, options, ['modelsFrom']);
 }
@@ -34,13 +32,8 @@ export async function bindRole(
   local: string,
   options: SaveOptions,
 ): Promise<SavedRoles> {
-  const catalog = await readCatalogForRole(engine, name);
-  const context = contextOf(catalog);
-  const selector = requireRoleAmong(name, [...context.packageRoles.keys()], catalog.packages);
-  refuseProblems(checkBinding(context, selector, local));
-  requireInSameFile(catalog.settings, local, options, 'invalid-binding');
-  const edits: SettingsEdit[] = [{ path: ['bindings', selector], value: local }];
-  const file = await saveChoices(engine, catalog, options, edits, [selector]);
+  const { catalog, selector, edit } = await planBindingEdit(engine, name, local, options);
+  const file = await saveChoices(engine, catalog, options, [edit], [selector]);
   const saved = await describeSaved(engine, file, [selector]);
   // The project's role of that name hides the user's, and is the one that is bound here.
   const isHidden = !options.project && own(catalog.settings.project.roles, local) !== undefined;
@@ -50,7 +43,8 @@ export async function bindRole(
 
 export async function resetRole(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {
   const catalog = await readCatalog(engine);
-  const { bindings, models } = catalog.settings[settingsKindOf(options)];
+  const { settings } = catalog;
+  const { bindings, models } = settings[settingsKindOf(options)];
   const other = options.project ? 'user' : 'project';
   // A choice can outlive its role, and must stay removable.
   const selectors = new Set([
@@ -58,16 +52,21 @@ export async function resetRole(engine: Engine, name: string, options: SaveOptio
     ...Object.keys({ ...bindings, ...models }),
   ]);
   const selector = requireRoleAmong(name, [...selectors], catalog.packages);
-  const hasChoice = (own(bindings, selector) ?? own(models, selector)) !== undefined;
-  const edits = (['bindings', 'models'] as const).map((key): SettingsEdit => ({
-    path: [key, selector],
-    value: undefined,
-  }));
-  const file = hasChoice ? await saveChoices(engine, catalog, options, edits) : undefined;
+  const hasChoice = (kind: SettingsKind): boolean =>
+    (bindingSetting(settings, selector)[kind] ??
+      own(settings[kind].models, selector) ??
+      modelsSetting(settings, selector)[kind]) !== undefined;
+  const edits: SettingsEdit[] = [
+    { path: ['bindings', selector], value: undefined },
+    { path: pathOfModels(settings, selector, options), value: undefined },
+  ];
+  const file = hasChoice(settingsKindOf(options))
+    ? await saveChoices(engine, catalog, options, edits)
+    : undefined;
   const saved = await describeSaved(engine, file, [selector]);
-  const { bindings: bound, models: listed } = catalog.settings[other];
-  const remains = (own(bound, selector) ?? own(listed, selector)) !== undefined;
-  return remains ? { ...saved, decidedBy: await settingsFileFor(engine.home, engine.cwd, other) } : saved;
+  return hasChoice(other)
+    ? { ...saved, decidedBy: await settingsFileFor(engine.home, engine.cwd, other) }
+    : saved;
 }
 
 export async function setUpPackage(engine: Engine, name: string, options: SaveOptions): Promise<SavedRoles> {

@@ -1,9 +1,9 @@
 import { figure } from '@farero/base';
-import type { DiffFile, DiffPage, FindingView } from '@farero/sdk';
+import { placeWords, type DiffFile, type DiffPage, type FindingView } from '@farero/sdk';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useCallback, useRef, useState, type ReactNode } from 'react';
 import { SLOW, useRead } from '../api.ts';
-import { Finding, placeOf } from '../findings/finding.tsx';
+import { Finding } from '../findings/finding.tsx';
 import { Badge } from '../parts/badges.tsx';
 import { Checkbox, Pages } from '../parts/controls.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -89,7 +89,7 @@ export function FileChange({ run, file, reading, finding, tooLarge, source }: Pr
               ),
             )}
             {unplaced.map((one) =>
-              render(one, <small>Raised at {placeOf(one)}, a line that is not in what is shown.</small>),
+              render(one, <small>Raised at {placeWords(one)}, a line that is not in what is shown.</small>),
             )}
             <Pages
               label={path}

@@ -1,4 +1,5 @@
 import { nameSome, plural } from '@farero/base';
+import { leftByUndo, undoSteps } from '@farero/sdk';
 import { GitMerge, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunOutline } from '../../server/outline.ts';
@@ -9,8 +10,6 @@ import { Card, Folded } from '../parts/layout.tsx';
 import { Failure, Loaded, Notice, Warnings } from '../parts/states.tsx';
 
 type State = Output<'workState'>;
-
-const UNDO_VERBS = { added: 'bring back', modified: 'revert', deleted: 'remove' };
 
 /** Where the run's work is, with Apply and Undo. */
 export function Work({ run }: { run: RunOutline }): ReactNode {
@@ -170,21 +169,16 @@ function UndoQuestion({ run, state: { checkout, unfinished }, close, onConfirm }
   );
 }
 
-function listUndoing({ files, git }: Output<'undo'>): string {
-  const lines = files.map(({ path, change }) => `${UNDO_VERBS[change]} ${path}`);
+function listUndoing(undone: Output<'undo'>): string {
   return (
-    [...(git === 'restored' ? ['revert HEAD and the index'] : []), ...lines].join('\n') ||
-    'Nothing is left to take back.'
+    undoSteps(undone)
+      .map((step) => step.join(' '))
+      .join('\n') || 'Nothing is left to take back.'
   );
 }
 
-function listStaying({ git, unkept, later }: Output<'undo'>): string {
-  return [
-    ...(git === 'left' ? ['HEAD and the index: you have committed or staged since'] : []),
-    ...unkept.map((path) => `${path}: no copy was kept`),
-    ...later.map(
-      ({ path, earlier }) =>
-        `${path}: changed after the run's process died${earlier ? `; from before the run: ${earlier}` : ''}`,
-    ),
-  ].join('\n');
+function listStaying(undone: Output<'undo'>): string {
+  return leftByUndo(undone)
+    .map(({ subject, reason }) => `${subject}: ${reason}`)
+    .join('\n');
 }

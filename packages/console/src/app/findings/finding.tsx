@@ -1,10 +1,6 @@
-import { shortName, stands, type FindingView } from '@farero/sdk';
+import { raisedByWords, stands, type FindingView } from '@farero/sdk';
 import type { ReactNode, Ref } from 'react';
 import { Badge, SEVERITY_TONES } from '../parts/badges.tsx';
-
-export function placeOf({ file, line, endLine }: FindingView): string {
-  return `${file}:${line}${endLine === undefined ? '' : `-${endLine}`}`;
-}
 
 interface Props {
   finding: FindingView;
@@ -16,9 +12,7 @@ interface Props {
 
 /** Agents wrote all of its texts, so they are shown as they are. */
 export function Finding({ finding, control, place, ref }: Props): ReactNode {
-  const { id, severity, status, title, detail, suggestion, reason, raisedBy } = finding;
-  // The offline agent's models have the names of their roles.
-  const authors = raisedBy.map(({ role, model }) => [...new Set([shortName(role), model])].join(' on '));
+  const { id, severity, status, title, detail, suggestion, reason } = finding;
   const tone = stands(finding) ? SEVERITY_TONES[severity] : 'plain';
   return (
     <article ref={ref} className={`finding ${tone}`} aria-label={`Finding ${id}`} tabIndex={-1}>
@@ -38,7 +32,7 @@ export function Finding({ finding, control, place, ref }: Props): ReactNode {
       )}
       {reason && <p className="lines muted">The root's reason: {reason}</p>}
       <small>
-        {id}, raised by {authors.join(', ')}
+        {id}, raised by {raisedByWords(finding)}
       </small>
     </article>
   );

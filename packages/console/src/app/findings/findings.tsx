@@ -1,4 +1,4 @@
-import { stands } from '@farero/sdk';
+import { placeWords, stands } from '@farero/sdk';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -8,7 +8,7 @@ import { Pages, toggled } from '../parts/controls.tsx';
 import { useDraft } from '../parts/draft.ts';
 import { Card } from '../parts/layout.tsx';
 import { Loaded } from '../parts/states.tsx';
-import { Finding, placeOf } from './finding.tsx';
+import { Finding } from './finding.tsx';
 import { Fix } from './fix.tsx';
 import { Post, PostOutcome } from './post.tsx';
 
@@ -58,7 +58,7 @@ export function Findings({ run }: { run: RunOutline & { version: string } }): Re
                 }
                 place={
                   <Link to={`?view=changes&finding=${finding.id}`}>
-                    <code>{placeOf(finding)}</code>
+                    <code>{placeWords(finding)}</code>
                   </Link>
                 }
               />
