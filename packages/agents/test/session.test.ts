@@ -14,13 +14,13 @@ test('instructions go in the system prompt where the agent has one', async () =>
   expect(paramsOf('session/prompt').map(textOf)).toEqual(['Go.']);
 });
 
-test('else they top the first prompt only, and 2 MB arrives byte for byte', async () => {
+test('else they top the first prompt, and again after 2 MB, which arrives byte for byte', async () => {
   const objective = 'é🦉\n"'.repeat(250_000);
   const { conversation } = await runTurn(agentWith(), { instructions }, objective);
   const { received, argv } = JSON.parse((await conversation.prompt('More.')).message);
   const [first, second] = received.slice(-2).map(({ params }) => textOf(params));
   expect(first === `${instructions}\n\n${objective}`).toBe(true);
-  expect(second).toBe('More.');
+  expect(second).toBe(`${instructions}\n\nMore.`);
   expect(received[1].params).not.toHaveProperty('systemPrompt');
   expect(argv).toHaveLength(2);
 });
