@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { hasSandbox } from '../../../../tools/testing/sandbox.ts';
 import { Queue } from '../scenarios/support/queue.ts';
 import { createMachine, type Machine } from './farero.ts';
 import { writeTeam } from './team.ts';
@@ -38,9 +39,15 @@ export function writeEvaluator({ write }: Machine, folder: string) {
   write(path.join(folder, 'evaluate.cjs'), `const fs = require('fs'); eval(process.argv[2]);`);
 }
 
+/** Where there is no sandbox, a command runs outside a run only if the settings allow that. */
+export function allowUnconfinedCommands({ home, write }: Machine) {
+  if (!hasSandbox) write(path.join(home, 'settings.json'), { sandbox: 'auto' });
+}
+
 /** A machine with the package `team` installed. `code` runs JavaScript as one of its commands. */
 export async function withCommands(extension = {}, files = {}) {
   const machine = createMachine();
+  allowUnconfinedCommands(machine);
   const commands = { ...COMMANDS.commands, ...extension.commands };
   const source = writeTeam(machine, { extension: { ...COMMANDS, ...extension, commands } });
   writeEvaluator(machine, source);

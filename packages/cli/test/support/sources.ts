@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:https';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { allowUnconfinedCommands } from './commands.ts';
 import type { Machine } from './farero.ts';
 
 /** Writes a package with one command and one setting. `more` is added to its extension. */
@@ -103,6 +104,7 @@ export async function expectRefusal(machine: Machine, args: string[], exitCode: 
 
 /** Runs the installed greeter with a name that a shell would act on. */
 export async function expectGreeting(machine: Machine) {
+  allowUnconfinedCommands(machine);
   const inputs = JSON.stringify({ who: '; $(x)' });
   const { stdout } = await machine.ok(['plugins', 'run', 'greeter', 'greet', '--inputs', inputs]);
   expect(stdout).toBe('Welcome, ; $(x)\n');
