@@ -1,6 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { commandOf, commitAll, installTeam, setAgent, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, setAgent, WORKFLOW } from '../agents/team.ts';
+import { commitAll } from '../harness/repositories.ts';
 import type { BenchFolder } from '../harness/bench-folder.ts';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';

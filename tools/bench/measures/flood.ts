@@ -1,4 +1,5 @@
-import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, setAgent, WORKFLOW } from '../agents/team.ts';
+import { makeRepository } from '../harness/repositories.ts';
 import type { Figure } from '../harness/figure.ts';
 import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
 

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { commandOf, commitAll, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, setAgent, WORKFLOW } from '../agents/team.ts';
 import type { Figure } from '../harness/figure.ts';
+import { fillFolder, makeLargeRepository, makeRepository } from '../harness/repositories.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';
 import type { BenchFolder } from '../harness/bench-folder.ts';
 
-const SOURCES = { folders: 5000, files: 20 };
 /** 100,000 files, and 2 GB. */
 const DEPENDENCIES = { packages: 2000, files: 50, bytes: 20_000 };
 
@@ -16,7 +16,7 @@ interface Receipt {
 
 /** How much longer a writer in place waits for its first prompt in a large clean checkout than in a tiny one. */
 export async function measure(bench: BenchFolder): Promise<Figure[]> {
-  const [home, tiny, large] = [installTeam(bench, []), makeRepository(bench), makeLargeRepository(bench)];
+  const [home, tiny, large] = [installTeam(bench, []), makeRepository(bench), makeLargeCheckout(bench)];
   setAgent(home, commandOf('clock-agent.mjs'));
   const start = (cwd: string): { ms: number; endMs: number } => {
     const began = Date.now();
@@ -48,25 +48,14 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
   ];
 }
 
-function makeLargeRepository(bench: BenchFolder): string {
-  const cwd = bench.folder('large');
-  const fill = (folder: string, files: number, content: (name: string) => string | Buffer): void => {
-    mkdirSync(path.join(cwd, folder), { recursive: true });
-    for (let file = 0; file < files; file++)
-      writeFileSync(path.join(cwd, folder, `file-${file}.js`), content(`${folder}/${file}`));
-  };
-  for (let folder = 0; folder < SOURCES.folders; folder++)
-    fill(`src/part-${folder % 100}/module-${folder}`, SOURCES.files, (name) => `export default '${name}';\n`);
+function makeLargeCheckout(bench: BenchFolder): string {
+  const cwd = makeLargeRepository(bench, 100_000);
   const code = Buffer.alloc(DEPENDENCIES.bytes, 'x');
   for (let number = 0; number < DEPENDENCIES.packages; number++) {
-    fill(`node_modules/package-${number}`, 4, () => code);
-    fill(`node_modules/package-${number}/lib`, DEPENDENCIES.files - 4, () => code);
+    const folder = path.join(cwd, `node_modules/package-${number}`);
+    fillFolder(folder, 4, () => code);
+    fillFolder(path.join(folder, 'lib'), DEPENDENCIES.files - 4, () => code);
   }
-  writeFileSync(path.join(cwd, '.gitignore'), 'node_modules\n');
-  commitAll(bench, cwd);
-  bench.time('git', ['gc', '--quiet'], { cwd });
-  // Refresh git's index and flush the writes now, so that neither slows the samples.
-  bench.time('git', ['status'], { cwd });
   bench.time('sync', []);
   return cwd;
 }

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { commandOf, installTeam, makeRepository, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, WORKFLOW } from '../agents/team.ts';
+import { makeRepository } from '../harness/repositories.ts';
 import type { Figure } from '../harness/figure.ts';
 import { CLI, type BenchFolder } from '../harness/bench-folder.ts';
 

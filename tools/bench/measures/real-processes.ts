@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { commandOf, installTeam, makeRepository, setAgent, WORKFLOW } from '../agents/team.ts';
+import { commandOf, installTeam, setAgent, WORKFLOW } from '../agents/team.ts';
+import { makeRepository } from '../harness/repositories.ts';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';
 import type { BenchFolder } from '../harness/bench-folder.ts';

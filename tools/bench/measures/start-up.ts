@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { root } from '../../paths.mjs';
-import { commitAll } from '../agents/team.ts';
+import { commitAll } from '../harness/repositories.ts';
 import type { Figure } from '../harness/figure.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';
 import type { BenchFolder } from '../harness/bench-folder.ts';
