@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Git } from './git/git.ts';
 import { ancestorsOf, ifAccessible } from './paths.ts';
 
-const NOT_ASCII = /[\x80-\xff]/;
+const NOT_ASCII = /[\x80-\uffff]/;
 
 export function onDisk(top: string, path: string): string | Buffer {
   if (!NOT_ASCII.test(path)) return `${top}/${path}`;
@@ -13,12 +13,17 @@ export function onDisk(top: string, path: string): string | Buffer {
 }
 
 export function toRaw(text: string): string {
-  return Buffer.from(text).toString('latin1');
+  return NOT_ASCII.test(text) ? Buffer.from(text).toString('latin1') : text;
 }
 
 /** For people, and for programs that take a path as text. */
 export function toText(path: string): string {
-  return Buffer.from(path, 'latin1').toString();
+  return NOT_ASCII.test(path) ? Buffer.from(path, 'latin1').toString() : path;
+}
+
+/** A raw path in ASCII and on one line, as git reads it where it takes no NUL. */
+export function quotePath(path: string): string {
+  return `"${path.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;
 }
 
 /** Equal for all spellings that name one file where case is ignored, as on macOS. */
@@ -73,7 +78,7 @@ export function withFoldersAbove(path: string): string[] {
 
 /** Whether a path begins at the top of the work tree and only goes down. */
 export function isTreePath(path: string): boolean {
-  return path.split('/').every((name) => !['', '.', '..'].includes(name));
+  return !/(^|\/)\.{0,2}(\/|$)/.test(path);
 }
 
 /** An agent can put any path in the index. One that leaves the work tree or passes a link counts as missing. */

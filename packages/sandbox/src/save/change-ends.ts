@@ -1,8 +1,9 @@
 import { withFoldersAbove } from '../raw-paths.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
+import { editTree } from './edit-trees.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { StoredForm } from './stored-form.ts';
-import { diffTrees, editTree, emptyTree, NO_FILE, type Change, type Changes, type Entries } from './trees.ts';
+import { diffTrees, emptyTree, NO_FILE, type Change, type Changes, type Entries } from './trees.ts';
 
 export interface ChangeEnds {
   from: string;
@@ -58,14 +59,14 @@ export async function commitEnds(
   // With the base's time, the same state always gives the same commits.
   const commit = (tree: string, parent: string | undefined, message: string): Promise<string> =>
     commitTree(git, { tree, parent, message, time: base?.time ?? '0' });
-  const fromTree = await editTree(clone, base?.tree ?? emptyTree(clone), first);
-  const toTree = await editTree(clone, fromTree, last);
+  const fromTree = await editTree(git, base?.tree ?? emptyTree(clone), first);
+  const toTree = await editTree(git, fromTree, last);
   const from =
     fromTree === base?.tree ? base.id : await commit(fromTree, base?.id, 'Record the files before the work');
   const to =
     from === base?.id && toTree === tip.tree ? tip.id : await commit(toTree, from, 'Record the whole work');
   if (oldTo === undefined || oldFrom?.tree === fromTree) return { from, to };
 
-  const tree = await editTree(clone, fromTree, new Map([...done].map(([path, { after }]) => [path, after])));
+  const tree = await editTree(git, fromTree, new Map([...done].map(([path, { after }]) => [path, after])));
   return { from, to, since: tree === toTree ? to : await commit(tree, from, 'Record the earlier work') };
 }

@@ -2,17 +2,17 @@
 // directory that the engine writes, which shares only the objects with the clone.
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { copyFiles } from '../clone/copy-files.ts';
+import { memoize } from '@farero/base';
 import { copyFilterKeys } from '../clone/filter-keys.ts';
 import { filterCommandsIn, withFilterPrograms } from '../git/confine-git.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
 import { runGit, runRaw, tryGit, withVariables, type Git } from '../git/git.ts';
 import { settingText } from '../git/safe-settings.ts';
 import type { GitSetting } from '../git/settings.ts';
-import { statsOf } from '../paths.ts';
-import { toRaw } from '../raw-paths.ts';
+import { quotePath, toRaw } from '../raw-paths.ts';
 import type { OpenClone } from './open-clone.ts';
-import { setEntries, withIndex } from './trees.ts';
+import { readPlainFile } from './plain-file.ts';
+import { diffTrees, emptyTree, withIndex, type Entries } from './trees.ts';
 
 export const LFS = 'lfs';
 
@@ -32,6 +32,7 @@ export class Filters {
   readonly #gitDir: string;
   readonly #settings: GitSetting[];
   readonly #isOff: boolean;
+  readonly #attributeFiles = new Map<string, Promise<Entries>>();
   #withPrograms: Git | undefined;
 
   /** With `isOff`, every filter counts as one that cannot run. Git LFS writes its objects to `lfsStorage`. */
@@ -56,7 +57,7 @@ export class Filters {
       runRaw(git, ['check-attr', ...flags, '-z', '--stdin', 'filter'], paths);
     const git = this.#gitIn(this.#clone.git.cwd);
     const answers = await (tree
-      ? withIndex(this.#clone, git, tree, (own) => ask(own, '--cached'))
+      ? withIndex(this.#clone, git, await this.#attributeFilesIn(tree), (own) => ask(own, '--cached'))
       : ask(git));
     for (const [position, path] of paths.entries()) {
       const name = answers[position * 3 + 2] ?? '';
@@ -75,10 +76,8 @@ export class Filters {
   /** Stores files through a filter, or as they are, and gives their ids. `files` are absolute and raw. */
   async store(files: string[], name?: string): Promise<string[]> {
     const git = await this.#gitForFilters();
-    const quote = (file: string): string =>
-      `"${file.replace(/[^\w/.-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"\n`;
     const args = ['hash-object', '-w', ...(name ? [] : ['--no-filters']), '--stdin-paths'];
-    const output = await this.#run(git, name, args, files.map(quote).join(''));
+    const output = await this.#run(git, name, args, files.map((file) => `${quotePath(file)}\n`).join(''));
     return output.trim().split('\n');
   }
 
@@ -91,11 +90,18 @@ export class Filters {
   /** Writes entries to a new temporary folder, and gives that. */
   async checkOut(entries: Map<string, string>, name?: string): Promise<string> {
     const folder = await mkdtemp(join(this.#clone.temporary, 'blobs-'));
-    await withIndex(this.#clone, await this.#gitForFilters(), undefined, async (git) => {
-      await setEntries(this.#clone, entries, git);
-      await this.#run(git, name, ['checkout-index', '--all', `--prefix=${folder}/`], '', UNCONVERTED);
-    });
+    await withIndex(this.#clone, await this.#gitForFilters(), entries, (git) =>
+      this.#run(git, name, ['checkout-index', '--all', `--prefix=${folder}/`], '', UNCONVERTED),
+    );
     return folder;
+  }
+
+  #attributeFilesIn(tree: string): Promise<Entries> {
+    return memoize(this.#attributeFiles, tree, async () => {
+      const { git } = this.#clone;
+      const files = await diffTrees(git, emptyTree(this.#clone), tree, [':(glob)**/.gitattributes']);
+      return new Map([...files].map(([path, { after }]) => [path, after]));
+    });
   }
 
   /** A filter's command may name a script in the work tree, so without a sandbox git runs in an empty folder. */
@@ -155,8 +161,7 @@ export class Filters {
 
   async #copyAttributes(): Promise<void> {
     const common = gitFoldersOf(this.#clone.repository.cwd)?.common;
-    await writeFile(join(this.#gitDir, 'info/attributes'), '');
-    if (common === undefined || !statsOf(join(common, 'info/attributes'))?.isFile()) return;
-    await copyFiles(common, this.#gitDir, [join(common, 'info/attributes')]);
+    const file = common === undefined ? undefined : await readPlainFile(join(common, 'info/attributes'));
+    await writeFile(join(this.#gitDir, 'info/attributes'), file?.content ?? '');
   }
 }

@@ -15,7 +15,7 @@ import { damagedClone, withClone, type WorkOptions } from './open-clone.ts';
 import { readFiles } from './read-files.ts';
 import { notesTimeOf, writeNotes, type Note } from './start-notes.ts';
 import { START_MESSAGE, type Start } from './start.ts';
-import { listIndex } from './trees.ts';
+import { diffTrees, NO_FILE } from './trees.ts';
 
 export interface MarkOptions extends WorkOptions {
   /** The start of the clone that this one was made from. */
@@ -33,10 +33,10 @@ export function markStart(
     const { git, gitDir } = open;
     refuseLinks(gitDir);
     const { tree, indexTree, workTree, stored, filtered } = await readFiles(open, { onWorker });
-    const [[head], ignored, entries, nestedHeads, ...notes] = await Promise.all([
+    const [[head], ignored, unstaged, nestedHeads, ...notes] = await Promise.all([
       readCommits(git, ['HEAD']),
       listIgnored(git, 'latin1'),
-      listIndex(git),
+      diffTrees(git, indexTree ?? tree, tree),
       readNestedHeads(open, workTree.unstaged),
       noteFiltered(git, filtered, new Set(stored.failures.keys())),
       noteInherited(git, workTree),
@@ -45,9 +45,9 @@ export function markStart(
     const uncommitted = { tree, parent: head?.id, message: START_MESSAGE, time: head?.time ?? '0' };
     const commit = head?.tree === tree ? head.id : await commitTree(git, uncommitted);
 
-    const untracked = entries
-      .filter(({ path }) => !workTree.index.has(path))
-      .map(({ path, entry }): Note => ({ kind: 'untracked', value: entry, path }));
+    const untracked = [...unstaged]
+      .filter(([path, { after }]) => after !== NO_FILE && !workTree.index.has(path))
+      .map(([path, { after }]): Note => ({ kind: 'untracked', value: after, path }));
     const staged = indexTree === head?.tree ? undefined : indexTree;
     const lines = (staged ? [commit, staged] : [commit]).map((id) => `update refs/farero/start/${id} ${id}`);
     await runGit(git, ['update-ref', '--no-deref', '--stdin'], { lines });

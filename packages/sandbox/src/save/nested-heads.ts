@@ -5,7 +5,7 @@ import { listIndex, withIndex } from './trees.ts';
 
 /** The entry that `git add` would make for each of these repositories. One with no commit has none. */
 export function readNestedHeads(clone: OpenClone, paths: Set<string>): Promise<[string, string][]> {
-  return withIndex(clone, clone.git, undefined, async (git) => {
+  return withIndex(clone, clone.git, new Map(), async (git) => {
     for (const path of paths) await tryGit(git, ['update-index', '--add', '-z', '--stdin'], rawIo([path]));
     return paths.size === 0 ? [] : (await listIndex(git)).map(({ path, entry }) => [path, entry]);
   });

@@ -48,5 +48,7 @@ export async function readFiles(clone: OpenClone, options: StoreOptions): Promis
   const entries = await stored.storeFiles(toFilter, work.index);
   const filtered = new Map(toFilter.map((path) => [path, entries.get(path) ?? entryAtStart(path)]));
   for (const [path, entry] of filtered) work.settled.set(path, entry);
-  return { tree: await writeTree(clone, work), workTree: work, notes, stored, filtered, withheld, indexTree };
+  const isAsIndexed = work.changed.size + work.settled.size === 0;
+  const tree = (isAsIndexed ? indexTree : undefined) ?? (await writeTree(clone, work));
+  return { tree, workTree: work, notes, stored, filtered, withheld, indexTree };
 }

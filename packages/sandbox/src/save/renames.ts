@@ -1,8 +1,9 @@
 import { runRaw, type Git } from '../git/git.ts';
+import { editTrees, type TreeEdit } from './edit-trees.ts';
 import { encrypts, FilterFailure } from './filters.ts';
 import type { OpenClone } from './open-clone.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
-import { editTree, emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from './trees.ts';
+import { emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from './trees.ts';
 
 export async function findRenames(
   git: Git,
@@ -19,9 +20,12 @@ export async function findRenames(
 /** The positions of those `sources` that git would take to have been renamed to one of `targets`. Both are entries. */
 export async function findRenamed(clone: OpenClone, sources: string[], targets: string[]): Promise<number[]> {
   if (sources.length === 0 || targets.length === 0) return [];
-  const treeOf = (entries: string[], prefix: string): Promise<string> =>
-    editTree(clone, emptyTree(clone), new Map(entries.map((entry, at) => [`${prefix}${at}`, entry])));
-  const renames = await findRenames(clone.git, await treeOf(sources, ''), await treeOf(targets, 'to-'));
+  const editOf = (entries: string[], prefix: string): TreeEdit => ({
+    tree: emptyTree(clone),
+    entries: new Map(entries.map((entry, at) => [`${prefix}${at}`, entry])),
+  });
+  const [before = '', after = ''] = await editTrees(clone.git, [editOf(sources, ''), editOf(targets, 'to-')]);
+  const renames = await findRenames(clone.git, before, after);
   return renames.map(([from]) => Number(from));
 }
 

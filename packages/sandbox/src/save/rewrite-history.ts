@@ -1,5 +1,6 @@
 import { memoize } from '@farero/base';
-import { askGit, gitLines, gitValue, runGit, type Git } from '../git/git.ts';
+import { askGit, gitLines, runGit, type Git } from '../git/git.ts';
+import { copyCommits } from './copy-commits.ts';
 import { withheldTest } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';
 import { isNestedHead } from './nested-heads.ts';
@@ -9,16 +10,7 @@ import { findRenamed } from './renames.ts';
 import { readStartChanges, withoutUncommitted, type StartChanges } from './separate-work.ts';
 import type { Start } from './start.ts';
 import type { StoredForm } from './stored-form.ts';
-import {
-  changesIn,
-  editTree,
-  idOf,
-  listTree,
-  NO_FILE,
-  RAW_DIFF,
-  type Changes,
-  type Entries,
-} from './trees.ts';
+import { changesIn, idOf, listTree, NO_FILE, RAW_DIFF, type Changes, type Entries } from './trees.ts';
 
 interface NewCommit {
   id: string;
@@ -27,8 +19,8 @@ interface NewCommit {
   diffs: Changes[];
 }
 
-/** By commit, how its new tree differs from the original. */
-type Edits = Map<string | undefined, Entries>;
+/** For each commit that has to change, how its new tree differs from the original. */
+type Edits = Map<string, Entries>;
 
 export interface RewriteOptions {
   start: Start;
@@ -64,7 +56,7 @@ export async function rewriteHistory(
     starts.set(changes, new Set(since.map(([id = '']) => id)));
   }
   const isWithheld = withheldTest(clone, start);
-  const result: Rewritten = { ids: new Map(), mixed: new Map() };
+  const mixed: Rewritten['mixed'] = new Map();
 
   /** By path, the untracked file that a commit has put there. */
   const movedIn: Entries = new Map();
@@ -87,7 +79,7 @@ export async function rewriteHistory(
       // Only the person had this file, so it stays out. A parent may still have one of that name from a merge.
       if (own === NO_FILE && entry !== NO_FILE) return undefined;
       if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, untracked)))) {
-        memoize(result.mixed, path, () => new Set<string>()).add(original);
+        memoize(mixed, path, () => new Set<string>()).add(original);
         if (!keepsMixed) return undefined;
       }
       entry = own ?? entry;
@@ -98,7 +90,7 @@ export async function rewriteHistory(
   const edits: Edits = new Map();
   for (const commit of commits) {
     const { id, parents, diffs } = commit;
-    const own: Entries = new Map(edits.get(parents[0]));
+    const own: Entries = new Map(edits.get(parents[0] ?? ''));
     const inherit = parentMerger(clone, stored, commit, edits);
     // In a merge, a file that was edited in the first parent must be weighed against the other parents' too.
     const contested = parents.length > 1 ? [...own.keys()] : [];
@@ -112,11 +104,9 @@ export async function rewriteHistory(
       own.set(path, entry ?? (await inherit(path, after)));
       if (own.get(path) === after) own.delete(path);
     }
-    edits.set(id, own);
-    if (own.size > 0 || parents.some((parent) => result.ids.has(parent)))
-      result.ids.set(id, await copyCommit(clone, id, own, result.ids));
+    if (own.size > 0 || parents.some((parent) => edits.has(parent))) edits.set(id, own);
   }
-  return result;
+  return { ids: await copyCommits(clone, edits), mixed };
 }
 
 /**
@@ -136,7 +126,7 @@ function parentMerger(
   };
   return async (path, entry) => {
     const sides = diffs.map(
-      (diff, at) => edits.get(parents[at])?.get(path) ?? diff.get(path)?.before ?? entry,
+      (diff, at) => edits.get(parents[at] ?? '')?.get(path) ?? diff.get(path)?.before ?? entry,
     );
     let ours = sides[0] ?? NO_FILE;
     for (const theirs of sides.slice(1)) {
@@ -177,22 +167,4 @@ async function readNewCommits(git: Git, tips: string[], known: string[]): Promis
     commit.diffs.push(changesIn(records.slice(first, end)));
   }
   return commits;
-}
-
-/** Copies a commit with `edits`. It keeps the author, dates and message, and drops the now invalid signature. */
-async function copyCommit(
-  clone: OpenClone,
-  id: string,
-  edits: Entries,
-  ids: Map<string, string>,
-): Promise<string> {
-  const text = await runGit(clone.git, ['cat-file', 'commit', id], { encoding: 'latin1' });
-  const [headers = '', ...message] = text.split('\n\n');
-  const tree = await editTree(clone, /^tree (\w+)/.exec(headers)?.[1] ?? '', edits);
-  const rewritten = headers
-    .replace(/^tree \w+/, `tree ${tree}`)
-    .replace(/^parent (\w+)$/gm, (_, parent: string) => `parent ${ids.get(parent) ?? parent}`)
-    .replace(/\n(gpgsig|gpgsig-sha256|mergetag) [^\n]*(\n [^\n]*)*/g, '');
-  const input = Buffer.from([rewritten, ...message].join('\n\n'), 'latin1');
-  return gitValue(clone.git, ['hash-object', '-w', '-t', 'commit', '--stdin'], { input });
 }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitValue, runGit, runRaw, withVariables, type Git } from '../git/git.ts';
+import { runGit, runRaw, withVariables, type Git } from '../git/git.ts';
 import { SUBMODULE } from '../git/list-files.ts';
 import type { OpenClone } from './open-clone.ts';
 
@@ -40,9 +40,14 @@ export function emptyTree({ format }: OpenClone): string {
   return createHash(format).update('tree 0\0').digest('hex');
 }
 
-export async function diffTrees(git: Git, before: string, after: string): Promise<Changes> {
+export async function diffTrees(
+  git: Git,
+  before: string,
+  after: string,
+  pathspecs: string[] = [],
+): Promise<Changes> {
   if (before === after) return new Map();
-  return changesIn(await runRaw(git, ['diff-tree', ...RAW_DIFF, before, after, '--']));
+  return changesIn(await runRaw(git, ['diff-tree', ...RAW_DIFF, before, after, '--', ...pathspecs]));
 }
 
 /** Reads git's raw format, where each path follows a record with its modes and ids. */
@@ -69,8 +74,9 @@ export async function listTree(git: Git, tree: string): Promise<Entries> {
 /** `tag` is the letter of `ls-files -v`. A path in conflict is listed once for each side. */
 export async function listIndex(git: Git): Promise<{ tag: string; entry: string; path: string }[]> {
   return (await runRaw(git, ['ls-files', '-z', '-v', '--stage'])).map((record) => {
-    const [, tag = '', entry = '', path = ''] = /^(.) (\d+ \w+) \d\t(.*)$/s.exec(record) ?? [];
-    return { tag, entry, path };
+    // As in "H 100644 ID 0\tPATH".
+    const tab = record.indexOf('\t');
+    return { tag: record.charAt(0), entry: record.slice(2, tab - 2), path: record.slice(tab + 1) };
   });
 }
 
@@ -80,25 +86,17 @@ export async function setEntries(clone: OpenClone, entries: Entries, git = clone
   if (records.length > 0) await runRaw(git, ['update-index', '-z', '--index-info'], records);
 }
 
-/** Gives `use` a git whose index holds `tree`, or nothing. */
+/** Gives `use` a git whose index holds only `entries`. */
 export async function withIndex<T>(
-  { temporary }: OpenClone,
+  clone: OpenClone,
   git: Git,
-  tree: string | undefined,
+  entries: Entries,
   use: (git: Git) => Promise<T>,
 ): Promise<T> {
-  const index = join(temporary, `index-${randomUUID()}`);
+  const index = join(clone.temporary, `index-${randomUUID()}`);
   const own = withVariables(git, { GIT_INDEX_FILE: index });
-  if (tree !== undefined) await runGit(own, ['read-tree', tree]);
+  await setEntries(clone, entries, own);
   return use(own).finally(() => rm(index, { force: true }));
-}
-
-export async function editTree(clone: OpenClone, tree: string, entries: Entries): Promise<string> {
-  if (entries.size === 0) return tree;
-  return withIndex(clone, clone.git, tree, async (git) => {
-    await setEntries(clone, entries, git);
-    return gitValue(git, ['write-tree']);
-  });
 }
 
 /** The size of each blob that exists. */

@@ -1,9 +1,9 @@
 import { utimes, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { gitValue, runGit, runRaw, type Git } from '../git/git.ts';
 import { SUBMODULE } from '../git/list-files.ts';
-import { ancestorsOf, namesIn } from '../paths.ts';
-import { fileAt, isTreePath, statsInTree } from '../raw-paths.ts';
+import { namesIn } from '../paths.ts';
+import { fileAt, isTreePath, parentOf, statsAt, statsInTree } from '../raw-paths.ts';
 import { readCommits } from './commits.ts';
 import { damagedClone, type OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
@@ -87,8 +87,9 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
   for (const { tag, entry, path } of await listIndex(git)) {
     if (!isTreePath(path)) throw damagedClone(fileAt(git, path));
     index.set(path, entry);
+    if (tag === 'H') continue;
     const isSparse = /s/i.test(tag) && !statsInTree(git, path);
-    if (tag !== 'H' && !isSparse) renewed.set(path, entry);
+    if (!isSparse) renewed.set(path, entry);
   }
   for (const [path, entry] of tracked) {
     if (!index.has(path) && statsInTree(git, path)?.isDirectory() === false) renewed.set(path, entry);
@@ -99,10 +100,15 @@ async function prepareIndex(clone: OpenClone, tracked: Entries): Promise<Entries
 
 /** Git does not report a repository that was made in a folder of tracked files. */
 function findNested(git: Git, index: Entries): Set<string> {
-  const parents = new Set([...index.keys()].map((path) => dirname(path)));
-  const folders = new Set([...parents].flatMap((folder) => [folder, ...ancestorsOf(folder)]));
-  return new Set([
-    ...[...index].filter(([, entry]) => isSubmodule(entry)).map(([path]) => path),
-    ...[...folders].filter((folder) => folder !== '.' && statsInTree(git, `${folder}/.git`)),
-  ]);
+  const nested = new Set<string>();
+  const folders = new Set(['']);
+  for (const [path, entry] of index) {
+    if (isSubmodule(entry)) nested.add(path);
+    for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) {
+      folders.add(folder);
+      // The first look is the quick one, and nearly always finds nothing.
+      if (statsAt(git.cwd, `${folder}/.git`) && statsInTree(git, `${folder}/.git`)) nested.add(folder);
+    }
+  }
+  return nested;
 }
