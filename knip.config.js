@@ -42,6 +42,7 @@ export default {
     'packages/console': { entry: ['src/app/main.tsx'] },
     'packages/plugins': { entry: ['src/commands/strip-types.ts', fixtures] },
     'packages/planner': { entry: ['src/checker/main.ts'] },
+    'packages/sandbox': { entry: ['src/clone/copy-thread.ts', fixtures] },
     'packages/runner': { entry: ['src/ownership/owner.ts'] },
     // The SDK is installed apart, in `sdk`.
     'packages/temporal': { entry: ['src/workflow/main.ts'], ignoreDependencies: ['@temporalio/.+'] },

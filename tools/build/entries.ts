@@ -6,6 +6,7 @@ export const programs: Record<string, string> = {
   index: libraryEntry,
   owner: 'packages/runner/src/ownership/owner.ts',
   checker: 'packages/planner/src/checker/main.ts',
+  'copy-thread': 'packages/sandbox/src/clone/copy-thread.ts',
   'offline-agent': 'packages/agents/src/builtin/offline/main.ts',
   'simulate-agent': 'packages/agents/src/builtin/simulate/main.ts',
   'tool-bridge': 'packages/agents/src/bridge/main.ts',

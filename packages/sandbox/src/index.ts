@@ -36,6 +36,7 @@ export { readHead, type Head } from './workspace/read-head.ts';
 export { changedFiles, snapshotWorkspace, type Snapshot } from './snapshot/snapshot.ts';
 export { listContents } from './snapshot/list-contents.ts';
 export { createPrivateClone } from './clone/private-clone.ts';
+export { removeClone } from './clone/remove-clone.ts';
 export { copyBorrowedObjects } from './clone/copy-borrowed-objects.ts';
 export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';

@@ -2,17 +2,20 @@ import { join } from 'node:path';
 import { isWithin } from '@farero/base';
 import { entriesIn, isInAny, realPathsOf, statsOf } from './paths.ts';
 
+type Skip = (path: string, isFolder: boolean) => boolean;
+
 /** Yields `path` if it is not a folder, or else everything under it that is not one. Follows no link. */
-export function* walkFiles(path: string, skip: (path: string) => boolean = () => false): Generator<string> {
-  const stats = skip(path) ? undefined : statsOf(path);
-  if (stats?.isDirectory()) yield* walkFolder(path, skip);
-  else if (stats) yield path;
+export function* walkFiles(path: string, skip: Skip = () => false): Generator<string> {
+  const stats = statsOf(path);
+  if (stats === undefined || skip(path, stats.isDirectory())) return;
+  if (stats.isDirectory()) yield* walkFolder(path, skip);
+  else yield path;
 }
 
-function* walkFolder(folder: string, skip: (path: string) => boolean): Generator<string> {
+function* walkFolder(folder: string, skip: Skip): Generator<string> {
   for (const entry of entriesIn(folder)) {
     const path = join(folder, entry.name);
-    if (skip(path)) continue;
+    if (skip(path, entry.isDirectory())) continue;
     if (entry.isDirectory()) yield* walkFolder(path, skip);
     else yield path;
   }

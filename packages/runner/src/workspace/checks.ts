@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isSandboxed } from '@farero/history';
-import { createPrivateClone, removeFolder, type Workspace } from '@farero/sandbox';
+import { createPrivateClone, removeClone, type Workspace } from '@farero/sandbox';
 import { hashText } from '@farero/store';
 import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
@@ -48,6 +48,6 @@ async function workspaceToCheck({ engine, run: { id, plan }, clones }: Port): Pr
   if (plan.workspace.head === undefined || isSandboxed(plan)) return plan.workspace;
   // Only a sandbox can show a named commit at the checkout's path. The clone is removed with the frozen copy.
   const folder = path.join(frozenFolder(engine.home, id), 'check');
-  await removeFolder(folder);
+  await removeClone(folder);
   return createPrivateClone(plan.workspace, folder);
 }

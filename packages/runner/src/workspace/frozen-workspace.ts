@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
 import { isSandboxed } from '@farero/history';
-import { freezeWorkspace, removeFolder, type FrozenWorkspace, type UserEnvironment } from '@farero/sandbox';
+import { freezeWorkspace, removeClone, type FrozenWorkspace, type UserEnvironment } from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
 import { hasWriter, type Plan } from '@farero/workflows';
 
@@ -36,7 +36,7 @@ export async function openFrozen(
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
   }
-  await removeFolder(folder);
+  await removeClone(folder);
   const options = { user, hidden: [home.folder], sandboxed: isSandboxed(plan) };
   const record: FrozenRecord = { frozen: await freezeWorkspace(plan.workspace, folder, options) };
   await replaceFile(recordFile, JSON.stringify(record), 0o600);

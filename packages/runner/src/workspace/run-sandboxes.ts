@@ -5,6 +5,7 @@ import { isSandboxed, recordOf } from '@farero/history';
 import {
   probeOverlay,
   readLocked,
+  removeClone,
   removeFolder,
   type FrozenWorkspace,
   type SandboxPolicy,
@@ -130,11 +131,10 @@ export class RunSandboxes {
   /** Call it when the run ends, once its processes are gone. */
   async remove(): Promise<void> {
     const { engine, run } = this.#host;
-    await Promise.all(
-      [frozenFolder(engine.home, run.id), guidanceFolder(engine.home, run.id), this.#cachesFolder].map(
-        removeFolder,
-      ),
-    );
+    await Promise.all([
+      removeClone(frozenFolder(engine.home, run.id)),
+      ...[guidanceFolder(engine.home, run.id), this.#cachesFolder].map(removeFolder),
+    ]);
   }
 
   get #cachesFolder(): string {

@@ -15,6 +15,7 @@ import {
   createPrivateClone,
   markStart,
   parkClone,
+  removeClone,
   removeFolder,
   saveWork,
   stampIgnoredWork,
@@ -178,7 +179,7 @@ export class WriterClone {
   async remove(): Promise<void> {
     // The record goes first: a half-removed clone must never be saved over the branch.
     await removeCloneRecord(this.#folder);
-    await removeFolder(this.#folder);
+    await removeClone(this.#folder);
   }
 
   get #parkedFolder(): string {

@@ -2,14 +2,14 @@ import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
 import { askGit, querySettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
-import { listFiles, type Listing } from '../git/list-files.ts';
+import { listRawFiles, type Listing } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
-import { walkFiles } from '../walk-files.ts';
+import { toText, walk } from '../raw-paths.ts';
+import { waitForAll } from '../wait-for-all.ts';
 import { checkOutCommit } from './check-out-commit.ts';
 import { copyFiles } from './copy-files.ts';
-import { copyRawNames } from './copy-raw-names.ts';
 import { copyFilterKeys } from './filter-keys.ts';
 
 /** The settings that decide what counts as a change, and who commits. None of them names a program. */
@@ -21,11 +21,14 @@ const REFRESH = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--r
 const CARRIED_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
-/** Paths are the source's. */
+/** What a clone takes of its source's files. */
 export interface CloneHooks {
-  leavesOut: (path: string) => boolean;
-  /** Called for the repository and for each submodule, once its clone in `dest` is whole. */
-  complete?: (source: Git, dest: string) => Promise<void>;
+  /** `path` is absolute. */
+  leavesOut: (path: string, isFolder: boolean) => boolean;
+  /** As `copyPaths`. */
+  copy: (source: string, dest: string, paths: string[]) => Promise<unknown>;
+  /** Called for the repository and for each submodule, once its clone in `dest` has the files that git lists. */
+  addIgnored?: (source: Git, dest: string) => Promise<void>;
 }
 
 /**
@@ -40,20 +43,22 @@ export async function cloneRepository(
   commit?: string,
 ): Promise<void> {
   const root = source.cwd;
-  const listing = await (commit === undefined ? listFiles(source, 'untracked') : listFiles(source));
   const folders = gitFoldersOf(root);
   if (folders === undefined) throw new Error(`${root} no longer has a .git`);
   const clone = { cwd: dest, env: source.env };
-  await makeGitDir(source, folders, clone, commit);
+  const [listing] = await waitForAll([
+    commit === undefined ? listRawFiles(source, 'untracked') : listRawFiles(source),
+    makeGitDir(source, folders, clone, commit),
+  ]);
   await (commit === undefined
-    ? copyWorkTree(source, dest, listing, hooks)
+    ? hooks.copy(root, dest, filesToCopy(root, listing, hooks))
     : checkOutCommit(source, dest, commit));
 
   const submodules = submodulesIn(listing);
-  for (const [path, id] of commit === undefined ? submodules : submodulesIn(await listFiles(clone))) {
+  for (const [path, id] of commit === undefined ? submodules : submodulesIn(await listRawFiles(clone))) {
     const nested = { ...source, cwd: join(root, path) };
     // A commit may put a submodule at the path of any repository in the checkout, such as an ignored one.
-    if (!submodules.has(path) || !isRealFolder(nested.cwd) || hooks.leavesOut(nested.cwd)) continue;
+    if (!submodules.has(path) || !isRealFolder(nested.cwd) || hooks.leavesOut(nested.cwd, true)) continue;
     await mkdir(join(dest, path), { recursive: true });
     if (gitFoldersOf(nested.cwd) === undefined) continue;
     if (commit === undefined) await cloneRepository(nested, join(dest, path), hooks);
@@ -61,28 +66,24 @@ export async function cloneRepository(
       await cloneRepository(nested, join(dest, path), hooks, id);
   }
   // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
-  await runGit(await withoutFilters(clone), REFRESH);
-  await hooks.complete?.(source, dest);
+  const refreshed = withoutFilters(clone).then((git) => runGit(git, REFRESH));
+  await waitForAll([refreshed, hooks.addIgnored?.(source, dest)]);
 }
 
-/** The commit of each submodule, by its path. */
+/** The commit of each submodule, by its path as text. */
 function submodulesIn({ index }: Listing): Map<string, string> {
-  return new Map(index.filter((entry) => entry.isSubmodule).map(({ path, id }) => [path, id]));
+  return new Map(index.filter((entry) => entry.isSubmodule).map(({ path, id }) => [toText(path), id]));
 }
 
-async function copyWorkTree(
-  source: Git,
-  dest: string,
-  { index, untracked }: Listing,
-  hooks: CloneHooks,
-): Promise<void> {
-  const root = source.cwd;
-  const files = index.filter((entry) => !entry.isSubmodule).map(({ path }) => join(root, path));
-  const skip = (path: string): boolean => hooks.leavesOut(path) || path.endsWith('/.git');
-  const others = untracked.flatMap((path) => [...walkFiles(join(root, path), skip)]);
-  await copyFiles(root, dest, [...files.filter((path) => !skip(path)), ...others]);
-  if ([...files, ...untracked].some((path) => path.includes('\uFFFD')))
-    await copyRawNames(source, dest, skip);
+/** Raw paths. Of a repository that is no submodule, the files are taken and `.git` is not. */
+function filesToCopy(root: string, { index, untracked }: Listing, hooks: CloneHooks): string[] {
+  const takes = (path: string, isFolder: boolean): boolean =>
+    !path.endsWith('/.git') && !hooks.leavesOut(`${root}/${toText(path)}`, isFolder);
+  const tracked = index.filter(({ path, isSubmodule }) => !isSubmodule && takes(path, false));
+  const others = untracked
+    .flatMap((top) => [...walk(root, top, (path, stats) => takes(path, stats.isDirectory()))])
+    .flatMap(([path, stats]) => (stats.isDirectory() ? [] : path));
+  return [...tracked.map(({ path }) => path), ...others];
 }
 
 async function makeGitDir(

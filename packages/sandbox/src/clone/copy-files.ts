@@ -1,38 +1,58 @@
-import { constants, lutimesSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
-import { memoize } from '@farero/base';
-import { isRealFolder, statsOf, unlessMissing } from '../paths.ts';
+import { availableParallelism } from 'node:os';
+import { relative } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { groupBy } from '@farero/base';
+import { parentOf, toRaw } from '../raw-paths.ts';
+import { waitForAll } from '../wait-for-all.ts';
+import { copyBatch, type CopyBatch } from './copy-batch.ts';
 
-const PARALLEL_COPIES = 8;
+/** Fewer files take less time than starting threads for them would save. */
+const FILES_FOR_THREADS = 5000;
+/** More would wait for each other in the file system. */
+const MAX_THREADS = 4;
+
+/** As `copyPaths`, for files that are named by their absolute paths. */
+export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
+  await copyPaths(source, dest, rawPathsFrom(source, files));
+}
+
+export function rawPathsFrom(top: string, files: Iterable<string>): string[] {
+  return Array.from(files, (file) => toRaw(relative(top, file)));
+}
 
 /**
- * Copies files and links from under `source` to the same places under `dest`. Sockets and pipes are left out. Times are
- * kept, since build tools go by them.
+ * Copies files and links from under `source` to the same raw `paths` under `dest`, where what is there already stays.
+ * Sockets and pipes are left out. Times are kept, since build tools go by them.
+ * With `maxBytes`, it also leaves out larger files and those that cannot be read, and returns their paths.
  */
-export async function copyFiles(source: string, dest: string, files: Iterable<string>): Promise<void> {
-  const folders = new Map<string, boolean>();
-  const prepare = (folder: string): boolean => {
-    // Git still lists the files of a folder that a file or a link has replaced. A copy would write through the link.
-    if (!isRealFolder(folder)) return false;
-    mkdirSync(join(dest, relative(source, folder)), { recursive: true });
-    return true;
-  };
-  const copy = async (file: string): Promise<void> => {
-    const stats = memoize(folders, dirname(file), prepare) ? statsOf(file) : undefined;
-    const target = join(dest, relative(source, file));
-    if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(file), target);
-    if (!stats?.isFile()) return;
-    await copyFile(file, target, constants.COPYFILE_FICLONE);
-    lutimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
-  };
-
-  const queue = new Set(files).values();
-  const workers = Array.from({ length: PARALLEL_COPIES }, async () => {
-    // A build or an editor may remove a file between the look at it and its copy.
-    for (const file of queue) await copy(file).catch(unlessMissing);
+export async function copyPaths(
+  source: string,
+  dest: string,
+  paths: string[],
+  maxBytes?: number,
+): Promise<string[]> {
+  const batchOf = (some: string[]): CopyBatch => ({
+    source,
+    dest,
+    folders: [...groupBy(some, parentOf)],
+    maxBytes,
   });
-  // Even after a failure, wait for all: the caller is about to remove `dest`.
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
+  if (paths.length < FILES_FOR_THREADS) return copyBatch(batchOf(paths));
+
+  const threads = Math.min(availableParallelism(), MAX_THREADS);
+  const share = Math.ceil(paths.length / threads);
+  const copies = Array.from({ length: threads }, (_, at) =>
+    copyInThread(batchOf(paths.slice(at * share, (at + 1) * share))),
+  );
+  return (await waitForAll(copies)).flat();
+}
+
+function copyInThread(batch: CopyBatch): Promise<string[]> {
+  return new Promise((resolve, reject) => {
+    // The flags of a program that uses farero as a library are not meant for this thread.
+    new Worker(new URL('./copy-thread.js', import.meta.url), { workerData: batch, execArgv: [] })
+      .once('message', resolve)
+      .once('error', reject)
+      .once('exit', () => reject(new Error('a thread ended before it had copied its files')));
+  });
 }

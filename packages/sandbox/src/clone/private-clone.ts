@@ -2,13 +2,12 @@ import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { FareroError, messageOf } from '@farero/base';
 import { readOnlyGit } from '../git/confine-git.ts';
-import { statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { findBase } from '../workspace/base.ts';
 import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type PrivateClone } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
-import { copyFiles } from './copy-files.ts';
+import { copyPaths, rawPathsFrom } from './copy-files.ts';
 import { copyIncluded } from './included-files.ts';
 
 export interface CloneOptions {
@@ -54,15 +53,14 @@ export async function createPrivateClone(
 async function fill(dest: string, workspace: PrivateClone, options: CloneOptions): Promise<PrivateClone> {
   const { sandboxed = false, exclude = [], env = process.env } = options;
   const { root, base, head, ...rest } = workspace;
-  const hooks = options.hooks ?? { leavesOut: exclusionTest(topOf(workspace), [dest, ...exclude]) };
+  const isExcluded = exclusionTest(topOf(workspace), [dest, ...exclude]);
+  const hooks = options.hooks ?? { leavesOut: isExcluded, copy: copyPaths };
   if (root === undefined) {
     // A `.git` that is a file or a link would lead the copy's git to a real repository.
-    const isPointer = (path: string): boolean => path.endsWith('/.git') && !statsOf(path)?.isDirectory();
-    const files = walkFiles(
-      await realpath(workspace.path),
-      (path) => hooks.leavesOut(path) || isPointer(path),
-    );
-    await copyFiles(workspace.path, dest, files);
+    const skip = (path: string, isFolder: boolean): boolean =>
+      hooks.leavesOut(path, isFolder) || (path.endsWith('/.git') && !isFolder);
+    const top = await realpath(workspace.path);
+    await hooks.copy(top, dest, rawPathsFrom(top, walkFiles(top, skip)));
     return { path: dest, gitDirs: [], private: true };
   }
 
@@ -70,7 +68,7 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
   await cloneRepository(source, dest, hooks, head === undefined ? undefined : workspace.commit);
   // The listed files are often secrets, and anyone may have written a named commit.
   const included =
-    options.hooks || head !== undefined ? [] : await copyIncluded(source, workspace, dest, hooks.leavesOut);
+    options.hooks || head !== undefined ? [] : await copyIncluded(source, workspace, dest, isExcluded);
   const path = join(dest, relative(root, workspace.path));
   await mkdir(path, { recursive: true });
 

@@ -1,11 +1,13 @@
-import { constants, type Stats } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
-import { ancestorsOf, isAccessible, realPathOf, statsOf } from '../paths.ts';
+import { join, relative } from 'node:path';
+import { copyPaths } from '../clone/copy-files.ts';
+import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
+import { toRaw, toText } from '../raw-paths.ts';
 import { exclusionTest, QUICK_TO_COPY, sizeWithin, walkFiles, type Size } from '../walk-files.ts';
 import { toolFolderAt, type ToolFolder } from './ignored-files.ts';
 
-const MAX_FILE_BYTES = 256 * 1024 * 1024;
+/** macOS has no mounts, but its file system clones a large file without reading it. */
+const maxFileBytes = (): number => (hasMounts() ? 256 * 1024 * 1024 : Infinity);
 /** For all the ignored folders of a workspace together. */
 const BUDGET: Size = { files: 20_000, bytes: 512 * 1024 * 1024 };
 /** A folder this small is copied even over the budget, since a mount would cost more. */
@@ -42,26 +44,44 @@ export class CopyFilter {
   }
 
   /** For a path that git does not ignore, or any in a folder that is no repository. */
-  takes(path: string): boolean {
-    return !this.#excluded.has(path) && this.#decide(path, () => toolFolderAt(path) !== undefined);
+  takes(path: string, isFolder: boolean): boolean {
+    if (this.#excluded.has(path) || this.#isLeftOut(path)) return false;
+    return !isFolder || path === this.#top || toolFolderAt(path) === undefined || this.#takesFolder(path);
   }
 
-  takesIgnored(path: string): boolean {
-    return this.#decide(path, () => true);
+  takesIgnored(path: string, isFolder: boolean): boolean {
+    return !this.#isLeftOut(path) && (!isFolder || this.#takesFolder(path));
   }
 
-  #decide(path: string, mayAttachFolder: () => boolean): boolean {
-    if (this.#isHidden(path) || this.#attached.has(path) || isPrivateToGit(path)) return false;
-    const stats = statsOf(path);
-    if (stats === undefined || path === this.#top) return true;
-    const isFolder = stats.isDirectory();
-    if (isFolder ? !mayAttachFolder() || this.#fitsBudget(path) : canCopy(path, stats)) return true;
-    // Git still lists the files of a folder that a link has replaced, and they are not the workspace's.
-    if (realPathOf(path) === path) {
-      const kind = isFolder ? toolFolderAt(path) : undefined;
-      this.#attached.set(path, { path: relative(this.#top, path), isFile: !isFolder, kind });
+  /** Whether a copy of a folder that is no repository would be within `limit`. */
+  isWithin(limit: Size): boolean {
+    const skip = (path: string, isFolder: boolean): boolean =>
+      !this.takes(path, isFolder) || (!isFolder && (statsOf(path)?.size ?? 0) > maxFileBytes());
+    return sizeWithin(walkFiles(this.#top, skip), limit) !== undefined;
+  }
+
+  /** Copies raw paths, but attaches a file that is too large or cannot be read, such as one that a container left. */
+  async copy(source: string, dest: string, paths: string[]): Promise<void> {
+    for (const path of await copyPaths(source, dest, paths, maxFileBytes())) {
+      // A mount can only be named by a text.
+      if (toRaw(toText(path)) === path) this.#attach(join(source, toText(path)), { isFile: true });
+      else await copyPaths(source, dest, [path], Infinity);
     }
+  }
+
+  #isLeftOut(path: string): boolean {
+    return this.#isHidden(path) || this.#attached.has(path) || isPrivateToGit(path);
+  }
+
+  #takesFolder(folder: string): boolean {
+    if (this.#fitsBudget(folder)) return true;
+    this.#attach(folder, { isFile: false, kind: toolFolderAt(folder) });
     return false;
+  }
+
+  #attach(path: string, how: Omit<Attachment, 'path'>): void {
+    // What lies behind a link is not the workspace's.
+    if (realPathOf(path) === path) this.#attached.set(path, { path: relative(this.#top, path), ...how });
   }
 
   /** Whether the budget has room for a folder, which is then counted. */
@@ -79,16 +99,5 @@ export class CopyFilter {
 
 /** A folder that is no repository may hold some. Their history is copied, and their settings, hooks and logs are not. */
 function isPrivateToGit(path: string): boolean {
-  return (
-    basename(dirname(path)) === '.git' &&
-    !/^(HEAD|index|objects|refs|packed-refs|shallow)$/.test(basename(path))
-  );
-}
-
-function canCopy(path: string, stats: Stats): boolean {
-  if (!stats.isFile()) return true;
-  // macOS has no mounts, but its file system clones a large file without reading it.
-  if (stats.size > MAX_FILE_BYTES && hasMounts()) return false;
-  // A container may have left a file of root's in the checkout.
-  return isAccessible(path, constants.R_OK);
+  return /\/\.git\/(?!(HEAD|index|objects|refs|packed-refs|shallow)$)[^/]+$/.test(path);
 }

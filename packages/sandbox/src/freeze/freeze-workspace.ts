@@ -1,16 +1,16 @@
 import { appendFile, mkdir, realpath, writeFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
-import { copyFiles } from '../clone/copy-files.ts';
+import { dirname, join } from 'node:path';
+import type { CloneHooks } from '../clone/clone-repository.ts';
+import { rawPathsFrom } from '../clone/copy-files.ts';
 import { createPrivateClone } from '../clone/private-clone.ts';
 import type { Mount } from '../confinement/confinement.ts';
 import { readOnlyGit } from '../git/confine-git.ts';
 import { gitFoldersOf, OBJECT_STORES, realSubfolder } from '../git/git-folders.ts';
-import type { Git } from '../git/git.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import type { UserEnvironment } from '../policy/user-environment.ts';
-import { sizeWithin, walkFiles } from '../walk-files.ts';
+import { walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
 import { lendDependencies } from './lend-dependencies.ts';
@@ -57,39 +57,38 @@ export async function freezeWorkspace(
     ? await readIncludeRules(await readOnlyGit(workspace, user.env, true), workspace, folder)
     : undefined;
   const filter = new CopyFilter(top, [folder, ...hidden], rules?.excluded ?? []);
-  const leavesOut = (path: string): boolean => !filter.takes(path);
-  if (workspace.root === undefined && !sizeWithin(walkFiles(top, leavesOut), MAX_PLAIN_FOLDER))
-    return undefined;
+  if (workspace.root === undefined && !filter.isWithin(MAX_PLAIN_FOLDER)) return undefined;
+
+  /** By the top of the repository and of each submodule, its copy. */
+  const repositories = new Map<string, string>();
+  const hooks: CloneHooks = {
+    leavesOut: (path, isFolder) => !filter.takes(path, isFolder),
+    copy: (source, dest, paths) => filter.copy(source, dest, paths),
+    async addIgnored(source, dest) {
+      const ignored = isOfCommit
+        ? await lendDependencies(source, dest)
+        : (await listIgnored(source)).filter((path) => allIgnored || toolFolderAt(join(source.cwd, path)));
+      const included = source.cwd === top ? (rules?.included ?? []) : [];
+      await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
+      repositories.set(source.cwd, dest);
+    },
+  };
+  const options = { sandboxed, exclude: hidden, env: user.env, hooks: sandboxed ? hooks : undefined };
+  const copy = await createPrivateClone(workspace, frozenRoot(folder), options);
 
   const borrowed: Mount[] = [];
-  const complete = async (source: Git, dest: string): Promise<void> => {
-    const ignored = isOfCommit
-      ? await lendDependencies(source, dest)
-      : (await listIgnored(source)).filter((path) => allIgnored || toolFolderAt(join(source.cwd, path)));
-    const included = source.cwd === top ? (rules?.included ?? []) : [];
-    await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
+  for (const [root, dest] of repositories) {
     const standIn = join(folder, `borrowed-${borrowed.length}`);
-    borrowed.push(...(await completeGitDir(source.cwd, dest, { standIn, user, gitDirs: workspace.gitDirs })));
-  };
-  const hooks = sandboxed ? { leavesOut, complete } : undefined;
-  const options = { sandboxed, exclude: hidden, env: user.env, hooks };
-  const copy = await createPrivateClone(workspace, frozenRoot(folder), options);
+    borrowed.push(...(await completeGitDir(root, dest, { standIn, user, gitDirs: workspace.gitDirs })));
+  }
   return { copy, attached: sandboxed ? await makeMountPoints(topOf(copy), filter.attached) : [], borrowed };
 }
 
-async function copyIgnored(root: string, dest: string, paths: string[], filter: CopyFilter): Promise<void> {
-  const files = paths
-    .map((path) => join(root, path))
-    .filter((path) => filter.takesIgnored(path))
-    .flatMap((path) => [
-      ...walkFiles(path, (other) => other.endsWith('/.git') || !filter.takesIgnored(other)),
-    ]);
-  // `.worktreeinclude` may list a file that the clone has already.
-  await copyFiles(
-    root,
-    dest,
-    files.filter((file) => !statsOf(join(dest, relative(root, file)))),
-  );
+function copyIgnored(root: string, dest: string, paths: string[], filter: CopyFilter): Promise<void> {
+  const skip = (path: string, isFolder: boolean): boolean =>
+    path.endsWith('/.git') || !filter.takesIgnored(path, isFolder);
+  const files = paths.flatMap((path) => [...walkFiles(join(root, path), skip)]);
+  return filter.copy(root, dest, rawPathsFrom(root, files));
 }
 
 /** Gives a clone the safe settings of its source, and points it at `standIn` for its objects. Returns their mounts. */

@@ -22,16 +22,27 @@ export interface Listing {
 }
 
 const FLAGS = { untracked: ['--others', '--exclude-standard'], modified: ['--modified'] };
+type Part = keyof typeof FLAGS;
+
 /** The mode that git gives a submodule's commit. */
 export const SUBMODULE = '160000';
 
 /** Git never stages such a path, but lists it from an index that something else has written. */
 const LEAVES_WORK_TREE = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 
-export async function listFiles(git: Git, ...more: (keyof typeof FLAGS)[]): Promise<Listing> {
+export function listFiles(git: Git, ...more: Part[]): Promise<Listing> {
+  return readListing(git, more, 'utf8');
+}
+
+/** As `listFiles`, with raw paths. */
+export function listRawFiles(git: Git, ...more: Part[]): Promise<Listing> {
+  return readListing(git, more, 'latin1');
+}
+
+async function readListing(git: Git, more: Part[], encoding: BufferEncoding): Promise<Listing> {
   const args = ['ls-files', '-z', '-v', '--stage', ...more.flatMap((part) => FLAGS[part])];
   const listing: Listing = { index: [], untracked: [], modified: new Set() };
-  for (const record of recordsOf(await runGit(git, args))) {
+  for (const record of recordsOf(await runGit(git, args, { encoding }))) {
     if (record.startsWith('? ')) {
       listing.untracked.push(record.slice(2).replace(/\/$/, ''));
       continue;

@@ -44,6 +44,18 @@ describeEachSetup((setup) => {
     ).toEqual([]);
   });
 
+  test('a repository of so many files that threads copy it is shown whole, and its copy is removed', async () => {
+    const machine = await createSealedMachine(setup);
+    await machine.sh(`for folder in $(seq 100); do mkdir -p many/$folder; (cd many/$folder; seq 51 | xargs touch); done
+      git add many; git commit -qm Many; echo edited >many/99/51; truncate -s 300M many/1/large`);
+    const run = await machine.as(
+      'reader',
+      'git status --short; find many -type f | wc -l; wc -c <many/1/large',
+    );
+    expect(run.report).toBe(` M many/99/51\n?? many/1/large\n5101\n${300 * 2 ** 20}\n`);
+    expect(machine.runFolders().filter((name) => name.includes('frozen'))).toEqual([]);
+  });
+
   test('a review sees the files of its start, whatever the person does meanwhile', async () => {
     const machine = await createSealedMachine(setup);
     const { line, flags } = await callBack(() =>
