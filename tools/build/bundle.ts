@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { execaNode } from 'execa';
 import { dist, root } from '../paths.mjs';
 import { compileConsolePage } from './console-page.ts';
+import { copyDriverSource } from './driver-source.ts';
 import { programs } from './entries.ts';
 import { licenceNotices } from './notices.ts';
 import { compilePrograms } from './programs.ts';
@@ -29,6 +30,7 @@ if (release) {
   chunks.push({ name: 'THIRD-PARTY-NOTICES.txt', text });
   // Other builds keep old chunks, because a process started from an earlier build may still load them.
   await rm(dist, { recursive: true, force: true });
+  await copyDriverSource();
 }
 // Chunks come first, so that a starting program finds all that it needs.
 await writeDist(chunks);

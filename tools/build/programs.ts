@@ -1,16 +1,23 @@
+import path from 'node:path';
 import type { Plugin } from 'rolldown';
+import { checkoutDriver, dist, DRIVER_ADDON, packedDriver } from '../paths.mjs';
 import { compile, type Bundle } from './compile.ts';
 import { withLaunchers } from './launchers.ts';
 import { standaloneValidators } from './standalone-validators.ts';
 
-const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
+const addonPaths = [packedDriver, checkoutDriver].map((folder) =>
+  path.relative(dist, path.join(folder, DRIVER_ADDON)),
+);
 
-/** The SQLite driver finds its addon with `bindings`, which would search from `dist/`. This names the file instead. */
+/** The SQLite driver finds its addon with `bindings`, which would search from `dist/`. This names its two places instead. */
 const sqliteAddon: Plugin = {
   name: 'sqlite-addon',
   load: {
     filter: { id: /\/node_modules\/bindings\/bindings\.js$/ },
-    handler: () => `module.exports = () => require('${SQLITE_ADDON}');`,
+    handler: () => `module.exports = () => {
+      const [packed, inCheckout] = ${JSON.stringify(addonPaths)}.map((file) => require('node:path').join(__filename, '..', file));
+      return require(require('node:fs').existsSync(packed) ? packed : inCheckout);
+    };`,
   },
 };
 
@@ -26,7 +33,7 @@ export async function compilePrograms(
     // ES modules can be tree-shaken, and jsonc-parser's UMD build hides its imports from a bundler.
     resolve: { mainFields: ['module', 'main'] },
     // Native addons cannot be bundled.
-    external: [SQLITE_ADDON, '@napi-rs/keyring'],
+    external: ['@napi-rs/keyring'],
     plugins: [...plugins, standaloneValidators, sqliteAddon],
     // No chunk may import an entry, since a later build replaces entries under a running process.
     preserveEntrySignatures: 'strict',

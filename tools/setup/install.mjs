@@ -1,3 +1,4 @@
-import { ensureDriver, ensurePackages } from './steps.mjs';
+import { ensureDriver } from './sqlite-driver.mjs';
+import { ensurePackages } from './steps.mjs';
 
-if (!(ensurePackages() && ensureDriver())) process.exit(1);
+if (!(ensurePackages() && (await ensureDriver()))) process.exit(1);

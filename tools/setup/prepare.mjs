@@ -1,11 +1,19 @@
-// npm runs this before it packs the checkout, which is also how it installs from a git URL.
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+// npm runs this before it packs the checkout. To install from a git URL, it packs a temporary clone.
+import { cpSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import path from 'node:path';
-import { root } from '../paths.mjs';
+import { checkoutDriver, DRIVER_ADDON, packedDriver, root } from '../paths.mjs';
+import { ensureDriver } from './sqlite-driver.mjs';
 import { ensureBuild, ensurePackages } from './steps.mjs';
 
+const isTemporaryClone = process.env._PACOTE_NO_PREPARE_ !== undefined;
+
 if (!(ensurePackages() && ensureBuild({ release: true }))) process.exit(1);
-removeLinkToClone();
+if (isTemporaryClone) {
+  if (!(await ensureDriver())) process.exit(1);
+  // npm installs the clone's dependencies anyway, and this package is for this machine, so the driver goes with it.
+  cpSync(path.join(checkoutDriver, DRIVER_ADDON), path.join(packedDriver, DRIVER_ADDON));
+  removeLinkToClone();
+}
 
 /**
  * In `npm install -g GIT_URL`, `--global` leaks into the install that npm runs in its temporary clone.
@@ -14,10 +22,8 @@ removeLinkToClone();
  * @returns {void}
  */
 function removeLinkToClone() {
-  const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global_prefix: prefix = '' } = process.env;
-  // Outside a git install the link is wanted: it is what `npm link` makes.
-  if (gitUrl === undefined) return;
-  const installed = path.join(prefix, 'lib/node_modules', process.env.npm_package_name ?? '');
+  const { npm_config_global_prefix: prefix = '', npm_package_name: name = '' } = process.env;
+  const installed = path.join(prefix, 'lib/node_modules', name);
   if (!existsSync(installed) || realpathSync(installed) !== root) return;
   unlinkSync(installed);
   mkdirSync(installed);

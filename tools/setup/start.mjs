@@ -3,9 +3,10 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { dist } from '../paths.mjs';
 import { dropRepeatedSignals } from './repeated-signals.mjs';
-import { ensureBuild, ensureDriver, ensurePackages } from './steps.mjs';
+import { ensureDriver } from './sqlite-driver.mjs';
+import { ensureBuild, ensurePackages } from './steps.mjs';
 
-if (!(ensurePackages() && ensureDriver() && ensureBuild())) process.exit(1);
+if (!(ensurePackages() && (await ensureDriver()) && ensureBuild())) process.exit(1);
 
 const cli = path.join(dist, 'farero.js');
 const args = process.argv.slice(2);

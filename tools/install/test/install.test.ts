@@ -2,13 +2,23 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { thoroughSuite } from '../../testing/thorough.ts';
+import { thoroughSuite, thoroughTest } from '../../testing/thorough.ts';
 import { root } from '../../paths.mjs';
 import { outsideTheCheckout } from './support.ts';
 
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'farero-install-')));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-const { folder, repository, clone, npm, run } = await outsideTheCheckout(scratch);
+const {
+  folder,
+  repository,
+  prebuilds,
+  clone,
+  repositoryWithChange,
+  npm,
+  npmOnTerminal,
+  compileCounter,
+  run,
+} = await outsideTheCheckout(scratch);
 
 /** Each defect of the demo's sample, under its heading. */
 function expectReview(report) {
@@ -20,43 +30,68 @@ function expectReview(report) {
   expect(report).toMatch(/Debugger statement[^#]*src\/discount\.js:7/);
 }
 
-async function installLocally(source) {
+async function installLocally(source, options) {
   const project = folder('project');
   writeFileSync(path.join(project, 'package.json'), '{ "private": true, "type": "module" }');
-  await npm(['install', source], { cwd: project });
-  return project;
+  const result = await npmOnTerminal(['install', source], { cwd: project, ...options });
+  return { ...result, project, program: path.join(project, 'node_modules/.bin/farero') };
 }
 
-async function installGlobally(source) {
+async function installGlobally(source, options) {
   const prefix = folder('prefix');
-  await npm(['install', '--global', '--prefix', prefix, source], { cwd: folder('cwd') });
-  return prefix;
+  const args = ['install', '--global', '--prefix', prefix, source];
+  const result = await npmOnTerminal(args, { cwd: folder('cwd'), ...options });
+  return { ...result, program: path.join(prefix, 'bin/farero') };
 }
 
-async function expectDemo(program) {
-  expectReview((await run(program, ['demo'])).stdout);
+function expectOneVisibleCompile({ compiles, screen }) {
+  expect(compiles).toBe(1);
+  expect(screen).toMatch(/Compiling SQLite, which takes a few minutes[^]*Compiled SQLite in \d+ s/);
+}
+
+async function expectSimulatedReview({ program }) {
+  const { stdout } = await run(program, ['review', '--simulate', '--json'], {
+    cwd: await repositoryWithChange(),
+  });
+  expect(JSON.parse(stdout).run).toMatchObject({
+    status: 'completed',
+    report: expect.stringMatching(/reviewer reported[^]*skeptic reported/),
+  });
 }
 
 describe('from `npm pack` in a fresh clone', () => {
-  let tarball, project;
+  let tarball, local;
   beforeAll(async () => {
     const checkout = await clone();
     const { stdout } = await npm(['pack', '--json', '--pack-destination', scratch], { cwd: checkout });
     tarball = path.join(scratch, JSON.parse(stdout)[0].filename);
     rmSync(checkout, { recursive: true });
-    project = await installLocally(tarball);
+    local = await installLocally(tarball);
   });
-  const installed = (file) => path.join(project, 'node_modules/farero-workflows', file);
+  const installed = (file) => path.join(local.project, 'node_modules/farero-workflows', file);
 
-  test('a local install runs the demo', () => expectDemo(path.join(project, 'node_modules/.bin/farero')));
+  test('a local install compiles SQLite once, and reviews a change', async () => {
+    expectOneVisibleCompile(local);
+    await expectSimulatedReview(local);
+  });
 
-  test('a global install runs the demo', async () => {
-    await expectDemo(path.join(await installGlobally(tarball), 'bin/farero'));
+  test('a global install takes a prebuilt driver if there is one, and reviews a change', async () => {
+    const env = { npm_config_better_sqlite3_binary_host: prebuilds.withDriver };
+    const global = await installGlobally(tarball, { env });
+    expect(global.compiles).toBe(0);
+    await expectSimulatedReview(global);
+  });
+
+  thoroughTest('with no compiler, the install fails and says what to install', async () => {
+    const env = { CC: 'no-compiler', CXX: 'no-compiler' };
+    const { exitCode, screen } = await installGlobally(tarball, { env, reject: false });
+    expect(exitCode).toBe(1);
+    expect(screen).toMatch(/no-compiler[^]*apt-get install build-essential python3/);
   });
 
   test('the package holds the product and the licences of what it bundles', () => {
     expect(readdirSync(installed('.')).filter((name) => name !== 'README.md')).toEqual([
-      ...['LICENSE', 'dist', 'examples', 'node_modules', 'package.json', 'schemas'],
+      ...['LICENSE', 'dist', 'examples', 'node_modules', 'package.json', 'schemas', 'tools'],
     ]);
     const notices = readFileSync(installed('dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
     for (const library of ['xstate', 'commander', 'pino', '@agentclientprotocol/sdk']) {
@@ -65,7 +100,7 @@ describe('from `npm pack` in a fresh clone', () => {
   });
 
   test("it leaves out Temporal's SDK", () => {
-    const files = readdirSync(path.join(project, 'node_modules'), { recursive: true });
+    const files = readdirSync(path.join(local.project, 'node_modules'), { recursive: true });
     expect(files.filter((file) => file.includes('@temporalio'))).toEqual([]);
   });
 
@@ -77,8 +112,8 @@ describe('from `npm pack` in a fresh clone', () => {
       const { status, report } = await farero.demo(undefined);
       farero.close();
       console.log(JSON.stringify({ name, status, report }));`;
-    writeFileSync(path.join(project, 'use.js'), script);
-    const { report, ...rest } = JSON.parse((await run('node', [path.join(project, 'use.js')])).stdout);
+    writeFileSync(path.join(local.project, 'use.js'), script);
+    const { report, ...rest } = JSON.parse((await run('node', [path.join(local.project, 'use.js')])).stdout);
     expect(rest).toEqual({ name: 'change-review', status: 'completed' });
     expectReview(report);
   });
@@ -94,38 +129,46 @@ describe('from `npm pack` in a fresh clone', () => {
       run.plan = 1;
       // @ts-expect-error The folder is a path.
       await validatePackage(1);`;
-    writeFileSync(path.join(project, 'use.ts'), script);
+    writeFileSync(path.join(local.project, 'use.ts'), script);
     const tsc = path.join(root, 'node_modules/typescript/bin/tsc');
     const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
-    const result = await run('node', [tsc, ...flags, 'use.ts'], { cwd: project, reject: false });
+    const result = await run('node', [tsc, ...flags, 'use.ts'], { cwd: local.project, reject: false });
     expect(result).toMatchObject({ stdout: '', exitCode: 0 });
   });
 });
 
-thoroughSuite('from a git URL', () => {
+thoroughSuite('an install compiles SQLite once, and reviews a change', () => {
   const url = `git+file://${repository}`;
 
-  test('a local install runs the demo', async () => {
-    await expectDemo(path.join(await installLocally(url), 'node_modules/.bin/farero'));
-  });
-
-  test('a global install runs the demo', async () => {
-    await expectDemo(path.join(await installGlobally(url), 'bin/farero'));
+  test.each([
+    ['locally from a git URL', () => installLocally(url)],
+    ['globally from a git URL', () => installGlobally(url)],
+    ['globally from a clone', async () => installGlobally('.', { cwd: await clone() })],
+  ])('%s', async (_, install) => {
+    const result = await install();
+    expectOneVisibleCompile(result);
+    await expectSimulatedReview(result);
   });
 });
 
 thoroughSuite('`npm start` in a fresh clone', () => {
   let checkout, first;
+  const compiles = compileCounter();
   const start = (args, options) =>
-    npm(['start', '--silent', '--prefix', checkout, '--', ...args], { cwd: checkout, ...options });
+    npm(['start', '--silent', '--prefix', checkout, '--', ...args], {
+      cwd: checkout,
+      env: compiles.env,
+      ...options,
+    });
   beforeAll(async () => {
     checkout = await clone();
     first = await start([]);
   });
 
   test('installs, builds and runs the demo', () => {
-    expect(first.stderr).toMatch(/Installing dependencies[^]*SQLite[^]*Building/);
-    expect(first.stdout).not.toMatch(/Installing|Building|added \d+ packages/);
+    expect(first.stderr).toMatch(/Installing dependencies[^]*Compiling SQLite[^]*Building/);
+    expect(compiles.count()).toBe(1);
+    expect(first.stdout).not.toMatch(/Installing|SQLite|Building|added \d+ packages/);
     expectReview(first.stdout);
   });
 
@@ -141,12 +184,10 @@ thoroughSuite('`npm start` in a fresh clone', () => {
     ['the process group, as Ctrl-C does', (pid) => -pid],
     ['npm alone', (pid) => pid],
   ])('SIGINT to %s pauses the run', async (_, target) => {
-    const cwd = folder('cwd');
+    const cwd = await repositoryWithChange();
     const lead = [{ run: [process.execPath, '-e', 'setInterval(() => {}, 1000)'] }];
     writeFileSync(path.join(cwd, 'script.json'), JSON.stringify({ roles: { lead } }));
-    const from = ['--from', path.join(checkout, 'examples/change-review')];
-    const args = ['workflows', 'start', 'change-review/change-review', 'Wait', ...from];
-    const started = start([...args, '--simulate', 'script.json', '--json'], {
+    const started = start(['review', '--simulate', 'script.json', '--json'], {
       cwd,
       detached: true,
       reject: false,
