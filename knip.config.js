@@ -32,6 +32,7 @@ export default {
         'tools/setup/{build,start}.mjs',
         'tools/soak/test/faulty-farero.mjs',
         'tools/stores/make.ts',
+        'tools/stores/release/{save.ts,team/show.mjs}',
       ],
       // Workspaces are linked without being listed.
       ignoreDependencies: ['@farero/.+'],
