@@ -45,7 +45,7 @@ test('a long run continues as new under its agents, and a report past the payloa
 
 // A run that is in flight when workers are upgraded is replayed by the new code. Never replace a released history.
 // In the second, a member fails for a refused login and the run completes, which today's rules decide otherwise.
-// The third begins at a checkpoint that has no version.
+// The third begins at a checkpoint that has no version. Those named after a commit are from that release's own worker.
 test.each(readdirSync(HISTORIES))('the recorded history %s replays', expectReplay);
 
 async function expectReplay(name) {
