@@ -50,7 +50,7 @@ export function writeStamp(checkout, { sources, release, files }) {
 export function digestSources(checkout) {
   const packages = readdirSync(path.join(checkout, 'packages')).map((name) => `packages/${name}`);
   const files = [
-    ...['package.json', 'package-lock.json', 'tsconfig.base.json'],
+    ...['package.json', 'package-lock.json', 'tsconfig.base.json', 'tools/paths.mjs'],
     ...packages.map((folder) => `${folder}/package.json`),
     ...['tools/build', ...packages.map((folder) => `${folder}/src`)].flatMap((folder) =>
       listFiles(checkout, folder),
