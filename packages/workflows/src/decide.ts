@@ -4,9 +4,9 @@ import type { RunEvent } from './events.ts';
 import type { Input } from './inputs.ts';
 import type { Plan } from './plan.ts';
 import { refuse, type Reply } from './reply.ts';
+import { advance, nextDeadline } from './rules/advance.ts';
 import { onAttemptInput } from './rules/attempt-inputs.ts';
 import { onHostInput } from './rules/host-inputs.ts';
-import { nextDeadline, settle } from './rules/settle.ts';
 import { findTask, type RunState } from './state.ts';
 
 export interface Decision {
@@ -22,8 +22,8 @@ export interface Decision {
 /** Takes one input at time `now`, and everything that follows from it. */
 export function decide(plan: Plan, state: RunState, input: Input, now: number): Decision {
   const draft = new Draft(plan, state, now);
-  const reply = take(draft, input);
-  settle(draft);
+  const reply = onInput(draft, input);
+  advance(draft);
   return { ...outcomeOf(draft), reply };
 }
 
@@ -48,7 +48,7 @@ function outcomeOf(draft: Draft): Omit<Decision, 'reply'> {
   };
 }
 
-function take(draft: Draft, input: Input): Reply {
+function onInput(draft: Draft, input: Input): Reply {
   if (!('attempt' in input)) return onHostInput(draft, input);
   if (input.type === 'turnEnded' && input.usage) {
     // The usage is recorded even if the turn was cut just as it ended, because it has been paid for.

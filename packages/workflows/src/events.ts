@@ -157,7 +157,7 @@ export interface FailedCheck {
   output: TextRef;
 }
 
-/** A follow-up's journal begins with those of the run before it, as events of its root. */
+/** A follow-up's journal begins with a copy of the earlier run's finding events, as events of its root. */
 export type FindingEvent = { task: string; finding: string } &
   /** `words` is the JSON of a `FindingWords`. */
   (

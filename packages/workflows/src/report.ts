@@ -1,7 +1,7 @@
 /** A text this long is taken for work, and not for a remark such as "I'll look at the diff." */
 export const SUBSTANTIAL_LENGTH = 200;
 
-/** Each of these matches one sentence, in lower case. */
+/** Each pattern here and in `NARRATION` matches one sentence, in lower case. */
 const SIGN_OFFS = [
   /^(ok|okay|thanks|thank you|all set|that's all|that is all)$/,
   /^(ok, )?(all |i'm |i am |i have |i've )?(done|finished|submitted)( now)?$/,

@@ -77,7 +77,7 @@ function cancelChild(draft: Draft, task: LiveTask, id: string): Reply {
   return { task: id };
 }
 
-/** Cancelling such a task would let a run succeed without work that only had to be waited for. */
+/** Whether the task or one below it lacks a model for now. Cancelling it would let the run succeed without its work. */
 function waitsForModel(state: RunState, task: LiveTask): boolean {
   return wantsTurn(task) || childrenOf(state, task.id).some((child) => waitsForModel(state, child));
 }

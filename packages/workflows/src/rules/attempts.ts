@@ -17,7 +17,7 @@ export function takeTurn(draft: Draft, task: LiveTask): void {
   if (task.attempt === undefined) {
     const next = nextModel(draft.plan, draft.state, task, draft.now);
     if (next === undefined) {
-      giveUp(draft, task);
+      failWithoutModel(draft, task);
       return;
     }
     if (next.at > draft.now) return;
@@ -52,7 +52,7 @@ function openingOf(task: LiveTask): Opening {
 }
 
 /** Fails the task. If no provider has the root's model the run pauses instead, since a person can add one. */
-function giveUp(draft: Draft, task: LiveTask): void {
+function failWithoutModel(draft: Draft, task: LiveTask): void {
   const failure = task.lastFailure ?? NO_MODEL;
   if (task.id !== ROOT_TASK || failure.kind !== 'unknown-model') failTask(draft, task, failure);
   else pauseRun(draft, { code: 'no-model', message: `${task.role} has no model left: ${failure.message}` });

@@ -20,11 +20,11 @@ export function reachedSpendingLimit(usage: Usage, limits: Limits): Reason | und
     };
   }
   if ((usage.cost ?? 0) < maxCost) return undefined;
-  const doubt = usage.assumedCost ? ' A model with no price was counted at a high rate.' : '';
+  const caveat = usage.assumedCost ? ' A model with no price was counted at a high rate.' : '';
   return {
     code: 'limit',
     limit: 'maxCost',
-    message: `The run reached its cost limit of $${maxCost}.${doubt}`,
+    message: `The run reached its cost limit of $${maxCost}.${caveat}`,
   };
 }
 

@@ -19,12 +19,12 @@ export function delegate(draft: Draft, parent: LiveTask, request: Delegation): R
   const maker = request.maker ?? continued?.maker ?? makers[0];
   if (maker !== undefined && !makers.includes(maker)) return refuseMaker(role, makers);
 
-  const twin = request.twins?.find((child) => isRepeat(parent, child, role, maker));
-  if (twin !== undefined) {
-    draft.emit({ type: 'delegation.repeated', task: parent.id, child: twin.task });
-    return { task: twin.task };
+  const repeated = request.twins?.find((child) => isRepeat(parent, child, role, maker));
+  if (repeated !== undefined) {
+    draft.emit({ type: 'delegation.repeated', task: parent.id, child: repeated.task });
+    return { task: repeated.task };
   }
-  const refusal = checkContinuation(draft.state, request, role, maker) ?? checkRoom(draft);
+  const refusal = checkContinuation(draft.state, request, role, maker) ?? checkTaskLimits(draft);
   if (refusal !== undefined) return refusal;
 
   const task = `t${draft.state.taskCount + 1}`;
@@ -97,13 +97,13 @@ function checkContinuation(
       `${continues.task} is a task of ${owner}. Only that role can continue it.`,
     );
   }
-  const user = state.tasks.find((task) => task.conversation === continues.conversation);
+  const open = state.tasks.find((task) => task.conversation === continues.conversation);
   return (
-    user && refuse('cannot-continue', `${user.id} is still open in that conversation. Wait for it to end.`)
+    open && refuse('cannot-continue', `${open.id} is still open in that conversation. Wait for it to end.`)
   );
 }
 
-function checkRoom(draft: Draft): Reply | undefined {
+function checkTaskLimits(draft: Draft): Reply | undefined {
   const { tasks, taskCount, limits } = draft.state;
   if (taskCount >= limits.maxTasks) {
     const message = `The run reached its limit on tasks, which is ${limits.maxTasks}.`;

@@ -38,8 +38,8 @@ export function retryTime(
 ): number | undefined {
   const { retryAfterMs = 0 } = failure;
   // A spending limit may name the day on which it starts again.
-  const ends = isPassing(failure) || (failure.kind === 'spend-limit' && retryAfterMs > LONG_WAIT_MS);
-  if (task.attempt === undefined || !ends) return undefined;
+  const endsByItself = isPassing(failure) || (failure.kind === 'spend-limit' && retryAfterMs > LONG_WAIT_MS);
+  if (task.attempt === undefined || !endsByItself) return undefined;
   const strikes = progressed ? 0 : (task.strikes[modelKey(task.attempt.model)] ?? 0);
   return now + Math.max(Math.min(retryAfterMs, MAX_RETRY_AFTER_MS), BACKOFF_MS[strikes] ?? 0);
 }

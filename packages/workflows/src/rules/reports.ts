@@ -20,7 +20,7 @@ export function endTurn(draft: Draft, before: LiveTask, { message, unfinished }:
   if (!isDue || hasNews(task)) return;
 
   const hasAnswered = task.held !== undefined || (id === ROOT_TASK && draft.state.verdict !== undefined);
-  if (offered || (hasAnswered && (wasAsked || !unfinished))) handIn(draft, id, task.held);
+  if (offered || (hasAnswered && (wasAsked || !unfinished))) deliverReport(draft, id, task.held);
   else if (!wasAsked) draft.emit({ type: 'report.requested', task: id, message });
   else
     failTask(draft, task, {
@@ -29,7 +29,7 @@ export function endTurn(draft: Draft, before: LiveTask, { message, unfinished }:
     });
 }
 
-function handIn(draft: Draft, task: string, report: TextRef | undefined): void {
+function deliverReport(draft: Draft, task: string, report: TextRef | undefined): void {
   if (task === ROOT_TASK) offerReport(draft, report);
   else draft.emit({ type: 'task.completed', task, report });
 }

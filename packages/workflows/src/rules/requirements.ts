@@ -4,7 +4,7 @@ import type { Miss, Reason, TextRef } from '../events.ts';
 import { standingFrom } from '../findings.ts';
 import type { Checked } from '../inputs.ts';
 import { MAX_ROUNDS } from '../limits.ts';
-import { findTask, hasNews, ROOT_TASK, type RunState } from '../state.ts';
+import { findTask, hasNews, ROOT_TASK, type LiveTask, type RunState } from '../state.ts';
 
 const MAX_FINDINGS_NAMED = 50;
 
@@ -32,8 +32,8 @@ export function offerReport(draft: Draft, report: TextRef | undefined): void {
 }
 
 export function onChecked(draft: Draft, { failed, files, changedByChecks }: Checked): void {
-  const root = findTask(draft.state, ROOT_TASK);
-  if (root?.phase !== 'checking' || draft.state.phase !== 'running') return;
+  const root = rootInChecks(draft.state);
+  if (root === undefined) return;
   draft.emit({ type: 'check.ended', task: ROOT_TASK, passed: failed === undefined });
   const { reviewLast = [] } = draft.plan.requirements;
   const unreviewed = reviewLast.filter(
@@ -47,9 +47,13 @@ export function onChecked(draft: Draft, { failed, files, changedByChecks }: Chec
 
 /** A new owner starts the checks again, because they died with the last owner. */
 export function repeatChecks(draft: Draft): void {
-  const root = findTask(draft.state, ROOT_TASK);
-  if (root?.phase !== 'checking' || draft.state.phase !== 'running') return;
-  draft.emit({ type: 'check.started', task: ROOT_TASK, report: root.held });
+  const root = rootInChecks(draft.state);
+  if (root) draft.emit({ type: 'check.started', task: ROOT_TASK, report: root.held });
+}
+
+function rootInChecks(state: RunState): LiveTask | undefined {
+  const root = findTask(state, ROOT_TASK);
+  return root?.phase === 'checking' && state.phase === 'running' ? root : undefined;
 }
 
 /** The members' failed tasks and missing reports. `members` is set only if no task or role can be named. */
@@ -62,7 +66,7 @@ function missingWork({ latestTasks = [], awaitedRoles, awaitsMember, isAlone }: 
   return { ...(failed.length > 0 && { failed }), ...(roles.length > 0 && { roles }) };
 }
 
-/** This is no miss. If the root were sent back, it would learn to dismiss findings in order to pass. */
+/** Findings that reach `failOn` fail the run at once. If the root were sent back, it would dismiss them in order to pass. */
 function failingFindings({ plan, state }: Draft): Reason | undefined {
   const { failOn } = plan.requirements;
   if (failOn === undefined) return undefined;

@@ -20,9 +20,9 @@ interface Blocked {
 export function waitIfStuck(draft: Draft, stalled: string[] = []): void {
   const { phase, tasks } = draft.state;
   if (phase !== 'running') return;
-  const unsettled = tasks.filter((task) => !isResting(task) && !stalled.includes(task.id));
-  if (!unsettled.every(wantsTurn)) return;
-  const blocked = unsettled.map((task) => ({ task, until: modelAt(draft, task) }));
+  const active = tasks.filter((task) => !needsNoTurn(task) && !stalled.includes(task.id));
+  if (!active.every(wantsTurn)) return;
+  const blocked = active.map((task) => ({ task, until: modelAt(draft, task) }));
   const [first] = blocked.sort((a, b) => a.until - b.until);
   if (first !== undefined) waitForModel(draft, first);
   else if (tasks.some((task) => task.questions.length > 0)) {
@@ -40,7 +40,8 @@ export function keepWaiting(draft: Draft): void {
   );
 }
 
-function isResting(task: LiveTask): boolean {
+/** Whether the task waits for the scheduler, its children or an answer. */
+function needsNoTurn(task: LiveTask): boolean {
   return task.phase === 'queued' || (task.phase === 'waiting' && !wantsTurn(task));
 }
 
@@ -48,7 +49,7 @@ function waitForModel(draft: Draft, { task, until }: Blocked): void {
   const { limits, mayWait, waitedMs = 0 } = draft.state;
   const { maxWaitMs = mayWait ? DEFAULT_MAX_WAIT_MS : 0 } = limits;
   const waitMs = until - draft.now;
-  // Too short to be worth stopping the agents.
+  // A wait no longer than a backoff is not worth stopping the agents for.
   if (BACKOFF_MS.some((backoff) => waitMs <= backoff)) return;
   const cause = task.obstacle === undefined ? '.' : `: ${task.obstacle.message}`;
   if (until === Infinity) {

@@ -8,18 +8,18 @@ import { waitIfStuck } from './standstill.ts';
 import { pauseRun } from './stopping.ts';
 
 /** Starts every task and turn that can start without another input. If none can, the run waits or pauses. */
-export function settle(draft: Draft): void {
-  const heardPerson = draft.events.some(
+export function advance(draft: Draft): void {
+  const hasPersonSpoken = draft.events.some(
     ({ type }) => type === 'question.answered' || type === 'message.sent',
   );
   const { phase, wakeAt = Infinity } = draft.state;
-  if (phase === 'waiting' && (heardPerson || draft.now >= wakeAt)) {
+  if (phase === 'waiting' && (hasPersonSpoken || draft.now >= wakeAt)) {
     draft.emit({ type: 'run.resumed', limits: draft.state.limits });
   }
   // A task that has no model left ends here, which may free another.
   for (let seq = -1; draft.state.phase === 'running' && seq !== draft.state.seq;) {
     seq = draft.state.seq;
-    advance(draft);
+    startWhatCanStart(draft);
   }
   waitIfStuck(draft);
 }
@@ -32,7 +32,7 @@ export function nextDeadline(draft: Draft): number | undefined {
   return deadline === Infinity ? undefined : deadline;
 }
 
-function advance(draft: Draft): void {
+function startWhatCanStart(draft: Draft): void {
   const limit = reachedLimit(draft.state, draft.now);
   if (limit !== undefined) {
     pauseRun(draft, limit);
