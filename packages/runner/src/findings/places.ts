@@ -10,6 +10,8 @@ import type { FindingPlace } from '@farero/workflows';
 
 /** A finding can point into this much of a file. */
 const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+/** A path that leaves the repository, enters `.git`, or has a zero byte. */
+const FORBIDDEN_PATH = /(^|\/)(\.\.|\.git)(\/|$)|\0/;
 
 interface Source {
   file: string;
@@ -20,7 +22,7 @@ interface Source {
   isCut?: boolean;
 }
 
-export interface PlaceSetting {
+interface Folders {
   /** Where the agent works, by the paths that it sees. */
   seen: Workspace;
   /** Where the engine finds those files. What a read-only role writes is never among them. */
@@ -33,12 +35,12 @@ export interface PlaceSetting {
 
 /** Checks the places that one attempt's findings point to. It reads outside the sandbox, so it follows no link out. */
 export class Places {
-  readonly #setting: PlaceSetting;
-  /** Findings tend to come file by file. */
+  readonly #folders: Folders;
+  /** The file that was read last, kept because findings tend to come file by file. */
   #last: Source | undefined;
 
-  constructor(setting: PlaceSetting) {
-    this.#setting = setting;
+  constructor(folders: Folders) {
+    this.#folders = folders;
   }
 
   async check(given: string, line: number, endLine = line): Promise<FindingPlace> {
@@ -63,33 +65,27 @@ export class Places {
   }
 
   async #find(given: string): Promise<Source> {
-    const { seen } = this.#setting;
+    const { seen } = this.#folders;
     const top = topOf(seen);
     // Git prints paths from the top, and other tools print them from the working folder.
-    const files = [top, seen.path]
-      .map((folder) => path.relative(top, path.resolve(folder, given)))
-      .filter((file) => !/(^|\/)(\.\.|\.git)(\/|$)|\0/.test(file));
-    for (const read of [
-      (file: string) => this.#readPresent(file),
-      (file: string) => this.#readDeleted(file),
-    ]) {
-      for (const file of new Set(files)) {
-        const source = await read(file);
-        if (source) return source;
-      }
-    }
+    const readings = [top, seen.path].map((folder) => path.relative(top, path.resolve(folder, given)));
+    const files = new Set(readings.filter((file) => !FORBIDDEN_PATH.test(file)));
+    let source: Source | undefined;
+    for (const file of files) source ??= await this.#readPresent(file);
+    for (const file of files) source ??= await this.#readDeleted(file);
+    if (source) return source;
     throw new ToolRefusal(
       `The workspace has no file ${quote(given)}. Give a path from the top of ${top}, and not that of a scratch file.`,
     );
   }
 
   async #readPresent(given: string): Promise<Source | undefined> {
-    const top = topOf(this.#setting.stored);
+    const top = topOf(this.#folders.stored);
     const found = findFile(top, given);
     if (found === undefined) return undefined;
     const { path: file, onDisk, stats } = found;
-    // A private clone lies in the home folder itself.
-    const { hidden } = this.#setting;
+    // The home folder is hidden only if it lies in the workspace, since a private clone lies in the home folder.
+    const { hidden } = this.#folders;
     if (isWithin(top, hidden) && isWithin(hidden, path.join(top, file))) return undefined;
 
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
@@ -101,7 +97,7 @@ export class Places {
   }
 
   async #readDeleted(file: string): Promise<Source | undefined> {
-    const { root, mergeBase } = this.#setting.original;
+    const { root, mergeBase } = this.#folders.original;
     if (root === undefined || mergeBase === undefined) return undefined;
     if (this.#last?.file === file && this.#last.deleted) return this.#last;
     const bytes = await (await openCommit(root, mergeBase)).read(file, MAX_SOURCE_BYTES);

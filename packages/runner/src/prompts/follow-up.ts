@@ -10,10 +10,10 @@ const MAX_RUNS_RECALLED = 2;
 /** What the root of a follow-up is told before its new brief. `earlier` has the latest run first. */
 export function describeEarlierRuns(earlier: EarlierRun[], remembers: boolean): string {
   // A conversation that is remembered holds everything up to the last completed run. Later runs may have been cut off.
-  const known = remembers ? earlier.findIndex((run) => run.completed) : -1;
-  const untold = known === -1 ? earlier : earlier.slice(0, known);
-  if (untold.length === 0) return '';
-  const recalled = untold.filter((_, index) => index < MAX_RUNS_RECALLED || index === untold.length - 1);
+  const lastKnown = remembers ? earlier.findIndex((run) => run.completed) : -1;
+  const unknown = lastKnown === -1 ? earlier : earlier.slice(0, lastKnown);
+  if (unknown.length === 0) return '';
+  const recalled = unknown.filter((_, index) => index < MAX_RUNS_RECALLED || index === unknown.length - 1);
   return join([
     'This follows up on earlier work of yours. Tasks that were still open then have been cancelled. Do not repeat finished ones.',
     ...recalled.reverse().map(describeRun),
@@ -40,6 +40,6 @@ function describeRun(run: EarlierRun): string {
     ...describeReports(run, finished.slice(-MAX_CHILDREN), `${run.id}/`),
     // Permissions that were granted in that run no longer hold.
     shorten(join(describeSteering(run, ROOT_TASK, { grants: false })), REPORT_PAGE),
-    report === undefined ? '' : `## Your report\n\n${shorten(run.text(report), REPORT_PAGE)}`,
+    report && `## Your report\n\n${shorten(run.text(report), REPORT_PAGE)}`,
   ]);
 }

@@ -8,6 +8,7 @@ import { describeSandbox, describeWorkspace, type Place } from './access.ts';
 import { describeSkillFolders, roleText } from './plugin-text.ts';
 import { describePullRequest } from './pull-request.ts';
 import { describeRules, describeSkills } from './repository.ts';
+import { join } from './text.ts';
 
 const MAX_DESCRIPTION_CHARS = 300;
 
@@ -40,7 +41,7 @@ export function writeInstructions(
     owner?.instructions === undefined ? [] : [`# From the package ${owner.name}`, owner.instructions];
   const absent = describeAbsentTools([...own, ...shared, plan.template.objective].join('\n'), role);
   const repository = [describeRules(plan, rules, place.workspace), describeSkills(skills)];
-  return [...preamble, absent, ...own, ...shared, ...repository].filter(Boolean).join('\n\n');
+  return join([...preamble, absent, ...own, ...shared, ...repository]);
 }
 
 function describePlugins({ packages }: Plan): string {

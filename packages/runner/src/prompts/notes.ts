@@ -48,22 +48,17 @@ function describeMiss(run: RunRecords, miss: Miss): string {
       ({ task, role, maker }) =>
         `${task} failed, so the work of ${role}${maker === undefined ? '' : ` with maker ${maker}`} is not done. Delegate it again.`,
     ),
-    members
-      ? 'No member has reported. Delegate the work that is theirs. If this objective needs none of them, call submit_result with the reason as "alone".'
-      : '',
-    roles ? `These roles must report, and have not: ${roles.join(', ')}. Delegate to them.` : '',
-    result ? 'You must call submit_result, with a result that fits the schema.' : '',
-    findings
-      ? `No finding of high or worse may stand, and these do: ${findings.join(', ')}. Have each fixed and reviewed again, and settle it as fixed. Dismiss one only if it is wrong.`
-      : '',
-    unreviewed
-      ? `These roles have not reported on the files as they are now: ${unreviewed.join(', ')}. Delegate to them again, and let nothing change after that.`
-      : '',
-    changedByChecks
-      ? `The checks themselves changed ${nameSome(changedByChecks.files, changedByChecks.count)}. If they do so every time, have git ignore those files.`
-      : '',
-    check
-      ? `The check \`${check.command}\` must pass, and it ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`
-      : '',
+    members &&
+      'No member has reported. Delegate the work that is theirs. If this objective needs none of them, call submit_result with the reason as "alone".',
+    roles && `These roles must report, and have not: ${roles.join(', ')}. Delegate to them.`,
+    result && 'You must call submit_result, with a result that fits the schema.',
+    findings &&
+      `No finding of high or worse may stand, and these do: ${findings.join(', ')}. Have each fixed and reviewed again, and settle it as fixed. Dismiss one only if it is wrong.`,
+    unreviewed &&
+      `These roles have not reported on the files as they are now: ${unreviewed.join(', ')}. Delegate to them again, and let nothing change after that.`,
+    changedByChecks &&
+      `The checks themselves changed ${nameSome(changedByChecks.files, changedByChecks.count)}. If they do so every time, have git ignore those files.`,
+    check &&
+      `The check \`${check.command}\` must pass, and it ${check.ending}. The end of its output:\n\n${run.text(check.output.digest)}`,
   ]);
 }

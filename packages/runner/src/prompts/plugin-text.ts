@@ -3,6 +3,7 @@ import { hasInlineShell } from '@farero/agent-files';
 import type { PinnedPackage } from '@farero/plugins';
 import { parseSelector, shortName } from '@farero/roles';
 import type { Plan, PlanRole } from '@farero/workflows';
+import { join } from './text.ts';
 
 /** A command can repeat its arguments many times, so longer ones are referred to. */
 const MAX_ARGUMENTS_CHARS = 2000;
@@ -20,15 +21,13 @@ export function roleText(plan: Plan, role: PlanRole, packages: readonly PinnedPa
     found !== '$ARGUMENTS' ? owner.folder : isCommand ? argumentsOf(plan, role) : found,
   );
   if (!isCommand) return text;
-  return [
+  return join([
     text,
     hasInlineShell(role.instructions) &&
       'The shell commands marked with ! above have not been run. Run those whose output you need.',
     NUMBERED_ARGUMENT.test(role.instructions) &&
       'Where the text above numbers its arguments, it means the words of your task, in order.',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 /** A skill is read as it is, so the agent is told what its placeholders stand for. */

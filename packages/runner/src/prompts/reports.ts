@@ -39,7 +39,8 @@ export function describeChild(
 ): Delegation {
   const model = run.tasks.attempts(child.id).at(-1)?.model;
   const saved = child.work?.saved;
-  const page = hasReport(child) ? pageWithin(reportOf(run, child), 0, size, maxBytes) : undefined;
+  const hasEnded = child.endedSeq !== undefined;
+  const page = hasEnded ? pageWithin(reportOf(run, child), 0, size, maxBytes) : undefined;
   return {
     task: child.id,
     role: child.role,
@@ -60,8 +61,8 @@ export function describeChild(
 
 /** A continued task shares its clone with the earlier one, whose changes the parent may have taken in. */
 function sinceContinued(run: RunRecords, child: TaskRow): Increment | undefined {
-  const [{ work }, earlier] = [child, continuedWork(run.tasks, child)];
-  return work?.saved && earlier && incrementOf(work.saved, earlier.id, earlier.work?.saved);
+  const [saved, earlier] = [child.work?.saved, continuedWork(run.tasks, child)];
+  return saved && earlier && incrementOf(saved, earlier.id, earlier.work?.saved);
 }
 
 /** A task's report as its parent gets it. The root gets the member's findings first, and no member gets another's. */
@@ -78,17 +79,13 @@ function reportWithFindings(run: RunRecords, task: TaskRow): string {
   const lines = findings.map(({ id, place: { file, line, endLine, deleted }, severity, words }) =>
     JSON.stringify({ finding: id, file, line, endLine, deleted, severity, ...words }),
   );
-  return join([lines.length === 0 ? '' : [FINDINGS_HEADING, ...lines].join('\n'), ownReportOf(run, task)]);
+  return join([lines.length > 0 && [FINDINGS_HEADING, ...lines].join('\n'), ownReportOf(run, task)]);
 }
 
 /** For a task with no report, it says why there is none. */
 export function ownReportOf(run: RunRecords, { report, error, status }: TaskRow): string {
   if (report !== undefined) return run.text(report);
   return `The task ${status === 'failed' ? 'failed' : 'was cancelled'}, and gave no report. ${error?.message ?? ''}`;
-}
-
-function hasReport(task: TaskRow): boolean {
-  return task.endedSeq !== undefined;
 }
 
 /** At most `MAX_CHILDREN` finished tasks, as a prompt gives them. `prefix` goes before the ids of another run's. */
@@ -99,31 +96,17 @@ export function describeReports(run: RunRecords, ended: TaskRow[], prefix = ''):
   );
 }
 
-function describeReport({
-  task,
-  role,
-  status,
-  source,
-  report = '',
-  nextOffset,
-  changes,
-  unsaved,
-}: Delegation): string {
+function describeReport(child: Delegation): string {
+  const { task, role, status, source, report, nextOffset, changes, unsaved } = child;
   const model = source === undefined ? '' : `, on ${source.reviewer.model}`;
   return join([
     `## Report of ${task} (${role}${model}): ${status}`,
     report,
-    nextOffset === undefined
-      ? ''
-      : `[Cut here. Read on with read_report: task "${task}", offset ${nextOffset}.]`,
-    changes === undefined
-      ? ''
-      : `[Its changes are not in your files. To take them in, run: ${changes.apply}]`,
-    changes?.increment === undefined
-      ? ''
-      : `[If you have taken in those of ${changes.increment.after}, run this instead: ${changes.increment.apply}]`,
-    unsaved === undefined
-      ? ''
-      : `[Some of its work could not be brought back, and is kept for the user. ${unsaved}]`,
+    nextOffset !== undefined && `[Cut here. Read on with read_report: task "${task}", offset ${nextOffset}.]`,
+    changes && `[Its changes are not in your files. To take them in, run: ${changes.apply}]`,
+    changes?.increment &&
+      `[If you have taken in those of ${changes.increment.after}, run this instead: ${changes.increment.apply}]`,
+    unsaved !== undefined &&
+      `[Some of its work could not be brought back, and is kept for the user. ${unsaved}]`,
   ]);
 }

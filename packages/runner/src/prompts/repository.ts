@@ -3,6 +3,7 @@ import { headOf, printableLine } from '@farero/base';
 import { REPOSITORY_PLUGIN, type RepositorySkill } from '@farero/plugins';
 import { topOf, type Workspace } from '@farero/sandbox';
 import type { Plan, Rules, RulesFile } from '@farero/workflows';
+import { join } from './text.ts';
 
 const MAX_DESCRIPTION_CHARS = 300;
 const MAX_SKILLS_CHARS = 8000;
@@ -15,30 +16,28 @@ export function describeRules(plan: Plan, { files, unread, elsewhere }: Rules, w
   const distinct = files.filter(
     (file, index) => file.paths ?? files.findIndex(({ text }) => text === file.text) === index,
   );
-  return [
-    "# The repository's rules",
+  const whereToRead =
     commit === undefined
-      ? `Follow these. Paths are from ${topOf(workspace)}. Where rules differ, those of the deeper folder win.`
-      : `Follow these. Read any path below with \`git show ${commit}:PATH\`. Where rules differ, those of the deeper folder win.`,
+      ? `Paths are from ${topOf(workspace)}.`
+      : `Read any path below with \`git show ${commit}:PATH\`.`;
+  return join([
+    "# The repository's rules",
+    `Follow these. ${whereToRead} Where rules differ, those of the deeper folder win.`,
     ...distinct.map(describeFile),
     unread && `## Not shown here\n\nThese rules apply too. Read them before you begin:\n${listOf(unread)}`,
     elsewhere &&
       `## Rules of other folders\n\nBefore you change or judge a file in one of these folders, read its rules and what they import with @:\n${listOf(elsewhere)}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function describeFile({ folder, name, text, cut, paths, imported }: RulesFile): string {
-  return [
+  return join([
     `## From ${printableLine(posix.join(folder, name))}`,
     paths && `This applies only to files that match: ${printableLine(paths.join(', '))}`,
     imported && 'This applies wherever a rules file that imports it with @ does.',
     text.trim(),
     cut && '[Read the file for the rest.]',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function listOf({ paths, more }: NonNullable<Rules['unread']>): string {

@@ -5,6 +5,7 @@ export function shorten(text: string, size: number): string {
   return page.nextOffset === undefined ? text : `${page.text} […]`;
 }
 
-export function join(parts: string[]): string {
-  return parts.filter((part) => part !== '').join('\n\n');
+/** Joins the parts that are present, as paragraphs. */
+export function join(parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
 }

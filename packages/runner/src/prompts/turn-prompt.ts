@@ -2,7 +2,7 @@ import type { TranscriptEntry } from '@farero/agents';
 import type { EndedRange, TaskRow } from '@farero/store';
 import { childrenOf, findTask, ROOT_TASK, type Turn } from '@farero/workflows';
 import type { LiveRun } from '../host/live-run.ts';
-import { TranscriptWriter } from '../host/transcript-writer.ts';
+import type { TranscriptWriter } from '../host/transcript-writer.ts';
 import { describeEarlierRuns, describeNoWriter } from './follow-up.ts';
 import { describeNote, describeSteering } from './notes.ts';
 import { describeReports, MAX_CHILDREN, ownReportOf, REPORT_PAGE } from './reports.ts';
@@ -45,7 +45,7 @@ export function preparePrompt(
       'This task was begun earlier and stopped. Carry on from where it was, and do not repeat finished work.',
       earlier(remembers),
       `## Your task\n\n${brief}`,
-      remembers ? '' : steps,
+      !remembers && steps,
       progress,
     ]);
 }
@@ -72,7 +72,7 @@ function describeEnded(run: LiveRun, which: EndedRange): string {
   const ended = run.tasks.lastEnded(which, MAX_CHILDREN);
   const left = ended.length < MAX_CHILDREN ? 0 : run.tasks.countEnded(which) - ended.length;
   return join([
-    left > 0 ? `${left} more tasks ended before these. See them with list_delegations, all: true.` : '',
+    left > 0 && `${left} more tasks ended before these. See them with list_delegations, all: true.`,
     ...describeReports(run, ended),
   ]);
 }
