@@ -23,14 +23,9 @@ export function pinRevisions(database: Database, run: string, { packages }: Plan
 }
 
 export function revisionRemoved(name: string, digest: string): FareroError {
-  return new FareroError(
-    'refused',
-    'revision-removed',
-    `Another command has just removed ${name} at ${digest}.`,
-    {
-      hint: 'See what is installed with farero plugins list, then try again.',
-    },
-  );
+  const message = `Another command has just removed ${name} at ${digest}.`;
+  const hint = 'See what is installed with farero plugins list, then try again.';
+  return new FareroError('refused', 'revision-removed', message, { hint });
 }
 
 /** From now on, the approved revisions that this file pins are kept. */

@@ -1,10 +1,4 @@
-import {
-  findingId,
-  type EventOf,
-  type FindingPlace,
-  type FindingState,
-  type FindingWords,
-} from '@farero/workflows';
+import type { EventOf, FindingPlace, FindingState, FindingWords } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { readColumn, readRows } from '../database/queries.ts';
 
@@ -47,23 +41,10 @@ export function readFindingsBelow(database: Database, run: string, task: string)
 export function findSameFinding(
   database: Database,
   run: string,
-  {
-    task,
-    words,
-    place,
-    severity,
-  }: Pick<EventOf<'finding.reported'>, 'task' | 'words' | 'place' | 'severity'>,
+  report: Pick<EventOf<'finding.reported'>, 'task' | 'words' | 'place' | 'severity'>,
 ): string | undefined {
-  const sql = `SELECT number FROM findings INDEXED BY findings_of_task
+  const { task, words, place, severity } = report;
+  const sql = `SELECT 'f' || number FROM findings INDEXED BY findings_of_task
     WHERE run = ? AND task = ? AND words = ? AND place = ? AND severity = ?`;
-  const [number] = readColumn<number>(
-    database,
-    sql,
-    run,
-    task,
-    words.digest,
-    JSON.stringify(place),
-    severity,
-  );
-  return number === undefined ? undefined : findingId(number - 1);
+  return readColumn(database, sql, run, task, words.digest, JSON.stringify(place), severity)[0];
 }

@@ -25,18 +25,8 @@ export interface RunFilter {
 export type Clause = [sql: string, ...values: unknown[]];
 
 /** A condition on `runs`. It names only what is asked for, so that SQLite can pick an index. */
-export function conditionOf({
-  status,
-  ids,
-  repositories,
-  engine,
-  package: pack,
-  workflows,
-  labels = {},
-  since,
-  until,
-  terms = [],
-}: RunFilter): Clause {
+export function conditionOf(filter: RunFilter): Clause {
+  const { status, ids, repositories, engine, workflows, labels = {}, since, until, terms = [] } = filter;
   const clauses: Clause[] = [];
   if (status !== undefined) clauses.push(['runs.status = ?', status]);
   if (ids !== undefined) clauses.push(['runs.id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
@@ -45,7 +35,7 @@ export function conditionOf({
     clauses.push([`runs.repository IN (${repositories.map(() => '?').join()})`, ...repositories]);
   if (engine !== undefined)
     clauses.push([`runs.id ${engine === 'local' ? 'NOT ' : ''}IN (SELECT run FROM mirrors)`]);
-  if (pack !== undefined) clauses.push(['runs.package = ?', pack]);
+  if (filter.package !== undefined) clauses.push(['runs.package = ?', filter.package]);
   if (workflows !== undefined)
     clauses.push([`runs.workflow IN (${workflows.map(() => '?').join()})`, ...workflows]);
   for (const label of Object.entries(labels))

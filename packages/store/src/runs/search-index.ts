@@ -80,8 +80,8 @@ function indexEvents(database: Database, run: BacklogRun, through: number): void
   const insert = database.statement('INSERT INTO run_words (rowid, words, parts) VALUES (? << 32 | ?, ?, ?)');
   for (const { seq, type, digest, failure } of searchable.all(run.id, run.through, through, ROOT_TASK)) {
     // One damaged run must not keep the others from being searched.
-    const said = digest === null ? failure : (findText(database, run.id, digest) ?? '');
-    const text = type === 'task.created' ? `${run.heading}\n${said}` : said;
+    const body = digest === null ? failure : (findText(database, run.id, digest) ?? '');
+    const text = type === 'task.created' ? `${run.heading}\n${body}` : body;
     if (text !== '') insert.run(run.number, seq, wordsOf(text), partsOf(text));
   }
   if (run.endedAt !== null && through === run.last)

@@ -42,16 +42,12 @@ export async function loadAgentFiles(
     const refusals: [SettingsKind, string, Unread][] = [];
     for (const [level, groupsOf] of levels) {
       for (const group of groupsOf(client)) {
-        const found: Found[] = [];
-        for (const folder of group) {
-          const { files, refused } = await folder.list();
-          for (const file of files.sort()) found.push({ folder, file });
-          for (const [inner, why] of refused) refusals.push([level, shownPath({ folder, file: inner }), why]);
-        }
-        for (const [name, namesakes] of groupBy(found, ({ file }) => agentNameOf(client, file))) {
+        const { found, refused } = await listGroup(group);
+        for (const [folder, why] of refused) refusals.push([level, folder, why]);
+        for (const [name, sameNamed] of groupBy(found, ({ file }) => agentNameOf(client, file))) {
           const selector = `${client}/${String(name)}`;
           if (name === undefined || wanted?.includes(selector) === false) continue;
-          loaded[level][selector] ??= await readNamesakes(client, namesakes);
+          loaded[level][selector] ??= await readSameNamed(client, sameNamed);
         }
       }
     }
@@ -63,6 +59,17 @@ export async function loadAgentFiles(
     }
   }
   return loaded;
+}
+
+/** The files in these folders, and by their shown paths the folders that could not be listed. */
+async function listGroup(group: AgentFolder[]): Promise<{ found: Found[]; refused: [string, Unread][] }> {
+  const [found, refused]: [Found[], [string, Unread][]] = [[], []];
+  for (const folder of group) {
+    const listing = await folder.list();
+    for (const file of listing.files.sort()) found.push({ folder, file });
+    for (const [file, why] of listing.refused) refused.push([shownPath({ folder, file }), why]);
+  }
+  return { found, refused };
 }
 
 /** Adds agent files to the local roles of each settings file that is present. */
@@ -89,8 +96,8 @@ export function toLocalRole(file: string, read: Read<AgentDefinition>): LocalRol
   };
 }
 
-/** Copies and links say the same, and are one role. Between files that differ, no choice would be safe. */
-async function readNamesakes(client: Client, [first, ...others]: Found[]): Promise<LocalRole> {
+/** Files with one name are one role if they say the same, as copies and links do. If they differ, no choice is safe. */
+async function readSameNamed(client: Client, [first, ...others]: Found[]): Promise<LocalRole> {
   if (first === undefined) throw new Error('A name needs a file.');
   const role = await readRole(client, first);
   const meaningOf = ({ agentFile, ...rest }: LocalRole): string =>

@@ -85,14 +85,9 @@ function withoutLines(error: unknown): unknown {
 }
 
 function tooLarge(file: string): FareroError {
-  return new FareroError(
-    'refused',
-    'settings-too-large',
-    `This would take ${file} over the limit of 1 MiB.`,
-    {
-      hint: 'Keep long instructions in a file, and name it in instructionsFile.',
-    },
-  );
+  const message = `This would take ${file} over the limit of 1 MiB.`;
+  const hint = 'Keep long instructions in a file, and name it in instructionsFile.';
+  return new FareroError('refused', 'settings-too-large', message, { hint });
 }
 
 function explainProjectFailure(file: string, error: unknown): unknown {

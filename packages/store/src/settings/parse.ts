@@ -108,13 +108,26 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
   document: JsonDocument,
   read: Reader,
 ): Promise<File> {
+  checkDurations(document, value.limits);
+  checkTemplates(document, value.workflows);
+  if (value.roles === undefined) return value;
+  const roles = new Map<string, LocalRole>();
+  for (const [name, role] of Object.entries(value.roles))
+    roles.set(name, await readRole(document, name, role, read));
+  return { ...value, roles: Object.fromEntries(roles) };
+}
+
+function checkDurations(document: JsonDocument, limits: UserFile['limits'] = {}): void {
   for (const key of ['timeout', 'idleTimeout', 'maxWait'] as const) {
-    const text = value.limits?.[key];
+    const text = limits[key];
     if (text === undefined || durationOf(text, key === 'maxWait' ? 0 : 1) !== undefined) continue;
     const message = `${key} cannot be ${quote(text)}.`;
     refuse(document, ['limits', key], { code: 'invalid-value', message, fix: DURATION_HINT });
   }
-  for (const [name, template] of Object.entries(value.workflows ?? {})) {
+}
+
+function checkTemplates(document: JsonDocument, templates: UserFile['workflows'] = {}): void {
+  for (const [name, template] of Object.entries(templates)) {
     for (const option of ROLE_OPTIONS) {
       for (const [index, role] of (template[option] ?? []).entries()) {
         const found = findRole(role, template.roles);
@@ -125,33 +138,33 @@ async function checkSharedKeys<File extends UserFile | ProjectFile>(
       }
     }
   }
-  if (value.roles === undefined) return value;
+}
 
-  const roles = new Map<string, LocalRole>();
-  for (const [name, { instructionsFile, ...role }] of Object.entries(value.roles)) {
-    if (role.requires?.independentFrom?.includes(name)) {
-      const message = `The role ${name} cannot be independent of itself.`;
-      const at = ['roles', name, 'requires', 'independentFrom'];
-      refuse(document, at, { code: 'invalid-value', message, fix: 'Name another role.' });
-    }
-    if (instructionsFile !== undefined) {
-      const at = ['roles', name, 'instructionsFile'];
-      if (role.instructions !== undefined) {
-        const message = `The role ${name} has both instructions and instructionsFile.`;
-        refuse(document, at, { code: 'conflicting-keys', message, fix: 'Keep one of the two.' });
-      }
-      const fromFile = await readInstructions(instructionsFile, read, (problem) =>
-        refuse(document, at, problem),
-      );
-      roles.set(name, {
-        ...fromFile,
-        ...(role.readOnly === false && { concurrent: undefined }),
-        ...role,
-        instructionsFile,
-      });
-    } else roles.set(name, role);
+async function readRole(
+  document: JsonDocument,
+  name: string,
+  { instructionsFile, ...role }: NonNullable<UserFile['roles']>[string],
+  read: Reader,
+): Promise<LocalRole> {
+  if (role.requires?.independentFrom?.includes(name)) {
+    const message = `The role ${name} cannot be independent of itself.`;
+    const at = ['roles', name, 'requires', 'independentFrom'];
+    refuse(document, at, { code: 'invalid-value', message, fix: 'Name another role.' });
   }
-  return { ...value, roles: Object.fromEntries(roles) };
+  if (instructionsFile === undefined) return role;
+  const fail = (problem: Problem): never => refuse(document, ['roles', name, 'instructionsFile'], problem);
+  if (role.instructions !== undefined) {
+    const message = `The role ${name} has both instructions and instructionsFile.`;
+    fail({ code: 'conflicting-keys', message, fix: 'Keep one of the two.' });
+  }
+  const fromFile = await readInstructions(instructionsFile, read, fail);
+  // An agent file's role is concurrent only because it is read-only.
+  return {
+    ...fromFile,
+    ...(role.readOnly === false && { concurrent: undefined }),
+    ...role,
+    instructionsFile,
+  };
 }
 
 /** An agent file also gives the role's access, description and models, where the settings do not. */

@@ -33,10 +33,10 @@ export function projectReader(projectFile: string, hidden?: string): Reader {
 /** Whether a project file in `folder` may name `target`, which is a real path. */
 export async function isProjectReadable(folder: string, target: string, hidden?: string): Promise<boolean> {
   const root = await realpath((await repositoryOf(folder)) ?? folder);
-  const secrets = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
+  const home = hidden === undefined ? undefined : await realpath(hidden).catch(() => hidden);
   // A CI checkout keeps its access token in .git/config.
   const isGitData = path.relative(root, target).toLowerCase().split(path.sep).includes('.git');
-  const isInHome = secrets !== undefined && isWithin(secrets, target) && !isWithin(secrets, folder);
+  const isInHome = home !== undefined && isWithin(home, target) && !isWithin(home, folder);
   // The sandbox keeps the person's `.env` from agents, so it must not reach them as instructions.
   const name = path.basename(target);
   const isSecret = isSecretFileName(name) || name === '.npmrc';
