@@ -14,7 +14,7 @@ export interface EarlierRun extends RunRecords {
   readonly completed: boolean;
 }
 
-/** The runs whose conversation and findings a plan goes on with, the latest first. A fix begins those anew. */
+/** The runs whose conversation and findings a plan goes on with, the latest first. A fix inherits neither. */
 export function earlierRuns(database: Database, plan: Pick<Plan, 'continues' | 'fixes'>): EarlierRun[] {
   if (plan.fixes !== undefined) return [];
   const runs = earlierRunsInClone(database, plan);

@@ -20,14 +20,8 @@ export function findRun({ database }: Store, name: string): string {
   const [id] = ids;
   if (id !== undefined && ids.length === 1) return id;
   if (id !== undefined) {
-    throw new FareroError(
-      'usage',
-      'ambiguous-run',
-      `More than one run starts with ${name}: ${ids.join(', ')}.`,
-      {
-        hint: 'Give more of the id.',
-      },
-    );
+    const message = `More than one run starts with ${name}: ${ids.join(', ')}.`;
+    throw new FareroError('usage', 'ambiguous-run', message, { hint: 'Give more of the id.' });
   }
   const recent = readLatestRunIds(database, MAX_SUGGESTION_CANDIDATES);
   if (recent.length === 0) {

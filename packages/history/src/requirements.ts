@@ -34,7 +34,7 @@ function readChecks(database: Database, id: string, commands: string[]): CheckVi
 
 export interface CheckRound {
   isRunning: boolean;
-  /** The end of what the check printed that failed in the last round. */
+  /** If a check failed in the last round, the end of its output. */
   failedOutput?: string;
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findSamePlace, SourceLines } from '../src/findings/source-lines.ts';
+import { SourceLines } from '../src/findings/source-lines.ts';
 
 const print = (text, line, file = 'a.js') => new SourceLines(file, text).fingerprint(line);
 
@@ -22,15 +22,8 @@ test('a fingerprint survives moved lines, new indentation and other line endings
 
 test('a common line is found again by one of its neighbours, and not in another function', () => {
   const [one, two] = ['one', 'two'].map((name) => `function ${name}() {\nreturn null;\n}\n`);
-  const wanted = new SourceLines('a.js', one + two).passage(2);
-  const find = (text) => {
-    const source = new SourceLines('a.js', text);
-    const all = source.numbers().map((number) => ({ ...source.passage(number), number }));
-    return findSamePlace(
-      wanted,
-      all.filter(({ line }) => line === wanted.line),
-    )?.number;
-  };
+  const finding = { line: 2, passage: new SourceLines('a.js', one + two).passage(2) };
+  const find = (text) => new SourceLines('a.js', text).locate(finding);
   expect(find(two.replace('two', 'added') + one + two)).toBe(5);
   expect(find(one.replace('{', '{\nlog();\n') + two)).toBe(4);
   expect(find(one.replace('null', '1') + two)).toBeUndefined();

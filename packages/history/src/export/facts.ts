@@ -1,5 +1,5 @@
 // What the Markdown and the HTML both say, as plain text that each then escapes.
-import { elapsed, figure, utcMinute } from '@farero/base';
+import { elapsed, figure, groupBy, utcMinute } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
 import {
   addUsage,
@@ -111,9 +111,7 @@ export function timeTaken({
 
 /** Tasks by their parent. The root is under `undefined`. */
 export function childrenOf(tasks: TaskView[]): Map<string | undefined, TaskView[]> {
-  const children = new Map<string | undefined, TaskView[]>([[undefined, []]]);
-  for (const task of tasks) children.set(task.id, []).get(task.parent)?.push(task);
-  return children;
+  return groupBy(tasks, ({ parent }) => parent);
 }
 
 export function entryFact(entry: TaskTranscript['entries'][number]): Fact {

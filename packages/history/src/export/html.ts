@@ -1,5 +1,5 @@
-import { indentedJson } from '@farero/base';
 import { hash } from 'node:crypto';
+import { indentedJson } from '@farero/base';
 import { standingFindings } from '../findings/finding-words.ts';
 import type { FindingView, RunView, TaskView } from '../run-view.ts';
 import type { TaskTranscript } from '../transcript.ts';

@@ -22,7 +22,7 @@ export function sarifLog(run: RunView): string[] {
     return resultOf(finding, `${finding.fingerprint}:${ordinal}`);
   });
   const { workflow, engineVersion: version, workspace } = run.plan;
-  const only = {
+  const sarifRun = {
     tool: { driver: { name: 'farero', version, rules } },
     invocations: [
       { executionSuccessful: isFinishedReview(run), startTimeUtc: run.startedAt, endTimeUtc: run.endedAt },
@@ -30,7 +30,11 @@ export function sarifLog(run: RunView): string[] {
     properties: { run: run.id, workflow, commit: workspace.commit },
     results,
   };
-  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [only] };
+  const log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [sarifRun],
+  };
   return [printableJson(log, true), '\n'];
 }
 

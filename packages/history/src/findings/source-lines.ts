@@ -1,12 +1,12 @@
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '@farero/base';
-import { hashText } from '@farero/store';
 import type { Passage } from '@farero/workflows';
 
 /** A line such as `}` or `);` says nothing about where it is. */
 const HAS_WORDS = /[\p{L}\p{N}]/u;
 
-/** A file's lines, as findings point to them. Indentation does not count, and a blank line is the one before it. */
+/** A file's lines, as findings point to them. Indentation is ignored, and a blank line stands for the line above it. */
 export class SourceLines {
   readonly count: number;
   readonly #file: string;
@@ -14,7 +14,7 @@ export class SourceLines {
   #numbersByDigest: Map<string, number[]> | undefined;
 
   constructor(file: string, content: string) {
-    const turns = new Map<string, number>();
+    const occurrences = new Map<string, number>();
     let before = '';
     for (const given of content.replace(/\n$/, '').split('\n')) {
       const text = given.trim().replace(/\s+/g, ' ');
@@ -23,8 +23,8 @@ export class SourceLines {
         this.#lines.push(previous);
         continue;
       }
-      turns.set(text, (turns.get(text) ?? 0) + 1);
-      this.#lines.push({ text, turn: turns.get(text) ?? 1, before, after: '' });
+      occurrences.set(text, (occurrences.get(text) ?? 0) + 1);
+      this.#lines.push({ text, occurrence: occurrences.get(text) ?? 1, before, after: '' });
       if (HAS_WORDS.test(text)) before = text;
     }
     let after = '';
@@ -36,15 +36,10 @@ export class SourceLines {
     this.count = this.#lines.length;
   }
 
-  /** The numbers of the lines that are not blank. */
-  numbers(): number[] {
-    return this.#lines.flatMap((line, index) => (line === this.#lines[index - 1] ? [] : index + 1));
-  }
-
-  /** Names a line by its text, and by its turn among the lines that have that text. It survives edits elsewhere. */
+  /** Names a line by its text, and by which occurrence of that text it is. It survives edits elsewhere. */
   fingerprint(number: number): string {
-    const { text, turn } = this.#line(number);
-    return digest([this.#file, text, turn], 16);
+    const { text, occurrence } = this.#line(number);
+    return digest([this.#file, text, occurrence], 16);
   }
 
   passage(number: number): Passage {
@@ -55,12 +50,16 @@ export class SourceLines {
   /** Where a finding's first line is in this version. It is looked up by its passage, and never trusted by its number. */
   locate({ line, passage }: { line: number; passage: Passage }): number | undefined {
     if (line <= this.count && isDeepStrictEqual(this.passage(line), passage)) return line;
-    this.#numbersByDigest ??= groupBy(this.numbers(), (number) => this.#lineDigest(number));
+    this.#numbersByDigest ??= groupBy(this.#nonBlankNumbers(), (number) => this.#lineDigest(number));
     const alike = this.#numbersByDigest.get(passage.line) ?? [];
     return findSamePlace(
       passage,
       alike.map((number) => ({ ...this.passage(number), number })),
     )?.number;
+  }
+
+  #nonBlankNumbers(): number[] {
+    return this.#lines.flatMap((line, index) => (line === this.#lines[index - 1] ? [] : index + 1));
   }
 
   #lineDigest(number: number): string {
@@ -76,7 +75,7 @@ export class SourceLines {
 
 interface Line {
   text: string;
-  turn: number;
+  occurrence: number;
   /** The nearest lines that have words. */
   before: string;
   after: string;
@@ -100,5 +99,5 @@ export function findSamePlace<Candidate extends Passage>(
 }
 
 function digest(value: unknown, length: number): string {
-  return hashText(JSON.stringify(value)).ref.digest.slice(0, length);
+  return hash('sha256', JSON.stringify(value)).slice(0, length);
 }

@@ -13,7 +13,7 @@ export function traceIdOf(seed: string): string {
   return hash('sha256', seed).slice(0, 32);
 }
 
-/** The SDK's tracer is no use here: it makes up ids, and a span may have begun in another process. */
+/** OpenTelemetry's tracer cannot make these spans: it chooses random ids, and a span may have begun in another process. */
 export function readableSpan(span: Span, { seed, ...origin }: Origin): ReadableSpan {
   const { kind, key, parent, name, start, end, usage } = span;
   const contextOf = (spanKey: string): SpanContext => ({

@@ -12,6 +12,7 @@ export function startTracing(
   run: string,
   onFailure: (warning: string, isFirst: boolean) => void,
 ): () => Promise<void> {
+  // `stopping` asks for the last send. After `stopped`, nothing may be sent or reported.
   const [stopping, stopped] = [new AbortController(), new AbortController()];
   let warned = false;
   let hasBegun = false;

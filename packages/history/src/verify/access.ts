@@ -2,19 +2,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { plural } from '@farero/base';
 import { confirmsModel, formatModelChoice, type ResolvedModel } from '@farero/roles';
 import { roleOf, type LiveTask, type Plan, type RunEvent, type Violation } from '@farero/workflows';
-import type { Findings } from './findings.ts';
+import type { CheckResult } from './findings.ts';
 
 /** Checks that each attempt stayed within what the plan gave its role. */
 export class AccessCheck {
   readonly #plan: Plan;
-  readonly #findings: Findings;
+  readonly #result: CheckResult;
   /** The number of attempts with each access. */
   readonly #attempts = new Map<string, number>();
   #unattributed = 0;
 
-  constructor(plan: Plan, findings: Findings) {
+  constructor(plan: Plan, result: CheckResult) {
     this.#plan = plan;
-    this.#findings = findings;
+    this.#result = result;
   }
 
   /** `task` is the event's task as it was before the event, or for a new task its parent. */
@@ -26,14 +26,14 @@ export class AccessCheck {
     if (event.type === 'attempt.connected' && event.confirmedModel !== null) {
       const asked = task.attempt?.model.model ?? '';
       if (!confirmsModel(asked, event.confirmedModel))
-        this.#findings.fail(`${task.id} asked for ${asked}, and went on with ${event.confirmedModel}.`);
+        this.#result.fail(`${task.id} asked for ${asked}, and went on with ${event.confirmedModel}.`);
     }
   }
 
   finish(): void {
     const levels = [...this.#attempts].map(([access, count]) => `${plural(count, 'attempt')} ${access}`);
     const caveat = `${plural(this.#unattributed, 'change')} to the workspace that a writer may have made`;
-    this.#findings.finish(
+    this.#result.finish(
       `${levels.join('; ') || 'no attempt'}; ${this.#unattributed > 0 ? caveat : 'no violation'}`,
     );
   }
@@ -44,19 +44,19 @@ export class AccessCheck {
     this.#attempts.set(access, (this.#attempts.get(access) ?? 0) + 1);
     const chain = models.filter((planned) => maker === undefined || planned.maker === maker);
     if (chain.some((planned) => isDeepStrictEqual(planned, model))) return;
-    this.#findings.fail(`${id} ran on ${formatModelChoice(model)}, which is not in the chain of ${role}.`);
+    this.#result.fail(`${id} ran on ${formatModelChoice(model)}, which is not in the chain of ${role}.`);
   }
 
   #checkDelegation(parent: LiveTask, role: string): void {
     const isReadOnlyMember = parent.parent !== undefined && roleOf(this.#plan, parent.role).readOnly;
     if (isReadOnlyMember && !roleOf(this.#plan, role).readOnly)
-      this.#findings.fail(`Read-only ${parent.id} delegated to ${role}, which may write.`);
+      this.#result.fail(`Read-only ${parent.id} delegated to ${role}, which may write.`);
   }
 
   #checkViolation({ task, where, files, writers }: Violation): void {
     if (where === 'clone')
-      this.#findings.fail(`Read-only ${task} changed its private clone: ${files.join(', ')}`);
+      this.#result.fail(`Read-only ${task} changed its private clone: ${files.join(', ')}`);
     else if (writers.length > 0) this.#unattributed++;
-    else this.#findings.fail(`The workspace changed while read-only ${task} worked: ${files.join(', ')}`);
+    else this.#result.fail(`The workspace changed while read-only ${task} worked: ${files.join(', ')}`);
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf, pageOf, plural } from '@farero/base';
+import { headOf, messageOf, plural } from '@farero/base';
 
 export interface RunCheck {
   name: 'plan' | 'journal' | 'texts' | 'revisions' | 'replay' | 'projections' | 'access' | 'independence';
@@ -14,7 +14,7 @@ const MAX_PROBLEMS = 10;
 const MAX_PROBLEM_LENGTH = 400;
 
 /** What one check has found so far. */
-export class Findings {
+export class CheckResult {
   readonly #name: RunCheck['name'];
   readonly #problems: string[] = [];
   #count = 0;
@@ -29,9 +29,7 @@ export class Findings {
   }
 
   fail(problem: string): void {
-    if (this.#count++ >= MAX_PROBLEMS) return;
-    const { text, nextOffset } = pageOf(problem, 0, MAX_PROBLEM_LENGTH);
-    this.#problems.push(nextOffset === undefined ? text : `${text}…`);
+    if (this.#count++ < MAX_PROBLEMS) this.#problems.push(headOf(problem, MAX_PROBLEM_LENGTH));
   }
 
   /** Marks the check as complete. `confirmed` is its detail, unless something failed. */
@@ -39,7 +37,7 @@ export class Findings {
     this.#confirmed = confirmed;
   }
 
-  /** An edited record can have any shape, so whatever `work` throws is a finding. */
+  /** An edited record can have any shape, so whatever `work` throws is a problem. */
   guard<T>(subject: string, work: () => T): T | undefined {
     try {
       return work();

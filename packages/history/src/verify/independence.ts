@@ -1,19 +1,19 @@
-import { plural } from '@farero/base';
+import { memoize, plural } from '@farero/base';
 import { isRoutingAlias, sameModel } from '@farero/roles';
 import type { LiveTask, Plan, RunEvent } from '@farero/workflows';
-import type { Findings } from './findings.ts';
+import type { CheckResult } from './findings.ts';
 
 /** Checks that independent roles shared no model, of those they asked for and those their agents confirmed. */
 export class IndependenceCheck {
   readonly #plan: Plan;
-  readonly #findings: Findings;
+  readonly #result: CheckResult;
   /** By role, the makers of its models by their names. */
   readonly #used = new Map<string, Map<string, string | undefined>>();
   #unconfirmed = 0;
 
-  constructor(plan: Plan, findings: Findings) {
+  constructor(plan: Plan, result: CheckResult) {
     this.#plan = plan;
-    this.#findings = findings;
+    this.#result = result;
   }
 
   check(event: RunEvent, task: LiveTask | undefined): void {
@@ -38,7 +38,7 @@ export class IndependenceCheck {
     for (const [role, otherRole] of pairs) this.#compare(role, otherRole);
     const caveat =
       this.#unconfirmed > 0 ? `; ${plural(this.#unconfirmed, 'attempt')} confirmed no model` : '';
-    this.#findings.finish(
+    this.#result.finish(
       pairs.length === 0
         ? 'no role had to be independent'
         : `${plural(pairs.length, 'pair')} of roles shared no ${independence}${caveat}`,
@@ -48,8 +48,8 @@ export class IndependenceCheck {
   #recordModel(role: string, model: string, maker: string | undefined): void {
     // The record does not say which model a routing alias stood for.
     if (isRoutingAlias(model)) return;
-    const models = this.#used.get(role) ?? new Map<string, string | undefined>();
-    this.#used.set(role, models.set(model, maker ?? models.get(model)));
+    const models = memoize(this.#used, role, () => new Map<string, string | undefined>());
+    models.set(model, maker ?? models.get(model));
   }
 
   #compare(role: string, otherRole: string): void {
@@ -58,7 +58,7 @@ export class IndependenceCheck {
         const sharesMaker =
           this.#plan.independence === 'maker' && maker !== undefined && maker === otherMaker;
         if (!sharesMaker && !sameModel(model, other)) continue;
-        this.#findings.fail(
+        this.#result.fail(
           `${role} ran on ${model} and ${otherRole} on ${other}, but they must be independent.`,
         );
       }

@@ -1,7 +1,7 @@
 import { plural } from '@farero/base';
 import { hasValidHash, iterateRawEvents, type Database, type RawRun } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
-import type { Findings } from './findings.ts';
+import type { CheckResult } from './findings.ts';
 
 const ENDINGS = ['completed', 'failed', 'cancelled'];
 
@@ -10,28 +10,28 @@ export function* walkJournal(
   database: Database,
   id: string,
   run: RawRun,
-  findings: Findings,
+  result: CheckResult,
 ): Generator<RunEvent> {
   let last = { seq: 0, type: '', hash: run.plan };
   for (const row of iterateRawEvents(database, id)) {
-    if (row.seq !== last.seq + 1) findings.fail(`Event ${last.seq + 1} is missing: the next is ${row.seq}.`);
-    else if (!hasValidHash(last.hash, row)) findings.fail(`Event ${row.seq} does not match its hash.`);
+    if (row.seq !== last.seq + 1) result.fail(`Event ${last.seq + 1} is missing: the next is ${row.seq}.`);
+    else if (!hasValidHash(last.hash, row)) result.fail(`Event ${row.seq} does not match its hash.`);
     last = row;
-    const event = findings.guard(`Event ${row.seq} cannot be read`, () => {
+    const event = result.guard(`Event ${row.seq} cannot be read`, () => {
       const parsed = JSON.parse(row.body) as RunEvent;
       // The hash covers the body, but not the `seq` and `type` columns.
       if (parsed.seq !== row.seq || parsed.type !== row.type)
-        findings.fail(`Event ${row.seq} is filed as ${row.type}, and its body says otherwise.`);
+        result.fail(`Event ${row.seq} is filed as ${row.type}, and its body says otherwise.`);
       return parsed;
     });
     if (event !== undefined) yield event;
   }
 
   // A truncated journal still has valid hashes, so only the run's other rows can reveal the loss.
-  if (last.seq === 0) findings.fail('The journal is empty.');
+  if (last.seq === 0) result.fail('The journal is empty.');
   else if (run.lastReferred > last.seq)
-    findings.fail(`The journal ends at event ${last.seq}, but the run refers to event ${run.lastReferred}.`);
+    result.fail(`The journal ends at event ${last.seq}, but the run refers to event ${run.lastReferred}.`);
   else if (ENDINGS.includes(run.status) && !ENDINGS.some((ending) => last.type === `run.${ending}`))
-    findings.fail(`The run is ${run.status}, but its journal ends at event ${last.seq}, with ${last.type}.`);
-  findings.finish(`${plural(last.seq, 'event')} in one chain, ending in ${last.hash}`);
+    result.fail(`The run is ${run.status}, but its journal ends at event ${last.seq}, with ${last.type}.`);
+  result.finish(`${plural(last.seq, 'event')} in one chain, ending in ${last.hash}`);
 }

@@ -2,10 +2,10 @@ import { headOf } from '@farero/base';
 import { withReplica, type Mismatch, type Store } from '@farero/store';
 import { findTask, initialState, replay, type Plan, type RunEvent } from '@farero/workflows';
 import { AccessCheck } from './access.ts';
-import type { Findings } from './findings.ts';
+import type { CheckResult } from './findings.ts';
 import { IndependenceCheck } from './independence.ts';
 
-export type ReplayFindings = Record<'replay' | 'projections' | 'access' | 'independence', Findings>;
+export type ReplayResults = Record<'replay' | 'projections' | 'access' | 'independence', CheckResult>;
 
 const MAX_VALUE_LENGTH = 120;
 
@@ -15,16 +15,16 @@ export function checkReplay(
   id: string,
   plan: Plan,
   events: Iterable<RunEvent>,
-  findings: ReplayFindings,
+  results: ReplayResults,
 ): void {
-  const access = new AccessCheck(plan, findings.access);
-  const independence = new IndependenceCheck(plan, findings.independence);
+  const access = new AccessCheck(plan, results.access);
+  const independence = new IndependenceCheck(plan, results.independence);
   let state = initialState(plan);
 
   withReplica(id, plan, (replica) => {
     for (const event of events) {
-      if (findings.replay.failed) continue;
-      findings.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
+      if (results.replay.failed) continue;
+      results.replay.guard(`Event ${event.seq} cannot be replayed`, () => {
         const taskId =
           event.type === 'task.created' ? event.parent : 'task' in event ? event.task : undefined;
         const task = findTask(state, taskId);
@@ -34,10 +34,10 @@ export function checkReplay(
         replica.append(event);
       });
     }
-    if (findings.replay.failed) return;
-    findings.replay.finish(`the journal leads to a run that is ${state.phase}`);
-    for (const mismatch of replica.compare(database)) findings.projections.fail(describe(mismatch));
-    findings.projections.finish(
+    if (results.replay.failed) return;
+    results.replay.finish(`the journal leads to a run that is ${state.phase}`);
+    for (const mismatch of replica.compare(database)) results.projections.fail(describe(mismatch));
+    results.projections.finish(
       'status, tasks, attempts, questions, findings and usage follow from the journal',
     );
     access.finish();

@@ -2,18 +2,18 @@ import { plural } from '@farero/base';
 import { checkTexts, type Database } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
 import { referencesOf } from '../text-references.ts';
-import type { Findings } from './findings.ts';
+import type { CheckResult } from './findings.ts';
 
 /** Checks each stored text against its digest, and that each one which an event names is stored. */
 export class TextCheck {
-  readonly #findings: Findings;
+  readonly #result: CheckResult;
   readonly #intact = new Set<string>();
   /** The digests of edited texts, and whether an event has named each. */
   readonly #edited = new Map<string, boolean>();
   #count = 0;
 
-  constructor(database: Database, run: string, plan: string, findings: Findings) {
-    this.#findings = findings;
+  constructor(database: Database, run: string, plan: string, result: CheckResult) {
+    this.#result = result;
     for (const { digest, intact } of checkTexts(database, run)) {
       // The plan has a check of its own.
       if (digest !== plan) this.#count++;
@@ -27,16 +27,16 @@ export class TextCheck {
       if (this.#intact.has(digest)) continue;
       const name = `The ${field} of event ${event.seq} (${event.type}${'task' in event ? `, ${event.task}` : ''})`;
       if (this.#edited.has(digest)) {
-        this.#findings.fail(`${name} does not match its digest.`);
+        this.#result.fail(`${name} does not match its digest.`);
         this.#edited.set(digest, true);
-      } else this.#findings.fail(`${name} is missing.`);
+      } else this.#result.fail(`${name} is missing.`);
     }
   }
 
   finish(): void {
     for (const [digest, isNamed] of this.#edited) {
-      if (!isNamed) this.#findings.fail(`Text ${digest} does not match its digest.`);
+      if (!isNamed) this.#result.fail(`Text ${digest} does not match its digest.`);
     }
-    this.#findings.finish(`${plural(this.#count, 'text')}, each with its digest`);
+    this.#result.finish(`${plural(this.#count, 'text')}, each with its digest`);
   }
 }
