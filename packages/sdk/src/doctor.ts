@@ -33,9 +33,15 @@ import {
 } from '@farero/store';
 import type { Check } from './api/farero.ts';
 
-type Finding = Omit<Check, 'name' | 'provider'>;
+type Result = Omit<Check, 'name' | 'provider'>;
 
 const MAX_MODELS_NAMED = 12;
+const NO_PROVIDERS: Check = {
+  name: 'providers',
+  status: 'warning',
+  detail: 'None has been added, so only the demo and --simulate can run.',
+  fix: 'Add one: farero providers add claude (or codex, gemini, opencode)',
+};
 
 /** Looks at everything that a run needs. One problem does not hide the next. */
 export async function runDoctor(engine: Engine): Promise<Check[]> {
@@ -54,41 +60,29 @@ export async function runDoctor(engine: Engine): Promise<Check[]> {
     await check('sandbox', () => checkSandbox(engine, settings)),
   ];
   const providers = Object.entries(settings.user.providers ?? {});
-  if (providers.length === 0 && checks.every(({ name, status }) => name !== 'settings' || status === 'ok')) {
-    const fix = 'Add one: farero providers add claude (or codex, gemini, opencode)';
-    checks.push({
-      name: 'providers',
-      status: 'warning',
-      detail: 'None has been added, so only the demo and --simulate can run.',
-      fix,
-    });
-  }
-  const ofProviders = await Promise.all(
-    providers.map(([name, definition]) => checkProvider(engine, name, definition)),
-  );
-  if (settings.user.browser === undefined) return [...checks, ...ofProviders.flat()];
-  const browser = await check('program', () => checkBrowser(engine, settings));
-  return [...checks, ...ofProviders.flat(), { provider: BROWSER, ...browser }];
+  const hasSettings = checks.some(({ name, status }) => name === 'settings' && status === 'ok');
+  if (hasSettings && providers.length === 0) checks.push({ ...NO_PROVIDERS });
+  const ofProviders = providers.map(([name, definition]) => checkProvider(engine, name, definition));
+  checks.push(...(await Promise.all(ofProviders)).flat());
+  if (settings.user.browser !== undefined)
+    checks.push({ provider: BROWSER, ...(await check('program', () => checkBrowser(engine, settings))) });
+  return checks;
 }
 
-async function checkBrowser(engine: Engine, settings: Settings): Promise<Finding> {
+async function checkBrowser(engine: Engine, settings: Settings): Promise<Result> {
   const browser = requireBrowser(engine.home, settings.user);
   await tryBrowser(engine, settings, browser);
   return ok(`${browser.executable} starts, and opens a page.`);
 }
 
-async function checkGit(): Promise<Finding> {
+async function checkGit(): Promise<Result> {
   const git = findProgram('git', withEnginePath(process.env));
-  return git
-    ? ok(`${git}, ${await requireGitVersion(process.env)}`)
-    : {
-        status: 'warning',
-        detail: 'git is not on the PATH, so runs have no base to compare with.',
-        fix: 'Install git.',
-      };
+  if (git) return ok(`${git}, ${await requireGitVersion(process.env)}`);
+  const detail = 'git is not on the PATH, so runs have no base to compare with.';
+  return { status: 'warning', detail, fix: 'Install git.' };
 }
 
-async function checkSandbox({ home }: Engine, settings: Settings): Promise<Finding> {
+async function checkSandbox({ home }: Engine, settings: Settings): Promise<Result> {
   const mode = sandboxMode(settings, undefined, false);
   const weaker = 'Level copy: writes by read-only roles are diverted and detected, not prevented.';
   if (mode === 'off')
@@ -135,12 +129,12 @@ async function checkProvider(engine: Engine, name: string, definition: ProviderS
   return checks.map((found) => ({ provider: name, ...found }));
 }
 
-async function checkProgram(provider: Provider): Promise<Finding> {
+async function checkProgram(provider: Provider): Promise<Result> {
   const warning = await releaseWarning(provider);
   return warning ? { status: 'warning', ...warning } : ok(provider.command.join(' '));
 }
 
-async function checkLogin(provider: Provider): Promise<Finding> {
+async function checkLogin(provider: Provider): Promise<Result> {
   const login = await loginOf(provider);
   return login?.found
     ? ok(login.found)
@@ -152,7 +146,7 @@ async function checkModels(
   engine: Engine,
   provider: Provider,
   definition: ProviderSettings,
-): Promise<Finding> {
+): Promise<Result> {
   const listed = listedModels(definition);
   const asked = await askForModels(engine, provider, definition).catch((error: unknown) => {
     if (listed && hasCode(error, 'provider-no-models')) return listed;
@@ -163,7 +157,7 @@ async function checkModels(
   return ok(`It starts, and offers ${ids.slice(0, MAX_MODELS_NAMED).join(', ')}${more}.`);
 }
 
-async function check(name: Check['name'], look: () => Promise<Finding> | Finding): Promise<Check> {
+async function check(name: Check['name'], look: () => Promise<Result> | Result): Promise<Check> {
   try {
     return { name, ...(await look()) };
   } catch (error) {
@@ -172,6 +166,6 @@ async function check(name: Check['name'], look: () => Promise<Finding> | Finding
   }
 }
 
-function ok(detail: string): Finding {
+function ok(detail: string): Result {
   return { status: 'ok', detail };
 }

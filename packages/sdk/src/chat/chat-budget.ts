@@ -32,7 +32,7 @@ export function limitsOfNextTask(
 
   const runs = earlier.flatMap((id) => readRun(engine.database, id) ?? []);
   const open = runs.filter(({ id }) => active.includes(id));
-  const places = Math.min(maxParallel - open.length, maxTasks - earlier.length);
+  const freeSlots = Math.min(maxParallel - open.length, maxTasks - earlier.length);
   const share = (name: keyof typeof SPENT, stepsPerUnit: number): number | undefined => {
     const limit = limits[name];
     if (limit === undefined) return undefined;
@@ -40,7 +40,7 @@ export function limitsOfNextTask(
       Math.max(SPENT[name](run), open.includes(run) ? (run.limits[name] ?? 0) : 0);
     const left = limit - runs.reduce((sum, run) => sum + held(run), 0);
     if (left <= 0) throw limitReached(name, limit);
-    return Math.min(limit, Math.ceil((left * stepsPerUnit) / places) / stepsPerUnit);
+    return Math.min(limit, Math.ceil((left * stepsPerUnit) / freeSlots) / stepsPerUnit);
   };
   // In whole tokens and whole cents.
   return { ...limits, maxTokens: share('maxTokens', 1), maxCost: share('maxCost', 100) };

@@ -53,7 +53,7 @@ export async function startChatRun(context: Context, task: ChatTask, earlier: st
   const [root] = plan.roles;
   // The bare name of a local role that has been removed could now mean a package's role.
   if (root.selector !== role.selector) throw new ToolRefusal(`The role ${role.selector} no longer exists.`);
-  const lock = await waitForTurn(engine);
+  const lock = await waitForStartLock(engine);
   try {
     const limits = limitsOfNextTask(engine, plan.limits, earlier, activeChatRuns(engine));
     if (continues === undefined) {
@@ -73,7 +73,7 @@ export async function startChatRun(context: Context, task: ChatTask, earlier: st
   }
 }
 
-async function waitForTurn(engine: Engine): Promise<Lock> {
+async function waitForStartLock(engine: Engine): Promise<Lock> {
   const [repository = engine.cwd] = repositoriesHere(engine);
   for (;;) {
     const lock = lockChatStarts(engine.home, repository);
@@ -90,11 +90,11 @@ function requireContinuable(engine: Engine, id: string, fresh: Plan, maker: stri
   const row = readRun(engine.database, id);
   const plan = row?.endedAt !== undefined && isChatRun(engine, row) && readPlan(engine.database, row);
   // A person can label any run, or go on from a chat's with more access. A follow-up would inherit that.
-  const isAlike =
+  const hasSameAccess =
     plan &&
     isDeepStrictEqual(accessOf(plan), accessOf(fresh)) &&
     hostsAllowedIn(engine, id, plan).length === 0;
-  if (!isAlike) {
+  if (!hasSameAccess) {
     throw new ToolRefusal(
       `That is not a finished task that a chat gave to ${fresh.roles[0].selector}, with the access that it would have now.`,
     );
@@ -103,16 +103,9 @@ function requireContinuable(engine: Engine, id: string, fresh: Plan, maker: stri
 }
 
 function accessOf({ roles, packages, unattended, allowAll, worktree, setup, requirements }: Plan): unknown[] {
-  const seats = roles.map(({ selector, readOnly, enforcement }) => [selector, readOnly, enforcement]);
-  return [
-    seats,
-    packages.map(({ name }) => name),
-    unattended,
-    allowAll,
-    worktree,
-    setup,
-    requirements.checks,
-  ];
+  const roleAccess = roles.map(({ selector, readOnly, enforcement }) => [selector, readOnly, enforcement]);
+  const packageNames = packages.map(({ name }) => name);
+  return [roleAccess, packageNames, unattended, allowAll, worktree, setup, requirements.checks];
 }
 
 /** A role with a panel keeps to one maker's models, by default the first. */

@@ -6,7 +6,7 @@ import { newRunId } from '../operations/ids.ts';
 import { startChatRun, type ChatTask } from './chat-runs.ts';
 import { describeRun, describeUnstarted, type ChatDelegation } from './describe-task.ts';
 
-interface Given {
+interface GivenTask {
   role: string;
   phase: 'starting' | 'started' | 'refused';
   failure?: string;
@@ -17,7 +17,7 @@ interface Given {
 /** The tasks that one chat has given. Each is a run, and has that run's id. */
 export class ChatTasks {
   readonly #engine: Engine;
-  readonly #given = new Map<string, Given>();
+  readonly #given = new Map<string, GivenTask>();
   /** Runs start one at a time, so that each counts those before it against the limits. */
   #lastStart: Promise<unknown> = Promise.resolve();
   #isLeaving = false;
@@ -29,7 +29,7 @@ export class ChatTasks {
   /** A large checkout may take longer than `limitMs` to copy. The task is then `queued` until its run has started. */
   async give(task: ChatTask, limitMs: number): Promise<{ task: string; warnings: string[] }> {
     const [id, warnings] = [newRunId(), [] as string[]];
-    const given: Given = { role: task.role.selector, phase: 'starting' };
+    const given: GivenTask = { role: task.role.selector, phase: 'starting' };
     this.#given.set(id, given);
     const start = this.#lastStart.then(() => this.#start(id, task, (text) => warnings.push(text)));
     this.#lastStart = start.then(
@@ -45,9 +45,9 @@ export class ChatTasks {
   }
 
   /** The ids of the tasks that advance without a person, and of those that have stopped since they were last shown. */
-  survey(): { open: string[]; news: string[] } {
+  poll(): { open: string[]; stopped: string[] } {
     const { home, database } = this.#engine;
-    const [open, news]: [string[], string[]] = [[], []];
+    const [open, stopped]: [string[], string[]] = [[], []];
     for (const [id, given] of this.#given) {
       if (given.shown === 'completed' || given.shown === 'failed' || given.shown === 'cancelled') continue;
       if (given.phase === 'starting' || hasOwner(home, id)) {
@@ -58,9 +58,9 @@ export class ChatTasks {
       const row = readRun(database, id);
       // A run may have been pruned, or resumed and ended since it was shown as paused.
       const isNew = row ? given.shown === undefined || row.endedAt !== undefined : given.phase === 'refused';
-      if (isNew) news.push(id);
+      if (isNew) stopped.push(id);
     }
-    return { open, news };
+    return { open, stopped };
   }
 
   /** Also takes the id of a run that another chat started. */

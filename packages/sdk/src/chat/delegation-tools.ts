@@ -19,7 +19,7 @@ interface Call {
   signal: AbortSignal;
 }
 
-export interface Delegating {
+export interface DelegationTools {
   tools: ToolDefinition<Call>[];
   tasks: ChatTasks;
 }
@@ -29,7 +29,7 @@ export async function openDelegation(
   engine: Engine,
   names: string[],
   warn: (text: string) => void,
-): Promise<Delegating> {
+): Promise<DelegationTools> {
   const roles = new Map<string, RoleDescription>();
   for (const name of names) {
     const role = await showRole(engine, name);
@@ -70,8 +70,11 @@ function delegateTask(roles: Map<string, RoleDescription>, tasks: ChatTasks): To
           `That is not a role you may delegate to. Choose from: ${selectors.join(', ')}.`,
         );
       const { task, warnings } = await tasks.give({ role, prompt, maker, continues }, MAX_TOOL_WAIT_MS);
-      const brief = warnings.map((text) => headOf(text, MAX_WARNING_LENGTH));
-      return { task, warnings: brief.length > 0 ? itemsWithin(brief, roomBeside({ task })) : undefined };
+      const shortened = warnings.map((text) => headOf(text, MAX_WARNING_LENGTH));
+      return {
+        task,
+        warnings: shortened.length > 0 ? itemsWithin(shortened, roomBeside({ task })) : undefined,
+      };
     },
   });
 }
@@ -87,7 +90,7 @@ function listDelegations(tasks: ChatTasks): ToolDefinition<Call> {
     input: { ...input, all },
     run: async ({ engine, signal }: Call, { wait, all: ofAllChats, offset = 0 }) => {
       if (wait) {
-        const isDone = ofAllChats ? anyHasStopped(engine, tasks) : () => hasNews(tasks);
+        const isDone = ofAllChats ? anyHasStopped(engine, tasks) : () => hasNewsOrNothingOpen(tasks);
         await waitUntil(() => tasks.isLeaving || isDone(), signal);
       }
       // A report counts as seen once listed, so none is listed for a chat that has given up on the call.
@@ -97,13 +100,13 @@ function listDelegations(tasks: ChatTasks): ToolDefinition<Call> {
   });
 }
 
-function hasNews(tasks: ChatTasks): boolean {
-  const { open, news } = tasks.survey();
-  return news.length > 0 || open.length === 0;
+function hasNewsOrNothingOpen(tasks: ChatTasks): boolean {
+  const { open, stopped } = tasks.poll();
+  return stopped.length > 0 || open.length === 0;
 }
 
 function anyHasStopped(engine: Engine, tasks: ChatTasks): () => boolean {
-  const findOpen = (): string[] => [...activeChatRuns(engine), ...tasks.survey().open];
+  const findOpen = (): string[] => [...activeChatRuns(engine), ...tasks.poll().open];
   const before = findOpen();
   return () => {
     const now = findOpen();
@@ -117,7 +120,7 @@ async function waitUntil(isDone: () => boolean, signal: AbortSignal): Promise<vo
 }
 
 function listNews(tasks: ChatTasks): object {
-  const { open, news } = tasks.survey();
+  const { open, stopped } = tasks.poll();
   // An owner outlasts its run's end by a moment. Such a run's report is left for the next call.
   const stillOpen = itemsWithin(
     open.map((id): ChatDelegation => {
@@ -127,8 +130,8 @@ function listNews(tasks: ChatTasks): object {
     }),
     MAX_RESULT_BYTES / 4,
   );
-  const shown = showWithin(tasks, news, roomBeside(stillOpen));
-  return { delegations: [...shown, ...stillOpen], open: open.length, more: news.length > shown.length };
+  const shown = showWithin(tasks, stopped, roomBeside(stillOpen));
+  return { delegations: [...shown, ...stillOpen], open: open.length, more: stopped.length > shown.length };
 }
 
 function listAll(engine: Engine, tasks: ChatTasks, offset: number): object {

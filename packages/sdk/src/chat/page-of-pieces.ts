@@ -7,7 +7,7 @@ export function pageOfPieces(
   size: number,
   maxBytes = Infinity,
 ): { text: string; offset: number; length: number; nextOffset?: number } {
-  // A unit more at each end shows whether a character lies across it, and whether text remains.
+  // One more code unit is read at each end, to see whether a character lies across that end, and whether text remains.
   const [from, to] = [Math.max(0, offset - 1), offset + size + 1];
   let [window, length] = ['', 0];
   for (const piece of pieces) {

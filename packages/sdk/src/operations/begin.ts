@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { FareroError } from '@farero/base';
 import { showRun } from '@farero/history';
 import {
@@ -65,9 +65,7 @@ function claim(
   request: OperationRequest,
 ): { state: 'claimed'; row: OperationRow; lock: Lock; again: boolean } | EarlierOperation<string> {
   const { id, command, repeat } = request;
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([id, command, request.arguments, engine.cwd]))
-    .digest('hex');
+  const fingerprint = hash('sha256', JSON.stringify([id, command, request.arguments, engine.cwd]));
 
   const first = readOperation(engine.database, id);
   if (first !== undefined) {
@@ -88,7 +86,7 @@ function claim(
   return { state: 'claimed', row, lock, again: first !== undefined };
 }
 
-/** Call it as the only writer, so that the operation cannot finish between one look and the next. */
+/** Call it inside `database.write`, so that the operation cannot finish between two of these reads. */
 function stateOf({ home, database }: Engine, row: OperationRow): EarlierOperation<string> {
   const { id, command, newRun } = row;
   const pruned = findPrunedRun(database, id);

@@ -1,5 +1,6 @@
-// These changes refuse to be made twice. An operation that is done again must not trip over its own first try,
-// yet must still be refused if the first would have been. So each edit notes what the first one found.
+// Some changes are refused if they are made twice, such as removing a role. If an operation died and is done again,
+// it must succeed where its first try made the change, and still be refused where the first try would have been.
+// So each of these methods records what the first try found.
 import { FareroError, hasCode, own } from '@farero/base';
 import type { RunView } from '@farero/history';
 import { describeCreated, describeSaved, type SavedRoles, type SaveOptions } from '@farero/planner';
@@ -56,7 +57,7 @@ export function repeatable(repeat: Repeat, farero: FrontEnd): FrontEnd {
       reset: async (name, where = {}) => {
         const isDone = await cameTrue(repeat, (settings) => !hasChoice(settings, where, name));
         return roles.reset(name, where).catch((error: unknown) => {
-          // A choice that had outlived its role was all that gave the name a meaning.
+          // If the role is gone, its name was known only through the saved choice, which the first try removed.
           if (isDone && error instanceof FareroError && error.status === 'usage') return saved(engine, where);
           throw error;
         });
@@ -65,7 +66,7 @@ export function repeatable(repeat: Repeat, farero: FrontEnd): FrontEnd {
   };
 }
 
-/** Whether `holds` does now, and did not when the operation was first tried. */
+/** Whether `holds` is true now, and was false when the operation was first tried. */
 async function cameTrue(
   { engine, operation }: Repeat,
   holds: (settings: Settings) => boolean,

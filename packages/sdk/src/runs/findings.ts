@@ -1,4 +1,5 @@
-import { isFinishedReview, requireFindings, showRun, type FindingView } from '@farero/history';
+import { FareroError } from '@farero/base';
+import { isFinishedReview, requireFindings, showRun, type FindingView, type RunView } from '@farero/history';
 import type { Context } from '../context.ts';
 
 export function listFindings({ engine, warn }: Context, id: string): FindingView[] {
@@ -7,4 +8,11 @@ export function listFindings({ engine, warn }: Context, id: string): FindingView
   if (!isFinishedReview(run))
     warn(`Run ${id} did not get to its end (it is ${run.status}), so findings may be missing.`);
   return findings;
+}
+
+/** For the commands that act on findings, which may change until the run ends. */
+export function requireEnded({ id, status, endedAt }: RunView, hint: string): void {
+  if (endedAt !== undefined) return;
+  const message = `Run ${id} is ${status}, so its findings are not final.`;
+  throw new FareroError('refused', 'run-not-ended', message, { hint });
 }

@@ -6,6 +6,7 @@ import type { Plan } from '@farero/workflows';
 import type { StartedRun, StartOptions } from '../api/farero.ts';
 import type { PostOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
+import { requireEnded } from './findings.ts';
 
 export async function postRun(
   { engine, warn }: Context,
@@ -14,31 +15,21 @@ export async function postRun(
 ): Promise<Posted> {
   const run = showRun(engine, id);
   requireFindings(run);
-  if (run.endedAt === undefined) {
-    throw new FareroError(
-      'refused',
-      'run-not-ended',
-      `Run ${id} is ${run.status}, so its findings are not final.`,
-      {
-        hint: `Let it end first: farero runs wait ${id}, or farero runs resume ${id}`,
-      },
-    );
-  }
+  requireEnded(run, `Let it end first: farero runs wait ${id}, or farero runs resume ${id}`);
   const context = { ...githubContext(run.plan, engine.cwd, signal), home: engine.home, warn };
   try {
     return await postReview(run, await openDestination(run.plan, pr, context), context);
   } catch (error) {
-    const repeat = `farero runs post ${id}${pr === undefined ? '' : ` --pr ${shellWord(String(pr))}`}`;
-    const kept = `The findings are stored. To post them: ${repeat}`;
+    const retry = retryHint(id, pr);
     if (signal?.aborted)
-      throw new FareroError('uncertain', 'signal', 'Posting was stopped.', { hint: kept, cause: error });
+      throw new FareroError('uncertain', 'signal', 'Posting was stopped.', { hint: retry, cause: error });
     if (!(error instanceof FareroError) || error.status === 'usage') throw error;
     const { status, code, message, hint, details } = error;
-    throw new FareroError(status, code, message, { hint: `${hint} ${kept}`, details, cause: error });
+    throw new FareroError(status, code, message, { hint: `${hint} ${retry}`, details, cause: error });
   }
 }
 
-/** Has `start` drive a run, and posts its review. What would keep that from being posted is refused first. */
+/** Has `start` drive a run, and posts its review. If the review could not be posted, it refuses before the run starts. */
 export async function startAndPost(
   context: Context,
   plan: Plan,
@@ -46,9 +37,8 @@ export async function startAndPost(
   start: () => Promise<RunView>,
 ): Promise<StartedRun> {
   const { signal, onWarning = context.warn } = options;
-  requireOpen(
-    (await openDestination(plan, undefined, githubContext(plan, context.engine.cwd, signal))).found,
-  );
+  const destination = await openDestination(plan, undefined, githubContext(plan, context.engine.cwd, signal));
+  requireOpen(destination.found);
   if (!isSandboxed(plan))
     onWarning('With no sandbox, an agent that looks for your GitHub token can find it.');
 
@@ -59,11 +49,16 @@ export async function startAndPost(
   } catch (cause) {
     const known = cause instanceof FareroError ? cause : undefined;
     throw new FareroError(known?.status ?? 'failed', known?.code ?? 'unexpected', messageOf(cause), {
-      hint: known?.hint ?? `The findings are stored. To post them: farero runs post ${run.id}`,
+      hint: known?.hint ?? retryHint(run.id),
       details: { ...known?.details, run },
       cause,
     });
   }
+}
+
+function retryHint(id: string, pr?: PostOptions['pr']): string {
+  const flag = pr === undefined ? '' : ` --pr ${shellWord(String(pr))}`;
+  return `The findings are stored. To post them: farero runs post ${id}${flag}`;
 }
 
 /** A pull request's number is one of the run's own repository, wherever the command is given. */

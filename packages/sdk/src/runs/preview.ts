@@ -4,7 +4,7 @@ import { previewUnkept } from '@farero/runner';
 import type { Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 
-/** The plan that a start would pin. Work that is yet to be made or pushed only warns, since people plan before they do either. */
+/** The plan that a start would pin. A change that is missing or not pushed gives only a warning, since people plan first. */
 export async function previewPlan(context: Context, workflow: string, options: PlanOptions): Promise<Plan> {
   const { plan, resources, missingChange } = await makePlan(context.engine, { workflow }, options);
   const warnOfRefusal = ({ message, hint }: FareroError): void =>

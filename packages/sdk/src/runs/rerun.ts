@@ -53,7 +53,7 @@ export async function rerun(context: Context, id: string, options: RerunOptions)
   return startRun(context, { plan, resources }, options);
 }
 
-/** The new run would give an edited plan a sound digest. */
+/** Refuses a plan that was edited, since the new run would store it with a valid digest. */
 function readIntactPlan({ database }: Engine, { id, plan }: RunRow): Plan {
   const text = findText(database, id, plan);
   if (text !== undefined && hashText(text).ref.digest === plan) return JSON.parse(text) as Plan;

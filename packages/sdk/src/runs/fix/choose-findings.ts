@@ -15,14 +15,10 @@ export function chooseFindings(run: RunView, names: string[]): FindingView[] {
   const named = new Set(names.map((name) => requireStanding(run.id, byId, name)));
   const chosen = standingFindings(named.size > 0 ? [...named] : findings);
   if (chosen.length > 0) return chosen;
-  throw new FareroError(
-    'refused',
-    'nothing-to-fix',
-    `Run ${run.id} has nothing to fix. ${countWords(findings)}.`,
-    {
-      hint: `See how it ended: farero runs show ${run.id}. To have another change made: farero build TEXT`,
-    },
-  );
+  const message = `Run ${run.id} has nothing to fix. ${countWords(findings)}.`;
+  throw new FareroError('refused', 'nothing-to-fix', message, {
+    hint: `See how it ended: farero runs show ${run.id}. To have another change made: farero build TEXT`,
+  });
 }
 
 function requireStanding(run: string, findings: Map<string, FindingView>, name: string): FindingView {
@@ -34,12 +30,10 @@ function requireStanding(run: string, findings: Map<string, FindingView>, name: 
   }
   if (stands(finding)) return finding;
   const { id, status, of } = finding;
-  const [fate, hint] =
+  const state = of === undefined ? `was settled as ${status}` : `is a duplicate of ${of}`;
+  const hint =
     of === undefined
-      ? [
-          `was settled as ${status}`,
-          'To have the code changed all the same, describe the change: farero build TEXT',
-        ]
-      : [`is a duplicate of ${of}`, `Name that one: farero runs fix ${run} ${of}`];
-  throw new FareroError('refused', 'nothing-to-fix', `Finding ${id} of run ${run} ${fate}.`, { hint });
+      ? 'To have the code changed all the same, describe the change: farero build TEXT'
+      : `Name that one: farero runs fix ${run} ${of}`;
+  throw new FareroError('refused', 'nothing-to-fix', `Finding ${id} of run ${run} ${state}.`, { hint });
 }

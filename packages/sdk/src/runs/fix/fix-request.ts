@@ -1,7 +1,7 @@
 import { FareroError, plural } from '@farero/base';
 import type { FindingView } from '@farero/history';
 
-/** The lead must pass all of it on in one brief. */
+/** The lead has to pass all of the findings on in one brief. */
 const MAX_FINDINGS_CHARS = 100_000;
 
 /**

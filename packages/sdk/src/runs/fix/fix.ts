@@ -4,6 +4,7 @@ import { planFix, requireObjective } from '@farero/planner';
 import { hasSharedWork } from '@farero/workflows';
 import type { FixOptions } from '../../api/runs.ts';
 import type { Context } from '../../context.ts';
+import { requireEnded } from '../findings.ts';
 import { refuseMirror } from '../run-control.ts';
 import { startRun } from '../start.ts';
 import { chooseFindings } from './choose-findings.ts';
@@ -17,16 +18,8 @@ export async function fixRun(
   options: FixOptions,
 ): Promise<RunView> {
   const run = showRun(context.engine, id);
-  if (run.endedAt === undefined) {
-    throw new FareroError(
-      'refused',
-      'run-not-ended',
-      `Run ${id} is ${run.status}, so its findings are not final.`,
-      {
-        hint: `Let it end: farero runs ${run.status === 'running' ? 'wait' : 'resume'} ${id}. Or stop it: farero runs cancel ${id}`,
-      },
-    );
-  }
+  const goOn = run.status === 'running' ? 'wait' : 'resume';
+  requireEnded(run, `Let it end: farero runs ${goOn} ${id}. Or stop it: farero runs cancel ${id}`);
   if (hasSharedWork(run.plan)) requireLatestInClone(context, run);
   const text = writeFixRequest(id, chooseFindings(run, findings));
   const { plan, resources, missingChange } = await planFix(context.engine, run, options);
@@ -39,12 +32,8 @@ export async function fixRun(
 function requireLatestInClone({ engine }: Context, { id, continuedBy }: RunView): void {
   refuseMirror(engine, id, 'fix');
   if (continuedBy === undefined) return;
-  throw new FareroError(
-    'refused',
-    'already-continued',
-    `Run ${continuedBy} has gone on from the work of ${id}.`,
-    {
-      hint: `Fix the findings of that one: farero runs fix ${continuedBy}. Or say what else to do: farero runs continue ${continuedBy} TEXT`,
-    },
-  );
+  const message = `Run ${continuedBy} has gone on from the work of ${id}.`;
+  throw new FareroError('refused', 'already-continued', message, {
+    hint: `Fix the findings of that one: farero runs fix ${continuedBy}. Or say what else to do: farero runs continue ${continuedBy} TEXT`,
+  });
 }
