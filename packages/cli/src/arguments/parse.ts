@@ -18,7 +18,7 @@ const GROUPS: Record<string, () => Promise<Define>> = {
   demo: async () => (await import('../commands/demo.ts')).defineDemo,
   workflows: async () => (await import('../commands/workflows.ts')).defineWorkflows,
   runs: async () => (await import('../commands/runs.ts')).defineRuns,
-  plugins: async () => (await import('../commands/plugins.ts')).definePlugins,
+  plugins: async () => (await import('../commands/plugins/plugins.ts')).definePlugins,
   providers: async () => (await import('../commands/providers.ts')).defineProviders,
   roles: async () => (await import('../commands/roles.ts')).defineRoles,
   doctor: async () => (await import('../commands/doctor.ts')).defineDoctor,

@@ -1,14 +1,14 @@
 import { InvalidArgumentError, type Command } from '@commander-js/extra-typings';
 import { FareroError, parseDocument, quote } from '@farero/base';
 import type { CommandOutput } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { PACKAGE } from '../arguments/flags.ts';
-import { catchSignals } from '../driving/signals.ts';
-import type { Select } from '../job.ts';
-import { failure, type Outcome } from '../outcome.ts';
-import { paragraph } from '../output/blocks.ts';
-import { printWarning } from '../output/notices.ts';
-import { guideView } from '../views/guide.ts';
+import { examples } from '../../arguments/examples.ts';
+import { PACKAGE } from '../../arguments/flags.ts';
+import { catchSignals } from '../../driving/signals.ts';
+import type { Select } from '../../job.ts';
+import { failure, type Outcome } from '../../outcome.ts';
+import { paragraph } from '../../output/blocks.ts';
+import { printWarning } from '../../output/notices.ts';
+import { guideView } from '../../views/guide.ts';
 
 export function definePluginCommands(group: Command, select: Select): void {
   group

@@ -2,10 +2,10 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
 import { plural, type Diagnostic } from '@farero/base';
-import { examples } from '../arguments/examples.ts';
-import type { Select } from '../job.ts';
-import type { Problem } from '../outcome.ts';
-import { validationView } from '../views/validation.ts';
+import { examples } from '../../arguments/examples.ts';
+import type { Select } from '../../job.ts';
+import type { Problem } from '../../outcome.ts';
+import { validationView } from '../../views/validation.ts';
 import { init } from './init.ts';
 
 export function definePluginAuthoring(group: Command, select: Select): void {

@@ -1,14 +1,14 @@
 import { Option, type Command } from '@commander-js/extra-typings';
 import { hasCode } from '@farero/base';
 import type { Installed, PackageListing, Plugins, Review } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { PACKAGE } from '../arguments/flags.ts';
-import { each, settings } from '../arguments/values.ts';
-import type { Select } from '../job.ts';
-import { inspectOperation } from '../operation.ts';
-import type { Outcome } from '../outcome.ts';
-import { blank, line, type Block } from '../output/blocks.ts';
-import { askApproval } from '../terminal/prompt.ts';
+import { examples } from '../../arguments/examples.ts';
+import { PACKAGE } from '../../arguments/flags.ts';
+import { each, settings } from '../../arguments/values.ts';
+import type { Select } from '../../job.ts';
+import { inspectOperation } from '../../operation.ts';
+import type { Outcome } from '../../outcome.ts';
+import { blank, line, type Block } from '../../output/blocks.ts';
+import { askApproval } from '../../terminal/prompt.ts';
 import {
   configView,
   fixedSourceNote,
@@ -19,12 +19,12 @@ import {
   revisionTitle,
   syncedView,
   whyNotUsed,
-} from '../views/plugins.ts';
-import { reviewView } from '../views/review.ts';
+} from '../../views/plugins.ts';
+import { reviewView } from '../../views/review.ts';
 import { defineKeys } from './keys.ts';
-import { definePluginAuthoring } from './plugin-authoring.ts';
-import { definePluginCommands } from './plugin-commands.ts';
-import { definePluginSources } from './plugin-sources.ts';
+import { definePluginAuthoring } from './authoring.ts';
+import { definePluginCommands } from './package-commands.ts';
+import { definePluginSources } from './sources.ts';
 
 const YES = ['--yes', 'approve the review without being asked'] as const;
 const SHA256 = ['--sha256 <HEX>', 'the checksum that an archive must have'] as const;

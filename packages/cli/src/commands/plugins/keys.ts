@@ -2,13 +2,13 @@ import type { Command } from '@commander-js/extra-typings';
 import { decodeText, FareroError } from '@farero/base';
 import type { ChosenKey, FrontEnd } from '@farero/sdk';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
-import { examples } from '../arguments/examples.ts';
-import { PACKAGE } from '../arguments/flags.ts';
-import type { Select } from '../job.ts';
-import type { Outcome } from '../outcome.ts';
-import { line } from '../output/blocks.ts';
-import { askSecret, canPrompt } from '../terminal/prompt.ts';
-import { keyList, keyRequest, keySaved } from '../views/keys.ts';
+import { examples } from '../../arguments/examples.ts';
+import { PACKAGE } from '../../arguments/flags.ts';
+import type { Select } from '../../job.ts';
+import type { Outcome } from '../../outcome.ts';
+import { line } from '../../output/blocks.ts';
+import { askSecret, canPrompt } from '../../terminal/prompt.ts';
+import { keyList, keyRequest, keySaved } from '../../views/keys.ts';
 
 const KEY = ['[KEY]', "the key's name, if the package has several; never its value"] as const;
 /** Room for a byte-order mark and white space, which are no part of the key. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Command } from '@commander-js/extra-typings';
-import { examples } from '../arguments/examples.ts';
-import { count, each, settings } from '../arguments/values.ts';
-import type { Select } from '../job.ts';
-import { facts, line } from '../output/blocks.ts';
-import { diagnosticLines } from '../views/diagnostics.ts';
-import { addedView, directoryList, searchView, signedView } from '../views/directories.ts';
-import { packageTitle } from '../views/validation.ts';
+import { examples } from '../../arguments/examples.ts';
+import { count, each, settings } from '../../arguments/values.ts';
+import type { Select } from '../../job.ts';
+import { facts, line } from '../../output/blocks.ts';
+import { diagnosticLines } from '../../views/diagnostics.ts';
+import { addedView, directoryList, searchView, signedView } from '../../views/directories.ts';
+import { packageTitle } from '../../views/validation.ts';
 
 const SIGN = 'plugins directory sign site --url https://example.com/plugins --key team.pem';
 const ADD = 'plugins directory add team https://example.com/plugins/index.json --key ID=KEY';

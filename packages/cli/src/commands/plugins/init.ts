@@ -3,8 +3,8 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FareroError, messageOf, quote } from '@farero/base';
-import type { Outcome } from '../outcome.ts';
-import { initView } from '../views/init.ts';
+import type { Outcome } from '../../outcome.ts';
+import { initView } from '../../views/init.ts';
 
 const STARTER = fileURLToPath(new URL('../examples/starter', import.meta.url));
 
