@@ -17,7 +17,7 @@ const GROUPS: Record<string, () => Promise<Define>> = {
   build: async () => (await import('../commands/review-and-build.ts')).defineBuild,
   demo: async () => (await import('../commands/demo.ts')).defineDemo,
   workflows: async () => (await import('../commands/workflows.ts')).defineWorkflows,
-  runs: async () => (await import('../commands/runs.ts')).defineRuns,
+  runs: async () => (await import('../commands/runs/runs.ts')).defineRuns,
   plugins: async () => (await import('../commands/plugins/plugins.ts')).definePlugins,
   providers: async () => (await import('../commands/providers.ts')).defineProviders,
   roles: async () => (await import('../commands/roles.ts')).defineRoles,

@@ -21,8 +21,8 @@ import {
   whyNotUsed,
 } from '../../views/plugins.ts';
 import { reviewView } from '../../views/review.ts';
-import { defineKeys } from './keys.ts';
 import { definePluginAuthoring } from './authoring.ts';
+import { defineKeys } from './keys.ts';
 import { definePluginCommands } from './package-commands.ts';
 import { definePluginSources } from './sources.ts';
 

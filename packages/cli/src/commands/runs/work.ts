@@ -1,15 +1,15 @@
 import type { Command } from '@commander-js/extra-typings';
 import { hasCode, plural } from '@farero/base';
 import type { Applied, Undone } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { RUN } from '../arguments/flags.ts';
-import type { Select } from '../job.ts';
-import { failure, type Outcome } from '../outcome.ts';
-import { line } from '../output/blocks.ts';
-import { stdout } from '../output/channel.ts';
-import { askApproval } from '../terminal/prompt.ts';
-import { commandLine } from '../views/next-steps.ts';
-import { appliedView, conflictList, patchNotes, patchView, statView, undoneView } from '../views/run-work.ts';
+import { examples } from '../../arguments/examples.ts';
+import { RUN } from '../../arguments/flags.ts';
+import type { Select } from '../../job.ts';
+import { failure, type Outcome } from '../../outcome.ts';
+import { line } from '../../output/blocks.ts';
+import { stdout } from '../../output/channel.ts';
+import { askApproval } from '../../terminal/prompt.ts';
+import { commandLine } from '../../views/next-steps.ts';
+import { appliedView, conflictList, patchNotes, patchView, statView, undoneView } from '../../views/run-work.ts';
 
 const TASK = ['[TASK]', 'only the branch of this task'] as const;
 

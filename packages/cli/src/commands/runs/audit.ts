@@ -1,14 +1,14 @@
 import type { Command } from '@commander-js/extra-typings';
-import { examples } from '../arguments/examples.ts';
-import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from '../arguments/flags.ts';
-import { durationOf, limitsOf } from '../arguments/limits.ts';
-import { wholeNumber } from '../arguments/values.ts';
-import { drive } from '../driving/drive.ts';
-import { outcomeOf } from '../driving/run-outcome.ts';
-import type { Select } from '../job.ts';
-import { askApproval } from '../terminal/prompt.ts';
-import { diffView, pruningView, verificationView } from '../views/audit.ts';
-import { warning } from '../views/diagnostics.ts';
+import { examples } from '../../arguments/examples.ts';
+import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from '../../arguments/flags.ts';
+import { durationOf, limitsOf } from '../../arguments/limits.ts';
+import { wholeNumber } from '../../arguments/values.ts';
+import { drive } from '../../driving/drive.ts';
+import { outcomeOf } from '../../driving/run-outcome.ts';
+import type { Select } from '../../job.ts';
+import { askApproval } from '../../terminal/prompt.ts';
+import { diffView, pruningView, verificationView } from '../../views/audit.ts';
+import { warning } from '../../views/diagnostics.ts';
 
 export function defineAuditing(group: Command, select: Select): void {
   group

@@ -1,5 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
-import { examples } from '../arguments/examples.ts';
+import { examples } from '../../arguments/examples.ts';
 import {
   ALLOW_HOST,
   CHECK,
@@ -14,11 +14,11 @@ import {
   UNATTENDED,
   WITH,
   withLimitFlags,
-} from '../arguments/flags.ts';
-import { startOptionsOf } from '../arguments/start-options.ts';
-import { drive } from '../driving/drive.ts';
-import { outcomeOf } from '../driving/run-outcome.ts';
-import type { Select } from '../job.ts';
+} from '../../arguments/flags.ts';
+import { startOptionsOf } from '../../arguments/start-options.ts';
+import { drive } from '../../driving/drive.ts';
+import { outcomeOf } from '../../driving/run-outcome.ts';
+import type { Select } from '../../job.ts';
 
 export function defineFix(group: Command, select: Select): void {
   withLimitFlags(group.command('fix'))

@@ -4,11 +4,11 @@ import { text } from 'node:stream/consumers';
 import { Option, type Command } from '@commander-js/extra-typings';
 import { FareroError, own, quote, replaceFile, unwritable } from '@farero/base';
 import type { ExportOptions } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { RUN } from '../arguments/flags.ts';
-import type { Select } from '../job.ts';
-import { line } from '../output/blocks.ts';
-import { stdout } from '../output/channel.ts';
+import { examples } from '../../arguments/examples.ts';
+import { RUN } from '../../arguments/flags.ts';
+import type { Select } from '../../job.ts';
+import { line } from '../../output/blocks.ts';
+import { stdout } from '../../output/channel.ts';
 
 type Format = ExportOptions['format'];
 

@@ -1,16 +1,16 @@
 import type { Command } from '@commander-js/extra-typings';
 import { isActive, type RunView } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from '../arguments/flags.ts';
-import { limitsOf } from '../arguments/limits.ts';
-import { drive } from '../driving/drive.ts';
-import { outcomeOf } from '../driving/run-outcome.ts';
-import { catchSignals } from '../driving/signals.ts';
-import type { Select } from '../job.ts';
-import type { Outcome } from '../outcome.ts';
-import { line } from '../output/blocks.ts';
-import { stderr } from '../output/channel.ts';
-import { nextStep } from '../views/next-steps.ts';
+import { examples } from '../../arguments/examples.ts';
+import { ALLOW_HOST, DETACH, MODEL, RUN, withLimitFlags } from '../../arguments/flags.ts';
+import { limitsOf } from '../../arguments/limits.ts';
+import { drive } from '../../driving/drive.ts';
+import { outcomeOf } from '../../driving/run-outcome.ts';
+import { catchSignals } from '../../driving/signals.ts';
+import type { Select } from '../../job.ts';
+import type { Outcome } from '../../outcome.ts';
+import { line } from '../../output/blocks.ts';
+import { stderr } from '../../output/channel.ts';
+import { nextStep } from '../../views/next-steps.ts';
 
 export function defineSteering(group: Command, select: Select): void {
   group

@@ -1,8 +1,8 @@
 import type { Command } from '@commander-js/extra-typings';
-import { examples } from '../arguments/examples.ts';
-import { RUN } from '../arguments/flags.ts';
-import type { Select } from '../job.ts';
-import { postedView } from '../views/posted.ts';
+import { examples } from '../../arguments/examples.ts';
+import { RUN } from '../../arguments/flags.ts';
+import type { Select } from '../../job.ts';
+import { postedView } from '../../views/posted.ts';
 
 export function definePost(group: Command, select: Select): void {
   group

@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { Option, type Command } from '@commander-js/extra-typings';
 import { printableJson } from '@farero/base';
-import { examples } from '../arguments/examples.ts';
-import { RUN } from '../arguments/flags.ts';
-import type { Select } from '../job.ts';
-import { stdout } from '../output/channel.ts';
-import { findingsView } from '../views/findings.ts';
+import { examples } from '../../arguments/examples.ts';
+import { RUN } from '../../arguments/flags.ts';
+import type { Select } from '../../job.ts';
+import { stdout } from '../../output/channel.ts';
+import { findingsView } from '../../views/findings.ts';
 
 export function defineFindings(group: Command, select: Select): void {
   group

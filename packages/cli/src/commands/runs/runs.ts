@@ -1,14 +1,14 @@
 import type { Command } from '@commander-js/extra-typings';
-import { examples } from '../arguments/examples.ts';
-import type { Select } from '../job.ts';
-import { defineAuditing } from './audit-runs.ts';
-import { defineExport } from './export-run.ts';
-import { defineFix } from './fix-run.ts';
-import { definePost } from './post-run.ts';
-import { defineReading } from './read-runs.ts';
-import { defineFindings } from './run-findings.ts';
-import { defineWork } from './run-work.ts';
-import { defineSteering } from './steer-runs.ts';
+import { examples } from '../../arguments/examples.ts';
+import type { Select } from '../../job.ts';
+import { defineAuditing } from './audit.ts';
+import { defineExport } from './export.ts';
+import { defineFindings } from './findings.ts';
+import { defineFix } from './fix.ts';
+import { definePost } from './post.ts';
+import { defineReading } from './read.ts';
+import { defineSteering } from './steer.ts';
+import { defineWork } from './work.ts';
 
 export function defineRuns(program: Command, select: Select): void {
   const group = program

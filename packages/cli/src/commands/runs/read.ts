@@ -1,16 +1,16 @@
 import type { Command } from '@commander-js/extra-typings';
 import type { RunEvent, RunQuery, StatsQuery } from '@farero/sdk';
-import { examples } from '../arguments/examples.ts';
-import { RUN, withSelectionFlags, type SelectionFlags } from '../arguments/flags.ts';
-import { count } from '../arguments/values.ts';
-import type { Select } from '../job.ts';
-import { dim, line } from '../output/blocks.ts';
-import { stdout } from '../output/channel.ts';
-import { eventLine } from '../views/events.ts';
-import { noRuns, runList } from '../views/run-list.ts';
-import { statsView } from '../views/run-stats.ts';
-import { runView } from '../views/run.ts';
-import { followedView, transcriptView } from '../views/transcript.ts';
+import { examples } from '../../arguments/examples.ts';
+import { RUN, withSelectionFlags, type SelectionFlags } from '../../arguments/flags.ts';
+import { count } from '../../arguments/values.ts';
+import type { Select } from '../../job.ts';
+import { dim, line } from '../../output/blocks.ts';
+import { stdout } from '../../output/channel.ts';
+import { eventLine } from '../../views/events.ts';
+import { noRuns, runList } from '../../views/run-list.ts';
+import { statsView } from '../../views/run-stats.ts';
+import { runView } from '../../views/run.ts';
+import { followedView, transcriptView } from '../../views/transcript.ts';
 
 const RUNS_LISTED = 50;
 
