@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { memoize } from '@farero/base';
 import { readPlan, TaskRows, TranscriptCursor, type Store } from '@farero/store';
 import { requireRun } from './find-run.ts';
 import { POLL_MS } from './follow-run.ts';
@@ -40,8 +41,7 @@ export async function* followTranscript(
     const entryOf = entryReader(store, run);
     for (const row of rows) {
       const { task } = row;
-      const role = roleByTask.get(task) ?? tasks.get(task)?.role ?? '';
-      roleByTask.set(task, role);
+      const role = memoize(roleByTask, task, () => tasks.get(task)?.role ?? '');
       if (isNamed({ id: task, role }, name)) yield { task, role, ...entryOf(row) };
     }
     if (rows.length === PAGE_SIZE) continue;

@@ -18,6 +18,7 @@ import {
   isWatched,
   roleOf,
   ROOT_TASK,
+  shownTaskStatus,
   type Enforcement,
   type Violation,
 } from '@farero/workflows';
@@ -78,7 +79,9 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
       report ?? (task.report && text(task.report)),
     );
   });
-  const followed = plan.continues?.run;
+  const earlier = plan.continues?.run;
+  const followed =
+    earlier === undefined ? undefined : { id: earlier, root: new TaskRows(database, earlier).get(ROOT_TASK) };
   const used = new Set(tasks.map((task) => task.role));
   return {
     ...listingOf(database, row, row.status),
@@ -92,12 +95,7 @@ function readView(store: Store, id: string): Omit<RunView, 'summary' | 'commands
     questions: rows.questions().map((question) => questionView(question, text)),
     unusedRoles: plan.roles.map((role) => role.selector).filter((selector) => !used.has(selector)),
     changes: row.changes,
-    ...workOf(
-      taskRows,
-      followed === undefined
-        ? undefined
-        : { id: followed, root: new TaskRows(database, followed).get(ROOT_TASK) },
-    ),
+    ...workOf(taskRows, followed),
     continuedBy: findFollowUp(database, id),
     ...readLaterRuns(database, id),
     violations: plan.roles.some(isWatched) ? readViolations(database, id) : [],
@@ -137,7 +135,7 @@ function attemptView(
   return { ...model, confirmedModel: confirmedModel ?? null, enforcement, outcome, error, usage };
 }
 
-/** Nothing runs in a stopped run, but a dead owner's tasks, and those that lack a model, are stored as running. */
+/** Corrects the tasks and attempts of a stopped run that are still stored as running. */
 function withNothingRunning(
   { home, database }: Store,
   run: Omit<RunView, 'summary'>,
@@ -146,7 +144,7 @@ function withNothingRunning(
   const keepsAgents = run.status === 'waiting' && (hasOwner(home, run.id) || isMirror(database, run.id));
   const tasks = run.tasks.map((task): TaskView => ({
     ...task,
-    status: task.status === 'running' ? 'waiting' : task.status,
+    status: shownTaskStatus(task.status, run.status),
     attempts: task.attempts.map((attempt) =>
       attempt.outcome === 'running' && !keepsAgents ? { ...attempt, outcome: 'interrupted' } : attempt,
     ),

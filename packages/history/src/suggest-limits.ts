@@ -14,7 +14,7 @@ export function suggestLimits(database: Database, run: LimitedRun): Partial<Limi
   const used: Partial<Limits> = {
     maxTokens: totalTokens(usage) ?? 0,
     maxCost: usage.cost ?? 0,
-    // These two stop a run only when the reason names them. The time is known only to the journal.
+    // These two are raised only if the reason names them. The running time is stored nowhere but in the journal.
     ...(reason.limit === 'maxTasks' && { maxTasks: taskCount }),
     ...(reason.limit === 'timeoutMs' && { timeoutMs: replay(plan, readEvents(database, id)).runningMs }),
   };

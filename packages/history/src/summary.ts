@@ -1,4 +1,4 @@
-import { headOf, shellWord } from '@farero/base';
+import { groupBy, headOf, shellWord } from '@farero/base';
 import {
   costFigure,
   hasUnknownCost,
@@ -83,10 +83,11 @@ function describeNextCommands(run: SummarizedRun): string[] {
   return toApply || hasEdits ? [commands.join('. ')] : [];
 }
 
+/** Each distinct line once, with its count if it is repeated. */
 function tally(lines: string[], unit: string): string[] {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return [...counts].map(([line, count]) => (count === 1 ? line : `${line} (${count} ${unit})`));
+  return [...groupBy(lines, String)].map(([line, { length }]) =>
+    length === 1 ? line : `${line} (${length} ${unit})`,
+  );
 }
 
 function describeTask({ role, status, error, attempts }: TaskView): string {

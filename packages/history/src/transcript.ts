@@ -32,7 +32,7 @@ export function runTranscripts(store: Store, run: string, taskOrRole?: string): 
   return [...transcriptsOf(store, run, tasks)];
 }
 
-/** No name stands for every task. */
+/** Whether `taskOrRole` is the task's id or role. With no name, every task matches. */
 export function isNamed({ id, role }: Task, taskOrRole: string | undefined): boolean {
   return taskOrRole === undefined || [id, shortName(role), role].includes(taskOrRole);
 }

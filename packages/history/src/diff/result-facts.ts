@@ -1,7 +1,7 @@
-import { elapsed, figure, indentedJson } from '@farero/base';
+import { elapsed, figure, groupBy, indentedJson } from '@farero/base';
 import { formatModelChoice } from '@farero/roles';
-import { readText, TaskRows, type AttemptRow, type Database, type RunRow } from '@farero/store';
-import { costFigure } from '@farero/workflows';
+import { readText, TaskRows, type AttemptRow, type Database, type RunRow, type TaskRow } from '@farero/store';
+import { costFigure, shownTaskStatus } from '@farero/workflows';
 import type { RunStatus } from '../run-view.ts';
 import { factsOf, listOf, type Fact } from './fact.ts';
 
@@ -9,34 +9,23 @@ import { factsOf, listOf, type Fact } from './fact.ts';
 export function resultFacts(database: Database, run: RunRow, status: RunStatus): Fact[] {
   const rows = new TaskRows(database, run.id);
   const tasks = rows.all();
-  const roles = new Map<string, { models: Set<string>; endings: Map<string, number> }>();
-  for (const task of tasks) {
-    const role = roles.get(task.role) ?? { models: new Set<string>(), endings: new Map<string, number>() };
-    roles.set(task.role, role);
-    for (const attempt of rows.attempts(task.id)) role.models.add(describeAttempt(attempt));
-    // A dead owner's tasks, and those that lack a model, are stored as running.
-    const state = task.status === 'running' && status !== 'running' ? 'waiting' : task.status;
-    const ending = state === 'failed' ? `failed (${task.error?.kind ?? 'unknown'})` : state;
-    role.endings.set(ending, (role.endings.get(ending) ?? 0) + 1);
-  }
+  const roles = [...groupBy(tasks, ({ role }) => role)];
+  const modelsOf = (ofRole: TaskRow[]): string[] =>
+    [...new Set(ofRole.flatMap(({ id }) => rows.attempts(id).map(describeAttempt)))].sort();
   const text = (digest: string | undefined): string | undefined =>
     digest && readText(database, run.id, digest);
   const result = text(run.result);
   const { inputTokens, outputTokens } = run.usage;
   return [
-    ...[...roles].flatMap(([role, { models }]) =>
-      factsOf('models', { [`${role} used`]: listOf([...models].sort()) }),
-    ),
+    ...roles.flatMap(([role, ofRole]) => factsOf('models', { [`${role} used`]: listOf(modelsOf(ofRole)) })),
     ...factsOf('outcome', {
       status,
       reason: run.reason?.message,
       'files changed': listOf(run.changes?.files, '\n'),
       result: result && indentedJson(JSON.parse(result)),
     }),
-    ...[...roles].flatMap(([role, { endings }]) =>
-      factsOf('outcome', {
-        [`${role} tasks`]: listOf([...endings].sort().map(([ending, count]) => `${count} ${ending}`)),
-      }),
+    ...roles.flatMap(([role, ofRole]) =>
+      factsOf('outcome', { [`${role} tasks`]: countEndings(ofRole, status) }),
     ),
     { section: 'outcome', subject: 'report', value: text(tasks[0]?.report), isText: true },
     ...factsOf('usage', {
@@ -47,6 +36,14 @@ export function resultFacts(database: Database, run: RunRow, status: RunStatus):
       cost: costFigure(run.usage),
     }),
   ];
+}
+
+/** Such as "2 completed, 1 failed (auth)". */
+function countEndings(tasks: TaskRow[], runStatus: RunStatus): string | undefined {
+  const endings = tasks.map(({ status, error }) =>
+    status === 'failed' ? `failed (${error?.kind ?? 'unknown'})` : shownTaskStatus(status, runStatus),
+  );
+  return listOf([...groupBy(endings.sort(), String)].map(([ending, { length }]) => `${length} ${ending}`));
 }
 
 function describeAttempt({ model, confirmedModel, error }: AttemptRow): string {

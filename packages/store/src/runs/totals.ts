@@ -87,7 +87,7 @@ function runUnits(key: string, join: string, condition: string): string {
     FROM runs ${join} WHERE ${condition}`;
 }
 
-/** A task that lacks a model is stored as running, though its run waits or is paused. */
+/** As `shownTaskStatus`, in SQL. */
 function stateOf(column: string): string {
   return `iif(${column} = 'running' AND runs.status != 'running', 'waiting', ${column})`;
 }
