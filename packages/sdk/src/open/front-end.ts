@@ -17,7 +17,7 @@ import type { FareroOptions } from '../api/farero.ts';
 import type { FrontEnd } from '../api/front-end.ts';
 import type { Context } from '../context.ts';
 import { chooseOperationId } from '../operations/ids.ts';
-import { idToActOn, idToRead } from '../runs/locate.ts';
+import { idToChange, idToRead } from '../runs/locate.ts';
 import { fareroOf } from './farero.ts';
 
 /** Opens a home folder for the CLI or the console. Nothing is read or created until a method needs it. */
@@ -74,7 +74,7 @@ function frontEndOf(context: Context): FrontEnd {
     runs: {
       ...farero.runs,
       findToRead: (run) => idToRead(context, run),
-      findToChange: (run) => idToActOn(context, run),
+      findToChange: (run) => idToChange(context, run),
       liveTasks: (id) => showLiveTasks(engine, id),
       version: (id) => versionOf(engine, id),
       lastEventAt: (id) => lastEventAt(engine, id),

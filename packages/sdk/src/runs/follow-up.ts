@@ -13,8 +13,16 @@ import { refuseDisabled } from '@farero/plugins';
 import { providersWithoutChoice } from '@farero/providers';
 import { sameModel } from '@farero/roles';
 import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
-import { hasOwner, readEvents, readPlan, TaskRows, type TaskRow } from '@farero/store';
-import { hasWriter, replay, roleOf, stands, type Plan } from '@farero/workflows';
+import {
+  hasOwner,
+  readEvents,
+  readPlan,
+  TaskRows,
+  type Engine,
+  type RunRow,
+  type TaskRow,
+} from '@farero/store';
+import { hasWriter, replay, roleOf, stands, type Plan, type Requirements } from '@farero/workflows';
 import type { ContinueOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
@@ -45,12 +53,6 @@ export async function continueRun(
   const withoutChoice = before === stored || stored.simulate ? [] : await providersWithoutChoice(engine);
   for (const run of earlier) requireIndependence(before, run, withoutChoice);
 
-  const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
-  // Moving a run to another model does not excuse the members that a limit had stopped.
-  const stopped = ['no-model', 'quota'].includes(row.reason?.code ?? '')
-    ? new TaskRows(engine.database, id).live()
-    : [];
-  const owed = stopped.filter((task) => task.parent !== undefined).map((task) => task.role);
   const plan: Plan = {
     ...before,
     ...(await inheritAccess(engine, id, before, options)),
@@ -60,19 +62,13 @@ export async function continueRun(
     objective: await requireObjective({}, { objective: text }),
     workspace,
     limits: { ...row.limits, ...checkLimits(options.limits ?? {}) },
-    requirements: {
-      ...before.requirements,
-      roles: [...new Set([...before.requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
-      ...(reported.some((role) => role !== before.roles[0].selector) && { memberReported: true }),
-      // A follow-up that changes no file needs no new review.
-      reviewed: stored.requirements.reviewLast && replay(stored, readEvents(engine.database, id)).reviewed,
-    },
+    requirements: remainingRequirements(engine, row, before, earlier),
     engineVersion,
   };
   const resources = await gatherResources(engine, plan);
   warnOfUnseenCost(plan, resources, options.limits, options.onWarning);
 
-  // A cancel cannot be undone, so a busy checkout must refuse first. If the run itself holds it, that is said below.
+  // A cancel cannot be undone, so a busy checkout must refuse first. A run that is still owned is refused next.
   if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
   if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
     throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
@@ -84,6 +80,28 @@ export async function continueRun(
       `No role of this run may change a file. To have findings fixed: farero runs fix ${id}`,
     );
   return startRun(context, { plan, resources }, options);
+}
+
+/** What the follow-up of `run` must meet. The reports and reviews of the `earlier` runs still count. */
+function remainingRequirements(
+  { database }: Engine,
+  run: RunRow,
+  plan: Plan,
+  earlier: RunRecords[],
+): Requirements {
+  const { requirements, roles } = plan;
+  const reported = earlier.flatMap(finishedTasks).map((task) => task.role);
+  // Moving a run to another model does not excuse the members that a limit had stopped.
+  const lackedModel = run.reason?.code === 'no-model' || run.reason?.code === 'quota';
+  const stopped = lackedModel ? new TaskRows(database, run.id).live() : [];
+  const owed = stopped.filter((task) => task.parent !== undefined).map((task) => task.role);
+  return {
+    ...requirements,
+    roles: [...new Set([...requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
+    ...(reported.some((role) => role !== roles[0].selector) && { memberReported: true }),
+    // A follow-up that changes no file needs no new review.
+    reviewed: requirements.reviewLast && replay(plan, readEvents(database, run.id)).reviewed,
+  };
 }
 
 function finishedTasks({ tasks }: RunRecords): TaskRow[] {

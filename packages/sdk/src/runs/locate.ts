@@ -19,11 +19,11 @@ export async function idToRead(context: Context, name: string): Promise<string> 
   const elsewhere = name === 'last' ? otherFolderOf(context.engine, id) : undefined;
   if (elsewhere !== undefined)
     context.warn(`${repositoryOf(context.engine.cwd)} has no run, so last is ${id}, of ${elsewhere}.`);
-  return refreshed(context, id);
+  return refreshMirror(context, id);
 }
 
 /** For a command that changes a run or its files. Only an id can name a run outside the working folder. */
-export async function idToActOn(context: Context, name: string): Promise<string> {
+export async function idToChange(context: Context, name: string): Promise<string> {
   const id = await locateRun(context, name);
   const elsewhere = otherFolderOf(context.engine, id);
   if (elsewhere !== undefined && name === 'last' && !repositoriesBelow(context.engine).includes(elsewhere)) {
@@ -33,7 +33,7 @@ export async function idToActOn(context: Context, name: string): Promise<string>
     });
   }
   if (elsewhere !== undefined) context.warn(`Run ${id} belongs to another folder: ${elsewhere}`);
-  return refreshed(context, id);
+  return refreshMirror(context, id);
 }
 
 async function locateRun(context: Context, name: string): Promise<string> {
@@ -58,7 +58,7 @@ function lastRun(context: Context): string {
     latestOf(repositoriesHere(context.engine)) ??
     latestOf(repositoriesBelow(context.engine)) ??
     findRun(context.engine, 'last');
-  // An operation that is done again must not turn on a run that has been started since.
+  // An operation that is done again must not act on a run that was started after its first try.
   return context.operation?.recordOnce('last', id) ?? id;
 }
 
@@ -68,14 +68,14 @@ function otherFolderOf(engine: Engine, id: string): string | undefined {
   return repository === undefined || repositoriesHere(engine).includes(repository) ? undefined : repository;
 }
 
-/** If the run is on Temporal, its mirror is brought up to date. */
-async function refreshed(context: Context, id: string): Promise<string> {
+/** Brings the run's mirror up to date if it is on Temporal, and gives `id` back. */
+async function refreshMirror(context: Context, id: string): Promise<string> {
   if (isMirror(context.engine.database, id) && requireRun(context.engine, id).endedAt === undefined)
     await (await context.temporal?.())?.refresh(id);
   return id;
 }
 
-/** Readies a query of `list` or `stats` for the store. */
+/** Refreshes the mirrors that a query of `list` or `stats` may select, and turns its `here` into repositories. */
 export async function locateQuery<Query extends Pick<RunQuery, 'engine' | 'here'>>(
   context: Context,
   query: Query,

@@ -13,15 +13,15 @@ import type { Plan } from '@farero/workflows';
 import type { Context } from '../context.ts';
 import { TemporalControl } from './temporal-control.ts';
 
-/** What can be done to a run, whether it is hosted on this machine or on Temporal. */
+/** What can be done to a run, on this machine or on Temporal. A run has stopped once it ends, pauses or needs a person. */
 export interface RunControl {
-  /** Like `resume`, it resolves when the run stands still, unless `options.detach` is set. */
+  /** Like `resume`, it resolves when the run has stopped, unless `options.detach` is set. */
   start(id: string, planned: Planned, options: DriveOptions): Promise<RunView>;
   resume(id: string, options: ResumeOptions): Promise<RunView>;
   steer(id: string, request: Request, options: DriveOptions): Promise<RunView>;
-  /** Resolves once the run stands still. */
+  /** Resolves once the run has stopped. */
   wait(id: string, signal?: AbortSignal): Promise<void>;
-  /** Gives what `read` gives. Its `isLive` is true until the run stands still. */
+  /** Gives what `read` gives. Its `isLive` is true until the run has stopped. */
   follow<Item>(id: string, read: (isLive: () => boolean) => AsyncIterable<Item>): AsyncIterable<Item>;
 }
 
@@ -45,12 +45,8 @@ function localControl(engine: Engine): RunControl {
 /** For commands that need a run's conversations or its clone, which a run on Temporal has on a worker. */
 export function refuseMirror({ database }: Engine, id: string, command: string): void {
   if (!isMirror(database, id)) return;
-  throw new FareroError(
-    'refused',
-    'local-only',
-    `Run ${id} is on Temporal, and runs ${command} is for local runs.`,
-    {
-      hint: 'Start a new run with --engine temporal.',
-    },
-  );
+  const message = `Run ${id} is on Temporal, and runs ${command} is for local runs.`;
+  throw new FareroError('refused', 'local-only', message, {
+    hint: 'Start a new run with --engine temporal.',
+  });
 }

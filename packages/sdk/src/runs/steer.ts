@@ -26,12 +26,8 @@ export async function answerQuestion(
       hint: `Add to it with: farero runs send ${id} TEXT`,
     });
   }
-  return steer(
-    context,
-    id,
-    { type: 'answer', question, text: await maskedText(context.engine, text) },
-    options,
-  );
+  const answer: Request = { type: 'answer', question, text: await maskedText(context.engine, text) };
+  return steer(context, id, answer, options);
 }
 
 export async function sendMessage(context: Context, id: string, text: string): Promise<RunView> {
@@ -51,7 +47,7 @@ export async function resumeRun(context: Context, id: string, options: ResumeOpt
   return controlOf(context, id).resume(id, { ...options, limits });
 }
 
-/** Gives the run once it stands still. */
+/** Gives the run once it has stopped. */
 export async function waitForRun(context: Context, id: string, signal?: AbortSignal): Promise<RunView> {
   await controlOf(context, id).wait(id, signal);
   return showRun(context.engine, id);

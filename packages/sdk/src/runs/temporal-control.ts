@@ -57,7 +57,7 @@ export class TemporalControl {
     }
   }
 
-  /** Reports the events after `after` until the run stands still. An aborted signal pauses the run. */
+  /** Reports the events after `after` until the run has stopped. An aborted signal pauses the run. */
   async #follow(id: string, after: number, options: DriveOptions): Promise<RunView> {
     const engine = this.#engine;
     if (options.detach) return showRun(engine, id);
