@@ -1,5 +1,5 @@
 import { FareroError, messageOf } from '@farero/base';
-import type { EarlierOperation, RunView } from '@farero/sdk';
+import type { EarlierOperation, FrontEnd, RunView } from '@farero/sdk';
 import type { AskedOperation } from './arguments/operations.ts';
 import { outcomeOf } from './driving/run-outcome.ts';
 import type { Job, JobContext } from './job.ts';
@@ -41,7 +41,7 @@ export async function runOperation(
 }
 
 /** The first try died after its run had ended, perhaps before its review was posted. */
-async function finishPosting(farero: JobContext['farero'], run: RunView): Promise<Outcome> {
+async function finishPosting(farero: FrontEnd, run: RunView): Promise<Outcome> {
   try {
     return outcomeOf({ run: { ...run, posted: await farero.runs.post(run.id) } });
   } catch (error) {

@@ -44,7 +44,7 @@ const OPERATIONS: Record<string, RepeatRule> = {
   'roles remove': 'again',
 };
 
-/** They do not change what a command does. The working folder counts, however it was reached. */
+/** Flags that a repeat may change. `-C` is one because the API compares the working folder itself. */
 const IGNORED_FLAGS = new Set(['json', 'C', 'operation']);
 /** Repeatable flags whose order means nothing, unlike that of `--model`. */
 const UNORDERED_FLAGS = new Set(['unset', 'passEnv']);
@@ -80,6 +80,7 @@ export function operationOf(command: Command): AskedOperation | undefined {
   };
 }
 
+/** A flag's value in one form, whatever order its parts were given in. */
 function inOrder(name: string, value: unknown): unknown {
   if (Array.isArray(value)) return UNORDERED_FLAGS.has(name) ? value.toSorted() : value;
   return typeof value === 'object' && value !== null ? Object.entries(value).sort(byName) : value;

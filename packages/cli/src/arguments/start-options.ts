@@ -10,6 +10,7 @@ export async function startOptionsOf(text: string | undefined, flags: StartFlags
     ...(sameNames satisfies NamesIn<typeof sameNames, StartOptions & LimitFlags>),
     text,
     objective: objectiveFile === undefined ? flags.objective : await readObjective(objectiveFile),
+    // A start does this itself, but `workflows plan` knows nothing of posting.
     findings: flags.findings ?? flags.post,
     labels: label,
     models: model,

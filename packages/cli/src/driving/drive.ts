@@ -6,10 +6,10 @@ import { stderr } from '../output/channel.ts';
 import { canPrompt } from '../terminal/prompt.ts';
 import { warning } from '../views/diagnostics.ts';
 import { runHeading } from '../views/progress.ts';
-import { RunProgress } from './run-progress.ts';
 import { PlainLines, type Display } from './display.ts';
-import { terminalPrompts } from './terminal-prompts.ts';
+import { RunProgress } from './run-progress.ts';
 import { catchSignals } from './signals.ts';
+import { terminalPrompts } from './terminal-prompts.ts';
 
 const BELL = '\x07';
 

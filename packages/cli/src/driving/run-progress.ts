@@ -57,20 +57,12 @@ export class RunProgress {
     if (!('task' in event)) this.isRunning = event.type !== 'run.waiting' && event.type !== 'run.paused';
     if (event.type === 'task.created') {
       const { task: id, role, parent } = event;
-      this.tasks.set(id, {
-        id,
-        role,
-        parent,
-        status: 'queued',
-        calls: new Map(),
-        attempts: [],
-        usage: NO_USAGE,
-      });
+      this.tasks.set(id, progressOf({ id, role, parent, status: 'queued', attempts: [] }));
     }
     const task = 'task' in event ? this.tasks.get(event.task) : undefined;
     if (task === undefined) return;
-    update(task, event);
-    count(task, event);
+    updateStatus(task, event);
+    updateUsage(task, event);
   }
 
   noteActivity(id: string, entry: TranscriptEntry): void {
@@ -86,7 +78,8 @@ export class RunProgress {
   }
 }
 
-function progressOf({ id, role, parent, status, attempts, startedAt, endedAt }: TaskView): TaskProgress {
+function progressOf(task: Omit<TaskView, 'prompt'>): TaskProgress {
+  const { id, role, parent, status, attempts, startedAt, endedAt } = task;
   const attempt = attempts.at(-1);
   const timeOf = (time?: string): number | undefined => (time === undefined ? undefined : Date.parse(time));
   const model = attempt && formatModelChoice(attempt);
@@ -100,7 +93,7 @@ function sumOf(attempts: TaskProgress['attempts']): Usage {
   return hasUnknownCost(attempts) ? { ...sum, partialCost: true } : sum;
 }
 
-function count(task: TaskProgress, event: RunEvent): void {
+function updateUsage(task: TaskProgress, event: RunEvent): void {
   const { attempts } = task;
   if (event.type === 'attempt.started') attempts[event.attempt - 1] = { usage: NO_USAGE, outcome: 'running' };
   const attempt = event.type === 'usage.recorded' ? attempts[event.attempt - 1] : attempts.at(-1);
@@ -109,7 +102,7 @@ function count(task: TaskProgress, event: RunEvent): void {
   task.usage = sumOf(attempts);
 }
 
-function update(task: TaskProgress, event: RunEvent): void {
+function updateStatus(task: TaskProgress, event: RunEvent): void {
   const status = taskStatusAfter(event);
   task.status = status ?? task.status;
   if (status === 'running') task.startedAt ??= event.at;
@@ -117,8 +110,10 @@ function update(task: TaskProgress, event: RunEvent): void {
   if (status === 'waiting' || status === 'completed') task.activity = undefined;
 
   // A failure that an earlier attempt met is no longer what the task is doing.
-  if (event.type === 'attempt.started') task.activity = undefined;
-  if (event.type === 'attempt.started') task.model = formatModelChoice(event.model);
+  if (event.type === 'attempt.started') {
+    task.activity = undefined;
+    task.model = formatModelChoice(event.model);
+  }
   if (event.type === 'requirement.missed') task.activity = shorten(missWords(event.miss));
   if (event.type === 'task.cancelled') task.activity = shorten(event.reason);
   if ('failure' in event) task.activity = shorten(event.failure.message);

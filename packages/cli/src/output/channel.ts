@@ -1,7 +1,7 @@
 import { codeOf, messageOf, printableJson } from '@farero/base';
 import { closeDeadDescriptors } from '../terminal/closed-terminal.ts';
 import type { Block, Surface } from './blocks.ts';
-import { renderLightly } from './render.ts';
+import { renderLazily } from './render.ts';
 import { withoutWorkflowCommands } from './workflow-commands.ts';
 
 /** Stdout or stderr. Writing never throws: losing the reader must not stop a run. */
@@ -36,7 +36,7 @@ class Channel {
 
   print(blocks: readonly Block[]): Promise<void> {
     if (blocks.length === 0) return this.#queue;
-    return this.#send(async () => `${(await renderLightly(blocks, this.surface)).join('\n')}\n`);
+    return this.#send(async () => `${(await renderLazily(blocks, this.surface)).join('\n')}\n`);
   }
 
   printJson(value: unknown, { indent = false } = {}): Promise<void> {

@@ -20,7 +20,7 @@ export function render(blocks: readonly Block[], surface: Surface, layOut: LayOu
 }
 
 /** Loads the libraries that parse, measure and wrap text only for a block that needs them. */
-export async function renderLightly(blocks: readonly Block[], surface: Surface): Promise<string[]> {
+export async function renderLazily(blocks: readonly Block[], surface: Surface): Promise<string[]> {
   const parts = paintBlocks(blocks, surface).map(async (part, index) => {
     if (typeof part === 'string') {
       const block = blocks[index];

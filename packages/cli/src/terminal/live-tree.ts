@@ -27,7 +27,7 @@ export class LiveTree implements Display {
   }
 
   show(event: RunEvent): void {
-    // The tree would soon forget these.
+    // These are printed as lines too, since the tree shows only the present state.
     if (['attempt.failed', 'violation.recorded', 'run.waiting'].includes(event.type)) {
       this.print(progressLines(event, this.#progress));
     }
@@ -36,12 +36,12 @@ export class LiveTree implements Display {
 
   print(blocks: Block[]): void {
     if (this.#held) this.#held.push(...blocks);
-    else if (blocks.length > 0) this.#keep(blocks);
+    else if (blocks.length > 0) this.#printAboveTree(blocks);
   }
 
   whilePrompting<Result>(prompt: () => Promise<Result>): Promise<Result> {
     const result = this.#prompts.then(async () => {
-      this.#keep([]);
+      this.#printAboveTree([]);
       const held: Block[] = (this.#held = []);
       try {
         return await prompt();
@@ -57,7 +57,7 @@ export class LiveTree implements Display {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#prompts;
-    if (this.#timer) this.#keep([...this.#rows(undefined), blank]);
+    if (this.#timer) this.#printAboveTree([...this.#rows(undefined), blank]);
   }
 
   #draw(frame: number): void {
@@ -66,7 +66,7 @@ export class LiveTree implements Display {
   }
 
   /** Prints where the tree was. The next frame draws it again below. */
-  #keep(blocks: Block[]): void {
+  #printAboveTree(blocks: Block[]): void {
     if (stderr.isClosed) return;
     this.#region.clear();
     this.#region.done();

@@ -111,14 +111,8 @@ export function removalView({ name, file }: Removal): Block[] {
   ];
 }
 
-export function configView({
-  name,
-  fields,
-  problems,
-  file,
-  decidedBy,
-  unaffected = [],
-}: ConfigView): Outcome {
+export function configView(view: ConfigView): Outcome {
+  const { name, fields, problems, file, decidedBy, unaffected = [] } = view;
   const saved =
     decidedBy === undefined
       ? line(`Saved in ${file ?? ''}`)

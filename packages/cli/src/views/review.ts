@@ -39,7 +39,7 @@ export function reviewView(review: Review, { withFiles = false } = {}): Block[] 
       ],
       2,
     ),
-    ...section('Files', withFiles ? bounded(review.contents.map(fileRow)) : []),
+    ...section('Files', withFiles ? firstFiles(review.contents.map(fileRow)) : []),
     ...listed('Templates', workflows, ({ name, roles }) => [name, roles.join(', ')]),
     ...listed('Roles', roles, ({ name, readOnly, models, requires }) => [
       name,
@@ -84,7 +84,7 @@ function changesView({ from, files, widened }: NonNullable<Review['changes']>): 
   return [
     ...section(
       `Files since ${since}: ${counts}`,
-      bounded(kinds.flatMap((kind) => files[kind].map((file) => [dim(kind), file]))),
+      firstFiles(kinds.flatMap((kind) => files[kind].map((file) => [dim(kind), file]))),
     ),
     // Never cut short: a long list could hide the one that matters.
     ...section('Wider access', [rows.length > 0 ? table(rows, { indent: 2 }) : line('  None is declared.')]),
@@ -95,7 +95,7 @@ function fileRow({ path, bytes, executable }: Review['contents'][number]): Text[
   return [dim(prettyBytes(bytes)), [path, executable ? yellow(' executable') : '']];
 }
 
-function bounded(rows: Text[][]): Block[] {
+function firstFiles(rows: Text[][]): Block[] {
   const more = rows.length - FILES_SHOWN;
   return [
     table(rows.slice(0, FILES_SHOWN), { indent: 2 }),

@@ -6,6 +6,7 @@ import {
   listPlan,
   shortName,
   tokenFigure,
+  totalTokens,
   type AttemptView,
   type RunView,
   type TaskView,
@@ -36,6 +37,7 @@ export function runView(run: RunView, { all = false } = {}): Block[] {
   const { id, status, plan, result } = run;
   const took = timeTaken(run);
   const roles = plan.roles.map((role) => [role.selector, describeAccess(role), modelChain(role)]);
+  const summary = run.summary.map((text) => [text]);
   return [
     line(bold(`Run ${id}`), ' ', statusWord(status)),
     facts(
@@ -55,12 +57,7 @@ export function runView(run: RunView, { all = false } = {}): Block[] {
     ...section('Tasks', taskList(run.tasks, all)),
     ...section('Commands', commandList(run.commands, all)),
     ...section('Questions', questionList(run, run.questions)),
-    ...section('Summary', [
-      table(
-        run.summary.map((text) => [text]),
-        { indent: 2 },
-      ),
-    ]),
+    ...section('Summary', [table(summary, { indent: 2 })]),
     ...quotation('Result', result === undefined ? undefined : indentedJson(result)),
     ...section('Report', run.report ? [paragraph(run.report, { indent: 2, markdown: true })] : []),
   ];
@@ -128,9 +125,8 @@ function attemptWords(attempt: Omit<AttemptView, 'error'> & Pick<TaskView, 'erro
 }
 
 function knownUsage(usage: Usage): string[] {
-  const tokens = tokenFigure(usage);
   return [
-    ...(tokens === 'unknown' ? [] : [`${tokens} tokens`]),
+    ...(totalTokens(usage) === null ? [] : [`${tokenFigure(usage)} tokens`]),
     ...(usage.cost === null ? [] : [costFigure(usage)]),
   ];
 }

@@ -16,20 +16,14 @@ export function validationView(
   ]);
   if (!accepted) return located;
   const { displayName: title, format } = report.package ?? {};
+  const about: [string, Text | undefined][] = [
+    ['Title', title],
+    ['Format', describeFormat(format)],
+  ];
   return [
     ...located,
     line(green('✓ '), packageTitle({ name, version }), ' is valid ', dim(digest)),
-    ...(title === undefined && format === undefined
-      ? []
-      : [
-          facts(
-            [
-              ['Title', title],
-              ['Format', describeFormat(format)],
-            ],
-            2,
-          ),
-        ]),
+    ...(title === undefined && format === undefined ? [] : [facts(about, 2)]),
     ...(components.length > 0 ? [table(components.map(componentRow), { indent: 2 })] : []),
   ];
 }

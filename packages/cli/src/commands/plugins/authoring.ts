@@ -8,7 +8,7 @@ import type { Problem } from '../../outcome.ts';
 import { validationView } from '../../views/validation.ts';
 import { init } from './init.ts';
 
-export function definePluginAuthoring(group: Command, select: Select): void {
+export function defineAuthoring(group: Command, select: Select): void {
   group
     .command('init')
     .description('write a working package to start from')

@@ -10,7 +10,7 @@ import { paragraph } from '../../output/blocks.ts';
 import { printWarning } from '../../output/notices.ts';
 import { guideView } from '../../views/guide.ts';
 
-export function definePluginCommands(group: Command, select: Select): void {
+export function definePackageCommands(group: Command, select: Select): void {
   group
     .command('run')
     .description("run one of a package's commands")

@@ -11,7 +11,7 @@ import { packageTitle } from '../../views/validation.ts';
 const SIGN = 'plugins directory sign site --url https://example.com/plugins --key team.pem';
 const ADD = 'plugins directory add team https://example.com/plugins/index.json --key ID=KEY';
 
-export function definePluginSources(group: Command, select: Select): void {
+export function defineSources(group: Command, select: Select): void {
   group
     .command('pack')
     .description('write a package as an archive; the same files give the same bytes')

@@ -117,16 +117,8 @@ export function defineReading(group: Command, select: Select): void {
     );
 }
 
-/** The words are not checked here: the API refuses one that it does not know, and names the choices. */
-function selectionOf({
-  here,
-  status,
-  workflow,
-  label,
-  since,
-  until,
-  search,
-  engine,
-}: SelectionFlags): StatsQuery {
+/** The status and the engine are not checked here: the API refuses an unknown one, and names the choices. */
+function selectionOf(flags: SelectionFlags): StatsQuery {
+  const { here, status, workflow, label, since, until, search, engine } = flags;
   return { here, status, workflow, labels: label, since, until, search, engine } as StatsQuery;
 }
