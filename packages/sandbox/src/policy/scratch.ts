@@ -1,10 +1,12 @@
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Writable } from 'node:stream';
 import { SYSTEM_PATH } from '@farero/base';
-import type { execa as Execa } from 'execa';
 import { futurePathOf } from '../paths.ts';
 
 /** Folders for one process. They go when this is closed, or when the engine dies, however it dies. */
@@ -36,11 +38,10 @@ done`;
 
 /** `folder` is emptied first, in case the machine went down while it was in use. */
 export async function openScratch(folder: string): Promise<Scratch> {
-  const { execa } = await import('execa');
   if (existsSync(folder)) await removeFolder(folder);
   // The remover learns of each folder before it is made, so that no kill can come between the two.
   const real = futurePathOf(folder);
-  const { add, finish } = startRemover(execa, real);
+  const { add, finish } = startRemover(real);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -63,31 +64,25 @@ export async function openScratch(folder: string): Promise<Scratch> {
 /** Removes a folder that agents have written to, whatever modes they left. */
 export async function removeFolder(folder: string): Promise<void> {
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
-  await remove().catch(async () => {
-    const { execa } = await import('execa');
-    await startRemover(execa, folder).finish().then(remove);
-  });
+  await remove().catch(() => startRemover(folder).finish().then(remove));
 }
 
-function startRemover(
-  execa: typeof Execa,
-  folder: string,
-): { add: (more: string) => void; finish: () => Promise<void> } {
-  const remover = execa('/bin/sh', ['-c', REMOVER, 'farero', folder], {
+function startRemover(folder: string): { add: (more: string) => void; finish: () => Promise<void> } {
+  const remover = spawn('/bin/sh', ['-c', REMOVER, 'farero', folder], {
     cwd: '/',
     env: { PATH: SYSTEM_PATH },
-    extendEnv: false,
     // So that it outlives the engine, and cleans up after a kill.
     detached: true,
-    stdout: 'ignore',
-    stderr: 'ignore',
-    reject: false,
+    stdio: ['pipe', 'ignore', 'ignore'],
   });
+  const ended = once(remover, 'exit').catch(() => undefined);
+  // It has none if the engine is out of descriptors.
+  const input = (remover.stdin as Writable | undefined)?.on('error', () => undefined);
   return {
-    add: (more) => void remover.stdin.write(`${more}\n`),
+    add: (more) => void input?.write(`${more}\n`),
     async finish() {
-      remover.stdin.end();
-      await remover;
+      input?.end();
+      await ended;
     },
   };
 }
