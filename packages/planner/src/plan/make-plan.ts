@@ -100,9 +100,11 @@ export async function makePlan(
   const onlyBuiltIn = providersUsedBy(roles).every((name) => BUILT_IN_PROVIDERS.includes(name));
   const mode = sandboxMode(settings, options.sandbox, onlyBuiltIn);
   const user = new UserEnvironment(realPathOf(folder));
-  const [enforcement, { workspace, missingBase, warnings }] = await Promise.all([
+  const [enforcement, { workspace, missingBase, warnings }, prices] = await Promise.all([
     isRemote && mode !== 'off' ? ('os' as const) : chooseEnforcement(mode, warn),
     inspectInput(folder, input, user),
+    // The table of prices loads while the probe and git run.
+    pinPrices(roles, settings, warn),
   ]);
   if (place === undefined) keepOutOfEngineHome(engine.home, workspace);
   keepOutOfUserHome(workspace);
@@ -136,7 +138,7 @@ export async function makePlan(
     projectRef: input.projectRef && rules?.commit,
     rules,
     limits,
-    prices: await pinPrices(roles, settings, warn),
+    prices,
     unmetered: unmeteredProviders(roles, offers),
     roles: planRoles,
     ...plannedAccess(settings.user, planRoles, allowHosts),
