@@ -18,3 +18,6 @@ export class AgentError extends Error {
     this.confirmedModel = confirmedModel;
   }
 }
+
+/** The agent no longer has the session to resume, or cannot read it. */
+export class SessionLost extends Error {}

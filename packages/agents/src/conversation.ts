@@ -54,6 +54,8 @@ export interface LaunchOptions {
   /** Called just before the process starts, and again when it exits. */
   onLaunch?: (launch: LaunchReport) => void;
   onConfined?: (confinement: Confinement) => void;
+  /** Called once the process runs. The engine is idle until the agent answers, so this is the time to prepare for it. */
+  onStarted?: () => void;
   /** Gets each secret that the launch finds or makes, before the agent starts, so that it can be masked. */
   onSecret?: (name: string, value: string) => void;
   /** Gets the tokens of each answer that passes the key relay, whichever process of the sandbox asked for it. */

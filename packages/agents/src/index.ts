@@ -8,7 +8,8 @@ export {
 export { createSampleRepository } from './builtin/sample/create.ts';
 export { parseScript } from './builtin/simulate/parse-script.ts';
 export type { Conversation, ConversationOptions, LaunchReport, PermissionRequest } from './conversation.ts';
-export { discoverModels, openConversation } from './on-demand.ts';
+export { discoverModels } from './on-demand.ts';
+export { openConversation } from './open-conversation.ts';
 export type { KnownAgent } from './profiles/profile.ts';
 export { KNOWN_AGENTS } from './profiles/known-agents.ts';
 export { ENGINE_TOOLS, FINDINGS_HEADING, MAX_TOOL_WAIT_MS, PAGING } from './engine-tools.ts';

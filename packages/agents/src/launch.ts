@@ -11,9 +11,11 @@ import {
   type Scratch,
 } from '@farero/sandbox';
 import { AgentError } from './agent-error.ts';
+import { compileCacheAccess } from './compile-cache.ts';
 import type { LaunchOptions } from './conversation.ts';
 import { environmentOf, knownAgentOf } from './environment.ts';
 import { Secrets } from './keys/secrets.ts';
+import { joinAccess } from './profiles/access.ts';
 import type { Launch, Setup } from './profiles/profile.ts';
 import type { Provider } from './provider.ts';
 import { keepRenewed, renewIfDue } from './renewal.ts';
@@ -57,9 +59,11 @@ async function start(
   const providerEnv = environmentOf(provider);
   const env = { ...providerEnv, ...options.env };
   const secrets = new Secrets(options.onSecret);
+  const afterStart = options.onStarted ? [options.onStarted] : [];
   const profile = await knownAgentOf(provider)?.loadProfile();
-  const setup =
+  const own =
     (await profile?.({
+      command: provider.command,
       cwd,
       filesAt: options.filesAt ?? cwd,
       pinnedRules: options.pinnedRules,
@@ -69,9 +73,11 @@ async function start(
       sandboxed: sandbox !== undefined,
       task,
       secrets,
+      onStarted: (step) => void afterStart.push(step),
       onExit,
       onRelayed: options.onRelayed,
     })) ?? {};
+  const setup = { ...own, ...joinAccess(own, compileCacheAccess(options, { env, task })) };
   // A renewal runs outside the sandbox, so it must not run a program that an agent could have edited.
   const words = [...provider.command, setup.renewal?.program ?? ''];
   const isInCheckout = sandbox && words.some((word) => leadsIntoCheckout(sandbox, word));
@@ -92,6 +98,7 @@ async function start(
   );
   void agent.exited.then((exit) => options.onLaunch?.({ ...program, hosts, exit }));
   if (setup.renewal) void keepRenewed(renewer, setup.renewal, agent.exited);
+  for (const step of afterStart) step();
   return { agent, setup };
 }
 

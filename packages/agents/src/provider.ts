@@ -11,6 +11,8 @@ export interface Provider {
   /** Hosts and folders that the sandbox allows this agent in any role. */
   hosts?: string[];
   writable?: string[];
+  /** A folder for Node's compile cache, which no other command shares. */
+  compileCache?: string;
   models?: { id: string; sameAs?: string }[];
   /** Whether the tokens in a prompt's response cover that turn (the default) or the whole session. */
   tokenTotals?: 'turn' | 'session';

@@ -32,6 +32,19 @@ test('it runs fast, reports each turn’s cost, asks no model on the side, and s
   expect(bench.mocks.claude.asides.filter(({ body }) => body?.max_tokens > 1)).toEqual([]);
 });
 
+test('its adapter starts from a compile cache that a writer cannot change', async () => {
+  const bench = await setUpBench([claude]);
+  const run = bench.start(solo());
+  const command = [
+    'touch "$NODE_COMPILE_CACHE/planted"',
+    'NODE_DEBUG_NATIVE=COMPILE_CACHE claude-agent-acp --version 2>&1 | grep -m1 "index.js.* was accepted"',
+  ].join('; ');
+  const request = await run.use(await run.next('lead'), shell(command));
+  expect(request.latest).toMatch(/planted.*Read-only file system.*was accepted/);
+  request.say('Done.');
+  expect((await run.done()).receipt.run.status).toBe('completed');
+});
+
 test('of the user’s settings, the endpoint and key helper apply, and no model, permission or hook', async () => {
   const bench = await setUpBench([claude], { add: false });
   const { ANTHROPIC_BASE_URL } = bench.env;

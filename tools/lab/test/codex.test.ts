@@ -46,6 +46,16 @@ test('it runs fast, counts a whole turn, asks no model on the side, and its comm
   expect(asides.map(({ url }) => url).filter((url) => !url.includes('/models'))).toEqual(['/by-command']);
 });
 
+test('its binary starts with no second Node', async () => {
+  const bench = await setUpBench([codex]);
+  const run = bench.start(solo());
+  const request = await run.next('lead');
+  const servers = bench.processes().filter((command) => command.includes('app-server'));
+  expect(servers).toEqual([expect.stringMatching(/^\S+\/bin\/codex app-server/)]);
+  request.say('Done.');
+  expect((await run.done()).receipt.run.status).toBe('completed');
+});
+
 test('no model, permission or MCP server of the user’s or the repository’s applies, and a refusal ends no turn', async () => {
   const bench = await setUpBench([codex]);
   const lax = stringify({

@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Agent, IncomingMessage, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { memoize } from '@farero/base';
 import { upstreamProxyFor } from '@farero/sandbox';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
@@ -34,6 +36,9 @@ export interface Destination {
 
 /** Streams a request and its answer, and resolves when that has ended. It follows no redirect. */
 export type Forward = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Making one parses every trusted certificate, and stops the engine meanwhile. */
+const contextsByDigest = new Map<string, SecureContext>();
 
 export async function forwardTo(destination: Destination): Promise<Forward> {
   const { url } = destination;
@@ -90,7 +95,9 @@ function passBack(
 async function secureContextOf({ env, client = {} }: Destination): Promise<SecureContext> {
   const read = async (file?: string): Promise<Buffer | undefined> => (file ? readFile(file) : undefined);
   const [ca, cert, key] = await Promise.all([trustedCertificates(env), read(client.cert), read(client.key)]);
-  return createSecureContext({ ca, cert, key, passphrase: client.passphrase });
+  const options = { ca, cert, key, passphrase: client.passphrase };
+  const digest = createHash('sha256').update(JSON.stringify(options)).digest('hex');
+  return memoize(contextsByDigest, digest, () => createSecureContext(options));
 }
 
 /** Connections are not reused: the server may have just closed one, and the relay does not retry. */

@@ -17,7 +17,7 @@ const SECRET_NAME = /key|token|secret|auth|cookie/i;
 const MIN_UNNAMED_SECRET_CHARS = 20;
 
 type Places = Pick<Secret, 'headers' | 'parameter'>;
-type EndpointLaunch = Pick<Launch, 'sandboxed' | 'secrets' | 'onExit' | 'onRelayed'>;
+type EndpointLaunch = Pick<Launch, 'sandboxed' | 'task' | 'secrets' | 'onStarted' | 'onExit' | 'onRelayed'>;
 
 export interface Address extends Pick<Destination, 'env' | 'client'> {
   /** The user's base URL. */
@@ -87,6 +87,8 @@ export class ModelEndpoint {
     const destination = { ...connection, url: new URL(address), secrets: () => secrets.known, onTokens };
     const relay = await KeyRelay.open(destination, this.#secrets);
     this.#launch.onExit(() => relay.close());
+    // An agent that only lists its models may send no request.
+    if (this.#launch.task) this.#launch.onStarted(() => relay.prepare());
     return { relayUrl: relay.url, hosts: [new URL(relay.url).host], usualHosts: [] };
   }
 

@@ -61,12 +61,21 @@ export class KeyRelay {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${this.#prefix}${this.#basePath}`;
   }
 
+  /** Loads the proxy libraries and the certificates, which is slow, ahead of the first request. That reports a failure. */
+  prepare(): void {
+    this.#loadForward().catch(() => undefined);
+  }
+
   close(): void {
     this.#server.close().closeAllConnections();
   }
 
   get #basePath(): string {
     return this.#destination.url.pathname.replace(/\/+$/, '');
+  }
+
+  #loadForward(): Promise<Forward> {
+    return (this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination)));
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -89,9 +98,7 @@ export class KeyRelay {
       refuse(response, 401, `has no key: ${messageOf(error)}`);
       return;
     }
-    // The proxy libraries and certificates are slow to load, and listing models needs neither.
-    this.#forward ??= import('./forward.ts').then(({ forwardTo }) => forwardTo(this.#destination));
-    const forward = await this.#forward;
+    const forward = await this.#loadForward();
     if (response.destroyed) return;
     await forward(request, response);
     if (response.statusCode === 401) for (const { secret } of swaps) secret.onRefused?.();

@@ -31,6 +31,8 @@ export interface KnownAgent {
 export type Profile = (launch: Launch) => Promise<Setup>;
 
 export interface Launch {
+  /** The provider's program and its arguments. */
+  command: readonly string[];
   cwd: string;
   /** Where the engine can read what the agent finds at `cwd`. */
   filesAt: string;
@@ -47,6 +49,8 @@ export interface Launch {
   task?: Pick<ConversationOptions, 'model' | 'readOnly' | 'instructions' | 'tools' | 'relayed'>;
   /** The profile must register each key and token that it reads here. */
   secrets: Secrets;
+  /** Registers a step for when the process runs, so that the step does not delay its start. */
+  onStarted(step: () => void): void;
   /** Registers a step for when the process has exited, or has failed to start. */
   onExit(step: () => void): void;
   onRelayed?: ConversationOptions['onRelayed'];

@@ -2,13 +2,10 @@ import type { NewSessionRequest } from '@agentclientprotocol/sdk/unstable';
 import type { Connection } from '../acp/connection.ts';
 import { initialize } from '../acp/initialize.ts';
 import { configState, newSession, type Capabilities, type ConfigState } from '../acp/schemas.ts';
-import { AgentError } from '../agent-error.ts';
+import { AgentError, SessionLost } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Setup } from '../profiles/profile.ts';
 import { toolServer } from './tool-server.ts';
-
-/** The agent no longer has the session to resume, or cannot read it. */
-export class SessionLost extends Error {}
 
 export interface StartedSession extends ConfigState {
   sessionId: string;

@@ -46,7 +46,12 @@ async function ready(name, variables, files = {}, model = 'mine/large') {
   const task = { model: { model }, instructions: '', tools: { url: 'http://127.0.0.1:1', token: 'dummy' } };
   const launch = { cwd, filesAt: cwd, stateDir, scratchDir, env, sandboxed: true, task, secrets };
   const profile = await KNOWN_AGENTS[name].loadProfile();
-  const setup = await profile({ ...launch, onExit: (step) => steps.push(step) });
+  const setup = await profile({
+    ...launch,
+    command: [],
+    onStarted: () => {},
+    onExit: (step) => steps.push(step),
+  });
   await setup.renewal?.syncCopy();
   const visible = () =>
     JSON.stringify(secrets.withoutWithheld({ ...env, ...setup.env })) +

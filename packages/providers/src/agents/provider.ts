@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { KNOWN_AGENTS, knownAgentOf, type KnownAgent, type Provider } from '@farero/agents';
@@ -24,8 +25,14 @@ export async function toProvider(home: Home, name: string, definition: ProviderS
   }
   // A script's `#!` line would pick the first Node on the PATH, which may be too old.
   const isScript = /\.[cm]?js$/.test(realPathOf(found) ?? '');
-  const runtime = isScript && known?.node !== undefined ? [(await findNode(known)).path] : [];
-  return { ...definition, name, command: [...runtime, found, ...args] };
+  if (!isScript || known?.node === undefined) return { ...definition, name, command: [found, ...args] };
+  const command = [(await findNode(known)).path, found, ...args];
+  const compileCache = path.join(
+    home.folder,
+    'compile-cache',
+    hash('sha256', JSON.stringify(command)).slice(0, 16),
+  );
+  return { ...definition, name, command, compileCache };
 }
 
 /** Refuses a definition that could never work. Returns the known agent, if it has a profile. */

@@ -155,6 +155,7 @@ export class Attempt {
       resumedUsage: session === undefined ? undefined : run.sessionUsage(this.conversation, session),
       price: await priceInPlan(run.plan, model, this.#host.resources.prices),
       signal,
+      onStarted: () => this.#tools.prepare(),
       onSessionOpened: () => this.#contact.onSessionOpened(),
       onActivity: () => {
         this.#isUnheard = false;

@@ -29,6 +29,11 @@ export class ToolServer {
     }));
   }
 
+  /** Loads the MCP SDK, which is slow, ahead of the first request. That reports a failure. */
+  prepare(): void {
+    import('./mcp.ts').catch(() => undefined);
+  }
+
   /** Gives an attempt its token, which is valid until the attempt's signal aborts. */
   register(caller: ToolCaller): ConversationOptions['tools'] {
     const token = randomBytes(32).toString('base64url');

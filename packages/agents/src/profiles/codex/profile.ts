@@ -4,6 +4,7 @@ import { SERVER_NAME, TOKEN_VARIABLE } from '../../bridge/variables.ts';
 import { joinAccess } from '../access.ts';
 import type { Launch, Setup } from '../profile.ts';
 import { writeSecretFile } from '../scratch-files.ts';
+import { findBundledBinary } from './binary.ts';
 import { configureEndpoint } from './endpoint.ts';
 import { TYPED_FAILURES, watchFailures } from './failures.ts';
 import { disableWorkspaceSkills } from './skills.ts';
@@ -47,6 +48,7 @@ export async function profile(launch: Launch): Promise<Setup> {
   const configFile = await writeSecretFile(launch, 'codex/config.toml', stringify(config));
   const env = {
     CODEX_HOME: path.join(stateDir, 'codex'),
+    CODEX_PATH: launch.env.CODEX_PATH || findBundledBinary(launch.command),
     INITIAL_AGENT_MODE: modeOf(launch),
     CODEX_ACP_PROMPT_SUGGESTIONS: 'false',
     NO_BROWSER: '1',
