@@ -4,6 +4,7 @@ import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished } from 'vitest';
 import { thoroughTest as test } from '../../testing/thorough.ts';
+import { labNode } from '../folders.ts';
 import { codex, configFile, QUIET } from './agents/codex.ts';
 import { setUpBench } from './support/bench.ts';
 import { testHooksRunUnprotected } from './support/control.ts';
@@ -52,6 +53,16 @@ test('its binary starts with no second Node', async () => {
   const request = await run.next('lead');
   const servers = bench.processes().filter((command) => command.includes('app-server'));
   expect(servers).toEqual([expect.stringMatching(/^\S+\/bin\/codex app-server/)]);
+  request.say('Done.');
+  expect((await run.done()).receipt.run.status).toBe('completed');
+});
+
+test('its commands keep the person’s PATH, and find its own ripgrep', async () => {
+  const bench = await setUpBench([codex]);
+  const run = bench.start(solo());
+  const request = await run.use(await run.next('lead'), shell('command -v node; command -v rg'));
+  expect(request.latest).toContain(path.join(labNode, 'bin/node'));
+  expect(request.latest).toContain('codex-path/rg');
   request.say('Done.');
   expect((await run.done()).receipt.run.status).toBe('completed');
 });

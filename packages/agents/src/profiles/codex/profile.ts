@@ -29,8 +29,13 @@ const SWITCHES = {
   },
 };
 
-/** The sandbox would refuse the hosts that these report to. */
-const SANDBOX_SWITCHES = { analytics: { enabled: false }, feedback: { enabled: false } };
+const SANDBOX_SWITCHES = {
+  // The sandbox would refuse the hosts that these report to.
+  analytics: { enabled: false },
+  feedback: { enabled: false },
+  // `/etc/profile` may reset PATH, and the private HOME has no profile to put the person's toolchains back.
+  allow_login_shell: false,
+};
 
 export async function profile(launch: Launch): Promise<Setup> {
   const { cwd, stateDir, sandboxed, task } = launch;
