@@ -5,7 +5,7 @@ import { labFolder } from './folders.ts';
 
 await import('./install.ts');
 await import('../setup/published-schemas.mjs');
-await runIsolated('tools/lab/vitest.config.js', {
+process.exitCode = await runIsolated('tools/lab/vitest.config.js', {
   FARERO_TEST_SHORT: process.env.FARERO_TEST_SHORT,
   FARERO_LAB: labFolder,
   FARERO_LAB_PLUGIN: process.env.FARERO_LAB_PLUGIN && path.resolve(process.env.FARERO_LAB_PLUGIN),

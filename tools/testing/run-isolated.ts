@@ -6,13 +6,16 @@ import { root } from '../paths.mjs';
 const SCRATCH = '/var/tmp';
 
 /**
- * Runs a suite in a network namespace that has only loopback, with no variables but `variables` and the basic ones. It
- * passes on this process's arguments, and sets its exit code.
+ * Runs a suite in a network namespace that has only loopback, with no variables but `variables` and the basic ones.
+ * Resolves with vitest's exit code. Its report goes to the descriptor `output`.
  */
-export async function runIsolated(config: string, variables: NodeJS.ProcessEnv): Promise<void> {
+export async function runIsolated(
+  config: string,
+  variables: NodeJS.ProcessEnv,
+  { args = process.argv.slice(2), output = 1 }: { args?: string[]; output?: 1 | 2 } = {},
+): Promise<number> {
   const isolation = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
   const vitest = [process.execPath, path.join(root, 'node_modules/vitest/vitest.mjs')];
-  const args = [...isolation, ...vitest, 'run', '--config', config, ...process.argv.slice(2)];
   const env = {
     PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: SCRATCH,
@@ -20,8 +23,11 @@ export async function runIsolated(config: string, variables: NodeJS.ProcessEnv):
     NO_COLOR: process.env.NO_COLOR,
     ...variables,
   };
-  const options = { cwd: root, env, extendEnv: false, stdio: 'inherit', reject: false } as const;
-  const { exitCode, shortMessage } = await execa('bwrap', args, options);
+  const { exitCode, shortMessage } = await execa(
+    'bwrap',
+    [...isolation, ...vitest, 'run', '--config', config, ...args],
+    { cwd: root, env, extendEnv: false, stdio: ['inherit', output, 'inherit'], reject: false },
+  );
   if (exitCode === undefined) console.error(shortMessage);
-  process.exitCode = exitCode ?? 1;
+  return exitCode ?? 1;
 }

@@ -4,4 +4,6 @@ import { runIsolated } from '../testing/run-isolated.ts';
 import { toolchainsFolder } from './folders.ts';
 
 await import('./install.ts');
-await runIsolated('tools/toolchains/vitest.config.js', { FARERO_TOOLCHAINS: path.resolve(toolchainsFolder) });
+process.exitCode = await runIsolated('tools/toolchains/vitest.config.js', {
+  FARERO_TOOLCHAINS: path.resolve(toolchainsFolder),
+});
