@@ -3,7 +3,7 @@ import type { Confinement, ProcessExit, SandboxPolicy } from '@farero/sandbox';
 import type { Price, Usage, PlanRules } from '@farero/workflows';
 import type { Provider } from './provider.ts';
 import type { Independence } from './session/check-independence.ts';
-import type { TokenCount } from './session/token-count.ts';
+import type { TokenCount } from './usage/token-count.ts';
 import type { ToolEntry, TranscriptEntry } from './transcript-entry.ts';
 
 export interface Conversation {

@@ -9,7 +9,7 @@ import { meterCodex } from '../src/profiles/codex/usage.ts';
 import { GEMINI_METERING } from '../src/profiles/gemini/usage.ts';
 import { OPENCODE_METERING } from '../src/profiles/opencode/usage.ts';
 import { createRecordReader } from '../src/profiles/codex/session-records.ts';
-import { UsageMeter } from '../src/session/usage-meter.ts';
+import { UsageMeter } from '../src/usage/usage-meter.ts';
 
 /** A dollar for each token of input, and nothing for the rest. */
 const price = { input: 1e6, output: 0, cachedRead: 0, cachedWrite: 0, source: 'table' };

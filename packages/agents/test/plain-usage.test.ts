@@ -2,7 +2,7 @@ import path from 'node:path';
 import { addUsage, NO_USAGE } from '@farero/workflows';
 import { expect, test } from 'vitest';
 import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
-import { UsageMeter } from '../src/session/usage-meter.ts';
+import { UsageMeter } from '../src/usage/usage-meter.ts';
 
 function plainMeter(provider = {}, resumedUsage?, tokensFile?) {
   const given = [];

@@ -11,7 +11,7 @@ import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { createProxyServer } from 'httpxy';
 import { SocksProxyAgent } from 'socks-proxy-agent';
-import type { TokenCount } from '../session/token-count.ts';
+import type { TokenCount } from '../usage/token-count.ts';
 import { trustedCertificates } from './certificates.ts';
 import { SecretHider } from './hide-secrets.ts';
 import { readUsage } from './read-usage.ts';

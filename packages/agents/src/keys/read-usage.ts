@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
-import { maxCounts, NO_TOKENS, splitInput, type TokenCount } from '../session/token-count.ts';
+import { maxCounts, NO_TOKENS, splitInput, type TokenCount } from '../usage/token-count.ts';
 import { tryParseJson } from '../try-parse-json.ts';
 
 /** Of a JSON answer, or one event. A longer one is not read. */

@@ -4,7 +4,7 @@ import type { DetailedFailure } from '../agent-error.ts';
 import type { ConversationOptions } from '../conversation.ts';
 import type { Secrets } from '../keys/secrets.ts';
 import type { Renewal } from '../renewal.ts';
-import type { Metering } from '../session/metering.ts';
+import type { Metering } from '../usage/metering.ts';
 
 /** An agent that would wait longer to retry is stopped, so that the engine can fall back to another model. */
 export const MAX_RETRY_WAIT_MS = 5000;

@@ -12,8 +12,8 @@ import { selectAskingMode } from './select-mode.ts';
 import { checkModel, reportedModel, selectModel } from './select-model.ts';
 import { SessionConfig } from './session-config.ts';
 import { startSession } from './start-session.ts';
-import type { TokenCount } from './token-count.ts';
-import { UsageMeter } from './usage-meter.ts';
+import type { TokenCount } from '../usage/token-count.ts';
+import { UsageMeter } from '../usage/usage-meter.ts';
 import { CANCELLED } from '../turn/decide-permission.ts';
 import { Turn } from '../turn/turn.ts';
 

@@ -1,6 +1,6 @@
 import type { SessionUpdate } from '../acp/schemas.ts';
-import { requestIn } from './metering.ts';
-import { inputOf } from './token-count.ts';
+import { requestIn } from '../usage/metering.ts';
+import { inputOf } from '../usage/token-count.ts';
 
 /** A context that shrinks to this share of its size has been compacted. Dropping old thoughts shrinks it less. */
 const COMPACTED_SHARE = 2 / 3;

@@ -9,7 +9,7 @@ import type { ConversationOptions, Reply } from '../conversation.ts';
 import { excerpt } from '../excerpt.ts';
 import type { Setup } from '../profiles/profile.ts';
 import type { PromptInstructions } from '../session/prompt-instructions.ts';
-import type { UsageMeter } from '../session/usage-meter.ts';
+import type { UsageMeter } from '../usage/usage-meter.ts';
 import { CommandPinger } from './command-pinger.ts';
 import { CANCELLED, decidePermission } from './decide-permission.ts';
 import { permissionEntry } from './tool-call.ts';

@@ -21,7 +21,7 @@ import { AttemptEnvironment } from './attempt-environment.ts';
 import type { AttemptHost } from './attempt-host.ts';
 import { Permissions } from './permissions.ts';
 import { ToolContact } from './tool-contact.ts';
-import { UsageMeter } from './usage-meter.ts';
+import { UsageBatcher } from './usage-batcher.ts';
 
 /** One task on one model: an agent process, from its start to its end. */
 export class Attempt {
@@ -31,7 +31,7 @@ export class Attempt {
   readonly #tools: ToolServer;
   readonly #caller: Caller;
   readonly #environment: AttemptEnvironment;
-  readonly #meter: UsageMeter;
+  readonly #usage: UsageBatcher;
   readonly #watchdog: IdleWatchdog;
   readonly #abort = new AbortController();
   readonly #calls = new OpenCalls();
@@ -57,7 +57,7 @@ export class Attempt {
     this.#environment = new AttemptEnvironment(host, first);
     this.#provider = host.resources.providers.get(first.model.provider);
     this.#work = after;
-    this.#meter = new UsageMeter(host, (usage) => this.#record(usage));
+    this.#usage = new UsageBatcher(host, (usage) => this.#record(usage));
     const { idleTimeoutMs } = state.limits;
     this.#watchdog = new IdleWatchdog(host.clock, idleTimeoutMs, () => {
       this.#fail(
@@ -79,7 +79,7 @@ export class Attempt {
     this.#abort.abort();
     await Promise.all([this.#work, this.#commands.stop()]);
     await Promise.all([this.#agent?.close(), this.#servers?.stop()]);
-    this.#meter.flush();
+    this.#usage.flush();
     await this.#environment.close();
   }
 
@@ -97,9 +97,9 @@ export class Attempt {
     const { message, unfinished } = await this.#watchdog.watch(() => agent.prompt(prompt(agent.resumed)));
     this.#calls.cancelAll();
     this.#warnIfWithoutTools(turn);
-    this.#meter.hold();
+    this.#usage.hold();
     await this.#environment.endTurn();
-    const usage = this.#meter.take();
+    const usage = this.#usage.take();
 
     const { masker, run } = this.#host;
     const text = composeReport([turn.draft ? run.text(turn.draft.digest) : '', masker.mask(message)]);
@@ -165,7 +165,7 @@ export class Attempt {
       onEntry: (entry) => this.#transcribe(entry),
       onCall: (id, call) => this.#host.showCall(this.#caller, id, call),
       onSecret: (name, value) => this.#host.masker.add(name, value),
-      onUsage: (usage) => this.#meter.add(usage),
+      onUsage: (usage) => this.#usage.add(usage),
       onPermission: (request, callId) =>
         this.#watchdog.suspendDuring(() => permissions.decide(request, callId, this.#environment.workspace)),
       ...launch,

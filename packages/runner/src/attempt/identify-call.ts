@@ -5,7 +5,7 @@ import { hashText } from '@farero/store';
 const INCIDENTAL_FIELDS = ['description', 'justification', 'reason', 'call_id', 'turn_id', 'approval_id'];
 
 /** A digest that is the same whenever an agent calls the same tool with the same arguments. */
-export function digestOf(request: PermissionRequest): string {
+export function digestOfCall(request: PermissionRequest): string {
   const { tool, title, kind, paths, input } = request;
   const isCommand = kind === 'execute' && commandOf(request) !== undefined;
   // For any other tool, such as `update_issue`, a description or a reason is an argument like the rest.

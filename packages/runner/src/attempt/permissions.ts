@@ -6,7 +6,7 @@ import type { Workspace } from '@farero/sandbox';
 import { hashText } from '@farero/store';
 import { findTask, type Caller, type PlanRole } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
-import { digestOf, keyOfOpenCall } from './identify-call.ts';
+import { digestOfCall, keyOfOpenCall } from './identify-call.ts';
 
 const READS = ['read', 'search'];
 const EDITS = ['edit', 'delete', 'move'];
@@ -52,7 +52,7 @@ export class Permissions {
 
   #askPerson(request: PermissionRequest): Promise<boolean> {
     const { masker, options, run } = this.#host;
-    const call = digestOf(request);
+    const call = digestOfCall(request);
     const shown = masker.maskJson(request);
     const task = findTask(run.state, this.#caller.task);
     // A call that was put to the person as a question is settled by that answer, even if there is a terminal now.

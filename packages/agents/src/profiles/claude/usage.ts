@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Tokens } from '../../acp/schemas.ts';
-import type { Metering, ModelRequest } from '../../session/metering.ts';
+import type { Metering, ModelRequest } from '../../usage/metering.ts';
 import {
   addCounts,
   countOfAcp,
   subtractCounts,
   NO_TOKENS,
   type TokenCount,
-} from '../../session/token-count.ts';
+} from '../../usage/token-count.ts';
 
 /** The messages of Claude's SDK that carry a request's tokens. The adapter passes them on when asked. */
 export const USAGE_MESSAGES = [{ type: 'stream_event' }, { type: 'assistant' }];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Metering, ModelRequest } from '../../session/metering.ts';
-import { countOfAcp, splitInput } from '../../session/token-count.ts';
+import type { Metering, ModelRequest } from '../../usage/metering.ts';
+import { countOfAcp, splitInput } from '../../usage/token-count.ts';
 import { createRecordReader } from './session-records.ts';
 
 const count = z.int().nonnegative();

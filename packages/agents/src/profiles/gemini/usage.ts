@@ -1,8 +1,8 @@
 // Gemini tells ACP only the size of each request, and leaves compaction, web search and web fetch out of its totals and
 // its chat files. The script in finish-reasons.ts passes on the usage of every reply.
 import * as z from 'zod';
-import type { Metering } from '../../session/metering.ts';
-import { countOfAcp, splitInput } from '../../session/token-count.ts';
+import type { Metering } from '../../usage/metering.ts';
+import { countOfAcp, splitInput } from '../../usage/token-count.ts';
 
 const count = z.int().nonnegative().default(0);
 const lastChunk = z.object({

@@ -1,6 +1,6 @@
 // Over ACP, opencode gives the tokens of only a turn's last request. The plugin in reports.ts passes on each step.
 import * as z from 'zod';
-import type { Metering } from '../../session/metering.ts';
+import type { Metering } from '../../usage/metering.ts';
 
 const count = z.number().nonnegative();
 const step = z.object({

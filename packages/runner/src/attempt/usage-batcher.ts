@@ -6,7 +6,7 @@ import { LiveRun } from '../host/live-run.ts';
 const BATCH_MS = 100;
 
 /** Gathers one attempt's usage, and records it in batches. Usage that reaches a limit of the run is recorded at once. */
-export class UsageMeter {
+export class UsageBatcher {
   readonly #run: LiveRun;
   readonly #alarm: Alarm;
   readonly #record: (usage: Usage) => void;
