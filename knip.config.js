@@ -25,6 +25,7 @@ export default {
         'tools/bench/measures/*.ts',
         'tools/bench/agents/*.mjs',
         'tools/bench/delegating/program.ts',
+        'tools/bench/test/*.sample.ts',
         'tools/build/launch/*.cjs',
         'tools/ci/*.mjs',
         'tools/docs/test/vendor-agent.mjs',
