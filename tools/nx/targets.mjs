@@ -5,6 +5,7 @@ import path from 'node:path';
 
 /** The folders of packages/cli/test that `npm run test:scenarios` runs, and `npm test` does not. */
 const SCENARIOS = ['scenarios', 'failures', 'sources'];
+const SCENARIO_FILES = `packages/cli/test/{${SCENARIOS.join()}}/**`;
 
 /** @type {CreateNodes} */
 export const createNodes = [
@@ -23,7 +24,7 @@ export const createNodes = [
 function packageProject(folder) {
   const name = path.basename(folder);
   const lintConfig = ['{workspaceRoot}/eslint.config.js', '{workspaceRoot}/tools/lint/*'];
-  const otherTests = ['tools/**', `packages/!(${name})/**`, `packages/cli/test/{${SCENARIOS.join()}}/**`];
+  const otherTests = ['tools/**', `packages/!(${name})/**`, SCENARIO_FILES];
   return {
     // Its tests import tools/testing. Counting that would make every package depend on all the others.
     implicitDependencies: ['!tools'],
@@ -51,6 +52,8 @@ function toolsProject() {
       'lint-unused': uncached('knip'),
       typecheck: cached('tsc -p tools', everyFile),
       test: vitest('tools', excluding(['packages/**'])),
+      // Faster than running every project's `test`, since it compiles each module once.
+      'test-all': vitest('all', excluding([SCENARIO_FILES])),
       scenarios: vitest('scenarios', SCENARIOS.map((folder) => `cli/test/${folder}`).join(' ')),
     },
   };

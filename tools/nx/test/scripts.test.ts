@@ -15,7 +15,7 @@ const TEST = [...inEveryProject('test'), 'tools:build'];
 test.each([
   ['lint', '', ['tools:lint-code', ...OTHER_LINT]],
   ['typecheck', '', TYPECHECK],
-  ['test', '', TEST],
+  ['test', '', ['tools:test-all', 'tools:build']],
   ['affected', '--files=nx.json', [...inEveryProject('lint'), ...OTHER_LINT, ...TYPECHECK, ...TEST]],
 ])('npm run %s has the tasks that cover every project', async (script, flags, tasks) => {
   const [command] = /\bnx .*?(?= --$|$)/.exec(manifest.scripts[script]);
