@@ -29,7 +29,7 @@ export function playRun(database: Database, id: string, script: Script): void {
   // A root with no members to call on is not sent back for them.
   const plan: Plan = { ...script.plan, requirements: { ...script.plan.requirements, memberReported: true } };
   database.write(() => {
-    const player = new Player(Journal.create(database, id, plan, 'seed'), { ...script, plan });
+    const player = new Player(Journal.create(database, id, plan), { ...script, plan });
     player.send({ type: 'start', objective: player.name(plan.objective) });
     for (const [index, member] of members.entries()) {
       const job = { role: plan.roles[1]?.selector ?? '', prompt: player.name(`Look at part ${index + 1}.`) };

@@ -1,5 +1,5 @@
-import { readEvents, type Database } from '@farero/store';
-import { replay, totalTokens, type Limits } from '@farero/workflows';
+import { readState, type Database } from '@farero/store';
+import { totalTokens, type Limits } from '@farero/workflows';
 import type { RunView } from './run-view.ts';
 
 const MINUTE_MS = 60_000;
@@ -16,7 +16,7 @@ export function suggestLimits(database: Database, run: LimitedRun): Partial<Limi
     maxCost: usage.cost ?? 0,
     // These two are raised only if the reason names them. The running time is stored nowhere but in the journal.
     ...(reason.limit === 'maxTasks' && { maxTasks: taskCount }),
-    ...(reason.limit === 'timeoutMs' && { timeoutMs: replay(plan, readEvents(database, id)).runningMs }),
+    ...(reason.limit === 'timeoutMs' && { timeoutMs: readState(database, id, plan).runningMs }),
   };
   const suggested: Partial<Limits> = {};
   for (const name of Object.keys(limits) as (keyof Limits)[]) {

@@ -55,7 +55,7 @@ test('a report that comes after a search is found by the next', () => {
   const [plan, report] = [seedPlan(), hashText('Late.')];
   const input = { type: 'turnEnded', task: 't1', attempt: 1, message: report.ref };
   const decision = decide(plan, replay(plan, readEvents(database, 'a')), input, 1000);
-  Journal.takeOver(database, 'a', 'seed').append({ ...decision, texts: [report] });
+  Journal.takeOver(database, 'a').append({ ...decision, texts: [report] });
   expect(ids({ search: 'early late' })).toEqual(['a']);
 });
 

@@ -12,6 +12,7 @@ export * from './operations/receipts.ts';
 export * from './operations/rows.ts';
 export * from './retention.ts';
 export * from './revisions.ts';
+export { readState } from './runs/checkpoints.ts';
 export * from './runs/finding-rows.ts';
 export { readLaterRuns } from './runs/later-runs.ts';
 export { Journal } from './runs/journal.ts';

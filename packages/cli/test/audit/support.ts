@@ -46,7 +46,7 @@ export function openHome(machine: Machine) {
       .map(({ text }) => hashText(text));
     database.write(() => {
       const state = replay(plan, events, initialState(plan));
-      Journal.create(database, id, plan, 'test').append({ events, texts, state });
+      Journal.create(database, id, plan).append({ events, texts, state });
       pinRevisions(database, id, plan);
     });
     return id;

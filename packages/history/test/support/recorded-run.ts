@@ -31,7 +31,7 @@ export function recordRun(words: string) {
     template: { name: 'work', title: words, roles: [] },
     packages: [{ name: 'team', revision: 'sha256:0', source: words, config: { note: words } }],
   };
-  const journal = Journal.create(database, 'r1', plan, '1.0.0');
+  const journal = Journal.create(database, 'r1', plan);
   mkdirSync(runFolder(home, 'r1'), { recursive: true });
   const text = hashText(words);
   let [state, now] = [initialState(plan), START - 1000];

@@ -1,11 +1,8 @@
-import { engineVersion } from '@farero/base';
-import { Journal, hashText, readCheckpoint, readEvents, type Database, type Text } from '@farero/store';
+import { Journal, hashText, readState, type Database, type Text } from '@farero/store';
 import {
   decide,
   initialState,
-  replay,
   ROOT_TASK,
-  STATE_VERSION,
   type Decision,
   type Input,
   type Plan,
@@ -15,8 +12,6 @@ import {
 import { inheritFindings } from '../findings/inherit.ts';
 import type { Clock } from '../host/clock.ts';
 import { LiveRun } from '../host/live-run.ts';
-
-const CHECKPOINT_FORMAT = `${engineVersion}/${STATE_VERSION}`;
 
 /** A run whose lock this process holds: its state, and the only way to change it. */
 export class OwnedRun extends LiveRun {
@@ -34,7 +29,7 @@ export class OwnedRun extends LiveRun {
     mayWait?: boolean,
   ): [OwnedRun, Decision] {
     return database.write(() => {
-      const journal = Journal.create(database, id, plan, CHECKPOINT_FORMAT);
+      const journal = Journal.create(database, id, plan);
       const run = new OwnedRun(database, id, plan, clock, journal, initialState(plan));
       const objective = hashText(plan.objective);
       const session = run.#inheritedSession();
@@ -47,10 +42,8 @@ export class OwnedRun extends LiveRun {
   }
 
   static takeOver(database: Database, id: string, plan: Plan, clock: Clock): OwnedRun {
-    const journal = Journal.takeOver(database, id, CHECKPOINT_FORMAT);
-    const checkpoint = readCheckpoint(database, id, CHECKPOINT_FORMAT);
-    const state = replay(plan, readEvents(database, id, checkpoint?.seq), checkpoint);
-    return new OwnedRun(database, id, plan, clock, journal, state);
+    const journal = Journal.takeOver(database, id);
+    return new OwnedRun(database, id, plan, clock, journal, readState(database, id, plan));
   }
 
   private constructor(

@@ -15,14 +15,14 @@ import { sameModel } from '@farero/roles';
 import { claimCheckout, refuseSecondFollowUp, takeOver } from '@farero/runner';
 import {
   hasOwner,
-  readEvents,
+  readState,
   readPlan,
   TaskRows,
   type Engine,
   type RunRow,
   type TaskRow,
 } from '@farero/store';
-import { hasWriter, replay, roleOf, stands, type Plan, type Requirements } from '@farero/workflows';
+import { hasWriter, roleOf, stands, type Plan, type Requirements } from '@farero/workflows';
 import type { ContinueOptions } from '../api/runs.ts';
 import type { Context } from '../context.ts';
 import { refuseMirror } from './run-control.ts';
@@ -100,7 +100,7 @@ function remainingRequirements(
     roles: [...new Set([...requirements.roles.filter((role) => !reported.includes(role)), ...owed])],
     ...(reported.some((role) => role !== roles[0].selector) && { memberReported: true }),
     // A follow-up that changes no file needs no new review.
-    reviewed: requirements.reviewLast && replay(plan, readEvents(database, run.id)).reviewed,
+    reviewed: requirements.reviewLast && readState(database, run.id, plan).reviewed,
   };
 }
 

@@ -2,6 +2,7 @@ import { FareroError } from '@farero/base';
 import { NO_USAGE, type Plan, type RunEvent, type RunState } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
 import { readColumn } from '../database/queries.ts';
+import { saveCheckpoint } from './checkpoints.ts';
 import { headingOf } from './heading.ts';
 import { project } from './projections.ts';
 import { hashText, saveText, sha256, type Text } from './texts.ts';
@@ -29,10 +30,9 @@ export class Journal {
   readonly #database: Database;
   readonly #run: string;
   readonly #epoch: number;
-  readonly #engine: string;
 
   /** Stores a new run. Call it in the transaction of the first `append`. */
-  static create(database: Database, run: string, plan: Plan, engine: string): Journal {
+  static create(database: Database, run: string, plan: Plan): Journal {
     const stored = hashText(JSON.stringify(plan));
     // `runs verify` derives the title again and compares it, so this must not change.
     const title = plan.objective.trim().slice(0, TITLE_LENGTH);
@@ -59,26 +59,25 @@ export class Journal {
       database.statement('INSERT INTO run_labels VALUES (?, ?, ?)').run(number, ...label);
     database.statement('INSERT INTO search_backlog (number) VALUES (?)').run(number);
     saveText(database, run, stored);
-    return new Journal(database, run, 1, engine);
+    return new Journal(database, run, 1);
   }
 
   /** Takes over a run. From now on, an earlier owner that has not noticed losing its lock cannot append. */
-  static takeOver(database: Database, run: string, engine: string): Journal {
+  static takeOver(database: Database, run: string): Journal {
     const raise = 'UPDATE runs SET epoch = epoch + 1 WHERE id = ? RETURNING epoch';
     const [epoch = 0] = database.write(() => readColumn<number>(database, raise, run));
-    return new Journal(database, run, epoch, engine);
+    return new Journal(database, run, epoch);
   }
 
   /** A mirror is never taken over: all who write to it copy the same events. */
   static ofMirror(database: Database, run: string): Journal {
-    return new Journal(database, run, 1, '');
+    return new Journal(database, run, 1);
   }
 
-  private constructor(database: Database, run: string, epoch: number, engine: string) {
+  private constructor(database: Database, run: string, epoch: number) {
     this.#database = database;
     this.#run = run;
     this.#epoch = epoch;
-    this.#engine = engine;
   }
 
   append({ events, texts, state }: Commit): void {
@@ -94,7 +93,8 @@ export class Journal {
           .run(this.#run, event.seq, EVENT_VERSION, event.type, body, hash);
         project(this.#database, this.#run, event);
       }
-      if (state && events.some((event) => event.seq % CHECKPOINT_EVERY === 0)) this.#checkpoint(state);
+      if (state && events.some((event) => event.seq % CHECKPOINT_EVERY === 0))
+        saveCheckpoint(this.#database, this.#run, state);
     });
   }
 
@@ -106,11 +106,5 @@ export class Journal {
     throw new FareroError('uncertain', 'run-taken-over', `Another process has taken over run ${this.#run}.`, {
       hint: `See how it ends: farero runs wait ${this.#run}`,
     });
-  }
-
-  #checkpoint(state: RunState): void {
-    this.#database
-      .statement('INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)')
-      .run(this.#run, this.#engine, JSON.stringify(state));
   }
 }

@@ -13,7 +13,7 @@ export function createMirror(
   plan: Plan,
   { execution, startedAt }: { execution: string; startedAt: number },
 ): void {
-  Journal.create(database, run, plan, '');
+  Journal.create(database, run, plan);
   database.statement('UPDATE runs SET started_at = ? WHERE id = ?').run(startedAt, run);
   database.statement('INSERT INTO mirrors VALUES (?, ?)').run(run, execution);
   // A revision that this machine lacks is skipped.

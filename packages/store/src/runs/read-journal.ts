@@ -1,6 +1,6 @@
-import type { EventOf, RunEvent, RunState } from '@farero/workflows';
+import type { EventOf, RunEvent } from '@farero/workflows';
 import type { Database } from '../database/database.ts';
-import { readColumn, readRows } from '../database/queries.ts';
+import { readColumn } from '../database/queries.ts';
 
 export type StoredEvent = RunEvent & { version: number; hash: string };
 
@@ -21,12 +21,6 @@ export function readEventsOfType<Type extends RunEvent['type']>(
 ): (RunEvent & EventOf<Type>)[] {
   const sql = 'SELECT body FROM events WHERE run = ? AND type = ? ORDER BY seq';
   return readColumn(database, sql, run, type).map((body) => JSON.parse(body) as RunEvent & EventOf<Type>);
-}
-
-/** The state's shape is private to an engine version, so another version replays from the start. */
-export function readCheckpoint(database: Database, run: string, engine: string): RunState | undefined {
-  const sql = 'SELECT state FROM checkpoints WHERE run = ? AND engine = ?';
-  return readRows<{ state: RunState }>(database, ['state'], sql, run, engine)[0]?.state;
 }
 
 export function readLastSeq(database: Database, run: string): number {

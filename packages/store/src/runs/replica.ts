@@ -31,7 +31,7 @@ export function withReplica(run: string, plan: Plan, work: (replica: Replica) =>
   const replica = openTemporaryDatabase();
   try {
     replica.write(() => {
-      const journal = Journal.create(replica, run, plan, '');
+      const journal = Journal.create(replica, run, plan);
       work({
         // Projections hold only the digests of texts, so the replica needs no text.
         append: (event) => journal.append({ events: [event], texts: [] }),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { decide, DEFAULT_LIMITS, initialState, replay } from '@farero/workflows';
+import { decide, DEFAULT_LIMITS, initialState } from '@farero/workflows';
 import { expect, test } from 'vitest';
 import { openHome } from '../../../../tools/testing/open-home.ts';
 import * as store from '../../src/index.ts';
@@ -25,7 +25,7 @@ function startRun() {
   const run = {
     home,
     database,
-    journal: store.Journal.create(database, 'r1', plan, '1.0.0'),
+    journal: store.Journal.create(database, 'r1', plan),
     state: initialState(plan),
   };
   run.feed = (type, text, field = 'text') => {
@@ -62,7 +62,7 @@ test('a text comes back whole, whatever it holds', () => {
 test('an owner that has been replaced cannot append', () => {
   const { database, feed } = startRun();
   const before = store.readEvents(database, 'r1');
-  store.Journal.takeOver(database, 'r1', '1.0.0');
+  store.Journal.takeOver(database, 'r1');
   expect(() => feed('send', 'Late')).toThrow(expect.objectContaining({ code: 'run-taken-over' }));
   expect(store.readEvents(database, 'r1')).toEqual(before);
 });
@@ -82,10 +82,15 @@ test('a checkpoint and the tail after it give the state, and only its own engine
   run.database.write(() => {
     for (let count = 0; count < 600; count++) run.feed('send', 'Again');
   });
-  const checkpoint = store.readCheckpoint(run.database, 'r1', '1.0.0');
-  expect(checkpoint.seq).toBe(500);
-  expect(replay(plan, store.readEvents(run.database, 'r1', 500), checkpoint)).toEqual(run.state);
-  expect(store.readCheckpoint(run.database, 'r1', '2.0.0')).toBeUndefined();
+  const sql = (text) => run.database.statement(text);
+  expect(sql("SELECT state ->> 'seq' AS seq FROM checkpoints").all()).toEqual([{ seq: 500 }]);
+  expect(store.readState(run.database, 'r1', plan)).toEqual(run.state);
+
+  // The mark shows whether the checkpoint was used.
+  sql("UPDATE checkpoints SET state = json_set(state, '$.missCount', 7)").run();
+  expect(store.readState(run.database, 'r1', plan)).toEqual({ ...run.state, missCount: 7 });
+  sql("UPDATE checkpoints SET engine = 'another'").run();
+  expect(store.readState(run.database, 'r1', plan)).toEqual(run.state);
 });
 
 test("a run's lock has one holder, and looking at it does not take or drop it", () => {
@@ -103,7 +108,7 @@ test("a run's lock has one holder, and looking at it does not take or drop it", 
 
 test("a transcript's cursor gives each row once, also when rows are replaced and another run is pruned", () => {
   const { database } = startRun();
-  store.Journal.create(database, 'r2', plan, '1.0.0');
+  store.Journal.create(database, 'r2', plan);
   const add = (run, entry, replaced) =>
     store.appendTranscript(database, run, [{ task: 't1', attempt: 1, at: 0, entry }], replaced);
   const cursor = new store.TranscriptCursor(database, 'r1');
