@@ -36,7 +36,7 @@ export async function runDemo(
 
 /** Made once and kept, so that a person can look at what was reviewed. */
 async function sampleRepository(home: Home): Promise<string> {
-  const sample = path.join(home.folder, 'sample');
+  const { sample } = home;
   if (existsSync(sample)) return sample;
   createHome(home);
   const draft = await makeTemporaryFolder(path.join(home.scratch, 'sample-'));

@@ -4,7 +4,7 @@ import { makeFolder } from './make-folder.ts';
 import { protectHome } from './protect-home.ts';
 import { explainStoreFailure } from './store-failure.ts';
 
-/** Where state is kept. Every path is absolute, and none need exist yet. */
+/** Where state is kept. Every path is absolute, and none need exist yet. What is not listed is not kept private. */
 export interface Home {
   readonly folder: string;
   readonly database: string;
@@ -17,6 +17,17 @@ export interface Home {
   readonly rescued: string;
   /** Work in progress. Nothing here is needed once its process has ended. */
   readonly scratch: string;
+  /** The agents that farero has installed. */
+  readonly agents: string;
+  /** Temporal's SDK, once it is installed. */
+  readonly temporal: string;
+  /** The repository that the demo reviews. */
+  readonly sample: string;
+  /** These four hold one folder per package and source. */
+  readonly pluginData: string;
+  readonly cache: string;
+  readonly keys: string;
+  readonly keyStamps: string;
 }
 
 /** `FARERO_HOME`, else the platform's data folder for this user. Touches no file. */
@@ -31,6 +42,13 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
     runs: path.join(folder, 'runs'),
     rescued: path.join(folder, 'rescued'),
     scratch: path.join(folder, 'scratch'),
+    agents: path.join(folder, 'agents'),
+    temporal: path.join(folder, 'temporal'),
+    sample: path.join(folder, 'sample'),
+    pluginData: path.join(folder, 'plugin-data'),
+    cache: path.join(folder, 'cache'),
+    keys: path.join(folder, 'keys'),
+    keyStamps: path.join(folder, 'key-stamps'),
   };
 }
 
@@ -38,7 +56,11 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
 export function createHome(home: Home): void {
   try {
     for (const folder of [home.folder, home.revisions, home.runs, home.scratch]) makeFolder(folder);
-    protectHome(home.folder);
+    const { folder, ...entries } = home;
+    protectHome(
+      folder,
+      Object.values(entries).map((entry) => path.basename(entry)),
+    );
   } catch (error) {
     throw explainStoreFailure(home.folder, error);
   }

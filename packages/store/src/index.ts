@@ -10,21 +10,14 @@ export * from './operations/locks.ts';
 export * from './operations/pruned.ts';
 export * from './operations/receipts.ts';
 export * from './operations/rows.ts';
+export { tryLock, type Lock } from './process-lock.ts';
 export * from './retention.ts';
 export * from './revisions.ts';
 export { readState } from './runs/checkpoints.ts';
 export * from './runs/finding-rows.ts';
 export { readLaterRuns } from './runs/later-runs.ts';
 export { Journal } from './runs/journal.ts';
-export {
-  hasOwner,
-  lockRun,
-  runFolder,
-  lockChatStarts,
-  lockCheckout,
-  tryLock,
-  type Lock,
-} from './runs/ownership.ts';
+export { hasOwner, lockRun, runFolder, lockChatStarts, lockCheckout } from './runs/ownership.ts';
 export * from './runs/pruning.ts';
 export * from './runs/raw-record.ts';
 export * from './runs/read-journal.ts';

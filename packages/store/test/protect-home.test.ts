@@ -49,3 +49,10 @@ test("a link's target keeps its mode", () => {
   open();
   expect(statSync(target).mode & 0o777).toBe(0o755);
 });
+
+test('a wide home folder is closed although it has held a key in the keychain', () => {
+  const { at, open, wideEntries } = wideHome();
+  for (const name of ['keys', 'key-stamps']) mkdirSync(at(name), { mode: 0o755 });
+  open();
+  expect(wideEntries()).toEqual([]);
+});

@@ -21,7 +21,7 @@ interface Sdk {
 const VERSION = manifest.dependencies['@temporalio/client'];
 
 export function sdkFolder(home: Home): string {
-  return path.join(home.folder, 'temporal', VERSION);
+  return path.join(home.temporal, VERSION);
 }
 
 export async function installSdk(home: Home, progress: InstallProgress): Promise<string> {

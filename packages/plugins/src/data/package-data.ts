@@ -45,5 +45,5 @@ function foldersOf(home: Home, owner: string): string[] {
 }
 
 function dataFolder(home: Home, owner: string): string {
-  return path.join(home.folder, 'plugin-data', owner);
+  return path.join(home.pluginData, owner);
 }

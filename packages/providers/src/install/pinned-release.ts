@@ -34,5 +34,5 @@ export async function installPinnedRelease(
 }
 
 function installFolder(home: Home, { command, npm }: Installable): string {
-  return path.join(home.folder, 'agents', `${command[0]}-${npm.version}`);
+  return path.join(home.agents, `${command[0]}-${npm.version}`);
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Database } from '../database/database.ts';
 import type { Home } from '../home.ts';
 import { makeFolder } from '../make-folder.ts';
-import { isLocked, tryLock } from '../runs/ownership.ts';
+import { isLocked, tryLock } from '../process-lock.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 
 const PREFIX = 'command-';
@@ -21,7 +21,7 @@ export interface CallFolder {
 }
 
 export function cacheFolder(home: Home, owner: string): string {
-  return path.join(home.folder, 'cache', owner);
+  return path.join(home.cache, owner);
 }
 
 /** The call counts as alive until its folder is closed or this process dies. */

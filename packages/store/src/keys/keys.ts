@@ -101,12 +101,12 @@ function placeOf(account: string | null, file: string): KeyPlace {
 }
 
 function fileOf(home: Home, owner: string, name: string): string {
-  return path.join(home.folder, 'keys', owner, name);
+  return path.join(home.keys, owner, name);
 }
 
 /** An empty file that is replaced whenever the key is saved in the keychain. */
 function stampOf(home: Home, owner: string, name: string): string {
-  return path.join(home.folder, 'key-stamps', owner, name);
+  return path.join(home.keyStamps, owner, name);
 }
 
 async function writeKeyFile(file: string, value: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Home } from '../home.ts';
-import { isLocked, tryLock, type Lock } from '../runs/ownership.ts';
+import { isLocked, tryLock, type Lock } from '../process-lock.ts';
 import { sha256 } from '../runs/texts.ts';
 
 const LOCK_NAME = /^operation-\w+\.lock$/;
