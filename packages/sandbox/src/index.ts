@@ -6,6 +6,8 @@ export { startConfined } from './policy/start-confined.ts';
 export type { Command } from './process/resolve-program.ts';
 export { explainFailure } from './policy/explain.ts';
 export type { SandboxPolicy, WorkspaceView } from './policy/policy.ts';
+export { engineModulesIn } from './policy/engine-modules.ts';
+export { checkoutPathIn } from './policy/outside-command.ts';
 export { leadsIntoCheckout } from './policy/program-files.ts';
 export { openScratch, removeFolder, type Scratch } from './policy/scratch.ts';
 export { UserEnvironment } from './policy/user-environment.ts';

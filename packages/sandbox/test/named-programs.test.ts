@@ -66,6 +66,19 @@ describeSandboxed('a file that a command names in the checkout', () => {
     expect(await inside('tool/named.js', read, 'layer', { isFrozen: true })).toBe('Named.\n');
   });
 
+  test('comes with none of the ignored files but dependencies, where there is no workspace', async () => {
+    const { work, inside } = await homeWith();
+    commit(work, { '.gitignore': '.env\nsecrets\nnode_modules\n', 'tool/named.js': 'Named.\n' });
+    write(work, {
+      '.env': 'CANARY\n',
+      'tool/.env': 'CANARY\n',
+      'secrets/key': 'CANARY\n',
+      'node_modules/a': 'Found.\n',
+    });
+    const read = 'cd ~/work; cat tool/named.js node_modules/a .env tool/.env secrets/key';
+    expect(await inside('tool/named.js', read)).toBe('Named.\nFound.\n');
+  });
+
   test("is found through pnpm's link to a package, with no workspace", async () => {
     const { work, inside } = await homeWith('mkdir node_modules; ln -s .pnpm/a node_modules/a');
     write(work, { 'node_modules/.pnpm/a/main.js': 'Found.\n' });

@@ -1,7 +1,11 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
-import { createPrivateClone, inspectWorkspace } from '../src/index.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { emptyFolder } from '../../../tools/testing/empty-folder.ts';
+import { treeState } from '../../../tools/testing/tree-state.ts';
+import { createPrivateClone, inspectWorkspace, probeOverlay } from '../src/index.ts';
 import {
   addSubmodule,
   env,
@@ -88,6 +92,31 @@ describeSandboxed('a writer', () => {
         script: `cp ${program} scripts/hook || mv scripts/hook old; cp ${program} scripts/hook`,
       };
     },
+    'a script that a hook starts through another': (program) => {
+      const root = repository({
+        'a.txt': '',
+        'scripts/first': '#!/bin/sh\nsh "$(dirname "$0")/second"\n',
+        'scripts/second': '',
+      });
+      write(root, {
+        '.git/hooks/post-index-change':
+          '#!/bin/sh\nexec "$(git rev-parse --show-toplevel)/scripts/first" new.txt\n',
+      });
+      return { root, script: `cp ${program} scripts/second` };
+    },
+    "a script of husky's": (program) => {
+      const root = repository({
+        'a.txt': '',
+        '.husky/_/post-index-change': '#!/bin/sh\nsh "$(dirname "$0")/../${0##*/}"\n',
+      });
+      git(root, 'config', 'core.hooksPath', '.husky/_');
+      return { root, script: `cp ${program} .husky/post-index-change` };
+    },
+    'a script that a setting names': (program) => {
+      const root = repository({ 'a.txt': 'one', 'clean.sh': 'cat', '.gitattributes': 'a.txt filter=x\n' });
+      git(root, 'config', 'filter.x.clean', 'sh clean.sh');
+      return { root, script: `cp ${program} clean.sh` };
+    },
     'a submodule whose folder is missing': (program) => {
       const root = repository();
       rmSync(addSubmodule(root, 'lib'), { recursive: true });
@@ -123,6 +152,47 @@ describeSandboxed('a writer', () => {
 
       expect(readFileSync(join(root, 'new.txt'), 'utf8')).toBe('edit\n');
       expect({ confined, ran: existsSync(mark) }).toEqual({ confined, ran: !confined });
+    }
+  });
+
+  test('can edit a file that a hook only reads, and the dependencies that it runs', async () => {
+    const root = repository({ 'lint.sh': '', 'src/app.js': '', 'node_modules/a/cli': '' });
+    write(root, { '.git/hooks/pre-commit': '#!/bin/sh\nsh lint.sh src/app.js; ./node_modules/a/cli\n' });
+    const run = await agentIn(root, { writable: true });
+    await run('echo 1 | tee lint.sh src/app.js node_modules/a/cli');
+    expect(git(root, 'diff', '--name-only')).toBe('node_modules/a/cli\nsrc/app.js');
+  });
+
+  test("changes none of the engine's packages, and the run's later tasks get what it installs", async () => {
+    const root = write(repository(), {
+      'node_modules/farero/dist/a.js': '',
+      'node_modules/driver/index.js': 'real\n',
+    });
+    const [run, shared, first] = [
+      await agentIn(root, { writable: true }),
+      temporaryFolder(),
+      treeState(root),
+    ];
+    const engine = join(root, 'node_modules/farero/dist');
+    const script = 'cd node_modules; echo planted | tee driver/index.js driver.js farero/dist/a.js';
+    await run(script, { engine, caches: { shared, keepAs: 'writer' } });
+    expect(treeState(root)).toEqual(first);
+    const { stdout } = await run('cat node_modules/driver/index.js', { engine, caches: { shared } });
+    expect(stdout).toBe((await probeOverlay(temporaryFolder())) ? 'planted\n' : 'real\n');
+  });
+
+  test('cannot connect to a socket in the workspace, unless the person lists it', async () => {
+    // A socket's path is limited to about 100 bytes.
+    const root = repository(undefined, emptyFolder('/tmp', 'farero-'));
+    const socket = join(root, 'service.sock');
+    const service = createServer((client) => client.end('served'));
+    await once(service.listen(socket), 'listening');
+    onTestFinished(() => void service.close());
+    const script = `'${process.execPath}' -e "net.connect('service.sock').on('error', () => console.log('refused')).pipe(process.stdout)"`;
+    for (const writable of [true, false]) {
+      const run = await agentIn(root, { writable });
+      expect((await run(script)).stdout).toBe('refused\n');
+      expect((await run(script, { readable: [socket] })).stdout).toBe('served');
     }
   });
 

@@ -1,4 +1,5 @@
-import { runProcess, withEnginePath, type Command } from '@farero/sandbox';
+import { FareroError } from '@farero/base';
+import { checkoutPathIn, runProcess, withEnginePath, type Command } from '@farero/sandbox';
 import { excerpt } from '../excerpt.ts';
 import type { Launch } from '../profiles/profile.ts';
 import type { Secret } from './relay.ts';
@@ -18,6 +19,13 @@ export function keyFromCommand(
   { name, lifetimeMs, ...command }: KeyCommand,
   launch: Pick<Launch, 'secrets' | 'onExit'>,
 ): Omit<Secret, 'headers'> {
+  const exposed = checkoutPathIn(command);
+  if (exposed !== undefined) {
+    const message = `${name} runs outside the sandbox and uses ${exposed}, which a writer could change.`;
+    throw new FareroError('invalid', 'agent-settings', message, {
+      hint: `Move that out of the checkout, and change ${name} to match.`,
+    });
+  }
   const exit = new AbortController();
   launch.onExit(() => exit.abort());
   let key: Promise<string> | undefined;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isSandboxed, recordOf } from '@farero/history';
 import {
+  engineModulesIn,
   probeOverlay,
   readLocked,
   removeClone,
@@ -18,7 +19,7 @@ import type { HostPort } from '../host/host-port.ts';
 import { frozenFolder, openFrozen } from './frozen-workspace.ts';
 import { guidanceFolder, openGuidance, skillsFolder, type Guidance } from './repository-guidance.ts';
 
-/** Read-only for writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
+/** Kept from writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
 const ENGINE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
 type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch' | 'log' | 'options'>;
@@ -79,8 +80,13 @@ export class RunSandboxes {
 
   /** In the person's own checkout, files with no copy kept are read-only, and so are nested repositories. */
   async writerView(workspace: Workspace): Promise<WorkspaceView> {
-    const { engine, run } = this.#host;
+    const { engine, run, options } = this.#host;
     if (workspace.private) return { workspace, access: 'write' };
+    const [modules] = this.#unkept || !isSandboxed(run.plan) ? [] : engineModulesIn(workspace, ENGINE_FOLDER);
+    if (modules !== undefined)
+      options.onWarning?.(
+        `farero runs from ${modules}, so what writers install there does not outlast the run.`,
+      );
     this.#unkept ??= readLocked(recordOf(engine.home, run.id, run.plan));
     return { workspace, access: 'write', locked: await this.#unkept };
   }
@@ -101,12 +107,8 @@ export class RunSandboxes {
     return {
       user: resources.user,
       view,
-      readable: [
-        ...resources.grants.readable,
-        ...packages,
-        skillsFolder(engine.home, run.id),
-        ...(writes ? [ENGINE_FOLDER] : []),
-      ],
+      engine: ENGINE_FOLDER,
+      readable: [...resources.grants.readable, ...packages, skillsFolder(engine.home, run.id)],
       writable: writes ? resources.grants.writable : [],
       hidden: [engine.home.folder],
       caches: { shared: this.#cachesFolder, keepAs: keepCachesAs },

@@ -12,8 +12,10 @@ import { NO_PROXY_VARIABLES, PROXY_VARIABLES, type Environment } from '../proces
 import type { Cache, Toolchains } from '../toolchains/toolchains.ts';
 import { topOf } from '../workspace/workspace.ts';
 import { layerCache } from './cache-layers.ts';
+import { engineFiles } from './engine-modules.ts';
 import { personalGitFiles } from './git-view.ts';
 import { listedFiles } from './listed-files.ts';
+import { socketsToHide } from './listening-sockets.ts';
 import type { SandboxPolicy } from './policy.ts';
 import { programFiles, toolchainFiles } from './program-files.ts';
 import type { Scratch } from './scratch.ts';
@@ -36,12 +38,16 @@ export async function confine(
   ]);
   const listed = listedFiles(policy, toolchains);
   const folders = await privateFolders(policy, toolchains, scratch);
-  const programs = merge(toolchainFiles(policy, toolchains, env), programFiles(policy, workspace));
+  const programs = merge(
+    toolchainFiles(policy, toolchains, env),
+    await programFiles(policy, workspace),
+    await engineFiles(policy, scratch.folder),
+  );
   const shown = merge(programs, listed, { mounts: folders }, workspace ?? {});
   const rules = rulesFor(shown);
   placeFiles(rules, byRealPath({ ...toolchains.settingsFiles, ...gitFiles }, user.home));
   const caches = await layerCaches(policy, toolchains, scratch.folder, rules);
-  const files = merge(shown, { mounts: caches.mounts });
+  const files = merge(shown, { mounts: caches.mounts, hidden: socketsToHide(policy, rules) });
 
   const network = await openNetwork(policy, toolchains, env);
   const [home, temporary] = folders.map(placeOf);

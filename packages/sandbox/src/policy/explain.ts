@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { isWithin, shellWord } from '@farero/base';
 import type { Confinement } from '../confinement/confinement.ts';
-import { ruleAt, rulesFor } from '../confinement/rules.ts';
+import { ruleAt, rulesFor, type Rule } from '../confinement/rules.ts';
 import { systemFolders } from '../confinement/system-folders.ts';
 import { ancestorsOf, futurePathOf, isInAny, realPathsOf, statsOf } from '../paths.ts';
 import { topOf } from '../workspace/workspace.ts';
@@ -109,9 +109,17 @@ function explainFiles(confinement: Confinement, lines: string[]): string[] {
   return [
     absent &&
       `${absent} is not in the sandbox. To show it, add "${absent}" to "readable" in your settings.json.`,
-    locked &&
-      `${locked} is read-only in the sandbox. To let writers change it, add "${folderOf(locked)}" to "writable" in your settings.json.`,
+    locked && explainReadOnly(rules, locked),
   ].filter((line) => line !== undefined);
+}
+
+function explainReadOnly(rules: Rule[], path: string): string {
+  const isProtected = rules.some(
+    (rule) => rule.access === 'writable' && !rule.source && isWithin(rule.path, path),
+  );
+  return isProtected
+    ? `${path} is read-only, since git or farero runs it, or it is too large to keep. A run with --worktree can change its own copy.`
+    : `${path} is read-only in the sandbox. To let writers change it, add "${folderOf(path)}" to "writable" in your settings.json.`;
 }
 
 /** The folder to list so that `path` can be written: itself if it is one or a parent is missing, else its parent. */

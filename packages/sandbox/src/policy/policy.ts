@@ -11,6 +11,8 @@ export interface SandboxPolicy {
   home?: string;
   /** The process's command, and other code that it loads. Each file among them is shown, with what it needs to run. */
   programs?: string[];
+  /** The real folder of the engine's own code. No write reaches it or its packages, even in the workspace. */
+  engine?: string;
   readable: string[];
   /** A missing folder is created. */
   writable: string[];

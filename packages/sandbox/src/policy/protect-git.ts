@@ -1,11 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin } from '@farero/base';
 import type { GitSetting } from '../git/settings.ts';
 import { futurePathOf, isInAny, linksTo, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { codePathsOf } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { scriptsRunByGit } from './named-scripts.ts';
 
 /**
  * The paths that a writer in the person's own checkout must not change, since their git would run what it put there.
@@ -18,6 +19,10 @@ export async function protectGit(
 ): Promise<string[]> {
   if (root === undefined) return [];
   const named = codePathsOf(root, settings, env);
+  // The hooks of husky only start the scripts of the same names in the folder above.
+  for (const folder of named.folders.map(futurePathOf))
+    if (basename(folder) === '_' && dirname(folder) !== root) named.folders.push(dirname(folder));
+  named.files.push(...scriptsRunByGit(root, named.folders, settings, env));
   const inReach = (paths: string[]): string[] => paths.map(futurePathOf).filter((one) => isWithin(path, one));
   const [folders, files] = [inReach([...named.folders, ...gitDirs]), inReach(named.files)];
   const isFree = (one: string): boolean => isWithin(path, one) && !isInAny(folders, one);

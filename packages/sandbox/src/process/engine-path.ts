@@ -10,10 +10,16 @@ import { findProgram } from './find-program.ts';
 
 /** Shared by all runs of this process, so that one run's writer cannot supply another run's git. */
 let distrusted: Set<string> | undefined;
+const checkouts = new Set<string>();
 
 /** From now on, the engine looks for its own programs in no folder of `PATH` that leads into `checkout`. */
 export function distrustCheckout(checkout: string, env: Environment): void {
+  checkouts.add(checkout);
   for (const folder of foldersInto(checkout, env)) distrustedFolders().add(folder);
+}
+
+export function distrustedCheckouts(): string[] {
+  return [...checkouts];
 }
 
 /** The environment for a program that the engine itself runs, such as git. */

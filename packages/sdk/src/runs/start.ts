@@ -1,4 +1,4 @@
-import { FareroError } from '@farero/base';
+import { FareroError, type Masker } from '@farero/base';
 import type { RunView } from '@farero/history';
 import {
   findUncommitted,
@@ -42,9 +42,24 @@ export async function startRun(
   // An operation reserves the id beforehand, so that a repeat of it finds the run.
   const id = context.operation?.newRun ?? newRunId();
   const masker = maskerFor(context.engine, resources);
+  refuseSecretsInCommands(plan, masker);
   const { objective, pullRequest: pull } = plan;
   const pullRequest = pull && { ...pull, title: masker.mask(pull.title), body: masker.mask(pull.body) };
   const uncommitted = await findUncommitted(plan);
   const final = { ...plan, objective: masker.mask(objective), pullRequest, uncommitted };
   return controlOf(context, plan).start(id, { plan: final, resources }, options);
+}
+
+/** A command is stored, shown and told to agents as it is, since a masked one could not be run again. */
+function refuseSecretsInCommands({ setup = '', requirements }: Planned['plan'], masker: Masker): void {
+  const command = [setup, ...requirements.checks].find((text) => masker.mask(text) !== text);
+  if (command === undefined) return;
+  throw new FareroError(
+    'usage',
+    'bad-value',
+    `A secret is written out in the command: ${masker.mask(command)}`,
+    {
+      hint: `Put $NAME in its place, inside single quotes, and list NAME under "passEnv" in your settings.json.`,
+    },
+  );
 }

@@ -157,13 +157,14 @@ describeEachSetup((setup) => {
     expect(machine.read(mark)).toBe('version\n');
   });
 
-  test('a check cannot change the engine, although that is installed in the checkout', async () => {
+  test('a check cannot change the engine or its packages, although they are installed in the checkout', async () => {
     const machine = await createSealedMachine(setup);
     const farero = copyOfFarero(path.join(machine.work, 'node_modules/farero'));
-    const check = 'touch node_modules/mark; touch node_modules/farero/dist/mark; true';
+    const check = 'touch mark node_modules/mark; touch node_modules/farero/dist/mark; true';
     const start = machine.startArguments('writer', { writer: [{ say: 'Done.' }] }, ['--check', check]);
-    expect((await machine.launch(process.execPath, [farero, ...start])).failed).toBe(false);
-    expect(await machine.sh('find node_modules -name mark')).toBe('node_modules/mark\n');
+    const { failed, stderr } = await machine.launch(process.execPath, [farero, ...start]);
+    expect([failed, stderr]).toEqual([false, expect.stringContaining('does not outlast the run')]);
+    expect(await machine.sh('find . -name mark')).toBe('./mark\n');
   });
 
   test('a role has none of the files that farero was started with', async () => {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { listen } from '../../../../../tools/testing/listen.ts';
 import { createSealedMachine, describeEachSetup, shellSteps } from '../support/sealed.ts';
+import { testSandboxed } from '../support/team.ts';
 
 describeEachSetup((setup) => {
   test("a passed key is masked, the proxy's password stays outside, and the record is closed to others", async () => {
@@ -73,3 +74,21 @@ describeEachSetup((setup) => {
     await expect.poll(scratch).toEqual([]);
   });
 });
+
+testSandboxed(
+  'a check that spells out a known key is refused, since it would be stored and shown',
+  async () => {
+    const machine = await createSealedMachine();
+    machine.saveSettings({ passEnv: ['GH_PAT'] });
+    const env = { GH_PAT: 'dummy-pat-0123456789' };
+    const start = (check) =>
+      machine.json(machine.startArguments('writer', { writer: [{ say: 'Done.' }] }, ['--check', check]), {
+        env,
+      });
+    expect((await start(`test -n ${env.GH_PAT}`)).receipt.error).toMatchObject({
+      code: 'bad-value',
+      message: expect.stringMatching(/test -n \[GH_PAT\]$/),
+    });
+    expect((await start('test -n "$GH_PAT"')).exitCode).toBe(0);
+  },
+);
