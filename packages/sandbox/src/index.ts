@@ -12,6 +12,7 @@ export { leadsIntoCheckout } from './policy/program-files.ts';
 export { openScratch, removeFolder, type Scratch } from './policy/scratch.ts';
 export { UserEnvironment } from './policy/user-environment.ts';
 export { workspaceInside } from './policy/workspace-view.ts';
+export { changedAttachments } from './freeze/changed-attachments.ts';
 export { freezeWorkspace, type FrozenWorkspace } from './freeze/freeze-workspace.ts';
 export { execGit, execGitWithLogin, hasGit } from './git/exec-git.ts';
 export { workTreeAround } from './git/git-folders.ts';

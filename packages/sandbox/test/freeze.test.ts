@@ -2,7 +2,16 @@ import { chmodSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, wri
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freezeWorkspace, inspectWorkspace, UserEnvironment } from '../src/index.ts';
-import { addSubmodule, commit, env, git, repository, temporaryFolder, write } from './support/files.ts';
+import {
+  addSubmodule,
+  commit,
+  env,
+  git,
+  repository,
+  shell,
+  temporaryFolder,
+  write,
+} from './support/files.ts';
 import { describeSandboxed, sealedShell } from './support/sandbox.ts';
 
 /** Freezes a folder, and gives a function that runs a script in a reader's layer over that. */
@@ -122,5 +131,22 @@ describeSandboxed('a frozen workspace', () => {
     const run = await freeze(folder, [join(folder, 'engine')]);
     write(folder, { 'a.txt': 'two\n' });
     expect(await run('cat a.txt engine/key 2>/dev/null')).toBe('one\n');
+  });
+});
+
+describeSandboxed('the copy of a named commit', () => {
+  test('has the change and a bounded history before it', async () => {
+    const root = temporaryFolder();
+    git(root, 'init', '--initial-branch=main');
+    const commits = (branch, count) =>
+      `commit refs/heads/${branch}\\ncommitter T <t@example.com> %s +0000\\ndata 0\\n' $(seq ${count})`;
+    await shell(`printf '${commits('main', 5100)} | git fast-import --quiet`, root);
+    git(root, 'switch', '-c', 'change');
+    commit(root, { a: '1' });
+    const { workspace } = await inspectWorkspace(root, { env, head: 'change', base: 'main' });
+    const options = { user: new UserEnvironment(root, env), hidden: [], sandboxed: true };
+    const frozen = await freezeWorkspace(workspace, join(temporaryFolder(), 'frozen'), options);
+    const script = 'git rev-list --count HEAD; git diff --name-only main...HEAD';
+    expect((await sealedShell(script, { workspace, access: 'layer', frozen })).stdout).toBe('5002\na\n');
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createTeam, models, SANDBOX_MODES, testSandboxed } from './support/team.ts';
@@ -264,4 +264,41 @@ test('the plan names the commit, and what cannot work is refused', async () => {
   expect(await codeOf('--head', 'change', '--engine', 'temporal')).toBe('conflicting-flags');
   rmSync(path.join(team.work, '.git'), { recursive: true });
   expect(await codeOf('--head', 'change')).toBe('unknown-ref');
+});
+
+testSandboxed(
+  "a commit's code finds its history and its base, and nothing else of the person's git",
+  async () => {
+    const team = await onMain(READER, async ({ git, write }) => {
+      await git('crypt', 'init');
+      await git('tag', '-a', '-m', 'First', 'v1', 'main');
+      write('.gitattributes', 'secret filter=git-crypt diff=git-crypt\n');
+      write('secret', 'CANARY encrypted\n');
+    });
+    team.write('stashed.txt', 'CANARY stashed\n');
+    await team.git('stash', '--include-untracked');
+    await team.git('switch', '-c', 'unpushed');
+    await team.git('commit', '--allow-empty', '-m', 'CANARY unpushed');
+    await team.git('gc', '--quiet');
+    team.write('staged.txt', 'CANARY staged\n');
+    await team.git('add', 'staged.txt');
+    const search = 'git cat-file --batch-all-objects --batch | cat - secret | grep -ac CANARY';
+    expect((await team.launch('sh', ['-c', search])).stdout.trim()).toBe('3');
+
+    const lead = await team.start(['--head', 'change', '--base', 'main']).working('lead');
+    const script = `${search}; ls .git | grep -c crypt; git status --porcelain; git describe --abbrev=0
+    git diff --name-only main...HEAD | grep secret; git fsck --no-progress 2>&1`;
+    expect(await sh(lead, script)).toBe('0\n0\nv1\nsecret\n');
+  },
+);
+
+testSandboxed('a review names the large dependencies that were changed under it, and no others', async () => {
+  const team = await onMain(READER);
+  team.write('.git/info/exclude', 'node_modules\nvendor\n');
+  for (const name of ['node_modules/left/large', 'vendor/large']) truncateSync(team.write(name, ''), 2 ** 27);
+  const run = team.start(['--head', 'change']);
+  const lead = await run.working('lead');
+  team.write('node_modules/left/index.js', 'installed again\n');
+  await lead.end('Done.');
+  expect((await run.done()).stderr).toContain('changed in your checkout during the run: node_modules. ');
 });

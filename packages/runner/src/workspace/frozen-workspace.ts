@@ -1,8 +1,15 @@
-import { readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
 import { isSandboxed } from '@farero/history';
-import { freezeWorkspace, removeClone, type FrozenWorkspace, type UserEnvironment } from '@farero/sandbox';
+import {
+  changedAttachments,
+  freezeWorkspace,
+  removeClone,
+  type FrozenWorkspace,
+  type UserEnvironment,
+} from '@farero/sandbox';
 import { runFolder, type Home } from '@farero/store';
 import { hasWriter, type Plan } from '@farero/workflows';
 
@@ -41,4 +48,12 @@ export async function openFrozen(
   const record: FrozenRecord = { frozen: await freezeWorkspace(plan.workspace, folder, options) };
   await replaceFile(recordFile, JSON.stringify(record), 0o600);
   return record.frozen;
+}
+
+/** What the run was shown from the checkout itself, as too large to copy, and that has changed there since its start. */
+export async function changedSinceFrozen(home: Home, run: string, { workspace }: Plan): Promise<string[]> {
+  const recordFile = path.join(frozenFolder(home, run), 'record.json');
+  if (!existsSync(recordFile)) return [];
+  const { frozen } = JSON.parse(await readFile(recordFile, 'utf8')) as FrozenRecord;
+  return frozen ? changedAttachments(workspace, frozen, (await stat(recordFile)).mtimeMs) : [];
 }

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { nameSome } from '@farero/base';
 import { isSandboxed, recordOf } from '@farero/history';
 import {
   engineModulesIn,
@@ -16,7 +17,7 @@ import {
 import { runFolder } from '@farero/store';
 import { hasOwnClone, hasWriter, type PlanRole } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
-import { frozenFolder, openFrozen } from './frozen-workspace.ts';
+import { changedSinceFrozen, frozenFolder, openFrozen } from './frozen-workspace.ts';
 import { guidanceFolder, openGuidance, skillsFolder, type Guidance } from './repository-guidance.ts';
 
 /** Kept from writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
@@ -132,7 +133,13 @@ export class RunSandboxes {
 
   /** Call it when the run ends, once its processes are gone. */
   async remove(): Promise<void> {
-    const { engine, run } = this.#host;
+    const { engine, run, log, options } = this.#host;
+    const changed = await changedSinceFrozen(engine.home, run.id, run.plan);
+    if (changed.length > 0) {
+      const warning = `Too large to copy, and changed in your checkout during the run: ${nameSome(changed)}. If its builds or tests matter: farero runs rerun ${run.id}`;
+      log.warn(warning);
+      options.onWarning?.(warning);
+    }
     await Promise.all([
       removeClone(frozenFolder(engine.home, run.id)),
       ...[guidanceFolder(engine.home, run.id), this.#cachesFolder].map(removeFolder),

@@ -15,6 +15,7 @@ import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
 import { lendDependencies } from './lend-dependencies.ts';
 import { readIncludeRules, listIgnored, toolFolderAt } from './ignored-files.ts';
+import { withholdGitData } from './withhold-git-data.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_PLAIN_FOLDER = { files: 50_000, bytes: 1024 * 1024 * 1024 };
@@ -78,8 +79,12 @@ export async function freezeWorkspace(
 
   const borrowed: Mount[] = [];
   for (const [root, dest] of repositories) {
+    const common = gitFoldersOf(root)?.common ?? '';
+    const settings = await user.gitSettingsIn(join(common, 'config'));
+    await appendFile(join(dest, '.git/config'), safeSettingsText(settings, { layout: false }));
     const standIn = join(folder, `borrowed-${borrowed.length}`);
-    borrowed.push(...(await completeGitDir(root, dest, { standIn, user, gitDirs: workspace.gitDirs })));
+    if (isOfCommit) await withholdGitData({ cwd: dest, env: user.env }, root === top ? copy : {});
+    else borrowed.push(...(await borrowObjects(common, dest, standIn, workspace.gitDirs)));
   }
   return { copy, attached: sandboxed ? await makeMountPoints(topOf(copy), filter.attached) : [], borrowed };
 }
@@ -91,16 +96,15 @@ function copyIgnored(root: string, dest: string, paths: string[], filter: CopyFi
   return filter.copy(root, dest, rawPathsFrom(root, files));
 }
 
-/** Gives a clone the safe settings of its source, and points it at `standIn` for its objects. Returns their mounts. */
-async function completeGitDir(
-  root: string,
+/** Points a clone at `standIn` for the objects of the git directory `common`. Returns their mounts. */
+async function borrowObjects(
+  common: string,
   dest: string,
-  { standIn, user, gitDirs }: { standIn: string; user: UserEnvironment; gitDirs: string[] },
+  standIn: string,
+  gitDirs: string[],
 ): Promise<Mount[]> {
-  const [common, gitDir] = [gitFoldersOf(root)?.common ?? '', join(dest, '.git')];
-  const settings = await user.gitSettingsIn(join(common, 'config'));
-  await appendFile(join(gitDir, 'config'), safeSettingsText(settings, { layout: false }));
-  if (hasMounts()) await writeFile(join(gitDir, 'objects/info/alternates'), `${join(standIn, 'objects')}\n`);
+  if (hasMounts())
+    await writeFile(join(dest, '.git/objects/info/alternates'), `${join(standIn, 'objects')}\n`);
   return OBJECT_STORES.flatMap((name) => {
     const source = realSubfolder(common, name, gitDirs);
     return source === undefined ? [] : { path: join(standIn, name), source, access: 'readable' };

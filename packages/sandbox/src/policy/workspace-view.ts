@@ -115,9 +115,9 @@ async function viewFrozen(
     else if (kind === 'dependencies') attached.push(await copyAt(path, path, folder));
   }
   const borrowed = frozen.borrowed.filter((store) => realPathOf(store.source) === store.source);
-  // The stores that the workspace's own objects borrow from.
+  // The stores that the workspace's own objects borrow from. The copy of a named commit has its own.
   const readable = workspace.gitDirs.filter(
-    (dir) => workspace.root && !isWithin(top, dir) && isObjectStore(dir),
+    (dir) => workspace.root && workspace.head === undefined && !isWithin(top, dir) && isObjectStore(dir),
   );
   return merge({ readable, mounts: [files, ...attached, ...borrowed] });
 }
