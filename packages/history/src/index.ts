@@ -18,6 +18,7 @@ export { describeUnsaved, unsavedInParked } from './clones/describe-unsaved.ts';
 export { continuedWork } from './continued-work.ts';
 export type { RunDiff } from './diff/diff-runs.ts';
 export type { Difference } from './diff/difference.ts';
+export { keepUncommitted } from './diff-reader/kept-uncommitted.ts';
 export { earlierRuns, earlierRunsInClone, type EarlierRun, type RunRecords } from './earlier-runs.ts';
 export { findRun, isActive, requireRun } from './find-run.ts';
 export * from './findings/finding-words.ts';

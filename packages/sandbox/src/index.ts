@@ -74,4 +74,9 @@ export { RepositoryFiles, type Reached } from './repository-files/repository-fil
 export { compareLines } from './compare/compare-lines.ts';
 export { compareKept, type ComparedFile, type Version } from './compare/compared-file.ts';
 export { openCommittedFiles, openPresentFiles, type ReviewedFiles } from './compare/reviewed-files.ts';
+export {
+  openWithUncommitted,
+  readUncommittedFiles,
+  type UncommittedFile,
+} from './compare/uncommitted-files.ts';
 export { toText } from './raw-paths.ts';

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
@@ -100,9 +100,9 @@ test("a review's findings are on their lines in the change that it read, and are
   await expectInert(article('f5'));
   await audit('findings');
 
-  await press(link('gone.js:2'));
+  await press(link('gone.js:2 (deleted)'));
   await focusIsIn(article('f4'));
-  await sees(/The change that the run reviewed: 10 files against main\..*as they are now/);
+  await sees(/The change that the run reviewed: 10 files against main\..*as they were then/);
   for (const section of await page.locator('.file').all()) {
     await section.scrollIntoViewIfNeeded();
     await section.locator('.loading').waitFor({ state: 'detached' });
@@ -114,7 +114,7 @@ test("a review's findings are on their lines in the change that it read, and are
     'six',
     'line 40',
   ]);
-  await sees('a line that is not in what is shown', article('f7'));
+  expect(await lineOf(page, 'f7')).toBe('lose');
   await sees('unchanged', card('caller.js'));
   await sees('old name.js → new name.js');
   await sees('This file is binary.', card('image.png'));
@@ -129,7 +129,12 @@ test("a review's findings are on their lines in the change that it read, and are
   await press(field('Whole file', card('parser.js')), 'Space');
   await sees('line 60', card('parser.js'));
 
-  // After a commit, the checkout's files say nothing about the review.
+  // An earlier release kept no copy. The checkout then stands in, until a commit.
+  rmSync(path.join(team.home, 'runs', id, 'uncommitted.json'));
+  await page.reload();
+  await sees(/10 files against main\..*as they are now/);
+  await card('draft.js').scrollIntoViewIfNeeded();
+  await sees('a line that is not in what is shown', article('f7'));
   await git('commit', '--allow-empty', '-m', 'Later');
   await press(button('Read again'));
   await sees(/9 files against main\. The uncommitted files that it also read are not shown/);

@@ -95,3 +95,37 @@ test('a review of uncommitted work lists a moved submodule, and blames no conver
   expect(diff.files.map(({ path }) => path)).toEqual(['run.bat', 'sub']);
   expect(await diff.read(diff.files[0].key, {})).toMatchObject({ notes: [], added: 1, removed: 0 });
 });
+
+test('a review shows its uncommitted files as they were, after they are edited and committed', async () => {
+  const team = await createTeam();
+  const lines = (word) => `${word}\n`.repeat(20);
+  const commit = async () => {
+    await team.git('add', '.');
+    await team.git('commit', '-m', 'More');
+  };
+  for (const name of ['edited', 'gone', 'old']) team.write(name, lines(name));
+  await commit();
+  for (const name of ['added', 'dropped']) team.write(name, lines(name));
+  await commit();
+  await team.git('mv', 'old', 'new');
+  await team.git('rm', 'gone', 'dropped');
+  for (const name of ['added', 'edited', 'untracked']) team.write(name, `${lines(name)}reviewed\n`);
+  const id = await lead(team.start(['--findings', '--read-only', '--base', 'HEAD~1']), () => {});
+  for (const name of ['added', 'edited', 'untracked', 'later']) team.write(name, 'later\n');
+  await commit();
+
+  const { runs } = openRuns(team);
+  const diff = await runs.openDiff(await runs.show(id));
+  const shown = [];
+  for (const { key, path, change } of diff.files) {
+    const { added, removed } = await diff.read(key, {});
+    shown.push(`${change} ${path} +${added} -${removed}`);
+  }
+  expect(shown).toEqual([
+    'added added +21 -0',
+    'modified edited +1 -0',
+    'deleted gone +0 -20',
+    'renamed new +0 -0',
+    'added untracked +21 -0',
+  ]);
+});

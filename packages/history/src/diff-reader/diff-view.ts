@@ -4,8 +4,8 @@ import type { FindingView } from '../run-view.ts';
 export interface DiffReader {
   /** `made` is what the run changed. A run with findings that changed nothing has the change that it `reviewed`. */
   of: 'made' | 'reviewed';
-  /** With `reviewed`, if it saw uncommitted files: they are shown as they are `now`, or are `missing`. */
-  uncommitted?: 'now' | 'missing';
+  /** With `reviewed`, if it saw uncommitted files: they were `kept`, are shown as they are `now`, or are `missing`. */
+  uncommitted?: 'kept' | 'now' | 'missing';
   /** Opening it again would give the same. */
   isFinal: boolean;
   /** Those with findings come first. A file that has a finding is listed even if it is unchanged. */

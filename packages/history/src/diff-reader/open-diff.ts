@@ -9,13 +9,14 @@ import {
   type ComparedFile,
   type ReviewedFiles,
 } from '@farero/sandbox';
-import { hashText, type Store } from '@farero/store';
-import { hasSharedWork, hasWriter, type Plan } from '@farero/workflows';
+import { hashText, type Home, type Store } from '@farero/store';
+import { hasSharedWork, hasWriter } from '@farero/workflows';
 import { isSandboxed, recordOf } from '../checkout/checkout-record.ts';
 import { readChanges } from '../checkout/read-changes.ts';
 import type { FindingView, RunView } from '../run-view.ts';
 import type { DiffFile, DiffReader } from './diff-view.ts';
 import { FileDiff } from './file-diff.ts';
+import { openKeptUncommitted } from './kept-uncommitted.ts';
 
 type BranchFile = ComparedFile & Pick<DiffFile, 'branch'>;
 
@@ -37,7 +38,7 @@ export async function openDiff(
   if (of === 'reviewed') record.requireCheckout();
   // What a run changed in place is kept with the run, and is shown even if the checkout has gone.
   const needsFiles = of === 'reviewed' || (findings.length > 0 && existsSync(record.git.cwd));
-  const given = needsFiles ? await openGivenFiles(plan) : undefined;
+  const given = needsFiles ? await openGivenFiles(store.home, run) : undefined;
   const changed = given && of === 'reviewed' ? await given.files.listChanged() : made;
   const entries = await withFindings(changed, findings, given?.files);
 
@@ -47,7 +48,7 @@ export async function openDiff(
   return {
     of,
     uncommitted: of === 'reviewed' ? given?.uncommitted : undefined,
-    isFinal: run.endedAt !== undefined && given?.uncommitted === undefined,
+    isFinal: run.endedAt !== undefined && (given?.uncommitted ?? 'kept') === 'kept',
     unkept,
     files: [...byKey].map(([key, { file, findings }]) => {
       const { path, renamedFrom, branch } = file;
@@ -79,10 +80,13 @@ function isReview({ plan, findings, endedAt }: RunView): boolean {
   return !hasWriter(plan) || plan.template.needsChange === true || findings.length > 0;
 }
 
-/** No copy is kept of uncommitted files that a run only read. The checkout stands in until its HEAD moves. */
+/** A run with a writer, or of an earlier release, has no copy of its uncommitted files. The checkout stands in until HEAD moves. */
 async function openGivenFiles(
-  plan: Plan,
+  home: Home,
+  { id, plan }: RunView,
 ): Promise<Pick<DiffReader, 'uncommitted'> & { files: ReviewedFiles }> {
+  const kept = await openKeptUncommitted(home, id, plan);
+  if (kept) return { files: kept, uncommitted: 'kept' };
   const { workspace } = plan;
   const { commit } = workspace;
   if (commit !== undefined) {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, replaceFile } from '@farero/base';
-import { isSandboxed } from '@farero/history';
+import { isSandboxed, keepUncommitted } from '@farero/history';
 import {
   changedAttachments,
   freezeWorkspace,
@@ -47,6 +47,7 @@ export async function openFrozen(
   const options = { user, hidden: [home.folder], sandboxed: isSandboxed(plan) };
   const record: FrozenRecord = { frozen: await freezeWorkspace(plan.workspace, folder, options) };
   await replaceFile(recordFile, JSON.stringify(record), 0o600);
+  await keepUncommitted(home, run, plan);
   return record.frozen;
 }
 

@@ -106,6 +106,7 @@ function describe(
   const from =
     /^([\da-f]{40,})?$/.test(base) || mergeBase !== plan.workspace.mergeBase ? mergeBase?.slice(0, 12) : base;
   const notes = {
+    kept: ' Uncommitted files are shown as they were then.',
     now: ' It read uncommitted files, so these are the files of your checkout as they are now, with any edits since.',
     missing: ' The uncommitted files that it also read are not shown, since the checkout has moved on.',
   };
@@ -114,7 +115,9 @@ function describe(
 
 function describeTooLarge({ plan }: RunOutline, { of, limits, uncommitted }: Listing): string {
   const { commit = '', mergeBase = commit } = plan.workspace;
-  const ends = (uncommitted === 'now' ? [mergeBase] : [mergeBase, commit]).map((id) => id.slice(0, 12));
+  const ends = (uncommitted && uncommitted !== 'missing' ? [mergeBase] : [mergeBase, commit]).map((id) =>
+    id.slice(0, 12),
+  );
   const way =
     of === 'made' ? 'Download the patch to read it.' : `To get the patch: git diff ${ends.join(' ')}`;
   return `A file over ${limits.mebibytes} MiB or ${plural(limits.lines, 'line')} is not shown. ${way}`;
