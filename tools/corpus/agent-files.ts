@@ -15,14 +15,16 @@ const PLACES = {
   opencode: '.opencode/agents',
 };
 
-/** The files that grant editing, and the commands whose `allowed-tools` does not leave it out. All others must be read-only. */
+/**
+ * The files that grant editing and except no path, and the commands whose `allowed-tools` does not leave it out. All
+ * others must be read-only.
+ */
 const WRITERS = new Set([
   'claude/team-implementer.md',
   'codex/backend-developer.toml',
   'codex/browser-debugger.toml',
   'copilot/se-security-reviewer.agent.md',
   'copilot/terraform-iac-reviewer.agent.md',
-  'opencode/coder-agent.md',
   'plugins/comprehensive-review/commands/full-review.md',
   'plugins/comprehensive-review/commands/pr-enhance.md',
 ]);
