@@ -2,6 +2,7 @@
 // relative to the top of a work tree, which is ''.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { memoize } from '@farero/base';
 import type { Git } from './git/git.ts';
 import { ancestorsOf, ifAccessible } from './paths.ts';
 
@@ -82,8 +83,18 @@ export function isTreePath(path: string): boolean {
 }
 
 /** An agent can put any path in the index. One that leaves the work tree or passes a link counts as missing. */
-export function statsInTree({ cwd }: Git, path: string): Stats | undefined {
-  if (!isTreePath(path)) return undefined;
-  const folders = withFoldersAbove(path).slice(1).reverse();
-  return folders.every((folder) => statsAt(cwd, folder)?.isDirectory()) ? statsAt(cwd, path) : undefined;
+export function statsInTree(git: Git, path: string): Stats | undefined {
+  return statsReader(git)(path);
+}
+
+/** As `statsInTree`, for many paths. It looks at each folder once. */
+export function statsReader({ cwd }: Git): (path: string) => Stats | undefined {
+  const folders = new Map([['', true]]);
+  const isFolder = (folder: string): boolean =>
+    memoize(
+      folders,
+      folder,
+      () => isFolder(parentOf(folder)) && statsAt(cwd, folder)?.isDirectory() === true,
+    );
+  return (path) => (isTreePath(path) && isFolder(parentOf(path)) ? statsAt(cwd, path) : undefined);
 }

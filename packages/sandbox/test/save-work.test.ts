@@ -257,6 +257,28 @@ describe('what is saved, and where', () => {
     expect(await save()).toMatchObject({ saved: { files: ['b'] }, unsaved: complete ? [] : [NESTED] });
   });
 
+  test('names a commit that was left on a detached HEAD, but none that was dropped or only looked at', async () => {
+    const { work, save } = await open(repository());
+    const looked = commit(work, { b: '1' });
+    git(work, 'checkout', looked);
+    git(work, 'switch', 'main');
+    git(work, 'commit', '--amend', '--message=Amended');
+    git(work, 'switch', '--detach');
+    commit(work, { c: '1' });
+    git(work, 'reset', '--hard', 'HEAD^');
+    git(work, 'switch', 'main');
+    expect((await save()).unsaved).toEqual([]);
+
+    git(work, 'switch', '--detach');
+    const left = commit(work, { d: '1' });
+    for (const place of ['main', left, 'main']) git(work, 'checkout', place);
+    expect((await save()).unsaved).toEqual([
+      { reason: `The commit ${left.slice(0, 12)} is on no branch.`, files: [] },
+    ]);
+    git(work, 'merge', left);
+    expect(await save()).toMatchObject({ saved: { files: ['b', 'd'] }, unsaved: [] });
+  });
+
   test.each([
     ['is checked out', (root) => git(root, 'switch', 'farero/t1')],
     ['is checked out elsewhere', (root) => git(root, 'worktree', 'add', temporaryFolder(), 'farero/t1')],

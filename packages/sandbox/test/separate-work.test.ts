@@ -182,6 +182,17 @@ test('.worktreeinclude brings ignored files to a clone and its clones, and never
   expect(readFileSync(join(root, '.env'), 'utf8')).toBe('PRIVATE');
 });
 
+test('a copy of a file that .worktreeinclude brought stays off the branch, unless its content is committed', async () => {
+  const root = repository({ '.gitignore': '*.env\n', '.worktreeinclude': '*.env\n', example: 'PUBLIC' });
+  write(root, { 'a.env': 'PRIVATE', 'b.env': 'PUBLIC', 'c.env': '' });
+  const { work, save } = await open(root);
+  commit(work, { committed: 'PRIVATE', public: 'PUBLIC', empty: '' });
+  write(work, { 'a.env.bak': 'PRIVATE' });
+  expect((await save()).saved.uncarried).toEqual(['a.env.bak', 'committed']);
+  expect(history(root)).not.toContain('PRIVATE');
+  expect(git(root, 'diff', '--name-only', 'main', 'farero/t1')).toBe('empty\npublic');
+});
+
 test("the position of the person's submodule, or of a repository of --setup, stays off the branch", async () => {
   const root = repository();
   const sub = addSubmodule(root, 'sub');

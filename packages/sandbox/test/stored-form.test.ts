@@ -133,6 +133,28 @@ test('a plain copy of an encrypted file stays in the clone', async () => {
   expect(objectsOf(root)).not.toContain('PLAIN');
 });
 
+test('a copy of an untracked file stays off the branch at a path with another filter', async () => {
+  const root = filteredRepository({});
+  git(root, 'config', 'filter.lower.clean', 'tr A-Z a-z');
+  write(root, { '.git/info/attributes': '*.low filter=lower\n', notes: 'NOTES', 'mine.bin': 'LARGE' });
+  const { work, save } = await begin(root, { sandboxed: hasSandbox });
+  commit(work, { 'gone.bin': 'NOTES', 'gone.key': 'NOTES', 'own.bin': 'own', 'own.key': 'own' });
+  git(work, 'rm', 'gone.bin', 'gone.key');
+  write(work, { 'copy.low': 'NOTES', 'copy.txt': 'LARGE', 'copy.key': 'NOTES' });
+  expect((await save()).saved.uncarried).toEqual(['copy.key', 'copy.low', 'copy.txt']);
+  expect(git(root, 'log', '--format=', '--name-only', 'main..farero/t1')).toBe('own.bin\nown.key');
+});
+
+test("new content goes to the folder that the person's lfs.storage names", async () => {
+  const [root, storage] = [filteredRepository({}), temporaryFolder()];
+  git(root, 'config', 'lfs.storage', storage);
+  commit(root, { 'old.bin': 'old' });
+  const { work, save } = await begin(root, { sandboxed: hasSandbox });
+  write(work, { 'new.bin': 'new' });
+  expect(await save()).toMatchObject({ saved: { files: ['new.bin'] }, unsaved: [] });
+  expect(Object.values(filesOf(join(storage, 'objects'))).sort()).toEqual(['new', 'old']);
+});
+
 test('a worker moves filtered files, and saves no new content for them', async () => {
   const root = temporaryFolder();
   git(

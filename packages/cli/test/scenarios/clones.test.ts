@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { collect, createTeam, models } from './support/team.ts';
@@ -97,6 +97,37 @@ test("a finished task's files go, and are back when it is continued, also after 
   expect(unsaved).toMatchObject([{ task: 't3', path: helper.cwd }]);
   expect(await team.git('-C', helper.cwd, 'show', 'HEAD:app.js')).toBe('one\ntwo\n');
   expect(existsSync(path.join(helper.cwd, 'ignored.log'))).toBe(true);
+});
+
+test('what a second --setup did before a kill is undone, and what the person wrote later stays', async () => {
+  const team = await createTeam({ roles });
+  team.write('.git/info/exclude', 'node_modules/\nhold\n');
+  const setup =
+    'mkdir -p node_modules; if [ -e hold ]; then echo setup | tee -a app.js made; exec sleep 600; fi';
+  const first = team.start(['--setup', setup]);
+  const lead = await first.working('lead');
+  await lead.delegate('builder');
+  const builder = await first.working('t2');
+  await builder.sh('echo built > built.txt');
+  await builder.end('Built.');
+  await collect(lead, 1);
+  const inClone = (name) => path.join(builder.cwd, name);
+  await expect.poll(() => readdirSync(builder.cwd)).toEqual(['.git']);
+  writeFileSync(inClone('hold'), '');
+  await lead.call('delegate_task', { role: 'builder', prompt: 'More.', continue: 't2' });
+  await expect
+    .poll(() => existsSync(inClone('made')) && readFileSync(inClone('made'), 'utf8'))
+    .toBe('setup\n');
+  first.kill('SIGKILL');
+  await first.ended;
+
+  rmSync(inClone('hold'));
+  // For a second after the last heartbeat, a write could still be the command's.
+  const heartbeat = statSync(inClone('../parked/before-setup.json')).mtimeMs;
+  const writeMine = () => (writeFileSync(inClone('mine'), 'mine\n'), statSync(inClone('mine')).ctimeMs);
+  await expect.poll(writeMine).toBeGreaterThan(heartbeat + 1000);
+  const again = await team.drive(['runs', 'resume', 'last']).working('t3');
+  expect((await again.sh('git status --short')).stdout).toBe('?? built.txt\n?? mine\n');
 });
 
 test('the work is credited to the roles that may write, and hooks that did not run are named', async () => {

@@ -11,8 +11,8 @@ const MAX_REMOVERS = 4;
 const MIN_SUBFOLDERS = 64;
 
 /**
- * Removes a folder that holds a copy of a workspace, in which no process is at work. The system's `rm` takes a third of
- * Node's time for each file, and several share the folders.
+ * Removes a folder that holds a clone or a part of one, in which no process is at work. The system's `rm` takes a third
+ * of Node's time for each file, and several share the folders.
  */
 export async function removeClone(folder: string): Promise<void> {
   const subfolders = isRealFolder(folder) ? firstWideLevel([folder]) : [];

@@ -44,14 +44,24 @@ export function hasLfsObject(storage: string, pointer: Pointer): boolean {
   return statsOf(lfsObjectIn(storage, pointer))?.size === pointer.size;
 }
 
+/** The folders, besides the person's own, in which Git LFS may have put the content of a clone's files. */
+export function lfsSourcesOf({ temporary, startLfs, gitDirs }: OpenClone): string[] {
+  return [join(temporary, 'lfs'), startLfs, ...gitDirs.map((folder) => join(folder, 'lfs'))];
+}
+
+/** The files in `storages` that may hold a pointer's content. An agent could have put a link or a pipe there. */
+export function findLfsObjects(pointer: Pointer, storages: string[]): string[] {
+  return storages
+    .filter((storage) => hasLfsObject(storage, pointer))
+    .map((storage) => lfsObjectIn(storage, pointer))
+    .filter((file) => realPathOf(file) === file && statsOf(file)?.isFile());
+}
+
 /** Copies an object from the first of `sources` that has its true content. Says whether `storage` has it now. */
 export async function copyLfsObject(pointer: Pointer, sources: string[], storage: string): Promise<boolean> {
   if (hasLfsObject(storage, pointer)) return true;
   const [target, draft] = [lfsObjectIn(storage, pointer), temporaryPath(join(storage, 'tmp/farero-'))];
-  for (const source of sources.filter((one) => hasLfsObject(one, pointer))) {
-    const file = lfsObjectIn(source, pointer);
-    // An agent could have put a link or a pipe there.
-    if (realPathOf(file) !== file || !statsOf(file)?.isFile()) continue;
+  for (const file of findLfsObjects(pointer, sources)) {
     await mkdir(dirname(draft), { recursive: true });
     try {
       await copyFile(file, draft, constants.COPYFILE_FICLONE);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { runGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
+import { toRaw } from '../raw-paths.ts';
 import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitTree, readCommits } from './commits.ts';
@@ -11,11 +12,12 @@ import { LFS } from './filters.ts';
 import { noteInherited } from './left-behind.ts';
 import { lfsStorageOf } from './lfs-objects.ts';
 import { readNestedHeads } from './nested-heads.ts';
-import { damagedClone, withClone, type WorkOptions } from './open-clone.ts';
+import { damagedClone, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
+import { plainIdAt } from './plain-ids.ts';
 import { readFiles } from './read-files.ts';
 import { notesTimeOf, writeNotes, type Note } from './start-notes.ts';
 import { START_MESSAGE, type Start } from './start.ts';
-import { diffTrees, NO_FILE } from './trees.ts';
+import { diffTrees, emptyTree, NO_FILE, type Entries } from './trees.ts';
 
 export interface MarkOptions extends WorkOptions {
   /** The start of the clone that this one was made from. */
@@ -58,8 +60,23 @@ export function markStart(
       ? [{ ...source, leftovers: undefined, outer: undefined }, ...(source.outer ?? [])]
       : [];
     const time = notesTimeOf(gitDir, commit);
-    return { commit, staged, ignored, nestedHeads, secrets: [...stored.secrets], time, outer };
+    const plainIds = await readOwnPlainIds(open, filtered, head?.tree, tree);
+    return { commit, staged, ignored, nestedHeads, secrets: [...stored.secrets], plainIds, time, outer };
   });
+}
+
+/** The start's `plainIds`. `filtered` are the files of `tree` that were given to a filter, and `base` is HEAD's tree. */
+async function readOwnPlainIds(
+  clone: OpenClone,
+  filtered: Entries,
+  base: string | undefined,
+  tree: string,
+): Promise<string[]> {
+  const changes = filtered.size > 0 ? await diffTrees(clone.git, base ?? emptyTree(clone), tree) : undefined;
+  const untracked = [...filtered.keys()].filter((path) => changes?.get(path)?.before === NO_FILE);
+  const ids: (string | undefined)[] = [];
+  for (const path of [...clone.included.map(toRaw), ...untracked]) ids.push(await plainIdAt(clone, path));
+  return ids.filter((id) => id !== undefined);
 }
 
 /** Git would write its objects and the start's ref through a link in these folders. */

@@ -2,9 +2,10 @@
 // since other clones may borrow objects from it.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { removeClone } from '../clone/remove-clone.ts';
 import { listIgnored } from '../freeze/ignored-files.ts';
 import { statsOf } from '../paths.ts';
-import { statsInTree, toRaw, withFoldersAbove } from '../raw-paths.ts';
+import { statsReader, toRaw, withFoldersAbove } from '../raw-paths.ts';
 import { removeFolder } from '../policy/scratch.ts';
 import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
@@ -14,9 +15,10 @@ import { hasLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
 import { readFiles } from './read-files.ts';
 import type { ReadOptions } from './read-work.ts';
-import { removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
+import { listStoredFiles, removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
 import { StoredForm } from './stored-form.ts';
-import { diffTrees, idOf, isRegular, isSubmodule, listTree, NO_FILE, sizesOf } from './trees.ts';
+import { idOf, isRegular, sizesOf } from './trees.ts';
+import { undoCutSetup, undoingSetup } from './undo-setup.ts';
 import { readWorkTree } from './work-tree.ts';
 
 export interface ParkOptions extends WorkOptions, ReadOptions {
@@ -60,7 +62,7 @@ export async function parkClone(
       git,
       files.map(({ path }) => path),
     );
-    for (const folder of folders) await removeFolder(folder);
+    for (const folder of folders) await removeClone(folder);
   });
 }
 
@@ -73,46 +75,23 @@ export async function unparkClone(
   options: ParkOptions & { parked: Parked },
   setUp?: () => Promise<void>,
 ): Promise<void> {
+  await undoCutSetup(clone, options);
   await withClone(clone, options, async (open) => {
     const removed = JSON.parse(await readFile(join(open.temporary, LIST), 'utf8')) as RemovedFile[];
     const stored = await StoredForm.open(open, options);
     const { index, changed } = await readWorkTree(open);
+    const statsIn = statsReader(open.git);
     // `git restore` in a parked clone brings back the index's version, which lacks the agent's uncommitted edits.
     const isFromIndex = ({ path, entry, indexed }: RemovedFile): boolean =>
       indexed !== undefined &&
       indexed !== entry &&
       indexed === index.get(path) &&
       !changed.has(path) &&
-      statsInTree(open.git, path)?.isFile() === true;
-    const missing = removed.filter((file) => !statsInTree(open.git, file.path) || isFromIndex(file));
+      statsIn(path)?.isFile() === true;
+    const missing = removed.filter((file) => !statsIn(file.path) || isFromIndex(file));
     await restoreFiles(open, stored.filters, missing);
   });
-  if (setUp !== undefined && options.parked.needsSetup) await undoingChanges(clone, options, setUp);
-}
-
-/** Takes back what `run` does to files that git does not ignore, which would pass for the agent's work. */
-async function undoingChanges(
-  clone: PrivateClone,
-  options: ParkOptions,
-  run: () => Promise<void>,
-): Promise<void> {
-  const first = await withClone(clone, options, async (open) => {
-    const { tree, stored } = await readFiles(open, options);
-    return { tree, files: await listStoredFiles(open, stored, tree) };
-  });
-  await run().finally(() =>
-    withClone(clone, options, async (open) => {
-      const { tree, stored } = await readFiles(open, options);
-      const changes = await diffTrees(open.git, first.tree, tree);
-      const added = [...changes].flatMap(([path, { before }]) => (before === NO_FILE ? path : []));
-      await removeFiles(open.git, added);
-      await restoreFiles(
-        open,
-        stored.filters,
-        first.files.filter(({ path }) => changes.has(path)),
-      );
-    }),
-  );
+  if (setUp !== undefined && options.parked.needsSetup) await undoingSetup(clone, options, setUp);
 }
 
 /** The files that someone has written in a parked clone. */
@@ -123,13 +102,6 @@ export function findWrittenSince(clone: PrivateClone, { time }: Parked): string[
     .map((file) => relative(root, file));
 }
 
-/** The files and links of a tree. Their filters are noted now, since `.gitattributes` may be gone when they are needed. */
-async function listStoredFiles({ git }: OpenClone, stored: StoredForm, tree: string): Promise<StoredFile[]> {
-  const entries = [...(await listTree(git, tree))].filter(([, entry]) => !isSubmodule(entry));
-  await stored.loadFilters(entries.map(([path]) => path));
-  return entries.map(([path, entry]) => ({ path, entry, filter: stored.filterOf(path) }));
-}
-
 /** The files that git, or the person's Git LFS, holds byte for byte. */
 async function findRestorable(clone: OpenClone, all: StoredFile[]): Promise<StoredFile[]> {
   const { git } = clone;
@@ -138,9 +110,10 @@ async function findRestorable(clone: OpenClone, all: StoredFile[]): Promise<Stor
     files.filter(({ filter }) => filter === name).map(({ entry }) => idOf(entry));
   const [sizes, pointers] = [await sizesOf(git, idsWith(undefined)), await readPointers(git, idsWith(LFS))];
   const storage = lfsStorageOf(clone);
+  const statsIn = statsReader(git);
   const isShared = ((statsOf(git.cwd)?.mode ?? 0) & 0o077) !== 0;
   return files.filter(({ path, entry, filter }) => {
-    const [stats, pointer] = [statsInTree(git, path), pointers.get(idOf(entry))];
+    const [stats, pointer] = [statsIn(path), pointers.get(idOf(entry))];
     // Git would bring a private file back readable by all.
     if (!stats?.isFile() || (isShared && (stats.mode & 0o077) === 0)) return false;
     // Converted line endings show in the size.

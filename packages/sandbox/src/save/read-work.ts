@@ -1,6 +1,7 @@
 import { groupBy } from '@farero/base';
 import { gitLines } from '../git/git.ts';
 import { statsInTree, toText } from '../raw-paths.ts';
+import { findAbandonedCommits } from './abandoned-commits.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
 import { leavesWorkBehind } from './left-behind.ts';
@@ -86,8 +87,9 @@ function newMixedFiles(changes: Changes, { mixed }: Rewritten): Entries {
 
 /** The work in a clone that a save cannot put on a branch. */
 export async function findLeftBehind(clone: OpenClone, start: Start, work: CloneWork): Promise<Unsaved[]> {
-  const [isBehind, ignored] = await Promise.all([
+  const [isBehind, abandoned, ignored] = await Promise.all([
     leavesWorkBehind(clone, work.workTree, work.notes),
+    findAbandonedCommits(clone),
     findIgnoredWork(clone, start, work.withheld),
   ]);
   const failures = groupBy(work.stored.failures, ([, reason]) => reason);
@@ -97,5 +99,6 @@ export async function findLeftBehind(clone: OpenClone, start: Start, work: Clone
     ...(isBehind
       ? [{ reason: 'A stash, another branch or a nested repository has changes.', files: [] }]
       : []),
+    ...abandoned.map((id) => ({ reason: `The commit ${id.slice(0, 12)} is on no branch.`, files: [] })),
   ];
 }

@@ -1,13 +1,23 @@
-import { constants } from 'node:fs';
-import { chmod, copyFile, mkdir, rename, rm, rmdir } from 'node:fs/promises';
+import { constants, renameSync, unlinkSync } from 'node:fs';
+import { chmod, copyFile, mkdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '@farero/base';
 import type { Git } from '../git/git.ts';
-import { isTreePath, onDisk, parentOf, statsAt, statsInTree, withFoldersAbove } from '../raw-paths.ts';
+import {
+  isTreePath,
+  onDisk,
+  parentOf,
+  statsAt,
+  statsInTree,
+  statsReader,
+  withFoldersAbove,
+} from '../raw-paths.ts';
 import { LFS, type Filters } from './filters.ts';
 import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
-import { idOf, isRegular } from './trees.ts';
+import type { StoredForm } from './stored-form.ts';
+import { idOf, isRegular, isSubmodule, listTree } from './trees.ts';
 
 /** A file as git stores it, with the filter that gives its content. */
 export interface StoredFile {
@@ -16,13 +26,28 @@ export interface StoredFile {
   filter?: string;
 }
 
+/** The files and links of a tree. Their filters are noted now, since `.gitattributes` may be gone when they are needed. */
+export async function listStoredFiles(
+  { git }: OpenClone,
+  stored: StoredForm,
+  tree: string,
+): Promise<StoredFile[]> {
+  const entries = [...(await listTree(git, tree))].filter(([, entry]) => !isSubmodule(entry));
+  await stored.loadFilters(entries.map(([path]) => path));
+  return entries.map(([path, entry]) => ({ path, entry, filter: stored.filterOf(path) }));
+}
+
 /** Removes files, and the folders that this leaves empty. */
 export async function removeFiles(git: Git, paths: string[]): Promise<void> {
-  for (const path of paths)
-    if (statsInTree(git, path)?.isDirectory() === false) await rm(onDisk(git.cwd, path), { force: true });
-  const folders = new Set(paths.flatMap((path) => withFoldersAbove(path).slice(1)));
-  for (const folder of [...folders].sort().reverse())
-    if (statsInTree(git, folder)) await rmdir(onDisk(git.cwd, folder)).catch(() => undefined);
+  const statsIn = statsReader(git);
+  const byFolder = groupBy(paths, parentOf);
+  for (const own of byFolder.values()) {
+    for (const path of own) if (statsIn(path)?.isDirectory() === false) unlinkSync(onDisk(git.cwd, path));
+    // Other tasks need their turn.
+    await setImmediate();
+  }
+  for (const folder of [...new Set([...byFolder.keys()].flatMap(withFoldersAbove))].sort().reverse())
+    if (statsIn(folder)) await rmdir(onDisk(git.cwd, folder)).catch(() => undefined);
 }
 
 /**
@@ -31,20 +56,20 @@ export async function removeFiles(git: Git, paths: string[]): Promise<void> {
  */
 export async function restoreFiles(clone: OpenClone, filters: Filters, files: StoredFile[]): Promise<void> {
   const { git } = clone;
-  const isReachable = ({ path }: StoredFile): boolean =>
-    isTreePath(path) &&
-    withFoldersAbove(path)
-      .slice(1)
-      .every((folder) => statsInTree(git, folder)?.isDirectory() ?? true);
+  const isReachable = (folder: string): boolean =>
+    withFoldersAbove(folder).every((above) => statsInTree(git, above)?.isDirectory() ?? true);
   for (const [name, all] of groupBy(files, ({ filter }) => filter)) {
-    const own = all.filter(isReachable);
+    const own = all.filter(({ path }) => isTreePath(path));
     const entries = new Map(own.map(({ path, entry }) => [path, entry]));
     const drafts = await filters.checkOut(entries, name === LFS ? undefined : name);
     if (name === LFS) await replacePointers(clone, drafts, own);
-    for (const { path } of own) {
-      await mkdir(onDisk(git.cwd, parentOf(path)), { recursive: true });
-      if (statsInTree(git, path)?.isDirectory()) await rm(onDisk(git.cwd, path), { recursive: true });
-      await rename(onDisk(drafts, path), onDisk(git.cwd, path));
+    for (const [folder, paths] of groupBy(entries.keys(), parentOf)) {
+      if (!isReachable(folder)) continue;
+      await mkdir(onDisk(git.cwd, folder), { recursive: true });
+      for (const path of paths) {
+        if (statsAt(git.cwd, path)?.isDirectory()) await rm(onDisk(git.cwd, path), { recursive: true });
+        renameSync(onDisk(drafts, path), onDisk(git.cwd, path));
+      }
     }
   }
 }

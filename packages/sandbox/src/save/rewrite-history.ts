@@ -5,9 +5,15 @@ import { withheldTest } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';
 import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
+import { readPlainIds } from './plain-ids.ts';
 import type { CloneFiles } from './read-files.ts';
 import { findRenamed } from './renames.ts';
-import { readStartChanges, withoutUncommitted, type StartChanges } from './separate-work.ts';
+import {
+  isCopyOfUntracked,
+  readStartChanges,
+  withoutUncommitted,
+  type StartChanges,
+} from './separate-work.ts';
 import type { Start } from './start.ts';
 import type { StoredForm } from './stored-form.ts';
 import { changesIn, idOf, listTree, NO_FILE, RAW_DIFF, type Changes, type Entries } from './trees.ts';
@@ -44,24 +50,31 @@ export interface Rewritten {
 /** Makes the agents' commits hold only their own changes, in stored form. A commit that already does keeps its id. */
 export async function rewriteHistory(
   clone: OpenClone,
-  { tree, stored }: CloneFiles,
+  cloneFiles: CloneFiles,
   { start, tips, known, keepsMixed, undeleted = [] }: RewriteOptions,
 ): Promise<Rewritten> {
   const { git } = clone;
+  const { tree, stored } = cloneFiles;
   const commits = await readNewCommits(git, tips, known);
-  await stored.loadFilters(commits.flatMap(({ diffs }) => [...(diffs[0]?.keys() ?? [])]));
+  const written = commits.flatMap(({ diffs }) =>
+    [...(diffs[0] ?? [])].map(([path, { after }]): [string, string] => [path, after]),
+  );
+  await stored.loadFilters(written.map(([path]) => path));
   const starts = new Map<StartChanges, Set<string>>();
   for (const changes of await readStartChanges(clone, start, tree)) {
     const since = await listCommits(git, tips, [...known, ...(changes.base ? [changes.base] : [])]);
     starts.set(changes, new Set(since.map(([id = '']) => id)));
   }
+  const hasUntracked = [...starts.keys()].some(({ untracked }) => untracked.size > 0);
+  const plainIds = await readPlainIds(clone, cloneFiles, hasUntracked ? written : []);
   const isWithheld = withheldTest(clone, start);
   const mixed: Rewritten['mixed'] = new Map();
 
   /** By path, the untracked file that a commit has put there. */
   const movedIn: Entries = new Map();
-  const isUntracked = async (path: string, entry: string, ids: Set<string>): Promise<boolean> => {
-    if (ids.has(idOf(entry))) movedIn.set(path, entry);
+  const isUntracked = async (path: string, entry: string, atStart: StartChanges): Promise<boolean> => {
+    const id = idOf(entry);
+    if (await isCopyOfUntracked(atStart, [id, plainIds.get(id) ?? id])) movedIn.set(path, entry);
     const moved = movedIn.get(path);
     if (moved === undefined) return false;
     return moved === entry || (await findRenamed(clone, [moved], [entry])).length > 0;
@@ -72,13 +85,13 @@ export async function rewriteHistory(
     if (isWithheld(path) || isNestedHead(start, path, original)) return undefined;
     if (original === NO_FILE && undeleted.includes(path)) return undefined;
     let entry = original;
-    for (const [{ files, untracked }, since] of starts) {
+    for (const [atStart, since] of starts) {
       if (!since.has(commit)) continue;
-      const uncommitted = files.get(path);
+      const uncommitted = atStart.files.get(path);
       const own = uncommitted ? await withoutUncommitted(clone, stored, { path, entry }, uncommitted) : entry;
       // Only the person had this file, so it stays out. A parent may still have one of that name from a merge.
       if (own === NO_FILE && entry !== NO_FILE) return undefined;
-      if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, untracked)))) {
+      if (own === undefined || (own !== NO_FILE && (await isUntracked(path, own, atStart)))) {
         memoize(mixed, path, () => new Set<string>()).add(original);
         if (!keepsMixed) return undefined;
       }

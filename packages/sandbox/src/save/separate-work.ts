@@ -16,8 +16,10 @@ export interface StartChanges {
   /** HEAD at the start. */
   base?: string;
   files: Map<string, Uncommitted>;
-  /** The ids of the untracked files, but for empty ones and copies of a committed file. */
+  /** The ids of the untracked files and of those that `.worktreeinclude` brought, but for empty ones. */
   untracked: Set<string>;
+  /** The ids of the files of `base`. They are listed only if an agent has copied an untracked file. */
+  committed: () => Promise<Set<string>>;
 }
 
 /** What was uncommitted at the clone's start and each outer one. A file renamed in `tree` has both its names. */
@@ -30,10 +32,13 @@ export async function readStartChanges(clone: OpenClone, own: Start, tree: strin
     const files: StartChanges['files'] = await diffTrees(git, before, start.tree);
     for (const [path, change] of await diffTrees(git, before, one.staged ?? before))
       files.set(path, { ...(files.get(path) ?? change), staged: change.after });
-    if (files.size > 0)
-      all.push({ base: base?.id, files, untracked: await findUntracked(clone, before, files) });
+    const untracked = new Set([...(await findUntracked(clone, files)), ...(one.plainIds ?? [])]);
+    let ids: Promise<Set<string>> | undefined;
+    const committed = (): Promise<Set<string>> =>
+      (ids ??= listTree(git, before).then((entries) => new Set([...entries.values()].map(idOf))));
+    if (files.size + untracked.size > 0) all.push({ base: base?.id, files, untracked, committed });
   }
-  if (all.length === 0) return all;
+  if (all.every(({ files }) => files.size === 0)) return all;
 
   for (const [from, to] of await findRenames(git, own.commit, tree)) {
     for (const { files } of all) {
@@ -44,17 +49,20 @@ export async function readStartChanges(clone: OpenClone, own: Start, tree: strin
   return all;
 }
 
-async function findUntracked(
-  { git }: OpenClone,
-  base: string,
-  files: StartChanges['files'],
-): Promise<Set<string>> {
+async function findUntracked({ git }: OpenClone, files: StartChanges['files']): Promise<string[]> {
   const added = [...files.values()].filter(({ before }) => before === NO_FILE);
   const entries = added.flatMap(({ after, staged = NO_FILE }) => [after, staged]).filter(Boolean);
-  if (entries.length === 0) return new Set();
-  const [sizes, committed] = await Promise.all([sizesOf(git, entries.map(idOf)), listTree(git, base)]);
-  for (const entry of committed.values()) sizes.delete(idOf(entry));
-  return new Set([...sizes].filter(([, size]) => size > 0).map(([id]) => id));
+  return [...(await sizesOf(git, entries.map(idOf)))].filter(([, size]) => size > 0).map(([id]) => id);
+}
+
+/** Whether a file with these ids, stored and plain, is a copy of an untracked one that the person has not also committed. */
+export async function isCopyOfUntracked(
+  { untracked, committed }: StartChanges,
+  ids: string[],
+): Promise<boolean> {
+  if (!ids.some((id) => untracked.has(id))) return false;
+  const known = await committed();
+  return !ids.some((id) => known.has(id));
 }
 
 /** The file `entry` without the uncommitted change. Undefined if the two cannot be told apart. */

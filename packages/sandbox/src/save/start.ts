@@ -16,6 +16,8 @@ export interface Start {
   nestedHeads?: [path: string, entry: string][];
   /** The ids of its encrypted files, as plain text and as cipher text. */
   secrets?: string[];
+  /** The plain ids of what `.worktreeinclude` brought, and of its untracked files that have a filter. */
+  plainIds?: string[];
   /** By the file system's clock, in milliseconds. */
   time?: number;
   /** Ignored files that the engine's own commands have written since, with their change times. */

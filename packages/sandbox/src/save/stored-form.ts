@@ -4,7 +4,7 @@ import { hashFile } from '../hash-file.ts';
 import { fileAt, onDisk, statsInTree, toRaw } from '../raw-paths.ts';
 import { contentIdOf } from '../snapshot/fingerprint.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
-import { copyLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
+import { copyLfsObject, lfsSourcesOf, lfsStorageOf, readPointers } from './lfs-objects.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { Start } from './start.ts';
 import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
@@ -125,8 +125,8 @@ export class StoredForm {
 
   /** Gives the person's Git LFS the content of the pointers that `storeEntry` has given. */
   async sendLargeFiles(): Promise<void> {
-    const { git, temporary, startLfs, gitDirs } = this.#clone;
-    const sources = [join(temporary, 'lfs'), startLfs, ...gitDirs.map((folder) => join(folder, 'lfs'))];
+    const { git } = this.#clone;
+    const sources = lfsSourcesOf(this.#clone);
     for (const [id, pointer] of await readPointers(git, [...this.#pointers.keys()])) {
       const isThere = await copyLfsObject(pointer, sources, lfsStorageOf(this.#clone));
       if (!isThere && !(await this.#isCommitted(id)))

@@ -1,17 +1,15 @@
 // If the owner of a round dies, the person may work on before the round is ended. A file's change time tells whose
 // change it is. A deletion leaves no time, so a shell that outlives the owner lists what was still there.
 import { spawn } from 'node:child_process';
-import { closeSync, openSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SYSTEM_PATH } from '@farero/base';
+import { GRACE_MS, keepTouching } from '../../heartbeat.ts';
 import { ifAccessible, statsOf } from '../../paths.ts';
 import { maskInherited } from '../../process/inherited-descriptors.ts';
 import type { CheckoutRecord } from '../record.ts';
 import { stateFile } from './kept-state.ts';
 
-const HEARTBEAT_MS = 250;
-/** How long after its owner's last heartbeat a writer may still have been at work. */
-const GRACE_MS = 1000;
 const END_OF_LIST = 'end';
 /** Its input ends with no line only if the owner has died. */
 const LISTER = `
@@ -28,13 +26,10 @@ export interface LastSigns {
 
 /** Keeps touching the state file, to show that writers may be at work. Returns a function that stops it. */
 export function startHeartbeat(record: CheckoutRecord): () => void {
-  const beat = async (): Promise<void> =>
-    utimesSync(stateFile(await record.keptFolder()), new Date(), new Date());
-  // A beat fails while there is no open round. After any other failure, the next beat tries again.
-  const timer = setInterval(() => void beat().catch(() => undefined), HEARTBEAT_MS).unref();
+  const stopTouching = keepTouching(async () => stateFile(await record.keptFolder()));
   const stopLister = startLister(record);
   return () => {
-    clearInterval(timer);
+    stopTouching();
     stopLister?.();
   };
 }
