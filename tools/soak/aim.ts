@@ -15,6 +15,7 @@ export type Phase =
   | 'in-place'
   | 'clone'
   | 'saving'
+  | 'ending'
   | 'apply'
   | 'undo';
 

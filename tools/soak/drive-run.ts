@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { RunView } from '@farero/history';
 import type { Aim, Phase } from './aim.ts';
-import { aimAtEvent, aimAtStart } from './run-aims.ts';
+import { aimAtEnding, aimAtEvent, aimAtStart } from './run-aims.ts';
 import { JournalCheck } from './checks/journal.ts';
 import { checkResult } from './checks/result.ts';
 import { readLedger } from './ledger.ts';
@@ -81,7 +81,7 @@ async function install(trial: Trial, { roles, flags }: Team): Promise<string[]> 
   return ['workflows', 'start', 'soak/go', '--simulate', site.at('script.json'), ...sandbox, ...flags];
 }
 
-/** The first owner is killed as it starts. After that, kills that fit any run come among those of the team's own phases. */
+/** Kills that fit any run come first, and then among those of the team's own phases. Those at its ending come last. */
 function nextAim(trial: Trial, { aims }: Team, stored: StoredRun | undefined): Aim | undefined {
   if (stored?.status === 'completed') return undefined;
   const wanted = (some: Team['aims']): (() => Aim)[] =>
@@ -90,7 +90,8 @@ function nextAim(trial: Trial, { aims }: Team, stored: StoredRun | undefined): A
   // Only the first own phase holds the run for a general kill, so a later one waits until those are over.
   const [own] = wanted(general.length > 0 ? Object.fromEntries(Object.entries(aims).slice(0, 1)) : aims);
   const choices = own ? [...general, own] : general;
-  return choices[trial.kills.length === 0 ? 0 : trial.random(0, Math.max(0, choices.length - 1))]?.();
+  if (choices.length === 0) return wanted({ ending: () => aimAtEnding(trial) })[0]?.();
+  return choices[trial.kills.length === 0 ? 0 : trial.random(0, choices.length - 1)]?.();
 }
 
 /** The next command. An interrupted run with an open question may be resumed or answered. */

@@ -37,6 +37,25 @@ export function aimAtEvent({ site, random }: Trial): Aim {
   };
 }
 
+/** Once the outcome is decided: while the owner records what changed, and removes what the run no longer needs. */
+export function aimAtEnding({ site, random }: Trial): Aim {
+  const epoch = readStoredRun(site.database)?.epoch;
+  const isEnding = (): boolean => {
+    const stored = readStoredRun(site.database);
+    return (
+      stored !== undefined &&
+      stored.epoch !== epoch &&
+      stored.events.some(({ type }) => type === 'run.ending')
+    );
+  };
+  return {
+    phase: 'ending',
+    reached: (signal) => until(isEnding, signal),
+    delayMs: random(0, 7) ** 2,
+    landed: () => readStoredRun(site.database)?.events.at(-1)?.type,
+  };
+}
+
 /** Aims at one of the `steps` that agents mark in a phase which ends with `holdIn`. */
 export function aimAtStep({ site, random }: Trial, phase: Phase, steps: number): Aim {
   const count = (marked: Phase | 'held'): number => readMarks(site.home, marked).length;

@@ -4,13 +4,16 @@ import { afterChanges, until, type Aim } from '../aim.ts';
 import { changeCheckout } from '../change-checkout.ts';
 import { compareTrees, readTree } from '../checks/checkout.ts';
 import { driveRun } from '../drive-run.ts';
+import { foldersIn, readLedger } from '../ledger.ts';
 import { COMMIT, EDITS, LATER_EDIT, MAKE_CHECKOUT, treeAfter } from '../person.ts';
 import { aimAtStep } from '../run-aims.ts';
 import { defineRole, delegate, edit, holdIn, QUOTE_REPORTS, shell, work } from '../steps.ts';
+import type { Site } from '../site.ts';
 import { readStoredRun } from '../store.ts';
 import { requireSound, type Story, type Trial } from '../trial.ts';
 
 const JOB = { role: 'builder', prompt: 'Build.' };
+const BUILDER = 't2';
 
 export const clone: Story = {
   name: 'clone',
@@ -41,17 +44,27 @@ export const clone: Story = {
   },
 };
 
-/** While objects or refs are written to the person's repository, or soon after. */
-function aimAtSave({ site, random }: Trial): Aim {
-  const isAtRefs = random(0, 1) === 0;
-  const names = isAtRefs ? ['refs', 'refs/heads', 'refs/heads/farero'] : ['objects', 'refs', 'refs/heads'];
+/** The last kill comes as the person's repository is written to, since the save after that has little left to do. */
+function aimAtSave(trial: Trial): Aim {
+  const { site, random } = trial;
+  const moment = trial.triesLeft('saving') > 1 ? 'reading' : random(0, 1) === 0 ? 'objects' : 'refs';
+  const names = moment === 'objects' ? ['objects', 'refs'] : ['refs'];
   const folders = names.map((name) => path.join(site.checkout, '.git', name));
   const isSaved = (): boolean =>
     readStoredRun(site.database)?.events.some(({ type }) => type === 'work.recorded') ?? false;
+  const isDue = (): boolean => isSaved() || (moment === 'reading' && isReadingClone(site));
   return {
     phase: 'saving',
-    reached: (signal) => Promise.race([afterChanges(folders, 1, signal), until(isSaved, signal)]),
-    delayMs: isAtRefs ? 0 : random(0, 20),
-    landed: () => (isSaved() ? undefined : isAtRefs ? 'refs' : 'objects'),
+    reached: (signal) => Promise.race([afterChanges(folders, 1, signal), until(isDue, signal)]),
+    delayMs: random(0, { reading: 80, objects: 10, refs: 0 }[moment]),
+    landed: () => (isSaved() ? undefined : moment),
   };
+}
+
+/** Whether the builder has done its work, and a clone has the scratch folder in which its files are read. */
+function isReadingClone({ home }: Site): boolean {
+  const scratch = foldersIn(path.join(home, 'runs'))
+    .flatMap((run) => [run, path.join(run, BUILDER)])
+    .flatMap((owner) => foldersIn(path.join(owner, 'worktree/scratch')));
+  return readLedger(home).has(BUILDER) && scratch.some((folder) => path.basename(folder).startsWith('work-'));
 }

@@ -12,7 +12,7 @@ const CHANGES = [...EDITS, EDIT_IGNORED];
 
 export const inPlace: Story = {
   name: 'in-place',
-  phases: ['start', 'tasks', 'in-place', 'undo', 'apply'],
+  phases: ['start', 'in-place', 'ending', 'undo', 'apply'],
   async play(trial) {
     const { site } = trial;
     await site.shell(MAKE_CHECKOUT);

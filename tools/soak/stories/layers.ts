@@ -17,7 +17,7 @@ const SCRIBBLES = [
 
 export const layers: Story = {
   name: 'layers',
-  phases: ['start', 'tasks', 'layers'],
+  phases: ['start', 'layers', 'ending'],
   async play(trial) {
     const { site } = trial;
     await site.shell(MAKE_CHECKOUT);

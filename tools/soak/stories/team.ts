@@ -13,7 +13,7 @@ const MEMBER = defineRole({ concurrent: true, models: [{ model: 'first' }, { mod
 
 export const team: Story = {
   name: 'team',
-  phases: ['start', 'tasks'],
+  phases: ['tasks', 'ending'],
   async play(trial) {
     const { site, random } = trial;
     await site.shell(MAKE_CHECKOUT);
