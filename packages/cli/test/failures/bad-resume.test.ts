@@ -1,4 +1,5 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { collect, createTeam, manifest, models, PANEL } from '../scenarios/support/team.ts';
 
@@ -174,4 +175,20 @@ test('of two resumes at once, one wins and the other is refused', async () => {
   await finish(team, winner, await winner.working('lead'));
   const { events } = await team.ok(['runs', 'events', id]);
   expect(events.filter(({ type }) => type === 'run.resumed')).toHaveLength(1);
+});
+
+test("a read-only role's copy that a killed owner left goes when the run ends", async () => {
+  const team = await createTeam({ roles: { lead: { readOnly: true, models: models('m1') } } });
+  const run = team.start(['--sandbox', 'off']);
+  const lead = await run.working('lead');
+  run.kill('SIGKILL');
+  await Promise.all([run.ended, lead.gone]);
+  const { id } = await team.show();
+  const copies = () =>
+    readdirSync(path.join(team.home, 'runs', id, 't1')).filter((name) => /clone|snapshots/.test(name));
+  expect(copies()).toHaveLength(2);
+
+  await team.ok(['runs', 'cancel', id]);
+
+  expect(copies()).toEqual([]);
 });

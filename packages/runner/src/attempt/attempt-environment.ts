@@ -19,14 +19,14 @@ import {
   type SandboxPolicy,
   type Workspace,
 } from '@farero/sandbox';
-import { runFolder } from '@farero/store';
-import { delegatesOf, isWatched, roleOf, ROOT_TASK, type PlanRole, type Turn } from '@farero/workflows';
+import { delegatesOf, isWatched, roleOf, type PlanRole, type Turn } from '@farero/workflows';
 import { Places } from '../findings/places.ts';
 import type { Place } from '../prompts/access.ts';
 import { digestOf, readContents } from '../workspace/file-contents.ts';
 import type { Guidance } from '../workspace/repository-guidance.ts';
 import { setupFailure, TaskClones } from '../workspace/task-clones.ts';
 import type { AttemptHost } from './attempt-host.ts';
+import { conversationFolder, COPY_FOLDERS } from './conversation-folder.ts';
 import { WriteDetector } from './write-detector.ts';
 
 type LaunchOptions = Pick<
@@ -69,13 +69,11 @@ export class AttemptEnvironment {
     this.#host = host;
     this.#turn = first;
     this.#role = roleOf(host.run.plan, first.role);
-    const { id, plan } = host.run;
-    const began = first.task === ROOT_TASK ? (plan.continues?.origin ?? id) : id;
-    this.#folder = path.join(runFolder(host.engine.home, began), first.conversation);
+    this.#folder = conversationFolder(host, first.task, first.conversation);
     this.#clones = new TaskClones(host, first);
-    this.#workspace = this.#original = plan.workspace;
+    this.#workspace = this.#original = host.run.plan.workspace;
     this.#writeDetector = isWatched(this.#role)
-      ? new WriteDetector(host, first.task, path.join(this.#folder, 'snapshots'))
+      ? new WriteDetector(host, first.task, path.join(this.#folder, COPY_FOLDERS.snapshots))
       : undefined;
   }
 
@@ -162,9 +160,11 @@ export class AttemptEnvironment {
     if (this.#writeDetector === undefined) return;
     await this.#writeDetector.finish();
     // An agent may have left files that cannot be removed. They cost space, and nothing else.
-    await rm(path.join(this.#folder, 'clone'), { recursive: true, force: true }).catch((error: unknown) => {
-      this.#host.log.warn({ err: error }, 'could not remove a private clone');
-    });
+    await rm(path.join(this.#folder, COPY_FOLDERS.clone), { recursive: true, force: true }).catch(
+      (error: unknown) => {
+        this.#host.log.warn({ err: error }, 'could not remove a private clone');
+      },
+    );
   }
 
   async launchOptions(): Promise<LaunchOptions> {
@@ -242,9 +242,13 @@ export class AttemptEnvironment {
   async #clone(): Promise<Workspace> {
     try {
       const frozen = await this.#host.sandboxes.frozen();
-      return await createPrivateClone(frozen?.copy ?? this.#original, path.join(this.#folder, 'clone'), {
-        exclude: [this.#host.engine.home.folder],
-      });
+      return await createPrivateClone(
+        frozen?.copy ?? this.#original,
+        path.join(this.#folder, COPY_FOLDERS.clone),
+        {
+          exclude: [this.#host.engine.home.folder],
+        },
+      );
     } catch (error) {
       throw setupFailure(error);
     }

@@ -14,6 +14,7 @@ import {
 import type { Logger } from 'pino';
 import type { AttemptHost } from '../attempt/attempt-host.ts';
 import { AttemptPool } from '../attempt/attempt-pool.ts';
+import { removeLeftCopies } from '../attempt/conversation-folder.ts';
 import { findChanges } from '../workspace/changes.ts';
 import { CheckoutRounds } from '../workspace/checkout-rounds.ts';
 import { runChecks } from '../workspace/checks.ts';
@@ -206,7 +207,9 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
     await this.clones.collect();
     const [changes] = await Promise.all([
       findChanges(this),
-      this.sandboxes.remove().catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up')),
+      ...[this.sandboxes.remove(), removeLeftCopies(this)].map((removal) =>
+        removal.catch((error: unknown) => this.log.warn({ err: error }, 'could not clear up')),
+      ),
     ]);
     await this.request({ type: 'finish', changes });
   }
