@@ -8,7 +8,7 @@ const PASSING = [
   // The locks of a checkout and of a pull request stay, since removing one could give it two holders.
   /^home\/scratch\/(?!(checkout|post)-\w+\.lock$)/,
   // The remover adds `.PID` to a name.
-  /^home\/runs\/\w+\/(frozen|caches|t\d+\/scratch)(\.\d+)?$/,
+  /^home\/runs\/\w+\/(frozen|caches|guidance|t\d+\/(scratch|clone|snapshots))(\.\d+)?$/,
   /^home\/runs\/\w+\/checkout\/(kept|scratch)-/,
   /^home\/runs\/.*\/worktree\/scratch\/(?!lfs$)/,
   // A UUID, or the end of a `temporaryPath`. Agents name their own sessions so.

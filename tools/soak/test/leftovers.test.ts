@@ -67,7 +67,9 @@ describeOnLinux('what a story leaves', () => {
     const strays = [
       ...['tmp/farero-probe', 'user/.cache', 'home/runs/other'],
       ...['process-1', 'post-1a-abc.sent', 'operation-1a.lock'].map((name) => `home/scratch/${name}`),
-      ...['caches', 'frozen', 't1/scratch', 't2/scratch.123', 't2/worktree/scratch/work-1'].map(ofRun),
+      ...['caches', 'frozen', 't1/scratch', 't1/clone', 't2/scratch.123', 't2/worktree/scratch/work-1'].map(
+        ofRun,
+      ),
       ...['kept-1', 'scratch-1', 'ledger.json.0123456789ab-0123456789ab'].map((name) =>
         ofRun(`checkout/${name}`),
       ),
