@@ -1,4 +1,5 @@
 import { constants } from 'node:fs';
+import { SUBMODULE } from '../git/list-files.ts';
 
 /** A file, link or folder at one moment. */
 export interface Entry {
@@ -20,8 +21,7 @@ export interface Change {
 }
 
 export const PERMISSIONS = 0o7777;
-/** Git's mode for a submodule's commit. */
-export const SUBMODULE_MODE = 0o160000;
+export const SUBMODULE_MODE = Number.parseInt(SUBMODULE, 8);
 
 export function kindOf(entry: Entry | undefined): 'file' | 'link' | 'folder' | 'other' | undefined {
   if (entry === undefined) return undefined;

@@ -5,7 +5,7 @@ import { chmod, copyFile, link, rename, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, FareroError, own } from '@farero/base';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { askGit, resolveRef, runGit, type Git } from '../git/git.ts';
+import { askGit, currentBranch, resolveRef, runGit, type Git } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import type { Blobs, CheckoutStore } from './blobs.ts';
 import { PERMISSIONS } from './entries.ts';
@@ -35,10 +35,7 @@ export interface GitChange {
 
 export async function readPosition(git: Git): Promise<Position> {
   if (gitFoldersOf(git.cwd) === undefined) return {};
-  const [branch, commit] = await Promise.all([
-    askGit(git, ['branch', '--show-current']),
-    resolveRef(git, 'HEAD'),
-  ]);
+  const [branch, commit] = await Promise.all([currentBranch(git), resolveRef(git, 'HEAD')]);
   return { branch, commit };
 }
 

@@ -5,11 +5,11 @@ import { filterCommandsIn, withFilterPrograms } from '../git/confine-git.ts';
 import { NO_HOOKS } from '../git/exec-git.ts';
 import { runGit, runRaw, withVariables, type Git } from '../git/git.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
+import { idOf, isRegular, listIndex } from '../git/trees.ts';
 import { withTemporaryFolder } from '../paths.ts';
 import { onDisk, statsInTree } from '../raw-paths.ts';
-import { LFS } from '../save/filters.ts';
-import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../save/lfs-objects.ts';
-import { idOf, isRegular, listIndex } from '../save/trees.ts';
+import { LFS } from '../save/filters/filters.ts';
+import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../save/filters/lfs-objects.ts';
 
 /** Git LFS would download what it lacks, from an address that the commit's `.lfsconfig` may name. */
 const NO_LFS = ['smudge', 'process', 'required'].map((key): [string, string] => [`filter.${LFS}.${key}`, '']);

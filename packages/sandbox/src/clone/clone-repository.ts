@@ -1,7 +1,7 @@
 import { appendFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { alternatesOf, gitFoldersOf, type GitFolders } from '../git/git-folders.ts';
-import { askGit, querySettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
+import { currentBranch, querySettings, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listRawFiles, type Listing } from '../git/list-files.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
@@ -93,7 +93,7 @@ async function makeGitDir(
   at: string | undefined,
 ): Promise<void> {
   const [branch, commit, refs, settings] = await Promise.all([
-    at === undefined ? askGit(source, ['symbolic-ref', '--quiet', 'HEAD']) : undefined,
+    at === undefined ? currentBranch(source) : undefined,
     at ?? resolveRef(source, 'HEAD'),
     runGit(source, ['for-each-ref', '--format=%(objectname) %(refname)', ...CARRIED_REFS]),
     querySettings(source, `${CARRIED_SETTINGS}|${FILTER_SETTINGS.source}`),
@@ -120,7 +120,10 @@ async function makeGitDir(
   const stores = [join(common, 'objects'), ...alternatesOf(join(common, 'objects'))];
   await writeFile(join(gitDir, 'objects/info/alternates'), stores.map((store) => `${store}\n`).join(''));
   await writeFile(join(gitDir, 'packed-refs'), refs);
-  await writeFile(join(gitDir, 'HEAD'), `${branch === undefined ? (commit ?? '') : `ref: ${branch}`}\n`);
+  await writeFile(
+    join(gitDir, 'HEAD'),
+    `${branch === undefined ? (commit ?? '') : `ref: refs/heads/${branch}`}\n`,
+  );
 }
 
 /** Links are left out: git would write through them. */

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
-import { readIncludeRules, INCLUDE_FILE } from '../freeze/ignored-files.ts';
 import type { Git } from '../git/git.ts';
 import { futurePathOf, isRealFolder, statsOf } from '../paths.ts';
-import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../walk-files.ts';
+import { readIncludeRules, INCLUDE_FILE } from '../workspace/include-rules.ts';
+import { isRebuilt } from '../workspace/tool-folders.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { copyFiles } from './copy-files.ts';
 

@@ -4,7 +4,7 @@ import { readOnlyGit } from '../git/confine-git.ts';
 import { recordsOf, resolveRef, runGit, withoutFilters, type Git } from '../git/git.ts';
 import { listFiles } from '../git/list-files.ts';
 import { toRaw } from '../raw-paths.ts';
-import { idOf, listTree, modeOf, RAW_DIFF } from '../save/trees.ts';
+import { idOf, listTree, modeOf, RAW_DIFF } from '../git/trees.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { presentVersion, storedVersion, type ComparedFile, type Version } from './compared-file.ts';
 

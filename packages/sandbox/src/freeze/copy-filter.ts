@@ -4,7 +4,7 @@ import { ancestorsOf, realPathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import { toRaw, toText } from '../raw-paths.ts';
 import { exclusionTest, QUICK_TO_COPY, sizeWithin, walkFiles, type Size } from '../walk-files.ts';
-import { toolFolderAt, type ToolFolder } from './ignored-files.ts';
+import { toolFolderAt, type ToolFolder } from '../workspace/tool-folders.ts';
 
 /** macOS has no mounts, but its file system clones a large file without reading it. */
 const maxFileBytes = (): number => (hasMounts() ? 256 * 1024 * 1024 : Infinity);

@@ -6,15 +6,17 @@ import { createPrivateClone } from '../clone/private-clone.ts';
 import type { Mount } from '../confinement/confinement.ts';
 import { readOnlyGit } from '../git/confine-git.ts';
 import { gitFoldersOf, OBJECT_STORES, realSubfolder } from '../git/git-folders.ts';
+import { listIgnored } from '../git/list-files.ts';
 import { safeSettingsText } from '../git/safe-settings.ts';
 import { futurePathOf, statsOf } from '../paths.ts';
 import { hasMounts } from '../platform.ts';
 import type { UserEnvironment } from '../policy/user-environment.ts';
 import { walkFiles } from '../walk-files.ts';
+import { readIncludeRules } from '../workspace/include-rules.ts';
+import { toolFolderAt } from '../workspace/tool-folders.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
 import { lendDependencies } from './lend-dependencies.ts';
-import { readIncludeRules, listIgnored, toolFolderAt } from './ignored-files.ts';
 import { withholdGitData } from './withhold-git-data.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */

@@ -1,8 +1,9 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Git } from '../git/git.ts';
+import { listIgnored } from '../git/list-files.ts';
 import { isRealFolder, statsOf } from '../paths.ts';
-import { listIgnored, toolFolderAt } from './ignored-files.ts';
+import { toolFolderAt } from '../workspace/tool-folders.ts';
 
 /**
  * Chooses the ignored paths that the copy of a named commit gets from the checkout, and has its git ignore them too.

@@ -84,6 +84,11 @@ export function resolveRef(git: Git, ref: string): Promise<string | undefined> {
   return askGit(git, ['rev-parse', '--quiet', '--verify', ref]);
 }
 
+/** Undefined when HEAD is detached. */
+export function currentBranch(git: Git): Promise<string | undefined> {
+  return askGit(git, ['branch', '--show-current']);
+}
+
 export function withVariables(git: Git, variables: Record<string, string>): Git {
   return { ...git, variables: { ...git.variables, ...variables } };
 }

@@ -63,10 +63,23 @@ export async function listRawNames(git: Git): Promise<string[]> {
   return [...new Set(names)].filter((name) => !isUtf8(Buffer.from(name, 'latin1')));
 }
 
+/** The ignored files and outermost ignored folders, from the top of the work tree. `latin1` gives raw paths. */
+export function listIgnored(git: Git, encoding?: 'latin1'): Promise<string[]> {
+  return listOthers(git, ['--ignored', '--exclude-standard'], encoding);
+}
+
+/** The untracked files and outermost untracked folders that `flags` of `git ls-files` choose. */
+export async function listOthers(git: Git, flags: string[], encoding?: 'latin1'): Promise<string[]> {
+  const paths = recordsOf(
+    await runGit(git, ['ls-files', '-z', '--others', '--directory', ...flags], { encoding }),
+  );
+  return paths.map((path) => path.replace(/\/$/, ''));
+}
+
 /** Parses no other entry of the index, since there may be very many. */
 export async function listSubmodules(git: Git): Promise<Pick<IndexEntry, 'path' | 'isWatched'>[]> {
   const listing = await runGit(git, ['ls-files', '-z', '-v', '--stage']);
-  return [...`\0${listing}`.matchAll(/\0(.) 160000 [^\t]*\t([^\0]*)/g)]
+  return [...`\0${listing}`.matchAll(new RegExp(`\0(.) ${SUBMODULE} [^\t]*\t([^\0]*)`, 'g'))]
     .map(([, tag, path = '']) => ({ path, isWatched: tag === 'H' }))
     .filter(({ path }) => !LEAVES_WORK_TREE.test(path));
 }

@@ -1,11 +1,11 @@
 // Git runs the commands in its hooks and settings as the person, some of them for a mere `git status`.
 import { basename, dirname, resolve } from 'node:path';
 import { isWithin } from '@farero/base';
-import { toolFolderAt } from '../freeze/ignored-files.ts';
 import type { GitSetting } from '../git/settings.ts';
 import { ancestorsOf, pathsIn, realPathOf, statsOf, textOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { commandsIn } from './shell-commands.ts';
+import { toolFolderAt } from '../workspace/tool-folders.ts';
 
 const COMMAND_KEY =
   /^(core\.(fsmonitor|pager|editor|sshcommand|askpass)|diff\.external|.*\.(clean|smudge|process|command|textconv|driver|helper|program))$/s;

@@ -1,8 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { isWithin } from '@farero/base';
-import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
 import { gitFoldersOf } from '../git/git-folders.ts';
-import { listSubmodules } from '../git/list-files.ts';
+import { listIgnored, listSubmodules } from '../git/list-files.ts';
 import {
   futurePathOf,
   isInAny,
@@ -17,7 +16,7 @@ import { hasMounts } from '../platform.ts';
 import { CERTIFICATE_VARIABLES, pickVariables, type Environment } from '../process/environment.ts';
 import { nodeFolders, programFolders } from '../toolchains/program-folders.ts';
 import type { Toolchains } from '../toolchains/toolchains.ts';
-import { isRebuilt } from '../workspace/rebuilt-folders.ts';
+import { isRebuilt, toolFolderAt } from '../workspace/tool-folders.ts';
 import { topOf } from '../workspace/workspace.ts';
 import type { Files } from './git-view.ts';
 import type { SandboxPolicy } from './policy.ts';

@@ -3,12 +3,13 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { FareroError, isWithin, memoize } from '@farero/base';
-import { listIgnored, toolFolderAt } from '../freeze/ignored-files.ts';
 import { entriesIn, isRealFolder, pathsIn, statsOf } from '../paths.ts';
 import { runProcess } from '../process/run-process.ts';
 import { nodeFolders } from '../toolchains/program-folders.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { UserEnvironment } from './user-environment.ts';
+import { listIgnored } from '../git/list-files.ts';
+import { toolFolderAt } from '../workspace/tool-folders.ts';
 
 /** Runs in a sandbox, since an agent may be changing the folders. */
 const REPLACE_WITH_COPIES = `

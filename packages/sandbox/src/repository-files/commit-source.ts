@@ -6,7 +6,7 @@ import { listFiles } from '../git/list-files.ts';
 import { readObjects } from '../git/objects.ts';
 import { isRealFolder } from '../paths.ts';
 import { parentOf, toText } from '../raw-paths.ts';
-import { idOf, listTree, modeOf } from '../save/trees.ts';
+import { idOf, listTree, modeOf } from '../git/trees.ts';
 import type { FileSource } from './file-source.ts';
 
 /** By git's mode. */

@@ -1,13 +1,14 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
-import { readIncludeRules, toolFolderAt } from '../freeze/ignored-files.ts';
+import { readIncludeRules } from '../workspace/include-rules.ts';
 import { recordsOf, runGit, tryGit, type Git } from '../git/git.ts';
 import { ifAccessible, namesIn, realPathOf, statsOf } from '../paths.ts';
 import { childOf, isInside, withFoldersAbove } from '../raw-paths.ts';
 import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import type { FileSource, SizedFile } from './file-source.ts';
+import { toolFolderAt } from '../workspace/tool-folders.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_WALKED_ENTRIES = 10_000;

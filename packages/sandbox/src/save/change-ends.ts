@@ -1,9 +1,9 @@
+import { diffTrees, emptyTree, NO_FILE, type Change, type Changes, type Entries } from '../git/trees.ts';
 import { withFoldersAbove } from '../raw-paths.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { editTree } from './edit-trees.ts';
+import type { StoredForm } from './filters/stored-form.ts';
 import type { OpenClone } from './open-clone.ts';
-import type { StoredForm } from './stored-form.ts';
-import { diffTrees, emptyTree, NO_FILE, type Change, type Changes, type Entries } from './trees.ts';
 
 export interface ChangeEnds {
   from: string;

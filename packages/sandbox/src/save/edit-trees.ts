@@ -1,8 +1,8 @@
 // `git fast-import` reads and writes only the folders that an edit touches, and takes any number of edits. An index
 // would have to be filled with every file of the tree for each.
 import { gitLines, type Git } from '../git/git.ts';
+import { NO_FILE, type Entries } from '../git/trees.ts';
 import { quotePath } from '../raw-paths.ts';
-import { NO_FILE, type Entries } from './trees.ts';
 
 export interface TreeEdit {
   tree: string;

@@ -1,9 +1,9 @@
 import { tryGit, type Git } from '../git/git.ts';
+import { diffTrees, type Change } from '../git/trees.ts';
 import { toText } from '../raw-paths.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { withClone, type WorkOptions } from './open-clone.ts';
-import { findLeftBehind, readWork, type ReadOptions, type Unsaved } from './read-work.ts';
-import { diffTrees, type Change } from './trees.ts';
+import { findLeftBehind, findUnstored, readWork, type ReadOptions, type Unsaved } from './read-work.ts';
 import { findBranch } from './work-branch.ts';
 
 /**
@@ -34,6 +34,7 @@ export function findUnsaved(
     const reason = `It has ${hasCommits ? 'commits' : 'changes'} that were not saved.`;
     return [
       ...(hasCommits || files.length > 0 ? [{ reason, files: files.map(toText) }] : []),
+      ...findUnstored(work),
       ...(await findLeftBehind(open, options.start, work)),
     ];
   });

@@ -1,12 +1,12 @@
 // An ignored file is on no branch. It counts as work if it was written after the clone's start. Its change time tells
 // that, since a process cannot set it back.
 import { join, relative } from 'node:path';
-import { listIgnored } from '../freeze/ignored-files.ts';
 import { withVariables, type Git } from '../git/git.ts';
+import { listIgnored } from '../git/list-files.ts';
 import { statsOf } from '../paths.ts';
 import { fileAt, statsAt, statsInTree, toRaw, withFoldersAbove } from '../raw-paths.ts';
-import { isRebuilt } from '../workspace/rebuilt-folders.ts';
 import { walkFiles } from '../walk-files.ts';
+import { isRebuilt } from '../workspace/tool-folders.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
 import { notesTimeOf } from './start-notes.ts';

@@ -1,23 +1,23 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listIgnored } from '../freeze/ignored-files.ts';
 import { runGit } from '../git/git.ts';
+import { listIgnored } from '../git/list-files.ts';
+import { diffTrees, emptyTree, NO_FILE, type Entries } from '../git/trees.ts';
 import { statsOf } from '../paths.ts';
 import { toRaw } from '../raw-paths.ts';
 import { walkFiles } from '../walk-files.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitTree, readCommits } from './commits.ts';
-import { noteFiltered } from './filtered-files.ts';
-import { LFS } from './filters.ts';
+import { noteFiltered } from './filters/filtered-files.ts';
+import { LFS } from './filters/filters.ts';
+import { lfsStorageOf } from './filters/lfs-objects.ts';
+import { plainIdAt } from './filters/plain-ids.ts';
 import { noteInherited } from './left-behind.ts';
-import { lfsStorageOf } from './lfs-objects.ts';
 import { readNestedHeads } from './nested-heads.ts';
 import { damagedClone, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { plainIdAt } from './plain-ids.ts';
 import { readFiles } from './read-files.ts';
 import { notesTimeOf, writeNotes, type Note } from './start-notes.ts';
 import { START_MESSAGE, type Start } from './start.ts';
-import { diffTrees, emptyTree, NO_FILE, type Entries } from './trees.ts';
 
 export interface MarkOptions extends WorkOptions {
   /** The start of the clone that this one was made from. */

@@ -1,7 +1,8 @@
 import { rawIo, tryGit } from '../git/git.ts';
+import { listIndex } from '../git/trees.ts';
 import type { OpenClone } from './open-clone.ts';
 import type { Start } from './start.ts';
-import { listIndex, withIndex } from './trees.ts';
+import { withIndex } from './temporary-index.ts';
 
 /** The entry that `git add` would make for each of these repositories. One with no commit has none. */
 export function readNestedHeads(clone: OpenClone, paths: Set<string>): Promise<[string, string][]> {

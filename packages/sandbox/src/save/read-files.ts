@@ -1,11 +1,11 @@
 import { gitValue, runRaw } from '../git/git.ts';
+import { changesIn, NO_FILE, RAW_DIFF, type Change, type Entries } from '../git/trees.ts';
 import { statsInTree } from '../raw-paths.ts';
-import { settleFiltered } from './filtered-files.ts';
+import { settleFiltered } from './filters/filtered-files.ts';
+import { StoredForm, type StoreOptions } from './filters/stored-form.ts';
 import { withheldTest } from './ignored-work.ts';
 import type { OpenClone } from './open-clone.ts';
 import { notesOf, readNotes, type Note } from './start-notes.ts';
-import { StoredForm, type StoreOptions } from './stored-form.ts';
-import { changesIn, NO_FILE, RAW_DIFF, type Change, type Entries } from './trees.ts';
 import { readWorkTree, writeTree, type WorkTree } from './work-tree.ts';
 
 export interface CloneFiles {

@@ -1,6 +1,8 @@
 import { groupBy } from '@farero/base';
 import { gitLines } from '../git/git.ts';
+import { diffTrees, NO_FILE, type Changes, type Entries } from '../git/trees.ts';
 import { statsInTree, toText } from '../raw-paths.ts';
+import { waitForAll } from '../wait-for-all.ts';
 import { findAbandonedCommits } from './abandoned-commits.ts';
 import { commitTree, readCommits, type Commit } from './commits.ts';
 import { findIgnoredWork } from './ignored-work.ts';
@@ -8,10 +10,9 @@ import { leavesWorkBehind } from './left-behind.ts';
 import { isNestedHead } from './nested-heads.ts';
 import type { OpenClone } from './open-clone.ts';
 import { readFiles, type CloneFiles } from './read-files.ts';
-import { findMovedTo } from './renames.ts';
-import { rewriteHistory, type Rewritten } from './rewrite-history.ts';
+import { findMovedTo } from './rewrite/renames.ts';
+import { rewriteHistory, type Rewritten } from './rewrite/rewrite-history.ts';
 import { readStart, type Start, type StartCommits } from './start.ts';
-import { diffTrees, NO_FILE, type Changes, type Entries } from './trees.ts';
 
 export interface ReadOptions {
   start: Start;
@@ -38,8 +39,10 @@ export interface CloneWork extends CloneFiles, StartCommits, Pick<Rewritten, 'mi
 
 export async function readWork(clone: OpenClone, options: ReadOptions): Promise<CloneWork> {
   const { git, repository, commit } = clone;
-  const { start, base } = await readStart(git, options.start);
-  const files = await readFiles(clone, options);
+  const [{ start, base }, files] = await waitForAll([
+    readStart(git, options.start),
+    readFiles(clone, options),
+  ]);
   const { tree, workTree, stored } = files;
   const [draft, changes, refs] = await Promise.all([
     commitTree(git, { tree, parent: workTree.head, message: 'Draft' }),
@@ -85,16 +88,20 @@ function newMixedFiles(changes: Changes, { mixed }: Rewritten): Entries {
   return new Map(added.map(([path, { after }]) => [path, after]));
 }
 
-/** The work in a clone that a save cannot put on a branch. */
+/** The files that could not be stored. A save may add to them. */
+export function findUnstored({ stored }: CloneWork): Unsaved[] {
+  const failures = groupBy(stored.failures, ([, reason]) => reason);
+  return [...failures].map(([reason, paths]) => ({ reason, files: paths.map(([path]) => toText(path)) }));
+}
+
+/** The work in a clone that has no place on a branch. */
 export async function findLeftBehind(clone: OpenClone, start: Start, work: CloneWork): Promise<Unsaved[]> {
   const [isBehind, abandoned, ignored] = await Promise.all([
     leavesWorkBehind(clone, work.workTree, work.notes),
     findAbandonedCommits(clone),
     findIgnoredWork(clone, start, work.withheld),
   ]);
-  const failures = groupBy(work.stored.failures, ([, reason]) => reason);
   return [
-    ...[...failures].map(([reason, paths]) => ({ reason, files: paths.map(([path]) => toText(path)) })),
     ...(ignored.length > 0 ? [{ reason: 'Ignored files were written.', files: ignored.map(toText) }] : []),
     ...(isBehind
       ? [{ reason: 'A stash, another branch or a nested repository has changes.', files: [] }]

@@ -1,12 +1,20 @@
+import { diffTrees, emptyTree, type Changes } from '../git/trees.ts';
 import { toText } from '../raw-paths.ts';
+import { waitForAll } from '../wait-for-all.ts';
 import type { PrivateClone } from '../workspace/workspace.ts';
 import { commitEnds, type ChangeEnds } from './change-ends.ts';
 import { findCommitHooks } from './commit-hooks.ts';
 import { commitTree, type Commit } from './commits.ts';
 import { withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { findLeftBehind, readWork, type CloneWork, type ReadOptions, type Unsaved } from './read-work.ts';
+import {
+  findLeftBehind,
+  findUnstored,
+  readWork,
+  type CloneWork,
+  type ReadOptions,
+  type Unsaved,
+} from './read-work.ts';
 import { sendObjects } from './send-objects.ts';
-import { diffTrees, emptyTree, type Changes } from './trees.ts';
 import { findBranch, moveBranch, type WorkBranch } from './work-branch.ts';
 
 export interface SaveOptions extends WorkOptions, ReadOptions {
@@ -47,9 +55,11 @@ export function saveWork(clone: PrivateClone, options: SaveOptions): Promise<Sav
     ]);
     const isUntouched =
       work.changes.size === 0 && [work.base?.id, work.start.id].includes(work.workTree.head);
-    const saved =
-      isUntouched && !(branch.saved && branch.tip) ? undefined : await save(open, work, branch, options);
-    return { ...(saved && { saved }), unsaved: await findLeftBehind(open, options.start, work) };
+    const [saved, leftBehind] = await waitForAll([
+      isUntouched && !(branch.saved && branch.tip) ? undefined : save(open, work, branch, options),
+      findLeftBehind(open, options.start, work),
+    ]);
+    return { ...(saved && { saved }), unsaved: [...findUnstored(work), ...leftBehind] };
   });
 }
 

@@ -2,12 +2,13 @@ import { utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gitValue, runGit, runRaw, type Git } from '../git/git.ts';
 import { SUBMODULE } from '../git/list-files.ts';
+import { isSubmodule, listIndex, NO_FILE, type Entries } from '../git/trees.ts';
 import { namesIn } from '../paths.ts';
 import { fileAt, isTreePath, parentOf, statsAt, statsInTree } from '../raw-paths.ts';
 import { readCommits } from './commits.ts';
 import { damagedClone, type OpenClone } from './open-clone.ts';
 import { readPlainFile } from './plain-file.ts';
-import { isSubmodule, listIndex, NO_FILE, setEntries, type Entries } from './trees.ts';
+import { setEntries } from './temporary-index.ts';
 
 /** How the files of a clone differ from its index. */
 export interface WorkTree {

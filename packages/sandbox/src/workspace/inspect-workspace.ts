@@ -1,7 +1,7 @@
 import { FareroError } from '@farero/base';
 import { hasGit } from '../git/exec-git.ts';
 import { workTreeAround } from '../git/git-folders.ts';
-import { askGit, gitErrorOf, tryGit, type Git } from '../git/git.ts';
+import { currentBranch, gitErrorOf, tryGit, type Git } from '../git/git.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
 import { requireGitVersion } from '../git/version.ts';
 import { realPathOf, statsOf } from '../paths.ts';
@@ -73,7 +73,7 @@ async function findRoot(git: Git): Promise<({ root: string } & Partial<Head>) | 
   const queries = ['--is-inside-git-dir', '--show-toplevel', '--quiet', '--verify', 'HEAD'];
   const [result, branch] = await Promise.all([
     tryGit(git, ['rev-parse', ...queries]),
-    askGit(git, ['branch', '--show-current']),
+    currentBranch(git),
     requireGitVersion(git.env),
   ]);
   const [isInGitDir, ...lines] = result.stdout.split('\n').slice(0, -1);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { EntryChecker } from '@farero/manifest';
+import { SUBMODULE } from '@farero/sandbox';
 import type { Fetched, FetchRequest } from '../fetched.ts';
 import {
   createRepository,
@@ -8,7 +9,6 @@ import {
   findCommit,
   FULL_COMMIT,
   listCommitted,
-  SUBMODULE,
   writeFiles,
   type GitFile,
 } from './repository.ts';

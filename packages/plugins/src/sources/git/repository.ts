@@ -5,7 +5,6 @@ import { gitOffline, gitOnline, type Repository } from './run-git.ts';
 
 export const FULL_COMMIT = /^[0-9a-f]{40}$/i;
 export const LINK = '120000';
-export const SUBMODULE = '160000';
 
 /** These outrank every `.gitattributes`, so files are written as they were committed. */
 const NO_CONVERSION = '* -text -eol -ident -filter -working-tree-encoding\n';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { FareroError, quote, type Diagnostic } from '@farero/base';
 import { invalidPackage, EntryChecker, listFiles, type SkillSource } from '@farero/manifest';
+import { SUBMODULE } from '@farero/sandbox';
 import { submoduleWarning } from './github.ts';
 import {
   createRepository,
@@ -8,7 +9,6 @@ import {
   FULL_COMMIT,
   LINK,
   listCommitted,
-  SUBMODULE,
   writeFiles,
   type GitFile,
 } from './repository.ts';

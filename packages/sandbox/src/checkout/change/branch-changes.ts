@@ -6,8 +6,8 @@ import { NO_HOOKS } from '../../git/exec-git.ts';
 import { gitErrorOf, rawIo, resolveRef, runRaw, tryGit, type Git } from '../../git/git.ts';
 import { readAllSettings, type GitSetting } from '../../git/settings.ts';
 import { onDisk, walk } from '../../raw-paths.ts';
-import { lfsStorageOf } from '../../save/lfs-objects.ts';
-import { diffTrees, idOf, isSubmodule, NO_FILE } from '../../save/trees.ts';
+import { lfsStorageOf } from '../../save/filters/lfs-objects.ts';
+import { diffTrees, idOf, isSubmodule, NO_FILE } from '../../git/trees.ts';
 import { byPath, isSameEntry, SUBMODULE_MODE, type Change, type Entry } from '../entries.ts';
 import type { BranchWork, CheckoutRecord } from '../record.ts';
 

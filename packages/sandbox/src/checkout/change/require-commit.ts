@@ -2,7 +2,7 @@ import { FareroError, nameSome, shellWord } from '@farero/base';
 import { gitLines, resolveRef, runRaw, tryGit, type Git } from '../../git/git.ts';
 import { readAllSettings } from '../../git/settings.ts';
 import { statsInTree, toText } from '../../raw-paths.ts';
-import { diffTrees } from '../../save/trees.ts';
+import { diffTrees } from '../../git/trees.ts';
 import { remotesOf } from '../../workspace/remotes.ts';
 
 /** Work on top of `commit`, merged into a checkout that lacks that commit, would be half a change. */

@@ -1,5 +1,5 @@
 import { FareroError } from '@farero/base';
-import { askGit, tryGit } from '../../git/git.ts';
+import { currentBranch, tryGit } from '../../git/git.ts';
 import { isFileChange } from '../entries.ts';
 import { isSameGitState, planGitChange } from '../git-state.ts';
 import { endCutRound } from '../keep/rounds.ts';
@@ -69,8 +69,7 @@ async function planUndo(record: CheckoutRecord, steps: Step[]): Promise<{ edit: 
 async function refuseOtherBranch(record: CheckoutRecord, steps: Step[]): Promise<void> {
   const { git } = record;
   const { branch, commit } = steps.at(-1)?.head ?? {};
-  if (commit === undefined || (branch && branch === (await askGit(git, ['branch', '--show-current']))))
-    return;
+  if (commit === undefined || (branch && branch === (await currentBranch(git)))) return;
   // Only exit code 1 means "not an ancestor". After any other failure, git cannot tell.
   if ((await tryGit(git, ['merge-base', '--is-ancestor', commit, 'HEAD'])).code !== 1) return;
   const place = branch ?? commit.slice(0, 12);

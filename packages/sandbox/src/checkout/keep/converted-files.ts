@@ -5,7 +5,7 @@ import { gitFoldersOf } from '../../git/git-folders.ts';
 import { gitLines, runRaw, type Git } from '../../git/git.ts';
 import { personalFiles, type GitSetting } from '../../git/settings.ts';
 import { realPathOf } from '../../paths.ts';
-import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../../save/lfs-objects.ts';
+import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../../save/filters/lfs-objects.ts';
 import type { IndexEntry } from './index-listing.ts';
 
 const FILTERED = ':(exclude,attr:!filter !working-tree-encoding)';

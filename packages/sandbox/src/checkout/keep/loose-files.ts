@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { groupBy } from '@farero/base';
 import type { Git } from '../../git/git.ts';
 import { childrenOf, isInside, parentOf, statsAt, toText, walk } from '../../raw-paths.ts';
-import { isRebuilt } from '../../workspace/rebuilt-folders.ts';
+import { isRebuilt } from '../../workspace/tool-folders.ts';
 import type { Size } from '../../walk-files.ts';
 import { kindOf } from '../entries.ts';
 import { ignoredAmong } from '../ignored-paths.ts';

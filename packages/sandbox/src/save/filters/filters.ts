@@ -3,16 +3,17 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { memoize } from '@farero/base';
-import { copyFilterKeys } from '../clone/filter-keys.ts';
-import { filterCommandsIn, withFilterPrograms } from '../git/confine-git.ts';
-import { gitFoldersOf } from '../git/git-folders.ts';
-import { runGit, runRaw, tryGit, withVariables, type Git } from '../git/git.ts';
-import { settingText } from '../git/safe-settings.ts';
-import type { GitSetting } from '../git/settings.ts';
-import { quotePath, toRaw } from '../raw-paths.ts';
-import type { OpenClone } from './open-clone.ts';
-import { readPlainFile } from './plain-file.ts';
-import { diffTrees, emptyTree, withIndex, type Entries } from './trees.ts';
+import { copyFilterKeys } from '../../clone/filter-keys.ts';
+import { filterCommandsIn, withFilterPrograms } from '../../git/confine-git.ts';
+import { gitFoldersOf } from '../../git/git-folders.ts';
+import { runGit, runRaw, tryGit, withVariables, type Git } from '../../git/git.ts';
+import { settingText } from '../../git/safe-settings.ts';
+import type { GitSetting } from '../../git/settings.ts';
+import { diffTrees, emptyTree, type Entries } from '../../git/trees.ts';
+import { quotePath, toRaw } from '../../raw-paths.ts';
+import type { OpenClone } from '../open-clone.ts';
+import { readPlainFile } from '../plain-file.ts';
+import { withIndex } from '../temporary-index.ts';
 
 export const LFS = 'lfs';
 

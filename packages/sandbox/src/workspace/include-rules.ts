@@ -1,37 +1,15 @@
-import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { withReadable } from '../git/confine-git.ts';
 import { recordsOf, runGit, type Git } from '../git/git.ts';
-import { checkIgnore } from '../git/list-files.ts';
+import { checkIgnore, listOthers } from '../git/list-files.ts';
+import { diffTrees, isSubmodule, listTree } from '../git/trees.ts';
 import { statsOf, withTemporaryFolder } from '../paths.ts';
 import { toRaw, toText } from '../raw-paths.ts';
-import { diffTrees, isSubmodule, listTree } from '../save/trees.ts';
-import { findBase } from '../workspace/base.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { findBase } from './base.ts';
+import type { Workspace } from './workspace.ts';
 
 export const INCLUDE_FILE = '.worktreeinclude';
-
-/** A build cannot do without these. */
-const DEPENDENCIES =
-  /^(node_modules|bower_components|\.yarn|\.pnp\..*|\.?venv|\.pixi|__pypackages__|.*\.egg-info|vendor|deps|Pods|\.dart_tool)$/;
-/** A build makes these again, but tests often expect them. */
-const OUTPUTS =
-  /^(target|dist|[._]?build|out|lib|obj|generated|__generated__|\.(next|nuxt|svelte-kit|astro|gradle|tox|nox|zig-cache))$/;
-
-export type ToolFolder = 'dependencies' | 'output';
-
-/** What a tool keeps at this path, judged by its name. Any other ignored path may hold a secret. */
-export function toolFolderAt(path: string): ToolFolder | undefined {
-  const name = basename(path);
-  if (DEPENDENCIES.test(name) || existsSync(join(path, 'pyvenv.cfg'))) return 'dependencies';
-  return OUTPUTS.test(name) && statsOf(path)?.isDirectory() ? 'output' : undefined;
-}
-
-/** The ignored files and outermost ignored folders, from the top of the work tree. `latin1` gives raw paths. */
-export function listIgnored(git: Git, encoding?: 'latin1'): Promise<string[]> {
-  return listOthers(git, ['--ignored', '--exclude-standard'], encoding);
-}
 
 /** Which files that git does not track a reader may see, or must not. Paths are from the top of the work tree. */
 export interface IncludeRules {
@@ -107,11 +85,4 @@ function isRulesFile(name: string): boolean {
 
 async function listMatching(git: Git, rules: string): Promise<string[]> {
   return statsOf(rules)?.isFile() ? listOthers(git, ['--ignored', `--exclude-from=${rules}`]) : [];
-}
-
-async function listOthers(git: Git, flags: string[], encoding?: 'latin1'): Promise<string[]> {
-  const paths = recordsOf(
-    await runGit(git, ['ls-files', '-z', '--others', '--directory', ...flags], { encoding }),
-  );
-  return paths.map((path) => path.replace(/\/$/, ''));
 }

@@ -1,11 +1,11 @@
 import type { Stats } from 'node:fs';
-import type { Git } from '../git/git.ts';
-import { hashFile } from '../hash-file.ts';
-import { onDisk, statsInTree } from '../raw-paths.ts';
-import { fingerprintOf } from '../snapshot/fingerprint.ts';
-import { notesOf, type Note } from './start-notes.ts';
-import type { Entries } from './trees.ts';
-import type { WorkTree } from './work-tree.ts';
+import type { Git } from '../../git/git.ts';
+import type { Entries } from '../../git/trees.ts';
+import { hashFile } from '../../hash-file.ts';
+import { onDisk, statsInTree } from '../../raw-paths.ts';
+import { fingerprintOf } from '../../snapshot/fingerprint.ts';
+import { notesOf, type Note } from '../start-notes.ts';
+import type { WorkTree } from '../work-tree.ts';
 
 /**
  * With its filter off, a file of Git LFS or git-crypt always looks changed. So its entry is noted, and used until the

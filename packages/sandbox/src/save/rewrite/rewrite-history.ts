@@ -1,12 +1,15 @@
 import { memoize } from '@farero/base';
-import { askGit, gitLines, runGit, type Git } from '../git/git.ts';
+import { askGit, gitLines, runGit, type Git } from '../../git/git.ts';
+import { changesIn, idOf, listTree, NO_FILE, RAW_DIFF, type Changes, type Entries } from '../../git/trees.ts';
+import { readPlainIds } from '../filters/plain-ids.ts';
+import type { StoredForm } from '../filters/stored-form.ts';
+import { withheldTest } from '../ignored-work.ts';
+import { isNestedHead } from '../nested-heads.ts';
+import type { OpenClone } from '../open-clone.ts';
+import type { CloneFiles } from '../read-files.ts';
+import type { Start } from '../start.ts';
 import { copyCommits } from './copy-commits.ts';
-import { withheldTest } from './ignored-work.ts';
 import { mergeEntries } from './merge-files.ts';
-import { isNestedHead } from './nested-heads.ts';
-import type { OpenClone } from './open-clone.ts';
-import { readPlainIds } from './plain-ids.ts';
-import type { CloneFiles } from './read-files.ts';
 import { findRenamed } from './renames.ts';
 import {
   isCopyOfUntracked,
@@ -14,9 +17,6 @@ import {
   withoutUncommitted,
   type StartChanges,
 } from './separate-work.ts';
-import type { Start } from './start.ts';
-import type { StoredForm } from './stored-form.ts';
-import { changesIn, idOf, listTree, NO_FILE, RAW_DIFF, type Changes, type Entries } from './trees.ts';
 
 interface NewCommit {
   id: string;

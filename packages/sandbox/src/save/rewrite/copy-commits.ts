@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { runGit } from '../git/git.ts';
-import { readObjects } from '../git/objects.ts';
-import { quotePath, toRaw } from '../raw-paths.ts';
-import { editTrees } from './edit-trees.ts';
-import type { OpenClone } from './open-clone.ts';
-import type { Entries } from './trees.ts';
+import { runGit } from '../../git/git.ts';
+import { readObjects } from '../../git/objects.ts';
+import type { Entries } from '../../git/trees.ts';
+import { quotePath, toRaw } from '../../raw-paths.ts';
+import { editTrees } from '../edit-trees.ts';
+import type { OpenClone } from '../open-clone.ts';
 
 /**
  * Copies commits, each with its edits and on the copies of its parents, which have to come before it. Gives the new ids

@@ -2,24 +2,24 @@
 // since other clones may borrow objects from it.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { removeClone } from '../clone/remove-clone.ts';
-import { listIgnored } from '../freeze/ignored-files.ts';
-import { statsOf } from '../paths.ts';
-import { statsReader, toRaw, withFoldersAbove } from '../raw-paths.ts';
-import { removeFolder } from '../policy/scratch.ts';
-import { walkFiles } from '../walk-files.ts';
-import type { PrivateClone } from '../workspace/workspace.ts';
-import { LFS } from './filters.ts';
-import { walkIgnored } from './ignored-work.ts';
-import { hasLfsObject, lfsStorageOf, readPointers } from './lfs-objects.ts';
-import { rootOf, withClone, type OpenClone, type WorkOptions } from './open-clone.ts';
-import { readFiles } from './read-files.ts';
-import type { ReadOptions } from './read-work.ts';
+import { removeClone } from '../../clone/remove-clone.ts';
+import { listIgnored } from '../../git/list-files.ts';
+import { idOf, isRegular, sizesOf } from '../../git/trees.ts';
+import { statsOf } from '../../paths.ts';
+import { removeFolder } from '../../policy/scratch.ts';
+import { statsReader, toRaw, withFoldersAbove } from '../../raw-paths.ts';
+import { walkFiles } from '../../walk-files.ts';
+import type { PrivateClone } from '../../workspace/workspace.ts';
+import { LFS } from '../filters/filters.ts';
+import { hasLfsObject, lfsStorageOf, readPointers } from '../filters/lfs-objects.ts';
+import { StoredForm } from '../filters/stored-form.ts';
+import { walkIgnored } from '../ignored-work.ts';
+import { rootOf, withClone, type OpenClone, type WorkOptions } from '../open-clone.ts';
+import { readFiles } from '../read-files.ts';
+import type { ReadOptions } from '../read-work.ts';
+import { readWorkTree } from '../work-tree.ts';
 import { listStoredFiles, removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
-import { StoredForm } from './stored-form.ts';
-import { idOf, isRegular, sizesOf } from './trees.ts';
 import { undoCutSetup, undoingSetup } from './undo-setup.ts';
-import { readWorkTree } from './work-tree.ts';
 
 export interface ParkOptions extends WorkOptions, ReadOptions {
   /** Holds the content of the files that no commit has, until they are back. */

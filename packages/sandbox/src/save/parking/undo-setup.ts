@@ -3,14 +3,14 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replaceFile } from '@farero/base';
-import { keepTouching, lastTimeAtWork } from '../heartbeat.ts';
-import { statsInTree } from '../raw-paths.ts';
-import type { PrivateClone } from '../workspace/workspace.ts';
-import { withClone, type WorkOptions } from './open-clone.ts';
-import { readFiles } from './read-files.ts';
-import type { ReadOptions } from './read-work.ts';
+import { diffTrees, NO_FILE } from '../../git/trees.ts';
+import { keepTouching, lastTimeAtWork } from '../../heartbeat.ts';
+import { statsInTree } from '../../raw-paths.ts';
+import type { PrivateClone } from '../../workspace/workspace.ts';
+import { withClone, type WorkOptions } from '../open-clone.ts';
+import { readFiles } from '../read-files.ts';
+import type { ReadOptions } from '../read-work.ts';
 import { listStoredFiles, removeFiles, restoreFiles, type StoredFile } from './restore-files.ts';
-import { diffTrees, NO_FILE } from './trees.ts';
 
 type Options = WorkOptions & ReadOptions & { keepIn: string };
 

@@ -3,7 +3,8 @@ import { chmod, copyFile, mkdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '@farero/base';
-import type { Git } from '../git/git.ts';
+import type { Git } from '../../git/git.ts';
+import { idOf, isRegular, isSubmodule, listTree } from '../../git/trees.ts';
 import {
   isTreePath,
   onDisk,
@@ -12,12 +13,11 @@ import {
   statsInTree,
   statsReader,
   withFoldersAbove,
-} from '../raw-paths.ts';
-import { LFS, type Filters } from './filters.ts';
-import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from './lfs-objects.ts';
-import type { OpenClone } from './open-clone.ts';
-import type { StoredForm } from './stored-form.ts';
-import { idOf, isRegular, isSubmodule, listTree } from './trees.ts';
+} from '../../raw-paths.ts';
+import { LFS, type Filters } from '../filters/filters.ts';
+import { hasLfsObject, lfsObjectIn, lfsStorageOf, readPointers } from '../filters/lfs-objects.ts';
+import type { StoredForm } from '../filters/stored-form.ts';
+import type { OpenClone } from '../open-clone.ts';
 
 /** A file as git stores it, with the filter that gives its content. */
 export interface StoredFile {

@@ -1,10 +1,10 @@
 // A clone starts with changes that are not its agents': the person's uncommitted files, and what `--setup` did.
+import { diffTrees, emptyTree, idOf, listTree, NO_FILE, sizesOf, type Change } from '../../git/trees.ts';
+import type { StoredForm } from '../filters/stored-form.ts';
+import type { OpenClone } from '../open-clone.ts';
+import { readStart, type Start } from '../start.ts';
 import { mergeEntries } from './merge-files.ts';
-import type { OpenClone } from './open-clone.ts';
 import { findRenames } from './renames.ts';
-import { readStart, type Start } from './start.ts';
-import type { StoredForm } from './stored-form.ts';
-import { diffTrees, emptyTree, idOf, listTree, NO_FILE, sizesOf, type Change } from './trees.ts';
 
 /** How a file differed from HEAD at a clone's start. */
 export interface Uncommitted extends Change {

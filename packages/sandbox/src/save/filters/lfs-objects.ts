@@ -2,13 +2,13 @@ import { constants } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { temporaryPath } from '@farero/base';
-import { gitFoldersOf } from '../git/git-folders.ts';
-import type { Git } from '../git/git.ts';
-import { readObjects } from '../git/objects.ts';
-import { hashFile } from '../hash-file.ts';
-import { realPathOf, statsOf } from '../paths.ts';
-import type { OpenClone } from './open-clone.ts';
-import { sizesOf } from './trees.ts';
+import { gitFoldersOf } from '../../git/git-folders.ts';
+import type { Git } from '../../git/git.ts';
+import { readObjects } from '../../git/objects.ts';
+import { sizesOf } from '../../git/trees.ts';
+import { hashFile } from '../../hash-file.ts';
+import { realPathOf, statsOf } from '../../paths.ts';
+import type { OpenClone } from '../open-clone.ts';
 
 export interface Pointer {
   oid: string;

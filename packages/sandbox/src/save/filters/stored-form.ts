@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { groupBy } from '@farero/base';
-import { hashFile } from '../hash-file.ts';
-import { fileAt, onDisk, statsInTree, toRaw } from '../raw-paths.ts';
-import { contentIdOf } from '../snapshot/fingerprint.ts';
+import { idOf, isRegular, listTree, modeOf, type Entries } from '../../git/trees.ts';
+import { hashFile } from '../../hash-file.ts';
+import { fileAt, onDisk, statsInTree, toRaw } from '../../raw-paths.ts';
+import { contentIdOf } from '../../snapshot/fingerprint.ts';
+import type { OpenClone } from '../open-clone.ts';
+import type { Start } from '../start.ts';
 import { encrypts, FilterFailure, Filters, LFS } from './filters.ts';
 import { copyLfsObject, lfsSourcesOf, lfsStorageOf, readPointers } from './lfs-objects.ts';
-import type { OpenClone } from './open-clone.ts';
-import type { Start } from './start.ts';
-import { idOf, isRegular, listTree, modeOf, type Entries } from './trees.ts';
 
 export interface StoreOptions {
   /** Absent while `markStart` is at work. */

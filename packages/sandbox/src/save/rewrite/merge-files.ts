@@ -1,9 +1,9 @@
-import { tryGit } from '../git/git.ts';
-import { toText } from '../raw-paths.ts';
-import { FilterFailure, LFS } from './filters.ts';
-import type { OpenClone } from './open-clone.ts';
-import { asFailure, type StoredForm } from './stored-form.ts';
-import { idOf, isRegular, modeOf } from './trees.ts';
+import { tryGit } from '../../git/git.ts';
+import { idOf, isRegular, modeOf } from '../../git/trees.ts';
+import { toText } from '../../raw-paths.ts';
+import { FilterFailure, LFS } from '../filters/filters.ts';
+import { asFailure, type StoredForm } from '../filters/stored-form.ts';
+import type { OpenClone } from '../open-clone.ts';
 
 interface Versions {
   base: string;

@@ -1,9 +1,9 @@
-import { runRaw, type Git } from '../git/git.ts';
-import { editTrees, type TreeEdit } from './edit-trees.ts';
-import { encrypts, FilterFailure } from './filters.ts';
-import type { OpenClone } from './open-clone.ts';
-import { asFailure, type StoredForm } from './stored-form.ts';
-import { emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from './trees.ts';
+import { runRaw, type Git } from '../../git/git.ts';
+import { emptyTree, idOf, isRegular, NO_FILE, type Changes, type Entries } from '../../git/trees.ts';
+import { editTrees, type TreeEdit } from '../edit-trees.ts';
+import { encrypts, FilterFailure } from '../filters/filters.ts';
+import { asFailure, type StoredForm } from '../filters/stored-form.ts';
+import type { OpenClone } from '../open-clone.ts';
 
 export async function findRenames(
   git: Git,

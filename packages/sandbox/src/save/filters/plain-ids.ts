@@ -1,13 +1,13 @@
 // A file has another id under each filter. Its plain id, which it would have under none, tells a copy wherever it lies.
 import { groupBy } from '@farero/base';
-import { blobIdOf } from '../hash-file.ts';
-import { onDisk, statsAt, statsInTree, toRaw } from '../raw-paths.ts';
+import { idOf, isRegular } from '../../git/trees.ts';
+import { blobIdOf } from '../../hash-file.ts';
+import { onDisk, statsAt, statsInTree, toRaw } from '../../raw-paths.ts';
+import type { OpenClone } from '../open-clone.ts';
+import type { CloneFiles } from '../read-files.ts';
 import { FilterFailure, LFS } from './filters.ts';
 import { findLfsObjects, lfsSourcesOf, lfsStorageOf, readPointers } from './lfs-objects.ts';
-import type { OpenClone } from './open-clone.ts';
-import type { CloneFiles } from './read-files.ts';
 import { asFailure, type StoredForm } from './stored-form.ts';
-import { idOf, isRegular } from './trees.ts';
 
 /** The plain id of a file of the work tree. Undefined if it is empty, or no file. */
 export async function plainIdAt({ git, format }: OpenClone, path: string): Promise<string | undefined> {

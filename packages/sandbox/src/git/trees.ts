@@ -1,9 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { runGit, runRaw, withVariables, type Git } from '../git/git.ts';
-import { SUBMODULE } from '../git/list-files.ts';
-import type { OpenClone } from './open-clone.ts';
+import { createHash } from 'node:crypto';
+import { runGit, runRaw, type Git } from './git.ts';
+import { SUBMODULE } from './list-files.ts';
 
 /** By path, each as "MODE ID", or `NO_FILE`. */
 export type Entries = Map<string, string>;
@@ -36,7 +33,7 @@ export function isSubmodule(entry: string): boolean {
   return entry.startsWith(SUBMODULE);
 }
 
-export function emptyTree({ format }: OpenClone): string {
+export function emptyTree({ format }: { format: string }): string {
   return createHash(format).update('tree 0\0').digest('hex');
 }
 
@@ -78,25 +75,6 @@ export async function listIndex(git: Git): Promise<{ tag: string; entry: string;
     const tab = record.indexOf('\t');
     return { tag: record.charAt(0), entry: record.slice(2, tab - 2), path: record.slice(tab + 1) };
   });
-}
-
-export async function setEntries(clone: OpenClone, entries: Entries, git = clone.git): Promise<void> {
-  const removal = `0 ${emptyTree(clone)}`;
-  const records = [...entries].map(([path, entry]) => `${entry || removal}\t${path}`);
-  if (records.length > 0) await runRaw(git, ['update-index', '-z', '--index-info'], records);
-}
-
-/** Gives `use` a git whose index holds only `entries`. */
-export async function withIndex<T>(
-  clone: OpenClone,
-  git: Git,
-  entries: Entries,
-  use: (git: Git) => Promise<T>,
-): Promise<T> {
-  const index = join(clone.temporary, `index-${randomUUID()}`);
-  const own = withVariables(git, { GIT_INDEX_FILE: index });
-  await setEntries(clone, entries, own);
-  return use(own).finally(() => rm(index, { force: true }));
 }
 
 /** The size of each blob that exists. */
