@@ -223,20 +223,20 @@ test('a store of data beside a tracked file is made read-only as one folder', as
 });
 
 test('among very many files too, permissions and line endings come back, and a chmod is seen', async () => {
-  const top = repository({ script: '#!one', opened: '1', same: '1', private: '1' });
-  const make = String.raw`mkdir many; (cd many; seq 25000 | xargs touch); printf 'a\r\n' >crlf; chmod 600 private opened
+  const top = repository({ script: '#!one', opened: '1', same: '1', '-é/private': '1' });
+  const make = String.raw`mkdir many; (cd many; seq 10000 | xargs touch); printf 'a\r\n' >crlf; chmod 600 ./-é/private opened
     find . -type f -exec touch -t 200001010000 {} +; git -c core.autocrlf=input add --all`;
   await shell(make, top);
   const run = await openRecord(top);
-  await run.round('rm script private crlf; chmod 644 opened; touch same');
+  await run.round('rm script ./-é/private crlf; chmod 644 opened; touch same');
   expect(await run.changed()).toEqual([
+    'deleted -é/private',
     'deleted crlf',
     'modified opened',
-    'deleted private',
     'deleted script',
   ]);
   await run.undo();
-  const modes = ['private', 'opened', 'script'].map((name) => statSync(join(top, name)).mode & 0o777);
+  const modes = ['-é/private', 'opened', 'script'].map((name) => statSync(join(top, name)).mode & 0o777);
   expect([modes, read(top, 'crlf')]).toEqual([[0o600, 0o600, 0o755], 'a\r\n']);
 });
 

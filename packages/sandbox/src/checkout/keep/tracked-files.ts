@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { memoize } from '@farero/base';
 import { NO_HOOKS } from '../../git/exec-git.ts';
 import { gitFoldersOf } from '../../git/git-folders.ts';
@@ -13,10 +12,8 @@ import { isReadable } from '../permissions.ts';
 import { findConverted, mayConvert } from './converted-files.ts';
 import { readListing, writeListing, type IndexEntry } from './index-listing.ts';
 import { MAX_FILE_BYTES } from './loose-files.ts';
+import { readRealModes } from './real-modes.ts';
 import { isInScope, type Scope } from './scope.ts';
-
-/** After this many `lstat` calls, the pipes of the git processes that run meanwhile are served. */
-const STATS_PER_TURN = 500;
 
 /** The files of one repository or submodule. Paths are from its own top. */
 export interface TrackedFiles {
@@ -78,6 +75,8 @@ export async function addRepository(
   const isUsable = folderTest(tracking, scope, prefix);
   const isReached = (path: string): boolean => isUsable(parentOf(path)) && isInScope(scope, path);
   const reached = entries.filter(({ path }) => isUsable(parentOf(prefix + path)));
+  const readingModes = readRealModes(cwd, reached);
+  readingModes.catch(() => undefined);
 
   const differing = new Set<string>();
   for (const record of await comparing) {
@@ -94,7 +93,7 @@ export async function addRepository(
   const hasRules = mayConvert(git, entries, known);
   const [{ converted, lfsObjects }, modes] = await Promise.all([
     findConverted(git, clean, { known, hasRules }),
-    modesOf(cwd, clean),
+    readingModes,
   ]);
 
   // A git object is restored through memory, so a large one is copied. Git LFS has a file to restore from.
@@ -116,16 +115,6 @@ export async function addRepository(
     scope.excluded.push(`${path}/.git`);
     if (isUsable(path)) await addRepository(tracking, scope, { env, folder, prefix: `${path}/` });
   }
-}
-
-async function modesOf(top: string, entries: IndexEntry[]): Promise<[string, number][]> {
-  const modes: [string, number][] = [];
-  for (const [at, { path, mode }] of entries.entries()) {
-    if (at % STATS_PER_TURN === 0) await setImmediate();
-    const real = statsAt(top, path)?.mode ?? mode;
-    if (real !== mode) modes.push([path, real]);
-  }
-  return modes;
 }
 
 function isCheckedOut({ top }: Scope, { mode }: IndexEntry, path: string): boolean {
