@@ -66,6 +66,7 @@ export type { Unsaved } from './save/read-work.ts';
 export type { Start } from './save/start.ts';
 export { walkFiles } from './walk-files.ts';
 export { findFile } from './find-file.ts';
+export { readUnlinked } from './read-unlinked.ts';
 export { realPathOf } from './paths.ts';
 export { openCommit, type CommittedFiles } from './git/committed-files.ts';
 export { CommitFetcher } from './remote/commit-fetcher.ts';

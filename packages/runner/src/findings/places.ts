@@ -1,11 +1,9 @@
-import { constants } from 'node:fs';
-import { open, readlink } from 'node:fs/promises';
+import { readlink } from 'node:fs/promises';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { isWithin, plural, quote } from '@farero/base';
 import { SourceLines } from '@farero/history';
 import { ToolRefusal } from '@farero/plugins';
-import { findFile, openCommit, topOf, type Workspace } from '@farero/sandbox';
+import { findFile, openCommit, readUnlinked, topOf, type Workspace } from '@farero/sandbox';
 import type { FindingPlace } from '@farero/workflows';
 
 /** A finding can point into this much of a file. */
@@ -91,9 +89,16 @@ export class Places {
     const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
     if (this.#last?.file === file && this.#last.stamp === stamp) return this.#last;
     // To git, a link is a file of one line.
-    const content = await (stats.isFile() ? readStart(onDisk) : readlink(onDisk)).catch(() => undefined);
+    const content = stats.isFile()
+      ? readUnlinked(onDisk, MAX_SOURCE_BYTES)
+      : await readlink(onDisk, 'buffer').catch(() => undefined);
     if (content === undefined) return undefined;
-    return { file, stamp, lines: new SourceLines(file, content), isCut: stats.size > MAX_SOURCE_BYTES };
+    return {
+      file,
+      stamp,
+      lines: new SourceLines(file, new TextDecoder().decode(content)),
+      isCut: stats.size > MAX_SOURCE_BYTES,
+    };
   }
 
   async #readDeleted(file: string): Promise<Source | undefined> {
@@ -109,10 +114,4 @@ export class Places {
       deleted: true,
     };
   }
-}
-
-async function readStart(file: string | Buffer): Promise<string> {
-  // A writer may have put a link or a pipe in the file's place meanwhile.
-  const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  return text(handle.createReadStream({ end: MAX_SOURCE_BYTES - 1 }));
 }

@@ -1,11 +1,11 @@
-import { constants } from 'node:fs';
-import { open, readlink } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
+import { readlink } from 'node:fs/promises';
 import { describeChange } from '../checkout/change/list-changes.ts';
 import { byPath, isFileChange, kindOf, type Change, type Entry } from '../checkout/entries.ts';
 import type { CheckoutRecord } from '../checkout/record.ts';
 import { findFile } from '../find-file.ts';
 import { askGit, runGit, type Git } from '../git/git.ts';
+import { futurePathOf } from '../paths.ts';
+import { readUnlinked } from '../read-unlinked.ts';
 
 /** One version of a file. Its content is read only when someone looks at it. */
 export interface Version {
@@ -35,7 +35,7 @@ export function compareKept({ blobs }: CheckoutRecord, changes: Change[]): Compa
   const versionOf = (entry: Entry | undefined): Version | undefined => {
     if (entry?.digest === undefined) return undefined;
     const file = blobs.fileOf(entry.digest);
-    return { kind: versionKindOf(entry), read: (maxBytes) => readFile(file, maxBytes) };
+    return { kind: versionKindOf(entry), read: (maxBytes) => readFile(futurePathOf(file), maxBytes) };
   };
   return changes
     .filter(isFileChange)
@@ -75,9 +75,7 @@ function versionKindOf(entry: Entry): Version['kind'] {
   return kindOf(entry) === 'link' ? 'link' : 'submodule';
 }
 
-async function readFile(file: string | Buffer, maxBytes: number): ReturnType<Version['read']> {
-  // A writer may have put a link or a pipe in the file's place meanwhile.
-  const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  const bytes = await buffer(handle.createReadStream({ end: maxBytes }));
-  return bytes.length > maxBytes ? 'too-large' : bytes;
+function readFile(file: string | Buffer, maxBytes: number): ReturnType<Version['read']> {
+  const bytes = readUnlinked(file, maxBytes + 1);
+  return Promise.resolve(bytes && bytes.length > maxBytes ? 'too-large' : (bytes ?? 'missing'));
 }

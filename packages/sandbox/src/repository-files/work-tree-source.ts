@@ -1,13 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
+import { constants, readlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { readIncludeRules } from '../workspace/include-rules.ts';
 import { recordsOf, runGit, tryGit, type Git } from '../git/git.ts';
-import { ifAccessible, namesIn, realPathOf, statsOf } from '../paths.ts';
+import { namesIn, statsOf } from '../paths.ts';
 import { childOf, isInside, withFoldersAbove } from '../raw-paths.ts';
+import { readUnlinked } from '../read-unlinked.ts';
 import { exclusionTest, walkFiles } from '../walk-files.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
-import type { FileSource, SizedFile } from './file-source.ts';
+import type { FileSource } from './file-source.ts';
 import { toolFolderAt } from '../workspace/tool-folders.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
@@ -45,9 +46,9 @@ export async function openWorkTreeSource(workspace: Workspace, hidden: string[])
       Promise.resolve(files.map((path) => ({ path, size: statsOf(join(top, path))?.size ?? 0 }))),
     read(files) {
       const contents = new Map<string, Uint8Array>();
-      for (const file of files) {
-        const bytes = ifAccessible(() => readUnlinked(top, file));
-        if (bytes !== undefined) contents.set(file.path, bytes);
+      for (const { path, size } of files) {
+        const bytes = readUnlinked(join(top, path), size + 1);
+        if (bytes !== undefined && bytes.length <= size) contents.set(path, bytes);
       }
       return Promise.resolve(contents);
     },
@@ -77,17 +78,4 @@ function walkPlainFolder(top: string, isExcluded: (path: string) => boolean): st
   const skip = (path: string): boolean =>
     (walked += 1) > MAX_WALKED_ENTRIES || isExcluded(path) || /^(\.git|node_modules)$/.test(basename(path));
   return [...walkFiles(top, skip)].map((path) => relative(top, path));
-}
-
-/** Another run's agent may have put a link or a pipe on the way since the path was checked, so the open file is checked. */
-function readUnlinked(top: string, { path, size }: SizedFile): Uint8Array | undefined {
-  const file = join(top, path);
-  const opened = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    const stats = fstatSync(opened);
-    const real = realPathOf(process.platform === 'linux' ? `/proc/self/fd/${opened}` : file);
-    return real === file && stats.isFile() && stats.size <= size ? readFileSync(opened) : undefined;
-  } finally {
-    closeSync(opened);
-  }
 }
