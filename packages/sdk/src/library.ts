@@ -17,7 +17,14 @@ export type {
   TaskView,
   ExportOptions,
 } from '@farero/history';
-export type { ChangedFile, PruneOptions, Pruning, RunChanges, SkippedRun } from '@farero/history';
+export type {
+  ChangedFile,
+  PruneOptions,
+  Pruning,
+  RescuedFiles,
+  RunChanges,
+  SkippedRun,
+} from '@farero/history';
 export type { Difference, RunCheck, RunDiff, RunVerification } from '@farero/history';
 export { validatePackage } from '@farero/agent-files';
 export type { Component, PackageReport } from '@farero/manifest';
