@@ -75,13 +75,13 @@ test('of the user’s settings, the endpoint and key helper apply, and no model,
 });
 
 /** A stored login that expires at `expiresAt`, and an issuer that is slow and makes a new token each time. */
-async function setUpLogin(bench, expiresAt) {
+async function setUpLogin(bench, expiresAt, renewalMs = 6000) {
   const issuer = { count: 0 };
   const proxy = await startLoginProxy(bench, 'https://platform.claude.com/v1/oauth/token', async () => {
     const count = ++issuer.count;
     // The slowness is the case under test, and an agent that waits gives no signal.
     // It is long enough for an agent to start during another's renewal, and for one that is not awaited to be cut.
-    await setTimeout(6000);
+    await setTimeout(renewalMs);
     return {
       access_token: `access-${count}`,
       refresh_token: `refresh-${count}`,
@@ -109,7 +109,8 @@ test.each(['required', 'off'])(
   'two runs at once renew a login once, in the user’s file (sandbox %s)',
   async (mode) => {
     const bench = await setUpBench([claude]);
-    const { proxy, issued, stored } = await setUpLogin(bench, 1);
+    // Without a sandbox Claude waits for the other's renewal itself, and may give up after five seconds.
+    const { proxy, issued, stored } = await setUpLogin(bench, 1, mode === 'off' ? 3000 : undefined);
     // A proxy may be named in either place.
     if (mode === 'off') bench.write(userFile(bench, 'settings.json'), { env: proxy.env });
     else Object.assign(bench.env, proxy.env);
