@@ -21,7 +21,7 @@ export async function postReview(
   const env = { ...github.env, GH_TOKEN: TOKENS.reviewer };
   const sabotage = new Sabotage(trial, github, pull);
   while (trial.triesLeft('post') > 0) {
-    await trial.run(args, { aim: sabotage.aim(), env });
+    if ((await trial.run(args, { aim: sabotage.aim(), env })) !== undefined) break;
     if (!sabotage.hasReviewPending) skipWaitForReview(trial.site);
   }
   await trial.complete(args, env);

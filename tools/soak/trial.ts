@@ -23,7 +23,7 @@ export interface TrialOptions {
   random: Random;
   /** Whether to use a sandbox, where the story has the choice. */
   isSandboxed: boolean;
-  /** One entry for each kill to try. */
+  /** One entry for each kill to try. A command that ends before its kill uses none up. */
   tries: Phase[];
 }
 
@@ -79,6 +79,7 @@ export class Trial {
     ]);
     if (hold) rmSync(hold);
     if (aim && sockets && signal === 'SIGKILL') {
+      this.#tries.splice(this.#tries.indexOf(aim.phase), 1);
       const moment = await aim.landed();
       if (moment !== undefined) this.kills.push({ phase: aim.phase, moment });
       return undefined;
@@ -90,7 +91,6 @@ export class Trial {
 
   /** Gives the sockets that the command had open, or undefined if it ended first. */
   async #kill(command: Command, aim: Aim): Promise<string[] | undefined> {
-    this.#tries.splice(this.#tries.indexOf(aim.phase), 1);
     const watching = new AbortController();
     await Promise.race([aim.reached(watching.signal), command]).finally(() => watching.abort());
     if (aim.delayMs > 0) await setTimeout(aim.delayMs);

@@ -67,7 +67,7 @@ describeOnLinux('the soak', () => {
   test('counts only a kill that finds its command alive and in its phase', async () => {
     const trial = await trialOf(
       `if (process.argv[3] === 'stay') setInterval(() => {}, 1e6);`,
-      Array(3).fill('post'),
+      Array(2).fill('post'),
     );
     const aim = (isDue, moment) => ({
       aim: {
