@@ -48,9 +48,11 @@ describe.runIf(hasSandbox && process.platform === 'linux')('a .git that leads ou
       git update-index --add --cacheinfo 160000,${'1'.repeat(40)},sub`,
       'other/.git',
     ],
-  ])('is refused after a writer planted %s', async (_name, plant, target) => {
+  ])('is refused where it has come with %s', async (_name, plant, target) => {
     const machine = await createMachine();
-    const { run } = await machine.start('writer', `${plant}; echo Done.`, machine.plain);
+    const { run } = await machine.start('writer', 'echo Done.', machine.plain);
+    // As an archive would bring it. Most of these would be disabled if a writer had made them.
+    await machine.sh(plant, { cwd: machine.plain });
     expect(await machine.sh(`set +e; ${SEARCH}`, { cwd: machine.plain })).toContain('CANARY');
 
     const refusal = {
