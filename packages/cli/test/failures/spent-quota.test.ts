@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createTeam } from '../scenarios/support/team.ts';
@@ -176,6 +176,15 @@ test('a notify is not found in the checkout, and cannot be set by the project', 
   expect((await team.start(['--simulate']).done()).receipt.error.message).toContain(
     'cannot name a program to notify',
   );
+});
+
+test('a notify that names a script in the checkout is not run, since a writer could have changed it', async () => {
+  const team = await createTeam();
+  const script = team.write('tell.sh', `touch ${team.root}/told`);
+  team.saveSettings({ notify: ['sh', script] });
+  const { exitCode, stderr } = await team.start(['--simulate']).done();
+  expect([exitCode, existsSync(path.join(team.root, 'told'))]).toEqual([0, false]);
+  expect(stderr).toContain(`uses ${script}, which a writer could change`);
 });
 
 test.each([

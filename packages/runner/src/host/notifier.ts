@@ -1,6 +1,6 @@
 import { messageOf, waitAtMost } from '@farero/base';
 import { showRun } from '@farero/history';
-import { withEnginePath } from '@farero/sandbox';
+import { checkoutPathIn, withEnginePath } from '@farero/sandbox';
 import { loadSettings, readEvents, readEventsOfType, type Engine } from '@farero/store';
 import type { RunEvent } from '@farero/workflows';
 
@@ -68,6 +68,11 @@ export class Notifier {
     const { home } = this.#engine;
     const [program, ...args] = (await loadSettings(home, home.folder)).user.notify ?? [];
     if (program === undefined) return;
+    const exposed = checkoutPathIn({ command: program, args, cwd: '/', env: process.env });
+    if (exposed !== undefined)
+      throw new Error(
+        `it runs outside the sandbox and uses ${exposed}, which a writer could change. Move that out of the checkout.`,
+      );
     const input = `${JSON.stringify({ event, run: showRun(this.#engine, this.#run) })}\n`;
     const { execa } = await import('execa');
     // Neither its folder nor its PATH is in a checkout, where an agent could have left a program of that name.
