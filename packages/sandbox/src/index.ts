@@ -16,7 +16,7 @@ export { changedAttachments } from './freeze/changed-attachments.ts';
 export { freezeWorkspace, type FrozenWorkspace } from './freeze/freeze-workspace.ts';
 export { execGit, execGitWithLogin, hasGit } from './git/exec-git.ts';
 export { SUBMODULE } from './git/list-files.ts';
-export { workTreeAround } from './git/git-folders.ts';
+export { namedByHead, workTreeAround } from './git/git-folders.ts';
 export { requireGitVersion } from './git/version.ts';
 export { baseEnvironment } from './process/base-environment.ts';
 export { pickVariables } from './process/environment.ts';

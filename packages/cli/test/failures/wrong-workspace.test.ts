@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeam, models } from '../scenarios/support/team.ts';
+import { createTeam, models, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 const WRITER = { lead: { models: models('m1') } };
 const READER = { lead: { readOnly: true, models: models('m1') } };
@@ -197,6 +197,25 @@ test('a report that comes just after the workspace was moved does not count, and
   await (await resumed.working('lead')).end('Done now.');
   expect(await resumed.done()).toMatchObject({ exitCode: 0, receipt: { run: { report: 'Done now.' } } });
 });
+
+test.runIf(SANDBOX_MODES.includes('required'))(
+  'a switch of branch under a writer pauses the run',
+  async () => {
+    const team = await createTeam({ roles: WRITER });
+    const run = team.start();
+    await run.working('lead');
+    await team.git('switch', 'main');
+    expect(await run.done()).toMatchObject({
+      exitCode: 6,
+      receipt: { run: { reason: { code: 'other-branch', message: containing('is now on branch main') } } },
+    });
+
+    await team.git('switch', 'change');
+    const resumed = team.drive(['runs', 'resume', 'last']);
+    await (await resumed.working('lead')).end('Done now.');
+    expect((await resumed.done()).exitCode).toBe(0);
+  },
+);
 
 test('a run in a clone resumes when the subfolder that it began in has gone from the checkout', async () => {
   const team = await createTeam({ roles: WRITER });

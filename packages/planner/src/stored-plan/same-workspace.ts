@@ -17,6 +17,14 @@ export async function requireWorkspaceToResume(id: string, plan: Plan): Promise<
     throw otherBranch(id, plan.workspace, head, `runs resume ${id}`);
 }
 
+/** For a run whose writers are at work in the checkout. A new branch at the run's own commit has changed no file. */
+export async function requireSameBranch(id: string, workspace: Workspace): Promise<void> {
+  const head = await requireSameRepository(id, workspace);
+  if (head === undefined || isOnSameBranch(workspace, head)) return;
+  if (head.commit !== workspace.commit || head.isRebasing)
+    throw otherBranch(id, workspace, head, `runs resume ${id}`);
+}
+
 /** The workspace for a follow-up or a fix of run `id`. It may be on a newer branch that contains the run's commit. */
 export async function workspaceToContinue(
   id: string,

@@ -8,6 +8,7 @@ import { Alarm } from '../host/clock.ts';
 import { Host, RUN_STOPPED } from '../host/host.ts';
 import { recordChanges } from '../workspace/changes.ts';
 import { canChangeCheckout } from '../workspace/keep-checkout.ts';
+import { watchBranch } from './branch-watch.ts';
 import { OwnedRun } from './owned-run.ts';
 import { SteeringInbox } from './steering-inbox.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
@@ -31,6 +32,7 @@ export class LocalHost extends Host<OwnedRun> {
     this.guard(() => {
       this.options.onStart?.({ id, plan });
       this.#workspace.watch(this.stopped);
+      watchBranch(this, this.stopped);
       this.#act(first);
       new SteeringInbox(this).listen(this.stopped);
       this.#stopIfDue();

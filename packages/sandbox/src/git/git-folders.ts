@@ -42,6 +42,12 @@ export function workTreeAround(folder: string): string | undefined {
   });
 }
 
+/** The branch or the commit that HEAD's file names. It starts no git, so it can be polled. */
+export function namedByHead(root: string): string | undefined {
+  const own = gitFoldersOf(root)?.own;
+  return own && linesOf(join(own, 'HEAD'))[0]?.replace(/^ref: refs\/heads\//, '');
+}
+
 /** The `.git` file of each work tree that `gitDir` knows as linked to it. */
 export function linkedWorktreesOf(gitDir: string): string[] {
   return pathsIn(join(gitDir, 'worktrees')).flatMap((own) =>

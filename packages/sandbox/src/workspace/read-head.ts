@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gitFoldersOf, workTreeAround } from '../git/git-folders.ts';
-import { askGit, gitErrorOf, tryGit } from '../git/git.ts';
+import { askGit, gitErrorOf, resolveRef, tryGit } from '../git/git.ts';
 import { statsOf } from '../paths.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -8,6 +8,8 @@ import type { Workspace } from './workspace.ts';
 export interface Head {
   /** Absent when HEAD is detached, as it is during a rebase. */
   branch?: string;
+  /** Absent on a branch with no commit yet. */
+  commit?: string;
   /** Whether HEAD is that commit or a descendant. True if there was no commit. */
   containsCommit: boolean;
   isRebasing: boolean;
@@ -23,8 +25,9 @@ export async function readHead(
     return { problem: `it is now in ${top === undefined ? 'no repository' : `the repository ${top}`}` };
 
   const git = { cwd: root, env: process.env };
-  const [current, ancestry] = await Promise.all([
+  const [current, now, ancestry] = await Promise.all([
     tryGit(git, ['branch', '--show-current']),
+    resolveRef(git, 'HEAD'),
     commit === undefined ? undefined : tryGit(git, ['merge-base', '--is-ancestor', commit, 'HEAD']),
   ]);
   if (current.code !== 0) return { problem: `git cannot open it (${gitErrorOf(current)})` };
@@ -39,6 +42,7 @@ export async function readHead(
   const gitDir = gitFoldersOf(root)?.own ?? join(root, '.git');
   return {
     branch: current.stdout.replace(/\n$/, '') || undefined,
+    commit: now,
     containsCommit,
     isRebasing: ['rebase-merge', 'rebase-apply/rebasing'].some((name) => statsOf(join(gitDir, name))),
   };

@@ -1,0 +1,32 @@
+import { isRefusal } from '@farero/base';
+import { isSandboxed, POLL_MS } from '@farero/history';
+import { requireSameBranch } from '@farero/planner';
+import { namedByHead } from '@farero/sandbox';
+import { writesInCheckout } from '@farero/workflows';
+import { repeatUntil } from '../host/clock.ts';
+import type { HostPort } from '../host/host-port.ts';
+
+type Port = Pick<HostPort, 'run' | 'clock' | 'dispatch' | 'abandon'>;
+
+/** Pauses a run when the person switches branch under its writers, who would go on editing another branch's files. */
+export function watchBranch(host: Port, until: AbortSignal): void {
+  const { run } = host;
+  const { root, branch, commit } = run.plan.workspace;
+  // Without a sandbox, a writer may switch branch itself.
+  if (root === undefined || !writesInCheckout(run.plan) || !isSandboxed(run.plan)) return;
+
+  let checked = branch ?? commit;
+  repeatUntil(until, host.clock, POLL_MS, () => {
+    // No agent works during a wait for a quota, and `CheckoutRounds` checks the branch after it.
+    if (run.state.wakeAt !== undefined) return;
+    const now = namedByHead(root);
+    if (now === undefined || now === checked) return;
+    checked = now;
+    requireSameBranch(run.id, run.plan.workspace).catch((error: unknown) => {
+      if (until.aborted) return;
+      if (isRefusal(error))
+        host.dispatch({ type: 'pause', reason: { code: error.code, message: error.message } });
+      else host.abandon(error);
+    });
+  });
+}
