@@ -29,6 +29,6 @@ for (const name of asked.length > 0 ? asked : known) {
     const { measure } = (await import(`./measures/${name}.ts`)) as Measure;
     for (const figure of await measure(bench)) console.log(formatFigure(figure));
   } finally {
-    bench.remove();
+    await bench.remove();
   }
 }

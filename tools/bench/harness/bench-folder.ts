@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { removeClone } from '@farero/sandbox';
 import { execaSync } from 'execa';
 import { dist } from '../../paths.mjs';
 
@@ -59,8 +60,9 @@ export class BenchFolder {
     return { ...timed, mb: Number(extra) / 1024 };
   }
 
-  remove(): void {
-    rmSync(this.root, { recursive: true, force: true });
+  /** A measure may leave a million files, which Node would take minutes to remove. */
+  remove(): Promise<void> {
+    return removeClone(realpathSync(this.root));
   }
 
   #run(program: string, args: string[], { cwd, env, exitCode = 0 }: RunOptions): Timed & { extra: string } {

@@ -7,10 +7,11 @@ import type { Figure } from '../harness/figure.ts';
 import { makeLargeRepository, SOURCE_FILE } from '../harness/repositories.ts';
 import { medianOf, sampleInTurns } from '../harness/sample.ts';
 
-const SIZES = [
-  { files: 30_000, rounds: 5 },
-  { files: 100_000, rounds: 3 },
-];
+const SIZES = [30_000, 100_000];
+const ROUNDS = 3;
+
+/** The home folders of a team whose lead writes, and of a lead and a member that only read. */
+type Homes = Record<'writing' | 'reading', string>;
 
 interface Receipt {
   run: { tasks: { status: string }[]; report: string; branches: { files: string[] }[] };
@@ -18,7 +19,8 @@ interface Receipt {
 
 /**
  * Whole sandboxed runs, from the command's start to its exit, against `git clone --shared` with its checkout. Git's
- * clone and the writer's are both left in place. The read-only run also removes its copy, which git is not asked to do.
+ * clone and the writer's are left in place, and are not flushed to the disk. The read-only run removes its copy, which
+ * its overlay has made the kernel flush. So it is also shown against git's clone and one `rm -rf` of a flushed one.
  */
 export async function measure(bench: BenchFolder): Promise<Figure[]> {
   const [writing, reading] = [installTeam(bench, []), installTeam(bench, ['member'], [])];
@@ -26,45 +28,54 @@ export async function measure(bench: BenchFolder): Promise<Figure[]> {
   setAgent(reading, commandOf('reading-agent.mjs', SOURCE_FILE, 'member'));
 
   const figures: Figure[] = [];
-  for (const { files, rounds } of SIZES) {
-    const cwd = makeLargeRepository(bench, files);
-    const start = (home: string, ...flags: string[]): Timed & Receipt => {
-      const timed = bench.farero(home, ['workflows', 'start', WORKFLOW, '--json', ...flags], { cwd });
-      return { ...timed, ...(JSON.parse(timed.stdout) as Receipt) };
-    };
-    /** Flushes what a side has written, so that the next one does not pay for it. */
-    const flushed = (side: () => Timed) => (): Timed => {
-      const timed = side();
-      bench.time('sync', []);
-      return timed;
-    };
-    let clones = 0;
-    const samples = await sampleInTurns(rounds, {
-      git: flushed(() => bench.time('git', ['clone', '--quiet', '--shared', cwd, `${cwd}-${++clones}`])),
-      writing: flushed(() => {
-        const sample = start(writing, '--worktree');
-        assert.deepEqual(sample.run.branches[0]?.files, [SOURCE_FILE]);
-        return sample;
-      }),
-      reading: flushed(() => {
-        const sample = start(reading);
-        assert.equal(sample.run.report.trim(), readFileSync(path.join(cwd, SOURCE_FILE), 'utf8').trim());
-        assert.equal(sample.run.tasks.filter(({ status }) => status === 'completed').length, 2);
-        return sample;
-      }),
-    });
-    const against = { name: '`git clone --shared`', value: medianOf(samples.git, 'ms') };
-    const figure = (what: string, side: Timed[], atMost: number): Figure => ({
-      what: `${what}, among ${files.toLocaleString('en')} files`,
-      unit: 'ms',
-      ours: medianOf(side, 'ms'),
-      against,
-      atMost,
-    });
-    figures.push(
-      figure('A run in a private clone, with the saving of its branch', samples.writing, 3),
-      figure('A read-only run of a lead and a member, with the removal of its copy', samples.reading, 2),
-    );
-  }
+  for (const files of SIZES) figures.push(...(await measureSize(bench, files, { writing, reading })));
   return figures;
+}
+
+async function measureSize(bench: BenchFolder, files: number, homes: Homes): Promise<Figure[]> {
+  const cwd = makeLargeRepository(bench, files);
+  /** Flushes what the side before has written, so that this one does not pay for it. */
+  const flush = (): Timed => bench.time('sync', []);
+  const start = (home: string, ...flags: string[]): Timed & Receipt => {
+    flush();
+    const timed = bench.farero(home, ['workflows', 'start', WORKFLOW, '--json', ...flags], { cwd });
+    return { ...timed, ...(JSON.parse(timed.stdout) as Receipt) };
+  };
+  let [round, clone] = [0, ''];
+  // Files can be slower to make just after many were removed, so git does not follow the read-only run.
+  const samples = await sampleInTurns(ROUNDS, {
+    git() {
+      clone = bench.folder(`clone-${files}-${++round}`);
+      flush();
+      return bench.time('git', ['clone', '--quiet', '--shared', cwd, clone]);
+    },
+    reading() {
+      const sample = start(homes.reading);
+      assert.equal(sample.run.report.trim(), readFileSync(path.join(cwd, SOURCE_FILE), 'utf8').trim());
+      assert.equal(sample.run.tasks.filter(({ status }) => status === 'completed').length, 2);
+      return sample;
+    },
+    writing() {
+      const sample = start(homes.writing, '--worktree');
+      assert.deepEqual(sample.run.branches[0]?.files, [SOURCE_FILE]);
+      return sample;
+    },
+  });
+  const removal = bench.time('rm', ['-rf', clone]);
+
+  const among = `among ${files.toLocaleString('en')} files`;
+  const [writing, reading] = [medianOf(samples.writing, 'ms'), medianOf(samples.reading, 'ms')];
+  const against = { name: '`git clone --shared`', value: medianOf(samples.git, 'ms') };
+  const withRemoval = { name: 'that and `rm -rf`', value: against.value + removal.ms };
+  return [
+    {
+      what: `A run in a private clone ${among}, with its saving`,
+      unit: 'ms',
+      ours: writing,
+      against,
+      atMost: 3,
+    },
+    { what: `A read-only run ${among}, with its clean-up`, unit: 'ms', ours: reading, against, atMost: 2 },
+    { what: 'The same read-only run', unit: 'ms', ours: reading, against: withRemoval },
+  ];
 }

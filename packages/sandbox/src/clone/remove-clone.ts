@@ -1,13 +1,12 @@
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { SYSTEM_PATH } from '@farero/base';
 import { entriesIn, isRealFolder } from '../paths.ts';
 import { removeFolder } from '../policy/scratch.ts';
 import { runProcess } from '../process/run-process.ts';
 
-/** More would wait for each other in the file system. */
-const MAX_REMOVERS = 4;
-/** Enough for the removers' shares to be about equal. */
+/** More than there are cores, since they wait for the disk if it is told of each freed block. */
+const REMOVERS = 16;
+/** With fewer, Node is done before the removers have started. */
 const MIN_SUBFOLDERS = 64;
 
 /**
@@ -17,16 +16,17 @@ const MIN_SUBFOLDERS = 64;
 export async function removeClone(folder: string): Promise<void> {
   const subfolders = isRealFolder(folder) ? firstWideLevel([folder]) : [];
   if (subfolders.length > 0) {
-    const removers = Math.min(availableParallelism(), MAX_REMOVERS);
-    const share = Math.ceil(subfolders.length / removers);
-    await runProcess({
+    // Several shares for each, so that one which is done early takes on more.
+    const share = Math.ceil(subfolders.length / (4 * REMOVERS));
+    const removal = runProcess({
       command: 'xargs',
-      args: ['-0', '-P', String(removers), '-n', String(share), 'rm', '-rf', '--'],
+      args: ['-0', '-P', String(REMOVERS), '-n', String(share), 'rm', '-rf', '--'],
       input: subfolders.join('\0'),
       cwd: '/',
       env: { PATH: SYSTEM_PATH },
-      // This is only for speed: what it leaves is removed below.
-    }).catch(() => undefined);
+    });
+    // This is only for speed: what it leaves is removed below.
+    await removal.catch(() => undefined);
   }
   await removeFolder(folder);
 }
