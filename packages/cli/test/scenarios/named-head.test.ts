@@ -182,25 +182,44 @@ test("a submodule is at the commit's version, and a new one does not bring in a 
   expect(await sh(lead, 'cat lib/file; ls -A private; git status --porcelain')).toBe('theirs');
 });
 
-test('a file of git-crypt is plain for a writer and its follow-up, and encrypted on their branch', async () => {
-  const team = await onMain(WRITER, async ({ git, write }) => {
-    await git('crypt', 'init');
-    write('.gitattributes', 'secret filter=git-crypt\n');
-    write('secret', 'plain\n');
-  });
-  for (const start of [
-    () => team.start(['--head', 'change']),
-    () => team.drive(['runs', 'continue', 'last', 'More.']),
-  ]) {
-    const run = start();
-    const lead = await run.working('lead');
-    expect(await sh(lead, 'head -n 1 secret; echo more >> secret')).toBe('plain\n');
-    await lead.end('Built.');
-    await run.done();
-  }
-  const { id, branches } = await team.show();
-  expect(await team.git('show', `${branches[0].branch}:secret`)).toMatch(/^\0GITCRYPT/);
-  expect((await team.run(['runs', 'changes', id])).stdout).toContain(' plain\n+more\n+more\n');
+testSandboxed(
+  "a writer gets no git-crypt key, and its new secret is encrypted on its follow-up's branch too",
+  async () => {
+    const team = await onMain(WRITER, async ({ git, write }) => {
+      await git('crypt', 'init');
+      write('.gitattributes', '*secret filter=git-crypt\n');
+      write('secret', 'plain\n');
+    });
+    for (const start of [
+      () => team.start(['--head', 'change']),
+      () => team.drive(['runs', 'continue', 'last', 'More.']),
+    ]) {
+      const run = start();
+      const lead = await run.working('lead');
+      expect(await sh(lead, 'head -c 9 secret; echo more >> new-secret')).toBe('\0GITCRYPT');
+      await lead.end('Built.');
+      await run.done();
+    }
+    const { id, branches } = await team.show();
+    expect(branches[0].files).toEqual(['new-secret']);
+    expect(await team.git('show', `${branches[0].branch}:new-secret`)).toMatch(/^\0GITCRYPT/);
+    expect((await team.run(['runs', 'changes', id])).stdout).toContain('\n+more\n+more\n');
+  },
+);
+
+test("a writer on a commit can take in a member's work", async () => {
+  const team = await onMain({ ...WRITER, builder: { concurrent: true, models: models('m2') } });
+  const run = team.start(['--head', 'change']);
+  const lead = await run.working('lead');
+  await lead.call('delegate_task', { role: 'builder', prompt: 'Build.' });
+  await lead.end('Waiting.');
+  const builder = await run.working('builder');
+  await builder.sh('echo three >> app.js');
+  await builder.end('Built.');
+  const [, apply] = /To take them in, run: (.*)\]/.exec(await lead.turn());
+  expect(await sh(lead, `${apply} && cat app.js`)).toBe('one\ntwo\nthree\n');
+  await lead.end('Done.');
+  expect((await run.done()).receipt.run.branches.map(({ files }) => files)).toEqual([['app.js'], ['app.js']]);
 });
 
 test('a sparse checkout still gives the whole commit', async () => {
@@ -266,10 +285,10 @@ test('the plan names the commit, and what cannot work is refused', async () => {
   expect(await codeOf('--head', 'change')).toBe('unknown-ref');
 });
 
-testSandboxed(
-  "a commit's code finds its history and its base, and nothing else of the person's git",
-  async () => {
-    const team = await onMain(READER, async ({ git, write }) => {
+testSandboxed.for(Object.entries({ reader: READER, writer: WRITER }))(
+  "a commit's code finds its history and its base, and nothing else of the person's git, under a $0",
+  async ([, roles]) => {
+    const team = await onMain(roles, async ({ git, write }) => {
       await git('crypt', 'init');
       await git('tag', '-a', '-m', 'First', 'v1', 'main');
       write('.gitattributes', 'secret filter=git-crypt diff=git-crypt\n');

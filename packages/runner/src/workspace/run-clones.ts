@@ -7,7 +7,7 @@ import {
   type CloneSite,
 } from '@farero/history';
 import type { TaskRow } from '@farero/store';
-import { hasOwnClone, roleOf, ROOT_TASK, type LiveTask, type Work } from '@farero/workflows';
+import { hasOwnClone, roleOf, ROOT_TASK, type LiveTask, type SavedWork, type Work } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { WriterClone } from './writer-clone.ts';
 
@@ -87,8 +87,9 @@ export class RunClones {
     const saved = result.saved ?? (result.unsaved && row?.work?.saved);
     // Through JSON, so that an undefined field does not make it differ from the stored work.
     const work = JSON.parse(JSON.stringify({ ...result, saved })) as Work;
-    if (!isDeepStrictEqual(work, row?.work ?? {}))
-      await this.#host.request({ type: 'record', event: { type: 'work.recorded', task, work } });
+    if (isDeepStrictEqual(work, row?.work ?? {})) return work;
+    if (result.saved && task !== ROOT_TASK) await this.#admit(result.saved);
+    await this.#host.request({ type: 'record', event: { type: 'work.recorded', task, work } });
     return work;
   }
 
@@ -119,6 +120,13 @@ export class RunClones {
         .remove()
         .catch((error: unknown) => log.warn({ err: error }, 'could not remove a private clone'));
     }
+  }
+
+  /** A failure loses nothing: the work is on its branch, and only the parent's command to take it in will fail. */
+  async #admit(saved: SavedWork): Promise<void> {
+    await this.shared
+      ?.admit(saved)
+      .catch((error: unknown) => this.#host.log.warn({ err: error }, "could not pass on a member's work"));
   }
 
   /** The roles that may write and have worked in a task's clone. */

@@ -12,6 +12,7 @@ import {
   type CloneSite,
 } from '@farero/history';
 import {
+  copyCommits,
   createPrivateClone,
   markStart,
   parkClone,
@@ -83,6 +84,16 @@ export class WriterClone {
       const { workspace, start } = (await readCloneRecord(this.#folder)) ?? {};
       if (workspace === undefined || start === undefined) return undefined;
       return { from: start.commit, to: await storeFilesAsTree(workspace, { ...this.#options, start }) };
+    });
+  }
+
+  /** Lets agents here, and in the clones made from this one, read a member's saved work. */
+  admit({ from, to, since }: SavedWork): Promise<void> {
+    return this.#serialize(async () => {
+      const { workspace } = (await readCloneRecord(this.#folder)) ?? {};
+      // A clone that borrows the repository's objects has them already.
+      if (workspace?.gitDirs.length === 0)
+        await copyCommits(workspace, [from, to, since ?? to], this.#options);
     });
   }
 

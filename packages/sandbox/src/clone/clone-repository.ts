@@ -35,13 +35,14 @@ export interface CloneHooks {
  * Builds what `git clone --shared` would, with no remote. Unlike that command, it keeps the index and the
  * remote-tracking refs, shares a shallow clone's objects too, and copies files with no checkout and no filter.
  * With `commit`, the clone is detached there, and has nothing of the source's index or files.
+ * Gives the top folders of the clone and of its submodules.
  */
 export async function cloneRepository(
   source: Git,
   dest: string,
   hooks: CloneHooks,
   commit?: string,
-): Promise<void> {
+): Promise<string[]> {
   const root = source.cwd;
   const folders = gitFoldersOf(root);
   if (folders === undefined) throw new Error(`${root} no longer has a .git`);
@@ -54,6 +55,7 @@ export async function cloneRepository(
     ? hooks.copy(root, dest, filesToCopy(root, listing, hooks))
     : checkOutCommit(source, dest, commit));
 
+  const made = [dest];
   const submodules = submodulesIn(listing);
   for (const [path, id] of commit === undefined ? submodules : submodulesIn(await listRawFiles(clone))) {
     const nested = { ...source, cwd: join(root, path) };
@@ -61,13 +63,14 @@ export async function cloneRepository(
     if (!submodules.has(path) || !isRealFolder(nested.cwd) || hooks.leavesOut(nested.cwd, true)) continue;
     await mkdir(join(dest, path), { recursive: true });
     if (gitFoldersOf(nested.cwd) === undefined) continue;
-    if (commit === undefined) await cloneRepository(nested, join(dest, path), hooks);
+    if (commit === undefined) made.push(...(await cloneRepository(nested, join(dest, path), hooks)));
     else if (isRealFolder(join(dest, path)) && (await resolveRef(nested, `${id}^{commit}`)))
-      await cloneRepository(nested, join(dest, path), hooks, id);
+      made.push(...(await cloneRepository(nested, join(dest, path), hooks, id)));
   }
   // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
   const refreshed = withoutFilters(clone).then((git) => runGit(git, REFRESH));
   await waitForAll([refreshed, hooks.addIgnored?.(source, dest)]);
+  return made;
 }
 
 /** The commit of each submodule, by its path as text. */

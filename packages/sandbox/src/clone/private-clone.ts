@@ -9,6 +9,7 @@ import { topOf, type PrivateClone } from '../workspace/workspace.ts';
 import { cloneRepository, type CloneHooks } from './clone-repository.ts';
 import { copyPaths, rawPathsFrom } from './copy-files.ts';
 import { copyIncluded } from './included-files.ts';
+import { withholdGitData } from './withhold-git-data.ts';
 
 export interface CloneOptions {
   /** Whether git reads the workspace from inside the sandbox. Default: false. */
@@ -24,7 +25,7 @@ export interface CloneOptions {
 /**
  * Copies a workspace to `dest`, a new or empty folder: the same HEAD and refs, no remote, and uncommitted changes
  * still uncommitted. Ignored files stay behind, but for those that `.worktreeinclude` lists.
- * A workspace with a `head` gives that commit's files alone. A folder that is not in a repository is copied whole.
+ * A workspace with a `head` gives that commit's files alone, and in a sandbox only its history. A folder that is not in a repository is copied whole.
  */
 export async function createPrivateClone(
   workspace: PrivateClone,
@@ -65,7 +66,12 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
   }
 
   const source = await readOnlyGit(workspace, env, sandboxed);
-  await cloneRepository(source, dest, hooks, head === undefined ? undefined : workspace.commit);
+  const repositories = await cloneRepository(
+    source,
+    dest,
+    hooks,
+    head === undefined ? undefined : workspace.commit,
+  );
   // The listed files are often secrets, and anyone may have written a named commit.
   const included =
     options.hooks || head !== undefined ? [] : await copyIncluded(source, workspace, dest, isExcluded);
@@ -74,12 +80,16 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
 
   // A name such as `@{upstream}` means nothing without the source's settings.
   const name = base !== undefined && (await findBase({ cwd: dest, env }, base)) ? base : workspace.mergeBase;
+  // A frozen copy adds settings first, and then does this itself.
+  const borrowsNothing = head !== undefined && sandboxed && options.hooks === undefined;
+  for (const cwd of borrowsNothing ? repositories : [])
+    await withholdGitData({ cwd, env }, cwd === dest ? { base: name, mergeBase: workspace.mergeBase } : {});
   const gitDirs = workspace.private ? [join(root, '.git'), ...workspace.gitDirs] : workspace.gitDirs;
   return {
     ...rest,
     path,
     root: dest,
-    gitDirs,
+    gitDirs: borrowsNothing ? [] : gitDirs,
     ...(name && { base: name }),
     ...(included.length > 0 && { included }),
     private: true,

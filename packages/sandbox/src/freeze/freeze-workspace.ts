@@ -17,7 +17,7 @@ import { toolFolderAt } from '../workspace/tool-folders.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
 import { lendDependencies } from './lend-dependencies.ts';
-import { withholdGitData } from './withhold-git-data.ts';
+import { withholdGitData } from '../clone/withhold-git-data.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_PLAIN_FOLDER = { files: 50_000, bytes: 1024 * 1024 * 1024 };

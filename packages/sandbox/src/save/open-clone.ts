@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { FareroError, makeTemporaryFolder } from '@farero/base';
 import { confineGit } from '../git/confine-git.ts';
 import { NO_HOOKS } from '../git/exec-git.ts';
+import { gitFoldersOf } from '../git/git-folders.ts';
 import { withoutFilters, type Git } from '../git/git.ts';
 import { objectFormatOf } from '../git/objects.ts';
 import { readAllSettings, type GitSetting } from '../git/settings.ts';
@@ -82,11 +83,17 @@ export async function withClone<T>(
     const index = join(temporary, `index-${randomUUID()}`);
     const objects = join(writes === 'git' ? gitDir : temporary, 'objects');
     await mkdir(join(temporary, 'objects/info'), { recursive: true });
-    await writeFile(join(temporary, 'objects/info/alternates'), `${join(gitDir, 'objects')}\n`);
+    // The clone of a named commit does not borrow from the repository, but the engine needs its earlier saves there.
+    const borrowed = [...new Set([...clone.gitDirs, ...repository.gitDirs])];
+    const stores = [gitDir, gitFoldersOf(rootOf(repository))?.common ?? gitDir];
+    await writeFile(
+      join(temporary, 'objects/info/alternates'),
+      stores.map((dir) => `${join(dir, 'objects')}\n`),
+    );
     if (writes === 'git') await mkdir(startLfs, { recursive: true });
     const paths = {
       writable: [temporary, ...(writes === 'git' ? [gitDir, startLfs] : [])],
-      readable: [root, ...clone.gitDirs],
+      readable: [root, ...borrowed],
     };
     const plainSettings = [...NO_HOOKS, ...PLAIN];
     const inClone: Git = {
@@ -109,7 +116,7 @@ export async function withClone<T>(
     const [git, settings] = await Promise.all([withoutFilters(inClone), readAllSettings(host)]);
     return await use({
       ...{ git, gitDir, temporary, index, objects, startLfs, plainSettings, settings },
-      gitDirs: [gitDir, ...clone.gitDirs],
+      gitDirs: [gitDir, ...borrowed],
       format: await objectFormatOf(host, repository.commit),
       included: clone.included ?? [],
       repository: host,

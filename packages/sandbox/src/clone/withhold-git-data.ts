@@ -1,4 +1,4 @@
-// Anyone may have written a named commit, and its code runs if a reviewer tests it. The person's object store also
+// Anyone may have written a named commit, and its code runs if an agent tests it. The person's object store also
 // holds what they have staged, stashed or never pushed, so the commit's copy gets a store of its own.
 import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
