@@ -8,7 +8,7 @@ export * from './choices/package-roles.ts';
 export { describeSaved, type SavedRoles, type SaveOptions } from './choices/save.ts';
 export * from './choices/update.ts';
 export { hostsAllowedIn, inheritAccess } from './plan/access.ts';
-export { checkClones } from './plan/clones.ts';
+export { checkClones, makesClones } from './plan/clones.ts';
 export { maskerFor, maskerOfSettings } from './plan/known-secrets.ts';
 export { checkLimits } from './plan/limits.ts';
 export { makePlan, type Planned } from './plan/make-plan.ts';

@@ -43,6 +43,7 @@ export { createPrivateClone } from './clone/private-clone.ts';
 export { removeClone } from './clone/remove-clone.ts';
 export { copyBorrowedObjects } from './clone/copy-borrowed-objects.ts';
 export { copyCommits } from './save/copy-commits.ts';
+export { disarmClone } from './save/disarm-clone.ts';
 export { forgetWork } from './save/forget-work.ts';
 export { markStart } from './save/mark-start.ts';
 export { storeFilesAsTree } from './save/store-files-as-tree.ts';

@@ -44,3 +44,22 @@ testSandboxed.each(Object.keys(plants('')))('unconfined, the planted %s would ru
   await team.git('add', 'app.js');
   expect(existsSync(mark)).toBe(true);
 });
+
+testSandboxed.each(Object.keys(plants('')))(
+  'planted %s do not run when the person uses git in a clone that was kept for them',
+  async (name) => {
+    const team = await createTeam({ roles: { lead: { models: models('m1') } } });
+    await team.git('config', 'filter.own.clean', 'cat');
+    const mark = path.join(team.root, 'planted-code-ran');
+    const run = team.start(['--worktree']);
+    const lead = await run.working('lead');
+    await lead.sh(`echo mine > ignored.log; echo three >> app.js; ${plants(mark)[name]}`);
+    await lead.end('Done.');
+    const { receipt, stderr } = await run.done();
+    const inClone = (...args) => team.git('-C', receipt.run.unsaved[0].path, ...args);
+    await inClone('status');
+    await inClone('add', 'app.js');
+    expect([existsSync(mark), await inClone('config', 'filter.own.clean')]).toEqual([false, 'cat\n']);
+    expect(stderr).toContain('".disabled" was added');
+  },
+);

@@ -15,7 +15,7 @@ import type { Logger } from 'pino';
 import type { AttemptHost } from '../attempt/attempt-host.ts';
 import { AttemptPool } from '../attempt/attempt-pool.ts';
 import { removeLeftCopies } from '../attempt/conversation-folder.ts';
-import { findChanges } from '../workspace/changes.ts';
+import { findChanges, warnOfDisarmed } from '../workspace/changes.ts';
 import { CheckoutRounds } from '../workspace/checkout-rounds.ts';
 import { runChecks } from '../workspace/checks.ts';
 import { RunClones, type WorkPusher } from '../workspace/run-clones.ts';
@@ -179,6 +179,10 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
     await this.stopProcesses();
     this.guard(() => this.transcripts.flush());
     await last?.();
+    await this.clones.disarmKept().then(
+      (disabled) => warnOfDisarmed(this, disabled),
+      (error: unknown) => this.log.warn({ err: error }, 'could not check the settings of a kept clone'),
+    );
     this.log.info(`run.${this.run.state.phase}`);
     this.#runLog.close();
     if (this.#fault) throw this.#fault.error;

@@ -27,6 +27,10 @@ export async function recordChanges({ engine, run, log, options }: Port): Promis
     log.warn({ err: error }, 'could not record what changed in the checkout');
     return [];
   });
+  warnOfDisarmed({ log, options }, disabled);
+}
+
+export function warnOfDisarmed({ log, options }: Pick<Port, 'log' | 'options'>, disabled: string[]): void {
   if (disabled.length === 0) return;
   const warning = `A writer left settings or hooks that your git would have run. ".disabled" was added to their names: ${nameSome(disabled)}`;
   log.warn(warning);

@@ -6,6 +6,7 @@ import {
   runCloneSite,
   type CloneSite,
 } from '@farero/history';
+import { makesClones } from '@farero/planner';
 import type { TaskRow } from '@farero/store';
 import { hasOwnClone, roleOf, ROOT_TASK, type LiveTask, type SavedWork, type Work } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
@@ -120,6 +121,19 @@ export class RunClones {
         .remove()
         .catch((error: unknown) => log.warn({ err: error }, 'could not remove a private clone'));
     }
+  }
+
+  /** The person is sent to each clone that holds unsaved work, and will run git there. Call it once the agents are gone. */
+  async disarmKept(): Promise<string[]> {
+    const { plan, tasks } = this.#host.run;
+    if (!makesClones(plan)) return [];
+    const kept = new Set(
+      tasks.all().flatMap(({ work, conversation }) => (work?.unsaved ? conversation : [])),
+    );
+    const clones = [...kept].flatMap((owner) =>
+      owner === ROOT_TASK ? (this.shared ?? []) : this.#cloneOf(owner),
+    );
+    return (await Promise.all(clones.map((clone) => clone.disarm()))).flat();
   }
 
   /** A failure loses nothing: the work is on its branch, and only the parent's command to take it in will fail. */

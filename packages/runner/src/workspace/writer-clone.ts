@@ -1,3 +1,4 @@
+import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '@farero/base';
 import {
@@ -14,6 +15,7 @@ import {
 import {
   copyCommits,
   createPrivateClone,
+  disarmClone,
   markStart,
   parkClone,
   removeClone,
@@ -43,6 +45,9 @@ interface SaveOptions {
   earlier?: SavedWork;
   keepsMixed: boolean;
 }
+
+/** An empty file beside the clone. What has changed in the clone since this was written is not the person's. */
+const MADE = 'made';
 
 /** The latest queued work on each clone folder. When a run comes to a worker, all its tasks ask for one clone at once. */
 const queues = new Map<string, Promise<unknown>>();
@@ -97,6 +102,19 @@ export class WriterClone {
     });
   }
 
+  /** Sets aside what would make the person's git run an agent's program there, and gives those paths. */
+  disarm(): Promise<string[]> {
+    return this.#serialize(async () => {
+      const { workspace } = (await readCloneRecord(this.#folder)) ?? {};
+      if (workspace === undefined || !this.#options.sandboxed) return [];
+      const made = await stat(path.join(this.#folder, MADE)).catch(() => undefined);
+      const top = topOf(workspace);
+      return (await disarmClone(top, this.#plan.workspace, made?.ctimeMs ?? 0)).map((name) =>
+        path.join(top, name),
+      );
+    });
+  }
+
   /** Frees the space of a clone whose `work` is saved, unless it is no longer idle. `open` undoes it. */
   park(work: Work, isIdle: () => boolean): Promise<void> {
     return this.#serialize(async () => {
@@ -144,6 +162,7 @@ export class WriterClone {
       sandboxed: this.#options.sandboxed,
       exclude: [this.#home.folder],
     });
+    await writeFile(path.join(this.#folder, MADE), '');
     return writeCloneRecord(this.#folder, { workspace });
   }
 

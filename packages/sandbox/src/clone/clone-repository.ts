@@ -16,7 +16,7 @@ import { copyFilterKeys } from './filter-keys.ts';
 const CARRIED_SETTINGS =
   '^(core\\.(autocrlf|eol|filemode|symlinks|sparsecheckout|sparsecheckoutcone)|user\\.(name|email))$';
 /** Without these, a file of Git LFS or git-crypt would look changed to an agent. The engine runs none of them. */
-const FILTER_SETTINGS = /^(filter\..*\.(clean|smudge|process|required)|diff\..*\.textconv)$/;
+export const FILTER_SETTINGS = /^(filter\..*\.(clean|smudge|process|required)|diff\..*\.textconv)$/;
 const REFRESH = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
 const CARRIED_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 const CARRIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { unshareDependencies } from '../../policy/unshare-files.ts';
 import { finishEdit } from '../change/make-edit.ts';
 import { readGitState, readPosition, type GitChange } from '../git-state.ts';
-import { toText } from '../../raw-paths.ts';
+import { fileAt, toText } from '../../raw-paths.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
-import { disarmRepositories } from '../nested/disarm.ts';
+import { disarmRepositories, type WrittenArea } from '../nested/disarm.ts';
 import { keptRepositories } from '../nested/kept-repositories.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
@@ -59,7 +59,9 @@ export async function endRound(record: CheckoutRecord, signs?: LastSigns): Promi
   const until = signs?.until;
   // With no sandbox a writer could have run its program itself.
   const disabled = state.sandboxed
-    ? await record.withFiles((permissions) => disarmRepositories(record, state, { permissions, until }))
+    ? await record.withFiles((permissions) =>
+        disarmRepositories(record.git, { ...writtenArea(record, state), until }, permissions),
+      )
     : [];
   const comparison = await record.withFiles((permissions) =>
     compareWithKept(record, folder, state, { permissions, signs }),
@@ -104,4 +106,14 @@ async function gitChangeOf(
   // `git status` rewrites the index too, so the index's time matters only if HEAD has not moved.
   const hasStaged = before.index?.digest !== after.index?.digest && (after.index?.modifiedMs ?? 0) <= until;
   return hasMoved || hasStaged ? { before, after } : undefined;
+}
+
+function writtenArea({ git, workspace }: CheckoutRecord, state: KeptState): WrittenArea {
+  const locked = [...state.scope.excluded, ...keptRepositories(state)];
+  return {
+    folder: state.scope.folder,
+    skipped: [...locked, ...state.unkept],
+    gitDirs: [...workspace.gitDirs, ...locked.map((path) => fileAt(git, path))],
+    after: state.at,
+  };
 }

@@ -3,16 +3,13 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gitFoldersOf, linkedWorktreesOf } from '../../git/git-folders.ts';
-import { parseSetting, recordsOf, tryGit } from '../../git/git.ts';
+import { parseSetting, recordsOf, tryGit, type Git } from '../../git/git.ts';
 import { settingText } from '../../git/safe-settings.ts';
-import { readSettingsFile } from '../../git/settings.ts';
+import { readSettingsFile, type GitSetting } from '../../git/settings.ts';
 import { isInAny, joinUnresolved, realPathOf, textOf } from '../../paths.ts';
 import { childOf, childrenOf, fileAt, onDisk, parentOf, statsAt } from '../../raw-paths.ts';
-import type { KeptState } from '../keep/kept-state.ts';
 import type { TemporaryAccess } from '../permissions.ts';
-import type { CheckoutRecord } from '../record.ts';
 import { findGitPlaces } from './find-git-places.ts';
-import { keptRepositories } from './kept-repositories.ts';
 
 /** An allow-list, since many settings name a program, and git adds more. */
 const INERT_KEYS = [
@@ -28,22 +25,33 @@ const INERT_KEYS = [
 const INERT = new RegExp(`^(${INERT_KEYS.join('|')})$`);
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 
+/** Where writers have been, and when. Paths are raw, and relative to the top folder. */
+export interface WrittenArea {
+  folder: string;
+  /** Paths that writers could not change. */
+  skipped: string[];
+  /** The absolute paths of the person's own git directories. */
+  gitDirs: string[];
+  /** The person's own settings, which may stay although they name a program. */
+  settings?: GitSetting[];
+  after: number;
+  until?: number;
+}
+
 /**
- * Adds `.disabled` to the name of each part of a repository that could make git run a program, if the round's writers
- * may have made or changed that repository. Returns the parts' former paths.
+ * Adds `.disabled` to the name of each part of a repository that could make git run a program, if writers may have made
+ * or changed that repository. Returns the parts' former paths.
  */
 export async function disarmRepositories(
-  record: CheckoutRecord,
-  state: KeptState,
-  { permissions, until = Infinity }: { permissions: TemporaryAccess; until?: number },
+  git: Git,
+  area: WrittenArea,
+  permissions: TemporaryAccess,
 ): Promise<string[]> {
-  const { git } = record;
-  const { scope, at, unkept } = state;
-  const locked = [...scope.excluded, ...keptRepositories(state)];
-  const places = findGitPlaces(git.cwd, scope.folder, new Set([...locked, ...unkept]), permissions);
+  const { after, until = Infinity } = area;
+  const places = findGitPlaces(git.cwd, area.folder, new Set(area.skipped), permissions);
   const isWritten = (path: string): boolean => {
     const changedMs = statsAt(git.cwd, path)?.ctimeMs ?? 0;
-    return changedMs > at && changedMs <= until;
+    return changedMs > after && changedMs <= until;
   };
   const open = (path: string): void => {
     const stats = statsAt(git.cwd, path);
@@ -67,7 +75,7 @@ export async function disarmRepositories(
     const parts = [dir, config, hooks, ...scripts, childOf(dir, 'commondir')];
     if (!parts.some(isWritten)) continue;
     written.push(dir);
-    const inert = await inertSettings(record, config);
+    const inert = await inertSettings(git, config, area.settings ?? []);
     if (inert !== undefined) {
       disable(config);
       writeFileSync(onDisk(git.cwd, config), inert, { flag: 'wx', encoding: 'latin1' });
@@ -81,7 +89,6 @@ export async function disarmRepositories(
     const target = stats?.isFile() && realPathOf(joinUnresolved(dirname(file), pathIn(file)));
     if (stats && !(target && disarmed.includes(target))) disable(path);
   }
-  const ofPerson = [...record.workspace.gitDirs, ...locked.map((path) => fileAt(git, path))];
   for (const path of places.pointers.filter(isWritten)) {
     const pointer = fileAt(git, path);
     const { own, common } = targetOf(pointer) ?? {};
@@ -89,12 +96,12 @@ export async function disarmRepositories(
       own !== undefined &&
       common !== undefined &&
       (disarmed.includes(own) ||
-        (isInAny(ofPerson, own) && (await namesWorkTree(record, { own, common }, pointer))));
+        (isInAny(area.gitDirs, own) && (await namesWorkTree(git, { own, common }, pointer))));
     if (!isSafe) disable(path);
   }
   if (disabled.length === 0) return [];
   // What lay in a folder that was renamed has another path now.
-  return [...disabled, ...(await disarmRepositories(record, state, { permissions, until }))].sort();
+  return [...disabled, ...(await disarmRepositories(git, area, permissions))].sort();
 }
 
 /** Git takes all of such a file as one path, less the line's end. */
@@ -113,7 +120,7 @@ function targetOf(pointer: string): ReturnType<typeof gitFoldersOf> {
 
 /** Whether the person made this work tree during the round, with `git worktree add` or `git submodule`. */
 async function namesWorkTree(
-  { git }: CheckoutRecord,
+  git: Git,
   { own, common }: { own: string; common: string },
   pointer: string,
 ): Promise<boolean> {
@@ -125,7 +132,7 @@ async function namesWorkTree(
 }
 
 /** The text that is to replace a settings file. Undefined if the file is missing, or inert as it is. */
-async function inertSettings({ git }: CheckoutRecord, path: string): Promise<string | undefined> {
+async function inertSettings(git: Git, path: string, trusted: GitSetting[]): Promise<string | undefined> {
   const stats = statsAt(git.cwd, path);
   if (stats === undefined || stats.isDirectory()) return undefined;
   if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES) return '';
@@ -134,7 +141,9 @@ async function inertSettings({ git }: CheckoutRecord, path: string): Promise<str
     encoding: 'latin1',
   });
   const settings = recordsOf(stdout).map(parseSetting);
-  const inert = settings.filter(([key]) => INERT.test(key));
+  const inert = settings.filter(
+    ([key, value]) => INERT.test(key) || trusted.some((own) => own.key === key && own.value === value),
+  );
   if (code === 0 && inert.length === settings.length) return undefined;
   return inert.map(([key, value]) => settingText(key, value)).join('');
 }
