@@ -1,4 +1,3 @@
-import { showRun } from '@farero/history';
 import { openDatabase, readEvents } from '@farero/store';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { FakeAgents } from '../support/fake-agents.ts';

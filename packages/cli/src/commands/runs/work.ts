@@ -9,7 +9,14 @@ import { line } from '../../output/blocks.ts';
 import { stdout } from '../../output/channel.ts';
 import { askApproval } from '../../terminal/prompt.ts';
 import { commandLine } from '../../views/next-steps.ts';
-import { appliedView, conflictList, patchNotes, patchView, statView, undoneView } from '../../views/run-work.ts';
+import {
+  appliedView,
+  conflictList,
+  patchNotes,
+  patchView,
+  statView,
+  undoneView,
+} from '../../views/run-work.ts';
 
 const TASK = ['[TASK]', 'only the branch of this task'] as const;
 
