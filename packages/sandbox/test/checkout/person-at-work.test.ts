@@ -46,6 +46,17 @@ test("work that the person commits during a round is still the run's, and a soft
   expect(read(top, 'moved')).toBe('other');
 });
 
+test("the person's edit that a writer overwrote comes back, though they commit and rebase meanwhile", async () => {
+  const top = write(withOtherBranch(), { both: lines(1, 'mine') });
+  const run = await openRecord(top, { sandboxed: true });
+  await run.round(() => {
+    commit(top, { both: lines(1, 'writer') });
+    git(top, 'rebase', 'other');
+  });
+  await run.undo();
+  expect(read(top, 'both')).toBe(lines('other', 'mine'));
+});
+
 test("after a power cut, what may have been changed or deleted since the owner's last heartbeat stays", async () => {
   const top = repository({ edited: '1', deleted: '2' });
   const run = await openRecord(top);

@@ -36,12 +36,11 @@ export async function withoutHeadMoves(
     const work = { branch: 'HEAD', from, to };
     for (const moved of await readBranchChanges(record, work, { sandboxed: true }).catch(unlessUnreadable)) {
       const change = left.get(moved.path);
-      if (change === undefined) continue;
+      if (change === undefined || !(wroteFiles || isSameEntry(change.after, moved.after))) continue;
       // Git writes the file anew, so its permissions are git's too.
-      const isReplaced = wroteFiles && hasSameContent(change.before, moved.before);
-      if (isReplaced || isSameEntry(change.after, moved.after)) {
+      if (hasSameContent(change.before, moved.before)) {
         left.set(moved.path, { ...change, before: moved.after });
-      } else if (wroteFiles) {
+      } else {
         const { entry, conflict } = await mergeEntry(record, change.before, moved);
         if (!conflict) left.set(moved.path, { ...change, before: entry });
       }
