@@ -44,7 +44,9 @@ async function copiesOfEndedRounds(record: RecordFolder): Promise<Copy[]> {
     // `undo` leaves what was changed after a crash, and that may have been a writer's change too.
     for (const { path, before, after, inGit } of [...(inEffect.has(round) ? changes : []), ...later]) {
       const digest = kindOf(before) === 'file' ? before?.digest : undefined;
-      if (digest && digest !== after?.digest && !inGit && !seen.has(`${digest} ${path}`))
+      // A change of permissions leaves the content where it is, for a later round to replace.
+      if (digest !== undefined && digest === after?.digest) continue;
+      if (digest && !inGit && !seen.has(`${digest} ${path}`))
         copies.push({ path, file: record.blobs.fileOf(digest) });
       // What one round wrote and the next replaced was never the person's.
       for (const side of [before, after]) seen.add(`${side?.digest ?? ''} ${path}`);
