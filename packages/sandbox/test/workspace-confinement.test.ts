@@ -112,6 +112,16 @@ describeSandboxed('a writer', () => {
       git(root, 'config', 'core.hooksPath', '.husky/_');
       return { root, script: `cp ${program} .husky/post-index-change` };
     },
+    "the target of a link among husky's scripts": (program) => {
+      const root = repository({
+        'a.txt': '',
+        'scripts/hook': '',
+        '.husky/_/post-index-change': '#!/bin/sh\nsh "$(dirname "$0")/../${0##*/}"\n',
+      });
+      symlinkSync('../scripts/hook', join(root, '.husky/post-index-change'));
+      git(root, 'config', 'core.hooksPath', '.husky/_');
+      return { root, script: `cp ${program} scripts/hook` };
+    },
     'a script that a setting names': (program) => {
       const root = repository({ 'a.txt': 'one', 'clean.sh': 'cat', '.gitattributes': 'a.txt filter=x\n' });
       git(root, 'config', 'filter.x.clean', 'sh clean.sh');
@@ -161,6 +171,18 @@ describeSandboxed('a writer', () => {
     const run = await agentIn(root, { writable: true });
     await run('echo 1 | tee lint.sh src/app.js node_modules/a/cli');
     expect(git(root, 'diff', '--name-only')).toBe('node_modules/a/cli\nsrc/app.js');
+  });
+
+  test("can edit the files that a hook's script names as data", async () => {
+    const root = repository({
+      'check.js': "require('./package.json');\nreadFileSync('src/app.js');\n",
+      'package.json': '',
+      'src/app.js': '',
+    });
+    write(root, { '.git/hooks/pre-commit': '#!/bin/sh\nnode check.js\n' });
+    const run = await agentIn(root, { writable: true });
+    await run('echo 1 | tee check.js package.json src/app.js');
+    expect(git(root, 'diff', '--name-only')).toBe('package.json\nsrc/app.js');
   });
 
   test("changes none of the engine's packages, and the run's later tasks get what it installs", async () => {

@@ -1,8 +1,9 @@
 // Git runs the commands in its hooks and settings as the person, some of them for a mere `git status`.
+import { constants } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isWithin } from '@farero/base';
 import type { GitSetting } from '../git/settings.ts';
-import { ancestorsOf, pathsIn, realPathOf, statsOf, textOf } from '../paths.ts';
+import { ancestorsOf, isAccessible, pathsIn, realPathOf, statsOf, textOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { commandsIn } from './shell-commands.ts';
 import { toolFolderAt } from '../workspace/tool-folders.ts';
@@ -31,7 +32,7 @@ export function scriptsRunByGit(
     );
   const scriptsIn = (text: string): string[] =>
     commandsIn(text, env)
-      .flatMap(programsOf)
+      .flatMap((words) => programsOf(words, root))
       .flatMap((word) => realPathOf(resolve(root, word)) ?? [])
       .filter((file) => isWithin(root, file) && statsOf(file)?.isFile() && !isInstalled(file));
   const scriptsInFile = (file: string): string[] => {
@@ -55,8 +56,9 @@ export function scriptsRunByGit(
 }
 
 /** A command's other words, such as a file to lint, are not run. */
-function programsOf(words: string[]): string[] {
+function programsOf(words: string[], cwd: string): string[] {
   const [program = '', ...args] = words.slice(words.findIndex((word) => !BEFORE_PROGRAM.test(word)));
   if (INTERPRETER.test(basename(program))) return args.filter((word) => !word.startsWith('-')).slice(0, 1);
-  return program.includes('/') ? [program] : [];
+  // In a list or in another language, a path that stands alone is usually data, as in `require('./package.json')`.
+  return program.includes('/') && isAccessible(resolve(cwd, program), constants.X_OK) ? [program] : [];
 }

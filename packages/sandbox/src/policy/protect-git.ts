@@ -4,7 +4,7 @@ import { FareroError, isWithin } from '@farero/base';
 import type { GitSetting } from '../git/settings.ts';
 import { futurePathOf, isInAny, linksTo, statsOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
-import { codePathsOf } from '../workspace/code-paths.ts';
+import { codePathsOf, linkedHooksIn } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { scriptsRunByGit } from './named-scripts.ts';
 
@@ -20,8 +20,11 @@ export async function protectGit(
   if (root === undefined) return [];
   const named = codePathsOf(root, settings, env);
   // The hooks of husky only start the scripts of the same names in the folder above.
-  for (const folder of named.folders.map(futurePathOf))
-    if (basename(folder) === '_' && dirname(folder) !== root) named.folders.push(dirname(folder));
+  for (const folder of named.folders.map(futurePathOf)) {
+    if (basename(folder) !== '_' || dirname(folder) === root) continue;
+    named.folders.push(dirname(folder));
+    named.files.push(...linkedHooksIn(dirname(folder)));
+  }
   named.files.push(...scriptsRunByGit(root, named.folders, settings, env));
   const inReach = (paths: string[]): string[] => paths.map(futurePathOf).filter((one) => isWithin(path, one));
   const [folders, files] = [inReach([...named.folders, ...gitDirs]), inReach(named.files)];

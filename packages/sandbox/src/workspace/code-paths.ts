@@ -15,8 +15,11 @@ export function codePathsOf(root: string, settings: GitSetting[], env: Environme
   const setting = settings.findLast(({ key }) => key === 'core.hookspath');
   const common = gitFoldersOf(root)?.common;
   const hooks = setting?.value ? [pathOf(setting, root, env)] : common ? [join(common, 'hooks')] : [];
-  const linkedHooks = hooks
-    .flatMap((folder) => namesIn(folder).map((name) => joinUnresolved(folder, name)))
+  return { folders: hooks, files: [...hooks.flatMap(linkedHooksIn), ...includedFiles(settings, env)] };
+}
+
+export function linkedHooksIn(folder: string): string[] {
+  return namesIn(folder)
+    .map((name) => joinUnresolved(folder, name))
     .filter((hook) => statsOf(hook)?.isSymbolicLink());
-  return { folders: hooks, files: [...linkedHooks, ...includedFiles(settings, env)] };
 }
