@@ -56,7 +56,9 @@ async function writableIn(
     const readOnly = locked.map((name) => join(top, name)).filter((one) => realPathOf(one) === one);
     const code = await protectGit(workspace, await user.gitSettings(), user.env);
     for (const dotGit of readOnly.filter((one) => basename(one) === '.git')) {
-      const nested = { path, root: dirname(dotGit), gitDirs: [dotGit] };
+      // A linked work tree has its hooks in the main one's git directory.
+      const common = gitFoldersOf(dirname(dotGit))?.common ?? dotGit;
+      const nested = { path, root: dirname(dotGit), gitDirs: [dotGit, common] };
       code.push(...(await protectGit(nested, await user.gitSettingsAt(nested.root), user.env)));
     }
     return { writable: [path], readable: [top, ...readOnly, ...code] };

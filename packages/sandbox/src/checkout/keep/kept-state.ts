@@ -18,6 +18,7 @@ export interface KeptState {
   at: number;
   rebuilt: string[];
   unkept: string[];
+  locked: Survey['locked'];
   repositories: TrackedFiles[];
   /** Each of these but a folder has a copy, named by its index in this list. */
   copied: (Stamp & Pick<KeptFile, 'mode' | 'ignored'> & { path: string })[];
@@ -47,14 +48,14 @@ export async function writeKeptState(
   ignored: Set<string>,
   more: Pick<KeptState, 'sandboxed' | 'git' | 'lastMove'>,
 ): Promise<void> {
-  const { scope, rebuilt, unkept, repositories, taken } = survey;
+  const { scope, rebuilt, unkept, locked, repositories, taken } = survey;
   await mkdir(join(folder, 'files'), { mode: 0o700 });
   const copied: KeptState['copied'] = [];
   for (const [path, stats] of taken) {
     if (!stats.isDirectory() && !copy(scope, path, stats, copyOf(folder, copied.length))) continue;
     copied.push({ path, mode: stats.mode, ...stampOf(stats), ignored: ignored.has(path) || undefined });
   }
-  const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, repositories, copied, ...more };
+  const state: KeptState = { scope, at: Date.now(), rebuilt, unkept, locked, repositories, copied, ...more };
   await writeFile(`${stateFile(folder)}.new`, JSON.stringify(state));
   await rename(`${stateFile(folder)}.new`, stateFile(folder));
 }

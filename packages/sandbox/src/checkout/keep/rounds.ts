@@ -7,7 +7,6 @@ import { readGitState, readPosition, type GitChange } from '../git-state.ts';
 import { fileAt, toText } from '../../raw-paths.ts';
 import { ignoredAmong } from '../ignored-paths.ts';
 import { disarmRepositories, type WrittenArea } from '../nested/disarm.ts';
-import { keptRepositories } from '../nested/kept-repositories.ts';
 import type { CheckoutRecord, Edit } from '../record.ts';
 import { compareWithKept } from './compare.ts';
 import { readLastMove } from './head-moves.ts';
@@ -45,7 +44,7 @@ export async function beginRound(record: CheckoutRecord, options: KeepOptions): 
 /** The paths that the open round's writers must not change: what has no copy, and the person's nested repositories. */
 export async function readLocked(record: CheckoutRecord): Promise<string[]> {
   const state = await readKeptState(await record.keptFolder());
-  return state ? [...state.unkept, ...keptRepositories(state)].map(toText) : [];
+  return state ? [...state.unkept, ...state.locked].map(toText) : [];
 }
 
 /**
@@ -108,12 +107,11 @@ async function gitChangeOf(
   return hasMoved || hasStaged ? { before, after } : undefined;
 }
 
-function writtenArea({ git, workspace }: CheckoutRecord, state: KeptState): WrittenArea {
-  const locked = [...state.scope.excluded, ...keptRepositories(state)];
+function writtenArea({ git, workspace }: CheckoutRecord, { scope, unkept, at }: KeptState): WrittenArea {
   return {
-    folder: state.scope.folder,
-    skipped: [...locked, ...state.unkept],
-    gitDirs: [...workspace.gitDirs, ...locked.map((path) => fileAt(git, path))],
-    after: state.at,
+    folder: scope.folder,
+    skipped: [...scope.excluded, ...unkept],
+    gitDirs: [...workspace.gitDirs, ...scope.excluded.map((path) => fileAt(git, path))],
+    after: at,
   };
 }

@@ -2,9 +2,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FareroError } from '@farero/base';
 import { withTemporaryFolder } from '../../paths.ts';
-import { toRaw, toText } from '../../raw-paths.ts';
+import { isInside, toRaw, toText } from '../../raw-paths.ts';
 import type { UserEnvironment } from '../../policy/user-environment.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { repositoriesToLock } from '../nested/locked-repositories.ts';
 import { isReadable } from '../permissions.ts';
 import { chooseLooseFiles, type LooseFiles } from './loose-files.ts';
 import { scopeOf, type Scope } from './scope.ts';
@@ -24,6 +25,8 @@ export interface KeepOptions {
 /** Which files of a checkout git has, and which have to be copied. */
 export interface Survey extends LooseFiles, Pick<Tracking, 'repositories' | 'untracked' | 'edited'> {
   scope: Scope;
+  /** The git data of the person's untracked repositories. Confined writers cannot change it, so it is out of scope. */
+  locked: string[];
 }
 
 /** Writes the listing of each repository's index to `folder`. */
@@ -53,12 +56,15 @@ export async function surveyCheckout(
   });
   const all = [...unreadable, ...unkept].sort();
   if (sandboxed) refuseUnprotectable(scope, all);
+  const locked = sandboxed ? repositoriesToLock(scope, taken) : [];
+  scope.excluded.push(...locked);
   return {
     scope,
+    locked,
     repositories,
     untracked,
     edited,
-    taken: new Map([...folders, ...taken]),
+    taken: new Map([...folders, ...taken].filter(([path]) => !locked.some((one) => isInside(one, path)))),
     rebuilt,
     unkept: all,
   };

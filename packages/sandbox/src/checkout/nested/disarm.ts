@@ -72,8 +72,10 @@ export async function disarmRepositories(
     const [config, hooks] = [childOf(dir, 'config'), childOf(dir, 'hooks')];
     for (const path of [dir, config, hooks]) open(path);
     const scripts = childrenOf(git.cwd, hooks).filter((hook) => !hook.endsWith('.sample'));
-    const parts = [dir, config, hooks, ...scripts, childOf(dir, 'commondir')];
-    if (!parts.some(isWritten)) continue;
+    // A mere `git status` changes the folder. Moving it here, or completing its shape, also changes one of these.
+    const signs = [parentOf(dir), ...['HEAD', 'objects', 'refs'].map((name) => childOf(dir, name))];
+    const mayBeNew = isWritten(dir) && signs.some(isWritten);
+    if (!mayBeNew && ![config, hooks, ...scripts, childOf(dir, 'commondir')].some(isWritten)) continue;
     written.push(dir);
     const inert = await inertSettings(git, config, area.settings ?? []);
     if (inert !== undefined) {

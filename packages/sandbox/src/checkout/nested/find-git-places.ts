@@ -1,4 +1,4 @@
-import { readdirSync, type Dirent } from 'node:fs';
+import { readdirSync, type Dirent, type Stats } from 'node:fs';
 import { ifAccessible } from '../../paths.ts';
 import { childOf, onDisk, statsAt } from '../../raw-paths.ts';
 import type { TemporaryAccess } from '../permissions.ts';
@@ -11,8 +11,10 @@ export interface GitPlaces {
   pointers: string[];
 }
 
-export function hasShapeOfGitDir(has: (name: string) => boolean): boolean {
-  return has('HEAD') && (has('commondir') || (has('objects') && has('refs')));
+/** `look` gives the entry of that name in the folder. */
+export function hasShapeOfGitDir(look: (name: string) => Stats | undefined): boolean {
+  const has = (name: string): boolean => look(name) !== undefined;
+  return look('HEAD')?.isDirectory() === false && (has('commondir') || (has('objects') && has('refs')));
 }
 
 /** Looks in all of `start` but the `skipped` paths, folders that tools rebuild included. Follows no link. */
@@ -34,10 +36,10 @@ export function findGitPlaces(
   const waiting = [start];
   for (let folder = waiting.pop(); folder !== undefined; folder = waiting.pop()) {
     const entries = list(folder) ?? listLocked(folder);
-    // Some file systems ignore case.
-    const has = (name: string): boolean =>
-      entries.some((entry) => entry.name.toLowerCase() === name.toLowerCase());
-    if (hasShapeOfGitDir(has)) places.gitDirs.push(folder);
+    // Only the file system knows whether it ignores case.
+    const mayHaveHead = entries.some((entry) => entry.name.toLowerCase() === 'head');
+    if (mayHaveHead && hasShapeOfGitDir((name) => statsAt(top, childOf(folder, name))))
+      places.gitDirs.push(folder);
     for (const entry of entries) {
       const path = childOf(folder, entry.name);
       if (skipped.has(path)) continue;
