@@ -13,7 +13,7 @@ import { createProxyServer } from 'httpxy';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import type { TokenCount } from '../usage/token-count.ts';
 import { trustedCertificates } from './certificates.ts';
-import { SecretHider } from './hide-secrets.ts';
+import { SecretHider, watchSentSecrets } from './hide-secrets.ts';
 import { readUsage } from './read-usage.ts';
 
 const DECODERS = new Map<string, () => Transform>([
@@ -51,27 +51,31 @@ export async function forwardTo(destination: Destination): Promise<Forward> {
     agent: agentFor(destination, secureContext),
     auth: url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined,
   });
+  const sentSecrets = new WeakMap<IncomingMessage, ReadonlySet<string>>();
   proxy.on('proxyRes', (answer, request, response) => {
     try {
-      passBack(answer, request.method, response, destination);
+      passBack(answer, { method: request.method, sent: sentSecrets.get(request) }, response, destination);
     } catch {
       // Node reads some status lines and headers that it refuses to write.
       response.destroy();
     }
   });
-  // The library builds each request's options in the object that it gets as `ssl`.
-  return (request, response) => proxy.web(request, response, { ssl: { secureContext } });
+  return (request, response) => {
+    sentSecrets.set(request, watchSentSecrets(request, destination.secrets()));
+    // The library builds each request's options in the object that it gets as `ssl`.
+    return proxy.web(request, response, { ssl: { secureContext } });
+  };
 }
 
 function passBack(
   answer: IncomingMessage,
-  method: string | undefined,
+  { method, sent }: { method?: string; sent?: ReadonlySet<string> },
   response: ServerResponse,
   destination: Destination,
 ): void {
   const { statusCode = 502, statusMessage = '', headers, headersDistinct } = answer;
   const isSuccess = statusCode < 300;
-  const hider = new SecretHider(destination.secrets(), { isSuccess });
+  const hider = new SecretHider(destination.secrets(), { isSuccess, sent });
   // A server may compress although it was asked not to.
   const decoder = DECODERS.get(headers['content-encoding'] ?? '')?.();
   const dropped = [

@@ -1,4 +1,4 @@
-import { Transform } from 'node:stream';
+import { Transform, type Readable } from 'node:stream';
 import { formsOf, MIN_SECRET_LENGTH } from '@farero/base';
 
 /** Unlike a dummy key such as `lm-studio`, or an address in a header, no model writes such a value by chance. */
@@ -10,11 +10,11 @@ export class SecretHider {
   readonly #forms: string[];
 
   /** A successful answer may be a model's work, which must not be changed by mistake. */
-  constructor(secrets: string[], { isSuccess }: { isSuccess: boolean }) {
+  constructor(secrets: string[], { isSuccess, sent }: { isSuccess: boolean; sent?: ReadonlySet<string> }) {
     this.#forms = secrets
       .filter((secret) => (isSuccess ? GENERATED.test(secret) : secret.length >= MIN_SECRET_LENGTH))
-      .flatMap((secret) => [...new Set(formsOf(secret))])
-      .map((form) => Buffer.from(form).toString('latin1'))
+      .flatMap(byteFormsOf)
+      .filter((form) => !sent?.has(form))
       .sort((a, b) => b.length - a.length);
   }
 
@@ -35,6 +35,27 @@ export class SecretHider {
       flush: (done) => done(null, Buffer.from(held, 'latin1')),
     });
   }
+}
+
+/**
+ * Collects the forms of `secrets` in a request's body as that is read. The agent has those already, and its model may
+ * write them in a path or a file: a header that names the project, or a local gateway's key that the repository holds.
+ */
+export function watchSentSecrets(body: Readable, secrets: string[]): ReadonlySet<string> {
+  const forms = secrets.flatMap(byteFormsOf);
+  const longest = Math.max(1, ...forms.map((form) => form.length));
+  const sent = new Set<string>();
+  let text = '';
+  // Paused, since a listener would start the flow before the proxy is ready for it.
+  body.pause().on('data', (chunk: Buffer) => {
+    text = text.slice(-longest) + chunk.toString('latin1');
+    for (const form of forms) if (text.includes(form)) sent.add(form);
+  });
+  return sent;
+}
+
+function byteFormsOf(secret: string): string[] {
+  return [...new Set(formsOf(secret))].map((form) => Buffer.from(form).toString('latin1'));
 }
 
 /** Where the longest end of `text` begins that is a start of `form`. */

@@ -123,6 +123,20 @@ test("a model's answer keeps a word that is also a dummy key", async () => {
   expect((await (await relayTo(vendor.url, { add })).send('/')).body).toBe('apiKey: "lm-studio"');
 });
 
+test("a model's answer keeps a value that the agent itself has sent, and hides the others", async () => {
+  const [project, key] = ['acme-billing-service-v2', 'sk-dummy-0123456789'];
+  const vendor = await listen(async (request, response) => response.end(`${await text(request)} ${key}`));
+  const add = (endpoint) => {
+    endpoint.header('X-Title', project);
+    return endpoint.key('KEY', key, ANTHROPIC_KEY);
+  };
+  const request = (await relayTo(vendor.url, { add })).begin('/', { method: 'POST' });
+  const said = `Edit /src/${project}/app.js`;
+  for (const character of said) request.write(character);
+  const [response] = await once(request.end(), 'response');
+  expect(await text(response)).toBe(`${said} ${'*'.repeat(key.length)}`);
+});
+
 test('the login of a base URL is added by the relay, also with no key', async () => {
   const vendor = await listen(answerOk);
   const { url, send } = await relayTo(`${vendor.url.replace('//', '//me:dummy%2Fpass@')}/v1`, {
