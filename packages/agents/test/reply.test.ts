@@ -5,6 +5,7 @@ import { agentWith, inspect, open, runTurn } from './harness.ts';
 const REVIEW = 'A finding, with its file and line. '.repeat(10);
 const POINTER = `The findings are in my message above. ${'I changed no file. '.repeat(20)}`;
 const FRENCH_POINTER = `Les constats sont plus haut. ${'Aucun fichier modifié. '.repeat(10)}`;
+const ASIDE = 'The tests still pass here. '.repeat(7);
 const call = (title, more?) => ({
   sessionUpdate: 'tool_call',
   toolCallId: 'c',
@@ -79,6 +80,10 @@ const TURNS = [
     [REVIEW, FRENCH_POINTER],
   ],
   [['Leo el diff.', READ, REVIEW], [REVIEW]],
+  [
+    [READ, REVIEW, READ, ASIDE, READ, ASIDE.slice(10)],
+    [REVIEW, ASIDE, ASIDE.slice(10)],
+  ],
   [
     ['Looking.', READ, 'No bugs.', READ, 'Done.'],
     ['No bugs.', 'Done.'],

@@ -59,7 +59,9 @@ function reportOf(statements: MessageGroup[]): string {
     if (text.length > later && !isRemark(text)) start = index;
     later += text.length;
   }
-  return composeReport([...texts.slice(0, start), texts.slice(start).join('\n\n')]);
+  // Both are ends of the same messages, so the longer holds the other.
+  const [byLength, byWords] = [texts.slice(start).join('\n\n'), composeReport(texts)];
+  return byLength.length > byWords.length ? byLength : byWords;
 }
 
 /** Whether a short message only introduces the next one. It does not if the next is a mere sign-off. */
