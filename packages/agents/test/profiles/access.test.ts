@@ -201,6 +201,13 @@ test.each([
   expect(visible()).not.toContain(KEY);
 });
 
+const SUBSCRIPTION = { [OPENCODE_LOGIN]: { mine: { type: 'oauth', access: 'a', refresh: 'r', expires: 0 } } };
+
+test("a key in opencode's config stays outside if the provider has a subscription", async () => {
+  const { visible } = await ready('opencode', {}, { ...opencodeWith({ apiKey: KEY }), ...SUBSCRIPTION });
+  expect(visible()).not.toContain(KEY);
+});
+
 const GCLOUD = { '.config/gcloud/application_default_credentials.json': { refresh_token: KEY } };
 
 test.each([
@@ -214,6 +221,13 @@ test.each([
     opencodeWith({ auth: { private_key: '{file:~/.profile}' } }, {}),
     undefined,
     'private_key',
+  ],
+  [
+    'opencode',
+    {},
+    { ...opencodeWith({ headers: { 'x-api-key': KEY } }), ...SUBSCRIPTION },
+    undefined,
+    'x-api-key',
   ],
   ['opencode', {}, opencodeWith({ baseURL: undefined, apiKey: KEY }), undefined, 'options.apiKey'],
   ['opencode', {}, { [OPENCODE_LOGIN]: { mine: { type: 'api', key: KEY } } }, undefined, 'no address'],

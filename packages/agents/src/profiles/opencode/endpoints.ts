@@ -121,7 +121,10 @@ async function configureProvider(
   );
   const login =
     stored?.type === 'api' && stored.key ? { ...stored, key: key(`${id} key`, stored.key) } : stored;
-  if (config?.options?.apiKey) config.options.apiKey = key(`${id} apiKey`, config.options.apiKey);
+  if (config?.options?.apiKey) {
+    const given = key(`${id} apiKey`, config.options.apiKey);
+    config.options.apiKey = isSubscription && launch.sandboxed ? undefined : given;
+  }
   for (const other of Object.values(config?.models ?? {})) if (other !== own) delete other.headers;
   for (const headers of isRelayed ? headersOf(config) : []) {
     for (const [name, value] of Object.entries(headers)) headers[name] = endpoint.header(name, value);

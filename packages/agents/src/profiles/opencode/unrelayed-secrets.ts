@@ -15,9 +15,11 @@ export function refuseUnrelayedSecrets(
   stored: Logins[string] | undefined,
   isRelayed: boolean,
 ): void {
-  const { apiKey: _apiKey, headers: _headers, ...others } = written?.options ?? {};
+  const { apiKey, headers, ...others } = written?.options ?? {};
   const lacksAddress = !isRelayed && stored?.type !== 'oauth';
-  const [option] = findSecrets(lacksAddress ? written?.options : others, `provider.${id}.options`);
+  // With a subscription, the key is left out.
+  const inside = { ...others, ...(!isRelayed && { headers }), ...(lacksAddress && { apiKey }) };
+  const [option] = findSecrets(inside, `provider.${id}.options`);
   const secret = option ?? (lacksAddress && stored?.key ? `the stored key of ${id}` : undefined);
   if (secret === undefined) return;
   const reason = lacksAddress ? 'there is no address to relay it to' : 'it cannot be relayed';
