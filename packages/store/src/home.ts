@@ -19,6 +19,8 @@ export interface Home {
   readonly scratch: string;
   /** The agents that farero has installed. */
   readonly agents: string;
+  /** The code that Node has compiled for agents' adapters. */
+  readonly compileCache: string;
   /** Temporal's SDK, once it is installed. */
   readonly temporal: string;
   /** The repository that the demo reviews. */
@@ -43,6 +45,7 @@ export function resolveHome(env: NodeJS.ProcessEnv): Home {
     rescued: path.join(folder, 'rescued'),
     scratch: path.join(folder, 'scratch'),
     agents: path.join(folder, 'agents'),
+    compileCache: path.join(folder, 'compile-cache'),
     temporal: path.join(folder, 'temporal'),
     sample: path.join(folder, 'sample'),
     pluginData: path.join(folder, 'plugin-data'),

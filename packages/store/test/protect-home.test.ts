@@ -50,9 +50,9 @@ test("a link's target keeps its mode", () => {
   expect(statSync(target).mode & 0o777).toBe(0o755);
 });
 
-test('a wide home folder is closed although it has held a key in the keychain', () => {
+test('a wide home folder is closed although it has held a key in the keychain, or a compile cache', () => {
   const { at, open, wideEntries } = wideHome();
-  for (const name of ['keys', 'key-stamps']) mkdirSync(at(name), { mode: 0o755 });
+  for (const name of ['keys', 'key-stamps', 'compile-cache']) mkdirSync(at(name), { mode: 0o755 });
   open();
   expect(wideEntries()).toEqual([]);
 });

@@ -27,11 +27,7 @@ export async function toProvider(home: Home, name: string, definition: ProviderS
   const isScript = /\.[cm]?js$/.test(realPathOf(found) ?? '');
   if (!isScript || known?.node === undefined) return { ...definition, name, command: [found, ...args] };
   const command = [(await findNode(known)).path, found, ...args];
-  const compileCache = path.join(
-    home.folder,
-    'compile-cache',
-    hash('sha256', JSON.stringify(command)).slice(0, 16),
-  );
+  const compileCache = path.join(home.compileCache, hash('sha256', JSON.stringify(command)).slice(0, 16));
   return { ...definition, name, command, compileCache };
 }
 
