@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { changedFiles, createPrivateClone, inspectWorkspace, snapshotWorkspace } from '../src/index.ts';
 import {
@@ -170,6 +171,21 @@ test('leaves nothing behind when it fails', async () => {
     code: 'clone-failed',
   });
   expect(readdirSync(parent)).toEqual([]);
+});
+
+describeSandboxed('a named commit', () => {
+  test.each(['blob:none', 'tree:0'])('is cloned from a partial clone with the filter %s', async (filter) => {
+    const [origin, root] = [repository(), temporaryFolder()];
+    commit(origin, { 'a.txt': 'two\n' });
+    git(origin, 'config', 'uploadpack.allowFilter', 'true');
+    git(root, 'clone', `--filter=${filter}`, pathToFileURL(origin).href, '.');
+    git(root, 'switch', '-c', 'change');
+    commit(root, { 'b.txt': '' });
+    const { workspace } = await inspectWorkspace(root, { env, head: 'change', base: 'main' });
+    const clone = await createPrivateClone(workspace, temporaryFolder(), { sandboxed: true, env });
+    expect(git(clone.path, 'diff', '--name-only', 'main')).toBe('b.txt');
+    expect(git(clone.path, 'rev-list', '--count', 'HEAD')).toBe('3');
+  });
 });
 
 describeSandboxed('in the sandbox', () => {

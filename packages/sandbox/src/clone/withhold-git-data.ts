@@ -34,17 +34,17 @@ async function packOwnHistory(
 
   const merged = tips.map((tip) => `--merged=${tip}`);
   const refs = await gitLines(clone, ['for-each-ref', '--format=%(objectname) %(refname)', ...merged]);
-  // A partial clone lacks some objects, and they cannot be fetched from here.
+  const lines = [...tips, ...refs.map((ref) => ref.slice(0, ref.indexOf(' ')))];
+  // A partial clone lacks some objects, which cannot be fetched from here. Only `rev-list` gets past a missing tree.
+  const list = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', '--stdin'];
   const pack = [
     'pack-objects',
     '--quiet',
-    '--revs',
     '--window=0',
     '--delta-base-offset',
-    '--missing=allow-any',
+    inGitDir('objects/pack/pack'),
   ];
-  const lines = [...tips, ...refs.map((ref) => ref.slice(0, ref.indexOf(' ')))];
-  await runGit(clone, [...pack, inGitDir('objects/pack/pack')], { lines });
+  await runGit(clone, pack, { input: await runGit(clone, list, { lines }) });
   await writeFile(inGitDir('packed-refs'), refs.map((ref) => `${ref}\n`).join(''));
   await rm(inGitDir('objects/info/alternates'));
 }
