@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { rescueOnlyCopies } from '../../src/index.ts';
-import { repository, temporaryFolder, write } from '../support/files.ts';
+import { addSubmodule, git, repository, temporaryFolder, write } from '../support/files.ts';
 import { openRecord } from './support.ts';
 
 test("a file is rescued as the person had it, whatever the run's rounds did to it first", async () => {
@@ -15,4 +15,13 @@ test("a file is rescued as the person had it, whatever the run's rounds did to i
     ['notes', 'mine'],
     ['plan', 'mine too'],
   ]);
+});
+
+test('a file that was only staged is rescued, and a committed one is not', async () => {
+  const top = repository({ 'a.txt': 'one', 'é b': 'two' });
+  addSubmodule(top, 'lib');
+  git(write(top, { staged: 'mine' }), 'add', 'staged');
+  const run = await openRecord(top);
+  await run.round('rm staged a.txt "é b" lib/a.txt');
+  expect(await rescueOnlyCopies(run.record.folder, temporaryFolder())).toEqual(['staged']);
 });

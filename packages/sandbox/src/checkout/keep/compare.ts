@@ -7,7 +7,7 @@ import { isReadable, type TemporaryAccess } from '../permissions.ts';
 import type { CheckoutRecord, Comparison } from '../record.ts';
 import { withoutHeadMoves } from './head-moves.ts';
 import type { LastSigns } from './heartbeat.ts';
-import { isUnchanged, storeKept } from './kept-entries.ts';
+import { committedAmong, isUnchanged, storeKept } from './kept-entries.ts';
 import { readKeptFiles, type KeptFile, type KeptState } from './kept-state.ts';
 import { chooseLooseFiles } from './loose-files.ts';
 import { scanStamps } from './scan-stamps.ts';
@@ -42,7 +42,10 @@ export async function compareWithKept(
     if (file && !(stats && (await isUnchanged(file, onDisk(scope.top, path), stats).catch(unlessMissing))))
       changed.set(path, file);
   }
-  const befores = await storeKept(record, changed);
+  const [befores, committed] = await Promise.all([
+    storeKept(record, changed),
+    committedAmong(git, changed.values()),
+  ]);
   // Only new files are checked. A kept file has its earlier answer, since a writer may have removed the rules.
   const ignored = await ignoredAmong(git, repositories, [...fresh.taken.keys()]);
 
@@ -52,8 +55,9 @@ export async function compareWithKept(
     const after = stats && (await blobs.addEntry(onDisk(scope.top, path), stats).catch(unlessMissing));
     if (isSameEntry(before, after)) continue;
     const isLater = stats ? stats.ctimeMs > until : signs !== undefined && isDeletedLater(state, path, signs);
-    const isIgnored = kept.get(path)?.ignored ?? (ignored.has(path) || undefined);
-    const inGit = kept.get(path)?.object && true;
+    const file = kept.get(path);
+    const isIgnored = file?.ignored ?? (ignored.has(path) || undefined);
+    const inGit = (file && committed.has(file)) || undefined;
     (isLater ? found.later : found.changes).push({ path, before, after, ignored: isIgnored, inGit });
   }
   if (state.lastMove !== undefined)

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
-import { memoize } from '@farero/base';
+import { groupBy, memoize } from '@farero/base';
+import { tryGit, type Git } from '../../git/git.ts';
 import { formatOfId, readObjects } from '../../git/objects.ts';
 import { blobIdOf, hashFile } from '../../hash-file.ts';
 import { unlessMissing } from '../../paths.ts';
@@ -14,6 +15,25 @@ export async function isUnchanged(kept: KeptFile, file: string | Buffer, now: St
   if (now.isDirectory() || kept.mode !== now.mode) return false;
   if (copy === undefined) return (await blobIdOf(file, now, formatOfId(object?.id ?? ''))) === object?.id;
   return (await hashFile(file, { isLink: now.isSymbolicLink() })) === (await hashFile(copy));
+}
+
+/** Those of `files` that HEAD's commit has. What was only staged is lost once the index moves on. */
+export async function committedAmong(git: Git, files: Iterable<KeptFile>): Promise<Set<KeptFile>> {
+  // Git reads one name from each line.
+  const inGit = [...files].flatMap((file) =>
+    file.object && !file.object.path.includes('\n') ? { ...file.object, file } : [],
+  );
+  const committed = new Set<KeptFile>();
+  for (const [gitDir, own] of groupBy(inGit, ({ gitDir }) => gitDir)) {
+    const variables = { GIT_DIR: gitDir, GIT_WORK_TREE: git.cwd };
+    const input = Buffer.from(own.map(({ path }) => `HEAD:${path}\n`).join(''), 'latin1');
+    const { stdout } = await tryGit({ ...git, variables }, ['cat-file', '--batch-check=%(objectname)'], {
+      input,
+    });
+    const ids = stdout.split('\n');
+    for (const [at, { id, file }] of own.entries()) if (ids[at] === id) committed.add(file);
+  }
+  return committed;
 }
 
 /** Stores the content of kept files. It skips one whose content is gone, as when a writer has removed `.git`. */

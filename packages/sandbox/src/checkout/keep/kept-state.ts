@@ -34,7 +34,8 @@ export interface KeptFile extends Stamp {
   mode: number;
   ignored?: true;
   copy?: string;
-  object?: { gitDir: string; id: string };
+  /** Its `path` is from the top of its own repository. */
+  object?: { gitDir: string; id: string; path: string };
 }
 
 /** This file is written last, so an interrupted keeping leaves none. No writer has started by then. */
@@ -96,7 +97,7 @@ export function readKeptFiles(folder: string, state: KeptState): Map<string, Kep
     const entries = readListing(join(folder, tracked.listing));
     for (const { path, id, mode, stamp } of entries) {
       if (differing.has(path) || !wasReached(prefix + path)) continue;
-      const [copy, object] = [inLfs.get(path), { gitDir, id }];
+      const [copy, object] = [inLfs.get(path), { gitDir, id, path }];
       files.set(prefix + path, { mode: modes.get(path) ?? mode, ...stamp, copy, object });
     }
   }
