@@ -14,6 +14,7 @@ import {
 import type { Decision } from '@farero/workflows';
 import type { ResumeOptions } from '../host/drive-options.ts';
 import { SYSTEM_ADAPTERS } from '../host/host.ts';
+import { warnOfDisarmed } from '../workspace/changes.ts';
 import { keepCheckout } from '../workspace/keep-checkout.ts';
 import { sweepStarts } from './abandoned-starts.ts';
 import { claimCheckout } from './checkout-lock.ts';
@@ -68,9 +69,10 @@ export async function takeOver(
       warnOfUnseenCost(plan, resources, takeover.limits ?? {}, takeover.onWarning);
       checkout = launches ? claimCheckout(engine, plan, id) : undefined;
       const record = recordOf(engine.home, id, plan);
+      // After a failure, keeping the checkout tries again and reports it.
+      warnOfDisarmed({ options: takeover }, await endCutRound(record).catch(() => []));
       if (launches)
         await keepCheckout(engine.home, id, plan, { user: resources.user, onWarning: takeover.onWarning });
-      else await endCutRound(record).catch(() => undefined);
       const run = OwnedRun.takeOver(engine.database, id, plan, adapters.clock);
       let first: Decision;
       try {

@@ -30,10 +30,13 @@ export async function recordChanges({ engine, run, log, options }: Port): Promis
   warnOfDisarmed({ log, options }, disabled);
 }
 
-export function warnOfDisarmed({ log, options }: Pick<Port, 'log' | 'options'>, disabled: string[]): void {
+export function warnOfDisarmed(
+  { log, options }: Pick<Port, 'options'> & Partial<Port>,
+  disabled: string[],
+): void {
   if (disabled.length === 0) return;
   const warning = `A writer left settings or hooks that your git would have run. ".disabled" was added to their names: ${nameSome(disabled)}`;
-  log.warn(warning);
+  log?.warn(warning);
   options.onWarning?.(warning);
 }
 

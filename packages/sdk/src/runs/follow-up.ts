@@ -70,7 +70,8 @@ export async function continueRun(
 
   // A cancel cannot be undone, so a busy checkout must refuse first. A run that is still owned is refused next.
   if (!hasOwner(engine.home, id)) claimCheckout(engine, plan)?.release();
-  if ((await takeOver(engine, id, { request: { type: 'cancel', continued: true } })) === undefined) {
+  const request = { type: 'cancel', continued: true } as const;
+  if ((await takeOver(engine, id, { request, onWarning: options.onWarning })) === undefined) {
     throw new FareroError('refused', 'run-owned', `Run ${id} is still running.`, {
       hint: `Add to it with: farero runs send ${id} TEXT. Or stop it first: farero runs pause ${id}`,
     });

@@ -37,7 +37,7 @@ export async function sendMessage(context: Context, id: string, text: string): P
 export async function stopRun(context: Context, id: string, type: 'pause' | 'cancel'): Promise<RunView> {
   const { engine } = context;
   if (type === 'cancel' && requireRun(engine, id).status === 'cancelled') return showRun(engine, id);
-  await steer(context, id, { type });
+  await steer(context, id, { type }, { onWarning: context.warn });
   return waitForRun(context, id);
 }
 

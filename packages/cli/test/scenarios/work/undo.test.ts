@@ -254,3 +254,13 @@ testSandboxed("a writer's repository is disarmed when the run ends, and the pers
   expect(stderr).toMatch(/your git would have run.*inner\/\.git\/config/s);
   expect(await machine.sh('cd inner; git status -s; ls')).toBe('');
 });
+
+testSandboxed('after a kill, the command that disarms a repository says so', async () => {
+  const team = await createTeam({ roles: { lead: { instructions: 'Work.', models: models('m1') } } });
+  const run = team.start();
+  await (await run.working('lead')).sh('git init -q inner; git -C inner config core.fsmonitor program');
+  run.kill('SIGKILL');
+  await run.ended;
+  const { stderr } = await team.run(['runs', 'cancel', 'last']);
+  expect(stderr).toMatch(/your git would have run.*inner\/\.git\/config/s);
+});

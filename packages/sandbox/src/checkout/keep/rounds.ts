@@ -79,10 +79,10 @@ export async function endRound(record: CheckoutRecord, signs?: LastSigns): Promi
   return disabled.map(toText);
 }
 
-/** Ends a round whose owner has died. The person may have worked on since. */
-export async function endCutRound(record: CheckoutRecord): Promise<void> {
+/** Ends a round whose owner has died. The person may have worked on since. Returns as `endRound`. */
+export async function endCutRound(record: CheckoutRecord): Promise<string[]> {
   const signs = await readLastSigns(record);
-  if (signs !== undefined) await endRound(record, signs);
+  return signs === undefined ? [] : endRound(record, signs);
 }
 
 /** What the open round has changed so far, if there is one. It only reads the checkout. */
