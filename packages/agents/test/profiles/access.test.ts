@@ -229,6 +229,13 @@ test.each([
     undefined,
     'x-api-key',
   ],
+  [
+    'opencode',
+    {},
+    { ...opencodeWith({}, { models: { large: { headers: { authorization: KEY } } } }), ...SUBSCRIPTION },
+    undefined,
+    'models.large.headers',
+  ],
   ['opencode', {}, opencodeWith({ baseURL: undefined, apiKey: KEY }), undefined, 'options.apiKey'],
   ['opencode', {}, { [OPENCODE_LOGIN]: { mine: { type: 'api', key: KEY } } }, undefined, 'no address'],
 ])(

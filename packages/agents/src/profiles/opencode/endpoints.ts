@@ -110,7 +110,7 @@ async function configureProvider(
   const isRelayed = Boolean(configured ?? usual) && !isSubscription;
   // Listing models runs no command, and reaches no model.
   const runsInSandbox = launch.sandboxed && launch.task !== undefined;
-  if (runsInSandbox) refuseUnrelayedSecrets(id, written, stored, isRelayed);
+  if (runsInSandbox) refuseUnrelayedSecrets(id, model, written, stored, isRelayed);
   const key = (name: string, value: string): string => {
     launch.secrets.mask(name, value);
     return isRelayed ? endpoint.key(name, value, KEY_HEADERS) : value;

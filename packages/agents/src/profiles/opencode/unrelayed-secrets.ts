@@ -11,6 +11,7 @@ const FROM_VARIABLE = /^((Bearer|Basic) )?\{env:[^}]+\}$/;
  */
 export function refuseUnrelayedSecrets(
   id: string,
+  model: string,
   written: ProviderConfig | undefined,
   stored: Logins[string] | undefined,
   isRelayed: boolean,
@@ -18,8 +19,9 @@ export function refuseUnrelayedSecrets(
   const { apiKey, headers, ...others } = written?.options ?? {};
   const lacksAddress = !isRelayed && stored?.type !== 'oauth';
   // With a subscription, the key is left out.
-  const inside = { ...others, ...(!isRelayed && { headers }), ...(lacksAddress && { apiKey }) };
-  const [option] = findSecrets(inside, `provider.${id}.options`);
+  const options = { ...others, ...(!isRelayed && { headers }), ...(lacksAddress && { apiKey }) };
+  const models = isRelayed ? {} : { [model]: { headers: written?.models?.[model]?.headers } };
+  const [option] = findSecrets({ options, models }, `provider.${id}`);
   const secret = option ?? (lacksAddress && stored?.key ? `the stored key of ${id}` : undefined);
   if (secret === undefined) return;
   const reason = lacksAddress ? 'there is no address to relay it to' : 'it cannot be relayed';
