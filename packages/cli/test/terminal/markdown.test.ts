@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { paragraph } from '../../src/output/blocks.ts';
-import { renderLightly } from '../../src/output/render.ts';
+import { renderLazily } from '../../src/output/render.ts';
 
 async function shown(text, { colors = true, columns = 40 } = {}) {
-  return (await renderLightly([paragraph(text, { markdown: true })], { colors, columns })).join('\n');
+  return (await renderLazily([paragraph(text, { markdown: true })], { colors, columns })).join('\n');
 }
 const plain = async (text, surface) => stripVTControlCharacters(await shown(text, surface));
 
