@@ -1,7 +1,7 @@
 import { addUsage, NO_USAGE, reachedSpendingLimit, type Usage } from '@farero/workflows';
 import { Alarm } from '../host/clock.ts';
 import type { HostPort } from '../host/host-port.ts';
-import { LiveRun } from '../host/live-run.ts';
+import type { LiveRun } from '../host/live-run.ts';
 
 const BATCH_MS = 100;
 

@@ -22,7 +22,7 @@ import { RunClones, type WorkPusher } from '../workspace/run-clones.ts';
 import { RunSandboxes } from '../workspace/run-sandboxes.ts';
 import { SYSTEM_CLOCK, type Clock } from './clock.ts';
 import type { HostAdapters, HostPort } from './host-port.ts';
-import { LiveRun } from './live-run.ts';
+import type { LiveRun } from './live-run.ts';
 import { openRunLog, type RunLog } from './log.ts';
 import { Notifier } from './notifier.ts';
 import { TranscriptWriter } from './transcript-writer.ts';

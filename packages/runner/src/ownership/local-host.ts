@@ -9,7 +9,7 @@ import { Host, RUN_STOPPED } from '../host/host.ts';
 import { recordChanges } from '../workspace/changes.ts';
 import { canChangeCheckout } from '../workspace/keep-checkout.ts';
 import { watchBranch } from './branch-watch.ts';
-import { OwnedRun } from './owned-run.ts';
+import type { OwnedRun } from './owned-run.ts';
 import { SteeringInbox } from './steering-inbox.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
 

@@ -3,7 +3,7 @@ import { requireWorkspaceToResume } from '@farero/planner';
 import type { HostPort } from '../host/host-port.ts';
 import { recordChanges } from './changes.ts';
 import { keepCheckout } from './keep-checkout.ts';
-import { RunSandboxes } from './run-sandboxes.ts';
+import type { RunSandboxes } from './run-sandboxes.ts';
 
 type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'options' | 'log' | 'dispatch' | 'abandon'> & {
   sandboxes: RunSandboxes;

@@ -6,7 +6,7 @@ import { findTask, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 import { differingFiles, digestOf, readContents, type FileContents } from './file-contents.ts';
 import { frozenFolder } from './frozen-workspace.ts';
-import { RunClones } from './run-clones.ts';
+import type { RunClones } from './run-clones.ts';
 import { runShell, type ShellHost, type ShellResult } from './shell.ts';
 import { toChanges } from './to-changes.ts';
 

@@ -18,7 +18,7 @@ import { writesInCheckout, type Caller } from '@farero/workflows';
 import prettyMs from 'pretty-ms';
 import type { HostPort } from '../host/host-port.ts';
 import { IdleWatchdog } from '../host/idle-watchdog.ts';
-import { RunSandboxes } from './run-sandboxes.ts';
+import type { RunSandboxes } from './run-sandboxes.ts';
 
 /** The end is what is kept, since test runners and installers put the cause last. */
 const MAX_OUTPUT_CHARS = 16_000;

@@ -2,9 +2,9 @@ import { AgentError } from '@farero/agents';
 import { FareroError, messageOf, tailOf } from '@farero/base';
 import type { Workspace } from '@farero/sandbox';
 import { cloneOwners, findTask, type Caller } from '@farero/workflows';
-import { RunClones } from './run-clones.ts';
+import type { RunClones } from './run-clones.ts';
 import { runShell, type ShellHost } from './shell.ts';
-import { WriterClone, type CloneSource } from './writer-clone.ts';
+import { type WriterClone, type CloneSource } from './writer-clone.ts';
 
 const MAX_QUOTED_OUTPUT = 2000;
 
