@@ -1,4 +1,4 @@
-import { codeOf, FareroError } from '@farero/base';
+import { codeOf, FareroError } from './error.ts';
 
 /** A killed process's lock is taken over after this long. */
 const STALE_MS = 10_000;
