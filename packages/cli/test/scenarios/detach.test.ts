@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { expect, onTestFinished, test } from 'vitest';
 import { createTeam, models } from './support/team.ts';
 
@@ -35,6 +37,31 @@ test('a detached run outlives its command, through a question, a pause and a fol
   expect((await team.json(['runs', 'continue', 'last', 'More.', '--detach'])).exitCode).toBe(6);
   await (await team.stage.agent('lead')).report('More done.');
   expect((await team.ok(['runs', 'wait', 'last'])).run.report).toBe('More done.');
+});
+
+test('SIGTERM pauses a detached run, also once the file lock of a login renewal has added its handlers', async () => {
+  const team = await createDetachedTeam();
+  const library = createRequire(import.meta.url).resolve('proper-lockfile');
+  const pidFile = team.write('../owner.pid', '');
+  const preload = team.write(
+    '../lock.cjs',
+    `if (process.send) process.once('message', () => {
+      require(${JSON.stringify(library)});
+      require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
+      process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(pidFile)}, 'exited'));
+    });`,
+  );
+  await team.start(['--detach'], { env: { NODE_OPTIONS: `--require ${preload}` } }).done();
+  await (await team.stage.agent('lead')).turn();
+  const owner = Number(readFileSync(pidFile, 'utf8'));
+  expect(owner).toBeGreaterThan(1);
+  process.kill(owner, 'SIGTERM');
+  expect((await team.json(['runs', 'wait', 'last'])).receipt.run).toMatchObject({
+    status: 'paused',
+    reason: { signal: 'SIGTERM' },
+  });
+  // A process that a signal kills has no exit event.
+  await expect.poll(() => readFileSync(pidFile, 'utf8'), { timeout: 10_000 }).toBe('exited');
 });
 
 test('a detached start whose owner cannot start fails, and leaves no run', async () => {

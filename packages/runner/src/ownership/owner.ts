@@ -7,7 +7,9 @@ import { ownNewRun } from './start.ts';
 import { takeOver } from './take-over.ts';
 
 const stop = new AbortController();
-for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort(name));
+// Not `once`: the handler that execa and proper-lockfile add kills the process if it finds no other listener.
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  process.on(name, () => (stop.signal.aborted ? process.exit(1) : stop.abort(name)));
 // Nobody reads stderr once the job is acknowledged. Faults go to the run's log.
 process.stderr.on('error', () => undefined);
 
