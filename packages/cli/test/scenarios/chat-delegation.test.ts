@@ -42,8 +42,11 @@ test('a chat reaches only the listed roles, and a later chat gets the report of 
     open: 1,
     delegations: [{ task, status: 'running' }],
   });
-  // Some chats end every descendant of the server when they close.
-  const parents = (await team.launch('ps', ['-A', '-o', 'ppid='])).stdout.split('\n').map(Number);
+  // Some chats end every descendant of the server when they close. Only the remover of its temporary files may be one.
+  const processes = (await team.launch('ps', ['-A', '-o', 'ppid=,args='])).stdout.split('\n');
+  const parents = processes
+    .filter((line) => !/^ *\d+ \/bin\/sh -c +trap /.test(line))
+    .map((line) => parseInt(line));
   expect([process.pid, chat.transport.pid].map((pid) => parents.includes(pid))).toEqual([true, false]);
   process.kill(chat.transport.pid, 'SIGKILL');
 
