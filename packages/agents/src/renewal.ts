@@ -3,8 +3,9 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { makeTemporaryFolder, waitAtMost, withFileLock } from '@farero/base';
+import { makeTemporaryFolder, waitAtMost } from '@farero/base';
 import { runProcess, withEnginePath, type ProcessExit } from '@farero/sandbox';
+import { withFileLock } from '@farero/store';
 
 /** Claude and Codex both renew a token that has less than this left. */
 const DUE_WITHIN_MS = 5 * 60_000;

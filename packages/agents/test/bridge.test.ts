@@ -29,6 +29,7 @@ beforeAll(async () => {
       'tool-bridge': here('../src/bridge/main.ts'),
     },
     platform: 'node',
+    external: ['@napi-rs/keyring'],
     output: { dir: bundle, format: 'esm' },
   });
 });

@@ -7,7 +7,6 @@ export { compile, type Validator } from './compile.ts';
 export { formatDiagnostic, quote, type Diagnostic, type Rejected } from './diagnostic.ts';
 export type { ErrorCode } from './error-code.ts';
 export { codeOf, FareroError, hasCode, isRefusal, messageOf } from './error.ts';
-export { withFileLock } from './file-lock.ts';
 export {
   ANY_HOST,
   checkHostEntry,

@@ -51,6 +51,7 @@ export { loadAgentFiles, withAgentFiles, type AgentFiles } from './settings/agen
 export { durationOf, parseDuration } from './settings/duration.ts';
 export type { SettingsEdit } from './settings/edit-text.ts';
 export { editSettings, type EditedSettings } from './settings/edit.ts';
+export { withFileLock } from './settings/lock.ts';
 export { loadSettings, loadSettingsAt } from './settings/load.ts';
 export { findProjectFile, isPresent, settingsFileFor } from './settings/locate.ts';
 export { expandTilde, isProjectReadable } from './settings/readers.ts';

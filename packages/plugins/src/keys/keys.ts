@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { FareroError, hasCode, own, withFileLock } from '@farero/base';
+import { FareroError, hasCode, own } from '@farero/base';
 import { keysOfPackage, type Command, type Credential } from '@farero/manifest';
 import {
   createHome,
@@ -11,6 +11,7 @@ import {
   removeKey,
   requireVersion,
   saveKey,
+  withFileLock,
   type Engine,
   type SavedSetting,
   type SettingChange,

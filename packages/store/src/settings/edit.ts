@@ -8,13 +8,13 @@ import {
   parseDocument,
   replaceFile,
   type Diagnostic,
-  withFileLock,
 } from '@farero/base';
 import { makeFolder } from '../make-folder.ts';
 import { explainStoreFailure } from '../store-failure.ts';
 import { editText, type SettingsEdit } from './edit-text.ts';
 import { readSettingsFile } from './load.ts';
 import { isPresent } from './locate.ts';
+import { withFileLock } from './lock.ts';
 import { parseProjectSettings, parseUserSettings } from './parse.ts';
 import { MAX_FILE_BYTES, projectReader, userReader, type Reader } from './readers.ts';
 import { refuseSettings } from './refusal.ts';

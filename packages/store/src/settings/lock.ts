@@ -1,4 +1,4 @@
-import { codeOf, FareroError } from './error.ts';
+import { codeOf, FareroError } from '@farero/base';
 
 /** A killed process's lock is taken over after this long. */
 const STALE_MS = 10_000;
