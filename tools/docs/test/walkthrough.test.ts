@@ -97,7 +97,7 @@ testInNamespace("the README's commands work, and print what it shows", async () 
 testInNamespace('so do those of the getting started page', async () => {
   const machine = await createNewcomer();
   expect(await follow(machine, 'docs/getting-started.md')).toBeGreaterThan(0);
-  const review = readFileSync(path.join(machine.work, 'path/to/repository/review.md'), 'utf8');
+  const review = readFileSync(path.join(machine.env.HOME, 'review.md'), 'utf8');
   expect(review).toBe('Reviewed on sonnet.\n');
   expect(readFileSync(path.join(machine.work, 'path/to/repository/app.js'), 'utf8')).not.toContain(
     'debugger',
