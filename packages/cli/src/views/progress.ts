@@ -27,8 +27,12 @@ function describeEvent(
   switch (event.type) {
     case 'attempt.started':
       return `started on ${model}`;
-    case 'attempt.failed':
-      return `could not go on with ${model} (${event.failure.kind}): ${event.failure.message}`;
+    case 'attempt.failed': {
+      const { kind, message } = event.failure;
+      // The further lines are the setup command's output, which cannot be read on one line.
+      const reason = kind === 'setup-failed' ? message.replace(/\n.*/s, '') : message;
+      return `could not go on with ${model} (${kind}): ${reason}`;
+    }
     case 'question.asked':
       return `asked ${event.question}`;
     case 'question.answered':

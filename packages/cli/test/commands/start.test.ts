@@ -23,6 +23,17 @@ test('the demo reviews a repository against --base, and under npm start says npm
   expect(stderr).toContain('  npm start -- runs show ');
 });
 
+test('a failed setup shows both ends of a long output, and progress does not repeat it', async () => {
+  const machine = createMachine();
+  await machine.git('init', '--initial-branch=main', '.');
+  await machine.git('commit', '--allow-empty', '--message=Begin');
+  const setup = 'echo the cause; yes usage | head -n 1000; echo the log; exit 1';
+  const { exitCode, stderr } = await machine.run([...scripted(machine, {}), '--worktree', '--setup', setup]);
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(/^error: .*exited with 1\.\nthe cause\n[^]*…[^]*\nthe log\n/m);
+  expect(stderr).toContain('(setup-failed): The setup command exited with 1.\n');
+});
+
 test('stdout gets the report alone, and stderr plain lines of progress', async () => {
   const machine = createMachine();
   const { exitCode, stdout, stderr } = await machine.run(

@@ -1,12 +1,13 @@
 import { AgentError } from '@farero/agents';
-import { FareroError, messageOf, tailOf } from '@farero/base';
+import { FareroError, headOf, messageOf, tailOf } from '@farero/base';
 import type { Workspace } from '@farero/sandbox';
 import { cloneOwners, findTask, type Caller } from '@farero/workflows';
 import type { RunClones } from './run-clones.ts';
 import { runShell, type ShellHost } from './shell.ts';
 import { type WriterClone, type CloneSource } from './writer-clone.ts';
 
-const MAX_QUOTED_OUTPUT = 2000;
+const QUOTED_HEAD = 600;
+const QUOTED_TAIL = 1400;
 
 export type TaskClonesHost = ShellHost & { clones: RunClones };
 
@@ -68,9 +69,15 @@ export class TaskClones {
     );
     // A second setup may fail on the agent's own changes, so the agent must get its turn to mend them.
     if (failure === undefined || again) return;
-    const message = `The setup command ${failure}.\n${tailOf(output, MAX_QUOTED_OUTPUT)}`.trim();
+    const message = `The setup command ${failure}.\n${bothEndsOf(output)}`.trim();
     throw new AgentError({ kind: 'setup-failed', message });
   }
+}
+
+/** Some programs give the cause last. Others, such as npm, give it first and then print their usage. */
+function bothEndsOf(output: string): string {
+  if (output.length <= QUOTED_HEAD + QUOTED_TAIL) return output;
+  return `${headOf(output, QUOTED_HEAD)}\n${tailOf(output, QUOTED_TAIL)}`;
 }
 
 /** Makes an error fail only the attempt whose workspace could not be prepared, and not the whole run. */
