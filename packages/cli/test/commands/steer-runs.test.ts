@@ -73,6 +73,16 @@ test('answer offers no question of a task that has ended', async () => {
   expect(await hint()).toBe('Open questions: none.');
 });
 
+test('a resume of a completed run gives its report, and says that nothing was resumed', async () => {
+  const machine = createMachine();
+  await machine.ok(scripted(machine, { lead: [{ say: 'All done.' }] }));
+  expect(await machine.run(['runs', 'resume', 'last'])).toMatchObject({
+    exitCode: 0,
+    stdout: 'All done.\n',
+    stderr: expect.stringContaining('had ended already, so nothing was resumed'),
+  });
+});
+
 test('a failure is in plain words, and the log has its code and data', async () => {
   const machine = createMachine();
   const { receipt } = await machine.json(

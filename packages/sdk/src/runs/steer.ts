@@ -44,6 +44,11 @@ export async function stopRun(context: Context, id: string, type: 'pause' | 'can
 export async function resumeRun(context: Context, id: string, options: ResumeOptions): Promise<RunView> {
   const limits = checkLimits(options.limits ?? {});
   checkHosts(options.allowHosts);
+  // This is no error, so that a script can repeat a resume whose result it did not get.
+  if (requireRun(context.engine, id).endedAt !== undefined)
+    (options.onWarning ?? context.warn)(
+      `Run ${id} had ended already, so nothing was resumed. To go on from it: farero runs continue ${id} TEXT`,
+    );
   return controlOf(context, id).resume(id, { ...options, limits });
 }
 
