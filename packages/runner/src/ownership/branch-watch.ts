@@ -1,10 +1,10 @@
-import { isRefusal } from '@farero/base';
 import { isSandboxed, POLL_MS } from '@farero/history';
 import { requireSameBranch } from '@farero/planner';
 import { namedByHead } from '@farero/sandbox';
 import { writesInCheckout } from '@farero/workflows';
 import { repeatUntil } from '../host/clock.ts';
 import type { HostPort } from '../host/host-port.ts';
+import { pauseOrAbandon } from '../host/pause-or-abandon.ts';
 
 type Port = Pick<HostPort, 'run' | 'clock' | 'dispatch' | 'abandon'>;
 
@@ -23,10 +23,7 @@ export function watchBranch(host: Port, until: AbortSignal): void {
     if (now === undefined || now === checked) return;
     checked = now;
     requireSameBranch(run.id, run.plan.workspace).catch((error: unknown) => {
-      if (until.aborted) return;
-      if (isRefusal(error))
-        host.dispatch({ type: 'pause', reason: { code: error.code, message: error.message } });
-      else host.abandon(error);
+      if (!until.aborted) pauseOrAbandon(host, error);
     });
   });
 }

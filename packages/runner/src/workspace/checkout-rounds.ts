@@ -1,6 +1,6 @@
-import { isRefusal } from '@farero/base';
 import { requireWorkspaceToResume } from '@farero/planner';
 import type { HostPort } from '../host/host-port.ts';
+import { pauseOrAbandon } from '../host/pause-or-abandon.ts';
 import { recordChanges } from './changes.ts';
 import { keepCheckout } from './keep-checkout.ts';
 import type { RunSandboxes } from './run-sandboxes.ts';
@@ -33,7 +33,9 @@ export class CheckoutRounds {
   begin(): void {
     if (this.#isOpen) return;
     this.#isOpen = true;
-    this.settled = this.settled.then(() => this.#keep()).catch((error: unknown) => this.#stop(error));
+    this.settled = this.settled
+      .then(() => this.#keep())
+      .catch((error: unknown) => pauseOrAbandon(this.#host, error));
   }
 
   async #keep(): Promise<void> {
@@ -41,11 +43,5 @@ export class CheckoutRounds {
     await requireWorkspaceToResume(run.id, run.plan);
     await keepCheckout(engine.home, run.id, run.plan, { user: resources.user, onWarning: options.onWarning });
     sandboxes.forgetUnkept();
-  }
-
-  #stop(error: unknown): void {
-    if (isRefusal(error)) {
-      this.#host.dispatch({ type: 'pause', reason: { code: error.code, message: error.message } });
-    } else this.#host.abandon(error);
   }
 }

@@ -8,6 +8,19 @@ export function isReadable(top: string, path: string, stats: Stats): boolean {
   return stats.isSymbolicLink() || isAccessible(onDisk(top, path), mode);
 }
 
+/** Runs `work`, and then restores every mode that it has had granted below `top`. */
+export async function withTemporaryAccess<Result>(
+  top: string,
+  work: (permissions: TemporaryAccess) => Result | Promise<Result>,
+): Promise<Result> {
+  const permissions = new TemporaryAccess(top);
+  try {
+    return await work(permissions);
+  } finally {
+    permissions.restore();
+  }
+}
+
 /** A writer may remove the owner's permissions from a file. This grants them until `restore` is called. */
 export class TemporaryAccess {
   readonly #top: string;

@@ -8,7 +8,7 @@ import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
 import type { Change } from './entries.ts';
 import type { GitChange, Position } from './git-state.ts';
-import { TemporaryAccess } from './permissions.ts';
+import { withTemporaryAccess, type TemporaryAccess } from './permissions.ts';
 
 /** How a checkout differs from its kept state. */
 export interface Comparison {
@@ -114,12 +114,7 @@ export class CheckoutRecord extends RecordFolder {
   /** Runs `work` on the checkout's files, and then restores the permissions that it was granted. */
   async withFiles<Result>(work: (permissions: TemporaryAccess) => Result | Promise<Result>): Promise<Result> {
     this.requireCheckout();
-    const permissions = new TemporaryAccess(this.git.cwd);
-    try {
-      return await work(permissions);
-    } finally {
-      permissions.restore();
-    }
+    return withTemporaryAccess(this.git.cwd, work);
   }
 
   async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {

@@ -1,5 +1,5 @@
 import { disarmRepositories } from '../checkout/nested/disarm.ts';
-import { TemporaryAccess } from '../checkout/permissions.ts';
+import { withTemporaryAccess } from '../checkout/permissions.ts';
 import { FILTER_SETTINGS } from '../clone/clone-repository.ts';
 import { readAllSettings } from '../git/settings.ts';
 import { toText } from '../raw-paths.ts';
@@ -13,11 +13,9 @@ export async function disarmClone(top: string, repository: Workspace, madeAt: nu
   const { env } = process;
   const own = await readAllSettings({ cwd: topOf(repository), env });
   const settings = own.filter(({ key }) => FILTER_SETTINGS.test(key));
-  const permissions = new TemporaryAccess(top);
-  try {
-    const area = { folder: '', skipped: [], gitDirs: [], settings, after: madeAt };
-    return (await disarmRepositories({ cwd: top, env }, area, permissions)).map(toText);
-  } finally {
-    permissions.restore();
-  }
+  const area = { folder: '', skipped: [], gitDirs: [], settings, after: madeAt };
+  const disabled = await withTemporaryAccess(top, (permissions) =>
+    disarmRepositories({ cwd: top, env }, area, permissions),
+  );
+  return disabled.map(toText);
 }
