@@ -15,7 +15,8 @@ test('a long run continues as new under its agents, and a report past the payloa
   // Offers that a worker declines also grow the history.
   do await unfit.says(/left to other workers/);
   while (!(await cluster.temporal('workflow list')).includes('ContinuedAsNew'));
-  await Promise.all([unfit.end('SIGTERM'), cluster.addWorker()]);
+  // The first worker stays: one that stops as an offer reaches it counts as lost, which costs the lead an attempt.
+  await cluster.addWorker();
   const lead = await run.working('lead');
   const { id } = (await cluster.ok(['runs', 'show', 'last'])).run;
   const signal = (input) =>
