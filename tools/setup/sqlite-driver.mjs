@@ -16,6 +16,8 @@ It needs a C++20 compiler, make and Python 3. Install them, and run the same com
   Fedora           sudo dnf install gcc-c++ make python3
   Alpine           apk add build-base python3
   macOS            xcode-select --install`;
+const WRONG_DRIVER = `The compiled SQLite driver does not load in Node ${process.version}.
+Check that \`npm config get nodedir\` names no other Node, and that the compiler builds for this system.`;
 
 const isCheckout = existsSync(path.join(root, 'packages'));
 const folder = isCheckout ? checkoutDriver : packedDriver;
@@ -45,6 +47,15 @@ function download() {
   spawnSync(process.execPath, [program], { cwd: folder, env, stdio: 'ignore' });
 }
 
+/**
+ * Most builds of Node come with their headers. That saves a download, and npm's settings may name another Node's.
+ * @returns {NodeJS.ProcessEnv}
+ */
+function ownHeaders() {
+  const prefix = path.resolve(process.execPath, '../..');
+  return existsSync(path.join(prefix, 'include/node/common.gypi')) ? { npm_config_nodedir: prefix } : {};
+}
+
 /** @returns {Promise<boolean>} */
 async function compile() {
   showProgress('No prebuilt driver could be downloaded. Compiling SQLite, which takes a few minutes, once.');
@@ -57,9 +68,11 @@ async function compile() {
   try {
     // The driver's own script runs node-gyp, which comes with npm.
     const args = ['run', 'build-release', '--prefix', folder, '--loglevel=error'];
-    await promisify(execFile)('npm', args, { maxBuffer: Infinity });
+    await promisify(execFile)('npm', args, { env: { ...process.env, ...ownHeaders() }, maxBuffer: Infinity });
     showProgress(`Compiled SQLite in ${elapsed()}.`);
-    return true;
+    if (driverLoads()) return true;
+    console.error(WRONG_DRIVER);
+    return false;
   } catch (error) {
     console.error(`${error instanceof Error ? error.message : String(error)}\n${COMPILE_FAILED}`);
     return false;

@@ -66,7 +66,8 @@ describe('from `npm pack` in a fresh clone', () => {
     const { stdout } = await npm(['pack', '--json', '--pack-destination', scratch], { cwd: checkout });
     tarball = path.join(scratch, JSON.parse(stdout)[0].filename);
     rmSync(checkout, { recursive: true });
-    local = await installLocally(tarball);
+    // As on a machine with several Nodes, where npm's settings name the headers of one.
+    local = await installLocally(tarball, { env: { npm_config_nodedir: folder('other-node') } });
   });
   const installed = (file) => path.join(local.project, 'node_modules/farero-workflows', file);
 
@@ -87,6 +88,12 @@ describe('from `npm pack` in a fresh clone', () => {
     const { exitCode, screen } = await installGlobally(tarball, { env, reject: false });
     expect(exitCode).toBe(1);
     expect(screen).toMatch(/no-compiler[^]*apt-get install build-essential python3/);
+  });
+
+  thoroughTest('a compiled driver that does not load fails the install', async () => {
+    const env = { COMPILED_DRIVER: tarball };
+    const { exitCode, screen } = await installGlobally(tarball, { env, reject: false });
+    expect([exitCode, screen]).toEqual([1, expect.stringContaining('does not load in Node')]);
   });
 
   test('the package holds the product and the licences of what it bundles', () => {
