@@ -165,6 +165,30 @@ describeSandboxed('a writer', () => {
     }
   });
 
+  test.each([
+    ['to a script', 'scripts/check', './check', 'check'],
+    ['to a folder of scripts', 'scripts', 'sh tools/check', 'tools'],
+    ['to a program of the system', '/bin/true', './check', 'check'],
+  ])('is refused if a hook goes through a link %s, which it could replace', async (_, target, line, link) => {
+    const root = repository({ 'scripts/check': '#!/bin/sh\n' });
+    symlinkSync(target, join(root, link));
+    write(root, { '.git/hooks/pre-commit': `#!/bin/sh\n${line}\n` });
+    await expect(agentIn(root, { writable: true }).then((run) => run('true'))).rejects.toMatchObject({
+      code: 'hooks-exposed',
+      message: expect.stringContaining(join(root, link)),
+    });
+  });
+
+  test("cannot change the workspace's own script that a hook starts through npm's link", async () => {
+    const root = repository({ 'tool/cli': '#!/bin/sh\n', 'a.txt': '' });
+    mkdirSync(join(root, 'node_modules/.bin'), { recursive: true });
+    symlinkSync('../../tool/cli', join(root, 'node_modules/.bin/tool'));
+    write(root, { '.git/hooks/pre-commit': '#!/bin/sh\n./node_modules/.bin/tool\n' });
+    const run = await agentIn(root, { writable: true });
+    await run('echo 1 | tee tool/cli a.txt');
+    expect(git(root, 'diff', '--name-only')).toBe('a.txt');
+  });
+
   test('can edit a file that a hook only reads, and the dependencies that it runs', async () => {
     const root = repository({ 'lint.sh': '', 'src/app.js': '', 'node_modules/a/cli': '' });
     write(root, { '.git/hooks/pre-commit': '#!/bin/sh\nsh lint.sh src/app.js; ./node_modules/a/cli\n' });

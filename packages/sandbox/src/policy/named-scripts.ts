@@ -33,8 +33,13 @@ export function scriptsRunByGit(
   const scriptsIn = (text: string): string[] =>
     commandsIn(text, env)
       .flatMap((words) => programsOf(words, root))
-      .flatMap((word) => realPathOf(resolve(root, word)) ?? [])
-      .filter((file) => isWithin(root, file) && statsOf(file)?.isFile() && !isInstalled(file));
+      .map((word) => resolve(root, word))
+      .flatMap((named) => {
+        const real = realPathOf(named);
+        if (real === undefined || !statsOf(real)?.isFile() || isInstalled(real)) return [];
+        // The name counts too, since a link on its way could be replaced.
+        return [named, real].filter((file) => isWithin(root, file) && !isInstalled(file));
+      });
   const scriptsInFile = (file: string): string[] => {
     const stats = statsOf(realPathOf(file) ?? file);
     if (!stats?.isFile() || stats.size > MAX_SCRIPT_BYTES) return [];
