@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createTeam, models, SANDBOX_MODES } from '../scenarios/support/team.ts';
+import { createRepository, createTeam, models, SANDBOX_MODES } from '../scenarios/support/team.ts';
 
 const WRITER = { lead: { models: models('m1') } };
 const READER = { lead: { readOnly: true, models: models('m1') } };
@@ -198,10 +198,13 @@ test('a report that comes just after the workspace was moved does not count, and
   expect(await resumed.done()).toMatchObject({ exitCode: 0, receipt: { run: { report: 'Done now.' } } });
 });
 
-test.runIf(SANDBOX_MODES.includes('required'))(
-  'a switch of branch under a writer pauses the run',
-  async () => {
-    const team = await createTeam({ roles: WRITER });
+test.runIf(SANDBOX_MODES.includes('required')).for(['files', 'reftable'])(
+  'a switch of branch under a writer pauses the run, with refs in %s',
+  async (format, { skip }) => {
+    const team = await createTeam({ roles: WRITER, repository: false });
+    team.env.GIT_DEFAULT_REF_FORMAT = format;
+    await createRepository(team);
+    skip(format === 'reftable' && !existsSync(path.join(team.work, '.git/reftable')), 'needs git 2.45');
     const run = team.start();
     await run.working('lead');
     await team.git('switch', 'main');

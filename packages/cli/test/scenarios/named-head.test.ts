@@ -207,19 +207,28 @@ testSandboxed(
   },
 );
 
-test("a writer on a commit can take in a member's work", async () => {
-  const team = await onMain({ ...WRITER, builder: { concurrent: true, models: models('m2') } });
+test("a writer on a commit can take in a member's work, with its files of Git LFS", async () => {
+  const roles = { ...WRITER, builder: { concurrent: true, models: models('m2') } };
+  const team = await onMain(roles, async ({ git, write }) => {
+    await git('lfs', 'install', '--local');
+    write('.gitattributes', '*.bin filter=lfs\n');
+    for (const name of ['changed.bin', 'same.bin']) write(name, 'old\n');
+  });
   const run = team.start(['--head', 'change']);
   const lead = await run.working('lead');
   await lead.call('delegate_task', { role: 'builder', prompt: 'Build.' });
   await lead.end('Waiting.');
   const builder = await run.working('builder');
-  await builder.sh('echo three >> app.js');
+  await builder.sh('echo three >> app.js; echo changed > changed.bin; echo new > new.bin');
   await builder.end('Built.');
   const [, apply] = /To take them in, run: (.*)\]/.exec(await lead.turn());
-  expect(await sh(lead, `${apply} && cat app.js`)).toBe('one\ntwo\nthree\n');
+  expect(await lead.sh(`${apply} && cat app.js *.bin`)).toMatchObject({
+    stderr: '',
+    stdout: 'one\ntwo\nthree\nchanged\nnew\nold\n',
+  });
   await lead.end('Done.');
-  expect((await run.done()).receipt.run.branches.map(({ files }) => files)).toEqual([['app.js'], ['app.js']]);
+  const files = ['app.js', 'changed.bin', 'new.bin'];
+  expect((await run.done()).receipt.run.branches).toMatchObject([{ files }, { files }]);
 });
 
 test('a sparse checkout still gives the whole commit', async () => {

@@ -1,6 +1,6 @@
 import { isSandboxed, POLL_MS } from '@farero/history';
 import { requireSameBranch } from '@farero/planner';
-import { namedByHead } from '@farero/sandbox';
+import { headStampOf } from '@farero/sandbox';
 import { writesInCheckout } from '@farero/workflows';
 import { repeatUntil } from '../host/clock.ts';
 import type { HostPort } from '../host/host-port.ts';
@@ -19,7 +19,7 @@ export function watchBranch(host: Port, until: AbortSignal): void {
   repeatUntil(until, host.clock, POLL_MS, () => {
     // No agent works during a wait for a quota, and `CheckoutRounds` checks the branch after it.
     if (run.state.wakeAt !== undefined) return;
-    const now = namedByHead(root);
+    const now = headStampOf(root);
     if (now === undefined || now === checked) return;
     checked = now;
     requireSameBranch(run.id, run.plan.workspace).catch((error: unknown) => {

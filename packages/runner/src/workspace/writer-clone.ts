@@ -13,7 +13,7 @@ import {
   type CloneSite,
 } from '@farero/history';
 import {
-  copyCommits,
+  admitWork,
   createPrivateClone,
   disarmClone,
   markStart,
@@ -98,7 +98,7 @@ export class WriterClone {
       const { workspace } = (await readCloneRecord(this.#folder)) ?? {};
       // A clone that borrows the repository's objects has them already.
       if (workspace?.gitDirs.length === 0)
-        await copyCommits(workspace, [from, to, since ?? to], this.#options);
+        await admitWork(workspace, { starts: [from, since ?? to], end: to }, this.#options);
     });
   }
 

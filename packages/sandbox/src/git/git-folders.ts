@@ -42,10 +42,15 @@ export function workTreeAround(folder: string): string | undefined {
   });
 }
 
-/** The branch or the commit that HEAD's file names. It starts no git, so it can be polled. */
-export function namedByHead(root: string): string | undefined {
+/**
+ * A text that changes when HEAD is pointed elsewhere: the branch or commit in HEAD's file, or the newest table of a
+ * repository that keeps its refs in a reftable. It starts no git, so it can be polled.
+ */
+export function headStampOf(root: string): string | undefined {
   const own = gitFoldersOf(root)?.own;
-  return own && linesOf(join(own, 'HEAD'))[0]?.replace(/^ref: refs\/heads\//, '');
+  if (own === undefined) return undefined;
+  const lines = ['HEAD', 'reftable/tables.list'].flatMap((name) => linesOf(join(own, name)));
+  return lines.at(-1)?.replace(/^ref: refs\/heads\//, '');
 }
 
 /** The `.git` file of each work tree that `gitDir` knows as linked to it. */
