@@ -29,6 +29,8 @@ export interface CloneHooks {
   copy: (source: string, dest: string, paths: string[]) => Promise<unknown>;
   /** Called for the repository and for each submodule, once its clone in `dest` has the files that git lists. */
   addIgnored?: (source: Git, dest: string) => Promise<void>;
+  /** Called for each of them too, last, when no git is at work in `dest`. */
+  finish?: (source: Git, dest: string) => Promise<void>;
 }
 
 /**
@@ -70,6 +72,7 @@ export async function cloneRepository(
   // The copies are new files. Without this, each `git status` on a read-only mount would read them all again.
   const refreshed = withoutFilters(clone).then((git) => runGit(git, REFRESH));
   await waitForAll([refreshed, hooks.addIgnored?.(source, dest)]);
+  await hooks.finish?.(source, dest);
   return made;
 }
 

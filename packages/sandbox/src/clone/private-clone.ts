@@ -25,7 +25,8 @@ export interface CloneOptions {
 /**
  * Copies a workspace to `dest`, a new or empty folder: the same HEAD and refs, no remote, and uncommitted changes
  * still uncommitted. Ignored files stay behind, but for those that `.worktreeinclude` lists.
- * A workspace with a `head` gives that commit's files alone, and in a sandbox only its history. A folder that is not in a repository is copied whole.
+ * A workspace with a `head` gives that commit's files alone, and in a sandbox only its history. A folder that is not
+ * in a repository is copied whole.
  */
 export async function createPrivateClone(
   workspace: PrivateClone,
@@ -80,8 +81,7 @@ async function fill(dest: string, workspace: PrivateClone, options: CloneOptions
 
   // A name such as `@{upstream}` means nothing without the source's settings.
   const name = base !== undefined && (await findBase({ cwd: dest, env }, base)) ? base : workspace.mergeBase;
-  // A frozen copy adds settings first, and then does this itself.
-  const borrowsNothing = head !== undefined && sandboxed && options.hooks === undefined;
+  const borrowsNothing = head !== undefined && sandboxed;
   for (const cwd of borrowsNothing ? repositories : [])
     await withholdGitData({ cwd, env }, cwd === dest ? { base: name, mergeBase: workspace.mergeBase } : {});
   const gitDirs = workspace.private ? [join(root, '.git'), ...workspace.gitDirs] : workspace.gitDirs;

@@ -17,7 +17,6 @@ import { toolFolderAt } from '../workspace/tool-folders.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { CopyFilter, type Attachment } from './copy-filter.ts';
 import { lendDependencies } from './lend-dependencies.ts';
-import { withholdGitData } from '../clone/withhold-git-data.ts';
 
 /** A folder that is no repository may be anything, such as a whole disk. */
 const MAX_PLAIN_FOLDER = { files: 50_000, bytes: 1024 * 1024 * 1024 };
@@ -62,8 +61,8 @@ export async function freezeWorkspace(
   const filter = new CopyFilter(top, [folder, ...hidden], rules?.excluded ?? []);
   if (workspace.root === undefined && !filter.isWithin(MAX_PLAIN_FOLDER)) return undefined;
 
-  /** By the top of the repository and of each submodule, its copy. */
-  const repositories = new Map<string, string>();
+  /** The copies of the repository and its submodules, each with the git directory whose objects it borrows. */
+  const borrowers: { common: string; dest: string }[] = [];
   const hooks: CloneHooks = {
     leavesOut: (path, isFolder) => !filter.takes(path, isFolder),
     copy: (source, dest, paths) => filter.copy(source, dest, paths),
@@ -73,20 +72,21 @@ export async function freezeWorkspace(
         : (await listIgnored(source)).filter((path) => allIgnored || toolFolderAt(join(source.cwd, path)));
       const included = source.cwd === top ? (rules?.included ?? []) : [];
       await copyIgnored(source.cwd, dest, [...ignored, ...included], filter);
-      repositories.set(source.cwd, dest);
+    },
+    async finish(source, dest) {
+      const common = gitFoldersOf(source.cwd)?.common ?? '';
+      const settings = await user.gitSettingsIn(join(common, 'config'));
+      await appendFile(join(dest, '.git/config'), safeSettingsText(settings, { layout: false }));
+      if (!isOfCommit) borrowers.push({ common, dest });
     },
   };
   const options = { sandboxed, exclude: hidden, env: user.env, hooks: sandboxed ? hooks : undefined };
   const copy = await createPrivateClone(workspace, frozenRoot(folder), options);
 
   const borrowed: Mount[] = [];
-  for (const [root, dest] of repositories) {
-    const common = gitFoldersOf(root)?.common ?? '';
-    const settings = await user.gitSettingsIn(join(common, 'config'));
-    await appendFile(join(dest, '.git/config'), safeSettingsText(settings, { layout: false }));
+  for (const { common, dest } of borrowers) {
     const standIn = join(folder, `borrowed-${borrowed.length}`);
-    if (isOfCommit) await withholdGitData({ cwd: dest, env: user.env }, root === top ? copy : {});
-    else borrowed.push(...(await borrowObjects(common, dest, standIn, workspace.gitDirs)));
+    borrowed.push(...(await borrowObjects(common, dest, standIn, workspace.gitDirs)));
   }
   return { copy, attached: sandboxed ? await makeMountPoints(topOf(copy), filter.attached) : [], borrowed };
 }
