@@ -19,6 +19,7 @@ import { OpenCalls } from '../tools/open-calls.ts';
 import type { ToolServer } from '../tools/server.ts';
 import { AttemptEnvironment } from './attempt-environment.ts';
 import type { AttemptHost } from './attempt-host.ts';
+import { AttemptLauncher } from './attempt-launcher.ts';
 import { Permissions } from './permissions.ts';
 import { ToolContact } from './tool-contact.ts';
 import { UsageBatcher } from './usage-batcher.ts';
@@ -31,6 +32,7 @@ export class Attempt {
   readonly #tools: ToolServer;
   readonly #caller: Caller;
   readonly #environment: AttemptEnvironment;
+  readonly #launcher: AttemptLauncher;
   readonly #usage: UsageBatcher;
   readonly #watchdog: IdleWatchdog;
   readonly #abort = new AbortController();
@@ -55,6 +57,7 @@ export class Attempt {
     this.#tools = tools;
     this.#caller = { task: first.task, attempt: first.attempt };
     this.#environment = new AttemptEnvironment(host, first);
+    this.#launcher = new AttemptLauncher(host, first, this.#environment);
     this.#provider = host.resources.providers.get(first.model.provider);
     this.#work = after;
     this.#usage = new UsageBatcher(host, (usage) => this.#record(usage));
@@ -114,7 +117,7 @@ export class Attempt {
     const { run } = this.#host;
     const { signal } = this.#abort;
     const servers = (this.#servers ??= await this.#watchdog.suspendDuring(() =>
-      this.#environment.startServers(signal, (text) => this.#transcribe({ type: 'warning', text })),
+      this.#launcher.startServers(signal, (text) => this.#transcribe({ type: 'warning', text })),
     ));
     const guidance = await this.#watchdog.suspendDuring(() => this.#environment.guidance());
     const instructions = [
@@ -131,7 +134,7 @@ export class Attempt {
       .join('\n\n');
     this.#transcribe({ type: 'instructions', text: instructions });
     const permissions = new Permissions(this.#host, this.#caller, this.role, signal);
-    const launch = await this.#environment.launchOptions();
+    const launch = await this.#launcher.agentOptions();
     const agent = await this.#host.openConversation({
       model,
       independence: independenceFor(run.plan, this.role, model, this.#host.resources.providers),
@@ -224,14 +227,14 @@ export class Attempt {
     }
     const { masker, log } = this.#host;
     const { failure, details } = error;
-    const launch = this.#environment.describeLaunch();
+    const launch = this.#launcher.describe();
     log.warn(masker.maskJson({ ...this.#caller, failure, details, ...launch }), 'the agent failed');
     if (failure.kind === 'crashed' && this.#isUnheard) {
       this.#host.dispatch({ type: 'lost', ...this.#caller });
       return;
     }
     const hint = failure.kind === 'auth' ? this.#provider && loginHintOf(this.#provider) : undefined;
-    const explanation = this.#environment.explain(`${failure.message}\n${details ?? ''}`);
+    const explanation = this.#launcher.explain(`${failure.message}\n${details ?? ''}`);
     const message = [failure.message, explanation, hint].filter(Boolean).join('\n');
     const masked = { ...failure, message: masker.mask(message) };
     const confirmedModel = masker.maskJson(error.confirmedModel);

@@ -27,6 +27,8 @@ export interface HostPort extends HostAdapters {
   request(input: Input, texts?: Text[]): Promise<Reply>;
   /** As `request`, for an input whose reply does not matter. Inputs are decided in the order of the calls. */
   dispatch(input: Input, texts?: Text[]): void;
+  /** Logs a warning, and shows it if a person is watching. */
+  warn(text: string): void;
   /** Masks an entry and adds it to the caller's transcript. */
   transcribe(caller: Caller, entry: TranscriptEntry): void;
   /** Masks a call that is running and shows it, or with `undefined` stops showing it. */

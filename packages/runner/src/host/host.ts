@@ -88,6 +88,11 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
     void this.request(input, texts);
   }
 
+  warn(text: string): void {
+    this.log.warn(text);
+    this.options.onWarning?.(text);
+  }
+
   transcribe(caller: Caller, unmasked: TranscriptEntry): void {
     const entry = this.masker.maskJson(unmasked);
     this.transcripts.add(caller, entry);
@@ -180,7 +185,7 @@ export abstract class Host<Run extends LiveRun = LiveRun> implements AttemptHost
     this.guard(() => this.transcripts.flush());
     await last?.();
     await this.clones.disarmKept().then(
-      (disabled) => warnOfDisarmed(this, disabled),
+      (disabled) => warnOfDisarmed(disabled, (text) => this.warn(text)),
       (error: unknown) => this.log.warn({ err: error }, 'could not check the settings of a kept clone'),
     );
     this.log.info(`run.${this.run.state.phase}`);

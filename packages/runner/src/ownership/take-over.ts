@@ -70,7 +70,7 @@ export async function takeOver(
       checkout = launches ? claimCheckout(engine, plan, id) : undefined;
       const record = recordOf(engine.home, id, plan);
       // After a failure, keeping the checkout tries again and reports it.
-      warnOfDisarmed({ options: takeover }, await endCutRound(record).catch(() => []));
+      warnOfDisarmed(await endCutRound(record).catch(() => []), takeover.onWarning);
       if (launches)
         await keepCheckout(engine.home, id, plan, { user: resources.user, onWarning: takeover.onWarning });
       const run = OwnedRun.takeOver(engine.database, id, plan, adapters.clock);

@@ -17,27 +17,25 @@ import type { HostPort } from '../host/host-port.ts';
 import { canChangeCheckout } from './keep-checkout.ts';
 import { toChanges } from './to-changes.ts';
 
-type Port = Pick<HostPort, 'engine' | 'run' | 'log' | 'options'>;
+type Port = Pick<HostPort, 'engine' | 'run' | 'log' | 'warn'>;
 
 /** Records what the run changed in the checkout. Call it once the run's processes are gone. */
-export async function recordChanges({ engine, run, log, options }: Port): Promise<void> {
+export async function recordChanges(host: Port): Promise<void> {
+  const { engine, run, log } = host;
   if (!canChangeCheckout(run.plan)) return;
   // After a failure the copy of the checkout is still there, for `runs undo` or a resume.
   const disabled = await endRound(recordOf(engine.home, run.id, run.plan)).catch((error: unknown) => {
     log.warn({ err: error }, 'could not record what changed in the checkout');
     return [];
   });
-  warnOfDisarmed({ log, options }, disabled);
+  warnOfDisarmed(disabled, (text) => host.warn(text));
 }
 
-export function warnOfDisarmed(
-  { log, options }: Pick<Port, 'options'> & Partial<Port>,
-  disabled: string[],
-): void {
+export function warnOfDisarmed(disabled: string[], warn: ((text: string) => void) | undefined): void {
   if (disabled.length === 0) return;
-  const warning = `A writer left settings or hooks that your git would have run. ".disabled" was added to their names: ${nameSome(disabled)}`;
-  log?.warn(warning);
-  options.onWarning?.(warning);
+  warn?.(
+    `A writer left settings or hooks that your git would have run. ".disabled" was added to their names: ${nameSome(disabled)}`,
+  );
 }
 
 /** The files that an ending run changed. Gives undefined if they cannot be found out, which must not fail the run. */

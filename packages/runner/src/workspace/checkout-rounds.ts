@@ -5,7 +5,7 @@ import { recordChanges } from './changes.ts';
 import { keepCheckout } from './keep-checkout.ts';
 import type { RunSandboxes } from './run-sandboxes.ts';
 
-type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'options' | 'log' | 'dispatch' | 'abandon'> & {
+type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'warn' | 'log' | 'dispatch' | 'abandon'> & {
   sandboxes: RunSandboxes;
 };
 
@@ -39,9 +39,10 @@ export class CheckoutRounds {
   }
 
   async #keep(): Promise<void> {
-    const { engine, run, resources, options, sandboxes } = this.#host;
+    const { engine, run, resources, sandboxes } = this.#host;
     await requireWorkspaceToResume(run.id, run.plan);
-    await keepCheckout(engine.home, run.id, run.plan, { user: resources.user, onWarning: options.onWarning });
+    const onWarning = (text: string): void => this.#host.warn(text);
+    await keepCheckout(engine.home, run.id, run.plan, { user: resources.user, onWarning });
     sandboxes.forgetUnkept();
   }
 }

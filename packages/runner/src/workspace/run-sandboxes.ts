@@ -23,7 +23,7 @@ import { guidanceFolder, openGuidance, skillsFolder, type Guidance } from './rep
 /** Kept from writers: the engine may be installed in the checkout, and loads its code from here while it runs. */
 const ENGINE_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
-type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch' | 'log' | 'options'>;
+type Port = Pick<HostPort, 'engine' | 'run' | 'resources' | 'masker' | 'dispatch' | 'warn'>;
 
 /** What one process of a run needs of its sandbox. */
 interface ProcessNeeds {
@@ -62,11 +62,8 @@ export class RunSandboxes {
 
   /** The copy of the repository's rules and skills. A Temporal worker makes its own, as does a run of an earlier release. */
   guidance(): Promise<Guidance> {
-    const { engine, run, log, options } = this.#host;
-    return (this.#guidance ??= openGuidance(engine.home, run.id, run.plan, (text) => {
-      log.warn(text);
-      options.onWarning?.(text);
-    }));
+    const { engine, run } = this.#host;
+    return (this.#guidance ??= openGuidance(engine.home, run.id, run.plan, (text) => this.#host.warn(text)));
   }
 
   async viewFor(role: PlanRole, workspace: Workspace): Promise<WorkspaceView> {
@@ -81,13 +78,11 @@ export class RunSandboxes {
 
   /** In the person's own checkout, files with no copy kept are read-only, and so are nested repositories. */
   async writerView(workspace: Workspace): Promise<WorkspaceView> {
-    const { engine, run, options } = this.#host;
+    const { engine, run } = this.#host;
     if (workspace.private) return { workspace, access: 'write' };
     const [modules] = this.#unkept || !isSandboxed(run.plan) ? [] : engineModulesIn(workspace, ENGINE_FOLDER);
     if (modules !== undefined)
-      options.onWarning?.(
-        `farero runs from ${modules}, so what writers install there does not outlast the run.`,
-      );
+      this.#host.warn(`farero runs from ${modules}, so what writers install there does not outlast the run.`);
     this.#unkept ??= readLocked(recordOf(engine.home, run.id, run.plan));
     return { workspace, access: 'write', locked: await this.#unkept };
   }
@@ -133,12 +128,11 @@ export class RunSandboxes {
 
   /** Call it when the run ends, once its processes are gone. */
   async remove(): Promise<void> {
-    const { engine, run, log, options } = this.#host;
+    const { engine, run } = this.#host;
     const changed = await changedSinceFrozen(engine.home, run.id, run.plan);
     if (changed.length > 0) {
       const warning = `Too large to copy, and changed in your checkout during the run: ${nameSome(changed)}. If its builds or tests matter: farero runs rerun ${run.id}`;
-      log.warn(warning);
-      options.onWarning?.(warning);
+      this.#host.warn(warning);
     }
     await Promise.all([
       removeClone(frozenFolder(engine.home, run.id)),
