@@ -3,9 +3,13 @@ import path from 'node:path';
 
 /** @import { CreateNodes, ProjectConfiguration, TargetConfiguration } from 'nx/src/devkit-exports' */
 
-/** The folders of packages/cli/test that `npm run test:scenarios` runs, and `npm test` does not. */
-const SCENARIOS = ['scenarios', 'failures', 'sources'];
-const SCENARIO_FILES = `packages/cli/test/{${SCENARIOS.join()}}/**`;
+/** Stories of many commands, by the start of their paths. `npm run test:scenarios` runs them, and `npm test` does not. */
+const SCENARIOS = [
+  ...['scenarios', 'failures', 'sources', 'audit', 'operations'].map((name) => `packages/cli/test/${name}/`),
+  'tools/stores/test/',
+  'tools/docs/test/walkthrough',
+];
+const SCENARIO_FILES = SCENARIOS.map((start) => (start.endsWith('/') ? `${start}**` : `${start}*`));
 
 /** @type {CreateNodes} */
 export const createNodes = [
@@ -24,7 +28,7 @@ export const createNodes = [
 function packageProject(folder) {
   const name = path.basename(folder);
   const lintConfig = ['{workspaceRoot}/eslint.config.js', '{workspaceRoot}/tools/lint/*'];
-  const otherTests = ['tools/**', `packages/!(${name})/**`, SCENARIO_FILES];
+  const otherTests = ['tools/**', `packages/!(${name})/**`, ...SCENARIO_FILES];
   return {
     // Its tests import tools/testing. Counting that would make every package depend on all the others.
     implicitDependencies: ['!tools'],
@@ -51,10 +55,10 @@ function toolsProject() {
       'lint-imports': uncached('depcruise --config tools/lint/import-rules.mjs -T err-long packages tools'),
       'lint-unused': uncached('knip'),
       typecheck: cached('tsc -p tools', everyFile),
-      test: vitest('tools', excluding(['packages/**'])),
+      test: vitest('tools', excluding(['packages/**', ...SCENARIO_FILES])),
       // Faster than running every project's `test`, since it compiles each module once.
-      'test-all': vitest('all', excluding([SCENARIO_FILES])),
-      scenarios: vitest('scenarios', SCENARIOS.map((folder) => `cli/test/${folder}`).join(' ')),
+      'test-all': vitest('all', excluding(SCENARIO_FILES)),
+      scenarios: vitest('scenarios', SCENARIOS.join(' ')),
     },
   };
 }
