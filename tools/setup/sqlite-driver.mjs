@@ -1,7 +1,7 @@
 // Downloads or compiles the native part of better-sqlite3. npm is kept from doing so, because it would show no
 // progress, and would do it twice for a git URL: in its temporary clone, and again where it installs.
 import { execFile, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -53,7 +53,10 @@ function download() {
  */
 function ownHeaders() {
   const prefix = path.resolve(process.execPath, '../..');
-  return existsSync(path.join(prefix, 'include/node/common.gypi')) ? { npm_config_nodedir: prefix } : {};
+  const file = path.join(prefix, 'include/node/node_version.h');
+  // An earlier Node may have left its headers under the same prefix.
+  const major = `#define NODE_MAJOR_VERSION ${String(Number.parseInt(process.versions.node))}\n`;
+  return existsSync(file) && readFileSync(file, 'utf8').includes(major) ? { npm_config_nodedir: prefix } : {};
 }
 
 /** @returns {Promise<boolean>} */
