@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createTeam, models, SANDBOX_MODES, testSandboxed } from './support/team.ts';
@@ -214,6 +223,10 @@ test("a writer on a commit can take in a member's work, with its files of Git LF
     write('.gitattributes', '*.bin filter=lfs\n');
     for (const name of ['changed.bin', 'same.bin']) write(name, 'old\n');
   });
+  const [store, moved] = [path.join(team.work, '.git/lfs'), path.join(team.root, 'large-disk')];
+  renameSync(store, moved);
+  symlinkSync(moved, store);
+  team.saveSettings({ readable: [path.join(moved, 'objects')] });
   const run = team.start(['--head', 'change']);
   const lead = await run.working('lead');
   await lead.call('delegate_task', { role: 'builder', prompt: 'Build.' });

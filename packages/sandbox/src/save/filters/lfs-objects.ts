@@ -1,13 +1,13 @@
 import { constants } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { temporaryPath } from '@farero/base';
 import { gitFoldersOf } from '../../git/git-folders.ts';
 import type { Git } from '../../git/git.ts';
 import { readObjects } from '../../git/objects.ts';
 import { sizesOf } from '../../git/trees.ts';
 import { hashFile } from '../../hash-file.ts';
-import { realPathOf, statsOf } from '../../paths.ts';
+import { futurePathOf, realPathOf, statsOf } from '../../paths.ts';
 import type { OpenClone } from '../open-clone.ts';
 
 export interface Pointer {
@@ -33,7 +33,8 @@ export async function readPointers(git: Git, ids: string[]): Promise<Map<string,
 /** The folder in which the person's Git LFS keeps `objects`. */
 export function lfsStorageOf({ repository, settings }: Pick<OpenClone, 'repository' | 'settings'>): string {
   const named = settings.findLast(({ key }) => key === 'lfs.storage')?.value || 'lfs';
-  return named.startsWith('/') ? named : join(gitFoldersOf(repository.cwd)?.common ?? '', named);
+  // People move a large store to another disk, and leave a link.
+  return futurePathOf(resolve(gitFoldersOf(repository.cwd)?.common ?? '', named));
 }
 
 export function lfsObjectIn(storage: string, { oid }: Pointer): string {
