@@ -169,10 +169,13 @@ describeSandboxed('a writer', () => {
     ['to a script', 'scripts/check', './check', 'check'],
     ['to a folder of scripts', 'scripts', 'sh tools/check', 'tools'],
     ['to a program of the system', '/bin/true', './check', 'check'],
+    ['under another name of the checkout', 'scripts', 'sh "ALIAS/tools/check"', 'tools'],
   ])('is refused if a hook goes through a link %s, which it could replace', async (_, target, line, link) => {
     const root = repository({ 'scripts/check': '#!/bin/sh\n' });
     symlinkSync(target, join(root, link));
-    write(root, { '.git/hooks/pre-commit': `#!/bin/sh\n${line}\n` });
+    const alias = join(temporaryFolder(), 'alias');
+    symlinkSync(root, alias);
+    write(root, { '.git/hooks/pre-commit': `#!/bin/sh\n${line.replace('ALIAS', alias)}\n` });
     await expect(agentIn(root, { writable: true }).then((run) => run('true'))).rejects.toMatchObject({
       code: 'hooks-exposed',
       message: expect.stringContaining(join(root, link)),
@@ -186,6 +189,15 @@ describeSandboxed('a writer', () => {
     write(root, { '.git/hooks/pre-commit': '#!/bin/sh\n./node_modules/.bin/tool\n' });
     const run = await agentIn(root, { writable: true });
     await run('echo 1 | tee tool/cli a.txt');
+    expect(git(root, 'diff', '--name-only')).toBe('a.txt');
+  });
+
+  test('is not refused for a hook that runs a dependency from a linked node_modules', async () => {
+    const root = repository({ 'a.txt': '' });
+    symlinkSync(temporaryFolder({ 'tool/cli': '' }), join(root, 'node_modules'));
+    write(root, { '.git/hooks/pre-commit': '#!/bin/sh\nnode node_modules/tool/cli\n' });
+    const run = await agentIn(root, { writable: true });
+    await run('echo 1 > a.txt');
     expect(git(root, 'diff', '--name-only')).toBe('a.txt');
   });
 

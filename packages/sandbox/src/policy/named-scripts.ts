@@ -3,7 +3,7 @@ import { constants } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isWithin } from '@farero/base';
 import type { GitSetting } from '../git/settings.ts';
-import { ancestorsOf, isAccessible, pathsIn, realPathOf, statsOf, textOf } from '../paths.ts';
+import { ancestorsOf, isAccessible, linksTo, pathsIn, realPathOf, statsOf, textOf } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { commandsIn } from './shell-commands.ts';
 import { toolFolderAt } from '../workspace/tool-folders.ts';
@@ -30,6 +30,7 @@ export function scriptsRunByGit(
     ancestorsOf(file).some(
       (above) => isWithin(root, dirname(above)) && toolFolderAt(above) === 'dependencies',
     );
+  const isOwn = (file: string): boolean => isWithin(root, file) && !isInstalled(file);
   const scriptsIn = (text: string): string[] =>
     commandsIn(text, env)
       .flatMap((words) => programsOf(words, root))
@@ -37,8 +38,9 @@ export function scriptsRunByGit(
       .flatMap((named) => {
         const real = realPathOf(named);
         if (real === undefined || !statsOf(real)?.isFile() || isInstalled(real)) return [];
-        // The name counts too, since a link on its way could be replaced.
-        return [named, real].filter((file) => isWithin(root, file) && !isInstalled(file));
+        // A link on the way could be replaced, and only the name shows it.
+        if (!isInstalled(named) && linksTo(named).some(({ path }) => isOwn(path))) return named;
+        return isOwn(real) ? real : [];
       });
   const scriptsInFile = (file: string): string[] => {
     const stats = statsOf(realPathOf(file) ?? file);

@@ -35,8 +35,12 @@ export async function protectGit(
   const exposed = folders.includes(path) ? path : links.map((link) => link.path).find(isFree);
   if (exposed !== undefined) {
     const message = `Git runs code from ${exposed}, which cannot be kept from a role that writes there.`;
+    const remedy =
+      exposed === path
+        ? 'keep the hooks in a folder of their own'
+        : 'have git and its hooks name the target of that symbolic link';
     throw new FareroError('refused', 'hooks-exposed', message, {
-      hint: 'Start the run with --worktree, or keep the hooks in a folder of their own, with no link on the way.',
+      hint: `Start the run with --worktree, or ${remedy}.`,
     });
   }
 
