@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { removeClone } from '@farero/sandbox';
 import { runFolder } from '@farero/store';
-import { ROOT_TASK } from '@farero/workflows';
+import { isWatched, ROOT_TASK } from '@farero/workflows';
 import type { HostPort } from '../host/host-port.ts';
 
 type Port = Pick<HostPort, 'engine' | 'run'>;
@@ -45,6 +45,7 @@ export function conversationFolder({ engine, run }: Port, task: string, conversa
 
 /** An owner that died leaves these, and a task that has no later attempt never removes them. */
 export async function removeLeftCopies(host: Port): Promise<void> {
+  if (!host.run.plan.roles.some(isWatched)) return;
   for (const { id, conversation } of host.run.tasks.all()) {
     const folder = conversationFolder(host, id, conversation);
     const copies = Object.values(COPY_FOLDERS).map((name) => path.join(folder, name));
