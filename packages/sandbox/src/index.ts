@@ -9,6 +9,7 @@ export type { SandboxPolicy, WorkspaceView } from './policy/policy.ts';
 export { engineModulesIn } from './policy/engine-modules.ts';
 export { checkoutPathIn } from './policy/outside-command.ts';
 export { leadsIntoCheckout } from './policy/program-files.ts';
+export { requireProtectableGit } from './policy/protect-git.ts';
 export { openScratch, removeFolder, type Scratch } from './policy/scratch.ts';
 export { UserEnvironment } from './policy/user-environment.ts';
 export { workspaceInside } from './policy/workspace-view.ts';

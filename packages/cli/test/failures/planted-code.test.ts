@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { createTeam, models, testSandboxed } from '../scenarios/support/team.ts';
@@ -61,5 +61,23 @@ testSandboxed.each(Object.keys(plants('')))(
     await inClone('add', 'app.js');
     expect([existsSync(mark), await inClone('config', 'filter.own.clean')]).toEqual([false, 'cat\n']);
     expect(stderr).toContain('".disabled" was added');
+  },
+);
+
+testSandboxed(
+  'a hook that goes through a link refuses the plan and the start, unless writers get a clone',
+  async () => {
+    const team = await createTeam({ roles: { lead: { models: models('m1') } } });
+    team.write('scripts/check', '');
+    team.write('.git/hooks/pre-commit', 'sh tools/check\n');
+    symlinkSync('scripts', path.join(team.work, 'tools'));
+    const template = ['team/go', '--from', team.source];
+    for (const command of ['plan', 'start'])
+      expect(await team.json(['workflows', command, ...template])).toMatchObject({
+        exitCode: 4,
+        receipt: { error: { code: 'hooks-exposed' } },
+      });
+    expect((await team.ok(['runs', 'list'])).runs).toEqual([]);
+    await team.ok(['workflows', 'plan', ...template, '--worktree']);
   },
 );

@@ -1,6 +1,12 @@
 import { nameSome } from '@farero/base';
 import { isSandboxed, recordOf } from '@farero/history';
-import { beginRound, findUnkept, type KeepOptions, type UserEnvironment } from '@farero/sandbox';
+import {
+  beginRound,
+  findUnkept,
+  requireProtectableGit,
+  type KeepOptions,
+  type UserEnvironment,
+} from '@farero/sandbox';
 import { asFullDisk, type Home } from '@farero/store';
 import { writesInCheckout, type Plan } from '@farero/workflows';
 
@@ -22,6 +28,7 @@ export async function keepCheckout(
   context: KeepContext,
 ): Promise<Plan['unkept']> {
   if (!canChangeCheckout(plan)) return undefined;
+  await refuseExposedHooks(plan, context);
   const unkept = await beginRound(recordOf(home, run, plan), optionsOf(home, plan, context)).catch(
     (error: unknown) => {
       throw asFullDisk(home, error) ?? error;
@@ -33,7 +40,12 @@ export async function keepCheckout(
 /** What `keepCheckout` would give now. */
 export async function previewUnkept(home: Home, plan: Plan, context: KeepContext): Promise<Plan['unkept']> {
   if (!canChangeCheckout(plan) || !writesInCheckout(plan)) return undefined;
+  await refuseExposedHooks(plan, context);
   return warnOfUnkept(plan, await findUnkept(plan.workspace, optionsOf(home, plan, context)), context);
+}
+
+async function refuseExposedHooks(plan: Plan, { user }: KeepContext): Promise<void> {
+  if (isSandboxed(plan)) await requireProtectableGit(plan.workspace, user);
 }
 
 function optionsOf(home: Home, plan: Plan, { user }: KeepContext): KeepOptions {

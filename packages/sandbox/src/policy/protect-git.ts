@@ -7,17 +7,38 @@ import type { Environment } from '../process/environment.ts';
 import { codePathsOf, linkedHooksIn } from '../workspace/code-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { scriptsRunByGit } from './named-scripts.ts';
+import type { UserEnvironment } from './user-environment.ts';
 
 /**
  * The paths that a writer in the person's own checkout must not change, since their git would run what it put there.
  * Only what exists can be mounted, so a missing one is created, empty.
  */
 export async function protectGit(
-  { path, root, gitDirs }: Workspace,
+  workspace: Workspace,
   settings: GitSetting[],
   env: Environment,
 ): Promise<string[]> {
-  if (root === undefined) return [];
+  const { folders, files } = findCodePaths(workspace, settings, env);
+  for (const folder of folders.filter((one) => !statsOf(one))) await mkdir(folder, { recursive: true });
+  for (const file of files.filter((one) => !statsOf(one))) {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, '', { flag: 'wx' });
+  }
+  return [...folders, ...files];
+}
+
+/** Throws what `protectGit` would, so that a run is refused before any role has spent anything. It writes nothing. */
+export async function requireProtectableGit(workspace: Workspace, user: UserEnvironment): Promise<void> {
+  findCodePaths(workspace, await user.gitSettings(), user.env);
+}
+
+/** Those that a writer could reach, outside git's own directories. Throws if one cannot be protected. */
+function findCodePaths(
+  { path, root, gitDirs }: Workspace,
+  settings: GitSetting[],
+  env: Environment,
+): { folders: string[]; files: string[] } {
+  if (root === undefined) return { folders: [], files: [] };
   const named = codePathsOf(root, settings, env);
   // The hooks of husky only start the scripts of the same names in the folder above.
   for (const folder of named.folders.map(futurePathOf)) {
@@ -44,12 +65,5 @@ export async function protectGit(
     });
   }
 
-  const isInGitDir = (one: string): boolean => one.split('/').includes('.git');
-  for (const folder of folders.filter((one) => !isInGitDir(one) && !statsOf(one)))
-    await mkdir(folder, { recursive: true });
-  for (const file of files.filter((one) => isFree(one) && !statsOf(one))) {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, '', { flag: 'wx' });
-  }
-  return [...folders.filter((one) => !isInGitDir(one)), ...files.filter(isFree)];
+  return { folders: folders.filter((one) => !one.split('/').includes('.git')), files: files.filter(isFree) };
 }
