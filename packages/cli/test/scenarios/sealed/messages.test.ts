@@ -191,9 +191,11 @@ describe.runIf(hasSandbox && process.platform === 'linux')('what a person is tol
   test('a writer is refused where hooks lie behind a link that it could replace', async () => {
     const machine = await createSealedMachine();
     await machine.sh('mkdir scripts; ln -s scripts hooks; git config core.hooksPath hooks');
-    expect((await machine.as('writer', 'echo Done.')).reason.message).toMatch(
-      /runs code from \S+\/hooks.*--worktree/,
-    );
+    expect(await errorOf(machine, machine.startArguments('writer', {}))).toMatchObject({
+      code: 'hooks-exposed',
+      message: expect.stringMatching(/runs code from \S+\/hooks/),
+      hint: expect.stringContaining('--worktree'),
+    });
     expect((await machine.as('writer', 'echo Done.', ['--worktree'])).status).toBe('completed');
   });
 
