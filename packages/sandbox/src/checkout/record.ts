@@ -1,8 +1,8 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { FareroError, replaceFile } from '@farero/base';
 import type { Git } from '../git/git.ts';
-import { isRealFolder, statsOf, unlessMissing, withTemporaryFolder } from '../paths.ts';
+import { isRealFolder, pathsIn, statsOf, unlessMissing, withTemporaryFolder } from '../paths.ts';
 import type { Environment } from '../process/environment.ts';
 import { topOf, type Workspace } from '../workspace/workspace.ts';
 import { Blobs } from './blobs.ts';
@@ -81,6 +81,14 @@ export class RecordFolder {
   /** The open round's folder. It has the round's number, so one write of the ledger records the round and closes it. */
   async keptFolder(): Promise<string> {
     return join(this.folder, `kept-${(await this.readLedger()).rounds.length}`);
+  }
+
+  /** Drops the copies of every round that the ledger has recorded, also one whose owner died before it could. */
+  async removeClosedRounds(): Promise<void> {
+    const open = await this.keptFolder();
+    for (const folder of pathsIn(this.folder))
+      if (basename(folder).startsWith('kept-') && folder !== open)
+        await rm(folder, { recursive: true, force: true });
   }
 
   writeLedger(ledger: Ledger): Promise<void> {

@@ -75,12 +75,13 @@ export async function endRound(record: CheckoutRecord, signs?: LastSigns): Promi
     steps.push({ edit, rounds: [rounds.length], works: [], conflicts: [], head: { branch, commit } });
   }
   await record.writeLedger({ rounds: [...rounds, edit], steps });
-  await rm(folder, { recursive: true, force: true });
+  await record.removeClosedRounds();
   return disabled.map(toText);
 }
 
 /** Ends a round whose owner has died. The person may have worked on since. Returns as `endRound`. */
 export async function endCutRound(record: CheckoutRecord): Promise<string[]> {
+  await record.removeClosedRounds();
   const signs = await readLastSigns(record);
   return signs === undefined ? [] : endRound(record, signs);
 }
