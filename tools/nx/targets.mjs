@@ -3,9 +3,10 @@ import path from 'node:path';
 
 /** @import { CreateNodes, ProjectConfiguration, TargetConfiguration } from 'nx/src/devkit-exports' */
 
-/** Stories of many commands, by the start of their paths. `npm run test:scenarios` runs them, and `npm test` does not. */
+/** Tests that start the most processes, by the start of their paths. `npm run test:scenarios` runs them, and `npm test` does not. */
 const SCENARIOS = [
   ...['scenarios', 'failures', 'sources', 'audit', 'operations'].map((name) => `packages/cli/test/${name}/`),
+  ...['checkout/properties', 'save-work', 'stored-form'].map((name) => `packages/sandbox/test/${name}`),
   'tools/stores/test/',
   'tools/docs/test/walkthrough',
 ];
