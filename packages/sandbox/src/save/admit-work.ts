@@ -37,10 +37,8 @@ async function copyLfsContent(clone: OpenClone, { starts, end }: WorkEnds): Prom
   const changes = await Promise.all(starts.map((start) => diffTrees(clone.repository, start, end)));
   const entries = changes.flatMap((some) => [...some.values()].map(({ after }) => after));
   const pointers = await readPointers(clone.repository, entries.filter(isRegular).map(idOf));
-  if (pointers.size === 0) return;
-  const staged = join(clone.temporary, 'admitted');
-  for (const pointer of pointers.values())
-    await copyLfsObject(pointer, [lfsStorageOf(clone)], join(staged, 'lfs'));
+  const [storage, staged] = [lfsStorageOf(clone), join(clone.temporary, 'admitted')];
+  for (const pointer of pointers.values()) await copyLfsObject(pointer, [storage], join(staged, 'lfs'));
   // The last step is confined, since an agent may have put links in the clone's `.git`.
   if (statsOf(staged)) await copyFolder(staged, clone.gitDir);
 }
